@@ -1,0 +1,5 @@
+"""The mathematics behind Workings. Every calculation can give its steps as well as its answer."""
+
+from mathcore.errors import InputError
+
+__all__ = ["InputError"]

@@ -1,0 +1,86 @@
+"""Parameters as data: one description drives checking, form fields, docs and test inputs."""
+
+import math
+from dataclasses import dataclass
+from typing import SupportsFloat
+
+from mathcore.errors import InputError
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The finite numbers between two ends."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    open_low: bool = False
+    open_high: bool = False
+    whole: bool = False
+
+    def __contains__(self, value: float) -> bool:
+        return (
+            math.isfinite(value)
+            and (value > self.low if self.open_low else value >= self.low)
+            and (value < self.high if self.open_high else value <= self.high)
+            and (not self.whole or value == int(value))
+        )
+
+    def __str__(self) -> str:
+        """
+        >>> print(Domain(0, 1, open_low=True))
+        a number greater than 0 and at most 1
+        """
+        ends = []
+        if self.low > -math.inf:
+            ends.append(f"{'greater than' if self.open_low else 'at least'} {self.low:.16g}")
+        if self.high < math.inf:
+            ends.append(f"{'less than' if self.open_high else 'at most'} {self.high:.16g}")
+        noun = "a whole number" if self.whole else "a number" if ends else "a finite number"
+        joint = " of " if ends and ends[0].startswith("at") else " "
+        return noun + joint + " and ".join(ends) if ends else noun
+
+
+REAL = Domain()
+POSITIVE = Domain(0, open_low=True)
+NON_NEGATIVE = Domain(0)
+PROBABILITY = Domain(0, 1)
+
+
+@dataclass(frozen=True)
+class Param:
+    """A numeric input. `symbol` is LaTeX; `typical` is a slider's range and limits nothing."""
+
+    name: str
+    symbol: str
+    label: str
+    domain: Domain
+    default: float | None = None
+    typical: tuple[float, float] | None = None
+
+    def check(self, value: SupportsFloat) -> float:
+        """The value as a float, or an error that names this parameter."""
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(self.name, f"{self.label} must be {self.domain}.") from None
+        if number not in self.domain:
+            raise InputError(self.name, f"{self.label} must be {self.domain}, not {number:.16g}.")
+        return number
+
+
+@dataclass(frozen=True)
+class Option:
+    """An input that is one of a few words. `choices` maps each to its label, the default first."""
+
+    name: str
+    label: str
+    choices: dict[str, str]
+
+    @property
+    def default(self) -> str:
+        return next(iter(self.choices))
+
+    def check(self, value: object) -> str:
+        if not isinstance(value, str) or value not in self.choices:
+            raise InputError(self.name, f"{self.label} must be one of: {', '.join(self.choices)}.")
+        return value
