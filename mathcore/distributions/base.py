@@ -1,0 +1,329 @@
+"""What every distribution can do, built on the few formulas that each family supplies."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.distributions.description import Alternative, Example, Formulas, Moments, Tools
+from mathcore.distributions.inputs import check_probabilities, check_sampling, elementwise
+from mathcore.distributions.numerics.arrays import TINY, Kernel, Values, branch, patch, pick
+from mathcore.errors import InputError, quoted
+from mathcore.params import Option, Param
+
+
+class Distribution(ABC):
+    """A family with its parameters chosen. Treat an instance as immutable.
+
+    Families extend `Continuous` or `Discrete`. Their underscored formulas see only points inside
+    the support, and run with NumPy's warnings off.
+    """
+
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    story: ClassVar[str]
+    discrete: ClassVar[bool]
+    support_kind: ClassVar[Literal["real", "positive", "bounded"]]
+    params: ClassVar[tuple[Param, ...]]
+    alternatives: ClassVar[tuple[Alternative, ...]] = ()
+    options: ClassVar[tuple[Option, ...]] = ()
+    examples: ClassVar[tuple[Example, ...]] = ()
+    related: ClassVar[dict[str, str]] = {}
+    tools: ClassVar[Tools] = Tools()
+
+    support: tuple[float, float]
+    shift: float = 0.0  # what an option has added to the variable of R's convention
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        if values:
+            self._name_positional(values, named)
+        replaced = self._alternatives_among(named) if self.alternatives else {}
+        for param in self.params:
+            setattr(self, param.name, param.check(named.pop(param.name, param.default)))
+        for option in self.options:
+            setattr(self, option.name, option.check(named.pop(option.name, option.default)))
+        for alternative in replaced.values():
+            self._convert(alternative, named.pop(alternative.param.name))
+        if named:
+            raise self._unknown(next(iter(named)))
+        self._prepare()
+        self.support = self._support()
+
+    def _name_positional(self, values: tuple[Any, ...], named: dict[str, Any]) -> None:
+        if len(values) > len(self.params):
+            names = ", ".join(param.name for param in self.params)
+            raise InputError("parameters", f"Too many values. {self.title} takes only: {names}.")
+        for param, value in zip(self.params, values, strict=False):
+            if param.name in named:
+                raise InputError(param.name, f"{param.label} is given twice. Give it once.")
+            named[param.name] = value
+
+    def _alternatives_among(self, named: dict[str, Any]) -> dict[str, Alternative]:
+        chosen: dict[str, Alternative] = {}
+        for alternative in self.alternatives:
+            name, target = alternative.param.name, alternative.replaces
+            if name not in named:
+                continue
+            if target in named or target in chosen:
+                rival = chosen[target].param.name if target in chosen else target
+                raise InputError(
+                    name, f"Both {rival} and {name} set the same parameter. Give only one of them."
+                )
+            chosen[target] = alternative
+        return chosen
+
+    def _convert(self, alternative: Alternative, given: Any) -> None:
+        param = alternative.param
+        target = next(each for each in self.params if each.name == alternative.replaces)
+        value = float(alternative.to_canonical(param.check(given), self))
+        if value not in target.domain:
+            raise InputError(
+                param.name,
+                f"This value makes {target.name} {value:.16g}, but that must be {target.domain}. "
+                "Choose a less extreme value.",
+            )
+        setattr(self, target.name, value)
+
+    def _unknown(self, name: str) -> InputError:
+        inputs = (*self.params, *(each.param for each in self.alternatives))
+        known = ", ".join([each.name for each in inputs] + [each.name for each in self.options])
+        return InputError(name, f"{self.title} has no parameter {quoted(name)}. It takes: {known}.")
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The canonical parameters."""
+        return {param.name: getattr(self, param.name) for param in self.params}
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The options that are not at their defaults."""
+        chosen = ((option, getattr(self, option.name)) for option in self.options)
+        return {option.name: word for option, word in chosen if word != option.default}
+
+    def value_of(self, name: str) -> float:
+        """A parameter's value in any of the family's conventions."""
+        parameters = self.parameters
+        if name in parameters:
+            return parameters[name]
+        for alternative in self.alternatives:
+            if alternative.param.name == name:
+                value = np.float64(parameters[alternative.replaces])
+                with np.errstate(all="ignore"):
+                    return float(alternative.from_canonical(value, self))
+        raise self._unknown(name)
+
+    def __repr__(self) -> str:
+        given = {**self.parameters, **self.choices}
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in given.items())})"
+
+    @elementwise("x")
+    def pdf(self, x: Values) -> Values:
+        """The density at x; for a discrete family, P(X = x)."""
+        return self._density(x, log=False)
+
+    @elementwise("x")
+    def logpdf(self, x: Values) -> Values:
+        return self._density(x, log=True)
+
+    @elementwise("x")
+    def cdf(self, x: Values) -> Values:
+        """P(X ≤ x)."""
+        return self._tail_anywhere(x, False)
+
+    @elementwise("x")
+    def sf(self, x: Values) -> Values:
+        """P(X > x), computed directly and not as 1 − cdf."""
+        return self._tail_anywhere(x, True)
+
+    @elementwise("x")
+    def logcdf(self, x: Values) -> Values:
+        return self._log_tail_anywhere(x, False)
+
+    @elementwise("x")
+    def logsf(self, x: Values) -> Values:
+        return self._log_tail_anywhere(x, True)
+
+    @elementwise("q")
+    def icdf(self, q: Values) -> Values:
+        """The smallest x with cdf(x) ≥ q; at 0 and 1, the ends of the support."""
+        return self._quantile_anywhere(q, False)
+
+    @elementwise("q")
+    def isf(self, q: Values) -> Values:
+        """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support."""
+        return self._quantile_anywhere(q, True)
+
+    def sample(self, size: int, seed: int | None = None) -> NDArray[Any]:
+        """Independent draws. The same seed gives the same draws."""
+        check_sampling(size, seed)
+        with np.errstate(all="ignore"):
+            draws: NDArray[Any] = self._sample(np.random.default_rng(seed), size)
+        return draws
+
+    @cached_property
+    def _summary(self) -> Moments:
+        low, high = self.support
+        if low == high:
+            return Moments(low, 0.0, None, None, 0.0)
+        with np.errstate(all="ignore"):
+            moments = Moments(*(None if m is None else float(m) for m in self._moments()))
+        if moments.sd is None and moments.variance is not None:
+            return moments._replace(sd=math.sqrt(moments.variance))
+        return moments
+
+    @property
+    def mean(self) -> float | None:
+        return self._summary.mean
+
+    @property
+    def variance(self) -> float | None:
+        return self._summary.variance
+
+    @property
+    def sd(self) -> float | None:
+        return self._summary.sd
+
+    @property
+    def skewness(self) -> float | None:
+        return self._summary.skewness
+
+    @property
+    def excess_kurtosis(self) -> float | None:
+        """The kurtosis less 3, so 0 for a normal distribution."""
+        return self._summary.excess_kurtosis
+
+    @property
+    def median(self) -> float:
+        return self.icdf(0.5)
+
+    @property
+    def peak(self) -> float | None:
+        """The mode, or None where there is no single one."""
+        low, high = self.support
+        with np.errstate(all="ignore"):
+            peak = low if low == high else self._peak()
+        return None if peak is None else float(peak)
+
+    @property
+    def moment_note(self) -> str:
+        """Why a moment is undefined or infinite; "" if none is."""
+        if self.support[0] == self.support[1]:
+            return "Only one value is possible, so skewness and kurtosis are undefined."
+        if note := self._moment_note():
+            return note
+        if math.inf in (abs(moment or 0) for moment in self._summary):
+            return "Every moment is finite, but those shown as infinite are too large to compute."
+        return ""
+
+    @property
+    def formulas(self) -> Formulas:
+        formulas = self._formulas()
+        if self.mean is None or math.isinf(self.mean):
+            formulas = replace(formulas, mean="")
+        if self.variance is None or math.isinf(self.variance):
+            formulas = replace(formulas, variance="")
+        return formulas
+
+    def approximations(self) -> dict[str, "Distribution"]:
+        """Simpler distributions that stand in for this one, by label."""
+        from mathcore.distributions.families.normal import Normal  # which extends this class
+
+        found = self._approximations()
+        mean, sd = self.mean, self.sd
+        if isinstance(self, Normal) or mean is None or not sd or not math.isfinite(abs(mean) + sd):
+            return found
+        return {"Normal with the same mean and variance": Normal(mean, sd), **found}
+
+    def _tail_anywhere(self, x: Values, upper: bool) -> Values:
+        return self._over_support(self._tail, x, upper, (1.0, 0.0) if upper else (0.0, 1.0))
+
+    def _log_tail_anywhere(self, x: Values, upper: bool) -> Values:
+        outside = (0.0, -math.inf) if upper else (-math.inf, 0.0)
+        return self._over_support(self._log_tail, x, upper, outside)
+
+    def _log_tail(self, x: Values, upper: bool) -> Values:
+        tail = self._tail(x, upper)
+        logs = patch(np.log(tail), tail > 0.9, lambda x: np.log1p(-self._tail(x, not upper)), x)
+        return patch(logs, tail < TINY, self._log_far_tail, x, upper) + 0.0
+
+    def _quantile_anywhere(self, q: Values, upper: bool) -> Values:
+        low, high = self.support
+        if not check_probabilities(q) and low < high:
+            return self._quantiles(q, upper)
+        return branch(
+            (q > 0) & (q < 1) & (low < high),
+            lambda q: self._quantiles(q, upper),
+            lambda q: pick((q == 0) == upper, high, low),
+            q,
+        )
+
+    def _reached(self, x: Values, target: Values, upper: bool) -> Values:
+        """Whether x is at or above the quantile whose upper or lower tail is `target`."""
+        gap = branch(
+            target < TINY,
+            lambda x, target: self._log_tail_anywhere(x, upper) - np.log(target),
+            lambda x, target: self._tail_anywhere(x, upper) - target,
+            *(x, target),
+        )
+        return gap <= 0 if upper else gap >= 0
+
+    def _sample(self, rng: np.random.Generator, size: int) -> Values:
+        return self._draw(rng, size)
+
+    # Supplied by `Continuous` and `Discrete`.
+
+    @abstractmethod
+    def _density(self, x: Values, log: bool) -> Values: ...
+
+    @abstractmethod
+    def _over_support(
+        self, kernel: Kernel, x: Values, upper: bool, outside: tuple[float, float]
+    ) -> Values:
+        """`kernel(x, upper)` within the support, and the `outside` values below and above it."""
+
+    @abstractmethod
+    def _quantiles(self, q: Values, upper: bool) -> Values: ...
+
+    # Supplied by each family.
+
+    def _prepare(self) -> None:  # noqa: B027 (optional)
+        """Check rules that span parameters, and work out constants."""
+
+    @abstractmethod
+    def _support(self) -> tuple[float, float]: ...
+
+    @abstractmethod
+    def _logpdf(self, x: Values) -> Values: ...
+
+    def _pdf(self, x: Values) -> Values:
+        return np.exp(self._logpdf(x))
+
+    @abstractmethod
+    def _tail(self, x: Values, upper: bool) -> Values:
+        """P(X > x) if `upper`, else P(X ≤ x)."""
+
+    def _log_far_tail(self, x: Values, upper: bool) -> Values:
+        """The logarithm of a tail too small for a float."""
+        return np.log(self._tail(x, upper))
+
+    def _draw(self, rng: np.random.Generator, size: int) -> Values:
+        return self.icdf(np.maximum(rng.random(size), 2.0**-54))
+
+    @abstractmethod
+    def _moments(self) -> Moments: ...
+
+    @abstractmethod
+    def _peak(self) -> float | None: ...
+
+    def _moment_note(self) -> str:
+        return ""
+
+    @abstractmethod
+    def _formulas(self) -> Formulas: ...
+
+    def _approximations(self) -> dict[str, "Distribution"]:
+        return {}

@@ -1,0 +1,103 @@
+"""The binomial distribution."""
+
+import math
+
+import numpy as np
+
+from mathcore.distributions.base import Distribution
+from mathcore.distributions.conventions import COUNT
+from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.discrete import Discrete, peak_below
+from mathcore.distributions.families.poisson import Poisson
+from mathcore.distributions.numerics import beta
+from mathcore.distributions.numerics.arrays import Values
+from mathcore.params import PROBABILITY, Param
+
+
+def log_binomial_mass(k: Values, n: float, chance: beta.Split) -> Values:
+    return beta.log_density(k + 1, n - k + 1, chance) - math.log1p(n)
+
+
+class Binomial(Discrete):
+    slug = "binomial"
+    title = "Binomial"
+    story = (
+        "The number of successes in a fixed number of independent trials, each with the same "
+        "chance of success. For example, how many of 20 seeds sprout if each has a 30% chance."
+    )
+    support_kind = "bounded"
+    params = (
+        Param("n", "n", "Number of trials", COUNT, 20, (1, 100)),
+        Param("p", "p", "Probability of success", PROBABILITY, 0.3, (0, 1)),
+    )
+    examples = (
+        example(
+            "20 seeds, each with a 30% chance",
+            "4 <= X <= 8",
+            "4, 6, 8",
+            "0.05, 0.5, 0.95",
+            n=20,
+            p=0.3,
+        ),
+        example(
+            "60 or more heads in 100 tosses", "X >= 60", "40, 50, 60", "0.025, 0.975", n=100, p=0.5
+        ),
+        example("Faults in a batch of 1,000", "X <= 2", "0, 1, 2", "0.5, 0.99", n=1000, p=0.002),
+    )
+    related = {
+        "bernoulli": "A binomial variable is a sum of n Bernoulli trials.",
+        "poisson": "With many trials and a small p, the binomial is close to a Poisson.",
+        "hypergeometric": "Drawing without replacement gives the hypergeometric instead.",
+        "normal": "With many successes and many failures expected, the binomial is nearly normal.",
+    }
+    tools = Tools(
+        "binom($n, $p)",
+        "binom(size = $n, prob = $p)",
+        Excel(
+            "BINOM.DIST($x, $n, $p, $cumulative)",
+            sf="BINOM.DIST($n - $x - 1, $n, 1 - $p, TRUE)",
+            icdf="BINOM.INV($n, $p, $q)",
+        ),
+    )
+    n: float
+    p: float
+
+    def _support(self) -> tuple[float, float]:
+        return (self.n if self.p == 1 else 0.0), (0.0 if self.p == 0 else self.n)
+
+    def _logpdf(self, k: Values) -> Values:
+        return log_binomial_mass(k, self.n, beta.Split.at(self.p))
+
+    def _tail(self, k: Values, upper: bool) -> Values:
+        return beta.tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)
+
+    def _log_far_tail(self, k: Values, upper: bool) -> Values:
+        return beta.log_far_tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)
+
+    def _draw(self, rng: np.random.Generator, size: int) -> Values:
+        return rng.binomial(int(self.n), self.p, size)
+
+    def _moments(self) -> Moments:
+        n, p = self.n, self.p
+        variance = n * p * (1 - p)
+        return Moments(
+            n * p, variance, (1 - 2 * p) / math.sqrt(variance), (1 - 6 * p * (1 - p)) / variance
+        )
+
+    def _peak(self) -> float | None:
+        return peak_below((self.n + 1) * self.p)
+
+    def _approximations(self) -> dict[str, Distribution]:
+        return {"Poisson with the same mean": Poisson(self.n * self.p)}
+
+    def _formulas(self) -> Formulas:
+        term = r"\binom{$n}{i} \cdot $p^{i} \cdot (1 - $p)^{$n - i}"
+        return Formulas(
+            notation=r"\operatorname{Binomial}($n, $p)",
+            support=r"$x \in \{0, 1, \ldots, $n\}",
+            pdf=r"\binom{$n}{$x} \cdot $p^{$x} \cdot (1 - $p)^{$n - $x}",
+            cdf=r"\sum_{i=0}^{$x} " + term,
+            sf=r"\sum_{i=$x + 1}^{$n} " + term,
+            mean=r"$n \cdot $p",
+            variance=r"$n \cdot $p \cdot (1 - $p)",
+        )

@@ -1,0 +1,91 @@
+"""The normal distribution."""
+
+import math
+
+from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
+from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.params import POSITIVE, REAL, Param
+
+
+class Normal(NormalShaped):
+    slug = "normal"
+    title = "Normal"
+    story = (
+        "The bell curve: what you get when many small, independent effects add up. Heights, "
+        "measurement errors and averages of large samples all follow it closely."
+    )
+    support_kind = "real"
+    params = (
+        Param("mu", r"\mu", "Mean", REAL, 0, (-10, 10)),
+        Param("sigma", r"\sigma", "Standard deviation", POSITIVE, 1, (0.1, 10)),
+    )
+    alternatives = (
+        variance_for_sigma("Variance", (0.1, 25)),
+        Alternative(
+            Param("precision", r"\tau", "Precision", POSITIVE, typical=(0.05, 10)),
+            "sigma",
+            r"\frac{1}{\sqrt{$precision}}",
+            lambda precision, _: precision**-0.5,
+            lambda sigma, _: sigma**-2,
+        ),
+    )
+    examples = (
+        example(
+            "The standard normal",
+            "-1.96 <= X <= 1.96",
+            "-1, 0, 1, 1.96",
+            "0.025, 0.5, 0.975",
+            mu=0,
+            sigma=1,
+        ),
+        example(
+            "IQ scores above 130", "X > 130", "85, 100, 115, 130", "0.5, 0.98", mu=100, sigma=15
+        ),
+        example("Ten standard deviations out", "X > 10", "3, 6, 10", "1e-9, 0.001", mu=0, sigma=1),
+    )
+    related = {
+        "t": "Student's t takes its place when the standard deviation is estimated from a sample.",
+        "lognormal": "The exponential of a normal variable is lognormal.",
+        "chi-square": "A sum of squared standard normal variables is chi-square.",
+    }
+    tools = Tools(
+        "norm(loc=$mu, scale=$sigma)",
+        "norm(mean = $mu, sd = $sigma)",
+        Excel(
+            "NORM.DIST($x, $mu, $sigma, $cumulative)",
+            sf="NORM.S.DIST(($mu - $x)/$sigma, TRUE)",
+            icdf="NORM.INV($q, $mu, $sigma)",
+        ),
+    )
+    mu: float
+    sigma: float
+
+    def _to_z(self, x: Values) -> Values:
+        return (x - self.mu) / self.sigma
+
+    def _from_z(self, z: Values) -> Values:
+        return self.mu + self.sigma * z
+
+    def _log_slope(self, x: Values) -> Values:
+        return -math.log(self.sigma)
+
+    def _moments(self) -> Moments:
+        return Moments(self.mu, self.sigma * self.sigma, 0, 0, self.sigma)
+
+    def _peak(self) -> float:
+        return self.mu
+
+    def _formulas(self) -> Formulas:
+        return Formulas(
+            notation=r"\operatorname{Normal}($mu, $sigma)",
+            support=WHOLE_LINE,
+            pdf=r"\frac{1}{$sigma \cdot \sqrt{2\pi}} \cdot \exp\left(-\frac{($x - $mu)^2}{2 \cdot $sigma^2}\right)",
+            cdf=r"\Phi\left(\frac{$x - $mu}{$sigma}\right)",
+            sf=r"1 - \Phi\left(\frac{$x - $mu}{$sigma}\right)",
+            mean="$mu",
+            variance="$sigma^2",
+            icdf=r"$mu + $sigma \cdot \Phi^{-1}($q)",
+            glossary=PHI,
+        )

@@ -1,0 +1,82 @@
+"""The Poisson distribution."""
+
+import math
+
+import numpy as np
+
+from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.discrete import Discrete, peak_below
+from mathcore.distributions.numerics import gamma
+from mathcore.distributions.numerics.arrays import Values
+from mathcore.params import NON_NEGATIVE, Param
+
+
+def poisson_draws(rng: np.random.Generator, means: Values, size: int) -> Values:
+    """NumPy's sampler loses accuracy for huge means, where a rounded normal is as good."""
+    huge = means > 1e12
+    draws = rng.poisson(np.where(huge, 0, means), size)
+    if not np.any(huge):
+        return draws
+    normal = np.rint(means * (1 + rng.standard_normal(size) / np.sqrt(means)))
+    return np.where(huge, normal, draws)
+
+
+class Poisson(Discrete):
+    slug = "poisson"
+    title = "Poisson"
+    story = (
+        "The number of events in a fixed stretch of time or space, when they happen independently "
+        "at a steady average rate. For example, the calls that reach a help desk in an hour."
+    )
+    support_kind = "positive"
+    params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)
+    examples = (
+        example(
+            "More than 20 calls in an hour", "X > 20", "10, 14, 20", "0.9, 0.95, 0.99", lam=14.5
+        ),
+        example("A match with no goals", "X = 0", "0, 1, 2, 3", "0.5, 0.95", lam=2.7),
+    )
+    related = {
+        "exponential": "The waits between Poisson events are exponential.",
+        "binomial": "The Poisson is the limit of a binomial with many trials and a small p.",
+        "negative-binomial": "The negative binomial suits counts that vary more than a Poisson.",
+    }
+    tools = Tools(
+        "poisson($lam)",
+        "pois(lambda = $lam)",
+        Excel("POISSON.DIST($x, $lam, $cumulative)", sf="GAMMA.DIST($lam, $x + 1, 1, TRUE)"),
+    )
+    lam: float
+
+    def _support(self) -> tuple[float, float]:
+        return 0.0, (math.inf if self.lam else 0.0)
+
+    def _logpdf(self, k: Values) -> Values:
+        return gamma.log_density(k + 1, self.lam, math.log(self.lam))
+
+    def _tail(self, k: Values, upper: bool) -> Values:
+        return gamma.tail(k + 1, self.lam, math.log(self.lam), not upper)
+
+    def _log_far_tail(self, k: Values, upper: bool) -> Values:
+        return gamma.log_far_tail(k + 1, self.lam, math.log(self.lam), not upper)
+
+    def _draw(self, rng: np.random.Generator, size: int) -> Values:
+        return poisson_draws(rng, self.lam, size)
+
+    def _moments(self) -> Moments:
+        return Moments(self.lam, self.lam, self.lam**-0.5, 1 / self.lam)
+
+    def _peak(self) -> float | None:
+        return peak_below(self.lam)
+
+    def _formulas(self) -> Formulas:
+        cdf = r"e^{-$lam} \cdot \sum_{i=0}^{$x} \frac{$lam^{i}}{i!}"
+        return Formulas(
+            notation=r"\operatorname{Poisson}($lam)",
+            support=r"$x \in \{0, 1, 2, \ldots\}",
+            pdf=r"\frac{$lam^{$x} \cdot e^{-$lam}}{$x!}",
+            cdf=cdf,
+            sf="1 - " + cdf,
+            mean="$lam",
+            variance="$lam",
+        )

@@ -1,0 +1,1 @@
+"""Special functions and searches that stay accurate far into the tails."""

@@ -1,0 +1,1 @@
+"""Calculations that several families share, as classes for them to extend."""

@@ -1,0 +1,79 @@
+"""Discrete distributions whose tails have no closed form, and are added up."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mathcore.distributions.discrete import Discrete
+from mathcore.distributions.numerics.arrays import TINY, Values, patch
+
+
+class _Table(NamedTuple):
+    first: float
+    masses: Values
+    tails: tuple[Values, Values]  # lower, upper
+
+
+class Summed(Discrete):
+    """One table holds every mass that a float can; beyond it, logarithms are added up."""
+
+    @abstractmethod
+    def _ratio(self, k: Values) -> Values:
+        """P(X = k + 1) / P(X = k)."""
+
+    @abstractmethod
+    def _log_far_mass(self, k: Values) -> Values:
+        """log P(X = k), however small."""
+
+    @abstractmethod
+    def _span(self) -> tuple[float, float, float]:
+        """The table's first value, a value with nearly the greatest mass, and its last value."""
+
+    @cached_property
+    def _table(self) -> _Table:
+        first, top, last = self._span()
+        ratios = self._ratio(np.arange(first, last))
+        middle = int(top - first)
+        falling = (1 / ratios[:middle][::-1]).cumprod()[::-1]
+        masses = np.concatenate((falling, (1.0,), ratios[middle:].cumprod(), (0.0,)))
+        masses /= masses.sum()
+        lower, upper = masses[:-1].cumsum(), masses[:0:-1].cumsum()[::-1]
+        small = lower < upper
+        tails = np.where(small, lower, 1 - upper), np.where(small, 1 - lower, upper)
+        return _Table(first, masses[:-1], tails)
+
+    def _look_up(self, column: Values, k: Values) -> Values:
+        return column.take((k - self._table.first).astype(np.intp), mode="clip")
+
+    def _pdf(self, k: Values) -> Values:
+        masses = self._look_up(self._table.masses, k)
+        return patch(masses, masses < TINY, lambda k: np.exp(self._log_far_mass(k)), k)
+
+    def _logpdf(self, k: Values) -> Values:
+        masses = self._look_up(self._table.masses, k)
+        return patch(np.log(masses), masses < TINY, self._log_far_mass, k)
+
+    def _tail(self, k: Values, upper: bool) -> Values:
+        return self._look_up(self._table.tails[upper], k)
+
+    def _log_far_tail(self, k: Values, upper: bool) -> Values:
+        return np.vectorize(self._log_sum_outwards, otypes=[float])(k, upper)[()]
+
+    def _log_sum_outwards(self, k: float, upper: bool) -> float:
+        start, step, end = (k + 1, 1, self.support[1]) if upper else (k, -1, self.support[0])
+        log_first = float(self._log_far_mass(np.float64(start)))
+        log_total, log_term, length = 0.0, 0.0, 64
+        while start != end and log_term > log_total - 45:
+            values = start + step * np.arange(min(length, abs(end - start)))
+            ratios = self._ratio(values) if upper else 1 / self._ratio(values - 1)
+            log_terms = log_term + np.log(ratios).cumsum()
+            log_total = np.logaddexp(log_total, np.logaddexp.reduce(log_terms))
+            start, log_term, length = values[-1] + step, log_terms[-1], 4 * length
+        return log_first + log_total
+
+    def _guess(self, q: Values, upper: bool) -> Values:
+        tails = self._table.tails[upper]
+        place = np.searchsorted(-tails, -q) if upper else np.searchsorted(tails, q)
+        return self._table.first + place
