@@ -10,12 +10,16 @@ rounds and escapes. Users' text therefore goes in as a value, never into the tem
 from collections import deque
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from string import Template
 from typing import Generic, TypeAlias, TypeVar
+
+from mathcore.floats import as_float
 
 Answer = TypeVar("Answer")
 
-# A value is one of: int, float, Fraction, Decimal (beyond the range of a float), str (text),
-# None (undefined), Formula, a list or tuple of values, or a Matrix.
+# A value is one of: int, float, Fraction, Tiny (below the range of a float), str (text),
+# None (undefined), Formula, TailArea, a list or tuple of values, or a Matrix.
 Value: TypeAlias = object
 
 MAX_STORED_STEPS = 400
@@ -42,6 +46,32 @@ class Formula:
         """The parts with LaTeX between them, such as the terms of a sum."""
         values = {f"part{index}": part for index, part in enumerate(parts)}
         return Formula(f" {separator} ".join(f"${name}" for name in values), **values)
+
+    @staticmethod
+    def chain(*sides: Value) -> "Formula":
+        """The sides joined by equals signs, without any that would only repeat another.
+
+        >>> Formula.chain(Formula("E(X)"), Formula("$mu", mu=3), 3.0).latex
+        '$part0 = $part1'
+        """
+        return Formula.join("=", {_spelling(side): side for side in sides}.values())
+
+
+def _spelling(value: Value) -> str:
+    if isinstance(value, Formula):
+        spelt = {name: _spelling(part) for name, part in value.values.items()}
+        return Template(value.latex).safe_substitute(spelt)
+    return repr(as_float(value) if isinstance(value, int | float | Fraction) else value)
+
+
+@dataclass(frozen=True)
+class TailArea:
+    """A p-value that remembers which event of which distribution it is the probability of."""
+
+    probability: Value
+    family: str
+    parameters: Mapping[str, float]
+    event: str
 
 
 @dataclass(frozen=True)

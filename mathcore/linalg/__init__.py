@@ -1,0 +1,5 @@
+"""Matrices, exact where the entries are."""
+
+from mathcore.linalg.matrix import Matrix, SingularError
+
+__all__ = ["Matrix", "SingularError"]
