@@ -1,0 +1,128 @@
+"""The probability of an interval, without cancellation or underflow."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore import floats
+from mathcore.distributions import Distribution
+from mathcore.events.regions import END, START, Bound, Cut, Interval, Region
+
+Function = Literal["pdf", "cdf", "sf"]
+MOST_TERMS_SUMMED = 100_000
+_CANCELLATION = 1e-4  # a difference this much smaller than its terms has lost four digits
+
+
+def evaluate(distribution: Distribution, function: Function, xs: ArrayLike) -> list[float]:
+    """A function's values at a list of x, with any that underflow kept as `Tiny`."""
+    points = np.asarray(xs, dtype=float)
+    values = getattr(distribution, function)(points)
+    result: list[float] = values.tolist()
+    if (small := np.flatnonzero(values < floats.SMALLEST_PLAIN)).size:
+        logs = getattr(distribution, f"log{function}")(points[small])
+        for index, log in zip(small, logs.tolist(), strict=True):
+            result[index] = floats.from_log(log)
+    return result
+
+
+@dataclass(frozen=True)
+class Term:
+    """One of a distribution's functions at one point."""
+
+    function: Function
+    x: Bound
+    value: float
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An interval's probability: one term, the first term less the second, or no term at all."""
+
+    interval: Interval
+    terms: Sequence[Term]
+    probability: float
+    direct: bool = False  # found from the density, because the two terms nearly cancel
+
+
+def possible(distribution: Distribution, region: Region) -> Region:
+    """The part of a region that can happen, opened out to infinity where it meets the support."""
+    low, high = distribution.support
+    support = Region.between(Cut(low, False), Cut(high, True))
+    if distribution.discrete:
+        region, support = region.moved(Cut.whole), support.moved(Cut.whole)
+    first, last = support.cuts
+    return (region & support).moved(
+        lambda cut: START if cut == first else END if cut == last else cut
+    )
+
+
+def pieces(distribution: Distribution, region: Region) -> list[Piece]:
+    return [_piece(distribution, part) for part in possible(distribution, region).intervals]
+
+
+def total(parts: Sequence[Piece]) -> float:
+    return min(floats.add([part.probability for part in parts]), 1.0)
+
+
+def measure(distribution: Distribution, region: Region) -> float:
+    """The probability that X falls in a region."""
+    return total(pieces(distribution, region))
+
+
+def whole_ends(distribution: Distribution, interval: Interval) -> tuple[Bound, Bound]:
+    """The first and last value that a discrete X takes in an interval of `possible`."""
+    low, high = distribution.support
+    return max(interval.low.at + 1, low), min(interval.high.at, high)
+
+
+def _piece(distribution: Distribution, interval: Interval) -> Piece:
+    def term(function: Function, x: Bound) -> Term:
+        return Term(function, x, evaluate(distribution, function, [floats.as_float(x)])[0])
+
+    low, high = interval
+    if interval == (START, END) or low.at == high.at:
+        return Piece(interval, (), float(low == START))
+    first, last = whole_ends(distribution, interval)
+    if distribution.discrete and first == last:
+        only = term("pdf", first)
+    elif low == START:
+        only = term("cdf", high.at)
+    elif high == END:
+        only = term("sf", low.at)
+    else:
+        terms = term("cdf", high.at), term("cdf", low.at)
+        # Textbooks subtract CDFs; far to the right, only the upper tails have any digits.
+        if terms[1].value > 0.99:
+            terms = term("sf", low.at), term("sf", high.at)
+        return _difference(distribution, interval, *terms)
+    return Piece(interval, (only,), only.value)
+
+
+def _difference(distribution: Distribution, interval: Interval, big: Term, small: Term) -> Piece:
+    difference = floats.subtract(big.value, small.value)
+    if floats.log_of(difference) < floats.log_of(big.value) + math.log(_CANCELLATION):
+        low, high = Fraction(interval.low.at), Fraction(interval.high.at)
+        if (direct := _from_density(distribution, low, high)) is not None:
+            return Piece(interval, (big, small), direct, direct=True)
+    return Piece(interval, (big, small), difference)
+
+
+def _from_density(distribution: Distribution, low: Fraction, high: Fraction) -> float | None:
+    """Sum or integrate over a narrow interval; None if that would be no more accurate."""
+    width = floats.as_float(high - low)
+    if distribution.discrete and width <= MOST_TERMS_SUMMED:
+        return floats.add(evaluate(distribution, "pdf", float(low) + 1 + np.arange(width)))
+    if distribution.discrete or not 0 < width < math.inf:
+        return None
+    logs = []
+    for order in (16, 32):
+        nodes, weights = np.polynomial.legendre.leggauss(order)
+        densities = distribution.logpdf(float(low) + width * ((nodes + 1) / 2))
+        logs.append(float(np.logaddexp.reduce(densities + np.log(weights / 2))))
+    agree = abs(logs[0] - logs[1]) < 1e-12 * max(1, abs(logs[1]))
+    return floats.from_log(min(logs[1] + math.log(width), 0)) if agree else None

@@ -1,0 +1,58 @@
+"""A family's formulas, in symbols or with the reader's numbers, and regions as inequalities."""
+
+from mathcore.distributions import Distribution
+from mathcore.events.measure import Function, Term, whole_ends
+from mathcore.events.regions import END, START, Interval
+from mathcore.worked import Formula, Value
+
+_NAMES = {"pdf": "f($x)", "cdf": "F($x)", "sf": "P(X > $x)"}
+
+
+def in_symbols(distribution: Distribution, template: str) -> Formula:
+    symbols = {param.name: Formula(param.symbol) for param in distribution.params}
+    # Dots keep numbers apart; between symbols they are clutter.
+    latex = template.replace(r"\cdot ", r"\, ")
+    return Formula(latex, **{"x": Formula("x"), "q": Formula("q"), **symbols})
+
+
+def in_numbers(distribution: Distribution, template: str, **values: Value) -> Formula:
+    return Formula(template, **distribution.parameters, **values)
+
+
+def function_at(distribution: Distribution, function: Function, x: Value) -> Formula:
+    is_probability = distribution.discrete and function == "pdf"
+    return Formula("P(X = $x)" if is_probability else _NAMES[function], x=x)
+
+
+def definition(distribution: Distribution, function: Function) -> Formula:
+    """Such as F(x) = 1 - e^(-λx)."""
+    right = in_symbols(distribution, getattr(distribution.formulas, function))
+    return Formula(
+        "$left = $right", left=function_at(distribution, function, Formula("x")), right=right
+    )
+
+
+def substitution(distribution: Distribution, term: Term) -> Formula:
+    """Such as F(2) = 1 - e^(-3·2) = 0.9975."""
+    left = function_at(distribution, term.function, term.x)
+    middle = in_numbers(distribution, getattr(distribution.formulas, term.function), x=term.x)
+    return Formula.chain(left, middle, term.value)
+
+
+def inequality(distribution: Distribution, interval: Interval) -> Formula:
+    """An interval of `possible`. For a discrete X, its ends are the first and last value in it."""
+    low, high = interval
+    if interval == (START, END):
+        return Formula(r"X \text{ is anything}")
+    first, last = whole_ends(distribution, interval) if distribution.discrete else (low.at, high.at)
+    lower = "<" if low.above and not distribution.discrete else r"\le"
+    upper = r"\le" if high.above else "<"
+    if first == last:
+        latex = "X = $first"
+    elif low == START:
+        latex = f"X {upper} $last"
+    elif high == END:
+        latex = "X > $first" if lower == "<" else r"X \ge $first"
+    else:
+        latex = f"$first {lower} X {upper} $last"
+    return Formula(latex, first=first, last=last)

@@ -1,0 +1,157 @@
+"""The probability of an event, worked: formula, substitution and value."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from mathcore import distributions, floats
+from mathcore.distributions import Distribution
+from mathcore.events.measure import Piece, Term, evaluate, measure, pieces, total, whole_ends
+from mathcore.events.notation import definition, function_at, inequality, substitution
+from mathcore.events.reading import Event, read_event
+from mathcore.worked import Formula, Step, TailArea, Working
+
+_MOST_TERMS_SHOWN = 12
+_MOST_PIECES_SHOWN = 6
+_TITLES = {
+    "pdf": "The probability of exactly $x",
+    "cdf": "The probability up to $x",
+    "sf": "The probability above $x",
+}
+_REASONS = {
+    "pdf": "Put the numbers into the probability function.",
+    "cdf": "Put the numbers into the cumulative distribution function.",
+    "sf": "This equals 1 − F($x), but is computed directly so that a small tail keeps its digits.",
+}
+
+
+def probability(distribution: Distribution, event: Event) -> Working[float | None]:
+    """None when the event is conditional on something of probability zero."""
+    if event.given is None:
+        parts = pieces(distribution, event.region)
+        return (yield from _unconditional(distribution, parts, event.formula))
+    joint = pieces(distribution, event.region & event.given)
+    condition = pieces(distribution, event.given)
+    yield Step(
+        "Use the definition of conditional probability",
+        "Only outcomes that meet the condition count. Of their probability, find the share that "
+        "also lies in the event.",
+        r"$event = \frac{$joint}{$condition}",
+        {
+            "event": event.formula,
+            "joint": _name(distribution, joint),
+            "condition": _name(distribution, condition),
+        },
+    )
+    bottom = yield from _unconditional(distribution, condition, Formula(r"P(\text{condition})"))
+    if floats.log_of(bottom) == -np.inf:
+        text = "The condition has probability 0, and dividing by 0 is undefined."
+        yield Step("There is no answer", text, outcome="undefined")
+        return None
+    top = yield from _unconditional(distribution, joint, Formula(r"P(\text{both})"))
+    value = min(floats.divide(top, bottom), 1.0)
+    yield Step(
+        "Divide",
+        "The probability of both, over the probability of the condition.",
+        r"$event = \frac{$top}{$bottom} = $value",
+        {"event": event.formula, "top": top, "bottom": bottom, "value": value},
+    )
+    return value
+
+
+def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailArea:
+    """A test's p-value: the probability of a typed event under the null distribution."""
+    null = distributions.get(family)(**parameters)
+    return TailArea(measure(null, read_event(event).region), family, parameters, event)
+
+
+def _name(distribution: Distribution, parts: Sequence[Piece]) -> Formula:
+    names = [Formula("P($part)", part=inequality(distribution, part.interval)) for part in parts]
+    return Formula.join("+", names or [0])
+
+
+def _unconditional(distribution: Distribution, parts: list[Piece], name: Formula) -> Working[float]:
+    value = total(parts)
+    terms = list(dict.fromkeys(term for part in parts for term in part.terms))
+    if not terms:
+        yield _trivial(parts, name, value)
+        return value
+    plan = Formula.join("+", [_combination(distribution, part, numbers=False) for part in parts])
+    yield Step(
+        "Say what is needed",
+        _restating(distribution, parts),
+        "$chain",
+        {"chain": Formula.chain(name, _name(distribution, parts), plan)},
+    )
+    explained: set[str] = set()
+    for term in terms[: 2 * _MOST_PIECES_SHOWN]:
+        yield _term_step(distribution, term, first=term.function not in explained)
+        explained.add(term.function)
+    if len(terms) > 1 or len(parts) > 1:
+        numbers = Formula.join("+", [_combination(distribution, p, numbers=True) for p in parts])
+        text = "Combine the values found above."
+        if any(part.direct for part in parts):
+            text += " They nearly cancel, so the result is taken from the density itself."
+        values = {"name": name, "numbers": numbers, "value": value}
+        yield Step("Put it together", text, "$name = $numbers = $value", values)
+    if distribution.discrete:
+        yield from _term_by_term(distribution, parts, name, value)
+    return value
+
+
+def _trivial(parts: Sequence[Piece], name: Formula, value: float) -> Step:
+    if value:
+        text = "Every value that X can take lies in this event, so it is certain."
+    elif parts:
+        text = (
+            "A single point has no area under a density, so its probability is 0. The density "
+            "there is not a probability."
+        )
+    else:
+        text = "No value that X can take lies in this event, so it is impossible."
+    return Step("No calculation is needed", text, "$name = $value", {"name": name, "value": value})
+
+
+def _restating(distribution: Distribution, parts: Sequence[Piece]) -> str:
+    if distribution.discrete:
+        text = "X takes whole values, so it matters whether each end is included."
+    else:
+        text = "The probability is an area under the density, so < and ≤ give the same answer."
+    if len(parts) > 1:
+        text += " The event has separate pieces, whose probabilities add."
+    if any(term.function == "cdf" for part in parts for term in part.terms):
+        text += " F(x) is the probability that X is at most x."
+    return text
+
+
+def _combination(distribution: Distribution, part: Piece, numbers: bool) -> Formula:
+    terms = [t.value if numbers else function_at(distribution, t.function, t.x) for t in part.terms]
+    return Formula.join("-", terms or [0])
+
+
+def _term_step(distribution: Distribution, term: Term, first: bool) -> Step:
+    values = {
+        "x": term.x,
+        "rule": definition(distribution, term.function),
+        "numbers": substitution(distribution, term),
+    }
+    if not first:
+        return Step(_TITLES[term.function], "The same formula again.", "$numbers", values)
+    text = f"{_REASONS[term.function]} {distribution.formulas.glossary}".strip()
+    return Step(_TITLES[term.function], text, r"$rule \qquad $numbers", values)
+
+
+def _term_by_term(
+    distribution: Distribution, parts: Sequence[Piece], name: Formula, value: float
+) -> Iterator[Step]:
+    ends = [whole_ends(distribution, part.interval) for part in parts]
+    if not 1 < sum(last - first + 1 for first, last in ends) <= _MOST_TERMS_SHOWN:
+        return
+    xs = [x for first, last in ends for x in range(int(first), int(last) + 1)]
+    terms = Formula.join("+", evaluate(distribution, "pdf", xs))
+    yield Step(
+        "Check by adding the bars",
+        "The event holds just the values $xs. Their probabilities add up to the same answer.",
+        "$name = $terms = $value",
+        {"xs": xs, "name": name, "terms": terms, "value": value},
+    )

@@ -1,0 +1,147 @@
+"""Everything that can be asked of a distribution at once, with its working."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.distributions import Distribution
+from mathcore.events.measure import Function, Term, evaluate
+from mathcore.events.notation import definition, in_numbers, in_symbols, substitution
+from mathcore.events.probability import probability
+from mathcore.events.reading import Event
+from mathcore.worked import Formula, Step, Value, Working
+
+FUNCTIONS: tuple[Function, ...] = ("pdf", "cdf", "sf")
+
+
+@dataclass(frozen=True)
+class Questions:
+    event: Event | None = None
+    at: Sequence[Fraction] = ()
+    probs: Sequence[Fraction] = ()
+    draws: int = 0
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Summary:
+    distribution: Distribution
+    questions: Questions
+    probability: float | None
+    values: dict[Function, list[float]]  # at `questions.at`
+    quantiles: list[float]
+    sample: NDArray[Any]
+
+
+def build(family: type[Distribution], given: dict[str, Any]) -> Working[Distribution]:
+    """The distribution, with a step for each parameter given in another convention."""
+    distribution = family(**given)
+    for alternative in family.alternatives:
+        if (used := alternative.param).name in given:
+            usual = next(param for param in family.params if param.name == alternative.replaces)
+            named = (*family.params, *(each.param for each in family.alternatives))
+            symbols = {param.name: Formula(param.symbol) for param in named}
+            rule = Formula(alternative.latex, **symbols)
+            numbers = Formula(alternative.latex, **distribution.parameters | given)
+            chain = [symbols[usual.name], rule, numbers, distribution.parameters[usual.name]]
+            yield Step(
+                "Convert the parameter",
+                "You gave “$used”. The formulas are written in terms of “$usual”.",
+                "$chain",
+                {"used": used.label, "usual": usual.label, "chain": Formula.chain(*chain)},
+            )
+    return distribution
+
+
+def summarise(distribution: Distribution, questions: Questions) -> Working[Summary]:
+    chance = (yield from probability(distribution, questions.event)) if questions.event else None
+    values = {name: evaluate(distribution, name, questions.at) for name in FUNCTIONS}
+    yield from _value_steps(distribution, questions.at, values)
+    quantiles = [_quantile(distribution, level) for level in questions.probs]
+    if quantiles:
+        yield _quantile_step(distribution, questions.probs[0], quantiles[0])
+    yield _moment_step(distribution)
+    sample = (
+        distribution.sample(questions.draws, questions.seed) if questions.draws else np.empty(0)
+    )
+    return Summary(distribution, questions, chance, values, quantiles, sample)
+
+
+def describe(sample: NDArray[Any]) -> tuple[float | None, ...]:
+    """A sample's mean, standard deviation (over n − 1) and median; None where there is none."""
+    with np.errstate(all="ignore"):
+        # Scaling by a power of two is exact, and keeps the squares within range.
+        unit = np.ldexp(1.0, np.frexp(float(np.abs(sample).max()))[1] - 1)
+        scaled = np.asarray(sample, dtype=float) / unit
+        spread = scaled.std(ddof=1) if len(sample) > 1 else np.nan
+        found = np.array([scaled.mean(), spread, np.median(scaled)]) * unit
+    return tuple(None if np.isnan(value) else value for value in found.tolist())
+
+
+def _quantile(distribution: Distribution, level: Fraction) -> float:
+    # A typed 0.99999999999999999999 is 1 as a float, but its exact complement is still there.
+    if level > 0.999:
+        return distribution.isf(float(1 - level))
+    return distribution.icdf(float(level))
+
+
+def _value_steps(
+    distribution: Distribution, at: Sequence[Fraction], values: dict[Function, list[float]]
+) -> Iterator[Step]:
+    low, high = distribution.support
+    for x, density in zip(at, values["pdf"], strict=True):
+        if (low <= x <= high and x.denominator == 1) if distribution.discrete else low < x < high:
+            text = "The other rows of the table of values are found in the same way."
+            if not distribution.discrete:
+                text = f"A density is the height of the curve, not a probability. {text}"
+            numbers = substitution(distribution, Term("pdf", x, density))
+            yield Step(
+                f"The {'probability' if distribution.discrete else 'density'} at $x",
+                text,
+                r"$rule \qquad $numbers",
+                {"x": x, "rule": definition(distribution, "pdf"), "numbers": numbers},
+            )
+            return
+
+
+def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Step:
+    title, values = "The $q quantile", {"q": level, "x": x}
+    if level in (0, 1):
+        return Step(title, "At 0 and 1 the quantile is an end of the support.", "x = $x", values)
+    if distribution.discrete:
+        before, after = evaluate(distribution, "cdf", [x - 1, x])
+        text = "The quantile is the smallest x at which F(x) reaches $q, which here is $x."
+        latex = r"F($previous) = $before < $q \qquad F($x) = $after \ge $q"
+        return Step(
+            title, text, latex, values | {"previous": x - 1, "before": before, "after": after}
+        )
+    text = "The quantile is the x with probability $q to its left, so solve F(x) = $q."
+    if not (template := distribution.formulas.icdf):
+        text += " No formula gives it; it is found numerically."
+        return Step(title, text, r"x = F^{-1}($q) = $x", values)
+    rule, numbers = in_symbols(distribution, template), in_numbers(distribution, template, q=level)
+    return Step(
+        title, text, "x = $rule = $numbers = $x", {**values, "rule": rule, "numbers": numbers}
+    )
+
+
+def _moment_step(distribution: Distribution) -> Step:
+    def chain(name: str, template: str, value: Value) -> Formula:
+        rule = [in_symbols(distribution, template), in_numbers(distribution, template)]
+        return Formula.chain(Formula(name), *(rule if template else ()), value)
+
+    formulas = distribution.formulas
+    text = "The mean is the balance point; the variance is the mean squared distance from it."
+    return Step(
+        "The mean and variance",
+        f"{text} {distribution.moment_note}".strip(),
+        r"$mean \qquad $variance",
+        {
+            "mean": chain(r"\mathrm{E}(X)", formulas.mean, distribution.mean),
+            "variance": chain(r"\mathrm{Var}(X)", formulas.variance, distribution.variance),
+        },
+    )
