@@ -1,0 +1,73 @@
+"""What a result is made of. A lesson yields these blocks, and each format lays them out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from mathcore.worked import Formula, Table, Value
+from webapp.charts import Chart
+from webapp.links import Link
+
+
+class Prose:
+    """A paragraph. Like a step's sentence, it is a template; users' text goes in as a value."""
+
+    def __init__(self, text: str, /, **values: Value) -> None:
+        self.text = text
+        self.values = values
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The headline result, with a sentence or two on what it means."""
+
+    formulas: Sequence[Formula]
+    meaning: Prose
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled values, one to a line."""
+
+    rows: Sequence[tuple[Value, Value]]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table. `name` is its `part` in exports; `whole` is the download when only some is shown."""
+
+    name: str
+    title: str
+    table: Table
+    note: Prose | None = None
+    whole: Table | None = None
+    highlighted: frozenset[int] = frozenset()
+    narrow: bool = False  # takes half the width, like a chart
+
+
+@dataclass(frozen=True)
+class Code:
+    """The same thing in one or more languages, by name."""
+
+    sources: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Links:
+    label: str
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Where the calculation's steps go."""
+
+    title: str = "The working"
+
+
+Block: TypeAlias = Answer | Chart | Code | Facts | Heading | Links | Listing | Prose | Steps

@@ -1,0 +1,149 @@
+"""Where things go on a chart: ranges, ticks and margins, in points from the bottom left."""
+
+import math
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from numpy.typing import ArrayLike, NDArray
+
+from webapp.charts.marks import Area, Bars, Chart, Mark, Range
+from webapp.render.numbers import shown
+
+FONT_SIZE = 12.5
+FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
+LINE_HEIGHT = 18
+SWATCH_WIDTH = 20
+_LARGEST = sys.float_info.max / 4
+
+
+@lru_cache(maxsize=4096)
+def _character_width(character: str) -> float:
+    if not character.isascii() or character == " ":
+        return FONT_SIZE * (0.32 if character == " " else 0.65)
+    return float(text_to_path.get_text_width_height_descent(character, FONT, ismath=False)[0])
+
+
+def text_width(text: str) -> float:
+    return sum(map(_character_width, text))
+
+
+def fitted(text: str, width: float) -> str:
+    """Printable text, cut with an ellipsis to fit."""
+    text = "".join(character if character.isprintable() else " " for character in text[:200])
+    if text_width(text) <= width:
+        return text
+    while len(text) > 1 and text_width(text + "…") > width:
+        text = text[:-1]
+    return text + "…"
+
+
+def round_numbers(low: float, high: float, most: int, whole: bool = False) -> list[Decimal]:
+    """Evenly spaced round numbers in a range, with at most `most` gaps.
+
+    >>> [str(number) for number in round_numbers(-0.1, 1, 4)]
+    ['0.0', '0.5', '1.0']
+    """
+    start, stop = Decimal(repr(float(low))), Decimal(repr(float(high)))
+    rough = max((stop - start) / most, Decimal(int(whole)))
+    unit = Decimal(1).scaleb(rough.adjusted())
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= rough)
+    return [step * index for index in range(math.ceil(start / step), math.floor(stop / step) + 1)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    start: float
+    end: float
+    ticks: list[tuple[float, str]]
+
+    def place(self, values: ArrayLike) -> NDArray[np.float64]:
+        with np.errstate(over="ignore"):
+            share = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+        return np.asarray(self.start + np.clip(share, -50, 50) * (self.end - self.start)).round(1)
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: float
+    height: float
+    x: Axis
+    y: Axis
+    legend: list[tuple[Mark, float, float]]
+
+
+def lay_out(chart: Chart, titled: bool = False) -> Layout:
+    width, height = (760.0, 320.0) if chart.wide else (400.0, 290.0)
+    height += LINE_HEIGHT * 1.5 * titled
+    x_range, y_range = _ranges(chart)
+    y_ticks = _ticks(y_range, 6, whole=False)
+    left = max((text_width(label) for _, label in y_ticks), default=0) + 30
+    right = width - 14
+
+    legend, x, y = [], left, height - LINE_HEIGHT * (0.8 + 1.5 * titled)
+    for mark in (mark for mark in chart.marks if mark.label):
+        length = SWATCH_WIDTH + text_width(mark.label) + 12
+        if x > left and x + length > width:
+            x, y = left, y - LINE_HEIGHT
+        legend.append((mark, x, y))
+        x += length
+
+    x_ticks = _x_ticks(chart, x_range, right - left)
+    overhang = text_width(x_ticks[-1][1]) / 2 if x_ticks and not chart.categories else 0
+    x_axis = Axis(*x_range, left, width - max(14, min(overhang, 50)), x_ticks)
+    return Layout(width, height, x_axis, Axis(*y_range, 44, y - 12, y_ticks), legend)
+
+
+def lay_out_thumbnail(chart: Chart) -> Layout:
+    x_range, y_range = _ranges(chart)
+    return Layout(200, 100, Axis(*x_range, 4, 196, []), Axis(*y_range, 4, 96, []), [])
+
+
+def _ticks(span: Range, most: int, whole: bool) -> list[tuple[float, str]]:
+    return [(float(tick), str(shown(tick, 17))) for tick in round_numbers(*span, most, whole)]
+
+
+def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
+    if names := chart.categories:
+        every = math.ceil(len(names) * 32 / room)
+        each = room * every / len(names) - 4
+        return [(float(index), fitted(name, each)) for index, name in enumerate(names)][::every]
+    for most in range(int(room / 36), 0, -1):
+        ticks = _ticks(span, most, chart.whole_x)
+        if sum(text_width(label) + 16 for _, label in ticks) <= room:
+            break
+    return ticks
+
+
+def _ranges(chart: Chart) -> tuple[Range, Range]:
+    xs, ys, grounded = [], [], False
+    for mark in chart.marks:
+        x = np.asarray(mark.x, dtype=float)
+        half = np.asarray(mark.width) / 2 if isinstance(mark, Bars) else 0
+        xs += [x - half, x + half]
+        ys.append(np.asarray(mark.y, dtype=float))
+        grounded |= isinstance(mark, Area | Bars)
+    return _usable(chart.x_range or _span(xs, False)), _usable(chart.y_range or _span(ys, grounded))
+
+
+def _span(arrays: list[NDArray[np.float64]], include_zero: bool) -> Range:
+    values = np.concatenate([[0.0] * include_zero, *arrays], axis=None)
+    values = np.clip(values[np.isfinite(values)], -_LARGEST, _LARGEST)
+    low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
+    margin = (high - low) * 0.06
+    return (low if include_zero and low == 0 else low - margin), high + margin
+
+
+def _usable(span: Range) -> Range:
+    """A range that is finite and has some width."""
+    low, high = (min(max(float(end), -_LARGEST), _LARGEST) for end in span)
+    if low < high:
+        return low, high
+    margin = max(abs(low) / 10, 1e-300) if low else 1
+    return low - margin, low + margin

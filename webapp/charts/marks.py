@@ -1,0 +1,105 @@
+"""The kinds of mark that charts are made of, in the data's own units."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
+
+from mathcore.worked import Table
+
+
+class Colour(StrEnum):
+    """Okabe and Ito's colour-blind-safe hues. On a page, the stylesheet restates each for dark."""
+
+    BLUE = "#0072b2"
+    ORANGE = "#d55e00"
+    GREEN = "#009e73"
+    PINK = "#cc79a7"
+    GOLD = "#e69f00"
+    SKY = "#56b4e9"
+    INK = "#1f2933"
+    MUTED = "#57626e"
+    GRID = "#e4e7ea"
+    PAPER = "#ffffff"
+
+    @classmethod
+    def series(cls, index: int) -> "Colour":
+        return list(cls)[index % 6]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A mark with a `label` is listed in the legend."""
+
+    x: ArrayLike
+    y: ArrayLike
+    _: KW_ONLY
+    colour: Colour = Colour.BLUE
+    label: str = ""
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Line(Mark):
+    """Joins its points; NaN leaves a gap."""
+
+    dashed: bool = False
+    width: float = 2
+
+
+@dataclass(frozen=True)
+class Area(Mark):
+    """Fills between its points and y = 0."""
+
+
+@dataclass(frozen=True)
+class Bars(Mark):
+    """Bars centred on x, from y = 0."""
+
+    width: ArrayLike = 0.8
+
+
+@dataclass(frozen=True)
+class Points(Mark):
+    hollow: bool = False
+    radius: float = 3.5
+
+
+@dataclass(frozen=True)
+class Label(Mark):
+    """Texts, each centred just above its point."""
+
+    texts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A vertical bound that the reader can drag, which types its position into a field."""
+
+    x: float
+    field: str
+
+
+Range: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """`name` is the chart's `part` in exports. A range left out is fitted to the marks."""
+
+    name: str
+    title: str
+    description: str
+    data: Table
+    marks: Sequence[Mark]
+    x_label: str
+    y_label: str
+    x_range: Range | None = None
+    y_range: Range | None = None
+    whole_x: bool = False
+    categories: Sequence[str] = ()  # names for x = 0, 1, 2...
+    handles: Sequence[Handle] = ()
+    traced: bool = False  # the first column of `data` is x, so hovering can read out a row
+    wide: bool = False

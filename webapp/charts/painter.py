@@ -1,0 +1,144 @@
+"""Paints a chart on any matplotlib renderer.
+
+It goes straight to the renderer because Axes spends nearly all its time laying out ticks. Nothing
+is kept between charts, so one picture cannot leak into the next.
+"""
+
+from typing import Literal
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import ArrayLike, NDArray
+
+from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, fitted, text_width
+from webapp.charts.marks import Area, Bars, Chart, Colour, Label, Line, Mark, Points
+
+_SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+class Painter:
+    def __init__(self, renderer: RendererBase, layout: Layout) -> None:
+        self.renderer = renderer
+        self.layout = layout
+        self.scale = float(np.asarray(renderer.points_to_pixels(1.0)))
+        self.transform = Affine2D().scale(self.scale).frozen()
+        x, y = layout.x, layout.y
+        # A little slack lets points on the edge show whole.
+        area = Bbox([[x.start, y.start], [x.end, y.end]]).padded(4)
+        self.plot_area = area.transformed(self.transform)
+
+    def chart(self, chart: Chart, title: bool = False) -> None:
+        x, y = self.layout.x, self.layout.y
+        across, up = (axis.place([tick for tick, _ in axis.ticks]) for axis in (x, y))
+        self._segments([[(x.start, level), (x.end, level)] for level in up], Colour.GRID)
+        self.marks(chart)
+        notches = [[(position, y.start), (position, y.start - 4)] for position in across]
+        self._segments([[(x.start, y.start), (x.end, y.start)], *notches], Colour.MUTED)
+        for position, (_, label) in zip(across, x.ticks, strict=True):
+            self._text(position, y.start - 18, label, "center")
+        for level, (_, label) in zip(up, y.ticks, strict=True):
+            self._text(x.start - 6, level - 4, label, "right")
+        x_label, y_label = fitted(chart.x_label, x.end), fitted(chart.y_label, y.end)
+        self._text((x.start + x.end) / 2, 6, x_label, "center", Colour.INK)
+        self._text(13, (y.start + y.end) / 2, y_label, "center", Colour.INK, angle=90)
+        for entry in self.layout.legend:
+            self._legend_entry(*entry)
+        if title:
+            heading = fitted(chart.title, self.layout.width - 16)
+            self._text(8, self.layout.height - LINE_HEIGHT, heading, "left", Colour.INK)
+
+    def marks(self, chart: Chart) -> None:
+        for mark in chart.marks:
+            x, y = self.layout.x.place(mark.x), self.layout.y.place(mark.y)
+            if not x.size:
+                continue
+            pen, floor = self._pen(mark.colour, mark.opacity), self.layout.y.place(0)
+            pen.set_clip_rectangle(self.plot_area)
+            match mark:
+                case Line():
+                    self._line(pen, mark, np.column_stack([x, y]))
+                case Area():
+                    outline = np.column_stack([[x[0], *x, x[-1]], [floor, *y, floor]])
+                    self._fill(pen, mark, outline[np.newaxis])
+                case Bars():
+                    self._bars(pen, mark, y, floor)
+                case Points():
+                    self._points(pen, mark, np.column_stack([x, y]))
+                case Label():
+                    for across, up, text in zip(x, y, mark.texts, strict=True):
+                        self._text(across, up + 6, fitted(text, 160), "center", mark.colour)
+            pen.restore()
+
+    def _pen(self, colour: Colour, opacity: float = 1) -> GraphicsContextBase:
+        pen = self.renderer.new_gc()
+        pen.set_foreground(to_rgba(colour.value, opacity), isRGBA=True)
+        return pen
+
+    def _segments(self, ends: ArrayLike, colour: Colour) -> None:
+        pen = self._pen(colour)
+        pen.set_linewidth(1)
+        points = np.reshape(np.asarray(ends, dtype=float), (-1, 2)).round(1)
+        path = Path(points, [Path.MOVETO, Path.LINETO] * (len(points) // 2))
+        self.renderer.draw_path(pen, path, self.transform)
+        pen.restore()
+
+    def _line(self, pen: GraphicsContextBase, line: Line, points: ArrayLike) -> None:
+        pen.set_linewidth(line.width)
+        pen.set_dashes(0, [5, 4] if line.dashed else None)
+        self.renderer.draw_path(pen, Path(points), self.transform)
+
+    def _fill(self, pen: GraphicsContextBase, mark: Mark, polygons: NDArray[np.float64]) -> None:
+        pen.set_linewidth(0)
+        path = Path.make_compound_path_from_polys(polygons)
+        self.renderer.draw_path(pen, path, self.transform, to_rgba(mark.colour.value, mark.opacity))
+
+    def _bars(self, pen: GraphicsContextBase, bars: Bars, top: ArrayLike, floor: ArrayLike) -> None:
+        centre, half = np.asarray(bars.x, dtype=float), np.asarray(bars.width) / 2
+        left, right = self.layout.x.place(centre - half), self.layout.x.place(centre + half)
+        right = np.maximum(right, left + 0.6)
+        corners = np.broadcast_arrays(left, floor, left, top, right, top, right, floor)
+        self._fill(pen, bars, np.stack(corners, axis=1).reshape(-1, 4, 2))
+
+    def _points(self, pen: GraphicsContextBase, mark: Points, points: ArrayLike) -> None:
+        pen.set_linewidth(1.5 if mark.hollow else 0)
+        face = to_rgba((Colour.PAPER if mark.hollow else mark.colour).value, mark.opacity)
+        size = Affine2D().scale(mark.radius * self.scale)
+        self.renderer.draw_markers(
+            pen, Path.unit_circle(), size, Path(points), self.transform, face
+        )
+
+    def _legend_entry(self, mark: Mark, x: float, y: float) -> None:
+        pen = self._pen(mark.colour, mark.opacity)
+        if isinstance(mark, Line):
+            self._line(pen, mark, [(x, y + 4), (x + 15, y + 4)])
+        elif isinstance(mark, Points):
+            self._points(pen, mark, [(x + 8, y + 4)])
+        else:
+            self._fill(pen, mark, np.add([[(3, -1), (3, 10), (15, 10), (15, -1)]], (x, y)))
+        pen.restore()
+        x += SWATCH_WIDTH
+        self._text(x, y, fitted(mark.label, self.layout.width - x), "left", Colour.INK)
+
+    def _text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        align: Literal["left", "center", "right"],
+        colour: Colour = Colour.MUTED,
+        angle: int = 0,
+    ) -> None:
+        # SVG aligns text by this anchor, in the browser's font; other formats use our measure.
+        anchor = Text(round(x, 1), round(y, 1), horizontalalignment=align, rotation_mode="anchor")
+        shift = text_width(text) * _SHIFTS[align]
+        x, y = (x, y - shift) if angle else (x - shift, y)
+        x, y = x * self.scale, y * self.scale
+        if self.renderer.flipy():
+            y = self.renderer.get_canvas_width_height()[1] - y
+        pen = self._pen(colour)
+        self.renderer.draw_text(pen, x, y, text, FONT, angle, ismath=False, mtext=anchor)
+        pen.restore()

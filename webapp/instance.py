@@ -1,0 +1,25 @@
+"""The data folder, which holds a running site's database and secret."""
+
+import os
+import secrets
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def find_instance() -> Path:
+    if chosen := os.environ.get("WORKINGS_INSTANCE"):
+        return Path(chosen).expanduser().resolve()
+    root = Path(__file__).resolve().parent.parent
+    if (root / "pyproject.toml").is_file() and (root / "instance").is_dir():
+        return root / "instance"
+    return user_data_path("workings", appauthor=False)
+
+
+def secret_key(instance: Path) -> str:
+    """The site's secret, made on first use and readable by its owner alone."""
+    path = instance / "secret_key"
+    if not path.exists() or not path.stat().st_size:
+        path.touch(0o600)
+        path.write_text(secrets.token_hex(32))
+    return path.read_text()

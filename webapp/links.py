@@ -1,0 +1,44 @@
+"""Links between pages, as values that can sit in a sentence or a table cell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from flask import request
+
+from mathcore.worked import TailArea, Value
+from webapp.render.numbers import typed
+
+QueryText = Mapping[str, str | Sequence[str]]
+
+
+def address(path: str, query: QueryText) -> str:
+    """A path with its query, from the site's root even when that is under a sub-path."""
+    encoded = urlencode(query, doseq=True, safe=",:/()")
+    return f"{request.script_root}{path}{'?' if encoded else ''}{encoded}"
+
+
+@dataclass(frozen=True)
+class Link:
+    label: Value
+    path: str
+    query: QueryText = field(default_factory=dict)
+    fragment: str = ""
+
+    @property
+    def url(self) -> str:
+        return address(self.path, self.query) + (self.fragment and f"#{self.fragment}")
+
+
+def shaded(area: TailArea) -> Link:
+    """A p-value, linked to its distribution with that area shaded."""
+    parameters = {name: typed(value) for name, value in area.parameters.items()}
+    path = f"/distributions/{area.family}"
+    return Link(area.probability, path, {**parameters, "event": area.event})
+
+
+def unlinked(value: Value) -> Value:
+    """What a link says, for formats that have no links."""
+    if isinstance(value, TailArea):
+        return value.probability
+    return value.label if isinstance(value, Link) else value

@@ -1,0 +1,72 @@
+"""Simple controls that spell an event."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+from mathcore import InputError
+from mathcore.events import Region, read_event
+from mathcore.events.regions import Bound
+from webapp.fields import Builder, ChoiceField, Group, TextField
+from webapp.render.numbers import in_full, typed
+
+BOUND_FIELDS = ("event_a", "event_b")
+_SHAPES = {
+    "X <= {a}": "X ≤ a (at most a)",
+    "X < {a}": "X < a (less than a)",
+    "X = {a}": "X = a (exactly a)",
+    "X >= {a}": "X ≥ a (at least a)",
+    "X > {a}": "X > a (more than a)",
+    "{a} <= X <= {b}": "a ≤ X ≤ b (between, both ends in)",
+    "{a} < X <= {b}": "a < X ≤ b",
+    "{a} <= X < {b}": "a ≤ X < b",
+    "{a} < X < {b}": "a < X < b (between, both ends out)",
+    "X < {a} or X > {b}": "X < a or X > b (both tails)",
+    "X <= {a} or X >= {b}": "X ≤ a or X ≥ b",
+}
+
+
+def _spell(shape: str, a: str, b: str) -> str:
+    return shape.replace("{a}", a.strip()).replace("{b}", b.strip())
+
+
+def _compose(texts: Mapping[str, str]) -> str:
+    a, b = (texts[name] for name in BOUND_FIELDS)
+    # Within an event a comma separates, but these fields each hold one number.
+    return _spell(texts["event_shape"], *(f'"{x}"' if "," in x else x for x in (a, b)))
+
+
+def _outline(region: Region) -> tuple[tuple[int, bool], ...]:
+    """A region without its numbers: for each cut, which bound it is at and on which side."""
+    bounds = region.bounds
+    return tuple((bounds.index(cut.at) if cut.finite else -1, cut.above) for cut in region.cuts)
+
+
+_SHAPE_OF = {_outline(read_event(_spell(shape, "0", "1")).region): shape for shape in _SHAPES}
+
+
+def simple_shape(text: str) -> tuple[str, list[Bound]]:
+    """The choice and bounds that spell an event, or no choice if none does."""
+    try:
+        event = read_event(text)
+    except InputError:
+        return "", []
+    shape = _SHAPE_OF.get(_outline(event.region)) if event.given is None else None
+    return (shape, event.region.bounds) if shape else ("", [])
+
+
+def event_builder(text: str, quartiles: Callable[[], Sequence[float]]) -> Builder:
+    """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
+    shape, bounds = simple_shape(text)
+    texts = [in_full(Fraction(bound)) for bound in bounds]
+    if len(bounds) < 2:
+        lower, upper = quartiles()
+        start = float(bounds[0]) if bounds else lower
+        texts = [*(texts or [typed(lower, 3)]), typed(start + (upper - lower or 1), 3)]
+    choices = _SHAPES if shape else {"": "Choose a kind of event", **_SHAPES}
+    kind = ChoiceField("event_shape", "Kind of event", choices, default=shape)
+    ends = [
+        TextField(name, name[-1], default=default)
+        for name, default in zip(BOUND_FIELDS, texts, strict=True)
+    ]
+    groups = [Group("", [kind]), Group("", ends, side_by_side=True)]
+    return Builder("event", "Or build it:", groups, _compose)

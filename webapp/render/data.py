@@ -1,0 +1,98 @@
+"""Results for programs: JSON and CSV, at full precision."""
+
+import csv
+import io
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from mathcore.floats import Tiny, as_float
+from mathcore.linalg import Matrix
+from mathcore.worked import Formula, Step, Table, Value, Worked
+from webapp.links import unlinked
+from webapp.render import latex, text
+from webapp.render.numbers import Number, shown
+
+_FULL_PRECISION = 17
+_LONGEST_EXACT_BITS = 4000
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def json_value(value: Value) -> Any:
+    value = unlinked(value)
+    if isinstance(value, int | np.integer):
+        return value if isinstance(value, int) else int(value)
+    if isinstance(value, Number):
+        number = as_float(value) if isinstance(value, Fraction) else float(value)
+        return number if math.isfinite(number) else None if math.isnan(number) else str(number)
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else json_value(value.tolist())
+    if isinstance(value, Matrix):
+        return json_value(value.rows)
+    if isinstance(value, Mapping):
+        return {key: json_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_value(item) for item in value]
+    return text.plain(value, _FULL_PRECISION) if isinstance(value, Formula) else value
+
+
+def exact_value(value: Value) -> Any:
+    """As text, what a JSON number cannot hold; None if there is nothing of the kind."""
+    value = unlinked(value)
+    if isinstance(value, Fraction):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        return str(value) if bits < _LONGEST_EXACT_BITS else None
+    if isinstance(value, Tiny):
+        number = shown(value, _FULL_PRECISION)
+        return f"{number.digits}e{number.exponent}"
+    if isinstance(value, Matrix):
+        return exact_value(value.rows)
+    if isinstance(value, list | tuple):
+        items = [exact_value(item) for item in value]
+        return items if any(items) else None
+    return None
+
+
+def json_result(answer: Mapping[str, Value], worked: Worked[Any], digits: int) -> dict[str, Any]:
+    return {
+        "answer": json_value(answer),
+        "exact": {key: exact for key, value in answer.items() if (exact := exact_value(value))},
+        "steps": [_json_step(step, digits) for step in worked.steps],
+        "outcome": worked.outcome,
+        "method": worked.method,
+        "notices": worked.notices,
+    }
+
+
+def _json_step(step: Step, digits: int) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "title": text.plain_prose(step.title, step.values, digits),
+        "text": text.plain_prose(step.text, step.values, digits),
+        "latex": latex.maths(Formula(step.latex, **step.values), digits),
+    }
+    if step.table:
+        result["table"] = json_value(vars(step.table))
+    if step.code:
+        result["code"] = step.code
+    return result
+
+
+def csv_text(table: Table) -> str:
+    out = io.StringIO()
+    rows = (table.columns, *table.rows, *([table.total] if table.total else ()))
+    csv.writer(out).writerows(map(_csv_cell, row) for row in rows)
+    return out.getvalue()
+
+
+def _csv_cell(value: Value) -> object:
+    value = unlinked(value)
+    if isinstance(value, Tiny):
+        return exact_value(value)
+    if value is None or isinstance(value, Number):
+        return json_value(value)
+    cell = text.plain(value, _FULL_PRECISION)
+    # A spreadsheet would run such text as a formula; after an apostrophe it stays text.
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

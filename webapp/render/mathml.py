@@ -1,0 +1,146 @@
+"""Formulas as MathML.
+
+Each template is converted once, with markers in its slots; values are put in afterwards. That is
+fast, and users' text never meets the LaTeX converter, which would pass markup through.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup, escape
+
+from mathcore.linalg import Matrix
+from mathcore.worked import Formula, Value
+from webapp.links import unlinked
+from webapp.render.numbers import Number, shown
+from webapp.render.template import Slot, split, visible_cells
+
+_MARKER = re.compile(r"<mtext>@(\d+)@</mtext>")
+_RELATIONS = {"=", "≈", "⇒"}
+_FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan", "arctan", "sinh", "max", "min", "det"}
+_UPRIGHT = set("ΓΔΘΛΞΠΣΦΨΩ")
+_LONG_LINE = 26  # characters after which a sum may wrap
+
+
+class _Piece(NamedTuple):
+    """A top-level element of a formula. `symbol` is its text if it is an operator."""
+
+    parts: tuple[str | Slot, ...]
+    symbol: str
+
+
+def _polish(parent: Element) -> None:
+    """Supply the spacing and shapes that TeX has and browsers' MathML Core lacks."""
+    for element in parent:
+        element.text = element.text and html.unescape(element.text)
+        _polish(element)
+        if element.tag == "mi" and element.text in _UPRIGHT:
+            element.set("mathvariant", "normal")
+        elif element.tag == "mi" and element.text in _FUNCTIONS:
+            element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
+        elif element.tag == "mo" and element.text and element.text.isalpha():
+            element.tag = "mi"
+        elif element.tag == "mo" and element.text == "|":
+            element.attrib.update(lspace="0", rspace="0")
+        elif element.tag == "mo" and element.text == "^":
+            element.text = "\u0302"
+    for before, element in pairwise(parent):
+        opens = before.tag == "mo" and before.text not in (*")]}|!⌋⌉",)
+        if element.text == "−" and opens:
+            element.attrib.update(form="prefix", lspace="0", rspace="0")
+
+
+@lru_cache(maxsize=4096)
+def _compile(latex: str) -> tuple[_Piece, ...]:
+    parts = split(latex)
+    marked = "".join(
+        rf"\text{{@{index}@}}" if isinstance(part, Slot) else part
+        for index, part in enumerate(parts)
+    )
+    if not marked.strip():
+        return ()
+    (row,) = convert_to_element(marked, display="block")
+    _polish(row)
+    pieces = []
+    for element in row:
+        chunks = _MARKER.split(tostring(element, encoding="unicode", short_empty_elements=False))
+        filled = [parts[int(chunk)] if index % 2 else chunk for index, chunk in enumerate(chunks)]
+        symbol = element.text if element.tag == "mo" else element.get("width")
+        pieces.append(_Piece(tuple(filter(None, filled)), symbol or ""))
+    return tuple(pieces)
+
+
+def _elements(formula: Formula, digits: int) -> Iterator[tuple[str, str]]:
+    """The symbol and markup of each top-level element, nested formulas spliced in."""
+    for parts, symbol in _compile(formula.latex):
+        if len(parts) == 1 and isinstance(parts[0], Slot):
+            value = parts[0].fill(formula.values, digits)
+            if isinstance(value, Formula):
+                yield from _elements(value, digits)
+                continue
+        markup = (
+            _element(part.fill(formula.values, digits), digits) if isinstance(part, Slot) else part
+            for part in parts
+        )
+        yield symbol, "".join(markup)
+
+
+def _element(value: Value, digits: int) -> str:
+    value = unlinked(value)
+    if isinstance(value, Number):
+        return _number(value, digits)
+    if isinstance(value, list | tuple):
+        value = Formula.join(",", value)
+    if isinstance(value, Formula):
+        return f"<mrow>{''.join(markup for _, markup in _elements(value, digits))}</mrow>"
+    if isinstance(value, Matrix):
+        rows = "".join(
+            f"<mtr>{''.join(f'<mtd>{_element(cell, digits)}</mtd>' for cell in row)}</mtr>"
+            for row in visible_cells(value)
+        )
+        return f'<mrow><mo>[</mo><mtable class="matrix">{rows}</mtable><mo>]</mo></mrow>'
+    text = "undefined" if value is None else str(escape(value)).replace(" ", "\u00a0")
+    return f"<mtext>{text}</mtext>"
+
+
+def _number(value: Number, digits: int) -> str:
+    number = shown(value, digits)
+    sign = "−" * number.negative
+    if number.denominator:
+        fraction = f"<mfrac><mn>{number.digits}</mn><mn>{number.denominator}</mn></mfrac>"
+        return f"<mrow><mo>−</mo>{fraction}</mrow>" if sign else fraction
+    if number.exponent:
+        power = f"<msup><mn>10</mn><mn>{number.exponent.replace('-', '−')}</mn></msup>"
+        return f"<mrow><mn>{sign}{number.digits}</mn><mo>×</mo>{power}</mrow>"
+    return f"<mn>{sign}{number.digits}</mn>"
+
+
+def inline(value: Value, digits: int) -> Markup:
+    return Markup(f"<math>{_element(value, digits)}</math>")
+
+
+def display(formula: Formula, digits: int) -> Markup:
+    """A formula cut into lengths that can wrap, since browsers do not break MathML lines."""
+    lengths, depth = [""], 0
+    for symbol, markup in _elements(formula, digits):
+        depth += (symbol in ("(", "[", "{")) - (symbol in (")", "]", "}"))
+        may_wrap = symbol in ("+", "−", "±", ",", "∣") and _width(lengths[-1]) > _LONG_LINE
+        if symbol in ("1em", "2em") or (may_wrap and symbol == ","):
+            lengths[-1] += markup
+            lengths.append("")
+        elif may_wrap or (symbol in _RELATIONS and not depth):
+            # The empty identifier keeps the operator infix, with its usual spacing.
+            lengths.append("<mi></mi>" + markup)
+        else:
+            lengths[-1] += markup
+    return Markup("".join(f'<math displaystyle="true">{part}</math>' for part in lengths if part))
+
+
+def _width(markup: str) -> int:
+    return len(re.sub("<[^>]*>", "", markup))

@@ -1,0 +1,109 @@
+"""How a number is rounded for display."""
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from mathcore.floats import Tiny
+
+Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
+
+DEFAULT_DIGITS = 6
+_WHOLE_DIGITS = 15  # numbers below 1e15 keep every digit before the point
+_SHORT_DECIMAL = 12  # an exact decimal of this many digits is not rounded
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Shown(NamedTuple):
+    """A number ready to typeset: `digits`, over `denominator` or times ten to the `exponent`."""
+
+    negative: bool
+    digits: str
+    denominator: str = ""
+    exponent: str = ""
+
+    def __str__(self) -> str:
+        below = self.denominator and f"/{self.denominator}"
+        power = self.exponent and f" × 10{self.exponent.translate(_SUPERSCRIPTS)}"
+        return f"{'−' * self.negative}{self.digits}{below}{power}"
+
+
+def shown(number: Number, digits: int) -> Shown:
+    """Round to significant digits. Trailing zeros stay only where something was rounded away.
+
+    >>> [str(shown(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
+    ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
+    """
+    if isinstance(number, Tiny):
+        return _tiny(number, digits)
+    if isinstance(number, Fraction):
+        value = _context(40).divide(number.numerator, number.denominator)
+        if len(value.as_tuple().digits) <= _SHORT_DECIMAL:
+            digits = max(digits, _SHORT_DECIMAL)
+        elif number.denominator < 1000 and abs(number.numerator) < 10_000:
+            return Shown(number < 0, str(abs(number.numerator)), str(number.denominator))
+    elif isinstance(number, Decimal):
+        value = number
+    elif isinstance(number, int | np.integer):
+        value = Decimal(int(number))
+    else:
+        # Fourteen digits hide the last-place noise that makes 0.5904 look inexact.
+        value = Decimal(f"{number:.14g}" if digits < 14 else repr(float(number)))
+    return _rounded(value, digits)
+
+
+def _tiny(number: Tiny, digits: int) -> Shown:
+    power = number.log / math.log(10)
+    # Each digit of the exponent costs the logarithm one digit of the mantissa.
+    known = 13 - math.floor(math.log10(-power))
+    if known < 1:
+        return Shown(False, "1", exponent=f"{power:.{digits}g}")
+    context = _context(min(digits, known))
+    return _rounded(context.exp(Decimal(number.log)), digits)
+
+
+def _rounded(value: Decimal, digits: int) -> Shown:
+    if value.is_infinite() or not value:
+        return Shown(value < 0, "∞" if value else "0")
+    if value.adjusted() < _WHOLE_DIGITS:
+        digits = max(digits, value.adjusted() + 1)
+    context = _context(digits)
+    rounded = context.abs(value)
+    if rounded == value.copy_abs():
+        rounded = context.normalize(rounded)
+    if -5 < rounded.adjusted() < _WHOLE_DIGITS:
+        return Shown(value < 0, f"{rounded:f}")
+    mantissa, exponent = f"{rounded:e}".split("e")
+    return Shown(value < 0, mantissa, exponent=str(int(exponent)))
+
+
+def typed(number: Number, digits: int = 15) -> str:
+    """A computed number as it would be typed into a field.
+
+    >>> typed(0.1 + 0.2), typed(1e6)
+    ('0.3', '1000000')
+    """
+    return f"{float(number):.{digits}g}"
+
+
+def in_full(number: Fraction) -> str:
+    """Text that reads back as exactly this number.
+
+    >>> in_full(Fraction(1, 3)), in_full(Fraction(5, 2))
+    ('1/3', '2.5')
+    """
+    decimal = _context(100).divide(number.numerator, number.denominator)
+    if decimal != number:
+        return str(number)
+    return (
+        f"{decimal:f}" if abs(decimal.adjusted()) < 16 else f"{_context(100).normalize(decimal):e}"
+    )
+
+
+@cache
+def _context(digits: int) -> Context:
+    return Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX, traps=[])

@@ -1,0 +1,69 @@
+"""What templates can call."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from importlib import resources
+
+from flask import Flask, url_for
+from jinja2 import PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mathcore.worked import Formula, Table, Value
+from webapp import catalogue
+from webapp.charts.output import inline_svg
+from webapp.links import address, unlinked
+from webapp.render import mathml, text
+from webapp.render.numbers import Number
+from webapp.submission import DIGITS
+from webapp.view import anchor
+
+
+def register(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_loader = PackageLoader("webapp.templates", "")
+    app.jinja_env.filters.update(
+        anchor=anchor,
+        display=mathml.display,
+        html=text.html,
+        kind=lambda block: type(block).__name__.lower(),
+        numeric_columns=numeric_columns,
+        cells=cells,
+        prose=text.html_prose,
+    )
+    app.jinja_env.globals.update(
+        DIGITS=DIGITS,
+        Formula=Formula,
+        address=address,
+        asset=asset,
+        inline_svg=inline_svg,
+        sections=catalogue.sections,
+    )
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns to align on the right."""
+    return [
+        any(isinstance(unlinked(row[index]), Number) for row in table.rows)
+        for index in range(len(table.columns))
+    ]
+
+
+def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
+    # In Python because a template's loop costs several times as much for each cell.
+    return Markup(
+        "".join(
+            f"<td{' class=n' * right}>{text.html(value, digits)}</td>"
+            for value, right in zip(row, numeric, strict=True)
+        )
+    )
+
+
+def asset(filename: str) -> str:
+    return url_for("static", filename=filename, v=_content_hash(filename))
+
+
+@cache
+def _content_hash(filename: str) -> str:
+    content = resources.files("webapp.static").joinpath(filename).read_bytes()
+    return hashlib.sha256(content).hexdigest()[:10]

@@ -1,0 +1,121 @@
+"""The one view that serves every lesson in every format."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from flask import Response, abort, jsonify, make_response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from mathcore.errors import InputError, quoted
+from mathcore.worked import Step, Table, Worked, run
+from webapp.blocks import Block, Listing
+from webapp.charts import Chart
+from webapp.charts.output import chart_file
+from webapp.lesson import Lesson
+from webapp.links import address
+from webapp.render.data import csv_text, json_result
+from webapp.render.document import document
+from webapp.submission import Submission
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "tex": "text/plain",
+    "csv": "text/csv",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+}
+
+
+def anchor(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
+@dataclass
+class Report:
+    """A solved submission. Blocks are made only for the formats that show them."""
+
+    submission: Submission
+    worked: Worked[Any]
+
+    @classmethod
+    def of(cls, submission: Submission) -> "Report":
+        worked = run(submission.lesson.solve(submission.inputs))
+        if (submission.inputs["step"] or 0) > len(worked.steps):
+            raise InputError("step", f"This working has only {len(worked.steps)} steps.")
+        return cls(submission, worked)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        source = self.submission
+        return list(source.lesson.show(self.worked.answer, source.inputs, source.permalink))
+
+    @property
+    def steps(self) -> list[tuple[int, Step]]:
+        """The numbered steps to show: all of them, or the one that `step` picks."""
+        picked = self.submission.inputs["step"]
+        return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {block.name: block for block in self.blocks if isinstance(block, Chart)}
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        listed = {b.name: b.whole or b.table for b in self.blocks if isinstance(b, Listing)}
+        worked = {f"step-{n}": step.table for n, step in self.steps if step.table}
+        drawn = {name: chart.data for name, chart in self.charts.items() if name not in listed}
+        return listed | worked | drawn
+
+    def part(self, parts: Mapping[str, Any], kind: str) -> tuple[str, Any]:
+        if not parts:
+            abort(404, f"This result has no {kind}.")
+        name = self.submission.inputs["part"] or next(iter(parts))
+        if name not in parts:
+            raise InputError("part", f"No {kind} is named {quoted(name)}. Use: {', '.join(parts)}.")
+        return name, parts[name]
+
+
+def respond(lesson: Lesson[Any], suffix: str = "") -> ResponseReturnValue:
+    submission = Submission.of(lesson, request.args.to_dict(flat=False))
+    if submission.redirect is not None:
+        return redirect(address(request.path, submission.redirect))
+    if not submission.errors:
+        try:
+            report = Report.of(submission)
+            if suffix:
+                return _export(report, suffix)
+            return render_template("lesson.html", form=submission, report=report)
+        except InputError as error:
+            submission.reject(error)
+    if suffix:
+        return {"errors": submission.errors}, 400
+    return render_template("lesson.html", form=submission, report=None), 400
+
+
+def _export(report: Report, suffix: str) -> Response:
+    lesson, digits, worked = report.submission.lesson, report.submission.digits, report.worked
+    if suffix == "json":
+        result = json_result(lesson.answer(worked.answer), worked, digits)
+        picked = report.submission.inputs["step"]
+        return jsonify(result | {"step": picked} if picked else result)
+    body: str | bytes
+    if suffix == "tex":
+        name = "working"
+        body = document(lesson.title, worked.notices, report.blocks, report.steps, digits)
+    elif suffix == "csv":
+        name, table = report.part(report.tables, "table")
+        text = csv_text(table)
+        # Excel reads a file as UTF-8 only if it starts with this mark.
+        body = text if text.isascii() else text.encode("utf-8-sig")
+    else:
+        name, chart = report.part(report.charts, "chart")
+        body = chart_file(chart, suffix)
+    response = make_response(body)
+    response.mimetype = MEDIA_TYPES[suffix]
+    filename = f"{anchor(lesson.slug)}-{anchor(name)}.{suffix}".encode("ascii", "ignore").decode()
+    response.headers.set("Content-Disposition", "inline", filename=filename)
+    return response
