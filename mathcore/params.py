@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
@@ -17,7 +18,7 @@ class Domain:
     open_high: bool = False
     whole: bool = False
 
-    def __contains__(self, value: float) -> bool:
+    def __contains__(self, value: float | Fraction) -> bool:
         return (
             math.isfinite(value)
             and (value > self.low if self.open_low else value >= self.low)
@@ -65,6 +66,8 @@ class Param:
             raise InputError(self.name, f"{self.label} must be {self.domain}.") from None
         if number not in self.domain:
             raise InputError(self.name, f"{self.label} must be {self.domain}, not {number:.16g}.")
+        if type(value) is Fraction and value not in self.domain:
+            raise InputError(self.name, f"{self.label} must be {self.domain}; this is not quite.")
         return number
 
 

@@ -21,12 +21,13 @@ function morph(old, fresh, keep) {
   if (old.matches("svg, math")) return old.isEqualNode(fresh) || old.replaceWith(fresh);
   if (keep(old) && old.matches("[type=range], [data-builder]")) return;
   const value = fresh.value;
-  const isOpenState = (name) => name === "open" && old.matches("details");
+  // What the reader folded stays folded, unless it holds an error.
+  const isOpenState = (name) => name === "open" && !fresh.querySelector(".error");
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !isOpenState(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value && !(isOpenState(name) && old.name)) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && !isOpenState(name)) old.setAttribute(name, value);
   }
   if (keep(old) && old.matches("select, textarea")) return;
   const typed = old.value;
@@ -140,6 +141,10 @@ function positionOn(canvas, event) {
 }
 
 function liveForm() {
+  // Above the result, a short form keeps the answer near the sliders.
+  if (getComputedStyle(form).position !== "sticky") {
+    form.querySelectorAll("details:not(:has(.error))").forEach((group) => (group.open = false));
+  }
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const focused = document.activeElement;

@@ -40,6 +40,11 @@ class Lesson(ABC, Generic[Result]):
         """The title as lists give it."""
         return self.title
 
+    @property
+    def card_query(self) -> QueryText:
+        """The case whose first chart stands for this page in lists."""
+        return self.examples[0].query
+
     def form(self, query: Query) -> Sequence[Group]:
         """The fields. Override this where they depend on what has been typed."""
         return self.groups

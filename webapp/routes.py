@@ -15,7 +15,7 @@ from webapp.charts.layout import Layout
 from webapp.charts.output import thumbnail_svg
 from webapp.lesson import Lesson
 from webapp.links import address
-from webapp.submission import Submission
+from webapp.submission import Submission, as_query
 from webapp.view import MEDIA_TYPES, Report, anchor, respond
 
 STATIC_SUFFIXES = (".css", ".js", ".svg")
@@ -69,8 +69,8 @@ def lesson_list() -> list[dict[str, Any]]:
 
 @cache
 def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
-    """The shape of the first chart of a lesson's opening example."""
-    charts = Report.of(Submission.of(lesson, {})).charts
+    """The bare shape of a lesson's first chart."""
+    charts = Report.of(Submission.of(lesson, as_query(lesson.card_query))).charts
     return thumbnail_svg(next(iter(charts.values())), anchor(lesson.path)) if charts else None
 
 

@@ -44,8 +44,10 @@ def _polish(parent: Element) -> None:
             element.set("mathvariant", "normal")
         elif element.tag == "mi" and element.text in _FUNCTIONS:
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
-        elif element.tag == "mo" and element.text and element.text.isalpha():
+        elif element.tag == "mo" and ((element.text or "").isalpha() or element.text == "∞"):
             element.tag = "mi"
+        elif element.text == "~":
+            element.tag, element.text = "mo", "∼"
         elif element.tag == "mo" and element.text == "|":
             element.attrib.update(lspace="0", rspace="0")
         elif element.tag == "mo" and element.text == "^":
@@ -127,19 +129,25 @@ def inline(value: Value, digits: int) -> Markup:
 
 def display(formula: Formula, digits: int) -> Markup:
     """A formula cut into lengths that can wrap, since browsers do not break MathML lines."""
-    lengths, depth = [""], 0
+    equations, depth = [[""]], 0
     for symbol, markup in _elements(formula, digits):
+        lengths = equations[-1]
         depth += (symbol in ("(", "[", "{")) - (symbol in (")", "]", "}"))
         may_wrap = symbol in ("+", "−", "±", ",", "∣") and _width(lengths[-1]) > _LONG_LINE
-        if symbol in ("1em", "2em") or (may_wrap and symbol == ","):
-            lengths[-1] += markup
-            lengths.append("")
+        if symbol in ("1em", "2em"):
+            equations.append([""])
+        elif may_wrap and symbol == ",":
+            lengths[-1:] = [lengths[-1] + markup, ""]
         elif may_wrap or (symbol in _RELATIONS and not depth):
             # The empty identifier keeps the operator infix, with its usual spacing.
             lengths.append("<mi></mi>" + markup)
         else:
             lengths[-1] += markup
-    return Markup("".join(f'<math displaystyle="true">{part}</math>' for part in lengths if part))
+    typeset = (
+        "".join(f'<math displaystyle="true">{part}</math>' for part in lengths if part)
+        for lengths in equations
+    )
+    return Markup("".join(f"<span>{equation}</span>" for equation in typeset))
 
 
 def _width(markup: str) -> int:

@@ -51,8 +51,9 @@ def shown(number: Number, digits: int) -> Shown:
     elif isinstance(number, int | np.integer):
         value = Decimal(int(number))
     else:
-        # Fourteen digits hide the last-place noise that makes 0.5904 look inexact.
-        value = Decimal(f"{number:.14g}" if digits < 14 else repr(float(number)))
+        value = Decimal(repr(float(number)))
+        if digits < 14 and not float(number).is_integer():
+            value = _context(14).plus(value)  # without the noise that makes 0.5904 look inexact
     return _rounded(value, digits)
 
 

@@ -16,10 +16,10 @@ _SHAPES = {
     "X = {a}": "X = a (exactly a)",
     "X >= {a}": "X ≥ a (at least a)",
     "X > {a}": "X > a (more than a)",
-    "{a} <= X <= {b}": "a ≤ X ≤ b (between, both ends in)",
+    "{a} <= X <= {b}": "a ≤ X ≤ b (between)",
     "{a} < X <= {b}": "a < X ≤ b",
     "{a} <= X < {b}": "a ≤ X < b",
-    "{a} < X < {b}": "a < X < b (between, both ends out)",
+    "{a} < X < {b}": "a < X < b",
     "X < {a} or X > {b}": "X < a or X > b (both tails)",
     "X <= {a} or X >= {b}": "X ≤ a or X ≥ b",
 }
@@ -69,4 +69,4 @@ def event_builder(text: str, quartiles: Callable[[], Sequence[float]]) -> Builde
         for name, default in zip(BOUND_FIELDS, texts, strict=True)
     ]
     groups = [Group("", [kind]), Group("", ends, side_by_side=True)]
-    return Builder("event", "Or build it:", groups, _compose)
+    return Builder("event", "Or build it from parts", groups, _compose)

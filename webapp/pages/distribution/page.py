@@ -14,6 +14,7 @@ from webapp.blocks import Answer, Block, Facts, Heading, Listing, Prose, Steps
 from webapp.charts import Colour, Handle
 from webapp.fields import Group, Inputs, NumberField, NumbersField, Query, TextField
 from webapp.lesson import Example, Lesson
+from webapp.links import QueryText
 from webapp.pages.distribution.builder import BOUND_FIELDS, event_builder, simple_shape
 from webapp.pages.distribution.parameters import Parameters
 from webapp.pages.distribution.plots import Plots, Shade
@@ -28,10 +29,12 @@ _LISTS = Group(
         NumbersField("at", "Values of x", optional=True, hint="A list, or start:stop:step."),
         NumbersField("probs", "Probabilities, for quantiles", PROBABILITY, optional=True),
     ],
+    folded=True,
 )
 _SAMPLE = Group(
     "Random sample",
     [NumberField("draws", "Draws", Domain(0, MAX_DRAWS, whole=True), optional=True), SEED],
+    folded=True,
     side_by_side=True,
 )
 _SUPPORTS = {"real": "all numbers", "positive": "bounded below", "bounded": "bounded at both ends"}
@@ -59,6 +62,10 @@ class FamilyPage(Lesson[Summary]):
     @property
     def name(self) -> str:
         return self.family.title
+
+    @property
+    def card_query(self) -> QueryText:
+        return {**self.examples[0].query, "at": "", "draws": ""}
 
     def form(self, query: Query) -> Sequence[Group]:
         def quartiles() -> Sequence[float]:
@@ -88,17 +95,7 @@ class FamilyPage(Lesson[Summary]):
     def answer(self, result: Summary) -> Mapping[str, Value]:
         asked, distribution = result.questions, result.distribution
         answer: dict[str, Value] = {
-            name: getattr(distribution, name)
-            for name in [
-                "parameters",
-                "support",
-                "mean",
-                "variance",
-                "sd",
-                "median",
-                "skewness",
-                "excess_kurtosis",
-            ]
+            name: getattr(distribution, name) for name in ("parameters", "support", *_MOMENTS)
         }
         if asked.event:
             answer["probability"] = result.probability
@@ -173,15 +170,15 @@ def _plots(result: Summary, event_text: str) -> Plots:
 
 def _listings(result: Summary) -> Iterator[Listing]:
     asked = result.questions
+    paired = bool(asked.at and asked.probs)
     if asked.at:
         height = "P(X = x)" if result.distribution.discrete else "Density"
         rows = list(zip(asked.at, *result.values.values(), strict=True))
-        yield Listing(
-            "values", "At your values", Table(["x", height, "P(X ≤ x)", "P(X > x)"], rows)
-        )
+        table = Table(["x", height, "P(X ≤ x)", "P(X > x)"], rows)
+        yield Listing("values", "At your values", table, narrow=paired)
     if asked.probs:
         rows = list(zip(asked.probs, result.quantiles, strict=True))
-        yield Listing("quantiles", "Quantiles", Table(["Probability", "Quantile"], rows))
+        yield Listing("quantiles", "Quantiles", Table(["Probability", "x"], rows), narrow=True)
 
 
 def _sample_listing(result: Summary) -> Listing:

@@ -222,7 +222,7 @@ class Plots:
         if not self.at:
             return []
         heights = getattr(self.distribution, function)(self.at)
-        return [Points(self.at, heights, colour=Colour.INK, hollow=True, label="Your x")]
+        return [Points(self.at, heights, colour=Colour.INK, radius=3, label="Your x")]
 
     def _chart(
         self,
