@@ -4,6 +4,7 @@ The parser finds the structure only. Whether an operand is a variable, a column 
 the distribution or the table to say.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeAlias
@@ -63,6 +64,7 @@ NOT.2: /not(?=[\s(])/i
 """
 
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
+_KEYWORDS = {"and", "given", "in", "is", "missing", "not", "or"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 RELATION_LATEX = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "=": "=", "!=": r"\ne"}
 
@@ -131,6 +133,30 @@ class Information:
 
 
 Question: TypeAlias = Probability | Entropy | Information
+
+
+def spell_column(name: str) -> str:
+    """A column's name as it is typed in a question.
+
+    >>> spell_column("income"), spell_column("net pay")
+    ('income', '`net pay`')
+    """
+    return _spell(name, r"[^\W\d][\w.]*", "`")
+
+
+def spell_value(text: str) -> str:
+    """A value as it is typed in a question.
+
+    >>> spell_value("<=30"), spell_value("a, b")
+    ('<=30', '"a, b"')
+    """
+    return _spell(text, r"(?:[<>]=?(?=\d))?[\w.+-]+", '"')
+
+
+def _spell(text: str, plain: str, mark: str) -> str:
+    if re.fullmatch(plain, text, re.ASCII) and text.lower() not in _KEYWORDS:
+        return text
+    return mark + text.replace(mark, mark * 2) + mark
 
 
 def _unquote(token: str) -> str:

@@ -1,0 +1,104 @@
+"""Rows held in memory, as a table in in-memory SQLite."""
+
+import math
+import re
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import sqlalchemy as sa
+
+from mathcore.errors import InputError, quoted
+from mathcore.tables.order import natural_order
+from mathcore.tables.source import Column, Kind, Source
+
+MAX_CATEGORIES = 200
+_STORABLE_NAME = re.compile(r"[^\0%\[]+")  # SQLAlchemy marks its own parameters with % and [
+
+
+def from_rows(
+    rows: Iterable[Mapping[str, Any] | Sequence[Any]],
+    names: Sequence[str] | None = None,
+    orders: Mapping[str, Sequence[str]] | None = None,
+) -> Source:
+    """A table of mappings, or of sequences with their column `names`.
+
+    None and NaN are missing. A column is of numbers or dates if all its values are, and otherwise
+    of text. `orders` gives the order of a column's categories where the natural one is not wanted.
+    """
+    held = list(rows)
+    if names is None:
+        names = list({name: None for row in held if isinstance(row, Mapping) for name in row})
+    if not names or len(set(names)) < len(names):
+        raise InputError("names", "Give each column a name of its own.")
+    lists = [[row.get(name) for name in names] if isinstance(row, Mapping) else row for row in held]
+    for number, row in enumerate(lists, 1):
+        if len(row) != len(names):
+            raise InputError("rows", f"Row {number} has {len(row)} values, not {len(names)}.")
+
+    table, columns, stored = sa.Table("data", sa.MetaData()), [], []
+    for index, (name, sql_name) in enumerate(zip(names, _sql_names(names), strict=True)):
+        kind, sql_type, cells = _typed(name, [row[index] for row in lists])
+        distinct = set(cells) - {None}
+        few = kind == "text" and len(distinct) <= MAX_CATEGORIES
+        order = (orders or {}).get(name) or (natural_order(distinct) if few else ())
+        labels = isinstance(sql_type, sa.Text | sa.Integer)
+        columns.append(Column(name, kind, tuple(order), labels and len(distinct) == len(cells) > 2))
+        table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
+        stored.append(cells)
+
+    engine = sa.create_engine(
+        "sqlite://", poolclass=sa.NullPool, connect_args={"check_same_thread": False}
+    )
+    source = Source(engine.connect(), table, tuple(columns))
+    weakref.finalize(source, source.connection.close)
+    table.create(source.connection)
+    if lists:
+        keys = table.c.keys()
+        records = [dict(zip(keys, row, strict=True)) for row in zip(*stored, strict=True)]
+        source.connection.execute(table.insert(), records)
+    source.connection.commit()
+    return source
+
+
+def _sql_names(names: Sequence[str]) -> list[str]:
+    """The names themselves, unless SQLite could not hold one or tell two apart."""
+    distinct = len({name.lower() for name in names}) == len(names)
+    if distinct and all(map(_STORABLE_NAME.fullmatch, names)):
+        return list(names)
+    return [f"column_{number}" for number in range(1, len(names) + 1)]
+
+
+def _typed(name: str, cells: list[Any]) -> tuple[Kind, sa.types.TypeEngine[Any], list[Any]]:
+    cells = [cell if cell == cell else None for cell in cells]
+    types = {type(cell) for cell in cells if cell is not None}
+
+    def only(kinds: Any) -> bool:
+        return bool(types) and bool not in types and all(issubclass(t, kinds) for t in types)
+
+    def converted(convert: Any) -> list[Any]:
+        return [None if cell is None else convert(cell) for cell in cells]
+
+    if only(Real | Decimal):
+        limit = 2**63 if only(Integral) else math.inf
+        if any(cell is not None and not -limit < cell < limit for cell in cells):
+            raise InputError("rows", f"Column {quoted(name)} holds a number too large to store.")
+        if only(Integral):
+            return "number", sa.BigInteger(), converted(int)
+        return "number", sa.Double(), converted(float)
+    if not only(date):
+        return "text", sa.Text(), converted(str)
+    if types == {date}:
+        return "date", sa.Date(), cells
+    if any(getattr(cell, "tzinfo", None) for cell in cells):
+        raise InputError(
+            "rows", f"Column {quoted(name)} has time zones. Convert to one, and drop it."
+        )
+    return "date", sa.DateTime(), converted(_moment)
+
+
+def _moment(day: date) -> datetime:
+    return day if isinstance(day, datetime) else datetime.combine(day, time())

@@ -1,0 +1,42 @@
+"""The order in which people expect categories, which alphabetical sorting loses."""
+
+import re
+from collections.abc import Iterable
+
+_SCALES = [
+    scale.split(",")
+    for scale in (
+        "none,very low,low,medium,med,mid,moderate,normal,high,very high",
+        "very poor,poor,bad,fair,average,good,very good,excellent",
+        "tiny,xs,small,s,medium,m,large,l,big,xl,huge,xxl",
+        "cold,cool,mild,warm,hot",
+        "young,youth,adult,middle_aged,middle-aged,middle aged,senior,old",
+        "never,rarely,sometimes,often,usually,always",
+        "strongly disagree,disagree,neutral,agree,strongly agree",
+        "monday,mon,tuesday,tue,wednesday,wed,thursday,thu,friday,fri,saturday,sat,sunday,sun",
+        "january,jan,february,feb,march,mar,april,apr,may,june,jun,july,jul,august,aug,"
+        "september,sep,october,oct,november,nov,december,dec",
+    )
+]
+_BAND = re.compile(r"\s*(<=|>=|[<>≤≥]|under|over|)\s*[$€£]?(-?[0-9]+(?:\.[0-9]+)?)")
+_SIDES = {"<": -2, "under": -2, "<=": -1, "≤": -1, "": 0, ">=": 1, "≥": 1, ">": 2, "over": 2}
+
+
+def natural_order(values: Iterable[str]) -> tuple[str, ...]:
+    """The distinct values: along a familiar scale, by the numbers in them, or alphabetically.
+
+    >>> natural_order([">40", "31..40", "<=30"]), natural_order(["high", "low", "medium"])
+    (('<=30', '31..40', '>40'), ('low', 'medium', 'high'))
+    """
+    distinct = sorted(set(values))
+    for scale in _SCALES:
+        if all(value.lower() in scale for value in distinct):
+            return tuple(sorted(distinct, key=lambda value: scale.index(value.lower())))
+    return tuple(sorted(distinct, key=_place))
+
+
+def _place(value: str) -> tuple[bool, float, int, str]:
+    text = value.casefold()
+    padded = re.sub("[0-9]+", lambda digits: digits[0].zfill(20), text)
+    band = _BAND.match(text)
+    return (False, float(band[2]), _SIDES[band[1]], padded) if band else (True, 0, 0, padded)

@@ -1,0 +1,112 @@
+"""Joint and conditional probabilities, as one count of rows over another."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mathcore.grammar.questions import Probability
+from mathcore.tables.conditions import Criterion, Reader
+from mathcore.tables.source import Clause, Source
+from mathcore.worked import Formula, Step, Value, Working
+
+
+@dataclass(frozen=True)
+class Chance:
+    """`numerator` rows meet the event, of the `denominator` that meet the condition."""
+
+    numerator: int
+    denominator: int
+    event_rows: int  # those that meet the event, with the condition or without
+    rows: int
+    left_out: int
+    event: Criterion
+    given: Criterion | None
+    scope: tuple[str, ...]  # typed tests that pick the rows not left out
+    among: tuple[Clause, ...]  # picks the rows of the denominator
+
+    @property
+    def probability(self) -> Fraction | None:
+        return share(self.numerator, self.denominator)
+
+    def filter(self, *criteria: Criterion | None) -> str:
+        """The typed filter for the rows that were counted as meeting all of these."""
+        return ", ".join([*(each.text for each in criteria if each), *self.scope])
+
+    @property
+    def comparison(self) -> list[tuple[str, int, int]]:
+        """Labelled shares, as part and whole, that set the answer in context."""
+        top, bottom, kept = self.numerator, self.denominator, self.rows - self.left_out
+        if not self.given:
+            return [("Event holds", top, kept), ("Event fails", kept - top, kept)]
+        return [
+            ("Given B", top, bottom),
+            ("Given not B", self.event_rows - top, kept - bottom),
+            ("Overall", self.event_rows, kept),
+        ]
+
+    @property
+    def name(self) -> Formula:
+        sides = [each.formula for each in (self.event, self.given) if each]
+        return Formula("P($inside)", inside=Formula.join(r"\mid", sides))
+
+    @property
+    def value(self) -> Formula:
+        """The counts as a fraction, then in lowest terms, then as a decimal."""
+        counted = fraction(self.numerator, self.denominator)
+        if self.probability is None:
+            return Formula(r"$counted \quad \text{is undefined}", counted=counted)
+        top, bottom = self.probability.as_integer_ratio()
+        reduced = [fraction(top, bottom)] if 1 < bottom < self.denominator else []
+        return Formula.join("=", [counted, *reduced, top / bottom])
+
+
+def share(part: int, whole: int) -> Fraction | None:
+    return Fraction(part, whole) if whole else None
+
+
+def fraction(top: Value, bottom: Value) -> Formula:
+    return Formula(r"\frac{$top}{$bottom}", top=top, bottom=bottom)
+
+
+def probability(source: Source, question: Probability, field: str) -> Working[Chance]:
+    reader = Reader(source, field, question.event, question.given)
+    event = reader.read(question.event)
+    given = reader.read(question.given) if question.given else None
+    tests = {"n_a": [event.clause]}
+    if given:
+        tests |= {"n_b": [given.clause], "n_a_and_b": [event.clause, given.clause]}
+    counts, sql = yield from reader.tally(tests)
+    kept = counts["all_rows"] - counts["left_out"]
+    chance = Chance(
+        numerator=counts.get("n_a_and_b", counts["n_a"]),
+        denominator=counts.get("n_b", kept),
+        event_rows=counts["n_a"],
+        rows=counts["all_rows"],
+        left_out=counts["left_out"],
+        event=event,
+        given=given,
+        scope=reader.scope(counts["left_out"]),
+        among=(*reader.complete, *tests.get("n_b", ())),
+    )
+
+    values = {"top": chance.numerator, "bottom": chance.denominator, "value": chance.value}
+    if given:
+        text = "Call the event A and the condition B. Only the rows that meet B are in play."
+        named = r"A\text{: } $event \qquad B\text{: } $given"
+        counted = r"n(A \cap B) = $top \qquad n(B) = $bottom"
+        rule = r"P(A \mid B) = \frac{P(A \cap B)}{P(B)} = \frac{n(A \cap B)}{n(B)} = $value"
+    else:
+        text = "Call the event A. Picture drawing one row, with every row equally likely."
+        named = r"A\text{: } $event"
+        counted = r"n(A) = $top \qquad n = $bottom"
+        rule = r"P(A) = \frac{n(A)}{n} = $value"
+    read = {"event": event.formula, "given": given and given.formula}
+    yield Step("Read the question", text, named, read)
+    text = "The database counts in one pass over the table. Values are bound, apart from the SQL."
+    yield Step("Count the rows", text, counted, values, code=sql, method="counting in SQL")
+    if chance.denominator:
+        text = "The probability is the share of the rows in play that meet the event."
+        yield Step("Divide", text, rule, values)
+    else:
+        text = "No row is in play, so there is nothing to take a share of. That differs from 0."
+        yield Step("Nothing to divide by", text, rule, values, outcome="undefined")
+    return chance

@@ -1,0 +1,30 @@
+"""Typed questions about a table."""
+
+from mathcore.grammar import parse_question
+from mathcore.grammar.questions import Entropy, Operand, Probability
+from mathcore.tables.bits import Bits, entropy, information
+from mathcore.tables.browsing import example_test
+from mathcore.tables.conditions import Reader
+from mathcore.tables.probability import Chance, probability
+from mathcore.tables.source import Column, Source
+from mathcore.worked import Working, answer_of
+
+
+def work_out(source: Source, text: str, field: str = "q") -> Working[Chance | Bits]:
+    """The working of a probability, an entropy H(...) or an information gain I(...; ...)."""
+    question = parse_question(text, field, example_test(source))
+    if isinstance(question, Probability):
+        return (yield from probability(source, question, field))
+
+    def columns(operands: tuple[Operand, ...]) -> list[Column]:
+        return list(map(Reader(source, field).column, operands))
+
+    if isinstance(question, Entropy):
+        return (yield from entropy(source, columns(question.columns), columns(question.given)))
+    sides = map(columns, (question.first, question.second, question.given))
+    return (yield from information(source, *sides))
+
+
+def ask(source: Source, question: str) -> Chance | Bits:
+    """The answer alone: a `Chance` with its `probability`, or `Bits` with its `bits`."""
+    return answer_of(work_out(source, question))

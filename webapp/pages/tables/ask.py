@@ -1,0 +1,114 @@
+"""Ask a table a question, typed or picked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore.tables import Bits, Chance, Page, browse, rows_in_play, work_out
+from mathcore.tables.probability import share
+from mathcore.tables.source import displayed
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.fields import Group, Inputs, Query, TextField
+from webapp.pages.tables.base import TablePage, bar_chart, decimal
+from webapp.pages.tables.builder import value_picker
+
+_QUESTION = TextField(
+    "q",
+    "Question",
+    optional=True,
+    hint="A comma means “and”; a bar means “given”. Also: or, not, !=, <, in (a, b), "
+    "is missing, H(a | b) and I(a; b).",
+)
+
+
+class Ask(TablePage[Chance | Bits | Page]):
+    view = ""
+    topic = "ask a question"
+    summary = "Joint and conditional probabilities, with the rows and the SQL behind them."
+    purpose = "Ask how likely something is, and see the rows that are counted to find out."
+
+    def form(self, query: Query) -> Sequence[Group]:
+        legends = ["The probability that", "Given that"]
+        picker = value_picker(self.source(), "q", _QUESTION.text(query), legends)
+        return [Group("", [_QUESTION, picker])]
+
+    def solve(self, inputs: Inputs) -> Working[Chance | Bits | Page]:
+        return work_out(self.source(), inputs["q"]) if inputs["q"] else browse(self.source())
+
+    def answer(self, result: Chance | Bits | Page) -> Mapping[str, Value]:
+        names = {
+            Chance: ("probability", "numerator", "denominator", "left_out"),
+            Bits: ("bits", "left_out"),
+            Page: (),
+        }
+        return {name: getattr(result, name) for name in ("rows", *names[type(result)])}
+
+    def show(self, result: Chance | Bits | Page, inputs: Inputs, query: Query) -> Iterator[Block]:
+        if isinstance(result, Chance):
+            yield from self._chance(result)
+        elif isinstance(result, Bits):
+            yield from self._bits(result)
+        else:
+            everything = self.rows_link(result.rows)
+            yield Prose("Type a question, or pick values. Rows in the table: $n.", n=everything)
+            rows = [list(map(displayed, row)) for row in result.cells]
+            yield Listing("rows", "The first rows", Table(list(self.choices()), rows))
+        yield Steps()
+
+    def _chance(self, chance: Chance) -> Iterator[Block]:
+        event, given = chance.event, chance.given
+        in_play = self.rows_link(chance.denominator, chance.filter(given))
+        hits = self.rows_link(chance.numerator, chance.filter(given, event))
+        if chance.probability is None:
+            cause = "meets the condition" if given else "is left to count"
+            meaning = Prose(f"No row {cause}, so the probability is undefined. It is not 0.")
+        elif given:
+            text = (
+                "The condition holds in $in_play of the $all rows, and the event in $hits of those."
+            )
+            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.rows - chance.left_out)
+        else:
+            meaning = Prose("The event holds in $hits of the $all rows.", hits=hits, all=in_play)
+        yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
+
+        if chance.denominator:
+            found = rows_in_play(self.source(), chance)
+            note = "Highlighted rows meet the event."
+            if len(found) < chance.denominator:
+                note += " These are the first $some of $all."
+            yield Listing(
+                "rows",
+                "The rows that meet the condition" if given else "The rows",
+                Table(
+                    [*self.choices(), "Event"],
+                    [[*map(displayed, row), "✓" * hit] for row, hit in found],
+                ),
+                Prose(note, some=len(found), all=in_play),
+                highlighted=frozenset(index for index, (_, hit) in enumerate(found) if hit),
+            )
+        bars = [(label, decimal(share(part, whole))) for label, part, whole in chance.comparison]
+        title = (
+            "The event, with the condition B and without" if given else "The event and its opposite"
+        )
+        yield bar_chart("probability", title, bars, ("Rows", "Probability"))
+        shares = [
+            [label, part, whole, decimal(share(part, whole))]
+            for label, part, whole in chance.comparison
+        ]
+        table = Table(["", "Rows", "Out of", "Probability"], shares)
+        yield Listing("shares", "The counts behind the bars", table, narrow=True)
+        if given:
+            related = {
+                "The other way round": f"{given.text} | {event.text}",
+                "Both together": f"{event.text}, {given.text}",
+                "Without the condition": event.text,
+            }
+            yield Links("Ask next", [self.link(label, "", q=q) for label, q in related.items()])
+
+    def _bits(self, result: Bits) -> Iterator[Block]:
+        if result.bits is None:
+            yield Answer([result.equation], Prose("No row has a value in every column named."))
+            return
+        text = "One bit is the uncertainty of one toss of a fair coin. Rows counted: $rows."
+        yield Answer([result.equation], Prose(text, rows=result.counts.total))
+        yield bar_chart("bits", "Term by term", result.parts, ("Term", "Bits"))
+        yield self.counts_listing(result.counts, "counts", "The counts", narrow=True)

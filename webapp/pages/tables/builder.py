@@ -1,0 +1,54 @@
+"""Controls that spell a question or a filter from values picked in lists."""
+
+from collections.abc import Mapping, Sequence
+
+from mathcore import InputError
+from mathcore.grammar import parse_question
+from mathcore.grammar.questions import Probability
+from mathcore.tables import Source
+from mathcore.tables.conditions import Reader
+from webapp.fields import Builder, ChoiceField, Group
+
+MAX_PICKED_COLUMNS = 12
+MAX_CHOICES = 50
+
+
+def value_picker(source: Source, target: str, text: str, legends: Sequence[str]) -> Builder:
+    """Lists for an event and, with a second legend, for its condition, set to what `text` says."""
+    few = [c for c in source.columns if 0 < len(c.order) <= MAX_CHOICES and not c.identifier]
+    lists = {c.name: {c.spell(v): v for v in c.order} for c in few[:MAX_PICKED_COLUMNS]}
+    sides = [
+        [
+            ChoiceField(
+                f"pick_{side}_{place}",
+                name,
+                {"": "any", **choices},
+                default=next((test for test in picked if test in choices), ""),
+            )
+            for place, (name, choices) in enumerate(lists.items())
+        ]
+        for side, picked in enumerate(_picked(source, text, list(lists.values()))[: len(legends)])
+    ]
+
+    def compose(texts: Mapping[str, str]) -> str:
+        tests = (", ".join(filter(None, (texts[each.name] for each in side))) for side in sides)
+        event, *given = tests
+        return " | ".join([event, *filter(None, given)]).strip()
+
+    groups = [Group(*each, side_by_side=True) for each in zip(legends, sides, strict=True) if lists]
+    return Builder(target, "Or pick values:" if lists else "", groups, compose)
+
+
+def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> list[set[str]]:
+    """The tests of the event and of the condition, if the lists can spell all of them."""
+    nothing: list[set[str]] = [set(), set()]
+    try:
+        question = parse_question(text, "", "")
+        if not isinstance(question, Probability):
+            return nothing
+        reader = Reader(source, "")
+        sides = [set(reader.read(c).parts if c else ()) for c in (question.event, question.given)]
+    except InputError:
+        return nothing
+    fits = (sum(not side.isdisjoint(each) for each in lists) == len(side) for side in sides)
+    return sides if all(fits) else nothing
