@@ -72,7 +72,7 @@ def browse(
 
 
 def _ordering(source: Source, column: Column, descending: bool) -> list[sa.ColumnElement[Any]]:
-    """Categories in their own order, missing values last, and ties settled so pages never overlap."""
+    """Categories in their own order, missing values last, and no ties to blur the pages."""
     cell = source.sql(column)
     keys = [cell]
     if column.order:

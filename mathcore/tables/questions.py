@@ -1,5 +1,6 @@
 """Typed questions about a table."""
 
+from mathcore.errors import InputError
 from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Entropy, Operand, Probability
 from mathcore.tables.bits import Bits, entropy, information
@@ -12,6 +13,8 @@ from mathcore.worked import Working, answer_of
 
 def work_out(source: Source, text: str, field: str = "q") -> Working[Chance | Bits]:
     """The working of a probability, an entropy H(...) or an information gain I(...; ...)."""
+    if text.lstrip().startswith("|") and text.count("|") == 1:
+        raise InputError(field, "This is only a condition. Put an event before the bar.")
     question = parse_question(text, field, example_test(source))
     if isinstance(question, Probability):
         return (yield from probability(source, question, field))

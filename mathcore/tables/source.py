@@ -73,7 +73,8 @@ class Source:
 
     def written(self, statement: Statement) -> str:
         """A query in this database's SQL, with its bound values listed beneath."""
-        compiled = statement.compile(dialect=_with_named_values(type(self.connection.dialect)))
+        dialect: Any = type(self.connection.dialect)
+        compiled = statement.compile(dialect=_with_named_values(dialect))
         text = str(compiled).replace(", count(", ",\n       count(").replace(" \n", "\n")
         values = (f"-- :{name} = {displayed(value)!r}" for name, value in compiled.params.items())
         return "\n".join([text.replace(" GROUP BY ", "\nGROUP BY "), *values])
