@@ -1,5 +1,25 @@
-"""Matrices, exact where the entries are."""
+"""Matrices: exact fractions when small, LAPACK when large, and the steps of each method."""
 
-from mathcore.linalg.matrix import Matrix, SingularError
+from mathcore.linalg.entries import MAX_EXACT_SIDE, exact
+from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
+from mathcore.linalg.matrix import Marked, Matrix
 
-__all__ = ["Matrix", "SingularError"]
+# isort: split
+from mathcore.linalg import cholesky, eigen, lu, magic, properties, qr, svd, systems
+
+__all__ = [
+    "MAX_EXACT_SIDE",
+    "Marked",
+    "Matrix",
+    "NotPositiveDefiniteError",
+    "SingularError",
+    "cholesky",
+    "eigen",
+    "exact",
+    "lu",
+    "magic",
+    "properties",
+    "qr",
+    "svd",
+    "systems",
+]

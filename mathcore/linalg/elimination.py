@@ -1,39 +1,105 @@
-"""Gauss-Jordan elimination on exact fractions."""
+"""Row operations on exact fractions: the one loop behind determinants, LU, inverses and systems."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
+from mathcore.linalg.entries import MAX_EXACT_SIDE, Array
+from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.worked import Formula, Step, Value, Working
+
+_MOST_OPERATIONS_SHOWN = 16
+
 
 @dataclass(frozen=True)
-class Reduction:
-    """Reduced row echelon form. `scale` is the signed product of the pivots."""
+class Echelon:
+    """Row `i` of `matrix` began as row `order[i]`. `multipliers[i, k]` cleared it under pivot k."""
 
-    rows: list[list[Fraction]]
+    matrix: Matrix
     pivot_columns: tuple[int, ...]
-    scale: Fraction
+    order: list[int]
+    swaps: int
+    multipliers: Array
 
 
-def reduce_rows(entries: Sequence[Sequence[Fraction]], columns: int) -> Reduction:
-    """Eliminate in the first `columns` columns, carrying the others along.
+def by_fractions(a: Matrix) -> bool:
+    return a.is_exact and min(a.shape) <= MAX_EXACT_SIDE
 
-    >>> reduce_rows([[Fraction(2), Fraction(1)], [Fraction(4), Fraction(2)]], 2).pivot_columns
-    (0,)
+
+def eliminate(
+    start: Matrix, bar: int | None = None, *, reduce: bool = False, largest: bool = False
+) -> Working[Echelon]:
+    """Clear each column left of `bar` below its pivot; with `reduce`, above a pivot of 1 too.
+
+    The pivot is the first entry that is not 0, or the `largest`, where the upper row wins a tie.
     """
-    rows = [list(row) for row in entries]
+    rows, (height, width) = start.array.copy(), start.shape
+    order, swaps = list(range(height)), 0
+    multipliers = np.full((height, min(height, width)), Fraction(0))
     pivot_columns: list[int] = []
-    scale = Fraction(1)
-    for column in range(columns):
-        top = len(pivot_columns)
-        found = next((index for index in range(top, len(rows)) if rows[index][column]), None)
-        if found is None:
+
+    def step(title: str, text: str, operations: list[Formula], **values: Value) -> Step:
+        values |= {"column": column + 1, "row": top + 1, "pivot": rows[top, column]}
+        values["operations"] = Formula.join(r"\quad", operations)
+        values["after"] = Marked(Matrix.wrap(rows.copy()), (top, column), bar)
+        return Step(title, text, r"$operations \qquad $after", values)
+
+    for column in range(width if bar is None else bar):
+        if (top := len(pivot_columns)) == height:
+            break
+        candidates = rows[top:, column]
+        found = top + int(np.argmax(abs(candidates) if largest else candidates != 0))
+        if not rows[found, column]:
+            text = "From row $row down it holds only zeros, so there is nothing to clear it with."
+            place = {"column": column + 1, "row": top + 1}
+            yield Step("Column $column has no pivot", text, values=place)
             continue
-        rows[top], rows[found] = rows[found], rows[top]
-        pivot = rows[top][column]
-        scale *= pivot if found == top else -pivot
-        rows[top] = [entry / pivot for entry in rows[top]]
-        for index, row in enumerate(rows):
-            if index != top and (factor := row[column]):
-                rows[index] = [a - factor * b for a, b in zip(row, rows[top], strict=True)]
+        if found != top:
+            for each in (rows, multipliers):
+                each[[top, found]] = each[[found, top]]
+            order[top], order[found], swaps = order[found], order[top], swaps + 1
+            swap = Formula(r"R_{$i} \leftrightarrow R_{$j}", i=top + 1, j=found + 1)
+            yield step("Swap rows $row and $other", _WHY_SWAP[largest], [swap], other=found + 1)
+        if reduce and (pivot := rows[top, column]) != 1:
+            rows[top, column:] /= pivot
+            scale = Formula(r"R_{$i} \leftarrow R_{$i} \div $by", i=top + 1, by=_factor(pivot))
+            text = "Dividing row $row by $old makes its pivot 1."
+            yield step("Scale row $row", text, [scale], old=pivot)
+        targets = [i for i in range(0 if reduce else top, height) if i != top and rows[i, column]]
+        for i in targets:
+            multipliers[i, top] = rows[i, column] / rows[top, column]
+            rows[i, column:] -= multipliers[i, top] * rows[top, column:]
+        if targets:
+            done = _subtractions(targets, top, multipliers)
+            yield step("Clear column $column", _WHY_CLEAR[reduce], done)
         pivot_columns.append(column)
-    return Reduction(rows, tuple(pivot_columns), scale)
+    return Echelon(Matrix.wrap(rows), tuple(pivot_columns), order, swaps, multipliers)
+
+
+_WHY_SWAP = {
+    False: "A pivot cannot be 0, so the first row below with another number in column $column "
+    "comes up.",
+    True: "From row $row down, $pivot is the largest entry of column $column in size, so it "
+    "becomes the pivot.",
+}
+_WHY_CLEAR = {
+    False: "The pivot is $pivot. Each row below loses the multiple of row $row that leaves 0 under "
+    "it: that row’s entry divided by the pivot.",
+    True: "Each other row loses the multiple of row $row that leaves 0 in the pivot’s column.",
+}
+
+
+def _factor(number: Fraction) -> Value:
+    return number if number > 0 else Formula(r"\left($number\right)", number=number)
+
+
+def _subtractions(targets: list[int], top: int, multipliers: Array) -> list[Formula]:
+    def written(i: int) -> Formula:
+        times = multipliers[i, top]
+        term = ("+" if times < 0 else "-") + (r" $times \, " if abs(times) != 1 else " ")
+        latex = r"R_{$i} \leftarrow R_{$i} " + term + "R_{$j}"
+        return Formula(latex, i=i + 1, j=top + 1, times=abs(times))
+
+    more = [Formula(r"\cdots")] * (len(targets) > _MOST_OPERATIONS_SHOWN)
+    return [*map(written, targets[:_MOST_OPERATIONS_SHOWN]), *more]

@@ -1,40 +1,34 @@
-"""An immutable matrix of exact fractions."""
+"""An immutable matrix. Its methods drain the same generators whose steps the pages show."""
 
-from collections.abc import Iterable
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
-from numbers import Rational
+from numbers import Number, Real
 from operator import mul
-from typing import Any, SupportsFloat
+from typing import Any, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
+from mathcore import linalg  # its methods' modules import this one, so they are looked up late
 from mathcore.errors import InputError
-from mathcore.linalg.elimination import Reduction, reduce_rows
+from mathcore.linalg import entries as held
+from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.errors import answer_or_raise
+from mathcore.params import Domain, Param
+from mathcore.worked import answer_of
 
+Rows: TypeAlias = "Matrix | Array | Iterable[Iterable[Entry]]"
+Vector: TypeAlias = "Matrix | Array | Iterable[Entry]"
+Span: TypeAlias = slice | Sequence[int]
 
-class SingularError(InputError):
-    """The matrix has no inverse. `dependent` is the first column that earlier ones make up."""
-
-    dependent: int
-
-
-def exact(number: SupportsFloat, field: str) -> Fraction:
-    """A number as a fraction. A float counts as the decimal it prints as, so 0.1 is 1/10."""
-    if type(number) is Fraction:
-        return number
-    try:
-        if isinstance(number, Rational):
-            return Fraction(int(number.numerator), int(number.denominator))
-        return Fraction(Decimal(repr(float(number))))
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(field, f"Every entry must be a finite number, not {number!r}.") from None
+_SIZE = Param("size", "n", "A matrix’s size", Domain(1, whole=True))
 
 
 class Matrix:
-    """
+    """Whole numbers, Fractions and short lists of floats are held exactly. NumPy's floats and
+    large matrices are held as floats. `exact` insists on one or the other.
+
     >>> a = Matrix([[2, 1], [1, 3]])
     >>> (a.T @ a).inverse().det()
     Fraction(1, 25)
@@ -42,134 +36,292 @@ class Matrix:
     Matrix([[1/5], [3/5]])
     """
 
-    __slots__ = ("_rows",)
+    __slots__ = ("_array",)
     __array_ufunc__ = None  # so that `numpy_number * matrix` stays a Matrix
+    _array: Array
 
-    def __init__(self, rows: Iterable[Iterable[SupportsFloat]], field: str = "rows") -> None:
-        try:
-            self._rows = tuple(tuple(exact(entry, field) for entry in row) for row in rows)
-        except TypeError:
-            raise InputError(field, "A matrix is a list of rows, each a list of numbers.") from None
-        if not self._rows or not self._rows[0]:
-            raise InputError(field, "A matrix needs at least one row and one column.")
-        for number, row in enumerate(self._rows, 1):
-            if len(row) != len(self._rows[0]):
-                lengths = f"{len(row)} entries, but row 1 has {len(self._rows[0])}"
-                raise InputError(field, f"Row {number} has {lengths}.")
+    def __init__(self, rows: Rows, field: str = "rows", *, exact: bool | None = None) -> None:
+        if isinstance(rows, Matrix):
+            exact = rows.is_exact if exact is None else exact
+            rows = rows._array
+        self._array = held.to_array(rows, field, exact)
+        self._array.flags.writeable = False
 
     @classmethod
-    def column(cls, entries: Iterable[SupportsFloat], field: str = "entries") -> "Matrix":
-        return cls(([entry] for entry in entries), field)
+    def wrap(cls, array: Array) -> "Matrix":
+        """A view of an array, with no copy and no look at its entries. Do not change it later."""
+        if array.dtype not in (float, complex, object):
+            return cls(array)
+        matrix = cls.__new__(cls)
+        matrix._array = held.check_shape(array[:, None] if array.ndim == 1 else array.view(), "a")
+        matrix._array.flags.writeable = False
+        return matrix
+
+    @classmethod
+    def parse(cls, text: str, field: str = "text") -> "Matrix":
+        """Typed rows, or MATLAB or NumPy notation."""
+        from mathcore.grammar.matrices import parse_rows
+
+        return cls(parse_rows(text, field), field)
+
+    @classmethod
+    def column(
+        cls, entries: Vector, field: str = "entries", *, exact: bool | None = None
+    ) -> "Matrix":
+        if isinstance(entries, np.ndarray):
+            return cls(entries.reshape(-1, 1), field, exact=exact)
+        return cls(([entry] for entry in entries), field, exact=exact)
+
+    @classmethod
+    def diagonal(cls, entries: Vector) -> "Matrix":
+        column = cls.column(entries)
+        return cls(np.diag(column.array[:, 0]), exact=column.is_exact and None)
 
     @classmethod
     def identity(cls, size: int) -> "Matrix":
-        return cls([int(row == column) for column in range(size)] for row in range(size))
+        return cls(np.eye(int(_SIZE.check(size)), dtype=int))
 
     @classmethod
     def ones(cls, rows: int, columns: int) -> "Matrix":
-        return cls([[Fraction(1)] * columns] * rows)
+        shape = int(_SIZE.check(rows)), int(_SIZE.check(columns))
+        return cls.wrap(np.full(shape, Fraction(1) if held.is_short(shape) else 1.0))
+
+    @classmethod
+    def zeros(cls, rows: int, columns: int) -> "Matrix":
+        return cls.ones(rows, columns) * 0
+
+    @classmethod
+    def random(cls, rows: int, columns: int | None = None, seed: int | None = None) -> "Matrix":
+        """Entries drawn uniformly between 0 and 1."""
+        shape = [int(_SIZE.check(size)) for size in (rows, rows if columns is None else columns)]
+        return cls.wrap(np.random.default_rng(seed).random(shape))
+
+    @classmethod
+    def magic(cls, order: int) -> "Matrix":
+        return answer_of(linalg.magic.build(order))
 
     @property
-    def rows(self) -> tuple[tuple[Fraction, ...], ...]:
-        return self._rows
+    def array(self) -> Array:
+        """The entries as they are held, read-only."""
+        return self._array.view()
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self._array.dtype == object)
+
+    @property
+    def rows(self) -> tuple[tuple[Entry, ...], ...]:
+        return tuple(map(tuple, self._array.tolist()))
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self._rows), len(self._rows[0])
+        return self._array.shape[0], self._array.shape[1]
 
     @property
     def T(self) -> "Matrix":  # noqa: N802
-        return Matrix(zip(*self._rows, strict=True))
+        return Matrix.wrap(self._array.T)
 
-    def entries(self) -> list[Fraction]:
+    @property
+    def H(self) -> "Matrix":  # noqa: N802
+        """The conjugate transpose."""
+        return Matrix.wrap(self._array.conj().T) if self._array.dtype == complex else self.T
+
+    def entries(self) -> list[Entry]:
         """All entries, row by row."""
-        return [entry for row in self._rows for entry in row]
+        return list(self._array.ravel().tolist())
 
-    def __getitem__(self, position: tuple[int, int]) -> Fraction:
-        return self._rows[position[0]][position[1]]
+    def to_floats(self) -> "Matrix":
+        return Matrix.wrap(held.floats(self._array))
+
+    def to_numpy(self) -> Array:
+        """A new, writable array of floats."""
+        return np.array(self)
+
+    def beside(self, other: "Matrix") -> "Matrix":
+        """The augmented matrix [self | other]."""
+        if self.shape[0] != other.shape[0]:
+            raise self.mismatch(other, "Both sides need the same number of rows")
+        return Matrix.wrap(np.hstack(self._alike(other)))
+
+    @overload
+    def __getitem__(self, position: tuple[int, int]) -> Entry: ...
+    @overload
+    def __getitem__(self, position: tuple[int | Span, int | Span] | int | Span) -> "Matrix": ...
+    def __getitem__(self, position: Any) -> Any:
+        """An entry, or the submatrix that slices or lists of rows and columns pick."""
+        rows, columns = position if isinstance(position, tuple) else (position, slice(None))
+        if isinstance(rows, int | np.integer) and isinstance(columns, int | np.integer):
+            return self._array.item(int(rows), int(columns))
+        picks: Any = [[at] if isinstance(at, int | np.integer) else at for at in (rows, columns)]
+        return Matrix.wrap(self._array[picks[0], :][:, picks[1]])
+
+    def __iter__(self) -> Iterator[tuple[Entry, ...]]:
+        return iter(self.rows)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Matrix) and self._rows == other._rows
+        return isinstance(other, Matrix) and np.array_equal(self._array, other._array)
 
     def __hash__(self) -> int:
-        return hash(self._rows)
+        return hash(self.rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix.wrap, (self._array,)
 
     def __repr__(self) -> str:
-        return f"Matrix([{', '.join('[' + ', '.join(map(str, row)) + ']' for row in self._rows)}])"
+        if self._array.size > 1000:
+            return "<Matrix {} × {}>".format(*self.shape)
+        return f"Matrix([{', '.join('[' + ', '.join(map(str, row)) + ']' for row in self)}])"
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self._rows, dtype=dtype or float)
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        source = self.array if dtype == np.dtype(object) else held.floats(self.array)
+        return np.array(source, dtype=dtype, copy=copy)
 
-    def __add__(self, other: "Matrix") -> "Matrix":
-        if self.shape != other.shape:
-            raise self._mismatch(other, "Adding or subtracting needs two matrices of one size")
-        pairs = zip(self._rows, other._rows, strict=True)
-        return Matrix([a + b for a, b in zip(*pair, strict=True)] for pair in pairs)
+    def __add__(self, other: Any) -> "Matrix":
+        return self._each(np.add, other)
 
-    def __sub__(self, other: "Matrix") -> "Matrix":
-        return self + -other
+    def __sub__(self, other: Any) -> "Matrix":
+        return self._each(np.subtract, other)
+
+    def __rsub__(self, other: Any) -> "Matrix":
+        return self._each(lambda mine, theirs: theirs - mine, other)
 
     def __neg__(self) -> "Matrix":
-        return self * -1
+        return Matrix.wrap(-self._array)
 
-    def __mul__(self, scalar: SupportsFloat) -> "Matrix":
-        factor = exact(scalar, "scalar")
-        return Matrix([factor * entry for entry in row] for row in self._rows)
+    def __mul__(self, other: Any) -> "Matrix":
+        """Entry by entry, as in NumPy. The matrix product is `@`."""
+        return self._each(np.multiply, other)
 
-    __rmul__ = __mul__
+    def __truediv__(self, other: Any) -> "Matrix":
+        return self._each(np.divide, other)
 
-    def __matmul__(self, other: "Matrix") -> "Matrix":
-        if self.shape[1] != other.shape[0]:
-            raise self._mismatch(other, "A product needs as many columns on the left as rows")
+    def __rtruediv__(self, other: Any) -> "Matrix":
+        return self._each(lambda mine, theirs: theirs / mine, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __matmul__(self, other: Vector) -> "Matrix":
+        right = as_matrix(other)
+        if self.shape[1] != right.shape[0]:
+            rule = "A product needs as many columns on the left as rows on the right"
+            raise self.mismatch(right, rule)
+        if not (self.is_exact and right.is_exact):
+            with np.errstate(all="ignore"):
+                return Matrix.wrap(held.in_range(np.matmul(*self._alike(right))))
         # Whole numbers multiply many times faster than fractions do.
-        rows = map(_over_one_denominator, self._rows)
-        columns = [_over_one_denominator(column) for column in zip(*other._rows, strict=True)]
-        return Matrix(
+        columns = [held.whole_numbers(column) for column in right.T]
+        product = [
             [Fraction(sum(map(mul, row, column)), below * under) for column, under in columns]
-            for row, below in rows
-        )
+            for row, below in map(held.whole_numbers, self)
+        ]
+        return Matrix.wrap(np.array(product, dtype=object))
+
+    def __rmatmul__(self, other: Vector) -> "Matrix":
+        return (self.T @ as_matrix(other, flip=True)).T
+
+    def power(self, exponent: int) -> "Matrix":
+        """The matrix multiplied by itself; a negative power is that of the inverse."""
+        result = Matrix.identity(self.square_size("a power"))
+        Param("exponent", "k", "A matrix’s power", Domain(whole=True)).check(exponent)
+        base = self.inverse() if exponent < 0 else self
+        for bit in f"{abs(int(exponent)):b}":
+            result = result @ result @ base if bit == "1" else result @ result
+        return result
+
+    def trace(self) -> Entry:
+        self.square_size("a trace")
+        return sum(self._array.diagonal().tolist())
+
+    def norm(self, kind: int | float | str = "fro") -> Entry:
+        """`kind` is "fro" (Frobenius), 1, 2 or infinity."""
+        return answer_of(linalg.properties.norm(self, kind))
 
     def rank(self) -> int:
-        return len(reduce_rows(self._rows, self.shape[1]).pivot_columns)
+        return answer_of(linalg.properties.rank(self))
 
-    def det(self) -> Fraction:
-        size = self._square_size("a determinant")
-        reduction = reduce_rows(self._rows, size)
-        return reduction.scale if len(reduction.pivot_columns) == size else Fraction(0)
+    def cond(self) -> float:
+        """The largest singular value over the smallest; infinite if the rank is not full."""
+        return answer_of(linalg.properties.condition(self))
+
+    def det(self) -> Entry:
+        value = answer_of(linalg.systems.determinant(self))
+        return value if isinstance(value, Fraction | complex) else float(value)
 
     def inverse(self) -> "Matrix":
-        return self.solve(Matrix.identity(self._square_size("an inverse")))
+        return answer_or_raise(linalg.systems.invert(self))
 
-    def solve(self, b: "Matrix | Iterable[SupportsFloat]") -> "Matrix":
-        """The x with Ax = b."""
-        size = self._square_size("a unique solution")
-        right = b if isinstance(b, Matrix) else Matrix.column(b, "b")
-        if right.shape[0] != size:
-            raise self._mismatch(right, "Solving needs as many rows on each side")
-        joined = [row + extra for row, extra in zip(self._rows, right._rows, strict=True)]
-        reduction = reduce_rows(joined, size)
-        if len(reduction.pivot_columns) < size:
-            raise _singular(reduction, size)
-        return Matrix(row[size:] for row in reduction.rows)
+    def solve(self, b: Vector) -> "Matrix":
+        """The one x with Ax = b; for a tall matrix, the x of least squares."""
+        return self.solutions(b).unique()
 
-    def _square_size(self, purpose: str) -> int:
+    def solutions(self, b: Vector) -> "linalg.systems.Solution":
+        """Everything about Ax = b, even when there is no solution or there are many."""
+        return answer_of(linalg.systems.solve(self, as_matrix(b)))
+
+    def rref(self) -> "Matrix":
+        return answer_of(linalg.systems.row_reduce(self)).matrix
+
+    def lu(self) -> "linalg.lu.LU":
+        return answer_of(linalg.lu.decompose(self))
+
+    def qr(self, full: bool = False) -> "linalg.qr.QR":
+        return answer_of(linalg.qr.decompose(self, full))
+
+    def cholesky(self) -> "linalg.cholesky.Cholesky":
+        return answer_or_raise(linalg.cholesky.decompose(self))
+
+    def eig(self) -> "linalg.eigen.Eigen":
+        return answer_of(linalg.eigen.decompose(self))
+
+    def svd(self, full: bool = False) -> "linalg.svd.SVD":
+        return answer_of(linalg.svd.decompose(self, full))
+
+    def square_size(self, purpose: str) -> int:
         rows, columns = self.shape
         if rows != columns:
-            raise InputError("a", f"Only a square matrix has {purpose}, not {rows} × {columns}.")
+            cause = f"Only a square matrix has {purpose}, and this one is {rows} × {columns}"
+            raise InputError("a", f"{cause}. Give it as many rows as columns.")
         return rows
 
-    def _mismatch(self, other: "Matrix", rule: str) -> InputError:
+    def mismatch(self, other: "Matrix", rule: str) -> InputError:
         sizes = " and ".join("{} × {}".format(*matrix.shape) for matrix in (self, other))
         return InputError("b", f"{rule}, but these are {sizes}.")
 
+    def _alike(self, other: "Matrix") -> tuple[Array, Array]:
+        if self.is_exact and other.is_exact:
+            return self._array, other._array
+        return held.floats(self._array), held.floats(other._array)
 
-def _over_one_denominator(entries: tuple[Fraction, ...]) -> tuple[list[int], int]:
-    denominator = lcm(*(entry.denominator for entry in entries))
-    return [entry.numerator * (denominator // entry.denominator) for entry in entries], denominator
+    def _each(self, operation: Callable[[Array, Array], Array], other: Any) -> "Matrix":
+        if isinstance(other, Number):
+            right = Matrix([[other]], "b", exact=None if isinstance(other, Real) else False)
+        elif (right := as_matrix(other)).shape != self.shape:
+            raise self.mismatch(right, "Working entry by entry needs two matrices of one size")
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                return Matrix.wrap(operation(*self._alike(right)))
+        except (ZeroDivisionError, FloatingPointError) as error:
+            if "overflow" in str(error):
+                raise held.overflow() from None
+            raise InputError("b", "This divides by zero.") from None
 
 
-def _singular(reduction: Reduction, size: int) -> SingularError:
-    rank = len(reduction.pivot_columns)
-    error = SingularError("a", f"The matrix is singular: its rank is {rank}, not {size}.")
-    error.dependent = min(set(range(size)) - set(reduction.pivot_columns))
-    return error
+def as_matrix(value: "Vector | ArrayLike", flip: bool = False) -> Matrix:
+    """A matrix as it is, or transposed by `flip`. A flat list is a column either way."""
+    if not isinstance(value, Matrix):
+        if not isinstance(value, Iterable):
+            raise InputError("b", f"This must be a matrix or a list of numbers, not {value!r}.")
+        items: Any = np.asarray(value) if hasattr(value, "__array__") else list(value)
+        if len(items) and not isinstance(items[0], Iterable):
+            return Matrix.column(items, "b")
+        value = Matrix(items, "b")
+    return value.T if flip else value
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A matrix in a step, with its pivot picked out and a bar before the column `bar`."""
+
+    matrix: Matrix
+    pivot: tuple[int, int] | None = None
+    bar: int | None = None

@@ -1,0 +1,134 @@
+"""A = LLᵀ for a symmetric positive definite matrix."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from mathcore.floats import square_root
+from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
+from mathcore.linalg.errors import NotPositiveDefiniteError
+from mathcore.linalg.floating import is_symmetric, lapack_step, routine
+from mathcore.linalg.matrix import Marked, Matrix, Vector, as_matrix
+from mathcore.linalg.triangular import substitute
+from mathcore.worked import Formula, Step, Working, answer_of
+
+
+class Cholesky(NamedTuple):
+    L: Matrix
+
+    def solve(self, b: Vector) -> Matrix:
+        return answer_of(self.solving(as_matrix(b)))
+
+    def solving(self, b: Matrix) -> Working[Matrix]:
+        y = yield from substitute(self.L, b, "Ly = b", "y", lower=True)
+        return (yield from substitute(self.L.H, y, "Lᵀx = y", "x", lower=False))
+
+
+def decompose(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
+    size = a.square_size("a Cholesky factor")
+    if not is_symmetric(a.array):
+        gaps = abs(a.array / 2 - a.H.array / 2)
+        i, j = sorted(map(int, np.unravel_index(gaps.argmax(), a.shape)))
+        cause = f"row {i + 1}, column {j + 1} differs from row {j + 1}, column {i + 1}"
+        reason = f"The matrix is not symmetric, as LLᵀ always is: {cause}."
+        values = {"reason": reason, "a": Marked(a, (i, j))}
+        yield Step("There is no factor", "$reason", "A = $a", values, outcome="not-symmetric")
+        return NotPositiveDefiniteError("a", reason)
+    if size <= MAX_TAUGHT_SIDE and a.array.dtype != complex:
+        return (yield from _by_columns(a))
+    yield lapack_step("It finds L one column at a time.")
+    array = floats(a.array)
+    upper, failed = routine("potrf", array)(array.T)  # LAPACK reads NumPy's rows as columns
+    pivots = abs(upper.diagonal()[: failed - 1 if failed else size])
+    lost = np.flatnonzero(pivots <= np.sqrt(_noise(array))[: len(pivots)])
+    if failed or len(lost):
+        return (
+            yield from _refusal(int(lost[0]) + 1 if len(lost) else failed, "not above rounding")
+        )
+    return Cholesky(Matrix.wrap(upper.T))
+
+
+def _noise(array: Array) -> Array:
+    """For each column, the pivot that rounding alone could leave."""
+    return np.asarray(
+        abs(array.diagonal()) * (0 if array.dtype == object else 2 * len(array) * EPSILON)
+    )
+
+
+def _by_columns(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
+    """What is left of an exact matrix stays exact, so rounding cannot decide the outcome."""
+    size, left, noise = a.shape[0], a.array.copy(), _noise(a.array)
+    lower = np.full(a.shape, Fraction(0))
+    text = "A is symmetric. Matching LLᵀ with A, one column at a time, gives each entry of L."
+    yield Step("Start from A", text, "A = $a", {"a": a}, method="Cholesky’s method, by columns")
+    for j in range(size):
+        pivot = left.item(j, j)
+        under_root = _less_products(a[j, j], lower[j, :j], lower[j, :j], "${u}^2")
+        if not pivot > noise[j]:
+            sign = "negative" if pivot < -noise[j] else "0" if a.is_exact else "not above rounding"
+            square = Formula(
+                r"\ell_{$j,$j}^2 = $sum", j=j + 1, sum=Formula.chain(under_root, pivot)
+            )
+            return (yield from _refusal(j + 1, sign, square))
+        with np.errstate(all="ignore"):
+            lower[j:, j] = _over_root(left[j:, j], pivot)
+            left[j + 1 :, j + 1 :] -= np.outer(left[j + 1 :, j] / pivot, left[j + 1 :, j])
+        lines = [
+            Formula(r"\ell_{$j,$j} = \sqrt{$sum} = $l", j=j + 1, sum=under_root, l=lower[j, j])
+        ]
+        for i in range(j + 1, min(size, j + 8)):
+            top = _less_products(a[i, j], lower[i, :j], lower[j, :j], r"$u \times $v")
+            latex = r"\ell_{$i,$j} = \frac{$top}{$root} = $l"
+            lines.append(Formula(latex, i=i + 1, j=j + 1, top=top, root=lower[j, j], l=lower[i, j]))
+        is_exact = all(isinstance(entry, Fraction) for entry in lower.flat)
+        so_far = Matrix.wrap(lower.copy() if is_exact else in_range(floats(lower)))
+        yield Step(
+            "Column $j of L",
+            _HOW[bool(j)] + (_BELOW[bool(j)] if j + 1 < size else ""),
+            r"$lines \qquad L = $l",
+            {"j": j + 1, "lines": Formula.join(r"\qquad", lines), "l": Marked(so_far, (j, j))},
+        )
+    return Cholesky(so_far)
+
+
+_HOW = (
+    "The diagonal entry is the square root of A’s.",
+    "Take the squares already in this row of L from A’s diagonal entry, and find the square root.",
+)
+_BELOW = (
+    " Each entry below is A’s, divided by that root.",
+    " Each entry below is A’s, less the products of the two rows so far, divided by that root.",
+)
+
+
+def _over_root(column: Array, pivot: Entry) -> list[Entry]:
+    """The column divided by the pivot's square root: exactly if it can be, else rounded once."""
+    if not isinstance(pivot, Fraction):
+        return list((column / math.sqrt(pivot)).tolist())
+    root = Fraction(math.isqrt(pivot.numerator), math.isqrt(pivot.denominator))
+    if root * root == pivot:
+        return list(column / root)
+    return [square_root(entry**2 / pivot) * (-1 if entry < 0 else 1) for entry in column]
+
+
+def _less_products(start: Entry, first: Array, second: Array, term: str) -> Formula:
+    terms = [
+        Formula(term, u=Formula(r"\left($u\right)", u=u) if u < 0 and "$v" in term else u, v=v)
+        for u, v in zip(first[:4], second, strict=False)
+    ]
+    return Formula.join("-", [start, *terms, *[Formula(r"\cdots")] * (len(first) > 4)])
+
+
+def _refusal(
+    column: int, sign: str, latex: Formula | None = None
+) -> Working[NotPositiveDefiniteError]:
+    reason = (
+        f"The matrix is not positive definite: in column {column}, the number whose square root "
+        f"belongs on L’s diagonal is {sign}."
+    )
+    values = {"reason": reason, "sum": latex}
+    outcome = "not-positive-definite"
+    yield Step("There is no factor", "$reason", "$sum" if latex else "", values, outcome=outcome)
+    return NotPositiveDefiniteError("a", reason)

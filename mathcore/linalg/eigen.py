@@ -1,0 +1,151 @@
+"""Eigenvalues and eigenvectors. LAPACK finds them; for a small exact matrix, fractions confirm."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from mathcore.linalg import polynomials
+from mathcore.linalg.entries import Array, Entry, floats, in_range, whole_numbers
+from mathcore.linalg.floating import is_symmetric, without_noise
+from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.svd import leading_phases
+from mathcore.linalg.systems import row_reduce
+from mathcore.worked import Formula, Notice, Step, Working, answer_of
+
+_MOST_CONFIRMED = 10  # rows
+_MOST_BITS = 1000  # in an entry over the common denominator, times the rows
+_MOST_TIDIED = 100
+
+
+@dataclass(frozen=True)
+class Eigen:
+    """`vectors` are unit columns, by falling magnitude of their `values`. Unpacks as that pair.
+
+    A `defective` matrix has too few independent eigenvectors, so some columns repeat. It is None
+    where only rounded numbers were there to judge by.
+    """
+
+    values: Array
+    vectors: Matrix
+    defective: bool | None
+    rational: tuple[Fraction, ...] = ()
+
+    def __iter__(self) -> Iterator[Array | Matrix]:
+        return iter((self.values, self.vectors))
+
+    def listed(self) -> list[Entry]:
+        """The eigenvalues: Fractions where they are known to be, and complex only if they are."""
+        known = {float(root): root for root in self.rational}
+        return [z if z.imag else known.get(z.real, z.real) for z in self.values.tolist()]
+
+
+def decompose(a: Matrix) -> Working[Eigen]:
+    size, array = a.square_size("eigenvalues"), floats(a.array)
+    symmetric = is_symmetric(a.array)
+    text = "A only stretches an eigenvector v, by its eigenvalue λ, so A − λI must be singular."
+    if symmetric:
+        text += " A is symmetric, so each λ is real and the eigenvectors can be perpendicular."
+    latex = r"A = $a \qquad Av = \lambda v"
+    yield Step("Set up", text, latex, {"a": a}, method="LAPACK in floating point")
+    values, vectors = np.linalg.eigh(array) if symmetric else np.linalg.eig(array)
+    in_range(values)
+    defective = False if symmetric else None
+    roots: tuple[Fraction, ...] = ()
+    if _can_confirm(a):
+        values, vectors, defective, roots = yield from _confirm(a, values, vectors, symmetric)
+    order = np.lexsort((-values.imag, -values.real, -abs(values)))
+    values, vectors = values[order], vectors.take(order, axis=1)
+    if size <= _MOST_TIDIED:
+        vectors = without_noise(vectors * leading_phases(vectors), 1 / 4)
+        if defective is None and np.linalg.svdvals(vectors)[-1] < 1e-7:
+            yield Notice(_NEARLY_DEFECTIVE)
+    values.flags.writeable = False
+    result = Eigen(values, Matrix.wrap(in_range(vectors)), defective, roots)
+    text = "They are listed by falling size. Each column of V is an eigenvector of length 1."
+    if values.dtype == complex:
+        text += " A complex eigenvalue means that A turns a plane as well as stretching it."
+    found = {"values": Matrix.wrap(values).T, "vectors": result.vectors}
+    yield Step("The eigenvalues and vectors", text, r"\lambda = $values \qquad V = $vectors", found)
+    if defective:
+        text = (
+            "A repeated eigenvalue has fewer independent eigenvectors than repeats, so columns of "
+            "V coincide and A cannot be diagonalised."
+        )
+        yield Step("The matrix is defective", text, outcome="defective")
+    return result
+
+
+_NEARLY_DEFECTIVE = (
+    "Some eigenvectors are parallel or nearly so. The matrix may be defective, and its repeated "
+    "eigenvalues may be right to only a few digits."
+)
+
+
+def _can_confirm(a: Matrix) -> bool:
+    if not a.is_exact or a.shape[0] > _MOST_CONFIRMED:
+        return False
+    numerators, denominator = whole_numbers(a.entries())
+    return max(denominator, *map(abs, numerators)).bit_length() * a.shape[0] <= _MOST_BITS
+
+
+def _confirm(
+    a: Matrix, values: Array, vectors: Array, symmetric: bool
+) -> Working[tuple[Array, Array, bool, tuple[Fraction, ...]]]:
+    """Mend what LAPACK cannot see: it splits a triple root into three that agree to 5 digits."""
+    polynomial = polynomials.characteristic(a)
+    yield Step(
+        "The characteristic polynomial",
+        "The eigenvalues are its roots. LAPACK finds them by the QR algorithm, which is more "
+        "accurate than solving this equation.",
+        r"\det(\lambda I - A) = $polynomial = 0",
+        {"polynomial": polynomials.written(polynomial)},
+    )
+    distinct = polynomials.without_repeats(polynomial)
+    repeats = len(distinct) < len(polynomial)
+    defective = repeats and bool(polynomials.at_matrix(distinct, a).array.any())
+    guesses = np.roots(floats(np.array(distinct))) if defective else values
+    # A rational eigenvalue is a whole number over the entries' common denominator.
+    denominator = whole_numbers(a.entries())[1]
+    candidates = {Fraction(round(Fraction(z.real) * denominator), denominator) for z in guesses}
+    values, vectors = values.astype(complex), vectors.astype(complex)
+    unsettled, roots = list(range(len(values))), []
+    for root in sorted(candidates, key=lambda root: (-abs(root), -root)):
+        if count := polynomials.multiplicity(polynomial, root):
+            unsettled.sort(key=lambda index: abs(values[index] - float(root)))
+            places, unsettled = unsettled[:count], unsettled[count:]
+            basis = yield from _eigenspace(a, root, count)
+            basis = np.linalg.qr(basis)[0] if symmetric else basis / np.linalg.norm(basis, axis=0)
+            values[places] = float(root)
+            vectors[:, places] = basis[:, np.minimum(range(count), basis.shape[1] - 1)]
+            roots.append(root)
+    if defective and len(unsettled) > len(distinct) - 1 - len(roots):
+        yield Notice(_NEARLY_DEFECTIVE)
+    values = without_noise(values, abs(values))
+    if not values.imag.any() and not vectors.imag.any():
+        values, vectors = values.real, vectors.real
+    return values, vectors, defective, tuple(roots)
+
+
+def _eigenspace(a: Matrix, root: Fraction, count: int) -> Working[Array]:
+    less = a - Matrix.identity(a.shape[0]) * root
+    reduced = answer_of(row_reduce(less))
+    basis = reduced.null_space()
+    assert basis is not None  # the root makes A − λI singular
+    whole = Matrix(whole_numbers(column)[0] for column in basis.T).T
+    repeated = " It is a root $count times over." * (count > 1)
+    yield Step(
+        "λ = $root, exactly",
+        f"This makes the polynomial exactly 0.{repeated} Row reduction solves (A − λI)v = 0, and "
+        "any multiple of a solution is one too.",
+        r"A - \lambda I = $less \Rightarrow $reduced \qquad v = $vectors",
+        {
+            "root": root,
+            "count": count,
+            "less": less,
+            "reduced": reduced.matrix,
+            "vectors": Formula.join(",", (whole[:, k] for k in range(whole.shape[1]))),
+        },
+    )
+    return floats(whole.array / abs(whole.array).max(0))

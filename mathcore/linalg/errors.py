@@ -1,0 +1,35 @@
+"""Matrices that a method cannot serve. A calculation returns these; a `Matrix` raises them."""
+
+from typing import TypeVar
+
+from mathcore.errors import InputError
+from mathcore.worked import Working, answer_of
+
+Answer = TypeVar("Answer")
+
+
+class SingularError(InputError):
+    """The columns are not independent. `dependent` is the first that earlier ones make up."""
+
+    dependent: int
+    rank: int
+
+    @classmethod
+    def of(cls, pivot_columns: tuple[int, ...], columns: int, exact: bool) -> "SingularError":
+        rank = len(pivot_columns)
+        how = "" if exact else " to working precision"
+        error = cls("a", f"The matrix is singular{how}: its rank is {rank}, not {columns}.")
+        error.rank = rank
+        error.dependent = min(set(range(columns)) - set(pivot_columns), default=columns - 1)
+        return error
+
+
+class NotPositiveDefiniteError(InputError):
+    """The matrix has no Cholesky factor."""
+
+
+def answer_or_raise(working: Working[Answer | InputError]) -> Answer:
+    answer = answer_of(working)
+    if isinstance(answer, InputError):
+        raise answer
+    return answer

@@ -1,0 +1,59 @@
+"""PA = LU: elimination, with its multipliers kept."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+
+from mathcore.linalg.elimination import by_fractions, eliminate
+from mathcore.linalg.entries import Entry, floats, in_range
+from mathcore.linalg.floating import lapack_step
+from mathcore.linalg.matrix import Matrix, Vector, as_matrix
+from mathcore.linalg.triangular import substitute
+from mathcore.worked import Step, Working, answer_of
+
+
+class LU(NamedTuple):
+    L: Matrix
+    U: Matrix
+    P: Matrix
+
+    def det(self) -> Entry:
+        self.L.square_size("a determinant")
+        self.U.square_size("a determinant")
+        order = self.P.array.argmax(1)
+        inversions = int(np.triu(order[:, None] > order).sum())
+        return (-1) ** inversions * math.prod(self.U.array.diagonal().tolist())
+
+    def solve(self, b: Vector) -> Matrix:
+        return answer_of(self.solving(as_matrix(b)))
+
+    def solving(self, b: Matrix) -> Working[Matrix]:
+        self.L.square_size("a solution by LU")
+        y = yield from substitute(self.L, self.P @ b, "Ly = Pb", "y", lower=True)
+        return (yield from substitute(self.U, y, "Ux = y", "x", lower=False))
+
+
+def decompose(a: Matrix, partial_pivoting: bool = True) -> Working[LU]:
+    """Without `partial_pivoting`, an exact matrix's rows are swapped only to avoid a pivot of 0."""
+    if not by_fractions(a):
+        yield lapack_step("It eliminates with partial pivoting.")
+        p, lower, upper = scipy.linalg.lu(floats(a.array), check_finite=False)
+        return LU(Matrix.wrap(lower), Matrix.wrap(in_range(upper)), Matrix.wrap(p.T))
+    text = "Elimination will turn A into U. L keeps the multipliers, and P keeps the swaps."
+    method = "partial pivoting" if partial_pivoting else "elimination"
+    yield Step("Start from A", text, "A = $a", {"a": a}, method=f"{method} in exact fractions")
+    echelon = yield from eliminate(a, largest=partial_pivoting)
+    height, inner = a.shape[0], min(a.shape)
+    identity = Matrix(np.eye(height, dtype=int))
+    multipliers = Matrix.wrap(echelon.multipliers + np.eye(height, inner, dtype=int))
+    result = LU(multipliers, echelon.matrix[:inner, :], identity[echelon.order, :])
+    yield Step(
+        "Collect the factors",
+        "U is what elimination left. Under its diagonal of ones, L holds each multiplier in the "
+        "place that it cleared, moved along with any later swap. P is I after the same swaps.",
+        r"L = $L \qquad U = $U \qquad P = $P",
+        result._asdict(),
+    )
+    return result

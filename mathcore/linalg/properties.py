@@ -1,0 +1,117 @@
+"""The single numbers that describe a matrix: trace, rank, norms and condition number."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.floats import square_root
+from mathcore.linalg import floating
+from mathcore.linalg.elimination import by_fractions, eliminate
+from mathcore.linalg.entries import EPSILON, Array, Entry, floats, in_range
+from mathcore.linalg.matrix import Matrix
+from mathcore.worked import Formula, Step, Working, answer_of
+
+NORMS = (1, 2, "inf", "fro")
+_TRUSTED_CONDITION = 1e4  # above this, the smallest singular value has lost digits that show
+
+
+@dataclass(frozen=True)
+class Properties:
+    trace: Entry | None
+    rank: int
+    norms: dict[int | str, Entry]
+    condition: float
+    symmetric: bool
+    singular_values: Array
+
+
+def describe(a: Matrix) -> Working[Properties]:
+    yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", _named(a))
+    trace = None
+    if square := a.shape[0] == a.shape[1]:
+        trace, terms = a.trace(), Formula.join("+", a.array.diagonal().tolist())
+        values = {"sum": Formula.chain(terms, trace)}
+        yield Step("Trace", "Add up the diagonal.", r"\operatorname{tr} A = $sum", values)
+    count = yield from rank(a)
+    norms = {}
+    for kind in NORMS:
+        norms[kind] = yield from norm(a, kind)
+    singular_values = _singular_values(a)
+    singular_values[count:] = 0
+    symmetric = square and floating.is_symmetric(a.array)
+    return Properties(trace, count, norms, (yield from condition(a)), symmetric, singular_values)
+
+
+def _named(a: Matrix) -> dict[str, object]:
+    return {"a": a, "m": a.shape[0], "n": a.shape[1]}
+
+
+def rank(a: Matrix) -> Working[int]:
+    if by_fractions(a):
+        count = len((yield from eliminate(a)).pivot_columns)
+        text = "Count the pivots: one for each independent row, and each independent column."
+    else:
+        count = floating.rank(floats(a.array))
+        text = "Count the singular values from LAPACK that stand above rounding error."
+    yield Step("Rank", text, r"\operatorname{rank} A = $count", {"count": count})
+    return count
+
+
+def norm(a: Matrix, kind: int | float | str) -> Working[Entry]:
+    if kind == "fro":
+        value = square_root((a.array**2).sum()) if a.is_exact else floating.length(a.array)
+        text, latex = "Square every entry, add, and take the root.", r"\|A\|_F = $value"
+        yield Step("Frobenius norm", text, latex, {"value": value})
+    elif kind == 2:
+        value = _singular_values(a).item(0)
+        text = "The most that A stretches any vector: its largest singular value, from LAPACK."
+        yield Step("2-norm", text, r"\|A\|_2 = \sigma_1 = $value", {"value": value})
+    elif kind in (1, "inf", math.inf):
+        line, name, symbol = ("column", "1", "1") if kind == 1 else ("row", "∞", r"\infty")
+        with np.errstate(over="ignore"):
+            sums = in_range(abs(a.array).sum(0 if kind == 1 else 1))
+        value = sums.item(sums.argmax())
+        text = f"Add the sizes of the entries in each {line}, and take the largest sum."
+        values = {"sums": Matrix.wrap(sums).T, "value": value}
+        yield Step(f"{name}-norm", text, rf"\|A\|_{{{symbol}}} = \max $sums = $value", values)
+    else:
+        raise InputError("kind", "A norm is one of 1, 2, inf and fro.")
+    return value
+
+
+def condition(a: Matrix) -> Working[float]:
+    values = _singular_values(a)
+    largest, smallest = values.item(0), values.item(-1)
+    limit = _TRUSTED_CONDITION if by_fractions(a) else 1e-3 / (max(a.shape) * EPSILON)
+    if smallest * limit <= largest:
+        if answer_of(rank(a)) < min(a.shape):
+            text = "The rank is not full, so the smallest singular value is 0."
+            yield Step("Condition number", text, r"\kappa = \infty")
+            return math.inf
+        smallest = _smallest_singular_value(a) or smallest
+    value = largest / smallest if smallest else math.inf
+    yield Step(
+        "Condition number",
+        "The largest singular value over the smallest. Solving Ax = b can magnify a relative error "
+        "in b by this much.",
+        r"\kappa = \frac{\sigma_{\max}}{\sigma_{\min}} = \frac{$largest}{$smallest} = $value",
+        {"largest": largest, "smallest": smallest, "value": value},
+    )
+    return value
+
+
+def _singular_values(a: Matrix) -> Array:
+    return in_range(np.linalg.svdvals(floats(a.array)))
+
+
+def _smallest_singular_value(a: Matrix) -> float | None:
+    """As 1 over the inverse's largest, which LAPACK gets right however small the answer is."""
+    tall = a if a.shape[0] >= a.shape[1] else a.T
+    try:
+        if a.shape[0] == a.shape[1]:
+            return float(1 / a.inverse().norm(2))
+        return float(1 / ((tall.T @ tall).inverse() @ tall.T).norm(2)) if by_fractions(a) else None
+    except InputError:  # the inverse overflows
+        return None

@@ -1,0 +1,99 @@
+"""A = QR by Householder reflections (Golub and Van Loan, Matrix Computations, section 5.2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, floats, in_range
+from mathcore.linalg.floating import lapack_step, length, levelling, shifted, without_noise
+from mathcore.linalg.matrix import Marked, Matrix, Vector, as_matrix
+from mathcore.linalg.triangular import substitute
+from mathcore.worked import Step, Working, answer_of
+
+
+class QR(NamedTuple):
+    """Q has orthonormal columns; R is upper triangular, with no negative number on its diagonal."""
+
+    Q: Matrix
+    R: Matrix
+
+    def solve(self, b: Vector) -> Matrix:
+        """The x of least squares."""
+        return answer_of(self.solving(as_matrix(b)))
+
+    def solving(self, b: Matrix) -> Working[Matrix]:
+        inner = min(self.R.shape)
+        right = self.Q[:, :inner].H @ b
+        return (yield from substitute(self.R[:inner, :], right, "Rx = Qᵀb", "x", lower=False))
+
+
+def decompose(a: Matrix, full: bool = False) -> Working[QR]:
+    """Q is square if `full`, and else has no more columns than A."""
+    array = floats(a.array)
+    if max(a.shape) > MAX_TAUGHT_SIDE or array.dtype == complex:
+        yield lapack_step("It clears one column at a time with Householder reflections.")
+        q, r = np.linalg.qr(array, "complete" if full else "reduced")
+    else:
+        text = (
+            "A reflection keeps lengths and angles. One for each column will make A triangular, "
+            "which gives R; the reflections multiplied together give Q."
+        )
+        method = "Householder reflections in floating point"
+        yield Step("Start from A", text, "A = $a", {"a": a}, method=method)
+        q, r = yield from _reflect(array)
+        if not full:
+            q, r = q[:, : min(a.shape)], r[: min(a.shape)]
+    flipped = np.flatnonzero(r.diagonal().real < 0)
+    signs = np.ones(len(r))
+    signs[flipped] = -1
+    for factor, by in ((q, signs), (r, signs[:, None])):
+        factor *= by
+        factor += 0.0  # turns -0.0 into 0.0
+    result = QR(Matrix.wrap(q), Matrix.wrap(in_range(r)))
+    text = "Q is the product of the reflections, in order, and R is what they left of A."
+    if q.shape[1] < a.shape[0]:
+        text += " R’s rows of zeros are dropped, with the columns of Q that they would multiply."
+    if len(flipped):
+        text += (
+            " Where R’s diagonal was negative, that row of R and that column of Q both change "
+            "sign, which leaves their product alone."
+        )
+    yield Step("Collect the factors", text, r"Q = $Q \qquad R = $R", result._asdict())
+    return result
+
+
+def _reflect(array: Array) -> Working[tuple[Array, Array]]:
+    # Columns are scaled by powers of two, so that no sum overflows or underflows.
+    scales = levelling(array, 0)
+    q, r = np.eye(len(array)), shifted(array, scales)
+    for k in range(min(len(array) - 1, array.shape[1])):
+        x = r[k:, k].copy()
+        if not x[1:].any():
+            text = "It already holds only zeros below the diagonal."
+            yield Step("Column $k needs no reflection", text, values={"k": k + 1})
+            continue
+        target = -np.copysign(length(x), x[0])
+        v = np.r_[x[0] - target, x[1:]]
+        unit = v / length(v)
+        for block in (r[k:, k:], q.T[k:]):
+            sizes = abs(block) + 2 * np.outer(abs(unit), abs(unit) @ abs(block))
+            block[:] = without_noise(block - 2 * np.outer(unit, unit @ block), sizes / 2)
+        r[k, k], r[k + 1 :, k] = target, 0
+        after = Matrix.wrap(in_range(shifted(r, -scales)))
+        x_shown, v_shown = (Matrix.wrap(in_range(shifted(u, -scales[0, k]))) for u in (x, v))
+        yield Step(
+            "Reflect column $k",
+            "From the diagonal down, the column is x, of length $size. Adding that length to its "
+            "first entry, with the same sign, gives v. The mirror at right angles to v sends x "
+            "onto the first axis, and the later columns are reflected with it.",
+            r"x = $x \qquad v = $v \qquad H_{$k} = I - \frac{2 v v^{\mathsf{T}}}{v^{\mathsf{T}} v}"
+            r" \qquad $after",
+            {
+                "k": k + 1,
+                "size": abs(after[k, k]),
+                "x": x_shown,
+                "v": v_shown,
+                "after": Marked(after, (k, k)),
+            },
+        )
+    return q, shifted(r, -scales)
