@@ -77,14 +77,14 @@ def _bits(added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int
 
 
 def _entropy(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
-    return _bits([counts.margin(given).sizes], [counts.margin([*columns, *given]).sizes])
+    return _bits([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
 
 
 def _gain(
     counts: Counts, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column]
 ) -> float:
     added, removed = (given, counts.columns), ([*first, *given], [*second, *given])
-    return _bits(*([counts.margin(each).sizes for each in side] for side in (added, removed)))
+    return _bits(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
 
 
 def _term(count: int, total: int) -> float:
@@ -96,7 +96,7 @@ def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -
     def listed(columns: Sequence[Column]) -> Formula:
         return Formula.join(",", [column.name for column in columns])
 
-    inside = Formula.join(";", map(listed, sides))
+    inside = Formula.join(r";\,", map(listed, sides))
     if given:
         inside = Formula.join(r"\mid", [inside, listed(given)])
     return Formula(f"{letter}($inside)", inside=inside)
@@ -138,7 +138,7 @@ def _entropy_steps(
     elif not joint.cut:
         parts = yield from _conditional_steps(joint, columns, given, bits)
     else:
-        both, known = _entropy(joint, joint.columns, ()), _entropy(joint, given, ())
+        both, known = _entropy(counts, joint.columns, ()), _entropy(counts, given, ())
         rule = Formula.join("-", [_name("H", joint.columns), _name("H", given)])
         text = "There are too many groups to list, so take the difference of two entropies."
         values = _equation(name, rule, Formula.join("-", [both, known]), bits=bits)

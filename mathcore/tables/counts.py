@@ -28,9 +28,9 @@ CELLS = Option(
     "Each cell shows",
     {
         "counts": "Counts",
-        "joint": "Joint probabilities (the table sums to 1)",
-        "row": "Given the row (each row sums to 1)",
-        "column": "Given the column (each column sums to 1)",
+        "joint": "Joint probabilities",
+        "row": "Shares of each row",
+        "column": "Shares of each column",
     },
 )
 
@@ -74,6 +74,19 @@ class Counts:
         columns = tuple(dict.fromkeys(columns))
         if columns == self.columns:
             return self
+        if columns not in self._margins:
+            self._margins[columns] = self._summed(columns)
+        return self._margins[columns]
+
+    def sizes_of(self, columns: Sequence[Column]) -> Mapping[int, int]:
+        """A margin's `sizes`, for which the order of the columns does not matter."""
+        return self.margin([column for column in self.columns if column in columns]).sizes
+
+    @cached_property
+    def _margins(self) -> dict[tuple[Column, ...], "Counts"]:
+        return {}
+
+    def _summed(self, columns: tuple[Column, ...]) -> "Counts":
         if self.cut and columns:
             return count_groups(self.source, columns, self.required)
         sums: Counter[Key] = Counter()

@@ -101,7 +101,7 @@ def probability(source: Source, question: Probability, field: str) -> Working[Ch
         rule = r"P(A) = \frac{n(A)}{n} = $value"
     read = {"event": event.formula, "given": given and given.formula}
     yield Step("Read the question", text, named, read)
-    text = "The database counts in one pass over the table. Values are bound, apart from the SQL."
+    text = "The database counts in one pass over the table. Values travel as bound parameters."
     yield Step("Count the rows", text, counted, values, code=sql, method="counting in SQL")
     if chance.denominator:
         text = "The probability is the share of the rows in play that meet the event."

@@ -1,5 +1,6 @@
 """A table that questions can be asked of, wherever its rows are kept."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -18,6 +19,8 @@ Kind: TypeAlias = Literal["text", "number", "date"]
 Cell: TypeAlias = str | int | float | Decimal | date | None
 Clause: TypeAlias = sa.ColumnElement[bool]
 Statement: TypeAlias = sa.Select[*tuple[Any, ...]]
+
+_CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,9 @@ class Source:
         """A query in this database's SQL, with its bound values listed beneath."""
         dialect: Any = type(self.connection.dialect)
         compiled = statement.compile(dialect=_with_named_values(dialect))
-        text = str(compiled).replace(", count(", ",\n       count(").replace(" \n", "\n")
+        text = _CLAUSE_BREAK.sub("\n", str(compiled)).replace(", count(", ",\n       count(")
         values = (f"-- :{name} = {displayed(value)!r}" for name, value in compiled.params.items())
-        return "\n".join([text.replace(" GROUP BY ", "\nGROUP BY "), *values])
+        return "\n".join([text.replace(" AND ", "\n             AND "), *values])
 
 
 @cache

@@ -76,10 +76,10 @@ class TablePage(Lesson[Result]):
 
     def rows_link(self, label: Value, *tests: str) -> Link:
         """A count, linked to the rows that it counts."""
-        return self.link(label, "rows", where=", ".join(tests))
+        return self.link(label, "rows", where=", ".join(filter(None, tests)))
 
     def counts_listing(
-        self, counts: Counts, name: str, title: str, narrow: bool = False
+        self, counts: Counts, name: str, title: str, narrow: bool = False, given: str = ""
     ) -> Listing:
         """Each combination's count and probability, linked to its rows and its working."""
         names = [column.name for column in counts.columns]
@@ -88,8 +88,10 @@ class TablePage(Lesson[Result]):
 
         def row(key: Key, count: int) -> list[Value]:
             text = spelt(counts.columns, key)
-            chance = self.link(decimal(counts.share(count)), "", q=text)
-            return [*map(displayed, key), self.rows_link(count, text), chance]
+            chance = self.link(
+                decimal(counts.share(count)), "", q=f"{text} | {given}" if given else text
+            )
+            return [*map(displayed, key), self.rows_link(count, text, given), chance]
 
         table = Table(headings, [row(*item) for item in counts.listed().items()], total)
         if counts.groups <= MAX_LISTED:

@@ -21,6 +21,7 @@ _TITLES = {
     "row": "P({across} | {down})",
     "column": "P({down} | {across})",
 }
+_MOST_NARROW_ROWS = 4
 _MOST_SERIES = 6  # the palette's colours
 
 
@@ -55,17 +56,20 @@ class Cross(TablePage[CrossTable]):
         down, across = result.down, result.across
         title = _TITLES[result.shows].format(down=down.name, across=across.name)
         columns = [*result.column_totals, None]
+        foot, edge = ("Overall" if result.shows == each else "Total" for each in ("row", "column"))
         lines = [
             [
-                "Total" if row is None else displayed(row),
+                foot if row is None else displayed(row),
                 *(self._cell(result, row, c) for c in columns),
             ]
             for row in [*result.row_totals, None]
         ]
-        headings = [down.name, *(f"{across.name} = {cell}" for cell in columns[:-1]), "Total"]
+        headings = [down.name, *map(displayed, columns[:-1]), edge]
         table = Table(headings, lines[:-1], lines[-1])
         target = "the rows that it counts" if result.shows == "counts" else "its working"
-        yield Listing("cross", title, table, Prose(f"Each cell links to {target}."))
+        note = Prose(f"Across the top is $name. Each cell links to {target}.", name=across.name)
+        small = len(columns) <= 3 and len(result.row_totals) <= _MOST_NARROW_ROWS
+        yield Listing("cross", title, table, note, narrow=small)
         if result.counts.total:
             yield _chart(result, title, table)
         swapped = {**query, "down": across.name, "across": down.name}
@@ -114,5 +118,5 @@ def _chart(table: CrossTable, title: str, data: Table) -> Chart:
         y_label="Rows" if table.shows == "counts" else "Probability",
         x_range=(-0.6, len(places) - 0.4),
         categories=list(map(str, table.row_totals)),
-        wide=len(places) > 4,
+        wide=len(places) > _MOST_NARROW_ROWS,
     )

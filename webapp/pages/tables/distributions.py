@@ -7,7 +7,7 @@ from mathcore.tables import Counts, distribution
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import displayed
-from mathcore.worked import Formula, Value, Working
+from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.fields import ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.base import TablePage, counts_chart
@@ -83,10 +83,15 @@ class Joint(TablePage[Counts]):
             formula = Formula("P($event) = $value", event=event, value=value)
             yield Answer([formula], Prose(text, groups=result.groups))
         chart = counts_chart(result, "joint", "The joint distribution", wide=True)
+        listing = self.counts_listing(result, "joint", "The combinations that occur")
         labels = sum(map(len, chart.categories))
         if labels > _ROOM_FOR_LABELS and len(result.listed()) == len(chart.categories):
             numbers = [str(n) for n in range(1, len(chart.categories) + 1)]
-            chart = replace(chart, categories=numbers, x_label="Combination, in the table’s order")
+            chart = replace(chart, categories=numbers, x_label="Combination, numbered as below")
+            table = listing.table
+            rows = [[number, *row] for number, row in zip(numbers, table.rows, strict=True)]
+            numbered = Table(["No.", *table.columns], rows, ["", *(table.total or ())])
+            listing = replace(listing, table=numbered, whole=table)
         yield chart
-        yield self.counts_listing(result, "joint", "The combinations that occur")
+        yield listing
         yield Steps()

@@ -75,8 +75,10 @@ class Rows(TablePage[Page]):
         column = next((each for each in plain if each.name == inputs["sort"]), plain[-1])
         counts = count_groups(source, [column], where=result.where)
         if counts.total:
-            title = f"{column.name} in {'the matching' if result.criterion else 'all'} rows"
+            title = f"{column.name} in {'the matching' if test else 'all'} rows"
             yield counts_chart(counts, "distribution", title)
+            given = test.text if test else ""
+            yield self.counts_listing(counts, "distribution", "Its counts", True, given)
         yield Steps()
 
     def _heading(self, name: str, inputs: Inputs, query: Query) -> Link:
