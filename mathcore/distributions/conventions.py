@@ -97,3 +97,12 @@ def heavy_tail_note(name: str, value: float, per_order: float = 1) -> str:
                 f"{moments} infinite or undefined."
             )
     return ""
+
+
+def johnson_params(location_label: str, scale_label: str) -> tuple[Param, ...]:
+    return (
+        Param("gamma", r"\gamma", "Skew parameter", REAL, 0, (-3, 3)),
+        Param("delta", r"\delta", "Shape parameter", POSITIVE, 1, (0.3, 5)),
+        Param("xi", r"\xi", location_label, REAL, 0, (-10, 10)),
+        Param("lam", r"\lambda", scale_label, POSITIVE, 1, (0.1, 10)),
+    )

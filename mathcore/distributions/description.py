@@ -64,15 +64,13 @@ class Moments(NamedTuple):
 class Excel:
     """Worksheet formulas. `dist` is the density or the CDF, as `$cumulative` says.
 
-    Excel cuts the fraction off the parameters named in `whole`, and refuses those in `positive`
-    at 0, so it is left out for such values.
+    Excel cuts the fraction off the parameters named in `whole`, so it is left out if they have one.
     """
 
     dist: str
     sf: str = ""
     icdf: str = ""
     whole: tuple[str, ...] = ()
-    positive: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

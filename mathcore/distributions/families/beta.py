@@ -1,6 +1,7 @@
 """The beta distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -37,7 +38,7 @@ class Beta(Continuous):
             "After 30 sales in 200 visits", "X > 0.2", "0.1, 0.15, 0.2", "0.025, 0.975", a=31, b=171
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "uniform": "Beta(1, 1) is uniform between 0 and 1.",
         "beta-binomial": "A binomial whose p is drawn from a beta is beta-binomial.",
         "beta-prime": "The odds X / (1 − X) of a beta variable are beta prime.",

@@ -1,6 +1,7 @@
 """The binomial distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Binomial(Discrete):
         ),
         example("Faults in a batch of 1,000", "X <= 2", "0, 1, 2", "0.5, 0.99", n=1000, p=0.002),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "bernoulli": "A binomial variable is a sum of n Bernoulli trials.",
         "poisson": "With many trials and a small p, the binomial is close to a Poisson.",
         "hypergeometric": "Drawing without replacement gives the hypergeometric instead.",

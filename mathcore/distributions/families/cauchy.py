@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Cauchy(LocationScale):
             scale=0.3,
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "t": "The standard Cauchy is Student's t with 1 degree of freedom.",
         "normal": "The ratio of two independent standard normal variables is Cauchy.",
     }

@@ -1,5 +1,7 @@
 """The chi-square distribution."""
 
+from typing import ClassVar
+
 from mathcore.distributions.conventions import GAMMA_FUNCTIONS
 from mathcore.distributions.description import Excel, Formulas, Tools, example
 from mathcore.distributions.shapes.gamma_shaped import GammaShaped
@@ -25,7 +27,7 @@ class ChiSquare(GammaShaped):
         ),
         example("Is a die fair?", "X > 11.07", "5, 11.07, 15.09", "0.95, 0.99", df=5),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "normal": "Chi-square is a sum of squared standard normal variables.",
         "gamma": "Chi-square is a gamma with shape df / 2 and rate ½.",
         "f": "A ratio of two chi-squares, each divided by its degrees of freedom, is F.",

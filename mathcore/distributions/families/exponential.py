@@ -1,6 +1,7 @@
 """The exponential distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Exponential(HazardShaped):
             "A bulb that has lasted 2 years", "X > 5 given X > 2", "2, 3, 5", "0.1, 0.5", rate=0.25
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "poisson": "The number of events in a fixed time is Poisson.",
         "gamma": "A sum of exponential waits is gamma.",
         "weibull": "The Weibull lets the failure rate rise or fall with age.",

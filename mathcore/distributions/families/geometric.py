@@ -1,6 +1,7 @@
 """The geometric distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Geometric(Discrete):
             "Rolls until the first six", "X > 6", "1, 3, 6", "0.5, 0.95", p="1/6", counts="trials"
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "negative-binomial": "The negative binomial waits for several successes.",
         "exponential": "The exponential is the same wait in continuous time.",
     }

@@ -1,6 +1,7 @@
 """The hypergeometric distribution."""
 
 import math
+from typing import ClassVar
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT
@@ -43,7 +44,7 @@ class Hypergeometric(Summed):
         ),
         example("Matches in a 6-from-49 lottery", "X >= 3", "0, 3, 6", "0.5, 0.99", m=6, n=43, k=6),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "binomial": "Putting each ball back before the next draw gives the binomial.",
         "beta-binomial": "Putting each ball back with another like it gives the beta-binomial.",
     }

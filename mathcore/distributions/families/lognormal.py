@@ -1,6 +1,7 @@
 """The lognormal distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Lognormal(NormalShaped):
             sigma=0.7,
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "normal": "The logarithm of a lognormal variable is normal.",
         "gamma": "The gamma has a similar skewed shape with a lighter right tail.",
     }

@@ -1,6 +1,7 @@
 """The negative binomial distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class NegativeBinomial(Discrete):
             counts="trials",
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "geometric": "The geometric waits for a single success.",
         "poisson": "A Poisson count whose mean is drawn from a gamma is negative binomial.",
         "binomial": "The binomial fixes the trials and counts the successes instead.",

@@ -1,6 +1,7 @@
 """The normal distribution."""
 
 import math
+from typing import ClassVar
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
@@ -45,7 +46,7 @@ class Normal(NormalShaped):
         ),
         example("Ten standard deviations out", "X > 10", "3, 6, 10", "1e-9, 0.001", mu=0, sigma=1),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "t": "Student's t takes its place when the standard deviation is estimated from a sample.",
         "lognormal": "The exponential of a normal variable is lognormal.",
         "chi-square": "A sum of squared standard normal variables is chi-square.",
@@ -81,7 +82,8 @@ class Normal(NormalShaped):
         return Formulas(
             notation=r"\operatorname{Normal}($mu, $sigma)",
             support=WHOLE_LINE,
-            pdf=r"\frac{1}{$sigma \cdot \sqrt{2\pi}} \cdot \exp\left(-\frac{($x - $mu)^2}{2 \cdot $sigma^2}\right)",
+            pdf=r"\frac{1}{$sigma \cdot \sqrt{2\pi}} \cdot "
+            r"\exp\left(-\frac{($x - $mu)^2}{2 \cdot $sigma^2}\right)",
             cdf=r"\Phi\left(\frac{$x - $mu}{$sigma}\right)",
             sf=r"1 - \Phi\left(\frac{$x - $mu}{$sigma}\right)",
             mean="$mu",

@@ -1,6 +1,7 @@
 """The Pareto distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Pareto(HazardShaped):
         example("Claims over twice the minimum", "X > 2", "1, 2, 5", "0.5, 0.99", shape=3, scale=1),
         example("The 80–20 rule", "X > 10", "1, 4, 10", "0.5, 0.8", shape=1.161, scale=1),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "exponential": "The logarithm of a Pareto variable over its minimum is exponential.",
         "lognormal": "The lognormal is a lighter-tailed model for the same kinds of data.",
     }

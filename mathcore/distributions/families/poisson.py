@@ -1,6 +1,7 @@
 """The Poisson distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Poisson(Discrete):
         ),
         example("A match with no goals", "X = 0", "0, 1, 2, 3", "0.5, 0.95", lam=2.7),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "exponential": "The waits between Poisson events are exponential.",
         "binomial": "The Poisson is the limit of a binomial with many trials and a small p.",
         "negative-binomial": "The negative binomial suits counts that vary more than a Poisson.",

@@ -1,6 +1,7 @@
 """Student's t distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -45,7 +46,7 @@ class StudentT(Continuous):
         ),
         example("A one-sided test on 6 values", "X > 2.015", "1, 2.015, 3", "0.95, 0.975", df=5),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "normal": "As the degrees of freedom grow, t approaches the standard normal.",
         "cauchy": "With 1 degree of freedom, t is the standard Cauchy.",
         "f": "The square of a t variable is F with 1 numerator degree of freedom.",
@@ -133,5 +134,5 @@ class StudentT(Continuous):
             sf=r"\frac{1}{2} - " + area,
             mean="0",
             variance=r"\frac{$df}{$df - 2}",
-            glossary=BETA_FUNCTIONS,
+            glossary="sgn(x) is the sign of x; " + BETA_FUNCTIONS,
         )

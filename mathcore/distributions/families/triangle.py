@@ -1,6 +1,7 @@
 """The triangular distribution."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Triangle(Continuous):
             mode=1,
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "uniform": "The sum of two independent copies of a uniform variable is triangular.",
         "beta": "The beta is a smooth model for a quantity between two ends.",
     }

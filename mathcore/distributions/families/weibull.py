@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -44,7 +45,7 @@ class Weibull(HazardShaped):
             scale=8,
         ),
     )
-    related = {
+    related: ClassVar[dict[str, str]] = {
         "exponential": "A Weibull with shape 1 is exponential.",
         "rayleigh": "A Weibull with shape 2 is Rayleigh.",
         "gumbel": "Minus the logarithm of a Weibull variable is Gumbel.",

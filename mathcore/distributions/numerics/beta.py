@@ -129,13 +129,12 @@ def _nearly_normal_tail(a: Values, b: Values, at: Split) -> Values:
 
 
 def _tail_of_one_huge_shape(a: Values, b: Values, at: Split) -> Values:
-    values = branch(
+    return branch(
         np.maximum(a, b) > 1e15 * np.maximum(np.minimum(a, b), 1e3),
         _nearly_gamma_tail,
         _library_tail,
         *(a, b, at),
     )
-    return values
 
 
 def _nearly_gamma_tail(a: Values, b: Values, at: Split) -> Values:

@@ -1,0 +1,127 @@
+"""The beta-binomial distribution."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import ClassVar
+
+import numpy as np
+
+from mathcore.distributions.base import Distribution
+from mathcore.distributions.conventions import FIRST_SHAPE, SECOND_SHAPE
+from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.families.beta import Beta
+from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
+from mathcore.distributions.numerics import beta
+from mathcore.distributions.numerics.arrays import Values, log_ratio
+from mathcore.distributions.shapes.summed import Summed
+from mathcore.params import Domain, Param
+
+# These limits keep the table of masses small, and the ratio of neighbouring masses a float.
+_TRIALS = Domain(0, 1e6, whole=True)
+_SHAPE = Domain(1e-100, 1e100)
+
+
+class BetaBinomial(Summed):
+    slug = "beta-binomial"
+    title = "Beta-binomial"
+    story = (
+        "The number of successes when the chance of success is itself uncertain, and drawn once "
+        "from a beta distribution. Quiz scores in a class of mixed ability spread out like this, "
+        "more widely than a binomial."
+    )
+    support_kind = "bounded"
+    params = (
+        Param("n", "n", "Number of trials", _TRIALS, 10, (1, 100)),
+        replace(FIRST_SHAPE, domain=_SHAPE),
+        replace(SECOND_SHAPE, domain=_SHAPE),
+    )
+    examples = (
+        example(
+            "Scores on a quiz of 10 questions",
+            "X >= 8",
+            "5, 8, 10",
+            "0.1, 0.5, 0.9",
+            n=10,
+            a=6,
+            b=3,
+        ),
+        example(
+            "The next 20, after 1 success in 5", "X <= 3", "0, 3, 10", "0.5, 0.95", n=20, a=2, b=5
+        ),
+    )
+    related: ClassVar[dict[str, str]] = {
+        "binomial": "When the chance of success is known, the count is binomial.",
+        "beta": "The chance of success is drawn from a beta.",
+        "discrete-uniform": "With both shapes 1, every count is equally likely.",
+    }
+    tools = Tools("betabinom($n, $a, $b)")
+    n: float
+    a: float
+    b: float
+
+    def _support(self) -> tuple[float, float]:
+        return 0.0, self.n
+
+    def _ratio(self, k: Values) -> Values:
+        return (self.n - k) * (k + self.a) / ((k + 1) * (self.n - k - 1 + self.b))
+
+    def _span(self) -> tuple[float, float, float]:
+        return 0.0, self._highest()[0], self.n
+
+    def _highest(self) -> tuple[float, bool]:
+        """A value with the greatest mass, and whether another ties with it."""
+        n, a, b = Fraction(self.n), Fraction(self.a), Fraction(self.b)
+        if a > 1 and b > 1:
+            threshold = (n + 1) * (a - 1) / (a + b - 2)
+            return math.floor(threshold), threshold.denominator == 1
+        return (self.n if a > b else 0.0), a == b
+
+    def _log_far_mass(self, k: Values) -> Values:
+        # Bayes' rule holds at any chance of success; at the posterior mean nothing cancels.
+        a, b = self.a + k, self.b + (self.n - k)
+        chance = beta.Split.from_odds(a / b, log_ratio(a, b))
+        prior = beta.log_density(self.a, self.b, chance)
+        return log_binomial_mass(k, self.n, chance) + prior - beta.log_density(a, b, chance)
+
+    def _draw(self, rng: np.random.Generator, size: int) -> Values:
+        return rng.binomial(int(self.n), Beta(self.a, self.b)._draw(rng, size))
+
+    def _moments(self) -> Moments:
+        # Fractions keep the kurtosis polynomial from cancelling.
+        n, a, b = Fraction(self.n), Fraction(self.a), Fraction(self.b)
+        total, pq = a + b, a * b / (a + b) ** 2
+        variance = n * pq * (total + n) / (total + 1)
+        lean = (b - a) * (total + 2 * n) / (total * (total + 2))
+        fourth = total * (total - 1 + 6 * n) + 6 * n * n
+        fourth += 3 * pq * ((n - 2) * total**2 - n * (6 - n) * total - 6 * n * n)
+        excess = fourth / (variance * (total + 2) * (total + 3)) - 3
+        return Moments(
+            float(n * a / total), float(variance), lean / math.sqrt(variance), float(excess)
+        )
+
+    def _peak(self) -> float | None:
+        top, tied = self._highest()
+        return None if tied else top
+
+    def _approximations(self) -> dict[str, Distribution]:
+        return {"Binomial with the same mean": Binomial(self.n, self.a / (self.a + self.b))}
+
+    def _formulas(self) -> Formulas:
+        def mass(at: str) -> str:
+            return (
+                rf"\binom{{$n}}{{{at}}} \cdot "
+                rf"\frac{{\mathrm{{B}}({at} + $a, $n - {at} + $b)}}{{\mathrm{{B}}($a, $b)}}"
+            )
+
+        return Formulas(
+            notation=r"\operatorname{BetaBinomial}($n, $a, $b)",
+            support=r"$x \in \{0, 1, \ldots, $n\}",
+            pdf=mass("$x"),
+            cdf=r"\sum_{i=0}^{$x} " + mass("i"),
+            sf=r"\sum_{i=$x + 1}^{$n} " + mass("i"),
+            mean=r"\frac{$n \cdot $a}{$a + $b}",
+            variance=r"\frac{$n \cdot $a \cdot $b \cdot ($a + $b + $n)}"
+            r"{($a + $b)^2 \cdot ($a + $b + 1)}",
+            glossary="B(a, b) is the beta function, Γ(a)Γ(b)/Γ(a + b).",
+        )

@@ -1,0 +1,49 @@
+"""The beta prime distribution."""
+
+from typing import ClassVar
+
+from mathcore.distributions.conventions import (
+    BETA_FUNCTIONS,
+    FIRST_SHAPE,
+    SECOND_SHAPE,
+    heavy_tail_note,
+)
+from mathcore.distributions.description import Formulas, Tools, example
+from mathcore.distributions.shapes.odds_shaped import OddsShaped
+
+
+class BetaPrime(OddsShaped):
+    slug = "beta-prime"
+    title = "Beta prime"
+    story = (
+        "The odds p / (1 − p), when the probability p has a beta distribution. If you are unsure "
+        "of a team's chance of winning, this describes its odds of winning."
+    )
+    params = (FIRST_SHAPE, SECOND_SHAPE)
+    examples = (
+        example(
+            "Odds after 4 wins and 5 losses", "X > 1", "0.5, 1, 2", "0.025, 0.5, 0.975", a=5, b=6
+        ),
+        example("A ratio of two gamma waits", "X > 3", "0.5, 1, 3", "0.5, 0.95", a=2, b=3),
+    )
+    related: ClassVar[dict[str, str]] = {
+        "beta": "If X is beta prime, then X / (1 + X) is beta.",
+        "f": "F is a rescaled beta prime.",
+        "gamma": "A ratio of independent gamma variables with one rate is beta prime.",
+    }
+    tools = Tools("betaprime($a, $b)")
+
+    def _moment_note(self) -> str:
+        return heavy_tail_note("the second shape", self.b)
+
+    def _formulas(self) -> Formulas:
+        return Formulas(
+            notation=r"\operatorname{BetaPrime}($a, $b)",
+            support=r"$x \ge 0",
+            pdf=r"\frac{$x^{$a - 1}}{\mathrm{B}($a, $b) \cdot (1 + $x)^{$a + $b}}",
+            cdf="I_{$x / (1 + $x)}($a, $b)",
+            sf="I_{1 / (1 + $x)}($b, $a)",
+            mean=r"\frac{$a}{$b - 1}",
+            variance=r"\frac{$a \cdot ($a + $b - 1)}{($b - 2) \cdot ($b - 1)^2}",
+            glossary=BETA_FUNCTIONS,
+        )

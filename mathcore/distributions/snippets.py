@@ -1,0 +1,203 @@
+"""The same calculation as code for other tools, each in its own convention.
+
+>>> from mathcore.distributions import Gamma
+>>> code = snippet(Gamma(shape=3, scale=2), "r")
+>>> code.expression("sf", 2)
+'pgamma(2, shape = 3, rate = 0.5, lower.tail = FALSE)'
+"""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from string import Template
+from typing import ClassVar, Literal, SupportsFloat
+
+from mathcore.distributions.base import Distribution
+from mathcore.distributions.registry import all_families
+from mathcore.errors import InputError
+
+Function = Literal["pdf", "cdf", "sf", "icdf"]
+
+
+class Snippet(ABC):
+    """One distribution in one tool. Every expression is safe as an operand of + − × ÷."""
+
+    tool: ClassVar[str]
+    title: ClassVar[str]
+    infinity: ClassVar[str]
+
+    def __init__(self, distribution: Distribution) -> None:
+        self.distribution = distribution
+
+    @property
+    @abstractmethod
+    def available(self) -> bool:
+        """Whether the tool has this family, with these parameters."""
+
+    @property
+    def setup(self) -> tuple[str, ...]:
+        """The lines that come before any expression."""
+        return ()
+
+    @abstractmethod
+    def _call(self, function: Function, at: float) -> str | None: ...
+
+    def expression(self, function: Function, at: SupportsFloat) -> str | None:
+        """The code for one value, or None where the tool has no such function."""
+        return self._call(function, float(at))
+
+    def statement(self, expression: str) -> str:
+        """The line that shows an expression's value."""
+        return expression
+
+    def _number(self, value: float) -> str:
+        if math.isinf(value):
+            return self.infinity if value > 0 else f"-{self.infinity}"
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
+
+    def _fill(self, template: str, **others: str) -> str:
+        numbers = {name: self._number(v) for name, v in self.distribution.parameters.items()}
+        code = Template(template).substitute(numbers, **others)
+        return re.sub(r"- -(?=\d)", "+ ", code)
+
+    def _unshifted(self, x: float) -> str:
+        """x as a count of failures, written so that the reader sees the conversion."""
+        shift = self.distribution.shift
+        return f"{self._number(x)} - {self._number(shift)}" if shift else self._number(x)
+
+    def _shifted(self, quantile: str) -> str:
+        shift = self.distribution.shift
+        return f"({quantile} + {self._number(shift)})" if shift else quantile
+
+
+class _Python(Snippet):
+    infinity = 'float("inf")'
+
+    def statement(self, expression: str) -> str:
+        return f"print({expression})"
+
+
+class _Mathcore(_Python):
+    tool = "mathcore"
+    title = "Python (mathcore)"
+
+    @property
+    def available(self) -> bool:
+        return True
+
+    @property
+    def setup(self) -> tuple[str, ...]:
+        family = type(self.distribution)
+        module = "mathcore.distributions" if family in all_families() else family.__module__
+        given = [f"{name}=${name}" for name in self.distribution.parameters]
+        given += [f'{name}="{word}"' for name, word in self.distribution.choices.items()]
+        call = self._fill(f"{family.__name__}({', '.join(given)})")
+        return f"from {module} import {family.__name__}", f"X = {call}"
+
+    def _call(self, function: Function, at: float) -> str:
+        return f"X.{function}({self._number(at)})"
+
+
+class _Scipy(_Python):
+    tool = "scipy"
+    title = "Python (SciPy)"
+
+    @property
+    def available(self) -> bool:
+        low, high = self.distribution.support
+        # SciPy answers NaN or warns for several distributions with only one possible value.
+        return bool(self.distribution.tools.scipy) and low < high
+
+    @property
+    def setup(self) -> tuple[str, ...]:
+        call = self._fill(self.distribution.tools.scipy)
+        imports = ("import math",) if "math." in call else ()
+        return *imports, "from scipy import stats", f"X = stats.{call}"
+
+    def _call(self, function: Function, at: float) -> str:
+        discrete = self.distribution.discrete
+        if function == "icdf":
+            # A discrete ppf(0) is one below the support.
+            call = "X.support()[0]" if discrete and at == 0 else f"X.ppf({self._number(at)})"
+            return self._shifted(call)
+        if discrete and function != "pdf" and math.isfinite(at):
+            at = float(math.floor(at))  # the hypergeometric's tails are NaN between steps
+        name = "pmf" if discrete and function == "pdf" else function
+        return f"X.{name}({self._unshifted(at)})"
+
+
+class _R(Snippet):
+    tool = "r"
+    title = "R"
+    infinity = "Inf"
+
+    @property
+    def available(self) -> bool:
+        return bool(self.distribution.tools.r)
+
+    def _call(self, function: Function, at: float) -> str:
+        name, arguments = self._fill(self.distribution.tools.r).removesuffix(")").split("(", 1)
+        if function == "icdf":
+            return self._shifted(f"q{name}({self._number(at)}, {arguments})")
+        side = ", lower.tail = FALSE" if function == "sf" else ""
+        return (
+            f"{'d' if function == 'pdf' else 'p'}{name}({self._unshifted(at)}, {arguments}{side})"
+        )
+
+
+class _Excel(Snippet):
+    tool = "excel"
+    title = "Excel"
+    infinity = ""  # it has none: an infinite x lies outside the support, and is never written
+
+    @property
+    def available(self) -> bool:
+        excel, (low, high) = self.distribution.tools.excel, self.distribution.support
+        parameters = self.distribution.parameters
+        if excel is None or low == high:
+            return False
+        return all(parameters[name].is_integer() for name in excel.whole)
+
+    def statement(self, expression: str) -> str:
+        return f"={expression}"
+
+    def _call(self, function: Function, at: float) -> str | None:
+        excel = self.distribution.tools.excel
+        assert excel is not None
+        if function == "icdf":
+            return self._fill(excel.icdf, q=self._number(at)) if excel.icdf and 0 < at < 1 else None
+        if self._is_out_of_reach(function, at):
+            value = getattr(self.distribution, function)(at)
+            return self._number(value) if math.isfinite(value) else None
+        whole = float(math.floor(at)) if self.distribution.discrete else at
+        x = f"({self._unshifted(whole)})" if self.distribution.shift else self._number(whole)
+        if function == "sf" and excel.sf:
+            return self._fill(excel.sf, x=x)
+        call = self._fill(excel.dist, x=x, cumulative="FALSE" if function == "pdf" else "TRUE")
+        return f"(1 - {call})" if function == "sf" else call
+
+    def _is_out_of_reach(self, function: Function, x: float) -> bool:
+        """Excel gives #NUM! outside the support, and takes the mass at 2.5 for that at 2."""
+        low, high = self.distribution.support
+        if not self.distribution.discrete:
+            return not low < x < high
+        if function == "pdf":
+            return not (low <= x <= high and x.is_integer())
+        return not low <= x < high
+
+
+_WRITERS: dict[str, type[Snippet]] = {each.tool: each for each in (_Mathcore, _Scipy, _R, _Excel)}
+TOOLS = {tool: writer.title for tool, writer in _WRITERS.items()}
+
+
+def snippet(distribution: Distribution, tool: str) -> Snippet | None:
+    """The writer for one of `TOOLS`, or None where that tool lacks the distribution."""
+    if tool not in _WRITERS:
+        raise InputError("tool", f"The tool must be one of: {', '.join(TOOLS)}.")
+    writer = _WRITERS[tool](distribution)
+    return writer if writer.available else None
+
+
+def snippets(distribution: Distribution) -> list[Snippet]:
+    """A writer for every tool that has the distribution."""
+    return [writer for tool in TOOLS if (writer := snippet(distribution, tool))]
