@@ -68,7 +68,7 @@ def _spelling(value: Value) -> str:
 class TailArea:
     """A p-value that remembers which event of which distribution it is the probability of."""
 
-    probability: Value
+    probability: float
     family: str
     parameters: Mapping[str, float]
     event: str

@@ -111,6 +111,9 @@ function submit(source, submitter = null) {
     const controls = builder.querySelectorAll(builder.contains(source) ? "[type=hidden]" : "[name]");
     controls.forEach((control) => data.delete(control.name));
   }
+  for (const old of form.querySelectorAll("[data-was]")) {
+    if (old.value === document.getElementById(old.dataset.was).value) data.delete(old.name);
+  }
   const step = new URLSearchParams(location.search).get("step");
   if (step && source?.matches("[type=range], .grid input")) data.set("step", step);
   return load(`${form.action.split("#")[0]}?${new URLSearchParams(data)}`, { source });

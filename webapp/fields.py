@@ -140,10 +140,14 @@ class NumbersField(Field):
 
 @dataclass(frozen=True)
 class ChoiceField(Field):
-    """One of `choices`, which maps each value to its label."""
+    """One of `choices`, which maps each value to its label.
+
+    If the choice `reshapes` the form, changing it drops the fields that the old choice brought.
+    """
 
     widget = "select"
     choices: Mapping[str, str] = field(default_factory=dict)
+    reshapes: bool = False
 
     @classmethod
     def of(cls, option: Option, prefix: str = "") -> "ChoiceField":

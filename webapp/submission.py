@@ -43,7 +43,7 @@ class Submission:
             query = as_query(lesson.examples[0].query) | query
         action = query.pop("do", None)
         groups = lesson.form(query)
-        built = _built(groups, query)
+        built = _reshaped(lesson, groups, _built(groups, query))
         if built != query:
             groups = lesson.form(built)
         submission = cls(lesson, built, groups)
@@ -89,6 +89,18 @@ class Submission:
             near = get_close_matches(key[:40], known, 1)
             mend = f"Did you mean {near[0]}?" if near else f"It has: {', '.join(known)}."
             self.reject(InputError(key, f"This page has no field {quoted(key)}. {mend}"))
+
+
+def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Query:
+    """The query without the fields of a choice that the reader has just moved away from."""
+    fields = list(fields_of(groups))
+    kept = {key: texts for key, texts in query.items() if not key.startswith("was_")}
+    before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in kept}
+    if any(kept.get(name) != texts for name, texts in before.items()):
+        for old in fields_of(lesson.form(kept | before)):
+            if old not in fields and not (old.name in before and old.name in (f.name for f in fields)):
+                kept = {key: texts for key, texts in kept.items() if key not in old.keys}
+    return kept
 
 
 def _built(groups: Sequence[Group], query: Query) -> Query:

@@ -8,12 +8,11 @@ from typing import SupportsFloat
 from mathcore import distributions
 from mathcore.errors import InputError
 from mathcore.floats import as_float, square_root
+from mathcore.inference.decision import LEVEL
 from mathcore.linalg import Matrix
-from mathcore.params import Domain, Param
 from mathcore.regression.model import Fit
 from mathcore.worked import Formula, Notice, Step, Table, Working
 
-LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True), 0.95)
 _INVERSE = r"(\mathbf{X}^{\mathsf{T}}\mathbf{X})^{-1}"
 
 

@@ -26,6 +26,7 @@ class Painter:
         self.layout = layout
         self.scale = float(np.asarray(renderer.points_to_pixels(1.0)))
         self.transform = Affine2D().scale(self.scale).frozen()
+        self.anchor = Text(rotation_mode="anchor")
         x, y = layout.x, layout.y
         # A little slack lets points on the edge show whole.
         area = Bbox([[x.start, y.start], [x.end, y.end]]).padded(4)
@@ -133,12 +134,13 @@ class Painter:
         angle: int = 0,
     ) -> None:
         # SVG aligns text by this anchor, in the browser's font; other formats use our measure.
-        anchor = Text(round(x, 1), round(y, 1), horizontalalignment=align, rotation_mode="anchor")
+        self.anchor.set_position((round(x, 1), round(y, 1)))
+        self.anchor.set_horizontalalignment(align)
         shift = text_width(text) * _SHIFTS[align]
         x, y = (x, y - shift) if angle else (x - shift, y)
         x, y = x * self.scale, y * self.scale
         if self.renderer.flipy():
             y = self.renderer.get_canvas_width_height()[1] - y
         pen = self._pen(colour)
-        self.renderer.draw_text(pen, x, y, text, FONT, angle, ismath=False, mtext=anchor)
+        self.renderer.draw_text(pen, x, y, text, FONT, angle, ismath=False, mtext=self.anchor)
         pen.restore()

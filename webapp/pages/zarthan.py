@@ -7,7 +7,7 @@ from fractions import Fraction
 from mathcore import InputError, regression
 from mathcore.floats import as_float
 from mathcore.params import Domain
-from mathcore.regression.inference import LEVEL
+from mathcore.inference.decision import LEVEL
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Prose, Steps
 from webapp.charts import Chart, Colour, Line, Points

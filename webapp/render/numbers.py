@@ -18,6 +18,21 @@ _SHORT_DECIMAL = 12  # an exact decimal of this many digits is not rounded
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+class Fixed(float):
+    """A number shown to a set number of decimal places, as printed tables do."""
+
+    places: int
+
+    @classmethod
+    def of(cls, number: float, places: int) -> float:
+        """Unless that would turn a tiny number into 0, or spell out a huge one."""
+        if number and not 10**-places / 2 <= abs(number) < 10**_WHOLE_DIGITS:
+            return number
+        fixed = cls(number)
+        fixed.places = places
+        return fixed
+
+
 class Shown(NamedTuple):
     """A number ready to typeset: `digits`, over `denominator` or times ten to the `exponent`."""
 
@@ -38,6 +53,8 @@ def shown(number: Number, digits: int) -> Shown:
     >>> [str(shown(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
     ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
     """
+    if isinstance(number, Fixed):
+        return Shown(number < 0, f"{abs(number):.{number.places}f}")
     if isinstance(number, Tiny):
         return _tiny(number, digits)
     if isinstance(number, Fraction):

@@ -1,0 +1,159 @@
+"""What every test shares: from a statistic to its p-value, verdict and interval."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from mathcore import distributions
+from mathcore.distributions import Distribution
+from mathcore.events import tail_area
+from mathcore.events.notation import in_numbers
+from mathcore.params import Domain, Option, Param
+from mathcore.worked import Formula, Step, TailArea, Working
+
+ALTERNATIVE = Option(
+    "alternative",
+    "Alternative",
+    {"two-sided": "Different (two tails)", "greater": "Greater", "less": "Less"},
+)
+LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True), 0.95)
+_RELATIONS = {"two-sided": r"\ne", "greater": ">", "less": "<"}
+_EVENTS = {"two-sided": "|X| >= {size}", "greater": "X >= {value}", "less": "X <= {value}"}
+_REJECTED = (
+    "The p-value is at most the significance level $alpha, so H₀ is rejected: chance alone would "
+    "rarely give such data. Equally, the statistic lies beyond the critical value $critical."
+)
+_KEPT = (
+    "The p-value is above the significance level $alpha, so H₀ is not rejected, which does not show "
+    "it to be true. Equally, the statistic falls short of the critical value $critical."
+)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """The null value, the side on which the alternative lies, and the confidence level."""
+
+    null: float = 0
+    alternative: str = "two-sided"
+    level: float = 0.95
+
+    def __post_init__(self) -> None:
+        ALTERNATIVE.check(self.alternative)
+        LEVEL.check(self.level)
+
+    @property
+    def alpha(self) -> float:
+        return 1 - self.level
+
+    def critical(self, null: Distribution) -> float:
+        return null.isf(self.alpha / 2 if self.alternative == "two-sided" else self.alpha)
+
+    def step(self, parameter: str) -> Step:
+        return Step(
+            "State the hypotheses",
+            "The null hypothesis H₀ is assumed until the data make it hard to believe.",
+            rf"H_0\text{{: }} {parameter} = $null \qquad "
+            rf"H_1\text{{: }} {parameter} {_RELATIONS[self.alternative]} $null",
+            {"null": self.null},
+        )
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """`symbol` is the statistic's name in LaTeX. A statistic that cannot be formed is None."""
+
+    __test__ = False  # not a test case, whatever its name suggests to pytest
+
+    symbol: str
+    statistic: float | None = None
+    area: TailArea | None = None
+    critical: tuple[float, ...] = ()
+    rejected: bool | None = None
+    estimate: float | None = None
+    interval: tuple[float, float] | None = None
+
+    @property
+    def p(self) -> float | None:
+        return self.area.probability if self.area else None
+
+
+def undefined(symbol: str, reason: str) -> Working[TestResult]:
+    yield Step("The statistic is undefined", reason, outcome="undefined")
+    return TestResult(symbol)
+
+
+def decide(
+    symbol: str, statistic: float, family: str, degrees: Mapping[str, float], hypothesis: Hypothesis
+) -> Working[TestResult]:
+    if not math.isfinite(statistic):
+        return (yield from undefined(symbol, "The spread is too small beside the difference."))
+    event = _EVENTS[hypothesis.alternative].format(value=repr(statistic), size=repr(abs(statistic)))
+    area, null = tail_area(family, degrees, event), distributions.get(family)(**degrees)
+    tail = {"two-sided": r"|X| \ge $size", "greater": r"X \ge $value", "less": r"X \le $value"}
+    yield Step(
+        "The p-value",
+        "If H₀ were true, the statistic would follow $null. The chance of a value at least as "
+        "extreme as this one is $area.",
+        f"p = P({tail[hypothesis.alternative]}) = $area",
+        {"null": in_numbers(null, null.formulas.notation), "area": area}
+        | {"value": statistic, "size": abs(statistic)},
+    )
+    edge, rejected = hypothesis.critical(null), area.probability <= hypothesis.alpha
+    both = hypothesis.alternative == "two-sided"
+    critical = (-edge, edge) if both else (-edge if hypothesis.alternative == "less" else edge,)
+    yield Step(
+        "Decide",
+        _REJECTED if rejected else _KEPT,
+        values={
+            "alpha": hypothesis.alpha,
+            "critical": Formula(r"\pm $edge" if both else "$edge", edge=critical[-1]),
+        },
+    )
+    return TestResult(symbol, statistic, area, critical, rejected)
+
+
+def standardise(
+    name: str, estimate: float, error: float, df: float | None, hypothesis: Hypothesis
+) -> Working[TestResult]:
+    """The z test of an estimate, or the t test if there are degrees of freedom."""
+    symbol = "z" if df is None else "t"
+    if not error:
+        result = yield from undefined(symbol, "The data never vary, so the standard error is 0.")
+        return replace(result, estimate=estimate)
+    statistic = (estimate - hypothesis.null) / error
+    yield Step(
+        "The test statistic",
+        "How many standard errors the estimate lies from the value that H₀ claims.",
+        rf"{symbol} = \frac{{{name} - $null}}{{\text{{SE}}}} = \frac{{$estimate - $null}}{{$error}} = $value",
+        {"estimate": estimate, "null": hypothesis.null, "error": error, "value": statistic},
+    )
+    family, degrees = ("normal", {"mu": 0.0, "sigma": 1.0}) if df is None else ("t", {"df": df})
+    result = yield from decide(symbol, statistic, family, degrees, hypothesis)
+    return replace(result, estimate=estimate)
+
+
+def with_interval(
+    result: TestResult,
+    centre: float,
+    error: float,
+    hypothesis: Hypothesis,
+    limits: tuple[float, float] = (-math.inf, math.inf),
+    text: str = "",
+) -> Working[TestResult]:
+    """Add the interval that goes with a z or t test: one-sided if the test is."""
+    if not result.critical:
+        return result
+    edge = result.critical[-1] * (-1 if hypothesis.alternative == "less" else 1)
+    low = limits[0] if hypothesis.alternative == "less" else max(centre - edge * error, limits[0])
+    high = (
+        limits[1] if hypothesis.alternative == "greater" else min(centre + edge * error, limits[1])
+    )
+    sign = {"two-sided": r"\pm", "greater": "-", "less": "+"}[hypothesis.alternative]
+    yield Step(
+        "The confidence interval",
+        f"{text} Intervals made this way hold the true value in $percent% of samples.".strip(),
+        rf"$centre {sign} $edge \cdot $error \qquad $low \text{{ to }} $high",
+        {"centre": centre, "edge": edge, "error": error, "low": low, "high": high}
+        | {"percent": 100 * hypothesis.level},
+    )
+    return replace(result, interval=(low, high))
