@@ -2,23 +2,22 @@
 
 from pathlib import Path
 
-from filelock import FileLock
 from flask import Flask
-
-from webapp import database, routes, security, templating
-from webapp.instance import find_instance, secret_key
 
 
 def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
+    # Imported here, so that commands which draw no page need not load them all.
+    from webapp import database, routes, security, templating
+    from webapp.instance import find_instance, secret_key
+    from webapp.stored import views as stored
+
     instance = (instance or find_instance()).resolve()
-    instance.mkdir(mode=0o700, parents=True, exist_ok=True)
     app = Flask(__name__, instance_path=str(instance), static_folder=None)
-    # Workers start together, and only one may make the secret or the schema.
-    with FileLock(instance / "start.lock"):
-        app.secret_key = secret_key(instance)
-        database.register(app)
+    database.register(app)
+    app.secret_key = secret_key(instance)
     templating.register(app)
+    stored.register(app)
     routes.register(app)
     app.after_request(security.add_headers)
     return app

@@ -7,11 +7,22 @@ from alembic.config import Config
 from flask import Flask, current_app, g
 from sqlalchemy import URL, Connection, Engine, create_engine
 
+from webapp.instance import start_lock
+
+FILENAME = "workings.db"
+
+
+def open_database(instance: Path) -> Engine:
+    """Creates the data folder and its database, or migrates them."""
+    instance.mkdir(mode=0o700, parents=True, exist_ok=True)
+    url = URL.create("sqlite", database=str(instance / FILENAME))
+    with start_lock(instance):
+        migrate(url)
+    return create_engine(url, connect_args={"timeout": 30}, max_overflow=-1)
+
 
 def register(app: Flask) -> None:
-    url = URL.create("sqlite", database=str(Path(app.instance_path) / "workings.db"))
-    migrate(url)
-    app.extensions["database"] = create_engine(url)
+    app.extensions["database"] = open_database(Path(app.instance_path))
     app.teardown_appcontext(_close)
 
 

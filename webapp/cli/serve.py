@@ -1,4 +1,4 @@
-"""The `workings` command."""
+"""`workings serve`."""
 
 import os
 import socket
@@ -7,21 +7,14 @@ import click
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from sqlalchemy.exc import DatabaseError
 
 from webapp import create_app
-from webapp.instance import find_instance
+from webapp.cli.folder import data_folder
 
 _MOST_DEFAULT_WORKERS = 8
 
 
-@click.group(context_settings={"show_default": True})
-@click.version_option(package_name="workings")
-def main() -> None:
-    """Probability, regression and data mining in the browser, with every step shown."""
-
-
-@main.command()
+@click.command()
 @click.option(
     "--host",
     default="127.0.0.1",
@@ -38,14 +31,9 @@ def main() -> None:
 )
 def serve(host: str, port: int, workers: int) -> None:
     """Serve the site, first creating or migrating its database."""
-    instance = find_instance()
-    click.echo(f"Data folder: {instance}")
-    address = _free_address(host, port)
-    try:
+    with data_folder() as instance:
+        address = _free_address(host, port)
         create_app(instance)
-    except (OSError, DatabaseError) as error:
-        mend = "Set WORKINGS_INSTANCE to a folder that you can write to."
-        raise click.ClickException(f"The data folder cannot be used: {error}\n{mend}") from None
     server = Granian(
         "webapp:create_app",
         factory=True,

@@ -1,0 +1,197 @@
+"""`workings import`, `tables`, `delete` and `prune`."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mathcore.errors import InputError
+from webapp.cli.folder import open_store
+from webapp.reading import Options, Reading, UnsettledError
+from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, assignments, counted
+from webapp.reading.reader import Progress
+from webapp.stored.drafts import Drafts
+from webapp.stored.quotas import Quotas, size_text
+from webapp.stored.records import TABLES, Entry, Record, now
+from webapp.stored.store import BUILT_IN, Store, checked_title
+
+_COLUMN_OPTIONS = {
+    "type": ("COLUMN=TYPE", "Read a column as number, text or date, or skip it."),
+    "missing": ("COLUMN=A,B", "The values that mean missing in a column."),
+    "rename": ("COLUMN=NAME", "A new name for a column."),
+    "order": ("COLUMN=A,B", "The order of a column's categories."),
+}
+_QUIET_SECONDS = 1.0
+
+
+def _reader_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, (shape, text) in reversed(_COLUMN_OPTIONS.items()):
+        command = click.option(f"--{name}", multiple=True, metavar=shape, help=text)(command)
+    for name, label in reversed(LABELS.items()):
+        kind = click.Choice(CHOICES[name], case_sensitive=False) if name in CHOICES else str
+        short = "NAME" if name == "encoding" else None
+        command = click.option(f"--{name}", type=kind, metavar=short, help=f"{label}.")(command)
+    return command
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--name", required=True, help="The table's name in its address.")
+@click.option("--title", help="Its name on the page.  [default: NAME]")
+@click.option("--public", is_flag=True, help="Let every visitor read it.")
+@click.option("--replace", is_flag=True, help="Replace the rows of the table with this name.")
+@_reader_options
+def import_table(
+    file: Path, name: str, title: str | None, public: bool, replace: bool, **chosen: Any
+) -> None:
+    """Store FILE as a table, and print its link.
+
+    FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. A private table belongs to the
+    first browser that opens its link. A COLUMN is a name in the file, or a number from 1.
+    """
+    with open_store() as store:
+        _existing(store, name, public, replace)
+        with _naming_options(), file.open("rb") as source, _progress() as progress:
+            shown = checked_title(title or name)
+            per_column = {option: assignments(option, chosen.pop(option)) for option in PER_COLUMN}
+            settings: dict[str, Any] = {key: text or "" for key, text in chosen.items()}
+            settings |= per_column
+            with (
+                store.staging(source, Options(**settings), progress) as staged,
+                store.changing() as change,
+            ):
+                # Asked again, since another import may have finished meanwhile.
+                if old := _existing(store, name, public, replace):
+                    store.replace(change, staged, slug := old.slug)
+                else:
+                    slug = store.add(change, staged, shown, name=name, public=public)
+        if old and title:
+            store.update(slug, title=shown)
+    _report(staged.reading)
+    if not (old.public or old.owner if old else public):
+        click.echo("It is private, and belongs to the first browser that opens this link:")
+    click.echo(f"{_site()}/tables/{slug}")
+
+
+def _existing(store: Store, name: str, public: bool, replace: bool) -> Record | None:
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
+        mend = "Give --name up to 60 letters, digits, - and _; --title takes any text."
+        raise click.ClickException(f"“{name}” cannot be part of an address. {mend}")
+    old = store.find((TABLES.c.name == name) | (TABLES.c.slug == name))
+    if name in BUILT_IN or (old and old.name != name):
+        raise click.ClickException(f"The name {name} is in use by the site. Choose another --name.")
+    if old and not replace:
+        raise click.ClickException(f"The name {name} is in use. Add --replace, or change --name.")
+    if old and public and not old.public:
+        cause = f"{name} is private, and --replace does not change that."
+        raise click.ClickException(f"{cause} Run “workings delete {name}” first, or drop --public.")
+    if old and old.public and not public:
+        cause = f"{name} is public, so everyone would see the new rows."
+        raise click.ClickException(f"{cause} Add --public, or choose another --name.")
+    return old
+
+
+@contextmanager
+def _naming_options() -> Iterator[None]:
+    try:
+        yield
+    except UnsettledError as error:
+        lines = []
+        for question in error.questions:
+            ways = [f"  --{question.option} {a}  ({b})" for a, b in question.labelled.items()]
+            lines += [f"{question.text} Add one of:", *ways]
+        raise click.ClickException("\n".join(lines)) from None
+    except InputError as error:
+        option = f" (See --{error.field}.)" if error.field != "file" else ""
+        raise click.ClickException(error.message + option) from None
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """One line that rewrites itself on a terminal; a line every second or so in a log."""
+    live = sys.stderr.isatty()
+    due = time.monotonic() + _QUIET_SECONDS * (not live)
+
+    def show(share: float, rows: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + (0.1 if live else _QUIET_SECONDS)
+            line = f"Reading: {share:4.0%}, {counted(rows, 'row')}"
+            click.echo(f"\r{line:60}" if live else line, err=True, nl=not live)
+
+    try:
+        yield show
+    finally:
+        if live:
+            click.echo(f"\r{'':60}\r", err=True, nl=False)
+
+
+def _report(reading: Reading) -> None:
+    columns = counted(len(reading.columns), "column")
+    click.echo(f"Stored {counted(reading.rows, 'row')} of {columns}:")
+    for column in reading.columns:
+        gaps = f", {column.missing:,} missing" if column.missing else ""
+        click.echo(f"  {column.name}: {column.kind}{gaps}")
+    for notice in reading.all_notices:
+        click.echo(_printable(notice))
+
+
+def _printable(text: str) -> str:
+    """A file's cells may hold codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def _site() -> str:
+    local = f"http://127.0.0.1:{os.environ.get('WORKINGS_PORT', '8000')}"
+    return os.environ.get("WORKINGS_URL", local).rstrip("/")
+
+
+def _line(entry: Entry) -> str:
+    who = "public" if entry.public else "private" if entry.owner else "unclaimed"
+    size = f"{counted(entry.rows, 'row')}, {size_text(entry.size)}"
+    return f"{entry.slug}  {who if entry.name else 'guest'}, {size}, last used {entry.used}"
+
+
+@click.command("tables")
+def list_tables() -> None:
+    """List the stored tables."""
+    with open_store() as store:
+        click.echo("\n".join(map(_line, store.entries())) or "No table is stored.")
+
+
+@click.command()
+@click.argument("name")
+def delete(name: str) -> None:
+    """Delete one table, given its --name or its slug."""
+    with open_store() as store:
+        found = store.find((TABLES.c.name == name) | (TABLES.c.slug == name))
+        if not found:
+            raise click.ClickException(f"No table is named {name}. “workings tables” lists them.")
+        store.delete(found.slug)
+        click.echo(f"Deleted {_line(found)}")
+
+
+@click.command()
+@click.option("--days", default=180, type=click.IntRange(0, 36500), help="Unused for this long.")
+@click.option("--delete", is_flag=True, help="Delete them. Without this they are only listed.")
+def prune(days: int, delete: bool) -> None:
+    """List guests' unused tables and, when told to, delete them."""
+    idle = (TABLES.c.name.is_(None), TABLES.c.used <= now().date() - timedelta(days))
+    with open_store() as store:
+        unused = store.entries(*idle)
+        if delete:
+            unused = [entry for entry in unused if store.delete(entry.slug, *idle)]
+            Drafts(store, Quotas()).expire()
+        for entry in unused:
+            click.echo(_line(entry))
+        for path in store.strays(remove=delete):
+            click.echo(f"{path}  belongs to no table")
+    total = f"{counted(len(unused), 'table')} ({size_text(sum(each.size for each in unused))})"
+    click.echo(f"Deleted {total}." if delete else f"Unused: {total}. Add --delete to delete.")

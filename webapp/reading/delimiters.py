@@ -1,0 +1,134 @@
+"""Works out what separates the cells of a text table, and splits lines by it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from mathcore.errors import quoted
+from webapp.reading.cells import MISSING_IN_NUMBERS, tidy
+from webapp.reading.layout import Row, is_value
+from webapp.reading.options import Question, UnsettledError
+
+CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
+_TWO_NUMBERS = re.compile(r"-?[\d.]+[ \t]+-?[\d.]+(?:[ \t]|$)")
+_SAMPLE_LINES = 60
+
+
+def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Iterator[list[str]]:
+    """Rows of cells. It takes from `lines` only what each row needs."""
+    if delimiter in CHARACTERS:
+        return csv.reader(lines, delimiter=CHARACTERS[delimiter], skipinitialspace=True)
+    if delimiter == "space":
+        return ([a.replace('""', '"') or b for a, b in _WORD.findall(line)] for line in lines)
+    if delimiter == "aligned":
+        spans = list(pairwise([0, *cuts, None]))
+        return ([tidy(line[start:end]) for start, end in spans] for line in lines)
+    return ([_unquoted(tidy(line))] for line in lines)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
+
+
+def gutters(lines: Sequence[str]) -> list[int]:
+    """Positions that are blank in every line and have a heading on either side."""
+    lines = [line.rstrip() for line in lines if line.strip()]
+    lines = lines[next((i for i, line in enumerate(lines) if "  " in line.strip()), 0) :]
+    if not lines or any("\t" in line for line in lines):
+        return []
+    inked = {place for line in lines for place, mark in enumerate(line) if mark != " "}
+    cuts = [0]
+    for place in sorted(inked):
+        between = place + 1 not in inked and lines[0][place + 1 :].strip()
+        if between and (len(cuts) == 1 or lines[0][cuts[-1] : place + 1].strip()):
+            # A single space inside a heading, as in "unit price", is no gutter.
+            narrow = place + 2 in inked and lines[0][place : place + 3].count(" ") == 1
+            if not (narrow and all(len(line[place : place + 3].split()) < 2 for line in lines[1:])):
+                cuts.append(place + 1)
+    return cuts[1:]
+
+
+def find_delimiter(head: Sequence[str]) -> str:
+    lines = [line for line in head if tidy(line) and not line.startswith(("```", "# "))]
+    lines = lines[:_SAMPLE_LINES]
+    if len(lines) == 1 and (listed := _list_delimiter(lines[0])):
+        return listed
+    if _is_one_column(lines):
+        return "none"
+    text = "".join(lines)
+    tables = {name: _rows(lines, name) for name, mark in CHARACTERS.items() if mark in text}
+    scores = {name: _regularity(rows) for name, rows in tables.items()}
+    best = max(scores.values(), default=0)
+    # Commas are last, since they also turn up in prose and in numbers.
+    marked = next((name for name in scores if best >= 0.5 and scores[name] >= 0.8 * best), "")
+    if marked and sum(map(_has_run_of_numbers, tables[marked])) * 2 <= len(lines):
+        return marked
+    words = _rows(lines, "space")
+    regular = _regularity(words)
+    lined_up = sum("  " in line.strip() for line in lines) * 2 > len(lines)
+    if lined_up and len({len(row) for row in words}) > 1 and gutters(lines):
+        return marked or "aligned"
+    figures = any(map(is_value, words[-1])) if words else False
+    if regular >= (0.9 if marked else 0.6) and (figures or lined_up or _is_word_table(words)):
+        return "space"
+    return marked or next((name for name in scores if len(tables[name][0]) > 1), "none")
+
+
+def _rows(lines: Sequence[str], delimiter: str) -> list[Row]:
+    return list(split(lines, delimiter))
+
+
+def _regularity(rows: Sequence[Row]) -> float:
+    """The share of rows that have the usual number of cells, not counting titles."""
+    start = next((index for index, row in enumerate(rows) if len(row) > 1), None)
+    if start is None:
+        return 0
+    lengths = Counter(len(row) for row in rows[start:] if len(row) > 1)
+    titles = start if start * 2 > len(rows) + 2 or start == len(rows) - 1 > 0 else 0
+    return max(lengths.values()) / (len(rows) - start + titles * 2)
+
+
+def _has_run_of_numbers(row: Row) -> bool:
+    return any(_TWO_NUMBERS.match(cell.strip()) and not is_value(cell.strip()) for cell in row)
+
+
+def _is_word_table(rows: Sequence[Row]) -> bool:
+    """Whether lines of words are categories in columns, as opposed to names such as New York."""
+    return len(rows) > 2 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 2
+
+
+def _is_datum(cell: str) -> bool:
+    return cell in MISSING_IN_NUMBERS or is_value(cell)
+
+
+def _list_delimiter(line: str) -> str:
+    """What splits a lone line into numbers."""
+    for name in ("tab", "semicolon", "space", "comma"):
+        cells = [tidy(cell) for cell in next(split([line], name))[:_SAMPLE_LINES]]
+        if len(cells) > 1 and all(map(_is_datum, cells)):
+            return name
+    return ""
+
+
+def _is_one_column(lines: Sequence[str]) -> bool:
+    """Whether each line is one value, though it may hold a comma or a space: 0,435 or 12 kg."""
+    cells = [row[0] for row in split(lines, "none")]
+    if not cells or not all(map(_is_datum, cells[1:])):
+        return False
+    top = cells[0]
+    if not _is_datum(top):
+        if len(cells) == 1 or any(mark in top for mark in ";\t|"):
+            return False
+        breaks = [mark for mark in ", " if all(mark in line.strip() for line in lines)]
+        return not any(top.count(mark) == cells[1].count(mark) for mark in breaks)
+    if all(re.fullmatch(r"[-\d.,]+(?: [\d.,]+| [A-Za-z]+)+", cell) for cell in cells):
+        return len({cell.split()[-1] for cell in cells}) == 1 and top[-1].isalpha()
+    if all(re.fullmatch(r"-?[\d.]+(?:,[\d.]+)+", line.strip()) for line in lines):
+        if any(re.search(r",0\d", cell) for cell in cells):
+            return True
+        text = f"Is {quoted(top)} one number, or does the comma separate columns?"
+        raise UnsettledError(Question("delimiter", text, ("comma", "none")))
+    return True

@@ -1,0 +1,239 @@
+"""Finds the table among a file's rows: titles above, column names, units, and totals below."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TypeAlias
+
+from mathcore.errors import InputError, quoted
+from webapp.reading.cells import MISSING_IN_NUMBERS, tidy
+from webapp.reading.dates import is_date
+from webapp.reading.numbers import is_number
+from webapp.reading.options import MAX_COLUMNS, Options, counted
+
+Row: TypeAlias = Sequence[str]
+
+HEAD_ROWS = 100
+FOOT_ROWS = 12
+_LONGEST_PREAMBLE = 50
+_LONGEST_NAME = 200
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-? ?)?total(?:s|e|t|es)?|sum(?:me|a)?|gesamt(?:summe|ergebnis)?"
+    r"|insgesamt|totaal|итого|всего|合计|总计|合計)(?: \(.*\))?:?"
+)
+_SUMMARY = re.compile(r"(?i)(?:average|mean|median):?")
+_NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
+_UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,12}[23]?")
+
+
+def is_total(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(cell))
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a date, and so is unlikely to be a name."""
+    return is_number(cell) or is_date(cell)
+
+
+def _is_word(cell: str) -> bool:
+    return cell not in MISSING_IN_NUMBERS and not is_value(cell)
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+def _is_rule(row: Row) -> bool:
+    return bool(re.fullmatch(r"[-=:+ ]*[-=]{3}[-=:+ ]*", "".join(row)[:300]))
+
+
+def _spelt(row: Row) -> str:
+    return quoted(" ".join(_filled(row)))
+
+
+@dataclass
+class Layout:
+    names: list[str]  # empty where the file gives none
+    skip: int  # rows above the table
+    header: bool
+    start: int  # the first row of data
+    notices: list[str] = field(default_factory=list)
+
+
+def find_layout(head: Sequence[Row], options: Options) -> Layout:
+    rows = [[tidy(cell) for cell in row] for row in head]
+    least = int(options.skip or 0)
+    body = [row for row in rows[least:] if any(row)]
+    if not body:
+        field = "skip" if least else "file"
+        raise InputError(field, f"There are no rows{f' after the first {least}' * bool(least)}.")
+    if (width := max(map(len, body))) > MAX_COLUMNS:
+        raise InputError("file", f"There are {width:,} columns. The limit is {MAX_COLUMNS:,}.")
+    lower = body[len(body) // 2 :][:20]
+    typed = [index for index in range(width) if _mostly_values(_column(lower, index))]
+    skip = least if options.skip else _preamble(rows, lower, typed)
+    skip = next(index for index in range(skip, len(rows)) if any(rows[index]))
+    top, below = rows[skip], [row for row in rows[skip + 1 :] if any(row)]
+    header = options.header == "yes" if options.header else _is_header(top, below, typed)
+    layout = Layout([], skip, header, skip + header)
+    if above := [row for row in rows[:skip] if any(row)]:
+        what = f"{counted(len(above), 'row')} above the table, starting {_spelt(above[0])}"
+        layout.notices.append(f"Left out: {what}.")
+    if header:
+        _name_columns(layout, top, below)
+        under = rows[skip + 1] if len(below) > 1 else []
+        if _is_rule(under) or (not options.header and _is_units(under, typed)):
+            layout.start += 1
+            layout.notices.append(f"Left out: the row under the names, {_spelt(under)}.")
+    else:
+        lengths = [len(row) for row in (top, *below)]
+        layout.names = [""] * max(lengths, key=lambda length: (lengths.count(length), length))
+        layout.notices.append("The first row is read as data, so the columns are numbered.")
+    return layout
+
+
+def _column(rows: Sequence[Row], index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row)]
+
+
+def _mostly_values(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells if cell not in MISSING_IN_NUMBERS]
+    return bool(present) and sum(map(is_value, present)) * 2 >= len(present)
+
+
+def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -> int:
+    """How many rows of titles, export details or group names stand above the table."""
+    usual = sorted(len(_filled(row)) for row in lower)[len(lower) // 2]
+    start = 0
+    for index, row in enumerate(rows[:_LONGEST_PREAMBLE]):
+        filled = _filled(row)
+        following = next((each for each in rows[index + 1 :] if any(each)), None)
+        if not filled:
+            continue
+        if following is None:
+            break
+        alone = len(filled) == 1 and not is_value(filled[0]) and (usual > 1 or len(following) > 1)
+        alone = alone and len(_filled(following)) >= 1 and not (len(row) == 2 and not row[0])
+        if (alone and usual > 1) or _is_rule(row) or filled[0].startswith("```"):
+            start = index + 1 if start == index or not any(rows[index - 1]) else start
+            continue
+        if (names := _later_names(rows, index, typed, usual)) is not None:
+            return names
+        return index
+    return start
+
+
+def _later_names(rows: Sequence[Row], top: int, typed: Sequence[int], usual: int) -> int | None:
+    """A row further down that is better than `top` as the row of names."""
+    widest = 0
+    for index in range(top + 1, min(len(rows) - 1, _LONGEST_PREAMBLE)):
+        row, before = rows[index], rows[index - 1]
+        widest = max(widest, len(set(_filled(before))))
+        names = set(_filled(row))
+        if len(names) < usual or not all(map(_is_word, names)) or _is_rule(row):
+            if len(names) >= usual > 2 and not _is_rule(row):
+                return None
+            continue
+        wordy = typed and all(map(_is_word, _column([row], typed[-1])))
+        if wordy and (len(names) > widest or (not any(before) and len(names) == widest)):
+            return index
+        return (
+            index if len(names) > widest + (any(before) and widest * 2 > len(names)) * 99 else None
+        )
+    return None
+
+
+def _is_header(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
+    if not below:
+        return not any(map(is_value, top))
+    if typed:
+        over = [top[index] for index in typed if index < len(top)]
+        words = [cell for cell in over if _is_word(cell)]
+        # One odd cell, such as "about 12", in a row of numbers does not make it names.
+        odd = len(words) == 1 < len(over) - 1 and re.search(r"\s\d", words[0])
+        return (bool(words) and not odd) or _is_scale(top, below, typed)
+    others = [row for row in below if row != top or len(top) == 1]
+    recurring = sum(cell in _column(others, index) for index, cell in enumerate(top) if cell)
+    return recurring * 2 < len(_filled(top))
+
+
+def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
+    """Whether numbers in the first row are names: years, dates, or 0, 1, 2 after a blank."""
+    over = [top[index] for index in typed if index < len(top) and top[index]]
+    under = _filled([below[0][index] for index in typed if index < len(below[0])])
+    if len(over) < 2:
+        return False
+    if all(map(is_date, over)):
+        return not any(map(is_date, under))
+
+    def years(cells: Row) -> bool:
+        return all(re.fullmatch(r"(?:1[89]|20)\d\d", cell) for cell in cells)
+
+    if years(over):
+        return not years(under) and all(a < b for a, b in pairwise(over))
+    return not top[0] and over == [str(number) for number in range(len(over))]
+
+
+def _is_units(row: Row, typed: Sequence[int]) -> bool:
+    over = _filled([row[index] for index in typed if index < len(row)])
+    words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
+    if not words or not all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in over):
+        return False
+    return len(words) > 1 or words[0][0] in "([" or len(_filled(row)) == 1 < len(row)
+
+
+def _name_columns(layout: Layout, top: Row, below: Sequence[Row]) -> None:
+    layout.names = [clean_name(cell) for cell in top]
+    longer = [row for row in below if len(row) == len(top) + 1]
+    if len(longer) == len(below) > 1 and all(row[-1] for row in longer):
+        # R writes row names without a name above them.
+        layout.names.insert(0, "")
+        layout.notices.append("There is one name too few, so the first column is unnamed.")
+
+
+def clean_name(cell: str) -> str:
+    spaced = " ".join(re.sub(r"[\x00-\x1f]", " ", cell).split())
+    spaced = re.sub(r"_+\[", "_[", spaced)  # SQLAlchemy keeps __[ for its own placeholders
+    return unicodedata.normalize("NFC", spaced)[:_LONGEST_NAME]
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A name for every column, different even without regard to case, as SQL needs."""
+    taken: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        base = name = name or f"column{number}"
+        copy = 1
+        while name.casefold() in taken:
+            copy += 1
+            name = f"{base}_{copy}"
+        taken[name.casefold()] = name
+    return list(taken.values())
+
+
+def find_footer(tail: Sequence[Row]) -> tuple[int, list[str]]:
+    """How many of the last rows are totals and notes, and a notice for each."""
+    rows = [[tidy(cell) for cell in row] for row in tail]
+    kept = len(rows)
+    notices: list[str] = []
+    for index in range(len(rows) - 1, 0, -1):
+        row, filled = rows[index], _filled(rows[index])
+        if not filled:
+            continue
+        label, figures = filled[0], filled[1:]
+        summary = is_total(label) or (_SUMMARY.fullmatch(label) and len(figures) < len(row))
+        repeated = any(label in earlier for earlier in rows[:index])
+        total = summary and not repeated and figures and not any(map(_is_word, figures))
+        apart = len(row) > 1 and " " in label and _set_apart(rows, index)
+        if not (total or (_NOTE.match(label) and len(figures) < 1) or (apart and not figures)):
+            break
+        kept = index
+        notices.insert(0, f"Left out: the {'totals row' if total else 'note'} {_spelt(row)}.")
+    return len(rows) - kept, notices
+
+
+def _set_apart(rows: Sequence[Row], index: int) -> bool:
+    """Whether an empty row lies between this row and the last one with several cells."""
+    before = next((row for row in reversed(rows[:index]) if len(_filled(row)) != 1), None)
+    return before is not None and not any(before)

@@ -1,0 +1,250 @@
+"""Reads a file of any format into typed columns, a batch at a time."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mathcore.errors import InputError, quoted
+from webapp.reading.cells import Cells
+from webapp.reading.columns import Column, Converter
+from webapp.reading.grid import Batch, Grid
+from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer
+from webapp.reading.options import Options, Question, UnsettledError, counted
+from webapp.reading.parquet import ParquetGrid
+from webapp.reading.survey import Plan, Survey, decide
+from webapp.reading.text import TextGrid
+from webapp.reading.vectors import as_mask
+from webapp.reading.workbook import WorkbookGrid
+
+Kept = TypeVar("Kept")
+Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_STARTS = {
+    b"%PDF": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "compressed with gzip",
+    b"SQLite format": "an SQLite database",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+    b'[{"': "JSON",
+    b'{"': "JSON",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a table holds, and how it was read."""
+
+    columns: Sequence[Column]
+    rows: int
+    notices: Sequence[str]  # about the file; each column has its own notes
+
+    @property
+    def all_notices(self) -> list[str]:
+        noted = [(each.name, note) for each in self.columns for note in each.notes]
+        return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
+
+
+def open_grid(file: BinaryIO, options: Options) -> Grid:
+    """The file's format is told by its first bytes, since names often lie."""
+    file.seek(0)
+    start = file.read(16)
+    if start.startswith(_WORKBOOK_STARTS):
+        return WorkbookGrid(file, options)
+    if start.startswith(b"PAR1\x15"):
+        return ParquetGrid(file)
+    for signature, what in _OTHER_STARTS.items():
+        if start.lower().startswith(signature.lower()):
+            raise InputError("file", f"This is {what}. Use CSV, TSV, text, XLSX, ODS or Parquet.")
+    return TextGrid(file, options)
+
+
+class Reader:
+    """One reading of one grid. Afterwards `reading` and `questions` say how it went."""
+
+    reading: Reading
+    questions: Sequence[Question]
+
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.grid, self.options = grid, options
+        self.layout = grid.layout(options)
+        self.found_names = names = distinct_names(self.layout.names)
+        types, missing, renames, orders = (
+            options.by_position(option, names) for option in ("type", "missing", "rename", "order")
+        )
+        self.names = distinct_names(
+            [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
+        )
+        self._orders = {place: _listed(text) for place, text in orders.items()}
+        self.surveys = [
+            Survey(name, bool(given))
+            for name, given in zip(self.names, self.layout.names, strict=True)
+        ]
+        for place, survey in enumerate(self.surveys):
+            survey.kind = types.get(place) or (grid.kinds[place] if grid.kinds else "")
+            if place in missing or grid.kinds:
+                survey.missing = frozenset(["", *_listed(missing.get(place, ""))])
+        self.plans: list[Plan] = []
+        self._converters: list[Converter] = []
+        self._paused = False  # whether a decision changed after converting began
+
+    def run(
+        self,
+        keep: Callable[[Iterator[Any]], Kept],
+        progress: Progress = lambda share, rows: None,
+        most_batches: int | None = None,
+    ) -> Kept:
+        """Hands `keep` the rows as Arrow tables.
+
+        Types are decided on every cell. The first batch usually foretells them, so converting
+        starts at once; if a later cell changes a decision, `keep` is called again from the top.
+        """
+        self._progress, self._most_batches = progress, most_batches
+        kept = keep(self._first_pass())
+        if self._paused:
+            self._converters = [Converter(plan) for plan in self.plans]
+            kept = keep(map(self._converted, self._batches()))
+        self.reading = self._describe()
+        return kept
+
+    def _first_pass(self) -> Iterator[Any]:
+        delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
+        for batch in self._batches():
+            for survey, cells in zip(self.surveys, batch, strict=True):
+                survey.add(cells)
+            self._verdict = decide(self.surveys, self.options, delimiter)
+            self.plans = self._verdict.plans
+            self._converters = self._converters or [Converter(plan) for plan in self.plans]
+            self._paused |= [converter.plan for converter in self._converters] != self.plans
+            if not self._paused:
+                yield self._converted(batch)
+        if not self._converters:
+            mend = "If that row is data, set the header option to no."
+            raise InputError("header", f"There are column names but no rows under them. {mend}")
+
+    def _converted(self, batch: Sequence[Cells]) -> Any:
+        columns = {
+            name: converter.convert(cells)
+            for name, converter, cells in zip(self.names, self._converters, batch, strict=True)
+            if converter.plan.kind != "skip"
+        }
+        if not columns:
+            raise InputError("type", "Every column is left out. Keep at least one.")
+        return pa.table(columns)
+
+    def _batches(self) -> Iterator[list[Cells]]:
+        self._rows = self._empty_rows = 0
+        self._foot: list[str] = []
+        plain = [survey.missing in (None, {""}) for survey in self.surveys]
+        self.cut_short = False
+        for number, batch in enumerate(self._without_footer()):
+            if self._most_batches and number >= self._most_batches and self._rows:
+                self.cut_short = True
+                return
+            cells = list(map(Cells.of, batch, plain)) if len(batch[0]) else []
+            empty = _empty_rows(cells) if cells and not self.grid.kinds else None
+            if empty is not None:
+                self._empty_rows += int(empty.sum())
+                batch = [column.filter(~empty) for column in batch]
+                cells = list(map(Cells.of, batch, plain)) if len(batch[0]) else []
+            if cells:
+                self._rows += len(batch[0])
+                yield cells
+            self._progress(self.grid.done, self._rows)
+
+    def _without_footer(self) -> Iterator[Batch]:
+        held: Batch = []
+        for batch in self.grid.batches(self.layout.start, len(self.names)):
+            if held and len(batch[0]) < 2 * FOOT_ROWS:
+                batch = [pa.concat_arrays(pair) for pair in zip(held, batch, strict=True)]
+            elif held:
+                yield held
+            held = batch
+        if held and self.options.footer != "keep" and not self.grid.kinds:
+            end = _last_filled(held) + 1
+            tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in held]
+            count, self._foot = find_footer(list(zip(*tail, strict=True)))
+            held = [column[: end - count] for column in held]
+        if held:
+            yield held
+
+    def _describe(self) -> Reading:
+        self.questions = list(self._verdict.questions.values())
+        columns = []
+        for place, (survey, converter) in enumerate(
+            zip(self.surveys, self._converters, strict=True)
+        ):
+            if converter.plan.kind != "skip":
+                if not self.cut_short:
+                    converter.check_order(survey.name, self._orders.get(place, ()))
+                order = self._orders.get(place) or self.grid.orders.get(place, ())
+                notes = survey.notes(converter.plan, converter.nulls)
+                columns.append(converter.column(survey.name, self._rows, notes, order))
+        notices = [*self.grid.notices, *self.layout.notices]
+        if self._empty_rows:
+            notices.append(f"Left out: {counted(self._empty_rows, 'empty row')}.")
+        for given, name in zip(self.layout.names, self.found_names, strict=True):
+            if given and given != name:
+                notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")
+        return Reading(
+            columns, self._rows, (*notices, *self._foot, *self._verdict.notices.values())
+        )
+
+    @property
+    def used(self) -> Mapping[str, str]:
+        """The options that apply to this format, as chosen or as found."""
+        if self.grid.kinds:
+            return {}
+        header = "yes" if self.layout.header else "no"
+        return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
+
+
+def _listed(text: str) -> list[str]:
+    cells = next(csv.reader([" ".join(text[:100_000].splitlines())], skipinitialspace=True), [])
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _empty_rows(batch: Sequence[Cells]) -> Any:
+    """Which rows have nothing in them, or None if there are none."""
+    empty: Any = np.True_
+    for cells in batch:
+        blank = pc.equal(cells.values, "")
+        if not blank.true_count:
+            return None
+        empty = empty & as_mask(blank if cells.shape else blank.take(cells.index))
+    return empty if empty.any() else None
+
+
+def _last_filled(batch: Batch) -> int:
+    if not len(batch[0]) or any(column[-1].as_py().strip() for column in batch):
+        return len(batch[0]) - 1
+    filled = [as_mask(pc.not_equal(pc.utf8_trim_whitespace(column), "")) for column in batch]
+    return int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1))
+
+
+def read(
+    file: BinaryIO,
+    options: Options,
+    keep: Callable[[Iterator[Any]], Kept],
+    progress: Progress = lambda share, rows: None,
+) -> tuple[Reading, Kept]:
+    """The whole file, or UnsettledError if it can be read in more than one way."""
+    reader = Reader(open_grid(file, options), options)
+    kept = reader.run(keep, progress)
+    if reader.questions:
+        raise UnsettledError(*reader.questions)
+    return reader.reading, kept
+
+
+def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, Any]:
+    """A small file or a paste, as an Arrow table in memory."""
+    return read(io.BytesIO(data), options or Options(), lambda tables: pa.concat_tables(tables))

@@ -1,0 +1,130 @@
+"""A table as a lesson uses it: a few columns, as NumPy arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from mathcore.errors import InputError, quoted
+from mathcore.tables import browse, natural_order
+from mathcore.tables.source import suggestion
+from mathcore.worked import run
+from webapp.reading import Column, Reading
+from webapp.stored.querying import open_source
+
+_MOST_NOTICES = 6
+_PLURALS = {"number": "numbers", "text": "text", "date": "dates"}
+
+
+class Categories(NamedTuple):
+    codes: NDArray[np.intp]  # places in `labels`; -1 where missing
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Making one reads no stored rows. `field` names the form field that an error belongs to."""
+
+    title: str
+    reading: Reading
+    content: Any  # the path of a Parquet file, or an Arrow table
+    query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
+    kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
+    filter_notices: Sequence[str] = ()
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self.reading.columns
+
+    @property
+    def rows(self) -> int:
+        return self.reading.rows if self.kept is None else int(np.count_nonzero(self.kept))
+
+    @property
+    def row_numbers(self) -> NDArray[np.intp]:
+        """Each row's place in the whole table, from 1."""
+        return (np.arange(self.rows) if self.kept is None else np.flatnonzero(self.kept)) + 1
+
+    def names(self, *kinds: str) -> list[str]:
+        """The names of all columns, or of those of these kinds."""
+        return [each.name for each in self.columns if not kinds or each.kind in kinds]
+
+    def notices(self, names: Sequence[str] | None = None) -> list[str]:
+        """How the table, and these of its columns, were read; and what the filter left out."""
+        used = [each for each in self.columns if names is None or each.name in names]
+        found = replace(self.reading, columns=used).all_notices
+        if (more := len(found) - _MOST_NOTICES) > 1:
+            found[_MOST_NOTICES:] = [f"There are {more} more notes on how the table was read."]
+        return [*found, *self.filter_notices]
+
+    def column(self, name: str, field: str = "table", kind: str = "") -> Column:
+        """The column of this name, in any letter case."""
+        column = next((c for c in self.columns if c.name.casefold() == name.casefold()), None)
+        if column is None:
+            mend = suggestion(name, self.names())
+            raise InputError(field, f"There is no column {quoted(name)}. {mend}")
+        if kind and column.kind != kind:
+            cause = f"{quoted(column.name)} holds {_PLURALS[column.kind]}, not {_PLURALS[kind]}."
+            mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
+            raise InputError(field, f"{cause} {mend}")
+        return column
+
+    def numbers(self, name: str, field: str = "table") -> NDArray[np.float64]:
+        """Floats, with NaN where missing."""
+        return np.array(self._values(self.column(name, field, "number")), np.float64)
+
+    def matrix(self, names: Sequence[str], field: str = "table") -> NDArray[np.float64]:
+        """Number columns side by side."""
+        result = np.empty((self.rows, len(names)), order="F")
+        for place, name in enumerate(names):
+            result[:, place] = self.numbers(name, field)
+        return result
+
+    def dates(self, name: str, field: str = "table") -> NDArray[np.datetime64]:
+        """Days, or microseconds if the column has times, with NaT where missing."""
+        return np.array(self._values(self.column(name, field, "date")))
+
+    def categories(self, name: str, field: str = "table") -> Categories:
+        """Any column as codes and labels. Only values that occur are listed, in their order."""
+        column = self.column(name, field)
+        encoded = self._values(column).dictionary_encode().combine_chunks()
+        values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
+        occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
+        places = {value: place for place, value in enumerate(values) if occurs[place]}
+        order: Sequence[Any] = [value for value in column.categories if value in places]
+        order = order or (natural_order(places) if column.kind == "text" else sorted(places))
+        codes = np.full(len(values) + 1, -1, np.intp)
+        codes[[places[value] for value in order]] = np.arange(len(order))
+        return Categories(codes[indices], tuple(map(_label, order)))
+
+    def filtered(self, where: str) -> "Dataset":
+        """The rows that pass a test in the syntax of questions."""
+        with open_source(self.content, self.columns) as source:
+            worked = run(browse(source, where, size=1))
+            passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
+            result: Any = source.connection.execute(
+                source.select(passes), execution_options={"duckdb_arrow": True}
+            )
+            kept = np.array(result.arrow.column(0), bool)
+        share = f"The filter keeps {worked.answer.matching:,} of the {self.rows:,} rows."
+        query = {**self.query, "where": [where]}
+        return replace(self, query=query, kept=kept, filter_notices=(*worked.notices, share))
+
+    def _values(self, column: Column) -> Any:
+        if isinstance(self.content, Path):
+            with pq.ParquetFile(self.content) as file:
+                # By position, since Arrow takes a dot in a name for a path into a record.
+                values = file.reader.read_column(self.columns.index(column))
+        else:
+            values = self.content.column(column.name)
+        return values if self.kept is None else values.filter(pa.array(self.kept))
+
+
+def _label(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

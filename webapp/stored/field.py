@@ -1,0 +1,152 @@
+"""The form field through which any lesson takes a table."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, lru_cache
+from importlib import resources
+
+from flask import request
+
+from mathcore.errors import InputError
+from webapp.fields import Field, Query
+from webapp.links import address
+from webapp.reading import Options, UnsettledError, read_bytes
+from webapp.reading.options import PER_COLUMN, assignments
+from webapp.stored import access
+from webapp.stored.dataset import Dataset
+from webapp.stored.store import BUILT_IN
+
+_PREFIX = "read_"
+_OPTIONS = ("delimiter", "skip", "header", "footer", "decimal", "dates", *PER_COLUMN)
+DATA_KEYS = ("data", *(_PREFIX + option for option in _OPTIONS))
+KEYS = ("table", "where", *DATA_KEYS)
+
+
+@dataclass(frozen=True)
+class TableField(Field):
+    """Gives a `Dataset`, from `table` or else from `data`, with the rows that pass `where`."""
+
+    widget = "table"
+
+    name: str = "table"
+    label: str = "Table"
+    _: KW_ONLY
+    max_rows: int = 5_000_000
+    resets: Sequence[str] = ()  # keys that name columns, and are dropped after an upload
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return KEYS
+
+    def read(self, query: Query) -> Dataset | None:
+        for key in ("table", "data", "where"):
+            if len(set(query.get(key, ()))) > 1:
+                raise InputError(key, f"{key} is given twice. Keep one.")
+        dataset = self._whole(query)
+        if dataset is None:
+            if self.optional:
+                return None
+            raise InputError("table", "There is no table. Choose one, paste one or upload a file.")
+        if where := _text(query, "where").strip():
+            dataset = dataset.filtered(where)
+            if not dataset.rows:
+                raise InputError("where", "No row passes this filter. Loosen it, or clear it.")
+        if dataset.rows > self.max_rows:
+            cause = f"This page takes up to {self.max_rows:,} rows, and here are {dataset.rows:,}."
+            raise InputError("where", f"{cause} Filter them, or use a smaller table.")
+        return dataset
+
+    def peek(self, query: Query) -> Dataset | None:
+        """The unfiltered table, for `Lesson.form` to list its columns; None if it has a fault."""
+        try:
+            return self._whole(query)
+        except InputError:
+            return None
+
+    def parse(self, text: str) -> Dataset:
+        if text in BUILT_IN:
+            return _built_in(text)
+        record = access.table(text)
+        return Dataset(record.title, record.reading, access.store().path(record), {"table": [text]})
+
+    def _whole(self, query: Query) -> Dataset | None:
+        if name := self._chosen(query):
+            return self.parse(name)
+        if not _text(query, "data").strip():
+            return None
+        return _from_text(tuple((key, tuple(query[key])) for key in DATA_KEYS if key in query))
+
+    def _chosen(self, query: Query) -> str:
+        return _text(query, "table").strip() or ("" if _text(query, "data") else self.default)
+
+    def text(self, query: Query) -> str:
+        return self._chosen(query)
+
+    def offered(self) -> dict[str, dict[str, str]]:
+        """The tables to list, by heading."""
+        own = {entry.slug: entry.title for entry in access.own_tables()}
+        public = {entry.slug: entry.title for entry in access.public_tables()}
+        return {"Your tables": own, "Public tables": BUILT_IN | public}
+
+    def carried(self, query: Query) -> list[tuple[str, str]]:
+        """Data in the URL, which the form passes on until a stored table is chosen."""
+        keys = () if self._chosen(query) else DATA_KEYS
+        return [(key, text) for key in keys for text in query.get(key, ())]
+
+    def onward(self, query: Query) -> str:
+        """Where an upload comes back to."""
+        dropped = {*KEYS, *self.resets, "step", "part"}
+        return address(request.path, {k: texts for k, texts in query.items() if k not in dropped})
+
+    def answers(self, query: Query) -> list[tuple[str, str]]:
+        """Labelled links that settle ambiguous data in the URL."""
+        try:
+            self._whole(query)
+        except _UnsettledDataError as error:
+            question = error.questions[0]
+            return [
+                (label, address(request.path, {**query, error.field: answer}))
+                for answer, label in question.labelled.items()
+            ]
+        except InputError:
+            pass
+        return []
+
+
+class _UnsettledDataError(InputError):
+    def __init__(self, error: UnsettledError) -> None:
+        asked = (
+            f"{each.text} Set {_PREFIX}{each.option} to {' or '.join(each.answers)}."
+            for each in error.questions
+        )
+        super().__init__(_PREFIX + error.field, " ".join(asked))
+        self.questions = error.questions
+
+
+def _text(query: Query, key: str) -> str:
+    return query[key][-1] if query.get(key) else ""
+
+
+@cache
+def _built_in(name: str) -> Dataset:
+    text = resources.files("webapp.data").joinpath(f"{name}.csv").read_bytes()
+    return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]})
+
+
+@lru_cache(32)
+def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
+    query = dict(items)
+    try:
+        options = Options()
+        for key, texts in items[1:]:
+            option, given = key.removeprefix(_PREFIX), list(filter(None, texts))
+            value = assignments(option, given) if option in PER_COLUMN else texts[-1]
+            options = replace(options, **{option: value})  # type: ignore[arg-type]
+        return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
+    except UnsettledError as error:
+        if error.field in _OPTIONS:
+            raise _UnsettledDataError(error) from None
+        raise InputError("data", "This is not text. Paste the cells of a table.") from None
+    except InputError as error:
+        key = _PREFIX + error.field if error.field in _OPTIONS else "data"
+        raise InputError(key if key in query else "data", error.message) from None

@@ -1,0 +1,86 @@
+"""Opens a table for SQL, in an in-memory DuckDB that can reach nothing else."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sqlalchemy as sa
+
+from mathcore import tables
+from mathcore.tables.memory import MAX_CATEGORIES
+from mathcore.tables.source import Kind
+from webapp.reading import Column
+
+_OPEN_FILES = 16
+_SETTINGS = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "enable_external_file_cache": False,  # the operating system already keeps one
+    "parquet_metadata_cache": True,
+    "memory_limit": "2GB",
+}
+_SQL_TYPES: dict[Any, Any] = {
+    pa.int64(): sa.BigInteger,
+    pa.float64(): sa.Double,
+    pa.date32(): sa.Date,
+    pa.timestamp("us"): sa.DateTime,
+}
+
+
+@lru_cache(_OPEN_FILES)
+def _engine(file: Path | None) -> sa.Engine:
+    """Each connection is a database of its own, with a view of this one file."""
+    engine = sa.create_engine(
+        "duckdb:///:memory:", poolclass=sa.QueuePool, pool_size=2, max_overflow=-1
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def confine(connection: Any, _: object) -> None:
+        # DuckDB makes this folder only if a query outgrows its memory, and removes it after.
+        spill = str(file.parent.parent / f"spill-{secrets.token_hex(8)}") if file else ""
+        settings = _SETTINGS | {
+            "temp_directory": spill,
+            "allowed_paths": [str(file)] if file else [],
+            "enable_external_access": False,
+            "lock_configuration": True,
+        }
+        for name, value in settings.items():
+            connection.execute(f"SET {name} = ?", [value])
+        if file:
+            connection.read_parquet(str(file)).create_view("data")
+
+    return engine
+
+
+@lru_cache(_OPEN_FILES)
+def _schema(file: Path) -> Any:
+    return pq.read_schema(file)
+
+
+@contextmanager
+def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]:
+    """`rows` is the path of a stored Parquet file, or an Arrow table."""
+    file = rows if isinstance(rows, Path) else None
+    types = (_schema(file) if file else rows.schema).types
+    selectable = sa.Table("data", sa.MetaData())
+    for place, (column, type_) in enumerate(zip(columns, types, strict=True)):
+        sql_type = _SQL_TYPES.get(type_, sa.Text)
+        selectable.append_column(
+            sa.Column(column.name, sql_type, key=f"c{place}", nullable=column.missing > 0)
+        )
+    with _engine(file).connect() as connection:
+        if not file:
+            connection.detach()  # so that no later request is handed these rows
+            cast(Any, connection.connection).register("data", rows)
+        yield tables.Source(connection, selectable, tuple(map(askable, columns)))
+
+
+def askable(column: Column) -> tables.Column:
+    order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
+    return tables.Column(column.name, cast(Kind, column.kind), order, column.identifier)

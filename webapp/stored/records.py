@@ -1,0 +1,102 @@
+"""What the site's database holds about stored tables and unfinished uploads."""
+
+from dataclasses import asdict, dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from webapp.reading import Column, Reading
+
+_metadata = sa.MetaData()
+
+TABLES = sa.Table(
+    "stored_tables",
+    _metadata,
+    sa.Column("slug", sa.String, primary_key=True),
+    sa.Column("name", sa.String),
+    sa.Column("title", sa.String),
+    sa.Column("owner", sa.String),
+    sa.Column("public", sa.Boolean),
+    sa.Column("file", sa.String),
+    sa.Column("size", sa.BigInteger),
+    sa.Column("rows", sa.BigInteger),
+    sa.Column("stored", sa.DateTime),
+    sa.Column("used", sa.Date),
+    sa.Column("description", sa.JSON),
+)
+DRAFTS = sa.Table(
+    "drafts",
+    _metadata,
+    sa.Column("token", sa.String, primary_key=True),
+    sa.Column("owner", sa.String),
+    sa.Column("title", sa.String),
+    sa.Column("size", sa.BigInteger),
+    sa.Column("created", sa.DateTime),
+    sa.Column("onward", sa.Text),
+    sa.Column("replaces", sa.String),
+    sa.Column("options", sa.JSON),
+    sa.Column("progress", sa.Float),
+    sa.Column("rows", sa.BigInteger),
+    sa.Column("failure", sa.JSON(none_as_null=True)),
+    sa.Column("result", sa.String),
+)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A stored table, as lists show it."""
+
+    slug: str
+    name: str | None  # given to `workings import`; a guest's upload has none
+    title: str
+    owner: str | None  # None while public or unclaimed
+    public: bool
+    file: str
+    size: int
+    rows: int
+    stored: datetime
+    used: date
+
+    @property
+    def path(self) -> str:
+        return f"/tables/{self.slug}"
+
+
+@dataclass(frozen=True)
+class Record(Entry):
+    """A stored table with the description of its columns."""
+
+    description: dict[str, Any]
+
+    @cached_property
+    def reading(self) -> Reading:
+        columns = [Column(**each) for each in self.description["columns"]]
+        return Reading(columns, self.rows, self.description["notices"])
+
+
+def describe(reading: Reading) -> dict[str, Any]:
+    return {"columns": list(map(asdict, reading.columns)), "notices": reading.notices}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An uploaded file that is not yet a table."""
+
+    token: str
+    owner: str
+    title: str
+    size: int
+    created: datetime
+    onward: str  # the lesson to return to, if any
+    replaces: str  # a table's slug, if any
+    options: dict[str, Any]
+    progress: float | None = None  # set while it is being imported
+    rows: int = 0
+    failure: dict[str, Any] | None = None  # why the last import stopped
+    result: str = ""  # the slug, once it is stored

@@ -1,0 +1,217 @@
+"""Stored tables: an unchanging Parquet file each, and a row of the site's database.
+
+A table exists once its row is committed, and by then its file is whole on disk.
+"""
+
+import json
+import math
+import os
+import re
+import secrets
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sqlalchemy as sa
+from filelock import BaseFileLock, FileLock
+
+from mathcore.errors import InputError, quoted
+from webapp.reading import Options, Reading, read
+from webapp.reading.layout import clean_name
+from webapp.reading.reader import Progress
+from webapp.stored.quotas import MB
+from webapp.stored.records import TABLES, Entry, Record, describe, now
+
+BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
+_LONGEST_TITLE = 100
+_LONGEST_STEM = 40
+
+
+@dataclass(frozen=True)
+class Staged:
+    """A table that has been read, in a nameless file that vanishes if the process dies."""
+
+    reading: Reading
+    parquet: IO[bytes]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A transaction, with the files that go if it fails and those that go if it succeeds."""
+
+    database: sa.Connection
+    added: list[Path]
+    retired: list[Path]
+
+    def add_file(self, source: IO[bytes], path: Path) -> int:
+        """Copies `source` to `path`, whole or not at all, and gives its size."""
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        partial = path.with_suffix(".part")
+        self.added.extend([partial, path])
+        source.seek(0)
+        with partial.open("wb") as target:
+            shutil.copyfileobj(source, target, 1 << 22)
+            target.flush()
+            os.fsync(target.fileno())
+        return partial.replace(path).stat().st_size
+
+
+class Store:
+    def __init__(self, instance: Path, engine: sa.Engine) -> None:
+        self.instance, self.engine = instance, engine
+        self.folder = instance / "tables"
+
+    def path(self, entry: Entry) -> Path:
+        return self.folder / entry.file
+
+    def lock(self) -> BaseFileLock:
+        """Held by whatever adds or removes files, in any process."""
+        return FileLock(self.instance / "tables.lock")
+
+    @contextmanager
+    def changing(self) -> Iterator[Change]:
+        added: list[Path] = []
+        retired: list[Path] = []
+        with self.lock():
+            try:
+                with self.engine.begin() as database:
+                    yield Change(database, added, retired)
+            except Exception:
+                _remove(added)
+                raise
+            _remove(retired)
+
+    def clear_partial_files(self) -> None:
+        with self.lock():
+            _remove(list(self.instance.glob("*/*.part")))
+
+    def strays(self, remove: bool) -> list[Path]:
+        """Files that no table uses, which a process killed just before its commit can leave."""
+        with self.lock():
+            found = sorted(set(self.folder.glob("*.parquet")) - set(map(self.path, self.entries())))
+            _remove(found if remove else [])
+        return found
+
+    def find(self, *tests: sa.ColumnElement[bool]) -> Record | None:
+        """No check of ownership is made here. Pages go through `access`."""
+        with self.engine.connect() as database:
+            row = database.execute(TABLES.select().where(*tests)).first()
+        return Record(**row._asdict()) if row else None
+
+    def entries(self, *tests: sa.ColumnElement[bool]) -> list[Entry]:
+        columns = [column for column in TABLES.c if column.name != "description"]
+        query = sa.select(*columns).where(*tests).order_by(TABLES.c.stored.desc())
+        with self.engine.connect() as database:
+            return [Entry(**row._asdict()) for row in database.execute(query)]
+
+    def update(self, slug: str, *tests: sa.ColumnElement[bool], **values: Any) -> bool:
+        with self.engine.begin() as database:
+            statement = TABLES.update().where(TABLES.c.slug == slug, *tests).values(values)
+            return bool(database.execute(statement).rowcount)
+
+    @contextmanager
+    def staging(
+        self, file: BinaryIO, options: Options, progress: Progress, most_mb: float = math.inf
+    ) -> Iterator[Staged]:
+        def watch(share: float, rows: int) -> None:
+            if parquet.tell() > most_mb * MB:
+                raise InputError("file", f"Stored, this would pass the quota of {most_mb:,} MB.")
+            progress(share, rows)
+
+        with tempfile.TemporaryFile(dir=self.instance) as parquet:
+            reading, _ = read(file, options, lambda tables: _write(tables, parquet), watch)
+            yield Staged(reading, parquet)
+
+    def add(
+        self,
+        change: Change,
+        staged: Staged,
+        title: str,
+        owner: str | None = None,
+        name: str | None = None,
+        public: bool = False,
+    ) -> str:
+        """Gives the new table's slug. A private one ends in 96 random bits."""
+        slug = name if public and name else f"{name or stem(title)}-{secrets.token_hex(12)}"
+        values = {"slug": slug, "name": name, "title": title, "owner": owner, "public": public}
+        change.database.execute(TABLES.insert().values(values | self._contents(change, staged)))
+        return slug
+
+    def replace(self, change: Change, staged: Staged, slug: str) -> None:
+        if not self._retire(change, slug):
+            raise InputError("file", "The table that this was to replace has been deleted.")
+        contents = self._contents(change, staged)
+        change.database.execute(TABLES.update().where(TABLES.c.slug == slug).values(contents))
+
+    def delete(self, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
+        with self.changing() as change:
+            if found := self._retire(change, slug, *tests):
+                change.database.execute(TABLES.delete().where(TABLES.c.slug == slug))
+        return found
+
+    def _retire(self, change: Change, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
+        file = change.database.scalar(sa.select(TABLES.c.file).where(TABLES.c.slug == slug, *tests))
+        if file:
+            change.retired.append(self.folder / file)
+        return bool(file)
+
+    def _contents(self, change: Change, staged: Staged) -> dict[str, Any]:
+        file, description = f"{secrets.token_hex(16)}.parquet", describe(staged.reading)
+        size = change.add_file(staged.parquet, self.folder / file) + len(json.dumps(description))
+        return {
+            "file": file,
+            "size": size,
+            "rows": staged.reading.rows,
+            "stored": now(),
+            "used": now().date(),
+            "description": description,
+        }
+
+
+def _write(tables: Iterator[Any], file: IO[bytes]) -> None:
+    """Each batch is written on a second thread while the next is read."""
+    table = next(tables)
+    file.seek(0)
+    file.truncate()
+    repetitive = [
+        name
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if pa.types.is_dictionary(column.type) or len(column[:2000].unique()) < 500
+    ]
+    with (
+        pq.ParquetWriter(file, table.schema, use_dictionary=repetitive) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        writing = thread.submit(writer.write_table, table)
+        for table in tables:
+            writing.result()
+            writing = thread.submit(writer.write_table, table)
+        writing.result()
+
+
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(PermissionError):  # Windows, while it is being read; `prune` clears it
+            path.unlink(missing_ok=True)
+
+
+def stem(title: str) -> str:
+    """The readable part of a slug."""
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9_]+", plain))[:_LONGEST_STEM].strip("-") or "table"
+
+
+def checked_title(text: str) -> str:
+    if not (title := clean_name(text)):
+        raise InputError("title", "The name is empty. Give the table a name.")
+    if len(title) > _LONGEST_TITLE:
+        raise InputError("title", f"{quoted(title)} is too long. Use {_LONGEST_TITLE} characters.")
+    return title
