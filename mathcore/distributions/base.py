@@ -50,7 +50,12 @@ class Distribution(ABC):
             self._convert(alternative, named.pop(alternative.param.name))
         if named:
             raise self._unknown(next(iter(named)))
-        self._prepare()
+        try:
+            self._prepare()
+        except InputError as error:
+            if error.field not in replaced:
+                raise
+            raise InputError(replaced[error.field].param.name, error.message) from None
         self.support = self._support()
 
     def _name_positional(self, values: tuple[Any, ...], named: dict[str, Any]) -> None:
@@ -239,7 +244,10 @@ class Distribution(ABC):
         return {"Normal with the same mean and variance": Normal(mean, sd), **found}
 
     def _tail_anywhere(self, x: Values, upper: bool) -> Values:
-        return self._over_support(self._tail, x, upper, (1.0, 0.0) if upper else (0.0, 1.0))
+        return self._over_support(self._tail_inside, x, upper, (1.0, 0.0) if upper else (0.0, 1.0))
+
+    def _tail_inside(self, x: Values, upper: bool) -> Values:
+        return self._tail(x, upper)
 
     def _log_tail_anywhere(self, x: Values, upper: bool) -> Values:
         outside = (0.0, -math.inf) if upper else (-math.inf, 0.0)
@@ -263,13 +271,12 @@ class Distribution(ABC):
 
     def _reached(self, x: Values, target: Values, upper: bool) -> Values:
         """Whether x is at or above the quantile whose upper or lower tail is `target`."""
-        gap = branch(
-            target < TINY,
-            lambda x, target: self._log_tail_anywhere(x, upper) - np.log(target),
-            lambda x, target: self._tail_anywhere(x, upper) - target,
-            *(x, target),
-        )
+        gap = self._tail_anywhere(x, upper) - target
+        gap = patch(gap, target < TINY, self._log_gap, x, target, upper)
         return gap <= 0 if upper else gap >= 0
+
+    def _log_gap(self, x: Values, target: Values, upper: bool) -> Values:
+        return self._log_tail_anywhere(x, upper) - np.log(target)
 
     def _sample(self, rng: np.random.Generator, size: int) -> Values:
         return self._draw(rng, size)

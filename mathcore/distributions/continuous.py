@@ -7,6 +7,7 @@ import numpy as np
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.numerics.arrays import Kernel, Values, branch, in_blocks, patch, pick
 from mathcore.distributions.numerics.search import first_reaching
+from mathcore.distributions.numerics.tables import WORTH_A_TABLE, smooth_quantiles
 
 _QUANTILE_TOLERANCE = 1e-12
 
@@ -51,6 +52,8 @@ class Continuous(Distribution):
         )
 
     def _quantiles(self, q: Values, upper: bool) -> Values:
+        if q.size >= WORTH_A_TABLE and self._trusts_guess():
+            return smooth_quantiles(lambda q: in_blocks(self._quantile, q, upper), q)
         return in_blocks(self._quantile, q, upper)
 
     def _quantile(self, q: Values, upper: bool) -> Values:

@@ -9,15 +9,16 @@ from scipy import special
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.numerics.arrays import Kernel, Values, branch, patch, pick
 from mathcore.distributions.numerics.search import first_reaching
+from mathcore.distributions.numerics.tables import WORTH_A_TABLE, stepped_quantiles
 
 _LONG = 64  # from this many values on, a table may be cheaper than a call for each
-_NEIGHBOURS = np.array([-2.0, -1.0, 0.0, 1.0])
-_ROUNDING = 8 * sys.float_info.epsilon
+_STEPS_FROM_GUESS = 6
+_EPSILON = sys.float_info.epsilon
 
 
 def peak_below(threshold: float) -> float | None:
     """The mode of masses that rise up to `threshold`. A whole threshold makes two modes tie."""
-    if threshold >= 1 and math.isclose(threshold, np.round(threshold), rel_tol=_ROUNDING / 4):
+    if threshold >= 1 and math.isclose(threshold, np.round(threshold), rel_tol=2 * _EPSILON):
         return None if threshold < 1e15 else threshold
     return max(0.0, float(np.floor(threshold)))
 
@@ -61,6 +62,8 @@ class Discrete(Distribution):
         self, kernel: Kernel, x: Values, upper: bool, outside: tuple[float, float]
     ) -> Values:
         low, high = self.support
+        if not x.ndim and low <= x < high:
+            return kernel(np.floor(x), upper)
 
         def at_whole(k: Values) -> Values:
             inside = (k >= low) & (k < high)
@@ -68,7 +71,17 @@ class Discrete(Distribution):
 
         return _tabulated(at_whole, np.floor(x))
 
+    def _tail_inside(self, k: Values, upper: bool) -> Values:
+        """The larger tail is 1 less the smaller, as quantiles assume, so icdf(cdf(k)) is k."""
+        tail = self._tail(k, upper)
+        return patch(tail, tail > 0.5, lambda k: 1 - self._tail(k, not upper), k)
+
     def _quantiles(self, q: Values, upper: bool) -> Values:
+        if q.size >= WORTH_A_TABLE:
+            return stepped_quantiles(lambda q: self._quantile(q, upper), q)
+        return self._quantile(q, upper)
+
+    def _quantile(self, q: Values, upper: bool) -> Values:
         return branch(
             q > 0.5,
             # Such a q stands for anything within half of its last place.
@@ -77,10 +90,16 @@ class Discrete(Distribution):
             q,
         )
 
+    def _tail_roundings(self) -> float:
+        """About how many last places a central tail may be off by; more terms, more error."""
+        return 4 + min(self.variance or 0, 100) / 2
+
     def _eased(self, tail: Values, upper: bool, rounding: float) -> Values:
         """The target, moved so that a q which is on a step but for rounding counts as on it."""
-        slack = tail * (_ROUNDING * (1 - np.log(tail))) + rounding
-        slack = np.minimum(slack, tail * (0.01 / (1 + (self.sd or 0))))  # well under one step
+        roundings = self._tail_roundings()
+        slack = tail * (_EPSILON * (roundings - (4 + roundings / 4) * np.log(tail))) + rounding
+        most = tail * (0.01 / (1 + (self.sd or 0)))  # well under one step
+        slack = patch(slack, slack > most, np.positive, most)
         return tail + slack if upper else tail - slack
 
     def _step_reaching(self, target: Values, upper: bool) -> Values:
@@ -94,21 +113,32 @@ class Discrete(Distribution):
         return self._walk(target, upper)
 
     def _walk(self, target: Values, upper: bool) -> Values:
-        """Look at the steps round a guess, and search everywhere if the answer is not there."""
-        near = np.add.outer(self._guess(target, upper), _NEIGHBOURS)
-        targets = target.repeat(_NEIGHBOURS.size) if target.ndim else target
-        reached = self._reached(near.ravel(), targets, upper).reshape(near.shape)
-        short = _NEIGHBOURS.size - reached.sum(axis=-1)
-        found = near.T[0] + short
-        missed = (short == 0) | (short == _NEIGHBOURS.size) | ~(abs(found) < 2**53)
-        return patch(found, missed, self._search, target, upper)
+        """Take a few steps from a guess, and search everywhere if the answer is not there."""
+
+        def down(k: Values, target: Values, steps: int) -> Values:
+            if not steps:
+                return self._search(target, upper)
+            return patch(k, self._reached(k - 1, target, upper), down, k - 1, target, steps - 1)
+
+        def up(k: Values, target: Values, steps: int) -> Values:
+            if not steps:
+                return self._search(target, upper)
+            k = k + 1
+            return patch(k, ~self._reached(k, target, upper), up, k, target, steps - 1)
+
+        low, high = self.support
+        guess = self._guess(target, upper) + 0.0
+        guess = patch(guess, ~(guess >= low), lambda: np.float64(low))
+        guess = patch(guess, guess > high, lambda: np.float64(high))
+        return branch(
+            self._reached(guess, target, upper), down, up, guess, target, _STEPS_FROM_GUESS
+        )
 
     def _guess(self, q: Values, upper: bool) -> Values:
         """The Cornish-Fisher approximation."""
         z = -special.ndtri(q) if upper else special.ndtri(q)
         mean, _, skewness, _, sd = self._summary
-        guess = np.rint((mean or 0) + (sd or 0) * (z + (skewness or 0) * (z * z - 1) / 6))
-        return np.fmin(np.fmax(guess, self.support[0]), self.support[1])
+        return np.rint((mean or 0) + (sd or 0) * (z + (skewness or 0) * (z * z - 1) / 6))
 
     def _search(self, target: Values, upper: bool) -> Values:
         low, high = self.support

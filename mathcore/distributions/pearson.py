@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple, SupportsFloat
 
 from mathcore.distributions.base import Distribution
+from mathcore.distributions.description import example
 from mathcore.distributions.families.normal import Normal
 from mathcore.distributions.shapes.pearson_iv import PearsonIV
 from mathcore.distributions.shapes.pearson_types import (
@@ -29,6 +30,39 @@ PARAMS = (
     Param("skewness", r"\gamma_1", "Skewness", Domain(-1000, 1000), 0.5, (-3, 3)),
     Param(
         "kurtosis", r"\beta_2", "Kurtosis (plain: 3 for a normal)", Domain(high=1e6), 4, (1.1, 15)
+    ),
+)
+
+EXAMPLES = (
+    example(
+        "Skewed, with heavy tails",
+        "X > 2",
+        "-1, 0, 2",
+        "0.01, 0.5, 0.99",
+        mean=0,
+        variance=1,
+        skewness=0.5,
+        kurtosis=4,
+    ),
+    example(
+        "Exam marks that lean to the left",
+        "X < 40",
+        "40, 65, 80",
+        "0.1, 0.5, 0.9",
+        mean=65,
+        variance=225,
+        skewness=-0.5,
+        kurtosis=2.8,
+    ),
+    example(
+        "The moments of a gamma",
+        "X <= 4",
+        "2, 4, 8",
+        "0.05, 0.95",
+        mean=4,
+        variance=4,
+        skewness=1,
+        kurtosis=4.5,
     ),
 )
 
@@ -85,6 +119,10 @@ def choose(
         {"beta1": shape.beta1, "beta2": beta2},
     )
     found, reason = yield from (_choose_skewed(shape) if skew else _choose_symmetric(shape))
+    if found.support[0] == found.support[1]:
+        raise InputError(
+            "variance", "The variance is too small to register beside this mean. Raise it."
+        )
     name = "Pearson type 0 (normal)" if isinstance(found, Normal) else found.title
     yield Step("Choose the type", f"{reason} This is {name}.", method=name)
     yield Step(

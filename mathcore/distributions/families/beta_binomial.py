@@ -71,10 +71,10 @@ class BetaBinomial(Summed):
 
     def _highest(self) -> tuple[float, bool]:
         """A value with the greatest mass, and whether another ties with it."""
-        n, a, b = Fraction(self.n), Fraction(self.a), Fraction(self.b)
+        n, a, b = self.n, self.a, self.b
         if a > 1 and b > 1:
             threshold = (n + 1) * (a - 1) / (a + b - 2)
-            return math.floor(threshold), threshold.denominator == 1
+            return min(math.floor(threshold), n), threshold.is_integer() and threshold <= n
         return (self.n if a > b else 0.0), a == b
 
     def _log_far_mass(self, k: Values) -> Values:

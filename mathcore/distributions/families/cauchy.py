@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, log1p_square, patch
+from mathcore.distributions.numerics.arrays import Values, log1p_square, log_size, patch
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.params import POSITIVE, Param
 
@@ -56,13 +56,13 @@ class Cauchy(LocationScale):
 
     def _logpdf(self, x: Values) -> Values:
         at_peak = -math.log(math.pi) - math.log(self.scale)
-        return at_peak - log1p_square(self._z(x), self._log_abs_z, x)
+        return at_peak - log1p_square(x, self.location, self.scale)
 
     def _tail(self, x: Values, upper: bool) -> Values:
         return np.arctan2(self.scale, x - self.location if upper else self.location - x) / math.pi
 
     def _log_far_tail(self, x: Values, upper: bool) -> Values:
-        return -math.log(math.pi) - self._log_abs_z(x)
+        return -math.log(math.pi) - log_size(x, self.location, self.scale)
 
     def _quantile(self, q: Values, upper: bool) -> Values:
         # Near 0 and 1 the tangent is at its pole, so there it is taken as a cotangent.

@@ -58,6 +58,9 @@ class DiscreteUniform(Discrete):
     def _tail(self, k: Values, upper: bool) -> Values:
         return (self.high - k if upper else k - self.low + 1) / self._count
 
+    def _tail_roundings(self) -> float:
+        return 1  # a single division
+
     def _guess(self, q: Values, upper: bool) -> Values:
         passed = np.floor(q * self._count)
         return self.high - passed if upper else self.low + passed

@@ -65,6 +65,9 @@ class Geometric(Discrete):
         trials = k + (1 - self.shift)
         return trials * self._log_failure if upper else np.log(trials) + math.log(self.p)
 
+    def _tail_roundings(self) -> float:
+        return 4  # a closed form, however wide the distribution
+
     def _guess(self, q: Values, upper: bool) -> Values:
         return np.floor((np.log(q) if upper else np.log1p(-q)) / self._log_failure) + self.shift
 

@@ -12,6 +12,7 @@ from mathcore.distributions.numerics.arrays import (
     LOG_2,
     TINY,
     Values,
+    arcsinh,
     log1p_square,
     patch,
     scaled_exp,
@@ -62,19 +63,8 @@ class JohnsonSU(NormalShaped):
     xi: float
     lam: float
 
-    def _log_size(self, x: Values) -> Values:
-        return np.log(abs(x / 2 - self.xi / 2)) + (LOG_2 - math.log(self.lam))
-
     def _to_z(self, x: Values) -> Values:
-        y = (x - self.xi) / self.lam
-        bent = patch(
-            np.arcsinh(y),
-            abs(y) > HUGE,
-            lambda x, y: np.sign(y) * (self._log_size(x) + LOG_2),
-            x,
-            y,
-        )
-        return self.gamma + self.delta * bent
+        return self.gamma + self.delta * arcsinh(x, self.xi, self.lam)
 
     def _unbend(self, t: Values) -> Values:
         stretched = patch(
@@ -89,7 +79,7 @@ class JohnsonSU(NormalShaped):
         return self._unbend((z - self.gamma) / self.delta)
 
     def _log_slope(self, x: Values) -> Values:
-        stretch = log1p_square((x - self.xi) / self.lam, self._log_size, x)
+        stretch = log1p_square(x, self.xi, self.lam)
         return math.log(self.delta) - math.log(self.lam) - 0.5 * stretch
 
     def _moments(self) -> Moments:
@@ -109,7 +99,7 @@ class JohnsonSU(NormalShaped):
         mean = self.xi - sign * scaled_exp(self.lam, square / 2 + abs(lean) + math.log(gap) - LOG_2)
         third = (1 + 2 * v) * gap * (1 + e + e * e) + 3 * v * v * e * gap
         fourth = (1 + 3 * v + 6 * v**2 + 6 * v**3) * (1 + e**4)
-        fourth += 4 * v**3 * (1 + 3 * v) * e * (1 + e * e) - 6 * v**4 * e * e
+        fourth += 4 * v**3 * (1 + 3 * v) * e * (1 + e * e) - 6 * v**4 * (1 - v) * e * e
         skewness = -sign * np.sqrt(grown) * w * third / spread**1.5
         return Moments(mean, sd * sd, skewness, grown * w**3 * fourth / spread**2, sd)
 

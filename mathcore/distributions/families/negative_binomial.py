@@ -6,14 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.conventions import COUNTS, POSITIVE_COUNT, POSITIVE_PROBABILITY
+from mathcore.distributions.conventions import COUNT, COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson, poisson_draws
 from mathcore.distributions.numerics import beta
 from mathcore.distributions.numerics.arrays import Values, floats
 from mathcore.errors import InputError
-from mathcore.params import NON_NEGATIVE, POSITIVE, Param
+from mathcore.params import NON_NEGATIVE, Param
 
 
 class NegativeBinomial(Discrete):
@@ -26,7 +26,7 @@ class NegativeBinomial(Discrete):
     )
     support_kind = "positive"
     params = (
-        Param("k", "k", "Number of successes", POSITIVE, 3, (1, 30)),
+        Param("k", "k", "Number of successes", NON_NEGATIVE, 3, (1, 30)),
         Param("p", "p", "Probability of success", POSITIVE_PROBABILITY, 0.4, (0.05, 1)),
     )
     alternatives = (
@@ -34,7 +34,7 @@ class NegativeBinomial(Discrete):
             Param("mean", r"\mu", "Mean number of failures", NON_NEGATIVE, typical=(0.1, 50)),
             "p",
             r"\frac{$k}{$k + $mean}",
-            lambda mean, given: given.k / (given.k + mean),
+            lambda mean, given: given.k / (given.k + mean) if mean else 1,
             lambda p, given: given.k * (1 - p) / p,
         ),
     )
@@ -79,16 +79,16 @@ class NegativeBinomial(Discrete):
 
     def _prepare(self) -> None:
         if self.counts == "trials":
-            if self.k not in POSITIVE_COUNT:
+            if self.k not in COUNT:
                 raise InputError(
                     "k",
-                    f"To count trials, the number of successes must be {POSITIVE_COUNT}. "
+                    f"To count trials, the number of successes must be {COUNT}. "
                     "Change it, or count failures.",
                 )
             self.shift = self.k
 
     def _support(self) -> tuple[float, float]:
-        return self.shift, (math.inf if self.p < 1 else self.shift)
+        return self.shift, (math.inf if self.p < 1 and self.k else self.shift)
 
     def _logpdf(self, x: Values) -> Values:
         failures, chance = x - self.shift, beta.Split.at(self.p)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.numerics.arrays import Values, standardise
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.params import POSITIVE, REAL, Param
 
@@ -64,7 +64,7 @@ class Normal(NormalShaped):
     sigma: float
 
     def _to_z(self, x: Values) -> Values:
-        return (x - self.mu) / self.sigma
+        return standardise(x, self.mu, self.sigma)
 
     def _from_z(self, z: Values) -> Values:
         return self.mu + self.sigma * z

@@ -61,6 +61,9 @@ class Poisson(Discrete):
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return gamma.log_far_tail(k + 1, self.lam, math.log(self.lam), not upper)
 
+    def _tail_roundings(self) -> float:
+        return 4 + min(3 * self.lam, 200)  # SciPy subtracts logarithms about as large as the mean
+
     def _draw(self, rng: np.random.Generator, size: int) -> Values:
         return poisson_draws(rng, self.lam, size)
 

@@ -63,19 +63,22 @@ class StudentT(Continuous):
     )
     df: float
 
-    def _log_size(self, x: Values) -> Values:
-        return np.log(abs(x)) - 0.5 * math.log(self.df)
-
     def _logpdf(self, x: Values) -> Values:
         h = half(self.df)
         growth = h * (math.log1p(0.5 / h) if h > 1 else math.log(h + 0.5) - math.log(h))
         at_zero = growth - 0.5 + stirling_error(h + 0.5) - stirling_error(h) - LOG_ROOT_2PI
-        return at_zero - (h + 0.5) * log1p_square(x / math.sqrt(self.df), self._log_size, x)
+        return at_zero - (h + 0.5) * log1p_square(x, 0, math.sqrt(self.df))
 
     def _split(self, x: Values) -> beta.Split:
-        return beta.Split.from_odds(x * x / self.df, 2 * self._log_size(x))
+        return beta.Split.from_odds(x * x / self.df, 2 * np.log(abs(x)) - math.log(self.df))
 
     def _tail(self, x: Values, upper: bool) -> Values:
+        if not 2 <= self.df <= 1000:
+            return self._careful_tail(x, upper)
+        values = special.stdtr(self.df, -x if upper else x)
+        return patch(values, values < 1e-100, self._careful_tail, x, upper)
+
+    def _careful_tail(self, x: Values, upper: bool) -> Values:
         beyond = 0.5 * beta.tail(0.5, half(self.df), self._split(x), upper=True)
         return pick((x > 0) == upper, beyond, 1 - beyond)
 

@@ -8,9 +8,14 @@ import numpy as np
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import HIGH, LOW, check_ends
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import LOG_2, Values, log_ratio, patch, pick
+from mathcore.distributions.numerics.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
 from mathcore.errors import InputError
 from mathcore.params import REAL, Param
+
+
+def _root_of_product(q: Values, share: float) -> Values:
+    product = q * share
+    return patch(np.sqrt(product), product < TINY, lambda q: np.sqrt(q) * math.sqrt(share), q)
 
 
 class Triangle(Continuous):
@@ -93,8 +98,8 @@ class Triangle(Continuous):
     def _quantile(self, q: Values, upper: bool) -> Values:
         low, mode, high = self._corners(upper)
         left, right = (mode - low) / self._width, (high - mode) / self._width
-        rising = low + self._width * (np.sqrt(q) * math.sqrt(left))
-        rest = np.sqrt(1 - q) * math.sqrt(right)
+        rising = low + self._width * _root_of_product(q, left)
+        rest = _root_of_product(1 - q, right)
         x = pick(q < left, rising, high - self._width * rest)
         # Close to a corner that is not the one measured from, those forms would cancel.
         x = patch(

@@ -93,10 +93,33 @@ def scaled_exp(scale: float, exponent: Values) -> Values:
     )
 
 
-def log1p_square(z: Values, log_size: Kernel, *arguments: Any) -> Values:
-    """log(1 + z²). Where z² overflows, `log_size(*arguments)` supplies log |z|."""
-    square = z * z
-    return patch(np.log1p(square), square > HUGE, lambda *far: 2 * log_size(*far), *arguments)
+def standardise(x: Values, location: float, scale: float) -> Values:
+    """(x − location) / scale, also where the difference alone would overflow."""
+    if abs(location) > 1e290:
+        return (x / 2 - location / 2) / scale * 2
+    return (x - location) / scale
+
+
+def log_size(x: Values, location: float, scale: float) -> Values:
+    """log |z| for the standardised x, also where z overflows."""
+    return np.log(abs(x / 2 - location / 2)) + (LOG_2 - math.log(scale))
+
+
+def log1p_square(x: Values, location: float, scale: float) -> Values:
+    """log(1 + z²) for the standardised x."""
+    square = standardise(x, location, scale) ** 2
+    return patch(np.log1p(square), square > HUGE, lambda x: 2 * log_size(x, location, scale), x)
+
+
+def arcsinh(x: Values, location: float, scale: float) -> Values:
+    """The inverse hyperbolic sine of the standardised x."""
+    z = standardise(x, location, scale)
+    return patch(
+        np.arcsinh(z),
+        abs(z) > HUGE,
+        lambda x, z: np.sign(z) * (log_size(x, location, scale) + LOG_2),
+        *(x, z),
+    )
 
 
 def floats(*numbers: float) -> tuple[Values, ...]:

@@ -66,7 +66,10 @@ def _plain_tail(a: Values, z: Values, log_z: Values, upper: bool) -> Values:
 
 
 def _library_tail(a: Values, z: Values, _: Values, upper: bool) -> Values:
-    return special.gammaincc(a, z) if upper else special.gammainc(a, z)
+    if upper:
+        return special.gammaincc(a, z)
+    # For a tiny shape SciPy's lower tail can round to more than 1.
+    return patch(special.gammainc(a, z), a < 1e-10, lambda *at: 1 - special.gammaincc(*at), a, z)
 
 
 def _nearly_normal_tail(a: Values, z: Values, log_z: Values, upper: bool) -> Values:
@@ -76,8 +79,13 @@ def _nearly_normal_tail(a: Values, z: Values, log_z: Values, upper: bool) -> Val
 
 def _tail_near_zero(a: Values, log_z: Values, upper: bool) -> Values:
     """Near 0, P is proportional to z^a."""
-    log_lower = a * log_z - special.gammaln(1 + a)
+    log_factorial = patch(special.gammaln(1 + a), a < 1e-5, _log_factorial_near_zero, a)
+    log_lower = a * log_z - log_factorial
     return -np.expm1(log_lower) if upper else np.exp(log_lower)
+
+
+def _log_factorial_near_zero(a: Values) -> Values:
+    return a * (a * math.pi**2 / 12 - np.euler_gamma)
 
 
 def _tail_of_tiny_shape(a: Values, z: Values, log_z: Values, upper: bool) -> Values:

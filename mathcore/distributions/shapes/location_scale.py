@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.description import Moments
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.numerics.arrays import Values, standardise
 
 
 class LocationScale(Continuous):
@@ -15,11 +13,7 @@ class LocationScale(Continuous):
     scale: float
 
     def _z(self, x: Values) -> Values:
-        return (x - self.location) / self.scale
-
-    def _log_abs_z(self, x: Values) -> Values:
-        """log |z|, also where z overflows."""
-        return np.log(abs(x / 2 - self.location / 2)) + (math.log(2) - math.log(self.scale))
+        return standardise(x, self.location, self.scale)
 
     def _stretched(self, mean: float, variance: float, skewness: float, excess: float) -> Moments:
         """The moments, from those of the standard shape."""

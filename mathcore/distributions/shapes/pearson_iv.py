@@ -6,12 +6,13 @@ least exponentially, so a few panels of doubling width integrate any tail.
 
 import math
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE
 from mathcore.distributions.description import Formulas, Moments
-from mathcore.distributions.numerics.arrays import HUGE, LOG_2, Values, branch, patch
+from mathcore.distributions.numerics.arrays import LOG_2, Values, arcsinh, branch
 from mathcore.distributions.numerics.quadrature import panels
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.params import Domain, Param
@@ -24,6 +25,7 @@ class PearsonIV(LocationScale):
     slug = "pearson"
     title = "Pearson type IV"
     story = "A skewed relative of Student's t, with two heavy tails. It is fitted to share returns."
+    related: ClassVar[dict[str, str]] = {"t": "With no skew, type IV is a rescaled Student's t."}
     params = (
         Param("m", "m", "Tail exponent", Domain(2.5, 1e15, open_low=True), 4, (2.6, 20)),
         Param("nu", r"\nu", "Skew parameter", Domain(-1e25, 1e25), 0, (-10, 10)),
@@ -39,14 +41,7 @@ class PearsonIV(LocationScale):
         self._u_top = math.asinh(self._z_top)
 
     def _u(self, x: Values) -> Values:
-        z = self._z(x)
-        return patch(
-            np.arcsinh(z),
-            abs(z) > HUGE,
-            lambda x, z: np.sign(z) * (self._log_abs_z(x) + LOG_2),
-            x,
-            z,
-        )
+        return arcsinh(x, self.location, self.scale)
 
     def _log_height(self, u: Values) -> Values:
         """The log density of u, less its value at the top, in a form that does not cancel."""

@@ -4,6 +4,7 @@ import math
 from abc import abstractmethod
 from dataclasses import replace
 from string import Template
+from typing import ClassVar
 
 import numpy as np
 
@@ -94,7 +95,7 @@ class Placed(Continuous):
         fixed = {name: "1" for name in self._inner.parameters if name not in self.parameters}
 
         def placed(template: str) -> str:
-            y = r"{\left(\frac{$x - $location}{$stretch}\right)}"
+            y = r"\left(\frac{$x - $location}{$stretch}\right)"
             return Template(template).safe_substitute(fixed, x=y)
 
         cdf, sf = (inner.sf, inner.cdf) if self._mirrored else (inner.cdf, inner.sf)
@@ -116,6 +117,7 @@ class PearsonI(Placed):
     story = "A beta distribution stretched between two ends. It suits marks out of a fixed total."
     support_kind = "bounded"
     params = (FIRST_SHAPE, SECOND_SHAPE, *_PLACEMENT)
+    related: ClassVar[dict[str, str]] = {"beta": "This is a beta, moved and stretched."}
     a: float
     b: float
 
@@ -133,6 +135,7 @@ class PearsonIII(Placed):
     story = "A gamma distribution that may start anywhere. Hydrologists fit it to flood records."
     support_kind = "positive"
     params = (Gamma.params[0], *_PLACEMENT)
+    related: ClassVar[dict[str, str]] = {"gamma": "This is a gamma, moved and stretched."}
     shape: float
 
     def _standard(self) -> Distribution:
@@ -142,6 +145,9 @@ class PearsonIII(Placed):
 class PearsonV(PearsonIII):
     title = "Pearson type V"
     story = "An inverse gamma distribution that may start anywhere. It has one heavy tail."
+    related: ClassVar[dict[str, str]] = {
+        "inverse-gamma": "This is an inverse gamma, moved and stretched."
+    }
 
     def _standard(self) -> Distribution:
         return InverseGamma(self.shape, 1)
@@ -152,6 +158,7 @@ class PearsonVI(Placed):
     story = "A beta prime distribution that may start anywhere. The F distribution is one case."
     support_kind = "positive"
     params = PearsonI.params
+    related: ClassVar[dict[str, str]] = {"beta-prime": "This is a beta prime, moved and stretched."}
     a: float
     b: float
 
@@ -164,6 +171,7 @@ class PearsonVII(Placed):
     story = "Student's t with any centre and scale. It is symmetric, with heavy tails."
     support_kind = "real"
     params = (*StudentT.params, *_PLACEMENT)
+    related: ClassVar[dict[str, str]] = {"t": "This is Student's t, moved and stretched."}
     df: float
 
     def _standard(self) -> Distribution:

@@ -36,13 +36,13 @@ class Summed(Discrete):
         first, top, last = self._span()
         ratios = self._ratio(np.arange(first, last))
         middle = int(top - first)
-        falling = (1 / ratios[:middle][::-1]).cumprod()[::-1]
-        masses = np.concatenate((falling, (1.0,), ratios[middle:].cumprod(), (0.0,)))
-        masses /= masses.sum()
-        lower, upper = masses[:-1].cumsum(), masses[:0:-1].cumsum()[::-1]
-        small = lower < upper
-        tails = np.where(small, lower, 1 - upper), np.where(small, 1 - lower, upper)
-        return _Table(first, masses[:-1], tails)
+        masses = np.zeros(ratios.size + 2)  # the last stays 0: it is the tail above the table
+        masses[middle] = 1
+        np.multiply.accumulate(ratios[middle:], out=masses[middle + 1 : -1])
+        np.multiply.accumulate(1 / ratios[:middle][::-1], out=masses[:middle][::-1])
+        masses /= np.add.reduce(masses)
+        lower, upper = np.add.accumulate(masses[:-1]), np.add.accumulate(masses[:0:-1])[::-1]
+        return _Table(first, masses[:-1], (lower, upper))
 
     def _look_up(self, column: Values, k: Values) -> Values:
         return column.take((k - self._table.first).astype(np.intp), mode="clip")
@@ -75,5 +75,7 @@ class Summed(Discrete):
 
     def _guess(self, q: Values, upper: bool) -> Values:
         tails = self._table.tails[upper]
-        place = np.searchsorted(-tails, -q) if upper else np.searchsorted(tails, q)
+        place = (
+            tails.size - tails[::-1].searchsorted(q, "right") if upper else tails.searchsorted(q)
+        )
         return self._table.first + place
