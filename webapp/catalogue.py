@@ -33,6 +33,11 @@ _SECTIONS = (
         "Densities, tail areas, quantiles and samples, with the event shaded and worked out.",
     ),
     Section(
+        "matrix",
+        "Matrices",
+        "Elimination and five decompositions, with each operation shown and the result checked.",
+    ),
+    Section(
         "regression",
         "Regression",
         "Least squares in matrix form, from the raw numbers to the tests and a prediction.",

@@ -135,6 +135,10 @@ def row_reduce(a: Matrix) -> Working[Reduced]:
     return Reduced(echelon.matrix, echelon.pivot_columns)
 
 
+def null_space(a: Matrix) -> Matrix | None:
+    return answer_of(row_reduce(a)).null_space()
+
+
 def solve(a: Matrix, b: Matrix) -> Working[Solution]:
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")

@@ -79,10 +79,16 @@ class Layout:
 
 
 def lay_out(chart: Chart, titled: bool = False) -> Layout:
+    if chart.in_points:
+        across, up = (Axis(low, high, 0, high - low, []) for low, high in _ranges(chart))
+        return Layout(across.end, up.end + LINE_HEIGHT * 1.5 * titled, across, up, [])
     width, height = (760.0, 320.0) if chart.wide else (400.0, 290.0)
     height += LINE_HEIGHT * 1.5 * titled
     x_range, y_range = _ranges(chart)
-    y_ticks = _ticks(y_range, 6, whole=False)
+    if chart.to_scale:
+        # The least width that the plot can be left with, over its greatest height.
+        y_range = _widened(y_range, (x_range[1] - x_range[0]) * 220 / (width - 110))
+    y_ticks = [] if chart.bare else _ticks(y_range, 6, whole=False)
     left = max((text_width(label) for _, label in y_ticks), default=0) + 30
     right = width - 14
 
@@ -94,15 +100,30 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
         legend.append((mark, x, y))
         x += length
 
-    x_ticks = _x_ticks(chart, x_range, right - left)
+    bottom = 8 if chart.bare else 44
+    if chart.to_scale:
+        x_range, y_range = _to_scale(x_range, y_range, (right - left) / (y - 12 - bottom))
+    x_ticks = [] if chart.bare else _x_ticks(chart, x_range, right - left)
     overhang = text_width(x_ticks[-1][1]) / 2 if x_ticks and not chart.categories else 0
-    x_axis = Axis(*x_range, left, width - max(14, min(overhang, 50)), x_ticks)
-    return Layout(width, height, x_axis, Axis(*y_range, 44, y - 12, y_ticks), legend)
+    right -= 0 if chart.to_scale else max(0, min(overhang, 50) - 14)
+    x_axis = Axis(*x_range, left, right, x_ticks)
+    return Layout(width, height, x_axis, Axis(*y_range, bottom, y - 12, y_ticks), legend)
 
 
 def lay_out_thumbnail(chart: Chart) -> Layout:
     x_range, y_range = _ranges(chart)
+    if chart.to_scale:
+        x_range, y_range = _to_scale(x_range, y_range, 192 / 92)
     return Layout(200, 100, Axis(*x_range, 4, 196, []), Axis(*y_range, 4, 96, []), [])
+
+
+def _to_scale(x: Range, y: Range, aspect: float) -> tuple[Range, Range]:
+    return _widened(x, (y[1] - y[0]) * aspect), _widened(y, (x[1] - x[0]) / aspect)
+
+
+def _widened(span: Range, length: float) -> Range:
+    extra = max(length - (span[1] - span[0]), 0) / 2
+    return span[0] - extra, span[1] + extra
 
 
 def _ticks(span: Range, most: int, whole: bool) -> list[tuple[float, str]]:

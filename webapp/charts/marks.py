@@ -62,6 +62,16 @@ class Bars(Mark):
 
 
 @dataclass(frozen=True)
+class Polygons(Mark):
+    """Filled shapes. Each row of x and of y holds the corners of one."""
+
+
+@dataclass(frozen=True)
+class Arrow(Line):
+    """A line with a head at its last point."""
+
+
+@dataclass(frozen=True)
 class Points(Mark):
     hollow: bool = False
     radius: float = 3.5
@@ -103,3 +113,6 @@ class Chart:
     handles: Sequence[Handle] = ()
     traced: bool = False  # the first column of `data` is x, so hovering can read out a row
     wide: bool = False
+    to_scale: bool = False  # a unit is as long across as up; the ranges widen to make it so
+    bare: bool = False  # no axes
+    in_points: bool = False  # the ranges are in points, and give the chart its size

@@ -15,7 +15,18 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, fitted, text_width
-from webapp.charts.marks import Area, Bars, Chart, Colour, Label, Line, Mark, Points
+from webapp.charts.marks import (
+    Area,
+    Arrow,
+    Bars,
+    Chart,
+    Colour,
+    Label,
+    Line,
+    Mark,
+    Points,
+    Polygons,
+)
 
 _SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -38,7 +49,8 @@ class Painter:
         self._segments([[(x.start, level), (x.end, level)] for level in up], Colour.GRID)
         self.marks(chart)
         notches = [[(position, y.start), (position, y.start - 4)] for position in across]
-        self._segments([[(x.start, y.start), (x.end, y.start)], *notches], Colour.MUTED)
+        if not chart.bare:
+            self._segments([[(x.start, y.start), (x.end, y.start)], *notches], Colour.MUTED)
         for position, (_, label) in zip(across, x.ticks, strict=True):
             self._text(position, y.start - 18, label, "center")
         for level, (_, label) in zip(up, y.ticks, strict=True):
@@ -60,6 +72,10 @@ class Painter:
             pen, floor = self._pen(mark.colour, mark.opacity), self.layout.y.place(0)
             pen.set_clip_rectangle(self.plot_area)
             match mark:
+                case Arrow():
+                    self._arrow(pen, mark, np.column_stack([x, y]))
+                case Polygons():
+                    self._fill(pen, mark, np.stack([np.atleast_2d(x), np.atleast_2d(y)], axis=-1))
                 case Line():
                     self._line(pen, mark, np.column_stack([x, y]))
                 case Area():
@@ -91,6 +107,15 @@ class Painter:
         pen.set_linewidth(line.width)
         pen.set_dashes(0, [5, 4] if line.dashed else None)
         self.renderer.draw_path(pen, Path(points), self.transform)
+
+    def _arrow(self, pen: GraphicsContextBase, arrow: Arrow, points: NDArray[np.float64]) -> None:
+        tip, run = points[-1], points[-1] - points[-2]
+        if not (length := np.hypot(*run)):
+            return
+        back = run * min(11 / length, 1)
+        side = np.array([-back[1], back[0]]) * 0.42
+        self._line(pen, arrow, [*points[:-1], tip - back * 0.9])
+        self._fill(pen, arrow, np.array([[tip, tip - back + side, tip - back - side]]).round(1))
 
     def _fill(self, pen: GraphicsContextBase, mark: Mark, polygons: NDArray[np.float64]) -> None:
         pen.set_linewidth(0)

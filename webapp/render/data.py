@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -28,10 +29,12 @@ def json_value(value: Value) -> Any:
     if isinstance(value, Number):
         number = as_float(value) if isinstance(value, Fraction) else float(value)
         return number if math.isfinite(number) else None if math.isnan(number) else str(number)
-    if isinstance(value, np.ndarray):
-        return value.tolist() if np.isfinite(value).all() else json_value(value.tolist())
-    if isinstance(value, Matrix):
-        return json_value(value.rows)
+    if isinstance(value, complex):
+        return {"re": value.real, "im": value.imag} if value.imag else value.real
+    if isinstance(value, Matrix | np.ndarray):
+        array = value.array if isinstance(value, Matrix) else value
+        is_plain = array.dtype.kind not in "Oc" and np.isfinite(array).all()
+        return array.tolist() if is_plain else json_value(array.tolist())
     if isinstance(value, Mapping):
         return {key: json_value(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -45,11 +48,13 @@ def exact_value(value: Value) -> Any:
     if isinstance(value, Fraction):
         bits = max(value.numerator.bit_length(), value.denominator.bit_length())
         return str(value) if bits < _LONGEST_EXACT_BITS else None
+    if isinstance(value, Decimal) and value.is_finite():
+        return f"{value:e}"
     if isinstance(value, Tiny):
         number = shown(value, _FULL_PRECISION)
         return f"{number.digits}e{number.exponent}"
     if isinstance(value, Matrix):
-        return exact_value(value.rows)
+        return exact_value(value.rows) if value.is_exact else None
     if isinstance(value, list | tuple):
         items = [exact_value(item) for item in value]
         return items if any(items) else None
@@ -93,6 +98,8 @@ def _csv_cell(value: Value) -> object:
         return exact_value(value)
     if value is None or isinstance(value, Number):
         return json_value(value)
+    if isinstance(value, complex):
+        return f"{value.real}{value.imag:+}i" if value.imag else value.real
     cell = text.plain(value, _FULL_PRECISION)
     # A spreadsheet would run such text as a formula; after an apostrophe it stays text.
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

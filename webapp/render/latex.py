@@ -6,11 +6,12 @@ from unicodedata import normalize
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
-from mathcore.linalg import Matrix
+from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Value
 from webapp.links import unlinked
+from webapp.render.matrices import complex_formula, visible_cells
 from webapp.render.numbers import Number, shown
-from webapp.render.template import Slot, sentence, split, visible_cells
+from webapp.render.template import Slot, sentence, split
 
 _SYMBOLS = {
     **{mark: rf"\textsuperscript{{{normalize('NFKC', mark)}}}" for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀⁿ"},
@@ -58,12 +59,25 @@ def maths(value: Value, digits: int) -> str:
             body = rf"\frac{{{body}}}{{{number.denominator}}}"
         power = number.exponent and rf" \times 10^{{{number.exponent}}}"
         return "-" * number.negative + body + power
-    if isinstance(value, Matrix):
-        rows = (" & ".join(maths(cell, digits) for cell in row) for row in visible_cells(value))
-        return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+    if isinstance(value, complex):
+        return maths(complex_formula(value), digits)
+    if isinstance(value, Matrix | Marked):
+        return _matrix(value, digits)
     if isinstance(value, list | tuple):
         return r",\ ".join(maths(item, digits) for item in value)
     return rf"\text{{{inline(value, digits)}}}"
+
+
+def _matrix(matrix: Matrix | Marked, digits: int) -> str:
+    cells = visible_cells(matrix)
+    body = r" \\ ".join(
+        " & ".join((r"\boxed{%s}" if c.is_pivot else "%s") % maths(c.value, digits) for c in row)
+        for row in cells
+    )
+    if not any(cell.after_bar for cell in cells[0]):
+        return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+    columns = "".join("|" * cell.after_bar + "r" for cell in cells[0])
+    return rf"\left[\begin{{array}}{{{columns}}} {body} \end{{array}}\right]"
 
 
 def inline(value: Value, digits: int) -> str:

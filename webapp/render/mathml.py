@@ -15,17 +15,18 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from mathcore.linalg import Matrix
+from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Value
 from webapp.links import unlinked
+from webapp.render.matrices import Cell, complex_formula, visible_cells
 from webapp.render.numbers import Number, shown
-from webapp.render.template import Slot, split, visible_cells
+from webapp.render.template import Slot, split
 
 _MARKER = re.compile(r"<mtext>@(\d+)@</mtext>")
 _RELATIONS = {"=", "≈", "⇒"}
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan", "arctan", "sinh", "max", "min", "det"}
 _UPRIGHT = set("ΓΔΘΛΞΠΣΦΨΩ")
-_LONG_LINE = 26  # characters after which a sum may wrap
+_LONG_LINE = 12  # characters after which a sum or a list may wrap
 
 
 class _Piece(NamedTuple):
@@ -97,18 +98,27 @@ def _element(value: Value, digits: int) -> str:
     value = unlinked(value)
     if isinstance(value, Number):
         return _number(value, digits)
+    if isinstance(value, complex):
+        value = complex_formula(value)
     if isinstance(value, list | tuple):
         value = Formula.join(",", value)
     if isinstance(value, Formula):
         return f"<mrow>{''.join(markup for _, markup in _elements(value, digits))}</mrow>"
-    if isinstance(value, Matrix):
+    if isinstance(value, Matrix | Marked):
         rows = "".join(
-            f"<mtr>{''.join(f'<mtd>{_element(cell, digits)}</mtd>' for cell in row)}</mtr>"
+            f"<mtr>{''.join(_cell(cell, digits) for cell in row)}</mtr>"
             for row in visible_cells(value)
         )
         return f'<mrow><mo>[</mo><mtable class="matrix">{rows}</mtable><mo>]</mo></mrow>'
     text = "undefined" if value is None else str(escape(value)).replace(" ", "\u00a0")
     return f"<mtext>{text}</mtext>"
+
+
+def _cell(cell: Cell, digits: int) -> str:
+    entry = _element(cell.value, digits)
+    if cell.is_pivot:
+        entry = f'<mrow class="pivot">{entry}</mrow>'
+    return f"<mtd{' class=bar' * cell.after_bar}>{entry}</mtd>"
 
 
 def _number(value: Number, digits: int) -> str:

@@ -6,11 +6,9 @@ from functools import lru_cache
 from string import Template
 from typing import NamedTuple
 
-from mathcore.linalg import Matrix
 from mathcore.worked import Formula, Value
 from webapp.render.numbers import Number, shown
 
-MAX_MATRIX_SIDE = 16
 _AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times|\\pm)\s*$")
 _BEFORE_POWER = re.compile(r"\s*[\^!]")
 
@@ -56,18 +54,3 @@ def sentence(
         render(values[part.name]) if isinstance(part, Slot) else literal(part)
         for part in split(template)
     )
-
-
-def visible_cells(matrix: Matrix) -> list[list[Value]]:
-    """A matrix's entries; of a large one, its corners with dots between."""
-    rows, columns = (
-        [*range(4), None, *range(size - 3, size)] if size > MAX_MATRIX_SIDE else list(range(size))
-        for size in matrix.shape
-    )
-
-    def cell(row: int | None, column: int | None) -> Value:
-        if row is None:
-            return Formula(r"\ddots" if column is None else r"\vdots")
-        return Formula(r"\cdots") if column is None else matrix[row, column]
-
-    return [[cell(row, column) for column in columns] for row in rows]

@@ -10,6 +10,7 @@ from mathcore.linalg import Matrix
 from mathcore.worked import Formula, TailArea, Value
 from webapp.links import Link, shaded, unlinked
 from webapp.render import mathml
+from webapp.render.matrices import complex_formula
 from webapp.render.numbers import Number, shown
 from webapp.render.template import Slot, sentence, split
 
@@ -20,6 +21,8 @@ def plain(value: Value, digits: int) -> str:
     value = unlinked(value)
     if isinstance(value, Number):
         return str(shown(value, digits))
+    if isinstance(value, complex):
+        return "".join(plain(complex_formula(value), digits).split()).replace("-", "−")
     if isinstance(value, Formula):
         return plain_prose(_without_latex(value.latex), value.values, digits)
     if isinstance(value, Matrix):

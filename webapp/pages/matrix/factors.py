@@ -1,0 +1,156 @@
+"""The pages that factor a matrix into triangles: LU, QR and Cholesky."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.linalg import checked
+from mathcore.linalg.checked import Checked
+from mathcore.linalg.cholesky import Cholesky
+from mathcore.linalg.lu import LU
+from mathcore.linalg.qr import QR
+from mathcore.worked import Formula, Value, Working
+from webapp.blocks import Answer, Block, Prose
+from webapp.fields import ChoiceField, Group, Inputs, Query
+from webapp.matrix_field import matrix_group
+from webapp.pages.matrix import geometry, pictures
+from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
+
+Factors = TypeVar("Factors")
+
+SIZE = ChoiceField(
+    "size",
+    "Size of the factors",
+    {"thin": "Thin: only the columns needed", "full": "Full: square and orthogonal"},
+    default="thin",
+)
+
+
+class FactorPage(MatrixPage[Checked[Factors]]):
+    """Given a b, it goes on to solve Ax = b with the factors."""
+
+    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
+        b = matrix_group(query, "b", "b", "column", optional=True, after=first)
+        return [*self.groups, replace(b, title="Solve Ax = b with the factors", folded=True)]
+
+    def answer(self, result: Checked[Any]) -> Mapping[str, Value]:
+        return {**self.matrices(result), "x": flat(result.x), "residual": result.residual}
+
+    def matrices(self, result: Checked[Any]) -> Mapping[str, Value]:
+        found = result.result
+        return {"L": None} if isinstance(found, InputError) else {**found._asdict(), "x": result.x}
+
+    def stated(self, result: Checked[Any], inputs: Inputs, latex: str, text: str) -> Answer:
+        formulas = [Formula(latex, **self.matrices(result))]
+        if result.x is not None:
+            formulas.append(Formula("x = $x", x=result.x))
+        elif inputs["b"] is not None:
+            text += " A’s columns are not independent, so Ax = b has no single solution."
+        return Answer(formulas, Prose(text))
+
+
+class LUPage(FactorPage[LU]):
+    slug = "lu"
+    title = "LU decomposition"
+    summary = "PA = LU: elimination with its multipliers kept."
+    intro = (
+        "Elimination turns A into an upper triangle, U. Keeping its multipliers in a lower "
+        "triangle, L, records the work, so that any Ax = b then takes only two substitutions."
+    )
+    examples = (
+        example("With pivoting", TEXTBOOK),
+        example("Without swaps", TEXTBOOK, pivoting="needed"),
+        example("Then solve", TEXTBOOK, b="5; -2; 9"),
+        example("Singular", TENTHS),
+    )
+    groups = (
+        Group(
+            "",
+            [
+                ChoiceField(
+                    "pivoting",
+                    "Swap rows",
+                    {"partial": "To get the largest pivot", "needed": "Only when a pivot is 0"},
+                    default="partial",
+                )
+            ],
+        ),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Checked[LU]]:
+        return checked.lu_factors(inputs["a"], right_side(inputs), inputs["pivoting"] == "partial")
+
+    def headline(self, result: Checked[LU], inputs: Inputs) -> Iterator[Block]:
+        found = result.result
+        text = "PA = LU. L is lower triangular, U is upper triangular, and P reorders A’s rows."
+        yield self.stated(result, inputs, r"L = $L \qquad U = $U \qquad P = $P", text)
+        yield from pictures.entries("Two triangles", {"L": found.L, "U": found.U})
+
+
+class QRPage(FactorPage[QR]):
+    slug = "qr"
+    title = "QR decomposition"
+    summary = "A = QR by Householder reflections."
+    intro = (
+        "QR replaces A’s columns by perpendicular ones of length 1, in Q, and records in the "
+        "triangle R how to rebuild them. It is the accurate way to do least squares."
+    )
+    examples = (
+        example("2 × 2", "3 0; 4 5"),
+        example("3 × 3", "1 -1 4; 2 4 -1; 2 1 1"),
+        example("Least squares", "1 1; 1 2; 1 3; 1 4", b="6; 5; 7; 10"),
+    )
+    groups = (Group("", [SIZE]),)
+
+    def solve(self, inputs: Inputs) -> Working[Checked[QR]]:
+        return checked.qr_factors(inputs["a"], right_side(inputs), inputs["size"] == "full")
+
+    def headline(self, result: Checked[QR], inputs: Inputs) -> Iterator[Block]:
+        found = result.result
+        text = (
+            "A = QR. Q’s columns are perpendicular and of length 1. R is upper triangular, with "
+            "signs chosen so that its diagonal is not negative."
+        )
+        yield self.stated(result, inputs, r"Q = $Q \qquad R = $R", text)
+        yield from geometry.straightened(inputs["a"], found.Q)
+        yield from pictures.entries("The factors", found._asdict())
+
+
+class CholeskyPage(FactorPage[Cholesky | InputError]):
+    slug = "cholesky"
+    title = "Cholesky decomposition"
+    summary = "A = LLᵀ: the square root of a positive definite matrix."
+    intro = (
+        "A symmetric positive definite matrix, such as a covariance matrix, is a triangle times "
+        "its own transpose. Trying to find that triangle also tests for being positive definite."
+    )
+    shape = "square"
+    examples = (
+        example("3 × 3", "4 2 2; 2 5 3; 2 3 6"),
+        example("A covariance matrix", "4 1.8; 1.8 1"),
+        example("Not positive definite", "1 2; 2 1"),
+    )
+    card_query = examples[1].query
+
+    def solve(self, inputs: Inputs) -> Working[Checked[Cholesky | InputError]]:
+        return checked.cholesky_factor(inputs["a"], right_side(inputs))
+
+    def headline(self, result: Checked[Cholesky | InputError], inputs: Inputs) -> Iterator[Block]:
+        found = result.result
+        if isinstance(found, InputError):
+            none = Formula(r"$a \text{ has no Cholesky factor}", a=inputs["a"])
+            yield Answer([none], Prose("$reason", reason=found.message))
+            return
+        text = "A = LLᵀ, so A is positive definite: xᵀAx is positive for every x but 0."
+        yield self.stated(result, inputs, "L = $L", text)
+        if geometry.is_planar(found.L):
+            description = (
+                "If z has independent entries of variance 1, then Lz has covariance A. The ellipse "
+                "is its outline at one standard deviation."
+            )
+            columns = dict(zip(("Column 1", "Column 2"), np.asarray(found.L).T, strict=True))
+            yield geometry.circle(found.L, "ellipse", "L correlates a circle", description, columns)
+        yield from pictures.entries("A and its factor", {"A": inputs["a"], "L": found.L})

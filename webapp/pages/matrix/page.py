@@ -1,0 +1,94 @@
+"""What the matrix pages share: a matrix A goes in, and results lead on to the other pages."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from mathcore.linalg import Matrix
+from mathcore.worked import Table, Value
+from webapp.blocks import Block, Heading, Links, Listing, Prose, Steps
+from webapp.fields import Group, Inputs, Query
+from webapp.lesson import Example, Lesson
+from webapp.links import Link
+from webapp.matrix_field import Shape, matrix_group
+from webapp.render.matrices import matrix_table
+
+Result = TypeVar("Result")
+
+TEXTBOOK = "2 1 1; 4 -6 0; -2 7 2"
+TENTHS = "0.1 0.2 0.3; 0.4 0.5 0.6; 0.7 0.8 0.9"
+_LISTED_SIDE = 10
+_ANY_SHAPE = {
+    "rref": "Row reduction",
+    "lu": "LU",
+    "qr": "QR",
+    "svd": "SVD",
+    "properties": "Properties",
+}
+_SQUARE = {"det": "Determinant", "inverse": "Inverse", "eig": "Eigenvalues", "cholesky": "Cholesky"}
+
+
+def example(title: str, a: str, **others: str) -> Example:
+    return Example(title, {"a": a, **others})
+
+
+class MatrixPage(Lesson[Result]):
+    section = "matrix"
+    shape: Shape = "any"
+
+    def form(self, query: Query) -> Sequence[Group]:
+        first = matrix_group(query, "a", "A", self.shape, default=str(self.examples[0].query["a"]))
+        return [first, *self.more_groups(query, first)]
+
+    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
+        return self.groups
+
+    @abstractmethod
+    def headline(self, result: Result, inputs: Inputs) -> Iterator[Block]:
+        """The answer and its pictures."""
+
+    def matrices(self, result: Result) -> Mapping[str, Value]:
+        """The results to offer as tables, by their `part`. Only matrices are taken."""
+        return self.answer(result)
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        yield from self.headline(result, inputs)
+        if inputs["a"] is not None:
+            text = query["a"][-1] if "a" in query else str(self.examples[0].query["a"])
+            yield Links("Do more with A", self._other_pages(inputs["a"], text))
+        yield Steps()
+        tables = {k: v for k, v in self.matrices(result).items() if isinstance(v, Matrix)}
+        if tables:
+            yield Heading("To copy or download")
+            yield from (_listing(name, matrix) for name, matrix in tables.items())
+
+    def _other_pages(self, a: Matrix, text: str) -> list[Link]:
+        pages = (_SQUARE if a.shape[0] == a.shape[1] else {}) | _ANY_SHAPE
+        if a.shape == (2, 2):
+            pages["plane"] = "Picture"
+        links = [Link(label, f"/matrix/{slug}", {"a": text}) for slug, label in pages.items()]
+        ones = "; ".join("1" * a.shape[0])
+        links.append(Link("Solve", "/matrix/solve", {"a": text, "b": ones}))
+        links.append(Link("Calculator", "/matrix/calculator", {"expr": "A' * A", "a": text}))
+        return [link for link in links if link.path != self.path]
+
+
+def right_side(inputs: Inputs) -> Matrix | None:
+    """b, stood upright if it was typed as one row."""
+    b: Matrix | None = inputs["b"]
+    return b.T if b is not None and b.shape[0] == 1 and inputs["a"].shape[0] != 1 else b
+
+
+def flat(x: Matrix | None) -> Value:
+    return x.entries() if x is not None and x.shape[1] == 1 else x
+
+
+def _listing(name: str, matrix: Matrix) -> Listing:
+    title = name.replace("_", " ").capitalize() if len(name) > 1 else name
+    corner = matrix[:_LISTED_SIDE, :_LISTED_SIDE]
+    shown = Table([str(j + 1) for j in range(corner.shape[1])], corner.rows)
+    note = Prose("This is its top left corner. The download has every entry.")
+    is_cut, narrow = corner.shape != matrix.shape, corner.shape[1] <= 4
+    return Listing(
+        name, title, shown, note if is_cut else None, matrix_table(matrix), narrow=narrow
+    )

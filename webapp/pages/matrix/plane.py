@@ -1,0 +1,76 @@
+"""What a 2 × 2 matrix does to the plane."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from mathcore.linalg.plane import Transformation, explore
+from mathcore.params import PROBABILITY
+from mathcore.worked import Formula, Value, Working
+from webapp.blocks import Answer, Block, Prose
+from webapp.fields import Group, Inputs, NumberField
+from webapp.pages.matrix import geometry
+from webapp.pages.matrix.page import MatrixPage, example
+
+
+class Plane(MatrixPage[Transformation]):
+    slug = "plane"
+    title = "A matrix moves the plane"
+    summary = "See a 2 × 2 matrix, its eigenvectors and its SVD act on the plane."
+    intro = (
+        "A 2 × 2 matrix moves every point of the plane. Slide from doing nothing to doing A, and "
+        "turn the test vector x until Ax lines up with it: then you have found an eigenvector."
+    )
+    shape = "fixed"
+    examples = (
+        example("A stretch", "2 1; 0.5 1.5"),
+        example("A shear", "1 1; 0 1"),
+        example("A rotation", "0.6 -0.8; 0.8 0.6"),
+        example("A reflection", "0 1; 1 0"),
+        example("A projection", "0.8 0.4; 0.4 0.2"),
+    )
+    groups = (
+        Group(
+            "Explore",
+            [
+                NumberField("t", "Share of the way to A", PROBABILITY, typical=(0, 1), default="1"),
+                NumberField("angle", "Angle of x, in degrees", typical=(0, 360), default="90"),
+            ],
+        ),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Transformation]:
+        return explore(inputs["a"], inputs["angle"], inputs["t"])
+
+    def answer(self, result: Transformation) -> Mapping[str, Value]:
+        return {
+            "det": result.determinant,
+            "values": result.eigen.listed(),
+            "vectors": result.eigen.vectors,
+            **result.svd._asdict(),
+            "image": result.image.entries(),
+            "turn": result.turn,
+        }
+
+    def matrices(self, result: Transformation) -> Mapping[str, Value]:
+        return {}
+
+    def headline(self, result: Transformation, inputs: Inputs) -> Iterator[Block]:
+        a, (first, second) = result.matrix, result.eigen.listed()
+        text = "Areas are multiplied by $area" + " and flipped over" * (result.determinant < 0)
+        text += ". The eigenvalues are $first and $second. "
+        if result.turn is None:
+            text += "x is sent to 0, so it is an eigenvector for the eigenvalue 0."
+        else:
+            text += (
+                "x is turned by $turn°"
+                + ", so it is an eigenvector" * (result.turn % 180 == 0)
+                + "."
+            )
+        values = {"first": first, "second": second, "turn": result.turn}
+        formula = Formula("Ax = $a $x = $image", a=a, x=result.probe, image=result.image)
+        yield Answer([formula], Prose(text, area=abs(result.determinant), **values))
+        yield from geometry.square(a)
+        tested = {"x": np.asarray(result.probe)[:, 0], "Ax": np.asarray(result.image)[:, 0]}
+        yield from geometry.eigenvectors(a, result.eigen, tested)
+        yield from geometry.svd_stages(result.svd)

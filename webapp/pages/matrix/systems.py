@@ -1,0 +1,206 @@
+"""The pages that eliminate: determinant, inverse, solving and row reduction."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore.linalg import Matrix, SingularError, checked, systems
+from mathcore.linalg.checked import Checked
+from mathcore.linalg.entries import Entry
+from mathcore.linalg.systems import Reduced, Solution
+from mathcore.worked import Formula, Value, Working
+from webapp.blocks import Answer, Block, Prose
+from webapp.fields import Group, Inputs, Query
+from webapp.matrix_field import matrix_group
+from webapp.pages.matrix import geometry, pictures
+from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
+
+_HILBERT = "1 1/2 1/3 1/4; 1/2 1/3 1/4 1/5; 1/3 1/4 1/5 1/6; 1/4 1/5 1/6 1/7"
+
+
+class Determinant(MatrixPage[Checked[Entry]]):
+    slug = "det"
+    title = "Determinant"
+    summary = "By elimination, with a check by cofactors."
+    intro = (
+        "The determinant is the factor by which a square matrix scales areas or volumes. It is 0 "
+        "exactly when the matrix has no inverse. Row operations find it, in exact fractions."
+    )
+    shape = "square"
+    examples = (
+        example("3 × 3", TEXTBOOK),
+        example("An area", "3 1; 1 2"),
+        example("Needs a swap", "0 2 1; 1 1 0; 2 0 3"),
+        example("Exactly 0", TENTHS),
+        example("Fractions", _HILBERT),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Checked[Entry]]:
+        return checked.determinant(inputs["a"])
+
+    def answer(self, result: Checked[Entry]) -> Mapping[str, Value]:
+        return {"det": result.result, "singular": not result.result}
+
+    def headline(self, result: Checked[Entry], inputs: Inputs) -> Iterator[Block]:
+        a, value = inputs["a"], result.result
+        measure = {1: "lengths", 2: "areas"}.get(a.shape[0], "volumes")
+        mirrored = " and mirrors them" * (value < 0)
+        text = f"A multiplies {measure} by $size{mirrored}. It has an inverse."
+        if not value:
+            how = "" if a.is_exact else " to working precision"
+            text = f"A is singular{how}: it flattens {measure} to nothing, and has no inverse."
+        formula = Formula(r"\det $a = $value", a=a, value=value)
+        yield Answer([formula], Prose(text, size=abs(value)))
+        yield from geometry.square(a)
+        yield from geometry.box(a)
+
+
+class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
+    slug = "inverse"
+    title = "Inverse"
+    summary = "Gauss–Jordan elimination on [A | I], or the reason there is none."
+    intro = (
+        "The inverse undoes a square matrix: multiplied together they give I. Gauss–Jordan "
+        "elimination finds it, or finds the column that shows there is none."
+    )
+    shape = "square"
+    examples = (
+        example("2 × 2", "2 1; 1 3"),
+        example("3 × 3", TEXTBOOK),
+        example("Singular", TENTHS),
+        example("Hilbert’s matrix", _HILBERT),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Checked[Matrix | SingularError]]:
+        return checked.inverse(inputs["a"])
+
+    def answer(self, result: Checked[Matrix | SingularError]) -> Mapping[str, Value]:
+        if isinstance(result.result, SingularError):
+            return {"inverse": None, "rank": result.result.rank}
+        return {"inverse": result.result, "residual": result.residual}
+
+    def headline(self, result: Checked[Matrix | SingularError], inputs: Inputs) -> Iterator[Block]:
+        a, found = inputs["a"], result.result
+        if isinstance(found, SingularError):
+            reason = f"{found.message} {systems.why_dependent(found.dependent)}"
+            yield Answer([Formula(r"$a \text{ has no inverse}", a=a)], Prose("$why", why=reason))
+            yield from geometry.square(a)
+            return
+        formula = Formula("${a}^{-1} = $inverse", a=a, inverse=found)
+        yield Answer([formula], Prose("Multiplying A by this, on either side, gives I."))
+        if geometry.is_planar(a):
+            yield from geometry.square(a)
+            yield from geometry.square(found, "A⁻¹", "undone")
+        else:
+            yield from pictures.entries("A and its inverse", {"A": a, "A⁻¹": found})
+
+
+class Solve(MatrixPage[Checked[Solution]]):
+    slug = "solve"
+    title = "Solve Ax = b"
+    summary = "One solution, the general solution, or least squares when there is none."
+    intro = (
+        "Each row of A holds one equation’s coefficients, and b holds the right sides. There may "
+        "be one solution, infinitely many or none; when there is none, you get the closest."
+    )
+    examples = (
+        example("Three equations", TEXTBOOK, b="5; -2; 9"),
+        example("Two lines", "2 1; 1 3", b="1; 2"),
+        example("Many solutions", "1 2 -1; 2 4 1", b="3; 9"),
+        example("No solution", "1 2; 2 4", b="1; 5"),
+        example("Least squares", "1 1; 1 2; 1 3", b="1; 2; 2"),
+    )
+    card_query = examples[1].query
+
+    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
+        return [matrix_group(query, "b", "b", "column", after=first)]
+
+    def solve(self, inputs: Inputs) -> Working[Checked[Solution]]:
+        b = right_side(inputs)
+        assert b is not None
+        return checked.solution(inputs["a"], b)
+
+    def answer(self, result: Checked[Solution]) -> Mapping[str, Value]:
+        found = result.result
+        solved = found.consistent or found.null_space is None
+        return {
+            "x": flat(found.x) if solved else None,
+            "least_squares": None if found.consistent else flat(found.x),
+            "null_space": found.null_space,
+            "rank": len(found.pivot_columns),
+            "residual": result.residual,
+        }
+
+    def matrices(self, result: Checked[Solution]) -> Mapping[str, Value]:
+        found = result.result
+        return {
+            "x" if found.consistent else "least_squares": found.x,
+            "null_space": found.null_space,
+        }
+
+    def headline(self, result: Checked[Solution], inputs: Inputs) -> Iterator[Block]:
+        a, b, found = inputs["a"], right_side(inputs), result.result
+        assert b is not None
+        latex = "x = $x" if found.consistent else r"\text{No solution. Closest: } \hat{x} = $x"
+        formulas = [
+            Formula(latex, x=systems.general_solution(found)),
+            Formula("$a x = $b", a=a, b=b),
+        ]
+        yield Answer(formulas, Prose(_MEANINGS[found.consistent, found.null_space is None]))
+        yield from geometry.equations(a, b, found)
+        if a.shape[1] > 2 and b.shape[1] == 1 and found.null_space is None:
+            description = "The value of each unknown."
+            yield pictures.bars("unknowns", "The unknowns", description, "x", found.x.entries())
+
+
+_MEANINGS = {
+    (True, True): "This is the only solution.",
+    (True, False): "There are fewer independent equations than unknowns, so there are infinitely "
+    "many solutions: each t can be any number.",
+    (False, True): "The equations are inconsistent. This x, the least-squares solution, leaves the "
+    "smallest sum of squared errors.",
+    (False, False): "The equations are inconsistent: they contradict each other. Every t gives the "
+    "same smallest sum of squared errors.",
+}
+
+
+class RowReduction(MatrixPage[Checked[Reduced]]):
+    slug = "rref"
+    title = "Row reduction"
+    summary = "Reduced row echelon form, with the rank and the null space."
+    intro = (
+        "Row operations bring any matrix to one simplest form, its reduced row echelon form. The "
+        "pivots show which columns are independent, and the other columns give the null space."
+    )
+    examples = (
+        example("3 × 4", "1 2 -1 3; 2 4 1 9; 3 6 2 14"),
+        example("Full rank", TEXTBOOK),
+        example("Rank 2", TENTHS),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Checked[Reduced]]:
+        return checked.row_reduction(inputs["a"])
+
+    def answer(self, result: Checked[Reduced]) -> Mapping[str, Value]:
+        found = result.result
+        return {
+            "rref": found.matrix,
+            "rank": len(found.pivot_columns),
+            "pivot_columns": [column + 1 for column in found.pivot_columns],
+            "null_space": found.null_space(),
+        }
+
+    def headline(self, result: Checked[Reduced], inputs: Inputs) -> Iterator[Block]:
+        a, values = inputs["a"], self.answer(result)
+        formulas = [Formula(r"$a \Rightarrow $rref", a=a, **values)]
+        text = "The rank is $rank"
+        if pivots := len(result.result.pivot_columns):
+            where = "pivots in columns" if pivots > 1 else "a pivot in column"
+            text += f", with {where} $pivot_columns"
+        if values["null_space"] is None:
+            text += ". Only x = 0 solves Ax = 0."
+        else:
+            formulas.append(Formula("N = $null_space", **values))
+            text += (
+                ". The solutions of Ax = 0, its null space, are the combinations of N’s columns."
+            )
+        yield Answer(formulas, Prose(text, **values))
+        yield from pictures.entries("Before and after", {"A": a, "Reduced": result.result.matrix})
