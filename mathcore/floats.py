@@ -1,6 +1,7 @@
 """Numbers at the edges of what a float can hold."""
 
 import math
+import sys
 from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
@@ -20,6 +21,8 @@ class Tiny(float):
 
 
 def from_log(log: float) -> float:
+    if log > math.log(sys.float_info.max):
+        return math.inf
     return Tiny(log) if -math.inf < log < math.log(SMALLEST_PLAIN) else math.exp(log)
 
 

@@ -12,9 +12,12 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from string import Template
-from typing import Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from mathcore.floats import as_float
+
+if TYPE_CHECKING:
+    from mathcore.distributions import Distribution
 
 Answer = TypeVar("Answer")
 
@@ -69,8 +72,7 @@ class TailArea:
     """A p-value that remembers which event of which distribution it is the probability of."""
 
     probability: float
-    family: str
-    parameters: Mapping[str, float]
+    distribution: "Distribution"
     event: str
 
 

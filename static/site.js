@@ -19,6 +19,8 @@ function morph(old, fresh, keep) {
     return;
   }
   if (old.matches("svg, math")) return old.isEqualNode(fresh) || old.replaceWith(fresh);
+  // A paste or a file that is not sent yet belongs to another form.
+  if (old.matches("[form]:not([type=hidden])")) return;
   if (keep(old) && old.matches("[type=range], [data-builder]")) return;
   const value = fresh.value;
   // What the reader folded stays folded, unless it holds an error.
@@ -70,7 +72,7 @@ async function load(url, { source = null, record = true } = {}) {
   const focused = document.activeElement;
   const keep = (element) =>
     element === source || element === builder || element === sliding?.control ||
-    (edits !== editsBefore && element.matches("input, select, textarea, [data-builder]"));
+    (edits !== editsBefore && element.matches("input:not([type=hidden]), select, textarea, [data-builder]"));
   // A grid drops empty rows, which would move the cells under the reader's cursor.
   if (!(source?.closest(".grid") && page.querySelectorAll(".grid tr").length < form.querySelectorAll(".grid tr").length)) {
     morphChildren(form, page.querySelector("#inputs"), keep);
@@ -83,6 +85,8 @@ async function load(url, { source = null, record = true } = {}) {
   }
   if (!focused.isConnected) document.getElementById(focused.id)?.focus();
   document.title = page.title;
+  // Tabs and examples carry settings in their links.
+  morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
   announce(result.querySelector("[data-announce]")?.textContent ?? "The result is updated.");
   if (record && response.url !== location.href.split("#")[0]) {
     history[source && source === lastSource ? "replaceState" : "pushState"](null, "", response.url);

@@ -19,7 +19,10 @@ Inputs: TypeAlias = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Field(ABC):
-    """A name missing from the URL takes `default`. One left empty is None, if it is `optional`."""
+    """A name missing from the URL takes `default`. Only an `optional` field may be left empty.
+
+    It then takes its default too, or is None if it has none.
+    """
 
     widget: ClassVar[str]  # its macro in templates/parts/fields.html
 
@@ -45,7 +48,7 @@ class Field(ABC):
         if text := self.text(query).strip():
             return self.parse(text)
         if self.optional:
-            return None
+            return self.parse(self.default) if self.default else None
         raise InputError(self.name, f"{self.label} is empty. Fill it in.")
 
     @abstractmethod
@@ -119,6 +122,9 @@ class NumberField(Field):
         low = math.ceil(round(low / step, 6)) * step
         low += step * (low not in self.domain)
         return Slider(*map(typed, (low, high, step, value)))
+
+
+SEED = NumberField("seed", "Seed", Domain(0, 2**32 - 1, whole=True), default="1", optional=True)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from flask import request
 
+from mathcore.distributions import Distribution
 from mathcore.worked import TailArea, Value
 from webapp.render.numbers import typed
 
@@ -30,11 +31,15 @@ class Link:
         return address(self.path, self.query) + (self.fragment and f"#{self.fragment}")
 
 
+def distribution_link(label: Value, distribution: Distribution, **query: str) -> Link:
+    parameters = {name: typed(value) for name, value in distribution.parameters.items()}
+    path = f"/distributions/{distribution.slug}"
+    return Link(label, path, parameters | distribution.choices | query)
+
+
 def shaded(area: TailArea) -> Link:
     """A p-value, linked to its distribution with that area shaded."""
-    parameters = {name: typed(value) for name, value in area.parameters.items()}
-    path = f"/distributions/{area.family}"
-    return Link(area.probability, path, {**parameters, "event": area.event})
+    return distribution_link(area.probability, area.distribution, event=area.event)
 
 
 def unlinked(value: Value) -> Value:

@@ -98,7 +98,9 @@ def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Que
     before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in kept}
     if any(kept.get(name) != texts for name, texts in before.items()):
         for old in fields_of(lesson.form(kept | before)):
-            if old not in fields and not (old.name in before and old.name in (f.name for f in fields)):
+            if old not in fields and not (
+                old.name in before and old.name in (f.name for f in fields)
+            ):
                 kept = {key: texts for key, texts in kept.items() if key not in old.keys}
     return kept
 

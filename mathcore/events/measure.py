@@ -18,7 +18,9 @@ MOST_TERMS_SUMMED = 100_000
 _CANCELLATION = 1e-4  # a difference this much smaller than its terms has lost four digits
 
 
-def evaluate(distribution: Distribution, function: Function, xs: ArrayLike) -> list[float]:
+def evaluate(
+    distribution: Distribution, function: Function, xs: ArrayLike | Sequence[Fraction]
+) -> list[float]:
     """A function's values at a list of x, with any that underflow kept as `Tiny`."""
     points = np.asarray(xs, dtype=float)
     values = getattr(distribution, function)(points)
@@ -28,6 +30,13 @@ def evaluate(distribution: Distribution, function: Function, xs: ArrayLike) -> l
         for index, log in zip(small, logs.tolist(), strict=True):
             result[index] = floats.from_log(log)
     return result
+
+
+def quantile(distribution: Distribution, level: Fraction) -> float:
+    # A typed 0.99999999999999999999 is 1 as a float, but its exact complement is still there.
+    if level > 0.999:
+        return distribution.isf(float(1 - level))
+    return distribution.icdf(float(level))
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,17 @@ def total(parts: Sequence[Piece]) -> float:
 def measure(distribution: Distribution, region: Region) -> float:
     """The probability that X falls in a region."""
     return total(pieces(distribution, region))
+
+
+def chance(distribution: Distribution, region: Region, given: Region | None) -> float | None:
+    """The probability of a region, within another if one is given; None if that cannot happen."""
+    if given is None:
+        return measure(distribution, region)
+    return share(measure(distribution, region & given), measure(distribution, given))
+
+
+def share(part: float, whole: float) -> float | None:
+    return None if floats.log_of(whole) == -math.inf else min(floats.divide(part, whole), 1.0)
 
 
 def whole_ends(distribution: Distribution, interval: Interval) -> tuple[Bound, Bound]:

@@ -1,8 +1,8 @@
 """A family's formulas, in symbols or with the reader's numbers, and regions as inequalities."""
 
 from mathcore.distributions import Distribution
-from mathcore.events.measure import Function, Term, whole_ends
-from mathcore.events.regions import END, START, Interval
+from mathcore.events.measure import Function, Term, possible, whole_ends
+from mathcore.events.regions import END, START, Interval, Region
 from mathcore.worked import Formula, Value
 
 _NAMES = {"pdf": "f($x)", "cdf": "F($x)", "sf": "P(X > $x)"}
@@ -39,11 +39,18 @@ def substitution(distribution: Distribution, term: Term) -> Formula:
     return Formula.chain(left, middle, term.value)
 
 
-def inequality(distribution: Distribution, interval: Interval) -> Formula:
+def region_formula(distribution: Distribution, region: Region, name: str = "X") -> Formula:
+    parts = [
+        inequality(distribution, part, name) for part in possible(distribution, region).intervals
+    ]
+    return Formula.join(r"\text{ or }", parts or ["impossible"])
+
+
+def inequality(distribution: Distribution, interval: Interval, name: str = "X") -> Formula:
     """An interval of `possible`. For a discrete X, its ends are the first and last value in it."""
     low, high = interval
     if interval == (START, END):
-        return Formula(r"X \text{ is anything}")
+        return Formula(rf"{name} \text{{ is anything}}")
     first, last = whole_ends(distribution, interval) if distribution.discrete else (low.at, high.at)
     lower = "<" if low.above and not distribution.discrete else r"\le"
     upper = r"\le" if high.above else "<"
@@ -55,4 +62,4 @@ def inequality(distribution: Distribution, interval: Interval) -> Formula:
         latex = "X > $first" if lower == "<" else r"X \ge $first"
     else:
         latex = f"$first {lower} X {upper} $last"
-    return Formula(latex, first=first, last=last)
+    return Formula(latex.replace("X", name), first=first, last=last)

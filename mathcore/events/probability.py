@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
-from mathcore import distributions, floats
+from mathcore import distributions
 from mathcore.distributions import Distribution
-from mathcore.events.measure import Piece, Term, evaluate, measure, pieces, total, whole_ends
+from mathcore.events.measure import Piece, Term, evaluate, measure, pieces, share, total, whole_ends
 from mathcore.events.notation import definition, function_at, inequality, substitution
 from mathcore.events.reading import Event, read_event
 from mathcore.worked import Formula, Step, TailArea, Working
@@ -44,12 +42,12 @@ def probability(distribution: Distribution, event: Event) -> Working[float | Non
         },
     )
     bottom = yield from _unconditional(distribution, condition, Formula(r"P(\text{condition})"))
-    if floats.log_of(bottom) == -np.inf:
+    if share(0, bottom) is None:
         text = "The condition has probability 0, and dividing by 0 is undefined."
         yield Step("There is no answer", text, outcome="undefined")
         return None
     top = yield from _unconditional(distribution, joint, Formula(r"P(\text{both})"))
-    value = min(floats.divide(top, bottom), 1.0)
+    value = share(top, bottom)
     yield Step(
         "Divide",
         "The probability of both, over the probability of the condition.",
@@ -62,7 +60,7 @@ def probability(distribution: Distribution, event: Event) -> Working[float | Non
 def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailArea:
     """A test's p-value: the probability of a typed event under the null distribution."""
     null = distributions.get(family)(**parameters)
-    return TailArea(measure(null, read_event(event).region), family, parameters, event)
+    return TailArea(measure(null, read_event(event).region), null, event)
 
 
 def _name(distribution: Distribution, parts: Sequence[Piece]) -> Formula:

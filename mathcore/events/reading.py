@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from mathcore.errors import InputError, quoted
 from mathcore.events.regions import Bound, Region
@@ -34,6 +35,7 @@ class Event:
     formula: Formula  # P(...), as typed
 
 
+@lru_cache(maxsize=256)
 def read_event(text: str, field: str = "event") -> Event:
     """
     >>> 3 in read_event("|X - 1| >= 2").region
@@ -50,10 +52,28 @@ def read_event(text: str, field: str = "event") -> Event:
     return Event(region, given, Formula(r"P($event \mid $given)", event=formula, given=condition))
 
 
+def read_regions(text: str, field: str, names: str) -> list[Region]:
+    """A region for each one-letter variable in `names`, from conditions joined by commas."""
+    example = f"0 < {names[0]} < 1, {names[-1]} > 2"
+    question = parse_question(text, field, example)
+    if not isinstance(question, Probability) or question.given:
+        raise InputError(field, f"Give a range for each variable, such as {example}.")
+    regions = dict.fromkeys(names.lower(), ~Region())
+    for part in question.event.parts if isinstance(question.event, AllOf) else [question.event]:
+        reader = _Reader(field)
+        region = reader.condition(part)[0]
+        if (name := reader.names.pop()) not in regions:
+            raise InputError(field, f"The variables are {' and '.join(names)}, as in {example}.")
+        regions[name] &= region
+    return list(regions.values())
+
+
 @dataclass
 class _Reader:
     field: str
-    names: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.names: set[str] = set()
 
     def condition(self, condition: Condition, nested: bool = False) -> tuple[Region, Formula]:
         match condition:
@@ -111,7 +131,7 @@ class _Reader:
             raise InputError(self.field, f"{cause}. Write something like {_EXAMPLE}.")
         self.names.add(match["name"].lower())
         if len(self.names) > 1:
-            raise InputError(self.field, "There is only one variable here. Call it X throughout.")
+            raise InputError(self.field, "Only one variable fits here. Call it X throughout.")
         shift = parse_number(match["shift"] or "0", self.field)
         centre = -shift if match["sign"] == "+" else shift
         latex = "X - $size" if centre > 0 else "X + $size" if centre else "X"
@@ -124,4 +144,4 @@ class _Reader:
             number: Bound = math.inf if infinite[1] in "+" else -math.inf
         else:
             number = parse_number(operand.text, self.field)
-        return abs(number) if operand.kind == "absolute" else number
+        return -number if operand.kind == "absolute" and number < 0 else number

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events.measure import Function, Term, evaluate
+from mathcore.events.measure import Function, Term, evaluate, quantile
 from mathcore.events.notation import definition, in_numbers, in_symbols, substitution
 from mathcore.events.probability import probability
 from mathcore.events.reading import Event
@@ -61,7 +61,7 @@ def summarise(distribution: Distribution, questions: Questions) -> Working[Summa
     chance = (yield from probability(distribution, questions.event)) if questions.event else None
     values = {name: evaluate(distribution, name, questions.at) for name in FUNCTIONS}
     yield from _value_steps(distribution, questions.at, values)
-    quantiles = [_quantile(distribution, level) for level in questions.probs]
+    quantiles = [quantile(distribution, level) for level in questions.probs]
     if quantiles:
         yield _quantile_step(distribution, questions.probs[0], quantiles[0])
     yield _moment_step(distribution)
@@ -80,13 +80,6 @@ def describe(sample: NDArray[Any]) -> tuple[float | None, ...]:
         spread = scaled.std(ddof=1) if len(sample) > 1 else np.nan
         found = np.array([scaled.mean(), spread, np.median(scaled)]) * unit
     return tuple(None if np.isnan(value) else value for value in found.tolist())
-
-
-def _quantile(distribution: Distribution, level: Fraction) -> float:
-    # A typed 0.99999999999999999999 is 1 as a float, but its exact complement is still there.
-    if level > 0.999:
-        return distribution.isf(float(1 - level))
-    return distribution.icdf(float(level))
 
 
 def _value_steps(

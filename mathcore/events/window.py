@@ -79,19 +79,30 @@ def close_up(distribution: Distribution, bound: float, area: float) -> Window | 
     return (low, high) if -_LARGEST < low < high < _LARGEST else None
 
 
+def sample_body(sample: NDArray[np.float64]) -> Window:
+    """A sample's range, without the stragglers of a heavy tail."""
+    low, lower, upper, high = np.quantile(sample, [0, 0.25, 0.75, 1], method="nearest").tolist()
+    reach = 1.5 * _QUARTILE_REACH * (upper - lower) or math.inf
+    return max(low, lower - reach), min(high, upper + reach)
+
+
 def histogram(
-    sample: NDArray[np.float64], window: Window, discrete: bool
+    sample: NDArray[np.float64], window: Window, lattice: float = 0
 ) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.float64]]:
-    """Edges, counts and densities across a window. Bins hold equally many whole numbers."""
+    """Edges, counts and densities across a window.
+
+    Where values can only be multiples of `lattice`, every bin holds equally many of those.
+    """
     low, high = window
-    bins = min(max(round(2 * len(sample) ** (1 / 3)) + 8, 10), 50)
-    if discrete:
-        width = math.ceil((high - low + 1) / 50)
-        edges = low - 0.5 + float(width) * np.arange(math.ceil((high - low + 1) / width) + 1)
+    bins = min(round(2 * len(sample) ** (1 / 3)) + 3, 50)
+    if lattice and (high - low) / lattice < 1e15:
+        first, places = round(low / lattice), round((high - low) / lattice) + 1
+        each = 1 if places <= 50 else math.ceil(places / bins)
+        edges = lattice * (first - 0.5 + float(each) * np.arange(math.ceil(places / each) + 1))
     else:
         edges = np.linspace(low, high, bins + 1)
     edges = np.unique(edges)
     if len(edges) < 2:
-        edges = np.array(widened(window, (), discrete))
+        edges = np.array(widened(window, (), bool(lattice)))
     counts = np.histogram(sample, edges)[0]
     return edges, counts, counts / len(sample) / np.maximum(np.diff(edges), 1e-305)

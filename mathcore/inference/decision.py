@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from mathcore import distributions
 from mathcore.distributions import Distribution
 from mathcore.events import tail_area
 from mathcore.events.notation import in_numbers
@@ -24,7 +23,8 @@ _REJECTED = (
     "rarely give such data. Equally, the statistic lies beyond the critical value $critical."
 )
 _KEPT = (
-    "The p-value is above the significance level $alpha, so H₀ is not rejected, which does not show "
+    "The p-value is above the significance level $alpha, so H₀ is not rejected, which "
+    "does not show "
     "it to be true. Equally, the statistic falls short of the critical value $critical."
 )
 
@@ -88,7 +88,8 @@ def decide(
     if not math.isfinite(statistic):
         return (yield from undefined(symbol, "The spread is too small beside the difference."))
     event = _EVENTS[hypothesis.alternative].format(value=repr(statistic), size=repr(abs(statistic)))
-    area, null = tail_area(family, degrees, event), distributions.get(family)(**degrees)
+    area = tail_area(family, degrees, event)
+    null = area.distribution
     tail = {"two-sided": r"|X| \ge $size", "greater": r"X \ge $value", "less": r"X \le $value"}
     yield Step(
         "The p-value",
@@ -124,7 +125,8 @@ def standardise(
     yield Step(
         "The test statistic",
         "How many standard errors the estimate lies from the value that H₀ claims.",
-        rf"{symbol} = \frac{{{name} - $null}}{{\text{{SE}}}} = \frac{{$estimate - $null}}{{$error}} = $value",
+        rf"{symbol} = \frac{{{name} - $null}}{{\text{{SE}}}} = "
+        rf"\frac{{$estimate - $null}}{{$error}} = $value",
         {"estimate": estimate, "null": hypothesis.null, "error": error, "value": statistic},
     )
     family, degrees = ("normal", {"mu": 0.0, "sigma": 1.0}) if df is None else ("t", {"df": df})

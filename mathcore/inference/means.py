@@ -40,22 +40,28 @@ def one_mean(
     yield Step(
         _ERROR,
         f"How much the mean varies from sample to sample. {text}",
-        rf"\text{{SE}} = \frac{{{symbol}}}{{\sqrt{{n}}}} = \frac{{$spread}}{{\sqrt{{$n}}}} = $error",
+        rf"\text{{SE}} = \frac{{{symbol}}}{{\sqrt{{n}}}} = "
+        rf"\frac{{$spread}}{{\sqrt{{$n}}}} = $error",
         {"spread": spread, "n": sample.n, "error": error, "df": df},
     )
     return (yield from _test(r"\bar{x}", sample.mean, error, df, hypothesis))
 
 
-def paired(first: ArrayLike, second: ArrayLike, hypothesis: Hypothesis) -> Working[TestResult]:
+def paired(
+    first: ArrayLike,
+    second: ArrayLike,
+    hypothesis: Hypothesis,
+    names: Sequence[str] = ("first", "second"),
+) -> Working[TestResult]:
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     if a.shape != b.shape:
         raise InputError("data", f"Pairs need equal numbers of values, not {a.size} and {b.size}.")
     differences = _decimal_differences(a, b)
     yield Step(
         "Take differences",
-        "Subtract the second of each pair from the first. What is left is one sample.",
+        "In each pair, take “$first” minus “$second”. What is left is one sample.",
         r"d = $shown" + r", \ldots" * (len(differences) > 10),
-        {"shown": differences[:10].tolist()},
+        {"shown": differences[:10].tolist(), "first": names[0], "second": names[1]},
     )
     return (yield from one_mean(Sample.of(differences, "differences"), hypothesis, None, r"\mu_d"))
 

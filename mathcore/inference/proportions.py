@@ -40,7 +40,8 @@ def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Worki
     centre = (share + weight / 2) / (1 + weight)
     spread = math.sqrt((share * (1 - share) + weight / 4) / trials) / (1 + weight)
     text = (
-        "Wilson’s interval is centred on (p̂ + z²/2n)/(1 + z²/n), a little nearer to ½ than p̂, and "
+        "Wilson’s interval is centred on (p̂ + z²/2n)/(1 + z²/n), a little nearer to "
+        "½ than p̂, and "
         "stays reliable for small samples."
     )
     return (yield from with_interval(result, centre, spread, hypothesis, (0, 1), text))

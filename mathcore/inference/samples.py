@@ -56,7 +56,7 @@ class Sample:
 
 
 def summary_step(samples: Sequence[Sample]) -> Step:
-    rows = [[sample.name, sample.n, sample.mean, sample.sd] for sample in samples]
+    rows = [[s.name, s.n, s.mean, "" if s.sd is None else s.sd] for s in samples]
     return Step(
         "Summarise the data",
         "The test needs only each sample’s size, mean and standard deviation.",

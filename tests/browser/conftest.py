@@ -19,7 +19,9 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("WORKINGS_CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    path = os.environ.get("WORKINGS_CHROMIUM") or next(
+        filter(None, map(shutil.which, _BROWSERS)), None
+    )
     if not path:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Browser tests need Chromium on PATH, or its path in WORKINGS_CHROMIUM.")
@@ -64,7 +66,9 @@ def open_page(browser, site):
         contexts.append(browser.new_context(base_url=site, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on(
+            "console", lambda line: "Content Security" in line.text and faults.append(line.text)
+        )
         return page
 
     yield open_page

@@ -23,7 +23,7 @@ def test_examples_in_every_text_format(client, lesson):
         result = json.loads(data.text, parse_constant=pytest.fail)
         assert result["answer"]
         assert all(step["text"] and "latex" in step for step in result["steps"])
-        assert 'class="answer"' in page.text
+        assert "<figure" in page.text or 'class="answer"' in page.text
         assert not re.search(r">[^<]*\b(nan|NaN)\b", page.text)
         assert not re.search(r"<m[ion][^>]*>\\", page.text), "a LaTeX command was not understood"
         ids = re.findall(r' id="([^"]+)"', page.text)

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from mathcore.errors import InputError, quoted
+from mathcore.worked import Notice, Working
 from mathcore.tables import browse, natural_order
 from mathcore.tables.source import suggestion
 from mathcore.worked import run
@@ -54,6 +55,21 @@ class Dataset:
     def names(self, *kinds: str) -> list[str]:
         """The names of all columns, or of those of these kinds."""
         return [each.name for each in self.columns if not kinds or each.kind in kinds]
+
+    def measurements(self) -> list[str]:
+        """The number columns, without those that only number the rows."""
+        numbers = self.names("number")
+        return [name for name in numbers if not self.column(name).identifier] or numbers
+
+    def complete(self, names: Sequence[str], field: str = "table") -> Working[NDArray[np.float64]]:
+        """The rows that have a number in all these columns, with notices on the rest."""
+        matrix = self.matrix(names, field)
+        yield from map(Notice, self.notices(names))
+        kept = matrix[~np.isnan(matrix).any(axis=1)]
+        if lost := self.rows - len(kept):
+            where = " or ".join(map(quoted, names))
+            yield Notice(f"{lost:,} of {self.rows:,} rows have no {where}, and are left out.")
+        return kept
 
     def notices(self, names: Sequence[str] | None = None) -> list[str]:
         """How the table, and these of its columns, were read; and what the filter left out."""

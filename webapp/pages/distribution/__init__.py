@@ -1,6 +1,7 @@
 """A page for each family of distributions."""
 
 from mathcore import distributions
-from webapp.pages.distribution.page import FamilyPage
+from webapp.pages.distribution.family import FamilyPage
+from webapp.pages.distribution.pearson import PearsonPage
 
-LESSONS = [FamilyPage(family) for family in distributions.families()]
+LESSONS = [*map(FamilyPage, distributions.families()), PearsonPage()]

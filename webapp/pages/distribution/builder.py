@@ -1,9 +1,10 @@
 """Simple controls that spell an event."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 
 from mathcore import InputError
+from mathcore.distributions import Distribution
 from mathcore.events import Region, read_event
 from mathcore.events.regions import Bound
 from webapp.fields import Builder, ChoiceField, Group, TextField
@@ -54,12 +55,12 @@ def simple_shape(text: str) -> tuple[str, list[Bound]]:
     return (shape, event.region.bounds) if shape else ("", [])
 
 
-def event_builder(text: str, quartiles: Callable[[], Sequence[float]]) -> Builder:
+def event_builder(text: str, distribution: Distribution | None) -> Builder:
     """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
     shape, bounds = simple_shape(text)
     texts = [in_full(Fraction(bound)) for bound in bounds]
     if len(bounds) < 2:
-        lower, upper = quartiles()
+        lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
         start = float(bounds[0]) if bounds else lower
         texts = [*(texts or [typed(lower, 3)]), typed(start + (upper - lower or 1), 3)]
     choices = _SHAPES if shape else {"": "Choose a kind of event", **_SHAPES}

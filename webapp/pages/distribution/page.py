@@ -1,26 +1,28 @@
-"""The page of one family."""
+"""The page of one distribution."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
+from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
-
-from mathcore import InputError
 from mathcore.events import read_event
 from mathcore.events.notation import definition, function_at, in_symbols
+from mathcore.events.programs import programs
 from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
 from mathcore.params import PROBABILITY, Domain
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Facts, Heading, Listing, Prose, Steps
+from mathcore.worked import Formula, Table, Value, Working, answer_of
+from webapp.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
 from webapp.charts import Colour, Handle
-from webapp.fields import Group, Inputs, NumberField, NumbersField, Query, TextField
-from webapp.lesson import Example, Lesson
-from webapp.links import QueryText
+from webapp.fields import SEED, Field, Group, Inputs, NumberField, NumbersField, Query, TextField
+from webapp.lesson import Lesson
+from webapp.links import Link, QueryText
 from webapp.pages.distribution.builder import BOUND_FIELDS, event_builder, simple_shape
-from webapp.pages.distribution.parameters import Parameters
+from webapp.pages.distribution.histogram import histogram_chart
 from webapp.pages.distribution.plots import Plots, Shade
+from webapp.pages.distribution.second import SECOND, Second, second_curve, solve_second
 
 MAX_DRAWS = 100_000
-SEED = NumberField("seed", "Seed", Domain(0, 2**32 - 1, whole=True), default="1", optional=True)
 
 _EVENT = TextField("event", "Event", optional=True, hint="Such as X < 6, 4 < X <= 8 or |X| > 2.")
 _LISTS = Group(
@@ -31,100 +33,109 @@ _LISTS = Group(
     ],
     folded=True,
 )
-_SAMPLE = Group(
+SAMPLE = Group(
     "Random sample",
     [NumberField("draws", "Draws", Domain(0, MAX_DRAWS, whole=True), optional=True), SEED],
     folded=True,
     side_by_side=True,
 )
-_SUPPORTS = {"real": "all numbers", "positive": "bounded below", "bounded": "bounded at both ends"}
 _MOMENTS = ("mean", "variance", "sd", "median", "skewness", "excess_kurtosis")
 _DRAWS_LISTED = 5
 
 
-class FamilyPage(Lesson[Summary]):
+@dataclass(frozen=True)
+class Result:
+    summary: Summary
+    second: Second | None
+
+
+class DistributionPage(Lesson[Result]):
+    """Everything that can be asked of one distribution. Subclasses say which one."""
+
     section = "distributions"
 
-    def __init__(self, family: type[Distribution]) -> None:
-        self.family = family
-        self.parameters = Parameters(family)
-        self.slug = family.slug
-        self.title = f"{family.title} distribution"
-        self.intro = family.story
-        self.summary = family.story.partition(". ")[0].rstrip(".") + "."
-        self.examples = [
-            Example(example.title, {**example.query, "draws": "1000", "seed": "1"})
-            for example in family.examples
-        ]
-        kind = "discrete" if family.discrete else "continuous"
-        self.tags = {"kind": kind, "support": _SUPPORTS[family.support_kind]}
+    @abstractmethod
+    def parameter_fields(self, query: Query) -> Sequence[Field]: ...
 
-    @property
-    def name(self) -> str:
-        return self.family.title
+    @abstractmethod
+    def build(self, inputs: Inputs) -> Working[Distribution]: ...
+
+    @abstractmethod
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        """What stands beside the answer."""
 
     @property
     def card_query(self) -> QueryText:
         return {**self.examples[0].query, "at": "", "draws": ""}
 
     def form(self, query: Query) -> Sequence[Group]:
-        def quartiles() -> Sequence[float]:
-            try:
-                return list(self.parameters.read(query).icdf([0.25, 0.75]))
-            except InputError:
-                return 0, 1
-
-        builder = event_builder(_EVENT.text(query), quartiles)
-        parameters = Group("Parameters", self.parameters.fields(query))
-        return parameters, Group("Probability", [_EVENT, builder]), _LISTS, _SAMPLE
+        fields = self.parameter_fields(query)
+        try:
+            current = answer_of(self.build({each.name: each.read(query) for each in fields}))
+        except InputError:
+            current = None
+        events = Group("Probability", [_EVENT, event_builder(_EVENT.text(query), current)])
+        return Group("Parameters", fields), events, _LISTS, second_curve(query, current), SAMPLE
 
     def act(self, action: str, query: Query) -> Query:
-        return self.parameters.switched(action, query) or super().act(action, query)
+        return SECOND.switched(action, query) or super().act(action, query)
 
-    def solve(self, inputs: Inputs) -> Working[Summary]:
-        distribution = yield from self.parameters.build(inputs)
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        distribution = yield from self.build(inputs)
         questions = Questions(
             read_event(inputs["event"]) if inputs["event"] else None,
             inputs["at"] or (),
             inputs["probs"] or (),
             inputs["draws"] or 0,
-            int(SEED.default) if inputs["seed"] is None else inputs["seed"],
+            inputs["seed"],
         )
-        return (yield from summarise(distribution, questions))
+        summary = yield from summarise(distribution, questions)
+        return Result(summary, (yield from solve_second(distribution, questions.event, inputs)))
 
-    def answer(self, result: Summary) -> Mapping[str, Value]:
-        asked, distribution = result.questions, result.distribution
-        answer: dict[str, Value] = {
-            name: getattr(distribution, name) for name in ("parameters", "support", *_MOMENTS)
-        }
-        if asked.event:
-            answer["probability"] = result.probability
-        if asked.at:
-            answer |= {"at": list(map(float, asked.at))}
-            answer |= {function: result.values[function] for function in FUNCTIONS}
-        if asked.probs:
-            answer |= {"probs": list(map(float, asked.probs)), "icdf": result.quantiles}
-        if asked.draws:
-            answer |= {"sample": result.sample, "seed": asked.seed}
-        return answer
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        return _answer(result.summary) | (result.second.answer() if result.second else {})
 
-    def show(self, result: Summary, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        summary, distribution = result.summary, result.summary.distribution
         plots = _plots(result, inputs["event"] or "")
-        yield Answer(_headlines(result), self.parameters.described(result.distribution, inputs))
+        yield Answer(_headlines(summary), self.described(distribution, inputs))
         yield plots.density()
         yield plots.cumulative()
         if close_up := plots.close_up():
             yield close_up
         if beyond := plots.off_chart:
             yield Prose("Too far out to mark without hiding the shape: $xs.", xs=beyond[:20])
-        yield from _listings(result)
+        yield from _listings(summary)
+        if result.second:
+            yield from result.second.listing(summary.probability)
         yield Steps()
-        if result.questions.draws:
+        if summary.questions.draws:
             yield Heading("A random sample")
-            yield plots.histogram(result.sample)
-            yield _sample_listing(result)
+            yield histogram_chart(
+                summary.sample, distribution, distribution.discrete, span=plots.body
+            )
+            yield _sample_listing(summary)
         yield Heading("About this distribution")
-        yield from _facts(result.distribution)
+        yield from _facts(distribution)
+        yield Heading("The same in code")
+        yield Code(programs(distribution, summary.questions))
+
+
+def _answer(result: Summary) -> dict[str, Value]:
+    asked, distribution = result.questions, result.distribution
+    answer: dict[str, Value] = {
+        name: getattr(distribution, name) for name in ("parameters", "support", *_MOMENTS)
+    }
+    if asked.event:
+        answer["probability"] = result.probability
+    if asked.at:
+        answer |= {"at": list(map(float, asked.at))}
+        answer |= {function: result.values[function] for function in FUNCTIONS}
+    if asked.probs:
+        answer |= {"probs": list(map(float, asked.probs)), "icdf": result.quantiles}
+    if asked.draws:
+        answer |= {"sample": result.sample, "seed": asked.seed}
+    return answer
 
 
 def _headlines(result: Summary) -> list[Formula]:
@@ -151,8 +162,9 @@ def _headlines(result: Summary) -> list[Formula]:
     return formulas or [moments]
 
 
-def _plots(result: Summary, event_text: str) -> Plots:
-    asked = result.questions
+def _plots(result: Result, event_text: str) -> Plots:
+    summary, second = result.summary, result.second
+    asked = summary.questions
     shades = []
     if event := asked.event:
         if event.given is not None:
@@ -160,11 +172,13 @@ def _plots(result: Summary, event_text: str) -> Plots:
         shades.append(Shade(event.region & event.given if event.given else event.region, "Event"))
     bounds = simple_shape(event_text)[1]
     return Plots(
-        result.distribution,
+        summary.distribution,
         shades,
         list(map(float, asked.at)),
-        list(zip(result.quantiles, map(float, asked.probs), strict=True)),
+        list(zip(summary.quantiles, map(float, asked.probs), strict=True)),
         [Handle(float(x), field) for x, field in zip(bounds, BOUND_FIELDS, strict=False)],
+        second.distribution if second else None,
+        (summary.distribution.title, f"{second.distribution.title} (second)" if second else ""),
     )
 
 
@@ -225,3 +239,11 @@ def _facts(distribution: Distribution) -> Iterator[Block]:
     )
     if notes := f"{formulas.glossary} {distribution.moment_note}".strip():
         yield Prose("$notes", notes=notes)
+    if distribution.related:
+        yield Heading("Related distributions")
+        yield Facts(
+            [
+                (Link(distributions.get(slug).title, f"/distributions/{slug}"), reason)
+                for slug, reason in distribution.related.items()
+            ]
+        )

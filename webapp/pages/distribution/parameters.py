@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
-
-from mathcore import InputError
 from mathcore.events.summary import build
 from mathcore.params import Param
 from mathcore.worked import Working, answer_of
@@ -81,6 +80,34 @@ class Parameters:
             for option in self.family.options
         )
         return Prose(f"{distribution.title} distribution with {numbers}.{words}", **given)
+
+
+FAMILIES = {family.slug: family.title for family in distributions.families()}
+
+
+@dataclass(frozen=True)
+class FamilyChoice:
+    """A menu of families, followed by the parameters of the one chosen."""
+
+    label: str = "Family"
+    default: str = "normal"
+    prefix: str = ""
+
+    @property
+    def menu(self) -> ChoiceField:
+        name = f"{self.prefix}family"
+        return ChoiceField(name, self.label, FAMILIES, reshapes=True, default=self.default)
+
+    def parameters(self, slug: str) -> Parameters | None:
+        return Parameters(distributions.get(slug), self.prefix) if slug in FAMILIES else None
+
+    def parameter_fields(self, query: Query) -> list[Field]:
+        chosen = self.parameters(self.menu.text(query))
+        return chosen.fields(query) if chosen else []
+
+    def switched(self, field_name: str, query: Query) -> Query | None:
+        chosen = self.parameters(self.menu.text(query))
+        return chosen.switched(field_name, query) if chosen else None
 
 
 def _lower(label: str) -> str:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from mathcore.distributions import Distribution
 from numpy.typing import NDArray
 
+from mathcore.distributions import Distribution
 from mathcore.events import Region, evaluate, measure, window
 from mathcore.events.measure import Function, possible
 from mathcore.events.window import Window
@@ -101,13 +101,13 @@ class Curve:
         levels = self.distribution.cdf(xs)
         if not self.has_bars:
             return [Line(xs, levels, **style)]
-        treads = Line(*_segments(xs[:-1], levels[:-1], xs[1:], levels[:-1]), **style)
+        treads = Line(*segments(xs[:-1], levels[:-1], xs[1:], levels[:-1]), **style)
         if len(xs) > _MOST_DOTS:
             return [treads]
         return [treads, Points(xs[1:-1], levels[1:-1], colour=self.colour, radius=2.2)]
 
 
-def _segments(*ends: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def segments(*ends: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Separate strokes from (x0, y0) to (x1, y1), as one line with gaps."""
     x0, y0, x1, y1, gap = np.broadcast_arrays(*ends, np.nan)
     return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
@@ -120,8 +120,9 @@ class Plots:
     at: Sequence[float] = ()
     quantiles: Sequence[tuple[float, float]] = ()
     handles: Sequence[Handle] = ()
-    second: tuple[Distribution, str] | None = None
-    label: str = ""
+    second: Distribution | None = None
+    labels: tuple[str, str] = ("", "")  # of the two curves
+    at_label: str = "Your x"
 
     @cached_property
     def marked(self) -> list[float]:
@@ -134,15 +135,15 @@ class Plots:
 
     @cached_property
     def curve(self) -> Curve:
-        others = window.body(self.second[0]) if self.second else ()
+        others = window.body(self.second) if self.second else ()
         span = window.widened(self.body, [*self.marked, *others], self.distribution.discrete)
-        return Curve(self.distribution, span, label=self.label if self.second else "")
+        return Curve(self.distribution, span, label=self.labels[0] if self.second else "")
 
     @cached_property
     def overlay(self) -> Curve | None:
         if not self.second:
             return None
-        return Curve(self.second[0], self.curve.window, Colour.GREEN, self.second[1])
+        return Curve(self.second, self.curve.window, Colour.GREEN, self.labels[1])
 
     @property
     def off_chart(self) -> list[float]:
@@ -175,8 +176,8 @@ class Plots:
         if self.quantiles:
             xs, levels = np.transpose(self.quantiles)
             if len(xs) <= _MOST_GUIDES:
-                across = _segments(self.curve.window[0], levels, xs, levels)
-                for guide in (across, _segments(xs, 0, xs, levels)):
+                across = segments(self.curve.window[0], levels, xs, levels)
+                for guide in (across, segments(xs, 0, xs, levels)):
                     marks.append(Line(*guide, colour=Colour.PINK, dashed=True, width=1))
             marks.append(Points(xs, levels, colour=Colour.PINK, label="Quantiles"))
         return self._chart("cdf", "Cumulative probability (CDF)", self.curve, marks, 1, "cdf")
@@ -196,33 +197,11 @@ class Plots:
             return self._chart("tail", "The shaded area, close up", curve, marks, curve.top)
         return None
 
-    def histogram(self, sample: NDArray[Any]) -> Chart:
-        discrete = self.distribution.discrete
-        edges, counts, heights = window.histogram(sample, self.body, discrete)
-        curve = Curve(self.distribution, window.widened(edges[[0, -1]], (), discrete))
-        widths = np.diff(edges)
-        bars = Bars(
-            edges[:-1] + widths / 2, heights, widths * 0.92, colour=Colour.SKY, opacity=0.75
-        )
-        theory = replace(curve.outline(), colour=Colour.INK, label="Theory")
-        marks = [replace(bars, label="Sample"), theory]
-        outside = len(sample) - int(counts.sum())
-        description = f"{len(sample)} draws, binned, under the shape that theory expects."
-        rows = zip(edges[:-1], edges[1:], counts, heights, strict=True)
-        return replace(
-            self._chart(
-                "histogram", "Histogram of the sample", curve, marks, max(curve.top, heights.max())
-            ),
-            description=description + f" {outside} of them lie beyond the chart." * bool(outside),
-            data=Table(["From", "To", "Draws", "Height"], list(rows)),
-            traced=False,
-        )
-
     def _typed_points(self, function: Function) -> list[Mark]:
         if not self.at:
             return []
         heights = getattr(self.distribution, function)(self.at)
-        return [Points(self.at, heights, colour=Colour.INK, radius=3, label="Your x")]
+        return [Points(self.at, heights, colour=Colour.INK, radius=3, label=self.at_label)]
 
     def _chart(
         self,

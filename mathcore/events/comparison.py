@@ -1,0 +1,53 @@
+"""One event under a second distribution, such as an approximation to the first."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mathcore.distributions import Distribution
+from mathcore.events.measure import chance
+from mathcore.events.notation import in_numbers, region_formula
+from mathcore.events.reading import Event
+from mathcore.events.regions import Cut, Region
+from mathcore.worked import Step, Working
+
+
+@dataclass(frozen=True)
+class Comparison:
+    probability: float | None
+    corrected: float | None = None  # for continuity, where a curve stands in for bars
+
+
+def needs_correction(first: Distribution, second: Distribution) -> bool:
+    return first.discrete and not second.discrete
+
+
+def covering_bars(region: Region) -> Region:
+    """The stretch of the line under the bars of a region's whole numbers."""
+    return region.moved(Cut.whole).moved(lambda cut: Cut(cut.at + Fraction(1, 2), cut.above))
+
+
+def compare(first: Distribution, second: Distribution, event: Event) -> Working[Comparison]:
+    plain = chance(second, event.region, event.given)
+    yield Step(
+        "The same event under the second curve",
+        "Keep the bounds as they are, and use $name in place of the first distribution.",
+        "$event = $value",
+        {
+            "name": in_numbers(second, second.formulas.notation),
+            "event": event.formula,
+            "value": plain,
+        },
+    )
+    if not needs_correction(first, second):
+        return Comparison(plain)
+    region, given = covering_bars(event.region), event.given and covering_bars(event.given)
+    corrected = chance(second, region, given)
+    values = {"region": region_formula(second, region), "value": corrected}
+    yield Step(
+        "With the continuity correction",
+        "The bar of a whole number reaches half a unit to each side of it. Move each bound by a "
+        "half, so that the area under the curve covers the same bars.",
+        r"P($region \mid $given) = $value" if given else "P($region) = $value",
+        values | {"given": given and region_formula(second, given)},
+    )
+    return Comparison(plain, corrected)

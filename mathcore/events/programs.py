@@ -1,0 +1,55 @@
+"""The questions asked of a distribution, as a short program for each tool that has the family."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from mathcore.distributions import Distribution
+from mathcore.distributions.snippets import Snippet, snippets
+from mathcore.events.measure import Piece, pieces
+from mathcore.events.summary import Questions
+
+_MOST_VALUES = 5
+
+
+def programs(distribution: Distribution, questions: Questions) -> dict[str, str]:
+    """One line for the event, then for each x its density and CDF, then each quantile."""
+    if not (questions.event or questions.at or questions.probs):
+        questions = Questions(at=[Fraction(1)], probs=[Fraction(1, 2)])
+    sums = []
+    if event := questions.event:
+        regions = [event.region & event.given, event.given] if event.given else [event.region]
+        sums = [pieces(distribution, region) for region in regions]
+    return {
+        tool.title: "\n".join([*tool.setup, *_lines(tool, sums, questions)])
+        for tool in snippets(distribution)
+    }
+
+
+def _lines(tool: Snippet, sums: list[list[Piece]], questions: Questions) -> Iterator[str]:
+    asked: list[tuple[str | None, str]] = []
+    if sums and (len(sums) == 1 or any(piece.terms or piece.probability for piece in sums[-1])):
+        parts = [_sum(tool, each) for each in sums]
+        if all(parts):
+            code = parts[0] if len(parts) == 1 else " / ".join(f"({part})" for part in parts)
+            asked.append((code, "the event"))
+    height = "P(X = {})" if tool.distribution.discrete else "density at {}"
+    for x in map(float, questions.at[:_MOST_VALUES]):
+        asked.append((tool.expression("pdf", x), height.format(f"{x:.15g}")))
+        asked.append((tool.expression("cdf", x), f"P(X <= {x:.15g})"))
+    for q in map(float, questions.probs[:_MOST_VALUES]):
+        asked.append((tool.expression("icdf", q), f"{q:.15g} quantile"))
+    for code, meaning in asked:
+        if code:
+            # A spreadsheet takes what follows a tab as the next cell.
+            remark = f"\t{meaning}" if tool.tool == "excel" else f"  # {meaning}"
+            yield tool.statement(code) + remark
+
+
+def _sum(tool: Snippet, parts: list[Piece]) -> str | None:
+    summands = []
+    for part in parts:
+        terms = [tool.expression(term.function, term.x) or "" for term in part.terms]
+        if not all(terms):
+            return None
+        summands.append(" - ".join(terms) or f"{part.probability:g}")
+    return " + ".join(summands) or "0"

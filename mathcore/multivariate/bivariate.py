@@ -1,0 +1,150 @@
+"""The bivariate normal distribution, and the probability of a rectangle."""
+
+import math
+from itertools import pairwise, product
+from typing import SupportsFloat
+
+import numpy as np
+from scipy import special
+
+from mathcore import distributions, floats
+from mathcore.errors import InputError
+from mathcore.events import Region, measure
+from mathcore.events.notation import region_formula
+from mathcore.expressions import Numbers
+from mathcore.multivariate.normal import MultivariateNormal
+from mathcore.params import Domain, Param
+from mathcore.worked import Formula, Step, Working
+
+Span = tuple[float, float]
+
+_CENTRE, _SPREAD = Domain(-1e50, 1e50), Domain(1e-50, 1e50)
+PARAMS = (
+    Param("mu_x", r"\mu_X", "Mean of X", _CENTRE, 0, (-5, 5)),
+    Param("mu_y", r"\mu_Y", "Mean of Y", _CENTRE, 0, (-5, 5)),
+    Param("sigma_x", r"\sigma_X", "Standard deviation of X", _SPREAD, 1, (0.1, 5)),
+    Param("sigma_y", r"\sigma_Y", "Standard deviation of Y", _SPREAD, 1, (0.1, 5)),
+    Param("rho", r"\rho", "Correlation", Domain(-1 + 1e-12, 1 - 1e-12), 0, (-0.99, 0.99)),
+)
+_MOST_RECTANGLES = 16
+_FARTHEST = 1e5  # standard deviations; beyond it even a logarithm has few digits
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+
+
+class BivariateNormal(MultivariateNormal):
+    """
+    >>> round(BivariateNormal(rho=0.5).rectangle((0, math.inf), (0, math.inf)), 12)
+    0.333333333333
+    """
+
+    def __init__(
+        self,
+        mu_x: SupportsFloat = 0,
+        mu_y: SupportsFloat = 0,
+        sigma_x: SupportsFloat = 1,
+        sigma_y: SupportsFloat = 1,
+        rho: SupportsFloat = 0,
+    ) -> None:
+        given = zip(PARAMS, (mu_x, mu_y, sigma_x, sigma_y, rho), strict=True)
+        *mean, sx, sy, self.rho = (param.check(value) for param, value in given)
+        self.sds = sx, sy
+        super().__init__(mean, [[sx * sx, self.rho * sx * sy], [self.rho * sx * sy, sy * sy]])
+
+    @property
+    def names(self) -> list[str]:
+        return ["X", "Y"]
+
+    def standardised(self, index: int, span: Span) -> Span:
+        low, high = ((end - float(self.mean[index])) / self.sds[index] for end in span)
+        return low, high
+
+    def rectangle(self, x: Span, y: Span) -> float:
+        """P(x[0] < X < x[1], y[0] < Y < y[1]). Ends may be infinite."""
+        for name, (low, high) in (("x", x), ("y", y)):
+            if not low <= high:
+                raise InputError(name, "Give the lower end, then the upper end.")
+        return _standard_rectangle(self.standardised(0, x), self.standardised(1, y), self.rho)
+
+    def event_steps(self, x: Region, y: Region) -> Working[float]:
+        spans = [[(float(a.at), float(b.at)) for a, b in each.intervals] for each in (x, y)]
+        if len(spans[0]) * len(spans[1]) > _MOST_RECTANGLES:
+            raise InputError("event", f"An event can hold at most {_MOST_RECTANGLES} rectangles.")
+        values = []
+        for across, up in product(*spans):
+            (a, b), (c, d) = self.standardised(0, across), self.standardised(1, up)
+            values.append(self.rectangle(across, up))
+            yield Step(
+                "The probability of a rectangle",
+                "In standard deviations from the means, X runs from $a to $b and Y from $c to $d. "
+                "At each z, Y is normal with mean ρz and variance 1 − ρ². Weigh its "
+                "chance of being "
+                "in range by the density φ(z), and integrate numerically.",
+                r"\int_{$a}^{$b} \varphi(z) \left[\Phi\left(\frac{$d - $rho z}{$s}\right) - "
+                r"\Phi\left(\frac{$c - $rho z}{$s}\right)\right] dz = $value",
+                {"a": a, "b": b, "c": c, "d": d, "rho": self.rho, "value": values[-1]}
+                | {"s": math.sqrt((1 - self.rho) * (1 + self.rho))},
+            )
+        total = min(floats.add(values), 1.0)
+        alone = [measure(self.marginal(index), region) for index, region in enumerate((x, y))]
+        yield Step(
+            "Compare with independence",
+            "The event’s probability is $total. With a correlation of 0 it would be the product of "
+            "the two variables’ own probabilities.",
+            r"$px \cdot $py = $product",
+            {"total": total, "px": alone[0], "py": alone[1]}
+            | {"product": floats.from_log(sum(map(floats.log_of, alone)))},
+        )
+        return total
+
+    def event_formula(self, x: Region, y: Region) -> Formula:
+        parts = [
+            region_formula(self.marginal(index), region, self.names[index])
+            for index, region in enumerate((x, y))
+            if region != ~Region()
+        ]
+        return Formula("P($parts)", parts=parts or "anything")
+
+
+def _log_between(low: Numbers, high: Numbers, width: float) -> Numbers:
+    """ln P(low < Z < high), from whichever tail keeps the digits."""
+    flip = high > -low
+    low, high = np.where(flip, -high, low), np.where(flip, -low, high)
+    top = special.log_ndtr(high)
+    logs = top + np.log(-np.expm1(special.log_ndtr(low) - top))
+    # A narrow strip is its width times the density, with a correction for curvature.
+    middle = (low + high) / 2
+    strip = np.log(width) + _log_density(middle) + width * width * (middle * middle - 1) / 24
+    return np.where(
+        width * (1 + np.abs(middle)) < 1e-3, strip, np.nan_to_num(logs, nan=-np.inf, neginf=-np.inf)
+    )
+
+
+def _log_density(z: Numbers) -> Numbers:
+    return np.asarray(distributions.get("normal")().logpdf(np.nan_to_num(z)))
+
+
+def _standard_rectangle(x: Span, y: Span, rho: float) -> float:
+    """Integrates a positive, log-concave function, so small tails keep their relative accuracy."""
+    (a, b), (c, d) = np.clip(x, -_FARTHEST, _FARTHEST), np.clip(y, -_FARTHEST, _FARTHEST)
+    if a >= b or c >= d:
+        return 0.0
+    s = math.sqrt((1 - rho) * (1 + rho))
+
+    def log_integrand(z: Numbers) -> Numbers:
+        return _log_density(z) + _log_between((c - rho * z) / s, (d - rho * z) / s, (d - c) / s)
+
+    with np.errstate(all="ignore"):
+        left, right = a, b
+        for _ in range(12):
+            zs = np.linspace(left, right, 33)
+            best = int(np.argmax(log_integrand(zs)))
+            left, right = zs[max(best - 1, 0)], zs[min(best + 1, 32)]
+        # Panels double in width away from the peak, and from where Y's ends cut in.
+        anchors = np.array([left, *([c / rho, d / rho] if rho else [])])
+        reaches = 2.0 ** np.arange(-44, 5)
+        cuts = np.concatenate([anchors[:, None] + reaches, anchors[:, None] - reaches], axis=None)
+        edges = np.unique(np.clip([*cuts, a, b], max(a, left - 16), min(b, left + 16)))
+        starts, stops = np.array(list(pairwise(edges))).T[:, :, None]
+        halves = (stops - starts) / 2
+        logs = log_integrand(starts + halves * (_NODES + 1)) + np.log(halves * _WEIGHTS)
+        return floats.from_log(min(float(special.logsumexp(logs)), 0))

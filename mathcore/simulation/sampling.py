@@ -1,0 +1,128 @@
+"""The sampling distribution of the mean, and how often confidence intervals hold the truth."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore import distributions
+from mathcore.distributions import Distribution
+from mathcore.errors import InputError
+from mathcore.events.summary import describe
+from mathcore.expressions import Numbers
+from mathcore.inference import Hypothesis
+from mathcore.inference.samples import LARGEST
+from mathcore.worked import Notice, Step, Working
+
+MAX_DRAWS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Study:
+    population: Distribution
+    means: Numbers
+    lattice: float  # means of whole numbers are multiples of this; 0 for a continuous population
+    centre: float | None  # the mean of the means
+    spread: float | None  # the standard deviation of the means
+    limit: Distribution | None  # what the central limit theorem promises, if it applies
+    margins: Numbers | None = None
+    covered: NDArray[np.bool_] | None = None
+
+    @property
+    def coverage(self) -> float | None:
+        return None if self.covered is None else float(self.covered.mean())
+
+
+def study_means(
+    population: Distribution,
+    size: int,
+    repeats: int,
+    seed: int,
+    level: float = 0.95,
+    sigma_known: bool = False,
+) -> Working[Study]:
+    if size * repeats > MAX_DRAWS:
+        raise InputError("repeats", f"Size times repeats can be at most {MAX_DRAWS:,}. Lower one.")
+    draws = population.sample(size * repeats, seed).astype(float).reshape(repeats, size)
+    if not np.abs(draws).max() <= LARGEST:
+        raise InputError("family", f"Draws pass {LARGEST:g}. Choose less extreme parameters.")
+    means = draws.mean(axis=1)
+    yield Step(
+        "Draw one sample",
+        "Take $size values from the population, and average them.",
+        r"x = $first" + r", \ldots" * (size > 6) + r" \qquad \bar{x} = $mean",
+        {"size": size, "first": draws[0, :6].tolist(), "mean": means[0]},
+        method="simulation",
+    )
+    centre, spread, _ = describe(means)
+    yield Step(
+        "Do it again and again",
+        "Each of the $repeats samples has its own mean. Together they average $centre, with "
+        "standard deviation $spread.",
+        values={"repeats": repeats, "centre": centre, "spread": spread},
+    )
+    limit = yield from _limit(population, size)
+    study = Study(population, means, population.discrete / size, centre, spread, limit)
+    if population.mean is None or math.isinf(population.mean):
+        return study
+    margins = yield from _margins(population, draws, Hypothesis(level=level), sigma_known)
+    if margins is None:
+        return study
+    covered = np.abs(means - population.mean) <= margins + 4 * np.spacing(np.abs(means))
+    yield Step(
+        "Count the intervals that hold the true mean",
+        "The population’s mean is $mean. A sound method catches it in a share $level of samples, "
+        "give or take about $noise in a simulation of this length.",
+        r"\text{coverage} = \frac{$hits}{$repeats} = $share",
+        {"hits": int(covered.sum()), "repeats": repeats, "share": float(covered.mean())}
+        | {"mean": population.mean, "level": level}
+        | {"noise": 2 * math.sqrt(level * (1 - level) / repeats)},
+    )
+    return replace(study, margins=margins, covered=covered)
+
+
+def _limit(population: Distribution, size: int) -> Working[Distribution | None]:
+    error = (population.sd or 0) / math.sqrt(size)
+    if not 0 < error < math.inf:
+        text = "The central limit theorem needs a finite variance above 0. $why"
+        yield Step("No bell curve is promised", text, values={"why": population.moment_note})
+        return None
+    yield Step(
+        "What the central limit theorem says",
+        "For large samples the means are nearly normal, whatever the population’s shape. They "
+        "centre on its mean, $mean, and their standard deviation is the standard error.",
+        r"\text{SE} = \frac{\sigma}{\sqrt{n}} = \frac{$sd}{\sqrt{$size}} = $error",
+        {"mean": population.mean, "sd": population.sd, "size": size, "error": error},
+    )
+    return distributions.get("normal")(population.mean, error)
+
+
+def _margins(
+    population: Distribution, draws: Numbers, hypothesis: Hypothesis, sigma_known: bool
+) -> Working[Numbers | None]:
+    repeats, size = draws.shape
+    if sigma_known and population.sd is not None and math.isfinite(population.sd):
+        null, spreads = distributions.get("normal")(), np.full(repeats, population.sd)
+    elif not sigma_known and size > 1:
+        null, spreads = distributions.get("t")(size - 1), draws.std(axis=1, ddof=1)
+    else:
+        need = "a z interval needs a finite σ" if sigma_known else "a t interval needs two values"
+        yield Notice(f"There are no confidence intervals, since {need}.")
+        return None
+    edge = hypothesis.critical(null)
+    margins: Numbers = edge * spreads / math.sqrt(size)
+    mean = draws[0].mean()
+    yield Step(
+        "Make a confidence interval from each sample",
+        "For the first sample:",
+        (
+            r"\bar{x} \pm z^{*} \frac{\sigma}{\sqrt{n}}"
+            if sigma_known
+            else r"\bar{x} \pm t^{*} \frac{s}{\sqrt{n}}"
+        )
+        + r" = $mean \pm $edge \cdot \frac{$spread}{\sqrt{$size}} = $low \text{ to } $high",
+        {"mean": mean, "edge": edge, "spread": spreads[0], "size": size}
+        | {"low": mean - margins[0], "high": mean + margins[0]},
+    )
+    return margins

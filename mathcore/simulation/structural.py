@@ -1,0 +1,148 @@
+"""Simulate a structural model, and set its sample beside its theory."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.events.summary import describe
+from mathcore.expressions import Numbers, evaluate, written
+from mathcore.grammar.expressions import Call, Name
+from mathcore.inference.samples import LARGEST
+from mathcore.simulation.equations import FIELD, Equation, about, read_model
+from mathcore.simulation.linear_theory import Linear, in_random_terms, linear_form, member
+from mathcore.worked import Formula, Step, Working
+
+MAX_RANDOM_TERMS = 60
+MAX_VARYING_DRAWS = 50_000
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Lists in the order of the equations. What is undefined or not known is None."""
+
+    means: list[float | None]
+    sds: list[float | None]
+    correlations: list[list[float | None]]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    equations: list[Equation]
+    paths: dict[tuple[str, str], float | None]  # cause and effect to the coefficient, if linear
+    data: dict[str, Numbers]
+    sample: Moments
+    theory: Moments
+
+
+def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
+    equations = read_model(model)
+    names = [equation.name for equation in equations]
+    yield Step(
+        "Put causes before effects",
+        "A variable can be drawn only after everything in its equation. One such order is $names.",
+        values={"names": names},
+        method="simulation",
+    )
+    drawer = _Drawer(rows, np.random.default_rng(seed))
+    forms: dict[str, Linear | None] = {}
+    for equation in equations:
+        with about(f"In the equation for {equation.name}"):
+            values = drawer.draw(equation)
+            forms[equation.name] = linear_form(equation.right, names)
+        yield Step(
+            "Draw $name",
+            "Each row gets fresh, independent random terms. The first rows give $first.",
+            "$left = $right",
+            {"name": equation.name, "first": values[:4].tolist()}
+            | {"left": written(Name(equation.name)), "right": written(equation.right)},
+        )
+    reduced = in_random_terms(equations, forms)
+    yield from _theory_steps([e for e in equations if e.causes and e.name in reduced], reduced)
+    paths = {
+        (cause, equation.name): form.weights.get(cause) if (form := forms[equation.name]) else None
+        for equation in equations
+        for cause in equation.causes
+    }
+    theory = _theory([reduced.get(name) for name in names])
+    return Simulation(equations, paths, drawer.data, _sample(list(drawer.data.values())), theory)
+
+
+@dataclass
+class _Drawer:
+    rows: int
+    rng: np.random.Generator
+    data: dict[str, Numbers] = field(default_factory=dict)
+    terms: int = 0
+    varying: int = 0
+
+    def draw(self, equation: Equation) -> Numbers:
+        values = np.broadcast_to(evaluate(equation.right, self.data, FIELD, self.random), self.rows)
+        if bad := int(np.count_nonzero(~(np.abs(values) <= LARGEST))):
+            cause = "such as the root or logarithm of a negative number, or a division by 0"
+            raise InputError(FIELD, f"{bad} rows are undefined or beyond {LARGEST:g}, {cause}.")
+        self.data[equation.name] = values
+        return values
+
+    def random(self, call: Call) -> Numbers:
+        self.terms += 1
+        if self.terms > MAX_RANDOM_TERMS:
+            raise InputError(FIELD, f"A model can have at most {MAX_RANDOM_TERMS} random terms.")
+        operands = [evaluate(operand, self.data, FIELD, self.random) for operand in call.operands]
+        if not any(operand.ndim for operand in operands):
+            fixed = member(call, list(map(float, operands)))
+            return fixed.sample(self.rows, int(self.rng.integers(2**63))).astype(float)
+        self.varying += self.rows
+        if self.varying > MAX_VARYING_DRAWS:
+            limit = f"at most {MAX_VARYING_DRAWS:,} draws in all. Use fewer rows"
+            raise InputError(FIELD, f"Parameters that change from row to row allow {limit}.")
+        settings = np.column_stack(np.broadcast_arrays(*operands)).tolist()
+        levels = self.rng.uniform(2.0**-53, 1, self.rows).tolist()
+        return np.array(
+            [member(call, row).icdf(q) for row, q in zip(settings, levels, strict=True)]
+        )
+
+
+def _theory_steps(equations: list[Equation], reduced: dict[str, Linear]) -> Iterator[Step]:
+    for equation in equations:
+        form = reduced[equation.name]
+        noises = form.noises.items()
+        means = [Formula(r"$w \cdot $m", w=w, m=noise.mean) for noise, w in noises]
+        variances = [Formula(r"${w}^2 \cdot $v", w=w, v=noise.variance) for noise, w in noises]
+        yield Step(
+            "What theory says of $name",
+            "Substituting its causes leaves a sum of independent random terms, each weighted by "
+            "the products of the coefficients along its paths. Their means add, and so do their "
+            "variances, with the weights squared.",
+            r"\text{mean} = $means = $mean \qquad \text{variance} = $variances = $variance",
+            {"name": equation.name, "mean": form.mean, "variance": form.covariance(form)}
+            | {"means": Formula.join("+", [form.constant, *means])}
+            | {"variances": Formula.join("+", variances or [0])},
+        )
+
+
+def _theory(forms: list[Linear | None]) -> Moments:
+    covariances = [[a.covariance(b) if a and b else None for b in forms] for a in forms]
+    sds = [None if (v := row[i]) is None else math.sqrt(v) for i, row in enumerate(covariances)]
+    return Moments([form.mean if form else None for form in forms], sds, _scaled(covariances, sds))
+
+
+def _sample(columns: list[Numbers]) -> Moments:
+    means, sds, _ = map(list, zip(*map(describe, columns), strict=True))
+    sds = [sd if np.ptp(column) else 0.0 for sd, column in zip(sds, columns, strict=True)]
+    return Moments(means, sds, _scaled(np.atleast_2d(np.cov(columns)).tolist(), sds))
+
+
+def _scaled(
+    covariances: list[list[float | None]], sds: list[float | None]
+) -> list[list[float | None]]:
+    """Covariances as correlations."""
+    return [
+        [
+            max(-1.0, min(covariance / a / b, 1.0)) if a and b and covariance is not None else None
+            for covariance, b in zip(row, sds, strict=True)
+        ]
+        for row, a in zip(covariances, sds, strict=True)
+    ]

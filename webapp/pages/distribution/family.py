@@ -1,0 +1,45 @@
+"""The page of a family, made from its description in `mathcore`."""
+
+from collections.abc import Sequence
+
+from mathcore.distributions import Distribution
+from mathcore.worked import Working
+from webapp.blocks import Prose
+from webapp.fields import Field, Inputs, Query
+from webapp.lesson import Example
+from webapp.pages.distribution.page import DistributionPage
+from webapp.pages.distribution.parameters import Parameters
+
+SUPPORTS = {"real": "unbounded", "positive": "bounded below", "bounded": "bounded at both ends"}
+
+
+class FamilyPage(DistributionPage):
+    def __init__(self, family: type[Distribution]) -> None:
+        self.family = family
+        self.parameters = Parameters(family)
+        self.slug = family.slug
+        self.title = f"{family.title} distribution"
+        self.intro = family.story
+        self.summary = family.story.partition(". ")[0].rstrip(".") + "."
+        self.examples = [
+            Example(example.title, {**example.query, "draws": "1000", "seed": "1"})
+            for example in family.examples
+        ]
+        kind = "discrete" if family.discrete else "continuous"
+        self.tags = {"kind": kind, "support": SUPPORTS[family.support_kind]}
+
+    @property
+    def name(self) -> str:
+        return self.family.title
+
+    def parameter_fields(self, query: Query) -> Sequence[Field]:
+        return self.parameters.fields(query)
+
+    def build(self, inputs: Inputs) -> Working[Distribution]:
+        return self.parameters.build(inputs)
+
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        return self.parameters.described(distribution, inputs)
+
+    def act(self, action: str, query: Query) -> Query:
+        return self.parameters.switched(action, query) or super().act(action, query)

@@ -1,0 +1,54 @@
+"""Pearson's system: four moments choose the distribution."""
+
+from collections.abc import Mapping, Sequence
+
+from mathcore.distributions import Distribution, pearson
+from mathcore.events.notation import in_numbers
+from mathcore.worked import Value, Working
+from webapp.blocks import Prose
+from webapp.fields import Field, Inputs, NumberField, Query
+from webapp.lesson import Example
+from webapp.pages.distribution.page import DistributionPage, Result
+
+
+def _example(title: str, moments: str, event: str) -> Example:
+    names = [param.name for param in pearson.PARAMS]
+    query = dict(zip(names, moments.split(), strict=True))
+    return Example(title, query | {"event": event, "probs": "0.05, 0.5, 0.95"})
+
+
+class PearsonPage(DistributionPage):
+    slug = "pearson"
+    title = "Pearson system"
+    summary = "The distribution that has a given mean, variance, skewness and kurtosis."
+    intro = (
+        "Give a mean, a variance, a skewness and a kurtosis, and exactly one member of Karl "
+        "Pearson’s system has them. The last two decide its type, which may be a normal, beta, "
+        "gamma or t distribution, or the skewed and heavy-tailed type IV."
+    )
+    examples = (
+        _example("Skewed, with heavy tails", "0 1 0.5 4", "X > 2"),
+        _example("Flat and bounded", "10 4 0.3 2.2", "8 < X < 12"),
+        _example("A gamma in disguise", "4 4 1 4.5", "X <= 2"),
+    )
+
+    def __init__(self) -> None:
+        self.tags = {"kind": "continuous"}
+
+    def parameter_fields(self, query: Query) -> Sequence[Field]:
+        return [NumberField.of(param) for param in pearson.PARAMS]
+
+    def build(self, inputs: Inputs) -> Working[Distribution]:
+        return pearson.choose(*(inputs[param.name] for param in pearson.PARAMS))
+
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        return Prose(
+            "Mean $mean, variance $variance, skewness $skewness and plain kurtosis $kurtosis "
+            "give the $title distribution, $name.",
+            **inputs,
+            title=distribution.title,
+            name=in_numbers(distribution, distribution.formulas.notation),
+        )
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        return {"type": result.summary.distribution.title, **super().answer(result)}

@@ -1,0 +1,5 @@
+"""Pages for distributions of several variables."""
+
+from webapp.pages.multivariate.kinds import BivariatePage, MultinomialPage, MultivariatePage
+
+LESSONS = [BivariatePage(), MultivariatePage(), MultinomialPage()]
