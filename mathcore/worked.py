@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from string import Template
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from mathcore.floats import as_float
 
@@ -97,6 +97,7 @@ class Step:
     code: str = ""
     method: str = ""  # set by the step that chooses how the answer is found
     outcome: str = ""  # set by the step that finds there is no ordinary answer
+    state: Any = None  # a copy of where the algorithm stands after this step, for drawing
 
 
 @dataclass(frozen=True)

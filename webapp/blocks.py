@@ -1,8 +1,8 @@
 """What a result is made of. A lesson yields these blocks, and each format lays them out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from mathcore.worked import Formula, Table, Value
 from webapp.charts import Chart
@@ -65,9 +65,13 @@ class Links:
 
 @dataclass(frozen=True)
 class Steps:
-    """Where the calculation's steps go."""
+    """Where the calculation's steps go.
+
+    When one step is picked, `draw` pictures the last `Step.state` set at or before it.
+    """
 
     title: str = "The working"
+    draw: Callable[[Any], Iterable[Chart]] | None = None
 
 
 Block: TypeAlias = Answer | Chart | Code | Facts | Heading | Links | Listing | Prose | Steps

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError, quoted
 from mathcore.worked import Step, Table, Worked, run
-from webapp.blocks import Block, Listing
+from webapp.blocks import Block, Listing, Steps
 from webapp.charts import Chart
 from webapp.charts.output import chart_file
 from webapp.lesson import Lesson
@@ -59,9 +59,19 @@ class Report:
         picked = self.submission.inputs["step"]
         return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
 
+    @cached_property
+    def step_charts(self) -> list[Chart]:
+        """The algorithm as it stands at the picked step."""
+        so_far = self.worked.steps[: self.submission.inputs["step"] or 0]
+        states = [step.state for step in so_far if step.state is not None]
+        drawers = [block.draw for block in self.blocks if isinstance(block, Steps) and block.draw]
+        charts = drawers[0](states[-1]) if states and drawers else ()
+        return [replace(chart, name=f"step-{chart.name}") for chart in charts]
+
     @property
     def charts(self) -> dict[str, Chart]:
-        return {block.name: block for block in self.blocks if isinstance(block, Chart)}
+        blocks = (*self.step_charts, *self.blocks)
+        return {block.name: block for block in blocks if isinstance(block, Chart)}
 
     @property
     def tables(self) -> dict[str, Table]:

@@ -51,7 +51,8 @@ class MultivariateNormal(Joint):
         with np.errstate(all="ignore"):
             offsets = (points - self.mean).T
             z = linalg.solve_triangular(self.factor, offsets, lower=True, check_finite=False)
-            return np.nan_to_num(np.asarray((z * z).sum(axis=0)), nan=np.inf, posinf=np.inf)
+            squares: Numbers = np.nan_to_num((z * z).sum(axis=0), nan=np.inf, posinf=np.inf)
+        return squares
 
     @property
     def _log_height(self) -> float:

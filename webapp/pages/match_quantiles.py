@@ -84,7 +84,7 @@ class MatchQuantiles(Lesson[Match]):
             return
         first = result.solutions[0]
         found = [
-            Formula(f"{param.symbol} = $value", value=first.parameters[param.name])
+            Formula("$name = $value", name=param.name, value=first.parameters[param.name])
             for param in first.params
             if inputs[param.name] is None
         ]

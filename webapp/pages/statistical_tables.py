@@ -77,10 +77,8 @@ class StatisticalTables(Lesson[Lookup]):
 
     def show(self, result: Lookup, inputs: Inputs, query: Query) -> Iterator[Block]:
         first, entry = result.first, ENTRIES[inputs["entries"]]
-        text = "$entries, for the $family distribution. The picture shows the first cell."
+        text = "$entries, for the $family distribution. This is the first cell."
         yield Answer([result.reading], Prose(text, entries=entry.label, family=first.title))
-        shades = [Shade(result.region, "The first cell")]
-        yield Plots(first, shades).density()
         for number, sheet in enumerate(result.sheets, 1):
             fixed = ", ".join(f"{_name(name)} = {in_full(x)}" for name, x in sheet.fixed.items())
             title = f"{first.title}: {entry.label[0].lower()}{entry.label[1:]}" + (
@@ -88,6 +86,7 @@ class StatisticalTables(Lesson[Lookup]):
             )
             places = 0 if first.discrete and entry.argument == "probs" else inputs["decimals"]
             yield Listing(f"table-{number}", title, _table(sheet, places))
+        yield Plots(first, [Shade(result.region, "The first cell")]).density()
         yield Steps()
 
 

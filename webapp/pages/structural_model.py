@@ -51,9 +51,8 @@ class StructuralModel(Lesson[Simulation]):
                     "Equations, one to a line",
                     9,
                     default=_PHOTOSYNTHESIS,
-                    hint="Such as y = 0.5 * x + Normal(0, 1). Any family works, with its parameters "
-                    "in order or by name: Gamma(3, scale=2). Normal takes a mean and "
-                    "a standard deviation.",
+                    hint="Such as y = 0.5 * x + Normal(0, 1), where 1 is σ. Any family works, "
+                    "with its parameters in order or by name: Gamma(3, scale=2).",
                 )
             ],
         ),
@@ -123,7 +122,7 @@ def _path_diagram(result: Simulation) -> Chart:
         [Edge(*ends, "" if weight is None else str(shown(weight, 4))) for ends, weight in paths],
         name="paths",
         title="The path diagram",
-        description="An arrow runs from each cause to its effect, with its coefficient if it has one.",
+        description="Arrows run from cause to effect, labelled with any coefficient.",
         data=Table(
             ["Cause", "Effect", "Coefficient"], [[*ends, *_known([w])] for ends, w in paths]
         ),

@@ -47,6 +47,11 @@ def _polish(parent: Element) -> None:
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
         elif element.tag == "mo" and ((element.text or "").isalpha() or element.text == "∞"):
             element.tag = "mi"
+        elif element.text == "¯":
+            element.text, element.attrib = "\u0304", {}
+            parent.set("accent", "true")
+        elif element.tag == "mo" and element.text in ("⋯", "⋮", "⋱"):
+            element.tag = "mi"
         elif element.text == "~":
             element.tag, element.text = "mo", "∼"
         elif element.tag == "mo" and element.text == "|":

@@ -104,8 +104,9 @@ def _groups(
 ) -> Working[dict[str, NDArray[np.bool_]]]:
     """The usable rows, split by the second of `names` if there is one."""
     yield from map(Notice, table.notices(names))
+    labels: Sequence[str]
     if len(names) == 1:
-        codes, labels = np.zeros(table.rows, dtype=int), [""]
+        codes, labels = np.zeros(table.rows, dtype=int), ("",)
     else:
         codes, labels = table.categories(names[1], "group")
     present = present & (codes >= 0)

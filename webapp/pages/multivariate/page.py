@@ -83,8 +83,11 @@ class JointPage(Lesson[Result[Kind]]):
                 Formula.chain(Formula(self.density_name, at=inputs["at"]), result.density)
             )
         means = Formula(r"\mathrm{E}(\mathbf{X}) = ($mean)", mean=joint.mean.tolist())
-        text = "The variables $names have means $means."
-        yield Answer(formulas or [means], Prose(text, names=joint.names, means=joint.mean.tolist()))
+        text = "The variables $names have means $means and standard deviations $sds."
+        sds = [joint.marginal(index).sd for index in range(len(joint.names))]
+        yield Answer(
+            formulas or [means], Prose(text, names=joint.names, sds=sds, means=joint.mean.tolist())
+        )
         yield self.picture(result, inputs)
         rest = joint.remaining(result.given) if conditional else [0]
         second = conditional.marginal(0) if conditional else None
