@@ -136,11 +136,12 @@ async function slide(control, value) {
   sliding = null;
 }
 
-/** The x value under the pointer, read off the chart's own axis. */
-function positionOn(canvas, event) {
+/** The x value under the pointer, or the y value if `upright`, read off the chart's own axis. */
+function positionOn(canvas, event, upright = false) {
   const [low, high, start, end] = ["low", "high", "start", "end"].map((key) => +canvas.dataset[key]);
   const box = canvas.getBoundingClientRect();
-  const share = ((event.clientX - box.left) / box.width - start) / (end - start);
+  const along = upright ? (box.bottom - event.clientY) / box.height : (event.clientX - box.left) / box.width;
+  const share = (along - start) / (end - start);
   const x = low + Math.min(Math.max(share, 0), 1) * (high - low);
   const unit = 10 ** Math.floor(Math.log10((high - low) / 100));
   const step = "whole" in canvas.dataset ? Math.max(unit, 1) : unit;
@@ -197,10 +198,11 @@ function liveCharts() {
     // The axis is noted now, since it may move under the pointer as results come in.
     const canvas = dragged.closest(".canvas");
     const box = canvas.getBoundingClientRect();
-    const axis = { dataset: { ...canvas.dataset }, getBoundingClientRect: () => box };
+    const upright = dragged.matches(".upright");
+    const axis = { dataset: { ...(upright ? dragged : canvas).dataset }, getBoundingClientRect: () => box };
     const handle = dragged.cloneNode();
     const stop = new AbortController();
-    addEventListener("pointermove", (move) => slide(handle, positionOn(axis, move)), stop);
+    addEventListener("pointermove", (move) => slide(handle, positionOn(axis, move, upright)), stop);
     for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (stop.abort(), (dragged = null)), stop);
   });
   result.addEventListener("pointermove", (event) => {

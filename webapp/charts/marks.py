@@ -86,10 +86,14 @@ class Label(Mark):
 
 @dataclass(frozen=True)
 class Handle:
-    """A vertical bound that the reader can drag, which types its position into a field."""
+    """A vertical bound that the reader can drag, which types its position into a field.
+
+    With a `y` it is a point instead, which moves up and down and types its height.
+    """
 
     x: float
     field: str
+    y: float | None = None
 
 
 Range: TypeAlias = tuple[float, float]
