@@ -1,19 +1,16 @@
-"""Tests and predictions from a fitted model."""
+"""Tests on a fitted model, and between two."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import SupportsFloat
 
-from mathcore import distributions
-from mathcore.errors import InputError
-from mathcore.floats import as_float, square_root
-from mathcore.inference.decision import LEVEL
+from mathcore.floats import as_float
 from mathcore.linalg import Matrix
-from mathcore.regression.model import Fit
-from mathcore.worked import Formula, Notice, Step, Table, Working
+from mathcore.regression.model import Fit, each_or_none, f_tail
+from mathcore.worked import Formula, Notice, Step, Table, TailArea, Working
 
-_INVERSE = r"(\mathbf{X}^{\mathsf{T}}\mathbf{X})^{-1}"
+INVERSE = r"(\mathbf{X}^{\mathsf{T}}\mathbf{X})^{-1}"
+_MOST_RATIOS = 12
 
 
 def inference_steps(fit: Fit) -> Iterator[Step | Notice]:
@@ -24,45 +21,54 @@ def inference_steps(fit: Fit) -> Iterator[Step | Notice]:
             "and nothing is left to estimate the error. Standard errors and tests are undefined."
         )
         return
-    size = len(fit.terms)
+    size, solution = len(fit.terms), fit.solution
+    covariance = solution.inverse * fit.sums["mse"] if solution.exact else fit.covariance
     yield Step(
         f"s²{{b}} ({size} × {size})",
         "The estimated variances and covariances of the coefficients. The square roots of the "
         "diagonal are their standard errors.",
-        rf"s^2\{{\mathbf{{b}}\}} = \text{{MSE}} \cdot {_INVERSE} = $matrix",
-        {"matrix": fit.covariance},
+        rf"s^2\{{\mathbf{{b}}\}} = \text{{MSE}} \cdot {INVERSE} = $matrix",
+        {"matrix": Matrix.wrap(covariance)},
     )
     yield _coefficients(fit)
     if not fit.ssto:
         yield Notice("The response never varies, so R² and the tests are undefined.")
     elif not fit.sse:
-        yield Notice("The fit is perfect. F and t would divide by an error of 0, so are undefined.")
+        how = "" if solution.exact else ", to within the rounding of the data"
+        yield Notice(
+            f"The fit is perfect{how}. F and t would divide by an error of 0, so are undefined."
+        )
     else:
         yield from _tests(fit)
 
 
 def _anova(fit: Fit) -> Step:
+    ssr, sse, ssto, msr, mse = map(fit.in_full, ("ssr", "sse", "ssto", "msr", "mse"))
     table = Table(
         ["Source", "Sum of squares", "df", "Mean square", "F", "p"],
         [
-            ["Regression", fit.ssr, fit.model_df, fit.msr, fit.f, fit.f_test],
-            ["Error", fit.sse, fit.error_df, fit.mse, "", ""],
+            ["Regression", ssr, fit.model_df, msr, fit.f, fit.f_test],
+            ["Error", sse, fit.error_df, mse, "", ""],
         ],
-        ["Total", fit.ssto, fit.model_df + fit.error_df, "", "", ""],
+        ["Total", ssto, fit.model_df + fit.error_df, "", "", ""],
     )
     return Step(
         "The ANOVA table",
         "A mean square is a sum of squares over its degrees of freedom. Of the $n cases, $p go to "
-        "the coefficients, which leaves $df for error. R² is the share of variation explained.",
-        r"R^2 = \frac{\text{SSR}}{\text{SSTO}} = \frac{$ssr}{$ssto} = $r2",
+        "the coefficients, which leaves $df for error. R² is the share of variation explained; "
+        "adjusted R² charges for each term used.",
+        r"R^2 = \frac{\text{SSR}}{\text{SSTO}} = \frac{$ssr}{$ssto} = $r2 \qquad "
+        r"R^2_{\text{adj}} = 1 - \frac{$mse}{$ssto / $total_df} = $adjusted",
         {"n": fit.n, "p": len(fit.terms), "df": fit.error_df}
-        | {"ssr": fit.ssr, "ssto": fit.ssto, "r2": fit.r_squared},
+        | {"ssr": ssr, "ssto": ssto, "r2": fit.r_squared, "adjusted": fit.adjusted_r_squared}
+        | {"mse": mse, "total_df": fit.n - fit.intercept},
         table,
     )
 
 
 def _coefficients(fit: Fit) -> Step:
-    columns = (fit.terms, fit.coefficients, fit.standard_errors, fit.t, fit.t_tests)
+    results = (fit.coefficients, fit.standard_errors, fit.t)
+    columns = (fit.terms, *(each_or_none(each, len(fit.terms)) for each in results), fit.t_tests)
     return Step(
         "The coefficient table",
         "A slope is the change in the response for one more unit of its predictor, with the "
@@ -74,93 +80,65 @@ def _coefficients(fit: Fit) -> Step:
 
 
 def _tests(fit: Fit) -> Iterator[Step]:
-    yield Step(
-        "The F test: do the predictors explain anything?",
-        "If every slope were really 0, F would follow the F distribution on ($df1, $df2) degrees "
-        "of freedom. The chance of an F at least this large is then $p.",
-        r"F = \frac{\text{MSR}}{\text{MSE}} = \frac{$msr}{$mse} = $f",
-        {"df1": fit.model_df, "df2": fit.error_df, "p": fit.f_test}
-        | {"msr": fit.msr, "mse": fit.mse, "f": fit.f},
-    )
+    if fit.f_test:
+        yield Step(
+            "The F test: do the predictors explain anything?",
+            "If every slope were really 0, F would follow the F distribution on ($df1, $df2) "
+            "degrees of freedom. The chance of an F at least this large is then $p.",
+            r"F = \frac{\text{MSR}}{\text{MSE}} = \frac{$msr}{$mse} = $f",
+            {"df1": fit.model_df, "df2": fit.error_df, "p": fit.f_test}
+            | {"msr": fit.in_full("msr"), "mse": fit.in_full("mse"), "f": fit.f},
+        )
+    size = len(fit.terms)
+    results = (each_or_none(each, size) for each in (fit.coefficients, fit.standard_errors, fit.t))
     ratios = [
         Formula(r"t_{$k} = \frac{$b}{$error} = $t", k=k, b=b, error=error, t=t)
-        for k, (b, error, t) in enumerate(
-            zip(fit.coefficients, fit.standard_errors, fit.t, strict=True), 1 - fit.intercept
-        )
-    ]
+        for k, (b, error, t) in enumerate(zip(*results, strict=True), 1 - fit.intercept)
+    ][:_MOST_RATIOS]
     yield Step(
         "The t tests: is each term needed?",
         "Divide each coefficient by its standard error. If the coefficient were really 0, the "
         "ratio would follow the t distribution on $df degrees of freedom. The chances of one at "
-        "least this far from 0 are, in order, $p.",
+        "least this far from 0 are, in order, $p."
+        + " The coefficient table has the rest."
+        * (size > _MOST_RATIOS),
         "$ratios",
-        {"df": fit.error_df, "p": fit.t_tests, "ratios": Formula.join(r"\qquad", ratios)},
+        {"df": fit.error_df, "p": fit.t_tests[:_MOST_RATIOS]}
+        | {"ratios": Formula.join(r"\qquad", ratios)},
     )
 
 
 @dataclass(frozen=True)
-class Prediction:
-    value: Fraction
-    confidence_interval: tuple[float, float] | None = None  # for the mean of such cases
-    prediction_interval: tuple[float, float] | None = None  # for one new case
+class Comparison:
+    """Whether the terms that `larger` adds to `smaller` explain more than chance would."""
+
+    smaller: Fit
+    larger: Fit
+    f: float | None
+    test: TailArea | None
+
+    @property
+    def df(self) -> int:
+        return self.smaller.error_df - self.larger.error_df
 
 
-def predict(
-    fit: Fit, case: Sequence[SupportsFloat], level: SupportsFloat = 0.95
-) -> Working[Prediction]:
-    if len(case) != fit.model_df:
-        raise InputError("case", f"Give one value for each of the {fit.model_df} predictors.")
-    confidence = LEVEL.check(level)
-    row = Matrix([[*[1] * fit.intercept, *case]], "case")
-    b = Matrix.column(fit.coefficients)
-    value = (row @ b)[0, 0]
+def compare(smaller: Fit, larger: Fit) -> Working[Comparison]:
+    """The F test between nested models that were fitted to the same rows."""
+    df, mse = smaller.error_df - larger.error_df, larger.sums["mse"]
+    gain = max(smaller.solution.sse - larger.solution.sse, Fraction(0))
+    f = as_float(gain / (df * mse)) if mse else None
+    test = f_tail(f, df, larger.error_df)
+    text = "The larger model always leaves less error. F asks if the drop is more than chance gives"
+    if test:
+        text += ": on ($df1, $df2) degrees of freedom, one at least this large has chance $p."
+    else:
+        text += ", but is undefined here, because the larger model leaves no error to measure by."
     yield Step(
-        "The prediction",
-        "Write the new case as a row like those of X, and multiply by the coefficients.",
-        r"\hat{Y}_h = \mathbf{x}_h^{\mathsf{T}} \mathbf{b} = $row $b = $value",
-        {"row": row, "b": b, "value": value},
+        "The F test between the two models",
+        text,
+        r"F = \frac{(\text{SSE}_{\text{smaller}} - \text{SSE}_{\text{larger}}) / $df1}"
+        r"{\text{MSE}_{\text{larger}}} = \frac{($before - $after) / $df1}{$mse} = $f",
+        {"df1": df, "df2": larger.error_df, "p": test, "f": f}
+        | {"before": smaller.sse, "after": larger.sse, "mse": larger.mse},
     )
-    if fit.mse is None:
-        return Prediction(value)
-    leverage = (row @ fit.inverse @ row.T)[0, 0]
-    critical = distributions.get("t")(df=fit.error_df).isf((1 - confidence) / 2)
-    yield Step(
-        "How unusual the new case is",
-        "The further a case lies from the middle of the data, the larger its leverage h and the "
-        "less sure the prediction. Both intervals also need t*, which holds the middle $level of "
-        "the t distribution on $df degrees of freedom.",
-        rf"h = \mathbf{{x}}_h^{{\mathsf{{T}}}} {_INVERSE} \mathbf{{x}}_h = $h \qquad t^{{*}} = $t",
-        {"h": leverage, "t": critical, "level": confidence, "df": fit.error_df},
-    )
-    intervals = []
-    for title, text, extra in _INTERVALS:
-        margin = critical * square_root(fit.mse * (extra + leverage))
-        low, high = as_float(value) - margin, as_float(value) + margin
-        factor = "(1 + $h)" if extra else "$h"
-        yield Step(
-            title,
-            text,
-            rf"\hat{{Y}}_h \pm t^{{*}} \sqrt{{\text{{MSE}} \cdot {factor.replace('$', '')}}} = "
-            rf"$value \pm $t \sqrt{{$mse \cdot {factor}}} = $low \text{{ to }} $high",
-            {
-                "value": value,
-                "t": critical,
-                "mse": fit.mse,
-                "h": leverage,
-                "low": low,
-                "high": high,
-            },
-        )
-        intervals.append((low, high))
-    return Prediction(value, *intervals)
-
-
-_INTERVALS = (
-    ("The confidence interval", "Where the mean response of all such cases is likely to lie.", 0),
-    (
-        "The prediction interval",
-        "Where one new case is likely to lie. It is wider, since a single case also scatters "
-        "about the mean.",
-        1,
-    ),
-)
+    return Comparison(smaller, larger, f, test)

@@ -1,31 +1,52 @@
 """A fitted linear model, and the statistics that follow from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import SupportsFloat
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore import distributions
+from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.floats import as_float, square_root
+from mathcore.inference.decision import LEVEL
 from mathcore.linalg import Matrix
-from mathcore.worked import TailArea
+from mathcore.linalg.entries import Array
+from mathcore.regression.design import Design
+from mathcore.regression.solving import Solution
+from mathcore.worked import TailArea, Value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
-    """Sums of squares and coefficients are exact. What the data cannot give is None."""
+    """Results are floats and NumPy arrays; what the data cannot give is None.
 
-    terms: tuple[str, ...]
-    intercept: bool
-    coefficients: list[Fraction]
-    inverse: Matrix  # of XᵀX
-    fitted: list[Fraction]
-    residuals: list[Fraction]
-    ssto: Fraction  # about the mean, or about 0 without an intercept
-    sse: Fraction
+    `in_full` gives a result as a fraction where the fit is exact. Results with one value to a row
+    are worked out when first asked for, from the arrays that were fitted.
+    """
+
+    design: Design
+    solution: Solution
+
+    def __repr__(self) -> str:
+        pairs = zip(self.terms, self.coefficients, strict=True)
+        return f"<Fit of {self.n} rows: {', '.join(f'{term} {b:.6g}' for term, b in pairs)}>"
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.design.terms
+
+    @property
+    def intercept(self) -> bool:
+        return self.design.intercept
 
     @property
     def n(self) -> int:
-        return len(self.fitted)
+        return self.design.n
 
     @property
     def model_df(self) -> int:
@@ -35,58 +56,142 @@ class Fit:
     def error_df(self) -> int:
         return self.n - len(self.terms)
 
-    @property
-    def ssr(self) -> Fraction:
-        return self.ssto - self.sse
+    @cached_property
+    def sums(self) -> dict[str, Fraction | None]:
+        """The sums of squares and their ratios, before rounding."""
+        sse, ssto = self.solution.sse, self.solution.ssto
+        msr, mse = _ratio(ssto - sse, self.model_df), _ratio(sse, self.error_df)
+        unexplained = _ratio(mse, _ratio(ssto, self.n - self.intercept))
+        return {
+            "ssto": ssto,
+            "sse": sse,
+            "ssr": ssto - sse,
+            "msr": msr,
+            "mse": mse,
+            "f": _ratio(msr, mse),
+            "r_squared": _ratio(ssto - sse, ssto),
+            "adjusted_r_squared": None if unexplained is None else 1 - unexplained,
+        }
 
-    @property
-    def msr(self) -> Fraction:
-        return self.ssr / self.model_df
+    def in_full(self, name: str) -> Value:
+        """One of `sums`, or the coefficients, as fractions if the fit is exact."""
+        if name == "coefficients":
+            return list(map(self.solution.held, self.solution.b))
+        return self.solution.held(self.sums[name])
 
-    @property
-    def mse(self) -> Fraction | None:
-        return self.sse / self.error_df if self.error_df else None
+    def _rounded(self, name: str) -> float | None:
+        value = self.sums[name]
+        return None if value is None else as_float(value)
+
+    ssto = property(lambda self: self._rounded("ssto"))
+    sse = property(lambda self: self._rounded("sse"))
+    ssr = property(lambda self: self._rounded("ssr"))
+    mse = property(lambda self: self._rounded("mse"))
+    f = property(lambda self: self._rounded("f"))
+    r_squared = property(lambda self: self._rounded("r_squared"))
+    adjusted_r_squared = property(lambda self: self._rounded("adjusted_r_squared"))
 
     @property
     def residual_sd(self) -> float | None:
-        return None if self.mse is None else square_root(self.mse)
-
-    @property
-    def r_squared(self) -> Fraction | None:
-        return self.ssr / self.ssto if self.ssto else None
-
-    @property
-    def f(self) -> float | None:
-        return as_float(self.msr / self.mse) if self.mse else None
+        mse = self.sums["mse"]
+        return None if mse is None else square_root(mse)
 
     @cached_property
-    def covariance(self) -> Matrix | None:
-        return None if self.mse is None else self.mse * self.inverse
+    def coefficients(self) -> Array:
+        return np.array(list(map(as_float, self.solution.b)))
 
     @cached_property
-    def standard_errors(self) -> list[float | None]:
-        covariance, places = self.covariance, range(len(self.terms))
-        return [None if covariance is None else square_root(covariance[k, k]) for k in places]
-
-    @cached_property
-    def t(self) -> list[float | None]:
-        if not self.mse:
-            return [None] * len(self.terms)
-        return [
-            (-1 if b < 0 else 1) * square_root(b * b / (self.mse * self.inverse[k, k]))
-            for k, b in enumerate(self.coefficients)
-        ]
-
-    @cached_property
-    def f_test(self) -> TailArea | None:
-        if self.f is None:
+    def standard_errors(self) -> Array | None:
+        if (mse := self.sums["mse"]) is None:
             return None
-        degrees = {"df1": self.model_df, "df2": self.error_df}
-        return tail_area("f", degrees, f"X >= {self.f:.15g}")
+        diagonal = self.solution.inverse.diagonal()
+        return np.array([square_root(mse * Fraction(each)) for each in diagonal])
+
+    @cached_property
+    def covariance(self) -> Array | None:
+        with np.errstate(over="ignore"):
+            return None if self.mse is None else self.mse * self.solution.inverse.astype(float)
+
+    @cached_property
+    def t(self) -> Array | None:
+        errors = self.standard_errors
+        return None if errors is None or not errors.all() else self.coefficients / errors
 
     @cached_property
     def t_tests(self) -> list[TailArea | None]:
-        degrees = {"df": self.error_df}
-        return [
-            None if t is None else tail_area("t", degrees, f"|X| >= {abs(t):.15g}") for t in self.t
-        ]
+        if self.t is None:
+            return [None] * len(self.terms)
+        return [tail_area("t", {"df": self.error_df}, f"|X| >= {_typed(abs(t))}") for t in self.t]
+
+    @property
+    def p(self) -> Array | None:
+        tests = [test.probability for test in self.t_tests if test]
+        return np.array(tests) if tests else None
+
+    @cached_property
+    def f_test(self) -> TailArea | None:
+        return f_tail(self.f, self.model_df, self.error_df)
+
+    @property
+    def f_p(self) -> float | None:
+        return self.f_test.probability if self.f_test else None
+
+    def critical_t(self, level: SupportsFloat) -> float:
+        """The t* with `level` of the errors' t distribution between −t* and t*."""
+        return critical_t(level, self.error_df)
+
+    def confidence_intervals(self, level: SupportsFloat = 0.95) -> Array | None:
+        """One row to a coefficient: its lower and upper limit."""
+        if self.standard_errors is None:
+            return None
+        margins = self.critical_t(level) * self.standard_errors
+        return np.column_stack([self.coefficients - margins, self.coefficients + margins])
+
+    @cached_property
+    def row_results(self) -> tuple[Matrix, Matrix]:
+        """Ŷ and e, in fractions if the fit is exact."""
+        response = self.design.response
+        if self.solution.exact:
+            fitted = Matrix.wrap(self.design.fractions) @ Matrix.column(self.solution.b)
+            return fitted, Matrix.wrap(response.best) - fitted
+        values = self.design.matrix @ self.coefficients if self.sse else response.floats
+        return Matrix.wrap(values), Matrix.wrap(response.floats - values)
+
+    @cached_property
+    def fitted(self) -> Array:
+        return np.asarray(self.row_results[0])[:, 0]
+
+    @cached_property
+    def residuals(self) -> Array:
+        return np.asarray(self.row_results[1])[:, 0]
+
+    def predict(self, x: ArrayLike) -> Array:
+        """The fitted values at new rows, laid out like the x that was fitted."""
+        rows = np.asarray(x, dtype=float)
+        if rows.ndim < 2:
+            rows = rows.reshape((-1, 1) if self.model_df == 1 else (1, -1))
+        if rows.shape[1:] != (self.model_df,):
+            raise InputError("x", f"Give each row {self.model_df} values, one to a predictor.")
+        b = self.coefficients
+        return np.asarray(rows @ b[self.intercept :] + b[0] * self.intercept)
+
+
+def critical_t(level: SupportsFloat, df: int) -> float:
+    return float(distributions.get("t")(df=df).isf((1 - LEVEL.check(level)) / 2))
+
+
+def f_tail(f: float | None, df1: int, df2: int) -> TailArea | None:
+    return None if f is None else tail_area("f", {"df1": df1, "df2": df2}, f"X >= {_typed(f)}")
+
+
+def each_or_none(values: Iterable[Value] | None, count: int) -> list[Value]:
+    """A result with one value to a term, as a list in which each may be undefined."""
+    return [None] * count if values is None else list(np.asarray(values).tolist())
+
+
+def _typed(statistic: float) -> str:
+    return f"{min(statistic, 1e308):.15g}"
+
+
+def _ratio(top: Fraction | None, bottom: Fraction | int | None) -> Fraction | None:
+    return top / bottom if top is not None and bottom else None

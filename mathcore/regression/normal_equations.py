@@ -1,177 +1,213 @@
-"""Least squares by the normal equations, in exact fractions, one matrix at a time.
+"""Least squares by the normal equations, one matrix at a time.
 
 The notation is that of Neter, Wasserman and Kutner, Applied Linear Statistical Models.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import SupportsFloat
+
+import numpy as np
 
 from mathcore.errors import InputError, quoted
-from mathcore.linalg import Matrix, SingularError
+from mathcore.linalg import Matrix
+from mathcore.regression.design import Design
 from mathcore.regression.inference import inference_steps
 from mathcore.regression.model import Fit
-from mathcore.worked import Step, Working
+from mathcore.regression.solving import (
+    WANTED_ERROR,
+    WORKING_DIGITS,
+    Equations,
+    Undetermined,
+    solve,
+)
+from mathcore.regression.sweeping import Dependence
+from mathcore.worked import Notice, Step, Table, Value, Working
 
 _MOST_ROWS_FOR_J = 100  # J is n by n
+_MOST_NAMED = 8
 X, Y, B, T = r"\mathbf{X}", r"\mathbf{Y}", r"\mathbf{b}", r"^{\mathsf{T}}"
 _MEAN_Y = rf"\frac{{1}}{{n}} {Y}{T}"
 
 
-def least_squares(
-    x: Iterable[Iterable[SupportsFloat]],
-    y: Iterable[SupportsFloat],
-    names: Sequence[str] = (),
-    intercept: bool = True,
-) -> Working[Fit | InputError]:
-    """The fit, or, when the data do not determine one, the reason."""
-    predictors, response = Matrix(x, "x"), Matrix.column(y, "y")
-    n, count = predictors.shape
-    if response.shape[0] != n:
-        raise InputError("y", f"There are {response.shape[0]} responses for {n} rows of x.")
-    terms = ("intercept",) * intercept + tuple(names or (f"x{k + 1}" for k in range(count)))
-    design = Matrix((1, *row) for row in predictors.rows) if intercept else predictors
+class UndeterminedError(InputError):
+    """Data that fix no single fit. X has `rank` independent columns, fewer than its `terms`."""
 
-    ones = "a 1 for the intercept, then " * intercept
-    yield from _show("X", X, design, f"Each row is one case: {ones}its predictors.")
-    yield from _show("Y", Y, response, "The responses that the model is to explain.")
-    transposed = yield from _show(
-        "Xᵀ", X + T, design.T, "Turning the rows into columns lets a product add up over the cases."
-    )
-    cross = yield from _show(
-        "XᵀX",
-        X + T + X,
-        transposed @ design,
-        "The sums of squares and products of X’s columns: the left side of the normal equations.",
-    )
-    moments = yield from _show(
-        "XᵀY",
-        X + T + Y,
-        transposed @ response,
-        "Each column of X times the response, summed: the right side of the normal equations.",
-    )
-    try:
-        inverse = cross.inverse()
-    except SingularError as error:
-        reason = _why_singular(n, terms, error.dependent, cross)
-        yield Step("XᵀX has no inverse", "$reason", values={"reason": reason}, outcome="singular")
-        return InputError("x", reason)
-    why = "Multiplying by the inverse solves the normal equations XᵀXb = XᵀY for b."
-    yield from _show("(XᵀX)⁻¹", f"({X}{T}{X})^{{-1}}", inverse, why)
-    b = yield from _show(
-        "b",
-        f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}",
-        inverse @ moments,
-        "The coefficients. No others give a smaller sum of squared errors.",
-    )
-    fitted = yield from _show(
-        "Ŷ", rf"\hat{{{Y}}} = {X}{B}", design @ b, "What the model predicts for each case."
-    )
-    residuals = yield from _show(
-        "e",
-        rf"\mathbf{{e}} = {Y} - \hat{{{Y}}}",
-        response - fitted,
-        "The residuals: how far each response lies above its fitted value.",
-    )
-    squares, ssto = yield from _total_variation(response, intercept)
-    sse = yield from _split_variation(b, transposed, response, squares, ssto)
-    fit = Fit(
-        terms, intercept, b.entries(), inverse, fitted.entries(), residuals.entries(), ssto, sse
-    )
+    rank: int
+    terms: tuple[str, ...]
+
+
+def fitted(design: Design) -> Fit | UndeterminedError:
+    """The fit alone, or, when the data do not determine one, the reason."""
+    solved = solve(design)
+    return _why(design, solved) if isinstance(solved, Undetermined) else Fit(design, solved)
+
+
+def least_squares(design: Design) -> Working[Fit | UndeterminedError]:
+    """The same, with every matrix on the way."""
+    solved = solve(design)
+    x = Matrix.wrap(design.fractions if solved.exact else design.matrix)
+    y = Matrix.wrap(design.response.best if solved.exact else design.response.floats)
+    yield from _equations(design, x, y, solved)
+    if isinstance(solved, Undetermined):
+        error = _why(design, solved)
+        values = {"reason": error.message}
+        yield Step("XᵀX has no inverse", "$reason", values=values, outcome="singular")
+        return error
+    fit = Fit(design, solved)
+    yield from _coefficients(fit)
+    yield from _total_variation(fit, y)
+    yield from _split_variation(fit)
     yield from inference_steps(fit)
     return fit
 
 
-def _show(name: str, latex: str, matrix: Matrix, why: str) -> Working[Matrix]:
-    rows, columns = matrix.shape
-    yield Step(
-        f"{name} ({rows} × {columns})",
-        why,
-        f"{latex} = $matrix",
-        {"matrix": matrix},
-        method="normal equations in exact fractions",
-    )
-    return matrix
+def _show(name: str, latex: str, matrix: Matrix, why: str, method: str = "") -> Step:
+    title = "{} ({} × {})".format(name, *matrix.shape)
+    return Step(title, why, f"{latex} = $matrix", {"matrix": matrix}, method=method)
 
 
-def _total_variation(y: Matrix, intercept: bool) -> Working[tuple[Fraction, Fraction]]:
-    """YᵀY and SSTO."""
-    n = y.shape[0]
-    row = yield from _show(
-        "Yᵀ", Y + T, y.T, "The responses as a row, to start the sums of squares."
-    )
-    shares = Fraction(1, n) * row
-    if intercept:
+def _equations(design: Design, x: Matrix, y: Matrix, solved: Equations) -> Iterator[Step]:
+    ones = "a 1 for the intercept, then " * design.intercept
+    method = "normal equations in " + ("exact fractions" if solved.exact else "extended precision")
+    yield _show("X", X, x, f"Each row is one case: {ones}its predictors.", method)
+    yield _show("Y", Y, y, "The responses that the model is to explain.")
+    why = "Turning the rows into columns lets a product add up over the cases."
+    yield _show("Xᵀ", X + T, x.T, why)
+    if not solved.exact:
+        yield Step(
+            "Multiply without losing digits",
+            "These numbers are too many or too long for fractions, and ordinary floating point "
+            "would round XᵀX too much. So each column is cut into a head H, whose products add up "
+            "with no rounding at all, and a tail L some millions of times smaller. Only the "
+            "products with L are rounded. XᵀY and YᵀY are found in the same way.",
+            rf"{X} = \mathbf{{H}} + \mathbf{{L}} \qquad {X}{T}{X} = "
+            + " + ".join(rf"\mathbf{{{a}}}{T}\mathbf{{{b}}}" for a in "HL" for b in "HL"),
+        )
+    why = "The sums of squares and products of X’s columns: the left side of the normal equations."
+    yield _show("XᵀX", X + T + X, solved.matrix(solved.products[:-1, :-1]), why)
+    why = "Each column of X times the response, summed: the right side of the normal equations."
+    yield _show("XᵀY", X + T + Y, solved.matrix(solved.products[:-1, -1]), why)
+
+
+def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
+    solution = fit.solution
+    why = "Multiplying by the inverse solves the normal equations XᵀXb = XᵀY for b."
+    yield _show("(XᵀX)⁻¹", f"({X}{T}{X})^{{-1}}", solution.matrix(solution.inverse), why)
+    why = "The coefficients. No others give a smaller sum of squared errors."
+    yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", _b(fit), why)
+    if passes := solution.passes:
+        yield Step(
+            "Check the accuracy",
+            "The equations were solved with numbers of $digits digits. The size of the tails and "
+            "of the inverse bounds the relative error that rounding can have left in b. While the "
+            "bound is above $wanted, the rows are read again and the tails are cut further.",
+            values={"digits": WORKING_DIGITS, "wanted": WANTED_ERROR},
+            table=Table(
+                ["Reading", "Cuts", "Error bound"],
+                [[k, each.cuts, float(f"{each.error:.1e}")] for k, each in enumerate(passes, 1)],
+            ),
+        )
+    values, residuals = fit.row_results
+    yield _show("Ŷ", rf"\hat{{{Y}}} = {X}{B}", values, "What the model predicts for each case.")
+    why = "The residuals: how far each response lies above its fitted value."
+    yield _show("e", rf"\mathbf{{e}} = {Y} - \hat{{{Y}}}", residuals, why)
+
+
+def _b(fit: Fit) -> Matrix:
+    return fit.solution.matrix(np.array(fit.solution.b, dtype=object))
+
+
+def _single(fit: Fit, number: Fraction) -> Matrix:
+    return fit.solution.matrix(np.array([number], dtype=object))
+
+
+def _total_variation(fit: Fit, y: Matrix) -> Iterator[Step]:
+    n, products = fit.n, fit.solution.products
+    squares = Fraction(products[-1, -1])
+    yield _show("Yᵀ", Y + T, y.T, "The responses as a row, to start the sums of squares.")
+    if fit.intercept:
         why = "Each response divided by the number of cases. These add up to the mean."
-        yield from _show("(1/n)Yᵀ", _MEAN_Y, shares, why)
-    squares = yield from _show("YᵀY", Y + T + Y, row @ y, "The sum of the squared responses.")
-    if not intercept:
+        yield _show("(1/n)Yᵀ", _MEAN_Y, y.T / n, why)
+    yield _show("YᵀY", Y + T + Y, _single(fit, squares), "The sum of the squared responses.")
+    if not fit.intercept:
         text = "Without an intercept, variation is measured about 0."
-        yield Step("SSTO", text, rf"\text{{SSTO}} = {Y}{T}{Y} = $total", {"total": squares[0, 0]})
-        return squares[0, 0], squares[0, 0]
+        total = {"total": fit.in_full("ssto")}
+        yield Step("SSTO", text, rf"\text{{SSTO}} = {Y}{T}{Y} = $total", total)
+        return
+    why = "The mean, once for each case."
     if n <= _MOST_ROWS_FOR_J:
-        why = "A square of ones. A row times J has the row’s total in every place."
-        ones = yield from _show("J", r"\mathbf{J}", Matrix.ones(n, n), why)
-        means = shares @ ones
+        about_j = "A square of ones. A row times J has the row’s total in every place."
+        yield _show("J", r"\mathbf{J}", Matrix.ones(n, n), about_j)
     else:
-        means = sum(shares.entries()) * Matrix.ones(1, n)
-    yield from _show("(1/n)YᵀJ", rf"{_MEAN_Y}\mathbf{{J}}", means, "The mean, once for each case.")
-    correction = yield from _show(
-        "(1/n)YᵀJY",
-        rf"{_MEAN_Y}\mathbf{{J}}{Y}",
-        means @ y,
-        "n times the squared mean: the part of YᵀY that the mean alone accounts for.",
-    )
-    ssto = yield from _difference(
-        "SSTO",
-        rf"{Y}{T}{Y} - {_MEAN_Y}\mathbf{{J}}{Y}",
-        (squares[0, 0], correction[0, 0]),
-        "The total sum of squares: all the variation of the response about its mean.",
-    )
-    return squares[0, 0], ssto
+        why += " J is a square of ones, which only adds the row up, so it is never built."
+    mean = Fraction(products[0, -1]) / n
+    means = Matrix.wrap(np.broadcast_to(_single(fit, mean).array, (1, n)))
+    yield _show("(1/n)YᵀJ", rf"{_MEAN_Y}\mathbf{{J}}", means, why)
+    latex, correction = rf"{_MEAN_Y}\mathbf{{J}}{Y}", n * mean**2
+    why = "n times the squared mean: the part of YᵀY that the mean alone accounts for."
+    yield _show("(1/n)YᵀJY", latex, _single(fit, correction), why)
+    why = "The total sum of squares: all the variation of the response about its mean."
+    yield _difference(fit, "SSTO", f"{Y}{T}{Y} - {latex}", (squares, correction), why)
 
 
-def _split_variation(
-    b: Matrix, transposed: Matrix, y: Matrix, squares: Fraction, ssto: Fraction
-) -> Working[Fraction]:
-    """SSE."""
-    row = yield from _show("bᵀ", B + T, b.T, "The coefficients as a row, to multiply Xᵀ by.")
-    fitted = yield from _show(
-        "bᵀXᵀ", B + T + X + T, row @ transposed, "The fitted values again, this time as a row."
-    )
-    explained = yield from _show(
-        "bᵀXᵀY", B + T + X + T + Y, fitted @ y, "The part of YᵀY that the model accounts for."
-    )
-    sse = yield from _difference(
-        "SSE",
-        f"{Y}{T}{Y} - {B}{T}{X}{T}{Y}",
-        (squares, explained[0, 0]),
-        "The error sum of squares: the squared residuals, added up.",
-    )
+def _split_variation(fit: Fit) -> Iterator[Step]:
+    solution = fit.solution
+    squares = Fraction(solution.products[-1, -1])
+    explained = squares - solution.sse
+    yield _show("bᵀ", B + T, _b(fit).T, "The coefficients as a row, to multiply Xᵀ by.")
+    why = "The fitted values again, this time as a row."
+    yield _show("bᵀXᵀ", B + T + X + T, fit.row_results[0].T, why)
+    latex, why = B + T + X + T + Y, "The part of YᵀY that the model accounts for."
+    yield _show("bᵀXᵀY", latex, _single(fit, explained), why)
+    why = "The error sum of squares: the squared residuals, added up."
+    yield _difference(fit, "SSE", f"{Y}{T}{Y} - {latex}", (squares, explained), why)
     why = "The regression sum of squares: the variation that the predictors explain."
-    yield from _difference("SSR", r"\text{SSTO} - \text{SSE}", (ssto, sse), why)
-    return sse
+    yield _difference(fit, "SSR", r"\text{SSTO} - \text{SSE}", (solution.ssto, solution.sse), why)
 
 
 def _difference(
-    name: str, latex: str, terms: tuple[Fraction, Fraction], why: str
-) -> Working[Fraction]:
-    first, second = terms
-    values = {"first": first, "second": second, "value": first - second}
-    formula = rf"\text{{{name}}} = {latex} = $first - $second = $value"
-    yield Step(f"{name} (1 × 1)", why, formula, values)
-    return first - second
+    fit: Fit, name: str, latex: str, terms: tuple[Fraction, Fraction], why: str
+) -> Step:
+    first, second = map(fit.solution.held, terms)
+    values: dict[str, Value] = {"first": first, "second": second, "is": fit.in_full(name.lower())}
+    formula = rf"\text{{{name}}} = {latex} = $first - $second = $is"
+    return Step(f"{name} (1 × 1)", why, formula, values)
 
 
-def _why_singular(n: int, terms: Sequence[str], dependent: int, cross: Matrix) -> str:
-    if n < len(terms):
-        return f"Finding {len(terms)} coefficients takes at least as many rows, not {n}."
-    name, earlier = quoted(terms[dependent]), cross.rows[:dependent]
-    if not cross[dependent, dependent]:
+def _why(design: Design, solved: Undetermined) -> UndeterminedError:
+    size, found = len(design.terms), solved.dependences
+    if design.n < size:
+        reason = (
+            f"Finding {size} coefficients takes at least as many rows, not {design.n}. "
+            "Add rows, or use fewer terms."
+        )
+    else:
+        causes = [_dependence(design, each, solved.exact) for each in found[:_MOST_NAMED]]
+        them = "that term" if len(found) == 1 else f"those {len(found)} terms"
+        rank = f"X has rank {size - len(found)} of {size}. Leave out {them} and fit again."
+        reason = " ".join([*causes, rank])
+    error = UndeterminedError(design.fields[0], reason)
+    error.rank, error.terms = size - len(found), design.terms
+    return error
+
+
+def _dependence(design: Design, found: Dependence, exact: bool) -> str:
+    name = quoted(design.terms[found.column])
+    if not found.causes:
         return f"{name} is 0 in every row, so its effect cannot be measured."
-    weights = Matrix(row[:dependent] for row in earlier).solve(row[dependent] for row in earlier)
-    used = [term for term, weight in zip(terms, weights.entries(), strict=False) if weight]
-    if used == ["intercept"]:
+    if design.intercept and found.causes == (0,):
         return f"{name} is the same in every row, so its effect cannot be told from the intercept."
-    others = " and ".join(map(quoted, used))
-    return f"{name} can be computed exactly from {others}, so their effects cannot be told apart."
+    others = listed([quoted(design.terms[k]) for k in found.causes])
+    how = "exactly" if exact else "to within rounding"
+    return f"{name} can be computed {how} from {others}, so their effects cannot be told apart."
+
+
+def listed(items: list[str], total: int | None = None) -> str:
+    """
+    >>> listed(["a", "b", "c"]), listed(["a"], 5)
+    ('a, b and c', 'a and 4 more')
+    """
+    shown = items[:_MOST_NAMED]
+    if more := (total or len(items)) - len(shown):
+        shown.append(f"{more:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

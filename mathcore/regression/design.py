@@ -1,0 +1,100 @@
+"""The numbers that a linear model is fitted to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+
+from mathcore.errors import InputError, quoted
+from mathcore.linalg.entries import Array, exact
+
+INTERCEPT = "intercept"
+MAX_EXACT_ROWS = 500
+MAX_TERMS = 1000
+_TYPED_DIGITS = 14  # a float with more was computed, and so already rounded
+_SMALLEST, _LARGEST = 1e-100, 1e100  # keeps every square and every ratio within a float
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """A column of floats, with NaN where one is missing, and the fractions they stand for."""
+
+    floats: Array
+    fractions: Array | None = None
+
+    @classmethod
+    def of(cls, numbers: Any) -> "Values":
+        """A short column is known exactly if each number is a fraction or looks typed."""
+        floats = np.asarray(numbers, dtype=float)
+        if len(floats) > MAX_EXACT_ROWS or not np.isfinite(floats).all():
+            return cls(floats)
+        cells = np.asarray(numbers).tolist()
+        if not all(isinstance(cell, Rational) or _looks_typed(float(cell)) for cell in cells):
+            return cls(floats)
+        return cls(floats, np.array([exact(cell, "x") for cell in cells], dtype=object))
+
+    @classmethod
+    def ones(cls, count: int) -> "Values":
+        return cls.of(np.broadcast_to(1.0, count))
+
+    def __mul__(self, other: "Values") -> "Values":
+        with np.errstate(all="ignore"):
+            floats = self.floats * other.floats
+        if self.fractions is None or other.fractions is None:
+            return Values(floats)
+        return Values(floats, self.fractions * other.fractions)
+
+    @property
+    def best(self) -> Array:
+        return self.floats if self.fractions is None else self.fractions
+
+
+def _looks_typed(number: float) -> bool:
+    whole = number.is_integer() and abs(number) < 2**53
+    return whole or float(f"{number:.{_TYPED_DIGITS}g}") == number
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The columns of X, one for each of `terms`, and Y. An intercept's ones come first."""
+
+    terms: tuple[str, ...]
+    columns: tuple[Values, ...]
+    response: Values
+    intercept: bool
+    response_name: str = "y"
+    fields: tuple[str, str] = ("x", "y")  # what an error about X, or about Y, names
+
+    @property
+    def n(self) -> int:
+        return len(self.response.floats)
+
+    @property
+    def with_response(self) -> tuple[Values, ...]:
+        return (*self.columns, self.response)
+
+    @cached_property
+    def matrix(self) -> Array:
+        """X, in floats."""
+        return np.array([column.floats for column in self.columns]).T
+
+    @cached_property
+    def fractions(self) -> Array:
+        """X as exactly as it is known."""
+        return np.array([column.best for column in self.columns]).T
+
+    def check_size(self, place: int, squares: float) -> None:
+        """Refuse a column, the response being the last, whose sum of squares is out of range."""
+        values = self.with_response[place].floats
+        if _SMALLEST**2 <= squares <= _LARGEST**2 or not values.any():
+            return
+        name = quoted((*self.terms, self.response_name)[place])
+        field = self.fields[place == len(self.terms)]
+        if (bad := np.flatnonzero(~np.isfinite(values))).size:
+            cause = f"{name} is {values[bad[0]]} in row {bad[0] + 1}"
+            raise InputError(field, f"{cause}. Leave out the rows that lack a finite number.")
+        size = "large" if np.abs(values).max() > 1 else "small"
+        limits = f"a column’s length must lie between {_SMALLEST:g} and {_LARGEST:g}"
+        raise InputError(field, f"{name} is too {size}: {limits}. Change its units.")

@@ -1,0 +1,119 @@
+"""How well each row fits, how hard it pulls on the fit, and how far the predictors overlap."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from mathcore.floats import as_float
+from mathcore.linalg.entries import Array
+from mathcore.regression.model import Fit
+
+_BLOCK_ROWS = 4096
+_ALONE = 1e-9  # a row with leverage this near 1 fixes its own fitted value
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnostics:
+    """Arrays with one value to a row, and NaN where it is undefined."""
+
+    fit: Fit
+
+    @cached_property
+    def leverage(self) -> Array:
+        """The diagonal of the hat matrix, which is itself never built."""
+        design, solution = self.fit.design, self.fit.solution
+        if solution.whitening is None:
+            return np.array([as_float(solution.leverage(row)) for row in design.fractions])
+        result = np.empty(design.n)
+        for start in range(0, design.n, _BLOCK_ROWS):
+            block = solution.whitening.T @ design.matrix[start : start + _BLOCK_ROWS].T
+            result[start : start + _BLOCK_ROWS] = np.einsum("ij,ij->j", block, block)
+        return np.minimum(result, 1, out=result)
+
+    @cached_property
+    def _room(self) -> Array:
+        room = 1 - self.leverage
+        room[room < _ALONE] = np.nan
+        return np.asarray(room)
+
+    @cached_property
+    def standardised(self) -> Array:
+        """Each residual over its own standard error."""
+        return np.asarray(
+            self.fit.residuals / np.sqrt(self._room) / (self.fit.residual_sd or np.nan)
+        )
+
+    @cached_property
+    def cooks_distance(self) -> Array:
+        return np.asarray(self.standardised**2 * self.leverage / self._room / len(self.fit.terms))
+
+    def quantiles(self, most: int) -> tuple[Array, Array]:
+        """Normal quantiles and the standardised residuals in order; at most about `most` pairs.
+
+        Those kept are evenly spread along the normal axis, so the far tails are there in full.
+        """
+        ordered = np.sort(self.standardised[np.isfinite(self.standardised)])
+        count = len(ordered)
+        offset = 3 / 8 if count <= 10 else 1 / 2  # as R's qqnorm has it
+        ranks = np.arange(count)
+        if count > most:
+            edge = special.ndtri(0.5 / count)
+            spread = special.ndtr(np.linspace(edge, -edge, most)) * count
+            ranks = np.unique(spread.astype(int).clip(0, count - 1))
+        return special.ndtri((ranks + 1 - offset) / (count + 1 - 2 * offset)), ordered[ranks]
+
+    @cached_property
+    def inflation(self) -> list[float | None]:
+        """Each term's variance inflation factor; about 0, not the mean, without an intercept."""
+        fit, products = self.fit, self.fit.solution.products
+        factors: list[float | None] = [None] * fit.intercept
+        for k in range(fit.intercept, len(fit.terms)):
+            spread = (
+                Fraction(products[k, k]) - fit.intercept * Fraction(products[0, k]) ** 2 / fit.n
+            )
+            factors.append(as_float(spread * Fraction(fit.solution.inverse[k, k])))
+        return factors
+
+    @cached_property
+    def durbin_watson(self) -> float | None:
+        """Near 2 if neighbouring residuals are unrelated, and near 0 if they move together."""
+        changes = np.diff(self.fit.residuals)
+        return float(changes @ changes) / self.fit.sse if self.fit.sse else None
+
+
+def largest(values: Array, count: int) -> Array:
+    """The places of the largest values, from the top down, passing over NaN."""
+    # Sorting only what beats a sample's best is several times quicker on a million rows.
+    sample = values[:: max(len(values) // 5000, 1)]
+    floor = np.sort(sample[np.isfinite(sample)])[-count:]
+    places = np.flatnonzero(values >= (floor[0] if len(floor) == count else -np.inf))
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+def thinned(x: Array, y: Array, across: int, up: int) -> tuple[Array, Array]:
+    """The place of one point in each occupied cell of a grid, and how many points the cell holds.
+
+    A point far from the others has a cell to itself, and the outermost four stand for theirs.
+    """
+    if not (defined := np.isfinite(x) & np.isfinite(y)).all():
+        places = np.flatnonzero(defined)
+        kept, counts = (
+            thinned(x[places], y[places], across, up) if places.size else (places, places)
+        )
+        return places[kept], counts
+    cells, ends = np.zeros(len(x), np.int32), []
+    for values, size in ((x, across), (y, up)):
+        low, high = values.argmin(), values.argmax()
+        scaled = values - values[low]
+        scaled *= (size - 0.5) / (values[high] - values[low] or 1)
+        cells *= size
+        cells += scaled.astype(np.int32)
+        ends += [low, high]
+    counts = np.bincount(cells)
+    chosen = np.zeros(len(counts), np.intp)
+    chosen[cells] = np.arange(len(x))
+    chosen[cells[ends]] = ends
+    return chosen[counts > 0], counts[counts > 0]

@@ -1,0 +1,205 @@
+"""Trends through a series, and forecasts from them."""
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.linalg.entries import Array
+from mathcore.params import Domain, Option, Param
+from mathcore.regression.design import INTERCEPT, Design, Values
+from mathcore.regression.diagnostics import Diagnostics
+from mathcore.regression.model import Fit, critical_t
+from mathcore.regression.normal_equations import fitted, listed
+from mathcore.regression.prediction import Prediction, predict, unlogged
+from mathcore.regression.timeline import Timeline
+from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
+
+MODEL = Option(
+    "model",
+    "Trend",
+    {
+        "linear": "Linear",
+        "polynomial": "Polynomial",
+        "exponential": "Exponential",
+        "moving-average": "Moving average",
+    },
+)
+DEGREE = Param("degree", "", "Degree", Domain(1, 10, whole=True), 2, (1, 6))
+WINDOW = Param("window", "k", "Values averaged", Domain(1, whole=True), 3, (1, 12))
+AHEAD = Param("ahead", "", "Periods to forecast", Domain(1, 120, whole=True), 6, (1, 24))
+_LARGEST = 1e100
+_FIRST_ROWS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Values in order of time."""
+
+    timeline: Timeline
+    values: Values
+    rows: Array  # in the table, from 1
+
+
+@dataclass(frozen=True, eq=False)
+class Trend:
+    series: Series
+    model: str
+    fitted: Array  # NaN until a moving average has enough values
+    future: Array  # the t of each forecast
+    forecasts: Sequence[Prediction]
+    level: float
+    fit: Fit | None = None
+
+    @property
+    def residuals(self) -> Array:
+        return np.asarray(self.series.values.floats - self.fitted)
+
+    @property
+    def growth(self) -> tuple[float, float] | None:
+        """An exponential trend's starting value, and its factor for each unit of t."""
+        if not self.fit or self.model != "exponential":
+            return None
+        with np.errstate(over="ignore"):
+            start, factor = np.exp(self.fit.coefficients).tolist()
+        return start, factor
+
+
+def series_of(times: Array, values: Array, rows: Array) -> Working[Series]:
+    """`times` are numbers or NumPy dates, in any order. NaN and NaT are missing."""
+    complete = (times == times) & (values == values)
+    if dropped := int(np.count_nonzero(~complete)):
+        named = listed(list(map(str, rows[~complete][:20])), dropped)
+        yield Notice(f"Left out for a missing time or value: row{'s' * (dropped > 1)} {named}.")
+    if (order := np.flatnonzero(complete)).size < 2:
+        raise InputError("value", "A trend needs two values or more. Add rows.")
+    order = order[np.argsort(times[order], kind="stable")]
+    for field, column in (("value", values), ("time", times)):
+        if column.dtype == float and np.abs(column[order]).max() > _LARGEST:
+            raise InputError(field, f"These numbers pass {_LARGEST:g}. Change their units.")
+    timeline = Timeline.of(times[order])
+    series = Series(timeline, Values.of(values[order]), rows[order])
+    t, y = timeline.t.best[:_FIRST_ROWS], series.values.best[:_FIRST_ROWS]
+    counted = f"the number of {timeline.unit}" if timeline.unit else "the time"
+    yield Step(
+        "Count time from the start",
+        f"With the rows in order of time, t is {counted} since $first. Forecasts go on from the "
+        "last row in steps of $step, the usual gap. The table shows the first rows.",
+        values={"first": timeline.labels(t[:1])[0], "step": timeline.step},
+        table=Table(["Time", "t", "y"], list(zip(timeline.labels(t), t, y, strict=True))),
+    )
+    return series
+
+
+def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> Working[Trend]:
+    """A linear, polynomial or exponential trend by least squares."""
+    degree = int(DEGREE.check(degree)) if MODEL.check(model) == "polynomial" else 1
+    t, y, logged = series.timeline.t, series.values, model == "exponential"
+    if (distinct := np.count_nonzero(np.diff(t.floats)) + 1) <= degree:
+        cause = f"Degree {degree} needs {degree + 1} different times, and there are {distinct}"
+        raise InputError("degree", f"{cause}. Lower it.")
+    if logged:
+        y = yield from _logarithms(series)
+    terms = (INTERCEPT, "t", *(f"t^{k}" for k in range(2, degree + 1)))
+    columns = (Values.ones(len(y.floats)), *accumulate([t] * degree, operator.mul))
+    fit = fitted(Design(terms, columns, y, True, fields=("time", "value")))
+    if isinstance(fit, InputError):
+        raise fit
+    yield _equations_step(fit)
+    future, forecasts = series.timeline.ahead(int(AHEAD.check(ahead))), list[Prediction]()
+    for moment in future:
+        working = predict(fit, [moment**k for k in range(1, degree + 1)], level)
+        forecasts.append(answer_of(working) if forecasts else (yield from working))
+    if logged:
+        logs, forecasts = forecasts, [unlogged(each, "log") or each for each in forecasts]
+        text = "The same is done to the ends of each interval, which makes it lopsided."
+        values = {"log": logs[0].value, "value": forecasts[0].value}
+        yield Step("Undo the logarithm", text, r"\hat{y} = e^{$log} = $value", values)
+    if not fit.error_df:
+        yield Notice("The trend passes through every point, so nothing is left to give intervals.")
+    elif (ratio := Diagnostics(fit).durbin_watson) is not None and ratio < 1 and fit.n >= 8:
+        yield Notice(
+            f"Neighbouring residuals move together (Durbin–Watson {ratio:.2f}, where 2 is "
+            "unrelated), so the intervals may be too narrow. Another trend may suit better."
+        )
+    heights = np.exp(fit.fitted) if logged else fit.fitted
+    return Trend(series, model, heights, future, forecasts, level, fit)
+
+
+def _logarithms(series: Series) -> Working[Values]:
+    values = series.values.floats
+    if (bad := np.flatnonzero(values <= 0)).size:
+        cause = f"An exponential trend needs values above 0, but row {series.rows[bad[0]]} has"
+        raise InputError("model", f"{cause} {values[bad[0]]:g}. Choose another trend.")
+    yield Step(
+        "Take logarithms",
+        "Growth by a fixed percentage is a straight line in the logarithm of y.",
+        r"y = a \cdot g^{t} \qquad \ln y = \ln a + t \ln g",
+    )
+    return Values(np.log(values))
+
+
+def _equations_step(fit: Fit) -> Step:
+    solution = fit.solution
+    parts = solution.products[:-1, :-1], solution.products[:-1, -1], np.array(solution.b)
+    return Step(
+        "Fit by least squares",
+        "Each row of X holds 1 and the powers of t. The normal equations XᵀXb = XᵀY give the "
+        "coefficients, and leave a mean squared error of $mse.",
+        r"$cross \mathbf{b} = $moments \qquad \mathbf{b} = $b",
+        dict(zip(("cross", "moments", "b"), map(solution.matrix, parts), strict=True), mse=fit.mse),
+        method="least squares",
+    )
+
+
+def moving_average(series: Series, window: int, ahead: int, level: float) -> Working[Trend]:
+    """Each time's mean of the last `window` values. The last mean is the forecast."""
+    y, window = series.values.floats, int(WINDOW.check(window))
+    if window > len(y):
+        raise InputError("window", f"The series has only {len(y)} values. Average fewer.")
+    means = np.concatenate([np.full(window - 1, np.nan), _window_sums(y, window) / window])
+    last = y[-window:].tolist()
+    shown = last if window <= _FIRST_ROWS else [*last[:2], Formula(r"\cdots"), last[-1]]
+    yield Step(
+        "Average the last $k values",
+        "The same is done at every time. The last average is the forecast for all that follow, so "
+        "it lags behind a series that is rising or falling.",
+        r"\hat{y} = \frac{$sum}{$k} = $mean",
+        {"k": window, "sum": Formula.join("+", shown), "mean": means[-1]},
+        method="moving average",
+    )
+    future, value = series.timeline.ahead(int(AHEAD.check(ahead))), float(means[-1])
+    forecasts, rows = [], []
+    for lead in range(1, len(future) + 1):
+        misses = y[window - 1 + lead :] - means[window - 1 : -lead]
+        if len(misses) < 2:
+            forecasts.append(Prediction(value))
+            continue
+        typical, critical = math.sqrt(misses @ misses / len(misses)), critical_t(level, len(misses))
+        margin = critical * typical
+        forecasts.append(Prediction(value, None, (value - margin, value + margin)))
+        rows.append([lead, len(misses), typical, critical, margin])
+    yield Step(
+        "See how such forecasts did before",
+        "Every earlier average is tried as a forecast so many periods ahead. The root mean square "
+        "of its misses, times t*, is the interval’s margin. With under two trials there is none.",
+        table=Table(["Ahead", "Trials", "Typical miss", "t*", "Margin"], rows[:12]),
+    )
+    return Trend(series, "moving-average", means, future, forecasts, level)
+
+
+def _window_sums(values: Array, window: int) -> Array:
+    """Built by doubling, since in a running total one huge value would spoil all later sums."""
+    count = len(values) - window + 1
+    sums, runs, start = np.zeros(count), values, 0
+    for bit in range(window.bit_length()):
+        length = 1 << bit
+        if window & length:
+            sums += runs[start : start + count]
+            start += length
+        runs = runs[:-length] + runs[length:]
+    return sums

@@ -1,0 +1,141 @@
+"""What the regression pages share: one analysis, given as JSON and shown as blocks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from mathcore.regression import Analysis, Diagnostics, Fit
+from mathcore.regression.analysis import Case
+from mathcore.regression.model import each_or_none
+from mathcore.worked import Formula, Value
+from webapp.blocks import Answer, Block, Heading, Links, Prose, Steps
+from webapp.fields import Inputs, Query
+from webapp.lesson import Lesson
+from webapp.links import Link, shaded, unlinked
+from webapp.pages.regression import listings, plots
+
+MOST_ROWS_IN_JSON = 10_000
+_MOST_TERMS_WRITTEN = 12
+_MOST_TEST_LINKS = 8
+_SUMS = ("ssr", "sse", "ssto", "mse", "r_squared", "adjusted_r_squared")
+
+
+class RegressionPage(Lesson[Analysis]):
+    section = "regression"
+    tabs = (
+        Link("Any table", "/regression"),
+        Link("Zarthan", "/regression/zarthan"),
+        Link("Move the line", "/lessons/least-squares"),
+        Link("Trends", "/lessons/trend"),
+    )
+
+    def answer(self, result: Analysis) -> Mapping[str, Value]:
+        fit, rows = result.fit, result.rows
+        common = {
+            "formula": result.model.text,
+            "terms": fit.terms,
+            "n": len(rows),
+            "dropped": len(result.dropped),
+            "dropped_rows": result.dropped[:MOST_ROWS_IN_JSON],
+        }
+        if not isinstance(fit, Fit):
+            undefined = "coefficients standard_errors t p ssr sse ssto f f_p r_squared residual_sd"
+            return common | dict.fromkeys(undefined.split()) | {"rank": fit.rank}
+        size, checks = len(fit.terms), Diagnostics(fit)
+        answer = common | {name: fit.in_full(name) for name in ("coefficients", *_SUMS)}
+        answer |= {
+            "standard_errors": each_or_none(fit.standard_errors, size),
+            "t": each_or_none(fit.t, size),
+            "p": list(map(unlinked, fit.t_tests)),
+            "confidence_intervals": fit.confidence_intervals(result.level),
+            "variance_inflation": checks.inflation,
+            "rank": size,
+            "f": fit.f,
+            "f_p": fit.f_p,
+            "residual_sd": fit.residual_sd,
+            "predictions": [_prediction(case) | _case(case) for case in result.cases],
+        }
+        if result.cases:
+            answer |= _prediction(result.cases[0])
+        if test := result.comparison:
+            degrees = {"df1": test.df, "df2": test.larger.error_df}
+            answer["comparison"] = degrees | {"f": test.f, "p": unlinked(test.test)}
+        if fit.n <= MOST_ROWS_IN_JSON:
+            fitted, residuals = (each.entries() for each in fit.row_results)
+            answer |= {"rows": rows.places, "fitted": fitted, "residuals": residuals}
+            answer |= {"leverage": checks.leverage, "cooks_distance": checks.cooks_distance}
+        return answer
+
+    def show(self, result: Analysis, inputs: Inputs, query: Query) -> Iterator[Block]:
+        fit = result.fit
+        if not isinstance(fit, Fit):
+            undefined = Formula(r"\mathbf{b} \text{ is undefined}")
+            yield Answer([undefined], Prose("$reason", reason=fit.message))
+            yield Steps()
+            return
+        checks = Diagnostics(fit)
+        yield Answer([equation(fit)], _meaning(result, fit))
+        yield from plots.of_fit(result, fit)
+        yield from listings.results(result, fit, checks)
+        labels = ["F test", *(f"t test of {term}" for term in fit.terms)]
+        tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
+        if links := [replace(shaded(test), label=label) for label, test in tests if test]:
+            yield Links("See each test shaded", links[:_MOST_TEST_LINKS])
+        yield Heading("Checking the fit")
+        yield from plots.of_checks(result, checks)
+        yield from listings.rows_and_matrices(result, fit, checks)
+        yield Steps()
+
+
+def _prediction(case: Case) -> dict[str, Value]:
+    found = vars(case.prediction).copy()
+    return {"prediction": found.pop("value"), **found}
+
+
+def _case(case: Case) -> dict[str, Value]:
+    return {"row": case.row, "values": case.values}
+
+
+def signed_sum(coefficients: Sequence[Any], names: Sequence[Value | None]) -> Formula:
+    """A sum such as 3 − 2 × a. A coefficient whose name is None stands alone."""
+    parts: list[Formula] = []
+    for b, name in list(zip(coefficients, names, strict=True))[:_MOST_TERMS_WRITTEN]:
+        sign, size = ("-" if b < 0 else "+", abs(b)) if parts else ("", b)
+        times = "" if name is None else r" \times $name"
+        parts.append(Formula(f"{sign} $size{times}", size=size, name=name))
+    return Formula.join("", parts + [Formula(r"+ \cdots")] * (len(names) > len(parts)))
+
+
+def equation(fit: Fit) -> Formula:
+    names = [*[None] * fit.intercept, *fit.terms[fit.intercept :]]
+    right = signed_sum(list(map(fit.solution.held, fit.solution.b)), names)
+    return Formula("$name = $right", name=fit.design.response_name, right=right)
+
+
+def _meaning(result: Analysis, fit: Fit) -> Prose:
+    text = "From $n rows, R² is $r2 and adjusted R² is $adjusted"
+    text += "." if fit.intercept else ", both measured about 0 since there is no intercept."
+    values: dict[str, Value] = {
+        "n": f"{fit.n:,}",
+        "r2": fit.r_squared,
+        "adjusted": fit.adjusted_r_squared,
+        "sd": fit.residual_sd,
+        "name": fit.design.response_name,
+        "percent": 100 * result.level,
+    }
+    if fit.residual_sd:
+        text += " The residuals’ standard deviation is $sd."
+    if result.cases:
+        case = result.cases[0]
+        spelt = [Formula("$name = $value", name=k, value=v) for k, v in case.values.items()]
+        text += " For row $row" if case.row else " At $case" if spelt else " For any case"
+        text += ", the predicted $name is $value."
+        values |= {"row": case.row, "case": spelt, "value": case.prediction.value}
+        mean, single = case.prediction.confidence_interval, case.prediction.prediction_interval
+        if mean and single:
+            text += (
+                " The $percent% confidence interval for the mean of such cases is $a to $b; the "
+                "prediction interval for one of them is $c to $d."
+            )
+            values |= dict(zip("abcd", (*mean, *single), strict=True))
+    return Prose(text, **values)

@@ -1,0 +1,108 @@
+"""Lists that spell a formula, for readers who would rather pick columns than type."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import combinations
+
+from mathcore import InputError
+from mathcore.regression.formula import Model, read_formula, spell_name
+from webapp.fields import Builder, ChoiceField, Group
+from webapp.stored.dataset import Dataset
+
+_MOST_COLUMNS = 40
+_MOST_SUGGESTED = 8
+_FEW_CATEGORIES = 12
+_USES = {
+    "number": {
+        "{0}": "as it is",
+        "{0} + I({0}^2)": "with its square",
+        "{0} + I({0}^2) + I({0}^3)": "up to its cube",
+        "log({0})": "its logarithm",
+        "C({0})": "as categories",
+    },
+    "text": {"{0}": "as categories"},
+    "date": {"{0}": "in days"},
+}
+
+
+def suggested_formula(table: Dataset) -> str:
+    """The first column of numbers, explained by the next few, or else by a category."""
+    usable = [c for c in table.columns if c.missing < table.reading.rows]
+    numbers = [c.name for c in usable if c.kind == "number" and not c.identifier]
+    numbers = numbers if len(numbers) > 1 else table.names("number")
+    others = [
+        c.name for c in usable if c.kind == "date" or 1 < len(c.categories) <= _FEW_CATEGORIES
+    ]
+    room = max(min(_MOST_SUGGESTED, table.rows - 2), 1)
+    terms = map(spell_name, numbers[1 : 1 + room] or others[:1])
+    return f"{spell_name(numbers[0])} ~ {' + '.join(terms) or 1}" if numbers else ""
+
+
+def column_picker(table: Dataset, formula: str) -> Builder:
+    """Set to what `formula` says, as far as the lists can spell it."""
+    model = _model(formula, table)
+    held = _terms(model)
+    numbers = table.names("number")
+    responses = {spell_name(name): name for name in numbers}
+    responses |= {f"log({spell_name(name)})": f"log of {name}" for name in numbers}
+    said = model.response.name if model else ""
+    said = spell_name(said) if said in numbers else said
+    response = ChoiceField("pick_response", "Response", responses, default=said)
+
+    uses = []
+    offered = [c for c in table.columns if c.kind != "text" or not c.identifier][:_MOST_COLUMNS]
+    for place, column in enumerate(offered):
+        name = spell_name(column.name)
+        choices = {use.format(name): label for use, label in _USES[column.kind].items()}
+        fitting = [text for text in choices if _spelling(text, column.name, name) <= held]
+        chosen = fitting[-1] if fitting else ""
+        uses.append(ChoiceField(f"pick_{place}", column.name, {"": "—"} | choices, default=chosen))
+    crossed = bool(model and any(len(term) > 1 for term in model.terms))
+    options = [
+        _switch("pick_intercept", "Intercept", not model or model.intercept),
+        _switch("pick_pairs", "Interactions", crossed),
+    ]
+
+    def compose(texts: Mapping[str, str]) -> str:
+        left = texts[response.name]
+        if left not in responses:
+            return ""  # the lists were drawn for another table
+        picked = [
+            texts[each.name]
+            for each in uses
+            if texts[each.name] in each.choices.keys() - {""}
+            and left not in (spell_name(each.label), f"log({spell_name(each.label)})")
+        ]
+        if texts["pick_pairs"] == "yes":
+            firsts = [text.partition(" + I(")[0] for text in picked]
+            picked += map(":".join, combinations(firsts, 2))
+        terms = ["0"] * (texts["pick_intercept"] == "no") + picked
+        return f"{left} ~ {' + '.join(terms) or 1}"
+
+    groups = [Group("", [response]), Group("Predictors", uses, side_by_side=True)]
+    groups.append(Group("", options, side_by_side=True))
+    return Builder("formula", "Or pick columns:", groups, compose)
+
+
+def _switch(name: str, label: str, on: bool) -> ChoiceField:
+    return ChoiceField(name, label, {"yes": "yes", "no": "no"}, default="yes" if on else "no")
+
+
+def _model(formula: str, table: Dataset) -> Model | None:
+    with suppress(InputError):
+        return read_formula(formula, table)
+    return None
+
+
+def _terms(model: Model | None) -> set[str]:
+    """The model's single factors, by name, with C(…) round the categorical ones too."""
+    factors = [term[0] for term in model.terms if len(term) == 1] if model else []
+    return {f.name for f in factors} | {
+        f"C({spell_name(f.name)})" for f in factors if f.categorical
+    }
+
+
+def _spelling(text: str, name: str, spelt: str) -> set[str]:
+    """The names of the factors that one of a list's choices brings."""
+    first, *powers = text.split(" + I(")
+    return {name if first == spelt else first, *(f"I({power}" for power in powers)}

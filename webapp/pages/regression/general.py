@@ -1,0 +1,93 @@
+"""Regression on any stored or pasted table."""
+
+from collections.abc import Sequence
+
+from mathcore import InputError
+from mathcore.inference.decision import LEVEL
+from mathcore.regression import Analysis, analyse
+from mathcore.worked import Notice, Working
+from webapp.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
+from webapp.lesson import Example
+from webapp.pages.regression.base import RegressionPage
+from webapp.pages.regression.builder import column_picker, suggested_formula
+from webapp.stored.field import TableField
+
+TABLE = TableField(default="zarthan", resets=["formula", "new", "versus"])
+# Made up for these examples.
+_SEEDLINGS = (
+    "height,weeks,soil\n4.1,1,clay\n5.9,2,clay\n8.2,3,clay\n9.6,4,clay\n12.1,5,clay\n"
+    "5.2,1,loam\n8.8,2,loam\n11.7,3,loam\n15.6,4,loam\n18.4,5,loam\n"
+    "3.3,1,sand\n4.9,2,sand\n5.8,3,sand\n,4,sand\n8.9,5,sand"
+)
+_BRAKING = (
+    "distance,speed\n6.2,20\n10.9,30\n17.8,40\n24.1,50\n35.3,60\n44,70\n57.9,80\n69.2,90\n"
+    "86.5,100\n100.4,110\n121.7,120"
+)
+
+
+class Regression(RegressionPage):
+    slug = "regression"
+    title = "Regression on any table"
+    summary = "Fit a formula to your own data, with every matrix, test and check."
+    intro = (
+        "Explain one column of a table by others. Choose, paste or upload a table, then pick "
+        "columns or type a formula. The fit comes with its tests, predictions and checks, and "
+        "with every matrix of the calculation."
+    )
+    examples = (
+        Example(
+            "Sales in 15 districts", {"table": "zarthan", "formula": "sales ~ population + income"}
+        ),
+        Example(
+            "Categories that interact",
+            {"data": _SEEDLINGS, "formula": "height ~ weeks * soil", "versus": "weeks + soil"},
+        ),
+        Example(
+            "A curve",
+            {"data": _BRAKING, "formula": "distance ~ speed + I(speed^2)", "new": "speed=75"},
+        ),
+        Example("A power law", {"data": _BRAKING, "formula": "log(distance) ~ log(speed)"}),
+        Example(
+            "Collinear columns",
+            {"data": _BRAKING, "formula": "distance ~ speed + I(speed/3.6)"},
+        ),
+    )
+
+    @property
+    def path(self) -> str:
+        return "/regression"
+
+    def form(self, query: Query) -> Sequence[Group]:
+        table = TABLE.peek(query)
+        formula = TextField(
+            "formula",
+            "Formula",
+            default=suggested_formula(table) if table else "",
+            optional=True,
+            hint="y ~ a + b. Also a*b, I(x^2), log(x), C(x) for categories, 0 + for no intercept "
+            "and a dot for all other columns.",
+        )
+        model: list[Field | Builder] = [formula]
+        if table and table.names("number"):
+            model.append(column_picker(table, formula.text(query).strip() or formula.default))
+        hint = "One to a line, such as a=2, b=high; or just the values, in the formula’s order."
+        new = TextField("new", "New cases", lines=2, optional=True, hint=hint)
+        hint = "A formula with terms added or removed. An F test says if they matter."
+        versus = TextField("versus", "Other model", optional=True, hint=hint)
+        return [
+            Group("", [TABLE]),
+            Group("", model),
+            Group("Predict", [new, NumberField.of(LEVEL)], folded=True),
+            Group("Compare with another model", [versus], folded=True),
+        ]
+
+    def solve(self, inputs: Inputs) -> Working[Analysis]:
+        table = inputs["table"]
+        if not inputs["formula"]:
+            raise InputError(
+                "table", "This table has no column of numbers to explain. Use another."
+            )
+        new, versus = inputs["new"] or "", inputs["versus"] or ""
+        result = yield from analyse(table, inputs["formula"], new, versus, inputs["level"])
+        yield from map(Notice, table.notices([*result.rows.numbers, *result.rows.categories]))
+        return result

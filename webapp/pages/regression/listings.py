@@ -1,0 +1,137 @@
+"""A regression's tables."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from mathcore.grammar.expressions import Call
+from mathcore.linalg.entries import Array
+from mathcore.regression import Analysis, Diagnostics, Fit
+from mathcore.regression.diagnostics import largest
+from mathcore.regression.model import each_or_none
+from mathcore.regression.prediction import unlogged
+from mathcore.worked import Table, Value
+from webapp.blocks import Listing, Prose
+from webapp.render.matrices import MAX_MATRIX_SIDE
+
+_MOST_ROWS_SHOWN = 20
+_MOST_COLUMNS_SHOWN = 6
+_ROWS_AT_A_TIME = 10_000
+
+
+class ArrayRows(Sequence[Sequence[Value]]):
+    """Columns side by side, made into rows only when read, since few pages are downloaded."""
+
+    def __init__(self, columns: Sequence[Array]) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __getitem__(self, picked: Any) -> Any:
+        if isinstance(picked, int):
+            return self[[picked]][0]
+        return list(zip(*(_cells(column[picked]) for column in self.columns), strict=True))
+
+    def __iter__(self) -> Iterator[Sequence[Value]]:
+        for start in range(0, len(self), _ROWS_AT_A_TIME):
+            yield from self[start : start + _ROWS_AT_A_TIME]
+
+
+def _cells(column: Array) -> list[Value]:
+    cells: list[Any] = column.tolist()
+    if column.dtype == float and np.isnan(column).any():
+        return [None if math.isnan(cell) else cell for cell in cells]
+    return cells
+
+
+def results(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
+    yield _coefficients(fit, result.level, checks)
+    if result.cases:
+        yield _predictions(result)
+    if (test := result.comparison) and result.rival:
+        texts = [result.model.text, result.rival.text]
+        small, large = texts if test.smaller is fit else texts[::-1]
+        rows: list[list[Value]] = [
+            [small, test.smaller.error_df, test.smaller.sse, "", "", ""],
+            [large, test.larger.error_df, test.larger.sse, test.df, test.f, test.test],
+        ]
+        table = Table(["Model", "Error df", "SSE", "df", "F", "p"], rows)
+        note = Prose("A small p says that the larger model’s extra terms explain more than chance.")
+        yield Listing("comparison", "The F test between the two models", table, note)
+
+
+def _coefficients(fit: Fit, level: float, checks: Diagnostics) -> Listing:
+    size, limits = len(fit.terms), fit.confidence_intervals(level)
+    ends = (None, None) if limits is None else limits.T
+    numbers = (fit.coefficients, fit.standard_errors, *ends, fit.t)
+    inflation = ["" if factor is None else factor for factor in checks.inflation]
+    columns = [fit.terms, *(each_or_none(each, size) for each in numbers), fit.t_tests, inflation]
+    headings = ["Term", "Coefficient", "Std. error", "Lower", "Upper", "t", "p", "VIF"]
+    note = Prose(
+        "Lower and upper bound the $percent% confidence interval. VIF is how many times a "
+        "coefficient’s variance is inflated by its term’s overlap with the others.",
+        percent=100 * level,
+    )
+    table = Table(headings, list(zip(*columns, strict=True)))
+    return Listing("coefficients", "Coefficients", table, note)
+
+
+def _predictions(result: Analysis) -> Listing:
+    response = result.model.response.expression
+    function = response.function if isinstance(response, Call) else ""
+    rows: list[list[Value]] = []
+    for number, (place, values, found) in enumerate(result.cases, 1):
+        label = f"Row {place}" if place else f"New {number}"
+        for each in filter(None, [found, unlogged(found, function)]):
+            intervals = (each.confidence_interval, each.prediction_interval)
+            ends = [end for interval in intervals for end in interval or (None, None)]
+            name = label if each is found else f"{label}, log undone"
+            rows.append([name, *values.values(), each.value, *ends])
+    limits = ["Mean from", "Mean to", "One case from", "One case to"]
+    text = "The $percent% intervals are for the mean of such cases, and for one of them."
+    if any(case.row for case in result.cases):
+        text += " The first rows that lack only the response are predicted too."
+    if len(rows) > len(result.cases):
+        text += " Undoing the logarithm gives a median, not a mean."
+    table = Table(["Case", *result.cases[0].values, "Predicted", *limits], rows)
+    return Listing("predictions", "Predictions", table, Prose(text, percent=100 * result.level))
+
+
+def rows_and_matrices(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
+    """Whatever the working shows only by its corners is here whole, as a download."""
+    design, places = fit.design, result.rows.places
+    headings = ["Row", design.response_name, "Fitted", "Residual", "Standardised"]
+    headings += ["Leverage", "Cook’s distance"]
+    columns = [places, design.response.floats, fit.fitted, fit.residuals, checks.standardised]
+    every = ArrayRows([*columns, checks.leverage, checks.cooks_distance])
+    if fit.n <= _MOST_ROWS_SHOWN:
+        yield Listing("rows", "Each row", Table(headings, list(every)))
+    else:
+        picked = largest(checks.cooks_distance if fit.sse else checks.leverage, 10)
+        note = Prose("The download has all $n rows.", n=f"{fit.n:,}")
+        table, whole = Table(headings, every[picked]), Table(headings, every)
+        yield Listing("rows", "The rows that pull hardest on the fit", table, note, whole)
+    if max(fit.n, len(fit.terms)) > MAX_MATRIX_SIDE:
+        values = [each.floats for each in design.with_response]
+        yield _corner("x", "X and Y", ["Row", *fit.terms, design.response_name], [places, *values])
+    if len(result.dropped) > 1:
+        yield _corner("dropped", "Rows left out", ["Row"], [result.dropped])
+    if len(fit.terms) > MAX_MATRIX_SIDE:
+        names = [*fit.terms, design.response_name]
+        for name, title, matrix in (
+            ("cross-products", "XᵀX and XᵀY", fit.solution.products[:-1]),
+            ("inverse", "(XᵀX)⁻¹", fit.solution.inverse),
+            ("covariance", "s²{b}", fit.covariance),
+        ):
+            if matrix is not None:
+                sides = [np.array(fit.terms), *matrix.astype(float).T]
+                yield _corner(name, title, ["Term", *names][: len(sides)], sides)
+
+
+def _corner(name: str, title: str, headings: list[str], columns: Sequence[Array]) -> Listing:
+    shown = Table(headings[:_MOST_COLUMNS_SHOWN], ArrayRows(columns[:_MOST_COLUMNS_SHOWN])[:3])
+    note = Prose("This is the start. The download has all $n rows.", n=f"{len(columns[0]):,}")
+    return Listing(name, title, shown, note, Table(headings, ArrayRows(columns)), narrow=True)

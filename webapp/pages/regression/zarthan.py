@@ -1,0 +1,65 @@
+"""The Zarthan Company: one example of regression, with its data in an editable grid."""
+
+from mathcore import InputError
+from mathcore.inference.decision import LEVEL
+from mathcore.params import Domain
+from mathcore.regression import Analysis, Columns, analyse
+from mathcore.worked import Working
+from webapp.data import read_rows
+from webapp.fields import GridField, Group, Inputs, NumberField
+from webapp.lesson import Example
+from webapp.pages.regression.base import RegressionPage
+
+_HEADINGS = {"sales": "Sales", "population": "Population", "income": "Income"}
+_DATA = {name: [row[name] for row in read_rows("zarthan")] for name in _HEADINGS}
+_SIZES = Domain(-1e50, 1e50)
+
+
+class Zarthan(RegressionPage):
+    slug = "zarthan"
+    title = "Zarthan: regression by matrices"
+    summary = "Skin-cream sales in 15 districts, fitted one matrix at a time."
+    intro = (
+        "The Zarthan Company sells a skin cream in 15 districts. How do sales depend on a "
+        "district’s target population and its discretionary income per head? Every matrix of the "
+        "calculation is below; change any number and they all follow. The data are from Neter, "
+        "Wasserman and Kutner, Applied Linear Statistical Models, 3rd edition."
+    )
+    examples = (
+        Example("The textbook’s data", {"new_population": "220", "new_income": "2500"}),
+        Example("With an outlier", {"sales": ",".join(["262", *_DATA["sales"][1:]])}),
+        Example("Six districts", {name: ",".join(cells[:6]) for name, cells in _DATA.items()}),
+    )
+    groups = (
+        Group(
+            "Predict a new district",
+            [
+                NumberField("new_population", "Population", _SIZES, default="220"),
+                NumberField("new_income", "Income", _SIZES, default="2500"),
+                NumberField.of(LEVEL),
+            ],
+            side_by_side=True,
+        ),
+        Group(
+            "The districts",
+            [
+                GridField(
+                    "districts",
+                    "The districts",
+                    _HEADINGS,
+                    _DATA,
+                    domain=_SIZES,
+                    hint="Fill in the last row to add a district; clear a row to remove it. "
+                    "Changes become part of this page’s link.",
+                )
+            ],
+        ),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Analysis]:
+        case = {name: inputs[f"new_{name}"] for name in ("population", "income")}
+        table, level = Columns(inputs["districts"]), inputs["level"]
+        try:
+            return (yield from analyse(table, "sales ~ population + income", [case], level=level))
+        except InputError as error:
+            raise InputError("districts", error.message) from None
