@@ -51,7 +51,7 @@ def _vector_ratio(ours: Callable[[Any], Any], theirs: Callable[[Any], Any], valu
     expected: list[Any] = []
     their_time = best_time(lambda: expected.append(theirs(part)), 3 if trial < 0.0002 else 1)
     np.testing.assert_allclose(ours(values)[: part.size], expected[0], rtol=1e-8, atol=1e-12)
-    return their_time * (values.size / part.size) / best_time(lambda: ours(values), 2)
+    return their_time * (len(values) / len(part)) / best_time(lambda: ours(values), 2)
 
 
 def _ratios(family: type[Distribution]) -> list[float]:

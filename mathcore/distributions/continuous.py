@@ -37,7 +37,7 @@ class Continuous(Distribution):
 
     def _density(self, x: Values, log: bool) -> Values:
         def outside(x: Values) -> Values:
-            logs = pick(x == x, -math.inf, 0.0)
+            logs = np.full_like(x, -math.inf)[()]
             for end in filter(math.isfinite, self.support):
                 logs = patch(logs, x == end, self._logpdf_at_end, end)
             return logs if log else np.exp(logs)

@@ -45,6 +45,7 @@ def test_random_members_against_mpmath(family, decades):
         (d.F(0.01, 0.02), 1e305),
         (d.StudentT(0.2), 1e250),
         (d.StudentT(1e20), 45),
+        (d.StudentT(3), 1e-9),
         (d.Hypergeometric(4e8, 5e8, 1e6), 400_000),
         (d.Hypergeometric(3, 1e14, 5), 0),
         (d.BetaBinomial(5000, 900, 1000), 10),

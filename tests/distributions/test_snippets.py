@@ -1,8 +1,10 @@
 """Code for other tools."""
 
 import math
+import re
 
 import pytest
+from scipy import stats
 
 from mathcore import InputError
 from mathcore import distributions as d
@@ -24,6 +26,53 @@ def test_python_runs_and_agrees(member, tool):
     for name, at in (*calls, ("cdf", math.inf), ("icdf", 0.31), ("icdf", 0)):
         value = eval(code.expression(name, at), names)
         assert value == pytest.approx(getattr(member, name)(at), rel=1e-8), (name, at)
+
+
+# Excel's arguments after the first, in its order.
+EXCEL_FAMILIES = {
+    "NORM": stats.norm,
+    "NORM.S": stats.norm,
+    "LOGNORM": lambda mean, sd: stats.lognorm(sd, scale=math.exp(mean)),
+    "BINOM": stats.binom,
+    "POISSON": stats.poisson,
+    "NEGBINOM": stats.nbinom,
+    "HYPGEOM": lambda drawn, white, total: stats.hypergeom(total, white, drawn),
+    "EXPON": lambda rate: stats.expon(scale=1 / rate),
+    "GAMMA": lambda alpha, beta: stats.gamma(alpha, scale=beta),
+    "WEIBULL": lambda alpha, beta: stats.weibull_min(alpha, scale=beta),
+    "BETA": stats.beta,
+    "CHISQ": stats.chi2,
+    "T": stats.t,
+    "F": stats.f,
+}
+
+
+def _excel_call(name, kind, first, *rest):
+    family = EXCEL_FAMILIES[name]
+    if (name, kind) == ("BINOM", "INV"):
+        return family(first, rest[0]).ppf(rest[1])
+    if kind != "DIST":
+        return family(*rest).ppf(first) if kind == "INV" else family(*rest).sf(first)
+    member = family(*rest[:-1])
+    return (member.cdf if rest[-1] else getattr(member, "pmf", None) or member.pdf)(first)
+
+
+@pytest.mark.parametrize("member", [m for m in MEMBERS if m.tools.excel], ids=repr)
+def test_excel_formulas_agree_on_a_model_of_excel(member):
+    names = {
+        "call": _excel_call,
+        "TRUE": 1,
+        "FALSE": 0,
+        "LN": math.log,
+        "EXP": math.exp,
+        "SQRT": math.sqrt,
+    }
+    x = member.icdf(0.61)
+    for name, at in (("pdf", x), ("cdf", x + 0.1), ("sf", x + 0.1), ("icdf", 0.61)):
+        if formula := snippet(member, "excel").expression(name, at):
+            code = re.sub(r"([A-Z.]+?)\.(DIST\.RT|DIST|INV)\(", r'call("\1", "\2", ', formula)
+            value = eval(code.replace("^", "**"), names)
+            assert value == pytest.approx(getattr(member, name)(at), rel=1e-9), formula
 
 
 TRIALS = d.NegativeBinomial(3, 0.4, counts="trials")

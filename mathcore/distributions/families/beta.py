@@ -12,7 +12,7 @@ from mathcore.distributions.description import Excel, Formulas, Moments, Tools, 
 from mathcore.distributions.numerics import beta
 from mathcore.distributions.numerics.arrays import Values, floats
 from mathcore.distributions.shapes.gamma_shaped import is_mild
-from mathcore.distributions.shapes.odds_shaped import log_gamma_draws
+from mathcore.distributions.shapes.odds_shaped import is_invertible, log_odds_draws
 
 
 class Beta(Continuous):
@@ -72,7 +72,7 @@ class Beta(Continuous):
         return beta.log_far_tail(self.a, self.b, beta.Split.at(x), upper)
 
     def _guess(self, q: Values, upper: bool) -> Values:
-        if max(self.a, self.b) > 1e10:  # SciPy's inverse can take minutes
+        if not is_invertible(self.a, self.b):
             return super()._guess(q, upper)
         return (special.betainccinv if upper else special.betaincinv)(self.a, self.b, q)
 
@@ -80,8 +80,7 @@ class Beta(Continuous):
         return is_mild(self.a, self.b)
 
     def _draw(self, rng: np.random.Generator, size: int) -> Values:
-        log_odds = log_gamma_draws(rng, self.a, size) - log_gamma_draws(rng, self.b, size)
-        return special.expit(log_odds)
+        return 1 / (1 + np.exp(log_odds_draws(rng, self.b, self.a, size)))
 
     def _moments(self) -> Moments:
         a, b = floats(self.a, self.b)

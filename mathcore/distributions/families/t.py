@@ -86,7 +86,8 @@ class StudentT(Continuous):
         return beta.log_far_tail(0.5, half(self.df), self._split(x), upper=True) - LOG_2
 
     def _quantile(self, q: Values, upper: bool) -> Values:
-        return patch(super()._quantile(q, upper), abs(q - 0.5) < 1e-3, self._central, q, upper)
+        central = abs(q - 0.5) <= 1e-3 * min(self.df, 1)
+        return patch(super()._quantile(q, upper), central, self._central, q, upper)
 
     def _central(self, q: Values, upper: bool) -> Values:
         """Near the median the tails are all but ½, so invert the probability between ±x."""

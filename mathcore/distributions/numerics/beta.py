@@ -167,7 +167,7 @@ def _log_tail_by_fraction(a: Values, b: Values, at: Split) -> Values:
         width = a + (2 * n - 1)
         part = n * ((b - n) * at.x / width)
         lead = (a + (n - 1)) / width if n > 1 else 1 / width  # the factor a is taken out below
-        top = lead * part * ((a + (n - 1)) * at.x + b * at.x)
+        top = lead * ((a + (n - 1)) * at.x + b * at.x) * part
         return top, n + part + (a + n) / (width + 2) * (shortfall + n * (1 + at.y))
 
     divisor = continued_fraction(shortfall / (a + 1), term)

@@ -17,6 +17,11 @@ def half(df: float) -> float:
     return df / 2 or df
 
 
+def is_invertible(a: float, b: float) -> bool:
+    """Whether to ask SciPy's inverse beta function, which is unreliable for huge shapes."""
+    return max(a, b) <= 1e10
+
+
 def odds_quantile(a: float, b: float, q: Values) -> Values:
     """The odds of the beta variable whose lower tail is q."""
     x = special.betaincinv(a, b, q)
@@ -29,6 +34,10 @@ def log_gamma_draws(rng: np.random.Generator, shape: float, size: int) -> Values
         return np.log(rng.standard_gamma(shape, size))
     boosted = np.log(rng.standard_gamma(shape + 1, size))
     return boosted - rng.standard_exponential(size) / max(shape, 1e-300)
+
+
+def log_odds_draws(rng: np.random.Generator, a: float, b: float, size: int) -> Values:
+    return log_gamma_draws(rng, a, size) - log_gamma_draws(rng, b, size)
 
 
 class OddsShaped(Continuous):
@@ -60,7 +69,7 @@ class OddsShaped(Continuous):
         return beta.log_far_tail(self.a, self.b, self._split(x), upper)
 
     def _guess(self, q: Values, upper: bool) -> Values:
-        if max(self.a, self.b) > 1e10:  # SciPy's inverse can take minutes
+        if not is_invertible(self.a, self.b):
             return super()._guess(q, upper)
         odds = 1 / odds_quantile(self.b, self.a, q) if upper else odds_quantile(self.a, self.b, q)
         return odds * (self._top / self._bottom)
@@ -69,8 +78,7 @@ class OddsShaped(Continuous):
         return is_mild(self.a, self.b)
 
     def _draw(self, rng: np.random.Generator, size: int) -> Values:
-        log_odds = log_gamma_draws(rng, self.a, size) - log_gamma_draws(rng, self.b, size)
-        return np.exp(log_odds + self._log_scale)
+        return np.exp(log_odds_draws(rng, self.a, self.b, size) + self._log_scale)
 
     def _moments(self) -> Moments:
         a, b = floats(self.a, self.b)
