@@ -6,14 +6,16 @@ from typing import ClassVar, Literal
 
 from mathcore.errors import InputError
 from mathcore.grammar import parse_number
-from mathcore.grammar.matrices import parse_rows, split_cells
+from mathcore.grammar.matrices import is_from_a_spreadsheet, read_cells, split_cells
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import affordable
 from webapp.fields import Builder, Group, Query, TextField
+from webapp.reading import Options, read_bytes
 from webapp.render.numbers import in_full
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."
+_LABEL = re.compile(r"|[^\W\d].*")
 
 # Which sizes the reader can choose. A "column" keeps as many rows as the grid that leads it.
 Shape = Literal["any", "square", "column", "fixed"]
@@ -24,7 +26,8 @@ class MatrixField(TextField):
     """Gives a Matrix, which is exact unless fractions would be slow."""
 
     def parse(self, text: str) -> Matrix:  # type: ignore[override]
-        return affordable(Matrix(parse_rows(text, self.name), self.name, exact=True))
+        rows = read_cells(_split(text, self.name), self.name)
+        return affordable(Matrix(rows, self.name, exact=True))
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,34 @@ def matrix_group(
     return Group(title, [grid, text])
 
 
+def _split(text: str, field: str) -> list[list[str]]:
+    """The text of each entry. A spreadsheet's labels are left out, and its formats undone."""
+    cells = split_cells(text, field)
+    if not is_from_a_spreadsheet(text):
+        return cells
+    if len(cells) > 1 and all(map(_LABEL.fullmatch, cells[0])):
+        cells = cells[1:]
+    if all(len(row) > 1 and row[0] and _LABEL.fullmatch(row[0]) for row in cells):
+        cells = [row[1:] for row in cells]
+    plain = "\n".join(map("\t".join, cells))
+    if len(set(map(len, cells))) > 1 or re.fullmatch(r"[-+0-9.eE/\t\n]*", plain):
+        return cells
+    try:
+        options = Options(delimiter="tab", skip="0", header="no", footer="keep")
+        reading, table = read_bytes(plain.encode(errors="replace"), options)
+    except InputError:
+        return cells  # read one by one, the cell at fault is named
+    is_whole = table.shape == (len(cells), len(cells[0]))
+    if not is_whole or any(each.kind != "number" or each.missing for each in reading.columns):
+        return cells
+    return [
+        [str(number).removesuffix(".0") for number in row.values()] for row in table.to_pylist()
+    ]
+
+
 def _cells(text: str) -> list[list[str]]:
     try:
-        cells = split_cells(text, "")
+        cells = _split(text.strip(), "")
     except InputError:
         return []
     widths = set(map(len, cells))

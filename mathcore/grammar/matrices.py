@@ -45,17 +45,21 @@ def split_cells(text: str, field: str) -> list[list[str]]:
     """The text of each entry, row by row."""
     if len(text) > _MAX_LENGTH:
         raise _too_large(field)
-    # Tabs that pad bracketed or spaced rows are only white space.
-    if "\t" in text and not re.search(r"[\[{;&]|[0-9],? +[-−.0-9]|,\t", text):
+    if is_from_a_spreadsheet(text):
         lines = [line.split("\t") for line in text.splitlines() if line.strip()]
-        cells = without_empty_edges([[cell.strip() for cell in line] for line in lines])
+        cells = _without_empty_edges([[cell.strip() for cell in line] for line in lines])
     else:
         cells = _typed_cells(text, field)
-    check_size(len(cells), max(map(len, cells), default=0), field)
+    _check_size(len(cells), max(map(len, cells), default=0), field)
     return cells
 
 
-def without_empty_edges(cells: list[list[str]]) -> list[list[str]]:
+def is_from_a_spreadsheet(text: str) -> bool:
+    """Whether tabs split the cells, and do not just pad another notation."""
+    return bool(re.search(r"\S ?\t", text)) and not re.search(r"[\[{;&]|,\t", text)
+
+
+def _without_empty_edges(cells: list[list[str]]) -> list[list[str]]:
     """Without the rows that are wholly empty, and the empty columns at either side."""
     rows = [row for row in cells if any(row)]
     used = [j for row in rows for j, cell in enumerate(row) if cell]
@@ -63,7 +67,7 @@ def without_empty_edges(cells: list[list[str]]) -> list[list[str]]:
     return [row[first : last + 1] for row in rows]
 
 
-def check_size(rows: int, columns: int, field: str) -> None:
+def _check_size(rows: int, columns: int, field: str) -> None:
     if rows * columns > MAX_ENTRIES or max(rows, columns) > MAX_SIDE:
         raise _too_large(field)
 

@@ -25,7 +25,8 @@ def work(a: Matrix) -> float:
         return 0
     if side > MAX_TAUGHT_SIDE or (longest := side * bits(a)) > MAX_BITS:
         return math.inf
-    return a.array.size * side * (1 + (longest / 600) ** 2)
+    null_space = a.shape[1] * (a.shape[1] - side)
+    return a.array.size * side * (1 + (longest / 600) ** 2) + null_space
 
 
 def affordable(a: Matrix) -> Matrix:

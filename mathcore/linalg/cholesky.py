@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.floats import square_root
-from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
 from mathcore.linalg.errors import NotPositiveDefiniteError
 from mathcore.linalg.floating import is_symmetric, lapack_step, routine
 from mathcore.linalg.matrix import Marked, Matrix, Vector, as_matrix
 from mathcore.linalg.triangular import substitute
 from mathcore.worked import Formula, Step, Working, answer_of
+
+_DOUBTFUL_SHARE = 3e-3
 
 
 class Cholesky(NamedTuple):
@@ -37,41 +39,37 @@ def decompose(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
         yield Step("There is no factor", "$reason", "A = $a", values, outcome="not-symmetric")
         return NotPositiveDefiniteError("a", reason)
     if size <= MAX_TAUGHT_SIDE and a.array.dtype != complex:
-        return (yield from _by_columns(a))
-    yield lapack_step("It finds L one column at a time.")
-    array = floats(a.array)
-    upper, failed = routine("potrf", array)(array.T)  # LAPACK reads NumPy's rows as columns
-    pivots = abs(upper.diagonal()[: failed - 1 if failed else size])
-    lost = np.flatnonzero(pivots <= np.sqrt(_noise(array))[: len(pivots)])
-    if failed or len(lost):
-        return (
-            yield from _refusal(int(lost[0]) + 1 if len(lost) else failed, "not above rounding")
-        )
-    return Cholesky(Matrix.wrap(upper.T))
-
-
-def _noise(array: Array) -> Array:
-    """For each column, the pivot that rounding alone could leave."""
-    return np.asarray(
-        abs(array.diagonal()) * (0 if array.dtype == object else 2 * len(array) * EPSILON)
-    )
+        found = yield from _by_columns(a)
+        if a.is_exact or isinstance(found, NotPositiveDefiniteError):
+            return found
+    else:
+        yield lapack_step("It finds L one column at a time.")
+        array = floats(a.array)
+        upper, failed = routine("potrf", array)(array.T)  # LAPACK reads NumPy's rows as columns
+        if failed:
+            return (yield from _refusal(failed, "not positive"))
+        found = Cholesky(Matrix.wrap(upper.T))
+    # Rounding can leave a small positive pivot where a singular matrix has 0.
+    shares = abs(found.L.array.diagonal()) / np.sqrt(abs(floats(a.array.diagonal())))
+    if shares.min() < _DOUBTFUL_SHARE and a.to_floats().rank() < size:
+        return (yield from _refusal(int(shares.argmin()) + 1, "0 to working precision"))
+    return found
 
 
 def _by_columns(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
     """What is left of an exact matrix stays exact, so rounding cannot decide the outcome."""
-    size, left, noise = a.shape[0], a.array.copy(), _noise(a.array)
+    size, left = a.shape[0], a.array.copy()
     lower = np.full(a.shape, Fraction(0))
     text = "A is symmetric. Matching LLᵀ with A, one column at a time, gives each entry of L."
     yield Step("Start from A", text, "A = $a", {"a": a}, method="Cholesky’s method, by columns")
     for j in range(size):
         pivot = left.item(j, j)
         under_root = _less_products(a[j, j], lower[j, :j], lower[j, :j], "${u}^2")
-        if not pivot > noise[j]:
-            sign = "negative" if pivot < -noise[j] else "0" if a.is_exact else "not above rounding"
+        if not pivot > 0:
             square = Formula(
                 r"\ell_{$j,$j}^2 = $sum", j=j + 1, sum=Formula.chain(under_root, pivot)
             )
-            return (yield from _refusal(j + 1, sign, square))
+            return (yield from _refusal(j + 1, "negative" if pivot else "0", square))
         with np.errstate(all="ignore"):
             lower[j:, j] = _over_root(left[j:, j], pivot)
             left[j + 1 :, j + 1 :] -= np.outer(left[j + 1 :, j] / pivot, left[j + 1 :, j])

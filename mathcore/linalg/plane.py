@@ -107,7 +107,9 @@ def stages(factors: svd.SVD) -> list[Matrix]:
 
 def box_faces(a: Matrix) -> tuple[Array, Array]:
     """The six faces of a 3 × 3 matrix's box, and its three edges from 0, seen at a slant."""
-    edges = np.array([[-0.5, 0.87, 0], [-0.36, -0.21, 0.91]]) @ np.asarray(a)
+    # Looking nearly along the box's thinnest direction shows the most of it.
+    axes = np.asarray(a.svd().U).T
+    edges = np.array([[0.87, 0, 0.5], [-0.25, 0.87, 0.43]]) @ axes @ np.asarray(a)
     faces = [
         edges[:, [i, j]] @ SQUARE[:, :4] + edges[:, [k]] * side
         for i, j, k in ((0, 1, 2), (0, 2, 1), (1, 2, 0))

@@ -5,7 +5,7 @@ import scipy.linalg
 
 from mathcore.linalg import floating
 from mathcore.linalg.elimination import by_fractions
-from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, floats, in_range
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, floats, in_range
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.matrix import Matrix
 from mathcore.worked import Formula, Step, Working
@@ -17,7 +17,7 @@ def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Wor
     if b.shape[0] != size:
         raise t.mismatch(b, "b needs one row for each row of A")
     is_exact = by_fractions(t) and b.is_exact
-    _check_pivots(t)
+    _check_pivots(t, lower)
     title = f"Solve {system} {'forwards' if lower else 'backwards'}"
     if not is_exact and size > MAX_TAUGHT_SIDE:
         x = scipy.linalg.solve_triangular(np.asarray(t), np.asarray(b), lower=lower)
@@ -44,14 +44,14 @@ def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Wor
     return result
 
 
-def _check_pivots(t: Matrix) -> None:
-    diagonal, size = t.array.diagonal(), t.shape[0]
-    if t.is_exact:
-        lost = diagonal == 0
-    else:
-        lost = abs(diagonal) <= size * EPSILON * abs(t.array).max()
-        if diagonal.all() and lost.any():  # perhaps only a matter of units
-            level = floating.shifted(t.array, floating.levelling(t.array, 0))
-            lost = abs(level.diagonal()) <= size * EPSILON
-    if lost.any():
-        raise SingularError.of(tuple(np.flatnonzero(~lost).tolist()), size, t.is_exact)
+def _check_pivots(t: Matrix, lower: bool) -> None:
+    """Rounding leaves a dependent column a small pivot in an upper factor, and 1 in LU's lower."""
+    size = t.shape[0]
+    rank, pivots = np.count_nonzero(t.array.diagonal()), abs(t.array.diagonal())
+    if not (t.is_exact or lower):
+        level = floating.shifted(t.array, floating.levelling(t.array, 0))
+        if (pivots := abs(level.diagonal())).min() < 1e-5:
+            rank = floating.significant(np.linalg.svdvals(level), t.shape)
+    if rank < size:
+        kept = np.argsort(pivots, kind="stable")[size - rank :]
+        raise SingularError.of(tuple(kept.tolist()), size, t.is_exact)

@@ -54,7 +54,7 @@ def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
             squares(size < 0, sides, Colour.ORANGE, "Negative"),
             Label(centres, [top] * len(centres), texts=list(matrices), colour=Colour.INK),
         ],
-        y_range=(bottom, top + (top - bottom) * 0.12),
+        y_range=(bottom, top + (top - bottom) * 0.2),
         to_scale=True,
         bare=True,
     )

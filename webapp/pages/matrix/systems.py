@@ -26,7 +26,7 @@ class Determinant(MatrixPage[Checked[Entry]]):
     )
     shape = "square"
     examples = (
-        example("3 × 3", TEXTBOOK),
+        example("A volume", "2 1 0; -1 3 1; 1 0 2"),
         example("An area", "3 1; 1 2"),
         example("Needs a swap", "0 2 1; 1 1 0; 2 0 3"),
         example("Exactly 0", TENTHS),

@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+
+def calculate(page):
+    page.get_by_role("button", name="Calculate").click()
+
+
+def test_editing_a_cell_rewrites_the_text_and_the_link(page):
+    page.goto("/matrix/det?a=3+1;1+2")
+    page.get_by_label("A, row 2, column 2").fill("0,5")
+    calculate(page)
+    expect(page.locator(".answer")).to_contain_text("multiplies areas by 0.5")
+    expect(page.get_by_label("A as text")).to_have_value("3 1; 1 0.5")
+    assert "row" not in page.url
+
+
+def test_pasted_text_fills_the_grid(page):
+    page.goto("/matrix/det")
+    page.get_by_label("A as text").fill("1\t2,5\n3\t4\n")
+    calculate(page)
+    expect(page.locator(".answer")).to_contain_text("multiplies areas by 3.5")
+    expect(page.get_by_label("A, row 1, column 2")).to_have_value("2.5")
+    page.get_by_label("A, row 1, column 1").fill("2")
+    calculate(page)
+    expect(page.locator(".answer")).to_contain_text("multiplies areas by 0.5")
+
+
+def test_resizing_a_keeps_its_entries_and_resizes_b(page):
+    page.goto("/matrix/solve?a=2+1;1+3&b=1,2")
+    page.get_by_label("Rows of A").select_option("3")
+    calculate(page)
+    expect(page.get_by_label("A as text")).to_have_value("2 1; 1 3; 0 0")
+    expect(page.get_by_label("b, row 3, column 1")).to_have_value("0")
+
+
+def test_a_bad_cell_is_named_and_kept(page):
+    page.goto("/matrix/inverse")
+    page.get_by_label("A, row 1, column 2").fill("1,000")
+    calculate(page)
+    expect(page.locator(".problems")).to_contain_text("Row 1, column 2")
+    expect(page.get_by_label("A, row 1, column 2")).to_have_value("1,000")
+
+
+def test_typing_in_a_cell_keeps_the_focus(live_page):
+    live_page.goto("/matrix/det?a=3+1;1+2")
+    cell = live_page.get_by_label("A, row 1, column 1")
+    cell.fill("-")
+    expect(live_page.locator(".problems")).to_be_visible()
+    live_page.keyboard.type("4")
+    expect(live_page.locator(".answer")).to_contain_text("by 9 and mirrors")
+    expect(cell).to_be_focused()
