@@ -1,15 +1,18 @@
 """One batch of one column's cells, in the form that is cheapest to examine."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from webapp.reading.numbers import PLAIN, WHOLE
-from webapp.reading.vectors import Texts
+from webapp.reading.vectors import NO_TEXT, Texts
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
 MISSING_IN_TEXT = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", r"\N", *_ERRORS})
@@ -23,7 +26,11 @@ MISSING_IN_NUMBERS = MISSING_IN_TEXT | {
     for spelling in (word, word.upper(), word.title())
 }
 
-_SHAPES = {"whole": WHOLE, "decimal": PLAIN}
+_SHAPES = {
+    shape: re.compile(f"^(?:{pattern})$")
+    for shape, pattern in (("whole", WHOLE), ("point", PLAIN), ("comma", f"{WHOLE}(?:,[0-9]+)?"))
+}
+_OPENING = 4  # cells tried in Python before a whole batch is
 _PADDING = " \t\r\n\0\u00a0\u202f\u2009\u3000\u200b\ufeff"
 
 
@@ -32,22 +39,14 @@ def tidy(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Cells:
-    """Either every cell, each empty or a plainly written number, or the distinct values."""
+class Distinct:
+    """Cells of any sort, as their different values. Each is then examined only once."""
 
     values: Texts
-    index: Any = None  # each row's place in `values`
-    shape: str = ""  # "whole" or "decimal" when `values` is every cell
+    index: Any  # each row's place in `values`
 
     @classmethod
-    def of(cls, raw: Texts, look_for_numbers: bool = True) -> "Cells":
-        opening = raw[0].as_py()
-        for shape, pattern in _SHAPES.items() if look_for_numbers else ():
-            optional = f"^(?:{pattern})?$"
-            if re.match(optional, opening) and not (
-                pc.match_substring_regex(raw, optional).false_count
-            ):
-                return cls(raw, shape=shape)
+    def of(cls, raw: Texts) -> "Distinct":
         encoded = raw.dictionary_encode()
         values = pc.utf8_trim(encoded.dictionary, _PADDING)
         if pc.string_is_ascii(values).false_count:
@@ -62,3 +61,37 @@ class Cells:
     def row_of(self, place: int) -> int:
         """The first row, from 0, that holds the value at this place."""
         return int(pc.index(self.index, place).as_py())
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Cells that are all missing or plainly written numbers, which Arrow can convert directly."""
+
+    values: Texts
+    numbers: Texts  # the same, with null for each missing one
+    shape: str  # "whole", or the decimal mark
+    markers: Mapping[str, int]  # how the missing ones are written
+
+
+Cells: TypeAlias = Distinct | Figures
+
+
+def examine(raw: Texts, missing: frozenset[str]) -> Cells:
+    opening = [cell for cell in raw[:_OPENING].to_pylist() if cell not in missing]
+    shapes = () if _holds_a_number(missing) else _SHAPES.items()
+    for shape, pattern in shapes:
+        if not all(map(pattern.match, opening)):
+            continue
+        plain = pc.match_substring_regex(raw, pattern.pattern)
+        if not plain.false_count:
+            return Figures(raw, raw, shape, {})
+        others = raw.filter(pc.invert(plain))
+        if not pc.is_in(others, pa.array(missing)).false_count:
+            markers = {each["values"]: each["counts"] for each in others.value_counts().to_pylist()}
+            return Figures(raw, pc.if_else(plain, raw, NO_TEXT), shape, markers)
+    return Distinct.of(raw)
+
+
+@lru_cache(64)
+def _holds_a_number(missing: frozenset[str]) -> bool:
+    return any(pattern.match(marker) for marker in missing for pattern in _SHAPES.values())

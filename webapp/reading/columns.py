@@ -1,5 +1,6 @@
 """Turns cells into typed values, and describes the finished column."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
 from mathcore.tables import natural_order
-from webapp.reading.cells import Cells
+from webapp.reading.cells import Cells, Distinct, Figures
 from webapp.reading.dates import to_dates
 from webapp.reading.layout import is_total
 from webapp.reading.numbers import cast_plain, to_numbers
@@ -19,6 +20,9 @@ from webapp.reading.survey import Plan
 from webapp.reading.vectors import NO_TEXT
 
 MAX_CATEGORIES = 1000
+_DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
+_DAYS = [(40_000, 49_000)]  # 2009 to 2034
+_DAYS_IF_NAMED = [(10_000, 60_000), (19_000_101, 21_001_231)]
 _ID_NAME = re.compile(r"(?i:(?:^|[ _.])id)$|[a-z]I[Dd]$")
 
 
@@ -38,27 +42,51 @@ class Converter:
     nulls: int = 0
     seen: dict[str, None] = field(default_factory=dict)
     unique: bool | None = None  # whether no value repeats within a batch
-    serial: bool = False  # whether whole numbers run on with few gaps
+    span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
+    serial: bool = False  # whether those run on with few gaps
+    total: float = 0
+    last: float | None = None
 
     def convert(self, cells: Cells) -> Any:
         """An Arrow array. Text is dictionary-encoded."""
         plan = self.plan
-        if cells.shape and plan.kind == "number" and plan.style == "point":
-            empty = pc.equal(cells.values, "")
-            values = pc.if_else(empty, NO_TEXT, cells.values) if empty.true_count else cells.values
-            result = cast_plain(values, not plan.fine)
+        if (
+            isinstance(cells, Figures)
+            and plan.kind == "number"
+            and cells.shape in ("whole", plan.style)
+        ):
+            commas = cells.shape == "comma"
+            spelt = pc.replace_substring(cells.numbers, ",", ".") if commas else cells.numbers
+            result = cast_plain(spelt, not plan.fine)
         else:
-            cells = Cells.of(cells.values, look_for_numbers=False) if cells.shape else cells
+            cells = Distinct.of(cells.values) if isinstance(cells, Figures) else cells
             marked = pc.is_in(cells.values, pa.array(plan.missing))
             result = self._distinct(cells.values, marked).take(cells.index)
         self.nulls += result.null_count
         if plan.kind == "text":
             self.unique = self.unique is not False and len(result.dictionary) == len(result)
-        elif self.unique is None and plan.kind == "number" and not plan.fine and not self.nulls:
-            low, high = pc.min_max(result).as_py().values()
-            self.unique = len(result.unique()) == len(result)
-            self.serial = high - low < 1.2 * len(result)
+        elif plan.kind == "number":
+            self._measure(result)
         return result
+
+    def _measure(self, numbers: Any) -> None:
+        self.total += pc.sum(numbers, min_count=0).as_py()
+        self.last = numbers[-1].as_py()
+        if self.span is None and not self.plan.fine and numbers.null_count < len(numbers):
+            self.span = low, high = tuple(pc.min_max(numbers).as_py().values())
+            self.unique = not self.nulls and len(numbers.unique()) == len(numbers)
+            self.serial = high - low < 1.2 * len(numbers)
+
+    @property
+    def ends_in_total(self) -> bool:
+        return bool(self.last) and math.isclose(self.total, 2 * (self.last or 0))
+
+    def _may_be_dates(self, name: str) -> list[str]:
+        """A spreadsheet that loses a cell's format shows its date as a count of days."""
+        ranges = _DAYS_IF_NAMED if _DATE_NAME.search(name) else _DAYS
+        if self.span and any(low <= self.span[0] and self.span[1] <= high for low, high in ranges):
+            return [f"If {self.span[0]} stands for a date, set the type to date."]
+        return []
 
     def _distinct(self, values: Any, marked: Any) -> Any:
         plan = self.plan
@@ -74,7 +102,7 @@ class Converter:
     def column(self, name: str, rows: int, notes: Sequence[str], order: Sequence[str]) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
         categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
-        notes = (*notes, *_oddities(found))
+        notes = (*notes, *self._may_be_dates(name), *_oddities(found))
         label = self.plan.kind == "text" or self.serial or bool(_ID_NAME.search(name))
         identifier = bool(self.unique) and label and rows > 2
         listed = tuple(categories) if found else ()

@@ -1,7 +1,7 @@
 """Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM and 31 Jan 2024."""
 
 import re
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from webapp.reading.vectors import Mask, Texts, first, matches, parts
+from webapp.reading.vectors import NO_TEXT, Mask, Texts, first, matches, parts
 
 ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
@@ -41,6 +41,7 @@ _FORMS = (
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
     f"{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
 )
+_ISO = r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?)?"
 _ROUGHLY = "[0-9A-Za-z]{1,9}[ /.-]+[0-9A-Za-z]{1,9}[ ,/.-]+[0-9]{1,4}(?:[T, ].*)?"
 _is_date = re.compile(
     re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}"), re.ASCII
@@ -78,6 +79,10 @@ def _moments(groups: dict[str, Texts]) -> Moments:
 
 def _readings(values: Texts) -> dict[str, Moments]:
     """The values under each order of day and month, with NaT for any that is not a date."""
+    if matches(values, f"(?:{_ISO})?").all():
+        with suppress(pa.ArrowInvalid):  # such as 30 February
+            stamps = pc.if_else(pc.equal(values, ""), NO_TEXT, values).cast(pa.timestamp("us"))
+            return {order: np.array(stamps) for order in ORDERS}
     readings = {order: np.full(len(values), "NaT", "datetime64[us]") for order in ORDERS}
     waiting = matches(values, _ROUGHLY)
     for form in _FORMS:
@@ -98,7 +103,7 @@ def _readings(values: Texts) -> dict[str, Moments]:
 class DateEvidence:
     """What a column's cells have shown so far. Examples are empty until one is met."""
 
-    fits: Counter[str] = field(default_factory=Counter)  # cells, by order
+    count: int = 0
     proof: dict[str, str] = field(default_factory=dict)  # a cell that fits only this order
     doubt: str = ""  # a cell that is a different date under each order
     timed: bool = False
@@ -111,11 +116,11 @@ class DateEvidence:
         if not (day | month).any():
             return day
         for order, mine, other in zip(ORDERS, (day, month), (month, day), strict=True):
-            self.fits[order] += int(counts[mine].sum())
             if example := first(values, mine & ~other):
                 self.proof.setdefault(order, example)
             moments = readings[order][mine]
             self.timed |= bool((moments != moments.astype("datetime64[D]")).any())
+        self.count += int(counts[day | month].sum())
         differ = day & month & (readings["day-first"] != readings["month-first"])
         self.doubt = self.doubt or first(values, differ)
         self.zoned |= bool((day & matches(values, ".*:.*[+-][0-9:]+")).any())

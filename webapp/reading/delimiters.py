@@ -14,6 +14,7 @@ from webapp.reading.options import Question, UnsettledError
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
 _TWO_NUMBERS = re.compile(r"-?[\d.]+[ \t]+-?[\d.]+(?:[ \t]|$)")
+_GAP = re.compile(r"\s*;\s*|,?\s+")
 _SAMPLE_LINES = 60
 
 
@@ -23,6 +24,8 @@ def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Ite
         return csv.reader(lines, delimiter=CHARACTERS[delimiter], skipinitialspace=True)
     if delimiter == "space":
         return ([a.replace('""', '"') or b for a, b in _WORD.findall(line)] for line in lines)
+    if delimiter == "list":
+        return (_GAP.split(tidy(line).rstrip(",;")) for line in lines)
     if delimiter == "aligned":
         spans = list(pairwise([0, *cuts, None]))
         return ([tidy(line[start:end]) for start, end in spans] for line in lines)
@@ -58,23 +61,45 @@ def find_delimiter(head: Sequence[str]) -> str:
         return listed
     if _is_one_column(lines):
         return "none"
+    if _is_wrapped_list(lines):
+        return "list"
     text = "".join(lines)
     tables = {name: _rows(lines, name) for name, mark in CHARACTERS.items() if mark in text}
     scores = {name: _regularity(rows) for name, rows in tables.items()}
     best = max(scores.values(), default=0)
     # Commas are last, since they also turn up in prose and in numbers.
     marked = next((name for name in scores if best >= 0.5 and scores[name] >= 0.8 * best), "")
-    if marked and sum(map(_has_run_of_numbers, tables[marked])) * 2 <= len(lines):
-        return marked
-    words = _rows(lines, "space")
-    regular = _regularity(words)
-    lined_up = sum("  " in line.strip() for line in lines) * 2 > len(lines)
-    if lined_up and len({len(row) for row in words}) > 1 and gutters(lines):
-        return marked or "aligned"
-    figures = any(map(is_value, words[-1])) if words else False
-    if regular >= (0.9 if marked else 0.6) and (figures or lined_up or _is_word_table(words)):
+    if not marked:
+        in_first_line = (name for name in scores if len(tables[name][0]) > 1)
+        return _spacing(lines, 0.6) or next(in_first_line, "none")
+    rows = tables[marked]
+    if sum(map(_has_run_of_numbers, rows)) * 2 > len(lines):
+        return _spacing(lines, 0.9) or marked
+    if marked == "tab" and len(rows[0]) == 1 and _is_rectangle(_rows(lines, "space")):
         return "space"
-    return marked or next((name for name in scores if len(tables[name][0]) > 1), "none")
+    return "none" if _is_list_of_names(lines) else marked
+
+
+def _spacing(lines: Sequence[str], least_regularity: float) -> str:
+    """How spaces separate the cells, if they do."""
+    words = _rows(lines, "space")
+    lined_up = sum("  " in line.strip() for line in lines) * 2 > len(lines)
+    if lined_up and not _is_rectangle(words) and gutters(lines):
+        return "aligned"
+    if _regularity(words) < least_regularity:
+        return ""
+    return "space" if lined_up or any(map(is_value, words[-1])) or _is_word_table(words) else ""
+
+
+def _is_rectangle(rows: Sequence[Row]) -> bool:
+    return len({len(row) for row in rows}) == 1
+
+
+def _is_list_of_names(lines: Sequence[str]) -> bool:
+    """Whether one heading stands over lines such as "Curie, Marie"."""
+    if not re.fullmatch(r"\w+(?: \w+)?\s*", lines[0]):
+        return False
+    return all(re.fullmatch(r'[^\d,;\t|"]+, [^\d,;\t|"]+', line) for line in lines[1:])
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> list[Row]:
@@ -97,10 +122,13 @@ def _has_run_of_numbers(row: Row) -> bool:
 
 def _is_word_table(rows: Sequence[Row]) -> bool:
     """Whether lines of words are categories in columns, as opposed to names such as New York."""
-    return len(rows) > 2 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 2
+    if len(rows) < 3 or not _is_rectangle(rows):
+        return False
+    recurring = all(len(set(column)) < len(column) for column in zip(*rows, strict=True))
+    return len(rows[0]) > 2 or recurring
 
 
-def _is_datum(cell: str) -> bool:
+def is_datum(cell: str) -> bool:
     return cell in MISSING_IN_NUMBERS or is_value(cell)
 
 
@@ -108,19 +136,27 @@ def _list_delimiter(line: str) -> str:
     """What splits a lone line into numbers."""
     for name in ("tab", "semicolon", "space", "comma"):
         cells = [tidy(cell) for cell in next(split([line], name))[:_SAMPLE_LINES]]
-        if len(cells) > 1 and all(map(_is_datum, cells)):
+        if len(cells) > 1 and all(map(is_datum, cells)):
             return name
     return ""
+
+
+def _is_wrapped_list(lines: Sequence[str]) -> bool:
+    """Whether these are numbers set out in a block, as in a textbook, with a short last line."""
+    rows = _rows(lines, "list")
+    if not 1 < len(rows) < _SAMPLE_LINES or re.search(r"[\t;]", "".join(lines)):
+        return False
+    return len(rows[-1]) < len(rows[0]) and all(is_value(cell) for row in rows for cell in row)
 
 
 def _is_one_column(lines: Sequence[str]) -> bool:
     """Whether each line is one value, though it may hold a comma or a space: 0,435 or 12 kg."""
     cells = [row[0] for row in split(lines, "none")]
-    if not cells or not all(map(_is_datum, cells[1:])):
+    if not cells or not all(map(is_datum, cells[1:])):
         return False
     top = cells[0]
-    if not _is_datum(top):
-        if len(cells) == 1 or any(mark in top for mark in ";\t|"):
+    if not is_datum(top):
+        if len(cells) == 1 or re.search(r"[;\t|]|,\S", lines[0]):
             return False
         breaks = [mark for mark in ", " if all(mark in line.strip() for line in lines)]
         return not any(top.count(mark) == cells[1].count(mark) for mark in breaks)

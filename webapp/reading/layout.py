@@ -49,7 +49,7 @@ def _is_rule(row: Row) -> bool:
     return bool(re.fullmatch(r"[-=:+ ]*[-=]{3}[-=:+ ]*", "".join(row)[:300]))
 
 
-def _spelt(row: Row) -> str:
+def spelt(row: Row) -> str:
     return quoted(" ".join(_filled(row)))
 
 
@@ -71,6 +71,8 @@ def find_layout(head: Sequence[Row], options: Options) -> Layout:
         raise InputError(field, f"There are no rows{f' after the first {least}' * bool(least)}.")
     if (width := max(map(len, body))) > MAX_COLUMNS:
         raise InputError("file", f"There are {width:,} columns. The limit is {MAX_COLUMNS:,}.")
+    several = [row for row in body if len(_filled(row)) > 1]
+    body = several if len(several) > 1 else body
     lower = body[len(body) // 2 :][:20]
     typed = [index for index in range(width) if _mostly_values(_column(lower, index))]
     skip = least if options.skip else _preamble(rows, lower, typed)
@@ -79,18 +81,18 @@ def find_layout(head: Sequence[Row], options: Options) -> Layout:
     header = options.header == "yes" if options.header else _is_header(top, below, typed)
     layout = Layout([], skip, header, skip + header)
     if above := [row for row in rows[:skip] if any(row)]:
-        what = f"{counted(len(above), 'row')} above the table, starting {_spelt(above[0])}"
+        what = f"{counted(len(above), 'row')} above the table, starting {spelt(above[0])}"
         layout.notices.append(f"Left out: {what}.")
     if header:
         _name_columns(layout, top, below)
         under = rows[skip + 1] if len(below) > 1 else []
         if _is_rule(under) or (not options.header and _is_units(under, typed)):
             layout.start += 1
-            layout.notices.append(f"Left out: the row under the names, {_spelt(under)}.")
+            layout.notices.append(f"Left out: the row under the names, {spelt(under)}.")
     else:
-        lengths = [len(row) for row in (top, *below)]
-        layout.names = [""] * max(lengths, key=lambda length: (lengths.count(length), length))
-        layout.notices.append("The first row is read as data, so the columns are numbered.")
+        layout.names = [""] * max(map(len, (top, *below)))
+        if len(layout.names) > 1 or not is_value(top[0]):
+            layout.notices.append("The first row is read as data, so the columns are numbered.")
     return layout
 
 
@@ -106,43 +108,31 @@ def _mostly_values(cells: Sequence[str]) -> bool:
 def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -> int:
     """How many rows of titles, export details or group names stand above the table."""
     usual = sorted(len(_filled(row)) for row in lower)[len(lower) // 2]
-    start = 0
-    for index, row in enumerate(rows[:_LONGEST_PREAMBLE]):
-        filled = _filled(row)
-        following = next((each for each in rows[index + 1 :] if any(each)), None)
-        if not filled:
-            continue
-        if following is None:
-            break
-        alone = len(filled) == 1 and not is_value(filled[0]) and (usual > 1 or len(following) > 1)
-        alone = alone and len(_filled(following)) >= 1 and not (len(row) == 2 and not row[0])
-        if (alone and usual > 1) or _is_rule(row) or filled[0].startswith("```"):
-            start = index + 1 if start == index or not any(rows[index - 1]) else start
-            continue
-        if (names := _later_names(rows, index, typed, usual)) is not None:
-            return names
-        return index
-    return start
-
-
-def _later_names(rows: Sequence[Row], top: int, typed: Sequence[int], usual: int) -> int | None:
-    """A row further down that is better than `top` as the row of names."""
+    rows = rows[:_LONGEST_PREAMBLE]
+    top = next((index for index, row in enumerate(rows) if not _is_title(row, usual)), 0)
     widest = 0
-    for index in range(top + 1, min(len(rows) - 1, _LONGEST_PREAMBLE)):
+    for index in range(top + 1, len(rows) - 1):
         row, before = rows[index], rows[index - 1]
         widest = max(widest, len(set(_filled(before))))
         names = set(_filled(row))
-        if len(names) < usual or not all(map(_is_word, names)) or _is_rule(row):
-            if len(names) >= usual > 2 and not _is_rule(row):
-                return None
+        if len(names) < usual or _is_rule(row):
             continue
-        wordy = typed and all(map(_is_word, _column([row], typed[-1])))
-        if wordy and (len(names) > widest or (not any(before) and len(names) == widest)):
-            return index
-        return (
-            index if len(names) > widest + (any(before) and widest * 2 > len(names)) * 99 else None
-        )
-    return None
+        if all(map(_is_word, names)):
+            # Words above numbers are names. Above other words they need more to show for it.
+            fuller, apart = len(names) > widest, not any(before)
+            if (fuller or apart) if typed else (fuller and apart) or len(names) >= 2 * widest:
+                return index
+        if usual > 2 or index - top > FOOT_ROWS:
+            break
+    return top
+
+
+def _is_title(row: Row, usual: int) -> bool:
+    filled = _filled(row)
+    if not filled or _is_rule(row) or filled[0].startswith("```"):
+        return True
+    corner = len(row) == 2 and not row[0]  # a lone name over the second of two columns
+    return len(filled) == 1 < usual and not corner and not is_number(filled[0])
 
 
 def _is_header(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
@@ -178,10 +168,13 @@ def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
 
 def _is_units(row: Row, typed: Sequence[int]) -> bool:
     over = _filled([row[index] for index in typed if index < len(row)])
-    words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
-    if not words or not all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in over):
+    if not over or not all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in over):
         return False
-    return len(words) > 1 or words[0][0] in "([" or len(_filled(row)) == 1 < len(row)
+    # A row that names a thing and lacks its numbers is data.
+    unlabelled = all(cell in over or cell[0] in "([-" for cell in _filled(row))
+    words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
+    dashes = set(_filled(row)) == {"-"}
+    return len(words) > 1 or (unlabelled and len(row) > 1 and (bool(words) or dashes))
 
 
 def _name_columns(layout: Layout, top: Row, below: Sequence[Row]) -> None:
@@ -218,19 +211,25 @@ def find_footer(tail: Sequence[Row]) -> tuple[int, list[str]]:
     kept = len(rows)
     notices: list[str] = []
     for index in range(len(rows) - 1, 0, -1):
-        row, filled = rows[index], _filled(rows[index])
-        if not filled:
+        if not any(rows[index]):
             continue
-        label, figures = filled[0], filled[1:]
-        summary = is_total(label) or (_SUMMARY.fullmatch(label) and len(figures) < len(row))
-        repeated = any(label in earlier for earlier in rows[:index])
-        total = summary and not repeated and figures and not any(map(_is_word, figures))
-        apart = len(row) > 1 and " " in label and _set_apart(rows, index)
-        if not (total or (_NOTE.match(label) and len(figures) < 1) or (apart and not figures)):
+        if not (what := _foot_kind(rows, index)):
             break
         kept = index
-        notices.insert(0, f"Left out: the {'totals row' if total else 'note'} {_spelt(row)}.")
+        notices.insert(0, f"Left out: the {what} {spelt(rows[index])}.")
     return len(rows) - kept, notices
+
+
+def _foot_kind(rows: Sequence[Row], index: int) -> str:
+    label, *figures = _filled(rows[index])
+    if not figures:
+        apart = len(rows[index]) > 1 and " " in label and _set_apart(rows, index)
+        return "note" if apart or _NOTE.match(label) else ""
+    if any(map(_is_word, figures)) or any(label in earlier for earlier in rows[:index]):
+        return ""
+    # "Average" is also a grade, so by itself it is data.
+    beside_total = any(map(is_total, rows[index - 1])) or not any(rows[index - 1])
+    return "totals row" if is_total(label) or (_SUMMARY.fullmatch(label) and beside_total) else ""
 
 
 def _set_apart(rows: Sequence[Row], index: int) -> bool:

@@ -1,7 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12), 12-, $5 and 3 kg."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +12,8 @@ from numpy.typing import NDArray
 from webapp.reading.vectors import NO_TEXT, Mask, Texts, as_mask, first, matches, parts
 
 # The patterns serve both Python's `re` and Arrow's RE2.
-_EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-7])))?"
-WHOLE = r"-?(?:0|[1-9][0-9]{0,17})"
+_EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-8])))?"
+WHOLE = r"-?(?:0|[1-9][0-9]{0,17}|[1-8][0-9]{18})"  # what fits 64 bits
 PLAIN = rf"{WHOLE}(?:\.[0-9]+)?{_EXPONENT}"
 _EITHER_WAY = r"-?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
@@ -75,34 +74,33 @@ class _Undressed:
 class NumberEvidence:
     """What a column's cells have shown so far. Examples are empty until one is met."""
 
-    fits: Counter[str] = field(default_factory=Counter)  # cells, by decimal mark
+    count: int = 0
     proof: dict[str, str] = field(default_factory=dict)  # a cell that fits only this mark
     doubt: str = ""  # a cell that is a different number under each mark
     code: str = ""  # digits that are likelier a label than an amount: 02134
     fractional: bool = False
     units: set[str] = field(default_factory=set)
 
-    def add_plain(self, values: Texts, count: int, whole: bool) -> None:
-        self.fits.update(point=count, comma=count * (whole or "point" not in self.proof))
+    def add_plain(self, values: Texts, count: int, shape: str) -> None:
+        self.count += count
         self.units.add("")
-        if whole or "point" in self.proof:
+        if shape == "whole" or shape in self.proof:
             return
-        pointed = values.filter(~matches(values, f"(?:{WHOLE})?"))
+        pointed = values.filter(~matches(values, WHOLE))
         self.fractional |= len(pointed) > 0
         doubtful = matches(pointed, _EITHER_WAY)
         self.doubt = self.doubt or first(pointed, doubtful)
         if example := first(pointed, ~doubtful & as_mask(pc.match_substring(pointed, "."))):
             self.proof["point"] = example
-            self.fits["comma"] -= count
 
     def add(self, values: Texts, counts: NDArray[Any]) -> Mask:
         """Take in distinct values, and say which of them are numbers."""
         numeric = matches(values, PLAIN)
         if numeric.any():
             whole = matches(values, WHOLE)
-            for mask, is_whole in ((whole, True), (numeric & ~whole, False)):
+            for mask, shape in ((whole, "whole"), (numeric & ~whole, "point")):
                 if mask.any():
-                    self.add_plain(values.filter(mask), int(counts[mask].sum()), is_whole)
+                    self.add_plain(values.filter(mask), int(counts[mask].sum()), shape)
         rest = ~numeric & matches(values, r"[^0-9０-９]{0,6}[0-9０-９].*")
         if rest.any():
             numeric[rest] = self._add_dressed(values.filter(rest), counts[rest])
@@ -113,12 +111,14 @@ class NumberEvidence:
         values, counts, body = values.filter(cells.found), counts[cells.found], cells.body
         point, comma = (matches(body, pattern) for pattern in _BODIES.values())
         for mark, mine, other in (("point", point, comma), ("comma", comma, point)):
-            self.fits[mark] += int(counts[mine].sum())
             if example := first(values, mine & ~other):
                 self.proof.setdefault(mark, example)
         doubtful = matches(body, _EITHER_WAY)
-        self.doubt = self.doubt or first(values, doubtful)
-        self.code = self.code or first(values, matches(values, "0[0-9]+|[0-9]{19,}"))
+        self.count += int(counts[point | comma].sum())
+        if "," not in self.doubt:  # a doubtful comma is always asked about, so it is the one kept
+            commas = doubtful & matches(body, ".*,.*")
+            self.doubt = first(values, commas) or self.doubt or first(values, doubtful)
+        self.code = self.code or first(values, matches(values, "0[0-9]+|-?[0-9]{19,}"))
         self.fractional |= bool(((point | comma) & ~matches(body, "[0-9]{1,18}|0[0-9]+")).any())
         if len(self.units) < 3:
             self.units.update(cells.unit.filter(point | comma).unique()[:3].to_pylist())

@@ -38,10 +38,11 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
         "bar": "Bars (|)",
         "space": "Spaces",
         "aligned": "Columns at fixed positions",
-        "none": "Nothing: one column",
+        "none": "Nothing: one value to a line",
+        "list": "Any gap: one list of values",
     },
     "header": {"yes": "Column names", "no": "Data"},
-    "footer": {"drop": "Leave out", "keep": "Keep as data"},
+    "footer": {"keep": "Keep every row", "last": "Leave out the last row"},
     "decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
     "dates": {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"},
 }

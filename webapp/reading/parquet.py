@@ -25,7 +25,9 @@ class ParquetGrid(Grid):
         if not 0 < len(self._places) <= MAX_COLUMNS:
             raise InputError("file", f"A table needs from 1 to {MAX_COLUMNS:,} plain columns.")
         self._names = [clean_name(fields[place].name) for place in self._places]
-        self.kinds = [_kind(fields[place].type) for place in self._places]
+        # Whole numbers go by their cells, so that one too long for 64 bits is not rounded.
+        types = [fields[place].type for place in self._places]
+        self.kinds = ["" if pa.types.is_integer(each) else _kind(each) for each in types]
         self.notices = [
             f"Left out: the column {quoted(each.name)}, which holds lists, records or bytes."
             for each in fields

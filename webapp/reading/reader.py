@@ -11,15 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
-from webapp.reading.cells import Cells
+from webapp.reading.cells import Cells, Figures, examine
 from webapp.reading.columns import Column, Converter
 from webapp.reading.grid import Batch, Grid
-from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer
+from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
 from webapp.reading.options import Options, Question, UnsettledError, counted
 from webapp.reading.parquet import ParquetGrid
-from webapp.reading.survey import Plan, Survey, decide
+from webapp.reading.survey import Plan, Survey
 from webapp.reading.text import TextGrid
 from webapp.reading.vectors import as_mask
+from webapp.reading.verdict import Verdict
 from webapp.reading.workbook import WorkbookGrid
 
 Kept = TypeVar("Kept")
@@ -121,7 +122,7 @@ class Reader:
         for batch in self._batches():
             for survey, cells in zip(self.surveys, batch, strict=True):
                 survey.add(cells)
-            self._verdict = decide(self.surveys, self.options, delimiter)
+            self._verdict = Verdict(self.surveys, self.options, delimiter)
             self.plans = self._verdict.plans
             self._converters = self._converters or [Converter(plan) for plan in self.plans]
             self._paused |= [converter.plan for converter in self._converters] != self.plans
@@ -144,18 +145,18 @@ class Reader:
     def _batches(self) -> Iterator[list[Cells]]:
         self._rows = self._empty_rows = 0
         self._foot: list[str] = []
-        plain = [survey.missing in (None, {""}) for survey in self.surveys]
+        markers = [survey.number_markers for survey in self.surveys]
         self.cut_short = False
         for number, batch in enumerate(self._without_footer()):
             if self._most_batches and number >= self._most_batches and self._rows:
                 self.cut_short = True
                 return
-            cells = list(map(Cells.of, batch, plain)) if len(batch[0]) else []
+            cells = list(map(examine, batch, markers)) if len(batch[0]) else []
             empty = _empty_rows(cells) if cells and not self.grid.kinds else None
             if empty is not None:
                 self._empty_rows += int(empty.sum())
                 batch = [column.filter(~empty) for column in batch]
-                cells = list(map(Cells.of, batch, plain)) if len(batch[0]) else []
+                cells = list(map(examine, batch, markers)) if len(batch[0]) else []
             if cells:
                 self._rows += len(batch[0])
                 yield cells
@@ -172,7 +173,10 @@ class Reader:
         if held and self.options.footer != "keep" and not self.grid.kinds:
             end = _last_filled(held) + 1
             tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in held]
-            count, self._foot = find_footer(list(zip(*tail, strict=True)))
+            rows = list(zip(*tail, strict=True))
+            count, self._foot = find_footer(rows)
+            if self.options.footer == "last" and rows:
+                count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
             held = [column[: end - count] for column in held]
         if held:
             yield held
@@ -192,6 +196,10 @@ class Reader:
         notices = [*self.grid.notices, *self.layout.notices]
         if self._empty_rows:
             notices.append(f"Left out: {counted(self._empty_rows, 'empty row')}.")
+        sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
+        if sums and all(sums) and self._rows > 3 and len(columns) > 1 and not self.options.footer:
+            mend = "It counts as data, unless the footer option leaves it out."
+            notices.append(f"The last row equals the sum of the rows above it. {mend}")
         for given, name in zip(self.layout.names, self.found_names, strict=True):
             if given and given != name:
                 notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")
@@ -220,7 +228,7 @@ def _empty_rows(batch: Sequence[Cells]) -> Any:
         blank = pc.equal(cells.values, "")
         if not blank.true_count:
             return None
-        empty = empty & as_mask(blank if cells.shape else blank.take(cells.index))
+        empty = empty & as_mask(blank if isinstance(cells, Figures) else blank.take(cells.index))
     return empty if empty.any() else None
 
 

@@ -1,22 +1,17 @@
-"""Gathers evidence about each column, and decides from it how the column is read."""
+"""Gathers evidence about a column from every one of its cells."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import quoted
-from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells
-from webapp.reading.dates import ORDERS, DateEvidence
+from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells, Distinct
+from webapp.reading.dates import DateEvidence
 from webapp.reading.numbers import NumberEvidence
-from webapp.reading.options import CHOICES, Options, Question, counted
+from webapp.reading.options import counted
 from webapp.reading.vectors import as_mask, matches
-
-_MARKERS = pa.array(sorted(MISSING_IN_NUMBERS))
-_DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
 
 
 @dataclass(frozen=True)
@@ -42,20 +37,26 @@ class Survey:
     dates: DateEvidence = field(default_factory=DateEvidence)
     stray: str = ""  # the first cell that is neither a number nor a date, and its row
     letter_pairs: int = 0
-    opening: str = ""
+
+    @property
+    def number_markers(self) -> frozenset[str]:
+        return MISSING_IN_NUMBERS if self.missing is None else self.missing
 
     def add(self, cells: Cells) -> None:
-        if cells.shape:
-            count = len(cells.values) - pc.equal(cells.values, "").true_count
-            if count:
-                self.numbers.add_plain(cells.values, count, cells.shape == "whole")
-            self.opening = self.opening or cells.values[0].as_py()
+        if isinstance(cells, Distinct):
+            self._add_distinct(cells)
+        elif cells.shape == "comma" and "comma" not in self.numbers.proof:
+            self._add_distinct(Distinct.of(cells.values))
+        else:
+            if count := len(numbers := cells.numbers.drop_null()):
+                self.numbers.add_plain(numbers, count, cells.shape)
+            self.markers.update(cells.markers)
             self.filled += count
             self.rows += len(cells.values)
-            return
+
+    def _add_distinct(self, cells: Distinct) -> None:
         values, counts = cells.values, cells.counts
-        markers = _MARKERS if self.missing is None else pa.array(self.missing)
-        marked = as_mask(pc.is_in(values, markers))
+        marked = as_mask(pc.is_in(values, pa.array(self.number_markers)))
         for value, count in zip(values.filter(marked).to_pylist(), counts[marked], strict=True):
             self.markers[value] += int(count)
         self.filled += int(counts[~marked].sum())
@@ -75,7 +76,7 @@ class Survey:
     def _nearly(self) -> str:
         """The kind that most cells have, if that is number or date."""
         for kind, evidence in (("number", self.numbers), ("date", self.dates)):
-            if max(evidence.fits.values(), default=0) * 2 > self.filled:
+            if evidence.count * 2 > self.filled:
                 return kind
         return ""
 
@@ -84,7 +85,7 @@ class Survey:
         numbers, units = self.numbers, self.numbers.units
         if self.stray:
             return f"{self.stray} is not a {self._nearly()}"
-        if numbers.fits.total() and self.dates.fits.total():
+        if numbers.count and self.dates.count:
             return "it mixes numbers and dates"
         for evidence in (numbers, self.dates):
             if len(evidence.proof) > 1:
@@ -129,67 +130,4 @@ class Survey:
             return notes + ["Times with a zone are moved to UTC."] * self.dates.zoned
         if units := sorted(self.numbers.units - {""}):
             notes.append(f"The unit {', '.join(map(quoted, units))} is dropped from each number.")
-        serial = re.fullmatch(r"[2-5]\d{4}|(?:19|20)\d\d[01]\d[0-3]\d", self.opening)
-        if serial and not self.kind and _DATE_NAME.search(self.name):
-            notes.append(f"If {quoted(self.opening)} stands for a date, set the type to date.")
         return notes
-
-
-@dataclass
-class Verdict:
-    plans: list[Plan] = field(default_factory=list)
-    questions: dict[str, Question] = field(default_factory=dict)
-    notices: dict[str, str] = field(default_factory=dict)
-
-
-def decide(surveys: Sequence[Survey], options: Options, delimiter: str) -> Verdict:
-    """A plan for each column. A column's own cells outrank an option, which outranks the rest."""
-    verdict = Verdict()
-    kinds = [survey.found_kind() for survey in surveys]
-    pairs = list(zip(surveys, kinds, strict=True))
-    marks = {mark for each, kind in pairs if kind == "number" for mark in each.numbers.proof}
-    orders = {order for each, kind in pairs if kind == "date" for order in each.dates.proof}
-    for survey, kind in pairs:
-        missing = MISSING_IN_NUMBERS if survey.missing is None else survey.missing
-        if kind == "number":
-            mark = _style(survey.numbers, options.decimal, marks)
-            mark = mark or _doubtful_mark(survey, delimiter, verdict)
-            fine = survey.numbers.fractional or len(survey.numbers.code) > 18
-            verdict.plans.append(Plan(kind, missing, mark, fine))
-        elif kind == "date":
-            order = _style(survey.dates, options.dates, orders)
-            order = order or _doubtful_order(survey, verdict)
-            timed = survey.dates.timed or survey.numbers.fractional
-            verdict.plans.append(Plan(kind, missing, order, timed))
-        else:
-            verdict.plans.append(Plan(kind, survey.text_markers()))
-    return verdict
-
-
-def _style(evidence: NumberEvidence | DateEvidence, chosen: str, elsewhere: set[str]) -> str:
-    if len(evidence.proof) == 1:
-        return next(iter(evidence.proof))
-    if evidence.proof:
-        return chosen or evidence.fits.most_common()[0][0]
-    if not evidence.doubt:
-        return ""
-    return chosen or (next(iter(elsewhere)) if len(elsewhere) == 1 else "")
-
-
-def _doubtful_mark(survey: Survey, delimiter: str, verdict: Verdict) -> str:
-    doubt = survey.numbers.doubt
-    where = f"{quoted(doubt)} in {quoted(survey.name)}"
-    if "," in doubt or (doubt and delimiter == "semicolon"):
-        sign = "comma" if "," in doubt else "point"
-        text = f"Does the {sign} of {where} mark thousands or decimals?"
-        verdict.questions.setdefault("decimal", Question("decimal", text, [*CHOICES["decimal"]]))
-    elif doubt and delimiter != "comma":
-        verdict.notices.setdefault("decimal", f"The point of {where} is read as a decimal point.")
-    return "point"
-
-
-def _doubtful_order(survey: Survey, verdict: Verdict) -> str:
-    if doubt := survey.dates.doubt:
-        text = f"Does {quoted(doubt)} in {quoted(survey.name)} start with the day or the month?"
-        verdict.questions.setdefault("dates", Question("dates", text, ORDERS))
-    return ORDERS[0]

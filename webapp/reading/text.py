@@ -14,8 +14,8 @@ import pyarrow.csv
 import webencodings
 
 from mathcore.errors import InputError, quoted
-from webapp.reading.cells import MISSING_IN_NUMBERS, tidy
-from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, split
+from webapp.reading.cells import tidy
+from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
 from webapp.reading.grid import Batch, Grid, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
@@ -46,9 +46,17 @@ class TextGrid(Grid):
         if declared:
             self.head[0] = []
         self.used = {"encoding": self._encoding.name, "delimiter": self._delimiter}
-        self._list = _lone_list(self.head) if options.header != "yes" else []
-        if self._list:
-            self.head = [[cell] for cell in self._list[:HEAD_ROWS]]
+        self._listed = self._delimiter == "list" or (
+            options.header != "yes" and _is_lone_list(self.head)
+        )
+        if self._listed:
+            rows = self.head[skip:]
+            self.head[skip:] = [[cell] for row in rows for cell in row[:HEAD_ROWS] or [""]][
+                :HEAD_ROWS
+            ]
+        if self._delimiter == "list":
+            self.notices = ["The values are read as one list, line after line."]
+        self._skip = skip
 
     @contextmanager
     def _text(self) -> Iterator[TextIO]:
@@ -70,12 +78,18 @@ class TextGrid(Grid):
 
     def batches(self, start: int, width: int) -> Iterator[Batch]:
         self._short: list[int] = []
-        if self._list:
-            yield [pa.array(self._list[start:], pa.string())]
-            return
         with self._text() as text, _csv_errors():
             self._line = 0
-            for _ in islice(split(self._counted(_lines(text)), self._delimiter), start):
+            rows = split(self._counted(_lines(text)), self._delimiter)
+            if self._listed:
+                cells: Iterator[str] = chain.from_iterable(
+                    row or [""] for row in islice(rows, self._skip, None)
+                )
+                cells = islice(cells, start - self._skip, None)
+                while some := list(islice(cells, CHUNK_CHARACTERS // 8)):
+                    yield [pa.array(some, pa.string())]
+                return
+            for _ in islice(rows, start):
                 pass
             while chunk := text.read(CHUNK_CHARACTERS):
                 chunk += next(_lines(text), "")
@@ -93,12 +107,14 @@ class TextGrid(Grid):
             return None
         mark = CHARACTERS.get(self._delimiter, " " if self._delimiter == "space" else "\x1f")
         quotes = '"' in chunk
-        if self._delimiter == "space":
-            if quotes:
+        if self._delimiter == "space" and quotes:
+            # Runs of spaces cannot be closed up here, since some may be inside quotes.
+            if any(gap in f"\n{chunk}\n" for gap in ("  ", "\t", "\n ", " \n")):
                 return None
+        elif self._delimiter == "space":
             single = pc.replace_substring_regex(chunk, "[ \t]+", " ")
             chunk = pc.replace_substring_regex(single, "(?m)^ | $", "").as_py()
-        elif quotes and not _is_well_quoted(chunk, mark):
+        if quotes and not _is_well_quoted(chunk, mark):
             return None
         names = list(map(str, range(width)))
         try:
@@ -191,14 +207,12 @@ def _is_well_quoted(chunk: str, mark: str) -> bool:
     return bool(pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\n]{cell})*$").as_py())
 
 
-def _lone_list(head: Sequence[Row]) -> list[str]:
-    """The numbers of a file that is one row of them, to be stood up as a column."""
+def _is_lone_list(head: Sequence[Row]) -> bool:
+    """Whether the file is one row of numbers, to be stood up as a column."""
     rows = [row for row in head if any(map(tidy, row))]
     if len(rows) != 1 or len(rows[0]) < 2 or len(head) >= HEAD_ROWS:
-        return []
-    cells = [tidy(cell) for cell in rows[0]]
-    listed = all(cell in MISSING_IN_NUMBERS or is_value(cell) for cell in cells[:HEAD_ROWS])
-    return cells if listed else []
+        return False
+    return all(is_datum(tidy(cell)) for cell in rows[0][:HEAD_ROWS])
 
 
 @contextmanager

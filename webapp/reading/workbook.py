@@ -43,7 +43,9 @@ class WorkbookGrid(Grid):
                 )
             shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
             names = [options.sheet] if options.sheet else shown or self.sheets
-            self._sheet = _first_table(map(book.get_sheet_by_name, names))
+            self._sheet = _first_table(
+                book.get_sheet_by_name(name, load_merged_cells=False) for name in names
+            )
         except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
             cause = "This is not a workbook that can be opened. It may be damaged or locked."
             raise InputError("file", f"{cause} {_MEND}") from None

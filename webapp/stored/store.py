@@ -33,6 +33,8 @@ from webapp.stored.records import TABLES, Entry, Record, describe, now
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
 _LONGEST_TITLE = 100
 _LONGEST_STEM = 40
+_GROUP_ROWS = 400_000
+_GROUP_BYTES = 40 * MB
 
 
 @dataclass(frozen=True)
@@ -176,8 +178,21 @@ class Store:
         }
 
 
-def _write(tables: Iterator[Any], file: IO[bytes]) -> None:
-    """Each batch is written on a second thread while the next is read."""
+def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
+    """Batches joined to a size at which DuckDB scans them fastest."""
+    held: list[Any] = []
+    for table in tables:
+        held.append(table)
+        if sum(map(len, held)) > _GROUP_ROWS or sum(t.nbytes for t in held) > _GROUP_BYTES:
+            yield pa.concat_tables(held).combine_chunks()
+            held = []
+    if held:
+        yield pa.concat_tables(held).combine_chunks()
+
+
+def _write(batches: Iterator[Any], file: IO[bytes]) -> None:
+    """Each group of rows is written on a second thread while the next is read."""
+    tables = _row_groups(batches)
     table = next(tables)
     file.seek(0)
     file.truncate()

@@ -1,0 +1,96 @@
+import io
+from datetime import date, datetime
+from decimal import Decimal
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mathcore.errors import InputError
+from webapp.reading import read_bytes
+
+TABLE = {
+    "zip": ["02134", "10001", "94105"],
+    "kg": [1.234, 2.5, None],
+    "n": [1, 20, 300],
+    "day": [date(2024, 1, 2), date(2024, 3, 4), date(2024, 5, 6)],
+    "at": [datetime(2024, 1, 2, 8, 30)] * 3,
+}
+
+
+def saved(write):
+    file = io.BytesIO()
+    write(file)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+@pytest.mark.parametrize("engine", ["openpyxl", "odf"])
+def test_a_workbook_keeps_its_types(read, engine):
+    frame = pd.DataFrame(TABLE)
+    content = saved(
+        lambda file: frame.to_excel(file, engine=engine, index=False, startcol=1, startrow=2)
+    )
+    assert read(content)[0] == TABLE
+
+
+def test_the_sheet_of_data_is_found_and_another_can_be_chosen(read):
+    rows = [["x", "y"], [1, 2], [3, "#DIV/0!"]]
+    content = saved(workbook(Blank=[], Notes=[["about"], ["this"]], Data=rows).save)
+    table, notices = read(content)
+    assert table == {"x": [1, 3], "y": [2, None]}
+    assert "Of 3 sheets, “Data” is read" in notices
+    assert "“#DIV/0!” is read as missing" in notices
+    assert read(content, sheet="Notes")[0] == {"about": ["this"]}
+    for sheet, message in (("Blank", "no rows"), ("Dta", "No sheet is named")):
+        with pytest.raises(InputError, match=message):
+            read(content, sheet=sheet)
+
+
+def test_a_real_number_is_never_taken_for_thousands(read):
+    content = saved(workbook(Data=[["real", "typed"], [1.234, "1,5"], [2.345, "2,5"]]).save)
+    assert read(content)[0] == {"real": [1.234, 2.345], "typed": [1.5, 2.5]}
+
+
+def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read):
+    book = workbook(Data=[["x"], [1]])
+    book["Data"]["Z1000000"] = 1
+    with pytest.raises(InputError, match="stray cell"):
+        read(saved(book.save))
+
+
+def test_parquet_keeps_its_own_types_and_orders(read):
+    grades = pa.DictionaryArray.from_arrays([0, 1, 0], ["pass", "merit"], ordered=True)
+    more = {
+        "digits": ["1", "NA", "3"],
+        "grade": grades,
+        "flag": [True, False, None],
+        "price": [Decimal("1.125"), None, None],
+        "odd": [float("nan"), 1.7e308, 5e-324],
+        "long": [2**62 + 1, -(2**62) - 1, 0],
+        "list": [[1], [], None],
+    }
+    content = saved(lambda file: pq.write_table(pa.table(TABLE | more), file))
+    table, notices = read(content)
+    assert table == TABLE | {
+        "digits": ["1", "NA", "3"],
+        "grade": ["pass", "merit", "pass"],
+        "flag": ["true", "false", None],
+        "price": [1.125, None, None],
+        "odd": [None, 1.7e308, 5e-324],
+        "long": more["long"],
+    }
+    assert "the column “list”" in notices
+    assert read_bytes(content)[0].columns[6].categories == ("pass", "merit")
+    assert read(content, type={"digits": "number"})[0]["digits"] == [1, None, 3]

@@ -1,0 +1,182 @@
+import csv
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mathcore.errors import InputError
+from webapp.reading import text
+
+TOWNS = {"town": ["Le Mans", "Oslo", "Bern"], "area": [52.5, 454, 51], "n": [1, 2, 7]}
+BODY = "Le Mans,52.5,1\nOslo,454,2\nBern,51,7\n"
+PLAIN = "town,area,n\n" + BODY
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        (PLAIN.replace("\n", "\r"), ""),
+        (PLAIN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"), ""),
+        (PLAIN.replace(",", "\t").encode("utf-16"), ""),
+        (PLAIN.encode("utf-8-sig"), ""),
+        (PLAIN.replace(",", " , "), ""),
+        (PLAIN.replace("\n", ",\n") + ",,,\n,,,\n", ""),
+        ("sep=|\n" + PLAIN.replace(",", "|"), ""),
+        (f"```csv\n{PLAIN}```\n", "Left out"),
+        ('town area n\n"Le Mans"  52.5 1\nOslo 454\t2\n  Bern 51 7\n', ""),
+        ("town      area  n\nLe Mans   52.5  1\nOslo       454  2\nBern        51  7\n", ""),
+        ("|town|area|n|\n|-|--:|--|\n|Le Mans|52.5|1|\n|Oslo|454|2|\n|Bern|51|7|\n", "under"),
+        ("Three towns,,\n,,\n" + PLAIN, "starting “Three towns”"),
+        ("Exported,2024-01-31\nBy,the clerk\n\n" + PLAIN, "2 rows above"),
+        (",Size,Size\n" + PLAIN, "1 row above"),
+        ("town,area,n\n,km2,-\n" + BODY, "under the names"),
+        (PLAIN.replace("Oslo", "  \n,,\nOslo"), "2 empty rows"),
+        (PLAIN + "Total,557.5,10\nAverage,185.8,3.3\n", "the totals row “Total"),
+        (PLAIN + "\nFigures are for last year\nSource: the town hall\n", "the note “Source"),
+    ],
+)
+def test_one_table_however_it_is_saved(read, content, told):
+    table, notices = read(content)
+    assert table == TOWNS
+    assert told in notices
+    assert bool(notices) == bool(told)
+
+
+@pytest.mark.parametrize(
+    ("content", "table"),
+    [
+        ("1.5\t2\n2.5\t4", {"column1": [1.5, 2.5], "column2": [2, 4]}),
+        ("a,y\nb,n\na,n", {"column1": ["a", "b", "a"], "column2": ["y", "n", "n"]}),
+        ("sky,play\nsun,y\nsun,n", {"sky": ["sun", "sun"], "play": ["y", "n"]}),
+        ("sky play\nsun y\nsun n\nrain n", {"sky": ["sun", "sun", "rain"], "play": [*"ynn"]}),
+        ("weight\n0,435\n1,2", {"weight": [0.435, 1.2]}),
+        ("net weight\n0,435\n1,2", {"net weight": [0.435, 1.2]}),
+        ("0,435\n1,2\n3", {"column1": [0.435, 1.2, 3]}),
+        ("x,y\n1,2\n3,4", {"x": [1, 3], "y": [2, 4]}),
+        ("city\nNew York\nSan Jose", {"city": ["New York", "San Jose"]}),
+        ("name\nNg, A\nLi, B\nWu, C", {"name": ["Ng, A", "Li, B", "Wu, C"]}),
+        ("1 2 3\n4 5 6\n7", {"column1": [1, 2, 3, 4, 5, 6, 7]}),
+        ("1, 2, 3,\n4, 5", {"column1": [1, 2, 3, 4, 5]}),
+        ("land,2019,2020\nA,5,6\nB,7,8", {"land": ["A", "B"], "2019": [5, 7], "2020": [6, 8]}),
+        (",x\na,1\nb,2", {"column1": ["a", "b"], "x": [1, 2]}),
+        ('"x" "y"\n"a" 1 2\n"b" 3 4', {"column1": ["a", "b"], "x": [1, 3], "y": [2, 4]}),
+        ("x,X\n1,2", {"x": [1], "X_2": [2]}),
+        ("a,b\n1,2\n3\n4,5", {"a": [1, 3, 4], "b": [2, None, 5]}),
+        ("a,b\nx,NA\ny,2\nz,3", {"a": [*"xyz"], "b": [None, 2, 3]}),
+        ("a,b\nNA,NA\n1,2\n3,4", {"a": [None, 1, 3], "b": [None, 2, 4]}),
+        (
+            "grade,n\nGood,1\nPoor,2\nAverage,4",
+            {"grade": ["Good", "Poor", "Average"], "n": [1, 2, 4]},
+        ),
+        ("a   b   c\n1       3\n4   5   6", {"a": [1, 4], "b": [None, 5], "c": [3, 6]}),
+    ],
+)
+def test_headers_and_delimiters(read, content, table):
+    assert read(content)[0] == table
+
+
+def test_an_unlabelled_total_is_pointed_out_and_can_be_left_out(read):
+    assert "equals the sum" in read(PLAIN + ",557.5,10")[1]
+    assert read(PLAIN + ",557.5,10", footer="last")[0] == TOWNS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no rows"),
+        ("a,b\n", "no rows under them"),
+        (PLAIN + "Paris, TX,1,2\n", "Line 5 has 4 cells, but the table has 3"),
+        (PLAIN + '"Paris,1,2\nRome,3,4\n', "line 5 is never closed"),
+        ("a b c\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "Line 3 has 2 cells"),
+        ("%PDF-1.7", "a PDF document"),
+        (b"PK\x03\x04 and no more", "not a workbook"),
+        (b"PAR1\x15 and no more", "damaged"),
+        ("a,b\n1,2".encode("utf-16-le"), "Which encoding"),
+        ("a,b\n1,2".encode("utf-16-be"), "Which encoding"),
+        ("x," * 1001 + "\n1", "The limit is 1,000"),
+        ("a,b\n1," + "x" * 200_000 + '"', "A cell has over"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_faulty_file_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(text, "CHUNK_CHARACTERS", 2500)
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "values"),
+    [
+        ("7", "0.5", [7, 0.5]),
+        ("7", "007", ["7", "007"]),
+        ("1.50", "none given", ["1.50", "none given"]),
+        ("1.234", "2,5", [1234, 2.5]),
+        ("", "3", [None, 3]),
+        ("NA", "DE", ["NA", "DE"]),
+    ],
+)
+def test_the_last_row_counts_towards_a_type(read, small_chunks, early, late, values):
+    table, _ = read("v\tw\n" + f"{early}\t1\n" * 3000 + f"{late}\t2\nTotal\t3002\n")
+    assert table["v"] == [values[0]] * 3000 + [values[1]]
+
+
+def test_a_fault_deep_in_a_file_is_found_by_line(read, small_chunks):
+    with pytest.raises(InputError, match="Line 4,002 has 3 cells"):
+        read("a,b\n" + '"x\ny",1\n' * 2000 + "x,y,1\n")
+    with pytest.raises(InputError, match="not UTF-8"):
+        read(b"a,b\n" + b"x,1\n" * 9000 + b"\xe9,1\n")
+
+
+_words = st.text('ab,;"\n\t é', max_size=6).map("x{}x".format)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(_words, st.integers(-999, 999)), min_size=1), st.sampled_from(",;\t"))
+def test_whatever_csv_writes_comes_back_across_chunks(read, rows, delimiter):
+    rows *= 1000 // len(rows) + 1
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([("word", "n"), *rows])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text, "CHUNK_CHARACTERS", 2500)
+        table, _ = read(file.getvalue())
+    assert list(zip(table["word"], table["n"], strict=True)) == rows
+
+
+_scraps = [
+    *',;\t\n\n\n "|.-(%\0',
+    "1",
+    "23",
+    "0",
+    "456",
+    "a",
+    "NA",
+    "Total",
+    "1/2/2024",
+    "e9",
+    "  ",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(_scraps), max_size=30).map("".join),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            "delimiter": st.sampled_from(["comma", "space", "aligned", "none", "list"]),
+            "header": st.sampled_from(["yes", "no"]),
+            "skip": st.sampled_from(["0", "1", "3"]),
+            "footer": st.just("last"),
+            "type": st.sampled_from([{"1": "number"}, {"1": "date"}]),
+        },
+    ),
+)
+def test_any_text_is_read_or_refused(read, content, options):
+    with suppress(InputError):
+        assert all(read(content, **options)[0].values())

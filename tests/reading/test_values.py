@@ -1,0 +1,155 @@
+from datetime import date, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webapp.reading import UnsettledError, read_bytes
+
+
+@pytest.fixture(scope="session")
+def column(read):
+    def column(*cells, **options):
+        rows = "".join(f"{cell}\tx\n" for cell in cells)
+        table, notices = read(f"v\tw\n{rows}", delimiter="tab", header="yes", **options)
+        return table["v"], notices
+
+    return column
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["3,125", "9,5", "2"], [3.125, 9.5, 2]),
+        (["1,234.5", "2,500"], [1234.5, 2500]),
+        (["1.234,5", "2.500"], [1234.5, 2500]),
+        (["1.234.567", "2.500"], [1234567, 2500]),
+        (["1\u00a0234,5", "12 000"], [1234.5, 12000]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["(3)", "4-", "−5", "+6", " 7 "], [-3, -4, -5, 6, 7]),
+        (["$1,200.50", "-$3", "$-4", "($5)", "0"], [1200.5, -3, -4, -5, 0]),
+        (["1,5 €", "(2) €"], [1.5, -2]),
+        (["12%", "7.5 %"], [12, 7.5]),
+        (["3kg", "4.5 kg"], [3, 4.5]),
+        (["1e-3", "2.5E+02", ".5", "3."], [0.001, 250, 0.5, 3]),
+        (["１２", "3"], [12, 3]),
+        (["9007199254740993", "1"], [9007199254740993, 1]),
+        (["1", "NA", "?", "-", "#DIV/0!", "None", "inf", ""], [1, *[None] * 7]),
+    ],
+)
+def test_numbers_as_people_write_them(column, cells, values):
+    assert column(*cells)[0] == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["02134", "10001"], "“02134” looks like a code"),
+        (["12345678901234567890", "1"], "looks like a code"),
+        (["1", "2", "about 3"], "“about 3” in data row 3 is not a number"),
+        (["1", "2", "1e999"], "is not a number"),
+        (["1", "2", "10²"], "is not a number"),
+        (["1", "2", "(3"], "is not a number"),
+        (["1.5", "2,5"], "written in different ways"),
+        (["3 kg", "4 lb"], "units differ"),
+        (["50%", "0.5"], "units differ"),
+        (["2024-01-31", "2024-02-01", "2024-02-31"], "is not a date"),
+        (["31/01/2024", "01/31/2024"], "written in different ways"),
+        (["yes", "no", "None", "true"], ""),
+        (["1st", "2nd"], ""),
+        (["1.2.3", "1.2.4"], ""),
+    ],
+)
+def test_what_is_not_safely_a_number_stays_as_typed(column, cells, cause):
+    values, notices = column(*cells)
+    assert values == cells
+    assert cause in notices
+
+
+def test_a_chosen_type_says_what_it_loses(column):
+    values, notices = column("01", "two", "3", type={"v": "number"})
+    assert values == [1, None, 3]
+    assert "1 cell, such as “two”" in notices
+
+
+@pytest.mark.parametrize(
+    ("cells", "missing"),
+    [(["DE", "FR"], False), (["male", "female"], True), (["YES", "NO"], True), (["M", "F"], True)],
+)
+def test_na_is_a_value_only_among_two_letter_codes(column, cells, missing):
+    values, notices = column(*cells, "NA")
+    assert values[-1] == (None if missing else "NA")
+    assert f"“NA” is read as {'missing' if missing else 'a value'}" in notices
+
+
+def test_missing_values_can_be_named(column):
+    assert column("1", "-999", missing={"v": "-999"})[0] == [1, None]
+    assert column("a", "NA", "", missing={"1": ","})[0] == ["a", "NA", None]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("2024-01-31", "2024/1/31", "31/01/2024", "1/31/24", "31.01.2024", "31.01.24"),
+        *("31 Jan 2024", "31-JAN-24", "January 31, 2024", "31st January 2024", "2024-01-31 00:00"),
+    ],
+)
+def test_dates_as_people_write_them(column, cell):
+    assert column(cell)[0] == [date(2024, 1, 31)]
+
+
+def test_times_zones_and_serial_numbers(column):
+    cells = ("1/31/2024 12:05 AM", "2024-01-31T10:00:00.25Z", "2024-01-31 10:00-03:30")
+    times = [(0, 5), (10, 0, 0, 250_000), (13, 30)]
+    assert column(*cells)[0] == [datetime(2024, 1, 31, *time) for time in times]
+    assert "stands for a date" in column("45322")[1]
+    assert column("45322", "20240131", type={"v": "date"})[0] == [date(2024, 1, 31)] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "asked"),
+    [
+        ('d,n\n01/02/2024,"1,234"', ["dates", "decimal"]),
+        ("a;b\n1.234;2", ["decimal"]),
+        ("a\tb\n1.234\t2\n1,234\t3", ["decimal"]),
+        ("1,2\n3,4", ["delimiter"]),
+        ("é".encode("cp1252"), ["encoding"]),
+    ],
+)
+def test_what_is_ambiguous_is_asked(read, content, asked):
+    with pytest.raises(UnsettledError) as raised:
+        read(content)
+    assert [question.option for question in raised.value.questions] == asked
+
+
+def test_a_columns_own_cells_outrank_an_option_and_other_columns(read):
+    content = "a;b\n1,5;1.234\n2,5;2"
+    table, notices = read(content)
+    assert table == {"a": [1.5, 2.5], "b": [1234, 2]}
+    assert "like the other columns" in notices
+    assert read(content, decimal="point")[0] == {"a": [1.5, 2.5], "b": [1.234, 2]}
+
+
+def test_text_is_trimmed_and_look_alikes_are_pointed_out(column):
+    values, notices = column(" café ", "cafe\u0301", "Café")
+    assert values == ["café", "café", "Café"]
+    assert "count as different values" in notices
+
+
+def test_categories_are_ordered_and_identifiers_marked():
+    content = b"n,age,name,sales\n1,>40,a,10\n2,<=30,b,70\n3,31..40,c,30\n4,>40,d,55"
+    columns = read_bytes(content)[0].columns
+    assert columns[1].categories == ("<=30", "31..40", ">40")
+    assert [each.identifier for each in columns] == [True, False, True, False]
+
+
+@given(st.lists(st.floats(-1e300, 1e300), min_size=1, max_size=8), st.sampled_from(".,"))
+def test_any_float_comes_back_exactly(column, numbers, mark):
+    cells = [repr(number).replace(".", mark) for number in numbers]
+    assert column(*cells, decimal="point" if mark == "." else "comma")[0] == numbers
+
+
+@given(st.lists(st.dates(date(1000, 1, 1)), min_size=1, max_size=8), st.booleans())
+def test_any_date_comes_back_exactly(column, days, day_first):
+    form, order = ("%d/%m/%Y", "day-first") if day_first else ("%m/%d/%Y", "month-first")
+    assert column(*(day.strftime(form) for day in days), dates=order)[0] == days
