@@ -32,10 +32,20 @@ function send(event) {
   button.disabled = true;
 }
 
+/** Someone who pastes a table and presses Calculate means to calculate with that table. */
+function sendFirst(event) {
+  const { file, paste } = upload.elements;
+  if (event.target.id !== "inputs" || !paste.closest("[open]") || !(file.value || paste.value.trim())) return;
+  event.preventDefault();
+  event.stopPropagation();
+  upload.requestSubmit(document.querySelector("#chooser button"));
+}
+
 if (upload) {
   upload.addEventListener("submit", send);
   // In a lesson these controls sit among the inputs, where typing would start a calculation.
   addEventListener("input", (event) => event.target.form === upload && event.stopPropagation(), true);
+  addEventListener("submit", sendFirst, true);
 }
 
 /** Redraws the preview in place, so that the page keeps its scroll and focus. */

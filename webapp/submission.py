@@ -11,6 +11,7 @@ from webapp.fields import Field, Group, NumberField, Query, TextField, builders_
 from webapp.lesson import Lesson
 from webapp.links import QueryText
 from webapp.render.numbers import DEFAULT_DIGITS
+from webapp.stored.field import TableField
 
 DIGITS = NumberField("digits", "Digits", Domain(1, 17, whole=True), optional=True)
 _DISPLAY = (
@@ -96,6 +97,9 @@ def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Que
     fields = list(fields_of(groups))
     kept = {key: texts for key, texts in query.items() if not key.startswith("was_")}
     before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in kept}
+    for each in fields:
+        if isinstance(each, TableField) and before.get("table") not in (None, kept.get("table")):
+            kept = {key: texts for key, texts in kept.items() if key not in each.dependants}
     if any(kept.get(name) != texts for name, texts in before.items()):
         for old in fields_of(lesson.form(kept | before)):
             if old not in fields and not (

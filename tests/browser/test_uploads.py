@@ -16,7 +16,7 @@ def test_upload_preview_and_delete(page, open_page):
     upload(page, SALES.encode())
     expect(page.get_by_text("starting “Spring sales”")).to_be_visible()
     page.get_by_label("Month first: 01/31/2024").check()
-    page.get_by_label("Point: 1,234.5").check()
+    page.get_by_label("Commas mark thousands").check()
     page.get_by_role("button", name="Update the preview").click()
     expect(page.get_by_role("cell", name="2024-01-02")).to_be_visible()
     page.get_by_label("Name", exact=True).fill("Spring")
@@ -53,3 +53,24 @@ def test_the_preview_follows_a_choice_at_once(live_page):
     upload(live_page, b"zip,n\n02134,1\n")
     live_page.get_by_label("Type").first.select_option("number")
     expect(live_page.get_by_role("cell", name="2134", exact=True)).to_be_visible()
+
+
+def test_a_lesson_takes_a_paste_and_then_another_table(page):
+    page.goto("/regression")
+    page.get_by_text("Paste or upload your own").click()
+    page.get_by_label("Or paste cells").fill("dose\tgrowth\n1\t2,1\n2\t3,9\n3\t6,2\n4\t7,8")
+    page.get_by_role("button", name="Use this data").click()
+    expect(page.locator("#result")).to_contain_text("growth")
+    assert "table=pasted-table-1-" in page.url
+    assert "6,2" not in page.url
+    page.locator("#field-table").select_option("zarthan")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page.locator("#result .answer")).to_contain_text("sales")
+
+
+def test_calculate_uses_a_paste_that_has_not_been_sent(live_page):
+    live_page.goto("/regression")
+    live_page.get_by_text("Paste or upload your own").click()
+    live_page.get_by_label("Or paste cells").fill("dose growth\n1 2\n2 4\n3 7\n4 8")
+    live_page.get_by_role("button", name="Calculate").click()
+    expect(live_page.locator("#result")).to_contain_text("growth")

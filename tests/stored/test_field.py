@@ -114,3 +114,9 @@ def test_an_upload_leads_only_to_a_lesson(owner, onward):
 def test_the_teaching_tables_are_offered(owner):
     assert len(result(owner, table="customers", where="student=yes")["answer"]["id"]) == 7
     assert 'value="zarthan"' in owner.get(LESSON).text
+
+
+def test_choosing_another_table_forgets_the_old_ones_data_and_filter(owner):
+    query = {"table": "zarthan", "was_table": "", "data": PETS, "where": "kg>3", "note": "kept"}
+    response = owner.get(LESSON, query_string=query, follow_redirects=True)
+    assert response.request.args.to_dict() == {"table": "zarthan", "note": "kept"}

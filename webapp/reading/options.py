@@ -43,7 +43,10 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
     },
     "header": {"yes": "Column names", "no": "Data"},
     "footer": {"keep": "Keep every row", "last": "Leave out the last row"},
-    "decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
+    "decimal": {
+        "point": "Commas mark thousands: 1,234.5",
+        "comma": "Commas mark decimals: 1.234,5",
+    },
     "dates": {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"},
 }
 TYPES = {"number": "Number", "text": "Text", "date": "Date", "skip": "Leave out"}
@@ -54,8 +57,8 @@ LABELS = {
     "skip": "Rows above the table",
     "header": "The first row holds",
     "footer": "Totals and notes at the foot",
-    "decimal": "Decimal mark, where in doubt",
-    "dates": "Order of dates, where in doubt",
+    "decimal": "Numbers, where in doubt",
+    "dates": "Dates, where in doubt",
 }
 PER_COLUMN = ("type", "missing", "rename", "order")
 

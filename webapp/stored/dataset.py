@@ -12,10 +12,9 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from mathcore.errors import InputError, quoted
-from mathcore.worked import Notice, Working
 from mathcore.tables import browse, natural_order
 from mathcore.tables.source import suggestion
-from mathcore.worked import run
+from mathcore.worked import Notice, Working, run
 from webapp.reading import Column, Reading
 from webapp.stored.querying import open_source
 
@@ -117,7 +116,7 @@ class Dataset:
         order = order or (natural_order(places) if column.kind == "text" else sorted(places))
         codes = np.full(len(values) + 1, -1, np.intp)
         codes[[places[value] for value in order]] = np.arange(len(order))
-        return Categories(codes[indices], tuple(map(_label, order)))
+        return Categories(codes[indices], tuple(map(label, order)))
 
     def filtered(self, where: str) -> "Dataset":
         """The rows that pass a test in the syntax of questions."""
@@ -142,5 +141,5 @@ class Dataset:
         return values if self.kept is None else values.filter(pa.array(self.kept))
 
 
-def _label(value: object) -> str:
+def label(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from importlib import resources
 
 from flask import request
+from werkzeug.exceptions import NotFound
 
 from mathcore.errors import InputError
 from webapp.fields import Field, Query
@@ -32,11 +33,16 @@ class TableField(Field):
     label: str = "Table"
     _: KW_ONLY
     max_rows: int = 5_000_000
-    resets: Sequence[str] = ()  # keys that name columns, and are dropped after an upload
+    resets: Sequence[str] = ()  # keys that name columns, and go when the table changes
 
     @property
     def keys(self) -> Sequence[str]:
         return KEYS
+
+    @property
+    def dependants(self) -> set[str]:
+        """The keys that make no sense for another table."""
+        return {"where", *DATA_KEYS, *self.resets, "step", "part"}
 
     def read(self, query: Query) -> Dataset | None:
         for key in ("table", "data", "where"):
@@ -60,7 +66,7 @@ class TableField(Field):
         """The unfiltered table, for `Lesson.form` to list its columns; None if it has a fault."""
         try:
             return self._whole(query)
-        except InputError:
+        except (InputError, NotFound):
             return None
 
     def parse(self, text: str) -> Dataset:
@@ -95,7 +101,7 @@ class TableField(Field):
 
     def onward(self, query: Query) -> str:
         """Where an upload comes back to."""
-        dropped = {*KEYS, *self.resets, "step", "part"}
+        dropped = {"table", *self.dependants}
         return address(request.path, {k: texts for k, texts in query.items() if k not in dropped})
 
     def answers(self, query: Query) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ from mathcore.errors import InputError
 from webapp.fields import ChoiceField, Field, TextField
 from webapp.reading import Column, Options, Question, Reader, UnsettledError, open_grid
 from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
+from webapp.stored.dataset import label
 
 SHOWN_ROWS = 12
 _RAW_LINES = 8
@@ -92,16 +93,16 @@ class Preview:
         if self.typed:
             return
         hidden = {"encoding", "delimiter"} if self.sheets else {"sheet"}
-        for name, label in LABELS.items():
+        for name, caption in LABELS.items():
             if name in hidden or name in self.questions:
                 continue
             found = self.used.get(name, "") if not getattr(self.options, name) else ""
             if name == "skip":
-                yield TextField(name, label, hint=f"Found: {found}" if found else "")
+                yield TextField(name, caption, hint=f"Found: {found}" if found else "")
                 continue
             choices = {each: each for each in self.sheets} if name == "sheet" else CHOICES[name]
             automatic = f"Found: {choices.get(found, found)}" if found else "Automatic"
-            yield ChoiceField(name, label, {"": automatic, **choices})
+            yield ChoiceField(name, caption, {"": automatic, **choices})
 
     def column_fields(self, view: ColumnView) -> Iterator[Field]:
         number = view.number
@@ -119,7 +120,7 @@ def _first_table(tables: Iterator[Any]) -> Any:
 
 def _cells(table: Any, name: str) -> list[str | None]:
     cells = table.column(name).to_pylist() if name in table.column_names else []
-    return [cell if cell is None else str(cell)[:200] for cell in cells]
+    return [cell if cell is None else label(cell)[:200] for cell in cells]
 
 
 def options_from(form: Mapping[str, str], before: Options) -> Options:

@@ -125,6 +125,8 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
     failure = draft.failure or {}
     preview.errors |= failure.get("errors", {}) | errors
     preview.ask([Question(**each) for each in failure.get("questions", ())])
+    if "questions" in failure and not draft.onward:
+        preview.errors["file"] = "The file can be read in more than one way. Answer below."
     if draft.progress is not None:
         preview.errors["file"] = "The import was interrupted, and nothing was stored. Try again."
     page = render_template("stored/preview.html", draft=draft, preview=preview)
