@@ -107,9 +107,16 @@ def stages(factors: svd.SVD) -> list[Matrix]:
 
 def box_faces(a: Matrix) -> tuple[Array, Array]:
     """The six faces of a 3 × 3 matrix's box, and its three edges from 0, seen at a slant."""
-    # Looking nearly along the box's thinnest direction shows the most of it.
-    axes = np.asarray(a.svd().U).T
-    edges = np.array([[0.87, 0, 0.5], [-0.25, 0.87, 0.43]]) @ axes @ np.asarray(a)
+    views = [
+        np.array([[-y, x, 0], [-x * rise, -y * rise, math.sqrt(1 - rise**2)]]) @ np.asarray(a)
+        for x, y in CIRCLE[:, 2::4].T
+        for rise in (0.3, 0.55)
+    ]
+
+    def face_areas(edges: Array) -> list[float]:
+        return sorted(abs(np.cross(*edges)).tolist())
+
+    edges = max(views, key=face_areas)  # the view in which no face is edge-on
     faces = [
         edges[:, [i, j]] @ SQUARE[:, :4] + edges[:, [k]] * side
         for i, j, k in ((0, 1, 2), (0, 2, 1), (1, 2, 0))

@@ -47,7 +47,7 @@ def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Wor
 def _check_pivots(t: Matrix, lower: bool) -> None:
     """Rounding leaves a dependent column a small pivot in an upper factor, and 1 in LU's lower."""
     size = t.shape[0]
-    rank, pivots = np.count_nonzero(t.array.diagonal()), abs(t.array.diagonal())
+    rank, pivots = int(np.count_nonzero(t.array.diagonal())), abs(t.array.diagonal())
     if not (t.is_exact or lower):
         level = floating.shifted(t.array, floating.levelling(t.array, 0))
         if (pivots := abs(level.diagonal())).min() < 1e-5:

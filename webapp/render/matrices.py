@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Step, Table, Value
@@ -35,7 +35,26 @@ def visible_cells(shown: Matrix | Marked) -> list[list[Cell]]:
         dots = r"\cdots" if row is not None else r"\ddots" if column is None else r"\vdots"
         return Cell(Formula(dots), False, column == bar)
 
-    return [[cell(row, column) for column in columns] for row in _visible(range(height), pivot_row)]
+    rows = [[cell(row, column) for column in columns] for row in _visible(range(height), pivot_row)]
+    if any(_is_short_fraction(each.value) and _recurs(each.value) for row in rows for each in row):
+        # Beside 2/3, a half reads better as 1/2 than as 0.5.
+        return [[each._replace(value=_as_fraction(each.value)) for each in row] for row in rows]
+    return rows
+
+
+def _is_short_fraction(value: Value) -> TypeGuard[Fraction]:
+    return isinstance(value, Fraction) and 1 < value.denominator < 100 and abs(value) < 100
+
+
+def _recurs(value: Fraction) -> bool:
+    return bool(10**6 % value.denominator)
+
+
+def _as_fraction(value: Value) -> Value:
+    if not _is_short_fraction(value):
+        return value
+    latex = "-" * (value < 0) + r"\frac{$top}{$bottom}"
+    return Formula(latex, top=abs(value.numerator), bottom=value.denominator)
 
 
 def _visible(indices: range, pivot: int | None = None) -> list[int | None]:

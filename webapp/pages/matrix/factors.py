@@ -47,6 +47,8 @@ class FactorPage(MatrixPage[Checked[Factors]]):
         formulas = [Formula(latex, **self.matrices(result))]
         if result.x is not None:
             formulas.append(Formula("x = $x", x=result.x))
+            if inputs["a"].shape[0] > inputs["a"].shape[1]:
+                text += " This x is the least-squares solution of Ax = b."
         elif inputs["b"] is not None:
             text += " A’s columns are not independent, so Ax = b has no single solution."
         return Answer(formulas, Prose(text))
