@@ -1,4 +1,7 @@
 import io
+import random
+import zipfile
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -70,6 +73,25 @@ def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read):
         read(saved(book.save))
 
 
+@pytest.mark.parametrize("value", ["", 'office:value-type="float" office:value="1"'])
+def test_repeated_cells_of_an_ods_file_count_only_if_they_hold_something(read, value):
+    padding = (
+        '<table:table-row table:number-rows-repeated="1000000">'
+        f'<table:table-cell table:number-columns-repeated="21" {value}/></table:table-row>'
+    )
+    plain = saved(lambda file: pd.DataFrame(TABLE).to_excel(file, engine="odf", index=False))
+    padded = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(plain)) as old, zipfile.ZipFile(padded, "w") as new:
+        for name in old.namelist():
+            end = "</table:table>"
+            new.writestr(name, old.read(name).decode().replace(end, padding + end))
+    if value:
+        with pytest.raises(InputError, match="spans more than"):
+            read(padded.getvalue())
+    else:
+        assert read(padded.getvalue())[0] == TABLE
+
+
 def test_parquet_keeps_its_own_types_and_orders(read):
     grades = pa.DictionaryArray.from_arrays([0, 1, 0], ["pass", "merit"], ordered=True)
     more = {
@@ -94,3 +116,13 @@ def test_parquet_keeps_its_own_types_and_orders(read):
     assert "the column “list”" in notices
     assert read_bytes(content)[0].columns[6].categories == ("pass", "merit")
     assert read(content, type={"digits": "number"})[0]["digits"] == [1, None, 3]
+
+
+@pytest.mark.parametrize("method", ["to_excel", "to_parquet"])
+def test_a_damaged_file_is_read_or_refused(read, method):
+    whole, chance = saved(getattr(pd.DataFrame(TABLE), method)), random.Random(1)
+    for _ in range(200):
+        content = bytearray(whole)
+        content[chance.randrange(len(whole))] = 0xE9
+        with suppress(InputError):
+            assert read(bytes(content))[0]

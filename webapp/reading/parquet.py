@@ -41,6 +41,7 @@ class ParquetGrid(Grid):
     def batches(self, start: int, width: int) -> Iterator[Batch]:
         with _damage():
             for batch in self._file.iter_batches(_BATCH_CELLS // width):
+                batch.validate(full=True)
                 start += batch.num_rows
                 self.done = start / self._file.metadata.num_rows
                 columns = [batch.column(place) for place in self._places]
@@ -75,5 +76,5 @@ def _kind(type_: Any) -> str:
 def _damage() -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError):
+    except (pa.ArrowException, OSError, UnicodeError):
         raise InputError("file", "This Parquet file is damaged. Write it again.") from None

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, BinaryIO
+from xml.parsers import expat
 
 from python_calamine import (
     CalamineError,
@@ -25,6 +26,7 @@ from webapp.reading.options import Options
 MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, EOFError)
 _MEND = "Save the sheet as CSV, and use that."
 
 
@@ -46,7 +48,9 @@ class WorkbookGrid(Grid):
             self._sheet = _first_table(
                 book.get_sheet_by_name(name, load_merged_cells=False) for name in names
             )
-        except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        except InputError:
+            raise
+        except (*_DAMAGE, ValueError, OSError):
             cause = "This is not a workbook that can be opened. It may be damaged or locked."
             raise InputError("file", f"{cause} {_MEND}") from None
         self.used = {"sheet": self._sheet.name}
@@ -104,13 +108,14 @@ def _check_size(file: BinaryIO) -> None:
             limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
             raise InputError("file", f"This workbook unpacks to more than {limit}. {_MEND}")
         for name in archive.namelist():
+            extent = _ods_extent if name == "content.xml" else _xlsx_extent
             with archive.open(name) as member:
-                if name.lower().endswith(".xml") and _extent(member) > MAX_CELLS:
+                if name.lower().endswith(".xml") and extent(member) > MAX_CELLS:
                     cause = f"A sheet spans more than {MAX_CELLS:,} cells."
                     raise InputError("file", f"{cause} Clear any stray cell far from the table.")
 
 
-def _extent(sheet: IO[bytes]) -> int:
+def _xlsx_extent(sheet: IO[bytes]) -> int:
     """The cells in the rectangle from A1 to the furthest values of an XLSX sheet."""
     rows = columns = 0
     carried = b""
@@ -123,3 +128,28 @@ def _extent(sheet: IO[bytes]) -> int:
             for name in letters:
                 columns = max(columns, sum((c - 64) * 26**n for n, c in enumerate(name[::-1])))
     return rows * columns
+
+
+def _ods_extent(content: IO[bytes]) -> int:
+    """The same for all sheets of an ODS file, in which one row or cell may stand for many."""
+    total = row = column = rows = columns = 0
+
+    def repeats(attributes: dict[str, str], of: str) -> int:
+        text = attributes.get(f"table:number-{of}-repeated", "")
+        return int(text[:20]) if text.isdecimal() else 1
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal total, row, column, rows, columns
+        if tag == "table:table":
+            total, row, rows, columns = total + rows * columns, 0, 0, 0
+        elif tag == "table:table-row":
+            row, column = row + repeats(attributes, "rows"), 0
+        elif tag.endswith("table-cell"):
+            column += repeats(attributes, "columns")
+            if any(name.startswith("office:") for name in attributes):
+                rows, columns = row, max(columns, column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    parser.ParseFile(content)
+    return total + rows * columns
