@@ -20,7 +20,7 @@ function morph(old, fresh, keep) {
   }
   if (old.matches("svg, math")) return old.isEqualNode(fresh) || old.replaceWith(fresh);
   // A paste or a file that is not sent yet belongs to another form.
-  if (old.matches("[form]:not([type=hidden])")) return;
+  if (old.matches("[form=upload]:not([type=hidden])")) return;
   if (keep(old) && old.matches("[type=range], [data-builder]")) return;
   const value = fresh.value;
   // What the reader folded stays folded, unless it holds an error.
@@ -87,7 +87,7 @@ async function load(url, { source = null, record = true } = {}) {
   document.title = page.title;
   // Tabs and examples carry settings in their links.
   morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
-  announce(result.querySelector("[data-announce]")?.textContent ?? "The result is updated.");
+  announce((result.querySelector(".problems") ?? result.querySelector(".verdict") ?? result.querySelector("[data-announce]"))?.textContent ?? "The result is updated.");
   if (record && response.url !== location.href.split("#")[0]) {
     history[source && source === lastSource ? "replaceState" : "pushState"](null, "", response.url);
     lastSource = source;
@@ -173,19 +173,28 @@ function liveForm() {
 }
 
 function liveLinks() {
+  let stepping = false;
   result.addEventListener("click", async (event) => {
-    const link = event.target.closest("a:not([download])");
+    const link = event.target.closest("a:not([download], [data-reload])");
     const plainClick = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
     if (!link || !plainClick || link.pathname !== location.pathname || link.search === location.search) return;
     event.preventDefault();
     const { href, hash } = link;
+    stepping = true;
     await load(href);
+    stepping = false;
     const target = document.getElementById(hash.slice(1)) ?? result.firstElementChild;
     target.scrollIntoView({ block: target.offsetHeight > innerHeight ? "start" : "nearest" });
   });
   addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("#inputs, .scroll, pre")) return;
-    [...result.querySelectorAll("[data-key]")].find((link) => link.dataset.key === event.key)?.click();
+    if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+    // A clicker sends the page keys, which must work even while a slider has the focus.
+    const key = event.key === " " ? "Space" : event.key;
+    if (!key.startsWith("Page") && event.target.closest("input, select, textarea, button, summary, .scroll, pre")) return;
+    const link = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key.split(" ").includes(key));
+    if (!link) return;
+    event.preventDefault();
+    if (!stepping) link.click();
   });
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from mathcore.diagnosis import Slip
 from mathcore.errors import InputError
 from mathcore.worked import Value, Working
 from webapp.blocks import Block
@@ -30,6 +31,7 @@ class Lesson(ABC, Generic[Result]):
     groups: Sequence[Group] = ()
     tabs: Sequence[Link] = ()  # sibling pages about the same thing
     tags: Mapping[str, str] = {}  # what an index can filter on
+    checked: Sequence[str] = ()  # the keys of `answer` that a reader most likely worked out by hand
 
     @property
     def path(self) -> str:
@@ -60,6 +62,10 @@ class Lesson(ABC, Generic[Result]):
     @abstractmethod
     def answer(self, result: Result) -> Mapping[str, Value]:
         """What JSON gives under `answer`."""
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Slip]:
+        """What common mistakes would give for this key of `answer`."""
+        return ()
 
     @abstractmethod
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterable[Block]:

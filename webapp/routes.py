@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from webapp import catalogue
+from webapp import catalogue, finding
 from webapp.charts.layout import Layout
 from webapp.charts.output import thumbnail_svg
 from webapp.lesson import Lesson
@@ -32,6 +32,7 @@ def register(app: Flask) -> None:
             app.add_url_rule(path, path, partial(section_index, section), strict_slashes=False)
     app.add_url_rule("/", view_func=home)
     app.add_url_rule("/lessons.json", view_func=lesson_list)
+    app.add_url_rule("/search", view_func=search)
     app.add_url_rule("/healthz", view_func=health)
     app.add_url_rule("/static/<filename>", view_func=static)
     app.add_url_rule("/fonts/maths.ttf", view_func=maths_font)
@@ -40,7 +41,12 @@ def register(app: Flask) -> None:
 
 
 def home() -> str:
-    return render_template("home.html")
+    return render_template("home.html", courses=finding.courses())
+
+
+def search() -> str:
+    text = request.args.get("q", "")[:200]
+    return render_template("search.html", text=text, lessons=finding.search(text))
 
 
 def section_index(section: catalogue.Section) -> str:

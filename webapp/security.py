@@ -1,6 +1,6 @@
 """Headers that keep a page to this site's own script and resources."""
 
-from flask import Response
+from flask import Response, g
 
 _POLICY = (
     "default-src 'none'",
@@ -11,18 +11,20 @@ _POLICY = (
     "style-src 'self' 'unsafe-inline'",  # matplotlib styles its SVG inline
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'none'",
 )
 _HEADERS = {
-    "Content-Security-Policy": "; ".join(_POLICY),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
 }
 
 
 def add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    # Only the embed view may be framed, and only when it shows nothing of this visitor's.
+    framed = g.get("view") == "embed" and not g.get("personal")
+    policy = _POLICY if framed else (*_POLICY, "frame-ancestors 'none'")
+    response.headers.update({**_HEADERS, "Content-Security-Policy": "; ".join(policy)})
+    if not framed:
+        response.headers["X-Frame-Options"] = "DENY"
     return response

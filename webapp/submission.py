@@ -7,7 +7,16 @@ from typing import Any
 
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain
-from webapp.fields import Field, Group, NumberField, Query, TextField, builders_of, fields_of
+from webapp.fields import (
+    ChoiceField,
+    Field,
+    Group,
+    NumberField,
+    Query,
+    TextField,
+    builders_of,
+    fields_of,
+)
 from webapp.lesson import Lesson
 from webapp.links import QueryText
 from webapp.render.numbers import DEFAULT_DIGITS
@@ -18,6 +27,9 @@ _DISPLAY = (
     DIGITS,
     NumberField("step", "Step", Domain(1, whole=True), optional=True),
     TextField("part", "Part", optional=True),
+    TextField("mine", "My answer", optional=True),
+    TextField("check", "What to check", optional=True),
+    ChoiceField("view", "View", {"projector": "Projector", "embed": "Embed"}, optional=True),
 )
 _DISPLAY_KEYS = {each.name for each in _DISPLAY}
 # Added to links by mail programs, social sites and script libraries.
@@ -65,6 +77,10 @@ class Submission:
     @property
     def digits(self) -> int:
         return self.inputs.get("digits") or DEFAULT_DIGITS
+
+    @property
+    def view(self) -> str:
+        return self.inputs.get("view") or ""
 
     @property
     def permalink(self) -> Query:

@@ -10,10 +10,11 @@ from jinja2 import PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mathcore.worked import Formula, Table, Value
-from webapp import catalogue
+from webapp import catalogue, checking, projector
 from webapp.charts.output import inline_svg
 from webapp.links import address, unlinked
 from webapp.render import mathml, text
+from webapp.render.matrices import onward
 from webapp.render.numbers import Number
 from webapp.submission import DIGITS
 from webapp.view import anchor
@@ -24,6 +25,7 @@ def register(app: Flask) -> None:
     app.jinja_loader = PackageLoader("webapp.templates", "")
     app.jinja_env.filters.update(
         anchor=anchor,
+        answer_label=checking.label,
         display=mathml.display,
         html=text.html,
         kind=lambda block: type(block).__name__.lower(),
@@ -36,6 +38,9 @@ def register(app: Flask) -> None:
         Formula=Formula,
         address=address,
         asset=asset,
+        invitation=projector.invitation,
+        public_link=projector.public_link,
+        onward=onward,
         inline_svg=inline_svg,
         sections=catalogue.sections,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from flask import Response, abort, jsonify, make_response, redirect, render_template, request
+from flask import Response, abort, g, jsonify, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError, quoted
@@ -14,10 +14,12 @@ from mathcore.worked import Step, Table, Worked, run
 from webapp.blocks import Block, Listing, Steps
 from webapp.charts import Chart
 from webapp.charts.output import chart_file
+from webapp.checking import Check
 from webapp.lesson import Lesson
 from webapp.links import address
 from webapp.render.data import csv_text, json_result
 from webapp.render.document import document
+from webapp.render.matrices import whole_matrices
 from webapp.submission import Submission
 
 MEDIA_TYPES = {
@@ -49,14 +51,21 @@ class Report:
         return cls(submission, worked)
 
     @cached_property
+    def check(self) -> Check | None:
+        return Check.of(self.submission.lesson, self.worked, self.submission.inputs)
+
+    @cached_property
     def blocks(self) -> list[Block]:
         source = self.submission
         return list(source.lesson.show(self.worked.answer, source.inputs, source.permalink))
 
     @property
     def steps(self) -> list[tuple[int, Step]]:
-        """The numbered steps to show: all of them, or the one that `step` picks."""
+        """The numbered steps to show: all, the one that `step` picks, or a projector's so far."""
         picked = self.submission.inputs["step"]
+        if self.submission.view == "projector":
+            shown = list(enumerate(self.worked.steps[: picked or 0], 1))
+            return shown[-1:] if self.step_charts else shown
         return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
 
     @cached_property
@@ -77,6 +86,8 @@ class Report:
     def tables(self) -> dict[str, Table]:
         listed = {b.name: b.whole or b.table for b in self.blocks if isinstance(b, Listing)}
         worked = {f"step-{n}": step.table for n, step in self.steps if step.table}
+        for number, step in self.steps:
+            worked |= whole_matrices(number, step)
         drawn = {name: chart.data for name, chart in self.charts.items() if name not in listed}
         return listed | worked | drawn
 
@@ -93,6 +104,7 @@ def respond(lesson: Lesson[Any], suffix: str = "") -> ResponseReturnValue:
     submission = Submission.of(lesson, request.args.to_dict(flat=False))
     if submission.redirect is not None:
         return redirect(address(request.path, submission.redirect))
+    g.view = submission.view
     if not submission.errors:
         try:
             report = Report.of(submission)
@@ -110,6 +122,12 @@ def _export(report: Report, suffix: str) -> Response:
     lesson, digits, worked = report.submission.lesson, report.submission.digits, report.worked
     if suffix == "json":
         result = json_result(lesson.answer(worked.answer), worked, digits)
+        if report.submission.inputs["mine"] and report.check and (verdict := report.check.verdict):
+            slips = [
+                {"text": each.text, "step": report.check.step_of(each)} for each in verdict.slips
+            ]
+            result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
+            result["slips"] = slips
         picked = report.submission.inputs["step"]
         return jsonify(result | {"step": picked} if picked else result)
     body: str | bytes

@@ -58,6 +58,14 @@ class Distribution(ABC):
             raise InputError(replaced[error.field].param.name, error.message) from None
         self.support = self._support()
 
+    @classmethod
+    def conventions(cls) -> list[list[Param]]:
+        """For each parameter, the ways to give it, the canonical one first."""
+        return [
+            [param, *(other.param for other in cls.alternatives if other.replaces == param.name)]
+            for param in cls.params
+        ]
+
     def _name_positional(self, values: tuple[Any, ...], named: dict[str, Any]) -> None:
         if len(values) > len(self.params):
             names = ", ".join(param.name for param in self.params)

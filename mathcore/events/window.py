@@ -93,7 +93,7 @@ def histogram(
 
     Where values can only be multiples of `lattice`, every bin holds equally many of those.
     """
-    low, high = window
+    low, high = map(float, window)
     bins = min(round(2 * len(sample) ** (1 / 3)) + 3, 50)
     if lattice and (high - low) / lattice < 1e15:
         first, places = round(low / lattice), round((high - low) / lattice) + 1

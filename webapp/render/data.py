@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -87,12 +88,14 @@ def _json_step(step: Step, digits: int) -> dict[str, Any]:
 
 def csv_text(table: Table) -> str:
     out = io.StringIO()
-    rows = (table.columns, *table.rows, *([table.total] if table.total else ()))
+    rows = chain([table.columns], table.rows, [table.total] if table.total else ())
     csv.writer(out).writerows(map(_csv_cell, row) for row in rows)
     return out.getvalue()
 
 
 def _csv_cell(value: Value) -> object:
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return value
     value = unlinked(value)
     if isinstance(value, Tiny):
         return exact_value(value)

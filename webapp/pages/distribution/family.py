@@ -1,6 +1,7 @@
 """The page of a family, made from its description in `mathcore`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from mathcore.distributions import Distribution
 from mathcore.worked import Working
@@ -37,6 +38,9 @@ class FamilyPage(DistributionPage):
 
     def build(self, inputs: Inputs) -> Working[Distribution]:
         return self.parameters.build(inputs)
+
+    def given(self, inputs: Inputs) -> Mapping[str, Any]:
+        return self.parameters.given(inputs)
 
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
         return self.parameters.described(distribution, inputs)

@@ -3,10 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, methodcaller
+from typing import Any
 
 from mathcore import InputError, distributions
+from mathcore.diagnosis import Slip
 from mathcore.distributions import Distribution
-from mathcore.events import read_event
+from mathcore.events import read_event, slips
 from mathcore.events.notation import definition, function_at, in_symbols
 from mathcore.events.programs import programs
 from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
@@ -53,6 +56,7 @@ class DistributionPage(Lesson[Result]):
     """Everything that can be asked of one distribution. Subclasses say which one."""
 
     section = "distributions"
+    checked = ("probability", "icdf", "cdf", "pdf", "sf")
 
     @abstractmethod
     def parameter_fields(self, query: Query) -> Sequence[Field]: ...
@@ -94,6 +98,25 @@ class DistributionPage(Lesson[Result]):
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         return _answer(result.summary) | (result.second.answer() if result.second else {})
+
+    def given(self, inputs: Inputs) -> Mapping[str, Any]:
+        """The family's keyword arguments as the reader gave them, which a slip could misread."""
+        return {}
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
+        distribution, asked = result.summary.distribution, result.summary.questions
+        given = self.given(inputs)
+        if key == "probability" and asked.event:
+            yield from slips.event_slips(distribution, given, asked.event)
+            yield from slips.approximation_slips(distribution, asked.event)
+        elif key == "icdf":
+            yield from slips.quantile_slips(distribution, given, asked.probs[0])
+        elif key in FUNCTIONS:
+            yield from slips.parameter_slips(
+                distribution, given, methodcaller(key, float(asked.at[0]))
+            )
+        elif key in _MOMENTS:
+            yield from slips.parameter_slips(distribution, given, attrgetter(key), "The mean")
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution

@@ -20,14 +20,6 @@ class Parameters:
     family: type[Distribution]
     prefix: str = ""
 
-    def conventions(self) -> list[list[Param]]:
-        """For each parameter, the ways to give it, the usual one first."""
-        others = self.family.alternatives
-        return [
-            [param, *(other.param for other in others if other.replaces == param.name)]
-            for param in self.family.params
-        ]
-
     def in_use(self, ways: list[Param], query: Query) -> list[Param]:
         """The ways that the URL fills in. More than one is for the family to refuse."""
         named = [way for way in ways if self.prefix + way.name in query]
@@ -35,7 +27,7 @@ class Parameters:
 
     def fields(self, query: Query) -> list[Field]:
         fields: list[Field] = []
-        for ways in self.conventions():
+        for ways in self.family.conventions():
             for way in self.in_use(ways, query):
                 switches = {
                     self.prefix + other.name: f"Use {_lower(other.label)}"
@@ -47,7 +39,7 @@ class Parameters:
 
     def given(self, inputs: Inputs) -> dict[str, Any]:
         """The family's keyword arguments."""
-        names = [way.name for ways in self.conventions() for way in ways]
+        names = [way.name for ways in self.family.conventions() for way in ways]
         names += [option.name for option in self.family.options]
         return {name: inputs[self.prefix + name] for name in names if self.prefix + name in inputs}
 
@@ -62,7 +54,7 @@ class Parameters:
 
     def switched(self, field_name: str, query: Query) -> Query | None:
         """The same distribution, given by `field_name`; None if that is not one of these fields."""
-        for ways in self.conventions():
+        for ways in self.family.conventions():
             names = [self.prefix + way.name for way in ways]
             if field_name in names:
                 value = self.read(query).value_of(field_name.removeprefix(self.prefix))
@@ -73,7 +65,7 @@ class Parameters:
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
         """A sentence that names the convention of every number."""
         given = self.given(inputs)
-        ways = [way for each in self.conventions() for way in each if way.name in given]
+        ways = [way for each in self.family.conventions() for way in each if way.name in given]
         numbers = ", ".join(f"{_lower(way.label)} ${way.name}" for way in ways)
         words = "".join(
             f" {option.label}: {_lower(option.choices[given[option.name]])}."

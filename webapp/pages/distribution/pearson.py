@@ -11,12 +11,6 @@ from webapp.lesson import Example
 from webapp.pages.distribution.page import DistributionPage, Result
 
 
-def _example(title: str, moments: str, event: str) -> Example:
-    names = [param.name for param in pearson.PARAMS]
-    query = dict(zip(names, moments.split(), strict=True))
-    return Example(title, query | {"event": event, "probs": "0.05, 0.5, 0.95"})
-
-
 class PearsonPage(DistributionPage):
     slug = "pearson"
     title = "Pearson system"
@@ -26,14 +20,8 @@ class PearsonPage(DistributionPage):
         "Pearson’s system has them. The last two decide its type, which may be a normal, beta, "
         "gamma or t distribution, or the skewed and heavy-tailed type IV."
     )
-    examples = (
-        _example("Skewed, with heavy tails", "0 1 0.5 4", "X > 2"),
-        _example("Flat and bounded", "10 4 0.3 2.2", "8 < X < 12"),
-        _example("A gamma in disguise", "4 4 1 4.5", "X <= 2"),
-    )
-
-    def __init__(self) -> None:
-        self.tags = {"kind": "continuous"}
+    examples = tuple(Example(example.title, example.query) for example in pearson.EXAMPLES)
+    tags = {"kind": "continuous"}
 
     def parameter_fields(self, query: Query) -> Sequence[Field]:
         return [NumberField.of(param) for param in pearson.PARAMS]

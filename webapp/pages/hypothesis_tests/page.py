@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mathcore.diagnosis import Slip
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import LEVEL
+from mathcore.inference.slips import p_value_slips, t_slips
 from mathcore.worked import Formula, TailArea, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.charts import Chart, Colour
@@ -30,6 +32,7 @@ class HypothesisTests(Lesson[TestResult]):
         "asks how rare so extreme a value would be if nothing were going on. Start from raw data, "
         "or from the summary figures that a textbook question gives."
     )
+    checked = ("p", "statistic")
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
         Example("Before and after", {"test": "paired", "data": _BEFORE_AND_AFTER}),
@@ -64,6 +67,17 @@ class HypothesisTests(Lesson[TestResult]):
         names = ("statistic", "p", "critical", "rejected", "estimate", "interval")
         degrees = {name: value for name, value in null.items() if name.startswith("df")}
         return {name: getattr(result, name) for name in names} | degrees
+
+    def slips(self, key: str, result: TestResult, inputs: Inputs) -> Iterator[Slip]:
+        if result.area and key == "p":
+            yield from p_value_slips(result.area)
+        elif (
+            result.area
+            and result.symbol == "t"
+            and inputs["test"] != "two-means"
+            and key == "statistic"
+        ):
+            yield from t_slips(result.statistic or 0, result.area.distribution.parameters["df"])
 
     def show(self, result: TestResult, inputs: Inputs, query: Query) -> Iterator[Block]:
         latex = rf"{result.symbol} = $statistic \qquad p = $p"
