@@ -113,10 +113,12 @@ def box_faces(a: Matrix) -> tuple[Array, Array]:
         for rise in (0.3, 0.55)
     ]
 
-    def face_areas(edges: Array) -> list[float]:
-        return sorted(abs(np.cross(*edges)).tolist())
+    def clarity(edges: Array) -> float:
+        """A face with no area is edge-on, and three of equal area put two corners on one spot."""
+        least, _, most = sorted(abs(np.cross(edges[0], edges[1])))
+        return float(min(least, (most - least) / 2))
 
-    edges = max(views, key=face_areas)  # the view in which no face is edge-on
+    edges = max(views, key=clarity)
     faces = [
         edges[:, [i, j]] @ SQUARE[:, :4] + edges[:, [k]] * side
         for i, j, k in ((0, 1, 2), (0, 2, 1), (1, 2, 0))

@@ -104,6 +104,16 @@ def test_a_large_matrix_shows_its_corners_and_downloads_whole(ask, client):
     assert_allclose(np.array(rows, dtype=float), np.linalg.inv(array), atol=1e-12)
 
 
+def test_a_step_s_matrix_links_onward_or_downloads_whole(client):
+    page = html.unescape(client.get("/matrix/lu").text)
+    link = re.search(r'href="([^"]+)">Open U<', page)[1]
+    assert client.get(link.replace("?", ".json?")).json["answer"]["trace"] == 9
+    page = html.unescape(client.get("/matrix/calculator?expr=magic(30)").text)
+    link = re.search(r'href="([^"]+part=step-1-matrix)"', page)[1]
+    _, *rows = csv.reader(io.StringIO(client.get(link).text))
+    assert sorted(np.array(rows, dtype=float).flat) == list(range(1, 901))
+
+
 def test_a_determinant_beyond_floats_keeps_its_digits(ask):
     result = ask("/matrix/det", a=spelt(np.eye(40) * 1e-20))
     assert not result["answer"]["singular"]
