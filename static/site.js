@@ -148,6 +148,21 @@ function positionOn(canvas, event, upright = false) {
   return +(Math.round(x / step) * step).toPrecision(15);
 }
 
+/** Types the clicked point into the chart's field, as a new line. */
+function addPoint(event) {
+  const canvas = event.target.closest("[data-adds-to]");
+  if (!canvas) return;
+  const { addsTo, tagFrom, up } = canvas.dataset;
+  const [low, high, start, end] = up.split(" ");
+  const axis = { dataset: { low, high, start, end }, getBoundingClientRect: () => canvas.getBoundingClientRect() };
+  const words = [positionOn(canvas, event), positionOn(axis, event, true), document.getElementById(tagFrom)?.value];
+  const field = document.getElementById(addsTo);
+  field.value = `${field.value.trim()}\n${words.join(" ")}`.trim();
+  field.scrollTop = field.scrollHeight;
+  edits++;
+  submit(field);
+}
+
 function liveForm() {
   // Above the result, a short form keeps the answer near the sliders.
   if (getComputedStyle(form).position !== "sticky") {
@@ -200,6 +215,7 @@ function liveLinks() {
 
 function liveCharts() {
   let dragged = null;
+  result.addEventListener("click", addPoint);
   result.addEventListener("pointerdown", (event) => {
     dragged = event.target.closest(".handle");
     if (!dragged) return;

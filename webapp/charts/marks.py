@@ -115,6 +115,8 @@ class Chart:
     whole_x: bool = False
     categories: Sequence[str] = ()  # names for x = 0, 1, 2...
     handles: Sequence[Handle] = ()
+    adds_to: str = ""  # the text field to which a click adds the line "x y"
+    tag_from: str = ""  # the menu whose choice ends that line
     traced: bool = False  # the first column of `data` is x, so hovering can read out a row
     wide: bool = False
     to_scale: bool = False  # a unit is as long across as up; the ranges widen to make it so
