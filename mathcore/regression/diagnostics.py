@@ -107,7 +107,7 @@ def thinned(x: Array, y: Array, across: int, up: int) -> tuple[Array, Array]:
     cells, ends = np.zeros(len(x), np.int32), []
     for values, size in ((x, across), (y, up)):
         low, high = values.argmin(), values.argmax()
-        scaled = values - values[low]
+        scaled = values - float(values[low])
         scaled *= (size - 0.5) / (values[high] - values[low] or 1)
         cells *= size
         cells += scaled.astype(np.int32)

@@ -14,6 +14,7 @@ from mathcore.linalg.entries import EPSILON, Array
 
 BITS_PER_CUT = 21
 _BLOCK_ROWS = 2048  # few enough to stay in the processor's cache
+_ONE_THREAD = 230_000  # multiplications; measured with OpenBLAS
 _GRID_BITS = 26  # a slice's length is under 2²⁶ grid steps, so its products fit in 53 bits
 
 as_decimals: Callable[[Array], Array] = np.vectorize(Decimal, otypes=[object])
@@ -25,8 +26,8 @@ def cross_products(columns: Sequence[Array], cuts: int) -> tuple[Array, float]:
     The error of an entry is that share of the product of its two columns' lengths.
     """
     count, rows = len(columns), len(columns[0])
-    slices = np.empty((cuts + 1, count, min(rows, _BLOCK_ROWS)))
-    stacked = slices.reshape(-1, slices.shape[2])
+    slices = np.empty((cuts + 1, count, _BLOCK_ROWS))
+    stacked = slices.reshape(-1, _BLOCK_ROWS)
     totals = [np.zeros((len(stacked), len(stacked))) for _ in range(2 if cuts == 1 else 3)]
     rest = slices[-1]
     with np.errstate(all="ignore"):
@@ -37,7 +38,7 @@ def cross_products(columns: Sequence[Array], cuts: int) -> tuple[Array, float]:
                 target[:size] = column[start : start + size]
             for cut in slices[:-1]:
                 _cut(rest, cut)
-            _accumulate(totals, stacked @ stacked.T)
+            _accumulate(totals, _products(stacked))
         squares = totals[0].diagonal().reshape(cuts + 1, count)
         remainder = np.sqrt(np.nan_to_num(squares[-1] / squares[0]).max())
     return _gathered(np.array(totals), count), EPSILON * float(remainder)
@@ -51,6 +52,15 @@ def _cut(rest: Array, cut: Array) -> None:
     np.add(rest, shift, out=cut)
     cut -= shift
     rest -= cut
+
+
+def _products(rows: Array) -> Array:
+    """Each row times each. Few rows go in pieces too small for BLAS to share between threads,
+    since sharing such thin work takes longer, and far longer on a busy machine.
+    """
+    length = next((size for size in (256, 128, 64) if len(rows) ** 2 * size <= _ONE_THREAD), None)
+    pieces = rows.reshape(len(rows), -1, length or _BLOCK_ROWS).swapaxes(0, 1)
+    return np.asarray((pieces @ pieces.mT).sum(axis=0))
 
 
 def _accumulate(totals: list[Array], addend: Array) -> None:

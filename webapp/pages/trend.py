@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore import InputError
+from mathcore.floats import as_float
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
 from mathcore.regression import trend
@@ -126,7 +127,7 @@ class TrendPage(Lesson[Trend]):
         if len(t) > MOST_POINTS:
             yield THINNING
         rows = [
-            [label, each.value, *(each.prediction_interval or (None, None))]
+            [label, as_float(each.value), *(each.prediction_interval or (None, None))]
             for label, each in zip(labels, result.forecasts, strict=True)
         ]
         note = Prose("With the $percent% prediction interval.", percent=100 * result.level)
@@ -146,7 +147,11 @@ def _likely_time(table: Dataset) -> str:
 
 def _headline(result: Trend, name: str, when: Value) -> Answer:
     timeline, fit, first = result.series.timeline, result.fit, result.forecasts[0]
-    values: dict[str, Value] = {"when": when, "value": first.value, "level": 100 * result.level}
+    values: dict[str, Value] = {
+        "when": when,
+        "value": as_float(first.value),
+        "level": 100 * result.level,
+    }
     text = "The forecast for $when is $value"
     if first.prediction_interval:
         text += ", with a $level% prediction interval of $low to $high"
@@ -184,7 +189,7 @@ def _chart(result: Trend, time: str, name: str, data: Table) -> Chart:
             Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Prediction interval")
         )
     drawn = np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
-    heights = np.array([result.fitted[-1], *(each.value for each in result.forecasts)], dtype=float)
+    heights = np.array([result.fitted[-1], *(as_float(each.value) for each in result.forecasts)])
     marks += cloud(x, y, label=name)
     marks += [
         Line(x[drawn], result.fitted[drawn], colour=Colour.ORANGE, label="Trend"),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
+from mathcore.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.model import each_or_none
@@ -76,13 +76,15 @@ class RegressionPage(Lesson[Analysis]):
         checks = Diagnostics(fit)
         yield Answer([equation(fit)], _meaning(result, fit))
         yield from plots.of_fit(result, fit)
-        yield from listings.results(result, fit, checks)
+        yield from listings.results(result, fit)
         labels = ["F test", *(f"t test of {term}" for term in fit.terms)]
         tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
         if links := [replace(shaded(test), label=label) for label, test in tests if test]:
             yield Links("See each test shaded", links[:_MOST_TEST_LINKS])
         yield Heading("Checking the fit")
         yield from plots.of_checks(result, checks)
+        if fit.model_df > 1:
+            yield listings.inflation(fit, checks)
         yield from listings.rows_and_matrices(result, fit, checks)
         yield Steps()
 
@@ -96,7 +98,7 @@ def _case(case: Case) -> dict[str, Value]:
     return {"row": case.row, "values": case.values}
 
 
-def signed_sum(coefficients: Sequence[Any], names: Sequence[Value | None]) -> Formula:
+def signed_sum(coefficients: Sequence[float], names: Sequence[Value | None]) -> Formula:
     """A sum such as 3 − 2 × a. A coefficient whose name is None stands alone."""
     parts: list[Formula] = []
     for b, name in list(zip(coefficients, names, strict=True))[:_MOST_TERMS_WRITTEN]:
@@ -108,7 +110,7 @@ def signed_sum(coefficients: Sequence[Any], names: Sequence[Value | None]) -> Fo
 
 def equation(fit: Fit) -> Formula:
     names = [*[None] * fit.intercept, *fit.terms[fit.intercept :]]
-    right = signed_sum(list(map(fit.solution.held, fit.solution.b)), names)
+    right = signed_sum(fit.coefficients.tolist(), names)
     return Formula("$name = $right", name=fit.design.response_name, right=right)
 
 
@@ -130,7 +132,7 @@ def _meaning(result: Analysis, fit: Fit) -> Prose:
         spelt = [Formula("$name = $value", name=k, value=v) for k, v in case.values.items()]
         text += " For row $row" if case.row else " At $case" if spelt else " For any case"
         text += ", the predicted $name is $value."
-        values |= {"row": case.row, "case": spelt, "value": case.prediction.value}
+        values |= {"row": case.row, "case": spelt, "value": as_float(case.prediction.value)}
         mean, single = case.prediction.confidence_interval, case.prediction.prediction_interval
         if mean and single:
             text += (

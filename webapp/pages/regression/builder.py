@@ -26,16 +26,16 @@ _USES = {
 
 
 def suggested_formula(table: Dataset) -> str:
-    """The first column of numbers, explained by the next few, or else by a category."""
+    """A column named y, or the first of numbers, explained by the next few or else by one other."""
     usable = [c for c in table.columns if c.missing < table.reading.rows]
     numbers = [c.name for c in usable if c.kind == "number" and not c.identifier]
-    numbers = numbers if len(numbers) > 1 else table.names("number")
-    others = [
-        c.name for c in usable if c.kind == "date" or 1 < len(c.categories) <= _FEW_CATEGORIES
-    ]
+    if not numbers:
+        return ""
+    response, *rest = sorted(numbers, key=lambda name: name.lower() != "y")
+    others = [c.name for c in usable if c.kind != "text" and c.name not in numbers]
+    others += [c.name for c in usable if 1 < len(c.categories) <= _FEW_CATEGORIES]
     room = max(min(_MOST_SUGGESTED, table.rows - 2), 1)
-    terms = map(spell_name, numbers[1 : 1 + room] or others[:1])
-    return f"{spell_name(numbers[0])} ~ {' + '.join(terms) or 1}" if numbers else ""
+    return f"{spell_name(response)} ~ {' + '.join(map(spell_name, rest[:room] or others[:1])) or 1}"
 
 
 def column_picker(table: Dataset, formula: str) -> Builder:

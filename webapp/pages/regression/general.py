@@ -84,9 +84,8 @@ class Regression(RegressionPage):
     def solve(self, inputs: Inputs) -> Working[Analysis]:
         table = inputs["table"]
         if not inputs["formula"]:
-            raise InputError(
-                "table", "This table has no column of numbers to explain. Use another."
-            )
+            cause = "This table has no column of measurements to explain"
+            raise InputError("table", f"{cause}. Use another, or type a formula.")
         new, versus = inputs["new"] or "", inputs["versus"] or ""
         result = yield from analyse(table, inputs["formula"], new, versus, inputs["level"])
         yield from map(Notice, table.notices([*result.rows.numbers, *result.rows.categories]))

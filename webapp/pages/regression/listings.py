@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call
 from mathcore.linalg.entries import Array
 from mathcore.regression import Analysis, Diagnostics, Fit
@@ -47,8 +48,8 @@ def _cells(column: Array) -> list[Value]:
     return cells
 
 
-def results(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
-    yield _coefficients(fit, result.level, checks)
+def results(result: Analysis, fit: Fit) -> Iterator[Listing]:
+    yield _coefficients(fit, result.level)
     if result.cases:
         yield _predictions(result)
     if (test := result.comparison) and result.rival:
@@ -63,20 +64,25 @@ def results(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing
         yield Listing("comparison", "The F test between the two models", table, note)
 
 
-def _coefficients(fit: Fit, level: float, checks: Diagnostics) -> Listing:
+def _coefficients(fit: Fit, level: float) -> Listing:
     size, limits = len(fit.terms), fit.confidence_intervals(level)
     ends = (None, None) if limits is None else limits.T
     numbers = (fit.coefficients, fit.standard_errors, *ends, fit.t)
-    inflation = ["" if factor is None else factor for factor in checks.inflation]
-    columns = [fit.terms, *(each_or_none(each, size) for each in numbers), fit.t_tests, inflation]
-    headings = ["Term", "Coefficient", "Std. error", "Lower", "Upper", "t", "p", "VIF"]
-    note = Prose(
-        "Lower and upper bound the $percent% confidence interval. VIF is how many times a "
-        "coefficient’s variance is inflated by its term’s overlap with the others.",
-        percent=100 * level,
-    )
+    columns = [fit.terms, *(each_or_none(each, size) for each in numbers), fit.t_tests]
+    headings = ["Term", "Coefficient", "Std. error", "Lower", "Upper", "t", "p"]
+    note = Prose("Lower and upper bound the $percent% confidence interval.", percent=100 * level)
     table = Table(headings, list(zip(*columns, strict=True)))
     return Listing("coefficients", "Coefficients", table, note)
+
+
+def inflation(fit: Fit, checks: Diagnostics) -> Listing:
+    rows = list(zip(fit.terms, checks.inflation, strict=True))[fit.intercept :]
+    note = Prose(
+        "How many times a coefficient’s variance is raised by its term’s overlap with the others. "
+        "Above 10 or so, their separate effects are hard to tell apart."
+    )
+    table = Table(["Term", "VIF"], rows)
+    return Listing("inflation", "Variance inflation", table, note, narrow=True)
 
 
 def _predictions(result: Analysis) -> Listing:
@@ -89,7 +95,7 @@ def _predictions(result: Analysis) -> Listing:
             intervals = (each.confidence_interval, each.prediction_interval)
             ends = [end for interval in intervals for end in interval or (None, None)]
             name = label if each is found else f"{label}, log undone"
-            rows.append([name, *values.values(), each.value, *ends])
+            rows.append([name, *values.values(), as_float(each.value), *ends])
     limits = ["Mean from", "Mean to", "One case from", "One case to"]
     text = "The $percent% intervals are for the mean of such cases, and for one of them."
     if any(case.row for case in result.cases):
