@@ -1,0 +1,1 @@
+"""Prediction and learning from data, one algorithm to a module."""

@@ -1,0 +1,72 @@
+"""How many clusters? The squared error and the silhouette for each k."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from mathcore.learning.kmeans import Clusters, cluster, count_different
+from mathcore.learning.points import Floats, Indices, Scaling
+from mathcore.worked import Notice, Step, Table, Working
+
+_MOST_K = 10
+_BUDGET_EACH = 2.5e7
+
+
+@dataclass(frozen=True)
+class Elbow:
+    silhouette: float | None  # of the clusters that were found
+    errors: list[float]  # for k = 1, 2, 3...
+    silhouettes: list[float | None]
+
+    @property
+    def best_k(self) -> int | None:
+        scores = {k: s for k, s in enumerate(self.silhouettes, 1) if s is not None}
+        return max(scores, key=scores.__getitem__, default=None)
+
+    @property
+    def table(self) -> Table:
+        rows = zip(range(1, _MOST_K + 1), self.errors, self.silhouettes, strict=False)
+        return Table(["k", "Squared error", "Silhouette"], list(rows))
+
+
+def silhouette(distances: Floats, labels: Indices) -> float | None:
+    """The mean of (b − a) / max(a, b), from all pairs' distances. A point on its own scores 0."""
+    _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if not 1 < len(sizes) < len(labels):
+        return None
+    own, fellows = (np.arange(len(codes)), codes), sizes[codes] - 1
+    totals = distances @ np.eye(len(sizes))[codes]
+    inside, means = totals[own] / np.maximum(fellows, 1), totals / sizes
+    means[own] = np.inf
+    outside = means.min(axis=1)
+    larger = np.maximum(inside, outside)
+    return float(np.mean((outside - inside) * (fellows > 0) / np.where(larger, larger, 1)))
+
+
+def choosing_k(
+    points: Floats, found: Clusters, scale: str = "none", seed: int = 1
+) -> Working[Elbow]:
+    sample = Scaling.fitted(points, scale).apply(points[found.drawn])
+    if len(sample) < len(points):
+        yield Notice(f"The charts and silhouettes use {len(sample):,} rows, picked at random.")
+    distances = cdist(sample, sample)
+    tried = []
+    for k in range(1, count_different(sample, _MOST_K) + 1):
+        best = cluster(sample, k, starts=4, seed=seed, budget=_BUDGET_EACH)
+        if k == len(found.centres) and len(sample) == len(points):
+            best = min(found, best, key=lambda each: each.squared_error)
+        tried.append(best)
+    elbow = Elbow(
+        silhouette(distances, found.labels[found.drawn]),
+        [each.squared_error for each in tried],
+        [silhouette(distances, each.labels) for each in tried],
+    )
+    text = (
+        "More clusters can always lower the error, so look for the elbow, where it stops falling "
+        "fast. Or take the highest silhouette: for each point, a is its mean distance to the rest "
+        "of its cluster, and b to the next nearest cluster. A mean s near 1 shows tight, separate "
+        "clusters, and near 0 overlapping ones."
+    )
+    yield Step("Choose k", text, r"s = \frac{b - a}{\max(a, b)}", table=elbow.table)
+    return elbow

@@ -1,0 +1,276 @@
+"""k-means by Lloyd's method: give each point to its nearest centre, move the centres, repeat.
+
+>>> points = [[1, 3], [1, 4], [2, 4], [3, 1], [4, 1], [4, 2]]
+>>> found = cluster(points, centres=[[1, 3], [1, 4]])
+>>> found.labels.tolist(), round(found.squared_error, 4)
+([1, 1, 1, 0, 0, 0], 2.6667)
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csc_array
+from scipy.spatial.distance import cdist
+
+from mathcore.errors import InputError
+from mathcore.learning.points import (
+    SEED,
+    Floats,
+    Indices,
+    Scaling,
+    checked,
+    column_names,
+    matching,
+    sampled,
+)
+from mathcore.params import Domain, Option, Param
+from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of, run
+
+K = Param("k", "k", "Clusters", Domain(1, 30, whole=True), 3, (1, 10))
+STARTS = Param("starts", "", "Starts to try", Domain(1, 20, whole=True), 5)
+ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 1000, whole=True), 300)
+INIT = Option("init", "First centres", {"k-means++": "k-means++", "random": "Rows at random"})
+
+MOST_DRAWN = 1000
+_MOST_LISTED = 12
+_ROUND_COST = 300_000  # the work of a round that does not grow with the rows
+
+
+class Stage(NamedTuple):
+    """Centres in the data's own units, and the clusters of the rows that are drawn."""
+
+    centres: Floats
+    labels: Indices | None = None
+    before: Floats | None = None  # where the centres have just come from
+
+
+@dataclass(frozen=True)
+class Clusters:
+    centres: Floats  # in the data's own units
+    labels: Indices  # from 0
+    squared_error: float  # in scaled units
+    rounds: int
+    converged: bool
+    drawn: Indices  # the rows that each `Stage` describes
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.labels, minlength=len(self.centres))
+
+
+def cluster(points: ArrayLike, k: int = 3, **settings: Any) -> Clusters:
+    """The settings are those of `clustering`."""
+    return answer_of(clustering(points, k, **settings))
+
+
+def clustering(
+    points: ArrayLike,
+    k: int = 3,
+    *,
+    centres: ArrayLike | None = None,
+    init: str = "k-means++",
+    starts: int = 5,
+    scale: str = "none",
+    rounds: int = 300,
+    seed: int = 1,
+    names: Sequence[str] = (),
+    budget: float = math.inf,
+) -> Working[Clusters]:
+    """The best of several starts, or one run from `centres`. `budget` counts coordinates read."""
+    array, seed = np.ascontiguousarray(checked(points, "points", 2)), int(SEED.check(seed))
+    given = None if centres is None else matching(centres, array, "centres")
+    field = "k" if given is None else "centres"
+    k = int(replace(K, name=field).check(k if given is None else len(given)))
+    scaling, names = Scaling.fitted(array, scale), column_names(names, array)
+    array = scaling.apply(array)
+    if (different := count_different(array, k)) < k:
+        cause = f"{k} clusters need {k} different points, and here are only {different}."
+        raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
+    yield from scaling.steps(names)
+    drawn, limit = sampled(len(array), MOST_DRAWN, seed), int(ROUNDS.check(rounds))
+    search = _Search(array, scaling, names, drawn, limit, budget)
+    if given is not None:
+        return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
+
+    chance, init, tried = np.random.default_rng(seed), INIT.check(init), []
+    for _ in range(int(STARTS.check(starts))):
+        tried.append(run(search.start(k, init, chance)))
+        if search.budget <= 0:
+            break
+    if len(tried) < starts:
+        yield Notice(f"The work budget allowed {len(tried)} of the {starts} starts.")
+    errors = [each.answer.squared_error for each in tried]
+    best = errors.index(min(errors))
+    if len(tried) > 1:
+        text = (
+            "Where k-means ends depends on where it starts, so it is run $count times. Start $best "
+            "ends with the least squared error, and the next steps follow it."
+        )
+        rows = [[n, each.answer.rounds, errors[n - 1]] for n, each in enumerate(tried, 1)]
+        table = Table(["Start", "Rounds", "Squared error"], rows)
+        values = {"count": len(tried), "best": best + 1}
+        yield Step("Try several starts", text, "", values, table, state=Stage(array[:0]))
+    yield from tried[best].steps
+    return tried[best].answer
+
+
+def count_different(points: Floats, enough: int) -> int:
+    seen = set()
+    for row in points:
+        seen.add(tuple(row.tolist()))
+        if len(seen) == enough:
+            break
+    return len(seen)
+
+
+@dataclass
+class _Search:
+    points: Floats
+    scaling: Scaling
+    names: Sequence[str]
+    drawn: Indices
+    rounds: int
+    budget: float
+
+    def start(self, k: int, init: str, chance: np.random.Generator) -> Working[Clusters]:
+        if init == "random":
+            rows = chance.choice(len(self.points), k, replace=False)
+            return (yield from self.settle(self.points[rows], "Start from rows picked at random."))
+        chosen = [int(chance.integers(len(self.points)))]
+        text, latex = "k-means++ picks its first centre at random from the points: ($point).", ""
+        squares, values = np.full(len(self.points), np.inf), dict[str, Value]()
+        while True:
+            stage = Stage(self.scaling.undo(self.points[chosen]))
+            values = values | {"number": len(chosen), "point": stage.centres[-1].tolist()}
+            yield Step("Pick centre $number", text, latex, values, state=stage)
+            if len(chosen) == k:
+                return (yield from self.settle(self.points[chosen]))
+            np.minimum(
+                squares, self._squares(self.points[chosen[-1:]], self.points)[0], out=squares
+            )
+            running = squares.cumsum()
+            chosen.append(int(running.searchsorted((1 - chance.random()) * running[-1])))
+            square, total = float(squares[chosen[-1]]), float(running[-1])
+            values = {"square": square, "total": total, "p": square / total if total else None}
+            text = (
+                "Each point’s chance is in proportion to D², its squared distance from the nearest "
+                "centre so far, which spreads the centres out. The draw gives ($point)."
+            )
+            latex = r"\frac{D^2}{\sum D^2} = \frac{$square}{$total} = $p"
+
+    def settle(self, centres: Floats, opening: str = "") -> Working[Clusters]:
+        if opening:
+            stage = Stage(self.scaling.undo(centres))
+            table = Table(["Centre", *self.names], _numbered(stage.centres.tolist()))
+            yield Step("Place the centres", opening, table=table, state=stage)
+        count, k = len(self.points), len(centres)
+        labels, leads = np.full(count, -1, np.intp), np.zeros(count)
+        # Column i has a 1 in the row of point i's cluster, so one product sums every cluster.
+        members = csc_array((np.ones(count), labels + 1, np.arange(count + 1)), shape=(k, count))
+        for number in range(1, self.rounds + 1):
+            moved = self._assign(centres, labels, leads)
+            yield self._assigned(number, centres, labels, moved)
+            if not moved:
+                break
+            members.indices[:], before = labels, centres
+            sizes = np.bincount(labels, minlength=k)
+            centres = (members @ self.points) / np.maximum(sizes, 1)[:, None]
+            for empty in np.flatnonzero(sizes == 0):
+                placed = centres[(sizes > 0) | (np.arange(k) < empty)]
+                centres[empty] = self.points[self._squares(placed, self.points).min(0).argmax()]
+            # A point's lead shrinks by at most its own centre's move plus the largest move.
+            shifts = np.sqrt(((centres - before) ** 2).sum(axis=1))
+            leads -= ((shifts + shifts.max()) * (1 + 1e-9)).take(labels)
+            self.budget -= count * (self.points.shape[1] + 8) + _ROUND_COST
+            yield self._recentred(number, before, centres, labels, sizes)
+            if self.budget <= 0:
+                break
+        error = self._error(centres, labels)
+        yield self._ending(number, moved, error)
+        return Clusters(self.scaling.undo(centres), labels, error, number, not moved, self.drawn)
+
+    def _squares(self, centres: Floats, points: Floats) -> Floats:
+        self.budget -= len(centres) * len(points) * (points.shape[1] + 5)
+        return np.asarray(cdist(centres, points, "sqeuclidean"))
+
+    def _assign(self, centres: Floats, labels: Indices, leads: Floats) -> int:
+        """Updates the labels, and counts the changes.
+
+        A point's lead is how much nearer its centre is than any other, at the least. While that
+        is positive the point cannot change cluster, and is not measured (Hamerly's bound).
+        """
+        doubtful, moved = np.flatnonzero(leads <= 0), 0
+        for start in range(0, len(doubtful), 4096):
+            rows = doubtful[start : start + 4096]
+            squares = self._squares(centres, self.points.take(rows, axis=0))
+            least = squares.min(axis=0)
+            best = (squares == least).argmax(axis=0)
+            squares[best, np.arange(len(rows))] = np.inf
+            leads[rows] = np.sqrt(squares.min(axis=0)) * (1 - 1e-9) - np.sqrt(least)
+            moved += int(np.count_nonzero(labels[rows] != best))
+            labels[rows] = best
+        return moved
+
+    def _error(self, centres: Floats, labels: Indices) -> float:
+        gaps = centres.take(labels, axis=0)
+        gaps -= self.points
+        self.budget -= 3 * gaps.size
+        return float(np.einsum("ij,ij->", gaps, gaps))
+
+    def _assigned(self, number: int, centres: Floats, labels: Indices, moved: int) -> Step:
+        text = "Give each point to its nearest centre; a tie goes to the lower number."
+        if number > 1:
+            text = (
+                "Give each point to its nearest centre again. Points that change cluster: $moved."
+            )
+        table = None
+        if len(labels) <= _MOST_LISTED:
+            parts = self.scaling.undo(self.points).tolist(), cdist(self.points, centres).tolist()
+            rows = [[*a, *b, c + 1] for a, b, c in zip(*parts, labels.tolist(), strict=True)]
+            headings = [f"To centre {n + 1}" for n in range(len(centres))]
+            table = Table([*self.names, *headings, "Cluster"], rows)
+        stage = Stage(self.scaling.undo(centres), labels[self.drawn])
+        values = {"number": number, "moved": moved}
+        return Step("Round $number: assign", text, "", values, table, state=stage)
+
+    def _recentred(
+        self, number: int, before: Floats, centres: Floats, labels: Indices, sizes: Indices
+    ) -> Step:
+        text, latex = "Move each centre to the mean of its points.", ""
+        values: dict[str, Value] = {"number": number}
+        if len(labels) <= MOST_DRAWN:
+            text += " That brings the squared error down to $error."
+            values["error"] = self._error(centres, labels)
+        if not sizes.all():
+            text += " A centre with no points jumps to the point furthest from every other centre."
+        stage = Stage(self.scaling.undo(centres), labels[self.drawn], self.scaling.undo(before))
+        if sizes[0] and len(labels) <= _MOST_LISTED:
+            terms = self.scaling.undo(self.points[labels == 0]).tolist()
+            values["sum"] = Formula.join("+", [Formula("($point)", point=each) for each in terms])
+            values |= {"size": len(terms), "mean": stage.centres[0].tolist()}
+            latex = r"c_1 = \frac{$sum}{$size} = ($mean)"
+        rows = [[n, *row] for n, row in zip(sizes.tolist(), stage.centres.tolist(), strict=True)]
+        table = Table(["Centre", "Points", *self.names], _numbered(rows))
+        return Step("Round $number: recentre", text, latex, values, table, state=stage)
+
+    def _ending(self, number: int, moved: int, error: float) -> Step:
+        latex, values = r"\sum \|x - c\|^2 = $error", {"error": error, "number": number}
+        if not moved:
+            text = (
+                "No point changed cluster, so no centre would move. The squared error adds up each "
+                "point’s squared distance from its centre."
+            )
+            return Step("Stop", text, latex, values)
+        cause = "the limit on rounds" if number == self.rounds else "the end of the work budget"
+        text = (
+            f"Points were still changing cluster in round $number, {cause}. This is the best yet."
+        )
+        return Step("Stop early", text, latex, values, outcome="not-converged")
+
+
+def _numbered(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
+    return [[number, *row] for number, row in enumerate(rows, 1)]

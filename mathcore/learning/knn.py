@@ -1,0 +1,235 @@
+"""k nearest neighbours: a new point takes the class that most of the rows near it have.
+
+>>> points = [[1, 3], [1, 4], [2, 4], [3, 1], [4, 1], [4, 2]]
+>>> classify(points, list("aaabbb"), [[3, 2]], k=3).predicted
+['b']
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore.errors import InputError
+from mathcore.learning.nearest import TIE, nearest
+from mathcore.learning.points import (
+    SEED,
+    Floats,
+    Indices,
+    Scaling,
+    checked,
+    column_names,
+    matching,
+)
+from mathcore.params import Domain, Option, Param
+from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of
+
+K = Param("k", "k", "Neighbours", Domain(1, 100, whole=True), 3, (1, 25))
+HELD_OUT = Param("held_out", "", "Share of rows held out", Domain(0, 0.9), 0.3)
+METRIC = Option("metric", "Distance", {"euclidean": "Euclidean", "manhattan": "Manhattan"})
+WEIGHTS = Option("weights", "Votes", {"equal": "One each", "distance": "1 / distance"})
+
+_BUDGET = 4e8  # coordinates compared, for each of: the new points, the test and the regions
+_MOST_QUERIES = 4900
+_MOST_LISTED = 15
+_KS_TRIED = 25
+
+
+class Stage(NamedTuple):
+    """How far the classification of one point has come."""
+
+    joined: Indices  # the rows that the point is being compared with
+    winner: int | None = None
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Rows with known classes; `codes` are places in `classes`."""
+
+    points: Floats
+    codes: Indices
+    classes: Sequence[Any]
+    k: int
+    metric: str
+    weights: str
+    scaling: Scaling
+
+    @classmethod
+    def of(
+        cls,
+        points: ArrayLike,
+        labels: ArrayLike,
+        k: int = 3,
+        metric: str = "euclidean",
+        weights: str = "equal",
+        scale: str = "none",
+    ) -> "Classifier":
+        array, k = checked(points, "points", 2), int(K.check(k))
+        if np.shape(labels) != (len(array),):
+            raise InputError("labels", f"Give one class for each of the {len(array)} rows.")
+        if k > len(array):
+            raise InputError("k", f"Only {len(array)} rows have a class. Lower k, or add rows.")
+        classes, codes = np.unique(np.asarray(labels), return_inverse=True)
+        rules = METRIC.check(metric), WEIGHTS.check(weights), Scaling.fitted(array, scale)
+        return cls(array, codes, classes.tolist(), k, *rules)
+
+    @property
+    def affordable(self) -> int:
+        """How many points the budget can classify, even if each must be compared with every row."""
+        rows, columns = self.points.shape
+        return min(int(_BUDGET / (rows * (columns + 6) + 80_000)), _MOST_QUERIES)
+
+    def neighbours(self, queries: Floats, k: int) -> tuple[Floats, Indices]:
+        return nearest(self.scaling.apply(self.points), self.scaling.apply(queries), k, self.metric)
+
+    def ballots(self, distances: Floats) -> Floats:
+        """Each neighbour's vote. By distance, rows right on the point share the whole say."""
+        if self.weights == "equal":
+            return np.ones_like(distances)
+        exact = distances == 0
+        return np.where(exact[:, :1], exact, 1 / np.where(exact, 1, distances))
+
+    def vote(self, distances: Floats, rows: Indices) -> tuple[Indices, Floats]:
+        """The winners, and each class's votes. A tie goes to the class of the nearer row."""
+        count, kinds, codes = len(rows), len(self.classes), self.codes[rows]
+        cells = codes + kinds * np.arange(count)[:, None]
+        votes = np.bincount(cells.ravel(), self.ballots(distances).ravel(), count * kinds)
+        support = votes[cells]
+        first = (support >= support.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
+        return codes[np.arange(count), first], votes.reshape(count, kinds).astype(float)
+
+    def regions(self, x: tuple[float, float], y: tuple[float, float]) -> Indices:
+        """The winner at the middle of each cell of a square grid, from the bottom row up."""
+        side = int(self.affordable**0.5)
+        middles = (np.arange(side) + 0.5) / side
+        across, up = np.meshgrid(*(low + middles * (high - low) for low, high in (x, y)))
+        grid = np.column_stack([across.ravel(), up.ravel()])
+        return self.vote(*self.neighbours(grid, self.k))[0].reshape(side, side)
+
+
+@dataclass(frozen=True)
+class Classified:
+    """One row for each new point. `neighbours` are row numbers from 0, nearest first."""
+
+    at: Floats
+    winners: Indices
+    predicted: list[Any]
+    neighbours: Indices
+    distances: Floats
+    votes: Floats
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """The share of held-out rows classified rightly, with k = 1, 2, 3..."""
+
+    by_k: list[float]
+    baseline: float  # of always guessing the commonest class
+    tested: int
+
+    @property
+    def best_k(self) -> int:
+        return self.by_k.index(max(self.by_k)) + 1
+
+
+def classify(points: ArrayLike, labels: ArrayLike, at: ArrayLike, **settings: Any) -> Classified:
+    """The classes of the points `at`. The settings are those of `Classifier.of`."""
+    return answer_of(classifying(Classifier.of(points, labels, **settings), at))
+
+
+def classifying(
+    model: Classifier, at: ArrayLike, names: Sequence[str] = (), numbers: Indices | None = None
+) -> Working[Classified]:
+    """Classifies every point, and explains the last. `numbers` are what to call the rows."""
+    queries, k, names = matching(at, model.points, "at"), model.k, column_names(names, model.points)
+    yield from model.scaling.steps(names)
+    distances, rows = model.neighbours(queries, k)
+    winners, votes = model.vote(distances, rows)
+    numbers = np.arange(1, len(model.points) + 1) if numbers is None else numbers
+    yield from _neighbour_steps(model, queries[-1], names, numbers)
+    yield _vote_step(model, rows[-1], votes[-1], int(winners[-1]))
+    predicted = [model.classes[code] for code in winners.tolist()]
+    return Classified(queries, winners, predicted, rows, distances, votes)
+
+
+def _neighbour_steps(
+    model: Classifier, point: Floats, names: Sequence[str], numbers: Indices
+) -> Iterator[Step]:
+    k, count = model.k, min(max(model.k + 1, _MOST_LISTED), len(model.points))
+    (distances,), (rows,) = model.neighbours(point[None], count)
+    listed = [
+        [int(numbers[row]), *model.points[row].tolist(), model.classes[model.codes[row]], distance]
+        for row, distance in zip(rows.tolist(), distances.tolist(), strict=True)
+    ]
+    columns = ["Row", *names, "Class", "Distance"]
+    text = "Measure how far ($point) is from each of the $n rows, and sort them. Row $row is "
+    text += "nearest:" if count == len(model.points) else "nearest; the table lists the first few."
+    values: dict[str, Value] = {"point": point.tolist(), "n": len(model.points), "k": k}
+    values |= {"row": listed[0][0], "d": listed[0][-1], "sum": _sum(model, point, rows[0])}
+    table = Table(columns, listed)
+    yield Step("Measure the distances", text, "d = $sum = $d", values, table, state=Stage(rows))
+
+    text = "Only these vote. The furthest of them is $reach away."
+    if k < count and distances[k] <= distances[k - 1] * (1 + TIE):
+        text += " Row $next is just as near. Such a tie goes to the row that is listed first."
+        values = values | {"next": listed[k][0]}
+    ballots = model.ballots(distances[None, :k])[0].tolist()
+    table = Table([*columns, "Vote"], [[*a, b] for a, b in zip(listed, ballots, strict=False)])
+    values = values | {"reach": listed[k - 1][-1]}
+    yield Step("Keep the $k nearest", text, "", values, table, state=Stage(rows[:k]))
+
+
+def _sum(model: Classifier, point: Floats, row: int) -> Formula:
+    pairs = model.scaling.apply(np.array([point, model.points[row]])).T.tolist()
+    term, whole = (
+        ("($gap)^2", r"\sqrt{$sum}") if model.metric == "euclidean" else ("|$gap|", "$sum")
+    )
+    gaps = (Formula("$a - $b" if b >= 0 else "$a + $b", a=a, b=abs(b)) for a, b in pairs[:3])
+    terms = [Formula(term, gap=gap) for gap in gaps] + [Formula(r"\cdots")] * (len(pairs) > 3)
+    return Formula(whole, sum=Formula.join("+", terms))
+
+
+def _vote_step(model: Classifier, rows: Indices, votes: Floats, winner: int) -> Step:
+    total, text = float(votes.sum()), "Class $winner has the most, so that is the prediction."
+    if np.count_nonzero(votes >= votes.max() * (1 - TIE)) > 1:
+        text = "The vote is tied. Of the tied classes $winner has the nearest row, so it wins."
+    cast = [
+        (name, n, n / total) for name, n in zip(model.classes, votes.tolist(), strict=True) if n
+    ]
+    table = Table(["Class", "Votes", "Share"], cast, ["Total", total, 1])
+    values = {"winner": model.classes[winner]}
+    return Step("Count the votes", text, "", values, table, state=Stage(rows, winner))
+
+
+def validating(model: Classifier, held_out: float = 0.3, seed: int = 1) -> Working[Accuracy | None]:
+    """Hides some rows, and classifies them from the rest with each k. None if none is hidden."""
+    rows = len(model.points)
+    count = min(round(rows * HELD_OUT.check(held_out)), rows - 1)
+    if count > model.affordable:
+        count = model.affordable
+        yield Notice(f"To stay within the work budget, only {count:,} rows are held out.")
+    if not count:
+        return None
+    order = np.random.default_rng(int(SEED.check(seed))).permutation(rows)
+    hidden, kept = order[:count], np.sort(order[count:])
+    # The scaling, too, must learn nothing from the hidden rows.
+    points, truth = model.points[kept], model.codes[hidden]
+    scaling = Scaling.fitted(points, model.scaling.kind)
+    trained = replace(model, points=points, codes=model.codes[kept], scaling=scaling)
+    most = min(max(_KS_TRIED, model.k), len(kept))
+    distances, near = trained.neighbours(model.points[hidden], most)
+    winners = (trained.vote(distances[:, :k], near[:, :k])[0] for k in range(1, most + 1))
+    by_k = [float(np.mean(each == truth)) for each in winners]
+    accuracy = Accuracy(by_k, float(np.mean(truth == np.bincount(trained.codes).argmax())), count)
+    text = (
+        "A row is its own nearest neighbour, so testing on known rows would flatter. Hide $count "
+        "rows at random, classify them from the other $kept, and count how many are right. The "
+        "best here is k = $best. Always guessing the commonest class scores $baseline."
+    )
+    values: dict[str, Value] = {"count": count, "kept": len(kept), "best": accuracy.best_k}
+    values |= {"baseline": accuracy.baseline, "right": round(max(by_k) * count), "top": max(by_k)}
+    latex = r"\text{best accuracy} = \frac{$right}{$count} = $top"
+    yield Step("Choose k by testing", text, latex, values)
+    return accuracy

@@ -1,0 +1,235 @@
+"""Non-negative matrix factorisation, V ≈ WH, by Lee and Seung's multiplicative updates.
+
+>>> found = factorise([[1, 2], [2, 4], [3, 6]], rank=1)
+>>> (found.w @ found.h).round(6).tolist()
+[[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]]
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore.errors import InputError
+from mathcore.learning.points import SEED, Floats, checked
+from mathcore.linalg import Matrix
+from mathcore.params import Domain, Param
+from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
+
+RANK = Param("rank", "r", "Features", Domain(1, 20, whole=True), 2, (1, 6))
+ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 5000, whole=True), 2000)
+TOLERANCE = Param("tolerance", "", "Tolerance", Domain(0, 1), 1e-4)
+
+SHOWN = 10  # the rows and columns of a matrix that a step keeps
+_EXPLAINED = {1, 2, 3, 10, 30, 100, 300, 1000}
+_CHECK_EVERY = 10
+_EXACT = 1e-12  # a loss this small beside the sum of squares of V is a perfect fit
+_SMALLEST = 1e-300
+
+
+class Stage(NamedTuple):
+    """The top left corners of the factors."""
+
+    w: Floats
+    h: Floats
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Each row of `h` is a feature and sums to 1. The feature that supplies most comes first."""
+
+    w: Floats
+    h: Floats
+    losses: list[tuple[int, float]]  # (round, sum of squared errors), from round 0
+    total: float  # the sum of squares of V
+    converged: bool
+
+    @property
+    def rounds(self) -> int:
+        return self.losses[-1][0]
+
+    @property
+    def loss(self) -> float:
+        return self.losses[-1][1]
+
+    @property
+    def relative_error(self) -> float:
+        return math.sqrt(self.loss / self.total)
+
+    @property
+    def shares(self) -> Floats:
+        """How much of the sum of WH each feature supplies."""
+        return np.asarray(self.w.sum(axis=0) / self.w.sum())
+
+    @property
+    def stage(self) -> Stage:
+        return _stage(self.w, self.h)
+
+
+def factorise(v: ArrayLike, rank: int = 2, **settings: Any) -> Factors:
+    """The settings are those of `factorising`."""
+    return answer_of(factorising(v, rank, **settings))
+
+
+def factorising(
+    v: ArrayLike,
+    rank: int = 2,
+    *,
+    rounds: int = 2000,
+    tolerance: float = 1e-4,
+    seed: int = 1,
+    start: tuple[ArrayLike, ArrayLike] | None = None,
+    budget: float = math.inf,
+    field: str = "v",
+) -> Working[Factors]:
+    """Stops when ten rounds lower the loss by less than the share `tolerance` of it."""
+    v, rank = np.ascontiguousarray(_non_negative(v, field)), int(RANK.check(rank))
+    (rows, columns), tolerance = v.shape, TOLERANCE.check(tolerance)
+    if rank > (most := min(v.shape)):
+        cause = f"A {rows} × {columns} matrix never needs more than {most} features."
+        raise InputError("rank", f"{cause} Ask for fewer.")
+    w, h = _start(v, rank, int(SEED.check(seed)), start)
+    cost = v.size * (rank + 12) + (rows + columns) * rank * (rank + 25)
+    limit = max(1, int(min(ROUNDS.check(rounds), budget / cost)))
+    if max(v.shape) > SHOWN:
+        yield Notice(f"The steps show the first {SHOWN} rows and columns of each matrix.")
+    total, losses = float(np.vdot(v, v)), [(0, _loss(v, w, h))]
+    yield _first_step(v, w, h, losses[0][1])
+
+    # Wᵀ is held by rows, which suits the products when V is tall.
+    wt, converged, checked_loss = np.ascontiguousarray(w.T), False, losses[0][1]
+    for number in range(1, limit + 1):
+        wt_v, wt_w_h = wt @ v, (wt @ wt.T) @ h
+        h = h * wt_v / np.maximum(wt_w_h, _SMALLEST)
+        if explained := number in _EXPLAINED:
+            yield _update_h(number, wt.T, h, wt_v, wt_w_h)
+        h_ht = h @ h.T
+        h_vt, h_ht_wt = h @ v.T, h_ht @ wt
+        wt *= h_vt
+        wt /= np.maximum(h_ht_wt, _SMALLEST, out=h_ht_wt)
+        if number % _CHECK_EVERY and number > 3 and number < limit:
+            continue
+        # Expanding the square reuses these products, but cancels when the fit is close.
+        loss = total - 2 * float(np.vdot(wt, h_vt)) + float(np.vdot(wt @ wt.T, h_ht))
+        loss = loss if loss > 1e-5 * total and number < limit else _loss(v, wt.T, h)
+        losses.append((number, loss))
+        if explained:
+            yield _update_w(number, wt.T, h, h_vt.T, h_ht_wt.T, loss)
+        converged = loss <= _EXACT * total
+        if not number % _CHECK_EVERY:
+            converged |= checked_loss - loss < tolerance * checked_loss
+            checked_loss = loss
+            for factor in (wt, h):  # subnormal numbers are slow, and could never grow back
+                np.maximum(factor, factor.max() * 1e-60, out=factor, where=factor > 0)
+        if converged:
+            break
+    w, h = _tidied(wt.T, h)
+    losses[-1] = number, _loss(v, w, h)
+    found = Factors(w, h, losses, total, converged)
+    yield from _last_steps(found, out_of_budget=limit < rounds)
+    return found
+
+
+def _non_negative(values: ArrayLike, field: str) -> Floats:
+    array = checked(values, field, 2)
+    if array.min() < 0:
+        row, column = np.argwhere(array < 0)[0] + 1
+        cause = f"Row {row}, column {column} is negative."
+        raise InputError(field, f"{cause} This method needs counts or amounts of 0 or more.")
+    if not array.any():
+        raise InputError(field, "Every entry is 0, so there is nothing to find. Give some amounts.")
+    return array
+
+
+def _start(
+    v: Floats, rank: int, seed: int, given: tuple[ArrayLike, ArrayLike] | None
+) -> tuple[Floats, Floats]:
+    shapes = (len(v), rank), (rank, v.shape[1])
+    if given is None:
+        chance, size = np.random.default_rng(seed), 2 * math.sqrt(v.mean() / rank)
+        w, h = (size * chance.uniform(0.1, 1, shape) for shape in shapes)
+        return w, h
+    w, h = (_non_negative(each, "start").copy() for each in given)
+    if (w.shape, h.shape) != shapes:
+        raise InputError("start", f"W and H must have the shapes {shapes[0]} and {shapes[1]}.")
+    return w, h
+
+
+def _loss(v: Floats, w: Floats, h: Floats) -> float:
+    errors = w @ h
+    errors -= v
+    return float(np.vdot(errors, errors))
+
+
+def _tidied(w: Floats, h: Floats) -> tuple[Floats, Floats]:
+    sums = h.sum(axis=1)
+    w, h = w * sums, h / np.maximum(sums, _SMALLEST)[:, None]
+    order = np.argsort(-w.sum(axis=0), kind="stable")
+    return w[:, order], h[order]
+
+
+def _stage(w: Floats, h: Floats) -> Stage:
+    return Stage(w[:SHOWN].copy(), h[:, :SHOWN].copy())
+
+
+def _equations(**matrices: tuple[str, Floats]) -> tuple[str, dict[str, Value]]:
+    """LaTeX that names each matrix, and the corners that fill it."""
+    latex = r" \qquad ".join(f"{name} = ${key}" for key, (name, _) in matrices.items())
+    return latex, {key: Matrix.wrap(m[:SHOWN, :SHOWN].copy()) for key, (_, m) in matrices.items()}
+
+
+def _first_step(v: Floats, w: Floats, h: Floats, loss: float) -> Step:
+    text = (
+        "Each row of H will be a feature: a pattern across the columns. Each row of W will say how "
+        "much of each feature a row of V holds. Begin with a positive guess. The loss, the sum of "
+        "the squared differences between V and WH, is $loss."
+    )
+    latex, values = _equations(v=("V", v), W=("W", w), H=("H", h))
+    return Step("Guess W and H", text, latex, values | {"loss": loss}, state=_stage(w, h))
+
+
+def _update_h(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats) -> Step:
+    text = (
+        "Hold W still. WᵀV is what the data ask for, and WᵀWH is what the fit gives now. Multiply "
+        "each entry of H by their ratio, $rule, so that it grows where the fit falls short and "
+        "never turns negative."
+    )
+    latex, values = _equations(top=("W^T V", top), bottom=("W^T W H", bottom), H=("H", h))
+    values |= {"number": number, "rule": _H_RULE}
+    return Step("Round $number: update H", text, latex, values, state=_stage(w, h))
+
+
+def _update_w(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats, loss: float) -> Step:
+    text = "Now hold H still, and do the same for W: $rule. The loss is now $loss."
+    latex, values = _equations(top=("V H^T", top), bottom=("W H H^T", bottom), W=("W", w))
+    values |= {"number": number, "rule": _W_RULE, "loss": loss}
+    return Step("Round $number: update W", text, latex, values, state=_stage(w, h))
+
+
+_H_RULE = Formula(r"H_{ij} \leftarrow H_{ij} (W^T V)_{ij} / (W^T W H)_{ij}")
+_W_RULE = Formula(r"W_{ij} \leftarrow W_{ij} (V H^T)_{ij} / (W H H^T)_{ij}")
+
+
+def _last_steps(found: Factors, out_of_budget: bool) -> Iterator[Step]:
+    latex, facts = r"\sum (V - WH)_{ij}^2 = $loss", {"rounds": found.rounds, "loss": found.loss}
+    if found.converged:
+        cause = (
+            "WH matches V" if found.loss <= _EXACT * found.total else "the loss has levelled off"
+        )
+        yield Step(
+            "Stop", f"By round $rounds {cause}. Another seed may end elsewhere.", latex, facts
+        )
+    else:
+        cause = "the end of the work budget" if out_of_budget else "the limit on rounds"
+        text = f"The loss had not levelled off by round $rounds, {cause}. This is the best yet."
+        yield Step("Stop early", text, latex, facts, outcome="not-converged")
+    text = (
+        "Doubling a feature and halving its amounts leaves WH as it is. So scale each row of H to "
+        "add up to 1, and put the feature that supplies most first."
+    )
+    w, h = stage = found.stage
+    latex, values = _equations(W=("W", w), H=("H", h), fit=("WH", w @ h))
+    yield Step("Read the features", text, latex, values, state=stage)

@@ -1,0 +1,208 @@
+"""How spread out numbers are, and how mixed labels are.
+
+>>> float(spread([2, 4, 4, 4, 5, 5, 7, 9]).population_variance)
+4.0
+>>> impurity("AABBBCC").gini
+Fraction(32, 49)
+"""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.floats import from_log
+from mathcore.learning.points import LARGEST, Floats, centred
+from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
+from mathcore.params import Domain, Param
+from mathcore.tables.bits import _bits, _term, _written_out
+from mathcore.worked import Formula, Step, Table, Value, Working
+
+CENTRE = Param("centre", "c", "Centre", Domain(-LARGEST, LARGEST))
+WIDTH = Param("width", r"\sigma", "Width", Domain(1 / LARGEST, LARGEST))
+
+
+@dataclass(frozen=True)
+class Spread:
+    values: Vector
+    mean: Real
+    squares: Real  # of the deviations from the mean, summed
+
+    @property
+    def population_variance(self) -> Real:
+        return self.squares / len(self.values)
+
+    @property
+    def sample_variance(self) -> Real | None:
+        return self.squares / (len(self.values) - 1) if len(self.values) > 1 else None
+
+    @property
+    def population_sd(self) -> float:
+        return root(self.population_variance)
+
+    @property
+    def sample_sd(self) -> float | None:
+        return None if self.sample_variance is None else root(self.sample_variance)
+
+
+@dataclass(frozen=True)
+class Weighting:
+    centre: float
+    width: float
+    log_weights: Floats
+    shares: Floats
+    mean: float
+
+    def weights(self, most: int) -> list[float]:
+        return [from_log(each) for each in self.log_weights[:most].tolist()]
+
+
+@dataclass(frozen=True)
+class Impurity:
+    counts: Mapping[Any, int]
+    gini: Fraction
+    entropy: float  # in bits
+
+
+def spread(values: Numbers, field: str = "values") -> Spread:
+    array = vector(values, field)
+    mean, deviations = centred(array)
+    return Spread(array, mean, deviations.dot(deviations))
+
+
+def log_gaussian(x: Floats, centre: float, width: float) -> Floats:
+    return -0.5 * ((x - centre) / width) ** 2
+
+
+def gaussian_weighting(values: Numbers, centre: float, width: float) -> Weighting:
+    """The mean in which a value counts for less the further it is from `centre`."""
+    x = np.asarray(vector(values, "values"), dtype=float)
+    centre, width = CENTRE.check(centre), WIDTH.check(width)
+    # Beside the nearest value's weight, the others cannot all round to 0.
+    near = x[np.abs(x - np.clip(centre, x.min(), x.max())).argmin()]
+    relative = np.exp(
+        np.minimum((near - x) / width * ((x - centre + (near - centre)) / width), 0) / 2
+    )
+    shares = relative / relative.sum()
+    mean = float(near + shares.dot(x - near))
+    return Weighting(centre, width, log_gaussian(x, centre, width), shares, mean)
+
+
+def gini(counts: Collection[int]) -> Fraction:
+    """The chance that two draws, with replacement, differ."""
+    return 1 - Fraction(sum(count * count for count in counts), sum(counts) ** 2)
+
+
+def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
+    """From the labels themselves, or from each one's count."""
+    counts = +Counter(labels)
+    if not counts:
+        raise InputError("labels", "There are no labels. Give at least one.")
+    bits = _bits([{counts.total(): 1}], [Counter(counts.values())])
+    return Impurity(counts, gini(counts.values()), bits)
+
+
+def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
+    """Here and below, each step's `state` names what it finds."""
+    found = spread(values, field)
+    x, count = found.values[:LISTED], len(found.values)
+    facts: dict[str, Value] = {"n": count, "mean": found.mean, "squares": found.squares}
+    yield Step(
+        "Find the mean",
+        "Add the values, and divide by how many there are.",
+        r"\bar{x} = \frac{$terms}{$n} = $mean",
+        facts | {"terms": written(x)},
+        state="mean",
+    )
+    gaps = x - found.mean
+    columns = ("x_i", x, found.mean * count), (r"x_i - \bar{x}", gaps, 0)
+    yield Step(
+        "Square the deviations",
+        "Deviations from the mean always add up to 0, so square them before adding.",
+        r"\sum (x_i - \bar{x})^2 = $terms = $squares",
+        facts | {"terms": written(gaps * gaps)},
+        term_table(count, *columns, (r"(x_i - \bar{x})^2", gaps * gaps, found.squares)),
+        state="variance",
+    )
+    yield Step(
+        "Population variance",
+        "If these values are all that there are, divide by n. The square root, $sd, is the "
+        "standard deviation, which has the units of the data.",
+        r"\frac{$squares}{$n} = $variance",
+        facts | {"variance": found.population_variance, "sd": found.population_sd},
+    )
+    yield Step(
+        "Sample variance",
+        "A sample lies closer to its own mean than to the population’s, and dividing by n − 1 "
+        "makes up for that. "
+        + ("The standard deviation is $sd." if count > 1 else "It needs at least two values."),
+        r"s^2 = \frac{$squares}{$n - 1} = $variance",
+        facts | {"variance": found.sample_variance, "sd": found.sample_sd},
+    )
+    return found
+
+
+def weighting(found: Spread, centre: Real | None, width: Real | None) -> Working[Weighting]:
+    """Left out, the centre is the mean and the width is the population standard deviation."""
+    centre = found.mean if centre is None else centre
+    width = (
+        (max(found.population_sd, 1 / LARGEST) if found.squares else 1) if width is None else width
+    )
+    result = gaussian_weighting(found.values, centre, width)  # type: ignore[arg-type]
+    x, shares = found.values[:LISTED].astype(float), result.shares[:LISTED]
+    columns = ("x_i", x, ""), ("w_i", result.weights(LISTED), ""), (r"w_i / \sum w", shares, 1)
+    yield Step(
+        "Weight by nearness",
+        "Give a value at the centre, $centre, a weight of 1, and the rest less, along a bell curve "
+        "of width $width. In the weighted mean a far-off value then hardly counts.",
+        r"w_i = e^{-(x_i - c)^2 / (2 \sigma^2)} \qquad \frac{\sum w_i x_i}{\sum w_i} = $mean",
+        {"centre": centre, "width": width, "mean": result.mean},
+        term_table(len(found.values), *columns, (r"x_i w_i / \sum w", x * shares, result.mean)),
+        state="weights",
+    )
+    return result
+
+
+def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Working[Impurity]:
+    found = impurity(labels)
+    total, listed = sum(found.counts.values()), commonest(found)
+    more = [["⋮"] * 4] * (len(found.counts) > len(listed))
+    squares = np.array([Fraction(count, total) ** 2 for _, count in listed])
+
+    def table(heading: str, terms: Iterable[Value], whole: Value) -> Table:
+        rows = [
+            [a, n, Fraction(n, total), term] for (a, n), term in zip(listed, terms, strict=True)
+        ]
+        columns = ["Label", "Count", Formula("p"), Formula(heading)]
+        return Table(columns, [*rows, *more], ["Sum", total, 1, whole])
+
+    yield Step(
+        "Gini impurity",
+        "Labels have no mean, so ask how mixed they are. Draw two, putting the first back. Both "
+        "are a given label with chance p², and the impurity is the chance that they differ.",
+        r"1 - \sum p^2 = 1 - ($terms) = $gini",
+        {"terms": written(squares), "gini": found.gini},
+        table("p^2", squares, 1 - found.gini),
+        state="gini",
+    )
+    sums = [] if more else _written_out([count for _, count in listed])
+    yield Step(
+        "Entropy",
+        "A label with chance p brings −log₂ p bits of surprise, and entropy is the mean surprise. "
+        "Like Gini impurity, it is 0 when all labels agree, and greatest for an even mix.",
+        r"$sides \text{ bits}",
+        {"sides": Formula.join("=", [Formula(r"-\sum p \log_2 p"), *sums, found.entropy])},
+        table(r"-p \log_2 p", [_term(count, total) for _, count in listed], found.entropy),
+        state="entropy",
+    )
+    return found
+
+
+def commonest(found: Impurity) -> list[tuple[Any, int]]:
+    """The labels and counts to list: all in their own order, or the commonest of many."""
+    counts = found.counts
+    return list(counts.items()) if len(counts) <= LISTED else Counter(counts).most_common(LISTED)

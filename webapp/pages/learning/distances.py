@@ -1,0 +1,139 @@
+"""Distances and similarities between two lists."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.learning.distances import Comparison, comparing
+from mathcore.learning.terms import LISTED
+from mathcore.worked import Formula, Notice, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
+from webapp.fields import Group, Inputs, NumbersField, Query
+from webapp.lesson import Example, Lesson
+from webapp.pages.learning import plane
+
+_TABLE = plane.table_field("a", "b")
+_LISTS = [
+    NumbersField("a", "List a", optional=True),
+    NumbersField("b", "List b", optional=True, hint="As many numbers as a, up to 1,000."),
+]
+_MEASURES = {
+    "euclidean": ("Euclidean distance", "0", "size matters, and large gaps most"),
+    "manhattan": ("Manhattan distance", "0", "one odd entry should not decide"),
+    "cosine": ("Cosine similarity", "1", "only proportions matter"),
+    "pearson": ("Pearson correlation", "1", "only rising and falling together matters"),
+    "tanimoto": ("Tanimoto similarity", "1", "the lists mark what is present"),
+}
+
+
+class Distances(Lesson[Comparison]):
+    slug = "distances"
+    title = "Distance and similarity"
+    summary = "Euclidean, Manhattan, cosine, Pearson and Tanimoto, term by term."
+    intro = (
+        "Finding neighbours, clusters or people with your taste all starts from one question: how "
+        "alike are two lists of numbers? A distance is small when they are alike, and a similarity "
+        "is large. The measures can disagree, because each ignores something different."
+    )
+    examples = (
+        Example("Two points", {"a": "1 4", "b": "5 1"}),
+        Example("A harsh and a kind critic", {"a": "1 3 2 1 3", "b": "3 5 4 3 5"}),
+        Example("A short and a long text", {"a": "2 0 1 3", "b": "20 0 10 30"}),
+        Example("Two baskets", {"a": "1 1 0 1 0 0", "b": "1 0 0 1 1 0"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        hint = "Tick two. With none ticked, the first two are used."
+        return [Group("", plane.source_fields(_LISTS, _TABLE, query, hint=hint))]
+
+    def solve(self, inputs: Inputs) -> Working[Comparison]:
+        if not inputs["table"]:
+            return (yield from comparing(plane.given(inputs, "a"), plane.given(inputs, "b")))
+        names = inputs["columns"] or inputs["table"].measurements()[:2]
+        if len(names) != 2:
+            raise InputError("columns", "A comparison needs two columns of numbers. Tick two.")
+        rows = yield from plane.table_rows({**inputs, "columns": names})
+        yield Notice(f"List a is the column “{names[0]}”, and list b is “{names[1]}”.")
+        return (yield from comparing(*rows.points.T))
+
+    def answer(self, result: Comparison) -> Mapping[str, Value]:
+        return {key: getattr(result, key) for key in _MEASURES}
+
+    def show(self, result: Comparison, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values = self.answer(result)
+        text = (
+            "Along a grid of streets a and b are $manhattan apart. Their cosine similarity is "
+            "$cosine, their correlation $pearson and their Tanimoto similarity $tanimoto."
+        )
+        distance = Formula(r"\text{Euclidean distance} = $d", d=result.euclidean)
+        yield Answer([distance], Prose(text, **values))
+        yield _picture(result, "")
+        yield _pairs(result)
+        rows = [[name, values[key], *rest] for key, (name, *rest) in _MEASURES.items()]
+        table = Table(["Measure", "Value", "If identical", "Use it when"], rows)
+        yield Listing("measures", "The five measures", table)
+        yield Steps(
+            draw=lambda name: [_pairs(result) if name == "pearson" else _picture(result, name)]
+        )
+
+
+def _first(found: Comparison, most: int) -> tuple[np.ndarray, np.ndarray, Table, str]:
+    a, b = found.a[:most].astype(float), found.b[:most].astype(float)
+    table = Table(["i", "a", "b"], list(zip(range(1, len(a) + 1), a, b, strict=True)))
+    return a, b, table, f" (the first {most})" * (len(found.a) > most)
+
+
+def _picture(found: Comparison, measure: str) -> Chart:
+    """Two numbers each make points in a plane; longer lists are drawn as profiles."""
+    a, b, table, some = _first(found, LISTED)
+    x = np.arange(1, len(a) + 1)
+    if len(a) == 2:
+        marks = list(_in_a_plane(a, b, measure))
+    else:
+        gaps = np.column_stack([a, b, np.full(len(a), np.nan)]).ravel()
+        marks = [Line(x.repeat(3), gaps, colour=Colour.MUTED, dashed=True, width=1, label="Gap")]
+        for name, y, colour in (("a", a, Colour.BLUE), ("b", b, Colour.ORANGE)):
+            marks += [Line(x, y, colour=colour, label=name), Points(x, y, colour=colour)]
+    return Chart(
+        name="lists",
+        title="The lists as points" if len(a) == 2 else f"The lists, entry by entry{some}",
+        description="The two lists, and the gaps between them.",
+        data=table,
+        marks=marks,
+        x_label="First entry" if len(a) == 2 else "Entry",
+        y_label="Second entry" if len(a) == 2 else "Value",
+        to_scale=len(a) == 2,
+        whole_x=len(a) != 2,
+    )
+
+
+def _in_a_plane(a: np.ndarray, b: np.ndarray, measure: str) -> Iterator[Mark]:
+    x, y = np.transpose([a, b])
+    if measure in ("", "euclidean"):
+        yield Line(x, y, label="Euclidean")
+    if measure in ("", "manhattan"):
+        yield Line(x[[0, 1, 1]], y[[0, 0, 1]], colour=Colour.ORANGE, dashed=True, label="Manhattan")
+    if measure not in ("euclidean", "manhattan"):
+        for end, label in ((a, "Directions"), (b, "")):
+            yield Arrow([0, end[0]], [0, end[1]], colour=Colour.GREEN, width=1.5, label=label)
+    yield Points(x, y, colour=Colour.INK)
+    yield Label(x, y, texts="ab", colour=Colour.INK)
+
+
+def _pairs(found: Comparison) -> Chart:
+    a, b, table, some = _first(found, 300)
+    means = [float(each) for each in found.means]
+    return Chart(
+        name="pairs",
+        title=f"b against a{some}",
+        description="One point for each entry. Points on a rising line have a correlation of 1.",
+        data=table,
+        marks=[
+            Points(a, b),
+            Points(means[:1], means[1:], hollow=True, colour=Colour.INK, label="Means"),
+        ],
+        x_label="a",
+        y_label="b",
+    )

@@ -1,0 +1,182 @@
+"""k-means clustering."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mathcore.learning import kmeans
+from mathcore.learning.elbow import Elbow, choosing_k
+from mathcore.learning.points import SCALE
+from mathcore.worked import Formula, Notice, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
+from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lesson import Example, Lesson
+from webapp.matrix_field import MatrixField
+from webapp.pages.learning import plane
+
+_BUDGET = 6e8
+_TABLE = plane.table_field("points", "centres")
+_HINT = f"One to a line: x and y. Up to {plane.MAX_TYPED}. A click on the chart adds one."
+_POINTS = plane.PointsField("points", "Points", 6, optional=True, hint=_HINT)
+_RULES = Group(
+    "The clusters", [NumberField.of(kmeans.K, hint="At most 30."), ChoiceField.of(SCALE)]
+)
+_START = Group(
+    "The start",
+    [
+        MatrixField(
+            "centres",
+            "Your own first centres",
+            optional=True,
+            hint="Such as 1 3; 1 4. Their number takes the place of k.",
+        ),
+        ChoiceField.of(kmeans.INIT),
+        NumberField.of(kmeans.STARTS, hint="At most 20."),
+        NumberField.of(kmeans.ROUNDS, hint="At most 1,000. A large table may stop sooner."),
+        SEED,
+    ],
+    folded=True,
+)
+_THREE = plane.blobs(2, 20, (2, 6, 0.9, ""), (5.5, 2.5, 1, ""), (8.5, 6.5, 1, ""))
+
+
+@dataclass(frozen=True)
+class Result:
+    rows: plane.Rows
+    found: kmeans.Clusters
+    elbow: Elbow
+
+
+class KMeans(Lesson[Result]):
+    slug = "k-means"
+    title = "k-means clustering"
+    summary = "Find groups in unlabelled points by assigning and recentring in turn."
+    intro = (
+        "k-means splits points into k groups without being told what the groups are. It repeats "
+        "two moves: give each point to the nearest centre, then move each centre to the mean of "
+        "its points. Go one step at a time to watch the centres travel. The examples are made up."
+    )
+    examples = (
+        Example("Three groups", {"points": _THREE, "k": "3"}),
+        Example(
+            "Six points",
+            {"points": "1 3\n1 4\n2 4\n3 1\n4 1\n4 2", "k": "2", "centres": "1 3; 1 4"},
+        ),
+        Example("A slow start", {"points": _THREE, "centres": "1 7; 2 7; 2 5"}),
+        Example(
+            "Stuck in a bad answer",
+            {"points": "0 0\n0 2\n8 0\n8 2", "k": "2", "centres": "4 0; 4 2"},
+        ),
+        Example("Draw your own", {"points": "1 1\n9 9", "k": "2"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return Group("", plane.source_fields([_POINTS], _TABLE, query)), _RULES, _START
+
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        rows = yield from plane.read_rows(inputs)
+        settings = {key: inputs[key] for key in ("k", "init", "starts", "scale", "rounds", "seed")}
+        if (given := inputs["centres"]) is not None:
+            settings["centres"] = given.array
+            if (count := given.shape[0]) != inputs["k"]:
+                yield Notice(
+                    f"k is {count}, the number of first centres given. Clear them to set k."
+                )
+        found = yield from kmeans.clustering(
+            rows.points, names=rows.names, budget=_BUDGET, **settings
+        )
+        elbow = yield from choosing_k(rows.points, found, inputs["scale"], inputs["seed"])
+        return Result(rows, found, elbow)
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        found, elbow = result.found, result.elbow
+        return {
+            "centres": found.centres,
+            "sizes": found.sizes,
+            "clusters": found.labels + 1,
+            "rows": result.rows.numbers,
+            "squared_error": found.squared_error,
+            "rounds": found.rounds,
+            "silhouette": elbow.silhouette,
+            "squared_error_by_k": elbow.errors,
+            "silhouette_by_k": elbow.silhouettes,
+            "best_k": elbow.best_k,
+        }
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        rows, found, elbow, k = result.rows, result.found, result.elbow, len(result.found.centres)
+        ending = "settled in" if found.converged else "had not settled by"
+        text = f"The clusters {ending} round $rounds, with sizes $sizes."
+        if elbow.silhouette is not None:
+            text += " Their silhouette is $score, where 1 means tight and well apart."
+        if elbow.best_k:
+            text += " The silhouette favours k = $best."
+        values = {"rounds": found.rounds, "sizes": found.sizes.tolist(), "best": elbow.best_k}
+        yield Answer(
+            [Formula(r"\text{squared error} = $error", error=found.squared_error)],
+            Prose(text, score=elbow.silhouette, **values),
+        )
+        chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.drawn]))
+        yield chart if inputs["table"] else replace(chart, adds_to="points")
+        parts = enumerate(zip(found.sizes, found.centres, strict=True), 1)
+        centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
+        yield Listing("centres", "The centres", centres, narrow=True)
+        yield _against_k("elbow", "The elbow", "Squared error", elbow.errors, k)
+        if elbow.best_k:
+            yield _against_k("silhouette", "The silhouette", "Silhouette", elbow.silhouettes, k)
+        yield Steps(draw=lambda stage: [_picture(result, stage)])
+        members = Table(["Row", "Cluster"], np.column_stack([rows.numbers, found.labels + 1]))  # type: ignore[arg-type]
+        note = Prose("The download has every row.") if len(found.labels) > 6 else None
+        first = replace(members, rows=list(members.rows[:6]))
+        yield Listing("clusters", "Each row’s cluster", first, note, members, narrow=True)
+
+
+def _picture(result: Result, stage: kmeans.Stage) -> Chart:
+    points, names = result.rows.points[result.found.drawn], result.rows.names
+    numbers = [str(n + 1) for n in range(len(stage.centres))]
+    marks: list[Mark] = [Points(*plane.flat(points), colour=Colour.MUTED, radius=3)]
+    if stage.labels is not None:
+        marks = [
+            plane.spokes(centre, points[stage.labels == n], colour=Colour.series(n), opacity=0.3)
+            for n, centre in enumerate(stage.centres if len(points) < 150 else ())
+        ]
+        marks += plane.grouped(points, stage.labels, [""] * len(numbers))
+    x, y = plane.flat(stage.centres)
+    marks.append(Points(x, y, colour=Colour.INK, hollow=True, radius=5.5, label="Centre"))
+    if stage.before is not None:
+        moves = np.stack([stage.before, stage.centres], axis=1)
+        marks += [Arrow(*plane.flat(move), colour=Colour.INK, width=1.5) for move in moves]
+    marks.append(Label(x, y, texts=numbers, colour=Colour.INK))
+    labels = [""] * len(points) if stage.labels is None else (stage.labels + 1).tolist()
+    rows = [[*row, label] for row, label in zip(points[:, :2].tolist(), labels, strict=True)]
+    spans = np.ptp(plane.flat(points), axis=1)
+    return plane.scatter(
+        names,
+        plane.window(points, stage.centres, to_scale=spans.max() <= 4 * spans.min()),
+        "The clusters",
+        name="points",
+        description="The points, coloured by cluster, with a numbered ring at each centre.",
+        data=Table([*names[:2], "Cluster"], rows),
+        marks=marks,
+    )
+
+
+def _against_k(
+    name: str, title: str, measure: str, scores: Sequence[float | None], k: int
+) -> Chart:
+    rows = [(n, score) for n, score in enumerate(scores, 1) if score is not None]
+    x, y = np.transpose(rows)
+    chosen = Points(x[x == k], y[x == k], colour=Colour.ORANGE, radius=5, label="Your k")
+    return Chart(
+        name=name,
+        title=title,
+        description=f"{measure} of the best clustering found for each k.",
+        data=Table(["k", measure], rows),
+        marks=[Line(x, y), Points(x, y, radius=2.5), chosen],
+        x_label="k",
+        y_label=measure,
+        whole_x=True,
+        traced=True,
+    )

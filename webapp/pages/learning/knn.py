@@ -1,0 +1,241 @@
+"""k nearest neighbours."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mathcore.errors import InputError, quoted
+from mathcore.learning import knn
+from mathcore.learning.points import SCALE, Floats, Indices, checked, matching, sampled
+from mathcore.worked import Formula, Notice, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
+from webapp.charts.marks import Range
+from webapp.fields import SEED, ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lesson import Example, Lesson
+from webapp.matrix_field import MatrixField
+from webapp.pages.learning import plane
+from webapp.pages.learning.plane import UNKNOWN, Idle, Rows
+
+_MAX_CLASSES = 50
+_TABLE = plane.table_field("points", "class", "at")
+_HINT = f"One to a line: x, y and a class, or ? to classify it. Up to {plane.MAX_TYPED}."
+_POINTS = plane.PointsField("points", "Points", 6, classed=True, optional=True, hint=_HINT)
+_AT = MatrixField(
+    "at",
+    "New points to classify",
+    optional=True,
+    hint="A number for each column; semicolons between points. Rows with no class count too.",
+)
+_RULES = Group(
+    "The rule",
+    [
+        NumberField.of(knn.K, hint="At most 100."),
+        *map(ChoiceField.of, (SCALE, knn.METRIC, knn.WEIGHTS)),
+    ],
+)
+_TEST = Group("The test", [NumberField.of(knn.HELD_OUT), SEED], folded=True)
+_THREE = plane.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
+_LOANS = (
+    "age,income,repaid\n23,41000,no\n25,62000,no\n27,35000,no\n29,78000,no\n31,52000,no\n"
+    "33,45000,no\n24,70000,no\n48,43000,yes\n52,64000,yes\n55,37000,yes\n58,80000,yes\n"
+    "61,55000,yes\n46,72000,yes\n50,48000,yes"
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    model: knn.Classifier
+    names: Sequence[str]
+    numbers: Indices
+    found: knn.Classified | None
+    found_rows: Sequence[Value]  # each new point's row, if it has one
+    accuracy: knn.Accuracy | None
+
+
+class NearestNeighbours(Lesson[Result]):
+    slug = "knn"
+    title = "k nearest neighbours"
+    summary = "Classify a point by the vote of the rows nearest to it."
+    intro = (
+        "To guess the class of something new, find the k known cases most like it and let them "
+        "vote. A small k follows every quirk of the data; a large k smooths the quirks away, and "
+        "in the end the real pattern too. The examples are made up."
+    )
+    examples = (
+        Example("Three classes", {"points": f"{_THREE}\n5.5 5.2 ?", "k": "5"}),
+        Example("Six points", {"points": "1 3 a\n1 4 a\n2 4 a\n3 1 b\n4 1 b\n4 2 b\n3 2 ?"}),
+        Example("A tied vote", {"points": "1 1 a\n2 3 a\n5 2 b\n6 4 b\n3.2 2.5 ?", "k": "2"}),
+        Example("Income swamps age", {"data": _LOANS, "at": "57 43500"}),
+        Example("The same, scaled", {"data": _LOANS, "at": "57 43500", "scale": "standard"}),
+        Example("Draw your own", {"points": "1 1 a\n9 9 b", "k": "1", "adds": "a"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        table = _TABLE.peek(query)
+        columns = {"": "The last text column"} | {n: n for n in (table.names() if table else ())}
+        target: Field = ChoiceField("class", "Class", columns, optional=True)
+        fields = plane.source_fields([_POINTS, _class_menu(query)], _TABLE, query)
+        at = _AT if table or _AT.text(query) else Idle("at")
+        return Group("", [*fields, target if table else Idle("class"), at]), _RULES, _TEST
+
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        rows, codes, classes = yield from _classed_rows(inputs)
+        known = codes >= 0
+        rules = (inputs[key] for key in ("k", "metric", "weights", "scale"))
+        model = knn.Classifier.of(rows.points[known], codes[known], *rules)
+        model = replace(model, classes=[classes[code] for code in model.classes])
+        at, numbers, found = rows.points[~known], rows.numbers[~known].tolist(), None
+        if inputs["at"] is not None:
+            typed = matching(inputs["at"].array, model.points, "at")
+            at, numbers = np.vstack([at, typed]), numbers + [""] * len(typed)
+        if len(at) > (most := model.affordable):
+            yield Notice(f"The work budget covers the last {most:,} of {len(at):,} new points.")
+            at, numbers = at[-most:], numbers[-most:]
+        if len(at):
+            found = yield from knn.classifying(model, at, rows.names, rows.numbers[known])
+        accuracy = yield from knn.validating(model, inputs["held_out"], inputs["seed"])
+        return Result(model, rows.names, rows.numbers[known], found, numbers, accuracy)
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        found, test = result.found, result.accuracy
+        return {
+            "class": found and found.predicted[-1],
+            "neighbours": found and result.numbers[found.neighbours[-1]],
+            "distances": found and found.distances[-1],
+            "votes": found and dict(zip(result.model.classes, found.votes[-1], strict=True)),
+            "predicted": found.predicted if found else [],
+            "accuracy_by_k": test and test.by_k,
+            "best_k": test and test.best_k,
+            "baseline": test and test.baseline,
+        }
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        model, found = result.model, result.found
+        last = found and knn.Stage(found.neighbours[-1], int(found.winners[-1]))
+        yield _headline(result, not inputs["table"])
+        chart = _picture(result, last, shaded=True)
+        yield chart if inputs["table"] else replace(chart, adds_to="points", tag_from="adds")
+        if result.accuracy:
+            yield _accuracy_chart(result.accuracy, model.k)
+        if found and len(found.at) > 1:
+            parts = zip(result.found_rows, found.at.tolist(), found.predicted, strict=True)
+            whole = Table(["Row", *result.names, "Class"], [[a, *b, c] for a, b, c in parts])
+            note = Prose("The download has all $n.", n=len(found.at)) if whole.rows[20:] else None
+            shown = replace(whole, rows=whole.rows[-20:])
+            yield Listing("predicted", "The new points", shown, note, whole)
+        yield Steps(draw=lambda stage: [_picture(result, stage, shaded=False)])
+
+
+def _class_menu(query: Query) -> ChoiceField:
+    try:
+        used = {point[2] for point in _POINTS.read(query) or ()} - {UNKNOWN}
+    except InputError:
+        used = set()
+    fresh = [letter for letter in "abcdefghijkl" if letter not in used][:2]
+    names = sorted({*used, *fresh, *query.get("adds", ())[-1:]} - {UNKNOWN, ""})
+    choices = {UNKNOWN: "A point to classify"} | {n: f"A point of class {n}" for n in names}
+    return ChoiceField("adds", "A click on the chart adds", choices, default=UNKNOWN, optional=True)
+
+
+def _classed_rows(inputs: Inputs) -> Working[tuple[Rows, Indices, Sequence[str]]]:
+    """The rows, each one's place among the classes (−1 if it has none), and the classes."""
+    table, field = inputs["table"], "class" if inputs["table"] else "points"
+    if table:
+        texts = [name for name in table.names("text") if not table.column(name).identifier]
+        name = inputs["class"] or (texts or table.names())[-1]
+        rows = yield from plane.read_rows(inputs, without=name)
+        if not inputs["class"]:
+            yield Notice(f"The class is {quoted(name)}.")
+        codes, classes = table.categories(name, field)
+        codes = codes[rows.places]
+    else:
+        rows = yield from plane.read_rows(inputs)
+        labels = [point[2] for point in inputs["points"]]
+        classes = sorted(set(labels) - {UNKNOWN})
+        codes = np.array([-1 if each == UNKNOWN else classes.index(each) for each in labels])
+    if len(classes) > _MAX_CLASSES:
+        raise InputError(field, f"There are {len(classes):,} classes. Use at most {_MAX_CLASSES}.")
+    if codes.max() < 0:
+        raise InputError(field, "No row has a class. Give the known rows one, as in: 1 3 a.")
+    checked(rows.points[codes >= 0], field, 2)
+    return rows, codes, classes
+
+
+def _headline(result: Result, clickable: bool) -> Answer:
+    found, k = result.found, result.model.k
+    shading = " The shading shows what any other point would get." * (len(result.names) == 2)
+    if not found:
+        how = "add a line such as “3 2 ?”" if clickable else "type it under “New points”"
+        return Answer([], Prose(f"There is no point to classify yet: {how}."))
+    votes, values = found.votes[-1], {"point": found.at[-1].tolist(), "name": found.predicted[-1]}
+    text = "Of the $total votes cast by its $k nearest rows, $most went to class $name." + shading
+    meaning = Prose(text, total=votes.sum(), k=k, most=votes.max(), name=found.predicted[-1])
+    return Answer([Formula(r"($point) \to $name", **values)], meaning)
+
+
+def _picture(result: Result, stage: knn.Stage | None, shaded: bool) -> Chart:
+    model, found = result.model, result.found
+    drawn = sampled(len(model.points), 600, 1)
+    drawn = np.union1d(drawn, stage.joined) if stage else drawn
+    points, codes = model.points[drawn], model.codes[drawn]
+    at: Floats = found.at[-50:] if found else points[:0]
+    spans = np.ptp(plane.flat(points), axis=1)
+    to_scale = model.scaling.kind == "none" and spans.max() <= 4 * spans.min()
+    ranges = plane.window(points, at, to_scale=to_scale)
+    shaded &= len(result.names) == 2
+    marks = list(_regions(model, *ranges)) if shaded else []
+    if stage:
+        marks.append(plane.spokes(at[-1], model.points[stage.joined], colour=Colour.INK))
+    marks += plane.grouped(points, codes, model.classes)
+    marks.append(Points(*plane.flat(at), colour=Colour.INK, hollow=True, radius=6, label="New"))
+    if found and stage and stage.winner is not None:
+        for code in np.unique(winners := found.winners[-50:]):
+            marks.append(Points(*plane.flat(at[winners == code]), colour=Colour.series(code)))
+    rows = [[*row, model.classes[code]] for row, code in zip(points[:, :2], codes, strict=True)]
+    some = f", with {len(points)} of the rows" * (len(points) < len(model.points))
+    return plane.scatter(
+        result.names,
+        ranges,
+        ("Decision regions" if shaded else "The neighbours") + some,
+        name="regions",
+        description="The rows by class. Lines join the last new point to its neighbours.",
+        data=Table([*result.names[:2], "Class"], rows),
+        marks=marks,
+    )
+
+
+def _regions(model: knn.Classifier, x: Range, y: Range) -> Iterator[Mark]:
+    """Each run of like cells in a row of the grid is one rectangle."""
+    grid = model.regions(x, y)
+    across, up = (np.linspace(*span, len(grid) + 1) for span in (x, y))
+    for code in np.unique(grid):
+        row, column = np.nonzero(np.diff(grid == code, axis=1, prepend=False, append=False))
+        left, right = across[column[::2]], across[column[1::2]]
+        low, high = up[row[::2]], up[row[::2] + 1]
+        corners = np.transpose([left, right, right, left]), np.transpose([low, low, high, high])
+        yield Polygons(*corners, colour=Colour.series(code), opacity=0.16)
+
+
+def _accuracy_chart(test: knn.Accuracy, k: int) -> Chart:
+    ks, guess = list(range(1, len(test.by_k) + 1)), [test.baseline] * 2
+    return Chart(
+        name="accuracy",
+        title=f"Accuracy on the held-out rows ({test.tested:,})",
+        description=f"Accuracy against k. It is highest at k = {test.best_k}.",
+        data=Table(["k", "Accuracy"], list(zip(ks, test.by_k, strict=True))),
+        marks=[
+            Line([0, len(ks)], guess, colour=Colour.MUTED, dashed=True, label="Commonest class"),
+            Line(ks, test.by_k),
+            Points(ks, test.by_k, radius=2.5),
+            Points(
+                ks[k - 1 : k], test.by_k[k - 1 : k], colour=Colour.ORANGE, label="Your k", radius=5
+            ),
+        ],
+        x_label="k",
+        y_label="Share right",
+        y_range=(0, 1.03),
+        whole_x=True,
+        traced=True,
+    )

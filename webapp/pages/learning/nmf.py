@@ -1,0 +1,169 @@
+"""Non-negative matrix factorisation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mathcore.learning import nmf
+from mathcore.learning.points import Floats, column_names
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Bars, Chart, Colour, Line, Points
+from webapp.fields import SEED, Group, Inputs, NumberField, Query
+from webapp.lesson import Example, Lesson
+from webapp.matrix_field import MatrixField
+from webapp.pages.learning import plane
+from webapp.stored.dataset import Dataset
+
+_BUDGET = 2.5e9
+_MOST_LISTED = 20
+_TABLE = plane.table_field("v")
+_HINT = "Rows on lines, or split by semicolons. No negatives; up to 10,000 entries."
+_V = MatrixField("v", "Matrix V", 4, optional=True, hint=_HINT)
+_RANK = Group("", [NumberField.of(nmf.RANK, hint="At most 20.")])
+_SEARCH = Group(
+    "The search",
+    [
+        NumberField.of(nmf.ROUNDS, hint="At most 5,000. A large table may stop sooner."),
+        NumberField.of(nmf.TOLERANCE, hint="Stop when ten rounds cut the loss by a smaller share."),
+        SEED,
+    ],
+    folded=True,
+)
+_ARTICLES = (
+    "article,goal,team,win,vote,law\nCup final,6,4,3,0,0\nTransfer news,2,5,1,0,0\n"
+    "Election night,0,1,3,7,2\nNew bill,0,0,1,4,5\nStadium ballot,3,3,2,3,2\nDerby day,5,4,2,0,0"
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    v: Floats
+    columns: Sequence[str]
+    rows: Sequence[Value]
+    found: nmf.Factors
+
+
+class Factorisation(Lesson[Result]):
+    slug = "nmf"
+    title = "Non-negative matrix factorisation"
+    summary = "Find the few features that a table of counts is mixed from."
+    intro = (
+        "Articles are mixtures of topics, and shopping baskets are mixtures of habits. This method "
+        "finds such features from the counts alone: it writes a table V as W times H, where H "
+        "holds the features and W says how much of each is in every row. Nothing is negative, so "
+        "features can only add up, which makes them easy to read. The examples are made up."
+    )
+    examples = (
+        Example("Words in articles", {"data": _ARTICLES, "rank": "2"}),
+        Example("An exact product", {"v": "1 2 0\n0 1 3\n1 3 3\n2 5 3", "rank": "2"}),
+        Example("Too few features", {"data": _ARTICLES, "rank": "1"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return Group("", plane.source_fields([_V], _TABLE, query)), _RANK, _SEARCH
+
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        table: Dataset | None = inputs["table"]
+        if table:
+            rows = yield from plane.table_rows(inputs)
+            v, columns, names = rows.points, rows.names, _row_names(table, rows)
+        else:
+            v = plane.given(inputs, "v").to_floats().array
+            columns, names = column_names((), v), range(1, len(v) + 1)
+        settings = {key: inputs[key] for key in ("rank", "rounds", "tolerance", "seed")}
+        found = yield from nmf.factorising(
+            v, **settings, budget=_BUDGET, field="table" if table else "v"
+        )
+        return Result(v, columns, names, found)
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        found = result.found
+        keys = ("loss", "relative_error", "rounds", "shares", "losses")
+        return {"W": found.w, "H": found.h} | {key: getattr(found, key) for key in keys}
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        found = result.found
+        features = [f"Feature {n + 1}" for n in range(len(found.h))]
+        text = "After $rounds rounds the error is $share of the size of V"
+        text += "." if found.converged else ", and has not settled."
+        values: dict[str, Value] = {"rounds": found.rounds, "share": found.relative_error}
+        for n, row in enumerate(found.h[:4], 1):
+            text += f" Feature {n} leans most on $top{n}."
+            values[f"top{n}"] = [result.columns[j] for j in np.argsort(-row)[: 1 + (len(row) > 3)]]
+        loss = Formula(r"V \approx WH \qquad \text{loss} = $loss", loss=found.loss)
+        yield Answer([loss], Prose(text, **values))
+        yield _features(result, found.h[:, :_MOST_LISTED])
+        yield _losses(found)
+        h = [[name, *row] for name, row in zip(result.columns, found.h.T.tolist(), strict=True)]
+        yield _listing("h", "The features (H, turned on its side)", ["Column", *features], h)
+        w = np.column_stack([np.array(result.rows, dtype=object), found.w]).tolist()
+        yield _listing("w", "How much of each is in a row (W)", ["Row", *features], w)
+        yield Steps(draw=lambda stage: [_features(result, stage.h), _fit(result, stage)])
+
+
+def _row_names(table: Dataset, rows: plane.Rows) -> Sequence[Value]:
+    if table.rows > 1000 or not table.names("text"):
+        return list(rows.numbers.tolist())
+    codes, labels = table.categories(table.names("text")[0])
+    return [(*labels, "")[code] for code in codes[rows.places]]
+
+
+def _listing(name: str, title: str, columns: Sequence[str], rows: list[list[Value]]) -> Listing:
+    note = Prose("The download has all $n.", n=len(rows)) if len(rows) > _MOST_LISTED else None
+    return Listing(name, title, Table(columns, rows[:_MOST_LISTED]), note, Table(columns, rows))
+
+
+def _features(result: Result, h: Floats) -> Chart:
+    shown, names = h[:6], result.columns[: h.shape[1]]
+    labels, width = [f"Feature {n + 1}" for n in range(len(shown))], 0.8 / len(shown)
+    x = np.arange(len(names)) - 0.4 + width / 2
+    chart = Chart(
+        name="features",
+        title="The features: the rows of H",
+        description="The weight that each feature gives to each column.",
+        data=Table(["Column", *labels], [[a, *b] for a, b in zip(names, shown.T, strict=True)]),
+        marks=[
+            Bars(x + n * width, row, width=width, colour=Colour.series(n), label=labels[n])
+            for n, row in enumerate(shown)
+        ],
+        x_label="Column of V",
+        y_label="Weight",
+        categories=names,
+    )
+    is_whole = shown.shape == result.found.h.shape
+    return chart if is_whole else replace(chart, title="The first features and columns of H")
+
+
+def _losses(found: nmf.Factors) -> Chart:
+    rows = found.losses[:13] + found.losses[13:][:: -1 - len(found.losses) // 40][::-1]
+    rounds, losses = np.transpose(rows)
+    return Chart(
+        name="loss",
+        title="The loss never rises",
+        description="The sum of squared errors against the round, on a logarithmic scale.",
+        data=Table(["Round", "Loss"], rows),
+        marks=[Line(rounds, np.log10(np.maximum(losses, found.total * 1e-32)))],
+        x_label="Round",
+        y_label="Loss, as a power of 10",
+        whole_x=True,
+        traced=True,
+    )
+
+
+def _fit(result: Result, stage: nmf.Stage) -> Chart:
+    wanted, fitted = result.v[: nmf.SHOWN, : nmf.SHOWN].ravel(), (stage.w @ stage.h).ravel()
+    ends = [0, wanted.max()]
+    return Chart(
+        name="fit",
+        title="The fit, entry by entry",
+        description="Entries of WH against those of V. A perfect fit lies on the diagonal.",
+        data=Table(["V", "WH"], list(zip(wanted, fitted, strict=True))),
+        marks=[
+            Line(ends, ends, colour=Colour.ORANGE, width=1.5, label="Perfect fit"),
+            Points(wanted, fitted, opacity=0.7),
+        ],
+        x_label="Entry of V",
+        y_label="Entry of WH",
+    )

@@ -1,0 +1,211 @@
+"""Spread of numbers, and impurity of labels."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.learning import spread
+from mathcore.learning.terms import LISTED
+from mathcore.worked import Formula, Notice, Table, Value, Working
+from webapp.blocks import Answer, Block, Facts, Prose, Steps
+from webapp.charts import Bars, Chart, Colour, Line, Points
+from webapp.fields import (
+    ChoiceField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+    TextField,
+)
+from webapp.lesson import Example, Lesson
+from webapp.pages.learning.plane import Idle
+from webapp.stored.dataset import Dataset
+from webapp.stored.field import TableField
+
+_MOST_TYPED = 1000
+_TABLE = TableField(
+    label="Or a table",
+    hint="Used instead, if chosen. Up to 500,000 rows.",
+    optional=True,
+    max_rows=500_000,
+    resets=["column", "values", "labels"],
+)
+_TYPED = [
+    NumbersField("values", "Numbers", optional=True, hint="Up to 1,000."),
+    TextField(
+        "labels", "Labels", optional=True, hint="Up to 1,000, split by commas or else spaces."
+    ),
+]
+_WEIGHTING = Group(
+    "Gaussian weighting",
+    [
+        NumberField.of(spread.CENTRE, optional=True, hint="If empty, the mean."),
+        NumberField.of(spread.WIDTH, optional=True, hint="If empty, the standard deviation."),
+    ],
+)
+_NUMBER_FACTS = {
+    "mean": "Mean",
+    "population_variance": "Population variance",
+    "population_sd": "Population standard deviation",
+    "sample_variance": "Sample variance",
+    "sample_sd": "Sample standard deviation",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    numbers: spread.Spread | None
+    weighting: spread.Weighting | None
+    mixture: spread.Impurity | None
+
+
+class SpreadLesson(Lesson[Result]):
+    slug = "spread"
+    title = "Spread and impurity"
+    summary = "Mean, variance, Gaussian weights, Gini impurity and entropy, term by term."
+    intro = (
+        "How varied is a group? For numbers, variance measures how far they stray from their mean. "
+        "For labels, Gini impurity and entropy measure how mixed they are. Decision trees choose "
+        "their questions by lowering exactly these. Give numbers, labels or both."
+    )
+    examples = (
+        Example("Numbers and labels", {"values": "2 4 4 4 5 5 7 9", "labels": "A A B B B C C"}),
+        Example(
+            "An outlier, weighted down", {"values": "9 10 11 12 40", "centre": "11", "width": "3"}
+        ),
+        Example("Nearly pure", {"labels": "yes yes yes yes yes yes yes no"}),
+        Example("Customers’ incomes", {"table": "customers", "column": "income"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        fields: list[Field] = [*_TYPED, _TABLE, Idle("column")]
+        if table := _TABLE.peek(query):
+            names = {"": "The first measurement"} | {name: name for name in table.names()}
+            column = ChoiceField("column", "Column", names, optional=True)
+            fields = [Idle("values"), Idle("labels"), _TABLE, column]
+        return Group("", fields), _WEIGHTING
+
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        table, values = inputs["table"], inputs["values"]
+        labels: Sequence[str] | Mapping[str, int] = _split(inputs["labels"] or "")
+        if table:
+            name = inputs["column"] or (table.measurements() or table.names())[0]
+            yield Notice(f"The column is “{name}”.")
+            if table.column(name).kind == "number":
+                values = (yield from table.complete([name], "column"))[:, 0]
+            else:
+                labels = yield from _counts(table, name)
+        if values is None and not labels:
+            field = "column" if table else "values"
+            raise InputError(field, "There is nothing to measure. Give numbers or labels.")
+        numbers = weighting = None
+        if values is not None:
+            numbers = yield from spread.spreading(values, "column" if table else "values")
+            weighting = yield from spread.weighting(numbers, inputs["centre"], inputs["width"])
+        return Result(numbers, weighting, (yield from spread.mixing(labels)) if labels else None)
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        weighting, mixture = result.weighting, result.mixture
+        return {key: getattr(result.numbers, key, None) for key in _NUMBER_FACTS} | {
+            "weights": weighting and weighting.weights(_MOST_TYPED),
+            "weighted_mean": weighting and weighting.mean,
+            "gini": mixture and mixture.gini,
+            "entropy": mixture and mixture.entropy,
+        }
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values, formulas, text = self.answer(result), [], ""
+        charts: dict[str, Chart] = {}
+        if result.numbers and result.weighting:
+            formulas.append(r"\bar{x} = $mean \qquad s^2 = $sample_variance")
+            text += "The numbers typically lie about $population_sd from their mean. "
+            charts["mean"] = charts["variance"] = _deviations(result.numbers)
+            charts["weights"] = _bell(result.numbers, result.weighting)
+        if result.mixture:
+            formulas.append(r"\text{Gini} = $gini \qquad \text{entropy} = $entropy \text{ bits}")
+            text += "Two labels drawn at random, with replacement, differ with chance $gini."
+            charts["gini"] = charts["entropy"] = _bars(result.mixture)
+        yield Answer([Formula(each, **values) for each in formulas], Prose(text, **values))
+        yield from (charts[key] for key in ("variance", "weights", "gini") if key in charts)
+        if result.numbers:
+            names = _NUMBER_FACTS | {"weighted_mean": "Gaussian-weighted mean"}
+            yield Facts([(name, values[key]) for key, name in names.items()])
+        yield Steps(draw=lambda key: [charts[key]])
+
+
+def _split(text: str) -> list[str]:
+    parts = re.split(r"[,;\n\t]", text)
+    labels = [part.strip() for part in parts if part.strip()] if parts[1:] else text.split()
+    if len(labels) > _MOST_TYPED:
+        raise InputError("labels", f"Type at most {_MOST_TYPED:,} labels, or paste a table.")
+    return labels
+
+
+def _counts(table: Dataset, name: str) -> Working[dict[str, int]]:
+    yield from map(Notice, table.notices([name]))
+    codes, labels = table.categories(name, "column")
+    missing, *counts = np.bincount(codes + 1, minlength=len(labels) + 1).tolist()
+    if missing:
+        yield Notice(f"{missing:,} of {table.rows:,} rows have no label, and are left out.")
+    return dict(zip(labels, counts, strict=True))
+
+
+def _deviations(found: spread.Spread) -> Chart:
+    y, mean, sd = found.values[:LISTED].astype(float), float(found.mean), found.population_sd
+    x, ends = np.arange(1, len(y) + 1), [0.5, len(y) + 0.5]
+    sticks = np.column_stack(np.broadcast_arrays(y, mean, np.nan)).ravel()
+    band = [*ends, np.nan, *ends], [mean - sd, mean - sd, np.nan, mean + sd, mean + sd]
+    return Chart(
+        name="deviations",
+        title="Deviations from the mean" + f" (the first {LISTED})" * (len(found.values) > LISTED),
+        description="Each value, joined to the mean, with one standard deviation either side.",
+        data=Table(["i", "Value"], list(zip(x, y, strict=True))),
+        marks=[
+            Line(ends, [mean, mean], colour=Colour.ORANGE, label="Mean"),
+            Line(*band, colour=Colour.MUTED, dashed=True, width=1, label="± one SD"),
+            Line(x.repeat(3), sticks, width=1),
+            Points(x, y),
+        ],
+        x_label="Place in the list",
+        y_label="Value",
+        whole_x=True,
+    )
+
+
+def _bell(found: spread.Spread, weighting: spread.Weighting) -> Chart:
+    x, weights = found.values[:LISTED].astype(float), weighting.weights(LISTED)
+    centre, width = weighting.centre, weighting.width
+    grid = np.union1d(centre + width * np.linspace(-4, 4, 81), x)
+    return Chart(
+        name="weights",
+        title="Gaussian weights",
+        description="The bell curve, with each value at the height of its weight.",
+        data=Table(["Value", "Weight"], list(zip(x, weights, strict=True))),
+        marks=[
+            Line(grid, np.exp(spread.log_gaussian(grid, centre, width)), colour=Colour.MUTED),
+            Line([weighting.mean] * 2, [0, 1], colour=Colour.ORANGE, label="Weighted mean"),
+            Points(x, weights),
+        ],
+        x_label="Value",
+        y_label="Weight",
+    )
+
+
+def _bars(found: spread.Impurity) -> Chart:
+    rows = spread.commonest(found)
+    labels, counts = zip(*rows, strict=True)
+    return Chart(
+        name="labels",
+        title="The labels" if len(rows) == len(found.counts) else "The commonest labels",
+        description="How often each label occurs. Level bars mean the greatest impurity.",
+        data=Table(["Label", "Count"], rows),
+        marks=[Bars(range(len(rows)), counts)],
+        x_label="Label",
+        y_label="Count",
+        categories=labels,
+    )
