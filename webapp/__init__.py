@@ -8,7 +8,7 @@ from flask import Flask
 def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
     # Imported here, so that commands which draw no page need not load them all.
-    from webapp import database, routes, security, templating
+    from webapp import database, routes, security, templating, visits
     from webapp.instance import find_instance, secret_key
     from webapp.stored import views as stored
 
@@ -19,5 +19,6 @@ def create_app(instance: Path | None = None) -> Flask:
     templating.register(app)
     stored.register(app)
     routes.register(app)
+    visits.register(app)
     app.after_request(security.add_headers)
     return app
