@@ -1,0 +1,215 @@
+"""Bayes' rule over a few hypotheses, and the same reasoning in natural frequencies."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.floats import SMALLEST_PLAIN, Tiny, divide
+from mathcore.linalg import exact
+from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.matrix import as_matrix
+from mathcore.params import PROBABILITY, Param
+from mathcore.prediction.chances import check_chances, check_shares
+from mathcore.prediction.labels import named
+from mathcore.worked import Formula, Step, Table, Working, answer_of
+
+MAX_HYPOTHESES, MAX_OBSERVATIONS = 101, 30
+PREVALENCE = Param("prevalence", "", "Share who have it", PROBABILITY, 0.01, (0, 0.5))
+SENSITIVITY = Param("sensitivity", "", "Sensitivity", PROBABILITY, 0.9, (0.5, 1))
+SPECIFICITY = Param("specificity", "", "Specificity", PROBABILITY, 0.91, (0.5, 1))
+_MOST_EXACT_BITS, _MOST_TERMS, _LARGEST_CROWD = 20_000, 6, 10**9
+_WIDE = Context(40, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+class Frequencies(NamedTuple):
+    """Of a `crowd` of cases, how many each hypothesis holds for, and gives the evidence in."""
+
+    crowd: int
+    holding: list[Entry]
+    showing: list[Entry]
+    others: list[Entry]
+    matching: Entry  # all that give the evidence
+
+
+@dataclass(frozen=True)
+class Belief:
+    """`posterior` is None if the evidence is impossible under every hypothesis."""
+
+    hypotheses: tuple[Any, ...]
+    prior: list[Entry]
+    joint: list[Entry]
+    evidence: Entry
+    posterior: list[Entry] | None
+
+    def frequencies(self) -> Frequencies:
+        """For a round crowd that is large enough to show the smallest group."""
+        crowd, least = 1000, min(filter(None, self.joint), default=1)
+        while crowd * least < 1 and crowd < _LARGEST_CROWD:
+            crowd *= 10
+
+        def times(chance: Entry) -> Entry:
+            return divide(chance, 1 / crowd) if isinstance(chance, Tiny) else crowd * chance
+
+        holding, showing = ([times(p) for p in each] for each in (self.prior, self.joint))
+        others = [max(all_ - some, 0) for all_, some in zip(holding, showing, strict=True)]
+        return Frequencies(crowd, holding, showing, others, times(self.evidence))
+
+    def whole_cases(self, crowd: int) -> Array:
+        """Cases with the evidence (row 0) and without, rounded so that they sum to `crowd`."""
+        prior, joint = np.array([self.prior, self.joint], float)
+        wanted = crowd * np.concatenate([joint, np.maximum(prior - joint, 0)])
+        cases: Array = np.floor(wanted).astype(int)
+        cases[np.argsort(cases - wanted, kind="stable")[: crowd - cases.sum()]] += 1
+        return cases.reshape(2, -1)
+
+
+def posterior(prior: Iterable[Entry], likelihood: Any) -> list[Entry] | None:
+    """`likelihood` has one chance for each hypothesis, or a row of them for each observation.
+
+    >>> posterior([0.5, 0.5], [0.75, 0.5])
+    [Fraction(3, 5), Fraction(2, 5)]
+    """
+    return answer_of(update(prior, likelihood)).posterior
+
+
+def diagnose(
+    prevalence: Entry, sensitivity: Entry, specificity: Entry, results: Sequence[bool] = (True,)
+) -> Working[Belief]:
+    """Whether someone has a condition, after tests that are positive (True) or negative."""
+    given = {PREVALENCE: prevalence, SENSITIVITY: sensitivity, SPECIFICITY: specificity}
+    for param, value in given.items():
+        param.check(value)
+    share, hit, clear = (exact(value, param.name) for param, value in given.items())
+    yield Step(
+        "Turn the test’s accuracy into likelihoods",
+        "The sensitivity is the chance of a positive result for someone who has the condition. "
+        "The specificity is the chance of a negative result for someone who does not, so the "
+        "rest of those people get a false alarm.",
+        r"P(+ \mid \text{has it}) = $hit \qquad P(+ \mid \text{does not}) = 1 - $clear = $alarm",
+        {"hit": hit, "clear": clear, "alarm": 1 - clear},
+    )
+    rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in results]
+    return (yield from update([share, 1 - share], rows, ["has it", "does not"]))
+
+
+def update(
+    prior: Iterable[Entry], likelihood: Any, hypotheses: Iterable[Any] | None = None
+) -> Working[Belief]:
+    """Observations are taken as independent, once the true hypothesis is known."""
+    start, rows = _checked(prior, likelihood)
+    names = named(hypotheses, len(start), "hypotheses", "H")
+    length = sum(p.denominator.bit_length() for row in (start, *rows) for p in row)
+    is_exact = length <= _MOST_EXACT_BITS / len(rows)
+    # Long fractions give way to decimals, whose exponent has no practical floor.
+    first, *held = ([p if is_exact else _decimal(p) for p in row] for row in (start, *rows))
+    yield Step(
+        "Start from the prior",
+        "The prior is the chance of each hypothesis H before the evidence E is seen. Exactly one "
+        "hypothesis is true, so these sum to 1.",
+        table=Table(["Hypothesis", "Prior"], list(zip(names, start, strict=True))),
+        method="Bayes’ rule in " + ("exact fractions" if is_exact else "40-digit decimals"),
+        state=Belief(names, start, start, 1, start),
+    )
+    now: list[Any] = first
+    overall: list[Any] = first
+    for number, (row, typed) in enumerate(zip(held, rows, strict=True), 1):
+        with localcontext(_WIDE):
+            joint = [p * chance for p, chance in zip(now, row, strict=True)]
+            overall = [p * chance for p, chance in zip(overall, row, strict=True)]
+            total, evidence = sum(joint), sum(overall)
+            after = [p / total for p in joint] if total else []
+        before, products, shares = _plain(now), _plain(joint), _plain(after)
+        total, evidence = _plain([total, evidence])
+        belief = Belief(names, start, _plain(overall), evidence, shares or None)
+        table = Table(
+            ["Hypothesis", "Prior", "Likelihood", "Product"],
+            list(zip(names, before, typed, products, strict=True)),
+            ["Total", 1, "", total],
+        )
+        yield _weighing(table, number if len(rows) > 1 else 0)
+        if not after:
+            text = (
+                "Every product is 0: no hypothesis with any chance allows this evidence, so the "
+                "posterior is undefined. Check the likelihoods, or add a hypothesis."
+            )
+            yield Step("The evidence is impossible", text, "P(E) = 0", outcome="undefined")
+            break
+        yield _dividing(belief, products, total)
+        now = after
+    return belief
+
+
+def _checked(
+    prior: Iterable[Entry], likelihood: Any
+) -> tuple[list[Fraction], list[list[Fraction]]]:
+    start = [exact(p, "prior") for p in prior]
+    if not 2 <= len(start) <= MAX_HYPOTHESES:
+        raise InputError("prior", f"Give a prior for each of 2 to {MAX_HYPOTHESES} hypotheses.")
+    check_shares(start, "prior", "The prior")
+    try:
+        matrix = as_matrix(likelihood)
+    except InputError as error:
+        raise InputError("likelihood", error.message) from None
+    matrix = matrix.T if matrix.shape[1] == 1 else matrix
+    if matrix.shape[1] != len(start):
+        need = f"Each row needs {len(start)} likelihoods, one for each prior"
+        raise InputError("likelihood", f"{need}, not {matrix.shape[1]}.")
+    if matrix.shape[0] > MAX_OBSERVATIONS:
+        limit = f"There can be up to {MAX_OBSERVATIONS} rows."
+        raise InputError("likelihood", f"{limit} Multiply some together.")
+    rows = [[exact(p, "likelihood") for p in row] for row in matrix]
+    for number, row in enumerate(rows, 1):
+        check_chances(row, "likelihood", f"Row {number}")
+    return start, rows
+
+
+def _decimal(number: Fraction) -> Decimal:
+    return _WIDE.divide(number.numerator, number.denominator)
+
+
+def _plain(numbers: Sequence[Any]) -> list[Entry]:
+    def plain(number: Decimal) -> float:
+        return Tiny(float(_WIDE.ln(number))) if 0 < number < SMALLEST_PLAIN else float(number)
+
+    return [plain(each) if isinstance(each, Decimal) else each for each in numbers]
+
+
+def _weighing(table: Table, number: int) -> Step:
+    products = [row[-1] for row in table.rows]
+    terms = [*products[:_MOST_TERMS], *[Formula(r"\cdots")] * (len(products) > _MOST_TERMS)]
+    assert table.total
+    return Step(
+        "Weigh observation $number" if number else "Weigh the evidence",
+        "The last posterior is now the prior. "
+        * (number > 1)
+        + "The likelihood is the chance of seeing this if the hypothesis is true. Prior times "
+        "likelihood is the chance of both, and these products add up to the chance of seeing it.",
+        r"P(E) = \sum_H P(H) \, P(E \mid H) = $terms = $total",
+        {"number": number, "terms": Formula.join("+", terms), "total": table.total[-1]},
+        table,
+    )
+
+
+def _dividing(belief: Belief, products: list[Entry], total: Entry) -> Step:
+    assert belief.posterior
+    return Step(
+        "Divide by the total",
+        "Only the cases that give this evidence are still possible. Each hypothesis’s share of "
+        "them is its posterior. For “$name”:",
+        r"P(H \mid E) = \frac{P(H) \, P(E \mid H)}{P(E)} = \frac{$joint}{$total} = $p",
+        {
+            "name": belief.hypotheses[0],
+            "joint": products[0],
+            "total": total,
+            "p": belief.posterior[0],
+        },
+        Table(
+            ["Hypothesis", "Posterior"], list(zip(belief.hypotheses, belief.posterior, strict=True))
+        ),
+        state=belief,
+    )

@@ -1,0 +1,263 @@
+"""A finite Markov chain. Small typed ones are held as fractions, and the rest as floats."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from mathcore.errors import InputError, quoted
+from mathcore.floats import SMALLEST_PLAIN, from_log
+from mathcore.linalg import Matrix
+from mathcore.linalg.budget import bits
+from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.matrix import Rows
+from mathcore.params import Domain, Param
+from mathcore.prediction.chances import adds_to_one, check_shares
+from mathcore.prediction.labels import Codes, encode, find, named
+
+MAX_STATES = 300
+STEPS = Param("n", "n", "Steps ahead", Domain(0, 1e9, whole=True), 3, (0, 30))
+WALK = Param("walk", "", "Steps to simulate", Domain(1, 1e6, whole=True), 1000)
+_MOST_EXACT_STATES, _MOST_EXACT_BITS, _MOST_FORECAST_BITS = 12, 100, 1000
+_MOST_LOGARITHM_STATES = 60
+
+Start = Hashable | Sequence[Fraction | float]
+
+
+class Absorption(NamedTuple):
+    """For each transient state, the mean steps to reach a closed class, and the chance of each."""
+
+    transient: list[int]
+    steps: list[Entry]
+    probabilities: list[list[Entry]]
+
+
+class MarkovChain:
+    """Row i of the matrix holds the chances of moving from state i to each state.
+
+    >>> chain = MarkovChain([[0.9, 0.1], [0.5, 0.5]], ["dry", "wet"])
+    >>> chain.stationary()
+    [Fraction(5, 6), Fraction(1, 6)]
+    >>> chain.forecast("wet", 2)
+    [Fraction(7, 10), Fraction(3, 10)]
+    """
+
+    def __init__(self, matrix: Rows, states: Iterable[Hashable] | None = None) -> None:
+        given = Matrix(matrix, "p")
+        size, columns = given.shape
+        if size != columns or given.array.dtype == complex:
+            need = "A transition matrix is real, with a row and a column for each state"
+            raise InputError("p", f"{need}, but this one is {size} × {columns}.")
+        check_size(size, "p")
+        self.states = named(states, size, "states")
+        rows = given.array.tolist()
+        self.chances = np.asarray(given)
+        for number, (state, row) in enumerate(zip(self.states, rows, strict=True), 1):
+            subject = f"Row {number}" + ("" if states is None else f" ({quoted(str(state))})")
+            if not adds_to_one(row) and all(map(adds_to_one, self.chances.T.tolist())):
+                check_shares(row, "p", subject, "The columns do sum to 1, so transpose the matrix.")
+            check_shares(row, "p", subject)
+        short = given.is_exact and size <= _MOST_EXACT_STATES and bits(given) <= _MOST_EXACT_BITS
+        self.matrix = given if short and all(sum(row) == 1 for row in rows) else given.to_floats()
+
+    @classmethod
+    def from_counts(cls, counts: Any, states: Iterable[Hashable] | None = None) -> "MarkovChain":
+        """Each row of counted moves over its total. A state that was never left keeps the chain."""
+        table = np.asarray(Matrix(counts, "counts", exact=False))
+        if table.shape[0] != table.shape[1] or (table < 0).any():
+            raise InputError("counts", "Counts make a square table, and none is negative.")
+        table = table + np.diag(~table.any(axis=1))
+        if len(table) > _MOST_EXACT_STATES:
+            return cls(table / table.sum(axis=1, keepdims=True), states)
+        rows = [list(map(Fraction, row)) for row in table.tolist()]
+        return cls([[count / sum(row) for count in row] for row in rows], states)
+
+    @classmethod
+    def from_visits(
+        cls, visits: Iterable[Hashable], sessions: Iterable[Hashable] | None = None
+    ) -> "MarkovChain":
+        """From states in order of time. Moves are counted only within a session."""
+        codes, states = encode(visits, "visits")
+        within = None if sessions is None else encode(sessions, "sessions")[0]
+        return cls.from_counts(count_moves(codes, len(states), within), states)
+
+    def opening(self, start: Start) -> Array:
+        """The distribution that a state's name, or a list of probabilities, stands for."""
+        size = len(self.states)
+        if isinstance(start, list | np.ndarray) or (
+            isinstance(start, tuple) and start not in self.states
+        ):
+            shares = list(start)
+            if len(shares) != size:
+                raise InputError("start", f"Give a state’s name, or {size} probabilities.")
+            check_shares(shares, "start", "The starting distribution")
+        else:
+            place = find(start, self.states, "start", "state")
+            shares = [int(each == place) for each in range(size)]
+        row = Matrix([shares], "start", exact=self.matrix.is_exact)
+        return row.array.ravel()
+
+    def forecast(self, start: Start, steps: int) -> list[Entry]:
+        """The chance of each state after so many steps."""
+        steps, now = int(STEPS.check(steps)), self.opening(start)
+        if self.matrix.is_exact and steps * bits(self.matrix) <= _MOST_FORECAST_BITS:
+            for _ in range(steps):
+                now = now @ self.matrix.array
+            return list(now.tolist())
+        now = now.astype(float)
+        ahead: list[float] = _by_squaring(now, self.chances, steps).tolist()
+        if min(ahead) < SMALLEST_PLAIN and len(ahead) <= _MOST_LOGARITHM_STATES:
+            logs = _logs_by_squaring(now, self.chances, steps)
+            pairs = zip(ahead, logs.tolist(), strict=True)
+            return [plain if plain >= SMALLEST_PLAIN else from_log(log) for plain, log in pairs]
+        return ahead
+
+    def likeliest_next(self, state: Hashable) -> list[Any]:
+        """The states most likely to come next: one, unless they tie."""
+        row = self.matrix.array[find(state, self.states, "start", "state")]
+        return [self.states[place] for place in np.flatnonzero(row == row.max())]
+
+    @cached_property
+    def closed_classes(self) -> list[list[int]]:
+        """The groups of states that all reach one another, and that the chain never leaves."""
+        reach = (self.chances > 0) | np.eye(len(self.states), dtype=bool)
+        for _ in range(len(reach).bit_length()):
+            reach = reach.astype(np.float32) @ reach > 0
+        recurrent = (reach == (reach & reach.T)).all(axis=1)
+        firsts = sorted(set(reach[recurrent].argmax(axis=1).tolist()))
+        return [np.flatnonzero(reach[first]).tolist() for first in firsts]
+
+    def period(self, members: Sequence[int]) -> int:
+        """The number that divides the length of every round trip in a closed class."""
+        links = self.chances[np.ix_(members, members)] > 0
+        if links.diagonal().any():
+            return 1
+        depth = csgraph.shortest_path(csr_array(links), unweighted=True, indices=0).astype(int)
+        sources, targets = np.nonzero(links)
+        return int(np.gcd.reduce(depth[sources] + 1 - depth[targets]))
+
+    @cached_property
+    def equilibria(self) -> list[list[Entry]]:
+        """The stationary distribution of each closed class."""
+        found = np.zeros((len(self.closed_classes), len(self.states)), self.matrix.array.dtype)
+        for row, members in zip(found, self.closed_classes, strict=True):
+            row[members] = _in_range(_balance, self.matrix.array[members][:, members])
+        return list(found.tolist())
+
+    def stationary(self) -> list[Entry] | None:
+        """The distribution that a step leaves unchanged; None if there are many."""
+        return self.equilibria[0] if len(self.equilibria) == 1 else None
+
+    @cached_property
+    def absorption(self) -> Absorption:
+        closed = {state for members in self.closed_classes for state in members}
+        transient = [state for state in range(len(self.states)) if state not in closed]
+        rows = self.matrix.array[transient]
+        exits = [rows[:, members].sum(axis=1) for members in self.closed_classes]
+        table = np.column_stack([rows[:, transient], *exits, np.ones(len(rows), rows.dtype)])
+        solved = _in_range(_escape, table)
+        return Absorption(transient, solved[:, -1].tolist(), solved[:, :-1].tolist())
+
+    def long_run(self, start: Start) -> list[Entry]:
+        """The expected share of all time that is spent in each state."""
+        if only := self.stationary():
+            return only
+        now, (transient, _, endings) = self.opening(start), self.absorption
+        weights = np.array([now[members].sum() for members in self.closed_classes])
+        if transient:
+            weights = weights + now[transient] @ np.array(endings)
+        return list((weights @ np.array(self.equilibria)).tolist())
+
+    def simulate(self, start: Start, steps: int, seed: int | None = None) -> Codes:
+        """The places in `states` that one random walk passes, from its start."""
+        table = np.vstack([self.chances, self.opening(start).astype(float)]).cumsum(axis=1)
+        bounds = (table / table[:, -1:]).tolist()
+        draws = np.random.default_rng(seed).random(int(WALK.check(steps)) + 1).tolist()
+        state = -1
+        return np.array([state := bisect_right(bounds[state], draw) for draw in draws])
+
+
+def check_size(states: int, field: str) -> None:
+    if states > MAX_STATES:
+        cause = f"A chain can have up to {MAX_STATES} states, and here are {states:,}."
+        raise InputError(field, f"{cause} Group them, or filter the rare ones out.")
+
+
+def count_moves(
+    visits: Codes, size: int, sessions: Codes | None = None, endings: bool = False
+) -> Array:
+    """How often each state follows each. A missing state, coded -1, breaks the sequence.
+
+    With `endings` there is one more state, which follows the last visit of each session.
+    """
+    check_size(size, "state")
+    joined = np.ones(max(len(visits) - 1, 0), bool)
+    if sessions is not None:
+        if len(sessions) != len(visits):
+            raise InputError("sessions", "Give one session for each visit.")
+        order = np.argsort(sessions, kind="stable")
+        visits, joined = visits[order], np.diff(sessions[order]) == 0
+    following = np.append(np.where(joined, visits[1:], size if endings else -1), size)
+    size += endings
+    counted = (visits >= 0) & (following >= 0) & (following < size)
+    if not counted.any():
+        raise InputError("state", "There are no moves: no session has two visits in a row.")
+    moves = visits[counted] * size + following[counted]
+    return np.bincount(moves, minlength=size * size).reshape(size, size)
+
+
+def _in_range(solver: Any, table: Array) -> Array:
+    with np.errstate(all="ignore"):
+        solved: Array = solver(table)
+    if solved.dtype != object and not np.isfinite(solved).all():
+        cause = "Some states are reached so rarely that the answer passes 1.8e308."
+        raise InputError("p", f"{cause} Round the tiniest probabilities to 0.")
+    return solved
+
+
+def _balance(p: Array) -> Array:
+    """Grassmann, Taksar and Heyman's state reduction. It never subtracts, so no digit cancels."""
+    for last in range(len(p) - 1, 0, -1):
+        p[:last, last] /= p[last, :last].sum()
+        p[:last, :last] += p[:last, last, None] * p[last, :last]
+    weights = np.full(len(p), Fraction(1), p.dtype)
+    for state in range(1, len(p)):
+        weights[state] = weights[:state] @ p[:state, state]
+        if weights[state] > 1e100:
+            weights[: state + 1] /= weights[state]
+    return np.asarray(weights / weights.sum())
+
+
+def _escape(table: Array) -> Array:
+    """Turns [Q | R | 1] into (I − Q)⁻¹[R | 1], with each 1 − q found as a sum of the rest."""
+    for state in range(size := len(table)):
+        row = table[state, state + 1 :] / table[state, state + 1 : -1].sum()
+        table[:, state + 1 :] += table[:, state, None] * row
+        table[state, state + 1 :] = row
+    return table[:, size:]
+
+
+def _by_squaring(now: Array, power: Array, steps: int) -> Array:
+    for place in range(steps.bit_length()):
+        if place:
+            power = power @ power
+            power /= power.sum(axis=1, keepdims=True)  # or rounding would double each time
+        if steps >> place & 1:
+            now = now @ power
+    return now
+
+
+def _logs_by_squaring(now: Array, power: Array, steps: int) -> Array:
+    with np.errstate(divide="ignore"):
+        now, power = np.log(now), np.log(power)
+    for place in range(steps.bit_length()):
+        if place:
+            power = np.logaddexp.reduce(power[:, :, None] + power, axis=1, initial=-math.inf)
+        if steps >> place & 1:
+            now = np.logaddexp.reduce(now[:, None] + power, axis=0)
+    return now

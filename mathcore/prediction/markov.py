@@ -1,0 +1,207 @@
+"""The working of a Markov chain: a forecast, the long run, absorption and a simulated walk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mathcore.errors import quoted
+from mathcore.linalg import Matrix
+from mathcore.linalg.entries import Array, Entry
+from mathcore.prediction.chain import MarkovChain, Start
+from mathcore.prediction.labels import Codes
+from mathcore.worked import Formula, Notice, Step, Table, Value, Working
+
+MOST_SHOWN = 12  # states in a step, and steps taken one by one
+_MOST_TERMS, _WALK_SHOWN, _FEWEST_TRACED, _MOST_TRACED = 6, 20, 20, 60
+
+
+@dataclass(frozen=True)
+class Outlook:
+    chain: MarkovChain
+    opening: list[Entry]
+    steps: int
+    forecast: list[Entry]
+    following: list[Entry]  # the forecast one step ahead
+    history: Array  # the forecast at each of the first steps
+    long_run: list[Entry]
+    periods: list[int]
+    walk: Codes
+    shares: list[float]  # of the walk, in each state
+
+    def likeliest(self, chances: Sequence[Entry]) -> list[Any]:
+        top = max(chances)
+        return [name for name, p in zip(self.chain.states, chances, strict=True) if p == top]
+
+
+def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Working[MarkovChain]:
+    """The chain that makes these counted moves most likely. `final` is meant to have no exit."""
+    chain, totals = MarkovChain.from_counts(counts, states), counts.sum(axis=1)
+    if stuck := [
+        quoted(str(states[place]))
+        for place in np.flatnonzero(totals == 0).tolist()
+        if place != final
+    ]:
+        listed = ", ".join(stuck[:5]) + f" and {len(stuck) - 5} more" * (len(stuck) > 5)
+        yield Notice(f"No move out of {listed} was seen, so the chain stays once it is there.")
+    shown = np.sort(np.argsort(-totals, kind="stable")[:MOST_SHOWN])
+    rows = [[states[i], *counts[i, shown].tolist(), int(totals[i])] for i in shown]
+    yield Step(
+        "Count the moves",
+        "Each visit and the one after it make a move. There are $moves, counted here from the "
+        "row’s state to the column’s. A count over its row’s total estimates that move’s chance."
+        + " The table has only the busiest states."
+        * (len(states) > MOST_SHOWN),
+        r"p_{ij} = \frac{\text{moves from } i \text{ to } j}{\text{moves from } i}",
+        {"moves": int(totals.sum())},
+        Table(["From", *(states[i] for i in shown), "All moves"], rows),
+    )
+    return chain
+
+
+def analyse(
+    chain: MarkovChain, start: Start, steps: int, walk: int = 1000, seed: int = 1
+) -> Working[Outlook]:
+    """A step's state is its time, and the chance of each state then."""
+    forecast, opening = chain.forecast(start, steps), chain.opening(start)
+    yield Step(
+        "Write down the chain",
+        "Row i of P holds the chances of each next state when the chain is in state i, so every "
+        "row sums to 1. Where it goes next depends only on where it is now. The row x holds the "
+        "chance of being in each state, in the order $states.",
+        r"P = $p \qquad x_0 = $x",
+        {"p": chain.matrix, "x": _row(opening), "states": _some(chain.states)},
+        method=f"state reduction in {'exact fractions' if chain.matrix.is_exact else 'floats'}",
+        state=(0, opening.tolist()),
+    )
+    yield from _stepping(chain, opening, steps, forecast)
+    periods = list(map(chain.period, chain.closed_classes))
+    yield _classes(chain, periods)
+    if chain.absorption.transient:
+        yield _absorption(chain)
+    long_run = chain.long_run(start)
+    yield _long_run(chain, long_run)
+    path = chain.simulate(start, walk, seed)
+    shares = (np.bincount(path[1:], minlength=len(opening)) / walk).tolist()
+    yield Step(
+        "Simulate a walk",
+        "At each step, draw the next state at random with the chances in the current state’s row. "
+        "With seed $seed the walk begins $path. Its share of time in each state, over $walk "
+        "steps, is below. A longer walk comes closer to the stationary distribution of the "
+        "closed class that it ends in.",
+        r"\text{shares} = $shares",
+        {
+            "seed": seed,
+            "walk": walk,
+            "path": " → ".join(str(chain.states[place]) for place in path[:_WALK_SHOWN]),
+            "shares": _row(shares),
+        },
+        state=("walk", shares),
+    )
+    history = [opening.astype(float)]
+    for _ in range(min(max(steps, _FEWEST_TRACED), _MOST_TRACED)):
+        history.append(history[-1] @ chain.chances)
+    following = chain.forecast(start, 1)
+    found = forecast, following, np.array(history), long_run, periods, path, shares
+    return Outlook(chain, opening.tolist(), steps, *found)
+
+
+def _row(entries: Any) -> Matrix:
+    return Matrix.wrap(np.array([entries]))
+
+
+def _some(names: Sequence[Any]) -> list[Value]:
+    more = len(names) - MOST_SHOWN
+    return [*names[:MOST_SHOWN], *[f"and {more} more"] * (more > 0)]
+
+
+def _stepping(chain: MarkovChain, now: Array, steps: int, forecast: list[Entry]) -> Iterator[Step]:
+    p = chain.matrix.array
+    for time in range(1, min(steps, MOST_SHOWN) + 1):
+        before, now = now, now @ p
+        target = int(now.argmax())
+        ways = np.flatnonzero(before * p[:, target])
+        terms = [Formula(r"$x \times $p", x=before[i], p=p[i, target]) for i in ways[:_MOST_TERMS]]
+        terms += [Formula(r"\cdots")] * (len(ways) > _MOST_TERMS)
+        yield Step(
+            "Take step $time",
+            "Add up every way to arrive: the chance of being in a state, times the chance of "
+            "moving on from it. For $state that is $sum. Multiplying by P does all states at once.",
+            "x_{$time} = x_{$before} P = $x",
+            {
+                "time": time,
+                "before": time - 1,
+                "state": chain.states[target],
+                "sum": Formula("$terms = $p", terms=Formula.join("+", terms), p=now[target]),
+                "x": _row(now),
+            },
+            state=(time, now.tolist()),
+        )
+    if steps > MOST_SHOWN:
+        yield Step(
+            "Jump to step $time",
+            "Squaring P gives the chances two steps ahead, squaring that gives four, and so on. "
+            "A few of these powers multiply together to cover any number of steps.",
+            "x_{$time} = x_0 P^{$time} = $x",
+            {"time": steps, "x": Matrix.wrap(np.array([forecast], object))},
+            state=(steps, forecast),
+        )
+
+
+def _classes(chain: MarkovChain, periods: list[int]) -> Step:
+    rows: list[list[Value]] = [
+        [
+            _some([chain.states[state] for state in members]),
+            "closed class" if len(members) > 1 else "absorbing",
+            period,
+        ]
+        for members, period in zip(chain.closed_classes[:MOST_SHOWN], periods, strict=False)
+    ]
+    if passing := chain.absorption.transient:
+        rows.append([_some([chain.states[state] for state in passing]), "transient", ""])
+    text = (
+        "A closed class is a group of states that all lead to one another and that the chain "
+        "never leaves. One such state alone is absorbing. Any other state is transient: sooner or "
+        "later it is left for good. Returns to a state come only at multiples of its period."
+    )
+    return Step("Sort the states", text, table=Table(["States", "Kind", "Period"], rows))
+
+
+def _absorption(chain: MarkovChain) -> Step:
+    transient, times, _ = chain.absorption
+    return Step(
+        "Find the time to absorption",
+        "From a transient state, the mean wait t to reach a closed class is one step, plus the "
+        "mean wait from wherever that step leads. Q is the part of P among the transient states "
+        "($states). With R, the chances of stepping straight into each closed class, the chances "
+        "of ending in each are $endings.",
+        r"t = 1 + $q t \quad\Rightarrow\quad t = (I - Q)^{-1} 1 = $t",
+        {
+            "states": _some([chain.states[state] for state in transient]),
+            "q": chain.matrix[transient, transient],
+            "t": _row(times).T,
+            "endings": Formula("(I - Q)^{-1} R"),
+        },
+    )
+
+
+def _long_run(chain: MarkovChain, long_run: list[Entry]) -> Step:
+    text = (
+        "A stationary distribution π is one that a step leaves unchanged: as much flows into each "
+        "state as flows out. "
+    )
+    if chain.stationary():
+        text += "With one closed class there is only one, and it gives the long-run share of time."
+    else:
+        text += (
+            "Each of the $count closed classes has its own, so the long run depends on the start. "
+            "Weight each by the chance of ending in its class."
+        )
+    return Step(
+        "Find the long run",
+        text,
+        r"\pi P = \pi, \quad \sum_i \pi_i = 1 \quad\Rightarrow\quad \pi = $pi",
+        {"pi": _row(long_run), "count": len(chain.closed_classes)},
+        state=("long run", long_run),
+    )
