@@ -1,0 +1,135 @@
+"""Pictures of belief: crowds of cases, and densities of an unknown chance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mathcore.distributions import Distribution
+from mathcore.events import window
+from mathcore.prediction.bayes import Belief
+from mathcore.prediction.proportion import Proportion
+from mathcore.worked import Table
+from webapp.charts import Area, Bars, Chart, Colour, Line, Mark, Polygons
+from webapp.charts.diagram import Box, Edge, diagram
+from webapp.pages.prediction.charts import bar_chart
+from webapp.render.text import plain
+
+_ACROSS, _DOWN = 40, 25
+_MOST_COLOURS, _MOST_BRANCHES = 6, 3
+
+
+def belief_charts(belief: Belief) -> Iterator[Chart]:
+    if len(belief.hypotheses) <= _MOST_COLOURS:
+        yield _crowd(belief)
+    if len(belief.hypotheses) <= _MOST_BRANCHES:
+        yield _tree(belief)
+    if belief.posterior and len(belief.hypotheses) > 2:
+        yield shift(belief)
+
+
+def shift(belief: Belief) -> Chart:
+    return bar_chart(
+        belief.hypotheses,
+        {"Prior": belief.prior, "Posterior so far": belief.posterior or belief.prior},
+        name="beliefs",
+        title="Before and after",
+        description="The probability of each hypothesis, before the evidence and after it.",
+        x_label="Hypothesis",
+        y_label="Probability",
+    )
+
+
+def _crowd(belief: Belief) -> Chart:
+    cases = belief.whole_cases(_ACROSS * _DOWN)
+    column, row = np.divmod(np.arange(_ACROSS * _DOWN), _DOWN)
+    x = column[:, None] + np.array([0, 0.8, 0.8, 0])
+    y = -row[:, None] - np.array([0, 0, 0.8, 0.8])
+    marks, start = [], 0
+    for (absent, place), count in np.ndenumerate(cases):
+        cells, start = slice(start, start + count), start + count
+        colour, opacity = Colour.series(place), 0.2 if absent else 1
+        label = "" if absent else str(belief.hypotheses[place])
+        marks.append(Polygons(x[cells], y[cells], colour=colour, opacity=opacity, label=label))
+    rows = list(zip(belief.hypotheses, *cases.tolist(), strict=True))
+    return Chart(
+        name="crowd",
+        title="1000 cases: the solid ones give this evidence",
+        description="One square for each case, to the nearest whole one, coloured by the "
+        "hypothesis that is true of it. The posterior is a colour’s share of the solid squares.",
+        data=Table(["Hypothesis", "Give this evidence", "Do not"], rows),
+        marks=marks,
+        x_label="",
+        y_label="",
+        bare=True,
+    )
+
+
+def _tree(belief: Belief) -> Chart:
+    crowd, holding, showing, others, _ = belief.frequencies()
+    boxes: dict[object, Box] = {"all": Box([f"{crowd} cases"], Colour.MUTED)}
+    edges = []
+    for place, name in enumerate(belief.hypotheses):
+        colour = Colour.series(place)
+        boxes[place] = Box([str(name), plain(holding[place], 4)], colour)
+        boxes[place, True] = Box(["evidence", plain(showing[place], 4)], colour)
+        boxes[place, False] = Box(["not", plain(others[place], 4)], Colour.MUTED)
+        edges.append(Edge("all", place, plain(belief.prior[place], 3)))
+        edges += [Edge(place, (place, seen)) for seen in (True, False)]
+    rows = list(zip(belief.hypotheses, holding, showing, others, strict=True))
+    return diagram(
+        boxes,
+        edges,
+        name="tree",
+        title="The same in natural frequencies",
+        description="A crowd of cases, split by hypothesis and then by whether the evidence shows.",
+        data=Table(["Hypothesis", "Cases", "Give this evidence", "Do not"], rows),
+    )
+
+
+def densities(
+    before: Distribution, after: Distribution, interval: tuple[float, float] | None = None
+) -> Chart:
+    low, high = window.body(after)
+    margin = 3 * (high - low)
+    span = max(low - margin, 0), min(high + margin, 1)
+    span = span if span[0] < span[1] else (0, 1)
+    x = np.union1d(window.grid(after, span), interval or [])
+    old, new = before.pdf(x), after.pdf(x)
+    top = 1.05 * max(window.ceiling(x, old), window.ceiling(x, new), 1e-9)
+    marks: list[Mark] = []
+    if interval:
+        inside = (interval[0] <= x) & (x <= interval[1])
+        marks.append(Area(x[inside], np.minimum(new[inside], top), opacity=0.2, label="Interval"))
+    marks.append(
+        Line(x, np.minimum(old, 2 * top), colour=Colour.ORANGE, label="Prior", dashed=True)
+    )
+    if after is not before:
+        marks.append(Line(x, np.minimum(new, 2 * top), label="Posterior"))
+    return Chart(
+        name="densities",
+        title="Belief about the chance of success",
+        description="The density of θ before and after the data. More data makes it narrower.",
+        data=Table(["θ", "Prior", "Posterior"], np.column_stack([x, old, new])[::4].tolist()),
+        marks=marks,
+        x_label="Chance of success θ",
+        y_label="Density",
+        x_range=span,
+        y_range=(0, top),
+        traced=True,
+    )
+
+
+def prediction(result: Proportion, future: int) -> Chart:
+    counts = np.arange(future + 1)
+    chances = result.predictive.pdf(counts)
+    return Chart(
+        name="predictive",
+        title=f"Successes in the next {future}",
+        description="The beta-binomial distribution: a binomial, averaged over the posterior.",
+        data=Table(["Successes", "Probability"], list(enumerate(chances.tolist()))),
+        marks=[Bars(counts, chances)],
+        x_label="Successes",
+        y_label="Probability",
+        whole_x=True,
+        traced=True,
+    )

@@ -1,0 +1,48 @@
+"""Bar charts of a few named things."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mathcore.worked import Table
+from webapp.charts import Bars, Chart, Colour, Mark
+
+MOST_BARS = 8
+
+
+def bar_chart(
+    names: Sequence[Any],
+    series: Mapping[str, Sequence[Any]],
+    *,
+    name: str,
+    title: str,
+    description: str,
+    x_label: str,
+    y_label: str,
+    over: Sequence[Mark] = (),
+) -> Chart:
+    """Series side by side. Of many names, it draws those that the last series puts highest."""
+    heights = np.array(list(series.values()), float)
+    drawn = np.sort(np.argsort(-heights[-1], kind="stable")[:MOST_BARS])
+    width, places = 0.8 / len(series), np.arange(len(drawn))
+    marks: list[Mark] = [
+        Bars(
+            places + (number + 0.5) * width - 0.4,
+            heights[number, drawn],
+            width=width * 0.94,
+            colour=Colour.series(len(series) - 1 - number),
+            label=label * (len(series) > 1),
+        )
+        for number, label in enumerate(series)
+    ]
+    return Chart(
+        name=name,
+        title=title + f" (the top {MOST_BARS})" * (len(names) > MOST_BARS),
+        description=description,
+        data=Table([x_label, *series], list(zip(names, *series.values(), strict=True))),
+        marks=[*marks, *over],
+        categories=[str(names[place]) for place in drawn],
+        x_label=x_label,
+        y_label=y_label,
+    )

@@ -1,0 +1,309 @@
+"""Markov chains, from a typed matrix, a log of visits or this site's own counts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mathcore import InputError
+from mathcore.grammar import parse_numbers
+from mathcore.prediction import markov
+from mathcore.prediction.chain import MAX_STATES, STEPS, WALK, MarkovChain, Start, count_moves
+from mathcore.prediction.markov import Outlook
+from mathcore.worked import Formula, Notice, Table, Value, Working
+from webapp import catalogue, visits
+from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.charts import Chart, Colour, Line
+from webapp.charts.diagram import Box, Edge, diagram
+from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.lesson import Example, Lesson
+from webapp.matrix_field import matrix_group
+from webapp.pages.prediction.charts import bar_chart
+from webapp.pages.prediction.forms import column_field, split_names
+from webapp.render.matrices import opened
+from webapp.render.text import plain
+from webapp.stored.dataset import Dataset
+from webapp.stored.field import TableField
+
+_MOST_DRAWN, _MOST_ARROWS = 6, 12
+_SOURCE = ChoiceField(
+    "source",
+    "Make the chain from",
+    {"matrix": "A transition matrix", "visits": "A log of visits", "site": "This site’s readers"},
+    default="matrix",
+    reshapes=True,
+)
+_TABLE = TableField(
+    resets=["state", "session", "time", "start"],
+    max_rows=1_000_000,
+    hint=f"One visit to a row: up to a million rows and {MAX_STATES} states.",
+)
+_ENDS = {"ignore": "Count nothing", "leave": "Count a move to “(left)”"}
+_NAMES = TextField("states", "Names of the states", optional=True, hint="Split by commas.")
+_START = TextField(
+    "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
+)
+_FORECAST = Group("Forecast", [_START, NumberField.of(STEPS, hint="Up to a billion.")])
+_WALK = Group("Simulation", [NumberField.of(WALK, hint="Up to a million."), SEED], folded=True)
+_WEATHER = "0.7 0.3 0; 0.3 0.4 0.3; 0 0.6 0.4"
+_RUIN = "1 0 0 0 0; 0.6 0 0.4 0 0; 0 0.6 0 0.4 0; 0 0 0.6 0 0.4; 0 0 0 0 1"
+_SESSIONS = (
+    "home search item cart",
+    "home item search item",
+    "home search search item cart",
+    "home search home",
+    "search item cart item",
+)
+_LOG = "visitor,page\n" + "\n".join(
+    f"v{number},{page}" for number, pages in enumerate(_SESSIONS, 1) for page in pages.split()
+)
+
+
+class MarkovChainLesson(Lesson[Outlook]):
+    slug = "markov-chain"
+    title = "Markov chains"
+    summary = "Where a process that hops between states will be: soon, and in the long run."
+    intro = (
+        "A Markov chain hops between states, and the chance of each hop depends only on where it "
+        "is now. From those chances, typed in or counted from a log, you can forecast any number "
+        "of steps ahead, find where it spends its time, and see how long it takes to get stuck."
+    )
+    examples = (
+        Example("The weather", {"p": _WEATHER, "states": "sun, cloud, rain", "n": "3"}),
+        Example(
+            "Customers who leave",
+            {"p": "0.7 0.2 0.1; 0.05 0.9 0.05; 0 0 1", "states": "trial, paying, gone", "n": "3"},
+        ),
+        Example(
+            "Gambler’s ruin", {"p": _RUIN, "states": "£0, £1, £2, £3, £4", "start": "£2", "n": "4"}
+        ),
+        Example(
+            "A shop’s log",
+            {"source": "visits", "data": _LOG, "session": "visitor", "ends": "leave"}
+            | {"start": "home"},
+        ),
+        Example("This site’s readers", {"source": "site"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        given = []
+        if _SOURCE.text(query) == "visits":
+            columns = [
+                column_field(_TABLE, query, "state", "Page or state", "The last other column"),
+                column_field(_TABLE, query, "session", "Visitor or session", "All one sequence"),
+                column_field(_TABLE, query, "time", "In order of", "The rows"),
+                ChoiceField("ends", "When a session ends", _ENDS, default="ignore"),
+            ]
+            given = [Group("", [_TABLE, *columns])]
+        elif _SOURCE.text(query) != "site":
+            title = "Chances, from row to column"
+            given = [matrix_group(query, "p", title, "square", default=_WEATHER)]
+            given.append(Group("", [_NAMES]))
+        return Group("", [_SOURCE]), *given, _FORECAST, _WALK
+
+    def solve(self, inputs: Inputs) -> Working[Outlook]:
+        if inputs["source"] == "matrix":
+            chain = MarkovChain(inputs["p"], split_names(inputs["states"]))
+        else:
+            chain = yield from _from_site() if inputs["source"] == "site" else _from_log(inputs)
+        start = _start(inputs["start"], chain)
+        return (
+            yield from markov.analyse(chain, start, inputs["n"], inputs["walk"], inputs["seed"])
+        )
+
+    def answer(self, result: Outlook) -> Mapping[str, Value]:
+        chain, absorption = result.chain, result.chain.absorption
+        return {
+            "states": chain.states,
+            "matrix": chain.matrix,
+            "forecast": result.forecast,
+            "next": result.likeliest(result.following),
+            "stationary": chain.stationary(),
+            "long_run": result.long_run,
+            "closed_classes": [_names(chain, members) for members in chain.closed_classes],
+            "periods": result.periods,
+            "transient": _names(chain, absorption.transient),
+            "absorption_steps": absorption.steps,
+            "absorption_probabilities": absorption.probabilities,
+            "walk": _names(chain, result.walk[:1001].tolist()),
+            "walk_shares": result.shares,
+        }
+
+    def show(self, result: Outlook, inputs: Inputs, query: Query) -> Iterator[Block]:
+        chain = result.chain
+        yield _headline(result)
+        yield _diagram(result)
+        yield _history(result)
+        columns = {
+            "Start": result.opening,
+            "Next": result.following,
+            f"Step {result.steps}": result.forecast,
+            "Long run": result.long_run,
+            "Simulated": result.shares,
+        }
+        rows = list(zip(chain.states, *columns.values(), strict=True))
+        note = Prose("The last two columns are shares of time: in theory, and in one random walk.")
+        yield Listing("states", "The chance of each state", Table(["State", *columns], rows), note)
+        if chain.absorption.transient:
+            yield _absorption(chain)
+        if link := opened(chain.matrix.T, "Eigenvectors of the transposed matrix", "eig"):
+            yield Links("Go on", [link])
+        yield Steps(draw=lambda state: [_moment(chain, *state)])
+
+
+def _start(text: str | None, chain: MarkovChain) -> Start:
+    if not text or text in chain.states:
+        return text or chain.states[0]
+    try:
+        shares = parse_numbers(text, "start")
+    except InputError:
+        return text
+    return shares if len(shares) > 1 else text
+
+
+def _from_log(inputs: Inputs) -> Working[MarkovChain]:
+    table: Dataset = inputs["table"]
+    keys = [name for name in (inputs["session"], inputs["time"]) if name]
+    spare = [name for name in table.names("text") or table.names() if name not in keys]
+    column = inputs["state"] or (spare or table.names())[-1]
+    yield from map(Notice, table.notices([column, *keys]))
+    codes, states = table.categories(column, "state")
+    sessions, times = (_order(table, inputs[key], key) for key in ("session", "time"))
+    rows = np.flatnonzero((sessions >= 0) & (times >= 0))
+    rows = rows[np.argsort(times[rows], kind="stable")]
+    if lost := table.rows - np.count_nonzero(codes[rows] >= 0):
+        yield Notice(f"Rows left out for lack of a state, session or time: {lost:,}.")
+    endings = inputs["ends"] == "leave"
+    if len(states) + endings > MAX_STATES:
+        cause = f"This column has {len(states):,} values, and a chain up to {MAX_STATES} states."
+        raise InputError("state", f"{cause} Choose another, or filter the rare ones out.")
+    counts = count_moves(codes[rows], len(states), sessions[rows], endings)
+    if not endings:
+        return (yield from markov.estimate(counts, states))
+    left = "(left)"
+    while left in states:
+        left = f"({left})"
+    return (yield from markov.estimate(counts, [*states, left], final=len(states)))
+
+
+def _order(table: Dataset, name: str | None, field: str) -> np.ndarray:
+    """Each row's rank by a column, or -1 where it has no value. With no column, all tie."""
+    if not name:
+        return np.zeros(table.rows, np.intp)
+    if (kind := table.column(name, field).kind) == "text":
+        return table.categories(name, field).codes
+    values = table.numbers(name) if kind == "number" else table.dates(name)
+    return np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])
+
+
+def _from_site() -> Working[MarkovChain]:
+    moves = visits.totals()
+    if moves:
+        yield Notice(
+            "These are this site’s running totals of moves between its public pages, so they "
+            "change. A page that nobody has left yet is given one move to the home page."
+        )
+    else:
+        yield Notice(
+            "This site has counted no moves yet. Until it has, this is a reader who clicks at "
+            "random in the menu: each link among the home page and the sections counts once."
+        )
+        menu = ["/", *(section.path for section in catalogue.sections())]
+        moves = {(start, end): 1 for start in menu for end in menu if start != end}
+    left, reached = ({move[side] for move in moves} for side in (0, 1))
+    moves |= {(path, "/"): 1 for path in reached - left - {"/"}}
+    seen = {path for move in moves for path in move}
+    paths = [path for path in visits.pages() if path in seen]
+    counts = np.array([[moves.get((start, end), 0) for end in paths] for start in paths])
+    return (yield from markov.estimate(counts, [visits.pages()[path] for path in paths]))
+
+
+def _names(chain: MarkovChain, places: Sequence[int]) -> list[Any]:
+    return [chain.states[place] for place in places]
+
+
+def _headline(result: Outlook) -> Answer:
+    def tied(chances: Sequence[Any]) -> str:
+        first, *others = result.likeliest(chances)
+        return f"{first} (tied with {len(others)} more)" if others else str(first)
+
+    text = "At step $n the likeliest state is $state."
+    text += " The likeliest first move is to $next." * (result.steps != 1)
+    text += " In the long run the most time is spent in $most: a share of $share."
+    if not result.chain.stationary():
+        text += " The chain can end up in several places, so the long run depends on the start."
+    if max(result.periods) > 1:
+        text += " The chain has a cycle, so forecasts may swing for ever and never settle."
+    best = result.likeliest(result.forecast)[0]
+    return Answer(
+        [Formula("P(X_{$n} = $state) = $p", n=result.steps, state=best, p=max(result.forecast))],
+        Prose(
+            text,
+            n=result.steps,
+            state=tied(result.forecast),
+            next=tied(result.following),
+            most=tied(result.long_run),
+            share=max(result.long_run),
+        ),
+    )
+
+
+def _busiest(result: Outlook) -> list[int]:
+    return sorted(np.argsort(-result.history.sum(axis=0), kind="stable")[:_MOST_DRAWN].tolist())
+
+
+def _diagram(result: Outlook) -> Chart:
+    chain, drawn = result.chain, _busiest(result)
+    moves = [(i, j) for i in drawn for j in drawn if chain.chances[i, j]]
+    strongest = sorted(sorted(moves, key=lambda move: -chain.chances[move])[:_MOST_ARROWS])
+    is_whole = len(strongest) == np.count_nonzero(chain.chances)
+    return diagram(
+        {i: Box([str(chain.states[i])], Colour.series(number)) for number, i in enumerate(drawn)},
+        [Edge(*move, plain(chain.matrix[move], 3)) for move in strongest],
+        name="diagram",
+        title="The chain" if is_whole else "The likeliest moves among the busiest states",
+        description="Each box is a state, and each arrow is a move, labelled with its chance.",
+    )
+
+
+def _history(result: Outlook) -> Chart:
+    drawn = _busiest(result)
+    names, times = _names(result.chain, drawn), range(len(result.history))
+    chances = result.history[:, drawn]
+    return Chart(
+        name="forecast",
+        title="The forecast, step by step",
+        description="The chance of being in each of the busiest states, at each step.",
+        data=Table(["Step", *names], [[t, *row] for t, row in enumerate(chances.tolist())]),
+        marks=[
+            Line(times, chances[:, number], colour=Colour.series(number), label=str(name))
+            for number, name in enumerate(names)
+        ],
+        x_label="Step",
+        y_label="Probability",
+        whole_x=True,
+        traced=True,
+    )
+
+
+def _absorption(chain: MarkovChain) -> Listing:
+    classes = chain.closed_classes
+    ends = [f"Ends in {chain.states[c[0]]}" + "’s class" * (len(c) > 1) for c in classes]
+    rows = [[chain.states[s], t, *p] for s, t, p in zip(*chain.absorption, strict=True)]
+    whole = Table(["From", "Mean steps", *ends], rows)
+    shown = Table(whole.columns[:10], [row[:10] for row in rows])
+    note = Prose("The download has every ending.") if len(ends) > 8 else None
+    return Listing("absorption", "How long until it is caught, and where", shown, note, whole)
+
+
+def _moment(chain: MarkovChain, time: int | str, chances: Sequence[Any]) -> Chart:
+    titles = {"walk": "Shares of the simulated walk", "long run": "Shares in the long run"}
+    return bar_chart(
+        chain.states,
+        {"Probability": chances},
+        name="chances",
+        title=titles.get(str(time), f"The chances at step {time}"),
+        description="One bar for each state. Together they sum to 1.",
+        x_label="State",
+        y_label="Probability",
+    )

@@ -1,0 +1,194 @@
+"""Association rules, by Apriori."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from mathcore.prediction.apriori import (
+    CONFIDENCE,
+    SIZE,
+    SUPPORT,
+    Associations,
+    Level,
+    Rule,
+    apriori,
+)
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Heading, Listing, Prose, Steps
+from webapp.charts import Chart, Colour, Line, Points
+from webapp.fields import Group, Inputs, NumberField, Query
+from webapp.lesson import Example, Lesson
+from webapp.pages.prediction import basket_input
+from webapp.pages.prediction.charts import MOST_BARS, bar_chart
+
+_MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
+_BARS = Group(
+    "Keep rules with",
+    [
+        NumberField.of(SUPPORT, hint="The share of all baskets that hold the whole rule."),
+        NumberField.of(CONFIDENCE, hint="How often the rule is right when it applies."),
+        NumberField.of(SIZE, hint="Up to 20. A very long search stops with what it has found."),
+    ],
+)
+_GROCERIES = (
+    "bread, butter, jam\nbread, butter\nbread, butter, milk\nbread, milk\ntea, milk\n"
+    "bread, butter, jam, tea\ntea, milk, bread\nbread, butter, jam, milk\ntea, milk, eggs\nmilk"
+)
+
+
+class AssociationRules(Lesson[Associations]):
+    slug = "association-rules"
+    title = "Association rules"
+    summary = "Which items turn up together: Apriori, with support, confidence and lift."
+    intro = (
+        "People who buy this also buy that. Apriori finds such rules without trying every set of "
+        "items: a set can be common only if all its parts are, so it builds up from single items "
+        "to pairs and beyond, dropping the rare ones as it goes."
+    )
+    examples = (
+        Example("Groceries", {"baskets": _GROCERIES, "support": "0.3", "confidence": "0.7"}),
+        Example("Clothes", {"baskets": basket_input.CLOTHES, "support": "0.25"}),
+        Example(
+            "The Customers table",
+            {"source": "attributes", "table": "customers", "support": "0.25", "confidence": "0.8"},
+        ),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return Group("", basket_input.fields(query)), _BARS
+
+    def solve(self, inputs: Inputs) -> Working[Associations]:
+        baskets = yield from basket_input.read(inputs)
+        return (
+            yield from apriori(baskets, inputs["support"], inputs["confidence"], inputs["size"])
+        )
+
+    def answer(self, result: Associations) -> Mapping[str, Value]:
+        keys = "antecedent", "consequent", "support", "confidence", "lift"
+        return {
+            "baskets": result.baskets,
+            "complete": result.complete,
+            "itemset_count": len(result.itemsets),
+            "rule_count": len(result.rules),
+            "itemsets": [
+                dict(zip(("items", "count", "support"), row, strict=True))
+                for row in _itemsets(result)
+            ],
+            "rules": [{k: getattr(r, k) for k in keys} for r in result.rules[:_MOST_RETURNED]],
+        }
+
+    def show(self, result: Associations, inputs: Inputs, query: Query) -> Iterator[Block]:
+        rules = result.rules
+        if rules:
+            sides = {"left": _listed(rules[0].antecedent), "right": _listed(rules[0].consequent)}
+            yield Answer([Formula(r"$left \rightarrow $right", **sides)], _sentence(rules[0]))
+            yield _scatter(rules[:_MOST_DRAWN])
+        else:
+            lower = "confidence" if len(result.itemsets) > len(result.levels[0].frequent) else ""
+            text = Prose("No rule clears both bars. Lower the least $bar.", bar=lower or "support")
+            yield Answer([Formula(r"\text{No rules}")], text)
+        yield _levels(result)
+        if rules[1:]:
+            yield Heading("The next strongest, in words")
+            yield from map(_sentence, rules[1:_MOST_SENTENCES])
+        if rules:
+            rows = list(map(_row, rules[:_MOST_RETURNED]))
+            yield _listing("rules", "Rules, by lift", Table(_COLUMNS, rows), len(rules))
+        sets = Table(["Items", "Baskets", "Support"], _itemsets(result))
+        if sets.rows:
+            yield _listing("itemsets", "Frequent sets", sets, len(result.itemsets))
+        yield Steps(draw=lambda at: [_candidates(at) if isinstance(at, Level) else _lift(at)])
+
+
+_COLUMNS = ("If", "Then", "Support", "Confidence", "Lift")
+
+
+def _row(rule: Rule) -> list[Value]:
+    return [rule.antecedent, rule.consequent, rule.support, rule.confidence, rule.lift]
+
+
+def _itemsets(result: Associations) -> list[list[Value]]:
+    first = islice(result.itemsets.items(), _MOST_RETURNED)
+    return [[items, count, Fraction(count, result.baskets)] for items, count in first]
+
+
+def _listing(name: str, title: str, table: Table, count: int) -> Listing:
+    text = "These are the first $shown of $count. The download has $kept."
+    note = Prose(text, shown=_MOST_LISTED, count=count, kept=len(table.rows))
+    shown = Table(table.columns, table.rows[:_MOST_LISTED])
+    return Listing(name, title, shown, note if count > _MOST_LISTED else None, table)
+
+
+def _listed(items: Sequence[Any]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _sentence(rule: Rule) -> Prose:
+    text = "Of the baskets with $left, $both in $count also have $right. That is "
+    if rule.lift == 1:
+        text += "the same rate as in all baskets, so the rule tells you nothing."
+    else:
+        text += "$lift times the rate in all baskets"
+        text += "." if rule.lift > 1 else ", so they tend to avoid each other."
+    sides = {"left": _listed(rule.antecedent), "right": _listed(rule.consequent)}
+    return Prose(text, both=rule.both, count=rule.left, lift=rule.lift, **sides)
+
+
+def _scatter(rules: Sequence[Rule]) -> Chart:
+    expected = [float(rule.expected) for rule in rules]
+    return Chart(
+        name="lift",
+        title="The strongest rules, against chance",
+        description="One point for each rule. The further above the line, the greater its lift.",
+        data=Table(_COLUMNS, list(map(_row, rules))),
+        marks=[
+            Line([0, 1], [0, 1], colour=Colour.MUTED, label="Lift 1", dashed=True, width=1.2),
+            Points(expected, [float(rule.confidence) for rule in rules], label="Rule", opacity=0.7),
+        ],
+        x_label="Share of all baskets with the right side",
+        y_label="Confidence",
+    )
+
+
+def _levels(result: Associations) -> Chart:
+    return bar_chart(
+        [level.size for level in result.levels],
+        {
+            "Counted": [level.counted for level in result.levels],
+            "Frequent": [len(level.frequent) for level in result.levels],
+        },
+        name="levels",
+        title="The search, level by level",
+        description="How many sets of each size were counted, and how many proved frequent.",
+        x_label="Items in the set",
+        y_label="Sets",
+    )
+
+
+def _candidates(level: Level) -> Chart:
+    counts = {"+".join(map(str, items)): count or 0 for items, count in level.listed}
+    ends = [-0.5, min(len(counts), MOST_BARS) - 0.5]
+    return bar_chart(
+        list(counts),
+        {"Baskets": list(counts.values())},
+        name="candidates",
+        title=f"Candidates at level {level.size}",
+        description="Sets that reach the line are frequent. Pruned ones have no bar.",
+        x_label="Set",
+        y_label="Baskets",
+        over=[Line(ends, [level.needed] * 2, colour=Colour.ORANGE, label="Needed")],
+    )
+
+
+def _lift(rule: Rule) -> Chart:
+    return bar_chart(
+        ["All", f"With {_listed(rule.antecedent)}"],
+        {"Share": [rule.expected, rule.confidence]},
+        name="rule",
+        title=f"How often baskets hold {_listed(rule.consequent)}",
+        description="Lift is the height of the second bar over that of the first.",
+        x_label="Baskets",
+        y_label="Share",
+    )
