@@ -16,9 +16,9 @@ ROUNDS = 3
 
 _SCRIPT = """
 import time, {module}
-start = time.perf_counter()
+start, used = time.perf_counter(), time.process_time()
 {call}
-print(time.perf_counter() - start)
+print(time.perf_counter() - start, time.process_time() - used)
 """
 _PANDAS = {"module": "pandas", "call": "pandas.read_csv('orders.csv')"}
 _WORKINGS = {
@@ -30,6 +30,7 @@ _WORKINGS = {
 
 class Cost(NamedTuple):
     seconds: float  # after Python has loaded its modules
+    processor_seconds: float
     whole_seconds: float
     megabytes: float
 
@@ -49,7 +50,21 @@ def measure(program: dict[str, str], folder: Path) -> Cost:
     if status:
         sys.exit(output)
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Cost(float(output.split()[-1]), time.perf_counter() - start, peak)
+    return Cost(*map(float, output.split()[-2:]), time.perf_counter() - start, peak)
+
+
+def best(costs: tuple[Cost, ...]) -> Cost:
+    return Cost(*map(min, zip(*costs, strict=True)))
+
+
+def show(name: str, figures: Cost, unit: str = " s") -> None:
+    times = zip(figures, ("elapsed", "processor", "with start-up"), strict=False)
+    memory = f"{figures.megabytes:.0f} MB" if unit == " s" else f"{figures.megabytes:.2f}× memory"
+    print(f"  {name}: {', '.join(f'{value:.2f}{unit} {what}' for value, what in times)}, {memory}")
+
+
+def ratios(one: Cost, other: Cost) -> Cost:
+    return Cost(*(a / b for a, b in zip(one, other, strict=True)))
 
 
 def main(large: bool = False) -> None:
@@ -57,19 +72,16 @@ def main(large: bool = False) -> None:
         folder = Path(scratch)
         write_orders(folder / "orders.csv", ROWS)
         runs = [(measure(_WORKINGS, folder), measure(_PANDAS, folder)) for _ in range(ROUNDS)]
-        ours, theirs = map(min, zip(*runs, strict=True))
+        ours, theirs = (best(costs) for costs in zip(*runs, strict=True))
         print(f"{ROWS:,} rows of 7 columns, best of {ROUNDS}")
-        for name, cost in (("workings import", ours), ("pandas.read_csv", theirs)):
-            times = f"{cost.seconds:.2f} s ({cost.whole_seconds:.2f} s with start-up)"
-            print(f"  {name}: {times}, {cost.megabytes:.0f} MB")
-        ratio, whole = ours.seconds / theirs.seconds, ours.whole_seconds / theirs.whole_seconds
-        print(f"  import takes {ratio:.2f} times as long ({whole:.2f} with start-up); the aim is 3")
+        show("workings import", ours)
+        show("pandas.read_csv", theirs)
+        show("import / pandas (the aim is at most 3)", ratios(ours, theirs), "×")
         if large:
             write_orders(folder / "orders.csv", LARGE_ROWS)
-            big = measure(_WORKINGS, folder)
-            print(f"{LARGE_ROWS:,} rows: {big.seconds:.1f} s, {big.megabytes:.0f} MB")
-            growth = big.seconds / ours.seconds
-            print(f"  {LARGE_ROWS // ROWS} times the rows take {growth:.1f} times as long")
+            print(f"{LARGE_ROWS:,} rows")
+            show("workings import", big := measure(_WORKINGS, folder))
+            show(f"against {ROWS:,} rows", ratios(big, ours), "×")
 
 
 if __name__ == "__main__":

@@ -77,11 +77,15 @@ Cells: TypeAlias = Distinct | Figures
 
 
 def examine(raw: Texts, missing: frozenset[str]) -> Cells:
+    if pa.types.is_dictionary(raw.type):
+        return Distinct.of(raw)
     opening = [cell for cell in raw[:_OPENING].to_pylist() if cell not in missing]
     shapes = () if _holds_a_number(missing) else _SHAPES.items()
     for shape, pattern in shapes:
         if not all(map(pattern.match, opening)):
             continue
+        if shape == "whole" and _are_counts(raw):
+            return Figures(raw, raw, shape, {})
         plain = pc.match_substring_regex(raw, pattern.pattern)
         if not plain.false_count:
             return Figures(raw, raw, shape, {})
@@ -90,6 +94,13 @@ def examine(raw: Texts, missing: frozenset[str]) -> Cells:
             markers = {each["values"]: each["counts"] for each in others.value_counts().to_pylist()}
             return Figures(raw, pc.if_else(plain, raw, NO_TEXT), shape, markers)
     return Distinct.of(raw)
+
+
+def _are_counts(raw: Texts) -> bool:
+    """A test for the commonest whole numbers that is several times quicker than the pattern."""
+    if pc.ascii_is_decimal(raw).false_count or pc.max(pc.binary_length(raw)).as_py() > 18:
+        return False
+    return bool(pc.starts_with(raw, "0").true_count == pc.equal(raw, "0").true_count)
 
 
 @lru_cache(64)

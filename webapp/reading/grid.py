@@ -10,7 +10,7 @@ from webapp.reading.layout import Layout, Row, find_layout
 from webapp.reading.options import Options
 from webapp.reading.vectors import Texts
 
-Batch = list[Texts]  # one array for each column
+Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
 
 
 class Grid(ABC):
@@ -28,6 +28,11 @@ class Grid(ABC):
     @abstractmethod
     def batches(self, start: int, width: int) -> Iterator[Batch]:
         """The rows from `start` on. Each call begins again."""
+
+
+def decoded(batch: Batch) -> Batch:
+    """Plain arrays, to be cut or joined without keeping values that no row has."""
+    return [column.cast(pa.string()) for column in batch]
 
 
 def batch_of(rows: Sequence[Row], width: int) -> Batch:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from mathcore.errors import InputError, quoted
 from webapp.reading.cells import Cells, Figures, examine
 from webapp.reading.columns import Column, Converter
-from webapp.reading.grid import Batch, Grid
+from webapp.reading.grid import Batch, Grid, decoded
 from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
 from webapp.reading.options import Options, Question, UnsettledError, counted
 from webapp.reading.parquet import ParquetGrid
@@ -155,7 +155,7 @@ class Reader:
             empty = _empty_rows(cells) if cells and not self.grid.kinds else None
             if empty is not None:
                 self._empty_rows += int(empty.sum())
-                batch = [column.filter(~empty) for column in batch]
+                batch = [column.filter(~empty) for column in decoded(batch)]
                 cells = list(map(examine, batch, markers)) if len(batch[0]) else []
             if cells:
                 self._rows += len(batch[0])
@@ -166,11 +166,13 @@ class Reader:
         held: Batch = []
         for batch in self.grid.batches(self.layout.start, len(self.names)):
             if held and len(batch[0]) < 2 * FOOT_ROWS:
-                batch = [pa.concat_arrays(pair) for pair in zip(held, batch, strict=True)]
+                pairs = zip(decoded(held), decoded(batch), strict=True)
+                batch = list(map(pa.concat_arrays, pairs))
             elif held:
                 yield held
             held = batch
         if held and self.options.footer != "keep" and not self.grid.kinds:
+            held = decoded(held)
             end = _last_filled(held) + 1
             tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in held]
             rows = list(zip(*tail, strict=True))

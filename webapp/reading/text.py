@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
@@ -19,10 +20,12 @@ from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_da
 from webapp.reading.grid import Batch, Grid, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
+from webapp.reading.vectors import Texts
 
 CHUNK_CHARACTERS = 1 << 22
 LONGEST_LINE = 1 << 22
 _SHORTEST_FOR_ARROW = 2000
+_SAMPLE_ROWS = 2000
 
 
 class TextGrid(Grid):
@@ -77,7 +80,12 @@ class TextGrid(Grid):
         return UnsettledError(Question("encoding", text, [*CHOICES["encoding"]]))
 
     def batches(self, start: int, width: int) -> Iterator[Batch]:
+        batches = self._parsed(start, width)
+        return _one_ahead(batches) if self._size > CHUNK_CHARACTERS else batches
+
+    def _parsed(self, start: int, width: int) -> Iterator[Batch]:
         self._short: list[int] = []
+        self._types: dict[str, object] = {}
         with self._text() as text, _csv_errors():
             self._line = 0
             rows = split(self._counted(_lines(text)), self._delimiter)
@@ -116,24 +124,24 @@ class TextGrid(Grid):
             chunk = pc.replace_substring_regex(single, "(?m)^ | $", "").as_py()
         if quotes and not _is_well_quoted(chunk, mark):
             return None
-        names = list(map(str, range(width)))
+        types = self._types or {str(place): pa.string() for place in range(width)}
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(data := chunk.encode()),
                 pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=len(data) + 1, column_names=names
+                    use_threads=False, block_size=len(data) + 1, column_names=list(types)
                 ),
                 pyarrow.csv.ParseOptions(
                     delimiter=mark, newlines_in_values=quotes, ignore_empty_lines=False
                 ),
-                pyarrow.csv.ConvertOptions(
-                    check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-                ),
+                pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types),
             )
         except pa.ArrowInvalid:
             return None
         self._line += chunk.count("\n") if quotes else table.num_rows
-        return [each.chunk(0) for each in table.combine_chunks().columns]
+        batch = [each.chunk(0) for each in table.combine_chunks().columns]
+        self._types = self._types or dict(zip(types, map(_cheapest_type, batch), strict=True))
+        return batch
 
     def _carefully(self, chunk: str, text: TextIO, width: int) -> Batch:
         """Python's parser, which reads past the chunk to finish a row and allows short ones."""
@@ -178,6 +186,22 @@ class TextGrid(Grid):
             if any(re.fullmatch(r"\S\S", line[cut - 1 : cut + 1]) for cut in self._cuts):
                 cause = f"Line {number:,} does not line up with the columns above it."
                 raise InputError("delimiter", f"{cause} Align it, or choose another delimiter.")
+
+
+def _cheapest_type(column: Texts) -> object:
+    """Arrow lists a column's distinct values at almost no cost while it parses."""
+    sample = column[:_SAMPLE_ROWS]
+    repetitive = len(sample.unique()) * 4 < len(sample)
+    return pa.dictionary(pa.int32(), pa.string()) if repetitive else pa.string()
+
+
+def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Parses each batch on a second thread while the one before it is examined."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(lambda: next(batches, []))
+        while batch := coming.result():
+            coming = thread.submit(lambda: next(batches, []))
+            yield batch
 
 
 def _lines(text: TextIO) -> Iterator[str]:

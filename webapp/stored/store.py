@@ -196,13 +196,11 @@ def _write(batches: Iterator[Any], file: IO[bytes]) -> None:
     table = next(tables)
     file.seek(0)
     file.truncate()
-    repetitive = [
-        name
-        for name, column in zip(table.column_names, table.columns, strict=True)
-        if pa.types.is_dictionary(column.type) or len(column[:2000].unique()) < 500
-    ]
+    ranged = [each.name for each in table.schema if not pa.types.is_dictionary(each.type)]
     with (
-        pq.ParquetWriter(file, table.schema, use_dictionary=repetitive) as writer,
+        pq.ParquetWriter(
+            file, table.schema, write_statistics=ranged, write_batch_size=65536
+        ) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
         writing = thread.submit(writer.write_table, table)
