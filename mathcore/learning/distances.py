@@ -113,7 +113,7 @@ def _similarity_steps(found: Comparison) -> Iterator[Step]:
     a, b, (mean_a, mean_b) = found.a[:LISTED], found.b[:LISTED], found.means
 
     def table(names: str, x: Vector, y: Vector, sums: Products, *headings: str) -> Table:
-        p, q = names
+        p, q = names[0], names[1]
         given = ((heading, terms, "") for heading, terms in zip(headings, (x, y), strict=True))
         products = (f"{p}_i {q}_i", f"{p}_i^2", f"{q}_i^2"), (x * y, x * x, y * y), sums
         return term_table(len(found.a), *given, *zip(*products, strict=True))

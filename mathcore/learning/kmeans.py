@@ -142,23 +142,26 @@ class _Search:
             return (yield from self.settle(self.points[rows], "Start from rows picked at random."))
         chosen = [int(chance.integers(len(self.points)))]
         text, latex = "k-means++ picks its first centre at random from the points: ($point).", ""
-        squares, values = np.full(len(self.points), np.inf), dict[str, Value]()
+        squares = self._squares(self.points[chosen], self.points)[0]
+        values: dict[str, Value] = {}
         while True:
             stage = Stage(self.scaling.undo(self.points[chosen]))
             values = values | {"number": len(chosen), "point": stage.centres[-1].tolist()}
             yield Step("Pick centre $number", text, latex, values, state=stage)
             if len(chosen) == k:
                 return (yield from self.settle(self.points[chosen]))
-            np.minimum(
-                squares, self._squares(self.points[chosen[-1:]], self.points)[0], out=squares
-            )
             running = squares.cumsum()
-            chosen.append(int(running.searchsorted((1 - chance.random()) * running[-1])))
-            square, total = float(squares[chosen[-1]]), float(running[-1])
-            values = {"square": square, "total": total, "p": square / total if total else None}
+            drawn = running.searchsorted((1 - chance.random(2 + int(math.log(k)))) * running[-1])
+            outcomes = self._squares(self.points[drawn], self.points)
+            best = np.minimum(outcomes, squares, out=outcomes).sum(axis=1).argmin()
+            chosen.append(int(drawn[best]))
+            square, total, squares = float(squares[chosen[-1]]), float(running[-1]), outcomes[best]
+            values = {"square": square, "total": total, "draws": len(drawn)}
+            values["p"] = square / total if total else None
             text = (
-                "Each point’s chance is in proportion to D², its squared distance from the nearest "
-                "centre so far, which spreads the centres out. The draw gives ($point)."
+                "Let D be a point’s distance from the nearest centre so far. Draw $draws points, "
+                "with chances in proportion to D², so that far ones are likelier. Keep the one "
+                "that lowers the sum of D² most: ($point). Its chance in each draw was:"
             )
             latex = r"\frac{D^2}{\sum D^2} = \frac{$square}{$total} = $p"
 

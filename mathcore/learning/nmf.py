@@ -178,7 +178,11 @@ def _stage(w: Floats, h: Floats) -> Stage:
 def _equations(**matrices: tuple[str, Floats]) -> tuple[str, dict[str, Value]]:
     """LaTeX that names each matrix, and the corners that fill it."""
     latex = r" \qquad ".join(f"{name} = ${key}" for key, (name, _) in matrices.items())
-    return latex, {key: Matrix.wrap(m[:SHOWN, :SHOWN].copy()) for key, (_, m) in matrices.items()}
+    corners = {key: Matrix.wrap(m[:SHOWN, :SHOWN].copy()) for key, (_, m) in matrices.items()}
+    if all(max(m.shape) <= SHOWN for _, m in matrices.values()):
+        return latex, {**corners}
+    # Inside a formula, a mere corner is not offered for further work as if it were the matrix.
+    return latex, {key: Formula("$corner", corner=each) for key, each in corners.items()}
 
 
 def _first_step(v: Floats, w: Floats, h: Floats, loss: float) -> Step:
@@ -197,6 +201,8 @@ def _update_h(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats) ->
         "each entry of H by their ratio, $rule, so that it grows where the fit falls short and "
         "never turns negative."
     )
+    if number > 1:
+        text = "Update H again: $rule." if number <= 3 else "The rounds between were alike: $rule."
     latex, values = _equations(top=("W^T V", top), bottom=("W^T W H", bottom), H=("H", h))
     values |= {"number": number, "rule": _H_RULE}
     return Step("Round $number: update H", text, latex, values, state=_stage(w, h))
@@ -230,6 +236,6 @@ def _last_steps(found: Factors, out_of_budget: bool) -> Iterator[Step]:
         "Doubling a feature and halving its amounts leaves WH as it is. So scale each row of H to "
         "add up to 1, and put the feature that supplies most first."
     )
-    w, h = stage = found.stage
-    latex, values = _equations(W=("W", w), H=("H", h), fit=("WH", w @ h))
+    stage = found.stage
+    latex, values = _equations(W=("W", found.w), H=("H", found.h), fit=("WH", stage.w @ stage.h))
     yield Step("Read the features", text, latex, values, state=stage)

@@ -14,7 +14,8 @@ from mathcore.worked import Step, Table
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
-LARGEST = 1e60  # so that squares, and products of sums of squares, stay in a float's range
+# Squares, and products of sums of squares, must stay in a float's range.
+SMALLEST, LARGEST = 1e-60, 1e60
 SEED = Param("seed", "", "Seed", Domain(0, whole=True), 1)
 SCALE = Option(
     "scale",
@@ -34,9 +35,9 @@ def checked(values: ArrayLike, field: str, dimensions: int) -> Floats:
         raise InputError(field, f"Give {wanted}, with at least one number.")
     size = max(array.max(), -array.min())
     if not size <= LARGEST:
-        raise InputError(field, "Numbers must be finite and at most 1e60 in size. Rescale them.")
-    if 0 < size < 1 / LARGEST:
-        raise InputError(field, "Every number is below 1e-60 in size. Rescale them.")
+        raise InputError(field, "Numbers must be finite and at most 1e60 in size. Use other units.")
+    if 0 < size < SMALLEST:
+        raise InputError(field, "Nothing here reaches 1e-60 in size. Use other units.")
     return array
 
 

@@ -16,14 +16,14 @@ import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.floats import from_log
-from mathcore.learning.points import LARGEST, Floats, centred
+from mathcore.learning.points import SMALLEST, Floats, centred, checked
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
-from mathcore.params import Domain, Param
+from mathcore.params import POSITIVE, REAL, Param
 from mathcore.tables.bits import _bits, _term, _written_out
 from mathcore.worked import Formula, Step, Table, Value, Working
 
-CENTRE = Param("centre", "c", "Centre", Domain(-LARGEST, LARGEST))
-WIDTH = Param("width", r"\sigma", "Width", Domain(1 / LARGEST, LARGEST))
+CENTRE = Param("centre", "c", "Centre", REAL)
+WIDTH = Param("width", r"\sigma", "Width", POSITIVE)
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,8 @@ def gaussian_weighting(values: Numbers, centre: float, width: float) -> Weightin
     """The mean in which a value counts for less the further it is from `centre`."""
     x = np.asarray(vector(values, "values"), dtype=float)
     centre, width = CENTRE.check(centre), WIDTH.check(width)
+    checked([centre, 1], "centre", 1)
+    checked([width], "width", 1)
     # Beside the nearest value's weight, the others cannot all round to 0.
     near = x[np.abs(x - np.clip(centre, x.min(), x.max())).argmin()]
     relative = np.exp(
@@ -99,6 +101,8 @@ def gini(counts: Collection[int]) -> Fraction:
 
 def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
     """From the labels themselves, or from each one's count."""
+    if isinstance(labels, np.ndarray) and labels.dtype != object:
+        labels = dict(zip(*(each.tolist() for each in np.unique_counts(labels)), strict=True))
     counts = +Counter(labels)
     if not counts:
         raise InputError("labels", "There are no labels. Give at least one.")
@@ -149,9 +153,7 @@ def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
 def weighting(found: Spread, centre: Real | None, width: Real | None) -> Working[Weighting]:
     """Left out, the centre is the mean and the width is the population standard deviation."""
     centre = found.mean if centre is None else centre
-    width = (
-        (max(found.population_sd, 1 / LARGEST) if found.squares else 1) if width is None else width
-    )
+    width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
     result = gaussian_weighting(found.values, centre, width)  # type: ignore[arg-type]
     x, shares = found.values[:LISTED].astype(float), result.shares[:LISTED]
     columns = ("x_i", x, ""), ("w_i", result.weights(LISTED), ""), (r"w_i / \sum w", shares, 1)

@@ -81,7 +81,7 @@ def test_held_out_accuracy_is_right_repeats_and_beats_chance():
 
 def test_regions_split_halfway():
     grid = knn.Classifier.of([[0, 0], [0, 2]], ["low", "up"], k=1).regions((-1, 1), (0, 2))
-    assert (grid.T == (np.arange(len(grid)) >= len(grid) / 2)).all()
+    assert ((np.arange(len(grid)) >= len(grid) / 2) == grid.T).all()
 
 
 def test_table_rows_without_a_class_are_classified(ask):
@@ -102,7 +102,7 @@ def test_table_rows_without_a_class_are_classified(ask):
         ({"points": "1e200 1 a", "k": "1"}, "points"),
         ({"points": "1 1 a;" * 501}, "points"),
         ({"k": "1"}, "points"),
-        ({"table": "customers"}, "table"),
+        ({"data": "sky,play\nsun,yes\nsun,no\nrain,no"}, "table"),
     ],
 )
 def test_bad_input(refused, query, field):

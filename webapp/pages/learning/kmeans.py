@@ -142,13 +142,14 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
             plane.spokes(centre, points[stage.labels == n], colour=Colour.series(n), opacity=0.3)
             for n, centre in enumerate(stage.centres if len(points) < 150 else ())
         ]
-        marks += plane.grouped(points, stage.labels, [""] * len(numbers))
+        marks += plane.grouped(points, stage.labels, numbers)
     x, y = plane.flat(stage.centres)
     marks.append(Points(x, y, colour=Colour.INK, hollow=True, radius=5.5, label="Centre"))
     if stage.before is not None:
         moves = np.stack([stage.before, stage.centres], axis=1)
         marks += [Arrow(*plane.flat(move), colour=Colour.INK, width=1.5) for move in moves]
-    marks.append(Label(x, y, texts=numbers, colour=Colour.INK))
+    if stage.labels is None or len(numbers) > 6:
+        marks.append(Label(x, y, texts=numbers, colour=Colour.INK))
     labels = [""] * len(points) if stage.labels is None else (stage.labels + 1).tolist()
     rows = [[*row, label] for row, label in zip(points[:, :2].tolist(), labels, strict=True)]
     spans = np.ptp(plane.flat(points), axis=1)
@@ -157,7 +158,7 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
         plane.window(points, stage.centres, to_scale=spans.max() <= 4 * spans.min()),
         "The clusters",
         name="points",
-        description="The points, coloured by cluster, with a numbered ring at each centre.",
+        description="The points, coloured by cluster, with a ring at each centre.",
         data=Table([*names[:2], "Cluster"], rows),
         marks=marks,
     )

@@ -113,7 +113,7 @@ class NearestNeighbours(Lesson[Result]):
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         model, found = result.model, result.found
-        last = found and knn.Stage(found.neighbours[-1], int(found.winners[-1]))
+        last = knn.Stage(found.neighbours[-1], int(found.winners[-1])) if found else None
         yield _headline(result, not inputs["table"])
         chart = _picture(result, last, shaded=True)
         yield chart if inputs["table"] else replace(chart, adds_to="points", tag_from="adds")
@@ -170,7 +170,9 @@ def _headline(result: Result, clickable: bool) -> Answer:
         how = "add a line such as “3 2 ?”" if clickable else "type it under “New points”"
         return Answer([], Prose(f"There is no point to classify yet: {how}."))
     votes, values = found.votes[-1], {"point": found.at[-1].tolist(), "name": found.predicted[-1]}
-    text = "Of the $total votes cast by its $k nearest rows, $most went to class $name." + shading
+    text = "Of the $total votes cast by its $k nearest rows, $most went to class $name."
+    text += " That is a tie, which the nearest row settles." * (list(votes).count(votes.max()) > 1)
+    text += shading
     meaning = Prose(text, total=votes.sum(), k=k, most=votes.max(), name=found.predicted[-1])
     return Answer([Formula(r"($point) \to $name", **values)], meaning)
 

@@ -86,7 +86,7 @@ class Factorisation(Lesson[Result]):
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         found = result.found
         features = [f"Feature {n + 1}" for n in range(len(found.h))]
-        text = "After $rounds rounds the error is $share of the size of V"
+        text = "After $rounds rounds, WH misses V by $share of V’s size"
         text += "." if found.converged else ", and has not settled."
         values: dict[str, Value] = {"rounds": found.rounds, "share": found.relative_error}
         for n, row in enumerate(found.h[:4], 1):
@@ -96,6 +96,11 @@ class Factorisation(Lesson[Result]):
         yield Answer([loss], Prose(text, **values))
         yield _features(result, found.h[:, :_MOST_LISTED])
         yield _losses(found)
+        if inputs["table"]:
+            top = zip(result.rows, result.v[: nmf.SHOWN].tolist(), strict=False)
+            data = Table(["Row", *result.columns], [[name, *row] for name, row in top])
+            some = ", first rows" * (len(data.rows) < len(result.v))
+            yield Listing("v", f"The data (V{some})", data)
         h = [[name, *row] for name, row in zip(result.columns, found.h.T.tolist(), strict=True)]
         yield _listing("h", "The features (H, turned on its side)", ["Column", *features], h)
         w = np.column_stack([np.array(result.rows, dtype=object), found.w]).tolist()

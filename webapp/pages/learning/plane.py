@@ -67,8 +67,7 @@ class Rows:
 
 def table_field(*resets: str) -> TableField:
     return TableField(
-        label="Or a table",
-        hint=f"Used instead, if chosen. Up to 200,000 rows, {MAX_COLUMNS} columns and "
+        hint=f"A table takes the place of typed data. Up to 200,000 rows, {MAX_COLUMNS} columns and "
         f"{MAX_CELLS:,} numbers.",
         optional=True,
         max_rows=200_000,
@@ -100,6 +99,10 @@ def table_rows(inputs: Inputs, without: str = "") -> Working[Rows]:
         limits = f"{MAX_COLUMNS} columns and {MAX_CELLS:,} numbers"
         raise InputError("columns", f"This page takes up to {limits}. Tick fewer columns.")
     yield from map(Notice, table.notices([*names, without]))
+    for name in () if inputs["columns"] else table.names("number"):
+        if name != without and table.column(name).identifier:
+            use = "is used for want of another" if name in names else "is left out unless ticked"
+            yield Notice(f"The column {quoted(name)} seems only to number the rows. It {use}.")
     matrix = table.matrix(names, "columns")
     places = np.flatnonzero(~np.isnan(matrix).any(axis=1))
     if not places.size:

@@ -29,8 +29,7 @@ from webapp.stored.field import TableField
 
 _MOST_TYPED = 1000
 _TABLE = TableField(
-    label="Or a table",
-    hint="Used instead, if chosen. Up to 500,000 rows.",
+    hint="A table takes the place of typed data. Up to 500,000 rows.",
     optional=True,
     max_rows=500_000,
     resets=["column", "values", "labels"],
