@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, v_args
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError
+from mathcore.grammar.parsing import parse
 
-MAX_QUESTION_LENGTH = 2000
 MAX_NESTING = 20
 
 _GRAMMAR = r"""
@@ -232,15 +232,7 @@ def parse_question(text: str, field: str, example: str) -> Question:
     >>> parse_question("age=<=30", "q", "a=1").event.right.text
     '<=30'
     """
-    if len(text) > MAX_QUESTION_LENGTH:
-        raise InputError(field, f"This is too long: the limit is {MAX_QUESTION_LENGTH} characters.")
-    try:
-        question: Any = _parser().parse(text)
-    except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        rest = text[error.pos_in_stream :]
-        cause = "This ends too soon" if ended else f"This cannot be read from {quoted(rest)} on"
-        raise InputError(field, f"{cause}. Write something like {example}.") from None
+    question = parse(_parser(), text, field, example)
     if isinstance(question, Probability):
         for condition in (question.event, question.given):
             _check_nesting(condition, field, MAX_NESTING)

@@ -7,33 +7,61 @@ Fraction(1, 2)
 0.9183
 """
 
-from mathcore.tables.bits import Bits, Gain, entropy, information, ranking
+from mathcore.tables.association import Association, chi_square
+from mathcore.tables.bayes import Reversal, reverse
+from mathcore.tables.bits import Bits, entropy, information
 from mathcore.tables.browsing import Page, browse, rows_in_play
-from mathcore.tables.counts import Counts, CrossTable, cross_table, distribution
+from mathcore.tables.counts import Counts, distribution
+from mathcore.tables.cross import CrossTable, cross_table
 from mathcore.tables.memory import from_rows
+from mathcore.tables.moments import Groups, by_group
+from mathcore.tables.naive_bayes import Classification, classify
 from mathcore.tables.order import natural_order
 from mathcore.tables.probability import Chance
+from mathcore.tables.profiles import Profile, profile
 from mathcore.tables.questions import ask, work_out
-from mathcore.tables.source import Column, Source
+from mathcore.tables.ranks import Gain, ranking
+from mathcore.tables.scans import summarise
+from mathcore.tables.settings import Explored, Settings, explore, filtered
+from mathcore.tables.source import Column, Source, Summary
+from mathcore.tables.tree import Tree, grow
 
 __all__ = [
+    "Association",
     "Bits",
     "Chance",
+    "Classification",
     "Column",
     "Counts",
     "CrossTable",
+    "Explored",
     "Gain",
+    "Groups",
     "Page",
+    "Profile",
+    "Reversal",
+    "Settings",
     "Source",
+    "Summary",
+    "Tree",
     "ask",
     "browse",
+    "by_group",
+    "chi_square",
+    "classify",
     "cross_table",
     "distribution",
     "entropy",
+    "explore",
+    "filtered",
     "from_rows",
+    "grow",
     "information",
     "natural_order",
+    "profile",
     "ranking",
+    "reverse",
     "rows_in_play",
+    "summarise",
     "work_out",
 ]

@@ -8,12 +8,11 @@ from fractions import Fraction
 from functools import lru_cache
 from math import log, log1p
 
-from mathcore.errors import quoted
-from mathcore.tables.conditions import left_out_notice
-from mathcore.tables.counts import Counts, Key, count_groups, counted, equalities
+from mathcore.tables.categories import Key, displayed, label
+from mathcore.tables.counts import Counts, counted, equalities
 from mathcore.tables.probability import fraction
-from mathcore.tables.source import Column, Source, displayed
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working
+from mathcore.tables.source import Column, Source
+from mathcore.worked import Formula, Step, Table, Value, Working
 
 _PRECISE = Context(prec=60)
 _ROUNDING_NOISE = Decimal("1e-50")
@@ -40,17 +39,12 @@ class Bits:
         return self.counts.rows
 
     @property
+    def denominator(self) -> int:
+        return self.counts.total
+
+    @property
     def left_out(self) -> int:
         return self.counts.left_out
-
-
-@dataclass(frozen=True)
-class Gain:
-    column: Column
-    before: float
-    after: float
-    bits: float
-    rows: int
 
 
 @lru_cache(maxsize=4096)
@@ -76,11 +70,11 @@ def _bits(added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int
     return float(bits) if bits > _ROUNDING_NOISE else 0.0
 
 
-def _entropy(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
+def entropy_of(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
     return _bits([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
 
 
-def _gain(
+def gain_of(
     counts: Counts, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column]
 ) -> float:
     added, removed = (given, counts.columns), ([*first, *given], [*second, *given])
@@ -114,10 +108,6 @@ def _equation(name: Formula, *sides: Value, bits: float) -> dict[str, Value]:
     return {"equation": Formula.join("=", [name, *sides, result]), "name": name}
 
 
-def label(key: Key) -> str:
-    return ", ".join(map(str, key))
-
-
 def entropy(
     source: Source, columns: Sequence[Column], given: Sequence[Column] = ()
 ) -> Working[Bits]:
@@ -131,14 +121,14 @@ def entropy(
 def _entropy_steps(
     counts: Counts, columns: Sequence[Column], given: Sequence[Column]
 ) -> Working[Bits]:
-    bits, name = _entropy(counts, columns, given), _name("H", columns, given=given)
+    bits, name = entropy_of(counts, columns, given), _name("H", columns, given=given)
     joint = counts.margin([*given, *columns])
     if not given:
         parts = yield from _plain_steps(joint, name, bits)
     elif not joint.cut:
         parts = yield from _conditional_steps(joint, columns, given, bits)
     else:
-        both, known = _entropy(counts, joint.columns, ()), _entropy(counts, given, ())
+        both, known = entropy_of(counts, joint.columns, ()), entropy_of(counts, given, ())
         rule = Formula.join("-", [_name("H", joint.columns), _name("H", given)])
         text = "There are too many groups to list, so take the difference of two entropies."
         values = _equation(name, rule, Formula.join("-", [both, known]), bits=bits)
@@ -216,34 +206,10 @@ def information(
     after = yield from _entropy_steps(counts, first, [*given, *second])
     assert before.bits is not None
     assert after.bits is not None
-    bits = _gain(counts, first, second, given)
+    bits = gain_of(counts, first, second, given)
     rule = Formula.join("-", [before.name, after.name])
     values = _equation(name, rule, Formula.join("-", [before.bits, after.bits]), bits=bits)
     yield Step("Subtract", "The gain is the uncertainty that was removed.", "$equation", values)
     return Bits(
         bits, name, counts, [("Before", before.bits), ("After", after.bits), ("Gain", bits)]
     )
-
-
-def ranking(source: Source, target: Column) -> Working[list[Gain]]:
-    """The other columns by their information gain about `target`, the greatest first."""
-    gains = []
-    for column in source.columns:
-        if column != target:
-            gains += yield from _ranked(source, target, column)
-    return sorted(gains, key=lambda gain: -gain.bits)
-
-
-def _ranked(source: Source, target: Column, column: Column) -> Working[list[Gain]]:
-    if column.identifier:
-        yield Notice(
-            f"{quoted(column.name)} is left out of the ranking. It only identifies rows, so it "
-            "would come first and yet predict nothing."
-        )
-        return []
-    counts = count_groups(source, [column, target])
-    yield from left_out_notice(counts.left_out, counts.rows, counts.columns)
-    if not counts.total:
-        return []
-    before, after = _entropy(counts, [target], ()), _entropy(counts, [target], [column])
-    return [Gain(column, before, after, _gain(counts, [target], [column], ()), counts.total)]

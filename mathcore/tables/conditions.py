@@ -1,6 +1,5 @@
 """Typed conditions, matched to a table's columns and turned into SQL."""
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number
+from mathcore.grammar import parse_number, parse_question
 from mathcore.grammar.questions import (
     MIRRORED,
     RELATION_LATEX,
@@ -23,22 +22,18 @@ from mathcore.grammar.questions import (
     Missing,
     Not,
     Operand,
+    Probability,
     spell_column,
     spell_value,
 )
-from mathcore.tables.source import Cell, Clause, Column, Source, bound, suggestion
+from mathcore.tables.categories import MISSING, Bin, Category, plain
+from mathcore.tables.scans import count_tests
+from mathcore.tables.source import OPERATORS, Clause, Column, Source, bound, suggestion
 from mathcore.worked import Formula, Notice, Working
 
-_OPERATORS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
 _MOST_SUGGESTIONS = 1000
+_MOST_DOUBTS = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,10 @@ class Criterion:
     clause: Clause
     formula: Formula
     parts: tuple[str, ...]
+    columns: frozenset[Column]
+    equality: tuple[
+        Any, ...
+    ] = ()  # the column and the value, if this only says that they are equal
 
     @property
     def text(self) -> str:
@@ -62,6 +61,7 @@ class Reader:
         self.field = field
         # A question about missing values cannot leave out the rows that have them.
         self._kept = {self.column(each) for whole in conditions for each in _tested_missing(whole)}
+        self._kept.update(source.columns if source.keep_missing else ())
         self._compared: dict[Column, None] = {}
         self._doubtful: dict[tuple[Column, str], None] = {}
 
@@ -75,14 +75,14 @@ class Reader:
         """The tests that a row is not left out."""
         return self.source.present(self.required)
 
+    def needs(self, left_out: int) -> list[str]:
+        """`complete` as typed tests, if it leaves any row out."""
+        return [f"{spell_column(c.name)} is not missing" for c in self.required if left_out]
+
     def scope(self, left_out: int) -> tuple[str, ...]:
         """Typed tests that keep, for one part of the question, the rows that the whole keeps."""
-        needed = [spell_column(column.name) for column in self.required if left_out]
-        kept = [spell_column(column.name) for column in self._compared if column in self._kept]
-        return (
-            *(f"{name} is not missing" for name in needed),
-            *(f"({name} is missing or {name} is not missing)" for name in kept),
-        )
+        kept = [] if self.source.keep_missing else [c for c in self._compared if c in self._kept]
+        return (*self.needs(left_out), *map(keeping, kept))
 
     def column(self, operand: Operand) -> Column:
         if operand.kind == "absolute":
@@ -96,14 +96,12 @@ class Reader:
             case Membership():
                 return self._membership(condition)
             case Missing(subject):
-                column = self.column(subject)
-                formula = Formula(r"$name \text{ is missing}", name=column.name)
-                text = f"{spell_column(column.name)} is missing"
-                return Criterion(self.source.sql(column).is_(None), formula, (text,))
+                return within(self.source, self.column(subject), MISSING)
             case Not(part):
                 inner = self.read(part)
                 formula = Formula(r"\text{not } ($inner)", inner=inner.formula)
-                return Criterion(sa.not_(inner.clause), formula, (f"not ({inner.text})",))
+                text = f"not ({inner.text})"
+                return Criterion(sa.not_(inner.clause), formula, (text,), inner.columns)
         parts = [self.read(part, nested=True) for part in condition.parts]
         clauses, formulas = [part.clause for part in parts], [part.formula for part in parts]
         if isinstance(condition, AllOf):
@@ -112,7 +110,8 @@ class Reader:
         else:
             texts = (f"({' or '.join(part.text for part in parts)})",)
             clause, formula = sa.or_(*clauses), Formula.join(r"\text{ or }", formulas)
-        return Criterion(clause, Formula("($all)", all=formula) if nested else formula, texts)
+        formula = Formula("($all)", all=formula) if nested else formula
+        return Criterion(clause, formula, texts, frozenset(c for p in parts for c in p.columns))
 
     def tally(self, tests: Mapping[str, Sequence[Clause]]) -> Working[tuple[dict[str, int], str]]:
         """In one pass, how many rows pass each list of tests; and the SQL.
@@ -121,17 +120,25 @@ class Reader:
         """
         wanted = {"all_rows": [], **({"complete": self.complete} if self.complete else {})}
         wanted |= {name: [*self.complete, *clauses] for name, clauses in tests.items()}
-        for number, (column, value) in enumerate(self._doubtful, 1):
-            wanted[f"occurs_{number}"] = [self.source.sql(column) == bound(value)]
-        statement = self.source.select(*(_count(each).label(name) for name, each in wanted.items()))
-        counts = dict(zip(wanted, self.source.fetch(statement)[0], strict=True))
+        counts, statements = count_tests(self.source, wanted | self._probes())
         counts["left_out"] = counts["all_rows"] - counts.get("complete", counts["all_rows"])
-        unseen = [each for n, each in enumerate(self._doubtful, 1) if not counts[f"occurs_{n}"]]
+        yield from self.doubts(counts)
+        yield from left_out_notice(counts["left_out"], counts["all_rows"], self.required)
+        return counts, "\n\n".join(map(self.source.written, statements))
+
+    def _probes(self) -> dict[str, list[Clause]]:
+        doubts = enumerate(list(self._doubtful)[:_MOST_DOUBTS], 1)
+        return {f"occurs_{n}": [self.source.compare(c, "=", value)] for n, (c, value) in doubts}
+
+    def doubts(self, counts: Mapping[str, int] | None = None) -> Iterator[Notice]:
+        """Notices of the values named that never occur."""
+        probes = self._probes()
+        counts = counts or count_tests(self.source, probes)[0]
+        unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
+        row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
             mend = suggestion(value, self._categories(column))
-            yield Notice(f"No row has the value {quoted(value)} in {quoted(column.name)}. {mend}")
-        yield from left_out_notice(counts["left_out"], counts["all_rows"], self.required)
-        return counts, self.source.written(statement)
+            yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
     def _named(self, operand: Operand) -> Column | None:
         return None if operand.kind == "quoted" else self.source.find(operand.text)
@@ -142,57 +149,65 @@ class Reader:
         if backwards and left.kind != "column" and self._named(right):
             left, relation, right = right, MIRRORED[relation], left
         column = self.column(left)
+        columns: tuple[Column, ...]
+        equality: tuple[Any, ...] = ()
         may_be_column = column.kind != "text" and not _is_figure(right) and self._named(right)
         if right.kind in ("column", "absolute") or may_be_column:
             other = self.column(right)
             if other.kind != column.kind or (column.kind == "text" and relation not in ("=", "!=")):
                 names = f"{quoted(column.name)} and {quoted(other.name)}"
                 raise InputError(self.field, f"{names} cannot be compared with {relation}.")
-            clause = _OPERATORS[relation](self.source.sql(column), self.source.sql(other))
-            clause, label = self._settled(clause, column, other), other.name
+            clause = OPERATORS[relation](self.source.sql(column), self.source.sql(other))
+            columns, label = (column, other), other.name
             text = f"`{other.name.replace('`', '``')}`"
         else:
             if column.kind == "text" and relation not in ("=", "!="):
                 relation, right = "=", self._signed_category(column, relation, right)
-            subject, value, label = self._value(column, right)
-            clause = self._settled(_OPERATORS[relation](subject, bound(value)), column)
-            text = spell_value(label)
-        formula = relation_formula(column, relation, label)
-        return Criterion(clause, formula, (f"{spell_column(column.name)}{relation}{text}",))
+            value, label = self.value(column, right)
+            clause, columns = self.source.compare(column, relation, value), (column,)
+            text, equality = spell_value(label), (column, value) if relation == "=" else ()
+        settled = self._settled(clause, *columns)
+        formula, name = relation_formula(column, relation, label), spell_column(column.name)
+        if relation == "!=" and self.source.keep_missing:
+            # As a value of its own, a gap differs from every other value.
+            settled, text = (
+                sa.not_(self._settled(sa.not_(clause), *columns)),
+                f"not ({name}={text})",
+            )
+        else:
+            text = f"{name}{relation}{text}"
+        return Criterion(settled, formula, (text,), frozenset(columns), equality)
 
     def _membership(self, test: Membership) -> Criterion:
         column = self.column(test.subject)
-        values = [self._value(column, operand) for operand in test.values]
-        clause = sa.or_(*(subject == bound(value) for subject, value, _ in values))
-        labels = [label for _, _, label in values]
+        values = [self.value(column, operand) for operand in test.values]
+        clause = sa.or_(*(self.source.compare(column, "=", value) for value, _ in values))
+        labels = [label for _, label in values]
         formula = Formula(r"$name \in \{$all\}", name=column.name, all=Formula.join(",", labels))
         text = f"{spell_column(column.name)} in ({', '.join(map(spell_value, labels))})"
-        return Criterion(self._settled(clause, column), formula, (text,))
+        return Criterion(self._settled(clause, column), formula, (text,), frozenset([column]))
 
     def _settled(self, clause: Clause, *columns: Column) -> Clause:
         """The clause, false rather than NULL on any row that is counted."""
         self._compared |= dict.fromkeys(columns)
         return sa.and_(*self.source.present(c for c in columns if c in self._kept), clause)
 
-    def _value(self, column: Column, operand: Operand) -> tuple[sa.ColumnElement[Any], Any, str]:
-        """What to compare, the value to compare it with, and that value's text."""
-        subject, text = self.source.sql(column), operand.text
+    def value(self, column: Column, operand: Operand) -> tuple[Any, str]:
+        """The value to compare a column with, and that value's text."""
+        text = operand.text
         if column.kind == "number":
-            return subject, self._number(column, text), text
+            return self._number(column, text), text
         if column.kind == "date":
-            moment = self._date(column, text)
-            if not isinstance(subject.type, sa.DateTime):
-                if isinstance(moment, datetime):
-                    raise InputError(self.field, f"{quoted(column.name)} holds days, not times.")
-            elif not isinstance(moment, datetime):
-                subject = sa.func.date(subject)  # a date without a time means the whole day
-            return subject, moment, text
+            moment, stored = self._date(column, text), self.source.sql(column).type
+            if isinstance(moment, datetime) and not isinstance(stored, sa.DateTime):
+                raise InputError(self.field, f"{quoted(column.name)} holds days, not times.")
+            return moment, text
         if text not in column.order:
             if operand.kind == "bare" and text.startswith(("<", ">")):
                 text = _spelt_alike(text, column.order) or text
             if text not in column.order:
                 self._doubtful[column, text] = None
-        return subject, text, text
+        return text, text
 
     def _number(self, column: Column, text: str) -> int | float | Decimal:
         try:
@@ -238,8 +253,51 @@ class Reader:
         return sorted(row[0] for row in self.source.fetch(statement.limit(_MOST_SUGGESTIONS)))
 
 
-def relation_formula(column: Column, relation: str, cell: Cell) -> Formula:
-    text = str(cell)
+def keeping(column: Column) -> str:
+    """A typed test that always holds, and stops rows being left out for a gap in this column."""
+    name = spell_column(column.name)
+    return f"({name} is missing or {name} is not missing)"
+
+
+def example_test(source: Source) -> str:
+    """A test that suits this table, to offer as a model."""
+    spelt = (c.spell(c.order[0]) for c in source.columns if c.order and not c.identifier)
+    return next(spelt, "column=value")
+
+
+def read_filter(source: Source, where: str, field: str) -> tuple[Reader, Criterion | None]:
+    if not where.strip():
+        return Reader(source, field), None
+    question = parse_question(where, field, example_test(source))
+    if not isinstance(question, Probability) or question.given:
+        raise InputError(field, f"A filter is a plain test, such as {example_test(source)}.")
+    reader = Reader(source, field, question.event)
+    return reader, reader.read(question.event)
+
+
+def within(source: Source, column: Column, category: Category) -> Criterion:
+    """The condition that a row falls in a category."""
+    cell = source.sql(column)
+    if category is MISSING:
+        tests = [cell.is_(None)]
+    elif isinstance(category, Bin):
+        ends = ((">", category.low), ("<=", category.high))
+        tests = [source.compare(column, sign, edge) for sign, edge in ends if edge is not None]
+    else:
+        tests = [source.compare(column, "=", category)]
+    formula = relation_formula(column, "=", category)
+    clause = sa.and_(*tests) if tests else cell.is_not(None)
+    return Criterion(clause, formula, (column.spell(category),), frozenset([column]))
+
+
+def relation_formula(column: Column, relation: str, cell: Category) -> Formula:
+    if cell is MISSING:
+        return Formula(r"$name \text{ is missing}", name=column.name)
+    if isinstance(cell, Bin) and cell.ends:
+        (sign, edge), *upper = cell.ends
+        latex = r"$edge < $name \le $upper" if upper else f"$name {RELATION_LATEX[sign]} $edge"
+        return Formula(latex, name=column.name, edge=edge, upper=plain(cell.high))
+    text = plain(cell)
     # Without quotes, age = <=30 reads as a slip.
     value = f"“{text}”" if text[:1] in "<>=≤≥" else text
     return Formula(f"$name {RELATION_LATEX[relation]} $value", name=column.name, value=value)
@@ -252,12 +310,6 @@ def left_out_notice(left_out: int, rows: int, columns: Sequence[Column]) -> Iter
         yield Notice(
             f"{left_out:,} of {rows:,} rows {verb} left out for lack of a value in {names}."
         )
-
-
-def _count(clauses: Sequence[Clause]) -> sa.ColumnElement[int]:
-    if not clauses:
-        return sa.func.count()
-    return sa.func.count(sa.case((sa.and_(*clauses), sa.literal_column("1"))))
 
 
 def _is_figure(operand: Operand) -> bool:

@@ -1,38 +1,28 @@
-"""How often each combination of values occurs: distributions and cross-tables."""
+"""How often each combination of values occurs."""
 
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError
-from mathcore.params import Option
+from mathcore.tables import scans
+from mathcore.tables.bins import Binning, binning
+from mathcore.tables.categories import MISSING, Bin, Category, Key
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.order import natural_order
 from mathcore.tables.probability import fraction, share
-from mathcore.tables.source import Cell, Clause, Column, Source, bound
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement
 from mathcore.worked import Formula, Notice, Step, Working
-
-Key: TypeAlias = tuple[Cell, ...]
 
 MAX_GROUPS = 5000  # fetched by one query
 MAX_LISTED = 100
-MAX_CROSS_ROWS, MAX_CROSS_COLUMNS = 40, 12
-CELLS = Option(
-    "cells",
-    "Each cell shows",
-    {
-        "counts": "Counts",
-        "joint": "Joint probabilities",
-        "row": "Shares of each row",
-        "column": "Shares of each column",
-    },
-)
 
 
 @dataclass(frozen=True)
@@ -45,7 +35,11 @@ class Counts:
     cells: Mapping[Key, int]
     sizes: Mapping[int, int]  # how many combinations have each count
     rows: int
-    sql: str
+    statement: Statement
+
+    @property
+    def sql(self) -> str:
+        return self.source.written(self.statement)
 
     @cached_property
     def total(self) -> int:
@@ -99,13 +93,16 @@ class Counts:
         """The commonest combinations, in the natural order of their values."""
         keys = heapq.nlargest(most, self.cells, key=self.cells.__getitem__)
         places = [
-            _places(column, [key[i] for key in keys]) for i, column in enumerate(self.columns)
+            places_of(column, [key[i] for key in keys]) for i, column in enumerate(self.columns)
         ]
         keys.sort(key=lambda key: [place[cell] for place, cell in zip(places, key, strict=True)])
         return {key: self.cells[key] for key in keys}
 
     def notices(self, most: int = MAX_LISTED) -> Iterator[Notice]:
         yield from left_out_notice(self.left_out, self.rows, self.required)
+        yield from self.cut_notice(most)
+
+    def cut_notice(self, most: int) -> Iterator[Notice]:
         if self.groups > most:
             names = ", ".join(column.name for column in self.columns)
             yield Notice(
@@ -114,9 +111,55 @@ class Counts:
             )
 
 
-def _places(column: Column, cells: list[Any]) -> dict[Cell, int]:
-    ordered = [*column.order, *natural_order(cells)] if column.kind == "text" else sorted(cells)
-    return {cell: place for place, cell in enumerate(dict.fromkeys(ordered))}
+def places_of(column: Column, categories: Sequence[Any]) -> dict[Category, int]:
+    """Where each category comes in the column's own order. A gap comes last."""
+    values = [each for each in categories if each is not MISSING]
+    if column.kind == "text":
+        ordered = [*column.order, *natural_order(values)]
+    else:
+        ordered = sorted(values, key=_magnitude)
+    return {each: place for place, each in enumerate(dict.fromkeys([*ordered, MISSING]))}
+
+
+def _magnitude(value: Any) -> Any:
+    if not isinstance(value, Bin):
+        return value
+    # As text, days and moments can be compared with each other.
+    return (value.low is not None, str(value.low) if isinstance(value.low, date) else value.low)
+
+
+class Grouping:
+    """The SQL that groups rows by some columns, and the categories that its results stand for."""
+
+    def __init__(self, source: Source, columns: Sequence[Column]) -> None:
+        self.source, self.columns = source, tuple(dict.fromkeys(columns))
+        self.binnings: list[Binning | None] = [binning(source, each) for each in self.columns]
+        self.complete = [] if source.keep_missing else source.present(self.columns)
+
+    @cached_property
+    def keys(self) -> list[Expression]:
+        pairs = zip(self.columns, self.binnings, strict=True)
+        return [bins.sql(self.source) if bins else self.source.sql(c) for c, bins in pairs]
+
+    def key(self, cells: Sequence[Any]) -> Key:
+        return tuple(
+            MISSING if cell is None else bins.bins[cell] if bins else cell
+            for cell, bins in zip(cells, self.binnings, strict=True)
+        )
+
+    def steps(self) -> Iterator[Step]:
+        return (bins.step() for bins in self.binnings if bins)
+
+    def counts(
+        self, cells: Mapping[Key, int], cut: bool, where: Sequence[Clause], statement: Statement
+    ) -> Counts:
+        sizes: Mapping[int, int] = Counter(cells.values())
+        if cut:
+            # n rows have fewer than √(2n) different counts, so this answer is always short.
+            n = scans.grouped(self.source, self.keys, [*where, *self.complete]).subquery().c.n
+            sizes = dict(self.source.fetch(sa.select(n, sa.func.count()).group_by(n)))
+        rows = scans.count(self.source)
+        return Counts(self.source, self.columns, self.columns, cells, sizes, rows, statement)
 
 
 def count_groups(
@@ -125,26 +168,26 @@ def count_groups(
     required: Sequence[Column] = (),
     where: Sequence[Clause] = (),
 ) -> Counts:
-    """One pass, unless there are more than MAX_GROUPS combinations."""
-    columns = tuple(dict.fromkeys(columns))
-    keys, size = list(map(source.sql, columns)), sa.func.count()
-    others = source.present(column for column in required if column not in columns)
-    grouped = source.select(*keys, size).where(*others, *where).group_by(*keys)
-    statement = grouped.order_by(size.desc(), *keys).limit(MAX_GROUPS + 1)
+    """One pass, unless there are bins to find or more than MAX_GROUPS combinations."""
+    source = source.remembering()
+    grouping = Grouping(source, columns)
+    others = (c for c in required if c not in grouping.columns and not source.keep_missing)
+    where = [*source.present(others), *where]
+    statement = scans.grouped(source, grouping.keys, where)
+    *keys, n = statement.selected_columns
+    statement = statement.order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
     found = source.fetch(statement)
-    cells = {row[:-1]: row[-1] for row in found[:MAX_GROUPS] if None not in row}
-    sizes: Mapping[int, int] = Counter(cells.values())
-    if cut := len(found) > MAX_GROUPS:
-        # n rows have fewer than √(2n) different counts, so this answer is always short.
-        each = grouped.with_only_columns(size.label("n")).where(*source.present(columns)).subquery()
-        sizes = dict(source.fetch(sa.select(each.c.n, sa.func.count()).group_by(each.c.n)))
-    rows = source.count() if cut or others or where else sum(row[-1] for row in found)
-    sql = source.written(statement)
-    return Counts(source, columns, tuple(required or columns), cells, sizes, rows, sql)
+    kept = (row for row in found[:MAX_GROUPS] if source.keep_missing or None not in row)
+    cells, cut = {grouping.key(row[:-1]): row[-1] for row in kept}, len(found) > MAX_GROUPS
+    if not (cut or where):
+        source.note("cases", sum(row[-1] for row in found))
+    counts = grouping.counts(cells, cut, where, statement)
+    return replace(counts, required=tuple(required)) if required else counts
 
 
 def counted(source: Source, columns: Sequence[Column]) -> Working[Counts]:
     counts = count_groups(source, columns)
+    yield from Grouping(counts.source, columns).steps()
     yield Step(
         "Count the rows",
         "The database groups the rows by $names and counts each group. Groups found: $groups. "
@@ -184,81 +227,3 @@ def distribution(source: Source, names: Sequence[str], field: str = "columns") -
             },
         )
     return counts
-
-
-@dataclass(frozen=True)
-class CrossTable:
-    counts: Counts
-    down: Column
-    across: Column
-    row_totals: Mapping[Cell, int]
-    column_totals: Mapping[Cell, int]
-    cells: Mapping[Key, int]
-    shows: str  # a choice of CELLS
-
-    def count(self, row: Cell, column: Cell) -> int:
-        """None for either stands for its total."""
-        if row is None:
-            return self.counts.total if column is None else self.column_totals[column]
-        return self.row_totals[row] if column is None else self.cells.get((row, column), 0)
-
-    def base(self, row: Cell, column: Cell) -> int:
-        """The count that a cell is a share of."""
-        return self.count(
-            row if self.shows == "row" else None, column if self.shows == "column" else None
-        )
-
-    def value(self, row: Cell, column: Cell) -> int | Fraction | None:
-        count = self.count(row, column)
-        return count if self.shows == "counts" else share(count, self.base(row, column))
-
-
-def cross_table(
-    source: Source, down: str, across: str, cells: str = "counts"
-) -> Working[CrossTable]:
-    shows = CELLS.check(cells)
-    pair = source.column(down, "down"), source.column(across, "across")
-    if pair[0] == pair[1]:
-        raise InputError("across", "A cross-table needs two different columns. Change one.")
-    counts = yield from counted(source, pair)
-    totals = []
-    for column, most in zip(pair, (MAX_CROSS_ROWS, MAX_CROSS_COLUMNS), strict=True):
-        margin = counts.margin([column])
-        yield from margin.notices(most)
-        totals.append({key[0]: count for key, count in margin.listed(most).items()})
-    inner = counts
-    if counts.cut:
-        shown = [source.sql(c).in_(list(map(bound, t))) for c, t in zip(pair, totals, strict=True)]
-        inner = count_groups(source, pair, where=shown)
-    table = CrossTable(counts, *pair, totals[0], totals[1], inner.cells, shows)
-    if counts.total:
-        yield from _cross_steps(table)
-    return table
-
-
-def _cross_steps(table: CrossTable) -> Iterator[Step]:
-    row, column = next(iter(table.row_totals)), next(iter(table.column_totals))
-    first, second = equalities([table.down], (row,)), equalities([table.across], (column,))
-    terms = [table.count(row, each) for each in table.column_totals]
-    rest = table.row_totals[row] - sum(terms)
-    yield Step(
-        "Add up the margins",
-        "Each total is the sum of its row or column. For the first row:",
-        "n($first) = $terms = $total",
-        {
-            "first": first,
-            "terms": Formula.join("+", terms + [rest] * bool(rest)),
-            "total": table.row_totals[row],
-        },
-    )
-    event, whole = {
-        "row": (Formula.join(r"\mid", [second, first]), "its row’s total"),
-        "column": (Formula.join(r"\mid", [first, second]), "its column’s total"),
-    }.get(table.shows, (Formula.join(",", [first, second]), "the grand total"))
-    count, base = table.count(row, column), table.base(row, column)
-    yield Step(
-        "Divide",
-        "A cell’s count over $whole is a probability. For the first cell:",
-        "P($event) = $counted = $value",
-        {"whole": whole, "event": event, "counted": fraction(count, base), "value": count / base},
-    )

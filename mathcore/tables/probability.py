@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from mathcore.grammar.questions import Probability
 from mathcore.tables.conditions import Criterion, Reader
+from mathcore.tables.scans import count
 from mathcore.tables.source import Clause, Source
 from mathcore.worked import Formula, Step, Value, Working
 
@@ -15,13 +17,27 @@ class Chance:
 
     numerator: int
     denominator: int
-    event_rows: int  # those that meet the event, with the condition or without
     rows: int
     left_out: int
     event: Criterion
     given: Criterion | None
     scope: tuple[str, ...]  # typed tests that pick the rows not left out
-    among: tuple[Clause, ...]  # picks the rows of the denominator
+    complete: tuple[Clause, ...]  # the same in SQL
+    source: Source
+
+    @property
+    def kept(self) -> int:
+        return self.rows - self.left_out
+
+    @property
+    def among(self) -> list[Clause]:
+        """The tests that pick the rows of the denominator."""
+        return [*self.complete, *([self.given.clause] if self.given else [])]
+
+    @cached_property
+    def event_rows(self) -> int:
+        """How many rows meet the event, with the condition or without."""
+        return count(self.source, *self.complete, self.event.clause)
 
     @property
     def probability(self) -> Fraction | None:
@@ -34,7 +50,7 @@ class Chance:
     @property
     def comparison(self) -> list[tuple[str, int, int]]:
         """Labelled shares, as part and whole, that set the answer in context."""
-        top, bottom, kept = self.numerator, self.denominator, self.rows - self.left_out
+        top, bottom, kept = self.numerator, self.denominator, self.kept
         if not self.given:
             return [("Event holds", top, kept), ("Event fails", kept - top, kept)]
         return [
@@ -73,19 +89,19 @@ def probability(source: Source, question: Probability, field: str) -> Working[Ch
     given = reader.read(question.given) if question.given else None
     tests = {"n_a": [event.clause]}
     if given:
-        tests |= {"n_b": [given.clause], "n_a_and_b": [event.clause, given.clause]}
+        tests = {"n_b": [given.clause], "n_a_and_b": [given.clause, event.clause]}
     counts, sql = yield from reader.tally(tests)
     kept = counts["all_rows"] - counts["left_out"]
     chance = Chance(
-        numerator=counts.get("n_a_and_b", counts["n_a"]),
+        numerator=counts["n_a_and_b" if given else "n_a"],
         denominator=counts.get("n_b", kept),
-        event_rows=counts["n_a"],
         rows=counts["all_rows"],
         left_out=counts["left_out"],
         event=event,
         given=given,
         scope=reader.scope(counts["left_out"]),
-        among=(*reader.complete, *tests.get("n_b", ())),
+        complete=tuple(reader.complete),
+        source=source,
     )
 
     values = {"top": chance.numerator, "bottom": chance.denominator, "value": chance.value}
@@ -101,7 +117,7 @@ def probability(source: Source, question: Probability, field: str) -> Working[Ch
         rule = r"P(A) = \frac{n(A)}{n} = $value"
     read = {"event": event.formula, "given": given and given.formula}
     yield Step("Read the question", text, named, read)
-    text = "The database counts in one pass over the table. Values travel as bound parameters."
+    text = "The database does the counting. Values travel as bound parameters."
     yield Step("Count the rows", text, counted, values, code=sql, method="counting in SQL")
     if chance.denominator:
         text = "The probability is the share of the rows in play that meet the event."

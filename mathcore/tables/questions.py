@@ -4,8 +4,7 @@ from mathcore.errors import InputError
 from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Entropy, Operand, Probability
 from mathcore.tables.bits import Bits, entropy, information
-from mathcore.tables.browsing import example_test
-from mathcore.tables.conditions import Reader
+from mathcore.tables.conditions import Reader, example_test
 from mathcore.tables.probability import Chance, probability
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Working, answer_of

@@ -1,25 +1,34 @@
 """A table that questions can be asked of, wherever its rows are kept."""
 
+import operator
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
-from decimal import Decimal
 from difflib import get_close_matches
-from functools import cache
-from typing import Any, Literal, TypeAlias
+from functools import cache, cached_property
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import spell_column, spell_value
-from mathcore.worked import Value
+from mathcore.tables.categories import MISSING, Bin, Category, Cell, displayed, plain
 
 Kind: TypeAlias = Literal["text", "number", "date"]
-Cell: TypeAlias = str | int | float | Decimal | date | None
 Clause: TypeAlias = sa.ColumnElement[bool]
+Expression: TypeAlias = sa.ColumnElement[Any]
 Statement: TypeAlias = sa.Select[*tuple[Any, ...]]
+Found = TypeVar("Found")
 
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 _CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
 
 
@@ -29,21 +38,76 @@ class Column:
 
     name: str
     kind: Kind = "text"
-    order: tuple[str, ...] = ()
+    order: tuple[str, ...] = field(default=(), hash=False)
     identifier: bool = False
 
-    def spell(self, value: Cell) -> str:
+    def spell(self, value: Category) -> str:
         """The typed test that this column holds `value`."""
-        return f"{spell_column(self.name)}={spell_value(str(value))}"
+        name = spell_column(self.name)
+        if value is MISSING:
+            return f"{name} is missing"
+        ends = value.ends if isinstance(value, Bin) else [("=", plain(value))]
+        tests = (f"{name}{relation}{spell_value(text)}" for relation, text in ends)
+        return ", ".join(tests) or f"{name} is not missing"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How often each combination of some columns occurs, in a table that never changes.
+
+    `selectable` holds the columns at `places`, in that order, and then the count.
+    """
+
+    places: Sequence[int]
+    selectable: sa.FromClause
+
+
+@dataclass(frozen=True)
+class BinRule:
+    method: str  # "width", "frequency", "edges" or "none"
+    count: int = 0
+    edges: tuple[Cell, ...] = ()
 
 
 @dataclass(frozen=True)
 class Source:
-    """`columns` describes the columns of `selectable`, one for one and in the same order."""
+    """`columns` describes the columns of `selectable`, one for one and in the same order.
+
+    The fields after `summary` say what is counted; `explore` sets them from typed settings.
+    """
 
     connection: sa.Connection
     selectable: sa.FromClause
     columns: tuple[Column, ...]
+    summary: Summary | None = None
+    _: KW_ONLY
+    filters: tuple[Clause, ...] = ()
+    weight: Column | None = None
+    keep_missing: bool = False
+    bins: Mapping[Column, BinRule] = field(default_factory=dict, hash=False)
+    histograms: bool = False
+    origin: "Source | None" = None  # kept alive, since it may own the connection
+    memo: dict[Hashable, Any] | None = field(default=None, compare=False)
+
+    def narrowed(self, *filters: Clause) -> "Source":
+        """A copy for one calculation, which remembers what it finds out. The rows may change."""
+        return replace(self, filters=(*self.filters, *filters), origin=self, memo={})
+
+    def remembering(self) -> "Source":
+        return self.narrowed() if self.memo is None else self
+
+    def remembered(self, key: Hashable, find: Callable[[], Found]) -> Found:
+        found: Found = self.memo[key] if self.memo and key in self.memo else find()
+        self.note(key, found)
+        return found
+
+    def note(self, key: Hashable, found: object) -> None:
+        if self.memo is not None:
+            self.memo[key] = found
+
+    @cached_property
+    def stored(self) -> frozenset[object]:
+        return frozenset(self.selectable.c)
 
     def find(self, name: str) -> Column | None:
         """The column of this name; letter case matters only where it tells two apart."""
@@ -60,18 +124,26 @@ class Source:
     def sql(self, column: Column) -> sa.ColumnElement[Any]:
         return self.selectable.c[self.columns.index(column)]
 
+    def compare(self, column: Column, relation: str, value: Cell) -> Clause:
+        cell = self.sql(column)
+        if isinstance(cell.type, sa.DateTime) and type(value) is date:
+            cell = sa.func.date(cell)  # a date without a time means the whole day
+        clause: Clause = OPERATORS[relation](cell, bound(value))
+        return clause
+
     def present(self, columns: Iterable[Column]) -> list[Clause]:
         """The tests that a row has a value in each of these columns."""
         expressions = map(self.sql, columns)
         return [each.is_not(None) for each in expressions if getattr(each, "nullable", True)]
 
     def select(self, *expressions: sa.ColumnElement[Any]) -> Statement:
-        return sa.select(*expressions).select_from(self.selectable)
+        return sa.select(*expressions).select_from(self.selectable).where(*self.filters)
 
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         return [tuple(row) for row in self.connection.execute(statement)]
 
     def count(self) -> int:
+        """How many stored rows pass the filter."""
         return int(self.fetch(self.select(sa.func.count()))[0][0])
 
     def written(self, statement: Statement) -> str:
@@ -92,9 +164,9 @@ def bound(value: Cell) -> sa.BindParameter[Any]:
     return sa.bindparam("value", value, unique=True)
 
 
-def displayed(cell: Cell) -> Value:
-    """A cell as a value for a step or a table. A missing one is empty."""
-    return "" if cell is None else str(cell) if isinstance(cell, date) else cell
+def figure(number: int) -> Expression:
+    """A whole number of our own, written into the SQL."""
+    return sa.literal_column(f"{number:d}", sa.Integer)
 
 
 def suggestion(text: str, known: Sequence[str]) -> str:

@@ -32,9 +32,25 @@ QUERIES = {
         {"down": "empty", "across": "<b>", "cells": "row"},
     ],
     "joint": [{"columns": NAMES[:3]}, {"columns": NAMES}],
-    "information": [{"target": "<b>"}, {"target": "empty"}],
+    "groups": [
+        {"by": NAMES[0], "of": NAMES[1]},
+        {"by": "empty", "of": NAMES[1]},
+        {"by": NAMES[:3]},
+    ],
+    "chi-square": [{"down": "<b>", "across": "=1+1"}, {"down": "empty", "across": "<b>"}],
+    "bayes": [{"q": '`<b>`="<b>" | `$x$ {}`>0'}, {"q": "empty=x | empty=y"}],
+    "naive-bayes": [{"target": t, "case": "`$x$ {}`=1.5"} for t in ("<b>", "empty")],
+    "tree": [{"target": "<b>"}, {"target": "empty"}, {"target": "=1+1", "numbers": "bins"}],
+    "information": [
+        {"target": "<b>", "measure": "gini"},
+        {"target": "=1+1", "measure": "chi-square"},
+        {"target": "<b>"},
+        {"target": "empty"},
+    ],
 }
 CASES = [(f"/tables/odd/{view}".rstrip("/"), q) for view, each in QUERIES.items() for q in each]
+CASES += [(path, q | {"missing": "keep", "bins": "`$x$ {}`: 0"}) for path, q in CASES]
+CASES += [(path, {"where": "`$x$ {}`>9 or `=1+1`>2024-02-01"} | q) for path, q in CASES[::3]]
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +79,7 @@ def test_text_stays_text_in_every_format(client, path, query):
 
 def test_every_count_links_to_that_many_rows(client):
     pages = "".join(client.get(path, query_string=query).text for path, query in CASES)
-    links = set(re.findall(r'href="/tables/odd/rows(\?where=[^"]*)">(\d+)<', pages))
+    links = set(re.findall(r'href="/tables/odd/rows(\?[^"]*where=[^"]*)">(\d+)<', pages))
     assert len(links) > 20
     for query, count in links:
         answer = client.get(f"/tables/odd/rows.json{html.unescape(query)}").json["answer"]

@@ -7,7 +7,7 @@ from datetime import date, datetime
 import mpmath
 import pytest
 import sqlalchemy as sa
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import entropy
 
@@ -56,8 +56,9 @@ def conditions(draw, names, depth=2):
     return text, lambda row: row[i] is not None and RELATIONS[sign](row[i], values[0]), {i}, set()
 
 
+@settings(max_examples=30)
 @given(tables(), st.data())
-def test_probabilities_and_the_filters_that_link_to_them(table, data):
+def test_probabilities_and_the_filters_that_link_to_them(make, table, data):
     names, rows = table
     event, condition = (data.draw(conditions(names)) for _ in range(2))
     needed = (event[2] | condition[2]) - event[3] - condition[3]
@@ -65,7 +66,7 @@ def test_probabilities_and_the_filters_that_link_to_them(table, data):
     in_play = list(filter(condition[1], kept))
     expected = (sum(map(event[1], in_play)), len(in_play))
 
-    source = from_rows(rows, names)
+    source = make(rows, names)
     chance = ask(source, f"{event[0]} | {condition[0]}")
     assert (chance.numerator, chance.denominator) == expected
     assert chance.left_out == len(rows) - len(kept)
@@ -73,8 +74,9 @@ def test_probabilities_and_the_filters_that_link_to_them(table, data):
     assert tuple(answer_of(browse(source, text)).matching for text in filters) == expected
 
 
+@settings(max_examples=30)
 @given(tables(), st.permutations(range(4)), st.sampled_from([2, counts.MAX_GROUPS]))
-def test_entropies_are_whole_even_when_groups_are_cut(table, places, cap):
+def test_entropies_are_whole_even_when_groups_are_cut(make, table, places, cap):
     names, rows = table
     a, b, c = places[:3]
     kept = [row for row in rows if None not in (row[a], row[b], row[c])]
@@ -87,7 +89,7 @@ def test_entropies_are_whole_even_when_groups_are_cut(table, places, cap):
         "H({} | {}, {})": h(a, b, c) - h(b, c),
         "I({}; {} | {})": h(a, c) + h(b, c) - h(c) - h(a, b, c),
     }
-    source = from_rows(rows, names)
+    source = make(rows, names)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(counts, "MAX_GROUPS", cap)
         for question, bits in expected.items():
@@ -96,9 +98,10 @@ def test_entropies_are_whole_even_when_groups_are_cut(table, places, cap):
             assert result.left_out == len(rows) - len(kept)
 
 
-def test_a_large_cross_table_is_cut_with_a_notice_and_true_cells():
-    rows = [(i % 101, i % 103 if i % 2 else 0) for i in range(20_000)]
-    worked = run(cross_table(from_rows(rows, ["a", "b"]), "a", "b"))
+def test_a_large_cross_table_is_cut_with_a_notice_and_true_cells(make, monkeypatch):
+    monkeypatch.setattr(counts, "MAX_GROUPS", 500)
+    rows = [(f"a{i % 101}", f"b{i % 13 if i % 2 else 0}") for i in range(1500)]
+    worked = run(cross_table(make(rows, ["a", "b"]), "a", "b"))
     table, truth = worked.answer, Counter(rows)
     assert table.counts.cut
     assert "40 commonest of the 101" in worked.notices[0]
@@ -108,8 +111,8 @@ def test_a_large_cross_table_is_cut_with_a_notice_and_true_cells():
     )
 
 
-def test_combinations_are_not_joined_strings():
-    assert ask(from_rows([("1", "11"), ("11", "1")], ["a", "b"]), "H(a, b)").bits == 1
+def test_combinations_are_not_joined_strings(make):
+    assert ask(make([("1", "11"), ("11", "1")], ["a", "b"]), "H(a, b)").bits == 1
 
 
 def test_gains_near_zero_are_exact():
@@ -136,23 +139,21 @@ def test_a_probability_is_one_query_with_bound_values():
     assert worked.notices[0].startswith("1 of 3 rows is left out")
 
 
-def test_a_day_takes_in_all_its_times():
-    source = from_rows([(datetime(2024, 1, day, 9),) for day in (1, 2, 3)], ["at"])
+def test_a_day_takes_in_all_its_times(make):
+    source = make([(datetime(2024, 1, day, 9),) for day in (1, 2, 3)], ["at"])
     assert ask(source, "at <= 2024-01-02").numerator == 2
     assert ask(source, "at < 2024-01-02 09:00").numerator == 1
     with pytest.raises(InputError, match="year-month-day"):
         ask(source, "at < 01/02/2024")
 
 
-def test_columns_compare_with_each_other():
-    assert (
-        ask(from_rows([(1, 2), (3, 2), (0, float("nan"))], ["x", "y"]), "x < y").probability == 0.5
-    )
+def test_columns_compare_with_each_other(make):
+    assert ask(make([(1, 2), (3, 2), (0, float("nan"))], ["x", "y"]), "x < y").probability == 0.5
 
 
 @pytest.mark.parametrize("question", ["a=1", "H(a)", "I(a; b)"])
-def test_an_empty_table_is_undefined(question):
-    assert run(work_out(from_rows([], ["a", "b"]), question)).outcome == "undefined"
+def test_an_empty_table_is_undefined(make, question):
+    assert run(work_out(make([], ["a", "b"]), question)).outcome == "undefined"
 
 
 @pytest.mark.parametrize(

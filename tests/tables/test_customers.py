@@ -39,7 +39,13 @@ BITS = [
 @pytest.mark.parametrize(("q", "top", "bottom"), PROBABILITIES)
 def test_probabilities(ask, q, top, bottom):
     counts = {"numerator": top, "denominator": bottom, "probability": top / bottom}
-    assert ask(PATH, q=q)["answer"] == {"rows": 14, "left_out": 0, **counts}
+    assert ask(PATH, q=q)["answer"] == {
+        "rows": 14,
+        "cases": 14,
+        "missing": "drop",
+        "left_out": 0,
+        **counts,
+    }
     held = ask_source(from_rows(row | {"id": int(row["id"])} for row in read_rows("customers")), q)
     assert (held.numerator, held.denominator) == (top, bottom)
 
@@ -113,3 +119,44 @@ def test_picked_values_write_the_question(client):
     page = client.get(location).text
     assert html.unescape(re.search(r'name="built_q" value="(.*?)"', page)[1]).endswith("age=<=30")
     assert page.count("class=hit") == 2
+
+
+def test_chi_square_of_age_and_buying(ask):
+    answer = ask(f"{PATH}/chi-square", down="age", across="buys_computer")["answer"]
+    assert [answer[key] for key in ("chi_square", "df", "p")] == pytest.approx(
+        [3.5466666667, 2, 0.1697661574], abs=1e-10
+    )
+
+
+def test_naive_bayes_for_a_young_student(ask):
+    case = "age<=30, income=medium, student=yes, credit_rating=fair"
+    answer = ask(f"{PATH}/naive-bayes", target="buys_computer", case=case)["answer"]
+    assert (answer["classes"], answer["prediction"]) == (["no", "yes"], "yes")
+    assert answer["scores"] == pytest.approx([0.0068571429, 0.0282186949], abs=1e-10)
+
+
+def test_bayes_rule_reverses_a_question(ask):
+    answer = ask(f"{PATH}/bayes", q="student=yes | buys_computer=yes")["answer"]
+    assert (answer["likelihood"], answer["probability"]) == (6 / 9, 6 / 7)
+
+
+def test_the_textbook_tree(ask):
+    answer = ask(f"{PATH}/tree", target="buys_computer")["answer"]
+    splits = [node["column"] for node in answer["nodes"][:4]]
+    assert (splits, answer["correct"]) == (["age", "student", None, "credit_rating"], 14)
+    assert answer["nodes"][0]["gain"] == pytest.approx(0.2467498198, abs=1e-10)
+
+
+def test_the_csv_holds_every_matching_row(client):
+    lines = client.get(f"{PATH}/rows.csv?where=student%3Dyes&size=2").text.splitlines()
+    assert len(lines) == 1 + 7
+
+
+def test_settings_follow_the_reader_across_the_tabs(client):
+    page = client.get(PATH, query_string={"q": "age>40", "where": "student=yes"}).text
+    tabs = re.findall(r'href="([^"]*)"', re.search(r'class="tabs".*?</nav>', page, re.DOTALL)[0])
+    assert len(tabs) == 11
+    for tab in tabs:
+        answer = client.get(html.unescape(tab).replace("?", ".json?")).json["answer"]
+        assert (answer["rows"], answer["cases"]) == (14, 7)
+    assert "/regression?table=customers&amp;where=student%3Dyes" in page

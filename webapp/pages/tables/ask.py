@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mathcore.tables import Bits, Chance, Page, browse, rows_in_play, work_out
+from mathcore.tables import Bits, Chance, Page, Source, browse, rows_in_play, work_out
+from mathcore.tables.categories import displayed
 from mathcore.tables.probability import share
-from mathcore.tables.source import displayed
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import Group, Inputs, Query, TextField
-from webapp.pages.tables.base import TablePage, bar_chart, decimal
-from webapp.pages.tables.builder import value_picker
+from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.builder import SIDES, value_picker
 
 _QUESTION = TextField(
     "q",
@@ -26,30 +27,29 @@ class Ask(TablePage[Chance | Bits | Page]):
     summary = "Joint and conditional probabilities, with the rows and the SQL behind them."
     purpose = "Ask how likely something is, and see the rows that are counted to find out."
 
-    def form(self, query: Query) -> Sequence[Group]:
-        legends = ["The probability that", "Given that"]
-        picker = value_picker(self.source(), "q", _QUESTION.text(query), legends)
+    def fields(self, query: Query) -> Sequence[Group]:
+        picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
         return [Group("", [_QUESTION, picker])]
 
-    def solve(self, inputs: Inputs) -> Working[Chance | Bits | Page]:
-        return work_out(self.source(), inputs["q"]) if inputs["q"] else browse(self.source())
+    def work(self, source: Source, inputs: Inputs) -> Working[Chance | Bits | Page]:
+        return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
 
-    def answer(self, result: Chance | Bits | Page) -> Mapping[str, Value]:
+    def data(self, result: Chance | Bits | Page) -> Mapping[str, Value]:
         names = {
             Chance: ("probability", "numerator", "denominator", "left_out"),
-            Bits: ("bits", "left_out"),
+            Bits: ("bits", "denominator", "left_out"),
             Page: (),
         }
-        return {name: getattr(result, name) for name in ("rows", *names[type(result)])}
+        return {name: getattr(result, name) for name in names[type(result)]}
 
-    def show(self, result: Chance | Bits | Page, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: Chance | Bits | Page, inputs: Inputs, query: Query) -> Iterator[Block]:
         if isinstance(result, Chance):
             yield from self._chance(result)
         elif isinstance(result, Bits):
             yield from self._bits(result)
         else:
-            everything = self.rows_link(result.rows)
-            yield Prose("Type a question, or pick values. Rows in the table: $n.", n=everything)
+            everything = self.rows_link(result.matching)
+            yield Prose("Type a question, or pick values. Rows to ask about: $n.", n=everything)
             rows = [list(map(displayed, row)) for row in result.cells]
             yield Listing("rows", "The first rows", Table(list(self.choices()), rows))
         yield Steps()
@@ -65,15 +65,15 @@ class Ask(TablePage[Chance | Bits | Page]):
             text = (
                 "The condition holds in $in_play of the $all rows, and the event in $hits of those."
             )
-            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.rows - chance.left_out)
+            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.kept)
         else:
             meaning = Prose("The event holds in $hits of the $all rows.", hits=hits, all=in_play)
         yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
 
         if chance.denominator:
-            found = rows_in_play(self.source(), chance)
+            found = rows_in_play(chance.source, chance)
             note = "Highlighted rows meet the event."
-            if len(found) < chance.denominator:
+            if len(found) < chance.denominator and not chance.source.weight:
                 note += " These are the first $some of $all."
             yield Listing(
                 "rows",
@@ -102,7 +102,9 @@ class Ask(TablePage[Chance | Bits | Page]):
                 "Both together": f"{event.text}, {given.text}",
                 "Without the condition": event.text,
             }
-            yield Links("Ask next", [self.link(label, "", q=q) for label, q in related.items()])
+            links = [self.link(label, "", q=q) for label, q in related.items()]
+            rule = self.link("Reverse by Bayes’ rule", "bayes", q=f"{event.text} | {given.text}")
+            yield Links("Ask next", [rule, *links])
 
     def _bits(self, result: Bits) -> Iterator[Block]:
         if result.bits is None:

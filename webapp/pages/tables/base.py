@@ -1,39 +1,56 @@
 """What the pages about one table share."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import ClassVar
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Generic
 
+from flask import request
 from sqlalchemy import Connection
 
-from mathcore.grammar.questions import spell_column
-from mathcore.tables import Column, Counts, Source
-from mathcore.tables.counts import MAX_LISTED, Key
-from mathcore.tables.source import displayed
-from mathcore.worked import Table, Value
-from webapp.blocks import Listing, Prose
-from webapp.charts import Bars, Chart, Label
+from mathcore.tables import Column, Counts, Explored, Source, explore
+from mathcore.tables.categories import Key, displayed
+from mathcore.tables.counts import MAX_LISTED
+from mathcore.worked import Table, Value, Working
+from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.database import connection
+from webapp.fields import ChoiceField, Group, Inputs, Query
 from webapp.lesson import Example, Lesson, Result
-from webapp.links import Link
-from webapp.render.numbers import shown
+from webapp.links import Link, QueryText
+from webapp.pages.tables.bars import decimal
+from webapp.pages.tables.examples import question_about as question_about
+from webapp.pages.tables.examples import suggested
+from webapp.pages.tables.settings import carried, settings_group, settings_of
 
 VIEWS = {
     "": "Ask",
     "rows": "Rows",
     "columns": "Columns",
+    "groups": "Groups",
     "cross": "Cross-table",
-    "joint": "Joint distribution",
-    "information": "Information",
+    "chi-square": "Chi-square",
+    "joint": "Joint",
+    "information": "Ranking",
+    "bayes": "Bayes’ rule",
+    "naive-bayes": "Naive Bayes",
+    "tree": "Tree",
 }
-MAX_BARS = 24
-_MOST_LABELLED_BARS = 8
+_LESSONS = {
+    "Regression": "/regression",
+    "Fit a distribution": "/lessons/fit-distribution",
+    "Hypothesis tests": "/lessons/hypothesis-tests",
+}
+_MISSING_RULES = {
+    "drop": ("A row that lacks a value which is needed is left out", "keep", "count such rows"),
+    "keep": ("A missing value counts as a value of its own", "drop", "leave such rows out"),
+}
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """A table as the site offers it. `examples` has an entry for each of `VIEWS`."""
+    """A table as the site offers it. Views that `examples` leaves out suggest their own."""
 
     name: str
     title: str
@@ -45,41 +62,134 @@ class Dataset:
         return f"/tables/{self.name}/{view}".rstrip("/")
 
 
-class TablePage(Lesson[Result]):
-    """One of `VIEWS`. Making one reads nothing from the database."""
+class TablePage(Lesson[Explored[Result]], Generic[Result]):
+    """One of `VIEWS`, under the settings that all share. Making one reads nothing."""
 
     section = "tables"
     view: ClassVar[str]
     topic: ClassVar[str]
     purpose: ClassVar[str]
+    has_own_filter: ClassVar[bool] = False
+    histograms: ClassVar[bool] = False
+    explored: Explored[Any]  # set only on the copy that shows one result
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
         self.title = f"{dataset.title}: {self.topic}"
         self.intro = f"{dataset.intro} {self.purpose}"
-        self.examples = dataset.examples[self.view]
         self.tabs = [Link(label, dataset.path(view)) for view, label in VIEWS.items()]
+
+    @abstractmethod
+    def fields(self, query: Query) -> Sequence[Group]: ...
+
+    @abstractmethod
+    def work(self, source: Source, inputs: Inputs) -> Working[Result]: ...
+
+    @abstractmethod
+    def data(self, result: Result) -> Mapping[str, Value]: ...
+
+    @abstractmethod
+    def blocks(self, result: Result, inputs: Inputs, query: Query) -> Iterable[Block]: ...
 
     @property
     def path(self) -> str:
         return self.dataset.path(self.view)
 
+    @cached_property
+    def _suggested(self) -> Mapping[str, Sequence[Example]]:
+        return suggested(self.source())
+
+    def _examples(self, view: str) -> Sequence[Example]:
+        return self.dataset.examples.get(view) or self._suggested[view]
+
+    @cached_property
+    def examples(self) -> Sequence[Example]:  # type: ignore[override]
+        return self._examples(self.view)
+
+    @property
+    def tabs(self) -> Sequence[Link]:
+        """Each opens on its first example, under the reader's settings."""
+        settings, views = carried(request.args), {self.dataset.path(view): view for view in VIEWS}
+        return [
+            replace(tab, query={**self._examples(views[tab.path])[0].query, **settings})
+            if settings and tab.path in views
+            else tab
+            for tab in self._tabs
+        ]
+
+    @tabs.setter
+    def tabs(self, links: Sequence[Link]) -> None:
+        self._tabs = links
+
     def source(self) -> Source:
         return self.dataset.open(connection())
 
-    def choices(self) -> dict[str, str]:
-        return {column.name: column.name for column in self.source().columns}
+    def choices(self, kind: str = "") -> dict[str, str]:
+        return {c.name: c.name for c in self.source().columns if kind in ("", c.kind)}
+
+    def target_field(self) -> ChoiceField:
+        return ChoiceField("target", "Target", self.choices(), hint="The column to predict.")
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return [*self.fields(query), settings_group(self.source(), query, not self.has_own_filter)]
+
+    def solve(self, inputs: Inputs) -> Working[Explored[Result]]:
+        settings = settings_of(inputs, self.histograms)
+        return explore(self.source(), settings, lambda source: self.work(source, inputs))
+
+    def answer(self, result: Explored[Result]) -> Mapping[str, Value]:
+        edges = {each.column.name: list(map(displayed, each.edges)) for each in result.binnings}
+        counted = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
+        return {**counted, **self.data(result.answer), **({"bins": edges} if edges else {})}
+
+    def show(self, result: Explored[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
+        page = copy(self)
+        page.explored = result
+        for block in page.blocks(result.answer, inputs, query):
+            if isinstance(block, Steps) and not result.settings.count:
+                asked = {"table": self.dataset.name}
+                asked |= {"where": result.portable_filter} if result.criterion else {}
+                yield Links("Use these rows in", [Link(*each, asked) for each in _LESSONS.items()])
+            yield block
+            if isinstance(block, Answer):
+                yield page._what_was_counted(query)
+
+    def _what_was_counted(self, query: Query) -> Prose:
+        explored, settings = self.explored, self.explored.settings
+        rule, other, change = _MISSING_RULES[settings.missing]
+        text = "The table has $rows rows" + ", tallied in $count" * bool(settings.count)
+        if explored.criterion:
+            text += f", and the filter keeps $cases{' cases' * bool(settings.count)}"
+        elif settings.count:
+            text += ", which adds up to $cases"
+        gaps = explored.source.present(explored.source.columns)
+        return Prose(
+            f"{text}. " + (f"{rule} ($change)." if gaps else "No value is missing."),
+            rows=explored.rows,
+            cases=explored.cases,
+            count=settings.count,
+            change=Link(change, self.path, {**query, "missing": other, "step": ""}),
+        )
 
     def link(self, label: Value, view: str, /, **query: str | Sequence[str]) -> Link:
-        return Link(label, self.dataset.path(view), query)
+        """A link to another view, under the same settings."""
+        settings: QueryText = carried(vars(self.explored.settings))
+        return Link(label, self.dataset.path(view), {**query, **settings})
 
     def rows_link(self, label: Value, *tests: str) -> Link:
         """A count, linked to the rows that it counts."""
-        return self.link(label, "rows", where=", ".join(filter(None, tests)))
+        link = self.link(label, "rows")
+        where = ", ".join(filter(None, [self.explored.filter, *tests]))
+        return replace(link, query={**link.query, "where": where})
+
+    def present(self, *columns: Column) -> list[str]:
+        """The typed tests that a row has a value in these columns."""
+        source = self.explored.source
+        return [question_about("{} is not missing", c) for c in columns if source.present([c])]
 
     def counts_listing(
-        self, counts: Counts, name: str, title: str, narrow: bool = False, given: str = ""
+        self, counts: Counts, name: str, title: str, narrow: bool = False
     ) -> Listing:
         """Each combination's count and probability, linked to its rows and its working."""
         names = [column.name for column in counts.columns]
@@ -88,10 +198,8 @@ class TablePage(Lesson[Result]):
 
         def row(key: Key, count: int) -> list[Value]:
             text = spelt(counts.columns, key)
-            chance = self.link(
-                decimal(counts.share(count)), "", q=f"{text} | {given}" if given else text
-            )
-            return [*map(displayed, key), self.rows_link(count, text, given), chance]
+            chance = self.link(decimal(counts.share(count)), "", q=text)
+            return [*map(displayed, key), self.rows_link(count, text), chance]
 
         table = Table(headings, [row(*item) for item in counts.listed().items()], total)
         if counts.groups <= MAX_LISTED:
@@ -104,49 +212,3 @@ class TablePage(Lesson[Result]):
 
 def spelt(columns: Sequence[Column], key: Key) -> str:
     return ", ".join(column.spell(cell) for column, cell in zip(columns, key, strict=True))
-
-
-def question_about(template: str, *columns: Column) -> str:
-    return template.format(*(spell_column(column.name) for column in columns))
-
-
-def decimal(share: Fraction | None) -> float | None:
-    """Decimals are easier than fractions to compare down a column."""
-    return None if share is None else float(share)
-
-
-def bar_chart(
-    name: str,
-    title: str,
-    bars: Sequence[tuple[str, float | None]],
-    axes: tuple[str, str],
-    wide: bool = False,
-) -> Chart:
-    """One bar for each label. An undefined height has no bar."""
-    if len(bars) > MAX_BARS:
-        title, bars = f"{title} (the first {MAX_BARS})", bars[:MAX_BARS]
-    places, heights = range(len(bars)), [height or 0 for _, height in bars]
-    texts = ["undefined" if height is None else str(shown(height, 3)) for _, height in bars]
-    labels = [Label(places, heights, texts=texts)] if len(bars) <= _MOST_LABELLED_BARS else []
-    return Chart(
-        name=name,
-        title=title,
-        description=f"A bar chart: {axes[1]} against {axes[0]}.",
-        data=Table(axes, bars),
-        marks=[Bars(places, heights, width=0.62), *labels],
-        x_label=axes[0],
-        y_label=axes[1],
-        x_range=(-0.6, len(bars) - 0.4),
-        y_range=(0, max(heights, default=0) * 1.15 or 1),
-        categories=[label for label, _ in bars],
-        wide=wide,
-    )
-
-
-def counts_chart(counts: Counts, name: str, title: str, wide: bool = False) -> Chart:
-    listed = counts.listed(MAX_BARS)
-    if counts.groups > len(listed):
-        title = f"{title} (the {len(listed)} commonest)"
-    bars = [(", ".join(map(str, key)), decimal(counts.share(n))) for key, n in listed.items()]
-    names = ", ".join(column.name for column in counts.columns)
-    return bar_chart(name, title, bars, (names, "Probability"), wide)

@@ -11,11 +11,15 @@ from webapp.fields import Builder, ChoiceField, Group
 
 MAX_PICKED_COLUMNS = 12
 MAX_CHOICES = 50
+SIDES = ("The probability that", "Given that")
 
 
-def value_picker(source: Source, target: str, text: str, legends: Sequence[str]) -> Builder:
+def value_picker(
+    source: Source, target: str, text: str, legends: Sequence[str], without: str = ""
+) -> Builder:
     """Lists for an event and, with a second legend, for its condition, set to what `text` says."""
     few = [c for c in source.columns if 0 < len(c.order) <= MAX_CHOICES and not c.identifier]
+    few = [column for column in few if column.name != without]
     lists = {c.name: {c.spell(v): v for v in c.order} for c in few[:MAX_PICKED_COLUMNS]}
     sides = [
         [

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-import numpy as np
-
-from mathcore.tables import CrossTable, cross_table
-from mathcore.tables.counts import CELLS
-from mathcore.tables.source import Cell, displayed
-from mathcore.worked import Table, Value, Working
-from webapp.blocks import Block, Links, Listing, Prose, Steps
-from webapp.charts import Bars, Chart, Colour
+from mathcore.tables import CrossTable, Source, cross_table
+from mathcore.tables.categories import Category, displayed, plain
+from mathcore.tables.cross import CELLS
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.charts import Chart
 from webapp.fields import ChoiceField, Group, Inputs, Query
 from webapp.links import Link
-from webapp.pages.tables.base import TablePage, question_about
+from webapp.pages.tables.bars import grouped_bars
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.examples import question_about
 
 _TITLES = {
     "counts": "Rows by {down} and {across}",
@@ -25,24 +25,29 @@ _MOST_NARROW_ROWS = 4
 _MOST_SERIES = 6  # the palette's colours
 
 
+def pair_fields(names: Mapping[str, str]) -> list[ChoiceField]:
+    return [
+        ChoiceField("down", "Down the side", names),
+        ChoiceField("across", "Across the top", names),
+    ]
+
+
 class Cross(TablePage[CrossTable]):
     view = "cross"
     topic = "cross-table"
     summary = "Two columns against each other, as counts or as probabilities."
     purpose = "A cross-table sets one column against another, to show how they go together."
 
-    def form(self, query: Query) -> Sequence[Group]:
-        down = ChoiceField("down", "Down the side", self.choices())
-        across = ChoiceField("across", "Across the top", self.choices())
-        return [Group("", [down, across, ChoiceField.of(CELLS)])]
+    def fields(self, query: Query) -> Sequence[Group]:
+        return [Group("", [*pair_fields(self.choices()), ChoiceField.of(CELLS)])]
 
-    def solve(self, inputs: Inputs) -> Working[CrossTable]:
-        return cross_table(self.source(), inputs["down"], inputs["across"], inputs["cells"])
+    def work(self, source: Source, inputs: Inputs) -> Working[CrossTable]:
+        return cross_table(source, inputs["down"], inputs["across"], inputs["cells"])
 
-    def answer(self, result: CrossTable) -> Mapping[str, Value]:
+    def data(self, result: CrossTable) -> Mapping[str, Value]:
         rows, columns = result.row_totals, result.column_totals
         return {
-            "rows": result.counts.rows,
+            "denominator": result.counts.total,
             "left_out": result.counts.left_out,
             "down": list(map(displayed, rows)),
             "across": list(map(displayed, columns)),
@@ -52,9 +57,12 @@ class Cross(TablePage[CrossTable]):
             "column_totals": list(columns.values()),
         }
 
-    def show(self, result: CrossTable, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: CrossTable, inputs: Inputs, query: Query) -> Iterator[Block]:
         down, across = result.down, result.across
         title = _TITLES[result.shows].format(down=down.name, across=across.name)
+        text = "These $n rows are shared out by $down and by $across."
+        meaning = Prose(text, n=result.counts.total, down=down.name, across=across.name)
+        yield Answer([Formula("n = $n", n=result.counts.total)], meaning)
         columns = [*result.column_totals, None]
         foot, edge = ("Overall" if result.shows == each else "Total" for each in ("row", "column"))
         lines = [
@@ -74,10 +82,11 @@ class Cross(TablePage[CrossTable]):
             yield _chart(result, title, table)
         swapped = {**query, "down": across.name, "across": down.name}
         gain = self.link("Information gain", "", q=question_about("I({}; {})", across, down))
-        yield Links("See also", [Link("Sides swapped", self.path, swapped), gain])
+        test = self.link("Chi-square test", "chi-square", down=down.name, across=across.name)
+        yield Links("See also", [Link("Sides swapped", self.path, swapped), gain, test])
         yield Steps()
 
-    def _cell(self, table: CrossTable, row: Cell, column: Cell) -> Value:
+    def _cell(self, table: CrossTable, row: Category, column: Category) -> Value:
         value = table.value(row, column)
         side, top = (
             question_about("{} is not missing", each) if cell is None else each.spell(cell)
@@ -98,25 +107,11 @@ def _chart(table: CrossTable, title: str, data: Table) -> Chart:
     series = list(table.column_totals)[:_MOST_SERIES]
     if len(series) < len(table.column_totals):
         title = f"{title} (the first {len(series)} columns)"
-    width, places = 0.76 / len(series), np.arange(len(table.row_totals))
-    return Chart(
-        name="cross",
-        title=title,
-        description="A group of bars for each row of the cross-table, a colour for each column.",
-        data=data,
-        marks=[
-            Bars(
-                places + (index - (len(series) - 1) / 2) * width,
-                [float(table.value(row, column) or 0) for row in table.row_totals],
-                width=width * 0.92,
-                colour=Colour.series(index),
-                label=f"{table.across.name} = {column}",
-            )
-            for index, column in enumerate(series)
-        ],
-        x_label=table.down.name,
-        y_label="Rows" if table.shows == "counts" else "Probability",
-        x_range=(-0.6, len(places) - 0.4),
-        categories=list(map(str, table.row_totals)),
-        wide=len(places) > _MOST_NARROW_ROWS,
-    )
+    heights = {
+        f"{table.across.name}: {plain(column)}": [
+            float(table.value(row, column) or 0) for row in table.row_totals
+        ]
+        for column in series
+    }
+    axes = table.down.name, "Rows" if table.shows == "counts" else "Probability"
+    return grouped_bars("cross", title, list(map(plain, table.row_totals)), heights, axes, data)

@@ -20,6 +20,8 @@ _TABLE = sa.Table(
     *(sa.Column(c.name, sa.String if c.order else sa.Integer, nullable=False) for c in _COLUMNS),
 )
 _BY_AGE = {"down": "age", "across": "buys_computer"}
+_BUYS = {"target": "buys_computer"}
+_YOUNG_STUDENT = "age=<=30, income=medium, student=yes, credit_rating=fair"
 
 CUSTOMERS = Dataset(
     name="customers",
@@ -53,13 +55,38 @@ CUSTOMERS = Dataset(
             Example("Buying, given age", _BY_AGE | {"cells": "row"}),
             Example("Income and study", {"down": "income", "across": "student", "cells": "joint"}),
         ),
+        "groups": (
+            Example("By age and study", {"by": ["age", "student"]}),
+            Example("Buyers by income", {"by": "income", "where": "buys_computer=yes"}),
+        ),
+        "chi-square": (
+            Example("Age and buying", _BY_AGE),
+            Example("Income and study", {"down": "income", "across": "student"}),
+        ),
+        "bayes": (
+            Example("From buyers to students", {"q": "student=yes | buys_computer=yes"}),
+            Example("Were buyers young?", {"q": "buys_computer=yes | age<=30"}),
+        ),
+        "naive-bayes": (
+            Example("A young student", _BUYS | {"case": _YOUNG_STUDENT}),
+            Example("A count of zero", _BUYS | {"case": "age=31..40, student=no"}),
+            Example(
+                "The same, smoothed", _BUYS | {"case": "age=31..40, student=no", "smoothing": "1"}
+            ),
+        ),
+        "tree": (
+            Example("Who buys?", _BUYS),
+            Example("Without age", _BUYS | {"columns": ["income", "student", "credit_rating"]}),
+            Example("Income, by Gini", {"target": "income", "criterion": "gini", "depth": "2"}),
+        ),
         "joint": (
             Example("Age and buying", {"columns": ["age", "buys_computer"]}),
             Example("Three columns", {"columns": ["income", "student", "buys_computer"]}),
         ),
         "information": (
-            Example("What predicts buying?", {"target": "buys_computer"}),
-            Example("The weakest column", {"target": "buys_computer", "by": "income"}),
+            Example("What predicts buying?", _BUYS),
+            Example("The weakest column", _BUYS | {"by": "income"}),
+            Example("By Gini impurity", _BUYS | {"measure": "gini"}),
             Example("What predicts income?", {"target": "income"}),
         ),
     },

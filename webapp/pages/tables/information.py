@@ -3,83 +3,109 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mathcore.tables import Bits, Gain, entropy, information, ranking
-from mathcore.worked import Table, Value, Working, answer_of
+from mathcore.tables import Bits, Column, Gain, Source, chi_square, entropy, information, ranking
+from mathcore.tables.ranks import MEASURE, gini_fall
+from mathcore.worked import Formula, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.fields import ChoiceField, Group, Inputs, Query
-from webapp.pages.tables.base import TablePage, bar_chart, question_about
+from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.examples import question_about
+
+_HEADINGS = ("Column", "Rows", "Entropy after", "Gain", "Gini fall", "χ²", "df", "p")
+_FORMULAS = {"gini": r"\Delta G($name) = $score", "chi-square": r"\chi^2($name) = $score"}
 
 
 @dataclass(frozen=True)
 class Ranked:
     gains: Sequence[Gain]
     entropy: Bits
-    worked: Bits | None  # the gain of `by`, whose steps are shown
-    by: str | None
+    by: str | None  # the column whose steps are shown
+    worked: Bits | None  # its information gain
+    score: float | None  # and its score by the chosen measure
 
 
 class Information(TablePage[Ranked]):
     view = "information"
-    topic = "information gain"
-    summary = "Entropy term by term, and the columns ranked by what they tell about a target."
+    topic = "rank the columns"
+    summary = "Columns ranked against a target by information gain, Gini impurity and chi-square."
     purpose = (
         "Entropy measures how uncertain a column is; information gain is how much of that goes "
-        "once another column is known."
+        "once another column is known. Gini and chi-square are two other ways to score the same."
     )
 
-    def form(self, query: Query) -> Sequence[Group]:
-        target = ChoiceField("target", "Target", self.choices(), hint="The column to predict.")
+    def fields(self, query: Query) -> Sequence[Group]:
         choices = {"": "The best column", **self.choices()}
-        return [Group("", [target, ChoiceField("by", "Work through", choices, optional=True)])]
+        by = ChoiceField("by", "Work through", choices, optional=True)
+        return [Group("", [self.target_field(), ChoiceField.of(MEASURE), by])]
 
-    def solve(self, inputs: Inputs) -> Working[Ranked]:
-        source = self.source()
-        target = source.column(inputs["target"], "target")
-        gains = yield from ranking(source, target)
-        by = inputs["by"] or next((gain.column.name for gain in gains), None)
+    def work(self, source: Source, inputs: Inputs) -> Working[Ranked]:
+        target, measure = source.column(inputs["target"], "target"), inputs["measure"]
+        gains = yield from ranking(source, target, measure)
+        by = inputs["by"] if inputs["by"] != target.name else None
+        by = by or next((gain.column.name for gain in gains), None)
         if by is None:
-            return Ranked(gains, (yield from entropy(source, [target])), None, None)
-        worked = yield from information(source, [target], [source.column(by, "by")])
-        return Ranked(gains, answer_of(entropy(source, [target])), worked, by)
+            return Ranked(gains, (yield from entropy(source, [target])), None, None, None)
+        column = source.column(by, "by")
+        working = information(source, [target], [column])
+        worked = (yield from working) if measure == "gain" else answer_of(working)
+        score = worked.bits
+        if measure == "gini":
+            score = decimal((yield from gini_fall(source, target, column)))
+        elif measure == "chi-square":
+            score = (yield from chi_square(source, by, target.name)).result.statistic
+        return Ranked(gains, answer_of(entropy(source, [target])), by, worked, score)
 
-    def answer(self, result: Ranked) -> Mapping[str, Value]:
+    def data(self, result: Ranked) -> Mapping[str, Value]:
+        gains = result.gains
         return {
-            "rows": result.entropy.rows,
             "entropy": result.entropy.bits,
-            "columns": [gain.column.name for gain in result.gains],
-            "conditional_entropies": [gain.after for gain in result.gains],
-            "gains": [gain.bits for gain in result.gains],
+            "columns": [gain.column.name for gain in gains],
+            "denominators": [gain.rows for gain in gains],
+            "conditional_entropies": [gain.after for gain in gains],
+            "gains": [gain.bits for gain in gains],
+            "gini_gains": [gain.gini for gain in gains],
+            "chi_squares": [gain.test.statistic for gain in gains],
+            "dfs": [gain.df for gain in gains],
+            "p_values": [gain.test.p for gain in gains],
             "by": result.by,
             "bits": result.worked.bits if result.worked else None,
         }
 
-    def show(self, result: Ranked, inputs: Inputs, query: Query) -> Iterator[Block]:
-        target, gains = result.entropy.counts.columns[0], result.gains
+    def blocks(self, result: Ranked, inputs: Inputs, query: Query) -> Iterator[Block]:
+        target, gains, measure = result.entropy.counts.columns[0], result.gains, inputs["measure"]
         formulas = [each.equation for each in (result.entropy, result.worked) if each]
-        if gains and gains[0].bits:
+        if result.by and measure in _FORMULAS:
+            formulas = [Formula(_FORMULAS[measure], name=result.by, score=result.score)]
+        if gains and gains[0].score(measure):
             text, best = "No column tells more about $target than $best.", gains[0].column.name
         else:
             text, best = "No ranked column by itself tells anything about $target.", ""
         yield Answer(formulas, Prose(text, target=target.name, best=best))
         if gains:
-            rows = [
-                [
-                    self.link(gain.column.name, self.view, target=target.name, by=gain.column.name),
-                    self.link(gain.rows, "cross", down=gain.column.name, across=target.name),
-                    gain.before,
-                    self.link(gain.after, "", q=question_about("H({} | {})", target, gain.column)),
-                    self.link(gain.bits, "", q=question_about("I({}; {})", target, gain.column)),
-                ]
-                for gain in gains
-            ]
-            bars = [(gain.column.name, gain.bits) for gain in gains]
-            title = f"Information gain about {target.name}"
-            yield bar_chart("gains", title, bars, ("Column", "Bits"), wide=True)
+            bars = [(gain.column.name, gain.score(measure)) for gain in gains]
+            name = MEASURE.choices[measure]
+            axes = "Column", "Bits" if measure == "gain" else name
+            yield bar_chart("gains", f"{name}, for {target.name}", bars, axes, wide=True)
             yield Listing(
                 "ranking",
                 "The columns, ranked",
-                Table(["Column", "Rows", "Entropy before", "Entropy after", "Gain"], rows),
+                Table(_HEADINGS, [self._row(gain, target, measure) for gain in gains]),
                 Prose("Entropies and gains are in bits. Choose a column to work through it below."),
                 highlighted=frozenset(n for n, (name, _) in enumerate(bars) if name == result.by),
             )
         yield Steps(f"The working for {result.by}" if result.by else "The working")
+
+    def _row(self, gain: Gain, target: Column, measure: str) -> list[Value]:
+        name = gain.column.name
+        pair = {"down": name, "across": target.name}
+        return [
+            self.link(name, self.view, target=target.name, measure=measure, by=name),
+            self.link(gain.rows, "cross", **pair),
+            self.link(gain.after, "", q=question_about("H({} | {})", target, gain.column)),
+            self.link(gain.bits, "", q=question_about("I({}; {})", target, gain.column)),
+            decimal(gain.gini),
+            self.link(gain.test.statistic, "chi-square", **pair),
+            gain.df,
+            gain.test.area,
+        ]

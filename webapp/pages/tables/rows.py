@@ -1,25 +1,26 @@
 """Browse, sort and filter a table's rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 from mathcore.params import Domain
-from mathcore.tables import Page, browse
+from mathcore.tables import Page, Source, browse
 from mathcore.tables.browsing import PAGE_SIZE
+from mathcore.tables.categories import displayed
 from mathcore.tables.counts import count_groups
-from mathcore.tables.source import displayed
+from mathcore.tables.source import Statement
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.links import Link
-from webapp.pages.tables.base import TablePage, counts_chart
+from webapp.pages.tables.bars import counts_chart
+from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
+from webapp.pages.tables.settings import FILTER
 
-_FILTER = TextField(
-    "where",
-    "Filter",
-    optional=True,
-    hint="A comma means “and”. Also: or, not, !=, <, in (a, b) and is missing.",
-)
+MAX_DOWNLOAD_ROWS, MAX_DOWNLOAD_CELLS = 500_000, 3_000_000
 _ORDER = ChoiceField("order", "Order", {"asc": "Rising", "desc": "Falling"}, default="asc")
 _PAGING = [
     NumberField("page", "Page", Domain(1, whole=True), default="1"),
@@ -27,28 +28,45 @@ _PAGING = [
 ]
 
 
+class _Download(Sequence[Any]):
+    """Rows that are fetched only if someone downloads them."""
+
+    def __init__(self, source: Source, statement: Statement) -> None:
+        self.source, self.statement = source, statement
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        return [tuple(map(displayed, row)) for row in self.source.fetch(self.statement)]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._rows[place]
+
+
 class Rows(TablePage[Page]):
     view = "rows"
+    has_own_filter = histograms = True
     topic = "browse the rows"
     summary = "The table itself, to sort and filter."
     purpose = "Filter the rows, or choose a column’s heading to sort by it."
 
-    def form(self, query: Query) -> Sequence[Group]:
-        picker = value_picker(self.source(), "where", _FILTER.text(query), ["Rows where"])
+    def fields(self, query: Query) -> Sequence[Group]:
+        picker = value_picker(self.source(), "where", FILTER.text(query), ["Rows where"])
         sort = ChoiceField("sort", "Sort by", {"": "As stored", **self.choices()}, optional=True)
         return [
-            Group("", [_FILTER, picker]),
+            Group("", [FILTER, picker]),
             Group("", [sort, _ORDER], side_by_side=True),
             Group("", _PAGING, side_by_side=True),
         ]
 
-    def solve(self, inputs: Inputs) -> Working[Page]:
-        where, falling = inputs["where"] or "", inputs["order"] == "desc"
-        return browse(self.source(), where, inputs["sort"], falling, inputs["page"], inputs["size"])
+    def work(self, source: Source, inputs: Inputs) -> Working[Page]:
+        falling = inputs["order"] == "desc"
+        return browse(source, "", inputs["sort"], falling, inputs["page"], inputs["size"])
 
-    def answer(self, result: Page) -> Mapping[str, Value]:
+    def data(self, result: Page) -> Mapping[str, Value]:
         return {
-            "rows": result.rows,
             "matching": result.matching,
             "page": result.number,
             "pages": result.pages,
@@ -56,30 +74,44 @@ class Rows(TablePage[Page]):
             "data": [[c if c is None else displayed(c) for c in row] for row in result.cells],
         }
 
-    def show(self, result: Page, inputs: Inputs, query: Query) -> Iterator[Block]:
-        if test := result.criterion:
-            formula = Formula("n($test) = $n", test=test.formula, n=result.matching)
-            text = "The filter is met by $n of the $all rows. $ask"
+    def blocks(self, result: Page, inputs: Inputs, query: Query) -> Iterator[Block]:
+        source, test = self.explored.source, self.explored.criterion
+        if test:
+            formula = Formula("n($test) = $n", test=test.formula, n=self.explored.cases)
             ask = self.link("Work it out as a probability.", "", q=test.text)
-            yield Answer([formula], Prose(text, n=result.matching, all=result.rows, ask=ask))
+            ask = replace(ask, query={k: text for k, text in ask.query.items() if k != "where"})
+            text = "The filter is met by $n of the $all rows. $ask"
+            yield Answer([formula], Prose(text, n=result.matching, all=self.explored.rows, ask=ask))
+        else:
+            formula = Formula("n = $n", n=self.explored.cases)
+            yield Answer([formula], Prose("There is no filter, so every row is listed."))
         if result.cells:
-            headings = [self._heading(name, inputs, query) for name in self.choices()]
-            table = Table(headings, [list(map(displayed, row)) for row in result.cells])
-            last = result.first + len(result.cells) - 1
-            title = f"Rows {result.first:,} to {last:,} of {result.matching:,}"
-            yield Listing("rows", title, table, whole=Table(list(self.choices()), table.rows))
+            yield self._listing(result, inputs, query)
         if result.pages > 1:
             yield self._pager(result, query)
-        source = self.source()
-        plain = [column for column in source.columns if not column.identifier] or source.columns
+        plain = [c for c in source.columns if not c.identifier and c != source.weight]
+        plain = plain or list(source.columns)
         column = next((each for each in plain if each.name == inputs["sort"]), plain[-1])
-        counts = count_groups(source, [column], where=result.where)
+        counts = count_groups(source, [column])
         if counts.total:
             title = f"{column.name} in {'the matching' if test else 'all'} rows"
             yield counts_chart(counts, "distribution", title)
-            given = test.text if test else ""
-            yield self.counts_listing(counts, "distribution", "Its counts", True, given)
+            yield self.counts_listing(counts, "distribution", "Its counts", narrow=True)
         yield Steps()
+
+    def _listing(self, page: Page, inputs: Inputs, query: Query) -> Listing:
+        names = list(self.choices())
+        headings = [self._heading(name, inputs, query) for name in names]
+        table = Table(headings, [list(map(displayed, row)) for row in page.cells])
+        title = f"Rows {page.first:,} to {page.first + len(page.cells) - 1:,} of {page.matching:,}"
+        most = min(MAX_DOWNLOAD_ROWS, MAX_DOWNLOAD_CELLS // len(names))
+        whole = Table(names, _Download(self.explored.source, page.statement.limit(most)))
+        text = "The CSV holds all of these rows."
+        if page.matching > most:
+            text = "The CSV holds the first $most of these rows, which is its limit."
+        return Listing(
+            "rows", title, table, Prose(text, most=most) if page.pages > 1 else None, whole
+        )
 
     def _heading(self, name: str, inputs: Inputs, query: Query) -> Link:
         current = inputs["order"] if inputs["sort"] == name else ""

@@ -1,22 +1,22 @@
-"""Each column's distribution, and the joint distribution of chosen columns."""
+"""The joint distribution of chosen columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.tables import Counts, distribution
+from mathcore.tables import Counts, Source, distribution
+from mathcore.tables.categories import displayed
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
-from mathcore.tables.source import displayed
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.fields import ChoicesField, Group, Inputs, Query
-from webapp.pages.tables.base import TablePage, counts_chart
+from webapp.pages.tables.bars import counts_chart
+from webapp.pages.tables.base import TablePage
 
-_MOST_BY_DEFAULT = 12
 _ROOM_FOR_LABELS = 80  # characters along the axis of a wide chart
 
 
-def _data(counts: Counts) -> dict[str, Value]:
+def counts_data(counts: Counts) -> dict[str, Value]:
     listed = counts.listed(len(counts.cells))
     return {
         "columns": [column.name for column in counts.columns],
@@ -25,37 +25,9 @@ def _data(counts: Counts) -> dict[str, Value]:
         "probabilities": list(map(counts.share, listed.values())),
         "groups": counts.groups,
         "cut": counts.cut,
+        "denominator": counts.total,
         "left_out": counts.left_out,
     }
-
-
-class Columns(TablePage[list[Counts]]):
-    view = "columns"
-    topic = "each column"
-    summary = "How often each value of each column occurs."
-    purpose = "Here is each column by itself: its values, and how likely each one is."
-
-    def form(self, query: Query) -> Sequence[Group]:
-        hint = f"With none ticked, up to {_MOST_BY_DEFAULT} columns show, without identifiers."
-        field = ChoicesField("columns", "Columns", self.choices(), optional=True, hint=hint)
-        return [Group("", [field])]
-
-    def solve(self, inputs: Inputs) -> Working[list[Counts]]:
-        source, results = self.source(), []
-        plain = [column.name for column in source.columns if not column.identifier]
-        for name in inputs["columns"] or plain[:_MOST_BY_DEFAULT] or [source.columns[0].name]:
-            results.append((yield from distribution(source, [name])))
-        return results
-
-    def answer(self, result: list[Counts]) -> Mapping[str, Value]:
-        return {"rows": result[0].rows, "distributions": list(map(_data, result))}
-
-    def show(self, result: list[Counts], inputs: Inputs, query: Query) -> Iterator[Block]:
-        for number, counts in enumerate(result, 1):
-            name, part = counts.columns[0].name, f"column-{number}"
-            yield counts_chart(counts, part, f"The distribution of {name}")
-            yield self.counts_listing(counts, part, f"The counts of {name}", narrow=True)
-        yield Steps()
 
 
 class Joint(TablePage[Counts]):
@@ -64,16 +36,16 @@ class Joint(TablePage[Counts]):
     summary = "The probability of every combination of the columns you choose."
     purpose = "A joint distribution gives the probability of each combination of values."
 
-    def form(self, query: Query) -> Sequence[Group]:
+    def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [ChoicesField("columns", "Columns", self.choices())])]
 
-    def solve(self, inputs: Inputs) -> Working[Counts]:
-        return distribution(self.source(), inputs["columns"])
+    def work(self, source: Source, inputs: Inputs) -> Working[Counts]:
+        return distribution(source, inputs["columns"])
 
-    def answer(self, result: Counts) -> Mapping[str, Value]:
-        return {"rows": result.rows, **_data(result)}
+    def data(self, result: Counts) -> Mapping[str, Value]:
+        return counts_data(result)
 
-    def show(self, result: Counts, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: Counts, inputs: Inputs, query: Query) -> Iterator[Block]:
         for key, count in result.listed(1).items():
             event, value = equalities(result.columns, key), fraction(count, result.total)
             text = (

@@ -1,0 +1,205 @@
+"""Numbers and dates put in bins: by width, by frequency or at typed edges."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Context, Decimal, localcontext
+from functools import cached_property
+from itertools import count as counting
+from itertools import pairwise, takewhile
+from typing import Any
+
+import sqlalchemy as sa
+
+from mathcore.errors import InputError, quoted
+from mathcore.grammar.questions import Operand, spell_column
+from mathcore.tables import scans
+from mathcore.tables.categories import Bin, plain
+from mathcore.tables.conditions import Reader
+from mathcore.tables.source import BinRule, Column, Expression, Source, figure
+from mathcore.worked import Step
+
+MAX_BINS = 100
+MAX_UNBINNED = 20  # a column with more values than this is binned unless the reader says not
+_USUAL_BINS, _MOST_ROUND_BINS = 5, 8
+_CROWDED = 2 / 3  # a share of the rows that is too much for one bin
+_FLAT_CASE = 8
+_ENTRY = re.compile(r"[\s;]*(?:`((?:[^`]|``)*)`\s*|([^:;`]+)):([^;]*)[\s;]*")
+_METHOD = re.compile(r"(width|frequency)\s*([0-9]{1,9})?", re.IGNORECASE)
+_MODELS = "width 5, frequency 4, edges such as 10 12 14, or none"
+_WAYS = {"width": "of equal width", "frequency": "of about equal frequency", "edges": "as typed"}
+
+
+@dataclass(frozen=True)
+class Binning:
+    column: Column
+    edges: tuple[Any, ...]
+    method: str  # a key of _WAYS
+
+    @cached_property
+    def bins(self) -> list[Bin]:
+        return [Bin(*ends) for ends in pairwise([None, *self.edges, None])]
+
+    def __str__(self) -> str:
+        return f"{len(self.bins)} {_WAYS[self.method]}"
+
+    def holding(self, value: Any) -> Bin:
+        edges = self.edges
+        if isinstance(value, date):
+            value, edges = _moment(value), tuple(map(_moment, edges))
+        return self.bins[bisect_left(edges, value)]
+
+    def sql(self, source: Source, first: int = 0, last: int | None = None) -> Expression:
+        """The number of a row's bin; NULL if it has no value. Many edges are searched by halves."""
+        last = len(self.edges) if last is None else last
+
+        def test(relation: str, place: int) -> sa.ColumnElement[bool]:
+            return source.compare(self.column, relation, self.edges[place])
+
+        if not self.edges:
+            return sa.case((source.sql(self.column).is_not(None), figure(0)))
+        if last - first > _FLAT_CASE:
+            middle = (first + last) // 2
+            lower, upper = self.sql(source, first, middle), self.sql(source, middle + 1, last)
+            return sa.case((test("<=", middle), lower), else_=upper)
+        below = [(test("<=", place), figure(place)) for place in range(first, last)]
+        return sa.case(*below, (test(">", last - 1), figure(last)))
+
+    def step(self) -> Step:
+        return Step(
+            "Put $name in bins",
+            "Counting needs categories. The bins are $how, and each holds its upper edge: $bins.",
+            values={
+                "name": self.column.name,
+                "how": str(self),
+                "bins": "; ".join(map(str, self.bins)),
+            },
+        )
+
+
+def _moment(day: date) -> datetime:
+    return day if isinstance(day, datetime) else datetime.combine(day, datetime.max.time())
+
+
+def split_rules(text: str, field: str = "bins") -> list[tuple[str, str]]:
+    """The column names and rules in typed text.
+
+    >>> split_rules("age: width 5; `a;b`: 1, 2")
+    [('age', 'width 5'), ('a;b', '1, 2')]
+    """
+    entries, position, text = [], 0, text.strip()
+    while position < len(text):
+        if not (match := _ENTRY.match(text, position)):
+            mend = f"Write a column, a colon, and {_MODELS}. Put a semicolon between columns."
+            raise InputError(field, f"{quoted(text[position:])} cannot be read. {mend}")
+        name = match[2].strip() if match[1] is None else match[1].replace("``", "`")
+        entries.append((name, match[3].strip()))
+        position = match.end()
+    return entries
+
+
+def spell_rule(name: str, rule: str) -> str:
+    return f"{spell_column(name)}: {rule}"
+
+
+def read_rules(source: Source, text: str, field: str = "bins") -> dict[Column, BinRule]:
+    rules = {}
+    for name, rule in split_rules(text, field):
+        column = source.column(name, field)
+        if column.kind == "text":
+            raise InputError(field, f"{quoted(name)} holds text. Only numbers and dates have bins.")
+        if column in rules:
+            raise InputError(field, f"{quoted(name)} is given bins twice. Keep one rule.")
+        rules[column] = _rule(source, column, rule, field)
+    return rules
+
+
+def _rule(source: Source, column: Column, text: str, field: str) -> BinRule:
+    if text.lower() == "none":
+        return BinRule("none")
+    if method := _METHOD.fullmatch(text):
+        rule = BinRule(method[1].lower(), int(method[2] or _USUAL_BINS))
+    else:
+        words = re.findall(r"[^\s,]+", text.removeprefix("edges"))[:MAX_BINS]
+        reader = Reader(source, field)
+        try:
+            values = {reader.value(column, Operand(word))[0] for word in words}
+        except InputError as error:
+            raise InputError(field, f"{error.message} The rules are {_MODELS}.") from None
+        edges = sorted(values, key=_moment) if column.kind == "date" else sorted(values)
+        rule = BinRule("edges", len(words) + 1, tuple(edges))
+    if not 2 <= rule.count <= MAX_BINS:
+        cause = f"{quoted(column.name)} can have from 2 to {MAX_BINS} bins"
+        raise InputError(field, f"{cause}. Write {_MODELS}.")
+    return rule
+
+
+def binning(source: Source, column: Column) -> Binning | None:
+    """How a column is binned; None if each of its values is a category."""
+    if column.kind == "text":
+        return None
+    return source.remembered(("bins", column), lambda: _binning(source, column))
+
+
+def binnings_used(source: Source) -> list[Binning]:
+    return [each for each in (source.memo or {}).values() if isinstance(each, Binning)]
+
+
+def _binning(source: Source, column: Column) -> Binning | None:
+    if rule := source.bins.get(column):
+        if rule.method == "frequency":
+            return by_frequency(source, column, rule.count)
+        if rule.method == "width":
+            return _by_width(source, column, rule.count)
+        return Binning(column, rule.edges, "edges") if rule.edges else None
+    if scans.distinct(source, column, MAX_UNBINNED) <= MAX_UNBINNED:
+        return None
+    even = _by_width(source, column, None)
+    if source.histograms:
+        return even
+    statement = scans.grouped(source, [even.sql(source)], source.present([column]))
+    sizes = [n for _, n in source.fetch(statement)]
+    if max(sizes) <= _CROWDED * sum(sizes):
+        return even
+    fair = by_frequency(source, column, _USUAL_BINS)
+    return fair if fair.edges else even
+
+
+def by_frequency(source: Source, column: Column, bins: int) -> Binning:
+    """Equal values share a bin, so there may be fewer bins than were asked for."""
+    n = scans.count(source, *source.present([column]))
+    ranks = [(n - 1) * part // bins + 1 for part in range(1, bins + 1)]
+    *edges, greatest = scans.ranked_values(source, column, ranks)
+    return Binning(column, tuple(sorted(set(edges) - {greatest})), "frequency")
+
+
+def _by_width(source: Source, column: Column, bins: int | None) -> Binning:
+    """With no number of bins given, the edges are round numbers."""
+    low, high = scans.extremes(source, column)
+    edges: Sequence[Any]
+    if low == high:
+        edges = ()
+    elif column.kind == "date":
+        bins = bins or _USUAL_BINS
+        edges = [low + (high - low) * part // bins for part in range(1, bins)]
+        if isinstance(low, datetime):
+            long = (high - low).days > 4 * bins
+            edges = [edge.date() if long else edge.replace(microsecond=0) for edge in edges]
+    else:
+        with localcontext(Context(prec=50)):
+            exact = _even_edges(Decimal(plain(low)), Decimal(plain(high)), bins)
+            edges = [int(e) if e == int(e) and abs(e) < 2**63 else float(e) for e in exact]
+    return Binning(column, tuple(dict.fromkeys(edges)), "width")
+
+
+def _even_edges(low: Decimal, high: Decimal, bins: int | None) -> list[Decimal]:
+    width = (high - low) / (bins or _MOST_ROUND_BINS)
+    unit = Decimal(1).scaleb(width.adjusted())
+    if bins:
+        # Six digits of the width keep the labels short, and they are then the true edges.
+        return [round((low + width * part) / unit, 5) * unit for part in range(1, bins)]
+    width = next(unit * times for times in (1, 2, 5, 10) if unit * times >= width)
+    multiples = (width * times for times in counting(int(low // width) - 1))
+    return [edge for edge in takewhile(high.__gt__, multiples) if edge > low]

@@ -1,0 +1,192 @@
+"""Counts, means and spreads of a number column, by group."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import sqlalchemy as sa
+
+from mathcore.errors import InputError, quoted
+from mathcore.floats import as_float, square_root
+from mathcore.tables import scans
+from mathcore.tables.categories import Key
+from mathcore.tables.conditions import left_out_notice
+from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound
+from mathcore.worked import Formula, Step, Working
+
+_MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
+_EXACT_IN_FLOAT = 2**53
+
+
+@dataclass(frozen=True)
+class Moments:
+    """`squares` adds up the squared distances from the mean; None if that overflows a float."""
+
+    n: int
+    centre: Fraction | None
+    squares: Fraction | None
+    least: Any
+    greatest: Any
+
+    @property
+    def mean(self) -> float | None:
+        return None if self.centre is None else float(self.centre)
+
+    @property
+    def total(self) -> float | None:
+        return None if self.centre is None else as_float(self.centre * self.n)
+
+    @property
+    def sd(self) -> float | None:
+        """Divides by n − 1."""
+        if self.squares is None or self.n < 2:
+            return None
+        return square_root(self.squares / (self.n - 1))
+
+
+@dataclass(frozen=True)
+class Groups:
+    counts: Counts
+    of: Column | None
+    moments: Mapping[Key, Moments]
+    overall: Moments | None
+
+
+def number_column(source: Source, name: str, field: str) -> Column:
+    column = source.column(name, field)
+    if column.kind != "number":
+        raise InputError(field, f"{quoted(name)} does not hold numbers. Choose one that does.")
+    return column
+
+
+def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Working[Groups]:
+    if not by:
+        raise InputError("by", "Name at least one column to group by.")
+    columns = [source.column(name, "by") for name in by]
+    if of is None:
+        counts = yield from counted(source, columns)
+        yield from counts.notices()
+        return Groups(counts, None, {}, None)
+    column, grouping = number_column(source, of, "of"), Grouping(source, columns)
+    yield from grouping.steps()
+    found, statement = moments(grouping, column)
+    where = [*grouping.complete, *source.present([column])]
+    cells = {key: each.n for key, each in list(found.items())[:MAX_GROUPS]}
+    counts = grouping.counts(cells, len(found) > MAX_GROUPS, where, statement)
+    needed = dict.fromkeys([column] if source.keep_missing else [*columns, column])
+    yield from left_out_notice(counts.left_out, counts.rows, list(needed))
+    yield from counts.cut_notice(MAX_LISTED)
+    yield Step(
+        "Add up each group",
+        "The database measures each value of $name from a nearby centre c, and adds up those "
+        "distances d and their squares. Squaring the values themselves would lose digits.",
+        r"\bar{x} = c + \frac{\sum d}{n} \qquad "
+        r"\sum (x - \bar{x})^2 = \sum d^2 - \frac{\left(\sum d\right)^2}{n}",
+        {"name": column.name},
+        code=counts.sql,
+        method="sums in SQL",
+        outcome="" if found else "undefined",
+    )
+    for key in counts.listed(1):
+        yield _example(equalities(counts.columns, key), found[key])
+    parts = moments(Grouping(source, ()), column, where)[0] if counts.cut else found
+    return Groups(counts, column, found, pooled(parts.values()))
+
+
+def _example(group: Formula, each: Moments) -> Step:
+    squares = None if each.squares is None else as_float(each.squares)
+    spread = r" \qquad s = \sqrt{\frac{$squares}{$n - 1}} = $sd" * (each.sd is not None)
+    return Step(
+        "Where $group",
+        "The mean and standard deviation of the largest group. The others go the same way.",
+        r"\bar{x} = \frac{$total}{$n} = $mean" + spread,
+        {"group": group, "total": each.total, "n": each.n, "mean": each.mean}
+        | {"squares": squares, "sd": each.sd},
+    )
+
+
+def pooled(groups: Iterable[Moments]) -> Moments | None:
+    if not (parts := list(groups)):
+        return None
+    n, ends = sum(p.n for p in parts), (min(p.least for p in parts), max(p.greatest for p in parts))
+    centres = [(part.n, part.centre) for part in parts if part.centre is not None]
+    within = [part.squares for part in parts if part.squares is not None]
+    if len(centres) < len(parts):
+        return Moments(n, None, None, *ends)
+    # Rounded to a grid far finer than any float here, so that the fractions stay short.
+    grid = 2**1200
+    centres = [(size, Fraction(round(centre * grid), grid)) for size, centre in centres]
+    mean = sum((size * centre for size, centre in centres), Fraction(0)) / n
+    between = sum((size * (centre - mean) ** 2 for size, centre in centres), Fraction(0))
+    return Moments(n, mean, between + sum(within) if len(within) == len(parts) else None, *ends)
+
+
+def moments(
+    grouping: Grouping, column: Column, where: Sequence[Clause] = ()
+) -> tuple[dict[Key, Moments], Statement]:
+    """The largest groups first. One pass, unless their centres lie too far apart to share one."""
+    source, cell = grouping.source, grouping.source.sql(column)
+    where = [*where, *grouping.complete, *source.present([column])]
+    scan = scans.Scan(source, [cell, *grouping.keys, *where])
+    first = source.fetch(scan.select(cell, where=where).limit(1))
+    centre = float(first[0][0]) if first else 0.0
+    rows, keys, weight = scan.labelled(grouping.keys, where, x=cell)
+    x = rows.c.x
+    statement = _sums(keys, weight, x, sa.cast(x, sa.Double) - bound(centre))
+    found = [(*row, centre) for row in source.fetch(statement)]
+    if any(_loses_digits(*row[len(keys) :]) for row in found):
+        # Whole numbers past 2⁵³ are subtracted before a float can round them.
+        ends = [end for row in found for end in row[-3:-1] if isinstance(end, int)]
+        whole = ends and max(map(abs, ends)) > _EXACT_IN_FLOAT and max(ends) - min(ends) < 2**63
+        value = x if whole else sa.cast(x, sa.Double)
+        mean = _total(value, weight) / scans.size(weight)
+        own = sa.select(*keys, (sa.func.min(x) if whole else mean).label("c")).group_by(*keys)
+        centres = own.subquery("centres")
+        pairs = zip(keys, centres.c, strict=False)
+        same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
+        statement = _sums(keys, weight, x, sa.cast(value - centres.c.c, sa.Double))
+        statement = statement.add_columns(sa.func.min(centres.c.c))
+        statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
+        found = source.fetch(statement)
+    split = ((row[: len(keys)], row[len(keys) :]) for row in found)
+    return {grouping.key(key): _moments(*sums) for key, sums in split if sums[0]}, statement
+
+
+def _total(value: Expression, weight: Expression | None) -> Expression:
+    return sa.func.sum(value if weight is None else value * weight, type_=sa.Double)
+
+
+def _sums(
+    keys: Sequence[Expression], weight: Expression | None, x: Expression, d: Expression
+) -> Statement:
+    n = scans.size(weight).label("n")
+    sums = _total(d, weight), _total(d * d, weight), sa.func.min(x), sa.func.max(x)
+    return (
+        sa.select(*keys, n, *sums).group_by(*keys).order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
+    )
+
+
+def _finite(number: float | None) -> bool:
+    return number is not None and math.isfinite(number)
+
+
+def _loses_digits(n: int, d: float, dd: float, least: Any, greatest: Any, centre: float) -> bool:
+    if least == greatest:
+        return False
+    if not _finite(dd) or (isinstance(least, int) and max(-least, greatest) > _EXACT_IN_FLOAT):
+        return True
+    return dd >= _MOST_CANCELLATION * (dd - d / n * d)
+
+
+def _moments(n: int, d: float, dd: float, least: Any, greatest: Any, centre: float) -> Moments:
+    if least == greatest:
+        return Moments(n, Fraction(least), Fraction(0), least, greatest)
+    if not (_finite(d) and _finite(centre)):
+        return Moments(n, None, None, least, greatest)
+    shift = Fraction(d) / n
+    # Different values with no squared distance between them have underflowed.
+    squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) if _finite(dd) and dd else None
+    return Moments(n, Fraction(centre) + shift, squares, least, greatest)

@@ -1,0 +1,47 @@
+"""One column at a glance: its gaps, its values and, for numbers, their centre and spread."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from mathcore.tables import scans
+from mathcore.tables.counts import Counts, Grouping, distribution
+from mathcore.tables.moments import Moments, moments
+from mathcore.tables.source import Column, Source
+from mathcore.worked import Working
+
+
+@dataclass(frozen=True)
+class Profile:
+    column: Column
+    counts: Counts
+    present: int
+    missing: int
+    distinct: int
+    least: Any = None
+    greatest: Any = None
+    moments: Moments | None = None
+    quartiles: tuple[float, ...] = ()
+
+
+def profile(source: Source, name: str, field: str = "columns") -> Working[Profile]:
+    column = source.column(name, field)
+    counts = yield from distribution(source, [name], field)
+    present = scans.count(source, *source.present([column]))
+    basics = column, counts, present, counts.rows - present, scans.distinct(source, column)
+    if column.kind == "text" or not present:
+        return Profile(*basics)
+    if column.kind == "date":
+        return Profile(*basics, *scans.extremes(source, column))
+    spread = moments(Grouping(source, ()), column)[0][()]
+    quartiles = _quartiles(source, column, present)
+    return Profile(*basics, spread.least, spread.greatest, spread, quartiles)
+
+
+def _quartiles(source: Source, column: Column, n: int) -> tuple[float, ...]:
+    """Interpolated between neighbours, as R, NumPy and spreadsheets do by default."""
+    places = [divmod((n - 1) * quarter, 4) for quarter in (1, 2, 3)]
+    ranks = [min(whole + step, n) for whole, _ in places for step in (1, 2)]
+    values = list(map(Fraction, scans.ranked_values(source, column, ranks)))
+    neighbours = zip(values[::2], values[1::2], places, strict=True)
+    return tuple(float(low + (high - low) * part / 4) for low, high, (_, part) in neighbours)

@@ -1,0 +1,115 @@
+"""The choices that change what is counted, whatever the question."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic
+
+import sqlalchemy as sa
+
+from mathcore.errors import InputError, quoted
+from mathcore.params import Option
+from mathcore.tables import scans
+from mathcore.tables.bins import Binning, binnings_used, read_rules
+from mathcore.tables.conditions import Criterion, keeping, read_filter
+from mathcore.tables.source import Column, Source, figure
+from mathcore.worked import Answer, Notice, Step, Working
+
+MAX_CASES = 10**15
+MISSING_RULE = Option(
+    "missing",
+    "Missing values",
+    {"drop": "Leave those rows out", "keep": "Count as a value of their own"},
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All as typed. `count` names the column that says how many cases each row stands for."""
+
+    where: str = ""
+    missing: str = MISSING_RULE.default
+    count: str = ""
+    bins: str = ""
+    histograms: bool = False  # automatic bins keep equal widths, however unevenly they fill
+
+
+@dataclass(frozen=True)
+class Explored(Generic[Answer]):
+    """An answer, with what was counted to find it."""
+
+    answer: Answer
+    settings: Settings
+    source: Source
+    criterion: Criterion | None  # the filter
+    filter: str  # the filter as text that other tests can be joined to
+    rows: int  # in the whole table
+    cases: int  # that pass the filter
+    binnings: list[Binning]
+
+    @property
+    def portable_filter(self) -> str:
+        """A filter that picks the same rows under the usual rule for missing values."""
+        if not (self.criterion and self.source.keep_missing):
+            return self.settings.where
+        named = (column for column in self.source.columns if column in self.criterion.columns)
+        return ", ".join([self.filter, *(keeping(c) for c in named if self.source.present([c]))])
+
+
+def filtered(source: Source, where: str, field: str = "where") -> Source:
+    """The rows that pass a typed filter."""
+    reader, criterion = read_filter(source, where, field)
+    return source.narrowed(*reader.complete, criterion.clause) if criterion else source
+
+
+def filtering(source: Source, where: str) -> Working[tuple[Source, Criterion | None, list[str]]]:
+    """`filtered` with its working; then the filter, and typed tests for the values it needs."""
+    reader, criterion = read_filter(source, where, "where")
+    if not criterion:
+        return source, None, []
+    counts, sql = yield from reader.tally({"matching": [criterion.clause]})
+    text = "Only the rows that meet the filter are counted: $matching of $all_rows."
+    yield Step("Filter the rows", text, "$test", {**counts, "test": criterion.formula}, code=sql)
+    source = source.narrowed(*reader.complete, criterion.clause)
+    source.note("cases", counts["matching"])
+    return source, criterion, reader.needs(counts["left_out"])
+
+
+def explore(
+    whole: Source, settings: Settings, work: Callable[[Source], Working[Answer]]
+) -> Working[Explored[Answer]]:
+    """Do any calculation of this package under these settings."""
+    keep = MISSING_RULE.check(settings.missing) == "keep"
+    rules = read_rules(whole, settings.bins)
+    source = replace(
+        whole.narrowed(), keep_missing=keep, bins=rules, histograms=settings.histograms
+    )
+    everything = source
+    if settings.count:
+        source = yield from _weighted(source, source.column(settings.count, "count"))
+    source, criterion, needs = yield from filtering(source, settings.where)
+    tests = [criterion.text, *needs] if criterion else []
+    answer = yield from work(source)
+    if used := binnings_used(source):
+        listed = "; ".join(f"{quoted(each.column.name)} in {each}" for each in used[:4])
+        more = f"; and {len(used) - 4} more columns" * (len(used) > 4)
+        yield Notice(f"Values are put in bins: {listed}{more}. “Bins” changes this.")
+    rows, cases = scans.count(everything), scans.count(source)
+    return Explored(answer, settings, source, criterion, ", ".join(tests), rows, cases, used)
+
+
+def _weighted(source: Source, column: Column) -> Working[Source]:
+    name, cell = quoted(column.name), source.sql(column)
+    if column.kind != "number":
+        raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
+    odd = sa.or_(cell < figure(0), cell > figure(MAX_CASES), cell != sa.func.round(cell))
+    parts = sa.func.min(sa.case((odd, cell))), sa.func.sum(sa.cast(cell, sa.Double))
+    bad, total, gaps = source.fetch(source.select(*parts, sa.func.count() - sa.func.count(cell)))[0]
+    if bad is not None or (total or 0) > MAX_CASES:
+        cause = f"{name} adds up to too much" if bad is None else f"{name} holds {bad}"
+        mend = f"Choose a column of whole numbers from 0 up, with a total of at most {MAX_CASES:,}."
+        raise InputError("count", f"{cause}. {mend}")
+    if gaps:
+        yield Notice(f"Rows with no count in {name} are left out. There are {gaps:,}.")
+    text = "Each row stands for as many cases as $name says, so counts are sums of it: $n in all."
+    yield Step("Use the counts", text, values={"name": column.name, "n": int(total or 0)})
+    return replace(source.narrowed(), weight=column)

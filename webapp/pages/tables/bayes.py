@@ -1,0 +1,90 @@
+"""A question reversed by Bayes' rule."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+from mathcore.tables import Reversal, Source, reverse
+from mathcore.worked import Formula, Value, Working
+from webapp.blocks import Answer, Block, Links, Prose, Steps
+from webapp.charts import Chart, Colour
+from webapp.charts.diagram import Box, Edge, diagram
+from webapp.fields import Group, Inputs, Query, TextField
+from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.builder import SIDES, value_picker
+
+_QUESTION = TextField("q", "Question to reverse", hint="Write A | B, to find P(B | A) from it.")
+
+
+class Bayes(TablePage[Reversal]):
+    view = "bayes"
+    topic = "Bayes’ rule"
+    summary = "A conditional probability turned round: prior, likelihood, evidence and posterior."
+    purpose = (
+        "P(A | B) and P(B | A) are different questions. Bayes’ rule leads from one to the other."
+    )
+
+    def fields(self, query: Query) -> Sequence[Group]:
+        picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
+        return [Group("", [_QUESTION, picker])]
+
+    def work(self, source: Source, inputs: Inputs) -> Working[Reversal]:
+        return reverse(source, inputs["q"])
+
+    def data(self, result: Reversal) -> Mapping[str, Value]:
+        names = ("probability", "numerator", "denominator", "left_out")
+        return {name: getattr(result.backward, name) for name in names} | {
+            "prior": result.prior,
+            "likelihood": result.forward.probability,
+            "otherwise": result.otherwise,
+            "evidence": result.evidence,
+        }
+
+    def blocks(self, result: Reversal, inputs: Inputs, query: Query) -> Iterator[Block]:
+        forward, backward = result.forward, result.backward
+        a, b = forward.event, backward.event
+        yield Answer(
+            [Formula.join("=", [each.name, each.value]) for each in (backward, forward)],
+            Prose(
+                "The same $both rows are a share of the $a that meet A, which is $event, and of "
+                "the $b that meet B, which is $given.",
+                both=self.rows_link(forward.numerator, forward.filter(a, b)),
+                a=self.rows_link(backward.denominator, forward.filter(a)),
+                b=self.rows_link(forward.denominator, forward.filter(b)),
+                event=a.formula,
+                given=b.formula,
+            ),
+        )
+        yield _paths(result)
+        bars = [("Prior, P(B)", result.prior), ("Posterior, P(B | A)", backward.probability)]
+        heights = [(label, decimal(height)) for label, height in bars]
+        yield bar_chart("belief", "B before and after A is known", heights, ("", "Probability"))
+        yield Links("Ask next", [self.link("Reverse it back", self.view, q=f"{b.text} | {a.text}")])
+        yield Steps()
+
+
+def _paths(result: Reversal) -> Chart:
+    forward = result.forward
+    n, both, n_b = forward.kept, forward.numerator, forward.denominator
+    sides = {"B": (n_b, both), "not B": (n - n_b, result.backward.denominator - both)}
+    boxes: dict[Hashable, Box] = {"": Box(["All rows", f"{n:,}"], Colour.MUTED)}
+    edges = []
+
+    def branch(start: Hashable, end: Hashable, box: Box, part: int, whole: int) -> None:
+        boxes[end] = box
+        edges.append(Edge(start, end, f"{part}/{whole}" if whole else ""))
+
+    for side, (size, hits) in sides.items():
+        branch("", side, Box([side, f"{size:,}"]), size, n)
+        for event, count, colour in (
+            ("A", hits, Colour.ORANGE),
+            ("not A", size - hits, Colour.MUTED),
+        ):
+            branch(side, (side, event), Box([event, f"{count:,}"], colour), count, size)
+    return diagram(
+        boxes,
+        edges,
+        name="paths",
+        title="The two ways for A to happen",
+        description="The rows are split by B, and then by A. The posterior is the share of the "
+        "rows that end in A which came by way of B.",
+    )

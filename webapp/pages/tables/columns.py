@@ -1,0 +1,91 @@
+"""A profile of each column."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore.tables import Profile, Source, profile
+from mathcore.tables.categories import MISSING, displayed, label
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.fields import ChoicesField, Group, Inputs, Query
+from webapp.pages.tables.bars import counts_chart
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.joint import counts_data
+
+_AT_A_TIME = 20
+_KINDS = {"text": "Text", "number": "Numbers", "date": "Dates"}
+_SPREAD = ("Column", "Mean", "SD", "Least", "Q1", "Median", "Q3", "Greatest")
+
+
+def _figures(each: Profile) -> dict[str, Value]:
+    return {
+        "column": each.column.name,
+        "kind": each.column.kind,
+        "present": each.present,
+        "missing": each.missing,
+        "distinct": each.distinct,
+        "min": None if each.least is None else displayed(each.least),
+        "max": None if each.greatest is None else displayed(each.greatest),
+        "mean": each.moments and each.moments.mean,
+        "sd": each.moments and each.moments.sd,
+        "quartiles": each.quartiles,
+    }
+
+
+class Columns(TablePage[list[Profile]]):
+    view = "columns"
+    histograms = True
+    topic = "each column"
+    summary = "A profile of each column: its gaps, its values, its centre and its spread."
+    purpose = "Here is each column by itself: its values, and how likely each one is."
+
+    def fields(self, query: Query) -> Sequence[Group]:
+        hint = f"With none ticked, up to {_AT_A_TIME} columns show."
+        field = ChoicesField("columns", "Columns", self.choices(), optional=True, hint=hint)
+        return [Group("", [field])]
+
+    def work(self, source: Source, inputs: Inputs) -> Working[list[Profile]]:
+        results = []
+        for name in inputs["columns"] or list(self.choices())[:_AT_A_TIME]:
+            results.append((yield from profile(source, name)))
+        return results
+
+    def data(self, result: list[Profile]) -> Mapping[str, Value]:
+        distributions = [counts_data(each.counts) for each in result]
+        return {"profiles": list(map(_figures, result)), "distributions": distributions}
+
+    def blocks(self, result: list[Profile], inputs: Inputs, query: Query) -> Iterator[Block]:
+        names, gaps = list(self.choices()), sum(each.missing for each in result)
+        text = "Columns shown: $shown of $all. Values missing from them: $gaps."
+        meaning = Prose(text, shown=len(result), all=len(names), gaps=gaps)
+        yield Answer([Formula("n = $n", n=self.explored.cases)], meaning)
+        headings = ["Column", "Holds", "Values", "Missing", "Distinct", "Commonest"]
+        yield Listing("profile", "The columns", Table(headings, list(map(self._overview, result))))
+        spreads = [
+            [p.column.name, p.moments.mean, p.moments.sd, p.least, *p.quartiles, p.greatest]
+            for p in result
+            if p.moments
+        ]
+        if spreads:
+            note = Prose("The SD divides by n − 1. Quartiles are interpolated, as in R and Excel.")
+            yield Listing("spread", "The numbers", Table(_SPREAD, spreads), note)
+        if following := names[names.index(result[-1].column.name) + 1 :][:_AT_A_TIME]:
+            yield Links("More", [self.link("The next columns", self.view, columns=following)])
+        for number, each in enumerate(result, 1):
+            name, part = each.column.name, f"column-{number}"
+            if each.counts.total and (inputs["columns"] or not each.column.identifier):
+                yield counts_chart(each.counts, part, f"The distribution of {name}")
+                yield self.counts_listing(each.counts, part, f"The counts of {name}", narrow=True)
+        yield Steps()
+
+    def _overview(self, each: Profile) -> list[Value]:
+        column, kind = each.column, _KINDS[each.column.kind]
+        if column.kind == "date" and each.present:
+            kind += f", {each.least} to {each.greatest}"
+        return [
+            column.name,
+            kind + ", identifier" * column.identifier,
+            each.present,
+            self.rows_link(each.missing, column.spell(MISSING)) if each.missing else 0,
+            each.distinct,
+            "" if column.identifier else "".join(map(label, each.counts.listed(1))),
+        ]

@@ -1,0 +1,82 @@
+"""Counts, means and spreads by group."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore.tables import Groups, Source, by_group
+from mathcore.tables.categories import displayed, label
+from mathcore.tables.moments import Moments
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, Query
+from webapp.pages.tables.bars import MAX_BARS, bar_chart, counts_chart
+from webapp.pages.tables.base import TablePage, spelt
+from webapp.pages.tables.joint import counts_data
+
+_FIGURES = {"means": "Mean", "sds": "SD", "mins": "Least", "maxes": "Greatest", "sums": "Sum"}
+_MOST_NARROW_BARS = 5
+
+
+def _figures(each: Moments) -> list[Value]:
+    return [each.mean, each.sd, each.least, each.greatest, each.total]
+
+
+class ByGroup(TablePage[Groups]):
+    view = "groups"
+    topic = "by group"
+    summary = "Counts, means and spreads for each group of rows."
+    purpose = "Sort the rows into groups, and compare their sizes, means and spreads."
+
+    def fields(self, query: Query) -> Sequence[Group]:
+        measures = {"": "Nothing: only count", **self.choices("number")}
+        of = ChoiceField("of", "Mean and spread of", measures, optional=True)
+        return [Group("", [ChoicesField("by", "Group by", self.choices()), of])]
+
+    def work(self, source: Source, inputs: Inputs) -> Working[Groups]:
+        return by_group(source, inputs["by"], inputs["of"])
+
+    def data(self, result: Groups) -> Mapping[str, Value]:
+        data, counts, overall = counts_data(result.counts), result.counts, result.overall
+        if result.of:
+            rows = [_figures(result.moments[key]) for key in counts.listed(len(counts.cells))]
+            data |= {name: [row[place] for row in rows] for place, name in enumerate(_FIGURES)}
+            data |= {"mean": overall and overall.mean, "sd": overall and overall.sd}
+        return data
+
+    def blocks(self, result: Groups, inputs: Inputs, query: Query) -> Iterator[Block]:
+        counts, overall = result.counts, result.overall
+        names = [column.name for column in counts.columns]
+        wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups: $groups."
+        if not (result.of and overall):
+            meaning = Prose(text, n=counts.total, groups=counts.groups)
+            yield Answer([Formula("n = $n", n=counts.total)], meaning)
+            yield counts_chart(counts, "groups", "Each group’s share of the rows", wide)
+            yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
+            yield Steps()
+            return
+        name, present = result.of.name, self.present(result.of)
+        formula = Formula(r"\bar{x} = $mean \qquad s = $sd", mean=overall.mean, sd=overall.sd)
+        text = f"The mean and standard deviation of $name over all the groups. {text}"
+        yield Answer([formula], Prose(text, name=name, n=counts.total, groups=counts.groups))
+        bars = [(label(key), result.moments[key].mean) for key in counts.listed(MAX_BARS)]
+        title = f"The mean of {name}" + f" (the {MAX_BARS} largest groups)" * (
+            counts.groups > MAX_BARS
+        )
+        yield bar_chart("means", title, bars, (", ".join(names), name), wide)
+        shown, whole = (
+            Table(
+                [*names, "Rows", *_FIGURES.values()],
+                [
+                    [
+                        *map(displayed, key),
+                        self.rows_link(n, spelt(counts.columns, key), *present),
+                        *_figures(result.moments[key]),
+                    ]
+                    for key, n in listed.items()
+                ],
+                ["All", *[""] * (len(names) - 1), overall.n, *_figures(overall)],
+            )
+            for listed in (counts.listed(), counts.listed(len(counts.cells)))
+        )
+        note = Prose("The SD divides by n − 1, so it is undefined for a group of one.")
+        yield Listing("groups", f"{name} in each group", shown, note, whole)
+        yield Steps()

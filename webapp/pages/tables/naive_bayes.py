@@ -1,0 +1,79 @@
+"""Classify one case by naive Bayes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore.tables import Classification, Source, classify
+from mathcore.tables.categories import displayed, plain
+from mathcore.tables.counts import equalities
+from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
+from mathcore.tables.probability import fraction
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.pages.tables.bars import bar_chart
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.builder import value_picker
+
+_CASE = TextField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
+_SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplace’s rule.")
+
+
+class NaiveBayes(TablePage[Classification]):
+    view = "naive-bayes"
+    topic = "naive Bayes"
+    summary = "Classify a new case by multiplying the chances of its facts."
+    purpose = "Naive Bayes predicts a column for a new case, as if its facts were independent."
+
+    def fields(self, query: Query) -> Sequence[Group]:
+        target = self.target_field()
+        picker = value_picker(
+            self.source(), "case", _CASE.text(query), ["The case has"], target.text(query)
+        )
+        return [Group("", [target, _CASE, picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
+
+    def work(self, source: Source, inputs: Inputs) -> Working[Classification]:
+        return classify(
+            source, *(inputs[key] for key in ("target", "case", "smoothing", "numbers"))
+        )
+
+    def data(self, result: Classification) -> Mapping[str, Value]:
+        return {
+            "prediction": displayed(result.best[0]) if result.best else None,
+            "classes": list(map(displayed, result.classes)),
+            "counts": result.counts,
+            "likelihoods": [factor.likelihoods for factor in result.factors],
+            "scores": result.scores,
+            "posteriors": result.posteriors,
+            "denominator": sum(result.counts),
+            "left_out": result.left_out,
+        }
+
+    def blocks(self, result: Classification, inputs: Inputs, query: Query) -> Iterator[Block]:
+        best, total = result.best, sum(result.counts)
+        chances = [None if each is None else as_decimal(each) for each in result.posteriors]
+        if best:
+            event, chance = (
+                equalities([result.target], (best[0],)),
+                chances[result.classes.index(best[0])],
+            )
+            formula = Formula(r"P($event \mid \text{the case}) = $p", event=event, p=chance)
+            text = "Naive Bayes predicts $best" if len(best) == 1 else "These classes tie: $best"
+            yield Answer(
+                [formula], Prose(f"{text}. Rows counted: $n.", best=list(map(plain, best)), n=total)
+            )
+        else:
+            text = (
+                "Every class is ruled out by a count of 0." if total else "No row is left to count."
+            )
+            yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(text))
+        if total:
+            bars = list(zip(map(plain, result.classes), chances, strict=True))
+            axes = result.target.name, "Probability"
+            yield bar_chart("posteriors", "Each class, given the case", bars, axes)
+            rows: list[list[Value]] = [["Prior", *(fraction(n, total) for n in result.counts)]]
+            rows += [[factor.fact, *factor.written] for factor in result.factors]
+            rows.append(["Score", *map(as_decimal, result.scores)])
+            headings = [result.target.name, *map(displayed, result.classes)]
+            table = Table(headings, rows, ["Probability", *chances])
+            yield Listing("factors", "The factors", table, narrow=len(result.classes) <= 2)
+        yield Steps()

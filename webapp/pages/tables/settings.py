@@ -1,0 +1,74 @@
+"""The fields that every page has, which change what is counted."""
+
+from collections.abc import Mapping
+
+from mathcore import InputError
+from mathcore.tables import Settings, Source
+from mathcore.tables.bins import spell_rule, split_rules
+from mathcore.tables.settings import MISSING_RULE
+from webapp.fields import Builder, ChoiceField, Field, Group, Inputs, Query, TextField
+from webapp.pages.tables.builder import MAX_PICKED_COLUMNS
+
+KEYS = ("where", "missing", "count", "bins")
+FILTER = TextField(
+    "where",
+    "Filter",
+    optional=True,
+    hint="A comma means “and”. Also: or, not, !=, <, in (a, b) and is missing.",
+)
+_BINS = TextField(
+    "bins",
+    "Bins",
+    optional=True,
+    hint="A column and its rule, such as “age: width 5; pay: frequency 4; size: 10 20 50”.",
+)
+_RULES = {
+    "": "Automatic",
+    "none": "Each value",
+    **{f"width {n}": f"{n} equal widths" for n in (2, 3, 4, 5, 10, 20)},
+    **{f"frequency {n}": f"{n} equal counts" for n in (2, 3, 4, 5, 10)},
+}
+
+
+def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
+    numbers = {column.name: column.name for column in source.columns if column.kind == "number"}
+    count = ChoiceField(
+        "count",
+        "Count column",
+        {"": "None: each row counts once", **numbers},
+        optional=True,
+        hint="For data that is already tallied.",
+    )
+    fields: list[Field | Builder] = [FILTER] * with_filter
+    fields += [ChoiceField.of(MISSING_RULE), count, _BINS, *_bin_picker(source, _BINS.text(query))]
+    return Group("Filter, missing values and bins" if with_filter else "Counting", fields, True)
+
+
+def settings_of(inputs: Inputs, histograms: bool) -> Settings:
+    where, missing, count, bins = (inputs[key] or "" for key in KEYS)
+    return Settings(where, missing, count, bins, histograms)
+
+
+def carried(query: Mapping[str, str]) -> dict[str, str]:
+    """The settings in a query that differ from the usual."""
+    texts = {key: query.get(key, "").strip() for key in KEYS}
+    return {key: text for key, text in texts.items() if text and text != getattr(Settings, key)}
+
+
+def _bin_picker(source: Source, text: str) -> list[Builder]:
+    try:
+        typed = {source.column(name, "").name: rule for name, rule in split_rules(text)}
+    except InputError:
+        typed = {}
+    names = [each.name for each in source.columns if each.kind != "text" and not each.identifier]
+    rules = dict.fromkeys(names[:MAX_PICKED_COLUMNS], "") | typed
+    menus = [
+        ChoiceField(f"pick_bins_{n}", name, _RULES | {rule: _RULES.get(rule, rule)}, default=rule)
+        for n, (name, rule) in enumerate(rules.items())
+    ]
+
+    def compose(texts: Mapping[str, str]) -> str:
+        return "; ".join(spell_rule(m.label, texts[m.name]) for m in menus if texts[m.name])
+
+    lists = [Group("", menus, side_by_side=True)]
+    return [Builder("bins", "Or pick bins:", lists, compose)] if menus else []

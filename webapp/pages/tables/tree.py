@@ -1,0 +1,122 @@
+"""A decision tree, drawn, with the working of each split."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+from mathcore.tables import Source, Tree, grow
+from mathcore.tables.categories import displayed, plain
+from mathcore.tables.probability import fraction
+from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Chart, Colour
+from webapp.charts.diagram import Box, Edge, diagram
+from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
+from webapp.pages.tables.base import TablePage
+
+
+class DecisionTree(TablePage[Tree]):
+    view = "tree"
+    topic = "decision tree"
+    summary = "A decision tree, drawn, with the working of each split."
+    purpose = (
+        "A decision tree predicts a column by asking the most telling question, again and again."
+    )
+
+    def fields(self, query: Query) -> Sequence[Group]:
+        hint = "With none ticked, every column that can serve is tried."
+        columns = ChoicesField("columns", "Columns", self.choices(), optional=True, hint=hint)
+        options = [ChoiceField.of(CRITERION), ChoiceField.of(NUMBERS), NumberField.of(DEPTH)]
+        return [
+            Group("", [self.target_field(), *options]),
+            Group("Columns to use", [columns], folded=not any(query.get("columns", ()))),
+        ]
+
+    def work(self, source: Source, inputs: Inputs) -> Working[Tree]:
+        keys = ("target", "columns", "criterion", "numbers", "depth")
+        return grow(source, *(inputs[key] for key in keys))
+
+    def data(self, result: Tree) -> Mapping[str, Value]:
+        def described(node: Node) -> dict[str, Value]:
+            split = node.split
+            return {
+                "number": node.number,
+                "where": ", ".join(test.text for test in node.path),
+                "counts": node.counts,
+                "prediction": displayed(result.classes[node.majority]),
+                "column": split and split.column.name,
+                "threshold": displayed(split.threshold)
+                if split and split.threshold is not None
+                else None,
+                "gain": split and split.gain,
+                "children": [child.number for child in node.children],
+            }
+
+        return {
+            "classes": list(map(displayed, result.classes)),
+            "nodes": list(map(described, result.nodes)),
+            "correct": result.correct,
+            "denominator": result.total,
+            "left_out": result.left_out,
+        }
+
+    def blocks(self, result: Tree, inputs: Inputs, query: Query) -> Iterator[Block]:
+        if not result.nodes:
+            yield Answer([Formula(r"\text{There is no tree}")], Prose("No row is left to count."))
+            yield Steps()
+            return
+        right = fraction(result.correct, result.total), result.correct / result.total
+        text = (
+            "Leaves: $leaves. The tree is right about $correct of the $n rows that it was grown "
+            "from, and will usually do less well on new ones."
+        )
+        splits = [node.split for node in result.nodes if node.split]
+        if any(split.column.kind != "text" for split in splits):
+            ways = {
+                "at thresholds" if s.threshold is not None else "by their bins or values"
+                for s in splits
+                if s.column.kind != "text"
+            }
+            text += f" Numbers are split {' or '.join(sorted(ways))}."
+        yield Answer(
+            [Formula.join("=", [Formula(r"\text{accuracy}"), *right])],
+            Prose(text, leaves=len(result.leaves), correct=result.correct, n=result.total),
+        )
+        present = self.present(*result.required) if result.left_out else []
+        rows = [
+            [
+                leaf.number,
+                Formula.join(",", [test.formula for test in leaf.path]) if leaf.path else "Always",
+                displayed(result.classes[leaf.majority]),
+                max(leaf.counts),
+                self.rows_link(sum(leaf.counts), *(test.text for test in leaf.path), *present),
+            ]
+            for leaf in result.leaves
+        ]
+        rules = Table(["Box", "If", f"Then {result.target.name} is", "Right", "Rows"], rows)
+        yield _drawn(result, rules)
+        yield Listing("rules", "The tree as rules", rules)
+        yield Steps()
+
+
+def _drawn(tree: Tree, rules: Table) -> Chart:
+    def box(node: Node) -> Box:
+        name, tally = (
+            plain(tree.classes[node.majority]),
+            f"{max(node.counts):,} of {sum(node.counts):,}",
+        )
+        if node.split:
+            return Box(
+                [f"{node.number}: {node.split.column.name}?", f"{tally} {name}"], Colour.MUTED
+            )
+        return Box([f"{node.number}: {name}", tally], Colour.series(node.majority))
+
+    boxes: dict[Hashable, Box] = {node.number: box(node) for node in tree.nodes}
+    edges = [Edge(n.number, c.number, plain(c.category)) for n in tree.nodes for c in n.children]
+    return diagram(
+        boxes,
+        edges,
+        name="tree",
+        title=f"A tree for {tree.target.name}",
+        description="Grey boxes ask a question. Coloured leaves predict their commonest class.",
+        data=rules,
+    )
