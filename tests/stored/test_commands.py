@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.stored.conftest import Guest
+from webapp.stored import querying
 
 FIRST_RELEASE = Path(__file__).with_name("first-release")
 
@@ -134,3 +135,24 @@ def test_a_data_folder_of_the_first_release_still_opens(make_site, tmp_path):
         ["2024-03-01 08:30:00", "02134", 1],
         ["2024-03-02 09:00:00", "café", None],
     ]
+
+
+def test_a_large_table_is_summarised_once_and_the_summary_goes_with_it(
+    workings, owner, pets, tmp_path
+):
+    rows = [("ab"[i % 2], i % 7 or "", i / 8) for i in range(40_000)]
+    pets.write_text("kind,n,x\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    workings("import", pets, "--name=big", "--public")
+    counted = [row for row in rows if row[1] and row[1] > 4]
+    for fresh_process in (True, False, True):
+        if fresh_process:
+            querying._engine.cache_clear()
+        result = owner.get("/tables/big.json?q=kind=a | n>4")
+        assert "FROM summary" in result.text
+        assert result.json["answer"]["denominator"] == len(counted)
+        assert result.json["answer"]["numerator"] == sum(row[0] == "a" for row in counted)
+    assert owner.get("/tables/big.json?q=x<100").json["answer"]["numerator"] == 800
+    assert len(list(tmp_path.glob("site/tables/*.summary"))) == 1
+    assert "belongs to no table" not in workings("prune")
+    workings("delete", "big")
+    assert not list(tmp_path.glob("site/tables/*"))

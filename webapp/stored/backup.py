@@ -15,7 +15,7 @@ from mathcore.errors import InputError
 from webapp.database import FILENAME, open_database
 from webapp.instance import SECRET_FILENAME, secret_key
 from webapp.stored.records import DRAFTS, TABLES
-from webapp.stored.store import Store
+from webapp.stored.store import Store, summary_path
 
 _TABLE_MEMBER = re.compile(r"tables/[0-9a-f]+\.parquet")
 
@@ -63,10 +63,8 @@ def restore(store: Store, source: Path) -> int:
             (copy / SECRET_FILENAME).chmod(0o600)
             _copy_database(copy / FILENAME, store.instance / FILENAME)
             (copy / SECRET_FILENAME).replace(store.instance / SECRET_FILENAME)
-            for path in [
-                *(store.folder / f for f in before - files),
-                *store.instance.glob("uploads/*"),
-            ]:
+            gone = [store.folder / file for file in before - files]
+            for path in (*gone, *map(summary_path, gone), *store.instance.glob("uploads/*")):
                 path.unlink(missing_ok=True)
     return len(files)
 

@@ -16,7 +16,7 @@ from mathcore.tables import browse, natural_order
 from mathcore.tables.source import suggestion
 from mathcore.worked import Notice, Working, run
 from webapp.reading import Column, Reading
-from webapp.stored.querying import open_source
+from webapp.stored.querying import fetch_arrow, open_source
 
 _MOST_NOTICES = 6
 _PLURALS = {"number": "numbers", "text": "text", "date": "dates"}
@@ -123,10 +123,7 @@ class Dataset:
         with open_source(self.content, self.columns) as source:
             worked = run(browse(source, where, size=1))
             passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
-            result: Any = source.connection.execute(
-                source.select(passes), execution_options={"duckdb_arrow": True}
-            )
-            kept = np.array(result.arrow.column(0), bool)
+            kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
         share = f"The filter keeps {worked.answer.matching:,} of the {self.rows:,} rows."
         query = {**self.query, "where": [where]}
         return replace(self, query=query, kept=kept, filter_notices=(*worked.notices, share))

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from mathcore import tables
 from mathcore.tables.memory import MAX_CATEGORIES
-from mathcore.tables.source import Kind
+from mathcore.tables.source import Kind, Statement
 from webapp.reading import Column
 
 _OPEN_FILES = 16
@@ -63,24 +63,36 @@ def _schema(file: Path) -> Any:
     return pq.read_schema(file)
 
 
+@lru_cache(4 * _OPEN_FILES)
+def selectable(name: str, schema: Any) -> sa.Table:
+    """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
+    columns = (
+        sa.Column(
+            each.name, _SQL_TYPES.get(each.type, sa.Text), key=f"c{n}", nullable=each.nullable
+        )
+        for n, each in enumerate(schema)
+    )
+    return sa.Table(name, sa.MetaData(), *columns)
+
+
 @contextmanager
 def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]:
     """`rows` is the path of a stored Parquet file, or an Arrow table."""
     file = rows if isinstance(rows, Path) else None
-    types = (_schema(file) if file else rows.schema).types
-    selectable = sa.Table("data", sa.MetaData())
-    for place, (column, type_) in enumerate(zip(columns, types, strict=True)):
-        sql_type = _SQL_TYPES.get(type_, sa.Text)
-        selectable.append_column(
-            sa.Column(column.name, sql_type, key=f"c{place}", nullable=column.missing > 0)
-        )
+    fields = zip(_schema(file) if file else rows.schema, columns, strict=True)
+    schema = pa.schema([each.with_nullable(column.missing > 0) for each, column in fields])
     with _engine(file).connect() as connection:
         if not file:
             connection.detach()  # so that no later request is handed these rows
             cast(Any, connection.connection).register("data", rows)
-        yield tables.Source(connection, selectable, tuple(map(askable, columns)))
+        yield tables.Source(connection, selectable("data", schema), tuple(map(_askable, columns)))
 
 
-def askable(column: Column) -> tables.Column:
+def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
+    result: Any = source.connection.execute(statement, execution_options={"duckdb_arrow": True})
+    return result.arrow
+
+
+def _askable(column: Column) -> tables.Column:
     order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
     return tables.Column(column.name, cast(Kind, column.kind), order, column.identifier)

@@ -98,7 +98,9 @@ class Store:
     def strays(self, remove: bool) -> list[Path]:
         """Files that no table uses, which a process killed just before its commit can leave."""
         with self.lock():
-            found = sorted(set(self.folder.glob("*.parquet")) - set(map(self.path, self.entries())))
+            used = {self.path(entry).stem for entry in self.entries()}
+            files = [*self.folder.glob("*.parquet"), *self.folder.glob("*.summary")]
+            found = sorted(path for path in files if path.stem not in used)
             _remove(found if remove else [])
         return found
 
@@ -162,7 +164,7 @@ class Store:
     def _retire(self, change: Change, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
         file = change.database.scalar(sa.select(TABLES.c.file).where(TABLES.c.slug == slug, *tests))
         if file:
-            change.retired.append(self.folder / file)
+            change.retired.extend([self.folder / file, summary_path(self.folder / file)])
         return bool(file)
 
     def _contents(self, change: Change, staged: Staged) -> dict[str, Any]:
@@ -176,6 +178,10 @@ class Store:
             "used": now().date(),
             "description": description,
         }
+
+
+def summary_path(file: Path) -> Path:
+    return file.with_suffix(".summary")
 
 
 def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
