@@ -7,7 +7,7 @@ Fraction(32, 49)
 """
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -20,6 +20,7 @@ from mathcore.learning.points import SMALLEST, Floats, centred, checked
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
 from mathcore.params import POSITIVE, REAL, Param
 from mathcore.tables.bits import _bits, _term, _written_out
+from mathcore.tables.ranks import gini
 from mathcore.worked import Formula, Step, Table, Value, Working
 
 CENTRE = Param("centre", "c", "Centre", REAL)
@@ -94,11 +95,6 @@ def gaussian_weighting(values: Numbers, centre: float, width: float) -> Weightin
     return Weighting(centre, width, log_gaussian(x, centre, width), shares, mean)
 
 
-def gini(counts: Collection[int]) -> Fraction:
-    """The chance that two draws, with replacement, differ."""
-    return 1 - Fraction(sum(count * count for count in counts), sum(counts) ** 2)
-
-
 def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
     """From the labels themselves, or from each one's count."""
     if isinstance(labels, np.ndarray) and labels.dtype != object:
@@ -107,7 +103,7 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
     if not counts:
         raise InputError("labels", "There are no labels. Give at least one.")
     bits = _bits([{counts.total(): 1}], [Counter(counts.values())])
-    return Impurity(counts, gini(counts.values()), bits)
+    return Impurity(counts, gini(list(counts.values())), bits)
 
 
 def spreading(values: Numbers, field: str = "values") -> Working[Spread]:

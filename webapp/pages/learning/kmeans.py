@@ -16,7 +16,7 @@ from webapp.lesson import Example, Lesson
 from webapp.matrix_field import MatrixField
 from webapp.pages.learning import plane
 
-_BUDGET = 6e8
+_BUDGET = 1.5e9
 _TABLE = plane.table_field("points", "centres")
 _HINT = f"One to a line: x and y. Up to {plane.MAX_TYPED}. A click on the chart adds one."
 _POINTS = plane.PointsField("points", "Points", 6, optional=True, hint=_HINT)

@@ -67,8 +67,8 @@ class Rows:
 
 def table_field(*resets: str) -> TableField:
     return TableField(
-        hint=f"A table takes the place of typed data. Up to 200,000 rows, {MAX_COLUMNS} columns and "
-        f"{MAX_CELLS:,} numbers.",
+        hint=f"A table takes the place of typed data. Up to 200,000 rows, "
+        f"{MAX_COLUMNS} columns and {MAX_CELLS:,} numbers.",
         optional=True,
         max_rows=200_000,
         resets=["columns", *resets],

@@ -121,7 +121,7 @@ class SpreadLesson(Lesson[Result]):
         values, formulas, text = self.answer(result), [], ""
         charts: dict[str, Chart] = {}
         if result.numbers and result.weighting:
-            formulas.append(r"\bar{x} = $mean \qquad s^2 = $sample_variance")
+            formulas.append(r"\text{mean} = $mean \qquad \text{sample variance} = $sample_variance")
             text += "The numbers typically lie about $population_sd from their mean. "
             charts["mean"] = charts["variance"] = _deviations(result.numbers)
             charts["weights"] = _bell(result.numbers, result.weighting)
