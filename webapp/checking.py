@@ -1,11 +1,15 @@
 """Checks the reader's own answer, on any page whose result holds a number."""
 
+import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsFloat
+from itertools import count
+from typing import Any, SupportsFloat, TypeAlias
 
 from mathcore.diagnosis import Claim, Slip, Verdict, judge
 from mathcore.errors import InputError, quoted
+from mathcore.linalg import Matrix
 from mathcore.worked import Step, Value, Worked
 from webapp.fields import Inputs
 from webapp.lesson import Lesson
@@ -13,36 +17,106 @@ from webapp.links import unlinked
 from webapp.render.numbers import Number
 
 _FIRST_CHOICES = ("probability", "bits", "det", "icdf")
+_MOST_ITEMS = 16
+# Numbers that describe the input or the run, and that nobody works out by hand.
+_BOOKKEEPING = re.compile(
+    r"seed|rows|cases|n|length|left_out|dropped|pages?|rounds|generations|baskets|origin"
+    r"|at|probs|periods|groups"
+    r"|(\w+_)?residual"
+)
 _LABELS = {
-    "icdf": "quantile",
+    "a": "posterior’s a",
+    "adjusted_r_squared": "adjusted R²",
+    "aic": "AIC",
+    "b": "posterior’s b",
     "cdf": "P(X ≤ x)",
-    "sf": "P(X > x)",
-    "pdf": "density",
+    "chi_square": "χ² statistic",
+    "coefficients": "coefficient",
+    "condition": "condition number",
+    "correct": "number classed correctly",
+    "cosine": "cosine similarity",
+    "cramers_v": "Cramér’s V",
+    "det": "determinant",
+    "df": "degrees of freedom",
+    "df1": "first degrees of freedom",
+    "df2": "second degrees of freedom",
+    "euclidean": "Euclidean distance",
+    "evidence": "probability of the evidence",
+    "f": "F statistic",
+    "f_p": "p-value of F",
+    "gini": "Gini impurity",
+    "icdf": "quantile",
+    "manhattan": "Manhattan distance",
+    "matching": "number of matching rows",
+    "norm_1": "1-norm",
+    "norm_2": "2-norm",
+    "norm_fro": "Frobenius norm",
+    "norm_inf": "∞-norm",
+    "otherwise": "likelihood otherwise",
     "p": "p-value",
+    "pdf": "density",
+    "pearson": "Pearson correlation",
+    "r_squared": "R²",
+    "sf": "P(X > x)",
+    "singular_values": "singular value",
+    "standard_errors": "standard error",
+    "t": "t statistic",
+    "tanimoto": "Tanimoto coefficient",
+    "values": "eigenvalue",
+    "x": "unknown",
 }
-_LABELS |= {"det": "determinant", "sd": "standard deviation", "f_p": "p-value of F"}
+_WORDS = {"sd": "standard deviation"} | {
+    word: word.upper() for word in ("mse", "sse", "ssr", "ssto")
+}
+
+Numbers: TypeAlias = dict[str, SupportsFloat | None]
 
 
 def label(key: str) -> str:
-    return _LABELS.get(key, key.replace("_", " "))
+    name, _, item = key.partition(":")
+    words = _LABELS.get(name) or " ".join(_WORDS.get(word, word) for word in name.split("_"))
+    return f"{words} ({item})" if item else words
 
 
-def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value]) -> dict[str, SupportsFloat | None]:
-    """The single numbers of an answer, the one that the page is about first."""
+def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs) -> Numbers:
+    """The numbers of an answer that a reader might work out, the headline one first.
+
+    In `lesson.checked`, "t:terms" offers each item of the list `t`, named by the list `terms`,
+    under keys such as "t:income". With nothing after the colon, items are numbered from 1.
+    """
     found: dict[str, Any] = {}
     first = (*lesson.checked, *_FIRST_CHOICES)
-    for key in (*(key for key in first if key in answer), *answer):
+    settings = {key for key, value in inputs.items() if value is not None}
+    rest = (key for key in answer if key not in settings and not _BOOKKEEPING.fullmatch(key))
+    for entry in (*first, *rest):
+        key, itemised, names = entry.partition(":")
+        if key not in answer:
+            continue
         value = unlinked(answer[key])
-        value = (
-            value[0]
-            if isinstance(value, list) and len(value) == 1 and key not in ("at", "probs")
-            else value
-        )
-        if (isinstance(value, Number) and not isinstance(value, bool)) or (
-            value is None and key in first
-        ):
-            found[key] = value
-    return found
+        if itemised:
+            found |= {f"{key}:{name}": item for name, item in _items(value, answer.get(names))}
+        elif not any(each.startswith(f"{key}:") for each in first):
+            found[key] = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return {
+        key: value
+        for key, value in found.items()
+        if _is_number(value) or (value is None and key in first)
+    }
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, Number) and not isinstance(value, bool)
+
+
+def _items(value: Any, names: Any) -> Iterator[tuple[Value, Value]]:
+    if isinstance(value, Matrix):
+        if math.prod(value.shape) <= _MOST_ITEMS:
+            for i, row in enumerate(value.rows, 1):
+                yield from ((f"{i},{j}", entry) for j, entry in enumerate(row, 1))
+    elif value is not None:
+        items = (unlinked(item) for item in value[:_MOST_ITEMS])
+        real = (z.real if isinstance(z, complex) and not z.imag else z for z in items)
+        yield from zip(count(1) if names is None else names, real, strict=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +131,7 @@ class Check:
 
     @classmethod
     def of(cls, lesson: Lesson[Any], worked: Worked[Any], inputs: Inputs) -> "Check | None":
-        numbers = numbers_in(lesson, lesson.answer(worked.answer))
+        numbers = numbers_in(lesson, lesson.answer(worked.answer), inputs)
         if not numbers:
             if inputs["mine"]:
                 raise InputError("mine", "This result has no single number to check. Clear this.")
@@ -89,7 +163,7 @@ class Check:
         )
 
 
-def _others(numbers: Mapping[str, SupportsFloat | None], key: str) -> Iterator[Slip]:
+def _others(numbers: Numbers, key: str) -> Iterator[Slip]:
     for other, value in numbers.items():
         # Whole numbers, such as counts, match too often by chance.
         if other != key and value is not None and not float(value).is_integer():
