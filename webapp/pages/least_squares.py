@@ -41,6 +41,7 @@ class LeastSquares(Lesson[Result]):
         "of the line, or use the sliders, and see how close you can get."
     )
     tabs = RegressionPage.tabs
+    checked = ("sse", "best_slope", "best_intercept")
     examples = (
         Example("Eight points", {"x": _X.default, "y": _Y.default, "left": "4", "right": "6"}),
         Example(

@@ -49,6 +49,7 @@ class SamplingDistribution(Lesson[Study]):
         "means bunch into a bell curve, however skewed the population is. Each sample also gives a "
         "confidence interval: see how many of them hold the true mean."
     )
+    checked = ("sd_of_means", "standard_error")
     examples = (
         Example("Skewed waiting times", {"family": "exponential", "rate": "1", "size": "30"}),
         Example("Two dice", {"family": "discrete-uniform", "low": "1", "high": "6", "size": "2"}),

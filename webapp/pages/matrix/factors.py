@@ -62,6 +62,7 @@ class LUPage(FactorPage[LU]):
         "Elimination turns A into an upper triangle, U. Keeping its multipliers in a lower "
         "triangle, L, records the work, so that any Ax = b then takes only two substitutions."
     )
+    checked = ("U:", "L:", "x:")
     examples = (
         example("With pivoting", TEXTBOOK),
         example("Without swaps", TEXTBOOK, pivoting="needed"),
@@ -100,6 +101,7 @@ class QRPage(FactorPage[QR]):
         "QR replaces A’s columns by perpendicular ones of length 1, in Q, and records in the "
         "triangle R how to rebuild them. It is the accurate way to do least squares."
     )
+    checked = ("R:", "Q:", "x:")
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("3 × 3", "1 -1 4; 2 4 -1; 2 1 1"),
@@ -130,6 +132,7 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
         "its own transpose. Trying to find that triangle also tests for being positive definite."
     )
     shape = "square"
+    checked = ("L:",)
     examples = (
         example("3 × 3", "4 2 2; 2 5 3; 2 3 6"),
         example("A covariance matrix", "4 1.8; 1.8 1"),

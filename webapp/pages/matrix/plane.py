@@ -22,6 +22,7 @@ class Plane(MatrixPage[Transformation]):
         "turn the test vector x until Ax lines up with it: then you have found an eigenvector."
     )
     shape = "fixed"
+    checked = ("det", "image:", "values:", "singular_values:")
     examples = (
         example("A stretch", "2 1; 0.5 1.5"),
         example("A shear", "1 1; 0 1"),

@@ -33,6 +33,7 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
         "stretched, by a factor called its eigenvalue."
     )
     shape = "square"
+    checked = ("values:",)
     examples = (
         example("2 × 2", "2 1; 0.5 1.5"),
         example("Symmetric", "2 -1 0; -1 2 -1; 0 -1 2"),
@@ -75,6 +76,7 @@ class SingularValues(MatrixPage[Checked[SVD]]):
         "Every matrix, of any shape, turns space, stretches it along perpendicular axes, and turns "
         "it again. The stretches are its singular values, which reveal its rank and its condition."
     )
+    checked = ("singular_values:",)
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("Tall", "1 2; 3 4; 5 6"),
@@ -112,6 +114,7 @@ class Properties(MatrixPage[properties.Properties]):
         "A few numbers sum up a matrix. The rank counts its independent columns, a norm measures "
         "its size, and the condition number says how much solving with it can magnify an error."
     )
+    checked = ("rank",)
     examples = (
         example("3 × 3", TEXTBOOK),
         example("Rank 2", TENTHS),

@@ -62,6 +62,7 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         "elimination finds it, or finds the column that shows there is none."
     )
     shape = "square"
+    checked = ("inverse:",)
     examples = (
         example("2 × 2", "2 1; 1 3"),
         example("3 × 3", TEXTBOOK),
@@ -101,6 +102,7 @@ class Solve(MatrixPage[Checked[Solution]]):
         "Each row of A holds one equation’s coefficients, and b holds the right sides. There may "
         "be one solution, infinitely many or none; when there is none, you get the closest."
     )
+    checked = ("x:", "least_squares:")
     examples = (
         example("Three equations", TEXTBOOK, b="5; -2; 9"),
         example("Two lines", "2 1; 1 3", b="1; 2"),
