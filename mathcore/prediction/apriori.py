@@ -1,7 +1,7 @@
 """Apriori (Agrawal and Srikant): frequent sets of items, level by level, and rules among them."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, reduce
@@ -119,15 +119,16 @@ def apriori(
     search = _Search(baskets, needed, budget)
     levels = [search.singles()]
     yield _level_step(levels[0], baskets.count)
+    itemsets = search.named(levels[0])
     while len(levels) < size and len(levels[-1].frequent) > 1 and search.budget > 0:
         level = search.grow(levels[-1])
         if not level.listed:
             break
         levels.append(level)
-        yield _level_step(level, baskets.count)
+        yield _level_step(level, baskets.count, itemsets)
+        itemsets |= search.named(level)
     if len(levels) == size and len(levels[-1].frequent) > size:
         yield Notice(f"Sets of more than {size} items were not tried.")
-    itemsets = {search.names(s): n for level in levels for s, n in level.frequent.items()}
     rules, split_all = _rules(itemsets, baskets.count, exact(confidence, "confidence"), budget)
     yield Step(
         "Split each set into rules",
@@ -163,6 +164,9 @@ class _Search:
 
     def names(self, itemset: Itemset) -> tuple[Any, ...]:
         return tuple(map(self.labels.__getitem__, itemset))
+
+    def named(self, level: Level) -> dict[tuple[Any, ...], int]:
+        return {self.names(itemset): count for itemset, count in level.frequent.items()}
 
     def singles(self) -> Level:
         level = Level(1, self.needed, len(self.order), complete=len(self.kept) == self.frequent)
@@ -247,10 +251,14 @@ def _rules(
     return rules, splits >= 0
 
 
-def _level_step(level: Level, baskets: int) -> Step:
+def _level_step(level: Level, baskets: int, smaller: Container[tuple[Any, ...]] = ()) -> Step:
+    def rare(items: Sequence[Any]) -> str:
+        parts = combinations(items, len(items) - 1)
+        return ", ".join(map(str, next(part for part in parts if part not in smaller)))
+
     def row(items: Sequence[Any], count: int | None) -> list[Value]:
         if count is None:
-            return [items, "", "", "pruned"]
+            return [items, "", "", f"pruned, since {{{rare(items)}}} is not frequent"]
         verdict = "frequent" if count >= level.needed else "too rare"
         return [items, count, Fraction(count, baskets), verdict]
 

@@ -1,13 +1,14 @@
 """Bayes' rule over a few hypotheses, and the same reasoning in natural frequencies."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mathcore.diagnosis import Slip
 from mathcore.errors import InputError
 from mathcore.floats import SMALLEST_PLAIN, Tiny, divide
 from mathcore.linalg import exact
@@ -45,6 +46,25 @@ class Belief:
     joint: list[Entry]
     evidence: Entry
     posterior: list[Entry] | None
+    asked: int | None = None  # the hypothesis in question, if it is not simply the likeliest
+
+    @property
+    def place(self) -> int:
+        chances = self.posterior or self.prior
+        return chances.index(max(chances)) if self.asked is None else self.asked
+
+    def slips(self) -> Iterator[Slip]:
+        """What the usual mistakes give for the posterior in question."""
+        place = self.place
+        yield Slip("This is the prior, before the evidence is counted.", self.prior[place], "Start")
+        text = "This is prior times likelihood. Divide it by the total of those products."
+        yield Slip(text, self.joint[place], "Divide")
+        if all(self.prior):
+            chances = [joint / prior for joint, prior in zip(self.joint, self.prior, strict=True)]
+            text = "This is the chance of the evidence given the hypothesis, not the reverse."
+            yield Slip(text, chances[place], "Weigh")
+            text = "This ignores the prior, as if the hypotheses were equally common."
+            yield Slip(text, chances[place] / (sum(chances) or 1), "Weigh")
 
     def frequencies(self) -> Frequencies:
         """For a round crowd that is large enough to show the smallest group."""
@@ -90,11 +110,13 @@ def diagnose(
         "The sensitivity is the chance of a positive result for someone who has the condition. "
         "The specificity is the chance of a negative result for someone who does not, so the "
         "rest of those people get a false alarm.",
-        r"P(+ \mid \text{has it}) = $hit \qquad P(+ \mid \text{does not}) = 1 - $clear = $alarm",
+        r"P(\text{positive} \mid \text{has it}) = $hit "
+        r"\qquad P(\text{positive} \mid \text{does not}) = 1 - $clear = $alarm",
         {"hit": hit, "clear": clear, "alarm": 1 - clear},
     )
     rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in results]
-    return (yield from update([share, 1 - share], rows, ["has it", "does not"]))
+    belief = yield from update([share, 1 - share], rows, ["has it", "does not"])
+    return replace(belief, asked=0)
 
 
 def update(
@@ -197,16 +219,17 @@ def _weighing(table: Table, number: int) -> Step:
 
 def _dividing(belief: Belief, products: list[Entry], total: Entry) -> Step:
     assert belief.posterior
+    place = belief.place if len(products) > 2 else 0
     return Step(
         "Divide by the total",
         "Only the cases that give this evidence are still possible. Each hypothesis’s share of "
         "them is its posterior. For “$name”:",
         r"P(H \mid E) = \frac{P(H) \, P(E \mid H)}{P(E)} = \frac{$joint}{$total} = $p",
         {
-            "name": belief.hypotheses[0],
-            "joint": products[0],
+            "name": belief.hypotheses[place],
+            "joint": products[place],
             "total": total,
-            "p": belief.posterior[0],
+            "p": belief.posterior[place],
         },
         Table(
             ["Hypothesis", "Posterior"], list(zip(belief.hypotheses, belief.posterior, strict=True))

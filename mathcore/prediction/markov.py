@@ -31,8 +31,10 @@ class Outlook:
     shares: list[float]  # of the walk, in each state
 
     def likeliest(self, chances: Sequence[Entry]) -> list[Any]:
+        """The states that tie for the greatest chance, allowing for a float's rounding."""
         top = max(chances)
-        return [name for name, p in zip(self.chain.states, chances, strict=True) if p == top]
+        top *= 1 - 1e-13 if isinstance(top, float) else 1
+        return [name for name, p in zip(self.chain.states, chances, strict=True) if p >= top]
 
 
 def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Working[MarkovChain]:

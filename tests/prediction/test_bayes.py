@@ -74,3 +74,8 @@ def test_batches_add_up(ask):
 )
 def test_bad_input_is_named(refused, query, field, words):
     assert words in refused(PAGE, **query)[field]
+
+
+@pytest.mark.parametrize(("mine", "words"), [("0.900", "reverse"), ("0.00900", "Divide")])
+def test_a_common_slip_is_recognised(ask, mine, words):
+    assert words in ask(PAGE, model="test", mine=mine)["verdict"]["slip"]

@@ -91,3 +91,7 @@ def test_every_step_of_every_example_opens(client, slug):
         pages = [client.get(f"{url}&step={step + 1}") for step in range(count)]
         assert {page.status_code for page in pages} == {200}
         assert 'id="chart-step-' in pages[-1].text
+
+
+def test_a_pruned_set_names_its_rare_part(client):
+    assert "pruned, since {milk, butter} is not frequent" in client.get(PAGE).text

@@ -18,13 +18,14 @@ CLOTHES = "\n".join(
     + ["socks, underwear"] * 3
     + ["t-shirt, socks"]
 )
-_MOST_CELLS = 3_000_000
+_MOST_CELLS, _MOST_DIFFERENT = 3_000_000, 150_000
 _TICKS = {"1": True, "true": True, "x": True, "0": False, "false": False}
 _TABLE = TableField(
     resets=["basket", "item", "columns"],
     default="customers",
     max_rows=1_000_000,
-    hint="Up to a million rows and three million cells.",
+    hint="Up to a million rows and three million cells. "
+    "Whole rows can hold up to 150,000 different values.",
 )
 _SOURCE = ChoiceField(
     "source",
@@ -86,9 +87,12 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
         yield Notice(f"Left out as identifiers: {', '.join(skipped[:10])}.")
     yield from map(Notice, table.notices(names))
     places: dict[str, int] = {}
-    holders, items, entries = [], [], 0
+    holders, items, entries, different = [], [], 0, 0
     for name in names:
         codes, labels = table.categories(name, "columns")
+        if (different := different + len(labels)) > _MOST_DIFFERENT:
+            cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
+            raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")
         held = [split_names(label) or () for label in labels] if as_lists else _held(name, labels)
         flat = [places.setdefault(item, len(places)) for each in held for item in each]
         lengths = np.array([*map(len, held), 0])  # the last is that of a missing cell

@@ -18,11 +18,11 @@ _ACROSS, _DOWN = 40, 25
 _MOST_COLOURS, _MOST_BRANCHES = 6, 3
 
 
-def belief_charts(belief: Belief) -> Iterator[Chart]:
+def belief_charts(belief: Belief, seen: str) -> Iterator[Chart]:
     if len(belief.hypotheses) <= _MOST_COLOURS:
         yield _crowd(belief)
     if len(belief.hypotheses) <= _MOST_BRANCHES:
-        yield _tree(belief)
+        yield _tree(belief, seen)
     if belief.posterior and len(belief.hypotheses) > 2:
         yield shift(belief)
 
@@ -64,17 +64,17 @@ def _crowd(belief: Belief) -> Chart:
     )
 
 
-def _tree(belief: Belief) -> Chart:
+def _tree(belief: Belief, seen: str) -> Chart:
     crowd, holding, showing, others, _ = belief.frequencies()
     boxes: dict[object, Box] = {"all": Box([f"{crowd} cases"], Colour.MUTED)}
     edges = []
     for place, name in enumerate(belief.hypotheses):
         colour = Colour.series(place)
         boxes[place] = Box([str(name), plain(holding[place], 4)], colour)
-        boxes[place, True] = Box(["evidence", plain(showing[place], 4)], colour)
+        boxes[place, True] = Box([seen, plain(showing[place], 4)], colour)
         boxes[place, False] = Box(["not", plain(others[place], 4)], Colour.MUTED)
         edges.append(Edge("all", place, plain(belief.prior[place], 3)))
-        edges += [Edge(place, (place, seen)) for seen in (True, False)]
+        edges += [Edge(place, (place, shows)) for shows in (True, False)]
     rows = list(zip(belief.hypotheses, holding, showing, others, strict=True))
     return diagram(
         boxes,

@@ -1,8 +1,10 @@
 """Bayes' rule: for a test result, for a list of hypotheses, and for an unknown proportion."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 
+from mathcore.diagnosis import Slip
 from mathcore.errors import InputError, quoted
 from mathcore.params import PROBABILITY
 from mathcore.prediction import bayes, proportion
@@ -16,6 +18,7 @@ from webapp.links import distribution_link
 from webapp.matrix_field import MatrixField
 from webapp.pages.prediction import bayes_pictures as pictures
 from webapp.pages.prediction.forms import split_names
+from webapp.render.text import plain
 
 _MODEL = ChoiceField(
     "model",
@@ -76,6 +79,7 @@ _FIELDS = {
 
 class Bayes(Lesson[Belief | Proportion]):
     slug = "bayes"
+    checked = ("mean",)
     title = "Bayes’ rule"
     summary = "How evidence should change a belief, in probabilities and in counts of cases."
     intro = (
@@ -115,16 +119,23 @@ class Bayes(Lesson[Belief | Proportion]):
 
     def answer(self, result: Belief | Proportion) -> Mapping[str, Value]:
         if isinstance(result, Belief):
-            return vars(result)
+            chance = result.posterior and result.posterior[result.place]
+            keys = "hypotheses", "prior", "joint", "evidence", "posterior"
+            return {"probability": chance} | {key: getattr(result, key) for key in keys}
         spread = {"sd": result.posterior.sd, "interval": result.interval}
         return {**result.posterior.parameters, "mean": result.mean, **spread}
+
+    def slips(self, key: str, result: Belief | Proportion, inputs: Inputs) -> Iterable[Slip]:
+        return result.slips() if isinstance(result, Belief) and key == "probability" else ()
 
     def show(self, result: Belief | Proportion, inputs: Inputs, query: Query) -> Iterator[Block]:
         if isinstance(result, Proportion):
             yield from _proportion(result, inputs)
             return
-        yield _headline(result, inputs["model"] == "test")
-        yield from pictures.belief_charts(result)
+        results = _results(inputs["results"]) if inputs["model"] == "test" else []
+        seen = ("positive" if results[0] else "negative") if len(results) == 1 else "evidence"
+        yield _headline(result, seen)
+        yield from pictures.belief_charts(result, seen)
         after = result.posterior or [None] * len(result.prior)
         rows = list(zip(result.hypotheses, result.prior, result.joint, after, strict=True))
         columns = ["Hypothesis", "Prior", "Prior × likelihood", "Posterior"]
@@ -141,14 +152,17 @@ def _results(text: str) -> list[bool]:
     return [_RESULTS[word] for word in words]
 
 
-def _headline(belief: Belief, is_test: bool) -> Answer:
+def _headline(belief: Belief, seen: str) -> Answer:
     if not belief.posterior:
         text = "No hypothesis with any chance allows this evidence, so the posterior is undefined."
         return Answer([Formula(r"P(\text{evidence}) = 0")], Prose(text))
-    place = 0 if is_test else belief.posterior.index(max(belief.posterior))
+    place = belief.place
     name, chance, cases = belief.hypotheses[place], belief.posterior[place], belief.frequencies()
+    value = chance
+    if isinstance(chance, Fraction) and "/" in plain(chance, 6):
+        value = Formula(r"$p \approx $decimal", p=chance, decimal=float(chance))
     return Answer(
-        [Formula(r"P($name \mid \text{evidence}) = $p", name=name, p=chance)],
+        [Formula(r"P($name \mid $seen) = $p", name=name, seen=seen, p=value)],
         Prose(
             "Out of $crowd cases, expect $all to give this evidence. “$name” is true in $some of "
             "those. So its chance goes from $prior to $p.",

@@ -39,7 +39,12 @@ _TABLE = TableField(
     hint=f"One visit to a row: up to a million rows and {MAX_STATES} states.",
 )
 _ENDS = {"ignore": "Count nothing", "leave": "Count a move to “(left)”"}
-_NAMES = TextField("states", "Names of the states", optional=True, hint="Split by commas.")
+_NAMES = TextField(
+    "states",
+    "Names of the states",
+    optional=True,
+    hint="Split by commas. A typed matrix can have up to 100 states.",
+)
 _START = TextField(
     "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
 )
@@ -96,7 +101,7 @@ class MarkovChainLesson(Lesson[Outlook]):
             ]
             given = [Group("", [_TABLE, *columns])]
         elif _SOURCE.text(query) != "site":
-            title = "Chances, from row to column"
+            title = "Chances from row to column"
             given = [matrix_group(query, "p", title, "square", default=_WEATHER)]
             given.append(Group("", [_NAMES]))
         return Group("", [_SOURCE]), *given, _FORECAST, _WALK
@@ -116,6 +121,7 @@ class MarkovChainLesson(Lesson[Outlook]):
         return {
             "states": chain.states,
             "matrix": chain.matrix,
+            "probability": max(result.forecast),
             "forecast": result.forecast,
             "next": result.likeliest(result.following),
             "stationary": chain.stationary(),
@@ -225,7 +231,8 @@ def _names(chain: MarkovChain, places: Sequence[int]) -> list[Any]:
 def _headline(result: Outlook) -> Answer:
     def tied(chances: Sequence[Any]) -> str:
         first, *others = result.likeliest(chances)
-        return f"{first} (tied with {len(others)} more)" if others else str(first)
+        rivals = others[0] if len(others) == 1 else f"{len(others)} others"
+        return f"{first} (tied with {rivals})" if others else str(first)
 
     text = "At step $n the likeliest state is $state."
     text += " The likeliest first move is to $next." * (result.steps != 1)

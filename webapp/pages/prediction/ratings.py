@@ -46,13 +46,14 @@ _QUESTION = Group(
 )
 _FILMS = (
     "person,comedy,drama,horror,musical,western\n"
-    "A,4,3,,,2\nB,5,3,2,4,\nC,3,4,1,,2\nD,,2,1,4,3\nE,4,,3,5,2"
+    "A,4,3,,,2\nB,2,3,2,4,\nC,3,4,1,,2\nD,,2,1,4,3\nE,4,,3,5,2"
 )
 _SNACKS = "person,item,rating\nA,tea,5\nA,jam,3\nA,bun,2\nB,tea,3\nB,jam,4\nC,jam,2\nC,bun,5"
 
 
 class SlopeOneLesson(Lesson[Recommendation]):
     slug = "slope-one"
+    checked = ("rating",)
     title = "Predict ratings with Slope One"
     summary = "Guess how someone would rate an item, from how others rate it against the rest."
     intro = (
@@ -81,6 +82,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
         items, ratings, support = (each[:_MOST_RETURNED] for each in result.ranked)
         return {
             "user": result.user,
+            "rating": result.explanations[0].rating if result.explanations else None,
             "items": [result.model.items[place] for place in items],
             "predictions": ratings,
             "comparisons": support,
@@ -91,8 +93,9 @@ class SlopeOneLesson(Lesson[Recommendation]):
 
     def show(self, result: Recommendation, inputs: Inputs, query: Query) -> Iterator[Block]:
         model = result.model
-        rows = [(model.items[i], p, count) for i, p, count in zip(*result.ranked, strict=True)]
-        rows = rows[:_MOST_RETURNED]
+        items, ratings, support = result.ranked
+        names = [model.items[place] for place in items[:_MOST_RETURNED]]
+        rows = list(zip(names, ratings, support, strict=False))
         yield _headline(result, inputs["item"] is None)
         if result.explanations:
             yield _estimates(result.explanations[0])
@@ -166,7 +169,7 @@ def _headline(result: Recommendation, is_best: bool) -> Answer:
             text = "Nobody links the items that $user has rated to the others."
         return Answer([Formula(r"\text{No prediction}")], Prose(text, user=result.user))
     first = result.explanations[0]
-    text = "$user would rate $item about $rating"
+    text = "Person $user would rate $item about $rating"
     text += ", the highest of the items that they have not rated." if is_best else "."
     values = {"user": result.user, "item": first.item, "rating": first.rating}
     return Answer([Formula(r"\hat{r}($user, $item) = $rating", **values)], Prose(text, **values))

@@ -21,6 +21,7 @@ from webapp.fields import Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
 from webapp.pages.prediction import basket_input
 from webapp.pages.prediction.charts import MOST_BARS, bar_chart
+from webapp.render.numbers import Fixed
 
 _MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
 _BARS = Group(
@@ -39,6 +40,7 @@ _GROCERIES = (
 
 class AssociationRules(Lesson[Associations]):
     slug = "association-rules"
+    checked = ("confidence", "support", "lift")
     title = "Association rules"
     summary = "Which items turn up together: Apriori, with support, confidence and lift."
     intro = (
@@ -66,7 +68,8 @@ class AssociationRules(Lesson[Associations]):
 
     def answer(self, result: Associations) -> Mapping[str, Value]:
         keys = "antecedent", "consequent", "support", "confidence", "lift"
-        return {
+        best = {key: getattr(result.rules[0], key) if result.rules else None for key in keys[2:]}
+        return best | {
             "baskets": result.baskets,
             "complete": result.complete,
             "itemset_count": len(result.itemsets),
@@ -133,7 +136,7 @@ def _sentence(rule: Rule) -> Prose:
         text += "$lift times the rate in all baskets"
         text += "." if rule.lift > 1 else ", so they tend to avoid each other."
     sides = {"left": _listed(rule.antecedent), "right": _listed(rule.consequent)}
-    return Prose(text, both=rule.both, count=rule.left, lift=rule.lift, **sides)
+    return Prose(text, both=rule.both, count=rule.left, lift=Fixed.of(float(rule.lift), 2), **sides)
 
 
 def _scatter(rules: Sequence[Rule]) -> Chart:
