@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from mathcore.tables.order import natural_order
 from mathcore.tables.source import Column, suggestion
 
 DAY = np.timedelta64(1, "D")
+_GAPS = ("None", "nan", "NaT", "<NA>")  # as Python, NumPy and pandas print them
 Categories = tuple[Array, tuple[str, ...]]  # each row's place among the labels; -1 if missing
 
 
@@ -68,9 +70,12 @@ def _typed(column: Iterable[Any]) -> Array:
     array = np.asarray(column) if hasattr(column, "__array__") else np.array([*column], object)
     if array.dtype != object:
         return array
-    if any(isinstance(cell, str) for cell in array):
-        return np.array(["" if cell is None or cell != cell else str(cell) for cell in array])
-    return np.array([np.nan if cell is None else cell for cell in array], dtype=object)
+    cells = [cell if isinstance(cell, str) or str(cell) not in _GAPS else None for cell in array]
+    if any(isinstance(cell, str) for cell in cells):
+        return np.array(["" if cell is None else str(cell) for cell in cells])
+    if any(isinstance(cell, date) for cell in cells):
+        return np.array(cells, dtype="datetime64")
+    return np.array([np.nan if cell is None else cell for cell in cells], dtype=object)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from mathcore.regression.sweeping import Dependence
 from mathcore.worked import Notice, Step, Table, Value, Working
 
 _MOST_ROWS_FOR_J = 100  # J is n by n
-_MOST_NAMED = 8
+MOST_NAMED = 8
 X, Y, B, T = r"\mathbf{X}", r"\mathbf{Y}", r"\mathbf{b}", r"^{\mathsf{T}}"
 _MEAN_Y = rf"\frac{{1}}{{n}} {Y}{T}"
 
@@ -96,11 +96,17 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
     why = "The coefficients. No others give a smaller sum of squared errors."
     yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", _b(fit), why)
     if passes := solution.passes:
+        how = "The equations were solved with numbers of $digits digits."
+        if solution.by_cholesky:
+            how = (
+                "These many columns are well apart, so the inverse comes from LAPACK’s Cholesky "
+                "factor, and b was then refined with numbers of $digits digits."
+            )
         yield Step(
             "Check the accuracy",
-            "The equations were solved with numbers of $digits digits. The size of the tails and "
-            "of the inverse bounds the relative error that rounding can have left in b. While the "
-            "bound is above $wanted, the rows are read again and the tails are cut further.",
+            f"{how} The size of the tails and of the inverse bounds the relative error that "
+            "rounding can have left in b. While the bound is above $wanted, the rows are read "
+            "again and the tails are cut further.",
             values={"digits": WORKING_DIGITS, "wanted": WANTED_ERROR},
             table=Table(
                 ["Reading", "Cuts", "Error bound"],
@@ -182,10 +188,12 @@ def _why(design: Design, solved: Undetermined) -> UndeterminedError:
             "Add rows, or use fewer terms."
         )
     else:
-        causes = [_dependence(design, each, solved.exact) for each in found[:_MOST_NAMED]]
+        causes = [_dependence(design, each, solved.exact) for each in found[:MOST_NAMED]]
         them = "that term" if len(found) == 1 else f"those {len(found)} terms"
         rank = f"X has rank {size - len(found)} of {size}. Leave out {them} and fit again."
         reason = " ".join([*causes, rank])
+        if not solved.exact and "^" in design.terms[found[0].column]:
+            reason += " Powers stay further apart if a typical value is subtracted first."
     error = UndeterminedError(design.fields[0], reason)
     error.rank, error.terms = size - len(found), design.terms
     return error
@@ -207,7 +215,7 @@ def listed(items: list[str], total: int | None = None) -> str:
     >>> listed(["a", "b", "c"]), listed(["a"], 5)
     ('a, b and c', 'a and 4 more')
     """
-    shown = items[:_MOST_NAMED]
+    shown = items[:MOST_NAMED]
     if more := (total or len(items)) - len(shown):
         shown.append(f"{more:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

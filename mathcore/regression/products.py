@@ -7,6 +7,7 @@ and Rump). Only the last slice, the remainder, is rounded, and each cut shrinks 
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from mathcore.linalg.entries import EPSILON, Array
 BITS_PER_CUT = 21
 _BLOCK_ROWS = 2048  # few enough to stay in the processor's cache
 _ONE_THREAD = 230_000  # multiplications; measured with OpenBLAS
+_FEW_COLUMNS = 16  # up to here, cutting every column is quicker than looking first
 _GRID_BITS = 26  # a slice's length is under 2²⁶ grid steps, so its products fit in 53 bits
 
 as_decimals: Callable[[Array], Array] = np.vectorize(Decimal, otypes=[object])
@@ -26,22 +28,31 @@ def cross_products(columns: Sequence[Array], cuts: int) -> tuple[Array, float]:
     The error of an entry is that share of the product of its two columns' lengths.
     """
     count, rows = len(columns), len(columns[0])
-    slices = np.empty((cuts + 1, count, _BLOCK_ROWS))
-    stacked = slices.reshape(-1, _BLOCK_ROWS)
+    whole = [k for k in range(count) if count > _FEW_COLUMNS and _needs_no_cut(columns[k])]
+    long = [k for k in range(count) if k not in whole]
+    stacked = np.empty((len(whole) + (cuts + 1) * len(long), _BLOCK_ROWS))
+    *heads, rest = stacked[len(whole) :].reshape(cuts + 1, len(long), _BLOCK_ROWS)
+    targets = list(zip([*stacked[: len(whole)], *rest], whole + long, strict=True))
     totals = [np.zeros((len(stacked), len(stacked))) for _ in range(2 if cuts == 1 else 3)]
-    rest = slices[-1]
     with np.errstate(all="ignore"):
         for start in range(0, rows, _BLOCK_ROWS):
-            size = min(_BLOCK_ROWS, rows - start)
-            rest[:, size:] = 0
-            for target, column in zip(rest, columns, strict=True):
-                target[:size] = column[start : start + size]
-            for cut in slices[:-1]:
-                _cut(rest, cut)
+            if (size := min(_BLOCK_ROWS, rows - start)) < _BLOCK_ROWS:
+                stacked[:, size:] = 0
+            for target, k in targets:
+                target[:size] = columns[k][start : start + size]
+            for head in heads:
+                _cut(rest, head)
             _accumulate(totals, _products(stacked))
-        squares = totals[0].diagonal().reshape(cuts + 1, count)
-        remainder = np.sqrt(np.nan_to_num(squares[-1] / squares[0]).max())
-    return _gathered(np.array(totals), count), EPSILON * float(remainder)
+        squares = totals[0].diagonal()[len(whole) :].reshape(cuts + 1, len(long))
+        remainder = np.sqrt(np.nan_to_num(squares[-1] / squares[0]).max(initial=0))
+    slices = [whole + long, *[long] * cuts]
+    return _gathered(totals, slices), EPSILON * float(remainder)
+
+
+def _needs_no_cut(column: Array) -> bool:
+    """Small whole numbers, such as dummy variables, multiply exactly as they are."""
+    parts = (column[:100], column)
+    return all((each == np.rint(each)).all() and np.abs(each).max() <= 2**20 for each in parts)
 
 
 def _cut(rest: Array, cut: Array) -> None:
@@ -72,12 +83,15 @@ def _accumulate(totals: list[Array], addend: Array) -> None:
     totals[-1] += addend
 
 
-def _gathered(totals: Array, count: int) -> Array:
-    """The sum over all totals and all pairs of slices."""
-    side = totals.shape[1] // count
-    parts = totals.reshape(-1, side, count, side, count).swapaxes(2, 3).reshape(-1, count, count)
-    sums = [np.zeros((count, count)) for _ in totals]
+def _gathered(totals: list[Array], slices: list[list[int]]) -> Array:
+    """The sum over all totals and all pairs of slices. Each slice lists the columns it has."""
+    shape = len(slices[0]), len(slices[0])
+    ends = np.cumsum([0, *map(len, slices)])
+    spans = list(zip(slices, map(slice, ends, ends[1:]), strict=False))
+    sums = [np.zeros(shape) for _ in totals]
     with np.errstate(all="ignore"):
-        for part in parts:
+        for total, (rows, down), (columns, across) in product(totals, spans, spans):
+            part = np.zeros(shape)
+            part[np.ix_(rows, columns)] = total[down, across]
             _accumulate(sums, part)
     return np.asarray(np.sum(as_decimals(np.where(np.isfinite(sums), sums, np.nan)), axis=0))

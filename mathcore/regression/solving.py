@@ -68,6 +68,7 @@ class Solution(Equations):
     sse: Fraction
     ssto: Fraction  # about the mean, or about 0 without an intercept
     whitening: Array | None = None
+    by_cholesky: bool = False
 
     @cached_property
     def _whole_inverse(self) -> tuple[Array, int]:
@@ -168,7 +169,8 @@ def _judged(
         ]
     ssto = _total(design, products) if any(b[design.intercept :]) else sse
     exactly = list(map(Fraction, b)), Fraction(sse), Fraction(max(ssto, sse))
-    return Solution(products, inverse, *exactly, swept.whitening), float(max(errors))
+    solution = Solution(products, inverse, *exactly, swept.whitening, swept.by_cholesky)
+    return solution, float(max(errors))
 
 
 def _total(design: Design, products: Array) -> Any:

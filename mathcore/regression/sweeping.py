@@ -34,6 +34,7 @@ class Swept:
     sse: Any
     whitening: Array
     dependences: tuple[Dependence, ...] = ()
+    by_cholesky: bool = False
 
 
 def sweep(
@@ -100,10 +101,10 @@ def _by_cholesky(products: Array, slack: Decimal, intercept: bool) -> Swept | No
     sse = table[-1, -1] - b @ (2 * moments - cross @ b)
     inverse = as_decimals(inverse)
     if not intercept:
-        return Swept(inverse, b, sse, root)
+        return Swept(inverse, b, sse, root, by_cholesky=True)
     means, share = table[0, 1:-1], -table[0, 0]
     edge = -(inverse @ means)
     inverse = np.block([[share - edge @ means, edge], [edge[:, None], inverse]])
     top = [float(share.sqrt()), -means.astype(float) @ root]
     whitening = np.block([top, [np.zeros((len(root), 1)), root]])
-    return Swept(inverse, np.append(table[0, -1] - means @ b, b), sse, whitening)
+    return Swept(inverse, np.append(table[0, -1] - means @ b, b), sse, whitening, by_cholesky=True)

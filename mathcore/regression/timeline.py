@@ -16,6 +16,7 @@ from mathcore.worked import Value
 _MONTHS = {12: "years", 3: "quarters", 1: "months"}
 _SECONDS = {604_800: "weeks", 86_400: "days", 3600: "hours", 60: "minutes", 1: "seconds"}
 _DAYS_A_YEAR = 365.2425
+_MOST_SECONDS = 8e12  # as microseconds, this still fits in 64 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,8 @@ def _by_clock(times: Array) -> Timeline:
     kind = "M8[D]" if whole_days else "M8[s]" if whole_seconds else "M8[us]"
 
     def dates(t: Array) -> Array:
+        if t.max() * size > _MOST_SECONDS:
+            raise InputError("ahead", "This goes past the end of the calendar. Forecast fewer.")
         return np.asarray(times[0] + np.rint(t.astype(float) * size * 1e6).astype("m8[us]"), kind)
 
     return Timeline(Values.of(seconds / size), _SECONDS[size], dates)

@@ -43,3 +43,11 @@ def test_another_trend_brings_its_own_setting(page):
     page.get_by_role("button", name="Calculate").click()
     expect(page.locator("#field-window")).to_have_value("3")
     expect(page.locator(".answer")).to_contain_text("198.667")
+
+
+def test_another_table_drops_the_old_formula(page):
+    page.goto("/regression")
+    page.get_by_role("link", name="A curve").click()
+    page.locator("#field-table").select_option("zarthan")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page.locator(".answer")).to_contain_text("3.45261")

@@ -83,6 +83,16 @@ def test_floats_keep_every_digit(kind, intercept):
         assert (len(fit.solution.passes) == 1) == (kind == "ordinary")
 
 
+@pytest.mark.parametrize("powers", [0, 6])
+def test_dummies_beside_long_columns(powers):
+    random = np.random.default_rng(5)
+    dummies = random.integers(0, 18, (2100, 1)) == np.arange(17)
+    x = np.hstack([random.uniform(7, 9, (2100, 1)) ** np.arange(1, powers + 1), dummies])
+    y = random.integers(0, 50, 2100).astype(float)
+    fit, (b, errors) = regression.fit(x, y), true_fit(x, y)
+    assert (fit.coefficients, fit.standard_errors) == (close(b), close(errors))
+
+
 @given(st.integers(0, 10**6), st.integers(1, 5), st.integers(1, 4500))
 def test_sums_of_products_are_within_their_stated_error(seed, cuts, rows):
     random = np.random.default_rng(seed)

@@ -1,5 +1,7 @@
 """Formulas against statsmodels' own reading of them."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,6 +58,17 @@ def test_any_interactions_are_coded_without_redundancy(terms, intercept):
     formula = f"y ~ {intercept} + {' + '.join(terms)}"
     fit, oracle = fit_formula(formula, DATA), smf.ols(formula, DATA).fit()
     assert (fit.error_df, fit.sse) == (oracle.df_resid, pytest.approx(oracle.ssr))
+
+
+def test_gaps_and_dates_as_python_and_pandas_hold_them():
+    data = {
+        "y": [1, 2, None, 4, 9, 7, 3, 5],
+        "day": [date(2024, 1, day) if day else None for day in (1, 2, 3, 0, 5, 9, 4, 6)],
+        "g": pd.array(["a", "b", "a", "b", pd.NA, "a", "b", "a"], dtype="string"),
+    }
+    analysis = run(analyse(Columns(data), "y ~ day + g")).answer
+    assert analysis.dropped.tolist() == [3, 4, 5]
+    assert analysis.fit.design.matrix[:, 1].tolist() == [0, 1, 8, 3, 5]
 
 
 def test_terms_and_coding_are_named():

@@ -11,6 +11,10 @@ POINTS = {"x": "5 6 4 3", "y": "8.25 10 6.75 5"}
 Y = (20 + np.arange(15) ** 1.5 + np.random.default_rng(1).normal(size=15)).round(2)
 
 
+def test_a_forecast_past_the_calendar_is_refused(refused):
+    assert list(refused(TREND, data="t,y\n0001-01-01,1\n9999-12-30,2", ahead=120)) == ["ahead"]
+
+
 def test_a_line_and_the_best_one(ask):
     answer = ask(LINE, **POINTS, left=5, right=8)["answer"]
     assert (answer["intercept"], answer["slope"]) == (2, 1)

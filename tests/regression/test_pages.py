@@ -67,10 +67,13 @@ def test_many_rows_are_thinned_on_the_page_and_whole_in_downloads(client):
     assert "(thinned)" in page
     assert "⋮" in page
     kept, oracle = np.flatnonzero(x > 3), sm.OLS(y[x > 3], sm.add_constant(x[x > 3])).fit()
-    for part, heading, expected in (("rows", "Residual", oracle.resid), ("x", "x", x[kept])):
+    for part, heading, expected in (
+        ("rows", "Row", kept + 1),
+        ("rows", "Residual", oracle.resid),
+        ("step-1-matrix", "Column 2", x[kept]),
+    ):
         text = client.get(f"{PATH}.csv", query_string=query | {"part": part}).data
-        rows = list(csv.DictReader(io.StringIO(text.decode("utf-8-sig"))))
-        assert [int(row["Row"]) for row in rows] == (kept + 1).tolist()
+        rows = csv.DictReader(io.StringIO(text.decode("utf-8-sig")))
         assert [float(row[heading]) for row in rows] == pytest.approx(expected)
 
 

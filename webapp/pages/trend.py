@@ -123,7 +123,7 @@ class TrendPage(Lesson[Trend]):
         times = np.datetime_as_string(timeline.times(t)) if timeline.unit else timeline.axis(t)
         headings = [time, name, "Trend", "Residual"]
         every = ArrayRows([times, result.series.values.floats, result.fitted, result.residuals])
-        yield _chart(result, time, name, Table(headings, every[-_LAST_ROWS:]))
+        yield from _charts(result, time, name, Table(headings, every[-_LAST_ROWS:]))
         if len(t) > MOST_POINTS:
             yield THINNING
         rows = [
@@ -173,7 +173,7 @@ def _headline(result: Trend, name: str, when: Value) -> Answer:
     return Answer([Formula("$name = $right", name=name, right=right)], Prose(f"{text}.", **values))
 
 
-def _chart(result: Trend, time: str, name: str, data: Table) -> Chart:
+def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]:
     timeline, y = result.series.timeline, result.series.values.floats
     t, future = timeline.t.floats, result.future.astype(float)
     x, onward, label = timeline.axis(t), timeline.axis(future), "Year" if timeline.unit else time
@@ -185,19 +185,17 @@ def _chart(result: Trend, time: str, name: str, data: Table) -> Chart:
         edge: Array = np.append(x[-1], onward[: len(bands)])
         low, high = (np.append(result.fitted[-1], each) for each in (low, high))
         outline = np.append(edge, edge[::-1]), np.append(low, high[::-1]).clip(-1e300, 1e300)
-        marks.append(
-            Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Prediction interval")
-        )
+        marks.append(Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Interval"))
     drawn = np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
     heights = np.array([result.fitted[-1], *(as_float(each.value) for each in result.forecasts)])
-    marks += cloud(x, y, label=name)
+    marks += cloud(x, y)
     marks += [
         Line(x[drawn], result.fitted[drawn], colour=Colour.ORANGE, label="Trend"),
         Line(np.append(x[-1], onward), heights, True, colour=Colour.ORANGE, label="Forecast"),
     ]
     spans = np.concatenate([y, heights, np.ravel(bands)])
     low, high = spans[np.isfinite(spans)].min(), spans[np.isfinite(spans)].max()
-    return Chart(
+    chart = Chart(
         name="trend",
         title=f"{name}, its trend and the forecast",
         description="The series as points and the trend as a line. The table has the last rows.",
@@ -207,7 +205,16 @@ def _chart(result: Trend, time: str, name: str, data: Table) -> Chart:
         y_label=name,
         y_range=(low - (high - low) * 0.06, high + (high - low) * 0.06),
         whole_x=bool(timeline.unit) or bool(np.all(onward == np.rint(onward))),
-        wide=True,
+    )
+    yield chart
+    yield replace(
+        chart,
+        name="residuals",
+        title="What the trend leaves over",
+        description="Residuals in order of time. A wave or a bend is a pattern that was missed.",
+        marks=[*cloud(x, result.residuals), Line(x[[0, -1]], [0, 0], colour=Colour.ORANGE)],
+        y_label="Residual",
+        y_range=None,
     )
 
 

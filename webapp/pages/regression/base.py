@@ -28,6 +28,7 @@ class RegressionPage(Lesson[Analysis]):
         Link("Move the line", "/lessons/least-squares"),
         Link("Trends", "/lessons/trend"),
     )
+    checked = ("coefficients:terms", "r_squared", "standard_errors:terms", "t:terms", "p:terms")
 
     def answer(self, result: Analysis) -> Mapping[str, Value]:
         fit, rows = result.fit, result.rows
@@ -85,7 +86,7 @@ class RegressionPage(Lesson[Analysis]):
         yield from plots.of_checks(result, checks)
         if fit.model_df > 1:
             yield listings.inflation(fit, checks)
-        yield from listings.rows_and_matrices(result, fit, checks)
+        yield from listings.each_row(result, fit, checks)
         yield Steps()
 
 

@@ -12,13 +12,12 @@ from mathcore.linalg.entries import Array
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.diagnostics import largest
 from mathcore.regression.model import each_or_none
+from mathcore.regression.normal_equations import MOST_NAMED
 from mathcore.regression.prediction import unlogged
 from mathcore.worked import Table, Value
 from webapp.blocks import Listing, Prose
-from webapp.render.matrices import MAX_MATRIX_SIDE
 
 _MOST_ROWS_SHOWN = 20
-_MOST_COLUMNS_SHOWN = 6
 _ROWS_AT_A_TIME = 10_000
 
 
@@ -106,8 +105,7 @@ def _predictions(result: Analysis) -> Listing:
     return Listing("predictions", "Predictions", table, Prose(text, percent=100 * result.level))
 
 
-def rows_and_matrices(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
-    """Whatever the working shows only by its corners is here whole, as a download."""
+def each_row(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
     design, places = fit.design, result.rows.places
     headings = ["Row", design.response_name, "Fitted", "Residual", "Standardised"]
     headings += ["Leverage", "Cook’s distance"]
@@ -120,24 +118,8 @@ def rows_and_matrices(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterat
         note = Prose("The download has all $n rows.", n=f"{fit.n:,}")
         table, whole = Table(headings, every[picked]), Table(headings, every)
         yield Listing("rows", "The rows that pull hardest on the fit", table, note, whole)
-    if max(fit.n, len(fit.terms)) > MAX_MATRIX_SIDE:
-        values = [each.floats for each in design.with_response]
-        yield _corner("x", "X and Y", ["Row", *fit.terms, design.response_name], [places, *values])
-    if len(result.dropped) > 1:
-        yield _corner("dropped", "Rows left out", ["Row"], [result.dropped])
-    if len(fit.terms) > MAX_MATRIX_SIDE:
-        names = [*fit.terms, design.response_name]
-        for name, title, matrix in (
-            ("cross-products", "XᵀX and XᵀY", fit.solution.products[:-1]),
-            ("inverse", "(XᵀX)⁻¹", fit.solution.inverse),
-            ("covariance", "s²{b}", fit.covariance),
-        ):
-            if matrix is not None:
-                sides = [np.array(fit.terms), *matrix.astype(float).T]
-                yield _corner(name, title, ["Term", *names][: len(sides)], sides)
-
-
-def _corner(name: str, title: str, headings: list[str], columns: Sequence[Array]) -> Listing:
-    shown = Table(headings[:_MOST_COLUMNS_SHOWN], ArrayRows(columns[:_MOST_COLUMNS_SHOWN])[:3])
-    note = Prose("This is the start. The download has all $n rows.", n=f"{len(columns[0]):,}")
-    return Listing(name, title, shown, note, Table(headings, ArrayRows(columns)), narrow=True)
+    if len(dropped := result.dropped) > MOST_NAMED:
+        whole = Table(["Row"], ArrayRows([dropped]))
+        note = Prose("The download has all $n.", n=f"{len(dropped):,}")
+        table = Table(whole.columns, whole.rows[:3])
+        yield Listing("dropped", "Rows left out", table, note, whole, narrow=True)

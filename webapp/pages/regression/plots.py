@@ -25,14 +25,14 @@ THINNING = Prose(
 )
 
 
-def cloud(x: Array, y: Array, colour: Colour = Colour.BLUE, label: str = "") -> list[Mark]:
+def cloud(x: Array, y: Array, colour: Colour = Colour.BLUE) -> list[Mark]:
     if len(x) <= MOST_POINTS:
         radius, opacity = (3.5, 1.0) if len(x) <= 60 else (2.5, 0.6)
-        return [Points(x, y, radius=radius, colour=colour, label=label, opacity=opacity)]
+        return [Points(x, y, radius=radius, colour=colour, opacity=opacity)]
     kept, counts = thinned(x, y, *_GRID)
     shades = np.digitize(counts, [least for least, _ in _CROWDS]) - 1
     return [
-        Points(x[at], y[at], radius=3, colour=colour, label=label * (not k), opacity=opacity)
+        Points(x[at], y[at], radius=3, colour=colour, opacity=opacity)
         for k, (_, opacity) in enumerate(_CROWDS)
         for at in [kept[shades == k]]
     ]
