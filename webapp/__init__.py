@@ -8,8 +8,9 @@ from flask import Flask
 def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
     # Imported here, so that commands which draw no page need not load them all.
-    from webapp import database, routes, security, templating, visits
+    from webapp import assets, caching, database, routes, security, templating, visits
     from webapp.instance import find_instance, secret_key
+    from webapp.practice import views as practice
     from webapp.stored import views as stored
 
     instance = (instance or find_instance()).resolve()
@@ -17,8 +18,12 @@ def create_app(instance: Path | None = None) -> Flask:
     database.register(app)
     app.secret_key = secret_key(instance)
     templating.register(app)
+    # Hooks run last first, so replies are compressed after every other change to them.
+    caching.register(app)
+    assets.register(app)
     stored.register(app)
     routes.register(app)
+    practice.register(app)
     visits.register(app)
-    app.after_request(security.add_headers)
+    security.register(app)
     return app

@@ -31,7 +31,7 @@ def test_the_f_test_opens_shaded(page):
 def test_one_step_at_a_time(page):
     page.goto("/regression/zarthan")
     page.get_by_role("link", name="One step at a time").click()
-    page.get_by_role("link", name="Next").click()
+    page.get_by_role("link", name="Next →").click()
     expect(page.locator(".steps h3")).to_have_text(["Y (15 × 1)"])
 
 

@@ -9,6 +9,7 @@ from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
+from webapp.caching import mark_changeable
 from webapp.stored.records import TABLES, Entry, Record, now
 from webapp.stored.store import Store
 
@@ -21,6 +22,9 @@ _NO_SUCH_TABLE = (
 class _Sessions(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
 
 
 def register(app: Flask) -> None:
@@ -43,6 +47,7 @@ def store() -> Store:
 
 def visitor() -> str | None:
     """The owner that this browser's cookie names. A page that asks may not be cached."""
+    mark_changeable()
     owner: str | None = session.get("guest")
     if owner:
         g.personal = True
