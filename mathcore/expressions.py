@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mathcore.errors import InputError, quoted
+from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.worked import Formula
 
@@ -16,7 +17,9 @@ Numbers: TypeAlias = NDArray[np.float64]
 CONSTANTS = {"pi": np.pi, "e": np.e}
 FUNCTIONS: dict[str, np.ufunc] = {
     "abs": np.abs,
+    "sign": np.sign,
     "sqrt": np.sqrt,
+    "cbrt": np.cbrt,
     "exp": np.exp,
     "log": np.log,
     "ln": np.log,
@@ -25,7 +28,11 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "sin": np.sin,
     "cos": np.cos,
     "tan": np.tan,
+    "asin": np.arcsin,
+    "acos": np.arccos,
     "atan": np.arctan,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
     "tanh": np.tanh,
     "min": np.minimum,
     "max": np.maximum,
@@ -56,7 +63,7 @@ def evaluate(
     def value(node: Expression) -> ArrayLike:
         match node:
             case Number(number):
-                return float(number)
+                return as_float(number)
             case Name(text) if text in variables:
                 return np.asarray(variables[text], dtype=float)
             case Name(text) if text in CONSTANTS:
@@ -102,12 +109,16 @@ def written(expression: Expression, at_least: int = _SUM) -> Formula:
     """The expression as a formula, in brackets if it binds less tightly than `at_least`."""
     match expression:
         case Number(number):
-            return Formula("$number", number=number)
+            is_bare = number >= 0 and (at_least < _ATOM or number == int(number))
+            bracketed = at_least > _SUM and not is_bare
+            return Formula(r"\left($number\right)" if bracketed else "$number", number=number)
         case Name(text):
             is_letter = len(text) == 1 and text.isascii() and text.isalpha()
             return Formula(text if is_letter else r"\pi" if text == "pi" else "$name", name=text)
         case Call("sqrt", (operand,)):
             return Formula(r"\sqrt{$inner}", inner=written(operand))
+        case Call("abs", (operand,)):
+            return Formula(r"\left|$inner\right|", inner=written(operand))
         case Call(name, operands, keywords):
             arguments = [
                 Formula("$key = $value" if key else "$value", key=key, value=written(operand))
@@ -135,4 +146,21 @@ def _operation(node: Operation) -> Formula:
     binding = _BINDING.get(node.operator, _PRODUCT)
     leading_minus = isinstance(first, Operation) and first.operator == "neg"
     left, right = written(first, _SUM if leading_minus else binding), written(last, binding + 1)
+    if node.operator == "*" and _is_coefficient(first) and _starts_with_a_letter(last):
+        return Formula("$a $b", a=left, b=right)
     return Formula(f"$a {_LATEX.get(node.operator, node.operator)} $b", a=left, b=right)
+
+
+def _is_coefficient(node: Expression) -> bool:
+    if isinstance(node, Operation) and node.operator == "neg":
+        node = node.operands[0]
+    return isinstance(node, Number)
+
+
+def _starts_with_a_letter(node: Expression) -> bool:
+    """Whether a number can stand before this with no sign between, as in 3x² or 2(x + 1)."""
+    if isinstance(node, Operation) and node.operator == "^":
+        node = node.operands[0]
+    if isinstance(node, Operation):
+        return node.operator in ("+", "-")
+    return isinstance(node, Name) and len(node.text) == 1

@@ -1,0 +1,1 @@
+"""Roots, minima, linear systems and linear programmes, one module to a method."""

@@ -1,0 +1,181 @@
+"""A typed function with its derivatives, made ready to be worked out many times."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore.errors import InputError
+from mathcore.expressions import CONSTANTS, Numbers, evaluate, written
+from mathcore.floats import as_float
+from mathcore.grammar.expressions import Expression, Name, Number, Operation, parse_expression, walk
+from mathcore.optimise.derivatives import Calculus, bits
+from mathcore.worked import Formula
+
+MAX_VARIABLES = 10
+_LONGEST_WRITTEN = 200  # nodes
+_MAX_EXACT_WORK = 60_000  # bits, summed over the operations of one evaluation
+
+# These keep fractions exact. On one number, `math` is ten times as fast as NumPy.
+_RATIONAL: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "neg": operator.neg,
+    "abs": abs,
+    "sign": lambda x: type(x)((x > 0) - (x < 0)),
+    "min": min,
+    "max": max,
+}
+_RENAMED = {"^": "pow", "ln": "log"}
+
+
+class Tape:
+    """Expressions as one list of operations, in which a repeated part is worked out once."""
+
+    def __init__(self, expressions: Sequence[Expression], variables: Sequence[str]) -> None:
+        self._slots: dict[object, int] = {name: index for index, name in enumerate(variables)}
+        self._start: list[Any] = [0] * len(variables)
+        # An exact value has at most a·(the bits of the point) + b bits; infinite if irrational.
+        self._growth: list[tuple[float, float]] = [(1, 0)] * len(variables)
+        self._operations: list[tuple[int, Callable[..., Any], int, int | None]] = []
+        self._outputs = [self._record(expression) for expression in expressions]
+        self._floats = [as_float(value) for value in self._start]
+        self._total_growth = [sum(each) for each in zip(*self._growth, strict=True)]
+
+    def __len__(self) -> int:
+        return len(self._start)
+
+    def _slot(self, key: object, value: Any, growth: tuple[float, float]) -> int:
+        if key not in self._slots:
+            self._slots[key] = len(self._start)
+            self._start.append(value)
+            self._growth.append(growth)
+        return self._slots[key]
+
+    def _record(self, node: Expression) -> int:
+        if isinstance(node, Number):
+            return self._slot(node, node.value, (0, bits(node.value)))
+        if isinstance(node, Name):
+            return self._slot(node.text, CONSTANTS.get(node.text), (0, math.inf))
+        head = node.operator if isinstance(node, Operation) else node.function
+        slots = [self._record(operand) for operand in node.operands]
+        if (key := (head, *slots)) in self._slots:
+            return self._slots[key]
+        a, b = (sum(self._growth[slot][part] for slot in slots) for part in (0, 1))
+        power, function = self._start[slots[-1]], _RATIONAL.get(head)
+        if head == "neg" and isinstance(power, Fraction):
+            return self._record(Number(-power))
+        if head == "^" and isinstance(power, Fraction) and power.denominator == 1 and power:
+            times = as_float(abs(power))
+            function, a, b = operator.pow, a * times, b * times
+        elif not function:
+            function, b = getattr(math, _RENAMED.get(head, head)), math.inf
+        slot = self._slot(key, 0, (a, b + 1))
+        self._operations.append((slot, function, slots[0], slots[1] if slots[1:] else None))
+        return slot
+
+    def _play(self, values: list[Any]) -> list[Any]:
+        for slot, function, first, second in self._operations:
+            try:
+                if second is None:
+                    values[slot] = function(values[first])
+                else:
+                    values[slot] = function(values[first], values[second])
+            except (ValueError, ZeroDivisionError):
+                values[slot] = math.nan
+            except OverflowError:
+                with np.errstate(all="ignore"):
+                    operands = [values[each] for each in (first, second) if each is not None]
+                    name = function.__name__.replace("pow", "power")
+                    values[slot] = float(getattr(np, name)(*map(as_float, operands)))
+        return [values[slot] for slot in self._outputs]
+
+    def __call__(self, point: list[float]) -> list[float]:
+        """In floating point: NaN where the arithmetic has no answer."""
+        return self._play(point + self._floats[len(point) :])
+
+    def exactly(self, x: Fraction) -> list[Fraction] | None:
+        """For one variable, in fractions; None if there are none, or they would be slow."""
+        a, b = self._total_growth
+        if not a * bits(x) + b <= _MAX_EXACT_WORK:
+            return None
+        try:
+            values = self._play([x, *self._start[1:]])
+        except OverflowError:  # a long fraction met the NaN of a division by zero
+            return None
+        return values if all(type(value) is Fraction for value in values) else None
+
+
+class Function:
+    """Its variables are its names other than e and pi, in alphabetical order.
+
+    >>> Function("x^2 * y").gradient_tape([3.0, 2.0])
+    [12.0, 9.0]
+    """
+
+    def __init__(self, text: str, field: str = "f") -> None:
+        self.field = field
+        text = re.sub(r"\A\s*(?:\w+\s*\([\w\s,]*\)|[fyz])\s*=", "", text, count=1)
+        self.expression = parse_expression(text, field, "x^3 - 2*x*cos(x), with * to multiply")
+        names = {node.text for node in walk(self.expression) if isinstance(node, Name)}
+        self.variables = sorted(names - CONSTANTS.keys(), key=in_natural_order)
+        if not 1 <= len(self.variables) <= MAX_VARIABLES:
+            cause = f"This has {len(self.variables)} variables"
+            raise InputError(field, f"{cause}. Use from 1 to {MAX_VARIABLES}, such as x and y.")
+        self.over(*[0.0] * len(self.variables))  # names any call or operator that is not known
+        self._calculus = Calculus(self.expression, field)
+        self.gradient = [self._calculus.derivative(name) for name in self.variables]
+        self.value_tape = Tape([self.expression], self.variables)
+        self.gradient_tape = Tape(self.gradient, self.variables)
+
+    @cached_property
+    def hessian(self) -> list[list[Expression]]:
+        names = self.variables
+        lower = [
+            [self._calculus.derivative(other, name) for other in names[: row + 1]]
+            for row, name in enumerate(names)
+        ]
+        return [[lower[max(i, j)][min(i, j)] for j in range(len(names))] for i in range(len(names))]
+
+    @cached_property
+    def hessian_tape(self) -> Tape:
+        return Tape([entry for row in self.hessian for entry in row], self.variables)
+
+    @cached_property
+    def tangent_tape(self) -> Tape:
+        return Tape([self.expression, *self.gradient], self.variables)
+
+    @cached_property
+    def formulas(self) -> list[Formula]:
+        """The function, then its first derivatives."""
+        return [written_if_short(each) for each in (self.expression, *self.gradient)]
+
+    @cached_property
+    def symbols(self) -> list[Formula]:
+        return [written(Name(name)) for name in self.variables]
+
+    def over(self, *coordinates: ArrayLike) -> Numbers:
+        """The values at many points, with NaN wherever there is no finite one."""
+        variables = dict(zip(self.variables, coordinates, strict=True))
+        values = evaluate(self.expression, variables, self.field)
+        return np.where(np.isfinite(values), values, np.nan)
+
+
+def in_natural_order(name: str) -> tuple[str, int, str]:
+    """A sorting key that puts x2 before x10."""
+    return name.rstrip("0123456789"), len(name), name
+
+
+def written_if_short(expression: Expression) -> Formula:
+    size = sum(1 for _ in walk(expression))
+    if size > _LONGEST_WRITTEN:
+        return Formula("$note", note=f"a formula of {size} symbols")
+    return written(expression)
