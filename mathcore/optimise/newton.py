@@ -1,0 +1,244 @@
+"""Newton's method for a root of a typed function."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from mathcore.errors import InputError, quoted
+from mathcore.floats import as_float
+from mathcore.linalg import exact
+from mathcore.optimise.function import Function
+from mathcore.params import REAL, Domain, Param
+from mathcore.worked import Formula, Step, Value, Working, answer_of
+
+Real: TypeAlias = Fraction | float
+
+START = Param("start", "x_0", "First guess", REAL, 1, (-5, 5))
+TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-15, 0.1), 1e-12)
+ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, 190, whole=True), 100)
+_SHORT = 10**13  # a fraction with a longer top or bottom becomes a float
+_NOISE = 1e-7  # rounding can hide a double root within this share of its size
+
+_ENDINGS = {
+    "cycle": (
+        "The guesses cycle",
+        "The guess $x has come up before, so the guesses $cycle repeat for ever and never reach "
+        "a root. Try another first guess.",
+    ),
+    "flat": (
+        "The tangent is level",
+        "At $x the slope is 0, or too small to hold, so the tangent never meets the axis and "
+        "there is no next guess. Try another first guess.",
+    ),
+    "undefined": (
+        "There is no tangent here",
+        "At $x the function or its slope has no finite value. Try a first guess nearer the root.",
+    ),
+    "diverged": (
+        "The guesses run away",
+        "Each tangent throws the guess further out than the last, and it has reached $x. Try a "
+        "first guess nearer the root.",
+    ),
+    "not-converged": (
+        "No root yet",
+        "The guesses have not settled after $count iterations. The function came closest to 0 at "
+        "$best. It may have no real root; if it has, start nearer or allow more iterations.",
+    ),
+}
+
+
+class Guess(NamedTuple):
+    x: Real
+    value: Real
+    slope: Real
+
+
+@dataclass(frozen=True)
+class RootSearch:
+    function: Function
+    guesses: list[Guess]
+    outcome: str
+
+    @property
+    def root(self) -> Real | None:
+        return self.guesses[-1].x if self.outcome == "ok" else None
+
+    @property
+    def best(self) -> Real:
+        """The root, or else the guess at which the function was nearest to 0."""
+        defined = [guess for guess in self.guesses if guess.value == guess.value]
+        nearest = min(defined or self.guesses, key=lambda guess: abs(guess.value))
+        return nearest.x if self.root is None else self.root
+
+    @property
+    def cycle(self) -> list[Real]:
+        xs = [guess.x for guess in self.guesses]
+        return xs[xs.index(xs[-1]) : -1]
+
+    @property
+    def moves(self) -> list[float]:
+        return [abs(as_float(b.x) - as_float(a.x)) for a, b in pairwise(self.guesses)]
+
+    @property
+    def errors(self) -> list[float]:
+        """Each guess's distance from the last one."""
+        last = Fraction(self.guesses[-1].x)
+        return [as_float(abs(Fraction(guess.x) - last)) for guess in self.guesses]
+
+    @property
+    def rate(self) -> tuple[float, float] | None:
+        """The order q in (next move) ≈ C (this move)^q, and the ratio of the last two moves."""
+        if self.root is None:
+            return None
+        floor = _NOISE * (abs(self.root) or max(self.moves, default=0))
+        # The first move below the floor still counts, unless it is mere rounding.
+        clear = sum(move > floor for move in self.moves)
+        moves = [move for move in self.moves[: clear + 1] if move > floor * _NOISE][-3:]
+        if len(moves) < 3 or not moves[0] > moves[1] > moves[2]:
+            return None
+        first, second, third = map(math.log, moves)
+        return (
+            ((third - second) / (second - first), moves[2] / moves[1]) if second < first else None
+        )
+
+
+def newton_root(
+    f: str | Function, start: Real = 1, tolerance: float = 1e-12, iterations: int = 100
+) -> RootSearch:
+    """
+    >>> [str(guess.x) for guess in newton_root("x^2 - 2", 1).guesses[:4]]
+    ['1', '3/2', '17/12', '577/408']
+    """
+    return answer_of(find_root(f, start, tolerance, iterations))
+
+
+def find_root(
+    f: str | Function, start: Real, tolerance: float, iterations: int
+) -> Working[RootSearch]:
+    function = Function(f) if isinstance(f, str) else f
+    if len(function.variables) > 1:
+        cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
+        raise InputError("f", f"{cause}. Use one, such as x, and * to multiply.")
+    START.check(start)
+    tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
+    guesses = [_guess(function, exact(start, "start"))]
+    yield Step(
+        "Differentiate",
+        "The derivative gives the slope of the tangent at any point. The first guess is $start.",
+        r"f($x) = $f \qquad f'($x) = $slope",
+        {"x": function.symbols[0], "start": guesses[0].x}
+        | dict(zip(("f", "slope"), function.formulas, strict=True)),
+        method="Newton’s method",
+        state=0,
+    )
+    seen: set[float] = set()
+    while not (outcome := _outcome(function, guesses, seen, tolerance, iterations)):
+        x, value, slope = last = guesses[-1]
+        seen.add(float(x))
+        following = (Fraction(x) if type(value) is Fraction else x) - value / slope
+        if not math.isfinite(as_float(following)):
+            outcome = "diverged"
+            break
+        if isinstance(x, float) and following.__class__ is Fraction:
+            following = float(following)
+        guesses.append(_guess(function, following))
+        yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
+        if _is_closing_on_zero(function, guesses, tolerance):
+            guesses.append(_guess(function, Fraction(0)))
+            yield Step("Try 0", "The guesses are closing in on 0, and f(0) is 0.")
+    search = RootSearch(function, guesses, outcome)
+    yield ending(search)
+    return search
+
+
+def _guess(function: Function, x: Real) -> Guess:
+    """Exact values at the point where possible, so that cancellation cannot hide the root."""
+    if isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) >= _SHORT:
+        x = float(x)
+    values = function.tangent_tape.exactly(x if isinstance(x, Fraction) else Fraction(x))
+    return Guess(x, *(values or function.tangent_tape([float(x)])))
+
+
+def _is_closing_on_zero(function: Function, guesses: list[Guess], tolerance: float) -> bool:
+    """A relative tolerance can never be met at 0, so 0 is tried once the guesses are near it."""
+    size = abs(float(guesses[-1].x))
+    return 0 < size <= tolerance * abs(float(guesses[0].x)) and not function.value_tape([0.0])[0]
+
+
+def _outcome(
+    function: Function, guesses: list[Guess], seen: set[float], tolerance: float, iterations: int
+) -> str:
+    """Why the search stops here; empty if it goes on."""
+    x, value, slope = float(guesses[-1].x), guesses[-1].value, guesses[-1].slope
+    if not value:
+        is_sure = type(value) is Fraction or abs(slope) > 1e-290 or not x
+        return "ok" if is_sure or min(_sizes_around(function, x, 0.01)) > 1e-290 else "flat"
+    moved = abs(x - float(guesses[-2].x)) if len(guesses) > 1 else math.inf
+    limit = max(tolerance, _NOISE if x in seen else 0)
+    # Moves are also tiny beside a pole, but there the function is smaller on either side.
+    if moved <= limit * abs(x) and abs(value) <= min(_sizes_around(function, x, 1e-4 + 9 * limit)):
+        return "ok" if abs(value) < math.inf else "undefined"
+    if type(value) is float and not (math.isfinite(value) and math.isfinite(slope)):
+        return "undefined"
+    if abs(x) > 1e30 and len(guesses) > 4:
+        sizes = [abs(guess.x) for guess in guesses[-5:]]
+        if abs(value) >= abs(guesses[-2].value) and all(a < b for a, b in pairwise(sizes)):
+            return "diverged"
+    if not slope:
+        return "flat"
+    if x in seen:
+        return "cycle" if moved else "undefined"
+    return "not-converged" if len(guesses) > iterations else ""
+
+
+def _sizes_around(function: Function, x: float, share: float) -> list[float]:
+    values = [function.value_tape([x * (1 + side)])[0] for side in (-share, share)]
+    return [math.inf if math.isnan(value) else abs(value) for value in values]
+
+
+def in_figures(number: Real) -> Value:
+    """A short fraction with its top and bottom in full; anything else as a decimal."""
+    if not isinstance(number, Fraction):
+        return None if math.isnan(number) else number
+    top, bottom = number.as_integer_ratio()
+    if bottom == 1 or max(abs(top), bottom) >= _SHORT or (not 1000 % bottom and bottom > 8):
+        return number
+    latex = r"\frac{$top}{$bottom}" if top > 0 else r"-\frac{$top}{$bottom}"
+    return Formula(latex, top=abs(top), bottom=bottom)
+
+
+def _tangent_step(number: int, last: Guess, following: Real) -> Step:
+    latex = r"x_{$n} = x_{$m} - \frac{f(x_{$m})}{f'(x_{$m})} = $x - \frac{$value}{$slope} = $next"
+    if isinstance(following, Fraction) and following.denominator > 1:
+        latex += r" \approx $decimal" if 1000 % following.denominator else ""
+    return Step(
+        "Tangent $n",
+        "At $x the curve has height $value and slope $slope. Follow the tangent to the axis.",
+        latex,
+        {
+            "n": number,
+            "m": number - 1,
+            "x": last.x,
+            "value": last.value,
+            "slope": last.slope,
+            "next": in_figures(following),
+            "decimal": float(following),
+        },
+        state=number,
+    )
+
+
+def ending(search: RootSearch) -> Step:
+    last, count = search.guesses[-1], len(search.guesses) - 1
+    if search.outcome != "ok":
+        values = {"x": last.x, "cycle": search.cycle, "best": search.best, "count": count}
+        return Step(*_ENDINGS[search.outcome], values=values, outcome=search.outcome)
+    text = "The last move was within the tolerance, and the function there is $value."
+    return Step(
+        "A root",
+        text if last.value else "The function is 0 here.",
+        r"x \approx $x" if isinstance(last.x, float) or last.value else "x = $x",
+        {"x": last.x, "value": last.value},
+    )
