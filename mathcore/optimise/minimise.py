@@ -1,0 +1,259 @@
+"""A local minimum of a typed function: the loop that all three methods share, and its verdict."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import SupportsFloat
+
+import numpy as np
+
+from mathcore.errors import InputError, quoted
+from mathcore.expressions import Numbers
+from mathcore.linalg import Matrix
+from mathcore.optimise import descent
+from mathcore.optimise.descent import Move, Place, Surface, length
+from mathcore.optimise.function import Function, written_if_short
+from mathcore.params import POSITIVE, Domain, Option, Param
+from mathcore.worked import Formula, Step, Table, Working, answer_of
+
+METHOD = Option(
+    "method",
+    "Method",
+    {
+        "newton": "Newton with line search",
+        "trust-region": "Newton with a trust region",
+        "gradient-descent": "Gradient descent",
+    },
+)
+COORDINATE = Param("start", "", "Each coordinate of the start", Domain(-1e20, 1e20))
+RATE = Param("rate", "t", "Fixed step size", POSITIVE)
+RADIUS = Param("radius", r"\Delta", "First radius", Domain(1e-6, 1e20), 1, (0.1, 3))
+TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-15, 0.1), 1e-8)
+ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, 5000, whole=True), 500)
+MAX_WORK = 2_000_000  # operations on floats
+
+_VERDICTS = {
+    "minimum": (
+        "ok",
+        "The gradient has all but vanished and the surface curves up in every direction, so this "
+        "is a local minimum. Another start may find a lower one.",
+    ),
+    "level": (
+        "ok",
+        "The gradient has all but vanished, and no point tried nearby is lower. The curvature is "
+        "0 in some direction, so it cannot prove that this is a minimum.",
+    ),
+    "saddle": (
+        "saddle",
+        "The gradient has vanished, but the surface curves down in some direction: this is a "
+        "saddle or a peak, not a minimum. Move the start a little, or use the trust region.",
+    ),
+    "shelf": (
+        "not-converged",
+        "The surface is almost level here, but it falls again further on, so this is not a "
+        "minimum. There may be none.",
+    ),
+    "unbounded": (
+        "unbounded",
+        "The function has fallen to $value and is still falling. It seems to have no minimum.",
+    ),
+    "diverged": (
+        "diverged",
+        "The fixed step overshoots, so the path runs away or leaves the function’s domain. Make "
+        "the step smaller, or leave it empty to have it chosen by a line search.",
+    ),
+    "stalled": (
+        "stalled",
+        "No step lowers the function any more, though the gradient has length $steepness. This "
+        "happens at a sharp corner, at the edge of the domain, or at the limit of rounding.",
+    ),
+    "budget": (
+        "not-converged",
+        "The search stops at its limit, after $count iterations, with the lowest point so far. "
+        "The gradient there still has length $steepness.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Descent:
+    function: Function
+    method: str
+    places: list[Place]
+    radii: list[float | None]  # of the trust region in which each move was chosen
+    verdict: str
+
+    @property
+    def outcome(self) -> str:
+        return _VERDICTS[self.verdict][0]
+
+    @property
+    def best(self) -> Place:
+        if self.outcome == "ok":
+            return self.places[-1]
+        return min(reversed(self.places), key=lambda place: place.value)
+
+    @property
+    def x(self) -> Numbers:
+        return self.best.x
+
+    @property
+    def value(self) -> float:
+        return self.best.value
+
+    @property
+    def iterations(self) -> int:
+        return len(self.places) - 1
+
+    @property
+    def path(self) -> Numbers:
+        return np.array([place.x for place in self.places])
+
+    @property
+    def ending(self) -> Step:
+        return Step(
+            "Stop",
+            _VERDICTS[self.verdict][1],
+            r"f($x) = $value \qquad \|\nabla f\| = $steepness",
+            self.best._asdict() | {"x": self.x.tolist(), "count": self.iterations},
+            outcome=self.outcome,
+        )
+
+
+def minimise(
+    f: str | Function,
+    start: Sequence[SupportsFloat],
+    method: str = "newton",
+    *,
+    rate: float | None = None,
+    radius: float = 1,
+    tolerance: float = 1e-8,
+    iterations: int = 500,
+) -> Descent:
+    """
+    >>> minimise("(1 - x)^2 + 100(y - x^2)^2", [-1.2, 1]).x.round(6).tolist()
+    [1.0, 1.0]
+    """
+    return answer_of(descend(f, start, method, rate, radius, tolerance, iterations))
+
+
+def descend(
+    f: str | Function,
+    start: Sequence[SupportsFloat],
+    method: str,
+    rate: float | None,
+    radius: float,
+    tolerance: float,
+    iterations: int,
+) -> Working[Descent]:
+    function = Function(f) if isinstance(f, str) else f
+    surface = Surface(function)
+    places, radii = [_start(surface, start)], list[float | None]()
+    tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
+    moves = _moves(surface, places[0], METHOD.check(method), rate, radius)
+    yield _derivatives_step(function, method, places[0])
+    # Relative to a gentle start, so that scaling the function down does not end the search.
+    level = tolerance * min(places[0].steepness, 1)
+    while True:
+        here = places[-1]
+        with np.errstate(all="ignore"):
+            verdict = _judge(surface, here) if here.steepness <= level else ""
+            if verdict and (verdict, method) != ("saddle", "trust-region"):
+                break
+            if len(places) > iterations or surface.work > MAX_WORK:
+                verdict = "budget"
+                break
+            if not (move := next(moves, None)):
+                verdict = _judge(surface, here) if _is_at_rest(surface, here) else "stalled"
+                break
+        if verdict := _escape(places[0], move.to):
+            if math.isfinite(move.to.value + move.to.steepness):
+                places.append(move.to)
+                radii.append(move.radius)
+            break
+        places.append(move.to)
+        radii.append(move.radius)
+        yield _move_step(len(radii), here, move)
+    result = Descent(function, method, places, radii, verdict)
+    yield result.ending
+    return result
+
+
+def _start(surface: Surface, start: Sequence[SupportsFloat]) -> Place:
+    names = surface.function.variables
+    if len(start) != len(names):
+        cause = f"The function’s variables are {quoted(', '.join(names))}"
+        raise InputError("start", f"{cause}. Give one number for each, and use * to multiply.")
+    place = surface.place(np.array([COORDINATE.check(each) for each in start]))
+    if not abs(place.value) + place.steepness < 1e150:
+        cause = "The function or its gradient is undefined here, or larger than 1e150"
+        raise InputError("start", f"{cause}. Start somewhere else.")
+    return place
+
+
+def _moves(
+    surface: Surface, start: Place, method: str, rate: float | None, radius: float
+) -> Iterator[Move]:
+    if method == "gradient-descent":
+        return descent.gradient_descent(surface, start, None if rate is None else RATE.check(rate))
+    if method == "newton":
+        return descent.newton(surface, start)
+    return descent.trust_region(surface, start, RADIUS.check(radius))
+
+
+def _escape(start: Place, here: Place) -> str:
+    if here.value < -1e30 * max(abs(start.value), start.steepness, 1):
+        return "unbounded"
+    if length(here.x) < 1e30 and math.isfinite(here.value + here.steepness):
+        return ""
+    return "unbounded" if here.value < start.value else "diverged"
+
+
+def _is_at_rest(surface: Surface, here: Place) -> bool:
+    """Whether Newton's step is so short that only rounding keeps the gradient from 0."""
+    bends, axes = surface.curvature(here.x)
+    return bool(bends[0] > 0) and length(here.gradient @ axes / bends) <= 1e-7 * length(here.x)
+
+
+def _judge(surface: Surface, here: Place) -> str:
+    """What kind of place this is, given that it is level."""
+    bends, axes = surface.curvature(here.x)
+    flat = 1e-12 * max(-bends[0], bends[-1])
+    bent = np.maximum(np.abs(bends), flat or 1)
+    step = axes @ (-(here.gradient @ axes) / bent)
+    reach = max(4 * length(step), 1e-4 * max(length(here.x), 1))
+    directions = [axes[:, 0], -axes[:, 0], *([step / length(step)] if length(step) else [])]
+    # Curvature alone would call x³ a minimum just right of 0, and e⁻ˣ one far out.
+    falls = any(
+        all(surface.value(here.x + far * reach * way) < here.value - here.noise for far in (1, 4))
+        for way in directions
+    )
+    if bends[0] < -flat and (falls or bends[0] < -1e6 * flat):
+        return "saddle"
+    return "shelf" if falls else "minimum" if bends[0] > flat else "level"
+
+
+def _derivatives_step(function: Function, method: str, start: Place) -> Step:
+    whole, *slopes = function.formulas
+    lines = [Formula("f($names) = $f", names=function.symbols, f=whole)]
+    for name, slope in zip(function.symbols, slopes, strict=True):
+        lines.append(Formula(r"\frac{\partial f}{\partial $name} = $slope", name=name, slope=slope))
+    text = "The partial derivatives make the gradient ∇f. At the start, f is $value."
+    table = None
+    if method != "gradient-descent" and len(slopes) <= 4:
+        text += " The table holds the second derivatives: the Hessian H, which gives the curvature."
+        rows = zip(function.symbols, function.hessian, strict=True)
+        table = Table(
+            ["H", *function.symbols], [[name, *map(written_if_short, row)] for name, row in rows]
+        )
+    values = {"lines": Formula.join(r"\qquad", lines), "value": start.value}
+    return Step("Differentiate", text, "$lines", values, table, "", METHOD.choices[method], state=0)
+
+
+def _move_step(number: int, here: Place, move: Move) -> Step:
+    values = move.values | {"old": here.x, "gradient": here.gradient, "new": move.to.x}
+    for name, value in values.items():
+        if isinstance(value, np.ndarray):
+            values[name] = Matrix.wrap(value)
+    values |= {"k": number, "value": move.to.value}
+    return Step("Iteration $k", move.text, move.latex + r" \qquad f = $value", values, state=number)
