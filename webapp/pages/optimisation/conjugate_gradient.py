@@ -1,0 +1,178 @@
+"""Conjugate gradient: beside steepest descent, and on a drifting sparse matrix."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mathcore.linalg import Matrix
+from mathcore.linalg.entries import floats
+from mathcore.optimise import sparse_systems as sparse
+from mathcore.optimise.conjugate import TOLERANCE, Solution, System, iterate
+from mathcore.params import Domain
+from mathcore.worked import Formula, Table, Value, Working, answer_of
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Chart, Colour, Points
+from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, NumbersField, Query
+from webapp.lesson import Example, Lesson
+from webapp.matrix_field import matrix_group
+from webapp.pages.optimisation import sparsity
+from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail
+
+_PROBLEM = ChoiceField(
+    "problem",
+    "Problem",
+    {"system": "One system Ax = b"}
+    | {name: f"Sparse: {label.lower()}" for name, label in sparse.PATTERN.choices.items()}
+    | {"own": "Sparse: your own matrix"},
+    reshapes=True,
+    default="system",
+    hint="A is symmetric and positive definite. A typed one has up to 100 rows.",
+)
+_START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.")
+_LIMIT = NumberField(
+    "iterations", "Most iterations", Domain(1, 2000, whole=True), default="500", hint="Up to 2000."
+)
+_TOLERANCE = NumberField.of(TOLERANCE, hint="The residual’s length, as a share of b’s.")
+_SIZE = NumberField.of(sparse.SIZE, hint="Up to 2500 for the plate, and 500 for the others.")
+_SEQUENCE = Group(
+    "A sequence of systems",
+    [
+        ChoiceField.of(sparse.ORDERING),
+        NumberField.of(sparse.SYSTEMS, hint="Up to 20."),
+        NumberField.of(sparse.DRIFT, hint="The most that an entry changes, as a share of itself."),
+        SEED,
+    ],
+)
+
+
+@dataclass(frozen=True)
+class Race:
+    system: System
+    conjugate: Solution
+    steepest: Solution
+
+
+class ConjugateGradient(Lesson[Race | sparse.Reuse]):
+    slug = "conjugate-gradient"
+    title = "Conjugate gradient"
+    summary = "Solve Ax = b by rolling down a bowl, and see why it suits sparse matrices."
+    intro = (
+        "Solving Ax = b is the same as finding the bottom of a bowl. Steepest descent always heads "
+        "straight downhill, and zigzags. Conjugate gradient bends each direction so that it spoils "
+        "none of the earlier ones, and reaches the bottom in at most one step for each unknown. It "
+        "only ever multiplies by A, which is cheap when most entries are 0."
+    )
+    examples = (
+        Example("Two unknowns", {"a": "4 1; 1 3", "b": "1; 2"}),
+        Example("A narrow bowl", {"a": "2 3; 3 12", "b": "5; 15", "start": "-7, 2"}),
+        Example(
+            "Four unknowns", {"a": "2 -1 0 0; -1 2 -1 0; 0 -1 2 -1; 0 0 -1 2", "b": "1; 0; 0; 0"}
+        ),
+        Example("Sparse: reusing a factor", {"problem": "grid"}),
+        Example("Sparse: the worst fill-in", {"problem": "arrow", "size": "30"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        problem = _PROBLEM.text(query)
+        if problem in sparse.PATTERN.choices:
+            return Group("", [_PROBLEM, _SIZE]), _SEQUENCE
+        a = matrix_group(query, "a", "Matrix A", "square", default="4 1; 1 3")
+        if problem == "own":
+            return Group("", [_PROBLEM]), a, _SEQUENCE
+        b = matrix_group(query, "b", "Right side b", "column", default="1; 2", after=a)
+        stopping = Group("Starting and stopping", [_START, _TOLERANCE, _LIMIT], folded=True)
+        return Group("", [_PROBLEM]), a, b, stopping
+
+    def solve(self, inputs: Inputs) -> Working[Race | sparse.Reuse]:
+        if inputs["problem"] != "system":
+            a = inputs.get("a")
+            if a is None:
+                a = sparse.example_matrix(inputs["problem"], inputs["size"], inputs["seed"])
+            settings = (inputs[key] for key in ("ordering", "systems", "drift", "seed"))
+            return (yield from sparse.reuse_factor(a, *settings))
+        system = System.of(inputs["a"], inputs["b"], inputs["start"])
+        limits = inputs["tolerance"], inputs["iterations"]
+        conjugate = yield from iterate(system, *limits)
+        return Race(system, conjugate, answer_of(iterate(system, *limits, steepest=True)))
+
+    def answer(self, result: Race | sparse.Reuse) -> Mapping[str, Value]:
+        if not isinstance(result, Race):
+            return sparsity.answer(result)
+        solution = result.conjugate
+        return {
+            "x": solution.x.tolist() if solution.outcome != "not-positive-definite" else None,
+            "iterates": [x.tolist() for x in solution.path],
+            "residuals": solution.residuals,
+            "iterations": solution.iterations,
+            "steepest_descent_iterations": result.steepest.iterations,
+            "condition": result.system.condition,
+        }
+
+    def show(self, result: Race | sparse.Reuse, inputs: Inputs, query: Query) -> Iterator[Block]:
+        if not isinstance(result, Race):
+            yield from sparsity.show(result)
+            return
+        solution = result.conjugate
+        yield _headline(result)
+        last = solution.iterations
+        yield from _pictures(result, last, result.steepest.iterations)
+        if not solution.path and solution.outcome != "not-positive-definite":
+            yield Listing("x", "The solution", Table(["Row", "x"], list(enumerate(solution.x, 1))))
+        yield Steps(draw=lambda count: _pictures(result, count, count)[:1])
+
+
+def _headline(race: Race) -> Answer:
+    solution, ending, condition = race.conjugate, race.conjugate.ending, race.system.condition
+    if solution.outcome == "not-positive-definite":
+        return Answer([Formula(r"A \text{ is not positive definite}")], Prose(ending.text))
+    text = ending.text
+    if race.steepest.outcome == "ok":
+        text += " Steepest descent takes $slow."
+    elif race.steepest.outcome == "not-converged":
+        text += " Steepest descent is still short of it after $slow."
+    if condition:
+        text += " It slows as the bowl narrows, which the condition number, $condition, measures."
+    else:
+        text += " A is not positive definite, so the method was not sure to work."
+    relation = "=" if solution.outcome == "ok" else r"\approx"
+    return Answer(
+        [Formula(rf"\mathbf{{x}} {relation} $x", x=Matrix.wrap(solution.x))],
+        Prose(text, **ending.values, slow=race.steepest.iterations, condition=condition),
+    )
+
+
+def _pictures(race: Race, last: int, last_steepest: int) -> list[Chart]:
+    runs = {
+        "Conjugate gradient": (race.conjugate, last + 1),
+        "Steepest descent": (race.steepest, last_steepest + 1),
+    }
+    sizes = {name: run.residuals[:count] for name, (run, count) in runs.items()}
+    residuals = convergence("How fast the residual falls", "residual’s length", sizes)
+    residuals = replace(residuals, x_range=(0, max(3 * race.conjugate.iterations, 10)))
+    if len(race.system.b) != 2:
+        return [residuals]
+    quick, slow = (floats(np.array(run.path[:count])) for run, count in runs.values())
+    whole = floats(np.array(race.conjugate.path))
+    # A point beyond the solution keeps the bottom of the bowl away from the edge.
+    contours, x_range, y_range = contour_map(
+        race.system.height, np.r_[whole, [1.4 * whole[-1] - 0.4 * whole[0]]]
+    )
+    bowl = Chart(
+        name="bowl",
+        title="Two ways down the bowl",
+        description="Contours of ½xᵀAx − bᵀx, with the path of each method from the first guess.",
+        data=path_table(["x₁", "x₂"], quick),
+        marks=[
+            contours,
+            *trail(quick, Colour.BLUE, "Conjugate gradient", 2.6),
+            *trail(slow, Colour.ORANGE, "Steepest descent", 1.2),
+            Points(*whole[:1].T, colour=Colour.INK, hollow=True, radius=4),
+        ],
+        x_label="x₁",
+        y_label="x₂",
+        x_range=x_range,
+        y_range=y_range,
+        to_scale=True,
+    )
+    return [bowl, residuals]

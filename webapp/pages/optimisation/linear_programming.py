@@ -1,0 +1,181 @@
+"""The simplex method, walking from corner to corner of the feasible region."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from mathcore.expressions import Numbers
+from mathcore.floats import as_float
+from mathcore.grammar.questions import RELATION_LATEX
+from mathcore.optimise import region
+from mathcore.optimise.programme import Constraint, Programme, linear_sum, symbol
+from mathcore.optimise.simplex import RULE, Optimum, simplex
+from mathcore.worked import Formula, Table, Value, Working
+from webapp.blocks import Answer, Block, Facts, Heading, Listing, Prose, Steps
+from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
+from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
+from webapp.lesson import Example, Lesson
+from webapp.pages.optimisation.pictures import path_table, trail
+
+_WORKSHOP = "maximise 3x + 5y\nx <= 4\n2y <= 12\n3x + 2y <= 18\nx, y >= 0"
+_DIET = (
+    "minimise 2oats + 3milk\nprotein: oats + 3milk >= 9\nenergy: 2oats + milk >= 8\n"
+    "bulk: oats + milk <= 9"
+)
+_CYCLING = (
+    "maximise 0.75x1 - 20x2 + 0.5x3 - 6x4\n0.25x1 - 8x2 - x3 + 9x4 <= 0\n"
+    "0.5x1 - 12x2 - 0.5x3 + 3x4 <= 0\nx3 <= 1"
+)
+_HINT = (
+    "The objective, then one constraint to a line, with <=, >= or =. Variables are at least 0, "
+    "unless you write “x free” or a bound such as x >= -5. Up to 40 variables and 60 constraints."
+)
+
+
+class LinearProgramming(Lesson[Optimum]):
+    slug = "linear-programming"
+    title = "Linear programming"
+    summary = "The best plan within linear limits, by simplex tableaux in exact fractions."
+    intro = (
+        "Each constraint is a straight edge, and together they fence in the plans that are "
+        "allowed: the feasible region. If there is a best plan, a corner has it. The simplex "
+        "method walks along the edges from corner to better corner, keeping its accounts in a "
+        "table called a tableau."
+    )
+    examples = (
+        Example("Two products", {"programme": _WORKSHOP}),
+        Example("A diet, in two phases", {"programme": _DIET}),
+        Example("Infeasible", {"programme": _WORKSHOP + "\nx + y >= 9"}),
+        Example("Unbounded", {"programme": "maximise 3x + 5y\nx <= 4"}),
+        Example("Breaking a cycle", {"programme": _CYCLING}),
+    )
+    groups = (
+        Group("", [TextField("programme", "Programme", 8, hint=_HINT), ChoiceField.of(RULE)]),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Optimum]:
+        return simplex(inputs["programme"], inputs["rule"])
+
+    def answer(self, result: Optimum) -> Mapping[str, Value]:
+        keys = ("x", "value", "shadow_prices", "ranges", "slacks", "ray", "pivots")
+        return {"variables": result.programme.variables} | {k: getattr(result, k) for k in keys}
+
+    def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
+        programme = result.programme
+        symbols = [symbol(name) for name in programme.variables]
+        yield _headline(result, symbols)
+        draw = _region if len(symbols) == 2 else _progress
+        yield draw(result, result.pivots)
+        if result.shadow_prices and result.ranges and result.slacks:
+            columns = zip(result.slacks, result.shadow_prices, result.ranges, strict=True)
+            rows = [
+                [programme.label(index), slack, price, *ends]
+                for index, (slack, price, ends) in enumerate(columns)
+            ]
+            yield Listing(
+                "prices",
+                "What each constraint is worth",
+                Table(["Constraint", "Slack", "Shadow price", "From", "To"], rows),
+                Prose(
+                    "A shadow price is the change in z for each extra unit on that right-hand "
+                    "side. It holds at least while that side stays between From and To. A "
+                    "constraint with slack left over is worth nothing."
+                ),
+            )
+        yield Heading("The programme as read")
+        yield Facts(list(_as_read(programme, symbols)))
+        yield Steps(draw=lambda last: [draw(result, last)])
+
+
+def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
+    ending = result.ending()
+    if result.x is None or result.value is None:
+        return Answer([Formula("$title", title=ending.title)], Prose(ending.text, **ending.values))
+    pairs = zip(symbols, result.x, strict=True)
+    point = Formula.join(r",\;", [Formula("$name = $x", name=name, x=x) for name, x in pairs])
+    headline = Formula(r"z = $value \qquad \text{at }\; $point", value=result.value, point=point)
+    word = "greatest" if result.programme.maximise else "least"
+    text = f"This is the {word} value of the objective z that the constraints allow."
+    return Answer(
+        [headline], Prose(text if result.outcome == "ok" else ending.text, **ending.values)
+    )
+
+
+def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Value, Value]]:
+    objective = linear_sum([*programme.objective, programme.constant], [*symbols, ""])
+    yield "Maximise" if programme.maximise else "Minimise", Formula("z = $sum", sum=objective)
+    for index, each in enumerate(programme.constraints):
+        latex, total = f"$sum {RELATION_LATEX[each.relation]} $bound", linear_sum(each[0], symbols)
+        yield programme.label(index), Formula(latex, sum=total, bound=each.bound)
+    for label, is_free in (("At least 0", False), ("Of either sign", True)):
+        if names := [name for name in programme.variables if (name in programme.free) == is_free]:
+            yield label, [symbol(name) for name in names]
+
+
+def _floats(points: object) -> Numbers:
+    return np.array(points, dtype=float).reshape(-1, 2)
+
+
+def _region(result: Optimum, last: int) -> Chart:
+    programme, corners = result.programme, region.corners(result.programme)
+    box = region.window(programme, [*corners, *result.path], with_intercepts=not corners)
+    marks: list[Mark] = []
+    if inside := region.region(programme, box):
+        x, y = _floats(inside).T
+        if len(inside) > 2:
+            marks.append(Polygons([x], [y], opacity=0.2, label="Feasible"))
+        else:
+            marks.append(Line(x, y, width=7, opacity=0.3, label="Feasible"))
+    for index, each in enumerate(programme.constraints):
+        if any(each.coefficients) and (ends := region.cut(box, [each._replace(relation="=")])):
+            colour = Colour.PINK if index in result.conflict else Colour.MUTED
+            line = _floats(ends)
+            marks.append(Line(*line.T, colour=colour, width=1.2))
+            if len(programme.constraints) <= 8:
+                low, high = sorted(line[[0, -1]].tolist(), key=lambda end: end[::-1])
+                at = _floats(np.add(low, np.subtract(high, low) * (0.88 - 0.04 * (index % 2))))
+                marks.append(Label(*at.T, texts=[programme.label(index)], colour=Colour.INK))
+    here, path = result.path[last], _floats(result.path[: last + 1])
+    if any(programme.objective) and result.x is not None:
+        level = Constraint(programme.objective, "=", programme.value(here) - programme.constant)
+        ends_of_level = _floats(region.cut(box, [level])).T
+        marks.append(Line(*ends_of_level, colour=Colour.GREEN, dashed=True, label="Equal z"))
+    marks += trail(path, Colour.ORANGE, "Simplex", 2.6)
+    if result.ray and last == result.pivots:
+        reach = max(
+            abs(run) / (high - low) for run, (low, high) in zip(result.ray, box, strict=True)
+        )
+        tip = [x + run / reach * Fraction(1, 5) for x, run in zip(here, result.ray, strict=True)]
+        marks.append(Arrow(*_floats([here, tip]).T, colour=Colour.ORANGE, width=2.6))
+    marks.append(Points(*path[-1:].T, colour=Colour.INK, radius=4.5))
+    (left, right), (bottom, top) = _floats(box).tolist()
+    return Chart(
+        name="region",
+        title="The feasible region" if inside else "The constraints leave no region",
+        description="The edge of each constraint, and the corners that the simplex method visits.",
+        data=Table(
+            [*programme.variables, "z"],
+            [[*point, programme.value(point)] for point in corners or result.path],
+        ),
+        marks=marks,
+        x_label=programme.variables[0],
+        y_label=programme.variables[1],
+        x_range=(left, right),
+        y_range=(bottom, top),
+    )
+
+
+def _progress(result: Optimum, last: int) -> Chart:
+    values = np.array([[as_float(result.programme.value(x))] for x in result.path[: last + 1]])
+    return Chart(
+        name="objective",
+        title="The objective at each corner",
+        description="The objective after each pivot. During phase 1 it may get worse.",
+        data=path_table(["z"], values),
+        marks=trail(np.column_stack([np.arange(last + 1), values]), Colour.BLUE, ""),
+        x_label="Pivot",
+        y_label="z",
+        whole_x=True,
+        traced=True,
+    )

@@ -1,0 +1,168 @@
+"""Gradient descent and Newton's method, as paths on a contour map."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mathcore.errors import InputError
+from mathcore.expressions import Numbers
+from mathcore.optimise import minimise
+from mathcore.optimise.minimise import METHOD, Descent
+from mathcore.worked import Formula, Table, Value, Working, answer_of
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Chart, Colour, Line, Mark, Points
+from webapp.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query, TextField
+from webapp.lesson import Example, Lesson
+from webapp.pages.optimisation.pictures import (
+    FUNCTION_HINT,
+    around,
+    contour_map,
+    convergence,
+    path_table,
+    trail,
+)
+
+_VALLEY = {"f": "(1 - x)^2 + 100(y - x^2)^2", "start": "-1.2, 1"}
+_BOWL = {"f": "x^2 + 10y^2", "start": "10, 2", "method": "gradient-descent"}
+_SHORT_NAMES = {"newton": "Newton", "trust-region": "Trust region", "gradient-descent": "Gradient"}
+_RUNAWAY = ("diverged", "unbounded")
+_SETTINGS = ("rate", "radius", "tolerance", "iterations")
+
+
+class Minimise(Lesson[Descent]):
+    slug = "minimise"
+    title = "Finding a minimum"
+    summary = "Gradient descent and Newton’s method race down the contours of your function."
+    intro = (
+        "Think of the function as a landscape, seen on a contour map. Gradient descent feels only "
+        "the slope, and heads straight downhill. Newton’s method also feels the curvature, and "
+        "jumps to the bottom of the bowl that fits. A line search or a trust region keeps that "
+        "jump from going too far."
+    )
+    examples = (
+        Example("Rosenbrock’s valley", _VALLEY),
+        Example("With a trust region", _VALLEY | {"method": "trust-region", "radius": "0.5"}),
+        Example("Zigzagging", _BOWL | {"rate": "0.09"}),
+        Example("A step too large", _BOWL | {"rate": "0.11"}),
+        Example("Four minima", {"f": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", "start": "-1, 0"}),
+        Example("A saddle", {"f": "x^2 + y^4 - 2y^2", "start": "2, 0"}),
+    )
+    groups = (
+        Group(
+            "Minimise",
+            [
+                TextField("f", "Function", hint=f"Up to 10 variables. {FUNCTION_HINT}"),
+                NumbersField("start", "Start", hint="A number for each variable, in A to Z order."),
+                ChoiceField.of(METHOD),
+            ],
+        ),
+        Group(
+            "Step size and stopping",
+            [
+                NumberField.of(
+                    minimise.RATE, optional=True, hint="For gradient descent. Empty: a line search."
+                ),
+                NumberField.of(minimise.RADIUS, hint="For the trust region."),
+                NumberField.of(
+                    minimise.TOLERANCE, hint="The length of a gradient that counts as 0."
+                ),
+                NumberField.of(minimise.ITERATIONS, hint="Up to 5000; fewer for a long function."),
+            ],
+            folded=True,
+        ),
+    )
+
+    def solve(self, inputs: Inputs) -> Working[Descent]:
+        settings = (inputs[key] for key in _SETTINGS)
+        return minimise.descend(inputs["f"], inputs["start"], inputs["method"], *settings)
+
+    def answer(self, result: Descent) -> Mapping[str, Value]:
+        return {
+            "variables": result.function.variables,
+            "x": result.x,
+            "value": result.value,
+            "gradient": result.best.gradient,
+            "iterations": result.iterations,
+            "path": result.path,
+        }
+
+    def show(self, result: Descent, inputs: Inputs, query: Query) -> Iterator[Block]:
+        ending = result.ending
+        lowest = Formula(
+            r"f = $value \qquad \text{at } ($names) = ($x)",
+            names=result.function.symbols,
+            **ending.values,
+        )
+        yield Answer([lowest], Prose(ending.text, **ending.values))
+        runs = [result, *_rivals(result, inputs)]
+        yield _paths(runs, result.iterations)
+        sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.places] for run in runs}
+        chart = convergence("How fast the slope vanishes", "gradient’s length", sizes)
+        yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
+        rows = [
+            [METHOD.choices[run.method], run.iterations, run.value, run.outcome.replace("-", " ")]
+            for run in runs
+        ]
+        heads = ["Method", "Iterations", "Lowest f", "Outcome"]
+        yield Listing(
+            "methods", "From the same start", Table(heads, rows), highlighted=frozenset({0})
+        )
+        yield Steps(draw=lambda last: [_paths([result], last, stepping=True)])
+
+
+def _rivals(result: Descent, inputs: Inputs) -> Iterator[Descent]:
+    settings = [inputs[key] for key in _SETTINGS]
+    for method in METHOD.choices:
+        if method != result.method:
+            try:
+                yield answer_of(
+                    minimise.descend(result.function, inputs["start"], method, *settings)
+                )
+            except InputError:
+                return  # the second derivatives are too long; the first were enough for `result`
+
+
+def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
+    """One variable is drawn as a curve. Of three or more, all but two are held at the answer."""
+    chosen = runs[0]
+    function, names = chosen.function, chosen.function.variables
+    is_curve = len(names) == 1
+
+    def drawn(run: Descent) -> Numbers:
+        return np.column_stack([run.path, [p.value for p in run.places]])[:, :2]
+
+    path = drawn(chosen)
+    # A runaway path would shrink its own beginning to a dot.
+    framed = path[: max(last + 1 if stepping else 0, 8)] if chosen.outcome in _RUNAWAY else path
+    if is_curve:
+        x_range, grid = around(framed[:, 0], 0.4), np.linspace(*around(framed[:, 0], 0.4), 300)
+        ground = Line(grid, function.over(grid), colour=Colour.MUTED, width=1.2)
+        y_range = around(framed[:, 1], 0.3)
+    else:
+        ground, x_range, y_range = contour_map(
+            lambda x, y: function.over(x, y, *chosen.x[2:]), framed
+        )
+    marks: list[Mark] = [ground]
+    for index, run in reversed(list(enumerate(runs))[1:]):
+        marks += trail(drawn(run), Colour.series(index), _SHORT_NAMES[run.method], 1.2)
+    marks += trail(path[: last + 1], Colour.BLUE, _SHORT_NAMES[chosen.method])
+    if stepping and last and not is_curve and (radius := chosen.radii[last - 1]):
+        turn = np.linspace(0, 2 * np.pi, 80)
+        x, y = path[last - 1, :, None] + radius * np.array([np.cos(turn), np.sin(turn)])
+        marks.append(Line(x, y, colour=Colour.ORANGE, dashed=True, width=1.4, label="Trusted"))
+    marks.append(Points(*path[:1].T, colour=Colour.INK, hollow=True, radius=4, label="Start"))
+    marks.append(Points(*path[last : last + 1].T, colour=Colour.INK, radius=4))
+    return Chart(
+        name="path",
+        title="The way down" + ", with the other variables held at the answer" * (len(names) > 2),
+        description=f"The path of {last} iterations over the function’s "
+        + ("curve." if is_curve else "contours, each of which joins points of equal height."),
+        data=path_table(names, chosen.path[: last + 1]),
+        marks=marks,
+        x_label=names[0],
+        y_label="f" if is_curve else names[1],
+        x_range=x_range,
+        y_range=y_range,
+        to_scale=not is_curve,
+    )

@@ -1,0 +1,114 @@
+"""The sparse half of the conjugate gradient lesson: patterns, fill-in and a reused factor."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from mathcore.optimise.sparse_systems import Reuse
+from mathcore.worked import Formula, Table, Value
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.charts import Bars, Chart, Colour, Mark, Polygons
+from webapp.pages.optimisation.pictures import convergence
+
+_MOST_CELLS = 64  # along a side of a pattern
+_WAYS = {
+    "plain": "Conjugate gradient alone",
+    "reused": "Reusing the first factor",
+    "refactored": "Factorising every matrix",
+}
+
+
+def answer(result: Reuse) -> Mapping[str, Value]:
+    return {
+        "entries": result.a.nnz,
+        "factor_entries": result.factor.entries,
+        "fill_in": result.factor.fill_in,
+        "plain_iterations": [run.iterations for run in result.plain],
+        "reused_iterations": [run.iterations for run in result.reused],
+        "multiplications": result.work,
+        "x": result.reused[-1].x,
+    }
+
+
+def show(result: Reuse) -> Iterator[Block]:
+    factor, size, work = result.factor, result.a.shape[0], result.work
+    plain, reused = ([run.iterations for run in runs] for runs in (result.plain, result.reused))
+    yield Answer(
+        [
+            Formula(
+                r"$reused \text{ iterations instead of } $plain",
+                reused=sum(reused),
+                plain=sum(plain),
+            )
+        ],
+        Prose(
+            "One factorisation of the first matrix guides conjugate gradient through $count "
+            "systems. The price is fill-in: $fill entries of the factor where A has zeros. "
+            "Another order of elimination changes that.",
+            count=len(reused),
+            fill=factor.fill_in,
+        ),
+    )
+    yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
+    layers = {"Fill-in": factor.fill, "Entry of A": factor.kept}
+    yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
+    numbers = np.arange(1, len(plain) + 1)
+    yield Chart(
+        name="iterations",
+        title="Iterations for each system",
+        description="Iterations with and without the first factor, as the matrix drifts.",
+        data=Table(
+            ["System", "Alone", "With the factor"], list(zip(numbers, plain, reused, strict=True))
+        ),
+        marks=[
+            Bars(numbers + 0.2, reused, width=0.4, label="With the factor"),
+            Bars(numbers - 0.2, plain, width=0.4, colour=Colour.ORANGE, label="Alone"),
+        ],
+        x_label="System",
+        y_label="Iterations",
+        whole_x=True,
+    )
+    yield Listing(
+        "work",
+        "What the whole sequence costs",
+        Table(["Way", "Multiplications"], [[_WAYS[way], count] for way, count in work.items()]),
+        Prose("The counts are estimates. Reuse pays when factorising costs many iterations."),
+        highlighted=frozenset({list(work).index(min(work, key=work.__getitem__))}),
+        narrow=True,
+    )
+    yield Steps(draw=lambda number: [_residuals(result, number)])
+
+
+def _residuals(result: Reuse, number: int) -> Chart:
+    runs = {"With the factor": result.reused[number], "Alone": result.plain[number]}
+    sizes = {name: run.residuals for name, run in runs.items()}
+    return convergence(f"System {number + 1}", "residual’s length", sizes)
+
+
+def _pattern(name: str, title: str, size: int, layers: Mapping[str, Any]) -> Chart:
+    block = -(-size // _MOST_CELLS)
+    side = -(-size // block)
+    marks: list[Mark] = [
+        Polygons([[0, side, side, 0]], [[0, 0, -side, -side]], colour=Colour.GRID, opacity=0.5)
+    ]
+    for label, matrix in layers.items():
+        rows, columns = matrix.nonzero()
+        down, across = np.divmod(np.unique(rows // block * side + columns // block), side)
+        x, y = across[:, None] + [0, 0.9, 0.9, 0], -down[:, None] - [0, 0, 0.9, 0.9]
+        colour = Colour.ORANGE if label == "Fill-in" else Colour.BLUE
+        marks.append(Polygons(x, y, colour=colour, label=label))
+    return Chart(
+        name=name,
+        title=title,
+        description=f"A {size} × {size} matrix, with a square for each "
+        + ("entry that is not 0." if block == 1 else f"{block} × {block} block that is not all 0."),
+        data=Table(["Kind", "Entries"], [[label, each.nnz] for label, each in layers.items()]),
+        marks=marks,
+        x_label="",
+        y_label="",
+        x_range=(0, side),
+        y_range=(-side, 0),
+        to_scale=True,
+        bare=True,
+    )
