@@ -95,3 +95,10 @@ def test_every_step_of_every_example_opens(client, slug):
 
 def test_a_pruned_set_names_its_rare_part(client):
     assert "pruned, since {milk, butter} is not frequent" in client.get(PAGE).text
+
+
+def test_a_filter_leaves_out_whole_baskets(ask):
+    data = "order,item\np,a\nq,b\nq,\nr,b\nr,c"
+    answer = ask(PAGE, source="long", data=data, where="order!=p")["answer"]
+    counts = {"".join(each["items"]): each["count"] for each in answer["itemsets"]}
+    assert (answer["baskets"], counts) == (2, {"b": 2, "c": 1, "bc": 1})

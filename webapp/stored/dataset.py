@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,12 +106,19 @@ class Dataset:
         """Days, or microseconds if the column has times, with NaT where missing."""
         return np.array(self._values(self.column(name, field, "date")))
 
-    def categories(self, name: str, field: str = "table") -> Categories:
-        """Any column as codes and labels. Only values that occur are listed, in their order."""
+    def categories(self, name: str, field: str = "table", *, ordered: bool = True) -> Categories:
+        """Any column as codes and labels. Only values that occur are listed, in their order.
+
+        Without `ordered` they come as stored, which is much faster for a column of ids.
+        """
         column = self.column(name, field)
         encoded = self._values(column).dictionary_encode().combine_chunks()
         values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
         occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
+        if not ordered:
+            used = occurs > 0
+            kept = tuple(map(label, compress(values, used.tolist())))
+            return Categories(np.append(used.cumsum() - 1, -1)[indices], kept)
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
         order = order or (natural_order(places) if column.kind == "text" else sorted(places))

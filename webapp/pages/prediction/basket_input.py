@@ -71,7 +71,7 @@ def read(inputs: Inputs) -> Working[Baskets]:
         return (yield from _from_rows(table, inputs["columns"], inputs["source"] == "lists"))
     names = columns_for(table, {key: inputs[key] for key in ("basket", "item")})
     yield from map(Notice, table.notices(names))
-    baskets, items = map(table.categories, names)
+    baskets, items = (table.categories(name, ordered=False) for name in names)
     if lost := np.count_nonzero((baskets.codes < 0) | (items.codes < 0)):
         yield Notice(f"Rows left out for lack of a basket or an item: {lost:,}.")
     return Baskets.from_codes(len(baskets.labels), baskets.codes, *items)
@@ -89,7 +89,7 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
     places: dict[str, int] = {}
     holders, items, entries, different = [], [], 0, 0
     for name in names:
-        codes, labels = table.categories(name, "columns")
+        codes, labels = table.categories(name, "columns", ordered=False)
         if (different := different + len(labels)) > _MOST_DIFFERENT:
             cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
             raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")

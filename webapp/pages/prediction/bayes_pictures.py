@@ -71,7 +71,9 @@ def _tree(belief: Belief, seen: str) -> Chart:
     for place, name in enumerate(belief.hypotheses):
         colour = Colour.series(place)
         boxes[place] = Box([str(name), plain(holding[place], 4)], colour)
-        boxes[place, True] = Box([seen, plain(showing[place], 4)], colour)
+        boxes[place, True] = Box(
+            [seen.replace("evidence", "seen"), plain(showing[place], 4)], colour
+        )
         boxes[place, False] = Box(["not", plain(others[place], 4)], Colour.MUTED)
         edges.append(Edge("all", place, plain(belief.prior[place], 3)))
         edges += [Edge(place, (place, shows)) for shows in (True, False)]

@@ -8,7 +8,15 @@ import numpy as np
 from mathcore import InputError
 from mathcore.grammar import parse_numbers
 from mathcore.prediction import markov
-from mathcore.prediction.chain import MAX_STATES, STEPS, WALK, MarkovChain, Start, count_moves
+from mathcore.prediction.chain import (
+    MAX_STATES,
+    STEPS,
+    WALK,
+    MarkovChain,
+    Start,
+    check_size,
+    count_moves,
+)
 from mathcore.prediction.markov import Outlook
 from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp import catalogue, visits
@@ -173,16 +181,16 @@ def _from_log(inputs: Inputs) -> Working[MarkovChain]:
     spare = [name for name in table.names("text") or table.names() if name not in keys]
     column = inputs["state"] or (spare or table.names())[-1]
     yield from map(Notice, table.notices([column, *keys]))
-    codes, states = table.categories(column, "state")
-    sessions, times = (_order(table, inputs[key], key) for key in ("session", "time"))
+    endings = inputs["ends"] == "leave"
+    check_size(len(table.categories(column, "state", ordered=False).labels) + endings, "state")
+    codes, states = table.categories(column)
+    sessions, times = _ranks(table, None), _ranks(table, inputs["time"])
+    if inputs["session"]:
+        sessions = table.categories(inputs["session"], "session", ordered=False).codes
     rows = np.flatnonzero((sessions >= 0) & (times >= 0))
     rows = rows[np.argsort(times[rows], kind="stable")]
     if lost := table.rows - np.count_nonzero(codes[rows] >= 0):
         yield Notice(f"Rows left out for lack of a state, session or time: {lost:,}.")
-    endings = inputs["ends"] == "leave"
-    if len(states) + endings > MAX_STATES:
-        cause = f"This column has {len(states):,} values, and a chain up to {MAX_STATES} states."
-        raise InputError("state", f"{cause} Choose another, or filter the rare ones out.")
     counts = count_moves(codes[rows], len(states), sessions[rows], endings)
     if not endings:
         return (yield from markov.estimate(counts, states))
@@ -192,12 +200,12 @@ def _from_log(inputs: Inputs) -> Working[MarkovChain]:
     return (yield from markov.estimate(counts, [*states, left], final=len(states)))
 
 
-def _order(table: Dataset, name: str | None, field: str) -> np.ndarray:
+def _ranks(table: Dataset, name: str | None) -> np.ndarray:
     """Each row's rank by a column, or -1 where it has no value. With no column, all tie."""
     if not name:
         return np.zeros(table.rows, np.intp)
-    if (kind := table.column(name, field).kind) == "text":
-        return table.categories(name, field).codes
+    if (kind := table.column(name, "time").kind) == "text":
+        return table.categories(name).codes
     values = table.numbers(name) if kind == "number" else table.dates(name)
     return np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])
 

@@ -79,11 +79,11 @@ class SlopeOneLesson(Lesson[Recommendation]):
         return (yield from recommend(model, inputs["user"], inputs["scheme"], inputs["item"]))
 
     def answer(self, result: Recommendation) -> Mapping[str, Value]:
-        items, ratings, support = (each[:_MOST_RETURNED] for each in result.ranked)
+        items, ratings, support = _predictions(result)
         return {
             "user": result.user,
             "rating": result.explanations[0].rating if result.explanations else None,
-            "items": [result.model.items[place] for place in items],
+            "items": items,
             "predictions": ratings,
             "comparisons": support,
             "compared": result.compared,
@@ -93,9 +93,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
 
     def show(self, result: Recommendation, inputs: Inputs, query: Query) -> Iterator[Block]:
         model = result.model
-        items, ratings, support = result.ranked
-        names = [model.items[place] for place in items[:_MOST_RETURNED]]
-        rows = list(zip(names, ratings, support, strict=False))
+        rows = list(zip(*_predictions(result), strict=True))
         yield _headline(result, inputs["item"] is None)
         if result.explanations:
             yield _estimates(result.explanations[0])
@@ -124,9 +122,15 @@ class SlopeOneLesson(Lesson[Recommendation]):
         yield Steps(draw=lambda explanation: [_estimates(explanation)])
 
 
+def _predictions(result: Recommendation) -> tuple[list[str], list[float | None], list[int]]:
+    items, ratings, support = result.ranked
+    names = [result.model.items[place] for place in items[:_MOST_RETURNED]]
+    return names, ratings[: len(names)], support[: len(names)]
+
+
 def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
     first = table.column(inputs["users"] or table.names()[0], "users")
-    users, layout = table.categories(first.name), inputs["layout"]
+    users, layout = table.categories(first.name, ordered=False), inputs["layout"]
     repeats = len(users.labels) < np.count_nonzero(users.codes >= 0)
     is_rating = first.kind == "number" and repeats and not inputs["users"]
     if layout == "auto":
@@ -144,8 +148,9 @@ def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
         return (yield from _from_grid(table, users, first.name))
     names = columns_for(table, {key: inputs[key] for key in ("users", "items", "rating")})
     yield from map(Notice, table.notices(names))
-    users = users if names[0] == first.name else table.categories(names[0])
-    return SlopeOne.from_codes(users, table.categories(names[1]), table.numbers(names[2], "rating"))
+    users = users if names[0] == first.name else table.categories(names[0], ordered=False)
+    items = table.categories(names[1], ordered=False)
+    return SlopeOne.from_codes(users, items, table.numbers(names[2], "rating"))
 
 
 def _from_grid(table: Dataset, users: Categories, key: str) -> Working[SlopeOne]:

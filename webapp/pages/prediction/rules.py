@@ -1,6 +1,7 @@
 """Association rules, by Apriori."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -173,7 +174,7 @@ def _levels(result: Associations) -> Chart:
 def _candidates(level: Level) -> Chart:
     counts = {"+".join(map(str, items)): count or 0 for items, count in level.listed}
     ends = [-0.5, min(len(counts), MOST_BARS) - 0.5]
-    return bar_chart(
+    chart = bar_chart(
         list(counts),
         {"Baskets": list(counts.values())},
         name="candidates",
@@ -183,6 +184,7 @@ def _candidates(level: Level) -> Chart:
         y_label="Baskets",
         over=[Line(ends, [level.needed] * 2, colour=Colour.ORANGE, label="Needed")],
     )
+    return replace(chart, wide=True)  # for the sets' long names
 
 
 def _lift(rule: Rule) -> Chart:
