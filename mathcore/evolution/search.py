@@ -1,0 +1,183 @@
+"""The loop of generations."""
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mathcore.errors import InputError
+from mathcore.evolution.breeding import Birth, Breeder
+from mathcore.evolution.fitness import Judge, Scored, least_error_without_memory, ranking
+from mathcore.evolution.nodes import constant
+from mathcore.evolution.pruning import pruned
+from mathcore.evolution.result import Evolved, Generation, as_columns
+from mathcore.evolution.settings import Settings
+from mathcore.evolution.telling import Teller
+from mathcore.expressions import Numbers
+from mathcore.worked import Notice, Step, Working, answer_of
+
+BUDGET = 15_000_000
+MAX_ROWS, MAX_ROWS_WITH_MEMORY, MAX_INPUTS = 100_000, 2_000, 12
+SEARCHED_ROWS, SEARCHED_ROWS_WITH_MEMORY = 500, 60
+_ALWAYS_FOLLOWED = 3  # later births are told only when they set a record
+_ENDINGS = {
+    "fitted": "The error is small enough, so the search stops at generation $count.",
+    "generations": "The search stops after the $count generations allowed.",
+    "budget": "The search has used its budget of work, and stops at generation $count.",
+    "sample": "The rows searched are fitted at generation $count, but the other rows are not.",
+}
+
+
+def evolve(inputs: ArrayLike, target: ArrayLike, **settings: Any) -> Evolved:
+    """
+    >>> fit = evolve([1, 2, 3, 4, 5], [3, 9, 19, 33, 51], seed=1)
+    >>> fit.stopped, fit.predict([10]).round(6).tolist()
+    ('fitted', [201.0])
+    """
+    return answer_of(evolving(inputs, target, Settings(**settings)))
+
+
+def evolving(
+    inputs: ArrayLike,
+    target: ArrayLike,
+    settings: Settings,
+    names: Sequence[str] = (),
+    target_name: str = "y",
+) -> Working[Evolved]:
+    rows, wanted = _checked(inputs, target, settings)
+    names = names or [f"x{column + 1}" for column in range(rows.shape[1])]
+    everything = Judge(rows, wanted, settings)
+    searched = yield from _searched(len(rows), settings)
+    judge = Judge(rows[searched], wanted[searched], settings)
+    teller = Teller(names, target_name, judge)
+    floor = least_error_without_memory(rows, wanted)
+    yield teller.scoring()
+    if floor > everything.goal:
+        text = (
+            "Some rows have the same inputs but a different $target, so no formula of the inputs "
+            "alone can have an error below $floor. Only a program that remembers earlier rows, "
+            "with store and recall, could do better."
+        )
+        yield Step("What no formula can do", text, values={"target": target_name, "floor": floor})
+    records, history, stopped = yield from _generations(judge, teller)
+    final = yield from _winner(records, judge, everything, teller)
+    if final.error <= everything.goal:
+        stopped = "fitted"
+    elif stopped == "fitted":
+        stopped = "sample"
+    yield from teller.trial(final)
+    text = _ENDINGS[stopped] + " On all $rows rows, the best program has an error of $error."
+    values = {"count": len(history), "rows": len(rows), "error": final.error}
+    yield Step("Stop", text, values=values, outcome="" if stopped == "fitted" else "not-converged")
+    varies = everything.spread > everything.exact
+    share = final.error / everything.spread if varies else 0
+    return Evolved(
+        program=final.program,
+        slots=final.found,
+        error=final.error,
+        r_squared=1 - share * share if varies else None,
+        error_without_memory=floor,
+        needs_memory=floor > everything.goal,
+        stopped=stopped,
+        history=history,
+        names=names,
+        target_name=target_name,
+        inputs=rows,
+        target=wanted,
+    )
+
+
+def _generations(
+    judge: Judge, teller: Teller
+) -> Working[tuple[list[Scored], list[Generation], str]]:
+    """The programs that set a record, a summary of each generation, and why they ended."""
+    settings, breeder = judge.settings, Breeder(judge.settings, judge.inputs.shape[1])
+    records: list[Scored] = []
+    history: list[Generation] = []
+    ranked: list[Scored] = []
+    kept = settings.survivors
+    for number in range(1, settings.generations + 1):
+        births = [breeder.birth(ranked) for _ in ranked[kept:]]
+        programs = [birth.child for birth in births] or breeder.first_generation()
+        scored = []
+        for program in programs:
+            scored.append(judge.take_turn(program))
+            if judge.work > BUDGET:
+                break
+        best = min(scored, key=attrgetter("rank"))
+        record = not records or best.rank < records[-1].rank
+        if births and (record or number <= _ALWAYS_FOLLOWED):
+            followed = scored.index(best) if number > _ALWAYS_FOLLOWED else _fullest(births, scored)
+            yield from teller.birth(births[followed], ranked, scored[followed])
+        ranked = ranking(ranked[:kept] + scored)
+        records += [best] * record
+        errors = sorted(each.error for each in ranked)
+        size = sum(len(each.program) for each in ranked) / len(ranked)
+        history.append(Generation(records[-1].error, errors[len(errors) // 2], size))
+        yield teller.generation(number, ranked, record)
+        if records[-1].error <= judge.goal:
+            return records, history, "fitted"
+        if judge.work > BUDGET:
+            return records, history, "budget"
+    return records, history, "generations"
+
+
+def _fullest(births: Sequence[Birth], scored: Sequence[Scored]) -> int:
+    """The best of the children that had the most done to them."""
+
+    def order(place: int) -> tuple[int, tuple[bool, float, int]]:
+        changes = births[place].crossover, births[place].mutation
+        return sum(not each or each.after == each.before for each in changes), scored[place].rank
+
+    return min(range(len(scored)), key=order)
+
+
+def _winner(
+    records: Sequence[Scored], judge: Judge, everything: Judge, teller: Teller
+) -> Working[Scored]:
+    """The latest record that beats the mean on all rows, tidied; failing that, the mean."""
+    mean = everything.score(constant(everything.mean), judge.settings.empty_slots)
+    judge.work = 0
+    for best in reversed(records):
+        if judge.work + everything.work > BUDGET / 4:
+            break
+        if judge.score(best.whole, best.found).error == math.inf:
+            continue
+        tidy = pruned(best, judge)
+        final = everything.score(tidy.program, best.found)
+        if final.error <= mean.error * 1.001 + everything.exact:
+            if best is not records[-1]:
+                yield Notice("The last best program fails on other rows, so an earlier one wins.")
+            if final.program != best.program:
+                yield teller.pruning(best, final)
+            return final
+    yield Notice("No program did better on all the rows than guessing the mean, so that is given.")
+    return mean
+
+
+def _searched(rows: int, settings: Settings) -> Working[Any]:
+    """Which rows score the programs. Memory needs them unbroken."""
+    most = SEARCHED_ROWS_WITH_MEMORY if settings.has_memory else SEARCHED_ROWS
+    if rows <= most:
+        return slice(rows)
+    which = f"the first {most}" if settings.has_memory else f"a random {most}"
+    yield Notice(f"Programs compete on {which} rows. The winner is then measured on all {rows:,}.")
+    if settings.has_memory:
+        return slice(most)
+    return np.sort(np.random.default_rng(settings.seed).choice(rows, most, replace=False))
+
+
+def _checked(inputs: ArrayLike, target: ArrayLike, settings: Settings) -> tuple[Numbers, Numbers]:
+    rows, wanted = as_columns(inputs), as_columns(target, "target")
+    if wanted.shape != (len(rows), 1):
+        raise InputError("target", "Give one target for each row of inputs.")
+    if not 1 <= rows.shape[1] <= MAX_INPUTS:
+        raise InputError("inputs", f"Choose 1 to {MAX_INPUTS} inputs, not {rows.shape[1]}.")
+    most = MAX_ROWS_WITH_MEMORY if settings.has_memory else MAX_ROWS
+    if not 2 <= len(rows) <= most:
+        needs = "With store or recall, this needs" if settings.has_memory else "This needs"
+        raise InputError("table", f"{needs} 2 to {most:,} complete rows, not {len(rows):,}.")
+    return rows, np.ascontiguousarray(wanted[:, 0])
