@@ -110,3 +110,9 @@ def _slips_of_writing(claim: Claim, right: SupportsFloat | None) -> Iterator[Sli
         yield Slip("The answer is very small, but it is not 0.", 0)
     elif 0.995 < number < 1:
         yield Slip("The answer is very near 1, but it is not 1.", 1)
+
+
+def logarithm_slips(bits: float, step: str = "") -> Iterator[Slip]:
+    """An entropy or a gain with each log₂ replaced, which scales every term alike."""
+    yield Slip("You used natural logarithms. Bits need base 2.", bits * math.log(2), step)
+    yield Slip("You used logarithms to base 10. Bits need base 2.", bits * math.log10(2), step)

@@ -29,6 +29,7 @@ _LABELS = {
     "adjusted_r_squared": "adjusted R²",
     "aic": "AIC",
     "b": "posterior’s b",
+    "bits": "number of bits",
     "cdf": "P(X ≤ x)",
     "chi_square": "χ² statistic",
     "coefficients": "coefficient",
@@ -97,10 +98,12 @@ def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs)
             found |= {f"{key}:{name}": item for name, item in _items(value, answer.get(names))}
         elif not any(each.startswith(f"{key}:") for each in first):
             found[key] = value[0] if isinstance(value, list) and len(value) == 1 else value
+    # “Undefined” can be checked where it is the headline, not where a result just does not apply.
+    headline = _FIRST_CHOICES if any(map(_is_number, found.values())) else first
     return {
         key: value
         for key, value in found.items()
-        if _is_number(value) or (value is None and key in first)
+        if _is_number(value) or (value is None and key in headline)
     }
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mathcore.diagnosis import Slip
 from mathcore.errors import InputError
 from mathcore.learning import spread
+from mathcore.learning.slips import spread_slips
 from mathcore.learning.terms import LISTED
 from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Facts, Prose, Steps
@@ -72,6 +74,7 @@ class SpreadLesson(Lesson[Result]):
         "For labels, Gini impurity and entropy measure how mixed they are. Decision trees choose "
         "their questions by lowering exactly these. Give numbers, labels or both."
     )
+    checked = ("mean", "sample_variance")
     examples = (
         Example("Numbers and labels", {"values": "2 4 4 4 5 5 7 9", "labels": "A A B B B C C"}),
         Example(
@@ -115,7 +118,11 @@ class SpreadLesson(Lesson[Result]):
             "weighted_mean": weighting and weighting.mean,
             "gini": mixture and mixture.gini,
             "entropy": mixture and mixture.entropy,
+            **({"bits": mixture.entropy} if mixture else {}),
         }
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
+        return spread_slips(result.numbers, result.mixture, key)
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         values, formulas, text = self.answer(result), [], ""

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from mathcore.diagnosis import Slip
 from mathcore.linalg import Matrix, SingularError, checked, systems
 from mathcore.linalg.checked import Checked
 from mathcore.linalg.entries import Entry
+from mathcore.linalg.slips import determinant_slips
 from mathcore.linalg.systems import Reduced, Solution
 from mathcore.worked import Formula, Value, Working
 from webapp.blocks import Answer, Block, Prose
@@ -38,6 +40,9 @@ class Determinant(MatrixPage[Checked[Entry]]):
 
     def answer(self, result: Checked[Entry]) -> Mapping[str, Value]:
         return {"det": result.result, "singular": not result.result}
+
+    def slips(self, key: str, result: Checked[Entry], inputs: Inputs) -> Iterator[Slip]:
+        return determinant_slips(inputs["a"])
 
     def headline(self, result: Checked[Entry], inputs: Inputs) -> Iterator[Block]:
         a, value = inputs["a"], result.result

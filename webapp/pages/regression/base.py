@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mathcore.diagnosis import Slip
 from mathcore.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.model import each_or_none
+from mathcore.regression.slips import regression_slips
 from mathcore.worked import Formula, Value
 from webapp.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.fields import Inputs, Query
@@ -66,6 +68,9 @@ class RegressionPage(Lesson[Analysis]):
             answer |= {"rows": rows.places, "fitted": fitted, "residuals": residuals}
             answer |= {"leverage": checks.leverage, "cooks_distance": checks.cooks_distance}
         return answer
+
+    def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Slip]:
+        return regression_slips(result, key)
 
     def show(self, result: Analysis, inputs: Inputs, query: Query) -> Iterator[Block]:
         fit = result.fit

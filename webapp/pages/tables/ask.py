@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mathcore.tables import Bits, Chance, Page, Source, browse, rows_in_play, work_out
+from mathcore.diagnosis import Slip
+from mathcore.tables import Bits, Chance, Explored, Page, Source, browse, rows_in_play, work_out
 from mathcore.tables.categories import displayed
 from mathcore.tables.probability import share
+from mathcore.tables.slips import question_slips
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import Group, Inputs, Query, TextField
@@ -29,7 +31,7 @@ class Ask(TablePage[Chance | Bits | Page]):
 
     def fields(self, query: Query) -> Sequence[Group]:
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
-        return [Group("", [_QUESTION, picker])]
+        return [Group("", [_QUESTION, *picker])]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Chance | Bits | Page]:
         return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
@@ -41,6 +43,12 @@ class Ask(TablePage[Chance | Bits | Page]):
             Page: (),
         }
         return {name: getattr(result, name) for name in names[type(result)]}
+
+    def slips(
+        self, key: str, result: Explored[Chance | Bits | Page], inputs: Inputs
+    ) -> Iterator[Slip]:
+        if key in ("probability", "bits") and not isinstance(result.answer, Page):
+            yield from question_slips(result.source, inputs["q"], result.answer)
 
     def blocks(self, result: Chance | Bits | Page, inputs: Inputs, query: Query) -> Iterator[Block]:
         if isinstance(result, Chance):

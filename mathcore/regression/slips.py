@@ -1,0 +1,102 @@
+"""Common slips in regression, most of them in the degrees of freedom."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import SupportsFloat
+
+from mathcore.diagnosis import Slip
+from mathcore.events import tail_area
+from mathcore.floats import as_float, square_root
+from mathcore.regression.analysis import Analysis
+from mathcore.regression.model import Fit, f_tail
+
+_ANOVA, _F_TEST, _T_TESTS = "The ANOVA table", "The F test", "The t tests"
+_USING_ERROR_DF = (
+    "mse",
+    "residual_sd",
+    "adjusted_r_squared",
+    "f",
+    "f_p",
+    "standard_errors",
+    "t",
+    "p",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Miscounted(Fit):
+    """The same fit, with every statistic worked out on the wrong degrees of freedom."""
+
+    df: int
+
+    @property
+    def error_df(self) -> int:
+        return self.df
+
+
+def regression_slips(analysis: Analysis, key: str) -> Iterator[Slip]:
+    """`key` names a result of the fit, such as "f_p", or one term's, such as "t:income"."""
+    fit, (name, _, term) = analysis.fit, key.partition(":")
+    if not isinstance(fit, Fit):
+        return
+    place = fit.terms.index(term) if term else 0
+    if name == "prediction" and fit.intercept:
+        value = as_float(analysis.cases[0].prediction.value) - fit.coefficients[0]
+        yield Slip("You left the intercept out of the prediction.", value, "The prediction")
+    if not (fit.error_df and fit.sums["sse"]):
+        return
+    for df, formula in _wrong_counts(fit).items() if name in _USING_ERROR_DF else ():
+        text = (
+            f"You gave the error {formula} = {df} degrees of freedom, not n − p = {fit.error_df}."
+        )
+        value = getattr(_Miscounted(fit.design, fit.solution, df), name)
+        yield Slip(text, value[place] if term and value is not None else value, _ANOVA)
+    if name == "f_p" and fit.f is not None:
+        yield from _f_test_slips(fit)
+    elif name == "p" and fit.t is not None:
+        yield from _t_test_slips(fit, abs(fit.t[place]))
+    elif fit.model_df:
+        yield from _ratio_slips(fit, name, place)
+
+
+def _wrong_counts(fit: Fit) -> dict[int, str]:
+    counts = {fit.error_df + 1: "n − p + 1", fit.error_df - 1: "n − p − 1", fit.n - 1: "n − 1"}
+    return {df: way for df, way in (counts | {fit.n: "n"}).items() if df not in (0, fit.error_df)}
+
+
+def _f_test_slips(fit: Fit) -> Iterator[Slip]:
+    top, bottom = fit.model_df, fit.error_df
+    pairs = [*((top, df) for df in _wrong_counts(fit)), (top + 1, bottom), (bottom, top)]
+    for pair in pairs:
+        if pair != (top, bottom) and (test := f_tail(fit.f, *pair)):
+            text = f"You looked F up on {pair} degrees of freedom, not {top, bottom}."
+            yield Slip(text, test.probability, _F_TEST)
+
+
+def _t_test_slips(fit: Fit, t: float) -> Iterator[Slip]:
+    def chance(df: int, side: str) -> SupportsFloat:
+        return tail_area("t", {"df": df}, f"{side} >= {min(t, 1e308):.15g}").probability
+
+    yield Slip("You took one tail, but this test has two.", chance(fit.error_df, "X"), _T_TESTS)
+    for df in _wrong_counts(fit):
+        text = f"You looked t up on {df} degrees of freedom, not {fit.error_df}."
+        yield Slip(text, chance(df, "|X|"), _T_TESTS)
+
+
+def _ratio_slips(fit: Fit, name: str, place: int) -> Iterator[Slip]:
+    sums, explained = fit.sums, fit.sums["r_squared"]
+    if explained is None:
+        return
+    if name == "r_squared":
+        text = "That is SSE/SSTO, the share that is not explained."
+        yield Slip(text, 1 - explained, _ANOVA)
+        text = "That is the size of the correlation, R. Square it."
+        yield Slip(text, square_root(abs(explained)), _ANOVA)
+    elif name == "f":
+        text = "You divided the sums of squares, where F divides the mean squares."
+        yield Slip(text, as_float(explained / (1 - explained)), _F_TEST)
+    elif name == "residual_sd":
+        yield Slip("That is MSE. Take its square root.", sums["mse"], _ANOVA)
+    elif name == "coefficients" and (place, fit.model_df) == (1, 1) and fit.coefficients[1]:
+        text = "You swapped the variables, and fitted the predictor to the response."
+        yield Slip(text, float(explained) / float(fit.coefficients[1]), "b (")

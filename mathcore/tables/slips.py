@@ -1,0 +1,115 @@
+"""Common slips with questions about a table, each found by asking the wrong question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from mathcore.diagnosis import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
+from mathcore.grammar import parse_question
+from mathcore.grammar.questions import (
+    AllOf,
+    AnyOf,
+    Comparison,
+    Condition,
+    Entropy,
+    Information,
+    Not,
+    Operand,
+    Probability,
+)
+from mathcore.tables.bits import Bits, entropy_of, gain_of
+from mathcore.tables.conditions import Reader
+from mathcore.tables.probability import Chance, probability, share
+from mathcore.tables.source import Column, Source
+from mathcore.worked import answer_of
+
+_READ, _COUNT, _DIVIDE, _FIND = "Read the question", "Count the rows", "Divide", "Find "
+_OTHER_RELATION = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_MOST_PARTS = 4  # each costs a pass over the table
+
+
+def question_slips(source: Source, text: str, result: Chance | Bits) -> Iterator[Slip]:
+    """`result` is the right answer to the question `text`."""
+    question = parse_question(text, "q", "")
+    if isinstance(question, Probability) and isinstance(result, Chance):
+        yield from _chance_slips(source, question, result)
+    elif isinstance(result, Bits) and not isinstance(question, Probability) and result.denominator:
+        yield from logarithm_slips(result.bits or 0, _FIND)
+        yield from _bits_slips(source, question, result)
+
+
+def _chance_slips(source: Source, question: Probability, right: Chance) -> Iterator[Slip]:
+    def asking(text: str, event: Condition, given: Condition | None, step: str = _READ) -> Slip:
+        def chance() -> Fraction | None:
+            return answer_of(probability(source, Probability(event, given), "q")).probability
+
+        return attempt(text, chance, step)
+
+    event, given = question.event, question.given
+    if given:
+        yield Slip(REVERSED, share(right.numerator, right.event_rows), _DIVIDE)
+        yield Slip(JOINT, share(right.numerator, right.kept), _DIVIDE)
+        yield Slip(UNCONDITIONAL, share(right.event_rows, right.kept), _READ)
+    elif isinstance(event, AllOf) and len(event.parts) <= _MOST_PARTS:
+        for place, part in enumerate(event.parts):
+            rest = AllOf((*event.parts[:place], *event.parts[place + 1 :]))
+            text = "That is a conditional probability. The joint one divides by all the rows."
+            yield asking(text, part, rest, _DIVIDE)
+        yield asking("You counted “or”, where the question has “and”.", AnyOf(event.parts), None)
+    text = "That is the probability of the opposite event."
+    yield Slip(text, share(right.denominator - right.numerator, right.denominator), _READ)
+    for text, other in list(_boundary_slips(event))[:_MOST_PARTS]:
+        yield asking(text, other, given)
+    for text, other in list(_boundary_slips(given))[:_MOST_PARTS] if given else ():
+        yield asking(text, event, other)
+    if right.left_out:
+        text = "You counted the rows with missing values, which are left out here."
+        everything = replace(source.narrowed(), keep_missing=True)
+        yield Slip(text, answer_of(probability(everything, question, "q")).probability, _COUNT)
+
+
+def _boundary_slips(condition: Condition) -> Iterator[tuple[str, Condition]]:
+    """The condition with one comparison misread, in each way that it can be."""
+    match condition:
+        case Comparison(relation=relation) if relation in _OTHER_RELATION:
+            used = _OTHER_RELATION[relation]
+            text = f"You used {used} where the question has {relation}."
+            yield text.replace("<=", "≤").replace(">=", "≥"), replace(condition, relation=used)
+        case Not(part):
+            yield from ((text, Not(other)) for text, other in _boundary_slips(part))
+        case AllOf(parts) | AnyOf(parts):
+            for place, part in enumerate(parts):
+                for text, other in _boundary_slips(part):
+                    yield text, type(condition)((*parts[:place], other, *parts[place + 1 :]))
+
+
+def _bits_slips(source: Source, question: Entropy | Information, right: Bits) -> Iterator[Slip]:
+    def columns(operands: Sequence[Operand]) -> list[Column]:
+        return list(map(Reader(source, "q").column, operands))
+
+    def h(subject: Sequence[Column], known: Sequence[Column] = ()) -> float:
+        return entropy_of(right.counts, subject, known)
+
+    given = columns(question.given)
+    if isinstance(question, Information):
+        first, second = columns(question.first), columns(question.second)
+        text = "That is the entropy that remains. The gain is how far the entropy fell."
+        yield Slip(text, h(first, [*second, *given]), "Subtract")
+        text = "That is the entropy before the split. Subtract the entropy that remains."
+        yield Slip(text, h(first, given), "Subtract")
+        return
+    asked = columns(question.columns)
+    if given:
+        text = "You reversed the condition: that is H(B | A), not H(A | B)."
+        yield Slip(text, h(given, asked), _FIND)
+        text = "That is the joint entropy. Subtract the entropy of the condition."
+        yield Slip(text, h([*asked, *given]), _FIND)
+        text = "That is the information gain, not the entropy that remains."
+        yield Slip(text, gain_of(right.counts, asked, given, ()), _FIND)
+        yield Slip(UNCONDITIONAL, h(asked), _FIND)
+    elif 1 < len(asked) <= _MOST_PARTS:
+        text = "You added the columns’ entropies, which is right only if they are independent."
+        yield Slip(text, sum(h([column]) for column in asked), _FIND)
+        for column in asked:
+            text = "That is a conditional entropy, not the joint one."
+            yield Slip(text, h(asked, [column]), _FIND)
