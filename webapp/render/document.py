@@ -27,16 +27,26 @@ def document(
     steps: Sequence[tuple[int, Step]],
     digits: int,
 ) -> str:
-    lines = [_PREAMBLE, rf"\section*{{{escape(title)}}}", *map(escape, notices)]
+    lines = [heading(title), *map(escape, notices)]
     for block in blocks:
         lines.extend(_block(block, steps, digits))
-    return "\n\n".join([*lines, r"\end{document}"]) + "\n"
+    return pages([lines])
+
+
+def pages(parts: Iterable[Iterable[str]]) -> str:
+    """A document in which each part, a run of paragraphs, starts a new page."""
+    body = "\n\n\\clearpage\n\n".join("\n\n".join(part) for part in parts)
+    return f"{_PREAMBLE}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def heading(title: str) -> str:
+    return rf"\section*{{{escape(title)}}}"
 
 
 def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iterator[str]:
     match block:
         case Answer():
-            yield from (_display(formula, digits) for formula in block.formulas)
+            yield from (display(formula, digits) for formula in block.formulas)
             yield from _block(block.meaning, steps, digits)
         case Heading():
             yield rf"\subsection*{{{escape(block.title)}}}"
@@ -47,45 +57,45 @@ def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iter
                 yield rf"\textbf{{{inline(label, digits)}:}} {inline(value, digits)}"
         case Listing():
             yield rf"\textbf{{{escape(block.title)}}}"
-            yield _table(block.table, digits)
+            yield table(block.table, digits)
             yield from _block(block.note, steps, digits) if block.note else ()
         case Code():
             for language, source in block.sources.items():
-                yield rf"\textbf{{{escape(language)}}}\\ {_code(source)}"
+                yield rf"\textbf{{{escape(language)}}}\\ {code(source)}"
         case Steps() if steps:
             yield rf"\subsection*{{{escape(block.title)}}}"
             for number, step in steps:
-                yield from _step(number, step, digits)
+                yield from step_lines(number, step, digits)
 
 
-def _step(number: int, step: Step, digits: int) -> Iterator[str]:
+def step_lines(number: int | str, step: Step, digits: int, with_code: bool = True) -> Iterator[str]:
     title, text = (prose(part, step.values, digits) for part in (step.title, step.text))
     yield rf"\textbf{{{number}. {title}.}} {text}"
     if step.latex:
-        yield _display(Formula(step.latex, **step.values), digits)
+        yield display(Formula(step.latex, **step.values), digits)
     if step.table:
-        yield _table(step.table, digits)
-    if step.code:
-        yield _code(step.code)
+        yield table(step.table, digits)
+    if step.code and with_code:
+        yield code(step.code)
 
 
-def _display(formula: Formula, digits: int) -> str:
+def display(formula: Formula, digits: int) -> str:
     return rf"\[ \fit{{\(\displaystyle {maths(formula, digits)}\)}} \]"
 
 
-def _code(source: str) -> str:
+def code(source: str) -> str:
     # Escaped, not verbatim: users' text could close a verbatim environment.
     lines = (part for line in source.splitlines() for part in wrap(line, 90))
     return r"\\ ".join(rf"\texttt{{{escape(line)}}}" for line in lines)
 
 
-def _table(table: Table, digits: int) -> str:
+def table(shown: Table, digits: int) -> str:
     def line(cells: Sequence[Value]) -> str:
         return " & ".join(inline(cell, digits) for cell in cells) + r" \\"
 
-    total = [r"\midrule", line(table.total)] if table.total else []
-    rules = [r"\toprule", line(table.columns), r"\midrule", *map(line, table.rows), *total]
-    body = "\n".join([f"{{{'r' * len(table.columns)}}}", *rules, r"\bottomrule"])
-    if len(table.rows) > _ROWS_ON_A_PAGE:
+    total = [r"\midrule", line(shown.total)] if shown.total else []
+    rules = [r"\toprule", line(shown.columns), r"\midrule", *map(line, shown.rows), *total]
+    body = "\n".join([f"{{{'r' * len(shown.columns)}}}", *rules, r"\bottomrule"])
+    if len(shown.rows) > _ROWS_ON_A_PAGE:
         return rf"\begin{{longtable}}{body}\end{{longtable}}"
     return rf"\begin{{center}}\fit{{\begin{{tabular}}{body}\end{{tabular}}}}\end{{center}}"

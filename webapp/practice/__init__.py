@@ -1,0 +1,1 @@
+"""Practice sheets: word problems that the site's own lessons solve and check."""

@@ -1,0 +1,122 @@
+"""A pack as files: CSV, LaTeX and Moodle XML."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from flask import get_template_attribute
+
+from mathcore.worked import Formula, Table
+from webapp.links import Link
+from webapp.practice.question import DIGITS, Solution
+from webapp.practice.sheets import FOR_PRACTICE, Pack, Sheet
+from webapp.projector import public_link
+from webapp.render import document
+from webapp.render.data import csv_text
+from webapp.render.latex import escape, maths
+from webapp.render.numbers import typed
+from webapp.submission import as_query
+
+
+def public_url(link: Link) -> str:
+    """Files and paper leave the site, so their links are whole addresses."""
+    return public_link(link.path, as_query(link.query))
+
+
+def answers_csv(pack: Pack) -> bytes:
+    columns = ["student", "question", "topic", "answer", "rounded", "tolerance", "text"]
+    rows = [
+        [
+            *(sheet.student, number, topic.slug, solution.answer, float(solution.rounded)),
+            *(float(solution.question.tolerance), solution.question.full_text),
+            public_url(solution.question.link()),
+        ]
+        for sheet in pack.sheets
+        for number, ((topic, _), solution) in enumerate(
+            zip(pack.assignment.kinds, pack.solutions(sheet), strict=True), 1
+        )
+    ]
+    # The mark tells Excel that the file is UTF-8.
+    return csv_text(Table([*columns, "solution_url"], rows)).encode("utf-8-sig")
+
+
+def sheets_latex(pack: Pack) -> str:
+    return document.pages(_sheet(sheet) for sheet in pack.sheets)
+
+
+def key_latex(pack: Pack) -> str:
+    return document.pages(_key(pack, sheet) for sheet in pack.sheets)
+
+
+def _sheet(sheet: Sheet) -> Iterator[str]:
+    yield document.heading(sheet.assignment.title)
+    yield rf"{escape(sheet.label)} \hfill Name: \rule{{6cm}}{{0.4pt}}"
+    for number in range(1, len(sheet.questions) + 1):
+        lines = [*_problem(sheet, number), r"\hfill Answer: \rule{3cm}{0.4pt}"]
+        # A box keeps a question on one page.
+        yield "\n\n".join([r"\begin{minipage}{\linewidth}", *lines, r"\end{minipage}\medskip"])
+    yield rf"\vfill {{\footnotesize {escape(FOR_PRACTICE)} Check your answers at"
+    yield rf"{document.code(public_url(sheet.link))}\par}}"
+
+
+def _key(pack: Pack, sheet: Sheet) -> Iterator[str]:
+    yield document.heading(f"{sheet.assignment.title}: worked key")
+    yield escape(sheet.label)
+    for number, solution in enumerate(pack.solutions(sheet), 1):
+        yield r"\medskip\hrule"
+        yield from _problem(sheet, number)
+        yield rf"\textbf{{Answer: \({solution.rounded}\).}} {escape(solution.question.plan)}"
+        for place, step in enumerate(solution.steps, 1):
+            yield from document.step_lines(f"{number}.{place}", step, DIGITS, with_code=False)
+
+
+def _problem(sheet: Sheet, number: int) -> Iterator[str]:
+    text, figure = sheet.printed[number - 1]
+    yield rf"\textbf{{{number}.}} {escape(text)}"
+    if isinstance(figure, Table):
+        yield rf"{{\footnotesize {document.table(figure, DIGITS)}}}"
+    elif figure:
+        yield document.display(figure, DIGITS)
+
+
+def moodle_xml(pack: Pack) -> bytes:
+    """One category for each question of the sheet, holding every student's version of it."""
+    quiz, assignment = Element("quiz"), pack.assignment
+    solved = list(map(pack.solutions, pack.sheets))
+    for place, (topic, kind) in enumerate(assignment.kinds):
+        name = f"{topic.title} {kind + 1}"
+        category = f"$course$/Workings, seed {assignment.seed}/{name}"
+        _text(SubElement(quiz, "question", type="category"), "category", category)
+        for student, solutions in zip(pack.students, solved, strict=True):
+            quiz.append(_numerical(f"{name}, version {student}", solutions[place]))
+    return bytes(tostring(quiz, encoding="UTF-8", xml_declaration=True))
+
+
+def _numerical(name: str, solution: Solution) -> Element:
+    question, element = solution.question, Element("question", type="numerical")
+    # Moodle typesets LaTeX between these brackets, where its editors would drop MathML.
+    figure = question.figure
+    latex = rf"\[{maths(figure, DIGITS)}\]" if isinstance(figure, Formula) else ""
+    problem, feedback = (
+        get_template_attribute("practice/moodle.html", part) for part in ("problem", "feedback")
+    )
+    _text(element, "name", name)
+    _text(element, "questiontext", problem(question, latex), format="html")
+    url = public_url(question.link())
+    _text(element, "generalfeedback", feedback(solution, url), format="html")
+    SubElement(element, "defaultgrade").text = "1"
+    # Moodle takes the first answer that fits, so the right one comes before the slips.
+    answers = {typed(solution.answer): ("100", "Right.")}
+    for slip in solution.slips():
+        if slip.value is not None and abs(float(slip.value)) < 1e15:
+            answers.setdefault(typed(float(slip.value)), ("0", slip.text))
+    for value, (fraction, remark) in answers.items():
+        answer = _text(element, "answer", value, fraction=fraction)
+        SubElement(answer, "tolerance").text = typed(question.tolerance)
+        _text(answer, "feedback", remark, format="plain_text")
+    return element
+
+
+def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    SubElement(element, "text").text = str(text)
+    return element

@@ -1,0 +1,104 @@
+"""What a class is set, and each student's own version of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mathcore.worked import Formula, Table
+from webapp.links import Link, QueryText
+from webapp.practice.draws import Draws
+from webapp.practice.question import Calculation, Question, Solution, Topic
+
+MIXED = "mixed"
+PER_TOPIC = 5
+FOR_PRACTICE = (
+    "These sheets are for practice, not for tests: anyone with a sheet’s link can see its answers."
+)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Every student gets the same kinds of question: `each` from every topic."""
+
+    topics: Sequence[Topic]
+    each: int
+    seed: int
+
+    @property
+    def title(self) -> str:
+        return self.topics[0].title if len(self.topics) == 1 else "Mixed practice"
+
+    @cached_property
+    def kinds(self) -> list[tuple[Topic, int]]:
+        return [
+            (topic, kind)
+            for topic in self.topics
+            for kind in sorted(Draws(topic.slug, self.seed).several(range(PER_TOPIC), self.each))
+        ]
+
+    @property
+    def query(self) -> QueryText:
+        slugs = [topic.slug for topic in self.topics]
+        return {"topics": slugs, "each": str(self.each), "seed": str(self.seed)}
+
+    def link(self, student: int | None = None) -> Link:
+        """Without a student, to a page that asks which one."""
+        who = {"student": str(student or "")}
+        if len(self.topics) == 1 and self.each == PER_TOPIC:
+            path = f"/practice/{self.topics[0].slug}"
+            return Link(self.title, path, {"seed": str(self.seed)} | who)
+        return Link(self.title, f"/practice/{MIXED}", {**self.query, **who})
+
+
+@dataclass(frozen=True)
+class Sheet:
+    assignment: Assignment
+    student: int
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        seed = self.assignment.seed
+        return [topic.question(kind, seed, self.student) for topic, kind in self.assignment.kinds]
+
+    @property
+    def link(self) -> Link:
+        return self.assignment.link(self.student)
+
+    @property
+    def label(self) -> str:
+        return f"Student {self.student}, seed {self.assignment.seed}"
+
+    @cached_property
+    def printed(self) -> list[tuple[str, Table | Formula | None]]:
+        """Each question's words and figure. A table that several share appears only once."""
+        figures = [question.figure for question in self.questions]
+        return [
+            (f"Use the table of question {first + 1}. {question.asked}", None)
+            if question.figure and (first := figures.index(question.figure)) < place
+            else (question.text, question.figure)
+            for place, question in enumerate(self.questions)
+        ]
+
+
+@dataclass(frozen=True)
+class Pack:
+    assignment: Assignment
+    students: range
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        return [Sheet(self.assignment, student) for student in self.students]
+
+    @cached_property
+    def _calculations(self) -> dict[str, Calculation]:
+        return {}
+
+    def solution(self, question: Question) -> Solution:
+        """A calculation that several questions share is done once."""
+        name = f"{question.path}{question.query}"
+        if name not in self._calculations:
+            self._calculations[name] = Calculation.of(question)
+        return Solution(question, self._calculations[name])
+
+    def solutions(self, sheet: Sheet) -> list[Solution]:
+        return list(map(self.solution, sheet.questions))
