@@ -33,6 +33,10 @@ class Scored(NamedTuple):
         return self.rank[1]
 
     @property
+    def level(self) -> float:
+        return _level(self.error)
+
+    @property
     def whole(self) -> Program:
         """The tree with its multiplier and offset as nodes."""
         if not self.multiplier:
@@ -46,16 +50,21 @@ class Scored(NamedTuple):
         return program
 
 
+def _level(error: float) -> float:
+    """Rounded, so that equal formulas tie whatever the order of their arithmetic."""
+    return float(f"{error:.9g}")
+
+
 def ranking(generation: Iterable[Scored]) -> list[Scored]:
     """Best first. Copies go behind all the originals, or one fair guess would soon fill the ranks.
 
     A copy is a program with the same error as a better one: nearly always the same formula.
     """
-    originals: dict[str, Scored] = {}
+    originals: dict[float, Scored] = {}
     copies = []
     for each in sorted(generation, key=attrgetter("rank")):
-        if each.error < math.inf and (level := f"{each.error:.9g}") not in originals:
-            originals[level] = each
+        if each.error < math.inf and each.level not in originals:
+            originals[each.level] = each
         else:
             copies.append(each)
     return [*originals.values(), *copies]
@@ -110,8 +119,7 @@ class Judge:
                 error = root_mean_square(multiplier * outputs + offset - self.target)
         except (UndefinedError, FloatingPointError):
             return Scored((True, math.inf, size), program, math.inf, slots, slots)
-        # Rounded, so that equal formulas tie whatever the order of their arithmetic.
-        level = float(f"{error:.9g}") if error > self.exact else 0
+        level = _level(error) if error > self.exact else 0
         rank = error > self.goal, level * (1 + self.settings.penalty * size), size
         return Scored(rank, program, error, slots, left, multiplier, offset)
 

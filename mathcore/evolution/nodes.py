@@ -60,7 +60,7 @@ KINDS = {
         3, "within(a, b, c)", "1 if a and b differ by less than the size of c, else 0", _within, 12
     ),
     "store": Kind(1, "store(a)", "Saves a in the node’s slot, and passes it up"),
-    "recall": Kind(0, "recall", "The value last saved in the node’s slot; 0 before any is"),
+    "recall": Kind(0, "recall", "The value last saved in the node’s slot, or 0 if none has been"),
 }
 MEMORY_KINDS = frozenset({"store", "recall"})
 ARITY = {"input": 0, "constant": 0} | {name: kind.arity for name, kind in KINDS.items()}

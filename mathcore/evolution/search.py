@@ -126,11 +126,12 @@ def _generations(
 
 
 def _fullest(births: Sequence[Birth], scored: Sequence[Scored]) -> int:
-    """The best of the children that had the most done to them."""
+    """The best of the children that had two parents and the most done to them."""
 
     def order(place: int) -> tuple[int, tuple[bool, float, int]]:
         changes = births[place].crossover, births[place].mutation
-        return sum(not each or each.after == each.before for each in changes), scored[place].rank
+        idle = sum(not each or each.after == each.before for each in changes)
+        return idle - len(set(map(min, births[place].tournaments))), scored[place].rank
 
     return min(range(len(scored)), key=order)
 

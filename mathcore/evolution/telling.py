@@ -82,17 +82,24 @@ class Teller:
             else "Keep the top $kept, and fill the rest of the $count places with children."
         )
         text += " A new best has an error of $error." if record else " None beats the best so far."
-        if undefined := sum(each.error == math.inf for each in ranked):
-            text += " Undefined on some row, and so ranked last: $undefined."
+        if record and self.judge.settings.scaled:
+            text += " Its multiplier is $multiplier and its offset $offset."
         if record and any(best.found):
             text += " It found $found in the shared slots."
+        if undefined := sum(each.error == math.inf for each in ranked):
+            text += " Undefined on some row, and so ranked last: $undefined."
         values = {"number": number, "count": len(ranked), "error": _number(best.error)}
         values |= {"undefined": undefined, "kept": self.judge.settings.survivors}
         leaders = [self._row(*each) for each in enumerate(ranked[: _LEADERS * record])]
         return Step(
             "Generation $number",
             text,
-            values={**values, "found": best.found},
+            values={
+                **values,
+                "found": best.found,
+                "multiplier": best.multiplier,
+                "offset": best.offset,
+            },
             table=Table(["Rank", "Tree", "Error", "Score"], leaders) if record else None,
             state=Scene([Tree(f"The best of generation {number}", best.program)], best),
         )
@@ -109,7 +116,7 @@ class Teller:
             ]
             yield self._change("Crossover", text, change, trees, child)
         if change := birth.mutation:
-            text = "By chance, $old becomes $new. Mutation brings in what neither parent had."
+            text = "By chance, $old becomes $new. Mutation can bring in what neither parent had."
             trees = [
                 Tree("Before: the orange goes", change.before, going=change.cut),
                 Tree("After: the green is new", change.after, coming=change.added),
@@ -117,22 +124,24 @@ class Teller:
             yield self._change("Mutation", text, change, trees, child)
 
     def _selection(self, birth: Birth, parents: Sequence[Scored]) -> Step:
-        rows, trees = [], []
+        rows, trees, levels = [], [], [each.level for each in parents]
         for role, entrants in zip(("First", "Second"), birth.tournaments, strict=False):
             title = f"{role} parent" if birth.crossover else "Parent"
             for order, place in enumerate(sorted(entrants)):
-                rows.append(["" if order else title, *self._row(place, parents[place])])
+                each = parents[place]
+                copy = each.error < math.inf and each.level in levels[:place]
+                rows.append(["" if order else title, *self._row(place, each), "a copy" * copy])
             winner = min(entrants)
             trees.append(Tree(f"{title}, ranked {winner + 1}", parents[winner].program))
         text = (
             "Follow one child of the next generation. For each parent, hold a tournament: draw "
-            "$size at random and take the best ranked. Fit programs breed most, but not alone."
+            "$size at random and take the best ranked. Weaker programs still win now and then."
         )
         return Step(
             "Selection",
             text,
             values={"size": len(birth.tournaments[0])},
-            table=Table(["Winner", "Rank", "Tree", "Error", "Score"], rows),
+            table=Table(["Winner", "Rank", "Tree", "Error", "Score", "Note"], rows),
             state=Scene(trees),
         )
 

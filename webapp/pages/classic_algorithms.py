@@ -208,18 +208,16 @@ def _staircase(conversion: roman.Conversion, count: int) -> Chart:
     texts = [f"{term.worth:+}".replace("-", "−") for term in terms[:count]]
     if 0 < len(texts) <= _MOST_LABELS // 2:
         marks.append(Label(np.arange(count), tops, texts=texts, colour=Colour.INK))
-    ends = [-0.6, len(terms) - 0.4]
-    marks.insert(0, Line(ends, [totals[-1]] * 2, colour=Colour.MUTED, dashed=True, width=1))
     rows = [[*term, total] for term, total in zip(terms[:count], totals[1:], strict=False)]
     return Chart(
         name="total",
         title="The running total",
-        description="Each symbol is a bar that moves the total up or down, to the dashed line.",
+        description="Each symbol is a bar that moves the total up or down.",
         data=Table(["Symbol", "Worth", "Total"], rows),
         marks=marks,
         x_label="Symbol",
         y_label="Total",
-        x_range=(ends[0], ends[1]),
+        x_range=(-0.6, len(terms) - 0.4),
         y_range=(min(totals), max(totals) * 1.12),
         categories=[term.symbol for term in terms],
     )

@@ -12,7 +12,7 @@ from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, 
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
 from mathcore.evolution.telling import Scene, Tree
 from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.fields import SEED, ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
@@ -46,7 +46,7 @@ _NODES = ChoicesField(
 )
 _SCALINGS = {"fitted": "Fitted to each tree", "none": "None: the tree alone"}
 _SETTINGS = (
-    Group("", [_NODES, SEED]),
+    Group("", [SEED, _NODES]),
     Group(
         "Memory",
         [_setting("slots", "For store and recall."), ChoiceField.of(MEMORY)],
@@ -82,7 +82,7 @@ _CHANGES = {"reading": _READINGS, "change": (3, 2, -2, 5, -3, 0, -3, 6, -5, -1, 
 _EXAMPLES = (
     _example(
         "A hidden formula",
-        {"x": range(-4, 5), "y": (-27, -2, 7, 6, 1, -2, 3, 22, 61)},
+        {"t": range(-4, 5), "y": (-27, -2, 7, 6, 1, -2, 3, 22, 61)},
         _ARITHMETIC,
         seed="9",
     ),
@@ -98,7 +98,7 @@ _EXAMPLES = (
     _example(
         "A wave on a slope",
         {
-            "x": range(13),
+            "t": range(13),
             "y": (0, 3.52, 4.73, 3.42, 1.73, 2.12, 5.16, 8.97, 10.97, 10.24, 8.37, 8, 10.39),
         },
         "add subtract multiply sin cos",
@@ -106,7 +106,7 @@ _EXAMPLES = (
     ),
     _example(
         "A dip between two limits",
-        {"x": range(11), "y": (0, 1, -2, -3, -4, -5, 6, 7, 8, 9, 10)},
+        {"t": range(11), "y": (0, 1, -2, -3, -4, -5, 6, 7, 8, 9, 10)},
         "add subtract multiply between within",
         seed="4",
     ),
@@ -190,8 +190,8 @@ class GeneticProgramming(Lesson[Evolved]):
         yield from _fit(result, result.program, result.slots)
         yield _progress(result)
         kinds = [KINDS[name] for name in inputs["nodes"] or ARITHMETIC]
-        table = Table(["Node", "Gives"], [[kind.shape, kind.meaning] for kind in kinds])
-        yield Listing("nodes", "The kinds of node in play", table, narrow=True)
+        yield Heading("The kinds of node in play")
+        yield Facts([(kind.shape, kind.meaning) for kind in kinds])
         again = {**query, "seed": str((inputs["seed"] + 1) % 2**32), "step": ""}
         yield Links("Go on", [Link("Evolve again with the next seed", self.path, again)])
 
@@ -209,7 +209,7 @@ def _answer(result: Evolved) -> Answer:
     text += "." if result.r_squared is None else ", and R² is $r_squared."
     if not MEMORY_KINDS.isdisjoint(node.kind for node in result.program):
         text += " Read it from left to right, a row at a time, with the slots starting at $slots"
-        text += ", as other programs left them." if any(result.slots) else "."
+        text += ", as earlier programs left them." if any(result.slots) else "."
     if result.needs_memory:
         text += " Without memory, no formula of these inputs can have an error below $floor."
     return Answer(
