@@ -21,9 +21,9 @@ from mathcore.tables.probability import Chance
 from mathcore.tables.profiles import Profile, profile
 from mathcore.tables.questions import ask, work_out
 from mathcore.tables.ranks import Gain, ranking
-from mathcore.tables.scans import summarise
 from mathcore.tables.settings import Explored, Settings, explore, filtered
 from mathcore.tables.source import Column, Source, Summary
+from mathcore.tables.summaries import summarise
 from mathcore.tables.tree import Tree, grow
 
 __all__ = [

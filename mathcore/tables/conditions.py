@@ -118,8 +118,9 @@ class Reader:
 
         `all_rows` and `left_out` are counted too, and values that never occur are reported.
         """
-        wanted = {"all_rows": [], **({"complete": self.complete} if self.complete else {})}
-        wanted |= {name: [*self.complete, *clauses] for name, clauses in tests.items()}
+        complete = self.complete
+        wanted = {"all_rows": [], **({"complete": complete} if complete else {})}
+        wanted |= {name: [*complete, *clauses] for name, clauses in tests.items()}
         counts, statements = count_tests(self.source, wanted | self._probes())
         counts["left_out"] = counts["all_rows"] - counts.get("complete", counts["all_rows"])
         yield from self.doubts(counts)
@@ -278,6 +279,7 @@ def read_filter(source: Source, where: str, field: str) -> tuple[Reader, Criteri
 def within(source: Source, column: Column, category: Category) -> Criterion:
     """The condition that a row falls in a category."""
     cell = source.sql(column)
+    tests: list[Clause]
     if category is MISSING:
         tests = [cell.is_(None)]
     elif isinstance(category, Bin):

@@ -114,11 +114,13 @@ class Counts:
 def places_of(column: Column, categories: Sequence[Any]) -> dict[Category, int]:
     """Where each category comes in the column's own order. A gap comes last."""
     values = [each for each in categories if each is not MISSING]
+    ordered: list[Any]
     if column.kind == "text":
         ordered = [*column.order, *natural_order(values)]
     else:
         ordered = sorted(values, key=_magnitude)
-    return {each: place for place, each in enumerate(dict.fromkeys([*ordered, MISSING]))}
+    ordered.append(MISSING)
+    return {each: place for place, each in enumerate(dict.fromkeys(ordered))}
 
 
 def _magnitude(value: Any) -> Any:

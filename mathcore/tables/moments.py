@@ -14,7 +14,7 @@ from mathcore.tables import scans
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound, figure
 from mathcore.worked import Formula, Step, Working
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
@@ -129,14 +129,19 @@ def moments(
 ) -> tuple[dict[Key, Moments], Statement]:
     """The largest groups first. One pass, unless their centres lie too far apart to share one."""
     source, cell = grouping.source, grouping.source.sql(column)
+    statement = _from_summary(grouping, column, [*where, *grouping.complete])
     where = [*where, *grouping.complete, *source.present([column])]
     scan = scans.Scan(source, [cell, *grouping.keys, *where])
-    first = source.fetch(scan.select(cell, where=where).limit(1))
-    centre = float(first[0][0]) if first else 0.0
     rows, keys, weight = scan.labelled(grouping.keys, where, x=cell)
     x = rows.c.x
-    statement = _sums(keys, weight, x, sa.cast(x, sa.Double) - bound(centre))
-    found = [(*row, centre) for row in source.fetch(statement)]
+    found: list[tuple[Any, ...]]
+    if statement is None:
+        centre = first_value(source, column, where)
+        sums = power_sums(x, sa.cast(x, sa.Double) - bound(centre), weight)
+        statement = _largest(keys, weight, *sums)
+        found = [(*row, centre) for row in source.fetch(statement)]
+    else:
+        found = source.fetch(statement)
     if any(_loses_digits(*row[len(keys) :]) for row in found):
         # Whole numbers past 2⁵³ are subtracted before a float can round them.
         ends = [end for row in found for end in row[-3:-1] if isinstance(end, int)]
@@ -147,26 +152,45 @@ def moments(
         centres = own.subquery("centres")
         pairs = zip(keys, centres.c, strict=False)
         same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
-        statement = _sums(keys, weight, x, sa.cast(value - centres.c.c, sa.Double))
-        statement = statement.add_columns(sa.func.min(centres.c.c))
+        sums = power_sums(x, sa.cast(value - centres.c.c, sa.Double), weight)
+        statement = _largest(keys, weight, *sums, sa.func.min(centres.c.c))
         statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
         found = source.fetch(statement)
     split = ((row[: len(keys)], row[len(keys) :]) for row in found)
-    return {grouping.key(key): _moments(*sums) for key, sums in split if sums[0]}, statement
+    return {grouping.key(key): _moments(*rest) for key, rest in split if rest[0]}, statement
 
 
 def _total(value: Expression, weight: Expression | None) -> Expression:
     return sa.func.sum(value if weight is None else value * weight, type_=sa.Double)
 
 
-def _sums(
-    keys: Sequence[Expression], weight: Expression | None, x: Expression, d: Expression
-) -> Statement:
+def first_value(source: Source, column: Column, where: Sequence[Clause] = ()) -> float:
+    """A centre that is usually near enough, and costs nothing to find."""
+    cell, where = source.sql(column), [*where, *source.present([column])]
+    first = source.fetch(scans.Scan(source, [cell, *where]).select(cell, where=where).limit(1))
+    return float(first[0][0]) if first else 0.0
+
+
+def power_sums(x: Expression, d: Expression, weight: Expression | None) -> list[Expression]:
+    return [_total(d, weight), _total(d * d, weight), sa.func.min(x), sa.func.max(x)]
+
+
+def _largest(keys: Sequence[Expression], weight: Expression | None, *sums: Expression) -> Statement:
     n = scans.size(weight).label("n")
-    sums = _total(d, weight), _total(d * d, weight), sa.func.min(x), sa.func.max(x)
-    return (
-        sa.select(*keys, n, *sums).group_by(*keys).order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
-    )
+    statement = sa.select(*keys, n, *sums).group_by(*keys)
+    return statement.order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
+
+
+def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:
+    """The first pass, where a summary holds its sums."""
+    source, summary = grouping.source, grouping.source.summary
+    scan, place = scans.Scan(source, [*grouping.keys, *where]), source.columns.index(column)
+    if not (summary and scan.summarised and place in summary.measures):
+        return None
+    held = summary.sums(place)
+    rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > figure(0)], **held)
+    ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest), sa.func.min(rows.c.centre)
+    return _largest(keys, rows.c.n, _total(rows.c.d, None), _total(rows.c.dd, None), *ends)
 
 
 def _finite(number: float | None) -> bool:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from mathcore.tables import scans
-from mathcore.tables.counts import Counts, Grouping, distribution
+from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, counted
 from mathcore.tables.moments import Moments, moments
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Working
@@ -25,8 +25,9 @@ class Profile:
 
 
 def profile(source: Source, name: str, field: str = "columns") -> Working[Profile]:
-    column = source.column(name, field)
-    counts = yield from distribution(source, [name], field)
+    column, source = source.column(name, field), source.remembering()
+    counts = yield from counted(source, [column])
+    yield from counts.cut_notice(MAX_LISTED)
     present = scans.count(source, *source.present([column]))
     basics = column, counts, present, counts.rows - present, scans.distinct(source, column)
     if column.kind == "text" or not present:

@@ -1,36 +1,42 @@
 """The queries that count. They honour a source's filter and count column, and use its summary."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.sql import visitors
 
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement, figure
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement, Summary, figure
 
-MAX_SUMMARY_ROWS = 250_000
-_ROWS_TO_A_GROUP = 10  # a summary must be this much shorter than its table to be worth keeping
-_MOST_SUMMARISED_VALUES = 1000
-_FEWEST_SUMMARISED_ROWS = 30_000
 _GLANCE = 3000  # rows that usually show a column to have many values
+
+
+def _columns_in(source: Source, expressions: Iterable[Expression]) -> set[object]:
+    return {
+        part for each in expressions for part in visitors.iterate(each) if part in source.stored
+    }
+
+
+def _is_summarised(source: Source, expressions: Iterable[Expression]) -> bool:
+    held = {source.selectable.c[place] for place in source.summary.places} if source.summary else ()
+    return bool(held) and _columns_in(source, expressions).issubset(held)
 
 
 class Scan:
     """The shortest table that can answer for some expressions: the summary, or else the rows."""
 
-    def __init__(self, source: Source, expressions: Iterable[Expression] | None = None) -> None:
+    def __init__(self, source: Source, expressions: Iterable[Expression]) -> None:
         self.table, self.filters = source.selectable, source.filters
         self.weight = source.sql(source.weight) if source.weight else None
         self._swaps: dict[Any, Any] = {}
         if self.weight is not None:
             self.filters += (self.weight > figure(0),)
-        elif source.summary and expressions is not None:
-            *held, count = source.summary.selectable.c
+        elif source.summary and _is_summarised(source, [*expressions, *self.filters]):
+            self.table = source.summary.selectable
+            *held, self.weight = list(self.table.c)[: len(source.summary.places) + 1]
             originals = (source.selectable.c[place] for place in source.summary.places)
-            swaps = dict(zip(originals, held, strict=True))
-            parts = (part for e in (*expressions, *self.filters) for part in visitors.iterate(e))
-            if all(part in swaps for part in parts if part in source.stored):
-                self.table, self.weight, self._swaps = source.summary.selectable, count, swaps
+            self._swaps = dict(zip(originals, held, strict=True))
 
     @property
     def summarised(self) -> bool:
@@ -90,20 +96,37 @@ def count_tests(
 ) -> tuple[dict[str, int], list[Statement]]:
     """How many rows pass each list of clauses, and the queries that found out.
 
-    One pass does it all. But a table with a summary is kept by column, where a WHERE for each test
-    that the summary cannot answer is quicker than a CASE.
+    One pass does it all. With a summary, tests are sorted by the clauses that it cannot answer,
+    and those become a WHERE, which a table kept by column runs several times faster than a CASE.
     """
-    apart = [n for n, t in tests.items() if source.summary and not Scan(source, t).summarised]
-    together = {name: clauses for name, clauses in tests.items() if name not in apart}
-    scan = Scan(source, [clause for clauses in together.values() for clause in clauses])
-    sizes = [scan.size(clauses).label(name) for name, clauses in together.items()]
-    statements, rows = [scan.select(*sizes)] if sizes else [], Scan(source)
-    statements += [rows.select(rows.size().label(name), where=tests[name]) for name in apart]
-    found = (count or 0 for statement in statements for count in source.fetch(statement)[0])
-    counts = dict(zip([*together, *apart], found, strict=True))
+    batches: dict[tuple[int, ...], tuple[list[Clause], dict[str, list[Clause]]]] = {}
+    for name, clauses in tests.items():
+        hard = [c for c in clauses if source.summary and not _is_summarised(source, [c])]
+        easy = [c for c in clauses if not any(c is each for each in hard)]
+        batches.setdefault(tuple(map(id, hard)), (hard, {}))[1][name] = easy
+    statements = [_counting(source.narrowed(*hard), batch) for hard, batch in batches.values()]
+    names = (name for _, batch in batches.values() for name in batch)
+    found = (n or 0 for statement in statements for n in source.fetch(statement)[0])
+    counts = dict(zip(names, found, strict=True))
     for name in (name for name, clauses in tests.items() if not clauses):
         source.note("cases", counts[name])
     return counts, statements
+
+
+def _counting(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:
+    clauses = [clause for each in tests.values() for clause in each]
+    scan = Scan(source, clauses)
+    if len(tests) == 1:
+        return scan.select(scan.size().label(*tests), where=clauses)
+    if clauses and source.summary and not (scan.summarised or source.weight):
+        # The clauses name only columns with few values, so group first and test each group once.
+        named = _columns_in(source, clauses)
+        places = [place for place, column in enumerate(source.selectable.c) if column in named]
+        groups = grouped(source, [source.selectable.c[place] for place in places]).subquery(
+            "groups"
+        )
+        scan = Scan(replace(source, summary=Summary(places, groups), filters=()), clauses)
+    return scan.select(*(scan.size(each).label(name) for name, each in tests.items()))
 
 
 def count(source: Source, *clauses: Clause) -> int:
@@ -140,27 +163,3 @@ def ranked_values(source: Source, column: Column, ranks: Sequence[int]) -> tuple
     running = sa.select(value.label("x"), passed.label("passed")).subquery()
     firsts = (sa.case((running.c.passed >= figure(rank), running.c.x)) for rank in ranks)
     return source.fetch(sa.select(*map(sa.func.min, firsts)))[0]
-
-
-def summarise(source: Source) -> tuple[tuple[int, ...], Statement] | None:
-    """For a large table that never changes: the makings of a `Summary`.
-
-    These are the places of the columns with the fewest values, and the query that counts their
-    combinations.
-    """
-    room = min(MAX_SUMMARY_ROWS, count(source) // _ROWS_TO_A_GROUP)
-    if room * _ROWS_TO_A_GROUP < _FEWEST_SUMMARISED_ROWS:
-        return None
-    sizes = {}
-    for place, column in enumerate(source.columns):
-        values = len(column.order) or distinct(source, column, _MOST_SUMMARISED_VALUES)
-        if values <= _MOST_SUMMARISED_VALUES:
-            sizes[place] = max(values + len(source.present([column])), 1)
-    places = []
-    for place in sorted(sizes, key=sizes.__getitem__):
-        if sizes[place] <= room:
-            places.append(place)
-            room //= sizes[place]
-    places.sort()
-    keys = [source.selectable.c[place] for place in places]
-    return (tuple(places), grouped(source, keys)) if places else None

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
 from difflib import get_close_matches
 from functools import cache, cached_property
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
@@ -55,11 +55,19 @@ class Column:
 class Summary:
     """How often each combination of some columns occurs, in a table that never changes.
 
-    `selectable` holds the columns at `places`, in that order, and then the count.
+    `selectable` holds the columns at `places`, in that order, and then the count. For the column
+    at each of `measures` there follow its `SUMS`, where d is a value's distance from the centre.
     """
+
+    SUMS: ClassVar = ("n", "d", "dd", "least", "greatest", "centre")
 
     places: Sequence[int]
     selectable: sa.FromClause
+    measures: Sequence[int] = ()
+
+    def sums(self, place: int) -> dict[str, Expression]:
+        start = len(self.places) + 1 + len(self.SUMS) * self.measures.index(place)
+        return dict(zip(self.SUMS, list(self.selectable.c)[start:], strict=False))
 
 
 @dataclass(frozen=True)

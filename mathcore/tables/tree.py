@@ -1,7 +1,7 @@
 """A decision tree, grown greedily: one branch for each category, or two sides of a threshold."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import scans
-from mathcore.tables.categories import Category, displayed
+from mathcore.tables.categories import Bin, Category, displayed
 from mathcore.tables.conditions import Criterion, left_out_notice, within
 from mathcore.tables.counts import Grouping, count_groups
 from mathcore.tables.probability import fraction
@@ -31,12 +31,14 @@ _MOST_TERMS = 6
 
 @dataclass
 class Node:
-    """`counts` has a number for each class. `path` leads here from the root."""
+    """`counts` has a number for each class. `conditions` lead here from the root."""
 
     number: int
     counts: Sequence[int]
     category: Category = None  # of its parent's column
-    path: Sequence[Criterion] = ()
+    depth: int = 0
+    conditions: Mapping[Column, Category] = field(default_factory=dict)
+    path: Sequence[Criterion] = ()  # the same, as tests
     split: Split | None = None
     children: list["Node"] = field(default_factory=list)
 
@@ -109,7 +111,7 @@ def grow(
     waiting = deque(nodes)
     while waiting:
         node = waiting.popleft()
-        if len(node.path) == depth or max(node.counts) == sum(node.counts):
+        if node.depth == depth or max(node.counts) == sum(node.counts):
             continue
         where = [*source.present(required), *(test.clause for test in node.path)]
         found = (each.best(grouping, classes, where, criterion) for each in splitters)
@@ -126,12 +128,24 @@ def grow(
             break
         node.split = splits[0]
         for category, tally in node.split.branches.items():
-            path = [*node.path, within(source, node.split.column, category)]
-            node.children.append(Node(len(nodes) + 1, tally, category, path))
-            nodes.append(node.children[-1])
+            conditions = _narrowed(node.conditions, node.split.column, category)
+            path = [within(source, *each) for each in conditions.items()]
+            child = Node(len(nodes) + 1, tally, category, node.depth + 1, conditions, path)
+            node.children.append(child)
+            nodes.append(child)
         waiting.extend(node.children)
         yield from _split_steps(node, splits, classes, criterion)
     return tree
+
+
+def _narrowed(
+    conditions: Mapping[Column, Category], column: Column, category: Category
+) -> dict[Column, Category]:
+    """A second threshold on a column tightens the first."""
+    if isinstance(category, Bin) and isinstance(wider := conditions.get(column), Bin):
+        ends = (category.low, wider.low), (category.high, wider.high)
+        category = Bin(*(old if new is None else new for new, old in ends))
+    return {**conditions, column: category}
 
 
 def _splitters(

@@ -159,4 +159,5 @@ def test_settings_follow_the_reader_across_the_tabs(client):
     for tab in tabs:
         answer = client.get(html.unescape(tab).replace("?", ".json?")).json["answer"]
         assert (answer["rows"], answer["cases"]) == (14, 7)
-    assert "/regression?table=customers&amp;where=student%3Dyes" in page
+    lesson = re.search(r'href="(/lessons/[^"]*table=customers&amp;where=student%3Dyes)"', page)
+    assert client.get(html.unescape(lesson[1])).status_code == 200

@@ -159,5 +159,5 @@ def test_a_tree_tries_quantiles_of_a_column_with_very_many_values(source, monkey
     worked = run(tables.grow(source, "y", ["x"], depth=2))
     assert "quantiles" in worked.notices[0]
     for leaf in worked.answer.leaves:
-        rows = FRAME.query(" and ".join(test.text for test in leaf.path))
+        rows = FRAME.query(leaf.path[0].text.replace(",", " and"))
         assert leaf.counts == np.bincount(rows.y, minlength=3).tolist()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime, timedelta
+from statistics import mean, stdev
 
 import numpy as np
 import pandas as pd
@@ -132,14 +133,23 @@ def test_bad_settings_name_their_field(settings, words):
     assert error.value.field in settings
 
 
-def test_a_summary_holds_the_columns_with_few_values_and_is_used():
-    rows = [(n, "ab"[n % 2], n % 7 or None) for n in range(30_000)]
-    whole = from_rows(rows, ["id", "t", "day"])
-    places, statement = tables.summarise(whole)
-    assert places == (1, 2)
-    summary = Summary(places, statement.subquery("summary"))
+@pytest.mark.parametrize("apart", [0, 1e12])
+def test_a_summary_holds_the_columns_with_few_values_and_is_used(apart):
+    rows = [(n, "ab"[n % 2], n % 7 or None, n % 2 * apart + n / 8 or None) for n in range(30_000)]
+    whole = from_rows(rows, ["id", "t", "day", "x"])
+    places, measures, statement = tables.summarise(whole)
+    assert (places, measures) == ((1, 2), (3,))
+    summary = Summary(places, statement.subquery("summary"), measures)
     source = Source(whole.connection, whole.selectable, whole.columns, summary)
     for question, used in (("t=a | day>3", True), ("t=a | id>3", False)):
         worked, direct = run(tables.work_out(source, question)), tables.ask(whole, question)
         assert worked.answer.probability == direct.probability
         assert ("summary.key_2" in worked.steps[1].code) == used
+    found = under(source, tables.by_group, ["t"], "x", where="day<3").answer
+    assert ("summary.key_1" in found.counts.sql) == (not apart)
+    for name in "ab":
+        values = [x for _, t, day, x in rows if t == name and day in (1, 2)]
+        each = found.moments[name,]
+        assert [each.n, each.mean, each.sd, each.least] == pytest.approx(
+            [len(values), mean(values), stdev(values), min(values)], rel=1e-13
+        )

@@ -36,8 +36,8 @@ def _saved(file: Path) -> Any:
 def _made(source: Source, file: Path) -> Any:
     if not (found := summarise(source)):
         return None
-    places, statement = found
-    counts = fetch_arrow(source, statement).replace_schema_metadata({"places": json.dumps(places)})
+    layout = {"places": json.dumps(found.places), "measures": json.dumps(found.measures)}
+    counts = fetch_arrow(source, found.statement).replace_schema_metadata(layout)
     partial = file.with_name(f"{secrets.token_hex(8)}.part")
     with suppress(OSError):  # on a full disk it is only slower
         pq.write_table(counts, partial)
@@ -48,13 +48,16 @@ def _made(source: Source, file: Path) -> Any:
 
 
 def _loaded(source: Source, counts: Any) -> Summary:
-    places = tuple(json.loads(counts.schema.metadata[b"places"]))
+    layout = counts.schema.metadata
+    places, measures = (json.loads(layout.get(key, "[]")) for key in (b"places", b"measures"))
     names = [source.columns[place].name for place in places]
-    count = "n"
-    while count in map(str.casefold, names):
-        count += "_"
-    counts = counts.rename_columns([*names, count])
+    taken = set(map(str.casefold, names))
+    for name in counts.column_names[len(places) :]:
+        while name in taken:
+            name += "_"
+        names.append(name)
+    counts = counts.rename_columns(names)
     # Outside a transaction, or the table would go when this request's is rolled back.
     source.connection.rollback()
     cast(Any, source.connection.connection).from_arrow(counts).create("summary")
-    return Summary(places, selectable("summary", counts.schema))
+    return Summary(places, selectable("summary", counts.schema), measures)

@@ -37,10 +37,11 @@ VIEWS = {
     "naive-bayes": "Naive Bayes",
     "tree": "Tree",
 }
+_TESTS = "Hypothesis tests"
 _LESSONS = {
     "Regression": "/regression",
     "Fit a distribution": "/lessons/fit-distribution",
-    "Hypothesis tests": "/lessons/hypothesis-tests",
+    _TESTS: "/lessons/hypothesis-tests",
 }
 _MISSING_RULES = {
     "drop": ("A row that lacks a value which is needed is left out", "keep", "count such rows"),
@@ -148,12 +149,19 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         page.explored = result
         for block in page.blocks(result.answer, inputs, query):
             if isinstance(block, Steps) and not result.settings.count:
-                asked = {"table": self.dataset.name}
-                asked |= {"where": result.portable_filter} if result.criterion else {}
-                yield Links("Use these rows in", [Link(*each, asked) for each in _LESSONS.items()])
+                yield page._lessons()
             yield block
             if isinstance(block, Answer):
                 yield page._what_was_counted(query)
+
+    def _lessons(self) -> Links:
+        explored, asked = self.explored, {"table": self.dataset.name}
+        asked |= {"where": explored.portable_filter} if explored.criterion else {}
+        if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
+            links = [Link(label, path, asked) for label, path in _LESSONS.items()]
+        else:
+            links = [Link(_TESTS, _LESSONS[_TESTS], {"test": "one-proportion", **asked})]
+        return Links("Use these rows in", links)
 
     def _what_was_counted(self, query: Query) -> Prose:
         explored, settings = self.explored, self.explored.settings

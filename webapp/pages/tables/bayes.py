@@ -25,7 +25,7 @@ class Bayes(TablePage[Reversal]):
 
     def fields(self, query: Query) -> Sequence[Group]:
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
-        return [Group("", [_QUESTION, picker])]
+        return [Group("", [_QUESTION, *picker])]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Reversal]:
         return reverse(source, inputs["q"])

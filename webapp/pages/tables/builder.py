@@ -16,7 +16,7 @@ SIDES = ("The probability that", "Given that")
 
 def value_picker(
     source: Source, target: str, text: str, legends: Sequence[str], without: str = ""
-) -> Builder:
+) -> list[Builder]:
     """Lists for an event and, with a second legend, for its condition, set to what `text` says."""
     few = [c for c in source.columns if 0 < len(c.order) <= MAX_CHOICES and not c.identifier]
     few = [column for column in few if column.name != without]
@@ -39,8 +39,8 @@ def value_picker(
         event, *given = tests
         return " | ".join([event, *filter(None, given)]).strip()
 
-    groups = [Group(*each, side_by_side=True) for each in zip(legends, sides, strict=True) if lists]
-    return Builder(target, "Or pick values:" if lists else "", groups, compose)
+    groups = [Group(*each, side_by_side=True) for each in zip(legends, sides, strict=True)]
+    return [Builder(target, "Or pick values:", groups, compose)] if lists else []
 
 
 def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> list[set[str]]:

@@ -17,8 +17,9 @@ def suggested(source: Source) -> dict[str, list[Example]]:
     """Columns with few categories come first, and the last of them is the target."""
     plain = [column for column in source.columns if not column.identifier] or source.columns
     few = [column for column in plain if 1 < len(column.order) <= _FEW_CATEGORIES]
-    target = (few or plain)[-1]
-    others = [column for column in dict.fromkeys([*few, *plain]) if column != target]
+    binnable = [column for column in plain if column.kind != "text"]
+    target = (few or binnable or plain)[-1]
+    others = [column for column in dict.fromkeys([*few, *binnable, *plain]) if column != target]
     other = next((column for column in (*others, *source.columns) if column != target), target)
     rows = source.fetch(source.select(*source.selectable.c).limit(1))
     first = dict(zip(source.columns, rows[0], strict=True)) if rows else {}

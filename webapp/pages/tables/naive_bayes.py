@@ -29,7 +29,7 @@ class NaiveBayes(TablePage[Classification]):
         picker = value_picker(
             self.source(), "case", _CASE.text(query), ["The case has"], target.text(query)
         )
-        return [Group("", [target, _CASE, picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
+        return [Group("", [target, _CASE, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Classification]:
         return classify(

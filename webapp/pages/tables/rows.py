@@ -56,7 +56,7 @@ class Rows(TablePage[Page]):
         picker = value_picker(self.source(), "where", FILTER.text(query), ["Rows where"])
         sort = ChoiceField("sort", "Sort by", {"": "As stored", **self.choices()}, optional=True)
         return [
-            Group("", [FILTER, picker]),
+            Group("", [FILTER, *picker]),
             Group("", [sort, _ORDER], side_by_side=True),
             Group("", _PAGING, side_by_side=True),
         ]

@@ -1,6 +1,7 @@
 """A decision tree, drawn, with the working of each split."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from mathcore.tables import Source, Tree, grow
 from mathcore.tables.categories import displayed, plain
@@ -85,15 +86,15 @@ class DecisionTree(TablePage[Tree]):
         rows = [
             [
                 leaf.number,
-                Formula.join(",", [test.formula for test in leaf.path]) if leaf.path else "Always",
                 displayed(result.classes[leaf.majority]),
                 max(leaf.counts),
                 self.rows_link(sum(leaf.counts), *(test.text for test in leaf.path), *present),
+                [test.formula for test in leaf.path] or "always",
             ]
             for leaf in result.leaves
         ]
-        rules = Table(["Box", "If", f"Then {result.target.name} is", "Right", "Rows"], rows)
-        yield _drawn(result, rules)
+        rules = Table(["Box", "Predicts", "Right", "Rows", "When"], rows)
+        yield replace(_drawn(result, rules), wide=True)
         yield Listing("rules", "The tree as rules", rules)
         yield Steps()
 
@@ -106,9 +107,9 @@ def _drawn(tree: Tree, rules: Table) -> Chart:
         )
         if node.split:
             return Box(
-                [f"{node.number}: {node.split.column.name}?", f"{tally} {name}"], Colour.MUTED
+                [f"{node.number}: {node.split.column.name}?", f"{tally} are {name}"], Colour.MUTED
             )
-        return Box([f"{node.number}: {name}", tally], Colour.series(node.majority))
+        return Box([f"{node.number}: say {name}", tally], Colour.series(node.majority))
 
     boxes: dict[Hashable, Box] = {node.number: box(node) for node in tree.nodes}
     edges = [Edge(n.number, c.number, plain(c.category)) for n in tree.nodes for c in n.children]

@@ -1,0 +1,165 @@
+"""New questions through the JSON URL, beside pandas and SQLite.
+
+python -m benchmarks.questions [--large]
+"""
+
+import math
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from flask.testing import FlaskClient
+from scipy.stats import entropy
+
+from benchmarks._orders import CATEGORIES, write_orders
+from benchmarks.importing import _WORKINGS, LARGE_ROWS, ROWS, measure
+from webapp import create_app
+
+ROUNDS = 9
+
+
+class Question(NamedTuple):
+    """One question for each system. `ours` and `pandas` must find the same number."""
+
+    url: str
+    query: dict[str, Any]
+    ours: Callable[[Any], float]
+    pandas: Callable[[pd.DataFrame], float]
+    sql: str
+
+
+def chance(event: tuple[str, str], *given: tuple[str, Any]) -> Question:
+    """A number among the conditions is a lower bound."""
+    tests = [f"{name}={v}" if isinstance(v, str) else f"{name}>{v}" for name, v in given]
+    keys = [name if isinstance(v, str) else f"{name}>{v}" for name, v in given]
+
+    def with_pandas(frame: pd.DataFrame) -> float:
+        groups = [name if isinstance(v, str) else frame[name] > v for name, v in given]
+        counts = frame.groupby([*groups, event[0]], observed=True).size()
+        in_play = counts[tuple(v if isinstance(v, str) else True for _, v in given)]
+        return in_play[event[1]] / in_play.sum()
+
+    query = {"q": f"{event[0]}={event[1]} | {', '.join(tests)}"}
+    return Question("", query, lambda a: a["probability"], with_pandas, _sql([*keys, event[0]]))
+
+
+def bits(*names: str) -> Question:
+    def with_pandas(frame: pd.DataFrame) -> float:
+        return entropy(frame.groupby(list(names), observed=True).size(), base=2)
+
+    return Question(
+        "", {"q": f"H({', '.join(names)})"}, lambda a: a["bits"], with_pandas, _sql(names)
+    )
+
+
+def cross(down: str, across: str) -> Question:
+    def with_pandas(frame: pd.DataFrame) -> float:
+        return frame.groupby([down, across], observed=True).size().max()
+
+    query = {"down": down, "across": across}
+    return Question(
+        "/cross", query, lambda a: np.max(a["counts"]), with_pandas, _sql([down, across])
+    )
+
+
+def means(*by: str) -> Question:
+    def with_pandas(frame: pd.DataFrame) -> float:
+        groups = frame.groupby(list(by), observed=True).amount
+        return groups.agg(["count", "mean", "std", "min", "max"])["std"].max()
+
+    sums = "count(*), sum(amount), sum(amount * amount), min(amount), max(amount)"
+    query = {"by": list(by), "of": "amount"}
+    return Question("/groups", query, lambda a: max(a["sds"]), with_pandas, _sql(by, sums))
+
+
+def _sql(keys: Any, sums: str = "count(*)") -> str:
+    return f"SELECT {', '.join(keys)}, {sums} FROM orders GROUP BY {', '.join(keys)}"
+
+
+def questions() -> dict[str, list[Question]]:
+    """No question comes twice."""
+    random = np.random.default_rng(1)
+
+    def columns(count: int) -> Iterator[list[str]]:
+        return iter(random.permutation(list(permutations(CATEGORIES, count)))[:ROUNDS].tolist())
+
+    def values(names: list[str]) -> list[tuple[str, str]]:
+        return [(name, str(random.choice(CATEGORIES[name]))) for name in names]
+
+    def above(name: str, bounds: Any) -> list[Question]:
+        return [chance(values(c)[0], (name, b)) for c, b in zip(columns(2), bounds, strict=False)]
+
+    return {
+        "P(a | b)": [chance(*values(names)) for names in columns(2)],
+        "P(a | b, c)": [chance(*values(names)) for names in columns(3)],
+        "H(a, b, c)": [bits(*names) for names in columns(3)],
+        "cross-table": [cross(*names) for names in columns(2)],
+        "P(a | age > t)": above("age", range(25, 80, 5)),
+        "P(a | amount > t)": above("amount", np.arange(10.5, 100, 8).tolist()),
+        "spread by a, b": [means(*names) for names in columns(2)],
+    }
+
+
+def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float, float]:
+    """The result, then elapsed and processor milliseconds."""
+    start, used = time.perf_counter(), time.process_time()
+    result = function(*arguments)
+    return result, (time.perf_counter() - start) * 1e3, (time.process_time() - used) * 1e3
+
+
+def ask(client: FlaskClient, question: Question) -> float:
+    response = client.get(f"/tables/orders{question.url}.json", query_string=question.query)
+    return question.ours(response.json["answer"])
+
+
+def stored(folder: Path, rows: int) -> Callable[[Question], float]:
+    write_orders(folder / "orders.csv", rows)
+    measure(_WORKINGS, folder)
+    site = partial(ask, create_app(folder / "site").test_client())
+    first = timed(site, bits("items"))[1]
+    print(f"{rows:,} rows. The first question also makes the summary: {first:.0f} ms")
+    return site
+
+
+def compare(folder: Path) -> dict[str, float]:
+    site, medians = stored(folder, ROWS), {}
+    frame = pd.read_csv(folder / "orders.csv", dtype=dict.fromkeys(CATEGORIES, "category"))
+    print(f"  Medians of {ROUNDS}; one question of each kind for SQLite. The aims are 3× and 50×.")
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("orders", database, index=False, chunksize=100_000)
+        for kind, asked in questions().items():
+            runs = np.array([(timed(site, each), timed(each.pandas, frame)) for each in asked])
+            assert all(map(math.isclose, runs[:, 0, 0], runs[:, 1, 0])), kind
+            (_, ours, our_work), (_, theirs, their_work) = np.median(runs, axis=0)
+            slowest = timed(lambda sql: database.execute(sql).fetchall(), asked[0].sql)[1]
+            medians[kind] = ours
+            print(
+                f"  {kind:18} {ours:6.1f} ms: {theirs / ours:5.1f}× pandas "
+                f"({their_work / our_work:.1f}× in processor time), {slowest / ours:4.0f}× SQLite",
+                flush=True,
+            )
+    return medians
+
+
+def main(large: bool = False) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        medians = compare(Path(scratch))
+        if large:
+            site = stored(Path(scratch), LARGE_ROWS)
+            for kind, asked in questions().items():
+                ours = median(timed(site, each)[1] for each in asked)
+                print(f"  {kind:18} {ours:6.1f} ms: {ours / medians[kind]:.1f}× the time")
+
+
+if __name__ == "__main__":
+    main("--large" in sys.argv)
