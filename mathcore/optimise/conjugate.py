@@ -87,32 +87,44 @@ class Solution:
 
 def symmetric(a: Any) -> Any:
     """The entries of a matrix, dense or sparse, that is square and symmetric but for rounding."""
-    is_sparse = sparse.issparse(a)
-    a = sparse.csr_array(a, dtype=float) if is_sparse else Matrix(a, "a").array
+    is_sparse = not isinstance(a, np.ndarray) and bool(sparse.issparse(a))
+    if is_sparse:
+        a = a.tocsr().astype(float, copy=False)
+    elif not _is_floats(a, 2):
+        a = Matrix(a, "a").array
     if a.shape[0] != a.shape[1]:
         raise InputError("a", "A must be square, but it is {} × {}.".format(*a.shape))
     largest = _largest(a.data if is_sparse else a, "a")
-    gaps = abs(a - a.T)
-    if gaps.max() > (0 if a.dtype == object else 1e-13 * largest):
+    gaps = a - a.T  # each gap is there with both signs
+    if (gaps.data if is_sparse else gaps).max(initial=0) > (
+        0 if a.dtype == object else 1e-13 * largest
+    ):
         i, j = (int(index) + 1 for index in divmod(gaps.argmax(), a.shape[0]))
         cause = f"A must be symmetric, but row {i}, column {j} differs from row {j}, column {i}"
         raise InputError("a", f"{cause}. Make them equal, or solve by elimination.")
     return a
 
 
+def _is_floats(array: Any, dimensions: int) -> bool:
+    return type(array) is np.ndarray and array.dtype == float and array.ndim == dimensions
+
+
 def _largest(entries: Array, field: str) -> float:
     largest = as_float(np.abs(entries).max(initial=0))
     if entries.dtype == complex or (largest and not 1 / _LARGEST <= largest <= _LARGEST):
-        raise InputError(field, "Use real numbers, the largest from 1e-50 to 1e50. Rescale them.")
+        raise InputError(
+            field, "Use finite real numbers, the largest from 1e-50 to 1e50. Rescale them."
+        )
     return largest
 
 
 def _vector(entries: Any, size: int, field: str) -> Array:
-    matrix = entries if isinstance(entries, Matrix) else Matrix.column(entries, field)
-    if sorted(matrix.shape) != [1, size]:
+    if not _is_floats(entries, 1):
+        entries = (entries if isinstance(entries, Matrix) else Matrix.column(entries, field)).array
+    if not entries.size == max(entries.shape) == size:
         raise InputError(field, f"This needs one number for each of the {size} rows of A.")
-    _largest(matrix.array, field)
-    return matrix.array.ravel()
+    _largest(entries, field)
+    return np.asarray(entries).ravel()
 
 
 def conjugate_gradient(
@@ -132,7 +144,7 @@ def conjugate_gradient(
     """
     system = System.of(a, b, start)
     limit = max(10 * len(system.b), 500) if iterations is None else iterations
-    return answer_of(iterate(system, tolerance, limit, precondition, steepest))
+    return answer_of(iterate(system, tolerance, limit, precondition, steepest, told=False))
 
 
 def iterate(
@@ -141,16 +153,22 @@ def iterate(
     iterations: int,
     precondition: Preconditioner | None = None,
     steepest: bool = False,
+    told: bool = True,
 ) -> Working[Solution]:
-    """`precondition` solves a nearby system. `steepest` forgets the last direction."""
+    """`precondition` solves a nearby system. `steepest` forgets the last direction.
+
+    A step costs as much as a small iteration, so none is made unless the run is `told`.
+    """
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
     a, b, x = system
     is_small = len(b) <= MAX_SHOWN
-    r = b - a @ x
+    times = a.dot if isinstance(a, np.ndarray) else a.__matmul__
+    r = b - times(x)
     squared = r.dot(r)
     goal = tolerance**2 * as_float(b.dot(b) or squared)
     residuals, path = [math.sqrt(squared)], [x] * is_small
-    yield _first_step(r, residuals[0], steepest)
+    if told:
+        yield _first_step(r, residuals[0], steepest)
     p, previous, outcome = r, None, "ok"
     # In fractions, conjugate gradient ends on the exact answer, so it is not stopped short.
     while squared > (0 if type(squared) is Fraction and not steepest else goal):
@@ -161,28 +179,26 @@ def iterate(
         along = r.dot(z) if precondition else squared
         beta = along / previous if previous and not steepest else 0
         p = z + beta * p if beta else z
-        pushed = a @ p
+        pushed = times(p)
         curvature = p.dot(pushed)
-        if not curvature > 1e-120 * as_float(along):
+        if not curvature > 1e-120 * as_float(along) or residuals[-1] > 1e25 * residuals[0]:
             outcome = "not-positive-definite"
             break
         alpha = along / curvature
         x, r = x + alpha * p, r - alpha * pushed
         if x.dtype == object and (precondition or max(map(bits, x)) > _MAX_BITS):
             a, b, x, r, p = map(floats, (a, b, x, r, p))
-            along = float(along)
+            along, times = float(along), a.dot
         squared, last, previous = r.dot(r), previous, along
         if squared <= goal and x.dtype != object:
             # Rounding lets the updated residual drift, so check it, and start afresh if need be.
-            r = b - a @ x
+            r = b - times(x)
             squared, previous = r.dot(r), None
         residuals.append(math.sqrt(squared))
         path += [x] * is_small
-        numbers = {"along": along, "curvature": curvature, "alpha": alpha, "beta": beta}
-        yield _move_step(residuals, numbers | {"last": last}, (p, x, r) if is_small else ())
-        if residuals[-1] > 1e25 * residuals[0]:
-            outcome = "not-positive-definite"
-            break
+        if told:
+            numbers = {"along": along, "curvature": curvature, "alpha": alpha, "beta": beta}
+            yield _move_step(residuals, numbers | {"last": last}, (p, x, r) if is_small else ())
     solution = Solution(x, residuals, path, outcome)
     yield solution.ending
     return solution

@@ -77,7 +77,9 @@ def _constant(value: Fraction) -> _Sum:
 
 
 def _value(terms: _Sum) -> Fraction | None:
-    return Fraction(0) if not terms else terms[0][1] if terms[1:] == terms[0][0] == () else None
+    if not terms:
+        return Fraction(0)
+    return terms[0][1] if len(terms) == 1 and not terms[0][0] else None
 
 
 def bits(number: Fraction) -> int:

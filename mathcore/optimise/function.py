@@ -37,6 +37,16 @@ _RATIONAL: dict[str, Callable[..., Any]] = {
 _RENAMED = {"^": "pow", "ln": "log"}
 
 
+def _whole_power(exponent: int) -> Callable[[Any], Any]:
+    def power(base: Any) -> Any:
+        try:
+            return base**exponent
+        except OverflowError:
+            return -math.inf if base < 0 and exponent % 2 else math.inf
+
+    return power
+
+
 class Tape:
     """Expressions as one list of operations, in which a repeated part is worked out once."""
 
@@ -75,7 +85,8 @@ class Tape:
             return self._record(Number(-power))
         if head == "^" and isinstance(power, Fraction) and power.denominator == 1 and power:
             times = as_float(abs(power))
-            function, a, b = operator.pow, a * times, b * times
+            function, a, b = _whole_power(int(power)), a * times, b * times
+            slots.pop()
         elif not function:
             function, b = getattr(math, _RENAMED.get(head, head)), math.inf
         slot = self._slot(key, 0, (a, b + 1))

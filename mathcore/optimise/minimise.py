@@ -28,7 +28,7 @@ METHOD = Option(
 COORDINATE = Param("start", "", "Each coordinate of the start", Domain(-1e20, 1e20))
 RATE = Param("rate", "t", "Fixed step size", POSITIVE)
 RADIUS = Param("radius", r"\Delta", "First radius", Domain(1e-6, 1e20), 1, (0.1, 3))
-TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-15, 0.1), 1e-8)
+TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-16, 0.1), 1e-8)
 ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, 5000, whole=True), 500)
 MAX_WORK = 2_000_000  # operations on floats
 

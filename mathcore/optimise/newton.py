@@ -16,7 +16,7 @@ from mathcore.worked import Formula, Step, Value, Working, answer_of
 Real: TypeAlias = Fraction | float
 
 START = Param("start", "x_0", "First guess", REAL, 1, (-5, 5))
-TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-15, 0.1), 1e-12)
+TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-16, 0.1), 1e-12)
 ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, 190, whole=True), 100)
 _SHORT = 10**13  # a fraction with a longer top or bottom becomes a float
 _NOISE = 1e-7  # rounding can hide a double root within this share of its size
@@ -63,13 +63,16 @@ class RootSearch:
 
     @property
     def root(self) -> Real | None:
-        return self.guesses[-1].x if self.outcome == "ok" else None
+        """A fraction only if it is exactly a root."""
+        x, value, _ = self.guesses[-1]
+        is_exact = not value and (type(value) is Fraction or x == int(x))
+        return None if self.outcome != "ok" else x if is_exact else float(x)
 
     @property
     def best(self) -> Real:
         """The root, or else the guess at which the function was nearest to 0."""
         defined = [guess for guess in self.guesses if guess.value == guess.value]
-        nearest = min(defined or self.guesses, key=lambda guess: abs(guess.value))
+        nearest = min(defined or self.guesses, key=lambda guess: abs(as_float(guess.value)))
         return nearest.x if self.root is None else self.root
 
     @property
@@ -92,7 +95,7 @@ class RootSearch:
         """The order q in (next move) ≈ C (this move)^q, and the ratio of the last two moves."""
         if self.root is None:
             return None
-        floor = _NOISE * (abs(self.root) or max(self.moves, default=0))
+        floor = _NOISE * (abs(float(self.root)) or max(self.moves, default=0))
         # The first move below the floor still counts, unless it is mere rounding.
         clear = sum(move > floor for move in self.moves)
         moves = [move for move in self.moves[: clear + 1] if move > floor * _NOISE][-3:]
@@ -133,19 +136,20 @@ def find_root(
         method="Newton’s method",
         state=0,
     )
-    seen: set[float] = set()
-    while not (outcome := _outcome(function, guesses, seen, tolerance, iterations)):
+    xs, seen = [float(start)], set[float]()
+    while not (outcome := _outcome(function, guesses, xs, seen, tolerance, iterations)):
         x, value, slope = last = guesses[-1]
-        seen.add(float(x))
-        following = (Fraction(x) if type(value) is Fraction else x) - value / slope
-        if not math.isfinite(as_float(following)):
+        seen.add(xs[-1])
+        following = x - value / slope if type(x) is Fraction else x - as_float(value / slope)
+        xs.append(as_float(following))
+        if not math.isfinite(xs[-1]):
             outcome = "diverged"
             break
-        if isinstance(x, float) and following.__class__ is Fraction:
-            following = float(following)
         guesses.append(_guess(function, following))
         yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
-        if _is_closing_on_zero(function, guesses, tolerance):
+        # A relative tolerance can never be met at 0, so 0 is tried once the guesses are near it.
+        if 0 < abs(xs[-1]) <= tolerance * abs(xs[0]) and not function.value_tape([0.0])[0]:
+            xs.append(0.0)
             guesses.append(_guess(function, Fraction(0)))
             yield Step("Try 0", "The guesses are closing in on 0, and f(0) is 0.")
     search = RootSearch(function, guesses, outcome)
@@ -155,42 +159,54 @@ def find_root(
 
 def _guess(function: Function, x: Real) -> Guess:
     """Exact values at the point where possible, so that cancellation cannot hide the root."""
-    if isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) >= _SHORT:
+    if type(x) is Fraction and max(abs(x.numerator), x.denominator) >= _SHORT:
         x = float(x)
-    values = function.tangent_tape.exactly(x if isinstance(x, Fraction) else Fraction(x))
+    values = function.tangent_tape.exactly(x if type(x) is Fraction else Fraction(x))
     return Guess(x, *(values or function.tangent_tape([float(x)])))
 
 
-def _is_closing_on_zero(function: Function, guesses: list[Guess], tolerance: float) -> bool:
-    """A relative tolerance can never be met at 0, so 0 is tried once the guesses are near it."""
-    size = abs(float(guesses[-1].x))
-    return 0 < size <= tolerance * abs(float(guesses[0].x)) and not function.value_tape([0.0])[0]
-
-
 def _outcome(
-    function: Function, guesses: list[Guess], seen: set[float], tolerance: float, iterations: int
+    function: Function,
+    guesses: list[Guess],
+    xs: list[float],
+    seen: set[float],
+    tolerance: float,
+    iterations: int,
 ) -> str:
     """Why the search stops here; empty if it goes on."""
-    x, value, slope = float(guesses[-1].x), guesses[-1].value, guesses[-1].slope
+    x, value, slope = xs[-1], guesses[-1].value, guesses[-1].slope
     if not value:
-        is_sure = type(value) is Fraction or abs(slope) > 1e-290 or not x
+        is_sure = type(value) is Fraction or abs(float(slope)) > 1e-290 or not x
         return "ok" if is_sure or min(_sizes_around(function, x, 0.01)) > 1e-290 else "flat"
-    moved = abs(x - float(guesses[-2].x)) if len(guesses) > 1 else math.inf
+    moved = abs(x - xs[-2]) if len(xs) > 1 else math.inf
+    if moved < 1e-6 * abs(x) and slope and x - as_float(value / slope) == x:
+        moved = 0  # the next move would be lost in rounding
     limit = max(tolerance, _NOISE if x in seen else 0)
     # Moves are also tiny beside a pole, but there the function is smaller on either side.
-    if moved <= limit * abs(x) and abs(value) <= min(_sizes_around(function, x, 1e-4 + 9 * limit)):
-        return "ok" if abs(value) < math.inf else "undefined"
+    if moved <= limit * abs(x) and _is_a_dip(function, x, value, 1e-4 + 9 * limit):
+        return "ok" if abs(as_float(value)) < math.inf else "undefined"
     if type(value) is float and not (math.isfinite(value) and math.isfinite(slope)):
         return "undefined"
     if abs(x) > 1e30 and len(guesses) > 4:
-        sizes = [abs(guess.x) for guess in guesses[-5:]]
-        if abs(value) >= abs(guesses[-2].value) and all(a < b for a, b in pairwise(sizes)):
+        sizes, is_worse = (
+            map(abs, xs[-5:]),
+            abs(as_float(value)) >= abs(as_float(guesses[-2].value)),
+        )
+        if is_worse and all(a < b for a, b in pairwise(sizes)):
             return "diverged"
     if not slope:
         return "flat"
     if x in seen:
         return "cycle" if moved else "undefined"
     return "not-converged" if len(guesses) > iterations else ""
+
+
+def _is_a_dip(function: Function, x: float, value: Real, share: float) -> bool:
+    if abs(as_float(value)) <= min(_sizes_around(function, x, share)):
+        return True
+    # Around a repeated root, floats can cancel to 0 where fractions do not.
+    sides = (function.value_tape.exactly(Fraction(x) * Fraction(1 + s)) for s in (-share, share))
+    return all(side and value**2 <= side[0] ** 2 for side in sides)
 
 
 def _sizes_around(function: Function, x: float, share: float) -> list[float]:
@@ -200,7 +216,7 @@ def _sizes_around(function: Function, x: float, share: float) -> list[float]:
 
 def in_figures(number: Real) -> Value:
     """A short fraction with its top and bottom in full; anything else as a decimal."""
-    if not isinstance(number, Fraction):
+    if type(number) is not Fraction:
         return None if math.isnan(number) else number
     top, bottom = number.as_integer_ratio()
     if bottom == 1 or max(abs(top), bottom) >= _SHORT or (not 1000 % bottom and bottom > 8):
@@ -211,7 +227,7 @@ def in_figures(number: Real) -> Value:
 
 def _tangent_step(number: int, last: Guess, following: Real) -> Step:
     latex = r"x_{$n} = x_{$m} - \frac{f(x_{$m})}{f'(x_{$m})} = $x - \frac{$value}{$slope} = $next"
-    if isinstance(following, Fraction) and following.denominator > 1:
+    if type(following) is Fraction and following.denominator > 1:
         latex += r" \approx $decimal" if 1000 % following.denominator else ""
     return Step(
         "Tangent $n",
@@ -235,10 +251,10 @@ def ending(search: RootSearch) -> Step:
     if search.outcome != "ok":
         values = {"x": last.x, "cycle": search.cycle, "best": search.best, "count": count}
         return Step(*_ENDINGS[search.outcome], values=values, outcome=search.outcome)
-    text = "The last move was within the tolerance, and the function there is $value."
+    text = "The guesses have settled to within the tolerance, and the function there is $value."
     return Step(
         "A root",
         text if last.value else "The function is 0 here.",
-        r"x \approx $x" if isinstance(last.x, float) or last.value else "x = $x",
-        {"x": last.x, "value": last.value},
+        r"x \approx $x" if isinstance(search.root, float) else "x = $x",
+        {"x": search.root, "value": last.value},
     )

@@ -56,6 +56,10 @@ class Programme:
     def value(self, point: Sequence[Fraction]) -> Fraction:
         return sum((c * x for c, x in zip(self.objective, point, strict=True)), self.constant)
 
+    def spare_letter(self, letters: str = "zZP") -> str:
+        """A name for an objective that no variable has."""
+        return next((each for each in letters if each not in self.variables), letters[0])
+
     def label(self, index: int) -> str:
         return self.constraints[index].name or f"({index + 1})"
 
@@ -73,7 +77,7 @@ def linear_sum(coefficients: Sequence[Fraction], symbols: Sequence[Value]) -> Fo
         if coefficient:
             latex += " - " if coefficient < 0 else " + " if latex else ""
             if abs(coefficient) != 1 or name == "":
-                latex += rf"$c{index} \, "
+                latex += rf"$c{index} \, " if name else f"$c{index} "
             latex += f"$x{index}"
             values |= {f"c{index}": abs(coefficient), f"x{index}": name}
     return Formula(latex or "0", **values)

@@ -13,7 +13,7 @@ RULE = Option(
     "rule", "Entering variable", {"dantzig": "Steepest gain (Dantzig)", "bland": "First (Bland)"}
 )
 MAX_PIVOTS = 1000
-MAX_WORK = 4_000_000  # operations on short whole numbers
+MAX_WORK = 8_000_000  # operations on short whole numbers
 _MOST_TABLES = 25
 
 _ENDINGS = {
@@ -74,13 +74,15 @@ def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Optim
     >>> str(best.value), [str(price) for price in best.shadow_prices]
     ('36', ['0', '3/2', '1'])
     """
-    return answer_of(simplex(programme, rule))
+    return answer_of(simplex(programme, rule, tables=False))
 
 
-def simplex(programme: str | Programme, rule: str = "dantzig") -> Working[Optimum]:
+def simplex(
+    programme: str | Programme, rule: str = "dantzig", tables: bool = True
+) -> Working[Optimum]:
     programme = read_programme(programme) if isinstance(programme, str) else programme
     bland = RULE.check(rule) == "bland"
-    tableau = Tableau(programme)
+    tableau = Tableau(programme, tables)
     result = Optimum(programme, [tableau.point()])
     yield Step(
         "Make equations",
@@ -88,6 +90,8 @@ def simplex(programme: str | Programme, rule: str = "dantzig") -> Working[Optimu
         "which equals the row’s value; all the others are 0. That picks out one corner."
         + " A free variable is the difference of two that are at least 0."
         * bool(programme.free),
+        "$equations",
+        {"equations": tableau.equations()},
         method="Two-phase simplex",
         state=0,
     )
@@ -96,12 +100,13 @@ def simplex(programme: str | Programme, rule: str = "dantzig") -> Working[Optimu
     sense = 1 if programme.maximise else -1
     gains = [programme.objective[index] * (sign * sense) for index, sign in tableau.parts]
     tableau.aim(gains, programme.constant * sense)
-    goal = Formula("z" if programme.maximise else "-z")
+    z = programme.spare_letter()
+    goal = Formula(z if programme.maximise else f"-{z}")
     yield Step(
         "Phase 2: improve the objective" if tableau.width > tableau.real else "Add the objective",
-        "The bottom row holds the objective z. A negative entry there marks a variable that would "
-        "raise $goal." + " Minimising z is maximising −z." * (not programme.maximise),
-        values={"goal": goal},
+        "The bottom row holds the objective $z. A negative entry there marks a variable that would "
+        "raise $goal." + " Minimising $z is maximising $goal." * (not programme.maximise),
+        values={"goal": goal, "z": Formula(z)},
         table=tableau.table(goal),
     )
     yield from _climb(tableau, result, goal, bland)
@@ -114,13 +119,14 @@ def simplex(programme: str | Programme, rule: str = "dantzig") -> Working[Optimu
 
 def _phase_one(tableau: Tableau, result: Optimum, bland: bool) -> Working[bool]:
     """Reach a feasible corner, if there is one."""
-    goal = Formula("-w")
+    w = tableau.programme.spare_letter("wWQ")
+    goal = Formula(f"-{w}")
     tableau.aim([Fraction(-(j >= tableau.real)) for j in range(tableau.width)], Fraction(0))
     yield Step(
         "Phase 1: find a feasible corner",
         "Some rows have no slack that can be basic, so each gets an artificial variable. Their "
-        "sum w measures how far the point is from meeting those rows. Drive it to 0.",
-        "w = $total = $value",
+        "sum measures how far the point is from meeting those rows. Drive it to 0.",
+        f"{w} = $total = $value",
         {"total": Formula.join("+", tableau.symbols[tableau.real :]), "value": -tableau.entry(-1)},
         tableau.table(goal),
     )
@@ -181,8 +187,9 @@ def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Wor
             "Pivot $number: $new enters, $old leaves",
             "Each unit of $new raises $goal by $gain. Divide each row’s value by its positive "
             "entry in that column: the least ratio, $ratio, is where $old reaches 0. Divide that "
-            "row by the pivot, in brackets, and clear the rest of the column. The result is:",
-            r"\text{corner} = ($point) \qquad $goal = $value",
+            "row by the pivot, in brackets, and clear the rest of the column. That leads to the "
+            "next corner, and turns this tableau into the next.",
+            r"\text{next corner} = ($point) \qquad $goal = $value",
             values | {"point": result.path[-1], "value": tableau.entry(-1)},
             table,
             state=result.pivots,
@@ -207,7 +214,7 @@ def _prices(tableau: Tableau, result: Optimum, sense: int) -> Working[None]:
     yield Step(
         "Read the shadow prices",
         "The bottom row’s entry in the column that each constraint started with as basic gives, "
-        "but for its sign, how much z changes when that right-hand side grows by 1.",
+        "but for its sign, how much the objective changes when that right-hand side grows by 1.",
         r"\text{shadow prices} = ($prices)",
         {"prices": result.shadow_prices},
     )

@@ -34,7 +34,7 @@ SYSTEMS = Param("systems", "m", "Systems to solve", Domain(1, 20, whole=True), 8
 DRIFT = Param("drift", r"\delta", "Change each time", Domain(0, 0.5), 0.02, (0, 0.2))
 MAX_TANGLED = 500  # unknowns, for the patterns whose factor can be nearly full
 MAX_ITERATIONS = 1000  # for one system
-MAX_WORK = 4e8  # multiplications, for the whole sequence
+MAX_WORK = 1.2e9  # multiplications, for the whole sequence
 _ITERATION_COST = 40_000  # the multiplications that take as long as an iteration's overhead
 
 
@@ -81,7 +81,7 @@ class Factor:
         self.kept = sparse.tril(a[order][:, order])
         self.lower = sparse.csc_array(self._lu.L)
         self.entries = int(self.lower.nnz)
-        self.fill = (self.lower != 0) > (self.kept != 0)
+        self.fill = self.lower.astype(bool) > self.kept.astype(bool)
         self.fill_in = int(self.fill.nnz)
         self.work = int((np.diff(self.lower.indptr).astype(np.int64) ** 2).sum() // 2)
 
@@ -137,11 +137,14 @@ def reuse_factor(
     for number in range(systems):
         system = System(a, b, np.zeros(size))
         result.systems.append(system)
-        result.plain.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS)))
-        result.reused.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS, factor.solve)))
+        result.plain.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS, told=False)))
+        result.reused.append(
+            answer_of(iterate(system, tolerance, MAX_ITERATIONS, factor.solve, told=False))
+        )
         yield _system_step(number, result.plain[-1], result.reused[-1])
         count = sum(run.iterations for run in (*result.plain, *result.reused))
-        if number + 1 < systems and sum(result.work.values()) + count * _ITERATION_COST > MAX_WORK:
+        spent = result.work["plain"] + result.work["reused"] + count * _ITERATION_COST
+        if number + 1 < systems and spent > MAX_WORK:
             text = "The limit on work is reached, so the remaining systems are left unsolved."
             yield Step("Stop", text, outcome="not-converged")
             break

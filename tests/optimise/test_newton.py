@@ -17,6 +17,11 @@ def test_the_square_root_of_two(ask, client):
     assert "<mn>470832</mn>" in client.get(PAGE).text
 
 
+def test_only_an_exact_root_is_given_as_a_fraction(ask):
+    assert ask(PAGE, f="3x - 1")["exact"]["root"] == "1/3"
+    assert "root" not in ask(PAGE, f="x^2 - 2")["exact"]
+
+
 def test_a_cycle_is_told(ask):
     result = ask(PAGE, f="x^3 - 2x + 2", start="0")
     assert (result["outcome"], result["answer"]["iterates"]) == ("cycle", [0, 1, 0])
@@ -48,6 +53,7 @@ def test_no_root_is_claimed_where_there_is_none(f, start, outcome):
     ("f", "start", "root"),
     [
         ("x^3 - 3x^2 + 3x - 1", 2, 1),
+        ("x^5 - 5x^4 + 10x^3 - 10x^2 + 5x - 1", 1.01, 1),
         ("x^2 - 1e-40", 1, 1e-20),
         ("1e-30*(x^2 - 9)", 1, 3),
         ("x^2", 1, 0),

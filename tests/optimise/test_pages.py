@@ -56,6 +56,7 @@ AWKWARD = {
         ]
     ],
 }
+AWKWARD["newton-root"].append({"f": "cos(x) - x", "tolerance": "1e-16"})
 CASES = [
     pytest.param(lesson, query, id=f"{lesson.slug}-{number}")
     for lesson in LESSONS

@@ -17,7 +17,7 @@ from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Numbers
 from webapp.lesson import Example, Lesson
 from webapp.matrix_field import matrix_group
 from webapp.pages.optimisation import sparsity
-from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail
+from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail, xy
 
 _PROBLEM = ChoiceField(
     "problem",
@@ -69,7 +69,8 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         Example(
             "Four unknowns", {"a": "2 -1 0 0; -1 2 -1 0; 0 -1 2 -1; 0 0 -1 2", "b": "1; 0; 0; 0"}
         ),
-        Example("Sparse: reusing a factor", {"problem": "grid"}),
+        Example("Sparse: reusing a factor", {"problem": "grid", "size": "1600", "drift": "0.002"}),
+        Example("Sparse: fill-in", {"problem": "grid"}),
         Example("Sparse: the worst fill-in", {"problem": "arrow", "size": "30"}),
     )
 
@@ -94,7 +95,9 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         system = System.of(inputs["a"], inputs["b"], inputs["start"])
         limits = inputs["tolerance"], inputs["iterations"]
         conjugate = yield from iterate(system, *limits)
-        return Race(system, conjugate, answer_of(iterate(system, *limits, steepest=True)))
+        return Race(
+            system, conjugate, answer_of(iterate(system, *limits, steepest=True, told=False))
+        )
 
     def answer(self, result: Race | sparse.Reuse) -> Mapping[str, Value]:
         if not isinstance(result, Race):
@@ -167,7 +170,7 @@ def _pictures(race: Race, last: int, last_steepest: int) -> list[Chart]:
             contours,
             *trail(quick, Colour.BLUE, "Conjugate gradient", 2.6),
             *trail(slow, Colour.ORANGE, "Steepest descent", 1.2),
-            Points(*whole[:1].T, colour=Colour.INK, hollow=True, radius=4),
+            Points(*xy(whole[0]), colour=Colour.INK, hollow=True, radius=4),
         ],
         x_label="x₁",
         y_label="x₂",

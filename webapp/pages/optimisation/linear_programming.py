@@ -12,11 +12,11 @@ from mathcore.optimise import region
 from mathcore.optimise.programme import Constraint, Programme, linear_sum, symbol
 from mathcore.optimise.simplex import RULE, Optimum, simplex
 from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Facts, Heading, Listing, Prose, Steps
+from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lesson import Example, Lesson
-from webapp.pages.optimisation.pictures import path_table, trail
+from webapp.pages.optimisation.pictures import path_table, trail, xy
 
 _WORKSHOP = "maximise 3x + 5y\nx <= 4\n2y <= 12\n3x + 2y <= 18\nx, y >= 0"
 _DIET = (
@@ -27,6 +27,7 @@ _CYCLING = (
     "maximise 0.75x1 - 20x2 + 0.5x3 - 6x4\n0.25x1 - 8x2 - x3 + 9x4 <= 0\n"
     "0.5x1 - 12x2 - 0.5x3 + 3x4 <= 0\nx3 <= 1"
 )
+_MOST_LABELS = 8
 _HINT = (
     "The objective, then one constraint to a line, with <=, >= or =. Variables are at least 0, "
     "unless you write “x free” or a bound such as x >= -5. Up to 40 variables and 60 constraints."
@@ -67,6 +68,8 @@ class LinearProgramming(Lesson[Optimum]):
         yield _headline(result, symbols)
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
+        read = Table(["Name", "Formula"], list(_as_read(programme, symbols)))
+        yield Listing("programme", "The programme as read", read, narrow=True)
         if result.shadow_prices and result.ranges and result.slacks:
             columns = zip(result.slacks, result.shadow_prices, result.ranges, strict=True)
             rows = [
@@ -78,13 +81,11 @@ class LinearProgramming(Lesson[Optimum]):
                 "What each constraint is worth",
                 Table(["Constraint", "Slack", "Shadow price", "From", "To"], rows),
                 Prose(
-                    "A shadow price is the change in z for each extra unit on that right-hand "
+                    "A shadow price is the objective’s change per extra unit on that right-hand "
                     "side. It holds at least while that side stays between From and To. A "
                     "constraint with slack left over is worth nothing."
                 ),
             )
-        yield Heading("The programme as read")
-        yield Facts(list(_as_read(programme, symbols)))
         yield Steps(draw=lambda last: [draw(result, last)])
 
 
@@ -94,9 +95,10 @@ def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
         return Answer([Formula("$title", title=ending.title)], Prose(ending.text, **ending.values))
     pairs = zip(symbols, result.x, strict=True)
     point = Formula.join(r",\;", [Formula("$name = $x", name=name, x=x) for name, x in pairs])
-    headline = Formula(r"z = $value \qquad \text{at }\; $point", value=result.value, point=point)
+    z = result.programme.spare_letter()
+    headline = Formula(z + r" = $value \qquad \text{at }\; $point", value=result.value, point=point)
     word = "greatest" if result.programme.maximise else "least"
-    text = f"This is the {word} value of the objective z that the constraints allow."
+    text = f"This is the {word} value of the objective that the constraints allow."
     return Answer(
         [headline], Prose(text if result.outcome == "ok" else ending.text, **ending.values)
     )
@@ -104,7 +106,10 @@ def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
 
 def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Value, Value]]:
     objective = linear_sum([*programme.objective, programme.constant], [*symbols, ""])
-    yield "Maximise" if programme.maximise else "Minimise", Formula("z = $sum", sum=objective)
+    yield (
+        "Maximise" if programme.maximise else "Minimise",
+        Formula(programme.spare_letter() + " = $sum", sum=objective),
+    )
     for index, each in enumerate(programme.constraints):
         latex, total = f"$sum {RELATION_LATEX[each.relation]} $bound", linear_sum(each[0], symbols)
         yield programme.label(index), Formula(latex, sum=total, bound=each.bound)
@@ -114,7 +119,27 @@ def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Val
 
 
 def _floats(points: object) -> Numbers:
-    return np.array(points, dtype=float).reshape(-1, 2)
+    return np.array(points, dtype=float)
+
+
+def _edges(result: Optimum, box: region.Box) -> Iterator[Mark]:
+    lines = {
+        index: _floats([ends[0], ends[-1]])
+        for index, each in enumerate(result.programme.constraints)
+        if any(each.coefficients) and (ends := region.cut(box, [each._replace(relation="=")]))
+    }
+    size = np.ptp(_floats(box), axis=1)
+    spots = {index: np.linspace(ends[0], ends[1], 40) for index, ends in lines.items()}
+    for index, ends in lines.items():
+        colour = Colour.PINK if index in result.conflict else Colour.MUTED
+        yield Line(*xy(ends), colour=colour, width=1.2)
+        if len(lines) <= _MOST_LABELS:
+            # A name goes where its line is furthest from the others.
+            own = spots[index][6:-6]
+            others = np.vstack([_floats(box)[:, 0], *(spots[i] for i in spots if i != index)])
+            room = np.linalg.norm((own[:, None] - others) / size, axis=2).min(axis=1)
+            name = result.programme.label(index)
+            yield Label(*xy(own[room.argmax()]), texts=[name], colour=Colour.INK)
 
 
 def _region(result: Optimum, last: int) -> Chart:
@@ -122,40 +147,32 @@ def _region(result: Optimum, last: int) -> Chart:
     box = region.window(programme, [*corners, *result.path], with_intercepts=not corners)
     marks: list[Mark] = []
     if inside := region.region(programme, box):
-        x, y = _floats(inside).T
+        x, y = xy(inside)
         if len(inside) > 2:
             marks.append(Polygons([x], [y], opacity=0.2, label="Feasible"))
         else:
             marks.append(Line(x, y, width=7, opacity=0.3, label="Feasible"))
-    for index, each in enumerate(programme.constraints):
-        if any(each.coefficients) and (ends := region.cut(box, [each._replace(relation="=")])):
-            colour = Colour.PINK if index in result.conflict else Colour.MUTED
-            line = _floats(ends)
-            marks.append(Line(*line.T, colour=colour, width=1.2))
-            if len(programme.constraints) <= 8:
-                low, high = sorted(line[[0, -1]].tolist(), key=lambda end: end[::-1])
-                at = _floats(np.add(low, np.subtract(high, low) * (0.88 - 0.04 * (index % 2))))
-                marks.append(Label(*at.T, texts=[programme.label(index)], colour=Colour.INK))
+    marks += _edges(result, box)
     here, path = result.path[last], _floats(result.path[: last + 1])
     if any(programme.objective) and result.x is not None:
         level = Constraint(programme.objective, "=", programme.value(here) - programme.constant)
-        ends_of_level = _floats(region.cut(box, [level])).T
-        marks.append(Line(*ends_of_level, colour=Colour.GREEN, dashed=True, label="Equal z"))
+        ends_of_level = xy(region.cut(box, [level]))
+        marks.append(Line(*ends_of_level, colour=Colour.GREEN, dashed=True, label="Equally good"))
     marks += trail(path, Colour.ORANGE, "Simplex", 2.6)
     if result.ray and last == result.pivots:
         reach = max(
             abs(run) / (high - low) for run, (low, high) in zip(result.ray, box, strict=True)
         )
         tip = [x + run / reach * Fraction(1, 5) for x, run in zip(here, result.ray, strict=True)]
-        marks.append(Arrow(*_floats([here, tip]).T, colour=Colour.ORANGE, width=2.6))
-    marks.append(Points(*path[-1:].T, colour=Colour.INK, radius=4.5))
+        marks.append(Arrow(*xy([here, tip]), colour=Colour.ORANGE, width=2.6))
+    marks.append(Points(*xy(path[-1]), colour=Colour.INK, radius=4.5))
     (left, right), (bottom, top) = _floats(box).tolist()
     return Chart(
         name="region",
         title="The feasible region" if inside else "The constraints leave no region",
         description="The edge of each constraint, and the corners that the simplex method visits.",
         data=Table(
-            [*programme.variables, "z"],
+            [*programme.variables, "Objective"],
             [[*point, programme.value(point)] for point in corners or result.path],
         ),
         marks=marks,
@@ -172,10 +189,10 @@ def _progress(result: Optimum, last: int) -> Chart:
         name="objective",
         title="The objective at each corner",
         description="The objective after each pivot. During phase 1 it may get worse.",
-        data=path_table(["z"], values),
+        data=path_table(["Objective"], values),
         marks=trail(np.column_stack([np.arange(last + 1), values]), Colour.BLUE, ""),
         x_label="Pivot",
-        y_label="z",
+        y_label="Objective",
         whole_x=True,
         traced=True,
     )

@@ -21,11 +21,13 @@ from webapp.pages.optimisation.pictures import (
     convergence,
     path_table,
     trail,
+    xy,
 )
 
 _VALLEY = {"f": "(1 - x)^2 + 100(y - x^2)^2", "start": "-1.2, 1"}
 _BOWL = {"f": "x^2 + 10y^2", "start": "10, 2", "method": "gradient-descent"}
 _SHORT_NAMES = {"newton": "Newton", "trust-region": "Trust region", "gradient-descent": "Gradient"}
+_OUTCOMES = {"ok": "a minimum", "not-converged": "not converged"}
 _RUNAWAY = ("diverged", "unbounded")
 _SETTINGS = ("rate", "radius", "tolerance", "iterations")
 
@@ -101,7 +103,12 @@ class Minimise(Lesson[Descent]):
         chart = convergence("How fast the slope vanishes", "gradient’s length", sizes)
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
         rows = [
-            [METHOD.choices[run.method], run.iterations, run.value, run.outcome.replace("-", " ")]
+            [
+                METHOD.choices[run.method],
+                run.iterations,
+                run.value,
+                _OUTCOMES.get(run.outcome, run.outcome),
+            ]
             for run in runs
         ]
         heads = ["Method", "Iterations", "Lowest f", "Outcome"]
@@ -151,8 +158,8 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
         turn = np.linspace(0, 2 * np.pi, 80)
         x, y = path[last - 1, :, None] + radius * np.array([np.cos(turn), np.sin(turn)])
         marks.append(Line(x, y, colour=Colour.ORANGE, dashed=True, width=1.4, label="Trusted"))
-    marks.append(Points(*path[:1].T, colour=Colour.INK, hollow=True, radius=4, label="Start"))
-    marks.append(Points(*path[last : last + 1].T, colour=Colour.INK, radius=4))
+    marks.append(Points(*xy(path[0]), colour=Colour.INK, hollow=True, radius=4, label="Start"))
+    marks.append(Points(*xy(path[last]), colour=Colour.INK, radius=4))
     return Chart(
         name="path",
         title="The way down" + ", with the other variables held at the answer" * (len(names) > 2),

@@ -75,7 +75,7 @@ class NewtonRoot(Lesson[RootSearch]):
             yield Answer([Formula("$name" + ending.latex[1:], **root)], _speed(result))
         yield _tangents(result, 0, min(_TANGENTS_DRAWN, len(result.guesses) - 1))
         if result.root is not None and len(result.guesses) > 2:
-            errors = {"Distance from the root": result.errors}
+            errors = {"Distance from the root": result.errors[:-1]}
             yield convergence("How fast the error falls", "error", errors)
         yield Listing("guesses", "The guesses", _guesses(result, 0, len(result.guesses) - 1))
         yield Steps(draw=lambda last: [_tangents(result, max(last - 1, 0), last)])

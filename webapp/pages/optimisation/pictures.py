@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mathcore.expressions import FUNCTIONS, Numbers
 from mathcore.worked import Table, Value
-from webapp.charts import Chart, Colour, Line, Mark, Points
+from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points
 from webapp.charts.marks import Range
 
 FUNCTION_HINT = f"Use + - * / ^, pi, e and {', '.join(FUNCTIONS)}."
@@ -57,23 +57,36 @@ def trail(path: Numbers, colour: Colour, label: str, width: float = 2) -> list[M
     return [Line(x, y, colour=colour, label=label, width=width), dots]
 
 
+def xy(points: object) -> tuple[Numbers, Numbers]:
+    """The two coordinates of a point, or of each of a list of points."""
+    x, y = np.array(points, dtype=float).reshape(-1, 2).T
+    return x, y
+
+
 def path_table(names: Sequence[Value], path: Numbers) -> Table:
     return Table(["Iteration", *names], [[k, *point] for k, point in enumerate(path.tolist())])
 
 
 def convergence(title: str, quantity: str, series: Mapping[str, Sequence[float]]) -> Chart:
-    """Sizes by iteration, in powers of ten. An exact 0 has no place on that scale."""
+    """Sizes by iteration, in powers of ten. An arrow off the scale stands for an exact 0."""
     marks: list[Mark] = []
+    least = min(
+        (size for sizes in series.values() for size in sizes if 0 < size < np.inf), default=1
+    )
+    floor = np.log10(least) - 2
     for index, (label, sizes) in enumerate(series.items()):
         powers = np.log10([size if 0 < size < np.inf else np.nan for size in sizes])
         path = np.column_stack([np.arange(len(sizes)), powers])
         marks += trail(path, Colour.series(index), label * (len(series) > 1), 1.6)
+        if len(sizes) > 1 and not sizes[-1] and 0 < sizes[-2] < np.inf:
+            end, colour = len(sizes) - 1, Colour.series(index)
+            marks.append(Arrow([end - 1, end], [powers[-2], floor], colour=colour, dashed=True))
     rows = zip_longest(*series.values(), fillvalue="")
     return Chart(
         name="convergence",
         title=title,
         description=f"The {quantity} at each iteration. Each unit down is ten times smaller; an "
-        "exact 0 is not drawn.",
+        "arrow marks a drop to 0.",
         data=Table(["Iteration", *series], [[k, *row] for k, row in enumerate(rows)]),
         marks=marks,
         x_label="Iteration",
