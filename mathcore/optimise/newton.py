@@ -114,12 +114,13 @@ def newton_root(
     >>> [str(guess.x) for guess in newton_root("x^2 - 2", 1).guesses[:4]]
     ['1', '3/2', '17/12', '577/408']
     """
-    return answer_of(find_root(f, start, tolerance, iterations))
+    return answer_of(find_root(f, start, tolerance, iterations, told=False))
 
 
 def find_root(
-    f: str | Function, start: Real, tolerance: float, iterations: int
+    f: str | Function, start: Real, tolerance: float, iterations: int, told: bool = True
 ) -> Working[RootSearch]:
+    """A step costs as much as a tangent, so tangents make none unless the search is `told`."""
     function = Function(f) if isinstance(f, str) else f
     if len(function.variables) > 1:
         cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
@@ -146,7 +147,8 @@ def find_root(
             outcome = "diverged"
             break
         guesses.append(_guess(function, following))
-        yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
+        if told:
+            yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
         # A relative tolerance can never be met at 0, so 0 is tried once the guesses are near it.
         if 0 < abs(xs[-1]) <= tolerance * abs(xs[0]) and not function.value_tape([0.0])[0]:
             xs.append(0.0)

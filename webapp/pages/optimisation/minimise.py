@@ -104,7 +104,7 @@ class Minimise(Lesson[Descent]):
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
         rows = [
             [
-                METHOD.choices[run.method],
+                _SHORT_NAMES[run.method],
                 run.iterations,
                 run.value,
                 _OUTCOMES.get(run.outcome, run.outcome),
