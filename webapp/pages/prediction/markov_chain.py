@@ -25,7 +25,7 @@ from webapp.charts import Chart, Colour, Line
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import matrix_group
+from webapp.matrix_field import MatrixField
 from webapp.pages.prediction.charts import bar_chart
 from webapp.pages.prediction.forms import column_field, split_names
 from webapp.render.matrices import opened
@@ -51,15 +51,22 @@ _NAMES = TextField(
     "states",
     "Names of the states",
     optional=True,
-    hint="Split by commas. A typed matrix can have up to 100 states.",
+    hint="Split by commas.",
 )
 _START = TextField(
     "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
 )
 _FORECAST = Group("Forecast", [_START, NumberField.of(STEPS, hint="Up to a billion.")])
 _WALK = Group("Simulation", [NumberField.of(WALK, hint="Up to a million."), SEED], folded=True)
-_WEATHER = "0.7 0.3 0; 0.3 0.4 0.3; 0 0.6 0.4"
-_RUIN = "1 0 0 0 0; 0.6 0 0.4 0 0; 0 0.6 0 0.4 0; 0 0 0.6 0 0.4; 0 0 0 0 1"
+_WEATHER = "0.7 0.3 0\n0.3 0.4 0.3\n0 0.6 0.4"
+_MATRIX = MatrixField(
+    "p",
+    "Chances from row to column",
+    5,
+    default=_WEATHER,
+    hint="A line for each of up to 100 states, summing to 1. You can paste from a spreadsheet.",
+)
+_RUIN = "1 0 0 0 0\n0.6 0 0.4 0 0\n0 0.6 0 0.4 0\n0 0 0.6 0 0.4\n0 0 0 0 1"
 _SESSIONS = (
     "home search item cart",
     "home item search item",
@@ -85,7 +92,7 @@ class MarkovChainLesson(Lesson[Outlook]):
         Example("The weather", {"p": _WEATHER, "states": "sun, cloud, rain", "n": "3"}),
         Example(
             "Customers who leave",
-            {"p": "0.7 0.2 0.1; 0.05 0.9 0.05; 0 0 1", "states": "trial, paying, gone", "n": "3"},
+            {"p": "0.7 0.2 0.1\n0.05 0.9 0.05\n0 0 1", "states": "trial, paying, gone", "n": "3"},
         ),
         Example(
             "Gambler’s ruin", {"p": _RUIN, "states": "£0, £1, £2, £3, £4", "start": "£2", "n": "4"}
@@ -109,9 +116,7 @@ class MarkovChainLesson(Lesson[Outlook]):
             ]
             given = [Group("", [_TABLE, *columns])]
         elif _SOURCE.text(query) != "site":
-            title = "Chances from row to column"
-            given = [matrix_group(query, "p", title, "square", default=_WEATHER)]
-            given.append(Group("", [_NAMES]))
+            given = [Group("", [_MATRIX, _NAMES])]
         return Group("", [_SOURCE]), *given, _FORECAST, _WALK
 
     def solve(self, inputs: Inputs) -> Working[Outlook]:
