@@ -9,6 +9,7 @@ def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
     # Imported here, so that commands which draw no page need not load them all.
     from webapp import assets, caching, database, routes, security, templating, visits
+    from webapp.accounts import views as accounts
     from webapp.instance import find_instance, secret_key
     from webapp.practice import views as practice
     from webapp.stored import views as stored
@@ -26,4 +27,5 @@ def create_app(instance: Path | None = None) -> Flask:
     practice.register(app)
     visits.register(app)
     security.register(app)
+    accounts.register(app)
     return app

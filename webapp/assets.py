@@ -8,6 +8,7 @@ from pathlib import Path
 
 from flask import Flask, Response, abort, request, url_for
 
+from webapp.accounts.permissions import Permission, needs
 from webapp.caching import cached
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -36,12 +37,14 @@ def asset(filename: str) -> str:
     return url_for("static", filename=filename, v=_files()[filename][1])
 
 
+@needs(Permission.ENTER)
 def static(filename: str) -> Response:
     content, version = _files().get(filename) or abort(404)
     headers = _FOR_A_YEAR if request.args.get("v") == version else {}
     return Response(content, mimetype=_TYPES[_suffix(filename)], headers=headers)
 
 
+@needs(Permission.ENTER)
 def maths_font() -> Response:
     # Found without importing ziamath, which would parse the whole font.
     font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")

@@ -1,16 +1,16 @@
 """The site's addresses."""
 
 from functools import cache, partial
-from importlib import resources
-from importlib.metadata import distribution
 from typing import Any
 
-from flask import Flask, Response, abort, render_template, request, send_file, send_from_directory
+from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from webapp import catalogue, finding
+from webapp.accounts.permissions import Permission, needs
+from webapp.caching import cached
 from webapp.charts.layout import Layout
 from webapp.charts.output import thumbnail_svg
 from webapp.lesson import Lesson
@@ -18,32 +18,32 @@ from webapp.links import address
 from webapp.submission import Submission, as_query
 from webapp.view import MEDIA_TYPES, Report, anchor, respond
 
-STATIC_SUFFIXES = (".css", ".js", ".svg")
-_A_YEAR = 365 * 24 * 3600
-
 
 def register(app: Flask) -> None:
+    readable = needs(Permission.READ)
     for lesson in catalogue.lessons():
-        view = partial(respond, lesson)
+        view = readable(cached(partial(respond, lesson)))
         app.add_url_rule(lesson.path, lesson.path, view)
         app.add_url_rule(f"{lesson.path}.<any({','.join(MEDIA_TYPES)}):suffix>", lesson.path, view)
     for section in catalogue.sections():
         if (path := f"/{section.slug}") not in app.view_functions:
-            app.add_url_rule(path, path, partial(section_index, section), strict_slashes=False)
-    app.add_url_rule("/", view_func=home)
-    app.add_url_rule("/lessons.json", view_func=lesson_list)
-    app.add_url_rule("/search", view_func=search)
+            app.add_url_rule(
+                path, path, readable(cached(partial(section_index, section))), strict_slashes=False
+            )
+    app.add_url_rule("/", view_func=cached(home))
+    app.add_url_rule("/lessons.json", view_func=cached(lesson_list))
+    app.add_url_rule("/search", view_func=cached(search))
     app.add_url_rule("/healthz", view_func=health)
-    app.add_url_rule("/static/<filename>", view_func=static)
-    app.add_url_rule("/fonts/maths.ttf", view_func=maths_font)
     app.register_error_handler(HTTPException, error_page)
     app.add_template_global(thumbnail)
 
 
+@needs(Permission.READ)
 def home() -> str:
     return render_template("home.html", courses=finding.courses())
 
 
+@needs(Permission.READ)
 def search() -> str:
     text = request.args.get("q", "")[:200]
     return render_template("search.html", text=text, lessons=finding.search(text))
@@ -61,6 +61,7 @@ def section_index(section: catalogue.Section) -> str:
     )
 
 
+@needs(Permission.READ)
 def lesson_list() -> list[dict[str, Any]]:
     return [
         {
@@ -80,22 +81,9 @@ def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
     return thumbnail_svg(next(iter(charts.values())), anchor(lesson.path)) if charts else None
 
 
+@needs(Permission.ENTER)
 def health() -> dict[str, str]:
     return {"status": "ok"}
-
-
-def static(filename: str) -> Response:
-    if not filename.endswith(STATIC_SUFFIXES):
-        abort(404)
-    # Pages ask for these by a hash of their content, so a long life is safe.
-    age = _A_YEAR if "v" in request.args else 0
-    return send_from_directory(str(resources.files("webapp.static")), filename, max_age=age)
-
-
-def maths_font() -> Response:
-    # Found without importing ziamath, which would parse the whole font.
-    font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    return send_file(str(font), "font/ttf", max_age=_A_YEAR)
 
 
 def error_page(error: HTTPException) -> ResponseReturnValue:

@@ -13,6 +13,7 @@ from flask import Flask, Response, abort, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webapp import catalogue, database
+from webapp.accounts.permissions import Permission, needs
 from webapp.links import address
 from webapp.stored.store import BUILT_IN
 
@@ -98,6 +99,7 @@ def next_address(path: str) -> str | None:
     return address(f"/next{path}", {}) if path in pages() else None
 
 
+@needs(Permission.READ)
 def go_next(page: str) -> ResponseReturnValue:
     """To the lesson most often opened from this one; until there is one, the next in the list."""
     source, paths = f"/{page}", [lesson.path for lesson in catalogue.lessons()]

@@ -9,6 +9,7 @@ import pytest
 
 from mathcore.tables import from_rows
 from webapp import create_app
+from webapp.accounts.permissions import Permission, needs
 from webapp.lesson import Example
 from webapp.pages.tables import PAGES
 from webapp.pages.tables.base import Dataset
@@ -60,7 +61,7 @@ def app(tmp_path_factory):
     examples = {view: [Example("First", each[0])] for view, each in QUERIES.items()}
     for page in PAGES:
         lesson = page(Dataset("odd", "Odd", "", examples, lambda _: source))
-        view = partial(respond, lesson)
+        view = needs(Permission.READ)(partial(respond, lesson))
         for rule in (lesson.path, f"{lesson.path}.<suffix>"):
             app.add_url_rule(rule, lesson.path, view)
     return app

@@ -2,7 +2,7 @@
 
 import click
 
-from webapp.cli import keeping, serve, tables
+from webapp.cli import keeping, serve, tables, user
 
 
 @click.group(context_settings={"show_default": True})
@@ -19,5 +19,6 @@ for command in (
     tables.prune,
     keeping.backup,
     keeping.restore,
+    user.user,
 ):
     main.add_command(command)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.instance import secret_key
 from webapp.reading.options import counted
@@ -31,12 +32,15 @@ def backup(file: Path, replace: bool) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--replace", is_flag=True, help="Give up the tables that the site has now.")
+@click.option("--replace", is_flag=True, help="Give up the site's present tables and accounts.")
 def restore(file: Path, replace: bool) -> None:
     """Put a backup in place of the site's data."""
     with open_store() as store:
         if (held := len(store.entries())) and not replace:
             cause = f"This site has {counted(held, 'table')}, which a restore would remove."
+            raise click.ClickException(f"{cause} Add --replace, or use an empty data folder.")
+        if Accounts(store).exist() and not replace:
+            cause = "This site has accounts, which a restore would replace."
             raise click.ClickException(f"{cause} Add --replace, or use an empty data folder.")
         secret = secret_key(store.instance)
         count = copies.restore(store, file)

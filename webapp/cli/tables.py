@@ -13,13 +13,14 @@ from typing import Any
 import click
 
 from mathcore.errors import InputError
+from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.reading import Options, Reading, UnsettledError
 from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, assignments, counted
 from webapp.reading.reader import Progress
 from webapp.stored.drafts import Drafts
 from webapp.stored.quotas import Quotas, size_text
-from webapp.stored.records import TABLES, Entry, Record, now
+from webapp.stored.records import MEMBER, TABLES, Entry, Record, is_member, now
 from webapp.stored.store import BUILT_IN, Store, checked_title
 
 _COLUMN_OPTIONS = {
@@ -46,18 +47,27 @@ def _reader_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--name", required=True, help="The table's name in its address.")
 @click.option("--title", help="Its name on the page.  [default: NAME]")
 @click.option("--public", is_flag=True, help="Let every visitor read it.")
+@click.option("--owner", metavar="ACCOUNT", help="The account that it belongs to.")
 @click.option("--replace", is_flag=True, help="Replace the rows of the table with this name.")
 @_reader_options
 def import_table(
-    file: Path, name: str, title: str | None, public: bool, replace: bool, **chosen: Any
+    file: Path,
+    name: str,
+    title: str | None,
+    public: bool,
+    owner: str | None,
+    replace: bool,
+    **chosen: Any,
 ) -> None:
     """Store FILE as a table, and print its link.
 
-    FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. A private table belongs to the
-    first browser that opens its link. A COLUMN is a name in the file, or a number from 1.
+    FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. Without --owner, a private table
+    belongs to whoever first opens its link. A COLUMN is a name in the file, or a number from 1.
     """
     with open_store() as store:
-        _existing(store, name, public, replace)
+        accounts = Accounts(store)
+        holder = accounts.named(owner).id if owner else None
+        _existing(store, name, public, replace, holder)
         with _naming_options(), file.open("rb") as source, _progress() as progress:
             shown = checked_title(title or name)
             per_column = {option: assignments(option, chosen.pop(option)) for option in PER_COLUMN}
@@ -68,19 +78,24 @@ def import_table(
                 store.changing() as change,
             ):
                 # Asked again, since another import may have finished meanwhile.
-                if old := _existing(store, name, public, replace):
+                if old := _existing(store, name, public, replace, holder):
                     store.replace(change, staged, slug := old.slug)
                 else:
-                    slug = store.add(change, staged, shown, name=name, public=public)
+                    slug = store.add(change, staged, shown, holder, name=name, public=public)
         if old and title:
             store.update(slug, title=shown)
+        if old and holder:
+            store.update(slug, TABLES.c.owner.is_(None), owner=holder)
+        reader = "signed-in member who" if accounts.exist() else "browser that"
     _report(staged.reading)
-    if not (old.public or old.owner if old else public):
-        click.echo("It is private, and belongs to the first browser that opens this link:")
+    if not (public or holder or (old and old.owner)):
+        click.echo(f"It is private, and belongs to the first {reader} opens this link:")
     click.echo(f"{_site()}/tables/{slug}")
 
 
-def _existing(store: Store, name: str, public: bool, replace: bool) -> Record | None:
+def _existing(
+    store: Store, name: str, public: bool, replace: bool, owner: str | None
+) -> Record | None:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
         mend = "Give --name up to 60 letters, digits, - and _; --title takes any text."
         raise click.ClickException(f"“{name}” cannot be part of an address. {mend}")
@@ -89,6 +104,9 @@ def _existing(store: Store, name: str, public: bool, replace: bool) -> Record | 
         raise click.ClickException(f"The name {name} is in use by the site. Choose another --name.")
     if old and not replace:
         raise click.ClickException(f"The name {name} is in use. Add --replace, or change --name.")
+    if old and owner and old.owner not in (None, owner):
+        cause = f"{name} belongs to someone else, and --replace does not change that."
+        raise click.ClickException(f"{cause} Drop --owner, or choose another --name.")
     if old and public and not old.public:
         cause = f"{name} is private, and --replace does not change that."
         raise click.ClickException(f"{cause} Run “workings delete {name}” first, or drop --public.")
@@ -155,8 +173,10 @@ def _site() -> str:
 
 def _line(entry: Entry) -> str:
     who = "public" if entry.public else "private" if entry.owner else "unclaimed"
+    if not (entry.name or entry.public):
+        who = "member" if is_member(entry.owner) else "guest"
     size = f"{counted(entry.rows, 'row')}, {size_text(entry.size)}"
-    return f"{entry.slug}  {who if entry.name else 'guest'}, {size}, last used {entry.used}"
+    return f"{entry.slug}  {who}, {size}, last used {entry.used}"
 
 
 @click.command("tables")
@@ -183,7 +203,8 @@ def delete(name: str) -> None:
 @click.option("--delete", is_flag=True, help="Delete them. Without this they are only listed.")
 def prune(days: int, delete: bool) -> None:
     """List guests' unused tables and, when told to, delete them."""
-    idle = (TABLES.c.name.is_(None), TABLES.c.used <= now().date() - timedelta(days))
+    guests = (TABLES.c.name.is_(None), ~TABLES.c.public, ~TABLES.c.owner.startswith(MEMBER))
+    idle = (*guests, TABLES.c.used <= now().date() - timedelta(days))
     with open_store() as store:
         unused = store.entries(*idle)
         if delete:

@@ -8,6 +8,7 @@ from flask import Flask, g, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
+from webapp.accounts.permissions import Permission, needs
 from webapp.checking import Check
 from webapp.fields import Query
 from webapp.links import address
@@ -41,7 +42,7 @@ def register(app: Flask) -> None:
         views[f"{page.path}.tex"] = partial(sheet_file, page, "sheets.tex")
         views[f"{page.path}.csv"] = partial(sheet_file, page, "answers.csv")
     for path, view in views.items():
-        app.add_url_rule(path, path, view, strict_slashes=False)
+        app.add_url_rule(path, path, needs(Permission.READ)(view), strict_slashes=False)
     app.add_template_global(exports.public_url)
     app.jinja_env.globals.update(practice_topics=TOPICS.values(), FOR_PRACTICE=FOR_PRACTICE)
 

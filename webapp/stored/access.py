@@ -1,22 +1,26 @@
 """Who the visitor is, and the one check on which tables they may use."""
 
+import re
 import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import sqlalchemy as sa
 from flask import Flask, Response, abort, current_app, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
 
-from webapp.caching import mark_changeable
-from webapp.stored.records import TABLES, Entry, Record, now
+from webapp.accounts import identity
+from webapp.accounts.permissions import Permission, can
+from webapp.stored.records import SHARES, TABLES, Entry, Record, now
 from webapp.stored.store import Store
 
 _NO_SUCH_TABLE = (
-    "There is no such table, or it is private. A private table opens only in the browser "
-    "that uploaded it."
+    "There is no such table, or it is private. A private table opens in the browser that "
+    "uploaded it, or once you sign in as its owner or as someone it is shared with."
 )
+_PREVIEWER = re.compile(r"bot[-/)]|preview|externalhit|whatsapp|ms-office", re.IGNORECASE)
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -46,8 +50,9 @@ def store() -> Store:
 
 
 def visitor() -> str | None:
-    """The owner that this browser's cookie names. A page that asks may not be cached."""
-    mark_changeable()
+    """The owner that is asking: an account, or a guest's cookie. Such a page may not be cached."""
+    if account := identity.account():
+        return account.id
     owner: str | None = session.get("guest")
     if owner:
         g.personal = True
@@ -56,6 +61,8 @@ def visitor() -> str | None:
 
 def enrol() -> str:
     """The visitor, who is given a cookie now if they had none."""
+    if account := identity.account():
+        return account.id
     session.permanent = True
     g.personal = True
     owner: str = session.setdefault("guest", secrets.token_hex(16))
@@ -63,34 +70,78 @@ def enrol() -> str:
 
 
 def may_manage(entry: Entry) -> bool:
+    return can(Permission.MANAGE_ALL_TABLES) or (_owns(entry) and can(Permission.KEEP_TABLES))
+
+
+def may_change(entry: Entry) -> bool:
+    """To change a public table's name or rows is to publish."""
+    return may_manage(entry) and (not entry.public or can(Permission.PUBLISH))
+
+
+def _owns(entry: Entry) -> bool:
     return entry.owner is not None and entry.owner == visitor()
+
+
+def _may_read(entry: Entry) -> bool:
+    return (
+        entry.public
+        or _owns(entry)
+        or can(Permission.READ_ALL_TABLES)
+        or bool(shared_tables(TABLES.c.slug == entry.slug))
+    )
 
 
 def table(slug: str, manage: bool = False) -> Record:
     """The table, if this visitor may read it, or with `manage` change it. Otherwise 404."""
     opened: dict[str, Record] = g.setdefault("tables", {})
-    record = opened.get(slug) or _claimed(store().find(TABLES.c.slug == slug))
-    if not record or not ((record.public and not manage) or may_manage(record)):
+    record = opened.get(slug) or store().find(TABLES.c.slug == slug)
+    if record and not manage and _may_claim(record):
+        store().update(slug, TABLES.c.owner.is_(None), owner=enrol())
+        record = store().find(TABLES.c.slug == slug)
+    if not record or not (may_manage if manage else _may_read)(record):
         abort(404, _NO_SUCH_TABLE)
     if slug not in opened and record.used != (today := now().date()):
         store().update(slug, used=today)
-        if not record.public:
+        if not record.public and "guest" in session:
             session.modified = True  # so the cookie lasts for as long as it is used
     opened[slug] = record
     return record
 
 
-def _claimed(record: Record | None) -> Record | None:
-    """A private table from `workings import` goes to the first browser that opens its link."""
-    if record and not record.public and record.owner is None and request.method == "GET":
-        store().update(record.slug, TABLES.c.owner.is_(None), owner=enrol())
-        return store().find(TABLES.c.slug == record.slug)
+def changeable(slug: str) -> Record:
+    """The table, if this visitor may rename it or replace its rows."""
+    record = table(slug, manage=True)
+    if not may_change(record):
+        abort(403, "Only a teacher changes a public table. Make it private first.")
     return record
+
+
+def _may_claim(record: Record) -> bool:
+    """A private table from `workings import` goes to the first reader who opens its link.
+
+    A chat's link previewer gets there sooner. It cannot sign in, and it mostly names itself.
+    """
+    if record.public or record.owner or record.slug == record.name or request.method != "GET":
+        return False
+    if "Sec-Purpose" in request.headers or _PREVIEWER.search(request.user_agent.string):
+        return False
+    if identity.account():
+        return can(Permission.KEEP_TABLES)
+    return not identity.accounts().exist()
 
 
 def own_tables() -> list[Entry]:
     owner = visitor()
     return store().entries(TABLES.c.owner == owner) if owner else []
+
+
+def shared_tables(*tests: sa.ColumnElement[bool]) -> list[Entry]:
+    """Other people's private tables that this visitor may read."""
+    if not (account := identity.account()):
+        return []
+    shared = sa.select(SHARES.c.slug).where(SHARES.c.account == account.id)
+    others = TABLES.c.owner.is_distinct_from(account.id)
+    return store().entries(TABLES.c.slug.in_(shared), ~TABLES.c.public, others, *tests)
 
 
 def public_tables() -> list[Entry]:

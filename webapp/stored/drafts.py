@@ -111,20 +111,23 @@ class Drafts:
                     raise InputError("file", "The upload was cancelled.")
 
         store, path = self.store, self.path(draft.token)
+        most_mb = self.quotas.most_mb(draft.owner)
         with (
             path.open("rb") as file,
-            store.staging(file, Options(**draft.options), report, self.quotas.guest_mb) as staged,
+            store.staging(file, Options(**draft.options), report, most_mb) as staged,
             store.changing() as change,
         ):
             file.close()
+            # Read again, since a guest may have signed in meanwhile.
+            this = DRAFTS.c.token == draft.token
+            if not (owner := change.database.scalar(sa.select(DRAFTS.c.owner).where(this))):
+                raise InputError("file", "The upload was cancelled.")
             if slug := draft.replaces:
                 store.replace(change, staged, slug)
             else:
-                slug = store.add(change, staged, draft.title, draft.owner)
-            finished = DRAFTS.update().where(DRAFTS.c.token == draft.token).values(result=slug)
-            if not change.database.execute(finished).rowcount:
-                raise InputError("file", "The upload was cancelled.")
-            self.quotas.check(change.database, draft.owner)
+                slug = store.add(change, staged, draft.title, owner)
+            change.database.execute(DRAFTS.update().where(this).values(result=slug))
+            self.quotas.check(change.database, owner)
             change.retired.append(path)
 
 

@@ -7,6 +7,7 @@ from flask import abort, g
 from flask.typing import ResponseReturnValue
 
 from mathcore.tables import Source
+from webapp.accounts.permissions import Permission, needs
 from webapp.links import Link
 from webapp.pages.tables import PAGES
 from webapp.pages.tables.base import VIEWS, Dataset
@@ -18,6 +19,7 @@ from webapp.stored.summaries import with_summary
 from webapp.view import respond
 
 
+@needs(Permission.READ)
 def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     record = access.table(slug)
     kind = next((page for page in PAGES if page.view == view), None) or abort(404)
@@ -30,14 +32,17 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
         return with_summary(stack.enter_context(open_source(file, reading.columns)), file)
 
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
-    intro = f"{size}{'' if record.public else ', private to this browser'}."
+    intro = f"{size}{'' if record.public else ', private'}."
     page = kind(Dataset(slug, record.title, intro, {}, lambda _: source()))
     page.tabs = tabs(record)
     return respond(page, suffix)
 
 
 def tabs(record: Record) -> list[Link]:
-    views = {**VIEWS, "about": "Manage" if not record.public else "About"}
+    views = {
+        **VIEWS,
+        "about": "About" if record.public or not access.may_manage(record) else "Manage",
+    }
     return [Link(label, f"{record.path}/{view}".rstrip("/")) for view, label in views.items()]
 
 

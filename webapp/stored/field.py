@@ -91,8 +91,9 @@ class TableField(Field):
     def offered(self) -> dict[str, dict[str, str]]:
         """The tables to list, by heading."""
         own = {entry.slug: entry.title for entry in access.own_tables()}
-        public = {entry.slug: entry.title for entry in access.public_tables()}
-        return {"Your tables": own, "Public tables": BUILT_IN | public}
+        public = {each.slug: each.title for each in access.public_tables() if each.slug not in own}
+        shared = {entry.slug: entry.title for entry in access.shared_tables()}
+        return {"Your tables": own, "Shared with you": shared, "Public tables": BUILT_IN | public}
 
     def carried(self, query: Query) -> list[tuple[str, str]]:
         """Data in the URL, which the form passes on until a stored table is chosen."""

@@ -1,4 +1,4 @@
-"""How much guests may keep. Tables from `workings import` are not counted."""
+"""How much guests and members may keep. Tables from `workings import` are not counted."""
 
 import os
 from dataclasses import dataclass, fields
@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import sqlalchemy as sa
 
 from mathcore.errors import InputError
-from webapp.stored.records import DRAFTS, TABLES
+from webapp.stored.records import DRAFTS, MEMBER, TABLES, is_member
 
 MB = 1_000_000
 
@@ -25,6 +25,8 @@ class Quotas:
     guest_mb: int = 500
     guest_tables: int = 200
     all_guests_mb: int = 10_000
+    member_mb: int = 5_000
+    member_tables: int = 1_000
 
     @classmethod
     def from_environment(cls) -> "Quotas":
@@ -37,27 +39,34 @@ class Quotas:
                 chosen[each.name] = int(text)
         return cls(**chosen)
 
+    def most_mb(self, owner: str | None) -> int:
+        return self.member_mb if is_member(owner) else self.guest_mb
+
+    def most_tables(self, owner: str | None) -> int:
+        return self.member_tables if is_member(owner) else self.guest_tables
+
     def check(self, database: sa.Connection, owner: str) -> None:
         """Call this after a change and before its commit, which an error here prevents."""
         mine = usage(database, owner)
         mend = "Delete a table or an unfinished upload under Tables, and try again."
-        if mine.tables > self.guest_tables:
-            raise InputError("file", f"A guest may keep {self.guest_tables:,} tables. {mend}")
-        if mine.size > self.guest_mb * MB:
-            raise InputError("file", f"A guest may keep {self.guest_mb:,} MB in all. {mend}")
-        if usage(database).size > self.all_guests_mb * MB:
+        who = "A member" if is_member(owner) else "A guest"
+        if mine.tables > self.most_tables(owner):
+            raise InputError("file", f"{who} may keep {self.most_tables(owner):,} tables. {mend}")
+        if mine.size > self.most_mb(owner) * MB:
+            raise InputError("file", f"{who} may keep {self.most_mb(owner):,} MB in all. {mend}")
+        if not is_member(owner) and usage(database).size > self.all_guests_mb * MB:
             cause = f"The {self.all_guests_mb:,} MB that this site keeps for all guests is used up."
             raise InputError("file", f"{cause} Ask whoever runs it to make room.")
 
 
 def usage(database: sa.Connection, owner: str | None = None) -> Usage:
-    """What one guest keeps, or all of them, with unfinished uploads."""
+    """What one owner keeps, or all guests, with unfinished uploads."""
     tables = size = 0
     counted = {TABLES: TABLES.c.name.is_(None), DRAFTS: DRAFTS.c.result == ""}
     for table, test in counted.items():
         query = sa.select(sa.func.count().filter(_is_new(table)), sa.func.sum(table.c.size))
-        query = query.where(test, table.c.owner == owner) if owner else query.where(test)
-        count, total = database.execute(query).one()
+        whose = table.c.owner == owner if owner else ~table.c.owner.startswith(MEMBER)
+        count, total = database.execute(query.where(test, whose)).one()
         tables, size = tables + count, size + (total or 0)
     return Usage(tables, size)
 

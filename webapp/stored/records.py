@@ -9,6 +9,8 @@ import sqlalchemy as sa
 
 from webapp.reading import Column, Reading
 
+MEMBER = "member-"  # starts an owner that is an account; any other owner is a guest's cookie
+
 _metadata = sa.MetaData()
 
 TABLES = sa.Table(
@@ -42,6 +44,16 @@ DRAFTS = sa.Table(
     sa.Column("failure", sa.JSON(none_as_null=True)),
     sa.Column("result", sa.String),
 )
+SHARES = sa.Table(
+    "shares",
+    _metadata,
+    sa.Column("slug", sa.String, primary_key=True),
+    sa.Column("account", sa.String, primary_key=True),
+)
+
+
+def is_member(owner: str | None) -> bool:
+    return owner is not None and owner.startswith(MEMBER)
 
 
 def now() -> datetime:
@@ -55,7 +67,7 @@ class Entry:
     slug: str
     name: str | None  # given to `workings import`; a guest's upload has none
     title: str
-    owner: str | None  # None while public or unclaimed
+    owner: str | None  # None until an imported table is claimed or handed over
     public: bool
     file: str
     size: int

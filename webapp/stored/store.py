@@ -27,8 +27,9 @@ from mathcore.errors import InputError, quoted
 from webapp.reading import Options, Reading, read
 from webapp.reading.layout import clean_name
 from webapp.reading.reader import Progress
+from webapp.reading.vectors import is_repetitive
 from webapp.stored.quotas import MB
-from webapp.stored.records import TABLES, Entry, Record, describe, now
+from webapp.stored.records import SHARES, TABLES, Entry, Record, describe, now
 
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
 _LONGEST_TITLE = 100
@@ -157,8 +158,12 @@ class Store:
 
     def delete(self, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
         with self.changing() as change:
-            if found := self._retire(change, slug, *tests):
-                change.database.execute(TABLES.delete().where(TABLES.c.slug == slug))
+            return self.remove(change, slug, *tests)
+
+    def remove(self, change: Change, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
+        if found := self._retire(change, slug, *tests):
+            for table in (SHARES, TABLES):
+                change.database.execute(table.delete().where(table.c.slug == slug))
         return found
 
     def _retire(self, change: Change, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
@@ -202,10 +207,19 @@ def _write(batches: Iterator[Any], file: IO[bytes]) -> None:
     table = next(tables)
     file.seek(0)
     file.truncate()
-    ranged = [each.name for each in table.schema if not pa.types.is_dictionary(each.type)]
+    ranged = [each.name for each in table.schema if pa.types.is_primitive(each.type)]
+    coded = [
+        name
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if pa.types.is_dictionary(column.type) or is_repetitive(column)
+    ]
     with (
         pq.ParquetWriter(
-            file, table.schema, write_statistics=ranged, write_batch_size=65536
+            file,
+            table.schema,
+            use_dictionary=coded,
+            write_statistics=ranged,
+            write_batch_size=65536,
         ) as writer,
         ThreadPoolExecutor(1) as thread,
     ):

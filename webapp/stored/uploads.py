@@ -11,6 +11,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from mathcore.errors import InputError
 from webapp import catalogue
+from webapp.accounts.permissions import Permission, needs
 from webapp.links import address
 from webapp.reading import Options, Question
 from webapp.reading.layout import clean_name
@@ -34,6 +35,7 @@ def drafts() -> Drafts:
 
 
 @pages.post("")
+@needs(Permission.KEEP_TABLES)
 def receive() -> ResponseReturnValue:
     access.check_origin()
     return accept()
@@ -106,6 +108,7 @@ def _own_draft(token: str) -> Draft:
 
 
 @pages.get("/<token>")
+@needs(Permission.KEEP_TABLES)
 def show(token: str) -> ResponseReturnValue:
     draft = _own_draft(token)
     if draft.progress is not None and not draft.result:
@@ -134,6 +137,7 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
 
 
 @pages.post("/<token>")
+@needs(Permission.KEEP_TABLES)
 def choose(token: str) -> ResponseReturnValue:
     request.max_content_length = request.max_form_memory_size = 5 * MB
     request.max_form_parts = (len(PER_COLUMN) + 1) * MAX_COLUMNS
@@ -144,6 +148,8 @@ def choose(token: str) -> ResponseReturnValue:
         drafts().discard(DRAFTS.c.token == token)
         return redirect(draft.onward or address("/tables", {}), 303)
     if not draft.result and not drafts().is_running(draft):
+        if draft.replaces:
+            access.changeable(draft.replaces)  # it may have changed hands since the upload
         try:
             options = asdict(options_from(request.form, Options(**draft.options)))
             title = checked_title(request.form.get("title", draft.title))

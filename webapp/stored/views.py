@@ -1,4 +1,4 @@
-"""The list of tables, and the pages that describe, download, rename, replace and delete one."""
+"""The list of tables, and the pages that describe, download, change and share one."""
 
 from pathlib import Path
 
@@ -8,15 +8,21 @@ from sqlalchemy.exc import DBAPIError
 
 from mathcore.errors import InputError
 from webapp import catalogue
+from webapp.accounts.forms import done, sent, shown_again
+from webapp.accounts.identity import accounts
+from webapp.accounts.permissions import Permission, can, needs
+from webapp.accounts.records import ACCOUNTS, Account
 from webapp.fields import TextField
 from webapp.links import address
 from webapp.stored import access, explorer, uploads
 from webapp.stored.download import csv_chunks
 from webapp.stored.drafts import Drafts
 from webapp.stored.quotas import Quotas, size_text, usage
-from webapp.stored.records import DRAFTS, TABLES, Record
+from webapp.stored.records import DRAFTS, TABLES, Record, is_member
 from webapp.stored.store import Store, checked_title, stem
 from webapp.view import MEDIA_TYPES
+
+_MOST_NAMES = 1000
 
 pages = Blueprint("tables", __name__, url_prefix="/tables/<slug>")
 
@@ -48,6 +54,7 @@ def _ask_again(error: Exception) -> ResponseReturnValue:
     raise error
 
 
+@needs(Permission.READ)
 def index() -> str:
     owner = access.visitor()
     with access.store().engine.connect() as database:
@@ -56,28 +63,47 @@ def index() -> str:
         "stored/index.html",
         section=next(section for section in catalogue.sections() if section.slug == "tables"),
         own=access.own_tables(),
+        shared=access.shared_tables(),
         public=access.public_tables(),
         unfinished=uploads.drafts().of(owner, DRAFTS.c.result == "") if owner else [],
         used=used,
+        owner=owner,
+        member=is_member(owner),
     )
 
 
 def _about(record: Record, errors: dict[str, str]) -> str:
+    mine = access.may_manage(record)
     return render_template(
         "stored/about.html",
         table=record,
         tabs=explorer.tabs(record),
-        mine=access.may_manage(record),
+        mine=mine,
+        changeable=access.may_change(record),
+        holder=_holder(record) if mine or not record.public else "",
+        readers=accounts().readers(record.slug) if mine else [],
         errors=errors,
     )
 
 
+def _holder(record: Record) -> str:
+    if not record.owner:
+        return "It has no owner."
+    if record.owner == access.visitor():
+        return "It belongs to you." if is_member(record.owner) else "It belongs to this browser."
+    found = accounts().entries(ACCOUNTS.c.id == record.owner)
+    return f"It belongs to {found[0].name if found else 'a guest'}."
+
+
 @pages.get("/about")
+@needs(Permission.READ)
 def about(slug: str) -> str:
-    return _about(access.table(slug), {})
+    # An admin comes here to manage a table, which must not claim it.
+    return _about(access.table(slug, manage=can(Permission.MANAGE_ALL_TABLES)), {})
 
 
 @pages.get("/download.csv")
+@needs(Permission.READ)
 def download_csv(slug: str) -> Response:
     record = access.table(slug)
     response = Response(csv_chunks(access.store().path(record)), mimetype="text/csv")
@@ -86,6 +112,7 @@ def download_csv(slug: str) -> Response:
 
 
 @pages.get("/download.parquet")
+@needs(Permission.READ)
 def download_parquet(slug: str) -> Response:
     record = access.table(slug)
     name = f"{stem(record.title)}.parquet"
@@ -93,8 +120,9 @@ def download_parquet(slug: str) -> Response:
 
 
 @pages.post("/rename")
+@needs(Permission.KEEP_TABLES)
 def rename(slug: str) -> ResponseReturnValue:
-    record = access.table(slug, manage=True)
+    record = access.changeable(slug)
     access.check_token()
     try:
         access.store().update(slug, title=checked_title(request.form.get("title", "")))
@@ -104,11 +132,13 @@ def rename(slug: str) -> ResponseReturnValue:
 
 
 @pages.post("/replace")
+@needs(Permission.KEEP_TABLES)
 def replace(slug: str) -> ResponseReturnValue:
-    return uploads.accept(slug, access.table(slug, manage=True).title)
+    return uploads.accept(slug, access.changeable(slug).title)
 
 
 @pages.route("/delete", methods=["GET", "POST"])
+@needs(Permission.KEEP_TABLES)
 def delete(slug: str) -> ResponseReturnValue:
     record = access.table(slug, manage=True)
     if request.method != "POST":
@@ -116,3 +146,69 @@ def delete(slug: str) -> ResponseReturnValue:
     access.check_token()
     access.store().delete(slug)
     return redirect(address("/tables", {}), 303)
+
+
+def _managed(slug: str) -> Record:
+    record = access.table(slug, manage=True)
+    access.check_token()
+    return record
+
+
+def _back(record: Record, message: str) -> ResponseReturnValue:
+    return done(message, address(f"{record.path}/about", {}))
+
+
+def _keep_from_claims(slug: str) -> None:
+    """Once others know the link of a table with no owner, the admin who let them takes it."""
+    access.store().update(slug, TABLES.c.owner.is_(None), owner=access.visitor())
+
+
+def _named() -> list[Account]:
+    names = set(sent("names").replace(",", " ").replace(";", " ").split())
+    if not 0 < len(names) <= _MOST_NAMES:
+        raise InputError("names", f"Type 1 to {_MOST_NAMES:,} names, with commas between.")
+    return [accounts().named(name, "names") for name in sorted(names)]
+
+
+@pages.post("/share", defaults={"shared": True})
+@pages.post("/unshare", defaults={"shared": False})
+@needs(Permission.SHARE)
+def share(slug: str, shared: bool) -> ResponseReturnValue:
+    record = _managed(slug)
+    try:
+        readers = _named()
+    except InputError as error:
+        return shown_again(_about, error, record)
+    _keep_from_claims(slug)
+    accounts().share(slug, readers, shared)
+    who = readers[0].name if len(readers) == 1 else f"{len(readers):,} accounts"
+    return _back(record, f"It is {'now' if shared else 'no longer'} shared with {who}.")
+
+
+@pages.post("/publish")
+@needs(Permission.PUBLISH)
+def publish(slug: str) -> ResponseReturnValue:
+    record = _managed(slug)
+    access.store().update(slug, public=True)
+    return _back(record, "It is published, at the same address.")
+
+
+@pages.post("/withdraw")
+@needs(Permission.KEEP_TABLES)
+def withdraw(slug: str) -> ResponseReturnValue:
+    record = _managed(slug)
+    _keep_from_claims(slug)
+    access.store().update(slug, public=False)
+    return _back(record, "It is private again.")
+
+
+@pages.post("/give")
+@needs(Permission.MANAGE_ALL_TABLES)
+def give(slug: str) -> ResponseReturnValue:
+    record = _managed(slug)
+    try:
+        owner = accounts().named(sent("owner"), "owner")
+    except InputError as error:
+        return shown_again(_about, error, record)
+    access.store().update(slug, owner=owner.id)
+    return _back(record, f"It is handed over to {owner.name}.")

@@ -1,0 +1,1 @@
+"""Accounts, roles, and the one table of what each role may do."""

@@ -1,0 +1,32 @@
+"""What a password must be, and how it is kept and checked."""
+
+import unicodedata
+
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from mathcore.errors import InputError
+from webapp.accounts.records import Account
+
+SHORTEST, LONGEST = 10, 200
+METHOD = "scrypt"
+
+
+def hashed(password: str, name: str) -> str:
+    if not SHORTEST <= len(password) <= LONGEST:
+        cause = f"The password has {len(password):,} characters."
+        raise InputError("password", f"{cause} Use {SHORTEST} to {LONGEST}.")
+    if password.lower() == name or len(set(password)) < 4:
+        raise InputError("password", "This password is too easy to guess. Try a few words.")
+    return generate_password_hash(_normal(password), METHOD)
+
+
+def matches(account: Account | None, password: str) -> bool:
+    if account is None:
+        generate_password_hash(_normal(password), METHOD)  # an unknown name takes as long
+        return False
+    return check_password_hash(account.password_hash, _normal(password)) and not account.disabled
+
+
+def _normal(password: str) -> str:
+    """Keyboards differ on whether é is one character or two."""
+    return unicodedata.normalize("NFKC", password[: LONGEST + 1])

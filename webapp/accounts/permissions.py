@@ -1,0 +1,136 @@
+"""The one table of permissions, and the gate that every request passes."""
+
+import os
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NoReturn, TypeVar
+
+from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from mathcore.errors import InputError
+from webapp.accounts import identity
+from webapp.accounts.records import Account
+
+View = TypeVar("View", bound=Callable[..., object])
+
+
+class Permission(Enum):
+    ENTER = auto()  # the sign-in page, its assets and /healthz
+    READ = auto()  # lessons, and the tables that are public, one's own or shared with one
+    KEEP_TABLES = auto()
+    USE_ACCOUNT = auto()
+    SHARE = auto()
+    PUBLISH = auto()
+    READ_ALL_TABLES = auto()
+    MANAGE_ALL_TABLES = auto()
+    MANAGE_ACCOUNTS = auto()
+
+
+_EVERYONE = {"guest", "member", "teacher", "admin"}
+_SIGNED_IN = _EVERYONE - {"guest"}
+
+# "outsider" is a guest of a site that requires sign-in. A token has what both its account's role
+# and "token" have.
+GRANTS = {
+    Permission.ENTER: {*_EVERYONE, "token", "outsider"},
+    Permission.READ: {*_EVERYONE, "token"},
+    Permission.KEEP_TABLES: _EVERYONE,
+    Permission.USE_ACCOUNT: _SIGNED_IN,
+    Permission.SHARE: _SIGNED_IN,
+    Permission.PUBLISH: {"teacher", "admin"},
+    Permission.READ_ALL_TABLES: {"admin", "token"},
+    Permission.MANAGE_ALL_TABLES: {"admin"},
+    Permission.MANAGE_ACCOUNTS: {"admin"},
+}
+SETTING = "WORKINGS_REQUIRE_SIGN_IN"
+_SWITCH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
+
+
+def register(app: Flask) -> None:
+    closed = _SWITCH.get(os.environ.get(SETTING, "").strip().lower())
+    if closed is None:
+        raise InputError(SETTING, "Set this to 1 or 0, or leave it unset.")
+    app.config["REQUIRE_SIGN_IN"] = closed
+    app.before_request(_gate)
+    if closed:
+        app.after_request(_mark_private)
+    app.jinja_env.globals.update(can=can, Permission=Permission)
+
+
+def needs(permission: Permission) -> Callable[[View], View]:
+    """Declares what a view demands. The gate enforces it, ahead of any cache round the view."""
+
+    def declare(view: View) -> View:
+        view.permission = permission  # type: ignore[attr-defined]
+        return view
+
+    return declare
+
+
+def declared(app: Flask, endpoint: str) -> Permission | None:
+    return getattr(app.view_functions[endpoint], "permission", None)
+
+
+def can(permission: Permission) -> bool:
+    return _allowed(permission, identity.account)
+
+
+def demand(permission: Permission) -> None:
+    if not can(permission):
+        _refuse()
+
+
+def _allowed(permission: Permission, find: Callable[[], Account | None]) -> bool:
+    roles = GRANTS.get(permission, set())
+    stranger = "outsider" if current_app.config["REQUIRE_SIGN_IN"] else "guest"
+    if identity.token() is not None:
+        account = find()
+        reads = "token" in roles and request.method in ("GET", "HEAD")
+        return reads and account is not None and account.role in roles
+    if stranger in roles and roles >= _SIGNED_IN:
+        return True  # whoever it is, so the cookie is not even read
+    account = find()
+    return (account.role if account else stranger) in roles
+
+
+def _wanted() -> Permission | None:
+    """Even to learn that an address does not exist, one must be let in."""
+    return declared(current_app, request.endpoint) if request.endpoint else Permission.READ
+
+
+def _gate() -> None:
+    if (permission := _wanted()) is None:
+        abort(403, "This address declares no permission, so nobody may open it.")
+    if not _allowed(permission, identity.peek):
+        _refuse()
+
+
+def _refuse() -> NoReturn:
+    g.personal = True
+    scripted = identity.token() is not None
+    if identity.peek():
+        cause = "A token can only read" if scripted else "Your role does not allow this"
+        abort(403, f"{cause}. Sign in with an account that may do it.")
+    if not scripted and _wants_page():
+        here = request.script_root + request.full_path.removesuffix("?")
+        abort(redirect(url_for("account.sign_in", next=here)))
+    message = "This token is unknown or revoked." if scripted else "This needs an account."
+    mend = "Sign in, or send a token from your Account page as a Bearer header."
+    raise Unauthorized(f"{message} {mend}", www_authenticate=WWWAuthenticate("bearer"))
+
+
+def _wants_page() -> bool:
+    return (
+        request.method in ("GET", "HEAD")
+        and "." not in request.path.rpartition("/")[2]
+        and request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
+    )
+
+
+def _mark_private(response: Response) -> Response:
+    """Only now, so that the reply cache still serves what is the same for every member."""
+    if _wanted() is not Permission.ENTER:
+        g.personal = True
+    return response
