@@ -202,9 +202,9 @@ def _moves(
 
 
 def _escape(start: Place, here: Place) -> str:
-    if here.value < -1e30 * max(abs(start.value), start.steepness, 1):
-        return "unbounded"
-    if length(here.x) < 1e30 and math.isfinite(here.value + here.steepness):
+    scale = max(abs(start.value), start.steepness, 1)
+    is_in_reach = length(here.x) < 1e30 and math.isfinite(here.steepness)
+    if is_in_reach and -1e30 * scale < here.value < 1e8 * scale:
         return ""
     return "unbounded" if here.value < start.value else "diverged"
 

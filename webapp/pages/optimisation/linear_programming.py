@@ -130,9 +130,9 @@ def _edges(result: Optimum, box: region.Box) -> Iterator[Mark]:
     }
     size = np.ptp(_floats(box), axis=1)
     spots = {index: np.linspace(ends[0], ends[1], 40) for index, ends in lines.items()}
-    for index, ends in lines.items():
+    for index, line in lines.items():
         colour = Colour.PINK if index in result.conflict else Colour.MUTED
-        yield Line(*xy(ends), colour=colour, width=1.2)
+        yield Line(*xy(line), colour=colour, width=1.2)
         if len(lines) <= _MOST_LABELS:
             # A name goes where its line is furthest from the others.
             own = spots[index][6:-6]

@@ -96,6 +96,8 @@ class Minimise(Lesson[Descent]):
             names=result.function.symbols,
             **ending.values,
         )
+        if result.outcome != "ok":
+            lowest = Formula(r"\text{Lowest so far:}\; $lowest", lowest=lowest)
         yield Answer([lowest], Prose(ending.text, **ending.values))
         runs = [result, *_rivals(result, inputs)]
         yield _paths(runs, result.iterations)

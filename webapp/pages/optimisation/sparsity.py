@@ -51,7 +51,7 @@ def show(result: Reuse) -> Iterator[Block]:
         ),
     )
     yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
-    layers = {"Fill-in": factor.fill, "Entry of A": factor.kept}
+    layers = {"Entry of A": factor.kept, "Fill-in": factor.fill}
     yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
     numbers = np.arange(1, len(plain) + 1)
     yield Chart(
@@ -100,7 +100,7 @@ def _pattern(name: str, title: str, size: int, layers: Mapping[str, Any]) -> Cha
         marks.append(Polygons(x, y, colour=colour, label=label))
     return Chart(
         name=name,
-        title=title,
+        title=title if block == 1 else f"{title} ({block} rows to a square)",
         description=f"A {size} × {size} matrix, with a square for each "
         + ("entry that is not 0." if block == 1 else f"{block} × {block} block that is not all 0."),
         data=Table(["Kind", "Entries"], [[label, each.nnz] for label, each in layers.items()]),
