@@ -154,7 +154,7 @@ def _binning(source: Source, column: Column) -> Binning | None:
         if rule.method == "width":
             return _by_width(source, column, rule.count)
         return Binning(column, rule.edges, "edges") if rule.edges else None
-    if scans.distinct(source, column, MAX_UNBINNED) <= MAX_UNBINNED:
+    if not _needs_bins(source, column):
         return None
     even = _by_width(source, column, None)
     if source.histograms:
@@ -165,6 +165,14 @@ def _binning(source: Source, column: Column) -> Binning | None:
         return even
     fair = by_frequency(source, column, _USUAL_BINS)
     return fair if fair.edges else even
+
+
+def _needs_bins(source: Source, column: Column) -> bool:
+    values = scans.distinct(source, column, MAX_UNBINNED)
+    if values > MAX_UNBINNED:
+        return True
+    # In a short table, values that seldom repeat would seem to predict everything.
+    return values > _MOST_ROUND_BINS and not column.identifier and 2 * values > scans.count(source)
 
 
 def by_frequency(source: Source, column: Column, bins: int) -> Binning:

@@ -80,6 +80,11 @@ def test_automatic_bins_are_round_unless_one_would_be_crowded(make):
     assert unbinned.groups == len(set(X))
 
 
+def test_measurements_in_a_short_table_are_binned():
+    source = from_rows([(x,) for x in X[:14]], ["x"])
+    assert answer_of(tables.distribution(source, ["x"])).groups < 8
+
+
 @pytest.mark.parametrize("start", [date(2024, 1, 1), datetime(2024, 1, 1, 9, 30)])
 @pytest.mark.parametrize("rule", ["", "d: frequency 3", "d: 2024-01-20", "d: width 40"])
 def test_dates_are_binned(make, start, rule):

@@ -64,18 +64,19 @@ class Ask(TablePage[Chance | Bits | Page]):
 
     def _chance(self, chance: Chance) -> Iterator[Block]:
         event, given = chance.event, chance.given
+        unit = "cases" if chance.source.weight else "rows"
         in_play = self.rows_link(chance.denominator, chance.filter(given))
         hits = self.rows_link(chance.numerator, chance.filter(given, event))
         if chance.probability is None:
             cause = "meets the condition" if given else "is left to count"
             meaning = Prose(f"No row {cause}, so the probability is undefined. It is not 0.")
         elif given:
-            text = (
-                "The condition holds in $in_play of the $all rows, and the event in $hits of those."
-            )
-            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.kept)
+            text = "The condition holds in $in_play of the $all $unit, and the event in $hits of those."
+            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.kept, unit=unit)
         else:
-            meaning = Prose("The event holds in $hits of the $all rows.", hits=hits, all=in_play)
+            meaning = Prose(
+                "The event holds in $hits of the $all $unit.", hits=hits, all=in_play, unit=unit
+            )
         yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
 
         if chance.denominator:
