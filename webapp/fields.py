@@ -268,6 +268,10 @@ class Builder:
         """The hidden field that holds what the controls spelt when the page was drawn."""
         return f"built_{self.target}"
 
+    @property
+    def keys(self) -> list[str]:
+        return [self.name, *(each.name for each in fields_of(self.groups))]
+
     def spelt(self, query: Query) -> str:
         return self.compose({each.name: each.text(query) for each in fields_of(self.groups)})
 

@@ -31,6 +31,7 @@ _DISPLAY = (
     TextField("check", "What to check", optional=True),
     ChoiceField("view", "View", {"projector": "Projector", "embed": "Embed"}, optional=True),
 )
+_LONG_QUERY = 4000
 _DISPLAY_KEYS = {each.name for each in _DISPLAY}
 # Added to links by mail programs, social sites and script libraries.
 _TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_")
@@ -91,6 +92,11 @@ class Submission:
         query = self.query if kept.keys() <= _DISPLAY_KEYS else kept
         return {key: texts for key, texts in query.items() if key != "part"}
 
+    @property
+    def is_long(self) -> bool:
+        """Whether the link is too long to repeat under every step."""
+        return sum(len(text) for texts in self.query.values() for text in texts) > _LONG_QUERY
+
     def reject(self, error: InputError) -> None:
         self.errors.setdefault(error.field, error.message)
 
@@ -110,28 +116,28 @@ class Submission:
 
 def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Query:
     """The query without the fields of a choice that the reader has just moved away from."""
-    fields = list(fields_of(groups))
-    kept = {key: texts for key, texts in query.items() if not key.startswith("was_")}
-    before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in kept}
-    for each in fields:
-        if isinstance(each, TableField) and before.get("table") not in (None, kept.get("table")):
-            kept = {key: texts for key, texts in kept.items() if key not in each.dependants}
-    if any(kept.get(name) != texts for name, texts in before.items()):
-        for old in fields_of(lesson.form(kept | before)):
-            if old not in fields and not (
-                old.name in before and old.name in (f.name for f in fields)
-            ):
-                kept = {key: texts for key, texts in kept.items() if key not in old.keys}
-    return kept
+    now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
+    before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in now}
+    changed = {name for name, texts in before.items() if now.get(name) != texts}
+    if not changed:
+        return now
+    fields, old_groups = list(fields_of(groups)), lesson.form(now | before)
+    menus = {each.name for each in fields} & before.keys()
+    gone = [old for old in fields_of(old_groups) if old not in fields and old.name not in menus]
+    dropped = {key for old in gone for key in old.keys}
+    dropped.update(key for builder in builders_of(old_groups) for key in builder.keys)
+    if "table" in changed:
+        dropped.update(*(each.dependants for each in fields if isinstance(each, TableField)))
+    return {key: texts for key, texts in now.items() if key not in dropped}
 
 
 def _built(groups: Sequence[Group], query: Query) -> Query:
     """The query with each builder's controls replaced by the text that they spell."""
     result = dict(query)
     for builder in builders_of(groups):
-        keys = {each.name for each in fields_of(builder.groups)}
-        if keys & query.keys() and [text := builder.spelt(query)] != query.get(builder.name):
+        used = any(key in query for key in builder.keys if key != builder.name)
+        if used and [text := builder.spelt(query)] != query.get(builder.name):
             result[builder.target] = [text]
-        for key in (builder.name, *keys):
+        for key in builder.keys:
             result.pop(key, None)
     return result
