@@ -66,7 +66,8 @@ class Param:
             raise InputError(self.name, f"{self.label} must be {self.domain}.") from None
         if number not in self.domain:
             raise InputError(self.name, f"{self.label} must be {self.domain}, not {number:.16g}.")
-        if type(value) is Fraction and value not in self.domain:
+        # A typed 1.00000000000000000001 is 1 as a float. A typed 1e-15 is the bound 1e-15.
+        if type(value) is Fraction and value not in self.domain and value != Fraction(repr(number)):
             raise InputError(self.name, f"{self.label} must be {self.domain}; this is not quite.")
         return number
 
