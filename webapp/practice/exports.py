@@ -51,10 +51,8 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
     yield document.heading(sheet.assignment.title)
     yield rf"{escape(sheet.label)} \hfill Name: \rule{{6cm}}{{0.4pt}}"
     for number in range(1, len(sheet.questions) + 1):
-        lines = [*_problem(sheet, number), r"\hfill Answer: \rule{3cm}{0.4pt}"]
-        # A box keeps a question on one page.
-        yield "\n\n".join([r"\begin{minipage}{\linewidth}", *lines, r"\end{minipage}\medskip"])
-    yield rf"\vfill {{\footnotesize {escape(FOR_PRACTICE)} Check your answers at"
+        yield _problem(sheet, number, r"\par\medskip Answer: \rule{3cm}{0.4pt}") + r"\vfill"
+    yield rf"{{\footnotesize {escape(FOR_PRACTICE)} Check your answers at"
     yield rf"{document.code(public_url(sheet.link))}\par}}"
 
 
@@ -62,20 +60,28 @@ def _key(pack: Pack, sheet: Sheet) -> Iterator[str]:
     yield document.heading(f"{sheet.assignment.title}: worked key")
     yield escape(sheet.label)
     for number, solution in enumerate(pack.solutions(sheet), 1):
-        yield r"\medskip\hrule"
-        yield from _problem(sheet, number)
+        yield r"\medskip\hrule\medskip"
+        yield _problem(sheet, number)
         yield rf"\textbf{{Answer: \({solution.rounded}\).}} {escape(solution.question.plan)}"
         for place, step in enumerate(solution.steps, 1):
             yield from document.step_lines(f"{number}.{place}", step, DIGITS, with_code=False)
 
 
-def _problem(sheet: Sheet, number: int) -> Iterator[str]:
+def _problem(sheet: Sheet, number: int, ending: str = "") -> str:
+    """The words, with any figure beside them, in boxes that keep them on one page."""
     text, figure = sheet.printed[number - 1]
-    yield rf"\textbf{{{number}.}} {escape(text)}"
+    words = rf"\raggedright\textbf{{{number}.}} {escape(text)}{ending}"
+    if not figure:
+        return _box(1, words)
     if isinstance(figure, Table):
-        yield rf"{{\footnotesize {document.table(figure, DIGITS)}}}"
-    elif figure:
-        yield document.display(figure, DIGITS)
+        drawn = rf"\footnotesize{document.table(figure, DIGITS)}"
+    else:
+        drawn = document.display(figure, DIGITS)
+    return rf"{_box(0.5, words)}\hfill{_box(0.47, drawn)}"
+
+
+def _box(share: float, content: str) -> str:
+    return rf"\begin{{minipage}}[t]{{{share}\linewidth}}\vspace{{0pt}}{content}\end{{minipage}}"
 
 
 def moodle_xml(pack: Pack) -> bytes:

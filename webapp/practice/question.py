@@ -18,6 +18,7 @@ from webapp.render.text import plain
 from webapp.submission import Submission, as_query
 
 DIGITS = 6
+_ASIDES = ("The mean and variance", "The prediction interval")  # steps that no question needs
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ class Solution:
     @property
     def steps(self) -> list[Step]:
         steps = self.calculation.worked.steps
-        return [step for step in steps if step.title.startswith(self.question.steps)]
+        wanted = (step for step in steps if step.title.startswith(self.question.steps))
+        return [step for step in wanted if not step.title.startswith(_ASIDES)]
 
     def slips(self) -> Iterator[Slip]:
         source, result = self.calculation.submission, self.calculation.worked.answer

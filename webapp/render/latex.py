@@ -1,5 +1,6 @@
 """Values as LaTeX that pdflatex accepts, whatever text they hold."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from unicodedata import normalize
@@ -31,15 +32,26 @@ _ENCODER = UnicodeToLatexEncoder(
     unknown_char_policy="unihex",
     unknown_char_warning=False,
 )
+# The encoder's commands for these need packages that a small TeX lacks, or exist in none.
+_UNAVAILABLE = re.compile(
+    "[\x7f\u0390\u03d2\u0400-\u052f\U0001d400-\U0001d7ff"
+    "ŉƕƞəɛɸʔʞℋℐℒℛℬℰℱℳ⅓-⅞↜↝⇅⇵∟∯-∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰⌆⌕♩♭-♯⨏⨖]"
+)
+_LONG_WORD = re.compile(r"(?<=\S{30})(?=\S)")
 
 
 @lru_cache(maxsize=4096)
 def _escape_character(character: str) -> str:
-    return str(_ENCODER.unicode_to_latex(character))
+    """What cannot be typeset is spelt with plainer characters, or else as its code point."""
+    if not _UNAVAILABLE.match(character):
+        return str(_ENCODER.unicode_to_latex(character))
+    if (plainer := normalize("NFKC", character)) != character:
+        return escape(plainer.replace("⁄", "/"))
+    return rf"\texttt{{<U+{ord(character):04X}>}}"
 
 
 def escape(text: str) -> str:
-    return "".join(map(_escape_character, text))
+    return "".join(map(_escape_character, normalize("NFC", text)))
 
 
 def maths(value: Value, digits: int) -> str:
@@ -90,5 +102,16 @@ def inline(value: Value, digits: int) -> str:
     return rf"\({maths(value, digits)}\)"
 
 
+def flowing(value: Value, digits: int) -> str:
+    """A value in a paragraph, where it must break or shrink if it is wider than a line."""
+    value = unlinked(value)
+    if isinstance(value, str):
+        return r"\allowbreak{}".join(map(escape, _LONG_WORD.split(value)))
+    if isinstance(value, list | tuple):
+        return ", ".join(flowing(item, digits) for item in value)
+    text = inline(value, digits)
+    return text if value is None or isinstance(value, Number) else rf"\fit{{{text}}}"
+
+
 def prose(template: str, values: Mapping[str, Value], digits: int) -> str:
-    return sentence(template, values, escape, lambda value: inline(value, digits))
+    return sentence(template, values, escape, lambda value: flowing(value, digits))
