@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, SupportsFloat, TypeAlias
 
+import numpy as np
+
 from mathcore.diagnosis import Claim, Slip, Verdict, judge
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
@@ -21,7 +23,7 @@ _MOST_ITEMS = 16
 # Numbers that describe the input or the run, and that nobody works out by hand.
 _BOOKKEEPING = re.compile(
     r"seed|rows|cases|n|length|left_out|dropped|pages?|rounds|generations|baskets|origin"
-    r"|at|probs|periods|groups"
+    r"|at|probs|periods|groups|numerator|denominator|iterations"
     r"|(\w+_)?residual"
 )
 _LABELS = {
@@ -30,6 +32,7 @@ _LABELS = {
     "aic": "AIC",
     "b": "posterior’s b",
     "bits": "number of bits",
+    "best": "best guess",
     "cdf": "P(X ≤ x)",
     "chi_square": "χ² statistic",
     "coefficients": "coefficient",
@@ -42,23 +45,32 @@ _LABELS = {
     "df1": "first degrees of freedom",
     "df2": "second degrees of freedom",
     "euclidean": "Euclidean distance",
+    "distances": "neighbour’s distance",
     "evidence": "probability of the evidence",
     "f": "F statistic",
     "f_p": "p-value of F",
+    "forecasts": "forecast",
     "gini": "Gini impurity",
     "icdf": "quantile",
+    "length": "length of the chain",
     "manhattan": "Manhattan distance",
     "matching": "number of matching rows",
     "norm_1": "1-norm",
     "norm_2": "2-norm",
     "norm_fro": "Frobenius norm",
     "norm_inf": "∞-norm",
+    "means": "mean",
+    "order": "order of convergence",
     "otherwise": "likelihood otherwise",
     "p": "p-value",
-    "pdf": "density",
+    "parameters": "parameter",
+    "pdf": "density or mass",
     "pearson": "Pearson correlation",
+    "posteriors": "posterior",
     "r_squared": "R²",
+    "sds": "standard deviation",
     "sf": "P(X > x)",
+    "shadow_prices": "shadow price",
     "singular_values": "singular value",
     "standard_errors": "standard error",
     "t": "t statistic",
@@ -94,9 +106,9 @@ def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs)
         if key not in answer:
             continue
         value = unlinked(answer[key])
-        if itemised:
+        if itemised and not _is_number(value):
             found |= {f"{key}:{name}": item for name, item in _items(value, answer.get(names))}
-        elif not any(each.startswith(f"{key}:") for each in first):
+        elif itemised or not any(each.startswith(f"{key}:") for each in first):
             found[key] = value[0] if isinstance(value, list) and len(value) == 1 else value
     # “Undefined” can be checked where it is the headline, not where a result just does not apply.
     headline = _FIRST_CHOICES if any(map(_is_number, found.values())) else first
@@ -116,7 +128,9 @@ def _items(value: Any, names: Any) -> Iterator[tuple[Value, Value]]:
         if math.prod(value.shape) <= _MOST_ITEMS:
             for i, row in enumerate(value.rows, 1):
                 yield from ((f"{i},{j}", entry) for j, entry in enumerate(row, 1))
-    elif value is not None:
+    elif isinstance(value, Mapping):
+        yield from value.items()
+    elif isinstance(value, list | tuple | np.ndarray):
         items = (unlinked(item) for item in value[:_MOST_ITEMS])
         real = (z.real if isinstance(z, complex) and not z.imag else z for z in items)
         yield from zip(count(1) if names is None else names, real, strict=False)
