@@ -67,6 +67,7 @@ class ClassicAlgorithms(Lesson[Result]):
         "two banks with none crossing, build on the answers to shorter problems. To find a "
         "maximum, divide and conquer. To write a Roman numeral, be greedy."
     )
+    checked = ("length", "maximum")
     examples = (
         Example("Links that do not cross", {"algorithm": "links"}),
         Example("Maximum by halving", {"algorithm": "maximum"}),

@@ -42,6 +42,7 @@ class MatchQuantiles(Lesson[Match]):
         "Often you know a range and not the parameters: nine deliveries in ten take from 3 to 12 "
         "days. Choose a family, leave one or two of its parameters empty, and they are solved for."
     )
+    checked = ("parameters:",)
     examples = (
         Example(
             "90% of deliveries take 3 to 12 days",

@@ -37,6 +37,7 @@ class StructuralModel(Lesson[Simulation]):
         "produce. Where the equations are linear, theory gives the moments exactly, to set beside "
         "the simulation. The first example is from Shipley, Cause and Correlation in Biology."
     )
+    checked = ("means:variables", "sds:variables")
     examples = (
         Example("Photosynthesis", {"model": _PHOTOSYNTHESIS}),
         Example("A common cause", {"model": _COMMON_CAUSE}),

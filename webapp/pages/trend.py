@@ -54,6 +54,7 @@ class TrendPage(Lesson[Trend]):
         "the data themselves cannot promise."
     )
     tabs = RegressionPage.tabs
+    checked = ("coefficients:", "forecasts:times")
     examples = (
         Example("Monthly orders", {"data": _ORDERS}),
         Example("Steady growth", {"data": _MEMBERS, "model": "exponential", "ahead": "3"}),

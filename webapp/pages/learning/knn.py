@@ -63,6 +63,7 @@ class NearestNeighbours(Lesson[Result]):
         "vote. A small k follows every quirk of the data; a large k smooths the quirks away, and "
         "in the end the real pattern too. The examples are made up."
     )
+    checked = ("distances:",)
     examples = (
         Example("Three classes", {"points": f"{_THREE}\n5.5 5.2 ?", "k": "5"}),
         Example("Six points", {"points": "1 3 a\n1 4 a\n2 4 a\n3 1 b\n4 1 b\n4 2 b\n3 2 ?"}),

@@ -29,6 +29,7 @@ class Calculator(MatrixPage[Calculation]):
         "Type an expression as you would in MATLAB. It is worked from the inside out, in exact "
         "fractions where it can be, and every matrix along the way is shown."
     )
+    checked = ("result:",)
     examples = (
         example("Least squares", _DESIGN, b="6; 5; 7; 10", expr=EXAMPLE),
         example("A product", "1 2; 3 4", b="0 1; 1 0", expr="A * B"),

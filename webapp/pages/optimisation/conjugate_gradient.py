@@ -63,6 +63,7 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         "none of the earlier ones, and reaches the bottom in at most one step for each unknown. It "
         "only ever multiplies by A, which is cheap when most entries are 0."
     )
+    checked = ("x:",)
     examples = (
         Example("Two unknowns", {"a": "4 1; 1 3", "b": "1; 2"}),
         Example("A narrow bowl", {"a": "2 3; 3 12", "b": "5; 15", "start": "-7, 2"}),

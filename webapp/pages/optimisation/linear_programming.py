@@ -44,6 +44,7 @@ class LinearProgramming(Lesson[Optimum]):
         "method walks along the edges from corner to better corner, keeping its accounts in a "
         "table called a tableau."
     )
+    checked = ("value", "x:variables", "shadow_prices:")
     examples = (
         Example("Two products", {"programme": _WORKSHOP}),
         Example("A diet, in two phases", {"programme": _DIET}),

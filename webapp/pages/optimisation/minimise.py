@@ -42,6 +42,7 @@ class Minimise(Lesson[Descent]):
         "jumps to the bottom of the bowl that fits. A line search or a trust region keeps that "
         "jump from going too far."
     )
+    checked = ("value", "x:variables")
     examples = (
         Example("Rosenbrock’s valley", _VALLEY),
         Example("With a trust region", _VALLEY | {"method": "trust-region", "radius": "0.5"}),

@@ -23,6 +23,7 @@ class NaiveBayes(TablePage[Classification]):
     topic = "naive Bayes"
     summary = "Classify a new case by multiplying the chances of its facts."
     purpose = "Naive Bayes predicts a column for a new case, as if its facts were independent."
+    checked = ("posteriors:classes",)
 
     def fields(self, query: Query) -> Sequence[Group]:
         target = self.target_field()
