@@ -5,9 +5,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks._exports import ledger, readings, reviews, write_export
 from benchmarks._orders import write_orders
 
 ROWS = 5_000_000
@@ -20,10 +22,19 @@ start, used = time.perf_counter(), time.process_time()
 {call}
 print(time.perf_counter() - start, time.process_time() - used)
 """
-_PANDAS = {"module": "pandas", "call": "pandas.read_csv('orders.csv')"}
+# Each table's writer, and what pandas must be told. It is not asked to parse dates.
+_TABLES = {
+    "orders: categories and short numbers": (write_orders, ""),
+    "readings: times and floats of 17 digits": (partial(write_export, readings), ""),
+    "reviews: identifiers and quoted free text": (partial(write_export, reviews), ""),
+    "ledger: 31.01.2024 09:30 and 1.234,56": (
+        partial(write_export, ledger),
+        "sep=';', decimal=',', thousands='.', dtype={'valued': str, 'account': str}",
+    ),
+}
 _WORKINGS = {
     "module": "webapp.cli",
-    "call": "webapp.cli.main('import orders.csv --name orders --public --replace'.split(), "
+    "call": "webapp.cli.main('import table.csv --name table --public --replace'.split(), "
     "standalone_mode=False)",
 }
 
@@ -69,19 +80,23 @@ def ratios(one: Cost, other: Cost) -> Cost:
 
 def main(large: bool = False) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        write_orders(folder / "orders.csv", ROWS)
-        runs = [(measure(_WORKINGS, folder), measure(_PANDAS, folder)) for _ in range(ROUNDS)]
-        ours, theirs = (best(costs) for costs in zip(*runs, strict=True))
+        folder, costs = Path(scratch), []
         print(f"{ROWS:,} rows of 7 columns, best of {ROUNDS}")
-        show("workings import", ours)
-        show("pandas.read_csv", theirs)
-        show("import / pandas (the aim is at most 3)", ratios(ours, theirs), "×")
+        for title, (write, told) in _TABLES.items():
+            write(folder / "table.csv", ROWS)
+            pandas = {"module": "pandas", "call": f"pandas.read_csv('table.csv', {told})"}
+            runs = [(measure(_WORKINGS, folder), measure(pandas, folder)) for _ in range(ROUNDS)]
+            ours, theirs = (best(each) for each in zip(*runs, strict=True))
+            costs.append(ours)
+            print(title)
+            show("workings import", ours)
+            show("pandas.read_csv", theirs)
+            show("import / pandas (the aim is at most 3)", ratios(ours, theirs), "×")
         if large:
-            write_orders(folder / "orders.csv", LARGE_ROWS)
-            print(f"{LARGE_ROWS:,} rows")
+            write_orders(folder / "table.csv", LARGE_ROWS)
+            print(f"{LARGE_ROWS:,} orders")
             show("workings import", big := measure(_WORKINGS, folder))
-            show(f"against {ROWS:,} rows", ratios(big, ours), "×")
+            show(f"against {ROWS:,} rows", ratios(big, costs[0]), "×")
 
 
 if __name__ == "__main__":

@@ -7,17 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
 from mathcore.tables import natural_order
-from webapp.reading.cells import Cells, Distinct, Figures
-from webapp.reading.dates import to_dates
+from webapp.reading.cells import Cells
 from webapp.reading.layout import is_total
-from webapp.reading.numbers import cast_plain, to_numbers
 from webapp.reading.survey import Plan
-from webapp.reading.vectors import NO_TEXT
+from webapp.reading.vectors import Mask, only
 
 MAX_CATEGORIES = 1000
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
@@ -42,39 +39,47 @@ class Converter:
     nulls: int = 0
     seen: dict[str, None] = field(default_factory=dict)
     unique: bool | None = None  # whether no value repeats within a batch
+    varied: bool | None = None  # whether text is too varied for a dictionary
     span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
     serial: bool = False  # whether those run on with few gaps
     total: float = 0
     last: float | None = None
 
     def convert(self, cells: Cells) -> Any:
-        """An Arrow array. Text is dictionary-encoded."""
-        plan = self.plan
-        if (
-            isinstance(cells, Figures)
-            and plan.kind == "number"
-            and cells.shape in ("whole", plan.style)
-        ):
-            commas = cells.shape == "comma"
-            spelt = pc.replace_substring(cells.numbers, ",", ".") if commas else cells.numbers
-            result = cast_plain(spelt, not plan.fine)
-        else:
-            cells = Distinct.of(cells.values) if isinstance(cells, Figures) else cells
-            marked = pc.is_in(cells.values, pa.array(plan.missing))
-            result = self._distinct(cells.values, marked).take(cells.index)
-        self.nulls += result.null_count
-        if plan.kind == "text":
-            self.unique = self.unique is not False and len(result.dictionary) == len(result)
-        elif plan.kind == "number":
+        """An Arrow array."""
+        plan, kept = self.plan, cells.present(self.plan.missing)
+        if plan.kind == "number":
+            result = cells.by_row(cells.numbers.converted(kept, plan.style, not plan.fine))
             self._measure(result)
+        elif plan.kind == "date":
+            result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
+        else:
+            result = self._text(cells, kept)
+        self.nulls += result.null_count
         return result
+
+    def _text(self, cells: Cells, kept: Mask) -> Any:
+        """Dictionary-encoded, unless the first batch has too many different values to gain."""
+        values = only(cells.values, kept)
+        if self.varied and not self.unique:
+            return cells.by_row(values)
+        encoded = values.dictionary_encode()
+        found = encoded.dictionary
+        self.unique = self.unique is not False and len(found) == len(cells)
+        if len(self.seen) <= MAX_CATEGORIES:
+            self.seen |= dict.fromkeys(found[: MAX_CATEGORIES + 1].to_pylist())
+        if self.varied is None:
+            self.varied = len(found) > max(MAX_CATEGORIES, len(cells) / 4)
+        return cells.by_row(values if self.varied else encoded)
 
     def _measure(self, numbers: Any) -> None:
         self.total += pc.sum(numbers, min_count=0).as_py()
         self.last = numbers[-1].as_py()
         if self.span is None and not self.plan.fine and numbers.null_count < len(numbers):
             self.span = low, high = tuple(pc.min_max(numbers).as_py().values())
-            self.unique = not self.nulls and len(numbers.unique()) == len(numbers)
+            self.unique = not numbers.null_count + self.nulls and len(numbers.unique()) == len(
+                numbers
+            )
             self.serial = high - low < 1.2 * len(numbers)
 
     @property
@@ -87,17 +92,6 @@ class Converter:
         if self.span and any(low <= self.span[0] and self.span[1] <= high for low, high in ranges):
             return [f"If {self.span[0]} stands for a date, set the type to date."]
         return []
-
-    def _distinct(self, values: Any, marked: Any) -> Any:
-        plan = self.plan
-        if plan.kind == "number":
-            return to_numbers(pc.if_else(marked, "", values), plan.style, not plan.fine)
-        if plan.kind == "date":
-            return to_dates(pc.if_else(marked, "", values), plan.style, plan.fine)
-        encoded = pc.if_else(marked, NO_TEXT, values).dictionary_encode()
-        if len(self.seen) <= MAX_CATEGORIES:
-            self.seen |= dict.fromkeys(encoded.dictionary[: MAX_CATEGORIES + 1].to_pylist())
-        return encoded
 
     def column(self, name: str, rows: int, notes: Sequence[str], order: Sequence[str]) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()

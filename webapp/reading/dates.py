@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from webapp.reading.vectors import NO_TEXT, Mask, Texts, first, matches, parts
+from webapp.reading.shapes import Shapes
+from webapp.reading.vectors import Bytes, Mask, Texts, first, matches, only, unpacked
 
 ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
@@ -19,16 +20,13 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_MONTH_NUMBERS = {
-    spelling: number
-    for number, name in enumerate(_MONTHS, 1)
-    for spelling in (name, name[:3], name[:4], str(number), f"{number:02}")
-}
+_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, 9)}
+_MONTH_STARTS = np.arange("0000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
-    "(?:[ \u202f]?(?P<half>[AaPp])[Mm])?"
-    r"(?: ?(?:Z|UTC|(?P<zone>[+-][0-9]{2}):?(?P<zone_minutes>[0-9]{2})?))?)?"
+    r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]+))?)?"
+    "(?:(?: |\u202f)?(?P<half>[AaPp])[Mm])?"
+    r"(?: ?(?:Z|UTC|(?P<side>[+-])(?P<zone>[0-9]{2}):?(?P<zone_minutes>[0-9]{2})?))?)?"
 )
 _DAY, _MONTH = "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
 _NAME, _YEAR = r"(?P<month>[A-Za-z]{3,9})\.?", "(?P<year>[0-9]{4}|[0-9]{2})"
@@ -41,62 +39,102 @@ _FORMS = (
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
     f"{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
 )
-_ISO = r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?)?"
+_PATTERNS = {form: re.compile((form + _TIME).encode()) for form in _FORMS}
+_ISO = re.compile(r"[1-9]111-[019]1-[019]1(?:[T ][019]1:11(?::11(?:\.1{1,6})?)?)?")  # as a shape
 _ROUGHLY = "[0-9A-Za-z]{1,9}[ /.-]+[0-9A-Za-z]{1,9}[ ,/.-]+[0-9]{1,4}(?:[T, ].*)?"
-_is_date = re.compile(
-    re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}"), re.ASCII
-).fullmatch
+_NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
+_DAY_MICROSECONDS = 86_400_000_000
 _LAST_SERIAL = 2958465  # 31 December 9999
 _CENTURY_TURN = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 
 
+def _match(cell: str) -> re.Match[bytes] | None:
+    spelt = cell.encode(errors="replace")
+    return next(filter(None, (pattern.fullmatch(spelt) for pattern in _PATTERNS.values())), None)
+
+
 def is_date(cell: str) -> bool:
-    return bool(_is_date(cell))
+    return bool(_match(cell))
 
 
-def _floats(texts: Texts) -> NDArray[np.float64]:
-    numbers: NDArray[np.float64] = pc.if_else(pc.equal(texts, ""), "0", texts).cast("f8").to_numpy()
-    return numbers
+def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
+    """Values of one shape, with a row of bytes for each, under each order of day and month."""
+
+    def field(name: str, most: int = 4) -> Any:
+        start, end = shape.span(name)
+        number: Any = np.int32(0)
+        for place in range(start, min(end, start + most)):
+            number = number * np.int32(10) + (rows[:, place] - ord("0"))
+        return number
+
+    year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
+    if len(shape["year"]) == 2:
+        year += np.where(year < _CENTURY_TURN, 2000, 1900)
+    name = shape["month"].decode().lower()
+    month = field("month") if name.isdigit() else np.int32(_MONTH_NUMBERS.get(name, 0))
+    real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
+    if shape["half"]:
+        hour = hour % 12 + 12 * (shape["half"] in b"Pp")
+    zone = (field("zone") * 60 + field("zone_minutes")) * (-1 if shape["side"] == b"-" else 1)
+    time = ((hour * 60 + minute - zone) * 60 + second) * np.int64(10**6)
+    time += field("fraction", 6) * 10 ** max(6 - len(shape["fraction"] or ""), 0)
+
+    def on(day: Any, month: Any) -> Moments:
+        place = year * 12 + month
+        start, end = (_MONTH_STARTS.take(at, mode="clip") for at in (place - 1, place))
+        exists = real & (month > 0) & (month <= 12) & (day > 0) & (day <= end - start)
+        moments = (start + day - 1) * np.int64(_DAY_MICROSECONDS) + time
+        return np.where(exists, moments.view("M8[us]"), _NO_DATE)
+
+    usual = on(day, month)
+    return [usual, on(month, day) if shape.re is _PATTERNS[_SWAPPABLE] else usual]
 
 
-def _moments(groups: dict[str, Texts]) -> Moments:
-    place = pc.index_in(pc.ascii_lower(groups["month"]), pa.array(_MONTH_NUMBERS))
-    month = np.array([*_MONTH_NUMBERS.values(), 0])[place.fill_null(-1).to_numpy()]
-    year, day, hour = (_floats(groups[name]).astype(int) for name in ("year", "day", "hour"))
-    short = pc.binary_length(groups["year"]).to_numpy() == 2
-    year = year + short * np.where(year < _CENTURY_TURN, 2000, 1900)
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1)
-    real = (year > 0) & (month > 0) & (days.astype("datetime64[M]") == months) & (hour < 24)
-    twelve, after_noon = ~matches(groups["half"], ""), matches(groups["half"], "[Pp]")
-    hour = np.where(twelve, hour % 12 + 12 * after_noon, hour)
-    zone = _floats(groups["zone"])
-    offset = zone * 60 + np.copysign(_floats(groups["zone_minutes"]), zone)
-    seconds = (hour * 60 + _floats(groups["minute"]) - offset) * 60 + _floats(groups["second"])
-    return np.where(real, days + np.round(seconds * 1e6).astype("m8[us]"), np.datetime64("NaT"))
+class Dates:
+    """Values as moments under each order of day and month, with NaT for any that is not a date."""
+
+    def __init__(self, values: Texts, shapes: Shapes) -> None:
+        self.values = values
+        texts = shapes.listed(_ROUGHLY)
+        found = {
+            place: match for place, text in enumerate(texts) if text and (match := _match(text))
+        }
+        self.zoned = any(match["zone"] for match in found.values())
+        if found and all(_ISO.fullmatch(texts[place]) for place in found):
+            with suppress(pa.ArrowInvalid):  # such as 30 February
+                dated = only(values, shapes.spread([place in found for place in range(len(texts))]))
+                self.moments = dict.fromkeys(ORDERS, np.array(dated.cast(pa.timestamp("us"))))
+                return
+        self.moments = {order: np.full(len(values), _NO_DATE) for order in ORDERS}
+        ranked = pc.array_sort_indices(shapes.index).to_numpy().view(np.int64)
+        edges = np.append(0, np.bincount(shapes.index).cumsum())
+        for place, match in found.items():
+            places = ranked[edges[place] : edges[place + 1]]
+            rows = unpacked(values.take(places))[1].reshape(len(places), -1)
+            for order, moments in zip(ORDERS, _moments(rows, match), strict=True):
+                self.moments[order][places] = moments
+
+    def converted(self, kept: Mask, order: str, timed: bool) -> Any:
+        """An Arrow array, with null for any value that is not kept or not a date.
+
+        A bare number is a spreadsheet's count of days, or a date such as 20240131.
+        """
+        moments = np.where(kept, self.moments[order], _NO_DATE)
+        if (bare := kept & np.isnat(moments)).any():
+            moments[bare] = _from_numbers(self.values.filter(bare))
+        stamps = pa.array(moments.view(np.int64), mask=np.isnat(moments)).cast(pa.timestamp("us"))
+        return stamps if timed else stamps.cast(pa.date32())
 
 
-def _readings(values: Texts) -> dict[str, Moments]:
-    """The values under each order of day and month, with NaT for any that is not a date."""
-    if matches(values, f"(?:{_ISO})?").all():
-        with suppress(pa.ArrowInvalid):  # such as 30 February
-            stamps = pc.if_else(pc.equal(values, ""), NO_TEXT, values).cast(pa.timestamp("us"))
-            return {order: np.array(stamps) for order in ORDERS}
-    readings = {order: np.full(len(values), "NaT", "datetime64[us]") for order in ORDERS}
-    waiting = matches(values, _ROUGHLY)
-    for form in _FORMS:
-        if not waiting.any():
-            break
-        found, groups = parts(values.filter(waiting), form + _TIME)
-        if found.any():
-            places = np.flatnonzero(waiting)[found]
-            waiting[places] = False
-            readings["day-first"][places] = moments = _moments(groups)
-            if form == _SWAPPABLE:
-                moments = _moments(groups | {"day": groups["month"], "month": groups["day"]})
-            readings["month-first"][places] = moments
-    return readings
+def _from_numbers(values: Texts) -> Moments:
+    dashed = pc.replace_substring_regex(values, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
+    days = np.array(only(values, matches(values, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64()))
+    counted = _SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")
+    spelt = Dates(dashed, Shapes.of(dashed)).moments[ORDERS[0]]
+    return np.where(
+        days <= _LAST_SERIAL, counted, np.where(np.array(pc.equal(dashed, values)), _NO_DATE, spelt)
+    )
 
 
 @dataclass
@@ -109,35 +147,17 @@ class DateEvidence:
     timed: bool = False
     zoned: bool = False
 
-    def add(self, values: Texts, counts: NDArray[Any]) -> Mask:
-        """Take in distinct values, and say which of them are dates."""
-        readings = _readings(values)
-        day, month = (~np.isnat(readings[order]) for order in ORDERS)
-        if not (day | month).any():
-            return day
+    def add(self, dates: Dates, present: Mask) -> Mask:
+        """Take in the values that are present, and say which of them are dates."""
+        by_day, by_month = (dates.moments[order] for order in ORDERS)
+        day, month = present & ~np.isnat(by_day), present & ~np.isnat(by_month)
         for order, mine, other in zip(ORDERS, (day, month), (month, day), strict=True):
-            if example := first(values, mine & ~other):
+            if example := first(dates.values, mine & ~other):
                 self.proof.setdefault(order, example)
-            moments = readings[order][mine]
-            self.timed |= bool((moments != moments.astype("datetime64[D]")).any())
-        self.count += int(counts[day | month].sum())
-        differ = day & month & (readings["day-first"] != readings["month-first"])
-        self.doubt = self.doubt or first(values, differ)
-        self.zoned |= bool((day & matches(values, ".*:.*[+-][0-9:]+")).any())
-        return day | month
-
-
-def to_dates(values: Texts, order: str, timed: bool) -> Any:
-    """The values as an Arrow array of dates, with null for any that is not one.
-
-    A bare number is a spreadsheet's count of days, or a date such as 20240131.
-    """
-    values = pc.replace_substring_regex(values, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
-    moments = _readings(values)[order]
-    serial = matches(values, r"[0-9]{1,7}(?:\.[0-9]+)?")
-    if serial.any():
-        days = _floats(values.filter(serial))
-        elapsed = np.round(days * 86400).astype("timedelta64[s]")
-        real = days <= _LAST_SERIAL
-        moments[serial] = np.where(real, _SPREADSHEET_EPOCH + elapsed, np.datetime64("NaT"))
-    return pa.array(moments if timed else moments.astype("datetime64[D]"), from_pandas=True)
+            if not self.timed:
+                times = dates.moments[order][mine].view(np.int64) % _DAY_MICROSECONDS
+                self.timed = bool(times.any())
+        self.doubt = self.doubt or first(dates.values, day & month & (by_day != by_month))
+        self.zoned |= dates.zoned
+        dated: Mask = day | month
+        return dated

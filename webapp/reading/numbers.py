@@ -2,20 +2,22 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from webapp.reading.vectors import NO_TEXT, Mask, Texts, as_mask, first, matches, parts
+from webapp.reading.shapes import Shapes
+from webapp.reading.vectors import Mask, Texts, first, only, packed, unpacked
 
 # The patterns serve both Python's `re` and Arrow's RE2.
 _EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-8])))?"
-WHOLE = r"-?(?:0|[1-9][0-9]{0,17}|[1-8][0-9]{18})"  # what fits 64 bits
-PLAIN = rf"{WHOLE}(?:\.[0-9]+)?{_EXPONENT}"
-_EITHER_WAY = r"-?[1-9][0-9]{0,2}[.,][0-9]{3}"
+_WHOLE = re.compile(r"[0-9]{1,18}|[1-8][0-9]{18}")  # what fits 64 bits
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_MARKS = {"point": ".", "comma": ","}
+_LONGEST = 400
 
 _GAP = " \u00a0\u202f\u2009"
 _MINUS = r"−–\-"
@@ -35,39 +37,99 @@ def _body(decimal: str, thousands: str) -> str:
     return rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_EXPONENT}"
 
 
-_BODIES = {"point": _body(".", ","), "comma": _body(",", ".")}
+_BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
 _dressed = re.compile(_DRESSED).fullmatch
-_any_body = re.compile("|".join(_BODIES.values())).fullmatch
+_WIDE = "[０-９]"
+
+
+class _Form(NamedTuple):
+    """How a number is written. The default is no number."""
+
+    marks: tuple[str, ...] = ()  # the decimal marks under which it is one
+    before: str = ""
+    body: str = ""
+    after: str = ""
+    negative: bool = False
+    unit: str = ""
+    doubt: str = ""  # its point or comma, if that could as well mark thousands
+    code: bool = False
+    fractional: bool = False
+
+
+@lru_cache(4096)
+def _form(cell: str) -> _Form:
+    if not (found := _dressed(cell)):
+        return _Form()
+    body, sign = found["body"], "".join(found.group("open", "sign", "late", "early", "close"))
+    marks = tuple(mark for mark, pattern in _BODIES.items() if pattern.fullmatch(body))
+    if not marks or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
+        return _Form()
+    whole = bool(_WHOLE.fullmatch(body))
+    return _Form(
+        marks,
+        *(cell[: found.start("body")], body, cell[found.end("body") :]),
+        negative=sign not in ("", "+"),
+        unit=((found["before"] or "") + (found["after"] or "")).strip(),
+        doubt=body[-4] if _EITHER_WAY.fullmatch(body) else "",
+        code=bool(re.fullmatch("0[0-9]+" if whole else "-?[0-9]+", cell)),
+        fractional=not whole,
+    )
 
 
 def is_number(cell: str) -> bool:
-    found = len(cell) < 100 and _dressed(cell)
-    return bool(found and _any_body(found["body"]))
+    return len(cell) < _LONGEST and bool(_form(cell).marks)
 
 
 @dataclass
-class _Undressed:
-    """The values that have a number inside, taken apart."""
+class Numbers:
+    """Values, with the form that each of their shapes has as a number."""
 
-    found: Mask
-    body: Texts
-    negative: Mask
-    unit: Texts
+    values: Texts
+    shapes: Shapes
+    forms: list[_Form]
 
     @classmethod
-    def of(cls, values: Texts) -> "_Undressed":
-        wide = matches(values, ".*[０-９].*")
-        if wide.any():
+    def of(cls, values: Texts, shapes: Shapes) -> "Numbers":
+        texts = shapes.listed(f"{_DRESSED}|.*{_WIDE}.*")
+        joined = "\n".join(texts)
+        if re.search(_WIDE, joined):
+            wide = pc.match_substring_regex(values, _WIDE)
             values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
-        found, groups = parts(values, _DRESSED)
-        signs = [groups[name] for name in ("open", "sign", "late", "early", "close")]
-        sign = pc.binary_join_element_wise(*signs, "")
-        unit = pc.binary_join_element_wise(groups["before"], groups["after"], "")
-        sound = matches(sign, rf"[+{_MINUS}]?|\(\)")
-        found[found] = sound
-        negative = ~matches(sign, r"\+?")
-        unit = pc.utf8_trim_whitespace(unit.filter(sound))
-        return cls(found, groups["body"].filter(sound), negative[sound], unit)
+            return cls.of(values, Shapes.of(values))
+        if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
+            # Only the digits themselves show whether such an exponent is too large.
+            shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
+        return cls(values, shapes, [_form(t) if len(t) < _LONGEST else _Form() for t in texts])
+
+    def converted(self, kept: Mask, mark: str, whole: bool) -> Any:
+        """An Arrow array, with null for any value that is not kept or not a number."""
+        kept = kept & self.shapes.spread([mark in form.marks for form in self.forms])
+        offsets, data = unpacked(self.values)
+        stencils = [_stencil(form, mark) for form in self.forms]
+        if dressed := any(b"\0" in stencil for stencil in stencils):
+            data = unpacked(only(self.values, kept).fill_null(""))[1] if not kept.all() else data
+            chosen = pa.array(self.shapes.index, mask=~kept)
+            data = data.compress(unpacked(pa.array(stencils).take(chosen))[1].view(bool))
+            lengths = self.shapes.spread([sum(stencil) for stencil in stencils]) * kept
+            offsets = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
+        if mark == "comma":
+            data = data + (data == ord(",")) * np.uint8(ord(".") - ord(","))
+        numbers = only(packed(offsets, data), kept).cast(pa.int64() if whole else pa.float64())
+        signs = [-1 if form.negative and form.before != "-" else 1 for form in self.forms]
+        if dressed and -1 in signs:
+            numbers = pc.multiply(numbers, self.shapes.spread(np.array(signs, np.int8)))
+        if not whole and (too_large := pc.is_inf(numbers)).true_count:
+            return pc.if_else(too_large, None, numbers)
+        return numbers
+
+
+@lru_cache(4096)
+def _stencil(form: _Form, mark: str) -> bytes:
+    """For each byte of a number, 1 if Arrow's parser should see it and 0 if not."""
+    shown = f"0123456789eE+-{_MARKS[mark]}".encode()
+    before = b"\1" if form.before == "-" else bytes(len(form.before.encode()))
+    body = bytes(byte in shown for byte in form.body.encode())
+    return before + body + bytes(len(form.after.encode()))
 
 
 @dataclass
@@ -81,72 +143,26 @@ class NumberEvidence:
     fractional: bool = False
     units: set[str] = field(default_factory=set)
 
-    def add_plain(self, values: Texts, count: int, shape: str) -> None:
-        self.count += count
-        self.units.add("")
-        if shape == "whole" or shape in self.proof:
-            return
-        pointed = values.filter(~matches(values, WHOLE))
-        self.fractional |= len(pointed) > 0
-        doubtful = matches(pointed, _EITHER_WAY)
-        self.doubt = self.doubt or first(pointed, doubtful)
-        if example := first(pointed, ~doubtful & as_mask(pc.match_substring(pointed, "."))):
-            self.proof["point"] = example
+    def add(self, numbers: Numbers, present: Mask) -> Mask:
+        """Take in the values that are present, and say which of them are numbers."""
+        shapes = numbers.shapes
+        absent = np.bincount(shapes.index[~present], minlength=len(numbers.forms))
 
-    def add(self, values: Texts, counts: NDArray[Any]) -> Mask:
-        """Take in distinct values, and say which of them are numbers."""
-        numeric = matches(values, PLAIN)
-        if numeric.any():
-            whole = matches(values, WHOLE)
-            for mask, shape in ((whole, "whole"), (numeric & ~whole, "point")):
-                if mask.any():
-                    self.add_plain(values.filter(mask), int(counts[mask].sum()), shape)
-        rest = ~numeric & matches(values, r"[^0-9０-９]{0,6}[0-9０-９].*")
-        if rest.any():
-            numeric[rest] = self._add_dressed(values.filter(rest), counts[rest])
-        return numeric
+        def example(place: int) -> str:
+            return first(numbers.values, present & (shapes.index == place))
 
-    def _add_dressed(self, values: Texts, counts: NDArray[Any]) -> Mask:
-        cells = _Undressed.of(values)
-        values, counts, body = values.filter(cells.found), counts[cells.found], cells.body
-        point, comma = (matches(body, pattern) for pattern in _BODIES.values())
-        for mark, mine, other in (("point", point, comma), ("comma", comma, point)):
-            if example := first(values, mine & ~other):
-                self.proof.setdefault(mark, example)
-        doubtful = matches(body, _EITHER_WAY)
-        self.count += int(counts[point | comma].sum())
-        if "," not in self.doubt:  # a doubtful comma is always asked about, so it is the one kept
-            commas = doubtful & matches(body, ".*,.*")
-            self.doubt = first(values, commas) or self.doubt or first(values, doubtful)
-        self.code = self.code or first(values, matches(values, "0[0-9]+|-?[0-9]{19,}"))
-        self.fractional |= bool(((point | comma) & ~matches(body, "[0-9]{1,18}|0[0-9]+")).any())
-        if len(self.units) < 3:
-            self.units.update(cells.unit.filter(point | comma).unique()[:3].to_pylist())
-        cells.found[cells.found] = point | comma
-        return cells.found
-
-
-def to_numbers(values: Texts, mark: str, whole: bool) -> Any:
-    """The values as an Arrow array of numbers, with null for any that is not one."""
-    easy = matches(values, PLAIN if mark == "point" and not whole else WHOLE)
-    spelt = pc.if_else(easy, values, NO_TEXT)
-    if not easy.all():
-        cells = _Undressed.of(values.filter(~easy))
-        body = pc.replace_substring_regex(
-            cells.body, f"[{',' if mark == 'point' else '.'}'’{_GAP}]", ""
-        )
-        body = pc.replace_substring(body, ",", ".")
-        body = pc.binary_join_element_wise(pc.if_else(cells.negative, "-", ""), body, "")
-        body = pc.if_else(matches(cells.body, _BODIES[mark]), body, NO_TEXT)
-        places = np.zeros(len(values), bool)
-        places[~easy] = cells.found
-        spelt = pc.replace_with_mask(spelt, places, body)
-    return cast_plain(spelt, whole)
-
-
-def cast_plain(values: Texts, whole: bool) -> Any:
-    if whole:
-        return values.cast(pa.int64())
-    numbers = values.cast(pa.float64())
-    too_large = pc.is_inf(numbers)
-    return pc.if_else(too_large, None, numbers) if too_large.true_count else numbers
+        for place, form in enumerate(numbers.forms):
+            if not form.marks or (absent[place] and not example(place)):
+                continue
+            if len(form.marks) == 1 and form.marks[0] not in self.proof:
+                self.proof[form.marks[0]] = example(place)
+            # A doubtful comma is always asked about, so it is the one kept.
+            if form.doubt and (not self.doubt or (form.doubt == "," and "," not in self.doubt)):
+                self.doubt = example(place)
+            if form.code and (not self.code or len(self.code) <= 18 < len(form.body)):
+                self.code = example(place)
+            self.fractional |= form.fractional
+            if len(self.units) < 3:
+                self.units.add(form.unit)
+        numeric: Mask = shapes.spread([bool(form.marks) for form in numbers.forms])
+        return present & numeric

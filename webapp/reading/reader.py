@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
-from webapp.reading.cells import Cells, Figures, examine
+from webapp.reading.cells import Cells
 from webapp.reading.columns import Column, Converter
 from webapp.reading.grid import Batch, Grid, decoded
 from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
@@ -145,18 +145,17 @@ class Reader:
     def _batches(self) -> Iterator[list[Cells]]:
         self._rows = self._empty_rows = 0
         self._foot: list[str] = []
-        markers = [survey.number_markers for survey in self.surveys]
         self.cut_short = False
         for number, batch in enumerate(self._without_footer()):
             if self._most_batches and number >= self._most_batches and self._rows:
                 self.cut_short = True
                 return
-            cells = list(map(examine, batch, markers)) if len(batch[0]) else []
+            cells = list(map(Cells.of, batch)) if len(batch[0]) else []
             empty = _empty_rows(cells) if cells and not self.grid.kinds else None
             if empty is not None:
                 self._empty_rows += int(empty.sum())
                 batch = [column.filter(~empty) for column in decoded(batch)]
-                cells = list(map(examine, batch, markers)) if len(batch[0]) else []
+                cells = list(map(Cells.of, batch)) if len(batch[0]) else []
             if cells:
                 self._rows += len(batch[0])
                 yield cells
@@ -227,10 +226,10 @@ def _empty_rows(batch: Sequence[Cells]) -> Any:
     """Which rows have nothing in them, or None if there are none."""
     empty: Any = np.True_
     for cells in batch:
-        blank = pc.equal(cells.values, "")
+        blank = pc.equal(pc.binary_length(cells.values), 0)
         if not blank.true_count:
             return None
-        empty = empty & as_mask(blank if isinstance(cells, Figures) else blank.take(cells.index))
+        empty = empty & as_mask(cells.by_row(blank))
     return empty if empty.any() else None
 
 

@@ -3,15 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import quoted
-from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells, Distinct
+from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells
 from webapp.reading.dates import DateEvidence
 from webapp.reading.numbers import NumberEvidence
 from webapp.reading.options import counted
-from webapp.reading.vectors import as_mask, matches
+from webapp.reading.vectors import as_mask, matches, only
 
 
 @dataclass(frozen=True)
@@ -43,35 +42,28 @@ class Survey:
         return MISSING_IN_NUMBERS if self.missing is None else self.missing
 
     def add(self, cells: Cells) -> None:
-        if isinstance(cells, Distinct):
-            self._add_distinct(cells)
-        elif cells.shape == "comma" and "comma" not in self.numbers.proof:
-            self._add_distinct(Distinct.of(cells.values))
-        else:
-            if count := len(numbers := cells.numbers.drop_null()):
-                self.numbers.add_plain(numbers, count, cells.shape)
-            self.markers.update(cells.markers)
-            self.filled += count
-            self.rows += len(cells.values)
-
-    def _add_distinct(self, cells: Distinct) -> None:
-        values, counts = cells.values, cells.counts
-        marked = as_mask(pc.is_in(values, pa.array(self.number_markers)))
-        for value, count in zip(values.filter(marked).to_pylist(), counts[marked], strict=True):
-            self.markers[value] += int(count)
-        self.filled += int(counts[~marked].sum())
-        self.letter_pairs += int(counts[~marked & matches(values, "[A-Z]{2}")].sum())
-        strays = ~marked
+        values = cells.values
+        present = cells.present(self.number_markers)
+        if not present.all():
+            marked = cells.by_row(only(values, ~present)).drop_null()
+            self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
+        self.filled += cells.count(present)
+        if (pairs := present & (as_mask(pc.binary_length(values)) == 2)).any():
+            pairs[pairs] = matches(values.filter(pairs), "[A-Z]{2}")
+            self.letter_pairs += cells.count(pairs)
         # Once it is plainly words, no later cell can make it anything else.
         if self.kind != "text" and not (self.kind == "" and self.stray and not self._nearly()):
-            for evidence in (self.numbers, self.dates):
-                if strays.any():
-                    strays[strays] = ~evidence.add(values.filter(strays), counts[strays])
+            numeric = self.numbers.add(cells.numbers, present)
+            self.numbers.count += cells.count(numeric)
+            if (strays := present & ~numeric).any():
+                dated = self.dates.add(cells.dates, strays)
+                self.dates.count += cells.count(dated)
+                strays &= ~dated
             if strays.any() and not self.stray:
                 place = int(strays.argmax())
                 row = self.rows + cells.row_of(place) + 1
                 self.stray = f"{quoted(values[place].as_py())} in data row {row:,}"
-        self.rows += len(cells.index)
+        self.rows += len(cells)
 
     def _nearly(self) -> str:
         """The kind that most cells have, if that is number or date."""

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -20,12 +21,11 @@ from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_da
 from webapp.reading.grid import Batch, Grid, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
-from webapp.reading.vectors import Texts
+from webapp.reading.vectors import Bytes, Texts, is_repetitive
 
 CHUNK_CHARACTERS = 1 << 22
 LONGEST_LINE = 1 << 22
 _SHORTEST_FOR_ARROW = 2000
-_SAMPLE_ROWS = 2000
 
 
 class TextGrid(Grid):
@@ -122,12 +122,13 @@ class TextGrid(Grid):
         elif self._delimiter == "space":
             single = pc.replace_substring_regex(chunk, "[ \t]+", " ")
             chunk = pc.replace_substring_regex(single, "(?m)^ | $", "").as_py()
-        if quotes and not _is_well_quoted(chunk, mark):
+        data = np.frombuffer(chunk.encode(), np.uint8)
+        if quotes and not _is_well_quoted(data, mark):
             return None
         types = self._types or {str(place): pa.string() for place in range(width)}
         try:
             table = pyarrow.csv.read_csv(
-                pa.BufferReader(data := chunk.encode()),
+                pa.BufferReader(pa.py_buffer(data)),
                 pyarrow.csv.ReadOptions(
                     use_threads=False, block_size=len(data) + 1, column_names=list(types)
                 ),
@@ -138,7 +139,7 @@ class TextGrid(Grid):
             )
         except pa.ArrowInvalid:
             return None
-        self._line += chunk.count("\n") if quotes else table.num_rows
+        self._line += int(np.count_nonzero(data == ord("\n"))) if quotes else table.num_rows
         batch = [each.chunk(0) for each in table.combine_chunks().columns]
         self._types = self._types or dict(zip(types, map(_cheapest_type, batch), strict=True))
         return batch
@@ -190,9 +191,7 @@ class TextGrid(Grid):
 
 def _cheapest_type(column: Texts) -> object:
     """Arrow lists a column's distinct values at almost no cost while it parses."""
-    sample = column[:_SAMPLE_ROWS]
-    repetitive = len(sample.unique()) * 4 < len(sample)
-    return pa.dictionary(pa.int32(), pa.string()) if repetitive else pa.string()
+    return pa.dictionary(pa.int32(), pa.string()) if is_repetitive(column) else pa.string()
 
 
 def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -225,10 +224,12 @@ def _note_the_end(ended: list[bool]) -> Iterator[str]:
     yield from ()
 
 
-def _is_well_quoted(chunk: str, mark: str) -> bool:
-    cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\n]*)'
-    whole = pa.scalar(chunk.encode())
-    return bool(pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\n]{cell})*$").as_py())
+def _is_well_quoted(data: Bytes, mark: str) -> bool:
+    """Whether quotation marks come in pairs, each round a whole cell or doubled inside one."""
+    quotes = np.flatnonzero(data == ord('"'))
+    edge = np.isin(np.arange(256), list(f'{mark}\n"'.encode()))
+    outside = (data.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
+    return len(quotes) % 2 == 0 and all(edge.take(each).all() for each in outside)
 
 
 def _is_lone_list(head: Sequence[Row]) -> bool:

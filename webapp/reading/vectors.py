@@ -1,5 +1,6 @@
-"""Small helpers over Arrow arrays of text."""
+"""Small helpers over Arrow arrays of text, some of which work on their bytes for speed."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 
 Texts: TypeAlias = Any  # an Arrow array of strings; pyarrow has no type stubs
 Mask: TypeAlias = NDArray[np.bool_]
+Bytes: TypeAlias = NDArray[np.uint8]
 
-NO_TEXT = pa.scalar(None, pa.string())
+_SAMPLE_ROWS = 100_000
 
 
 def as_mask(flags: Any) -> Mask:
@@ -23,12 +25,48 @@ def matches(values: Texts, pattern: str) -> Mask:
     return as_mask(pc.match_substring_regex(values, f"^(?:{pattern})$"))
 
 
-def parts(values: Texts, pattern: str) -> tuple[Mask, dict[str, Texts]]:
-    """Which values match, and the pattern's named groups for those that do."""
-    found = pc.extract_regex(values, f"^(?:{pattern})$")
-    groups = found.drop_null()
-    return as_mask(found.is_valid()), {each.name: groups.field(each.name) for each in found.type}
-
-
 def first(values: Texts, mask: Mask) -> str:
     return str(values[int(mask.argmax())].as_py()) if mask.any() else ""
+
+
+def is_repetitive(values: Any) -> bool:
+    sample = values[:_SAMPLE_ROWS]
+    return len(sample.unique()) * 4 < len(sample)
+
+
+def unpacked(values: Texts) -> tuple[NDArray[np.int32], Bytes]:
+    """Where each value starts and the last one ends, and the UTF-8 of them all."""
+    _, edges, data = values.buffers()
+    offsets = np.frombuffer(edges, np.int32, len(values) + 1, 4 * values.offset)
+    return offsets - offsets[0], np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def packed(offsets: NDArray[np.int32], data: Bytes) -> Texts:
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def only(values: Texts, kept: Mask) -> Texts:
+    """Null wherever `kept` is false, without a copy of the text."""
+    if kept.all():
+        return values
+    buffers = (np.packbits(kept, bitorder="little"), *unpacked(values))
+    return pa.Array.from_buffers(pa.string(), len(values), list(map(pa.py_buffer, buffers)))
+
+
+def among(values: Texts, words: frozenset[str]) -> Mask:
+    """Which values are one of the words. Only those that end like one are looked up."""
+    offsets, data = unpacked(values)
+    endings, longest = _outline(words)
+    lengths = np.diff(offsets)
+    found: Mask = lengths <= longest
+    if len(data) and found.any():
+        found &= endings.take(data.take(offsets[1:] - 1)) | (lengths == 0)
+    if found.any():
+        found[found] = as_mask(pc.is_in(values.filter(found), pa.array(words)))
+    return found
+
+
+@lru_cache(64)
+def _outline(words: frozenset[str]) -> tuple[Mask, int]:
+    spelt = [word.encode() for word in words]
+    return np.isin(np.arange(256), [word[-1] for word in spelt if word]), max(map(len, spelt))

@@ -34,6 +34,6 @@ def csv_chunks(path: Path) -> Iterator[bytes]:
 
 def _inert(column: Any) -> Any:
     """A spreadsheet would run some text as a formula; after an apostrophe it stays text."""
-    if not pa.types.is_dictionary(column.type):
+    if pa.types.is_primitive(column.type):  # numbers and dates
         return column
     return pc.replace_substring_regex(column.cast(pa.string()), r"^(\s*[=+\-@])", r"'\1")
