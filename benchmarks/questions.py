@@ -4,7 +4,9 @@ python -m benchmarks.questions [--large]
 """
 
 import math
+import os
 import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
@@ -13,7 +15,6 @@ from contextlib import closing
 from functools import partial
 from itertools import permutations
 from pathlib import Path
-from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,9 +23,9 @@ from flask.testing import FlaskClient
 from scipy.stats import entropy
 
 from benchmarks._orders import CATEGORIES, write_orders
-from benchmarks.importing import _WORKINGS, LARGE_ROWS, ROWS, measure
 from webapp import create_app
 
+ROWS, LARGE_ROWS = 5_000_000, 50_000_000
 ROUNDS = 9
 
 
@@ -124,7 +125,10 @@ def ask(client: FlaskClient, question: Question) -> float:
 
 def stored(folder: Path, rows: int) -> Callable[[Question], float]:
     write_orders(folder / "orders.csv", rows)
-    measure(_WORKINGS, folder)
+    command = [Path(sys.executable).with_name("workings"), "import", folder / "orders.csv"]
+    environment = os.environ | {"WORKINGS_INSTANCE": str(folder / "site")}
+    options = ["--name=orders", "--public", "--replace"]
+    subprocess.run([*command, *options], env=environment, check=True, capture_output=True)
     site = partial(ask, create_app(folder / "site").test_client())
     first = timed(site, bits("items"))[1]
     print(f"{rows:,} rows. The first question also makes the summary: {first:.0f} ms")
@@ -142,7 +146,7 @@ def compare(folder: Path) -> dict[str, float]:
             assert all(map(math.isclose, runs[:, 0, 0], runs[:, 1, 0])), kind
             (_, ours, our_work), (_, theirs, their_work) = np.median(runs, axis=0)
             slowest = timed(lambda sql: database.execute(sql).fetchall(), asked[0].sql)[1]
-            medians[kind] = ours
+            medians[kind] = our_work
             print(
                 f"  {kind:18} {ours:6.1f} ms: {theirs / ours:5.1f}× pandas "
                 f"({their_work / our_work:.1f}× in processor time), {slowest / ours:4.0f}× SQLite",
@@ -157,8 +161,8 @@ def main(large: bool = False) -> None:
         if large:
             site = stored(Path(scratch), LARGE_ROWS)
             for kind, asked in questions().items():
-                ours = median(timed(site, each)[1] for each in asked)
-                print(f"  {kind:18} {ours:6.1f} ms: {ours / medians[kind]:.1f}× the time")
+                _, ours, work = np.median([timed(site, each) for each in asked], axis=0)
+                print(f"  {kind:18} {ours:6.1f} ms: {work / medians[kind]:.1f}× the processor time")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ class Ask(TablePage[Chance | Bits | Page]):
             cause = "meets the condition" if given else "is left to count"
             meaning = Prose(f"No row {cause}, so the probability is undefined. It is not 0.")
         elif given:
-            text = "The condition holds in $in_play of the $all $unit, and the event in $hits of those."
+            text = "The condition holds in $in_play of the $all $unit, "
+            text += "and the event in $hits of those."
             meaning = Prose(text, in_play=in_play, hits=hits, all=chance.kept, unit=unit)
         else:
             meaning = Prose(
