@@ -1,8 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from webapp import create_app
 
+os.environ.pop("WORKINGS_DATABASE_URL", None)  # no test may write to a real site
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -2,7 +2,7 @@
 
 import click
 
-from webapp.cli import keeping, serve, tables, user
+from webapp.cli import connect, keeping, serve, tables, user
 
 
 @click.group(context_settings={"show_default": True})
@@ -17,6 +17,8 @@ for command in (
     tables.list_tables,
     tables.delete,
     tables.prune,
+    connect.connect,
+    connect.disconnect,
     keeping.backup,
     keeping.restore,
     user.user,

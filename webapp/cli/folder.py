@@ -9,7 +9,7 @@ from alembic.util import CommandError
 from sqlalchemy.exc import DatabaseError
 
 from mathcore.errors import InputError
-from webapp.database import open_database
+from webapp.database import ServerError, open_database
 from webapp.instance import find_instance
 from webapp.stored.store import Store
 
@@ -39,7 +39,7 @@ def open_store() -> Iterator[Store]:
         yield store
     except InputError as error:
         raise click.ClickException(error.message) from None
-    except OSError as error:
+    except (OSError, ServerError) as error:
         raise click.ClickException(str(error)) from None
     finally:
         store.engine.dispose()

@@ -6,6 +6,7 @@ import click
 
 from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
+from webapp.connected.databases import Databases
 from webapp.instance import secret_key
 from webapp.reading.options import counted
 from webapp.stored import backup as copies
@@ -28,6 +29,8 @@ def backup(file: Path, replace: bool) -> None:
         count = copies.back_up(store, file)
     click.echo(f"Copied the site, with {counted(count, 'table')}, to {file}")
     click.echo("Keep it safe: it holds private tables and the site's secret.")
+    if Databases(store.instance).names():
+        click.echo("It holds no database's URL. In a new folder, run “workings connect” again.")
 
 
 @click.command()

@@ -10,6 +10,7 @@ from granian.log import LogLevels
 
 from webapp import create_app
 from webapp.cli.folder import data_folder
+from webapp.connected.gate import THREADS
 
 _MOST_DEFAULT_WORKERS = 8
 
@@ -41,7 +42,7 @@ def serve(host: str, port: int, workers: int) -> None:
         address=address,
         port=port,
         workers=workers,
-        blocking_threads=4,
+        blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,

@@ -90,7 +90,7 @@ def import_table(
     _report(staged.reading)
     if not (public or holder or (old and old.owner)):
         click.echo(f"It is private, and belongs to the first {reader} opens this link:")
-    click.echo(f"{_site()}/tables/{slug}")
+    click.echo(f"{site_address()}/tables/{slug}")
 
 
 def _existing(
@@ -102,6 +102,8 @@ def _existing(
     old = store.find((TABLES.c.name == name) | (TABLES.c.slug == name))
     if name in BUILT_IN or (old and old.name != name):
         raise click.ClickException(f"The name {name} is in use by the site. Choose another --name.")
+    if old and old.connection:
+        raise click.ClickException(f"{name} is a table of another database. Choose another --name.")
     if old and not replace:
         raise click.ClickException(f"The name {name} is in use. Add --replace, or change --name.")
     if old and owner and old.owner not in (None, owner):
@@ -158,15 +160,15 @@ def _report(reading: Reading) -> None:
         gaps = f", {column.missing:,} missing" if column.missing else ""
         click.echo(f"  {column.name}: {column.kind}{gaps}")
     for notice in reading.all_notices:
-        click.echo(_printable(notice))
+        click.echo(printable(notice))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A file's cells may hold codes that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def _site() -> str:
+def site_address() -> str:
     local = f"http://127.0.0.1:{os.environ.get('WORKINGS_PORT', '8000')}"
     return os.environ.get("WORKINGS_URL", local).rstrip("/")
 
@@ -176,6 +178,8 @@ def _line(entry: Entry) -> str:
     if not (entry.name or entry.public):
         who = "member" if is_member(entry.owner) else "guest"
     size = f"{counted(entry.rows, 'row')}, {size_text(entry.size)}"
+    if entry.connection:
+        who, size = who.replace("unclaimed", "admins only"), f"in {entry.connection}"
     return f"{entry.slug}  {who}, {size}, last used {entry.used}"
 
 

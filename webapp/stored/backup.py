@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from alembic.util import CommandError
 
 from mathcore.errors import InputError
-from webapp.database import FILENAME, open_database
+from webapp.database import FILENAME, open_file
 from webapp.instance import SECRET_FILENAME, secret_key
 from webapp.stored.records import DRAFTS, TABLES
 from webapp.stored.store import Store, summary_path
@@ -28,8 +28,8 @@ def back_up(store: Store, target: Path) -> int:
         (snapshot / "tables").mkdir()
         # Links hold on to the files at once, so the site need not wait while they are copied.
         with store.lock():
-            _copy_database(store.instance / FILENAME, snapshot / FILENAME)
-            files = [f"tables/{entry.file}" for entry in store.entries()]
+            _save_database(store, snapshot)
+            files = [f"tables/{entry.file}" for entry in store.entries() if entry.file]
             for name in (SECRET_FILENAME, *files):
                 (snapshot / name).hardlink_to(store.instance / name)
         with closing(sqlite3.connect(snapshot / FILENAME)) as database, database:
@@ -61,9 +61,9 @@ def restore(store: Store, source: Path) -> int:
             for file in files:
                 (copy / "tables" / file).replace(store.folder / file)
             (copy / SECRET_FILENAME).chmod(0o600)
-            _copy_database(copy / FILENAME, store.instance / FILENAME)
+            _load_database(store, copy)
             (copy / SECRET_FILENAME).replace(store.instance / SECRET_FILENAME)
-            gone = [store.folder / file for file in before - files]
+            gone = [store.folder / file for file in before - files if file]
             for path in (*gone, *map(summary_path, gone), *store.instance.glob("uploads/*")):
                 path.unlink(missing_ok=True)
     return len(files)
@@ -76,16 +76,48 @@ def _unpack(source: Path, folder: Path) -> set[str]:
         with zipfile.ZipFile(source) as archive:
             tables = set(filter(_TABLE_MEMBER.fullmatch, archive.namelist()))
             archive.extractall(folder, [FILENAME, SECRET_FILENAME, *tables])
-        engine = open_database(folder)
+        engine = open_file(folder)
     except (zipfile.BadZipFile, KeyError, sa.exc.DatabaseError):
         raise damaged from None
     except CommandError:
         raise InputError("file", "A later version made this backup. Upgrade first.") from None
-    files = {entry.file for entry in Store(folder, engine).entries()}
+    files = {entry.file for entry in Store(folder, engine).entries() if entry.file}
     engine.dispose()
     if any(f"tables/{file}" not in tables for file in files):
         raise damaged
     return files
+
+
+def _save_database(store: Store, folder: Path) -> None:
+    """A backup always holds SQLite, so it can be restored to either kind of site."""
+    if store.engine.name == "sqlite":
+        _copy_database(store.instance / FILENAME, folder / FILENAME)
+    else:
+        file = open_file(folder)
+        _copy_rows(store.engine.execution_options(isolation_level="REPEATABLE READ"), file, file)
+
+
+def _load_database(store: Store, folder: Path) -> None:
+    if store.engine.name == "sqlite":
+        _copy_database(folder / FILENAME, store.instance / FILENAME)
+    else:
+        file = open_file(folder)
+        _copy_rows(file, store.engine, file)
+
+
+def _copy_rows(source: sa.Engine, target: sa.Engine, file: sa.Engine) -> None:
+    """In one transaction. `file` says which tables are the site's; a server may hold others."""
+    schema = sa.MetaData()
+    schema.reflect(file)
+    with source.connect() as old, target.begin() as new:
+        for table in reversed(schema.sorted_tables):
+            new.execute(table.delete())
+        for table in schema.sorted_tables:
+            for column in table.c:  # SQLite's own types would write dates as text on a server
+                column.type = column.type.as_generic()
+            for rows in old.execute(table.select()).mappings().partitions(1000):
+                new.execute(table.insert(), [dict(row) for row in rows])
+    file.dispose()
 
 
 def _copy_database(source: Path, target: Path) -> None:

@@ -80,8 +80,9 @@ class Dataset:
         return [*found, *self.filter_notices]
 
     def column(self, name: str, field: str = "table", kind: str = "") -> Column:
-        """The column of this name, in any letter case."""
-        column = next((c for c in self.columns if c.name.casefold() == name.casefold()), None)
+        """The column of this name; letter case matters only where it tells two apart."""
+        alike = [each for each in self.columns if each.name.casefold() == name.casefold()]
+        column = min(alike, key=lambda each: each.name != name, default=None)
         if column is None:
             mend = suggestion(name, self.names())
             raise InputError(field, f"There is no column {quoted(name)}. {mend}")
@@ -121,7 +122,8 @@ class Dataset:
             return Categories(np.append(used.cumsum() - 1, -1)[indices], kept)
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
-        order = order or (natural_order(places) if column.kind == "text" else sorted(places))
+        if len(order) < len(places):
+            order = natural_order(places) if column.kind == "text" else sorted(places)
         codes = np.full(len(values) + 1, -1, np.intp)
         codes[[places[value] for value in order]] = np.arange(len(order))
         return Categories(codes[indices], tuple(map(label, order)))
@@ -132,9 +134,12 @@ class Dataset:
             worked = run(browse(source, where, size=1))
             passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
             kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
-        share = f"The filter keeps {worked.answer.matching:,} of the {self.rows:,} rows."
+        notices = (*worked.notices, self._share(worked.answer.matching))
         query = {**self.query, "where": [where]}
-        return replace(self, query=query, kept=kept, filter_notices=(*worked.notices, share))
+        return replace(self, query=query, kept=kept, filter_notices=notices)
+
+    def _share(self, kept: int) -> str:
+        return f"The filter keeps {kept:,} of the {self.rows:,} rows."
 
     def _values(self, column: Column) -> Any:
         if isinstance(self.content, Path):

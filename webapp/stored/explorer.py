@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from mathcore.tables import Source
 from webapp.accounts.permissions import Permission, needs
+from webapp.connected.opening import live_table
 from webapp.links import Link
 from webapp.pages.tables import PAGES
 from webapp.pages.tables.base import VIEWS, Dataset
@@ -27,11 +28,14 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
 
     @cache
     def source() -> Source:
+        if record.connection:
+            return live_table(record).source
         stack: ExitStack = g.setdefault("sources", ExitStack())
         file = access.store().path(record)
         return with_summary(stack.enter_context(open_source(file, reading.columns)), file)
 
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
+    size = "Counted in its own database, as it is now" if record.connection else size
     intro = f"{size}{'' if record.public else ', private'}."
     page = kind(Dataset(slug, record.title, intro, {}, lambda _: source()))
     page.tabs = tabs(record)

@@ -9,6 +9,7 @@ from flask import request
 from werkzeug.exceptions import NotFound
 
 from mathcore.errors import InputError
+from webapp.connected.opening import live_dataset
 from webapp.fields import Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
@@ -73,6 +74,8 @@ class TableField(Field):
         if text in BUILT_IN:
             return _built_in(text)
         record = access.table(text)
+        if record.connection:
+            return live_dataset(record)
         return Dataset(record.title, record.reading, access.store().path(record), {"table": [text]})
 
     def _whole(self, query: Query) -> Dataset | None:

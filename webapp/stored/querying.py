@@ -85,7 +85,7 @@ def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]
         if not file:
             connection.detach()  # so that no later request is handed these rows
             cast(Any, connection.connection).register("data", rows)
-        yield tables.Source(connection, selectable("data", schema), tuple(map(_askable, columns)))
+        yield tables.Source(connection, selectable("data", schema), tuple(map(askable, columns)))
 
 
 def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
@@ -93,6 +93,6 @@ def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
     return result.arrow
 
 
-def _askable(column: Column) -> tables.Column:
+def askable(column: Column) -> tables.Column:
     order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
     return tables.Column(column.name, cast(Kind, column.kind), order, column.identifier)

@@ -67,7 +67,7 @@ def usage(database: sa.Connection, owner: str | None = None) -> Usage:
         query = sa.select(sa.func.count().filter(_is_new(table)), sa.func.sum(table.c.size))
         whose = table.c.owner == owner if owner else ~table.c.owner.startswith(MEMBER)
         count, total = database.execute(query.where(test, whose)).one()
-        tables, size = tables + count, size + (total or 0)
+        tables, size = tables + count, size + int(total or 0)
     return Usage(tables, size)
 
 

@@ -26,6 +26,7 @@ TABLES = sa.Table(
     sa.Column("rows", sa.BigInteger),
     sa.Column("stored", sa.DateTime),
     sa.Column("used", sa.Date),
+    sa.Column("connection", sa.String),
     sa.Column("description", sa.JSON),
 )
 DRAFTS = sa.Table(
@@ -74,6 +75,7 @@ class Entry:
     rows: int
     stored: datetime
     used: date
+    connection: str | None  # the outside database that it stays in; it then has no file
 
     @property
     def path(self) -> str:

@@ -151,7 +151,7 @@ class Store:
         return slug
 
     def replace(self, change: Change, staged: Staged, slug: str) -> None:
-        if not self._retire(change, slug):
+        if not self._retire(change, slug, TABLES.c.connection.is_(None)):
             raise InputError("file", "The table that this was to replace has been deleted.")
         contents = self._contents(change, staged)
         change.database.execute(TABLES.update().where(TABLES.c.slug == slug).values(contents))
@@ -170,7 +170,7 @@ class Store:
         file = change.database.scalar(sa.select(TABLES.c.file).where(TABLES.c.slug == slug, *tests))
         if file:
             change.retired.extend([self.folder / file, summary_path(self.folder / file)])
-        return bool(file)
+        return file is not None
 
     def _contents(self, change: Change, staged: Staged) -> dict[str, Any]:
         file, description = f"{secrets.token_hex(16)}.parquet", describe(staged.reading)

@@ -2,7 +2,17 @@
 
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, g, redirect, render_template, request, send_file
+from flask import (
+    Blueprint,
+    Flask,
+    Response,
+    abort,
+    g,
+    redirect,
+    render_template,
+    request,
+    send_file,
+)
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import DBAPIError
 
@@ -102,10 +112,16 @@ def about(slug: str) -> str:
     return _about(access.table(slug, manage=can(Permission.MANAGE_ALL_TABLES)), {})
 
 
+def _in_file(record: Record) -> Record:
+    if record.connection:
+        abort(404, "This table stays in its own database. Its Rows tab has a CSV download.")
+    return record
+
+
 @pages.get("/download.csv")
 @needs(Permission.READ)
 def download_csv(slug: str) -> Response:
-    record = access.table(slug)
+    record = _in_file(access.table(slug))
     response = Response(csv_chunks(access.store().path(record)), mimetype="text/csv")
     response.headers.set("Content-Disposition", "attachment", filename=f"{stem(record.title)}.csv")
     return response
@@ -114,7 +130,7 @@ def download_csv(slug: str) -> Response:
 @pages.get("/download.parquet")
 @needs(Permission.READ)
 def download_parquet(slug: str) -> Response:
-    record = access.table(slug)
+    record = _in_file(access.table(slug))
     name = f"{stem(record.title)}.parquet"
     return send_file(access.store().path(record), "application/vnd.apache.parquet", True, name)
 
@@ -134,7 +150,7 @@ def rename(slug: str) -> ResponseReturnValue:
 @pages.post("/replace")
 @needs(Permission.KEEP_TABLES)
 def replace(slug: str) -> ResponseReturnValue:
-    return uploads.accept(slug, access.changeable(slug).title)
+    return uploads.accept(slug, _in_file(access.changeable(slug)).title)
 
 
 @pages.route("/delete", methods=["GET", "POST"])

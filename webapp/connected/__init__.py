@@ -1,0 +1,1 @@
+"""Tables that stay in other people's databases, and are asked there."""

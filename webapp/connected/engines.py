@@ -1,0 +1,144 @@
+"""How each kind of database is opened for reading only, and told when to stop."""
+
+import math
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any, ClassVar
+
+import sqlalchemy as sa
+
+from webapp.connected.cells import (
+    Cells,
+    DuckDBCells,
+    MariaDBCells,
+    PostgreSQLCells,
+    SQLiteCells,
+    TrinoCells,
+)
+
+CONNECT_SECONDS = 5
+
+
+class Engine:
+    title: ClassVar[str]
+    driver: ClassVar[str]  # for a URL that names none
+    cells: ClassVar[Cells]
+    in_file: ClassVar[bool] = False
+    opening: ClassVar[tuple[str, ...]] = ()  # run before a request's first query
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        raise NotImplementedError
+
+    def limit(self, connection: sa.Connection, seconds: float) -> None:
+        """Has the database abandon a query that takes longer than this."""
+
+    def interrupt(self, connection: sa.Connection) -> None:
+        """For a database that has no `limit`. It is called from another thread."""
+
+
+def _pooled(url: sa.URL, **arguments: Any) -> sa.Engine:
+    unset = {name: value for name, value in arguments.items() if name not in url.query}
+    return sa.create_engine(url, connect_args=unset, pool_pre_ping=True, max_overflow=-1)
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(math.ceil(seconds * 1000), 1)  # 0 would mean no limit
+
+
+class SQLite(Engine):
+    title, driver, cells, in_file = "SQLite", "sqlite", SQLiteCells(), True
+    opening = ("BEGIN",)
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        address = f"{Path(url.database or '').as_uri()}?mode=ro"
+        return sa.create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(address, CONNECT_SECONDS, uri=True),
+            poolclass=sa.NullPool,
+            paramstyle="named",
+        )
+
+    def limit(self, connection: sa.Connection, seconds: float) -> None:
+        due = time.monotonic() + seconds
+        driver: Any = connection.connection
+        driver.set_progress_handler(lambda: time.monotonic() > due, 100_000)
+
+
+class DuckDB(Engine):
+    title, driver, cells, in_file = "DuckDB", "duckdb", DuckDBCells(), True
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        config = {"autoinstall_known_extensions": False, "memory_limit": "2GB"}
+        # With no pool the file is free, between requests, for whoever writes it.
+        return sa.create_engine(
+            url, connect_args={"read_only": True, "config": config}, poolclass=sa.NullPool
+        )
+
+    def interrupt(self, connection: sa.Connection) -> None:
+        driver: Any = connection.connection
+        driver.interrupt()
+
+
+class PostgreSQL(Engine):
+    title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLCells()
+    opening = (
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+        "SET LOCAL TIME ZONE 'UTC'",
+    )
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        return _pooled(
+            url,
+            connect_timeout=CONNECT_SECONDS,
+            keepalives_idle=30,
+            keepalives_interval=5,
+            tcp_user_timeout=60_000,
+            application_name="workings",
+            client_encoding="utf8",
+            prepare_threshold=None,  # a prepared query fails once its table's types change
+        )
+
+    def limit(self, connection: sa.Connection, seconds: float) -> None:
+        connection.exec_driver_sql(f"SET LOCAL statement_timeout = {_milliseconds(seconds)}")
+
+
+class MariaDB(Engine):
+    title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBCells()
+    opening = (
+        "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+        "START TRANSACTION READ ONLY",
+    )
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        return _pooled(
+            url,
+            connect_timeout=CONNECT_SECONDS,
+            read_timeout=660,  # past the longest deadline; it frees a thread from a lost server
+            charset="utf8mb4",
+            init_command="SET sql_mode = '', time_zone = '+00:00'",
+        )
+
+    def limit(self, connection: sa.Connection, seconds: float) -> None:
+        connection.exec_driver_sql(f"SET max_statement_time = {_milliseconds(seconds) / 1000}")
+
+
+class Trino(Engine):
+    title, driver, cells = "Trino", "trino", TrinoCells()
+
+    def create(self, url: sa.URL) -> sa.Engine:
+        arguments = {"request_timeout": (CONNECT_SECONDS, 30), "max_attempts": 1, "timezone": "UTC"}
+        return sa.create_engine(url, connect_args=arguments, max_overflow=-1)
+
+    def limit(self, connection: sa.Connection, seconds: float) -> None:
+        setting = f"SET SESSION query_max_run_time = '{_milliseconds(seconds)}ms'"
+        connection.exec_driver_sql(setting).close()
+
+
+ENGINES: dict[str, Engine] = {
+    "sqlite": SQLite(),
+    "duckdb": DuckDB(),
+    "postgresql": PostgreSQL(),
+    "mariadb": MariaDB(),
+    "trino": Trino(),
+}

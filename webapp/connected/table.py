@@ -1,0 +1,150 @@
+"""An outside table as it is now. Its columns are looked up afresh for every request."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+import sqlalchemy as sa
+
+from mathcore.errors import quoted
+from mathcore.tables import Source
+from mathcore.tables.memory import MAX_CATEGORIES
+from mathcore.tables.source import Expression, Statement
+from webapp.connected.cells import FORMS, Cells
+from webapp.connected.session import DatabaseError, Session
+from webapp.reading import Column
+from webapp.reading.columns import Converter, Plan
+from webapp.stored.querying import askable
+
+SAMPLE_ROWS = 1000
+
+# Columns of such types are left out with a notice of our own.
+warnings.filterwarnings("ignore", "Did not recognize type", sa.exc.SAWarning)
+
+
+class Place(NamedTuple):
+    schema: str | None
+    table: str
+
+    def __str__(self) -> str:
+        return ".".join(filter(None, self))
+
+
+class _Stored(NamedTuple):
+    name: str
+    form: str
+    nullable: bool
+
+
+@dataclass(frozen=True)
+class LiveSource(Source):
+    session: Session = field(kw_only=True)
+
+    def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
+        rows = self.session.run(lambda connection: connection.execute(statement).all())
+        return [tuple(_plain(x) if type(x) is Decimal else x for x in row) for row in rows]
+
+
+def _plain(number: Decimal) -> int | float | Decimal:
+    """As an upload would hold it, unless that loses digits. So 1.5 and 1.50 are one value."""
+    if number == number.to_integral_value():
+        return int(number)
+    return float(number) if Decimal(repr(float(number))) == number else number
+
+
+@dataclass(frozen=True)
+class LiveTable:
+    source: LiveSource
+    columns: Sequence[Column]
+    keyed: bool  # whether it has a primary key, which gives its rows an order
+    notices: Sequence[str]
+
+
+def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
+    """`surveyed` supplies categories that the first rows may lack. No count rests on them."""
+    cells = session.database.kind.cells
+    connection, stored, key = session.run(lambda opened: (opened, *_reflect(opened, place, cells)))
+    usable = tuple(each for each in stored if each.form)
+    if not usable:
+        raise DatabaseError(503, "This table has no column of text, numbers or dates.")
+    table, read_as = _selectable(place, usable, cells)
+    labels = [n for n, each in enumerate(usable) if _may_label(each.form)]
+    glance = sa.select(*(read_as[n].label(f"c{n}") for n in labels or [0])).limit(SAMPLE_ROWS + 1)
+    rows = session.run(lambda opened: opened.execute(glance).all())
+    samples = dict(zip(labels, zip(*rows, strict=True), strict=False))
+    known = {each.name: each for each in surveyed if len(rows) > SAMPLE_ROWS}
+    columns = [_described(each, samples.get(n, ()), known) for n, each in enumerate(usable)]
+
+    by_name = {each.name: cell for each, cell in zip(usable, read_as, strict=True)}
+    raw = {each.name: column for each, column in zip(usable, table.c, strict=True)}
+    keyed = bool(key) and all(name in raw for name in key)
+    # A key's own column can be read in order from its index.
+    order = [raw[name] for name in key] if keyed else by_name.values()
+    source = LiveSource(
+        connection,
+        table,
+        tuple(map(askable, columns)),
+        read_as=read_as,
+        row_order=tuple(order),
+        session=session,
+    )
+    text = "Column {} is left out, since it does not hold text, numbers or dates."
+    notices = [text.format(quoted(each.name)) for each in stored if not each.form]
+    return LiveTable(source, columns, keyed, notices)
+
+
+def _may_label(form: str) -> bool:
+    return form == "whole" or FORMS[form][0] == "text"
+
+
+def _reflect(
+    connection: sa.Connection, place: Place, cells: Cells
+) -> tuple[list[_Stored], list[str]]:
+    inspector, stored = sa.inspect(connection), []
+    for column in inspector.get_columns(place.table, place.schema):
+        form = cells.form(column["type"]) or ""
+        if form == "untyped":
+            form = _guessed(connection, place, column["name"])
+        stored.append(_Stored(column["name"], form, column["nullable"] or form in cells.gappy))
+    return stored, inspector.get_pk_constraint(place.table, place.schema)["constrained_columns"]
+
+
+def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
+    """SQLite declares no type for a column that a view works out."""
+    column = sa.table(place.table, sa.column(name), schema=place.schema).c[0]
+    values = connection.scalars(sa.select(column).where(column.is_not(None)).limit(SAMPLE_ROWS))
+    types = set(map(type, values))
+    if types and types <= {int, float}:
+        return "whole" if types == {int} else "double"
+    return "" if bytes in types else "text"
+
+
+@lru_cache(64)
+def _selectable(
+    place: Place, stored: tuple[_Stored, ...], cells: Cells
+) -> tuple[sa.Table, tuple[Expression, ...]]:
+    """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
+    columns = [
+        sa.Column(name, FORMS[form][1], key=f"c{n}", nullable=nullable, quote=True)
+        for n, (name, form, nullable) in enumerate(stored)
+    ]
+    table = sa.Table(place.table, sa.MetaData(), *columns, schema=place.schema, quote=True)
+    return table, tuple(cells.read(c, each.form) for c, each in zip(columns, stored, strict=True))
+
+
+def _described(stored: _Stored, sample: Sequence[Any], known: Mapping[str, Column]) -> Column:
+    """By the rules for an uploaded column."""
+    kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
+    values.pop(None, None)
+    found = Converter(Plan(kind), sample.count(None), unique=len(values) == len(sample))
+    if kind == "text":
+        before = known.get(stored.name)
+        values |= dict.fromkeys(before.categories if before else ())
+        if len(values) <= MAX_CATEGORIES and (before is None or before.categories):
+            found.seen = values
+    elif values:
+        found.serial = cast(int, max(values) - min(values)) < 1.2 * len(sample)
+    return found.column(stored.name, len(sample), (), ())
