@@ -24,6 +24,7 @@ class _Holder(UserMixin):  # type: ignore[misc]
 
 
 def register(app: Flask) -> None:
+    app.config["REMEMBER_COOKIE_NAME"] = "workings_remember"  # never set; not another site's
     manager = LoginManager()
     manager.session_protection = None  # it ties a session to an address, and phones change theirs
     manager.user_loader(_from_cookie)

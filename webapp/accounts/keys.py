@@ -44,7 +44,7 @@ class Keys:
         unchanged = ACCOUNTS.c.id == account.id, ACCOUNTS.c.password_hash == account.password_hash
         with self.engine.begin() as database:
             database.execute(SIGN_INS.delete().where(SIGN_INS.c.expires < now()))
-            database.execute(SIGN_INS.insert().from_select(SIGN_INS.c, row.where(*unchanged)))
+            database.execute(SIGN_INS.insert().from_select([*SIGN_INS.c], row.where(*unchanged)))
         return key
 
     def signed_in(self, key: str) -> Account | None:

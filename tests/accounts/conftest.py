@@ -1,0 +1,86 @@
+import io
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from tests.stored.conftest import Guest, make_site, pets, site  # noqa: F401
+from webapp.accounts import passwords
+from webapp.accounts.registry import Accounts
+from webapp.cli import main
+
+PASSWORD = "four plain words here"
+SIGN_IN = "/account/sign-in"
+
+
+class Person(Guest):
+    """A browser that can sign in."""
+
+    def __init__(self, app, address="127.0.0.1"):
+        super().__init__(app)
+        self.client.environ_base["REMOTE_ADDR"] = address
+
+    def post(self, path, **form):
+        return self.client.post(path, data={"csrf_token": self.token(SIGN_IN), **form})
+
+    def sign_in(self, name, password=PASSWORD, **form):
+        return self.post(SIGN_IN, name=name, password=password, **form)
+
+    def signed_in(self):
+        return self.get("/account").status_code == 200
+
+    def reads(self, path):
+        return self.get(f"{path}.json").status_code == 200
+
+    def make_token(self, label="report"):
+        return re.search(r"workings_[\w-]+", self.post("/account/tokens", label=label).text)[0]
+
+    def upload(self):
+        return self.client.post("/uploads", data={"file": (io.BytesIO(b"a\n1\n"), "a.csv")})
+
+
+def script(app, token):
+    runner = Person(app)
+    runner.client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    return runner
+
+
+def join(app, name, role="member"):
+    """A browser signed in to a new account."""
+    Accounts(app.extensions["store"]).add(name, role, PASSWORD)
+    person = Person(app)
+    assert person.sign_in(name).status_code == 303
+    return person
+
+
+@pytest.fixture(autouse=True, scope="package")
+def quick_hashes():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passwords, "METHOD", "scrypt:256:8:1")
+        yield
+
+
+@pytest.fixture
+def admin(site):  # noqa: F811
+    return join(site, "root", "admin")
+
+
+@pytest.fixture
+def ann(site):  # noqa: F811
+    return join(site, "ann")
+
+
+@pytest.fixture
+def bob(site):  # noqa: F811
+    return join(site, "bob")
+
+
+@pytest.fixture
+def workings(make_site):  # noqa: F811
+    def workings(*arguments, fails=False, typed=f"{PASSWORD}\n"):
+        words = list(map(str, arguments))
+        result = CliRunner().invoke(main, words, input=typed, catch_exceptions=False)
+        assert bool(result.exit_code) == fails, result.output
+        return result.output
+
+    return workings
