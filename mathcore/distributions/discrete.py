@@ -13,6 +13,8 @@ from mathcore.distributions.numerics.tables import WORTH_A_TABLE, stepped_quanti
 
 _LONG = 64  # from this many values on, a table may be cheaper than a call for each
 _STEPS_FROM_GUESS = 6
+_CLEAR = 1e-7  # no rounding matters to a probability this far from every step
+_MOST_SLACK = 1e-12  # a tail further than this share from a step is never on it
 _EPSILON = sys.float_info.epsilon
 
 
@@ -39,6 +41,8 @@ class Discrete(Distribution):
 
     def _density(self, x: Values, log: bool) -> Values:
         low, high = self.support
+        if not x.ndim and low <= x <= high and x.is_integer():
+            return self._mass(x, log)
         impossible = -math.inf if log else 0.0
 
         def at_whole(k: Values) -> Values:
@@ -77,9 +81,31 @@ class Discrete(Distribution):
         return patch(tail, tail > 0.5, lambda k: 1 - self._tail(k, not upper), k)
 
     def _quantiles(self, q: Values, upper: bool) -> Values:
+        if not q.ndim and (k := self._between_steps(float(q), upper)) is not None:
+            return k
         if q.size >= WORTH_A_TABLE:
             return stepped_quantiles(lambda q: self._quantile(q, upper), q)
         return self._quantile(q, upper)
+
+    def _between_steps(self, q: float, upper: bool) -> float | None:
+        """One central quantile, if the guess or a neighbour is right beyond any doubt."""
+        low, high = self.support
+        guess = float(self._guess(q, upper))
+        if not (1e-4 < q < 1 - 1e-4 and abs(guess) < 1e8):
+            return None
+        guess, level = min(max(low, guess), high), 1 - q if upper else q
+        for k in (guess, guess + 1, guess - 1):
+            if (
+                low <= k <= high
+                and (k == high or self._rough_cdf(k) > level + _CLEAR)
+                and (k == low or self._rough_cdf(k - 1) < level - _CLEAR)
+            ):
+                return k + 0.0
+        return None
+
+    def _rough_cdf(self, k: float) -> Values:
+        """P(X ≤ k), which a family may give faster by ignoring far tails and huge k."""
+        return self._tail(np.float64(k), False)
 
     def _quantile(self, q: Values, upper: bool) -> Values:
         return branch(
@@ -92,14 +118,14 @@ class Discrete(Distribution):
 
     def _tail_roundings(self) -> float:
         """About how many last places a central tail may be off by; more terms, more error."""
-        return 4 + min(self.variance or 0, 100) / 2
+        return 4 + min(self.variance or 0, 100) / 2 + min(self.sd or 0, 4000)
 
     def _eased(self, tail: Values, upper: bool, rounding: float) -> Values:
         """The target, moved so that a q which is on a step but for rounding counts as on it."""
         roundings = self._tail_roundings()
-        slack = tail * (_EPSILON * (roundings - (4 + roundings / 4) * np.log(tail))) + rounding
-        most = tail * (0.01 / (1 + (self.sd or 0)))  # well under one step
-        slack = patch(slack, slack > most, np.positive, most)
+        share = _EPSILON * (roundings - (4 + roundings / 4) * np.log(tail))
+        most = min(_MOST_SLACK, 1e-4 / (1 + (self.sd or 0)))  # far less than one step
+        slack = tail * np.minimum(share, most) + rounding
         return tail + slack if upper else tail - slack
 
     def _step_reaching(self, target: Values, upper: bool) -> Values:
@@ -137,8 +163,9 @@ class Discrete(Distribution):
     def _guess(self, q: Values, upper: bool) -> Values:
         """The Cornish-Fisher approximation."""
         z = -special.ndtri(q) if upper else special.ndtri(q)
-        mean, _, skewness, _, sd = self._summary
-        return np.rint((mean or 0) + (sd or 0) * (z + (skewness or 0) * (z * z - 1) / 6))
+        mean, variance, skewness, _, sd = self._moments()
+        sd = sd or math.sqrt(variance or 0)
+        return np.rint((mean or 0) + sd * (z + (skewness or 0) * (z * z - 1) / 6))
 
     def _search(self, target: Values, upper: bool) -> Values:
         low, high = self.support

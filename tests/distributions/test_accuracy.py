@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathcore import distributions as d
-from tests.distributions import accuracy
+from tests.distributions import accuracy, oracle
 from tests.distributions.cases import (
     FAMILIES,
     FUNCTIONS_OF_X,
@@ -82,6 +82,64 @@ def test_quantiles_on_a_step_and_just_past_it(member, masses):
         if 1e-12 < below < 1 - 1e-9:
             assert member.icdf(below) == member.isf(1 - below) == k
             assert member.icdf(below * (1 + 1e-12)) == k + 1
+
+
+@pytest.mark.parametrize(
+    ("member", "k"),
+    [
+        (d.Geometric(1.4276709e-08), 0),
+        (d.Binomial(9, 2.1337641e-09), 1),
+        (d.DiscreteUniform(-110170, 274530000), 274529996),
+        (d.NegativeBinomial(4344.5, 2.5713261e-06), 1547109523),
+    ],
+    ids=repr,
+)
+def test_a_tail_that_rounds_to_nearly_1_leads_back_to_its_step(member, k):
+    assert member.icdf(member.cdf(k)) == member.isf(member.sf(k)) == k
+
+
+@pytest.mark.parametrize(
+    ("member", "k"),
+    [
+        (d.Poisson(510.47), 0),
+        (d.Binomial(1623500, 0.27), 437000),
+        (d.NegativeBinomial(553930, 0.1), 4938506),
+    ],
+    ids=repr,
+)
+def test_steps_of_wide_distributions_and_far_tails(member, k):
+    below = float(oracle.values(member.slug, member.parameters, k)["cdf"])
+    assert member.icdf([below, below * (1 + 3e-12)]).tolist() == [k, k + 1]
+
+
+@pytest.mark.parametrize("n", [10_001, 999_999])
+@pytest.mark.parametrize("shape", [1, 2.5])
+def test_a_long_symmetric_table_has_its_median_on_the_middle_step(n, shape):
+    assert d.BetaBinomial(n, shape, shape).median == n // 2
+
+
+@pytest.mark.parametrize("family", [family for family in FAMILIES if family.discrete])
+def test_one_discrete_quantile_agrees_with_a_list_of_them(family):
+    rng = random.Random(4)
+    for decades in (1, 1, 2, 3, 5):
+        member = random_member(family, rng, decades)
+        levels = [rng.random() for _ in range(20)]
+        levels += member.cdf(member.icdf(levels[:5])).tolist()
+        for inverse in (member.icdf, member.isf):
+            assert list(map(inverse, levels)) == inverse(levels).tolist(), member
+
+
+@pytest.mark.parametrize(
+    ("member", "x"),
+    [
+        (d.Lognormal(99.5, 0.0011), 1.68e43),
+        (d.JohnsonSB(-0.5, 6.0539, -99800, 197.45), -99611.4547),
+    ],
+    ids=repr,
+)
+def test_narrow_distributions_far_from_0_keep_their_digits(member, x):
+    expected = float(oracle.values(member.slug, member.parameters, x)["sf"])
+    assert member.sf(x) == pytest.approx(expected, rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize(

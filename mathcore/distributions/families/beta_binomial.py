@@ -64,7 +64,8 @@ class BetaBinomial(Summed):
         return 0.0, self.n
 
     def _ratio(self, k: Values) -> Values:
-        return (self.n - k) * (k + self.a) / ((k + 1) * (self.n - k - 1 + self.b))
+        left = self.n - k
+        return left * (k + self.a) / ((k + 1.0) * (left - 1.0 + self.b))
 
     def _span(self) -> tuple[float, float, float]:
         return 0.0, self._highest()[0], self.n

@@ -4,6 +4,7 @@ import math
 from typing import ClassVar
 
 import numpy as np
+from scipy.special import cython_special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT
@@ -71,6 +72,9 @@ class Binomial(Discrete):
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return beta.tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)
+
+    def _rough_cdf(self, k: float) -> Values:
+        return 1 - cython_special.betainc(k + 1, self.n - k, self.p)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return beta.log_far_tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)

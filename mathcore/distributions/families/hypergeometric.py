@@ -71,7 +71,7 @@ class Hypergeometric(Summed):
         return max(0.0, self.k - self.n), min(self.k, self.m)
 
     def _ratio(self, x: Values) -> Values:
-        return (self.m - x) * (self.k - x) / ((x + 1) * (x + (self.n - self.k + 1)))
+        return (self.m - x) * (self.k - x) / ((x + 1.0) * (x + (self.n - self.k + 1)))
 
     def _rises_until(self) -> tuple[int, int]:
         return divmod((int(self.k) + 1) * (int(self.m) + 1), int(self._total) + 2)

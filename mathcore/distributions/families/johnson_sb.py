@@ -76,7 +76,12 @@ class JohnsonSB(NormalShaped):
         return self.xi, self.xi + self.lam
 
     def _to_z(self, x: Values) -> Values:
-        return self.gamma + self.delta * log_ratio(x - self.xi, self.support[1] - x)
+        return self.gamma + self.delta * log_ratio(x - self.xi, self._to_top(x))
+
+    def _to_top(self, x: Values) -> Values:
+        """ξ + λ − x, with what rounding took from the upper end put back."""
+        top = self.support[1]
+        return top - x + math.fsum((self.xi, self.lam, -top))
 
     def _squeeze(self, log_odds: Values) -> Values:
         gap = scaled_exp(self.lam, -abs(log_odds)) / (1 + np.exp(-abs(log_odds)))
@@ -87,7 +92,7 @@ class JohnsonSB(NormalShaped):
 
     def _log_slope(self, x: Values) -> Values:
         constant = math.log(self.delta) + math.log(self.lam)
-        return constant - np.log(x - self.xi) - np.log(self.support[1] - x)
+        return constant - np.log(x - self.xi) - np.log(self._to_top(x))
 
     def _moments(self) -> Moments:
         """There is no closed form, so integrate over z, in finer panels where the curve turns."""

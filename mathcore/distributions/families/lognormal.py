@@ -7,7 +7,7 @@ import numpy as np
 
 from mathcore.distributions.conventions import PHI, variance_for_sigma
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import TINY, Values
+from mathcore.distributions.numerics.arrays import TINY, Values, log_ratio
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.params import POSITIVE, REAL, Param
 
@@ -64,6 +64,9 @@ class Lognormal(NormalShaped):
     sigma: float
 
     def _to_z(self, x: Values) -> Values:
+        if 1 < abs(self.mu) < 690 and self.sigma < 0.01 * abs(self.mu):
+            # Rounding log x would cost a narrow distribution more digits than rounding its median.
+            return log_ratio(x, math.exp(self.mu)) / self.sigma
         return (np.log(x) - self.mu) / self.sigma
 
     def _from_z(self, z: Values) -> Values:

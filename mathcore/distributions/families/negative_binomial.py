@@ -4,6 +4,7 @@ import math
 from typing import ClassVar
 
 import numpy as np
+from scipy.special import cython_special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT, COUNTS, POSITIVE_PROBABILITY
@@ -97,6 +98,9 @@ class NegativeBinomial(Discrete):
 
     def _tail(self, x: Values, upper: bool) -> Values:
         return beta.tail(self.k, x - self.shift + 1, beta.Split.at(self.p), upper)
+
+    def _rough_cdf(self, x: float) -> Values:
+        return cython_special.betainc(self.k, x - self.shift + 1, self.p)
 
     def _log_far_tail(self, x: Values, upper: bool) -> Values:
         return beta.log_far_tail(self.k, x - self.shift + 1, beta.Split.at(self.p), upper)

@@ -4,6 +4,7 @@ import math
 from typing import ClassVar
 
 import numpy as np
+from scipy.special import cython_special
 
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
@@ -57,6 +58,9 @@ class Poisson(Discrete):
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return gamma.tail(k + 1, self.lam, math.log(self.lam), not upper)
+
+    def _rough_cdf(self, k: float) -> Values:
+        return cython_special.gammaincc(k + 1, self.lam)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return gamma.log_far_tail(k + 1, self.lam, math.log(self.lam), not upper)

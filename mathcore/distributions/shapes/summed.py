@@ -12,8 +12,15 @@ from mathcore.distributions.numerics.arrays import TINY, Values, patch
 
 class _Table(NamedTuple):
     first: float
-    masses: Values
-    tails: tuple[Values, Values]  # lower, upper
+    masses: Values  # and a 0 after them, which is the tail above the last
+    tails: dict[bool, Values]  # by `upper`, each added up when it is first needed
+
+
+def _running_sums(masses: Values) -> Values:
+    sums = np.add.accumulate(masses)
+    if sums.size > 100:  # roundings pile up, so add back what each addition lost
+        sums[1:] += np.add.accumulate(masses[1:] - np.diff(sums))
+    return sums
 
 
 class Summed(Discrete):
@@ -36,15 +43,24 @@ class Summed(Discrete):
         first, top, last = self._span()
         ratios = self._ratio(np.arange(first, last))
         middle = int(top - first)
-        masses = np.zeros(ratios.size + 2)  # the last stays 0: it is the tail above the table
-        masses[middle] = 1
+        masses = np.zeros(ratios.size + 2)
+        masses[:middle], masses[middle] = ratios[:middle], 1.0
         np.multiply.accumulate(ratios[middle:], out=masses[middle + 1 : -1])
-        np.multiply.accumulate(1 / ratios[:middle][::-1], out=masses[:middle][::-1])
+        np.divide.accumulate(masses[middle::-1], out=masses[middle::-1])
         masses /= np.add.reduce(masses)
-        lower, upper = np.add.accumulate(masses[:-1]), np.add.accumulate(masses[:0:-1])[::-1]
-        return _Table(first, masses[:-1], (lower, upper))
+        return _Table(first, masses, {})
+
+    def _tails(self, upper: bool) -> Values:
+        _, masses, tails = self._table
+        if upper not in tails:
+            tails[upper] = (
+                _running_sums(masses[:0:-1])[::-1] if upper else _running_sums(masses[:-1])
+            )
+        return tails[upper]
 
     def _look_up(self, column: Values, k: Values) -> Values:
+        if not k.ndim:
+            return column[min(max(int(k) - int(self._table.first), 0), column.size - 1)]
         return column.take((k - self._table.first).astype(np.intp), mode="clip")
 
     def _pdf(self, k: Values) -> Values:
@@ -56,7 +72,7 @@ class Summed(Discrete):
         return patch(np.log(masses), masses < TINY, self._log_far_mass, k)
 
     def _tail(self, k: Values, upper: bool) -> Values:
-        return self._look_up(self._table.tails[upper], k)
+        return self._look_up(self._tails(upper), k)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return np.vectorize(self._log_sum_outwards, otypes=[float])(k, upper)[()]
@@ -74,7 +90,7 @@ class Summed(Discrete):
         return log_first + log_total
 
     def _guess(self, q: Values, upper: bool) -> Values:
-        tails = self._table.tails[upper]
+        tails = self._tails(upper)
         place = (
             tails.size - tails[::-1].searchsorted(q, "right") if upper else tails.searchsorted(q)
         )
