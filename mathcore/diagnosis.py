@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
-from mathcore.floats import Tiny
+from mathcore.floats import Tiny, as_float
 from mathcore.grammar import parse_number
 
 _ROUNDING = 1e-12  # relative slack for the error in a computed value
@@ -49,10 +49,11 @@ class Claim:
             return self.value is number
         if isinstance(number, Tiny) and not self.tolerance:
             return False
-        if not math.isfinite(near := float(number)):
+        held = number if isinstance(number, Fraction | int) else float(number)
+        if isinstance(held, float) and not math.isfinite(held):
             return False
-        gap = abs(self.value - Fraction(near))
-        return gap <= self.tolerance + abs(Fraction(near)) * Fraction(_ROUNDING)
+        near = Fraction(held)
+        return abs(self.value - near) <= self.tolerance + abs(near) * Fraction(_ROUNDING)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def _slips_of_writing(claim: Claim, right: SupportsFloat | None) -> Iterator[Sli
     if right is None:
         yield Slip("You gave 0 where the answer is undefined: there is nothing to divide by.", 0)
         return
-    number = float(right)
+    number = as_float(right) if isinstance(right, Fraction) else float(right)
     if not math.isfinite(number):
         return
     yield Slip("The size is right, but the sign is wrong.", -number)

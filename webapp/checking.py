@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import count
 from typing import Any, SupportsFloat, TypeAlias
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from mathcore.diagnosis import Claim, Slip, Verdict, judge
 from mathcore.errors import InputError, quoted
+from mathcore.floats import as_float
 from mathcore.linalg import Matrix
 from mathcore.worked import Step, Value, Worked
 from webapp.fields import Inputs
@@ -82,7 +84,7 @@ _WORDS = {"sd": "standard deviation"} | {
     word: word.upper() for word in ("mse", "sse", "ssr", "ssto")
 }
 
-Numbers: TypeAlias = dict[str, SupportsFloat | None]
+Numbers: TypeAlias = dict[str, Fraction | float | None]
 
 
 def label(key: str) -> str:
@@ -183,5 +185,5 @@ class Check:
 def _others(numbers: Numbers, key: str) -> Iterator[Slip]:
     for other, value in numbers.items():
         # Whole numbers, such as counts, match too often by chance.
-        if other != key and value is not None and not float(value).is_integer():
+        if other != key and value is not None and not as_float(value).is_integer():
             yield Slip(f"That is the {label(other)}, not the {label(key)}.", value)

@@ -70,6 +70,11 @@ def test_the_slip_is_named_beside_a_step(ask, page, wrong, words):
     assert [slip["step"] > 0 for slip in result["slips"] if words in slip["text"]][:1] == [True]
 
 
+def test_a_number_beyond_the_range_of_a_float_can_be_judged(ask):
+    response = ask("/matrix/det", a="1e200 0; 0 1e200", mine="7")
+    assert response["verdict"] == {"correct": False, "slip": None}
+
+
 def test_counting_rows_with_missing_values_is_a_slip():
 
     days = tables.from_rows([("sun",), ("sun",), ("rain",), (None,)], ["sky"])
