@@ -19,7 +19,7 @@ from mathcore.floats import from_log
 from mathcore.learning.points import SMALLEST, Floats, centred, checked
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
 from mathcore.params import POSITIVE, REAL, Param
-from mathcore.tables.bits import _bits, _term, _written_out
+from mathcore.tables.bits import bits_of_sizes, entropy_term, written_out
 from mathcore.tables.ranks import gini
 from mathcore.worked import Formula, Step, Table, Value, Working
 
@@ -102,7 +102,7 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
     counts = +Counter(labels)
     if not counts:
         raise InputError("labels", "There are no labels. Give at least one.")
-    bits = _bits([{counts.total(): 1}], [Counter(counts.values())])
+    bits = bits_of_sizes([{counts.total(): 1}], [Counter(counts.values())])
     return Impurity(counts, gini(list(counts.values())), bits)
 
 
@@ -187,14 +187,14 @@ def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Working[Impurity]:
         table("p^2", squares, 1 - found.gini),
         state="gini",
     )
-    sums = [] if more else _written_out([count for _, count in listed])
+    sums = [] if more else written_out([count for _, count in listed])
     yield Step(
         "Entropy",
         "A label with chance p brings −log₂ p bits of surprise, and entropy is the mean surprise. "
         "Like Gini impurity, it is 0 when all labels agree, and greatest for an even mix.",
         r"$sides \text{ bits}",
         {"sides": Formula.join("=", [Formula(r"-\sum p \log_2 p"), *sums, found.entropy])},
-        table(r"-p \log_2 p", [_term(count, total) for _, count in listed], found.entropy),
+        table(r"-p \log_2 p", [entropy_term(count, total) for _, count in listed], found.entropy),
         state="entropy",
     )
     return found

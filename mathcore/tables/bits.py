@@ -52,7 +52,9 @@ def _size_log_size(size: int) -> Decimal:
     return _PRECISE.multiply(size, _PRECISE.ln(size))
 
 
-def _bits(added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int]]) -> float:
+def bits_of_sizes(
+    added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int]]
+) -> float:
     """Σ c log₂ c over some groupings of n rows, less that over others, divided by n.
 
     Entropies and gains all have this form. Sixty digits outlast the cancellation, so a tiny gain
@@ -71,17 +73,17 @@ def _bits(added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int
 
 
 def entropy_of(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
-    return _bits([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
+    return bits_of_sizes([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
 
 
 def gain_of(
     counts: Counts, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column]
 ) -> float:
     added, removed = (given, counts.columns), ([*first, *given], [*second, *given])
-    return _bits(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
+    return bits_of_sizes(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
 
 
-def _term(count: int, total: int) -> float:
+def entropy_term(count: int, total: int) -> float:
     """−p log₂ p, accurate also where p is nearly 1."""
     return count / total * log1p((total - count) / count) / log(2)
 
@@ -96,7 +98,7 @@ def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -
     return Formula(f"{letter}($inside)", inside=inside)
 
 
-def _written_out(counts: Collection[int]) -> list[Formula]:
+def written_out(counts: Collection[int]) -> list[Formula]:
     """The sum −Σ p log₂ p with its numbers, if it is short enough to read."""
     shares = [fraction(count, sum(counts)) for count in counts]
     terms = [Formula(r"- $p \log_2 $p", p=each) for each in shares]
@@ -140,16 +142,14 @@ def _entropy_steps(
 def _plain_steps(counts: Counts, name: Formula, bits: float) -> Working[list[tuple[str, float]]]:
     listed, total = counts.listed(), counts.total
     yield from counts.notices()
-    terms = {key: _term(count, total) for key, count in listed.items()}
+    terms = {key: entropy_term(count, total) for key, count in listed.items()}
     names = [column.name for column in counts.columns]
     table = Table(
         [*names, "Rows", Formula("p"), Formula(r"-p \log_2 p")],
         [[*map(displayed, key), n, Fraction(n, total), terms[key]] for key, n in listed.items()],
         ["Total", *[""] * (len(names) - 1), total, 1, bits],
     )
-    values = _equation(
-        name, Formula(r"-\sum p \log_2 p"), *_written_out(listed.values()), bits=bits
-    )
+    values = _equation(name, Formula(r"-\sum p \log_2 p"), *written_out(listed.values()), bits=bits)
     text = "Each value adds its probability times its surprise, −log₂ p."
     yield Step("Find $name", text, "$equation", values, table)
     return [(label(key), term) for key, term in terms.items()]
@@ -164,13 +164,15 @@ def _conditional_steps(
     split: dict[Key, list[int]] = {key: [] for key in listed}
     for key, count in joint.listed(len(joint.cells)).items():
         split.get(joint.project(key, groups.columns), []).append(count)
-    within = {key: _bits([{listed[key]: 1}], [Counter(each)]) for key, each in split.items()}
+    within = {
+        key: bits_of_sizes([{listed[key]: 1}], [Counter(each)]) for key, each in split.items()
+    }
     short = len(listed) <= _MOST_TERMS
     subject = Formula.join(",", [column.name for column in columns])
     for key in listed if short else ():
         case = equalities(groups.columns, key)
         name = Formula(r"H($subject \mid $case)", subject=subject, case=case)
-        values = _equation(name, *_written_out(split[key]), bits=within[key])
+        values = _equation(name, *written_out(split[key]), bits=within[key])
         values |= {"case": case, "rows": listed[key]}
         text = "Take the entropy of this group alone, which holds $rows of the rows."
         yield Step("Where $case", text, "$equation", values)
