@@ -1,6 +1,9 @@
-"""Headers that keep a page to this site's own script and resources."""
+"""Headers that keep a page to this site's own script, and which request headers to trust."""
 
-from flask import Response, g
+import os
+
+from flask import Flask, Response, g
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 _POLICY = (
     "default-src 'none'",
@@ -20,7 +23,15 @@ _HEADERS = {
 }
 
 
-def add_headers(response: Response) -> Response:
+def register(app: Flask) -> None:
+    app.after_request(_add_headers)
+    # Anyone can send X-Forwarded headers, so they count only behind a declared proxy.
+    if proxies := int(os.environ.get("WORKINGS_PROXIES") or 0):
+        trusted = dict.fromkeys(("x_for", "x_proto", "x_host", "x_prefix"), proxies)
+        app.wsgi_app = ProxyFix(app.wsgi_app, **trusted)  # type: ignore[method-assign]
+
+
+def _add_headers(response: Response) -> Response:
     # Only the embed view may be framed, and only when it shows nothing of this visitor's.
     framed = g.get("view") == "embed" and not g.get("personal")
     policy = _POLICY if framed else (*_POLICY, "frame-ancestors 'none'")

@@ -37,7 +37,6 @@ def register(app: Flask) -> None:
         DIGITS=DIGITS,
         Formula=Formula,
         address=address,
-        asset=asset,
         invitation=projector.invitation,
         public_link=projector.public_link,
         onward=onward,
@@ -64,11 +63,3 @@ def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
     )
 
 
-def asset(filename: str) -> str:
-    return url_for("static", filename=filename, v=_content_hash(filename))
-
-
-@cache
-def _content_hash(filename: str) -> str:
-    content = resources.files("webapp.static").joinpath(filename).read_bytes()
-    return hashlib.sha256(content).hexdigest()[:10]

@@ -3,6 +3,7 @@ import io
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import pytest
@@ -53,7 +54,9 @@ def test_a_url_gives_the_same_bytes_whatever_came_before(app):
     urls += ["/distributions/cauchy.pdf", "/distributions/binomial?n=7"]
 
     def fetch(url):
-        return app.test_client().get(url).data
+        # A key that pages ignore keeps the cache from answering.
+        fresh = f"{url}{'&' if '?' in url else '?'}_={uuid4()}"
+        return app.test_client().get(fresh).data
 
     alone = {url: fetch(url) for url in urls}
     with ThreadPoolExecutor(4) as pool:

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mathcore.expressions import written
+from mathcore.grammar.expressions import parse_expression
 from mathcore.floats import Tiny
 from mathcore.grammar import parse_number
 from mathcore.worked import Formula, Table
@@ -55,6 +57,13 @@ def test_negative_numbers_get_brackets_only_where_needed():
     assert latex.maths(formula, 6).replace("{", "").replace("}", "") == (
         r"-3 - \left(-3\right) + \left(-3\right)^2"
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"), [("(x+1)/(x-1)", "(x + 1)/(x - 1)"), ("2^(x-1) / 3", "(2^(x - 1))/3")]
+)
+def test_a_formula_on_one_line_keeps_its_grouping(typed, plain):
+    assert text.plain(written(parse_expression(typed, "f", "")), 6) == plain
 
 
 def test_users_text_stays_text_in_formulas_and_prose():

@@ -25,6 +25,7 @@ from webapp.render.template import Slot, split
 _MARKER = re.compile(r"<mtext>@(\d+)@</mtext>")
 _RELATIONS = {"=", "≈", "⇒"}
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan", "arctan", "sinh", "max", "min", "det"}
+_ACCENTS = {"¯": "‾", "^": "ˆ"}
 _UPRIGHT = set("ΓΔΘΛΞΠΣΦΨΩ")
 _LONG_LINE = 12  # characters after which a sum or a list may wrap
 
@@ -47,8 +48,8 @@ def _polish(parent: Element) -> None:
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
         elif element.tag == "mo" and ((element.text or "").isalpha() or element.text == "∞"):
             element.tag = "mi"
-        elif element.text == "¯":
-            element.text, element.attrib = "\u0304", {}
+        elif element.tag == "mo" and element.text in _ACCENTS:
+            element.text, element.attrib = _ACCENTS[element.text], {"stretchy": "false"}
             parent.set("accent", "true")
         elif element.tag == "mo" and element.text in ("⋯", "⋮", "⋱"):
             element.tag = "mi"
@@ -56,8 +57,6 @@ def _polish(parent: Element) -> None:
             element.tag, element.text = "mo", "∼"
         elif element.tag == "mo" and element.text == "|":
             element.attrib.update(lspace="0", rspace="0")
-        elif element.tag == "mo" and element.text == "^":
-            element.text = "\u0302"
     for before, element in pairwise(parent):
         opens = before.tag == "mo" and before.text not in (*")]}|!⌋⌉",)
         if element.text == "−" and opens:

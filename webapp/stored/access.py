@@ -139,9 +139,12 @@ def shared_tables(*tests: sa.ColumnElement[bool]) -> list[Entry]:
     """Other people's private tables that this visitor may read."""
     if not (account := identity.account()):
         return []
-    shared = sa.select(SHARES.c.slug).where(SHARES.c.account == account.id)
+    slugs = sa.select(SHARES.c.slug).where(SHARES.c.account == account.id)
+    shared: sa.ColumnElement[bool] = TABLES.c.slug.in_(slugs)
+    if can(Permission.READ_ALL_TABLES):  # an outside table starts as the admins'
+        shared |= TABLES.c.owner.is_(None) & TABLES.c.connection.is_not(None)
     others = TABLES.c.owner.is_distinct_from(account.id)
-    return store().entries(TABLES.c.slug.in_(shared), ~TABLES.c.public, others, *tests)
+    return store().entries(shared, ~TABLES.c.public, others, *tests)
 
 
 def public_tables() -> list[Entry]:
