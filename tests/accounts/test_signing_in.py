@@ -5,6 +5,7 @@ import pytest
 
 from tests.accounts.conftest import PASSWORD, SIGN_IN, Person, join, script
 from webapp.accounts import attempts, keys
+from webapp.accounts.records import ACCOUNTS
 from webapp.stored.records import now
 
 NEW = "quite another phrase"
@@ -16,14 +17,15 @@ def copy_of(site, person):
     return twin
 
 
-def test_no_password_token_or_mistyped_name_is_stored_as_it_came(site, ann, tmp_path):
+def test_no_password_token_or_mistyped_name_is_stored_as_it_came(site, ann):
     token = ann.make_token()
     Person(site).sign_in(NEW)
     with ann.client.session_transaction() as session:
         key = session["_user_id"]
-    stored = (tmp_path / "site" / "workings.db").read_bytes()
-    assert b"scrypt:" in stored
-    assert not [text for text in (PASSWORD, NEW, token, key) if text.encode() in stored]
+    with site.extensions["database"].connect() as database:
+        stored = str([database.execute(t.select()).all() for t in ACCOUNTS.metadata.sorted_tables])
+    assert "scrypt:" in stored
+    assert not [text for text in (PASSWORD, NEW, token, key) if text in stored]
 
 
 def test_there_is_no_default_account(site):

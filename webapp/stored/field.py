@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, lru_cache
 from importlib import resources
 
-from flask import request
+from flask import g, request
 from werkzeug.exceptions import NotFound
 
 from mathcore.errors import InputError
@@ -96,7 +96,14 @@ class TableField(Field):
         own = {entry.slug: entry.title for entry in access.own_tables()}
         public = {each.slug: each.title for each in access.public_tables() if each.slug not in own}
         shared = {entry.slug: entry.title for entry in access.shared_tables()}
-        return {"Your tables": own, "Shared with you": shared, "Public tables": BUILT_IN | public}
+        # An admin can open a table that is in none of these lists.
+        listed = own | shared | public
+        opened = {slug: t.title for slug, t in g.get("tables", {}).items() if slug not in listed}
+        return {
+            "Your tables": own,
+            "Shared with you": shared | opened,
+            "Public tables": BUILT_IN | public,
+        }
 
     def carried(self, query: Query) -> list[tuple[str, str]]:
         """Data in the URL, which the form passes on until a stored table is chosen."""
