@@ -1,5 +1,7 @@
 """Whose a table is, and who else may read it."""
 
+import sqlite3
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -72,6 +74,8 @@ def test_an_admin_manages_every_table(site, admin, ann):
     guest = Person(site)
     path = guest.store()
     assert path in admin.get("/admin/tables").text
+    slug = path.rpartition("/")[2]
+    assert f'"{slug}" selected' in admin.get(f"/lessons/test-total?table={slug}").text
     assert admin.post(f"{path}/give", owner="nobody").status_code == 400
     admin.post(f"{path}/give", owner="ann")
     assert (ann.reads(path), guest.reads(path)) == (True, False)
@@ -148,3 +152,15 @@ def test_prune_spares_members_tables(site, ann, workings):
         store.update(entry.slug, used=date(2020, 1, 1))
     workings("prune", "--delete")
     assert [entry.path for entry in store.entries()] == [kept]
+
+
+def test_an_outside_table_is_the_admins_until_it_is_shared(site, admin, ann, workings, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "firm.db")) as database:
+        database.executescript("CREATE TABLE sales (n INTEGER); INSERT INTO sales VALUES (1)")
+    workings("connect", f"sqlite:///{tmp_path / 'firm.db'}", "--name=firm", "--table=sales")
+    path = site.extensions["store"].find().path
+    assert [person.reads(path) for person in (Person(site), ann, admin)] == [False, False, True]
+    assert path in admin.get("/tables").text
+    assert path in admin.get("/admin/tables").text
+    admin.post(f"{path}/share", names="ann")
+    assert (ann.reads(path), Person(site).reads(path)) == (True, False)
