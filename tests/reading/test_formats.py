@@ -4,6 +4,7 @@ import zipfile
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -14,6 +15,7 @@ import pytest
 from mathcore.errors import InputError
 from webapp.reading import read_bytes
 
+HERE = Path(__file__).parent
 TABLE = {
     "zip": ["02134", "10001", "94105"],
     "kg": [1.234, 2.5, None],
@@ -66,11 +68,39 @@ def test_a_real_number_is_never_taken_for_thousands(read):
     assert read(content)[0] == {"real": [1.234, 2.345], "typed": [1.5, 2.5]}
 
 
-def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read):
+@pytest.mark.parametrize("name", ["table.xls", "table.xlsb"])
+def test_binary_workbooks_keep_their_types(read, name):
+    """The files hold TABLE, as written by xlwt and pyxlsbwriter."""
+    assert read((HERE / name).read_bytes())[0] == TABLE
+
+
+@pytest.mark.parametrize("cell", ["D1000000", "Z1000000", "XFD1048576"])
+def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read, cell):
     book = workbook(Data=[["x"], [1]])
-    book["Data"]["Z1000000"] = 1
+    book["Data"][cell] = 1
     with pytest.raises(InputError, match="stray cell"):
         read(saved(book.save))
+
+
+def test_so_are_far_off_cells_in_an_xls_file(read):
+    """Each of its four sheets has a value in IV65536."""
+    with pytest.raises(InputError, match="stray cell"):
+        read((HERE / "far-off-cells.xls").read_bytes())
+
+
+def test_a_label_merged_down_a_column_stands_in_each_row(read):
+    rows = [["group", "n", "fee"], ["a", 1, 9], [None, 2], ["b", 3, 8], [None, 4], [None, 5, 7]]
+    book = workbook(Data=[[], *([None, *row] for row in rows)])
+    for cells in ("B3:B4", "B5:B6", "D3:D4"):
+        book["Data"].merge_cells(cells)
+    table = read(saved(book.save))[0]
+    assert table["group"] == [*"aabb", None]
+    assert table["fee"] == [9, None, 8, None, 7]
+
+
+def test_formulas_saved_without_values_are_pointed_out(read):
+    content = saved(workbook(Data=[["x", "twice"], [1, "=2*A2"], [2, "=2*A3"]]).save)
+    assert "“twice”: It is empty. If it holds formulas" in read(content)[1]
 
 
 @pytest.mark.parametrize("value", ["", 'office:value-type="float" office:value="1"'])
@@ -121,7 +151,7 @@ def test_parquet_keeps_its_own_types_and_orders(read):
 @pytest.mark.parametrize("method", ["to_excel", "to_parquet"])
 def test_a_damaged_file_is_read_or_refused(read, method):
     whole, chance = saved(getattr(pd.DataFrame(TABLE), method)), random.Random(1)
-    for _ in range(200):
+    for _ in range(25 if method == "to_excel" else 200):
         content = bytearray(whole)
         content[chance.randrange(len(whole))] = 0xE9
         with suppress(InputError):

@@ -33,6 +33,19 @@ PLAIN = "town,area,n\n" + BODY
         (",Size,Size\n" + PLAIN, "1 row above"),
         ("town,area,n\n,km2,-\n" + BODY, "under the names"),
         (PLAIN.replace("Oslo", "  \n,,\nOslo"), "2 empty rows"),
+        (PLAIN.replace("Bern", "town,area,n\nBern"), "1 repeated header row"),
+        (PLAIN + "\x1a", "1 empty row"),
+        ("# areas, in km2, by town\n" + PLAIN, "1 row above"),
+        (
+            'town,area,n\nWhere?,How large?,Rank\n"{""ImportId"":""QID1""}",{},{}\n' + BODY,
+            "questions and codes",
+        ),
+        (
+            "Account;1\nBank;X\nHolder;Y\nKind;Z\n\ntown;area;n;\n"
+            + BODY.replace(",", ";").replace(".", ",").replace("\n", ";\n")
+            + "Closing balance;557,5;;",
+            "4 rows above",
+        ),
         (PLAIN + "Total,557.5,10\nAverage,185.8,3.3\n", "the totals row “Total"),
         (PLAIN + "\nFigures are for last year\nSource: the town hall\n", "the note “Source"),
     ],
@@ -62,6 +75,19 @@ def test_one_table_however_it_is_saved(read, content, told):
         ("land,2019,2020\nA,5,6\nB,7,8", {"land": ["A", "B"], "2019": [5, 7], "2020": [6, 8]}),
         (",x\na,1\nb,2", {"column1": ["a", "b"], "x": [1, 2]}),
         ('"x" "y"\n"a" 1 2\n"b" 3 4', {"column1": ["a", "b"], "x": [1, 3], "y": [2, 4]}),
+        ('"","sky"\n"1","sun"\n"2","rain"', {"column1": [1, 2], "sky": ["sun", "rain"]}),
+        ('"n" "say"\n1 "a \\"b\\""\n2 "c"', {"n": [1, 2], "say": ['a "b"', "c"]}),
+        ("id,likes\n1,a;b\n2,b;c\n3,a;c", {"id": [1, 2, 3], "likes": ["a;b", "b;c", "a;c"]}),
+        (
+            "id,kind\n1,a|b\n2,b\n3,a|c\n4,b|c",
+            {"id": [1, 2, 3, 4], "kind": ["a|b", "b", "a|c", "b|c"]},
+        ),
+        ("Sums, 2024\nk;v\na;1,5\nb;2,5", {"k": ["a", "b"], "v": [1.5, 2.5]}),
+        ('remark\n"one\n\ntwo"\nthree', {"remark": ["one\n\ntwo", "three"]}),
+        (
+            "id,Pets,\n,cat,dog\n1,cat,\n2,,dog",
+            {"id": [1, 2], "Pets cat": ["cat", None], "Pets dog": [None, "dog"]},
+        ),
         ("x,X\n1,2", {"x": [1], "X_2": [2]}),
         ("a,b\n1,2\n3\n4,5", {"a": [1, 3, 4], "b": [2, None, 5]}),
         ("a,b\nx,NA\ny,2\nz,3", {"a": [*"xyz"], "b": [None, 2, 3]}),
@@ -89,6 +115,7 @@ def test_an_unlabelled_total_is_pointed_out_and_can_be_left_out(read):
         ("a,b\n", "no rows under them"),
         (PLAIN + "Paris, TX,1,2\n", "Line 5 has 4 cells, but the table has 3"),
         (PLAIN + '"Paris,1,2\nRome,3,4\n', "line 5 is never closed"),
+        ('n,say\n1,"a\n2,b\n3,"c"\n', "line 2 is still open on line 4"),
         ("a b c\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "Line 3 has 2 cells"),
         ("%PDF-1.7", "a PDF document"),
         (b"PK\x03\x04 and no more", "not a workbook"),

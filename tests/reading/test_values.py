@@ -1,10 +1,11 @@
-from datetime import date, datetime
+import random
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webapp.reading import UnsettledError, read_bytes
+from webapp.reading import UnsettledError, read_bytes, reader, text
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +30,10 @@ def column(read):
         (["(3)", "4-", "−5", "+6", " 7 "], [-3, -4, -5, 6, 7]),
         (["$1,200.50", "-$3", "$-4", "($5)", "0"], [1200.5, -3, -4, -5, 0]),
         (["1,5 €", "(2) €"], [1.5, -2]),
+        ([" $-   ", " $(12.00)", " $  5.50 "], [0, -12, 5.5]),
+        (["- 5,25 €", " -   € "], [-5.25, 0]),
+        (["kr 1 234,50", "kr 12,00"], [1234.5, 12]),
+        (["1,000.5", "NA", "-2e-3", "(1E2)"], [1000.5, None, -0.002, -100]),
         (["12%", "7.5 %"], [12, 7.5]),
         (["3kg", "4.5 kg"], [3, 4.5]),
         (["1e-3", "2.5E+02", ".5", "3."], [0.001, 250, 0.5, 3]),
@@ -52,6 +57,14 @@ def test_numbers_as_people_write_them(column, cells, values):
         (["1", "2", "(3"], "is not a number"),
         (["1.5", "2,5"], "written in different ways"),
         (["3 kg", "4 lb"], "units differ"),
+        (["900", "1.2 M"], "units differ"),
+        (["100.00", "50.00 DR"], "units differ"),
+        (["+4915112345678", "+4915112345679"], "looks like a code"),
+        (["9923372036854775807", "1"], "looks like a code"),
+        (["1", "2", "1e400"], "is not a number"),
+        (["1 Jan", "2 Jan"], ""),
+        (["9 AM", "10 AM"], ""),
+        (["2024-01-31 10:61"], ""),
         (["50%", "0.5"], "units differ"),
         (["2024-01-31", "2024-02-01", "2024-02-31"], "is not a date"),
         (["31/01/2024", "01/31/2024"], "written in different ways"),
@@ -92,6 +105,7 @@ def test_missing_values_can_be_named(column):
     [
         *("2024-01-31", "2024/1/31", "31/01/2024", "1/31/24", "31.01.2024", "31.01.24"),
         *("31 Jan 2024", "31-JAN-24", "January 31, 2024", "31st January 2024", "2024-01-31 00:00"),
+        *("31jan2024", "Wednesday, January 31, 2024", "2024/01/31 1:00:00 AM GMT+1"),
     ],
 )
 def test_dates_as_people_write_them(column, cell):
@@ -153,3 +167,20 @@ def test_any_float_comes_back_exactly(column, numbers, mark):
 def test_any_date_comes_back_exactly(column, days, day_first):
     form, order = ("%d/%m/%Y", "day-first") if day_first else ("%m/%d/%Y", "month-first")
     assert column(*(day.strftime(form) for day in days), dates=order)[0] == days
+
+
+@pytest.mark.parametrize("form", ["%d.%m.%Y %H:%M:%S", "%b %d, %Y %I:%M:%S %p", "%Y-%m-%dT%XZ"])
+def test_a_long_table_of_varied_cells_comes_back_exactly(read, monkeypatch, form):
+    monkeypatch.setattr(text, "CHUNK_CHARACTERS", 200_000)
+    monkeypatch.setattr(reader, "_SHORTEST_FOR_THREADS", 100)
+    chance, rows = random.Random(2), range(8000)
+    table = {
+        "at": [datetime(1990, 1, 1) + timedelta(0, chance.randrange(10**9)) for _ in rows],
+        "sum": [chance.choice([None, chance.randint(-(10**9), 10**9) / 100]) for _ in rows],
+        "key": [chance.choice([None, *[f"é{chance.getrandbits(64):x}"] * 9]) for _ in rows],
+    }
+    lines = ["at;sum;key"]
+    for at, amount, key in zip(*table.values(), strict=True):
+        spelt = "-" if amount is None else f"{amount:,.2f} €".translate({44: ".", 46: ","})
+        lines.append(f"{at:{form}};{spelt};{key or 'NA'}")
+    assert read("\n".join(lines))[0] == table

@@ -25,7 +25,7 @@ MISSING_IN_NUMBERS = MISSING_IN_TEXT | {
     for spelling in (word, word.upper(), word.title())
 }
 
-_PADDING = " \t\r\n\0\u00a0\u202f\u2009\u3000\u200b\ufeff"
+_PADDING = " \t\r\n\0\x1a\u00a0\u202f\u2009\u3000\u200b\ufeff"
 _FIRST_ACCENT_BYTE = 0xCC  # of U+0300; text below it is composed already
 
 

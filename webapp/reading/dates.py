@@ -26,7 +26,7 @@ _TIME = (
     r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]+))?)?"
     "(?:(?: |\u202f)?(?P<half>[AaPp])[Mm])?"
-    r"(?: ?(?:Z|UTC|(?P<side>[+-])(?P<zone>[0-9]{2}):?(?P<zone_minutes>[0-9]{2})?))?)?"
+    r"(?: ?(?:Z|UTC|GMT)?(?:(?P<side>[+-])(?P<zone>[0-9]{1,2}):?(?P<zone_minutes>[0-9]{2})?)?)?)?"
 )
 _DAY, _MONTH = "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
 _NAME, _YEAR = r"(?P<month>[A-Za-z]{3,9})\.?", "(?P<year>[0-9]{4}|[0-9]{2})"
@@ -37,11 +37,12 @@ _FORMS = (
     rf"{_DAY}\. ?{_MONTH}\. ?(?P<year>[0-9]{{4}})",
     r"(?P<day>[0-9]{2})\.(?P<month>[0-9]{2})\.(?P<year>[0-9]{2})",
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
-    f"{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
+    f"{_DAY}(?P<month>[A-Za-z]{{3}})(?P<year>[0-9]{{4}})",
+    f"(?:[A-Z][a-z]{{2,5}}day, )?{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
 )
 _PATTERNS = {form: re.compile((form + _TIME).encode()) for form in _FORMS}
 _ISO = re.compile(r"[1-9]111-[019]1-[019]1(?:[T ][019]1:11(?::11(?:\.1{1,6})?)?)?")  # as a shape
-_ROUGHLY = "[0-9A-Za-z]{1,9}[ /.-]+[0-9A-Za-z]{1,9}[ ,/.-]+[0-9]{1,4}(?:[T, ].*)?"
+_ANY_FORM = re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}")
 _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
@@ -54,8 +55,14 @@ def _match(cell: str) -> re.Match[bytes] | None:
     return next(filter(None, (pattern.fullmatch(spelt) for pattern in _PATTERNS.values())), None)
 
 
+def _month(found: re.Match[bytes]) -> int | None:
+    """The number of a month in letters, or 0 for any other word."""
+    name = found["month"].decode().lower()
+    return None if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
+
+
 def is_date(cell: str) -> bool:
-    return bool(_match(cell))
+    return bool((found := _match(cell)) and _month(found) != 0)
 
 
 def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
@@ -71,8 +78,7 @@ def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
     if len(shape["year"]) == 2:
         year += np.where(year < _CENTURY_TURN, 2000, 1900)
-    name = shape["month"].decode().lower()
-    month = field("month") if name.isdigit() else np.int32(_MONTH_NUMBERS.get(name, 0))
+    month = field("month") if (named := _month(shape)) is None else np.int32(named)
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if shape["half"]:
         hour = hour % 12 + 12 * (shape["half"] in b"Pp")
@@ -96,7 +102,7 @@ class Dates:
 
     def __init__(self, values: Texts, shapes: Shapes) -> None:
         self.values = values
-        texts = shapes.listed(_ROUGHLY)
+        texts = shapes.listed(_ANY_FORM)
         found = {
             place: match for place, text in enumerate(texts) if text and (match := _match(text))
         }

@@ -12,7 +12,8 @@ from webapp.reading.layout import Row, is_value
 from webapp.reading.options import Question, UnsettledError
 
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
+_WORD = re.compile(r'"((?:\\"|[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
+_ESCAPED = re.compile(r'["\\]"')  # R's write.table uses a backslash
 _TWO_NUMBERS = re.compile(r"-?[\d.]+[ \t]+-?[\d.]+(?:[ \t]|$)")
 _GAP = re.compile(r"\s*;\s*|,?\s+")
 _SAMPLE_LINES = 60
@@ -23,13 +24,23 @@ def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Ite
     if delimiter in CHARACTERS:
         return csv.reader(lines, delimiter=CHARACTERS[delimiter], skipinitialspace=True)
     if delimiter == "space":
-        return ([a.replace('""', '"') or b for a, b in _WORD.findall(line)] for line in lines)
+        return ([_ESCAPED.sub('"', a) or b for a, b in _WORD.findall(line)] for line in lines)
     if delimiter == "list":
         return (_GAP.split(tidy(line).rstrip(",;")) for line in lines)
     if delimiter == "aligned":
         spans = list(pairwise([0, *cuts, None]))
         return ([tidy(line[start:end]) for start, end in spans] for line in lines)
-    return ([_unquoted(tidy(line))] for line in lines)
+    return ([_unquoted(tidy(cell))] for cell in _whole_cells(iter(lines)))
+
+
+def _whole_cells(lines: Iterator[str]) -> Iterator[str]:
+    """Lines, joined where a quoted cell runs over several."""
+    for line in lines:
+        parts, unclosed = [line], line.startswith('"') and line.count('"') % 2
+        while unclosed and (more := next(lines, "")):
+            parts.append(more)
+            unclosed = not more.count('"') % 2
+        yield "".join(parts)
 
 
 def _unquoted(cell: str) -> str:
@@ -65,7 +76,7 @@ def find_delimiter(head: Sequence[str]) -> str:
         return "list"
     text = "".join(lines)
     tables = {name: _rows(lines, name) for name, mark in CHARACTERS.items() if mark in text}
-    scores = {name: _regularity(rows) for name, rows in tables.items()}
+    scores = {name: _regularity(rows) for name, rows in _outermost(tables).items()}
     best = max(scores.values(), default=0)
     # Commas are last, since they also turn up in prose and in numbers.
     marked = next((name for name in scores if best >= 0.5 and scores[name] >= 0.8 * best), "")
@@ -78,6 +89,22 @@ def find_delimiter(head: Sequence[str]) -> str:
     if marked == "tab" and len(rows[0]) == 1 and _is_rectangle(_rows(lines, "space")):
         return "space"
     return "none" if _is_list_of_names(lines) else marked
+
+
+def _outermost(tables: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """Drops a mark that only occurs inside cells, as in "1,red;blue" under "id,colours".
+
+    Another mark then splits all the same rows evenly, and the row of names above them too.
+    """
+    even = {}
+    for name, rows in tables.items():
+        usual = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
+        even[name] = {at for at, row in enumerate(rows) for cells, _ in usual if len(row) == cells}
+
+    needed = {name: {min(rows, default=0) - 1, *rows} for name, rows in even.items()}
+    return {
+        name: tables[name] for name in tables if not any(map(needed[name].issubset, even.values()))
+    }
 
 
 def _spacing(lines: Sequence[str], least_regularity: float) -> str:
@@ -113,7 +140,12 @@ def _regularity(rows: Sequence[Row]) -> float:
         return 0
     lengths = Counter(len(row) for row in rows[start:] if len(row) > 1)
     titles = start if start * 2 > len(rows) + 2 or start == len(rows) - 1 > 0 else 0
-    return max(lengths.values()) / (len(rows) - start + titles * 2)
+    share = max(lengths.values()) / (len(rows) - start + titles * 2)
+    # A bank lists the account's details, in fewer cells, above a short table.
+    widest = max(lengths)
+    top = next(index for index, row in enumerate(rows) if len(row) == widest)
+    below = widest > 3 and lengths[widest] > 2 and not any(map(is_value, rows[top]))
+    return max(share, lengths[widest] / (len(rows) - top + titles * 2) * below)
 
 
 def _has_run_of_numbers(row: Row) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 from mathcore.errors import InputError, quoted
@@ -21,6 +21,7 @@ _LONGEST_PREAMBLE = 50
 _LONGEST_NAME = 200
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub-? ?)?total(?:s|e|t|es)?|sum(?:me|a)?|gesamt(?:summe|ergebnis)?"
+    r"|(?:closing|ending) balance|(?:end|schluss)saldo"
     r"|insgesamt|totaal|итого|всего|合计|总计|合計)(?: \(.*\))?:?"
 )
 _SUMMARY = re.compile(r"(?i)(?:average|mean|median):?")
@@ -86,9 +87,17 @@ def find_layout(head: Sequence[Row], options: Options) -> Layout:
     if header:
         _name_columns(layout, top, below)
         under = rows[skip + 1] if len(below) > 1 else []
-        if _is_rule(under) or (not options.header and _is_units(under, typed)):
+        if len(below) > 2 and below[1][0].startswith('{"ImportId":'):  # as Qualtrics exports
+            layout.start += 2
+            layout.notices.append("Left out: the two rows of questions and codes under the names.")
+        elif _is_rule(under) or (not options.header and _is_units(under, typed)):
             layout.start += 1
             layout.notices.append(f"Left out: the row under the names, {spelt(under)}.")
+        elif not options.header and _is_subheading(top, under, typed):
+            layout.start += 1
+            groups = accumulate(top[1:], lambda last, name: name or last, initial=top[0])
+            layout.names = [clean_name(f"{a} {b}") for a, b in zip(groups, under, strict=True)]
+            layout.notices.append("The names are joined from the first two rows.")
     else:
         layout.names = [""] * max(map(len, (top, *below)))
         if len(layout.names) > 1 or not is_value(top[0]):
@@ -119,7 +128,7 @@ def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -
             continue
         if all(map(_is_word, names)):
             # Words above numbers are names. Above other words they need more to show for it.
-            fuller, apart = len(names) > widest, not any(before)
+            fuller, apart = len(names) > widest, not any(before) or before[0].startswith("# ")
             if (fuller or apart) if typed else (fuller and apart) or len(names) >= 2 * widest:
                 return index
         if usual > 2 or index - top > FOOT_ROWS:
@@ -135,10 +144,11 @@ def _is_title(row: Row, usual: int) -> bool:
     return len(filled) == 1 < usual and not corner and not is_number(filled[0])
 
 
-def _is_header(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
+def _is_header(top: Row, below: Sequence[Row], typed: list[int]) -> bool:
     if not below:
         return not any(map(is_value, top))
-    if typed:
+    # R and pandas number the rows in a first column that has no name.
+    if typed and (top[0] or typed != [0]):
         over = [top[index] for index in typed if index < len(top)]
         words = [cell for cell in over if _is_word(cell)]
         # One odd cell, such as "about 12", in a row of numbers does not make it names.
@@ -175,6 +185,14 @@ def _is_units(row: Row, typed: Sequence[int]) -> bool:
     words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
     dashes = set(_filled(row)) == {"-"}
     return len(words) > 1 or (unlabelled and len(row) > 1 and (bool(words) or dashes))
+
+
+def _is_subheading(top: Row, row: Row, typed: Sequence[int]) -> bool:
+    """Whether a row names the parts of headings that span columns, as in a survey's export."""
+    if len(row) != len(top) or row[0] or not top[0] or 0 not in typed:
+        return False
+    parts = [cell for name, cell in zip(top, row, strict=True) if not name]
+    return any(parts) and not any(map(is_value, row))
 
 
 def _name_columns(layout: Layout, top: Row, below: Sequence[Row]) -> None:

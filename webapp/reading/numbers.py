@@ -21,10 +21,11 @@ _LONGEST = 400
 
 _GAP = " \u00a0\u202f\u2009"
 _MINUS = r"−–\-"
-_CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP"
+_CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
 _UNIT = rf"[{_GAP}]?(?:{_CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
 _DRESSED = (
-    rf"(?P<open>\(?)(?P<sign>[+{_MINUS}]?)(?:(?P<before>{_CURRENCY})[{_GAP}]?)?(?P<late>[{_MINUS}]?)"
+    rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"
+    rf"(?:(?P<before>{_CURRENCY})[{_GAP}]*)?(?P<late>[({_MINUS}]?)"
     rf"(?P<body>[.,]?[0-9](?:[0-9.,'’{_GAP}]*[0-9])?\.?{_EXPONENT})"
     rf"(?P<early>[{_MINUS})]?)(?P<after>{_UNIT})?(?P<close>[{_MINUS})]?)"
 )
@@ -39,6 +40,8 @@ def _body(decimal: str, thousands: str) -> str:
 
 _BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
 _dressed = re.compile(_DRESSED).fullmatch
+_NIL = rf"^({_CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({_CURRENCY})$"  # 0 in the accounting format
+_NO_UNIT = re.compile(r"(?i)[ap]m|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec")
 _WIDE = "[０-９]"
 
 
@@ -60,18 +63,20 @@ class _Form(NamedTuple):
 def _form(cell: str) -> _Form:
     if not (found := _dressed(cell)):
         return _Form()
-    body, sign = found["body"], "".join(found.group("open", "sign", "late", "early", "close"))
+    body, signs = found["body"], found.group("open", "sign", "late", "early", "close")
+    sign = "".join(map(str.strip, signs))
     marks = tuple(mark for mark, pattern in _BODIES.items() if pattern.fullmatch(body))
-    if not marks or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
+    unit = ((found["before"] or "") + (found["after"] or "")).strip()
+    if not marks or _NO_UNIT.fullmatch(unit) or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
         return _Form()
     whole = bool(_WHOLE.fullmatch(body))
     return _Form(
         marks,
         *(cell[: found.start("body")], body, cell[found.end("body") :]),
         negative=sign not in ("", "+"),
-        unit=((found["before"] or "") + (found["after"] or "")).strip(),
+        unit=unit,
         doubt=body[-4] if _EITHER_WAY.fullmatch(body) else "",
-        code=bool(re.fullmatch("0[0-9]+" if whole else "-?[0-9]+", cell)),
+        code=bool(re.fullmatch(r"0[0-9]+|\+[0-9]{9,}" if whole else "-?[0-9]+", cell)),
         fractional=not whole,
     )
 
@@ -89,13 +94,14 @@ class Numbers:
     forms: list[_Form]
 
     @classmethod
-    def of(cls, values: Texts, shapes: Shapes) -> "Numbers":
-        texts = shapes.listed(f"{_DRESSED}|.*{_WIDE}.*")
+    def of(cls, values: Texts, shapes: Shapes, respelt: bool = False) -> "Numbers":
+        texts = shapes.listed(f"{_DRESSED}|{_NIL}|.*{_WIDE}.*")
         joined = "\n".join(texts)
-        if re.search(_WIDE, joined):
+        if re.search(f"(?m){_WIDE}|{_NIL}", joined) and not respelt:
             wide = pc.match_substring_regex(values, _WIDE)
             values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
-            return cls.of(values, Shapes.of(values))
+            values = pc.replace_substring_regex(values, _NIL, r"0\1\2")
+            return cls.of(values, Shapes.of(values), respelt=True)
         if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
             # Only the digits themselves show whether such an exponent is too large.
             shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
@@ -142,6 +148,13 @@ class NumberEvidence:
     code: str = ""  # digits that are likelier a label than an amount: 02134
     fractional: bool = False
     units: set[str] = field(default_factory=set)
+
+    @property
+    def units_differ(self) -> bool:
+        """Only a currency goes without saying: 900 beside 1.2 M, or 5 beside 5 DR, is unlike it."""
+        named = self.units - {""}
+        bare = "" in self.units and not all(re.fullmatch(_CURRENCY, unit) for unit in named)
+        return len(named) > 1 or bare
 
     def add(self, numbers: Numbers, present: Mask) -> Mask:
         """Take in the values that are present, and say which of them are numbers."""

@@ -2,7 +2,9 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
 
@@ -26,6 +28,8 @@ from webapp.reading.workbook import WorkbookGrid
 Kept = TypeVar("Kept")
 Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
 
+_SHORTEST_FOR_THREADS = 20_000
+_MOST_THREADS = 4
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = {
     b"%PDF": "a PDF document",
@@ -120,8 +124,7 @@ class Reader:
     def _first_pass(self) -> Iterator[Any]:
         delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
         for batch in self._batches():
-            for survey, cells in zip(self.surveys, batch, strict=True):
-                survey.add(cells)
+            _each_column(Survey.add, self.surveys, batch)
             self._verdict = Verdict(self.surveys, self.options, delimiter)
             self.plans = self._verdict.plans
             self._converters = self._converters or [Converter(plan) for plan in self.plans]
@@ -133,17 +136,20 @@ class Reader:
             raise InputError("header", f"There are column names but no rows under them. {mend}")
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
-        columns = {
-            name: converter.convert(cells)
-            for name, converter, cells in zip(self.names, self._converters, batch, strict=True)
-            if converter.plan.kind != "skip"
-        }
-        if not columns:
+        places = [at for at, each in enumerate(self._converters) if each.plan.kind != "skip"]
+        names, converters, cells = (
+            [each[at] for at in places] for each in (self.names, self._converters, batch)
+        )
+        if not places:
             raise InputError("type", "Every column is left out. Keep at least one.")
-        return pa.table(columns)
+        return pa.table(_each_column(Converter.convert, converters, cells), names)
 
     def _batches(self) -> Iterator[list[Cells]]:
-        self._rows = self._empty_rows = 0
+        self._rows = 0
+        self._dropped: Counter[str] = Counter()
+        unwanted = {} if self.grid.kinds else {"empty row": [""] * len(self.names)}
+        if unwanted and self.layout.header and len(self.names) > 1:
+            unwanted["repeated header row"] = self.layout.names  # as in files joined end to end
         self._foot: list[str] = []
         self.cut_short = False
         for number, batch in enumerate(self._without_footer()):
@@ -151,11 +157,11 @@ class Reader:
                 self.cut_short = True
                 return
             cells = list(map(Cells.of, batch)) if len(batch[0]) else []
-            empty = _empty_rows(cells) if cells and not self.grid.kinds else None
-            if empty is not None:
-                self._empty_rows += int(empty.sum())
-                batch = [column.filter(~empty) for column in decoded(batch)]
-                cells = list(map(Cells.of, batch)) if len(batch[0]) else []
+            for what, row in unwanted.items():
+                if cells and (found := _rows_like(cells, row)) is not None:
+                    self._dropped[what] += int(found.sum())
+                    batch = [column.filter(~found) for column in decoded(batch)]
+                    cells = list(map(Cells.of, batch)) if len(batch[0]) else []
             if cells:
                 self._rows += len(batch[0])
                 yield cells
@@ -193,10 +199,11 @@ class Reader:
                     converter.check_order(survey.name, self._orders.get(place, ()))
                 order = self._orders.get(place) or self.grid.orders.get(place, ())
                 notes = survey.notes(converter.plan, converter.nulls)
+                if self.grid.sheets and survey.markers[""] == self._rows:
+                    notes.append("It is empty. If it holds formulas, save the workbook again.")
                 columns.append(converter.column(survey.name, self._rows, notes, order))
         notices = [*self.grid.notices, *self.layout.notices]
-        if self._empty_rows:
-            notices.append(f"Left out: {counted(self._empty_rows, 'empty row')}.")
+        notices += [f"Left out: {counted(count, what)}." for what, count in self._dropped.items()]
         sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
         if sums and all(sums) and self._rows > 3 and len(columns) > 1 and not self.options.footer:
             mend = "It counts as data, unless the footer option leaves it out."
@@ -217,20 +224,30 @@ class Reader:
         return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
 
 
+def _each_column(
+    work: Callable[[Any, Cells], Any], workers: Sequence[Any], batch: Sequence[Any]
+) -> list[Any]:
+    """Long columns are worked on side by side, since Arrow and NumPy release the interpreter."""
+    if max(len(cells.values) for cells in batch) < _SHORTEST_FOR_THREADS:
+        return list(map(work, workers, batch))
+    with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
+        return list(threads.map(work, workers, batch))
+
+
 def _listed(text: str) -> list[str]:
     cells = next(csv.reader([" ".join(text[:100_000].splitlines())], skipinitialspace=True), [])
     return [cell.strip() for cell in cells if cell.strip()]
 
 
-def _empty_rows(batch: Sequence[Cells]) -> Any:
-    """Which rows have nothing in them, or None if there are none."""
-    empty: Any = np.True_
-    for cells in batch:
-        blank = pc.equal(pc.binary_length(cells.values), 0)
-        if not blank.true_count:
+def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:
+    """Which rows are the same as this one, or None if there are none."""
+    found: Any = np.True_
+    for cells, text in zip(batch, row, strict=True):
+        same = pc.equal(cells.values, text)
+        if not same.true_count:
             return None
-        empty = empty & as_mask(cells.by_row(blank))
-    return empty if empty.any() else None
+        found = found & as_mask(cells.by_row(same))
+    return found if found.any() else None
 
 
 def _last_filled(batch: Batch) -> int:

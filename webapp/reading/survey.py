@@ -83,7 +83,7 @@ class Survey:
             if len(evidence.proof) > 1:
                 one, other = map(quoted, evidence.proof.values())
                 return f"{one} and {other} are written in different ways"
-        if len(units - {""}) > 1 or units >= {"", "%"}:
+        if numbers.units_differ:
             return f"its units differ ({', '.join(sorted(unit or 'none' for unit in units))})"
         if numbers.code and (len(numbers.code) > 18 or not numbers.fractional):
             return f"{quoted(numbers.code)} looks like a code"

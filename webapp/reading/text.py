@@ -158,6 +158,8 @@ class TextGrid(Grid):
             if ended:
                 cause = f"A quotation mark on line {opened:,} is never closed."
                 raise InputError("file", f"{cause} Close it, or remove it.")
+            if opened < self._line <= last and self._delimiter in CHARACTERS:
+                self._check_closing(lines[opened - last - 1 : self._line - last or None], opened)
             if len(row) != width:
                 self._check_length(row, width, opened)
             rows.append(row)
@@ -165,6 +167,15 @@ class TextGrid(Grid):
             if self._line >= last:
                 break
         return batch_of(rows, width)
+
+    def _check_closing(self, lines: Sequence[str], opened: int) -> None:
+        """A stray quotation mark swallows the rows up to the next one, which opens a cell."""
+        mark = CHARACTERS[self._delimiter]
+        try:
+            next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True))
+        except csv.Error:
+            cause = f"A quotation mark on line {opened:,} is still open on line {self._line:,}."
+            raise InputError("file", f"{cause} Close it, or remove it.") from None
 
     def _check_length(self, row: Row, width: int, line: int) -> None:
         filled = sum(bool(tidy(cell)) for cell in row)

@@ -1,32 +1,35 @@
 """Spreadsheets: XLSX, XLS, XLSB and ODS."""
 
 import datetime as dt
-import re
+import io
+import subprocess
+import sys
 import zipfile
-import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import IO, BinaryIO
-from xml.parsers import expat
+from typing import BinaryIO
 
 from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from mathcore.errors import InputError, quoted
+from webapp.reading import trial
 from webapp.reading.grid import Batch, Grid, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row
 from webapp.reading.options import Options
 
-MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError, EOFError)
+_DAMAGE = (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _MEND = "Save the sheet as CSV, and use that."
 
 
@@ -45,12 +48,10 @@ class WorkbookGrid(Grid):
                 )
             shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
             names = [options.sheet] if options.sheet else shown or self.sheets
-            self._sheet = _first_table(
-                book.get_sheet_by_name(name, load_merged_cells=False) for name in names
-            )
+            self._sheet = _first_table(_loaded(book, name) for name in names)
         except InputError:
             raise
-        except (*_DAMAGE, ValueError, OSError):
+        except _DAMAGE:
             cause = "This is not a workbook that can be opened. It may be damaged or locked."
             raise InputError("file", f"{cause} {_MEND}") from None
         self.used = {"sheet": self._sheet.name}
@@ -59,8 +60,25 @@ class WorkbookGrid(Grid):
             self.notices = [f"Of {len(self.sheets)} sheets, {quoted(self._sheet.name)} is read."]
 
     def _rows(self) -> Iterator[Row]:
-        rows = self._sheet.iter_rows(preserve_errors=True) if self._sheet.height else ()
-        return ([_spelt(cell) for cell in row] for row in rows)
+        """Text that is merged down a column, as a group's name is, stands in each of its rows."""
+        if not (sheet := self._sheet).start:
+            return
+        merges = defaultdict(list)
+        with suppress(MergedCellsNotSupported):
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+                if left == right and 0 <= left - sheet.start[1] < sheet.width:
+                    merges[top].append((left - sheet.start[1], bottom))
+        carried: dict[int, tuple[str, int]] = {}
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, cells in enumerate(rows):
+            row = list(map(_spelt, cells))
+            for place, (text, bottom) in carried.items():
+                if number <= bottom:
+                    row[place] = row[place] or text
+            for place, bottom in merges.get(number, ()):
+                if isinstance(cells[place], str):
+                    carried[place] = row[place], bottom
+            yield row
 
     def batches(self, start: int, width: int) -> Iterator[Batch]:
         rows = islice(self._rows(), start, None)
@@ -68,6 +86,12 @@ class WorkbookGrid(Grid):
             start += len(some)
             self.done = min(start / self._sheet.height, 1)
             yield batch_of(some, width)
+
+
+def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    with suppress(MergedCellsNotSupported):  # in ODS
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _first_table(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
@@ -100,56 +124,19 @@ def _spelt(cell: object) -> str:
 
 
 def _check_size(file: BinaryIO) -> None:
-    """calamine holds a sheet as a full rectangle, so one far-off cell could take all memory."""
-    if not zipfile.is_zipfile(file):
-        return
-    with zipfile.ZipFile(file) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
-            raise InputError("file", f"This workbook unpacks to more than {limit}. {_MEND}")
-        for name in archive.namelist():
-            extent = _ods_extent if name == "content.xml" else _xlsx_extent
-            with archive.open(name) as member:
-                if name.lower().endswith(".xml") and extent(member) > MAX_CELLS:
-                    cause = f"A sheet spans more than {MAX_CELLS:,} cells."
-                    raise InputError("file", f"{cause} Clear any stray cell far from the table.")
-
-
-def _xlsx_extent(sheet: IO[bytes]) -> int:
-    """The cells in the rectangle from A1 to the furthest values of an XLSX sheet."""
-    rows = columns = 0
-    carried = b""
-    while block := sheet.read(1 << 22):
-        block, carried = carried + block, block[-200:]
-        found = re.findall(rb""" r=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>""", block)
-        if found:
-            letters, numbers = map(set, zip(*found, strict=True))
-            rows = max(rows, *map(int, numbers))
-            for name in letters:
-                columns = max(columns, sum((c - 64) * 26**n for n, c in enumerate(name[::-1])))
-    return rows * columns
-
-
-def _ods_extent(content: IO[bytes]) -> int:
-    """The same for all sheets of an ODS file, in which one row or cell may stand for many."""
-    total = row = column = rows = columns = 0
-
-    def repeats(attributes: dict[str, str], of: str) -> int:
-        text = attributes.get(f"table:number-{of}-repeated", "")
-        return int(text[:20]) if text.isdecimal() else 1
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal total, row, column, rows, columns
-        if tag == "table:table":
-            total, row, rows, columns = total + rows * columns, 0, 0, 0
-        elif tag == "table:table-row":
-            row, column = row + repeats(attributes, "rows"), 0
-        elif tag.endswith("table-cell"):
-            column += repeats(attributes, "columns")
-            if any(name.startswith("office:") for name in attributes):
-                rows, columns = row, max(columns, column)
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    parser.ParseFile(content)
-    return total + rows * columns
+    """A workbook may take memory in proportion to what it holds, not to what it declares."""
+    size = file.seek(0, io.SEEK_END)
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    if size > MAX_UNPACKED_BYTES:
+        limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
+        raise InputError("file", f"This workbook unpacks to more than {limit}. {_MEND}")
+    command = [sys.executable, "-P", trial.__file__, str(size)]
+    file.seek(0)
+    status = subprocess.run(command, input=file.read(), capture_output=True, check=False).returncode
+    if status == trial.DAMAGED:
+        raise CalamineError
+    if status:
+        cause = f"A sheet spans more than {trial.MAX_CELLS:,} cells, or far more than it fills."
+        raise InputError("file", f"{cause} Clear any stray cell far from the table. {_MEND}")
