@@ -132,6 +132,8 @@ def test_one_discrete_quantile_agrees_with_a_list_of_them(family):
 @pytest.mark.parametrize(
     ("member", "x"),
     [
+        (d.Binomial(37227000000, 0.40953006), 15248500000),
+        (d.Beta(800000000.25, 300000000.125), 0.7277),
         (d.Lognormal(99.5, 0.0011), 1.68e43),
         (d.JohnsonSB(-0.5, 6.0539, -99800, 197.45), -99611.4547),
     ],

@@ -68,6 +68,18 @@ def in_blocks(kernel: Kernel, x: Values, *constants: Any) -> Values:
     return values
 
 
+def exact_product(a: Values, b: Values) -> tuple[Values, Values]:
+    """a × b rounded, and what the rounding lost, by Dekker's splitting into short halves."""
+
+    def halves(x: Values) -> tuple[Values, Values]:
+        spread = x * (2.0**27 + 1)
+        high = spread - (spread - x)
+        return high, x - high
+
+    (a_high, a_low), (b_high, b_low), product = halves(a), halves(b), a * b
+    return product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+
+
 def log_ratio(top: Values, bottom: Values) -> Values:
     """log(top / bottom), accurate near 1 and where the ratio is beyond a float."""
     ratio = top / bottom

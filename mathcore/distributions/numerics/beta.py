@@ -12,7 +12,9 @@ from mathcore.distributions.numerics.arrays import (
     TINY,
     Values,
     branch,
+    exact_product,
     patch,
+    pick,
 )
 from mathcore.distributions.numerics.series import (
     continued_fraction,
@@ -69,7 +71,20 @@ def _log_sum(a: Values, b: Values) -> Values:
 
 def _excess(a: Values, b: Values, at: Split) -> Values:
     """(a + b) x − a: how far x lies above the mean."""
-    return _times(b, at.x, at.log_x) - _times(a, at.y, at.log_y)
+    excess = _times(b, at.x, at.log_x) - _times(a, at.y, at.log_y)
+    return patch(excess, (a > 1e5) & (b > 1e5) & (a + b < 1e20), _excess_unrounded, a, b, at)
+
+
+def _excess_unrounded(a: Values, b: Values, at: Split) -> Values:
+    """With large shapes the products nearly cancel. The lesser of x and y is the exact one."""
+
+    def above(a: Values, b: Values, x: Values) -> Values:
+        total = a + b
+        lost = np.minimum(a, b) - (total - np.maximum(a, b))
+        product, error = exact_product(total, x)
+        return (product - a) + (error + lost * x)
+
+    return pick(at.x <= at.y, above(a, b, at.x), -above(b, a, at.y))
 
 
 def _times(factor: Values, x: Values, log_x: Values) -> Values:
