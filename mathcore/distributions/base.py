@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions.description import Alternative, Example, Formulas, Moments, Tools
-from mathcore.distributions.inputs import check_probabilities, check_sampling, elementwise
+from mathcore.distributions.inputs import Seed, check_probabilities, check_sampling, elementwise
 from mathcore.distributions.numerics.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option, Param
@@ -170,8 +170,8 @@ class Distribution(ABC):
         """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support."""
         return self._quantile_anywhere(q, True)
 
-    def sample(self, size: int, seed: int | None = None) -> NDArray[Any]:
-        """Independent draws. The same seed gives the same draws."""
+    def sample(self, size: int, seed: Seed = None) -> NDArray[Any]:
+        """Independent draws. The same seed gives the same draws; a generator carries on."""
         check_sampling(size, seed)
         with np.errstate(all="ignore"):
             draws: NDArray[Any] = self._sample(np.random.default_rng(seed), size)
@@ -220,6 +220,11 @@ class Distribution(ABC):
         with np.errstate(all="ignore"):
             peak = low if low == high else self._peak()
         return None if peak is None else float(peak)
+
+    @property
+    def table_size(self) -> int:
+        """How many masses must be worked out before the first answer; 0 for most families."""
+        return 0
 
     @property
     def moment_note(self) -> str:

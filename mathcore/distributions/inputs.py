@@ -12,6 +12,8 @@ from mathcore.distributions.numerics.arrays import Values
 from mathcore.errors import InputError
 
 MAX_DRAWS = 100_000_000
+MAX_MASSES = 20_000_000  # the sum of `table_size` over all the members that one job may use
+Seed = int | np.random.Generator | None
 
 
 class Elementwise(Protocol):
@@ -67,8 +69,10 @@ def check_probabilities(q: Values) -> bool:
     return bool(least == 0 or most == 1)
 
 
-def check_sampling(size: int, seed: int | None) -> None:
+def check_sampling(size: int, seed: Seed) -> None:
     if not isinstance(size, numbers.Integral) or not 0 <= size <= MAX_DRAWS:
         raise InputError("size", f"The sample size must be a whole number from 0 to {MAX_DRAWS:,}.")
-    if seed is not None and (not isinstance(seed, numbers.Integral) or seed < 0):
+    if seed is None or isinstance(seed, np.random.Generator):
+        return
+    if not isinstance(seed, numbers.Integral) or seed < 0:
         raise InputError("seed", "The seed must be a whole number of at least 0.")

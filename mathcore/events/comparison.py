@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.events.measure import chance
-from mathcore.events.notation import in_numbers, region_formula
+from mathcore.events.notation import name_of, region_formula
 from mathcore.events.reading import Event
 from mathcore.events.regions import Cut, Region
 from mathcore.worked import Step, Working
@@ -31,9 +31,9 @@ def compare(first: Distribution, second: Distribution, event: Event) -> Working[
     yield Step(
         "The same event under the second curve",
         "Keep the bounds as they are, and use $name in place of the first distribution.",
-        "$event = $value",
+        r"\text{Second curve: } $event = $value",
         {
-            "name": in_numbers(second, second.formulas.notation),
+            "name": name_of(second),
             "event": event.formula,
             "value": plain,
         },
@@ -47,7 +47,7 @@ def compare(first: Distribution, second: Distribution, event: Event) -> Working[
         "With the continuity correction",
         "The bar of a whole number reaches half a unit to each side of it. Move each bound by a "
         "half, so that the area under the curve covers the same bars.",
-        r"P($region \mid $given) = $value" if given else "P($region) = $value",
+        r"\text{Second curve: } P($region" + r" \mid $given" * bool(given) + ") = $value",
         values | {"given": given and region_formula(second, given)},
     )
     return Comparison(plain, corrected)

@@ -2,20 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from mathcore.distributions import Distribution
+from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.measure import Function, evaluate, quantile
-from mathcore.events.notation import function_at, in_numbers
+from mathcore.events.notation import function_at, name_of
 from mathcore.events.regions import Region
 from mathcore.worked import Formula, Step, Working
 
 MAX_CELLS = 5000
+MAX_MEMBERS = 2000
 MAX_SHEETS = 12
 _FOLD = 10
 
@@ -96,18 +98,27 @@ def tabulate(
     if math.prod(shape[index] for index in order[:-2]) > MAX_SHEETS:
         name = axes[max(order[:-2], key=shape.__getitem__)].name
         raise InputError(name, f"Each value here starts a table, and the limit is {MAX_SHEETS}.")
-    members = [
-        family(**dict(zip(parameters, values, strict=True)), **options)
-        for values in itertools.product(*parameters.values())
-    ]
-    cells = np.array([entry.values(member, given) for member in members], dtype=object)
-    first = members[0]
+
+    def members() -> Iterator[Distribution]:
+        """One at a time, since each may hold a long table of masses."""
+        for values in itertools.product(*parameters.values()):
+            yield family(**dict(zip(parameters, values, strict=True)), **options)
+
+    longest = axes[int(np.argmax(shape[:-1]))].name
+    if math.prod(shape[:-1]) > MAX_MEMBERS:
+        cause = f"These lists make more than {MAX_MEMBERS} distributions."
+        raise InputError(longest, f"{cause} Shorten one of them.")
+    if sum(member.table_size for member in members()) > MAX_MASSES:
+        cause = f"These distributions have more than {MAX_MASSES:,} probabilities to add up."
+        raise InputError(longest, f"{cause} Shorten this list, or use smaller counts.")
+    cells = np.array([entry.values(member, given) for member in members()], dtype=object)
+    first = next(members())
     reading, region = entry.reading(first, given[0], cells[0, 0])
     yield Step(
         "How to read it",
         "Each cell is computed on its own, with no interpolation. The first says that for $name,",
         "$reading",
-        {"name": in_numbers(first, first.formulas.notation), "reading": reading},
+        {"name": name_of(first), "reading": reading},
     )
     *outer, rows, columns = (axes[index] for index in order)
     grids = cells.reshape(shape).transpose(order).reshape(-1, len(rows.values), len(columns.values))

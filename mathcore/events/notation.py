@@ -1,11 +1,18 @@
 """A family's formulas, in symbols or with the reader's numbers, and regions as inequalities."""
 
+from fractions import Fraction
+
 from mathcore.distributions import Distribution
+from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.events.measure import Function, Term, possible, whole_ends
 from mathcore.events.regions import END, START, Interval, Region
+from mathcore.floats import as_float
 from mathcore.worked import Formula, Value
 
 _NAMES = {"pdf": "f($x)", "cdf": "F($x)", "sf": "P(X > $x)"}
+# Books disagree on what a bare number in these places means.
+_SPELT_OUT = {"sigma": r"{\sigma}", "rate": r"\text{rate}", "scale": r"\text{scale}"}
+_TYPED_DIGITS = 12
 
 
 def in_symbols(distribution: Distribution, template: str) -> Formula:
@@ -16,7 +23,24 @@ def in_symbols(distribution: Distribution, template: str) -> Formula:
 
 
 def in_numbers(distribution: Distribution, template: str, **values: Value) -> Formula:
-    return Formula(template, **distribution.parameters, **values)
+    return Formula(template, **_parameters(distribution), **values)
+
+
+def name_of(distribution: Distribution) -> Formula:
+    """Such as Gamma(3, rate = 0.5)."""
+    values = {
+        name: Formula(f"{_SPELT_OUT[name]} = $x", x=value) if name in _SPELT_OUT else value
+        for name, value in _parameters(distribution).items()
+    }
+    return Formula(distribution.formulas.notation, **values)
+
+
+def _parameters(distribution: Distribution) -> dict[str, Value]:
+    """A short decimal is kept exact, or 1 − 0.9999999 would be shown as 1 − 1.00000."""
+    return {
+        name: Fraction(repr(x)) if float(f"{x:.{_TYPED_DIGITS}g}") == x and abs(x) < 1e15 else x
+        for name, x in distribution.parameters.items()
+    }
 
 
 def function_at(distribution: Distribution, function: Function, x: Value) -> Formula:
@@ -36,7 +60,11 @@ def substitution(distribution: Distribution, term: Term) -> Formula:
     """Such as F(2) = 1 - e^(-3·2) = 0.9975."""
     left = function_at(distribution, term.function, term.x)
     middle = in_numbers(distribution, getattr(distribution.formulas, term.function), x=term.x)
-    return Formula.chain(left, middle, term.value)
+    if term.function == "pdf" or not isinstance(distribution, NormalShaped):
+        return Formula.chain(left, middle, term.value)
+    z = distribution.z_score(as_float(term.x))
+    in_table = Formula(r"\Phi($z)" if term.function == "cdf" else r"1 - \Phi($z)", z=z)
+    return Formula.chain(left, middle, in_table, term.value)
 
 
 def region_formula(distribution: Distribution, region: Region, name: str = "X") -> Formula:

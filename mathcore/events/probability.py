@@ -89,7 +89,8 @@ def _unconditional(distribution: Distribution, parts: list[Piece], name: Formula
         numbers = Formula.join("+", [_combination(distribution, p, numbers=True) for p in parts])
         text = "Combine the values found above."
         if any(part.direct for part in parts):
-            text += " They nearly cancel, so the result is taken from the density itself."
+            source = "adding the bars" if distribution.discrete else "integrating the density"
+            text = f"The values above nearly cancel, so the result comes from {source} instead."
         values = {"name": name, "numbers": numbers, "value": value}
         yield Step("Put it together", text, "$name = $numbers = $value", values)
     if distribution.discrete:
@@ -123,6 +124,11 @@ def _restating(distribution: Distribution, parts: Sequence[Piece]) -> str:
 
 
 def _combination(distribution: Distribution, part: Piece, numbers: bool) -> Formula:
+    if numbers and part.direct:
+        low, high = part.interval
+        if distribution.discrete:
+            return Formula(r"\sum_{x=$a}^{$b} P(X = x)", a=low.at + 1, b=high.at)
+        return Formula(r"\int_{$a}^{$b} f(x) \, dx", a=low.at, b=high.at)
     terms = [t.value if numbers else function_at(distribution, t.function, t.x) for t in part.terms]
     return Formula.join("-", terms or [0])
 

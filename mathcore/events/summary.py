@@ -88,9 +88,10 @@ def _value_steps(
     low, high = distribution.support
     for x, density in zip(at, values["pdf"], strict=True):
         if (low <= x <= high and x.denominator == 1) if distribution.discrete else low < x < high:
-            text = "The other rows of the table of values are found in the same way."
-            if not distribution.discrete:
-                text = f"A density is the height of the curve, not a probability. {text}"
+            text = "A density is the height of the curve, not a probability."
+            if distribution.discrete:
+                text = "Put the numbers into the probability function."
+            text += " The other rows of the table are found in the same way." * (len(at) > 1)
             numbers = substitution(distribution, Term("pdf", x, density))
             yield Step(
                 f"The {'probability' if distribution.discrete else 'density'} at $x",

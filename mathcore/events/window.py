@@ -42,7 +42,8 @@ def widened(window: Window, points: Iterable[float], discrete: bool) -> Window:
     reach = 1.5 * (high - low) + 3 * discrete
     held = [low, high, *(x for x in points if low - reach <= x <= high + reach)]
     low, high = min(held), max(held)
-    margin = max((high - low) * 0.04, 0.7 * discrete, 64 * math.ulp(max(-low, high)), 1e-305)
+    room = 2.7 if low == high else 0.7  # a lone bar should not fill the chart
+    margin = max((high - low) * 0.04, room * discrete, 64 * math.ulp(max(-low, high)), 1e-305)
     return low - margin, high + margin
 
 

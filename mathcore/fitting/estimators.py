@@ -31,7 +31,9 @@ REQUIREMENTS: dict[str, Callable[[Numbers], Any]] = {
     "values above 0": lambda x: x.min() > 0,
     "values of 0 or more": lambda x: x.min() >= 0,
     "values strictly between 0 and 1": lambda x: x.min() > 0 and x.max() < 1,
+    "values of 0 and 1 only": lambda x: x.min() >= 0 and x.max() <= 1,
 }
+ENDING_AT_THE_DATA = ("pareto", "uniform", "discrete-uniform")
 
 
 def _positive_root(score: Callable[[float], Any], guess: float) -> float:
@@ -129,7 +131,7 @@ def _inverse_gamma(x: Numbers) -> Estimate:
     return _gamma(1 / x)
 
 
-_ANY, _POSITIVE, _NON_NEGATIVE, _UNIT = REQUIREMENTS
+_ANY, _POSITIVE, _NON_NEGATIVE, _UNIT, _BINARY = REQUIREMENTS
 _MEAN, _NUMERICAL = r"\bar{x}", ""
 CONTINUOUS = (
     Estimator(
@@ -182,6 +184,7 @@ CONTINUOUS = (
     Estimator("uniform", _ANY, r"a = \min x_i \qquad b = \max x_i", lambda x: (x.min(), x.max())),
 )
 DISCRETE = (
+    Estimator("bernoulli", _BINARY, rf"\hat{{p}} = {_MEAN}", lambda x: (x.mean(),)),
     Estimator("poisson", _NON_NEGATIVE, rf"\hat{{\lambda}} = {_MEAN}", lambda x: (x.mean(),)),
     Estimator(
         "geometric",

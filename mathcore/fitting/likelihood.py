@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mathcore import distributions
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.expressions import Numbers
 from mathcore.fitting import estimators
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
@@ -20,6 +20,7 @@ from mathcore.worked import Formula, Notice, Step, Table, Working
 
 _LEAST_EXPECTED = 5
 _MOST_BINS = 30
+_SMALL_COUNT = 20  # whole numbers that start higher, such as heights, are seldom counts
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,7 @@ def fit_distributions(
     data = np.sort(checked(values, "data", least=3))
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
-    whole = bool(np.all(data == data.round()))
-    if kind == "counts" and not whole:
-        raise InputError("kind", "Counts must be whole numbers, and these are not.")
-    discrete = kind == "counts" or (kind == "auto" and whole and data[0] >= 0)
-    if discrete and kind == "auto":
-        yield Notice(
-            "These are all whole numbers, so they are fitted as counts. If they are rounded "
-            "measurements, set the kind of data to measurements."
-        )
+    discrete = yield from _are_counts(data, kind, examine, trials)
     tried = [*estimators.DISCRETE, *([estimators.binomial(trials)] if trials else [])]
     candidates, left_out = [], {}
     for estimator in tried if discrete else estimators.CONTINUOUS:
@@ -75,7 +68,32 @@ def fit_distributions(
             "family", left_out.get(examine, "That family does not suit this kind of data.")
         )
     yield from _fitting_steps(data, examined, candidates, " ".join(left_out.values()))
+    if candidates[0].distribution.slug in estimators.ENDING_AT_THE_DATA:
+        yield Notice(
+            f"{candidates[0].distribution.title} ranks first, but its range ends exactly where "
+            "these data do. AIC flatters such a fit, most of all in a small sample, so look at "
+            "the next best too."
+        )
     return Ranking(data, candidates, examined, (yield from _test(data, examined)))
+
+
+def _are_counts(data: Numbers, kind: str, examine: str, trials: int | None) -> Working[bool]:
+    whole = bool(np.all(data == data.round()))
+    if kind == "counts" and not whole:
+        raise InputError("kind", "Counts must be whole numbers, and these are not.")
+    if kind != "auto" or not whole:
+        return kind == "counts"
+    if examine:
+        return distributions.get(examine).discrete
+    counts = bool(trials or 0 <= data[0] < _SMALL_COUNT)
+    yield Notice(
+        "These are all whole numbers, so they are fitted as counts. If they are rounded "
+        "measurements, set the kind of data to measurements."
+        if counts
+        else "These whole numbers are fitted as rounded measurements, since the least is not a "
+        "small count. If they are counts, set the kind of data to counts."
+    )
+    return counts
 
 
 def _candidate(estimator: Estimator, data: Numbers) -> Candidate:
@@ -97,7 +115,7 @@ def _fitting_steps(
     data: Numbers, examined: Candidate, candidates: list[Candidate], left_out: str
 ) -> Working[None]:
     fitted = examined.distribution
-    name = in_numbers(fitted, fitted.formulas.notation)
+    name = name_of(fitted)
     how = "a formula gives them" if examined.method else "they are found numerically"
     yield Step(
         "Estimate the parameters",
@@ -110,7 +128,8 @@ def _fitting_steps(
     logs = Formula("$a + $b", **dict(zip("ab", fitted.logpdf(data[:2]).tolist(), strict=True)))
     yield Step(
         "The log-likelihood",
-        "Add up the logarithm of the fitted density at every value. Higher is better.",
+        f"Add up the logarithm of the fitted {'probability' if fitted.discrete else 'density'} at "
+        "every value. Higher is better.",
         r"\ell = $terms + \cdots = $logs + \cdots = $total",
         {"terms": Formula.join("+", terms), "logs": logs, "total": examined.log_likelihood},
     )

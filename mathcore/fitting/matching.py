@@ -13,7 +13,7 @@ from scipy import optimize, special
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
-from mathcore.events.notation import in_numbers, region_formula
+from mathcore.events.notation import name_of, region_formula
 from mathcore.events.regions import Bound, Cut
 from mathcore.params import Param
 from mathcore.worked import Formula, Notice, Step, Working
@@ -24,6 +24,7 @@ Gap = Callable[[float], float]
 _COARSE = [0.0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256]
 _FINE = np.concatenate([np.arange(0, 12, 0.125), np.arange(12, 64, 1.0), [64, 128, 256]])
 _TOLERANCE = 1e-8
+_LONGEST_TABLE = 10_001  # a search makes thousands of members
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ def match_probability(
             "Find the value of $names that gives the interval its probability. It is tried across "
             "its whole range, and wherever the probability crosses $p the crossing is "
             "narrowed down.",
-            r"P($low \le X \le $high) = $p",
+            "P("
+            + r"$low \le " * math.isfinite(low)
+            + "X"
+            + r" \le $high" * math.isfinite(high)
+            + ") = $p",
             names | {"low": low, "high": high},
         )
         found = (search.one(unknown[0], region, float(probability)) for search in searches)
@@ -90,8 +95,11 @@ def _check(
     open_ends = [
         name for name, end in zip(("lower", "upper"), ends, strict=True) if math.isinf(end)
     ]
-    if not 1 <= len(unknown) <= 2:
+    if not unknown:
         raise InputError(family.params[-1].name, "Leave one or two parameters empty, to solve for.")
+    if len(unknown) > 2:
+        cause = f"At most two parameters can be solved for, and {len(unknown)} are empty."
+        raise InputError(unknown[-1].name, f"{cause} Fill in the rest.")
     for param in unknown:
         if param.domain.whole:
             raise InputError(param.name, f"{param.label} is a whole number. Fill it in.")
@@ -120,7 +128,7 @@ def _conclusion(solutions: list[Distribution], region: Region) -> Iterator[Step 
             "Check",
             "Under $name, the interval has the probability that was asked for.",
             "P($region) = $value",
-            {"name": in_numbers(solution, solution.formulas.notation)}
+            {"name": name_of(solution)}
             | {"region": region_formula(solution, region), "value": measure(solution, region)},
         )
 
@@ -142,13 +150,17 @@ class _Search:
 
     def member(self, *settings: tuple[Param, float]) -> Distribution | None:
         try:
-            return self.family(**self.known, **{p.name: self.value(p, t) for p, t in settings})
+            member = self.family(**self.known, **{p.name: self.value(p, t) for p, t in settings})
         except InputError as error:
             # A known value that is bad in itself is the reader's to mend; a trial value is not.
             for param in self.family.params:
                 if param.name == error.field and param.name in self.known:
                     param.check(self.known[param.name])
             return None
+        if member.table_size > _LONGEST_TABLE:
+            limit = f"Matching this family allows counts of at most {_LONGEST_TABLE - 1:,}."
+            raise InputError(self.family.params[0].name, f"{limit} Lower this.")
+        return member
 
     def one(self, param: Param, region: Region, target: float) -> list[Distribution]:
         def gap(t: float) -> float:

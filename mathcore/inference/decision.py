@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mathcore.distributions import Distribution
 from mathcore.events import tail_area
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Formula, Step, TailArea, Working
 
@@ -23,9 +23,9 @@ _REJECTED = (
     "rarely give such data. Equally, the statistic lies beyond the critical value $critical."
 )
 _KEPT = (
-    "The p-value is above the significance level $alpha, so H₀ is not rejected, which "
-    "does not show "
-    "it to be true. Equally, the statistic falls short of the critical value $critical."
+    "The p-value is above the significance level $alpha, so H₀ is not rejected, which does not "
+    "show it to be true. Equally, the statistic is outside the critical region, which starts at "
+    "$critical."
 )
 
 
@@ -96,8 +96,7 @@ def decide(
         "If H₀ were true, the statistic would follow $null. The chance of a value at least as "
         "extreme as this one is $area.",
         f"p = P({tail[hypothesis.alternative]}) = $area",
-        {"null": in_numbers(null, null.formulas.notation), "area": area}
-        | {"value": statistic, "size": abs(statistic)},
+        {"null": name_of(null), "area": area} | {"value": statistic, "size": abs(statistic)},
     )
     edge, rejected = hypothesis.critical(null), area.probability <= hypothesis.alpha
     both = hypothesis.alternative == "two-sided"

@@ -40,9 +40,9 @@ def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Worki
     centre = (share + weight / 2) / (1 + weight)
     spread = math.sqrt((share * (1 - share) + weight / 4) / trials) / (1 + weight)
     text = (
-        "Wilson’s interval is centred on (p̂ + z²/2n)/(1 + z²/n), a little nearer to "
-        "½ than p̂, and "
-        "stays reliable for small samples."
+        "Wilson’s interval stays reliable for small samples. With w = z²/n for the critical z, its "
+        "centre is (p̂ + w/2)/(1 + w), a little nearer to ½ than p̂, and it reaches z times "
+        "√((p̂(1 − p̂) + w/4)/n)/(1 + w) from there."
     )
     return (yield from with_interval(result, centre, spread, hypothesis, (0, 1), text))
 
@@ -82,6 +82,11 @@ def two_proportions(
     yield from _warn_if_few(min(n1, n2) * min(pooled, 1 - pooled))
     result = yield from standardise(r"\hat{p}_1 - \hat{p}_2", p1 - p2, error, None, hypothesis)
     unpooled = math.sqrt(p1 * (1 - p1) / n1 + p2 * (1 - p2) / n2)
+    if not unpooled:
+        yield Notice("Neither sample varies, so this method gives no confidence interval.")
+        return result
+    if min(n1, n2) * min(pooled, 1 - pooled) >= _FEW > min(x1, n1 - x1, x2, n2 - x2):
+        yield Notice(f"A sample has under {_FEW} successes or failures, so the interval is rough.")
     text = (
         "The interval does not assume H₀, so its standard error uses each sample’s own proportion."
     )

@@ -42,6 +42,9 @@ def family_of(call: Call) -> type[Distribution]:
     for name, family in families.items():
         if _key(call.function) in (_key(name), _key(family.slug)):
             return family
+    if call.function == "N":
+        cause = "Books differ on whether N(μ, ·) takes σ or σ²."
+        raise InputError(FIELD, f"{cause} Write Normal(0, 2), or Normal(0, variance=4).")
     raise unknown_name(FIELD, call.function, [*families, *FUNCTIONS])
 
 

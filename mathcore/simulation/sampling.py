@@ -50,7 +50,7 @@ def study_means(
     means = draws.mean(axis=1)
     yield Step(
         "Draw one sample",
-        "Take $size values from the population, and average them.",
+        "Take a sample of size $size from the population, and average it.",
         r"x = $first" + r", \ldots" * (size > 6) + r" \qquad \bar{x} = $mean",
         {"size": size, "first": draws[0, :6].tolist(), "mean": means[0]},
         method="simulation",
@@ -70,14 +70,22 @@ def study_means(
     if margins is None:
         return study
     covered = np.abs(means - population.mean) <= margins + 4 * np.spacing(np.abs(means))
+    noise = 2 * math.sqrt(level * (1 - level) / repeats)
+    text = (
+        "The population’s mean is $mean. A sound method catches it in $percent% of samples, give "
+        "or take about $noise points in a simulation of this length."
+    )
+    if covered.mean() < level - 2 * noise and repeats >= 100:
+        text += (
+            " These fall well short: the interval assumes a nearly normal sample mean, and this "
+            "population is too far from normal for samples of this size."
+        )
     yield Step(
         "Count the intervals that hold the true mean",
-        "The population’s mean is $mean. A sound method catches it in a share $level of samples, "
-        "give or take about $noise in a simulation of this length.",
+        text,
         r"\text{coverage} = \frac{$hits}{$repeats} = $share",
         {"hits": int(covered.sum()), "repeats": repeats, "share": float(covered.mean())}
-        | {"mean": population.mean, "level": level}
-        | {"noise": 2 * math.sqrt(level * (1 - level) / repeats)},
+        | {"mean": population.mean, "percent": 100 * level, "noise": float(f"{100 * noise:.2g}")},
     )
     return replace(study, margins=margins, covered=covered)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mathcore.distributions import Distribution
+from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
 from mathcore.expressions import Numbers, evaluate, written
@@ -49,12 +51,16 @@ def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
     drawer = _Drawer(rows, np.random.default_rng(seed))
     forms: dict[str, Linear | None] = {}
     for equation in equations:
+        earlier_terms = drawer.terms
         with about(f"In the equation for {equation.name}"):
             values = drawer.draw(equation)
             forms[equation.name] = linear_form(equation.right, names)
+        how = "Each row gets fresh, independent random terms."
+        if drawer.terms == earlier_terms:
+            how = "This equation adds no chance of its own."
         yield Step(
             "Draw $name",
-            "Each row gets fresh, independent random terms. The first rows give $first.",
+            f"{how} The first rows give $first.",
             "$left = $right",
             {"name": equation.name, "first": values[:4].tolist()}
             | {"left": written(Name(equation.name)), "right": written(equation.right)},
@@ -77,6 +83,7 @@ class _Drawer:
     data: dict[str, Numbers] = field(default_factory=dict)
     terms: int = 0
     varying: int = 0
+    masses: int = 0
 
     def draw(self, equation: Equation) -> Numbers:
         values = np.broadcast_to(evaluate(equation.right, self.data, FIELD, self.random), self.rows)
@@ -92,24 +99,37 @@ class _Drawer:
             raise InputError(FIELD, f"A model can have at most {MAX_RANDOM_TERMS} random terms.")
         operands = [evaluate(operand, self.data, FIELD, self.random) for operand in call.operands]
         if not any(operand.ndim for operand in operands):
-            fixed = member(call, list(map(float, operands)))
+            fixed = self._member(call, list(map(float, operands)))
             return fixed.sample(self.rows, int(self.rng.integers(2**63))).astype(float)
         self.varying += self.rows
         if self.varying > MAX_VARYING_DRAWS:
             limit = f"at most {MAX_VARYING_DRAWS:,} draws in all. Use fewer rows"
             raise InputError(FIELD, f"Parameters that change from row to row allow {limit}.")
         settings = np.column_stack(np.broadcast_arrays(*operands)).tolist()
+        members = (self._member(call, row) for row in settings)
+        # A formula for the quantile is the quickest way to one draw; a search for it, the slowest.
+        if not member(call, settings[0]).formulas.icdf:
+            return np.array([each.sample(1, self.rng)[0] for each in members], dtype=float)
         levels = self.rng.uniform(2.0**-53, 1, self.rows).tolist()
-        return np.array(
-            [member(call, row).icdf(q) for row, q in zip(settings, levels, strict=True)]
-        )
+        return np.array([each.icdf(q) for each, q in zip(members, levels, strict=True)])
+
+    def _member(self, call: Call, values: list[float]) -> Distribution:
+        chosen = member(call, values)
+        self.masses += chosen.table_size
+        if self.masses > MAX_MASSES:
+            cause = f"These terms have more than {MAX_MASSES:,} probabilities to add up."
+            raise InputError(FIELD, f"{cause} Use fewer rows, or smaller counts.")
+        return chosen
 
 
 def _theory_steps(equations: list[Equation], reduced: dict[str, Linear]) -> Iterator[Step]:
     for equation in equations:
         form = reduced[equation.name]
         noises = form.noises.items()
-        means = [Formula(r"$w \cdot $m", w=w, m=noise.mean) for noise, w in noises]
+        means = [
+            Formula(r"($w) \cdot $m" if w < 0 else r"$w \cdot $m", w=w, m=noise.mean)
+            for noise, w in noises
+        ]
         variances = [Formula(r"${w}^2 \cdot $v", w=w, v=noise.variance) for noise, w in noises]
         yield Step(
             "What theory says of $name",
@@ -118,7 +138,11 @@ def _theory_steps(equations: list[Equation], reduced: dict[str, Linear]) -> Iter
             "variances, with the weights squared.",
             r"\text{mean} = $means = $mean \qquad \text{variance} = $variances = $variance",
             {"name": equation.name, "mean": form.mean, "variance": form.covariance(form)}
-            | {"means": Formula.join("+", [form.constant, *means])}
+            | {
+                "means": Formula.join(
+                    "+", [form.constant, *means] if form.constant else means or [0]
+                )
+            }
             | {"variances": Formula.join("+", variances or [0])},
         )
 

@@ -87,3 +87,24 @@ def test_the_f_table_has_a_sheet_for_each_area(ask, refused):
     assert tables[0]["cells"][1][2] == pytest.approx(3.0983912121)
     assert tables[1]["cells"][0][3] == pytest.approx(stats.f.isf(0.01, 4, 10))
     assert list(refused(TABLES, family="f", df1="1:999", df2="1:99")) == ["df1"]
+
+
+@pytest.mark.parametrize(
+    ("slug", "query", "shown"),
+    [
+        ("binomial", {"n": 50, "p": "0.9999999", "event": "X = 49"}, "(1 - 0.9999999)"),
+        ("normal", {"mu": "1000000.5", "sigma": "0.1", "event": "X < 1000000.6"}, "- 1000000.5"),
+        ("normal", {"mu": 100, "sigma": 15, "event": "X > 130"}, r"= 1 - \Phi(2) = 0.0227501"),
+        ("normal", {"event": "1 < X < 1.00000001"}, r"\int_1^1.00000001 f(x)"),
+        ("poisson", {"lam": 4, "event": "X < 3", "vs_family": "normal-approximation"}, "Second"),
+    ],
+)
+def test_the_numbers_in_a_step_give_the_value_beside_them(ask, slug, query, shown):
+    latex = " ".join(step["latex"] for step in ask(f"/distributions/{slug}", **query)["steps"])
+    assert shown in latex.replace("{", "").replace("}", "")
+
+
+def test_a_distributions_name_says_which_convention_it_uses(ask):
+    query = {"lam": 9, "event": "X < 3", "vs_family": "normal-approximation"}
+    steps = ask("/distributions/poisson", **query)["steps"]
+    assert any("Normal(9, σ = 3)" in step["text"] for step in steps)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore import InputError, distributions
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
 from mathcore.fitting.likelihood import plotting_positions
 from mathcore.params import Domain
@@ -106,7 +106,7 @@ class FitDistribution(Lesson[Ranking]):
             )
         named = [[f"{p.label.lower()} ", fitted.parameters[p.name]] for p in fitted.params]
         yield Answer(
-            [Formula(r"X \sim $name", name=_notation(result.examined))],
+            [Formula(r"X \sim $name", name=name_of(fitted))],
             Prose(
                 text,
                 n=len(result.data),
@@ -125,7 +125,7 @@ class FitDistribution(Lesson[Ranking]):
                 Link(
                     each.distribution.title, self.path, {**query, "family": each.distribution.slug}
                 ),
-                _notation(each),
+                name_of(each.distribution),
                 each.log_likelihood,
                 each.aic,
                 each.aic - best.aic,
@@ -138,10 +138,6 @@ class FitDistribution(Lesson[Ranking]):
             "Go on", [distribution_link("Ask questions of the fitted distribution", fitted)]
         )
         yield Steps()
-
-
-def _notation(candidate: Candidate) -> Formula:
-    return in_numbers(candidate.distribution, candidate.distribution.formulas.notation)
 
 
 def _quantile_plot(result: Ranking) -> Chart:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.fitting import Match, match_probability
 from mathcore.params import Domain
 from mathcore.worked import Formula, Table, Value, Working
@@ -91,10 +91,7 @@ class MatchQuantiles(Lesson[Match]):
         ]
         ends = (("X >=", inputs["lower"]), ("X <=", inputs["upper"]))
         event = ", ".join(f"{test} {in_full(end)}" for test, end in ends if end is not None)
-        links = [
-            distribution_link(in_numbers(each, each.formulas.notation), each, event=event)
-            for each in result.solutions
-        ]
+        links = [distribution_link(name_of(each), each, event=event) for each in result.solutions]
         text = "$link gives the interval probability $p."
         yield Answer(
             [Formula.join(r"\qquad", found)], Prose(text, link=links[0], p=inputs["probability"])

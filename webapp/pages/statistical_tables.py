@@ -30,7 +30,7 @@ class StatisticalTables(Lesson[Lookup]):
     intro = (
         "Make the table that you need for a handout or an exam: critical values or cumulative "
         "probabilities, over your own lists of parameters. A list can be a range, such as 1:30 or "
-        "0:3:0.01. Download it as CSV, or as LaTeX to print."
+        "0:3:0.01, and a table holds up to 5,000 cells. Download it as CSV, or as LaTeX to print."
     )
     examples = (
         Example("Student’s t", {"family": "t", "df": "1:20, 25, 30, 40, 60, 120"}),

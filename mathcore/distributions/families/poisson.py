@@ -16,9 +16,9 @@ from mathcore.params import NON_NEGATIVE, Param
 def poisson_draws(rng: np.random.Generator, means: Values, size: int) -> Values:
     """NumPy's sampler loses accuracy for huge means, where a rounded normal is as good."""
     huge = means > 1e12
+    if not np.count_nonzero(huge):
+        return rng.poisson(means, size)
     draws = rng.poisson(np.where(huge, 0, means), size)
-    if not np.any(huge):
-        return draws
     normal = np.rint(means * (1 + rng.standard_normal(size) / np.sqrt(means)))
     return np.where(huge, normal, draws)
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous
+from mathcore.distributions.inputs import elementwise
 from mathcore.distributions.numerics.arrays import LOG_ROOT_2PI, Values, in_blocks, patch
 
 
@@ -19,6 +20,11 @@ class NormalShaped(Continuous):
     @abstractmethod
     def _log_slope(self, x: Values) -> Values:
         """log dz/dx."""
+
+    @elementwise("x")
+    def z_score(self, x: Values) -> Values:
+        """The standard normal value with the same CDF, for x inside the support."""
+        return self._to_z(x)
 
     def _logpdf(self, x: Values) -> Values:
         z = self._to_z(x)

@@ -38,6 +38,11 @@ class Summed(Discrete):
     def _span(self) -> tuple[float, float, float]:
         """The table's first value, a value with nearly the greatest mass, and its last value."""
 
+    @property
+    def table_size(self) -> int:
+        first, _, last = self._span()
+        return int(last - first) + 1
+
     @cached_property
     def _table(self) -> _Table:
         first, top, last = self._span()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mathcore.distributions import Distribution, pearson
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.worked import Value, Working
 from webapp.blocks import Prose
 from webapp.fields import Field, Inputs, NumberField, Query
@@ -35,7 +35,7 @@ class PearsonPage(DistributionPage):
             "give the $title distribution, $name.",
             **inputs,
             title=distribution.title,
-            name=in_numbers(distribution, distribution.formulas.notation),
+            name=name_of(distribution),
         )
 
     def answer(self, result: Result) -> Mapping[str, Value]:

@@ -41,6 +41,7 @@ class Curve:
     window: Window
     colour: Colour = Colour.BLUE
     label: str = ""
+    dashed: bool = False  # so that a curve which it matches shows through
 
     @cached_property
     def xs(self) -> NDArray[np.float64]:
@@ -61,22 +62,21 @@ class Curve:
     def outline(self) -> Mark:
         style: dict[str, Any] = {"colour": self.colour, "label": self.label}
         if self.has_bars:
-            return Points(self.xs, self.heights, radius=2.5, **style)
-        return Line(self.xs, self.heights, **style)
+            return Points(self.xs, self.heights, radius=3.2, **style)
+        return Line(self.xs, self.heights, dashed=self.dashed, **style)
 
-    def density(self, shades: Sequence[Shade] = ()) -> list[Mark]:
+    def density(self, shades: Sequence[Shade] = (), overlaid: bool = False) -> list[Mark]:
         if self.has_bars:
-            return list(self._bars(shades))
+            return list(self._bars(shades, 0.4 if shades or overlaid else 0.8))
         under = Area(self.xs, self.heights, colour=self.colour, opacity=0.1)
         return [under, *(area for shade in shades for area in self._areas(shade)), self.outline()]
 
-    def _bars(self, shades: Sequence[Shade]) -> Iterator[Bars]:
+    def _bars(self, shades: Sequence[Shade], opacity: float) -> Iterator[Bars]:
         rest = np.ones(len(self.xs), dtype=bool)
         for shade in reversed(shades):
             held = rest & [x in shade.region for x in self.xs.tolist()]
             rest &= ~held
             yield Bars(self.xs[held], self.heights[held], colour=shade.colour, label=shade.label)
-        opacity = 0.4 if shades else 0.8
         yield Bars(
             self.xs[rest], self.heights[rest], colour=self.colour, label=self.label, opacity=opacity
         )
@@ -100,7 +100,7 @@ class Curve:
         xs = np.unique([*self.window, *self.xs]) if self.distribution.discrete else self.xs
         levels = self.distribution.cdf(xs)
         if not self.has_bars:
-            return [Line(xs, levels, **style)]
+            return [Line(xs, levels, dashed=self.dashed, **style)]
         treads = Line(*segments(xs[:-1], levels[:-1], xs[1:], levels[:-1]), **style)
         if len(xs) > _MOST_DOTS:
             return [treads]
@@ -143,7 +143,7 @@ class Plots:
     def overlay(self) -> Curve | None:
         if not self.second:
             return None
-        return Curve(self.second, self.curve.window, Colour.GREEN, self.labels[1])
+        return Curve(self.second, self.curve.window, Colour.GREEN, self.labels[1], dashed=True)
 
     @property
     def off_chart(self) -> list[float]:
@@ -155,7 +155,7 @@ class Plots:
         return "P(X = x)" if self.distribution.discrete else "Density"
 
     def density(self) -> Chart:
-        marks = self.curve.density(self.shades)
+        marks = self.curve.density(self.shades, overlaid=bool(self.second))
         top = self.curve.top
         if self.overlay:
             marks.append(self.overlay.outline())
@@ -198,7 +198,7 @@ class Plots:
         return None
 
     def _typed_points(self, function: Function) -> list[Mark]:
-        if not self.at:
+        if set(self.at) <= set(self.off_chart):
             return []
         heights = getattr(self.distribution, function)(self.at)
         return [Points(self.at, heights, colour=Colour.INK, radius=3, label=self.at_label)]

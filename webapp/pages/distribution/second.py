@@ -7,7 +7,7 @@ from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
 from mathcore.events import Event
 from mathcore.events.comparison import Comparison, compare, needs_correction
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.worked import Table, Value, Working
 from webapp.blocks import Listing
 from webapp.fields import Group, Inputs, Query
@@ -34,7 +34,7 @@ class Second:
     def listing(self, exact: float | None) -> Iterator[Listing]:
         if not self.comparison:
             return
-        name = in_numbers(self.distribution, self.distribution.formulas.notation)
+        name = name_of(self.distribution)
         rows: list[list[Value]] = [
             ["This distribution", exact],
             [name, self.comparison.probability],

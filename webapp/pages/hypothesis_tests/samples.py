@@ -48,7 +48,10 @@ def outcome_fields(query: Query, grouped: bool) -> list[Field]:
 def _chosen(inputs: Inputs, count: int | None) -> list[str]:
     """The ticked columns, or the first `count` measurements (all of them for None)."""
     table: Dataset = inputs["table"]
-    names: list[str] = inputs["columns"] or table.measurements()[:count]
+    suitable = table.measurements()
+    if len(suitable) < (count or 2):  # then a column of 1, 2, 3 must be data, not row numbers
+        suitable = table.names("number")
+    names: list[str] = inputs["columns"] or suitable[:count]
     if len(names) != (count or max(len(names), 2)) or len(names) > MAX_GROUPS:
         wanted = {1: "one number column", 2: "two number columns"}.get(
             count or 0, f"from 2 to {MAX_GROUPS} number columns"

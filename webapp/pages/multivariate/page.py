@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from numpy.typing import NDArray
 
-from mathcore.events.notation import in_numbers
+from mathcore.events.notation import name_of
 from mathcore.multivariate.joint import Joint
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
@@ -83,7 +83,7 @@ class JointPage(Lesson[Result[Kind]]):
                 Formula.chain(Formula(self.density_name, at=inputs["at"]), result.density)
             )
         means = Formula(r"\mathrm{E}(\mathbf{X}) = ($mean)", mean=joint.mean.tolist())
-        text = "The variables $names have means $means and standard deviations $sds."
+        text = "The variables ($names) have means ($means) and standard deviations ($sds)."
         sds = [joint.marginal(index).sd for index in range(len(joint.names))]
         yield Answer(
             formulas or [means], Prose(text, names=joint.names, sds=sds, means=joint.mean.tolist())
@@ -93,7 +93,7 @@ class JointPage(Lesson[Result[Kind]]):
         second = conditional.marginal(0) if conditional else None
         name = joint.names[rest[0]]
         plots = Plots(joint.marginal(rest[0]), second=second, labels=("Alone", "Given"))
-        title = f"{name} alone" + ", and given the others" * bool(second)
+        title = f"{name} alone" + ", and given your values" * bool(second)
         yield replace(plots.density(), name="marginal", title=title, x_label=name)
         yield _marginals("marginals", "Each variable alone", joint, joint.names)
         if conditional:
@@ -111,7 +111,7 @@ class JointPage(Lesson[Result[Kind]]):
 
 def _marginals(name: str, title: str, joint: Joint, names: Sequence[str]) -> Listing:
     rows = [
-        [label, distribution_link(in_numbers(one, one.formulas.notation), one), one.mean, one.sd]
+        [label, distribution_link(name_of(one), one), one.mean, one.sd]
         for label, one in zip(names, map(joint.marginal, range(len(names))), strict=True)
     ]
     return Listing(name, title, Table(["", "Distribution", "Mean", "Standard deviation"], rows))
