@@ -2,13 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint bench
+TRINO ?= .venv/trino
+
+.PHONY: run test test-trino lint bench
 
 run: .venv/.site
 	$(BIN)/workings serve
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto
+
+# The databases' suite, on a Trino coordinator and worker that live only as long as it runs.
+test-trino: .venv/.dev | $(TRINO)/opt/trino-server
+	$(BIN)/python -m tests.databases.cluster $(TRINO)
+
+$(TRINO)/opt/trino-server:
+	micromamba create --yes --prefix $(abspath $(TRINO)) --override-channels --channel conda-forge trino-server=434
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +9,7 @@ from mathcore.tables.categories import Key
 from mathcore.tables.probability import Chance
 from mathcore.tables.scans import count
 from mathcore.tables.settings import filtering
-from mathcore.tables.source import Clause, Column, Source, Statement, bound, figure
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound, figure
 from mathcore.worked import Step, Working
 
 PAGE_SIZE = 50
@@ -37,11 +36,13 @@ def browse(
 ) -> Working[Page]:
     """A page past the end gives the last one."""
     source, _, _ = yield from filtering(source, where)
-    order = [] if sort is None else _ordering(source, source.column(sort, "sort"), descending)
+    order = source.row_order
+    if sort is not None:
+        order = _ordering(source, source.column(sort, "sort"), descending)
     matching = source.count() if source.weight else count(source)
     pages = max(1, -(-matching // size))
     page = min(max(page, 1), pages)
-    everything, skipped = source.select(*source.selectable.c).order_by(*order), (page - 1) * size
+    everything, skipped = source.select(*source.cells).order_by(*order), (page - 1) * size
     statement = everything.limit(size).offset(skipped)
     text = "The database sorts the rows and sends only this page of them."
     yield Step("Fetch one page", text, code=source.written(statement), method="SQL")
@@ -50,7 +51,7 @@ def browse(
     )
 
 
-def _ordering(source: Source, column: Column, descending: bool) -> list[sa.ColumnElement[Any]]:
+def _ordering(source: Source, column: Column, descending: bool) -> tuple[Expression, ...]:
     """Categories in their own order, missing values last, and no ties to blur the pages."""
     cell = source.sql(column)
     keys = [cell]
@@ -60,11 +61,11 @@ def _ordering(source: Source, column: Column, descending: bool) -> list[sa.Colum
     gaps = [sa.case((test, figure(0)), else_=figure(1)) for test in source.present([column])]
     ties = [each for each in source.columns if each.identifier][:1] or source.columns
     directed = [key.desc() if descending else key for key in keys]
-    return [*gaps, *directed, *(source.sql(each) for each in ties if each != column)]
+    return (*gaps, *directed, *(source.row_order or source.rising(map(source.sql, ties))))
 
 
 def rows_in_play(source: Source, chance: Chance, most: int = PAGE_SIZE) -> list[tuple[Key, bool]]:
     """The first rows of a probability's denominator, and whether each meets the event."""
     hit = sa.case((chance.event.clause, figure(1)), else_=figure(0))
-    statement = source.select(*source.selectable.c, hit).where(*chance.among).limit(most)
+    statement = source.select(*source.cells, hit).where(*chance.among).limit(most)
     return [(row[:-1], bool(row[-1])) for row in source.fetch(statement)]

@@ -177,7 +177,10 @@ def count_groups(
     where = [*source.present(others), *where]
     statement = scans.grouped(source, grouping.keys, where)
     *keys, n = statement.selected_columns
-    statement = statement.order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
+    gappy = source.present(grouping.columns)
+    statement = statement.order_by(n.desc(), *(source.rising(keys) if gappy else keys)).limit(
+        MAX_GROUPS + 1
+    )
     found = source.fetch(statement)
     kept = (row for row in found[:MAX_GROUPS] if source.keep_missing or None not in row)
     cells, cut = {grouping.key(row[:-1]): row[-1] for row in kept}, len(found) > MAX_GROUPS

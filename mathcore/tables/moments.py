@@ -138,7 +138,7 @@ def moments(
     if statement is None:
         centre = first_value(source, column, where)
         sums = power_sums(x, sa.cast(x, sa.Double) - bound(centre), weight)
-        statement = _largest(keys, weight, *sums)
+        statement = _largest(source, keys, weight, *sums)
         found = [(*row, centre) for row in source.fetch(statement)]
     else:
         found = source.fetch(statement)
@@ -153,7 +153,7 @@ def moments(
         pairs = zip(keys, centres.c, strict=False)
         same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
         sums = power_sums(x, sa.cast(value - centres.c.c, sa.Double), weight)
-        statement = _largest(keys, weight, *sums, sa.func.min(centres.c.c))
+        statement = _largest(source, keys, weight, *sums, sa.func.min(centres.c.c))
         statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
         found = source.fetch(statement)
     split = ((row[: len(keys)], row[len(keys) :]) for row in found)
@@ -175,10 +175,14 @@ def power_sums(x: Expression, d: Expression, weight: Expression | None) -> list[
     return [_total(d, weight), _total(d * d, weight), sa.func.min(x), sa.func.max(x)]
 
 
-def _largest(keys: Sequence[Expression], weight: Expression | None, *sums: Expression) -> Statement:
+def _largest(
+    source: Source, keys: Sequence[Expression], weight: Expression | None, *sums: Expression
+) -> Statement:
     n = scans.size(weight).label("n")
     statement = sa.select(*keys, n, *sums).group_by(*keys)
-    return statement.order_by(n.desc(), *keys).limit(MAX_GROUPS + 1)
+    return statement.order_by(
+        n.desc(), *(source.rising(keys) if source.keep_missing else keys)
+    ).limit(MAX_GROUPS + 1)
 
 
 def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:
@@ -190,7 +194,7 @@ def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -
     held = summary.sums(place)
     rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > figure(0)], **held)
     ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest), sa.func.min(rows.c.centre)
-    return _largest(keys, rows.c.n, _total(rows.c.d, None), _total(rows.c.dd, None), *ends)
+    return _largest(source, keys, rows.c.n, _total(rows.c.d, None), _total(rows.c.dd, None), *ends)
 
 
 def _finite(number: float | None) -> bool:

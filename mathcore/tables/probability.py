@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from mathcore.grammar.questions import Probability
 from mathcore.tables.conditions import Criterion, Reader
@@ -34,10 +33,11 @@ class Chance:
         """The tests that pick the rows of the denominator."""
         return [*self.complete, *([self.given.clause] if self.given else [])]
 
-    @cached_property
+    @property
     def event_rows(self) -> int:
         """How many rows meet the event, with the condition or without."""
-        return count(self.source, *self.complete, self.event.clause)
+        key, tests = ("event", self.filter(self.event)), (*self.complete, self.event.clause)
+        return self.source.remembered(key, lambda: count(self.source, *tests))
 
     @property
     def probability(self) -> Fraction | None:

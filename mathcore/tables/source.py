@@ -3,10 +3,13 @@
 import operator
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
+from decimal import Decimal
 from difflib import get_close_matches
-from functools import cache, cached_property
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import sqlalchemy as sa
@@ -81,7 +84,9 @@ class BinRule:
 class Source:
     """`columns` describes the columns of `selectable`, one for one and in the same order.
 
-    The fields after `summary` say what is counted; `explore` sets them from typed settings.
+    `read_as` gives SQL for each column, where the stored values will not do as they are.
+    `row_order` settles the order of rows in a database that keeps none.
+    The fields after those say what is counted; `explore` sets them from typed settings.
     """
 
     connection: sa.Connection
@@ -89,6 +94,8 @@ class Source:
     columns: tuple[Column, ...]
     summary: Summary | None = None
     _: KW_ONLY
+    read_as: tuple[Expression, ...] = ()
+    row_order: tuple[Expression, ...] = ()
     filters: tuple[Clause, ...] = ()
     weight: Column | None = None
     keep_missing: bool = False
@@ -114,8 +121,12 @@ class Source:
             self.memo[key] = found
 
     @cached_property
+    def cells(self) -> tuple[Expression, ...]:
+        return self.read_as or tuple(self.selectable.c)
+
+    @cached_property
     def stored(self) -> frozenset[object]:
-        return frozenset(self.selectable.c)
+        return frozenset(self.cells)
 
     def find(self, name: str) -> Column | None:
         """The column of this name; letter case matters only where it tells two apart."""
@@ -130,19 +141,32 @@ class Source:
         raise InputError(field, f"There is no column {quoted(name)}. {suggestion(name, names)}")
 
     def sql(self, column: Column) -> sa.ColumnElement[Any]:
-        return self.selectable.c[self.columns.index(column)]
+        return self.cells[self.columns.index(column)]
 
     def compare(self, column: Column, relation: str, value: Cell) -> Clause:
         cell = self.sql(column)
         if isinstance(cell.type, sa.DateTime) and type(value) is date:
             cell = sa.func.date(cell)  # a date without a time means the whole day
+        if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
+            value = _for_decimals(value)
         clause: Clause = OPERATORS[relation](cell, bound(value))
         return clause
 
     def present(self, columns: Iterable[Column]) -> list[Clause]:
         """The tests that a row has a value in each of these columns."""
-        expressions = map(self.sql, columns)
-        return [each.is_not(None) for each in expressions if getattr(each, "nullable", True)]
+        places = map(self.columns.index, columns)
+        gappy = (n for n in places if getattr(self.selectable.c[n], "nullable", True))
+        return [self.cells[n].is_not(None) for n in gappy]
+
+    def rising(self, keys: Iterable[Expression]) -> list[Expression]:
+        """An ORDER BY that puts NULL last, which SQLite and MariaDB would put first."""
+        if self.connection.dialect.name not in ("sqlite", "mariadb"):
+            return list(keys)
+        return [
+            term
+            for key in keys
+            for term in ([key.is_(None), key] if getattr(key, "nullable", True) else [key])
+        ]
 
     def select(self, *expressions: sa.ColumnElement[Any]) -> Statement:
         return sa.select(*expressions).select_from(self.selectable).where(*self.filters)
@@ -156,16 +180,25 @@ class Source:
 
     def written(self, statement: Statement) -> str:
         """A query in this database's SQL, with its bound values listed beneath."""
-        dialect: Any = type(self.connection.dialect)
-        compiled = statement.compile(dialect=_with_named_values(dialect))
+        compiled = statement.compile(dialect=_with_named_values(self.connection.dialect))
         text = _CLAUSE_BREAK.sub("\n", str(compiled)).replace(", count(", ",\n       count(")
         values = (f"-- :{name} = {displayed(value)!r}" for name, value in compiled.params.items())
         return "\n".join([text.replace(" AND ", "\n             AND "), *values])
 
 
-@cache
+@lru_cache(32)
 def _with_named_values(dialect: Any) -> Any:
-    return dialect(paramstyle="named")
+    """A copy, since a new one would not know what this version of the server can do."""
+    named = copy(dialect)
+    named.paramstyle, named.positional = "named", False
+    named.identifier_preparer = named.preparer(named)
+    return named
+
+
+def _for_decimals(number: float | Decimal) -> float | Decimal:
+    """An exact decimal, unless it has more places than every database can compare."""
+    exact = Decimal(plain(number))
+    return exact if exact.adjusted() < 19 and Fraction(exact) * 10**18 % 1 == 0 else float(number)
 
 
 def bound(value: Cell) -> sa.BindParameter[Any]:

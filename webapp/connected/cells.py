@@ -36,7 +36,7 @@ _FAMILIES: tuple[tuple[Any, str | None], ...] = (
     (sa.String, "text"),
     ((postgresql.INET, postgresql.CIDR, postgresql.MACADDR, postgresql.INTERVAL), "other"),
 )
-_sql = sa.literal_column
+_sql: Callable[[str], Expression] = sa.literal_column
 _LARGEST = _sql("1.7976931348623157e308")
 
 
@@ -52,6 +52,9 @@ class Cells:
         if form == "moment" and stored.timezone:
             return "zoned"
         return "single" if form == "double" and self.is_single(stored) else form
+
+    def name(self, reflected: str) -> str:
+        return reflected
 
     def is_single(self, stored: Any) -> bool:
         return isinstance(stored, sa.REAL | sa.FLOAT)
@@ -173,6 +176,9 @@ class MariaDBCells(Cells):
             return "whole"
         return "other" if isinstance(stored, mysql.SET) else super().form(stored)
 
+    def name(self, reflected: str) -> str:
+        return reflected.replace("``", "`")  # SQLAlchemy leaves it as CREATE TABLE spells it
+
     def text(self, column: Expression) -> Expression:
         return self.other(column)  # which gives it the connection's character set
 
@@ -203,5 +209,5 @@ class TrinoCells(Cells):
 class _Microseconds(sa.types.UserDefinedType[Any]):
     cache_ok = True
 
-    def get_col_spec(self) -> str:
+    def get_col_spec(self, **_: Any) -> str:
         return "TIMESTAMP(6)"

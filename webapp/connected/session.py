@@ -15,6 +15,7 @@ from werkzeug.exceptions import HTTPException
 from webapp.connected.databases import Database
 from webapp.connected.gate import QUICK_SECONDS, Gate
 from webapp.connected.urls import scrubbed
+from webapp.logs import described
 
 Found = TypeVar("Found")
 
@@ -25,7 +26,7 @@ _gate = Gate()
 
 
 class DatabaseError(HTTPException):
-    """`description` is for any reader. `detail`, the driver's words, is for the log alone."""
+    """`description` is for any reader. `detail`, the driver's words, is for the admin alone."""
 
     def __init__(self, code: int, description: str, detail: str = "") -> None:
         super().__init__(description)
@@ -55,7 +56,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         quick = time.monotonic() - self._started < QUICK_SECONDS and not self._failure
         self._jobs.put(None)
-        self._thread.join(0 if self._failure else _SLACK_SECONDS)
+        self._thread.join(0 if self.remaining <= 0 else _SLACK_SECONDS)
         _gate.leave(self.database.name, quick)
 
     @property
@@ -75,7 +76,9 @@ class Session:
                 with suppress(Exception):
                     self.database.kind.interrupt(self._connection)
             self._failure = self._explained(error)
-            _log.warning("Database %s: %s", self.database.name, self._failure.detail)
+            # Once connected, the driver's words may quote a cell or a reader's question.
+            said = self._failure.detail if self._connection is None else described(error)
+            _log.warning("Database %s: %s", self.database.name, said)
         raise self._failure
 
     def _explained(self, error: BaseException) -> DatabaseError:

@@ -16,7 +16,8 @@ from mathcore.tables.source import Expression, Statement
 from webapp.connected.cells import FORMS, Cells
 from webapp.connected.session import DatabaseError, Session
 from webapp.reading import Column
-from webapp.reading.columns import Converter, Plan
+from webapp.reading.columns import Converter
+from webapp.reading.survey import Plan
 from webapp.stored.querying import askable
 
 SAMPLE_ROWS = 1000
@@ -78,11 +79,10 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     known = {each.name: each for each in surveyed if len(rows) > SAMPLE_ROWS}
     columns = [_described(each, samples.get(n, ()), known) for n, each in enumerate(usable)]
 
-    by_name = {each.name: cell for each, cell in zip(usable, read_as, strict=True)}
     raw = {each.name: column for each, column in zip(usable, table.c, strict=True)}
     keyed = bool(key) and all(name in raw for name in key)
     # A key's own column can be read in order from its index.
-    order = [raw[name] for name in key] if keyed else by_name.values()
+    order = [raw[name] for name in key] if keyed else read_as
     source = LiveSource(
         connection,
         table,
@@ -105,10 +105,10 @@ def _reflect(
 ) -> tuple[list[_Stored], list[str]]:
     inspector, stored = sa.inspect(connection), []
     for column in inspector.get_columns(place.table, place.schema):
-        form = cells.form(column["type"]) or ""
+        name, form = cells.name(column["name"]), cells.form(column["type"]) or ""
         if form == "untyped":
-            form = _guessed(connection, place, column["name"])
-        stored.append(_Stored(column["name"], form, column["nullable"] or form in cells.gappy))
+            form = _guessed(connection, place, name)
+        stored.append(_Stored(name, form, column["nullable"] or form in cells.gappy))
     return stored, inspector.get_pk_constraint(place.table, place.schema)["constrained_columns"]
 
 

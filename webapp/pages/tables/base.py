@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, Generic
 
 from flask import request
 from sqlalchemy import Connection
+from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
 from mathcore.tables import Column, Counts, Explored, Source, explore
 from mathcore.tables.categories import Key, displayed
@@ -105,7 +105,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         return self.dataset.examples.get(view) or self._suggested[view]
 
     @cached_property
-    def examples(self) -> Sequence[Example]:  # type: ignore[override]
+    def examples(self) -> Sequence[Example]:
         return self._examples(self.view)
 
     @property

@@ -21,7 +21,7 @@ def suggested(source: Source) -> dict[str, list[Example]]:
     target = (few or binnable or plain)[-1]
     others = [column for column in dict.fromkeys([*few, *binnable, *plain]) if column != target]
     other = next((column for column in (*others, *source.columns) if column != target), target)
-    rows = source.fetch(source.select(*source.selectable.c).limit(1))
+    rows = source.fetch(source.select(*source.cells).limit(1))
     first = dict(zip(source.columns, rows[0], strict=True)) if rows else {}
 
     def test(column: Column, exact: bool = False) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
+
+from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
 from mathcore.params import Domain
 from mathcore.tables import Page, Source, browse

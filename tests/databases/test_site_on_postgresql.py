@@ -1,0 +1,93 @@
+"""The site's own database on PostgreSQL."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.script import ScriptDirectory
+
+from tests.accounts.conftest import Person, join, quick_hashes, script  # noqa: F401
+from tests.databases.conftest import Outside, Site, fresh_name
+from tests.databases.servers import PASSWORD, USER, execute
+from webapp import migrations
+from webapp.database import FILENAME, SETTING, open_file
+
+
+@pytest.fixture
+def own(database_of, monkeypatch):
+    """An empty database, which the setting names."""
+    server, name = database_of("postgresql"), fresh_name()
+    execute(server.url, f"CREATE DATABASE {name}")
+    own = Outside("postgresql", server.url.set(database=name))
+    monkeypatch.setenv(SETTING, own.text.replace("+psycopg", ""))
+    return own
+
+
+def shape(engine):
+    inspector = sa.inspect(engine)
+    return {
+        table: [(c["name"], c["nullable"]) for c in inspector.get_columns(table)]
+        for table in inspector.get_table_names()
+    }
+
+
+def test_migrations_give_the_same_schema_once(own, tmp_path):
+    Site(tmp_path / "site")
+    Site(tmp_path / "site")
+    head = ScriptDirectory(Path(migrations.__file__).parent).get_current_head()
+    assert own.execute("SELECT version_num FROM alembic_version") == [(head,)]
+    assert shape(own.engine) == shape(open_file(tmp_path))
+    assert not (tmp_path / "site" / FILENAME).exists()
+
+
+def test_tables_accounts_and_shares(own, tmp_path):
+    site = Site(tmp_path / "site")
+    assert site.counts("customers", "buys_computer=yes | student=yes") == (6, 7)
+    assert site.ask("customers", "information", target="buys_computer")["columns"][0] == "age"
+    guest, bob = Person(site.app), join(site.app, "bob")
+    ann = join(site.app, "ann")
+    path, private = ann.store(), guest.store()
+    ann.post(f"{path}/share", names="bob")
+    assert script(site.app, bob.make_token()).reads(path)
+    assert [bob.reads(private), guest.reads(private), guest.reads(path)] == [False, True, False]
+    assert {ann.get("/tables").status_code, guest.get("/tables").status_code} == {200}
+    assert guest.sign_in("bob", "wrong").status_code != 303
+    assert guest.get("/tables/a%00b").status_code in (400, 404)
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(lambda _: site.get("/tables").status_code, range(20))) == {200}
+
+
+def test_a_site_moves_to_postgresql_and_back_by_backup(own, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delenv(SETTING)
+        shutil.copytree(Path(__file__).parents[1] / "stored/first-release", tmp_path / "old")
+        old = Site(tmp_path / "old")
+        path = join(old.app, "ann").store()
+        old.run("backup", tmp_path / "sqlite.zip")
+        entries = old.app.extensions["store"].entries()
+    own.execute("CREATE TABLE not_ours (a integer)", "INSERT INTO not_ours VALUES (1)")
+    Site(tmp_path / "new").run("restore", tmp_path / "sqlite.zip")
+    Site(tmp_path / "new").run("backup", tmp_path / "postgresql.zip")
+    moved = Site(tmp_path / "new")
+    monkeypatch.delenv(SETTING)
+    Site(tmp_path / "back").run("restore", tmp_path / "postgresql.zip")
+    for site in (moved, Site(tmp_path / "back")):
+        assert site.app.extensions["store"].entries() == entries
+        ann = Person(site.app)
+        ann.sign_in("ann")
+        assert ann.get(f"{path}.json?q=pet=cat").json["answer"]["numerator"] == 2
+        assert site.ask("customers", q="student=yes")["rows"] == 14
+    assert own.execute("SELECT a FROM not_ours") == [(1,)]
+
+
+def test_a_lost_server_is_told_without_credentials(own, database_of, tmp_path, caplog):
+    site = Site(tmp_path / "site")
+    execute(database_of("postgresql").url, f"DROP DATABASE {own.url.database} WITH (FORCE)")
+    response = site.get("/tables/customers")
+    assert (response.status_code, "cannot be reached" in response.text) == (503, True)
+    assert site.get("/distributions/normal").status_code == 200
+    said = site.run("tables", fails=True)
+    assert SETTING in said
+    assert not [each for each in (PASSWORD, USER) if each in said + response.text + caplog.text]
