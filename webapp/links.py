@@ -1,8 +1,9 @@
 """Links between pages, as values that can sit in a sentence or a table cell."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
-from urllib.parse import urlencode
+from functools import lru_cache
+from urllib.parse import quote_plus
 
 from flask import request
 
@@ -15,8 +16,17 @@ QueryText = Mapping[str, str | Sequence[str]]
 
 def address(path: str, query: QueryText) -> str:
     """A path with its query, from the site's root even when that is under a sub-path."""
-    encoded = urlencode(query, doseq=True, safe=",:/()")
+    encoded = "&".join(
+        f"{_quoted(key)}={_quoted(str(text))}"
+        for key, texts in query.items()
+        for text in ([texts] if isinstance(texts, str) or not isinstance(texts, Sized) else texts)
+    )
     return f"{request.script_root}{path}{'?' if encoded else ''}{encoded}"
+
+
+@lru_cache(maxsize=64)  # a page repeats its query in dozens of links
+def _quoted(text: str) -> str:
+    return quote_plus(text, safe=",:/()")
 
 
 @dataclass(frozen=True)

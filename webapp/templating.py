@@ -1,11 +1,8 @@
 """What templates can call."""
 
-import hashlib
 from collections.abc import Sequence
-from functools import cache
-from importlib import resources
 
-from flask import Flask, url_for
+from flask import Flask
 from jinja2 import PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -15,7 +12,7 @@ from webapp.charts.output import inline_svg
 from webapp.links import address, unlinked
 from webapp.render import mathml, text
 from webapp.render.matrices import onward
-from webapp.render.numbers import Number
+from webapp.render.numbers import Number, shown
 from webapp.submission import DIGITS
 from webapp.view import anchor
 
@@ -57,9 +54,12 @@ def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
     # In Python because a template's loop costs several times as much for each cell.
     return Markup(
         "".join(
-            f"<td{' class=n' * right}>{text.html(value, digits)}</td>"
+            f"<td{' class=n' * right}>{_cell(value, digits)}</td>"
             for value, right in zip(row, numeric, strict=True)
         )
     )
 
 
+def _cell(value: Value, digits: int) -> str:
+    # Most cells are floats, which need no escaping.
+    return str(shown(value, digits)) if isinstance(value, float) else text.html(value, digits)

@@ -66,7 +66,7 @@ class Axis:
     def place(self, values: ArrayLike) -> NDArray[np.float64]:
         with np.errstate(over="ignore"):
             share = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
-        return np.asarray(self.start + np.clip(share, -50, 50) * (self.end - self.start)).round(1)
+        return np.asarray(self.start + share.clip(-50, 50) * (self.end - self.start)).round(1)
 
 
 @dataclass(frozen=True)

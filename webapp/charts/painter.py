@@ -4,11 +4,12 @@ It goes straight to the renderer because Axes spends nearly all its time laying 
 is kept between charts, so one picture cannot leak into the next.
 """
 
+from copy import copy
 from typing import Literal
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
@@ -29,6 +30,8 @@ from webapp.charts.marks import (
 )
 
 _SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_ANCHOR = Text(rotation_mode="anchor")  # far quicker to copy than to make
+_RGB = {colour: to_rgb(colour.value) for colour in Colour}
 
 
 class Painter:
@@ -37,7 +40,7 @@ class Painter:
         self.layout = layout
         self.scale = float(np.asarray(renderer.points_to_pixels(1.0)))
         self.transform = Affine2D().scale(self.scale).frozen()
-        self.anchor = Text(rotation_mode="anchor")
+        self.anchor = copy(_ANCHOR)
         x, y = layout.x, layout.y
         # A little slack lets points on the edge show whole.
         area = Bbox([[x.start, y.start], [x.end, y.end]]).padded(4)
@@ -92,7 +95,7 @@ class Painter:
 
     def _pen(self, colour: Colour, opacity: float = 1) -> GraphicsContextBase:
         pen = self.renderer.new_gc()
-        pen.set_foreground(to_rgba(colour.value, opacity), isRGBA=True)
+        pen.set_foreground((*_RGB[colour], opacity), isRGBA=True)
         return pen
 
     def _segments(self, ends: ArrayLike, colour: Colour) -> None:
@@ -120,7 +123,7 @@ class Painter:
     def _fill(self, pen: GraphicsContextBase, mark: Mark, polygons: NDArray[np.float64]) -> None:
         pen.set_linewidth(0)
         path = Path.make_compound_path_from_polys(polygons)
-        self.renderer.draw_path(pen, path, self.transform, to_rgba(mark.colour.value, mark.opacity))
+        self.renderer.draw_path(pen, path, self.transform, (*_RGB[mark.colour], mark.opacity))
 
     def _bars(self, pen: GraphicsContextBase, bars: Bars, top: ArrayLike, floor: ArrayLike) -> None:
         centre, half = np.asarray(bars.x, dtype=float), np.asarray(bars.width) / 2
@@ -131,7 +134,7 @@ class Painter:
 
     def _points(self, pen: GraphicsContextBase, mark: Points, points: ArrayLike) -> None:
         pen.set_linewidth(1.5 if mark.hollow else 0)
-        face = to_rgba((Colour.PAPER if mark.hollow else mark.colour).value, mark.opacity)
+        face = (*_RGB[Colour.PAPER if mark.hollow else mark.colour], mark.opacity)
         size = Affine2D().scale(mark.radius * self.scale)
         self.renderer.draw_markers(
             pen, Path.unit_circle(), size, Path(points), self.transform, face
