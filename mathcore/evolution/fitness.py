@@ -102,15 +102,16 @@ class Judge:
         self.work += 130 + 3 * len(program)
         shares = self.settings.memory == "shared" and any(n.kind in MEMORY_KINDS for n in program)
         key = program, self.slots if shares else self.settings.empty_slots
-        if key not in self._known:
-            self._known[key] = self.score(*key, scaled=self.settings.scaled)
+        if (scored := self._known.get(key)) is None:
+            scored = self._known[key] = self.score(*key, scaled=self.settings.scaled)
         if shares:
-            self.slots = self._known[key].left
-        return self._known[key]
+            self.slots = scored.left
+        return scored
 
     def score(self, program: Program, slots: tuple[float, ...], scaled: bool = False) -> Scored:
         rows, size = len(self.target), len(program)
-        running = rows * (cost(program) + 2) if remembers(program) else rows * cost(program) // 50
+        by_row = slots and remembers(program)
+        running = rows * (cost(program) + 2) if by_row else rows * cost(program) // 50
         self.work += 200 + 22 * size + running
         try:
             outputs, left = execute(program, self.inputs, slots)

@@ -44,18 +44,21 @@ def execute(program: Program, inputs: Numbers, slots: Sequence[float] = ()) -> R
     [1.0, 3.0, 7.0]
     """
     memory: list[Any] = list(map(np.float64, slots))
-    root: Part = fold(program, lambda node, below: _part(node, below, memory))
+    parts: list[Part] = []
+    for node in reversed(program):
+        parts.append(_part(node, parts, memory))
+    root, by_row = parts[0], memory and remembers(program)
     outputs = np.empty(len(inputs))
     try:
         with np.errstate(all="raise", under="ignore"):
-            outputs[:] = list(map(root, inputs)) if remembers(program) else root(inputs.T)
+            outputs[:] = list(map(root, inputs)) if by_row else root(inputs.T)
     except FloatingPointError as error:
         raise UndefinedError(str(error)) from None
     return Run(outputs, tuple(float(held[-1] if held.ndim else held) for held in memory))
 
 
-def _part(node: Node, below: list[Part], memory: list[Any]) -> Part:
-    """The node as a function of one row, or of all the columns at once."""
+def _part(node: Node, waiting: list[Part], memory: list[Any]) -> Part:
+    """The node as a function of one row, or of all the columns at once. It pops its children."""
     kind, value = node
     if kind == "input":
         return itemgetter(value)
@@ -64,6 +67,7 @@ def _part(node: Node, below: list[Part], memory: list[Any]) -> Part:
         return lambda row: number
     if kind == "recall":
         return lambda row: memory[value]
+    below = [waiting.pop() for _ in range(KINDS[kind].arity)]
     first, last, apply = below[0], below[-1], KINDS[kind].apply
     if kind == "store":
 
