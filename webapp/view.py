@@ -19,6 +19,7 @@ from webapp.lesson import Lesson
 from webapp.links import address
 from webapp.render.data import csv_text, json_result
 from webapp.render.document import document
+from webapp.render.length import abridged
 from webapp.render.matrices import whole_matrices
 from webapp.submission import Submission
 
@@ -67,6 +68,13 @@ class Report:
             shown = list(enumerate(self.worked.steps[: picked or 0], 1))
             return shown[-1:] if self.step_charts else shown
         return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
+
+    @property
+    def page_steps(self) -> list[tuple[int, Step]]:
+        """Those of `steps` that fit on a page, and any beside which a slip is explained."""
+        check = self.check
+        slips = map(check.step_of, check.verdict.slips) if check and check.verdict else ()
+        return abridged(self.steps, set(slips))
 
     @cached_property
     def step_charts(self) -> list[Chart]:

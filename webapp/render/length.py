@@ -1,0 +1,40 @@
+"""Which steps of a long working one page shows."""
+
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+from typing import TypeAlias
+
+from mathcore.linalg import Marked, Matrix
+from mathcore.worked import Formula, Step, Value
+from webapp.render.matrices import MAX_MATRIX_SIDE
+
+Numbered: TypeAlias = tuple[int, Step]
+
+# Sizes count the values to be typeset, at some 40 bytes of markup each.
+OPENING, CLOSING = 6000, 2000
+_FRAME = 40  # a step's heading, sentence and links
+
+
+def abridged(steps: Sequence[Numbered], wanted: Collection[int | None] = ()) -> list[Numbered]:
+    """As many first and last steps as fit, at least one of each, and those numbered in `wanted`."""
+    sizes = [_step_size(step) for _, step in steps]
+    first = max(sum(total <= OPENING for total in accumulate(sizes)), 1)
+    last = max(sum(total <= CLOSING for total in accumulate(reversed(sizes))), 1)
+    middle = range(first, len(steps) - last)
+    return [each for place, each in enumerate(steps) if place not in middle or each[0] in wanted]
+
+
+def _step_size(step: Step) -> int:
+    cells = _size(step.table.rows) if step.table else 0
+    return _FRAME + cells + sum(map(_size, step.values.values()))
+
+
+def _size(value: Value) -> int:
+    if isinstance(value, Formula):
+        return 1 + len(value.latex) // 10 + sum(map(_size, value.values.values()))
+    if isinstance(value, list | tuple):
+        return sum(map(_size, value))
+    if isinstance(value, Matrix | Marked):
+        height, width = (value.matrix if isinstance(value, Marked) else value).shape
+        return min(height, MAX_MATRIX_SIDE) * min(width, MAX_MATRIX_SIDE)
+    return 1
