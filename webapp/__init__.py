@@ -8,7 +8,17 @@ from flask import Flask
 def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
     # Imported here, so that commands which draw no page need not load them all.
-    from webapp import assets, caching, database, routes, security, templating, visits
+    from webapp import (
+        assets,
+        caching,
+        database,
+        full_disk,
+        logs,
+        routes,
+        security,
+        templating,
+        visits,
+    )
     from webapp.accounts import views as accounts
     from webapp.instance import find_instance, secret_key
     from webapp.practice import views as practice
@@ -16,6 +26,8 @@ def create_app(instance: Path | None = None) -> Flask:
 
     instance = (instance or find_instance()).resolve()
     app = Flask(__name__, instance_path=str(instance), static_folder=None)
+    logs.register(app)
+    full_disk.register(app)
     database.register(app)
     app.secret_key = secret_key(instance)
     templating.register(app)

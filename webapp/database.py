@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 from sqlalchemy.engine import ExceptionContext
 
 from mathcore.errors import InputError
+from webapp import full_disk
 from webapp.connected.urls import read_url, scrubbed, with_driver
 from webapp.instance import start_lock
 
@@ -45,7 +46,8 @@ def open_database(instance: Path) -> Engine:
 
 def open_file(folder: Path) -> Engine:
     url = URL.create("sqlite", database=str(folder / FILENAME))
-    engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=-1)
+    engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True)
+    event.listen(engine, "handle_error", full_disk.translate)
     with start_lock(folder):
         migrate(engine)
     return engine

@@ -48,7 +48,7 @@ class Tally:
         if batch := self._take():
             try:
                 self._store(batch)
-            except sa.exc.SQLAlchemyError as error:
+            except (sa.exc.SQLAlchemyError, OSError) as error:
                 _log.warning("Page counts were not written: %s", error)
                 self.add(batch)
 

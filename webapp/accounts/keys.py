@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from webapp.accounts.records import ACCOUNTS, SIGN_INS, TOKENS, Account
+from webapp.full_disk import if_room
 from webapp.stored.records import now
 
 MOST_TOKENS = 50
@@ -77,9 +78,10 @@ class Keys:
 
     def bearer(self, token: str) -> Account | None:
         digest, today = _digest(token), now().date()
-        with self.engine.begin() as database:
+        with self.engine.connect() as database:
             row = database.execute(_BY_TOKEN, {"digest": digest}).first()
-            if row and row.used != today:
+        if row and row.used != today:
+            with if_room(), self.engine.begin() as database:
                 database.execute(TOKENS.update().filter_by(digest=digest).values(used=today))
         return Account(*row[:-1]) if row else None
 

@@ -13,6 +13,7 @@ from wtforms import ValidationError
 
 from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, can
+from webapp.full_disk import if_room
 from webapp.stored.records import SHARES, TABLES, Entry, Record, now
 from webapp.stored.store import Store
 
@@ -101,7 +102,8 @@ def table(slug: str, manage: bool = False) -> Record:
     if not record or not (may_manage if manage else _may_read)(record):
         abort(404, _NO_SUCH_TABLE)
     if slug not in opened and record.used != (today := now().date()):
-        store().update(slug, used=today)
+        with if_room():
+            store().update(slug, used=today)
         if not record.public and "guest" in session:
             session.modified = True  # so the cookie lasts for as long as it is used
     opened[slug] = record

@@ -1,6 +1,5 @@
 """Uploaded files on their way to being tables, and the imports that take them there."""
 
-import logging
 import secrets
 import threading
 import time
@@ -13,6 +12,7 @@ import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
 from mathcore.errors import InputError
+from webapp.logs import log_fault
 from webapp.reading import Options, UnsettledError
 from webapp.stored.quotas import Quotas
 from webapp.stored.records import DRAFTS, Draft, now
@@ -136,6 +136,6 @@ def failure_of(error: Exception) -> dict[str, Any]:
         return {"questions": list(map(asdict, error.questions))}
     if isinstance(error, InputError):
         return {"errors": {error.field: error.message}}
-    logging.getLogger(__name__).error("An import failed", exc_info=error)
+    log_fault("An import failed", error)
     cause = error.strerror if isinstance(error, OSError) else "a fault on our side"
     return {"errors": {"file": f"The import stopped ({cause}), and nothing was stored."}}
