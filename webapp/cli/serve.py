@@ -2,6 +2,10 @@
 
 import os
 import socket
+import threading
+import time
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
 
 import click
 from granian import Granian
@@ -13,6 +17,8 @@ from webapp.cli.folder import data_folder
 from webapp.connected.gate import THREADS
 
 _MOST_DEFAULT_WORKERS = 8
+_MOST_WAITING = 1024  # requests for each worker; more get status 503 after ten seconds
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @click.command()
@@ -35,21 +41,48 @@ def serve(host: str, port: int, workers: int) -> None:
     with data_folder() as instance:
         address = _free_address(host, port)
         create_app(instance)
+    _share_the_machine(workers)
     server = Granian(
-        "webapp:create_app",
+        "webapp.worker:start",
         factory=True,
         interface=Interfaces.WSGI,
         address=address,
         port=port,
         workers=workers,
         blocking_threads=THREADS,
+        backpressure=_MOST_WAITING,
+        backpressure_timeout=10_000,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
-        log_level=LogLevels.warning,
+        log_level=LogLevels.error,
     )
-    click.echo(f"Workings is at http://{f'[{host}]' if ':' in host else host}:{port}/")
+    line = f"Workings is at http://{f'[{host}]' if ':' in host else host}:{port}/"
+    server.on_startup(
+        threading.Thread(target=_announce, args=(line, address, port), daemon=True).start
+    )
     server.serve()
+
+
+def _share_the_machine(workers: int) -> None:
+    """Settings that workers read as they start. Each would otherwise take every core for itself."""
+    share = str(max((os.cpu_count() or 1) // workers, 1))
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, share)
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # glibc keeps freed memory for each thread
+
+
+def _announce(line: str, address: str, port: int) -> None:
+    """Prints the line once a worker has answered."""
+    while True:
+        try:
+            with closing(HTTPConnection(_LOOPBACK.get(address, address), port)) as connection:
+                connection.request("GET", "/healthz")
+                connection.getresponse().read()
+        except (OSError, HTTPException):
+            time.sleep(0.1)
+        else:
+            return click.echo(line)
 
 
 def _free_address(host: str, port: int) -> str:

@@ -1,0 +1,81 @@
+"""`workings serve` on a free loopback port, for tests and benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {seconds} seconds for {condition.__qualname__}.")
+        time.sleep(0.05)
+    return found
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running(command, log, **options):
+    """A process that is stopped at the end of the block."""
+    with (
+        log.open("ab") as output,
+        subprocess.Popen(command, stdout=output, stderr=output, **options) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen
+    port: int
+    instance: Path
+    log: Path
+
+    @property
+    def address(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def workers(self):
+        """The processes that are ready to answer."""
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if _listens(child)]
+
+
+def _listens(process):
+    try:
+        return any(each.status == psutil.CONN_LISTEN for each in process.net_connections())
+    except psutil.NoSuchProcess:
+        return False
+
+
+@contextmanager
+def serving(folder, workers=1, **environment):
+    """The server on `folder`/instance, once it has said that it is ready."""
+    port, instance, log = free_port(), folder / "instance", folder / "workings.log"
+    program = Path(sys.executable).with_name("workings")
+    command = [program, "serve", "--host=127.0.0.1", f"--port={port}", f"--workers={workers}"]
+    environment = os.environ | {"WORKINGS_INSTANCE": str(instance)} | environment
+    with running(command, log, cwd=folder, env=environment) as process:
+        wait_until(lambda: f":{port}/" in log.read_text() or process.poll() is not None)
+        assert process.poll() is None, log.read_text()
+        yield Server(process, port, instance, log)
