@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -15,10 +16,25 @@ class Section:
     slug: str
     title: str
     intro: str
+    # Headings for its lessons, with their slugs. Lessons that are not named go by their kind.
+    topics: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def lessons(self) -> list[Lesson[Any]]:
         return [lesson for lesson in lessons() if lesson.section == self.slug]
+
+    @property
+    def shelves(self) -> dict[str, list[Lesson[Any]]]:
+        """The lessons under their headings, which are empty where there is nothing to divide."""
+        left = {lesson.slug: lesson for lesson in self.lessons}
+        shelves = {
+            title: [left.pop(slug) for slug in slugs.split() if slug in left]
+            for title, slugs in self.topics.items()
+        }
+        for lesson in left.values():
+            title = lesson.tags.get("kind", "more" if self.topics else "")
+            shelves.setdefault(title.capitalize(), []).append(lesson)
+        return shelves
 
     @property
     def path(self) -> str:
@@ -47,7 +63,20 @@ _SECTIONS = (
         "Tables",
         "Probability and information as counts of rows, with the SQL that does the counting.",
     ),
-    Section("lessons", "Lessons", "One method to a page, on an example or on your own numbers."),
+    Section(
+        "lessons",
+        "Lessons",
+        "One method to a page, on an example or on your own numbers.",
+        {
+            "Probability and inference": "bayes sampling-distribution hypothesis-tests "
+            "fit-distribution match-quantiles statistical-tables",
+            "Models and prediction": "least-squares trend structural-model markov-chain "
+            "slope-one genetic-programming",
+            "Data mining": "spread distances knn k-means association-rules nmf",
+            "Optimisation and algorithms": "newton-root minimise conjugate-gradient "
+            "linear-programming magic-squares classic-algorithms",
+        },
+    ),
 )
 
 

@@ -2,12 +2,34 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 from webapp import catalogue
 from webapp.lesson import Lesson
+from webapp.practice.topics import TOPICS
+
+
+@dataclass(frozen=True)
+class Page:
+    """Something to find that is not a lesson."""
+
+    path: str
+    title: str
+    summary: str
+    intro: str = ""
+    slug = ""
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+
+Findable: TypeAlias = Lesson[Any] | Page
+_Entry: TypeAlias = tuple[list[list[str]], dict[str, int]]  # its names, and each word's weight
 
 COURSES = {
     "A first course in probability": "customers bayes binomial poisson normal "
@@ -69,6 +91,21 @@ SYNONYMS = {
     "weibull": "reliability, lifetime, survival",
     "zarthan": "normal equations, ANOVA table",
 }
+_PRACTICE = "exercises, homework, quiz, worksheet, sheet, questions, word problems, revision, exam"
+_OTHER_PAGES = {
+    Page("/practice", "Practice", "Word problems with your own numbers, checked on the spot."): (
+        _PRACTICE
+    ),
+    Page("/practice#pack", "A pack for a class", "A sheet for each student, and the answers."): (
+        "teacher, answer key, Moodle, print, practice sheets, homework, worksheet"
+    ),
+    Page("/tables", "Upload a table", "Bring your own data as a file, or paste its cells."): (
+        "upload, import, CSV, TSV, Excel, xlsx, spreadsheet, Parquet, my data, my tables, dataset"
+    ),
+    Page("/account", "Your account", "Sign in, change your password or make a token."): (
+        "sign in, log in, login, sign out, API token"
+    ),
+}
 _FILLER = {"a", "an", "the", "of", "to", "how", "what", "is", "distribution", "calculator"}
 _MOST_WORDS = 12
 
@@ -89,23 +126,35 @@ def _words(text: str) -> list[str]:
     return [word[:-1] if len(word) > 3 and word.endswith("s") else word for word in words]
 
 
+def _entry(page: Findable, synonyms: str = "") -> _Entry:
+    names = [page.name, page.slug, *synonyms.split(",")]
+    texts = (page.intro, page.summary, " ".join(names), page.title)
+    weights = {word: 3**rank for rank, text in enumerate(texts) for word in _words(text)}
+    return list(map(_words, names)), weights
+
+
 @cache
-def _index() -> dict[Lesson[Any], tuple[list[list[str]], dict[str, int]]]:
-    """Each lesson's names, and the weight of each word that it uses."""
-    index = {}
-    for lesson in catalogue.lessons():
-        names = [lesson.name, lesson.slug, *SYNONYMS.get(lesson.slug, "").split(",")]
-        texts = (lesson.intro, lesson.summary, " ".join(names), lesson.title)
-        weights = {word: 3**rank for rank, text in enumerate(texts) for word in _words(text)}
-        index[lesson] = list(map(_words, names)), weights
+def _index() -> dict[Findable, _Entry]:
+    index: dict[Findable, _Entry] = {
+        lesson: _entry(lesson, SYNONYMS.get(lesson.slug, "")) for lesson in catalogue.lessons()
+    }
+    for page, synonyms in _OTHER_PAGES.items():
+        index[page] = _entry(page, synonyms)
+    for topic in TOPICS.values():
+        page = Page(f"/practice/{topic.slug}", f"Practice: {topic.title}", topic.summary, _PRACTICE)
+        index[page] = _entry(page)
     return index
 
 
-def search(text: str) -> list[Lesson[Any]]:
-    """The lessons that use every word, best first. A word may be cut short or a little misspelt."""
+def search(text: str, tables: Iterable[Page] = ()) -> list[Findable]:
+    """The pages and `tables` that use every word, best first.
+
+    A word may be cut short or a little misspelt.
+    """
+    index = _index() | {table: _entry(table) for table in tables}
     typed = _words(text[:200])[:_MOST_WORDS]
     words = [word for word in typed if word not in _FILLER] or typed
-    vocabulary = {word for _, weights in _index().values() for word in weights}
+    vocabulary = {word for _, weights in index.values() for word in weights}
     readings = [
         [
             known
@@ -116,8 +165,8 @@ def search(text: str) -> list[Lesson[Any]]:
         for word in words
     ]
     scores = {}
-    for lesson, (names, weights) in _index().items():
+    for page, (names, weights) in index.items():
         found = [max((weights.get(word, 0) for word in each), default=0) for each in readings]
         if found and all(found):
-            scores[lesson] = sum(found) + 100 * (typed in names or words in names)
+            scores[page] = sum(found) + 100 * (typed in names or words in names)
     return sorted(scores, key=scores.__getitem__, reverse=True)

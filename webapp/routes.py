@@ -1,9 +1,10 @@
 """The site's addresses."""
 
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from flask import Flask, render_template, request
+from flask import Flask, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
@@ -12,11 +13,15 @@ from webapp import catalogue, finding
 from webapp.accounts.permissions import Permission, needs
 from webapp.caching import cached
 from webapp.charts.layout import Layout
+from webapp.charts.marks import Label
 from webapp.charts.output import thumbnail_svg
 from webapp.lesson import Lesson
 from webapp.links import address
+from webapp.stored import access
 from webapp.submission import Submission, as_query
 from webapp.view import MEDIA_TYPES, Report, anchor, respond
+
+_SHOWCASE = {"mu": "100", "sigma": "15", "event": "X > 130"}
 
 
 def register(app: Flask) -> None:
@@ -32,7 +37,7 @@ def register(app: Flask) -> None:
             )
     app.add_url_rule("/", view_func=cached(home))
     app.add_url_rule("/lessons.json", view_func=cached(lesson_list))
-    app.add_url_rule("/search", view_func=cached(search))
+    app.add_url_rule("/search", view_func=search)
     app.add_url_rule("/healthz", view_func=health)
     app.register_error_handler(HTTPException, error_page)
     app.add_template_global(thumbnail)
@@ -40,13 +45,26 @@ def register(app: Flask) -> None:
 
 @needs(Permission.READ)
 def home() -> str:
-    return render_template("home.html", courses=finding.courses())
+    normal = next(lesson for lesson in catalogue.lessons() if lesson.slug == "normal")
+    showcase = Report.of(Submission.of(normal, as_query(_SHOWCASE)))
+    return render_template("home.html", courses=finding.courses(), showcase=showcase)
 
 
 @needs(Permission.READ)
 def search() -> str:
     text = request.args.get("q", "")[:200]
-    return render_template("search.html", text=text, lessons=finding.search(text))
+    readable = {
+        "Your table.": access.own_tables(),
+        "A table that is shared with you.": access.shared_tables(),
+        "A public table.": access.public_tables(),
+    }
+    tables = {
+        entry.path: finding.Page(entry.path, entry.title, kind)
+        for kind, entries in readable.items()
+        for entry in entries
+        if entry.path not in current_app.view_functions  # a built-in table has its own lessons
+    }
+    return render_template("search.html", text=text, pages=finding.search(text, tables.values()))
 
 
 def section_index(section: catalogue.Section) -> str:
@@ -78,7 +96,11 @@ def lesson_list() -> list[dict[str, Any]]:
 def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
     """The bare shape of a lesson's first chart."""
     charts = Report.of(Submission.of(lesson, as_query(lesson.card_query))).charts
-    return thumbnail_svg(next(iter(charts.values())), anchor(lesson.path)) if charts else None
+    if not charts:
+        return None
+    chart = next(iter(charts.values()))
+    shapes = [mark for mark in chart.marks if not isinstance(mark, Label)]
+    return thumbnail_svg(replace(chart, marks=shapes), anchor(lesson.path))
 
 
 @needs(Permission.ENTER)

@@ -52,10 +52,26 @@ def test_search(client, text, slug):
     assert finding.search(text)[0].path in client.get("/search", query_string={"q": text}).text
 
 
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("poisson homework", "/practice/poisson"),
+        ("practice", "/practice"),
+        ("Moodle", "/practice#pack"),
+        ("upload excel", "/tables"),
+    ],
+)
+def test_search_finds_more_than_lessons(text, path):
+    assert finding.search(text)[0].path == path
+
+
 def test_a_search_that_finds_nothing_says_so(client):
     assert "No page matches “&lt;zzz&gt;”" in client.get("/search?q=<zzz>").text
 
 
 def test_synonyms_and_courses_name_real_pages():
     named = {*finding.SYNONYMS, *" ".join(finding.COURSES.values()).split()}
+    named.update(
+        *(slugs.split() for each in catalogue.sections() for slugs in each.topics.values())
+    )
     assert named - {lesson.slug for lesson in catalogue.lessons()} == set()
