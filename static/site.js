@@ -4,12 +4,14 @@ const TYPING_PAUSE = 350;
 const form = document.querySelector("#inputs");
 const result = document.querySelector("#result");
 
+const edited = new Map(); // the controls that no reply has caught up with, and each one's last edit
+let edits = 0;
+let sentEdits = 0;
 let latest = 0; // replies to any earlier request are dropped
-let edits = 0; // counts keystrokes, so that a reply cannot undo newer typing
 let lastSource = null; // one history entry serves a run of changes to one control
-let typingTimer;
 let sliding = null;
 let shownSearch = location.search;
+let typingTimer, speakingTimer;
 
 /** Makes `old` match `fresh` while keeping its nodes, and so its focus, scroll and drags. */
 function morph(old, fresh, keep) {
@@ -41,21 +43,43 @@ function morph(old, fresh, keep) {
   }
 }
 
-function morphChildren(old, fresh, keep) {
-  const olds = [...old.childNodes];
-  const freshes = [...fresh.childNodes];
-  freshes.forEach((node, index) => (olds[index] ? morph(olds[index], node, keep) : old.append(node)));
-  olds.slice(freshes.length).forEach((node) => node.remove());
+/** Pairs nodes by their id, or by the field inside them, and the rest in order. */
+function morphChildren(parent, fresh, keep) {
+  const name = (node) => node.id || node.querySelector?.("[id^=field-]")?.id || "";
+  let next = parent.firstChild;
+  for (const node of [...fresh.childNodes]) {
+    const wanted = name(node);
+    let old = next;
+    while (old && name(old) !== wanted) old = wanted ? old.nextSibling : null;
+    if (!old) {
+      parent.insertBefore(node, next);
+      continue;
+    }
+    while (next !== old) (next = next.nextSibling).previousSibling.remove();
+    next = old.nextSibling;
+    morph(old, node, keep);
+  }
+  while (next?.nextSibling) next.nextSibling.remove();
+  next?.remove();
 }
 
+/** A node's text, with the words that keep 3/4 from being read out as 34. */
+function spoken(node) {
+  if (!node.firstElementChild) return node.textContent;
+  const joint = { mfrac: " over ", msup: " to the power ", mtr: ", ", mtable: "; ", math: "", mrow: "" }[node.localName];
+  return (node.localName === "msqrt" ? " root " : "") + [...node.childNodes].map(spoken).join(joint ?? " ");
+}
+
+/** Waits for a pause, so that a moving slider does not queue up every value on its way. */
 function announce(message) {
-  document.querySelector("#status").textContent = message;
+  clearTimeout(speakingTimer);
+  speakingTimer = setTimeout(() => (document.querySelector("#status").textContent = message), TYPING_PAUSE);
 }
 
-/** Shows the page at `url`. `source` is the control being edited, which is left as it is. */
+/** Shows the page at `url`, unless a later one is asked for. `source`, the control in use, is left as it is. */
 async function load(url, { source = null, record = true } = {}) {
   const ticket = ++latest;
-  const editsBefore = edits;
+  const answered = sentEdits;
   let response, page;
   try {
     response = await fetch(url);
@@ -65,34 +89,49 @@ async function load(url, { source = null, record = true } = {}) {
     return;
   }
   if (ticket !== latest) return;
-  const freshResult = page.querySelector("#result");
-  if (!freshResult) return showTrouble(`The site could not answer that (error ${response.status}).`);
-
-  const builder = source?.closest("[data-builder]");
-  const focused = document.activeElement;
-  const keep = (element) =>
-    element === source || element === builder || element === sliding?.control ||
-    (edits !== editsBefore && element.matches("input:not([type=hidden]), select, textarea, [data-builder]"));
-  // A grid drops empty rows, which would move the cells under the reader's cursor.
-  if (!(source?.closest(".grid") && page.querySelectorAll(".grid tr").length < form.querySelectorAll(".grid tr").length)) {
-    morphChildren(form, page.querySelector("#inputs"), keep);
+  if (!page.querySelector("#result")) {
+    if (response.ok) return location.assign(response.url); // such as the page to sign in on
+    return showTrouble(`The site could not answer that (error ${response.status}).`);
   }
-  if (response.ok) {
-    result.classList.remove("stale");
-    morphChildren(result, freshResult, keep);
-  } else {
-    showProblems(freshResult.firstElementChild);
-  }
-  if (!focused.isConnected) document.getElementById(focused.id)?.focus();
-  document.title = page.title;
-  // Tabs and examples carry settings in their links.
-  morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
-  announce((result.querySelector(".problems") ?? result.querySelector(".verdict") ?? result.querySelector("[data-announce]"))?.textContent ?? "The result is updated.");
+  edited.forEach((edit, control) => edit <= answered && edited.delete(control));
+  show(page, response.ok, source);
   if (record && response.url !== location.href.split("#")[0]) {
     history[source && source === lastSource ? "replaceState" : "pushState"](null, "", response.url);
     lastSource = source;
   }
   shownSearch = location.search;
+  return response.ok;
+}
+
+function show(page, solved, source) {
+  const focused = document.activeElement;
+  const busy = [source, sliding?.control, ...edited.keys()];
+  const kept = new Set([...busy, ...busy.map((control) => control?.closest("[data-builder]"))]);
+  const keep = (element) => kept.has(element);
+  // A grid drops empty rows, which would move the cells under the reader's cursor.
+  const rows = (root) => root.querySelectorAll(".grid tr").length;
+  if (!(busy.some((control) => control?.closest(".grid")) && rows(page) < rows(form))) {
+    morphChildren(form, page.querySelector("#inputs"), keep);
+  }
+  if (solved) {
+    result.classList.remove("stale");
+    morphChildren(result, page.querySelector("#result"), keep);
+  } else {
+    showProblems(page.querySelector(".problems"));
+  }
+  // Tabs and examples carry settings in their links.
+  morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
+  // A menu can bring in the upload controls, which need their form, styles and script.
+  if (!document.querySelector("#upload")) {
+    for (const part of page.querySelectorAll("#upload, [href*='/stored.css'], [src*='/upload.js']")) {
+      part.src ? import(part.src) : document.body.append(part);
+    }
+  }
+  document.title = page.title;
+  if (!focused.isConnected) (document.getElementById(focused.id) ?? result).focus({ preventScroll: true });
+  const step = !source && ".steps [data-announce]";
+  const news = [".problems", step, ".verdict", ".answer"].map((kind) => kind && result.querySelector(kind)).find(Boolean);
+  announce(news ? spoken(news) : "The result is updated.");
 }
 
 /** Keeps the last good result, dimmed, so that the page does not jump while someone types. */
@@ -107,13 +146,20 @@ function showTrouble(message) {
   announce(message);
 }
 
+function noteEdit(control) {
+  edited.set(control, ++edits);
+  // Text that is typed after a builder was used has the last word.
+  document.getElementById(`built_${control.name}`)?.querySelectorAll("[name]").forEach((part) => edited.delete(part));
+}
+
 function submit(source, submitter = null) {
   clearTimeout(typingTimer);
+  sentEdits = edits;
   const data = new FormData(form, submitter);
   // A builder's controls go only when they were used, which saves a redirect.
   for (const builder of form.querySelectorAll("[data-builder]")) {
-    const controls = builder.querySelectorAll(builder.contains(source) ? "[type=hidden]" : "[name]");
-    controls.forEach((control) => data.delete(control.name));
+    const used = [source, ...edited.keys()].some((control) => builder.contains(control));
+    builder.querySelectorAll(used ? "[type=hidden]" : "[name]").forEach((control) => data.delete(control.name));
   }
   for (const old of form.querySelectorAll("[data-was]")) {
     if (old.value === document.getElementById(old.dataset.was).value) data.delete(old.name);
@@ -127,26 +173,30 @@ function submit(source, submitter = null) {
 async function slide(control, value) {
   const field = document.getElementById(control.dataset.for);
   field.value = value;
-  edits++;
+  noteEdit(field);
   if (sliding) return (sliding = { control, field });
-  for (let next = (sliding = { control, field }), sent; next !== sent; next = sliding) {
+  for (let next = (sliding = { control, field }), sent; next && next !== sent; next = sliding) {
     sent = next;
-    await submit(next.control.matches(".handle") ? next.field : next.control);
+    await submit(next.control.matches(".handle") ? next.field : next.control).catch(reportError);
   }
   sliding = null;
 }
 
-/** The x value under the pointer, or the y value if `upright`, read off the chart's own axis. */
-function positionOn(canvas, event, upright = false) {
-  const [low, high, start, end] = ["low", "high", "start", "end"].map((key) => +canvas.dataset[key]);
-  const box = canvas.getBoundingClientRect();
-  const along = upright ? (box.bottom - event.clientY) / box.height : (event.clientX - box.left) / box.width;
-  const share = (along - start) / (end - start);
-  const x = low + Math.min(Math.max(share, 0), 1) * (high - low);
-  const unit = 10 ** Math.floor(Math.log10((high - low) / 100));
-  const step = "whole" in canvas.dataset ? Math.max(unit, 1) : unit;
-  return +(Math.round(x / step) * step).toPrecision(15);
+/** The round number nearest to `x` on an axis, moved on by some fiftieths of the axis. */
+function snapped(axis, x, moves = 0) {
+  const [low, high] = [+axis.low, +axis.high];
+  const unit = Math.max(10 ** Math.floor(Math.log10((high - low) / 100)), "whole" in axis);
+  const count = Math.round(x / unit) + moves * Math.max(Math.round((high - low) / 50 / unit), 1);
+  return +(Math.min(Math.max(count, Math.ceil(low / unit)), Math.floor(high / unit)) * unit).toPrecision(15);
 }
+
+/** The x value under the pointer, or the y value if `upright`, on the axis of the chart in `box`. */
+function positionOn(axis, box, event, upright = false) {
+  const along = upright ? (box.bottom - event.clientY) / box.height : (event.clientX - box.left) / box.width;
+  return snapped(axis, +axis.low + ((along - axis.start) / (axis.end - axis.start)) * (axis.high - axis.low));
+}
+
+const axisOf = (handle) => ({ ...handle.closest("[data-low]").dataset });
 
 /** Types the clicked point into the chart's field, as a new line. */
 function addPoint(event) {
@@ -154,12 +204,12 @@ function addPoint(event) {
   if (!canvas) return;
   const { addsTo, tagFrom, up } = canvas.dataset;
   const [low, high, start, end] = up.split(" ");
-  const axis = { dataset: { low, high, start, end }, getBoundingClientRect: () => canvas.getBoundingClientRect() };
-  const words = [positionOn(canvas, event), positionOn(axis, event, true), document.getElementById(tagFrom)?.value];
+  const box = canvas.getBoundingClientRect();
+  const point = [positionOn(canvas.dataset, box, event), positionOn({ low, high, start, end }, box, event, true)];
   const field = document.getElementById(addsTo);
-  field.value = `${field.value.trim()}\n${words.join(" ")}`.trim();
+  field.value = `${field.value.trim()}\n${point.join(" ")} ${document.getElementById(tagFrom)?.value ?? ""}`.trim();
   field.scrollTop = field.scrollHeight;
-  edits++;
+  noteEdit(field);
   submit(field);
 }
 
@@ -173,17 +223,22 @@ function liveForm() {
     const focused = document.activeElement;
     await submit(focused.closest("[data-builder]") ? focused : null, event.submitter);
     const belowForm = result.getBoundingClientRect().top > innerHeight * 0.8;
-    if (belowForm && !event.submitter?.name) result.scrollIntoView({ behavior: "smooth" });
+    if (belowForm && !event.submitter?.name) result.scrollIntoView();
   });
+  result.addEventListener("input", ({ target }) => noteEdit(target));
   form.addEventListener("input", ({ target }) => {
     if (target.type === "range") return slide(target, target.value);
-    edits++;
+    noteEdit(target);
     clearTimeout(typingTimer);
     typingTimer = setTimeout(() => submit(target), target.matches("select, [type=checkbox]") ? 0 : TYPING_PAUSE);
   });
   addEventListener("popstate", () => {
-    lastSource = null;
-    if (location.search !== shownSearch) load(location.href, { record: false });
+    if (location.search === shownSearch) return;
+    shownSearch = location.search;
+    lastSource = sliding = null;
+    clearTimeout(typingTimer);
+    edited.clear();
+    load(location.href, { record: false });
   });
 }
 
@@ -196,16 +251,17 @@ function liveLinks() {
     event.preventDefault();
     const { href, hash } = link;
     stepping = true;
-    await load(href);
-    stepping = false;
-    const target = document.getElementById(hash.slice(1)) ?? result.firstElementChild;
+    const solved = await load(href).finally(() => (stepping = false));
+    const target = (solved && document.getElementById(hash.slice(1))) || result.firstElementChild;
     target.scrollIntoView({ block: target.offsetHeight > innerHeight ? "start" : "nearest" });
   });
   addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     // A clicker sends the page keys, which must work even while a slider has the focus.
     const key = event.key === " " ? "Space" : event.key;
-    if (!key.startsWith("Page") && event.target.closest("input, select, textarea, button, summary, .scroll, pre")) return;
+    const { target } = event;
+    const needsKeys = target.closest("input, select, textarea, button, summary, .scroll") || target.scrollWidth > target.clientWidth;
+    if (needsKeys && !key.startsWith("Page")) return;
     const link = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key.split(" ").includes(key));
     if (!link) return;
     event.preventDefault();
@@ -221,20 +277,28 @@ function liveCharts() {
     if (!dragged) return;
     event.preventDefault();
     // The axis is noted now, since it may move under the pointer as results come in.
-    const canvas = dragged.closest(".canvas");
-    const box = canvas.getBoundingClientRect();
-    const upright = dragged.matches(".upright");
-    const axis = { dataset: { ...(upright ? dragged : canvas).dataset }, getBoundingClientRect: () => box };
+    const [axis, box] = [axisOf(dragged), dragged.closest(".canvas").getBoundingClientRect()];
     const handle = dragged.cloneNode();
     const stop = new AbortController();
-    addEventListener("pointermove", (move) => slide(handle, positionOn(axis, move, upright)), stop);
+    addEventListener("pointermove", (move) => slide(handle, positionOn(axis, box, move, handle.matches(".upright"))), stop);
     for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (stop.abort(), (dragged = null)), stop);
+  });
+  result.addEventListener("keydown", (event) => {
+    const handle = event.target;
+    const moves = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!moves || event.altKey || event.metaKey || !handle.matches(".handle")) return;
+    event.preventDefault();
+    // The field is ahead of the handle while a reply is on its way.
+    const field = document.getElementById(handle.dataset.for);
+    const from = edited.has(field) && isFinite(field.value) ? field.value : handle.getAttribute("aria-valuenow");
+    slide(handle, snapped(axisOf(handle), from, moves));
   });
   result.addEventListener("pointermove", (event) => {
     const canvas = event.target.closest(".canvas");
     const rows = canvas && !dragged ? [...canvas.parentElement.querySelectorAll("tr[data-x]")] : [];
     if (!rows.length) return;
-    const distance = (row) => Math.abs(row.dataset.x - positionOn(canvas, event));
+    const x = positionOn(canvas.dataset, canvas.getBoundingClientRect(), event);
+    const distance = (row) => Math.abs(row.dataset.x - x);
     const nearest = rows.reduce((best, row) => (distance(row) < distance(best) ? row : best));
     const headings = nearest.closest("table").tHead.rows[0].cells;
     canvas.querySelector(".readout").textContent = [...nearest.cells]

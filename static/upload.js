@@ -35,7 +35,7 @@ function send(event) {
 /** Someone who pastes a table and presses Calculate means to calculate with that table. */
 function sendFirst(event) {
   const { file, paste } = upload.elements;
-  if (event.target.id !== "inputs" || !paste.closest("[open]") || !(file.value || paste.value.trim())) return;
+  if (event.target.id !== "inputs" || !paste?.closest("[open]") || !(file.value || paste.value.trim())) return;
   event.preventDefault();
   event.stopPropagation();
   upload.requestSubmit(document.querySelector("#chooser button"));

@@ -53,11 +53,19 @@ def _polish(parent: Element) -> None:
             parent.set("accent", "true")
         elif element.tag == "mo" and element.text in ("⋯", "⋮", "⋱"):
             element.tag = "mi"
+        elif element.text == "±":
+            element.tag = "mo"
         elif element.text == "~":
             element.tag, element.text = "mo", "∼"
         elif element.tag == "mo" and element.text == "|":
             element.attrib.update(lspace="0", rspace="0")
+    _space_neighbours(parent)
+
+
+def _space_neighbours(parent: Element) -> None:
     for before, element in pairwise(parent):
+        if before.tag == element.tag == "mi" and len(before.text or "") > 1:
+            before.set("style", "margin-right: 0.17em")  # as in "det A"
         opens = before.tag == "mo" and before.text not in (*")]}|!⌋⌉",)
         if element.text == "−" and opens:
             element.attrib.update(form="prefix", lspace="0", rspace="0")

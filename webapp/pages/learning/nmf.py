@@ -117,7 +117,8 @@ def _row_names(table: Dataset, rows: plane.Rows) -> Sequence[Value]:
 
 def _listing(name: str, title: str, columns: Sequence[str], rows: list[list[Value]]) -> Listing:
     note = Prose("The download has all $n.", n=len(rows)) if len(rows) > _MOST_LISTED else None
-    return Listing(name, title, Table(columns, rows[:_MOST_LISTED]), note, Table(columns, rows))
+    shown = Table(columns, rows[:_MOST_LISTED])
+    return Listing(name, title, shown, note, Table(columns, rows), narrow=len(columns) <= 3)
 
 
 def _features(result: Result, h: Floats) -> Chart:

@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 
 TEXTBOOK = "2 1 1; 4 -6 0; -2 7 2"
 TENTHS = "0.1 0.2 0.3; 0.4 0.5 0.6; 0.7 0.8 0.9"
+_TITLES = {"rref": "The reduced form", "values": "Eigenvalues", "vectors": "Eigenvectors"}
 _LISTED_SIDE = 10
 _ANY_SHAPE = {
     "rref": "Row reduction",
@@ -84,7 +85,7 @@ def flat(x: Matrix | None) -> Value:
 
 
 def _listing(name: str, matrix: Matrix) -> Listing:
-    title = name.replace("_", " ").capitalize() if len(name) > 1 else name
+    title = _TITLES.get(name) or (name.replace("_", " ").capitalize() if len(name) > 1 else name)
     corner = matrix[:_LISTED_SIDE, :_LISTED_SIDE]
     shown = Table([str(j + 1) for j in range(corner.shape[1])], corner.rows)
     note = Prose("This is its top left corner. The download has every entry.")
