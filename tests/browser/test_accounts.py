@@ -2,11 +2,10 @@ from threading import Thread
 from urllib.request import Request, urlopen
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from tests.browser.test_layout import WCAG
+from tests.browser.audit import audit
 from webapp import create_app
 from webapp.accounts.registry import Accounts
 
@@ -89,6 +88,4 @@ def test_the_pages_fit_a_phone_and_are_accessible(open_page):
     pages = ("/account/sign-in", "/account", "/admin/accounts", "/admin/accounts/root/")
     for path in (f"{paste_table(page)}/about", *pages, "/admin/tables"):
         page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-        results = Axe().run(page, options=WCAG)
-        assert not results.violations_count, results.generate_report()
+        audit(page)

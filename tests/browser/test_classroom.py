@@ -6,14 +6,11 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.browser.test_layout import WCAG
+from tests.browser.audit import PHONE
 from webapp.practice.topics import TOPICS
-
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
@@ -127,16 +124,6 @@ def test_a_student(page):
     question.get_by_role("button", name="Check").click()
     expect(question.locator(".verdict")).to_have_text("Right.")
     expect(page.locator(".eyebrow")).to_contain_text("1 of 5 right")
-
-
-def test_practice_pages_fit_a_phone_and_are_accessible(open_page):
-    page = open_page(viewport=PHONE)
-    pack = "topics=entropy&topics=matrices&topics=regression&students=1"
-    for path in ("", "/entropy?mine1=2&mine2=x", f"/sheets?{pack}", f"/key?{pack}", "/answers"):
-        page.goto(f"/practice{path}")
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
-        results = Axe().run(page, options=WCAG)
-        assert not results.violations_count, results.generate_report()
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
