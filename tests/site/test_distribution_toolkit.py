@@ -108,3 +108,9 @@ def test_a_distributions_name_says_which_convention_it_uses(ask):
     query = {"lam": 9, "event": "X < 3", "vs_family": "normal-approximation"}
     steps = ask("/distributions/poisson", **query)["steps"]
     assert any("Normal(9, σ = 3)" in step["text"] for step in steps)
+
+
+@pytest.mark.parametrize("event", ["9 < X < 4", "5 <= X <= 5", "X < 8 or X > 3", "3 < X <= 7"])
+def test_bounds_that_meet_or_cross_can_still_be_dragged(client, event):
+    page = client.get("/distributions/binomial", query_string={"event": event}).text
+    assert all(f'data-for="field-event_{bound}"' in page for bound in "ab")

@@ -1,5 +1,6 @@
 """Simple controls that spell an event."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -7,6 +8,7 @@ from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Region, read_event
 from mathcore.events.regions import Bound
+from mathcore.grammar import parse_number
 from webapp.fields import Builder, ChoiceField, Group, TextField
 from webapp.render.numbers import in_full, typed
 
@@ -43,12 +45,19 @@ def _outline(region: Region) -> tuple[tuple[int, bool], ...]:
 
 
 _SHAPE_OF = {_outline(read_event(_spell(shape, "0", "1")).region): shape for shape in _SHAPES}
+_TWO_BOUNDS = {
+    shape: re.compile(_spell(shape, *[r"([-+.e\d]+)"] * 2)) for shape in _SHAPES if "{b}" in shape
+}
 
 
 def simple_shape(text: str) -> tuple[str, list[Bound]]:
     """The choice and bounds that spell an event, or no choice if none does."""
     try:
         event = read_event(text)
+        # Bounds that meet or cross, as in a drag, leave a region that has lost one or both.
+        for spelt, pattern in _TWO_BOUNDS.items():
+            if match := pattern.fullmatch(text):
+                return spelt, [parse_number(bound, "event") for bound in match.groups()]
     except InputError:
         return "", []
     shape = _SHAPE_OF.get(_outline(event.region)) if event.given is None else None
