@@ -1,5 +1,6 @@
 """Each method followed by its check: the result, multiplied back."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from operator import matmul
@@ -13,6 +14,7 @@ from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.floating import without_noise
 from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.triangular import Factored
 from mathcore.worked import Formula, Notice, Step, Working
 
 Result = TypeVar("Result")
@@ -159,18 +161,14 @@ def singular_factors(a: Matrix, full: bool = False) -> Working[Checked[svd.SVD]]
     return Checked(found, (yield from multiply_back("A", rf"U \Sigma V{T}", factors, a)))
 
 
-def _solving(
-    factors: lu.LU | qr.QR | cholesky.Cholesky, a: Matrix, b: Matrix | None
-) -> Working[Matrix | None]:
+def _solving(factors: Factored, a: Matrix, b: Matrix | None) -> Working[Matrix | None]:
     if b is None:
         return None
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
-    try:
+    with suppress(SingularError):  # a large exact matrix is solved in floats, and may be so there
         if a.rank() == a.shape[1]:
             return (yield from factors.solving(b))
-    except SingularError:
-        pass  # an exact matrix's rounded factors can be singular though it is not
     text = "A’s columns are not independent, so the factors cannot single out one x."
     yield Step("Ax = b has no single solution", text, outcome="singular")
     return None

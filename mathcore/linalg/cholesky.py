@@ -1,8 +1,8 @@
 """A = LLᵀ for a symmetric positive definite matrix."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,20 +10,18 @@ from mathcore.floats import square_root
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
 from mathcore.linalg.errors import NotPositiveDefiniteError
 from mathcore.linalg.floating import is_symmetric, lapack_step, routine
-from mathcore.linalg.matrix import Marked, Matrix, Vector, as_matrix
-from mathcore.linalg.triangular import substitute
-from mathcore.worked import Formula, Step, Working, answer_of
+from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.triangular import Factored, substitute
+from mathcore.worked import Formula, Step, Working
 
 _DOUBTFUL_SHARE = 3e-3
 
 
-class Cholesky(NamedTuple):
+@dataclass(frozen=True)
+class Cholesky(Factored):
     L: Matrix
 
-    def solve(self, b: Vector) -> Matrix:
-        return answer_of(self.solving(as_matrix(b)))
-
-    def solving(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Working[Matrix]:
         y = yield from substitute(self.L, b, "Ly = b", "y", lower=True)
         return (yield from substitute(self.L.H, y, "Lᵀx = y", "x", lower=False))
 
@@ -48,7 +46,7 @@ def decompose(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
         upper, failed = routine("potrf", array)(array.T)  # LAPACK reads NumPy's rows as columns
         if failed:
             return (yield from _refusal(failed, "not positive"))
-        found = Cholesky(Matrix.wrap(upper.T))
+        found = Cholesky(Matrix.wrap(upper.T), a=a)
     # Rounding can leave a small positive pivot where a singular matrix has 0.
     shares = abs(found.L.array.diagonal()) / np.sqrt(abs(floats(a.array.diagonal())))
     if shares.min() < _DOUBTFUL_SHARE and a.to_floats().rank() < size:
@@ -88,7 +86,7 @@ def _by_columns(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
             r"$lines \qquad L = $l",
             {"j": j + 1, "lines": Formula.join(r"\qquad", lines), "l": Marked(so_far, (j, j))},
         )
-    return Cholesky(so_far)
+    return Cholesky(so_far, a=a)
 
 
 _HOW = (

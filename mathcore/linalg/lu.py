@@ -1,7 +1,7 @@
 """PA = LU: elimination, with its multipliers kept."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import scipy.linalg
@@ -9,12 +9,13 @@ import scipy.linalg
 from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.entries import Entry, floats, in_range
 from mathcore.linalg.floating import lapack_step
-from mathcore.linalg.matrix import Matrix, Vector, as_matrix
-from mathcore.linalg.triangular import substitute
-from mathcore.worked import Step, Working, answer_of
+from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.triangular import Factored, substitute
+from mathcore.worked import Step, Working
 
 
-class LU(NamedTuple):
+@dataclass(frozen=True)
+class LU(Factored):
     L: Matrix
     U: Matrix
     P: Matrix
@@ -26,10 +27,7 @@ class LU(NamedTuple):
         inversions = int(np.triu(order[:, None] > order).sum())
         return (-1) ** inversions * math.prod(self.U.array.diagonal().tolist())
 
-    def solve(self, b: Vector) -> Matrix:
-        return answer_of(self.solving(as_matrix(b)))
-
-    def solving(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Working[Matrix]:
         self.L.square_size("a solution by LU")
         y = yield from substitute(self.L, self.P @ b, "Ly = Pb", "y", lower=True)
         return (yield from substitute(self.U, y, "Ux = y", "x", lower=False))
@@ -40,7 +38,7 @@ def decompose(a: Matrix, partial_pivoting: bool = True) -> Working[LU]:
     if not by_fractions(a):
         yield lapack_step("It eliminates with partial pivoting.")
         p, lower, upper = scipy.linalg.lu(floats(a.array), check_finite=False)
-        return LU(Matrix.wrap(lower), Matrix.wrap(in_range(upper)), Matrix.wrap(p.T))
+        return LU(Matrix.wrap(lower), Matrix.wrap(in_range(upper)), Matrix.wrap(p.T), a=a)
     text = "Elimination will turn A into U. L keeps the multipliers, and P keeps the swaps."
     method = "partial pivoting" if partial_pivoting else "elimination"
     yield Step("Start from A", text, "A = $a", {"a": a}, method=f"{method} in exact fractions")
@@ -48,12 +46,12 @@ def decompose(a: Matrix, partial_pivoting: bool = True) -> Working[LU]:
     height, inner = a.shape[0], min(a.shape)
     identity = Matrix(np.eye(height, dtype=int))
     multipliers = Matrix.wrap(echelon.multipliers + np.eye(height, inner, dtype=int))
-    result = LU(multipliers, echelon.matrix[:inner, :], identity[echelon.order, :])
+    result = LU(multipliers, echelon.matrix[:inner, :], identity[echelon.order, :], a=a)
     yield Step(
         "Collect the factors",
         "U is what elimination left. Under its diagonal of ones, L holds each multiplier in the "
         "place that it cleared, moved along with any later swap. P is I after the same swaps.",
         r"L = $L \qquad U = $U \qquad P = $P",
-        result._asdict(),
+        result.named,
     )
     return result

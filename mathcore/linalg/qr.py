@@ -1,27 +1,24 @@
 """A = QR by Householder reflections (Golub and Van Loan, Matrix Computations, section 5.2)."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, floats, in_range
 from mathcore.linalg.floating import lapack_step, length, levelling, shifted, without_noise
-from mathcore.linalg.matrix import Marked, Matrix, Vector, as_matrix
-from mathcore.linalg.triangular import substitute
-from mathcore.worked import Step, Working, answer_of
+from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.triangular import Factored, substitute
+from mathcore.worked import Step, Working
 
 
-class QR(NamedTuple):
+@dataclass(frozen=True)
+class QR(Factored):
     """Q has orthonormal columns; R is upper triangular, with no negative number on its diagonal."""
 
     Q: Matrix
     R: Matrix
 
-    def solve(self, b: Vector) -> Matrix:
-        """The x of least squares."""
-        return answer_of(self.solving(as_matrix(b)))
-
-    def solving(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Working[Matrix]:
         inner = min(self.R.shape)
         right = self.Q[:, :inner].H @ b
         return (yield from substitute(self.R[:inner, :], right, "Rx = Qᵀb", "x", lower=False))
@@ -49,7 +46,7 @@ def decompose(a: Matrix, full: bool = False) -> Working[QR]:
     for factor, by in ((q, signs), (r, signs[:, None])):
         factor *= by
         factor += 0.0  # turns -0.0 into 0.0
-    result = QR(Matrix.wrap(q), Matrix.wrap(in_range(r)))
+    result = QR(Matrix.wrap(q), Matrix.wrap(in_range(r)), a=a)
     text = "Q is the product of the reflections, in order, and R is what they left of A."
     if q.shape[1] < a.shape[0]:
         text += " R’s rows of zeros are dropped, with the columns of Q that they would multiply."
@@ -58,7 +55,7 @@ def decompose(a: Matrix, full: bool = False) -> Working[QR]:
             " Where R’s diagonal was negative, that row of R and that column of Q both change "
             "sign, which leaves their product alone."
         )
-    yield Step("Collect the factors", text, r"Q = $Q \qquad R = $R", result._asdict())
+    yield Step("Collect the factors", text, r"Q = $Q \qquad R = $R", result.named)
     return result
 
 

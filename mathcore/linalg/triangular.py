@@ -1,14 +1,66 @@
 """Forward and back substitution: how every decomposition goes on to solve a system."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
 import numpy as np
 import scipy.linalg
 
 from mathcore.linalg import floating
 from mathcore.linalg.elimination import by_fractions
-from mathcore.linalg.entries import MAX_TAUGHT_SIDE, floats, in_range
+from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, floats, in_range
 from mathcore.linalg.errors import SingularError
-from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Formula, Step, Working
+from mathcore.linalg.matrix import Matrix, Vector, as_matrix
+from mathcore.worked import Formula, Step, Working, answer_of
+
+
+@dataclass(frozen=True)
+class Factored(ABC):
+    """The factors of `a`, which unpack in the order of `named`."""
+
+    a: Matrix = field(kw_only=True, repr=False)
+
+    @property
+    def named(self) -> dict[str, Matrix]:
+        return {name: factor for name, factor in vars(self).items() if name != "a"}
+
+    def __iter__(self) -> Iterator[Matrix]:
+        return iter(self.named.values())
+
+    def solve(self, b: Vector) -> Matrix:
+        """The x with Ax = b; for a tall matrix, the x of least squares."""
+        return answer_of(self.solving(as_matrix(b)))
+
+    def solving(self, b: Matrix) -> Working[Matrix]:
+        try:
+            x = yield from self._substituting(b)
+        except SingularError:
+            if self.a.rank() < self.a.shape[1]:
+                raise
+        else:
+            if x.is_exact or self.a.shape[0] > self.a.shape[1] or _holds(self.a, x, b):
+                return x
+        x = self.a.solve(b)
+        text = (
+            "Rounding has cost these factors what some of the equations say, as happens when rows "
+            "differ widely in size or are nearly dependent. So x is found afresh from A itself."
+        )
+        yield Step("Go back to A", text, "x = $x", {"x": x})
+        return x
+
+    @abstractmethod
+    def _substituting(self, b: Matrix) -> Working[Matrix]: ...
+
+
+def _holds(a: Matrix, x: Matrix, b: Matrix) -> bool:
+    """Whether every equation holds on its own scale, however small that is."""
+    rows, found, right = map(np.asarray, (a, x, b))
+    with np.errstate(all="ignore"):
+        # Where an unknown should be 0, an equation in it alone has only the rounding of the rest.
+        lone = (right == 0) * abs(rows).max(1, keepdims=True) * abs(found).max(0)
+        sizes = abs(rows) @ abs(found) + abs(right) + lone * (abs(rows) @ abs(found) < 1e-14 * lone)
+        return bool((abs(rows @ found - right) <= 64 * len(rows) * EPSILON * sizes).all())
 
 
 def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Working[Matrix]:

@@ -187,3 +187,29 @@ def test_the_condition_of_an_exact_matrix_keeps_its_digits():
     with mpmath.workdps(50):
         values = mpmath.svd_r(mpmath.hilbert(14), compute_uv=False)
         assert hilbert.cond() == pytest.approx(float(max(values) / min(values)), rel=1e-13)
+
+
+@pytest.mark.parametrize("method", ["lu", "qr"])
+def test_factors_solve_equations_of_wildly_unlike_sizes(method):
+    chance, x = np.random.default_rng(3), np.arange(1.0, 6)
+    for _ in range(40):
+        a = chance.normal(size=(5, 5)) * 10.0 ** chance.integers(-30, 30, (5, 1))
+        assert getattr(Matrix(a), method)().solve(a @ x).entries() == pytest.approx(x, rel=1e-9)
+    # Partial pivoting is misled by this one, and gives (0, 1).
+    misleading = getattr(Matrix(np.array([[1, 1e20], [1, 1]])), method)()
+    assert misleading.solve([1e20, 2]).entries() == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("method", ["lu", "qr"])
+def test_factors_of_ordinary_matrices_do_the_solving_themselves(method):
+    chance = np.random.default_rng(4)
+    for _ in range(200):
+        a, x = chance.integers(-2, 3, (4, 4)) * 1.0, chance.integers(-1, 2, 4) * 1.0
+        if np.linalg.matrix_rank(a) == 4:
+            worked = run(getattr(Matrix(a), method)().solving(Matrix.column(a @ x)))
+            assert worked.steps[-1].title.endswith("backwards")
+
+
+def test_qr_of_a_nearly_singular_typed_matrix_still_solves(ask):
+    reply = ask("/matrix/qr", a="1 1; 1 1.00000000000000000001", b="2; 2.00000000000000000001")
+    assert (reply["outcome"], reply["answer"]["x"]) == ("ok", [1, 1])

@@ -41,7 +41,7 @@ class FactorPage(MatrixPage[Checked[Factors]]):
 
     def matrices(self, result: Checked[Any]) -> Mapping[str, Value]:
         found = result.result
-        return {"L": None} if isinstance(found, InputError) else {**found._asdict(), "x": result.x}
+        return {"L": None} if isinstance(found, InputError) else {**found.named, "x": result.x}
 
     def stated(self, result: Checked[Any], inputs: Inputs, latex: str, text: str) -> Answer:
         formulas = [Formula(latex, **self.matrices(result))]
@@ -120,7 +120,7 @@ class QRPage(FactorPage[QR]):
         )
         yield self.stated(result, inputs, r"Q = $Q \qquad R = $R", text)
         yield from geometry.straightened(inputs["a"], found.Q)
-        yield from pictures.entries("The factors", found._asdict())
+        yield from pictures.entries("The factors", found.named)
 
 
 class CholeskyPage(FactorPage[Cholesky | InputError]):
