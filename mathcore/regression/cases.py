@@ -8,6 +8,7 @@ import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar import parse_number, parse_question
+from mathcore.grammar.numbers import without_unit
 from mathcore.grammar.questions import AllOf, Comparison, Probability, spell_column, spell_value
 from mathcore.regression.frames import DAY, Rows
 from mathcore.tables.source import suggestion
@@ -82,7 +83,7 @@ def _number(cell: str | Fraction, name: str, known: Rows) -> Fraction | float:
         return cell
     if name not in known.origins:
         try:
-            return parse_number(cell, FIELD)
+            return parse_number(without_unit(cell, known.units.get(name, "")), FIELD)
         except InputError as error:
             raise InputError(FIELD, f"For {quoted(name)}: {error.message}") from None
     if re.fullmatch(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", cell):

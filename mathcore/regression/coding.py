@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations, product
 from typing import NamedTuple
@@ -12,10 +12,18 @@ import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.expressions import evaluate
+from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
 from mathcore.regression.design import INTERCEPT, Design, Values
-from mathcore.regression.formula import MAX_COEFFICIENTS, Factor, Model, Term, columns_of
+from mathcore.regression.formula import (
+    MAX_COEFFICIENTS,
+    MAX_DEGREE,
+    Factor,
+    Model,
+    Term,
+    columns_of,
+)
 from mathcore.regression.frames import Rows
 from mathcore.tables.source import suggestion
 from mathcore.worked import Step, Table
@@ -166,9 +174,29 @@ def _values(part: Part, rows: Rows, field: str) -> Values:
         cause = f"{quoted(factor.name)} has no finite value in row {rows.places[bad[0]]}"
         raise InputError(field, f"{cause} ({cells}){others}. Leave such rows out, or change it.")
     fractions = _exactly(factor.expression, columns)
-    if fractions is None:
-        return Values(floats)
-    return Values(fractions.astype(float), fractions)
+    if long := _multiplied(factor.expression, columns, field):
+        return replace(long, fractions=fractions)
+    return Values(floats if fractions is None else fractions.astype(float), fractions)
+
+
+def _multiplied(node: Expression, columns: Mapping[str, Values], field: str) -> Values | None:
+    """A product or a whole power, with the digits that a float would drop. Otherwise None."""
+
+    def operand(each: Expression) -> Values:
+        if long := _multiplied(each, columns, field):
+            return long
+        if (fractions := _exactly(each, columns)) is None:
+            floats = evaluate(each, {name: c.floats for name, c in columns.items()}, field)
+        else:
+            floats = np.array(list(map(as_float, fractions)))
+        return Values(np.broadcast_to(floats, next(iter(columns.values())).floats.shape))
+
+    match node:
+        case Operation("^", (base, Number(power))) if power in range(2, MAX_DEGREE + 1):
+            return operand(base) ** int(power)
+        case Operation("*", (left, right)):
+            return operand(left) * operand(right)
+    return None
 
 
 def _exactly(node: Expression, columns: Mapping[str, Values]) -> Array | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.linalg.entries import Array, exact
+from mathcore.regression.products import multiply
 
 INTERCEPT = "intercept"
 MAX_EXACT_ROWS = 500
@@ -19,10 +20,15 @@ _SMALLEST, _LARGEST = 1e-100, 1e100  # keeps every square and every ratio within
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """A column of floats, with NaN where one is missing, and the fractions they stand for."""
+    """A column of floats, with NaN where one is missing, and the fractions they stand for.
+
+    A product keeps in `tail` what rounding took from its floats. A polynomial's columns are so
+    alike that its fit hangs on those digits.
+    """
 
     floats: Array
     fractions: Array | None = None
+    tail: Array | None = None
 
     @classmethod
     def of(cls, numbers: Any) -> "Values":
@@ -40,11 +46,16 @@ class Values:
         return cls.of(np.broadcast_to(1.0, count))
 
     def __mul__(self, other: "Values") -> "Values":
-        with np.errstate(all="ignore"):
-            floats = self.floats * other.floats
+        floats, tail = multiply((self.floats, self.tail), (other.floats, other.tail))
         if self.fractions is None or other.fractions is None:
-            return Values(floats)
-        return Values(floats, self.fractions * other.fractions)
+            return Values(floats, None, tail)
+        return Values(floats, self.fractions * other.fractions, tail)
+
+    def __pow__(self, exponent: int) -> "Values":
+        if exponent == 1:
+            return self
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
 
     @property
     def best(self) -> Array:

@@ -1,7 +1,7 @@
 """Tables of named columns, and the rows of one that a model can use."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Protocol
 
@@ -86,6 +86,7 @@ class Rows:
     numbers: Mapping[str, Array]
     categories: Mapping[str, Categories]
     origins: Mapping[str, np.datetime64]
+    units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, frame: Frame, numeric: Iterable[str], categorical: Iterable[str]) -> "Rows":
@@ -98,7 +99,8 @@ class Rows:
             origins[name] = np.fmin.reduce(dates)
             numbers[name] = (dates - origins[name]) / DAY
         categories = {name: frame.categories(name, "formula") for name in categorical}
-        return cls(frame.row_numbers, numbers, categories, origins)
+        units = {name: frame.column(name, "formula").unit for name in numbers}
+        return cls(frame.row_numbers, numbers, categories, origins, units)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -114,7 +116,7 @@ class Rows:
         categories = {
             name: (codes[picked], labels) for name, (codes, labels) in self.categories.items()
         }
-        return Rows(self.places[picked], numbers, categories, self.origins)
+        return Rows(self.places[picked], numbers, categories, self.origins, self.units)
 
     def levels(self, name: str) -> list[str]:
         """The categories that occur in these rows, in order."""

@@ -8,6 +8,7 @@ and Rump). Only the last slice, the remainder, is rounded, and each cut shrinks 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
@@ -22,13 +23,63 @@ _GRID_BITS = 26  # a slice's length is under 2²⁶ grid steps, so its products 
 as_decimals: Callable[[Array], Array] = np.vectorize(Decimal, otypes=[object])
 
 
-def cross_products(columns: Sequence[Array], cuts: int) -> tuple[Array, float]:
+Long: TypeAlias = tuple[Array, Array | None]  # floats, and what rounding took from them, if any
+
+
+def multiply(first: Long, second: Long) -> Long:
+    """The product, entry by entry, to twice a float's digits (Dekker's method)."""
+    (a, a_tail), (b, b_tail) = first, second
+    with np.errstate(all="ignore"):
+        floats = a * b
+        if a_tail is None and b_tail is None and (_is_dummy(a) or _is_dummy(b)):
+            return floats, None
+        tail = np.empty_like(floats)
+        for start in range(0, len(floats), 4 * _BLOCK_ROWS):
+            rows = slice(start, start + 4 * _BLOCK_ROWS)
+            (p, q), (r, s) = _halves(a[rows]), _halves(b[rows])
+            tail[rows] = p * r - floats[rows] + p * s + q * r + q * s
+        for rest, other in ((a_tail, b), (b_tail, a)):
+            if rest is not None:
+                tail += rest * other
+    tail[~np.isfinite(tail)] = 0
+    return floats, tail if tail.any() else None
+
+
+def _is_dummy(column: Array) -> bool:
+    return all(((each == 0) | (each == 1)).all() for each in (column[:100], column))
+
+
+def _halves(floats: Array) -> tuple[Array, Array]:
+    """Two parts, each short enough for products to be exact."""
+    scaled = floats * (2.0**27 + 1)
+    head = scaled - (scaled - floats)
+    return head, floats - head
+
+
+def symmetrically(convert: Callable[[Array], Array], table: Array) -> Array:
+    """A slow conversion of each entry of a symmetric table, made on one triangle only."""
+    i, j = np.triu_indices(table.shape[-1])
+    entries = convert(table[..., i, j])
+    result = np.empty(table.shape[-2:], entries.dtype)
+    result[i, j] = result[j, i] = entries
+    return result
+
+
+def cross_products(
+    columns: Sequence[Array], cuts: int, tails: Sequence[Array | None] = ()
+) -> tuple[Array, float]:
     """Each column times each, as Decimals in the current context, and the error in them.
 
-    The error of an entry is that share of the product of its two columns' lengths.
+    The error of an entry is that share of the product of its two columns' lengths. Each of
+    `tails` belongs to its column, as in a `Long`.
     """
     count, rows = len(columns), len(columns[0])
-    whole = [k for k in range(count) if count > _FEW_COLUMNS and _needs_no_cut(columns[k])]
+    tailed = {k: tail for k, tail in enumerate(tails) if tail is not None}
+    whole = [
+        k
+        for k in range(count)
+        if count > _FEW_COLUMNS and k not in tailed and _needs_no_cut(columns[k])
+    ]
     long = [k for k in range(count) if k not in whole]
     stacked = np.empty((len(whole) + (cuts + 1) * len(long), _BLOCK_ROWS))
     *heads, rest = stacked[len(whole) :].reshape(cuts + 1, len(long), _BLOCK_ROWS)
@@ -40,8 +91,12 @@ def cross_products(columns: Sequence[Array], cuts: int) -> tuple[Array, float]:
                 stacked[:, size:] = 0
             for target, k in targets:
                 target[:size] = columns[k][start : start + size]
+            waiting = {long.index(k): tail[start : start + size] for k, tail in tailed.items()}
             for head in heads:
                 _cut(rest, head)
+                # Each cut makes room in the remainder for more of a tail's digits.
+                for place, tail in waiting.items():
+                    rest[place, :size], waiting[place] = _two_sum(rest[place, :size], tail)
             _accumulate(totals, _products(stacked))
         squares = totals[0].diagonal()[len(whole) :].reshape(cuts + 1, len(long))
         remainder = np.sqrt(np.nan_to_num(squares[-1] / squares[0]).max(initial=0))
@@ -75,12 +130,17 @@ def _products(rows: Array) -> Array:
 
 
 def _accumulate(totals: list[Array], addend: Array) -> None:
-    """Add to the first total, and pass what rounding loses on to the next (Knuth's two-sum)."""
+    """Add to the first total, and pass what rounding loses on to the next."""
     for place, old in enumerate(totals[:-1]):
-        new = totals[place] = old + addend
-        taken = new - old
-        addend = (old - (new - taken)) + (addend - taken)
+        totals[place], addend = _two_sum(old, addend)
     totals[-1] += addend
+
+
+def _two_sum(a: Array, b: Array) -> tuple[Array, Array]:
+    """The sum, and exactly what rounding took from it (Knuth)."""
+    total = a + b
+    taken = total - a
+    return total, (a - (total - taken)) + (b - taken)
 
 
 def _gathered(totals: list[Array], slices: list[list[int]]) -> Array:
@@ -94,4 +154,5 @@ def _gathered(totals: list[Array], slices: list[list[int]]) -> Array:
             part = np.zeros(shape)
             part[np.ix_(rows, columns)] = total[down, across]
             _accumulate(sums, part)
-    return np.asarray(np.sum(as_decimals(np.where(np.isfinite(sums), sums, np.nan)), axis=0))
+    finite = np.where(np.isfinite(sums), sums, np.nan)
+    return symmetrically(lambda parts: as_decimals(parts).sum(axis=0), finite)

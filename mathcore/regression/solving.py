@@ -125,9 +125,10 @@ def _in_fractions(design: Design) -> Solution | Undetermined:
 def _in_passes(design: Design) -> Solution | Undetermined:
     """Read the rows again, with more cuts, only while the error bound asks for it."""
     columns = [column.floats for column in design.with_response]
+    tails = [column.tail for column in design.with_response]
     cuts, passes = 1, tuple[Pass, ...]()
     while True:
-        products, share = cross_products(columns, cuts)
+        products, share = cross_products(columns, cuts, tails)
         for place, squares in enumerate(products.diagonal()):
             design.check_size(place, float(squares))
         noise = Decimal(max(share, _FINEST))

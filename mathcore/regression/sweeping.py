@@ -13,7 +13,7 @@ import numpy as np
 from scipy import linalg
 
 from mathcore.linalg.entries import Array
-from mathcore.regression.products import as_decimals
+from mathcore.regression.products import as_decimals, symmetrically
 
 _WIDE = 40  # with more columns, LAPACK saves noticeable time
 _MOST_CONDITION = 1e4  # of the centred, scaled XᵀX; its inverse keeps 12 digits or more
@@ -87,7 +87,7 @@ def _by_cholesky(products: Array, slack: Decimal, intercept: bool) -> Swept | No
     cross, moments = table[first:-1, first:-1], table[first:-1, -1]
     if any(cross.diagonal() <= slack * 10**8 * products.diagonal()[first:-1]):
         return None
-    rounded = cross.astype(float)
+    rounded = symmetrically(lambda entries: entries.astype(float), cross)
     scale = np.sqrt(rounded.diagonal())
     scaled = rounded / scale / scale[:, None]
     values = linalg.eigvalsh(scaled)
@@ -99,7 +99,7 @@ def _by_cholesky(products: Array, slack: Decimal, intercept: bool) -> Swept | No
     for _ in range(_REFINEMENTS):
         b = b + as_decimals(inverse @ (moments - cross @ b).astype(float))
     sse = table[-1, -1] - b @ (2 * moments - cross @ b)
-    inverse = as_decimals(inverse)
+    inverse = symmetrically(as_decimals, inverse)
     if not intercept:
         return Swept(inverse, b, sse, root, by_cholesky=True)
     means, share = table[0, 1:-1], -table[0, 0]

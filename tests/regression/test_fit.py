@@ -230,3 +230,15 @@ def test_thinned_quantiles_keep_both_ends():
     assert (found[0], found[-1]) == (checks.standardised.min(), checks.standardised.max())
     assert [every[each] for each in expected] == found.tolist()
     assert len(found) <= 100
+
+
+@pytest.mark.parametrize("terms", ["poly(x, 9)", "poly(x, 7) + I(x^4):I(x*x*x*x) + I(x^4*x^5)"])
+def test_powers_of_a_long_table_lose_no_digits_to_rounding(terms):
+    chance = np.random.default_rng(8)
+    x = chance.uniform(20, 30, 700)
+    y = np.sin(x) + chance.normal(0, 0.1, 700)
+    with mpmath.workdps(120):
+        design = mpmath.matrix([[mpmath.mpf(each) ** k for k in range(10)] for each in x])
+        exact = mpmath.lu_solve(design.T * design, design.T * mpmath.matrix(y.tolist()))
+    fit = regression.fit_formula(f"y ~ {terms}", {"x": x, "y": y})
+    assert sorted(fit.coefficients) == pytest.approx(sorted(map(float, exact)), rel=1e-14)

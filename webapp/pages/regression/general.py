@@ -84,8 +84,11 @@ class Regression(RegressionPage):
     def solve(self, inputs: Inputs) -> Working[Analysis]:
         table = inputs["table"]
         if not inputs["formula"]:
+            mend = "Type a formula to explain one that only seems to number the rows"
+            if not table.names("number"):
+                mend = "To predict a category, use naive Bayes or a decision tree on its own page"
             cause = "This table has no column of measurements to explain"
-            raise InputError("table", f"{cause}. Use another, or type a formula.")
+            raise InputError("table", f"{cause}. {mend}, or choose another table.")
         new, versus = inputs["new"] or "", inputs["versus"] or ""
         result = yield from analyse(table, inputs["formula"], new, versus, inputs["level"])
         yield from map(Notice, table.notices([*result.rows.numbers, *result.rows.categories]))
