@@ -31,6 +31,7 @@ class Column:
     categories: Sequence[str] = ()  # of a text column, unless there are over MAX_CATEGORIES
     identifier: bool = False
     notes: Sequence[str] = ()
+    unit: str = ""  # what was dropped from each number, such as % or $
 
 
 @dataclass
@@ -93,14 +94,16 @@ class Converter:
             return [f"If {self.span[0]} stands for a date, set the type to date."]
         return []
 
-    def column(self, name: str, rows: int, notes: Sequence[str], order: Sequence[str]) -> Column:
+    def column(
+        self, name: str, rows: int, notes: Sequence[str], order: Sequence[str], unit: str
+    ) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
         categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
         notes = (*notes, *self._may_be_dates(name), *_oddities(found))
         label = self.plan.kind == "text" or self.serial or bool(_ID_NAME.search(name))
         identifier = bool(self.unique) and label and rows > 2
         listed = tuple(categories) if found else ()
-        return Column(name, self.plan.kind, self.nulls, listed, identifier, notes)
+        return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
 
     def check_order(self, name: str, order: Sequence[str]) -> None:
         if unknown := [value for value in order if value not in self.seen]:

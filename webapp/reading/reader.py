@@ -4,7 +4,6 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
 
@@ -28,8 +27,6 @@ from webapp.reading.workbook import WorkbookGrid
 Kept = TypeVar("Kept")
 Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
 
-_SHORTEST_FOR_THREADS = 20_000
-_MOST_THREADS = 4
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = {
     b"%PDF": "a PDF document",
@@ -124,7 +121,8 @@ class Reader:
     def _first_pass(self) -> Iterator[Any]:
         delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
         for batch in self._batches():
-            _each_column(Survey.add, self.surveys, batch)
+            for survey, cells in zip(self.surveys, batch, strict=True):
+                survey.add(cells)
             self._verdict = Verdict(self.surveys, self.options, delimiter)
             self.plans = self._verdict.plans
             self._converters = self._converters or [Converter(plan) for plan in self.plans]
@@ -136,13 +134,14 @@ class Reader:
             raise InputError("header", f"There are column names but no rows under them. {mend}")
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
-        places = [at for at, each in enumerate(self._converters) if each.plan.kind != "skip"]
-        names, converters, cells = (
-            [each[at] for at in places] for each in (self.names, self._converters, batch)
-        )
-        if not places:
+        columns = {
+            name: converter.convert(cells)
+            for name, converter, cells in zip(self.names, self._converters, batch, strict=True)
+            if converter.plan.kind != "skip"
+        }
+        if not columns:
             raise InputError("type", "Every column is left out. Keep at least one.")
-        return pa.table(_each_column(Converter.convert, converters, cells), names)
+        return pa.table(columns)
 
     def _batches(self) -> Iterator[list[Cells]]:
         self._rows = 0
@@ -201,7 +200,8 @@ class Reader:
                 notes = survey.notes(converter.plan, converter.nulls)
                 if self.grid.sheets and survey.markers[""] == self._rows:
                     notes.append("It is empty. If it holds formulas, save the workbook again.")
-                columns.append(converter.column(survey.name, self._rows, notes, order))
+                unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
+                columns.append(converter.column(survey.name, self._rows, notes, order, unit))
         notices = [*self.grid.notices, *self.layout.notices]
         notices += [f"Left out: {counted(count, what)}." for what, count in self._dropped.items()]
         sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
@@ -222,16 +222,6 @@ class Reader:
             return {}
         header = "yes" if self.layout.header else "no"
         return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
-
-
-def _each_column(
-    work: Callable[[Any, Cells], Any], workers: Sequence[Any], batch: Sequence[Any]
-) -> list[Any]:
-    """Long columns are worked on side by side, since Arrow and NumPy release the interpreter."""
-    if max(len(cells.values) for cells in batch) < _SHORTEST_FOR_THREADS:
-        return list(map(work, workers, batch))
-    with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
-        return list(threads.map(work, workers, batch))
 
 
 def _listed(text: str) -> list[str]:

@@ -27,9 +27,13 @@ class Shapes:
         inside = np.zeros(len(data) + 1, bool)  # after a digit or one of , . / :
         np.logical_or(data - _POINT <= _COLON - _POINT, data == _COMMA, out=inside[1:])
         inside[offsets] = False
-        hidden = (data - _ONE < _NINE - _ONE) | (inside[:-1] & (data - _ZERO <= 9))
-        encoded = packed(offsets, data - (data - _ONE) * hidden.view(np.uint8)).dictionary_encode()
-        return cls(encoded.dictionary, encoded.indices.to_numpy().astype(np.intp))
+        excess = data - _ONE
+        hidden = inside[:-1]  # worked on in place, since fresh memory costs more than the sums
+        hidden &= data - _ZERO <= 9
+        hidden |= excess < _NINE - _ONE
+        excess *= hidden.view(np.uint8)
+        encoded = packed(offsets, np.subtract(data, excess, out=excess)).dictionary_encode()
+        return cls(encoded.dictionary, encoded.indices.to_numpy())
 
     def listed(self, pattern: str) -> list[str]:
         """Free text has very many shapes. Then any that is not the pattern is left blank."""

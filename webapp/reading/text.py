@@ -238,9 +238,9 @@ def _note_the_end(ended: list[bool]) -> Iterator[str]:
 def _is_well_quoted(data: Bytes, mark: str) -> bool:
     """Whether quotation marks come in pairs, each round a whole cell or doubled inside one."""
     quotes = np.flatnonzero(data == ord('"'))
-    edge = np.isin(np.arange(256), list(f'{mark}\n"'.encode()))
-    outside = (data.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
-    return len(quotes) % 2 == 0 and all(edge.take(each).all() for each in outside)
+    outside = data.take(quotes[::2] - 1, mode="clip"), data.take(quotes[1::2] + 1, mode="clip")
+    stray = b"".join(map(bytes, outside)).translate(None, f'{mark}\n"'.encode())
+    return len(quotes) % 2 == 0 and not stray
 
 
 def _is_lone_list(head: Sequence[Row]) -> bool:

@@ -59,7 +59,7 @@ def among(values: Texts, words: frozenset[str]) -> Mask:
     endings, longest = _outline(words)
     lengths = np.diff(offsets)
     found: Mask = lengths <= longest
-    if len(data) and found.any():
+    if len(data) and np.count_nonzero(found) > len(found) // 16:
         found &= endings.take(data.take(offsets[1:] - 1)) | (lengths == 0)
     if found.any():
         found[found] = as_mask(pc.is_in(values.filter(found), pa.array(words)))
