@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
 from mathcore.floats import Tiny, as_float
-from mathcore.grammar import parse_number
+from mathcore.grammar.numbers import last_place, parse_number
 
 _ROUNDING = 1e-12  # relative slack for the error in a computed value
 
@@ -33,16 +32,11 @@ class Claim:
         """
         if text.strip().lower() == "undefined":
             return cls(None)
-        value = parse_number(text, field)
+        value, place = parse_number(text, field), last_place(text, field)
         # A bare 0 or 1 says "impossible" or "certain"; it is not a probability rounded off.
-        if "/" in text or text.strip() in ("0", "1"):
+        if place is None or (value in (0, 1) and place >= 1):
             return cls(value)
-        digits = text.strip("% \u00a0").lower().replace("−", "-")
-        mantissa, _, power = digits.partition("e")
-        places = len(mantissa) - 1 - max(mantissa.rfind("."), mantissa.rfind(","))
-        is_whole = places == len(mantissa) or mantissa.count(",") > 1 or mantissa.count(".") > 1
-        unit = Fraction(Decimal(1).scaleb(int(power or 0) - (0 if is_whole else places)))
-        return cls(value, unit / (200 if "%" in text else 2))
+        return cls(value, place / 2)
 
     def fits(self, number: SupportsFloat | None) -> bool:
         if self.value is None or number is None:

@@ -26,15 +26,7 @@ def parse_number(text: str, field: str) -> Fraction:
     >>> [str(parse_number(text, "x")) for text in ("1/3", "0,5", "5%", "1e3", "1,000,000")]
     ['1/3', '1/2', '1/20', '1000', '1000000']
     """
-    text = text.translate(_SIGNS).strip()
-    if len(text) > MAX_NUMBER_LENGTH:
-        raise InputError(field, f"A number can have at most {MAX_NUMBER_LENGTH} characters.")
-    if _AMBIGUOUS.fullmatch(text):
-        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise InputError(field, f"{quoted(text)} is ambiguous. Type {readings}.")
-    match = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(_without_commas(text))
-    if not match:
-        raise InputError(field, f"{quoted(text)} is not a number. Type one like 2.5, 1/3 or 1e-6.")
+    match, text = _matched(text, field), text.strip()
     top, bottom = (_exact(part or "1", text, field) for part in match.group("top", "bottom"))
     if not bottom:
         raise InputError(field, f"{quoted(text)} divides by zero.")
@@ -42,6 +34,30 @@ def parse_number(text: str, field: str) -> Fraction:
     if value and not math.ulp(0) <= abs(value) <= sys.float_info.max:
         raise _out_of_range(text, field)
     return value
+
+
+def without_unit(text: str, unit: str) -> str:
+    """A number typed as its column was saved, on the scale at which the column is kept.
+
+    >>> without_unit("10 %", "%"), without_unit("-$5", "$"), without_unit("10%", "")
+    ('10', '-5', '10%')
+    """
+    return text.replace(unit, "", 1).strip() if unit else text
+
+
+def last_place(text: str, field: str) -> Fraction | None:
+    """What the last digit of a typed number is worth; None for a fraction, which is exact.
+
+    >>> [str(last_place(text, "x")) for text in ("0,50", "8.5%", "1.2e3", "1,000,000", "1/3")]
+    ['1/100', '1/1000', '100', '1', 'None']
+    """
+    parse_number(text, field)  # refuses an exponent too large to work with
+    match = _matched(text, field)
+    if match["bottom"]:
+        return None
+    mantissa, _, power = match["top"].lower().partition("e")
+    places = len(mantissa.partition(".")[2]) + 2 * bool(match["percent"])
+    return Fraction(10) ** (int(power or 0) - places)
 
 
 def parse_numbers(text: str, field: str, limit: int = MAX_LIST_LENGTH) -> list[Fraction]:
@@ -64,6 +80,19 @@ def parse_numbers(text: str, field: str, limit: int = MAX_LIST_LENGTH) -> list[F
             raise too_long
         numbers.extend(start + index * step for index in range(count))
     return numbers
+
+
+def _matched(text: str, field: str) -> re.Match[str]:
+    text = text.translate(_SIGNS).strip()
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise InputError(field, f"A number can have at most {MAX_NUMBER_LENGTH} characters.")
+    if _AMBIGUOUS.fullmatch(text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise InputError(field, f"{quoted(text)} is ambiguous. Type {readings}.")
+    match = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(_without_commas(text))
+    if not match:
+        raise InputError(field, f"{quoted(text)} is not a number. Type one like 2.5, 1/3 or 1e-6.")
+    return match
 
 
 def _range(item: str, field: str) -> tuple[Fraction, Fraction, int]:

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import InputError
-from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Probability
-from mathcore.tables.conditions import example_test
 from mathcore.tables.probability import Chance, fraction, probability, share
 from mathcore.tables.source import Source
+from mathcore.tables.typed import read_question
 from mathcore.worked import Step, Value, Working
 
 
@@ -24,7 +23,7 @@ class Reversal:
 
 
 def reverse(source: Source, text: str, field: str = "q") -> Working[Reversal]:
-    question = parse_question(text, field, example_test(source))
+    question = read_question(source, text, field)
     if not isinstance(question, Probability) or not question.given:
         raise InputError(field, "Bayes’ rule reverses an event and its condition. Write A | B.")
     forward = yield from probability(source, question, field)

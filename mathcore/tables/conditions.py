@@ -10,7 +10,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number, parse_question
+from mathcore.grammar import parse_number
+from mathcore.grammar.numbers import without_unit
 from mathcore.grammar.questions import (
     MIRRORED,
     RELATION_LATEX,
@@ -29,11 +30,13 @@ from mathcore.grammar.questions import (
 from mathcore.tables.categories import MISSING, Bin, Category, plain
 from mathcore.tables.scans import count_tests
 from mathcore.tables.source import OPERATORS, Clause, Column, Source, bound, suggestion
+from mathcore.tables.typed import example_test, read_question
 from mathcore.worked import Formula, Notice, Working
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
 _MOST_SUGGESTIONS = 1000
 _MOST_DOUBTS = 20
+_WORDS_FOR_A_GAP = {"", "?", "missing", "n/a", "na", "nan", "none", "null"}
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,8 @@ class Reader:
         row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
             mend = suggestion(value, self._categories(column))
+            if value.casefold() in _WORDS_FOR_A_GAP and self.source.present([column]):
+                mend = f"For the rows that lack a value, write {column.spell(MISSING)}."
             yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
     def _named(self, operand: Operand) -> Column | None:
@@ -197,7 +202,9 @@ class Reader:
         """The value to compare a column with, and that value's text."""
         text = operand.text
         if column.kind == "number":
-            return self._number(column, text), text
+            text = without_unit(text, column.unit)
+            number = self._number(column, text)
+            return number, plain(number) if text.endswith("%") else text
         if column.kind == "date":
             moment, stored = self._date(column, text), self.source.sql(column).type
             if isinstance(moment, datetime) and not isinstance(stored, sa.DateTime):
@@ -260,16 +267,10 @@ def keeping(column: Column) -> str:
     return f"({name} is missing or {name} is not missing)"
 
 
-def example_test(source: Source) -> str:
-    """A test that suits this table, to offer as a model."""
-    spelt = (c.spell(c.order[0]) for c in source.columns if c.order and not c.identifier)
-    return next(spelt, "column=value")
-
-
 def read_filter(source: Source, where: str, field: str) -> tuple[Reader, Criterion | None]:
     if not where.strip():
         return Reader(source, field), None
-    question = parse_question(where, field, example_test(source))
+    question = read_question(source, where, field)
     if not isinstance(question, Probability) or question.given:
         raise InputError(field, f"A filter is a plain test, such as {example_test(source)}.")
     reader = Reader(source, field, question.event)

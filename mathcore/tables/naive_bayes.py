@@ -10,17 +10,17 @@ import sqlalchemy as sa
 from mathcore import distributions
 from mathcore.errors import InputError, quoted
 from mathcore.floats import SMALLEST_PLAIN, add, divide, from_log, log_of
-from mathcore.grammar import parse_question
 from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import scans
 from mathcore.tables.bins import binning
 from mathcore.tables.categories import Category, Key, displayed
-from mathcore.tables.conditions import Criterion, Reader, example_test, left_out_notice, within
+from mathcore.tables.conditions import Criterion, Reader, left_out_notice, within
 from mathcore.tables.counts import Grouping, count_groups, equalities
 from mathcore.tables.moments import moments
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Clause, Column, Source, figure
+from mathcore.tables.typed import example_test, read_question
 from mathcore.worked import Formula, Notice, Step, Table, Value, Working
 
 MAX_CLASSES = 50
@@ -103,7 +103,7 @@ def _is_measured(fact: Criterion) -> bool:
 
 def _read_case(source: Source, case: str, target: Column) -> tuple[Reader, list[Criterion]]:
     """One fact for each column, however many tests name it."""
-    question = parse_question(case, "case", example_test(source))
+    question = read_question(source, case, "case")
     if not isinstance(question, Probability) or question.given:
         raise InputError("case", f"List what is known of the case, such as {example_test(source)}.")
     event, reader = question.event, Reader(source, "case", question.event)

@@ -1,12 +1,12 @@
 """Typed questions about a table."""
 
 from mathcore.errors import InputError
-from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Entropy, Operand, Probability
 from mathcore.tables.bits import Bits, entropy, information
-from mathcore.tables.conditions import Reader, example_test
+from mathcore.tables.conditions import Reader
 from mathcore.tables.probability import Chance, probability
 from mathcore.tables.source import Column, Source
+from mathcore.tables.typed import read_question
 from mathcore.worked import Working, answer_of
 
 
@@ -14,7 +14,7 @@ def work_out(source: Source, text: str, field: str = "q") -> Working[Chance | Bi
     """The working of a probability, an entropy H(...) or an information gain I(...; ...)."""
     if text.lstrip().startswith("|") and text.count("|") == 1:
         raise InputError(field, "This is only a condition. Put an event before the bar.")
-    question = parse_question(text, field, example_test(source))
+    question = read_question(source, text, field)
     if isinstance(question, Probability):
         return (yield from probability(source, question, field))
 

@@ -37,12 +37,16 @@ _CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
 
 @dataclass(frozen=True)
 class Column:
-    """`order` lists a text column's categories as they should be shown; it may be empty."""
+    """`order` lists a text column's categories as they should be shown; it may be empty.
+
+    `unit` is what its numbers are counted in. With "%", a stored 12 is 12%.
+    """
 
     name: str
     kind: Kind = "text"
     order: tuple[str, ...] = field(default=(), hash=False)
     identifier: bool = False
+    unit: str = ""
 
     def spell(self, value: Category) -> str:
         """The typed test that this column holds `value`."""
@@ -143,8 +147,12 @@ class Source:
     def sql(self, column: Column) -> sa.ColumnElement[Any]:
         return self.cells[self.columns.index(column)]
 
+    def bare(self, column: Column) -> Expression:
+        """`sql`, or something quicker that holds only for rows known to be `present`."""
+        return self.sql(column)
+
     def compare(self, column: Column, relation: str, value: Cell) -> Clause:
-        cell = self.sql(column)
+        cell = self.bare(column)
         if isinstance(cell.type, sa.DateTime) and type(value) is date:
             cell = sa.func.date(cell)  # a date without a time means the whole day
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):

@@ -17,6 +17,12 @@ def link(output):
     return output.split()[-1].removeprefix("http://127.0.0.1:8000")
 
 
+def test_an_import_prints_the_public_address(workings, pets, monkeypatch):
+    monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example/")
+    output = workings("import", pets, "--name=pets", "--public")
+    assert link(output) == "https://stats.example/tables/pets"
+
+
 def test_a_private_import_is_claimed_by_the_first_browser(workings, pets, owner, stranger):
     path = link(workings("import", pets, "--name=pets"))
     assert stranger.get("/tables/pets").status_code == 404

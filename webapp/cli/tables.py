@@ -170,7 +170,7 @@ def printable(text: str) -> str:
 
 def site_address() -> str:
     local = f"http://127.0.0.1:{os.environ.get('WORKINGS_PORT', '8000')}"
-    return os.environ.get("WORKINGS_URL", local).rstrip("/")
+    return (os.environ.get("WORKINGS_PUBLIC_URL") or local).rstrip("/")
 
 
 def _line(entry: Entry) -> str:

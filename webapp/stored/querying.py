@@ -95,4 +95,6 @@ def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
 
 def askable(column: Column) -> tables.Column:
     order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
-    return tables.Column(column.name, cast(Kind, column.kind), order, column.identifier)
+    return tables.Column(
+        column.name, cast(Kind, column.kind), order, column.identifier, column.unit
+    )

@@ -1,0 +1,32 @@
+"""Reads a typed question, with advice that suits the table if it cannot be read."""
+
+import re
+
+from mathcore.grammar import parse_question
+from mathcore.grammar.parsing import MAX_TEXT_LENGTH
+from mathcore.grammar.questions import Question
+from mathcore.tables.source import Source
+
+_MENDS = [
+    (r"(?i)^\s*[hi]\s*\(.*[=<>]", "H and I take whole columns; put a test in the row filter"),
+    (r"(?i)^\s*i\s*\([^;]*$", "For a gain, put a semicolon between the sides: I(a; b)"),
+    (r"[<>=]\s*-?\d+,\d", "A comma means “and”, so write numbers as 2.5 or 1000"),
+    (r"(?i)=[^=<>]*(,|&|\b(and|or)\b)[^=<>]*$", 'Quote a value such as "Paris, TX" or "R and D"'),
+]
+
+
+def example_test(source: Source) -> str:
+    """A test that suits this table, to offer as a model."""
+    spelt = (c.spell(c.order[0]) for c in source.columns if c.order and not c.identifier)
+    return next(spelt, "column=value")
+
+
+def read_question(source: Source, text: str, field: str) -> Question:
+    return parse_question(text, field, f"{example_test(source)}{_mend(text)}")
+
+
+def _mend(text: str) -> str:
+    """What to add to the model test if this text cannot be read, going by its likeliest fault."""
+    return next(
+        (f". {mend}" for pattern, mend in _MENDS if re.search(pattern, text[:MAX_TEXT_LENGTH])), ""
+    )
