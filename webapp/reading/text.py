@@ -25,6 +25,7 @@ from webapp.reading.vectors import Bytes, Texts, is_repetitive
 
 CHUNK_CHARACTERS = 1 << 22
 LONGEST_LINE = 1 << 22
+_PIECES = 64
 _SHORTEST_FOR_ARROW = 2000
 
 
@@ -99,30 +100,29 @@ class TextGrid(Grid):
                 return
             for _ in islice(rows, start):
                 pass
-            while chunk := text.read(CHUNK_CHARACTERS):
-                chunk += next(_lines(text), "")
+            while chunk := _chunk(text):
                 self.done = self._file.tell() / self._size
-                yield self._quickly(chunk, width) or self._carefully(chunk, text, width)
+                yield self._quickly(chunk, width) or self._carefully(chunk.decode(), text, width)
 
     def _counted(self, lines: Iterator[str]) -> Iterator[str]:
         for line in lines:
             self._line += 1
             yield line
 
-    def _quickly(self, chunk: str, width: int) -> Batch | None:
+    def _quickly(self, chunk: bytes, width: int) -> Batch | None:
         """Arrow's parser, for a chunk of whole rows that are all regular."""
         if len(chunk) < _SHORTEST_FOR_ARROW or self._delimiter == "aligned":
             return None
         mark = CHARACTERS.get(self._delimiter, " " if self._delimiter == "space" else "\x1f")
-        quotes = '"' in chunk
+        quotes = b'"' in chunk
         if self._delimiter == "space" and quotes:
             # Runs of spaces cannot be closed up here, since some may be inside quotes.
-            if any(gap in f"\n{chunk}\n" for gap in ("  ", "\t", "\n ", " \n")):
+            if any(gap in b"\n%b\n" % chunk for gap in (b"  ", b"\t", b"\n ", b" \n")):
                 return None
         elif self._delimiter == "space":
             single = pc.replace_substring_regex(chunk, "[ \t]+", " ")
             chunk = pc.replace_substring_regex(single, "(?m)^ | $", "").as_py()
-        data = np.frombuffer(chunk.encode(), np.uint8)
+        data = np.frombuffer(chunk, np.uint8)
         if quotes and not _is_well_quoted(data, mark):
             return None
         types = self._types or {str(place): pa.string() for place in range(width)}
@@ -212,6 +212,12 @@ def _one_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
         while batch := coming.result():
             coming = thread.submit(lambda: next(batches, []))
             yield batch
+
+
+def _chunk(text: TextIO) -> bytes:
+    """The next whole lines, as UTF-8. Small pieces are recoded within the processor's cache."""
+    pieces = [text.read(CHUNK_CHARACTERS // _PIECES).encode() for _ in range(_PIECES)]
+    return b"".join([*pieces, next(_lines(text), "").encode()])
 
 
 def _lines(text: TextIO) -> Iterator[str]:
