@@ -112,7 +112,9 @@ def newton(surface: Surface, here: Place) -> Iterator[Move]:
     while True:
         bends, axes = surface.curvature(here.x)
         floor = 1e-15 * max(-bends[0], bends[-1]) or here.steepness
-        direction = axes @ (-(here.gradient @ axes) / np.maximum(np.abs(bends), floor))
+        # With no bowl to aim for, a curvature near 0 would fling the point far past any valley.
+        least = here.steepness / max(length(here.x), 1) if bends[0] < floor else floor
+        direction = axes @ (-(here.gradient @ axes) / np.maximum(np.abs(bends), max(least, floor)))
         if not (found := surface.backtrack(here, direction, 1.0)):
             return
         there, t = found

@@ -149,14 +149,23 @@ def find_root(
         guesses.append(_guess(function, following))
         if told:
             yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
-        # A relative tolerance can never be met at 0, so 0 is tried once the guesses are near it.
-        if 0 < abs(xs[-1]) <= tolerance * abs(xs[0]) and not function.value_tape([0.0])[0]:
+        if _is_near_zero(xs, guesses[-1], tolerance) and not function.value_tape([0.0])[0]:
             xs.append(0.0)
             guesses.append(_guess(function, Fraction(0)))
             yield Step("Try 0", "The guesses are closing in on 0, and f(0) is 0.")
     search = RootSearch(function, guesses, outcome)
     yield ending(search)
     return search
+
+
+def _is_near_zero(xs: list[float], last: Guess, tolerance: float) -> bool:
+    """A relative tolerance can never be met at 0, and rounding hides a repeated root there."""
+    size, move = abs(xs[-1]), abs(xs[-1] - xs[-2])
+    if 0 < size <= tolerance * abs(xs[0]):
+        return True
+    if type(last.value) is Fraction or not 0 < size <= 10 * _NOISE or len(xs) < 3:
+        return False
+    return move > size / 100 and (not (last.value and last.slope) or move > abs(xs[-2] - xs[-3]))
 
 
 def _guess(function: Function, x: Real) -> Guess:

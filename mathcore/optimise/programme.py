@@ -17,7 +17,7 @@ from mathcore.worked import Formula, Value
 FIELD = "programme"
 MAX_VARIABLES = 40
 MAX_CONSTRAINTS = 60
-MAX_LENGTH = 20_000
+MAX_LENGTH = 40_000
 _MAX_BITS = 100
 
 _Terms: TypeAlias = dict[str, Fraction]  # the constant has the name ""

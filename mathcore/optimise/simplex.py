@@ -13,7 +13,8 @@ RULE = Option(
     "rule", "Entering variable", {"dantzig": "Steepest gain (Dantzig)", "bland": "First (Bland)"}
 )
 MAX_PIVOTS = 1000
-MAX_WORK = 8_000_000  # operations on short whole numbers
+MAX_WORK = 16_000_000  # operations on short whole numbers
+_PATIENT_PIVOTS, _PATIENT_WORK = 150, 500_000  # after either, the chosen rule gives way
 _MOST_TABLES = 25
 
 _ENDINGS = {
@@ -43,6 +44,7 @@ class Optimum:
     ray: list[Fraction] | None = None
     conflict: list[int] = field(default_factory=list)
     cycled: bool = False
+    hurried: bool = False  # whether the steepest edge took over from the chosen rule
 
     @property
     def value(self) -> Fraction | None:
@@ -152,8 +154,19 @@ def _phase_one(tableau: Tableau, result: Optimum, bland: bool) -> Working[bool]:
 
 def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Working[None]:
     seen: set[frozenset[int]] = set()
-    careful = bland
+    careful = bland = bland and not result.hurried
     while (column := tableau.entering(careful)) is not None:
+        if not result.hurried and (
+            result.pivots >= _PATIENT_PIVOTS or tableau.work > _PATIENT_WORK
+        ):
+            result.hurried, careful, bland = True, False, False
+            yield Step(
+                "Take the steepest edge from here",
+                "This is a long walk. From now on, enter the variable that gains most for the "
+                "distance moved along its edge. That takes longer to choose, but far fewer pivots.",
+            )
+        if result.hurried and not careful:
+            column = tableau.steepest()
         if result.pivots >= MAX_PIVOTS or tableau.work > MAX_WORK:
             result.outcome = "not-converged"
             return

@@ -109,6 +109,19 @@ class Tableau:
         improving = [column for column in range(self.real) if costs[column] < 0]
         return min(improving, key=None if first else costs.__getitem__, default=None)
 
+    def steepest(self) -> int:
+        """The column that gains most for the distance moved. Floats do, since any gain is valid."""
+        improving = [column for column in range(self.real) if self.rows[-1][column] < 0]
+
+        def gain(column: int) -> float:
+            try:
+                *edge, cost = (row[column] / row[_BELOW] for row in self.rows)
+            except OverflowError:
+                return 0
+            return -cost / math.hypot(1, *edge)
+
+        return max(improving, key=gain)
+
     def ratios(self, column: int) -> dict[int, Fraction]:
         """How far each row that limits this column's variable lets it rise."""
         rows = enumerate(self.rows[:-1])

@@ -92,3 +92,10 @@ def test_the_trust_region_step_beats_every_sampled_point():
 @pytest.mark.parametrize(("f", "start"), [("x^2 + y^2", "1"), ("ln(x)", "-1"), ("x^2", "1e30")])
 def test_bad_starts(refused, f, start):
     assert "start" in refused("/lessons/minimise", f=f, start=start)
+
+
+@pytest.mark.parametrize("start", [[1, 1], [1, 1.001], [2, 2]])
+def test_newton_stays_near_where_a_curvature_vanishes(start):
+    found = minimise("sin(x) * cos(y)", start, "newton")
+    assert (found.outcome, found.value) == ("ok", pytest.approx(-1))
+    assert max(abs(found.x - start)) < 7

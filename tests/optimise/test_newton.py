@@ -82,3 +82,13 @@ def test_random_equations_agree_with_scipy():
 @pytest.mark.parametrize("f", ["x + y", "7", "foo(x)", "x +", "x @ 2", "sin(x, 2)"])
 def test_bad_functions(refused, f):
     assert "f" in refused(PAGE, f=f)
+
+
+@pytest.mark.parametrize("f", ["exp(x) - 1 - x", "x - sin(x)", "1 - cos(x)", "cosh(x) - 1"])
+@pytest.mark.parametrize("start", [1, -0.7, 0.01])
+def test_a_repeated_root_at_0_is_found_through_the_rounding(f, start):
+    assert newton_root(f, start).root == 0
+
+
+def test_a_tiny_root_beside_one_at_0_is_kept():
+    assert newton_root("sin(x) * (x - 1e-9)", 1).root == pytest.approx(1e-9, rel=1e-12, abs=0)

@@ -111,12 +111,14 @@ def test_ties_are_noticed(ask):
     assert not ask(PAGE, programme="max x; x <= 1; x free")["notices"]
 
 
-def test_an_exponential_walk_stops_at_a_feasible_point():
+def test_an_exponential_walk_is_cut_short(monkeypatch):
     rows = [
         " + ".join([*(f"{2 ** (i - j + 1)}x{j}" for j in range(1, i)), f"x{i} <= {5**i}"])
         for i in range(1, 13)
     ]
     goal = "max " + " + ".join(f"{2 ** (12 - j)}x{j}" for j in range(1, 13))
+    assert linear_programme("\n".join([goal, *rows])).value == 5**12
+    monkeypatch.setattr("mathcore.optimise.simplex.MAX_PIVOTS", 100)
     best = linear_programme("\n".join([goal, *rows]))
     assert best.outcome == "not-converged"
     assert min(best.slacks) >= 0
@@ -139,3 +141,14 @@ def test_an_exponential_walk_stops_at_a_feasible_point():
 )
 def test_bad_programmes(refused, text, words):
     assert words in refused(PAGE, programme=text)["programme"]
+
+
+@pytest.mark.parametrize("rule", RULE.choices)
+def test_a_dense_two_phase_programme_of_the_largest_size_is_solved(rule):
+    chance = np.random.default_rng(5)
+    a, costs = chance.uniform(-9, 9, (60, 40)).round(2), chance.uniform(1, 9, 40).round(2)
+    b = (a @ chance.uniform(0, 5, 40) + 3).round(2)
+    goal, *sums = (" ".join(f"{v:+} x{j}" for j, v in enumerate(row)) for row in [costs, *a])
+    rows = [f"{total} <= {bound}" for total, bound in zip(sums, b, strict=True)]
+    best = linear_programme("\n".join([f"min {goal}", *rows]), rule)
+    assert (best.outcome, best.value) == ("ok", pytest.approx(linprog(costs, a, b).fun))
