@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from scipy.stats import entropy
@@ -19,7 +19,7 @@ from webapp import create_app
 from webapp.connected import exposing
 from webapp.connected.databases import Database
 
-SMALL, LARGE, ROUNDS = 50_000, 5_000_000, 9
+SMALL, LARGE, ROUNDS = 50_000, 5_000_000, 5
 _CREATE = """
 CREATE TABLE orders_{rows} AS SELECT id,
   (ARRAY['north', 'south', 'east', 'west'])[1 + floor(random() * 4)] AS region,
@@ -32,17 +32,35 @@ CREATE TABLE orders_{rows} AS SELECT id,
 FROM generate_series(1, {rows}) AS id"""
 
 
-def _chance(event: str, given: str) -> tuple[Any, ...]:
-    """The SQL finds only the two counts. The site also counts all rows, and those left out."""
-    sql = (
-        f"SELECT count(*) FILTER (WHERE returned = '{event}'), count(returned) "
-        f"FROM {{table}} WHERE {given}"
+class Question(NamedTuple):
+    """`ours` takes a number from the site's answer, and `theirs` the same from the rows of `sql`.
+
+    `sql` finds all that the answer reports. `least` finds only its headline figure.
+    """
+
+    view: str
+    query: dict[str, str]
+    ours: Callable[[Any], float]
+    sql: str
+    theirs: Callable[[Any], float]
+    least: str = ""
+
+
+def _chance(event: str, given: str) -> Question:
+    names = [test.split()[0] for test in given.split(" AND ")]
+    complete = " AND ".join(f"{name} IS NOT NULL" for name in names)
+    hit = f"returned = '{event}'"
+    return Question(
+        "",
+        {"q": f"returned={event} | {given.replace(' AND', ',')}"},
+        lambda answer: answer["probability"],
+        f"SELECT count(*) FILTER (WHERE {given} AND {hit}), count(returned) FILTER (WHERE {given}),"
+        f" count(returned) FILTER (WHERE {complete}), count(*) FROM {{table}}",
+        lambda rows: rows[0][0] / rows[0][1],
+        f"SELECT count(*) FILTER (WHERE {hit}), count(returned) FROM {{table}} WHERE {given}",
     )
-    query = {"q": f"returned={event} | {given.replace(' AND', ',')}"}
-    return "", query, lambda a: a["probability"], sql, lambda rows: rows[0][0] / rows[0][1]
 
 
-# The view, its query and its answer; then the SQL, and the same answer from its rows.
 QUESTIONS = {
     "P(a | b)": _chance("yes", "region = 'north'"),
     "P(a | b, c)": _chance("no", "region = 'east' AND channel = 'web'"),
@@ -50,25 +68,26 @@ QUESTIONS = {
     "P(a | decimal > t)": _chance("yes", "amount > 99.5"),
     "P(a | float > t)": _chance("yes", "kg > 12.5"),
     "P(a | date > t)": _chance("yes", "day > '2024-06-30'"),
-    "H(a, b)": (
+    "H(a, b)": Question(
         "",
         {"q": "H(region, channel)"},
-        lambda a: a["bits"],
+        lambda answer: answer["bits"],
         "SELECT count(*) FROM {table} GROUP BY region, channel",
         lambda rows: entropy([n for (n,) in rows], base=2),
     ),
-    "cross-table": (
+    "cross-table": Question(
         "/cross",
         {"down": "region", "across": "returned"},
-        lambda a: max(map(max, a["counts"])),
+        lambda answer: max(map(max, answer["counts"])),
         "SELECT count(*) FROM {table} GROUP BY region, returned",
         lambda rows: max(rows)[0],
     ),
-    "spread by a": (
+    "spread by a": Question(
         "/groups",
         {"by": "region", "of": "kg"},
-        lambda a: max(a["sds"]),
-        "SELECT stddev(kg), count(kg), avg(kg), min(kg), max(kg) FROM {table} GROUP BY region",
+        lambda answer: max(answer["sds"]),
+        "SELECT stddev(kg), count(kg), avg(kg), min(kg), max(kg), count(*)"
+        " FROM {table} GROUP BY region",
         lambda rows: max(rows)[0],
     ),
 }
@@ -84,17 +103,23 @@ def _peak_megabytes() -> float:
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def _compare(client: Any, server: sa.Connection, table: str, question: Any) -> list[float]:
-    """Median seconds for the site and for the SQL, and the median ratio of turns side by side."""
-    view, query, ours, sql, theirs = question
-    ask = partial(client.get, f"/tables/{table}{view}.json", query_string=query)
+def _compare(client: Any, server: sa.Connection, table: str, question: Question) -> str:
+    """The ratios are medians over turns taken side by side."""
+    ask = partial(client.get, f"/tables/{table}{question.view}.json", query_string=question.query)
+
+    def by_hand(sql: str) -> Any:
+        return server.exec_driver_sql(sql.format(table=table)).all()
+
     turns = []
     for _ in range(ROUNDS):
-        found, site = _timed(lambda: ours(ask().json["answer"]))
-        known, hand = _timed(lambda: theirs(server.exec_driver_sql(sql.format(table=table)).all()))
-        assert abs(found / known - 1) < 1e-9, (query, found, known)
-        turns.append((site, hand, site / hand))
-    return list(map(median, zip(*turns, strict=True)))
+        found, site = _timed(lambda: question.ours(ask().json["answer"]))
+        known, hand = _timed(lambda: question.theirs(by_hand(question.sql)))
+        assert abs(found / known - 1) < 1e-9, (question.query, found, known)
+        least = _timed(lambda: by_hand(question.least))[1] if question.least else hand
+        turns.append((site * 1e3, hand * 1e3, site / hand, site / least))
+    site, hand, ratio, least = map(median, zip(*turns, strict=True))
+    bare = f" ({least:.2f}× a query for the two counts alone)" * bool(question.least)
+    return f"{site:5.0f} ms, by hand {hand:4.0f} ms: {ratio:.2f}×{bare}"
 
 
 def measure(url: sa.URL, folder: Path) -> None:
@@ -108,9 +133,7 @@ def measure(url: sa.URL, folder: Path) -> None:
         print(f"{rows:,} rows, medians of {ROUNDS}." + " The aim is 1.2×." * (rows == LARGE))
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as server:
             for kind, question in QUESTIONS.items():
-                site, hand, ratio = _compare(app.test_client(), server, table, question)
-                times = f"{site * 1e3:6.0f} ms, by hand {hand * 1e3:5.0f} ms"
-                print(f"  {kind:19}{times}: {ratio:.2f}×", flush=True)
+                print(f"  {kind:19}{_compare(app.test_client(), server, table, question)}")
         peaks.append(_peak_megabytes())
     print(f"The site's peak memory: {peaks[0]:.0f} MB, then {peaks[1]:.0f} MB at 100× the rows.")
 

@@ -132,7 +132,7 @@ def moments(
     statement = _from_summary(grouping, column, [*where, *grouping.complete])
     where = [*where, *grouping.complete, *source.present([column])]
     scan = scans.Scan(source, [cell, *grouping.keys, *where])
-    rows, keys, weight = scan.labelled(grouping.keys, where, x=cell)
+    rows, keys, weight = scan.labelled(grouping.keys, where, x=source.bare(column))
     x = rows.c.x
     found: list[tuple[Any, ...]]
     if statement is None:

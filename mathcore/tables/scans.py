@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.sql import visitors
+from sqlalchemy.sql import operators, visitors
 
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement, Summary, figure
 
@@ -30,6 +30,7 @@ class Scan:
         self.table, self.filters = source.selectable, source.filters
         self.weight = source.sql(source.weight) if source.weight else None
         self._swaps: dict[Any, Any] = {}
+        self._by_row = source.connection.dialect.name == "postgresql"
         if self.weight is not None:
             self.filters += (self.weight > figure(0),)
         elif source.summary and _is_summarised(source, [*expressions, *self.filters]):
@@ -57,6 +58,8 @@ class Scan:
     def size(self, clauses: Sequence[Clause] = ()) -> Expression:
         if not clauses:
             return size(self.weight)
+        if self.weight is None and self._by_row:
+            return sa.func.count().filter(*_thriftily(clauses))
         if self.weight is None:
             return sa.func.count(sa.case((sa.and_(*clauses), figure(1))))
         return size(sa.case((sa.and_(*clauses), self.weight)))
@@ -74,6 +77,16 @@ class Scan:
         labels = (each.label(name) for name, each in (named | extra).items())
         rows = self.select(*labels, where=where).subquery("keyed")
         return rows, [rows.c[name] for name in named], rows.c.get("weight")
+
+
+def _thriftily(clauses: Sequence[Clause]) -> list[Expression]:
+    """For a database that tries tests in turn on each row: each once, and the rarely false last."""
+    whole = sa.and_(*clauses)
+    joined = isinstance(whole, sa.BooleanClauseList) and whole.operator is operators.and_
+    tests = dict.fromkeys(whole.clauses if joined else [whole])
+    return sorted(
+        tests, key=lambda t: getattr(t, "operator", 0) in (operators.is_, operators.is_not)
+    )
 
 
 def size(weight: Expression | None) -> Expression:

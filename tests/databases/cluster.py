@@ -77,7 +77,8 @@ def main(prefix, *arguments):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     print("Starting a Trino coordinator and a worker…", flush=True)
     with trino(Path(prefix).resolve()) as url:
-        command = [sys.executable, "-m", "pytest", Path(__file__).parent, "-k", "trino", *arguments]
+        command = [sys.executable, "-m", "pytest", Path(__file__).parent, *arguments]
+        command += ["--verbose", "-k", "trino"]
         return subprocess.call(command, env=os.environ | {"WORKINGS_TEST_TRINO": url})
 
 

@@ -91,6 +91,7 @@ class Site:
 
     def publish(self, outside, table, *options):
         """The table's slug, which is also the name of its connection."""
+        options = options or ("--deadline", 280)  # no answer depends on the machine's speed
         self.run("connect", outside.text, "--name", table, "--table", table, "--public", *options)
         return table
 

@@ -232,6 +232,13 @@ def test_what_is_no_number_or_date_is_missing(site, outside):
     )
     rows = site.ask(site.publish(outside, name), "rows", sort="x")["data"]
     assert rows == [[1.5, "2024-01-31"], [None, None], [None, None]]
+    for missing in ("drop", "keep"):
+        answer = site.ask(name, q="not (x>1 or d>2024-01-01)", missing=missing)
+        assert (answer["numerator"], answer["left_out"]) == (
+            (0, 2) if missing == "drop" else (2, 0)
+        )
+    assert site.ask(name, q="x!=1.5", missing="keep")["numerator"] == 2
+    assert site.ask(name, "groups", by="d", of="x", missing="keep")["means"] == [1.5]
 
 
 ZONED = {

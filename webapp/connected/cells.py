@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 from sqlalchemy.dialects import mysql, postgresql
 
-from mathcore.tables.source import Expression, Kind
+from mathcore.tables.source import Clause, Expression, Kind
 
 # The ways in which a column can be stored, with its kind and the type that it is read as.
 FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
@@ -18,6 +18,7 @@ FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
     "boolean": ("text", sa.Text()),
     "whole": ("number", sa.BigInteger()),
     "decimal": ("number", sa.Numeric()),
+    "boundless": ("number", sa.Numeric()),
     "money": ("number", sa.Numeric()),
     "single": ("number", sa.Double()),
     "double": ("number", sa.Double()),
@@ -66,6 +67,10 @@ class Cells:
         if kind == "text" and self.collation:
             cell = cell.op("COLLATE", precedence=100)(_sql(self.collation))
         return cell if cell is column else sa.type_coerce(cell, read_as)
+
+    def finite(self, column: Expression, form: str) -> Clause | None:
+        """The test that a stored value can be used as it is, if reading it takes only that."""
+        return None
 
     def other(self, column: Expression) -> Expression:
         return sa.cast(column, sa.String)
@@ -129,13 +134,21 @@ class SQLiteCells(Cells):
 
 class PostgreSQLCells(Cells):
     collation = '"C"'
-    gappy = {"single", "double", "decimal", "day", "moment", "zoned"}
+    gappy = {"single", "double", "decimal", "boundless", "day", "moment", "zoned"}
 
     def form(self, stored: Any) -> str | None:
         while isinstance(stored, postgresql.DOMAIN):
             stored = stored.data_type
         form = super().form(stored)
+        if form == "decimal" and stored.precision is None:
+            return "boundless"
         return "money" if isinstance(stored, postgresql.MONEY) else form
+
+    def finite(self, column: Expression, form: str) -> Clause | None:
+        if form not in ("double", "decimal", "boundless", "day", "moment"):
+            return None
+        test: Clause = getattr(self, form)(column).whens[0][0]
+        return test.is_(sa.true())
 
     def money(self, column: Expression) -> Expression:
         return sa.cast(column, sa.Numeric)
@@ -143,7 +156,10 @@ class PostgreSQLCells(Cells):
     def double(self, column: Expression) -> Expression:
         return sa.case((sa.func.abs(column) < _sql("'Infinity'"), column))
 
-    decimal = double
+    boundless = double
+
+    def decimal(self, column: Expression) -> Expression:
+        return sa.case((column != _sql("'NaN'"), column))
 
     def day(self, column: Expression) -> Expression:
         return sa.case((sa.func.isfinite(column), column))
@@ -157,6 +173,9 @@ class PostgreSQLCells(Cells):
 class DuckDBCells(PostgreSQLCells):
     collation = '"binary"'
     gappy = PostgreSQLCells.gappy - {"decimal"}
+
+    def finite(self, column: Expression, form: str) -> None:
+        return None
 
     def decimal(self, column: Expression) -> Expression:
         return column

@@ -30,6 +30,10 @@ class Engine:
     def create(self, url: sa.URL) -> sa.Engine:
         raise NotImplementedError
 
+    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Any]:
+        """A mapping for each column, with `name`, `type` and `nullable`."""
+        return sa.inspect(connection).get_columns(table, schema)
+
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         """Has the database abandon a query that takes longer than this."""
 
@@ -129,6 +133,21 @@ class Trino(Engine):
     def create(self, url: sa.URL) -> sa.Engine:
         arguments = {"request_timeout": (CONNECT_SECONDS, 30), "max_attempts": 1, "timezone": "UTC"}
         return sa.create_engine(url, connect_args=arguments, max_overflow=-1)
+
+    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Any]:
+        """An empty query is several times quicker than Trino's catalogue."""
+        from trino.sqlalchemy.datatype import parse_sqltype
+
+        rows = sa.Table(table, sa.MetaData(), schema=schema, quote=True)
+        try:
+            result = connection.execute(sa.select(sa.text("*")).select_from(rows).limit(0))
+        except sa.exc.DBAPIError as error:
+            if getattr(error.orig, "error_name", "") == "TABLE_NOT_FOUND":
+                raise sa.exc.NoSuchTableError(table) from None
+            raise
+        described = result.cursor.description
+        result.all()
+        return [{"name": c[0], "type": parse_sqltype(c[1]), "nullable": True} for c in described]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         setting = f"SET SESSION query_max_run_time = '{_milliseconds(seconds)}ms'"

@@ -1,7 +1,7 @@
 """An outside table as it is now. Its columns are looked up afresh for every request."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -9,11 +9,13 @@ from typing import Any, NamedTuple, cast
 
 import sqlalchemy as sa
 
+from mathcore import tables
 from mathcore.errors import quoted
-from mathcore.tables import Source
+from mathcore.tables.categories import Cell
 from mathcore.tables.memory import MAX_CATEGORIES
-from mathcore.tables.source import Expression, Statement
+from mathcore.tables.source import Clause, Expression, Statement
 from webapp.connected.cells import FORMS, Cells
+from webapp.connected.engines import Engine
 from webapp.connected.session import DatabaseError, Session
 from webapp.reading import Column
 from webapp.reading.columns import Converter
@@ -41,8 +43,24 @@ class _Stored(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LiveSource(Source):
+class LiveSource(tables.Source):
+    """`finite` has, for some columns, a test that spares working out `read_as` again and again."""
+
     session: Session = field(kw_only=True)
+    finite: Mapping[str, Clause] = field(kw_only=True)
+
+    def bare(self, column: tables.Column) -> Expression:
+        cells: Any = self.selectable.c if column.name in self.finite else self.cells
+        return cast(Expression, cells[self.columns.index(column)])
+
+    def present(self, columns: Iterable[tables.Column]) -> list[Clause]:
+        usual = super().present
+        tests = ([self.finite[c.name]] if c.name in self.finite else usual([c]) for c in columns)
+        return [test for each in tests for test in each]
+
+    def compare(self, column: tables.Column, relation: str, value: Cell) -> Clause:
+        clause = super().compare(column, relation, value)
+        return sa.and_(clause, self.finite[column.name]) if column.name in self.finite else clause
 
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         rows = self.session.run(lambda connection: connection.execute(statement).all())
@@ -66,8 +84,9 @@ class LiveTable:
 
 def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
     """`surveyed` supplies categories that the first rows may lack. No count rests on them."""
-    cells = session.database.kind.cells
-    connection, stored, key = session.run(lambda opened: (opened, *_reflect(opened, place, cells)))
+    kind = session.database.kind
+    cells = kind.cells
+    connection, stored, key = session.run(lambda opened: (opened, *_reflect(opened, place, kind)))
     usable = tuple(each for each in stored if each.form)
     if not usable:
         raise DatabaseError(503, "This table has no column of text, numbers or dates.")
@@ -80,6 +99,7 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     columns = [_described(each, samples.get(n, ()), known) for n, each in enumerate(usable)]
 
     raw = {each.name: column for each, column in zip(usable, table.c, strict=True)}
+    tests = {each.name: cells.finite(raw[each.name], each.form) for each in usable}
     keyed = bool(key) and all(name in raw for name in key)
     # A key's own column can be read in order from its index.
     order = [raw[name] for name in key] if keyed else read_as
@@ -90,6 +110,7 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
         read_as=read_as,
         row_order=tuple(order),
         session=session,
+        finite={name: test for name, test in tests.items() if test is not None},
     )
     text = "Column {} is left out, since it does not hold text, numbers or dates."
     notices = [text.format(quoted(each.name)) for each in stored if not each.form]
@@ -101,10 +122,10 @@ def _may_label(form: str) -> bool:
 
 
 def _reflect(
-    connection: sa.Connection, place: Place, cells: Cells
+    connection: sa.Connection, place: Place, kind: Engine
 ) -> tuple[list[_Stored], list[str]]:
-    inspector, stored = sa.inspect(connection), []
-    for column in inspector.get_columns(place.table, place.schema):
+    inspector, cells, stored = sa.inspect(connection), kind.cells, []
+    for column in kind.columns(connection, place.table, place.schema):
         name, form = cells.name(column["name"]), cells.form(column["type"]) or ""
         if form == "untyped":
             form = _guessed(connection, place, name)
@@ -147,4 +168,4 @@ def _described(stored: _Stored, sample: Sequence[Any], known: Mapping[str, Colum
             found.seen = values
     elif values:
         found.serial = cast(int, max(values) - min(values)) < 1.2 * len(sample)
-    return found.column(stored.name, len(sample), (), ())
+    return found.column(stored.name, len(sample), (), (), "")
