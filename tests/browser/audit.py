@@ -32,7 +32,10 @@ def audit(page):
     assert not page.evaluate(_FOREIGN), page.url
     if not THOROUGH:
         page.locator(_REPEATS).evaluate_all("(all) => all.forEach((each) => each.remove())")
+    # axe gives no verdict on text over a gradient, such as the shaded edges of a scrolling box.
+    page.add_style_tag(content="* { background-image: none !important }")
     page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
     for scheme, rules in (("light", _WCAG), ("dark", _COLOUR_RULES)):
         page.emulate_media(color_scheme=scheme)
-        assert not page.evaluate(_RUN, rules), (page.url, scheme)
+        faults = page.evaluate(_RUN, rules)
+        assert not faults, (page.url, scheme, faults)

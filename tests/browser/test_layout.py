@@ -18,7 +18,7 @@ OTHERS = [
     "/search?q=zzz",
     "/nowhere",
     "/distributions/normal?sigma=-1",
-    "/distributions/normal?event=X>1&mine=0.8413",
+    "/distributions/normal?event=1<X<1.1&mine=0.8413",
     "/lessons/k-means?step=3",
     "/distributions/binomial?view=projector&step=2",
     "/regression?view=embed",

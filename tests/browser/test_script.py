@@ -80,6 +80,22 @@ def test_a_fraction_is_announced_as_one(page):
     expect(page.locator("#status")).to_contain_text("10 over 109")
 
 
+def test_a_question_is_asked_and_its_answer_reached_by_keyboard_alone(page):
+    page.goto("/distributions/normal?event=X>1")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")  # skips the masthead
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.id") == "field-mu":
+            break
+    page.keyboard.type("1\n")
+    expect(page.locator("#status")).to_contain_text("=0.5")
+    page.keyboard.press("Shift+Tab")
+    expect(page.get_by_role("link", name="Skip to the answer")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#result")).to_be_focused()
+
+
 def test_arrow_keys_move_a_handle(page):
     page.goto("/distributions/binomial?n=20&p=0.3&event=X<=6")
     handle = page.locator(".handle")
@@ -91,11 +107,9 @@ def test_arrow_keys_move_a_handle(page):
 
 
 def test_upload_controls_that_a_menu_brings_in_work(page):
-    page.goto("/lessons/hypothesis-tests")
-    menu = page.get_by_label("From", exact=True)
-    menu.focus()
-    menu.select_option("table")
+    page.goto("/lessons/markov-chain")
+    page.get_by_label("Make the chain from").select_option("visits")
     page.get_by_text("Paste or upload your own").click()
-    page.get_by_label("Or paste cells").fill("grams\n498\n503\n491\n")
+    page.get_by_label("Or paste cells").fill("visitor,page\n1,home\n1,cart\n1,home\n")
     page.get_by_role("button", name="Calculate").click()
     expect(page).to_have_url(re.compile("table=pasted"))

@@ -48,6 +48,10 @@ def plain_prose(template: str, values: Mapping[str, Value], digits: int) -> str:
 def html(value: Value, digits: int) -> Markup:
     if isinstance(value, TailArea):
         value = shaded(value)
+    if isinstance(value, Link) and isinstance(value.label, Formula):
+        # Browsers leave MathML out of a link's name.
+        link = Markup('<a href="{}" aria-label="{}">{}</a>')
+        return link.format(value.url, plain(value, digits), html(value.label, digits))
     if isinstance(value, Link):
         return Markup('<a href="{}">{}</a>').format(value.url, html(value.label, digits))
     if isinstance(value, Formula | Matrix):

@@ -20,7 +20,7 @@ from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lesson import Example, Lesson
 from webapp.links import Link
 from webapp.pages.prediction.charts import MOST_BARS, bar_chart
-from webapp.pages.prediction.forms import column_field, columns_for
+from webapp.pages.prediction.forms import columns_for
 from webapp.stored.dataset import Categories, Dataset
 from webapp.stored.field import TableField
 
@@ -39,8 +39,8 @@ _LAYOUT = ChoiceField(
 _QUESTION = Group(
     "Predict",
     [
-        TextField("user", "For", optional=True, hint="Empty: the first person with a gap."),
-        TextField("item", "Explain the item", optional=True, hint="Empty: the best prediction."),
+        TextField("user", "Person", optional=True, hint="Empty: the first person with a gap."),
+        TextField("item", "Item to explain", optional=True, hint="Empty: the best prediction."),
         ChoiceField.of(SCHEME),
     ],
 )
@@ -68,9 +68,9 @@ class SlopeOneLesson(Lesson[Recommendation]):
 
     def form(self, query: Query) -> Sequence[Group]:
         columns = [
-            column_field(_TABLE, query, "users", "People", "The first column"),
-            column_field(_TABLE, query, "items", "Items, in a list", "The next column"),
-            column_field(_TABLE, query, "rating", "Ratings, in a list", "The next after that"),
+            _TABLE.column_menu(query, "users", "People", "The first column"),
+            _TABLE.column_menu(query, "items", "Items, in a list", "The next column"),
+            _TABLE.column_menu(query, "rating", "Ratings, in a list", "The next after that"),
         ]
         return Group("", [_TABLE]), _QUESTION, Group("Layout", [_LAYOUT, *columns], folded=True)
 

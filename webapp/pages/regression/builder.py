@@ -81,7 +81,7 @@ def column_picker(table: Dataset, formula: str) -> Builder:
 
     groups = [Group("", [response]), Group("Predictors", uses, side_by_side=True)]
     groups.append(Group("", options, side_by_side=True))
-    return Builder("formula", "Or pick columns:", groups, compose)
+    return Builder("formula", "Or pick columns", groups, compose)
 
 
 def _switch(name: str, label: str, on: bool) -> ChoiceField:
