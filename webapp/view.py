@@ -22,6 +22,7 @@ from webapp.render.document import document
 from webapp.render.length import abridged
 from webapp.render.matrices import whole_matrices
 from webapp.submission import Submission
+from webapp.turns import paced
 
 MEDIA_TYPES = {
     "json": "application/json",
@@ -46,7 +47,12 @@ class Report:
 
     @classmethod
     def of(cls, submission: Submission) -> "Report":
-        worked = run(submission.lesson.solve(submission.inputs))
+        working = submission.lesson.solve(submission.inputs)
+        # An outside database's deadline would run on while its request gave way.
+        is_outside = any(table.connection for table in g.get("tables", {}).values())
+        worked = run(working if is_outside else paced(working))
+        doubts = [text for each in submission.fields for text in each.doubts(submission.query)]
+        worked = replace(worked, notices=(*doubts, *worked.notices))
         if (submission.inputs["step"] or 0) > len(worked.steps):
             raise InputError("step", f"This working has only {len(worked.steps)} steps.")
         return cls(submission, worked)

@@ -3,10 +3,11 @@
 import gc
 import logging
 import sys
+import tempfile
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
@@ -15,6 +16,7 @@ from werkzeug.wsgi import ClosingIterator
 from webapp import catalogue, create_app
 from webapp.logs import described, log_fault
 from webapp.routes import thumbnail
+from webapp.turns import taking_turns
 
 # A page waits this long for each busy thread whenever NumPy lets go of the interpreter.
 _TURN_SECONDS = 0.001
@@ -24,10 +26,12 @@ def start() -> WSGIApplication:
     logging.basicConfig(format="%(asctime)s [%(levelname)s] %(message)s")
     threading.excepthook = lambda failure: log_fault("A thread failed", failure.exc_value)
     warnings.showwarning = _log_warning
+    with suppress(OSError):
+        tempfile.gettempdir()  # found by a trial write, so before the disk can fill
     app = create_app()
     warm(app)
     sys.setswitchinterval(_TURN_SECONDS)
-    return _discreet(app)
+    return _served(app)
 
 
 def warm(app: Flask) -> None:
@@ -54,15 +58,14 @@ def _log_warning(
     logging.getLogger(__name__).warning("%s at %s:%s", category.__name__, filename, lineno)
 
 
-def _discreet(app: WSGIApplication) -> WSGIApplication:
-    """The server logs in full what Flask cannot catch, such as a fault during a download."""
+def _served(app: WSGIApplication) -> WSGIApplication:
 
     def chunks(body: Iterable[bytes]) -> Iterator[bytes]:
         with _without_messages():
             yield from body
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with _without_messages():
+        with _without_messages(), taking_turns():
             body = app(environ, start_response)
         return ClosingIterator(chunks(body), getattr(body, "close", None))
 
@@ -71,6 +74,7 @@ def _discreet(app: WSGIApplication) -> WSGIApplication:
 
 @contextmanager
 def _without_messages() -> Iterator[None]:
+    """The server logs in full what Flask cannot catch, such as a fault during a download."""
     try:
         yield
     except Exception as error:

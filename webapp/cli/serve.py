@@ -14,7 +14,7 @@ from granian.log import LogLevels
 
 from webapp import create_app
 from webapp.cli.folder import data_folder
-from webapp.connected.gate import THREADS
+from webapp.turns import SERVER_THREADS
 
 _MOST_DEFAULT_WORKERS = 8
 _MOST_WAITING = 1024  # requests for each worker; more get status 503 after ten seconds
@@ -49,7 +49,7 @@ def serve(host: str, port: int, workers: int) -> None:
         address=address,
         port=port,
         workers=workers,
-        blocking_threads=THREADS,
+        blocking_threads=SERVER_THREADS,
         backpressure=_MOST_WAITING,
         backpressure_timeout=10_000,
         websockets=False,
