@@ -25,7 +25,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 # `make bench ONLY=pages` runs one module of benchmarks/.
-bench: .venv/.dev
+bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:
@@ -38,3 +38,7 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	touch $@ .venv/.site
+
+.venv/.bench: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[bench]'
+	touch $@ .venv/.dev .venv/.site
