@@ -2,15 +2,11 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
-from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.server import serving
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -32,28 +28,8 @@ def browser():
 @pytest.fixture(scope="session")
 def site(browser, tmp_path_factory):
     """The address of `workings serve`, started on a new data folder."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [Path(sys.executable).with_name("workings"), "serve", f"--port={port}", "--workers=1"]
-    folder = tmp_path_factory.mktemp("site")
-    address = f"http://127.0.0.1:{port}"
-    environment = os.environ | {"WORKINGS_INSTANCE": str(folder)}
-    with subprocess.Popen(command, cwd=folder, env=environment) as server:
-        try:
-            _wait_for(address, server)
-            yield address
-        finally:
-            server.terminate()
-
-
-def _wait_for(address, server):
-    deadline = time.monotonic() + 120
-    while server.poll() is None and time.monotonic() < deadline:
-        try:
-            return urlopen(f"{address}/healthz", timeout=60).close()
-        except OSError:
-            time.sleep(0.2)
-    pytest.fail("The server did not start.")
+    with serving(tmp_path_factory.mktemp("site")) as server:
+        yield server.address
 
 
 @pytest.fixture
