@@ -7,7 +7,16 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.sql import operators, visitors
 
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement, Summary, figure
+from mathcore.tables.source import (
+    OPERATORS,
+    Clause,
+    Column,
+    Expression,
+    Source,
+    Statement,
+    Summary,
+    figure,
+)
 
 _GLANCE = 3000  # rows that usually show a column to have many values
 
@@ -80,13 +89,16 @@ class Scan:
 
 
 def _thriftily(clauses: Sequence[Clause]) -> list[Expression]:
-    """For a database that tries tests in turn on each row: each once, and the rarely false last."""
+    """For a database that tries tests in turn on each row: each once, and those for gaps last."""
     whole = sa.and_(*clauses)
     joined = isinstance(whole, sa.BooleanClauseList) and whole.operator is operators.and_
-    tests = dict.fromkeys(whole.clauses if joined else [whole])
-    return sorted(
-        tests, key=lambda t: getattr(t, "operator", 0) in (operators.is_, operators.is_not)
-    )
+    parts: Any = getattr(whole, "clauses", ()) if joined else [whole]
+    relations = {test: getattr(test, "operator", None) for test in parts}
+    gaps = [test for test, each in relations.items() if each in (operators.is_, operators.is_not)]
+    # A comparison with NULL is never true, so it needs no test for one.
+    compared = {test.left for test, each in relations.items() if each in OPERATORS.values()}
+    needed = [test for test in gaps if test.operator is operators.is_ or test.left not in compared]
+    return [*(test for test in relations if test not in set(gaps)), *needed]
 
 
 def size(weight: Expression | None) -> Expression:

@@ -86,10 +86,7 @@ class DuckDB(Engine):
 
 class PostgreSQL(Engine):
     title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLCells()
-    opening = (
-        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
-        "SET LOCAL TIME ZONE 'UTC'",
-    )
+    opening = ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",)
 
     def create(self, url: sa.URL) -> sa.Engine:
         return _pooled(
