@@ -142,7 +142,7 @@ class Trino(Engine):
             if getattr(error.orig, "error_name", "") == "TABLE_NOT_FOUND":
                 raise sa.exc.NoSuchTableError(table) from None
             raise
-        described = result.cursor.description
+        described: Any = result.cursor.description
         result.all()
         return [{"name": c[0], "type": parse_sqltype(c[1]), "nullable": True} for c in described]
 
