@@ -207,10 +207,20 @@ function addPoint(event) {
   const box = canvas.getBoundingClientRect();
   const point = [positionOn(canvas.dataset, box, event), positionOn({ low, high, start, end }, box, event, true)];
   const field = document.getElementById(addsTo);
-  field.value = `${field.value.trim()}\n${point.join(" ")} ${document.getElementById(tagFrom)?.value ?? ""}`.trim();
+  const kept = field.matches("textarea") ? field.value.trim() : "";
+  field.value = `${kept}\n${point.join(" ")} ${document.getElementById(tagFrom)?.value ?? ""}`.trim();
   field.scrollTop = field.scrollHeight;
   noteEdit(field);
   submit(field);
+}
+
+/** One column of spreadsheet cells has no tabs to show that its commas are decimal marks, so it is given some. */
+function markColumn(event) {
+  const [text, html] = ["text/plain", "text/html"].map((kind) => event.clipboardData.getData(kind));
+  const isMatrix = document.getElementById(`built_${event.target.name}`)?.matches(".matrix-grid");
+  if (!isMatrix || !/<table/i.test(html) || text.includes("\t") || !text.includes(",")) return;
+  event.preventDefault();
+  document.execCommand("insertText", false, text.trim().replace(/\r?\n/g, "\t\n"));
 }
 
 function liveForm() {
@@ -271,6 +281,7 @@ function liveLinks() {
 
 function liveCharts() {
   let dragged = null;
+  form.addEventListener("paste", markColumn);
   result.addEventListener("click", addPoint);
   result.addEventListener("pointerdown", (event) => {
     dragged = event.target.closest(".handle");

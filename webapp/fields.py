@@ -51,6 +51,10 @@ class Field(ABC):
             return self.parse(self.default) if self.default else None
         raise InputError(self.name, f"{self.label} is empty. Fill it in.")
 
+    def doubts(self, query: Query) -> Iterator[str]:
+        """Notices about text that was read one way and could have meant another."""
+        return iter(())
+
     @abstractmethod
     def parse(self, text: str) -> Any: ...
 

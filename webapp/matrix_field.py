@@ -1,10 +1,11 @@
 """A matrix input: text in any notation, and a grid of cells that writes that text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from mathcore.grammar import parse_number
 from mathcore.grammar.matrices import is_from_a_spreadsheet, read_cells, split_cells
 from mathcore.linalg import Matrix
@@ -15,6 +16,8 @@ from webapp.render.numbers import in_full
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."
+_CELL = re.compile(r"[-+−]?[0-9.]+(,[0-9]+)?")
+_HEADING = re.compile(r"[^\W\d][\w ()%]*")
 _LABEL = re.compile(r"|[^\W\d].*")
 
 # Which sizes the reader can choose. A "column" keeps as many rows as the grid that leads it.
@@ -28,6 +31,16 @@ class MatrixField(TextField):
     def parse(self, text: str) -> Matrix:  # type: ignore[override]
         rows = read_cells(_split(text, self.name), self.name)
         return affordable(Matrix(rows, self.name, exact=True))
+
+    def doubts(self, query: Query) -> Iterator[str]:
+        text = self.text(query).strip()
+        first, *rest = [line.strip(" ") for line in text.splitlines()] or [""]
+        is_bare = rest and "," in first and all(map(_CELL.fullmatch, [first, *rest]))
+        if is_bare and not _is_a_column(text):
+            yield (
+                f"{quoted(first)} was read as two entries, since a comma separates. For one column "
+                f"of decimals, write {first.replace(',', '.')}, or put a heading above them."
+            )
 
 
 @dataclass(frozen=True)
@@ -93,11 +106,12 @@ def matrix_group(
     *,
     default: str = "",
     optional: bool = False,
+    hint: str = _HINT,
     after: Group | None = None,
 ) -> Group:
     """A grid with its text below. Resizing the matrix it comes `after` changes its rows too."""
     text = MatrixField(
-        name, f"{title} as text", 2, hint="" if after else _HINT, default=default, optional=optional
+        name, f"{title} as text", 2, hint="" if after else hint, default=default, optional=optional
     )
     leader = after.fields[0] if after and shape == "column" else None
     assert leader is None or isinstance(leader, MatrixGrid)
@@ -105,8 +119,23 @@ def matrix_group(
     return Group(title, [grid, text])
 
 
+def _is_a_column(text: str) -> bool:
+    """Whether this is one pasted column, though it has no tabs to show it.
+
+    It is if it has a heading, or a number such as 1,05 that nobody would type for two entries.
+    """
+    first, *rest = [line.strip() for line in text.strip().splitlines()] or [""]
+    if not rest or not all(map(_CELL.fullmatch, rest)):
+        return False
+    return bool(
+        re.search(r",0[0-9]", text) if _CELL.fullmatch(first) else _HEADING.fullmatch(first)
+    )
+
+
 def _split(text: str, field: str) -> list[list[str]]:
     """The text of each entry. A spreadsheet's labels are left out, and its formats undone."""
+    if _is_a_column(text):
+        text = "\n".join(f"{line.strip()}\t" for line in text.splitlines())
     cells = split_cells(text, field)
     if not is_from_a_spreadsheet(text):
         return cells

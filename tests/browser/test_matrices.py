@@ -49,3 +49,19 @@ def test_typing_in_a_cell_keeps_the_focus(live_page):
     live_page.keyboard.type("4")
     expect(live_page.locator(".answer")).to_contain_text("by 9 and mirrors")
     expect(cell).to_be_focused()
+
+
+def test_a_column_pasted_from_a_spreadsheet_keeps_its_decimal_commas(live_page):
+    live_page.goto("/matrix/rref")
+    live_page.fill("#field-a", "")
+    live_page.locator("#field-a").evaluate(
+        """(field) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", "0,5\\r\\n1,5\\r\\n");
+            clipboardData.setData("text/html", "<table><tr><td>0,5<tr><td>1,5</table>");
+            field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }"""
+    )
+    live_page.get_by_role("button", name="Calculate").click()
+    expect(live_page.locator(".matrix-cells input")).to_have_count(2)
+    expect(live_page.locator("#a-2-1")).to_have_value("1.5")

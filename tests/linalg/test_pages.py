@@ -202,3 +202,25 @@ def test_magic_squares(ask):
         assert row["rank"] == (n if n % 2 else n // 2 + 2 if n % 4 else 3)
         assert (row["condition"] == "inf") == (n % 2 == 0)
         assert all(value < 10 for key, value in row.items() if key.endswith("residual"))
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("Preis\r\n0,5\r\n2\r\n-1,25", [0.5, 2, -1.25]),
+        ("0,5\n1,05", [0.5, 1.05]),
+        ("0,5\t\n1,5\t", [0.5, 1.5]),
+        ("b\n1\n2", [1, 2]),
+    ],
+)
+def test_a_lone_column_from_a_spreadsheet_keeps_its_decimal_commas(ask, text, column):
+    reply = ask("/matrix/calculator", a=text, expr="A'")
+    assert (reply["answer"]["result"], reply["notices"]) == ([column], [])
+
+
+def test_commas_that_could_be_decimal_marks_separate_with_a_notice(ask, refused):
+    reply = ask("/matrix/det", a="0,5\n1,5")
+    assert reply["answer"]["det"] == -5
+    assert "“0,5” was read as two entries" in reply["notices"][0]
+    assert not ask("/matrix/det", a="0, 5\n1, 5")["notices"]
+    assert "ambiguous" in refused("/matrix/rref", a="1,000\n2,500")["a"]
