@@ -22,11 +22,14 @@ from mathcore.learning.points import (
     Floats,
     Indices,
     Scaling,
+    centred,
     checked,
     column_names,
     matching,
     sampled,
 )
+from mathcore.learning.terms import Real, Vector
+from mathcore.linalg import Matrix
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of, run
 
@@ -37,6 +40,7 @@ INIT = Option("init", "First centres", {"k-means++": "k-means++", "random": "Row
 
 MOST_DRAWN = 1000
 _MOST_LISTED = 12
+_MOST_EXACT = 60  # coordinates
 _ROUND_COST = 300_000  # the work of a round that does not grow with the rows
 
 
@@ -48,6 +52,13 @@ class Stage(NamedTuple):
     before: Floats | None = None  # where the centres have just come from
 
 
+class Stated(NamedTuple):
+    """The centres and the squared error to show: fractions where they are known exactly."""
+
+    centres: Sequence[Sequence[Real]]
+    error: Real | None
+
+
 @dataclass(frozen=True)
 class Clusters:
     centres: Floats  # in the data's own units
@@ -56,6 +67,7 @@ class Clusters:
     rounds: int
     converged: bool
     drawn: Indices  # the rows that each `Stage` describes
+    stated: Stated
 
     @property
     def sizes(self) -> Indices:
@@ -79,20 +91,26 @@ def clustering(
     seed: int = 1,
     names: Sequence[str] = (),
     budget: float = math.inf,
+    fractions: bool = False,
 ) -> Working[Clusters]:
-    """The best of several starts, or one run from `centres`. `budget` counts coordinates read."""
+    """The best of several starts, or one run from `centres`. `budget` counts coordinates read.
+
+    With `fractions`, the centres of a few points are stated exactly, as a textbook has them.
+    """
     array, seed = np.ascontiguousarray(checked(points, "points", 2)), int(SEED.check(seed))
     given = None if centres is None else matching(centres, array, "centres")
     field = "k" if given is None else "centres"
     k = int(replace(K, name=field).check(k if given is None else len(given)))
     scaling, names = Scaling.fitted(array, scale), column_names(names, array)
+    is_short = fractions and array.size <= _MOST_EXACT
+    typed = Matrix(array, exact=True).array if is_short else None
     array = scaling.apply(array)
     if (different := count_different(array, k)) < k:
         cause = f"{k} clusters need {k} different points, and here are only {different}."
         raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
     yield from scaling.steps(names)
     drawn, limit = sampled(len(array), MOST_DRAWN, seed), int(ROUNDS.check(rounds))
-    search = _Search(array, scaling, names, drawn, limit, budget)
+    search = _Search(array, scaling, names, drawn, limit, budget, typed)
     if given is not None:
         return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
 
@@ -135,6 +153,7 @@ class _Search:
     drawn: Indices
     rounds: int
     budget: float
+    typed: Vector | None  # the points as fractions, in the data's own units
 
     def start(self, k: int, init: str, chance: np.random.Generator) -> Working[Clusters]:
         if init == "random":
@@ -193,8 +212,19 @@ class _Search:
             if self.budget <= 0:
                 break
         error = self._error(centres, labels)
-        yield self._ending(number, moved, error)
-        return Clusters(self.scaling.undo(centres), labels, error, number, not moved, self.drawn)
+        stated = self._stated(centres, labels, error)
+        yield self._ending(number, moved, stated.error)
+        centres = self.scaling.undo(centres)
+        return Clusters(centres, labels, error, number, not moved, self.drawn, stated)
+
+    def _stated(self, centres: Floats, labels: Indices, error: float | None) -> Stated:
+        if self.typed is None or len(set(labels.tolist())) < len(centres):
+            return Stated(self.scaling.undo(centres).tolist(), error)
+        means, gaps = zip(
+            *(centred(self.typed[labels == n]) for n in range(len(centres))), strict=True
+        )
+        total = sum((each**2).sum() for each in gaps) if self.scaling.kind == "none" else error
+        return Stated([mean.tolist() for mean in means], total)
 
     def _squares(self, centres: Floats, points: Floats) -> Floats:
         self.budget -= len(centres) * len(points) * (points.shape[1] + 5)
@@ -245,22 +275,23 @@ class _Search:
     ) -> Step:
         text, latex = "Move each centre to the mean of its points.", ""
         values: dict[str, Value] = {"number": number}
-        if len(labels) <= MOST_DRAWN:
+        error = self._error(centres, labels) if len(labels) <= MOST_DRAWN else None
+        means, values["error"] = self._stated(centres, labels, error)
+        if error is not None:
             text += " That brings the squared error down to $error."
-            values["error"] = self._error(centres, labels)
         if not sizes.all():
             text += " A centre with no points jumps to the point furthest from every other centre."
         stage = Stage(self.scaling.undo(centres), labels[self.drawn], self.scaling.undo(before))
         if sizes[0] and len(labels) <= _MOST_LISTED:
             terms = self.scaling.undo(self.points[labels == 0]).tolist()
             values["sum"] = Formula.join("+", [Formula("($point)", point=each) for each in terms])
-            values |= {"size": len(terms), "mean": stage.centres[0].tolist()}
+            values |= {"size": len(terms), "mean": means[0]}
             latex = r"c_1 = \frac{$sum}{$size} = ($mean)"
-        rows = [[n, *row] for n, row in zip(sizes.tolist(), stage.centres.tolist(), strict=True)]
+        rows = [[n, *row] for n, row in zip(sizes.tolist(), means, strict=True)]
         table = Table(["Centre", "Points", *self.names], _numbered(rows))
         return Step("Round $number: recentre", text, latex, values, table, state=stage)
 
-    def _ending(self, number: int, moved: int, error: float) -> Step:
+    def _ending(self, number: int, moved: int, error: Value) -> Step:
         latex, values = r"\sum \|x - c\|^2 = $error", {"error": error, "number": number}
         if not moved:
             text = (

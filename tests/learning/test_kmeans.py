@@ -90,3 +90,10 @@ def test_stopping_early_is_an_outcome(limit):
 )
 def test_bad_input(refused, query, field):
     assert field in refused(PAGE, **query)
+
+
+def test_a_few_points_have_their_centres_in_fractions(ask):
+    reply = ask("/lessons/k-means", points="1 3;1 4;2 4;3 1;4 1;4 2", centres="1 3; 1 4", k=2)
+    assert reply["exact"]["centres"] == [["11/3", "4/3"], ["4/3", "11/3"]]
+    assert reply["exact"]["squared_error"] == "8/3"
+    assert any(r"\frac{11}{3}" in step["latex"] for step in reply["steps"])

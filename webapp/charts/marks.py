@@ -1,10 +1,11 @@
 """The kinds of mark that charts are made of, in the data's own units."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.worked import Table
@@ -59,6 +60,23 @@ class Bars(Mark):
     """Bars centred on x, from y = 0."""
 
     width: ArrayLike = 0.8
+
+    @classmethod
+    def side_by_side(
+        cls, x: ArrayLike, series: Mapping[str, ArrayLike], colours: Sequence[Colour] = ()
+    ) -> list["Bars"]:
+        """A group of bars at each x. The series' names go in the legend if there are several."""
+        width = 0.8 / len(series)
+        return [
+            cls(
+                np.add(x, (number + 0.5) * width - 0.4),
+                heights,
+                width * 0.94,
+                colour=colours[number] if colours else Colour.series(number),
+                label=label * (len(series) > 1),
+            )
+            for number, (label, heights) in enumerate(series.items())
+        ]
 
 
 @dataclass(frozen=True)
@@ -115,7 +133,7 @@ class Chart:
     whole_x: bool = False
     categories: Sequence[str] = ()  # names for x = 0, 1, 2...
     handles: Sequence[Handle] = ()
-    adds_to: str = ""  # the text field to which a click adds the line "x y"
+    adds_to: str = ""  # the text field to which a click adds the line "x y"; one line is replaced
     tag_from: str = ""  # the menu whose choice ends that line
     traced: bool = False  # the first column of `data` is x, so hovering can read out a row
     wide: bool = False

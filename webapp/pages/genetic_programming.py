@@ -147,9 +147,8 @@ class GeneticProgramming(Lesson[Evolved]):
     examples = _EXAMPLES
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = _TABLE.peek(query)
-        names = {name: name for name in table.names("number")} if table else {}
-        target = ChoiceField("target", "Predict", {"": "The last column"} | names, optional=True)
+        names = _TABLE.column_choices(query, "number")
+        target = _TABLE.column_menu(query, "target", "Predict", "The last column", "number")
         hint = f"Up to {search.MAX_INPUTS}. With none ticked, the other measurements are used."
         inputs = ChoicesField("inputs", "From", names, optional=True, hint=hint)
         return Group("", [_TABLE, target, inputs]), *_SETTINGS

@@ -10,7 +10,7 @@ from werkzeug.exceptions import NotFound
 
 from mathcore.errors import InputError
 from webapp.connected.opening import live_dataset
-from webapp.fields import Field, Query
+from webapp.fields import ChoiceField, Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
 from webapp.reading.options import PER_COLUMN, assignments
@@ -69,6 +69,18 @@ class TableField(Field):
             return self._whole(query)
         except (InputError, NotFound):
             return None
+
+    def column_choices(self, query: Query, *kinds: str) -> dict[str, str]:
+        """The table's columns of these kinds, or of all, as the choices of a field."""
+        table = self.peek(query)
+        return {name: name for name in table.names(*kinds)} if table else {}
+
+    def column_menu(
+        self, query: Query, name: str, label: str, empty: str, *kinds: str
+    ) -> ChoiceField:
+        """A menu of the table's columns. `empty` says what choosing none means."""
+        choices = {"": empty} | self.column_choices(query, *kinds)
+        return ChoiceField(name, label, choices, optional=True)
 
     def parse(self, text: str) -> Dataset:
         if text in BUILT_IN:

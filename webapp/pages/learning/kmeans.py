@@ -85,7 +85,7 @@ class KMeans(Lesson[Result]):
                     f"k is {count}, the number of first centres given. Clear them to set k."
                 )
         found = yield from kmeans.clustering(
-            rows.points, names=rows.names, budget=_BUDGET, **settings
+            rows.points, names=rows.names, budget=_BUDGET, fractions=True, **settings
         )
         elbow = yield from choosing_k(rows.points, found, inputs["scale"], inputs["seed"])
         return Result(rows, found, elbow)
@@ -93,11 +93,11 @@ class KMeans(Lesson[Result]):
     def answer(self, result: Result) -> Mapping[str, Value]:
         found, elbow = result.found, result.elbow
         return {
-            "centres": found.centres,
+            "centres": found.stated.centres,
             "sizes": found.sizes,
             "clusters": found.labels + 1,
             "rows": result.rows.numbers,
-            "squared_error": found.squared_error,
+            "squared_error": found.stated.error,
             "rounds": found.rounds,
             "silhouette": elbow.silhouette,
             "squared_error_by_k": elbow.errors,
@@ -115,12 +115,12 @@ class KMeans(Lesson[Result]):
             text += " The silhouette favours k = $best."
         values = {"rounds": found.rounds, "sizes": found.sizes.tolist(), "best": elbow.best_k}
         yield Answer(
-            [Formula(r"\text{squared error} = $error", error=found.squared_error)],
+            [Formula(r"\text{squared error} = $error", error=found.stated.error)],
             Prose(text, score=elbow.silhouette, **values),
         )
         chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.drawn]))
         yield chart if inputs["table"] else replace(chart, adds_to="points")
-        parts = enumerate(zip(found.sizes, found.centres, strict=True), 1)
+        parts = enumerate(zip(found.sizes, found.stated.centres, strict=True), 1)
         centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
         yield Listing("centres", "The centres", centres, narrow=True)
         yield _against_k("elbow", "The elbow", "Squared error", elbow.errors, k)

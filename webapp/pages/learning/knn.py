@@ -75,8 +75,7 @@ class NearestNeighbours(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         table = _TABLE.peek(query)
-        columns = {"": "The last text column"} | {n: n for n in (table.names() if table else ())}
-        target: Field = ChoiceField("class", "Class", columns, optional=True)
+        target: Field = _TABLE.column_menu(query, "class", "Class", "The last text column")
         fields = plane.source_fields([_POINTS, _class_menu(query)], _TABLE, query)
         at = _AT if table or _AT.text(query) else Idle("at")
         return Group("", [*fields, target if table else Idle("class"), at]), _RULES, _TEST

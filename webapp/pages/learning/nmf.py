@@ -123,17 +123,13 @@ def _listing(name: str, title: str, columns: Sequence[str], rows: list[list[Valu
 
 def _features(result: Result, h: Floats) -> Chart:
     shown, names = h[:6], result.columns[: h.shape[1]]
-    labels, width = [f"Feature {n + 1}" for n in range(len(shown))], 0.8 / len(shown)
-    x = np.arange(len(names)) - 0.4 + width / 2
+    labels = [f"Feature {n + 1}" for n in range(len(shown))]
     chart = Chart(
         name="features",
         title="The features: the rows of H",
         description="The weight that each feature gives to each column.",
         data=Table(["Column", *labels], [[a, *b] for a, b in zip(names, shown.T, strict=True)]),
-        marks=[
-            Bars(x + n * width, row, width=width, colour=Colour.series(n), label=labels[n])
-            for n, row in enumerate(shown)
-        ],
+        marks=Bars.side_by_side(range(len(names)), dict(zip(labels, shown, strict=True))),
         x_label="Column of V",
         y_label="Weight",
         categories=names,

@@ -82,10 +82,9 @@ def source_fields(
     hint: str = "With none ticked, every measurement is used.",
 ) -> list[Field]:
     """The fields for typed data, or the columns of the table that has been chosen instead."""
-    dataset = table.peek(query)
-    if dataset is None:
+    if table.peek(query) is None:
         return [*typed, table, Idle("columns")]
-    names = {name: name for name in dataset.names("number")}
+    names = table.column_choices(query, "number")
     columns = ChoicesField("columns", "Columns", names, optional=True, hint=hint)
     return [*(Idle(each.name) for each in typed), table, columns]
 

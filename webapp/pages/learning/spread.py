@@ -15,7 +15,6 @@ from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Facts, Prose, Steps
 from webapp.charts import Bars, Chart, Colour, Line, Points
 from webapp.fields import (
-    ChoiceField,
     Field,
     Group,
     Inputs,
@@ -86,9 +85,8 @@ class SpreadLesson(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         fields: list[Field] = [*_TYPED, _TABLE, Idle("column")]
-        if table := _TABLE.peek(query):
-            names = {"": "The first measurement"} | {name: name for name in table.names()}
-            column = ChoiceField("column", "Column", names, optional=True)
+        if _TABLE.peek(query):
+            column = _TABLE.column_menu(query, "column", "Column", "The first measurement")
             fields = [Idle("values"), Idle("labels"), _TABLE, column]
         return Group("", fields), _WEIGHTING
 

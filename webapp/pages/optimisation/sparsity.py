@@ -61,10 +61,9 @@ def show(result: Reuse) -> Iterator[Block]:
         data=Table(
             ["System", "Alone", "With the factor"], list(zip(numbers, plain, reused, strict=True))
         ),
-        marks=[
-            Bars(numbers + 0.2, reused, width=0.4, label="With the factor"),
-            Bars(numbers - 0.2, plain, width=0.4, colour=Colour.ORANGE, label="Alone"),
-        ],
+        marks=Bars.side_by_side(
+            numbers, {"Alone": plain, "With the factor": reused}, [Colour.ORANGE, Colour.BLUE]
+        ),
         x_label="System",
         y_label="Iterations",
         whole_x=True,

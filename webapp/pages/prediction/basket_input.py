@@ -8,7 +8,7 @@ from mathcore.errors import InputError
 from mathcore.prediction.baskets import Baskets
 from mathcore.worked import Notice, Working
 from webapp.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
-from webapp.pages.prediction.forms import column_field, columns_for, split_names
+from webapp.pages.prediction.forms import columns_for, split_names
 from webapp.stored.dataset import Dataset
 from webapp.stored.field import TableField
 
@@ -52,11 +52,10 @@ _TYPED = TextField(
 def fields(query: Query) -> Sequence[Field]:
     source = _SOURCE.text(query)
     if source == "long":
-        basket = column_field(_TABLE, query, "basket", "Basket or order", "The first column")
-        return _SOURCE, _TABLE, basket, column_field(_TABLE, query, "item", "Item", "The next")
+        basket = _TABLE.column_menu(query, "basket", "Basket or order", "The first column")
+        return _SOURCE, _TABLE, basket, _TABLE.column_menu(query, "item", "Item", "The next")
     if source in ("lists", "attributes"):
-        table = _TABLE.peek(query)
-        names = {name: name for name in table.names()} if table else {}
+        names = _TABLE.column_choices(query)
         hint = "With none ticked, all but identifiers."
         return _SOURCE, _TABLE, ChoicesField("columns", "Columns", names, optional=True, hint=hint)
     return _SOURCE, _TYPED

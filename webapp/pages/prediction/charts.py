@@ -25,17 +25,10 @@ def bar_chart(
     """Series side by side. Of many names, it draws those that the last series puts highest."""
     heights = np.array(list(series.values()), float)
     drawn = np.sort(np.argsort(-heights[-1], kind="stable")[:MOST_BARS])
-    width, places = 0.8 / len(series), np.arange(len(drawn))
-    marks: list[Mark] = [
-        Bars(
-            places + (number + 0.5) * width - 0.4,
-            heights[number, drawn],
-            width=width * 0.94,
-            colour=Colour.series(len(series) - 1 - number),
-            label=label * (len(series) > 1),
-        )
-        for number, label in enumerate(series)
-    ]
+    colours = [Colour.series(number) for number in reversed(range(len(series)))]
+    marks = Bars.side_by_side(
+        range(len(drawn)), dict(zip(series, heights[:, drawn], strict=True)), colours
+    )
     return Chart(
         name=name,
         title=title + f" (the top {MOST_BARS})" * (len(names) > MOST_BARS),

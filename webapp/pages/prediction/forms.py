@@ -3,16 +3,7 @@
 from collections.abc import Sequence
 
 from mathcore.errors import InputError
-from webapp.fields import ChoiceField, Query
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
-
-
-def column_field(table: TableField, query: Query, name: str, label: str, empty: str) -> ChoiceField:
-    """A menu of the table's columns. `empty` says what choosing none means."""
-    dataset = table.peek(query)
-    names = {each: each for each in dataset.names()} if dataset else {}
-    return ChoiceField(name, label, {"": empty} | names, optional=True)
 
 
 def columns_for(table: Dataset, chosen: dict[str, str | None]) -> list[str]:

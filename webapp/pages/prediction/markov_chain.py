@@ -1,6 +1,7 @@
 """Markov chains, from a typed matrix, a log of visits or this site's own counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,9 @@ from webapp.charts import Chart, Colour, Line
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import MatrixField
+from webapp.matrix_field import matrix_group
 from webapp.pages.prediction.charts import bar_chart
-from webapp.pages.prediction.forms import column_field, split_names
+from webapp.pages.prediction.forms import split_names
 from webapp.render.matrices import opened
 from webapp.render.text import plain
 from webapp.stored.dataset import Dataset
@@ -59,13 +60,6 @@ _START = TextField(
 _FORECAST = Group("Forecast", [_START, NumberField.of(STEPS, hint="Up to a billion.")])
 _WALK = Group("Simulation", [NumberField.of(WALK, hint="Up to a million."), SEED], folded=True)
 _WEATHER = "0.7 0.3 0\n0.3 0.4 0.3\n0 0.6 0.4"
-_MATRIX = MatrixField(
-    "p",
-    "Chances from row to column",
-    5,
-    default=_WEATHER,
-    hint="A line for each of up to 100 states, summing to 1. You can paste from a spreadsheet.",
-)
 _RUIN = "1 0 0 0 0\n0.6 0 0.4 0 0\n0 0.6 0 0.4 0\n0 0 0.6 0 0.4\n0 0 0 0 1"
 _SESSIONS = (
     "home search item cart",
@@ -109,14 +103,16 @@ class MarkovChainLesson(Lesson[Outlook]):
         given = []
         if _SOURCE.text(query) == "visits":
             columns = [
-                column_field(_TABLE, query, "state", "Page or state", "The last other column"),
-                column_field(_TABLE, query, "session", "Visitor or session", "All one sequence"),
-                column_field(_TABLE, query, "time", "In order of", "The rows"),
+                _TABLE.column_menu(query, "state", "Page or state", "The last other column"),
+                _TABLE.column_menu(query, "session", "Visitor or session", "All one sequence"),
+                _TABLE.column_menu(query, "time", "In order of", "The rows"),
                 ChoiceField("ends", "When a session ends", _ENDS, default="ignore"),
             ]
             given = [Group("", [_TABLE, *columns])]
         elif _SOURCE.text(query) != "site":
-            given = [Group("", [_MATRIX, _NAMES])]
+            hint = "A line for each of up to 100 states, summing to 1. Or paste from a spreadsheet."
+            matrix = matrix_group(query, "p", "P", "square", default=_WEATHER, hint=hint)
+            given = [replace(matrix, title="Chances from row to column"), Group("", [_NAMES])]
         return Group("", [_SOURCE]), *given, _FORECAST, _WALK
 
     def solve(self, inputs: Inputs) -> Working[Outlook]:
