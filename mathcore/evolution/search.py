@@ -163,6 +163,10 @@ def _searched(rows: int, settings: Settings) -> Working[Any]:
     """Which rows score the programs. Memory needs them unbroken."""
     most = SEARCHED_ROWS_WITH_MEMORY if settings.has_memory else SEARCHED_ROWS
     if rows <= most:
+        yield Notice(
+            f"All {rows} rows are used in the search, and none is held out to test it. A formula "
+            "can fit them and still predict badly, so try it on new rows."
+        )
         return slice(rows)
     which = f"the first {most}" if settings.has_memory else f"a random {most}"
     yield Notice(f"Programs compete on {which} rows. The winner is then measured on all {rows:,}.")

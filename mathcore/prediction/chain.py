@@ -1,6 +1,5 @@
 """A finite Markov chain. Small typed ones are held as fractions, and the rest as floats."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -24,7 +23,7 @@ MAX_STATES = 300
 STEPS = Param("n", "n", "Steps ahead", Domain(0, 1e9, whole=True), 3, (0, 30))
 WALK = Param("walk", "", "Steps to simulate", Domain(1, 1e6, whole=True), 1000)
 _MOST_EXACT_STATES, _MOST_EXACT_BITS, _MOST_FORECAST_BITS = 12, 100, 1000
-_MOST_LOGARITHM_STATES = 60
+_MOST_LOGARITHM_WORK = 100**3 * 30  # a billion steps of 100 states
 
 Start = Hashable | Sequence[Fraction | float]
 
@@ -111,11 +110,21 @@ class MarkovChain:
             return list(now.tolist())
         now = now.astype(float)
         ahead: list[float] = _by_squaring(now, self.chances, steps).tolist()
-        if min(ahead) < SMALLEST_PLAIN and len(ahead) <= _MOST_LOGARITHM_STATES:
+        if self._may_underflow(ahead, steps) and _affords_logarithms(len(ahead), steps):
             logs = _logs_by_squaring(now, self.chances, steps)
             pairs = zip(ahead, logs.tolist(), strict=True)
             return [plain if plain >= SMALLEST_PLAIN else from_log(log) for plain, log in pairs]
         return ahead
+
+    def rounds_to_zero(self, forecast: Sequence[Entry], steps: int) -> bool:
+        """Whether a 0 in this forecast may be a chance that was too costly to keep."""
+        return self._may_underflow(forecast, steps) and not _affords_logarithms(
+            len(forecast), steps
+        )
+
+    def _may_underflow(self, forecast: Sequence[Entry], steps: int) -> bool:
+        rarest = float(self.chances[self.chances > 0].min())
+        return bool(min(forecast) < SMALLEST_PLAIN and rarest**steps < SMALLEST_PLAIN**0.5)
 
     def likeliest_next(self, state: Hashable) -> list[Any]:
         """The states most likely to come next: one, unless they tie."""
@@ -252,12 +261,24 @@ def _by_squaring(now: Array, power: Array, steps: int) -> Array:
     return now
 
 
+def _affords_logarithms(states: int, steps: int) -> bool:
+    return states**3 * steps.bit_length() <= _MOST_LOGARITHM_WORK
+
+
+def _log_product(row: Array, table: Array) -> Array:
+    terms = row[:, None] + table
+    tops = terms.max(axis=0)
+    # The floor spares exp its slow path for results that underflow.
+    sums = np.exp(np.fmax(terms - tops, -700)).sum(axis=0)
+    return np.asarray(tops + np.log(sums))
+
+
+@np.errstate(divide="ignore", invalid="ignore")
 def _logs_by_squaring(now: Array, power: Array, steps: int) -> Array:
-    with np.errstate(divide="ignore"):
-        now, power = np.log(now), np.log(power)
+    now, power = np.log(now), np.log(power)
     for place in range(steps.bit_length()):
         if place:
-            power = np.logaddexp.reduce(power[:, :, None] + power, axis=1, initial=-math.inf)
+            power = np.array([_log_product(row, power) for row in power])
         if steps >> place & 1:
-            now = np.logaddexp.reduce(now[:, None] + power, axis=0)
+            now = _log_product(now, power)
     return now

@@ -77,6 +77,8 @@ def analyse(
         method=f"state reduction in {'exact fractions' if chain.matrix.is_exact else 'floats'}",
         state=(0, opening.tolist()),
     )
+    if chain.rounds_to_zero(forecast, steps):
+        yield Notice("With this many states, a forecast chance below 1e-300 may read as 0.")
     yield from _stepping(chain, opening, steps, forecast)
     periods = list(map(chain.period, chain.closed_classes))
     yield _classes(chain, periods)

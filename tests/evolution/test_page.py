@@ -79,3 +79,8 @@ def test_column_names_stay_text(client):
 def test_refusals(refused):
     assert "two columns" in refused(PAGE, data="x\n1\n2")["table"]
     assert "children" in refused(PAGE, data="x,y\n1,2\n2,3", nodes="recall")["nodes"]
+
+
+def test_a_small_table_is_told_that_no_rows_test_the_formula(ask):
+    reply = ask("/lessons/genetic-programming", data="x,y\n1,2\n2,4\n3,6")
+    assert any("none is held out" in notice for notice in reply["notices"])

@@ -9,6 +9,8 @@ from scipy.linalg import null_space
 
 from mathcore import InputError
 from mathcore.prediction import MarkovChain
+from mathcore.prediction.markov import analyse
+from mathcore.worked import run
 
 PAGE = "/lessons/markov-chain"
 LEAVING = "0.7 0.2 0.1; 0.05 0.9 0.05; 0 0 1"
@@ -124,3 +126,28 @@ def test_a_log_is_put_in_order_of_time_and_can_end(ask):
 def test_too_many_states_are_refused():
     with pytest.raises(InputError, match="300 states"):
         MarkovChain.from_visits(range(100_000))
+
+
+def leaking(size):
+    """Each state but the last keeps half its chance, and loses the rest to the last."""
+    p = np.eye(size) / 2
+    p[:, -1] += 0.5
+    return MarkovChain(p)
+
+
+def test_the_largest_typed_chain_keeps_a_forecast_too_small_for_a_float():
+    first, second, *_, last = leaking(100).forecast("1", 5000)
+    assert (first.log, second, last) == (pytest.approx(5000 * math.log(0.5)), 0, 1)
+
+
+def test_a_larger_chain_says_when_a_forecast_may_have_underflowed():
+    assert "may read as 0" in run(analyse(leaking(200), "1", 5000)).notices[0]
+    assert not run(analyse(leaking(200), "1", 50)).notices
+
+
+def test_the_grid_writes_the_matrix_and_leaves_with_its_menu(client):
+    grid = "p=1+0;0+1&built_p=1+0;0+1&p_rows=2&p_row1=0.5&p_row1=0.5&p_row2=0&p_row2=1"
+    reply = client.get(f"/lessons/markov-chain.json?{grid}", follow_redirects=True)
+    assert reply.json["answer"]["matrix"] == [[0.5, 0.5], [0, 1]]
+    moved = f"/lessons/markov-chain?{grid}&source=site&was_source=matrix"
+    assert client.get(moved, follow_redirects=True).status_code == 200
