@@ -36,3 +36,11 @@ def test_a_table_takes_the_place_of_typed_points(page):
     page.select_option("#field-table", "zarthan")
     page.get_by_role("button", name="Calculate").click()
     expect(page.locator("#table-centres thead th")).to_have_count(5)
+
+
+def test_a_click_on_the_contours_moves_the_start(live_page):
+    live_page.goto("/lessons/minimise?f=(x-1)^2%2B(y-2)^2&start=5,8")
+    click_on(live_page, live_page.locator("#chart-path svg"))
+    expect(live_page.locator("#field-start")).not_to_have_value("5,8")
+    x, y = map(float, live_page.input_value("#field-start").split())
+    assert (x, y) == (pytest.approx(3, abs=1.5), pytest.approx(5, abs=1.5))

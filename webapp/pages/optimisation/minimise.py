@@ -56,7 +56,11 @@ class Minimise(Lesson[Descent]):
             "Minimise",
             [
                 TextField("f", "Function", hint=f"Up to 10 variables. {FUNCTION_HINT}"),
-                NumbersField("start", "Start", hint="A number for each variable, in A to Z order."),
+                NumbersField(
+                    "start",
+                    "Start",
+                    hint="A number for each variable, in A to Z order. For two, click the map.",
+                ),
                 ChoiceField.of(METHOD),
             ],
         ),
@@ -101,7 +105,8 @@ class Minimise(Lesson[Descent]):
             lowest = Formula(r"\text{Lowest so far:}\; $lowest", lowest=lowest)
         yield Answer([lowest], Prose(ending.text, **ending.values))
         runs = [result, *_rivals(result, inputs)]
-        yield _paths(runs, result.iterations)
+        is_flat = len(result.function.variables) == 2
+        yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)
         sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.places] for run in runs}
         chart = convergence("How fast the slope vanishes", "gradient’s length", sizes)
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
