@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.accounts.conftest import PASSWORD, Person, join
+from tests.accounts.conftest import PASSWORD, Person, join, script
 
 
 def test_the_command_makes_the_first_admin_who_makes_the_rest(site, workings):
@@ -66,6 +66,26 @@ def test_deleting_an_account_deletes_no_table_unasked(site, admin, ann, bob, wor
     workings("user", "delete", "bob", "--delete-tables")
     assert not admin.reads(path)
     assert not list(tmp_path.glob("site/tables/*"))
+
+
+def test_a_restore_does_not_revive_revoked_tokens_or_ended_sessions(
+    site, make_site, ann, bob, workings, tmp_path, monkeypatch
+):
+    revoked, kept = ann.make_token("old"), ann.make_token("new")
+    copied = Person(site)
+    copied.client.set_cookie("workings", bob.client.get_cookie("workings").value)
+    workings("backup", tmp_path / "copy.zip")
+    ann.post("/account/tokens/revoke", label="old")
+    assert copied.signed_in()
+    bob.post("/account/sign-out")
+    workings("restore", tmp_path / "copy.zip", "--replace")
+    assert [script(site, each).reads("/tables/customers") for each in (revoked, kept)] == [0, 1]
+    assert ann.signed_in()
+    assert not copied.signed_in()
+
+    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path / "elsewhere"))
+    workings("restore", tmp_path / "copy.zip")
+    assert script(make_site("elsewhere"), kept).reads("/tables/customers")
 
 
 def test_a_restore_replaces_accounts_only_when_told(site, ann, workings, tmp_path):

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from alembic.util import CommandError
 
 from mathcore.errors import InputError
+from webapp.accounts.records import ACCOUNTS, SIGN_INS, TOKENS
 from webapp.database import FILENAME, open_file
 from webapp.instance import SECRET_FILENAME, secret_key
 from webapp.stored.records import DRAFTS, TABLES
@@ -61,12 +62,26 @@ def restore(store: Store, source: Path) -> int:
             for file in files:
                 (copy / "tables" / file).replace(store.folder / file)
             (copy / SECRET_FILENAME).chmod(0o600)
+            _drop_ended_keys(store, copy)
             _load_database(store, copy)
             (copy / SECRET_FILENAME).replace(store.instance / SECRET_FILENAME)
             gone = [store.folder / file for file in before - files if file]
             for path in (*gone, *map(summary_path, gone), *store.instance.glob("uploads/*")):
                 path.unlink(missing_ok=True)
     return len(files)
+
+
+def _drop_ended_keys(store: Store, folder: Path) -> None:
+    """A token revoked since the backup, or a browser signed out, must not come back with it."""
+    engine = open_file(folder)
+    with store.engine.connect() as site, engine.begin() as backup:
+        accounts = set(site.scalars(sa.select(ACCOUNTS.c.id)))
+        for keys in (TOKENS, SIGN_INS):
+            live = set(site.scalars(sa.select(keys.c.digest)))
+            for digest, account in backup.execute(sa.select(keys.c.digest, keys.c.account)).all():
+                if account in accounts and digest not in live:
+                    backup.execute(keys.delete().where(keys.c.digest == digest))
+    engine.dispose()
 
 
 def _unpack(source: Path, folder: Path) -> set[str]:
