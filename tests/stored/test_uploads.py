@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from tests.stored.conftest import PETS
 from webapp.stored import store, uploads
 
@@ -96,3 +98,12 @@ def test_an_import_whose_process_died_can_be_tried_again(site, owner):
     site.extensions["drafts"].update(draft.rpartition("/")[2], progress=0.5)
     assert "was interrupted" in owner.get(draft).text
     assert owner.press(draft, "store").request.path.startswith("/tables/")
+
+
+@pytest.mark.parametrize("count", ["", "n"])
+def test_the_csv_of_a_probability_holds_every_row_that_was_counted(owner, count):
+    path = owner.store("x,n\n" + "".join(f"{x},2\n" for x in range(200)))
+    query = {"q": "x>=150 | x>=80", "count": count}
+    lines = owner.get(f"{path}.csv", query_string=query).text.splitlines()[1:]
+    assert (len(lines), sum("✓" in line for line in lines)) == (120, 50)
+    assert "The CSV holds all" in owner.get(path, query_string=query).text

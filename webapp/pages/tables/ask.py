@@ -1,18 +1,22 @@
 """Ask a table a question, typed or picked."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from mathcore.diagnosis import Slip
 from mathcore.tables import Bits, Chance, Explored, Page, Source, browse, rows_in_play, work_out
-from mathcore.tables.categories import displayed
+from mathcore.tables.browsing import PAGE_SIZE
+from mathcore.tables.categories import Key, displayed
 from mathcore.tables.probability import share
 from mathcore.tables.slips import question_slips
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import Group, Inputs, Query, TextField
+from webapp.links import Link
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import SIDES, value_picker
+from webapp.pages.tables.download import Download
 
 _QUESTION = TextField(
     "q",
@@ -81,20 +85,7 @@ class Ask(TablePage[Chance | Bits | Page]):
         yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
 
         if chance.denominator:
-            found = rows_in_play(chance.source, chance)
-            note = "Highlighted rows meet the event."
-            if len(found) < chance.denominator and not chance.source.weight:
-                note += " These are the first $some of $all."
-            yield Listing(
-                "rows",
-                "The rows that meet the condition" if given else "The rows",
-                Table(
-                    [*self.choices(), "Event"],
-                    [[*map(displayed, row), "✓" * hit] for row, hit in found],
-                ),
-                Prose(note, some=len(found), all=in_play),
-                highlighted=frozenset(index for index, (_, hit) in enumerate(found) if hit),
-            )
+            yield self._rows(chance, in_play)
         bars = [(label, decimal(share(part, whole))) for label, part, whole in chance.comparison]
         title = (
             "The event, with the condition B and without" if given else "The event and its opposite"
@@ -115,6 +106,26 @@ class Ask(TablePage[Chance | Bits | Page]):
             links = [self.link(label, "", q=q) for label, q in related.items()]
             rule = self.link("Reverse by Bayes’ rule", "bayes", q=f"{event.text} | {given.text}")
             yield Links("Ask next", [rule, *links])
+
+    def _rows(self, chance: Chance, in_play: Link) -> Listing:
+        source, names = chance.source, [*self.choices(), "Event"]
+
+        def marked(most: int) -> list[Key]:
+            return [(*row, "✓" * hit) for row, hit in rows_in_play(source, chance, most)]
+
+        found, whole = marked(PAGE_SIZE), Download(len(names), marked)
+        rows = source.narrowed(*chance.among).count() if source.weight else chance.denominator
+        note = "Highlighted rows meet the event."
+        if len(found) < rows:
+            note += f" These are the first $some of $all. {whole.extent(rows)}"
+        return Listing(
+            "rows",
+            "The rows that meet the condition" if chance.given else "The rows",
+            Table(names, [list(map(displayed, row)) for row in found]),
+            Prose(note, some=len(found), all=replace(in_play, label=rows)),
+            Table(names, whole),
+            highlighted=frozenset(place for place, row in enumerate(found) if row[-1]),
+        )
 
     def _bits(self, result: Bits) -> Iterator[Block]:
         if result.bits is None:

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
-
-from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
 from mathcore.params import Domain
 from mathcore.tables import Page, Source, browse
 from mathcore.tables.browsing import PAGE_SIZE
 from mathcore.tables.categories import displayed
 from mathcore.tables.counts import count_groups
-from mathcore.tables.source import Statement
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query
@@ -19,31 +15,14 @@ from webapp.links import Link
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
+from webapp.pages.tables.download import Download
 from webapp.pages.tables.settings import FILTER
 
-MAX_DOWNLOAD_ROWS, MAX_DOWNLOAD_CELLS = 500_000, 3_000_000
 _ORDER = ChoiceField("order", "Order", {"asc": "Rising", "desc": "Falling"}, default="asc")
 _PAGING = [
     NumberField("page", "Page", Domain(1, whole=True), default="1"),
     NumberField("size", "Rows a page", Domain(1, 1000, whole=True), default=str(PAGE_SIZE)),
 ]
-
-
-class _Download(Sequence[Any]):
-    """Rows that are fetched only if someone downloads them."""
-
-    def __init__(self, source: Source, statement: Statement) -> None:
-        self.source, self.statement = source, statement
-
-    @cached_property
-    def _rows(self) -> list[Any]:
-        return [tuple(map(displayed, row)) for row in self.source.fetch(self.statement)]
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, place: Any) -> Any:
-        return self._rows[place]
 
 
 class Rows(TablePage[Page]):
@@ -105,14 +84,10 @@ class Rows(TablePage[Page]):
         headings = [self._heading(name, inputs, query) for name in names]
         table = Table(headings, [list(map(displayed, row)) for row in page.cells])
         title = f"Rows {page.first:,} to {page.first + len(page.cells) - 1:,} of {page.matching:,}"
-        most = min(MAX_DOWNLOAD_ROWS, MAX_DOWNLOAD_CELLS // len(names))
-        whole = Table(names, _Download(self.explored.source, page.statement.limit(most)))
-        text = "The CSV holds all of these rows."
-        if page.matching > most:
-            text = "The CSV holds the first $most of these rows, which is its limit."
-        return Listing(
-            "rows", title, table, Prose(text, most=most) if page.pages > 1 else None, whole
-        )
+        source = self.explored.source
+        whole = Download(len(names), lambda most: source.fetch(page.statement.limit(most)))
+        note = Prose(whole.extent(page.matching)) if page.pages > 1 else None
+        return Listing("rows", title, table, note, Table(names, whole))
 
     def _heading(self, name: str, inputs: Inputs, query: Query) -> Link:
         current = inputs["order"] if inputs["sort"] == name else ""
