@@ -174,7 +174,15 @@ def count_groups(
     source = source.remembering()
     grouping = Grouping(source, columns)
     others = (c for c in required if c not in grouping.columns and not source.keep_missing)
-    where = [*source.present(others), *where]
+    if where := [*source.present(others), *where]:
+        counts = _count_groups(grouping, where)
+    else:  # a ranking wants the target's counts once for every column
+        counts = source.remembered(("groups", grouping.columns), lambda: _count_groups(grouping))
+    return replace(counts, required=tuple(required)) if required else counts
+
+
+def _count_groups(grouping: Grouping, where: Sequence[Clause] = ()) -> Counts:
+    source = grouping.source
     statement = scans.grouped(source, grouping.keys, where)
     *keys, n = statement.selected_columns
     gappy = source.present(grouping.columns)
@@ -186,8 +194,7 @@ def count_groups(
     cells, cut = {grouping.key(row[:-1]): row[-1] for row in kept}, len(found) > MAX_GROUPS
     if not (cut or where):
         source.note("cases", sum(row[-1] for row in found))
-    counts = grouping.counts(cells, cut, where, statement)
-    return replace(counts, required=tuple(required)) if required else counts
+    return grouping.counts(cells, cut, where, statement)
 
 
 def counted(source: Source, columns: Sequence[Column]) -> Working[Counts]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+import sqlalchemy as sa
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import CategoricalNB
@@ -94,6 +95,18 @@ def test_ranking(source):
         assert [found.bits, found.gini, found.test.statistic, found.test.p, found.df] == (
             pytest.approx([bits, gini(FRAME.y) - after, *test[:3]], rel=1e-10)
         )
+
+
+def test_a_ranking_counts_a_target_with_many_values_once(monkeypatch):
+    monkeypatch.setattr(counts, "MAX_GROUPS", 5)
+    rows = [("ab"[n % 2], "abc"[n % 3], "abcde"[n % 5], f"u{n % 12}") for n in range(90)]
+    source, queries = tables.from_rows(rows, ["a", "b", "c", "user"]), []
+    sa.event.listen(source.connection, "before_cursor_execute", lambda *a: queries.append(a[2]))
+    gains = answer_of(tables.ranking(source, source.columns[-1]))
+    *columns, users = zip(*rows, strict=True)
+    expected = sorted(mutual_info_score(each, users) / np.log(2) for each in columns)
+    assert [gain.bits for gain in reversed(gains)] == pytest.approx(expected)
+    assert len(queries) == len(set(queries))
 
 
 def test_a_column_of_names_is_not_ranked(make):
