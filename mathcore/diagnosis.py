@@ -30,7 +30,7 @@ class Claim:
         >>> Claim.read("60.8%").fits(0.60801), Claim.read("0.60").fits(0.60801)
         (True, False)
         """
-        if text.strip().lower() == "undefined":
+        if "".join(text.lower().split()) in ("undefined", "0/0"):
             return cls(None)
         value, place = parse_number(text, field), last_place(text, field)
         # A bare 0 or 1 says "impossible" or "certain"; it is not a probability rounded off.
@@ -69,10 +69,17 @@ class Verdict:
         return " Or: ".join(slip.text for slip in self.slips) or None
 
 
+_ZERO_FOR_UNDEFINED = Slip(
+    "You gave 0 where the answer is undefined: there is nothing to divide by.", 0
+)
+
+
 def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Slip]) -> Verdict:
     """Each later group of `suspects` is tried only if no earlier one explains the claim."""
     if claim.fits(right):
         return Verdict(True)
+    if right is None and claim.value == 0:
+        return Verdict(False, (_ZERO_FOR_UNDEFINED,))
     for slips in (*suspects, _slips_of_writing(claim, right)):
         fitting = (slip for slip in slips if slip.value is not None and claim.fits(slip.value))
         if found := tuple({slip.text: slip for slip in fitting}.values()):
@@ -90,7 +97,6 @@ def attempt(text: str, calculate: Callable[[], SupportsFloat | None], step: str 
 
 def _slips_of_writing(claim: Claim, right: SupportsFloat | None) -> Iterator[Slip]:
     if right is None:
-        yield Slip("You gave 0 where the answer is undefined: there is nothing to divide by.", 0)
         return
     number = as_float(right) if isinstance(right, Fraction) else float(right)
     if not math.isfinite(number):

@@ -35,6 +35,7 @@ def family(slug, event="", **query):
         ("+1", 0.6080098, False),
         ("0e9", 0.6080098, False),
         ("undefined", None, True),
+        ("0 / 0", None, True),
         ("0", None, False),
     ],
 )
@@ -45,6 +46,7 @@ def test_an_answer_is_taken_to_the_precision_typed(typed, value, fits):
 @pytest.mark.parametrize(
     ("page", "mine", "words"),
     [
+        (("/tables/customers", {"q": "age<=30 | income=low, student=no"}), "0", "undefined"),
         (BINOMIAL, "0.4164", "left 6 out"),
         (BINOMIAL, "0.392", "wrong tail"),
         (BINOMIAL, "0.1916", "exactly 6"),
