@@ -112,6 +112,10 @@ def test_every_character_can_be_typeset(tmp_path):
     assert not list(faults_in(compiled(pages([lines]), tmp_path)))
 
 
+def test_quotes_and_hyphens_stay_as_typed():
+    assert escape('5" --x,, `a') == r"5\textquotedbl{} -{}-x,{}, \textasciigrave{}a"
+
+
 def test_awkward_text_stays_text(typeset):
     names = f"{AWKWARD}, {'long' * 60}"
     rows = "\n".join(f"{n},{n * n % 7}" for n in range(60))

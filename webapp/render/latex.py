@@ -19,6 +19,8 @@ _SYMBOLS = {
     **{mark: rf"\textsubscript{{{normalize('NFKC', mark)}}}" for mark in "₀₁₂₃₄₅₆₇₈₉ᵢⱼₕₖₓ"},
     "⁻": r"\textsuperscript{--}",
     "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
     "[": "{[}",  # after a line break, a bare one would start an optional argument
     "*": "{*}",
     "\n": " ",
@@ -37,6 +39,7 @@ _UNAVAILABLE = re.compile(
     "[\x7f\u0390\u03d2\u0400-\u052f\U0001d400-\U0001d7ff"
     "ŉƕƞəɛɸʔʞℋℐℒℛℬℰℱℳ⅓-⅞↜↝⇅⇵∟∯-∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰⌆⌕♩♭-♯⨏⨖]"
 )
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")  # TeX joins these pairs into one
 _LONG_WORD = re.compile(r"(?<=\S{30})(?=\S)")
 
 
@@ -51,7 +54,8 @@ def _escape_character(character: str) -> str:
 
 
 def escape(text: str) -> str:
-    return "".join(map(_escape_character, normalize("NFC", text)))
+    parts = _LIGATURE.split(normalize("NFC", text))
+    return "{}".join("".join(map(_escape_character, part)) for part in parts)
 
 
 def maths(value: Value, digits: int) -> str:
