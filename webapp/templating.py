@@ -11,6 +11,7 @@ from webapp import catalogue, checking, projector
 from webapp.charts.output import inline_svg
 from webapp.links import address, unlinked
 from webapp.render import mathml, text
+from webapp.render.length import thinned
 from webapp.render.matrices import onward
 from webapp.render.numbers import Number, shown
 from webapp.submission import DIGITS
@@ -29,6 +30,7 @@ def register(app: Flask) -> None:
         numeric_columns=numeric_columns,
         cells=cells,
         prose=text.html_prose,
+        thinned=thinned,
     )
     app.jinja_env.globals.update(
         DIGITS=DIGITS,

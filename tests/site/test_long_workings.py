@@ -18,6 +18,7 @@ def test_a_long_working_shows_its_ends_and_links_to_the_rest(client, ask):
     numbers = [int(number) for number in re.findall(r'<li value="(\d+)"', page)]
     assert (numbers[0], numbers[-1]) == (1, count)
     assert len(numbers) < count / 2
+    assert len(page) < 500_000
     link, skipped = re.search(r'href="([^"#]+)[^>]*>Go on from step (\d+)', page).groups()
     assert f"Step {skipped} of {count}" in client.get(link.replace("&amp;", "&")).text
 
@@ -27,3 +28,10 @@ def test_the_first_step_the_last_and_those_wanted_are_shown_however_large():
     steps = list(enumerate([large] * 9, 1))
     assert [number for number, _ in abridged(steps, {4})] == [1, 4, 9]
     assert abridged(steps[:1]) == steps[:1]
+
+
+def test_a_charts_long_table_is_thinned_on_the_page_and_whole_in_its_file(client):
+    page = client.get("/lessons/minimise", query_string=SLOW_DESCENT).text
+    count = int(re.search(r"The CSV file has all ([\d,]+)", page)[1].replace(",", ""))
+    lines = client.get("/lessons/minimise.csv", query_string=SLOW_DESCENT | {"part": "path"}).text
+    assert len(lines.splitlines()) == count + 1 > 5000

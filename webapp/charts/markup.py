@@ -86,7 +86,8 @@ class PageRenderer(RendererBase):
         style = _ink("fill", face) if face else "fill:none"
         if width := gc.get_linewidth():
             style += f";{_ink('stroke', gc.get_rgb())};stroke-width:{width:g}"
-        if dashes := gc.get_dashes()[1]:
+        dashes: Any = gc.get_dashes()[1]
+        if dashes:
             style += f";stroke-dasharray:{' '.join(map(str, dashes))}"
         return f'{self._clip(gc)} style="{style}"'
 

@@ -1,17 +1,19 @@
-"""Which steps of a long working one page shows."""
+"""How much of a long working, or of a chart's data, one page shows."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import TypeAlias
 
 from mathcore.linalg import Marked, Matrix
-from mathcore.worked import Formula, Step, Value
+from mathcore.worked import Formula, Step, Table, Value
 from webapp.render.matrices import MAX_MATRIX_SIDE
 
 Numbered: TypeAlias = tuple[int, Step]
 
 # Sizes count the values to be typeset, at some 40 bytes of markup each.
 OPENING, CLOSING = 6000, 2000
+CHART_CELLS = 4000
 _FRAME = 40  # a step's heading, sentence and links
 
 
@@ -22,6 +24,14 @@ def abridged(steps: Sequence[Numbered], wanted: Collection[int | None] = ()) -> 
     last = max(sum(total <= CLOSING for total in accumulate(reversed(sizes))), 1)
     middle = range(first, len(steps) - last)
     return [each for place, each in enumerate(steps) if place not in middle or each[0] in wanted]
+
+
+def thinned(table: Table) -> Table:
+    """Evenly spaced rows, from the first to the last, if all would be too many."""
+    count, most = len(table.rows), max(CHART_CELLS // (len(table.columns) or 1), 2)
+    if count <= most:
+        return table
+    return replace(table, rows=[table.rows[n * (count - 1) // (most - 1)] for n in range(most)])
 
 
 def _step_size(step: Step) -> int:
