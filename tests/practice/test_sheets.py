@@ -121,3 +121,12 @@ def test_moodle_xml(client, ask, monkeypatch):
         assert float(right.findtext("tolerance")) == pytest.approx(10 ** -question["places"] / 2)
         assert all(each.get("fraction") == "0" and each.findtext("feedback/text") for each in wrong)
     assert "wrong tail" in data.decode()
+
+
+def test_a_projected_sheet_invites_each_student_to_their_own(client, monkeypatch):
+    monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example")
+    sheet = client.get("/practice/normal?seed=7&student=3").text
+    projected = unescape(re.search(r'href="([^"]+)"[^>]*>Projector view', sheet)[1])
+    page = unescape(client.get(f"{projected}&mine1=0.5").text)
+    assert 'href="https://stats.example/practice/normal?seed=7&student="' in page
+    assert "Leave projector view" in page

@@ -109,7 +109,15 @@ def sheet(page: SheetPage) -> ResponseReturnValue:
     form, report = _solved(page, query)
     g.view = form.view
     attempts = list(_attempts(form, report.worked.answer)) if report else []
-    html = render_template("practice/sheet.html", form=form, report=report, attempts=attempts)
+    # A projected sheet's QR code asks each student for their own number.
+    for_the_room = {k: form.query[k] for k in ("topics", "each", "seed") if k in form.query}
+    html = render_template(
+        "practice/sheet.html",
+        form=form,
+        report=report,
+        attempts=attempts,
+        for_the_room=for_the_room | {"student": [""]},
+    )
     return html, 400 if form.errors else 200
 
 
