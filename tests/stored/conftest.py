@@ -61,7 +61,11 @@ class Guest:
 
 @pytest.fixture
 def make_site(tmp_path, monkeypatch):
-    lessons = (*(each for each in catalogue.lessons() if each.section == "tables"), Total())
+    # The home page shows the normal distribution.
+    kept = (
+        each for each in catalogue.lessons() if each.section == "tables" or each.slug == "normal"
+    )
+    lessons = (*kept, Total())
     sections = catalogue.sections()
     monkeypatch.setattr(catalogue, "lessons", lambda: lessons)
     monkeypatch.setattr(catalogue, "sections", lambda: [s for s in sections if s.lessons])
