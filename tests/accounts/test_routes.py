@@ -148,10 +148,19 @@ def test_code_can_demand_a_permission(site):
     assert [person.get("/mixed.json").status_code for person in people] == [401, 403, 200]
 
 
+def test_search_finds_a_private_table_for_its_owner_alone(site, ann, bob):
+    path = ann.store()
+    found = ann.get("/search?q=pets")
+    assert path in found.text
+    assert found.cache_control.no_store
+    ann.post("/account/sign-out")
+    assert not any(path in each.get("/search?q=pets").text for each in (ann, bob, Person(site)))
+
+
 def test_a_public_lesson_is_the_same_cached_reply_for_a_member(site, ann, monkeypatch):
     first = Person(site).get("/")
     monkeypatch.setattr(site.extensions["database"], "connect", None)
-    for path in ("/", "/search?q=tree"):
+    for path in ("/", "/distributions/normal"):
         again = ann.get(path)
         assert again.status_code == 200
         assert "Set-Cookie" not in again.headers
