@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from flask import Response, abort, g, jsonify, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError, quoted
+from mathcore.lazy import cached_property
 from mathcore.worked import Step, Table, Worked, run
 from webapp.blocks import Block, Listing, Steps
 from webapp.charts import Chart

@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -13,6 +12,7 @@ from mathcore.distributions.description import Alternative, Example, Formulas, M
 from mathcore.distributions.inputs import Seed, check_probabilities, check_sampling, elementwise
 from mathcore.distributions.numerics.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
+from mathcore.lazy import cached_property
 from mathcore.params import Option, Param
 
 

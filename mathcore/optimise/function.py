@@ -5,7 +5,6 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from mathcore.errors import InputError
 from mathcore.expressions import CONSTANTS, Numbers, evaluate, written
 from mathcore.floats import as_float
 from mathcore.grammar.expressions import Expression, Name, Number, Operation, parse_expression, walk
+from mathcore.lazy import cached_property
 from mathcore.optimise.derivatives import Calculus, bits
 from mathcore.worked import Formula
 

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.sparse import csgraph, csr_array
 
 from mathcore.errors import InputError, quoted
 from mathcore.floats import SMALLEST_PLAIN, from_log
+from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import bits
 from mathcore.linalg.entries import Array, Entry

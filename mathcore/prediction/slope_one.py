@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
 from mathcore.errors import InputError
+from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array
 from mathcore.params import Option
 from mathcore.prediction.labels import Coded, Codes, encode, find

@@ -1,13 +1,13 @@
 """The numbers that a linear model is fitted to."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Rational
 from typing import Any
 
 import numpy as np
 
 from mathcore.errors import InputError, quoted
+from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array, exact
 from mathcore.regression.products import multiply
 

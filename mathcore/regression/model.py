@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import SupportsFloat
 
 import numpy as np
@@ -14,6 +13,7 @@ from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.floats import as_float, square_root
 from mathcore.inference.decision import LEVEL
+from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array
 from mathcore.regression.design import Design

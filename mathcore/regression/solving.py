@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.floats import as_float
+from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import EPSILON, Array, whole_numbers
 from mathcore.regression.design import MAX_TERMS, Design

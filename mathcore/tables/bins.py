@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Context, Decimal, localcontext
-from functools import cached_property
 from itertools import count as counting
 from itertools import pairwise, takewhile
 from typing import Any
@@ -15,6 +14,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
+from mathcore.lazy import cached_property
 from mathcore.tables import scans
 from mathcore.tables.categories import Bin, plain
 from mathcore.tables.conditions import Reader

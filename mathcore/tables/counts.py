@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError
+from mathcore.lazy import cached_property
 from mathcore.tables import scans
 from mathcore.tables.bins import Binning, binning
 from mathcore.tables.categories import MISSING, Bin, Category, Key

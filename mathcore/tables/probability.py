@@ -117,7 +117,7 @@ def probability(source: Source, question: Probability, field: str) -> Working[Ch
         rule = r"P(A) = \frac{n(A)}{n} = $value"
     read = {"event": event.formula, "given": given and given.formula}
     yield Step("Read the question", text, named, read)
-    text = "The database does the counting. Values travel as bound parameters."
+    text = "The database does the counting. Your values are sent beside the query, as listed."
     yield Step("Count the rows", text, counted, values, code=sql, method="counting in SQL")
     if chance.denominator:
         text = "The probability is the share of the rows in play that meet the event."

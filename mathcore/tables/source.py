@@ -9,13 +9,14 @@ from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import spell_column, spell_value
+from mathcore.lazy import cached_property
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, displayed, plain
 
 Kind: TypeAlias = Literal["text", "number", "date"]

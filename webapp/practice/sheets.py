@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from mathcore.lazy import cached_property
 from mathcore.worked import Formula, Table
 from webapp.links import Link, QueryText
 from webapp.practice.draws import Draws

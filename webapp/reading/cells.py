@@ -1,13 +1,13 @@
 """One batch of one column's cells, in the form that is cheapest to examine."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mathcore.lazy import cached_property
 from webapp.reading.dates import Dates
 from webapp.reading.numbers import Numbers
 from webapp.reading.shapes import Shapes

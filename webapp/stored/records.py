@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime
-from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
+from mathcore.lazy import cached_property
 from webapp.reading import Column, Reading
 
 MEMBER = "member-"  # starts an owner that is an account; any other owner is a guest's cookie

@@ -5,7 +5,6 @@ least exponentially, so a few panels of doubling width integrate any tail.
 """
 
 import math
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from mathcore.distributions.description import Formulas, Moments
 from mathcore.distributions.numerics.arrays import LOG_2, Values, arcsinh, branch
 from mathcore.distributions.numerics.quadrature import panels
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.lazy import cached_property
 from mathcore.params import Domain, Param
 
 _NODES, _WEIGHTS = panels(np.array([0.0, 1, 2, 4, 8, 16, 32, 64]))

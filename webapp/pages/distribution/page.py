@@ -223,7 +223,7 @@ def _sample_listing(result: Summary) -> Listing:
     theory = (distribution.mean, distribution.sd, distribution.median)
     rows = zip(("Mean", "Standard deviation", "Median"), describe(sample), theory, strict=True)
     note = Prose(
-        "Seed $seed always gives these $count draws, which begin $first. The CSV holds them all.",
+        "Seed $seed gives these $count draws, which begin $first. The CSV holds them all.",
         seed=result.questions.seed,
         count=len(sample),
         first=sample[:_DRAWS_LISTED].tolist(),

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from mathcore.events import Region, evaluate, measure, window
 from mathcore.events.measure import Function, possible
 from mathcore.events.window import Window
 from mathcore.floats import as_float
+from mathcore.lazy import cached_property
 from mathcore.worked import Table
 from webapp.charts import Area, Bars, Chart, Colour, Handle, Line, Mark, Points
 from webapp.charts.layout import round_numbers
@@ -122,7 +122,7 @@ class Plots:
     handles: Sequence[Handle] = ()
     second: Distribution | None = None
     labels: tuple[str, str] = ("", "")  # of the two curves
-    at_label: str = "Your x"
+    at_label: str = "Values of x"
 
     @cached_property
     def marked(self) -> list[float]:
