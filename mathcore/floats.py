@@ -50,6 +50,15 @@ def subtract(larger: float, smaller: float) -> float:
     return from_log(log_of(larger) + math.log(-math.expm1(log_of(smaller) - log_of(larger))))
 
 
+def net(first: float, second: float) -> float:
+    """A sum, which is 0 where its terms cancel to within their own rounding.
+
+    >>> net(0.1 + 0.2, -0.3)
+    0.0
+    """
+    return 0.0 if math.isclose(first, -second, rel_tol=2e-15) else first + second
+
+
 def divide(top: float, bottom: float) -> float:
     return top / bottom if top >= SMALLEST_PLAIN else from_log(log_of(top) - log_of(bottom))
 

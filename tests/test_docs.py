@@ -41,7 +41,9 @@ def test_links_between_pages_lead_somewhere(page):
 
 def test_example_addresses_answer(client):
     text = "\n".join(page.read_text() for page in PAGES)
-    addresses = re.findall(r"`(/(?:distributions|lessons|matrix|regression)[\w/.-]*(?:\?[^`]+)?)`", text)
+    addresses = re.findall(
+        r"`(/(?:distributions|lessons|matrix|regression)[\w/.-]*(?:\?[^`]+)?)`", text
+    )
     whole = {address for address in addresses if not re.search(r"<\w+>|…|\.\.\.|/$", address)}
     assert len(whole) > 20
     assert [address for address in whole if client.get(address).status_code != 200] == []

@@ -59,7 +59,9 @@ def test_distribution_pages_with_their_styles_and_script_are_small(client):
 
 
 @pytest.mark.parametrize(("proxies", "root"), [("", "/"), ("1", "/tools/stats/")])
-def test_forwarded_headers_count_only_when_a_proxy_is_declared(tmp_path, monkeypatch, proxies, root):
+def test_forwarded_headers_count_only_when_a_proxy_is_declared(
+    tmp_path, monkeypatch, proxies, root
+):
     monkeypatch.setenv("WORKINGS_PROXIES", proxies)
     client = create_app(tmp_path).test_client()
     page = client.get("/distributions/t", headers={"X-Forwarded-Prefix": "/tools/stats"}).text

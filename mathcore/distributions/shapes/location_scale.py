@@ -5,6 +5,7 @@ import math
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.description import Moments
 from mathcore.distributions.numerics.arrays import Values, standardise
+from mathcore.floats import net
 
 
 class LocationScale(Continuous):
@@ -17,7 +18,7 @@ class LocationScale(Continuous):
 
     def _stretched(self, mean: float, variance: float, skewness: float, excess: float) -> Moments:
         """The moments, from those of the standard shape."""
-        centre = self.location + self.scale * mean
+        centre = net(self.location, self.scale * mean)
         sd = self.scale * math.sqrt(variance)
         return Moments(centre, variance * self.scale * self.scale, skewness, excess, sd)
 

@@ -19,6 +19,7 @@ from mathcore.distributions.families.inverse_gamma import InverseGamma
 from mathcore.distributions.families.t import StudentT
 from mathcore.distributions.numerics.arrays import Values
 from mathcore.errors import InputError
+from mathcore.floats import net
 from mathcore.params import REAL, Param
 
 _PLACEMENT = (
@@ -76,7 +77,7 @@ class Placed(Continuous):
         mean, _, skewness, excess, sd = self._inner._summary
         spread = None if sd is None else abs(self.stretch) * sd
         return Moments(
-            None if mean is None else self._place(mean),
+            None if mean is None else net(self.location, self.stretch * mean),
             None if spread is None else spread * spread,
             -skewness if skewness and self._mirrored else skewness,
             excess,

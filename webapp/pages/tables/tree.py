@@ -67,8 +67,8 @@ class DecisionTree(TablePage[Tree]):
             return
         right = fraction(result.correct, result.total), result.correct / result.total
         text = (
-            "Leaves: $leaves. The tree is right about $correct of the $n rows that it was grown "
-            "from, and will usually do less well on new ones."
+            "Leaves: $leaves. The tree correctly classifies $correct of the $n rows that it was "
+            "grown from, and will usually do less well on new ones."
         )
         splits = [node.split for node in result.nodes if node.split]
         if any(split.column.kind != "text" for split in splits):
