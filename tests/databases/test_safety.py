@@ -225,3 +225,14 @@ def test_trino_counts_six_million_rows_on_its_worker(site, database_of):
     site.run("connect", url, "--name", "tpch", *options)
     by_hand = "SELECT count_if(returnflag = 'R'), count(*) FROM tpch.sf1.lineitem WHERE tax > 0.04"
     assert site.counts("lineitem", "returnflag=R | tax>0.04") == trino.execute(by_hand)[0]
+
+
+@pytest.mark.parametrize("outside", ["duckdb", "postgresql"], indirect=True)
+def test_a_cell_that_the_driver_quotes_is_not_logged(outside, pets, caplog):
+    misread = f"SELECT CAST(pet AS INTEGER) FROM {pets} WHERE id = 2"
+    with Session(Database(pets, checked_url(outside.text))) as session:
+        with pytest.raises(DatabaseError) as refusal:
+            session.run(lambda connection: connection.exec_driver_sql(misread).all())
+        assert "dog" in refusal.value.detail
+    assert pets in caplog.text
+    assert "dog" not in caplog.text
