@@ -74,7 +74,7 @@ _SECTIONS = (
             "slope-one genetic-programming",
             "Data mining": "spread distances knn k-means association-rules nmf",
             "Optimisation and algorithms": "newton-root minimise conjugate-gradient "
-            "linear-programming magic-squares classic-algorithms",
+            "linear-programming annealing magic-squares classic-algorithms",
         },
     ),
 )

@@ -40,6 +40,7 @@ COURSES = {
 }
 
 SYNONYMS = {
+    "annealing": "hill climbing, random search, scheduling, assignment, graph drawing",
     "association-rules": "apriori, market basket, frequent itemsets, support, confidence, lift",
     "bayes": "Bayes theorem, prior, posterior, base rate, false positive, sensitivity",
     "bernoulli": "coin flip, coin toss",

@@ -12,7 +12,7 @@ def click_on(page, mark):
 def test_a_click_types_the_point_under_it_with_the_chosen_class(open_page, width):
     page = open_page(viewport={"width": width, "height": 800})
     page.goto("/lessons/knn?points=2+7+a;9+1+b&k=1&adds=c")
-    click_on(page, page.locator("#chart-regions use").first)
+    click_on(page, page.locator("#chart-regions circle").first)
     expect(page.locator("#chart-regions tbody tr")).to_have_count(3)
     x, y, name = page.input_value("#field-points").splitlines()[-1].split()
     assert (float(x), float(y), name) == (pytest.approx(2, abs=0.1), pytest.approx(7, abs=0.1), "c")
