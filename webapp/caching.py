@@ -16,7 +16,7 @@ from flask import Flask, Response, current_app, g, has_app_context, make_respons
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine, event
 
-MAX_BYTES = 48 * 2**20  # for each worker
+MAX_BYTES = 16 * 2**20  # for each worker
 _MAX_REPLY = 2 * 2**20
 _OVERHEAD = 2000  # an entry's headers and bookkeeping
 _LEAST_COMPRESSED = 500

@@ -2,9 +2,10 @@
 
 A worker's threads share one interpreter, so each long calculation slows every page, and enough of
 them would take all the threads. Requests therefore start in a wide lane, and one that has used its
-allowance moves, at its next step, to a lane in which they run one at a time.
+allowance moves, at its next step, to a narrow one.
 """
 
+import gc
 import threading
 import time
 from collections import deque
@@ -18,6 +19,7 @@ from webapp.connected.gate import THREADS
 
 SERVER_THREADS = 64  # of each worker; all but a few are only waiting for a lane
 ALLOWANCE_SECONDS = 0.1  # of processor time
+LONG_AT_ONCE = 2  # with only one, a crowd on ordinary pages starves them
 
 
 class Lane:
@@ -50,8 +52,17 @@ class _Turn:
     started: float
 
 
-_quick, _slow = Lane(THREADS), Lane(1)
+_quick, _slow = Lane(THREADS), Lane(LONG_AT_ONCE)
 _turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
+
+
+def _excuse_collection(phase: str, _: object) -> None:
+    """Collecting other requests' garbage can take a whole allowance, on any page's thread."""
+    if turn := _turn.get():
+        turn.started += time.thread_time() * (1 if phase == "stop" else -1)
+
+
+gc.callbacks.append(_excuse_collection)
 
 
 @contextmanager
