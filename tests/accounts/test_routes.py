@@ -158,6 +158,7 @@ def test_search_finds_a_private_table_for_its_owner_alone(site, ann, bob):
 
 
 def test_a_public_lesson_is_the_same_cached_reply_for_a_member(site, ann, monkeypatch):
+    Person(site).get("/")  # a process's first home page reads the database for its pictures
     first = Person(site).get("/")
     monkeypatch.setattr(site.extensions["database"], "connect", None)
     for path in ("/", "/distributions/normal"):

@@ -52,7 +52,7 @@ class Cells:
 
     def by_row(self, facts: Any) -> Any:
         """From an Arrow array with one item for each value, one with an item for each row."""
-        return facts if self.index is None else facts.take(self.index)
+        return facts if self.index is None else pc.take(facts, self.index, boundscheck=False)
 
     def count(self, chosen: Mask) -> int:
         """How many rows hold the chosen values."""

@@ -23,9 +23,10 @@ from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
 from webapp.reading.vectors import Bytes, Texts, is_repetitive
 
-CHUNK_CHARACTERS = 1 << 22
+CHUNK_CHARACTERS = 1 << 23
 LONGEST_LINE = 1 << 22
-_PIECES = 64
+_PIECES = 128
+_BLOCK_BYTES = 1 << 22
 _SHORTEST_FOR_ARROW = 2000
 
 
@@ -126,11 +127,14 @@ class TextGrid(Grid):
         if quotes and not _is_well_quoted(data, mark):
             return None
         types = self._types or {str(place): pa.string() for place in range(width)}
+        # Without quotes a line break always ends a row, so threads can take a block each.
+        shared = not quotes and len(data) > _BLOCK_BYTES
+        block = _BLOCK_BYTES if shared else len(data) + 1
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(pa.py_buffer(data)),
                 pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=len(data) + 1, column_names=list(types)
+                    use_threads=shared, block_size=block, column_names=list(types)
                 ),
                 pyarrow.csv.ParseOptions(
                     delimiter=mark, newlines_in_values=quotes, ignore_empty_lines=False

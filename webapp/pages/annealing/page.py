@@ -44,7 +44,7 @@ class Annealing(Lesson[Race]):
         "it climb out of a shallow dip and find a deeper one. The examples are made up."
     )
     examples = (
-        Example("Five friends fly to Vienna", {"problem": "flights"}),
+        Example("Five friends fly to Vienna", {"problem": "flights", "tries": "4000"}),
         Example("Too cold to explore", {"problem": "flights", "temperature": "1"}),
         Example("Too hot to settle", {"problem": "flights", "temperature": "2000", "cooling": "1"}),
         Example("Rooms by preference", {"problem": "rooms"}),
