@@ -35,7 +35,7 @@ def elementwise(field: str) -> Callable[[Callable[[Any, Values], Values]], Eleme
 
         @functools.wraps(method)
         def checked(self: Any, x: Any, /) -> Any:
-            if type(x) is float and x == x:
+            if type(x) in (float, int) and -1e300 < x < 1e300:
                 return float(quiet(self, np.float64(x)))
             values = _numbers(x, field)
             if values.ndim == 0:

@@ -27,7 +27,7 @@ def test_flights_costed_by_hand(ask):
 
 def test_the_timetable_can_be_downloaded_and_brought_back(client, ask):
     text = client.get(f"{PAGE}.csv?part=timetable").text
-    assert ask(PAGE, data=text)["answer"] == ask(PAGE)["answer"]
+    assert ask(PAGE, data=text)["answer"] == ask(PAGE, problem="flights")["answer"]
 
 
 @pytest.mark.parametrize("seed", range(5))
