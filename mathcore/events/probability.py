@@ -75,11 +75,14 @@ def _unconditional(distribution: Distribution, parts: list[Piece], name: Formula
         yield _trivial(parts, name, value)
         return value
     plan = Formula.join("+", [_combination(distribution, part, numbers=False) for part in parts])
+    sides = [name, _name(distribution, parts), plan]
+    if [term.function for term in terms] == ["sf"]:
+        sides.append(Formula("1 - F($x)", x=terms[0].x))
     yield Step(
         "Say what is needed",
         _restating(distribution, parts),
         "$chain",
-        {"chain": Formula.chain(name, _name(distribution, parts), plan)},
+        {"chain": Formula.chain(*sides)},
     )
     explained: set[str] = set()
     for term in terms[: 2 * _MOST_PIECES_SHOWN]:
@@ -118,7 +121,7 @@ def _restating(distribution: Distribution, parts: Sequence[Piece]) -> str:
         text = "The probability is an area under the density, so < and ≤ give the same answer."
     if len(parts) > 1:
         text += " The event has separate pieces, whose probabilities add."
-    if any(term.function == "cdf" for part in parts for term in part.terms):
+    if any(term.function != "pdf" for part in parts for term in part.terms):
         text += " F(x) is the probability that X is at most x."
     return text
 

@@ -1,5 +1,6 @@
 """Simple controls that spell an event."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -64,6 +65,11 @@ def simple_shape(text: str) -> tuple[str, list[Bound]]:
     return (shape, event.region.bounds) if shape else ("", [])
 
 
+def _tame(x: float) -> float:
+    """Small enough to subtract and round."""
+    return max(-1e300, min(x, 1e300))
+
+
 def event_builder(text: str, distribution: Distribution | None) -> Builder:
     """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
     shape, bounds = simple_shape(text)
@@ -71,7 +77,11 @@ def event_builder(text: str, distribution: Distribution | None) -> Builder:
     if len(bounds) < 2:
         lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
         start = float(bounds[0]) if bounds else lower
-        texts = [*(texts or [typed(lower, 3)]), typed(start + (upper - lower or 1), 3)]
+        lower, upper = _tame(lower), _tame(upper)
+        gap = upper - lower or 1
+        places = 1 - math.floor(math.log10(gap))
+        first, second = (typed(round(x, places)) for x in (lower, _tame(start + gap)))
+        texts = [*(texts or [first]), second]
     choices = _SHAPES if shape else {"": "Choose a kind of event", **_SHAPES}
     kind = ChoiceField("event_shape", "Kind of event", choices, default=shape)
     ends = [

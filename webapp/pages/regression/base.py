@@ -87,12 +87,12 @@ class RegressionPage(Lesson[Analysis]):
         tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
         if links := [replace(shaded(test), label=label) for label, test in tests if test]:
             yield Links("See each test shaded", links[:_MOST_TEST_LINKS])
+        yield Steps()
         yield Heading("Checking the fit")
         yield from plots.of_checks(result, checks)
         if fit.model_df > 1:
             yield listings.inflation(fit, checks)
         yield from listings.each_row(result, fit, checks)
-        yield Steps()
 
 
 def _prediction(case: Case) -> dict[str, Value]:
