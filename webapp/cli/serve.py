@@ -8,9 +8,9 @@ from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 
 import click
-from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from granian.server.mp import MPServer
 
 from webapp import create_app
 from webapp.cli.folder import data_folder
@@ -19,6 +19,14 @@ from webapp.turns import SERVER_THREADS
 _MOST_DEFAULT_WORKERS = 8
 _MOST_WAITING = 1024  # requests for each worker; more get status 503 after ten seconds
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class _Server(MPServer):
+    def signal_handler_interrupt(self, *arguments: object, **keywords: object) -> None:
+        # `make` passes on a signal that the server also got. The second would interrupt the first
+        # while it holds a lock, and the server would never stop.
+        if not self.interrupt_signal:
+            super().signal_handler_interrupt(*arguments, **keywords)
 
 
 @click.command()
@@ -42,7 +50,7 @@ def serve(host: str, port: int, workers: int) -> None:
         address = _free_address(host, port)
         create_app(instance)
     _share_the_machine(workers)
-    server = Granian(
+    server = _Server(
         "webapp.worker:start",
         factory=True,
         interface=Interfaces.WSGI,
