@@ -22,11 +22,11 @@ _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class _Server(MPServer):
-    def signal_handler_interrupt(self, *arguments: object, **keywords: object) -> None:
+    def signal_handler_interrupt(self, *_: object, **__: object) -> None:
         # `make` passes on a signal that the server also got. The second would interrupt the first
         # while it holds a lock, and the server would never stop.
         if not self.interrupt_signal:
-            super().signal_handler_interrupt(*arguments, **keywords)
+            super().signal_handler_interrupt()  # type: ignore[no-untyped-call]
 
 
 @click.command()
