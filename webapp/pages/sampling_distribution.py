@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore import distributions
 from mathcore.inference.decision import LEVEL
 from mathcore.params import Domain
 from mathcore.simulation.sampling import Study, study_means
@@ -15,7 +14,7 @@ from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
 from webapp.pages.distribution.histogram import histogram_chart
-from webapp.pages.distribution.parameters import FamilyChoice, Parameters
+from webapp.pages.distribution.parameters import FamilyChoice
 from webapp.pages.distribution.plots import Plots, segments
 
 _FAMILY = FamilyChoice(default="exponential")
@@ -65,7 +64,7 @@ class SamplingDistribution(Lesson[Study]):
         return _FAMILY.switched(action, query) or super().act(action, query)
 
     def solve(self, inputs: Inputs) -> Working[Study]:
-        population = yield from Parameters(distributions.get(inputs["family"])).build(inputs)
+        population = yield from _FAMILY.build(inputs)
         size, repeats, seed = inputs["size"], inputs["repeats"], inputs["seed"]
         level, sigma_known = float(inputs["level"]), inputs["interval"] == "z"
         return (yield from study_means(population, size, repeats, seed, level, sigma_known))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from mathcore.errors import InputError, quoted
 from mathcore.tables import browse, natural_order
+from mathcore.tables.categories import plain
 from mathcore.tables.source import suggestion
 from mathcore.worked import Notice, Working, run
 from webapp.reading import Column, Reading
@@ -118,7 +119,7 @@ class Dataset:
         occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
         if not ordered:
             used = occurs > 0
-            kept = tuple(map(label, compress(values, used.tolist())))
+            kept = tuple(map(plain, compress(values, used.tolist())))
             return Categories(np.append(used.cumsum() - 1, -1)[indices], kept)
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
@@ -126,7 +127,7 @@ class Dataset:
             order = natural_order(places) if column.kind == "text" else sorted(places)
         codes = np.full(len(values) + 1, -1, np.intp)
         codes[[places[value] for value in order]] = np.arange(len(order))
-        return Categories(codes[indices], tuple(map(label, order)))
+        return Categories(codes[indices], tuple(map(plain, order)))
 
     def filtered(self, where: str) -> "Dataset":
         """The rows that pass a test in the syntax of questions."""
@@ -149,7 +150,3 @@ class Dataset:
         else:
             values = self.content.column(column.name)
         return values if self.kept is None else values.filter(pa.array(self.kept))
-
-
-def label(value: object) -> str:
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

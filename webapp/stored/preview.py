@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from mathcore.errors import InputError
+from mathcore.tables.categories import plain
 from webapp.fields import ChoiceField, Field, TextField
 from webapp.reading import Column, Options, Question, Reader, UnsettledError, open_grid
 from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
-from webapp.stored.dataset import label
 
 SHOWN_ROWS = 12
 _RAW_LINES = 8
@@ -120,7 +120,7 @@ def _first_table(tables: Iterator[Any]) -> Any:
 
 def _cells(table: Any, name: str) -> list[str | None]:
     cells = table.column(name).to_pylist() if name in table.column_names else []
-    return [cell if cell is None else label(cell)[:200] for cell in cells]
+    return [cell if cell is None else plain(cell)[:200] for cell in cells]
 
 
 def options_from(form: Mapping[str, str], before: Options) -> Options:

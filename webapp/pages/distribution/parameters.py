@@ -97,6 +97,9 @@ class FamilyChoice:
         chosen = self.parameters(self.menu.text(query))
         return chosen.fields(query) if chosen else []
 
+    def build(self, inputs: Inputs) -> Working[Distribution]:
+        return Parameters(distributions.get(inputs[self.menu.name]), self.prefix).build(inputs)
+
     def switched(self, field_name: str, query: Query) -> Query | None:
         chosen = self.parameters(self.menu.text(query))
         return chosen.switched(field_name, query) if chosen else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mathcore import InputError, distributions
+from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Event
 from mathcore.events.comparison import Comparison, compare, needs_correction
@@ -11,7 +11,7 @@ from mathcore.events.notation import name_of
 from mathcore.worked import Table, Value, Working
 from webapp.blocks import Listing
 from webapp.fields import Group, Inputs, Query
-from webapp.pages.distribution.parameters import FAMILIES, FamilyChoice, Parameters
+from webapp.pages.distribution.parameters import FAMILIES, FamilyChoice
 
 SECOND = FamilyChoice("Distribution", "", "vs_")
 _APPROXIMATION = "-approximation"
@@ -66,7 +66,7 @@ def solve_second(
     if not chosen:
         return None
     if chosen in FAMILIES:
-        second = yield from Parameters(distributions.get(chosen), SECOND.prefix).build(inputs)
+        second = yield from SECOND.build(inputs)
     elif chosen in (approximations := _approximations(first)):
         second = approximations[chosen][1]
     else:
