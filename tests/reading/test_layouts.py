@@ -134,7 +134,7 @@ def test_a_faulty_file_is_refused_with_its_cause(read, content, message):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(text, "CHUNK_CHARACTERS", 2500)
+    monkeypatch.setattr(text, "CHUNK_BYTES", 2500)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_whatever_csv_writes_comes_back_across_chunks(read, rows, delimiter):
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter).writerows([("word", "n"), *rows])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "CHUNK_CHARACTERS", 2500)
+        patch.setattr(text, "CHUNK_BYTES", 2500)
         table, _ = read(file.getvalue())
     assert list(zip(table["word"], table["n"], strict=True)) == rows
 

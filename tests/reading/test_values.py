@@ -171,7 +171,7 @@ def test_any_date_comes_back_exactly(column, days, day_first):
 
 @pytest.mark.parametrize("form", ["%d.%m.%Y %H:%M:%S", "%b %d, %Y %I:%M:%S %p", "%Y-%m-%dT%XZ"])
 def test_a_long_table_of_varied_cells_comes_back_exactly(read, monkeypatch, form):
-    monkeypatch.setattr(text, "CHUNK_CHARACTERS", 200_000)
+    monkeypatch.setattr(text, "CHUNK_BYTES", 200_000)
     chance, rows = random.Random(2), range(8000)
     table = {
         "at": [datetime(1990, 1, 1) + timedelta(0, chance.randrange(10**9)) for _ in rows],

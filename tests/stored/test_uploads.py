@@ -1,9 +1,10 @@
+import os
 import threading
 
 import pytest
 
 from tests.stored.conftest import PETS
-from webapp.stored import store, uploads
+from webapp.stored import uploads
 
 
 def rows(guest, path):
@@ -83,7 +84,7 @@ def test_a_long_import_shows_progress_and_a_failed_one_stores_nothing(
 
     draft = owner.send(PETS).location
     monkeypatch.setattr(uploads, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(store.os, "fsync", run_out_of_room)
+    monkeypatch.setattr(os, "fsync", run_out_of_room)
     assert "<progress" in owner.press(draft, "store").text
     go_on.set()
     while "<progress" in (page := owner.get(draft).text):

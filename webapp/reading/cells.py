@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from mathcore.lazy import cached_property
 from webapp.reading.dates import Dates
 from webapp.reading.numbers import Numbers
+from webapp.reading.plain import plainly
 from webapp.reading.shapes import Shapes
 from webapp.reading.vectors import Mask, Texts, among, unpacked
 
@@ -40,6 +41,7 @@ class Cells:
     values: Texts
     index: Any = None  # each row's place in `values`, unless they are the rows themselves
     _present: dict[frozenset[str], Mask] = field(default_factory=dict)
+    _plain: dict[tuple[frozenset[str], Any], Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, raw: Texts) -> "Cells":
@@ -68,6 +70,12 @@ class Cells:
         if missing not in self._present:
             self._present[missing] = ~among(self.values, missing)
         return self._present[missing]
+
+    def plain(self, missing: frozenset[str], type_: Any) -> Any:
+        """The values as this Arrow type, if one is given and they are all plainly of it."""
+        if type_ and (missing, type_) not in self._plain:
+            self._plain[missing, type_] = plainly(self.values, self.present(missing), type_)
+        return self._plain.get((missing, type_))
 
     @cached_property
     def _shapes(self) -> Shapes:

@@ -17,6 +17,7 @@ from webapp.reading.survey import Plan
 from webapp.reading.vectors import Mask, only
 
 MAX_CATEGORIES = 1000
+_ROWS_TRIED_FOR_REPEATS = 200_000
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
 _DAYS = [(40_000, 49_000)]  # 2009 to 2034
 _DAYS_IF_NAMED = [(10_000, 60_000), (19_000_101, 21_001_231)]
@@ -37,6 +38,7 @@ class Column:
 @dataclass
 class Converter:
     plan: Plan
+    rows: int = 0
     nulls: int = 0
     seen: dict[str, None] = field(default_factory=dict)
     unique: bool | None = None  # whether no value repeats within a batch
@@ -46,23 +48,27 @@ class Converter:
     total: float = 0
     last: float | None = None
 
-    def convert(self, cells: Cells) -> Any:
-        """An Arrow array."""
+    def convert(self, cells: Cells, plain_type: Any) -> Any:
+        """An Arrow array. `plain_type` is the survey's."""
         plan, kept = self.plan, cells.present(self.plan.missing)
-        if plan.kind == "number":
-            result = cells.by_row(cells.numbers.converted(kept, plan.style, not plan.fine))
-            self._measure(result)
-        elif plan.kind == "date":
-            result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
-        else:
+        if plan.kind == "text":
             result = self._text(cells, kept)
+        elif (typed := cells.plain(plan.missing, plain_type)) is not None:
+            result = cells.by_row(typed)
+        elif plan.kind == "number":
+            result = cells.by_row(cells.numbers.converted(kept, plan.style, not plan.fine))
+        else:
+            result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
+        if plan.kind == "number":
+            self._measure(result)
+        self.rows += len(result)
         self.nulls += result.null_count
         return result
 
     def _text(self, cells: Cells, kept: Mask) -> Any:
         """Dictionary-encoded, unless the first batch has too many different values to gain."""
         values = only(cells.values, kept)
-        if self.varied and not self.unique:
+        if self.varied and (not self.unique or self.rows > _ROWS_TRIED_FOR_REPEATS):
             return cells.by_row(values)
         encoded = values.dictionary_encode()
         found = encoded.dictionary
@@ -94,14 +100,12 @@ class Converter:
             return [f"If {self.span[0]} stands for a date, set the type to date."]
         return []
 
-    def column(
-        self, name: str, rows: int, notes: Sequence[str], order: Sequence[str], unit: str
-    ) -> Column:
+    def column(self, name: str, notes: Sequence[str], order: Sequence[str], unit: str) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
         categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
         notes = (*notes, *self._may_be_dates(name), *_oddities(found))
         label = self.plan.kind == "text" or self.serial or bool(_ID_NAME.search(name))
-        identifier = bool(self.unique) and label and rows > 2
+        identifier = bool(self.unique) and label and self.rows > 2
         listed = tuple(categories) if found else ()
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
 

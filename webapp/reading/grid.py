@@ -1,16 +1,18 @@
 """What every file format gives the reader: cells as text, a batch at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 import pyarrow as pa
 
+from webapp.reading.cells import Cells
 from webapp.reading.layout import Layout, Row, find_layout
 from webapp.reading.options import Options
 from webapp.reading.vectors import Texts
 
 Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
+Prepare = Callable[[Batch], list[Cells]]
 
 
 class Grid(ABC):
@@ -26,13 +28,8 @@ class Grid(ABC):
         return find_layout(self.head, options)
 
     @abstractmethod
-    def batches(self, start: int, width: int) -> Iterator[Batch]:
-        """The rows from `start` on. Each call begins again."""
-
-
-def decoded(batch: Batch) -> Batch:
-    """Plain arrays, to be cut or joined without keeping values that no row has."""
-    return [column.cast(pa.string()) for column in batch]
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
+        """The rows from `start` on. Each call begins again, and any thread may call `prepare`."""
 
 
 def batch_of(rows: Sequence[Row], width: int) -> Batch:

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from mathcore.errors import InputError, quoted
-from webapp.reading.grid import Batch, Grid
+from webapp.reading.cells import Cells
+from webapp.reading.grid import Grid, Prepare
 from webapp.reading.layout import Layout, clean_name
 from webapp.reading.options import MAX_COLUMNS, Options
 
@@ -38,7 +39,7 @@ class ParquetGrid(Grid):
     def layout(self, options: Options) -> Layout:
         return Layout(self._names, skip=0, header=True, start=0)
 
-    def batches(self, start: int, width: int) -> Iterator[Batch]:
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         with _damage():
             for batch in self._file.iter_batches(_BATCH_CELLS // width):
                 batch.validate(full=True)
@@ -48,7 +49,7 @@ class ParquetGrid(Grid):
                 for index, column in enumerate(columns):
                     if pa.types.is_dictionary(column.type) and column.type.ordered:
                         self.orders[index] = _spelt(column.dictionary).to_pylist()
-                yield [_spelt(column) for column in columns]
+                yield prepare([_spelt(column) for column in columns])
 
 
 def _spelt(column: Any) -> Any:

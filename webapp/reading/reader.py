@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from mathcore.errors import InputError, quoted
 from webapp.reading.cells import Cells
 from webapp.reading.columns import Column, Converter
-from webapp.reading.grid import Batch, Grid, decoded
+from webapp.reading.grid import Batch, Grid
 from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
 from webapp.reading.options import Options, Question, UnsettledError, counted
 from webapp.reading.parquet import ParquetGrid
@@ -135,8 +135,8 @@ class Reader:
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
         columns = {
-            name: converter.convert(cells)
-            for name, converter, cells in zip(self.names, self._converters, batch, strict=True)
+            survey.name: converter.convert(cells, survey.plain_type)
+            for survey, converter, cells in zip(self.surveys, self._converters, batch, strict=True)
             if converter.plan.kind != "skip"
         }
         if not columns:
@@ -155,35 +155,37 @@ class Reader:
             if self._most_batches and number >= self._most_batches and self._rows:
                 self.cut_short = True
                 return
-            cells = list(map(Cells.of, batch)) if len(batch[0]) else []
             for what, row in unwanted.items():
-                if cells and (found := _rows_like(cells, row)) is not None:
+                if (found := _rows_like(batch, row)) is not None:
                     self._dropped[what] += int(found.sum())
-                    batch = [column.filter(~found) for column in decoded(batch)]
-                    cells = list(map(Cells.of, batch)) if len(batch[0]) else []
-            if cells:
+                    batch = self._prepared([column.filter(~found) for column in _texts(batch)])
+            if len(batch[0]):
                 self._rows += len(batch[0])
-                yield cells
+                yield batch
             self._progress(self.grid.done, self._rows)
 
-    def _without_footer(self) -> Iterator[Batch]:
-        held: Batch = []
-        for batch in self.grid.batches(self.layout.start, len(self.names)):
+    def _prepared(self, batch: Batch) -> list[Cells]:
+        return list(map(Survey.prepare, self.surveys, batch))
+
+    def _without_footer(self) -> Iterator[list[Cells]]:
+        held: list[Cells] = []
+        for batch in self.grid.batches(self.layout.start, len(self.names), self._prepared):
             if held and len(batch[0]) < 2 * FOOT_ROWS:
-                pairs = zip(decoded(held), decoded(batch), strict=True)
-                batch = list(map(pa.concat_arrays, pairs))
+                pairs = zip(_texts(held), _texts(batch), strict=True)
+                batch = self._prepared(list(map(pa.concat_arrays, pairs)))
             elif held:
                 yield held
             held = batch
         if held and self.options.footer != "keep" and not self.grid.kinds:
-            held = decoded(held)
-            end = _last_filled(held) + 1
-            tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in held]
+            texts = _texts(held)
+            end = _last_filled(texts) + 1
+            tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in texts]
             rows = list(zip(*tail, strict=True))
             count, self._foot = find_footer(rows)
             if self.options.footer == "last" and rows:
                 count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
-            held = [column[: end - count] for column in held]
+            if end - count < len(held[0]):
+                held = self._prepared([column[: end - count] for column in texts])
         if held:
             yield held
 
@@ -201,7 +203,7 @@ class Reader:
                 if self.grid.sheets and survey.markers[""] == self._rows:
                     notes.append("It is empty. If it holds formulas, save the workbook again.")
                 unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
-                columns.append(converter.column(survey.name, self._rows, notes, order, unit))
+                columns.append(converter.column(survey.name, notes, order, unit))
         notices = [*self.grid.notices, *self.layout.notices]
         notices += [f"Left out: {counted(count, what)}." for what, count in self._dropped.items()]
         sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
@@ -227,6 +229,11 @@ class Reader:
 def _listed(text: str) -> list[str]:
     cells = next(csv.reader([" ".join(text[:100_000].splitlines())], skipinitialspace=True), [])
     return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _texts(batch: Sequence[Cells]) -> Batch:
+    """Plain arrays, to be cut or joined without keeping values that no row has."""
+    return [cells.by_row(cells.values) for cells in batch]
 
 
 def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import quoted
@@ -10,7 +12,7 @@ from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells
 from webapp.reading.dates import DateEvidence
 from webapp.reading.numbers import NumberEvidence
 from webapp.reading.options import counted
-from webapp.reading.vectors import as_mask, matches, only
+from webapp.reading.vectors import Mask, Texts, as_mask, matches, only
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,19 @@ class Survey:
     dates: DateEvidence = field(default_factory=DateEvidence)
     stray: str = ""  # the first cell that is neither a number nor a date, and its row
     letter_pairs: int = 0
+    plain_type: Any = None  # the Arrow type to try the next batch as, before a closer look
+    dressed: bool = False  # whether a batch has failed that try
 
     @property
     def number_markers(self) -> frozenset[str]:
         return MISSING_IN_NUMBERS if self.missing is None else self.missing
+
+    def prepare(self, column: Texts) -> Cells:
+        """Does the costly part of `add` beforehand. It changes nothing, so any thread may."""
+        cells = Cells.of(column)
+        cells.present(self.number_markers)
+        cells.plain(self.number_markers, self.plain_type)
+        return cells
 
     def add(self, cells: Cells) -> None:
         values = cells.values
@@ -47,7 +58,32 @@ class Survey:
         if not present.all():
             marked = cells.by_row(only(values, ~present)).drop_null()
             self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
-        self.filled += cells.count(present)
+        self.filled += (filled := cells.count(present))
+        if cells.plain(self.number_markers, self.plain_type) is None:
+            self.dressed |= self.plain_type is not None
+            self._examine(cells, present)
+            self.plain_type = self._settled_type()
+        else:
+            (self.dates if self.dates.count else self.numbers).count += filled
+        self.rows += len(cells)
+
+    def _settled_type(self) -> Any:
+        """The Arrow type that more plainly written cells could not change, if there is one."""
+        numbers, dates = self.numbers, self.dates
+        if self.dressed or self.stray or bool(numbers.count) == bool(dates.count):
+            return None
+        if self.kind not in ("", "date" if dates.count else "number"):
+            return None
+        if dates.count:
+            return pa.timestamp("us") if dates.timed else pa.date32()
+        if numbers.code or numbers.units != {""}:
+            return None
+        if numbers.fractional:
+            return pa.float64() if numbers.proof.keys() == {"point"} else None
+        return pa.int64()
+
+    def _examine(self, cells: Cells, present: Mask) -> None:
+        values = cells.values
         if (pairs := present & (as_mask(pc.binary_length(values)) == 2)).any():
             pairs[pairs] = matches(values.filter(pairs), "[A-Z]{2}")
             self.letter_pairs += cells.count(pairs)
@@ -63,7 +99,6 @@ class Survey:
                 place = int(strays.argmax())
                 row = self.rows + cells.row_of(place) + 1
                 self.stray = f"{quoted(values[place].as_py())} in data row {row:,}"
-        self.rows += len(cells)
 
     def _nearly(self) -> str:
         """The kind that most cells have, if that is number or date."""

@@ -56,17 +56,18 @@ def only(values: Texts, kept: Mask) -> Texts:
 def among(values: Texts, words: frozenset[str]) -> Mask:
     """Which values are one of the words. Only those that end like one are looked up."""
     offsets, data = unpacked(values)
-    endings, longest = _outline(words)
+    listed, endings, longest = _outline(words)
     lengths = np.diff(offsets)
     found: Mask = lengths <= longest
     if len(data) and np.count_nonzero(found) > len(found) // 16:
         found &= endings.take(data.take(offsets[1:] - 1)) | (lengths == 0)
     if found.any():
-        found[found] = as_mask(pc.is_in(values.filter(found), pa.array(words)))
+        found[found] = as_mask(pc.is_in(values.filter(found), listed))
     return found
 
 
 @lru_cache(64)
-def _outline(words: frozenset[str]) -> tuple[Mask, int]:
+def _outline(words: frozenset[str]) -> tuple[Texts, Mask, int]:
     spelt = [word.encode() for word in words]
-    return np.isin(np.arange(256), [word[-1] for word in spelt if word]), max(map(len, spelt))
+    endings = np.isin(np.arange(256), [word[-1] for word in spelt if word])
+    return pa.array(words), endings, max(map(len, spelt))

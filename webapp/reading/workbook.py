@@ -23,7 +23,8 @@ from python_calamine import (
 
 from mathcore.errors import InputError, quoted
 from webapp.reading import trial
-from webapp.reading.grid import Batch, Grid, batch_of
+from webapp.reading.cells import Cells
+from webapp.reading.grid import Grid, Prepare, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row
 from webapp.reading.options import Options
 
@@ -80,12 +81,12 @@ class WorkbookGrid(Grid):
                     carried[place] = row[place], bottom
             yield row
 
-    def batches(self, start: int, width: int) -> Iterator[Batch]:
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         rows = islice(self._rows(), start, None)
         while some := list(islice(rows, _BATCH_CELLS // width)):
             start += len(some)
             self.done = min(start / self._sheet.height, 1)
-            yield batch_of(some, width)
+            yield prepare(batch_of(some, width))
 
 
 def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:

@@ -5,11 +5,8 @@ A table exists once its row is committed, and by then its file is whole on disk.
 
 import json
 import math
-import os
 import re
 import secrets
-import shutil
-import tempfile
 import unicodedata
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +25,7 @@ from webapp.reading import Options, Reading, read
 from webapp.reading.layout import clean_name
 from webapp.reading.reader import Progress
 from webapp.reading.vectors import is_repetitive
+from webapp.stored.nameless import nameless_file, save_as
 from webapp.stored.quotas import MB
 from webapp.stored.records import SHARES, TABLES, Entry, Record, describe, now
 
@@ -55,15 +53,11 @@ class Change:
     retired: list[Path]
 
     def add_file(self, source: IO[bytes], path: Path) -> int:
-        """Copies `source` to `path`, whole or not at all, and gives its size."""
+        """Puts `source` at `path`, whole or not at all, and gives its size."""
         path.parent.mkdir(mode=0o700, exist_ok=True)
         partial = path.with_suffix(".part")
         self.added.extend([partial, path])
-        source.seek(0)
-        with partial.open("wb") as target:
-            shutil.copyfileobj(source, target, 1 << 22)
-            target.flush()
-            os.fsync(target.fileno())
+        save_as(source, partial)
         return partial.replace(path).stat().st_size
 
 
@@ -131,7 +125,7 @@ class Store:
                 raise InputError("file", f"Stored, this would pass the quota of {most_mb:,} MB.")
             progress(share, rows)
 
-        with tempfile.TemporaryFile(dir=self.instance) as parquet:
+        with nameless_file(self.instance) as parquet:
             reading, _ = read(file, options, lambda tables: _write(tables, parquet), watch)
             yield Staged(reading, parquet)
 
@@ -194,11 +188,14 @@ def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
     held: list[Any] = []
     for table in tables:
         held.append(table)
-        if sum(map(len, held)) > _GROUP_ROWS or sum(t.nbytes for t in held) > _GROUP_BYTES:
-            yield pa.concat_tables(held).combine_chunks()
+        if (
+            sum(map(len, held)) > _GROUP_ROWS
+            or sum(t.get_total_buffer_size() for t in held) > _GROUP_BYTES
+        ):
+            yield pa.concat_tables(held).unify_dictionaries()
             held = []
     if held:
-        yield pa.concat_tables(held).combine_chunks()
+        yield pa.concat_tables(held).unify_dictionaries()
 
 
 def _write(batches: Iterator[Any], file: IO[bytes]) -> None:
