@@ -33,7 +33,7 @@ _TABLES = {
     ),
 }
 _WORKINGS = {
-    "module": "pandas, webapp.cli",  # Arrow loads pandas on first use, wherever it is installed
+    "module": "pandas, webapp.cli.tables",  # Arrow loads pandas, wherever it is installed
     "call": "webapp.cli.main('import table.csv --name table --public --replace'.split(), "
     "standalone_mode=False)",
 }

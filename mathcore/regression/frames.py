@@ -9,7 +9,7 @@ import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.linalg.entries import Array
-from mathcore.tables.order import natural_order
+from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, suggestion
 
 DAY = np.timedelta64(1, "D")

@@ -7,6 +7,7 @@ Fraction(1, 2)
 0.9183
 """
 
+from mathcore.ordering import natural_order
 from mathcore.tables.association import Association, chi_square
 from mathcore.tables.bayes import Reversal, reverse
 from mathcore.tables.bits import Bits, entropy, information
@@ -16,7 +17,6 @@ from mathcore.tables.cross import CrossTable, cross_table
 from mathcore.tables.memory import from_rows
 from mathcore.tables.moments import Groups, by_group
 from mathcore.tables.naive_bayes import Classification, classify
-from mathcore.tables.order import natural_order
 from mathcore.tables.probability import Chance
 from mathcore.tables.profiles import Profile, profile
 from mathcore.tables.questions import ask, work_out

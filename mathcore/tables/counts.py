@@ -12,11 +12,11 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError
 from mathcore.lazy import cached_property
+from mathcore.ordering import natural_order
 from mathcore.tables import scans
 from mathcore.tables.bins import Binning, binning
 from mathcore.tables.categories import MISSING, Bin, Category, Key
 from mathcore.tables.conditions import left_out_notice, relation_formula
-from mathcore.tables.order import natural_order
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement
 from mathcore.worked import Formula, Notice, Step, Working

@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
-from mathcore.tables.order import natural_order
+from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, Kind, Source
 
 MAX_CATEGORIES = 200

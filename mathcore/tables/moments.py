@@ -187,11 +187,11 @@ def _largest(
 
 def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:
     """The first pass, where a summary holds its sums."""
-    source, summary = grouping.source, grouping.source.summary
+    source = grouping.source
     scan, place = scans.Scan(source, [*grouping.keys, *where]), source.columns.index(column)
-    if not (summary and scan.summarised and place in summary.measures):
+    if not (scan.summary and place in scan.summary.measures):
         return None
-    held = summary.sums(place)
+    held = scan.summary.sums(place)
     rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > figure(0)], **held)
     ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest), sa.func.min(rows.c.centre)
     return _largest(source, keys, rows.c.n, _total(rows.c.d, None), _total(rows.c.dd, None), *ends)

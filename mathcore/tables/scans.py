@@ -1,7 +1,8 @@
-"""The queries that count. They honour a source's filter and count column, and use its summary."""
+"""The queries that count. They honour a source's filter and count column, and use its summaries."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -27,30 +28,31 @@ def _columns_in(source: Source, expressions: Iterable[Expression]) -> set[object
     }
 
 
-def _is_summarised(source: Source, expressions: Iterable[Expression]) -> bool:
-    held = {source.selectable.c[place] for place in source.summary.places} if source.summary else ()
-    return bool(held) and _columns_in(source, expressions).issubset(held)
+def _summary_for(source: Source, expressions: Iterable[Expression]) -> Summary | None:
+    """The first summary that holds every column which these name."""
+    named = _columns_in(source, expressions) if source.summaries else set()
+    for summary in source.summaries:
+        if named.issubset(source.selectable.c[place] for place in summary.places):
+            return summary
+    return None
 
 
 class Scan:
-    """The shortest table that can answer for some expressions: the summary, or else the rows."""
+    """The shortest table that can answer for some expressions: a summary, or else the rows."""
 
     def __init__(self, source: Source, expressions: Iterable[Expression]) -> None:
         self.table, self.filters = source.selectable, source.filters
         self.weight = source.sql(source.weight) if source.weight else None
         self._swaps: dict[Any, Any] = {}
         self._by_row = source.connection.dialect.name == "postgresql"
+        self.summary = None
         if self.weight is not None:
             self.filters += (self.weight > figure(0),)
-        elif source.summary and _is_summarised(source, [*expressions, *self.filters]):
-            self.table = source.summary.selectable
-            *held, self.weight = list(self.table.c)[: len(source.summary.places) + 1]
-            originals = (source.selectable.c[place] for place in source.summary.places)
+        elif summary := _summary_for(source, [*expressions, *self.filters]):
+            self.summary, self.table = summary, summary.selectable
+            *held, self.weight = list(self.table.c)[: len(summary.places) + 1]
+            originals = (source.selectable.c[place] for place in summary.places)
             self._swaps = dict(zip(originals, held, strict=True))
-
-    @property
-    def summarised(self) -> bool:
-        return bool(self._swaps)
 
     def moved(self, expression: Any) -> Any:
         if not self._swaps:
@@ -121,14 +123,18 @@ def count_tests(
 ) -> tuple[dict[str, int], list[Statement]]:
     """How many rows pass each list of clauses, and the queries that found out.
 
-    One pass does it all. With a summary, tests are sorted by the clauses that it cannot answer,
-    and those become a WHERE, which a table kept by column runs several times faster than a CASE.
+    One pass does it all. With summaries, each test goes to one that can answer it. The rest are
+    sorted by the clauses that the first summary cannot answer, and those become a WHERE, which a
+    table kept by column runs several times faster than a CASE.
     """
+    common = _summary_for(source, chain(source.filters, *tests.values()))
     batches: dict[tuple[int, ...], tuple[list[Clause], dict[str, list[Clause]]]] = {}
     for name, clauses in tests.items():
-        hard = [c for c in clauses if source.summary and not _is_summarised(source, [c])]
+        summary, hard = common or _summary_for(source, [*source.filters, *clauses]), []
+        if source.summaries and not summary:
+            hard = [c for c in clauses if _summary_for(source, [c]) is not source.summaries[0]]
         easy = [c for c in clauses if not any(c is each for each in hard)]
-        batches.setdefault(tuple(map(id, hard)), (hard, {}))[1][name] = easy
+        batches.setdefault(tuple(map(id, [summary, *hard])), (hard, {}))[1][name] = easy
     statements = [_counting(source.narrowed(*hard), batch) for hard, batch in batches.values()]
     names = (name for _, batch in batches.values() for name in batch)
     found = (n or 0 for statement in statements for n in source.fetch(statement)[0])
@@ -143,14 +149,14 @@ def _counting(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statemen
     scan = Scan(source, clauses)
     if len(tests) == 1:
         return scan.select(scan.size().label(*tests), where=clauses)
-    if clauses and source.summary and not (scan.summarised or source.weight):
+    if clauses and source.summaries and not (scan.summary or source.weight):
         # The clauses name only columns with few values, so group first and test each group once.
         named = _columns_in(source, clauses)
         places = [place for place, column in enumerate(source.selectable.c) if column in named]
         groups = grouped(source, [source.selectable.c[place] for place in places]).subquery(
             "groups"
         )
-        scan = Scan(replace(source, summary=Summary(places, groups), filters=()), clauses)
+        scan = Scan(replace(source, summaries=(Summary(places, groups),), filters=()), clauses)
     return scan.select(*(scan.size(each).label(name) for name, each in tests.items()))
 
 

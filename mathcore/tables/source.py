@@ -97,7 +97,7 @@ class Source:
     connection: sa.Connection
     selectable: sa.FromClause
     columns: tuple[Column, ...]
-    summary: Summary | None = None
+    summaries: tuple[Summary, ...] = ()
     _: KW_ONLY
     read_as: tuple[Expression, ...] = ()
     row_order: tuple[Expression, ...] = ()

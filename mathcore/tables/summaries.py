@@ -1,6 +1,8 @@
-"""What goes into the summary of a large table that never changes."""
+"""What goes into the summaries of a large table that never changes."""
 
 import math
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,9 +12,12 @@ from mathcore.tables.moments import first_value, power_sums
 from mathcore.tables.source import Source, Statement, bound
 
 MAX_SUMMARY_ROWS = 250_000
+MAX_SUMMARIES = 12
 _FEWEST_ROWS = 30_000
+_FEWEST_ROWS_FOR_PAIRS = 500_000  # a shorter table is read about as quickly as a summary
 _ROWS_TO_A_GROUP = 10  # a summary must be this much shorter than its table to be worth keeping
-_MOST_VALUES = 1000
+_FEW_VALUES = 1000
+_MOST_PAIRED_COLUMNS = 16
 _MOST_MEASURES, _MOST_MEASURED_ROWS = 12, 750_000
 
 
@@ -24,25 +29,58 @@ class Recipe(NamedTuple):
     statement: Statement
 
 
-def summarise(source: Source) -> Recipe | None:
-    """Groups by the columns with the fewest values, and adds up the other number columns."""
+def summarise(source: Source) -> list[Recipe]:
+    """The first groups by the columns with the fewest values, and adds up the other numbers.
+
+    In a long table, more follow for the pairs of columns that it lacks.
+    """
     if (rows := scans.count(source)) < _FEWEST_ROWS:
-        return None
+        return []
     room = min(MAX_SUMMARY_ROWS, rows // _ROWS_TO_A_GROUP)
-    sizes, chosen = {}, dict[int, int]()
-    for place, column in enumerate(source.columns):
-        values = len(column.order) or scans.distinct(source, column, _MOST_VALUES)
-        if values <= _MOST_VALUES:
-            sizes[place] = max(values + len(source.present([column])), 1)
-    for place in sorted(sizes, key=sizes.__getitem__):
-        if math.prod(chosen.values()) * sizes[place] <= room:
-            chosen[place] = sizes[place]
-    if not chosen:
-        return None
-    places = sorted(chosen)
+    paired = rows >= _FEWEST_ROWS_FOR_PAIRS and len(source.columns) <= _MOST_PAIRED_COLUMNS
+    sizes = _sizes(source, room // 2 if paired else _FEW_VALUES)
+    if not (first := _fitting((n for n in sizes if sizes[n] <= _FEW_VALUES), sizes, room)):
+        return []
     numbers = [n for n, c in enumerate(source.columns) if c.kind == "number" and not c.identifier]
-    most = min(_MOST_MEASURES, _MOST_MEASURED_ROWS // math.prod(chosen.values()))
-    measures = [place for place in numbers if place not in chosen][:most]
+    most = min(_MOST_MEASURES, _MOST_MEASURED_ROWS // math.prod(sizes[n] for n in first))
+    measures = [place for place in numbers if place not in first][:most]
+    others = islice(_for_other_pairs(first, sizes, room), (MAX_SUMMARIES - 1) * paired)
+    return [_recipe(source, first, measures), *(_recipe(source, each, []) for each in others)]
+
+
+def _sizes(source: Source, most: int) -> dict[int, int]:
+    """How many groups each column makes, the fewest first. Those with over `most` are left out."""
+    sizes = {}
+    for place, column in enumerate(source.columns):
+        if not column.identifier:
+            values = len(column.order) or scans.distinct(source, column, most)
+            if values <= most:
+                sizes[place] = max(values + len(source.present([column])), 1)
+    return dict(sorted(sizes.items(), key=lambda item: item[1]))
+
+
+def _fitting(places: Iterable[int], sizes: Mapping[int, int], room: int) -> list[int]:
+    chosen: list[int] = []
+    for place in places:
+        if math.prod(sizes[n] for n in (*chosen, place)) <= room:
+            chosen.append(place)
+    return chosen
+
+
+def _for_other_pairs(first: list[int], sizes: Mapping[int, int], room: int) -> Iterator[list[int]]:
+    """Each starts from the smallest pair that is left, and takes in what others of them it can."""
+    pairs = (pair for pair in combinations(sizes, 2) if not set(pair) <= set(first))
+    groups = {pair: sizes[pair[0]] * sizes[pair[1]] for pair in pairs}
+    left = sorted((pair for pair in groups if groups[pair] <= room), key=groups.__getitem__)
+    while left:
+        partners = (place for pair in left if set(pair) & set(left[0]) for place in pair)
+        chosen = _fitting(dict.fromkeys(partners), sizes, room)
+        yield chosen
+        left = [pair for pair in left if not set(pair) <= set(chosen)]
+
+
+def _recipe(source: Source, chosen: Iterable[int], measures: list[int]) -> Recipe:
+    places = sorted(chosen)
     statement = scans.grouped(source, [source.selectable.c[place] for place in places])
     for place in measures:
         x = source.selectable.c[place]

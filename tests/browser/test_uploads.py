@@ -68,9 +68,9 @@ def test_a_lesson_takes_a_paste_and_then_another_table(page):
     expect(page.locator("#result .answer")).to_contain_text("sales")
 
 
-def test_calculate_uses_a_paste_that_has_not_been_sent(live_page):
-    live_page.goto("/regression")
-    live_page.get_by_text("Paste or upload your own").click()
-    live_page.get_by_label("Or paste cells").fill("dose growth\n1 2\n2 4\n3 7\n4 8")
-    live_page.get_by_role("button", name="Calculate").click()
-    expect(live_page.locator("#result")).to_contain_text("growth")
+def test_calculate_uses_a_paste_that_has_not_been_sent(page):
+    page.goto("/regression")
+    page.get_by_text("Paste or upload your own").click()
+    page.get_by_label("Or paste cells").fill("dose growth\n1 2\n2 4\n3 7\n4 8")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page.locator("#result")).to_contain_text("growth")

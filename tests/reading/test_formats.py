@@ -6,11 +6,15 @@ from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
+import odf.number
+import odf.table
+import odf.text
 import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
 
 from mathcore.errors import InputError
 from webapp.reading import read_bytes
@@ -96,6 +100,34 @@ def test_a_label_merged_down_a_column_stands_in_each_row(read):
     table = read(saved(book.save))[0]
     assert table["group"] == [*"aabb", None]
     assert table["fee"] == [9, None, 8, None, 7]
+
+
+def test_zeros_that_a_cells_format_adds_are_kept(read):
+    rows = [["zip", "plus4", "n"], [2134, 21340001, 7], [8001, 941050002, 8], ["K1A 0B1", None, 9]]
+    book = workbook(Notes=[["about"]], Data=[[], *([None, *row] for row in rows)])
+    for cells, code in (("B3 B5", "00000"), ("C3 C4 C5", r"00000\-0000"), ("D3", "0.00")):
+        for cell in cells.split():
+            book["Data"][cell].number_format = code
+    assert read(saved(book.save))[0] == {
+        "zip": ["02134", "8001", "K1A 0B1"],
+        "plus4": ["02134-0001", "94105-0002", None],
+        "n": [7, 8, 9],
+    }
+
+
+def test_so_are_they_in_an_ods_file(read):
+    book = OpenDocumentSpreadsheet()
+    book.styles.addElement(style := odf.number.NumberStyle(name="zip"))
+    style.addElement(odf.number.Number(minintegerdigits=5))
+    book.spreadsheet.addElement(sheet := odf.table.Table(name="Data"))
+    for shown, rows in (("2134", 1), ("02134", 2), ("94105", 1)):
+        sheet.addElement(row := odf.table.TableRow(numberrowsrepeated=rows))
+        row.addElement(odf.table.TableCell())
+        cell = odf.table.TableCell(valuetype="float", value=int(shown), numbercolumnsrepeated=2)
+        cell.addElement(odf.text.P(text=shown))
+        row.addElement(cell)
+    table = read(saved(book.write))[0]
+    assert list(table.values()) == [["2134", "02134", "02134", "94105"]] * 2
 
 
 def test_formulas_saved_without_values_are_pointed_out(read):

@@ -1,5 +1,3 @@
-import csv
-import io
 from contextlib import suppress
 
 import pytest
@@ -7,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathcore.errors import InputError
-from webapp.reading import text
 
 TOWNS = {"town": ["Le Mans", "Oslo", "Bern"], "area": [52.5, 454, 51], "n": [1, 2, 7]}
 BODY = "Le Mans,52.5,1\nOslo,454,2\nBern,51,7\n"
@@ -34,7 +31,7 @@ PLAIN = "town,area,n\n" + BODY
         ("town,area,n\n,km2,-\n" + BODY, "under the names"),
         (PLAIN.replace("Oslo", "  \n,,\nOslo"), "2 empty rows"),
         (PLAIN.replace("Bern", "town,area,n\nBern"), "1 repeated header row"),
-        (PLAIN + "\x1a", "1 empty row"),
+        (PLAIN + "\x1a", ""),
         ("# areas, in km2, by town\n" + PLAIN, "1 row above"),
         (
             'town,area,n\nWhere?,How large?,Rank\n"{""ImportId"":""QID1""}",{},{}\n' + BODY,
@@ -132,47 +129,21 @@ def test_a_faulty_file_is_refused_with_its_cause(read, content, message):
         read(content)
 
 
-@pytest.fixture
-def small_chunks(monkeypatch):
-    monkeypatch.setattr(text, "CHUNK_BYTES", 2500)
-
-
 @pytest.mark.parametrize(
-    ("early", "late", "values"),
+    ("cell", "value"),
     [
-        ("7", "0.5", [7, 0.5]),
-        ("7", "007", ["7", "007"]),
-        ("1.50", "none given", ["1.50", "none given"]),
-        ("1.234", "2,5", [1234, 2.5]),
-        ("", "3", [None, 3]),
-        ("NA", "DE", ["NA", "DE"]),
+        (r'"he said \"hi, you\" twice"', 'he said "hi, you" twice'),
+        (r'"a 5\""', 'a 5"'),
+        (r'"\"C:\\x\""', r'"C:\x"'),
+        ('"a \\"b\\"\nc \\"d\\" e"', 'a "b"\nc "d" e'),
+        (r'"C:\x\"', "C:\\x\\"),
+        (r'"{""a"": ""\""b\""""}"', r'{"a": "\"b\""}'),
     ],
 )
-def test_the_last_row_counts_towards_a_type(read, small_chunks, early, late, values):
-    table, _ = read("v\tw\n" + f"{early}\t1\n" * 3000 + f"{late}\t2\nTotal\t3002\n")
-    assert table["v"] == [values[0]] * 3000 + [values[1]]
-
-
-def test_a_fault_deep_in_a_file_is_found_by_line(read, small_chunks):
-    with pytest.raises(InputError, match="Line 4,002 has 3 cells"):
-        read("a,b\n" + '"x\ny",1\n' * 2000 + "x,y,1\n")
-    with pytest.raises(InputError, match="not UTF-8"):
-        read(b"a,b\n" + b"x,1\n" * 9000 + b"\xe9,1\n")
-
-
-_words = st.text('ab,;"\n\t é', max_size=6).map("x{}x".format)
-
-
-@settings(max_examples=40)
-@given(st.lists(st.tuples(_words, st.integers(-999, 999)), min_size=1), st.sampled_from(",;\t"))
-def test_whatever_csv_writes_comes_back_across_chunks(read, rows, delimiter):
-    rows *= 1000 // len(rows) + 1
-    file = io.StringIO()
-    csv.writer(file, delimiter=delimiter).writerows([("word", "n"), *rows])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "CHUNK_BYTES", 2500)
-        table, _ = read(file.getvalue())
-    assert list(zip(table["word"], table["n"], strict=True)) == rows
+def test_a_backslash_may_escape_a_quotation_mark(read, cell, value):
+    table, notices = read(f'a,b,c\n1,{cell},"x"\n2,y,"z"\n')
+    assert table == {"a": [1, 2], "b": [value, "y"], "c": ["x", "z"]}
+    assert not notices
 
 
 _scraps = [

@@ -71,12 +71,47 @@ def test_numbers_as_people_write_them(column, cells, values):
         (["yes", "no", "None", "true"], ""),
         (["1st", "2nd"], ""),
         (["1.2.3", "1.2.4"], ""),
+        (["008.45", "401.9"], "“008.45” looks like a code"),
+        (["038", "250.01"], "“038” looks like a code"),
+        (["192.168.100.200", "172.217.168.142"], "looks like a code"),
+        (["+34 612 345 678", "+48 501 234 567"], "looks like a code"),
     ],
 )
 def test_what_is_not_safely_a_number_stays_as_typed(column, cells, cause):
     values, notices = column(*cells)
     assert values == cells
     assert cause in notices
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "amounts"),
+    [
+        ("app_version", ["1.9", "1.10", "2"], [1.9, 1.1, 2]),
+        ("Section", ["3.1", "3.10", "3.11"], [3.1, 3.1, 3.11]),
+        ("Phone number", ["612 345 678", "501 234 567"], [612345678, 501234567]),
+        ("tel", ["612.345.678"], [612345678]),
+    ],
+)
+def test_a_columns_name_settles_whether_it_holds_codes(read, name, cells, amounts):
+    rows = "".join(f"{cell},x\n" for cell in cells)
+    assert read(f"{name},w\n{rows}")[0][name] == cells
+    assert read(f"{name},w\n{rows}", type={name: "number"})[0][name] == amounts
+    table, notices = read(f"hotel,w\n{rows}")
+    assert table["hotel"] == amounts
+    assert "If it is a code, set the type to text" in notices
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "amounts"),
+    [
+        ("reading", ["012.50", "103.25"], [12.5, 103.25]),
+        ("code", ["1.0", "2.0"], [1, 2]),
+        ("mobile", ["612 345 678", "1 200"], [612345678, 1200]),
+        ("budget", ["356.400.000.000", "362.000.000.000"], [356.4e9, 362e9]),
+    ],
+)
+def test_amounts_that_resemble_codes_are_numbers(read, name, cells, amounts):
+    assert read(f"{name},w\n" + "".join(f"{cell},x\n" for cell in cells))[0][name] == amounts
 
 
 def test_a_chosen_type_says_what_it_loses(column):

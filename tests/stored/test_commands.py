@@ -1,14 +1,17 @@
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from datetime import date
 from pathlib import Path
 
 import pytest
 
+from mathcore.tables import summaries
 from tests.stored.conftest import Guest
-from webapp.stored import querying
+from webapp.stored import querying, store
 
 FIRST_RELEASE = Path(__file__).with_name("first-release")
 
@@ -162,3 +165,40 @@ def test_a_large_table_is_summarised_once_and_the_summary_goes_with_it(
     assert "belongs to no table" not in workings("prune")
     workings("delete", "big")
     assert not list(tmp_path.glob("site/tables/*"))
+
+
+def test_several_summaries_share_a_file_that_can_be_made_again(
+    workings, owner, pets, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(summaries, "_FEWEST_ROWS_FOR_PAIRS", 0)
+    rows = [("ab"[i % 2], f"k{i % 41}", f"m{i % 43}", i % 47) for i in range(40_000)]
+    pets.write_text("Part,n,x.y,n_\n" + "".join(f"{a},{b},{c},{d}\n" for a, b, c, d in rows))
+    workings("import", pets, "--name=big", "--public")
+    for bound in range(3):
+        given = [row for row in rows if row[3] > bound]
+        result = owner.get(f"/tables/big.json?q=`x.y`=m5 | n_>{bound}")
+        assert "FROM summary_" in result.text
+        assert result.json["answer"]["denominator"] == len(given)
+        assert result.json["answer"]["numerator"] == sum(row[2] == "m5" for row in given)
+        (file,) = tmp_path.glob("site/tables/*.summary")
+        if bound:
+            file.write_text("damaged")
+            querying._engine.cache_clear()
+        else:
+            file.unlink()
+
+
+def test_a_file_that_cannot_be_given_a_name_is_copied(workings, owner, pets, monkeypatch):
+    monkeypatch.setattr(store, "nameless_file", lambda folder: tempfile.TemporaryFile(dir=folder))
+    workings("import", pets, "--name=pets", "--public")
+    assert owner.get("/tables/pets.json?q=pet=cat").json["answer"]["numerator"] == 2
+
+
+def test_an_import_does_not_wait_for_what_only_pages_need(pets, tmp_path):
+    script = """
+import sys, webapp.cli
+webapp.cli.main(standalone_mode=False)
+print({"scipy", "matplotlib", "duckdb", "lark"} & sys.modules.keys())"""
+    command = [sys.executable, "-c", script, "import", pets, "--name=pets"]
+    environment = os.environ | {"WORKINGS_INSTANCE": str(tmp_path / "site")}
+    assert subprocess.check_output(command, env=environment).split()[-1] == b"set()"

@@ -38,7 +38,7 @@ def make(request):
         columns = [_like(column, f"held_{n}") for n, column in enumerate(stored[:-1])]
         tallies = source.fetch(grouped(source, list(table.c)[:-1]))
         short = _copied(connection, "summary", [*columns, sa.Column("n", sa.BigInteger)], tallies)
-        return Source(connection, table, held.columns, Summary(range(len(columns)), short))
+        return Source(connection, table, held.columns, (Summary(range(len(columns)), short),))
 
     with engine.connect() as connection:
         yield make

@@ -1,26 +1,52 @@
 """The `workings` command."""
 
+import gc
+import sys
+from importlib import import_module
+
 import click
 
-from webapp.cli import connect, keeping, serve, tables, user
+_COMMANDS = {
+    "backup": ("keeping", "backup"),
+    "connect": ("connect", "connect"),
+    "delete": ("tables", "delete"),
+    "disconnect": ("connect", "disconnect"),
+    "import": ("tables", "import_table"),
+    "prune": ("tables", "prune"),
+    "restore": ("keeping", "restore"),
+    "serve": ("serve", "serve"),
+    "tables": ("tables", "list_tables"),
+    "user": ("user", "user"),
+}
 
 
-@click.group(context_settings={"show_default": True})
+class _Commands(click.Group):
+    """Loads only the command that is asked for, since loading is most of a short one's time."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        # An unknown name loads them all, so that Click can suggest the nearest.
+        for each in [name] if name in _COMMANDS else _COMMANDS:
+            module, function = _COMMANDS[each]
+            self.add_command(getattr(_loaded(f"{__name__}.{module}"), function))
+        return super().get_command(context, name)
+
+
+def _loaded(module: str) -> object:
+    """Modules are never garbage, so the collector is kept from searching them, now or at exit."""
+    if module not in sys.modules:
+        gc.disable()
+        try:
+            import_module(module)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[module]
+
+
+@click.group(cls=_Commands, context_settings={"show_default": True})
 @click.version_option(package_name="workings")
 def main() -> None:
     """Probability, regression and data mining in the browser, with every step shown."""
-
-
-for command in (
-    serve.serve,
-    tables.import_table,
-    tables.list_tables,
-    tables.delete,
-    tables.prune,
-    connect.connect,
-    connect.disconnect,
-    keeping.backup,
-    keeping.restore,
-    user.user,
-):
-    main.add_command(command)

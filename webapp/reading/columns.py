@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
-from mathcore.tables import natural_order
+from mathcore.ordering import natural_order
 from webapp.reading.cells import Cells
 from webapp.reading.layout import is_total
 from webapp.reading.survey import Plan

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12), 12-, $5 and 3 kg."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -107,6 +108,17 @@ class Numbers:
             shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
         return cls(values, shapes, [_form(t) if len(t) < _LONGEST else _Form() for t in texts])
 
+    def example(self, place: int, present: Mask) -> str:
+        """The first present value with the form at this place."""
+        return first(self.values, present & (self.shapes.index == place))
+
+    def found(self, present: Mask) -> Iterator[tuple[int, _Form]]:
+        """The forms of number that the present values have, each with its place."""
+        absent = np.bincount(self.shapes.index[~present], minlength=len(self.forms))
+        for place, form in enumerate(self.forms):
+            if form.marks and (not absent[place] or self.example(place, present)):
+                yield place, form
+
     def converted(self, kept: Mask, mark: str, whole: bool) -> Any:
         """An Arrow array, with null for any value that is not kept or not a number."""
         kept = kept & self.shapes.spread([mark in form.marks for form in self.forms])
@@ -158,24 +170,16 @@ class NumberEvidence:
 
     def add(self, numbers: Numbers, present: Mask) -> Mask:
         """Take in the values that are present, and say which of them are numbers."""
-        shapes = numbers.shapes
-        absent = np.bincount(shapes.index[~present], minlength=len(numbers.forms))
-
-        def example(place: int) -> str:
-            return first(numbers.values, present & (shapes.index == place))
-
-        for place, form in enumerate(numbers.forms):
-            if not form.marks or (absent[place] and not example(place)):
-                continue
+        for place, form in numbers.found(present):
             if len(form.marks) == 1 and form.marks[0] not in self.proof:
-                self.proof[form.marks[0]] = example(place)
+                self.proof[form.marks[0]] = numbers.example(place, present)
             # A doubtful comma is always asked about, so it is the one kept.
             if form.doubt and (not self.doubt or (form.doubt == "," and "," not in self.doubt)):
-                self.doubt = example(place)
+                self.doubt = numbers.example(place, present)
             if form.code and (not self.code or len(self.code) <= 18 < len(form.body)):
-                self.code = example(place)
+                self.code = numbers.example(place, present)
             self.fractional |= form.fractional
             if len(self.units) < 3:
                 self.units.add(form.unit)
-        numeric: Mask = shapes.spread([bool(form.marks) for form in numbers.forms])
+        numeric: Mask = numbers.shapes.spread([bool(form.marks) for form in numbers.forms])
         return present & numeric

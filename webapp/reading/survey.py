@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import quoted
+from mathcore.lazy import cached_property
 from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells
+from webapp.reading.codes import CodeEvidence
 from webapp.reading.dates import DateEvidence
 from webapp.reading.numbers import NumberEvidence
 from webapp.reading.options import counted
@@ -40,6 +42,10 @@ class Survey:
     letter_pairs: int = 0
     plain_type: Any = None  # the Arrow type to try the next batch as, before a closer look
     dressed: bool = False  # whether a batch has failed that try
+
+    @cached_property
+    def codes(self) -> CodeEvidence:
+        return CodeEvidence(self.name)
 
     @property
     def number_markers(self) -> frozenset[str]:
@@ -78,9 +84,11 @@ class Survey:
             return pa.timestamp("us") if dates.timed else pa.date32()
         if numbers.code or numbers.units != {""}:
             return None
-        if numbers.fractional:
-            return pa.float64() if numbers.proof.keys() == {"point"} else None
-        return pa.int64()
+        if not numbers.fractional:
+            return pa.int64()
+        codes = self.codes
+        watched = not self.kind and (codes.is_numbering or codes.only_in_threes or codes.padded)
+        return pa.float64() if numbers.proof.keys() == {"point"} and not watched else None
 
     def _examine(self, cells: Cells, present: Mask) -> None:
         values = cells.values
@@ -91,6 +99,8 @@ class Survey:
         if self.kind != "text" and not (self.kind == "" and self.stray and not self._nearly()):
             numeric = self.numbers.add(cells.numbers, present)
             self.numbers.count += cells.count(numeric)
+            if not self.kind:
+                self.codes.add(cells.numbers, present)
             if (strays := present & ~numeric).any():
                 dated = self.dates.add(cells.dates, strays)
                 self.dates.count += cells.count(dated)
@@ -120,9 +130,9 @@ class Survey:
                 return f"{one} and {other} are written in different ways"
         if numbers.units_differ:
             return f"its units differ ({', '.join(sorted(unit or 'none' for unit in units))})"
-        if numbers.code and (len(numbers.code) > 18 or not numbers.fractional):
-            return f"{quoted(numbers.code)} looks like a code"
-        return ""
+        plain_code = numbers.code * (len(numbers.code) > 18 or not numbers.fractional)
+        code = plain_code or self.codes.proof
+        return f"{quoted(code)} looks like a code" if code else ""
 
     def found_kind(self) -> str:
         if self.kind:
@@ -157,4 +167,4 @@ class Survey:
             return notes + ["Times with a zone are moved to UTC."] * self.dates.zoned
         if units := sorted(self.numbers.units - {""}):
             notes.append(f"The unit {', '.join(map(quoted, units))} is dropped from each number.")
-        return notes
+        return notes + self.codes.doubts

@@ -16,7 +16,14 @@ from webapp.reading import regular
 from webapp.reading.ahead import ahead
 from webapp.reading.cells import Cells, tidy
 from webapp.reading.chunks import LONGEST_LINE_MB, Lines, as_text, chunks_of
-from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
+from webapp.reading.delimiters import (
+    CHARACTERS,
+    find_delimiter,
+    gutters,
+    is_datum,
+    split,
+    with_doubled_quotes,
+)
 from webapp.reading.grid import Batch, Grid, Prepare, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
@@ -149,6 +156,7 @@ class TextGrid(Grid):
     def _check_closing(self, lines: Sequence[str], opened: int) -> None:
         """A stray quotation mark swallows the rows up to the next one, which opens a cell."""
         mark = CHARACTERS[self._delimiter]
+        lines = [with_doubled_quotes(line, mark) for line in lines]
         try:
             next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True))
         except csv.Error:

@@ -7,9 +7,10 @@ import sys
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import BinaryIO
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import (
     CalamineError,
@@ -27,16 +28,26 @@ from webapp.reading.cells import Cells
 from webapp.reading.grid import Grid, Prepare, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row
 from webapp.reading.options import Options
+from webapp.reading.padding import padded, patterns_by_row
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
-_DAMAGE = (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OSError)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    ParseError,
+    KeyError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 _MEND = "Save the sheet as CSV, and use that."
 
 
 class WorkbookGrid(Grid):
     def __init__(self, file: BinaryIO, options: Options) -> None:
-        try:
+        self._file = file
+        with _damage():
             _check_size(file)
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
@@ -50,13 +61,8 @@ class WorkbookGrid(Grid):
             shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
             names = [options.sheet] if options.sheet else shown or self.sheets
             self._sheet = _first_table(_loaded(book, name) for name in names)
-        except InputError:
-            raise
-        except _DAMAGE:
-            cause = "This is not a workbook that can be opened. It may be damaged or locked."
-            raise InputError("file", f"{cause} {_MEND}") from None
+            self.head = list(islice(self._rows(), int(options.skip or 0) + HEAD_ROWS))
         self.used = {"sheet": self._sheet.name}
-        self.head = list(islice(self._rows(), int(options.skip or 0) + HEAD_ROWS))
         if len(self.sheets) > 1 and not options.sheet:
             self.notices = [f"Of {len(self.sheets)} sheets, {quoted(self._sheet.name)} is read."]
 
@@ -71,8 +77,13 @@ class WorkbookGrid(Grid):
                     merges[top].append((left - sheet.start[1], bottom))
         carried: dict[int, tuple[str, int]] = {}
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        patterns = patterns_by_row(self._file, sheet.name)
         for number, cells in enumerate(rows):
             row = list(map(_spelt, cells))
+            for column, pattern in next(patterns, {}).items():
+                place = column - sheet.start[1]
+                if 0 <= place < len(row) and row[place].isdigit() and row[place] != cells[place]:
+                    row[place] = padded(row[place], pattern)
             for place, (text, bottom) in carried.items():
                 if number <= bottom:
                     row[place] = row[place] or text
@@ -83,10 +94,22 @@ class WorkbookGrid(Grid):
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         rows = islice(self._rows(), start, None)
-        while some := list(islice(rows, _BATCH_CELLS // width)):
-            start += len(some)
-            self.done = min(start / self._sheet.height, 1)
-            yield prepare(batch_of(some, width))
+        with _damage():
+            while some := list(islice(rows, _BATCH_CELLS // width)):
+                start += len(some)
+                self.done = min(start / self._sheet.height, 1)
+                yield prepare(batch_of(some, width))
+
+
+@contextmanager
+def _damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE:
+        cause = "This is not a workbook that can be opened. It may be damaged or locked."
+        raise InputError("file", f"{cause} {_MEND}") from None
 
 
 def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:

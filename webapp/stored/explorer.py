@@ -16,7 +16,7 @@ from webapp.reading.options import counted
 from webapp.stored import access
 from webapp.stored.querying import open_source
 from webapp.stored.records import Record
-from webapp.stored.summaries import with_summary
+from webapp.stored.summaries import with_summaries
 from webapp.view import respond
 
 
@@ -32,7 +32,7 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
             return live_table(record).source
         stack: ExitStack = g.setdefault("sources", ExitStack())
         file = access.store().path(record)
-        return with_summary(stack.enter_context(open_source(file, reading.columns)), file)
+        return with_summaries(stack.enter_context(open_source(file, reading.columns)), file)
 
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size

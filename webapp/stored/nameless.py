@@ -11,7 +11,7 @@ from typing import IO
 def nameless_file(folder: Path) -> IO[bytes]:
     # TemporaryFile adds O_EXCL, which forbids naming the file later. O_TMPFILE is Linux's alone.
     with suppress(AttributeError, OSError):
-        return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
     return tempfile.TemporaryFile(dir=folder)
 
 

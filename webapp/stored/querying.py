@@ -15,6 +15,7 @@ from mathcore import tables
 from mathcore.tables.memory import MAX_CATEGORIES
 from mathcore.tables.source import Kind, Statement
 from webapp.reading import Column
+from webapp.stored.store import summary_path
 
 _OPEN_FILES = 16
 _SETTINGS = {
@@ -46,7 +47,7 @@ def _engine(file: Path | None) -> sa.Engine:
         spill = str(file.parent.parent / f"spill-{secrets.token_hex(8)}") if file else ""
         settings = _SETTINGS | {
             "temp_directory": spill,
-            "allowed_paths": [str(file)] if file else [],
+            "allowed_paths": [str(file), str(summary_path(file))] if file else [],
             "enable_external_access": False,
             "lock_configuration": True,
         }
@@ -63,7 +64,7 @@ def _schema(file: Path) -> Any:
     return pq.read_schema(file)
 
 
-@lru_cache(4 * _OPEN_FILES)
+@lru_cache(16 * _OPEN_FILES)
 def selectable(name: str, schema: Any) -> sa.Table:
     """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
     columns = (

@@ -9,14 +9,11 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock
 
@@ -24,16 +21,14 @@ from mathcore.errors import InputError, quoted
 from webapp.reading import Options, Reading, read
 from webapp.reading.layout import clean_name
 from webapp.reading.reader import Progress
-from webapp.reading.vectors import is_repetitive
 from webapp.stored.nameless import nameless_file, save_as
 from webapp.stored.quotas import MB
 from webapp.stored.records import SHARES, TABLES, Entry, Record, describe, now
+from webapp.stored.writing import write_parquet
 
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
 _LONGEST_TITLE = 100
 _LONGEST_STEM = 40
-_GROUP_ROWS = 400_000
-_GROUP_BYTES = 40 * MB
 
 
 @dataclass(frozen=True)
@@ -126,7 +121,7 @@ class Store:
             progress(share, rows)
 
         with nameless_file(self.instance) as parquet:
-            reading, _ = read(file, options, lambda tables: _write(tables, parquet), watch)
+            reading, _ = read(file, options, lambda tables: write_parquet(tables, parquet), watch)
             yield Staged(reading, parquet)
 
     def add(
@@ -181,50 +176,6 @@ class Store:
 
 def summary_path(file: Path) -> Path:
     return file.with_suffix(".summary")
-
-
-def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
-    """Batches joined to a size at which DuckDB scans them fastest."""
-    held: list[Any] = []
-    for table in tables:
-        held.append(table)
-        if (
-            sum(map(len, held)) > _GROUP_ROWS
-            or sum(t.get_total_buffer_size() for t in held) > _GROUP_BYTES
-        ):
-            yield pa.concat_tables(held).unify_dictionaries()
-            held = []
-    if held:
-        yield pa.concat_tables(held).unify_dictionaries()
-
-
-def _write(batches: Iterator[Any], file: IO[bytes]) -> None:
-    """Each group of rows is written on a second thread while the next is read."""
-    tables = _row_groups(batches)
-    table = next(tables)
-    file.seek(0)
-    file.truncate()
-    ranged = [each.name for each in table.schema if pa.types.is_primitive(each.type)]
-    coded = [
-        name
-        for name, column in zip(table.column_names, table.columns, strict=True)
-        if pa.types.is_dictionary(column.type) or is_repetitive(column)
-    ]
-    with (
-        pq.ParquetWriter(
-            file,
-            table.schema,
-            use_dictionary=coded,
-            write_statistics=ranged,
-            write_batch_size=65536,
-        ) as writer,
-        ThreadPoolExecutor(1) as thread,
-    ):
-        writing = thread.submit(writer.write_table, table)
-        for table in tables:
-            writing.result()
-            writing = thread.submit(writer.write_table, table)
-        writing.result()
 
 
 def _remove(paths: list[Path]) -> None:

@@ -1,13 +1,16 @@
 """Counts of a large table's commonest combinations, which answer many questions without its rows.
 
-A summary is made when it is first needed and kept beside the table's file. It can always be made
-again, so backups leave it out.
+A table's summaries are made when they are first needed, and kept beside it in one Parquet file.
+They can always be made again, so backups leave them out.
 """
 
 import json
 import secrets
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,46 +21,84 @@ from mathcore.tables import Source, Summary, summarise
 from webapp.stored.querying import fetch_arrow, selectable
 from webapp.stored.store import summary_path
 
+_LAYOUT = b"summaries"  # in the file's metadata: each one's places, measures and column names
 
-def with_summary(source: Source, file: Path) -> Source:
+
+def with_summaries(source: Source, file: Path) -> Source:
     known = source.connection.info  # lasts as long as this in-memory database
-    if "summary" not in known:
-        counts = _saved(file) or _made(source, file)
-        known["summary"] = counts and _loaded(source, counts)
-    return replace(source, summary=known["summary"])
+    path = summary_path(file)
+    if "summaries" not in known or (known["summaries"] and not path.exists()):
+        if not _saved(path):
+            _make(source, file)
+        known["summaries"] = tuple(_opened(source, path))
+    return replace(source, summaries=known["summaries"])
 
 
-def _saved(file: Path) -> Any:
+def _saved(path: Path) -> Any:
+    """The file's schema, if it is there and readable."""
     with suppress(OSError, pa.ArrowInvalid):
-        return pq.ParquetFile(summary_path(file)).read()
+        schema = pq.read_schema(path)
+        return schema if _LAYOUT in (schema.metadata or {}) else None
     return None
 
 
-def _made(source: Source, file: Path) -> Any:
-    if not (found := summarise(source)):
-        return None
-    layout = {"places": json.dumps(found.places), "measures": json.dumps(found.measures)}
-    counts = fetch_arrow(source, found.statement).replace_schema_metadata(layout)
-    partial = file.with_name(f"{secrets.token_hex(8)}.part")
-    with suppress(OSError):  # on a full disk it is only slower
-        pq.write_table(counts, partial)
-        partial.replace(summary_path(file))
-    if not file.exists():  # the table was deleted meanwhile
-        summary_path(file).unlink(missing_ok=True)
-    return counts
+@lru_cache(64)
+def _making(file: Path) -> threading.Lock:
+    """So that a class which opens a new table together waits for its summaries to be made once."""
+    return threading.Lock()
 
 
-def _loaded(source: Source, counts: Any) -> Summary:
-    layout = counts.schema.metadata
-    places, measures = (json.loads(layout.get(key, "[]")) for key in (b"places", b"measures"))
-    names = [source.columns[place].name for place in places]
-    taken = set(map(str.casefold, names))
-    for name in counts.column_names[len(places) :]:
+def _make(source: Source, file: Path) -> None:
+    path = summary_path(file)
+    with _making(file):
+        if _saved(path) or not (recipes := summarise(source)):
+            return
+        parts, layout = [], []
+        for number, (places, measures, statement) in enumerate(recipes):
+            counts = fetch_arrow(source, statement)
+            extras = _apart(source, counts.column_names[len(places) :])
+            names = [*(source.columns[place].name for place in places), *extras]
+            label = pa.repeat(number, len(counts))
+            parts.append(counts.rename_columns(names).append_column(_part(source), label))
+            layout.append((places, measures, names))
+        partial = file.with_name(f"{secrets.token_hex(8)}.part")
+        with suppress(OSError):  # on a full disk it is only slower
+            _write(parts, json.dumps(layout), partial)
+            partial.replace(path)
+        partial.unlink(missing_ok=True)
+        if not file.exists():  # the table was deleted meanwhile
+            path.unlink(missing_ok=True)
+
+
+def _write(parts: Sequence[Any], layout: str, path: Path) -> None:
+    """Each part is a row group of its own, so that a query skips the others unread."""
+    whole = pa.concat_tables(parts, promote_options="default")
+    with pq.ParquetWriter(path, whole.schema.with_metadata({_LAYOUT: layout})) as writer:
+        for part in parts:
+            writer.write_table(whole[: len(part)])
+            whole = whole[len(part) :]
+
+
+def _apart(source: Source, names: Sequence[str]) -> Iterator[str]:
+    """Names of our own, changed so that none is a column of the table."""
+    taken = {column.name.casefold() for column in source.columns}
+    for name in names:
         while name in taken:
             name += "_"
-        names.append(name)
-    counts = counts.rename_columns(names)
-    # Outside a transaction, or the table would go when this request's is rolled back.
+        yield name
+
+
+def _part(source: Source) -> str:
+    return next(_apart(source, ["part"]))
+
+
+def _opened(source: Source, path: Path) -> Iterator[Summary]:
+    if not (schema := _saved(path)):
+        return
+    # Outside a transaction, or the views would go when this request's is rolled back.
     source.connection.rollback()
-    cast(Any, source.connection.connection).from_arrow(counts).create("summary")
-    return Summary(places, selectable("summary", counts.schema), measures)
+    rows = cast(Any, source.connection.connection).read_parquet(str(path))
+    for number, (places, measures, names) in enumerate(json.loads(schema.metadata[_LAYOUT])):
+        view = f"summary_{number + 1}" if number else "summary"
+        rows.filter(f"{_part(source)} = {number}").create_view(view)
+        yield Summary(places, selectable(view, pa.schema(map(schema.field, names))), measures)
