@@ -1,17 +1,18 @@
+import errno
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import zipfile
 from datetime import date
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from mathcore.tables import summaries
 from tests.stored.conftest import Guest
-from webapp.stored import querying, store
+from webapp.stored import querying
 
 FIRST_RELEASE = Path(__file__).with_name("first-release")
 
@@ -189,7 +190,7 @@ def test_several_summaries_share_a_file_that_can_be_made_again(
 
 
 def test_a_file_that_cannot_be_given_a_name_is_copied(workings, owner, pets, monkeypatch):
-    monkeypatch.setattr(store, "nameless_file", lambda folder: tempfile.TemporaryFile(dir=folder))
+    monkeypatch.setattr(os, "link", Mock(side_effect=OSError(errno.EXDEV, "Another device")))
     workings("import", pets, "--name=pets", "--public")
     assert owner.get("/tables/pets.json?q=pet=cat").json["answer"]["numerator"] == 2
 
