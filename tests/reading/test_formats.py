@@ -115,7 +115,22 @@ def test_zeros_that_a_cells_format_adds_are_kept(read):
     }
 
 
-def test_so_are_they_in_an_ods_file(read):
+@pytest.mark.parametrize("code", ['0" 000"', "[>999]0000;0", "00", "0 ##0", "#,##0", "0.00"])
+def test_other_formats_leave_a_number_as_it_is(read, code):
+    book = workbook(Data=[["n"], [5], [1234]])
+    book["Data"]["A2"].number_format = book["Data"]["A3"].number_format = code
+    assert read(saved(book.save))[0] == {"n": [5, 1234]}
+
+
+def test_untidy_xml_in_the_styles_does_not_stop_a_workbook(read):
+    tidy, untidy = io.BytesIO(saved(workbook(Data=[["n"], [5]]).save)), io.BytesIO()
+    with zipfile.ZipFile(tidy) as old, zipfile.ZipFile(untidy, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name) + b"\0" * (name == "xl/styles.xml"))
+    assert read(untidy.getvalue())[0] == {"n": [5]}
+
+
+def test_zeros_that_an_ods_file_shows_are_kept(read):
     book = OpenDocumentSpreadsheet()
     book.styles.addElement(style := odf.number.NumberStyle(name="zip"))
     style.addElement(odf.number.Number(minintegerdigits=5))

@@ -136,14 +136,29 @@ def test_a_faulty_file_is_refused_with_its_cause(read, content, message):
         (r'"a 5\""', 'a 5"'),
         (r'"\"C:\\x\""', r'"C:\x"'),
         ('"a \\"b\\"\nc \\"d\\" e"', 'a "b"\nc "d" e'),
+        (r"say \"hi\" ok", r"say \"hi\" ok"),
+        ('"echo \\""\nfoo"', 'echo \\"\nfoo'),
         (r'"C:\x\"', "C:\\x\\"),
         (r'"{""a"": ""\""b\""""}"', r'{"a": "\"b\""}'),
     ],
 )
 def test_a_backslash_may_escape_a_quotation_mark(read, cell, value):
-    table, notices = read(f'a,b,c\n1,{cell},"x"\n2,y,"z"\n')
-    assert table == {"a": [1, 2], "b": [value, "y"], "c": ["x", "z"]}
+    table, notices = read(f'a,b,c\n1,{cell},"x"\n2,\\\\y,"z"\n')
+    assert table == {"a": [1, 2], "b": [value, r"\\y"], "c": ["x", "z"]}
     assert not notices
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [(r'"a \"b\" c"', 'a "b" c'), (r'"5\""', '5"'), ('"a \\"b\\"\nc"', 'a "b"\nc')],
+)
+def test_a_first_backslash_far_down_is_asked_about(read, cell, value):
+    plain = '1,"C:\\\\x"\n' * 200
+    content = f"n,t\n{plain}2,{cell}\n{plain}"
+    with pytest.raises(InputError, match="Line 202 has") as raised:
+        read(content)
+    assert raised.value.field == "quotes"
+    assert read(content, quotes="backslash")[0]["t"][199:202] == [r"C:\x", value, r"C:\x"]
 
 
 _scraps = [

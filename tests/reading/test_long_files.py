@@ -77,7 +77,7 @@ def test_an_odd_cell_among_plain_ones_is_looked_at(read, small_chunks, early, od
     assert table["v"] == [values[0]] * 3000 + [values[1]] + [values[0]] * 3000
 
 
-_words = st.text('ab,;"\n\t é', max_size=6).map("x{}x".format)
+_words = st.text('ab,;\\"\n\t é', max_size=6).map("x{}x".format)
 
 
 @settings(max_examples=60)
@@ -102,6 +102,32 @@ def test_a_cell_of_many_lines_may_span_chunks(read, small_chunks):
     essay = "\n".join(['a ""line"", of prose'] * 600)
     table, _ = read("n,essay\n" + "1,x\n" * 900 + f'2,"{essay}"\n' * 3 + "3,y\n" * 900)
     assert table["essay"] == ["x"] * 900 + [essay.replace('""', '"')] * 3 + ["y"] * 900
+
+
+@settings(max_examples=30)
+@given(st.lists(_words, min_size=1), st.integers(2000, 3000))
+def test_so_do_cells_escaped_with_backslashes(read, words, size):
+    words *= 1000 // len(words) + 1
+    file = io.StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, doublequote=False, escapechar="\\")
+    writer.writerows([("word", "n"), ('a "b" c', 0), *((word, 1) for word in words)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text, "CHUNK_BYTES", size)
+        table, _ = read(file.getvalue(), delimiter="comma", quotes="backslash")
+    assert table["word"] == ['a "b" c', *words]
+
+
+@pytest.mark.parametrize("before", range(500, 1200, 100))
+def test_a_stray_quotation_mark_is_found_wherever_a_chunk_ends(read, small_chunks, before):
+    content = 'k,t\n5" disk,1\n' + "a,1\n" * before + '"b,2\n' + "a,1\n" * 300 + '"c",3\n'
+    with pytest.raises(InputError, match=f"line {before + 3:,} is still open"):
+        read(content + "a,1\n" * 900)
+
+
+def test_widths_count_in_every_chunk(read, small_chunks):
+    even = "123.25,x\n" * 900
+    assert read(f"v,w\n{even}{even}008.45,x\n")[0]["v"][-1] == 8.45
+    assert read(f"v,w\n{even}123.5,x\n{even}008.45,x\n")[0]["v"][-1] == "008.45"
 
 
 def test_a_line_past_the_limit_is_refused(read):

@@ -105,6 +105,10 @@ def test_a_columns_name_settles_whether_it_holds_codes(read, name, cells, amount
     ("name", "cells", "amounts"),
     [
         ("reading", ["012.50", "103.25"], [12.5, 103.25]),
+        ("Conversion", ["2.50", "3.7"], [2.5, 3.7]),
+        ("Question", ["3.50", "4.25"], [3.5, 4.25]),
+        ("Mobile subscriptions", ["123 456 789"], [123456789]),
+        ("change", ["+1 120 500 000"], [1120500000]),
         ("code", ["1.0", "2.0"], [1, 2]),
         ("mobile", ["612 345 678", "1 200"], [612345678, 1200]),
         ("budget", ["356.400.000.000", "362.000.000.000"], [356.4e9, 362e9]),

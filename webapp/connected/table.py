@@ -160,7 +160,9 @@ def _described(stored: _Stored, sample: Sequence[Any], known: Mapping[str, Colum
     """By the rules for an uploaded column."""
     kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
     values.pop(None, None)
-    found = Converter(Plan(kind), sample.count(None), unique=len(values) == len(sample))
+    found = Converter(
+        Plan(kind), len(sample), sample.count(None), unique=len(values) == len(sample)
+    )
     if kind == "text":
         before = known.get(stored.name)
         values |= dict.fromkeys(before.categories if before else ())
@@ -168,4 +170,4 @@ def _described(stored: _Stored, sample: Sequence[Any], known: Mapping[str, Colum
             found.seen = values
     elif values:
         found.serial = cast(int, max(values) - min(values)) < 1.2 * len(sample)
-    return found.column(stored.name, len(sample), (), (), "")
+    return found.column(stored.name, (), (), "")

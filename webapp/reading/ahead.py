@@ -1,7 +1,7 @@
 """Works on the next few chunks of a large file on other threads. Arrow releases the GIL."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 _MOST_THREADS = 6  # each holds a chunk and its cells, so this bounds an import's memory
 
 
-def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
+def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[tuple[Item, Result]]:
     """Each item with its result, in order. A lone item starts no thread."""
     items = iter(items)
     if len(opening := list(islice(items, 2))) < 2:

@@ -3,19 +3,21 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from mathcore.errors import quoted
 from mathcore.lazy import cached_property
 from webapp.reading.numbers import Numbers
-from webapp.reading.vectors import Mask, first, matches
+from webapp.reading.vectors import Mask, Texts, first, matches, unpacked
 
-_NUMBERING_NAME = re.compile(
-    r"(?i)(?:version|firmware|code|icd[ _-]?\d*)(?:[ _]?(?:no\.?|number))?$"
-    r"|^(?:ver\.?|release|build|section|chapter|clause|question|wbs|id)$"
-)
-_PHONE_NAME = re.compile(r"(?i)phone|(?<![a-z])tel(?:\b|_|[eé](?:f|ph))|m[oó][bv]il|fax|contact")
+# A name is judged by its last word.
+_CODE_WORDS = {"version", "firmware", "code", "icd"}
+_OUTLINE_WORDS = {"ver", "release", "build", "section", "chapter", "clause", "question", "wbs"}
+_PHONE_WORD = re.compile(r"\w*phone|tel|t[eé]l[eé]fon(?:o|e|nummer)?|mobile|móvil|fax|contact")
+_IDLE_WORDS = {"no", "nr", "number"}
 # These three are tried on shapes.
 _PADDED = re.compile(r"0[0-9]+(?:[.,][0-9]+)?")
-_IN_THREES = re.compile(r"(?:\+[0-9]{1,2} )?[0-9]{3}(?:[ .][0-9]{3}){2,3}")
+_IN_THREES = re.compile(r"(?:\+[0-9]{2} )?[0-9]{3}(?:[ .][0-9]{3}){2,3}")
 _DECIMALS = re.compile(r"[.,]([0-9]+)$|$")
 _IP_ADDRESS = re.compile(r"(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){4}")
 
@@ -25,6 +27,7 @@ class CodeEvidence:
     """What a column's numbers have shown so far. Examples are empty until one is met."""
 
     name: str
+    widths: set[int] = field(default_factory=set)  # of its cells; two are enough
     decimals: set[int] = field(default_factory=set)  # how many digits follow a point or comma
     padded: str = ""  # starts with a 0 that a number would lose
     zeroed: str = ""  # ends with one
@@ -32,8 +35,18 @@ class CodeEvidence:
     only_in_threes: bool = True
 
     @cached_property
+    def _word(self) -> str:
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()
+        words = [word for word in re.findall(r"[^\W\d_]+", spaced) if word not in _IDLE_WORDS]
+        return words[-1] if words else ""
+
+    @property
     def is_numbering(self) -> bool:
-        return bool(_NUMBERING_NAME.search(self.name))
+        return self._word in _CODE_WORDS or self._word in _OUTLINE_WORDS
+
+    def add_widths(self, values: Texts, present: Mask) -> None:
+        if len(self.widths) < 2 and len(widths := np.diff(unpacked(values)[0])[present]):
+            self.widths |= {int(widths.min()), int(widths.max())}
 
     def add(self, numbers: Numbers, present: Mask) -> None:
         for place, form in numbers.found(present):
@@ -52,13 +65,15 @@ class CodeEvidence:
     @property
     def proof(self) -> str:
         """A cell that shows these to be codes."""
-        # An instrument that pads its readings gives them all the same number of decimals.
-        if self.padded and len(self.decimals) > 1:
+        # An instrument that pads its readings makes them all as wide.
+        if self.padded and len(self.widths) > 1:
             return self.padded
-        if self.zeroed and self.is_numbering:
+        # Scores by question have as many decimals each; question 3.10 follows 3.9.
+        outline = self._word in _OUTLINE_WORDS and len(self.decimals) > 1
+        if self.zeroed and (outline or self._word in _CODE_WORDS):
             return self.zeroed
         grouped = self.in_threes if self.only_in_threes else ""
-        dialled = grouped.startswith("+") or _PHONE_NAME.search(self.name)
+        dialled = grouped.startswith("+") or _PHONE_WORD.fullmatch(self._word)
         return grouped if dialled or _IP_ADDRESS.fullmatch(f".{grouped}") else ""
 
     @property

@@ -22,9 +22,7 @@ _SAMPLE_LINES = 60
 def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Iterator[list[str]]:
     """Rows of cells. It takes from `lines` only what each row needs."""
     if delimiter in CHARACTERS:
-        mark = CHARACTERS[delimiter]
-        lines = (with_doubled_quotes(line, mark) for line in lines)
-        return csv.reader(lines, delimiter=mark, skipinitialspace=True)
+        return csv.reader(lines, delimiter=CHARACTERS[delimiter], skipinitialspace=True)
     if delimiter == "space":
         return ([_ESCAPED.sub('"', a) or b for a, b in _WORD.findall(line)] for line in lines)
     if delimiter == "list":
@@ -33,26 +31,6 @@ def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Ite
         spans = list(pairwise([0, *cuts, None]))
         return ([tidy(line[start:end]) for start, end in spans] for line in lines)
     return ([_unquoted(tidy(cell))] for cell in _whole_cells(iter(lines)))
-
-
-def with_doubled_quotes(line: str, mark: str) -> str:
-    r"""Spark and MySQL write \" for a quotation mark in a cell. "C:\" is left as it is."""
-    if '\\"' not in line:
-        return line
-    text = line.rstrip("\n")
-    # The line is a whole row, or else starts or ends inside a cell of several lines.
-    for rows in ([text], [f'{text}"', f'"{text}', f'"{text}"']):
-        if any(_is_row(row, mark, '[^"]|""') for row in rows):
-            break
-        if any(_is_row(row, mark, r'[^"\\]|\\.') for row in rows):
-            return re.sub(r'\\(["\\])', lambda found: found[1].replace('"', '""'), line)
-    return line
-
-
-def _is_row(line: str, mark: str, inside_quotes: str) -> bool:
-    mark = re.escape(mark)
-    cell = f' *+"(?:{inside_quotes})*+"|[^"{mark}]*+'
-    return bool(re.fullmatch(f"(?:{cell})(?:{mark}(?:{cell}))*+", line))
 
 
 def _whole_cells(lines: Iterator[str]) -> Iterator[str]:

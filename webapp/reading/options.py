@@ -41,6 +41,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
         "none": "Nothing: one value to a line",
         "list": "Any gap: one list of values",
     },
+    "quotes": {"double": 'Doubled: ""', "backslash": 'After a backslash: \\"'},
     "header": {"yes": "Column names", "no": "Data"},
     "footer": {"keep": "Keep every row", "last": "Leave out the last row"},
     "decimal": {
@@ -54,6 +55,7 @@ LABELS = {
     "sheet": "Sheet",
     "encoding": "Encoding",
     "delimiter": "Cells are separated by",
+    "quotes": "Quotation marks inside a cell",
     "skip": "Rows above the table",
     "header": "The first row holds",
     "footer": "Totals and notes at the foot",
@@ -70,6 +72,7 @@ class Options:
     sheet: str = ""
     encoding: str = ""
     delimiter: str = ""
+    quotes: str = ""
     skip: str = ""
     header: str = ""
     footer: str = ""

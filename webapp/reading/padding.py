@@ -6,14 +6,18 @@ calamine gives only a cell's value, so the formats are read from the XML of XLSX
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import repeat
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, iterparse, parse
+from xml.etree.ElementTree import Element, ParseError, iterparse, parse
 
 Patterns = dict[int, str]  # by column from 0, with a 0 for each digit: 00000-0000
 
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:datastyle:1.0}"
+# In a format code: an escape, a quoted mark, a tag such as [Red] or [<=999], or later sections.
+_DRESSING = re.compile(r'\\|"(0|[- ]*)"|\[[^>=].*?]|;.*')
 _MOST_COLUMNS = 16_384  # in a sheet
 _LONGEST_PATTERN = 40
 
@@ -31,7 +35,8 @@ def patterns_by_row(file: BinaryIO, sheet: str) -> Iterator[Patterns]:
     """From the sheet's first row. It ends at once if the workbook has no such format."""
     if not zipfile.is_zipfile(file):
         return
-    with zipfile.ZipFile(file) as archive:
+    # calamine forgives XML that this parser does not. The values then stand as they are.
+    with suppress(ParseError, LookupError, ValueError), zipfile.ZipFile(file) as archive:
         parts = set(archive.namelist())
         if parts >= {"xl/workbook.xml", "xl/styles.xml"}:
             yield from _in_xlsx(archive, sheet)
@@ -42,13 +47,13 @@ def patterns_by_row(file: BinaryIO, sheet: str) -> Iterator[Patterns]:
 def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
     styles = _tree(archive, "xl/styles.xml")
     codes = {
-        each.get("numFmtId"): re.sub(r'[\\"]|\[.*?]|;.*', "", each.get("formatCode", "")[:200])
+        each.get("numFmtId"): _DRESSING.sub(r"\1", each.get("formatCode", "")[:200])
         for each in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     patterns = {
         str(number): code.replace("#", "0")
         for number, each in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-        if re.fullmatch(r"0[-0# ]*[0#]", code := codes.get(each.get("numFmtId"), ""))
+        if re.fullmatch(r"0[-0# ]+[0#](?<!#0)", code := codes.get(each.get("numFmtId"), ""))
     }
     if not patterns:
         return
@@ -57,8 +62,9 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
         for _, row in iterparse(xml):
             if not row.tag.endswith("}row"):
                 continue
-            for _ in range(passed + 1, passed := int(row.get("r", passed + 1))):
-                yield {}
+            number = int(row.get("r", passed + 1))
+            yield from repeat({}, number - passed - 1)
+            passed = number
             found, place = {}, -1
             for cell in row:
                 place = _column(cell.get("r", "")) if "r" in cell.attrib else place + 1
@@ -96,9 +102,8 @@ def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
                 name = each.get(f"{_TABLE}name")
             elif event == "end" and each.tag == f"{_TABLE}table-row":
                 if name == sheet:
-                    found = _in_ods_row(each)
-                    for _ in range(int(each.get(f"{_TABLE}number-rows-repeated", 1))):
-                        yield found
+                    times = int(each.get(f"{_TABLE}number-rows-repeated", 1))
+                    yield from repeat(_in_ods_row(each), times)
                 each.clear()
             else:
                 pads = pads or _pads(each)
@@ -115,7 +120,7 @@ def _in_ods_row(row: Element) -> Patterns:
     for cell in row:
         start, place = place, place + int(cell.get(f"{_TABLE}number-columns-repeated", 1))
         shown = cell.findtext("{*}p", "")[:_LONGEST_PATTERN]
-        if f"{_OFFICE}value" in cell.attrib and re.fullmatch(r"0[-\d ]*\d|\d+-[-\d]+", shown):
+        if f"{_OFFICE}value" in cell.attrib and re.fullmatch(r"0[-\d ]+\d|\d+-[-\d]+", shown):
             pattern = re.sub(r"\d", "0", shown)
             found |= dict.fromkeys(range(start, min(place, _MOST_COLUMNS)), pattern)
     return found

@@ -205,7 +205,9 @@ class Reader:
                 unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
                 columns.append(converter.column(survey.name, notes, order, unit))
         notices = [*self.grid.notices, *self.layout.notices]
-        notices += [f"Left out: {counted(count, what)}." for what, count in self._dropped.items()]
+        notices += [
+            f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())
+        ]
         sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
         if sums and all(sums) and self._rows > 3 and len(columns) > 1 and not self.options.footer:
             mend = "It counts as data, unless the footer option leaves it out."

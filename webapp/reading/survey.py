@@ -41,7 +41,7 @@ class Survey:
     stray: str = ""  # the first cell that is neither a number nor a date, and its row
     letter_pairs: int = 0
     plain_type: Any = None  # the Arrow type to try the next batch as, before a closer look
-    dressed: bool = False  # whether a batch has failed that try
+    irregular: bool = False  # whether a batch has failed that try
 
     @cached_property
     def codes(self) -> CodeEvidence:
@@ -52,7 +52,10 @@ class Survey:
         return MISSING_IN_NUMBERS if self.missing is None else self.missing
 
     def prepare(self, column: Texts) -> Cells:
-        """Does the costly part of `add` beforehand. It changes nothing, so any thread may."""
+        """Does the costly part of `add` beforehand, on any thread.
+
+        `plain_type` may change meanwhile. Casts are kept by type, so that only wastes one.
+        """
         cells = Cells.of(column)
         cells.present(self.number_markers)
         cells.plain(self.number_markers, self.plain_type)
@@ -65,8 +68,9 @@ class Survey:
             marked = cells.by_row(only(values, ~present)).drop_null()
             self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
         self.filled += (filled := cells.count(present))
+        self.codes.add_widths(values, present)
         if cells.plain(self.number_markers, self.plain_type) is None:
-            self.dressed |= self.plain_type is not None
+            self.irregular |= self.plain_type is not None
             self._examine(cells, present)
             self.plain_type = self._settled_type()
         else:
@@ -76,7 +80,7 @@ class Survey:
     def _settled_type(self) -> Any:
         """The Arrow type that more plainly written cells could not change, if there is one."""
         numbers, dates = self.numbers, self.dates
-        if self.dressed or self.stray or bool(numbers.count) == bool(dates.count):
+        if self.irregular or self.stray or bool(numbers.count) == bool(dates.count):
             return None
         if self.kind not in ("", "date" if dates.count else "number"):
             return None
@@ -87,7 +91,7 @@ class Survey:
         if not numbers.fractional:
             return pa.int64()
         codes = self.codes
-        watched = not self.kind and (codes.is_numbering or codes.only_in_threes or codes.padded)
+        watched = not self.kind and (codes.is_numbering or codes.only_in_threes)
         return pa.float64() if numbers.proof.keys() == {"point"} and not watched else None
 
     def _examine(self, cells: Cells, present: Mask) -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -16,17 +16,11 @@ from webapp.reading import regular
 from webapp.reading.ahead import ahead
 from webapp.reading.cells import Cells, tidy
 from webapp.reading.chunks import LONGEST_LINE_MB, Lines, as_text, chunks_of
-from webapp.reading.delimiters import (
-    CHARACTERS,
-    find_delimiter,
-    gutters,
-    is_datum,
-    split,
-    with_doubled_quotes,
-)
+from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
 from webapp.reading.grid import Batch, Grid, Prepare, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
 from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
+from webapp.reading.quotes import is_standard, needs_backslashes, standardised
 
 CHUNK_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
@@ -39,9 +33,9 @@ class TextGrid(Grid):
         file.seek(0)
         # A byte-order mark outranks the label, as in a browser.
         self._encoding = webencodings.decode(file.read(4), options.encoding or "utf-8")[1]
-        skip = int(options.skip or 0)
-        with self._text_errors():
-            lines = _opening(Lines(self._chunks(_HEAD_BYTES)), skip + HEAD_ROWS)
+        self._skip = skip = int(options.skip or 0)
+        self._quotes = ""  # until it is known how a cell holds a quotation mark
+        lines = self._opening()
         if "\0" in "".join(lines)[:4]:
             raise self._undecodable()
         declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
@@ -49,10 +43,16 @@ class TextGrid(Grid):
         with self._text_errors():
             self._delimiter = options.delimiter or (named or [find_delimiter(lines[skip:])])[0]
             self._cuts = gutters(lines[skip:]) if self._delimiter == "aligned" else []
+            if self._delimiter in CHARACTERS:
+                escaped = needs_backslashes(lines[skip:], CHARACTERS[self._delimiter])
+                self._quotes = options.quotes or "backslash" * escaped
+            if self._quotes == "backslash":
+                lines = self._opening()
+                self.used = {"quotes": self._quotes}
             self.head = list(split(lines, self._delimiter, self._cuts))
         if declared:
             self.head[0] = []
-        self.used = {"encoding": self._encoding.name, "delimiter": self._delimiter}
+        self.used = {**self.used, "encoding": self._encoding.name, "delimiter": self._delimiter}
         self._listed = self._delimiter == "list" or (
             options.header != "yes" and _is_lone_list(self.head)
         )
@@ -63,12 +63,23 @@ class TextGrid(Grid):
             ]
         if self._delimiter == "list":
             self.notices = ["The values are read as one list, line after line."]
-        self._skip = skip
+
+    def _opening(self) -> list[str]:
+        found, size = [], 0
+        with self._text_errors():
+            for line in islice(Lines(self._chunks(_HEAD_BYTES)), self._skip + HEAD_ROWS):
+                found.append(line)
+                if (size := size + len(line)) > LONGEST_LINE_MB << 20:
+                    break
+        return found
 
     def _chunks(self, size: int) -> Iterator[bytes]:
         self._file.seek(0)
         chunks = chunks_of(self._file, self._encoding.codec_info.name, size)
-        return chain([next(chunks, b"").removeprefix("\ufeff".encode())], chunks)
+        chunks = chain([next(chunks, b"").removeprefix("\ufeff".encode())], chunks)
+        if self._quotes == "backslash":
+            return standardised(chunks, CHARACTERS[self._delimiter])
+        return chunks
 
     @contextmanager
     def _text_errors(self) -> Iterator[None]:
@@ -114,54 +125,51 @@ class TextGrid(Grid):
             parsed = regular.parse(chunk, self._delimiter, types)
             return (prepare(parsed.batch), parsed.lines) if parsed else ([], 0)
 
-        tried = ahead(quickly, filter(None, chain([first], chunks)))
-        later = Lines(chunk for chunk, _ in tried)
-        for chunk, (cells, lines) in tried:
-            if cells:
-                self._line += lines
-                yield cells
-                continue
-            while chunk:
-                yield prepare(self._carefully(list(as_text(chunk)), later, width))
-                chunk = later.rest()
-
-    def _counted(self, lines: Iterator[str]) -> Iterator[str]:
-        for line in lines:
-            self._line += 1
-            yield line
+        with closing(ahead(quickly, filter(None, chain([first], chunks)))) as tried:
+            later = Lines(chunk for chunk, _ in tried)
+            for chunk, (cells, lines) in tried:
+                if cells:
+                    self._line += lines
+                    yield cells
+                    continue
+                while chunk:
+                    yield prepare(self._carefully(list(as_text(chunk)), later, width))
+                    chunk = later.rest()
 
     def _carefully(self, lines: Sequence[str], later: Lines, width: int) -> Batch:
         """Python's parser, which reads on into `later` to finish a row, and allows short ones."""
         if self._cuts:
             self._check_alignment(lines)
         last = self._line + len(lines)
-        ended: list[bool] = []
-        source = chain(self._counted(chain(lines, later)), _note_the_end(ended))
+        taken: list[str] = []
         rows = []
-        opened = self._line + 1
-        for row in split(source, self._delimiter, self._cuts):
-            if ended:
-                cause = f"A quotation mark on line {opened:,} is never closed."
-                raise InputError("file", f"{cause} Close it, or remove it.")
-            if opened < self._line <= last and self._delimiter in CHARACTERS:
-                self._check_closing(lines[opened - last - 1 : self._line - last or None], opened)
+        for row in split(_noting(chain(lines, later), taken), self._delimiter, self._cuts):
+            if len(taken) > 1 or '\\"' in taken[0]:
+                self._check_quotes(taken)
             if len(row) != width:
-                self._check_length(row, width, opened)
+                self._check_length(row, width, self._line + 1)
             rows.append(row)
-            opened = self._line + 1
+            self._line += len(taken)
+            taken.clear()
             if self._line >= last:
                 break
         return batch_of(rows, width)
 
-    def _check_closing(self, lines: Sequence[str], opened: int) -> None:
-        """A stray quotation mark swallows the rows up to the next one, which opens a cell."""
-        mark = CHARACTERS[self._delimiter]
-        lines = [with_doubled_quotes(line, mark) for line in lines]
-        try:
-            next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True))
-        except csv.Error:
-            cause = f"A quotation mark on line {opened:,} is still open on line {self._line:,}."
-            raise InputError("file", f"{cause} Close it, or remove it.") from None
+    def _check_quotes(self, row: Sequence[str]) -> None:
+        """A stray quotation mark swallows the lines up to the next one, which opens a cell."""
+        mark, opened = CHARACTERS.get(self._delimiter), self._line + 1
+        if row[-1] and (not mark or is_standard(row, mark)):
+            return
+        # Read as standard, a row with \" may have run on into others, or ended inside a cell.
+        tries = (row, row[:1], [*row, '"']) if not self._quotes else ()
+        if mark and any(needs_backslashes(each, mark) for each in tries):
+            cause = f'Line {opened:,} has \\" in a quoted cell.'
+            text = f"{cause} How does a cell hold a quotation mark?"
+            raise UnsettledError(Question("quotes", text, [*CHOICES["quotes"]]))
+        if len(row) > 1:
+            fate = f"still open on line {self._line + len(row):,}" if row[-1] else "never closed"
+            cause = f"A quotation mark on line {opened:,} is {fate}."
+            raise InputError("file", f"{cause} Close it, or remove it.")
 
     def _check_length(self, row: Row, width: int, line: int) -> None:
         filled = sum(bool(tidy(cell)) for cell in row)
@@ -186,18 +194,12 @@ class TextGrid(Grid):
                 raise InputError("delimiter", f"{cause} Align it, or choose another delimiter.")
 
 
-def _opening(lines: Lines, count: int) -> list[str]:
-    found, size = [], 0
-    for line in islice(lines, count):
-        found.append(line)
-        if (size := size + len(line)) > LONGEST_LINE_MB << 20:
-            break
-    return found
-
-
-def _note_the_end(ended: list[bool]) -> Iterator[str]:
-    ended.append(True)
-    yield from ()
+def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+    """Lists each line in `taken` as it goes, and then an empty one if more are asked for."""
+    for line in lines:
+        taken.append(line)
+        yield line
+    taken.append("")
 
 
 def _is_lone_list(head: Sequence[Row]) -> bool:

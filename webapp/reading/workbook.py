@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import BinaryIO
-from xml.etree.ElementTree import ParseError
 
 from python_calamine import (
     CalamineError,
@@ -32,15 +31,7 @@ from webapp.reading.padding import padded, patterns_by_row
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    ParseError,
-    KeyError,
-    RuntimeError,
-    ValueError,
-    OSError,
-)
+_DAMAGE = (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _MEND = "Save the sheet as CSV, and use that."
 
 
@@ -82,7 +73,8 @@ class WorkbookGrid(Grid):
             row = list(map(_spelt, cells))
             for column, pattern in next(patterns, {}).items():
                 place = column - sheet.start[1]
-                if 0 <= place < len(row) and row[place].isdigit() and row[place] != cells[place]:
+                numeric = 0 <= place < len(row) and not isinstance(cells[place], str)
+                if numeric and row[place].isdigit():
                     row[place] = padded(row[place], pattern)
             for place, (text, bottom) in carried.items():
                 if number <= bottom:

@@ -19,7 +19,7 @@ from webapp.stored.dataset import Dataset
 from webapp.stored.store import BUILT_IN
 
 _PREFIX = "read_"
-_OPTIONS = ("delimiter", "skip", "header", "footer", "decimal", "dates", *PER_COLUMN)
+_OPTIONS = ("delimiter", "quotes", "skip", "header", "footer", "decimal", "dates", *PER_COLUMN)
 DATA_KEYS = ("data", *(_PREFIX + option for option in _OPTIONS))
 KEYS = ("table", "where", *DATA_KEYS)
 

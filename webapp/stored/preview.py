@@ -14,7 +14,7 @@ from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
 SHOWN_ROWS = 12
 _RAW_LINES = 8
 # Changing one of these may give other columns, so choices about columns are then dropped.
-_SHAPING = ("sheet", "delimiter")
+_SHAPING = ("sheet", "delimiter", "quotes")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Preview:
         """A control for each option that applies to this format and is not being asked about."""
         if self.typed:
             return
-        hidden = {"encoding", "delimiter"} if self.sheets else {"sheet"}
+        hidden = {"encoding", "delimiter", "quotes"} if self.sheets else {"sheet"}
         for name, caption in LABELS.items():
             if name in hidden or name in self.questions:
                 continue

@@ -36,7 +36,7 @@ _SQL_TYPES: dict[Any, Any] = {
 
 @lru_cache(_OPEN_FILES)
 def _engine(file: Path | None) -> sa.Engine:
-    """Each connection is a database of its own, with a view of this one file."""
+    """Each connection is a database of its own, with views of this one table."""
     engine = sa.create_engine(
         "duckdb:///:memory:", poolclass=sa.QueuePool, pool_size=2, max_overflow=-1
     )
