@@ -22,7 +22,7 @@ import pandas as pd
 from flask.testing import FlaskClient
 from scipy.stats import entropy
 
-from benchmarks._orders import CATEGORIES, write_orders
+from benchmarks._orders import CATEGORIES, MANY_CATEGORIES, write_orders
 from webapp import create_app
 
 ROWS, LARGE_ROWS = 5_000_000, 50_000_000
@@ -87,28 +87,31 @@ def _sql(keys: Any, sums: str = "count(*)") -> str:
     return f"SELECT {', '.join(keys)}, {sums} FROM orders GROUP BY {', '.join(keys)}"
 
 
-def questions() -> dict[str, list[Question]]:
+def questions(varied: bool = False) -> dict[str, list[Question]]:
     """No question comes twice."""
-    random = np.random.default_rng(1)
+    random, categories = np.random.default_rng(1), MANY_CATEGORIES if varied else CATEGORIES
 
     def columns(count: int) -> Iterator[list[str]]:
         return iter(random.permutation(list(permutations(CATEGORIES, count)))[:ROUNDS].tolist())
 
     def values(names: list[str]) -> list[tuple[str, str]]:
-        return [(name, str(random.choice(CATEGORIES[name]))) for name in names]
+        return [(name, str(random.choice(categories[name]))) for name in names]
 
     def above(name: str, bounds: Any) -> list[Question]:
         return [chance(values(c)[0], (name, b)) for c, b in zip(columns(2), bounds, strict=False)]
 
-    return {
+    kinds = {
         "P(a | b)": [chance(*values(names)) for names in columns(2)],
         "P(a | b, c)": [chance(*values(names)) for names in columns(3)],
         "H(a, b, c)": [bits(*names) for names in columns(3)],
-        "cross-table": [cross(*names) for names in columns(2)],
+        "H(a, b)": [bits(*names) for names in columns(2)],
         "P(a | age > t)": above("age", range(25, 80, 5)),
         "P(a | amount > t)": above("amount", np.arange(10.5, 100, 8).tolist()),
-        "spread by a, b": [means(*names) for names in columns(2)],
     }
+    if not varied:  # the site would cut these short, and pandas would not
+        kinds["cross-table"] = [cross(*names) for names in columns(2)]
+        kinds["spread by a, b"] = [means(*names) for names in columns(2)]
+    return kinds
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float, float]:
@@ -123,25 +126,26 @@ def ask(client: FlaskClient, question: Question) -> float:
     return question.ours(response.json["answer"])
 
 
-def stored(folder: Path, rows: int) -> Callable[[Question], float]:
-    write_orders(folder / "orders.csv", rows)
+def stored(folder: Path, rows: int, varied: bool = False) -> Callable[[Question], float]:
+    write_orders(folder / "orders.csv", rows, varied)
     command = [Path(sys.executable).with_name("workings"), "import", folder / "orders.csv"]
     environment = os.environ | {"WORKINGS_INSTANCE": str(folder / "site")}
     options = ["--name=orders", "--public", "--replace"]
     subprocess.run([*command, *options], env=environment, check=True, capture_output=True)
     site = partial(ask, create_app(folder / "site").test_client())
     first = timed(site, bits("items"))[1]
-    print(f"{rows:,} rows. The first question also makes the summary: {first:.0f} ms")
+    table = f"{rows:,} rows" + ", with many categories and unrounded amounts" * varied
+    print(f"{table}. The first question also makes the summaries: {first:.0f} ms")
     return site
 
 
-def compare(folder: Path) -> dict[str, float]:
-    site, medians = stored(folder, ROWS), {}
+def compare(folder: Path, varied: bool = False) -> dict[str, float]:
+    site, medians = stored(folder, ROWS, varied), {}
     frame = pd.read_csv(folder / "orders.csv", dtype=dict.fromkeys(CATEGORIES, "category"))
     print(f"  Medians of {ROUNDS}; one question of each kind for SQLite. The aims are 3× and 50×.")
     with closing(sqlite3.connect(":memory:")) as database:
         frame.to_sql("orders", database, index=False, chunksize=100_000)
-        for kind, asked in questions().items():
+        for kind, asked in questions(varied).items():
             runs = np.array([(timed(site, each), timed(each.pandas, frame)) for each in asked])
             assert all(map(math.isclose, runs[:, 0, 0], runs[:, 1, 0])), kind
             (_, ours, our_work), (_, theirs, their_work) = np.median(runs, axis=0)
@@ -158,6 +162,7 @@ def compare(folder: Path) -> dict[str, float]:
 def main(large: bool = False) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         medians = compare(Path(scratch))
+        compare(Path(scratch), varied=True)
         if large:
             site = stored(Path(scratch), LARGE_ROWS)
             for kind, asked in questions().items():

@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
 def summarise(source: Source) -> list[Recipe]:
     """The first groups by the columns with the fewest values, and adds up the other numbers.
 
-    In a long table, more follow for the pairs of columns that it lacks.
+    In a long table, more follow for the pairs and triples of columns that it lacks.
     """
     if (rows := scans.count(source)) < _FEWEST_ROWS:
         return []
@@ -44,7 +44,7 @@ def summarise(source: Source) -> list[Recipe]:
     numbers = [n for n, c in enumerate(source.columns) if c.kind == "number" and not c.identifier]
     most = min(_MOST_MEASURES, _MOST_MEASURED_ROWS // math.prod(sizes[n] for n in first))
     measures = [place for place in numbers if place not in first][:most]
-    others = islice(_for_other_pairs(first, sizes, room), (MAX_SUMMARIES - 1) * paired)
+    others = islice(_for_the_rest(first, sizes, room), (MAX_SUMMARIES - 1) * paired)
     return [_recipe(source, first, measures), *(_recipe(source, each, []) for each in others)]
 
 
@@ -67,16 +67,16 @@ def _fitting(places: Iterable[int], sizes: Mapping[int, int], room: int) -> list
     return chosen
 
 
-def _for_other_pairs(first: list[int], sizes: Mapping[int, int], room: int) -> Iterator[list[int]]:
-    """Each starts from the smallest pair that is left, and takes in what others of them it can."""
-    pairs = (pair for pair in combinations(sizes, 2) if not set(pair) <= set(first))
-    groups = {pair: sizes[pair[0]] * sizes[pair[1]] for pair in pairs}
-    left = sorted((pair for pair in groups if groups[pair] <= room), key=groups.__getitem__)
-    while left:
-        partners = (place for pair in left if set(pair) & set(left[0]) for place in pair)
-        chosen = _fitting(dict.fromkeys(partners), sizes, room)
-        yield chosen
-        left = [pair for pair in left if not set(pair) <= set(chosen)]
+def _for_the_rest(chosen: list[int], sizes: Mapping[int, int], room: int) -> Iterator[list[int]]:
+    """Each starts from the smallest pair or triple that is left, and takes in others if it can."""
+    every = [*combinations(sizes, 2), *combinations(sizes, 3)]
+    groups = {each: math.prod(sizes[place] for place in each) for each in every}
+    left = sorted(
+        (each for each in every if groups[each] <= room), key=lambda e: (len(e), groups[e])
+    )
+    while left := [each for each in left if not set(each) <= set(chosen)]:
+        partners = (place for each in left if set(each) & set(left[0]) for place in each)
+        yield (chosen := _fitting(dict.fromkeys(partners), sizes, room))
 
 
 def _recipe(source: Source, chosen: Iterable[int], measures: list[int]) -> Recipe:

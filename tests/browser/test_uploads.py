@@ -46,6 +46,7 @@ def test_a_paste_is_posted_and_its_preview_fits_a_phone(page):
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("heading", name="1 row, 6 columns")).to_be_visible()
     assert "unspeakably" not in page.url
+    assert page.locator(".sample th").first.bounding_box()["width"] > 120  # the name is unbroken
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
