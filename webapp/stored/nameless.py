@@ -1,5 +1,6 @@
 """Files that have no name until they are whole, and so vanish if the process dies."""
 
+import io
 import os
 import shutil
 import tempfile
@@ -19,11 +20,18 @@ def save_as(file: IO[bytes], path: Path) -> None:
     """Gives the file this name if the system can, and otherwise copies it. Waits for the disk."""
     file.flush()
     file.seek(0)
-    try:
-        # With a descriptor Python calls linkat, which follows the link to the file itself.
-        os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
-    except (OSError, NotImplementedError):
+    if not _linked(file, path):
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy, 1 << 22)
     with path.open("r+b") as saved:
         os.fsync(saved.fileno())
+
+
+def _linked(file: IO[bytes], path: Path) -> bool:
+    # Asking a spooled upload for its descriptor moves it to disk, and loses it if that is full.
+    if isinstance(file, io.BufferedRandom):
+        with suppress(OSError, NotImplementedError):
+            # With a descriptor Python calls linkat, which follows the link to the file itself.
+            os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
+            return True
+    return False
