@@ -124,17 +124,21 @@ def count_tests(
     """How many rows pass each list of clauses, and the queries that found out.
 
     One pass does it all. With summaries, each test goes to one that can answer it. The rest are
-    sorted by the clauses that the first summary cannot answer, and those become a WHERE, which a
-    table kept by column runs several times faster than a CASE.
+    sorted by their hard clauses, and those become a WHERE, which a table kept by column runs
+    several times faster than a CASE.
     """
     common = _summary_for(source, chain(source.filters, *tests.values()))
+    answering = {
+        name: common or _summary_for(source, [*source.filters, *clauses])
+        for name, clauses in tests.items()
+    }
+    unanswered = [clauses for name, clauses in tests.items() if not answering[name]]
+    hard_ones = _hard(source, unanswered) if source.summaries else set()
     batches: dict[tuple[int, ...], tuple[list[Clause], dict[str, list[Clause]]]] = {}
     for name, clauses in tests.items():
-        summary, hard = common or _summary_for(source, [*source.filters, *clauses]), []
-        if source.summaries and not summary:
-            hard = [c for c in clauses if _summary_for(source, [c]) is not source.summaries[0]]
+        hard = [c for c in clauses if id(c) in hard_ones and not answering[name]]
         easy = [c for c in clauses if not any(c is each for each in hard)]
-        batches.setdefault(tuple(map(id, [summary, *hard])), (hard, {}))[1][name] = easy
+        batches.setdefault(tuple(map(id, [answering[name], *hard])), (hard, {}))[1][name] = easy
     statements = [_counting(source.narrowed(*hard), batch) for hard, batch in batches.values()]
     names = (name for _, batch in batches.values() for name in batch)
     found = (n or 0 for statement in statements for n in source.fetch(statement)[0])
@@ -142,6 +146,16 @@ def count_tests(
     for name in (name for name, clauses in tests.items() if not clauses):
         source.note("cases", counts[name])
     return counts, statements
+
+
+def _hard(source: Source, tests: Sequence[Sequence[Clause]]) -> set[int]:
+    """The ids of the clauses whose columns may have too many values to group by."""
+    hard = [c for c in chain(*tests) if _summary_for(source, [c]) is not source.summaries[0]]
+    shared = {id(c) for c in hard if all(id(c) in map(id, each) for each in tests)}
+    # If the tests differ only in one column of categories, grouping by it saves a pass.
+    differing = _columns_in(source, (c for c in hard if id(c) not in shared))
+    listed = {cell for cell, c in zip(source.cells, source.columns, strict=True) if c.order}
+    return shared if len(differing) == 1 and differing <= listed else set(map(id, hard))
 
 
 def _counting(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:

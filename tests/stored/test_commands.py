@@ -189,6 +189,16 @@ def test_several_summaries_share_a_file_that_can_be_made_again(
             file.unlink()
 
 
+def test_a_threshold_and_a_category_outside_the_first_summary_take_one_pass(workings, owner, pets):
+    rows = [(f"a{i % 70}", f"b{i % 71}", i / 8) for i in range(40_000)]
+    pets.write_text("a,b,x\n" + "".join(f"{a},{b},{x}\n" for a, b, x in rows))
+    workings("import", pets, "--name=big", "--public")
+    result = owner.get("/tables/big.json?q=b=b5 | x>1000.5")
+    assert result.text.count("FROM data") == 1
+    assert result.json["answer"]["denominator"] == sum(x > 1000.5 for *_, x in rows)
+    assert result.json["answer"]["numerator"] == sum(x > 1000.5 for _, b, x in rows if b == "b5")
+
+
 def test_a_file_that_cannot_be_given_a_name_is_copied(workings, owner, pets, monkeypatch):
     monkeypatch.setattr(os, "link", Mock(side_effect=OSError(errno.EXDEV, "Another device")))
     workings("import", pets, "--name=pets", "--public")

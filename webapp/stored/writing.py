@@ -52,6 +52,7 @@ def write_parquet(batches: Iterator[Any], file: IO[bytes]) -> None:
             compression=compression,
             write_statistics=ranged,
             write_batch_size=65536,
+            max_rows_per_page=_GROUP_ROWS,  # the default of 20,000 slows a scan by a fifth
         ) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
