@@ -10,8 +10,7 @@ import numpy as np
 
 from mathcore.errors import InputError
 
-LONGEST_LINE_MB = 4
-_LONGEST_LINE = LONGEST_LINE_MB << 20
+LONGEST_LINE = 4 << 20
 _LINES_IN_A_CELL = 200  # how far back to look for the end of a row
 
 
@@ -24,8 +23,8 @@ def chunks_of(file: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
     for piece in pieces:
         # A final CR may be half of a CRLF.
         end = _line_start(piece, len(piece) - piece.endswith(b"\r"))
-        if len(rest) > _LONGEST_LINE:
-            raise InputError("file", f"A line is over {LONGEST_LINE_MB} MB long. Is it a table?")
+        if len(rest) > LONGEST_LINE:
+            raise InputError("file", f"A line is over {LONGEST_LINE >> 20} MB long. Is it a table?")
         if end:
             end = _row_end(piece, end, rest.count(b'"'))
             yield b"".join([rest, memoryview(piece)[:end]])

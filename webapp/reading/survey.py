@@ -68,7 +68,8 @@ class Survey:
             marked = cells.by_row(only(values, ~present)).drop_null()
             self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
         self.filled += (filled := cells.count(present))
-        self.codes.add_widths(values, present)
+        if not (self.kind or self.stray):
+            self.codes.add_widths(values, present)
         if cells.plain(self.number_markers, self.plain_type) is None:
             self.irregular |= self.plain_type is not None
             self._examine(cells, present)

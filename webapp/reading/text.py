@@ -15,7 +15,7 @@ from mathcore.errors import InputError, quoted
 from webapp.reading import regular
 from webapp.reading.ahead import ahead
 from webapp.reading.cells import Cells, tidy
-from webapp.reading.chunks import LONGEST_LINE_MB, Lines, as_text, chunks_of
+from webapp.reading.chunks import LONGEST_LINE, Lines, as_text, chunks_of
 from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
 from webapp.reading.grid import Batch, Grid, Prepare, batch_of
 from webapp.reading.layout import HEAD_ROWS, Row, is_value
@@ -39,20 +39,22 @@ class TextGrid(Grid):
         if "\0" in "".join(lines)[:4]:
             raise self._undecodable()
         declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
-        named = [name for name, mark in CHARACTERS.items() if declared and mark == declared[1]]
+        named = [name for name, each in CHARACTERS.items() if declared and each == declared[1]]
         with self._text_errors():
             self._delimiter = options.delimiter or (named or [find_delimiter(lines[skip:])])[0]
             self._cuts = gutters(lines[skip:]) if self._delimiter == "aligned" else []
-            if self._delimiter in CHARACTERS:
-                escaped = needs_backslashes(lines[skip:], CHARACTERS[self._delimiter])
-                self._quotes = options.quotes or "backslash" * escaped
+            if mark := CHARACTERS.get(self._delimiter):
+                self._quotes = options.quotes or "backslash" * needs_backslashes(lines[skip:], mark)
             if self._quotes == "backslash":
                 lines = self._opening()
-                self.used = {"quotes": self._quotes}
             self.head = list(split(lines, self._delimiter, self._cuts))
         if declared:
             self.head[0] = []
-        self.used = {**self.used, "encoding": self._encoding.name, "delimiter": self._delimiter}
+        self.used = {
+            "encoding": self._encoding.name,
+            "delimiter": self._delimiter,
+            "quotes": self._quotes,
+        }
         self._listed = self._delimiter == "list" or (
             options.header != "yes" and _is_lone_list(self.head)
         )
@@ -69,7 +71,7 @@ class TextGrid(Grid):
         with self._text_errors():
             for line in islice(Lines(self._chunks(_HEAD_BYTES)), self._skip + HEAD_ROWS):
                 found.append(line)
-                if (size := size + len(line)) > LONGEST_LINE_MB << 20:
+                if (size := size + len(line)) > LONGEST_LINE:
                     break
         return found
 

@@ -13,13 +13,13 @@ from webapp.connected.opening import live_dataset
 from webapp.fields import ChoiceField, Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
-from webapp.reading.options import PER_COLUMN, assignments
+from webapp.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.stored import access
 from webapp.stored.dataset import Dataset
 from webapp.stored.store import BUILT_IN
 
 _PREFIX = "read_"
-_OPTIONS = ("delimiter", "quotes", "skip", "header", "footer", "decimal", "dates", *PER_COLUMN)
+_OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding")]
 DATA_KEYS = ("data", *(_PREFIX + option for option in _OPTIONS))
 KEYS = ("table", "where", *DATA_KEYS)
 

@@ -22,14 +22,14 @@ from webapp.stored.querying import fetch_arrow, selectable
 from webapp.stored.store import summary_path
 
 _LAYOUT = b"summaries"  # in the file's metadata: each one's places, measures and column names
+_PART = "part"  # the column that says which summary a row belongs to
 
 
 def with_summaries(source: Source, file: Path) -> Source:
     known = source.connection.info  # lasts as long as this in-memory database
     path = summary_path(file)
     if "summaries" not in known or (known["summaries"] and not path.exists()):
-        if not _saved(path):
-            _make(source, file)
+        _make_if_lacking(source, file)
         known["summaries"] = tuple(_opened(source, path))
     return replace(source, summaries=known["summaries"])
 
@@ -48,7 +48,7 @@ def _making(file: Path) -> threading.Lock:
     return threading.Lock()
 
 
-def _make(source: Source, file: Path) -> None:
+def _make_if_lacking(source: Source, file: Path) -> None:
     path = summary_path(file)
     with _making(file):
         if _saved(path) or not (recipes := summarise(source)):
@@ -56,10 +56,10 @@ def _make(source: Source, file: Path) -> None:
         parts, layout = [], []
         for number, (places, measures, statement) in enumerate(recipes):
             counts = fetch_arrow(source, statement)
-            extras = _apart(source, counts.column_names[len(places) :])
+            extras = (_apart(source, name) for name in counts.column_names[len(places) :])
             names = [*(source.columns[place].name for place in places), *extras]
             label = pa.repeat(number, len(counts))
-            parts.append(counts.rename_columns(names).append_column(_part(source), label))
+            parts.append(counts.rename_columns(names).append_column(_apart(source, _PART), label))
             layout.append((places, measures, names))
         partial = file.with_name(f"{secrets.token_hex(8)}.part")
         with suppress(OSError):  # on a full disk it is only slower
@@ -79,17 +79,12 @@ def _write(parts: Sequence[Any], layout: str, path: Path) -> None:
             whole = whole[len(part) :]
 
 
-def _apart(source: Source, names: Sequence[str]) -> Iterator[str]:
-    """Names of our own, changed so that none is a column of the table."""
+def _apart(source: Source, name: str) -> str:
+    """A name of our own, changed so that it is no column of the table."""
     taken = {column.name.casefold() for column in source.columns}
-    for name in names:
-        while name in taken:
-            name += "_"
-        yield name
-
-
-def _part(source: Source) -> str:
-    return next(_apart(source, ["part"]))
+    while name in taken:
+        name += "_"
+    return name
 
 
 def _opened(source: Source, path: Path) -> Iterator[Summary]:
@@ -100,5 +95,5 @@ def _opened(source: Source, path: Path) -> Iterator[Summary]:
     rows = cast(Any, source.connection.connection).read_parquet(str(path))
     for number, (places, measures, names) in enumerate(json.loads(schema.metadata[_LAYOUT])):
         view = f"summary_{number + 1}" if number else "summary"
-        rows.filter(f"{_part(source)} = {number}").create_view(view)
+        rows.filter(f"{_apart(source, _PART)} = {number}").create_view(view)
         yield Summary(places, selectable(view, pa.schema(map(schema.field, names))), measures)
