@@ -135,6 +135,16 @@ def test_a_line_past_the_limit_is_refused(read):
         read("a,b\n" + "1,2\n" * 200 + "1," * 5_000_000)
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_the_limit_on_a_line_is_exact(read, ending):
+    def content(length):
+        return ending.join(["a", *["y"] * 200, "x" * length, *["y"] * 200])
+
+    assert len(read(content(4 * 2**20))[0]["a"]) == 401
+    with pytest.raises(InputError, match="A line is over 4 MB"):
+        read(content(4 * 2**20 + 1))
+
+
 def test_the_quick_parser_agrees_with_python_or_stands_aside():
     chance, answered = random.Random(5), 0
     for _ in range(1500):

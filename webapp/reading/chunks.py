@@ -21,11 +21,11 @@ def chunks_of(file: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
         pieces = map(str.encode, codecs.iterdecode(pieces, encoding))
     rest = b""
     for piece in pieces:
-        # A final CR may be half of a CRLF.
-        end = _line_start(piece, len(piece) - piece.endswith(b"\r"))
-        if len(rest) > LONGEST_LINE:
+        room = LONGEST_LINE - (len(rest) - _line_start(rest, len(rest)))  # for the open line
+        if len(piece) > room and not _line_start(piece, room + 1):
             raise InputError("file", f"A line is over {LONGEST_LINE >> 20} MB long. Is it a table?")
-        if end:
+        # A final CR may be half of a CRLF.
+        if end := _line_start(piece, len(piece) - piece.endswith(b"\r")):
             end = _row_end(piece, end, rest.count(b'"'))
             yield b"".join([rest, memoryview(piece)[:end]])
             rest = b""
