@@ -159,15 +159,19 @@ def compare(folder: Path, varied: bool = False) -> dict[str, float]:
     return medians
 
 
+def scale_up(folder: Path, varied: bool, medians: dict[str, float]) -> None:
+    site = stored(folder, LARGE_ROWS, varied)
+    for kind, asked in questions(varied).items():
+        _, ours, work = np.median([timed(site, each) for each in asked], axis=0)
+        print(f"  {kind:18} {ours:6.1f} ms: {work / medians[kind]:.1f}× the processor time")
+
+
 def main(large: bool = False) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        medians = compare(Path(scratch))
-        compare(Path(scratch), varied=True)
-        if large:
-            site = stored(Path(scratch), LARGE_ROWS)
-            for kind, asked in questions().items():
-                _, ours, work = np.median([timed(site, each) for each in asked], axis=0)
-                print(f"  {kind:18} {ours:6.1f} ms: {work / medians[kind]:.1f}× the processor time")
+        for varied in (False, True):
+            medians = compare(Path(scratch), varied)
+            if large:
+                scale_up(Path(scratch), varied, medians)
 
 
 if __name__ == "__main__":
