@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from mathcore.errors import InputError
+from mathcore.errors import AmbiguityError, InputError
 
-__all__ = ["InputError", "Matrix"]
+__all__ = ["AmbiguityError", "InputError", "Matrix"]
 
 if TYPE_CHECKING:
     from mathcore.linalg import Matrix

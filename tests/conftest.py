@@ -45,3 +45,16 @@ def refused(client):
         return response.json["errors"]
 
     return refused
+
+
+@pytest.fixture
+def choices(client):
+    """The JSON result under each answer to the question that a query must raise, by label."""
+
+    def choices(path, **query):
+        page = client.get(path, query_string=query)
+        assert (page.status_code, 'class="readings"' in page.text) == (400, True), page.text[-3000:]
+        offered, *_ = client.get(f"{path}.json", query_string=query).json["choices"].values()
+        return {each["label"]: client.get(each["url"]).json for each in offered}
+
+    return choices

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar import parse_number, parse_numbers
 from mathcore.params import REAL, Domain, Option, Param
 from webapp.render.numbers import in_full, typed
@@ -103,9 +103,12 @@ class NumberField(Field):
         return cls(prefix + param.name, param.label, domain=param.domain, **settings | changes)
 
     def parse(self, text: str) -> Fraction | int:
-        number = parse_number(text, self.name)
-        Param(self.name, self.symbol, self.label, self.domain).check(number)
+        number = self.checked(parse_number(text, self.name))
         return round(number) if self.domain.whole else number
+
+    def checked(self, number: Fraction) -> Fraction:
+        Param(self.name, self.symbol, self.label, self.domain).check(number)
+        return number
 
     def slider(self, query: Query) -> Slider | None:
         """The typical range, stretched to hold whatever was typed."""
@@ -113,7 +116,7 @@ class NumberField(Field):
             return None
         low, high = self.typical
         try:
-            value = float(self.parse(self.text(query)))
+            value = float(self.checked(parse_number(self.text(query), self.name)))
         except InputError:
             value = low
         if not low <= value <= high and abs(value) < 1e300:
@@ -126,6 +129,49 @@ class NumberField(Field):
         low = math.ceil(round(low / step, 6)) * step
         low += step * (low not in self.domain)
         return Slider(*map(typed, (low, high, step, value)))
+
+
+class Quantity(NamedTuple):
+    """A typed number, whose value depends on the unit of the column that it is compared with."""
+
+    source: NumberField
+    text: str
+
+    def beside(self, unit: str = "") -> Fraction:
+        """Beside a column saved in percent 50% is 50, and elsewhere it is 1/2."""
+        return self.source.checked(parse_number(self.text, self.source.name, unit))
+
+
+@dataclass(frozen=True)
+class QuantityField(NumberField):
+    """For a number on the scale of the data, such as a mean under H₀. Gives a `Quantity`."""
+
+    def parse(self, text: str) -> Quantity:  # type: ignore[override]
+        parse_number(text, self.name)
+        return Quantity(self, text)
+
+
+@dataclass(frozen=True)
+class ShareField(NumberField):
+    """A count, which may be typed as a percentage of the field `whole`."""
+
+    _: KW_ONLY
+    whole: NumberField
+
+    def read(self, query: Query) -> Any:
+        text = self.text(query).strip()
+        if not text.endswith("%"):
+            return super().read(query)
+        total = self.whole.read(query)
+        count = parse_number(text, self.name) * total
+        if count.denominator == 1:
+            return int(self.checked(count))
+        question = (
+            f"{text} of {total:,} is {float(count):.10g}, which is not a count. Which was it?"
+        )
+        counts = sorted({math.floor(count), math.ceil(count)}, key=lambda each: abs(each - count))
+        texts = {f"{each:,} ({100 * each / total:.4g}%)": str(each) for each in counts}
+        raise AmbiguityError.respelling(self.name, question, texts)
 
 
 SEED = NumberField("seed", "Seed", Domain(0, 2**32 - 1, whole=True), default="1", optional=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.params import Domain
 from webapp.fields import (
     ChoiceField,
@@ -18,7 +18,7 @@ from webapp.fields import (
     fields_of,
 )
 from webapp.lesson import Lesson
-from webapp.links import QueryText
+from webapp.links import Link, QueryText
 from webapp.render.numbers import DEFAULT_DIGITS
 from webapp.stored.field import TableField
 
@@ -48,6 +48,7 @@ class Submission:
     groups: Sequence[Group]
     inputs: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, AmbiguityError] = field(default_factory=dict)  # those errors that ask
     redirect: Query | None = None  # where a builder or a button leads
 
     @classmethod
@@ -98,7 +99,17 @@ class Submission:
         return sum(len(text) for texts in self.query.values() for text in texts) > _LONG_QUERY
 
     def reject(self, error: InputError) -> None:
+        if isinstance(error, AmbiguityError) and error.field not in self.errors:
+            self.questions[error.field] = error
         self.errors.setdefault(error.field, error.message)
+
+    def choices(self, name: str, suffix: str = "") -> list[Link]:
+        """This page again, under each answer to the question about a field."""
+        path = self.lesson.path + (suffix and f".{suffix}")
+        return [
+            Link(choice.label, path, {**self.permalink, **choice.changes})
+            for choice in self.questions[name].choices
+        ]
 
     def _read(self) -> None:
         for each in self.fields:

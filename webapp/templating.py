@@ -35,6 +35,7 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(
         DIGITS=DIGITS,
         Formula=Formula,
+        Table=Table,
         address=address,
         invitation=projector.invitation,
         public_link=projector.public_link,

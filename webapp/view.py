@@ -128,8 +128,16 @@ def respond(lesson: Lesson[Any], suffix: str = "") -> ResponseReturnValue:
         except InputError as error:
             submission.reject(error)
     if suffix:
-        return {"errors": submission.errors}, 400
+        return _refusal(submission, suffix), 400
     return render_template("lesson.html", form=submission, report=None), 400
+
+
+def _refusal(submission: Submission, suffix: str) -> dict[str, Any]:
+    choices = {
+        name: [{"label": link.label, "url": link.url} for link in submission.choices(name, suffix)]
+        for name in submission.questions
+    }
+    return {"errors": submission.errors} | ({"choices": choices} if choices else {})
 
 
 def _export(report: Report, suffix: str) -> Response:

@@ -20,12 +20,15 @@ _GROUPED = re.compile(
 )
 
 
-def parse_number(text: str, field: str) -> Fraction:
+def parse_number(text: str, field: str, unit: str = "") -> Fraction:
     """One number: a decimal (with a point or a comma), a fraction or a percentage.
+
+    `unit` is that of the column that the number stands beside: there 50% may be 50.
 
     >>> [str(parse_number(text, "x")) for text in ("1/3", "0,5", "5%", "1e3", "1,000,000")]
     ['1/3', '1/2', '1/20', '1000', '1000000']
     """
+    text = without_unit(text, unit)
     match, text = _matched(text, field), text.strip()
     top, bottom = (_exact(part or "1", text, field) for part in match.group("top", "bottom"))
     if not bottom:

@@ -8,10 +8,9 @@ from dataclasses import asdict
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, counted, quoted
 from webapp.accounts import passwords
 from webapp.accounts.records import ACCOUNTS, ROLES, SIGN_INS, TOKENS, Account
-from webapp.reading.options import counted
 from webapp.stored.records import DRAFTS, MEMBER, SHARES, TABLES
 from webapp.stored.store import Change, Store
 

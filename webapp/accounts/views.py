@@ -16,13 +16,12 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, counted
 from webapp.accounts import admin, attempts, identity, passwords, permissions
 from webapp.accounts.forms import done, guarded, sent, shown_again
 from webapp.accounts.identity import accounts, keys
 from webapp.accounts.permissions import Permission, needs
 from webapp.accounts.records import ROLES, Account
-from webapp.reading.options import counted
 
 pages = guarded("account")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, counted
 from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.cli.tables import printable, site_address
@@ -20,7 +20,6 @@ from webapp.connected.databases import (
     checked_url,
 )
 from webapp.connected.session import DatabaseError
-from webapp.reading.options import counted
 from webapp.stored.records import TABLES
 from webapp.stored.store import Store
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from mathcore.errors import counted
 from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.connected.databases import Databases
 from webapp.instance import secret_key
-from webapp.reading.options import counted
 from webapp.stored import backup as copies
 from webapp.stored.records import now
 

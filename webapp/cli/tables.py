@@ -12,11 +12,11 @@ from typing import Any
 
 import click
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, counted
+from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, assignments
 from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.reading import Options, Reading, UnsettledError
-from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, assignments, counted
 from webapp.reading.reader import Progress
 from webapp.stored.drafts import Drafts
 from webapp.stored.quotas import Quotas, size_text

@@ -1,7 +1,7 @@
 """The one table reader: text, workbooks and Parquet become typed columns, with notices."""
 
+from mathcore.reading.options import Options, Question, UnsettledError
 from webapp.reading.columns import Column
-from webapp.reading.options import Options, Question, UnsettledError
 from webapp.reading.reader import Reader, Reading, open_grid, read, read_bytes
 
 __all__ = [

@@ -8,30 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.lazy import cached_property
+from mathcore.reading.cells import PADDING
 from webapp.reading.dates import Dates
 from webapp.reading.numbers import Numbers
 from webapp.reading.plain import plainly
 from webapp.reading.shapes import Shapes
 from webapp.reading.vectors import Mask, Texts, among, unpacked
 
-_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
-MISSING_IN_TEXT = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", r"\N", *_ERRORS})
-# Among words these may be real answers; among numbers they cannot be.
-MISSING_IN_NUMBERS = MISSING_IN_TEXT | {
-    spelling
-    for word in (
-        *("?", "-", "--", "–", "—", ".", "..", "...", "…", "na", "n.a.", "nan", "NaT", "null"),
-        *("none", "nil", "missing", "unknown", "inf", "-inf", "infinity", "-infinity", "∞", "-∞"),
-    )
-    for spelling in (word, word.upper(), word.title())
-}
-
-_PADDING = " \t\r\n\0\x1a\u00a0\u202f\u2009\u3000\u200b\ufeff"
 _FIRST_ACCENT_BYTE = 0xCC  # of U+0300; text below it is composed already
-
-
-def tidy(cell: str) -> str:
-    return cell.strip(_PADDING)
 
 
 @dataclass
@@ -98,7 +82,7 @@ def _tidied(values: Texts) -> Texts:
         signed = data.view(np.int8)
         ends = (signed.take(at, mode="clip") for at in (offsets[:-1], offsets[1:] - 1))
         edged = np.minimum(*ends) <= 32
-        if edged.any() and not (few := values.filter(edged)).equals(pc.utf8_trim(few, _PADDING)):
-            values = pc.utf8_trim(values, _PADDING)
+        if edged.any() and not (few := values.filter(edged)).equals(pc.utf8_trim(few, PADDING)):
+            values = pc.utf8_trim(values, PADDING)
     # macOS writes é as e and an accent, which would count as another value.
     return pc.utf8_normalize(values, "NFC") if highest >= _FIRST_ACCENT_BYTE else values

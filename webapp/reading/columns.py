@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
 from mathcore.ordering import natural_order
+from mathcore.reading.layout import is_total
 from webapp.reading.cells import Cells
-from webapp.reading.layout import is_total
 from webapp.reading.survey import Plan
 from webapp.reading.vectors import Mask, only
 

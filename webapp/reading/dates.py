@@ -1,4 +1,4 @@
-"""Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM and 31 Jan 2024."""
+"""Reads a whole column of dates at once, by the forms that its cells have."""
 
 import re
 from contextlib import suppress
@@ -10,59 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from mathcore.reading.date_forms import ANY_FORM, PATTERNS, SWAPPABLE, date_form, named_month
 from webapp.reading.shapes import Shapes
 from webapp.reading.vectors import Bytes, Mask, Texts, first, matches, only, unpacked
 
 ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, 9)}
 _MONTH_STARTS = np.arange("0000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
-_TIME = (
-    r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]+))?)?"
-    "(?:(?: |\u202f)?(?P<half>[AaPp])[Mm])?"
-    r"(?: ?(?:Z|UTC|GMT)?(?:(?P<side>[+-])(?P<zone>[0-9]{1,2}):?(?P<zone_minutes>[0-9]{2})?)?)?)?"
-)
-_DAY, _MONTH = "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
-_NAME, _YEAR = r"(?P<month>[A-Za-z]{3,9})\.?", "(?P<year>[0-9]{4}|[0-9]{2})"
-_SWAPPABLE = f"{_DAY}[/-]{_MONTH}[/-]{_YEAR}"
-_FORMS = (
-    f"(?P<year>[0-9]{{4}})[/.-]{_MONTH}[/.-]{_DAY}",
-    _SWAPPABLE,
-    rf"{_DAY}\. ?{_MONTH}\. ?(?P<year>[0-9]{{4}})",
-    r"(?P<day>[0-9]{2})\.(?P<month>[0-9]{2})\.(?P<year>[0-9]{2})",
-    rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
-    f"{_DAY}(?P<month>[A-Za-z]{{3}})(?P<year>[0-9]{{4}})",
-    f"(?:[A-Z][a-z]{{2,5}}day, )?{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
-)
-_PATTERNS = {form: re.compile((form + _TIME).encode()) for form in _FORMS}
 _ISO = re.compile(r"[1-9]111-[019]1-[019]1(?:[T ][019]1:11(?::11(?:\.1{1,6})?)?)?")  # as a shape
-_ANY_FORM = re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}")
 _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
 _LAST_SERIAL = 2958465  # 31 December 9999
 _CENTURY_TURN = 69  # as in POSIX: 68 is 2068 and 69 is 1969
-
-
-def _match(cell: str) -> re.Match[bytes] | None:
-    spelt = cell.encode(errors="replace")
-    return next(filter(None, (pattern.fullmatch(spelt) for pattern in _PATTERNS.values())), None)
-
-
-def _month(found: re.Match[bytes]) -> int | None:
-    """The number of a month in letters, or 0 for any other word."""
-    name = found["month"].decode().lower()
-    return None if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
-
-
-def is_date(cell: str) -> bool:
-    return bool((found := _match(cell)) and _month(found) != 0)
 
 
 def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
@@ -78,7 +39,7 @@ def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
     if len(shape["year"]) == 2:
         year += np.where(year < _CENTURY_TURN, 2000, 1900)
-    month = field("month") if (named := _month(shape)) is None else np.int32(named)
+    month = field("month") if (named := named_month(shape)) is None else np.int32(named)
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if shape["half"]:
         hour = hour % 12 + 12 * (shape["half"] in b"Pp")
@@ -94,7 +55,7 @@ def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
         return np.where(exists, moments.view("M8[us]"), _NO_DATE)
 
     usual = on(day, month)
-    return [usual, on(month, day) if shape.re is _PATTERNS[_SWAPPABLE] else usual]
+    return [usual, on(month, day) if shape.re is PATTERNS[SWAPPABLE] else usual]
 
 
 class Dates:
@@ -102,9 +63,9 @@ class Dates:
 
     def __init__(self, values: Texts, shapes: Shapes) -> None:
         self.values = values
-        texts = shapes.listed(_ANY_FORM)
+        texts = shapes.listed(ANY_FORM)
         found = {
-            place: match for place, text in enumerate(texts) if text and (match := _match(text))
+            place: match for place, text in enumerate(texts) if text and (match := date_form(text))
         }
         self.zoned = any(match["zone"] for match in found.values())
         if found and all(_ISO.fullmatch(texts[place]) for place in found):

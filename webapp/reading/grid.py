@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+from mathcore.reading.layout import Layout, Row, find_layout
+from mathcore.reading.options import Options
 from webapp.reading.cells import Cells
-from webapp.reading.layout import Layout, Row, find_layout
-from webapp.reading.options import Options
 from webapp.reading.vectors import Texts
 
 Batch = list[Texts]  # one array for each column, plain or dictionary-encoded

@@ -1,89 +1,27 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, (12), 12-, $5 and 3 kg."""
+"""Reads a whole column of numbers at once, by the forms that its cells have."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mathcore.reading.number_forms import (
+    CURRENCY,
+    DRESSED,
+    LONGEST,
+    MARKS,
+    NIL,
+    WIDE,
+    NumberForm,
+    number_form,
+)
 from webapp.reading.shapes import Shapes
 from webapp.reading.vectors import Mask, Texts, first, only, packed, unpacked
-
-# The patterns serve both Python's `re` and Arrow's RE2.
-_EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-8])))?"
-_WHOLE = re.compile(r"[0-9]{1,18}|[1-8][0-9]{18}")  # what fits 64 bits
-_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_MARKS = {"point": ".", "comma": ","}
-_LONGEST = 400
-
-_GAP = " \u00a0\u202f\u2009"
-_MINUS = r"−–\-"
-_CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
-_UNIT = rf"[{_GAP}]?(?:{_CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
-_DRESSED = (
-    rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"
-    rf"(?:(?P<before>{_CURRENCY})[{_GAP}]*)?(?P<late>[({_MINUS}]?)"
-    rf"(?P<body>[.,]?[0-9](?:[0-9.,'’{_GAP}]*[0-9])?\.?{_EXPONENT})"
-    rf"(?P<early>[{_MINUS})]?)(?P<after>{_UNIT})?(?P<close>[{_MINUS})]?)"
-)
-
-
-def _body(decimal: str, thousands: str) -> str:
-    grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands}'’{_GAP}][0-9]{{3}})+"
-    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" * (thousands == ",")
-    whole = rf"(?:[0-9]+|{grouped}{lakhs})"
-    return rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_EXPONENT}"
-
-
-_BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
-_dressed = re.compile(_DRESSED).fullmatch
-_NIL = rf"^({_CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({_CURRENCY})$"  # 0 in the accounting format
-_NO_UNIT = re.compile(r"(?i)[ap]m|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec")
-_WIDE = "[０-９]"
-
-
-class _Form(NamedTuple):
-    """How a number is written. The default is no number."""
-
-    marks: tuple[str, ...] = ()  # the decimal marks under which it is one
-    before: str = ""
-    body: str = ""
-    after: str = ""
-    negative: bool = False
-    unit: str = ""
-    doubt: str = ""  # its point or comma, if that could as well mark thousands
-    code: bool = False
-    fractional: bool = False
-
-
-@lru_cache(4096)
-def _form(cell: str) -> _Form:
-    if not (found := _dressed(cell)):
-        return _Form()
-    body, signs = found["body"], found.group("open", "sign", "late", "early", "close")
-    sign = "".join(map(str.strip, signs))
-    marks = tuple(mark for mark, pattern in _BODIES.items() if pattern.fullmatch(body))
-    unit = ((found["before"] or "") + (found["after"] or "")).strip()
-    if not marks or _NO_UNIT.fullmatch(unit) or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
-        return _Form()
-    whole = bool(_WHOLE.fullmatch(body))
-    return _Form(
-        marks,
-        *(cell[: found.start("body")], body, cell[found.end("body") :]),
-        negative=sign not in ("", "+"),
-        unit=unit,
-        doubt=body[-4] if _EITHER_WAY.fullmatch(body) else "",
-        code=bool(re.fullmatch(r"0[0-9]+|\+[0-9]{9,}" if whole else "-?[0-9]+", cell)),
-        fractional=not whole,
-    )
-
-
-def is_number(cell: str) -> bool:
-    return len(cell) < _LONGEST and bool(_form(cell).marks)
 
 
 @dataclass
@@ -92,27 +30,29 @@ class Numbers:
 
     values: Texts
     shapes: Shapes
-    forms: list[_Form]
+    forms: list[NumberForm]
 
     @classmethod
     def of(cls, values: Texts, shapes: Shapes, respelt: bool = False) -> "Numbers":
-        texts = shapes.listed(f"{_DRESSED}|{_NIL}|.*{_WIDE}.*")
+        texts = shapes.listed(f"{DRESSED}|{NIL}|.*{WIDE}.*")
         joined = "\n".join(texts)
-        if re.search(f"(?m){_WIDE}|{_NIL}", joined) and not respelt:
-            wide = pc.match_substring_regex(values, _WIDE)
+        if re.search(f"(?m){WIDE}|{NIL}", joined) and not respelt:
+            wide = pc.match_substring_regex(values, WIDE)
             values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
-            values = pc.replace_substring_regex(values, _NIL, r"0\1\2")
+            values = pc.replace_substring_regex(values, NIL, r"0\1\2")
             return cls.of(values, Shapes.of(values), respelt=True)
         if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
             # Only the digits themselves show whether such an exponent is too large.
             shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
-        return cls(values, shapes, [_form(t) if len(t) < _LONGEST else _Form() for t in texts])
+        return cls(
+            values, shapes, [number_form(t) if len(t) < LONGEST else NumberForm() for t in texts]
+        )
 
     def example(self, place: int, present: Mask) -> str:
         """The first present value with the form at this place."""
         return first(self.values, present & (self.shapes.index == place))
 
-    def found(self, present: Mask) -> Iterator[tuple[int, _Form]]:
+    def found(self, present: Mask) -> Iterator[tuple[int, NumberForm]]:
         """The forms of number that the present values have, each with its place."""
         absent = np.bincount(self.shapes.index[~present], minlength=len(self.forms))
         for place, form in enumerate(self.forms):
@@ -142,9 +82,9 @@ class Numbers:
 
 
 @lru_cache(4096)
-def _stencil(form: _Form, mark: str) -> bytes:
+def _stencil(form: NumberForm, mark: str) -> bytes:
     """For each byte of a number, 1 if Arrow's parser should see it and 0 if not."""
-    shown = f"0123456789eE+-{_MARKS[mark]}".encode()
+    shown = f"0123456789eE+-{MARKS[mark]}".encode()
     before = b"\1" if form.before == "-" else bytes(len(form.before.encode()))
     body = bytes(byte in shown for byte in form.body.encode())
     return before + body + bytes(len(form.after.encode()))
@@ -165,7 +105,7 @@ class NumberEvidence:
     def units_differ(self) -> bool:
         """Only a currency goes without saying: 900 beside 1.2 M, or 5 beside 5 DR, is unlike it."""
         named = self.units - {""}
-        bare = "" in self.units and not all(re.fullmatch(_CURRENCY, unit) for unit in named)
+        bare = "" in self.units and not all(re.fullmatch(CURRENCY, unit) for unit in named)
         return len(named) > 1 or bare
 
     def add(self, numbers: Numbers, present: Mask) -> Mask:

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from mathcore.errors import InputError, quoted
+from mathcore.reading.layout import Layout, clean_name
+from mathcore.reading.options import MAX_COLUMNS, Options
 from webapp.reading.cells import Cells
 from webapp.reading.grid import Grid, Prepare
-from webapp.reading.layout import Layout, clean_name
-from webapp.reading.options import MAX_COLUMNS, Options
 
 _BATCH_CELLS = 1_000_000
 

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
+from mathcore.reading.options import Options, Question, UnsettledError
 from webapp.reading.cells import Cells
 from webapp.reading.columns import Column, Converter
 from webapp.reading.grid import Batch, Grid
-from webapp.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
-from webapp.reading.options import Options, Question, UnsettledError, counted
 from webapp.reading.parquet import ParquetGrid
 from webapp.reading.survey import Plan, Survey
 from webapp.reading.text import TextGrid

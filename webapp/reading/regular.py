@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
+from mathcore.reading.delimiters import CHARACTERS
 from webapp.reading.chunks import chunks_of
-from webapp.reading.delimiters import CHARACTERS
 from webapp.reading.grid import Batch
 from webapp.reading.vectors import is_repetitive, packed
 

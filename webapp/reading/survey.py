@@ -7,13 +7,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mathcore.errors import quoted
+from mathcore.errors import counted, quoted
 from mathcore.lazy import cached_property
-from webapp.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT, Cells
+from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
+from webapp.reading.cells import Cells
 from webapp.reading.codes import CodeEvidence
 from webapp.reading.dates import DateEvidence
 from webapp.reading.numbers import NumberEvidence
-from webapp.reading.options import counted
 from webapp.reading.vectors import Mask, Texts, as_mask, matches, only
 
 

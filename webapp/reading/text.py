@@ -11,15 +11,16 @@ from typing import BinaryIO
 import pyarrow as pa
 import webencodings
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.cells import tidy
+from mathcore.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
+from mathcore.reading.layout import HEAD_ROWS, Row, is_value
+from mathcore.reading.options import CHOICES, Options, Question, UnsettledError
 from webapp.reading import regular
 from webapp.reading.ahead import ahead
-from webapp.reading.cells import Cells, tidy
+from webapp.reading.cells import Cells
 from webapp.reading.chunks import LONGEST_LINE, Lines, as_text, chunks_of
-from webapp.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
 from webapp.reading.grid import Batch, Grid, Prepare, batch_of
-from webapp.reading.layout import HEAD_ROWS, Row, is_value
-from webapp.reading.options import CHOICES, Options, Question, UnsettledError, counted
 from webapp.reading.quotes import is_standard, needs_backslashes, standardised
 
 CHUNK_BYTES = 1 << 22

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mathcore.errors import quoted
+from mathcore.reading.options import CHOICES, Options, Question
 from webapp.reading.dates import ORDERS, DateEvidence
 from webapp.reading.numbers import NumberEvidence
-from webapp.reading.options import CHOICES, Options, Question
 from webapp.reading.survey import Plan, Survey
 
 

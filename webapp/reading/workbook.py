@@ -22,11 +22,11 @@ from python_calamine import (
 )
 
 from mathcore.errors import InputError, quoted
+from mathcore.reading.layout import HEAD_ROWS, Row
+from mathcore.reading.options import Options
 from webapp.reading import trial
 from webapp.reading.cells import Cells
 from webapp.reading.grid import Grid, Prepare, batch_of
-from webapp.reading.layout import HEAD_ROWS, Row
-from webapp.reading.options import Options
 from webapp.reading.padding import padded, patterns_by_row
 
 MAX_UNPACKED_BYTES = 800_000_000

@@ -6,13 +6,13 @@ from functools import cache
 from flask import abort, g
 from flask.typing import ResponseReturnValue
 
+from mathcore.errors import counted
 from mathcore.tables import Source
 from webapp.accounts.permissions import Permission, needs
 from webapp.connected.opening import live_table
 from webapp.links import Link
 from webapp.pages.tables import PAGES
 from webapp.pages.tables.base import VIEWS, Dataset
-from webapp.reading.options import counted
 from webapp.stored import access
 from webapp.stored.querying import open_source
 from webapp.stored.records import Record

@@ -8,12 +8,12 @@ from importlib import resources
 from flask import g, request
 from werkzeug.exceptions import NotFound
 
-from mathcore.errors import InputError
+from mathcore.errors import AmbiguityError, Choice, InputError
+from mathcore.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.connected.opening import live_dataset
 from webapp.fields import ChoiceField, Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
-from webapp.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.stored import access
 from webapp.stored.dataset import Dataset
 from webapp.stored.store import BUILT_IN
@@ -127,29 +127,16 @@ class TableField(Field):
         dropped = {"table", *self.dependants}
         return address(request.path, {k: texts for k, texts in query.items() if k not in dropped})
 
-    def answers(self, query: Query) -> list[tuple[str, str]]:
-        """Labelled links that settle ambiguous data in the URL."""
-        try:
-            self._whole(query)
-        except _UnsettledDataError as error:
-            question = error.questions[0]
-            return [
-                (label, address(request.path, {**query, error.field: answer}))
-                for answer, label in question.labelled.items()
-            ]
-        except InputError:
-            pass
-        return []
 
-
-class _UnsettledDataError(InputError):
-    def __init__(self, error: UnsettledError) -> None:
-        asked = (
-            f"{each.text} Set {_PREFIX}{each.option} to {' or '.join(each.answers)}."
-            for each in error.questions
-        )
-        super().__init__(_PREFIX + error.field, " ".join(asked))
-        self.questions = error.questions
+def _question(error: UnsettledError) -> AmbiguityError:
+    """All that is unsettled about data in a URL, with the choices for the first."""
+    key = _PREFIX + error.field
+    asked = (
+        f"{each.text} Set {_PREFIX}{each.option} to {' or '.join(each.answers)}."
+        for each in error.questions
+    )
+    answers = error.questions[0].labelled.items()
+    return AmbiguityError(key, " ".join(asked), [Choice(text, {key: to}) for to, text in answers])
 
 
 def _text(query: Query, key: str) -> str:
@@ -174,7 +161,7 @@ def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
         return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
     except UnsettledError as error:
         if error.field in _OPTIONS:
-            raise _UnsettledDataError(error) from None
+            raise _question(error) from None
         raise InputError("data", "This is not text. Paste the cells of a table.") from None
     except InputError as error:
         key = _PREFIX + error.field if error.field in _OPTIONS else "data"

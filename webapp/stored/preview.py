@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from mathcore.errors import InputError
+from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
 from mathcore.tables.categories import plain
 from webapp.fields import ChoiceField, Field, TextField
 from webapp.reading import Column, Options, Question, Reader, UnsettledError, open_grid
-from webapp.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
 
 SHOWN_ROWS = 12
 _RAW_LINES = 8

@@ -18,8 +18,8 @@ import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock
 
 from mathcore.errors import InputError, quoted
+from mathcore.reading.layout import clean_name
 from webapp.reading import Options, Reading, read
-from webapp.reading.layout import clean_name
 from webapp.reading.reader import Progress
 from webapp.stored.nameless import nameless_file, save_as
 from webapp.stored.quotas import MB

@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from mathcore.errors import InputError
+from mathcore.reading.layout import clean_name
+from mathcore.reading.options import MAX_COLUMNS, PER_COLUMN
 from webapp import catalogue
 from webapp.accounts.permissions import Permission, needs
 from webapp.links import address
 from webapp.reading import Options, Question
-from webapp.reading.layout import clean_name
-from webapp.reading.options import MAX_COLUMNS, PER_COLUMN
 from webapp.stored import access
 from webapp.stored.drafts import Drafts
 from webapp.stored.preview import Preview, options_from

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from mathcore.errors import quoted
-from webapp.reading.cells import MISSING_IN_NUMBERS, tidy
-from webapp.reading.layout import Row, is_value
-from webapp.reading.options import Question, UnsettledError
+from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
+from mathcore.reading.layout import Row, is_value
+from mathcore.reading.options import Question, UnsettledError
 
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _WORD = re.compile(r'"((?:\\"|[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')

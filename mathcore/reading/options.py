@@ -129,7 +129,3 @@ class UnsettledError(InputError):
     def __init__(self, *questions: Question) -> None:
         super().__init__(questions[0].option, " ".join(question.text for question in questions))
         self.questions = questions
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TypeAlias
 
-from mathcore.errors import InputError, quoted
-from webapp.reading.cells import MISSING_IN_NUMBERS, tidy
-from webapp.reading.dates import is_date
-from webapp.reading.numbers import is_number
-from webapp.reading.options import MAX_COLUMNS, Options, counted
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
+from mathcore.reading.date_forms import is_date
+from mathcore.reading.number_forms import is_number
+from mathcore.reading.options import MAX_COLUMNS, Options
 
 Row: TypeAlias = Sequence[str]
 

@@ -1,0 +1,19 @@
+"""What surrounds a cell's value, and the ways of writing that it has none."""
+
+_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
+MISSING_IN_TEXT = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", r"\N", *_ERRORS})
+# Among words these may be real answers; among numbers they cannot be.
+MISSING_IN_NUMBERS = MISSING_IN_TEXT | {
+    spelling
+    for word in (
+        *("?", "-", "--", "–", "—", ".", "..", "...", "…", "na", "n.a.", "nan", "NaT", "null"),
+        *("none", "nil", "missing", "unknown", "inf", "-inf", "infinity", "-infinity", "∞", "-∞"),
+    )
+    for spelling in (word, word.upper(), word.title())
+}
+
+PADDING = " \t\r\n\0\x1a\u00a0\u202f\u2009\u3000\u200b\ufeff"
+
+
+def tidy(cell: str) -> str:
+    return cell.strip(PADDING)

@@ -1,0 +1,77 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, (12), 12-, $5 and 3 kg."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+# The patterns serve both Python's `re` and Arrow's RE2.
+_EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-8])))?"
+_WHOLE = re.compile(r"[0-9]{1,18}|[1-8][0-9]{18}")  # what fits 64 bits
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+MARKS = {"point": ".", "comma": ","}
+LONGEST = 400
+
+_GAP = " \u00a0\u202f\u2009"
+_MINUS = r"−–\-"
+CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
+_UNIT = rf"[{_GAP}]?(?:{CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
+DRESSED = (
+    rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"
+    rf"(?:(?P<before>{CURRENCY})[{_GAP}]*)?(?P<late>[({_MINUS}]?)"
+    rf"(?P<body>[.,]?[0-9](?:[0-9.,'’{_GAP}]*[0-9])?\.?{_EXPONENT})"
+    rf"(?P<early>[{_MINUS})]?)(?P<after>{_UNIT})?(?P<close>[{_MINUS})]?)"
+)
+
+
+def _body(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands}'’{_GAP}][0-9]{{3}})+"
+    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" * (thousands == ",")
+    whole = rf"(?:[0-9]+|{grouped}{lakhs})"
+    return rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_EXPONENT}"
+
+
+_BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
+_dressed = re.compile(DRESSED).fullmatch
+NIL = rf"^({CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({CURRENCY})$"  # 0 in the accounting format
+_NO_UNIT = re.compile(r"(?i)[ap]m|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec")
+WIDE = "[０-９]"
+
+
+class NumberForm(NamedTuple):
+    """How a number is written. The default is no number."""
+
+    marks: tuple[str, ...] = ()  # the decimal marks under which it is one
+    before: str = ""
+    body: str = ""
+    after: str = ""
+    negative: bool = False
+    unit: str = ""
+    doubt: str = ""  # its point or comma, if that could as well mark thousands
+    code: bool = False
+    fractional: bool = False
+
+
+@lru_cache(4096)
+def number_form(cell: str) -> NumberForm:
+    if not (found := _dressed(cell)):
+        return NumberForm()
+    body, signs = found["body"], found.group("open", "sign", "late", "early", "close")
+    sign = "".join(map(str.strip, signs))
+    marks = tuple(mark for mark, pattern in _BODIES.items() if pattern.fullmatch(body))
+    unit = ((found["before"] or "") + (found["after"] or "")).strip()
+    if not marks or _NO_UNIT.fullmatch(unit) or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
+        return NumberForm()
+    whole = bool(_WHOLE.fullmatch(body))
+    return NumberForm(
+        marks,
+        *(cell[: found.start("body")], body, cell[found.end("body") :]),
+        negative=sign not in ("", "+"),
+        unit=unit,
+        doubt=body[-4] if _EITHER_WAY.fullmatch(body) else "",
+        code=bool(re.fullmatch(r"0[0-9]+|\+[0-9]{9,}" if whole else "-?[0-9]+", cell)),
+        fractional=not whole,
+    )
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < LONGEST and bool(number_form(cell).marks)
