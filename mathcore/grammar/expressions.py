@@ -12,7 +12,6 @@ from typing import Any, TypeAlias
 from lark import Lark, Token, Transformer, v_args
 
 from mathcore.errors import InputError
-from mathcore.grammar.numbers import parse_number
 from mathcore.grammar.parsing import parse
 
 MAX_DEPTH = 150
@@ -108,7 +107,9 @@ class _Builder(Transformer[Token, Any]):
         return Operation("'", (operand,))
 
     def number(self, token: Token) -> Number:
-        return Number(parse_number(token, ""))
+        if len(token) > 100 or abs(int(token.lower().partition("e")[2] or 0)) > 500:
+            raise InputError("", "A number is out of range: sizes go from 5e-324 to 1.7e308.")
+        return Number(Fraction(str(token)))
 
     def name(self, token: Token) -> Name:
         return Name(token[1:-1].replace("``", "`") if token.type == "BACKTICKED" else str(token))
