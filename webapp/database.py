@@ -37,7 +37,7 @@ def open_database(instance: Path) -> Engine:
         return open_file(instance)
     engine = _server(text)
     try:
-        migrate(engine)
+        migrate(engine, instance)
     except (ServerError, exc.DBAPIError) as error:
         said = error if isinstance(error, ServerError) else scrubbed(error, engine.url)
         raise InputError(SETTING, f"This database cannot be used. {said}") from None
@@ -49,7 +49,7 @@ def open_file(folder: Path) -> Engine:
     engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True)
     event.listen(engine, "handle_error", full_disk.translate)
     with start_lock(folder):
-        migrate(engine)
+        migrate(engine, folder)
     return engine
 
 
@@ -99,14 +99,14 @@ def _plainly(status: int, message: str) -> Response:
     return Response(message, status, mimetype="text/plain")
 
 
-def migrate(engine: Engine) -> None:
+def migrate(engine: Engine, folder: Path) -> None:
     with engine.begin() as database:
         if engine.name == "sqlite":
             # Left alone, sqlite3 commits each CREATE at once, and a kill would leave half a schema.
             database.exec_driver_sql("BEGIN")
         else:
             database.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        config = Config(attributes={"connection": database})
+        config = Config(attributes={"connection": database, "folder": folder})
         config.set_main_option("script_location", "webapp:migrations")
         command.upgrade(config, "head")
     engine.dispose()  # so that no connection is shared with a forked worker

@@ -51,6 +51,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
     "dates": {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"},
 }
 TYPES = {"number": "Number", "text": "Text", "date": "Date", "skip": "Leave out"}
+ROLES = {"data": "Data", "identifier": "Identifier"}
 LABELS = {
     "sheet": "Sheet",
     "encoding": "Encoding",
@@ -62,7 +63,7 @@ LABELS = {
     "decimal": "Numbers, where in doubt",
     "dates": "Dates, where in doubt",
 }
-PER_COLUMN = ("type", "missing", "rename", "order")
+PER_COLUMN = ("type", "missing", "rename", "order", "role")
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,12 @@ class Options:
     missing: Mapping[str, str] = field(default_factory=dict)  # lists, split by commas
     rename: Mapping[str, str] = field(default_factory=dict)
     order: Mapping[str, str] = field(default_factory=dict)  # lists, split by commas
+    role: Mapping[str, str] = field(default_factory=dict)  # keys of ROLES
 
     def __post_init__(self) -> None:
         chosen = [(name, getattr(self, name), known) for name, known in CHOICES.items()]
         chosen += [("type", value, TYPES) for value in self.type.values()]
+        chosen += [("role", value, ROLES) for value in self.role.values()]
         for name, value, known in chosen:
             if value and value not in known:
                 mend = f"Use one of: {', '.join(known)}."

@@ -59,7 +59,7 @@ def _ordering(source: Source, column: Column, descending: bool) -> tuple[Express
         places = [(cell == bound(value), figure(n)) for n, value in enumerate(column.order)]
         keys.insert(0, sa.case(*places, else_=figure(len(places))))
     gaps = [sa.case((test, figure(0)), else_=figure(1)) for test in source.present([column])]
-    ties = [each for each in source.columns if each.identifier][:1] or source.columns
+    ties = sorted(source.columns, key=lambda each: not each.identifier)
     directed = [key.desc() if descending else key for key in keys]
     return (*gaps, *directed, *(source.row_order or source.rising(map(source.sql, ties))))
 

@@ -12,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
+from mathcore.identifiers import is_identifier
 from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, Kind, Source
 
@@ -45,8 +46,7 @@ def from_rows(
         distinct = set(cells) - {None}
         few = kind == "text" and len(distinct) <= MAX_CATEGORIES
         order = (orders or {}).get(name) or (natural_order(distinct) if few else ())
-        labels = isinstance(sql_type, sa.Text | sa.Integer)
-        columns.append(Column(name, kind, tuple(order), labels and len(distinct) == len(cells) > 2))
+        columns.append(Column(name, kind, tuple(order), is_identifier(name, cells, names)))
         table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
         stored.append(cells)
 

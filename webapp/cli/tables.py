@@ -28,6 +28,7 @@ _COLUMN_OPTIONS = {
     "missing": ("COLUMN=A,B", "The values that mean missing in a column."),
     "rename": ("COLUMN=NAME", "A new name for a column."),
     "order": ("COLUMN=A,B", "The order of a column's categories."),
+    "role": ("COLUMN=ROLE", "Take a column as data, or as an identifier."),
 }
 _QUIET_SECONDS = 1.0
 
@@ -79,15 +80,16 @@ def import_table(
             ):
                 # Asked again, since another import may have finished meanwhile.
                 if old := _existing(store, name, public, replace, holder):
-                    store.replace(change, staged, slug := old.slug)
+                    reading = store.replace(change, staged, slug := old.slug)
                 else:
+                    reading = staged.reading
                     slug = store.add(change, staged, shown, holder, name=name, public=public)
         if old and title:
             store.update(slug, title=shown)
         if old and holder:
             store.update(slug, TABLES.c.owner.is_(None), owner=holder)
         reader = "signed-in member who" if accounts.exist() else "browser that"
-    _report(staged.reading)
+    _report(reading)
     if not (public or holder or (old and old.owner)):
         click.echo(f"It is private, and belongs to the first {reader} opens this link:")
     click.echo(f"{site_address()}/tables/{slug}")
@@ -158,7 +160,9 @@ def _report(reading: Reading) -> None:
     click.echo(f"Stored {counted(reading.rows, 'row')} of {columns}:")
     for column in reading.columns:
         gaps = f", {column.missing:,} missing" if column.missing else ""
-        click.echo(f"  {column.name}: {column.kind}{gaps}")
+        click.echo(f"  {column.name}: {column.kind}{', identifier' * column.identifier}{gaps}")
+    if any(column.identifier and not column.role for column in reading.columns):
+        click.echo("An identifier only labels the rows. If one holds data, add --role COLUMN=data.")
     for notice in reading.all_notices:
         click.echo(printable(notice))
 

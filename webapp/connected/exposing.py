@@ -73,10 +73,12 @@ def expose(
     """All of them or none. A table that is there already keeps what `access` does not set."""
     with store.changing() as change:
         for table in tables:
-            description = describe(table.reading) | {"place": table.place}
+            old = _already(change.database, database, table)
+            reading = table.reading.inheriting(old.roles if old else {})
+            description = describe(reading) | {"place": table.place}
             values = access | {"description": description, "stored": now(), "used": now().date()}
             values |= {"title": checked_title(title)} if title else {}
-            if _already(change.database, database, table):
+            if old:
                 change.database.execute(
                     TABLES.update().where(TABLES.c.name == table.name).values(values)
                 )
@@ -88,7 +90,7 @@ def expose(
         Databases(store.instance).keep(database)
 
 
-def _already(site: sa.Connection, database: Database, table: Exposed) -> bool:
+def _already(site: sa.Connection, database: Database, table: Exposed) -> Record | None:
     named = (TABLES.c.name == table.name) | (TABLES.c.slug == table.name)
     row = site.execute(TABLES.select().where(named)).first()
     old = Record(**row._asdict()) if row else None
@@ -96,7 +98,7 @@ def _already(site: sa.Connection, database: Database, table: Exposed) -> bool:
     if table.name in BUILT_IN or (old and not same):
         mend = f"Give it another, as in --table {table.place.table}=NAME."
         raise InputError("table", f"The name {table.name} is in use on this site. {mend}")
-    return bool(same)
+    return old
 
 
 def disconnect(store: Store, name: str) -> int:

@@ -83,7 +83,7 @@ class LiveTable:
 
 
 def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
-    """`surveyed` supplies categories that the first rows may lack. No count rests on them."""
+    """`surveyed` supplies chosen roles, and categories that the first rows may lack."""
     kind = session.database.kind
     cells = kind.cells
     connection, stored, key = session.run(lambda opened: (opened, *_reflect(opened, place, kind)))
@@ -96,7 +96,11 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     rows = session.run(lambda opened: opened.execute(glance).all())
     samples = dict(zip(labels, zip(*rows, strict=True), strict=False))
     known = {each.name: each for each in surveyed if len(rows) > SAMPLE_ROWS}
-    columns = [_described(each, samples.get(n, ()), known) for n, each in enumerate(usable)]
+    names, roles = [each.name for each in usable], {each.name: each.role for each in surveyed}
+    columns = [
+        _described(each, names, samples.get(n, ()), known).in_role(roles.get(each.name, ""))
+        for n, each in enumerate(usable)
+    ]
 
     raw = {each.name: column for each, column in zip(usable, table.c, strict=True)}
     tests = {each.name: cells.finite(raw[each.name], each.form) for each in usable}
@@ -156,18 +160,16 @@ def _selectable(
     return table, tuple(cells.read(c, each.form) for c, each in zip(columns, stored, strict=True))
 
 
-def _described(stored: _Stored, sample: Sequence[Any], known: Mapping[str, Column]) -> Column:
+def _described(
+    stored: _Stored, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
+) -> Column:
     """By the rules for an uploaded column."""
     kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
     values.pop(None, None)
-    found = Converter(
-        Plan(kind), len(sample), sample.count(None), unique=len(values) == len(sample)
-    )
+    found = Converter(Plan(kind), len(sample), sample.count(None), first=list(sample))
     if kind == "text":
         before = known.get(stored.name)
         values |= dict.fromkeys(before.categories if before else ())
         if len(values) <= MAX_CATEGORIES and (before is None or before.categories):
             found.seen = values
-    elif values:
-        found.serial = cast(int, max(values) - min(values)) < 1.2 * len(sample)
-    return found.column(stored.name, (), (), "")
+    return found.column(stored.name, names, (), (), "")

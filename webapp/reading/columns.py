@@ -4,12 +4,13 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, quoted
+from mathcore.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
 from mathcore.ordering import natural_order
 from mathcore.reading.layout import is_total
 from webapp.reading.cells import Cells
@@ -21,7 +22,6 @@ _ROWS_TRIED_FOR_REPEATS = 200_000
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
 _DAYS = [(40_000, 49_000)]  # 2009 to 2034
 _DAYS_IF_NAMED = [(10_000, 60_000), (19_000_101, 21_001_231)]
-_ID_NAME = re.compile(r"(?i:(?:^|[ _.])id)$|[a-z]I[Dd]$")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Column:
     identifier: bool = False
     notes: Sequence[str] = ()
     unit: str = ""  # what was dropped from each number, such as % or $
+    role: str = ""  # a key of ROLES, where the reader has said whether it is an identifier
+
+    def in_role(self, role: str) -> "Column":
+        return replace(self, identifier=role == "identifier", role=role) if role else self
 
 
 @dataclass
@@ -41,10 +45,10 @@ class Converter:
     rows: int = 0
     nulls: int = 0
     seen: dict[str, None] = field(default_factory=dict)
-    unique: bool | None = None  # whether no value repeats within a batch
+    unique: bool | None = None  # whether hardly a value repeats within a batch
     varied: bool | None = None  # whether text is too varied for a dictionary
     span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
-    serial: bool = False  # whether those run on with few gaps
+    first: list[Any] = field(default_factory=list)  # the values that say if it is an identifier
     total: float = 0
     last: float | None = None
 
@@ -61,6 +65,8 @@ class Converter:
             result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
         if plan.kind == "number":
             self._measure(result)
+        if self.rows < JUDGED_ROWS and plan.kind != "date":
+            self.first += result[: JUDGED_ROWS - self.rows].to_pylist()
         self.rows += len(result)
         self.nulls += result.null_count
         return result
@@ -72,7 +78,7 @@ class Converter:
             return cells.by_row(values)
         encoded = values.dictionary_encode()
         found = encoded.dictionary
-        self.unique = self.unique is not False and len(found) == len(cells)
+        self.unique = self.unique is not False and mostly_distinct(len(found), cells.count(kept))
         if len(self.seen) <= MAX_CATEGORIES:
             self.seen |= dict.fromkeys(found[: MAX_CATEGORIES + 1].to_pylist())
         if self.varied is None:
@@ -83,11 +89,9 @@ class Converter:
         self.total += pc.sum(numbers, min_count=0).as_py()
         self.last = numbers[-1].as_py()
         if self.span is None and not self.plan.fine and numbers.null_count < len(numbers):
-            self.span = low, high = tuple(pc.min_max(numbers).as_py().values())
-            self.unique = not numbers.null_count + self.nulls and len(numbers.unique()) == len(
-                numbers
-            )
-            self.serial = high - low < 1.2 * len(numbers)
+            self.span = tuple(pc.min_max(numbers).as_py().values())
+            filled = numbers.drop_null()
+            self.unique = mostly_distinct(len(filled.unique()), len(filled))
 
     @property
     def ends_in_total(self) -> bool:
@@ -100,12 +104,14 @@ class Converter:
             return [f"If {self.span[0]} stands for a date, set the type to date."]
         return []
 
-    def column(self, name: str, notes: Sequence[str], order: Sequence[str], unit: str) -> Column:
+    def column(
+        self, name: str, names: Sequence[str], notes: Sequence[str], order: Sequence[str], unit: str
+    ) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
         categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
         notes = (*notes, *self._may_be_dates(name), *_oddities(found))
-        label = self.plan.kind == "text" or self.serial or bool(_ID_NAME.search(name))
-        identifier = bool(self.unique) and label and self.rows > 2
+        may_label = self.unique is not False and not unit
+        identifier = may_label and is_identifier(name, self.first, names)
         listed = tuple(categories) if found else ()
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
 

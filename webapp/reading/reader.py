@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
@@ -55,6 +55,13 @@ class Reading:
         noted = [(each.name, note) for each in self.columns for note in each.notes]
         return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
 
+    def with_roles(self, roles: Mapping[str, str]) -> "Reading":
+        return replace(self, columns=[c.in_role(roles.get(c.name, "")) for c in self.columns])
+
+    def inheriting(self, roles: Mapping[str, str]) -> "Reading":
+        """`roles` hold for the columns that have been given none."""
+        return self.with_roles({c.name: c.role or roles.get(c.name, "") for c in self.columns})
+
 
 def open_grid(file: BinaryIO, options: Options) -> Grid:
     """The file's format is told by its first bytes, since names often lie."""
@@ -86,6 +93,7 @@ class Reader:
         self.names = distinct_names(
             [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
         )
+        self._roles = options.by_position("role", names)
         self._orders = {place: _listed(text) for place, text in orders.items()}
         self.surveys = [
             Survey(name, bool(given))
@@ -192,6 +200,8 @@ class Reader:
     def _describe(self) -> Reading:
         self.questions = list(self._verdict.questions.values())
         columns = []
+        plans = zip(self.names, self.plans, strict=True)
+        names = [name for name, plan in plans if plan.kind != "skip"]
         for place, (survey, converter) in enumerate(
             zip(self.surveys, self._converters, strict=True)
         ):
@@ -203,7 +213,8 @@ class Reader:
                 if self.grid.sheets and survey.markers[""] == self._rows:
                     notes.append("It is empty. If it holds formulas, save the workbook again.")
                 unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
-                columns.append(converter.column(survey.name, notes, order, unit))
+                column = converter.column(survey.name, names, notes, order, unit)
+                columns.append(column.in_role(self._roles.get(place, "")))
         notices = [*self.grid.notices, *self.layout.notices]
         notices += [
             f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())

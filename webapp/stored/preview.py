@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mathcore.errors import InputError
-from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, TYPES
+from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, ROLES, TYPES
 from mathcore.tables.categories import plain
 from webapp.fields import ChoiceField, Field, TextField
 from webapp.reading import Column, Options, Question, Reader, UnsettledError, open_grid
@@ -51,7 +51,8 @@ class Preview:
             preview.errors[error.field] = error.message
             if error.field in PER_COLUMN:
                 # The columns must still show, or the choice at fault could not be changed.
-                bare = cls.of(path, replace(options, type={}, missing={}, rename={}, order={}))
+                cleared: dict[str, Any] = {name: {} for name in PER_COLUMN}
+                bare = cls.of(path, replace(options, **cleared))
                 return replace(bare, options=options, errors=bare.errors | preview.errors)
         return preview
 
@@ -109,6 +110,10 @@ class Preview:
         found = "Automatic" if str(number) in self.options.type else f"Found: {TYPES[view.kind]}"
         yield TextField(f"rename-{number}", "New name")
         yield ChoiceField(f"type-{number}", "Type", {"": found, **TYPES})
+        if view.column:
+            judged = ROLES["identifier" if view.column.identifier else "data"]
+            automatic = "Automatic" if view.column.role else f"Found: {judged}"
+            yield ChoiceField(f"role-{number}", "Role", {"": automatic, **ROLES})
         yield TextField(f"missing-{number}", "Values that mean missing")
         if view.kind == "text":
             yield TextField(f"order-{number}", "Order of categories")

@@ -93,6 +93,11 @@ class Record(Entry):
         columns = [Column(**each) for each in self.description["columns"]]
         return Reading(columns, self.rows, self.description["notices"])
 
+    @property
+    def roles(self) -> dict[str, str]:
+        """What its owner has said of its columns, which outlasts a change of its rows."""
+        return {each.name: each.role for each in self.reading.columns if each.role}
+
 
 def describe(reading: Reading) -> dict[str, Any]:
     return {"columns": list(map(asdict, reading.columns)), "notices": reading.notices}

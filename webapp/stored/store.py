@@ -8,7 +8,7 @@ import math
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -139,11 +139,19 @@ class Store:
         change.database.execute(TABLES.insert().values(values | self._contents(change, staged)))
         return slug
 
-    def replace(self, change: Change, staged: Staged, slug: str) -> None:
+    def replace(self, change: Change, staged: Staged, slug: str) -> Reading:
+        this = TABLES.c.slug == slug
         if not self._retire(change, slug, TABLES.c.connection.is_(None)):
             raise InputError("file", "The table that this was to replace has been deleted.")
-        contents = self._contents(change, staged)
-        change.database.execute(TABLES.update().where(TABLES.c.slug == slug).values(contents))
+        old = Record(**change.database.execute(TABLES.select().where(this)).one()._asdict())
+        staged = Staged(staged.reading.inheriting(old.roles), staged.parquet)
+        change.database.execute(TABLES.update().where(this).values(self._contents(change, staged)))
+        return staged.reading
+
+    def set_roles(self, record: Record, roles: Mapping[str, str]) -> None:
+        """Nothing changes if the table has been replaced since `record` was read."""
+        description = record.description | describe(record.reading.with_roles(roles))
+        self.update(record.slug, TABLES.c.stored == record.stored, description=description)
 
     def delete(self, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
         with self.changing() as change:

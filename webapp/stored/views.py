@@ -1,5 +1,8 @@
 """The list of tables, and the pages that describe, download, change and share one."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from flask import (
@@ -22,8 +25,11 @@ from webapp.accounts.forms import done, sent, shown_again
 from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import Permission, can, needs
 from webapp.accounts.records import ACCOUNTS, Account
-from webapp.fields import TextField
+from webapp.connected.opening import live_table
+from webapp.connected.session import DatabaseError
+from webapp.fields import ChoicesField, TextField
 from webapp.links import address
+from webapp.reading import Column
 from webapp.stored import access, explorer, uploads
 from webapp.stored.download import csv_chunks
 from webapp.stored.drafts import Drafts
@@ -82,14 +88,28 @@ def index() -> str:
     )
 
 
+def _columns(record: Record) -> Sequence[Column]:
+    """A connected table's identifiers are judged on its rows as they are, if it can be reached."""
+    live: dict[str, bool] = {}
+    if record.connection:
+        with suppress(DatabaseError):
+            live = {each.name: each.identifier for each in live_table(record).columns}
+    return [replace(c, identifier=live.get(c.name, c.identifier)) for c in record.reading.columns]
+
+
 def _about(record: Record, errors: dict[str, str]) -> str:
-    mine = access.may_manage(record)
+    mine, changeable = access.may_manage(record), access.may_change(record)
+    columns = _columns(record) if changeable else []
     return render_template(
         "stored/about.html",
         table=record,
         tabs=explorer.tabs(record),
         mine=mine,
-        changeable=access.may_change(record),
+        changeable=changeable,
+        identifiers_field=ChoicesField(
+            "identifiers", "These columns are identifiers", {c.name: c.name for c in columns}
+        ),
+        identifiers=[column.name for column in columns if column.identifier],
         holder=_holder(record) if mine or not record.public else "",
         readers=accounts().readers(record.slug) if mine else [],
         errors=errors,
@@ -147,9 +167,24 @@ def rename(slug: str) -> ResponseReturnValue:
     return redirect(address(f"{record.path}/about", {}), 303)
 
 
-@pages.post("/replace")
+@pages.post("/identifiers")
 @needs(Permission.KEEP_TABLES)
-def replace(slug: str) -> ResponseReturnValue:
+def identifiers(slug: str) -> ResponseReturnValue:
+    record = access.changeable(slug)
+    access.check_token()
+    ticked = set(request.form.getlist("identifiers"))
+    roles = {
+        column.name: "data" if column.identifier else "identifier"
+        for column in _columns(record)
+        if column.identifier != (column.name in ticked)
+    }
+    access.store().set_roles(record, roles)
+    return _back(record, "The choice of identifiers is saved.")
+
+
+@pages.post("/replace", endpoint="replace")
+@needs(Permission.KEEP_TABLES)
+def replace_rows(slug: str) -> ResponseReturnValue:
     return uploads.accept(slug, _in_file(access.changeable(slug)).title)
 
 
