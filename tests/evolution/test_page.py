@@ -77,7 +77,7 @@ def test_column_names_stay_text(client):
 
 
 def test_refusals(refused):
-    assert "two columns" in refused(PAGE, data="x\n1\n2")["table"]
+    assert "too few are left" in refused(PAGE, data="x\n1\n2")["table"]
     assert "children" in refused(PAGE, data="x,y\n1,2\n2,3", nodes="recall")["nodes"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore import InputError
+from mathcore.columns import RESPONSE_NAMES, Role
 from mathcore.evolution import KINDS, Evolved, Program, Settings, UndefinedError, evolving, search
 from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, spelt
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
@@ -19,12 +19,15 @@ from webapp.fields import SEED, ChoiceField, ChoicesField, Group, Inputs, Number
 from webapp.lesson import Example, Lesson
 from webapp.links import Link
 from webapp.render.numbers import typed
-from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
+from webapp.stored.data_input import DataInput
 
 _DRAWN_ROWS = 300
-_TABLE = TableField(
-    resets=["target", "inputs", "tolerance"],
+_DATA = DataInput(
+    [
+        Role("inputs", "From", most=search.MAX_INPUTS, hint=f"Up to {search.MAX_INPUTS}."),
+        Role("target", "Predict", names=RESPONSE_NAMES),
+    ],
+    resets=["tolerance"],
     max_rows=search.MAX_ROWS,
     hint=f"Up to {search.MAX_ROWS:,} rows, or {search.MAX_ROWS_WITH_MEMORY:,} with memory.",
 )
@@ -147,26 +150,17 @@ class GeneticProgramming(Lesson[Evolved]):
     examples = _EXAMPLES
 
     def form(self, query: Query) -> Sequence[Group]:
-        names = _TABLE.column_choices(query, "number")
-        target = _TABLE.column_menu(query, "target", "Predict", "The last column", "number")
-        hint = f"Up to {search.MAX_INPUTS}. With none ticked, the other measurements are used."
-        inputs = ChoicesField("inputs", "From", names, optional=True, hint=hint)
-        return Group("", [_TABLE, target, inputs]), *_SETTINGS
+        return Group("", _DATA.fields(query)), *_SETTINGS
 
     def solve(self, inputs: Inputs) -> Working[Evolved]:
-        table: Dataset = inputs["table"]
-        numbers = table.names("number")
-        if len(numbers) < 2:
-            raise InputError("table", "This needs two columns of numbers: an input and a target.")
-        target = inputs["target"] or numbers[-1]
-        offered = (inputs["inputs"], table.measurements(), numbers)
-        names = next(filter(None, ([n for n in each if n != target] for each in offered)))
+        picks = yield from _DATA.choose(inputs)
+        names, (target,) = picks["inputs"], picks["target"]
         settings = Settings(
             nodes=inputs["nodes"] or ARITHMETIC,
             scaled=inputs["scaling"] == "fitted",
             **{name: inputs[name] for name in (*PARAMS, "memory", "seed")},
         )
-        rows = yield from table.complete([*names, target], "inputs")
+        rows = yield from inputs["table"].complete([*names, target], "inputs")
         return (yield from evolving(rows[:, :-1], rows[:, -1], settings, names, target))
 
     def answer(self, result: Evolved) -> Mapping[str, Value]:

@@ -1,10 +1,9 @@
 """A table as a lesson uses it: a few columns, as NumPy arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,21 +11,24 @@ import pyarrow.parquet as pq
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
+from mathcore.columns import Categories, Heading, Rows, complete_rows
+from mathcore.columns.spellings import LETTER_CASE, as_labels
 from mathcore.errors import InputError, quoted
 from mathcore.tables import browse, natural_order
 from mathcore.tables.categories import plain
 from mathcore.tables.source import suggestion
 from mathcore.worked import Notice, Working, run
 from webapp.reading import Column, Reading
+from webapp.stored import conversion
 from webapp.stored.querying import fetch_arrow, open_source
 
+__all__ = ["Categories", "Dataset"]
+
 _MOST_NOTICES = 6
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 10
+# What the reader notes about a column's spellings, which `labels` overrules.
+_SPELLING_NOTES = ("count as different values", "“?” is read as a value")
 _PLURALS = {"number": "numbers", "text": "text", "date": "dates"}
-
-
-class Categories(NamedTuple):
-    codes: NDArray[np.intp]  # places in `labels`; -1 where missing
-    labels: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Dataset:
     query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
     kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
     filter_notices: Sequence[str] = ()
+    converted: Mapping[str, Any] = field(default_factory=dict)  # Arrow arrays of the kept rows
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -62,19 +65,69 @@ class Dataset:
         numbers = self.names("number")
         return [name for name in numbers if not self.column(name).identifier] or numbers
 
+    def headings(self) -> list[Heading]:
+        """The columns, for choosing among. Numbers with a stray word count as numbers."""
+        return [
+            Heading(each.name)
+            if conversion.is_convertible(each, self.query)
+            else Heading(each.name, each.kind, each.identifier)
+            for each in self.columns
+        ]
+
+    def with_numbers(self, names: Sequence[str], field: str = "table") -> "Dataset":
+        """The table with those of these columns that are mostly numbers read as numbers."""
+        wanted = (self.column(name, field) for name in names)
+        pending = [each for each in wanted if conversion.is_convertible(each, self.query)]
+        if not pending:
+            return self
+        columns, converted = list(self.columns), dict(self.converted)
+        for each in pending:
+            cells = self.categories(each.name, ordered=False)
+            columns[self.columns.index(each)], converted[each.name] = conversion.converted(
+                each, cells, self.row_numbers, self.query, field
+            )
+        return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
+
+    def complete_rows(
+        self,
+        values: Sequence[str] = (),
+        categories: Sequence[str] = (),
+        field: str = "table",
+        *,
+        may_lack: Collection[str] = (),
+        ordered: bool = True,
+    ) -> Working[Rows]:
+        """The rows that have all these numbers or dates, and categories, with every notice."""
+        table = self.with_numbers(values, field)
+        yield from map(Notice, table.notices([*values, *categories], labels=categories))
+        coded = {}
+        for name in categories:
+            coded[name] = yield from self.labels(name, field, ordered=ordered)
+        arrays = {name: table.values(name, field) for name in values}
+        return (yield from complete_rows(arrays, coded, self.row_numbers, may_lack, field))
+
     def complete(self, names: Sequence[str], field: str = "table") -> Working[NDArray[np.float64]]:
         """The rows that have a number in all these columns, with notices on the rest."""
-        matrix = self.matrix(names, field)
-        yield from map(Notice, self.notices(names))
-        kept = matrix[~np.isnan(matrix).any(axis=1)]
-        if lost := self.rows - len(kept):
-            where = " or ".join(map(quoted, names))
-            yield Notice(f"{lost:,} of {self.rows:,} rows have no {where}, and are left out.")
-        return kept
+        table = self.with_numbers(names, field)
+        for name in names:
+            table.column(name, field, "number")
+        return (yield from table.complete_rows(names, field=field)).matrix(names)
 
-    def notices(self, names: Sequence[str] | None = None) -> list[str]:
-        """How the table, and these of its columns, were read; and what the filter left out."""
+    def preview(self, names: Sequence[str] = ()) -> list[Sequence[str]]:
+        """The headings and first rows as text: of all columns, or of these if there are many."""
+        shown = names if names and len(self.columns) > _PREVIEW_COLUMNS else self.names()
+        shown = shown[:_PREVIEW_COLUMNS]
+        columns = (self._cells(self.column(name))[:_PREVIEW_ROWS].to_pylist() for name in shown)
+        rows = zip(*columns, strict=True)
+        return [shown, *(["" if cell is None else plain(cell) for cell in row] for row in rows)]
+
+    def notices(self, names: Sequence[str] | None = None, labels: Sequence[str] = ()) -> list[str]:
+        """How the table, and these of its columns, were read; and what the filter left out.
+
+        Name in `labels` those read by the method of that name, which has notices of its own.
+        """
         used = [each for each in self.columns if names is None or each.name in names]
+        used = [_without_spelling_notes(each) if each.name in labels else each for each in used]
         found = replace(self.reading, columns=used).all_notices
         if (more := len(found) - _MOST_NOTICES) > 1:
             found[_MOST_NOTICES:] = [f"There are {more} more notes on how the table was read."]
@@ -95,7 +148,17 @@ class Dataset:
 
     def numbers(self, name: str, field: str = "table") -> NDArray[np.float64]:
         """Floats, with NaN where missing."""
-        return np.array(self._values(self.column(name, field, "number")), np.float64)
+        return np.array(self._cells(self.column(name, field, "number")), np.float64)
+
+    def values(self, name: str, field: str = "table") -> NDArray[Any]:
+        """As `numbers` or `dates`, but whole numbers stay int64, masked if any are missing."""
+        if self.column(name, field).kind == "date":
+            return self.dates(name, field)
+        cells = self._cells(self.column(name, field, "number"))
+        if not pa.types.is_signed_integer(cells.type):
+            return np.array(cells, np.float64)
+        whole = np.array(cells.fill_null(0), np.int64)
+        return np.ma.masked_array(whole, np.array(cells.is_null())) if cells.null_count else whole
 
     def matrix(self, names: Sequence[str], field: str = "table") -> NDArray[np.float64]:
         """Number columns side by side."""
@@ -106,7 +169,7 @@ class Dataset:
 
     def dates(self, name: str, field: str = "table") -> NDArray[np.datetime64]:
         """Days, or microseconds if the column has times, with NaT where missing."""
-        return np.array(self._values(self.column(name, field, "date")))
+        return np.array(self._cells(self.column(name, field, "date")))
 
     def categories(self, name: str, field: str = "table", *, ordered: bool = True) -> Categories:
         """Any column as codes and labels. Only values that occur are listed, in their order.
@@ -114,13 +177,11 @@ class Dataset:
         Without `ordered` they come as stored, which is much faster for a column of ids.
         """
         column = self.column(name, field)
-        encoded = self._values(column).dictionary_encode().combine_chunks()
+        encoded = self._cells(column).dictionary_encode().combine_chunks()
         values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
-        occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
         if not ordered:
-            used = occurs > 0
-            kept = tuple(map(plain, compress(values, used.tolist())))
-            return Categories(np.append(used.cumsum() - 1, -1)[indices], kept)
+            return Categories(indices.astype(np.intp), tuple(map(plain, values))).occurring()
+        occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
         if len(order) < len(places):
@@ -128,6 +189,17 @@ class Dataset:
         codes = np.full(len(values) + 1, -1, np.intp)
         codes[[places[value] for value in order]] = np.arange(len(order))
         return Categories(codes[indices], tuple(map(plain, order)))
+
+    def labels(
+        self, name: str, field: str = "table", *, ordered: bool = True
+    ) -> Working[Categories]:
+        """A column of classes, groups or items: `?` is missing, and `Milk` is `milk`."""
+        found = self.categories(name, field, ordered=ordered)
+        column = self.column(name, field)
+        if column.kind != "text":
+            return found
+        letter_case = "".join(self.query.get(LETTER_CASE, ())[-1:])
+        return (yield from as_labels(found, column.name, letter_case))
 
     def filtered(self, where: str) -> "Dataset":
         """The rows that pass a test in the syntax of questions."""
@@ -142,6 +214,11 @@ class Dataset:
     def _share(self, kept: int) -> str:
         return f"The filter keeps {kept:,} of the {self.rows:,} rows."
 
+    def _cells(self, column: Column) -> Any:
+        return (
+            self.converted[column.name] if column.name in self.converted else self._values(column)
+        )
+
     def _values(self, column: Column) -> Any:
         if isinstance(self.content, Path):
             with pq.ParquetFile(self.content) as file:
@@ -150,3 +227,8 @@ class Dataset:
         else:
             values = self.content.column(column.name)
         return values if self.kept is None else values.filter(pa.array(self.kept))
+
+
+def _without_spelling_notes(column: Column) -> Column:
+    kept = [note for note in column.notes if not any(part in note for part in _SPELLING_NOTES)]
+    return replace(column, notes=kept)

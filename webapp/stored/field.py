@@ -8,20 +8,22 @@ from importlib import resources
 from flask import g, request
 from werkzeug.exceptions import NotFound
 
-from mathcore.errors import AmbiguityError, Choice, InputError
+from mathcore.columns.spellings import LETTER_CASE
+from mathcore.errors import InputError
 from mathcore.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.connected.opening import live_dataset
 from webapp.fields import ChoiceField, Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
 from webapp.stored import access
+from webapp.stored.conversion import AS_NUMBERS, DECIMAL, PREFIX, question
 from webapp.stored.dataset import Dataset
 from webapp.stored.store import BUILT_IN
 
-_PREFIX = "read_"
 _OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding")]
-DATA_KEYS = ("data", *(_PREFIX + option for option in _OPTIONS))
-KEYS = ("table", "where", *DATA_KEYS)
+DATA_KEYS = ("data", *(PREFIX + option for option in _OPTIONS))
+_ANSWERS = (AS_NUMBERS, LETTER_CASE, DECIMAL)  # to questions that a stored table can raise too
+KEYS = tuple(dict.fromkeys(("table", "where", *DATA_KEYS, *_ANSWERS)))
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class TableField(Field):
     """Gives a `Dataset`, from `table` or else from `data`, with the rows that pass `where`."""
 
     widget = "table"
+    part = "source"  # of that widget
 
     name: str = "table"
     label: str = "Table"
@@ -43,7 +46,7 @@ class TableField(Field):
     @property
     def dependants(self) -> set[str]:
         """The keys that make no sense for another table."""
-        return {"where", *DATA_KEYS, *self.resets, "step", "part"}
+        return {*KEYS[1:], *self.resets, "step", "part"}
 
     def read(self, query: Query) -> Dataset | None:
         for key in ("table", "data", "where"):
@@ -91,14 +94,21 @@ class TableField(Field):
         return Dataset(record.title, record.reading, access.store().path(record), {"table": [text]})
 
     def _whole(self, query: Query) -> Dataset | None:
-        if name := self._chosen(query):
-            return self.parse(name)
-        if not _text(query, "data").strip():
+        if not self.is_given(query):
             return None
-        return _from_text(tuple((key, tuple(query[key])) for key in DATA_KEYS if key in query))
+        if name := self._chosen(query):
+            dataset = self.parse(name)
+        else:
+            dataset = _from_text(tuple((k, tuple(query[k])) for k in DATA_KEYS if k in query))
+        settled = {key: query[key] for key in _ANSWERS if any(query.get(key, ()))}
+        return replace(dataset, query={**dataset.query, **settled}) if settled else dataset
+
+    def is_given(self, query: Query) -> bool:
+        """Whether there is a table, even one that cannot be read."""
+        return bool(self._chosen(query) or _text(query, "data").strip())
 
     def _chosen(self, query: Query) -> str:
-        return _text(query, "table").strip() or ("" if _text(query, "data") else self.default)
+        return _text(query, "table").strip() or ("" if "data" in query else self.default)
 
     def text(self, query: Query) -> str:
         return self._chosen(query)
@@ -118,25 +128,14 @@ class TableField(Field):
         }
 
     def carried(self, query: Query) -> list[tuple[str, str]]:
-        """Data in the URL, which the form passes on until a stored table is chosen."""
-        keys = () if self._chosen(query) else DATA_KEYS
+        """The answers on how to read the table, which the form passes on unseen."""
+        keys = _ANSWERS if self._chosen(query) else KEYS[KEYS.index("data") + 1 :]
         return [(key, text) for key in keys for text in query.get(key, ())]
 
     def onward(self, query: Query) -> str:
         """Where an upload comes back to."""
         dropped = {"table", *self.dependants}
         return address(request.path, {k: texts for k, texts in query.items() if k not in dropped})
-
-
-def _question(error: UnsettledError) -> AmbiguityError:
-    """All that is unsettled about data in a URL, with the choices for the first."""
-    key = _PREFIX + error.field
-    asked = (
-        f"{each.text} Set {_PREFIX}{each.option} to {' or '.join(each.answers)}."
-        for each in error.questions
-    )
-    answers = error.questions[0].labelled.items()
-    return AmbiguityError(key, " ".join(asked), [Choice(text, {key: to}) for to, text in answers])
 
 
 def _text(query: Query, key: str) -> str:
@@ -155,14 +154,14 @@ def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
     try:
         options = Options()
         for key, texts in items[1:]:
-            option, given = key.removeprefix(_PREFIX), list(filter(None, texts))
+            option, given = key.removeprefix(PREFIX), list(filter(None, texts))
             value = assignments(option, given) if option in PER_COLUMN else texts[-1]
             options = replace(options, **{option: value})  # type: ignore[arg-type]
         return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
     except UnsettledError as error:
         if error.field in _OPTIONS:
-            raise _question(error) from None
+            raise question(error) from None
         raise InputError("data", "This is not text. Paste the cells of a table.") from None
     except InputError as error:
-        key = _PREFIX + error.field if error.field in _OPTIONS else "data"
+        key = PREFIX + error.field if error.field in _OPTIONS else "data"
         raise InputError(key if key in query else "data", error.message) from None

@@ -1,0 +1,117 @@
+"""Leaving out the rows that lack a value."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.columns.wording import listed, named
+from mathcore.errors import InputError
+from mathcore.worked import Notice, Working
+
+_ROWS_NAMED = 5
+
+
+class Categories(NamedTuple):
+    codes: NDArray[np.intp]  # places in `labels`; -1 where missing
+    labels: tuple[str, ...]
+
+    def occurring(self) -> "Categories":
+        """Without the labels that no row has."""
+        used = np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:] > 0
+        if used.all():
+            return self
+        codes = np.append(used.cumsum() - 1, -1)[self.codes]
+        return Categories(codes, tuple(compress(self.labels, used.tolist())))
+
+    def respelt(self, spellings: Mapping[str, str | None]) -> "Categories":
+        """With labels merged as `spellings` says. One that it maps to None is missing."""
+        wanted = [spellings.get(label, label) for label in self.labels]
+        labels = tuple(label for label in dict.fromkeys(wanted) if label is not None)
+        places: dict[str | None, int] = {label: place for place, label in enumerate(labels)}
+        codes = np.array([*(places.get(label, -1) for label in wanted), -1], np.intp)
+        return Categories(codes[self.codes], labels)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of a table, with their columns by name."""
+
+    values: Mapping[str, NDArray[Any]]  # int64, float64 or datetime64
+    categories: Mapping[str, Categories]
+    places: NDArray[np.intp]  # among the rows that were offered, from 0
+    numbers: NDArray[np.intp]  # in the whole table, from 1
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def matrix(self, names: Sequence[str] | None = None) -> NDArray[np.float64]:
+        """These number columns, or all of `values`, side by side as floats."""
+        names = list(self.values) if names is None else names
+        result = np.empty((len(self), len(names)), order="F")
+        for place, name in enumerate(names):
+            result[:, place] = self.values[name]
+        return result
+
+    def texts(self, name: str) -> list[str]:
+        """The label of each row in a column of categories, or "" where it has none."""
+        codes, labels = self.categories[name]
+        return [labels[code] if code >= 0 else "" for code in codes.tolist()]
+
+
+def complete_rows(
+    values: Mapping[str, NDArray[Any]],
+    categories: Mapping[str, Categories],
+    numbers: NDArray[np.intp],
+    may_lack: Collection[str] = (),
+    field: str = "table",
+) -> Working[Rows]:
+    """The rows, known by their `numbers`, that have a value in every column but `may_lack`.
+
+    A missing value is masked, NaN, NaT or the code -1. Those that are kept become NaN or NaT.
+    """
+    gaps = {name: missing(column) for name, column in values.items()}
+    lacking = dict(gaps)
+    for name, (codes, _) in categories.items():
+        lacking[name] = (codes < 0) | lacking.get(name, False)
+    lacking = {name: gap for name, gap in lacking.items() if name not in may_lack and gap.any()}
+    lost = np.zeros(len(numbers), bool)
+    for gap in lacking.values():
+        lost |= gap
+    if lacking and lost.all():
+        cause = f"Every row lacks a value in {named([*lacking], 'or')}."
+        raise InputError(field, f"{cause} Choose other columns.")
+    if lacking:
+        yield left_out(numbers[lost], len(numbers), [*lacking])
+    kept = ~lost if lacking else slice(None)
+    return Rows(
+        {name: _unmasked(column[kept], gaps[name][kept]) for name, column in values.items()},
+        {
+            name: Categories(codes[kept], labels).occurring()
+            for name, (codes, labels) in categories.items()
+        },
+        np.flatnonzero(~lost),
+        numbers[kept],
+    )
+
+
+def left_out(lost: Sequence[int] | NDArray[np.intp], rows: int, names: Sequence[str]) -> Notice:
+    """Says which of so many rows lack a value in these columns."""
+    first = listed([f"{number:,}" for number in lost[:_ROWS_NAMED]], total=len(lost))
+    has, which = ("has", "is left out: row") if len(lost) == 1 else ("have", "are left out: rows")
+    return Notice(
+        f"{len(lost):,} of {rows:,} rows {has} no {named(names, 'or')}, and {which} {first}."
+    )
+
+
+def missing(column: NDArray[Any]) -> NDArray[np.bool_]:
+    gaps: NDArray[np.bool_] = np.ma.getmaskarray(column) | np.isnan(np.ma.getdata(column))
+    return gaps
+
+
+def _unmasked(column: NDArray[Any], gaps: NDArray[np.bool_]) -> NDArray[Any]:
+    data: NDArray[Any] = np.ma.getdata(column)
+    return np.where(gaps, np.nan, data) if data.dtype.kind == "i" and gaps.any() else data

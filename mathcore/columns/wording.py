@@ -1,0 +1,21 @@
+"""Lists of columns and rows, as sentences give them."""
+
+from collections.abc import Sequence
+
+from mathcore.errors import quoted
+
+
+def listed(parts: Sequence[str], word: str = "and", most: int = 6, total: int = 0) -> str:
+    """`total` is how many there are, if `parts` holds only the first.
+
+    >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = list(parts[:most])
+    if more := (total or len(parts)) - len(shown):
+        shown.append(f"{more:,} more")
+    return f" {word} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def named(names: Sequence[str], word: str = "and") -> str:
+    return listed([quoted(name) for name in names], word)

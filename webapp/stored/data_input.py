@@ -1,0 +1,171 @@
+"""A lesson's data, whether typed, pasted, uploaded or stored, and the menus of its columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+
+from mathcore.columns import Role, choose
+from mathcore.columns.roles import Picks
+from mathcore.errors import InputError
+from mathcore.lazy import cached_property
+from mathcore.worked import Working, answer_of
+from webapp.fields import Field, Inputs, Query
+from webapp.stored.dataset import Dataset
+from webapp.stored.field import TableField
+
+
+@dataclass(frozen=True)
+class ColumnMenu(Field):
+    """Gives the names that the reader chose for a role, and none if the page is left to pick."""
+
+    widget = "table"
+    part = "menu"
+
+    _: KW_ONLY
+    role: Role
+    table: Dataset = field(compare=False)
+    picked: Sequence[str] | None = field(default=None, compare=False)  # unasked; None if it cannot
+
+    @classmethod
+    def of(cls, role: Role, table: Dataset, picked: Sequence[str] | None) -> "ColumnMenu":
+        return cls(
+            role.key,
+            role.label,
+            hint=role.hint,
+            optional=True,
+            role=role,
+            table=table,
+            picked=picked,
+        )
+
+    @property
+    def picked_key(self) -> str:
+        """Lists the ticks that the page set, which then follow the data until one is changed."""
+        return self.keys[1]
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return _keys(self.role)
+
+    def asked(self, query: Query) -> list[str]:
+        texts = [text for text in dict.fromkeys(query.get(self.name, ())) if text]
+        return [] if set(texts) == set(query.get(self.picked_key, ())) else texts
+
+    def read(self, query: Query) -> list[str]:
+        names = list(dict.fromkeys(map(self.parse, self.asked(query))))
+        if len(names) > 1 and not self.role.several:
+            raise InputError(self.name, f"{self.label} is given twice. Keep one.")
+        return names
+
+    def parse(self, text: str) -> str:
+        if text == self.role.without:
+            return text
+        name = self.table.column(text, self.name).name
+        if name not in self._suitable():
+            self.table.column(name, self.name, self.role.kinds[0])
+        return name
+
+    def offered(self, query: Query) -> list[str]:
+        """The columns in the table's order, but with those asked for in the order asked."""
+        names = self._suitable()
+        asked = [name for name in self.asked(query) if name in names]
+        queue = iter(asked)
+        ordered = [next(queue) if name in asked else name for name in names]
+        return [*filter(None, [self.role.without]), *ordered]
+
+    def unasked(self, query: Query) -> str:
+        """What the menu's empty choice does."""
+        if self.asked(query):
+            return "Let the page pick"
+        if self.picked is None:
+            return "Choose a column"
+        return f"{self.picked[0]} (picked for you)" if self.picked else "None"
+
+    def _suitable(self) -> list[str]:
+        return [each.name for each in self.table.headings() if each.kind in self.role.kinds]
+
+
+@dataclass(frozen=True)
+class Unused(Field):
+    """Stands for a field that the present source of data has no use for. It gives None."""
+
+    widget = "table"
+    part = ""
+
+    taken: Sequence[str] = ()
+    overruled: bool = False  # whether this is typed data, which a table takes the place of
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return self.taken
+
+    def parse(self, text: str) -> None:
+        return None
+
+    def read(self, query: Query) -> None:
+        return None
+
+    def doubts(self, query: Query) -> Iterator[str]:
+        if self.overruled and self.text(query).strip():
+            yield f"The table is used, and what is typed under “{self.label}” is left out."
+
+
+@dataclass(frozen=True)
+class DataInput:
+    """`inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data."""
+
+    roles: Sequence[Role] = ()
+    typed: Sequence[Field] = ()
+    _: KW_ONLY
+    label: str = "Table"
+    hint: str = ""
+    default: str = ""  # the stored table to open when none is given
+    optional: bool = False  # whether there may be no table, though nothing is typed either
+    max_rows: int = TableField.max_rows
+    resets: Sequence[str] = ()  # other keys that make no sense for another table
+
+    @cached_property
+    def table(self) -> TableField:
+        keys = [key for role in self.roles for key in _keys(role)]
+        keys += [key for each in self.typed for key in each.keys]
+        instead = "A table takes the place of typed data." if self.typed else ""
+        return TableField(
+            label=self.label,
+            hint=f"{instead} {self.hint}".strip(),
+            default=self.default,
+            optional=self.optional or bool(self.typed),
+            max_rows=self.max_rows,
+            resets=[*keys, *self.resets],
+        )
+
+    def fields(self, query: Query, picks: Picks | None = None) -> list[Field]:
+        """The typed fields or else the table's, for `Lesson.form`.
+
+        A lesson that chooses columns by rules of its own passes what it chose as `picks`.
+        """
+        typed = self.typed
+        if self.table.is_given(query):
+            typed = [Unused(each.name, each.label, each.keys, True) for each in typed]
+        table = self.table.peek(query)
+        if table is None:
+            idle = (Unused(role.key, role.label, _keys(role)) for role in self.roles)
+            return [*typed, self.table, *idle]
+        if picks is None:
+            with suppress(InputError):
+                picks = answer_of(choose(self.roles, table.headings(), self.asked(table, query)))
+        menus = (ColumnMenu.of(role, table, (picks or {}).get(role.key)) for role in self.roles)
+        return [*typed, self.table, *menus]
+
+    def asked(self, table: Dataset, query: Query) -> Mapping[str, list[str]]:
+        """The columns that the reader chose for each role."""
+        return {role.key: ColumnMenu.of(role, table, None).read(query) for role in self.roles}
+
+    def choose(self, inputs: Inputs) -> Working[Picks]:
+        """The names of each role's columns, or a question if there are several ways to pick."""
+        table: Dataset = inputs["table"]
+        given = {role.key: inputs[role.key] for role in self.roles}
+        return choose(self.roles, table.headings(), given, table.preview)
+
+
+def _keys(role: Role) -> tuple[str, str]:
+    return role.key, f"picked_{role.key}"
