@@ -3,8 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
+from mathcore.decimals import as_typed
 from mathcore.distributions import Distribution
+from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.events.notation import name_of
 from mathcore.params import Domain, Option, Param
@@ -33,13 +36,15 @@ _KEPT = (
 class Hypothesis:
     """The null value, the side on which the alternative lies, and the confidence level."""
 
-    null: float = 0
+    null: float | Fraction = 0
     alternative: str = "two-sided"
     level: float = 0.95
 
     def __post_init__(self) -> None:
         ALTERNATIVE.check(self.alternative)
         LEVEL.check(self.level)
+        if not -math.inf < self.null < math.inf:
+            raise InputError("null", "The value under H₀ must be a finite number.")
 
     @property
     def alpha(self) -> float:
@@ -54,7 +59,7 @@ class Hypothesis:
             "The null hypothesis H₀ is assumed until the data make it hard to believe.",
             rf"H_0\text{{: }} {parameter} = $null \qquad "
             rf"H_1\text{{: }} {parameter} {_RELATIONS[self.alternative]} $null",
-            {"null": self.null},
+            {"null": float(self.null)},
         )
 
 
@@ -71,6 +76,7 @@ class TestResult:
     rejected: bool | None = None
     estimate: float | None = None
     interval: tuple[float, float] | None = None
+    excess: float | None = None  # the estimate minus the null value, rounded only afterwards
 
     @property
     def p(self) -> float | None:
@@ -113,24 +119,28 @@ def decide(
 
 
 def standardise(
-    name: str, estimate: float, error: float, df: float | None, hypothesis: Hypothesis
+    name: str, exact: float | Fraction, error: float, df: float | None, hypothesis: Hypothesis
 ) -> Working[TestResult]:
     """The z test of an estimate, or the t test if there are degrees of freedom."""
-    symbol = "z" if df is None else "t"
+    symbol, estimate = "z" if df is None else "t", float(exact)
+    excess = float(as_typed(exact) - as_typed(hypothesis.null))
     if not error:
         result = yield from undefined(symbol, "The data never vary, so the standard error is 0.")
-        return replace(result, estimate=estimate)
-    statistic = (estimate - hypothesis.null) / error
+        return replace(result, estimate=estimate, excess=excess)
+    statistic = excess / error
+    # Rounded for display, two close numbers would not show their difference.
+    close = r"\frac{$excess}{$error} = " * (0 < abs(excess) < abs(estimate) / 1000)
     yield Step(
         "The test statistic",
         "How many standard errors the estimate lies from the value that H₀ claims.",
         rf"{symbol} = \frac{{{name} - $null}}{{\text{{SE}}}} = "
-        rf"\frac{{$estimate - $null}}{{$error}} = $value",
-        {"estimate": estimate, "null": hypothesis.null, "error": error, "value": statistic},
+        rf"\frac{{$estimate - $null}}{{$error}} = {close}$value",
+        {"estimate": estimate, "null": float(hypothesis.null), "excess": excess}
+        | {"error": error, "value": statistic},
     )
     family, degrees = ("normal", {"mu": 0.0, "sigma": 1.0}) if df is None else ("t", {"df": df})
     result = yield from decide(symbol, statistic, family, degrees, hypothesis)
-    return replace(result, estimate=estimate)
+    return replace(result, estimate=estimate, excess=excess)
 
 
 def with_interval(

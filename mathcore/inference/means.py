@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from mathcore.decimals import Scaled
 from mathcore.errors import InputError
-from mathcore.expressions import Numbers
 from mathcore.inference.decision import (
     Hypothesis,
     TestResult,
@@ -16,7 +16,7 @@ from mathcore.inference.decision import (
     undefined,
     with_interval,
 )
-from mathcore.inference.samples import Sample, summary_step
+from mathcore.inference.samples import Real, Sample, Values, scaled, summary_step
 from mathcore.worked import Formula, Step, Table, Working
 
 _ERROR = "The standard error"
@@ -24,12 +24,12 @@ _DIFFERENCE = r"\bar{x}_1 - \bar{x}_2"
 
 
 def one_mean(
-    sample: Sample, hypothesis: Hypothesis, sigma: float | None = None, parameter: str = r"\mu"
+    sample: Sample, hypothesis: Hypothesis, sigma: Real | None = None, parameter: str = r"\mu"
 ) -> Working[TestResult]:
     """The t test, or the z test when the population's `sigma` is known."""
     yield hypothesis.step(parameter)
     yield summary_step([sample])
-    spread, df = (sample.spread, sample.n - 1) if sigma is None else (sigma, None)
+    spread, df = (sample.spread, sample.n - 1) if sigma is None else (float(sigma), None)
     error = spread / math.sqrt(sample.n)
     symbol, text = r"\sigma", "The population’s σ is known, so the statistic is a z."
     if sigma is None:
@@ -44,35 +44,37 @@ def one_mean(
         rf"\frac{{$spread}}{{\sqrt{{$n}}}} = $error",
         {"spread": spread, "n": sample.n, "error": error, "df": df},
     )
-    return (yield from _test(r"\bar{x}", sample.mean, error, df, hypothesis))
+    return (yield from _test(r"\bar{x}", sample.centre, error, df, hypothesis))
 
 
 def paired(
-    first: ArrayLike,
-    second: ArrayLike,
+    first: Values,
+    second: Values,
     hypothesis: Hypothesis,
     names: Sequence[str] = ("first", "second"),
 ) -> Working[TestResult]:
-    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
-    if a.shape != b.shape:
-        raise InputError("data", f"Pairs need equal numbers of values, not {a.size} and {b.size}.")
-    differences = _decimal_differences(a, b)
+    a, b = scaled(first, names[0]), scaled(second, names[1])
+    if len(a) != len(b):
+        raise InputError("data", f"Pairs need equal numbers of values, not {len(a)} and {len(b)}.")
+    differences = _differences(a, b)
+    shown = [float(differences[place]) for place in range(min(len(differences), 10))]
     yield Step(
         "Take differences",
         "In each pair, take “$first” minus “$second”. What is left is one sample.",
         r"d = $shown" + r", \ldots" * (len(differences) > 10),
-        {"shown": differences[:10].tolist(), "first": names[0], "second": names[1]},
+        {"shown": shown, "first": names[0], "second": names[1]},
     )
     return (yield from one_mean(Sample.of(differences, "differences"), hypothesis, None, r"\mu_d"))
 
 
-def _decimal_differences(a: Numbers, b: Numbers) -> Numbers:
-    """a − b, without the rounding noise that would give 1.1 − 1 and 2.1 − 2 a spread."""
-    with np.errstate(all="ignore"):
-        differences = a - b
-        noise = 4 * np.spacing(np.maximum(np.abs(a), np.abs(b)).max(initial=0))
-        constant = differences.size and np.ptp(differences) <= noise
-    return np.full_like(differences, differences[0]) if constant else differences
+def _differences(a: Scaled, b: Scaled) -> Scaled:
+    """a − b. Of computed floats, a spread that is no more than their rounding is none."""
+    found = a - b
+    if found.exact:
+        return found
+    noise = 4 * np.spacing(max(np.abs(each.beyond(0)).max() for each in (a, b)))
+    constant = np.ptp(found.beyond(0)) <= noise
+    return Scaled(np.full_like(found.steps, found.steps[0]), found.unit) if constant else found
 
 
 def two_means(
@@ -80,12 +82,12 @@ def two_means(
     second: Sample,
     hypothesis: Hypothesis,
     pooled: bool = False,
-    sigmas: tuple[float, float] | None = None,
+    sigmas: tuple[Real, Real] | None = None,
 ) -> Working[TestResult]:
     """Welch's t test; Student's if `pooled`; the z test when both `sigmas` are known."""
     yield hypothesis.step(r"\mu_1 - \mu_2")
     yield summary_step([first, second])
-    (s1, s2), n1, n2 = sigmas or (first.spread, second.spread), first.n, second.n
+    (s1, s2), n1, n2 = map(float, sigmas or (first.spread, second.spread)), first.n, second.n
     values = {"s1": s1, "s2": s2, "n1": n1, "n2": n2}
     df: float | None = None
     if pooled and not sigmas:
@@ -112,7 +114,7 @@ def two_means(
         )
         if not sigmas:
             df = yield from _welch(first, second, error)
-    return (yield from _test(_DIFFERENCE, first.mean - second.mean, error, df, hypothesis))
+    return (yield from _test(_DIFFERENCE, first.centre - second.centre, error, df, hypothesis))
 
 
 def _welch(first: Sample, second: Sample, error: float) -> Working[float]:
@@ -132,10 +134,10 @@ def _welch(first: Sample, second: Sample, error: float) -> Working[float]:
 
 
 def _test(
-    name: str, estimate: float, error: float, df: float | None, hypothesis: Hypothesis
+    name: str, estimate: Fraction, error: float, df: float | None, hypothesis: Hypothesis
 ) -> Working[TestResult]:
     result = yield from standardise(name, estimate, error, df, hypothesis)
-    return (yield from with_interval(result, estimate, error, hypothesis))
+    return (yield from with_interval(result, float(estimate), error, hypothesis))
 
 
 def anova(samples: Sequence[Sample], level: float = 0.95) -> Working[TestResult]:
@@ -144,9 +146,9 @@ def anova(samples: Sequence[Sample], level: float = 0.95) -> Working[TestResult]
     if groups < 2 or n <= groups:
         raise InputError("data", "This needs at least two groups, and more values than groups.")
     yield summary_step(samples)
-    origin = samples[0].mean
-    grand = origin + math.fsum(sample.n * (sample.mean - origin) for sample in samples) / n
-    between = math.fsum(sample.n * (sample.mean - grand) ** 2 for sample in samples)
+    centre = sum((sample.n * sample.centre for sample in samples), Fraction(0)) / n
+    grand = float(centre)
+    between = float(sum(sample.n * (sample.centre - centre) ** 2 for sample in samples))
     within = math.fsum(sample.squares for sample in samples)
     gaps = [Formula(r"$n \cdot ($m - $g)^2", n=s.n, m=s.mean, g=grand) for s in samples]
     yield Step(

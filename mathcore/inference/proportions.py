@@ -21,7 +21,7 @@ def _share(successes: int, trials: int, field: str) -> float:
 
 def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Working[TestResult]:
     """The score test, with Wilson's interval, which holds just the values that it would keep."""
-    share, null = _share(successes, trials, "successes"), hypothesis.null
+    share, null = _share(successes, trials, "successes"), float(hypothesis.null)
     if not 0 < null < 1:
         raise InputError("null", "The claimed proportion must lie strictly between 0 and 1.")
     yield hypothesis.step("p")

@@ -2,20 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mathcore.decimals import Scaled, as_typed
 from mathcore.errors import InputError, quoted
 from mathcore.expressions import Numbers
+from mathcore.floats import square_root
 from mathcore.params import Domain
 from mathcore.worked import Step, Table
+
+Real: TypeAlias = float | Fraction
+Values: TypeAlias = ArrayLike | Sequence[Real]
 
 LARGEST = 1e100  # so that squares and their sums stay within a float
 MEASUREMENT = Domain(-LARGEST, LARGEST)
 
 
-def checked(values: ArrayLike, field: str, least: int = 1) -> Numbers:
+def checked(values: Values, field: str, least: int = 1) -> Numbers:
     data = np.asarray(values, dtype=float).ravel()
     if len(data) < least:
         raise InputError(field, f"This needs at least {least} values, not {len(data)}.")
@@ -24,24 +31,37 @@ def checked(values: ArrayLike, field: str, least: int = 1) -> Numbers:
     return data
 
 
-@dataclass(frozen=True)
+def scaled(values: Values, name: str) -> Scaled:
+    if not np.size(values):  # type: ignore[arg-type]
+        raise InputError("data", f"{quoted(name)} has no values.")
+    checked(values, "data")
+    return Scaled.of(values)
+
+
+@dataclass(frozen=True, init=False)
 class Sample:
-    """`sd` divides by n − 1. It is None for a single value."""
+    """`sd` divides by n − 1. It is None for a single value. `centre` is the mean, unrounded."""
 
     n: int
-    mean: float
+    centre: Fraction
     sd: float | None
-    name: str = "sample"
+    name: str
+
+    def __init__(self, n: int, mean: Real, sd: Real | None, name: str = "sample") -> None:
+        if not -2 * LARGEST <= mean <= 2 * LARGEST:  # room for a difference
+            raise InputError("mean", f"A mean must be {MEASUREMENT}.")
+        spread = None if sd is None else float(sd)
+        vars(self).update(n=n, centre=as_typed(mean), sd=spread, name=name)
 
     @classmethod
-    def of(cls, values: ArrayLike, name: str = "sample") -> "Sample":
-        data = np.asarray(values, dtype=float)
-        if not data.size:
-            raise InputError("data", f"{quoted(name)} has no values.")
-        # Measured from the first value, equal values have a spread of exactly 0.
-        offsets = checked(data, "data") - data[0]
-        sd = float(offsets.std(ddof=1)) if len(data) > 1 else None
-        return cls(len(data), float(data[0] + offsets.mean()), sd, name)
+    def of(cls, values: Values | Scaled, name: str = "sample") -> "Sample":
+        data = values if isinstance(values, Scaled) else scaled(values, name)
+        sd = square_root(data.squares / (len(data) - 1)) if len(data) > 1 else None
+        return cls(len(data), data.mean, sd, name)
+
+    @property
+    def mean(self) -> float:
+        return float(self.centre)
 
     @property
     def spread(self) -> float:

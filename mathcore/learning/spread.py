@@ -8,15 +8,16 @@ Fraction(32, 49)
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from mathcore.decimals import Scaled, as_typed
 from mathcore.errors import InputError
 from mathcore.floats import from_log
-from mathcore.learning.points import SMALLEST, Floats, centred, checked
+from mathcore.learning.points import SMALLEST, Floats, checked
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
 from mathcore.params import POSITIVE, REAL, Param
 from mathcore.tables.bits import bits_of_sizes, entropy_term, written_out
@@ -32,6 +33,7 @@ class Spread:
     values: Vector
     mean: Real
     squares: Real  # of the deviations from the mean, summed
+    exact: Scaled = field(repr=False)  # the values again, before any rounding
 
     @property
     def population_variance(self) -> Real:
@@ -71,28 +73,35 @@ class Impurity:
 
 def spread(values: Numbers, field: str = "values") -> Spread:
     array = vector(values, field)
-    mean, deviations = centred(array)
-    return Spread(array, mean, deviations.dot(deviations))
+    exact = Scaled.of(values)
+    if array.dtype == object:
+        return Spread(array, exact.mean, exact.squares, exact)
+    return Spread(array, float(exact.mean), float(exact.squares), exact)
 
 
 def log_gaussian(x: Floats, centre: float, width: float) -> Floats:
     return -0.5 * ((x - centre) / width) ** 2
 
 
-def gaussian_weighting(values: Numbers, centre: float, width: float) -> Weighting:
+def gaussian_weighting(values: Numbers, centre: Real, width: Real) -> Weighting:
     """The mean in which a value counts for less the further it is from `centre`."""
-    x = np.asarray(vector(values, "values"), dtype=float)
-    centre, width = CENTRE.check(centre), WIDTH.check(width)
-    checked([centre, 1], "centre", 1)
+    return _weighted(spread(values).exact, centre, width)
+
+
+def _weighted(values: Scaled, centre: Real, width: Real) -> Weighting:
+    shown, width = CENTRE.check(centre), WIDTH.check(width)
+    checked([shown, 1], "centre", 1)
     checked([width], "width", 1)
+    point = as_typed(centre)
+    ends = values[int(values.steps.argmin())], values[int(values.steps.argmax())]
     # Beside the nearest value's weight, the others cannot all round to 0.
-    near = x[np.abs(x - np.clip(centre, x.min(), x.max())).argmin()]
-    relative = np.exp(
-        np.minimum((near - x) / width * ((x - centre + (near - centre)) / width), 0) / 2
-    )
+    near = values[int(np.abs(values.beyond(min(max(point, ends[0]), ends[1]))).argmin())]
+    from_near, from_centre = values.beyond(near), values.beyond(point)
+    falls = from_near / width * ((from_centre + float(near - point)) / width)
+    relative = np.exp(-np.maximum(falls, 0) / 2)
     shares = relative / relative.sum()
-    mean = float(near + shares.dot(x - near))
-    return Weighting(centre, width, log_gaussian(x, centre, width), shares, mean)
+    mean = float(near + Fraction(shares.dot(from_near)))
+    return Weighting(shown, width, log_gaussian(from_centre, 0, width), shares, mean)
 
 
 def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
@@ -118,7 +127,7 @@ def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
         facts | {"terms": written(x)},
         state="mean",
     )
-    gaps = x - found.mean
+    gaps = np.array([found.exact[place] - found.exact.mean for place in range(len(x))], x.dtype)
     columns = ("x_i", x, found.mean * count), (r"x_i - \bar{x}", gaps, 0)
     yield Step(
         "Square the deviations",
@@ -148,9 +157,9 @@ def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
 
 def weighting(found: Spread, centre: Real | None, width: Real | None) -> Working[Weighting]:
     """Left out, the centre is the mean and the width is the population standard deviation."""
-    centre = found.mean if centre is None else centre
     width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
-    result = gaussian_weighting(found.values, centre, width)  # type: ignore[arg-type]
+    result = _weighted(found.exact, found.exact.mean if centre is None else centre, width)
+    centre = found.mean if centre is None else centre
     x, shares = found.values[:LISTED].astype(float), result.shares[:LISTED]
     columns = ("x_i", x, ""), ("w_i", result.weights(LISTED), ""), (r"w_i / \sum w", shares, 1)
     yield Step(
