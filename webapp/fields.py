@@ -5,13 +5,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
-from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.grammar import parse_number, parse_numbers
+from mathcore.expressions import written
+from mathcore.grammar.expressions import parse_expression
 from mathcore.params import REAL, Domain, Option, Param
-from webapp.render.numbers import in_full, typed
+from mathcore.reading import parse_number, read_numbers
+from mathcore.reading.lists import NumberList
+from mathcore.reading.numbers import cell_amount, is_spelt_out, parse_amount, respelt
+from mathcore.worked import Formula
+from webapp.render.numbers import typed
 
 Query: TypeAlias = Mapping[str, Sequence[str]]
 Inputs: TypeAlias = Mapping[str, Any]
@@ -54,6 +58,10 @@ class Field(ABC):
     def doubts(self, query: Query) -> Iterator[str]:
         """Notices about text that was read one way and could have meant another."""
         return iter(())
+
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        """The value, and notices on what was left out of it or read in one of several ways."""
+        return self.read(query), list(self.doubts(query))
 
     @abstractmethod
     def parse(self, text: str) -> Any: ...
@@ -103,8 +111,37 @@ class NumberField(Field):
         return cls(prefix + param.name, param.label, domain=param.domain, **settings | changes)
 
     def parse(self, text: str) -> Fraction | int:
-        number = self.checked(parse_number(text, self.name))
+        number = self.checked(self._number(text))
         return round(number) if self.domain.whole else number
+
+    def _number(self, text: str) -> Fraction:
+        try:
+            return parse_number(text, self.name)
+        except AmbiguityError as question:
+            # A sample of 1,500 is not one of 1.5.
+            readings = (str(choice.changes[self.name]) for choice in question.choices)
+            numbers = [parse_number(each, self.name) for each in readings]
+            if len(possible := [each for each in numbers if each in self.domain]) == 1:
+                return possible[0]
+            raise
+
+    def unit(self, query: Query) -> str:
+        """What was typed after the number, such as kg."""
+        try:
+            return parse_amount(self.text(query), self.name).unit
+        except InputError:
+            return ""
+
+    def arithmetic(self, query: Query) -> Formula | None:
+        """What was typed, with its value, if that took working out."""
+        text = self.text(query).strip().removeprefix("=")
+        if not text or is_spelt_out(text):
+            return None
+        left = Formula(self.symbol) if self.symbol else self.label
+        value = float(self._number(text))
+        return Formula.join(
+            "=", [left, written(parse_expression(respelt(text, "point"), self.name, "")), value]
+        )
 
     def checked(self, number: Fraction) -> Fraction:
         Param(self.name, self.symbol, self.label, self.domain).check(number)
@@ -116,7 +153,7 @@ class NumberField(Field):
             return None
         low, high = self.typical
         try:
-            value = float(self.checked(parse_number(self.text(query), self.name)))
+            value = float(self.checked(self._number(self.text(query))))
         except InputError:
             value = low
         if not low <= value <= high and abs(value) < 1e300:
@@ -147,7 +184,7 @@ class QuantityField(NumberField):
     """For a number on the scale of the data, such as a mean under H₀. Gives a `Quantity`."""
 
     def parse(self, text: str) -> Quantity:  # type: ignore[override]
-        parse_number(text, self.name)
+        cell_amount(respelt(text, "point"), self.name)
         return Quantity(self, text)
 
 
@@ -178,20 +215,42 @@ SEED = NumberField("seed", "Seed", Domain(0, 2**32 - 1, whole=True), default="1"
 
 
 @dataclass(frozen=True)
-class NumbersField(Field):
-    """Gives a list of exact Fractions."""
+class DataField(Field):
+    """Typed or pasted data, in a box that keeps its lines and grows with them."""
 
-    widget = "text"
+    widget = "data"
+    _: KW_ONLY
+    lines: int = 1
+
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        value = self.read(query)
+        return value, getattr(value, "notices", ())
+
+
+@dataclass(frozen=True)
+class NumbersField(DataField):
+    """Gives a `NumberList`: a list of exact Fractions, with any heading and labels.
+
+    A `sample` may have missing values. In a `ratio`, colons separate.
+    """
+
     domain: Domain = REAL
+    _: KW_ONLY
+    sample: bool = False
+    ratio: bool = False
 
-    def parse(self, text: str) -> list[Fraction]:
-        numbers = parse_numbers(text, self.name)
+    def parse(self, text: str) -> NumberList:
+        numbers = self._numbers(text)
         if not numbers:
             raise InputError(self.name, f"{quoted(text)} holds no numbers.")
         each = Param(self.name, "", "Each number in the list", self.domain)
         for number in numbers:
             each.check(number)
         return numbers
+
+    def _numbers(self, text: str) -> NumberList:
+        whole = self.domain.whole
+        return read_numbers(text, self.name, sample=self.sample, ratio=self.ratio, whole=whole)
 
 
 @dataclass(frozen=True)
@@ -229,58 +288,6 @@ class ChoicesField(ChoiceField):
         if not chosen and not self.optional:
             raise InputError(self.name, f"{self.label}: tick at least one.")
         return chosen
-
-
-@dataclass(frozen=True)
-class GridField(Field):
-    """Editable columns of numbers. In a URL each column is a list, or one value per cell."""
-
-    widget = "grid"
-    columns: Mapping[str, str] = field(default_factory=dict)  # name to heading
-    start: Query = field(default_factory=dict)  # the cells of columns that the URL leaves out
-    domain: Domain = REAL
-    max_rows: int = 100
-
-    @property
-    def keys(self) -> Sequence[str]:
-        return tuple(self.columns)
-
-    def cells(self, query: Query) -> list[tuple[str, ...]]:
-        """The rows as typed, without the empty ones."""
-        columns = [self._column(name, query.get(name, self.start[name])) for name in self.columns]
-        rows = zip_longest(*columns, fillvalue="")
-        return [row for row in rows if "".join(row).strip()][: self.max_rows + 1]
-
-    def _column(self, name: str, texts: Sequence[str]) -> Sequence[str]:
-        try:
-            return list(map(in_full, parse_numbers(texts[0], name))) if len(texts) == 1 else texts
-        except InputError:
-            return texts
-
-    def read(self, query: Query) -> dict[str, list[Fraction]]:
-        for name in self.columns:
-            if len(query.get(name, ())) == 1:
-                parse_numbers(query[name][0], name, self.max_rows)
-        rows = self.cells(query)
-        if len(rows) > self.max_rows:
-            raise InputError(self.name, f"Too many rows: the limit is {self.max_rows}.")
-        if not rows:
-            raise InputError(self.name, "There are no rows. Fill in at least one.")
-        data: dict[str, list[Fraction]] = {name: [] for name in self.columns}
-        for number, row in enumerate(rows, 1):
-            for (name, heading), text in zip(self.columns.items(), row, strict=True):
-                try:
-                    data[name].append(self.parse(text))
-                except InputError as error:
-                    raise InputError(name, f"{heading}, row {number}: {error.message}") from None
-        return data
-
-    def parse(self, text: str) -> Fraction:
-        if not text.strip():
-            raise InputError(self.name, "This is empty. Fill it in, or clear the whole row.")
-        number = parse_number(text, self.name)
-        Param(self.name, "", "This", self.domain).check(number)
-        return number
 
 
 @dataclass(frozen=True)

@@ -1,46 +1,52 @@
 """A matrix input: text in any notation, and a grid of cells that writes that text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number
-from mathcore.grammar.matrices import is_from_a_spreadsheet, read_cells, split_cells
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import affordable
-from webapp.fields import Builder, Group, Query, TextField
-from webapp.reading import Options, read_bytes
+from mathcore.reading import parse_number, read_matrix
+from mathcore.reading.matrices import matrix_sheet
+from mathcore.reading.numbers import is_numeric
+from webapp.fields import Builder, DataField, Group, Query, TextField
 from webapp.render.numbers import in_full
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."
-_CELL = re.compile(r"[-+−]?[0-9.]+(,[0-9]+)?")
-_HEADING = re.compile(r"[^\W\d][\w ()%]*")
-_LABEL = re.compile(r"|[^\W\d].*")
 
 # Which sizes the reader can choose. A "column" keeps as many rows as the grid that leads it.
 Shape = Literal["any", "square", "column", "fixed"]
 
 
+class LabelledMatrix(NamedTuple):
+    matrix: Matrix
+    row_labels: Sequence[str]
+    column_labels: Sequence[str]
+    notices: Sequence[str]
+
+
 @dataclass(frozen=True)
-class MatrixField(TextField):
-    """Gives a Matrix, which is exact unless fractions would be slow."""
+class MatrixField(DataField):
+    """Gives a Matrix, which is exact unless fractions would be slow; or a `LabelledMatrix`."""
 
-    def parse(self, text: str) -> Matrix:  # type: ignore[override]
-        rows = read_cells(_split(text, self.name), self.name)
-        return affordable(Matrix(rows, self.name, exact=True))
+    lines: int = 1
+    labelled: bool = False
 
-    def doubts(self, query: Query) -> Iterator[str]:
-        text = self.text(query).strip()
-        first, *rest = [line.strip(" ") for line in text.splitlines()] or [""]
-        is_bare = rest and "," in first and all(map(_CELL.fullmatch, [first, *rest]))
-        if is_bare and not _is_a_column(text):
-            yield (
-                f"{quoted(first)} was read as two entries, since a comma separates. For one column "
-                f"of decimals, write {first.replace(',', '.')}, or put a heading above them."
-            )
+    def parse(self, text: str) -> LabelledMatrix:
+        grid = read_matrix(text, self.name)
+        matrix = affordable(Matrix(grid.rows, self.name, exact=True))
+        return LabelledMatrix(matrix, grid.row_labels, grid.column_labels, grid.notices)
+
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        found, notices = super().reading(query)
+        if self.labelled or found is None:
+            return found, notices
+        edges = {"headings": found.column_labels, "row labels": found.row_labels}
+        unused = (f"the {what}, starting {quoted(each[0])}" for what, each in edges.items() if each)
+        return found.matrix, [*notices, *(f"Left out: {what}." for what in unused)]
 
 
 @dataclass(frozen=True)
@@ -108,10 +114,17 @@ def matrix_group(
     optional: bool = False,
     hint: str = _HINT,
     after: Group | None = None,
+    labelled: bool = False,
 ) -> Group:
     """A grid with its text below. Resizing the matrix it comes `after` changes its rows too."""
     text = MatrixField(
-        name, f"{title} as text", 2, hint="" if after else hint, default=default, optional=optional
+        name,
+        f"{title} as text",
+        2,
+        labelled,
+        hint="" if after else hint,
+        default=default,
+        optional=optional,
     )
     leader = after.fields[0] if after and shape == "column" else None
     assert leader is None or isinstance(leader, MatrixGrid)
@@ -119,49 +132,9 @@ def matrix_group(
     return Group(title, [grid, text])
 
 
-def _is_a_column(text: str) -> bool:
-    """Whether this is one pasted column, though it has no tabs to show it.
-
-    It is if it has a heading, or a number such as 1,05 that nobody would type for two entries.
-    """
-    first, *rest = [line.strip() for line in text.strip().splitlines()] or [""]
-    if not rest or not all(map(_CELL.fullmatch, rest)):
-        return False
-    return bool(
-        re.search(r",0[0-9]", text) if _CELL.fullmatch(first) else _HEADING.fullmatch(first)
-    )
-
-
-def _split(text: str, field: str) -> list[list[str]]:
-    """The text of each entry. A spreadsheet's labels are left out, and its formats undone."""
-    if _is_a_column(text):
-        text = "\n".join(f"{line.strip()}\t" for line in text.splitlines())
-    cells = split_cells(text, field)
-    if not is_from_a_spreadsheet(text):
-        return cells
-    if len(cells) > 1 and all(map(_LABEL.fullmatch, cells[0])):
-        cells = cells[1:]
-    if all(len(row) > 1 and row[0] and _LABEL.fullmatch(row[0]) for row in cells):
-        cells = [row[1:] for row in cells]
-    plain = "\n".join(map("\t".join, cells))
-    if len(set(map(len, cells))) > 1 or re.fullmatch(r"[-+0-9.eE/\t\n]*", plain):
-        return cells
-    try:
-        options = Options(delimiter="tab", skip="0", header="no", footer="keep")
-        reading, table = read_bytes(plain.encode(errors="replace"), options)
-    except InputError:
-        return cells  # read one by one, the cell at fault is named
-    is_whole = table.shape == (len(cells), len(cells[0]))
-    if not is_whole or any(each.kind != "number" or each.missing for each in reading.columns):
-        return cells
-    return [
-        [str(number).removesuffix(".0") for number in row.values()] for row in table.to_pylist()
-    ]
-
-
 def _cells(text: str) -> list[list[str]]:
     try:
-        cells = _split(text.strip(), "")
+        cells = list(map(list, matrix_sheet(text, "").without_totals().rows))
     except InputError:
         return []
     widths = set(map(len, cells))
@@ -169,15 +142,19 @@ def _cells(text: str) -> list[list[str]]:
 
 
 def _spelling(cells: list[list[str]]) -> str:
-    cells = [[_without_commas(cell) for cell in row] for row in cells]
+    cells = [[_in_one_piece(cell) for cell in row] for row in cells]
     if any(re.search(r"[\s,]", cell) for row in cells for cell in row):
-        # Tabs keep a faulty cell in one piece, so that its error can name it.
+        # Tabs keep a doubtful cell in one piece, so that its error can name it.
         return "\n".join("\t".join(row) + "\t" for row in cells)
-    return "; ".join(map(" ".join, cells))
+    text = "; ".join(map(" ".join, cells))
+    # In brackets, a word is a slip and not a label.
+    return text if all(is_numeric(cell) for row in cells for cell in row) else f"[{text}]"
 
 
-def _without_commas(cell: str) -> str:
+def _in_one_piece(cell: str) -> str:
+    if is_numeric(cell) and not re.search(r"[\s,]", cell):
+        return cell
     try:
-        return in_full(parse_number(cell, "")) if re.search(r"[\s,]", cell) else cell
+        return in_full(parse_number(cell, ""))
     except InputError:
         return cell

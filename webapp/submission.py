@@ -7,8 +7,11 @@ from typing import Any
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.params import Domain
+from mathcore.reading.units import measure_of, same_unit
+from mathcore.worked import Formula
 from webapp.fields import (
     ChoiceField,
+    DataField,
     Field,
     Group,
     NumberField,
@@ -49,6 +52,7 @@ class Submission:
     inputs: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     questions: dict[str, AmbiguityError] = field(default_factory=dict)  # those errors that ask
+    notices: list[str] = field(default_factory=list)  # on how the fields were read
     redirect: Query | None = None  # where a builder or a button leads
 
     @classmethod
@@ -111,12 +115,37 @@ class Submission:
             for choice in self.questions[name].choices
         ]
 
+    @property
+    def arithmetic(self) -> list[Formula]:
+        """The number fields that took working out, to be shown back."""
+        return list(filter(None, (each.arithmetic(self.query) for each in self._number_fields)))
+
+    @property
+    def _number_fields(self) -> list[NumberField]:
+        return [each for each in fields_of(self.groups) if isinstance(each, NumberField)]
+
+    def _check_units(self) -> None:
+        """Units are dropped, so a mean in metres cannot stand beside a spread in centimetres."""
+        first: dict[str, tuple[str, str]] = {}
+        for each in self._number_fields:
+            if measure := measure_of(unit := each.unit(self.query)):
+                label, other = first.setdefault(measure, (each.label, unit))
+                if not same_unit(unit, other):
+                    cause = f"{each.label} is in {unit}, but {label} is in {other}."
+                    self.reject(InputError(each.name, f"{cause} Give both in one unit."))
+
     def _read(self) -> None:
+        filled = (each for each in self.fields if each.text(self.query))
+        boxes = [each for each in filled if isinstance(each, DataField)]
         for each in self.fields:
             try:
-                self.inputs[each.name] = each.read(self.query)
+                self.inputs[each.name], notices = each.reading(self.query)
             except InputError as error:
                 self.reject(error)
+            else:
+                lead = f"{each.label}: " * (each in boxes and len(boxes) > 1)
+                self.notices += (lead + notice for notice in notices)
+        self._check_units()
         # Ignoring `sd=15` would give a confident answer to another question.
         known = [key for each in self.fields for key in each.keys]
         for key in [key for key in self.query if key not in known and any(self.query[key])][:10]:

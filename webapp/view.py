@@ -51,8 +51,7 @@ class Report:
         # An outside database's deadline would run on while its request gave way.
         is_outside = any(table.connection for table in g.get("tables", {}).values())
         worked = run(working if is_outside else paced(working))
-        doubts = [text for each in submission.fields for text in each.doubts(submission.query)]
-        worked = replace(worked, notices=(*doubts, *worked.notices))
+        worked = replace(worked, notices=(*submission.notices, *worked.notices))
         if (submission.inputs["step"] or 0) > len(worked.steps):
             raise InputError("step", f"This working has only {len(worked.steps)} steps.")
         return cls(submission, worked)

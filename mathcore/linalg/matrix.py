@@ -60,9 +60,9 @@ class Matrix:
     @classmethod
     def parse(cls, text: str, field: str = "text") -> "Matrix":
         """Typed rows, or MATLAB or NumPy notation."""
-        from mathcore.grammar.matrices import parse_rows
+        from mathcore.reading import read_matrix
 
-        return cls(parse_rows(text, field), field)
+        return cls(read_matrix(text, field).rows, field)
 
     @classmethod
     def column(

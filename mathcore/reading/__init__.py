@@ -1,1 +1,24 @@
-"""Data as people type and paste it. A cell means the same in a list, a matrix and a file."""
+"""Data as people type and paste it. A cell means the same in a list, a matrix and a file.
+
+Each reader gives its values with `notices` on what it left out. Text that has more than one
+sensible reading raises `AmbiguityError`, whose `choices` spell each reading plainly.
+"""
+
+from mathcore.reading.baskets import read_baskets
+from mathcore.reading.counts import read_two_way
+from mathcore.reading.labels import read_labels, read_names
+from mathcore.reading.lists import read_numbers
+from mathcore.reading.matrices import read_matrix
+from mathcore.reading.numbers import parse_number
+from mathcore.reading.points import read_points
+
+__all__ = [
+    "parse_number",
+    "read_baskets",
+    "read_labels",
+    "read_matrix",
+    "read_names",
+    "read_numbers",
+    "read_points",
+    "read_two_way",
+]

@@ -1,8 +1,9 @@
 """Finds the table among a file's rows: titles above, column names, units, and totals below."""
 
 import re
+import statistics
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TypeAlias
@@ -10,7 +11,7 @@ from typing import TypeAlias
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
 from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import is_number
+from mathcore.reading.number_forms import MARKS, is_number, number_form
 from mathcore.reading.options import MAX_COLUMNS, Options
 
 Row: TypeAlias = Sequence[str]
@@ -20,17 +21,36 @@ FOOT_ROWS = 12
 _LONGEST_PREAMBLE = 50
 _LONGEST_NAME = 200
 _TOTAL = re.compile(
-    r"(?i)(?:(?:grand |sub-? ?)?total(?:s|e|t|es)?|sum(?:me|a)?|gesamt(?:summe|ergebnis)?"
-    r"|(?:closing|ending) balance|(?:end|schluss)saldo"
+    r"(?i)(?:(?:grand |sub-? ?|row |col(?:umn)? )?total(?:s|e|t|es)?|sum(?:me|a)?|[Σ∑]"
+    r"|gesamt(?:summe|ergebnis)?|(?:closing|ending) balance|(?:end|schluss)saldo"
     r"|insgesamt|totaal|итого|всего|合计|总计|合計)(?: \(.*\))?:?"
 )
-_SUMMARY = re.compile(r"(?i)(?:average|mean|median):?")
+_MEAN = re.compile(
+    r"(?i)(?:(?:class|group|overall|grand|sample) )?"
+    r"(?:averages?|avg|ave|means?|x̄|x-? ?bar|mittelwert|durchschnitt|moyenne|promedio|media)"
+    r"(?: \w+| \(.*\))?\.?:?"
+)
+_MEDIAN = re.compile(r"(?i)medians?:?")
+_STATISTIC = re.compile(
+    r"(?i)(?:n|count|min(?:imum)?|max(?:imum)?|range|mode|var(?:iance)?|s|s\.?[de]|sem"
+    r"|(?:st(?:an)?d(?:ard)?|st)\.? ?(?:dev(?:iation)?|err(?:or)?)?)\.?:?"
+)
 _NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,12}[23]?")
 
 
 def is_total(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(cell))
+
+
+def is_summary(cell: str) -> bool:
+    """Whether a label says that its row or column is worked out from the others."""
+    return is_total(cell) or bool(_MEAN.fullmatch(cell) or _MEDIAN.fullmatch(cell))
+
+
+def is_statistic(cell: str) -> bool:
+    """As `is_summary`, with labels that may as well be names, such as Max and n."""
+    return is_summary(cell) or bool(_STATISTIC.fullmatch(cell))
 
 
 def is_value(cell: str) -> bool:
@@ -46,7 +66,7 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row if cell]
 
 
-def _is_rule(row: Row) -> bool:
+def is_rule(row: Row) -> bool:
     return bool(re.fullmatch(r"[-=:+ ]*[-=]{3}[-=:+ ]*", "".join(row)[:300]))
 
 
@@ -90,7 +110,7 @@ def find_layout(head: Sequence[Row], options: Options) -> Layout:
         if len(below) > 2 and below[1][0].startswith('{"ImportId":'):  # as Qualtrics exports
             layout.start += 2
             layout.notices.append("Left out: the two rows of questions and codes under the names.")
-        elif _is_rule(under) or (not options.header and _is_units(under, typed)):
+        elif is_rule(under) or (not options.header and _is_units(under, typed)):
             layout.start += 1
             layout.notices.append(f"Left out: the row under the names, {spelt(under)}.")
         elif not options.header and _is_subheading(top, under, typed):
@@ -124,7 +144,7 @@ def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -
         row, before = rows[index], rows[index - 1]
         widest = max(widest, len(set(_filled(before))))
         names = set(_filled(row))
-        if len(names) < usual or _is_rule(row):
+        if len(names) < usual or is_rule(row):
             continue
         if all(map(_is_word, names)):
             # Words above numbers are names. Above other words they need more to show for it.
@@ -138,7 +158,7 @@ def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -
 
 def _is_title(row: Row, usual: int) -> bool:
     filled = _filled(row)
-    if not filled or _is_rule(row) or filled[0].startswith("```"):
+    if not filled or is_rule(row) or filled[0].startswith("```"):
         return True
     corner = len(row) == 2 and not row[0]  # a lone name over the second of two columns
     return len(filled) == 1 < usual and not corner and not is_number(filled[0])
@@ -183,8 +203,9 @@ def _is_units(row: Row, typed: Sequence[int]) -> bool:
     # A row that names a thing and lacks its numbers is data.
     unlabelled = all(cell in over or cell[0] in "([-" for cell in _filled(row))
     words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
+    is_set_off = len(row) > 1 or row[0][0] in "(["
     dashes = set(_filled(row)) == {"-"}
-    return len(words) > 1 or (unlabelled and len(row) > 1 and (bool(words) or dashes))
+    return len(words) > 1 or (unlabelled and is_set_off and (bool(words) or dashes))
 
 
 def _is_subheading(top: Row, row: Row, typed: Sequence[int]) -> bool:
@@ -223,19 +244,30 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return list(taken.values())
 
 
-def find_footer(tail: Sequence[Row]) -> tuple[int, list[str]]:
-    """How many of the last rows are totals and notes, and a notice for each."""
+def find_footer(
+    tail: Sequence[Row], whole: Callable[[], Sequence[Row]] | None = None
+) -> tuple[int, list[str]]:
+    """How many of the last rows are totals, averages and notes, and a notice for each.
+
+    `whole` gives every row, where `tail` may not. It is called only to check an average.
+    """
     rows = [[tidy(cell) for cell in row] for row in tail]
-    kept = len(rows)
-    notices: list[str] = []
+    foot: list[tuple[int, str]] = []
     for index in range(len(rows) - 1, 0, -1):
-        if not any(rows[index]):
-            continue
-        if not (what := _foot_kind(rows, index)):
+        if any(rows[index]):
+            if not (what := _foot_kind(rows, index)):
+                break
+            foot.insert(0, (index, what))
+    # Average is also a grade and Max a name, so such rows are data until something shows otherwise.
+    while foot and foot[0][1] == "row":
+        start = foot[0][0]
+        every = whole() if whole else rows
+        data = [[tidy(cell) for cell in row] for row in every[: start - len(rows)]]
+        if _is_summary_row(rows, [index for index, _ in foot], data):
             break
-        kept = index
-        notices.insert(0, f"Left out: the {what} {spelt(rows[index])}.")
-    return len(rows) - kept, notices
+        del foot[0]
+    notices = [f"Left out: the {what} {spelt(rows[index])}." for index, what in foot]
+    return (len(rows) - foot[0][0] if foot else 0), notices
 
 
 def _foot_kind(rows: Sequence[Row], index: int) -> str:
@@ -243,11 +275,47 @@ def _foot_kind(rows: Sequence[Row], index: int) -> str:
     if not figures:
         apart = len(rows[index]) > 1 and " " in label and _set_apart(rows, index)
         return "note" if apart or _NOTE.match(label) else ""
-    if any(map(_is_word, figures)) or any(label in earlier for earlier in rows[:index]):
+    if any(map(_is_word, figures)) or label in _column(rows[:index], rows[index].index(label)):
         return ""
-    # "Average" is also a grade, so by itself it is data.
-    beside_total = any(map(is_total, rows[index - 1])) or not any(rows[index - 1])
-    return "totals row" if is_total(label) or (_SUMMARY.fullmatch(label) and beside_total) else ""
+    if is_total(label):
+        return "totals row"
+    return "row" if is_statistic(label) else ""
+
+
+def _is_summary_row(rows: Sequence[Row], foot: Sequence[int], data: Sequence[Row]) -> bool:
+    """Whether the foot starts at this row, which is labelled as a statistic."""
+    row, labels = rows[foot[0]], [_filled(rows[index])[0] for index in foot]
+    if not data or not any(map(_filled, data)):
+        return False
+    # Among rows that have no label, or after an empty one, a label marks a summary.
+    column = row.index(labels[0])
+    if not any(map(_is_word, _column(data[1:][-FOOT_ROWS:] or data, column))) or not any(data[-1]):
+        return True
+    if labels[0].lower() == "max" and not any(each.lower().startswith("min") for each in labels):
+        return False
+    if is_summary(labels[0]) and any(map(is_total, labels)):
+        return True
+    return any(_agrees(rows[index], data) for index in foot)
+
+
+def _agrees(row: Row, data: Sequence[Row]) -> bool:
+    """Whether a row labelled as a mean or a median is that of the data, as far as it is shown."""
+    label = _filled(row)[0]
+    if not (_MEAN.fullmatch(label) or _MEDIAN.fullmatch(label)):
+        return False
+    centre = statistics.median if _MEDIAN.fullmatch(label) else statistics.fmean
+
+    def fits(place: int, mark: str) -> bool:
+        forms = [number_form(cell) for cell in [row[place], *_column(data, place)]]
+        if mark not in forms[0].marks:
+            return False
+        shown, *values = (form.plain(mark) for form in forms if mark in form.marks)
+        rounding = 10.0 ** -len(shown.partition(".")[2])
+        return bool(values) and abs(centre(list(map(float, values))) - float(shown)) < rounding
+
+    places = [place for place, cell in enumerate(row) if is_number(cell)]
+    right = sum(any(fits(place, mark) for mark in MARKS) for place in places)
+    return bool(places) and right * 2 >= len(places)
 
 
 def _set_apart(rows: Sequence[Row], index: int) -> bool:

@@ -14,6 +14,7 @@ LONGEST = 400
 _GAP = " \u00a0\u202f\u2009"
 _MINUS = r"−–\-"
 CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
+_POINTED_CURRENCIES = ("$", "US$", "£", "¥", "₹")  # where a comma only ever marks thousands
 _UNIT = rf"[{_GAP}]?(?:{CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
 DRESSED = (
     rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"
@@ -50,6 +51,11 @@ class NumberForm(NamedTuple):
     code: bool = False
     fractional: bool = False
 
+    def plain(self, mark: str) -> str:
+        """The number as a program would write it, given its decimal mark."""
+        digits = re.sub(rf"[^0-9eE+\-{MARKS[mark]}]", "", self.body).replace(",", ".")
+        return "-" * self.negative + digits
+
 
 @lru_cache(4096)
 def number_form(cell: str) -> NumberForm:
@@ -61,13 +67,16 @@ def number_form(cell: str) -> NumberForm:
     unit = ((found["before"] or "") + (found["after"] or "")).strip()
     if not marks or _NO_UNIT.fullmatch(unit) or not re.fullmatch(rf"[+{_MINUS}]?|\(\)", sign):
         return NumberForm()
+    doubt = body[-4] if _EITHER_WAY.fullmatch(body) else ""
+    if doubt == "," and found["before"] in _POINTED_CURRENCIES:
+        marks, doubt = ("point",), ""
     whole = bool(_WHOLE.fullmatch(body))
     return NumberForm(
         marks,
         *(cell[: found.start("body")], body, cell[found.end("body") :]),
         negative=sign not in ("", "+"),
         unit=unit,
-        doubt=body[-4] if _EITHER_WAY.fullmatch(body) else "",
+        doubt=doubt,
         code=bool(re.fullmatch(r"0[0-9]+|\+[0-9]{9,}" if whole else "-?[0-9]+", cell)),
         fractional=not whole,
     )

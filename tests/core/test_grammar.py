@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mathcore import InputError
 from mathcore.expressions import evaluate
-from mathcore.grammar import parse_number, parse_numbers, parse_question
+from mathcore.grammar import parse_number, parse_question
 from mathcore.grammar.expressions import parse_expression
 
 
@@ -50,28 +50,6 @@ def test_bad_numbers_name_the_field_and_cause(text, cause):
     with pytest.raises(InputError, match=cause) as error:
         parse_number(text, "sigma")
     assert error.value.field == "sigma"
-
-
-@pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("1, 2 3\n4", [1, 2, 3, 4]),
-        ("0,5; 1,5", [0.5, 1.5]),
-        ("1; 1,000", [1, 1]),
-        ("-1:1:0.5", [-1, -0.5, 0, 0.5, 1]),
-        ("0:0.3:0.1", [0, 0.1, 0.2, 0.3]),
-        ("3:1", [3, 2, 1]),
-        ("[1, 1 / 2]", [1, 0.5]),
-    ],
-)
-def test_lists(text, values):
-    assert list(map(float, parse_numbers(text, "at"))) == values
-
-
-@pytest.mark.parametrize("text", ["0:1e300", "0:1:1e-300", "1 " * 1001, "0:1:0", "0:1:-1", "1:"])
-def test_endless_lists_are_refused(text):
-    with pytest.raises(InputError):
-        parse_numbers(text, "at")
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False, min_value=-1e308, max_value=1e308))

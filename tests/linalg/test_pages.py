@@ -215,7 +215,8 @@ def test_magic_squares(ask):
 )
 def test_a_lone_column_from_a_spreadsheet_keeps_its_decimal_commas(ask, text, column):
     reply = ask("/matrix/calculator", a=text, expr="A'")
-    assert (reply["answer"]["result"], reply["notices"]) == ([column], [])
+    assert reply["answer"]["result"] == [column]
+    assert ("Left out: the headings" in "".join(reply["notices"])) == text[0].isalpha()
 
 
 def test_commas_that_could_be_decimal_marks_separate_with_a_notice(ask, refused):
@@ -223,4 +224,4 @@ def test_commas_that_could_be_decimal_marks_separate_with_a_notice(ask, refused)
     assert reply["answer"]["det"] == -5
     assert "“0,5” was read as two entries" in reply["notices"][0]
     assert not ask("/matrix/det", a="0, 5\n1, 5")["notices"]
-    assert "ambiguous" in refused("/matrix/rref", a="1,000\n2,500")["a"]
+    assert "thousands or decimals" in refused("/matrix/rref", a="1,000\n2,500")["a"]

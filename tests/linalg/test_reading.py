@@ -49,7 +49,7 @@ def test_numpy_s_wrapped_output():
         ("[1 2; 3 4", "brackets"),
         ("2*[1 2; 3 4]", "brackets"),
         ("[[1, 2], 3]", "“3” is not inside"),
-        ("sqrt(2) 1", "sqrt"),
+        ("1 2; sqrt(-2) 1", "Row 2, column 1"),
         ("[]", "no numbers"),
         ("1e999999999", "out of range"),
         ("1 " * 10_001, "too large"),

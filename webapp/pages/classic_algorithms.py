@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.classics import halving, links, roman
 from mathcore.classics.ordered import Item
-from mathcore.grammar.numbers import MAX_LIST_LENGTH
+from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons

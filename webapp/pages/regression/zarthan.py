@@ -6,7 +6,8 @@ from mathcore.params import Domain
 from mathcore.regression import Analysis, Columns, analyse
 from mathcore.worked import Working
 from webapp.data import read_rows
-from webapp.fields import GridField, Group, Inputs, NumberField
+from webapp.fields import Group, Inputs, NumberField
+from webapp.grid_field import GridField
 from webapp.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 

@@ -1,0 +1,111 @@
+"""A two-way table of counts, with or without its labels and totals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.matrices import grid_of, matrix_sheet
+from mathcore.reading.notation import without_percentages
+from mathcore.reading.sheet import Sheet, counts_up, is_sum
+from mathcore.reading.splitting import is_figure
+
+MAX_COUNT = 10**15
+_EVERYONE = {"", "all", "overall", "both", "combined", "margin", "n", "tot"}
+
+
+@dataclass(frozen=True)
+class TwoWayTable:
+    """The labels are empty unless the text had some."""
+
+    rows: Sequence[Sequence[int]]
+    row_labels: Sequence[str] = ()
+    column_labels: Sequence[str] = ()
+    notices: Sequence[str] = ()
+
+
+def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
+    """
+    >>> read_two_way("30 20 50\\n18 32 50\\n48 52 100").rows
+    [[30, 20], [18, 32]]
+    """
+    sheet = matrix_sheet(without_percentages(text), field, whole=True)
+    if not text.strip().startswith("["):
+        sheet = _without_margins(_crossed(_with_numbered_labels(sheet, field), field), field)
+    grid = grid_of(sheet, field)
+    for i, row in enumerate(grid.rows, 1):
+        for j, count in enumerate(row, 1):
+            if count.denominator != 1 or not 0 <= count <= MAX_COUNT:
+                cause = f"Row {i}, column {j}: {quoted(sheet.rows[i - 1][j - 1])} is not a count."
+                raise InputError(field, f"{cause} Each must be a whole number from 0 to 10¹⁵.")
+    rows = [list(map(int, row)) for row in grid.rows]
+    return TwoWayTable(rows, grid.row_labels, grid.column_labels, grid.notices)
+
+
+def _question(
+    field: str, question: str, label: str, without: Sheet, whole: Sheet
+) -> AmbiguityError:
+    texts = {label: without.spelt(), "They are counts": f"[{'; '.join(map(' '.join, whole.rows))}]"}
+    mend = "If they are counts, put the table in square brackets."
+    return AmbiguityError.respelling(field, f"{question} {mend}", texts)
+
+
+def _with_numbered_labels(sheet: Sheet, field: str) -> Sheet:
+    """Ratings of 1, 2, 3 along an edge may name the rows or the columns."""
+    if sheet.labels and not sheet.headings and len(sheet.rows) > 2 and counts_up(sheet.rows[0], 2):
+        rest = replace(sheet, rows=sheet.rows[1:], labels=sheet.labels[1:], headings=sheet.rows[0])
+        raise _question(
+            field, "Does the first row name the columns?", "They are names", rest, sheet
+        )
+    if sheet.headings and not sheet.labels and sheet.width > 2 and counts_up(sheet.column(0)):
+        labels = [f"{sheet.headings[0]} {cell}" for cell in sheet.column(0)]
+        rest = replace(sheet.without_column(0), labels=labels)
+        raise _question(
+            field, "Does the first column name the rows?", "They are names", rest, sheet
+        )
+    return sheet
+
+
+def _crossed(sheet: Sheet, field: str) -> Sheet:
+    """Lines of two labels and a count, as the table that they spell."""
+    if sheet.width != 1 or not sheet.labels or len(sheet.texts) != 1:
+        return sheet.without_texts()
+    pairs = list(zip(sheet.labels, sheet.texts[0][1], strict=True))
+    if len(set(pairs)) < len(pairs):
+        raise InputError(field, "A pair of labels is there twice. Give each pair one count.")
+    counts = dict(zip(pairs, sheet.column(0), strict=True))
+    down, across = (list(dict.fromkeys(side)) for side in zip(*pairs, strict=True))
+    rows = [[counts.get((row, column), "0") for column in across] for row in down]
+    return Sheet(rows, across, down, notices=sheet.notices)
+
+
+def _without_margins(sheet: Sheet, field: str) -> Sheet:
+    """Totals in both margins are no accident. In one alone, and with no label, they may be."""
+    if len(sheet.rows) > 2 and len(sheet.rows[-1]) == len(sheet.rows[0]) - 1:
+        # A textbook may leave the corner between the totals empty.
+        sheet = replace(sheet, rows=[*sheet.rows[:-1], [*sheet.rows[-1], ""]])
+    sheet = sheet.without_totals()
+    has_row, has_column = (_ends_in_sums(each, field) for each in (sheet, sheet.transposed()))
+    rest = sheet.without_column(sheet.width - 1) if has_column else sheet
+    rest = replace(rest, rows=rest.rows[:-1], labels=rest.labels[:-1]) if has_row else rest
+    if not (has_row or has_column):
+        return sheet
+    what = " and the last ".join(["row"] * has_row + ["column"] * has_column)
+    names = sheet.labels[-1:] if has_row else sheet.headings[-1:]
+    is_labelled = bool(names) and names[0].casefold() in _EVERYONE
+    if (has_row and has_column) or is_labelled or any("total" in each for each in sheet.notices):
+        return rest.noting(f"Left out: the totals in the last {what}.")
+    if names:
+        return sheet
+    question = f"The last {what} is the sum of the others. Are those totals?"
+    raise _question(field, question, "They are totals", rest, sheet)
+
+
+def _ends_in_sums(sheet: Sheet, field: str) -> bool:
+    if len(sheet.rows) < 3 or len(set(map(len, sheet.rows))) > 1:
+        return False
+    if not sheet.rows[-1][-1]:
+        sheet = sheet.without_column(sheet.width - 1)
+    if not all(is_figure(cell) for row in sheet.rows for cell in row):
+        return False
+    columns = zip(*grid_of(sheet, field).rows, strict=True)
+    return all(is_sum(total, parts) for *parts, total in columns)

@@ -1,0 +1,159 @@
+"""Typed words: a list of names, or the labels of a sample."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mathcore.errors import AmbiguityError, InputError, counted, quoted
+from mathcore.reading.cells import MISSING_IN_TEXT, tidy
+from mathcore.reading.layout import is_total
+from mathcore.reading.notation import unbracketed, unnumbered, unwrapped
+from mathcore.reading.sheet import MAX_LENGTH
+from mathcore.reading.spellings import folded, one_spelling, unified
+
+__all__ = ["Tally", "one_spelling", "read_labels", "read_names"]
+
+MAX_LABELS = 1000
+NO_LABEL = MISSING_IN_TEXT | {"?"}
+_QUOTED = r"\"[^\"]*+\"|'[^']*+'|“[^”]*+”|‘[^’]*+’"
+_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+(?=[,;\t|]|\Z)|([^,;\t|]++))")
+_WORD = re.compile(rf"{_QUOTED}|\S+")
+_SYMBOL = re.compile(rf"\S{{1,2}}|[^\W\d]?[0-9]+|{_QUOTED}")
+_TALLY = re.compile(r"(.*?[^\s:=])[\s:=,]++\(?([0-9]{1,15})\)?")
+_HEADING = re.compile(
+    r"(?i).*:|class(?:es)?|labels?|categor(?:y|ies)|groups?|outcomes?|targets?|results?|answers?"
+    r"|responses?|types?|names?|states?|hypothes[ie]s|colou?rs?|grades?|gender|sex|species"
+)
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: Mapping[str, int]  # in order of first appearance
+    name: str = ""  # the heading, if there was one
+    notices: Sequence[str] = ()
+
+
+def text_lines(text: str, field: str) -> tuple[list[str], list[str]]:
+    """The lines that hold something, without bullets or numbering, and a notice about that."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+    lines, notices = unnumbered([line for line in text.split("\n") if tidy(line)])
+    return [re.sub(r"\A *- +(?=\S)", "", line) for line in lines if "```" not in line], notices
+
+
+def items_of(line: str) -> list[str]:
+    """What commas, semicolons, tabs or bars split, without any quotation marks."""
+    found = (tidy(a[1:-1] if a else b) for a, b in _ITEM.findall(line))
+    items = [item for item in found if item]
+    return [*items[:-1], re.sub(r"\A(?:and|&) ", "", items[-1])] if items[1:] else items
+
+
+def words_of(line: str) -> list[str]:
+    return [w[1:-1] if re.fullmatch(_QUOTED, w) else w for w in _WORD.findall(line)]
+
+
+def is_symbol(word: str) -> bool:
+    """Whether a word is one such as A, I2 or 7, which is never part of a phrase of its like."""
+    return bool(_SYMBOL.fullmatch(word))
+
+
+def joined(items: Sequence[str]) -> str:
+    """A line that `items_of` splits into these again."""
+    return ", ".join(f'"{item}"' if re.search("[,;|]", item) else item for item in items)
+
+
+def read_names(text: str, field: str = "names") -> list[str]:
+    """Names split by commas or lines, or else by spaces.
+
+    >>> read_names("['New York', 'Rome']"), read_names("sun cloud rain")
+    (['New York', 'Rome'], ['sun', 'cloud', 'rain'])
+    """
+    lines, _ = text_lines(unbracketed(unwrapped(text)), field)
+    if len(lines) == 1 and not re.search(r"[,;\t|]", lines[0]):
+        return words_of(lines[0])
+    return [item for line in lines for item in items_of(line)]
+
+
+def read_labels(text: str, field: str = "labels") -> Tally:
+    """How often each label occurs, from the labels themselves or from a count beside each.
+
+    >>> read_labels("Yes, no, yes, yes").counts == read_labels("yes: 3\\nno: 1").counts
+    True
+    """
+    lines, notices = text_lines(unbracketed(unwrapped(text)), field)
+    name, lines = _heading(lines, field)
+    labels, times = _tallied(lines) or (_labels(lines, field), None)
+    if len(labels) > MAX_LABELS:
+        raise InputError(field, f"Type at most {MAX_LABELS:,} labels, or paste a table.")
+    times = times or [1] * len(labels)
+
+    def respell(rows: list[list[str]]) -> str:
+        pairs = zip(rows[0], times, strict=True)
+        return ", ".join(rows[0] if set(times) == {1} else (f"{a}: {b}" for a, b in pairs))
+
+    (labels,), noted = unified([labels], text, field, respell)
+    counts: Counter[str] = Counter()
+    for label, count in zip(labels, times, strict=True):
+        counts[label] += count
+    if absent := {label: counts.pop(label) for label in list(counts) if label in NO_LABEL}:
+        what = counted(sum(absent.values()), "missing label")
+        noted.append(f"Left out: {what}, written {', '.join(map(quoted, absent))}.")
+    return Tally(+counts, name, notices + noted)
+
+
+def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:
+    if len(lines) == 1 and (found := re.fullmatch(r"([^:,]+):([^:]*[^:0-9\s][^:]*)", lines[0])):
+        return tidy(found[1]), [found[2]]
+    top, *rest = [tidy(line) for line in lines] or [""]
+    values = [folded(line) for line in rest]
+    if len(rest) < 2 or folded(top) in values:
+        return "", lines
+    if _tallied(rest) and not _tallied(lines):
+        return (items_of(top) or [""])[0], rest
+    if re.search(r"[,;\t|]", top) or top in NO_LABEL:
+        return "", lines
+    are_symbols = all(is_symbol(word) for line in rest for word in words_of(line.replace(",", " ")))
+    if are_symbols and all(map(is_symbol, words_of(top))):
+        return "", lines
+    if _HEADING.fullmatch(top) or are_symbols:
+        return top.rstrip(":"), rest
+    if len(set(values)) < len(values) and not any(re.search(r"[,;\t|]", line) for line in rest):
+        question = f"Is {quoted(top)} a heading? If it is a label, put commas between the labels."
+        texts = {"A heading": "\n".join([f"{top}:", *rest]), "A label": joined([top, *rest])}
+        raise AmbiguityError.respelling(field, question, texts)
+    return "", lines
+
+
+def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
+    """The labels and counts of entries such as "yes: 9", if all are like that."""
+    entries = lines if len(lines) > 1 else re.split(r"[,;]", "".join(lines))
+    entries = [re.sub(r"\A([0-9]+) ([^\W\d][^0-9]*)\Z", r"\2 \1", tidy(each)) for each in entries]
+    found = [_TALLY.fullmatch(entry) for entry in entries]
+    pairs = [(words_of(m[1])[0] if m[1][0] == '"' else m[1], int(m[2])) for m in found if m]
+    labels = [label for label, _ in pairs]
+    if len(entries) < 2 or len(set(labels)) < len(entries):
+        return None
+    if any(re.search(r"[,\t]|\A[0-9 ]+\Z", label) for label in labels):
+        return None
+    if is_total(labels[-1]):
+        pairs.pop()
+    return [label for label, _ in pairs], [count for _, count in pairs]
+
+
+def _labels(lines: Sequence[str], field: str) -> list[str]:
+    as_items = [item for line in lines for item in items_of(line)]
+    rows = [words_of(line) for line in lines]
+    if any(re.search(r"[,;\t|]", line) for line in lines):
+        return as_items
+    as_words = [word for row in rows for word in row]
+    if len(lines) == 1 or all(map(is_symbol, as_words)) or any(len(set(r)) < len(r) for r in rows):
+        return as_words
+    # A phrase keeps the order of its words, so "red blue" and "blue red" may be four labels.
+    firsts, lasts = ({folded(row[at]) for row in rows if row[1:]} for at in (0, -1))
+    if firsts & lasts:
+        phrase = next(line for line in lines if " " in line.strip())
+        question = f"Is {quoted(phrase)} one label? Put commas between the labels."
+        texts = {"One label to a line": joined(as_items), "One to a word": joined(as_words)}
+        raise AmbiguityError.respelling(field, question, texts)
+    return as_items

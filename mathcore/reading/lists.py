@@ -1,0 +1,331 @@
+"""A list of numbers, typed in a line or pasted as a column, a row or a block."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from mathcore.errors import AmbiguityError, InputError, counted, quoted
+from mathcore.reading.cells import MISSING_IN_NUMBERS
+from mathcore.reading.layout import is_statistic
+from mathcore.reading.notation import unbracketed, unwrapped, without_percentages
+from mathcore.reading.numbers import Amount, is_numeric
+from mathcore.reading.sheet import (
+    Sheet,
+    amount_at,
+    common_unit,
+    counts_up,
+    is_sum,
+    read_lines,
+    sheet_of,
+    unit_notices,
+)
+from mathcore.reading.splitting import Line, is_figure, is_word, phrases
+
+MAX_LIST_LENGTH = 1000
+_MOST_CHOICES = 8
+_FREQUENCY = re.compile(r"(?i)f|o|n|freq\w*\.?|counts?|obs\w*\.?|tally|(?:number|no\.?) of .*")
+_ROW_NUMBER = re.compile(r"(?i)|#|i|id|no\.?|nr\.?|row|index|obs|subject|student|trial|.* id")
+_BAND = re.compile(r"[<>≤≥]=? ?[0-9.]+|[0-9.]+(?:\+| ?[-–] ?[0-9.]+)")
+
+
+class NumberList(list[Fraction]):
+    """The numbers, with their heading, their labels if each had one, and notices on the reading."""
+
+    def __init__(
+        self,
+        numbers: Iterable[Fraction] = (),
+        name: str = "",
+        labels: Sequence[str] = (),
+        unit: str = "",
+        notices: Sequence[str] = (),
+    ) -> None:
+        super().__init__(numbers)
+        self.name, self.labels, self.unit, self.notices = name, labels, unit, notices
+
+
+def read_numbers(
+    text: str,
+    field: str = "values",
+    *,
+    limit: int = MAX_LIST_LENGTH,
+    sample: bool = False,
+    counts: bool = False,
+    whole: bool = False,
+    ratio: bool = False,
+    unit: str = "",
+) -> NumberList:
+    """A list split by spaces, commas, lines or semicolons; start:stop:step includes its ends.
+
+    A `sample` may have missing values, since no place in it stands beside a place in another list.
+    `counts` are those of categories, and `whole` numbers have no decimal comma. In a `ratio`,
+    colons separate. `unit` is that of a table's column that the numbers stand beside.
+
+    >>> [float(x) for x in read_numbers("0,5; 1:2:0,5")]
+    [0.5, 1.0, 1.5, 2.0]
+    >>> prices = read_numbers("price\\n$1,200\\n$980\\nTotal $2,180")
+    >>> prices.name, prices == [1200, 980]
+    ('price', True)
+    """
+    return _Reader(field, limit, sample, counts, whole or counts, ratio, unit).read(text)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    field: str
+    limit: int
+    sample: bool
+    counts: bool
+    whole: bool
+    ratio: bool
+    unit: str
+
+    def read(self, text: str) -> NumberList:
+        bare = unbracketed(unwrapped(text))
+        is_exact = text.strip().startswith("[")  # the way to say that every number is data
+        bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
+        if (self.ratio or self.counts) and "\n" not in bare:
+            bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
+        name, bare = _named(without_percentages(bare) if self.counts else bare)
+        bare = self._with_spaces_settled(bare)
+        lines, notices = read_lines(bare, self.field, listed=True, whole=self.whole)
+        sheet = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
+        sheet = self._without_gaps(sheet)
+        numbers = self._numbers(sheet)
+        if not is_exact:
+            self._check_total(sheet, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
+        numbers.name = numbers.name or name
+        return numbers
+
+    def _question(self, question: str, sheets: dict[str, Sheet]) -> AmbiguityError:
+        texts = {label: _spelt(sheet) for label, sheet in sheets.items()}
+        return AmbiguityError.respelling(self.field, question, texts)
+
+    def _with_spaces_settled(self, text: str) -> str:
+        """In a column such as 1 200 and 980, spaces could mark thousands."""
+        lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
+        spaced = [line for line in lines if " " in line]
+        if len(lines) > 1 and all(re.fullmatch(r"- [0-9.,]+", line) for line in lines):
+            question = "Are the dashes minus signs? If they are, close the gap after each."
+            ways = {"Minus signs": text.replace("- ", "-"), "Bullets": text.replace("- ", "")}
+            raise AmbiguityError.respelling(self.field, question, ways)
+        in_threes = re.compile(r"-?[0-9]{1,3}(?: [0-9]{3}){0,2}(?:[.,][0-9]+)?")
+        if len(lines) < 2 or not spaced or not all(map(in_threes.fullmatch, lines)):
+            return text
+        joined, apart = (re.sub("(?<=[0-9]) (?=[0-9])", gap, text) for gap in ("", ", "))
+        if any(re.search(" 0|,", line) for line in spaced):
+            return joined
+        if sum(bool(re.match(r"-?[0-9]{1,2} ", line)) for line in spaced) * 2 <= len(spaced):
+            return text
+        one, two = (spaced[0].replace(" ", gap) for gap in ("", ", "))
+        question = f"Is {quoted(spaced[0])} one number? Type {one} or {two}."
+        ways = {f"One number: {one}": joined, f"Separate: {two}": apart.replace("\n", ", ")}
+        raise AmbiguityError.respelling(self.field, question, ways)
+
+    def _one_column(self, sheet: Sheet, lines: Sequence[Line]) -> Sheet:
+        """The list, from whatever shape it was given in."""
+        if sheet.texts and not sheet.labels:
+            (_, labels), *others = sheet.texts
+            sheet = replace(sheet, labels=labels, texts=others)
+        sheet = sheet.without_texts()
+        if len(sheet.rows) == 1:
+            sheet = sheet.without_totals().transposed()
+        if sheet.width < 2:
+            return sheet
+        is_regular = len(set(map(len, sheet.rows))) == 1
+        is_by_row = not sheet.headings or (
+            self._fitting(sheet.labels) and not self._fitting(sheet.headings)
+        )
+        if sheet.labels and is_by_row:
+            return self._chosen(sheet.transposed(), "row")
+        is_pasted = any(line.delimited for line in lines) and len(sheet.rows) > 2
+        is_paired = is_regular and sheet.width == 2 and (is_pasted or counts_up(sheet.column(0)))
+        if sheet.headings or is_paired:
+            return self._chosen(sheet, "column")
+        if is_regular and len(sheet.rows) == 2 and sheet.width > 3 and counts_up(sheet.rows[0]):
+            return self._chosen(sheet.transposed(), "row") if self.counts else _flat(sheet)
+        is_block = is_regular and len(sheet.rows) > 1 and any(line.delimited for line in lines)
+        return _flat(sheet).noting(
+            *["The rows are read as one list, one after another."] * is_block
+        )
+
+    def _chosen(self, sheet: Sheet, noun: str) -> Sheet:
+        """One of several columns, if their headings or their values show which."""
+        names = sheet.headings or [""] * sheet.width
+        titles = [quoted(name) if name else f"{noun} {j}" for j, name in enumerate(names, 1)]
+        places = list(range(sheet.width))
+        fitting = self._fitting(names)
+        if not fitting and counts_up(sheet.column(0)):
+            is_numbering = bool(sheet.headings) and _ROW_NUMBER.fullmatch(names[0])
+            fitting = places[1:] if self.counts or is_numbering else []
+        if len(fitting) == 1:
+            others = ", ".join(titles[j] for j in places if j not in fitting)
+            column = _only(sheet, fitting[0]).noting(f"This is {titles[fitting[0]]}, not {others}.")
+            is_labelled = self.counts and fitting[0] and not sheet.labels
+            return replace(column, labels=sheet.column(0)) if is_labelled else column
+        sheets = {f"Only {titles[j]}": _only(sheet, j) for j in places[:_MOST_CHOICES]}
+        if self.sample and (repeated := self._repeated(sheet)):
+            sheets[f"Each of {titles[0]}, as often as {titles[1]} says"] = repeated
+        sheets["All of them, as one list"] = _flat(sheet.transposed() if noun == "row" else sheet)
+        question = f"There are {sheet.width} {noun}s of numbers here. Give one, or choose it."
+        raise self._question(question, sheets)
+
+    def _fitting(self, names: Sequence[str]) -> list[int]:
+        """The places of the headings that name this field, or else of those that name counts."""
+        own = [at for at, name in enumerate(names) if name.casefold() == self.field.casefold()]
+        tallies = [at for at, name in enumerate(names) if _FREQUENCY.fullmatch(name)]
+        return own or tallies * self.counts
+
+    def _repeated(self, sheet: Sheet) -> Sheet | None:
+        """The data that a frequency table stands for."""
+        times = sheet.column(1)
+        if sheet.width != 2 or not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
+            return None
+        if not 0 < sum(map(int, times)) <= self.limit:
+            return None
+        pairs = zip(sheet.column(0), map(int, times), strict=True)
+        return Sheet([[cell] for cell, count in pairs for _ in range(count)])
+
+    def _without_gaps(self, sheet: Sheet) -> Sheet:
+        cells = sheet.column(0)
+        absent = [at for at, cell in enumerate(cells) if not is_figure(cell) and cell != "e"]
+        if len(absent) == len(cells) or any(re.search("[0-9]", cells[at]) for at in absent):
+            strays = [at for at in absent if not _BAND.fullmatch(cells[at])]
+            if strays or len(absent) == len(cells):
+                return sheet  # the cell at fault is named when it is read
+        if not absent and not sheet.gaps:
+            return sheet
+        kept = sorted(set(range(len(cells))).difference(absent))
+        labels = sheet.labels and [sheet.labels[at] for at in kept]
+        rest = replace(sheet, rows=[sheet.rows[at] for at in kept], labels=labels)
+        words = [at for at in absent if cells[at] not in MISSING_IN_NUMBERS]
+        first = (words or absent or [0])[0]
+        shown = f"{quoted(cells[first])} in place {first + 1}" if absent else "an empty line"
+        shown = shown if not absent or cells[first] else f"an empty cell in place {first + 1}"
+        count = len(absent) + sheet.gaps
+        if self.sample and not words:
+            what = shown if count == 1 else f"{counted(count, 'missing value')}, first {shown}"
+            return rest.noting(f"Left out: {what}.")
+        more = f", and {count - 1:,} more like it" * (count > 1)
+        question = f"This list has {shown}, which is not a number{more}. Mend it, or leave it out."
+        raise self._question(question, {f"Leave {'them' if more else 'it'} out": rest})
+
+    def _numbers(self, sheet: Sheet) -> NumberList:
+        amounts: list[Amount] = []
+        for place, cell in enumerate(sheet.column(0), 1):
+            start, step, count = self._range(cell, f"Number {place}" if sheet.rows[1:] else "")
+            if len(amounts) + count > self.limit:
+                cause = f"The list is too long: it can hold at most {self.limit} numbers."
+                raise InputError(self.field, cause)
+            amounts.append(start)
+            amounts += (start._replace(value=start.value + at * step) for at in range(1, count))
+        unit = common_unit(amounts, self.field)
+        self._check_percentages(sheet, amounts)
+        return NumberList(
+            (each.beside(self.unit) for each in amounts),
+            "".join(sheet.headings) or (sheet.title if not sheet.labels else ""),
+            sheet.labels if len(sheet.labels) == len(amounts) else (),
+            unit or "%" * all(each.unit == "%" for each in amounts),
+            [*sheet.notices, *unit_notices([unit] * (unit != self.unit))],
+        )
+
+    def _range(self, cell: str, place: str) -> tuple[Amount, Fraction, int]:
+        """The start, step and length of an item; a lone number has length 1."""
+        parts = cell.split(":", 3)
+        if len(parts) == 1:
+            return amount_at(cell, place, self.field), Fraction(0), 1
+        if len(parts) > 3 or not all(parts) or re.search(r"(?:^|:)0[0-9]", cell):
+            raise InputError(self.field, f"{quoted(cell)} is not a range. Write start:stop:step.")
+        start, stop, *rest = (amount_at(part, place, self.field) for part in parts)
+        span = stop.value - start.value
+        step = rest[0].value if rest else Fraction(1 if span >= 0 else -1)
+        if not step or span / step < 0:
+            cause = f"{quoted(cell)} never reaches its end."
+            raise InputError(self.field, f"{cause} Write start:stop:step.")
+        return start, step, span // step + 1
+
+    def _check_percentages(self, sheet: Sheet, amounts: Sequence[Amount]) -> None:
+        """10, 20, 30% are three percentages, but 0.1 and 20% are two shares."""
+        bare = [each.value for each in amounts if not each.unit and abs(each.value) > 1]
+        if bare and self.unit != "%" and any(each.unit == "%" for each in amounts):
+            cells = [cell.rstrip("% ") for cell in sheet.column(0)]
+            sheets = {
+                label: replace(sheet, rows=[[cell + sign] for cell in cells])
+                for label, sign in (("All are percentages", "%"), ("None is", ""))
+            }
+            raise self._question("Only some have a % sign. Give it to all, or to none.", sheets)
+
+    def _check_total(self, sheet: Sheet, numbers: NumberList, is_pasted: bool) -> None:
+        is_data = (self.counts or self.sample) and len(numbers) == len(sheet.rows)
+        least = 3 if self.counts else 4
+        if not (is_data and is_pasted and len(numbers) > least - 1) or sheet.labels[-1:] not in (
+            [],
+            [""],
+            (),
+        ):
+            return
+        if is_sum(numbers[-1], numbers[:-1]) and numbers[-1] > max(numbers[:-1]):
+            last = sheet.rows[-1][0]
+            question = f"The last number, {last}, is the sum of the others. Is it their total?"
+            texts = {
+                "Leave it out": _spelt(
+                    replace(sheet, rows=sheet.rows[:-1], labels=sheet.labels[:-1])
+                ),
+                "It is data": f"[{', '.join(sheet.column(0))}]",
+            }
+            mend = "If it is data, put the list in square brackets."
+            raise AmbiguityError.respelling(self.field, f"{question} {mend}", texts)
+
+
+def _named(text: str) -> tuple[str, str]:
+    """The name in "Scores: 12, 15" and the rest, unless other names follow."""
+    found = re.fullmatch(r"([^\W\d][^\n\t:=,]*?) *[:=] *([^:=]*)", text)
+    return (found[1], unbracketed(found[2].strip())) if found else ("", text)
+
+
+def _with_foot(lines: Sequence[Line]) -> Sequence[Line]:
+    """Gives a line of its own to a statistic that closes a list: 12, 15, 21, mean = 16."""
+    *above, last = [line for line in lines if any(line.cells)] or [Line([])]
+    cells = last.cells
+    end = len(cells)
+    while end > 3 and is_statistic(cells[end - 2]) and is_figure(cells[end - 1]):
+        end -= 2
+    if end == len(cells) or not all(map(is_figure, cells[end - 2 : end])):
+        return lines
+    foot = (Line(cells[at : at + 2]) for at in range(end, len(cells), 2))
+    return [*above, replace(last, cells=cells[:end]), *foot]
+
+
+def _in_pairs(lines: Sequence[Line]) -> Sequence[Line]:
+    """Red 12, Green 15 or 12 red, 15 green, as a line for each."""
+    cells = [cell for line in lines for cell in phrases(line)]
+    kinds = "".join("n" if is_numeric(c) else "w" if is_word(c) else " " for c in cells)
+    if not re.fullmatch("(?:wn){2,}|(?:nw){2,}", kinds) or any(
+        len(each.cells) == 1 for each in lines
+    ):
+        return lines
+    words = 0 if kinds[0] == "w" else 1
+    pairs = zip(cells[words::2], cells[1 - words :: 2], strict=True)
+    return [Line(list(pair), delimited=True) for pair in pairs]
+
+
+def _flat(sheet: Sheet) -> Sheet:
+    rows = [[cell] for row in sheet.rows for cell in _filled_out(row)]
+    return Sheet(rows, title=sheet.title if not sheet.labels else "", notices=sheet.notices)
+
+
+def _filled_out(row: Sequence[str]) -> Sequence[str]:
+    return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
+
+
+def _only(sheet: Sheet, place: int) -> Sheet:
+    cells = _filled_out(sheet.column(place))
+    headings, labels = sheet.headings[place : place + 1], sheet.labels[: len(cells)]
+    return replace(sheet, rows=[[cell] for cell in cells], headings=headings, labels=labels)
+
+
+def _spelt(sheet: Sheet) -> str:
+    """Text that reads as this column again."""
+    if sheet.labels or any(sheet.headings):
+        return sheet.spelt()
+    return ", ".join(cell or "NA" for cell in sheet.column(0))

@@ -1,0 +1,78 @@
+"""A matrix: plain rows, MATLAB, NumPy and LaTeX notation, or cells from a spreadsheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mathcore.errors import InputError
+from mathcore.reading.notation import bracketed_rows, unwrapped
+from mathcore.reading.sheet import (
+    MAX_LENGTH,
+    Sheet,
+    amount_at,
+    common_unit,
+    read_lines,
+    sheet_of,
+    unit_notices,
+)
+
+MAX_ENTRIES = 10_000
+MAX_SIDE = 1000
+
+
+@dataclass(frozen=True)
+class NumberGrid:
+    """Rows of numbers. The labels are empty unless the text had some."""
+
+    rows: Sequence[Sequence[Fraction]]
+    row_labels: Sequence[str] = ()
+    column_labels: Sequence[str] = ()
+    notices: Sequence[str] = ()
+
+
+def read_matrix(text: str, field: str = "matrix") -> NumberGrid:
+    """
+    >>> read_matrix("np.array([[1, 2], [3, 4]])") == read_matrix("A = [1 3; 2 4]';")
+    True
+    >>> read_matrix("x\\ty\\nfirst\\t1\\t0,5").column_labels
+    ['x', 'y']
+    """
+    return grid_of(matrix_sheet(text, field).without_totals().without_texts(), field)
+
+
+def matrix_sheet(text: str, field: str, *, whole: bool = False) -> Sheet:
+    """The cells, as yet unread. In brackets every cell is an entry, and none is a label."""
+    if len(text) > MAX_LENGTH:
+        raise _too_large(field)
+    inside, transposed = bracketed_rows(text, field) or (None, False)
+    bare = unwrapped(text) if "\t" not in text else text
+    lines, notices = read_lines(bare.strip("'") if inside is None else inside, field, whole=whole)
+    rows = [line.cells for line in lines if any(line.cells)]
+    if sum(map(len, rows)) > MAX_ENTRIES + 2 * MAX_SIDE:
+        raise _too_large(field)
+    sheet = sheet_of(lines, notices) if inside is None else Sheet(rows, notices=notices)
+    if len(sheet.rows) * sheet.width > MAX_ENTRIES or max(len(sheet.rows), sheet.width) > MAX_SIDE:
+        raise _too_large(field)
+    return sheet.transposed() if transposed and len(set(map(len, rows))) == 1 else sheet
+
+
+def grid_of(sheet: Sheet, field: str, units: Sequence[str] = ()) -> NumberGrid:
+    """Every cell as a number. `units` are those of the table's columns that these stand beside."""
+    if not sheet.rows:
+        raise InputError(field, "There are no numbers here. Type rows such as 1 2; 3 4.")
+    amounts = []
+    for i, row in enumerate(sheet.rows, 1):
+        if len(row) != len(sheet.rows[0]):
+            count = f"{len(row)} {'entry' if len(row) == 1 else 'entries'}"
+            cause = f"Row {i} has {count}, but row 1 has {len(sheet.rows[0])}"
+            raise InputError(field, f"{cause}. Give every row the same number.")
+        amounts.append([amount_at(c, f"Row {i}, column {j}", field) for j, c in enumerate(row, 1)])
+    dropped = [common_unit(column, field) for column in zip(*amounts, strict=True)]
+    beside = [*units, *[""] * sheet.width]
+    rows = [[each.beside(unit) for each, unit in zip(row, beside, strict=False)] for row in amounts]
+    return NumberGrid(rows, sheet.labels, sheet.headings, [*sheet.notices, *unit_notices(dropped)])
+
+
+def _too_large(field: str) -> InputError:
+    limits = f"{MAX_ENTRIES} entries, and {MAX_SIDE} rows or columns"
+    return InputError(field, f"This matrix is too large: the limits are {limits}.")

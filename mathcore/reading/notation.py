@@ -1,0 +1,116 @@
+"""Takes off what programs and books write round data: a name, a call, brackets and bullets."""
+
+import re
+from collections.abc import Sequence
+
+from mathcore.errors import InputError, quoted
+
+_NAMED = re.compile(r"\A[A-Za-z_][\w.]* *(?:=|<-) *(?=[\[{(\\]|[\w.]+\(|[^=]*\Z)")
+_CALL = re.compile(
+    r"(?:\w+\.)?(?:array|asarray|matrix|mat|c|list|series|tensor)"
+    r"\((?P<inside>.*?)(?:, ?dtype ?= ?[\w.'\"]+)?\)",
+    re.I | re.S,
+)
+_LATEX = re.compile(r"\\begin\{[bpv]?matrix\}(?P<rows>.*)\\end\{[bpv]?matrix\}", re.S)
+_TRANSPOSED = re.compile(r"(?<=[\])])(?:\.?'|\.T|\^T|ᵀ)\Z")
+_R_MARGINS = re.compile(r"\[,[0-9]+\]|\[[0-9]+,\]")
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_LOOKALIKES = str.maketrans(
+    {"，": ", ", "、": ", ", "；": ";", "：": ":", "（": "(", "）": ")", "\u3000": " "}
+    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
+)
+_BULLET = re.compile(r"\A *(?:[•◦▪‣]\s*|[*·] +|\[[0-9]+\] +)")  # the last is R's
+_NUMBERED = re.compile(r" *\(?([0-9]{1,4})(?:\)\s*|[.:]\s+)(\S.*(?<![0-9]\.))")
+
+
+def cleaned(text: str) -> str:
+    return "\n".join(text.translate(_LOOKALIKES).splitlines())
+
+
+def unwrapped(text: str) -> str:
+    """What is inside `x = c(1, 2)` or `np.array([1, 2])`, with any brackets of its own."""
+    text = _NAMED.sub("", cleaned(text).strip(" \n").rstrip("; "))
+    if call := _CALL.fullmatch(text):
+        return call["inside"].strip(" \n")
+    if latex := _LATEX.fullmatch(text):
+        rows = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex["rows"])
+        rows = re.sub(r"\(([0-9.]+)\)", r"\1", re.sub(r"\\sqrt\{([^{}]*)\}", r"√(\1)", rows))
+        rows = rows.replace("\\pi", "π").replace("\n", " ").replace("\\\\", ";")
+        return f"[{rows.replace('&', ', ')}]"
+    return text
+
+
+def unbracketed(text: str) -> str:
+    """Without the pairs of brackets that hold all of it.
+
+    >>> unbracketed("[[1, 2]]"), unbracketed("(1/2), (1/3)")
+    ('1, 2', '(1/2), (1/3)')
+    """
+    for _ in range(3):
+        if groups(text) != [text]:
+            break
+        text = text[1:-1].strip(" \n")
+    return text
+
+
+def groups(text: str) -> list[str]:
+    """The outermost bracketed parts, with their brackets; none if these do not pair up."""
+    found: list[str] = []
+    opened: list[re.Match[str]] = []
+    for bracket in re.finditer(r"[\[\]{}()]", text):
+        if bracket[0] in _CLOSING:
+            opened.append(bracket)
+        elif not opened or _CLOSING[(start := opened.pop())[0]] != bracket[0]:
+            return []
+        elif not opened:
+            found.append(text[start.start() : bracket.end()])
+    return [] if opened else found
+
+
+def bracketed_rows(text: str, field: str) -> tuple[str, bool] | None:
+    """A matrix in MATLAB's, NumPy's or LaTeX's notation as lines, and whether it is transposed."""
+    text, transposed = _TRANSPOSED.subn("", cleaned(text).strip().rstrip("; "))
+    text, is_from_r = _R_MARGINS.subn("", unwrapped(text))
+    text = f"[{text}]" if is_from_r else text.strip("'\" \n")
+    is_wrapped = groups(text) == [text]
+    rows = groups(inside := unbracketed(text))
+    stray = re.search(r"[^\s,;]+", _outside(inside, rows))
+    are_entries = all(row[0] == "(" and not re.search(r"[\s,]", row) for row in rows)
+    if rows and not stray and not are_entries:
+        # Each pair of brackets is a row, however many lines NumPy printed it on.
+        return "\n".join(" ".join(row[1:-1].split()) for row in rows), bool(transposed)
+    if re.search(r"[\[\]{}]", inside) and not re.search(r"[^\W\d] ?\[", inside):
+        cause = f"{quoted(stray[0])} is not inside one row’s brackets" if rows and stray else ""
+        mend = "Write [1 2; 3 4] or [[1, 2], [3, 4]]."
+        raise InputError(field, f"{cause or 'The brackets do not pair up'}. {mend}")
+    if is_wrapped:
+        return re.sub(r"[ \t]+", " ", inside.replace("...\n", " ")), bool(transposed)
+    return None
+
+
+def _outside(text: str, parts: Sequence[str]) -> str:
+    kept, start = [], 0
+    for part in parts:
+        end = text.index(part, start)
+        kept.append(text[start:end])
+        start = end + len(part)
+    return " ".join([*kept, text[start:]])
+
+
+def without_percentages(text: str) -> str:
+    """Counts without the shares that a report puts after them, as in 30 (60%)."""
+    return re.sub(r"(?<=[0-9]) ?\([0-9.,]+ ?%\)", "", text)
+
+
+def unnumbered(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The lines without bullets, or numbers such as `1.` and `2)`; and a notice about those."""
+    lines = [_BULLET.sub("", line) for line in lines]
+    found = {at: match for at, line in enumerate(lines) if (match := _NUMBERED.fullmatch(line))}
+    numbers = [int(match[1]) for match in found.values()]
+    unmarked = sum(bool(line.strip()) for line in lines) - len(found)
+    if len(numbers) < 2 or unmarked > 2 or numbers[0] > 1:
+        return lines, []
+    if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return lines, []
+    bare = [found[at][2] if at in found else line for at, line in enumerate(lines)]
+    return bare, [f"Left out: the numbers of the lines, {numbers[0]} to {numbers[-1]}."]

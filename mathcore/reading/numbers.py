@@ -1,0 +1,188 @@
+"""One typed number, as an exact fraction: in any form that a table's cell has, or as arithmetic."""
+
+import math
+import re
+import sys
+import unicodedata
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.cells import tidy
+from mathcore.reading.date_forms import is_date
+from mathcore.reading.number_forms import WIDE, NumberForm, is_number, number_form
+from mathcore.reading.units import SCALES, measure_of, same_unit
+
+MAX_NUMBER_LENGTH = 100
+
+PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_SHARES = {"%": 100, "‰": 1000}
+_TIGHT_UNIT = re.compile(r"(?<=[0-9])(?=[A-Za-zµ/²³]+\Z)")
+_NAMES = re.compile(r"(?i)sqrt|cbrt|abs|exp|ln|log|a?(?:sin|cos|tan)h?|pi|π|(?<=\d) ?x ?(?=10)|e")
+_ARITHMETIC = re.compile(r"[-−–+*/^×·⋅÷√∛!%(){}.,\s0-9⁰¹²³⁴-⁹⁻¼-¾⅐-⅞⁄]*")
+_DASHED = re.compile(r"[-−–]?[0-9.,]+(?: ?[-−–] ?[0-9.,]+)+|[0-9.,]+\+|[-−–.,\s]*")
+_COMPLEMENT = re.compile(r"1 ?[-−–] ?0?[.,][0-9]+")
+_MIXED = re.compile(r"([-−]?)([0-9]+) ([0-9]+/[0-9]+)")
+_WITH_COMMA = re.compile(r"[0-9][0-9.]*(?:,[0-9][0-9.]*)+")
+
+
+class Amount(NamedTuple):
+    """A number, and the unit that was written with it. 5% is 1/20, with the unit %."""
+
+    value: Fraction
+    unit: str = ""
+
+    def beside(self, unit: str) -> Fraction:
+        """Its value on the scale of a column with this unit, which keeps 50% as 50."""
+        return self.value * _SHARES.get(unit, 1) if self.unit == unit else self.value
+
+
+def parse_number(text: str, field: str, unit: str = "") -> Fraction:
+    """One number. `unit` is that of the column that it stands beside, if there is one.
+
+    >>> [str(parse_number(text, "x")) for text in ("1/3", "0,5", "5%", "$1,200", "sqrt(9)/2")]
+    ['1/3', '1/2', '1/20', '1200', '3/2']
+    """
+    amount = parse_amount(text, field, unit)
+    if unit and amount.unit and not same_unit(amount.unit, unit):
+        cause = f"{quoted(text.strip())} is in {amount.unit}, but the column is in {unit}."
+        raise InputError(field, f"{cause} Type it in {unit}.")
+    return amount.beside(unit)
+
+
+def parse_amount(text: str, field: str, unit: str = "") -> Amount:
+    """A number that stands alone, so that no other can show how it is written."""
+    text = tidy(text).removeprefix("=").strip()
+    if PLAIN.fullmatch(text):
+        return cell_amount(text, field)
+    form = form_of(text)
+    if form.after.endswith(("-", "−", "–")) and not form.unit:
+        raise InputError(field, f"{quoted(text)} ends too soon. Put a minus sign first.")
+    if re.fullmatch(r"\([0-9.]+\)", text):
+        inside = text[1:-1]
+        question = f"Is {quoted(text)} negative, as in accounts? Type {inside} or -{inside}."
+        raise _question(field, question, inside, f"-{inside}")
+    amount = cell_amount(_without_commas(text, field), field)
+    if amount.unit in SCALES and amount.unit != unit:
+        return Amount(amount.value * SCALES[amount.unit])
+    if amount.unit not in ("", unit) and not (amount.unit in _SHARES or measure_of(amount.unit)):
+        raise InputError(
+            field, f"{quoted(amount.unit)} is not a known unit. Type the number alone."
+        )
+    return amount
+
+
+def _question(field: str, question: str, *texts: str) -> AmbiguityError:
+    return AmbiguityError.respelling(field, question, {text: text for text in texts})
+
+
+def _without_commas(text: str, field: str) -> str:
+    if "," not in text or len(text) > MAX_NUMBER_LENGTH:
+        return text
+    ways = dict.fromkeys(respelt(text, mark) for mark in ("point", "comma"))
+    if len(ways) > 1:
+        question = f"{quoted(text)} is ambiguous. Type {' or '.join(ways)}."
+        raise _question(field, question, *ways)
+    return next(iter(ways))
+
+
+def form_of(cell: str) -> NumberForm:
+    """A cell's form as a number. Typed, a known unit needs no space before it."""
+    if len(cell) > MAX_NUMBER_LENGTH:
+        return NumberForm()
+    if re.search(WIDE, cell):
+        cell = unicodedata.normalize("NFKC", cell)
+    form = number_form(cell)
+    if not form.marks and len(parts := _TIGHT_UNIT.split(cell)) == 2:
+        is_known = measure_of(parts[1]) or parts[1] in SCALES
+        return number_form(" ".join(parts)) if is_known else form
+    return NumberForm() if form.unit in ("pi", "e") else form
+
+
+def forms_in(cell: str) -> list[NumberForm]:
+    """The cell's form, or those of the numbers with commas in its arithmetic."""
+    form = form_of(cell)
+    return [form] if form.marks else [number_form(each) for each in _WITH_COMMA.findall(cell)]
+
+
+def respelt(cell: str, mark: str) -> str:
+    """With a point for decimals and no mark for thousands. `mark` settles only what is in doubt.
+
+    >>> respelt("1,200 kg", "point"), respelt("1,200/0,5", "comma")
+    ('1200 kg', '1.200/0.5')
+    """
+    form = form_of(cell)
+    if form.marks:
+        digits = form.plain(mark if mark in form.marks else form.marks[0]).removeprefix("-")
+        return form.before + digits + form.after
+    return _WITH_COMMA.sub(lambda m: respelt(m[0], mark) if is_number(m[0]) else m[0], cell)
+
+
+@lru_cache(4096)
+def is_numeric(cell: str) -> bool:
+    """Whether a cell among others is a number or arithmetic, and not a label such as 18-24."""
+    if PLAIN.fullmatch(cell) or form_of(cell).marks or _COMPLEMENT.fullmatch(cell):
+        return True
+    if _DASHED.fullmatch(cell) or is_date(cell) or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
+        return False
+    return not re.match(r"[eE]\d", cell) and bool(_ARITHMETIC.fullmatch(_NAMES.sub("", cell)))
+
+
+def is_spelt_out(text: str) -> bool:
+    """Whether this is a number or a plain fraction, which takes no working out."""
+    is_fraction = re.fullmatch(r"[-−]?(?:[0-9]+ )?[0-9.,]+ ?/ ?[0-9.,]+", text)
+    return bool(is_fraction or PLAIN.fullmatch(text) or form_of(tidy(text)).marks)
+
+
+def cell_amount(cell: str, field: str) -> Amount:
+    """A cell whose commas have been settled by `respelt`."""
+    if len(cell) > MAX_NUMBER_LENGTH:
+        raise InputError(field, f"A number can have at most {MAX_NUMBER_LENGTH} characters.")
+    if PLAIN.fullmatch(cell):
+        return Amount(_exact(cell, cell, field))
+    if (form := form_of(cell)).marks:
+        value = _exact(form.plain(form.marks[0]), cell, field)
+        return Amount(value / _SHARES.get(form.unit, 1), form.unit)
+    from mathcore.arithmetic import constant
+
+    if mixed := _MIXED.fullmatch(cell):
+        return Amount(constant(f"{mixed[1]}({mixed[2]} + {mixed[3]})", field))
+    if is_date(cell):
+        raise InputError(
+            field, f"{quoted(cell)} is a date. If it is arithmetic, put it in brackets."
+        )
+    if cell != "e" and not (is_numeric(cell) or re.search(r"\w\(|[*^]|\d ?[-−–+] ?\d", cell)):
+        raise _not_a_number(cell, field)
+    if re.search(r"[0-9][, ][0-9]", cell) and "(" not in cell:
+        raise _not_a_number(cell, field)
+    return Amount(constant(cell, field))
+
+
+def last_place(text: str, field: str) -> Fraction | None:
+    """What the last digit of a typed number is worth; None for arithmetic, which is exact.
+
+    >>> [str(last_place(text, "x")) for text in ("0,50", "8.5%", "1.2e3", "1,000,000", "1/3")]
+    ['1/100', '1/1000', '100', '1', 'None']
+    """
+    parse_number(text, field)  # refuses an exponent too large to work with
+    text = tidy(text)
+    form = NumberForm(("point",), body=text) if PLAIN.fullmatch(text) else form_of(text)
+    if not form.marks:
+        return None
+    mantissa, _, power = form.plain(form.marks[0]).lower().partition("e")
+    place = Fraction(10) ** (int(power or 0) - len(mantissa.partition(".")[2]))
+    return place * SCALES.get(form.unit, 1) / _SHARES.get(form.unit, 1)
+
+
+def _exact(decimal: str, text: str, field: str) -> Fraction:
+    # Checked first, because 1e999999999 would never finish as a fraction.
+    power = abs(int(decimal.lower().partition("e")[2] or 0))
+    value = Fraction(decimal) if power <= 500 else None
+    if value is None or (power and value and not math.ulp(0) <= abs(value) <= sys.float_info.max):
+        raise InputError(field, f"{quoted(text)} is out of range: sizes go from 5e-324 to 1.7e308.")
+    return value
+
+
+def _not_a_number(text: str, field: str) -> InputError:
+    return InputError(field, f"{quoted(text)} is not a number. Type one like 2.5, 1/3 or 1e-6.")

@@ -1,0 +1,139 @@
+"""Points, a row to each: plain rows, pairs in brackets, or cells with names and classes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.cells import MISSING_IN_TEXT
+from mathcore.reading.matrices import grid_of
+from mathcore.reading.notation import cleaned, unbracketed, unwrapped
+from mathcore.reading.sheet import Sheet, counts_up, read_lines, sheet_of
+from mathcore.reading.spellings import unified
+from mathcore.reading.splitting import Line, is_figure, phrases
+
+MAX_POINTS = 500
+UNKNOWN = "?"
+_TUPLE = re.compile(
+    r"""
+    (?: \b (?P<name> [^\W\d]\w*+ ) )? \ *+ [=:]? \ *+
+    [(\[] (?P<inside> \s* [-−+$.0-9] (?: [^()\[\]] | \([^()]*\) )*+ ) [)\]]
+    (?:
+        \ *+ (?: [:=→] | -> | ,(?= \ * [^\s,;(\[]++ \ * (?:\n|\Z)) )? \ *+
+        (?P<tag> [^\s,;(\[=:]++ ) (?! \ * [=:]? \ * [(\[] )  # unless it names the next point
+    )?
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class PointList:
+    """`classes` has one for each row where they were asked for; it is None where not known."""
+
+    rows: Sequence[Sequence[Fraction]]
+    columns: Sequence[str] = ()
+    names: Sequence[str] = ()
+    classes: Sequence[str | None] = ()
+    notices: Sequence[str] = ()
+
+
+def read_points(
+    text: str, field: str = "points", *, classed: bool = False, units: Sequence[str] = ()
+) -> PointList:
+    """If they are `classed`, a word or a last number in each row is its class.
+
+    `units` are those of a table's columns, where the points stand beside its rows.
+
+    >>> points = read_points("A(1, 3) red, B(4, 1) ?", classed=True)
+    >>> points.names, points.rows[1] == [4, 1], points.classes
+    (['A', 'B'], True, ['red', None])
+    """
+    lines, notices = read_lines(_as_lines(text, field), field)
+    if sum(map(bool, (line.cells for line in lines))) > MAX_POINTS + 1:
+        raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
+    sheet = _by_rows(sheet_of(_with_classes(lines) if classed else lines, notices), classed)
+    sheet, classes = _classed(sheet, text, field) if classed else (sheet, [])
+    sheet = _without_row_numbers(sheet.without_texts(), field)
+    grid = grid_of(sheet, field, units)
+    return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
+
+
+def _as_lines(text: str, field: str) -> str:
+    """Points in brackets, each on a line of its own with its name and class."""
+    text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else cleaned(text)
+    if re.fullmatch(r"(?:-?[0-9]+,-?[1-9][0-9]*(?: +|\Z)){2,}", text):
+        pair = text.split()[0]
+        question = f"Is {quoted(pair)} a point? If so, give each point a line."
+        texts = {"A point": "\n".join(text.split()), "One number": text.replace(",", ".")}
+        raise AmbiguityError.respelling(field, question, texts)
+    text = re.sub(r"(?<=\))\.\Z|(?<=[),]) and(?= )", "", text)
+    for bare in (text, text.strip()[1:-1]):
+        found = list(_TUPLE.finditer(bare))
+        if found and not re.search(r"[^\s,;]", _TUPLE.sub("", bare)):
+            break
+    else:
+        return unbracketed(text)
+    if len(found) == 1 and re.search(r"[;\n] *\S.*[ ,]|[ ,].*[;\n]", found[0]["inside"]):
+        return found[0]["inside"]
+    lines = []
+    for each in found:
+        inside = each["inside"].replace(",", "." if ";" in each["inside"] else ",")
+        cells = read_lines(" ".join(inside.replace(";", " ").split()), field)[0][0].cells
+        lines.append("\t".join(filter(None, [each["name"], *cells, each["tag"]])))
+    return "\n".join(lines)
+
+
+def _with_classes(lines: Sequence[Line]) -> list[Line]:
+    """A class such as + or - is a word here, though among numbers it would be none."""
+    rows = [phrases(line) for line in lines]
+    return [
+        Line([*row[:-1], f"\0{row[-1]}"] if row[2:] and _is_sign(row[-1]) else row, delimited=True)
+        for row in rows
+    ]
+
+
+def _is_sign(cell: str) -> bool:
+    return cell in ("-", "–", "−", "none", "None", "nil", "unknown")
+
+
+def _by_rows(sheet: Sheet, classed: bool) -> Sheet:
+    """Lines such as "x 1 2 3" and "y 4 5 6" hold a point in each column."""
+    is_axes = [label.casefold() for label in sheet.labels] in (["x", "y"], ["x", "y", "z"])
+    return sheet.transposed() if is_axes and sheet.width > 2 and not classed else sheet
+
+
+def _without_row_numbers(sheet: Sheet, field: str) -> Sheet:
+    if sheet.width < 3 or sheet.labels or not counts_up(sheet.column(0)):
+        return sheet
+    heading = "".join(sheet.headings[:1])
+    rest = replace(sheet.without_column(0), labels=sheet.column(0))
+    if re.fullmatch(r"(?i)[a-hj-z]1?", heading):
+        return sheet
+    return rest.noting(
+        f"Left out: {quoted(heading) if heading else 'the first column'}, which numbers the points."
+    )
+
+
+def _classed(sheet: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:
+    """The sheet without its column of classes, and those."""
+    last = sheet.column(sheet.width - 1)
+    rest = sheet.without_column(sheet.width - 1)
+    if sheet.texts:
+        cells, sheet = sheet.texts[-1][1], replace(sheet, texts=sheet.texts[:-1])
+    elif sheet.width > 1 and not all(map(is_figure, last)):
+        cells, sheet = last, rest
+    elif len(set(sheet.labels)) < len(sheet.labels):
+        cells, sheet = sheet.labels, replace(sheet, labels=())
+    elif sheet.width > 2 or (sheet.headings[1:] and len(set(last)) < len(last)):
+        cells, sheet = last, rest
+    else:
+        cells, sheet = sheet.labels or [""] * len(sheet.rows), replace(sheet, labels=())
+    cells = [UNKNOWN if cell in MISSING_IN_TEXT else cell.removeprefix("\0") for cell in cells]
+
+    def respell(classes: list[list[str]]) -> str:
+        return "\n".join("\t".join([*a, *b]) for a, b in zip(sheet.rows, classes, strict=True))
+
+    spelt, notices = unified([[cell] for cell in cells], text, field, respell)
+    return sheet.noting(*notices), [None if each == UNKNOWN else each for (each,) in spelt]

@@ -1,0 +1,292 @@
+"""Typed or pasted text as a small table, which lists, matrices, points and counts all start from.
+
+Titles, headings, units and closing totals are found by the rules that a file's are.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import pairwise
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.cells import MISSING_IN_NUMBERS
+from mathcore.reading.commas import Commas
+from mathcore.reading.layout import (
+    FOOT_ROWS,
+    HEAD_ROWS,
+    Row,
+    find_footer,
+    find_layout,
+    is_rule,
+    is_summary,
+)
+from mathcore.reading.notation import cleaned, unnumbered
+from mathcore.reading.number_forms import CURRENCY
+from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
+from mathcore.reading.options import Options
+from mathcore.reading.splitting import Line, is_figure, is_word, phrases, split_lines
+from mathcore.reading.units import same_unit
+
+MAX_LENGTH = 400_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows of cells, of which the numbers are spelt plainly. A list's rows may differ in length."""
+
+    rows: Sequence[Sequence[str]]
+    headings: Sequence[str] = ()  # one for each column, or none
+    labels: Sequence[str] = ()  # one for each row, or none
+    texts: Sequence[tuple[str, Sequence[str]]] = ()  # other columns of words, with their headings
+    notices: Sequence[str] = field(default_factory=list)
+    title: str = ""  # headings that do not match the columns, or the heading of the labels
+    gaps: int = 0  # empty lines among the rows
+
+    @property
+    def width(self) -> int:
+        return max(map(len, self.rows), default=0)
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] if place < len(row) else "" for row in self.rows]
+
+    def noting(self, *notices: str) -> "Sheet":
+        return replace(self, notices=[*self.notices, *notices])
+
+    def without_column(self, place: int) -> "Sheet":
+        def rest(row: Sequence[str]) -> list[str]:
+            return [*row[:place], *row[place + 1 :]]
+
+        return replace(self, rows=list(map(rest, self.rows)), headings=rest(self.headings))
+
+    def without_totals(self) -> "Sheet":
+        """Without the last columns, if they are headed Total, Average or the like."""
+        if len(self.headings) < 2 or not is_summary(heading := self.headings[-1]):
+            return self
+        rest = self.without_column(self.width - 1)
+        return rest.noting(f"Left out: the column {quoted(heading)}.").without_totals()
+
+    def without_texts(self) -> "Sheet":
+        names = (heading or next(filter(None, cells)) for heading, cells in self.texts)
+        notices = (f"Left out: the column of words {quoted(name)}." for name in names)
+        return replace(self, texts=()).noting(*notices)
+
+    def transposed(self) -> "Sheet":
+        rows = [self.column(place) for place in range(self.width)]
+        return replace(self, rows=rows, headings=self.labels, labels=self.headings, gaps=0)
+
+    def spelt(self) -> str:
+        """Text that reads as these rows, headings and labels again."""
+        rows = [self.headings, *self.rows] if self.headings else self.rows
+        if self.labels:
+            labels = ["", *self.labels] if self.headings else self.labels
+            rows = [[label, *row] for label, row in zip(labels, rows, strict=True)]
+        return "\n".join(map("\t".join, rows))
+
+
+def read_lines(
+    text: str, field: str, *, listed: bool = False, whole: bool = False
+) -> tuple[list[Line], list[str]]:
+    """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+    texts, notices = unnumbered([line for line in cleaned(text).split("\n") if "```" not in line])
+    texts = _without_semicolons(texts, field, listed)
+    lines = split_lines(texts, letters_are_units=listed)
+    lines, noted = Commas(field, listed, whole).settle(lines)
+    return lines, notices + noted
+
+
+def _without_semicolons(lines: Sequence[str], field: str, listed: bool) -> list[str]:
+    """Semicolons end rows, unless they split each of several lines alike, as in a European file."""
+    parts = [line.strip(" ").rstrip(";").split(";") for line in lines if line.strip()]
+    as_rows = [part for line in lines for part in line.rstrip("; ").split(";")]
+    if len(parts) < 2 or len(set(map(len, parts))) > 1 or len(parts[0]) < 2:
+        return as_rows
+    as_cells = ["\t".join(each) for each in parts]
+    cells = [cell.strip() for each in parts for cell in each]
+    if any(re.search(r"[0-9],? +[-0-9]|,-", cell) and not form_of(cell).marks for cell in cells):
+        return as_rows
+    if listed or not all(re.fullmatch(r"-?[0-9]+,[1-9][0-9]*", cell) for cell in cells):
+        return as_cells
+    question = f"Is {quoted(cells[0])} one number, or a row of two? For two, put a space between."
+    texts = {"One number": "\n".join(as_cells), "A row of two": "\n".join(as_rows)}
+    raise AmbiguityError.respelling(field, question, texts)
+
+
+def sheet_of(lines: Sequence[Line], notices: Sequence[str]) -> Sheet:
+    rows = _trimmed([phrases(line) for line in lines if not is_rule(line.cells)])
+    filled = [row for row in rows if any(row)]
+    if not any(map(is_word, (cell for row in filled for cell in row))) and not _has_corner(filled):
+        return Sheet(filled, notices=notices, gaps=_gaps(rows))
+    rows = _with_labelled_totals(rows)
+    count, foot = find_footer(_masked(rows[-FOOT_ROWS:]), lambda: rows)
+    body = _with_whole_labels(_trimmed(rows[: len(rows) - count]))
+    headings, start, noted = _heading(body)
+    rows = _trimmed_ends(body[start:])
+    sheet = _labelled([row for row in rows if any(row)], headings)
+    return replace(sheet, notices=[*notices, *noted, *foot], gaps=_gaps(rows))
+
+
+def _trimmed_ends(rows: Sequence[Row]) -> list[list[str]]:
+    used = [at for at, row in enumerate(rows) if any(row)]
+    return [list(row) for row in rows[used[0] : used[-1] + 1]] if used else []
+
+
+def _trimmed(rows: Sequence[Row]) -> list[list[str]]:
+    """Without the empty rows at either end, and the empty columns at either side."""
+    used = {place for row in rows for place, cell in enumerate(row) if cell}
+    first, last = min(used, default=0), max(used, default=0)
+    return [row[first : last + 1] for row in _trimmed_ends(rows)]
+
+
+def _gaps(rows: Sequence[Row]) -> int:
+    """Empty lines, unless there is one after every row."""
+    empty = sum(not any(row) for row in rows)
+    return 0 if empty >= len(rows) - empty - 1 > 1 or len(rows) - empty < 3 else empty
+
+
+def _has_corner(rows: Sequence[Row]) -> bool:
+    """Whether the first row starts with an empty cell, above labels and before headings."""
+    if len(rows) < 2 or len(rows[0]) < 2 or rows[0][0] or not all(rows[0][1:]):
+        return False
+    return len(rows) > 2 and all(row[0] for row in rows[1:])
+
+
+def _with_whole_labels(rows: list[list[str]]) -> list[list[str]]:
+    """Joins labels such as "Group 1", and gives headings the empty corner that spaces lose."""
+    labelled = [row for row in rows if len(row) > 2 and is_word(row[0]) and row[1].isdecimal()]
+    stems = [row[0] for row in labelled if not is_summary(row[0])]
+    numbers = [int(row[1]) for row in labelled if not is_summary(row[0])]
+    if len(stems) > 1 == len(set(stems)) and all(b == a + 1 for a, b in pairwise(numbers)):
+        rows = [[f"{r[0]} {r[1]}", *r[2:]] if r[2:] and r[0] == stems[0] else r for r in rows]
+    top, *below = (row for row in rows if any(row))
+    if below and all(len(row) == 1 for row in below[:3]) and is_word(top[0]):
+        return [[" ".join(top)], *rows[1:]]
+    if below and is_word(below[0][0]) and len(top) == len(below[0]) - 1 > 1 and top[0]:
+        is_heading = not is_word(top[0]) or not any(map(is_figure, top))
+        if is_heading and all(len(row) == len(below[0]) for row in below):
+            return [["", *top], *rows[1:]]
+    return rows
+
+
+def _masked(rows: Sequence[Row]) -> list[list[str]]:
+    """The rows with a plain number for any arithmetic, which a file would not have."""
+    return [["1" if is_figure(c) and not form_of(c).marks else c for c in row] for row in rows]
+
+
+def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
+    """The headings, the place of the first row of data, and notices on the rows between."""
+    filled = [row for row in rows if any(row)]
+    if len(filled) < 2:
+        return [], 0, []
+    options = Options(header="yes" * _has_corner(filled))
+    layout = find_layout(_masked([row[:HEAD_ROWS] for row in rows[:HEAD_ROWS]]), options)
+    top, under = rows[layout.skip], next(filter(any, rows[layout.start :]), [])
+    notices = [notice for notice in layout.notices if notice.startswith("Left out")]
+    if not layout.header or _is_data(top, under):
+        return [], layout.skip, notices
+    return list(top), layout.start, notices
+
+
+def _is_data(top: Row, under: Row) -> bool:
+    """Whether a first row is like the next but for a stray word, which is then named."""
+    if not top[0] or not any(map(is_figure, top)):
+        return False
+    strays = [c for c in top[1:] if is_word(c) and not (is_summary(c) or re.search("[0-9]", c))]
+    if is_figure(top[0]) or len(top) != len(under):
+        return is_figure(top[0])
+    if is_word(under[0]):
+        return bool(strays)
+    return all(map(is_figure, top[1:])) and not (counts_up(top[1:], 2) or len(top[1]) == 4)
+
+
+def _with_labelled_totals(rows: Sequence[Row]) -> list[list[str]]:
+    """Puts a Total that has a line to itself beside the number on the next."""
+    joined: list[list[str]] = []
+    for row in rows:
+        if len(joined) > 2 and len(joined[-1]) == len(row) == 1 and is_summary(joined[-1][0]):
+            joined[-1] += row
+        else:
+            joined.append(list(row))
+    return joined
+
+
+def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
+    """Takes the columns of words out from among the numbers."""
+    named = [row for row in rows if row[1:] and is_word(row[0])]
+    if len(rows) > len(named) > 1:
+        figures = {sum(map(is_figure, row)) for row in rows}
+        bare = [row for row in rows if row not in named[:1] and not is_word(row[0])]
+        if len(figures) == 1 and all(len(row) < max(map(len, named)) for row in bare):
+            rows = [row if is_word(row[0]) else ["", *row] for row in rows]
+    sheet = Sheet(rows)
+    width = sheet.width
+    if width > 1 and len(headings) == width - 1 and _is_text(sheet.column(0), "", first=True):
+        headings = ["", *headings]
+    title, headings = ("", headings) if len(headings) == width else (" ".join(headings), [])
+    names = headings or [""] * width
+    worded = [j for j in range(width) if _is_text(sheet.column(j), names[j], first=not j)]
+    if len(headings) > 1 and not headings[0]:
+        worded = sorted({0, *worded})
+    if len(worded) == width:
+        worded = []
+    kept = [place for place in range(width) if place not in worded]
+    return Sheet(
+        [[row[place] for place in kept if place < len(row)] for row in rows],
+        headings and [headings[place] for place in kept],
+        sheet.column(0) if 0 in worded else (),
+        [(names[place], sheet.column(place)) for place in worded if place],
+        title=title or (names[0] if 0 in worded else ""),
+    )
+
+
+def _is_text(cells: Sequence[str], heading: str, first: bool) -> bool:
+    words = list(filter(is_word, cells))
+    if first and any(re.search(r"[0-9]", word) for word in words) and len(cells) > 2:
+        return all(re.search(r"[0-9]", cell) for cell in cells) or not any(map(is_figure, cells))
+    return bool(words) and not any(map(is_figure, cells)) and (first or bool(heading or words[1:]))
+
+
+def amount_at(cell: str, place: str, field: str) -> Amount:
+    """A cell's number, or an error that says where the cell is."""
+    lead = place and f"{place}: "
+    if cell in MISSING_IN_NUMBERS and place:
+        cause = f"has no number, only {quoted(cell)}" if cell else "is empty"
+        raise InputError(field, f"{place} {cause}. Type 0 if that is what it holds.")
+    if not is_numeric(cell) and re.fullmatch(r"[-−–0-9. ]+", cell):
+        mend = "Give one number, or put a subtraction in brackets."
+        raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
+    try:
+        return cell_amount(cell, field)
+    except InputError as error:
+        raise InputError(field, lead + error.message) from None
+
+
+def common_unit(amounts: Sequence[Amount], field: str) -> str:
+    """The one unit of numbers that belong together. A percentage is a number like any other."""
+    units = list(dict.fromkeys(each.unit for each in amounts if each.unit not in ("", "%", "‰")))
+    if not units:
+        return ""
+    bare = any(each.value and not each.unit for each in amounts)
+    # A currency goes without saying, and so does a unit that closes the list.
+    is_implied = re.fullmatch(CURRENCY, units[0]) or not any(each.unit for each in amounts[:-1])
+    if not all(same_unit(unit, units[0]) for unit in units) or (bare and not is_implied):
+        listed = ", ".join([*units[:4], *["none"] * bare])
+        raise InputError(field, f"The units differ ({listed}). Give every number in one unit.")
+    return units[0]
+
+
+def unit_notices(units: Sequence[str]) -> list[str]:
+    listed = ", ".join(map(quoted, dict.fromkeys(filter(None, units))))
+    return [f"The unit {listed} is dropped from each number."] if listed else []
+
+
+def counts_up(cells: Sequence[str], least: int = 3) -> bool:
+    """Whether cells number their rows, from 0 or from 1."""
+    starts = (0, 1) if len(cells) >= least else ()
+    return any(list(cells) == [str(at + start) for at in range(len(cells))] for start in starts)
+
+
+def is_sum(total: Fraction, parts: Sequence[Fraction]) -> bool:
+    return len(parts) > 1 and total == sum(parts) != 0

@@ -1,0 +1,85 @@
+"""The spellings that stand for one value, such as Milk and milk."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from mathcore.errors import AmbiguityError, quoted
+
+_LONGEST_SYMBOL = 2
+_SHORT_WORDS = {"no", "ok", "up", "on", "in", "ja", "si", "sí"}
+
+
+def folded(label: str) -> str:
+    """What is left of a label without its letter case, spacing and closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") or label
+
+
+def _may_differ(spellings: Sequence[str]) -> bool:
+    """In symbols, such as the genotypes AA and Aa or the alleles B and b, case may be meant."""
+    if len({"".join(each.split()).rstrip(".") for each in spellings}) == 1:
+        return False
+    key = folded(spellings[0])
+    if key in _SHORT_WORDS or re.search("[0-9]", key):
+        return False
+    return len(key) <= _LONGEST_SYMBOL or bool(re.fullmatch(r"(?:([a-z])\1)+", key))
+
+
+def _alike(labels: Iterable[str]) -> list[list[str]]:
+    """The spellings of each value, commonest first."""
+    groups = defaultdict(list)
+    for label, _ in Counter(labels).most_common():
+        groups[folded(label)].append(label)
+    return list(groups.values())
+
+
+def one_spelling(labels: Iterable[str]) -> dict[str, str]:
+    """Each label, with the commonest spelling of its value. Symbols are left apart.
+
+    >>> one_spelling(["Milk", "milk", "milk", "Aa", "aa"])
+    {'milk': 'milk', 'Milk': 'milk', 'Aa': 'Aa', 'aa': 'aa'}
+    """
+    return {
+        label: label if len(group) == 1 or _may_differ(group) else group[0]
+        for group in _alike(labels)
+        for label in group
+    }
+
+
+def spelling_notices(spellings: dict[str, str]) -> list[str]:
+    merged = [(label, kept) for label, kept in spellings.items() if label != kept]
+    if not merged:
+        return []
+    pairs = ", ".join(f"{quoted(label)} as {quoted(kept)}" for label, kept in merged[:4])
+    more = f", and {len(merged) - 4} more likewise" * (len(merged) > 4)
+    return [f"Spellings of one value are counted together: {pairs}{more}."]
+
+
+def unified(
+    rows: Sequence[Sequence[str]], text: str, field: str, respell: Callable[[list[list[str]]], str]
+) -> tuple[list[list[str]], list[str]]:
+    """Typed labels with one spelling for each value, and the notices that say so.
+
+    Symbols that differ only in case are asked about, unless `text` has them in quotation marks.
+    `respell` turns rows of labels back into the field's text.
+    """
+    labels = [label for row in rows for label in row]
+    spellings = one_spelling(labels)
+    in_quotes = {each[1:-1] for each in re.findall(r"\"[^\"\n]*\"|'[^'\n]*'", text)}
+    doubts = [
+        group
+        for group in _alike(labels)
+        if len({spellings[each] for each in group}) > 1 and not in_quotes.issuperset(group)
+    ]
+    if doubts:
+        first, second, *_ = map(quoted, doubts[0])
+        same = {label: group[0] for group in doubts for label in group}
+        apart = {label: f'"{label}"' for label in same}
+        question = f"Are {first} and {second} one value? If not, put each in quotation marks."
+        texts = {
+            label: respell([[change.get(each, each) for each in row] for row in rows])
+            for label, change in (("One value", same), ("Different values", apart))
+        }
+        raise AmbiguityError.respelling(field, question, texts)
+    return [[spellings[label] for label in row] for row in rows], spelling_notices(spellings)
