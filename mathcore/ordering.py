@@ -1,7 +1,10 @@
 """The order in which people expect categories, which alphabetical sorting loses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from mathcore.reading.periods import readings
 
 _SCALES = [
     scale.split(",")
@@ -14,8 +17,6 @@ _SCALES = [
         "never,rarely,sometimes,often,usually,always",
         "strongly disagree,disagree,neutral,agree,strongly agree",
         "monday,mon,tuesday,tue,wednesday,wed,thursday,thu,friday,fri,saturday,sat,sunday,sun",
-        "january,jan,february,feb,march,mar,april,apr,may,june,jun,july,jul,august,aug,"
-        "september,sep,october,oct,november,nov,december,dec",
     )
 ]
 _BAND = re.compile(r"\s*(<=|>=|[<>≤≥]|under|over|)\s*[$€£]?(-?[0-9]+(?:\.[0-9]+)?)")
@@ -23,7 +24,7 @@ _SIDES = {"<": -2, "under": -2, "<=": -1, "≤": -1, "": 0, ">=": 1, "≥": 1, "
 
 
 def natural_order(values: Iterable[str]) -> tuple[str, ...]:
-    """The distinct values: along a familiar scale, by the numbers in them, or alphabetically.
+    """The distinct values: along a familiar scale or the calendar, by their numbers, or by letter.
 
     >>> natural_order([">40", "31..40", "<=30"]), natural_order(["high", "low", "medium"])
     (('<=30', '31..40', '>40'), ('low', 'medium', 'high'))
@@ -32,7 +33,23 @@ def natural_order(values: Iterable[str]) -> tuple[str, ...]:
     for scale in _SCALES:
         if all(value.lower() in scale for value in distinct):
             return tuple(sorted(distinct, key=lambda value: scale.index(value.lower())))
-    return tuple(sorted(distinct, key=_place))
+    return _by_calendar(distinct) or tuple(sorted(distinct, key=_place))
+
+
+def _by_calendar(values: Sequence[str]) -> tuple[str, ...]:
+    """Empty unless all are periods. Jan-23 is a month, unless the others make it a day."""
+    if not re.search(r"[^\W\d]|\d{4}", values[0]):
+        return ()  # 1-5 and 6-10 are bands
+    found = {}
+    for way in readings(values[0]):
+        periods = list(takewhile(bool, (readings(value).get(way) for value in values)))
+        if len(periods) == len(values):
+            found[way] = [(each.year or 0, each.part, each.day) for each in filter(None, periods)]
+    if {"months", "days"} <= found.keys():
+        _, months, days = map(set, zip(*found["days"], strict=True))
+        del found["months" if len(days) > len(months) else "days"]
+    keys = next(iter(found.values()), [])
+    return tuple(value for _, value in sorted(zip(keys, values, strict=False)))
 
 
 def _place(value: str) -> tuple[bool, float, int, str]:

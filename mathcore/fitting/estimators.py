@@ -131,7 +131,7 @@ def _inverse_gamma(x: Numbers) -> Estimate:
     return _gamma(1 / x)
 
 
-_ANY, _POSITIVE, _NON_NEGATIVE, _UNIT, _BINARY = REQUIREMENTS
+_ANY, POSITIVE, _NON_NEGATIVE, _UNIT, _BINARY = REQUIREMENTS
 _MEAN, _NUMERICAL = r"\bar{x}", ""
 CONTINUOUS = (
     Estimator(
@@ -142,7 +142,7 @@ CONTINUOUS = (
     ),
     Estimator(
         "lognormal",
-        _POSITIVE,
+        POSITIVE,
         r"\hat{\mu} = \frac{1}{n} \sum \ln x_i \qquad "
         r"\hat{\sigma}^2 = \frac{1}{n} \sum (\ln x_i - \hat{\mu})^2",
         lambda x: (np.log(x).mean(), np.log(x).std()),
@@ -150,18 +150,18 @@ CONTINUOUS = (
     Estimator(
         "exponential", _NON_NEGATIVE, rf"\text{{rate}} = 1 / {_MEAN}", lambda x: (1 / x.mean(),)
     ),
-    Estimator("gamma", _POSITIVE, _NUMERICAL, _gamma),
-    Estimator("weibull", _POSITIVE, _NUMERICAL, _weibull),
-    Estimator("inverse-gamma", _POSITIVE, _NUMERICAL, _inverse_gamma),
+    Estimator("gamma", POSITIVE, _NUMERICAL, _gamma),
+    Estimator("weibull", POSITIVE, _NUMERICAL, _weibull),
+    Estimator("inverse-gamma", POSITIVE, _NUMERICAL, _inverse_gamma),
     Estimator(
         "rayleigh",
-        _POSITIVE,
+        POSITIVE,
         r"\text{scale}^2 = \frac{1}{2n} \sum x_i^2",
         lambda x: (np.sqrt(np.mean(x * x) / 2),),
     ),
     Estimator(
         "pareto",
-        _POSITIVE,
+        POSITIVE,
         r"\text{scale} = \min x_i \qquad \text{shape} = \frac{n}{\sum \ln(x_i / \text{scale})}",
         lambda x: (1 / np.log(x / x.min()).mean(), x.min()),
     ),

@@ -14,13 +14,13 @@ from mathcore.events.notation import name_of
 from mathcore.expressions import Numbers
 from mathcore.fitting import estimators
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
+from mathcore.fitting.kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import checked
 from mathcore.worked import Formula, Notice, Step, Table, Working
 
 _LEAST_EXPECTED = 5
 _MOST_BINS = 30
-_SMALL_COUNT = 20  # whole numbers that start higher, such as heights, are seldom counts
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Candidate:
     log_likelihood: float
     estimated: int  # how many parameters came from the data
     method: str  # LaTeX, or "" where the maximum is found numerically
+    rounded: bool = False  # whether a density is scored by the chance of each whole number
 
     @property
     def aic(self) -> float:
@@ -42,21 +43,28 @@ class Ranking:
     examined: Candidate
     test: TestResult | None
     name: str = "x"
+    kind: str = CONTINUOUS  # the families that were tried
 
 
 def fit_distributions(
-    values: ArrayLike, kind: str = "auto", examine: str = "", trials: int | None = None
+    values: ArrayLike,
+    kind: str = "auto",
+    examine: str = "",
+    trials: int | None = None,
+    name: str = "x",
 ) -> Working[Ranking]:
-    """`kind` is "continuous", "counts" or "auto"; `examine` is a slug, or "" for the best."""
+    """`kind` is a key of KINDS; `examine` is a slug, or "" for the best."""
     data = np.sort(checked(values, "data", least=3))
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
-    discrete = yield from _are_counts(data, kind, examine, trials)
-    tried = [*estimators.DISCRETE, *([estimators.binomial(trials)] if trials else [])]
+    kind = yield from kind_of(data, kind, examine, trials, name)
+    tried = [*estimators.CONTINUOUS] if kind != COUNTS else []
+    if kind != CONTINUOUS:
+        tried += [*estimators.DISCRETE, *([estimators.binomial(trials)] if trials else [])]
     candidates, left_out = [], {}
-    for estimator in tried if discrete else estimators.CONTINUOUS:
+    for estimator in tried:
         try:
-            candidates.append(_candidate(estimator, data))
+            candidates.append(_candidate(estimator, data, kind == BOTH))
         except NoEstimateError as reason:
             left_out[estimator.slug] = f"{distributions.get(estimator.slug).title} needs {reason}."
     if not candidates:
@@ -74,41 +82,43 @@ def fit_distributions(
             "these data do. AIC flatters such a fit, most of all in a small sample, so look at "
             "the next best too."
         )
-    return Ranking(data, candidates, examined, (yield from _test(data, examined)))
+    return Ranking(data, candidates, examined, (yield from _test(data, examined)), name, kind)
 
 
-def _are_counts(data: Numbers, kind: str, examine: str, trials: int | None) -> Working[bool]:
-    whole = bool(np.all(data == data.round()))
-    if kind == "counts" and not whole:
-        raise InputError("kind", "Counts must be whole numbers, and these are not.")
-    if kind != "auto" or not whole:
-        return kind == "counts"
-    if examine:
-        return distributions.get(examine).discrete
-    counts = bool(trials or 0 <= data[0] < _SMALL_COUNT)
-    yield Notice(
-        "These are all whole numbers, so they are fitted as counts. If they are rounded "
-        "measurements, set the kind of data to measurements."
-        if counts
-        else "These whole numbers are fitted as rounded measurements, since the least is not a "
-        "small count. If they are counts, set the kind of data to counts."
-    )
-    return counts
-
-
-def _candidate(estimator: Estimator, data: Numbers) -> Candidate:
-    if not REQUIREMENTS[estimator.needs](data):
+def _candidate(estimator: Estimator, data: Numbers, whole: bool) -> Candidate:
+    """With `whole`, a continuous family is scored as counts are: by probabilities."""
+    family = distributions.get(estimator.slug)
+    rounded, sample = whole and not family.discrete, data
+    if rounded and estimator.needs == estimators.POSITIVE:
+        sample = np.where(data == 0, ROUNDED_TO_ZERO, data)
+    if not REQUIREMENTS[estimator.needs](sample):
         raise NoEstimateError(estimator.needs)
     try:
         with np.errstate(all="ignore"):
-            fitted = distributions.get(estimator.slug)(*estimator.estimate(data))
-            log_likelihood = float(fitted.logpdf(data).sum())
+            fitted = family(*estimator.estimate(sample))
+            log_likelihood = float(_log_terms(fitted, data, rounded).sum())
     except InputError:
         log_likelihood = math.nan
     if not math.isfinite(log_likelihood):
         raise NoEstimateError("less extreme values")
     estimated = len(fitted.params) - (estimator.slug == "binomial")
-    return Candidate(fitted, log_likelihood, estimated, estimator.latex)
+    return Candidate(fitted, log_likelihood, estimated, estimator.latex, rounded)
+
+
+def _log_terms(fitted: Distribution, data: Numbers, rounded: bool) -> Numbers:
+    if not rounded:
+        return np.asarray(fitted.logpdf(data))
+    values, places = np.unique(data, return_inverse=True)
+    low, high = values - 0.5, values + 0.5
+    # Each side of the median subtracts within its own tail, where the digits are.
+    lower = fitted.cdf(values) < 0.5
+    more = np.where(lower, fitted.logcdf(high), fitted.logsf(low))
+    less = np.where(lower, fitted.logcdf(low), fitted.logsf(high))
+    # Where even those cancel, the density is flat across the step, and is the probability.
+    logs = np.where(
+        more - less < 1e-7, fitted.logpdf(values), more + np.log(-np.expm1(less - more))
+    )
+    return np.asarray(logs[places])
 
 
 def _fitting_steps(
@@ -125,11 +135,13 @@ def _fitting_steps(
         method="maximum likelihood",
     )
     terms = [Formula(r"\ln f($x)", x=x) for x in data[:2].tolist()]
-    logs = Formula("$a + $b", **dict(zip("ab", fitted.logpdf(data[:2]).tolist(), strict=True)))
+    first, second = _log_terms(fitted, data[:2], examined.rounded).tolist()
+    logs = Formula("$a + $b", a=first, b=second)
+    what = "probability at" if fitted.discrete else "density at"
+    what = "probability, f, of rounding to" if examined.rounded else what
     yield Step(
         "The log-likelihood",
-        f"Add up the logarithm of the fitted {'probability' if fitted.discrete else 'density'} at "
-        "every value. Higher is better.",
+        f"Add up the logarithm of the fitted {what} every value. Higher is better.",
         r"\ell = $terms + \cdots = $logs + \cdots = $total",
         {"terms": Formula.join("+", terms), "logs": logs, "total": examined.log_likelihood},
     )
@@ -145,7 +157,7 @@ def _fitting_steps(
 
 def _test(data: Numbers, candidate: Candidate) -> Working[TestResult | None]:
     fitted, n = candidate.distribution, len(data)
-    edges = _edges(fitted, n)
+    edges = _edges(fitted, n, candidate.rounded)
     if len(edges) <= candidate.estimated:
         yield Notice(
             "There are too few values for a chi-square test: it needs more bins, each expecting "
@@ -164,7 +176,7 @@ def _test(data: Numbers, candidate: Candidate) -> Working[TestResult | None]:
     )
 
 
-def _edges(fitted: Distribution, n: int) -> list[float]:
+def _edges(fitted: Distribution, n: int, rounded: bool) -> list[float]:
     """Cuts into bins of about equal probability that each expect enough values."""
     bins = _MOST_BINS if fitted.discrete else min(math.ceil(2 * n**0.4), _MOST_BINS)
     bins = min(bins, n // _LEAST_EXPECTED)
@@ -174,6 +186,8 @@ def _edges(fitted: Distribution, n: int) -> list[float]:
         cuts = np.unique(fitted.icdf(levels)[:, None] - [0, 1])
     else:
         cuts = np.unique(fitted.icdf(np.linspace(0, 1, bins + 1)[1:-1]))
+    if rounded:
+        cuts = np.unique(np.floor(cuts) + 0.5)
     edges, below = [], 0.0
     for cut, level in zip(cuts.tolist(), fitted.cdf(cuts).tolist(), strict=True):
         if level - below >= least and 1 - level >= least:

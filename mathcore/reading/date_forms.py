@@ -1,12 +1,25 @@
 """Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM and 31 Jan 2024."""
 
 import re
+import unicodedata
+from collections.abc import Collection
+from typing import Any
 
 _MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
+    "january february march april may june july august september october november december",
+    "januar februar marz april mai juni juli august september oktober november dezember",
+    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
 )
-_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, 9)}
+MONTH_NUMBERS = {
+    name[:end]: number
+    for names in _MONTHS
+    for number, name in enumerate(names.split(), 1)
+    for end in (3, 4, None)
+    if name[:end] != "jui"  # June or July
+} | {"janner": 1, "maerz": 3, "mrz": 3, "juill": 7, "setiembre": 9}
+DOUBTFUL_YEARS = range(30, 69)  # spreadsheets put these in the 1900s, and POSIX in the 2000s
+_USUAL_TURN = 50
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]+))?)?"
@@ -14,7 +27,8 @@ _TIME = (
     r"(?: ?(?:Z|UTC|GMT)?(?:(?P<side>[+-])(?P<zone>[0-9]{1,2}):?(?P<zone_minutes>[0-9]{2})?)?)?)?"
 )
 _DAY, _MONTH = "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
-_NAME, _YEAR = r"(?P<month>[A-Za-z]{3,9})\.?", "(?P<year>[0-9]{4}|[0-9]{2})"
+_NAME = r"(?P<month>(?:[A-Za-z]|ä|é|û){3,10})\.?"
+_YEAR = "(?P<year>[0-9]{4}|[0-9]{2})"
 SWAPPABLE = f"{_DAY}[/-]{_MONTH}[/-]{_YEAR}"
 _FORMS = (
     f"(?P<year>[0-9]{{4}})[/.-]{_MONTH}[/.-]{_DAY}",
@@ -22,6 +36,7 @@ _FORMS = (
     rf"{_DAY}\. ?{_MONTH}\. ?(?P<year>[0-9]{{4}})",
     r"(?P<day>[0-9]{2})\.(?P<month>[0-9]{2})\.(?P<year>[0-9]{2})",
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
+    f"{_DAY} de {_NAME} del? (?P<year>[0-9]{{4}})",
     f"{_DAY}(?P<month>[A-Za-z]{{3}})(?P<year>[0-9]{{4}})",
     f"(?:[A-Z][a-z]{{2,5}}day, )?{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
 )
@@ -36,8 +51,37 @@ def date_form(cell: str) -> re.Match[bytes] | None:
 
 def named_month(found: re.Match[bytes]) -> int | None:
     """The number of a month in letters, or 0 for any other word."""
-    name = found["month"].decode().lower()
-    return None if name.isdigit() else _MONTH_NUMBERS.get(name, 0)
+    name = unaccented(found["month"].decode())
+    return None if name.isdigit() else MONTH_NUMBERS.get(name, 0)
+
+
+def unaccented(text: str) -> str:
+    """In lower case too."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def century_turn(years: Collection[int]) -> int:
+    """The least two-digit year of the 1900s. Years are past unless they lead on from the present.
+
+    >>> [full_year(55, century_turn(years)) for years in ([55, 62, 80, 5], [25, 35, 45, 55])]
+    [1955, 2055]
+    """
+    start, stop = DOUBTFUL_YEARS.start, DOUBTFUL_YEARS.stop
+    if max(years, default=0) < start + 10:
+        return stop
+    reached = max((year for year in years if start - 10 <= year < start), default=0)
+    for year in sorted(year for year in years if year >= start):
+        if year - reached > 10:
+            break
+        reached = year
+    # Years that go right round the century are those of people of all ages.
+    return reached + 1 if start <= reached < stop else start
+
+
+def full_year(year: Any, turn: int = _USUAL_TURN) -> Any:
+    """From two digits, or an array of them. Those from `turn` on are in the 1900s."""
+    return year + 1900 + 100 * (year < turn)
 
 
 def is_date(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mathcore.reading.date_forms import ANY_FORM, PATTERNS, SWAPPABLE, date_form, named_month
+from mathcore.reading.date_forms import (
+    ANY_FORM,
+    DOUBTFUL_YEARS,
+    PATTERNS,
+    SWAPPABLE,
+    century_turn,
+    date_form,
+    full_year,
+    named_month,
+)
 from webapp.reading.shapes import Shapes
 from webapp.reading.vectors import Bytes, Mask, Texts, first, matches, only, unpacked
 
@@ -23,22 +33,22 @@ _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
 _LAST_SERIAL = 2958465  # 31 December 9999
-_CENTURY_TURN = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 
 
-def _moments(rows: Bytes, shape: re.Match[bytes]) -> list[Moments]:
+def _field(rows: Bytes, shape: re.Match[bytes], name: str, most: int = 4) -> Any:
+    start, end = shape.span(name)
+    number: Any = np.int32(0)
+    for place in range(start, min(end, start + most)):
+        number = number * np.int32(10) + (rows[:, place] - ord("0"))
+    return number
+
+
+def _moments(rows: Bytes, shape: re.Match[bytes], turn: int) -> list[Moments]:
     """Values of one shape, with a row of bytes for each, under each order of day and month."""
-
-    def field(name: str, most: int = 4) -> Any:
-        start, end = shape.span(name)
-        number: Any = np.int32(0)
-        for place in range(start, min(end, start + most)):
-            number = number * np.int32(10) + (rows[:, place] - ord("0"))
-        return number
-
+    field = partial(_field, rows, shape)
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
     if len(shape["year"]) == 2:
-        year += np.where(year < _CENTURY_TURN, 2000, 1900)
+        year = full_year(year, turn)
     month = field("month") if (named := named_month(shape)) is None else np.int32(named)
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if shape["half"]:
@@ -68,6 +78,7 @@ class Dates:
             place: match for place, text in enumerate(texts) if text and (match := date_form(text))
         }
         self.zoned = any(match["zone"] for match in found.values())
+        self.doubtful_years = set[int]()  # as read, from two digits that suit either century
         if found and all(_ISO.fullmatch(texts[place]) for place in found):
             with suppress(pa.ArrowInvalid):  # such as 30 February
                 dated = only(values, shapes.spread([place in found for place in range(len(texts))]))
@@ -76,16 +87,27 @@ class Dates:
         self.moments = {order: np.full(len(values), _NO_DATE) for order in ORDERS}
         ranked = pc.array_sort_indices(shapes.index).to_numpy().view(np.int64)
         edges = np.append(0, np.bincount(shapes.index).cumsum())
+        groups, short_years = [], set[int]()
         for place, match in found.items():
             places = ranked[edges[place] : edges[place + 1]]
             rows = unpacked(values.take(places))[1].reshape(len(places), -1)
-            for order, moments in zip(ORDERS, _moments(rows, match), strict=True):
+            groups.append((places, rows, match))
+            if len(match["year"]) == 2:
+                short_years.update(
+                    np.flatnonzero(np.bincount(_field(rows, match, "year"))).tolist()
+                )
+        turn = century_turn(short_years)
+        self.doubtful_years = {
+            full_year(year, turn) for year in short_years if year in DOUBTFUL_YEARS
+        }
+        for places, rows, match in groups:
+            for order, moments in zip(ORDERS, _moments(rows, match, turn), strict=True):
                 self.moments[order][places] = moments
 
     def converted(self, kept: Mask, order: str, timed: bool) -> Any:
         """An Arrow array, with null for any value that is not kept or not a date.
 
-        A bare number is a spreadsheet's count of days, or a date such as 20240131.
+        A bare number is a spreadsheet's count of days, a date such as 20240131, or a month, 202401.
         """
         moments = np.where(kept, self.moments[order], _NO_DATE)
         if (bare := kept & np.isnat(moments)).any():
@@ -95,8 +117,9 @@ class Dates:
 
 
 def _from_numbers(values: Texts) -> Moments:
-    dashed = pc.replace_substring_regex(values, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
-    days = np.array(only(values, matches(values, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64()))
+    daily = pc.replace_substring_regex(values, "^((?:19|20)[0-9]{2}(?:0[1-9]|1[0-2]))$", r"\101")
+    dashed = pc.replace_substring_regex(daily, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
+    days = np.array(only(daily, matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64()))
     counted = _SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")
     spelt = Dates(dashed, Shapes.of(dashed)).moments[ORDERS[0]]
     return np.where(
@@ -113,6 +136,17 @@ class DateEvidence:
     doubt: str = ""  # a cell that is a different date under each order
     timed: bool = False
     zoned: bool = False
+    doubtful_years: set[int] = field(default_factory=set)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = ["Times with a zone are moved to UTC."] * self.zoned
+        if years := sorted(self.doubtful_years):
+            ends = dict.fromkeys(
+                f"{year % 100} is read as {year}" for year in (years[0], years[-1])
+            )
+            notes.append(f"The year {', and '.join(ends)}. For another century, write four digits.")
+        return notes
 
     def add(self, dates: Dates, present: Mask) -> Mask:
         """Take in the values that are present, and say which of them are dates."""
@@ -126,5 +160,6 @@ class DateEvidence:
                 self.timed = bool(times.any())
         self.doubt = self.doubt or first(dates.values, day & month & (by_day != by_month))
         self.zoned |= dates.zoned
+        self.doubtful_years |= dates.doubtful_years
         dated: Mask = day | month
         return dated

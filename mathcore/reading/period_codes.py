@@ -1,0 +1,66 @@
+"""Periods that were stored as numbers, spelt out again: 202301, 2023.1, 1.2023, or month 7."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mathcore.linalg.entries import Array
+from mathcore.reading.periods import CYCLES
+
+_MOST_CODES = 50_000
+_UNITS_BY_SIZE = {2: "half-years", 4: "quarters", 12: "months", 52: "weeks", 53: "weeks"}
+_WORDS = {"half-years": "H", "quarters": "Q", "months": "M", "weeks": "W"}
+
+
+class Spelt(NamedTuple):
+    codes: Array  # each row's place among the labels; -1 where it has none
+    labels: list[str]  # empty if the numbers cannot be periods
+    with_year: bool
+
+
+def as_labels(numbers: Array, unit: str, years: Array | None) -> Spelt:
+    """`unit` is what the column's name says, and `years` is a column of years beside it."""
+    given = numbers[known := ~np.isnan(numbers)]
+    codes = np.full(len(numbers), -1)
+    if not given.size or given.min() < 1 or given.max() >= 22_000_000:
+        return Spelt(codes, [], False)
+    low, high, whole = given.min(), given.max(), not (given % 1).any()
+    pattern, with_year = "", True
+    if whole and high <= 53:
+        if unit not in CYCLES and (unit == "periods" or years is not None):
+            unit = _UNITS_BY_SIZE.get(int(high), "")
+        pattern, with_year = (_WORDS[unit] + "{:.0f}" if unit in _WORDS else ""), False
+    elif whole and low > 10_000:
+        # A spreadsheet's count of days, 42005, is not April 2005.
+        pattern = "{:.0f}" if high < 22_000 or high - low > 10_000 or low > 100_000 else ""
+    elif not whole and high < 13 and _has_places(given, 4):
+        pattern = "{:.4f}"
+    elif not whole and 1600 < low <= high < 2200 and _has_places(given, 2):
+        given, pattern = _year_point_part(given)
+    if not pattern:
+        return Spelt(codes, [], False)
+    distinct, codes[known] = np.unique(given, return_inverse=True)
+    labels = list(map(pattern.format, distinct.tolist())) if len(distinct) <= _MOST_CODES else []
+    return Spelt(codes, labels, with_year)
+
+
+def _has_places(numbers: Array, places: int) -> bool:
+    return bool((numbers.round(places) == numbers).all())
+
+
+def _year_point_part(numbers: Array) -> tuple[Array, str]:
+    """2023.1 is October among 2023.09 and 2023.11, and a first month or quarter before 2023.2."""
+    years = np.floor(numbers)
+    hundredths = np.rint((numbers - years) * 100)
+    if hundredths.max() <= 12 and (hundredths != 10).any():
+        return numbers, "{:.2f}"
+    tenths = hundredths % 10 == 0
+    if not np.isin(hundredths[~tenths], (11, 12)).all():
+        return numbers, "{:.2f}" if len(np.unique(hundredths)) > 12 else ""
+    parts = np.where(tenths, hundredths // 10, hundredths)
+    # As a number, 2023.10 became 2023.1. Its neighbours tell which it was.
+    padded = np.pad(parts, 1)
+    october = (parts == 1) & (np.isin(padded[:-2], (9, 11)) | np.isin(padded[2:], (9, 11)))
+    if tenths.all() and not october.any():
+        return numbers, "{:.1f}"
+    return years + np.where(october, 10, parts) / 100, "{:.2f}"
