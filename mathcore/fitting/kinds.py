@@ -1,12 +1,17 @@
 """Whether whole numbers are fitted as counts, as rounded measurements, or as both."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from mathcore import distributions
+from mathcore.columns.wording import named
 from mathcore.errors import InputError, quoted
 from mathcore.expressions import Numbers
 from mathcore.fitting import estimators
 from mathcore.params import Option
+from mathcore.reading.number_forms import is_number
 from mathcore.reading.periods import words_of
 from mathcore.worked import Notice, Working
 
@@ -24,6 +29,7 @@ KIND = Option(
 ROUNDED_TO_ZERO = 0.25  # the middle of the positive values that round to 0
 _SMALL_COUNT = 20  # whole numbers that start higher, such as heights, are seldom counts
 _ABOVE_ZERO = {each.slug for each in estimators.CONTINUOUS if each.needs == estimators.POSITIVE}
+_BOUND = re.compile(r"[<>≤≥]=? ?[0-9.,]+|[0-9.,]+ ?[+*]")
 _MEASURES = (
     "seconds secs minutes mins hours hrs days weeks months years cycles time times ttf life lives "
     "lifetime lifetimes lifespan duration survival age km miles cm mm kg weight height length"
@@ -76,3 +82,12 @@ def _likely_kind(data: Numbers, has_trials: bool, name: str) -> Working[str]:
         "counts, set the kind of data to counts."
     )
     return CONTINUOUS
+
+
+def check_uncensored(name: str, cells: Sequence[str]) -> None:
+    """Refuses a column of text that is numbers and bounds, lest another be fitted in its place."""
+    bounds = list(filter(_BOUND.fullmatch, cells))
+    if bounds and any(map(is_number, cells)):
+        cause = f"{quoted(name)} is not all numbers: it holds {named(bounds)}."
+        mend = "Censored values cannot be fitted here. Correct them, or choose another column."
+        raise InputError("column", f"{cause} {mend}")

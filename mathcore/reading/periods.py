@@ -107,7 +107,7 @@ def readings(label: str) -> dict[str, Period]:
     """
     if len(label) > _LONGEST:
         return {}
-    if found := date_form(label):
+    if (found := date_form(label)) and named_month(found) != 0:
         return dict(_dates(found))
     text = _FLAG.sub("", unaccented(label).strip()).strip()
     if (clock := _CLOCK.fullmatch(text)) and (clock[2] or clock[3]):

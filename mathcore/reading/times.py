@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
+from mathcore.columns import Categories
+from mathcore.columns.wording import named as in_quotes
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.linalg.entries import Array
-from mathcore.reading.calendars import Calendar, cycles_of, dated_counts, filled_years
+from mathcore.reading.counting import Times, Years, has_years, with_years, without_years
 from mathcore.reading.date_forms import full_year
 from mathcore.reading.period_codes import as_labels
-from mathcore.reading.periods import CYCLES, READINGS, Period, readings, unit_named, words_of
+from mathcore.reading.periods import CYCLES, READINGS, UNITS, Period, readings, unit_named, words_of
 
 FIELD, READING_FIELD = "time", "time_as"
 NUMBERS = "numbers"
@@ -22,68 +23,26 @@ _CLEARLY_SPARSER = 0.75
 _DATE_WORDS = {"date", "datum", "fecha", "when"}
 
 
-class Labels(NamedTuple):
-    codes: Array  # each row's place among the labels; -1 where it has none
-    labels: Sequence[str]
-
-    @classmethod
-    def of(cls, cells: Any) -> "Labels":
-        texts = ["" if cell is None or cell != cell else str(cell).strip() for cell in cells]
-        labels, codes = np.unique(["", *texts], return_inverse=True)
-        return cls(codes[1:] - 1, labels[1:].tolist())
-
-    def spread(self, facts: Sequence[float | None]) -> Array:
-        """From a number for each label, one for each row, with NaN where there is none."""
-        return np.array([*facts, None], float)[self.codes]
-
-
-class Years(NamedTuple):
-    """A separate column of years. `style` is a value of `Calendar.years`."""
-
-    name: str
-    values: Array
-    style: str = "calendar"
-
-
-@dataclass(frozen=True, eq=False)
-class Times:
-    """A time for each row: a number, a date, or a count in `calendar`. NaN and NaT are missing."""
-
-    values: Array
-    calendar: Calendar | None = None
-    notices: Sequence[str] = ()
-    names: Sequence[str] = ()  # of the columns that were read
-
-    @property
-    def known(self) -> Array:
-        return np.asarray(self.values == self.values)
-
-    def label(self, row: int) -> str:
-        value = self.values[row]
-        return self.calendar.label(int(value)) if self.calendar else str(value)
-
-    def noting(self, *notices: str) -> "Times":
-        return replace(self, notices=(*self.notices, *notices))
-
-
 class NotTimesError(InputError):
     """The cells are not times under any reading."""
 
 
 def read_times(cells: Any, name: str = "", reading: str = "", years: Years | None = None) -> Times:
-    """`cells` are numbers, NumPy dates, texts or `Labels`. `reading` settles a question.
+    """`cells` are numbers, NumPy dates, texts or `Categories`. `reading` settles a question.
 
     >>> times = read_times(["Feb-24", "Jan-24", "Dec-23"])
     >>> times.calendar.unit, times.label(0), np.diff(times.values).tolist()
     ('months', '2024-02', [-1.0, -1.0])
     """
-    if not isinstance(cells, Labels):
+    if not isinstance(cells, Categories):
         kind = (array := np.asarray(cells)).dtype.kind
         if kind == "M":
             return Times(array, names=[name])
         if kind in "iuf":
             return _from_numbers(array.astype(float), name, reading, years)
-        cells = Labels.of(cells)
+        cells = _encoded(cells)
+    if not isinstance(numbers := unpadded(cells), Categories):
+        return _from_numbers(numbers, name, reading, years)
     if len(cells.labels) > MOST_LABELS:
         cause = f"{_column(name)} has over {MOST_LABELS:,} different texts"
         raise NotTimesError(FIELD, f"{cause}. Write its times as dates, such as 2024-01-31.")
@@ -97,6 +56,24 @@ def is_date_name(name: str) -> bool:
     return bool(_DATE_WORDS.intersection(words_of(name)))
 
 
+def _encoded(cells: Any) -> Categories:
+    texts = ["" if cell is None or cell != cell else str(cell).strip() for cell in cells]
+    labels, codes = np.unique(["", *texts], return_inverse=True)
+    return Categories(codes[1:] - 1, tuple(labels[1:].tolist()))
+
+
+def _by_row(cells: Categories, facts: Sequence[float | None]) -> Array:
+    """From a number for each label, one for each row, with NaN where there is none."""
+    return np.array([*facts, None], float)[cells.codes]
+
+
+def unpadded(cells: Categories) -> Categories | Array:
+    """As numbers, if only a leading zero kept the cells as text: months 01 to 12."""
+    if cells.labels and all(re.fullmatch("['’]?[0-9]{1,3}", label) for label in cells.labels):
+        return _by_row(cells, [int(label.lstrip("'’")) for label in cells.labels])
+    return cells
+
+
 def _column(name: str) -> str:
     return quoted(name) if name else "The column of times"
 
@@ -106,10 +83,12 @@ def _from_numbers(numbers: Array, name: str, reading: str, years: Years | None) 
     if reading == NUMBERS:
         return plain
     unit = reading if reading in CYCLES else unit_named(name)
+    if unit == "years" and (own := read_years(numbers, name)):
+        return Times(own.values, names=[name])
     codes, labels, coded = as_labels(numbers, unit, years.values if years else None)
     if not labels or not all(map(readings, labels)):
         return plain
-    cells = Labels(codes, labels)
+    cells = Categories(codes, tuple(labels))
     try:
         found = _candidates(cells, name, reading, None if coded else years, whole=True)
     except NotTimesError:
@@ -117,23 +96,25 @@ def _from_numbers(numbers: Array, name: str, reading: str, years: Years | None) 
     times = next(iter(found.values()))
     if not coded:
         # Weeks 1, 2, 3 are already a count. Only a year or a turn of the year adds anything.
-        return times if times.calendar and times.calendar.size else plain
-    if len(found) == 1 and (reading or unit or is_date_name(name) or _turns_a_year(times)):
+        joined = len(times.names) > 1 and (unit or _density(times) >= _CLEARLY_SPARSER)
+        return times if reading or joined or (unit and _turns_a_year(times)) else plain
+    hinted = is_date_name(name) or any(len(word) > 2 and word in UNITS for word in words_of(name))
+    if len(found) == 1 and (reading or unit or hinted or _turns_a_year(times)):
         return times
     raise _question(cells, name, found, Choice("Plain numbers", {READING_FIELD: NUMBERS}))
 
 
 def _turns_a_year(times: Times) -> bool:
     """202312 and then 202401 is no count."""
-    if not times.calendar:
-        return True
+    if not times.calendar or not times.calendar.size:
+        return not times.calendar
     ends = np.nanmin(times.values), np.nanmax(times.values)
     first, last = (times.calendar.split(int(end))[0] for end in ends)
     return first < last and _density(times) >= 0.5
 
 
 def _candidates(
-    cells: Labels, name: str, reading: str, years: Years | None, whole: bool = False
+    cells: Categories, name: str, reading: str, years: Years | None, whole: bool = False
 ) -> dict[str, Times]:
     """The sensible readings of the column. With `whole`, each must suit every label."""
     options = [readings(label) for label in cells.labels]
@@ -186,24 +167,26 @@ def _density(times: Times) -> float:
     return float(len(counts) / (np.ptp(counts) // step + 1)) if len(counts) else 0
 
 
-def _timed(cells: Labels, name: str, periods: list[Period | None], years: Years | None) -> Times:
+def _timed(
+    cells: Categories, name: str, periods: list[Period | None], years: Years | None
+) -> Times:
     read = list(filter(None, periods))
     parts, days, own_years = (
-        cells.spread([each and getattr(each, field) for each in periods])
+        _by_row(cells, [getattr(each, field, None) for each in periods])
         for field in ("part", "day", "year")
     )
     rows, unit, names = ~np.isnan(parts), read[0].unit, [name]
     if any(each.year is not None for each in read):
         years = Years(name, own_years, max(each.fiscal for each in read) or "calendar")
-    elif years and _has_years(unit, parts[rows]) and not np.isnan(years.values[rows]).all():
+    elif years and has_years(unit, parts[rows]) and not np.isnan(years.values[rows]).all():
         names = [years.name, name]
     else:
         years = None
     part, day = parts[rows].astype(int), days[rows].astype(int)
     if years:
-        times = _with_years(unit, years._replace(values=years.values[rows]), part, day)
+        times = with_years(unit, years._replace(values=years.values[rows]), part, day)
     else:
-        times = _without_years(unit, part, day, all(each.numbered for each in read))
+        times = without_years(unit, part, day, all(each.numbered for each in read))
     values = np.full(len(rows), None, times.values.dtype if times.calendar is None else float)
     values[rows] = times.values
     whole = Times(values, times.calendar, (), names)
@@ -218,88 +201,20 @@ def _timed(cells: Labels, name: str, periods: list[Period | None], years: Years 
         *times.notices,
     )
     if (strays := np.unique(cells.codes[~whole.known & (cells.codes >= 0)])).size:
-        such = ", ".join(quoted(cells.labels[code]) for code in strays[:5])
-        more = f" and {counted(len(strays) - 5, 'other')}" * (len(strays) > 5)
-        return whole.noting(f"Not read as {what}, and so missing: {such}{more}.")
+        such = in_quotes([cells.labels[code] for code in strays])
+        return whole.noting(f"Not read as {what}, and so missing: {such}.")
     return whole
 
 
-def _has_years(unit: str, parts: Array) -> bool:
-    """Whether these are places in a year, and not a count that runs on, as month 13 does."""
-    if unit in ("years", "periods", "weekdays", "minutes"):
-        return False
-    return bool(parts.min() >= 0 and parts.max() < CYCLES.get(unit, 12) + (unit == "weeks"))
-
-
-def _with_years(unit: str, years: Years, parts: Array, days: Array) -> Times:
-    size = CYCLES.get(unit, 12)
-    year = filled_years(years.values, parts, size + (unit == "weeks" and size in parts))
-    notices = []
-    if blank := int(np.isnan(years.values).sum()):
-        notices.append(f"The year is carried on to {counted(blank, 'row')} without one.")
-    if unit == "days":
-        return Times(dates_of(year * 12 + parts, days), None, notices)
-    counts, calendar = dated_counts(year, parts, Calendar(unit, size, years.style))
-    if calendar.start:
-        opening = replace(calendar, years="").label(0)
-        notices.append(
-            f"The rows are in order only if each year starts with {opening}, so it does."
-        )
-    return Times(counts, calendar, notices)
-
-
-def dates_of(months: Array, days: Array) -> Array:
-    """From counts of months since the year 0, and days from 1. NaT where there is no such day."""
-    month = (months - 1970 * 12).astype("M8[M]")
-    dates = month + (days - 1).astype("m8[D]")
-    return np.where(dates.astype("M8[M]") == month, dates, np.datetime64("NaT", "D"))
-
-
-def _without_years(unit: str, parts: Array, days: Array, numbered: bool) -> Times:
-    size = CYCLES.get(unit, 0)
-    if unit == "days" and not numbered:
-        if np.ptp(days):
-            leap = bool(((parts == 1) & (days == 29)).any())
-            year, size = (2000, 366) if leap else (2001, 365)
-            parts = (dates_of(year * 12 + parts, days) - np.datetime64(f"{year}-01-01")).astype(int)
-        else:
-            unit, size = "months", 12
-    elif unit == "weeks":
-        size += size in parts
-    elif unit == "weekdays" and parts.max() < 5:
-        size = 5
-    cycles = cycles_of(parts, size) if 1 < size > parts.max() and parts.min() >= 0 else None
-    if numbered:
-        # Weeks 1 to 6, twice over, are two series. Weeks 51, 52, 1, 2 turn a year.
-        turns = cycles is not None and cycles.any() and _is_unbroken(cycles * size + parts, size)
-        if not turns and not (unit in ("quarters", "half-years") and cycles is not None):
-            return Times(parts, Calendar(unit))
-    calendar = Calendar(unit, size)
-    cycle = calendar.cycle
-    if cycles is None:
-        repeats = len(np.unique(parts)) < len(parts)
-        note = f"No {cycle} is given and the rows are in no order, so all are put in one {cycle}."
-        return Times(parts, calendar, [note + f" If they are not, add the {cycle}." * repeats])
-    counts = cycles * size + parts
-    way = "oldest to newest" if counts[0] <= counts[-1] else "newest to oldest"
-    note = f"No {cycle} is given, so the rows are taken to run from {way}."
-    return Times(counts, calendar, [note] * bool(cycles.any() or counts[0] > counts[-1]))
-
-
-def _is_unbroken(counts: Array, size: int) -> bool:
-    turning = np.diff(counts // size) != 0
-    return bool((np.abs(np.diff(counts))[turning] <= max(1, size // 6)).all())
-
-
-def read_years(cells: Labels | Array, name: str) -> Years | None:
+def read_years(cells: Categories | Array, name: str) -> Years | None:
     """A column as the years of another's months or quarters, if its name or its cells say so."""
     style = "calendar"
-    if isinstance(cells, Labels):
+    if isinstance(cells, Categories):
         found = [readings(label).get("years") for label in cells.labels[:1000]]
         if len(found) < len(cells.labels) or not any(found):
             return None
         style = max(each.fiscal for each in filter(None, found)) or style
-        values = cells.spread([each and (each.year or each.part + 1) for each in found])
+        values = _by_row(cells, [each and (each.year or each.part + 1) for each in found])
     else:
         values = cells
     given = values[~np.isnan(values)]
@@ -310,11 +225,19 @@ def read_years(cells: Labels | Array, name: str) -> Years | None:
     if unit_named(name) != "years" or given.max() > 99:
         return None
     # 98, 99, 00 lack their century. 1, 2, 3 may be a study's years.
-    return Years(name, full_year(values)) if np.ptp(given) > 50 else Years(name, values, "counted")
+    return (
+        Years(name, full_year(values))
+        if _turns_a_century(given)
+        else Years(name, values, "counted")
+    )
+
+
+def _turns_a_century(years: Array) -> bool:
+    return bool(years.max() > 90 and years.min() < 10 and np.diff(np.unique(years)).max() > 30)
 
 
 def _not_times(
-    cells: Labels, name: str, reading: str, periods: list[Period | None] | None
+    cells: Categories, name: str, reading: str, periods: list[Period | None] | None
 ) -> NotTimesError:
     fits = np.array([*map(bool, periods or [None] * len(cells.labels)), True])
     rows = np.flatnonzero(~fits[cells.codes])
@@ -324,7 +247,9 @@ def _not_times(
     return NotTimesError(FIELD, f"{_column(name)} cannot be read as {what}{such}. {mend}")
 
 
-def _question(cells: Labels, name: str, found: dict[str, Times], *more: Choice) -> AmbiguityError:
+def _question(
+    cells: Categories, name: str, found: dict[str, Times], *more: Choice
+) -> AmbiguityError:
     row = int(np.logical_and.reduce([times.known for times in found.values()]).argmax())
     cell = quoted(cells.labels[cells.codes[row]])
     choices = [

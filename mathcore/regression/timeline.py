@@ -67,7 +67,7 @@ class Timeline:
         """How many times an otherwise even series skips, and the t of the first few."""
         steps = np.diff(self.t.floats) / float(self.step)
         whole = np.rint(steps)
-        if not np.abs(steps - whole).max() < 1e-6 or (whole == 1).sum() < (whole > 1).sum():
+        if not np.abs(steps - whole).max() < 1e-6 or not (self.unit or np.mean(whole <= 1) > 0.7):
             return 0, np.array([])
         skipped = (
             self.t.best[row] + self.step * k
@@ -151,7 +151,8 @@ def _monthly_rule(days: Array, months: Array) -> tuple[Rule, str] | None:
     for which, rule in working.items():
         misses = np.abs(rule(months) - days)
         # A public holiday moves a few of them.
-        if len(gaps) > 1 and misses.max() <= 4 * DAY and (misses < DAY).mean() > 0.6:
+        near = len(gaps) > 1 and misses.max() <= 4 * DAY and (misses < DAY).mean() > 0.6
+        if near or (len(days) > 2 and misses.max() < DAY):
             return rule, f"the {which} working day of the month"
     if len(gaps) > 1 and min(np.ptp(into), np.ptp(_ends(months) - days)) <= _MOST_DRIFT:
         usual = np.sort(into)[len(into) // 2]

@@ -2,21 +2,27 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from mathcore.columns import complete_rows
+from mathcore.columns.wording import listed
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.params import Domain, Option, Param
+from mathcore.reading.counting import Times
+from mathcore.reading.times import read_times
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics
 from mathcore.regression.model import Fit, critical_t
-from mathcore.regression.normal_equations import fitted, listed
+from mathcore.regression.normal_equations import fitted
 from mathcore.regression.prediction import Prediction, predict, unlogged
 from mathcore.regression.timeline import Timeline
+from mathcore.tables.categories import plain
 from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
 
 MODEL = Option(
@@ -43,6 +49,8 @@ class Series:
     timeline: Timeline
     values: Values
     rows: Array  # in the table, from 1
+    time_name: str = "time"
+    name: str = "value"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +77,33 @@ class Trend:
         return start, factor
 
 
-def series_of(times: Array, values: Array, rows: Array) -> Working[Series]:
-    """`times` are numbers or NumPy dates, in any order. NaN and NaT are missing."""
-    complete = (times == times) & (values == values)
-    if dropped := int(np.count_nonzero(~complete)):
-        named = listed(list(map(str, rows[~complete][:20])), dropped)
-        yield Notice(f"Left out for a missing time or value: row{'s' * (dropped > 1)} {named}.")
-    if (order := np.flatnonzero(complete)).size < 2:
+def series_of(
+    times: Times | ArrayLike,
+    values: ArrayLike,
+    rows: Array | None = None,
+    names: tuple[str, str] = ("time", "value"),
+    days: bool = False,
+) -> Working[Series]:
+    """`times` are numbers, NumPy dates or texts such as "Jan 2023", in any order.
+
+    NaN and NaT are missing. With `days`, dates count in days whatever pattern they keep.
+    """
+    times = times if isinstance(times, Times) else read_times(times)
+    values = np.asarray(values, dtype=float)
+    if len(values) != len(times.values):
+        raise InputError("value", f"There are {len(times.values)} times for {len(values)} values.")
+    yield from map(Notice, times.notices)
+    rows = np.arange(1, len(values) + 1) if rows is None else rows
+    kept = yield from complete_rows(dict(zip(names, (times.values, values), strict=True)), {}, rows)
+    if len(kept) < 2:
         raise InputError("value", "A trend needs two values or more. Add rows.")
-    order = order[np.argsort(times[order], kind="stable")]
-    for field, column in (("value", values), ("time", times)):
+    order = kept.places[np.argsort(times.values[kept.places], kind="stable")]
+    for field, column in (("value", values), ("time", times.values)):
         if column.dtype == float and np.abs(column[order]).max() > _LARGEST:
             raise InputError(field, f"These numbers pass {_LARGEST:g}. Change their units.")
-    timeline = Timeline.of(times[order])
-    series = Series(timeline, Values.of(values[order]), rows[order])
+    timeline = Timeline.of(times.values[order], times.calendar, days)
+    series = Series(timeline, Values.of(values[order]), rows[order], *names)
+    yield from map(Notice, _irregularities(timeline, times.values[kept.places]))
     t, y = timeline.t.best[:_FIRST_ROWS], series.values.best[:_FIRST_ROWS]
     counted = f"the number of {timeline.unit}" if timeline.unit else "the time"
     yield Step(
@@ -93,6 +114,28 @@ def series_of(times: Array, values: Array, rows: Array) -> Working[Series]:
         table=Table(["Time", "t", "y"], list(zip(timeline.labels(t), t, y, strict=True))),
     )
     return series
+
+
+def _irregularities(timeline: Timeline, as_given: Array) -> Iterator[str]:
+    if timeline.notice:
+        yield timeline.notice
+    if (as_given[1:] < as_given[:-1]).any():
+        way = "run from newest to oldest" if (as_given[1:] <= as_given[:-1]).all() else "are mixed"
+        yield f"The rows {way}, so they are put in order of time."
+
+    def spelt(t: Array, total: int) -> str:
+        labels = timeline.labels(t[:_FIRST_ROWS])
+        return listed([plain(label) for label in labels], total=total)
+
+    t = timeline.t.best
+    if (repeated := np.unique(t[1:][np.diff(t) == 0])).size:
+        yield (
+            f"There is more than one row for {spelt(repeated, len(repeated))}. Each is a point of "
+            "its own, and they are not added up. If the table holds several series, filter it."
+        )
+    count, first = timeline.missing(_FIRST_ROWS)
+    if count:
+        yield f"There is no value for {spelt(first, count)}. That is a gap in time, not a 0."
 
 
 def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> Working[Trend]:

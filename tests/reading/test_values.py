@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webapp.reading import UnsettledError, read_bytes, text
+from webapp.reading import Options, UnsettledError, read_bytes, text
 
 
 @pytest.fixture(scope="session")
@@ -222,3 +222,19 @@ def test_a_long_table_of_varied_cells_comes_back_exactly(read, monkeypatch, form
         spelt = "-" if amount is None else f"{amount:,.2f} €".translate({44: ".", 46: ","})
         lines.append(f"{at:{form}};{spelt};{key or 'NA'}")
     assert read("\n".join(lines))[0] == table
+
+
+@pytest.mark.parametrize(
+    "years",
+    [[1955, 1962, 1980, 1990], [1938, 1945, 2005], [2025, 2035, 2045], [1998, 2024], [2031, 2032]],
+)
+def test_two_digit_years_are_past_unless_they_lead_on_from_the_present(years):
+    text = "\n".join(["day", *(f"15/03/{year % 100:02}" for year in years)])
+    assert [day.year for day in read_bytes(text.encode())[1]["day"].to_pylist()] == years
+
+
+def test_months_in_other_languages_and_as_six_digits():
+    text = "a;b\n3. März 2023;202303\n1 févr. 2023;202302\n5 de enero de 2023;202301"
+    table = read_bytes(text.encode(), Options(type={"b": "date"}))[1]
+    assert list(map(str, table["a"].to_pylist())) == ["2023-03-03", "2023-02-01", "2023-01-05"]
+    assert list(map(str, table["b"].to_pylist())) == ["2023-03-01", "2023-02-01", "2023-01-01"]

@@ -113,3 +113,44 @@ def test_one_unknown_with_an_open_end():
     assert normal.mu == pytest.approx(500 + 4 * stats.norm.ppf(0.99))
     (poisson,) = match("poisson", 1, None, "0.95").answer.solutions
     assert poisson.lam == pytest.approx(-np.log(0.05))
+
+
+FIT = "/lessons/fit-distribution"
+HOURS = np.append(np.random.default_rng(4).weibull(2.2, 300) * 90, 3).round()
+
+
+def column(name, values):
+    return "\n".join([name, *(f"{value:g}" for value in values)])
+
+
+def test_whole_hours_are_measurements(ask):
+    answer = ask(FIT, data=column("hours", HOURS))["answer"]
+    shape, _, scale = stats.weibull_min.fit(HOURS, floc=0)
+    assert (answer["column"], answer["family"]) == ("hours", "weibull")
+    assert answer["parameters"] == pytest.approx({"shape": shape, "scale": scale}, 1e-4)
+
+
+@pytest.mark.parametrize("data", [HOURS, np.append(HOURS, 0), (HOURS / 3).round()])
+def test_densities_meet_masses_as_probabilities_of_rounding(data):
+    worked = run(fit_distributions(data))
+    fits = {each.distribution.slug: each for each in worked.answer.candidates}
+    weibull = fits["weibull"]
+    oracle = stats.weibull_min(weibull.distribution.shape, scale=weibull.distribution.scale)
+    expected = np.log(oracle.cdf(data + 0.5) - oracle.cdf(data - 0.5)).sum()
+    assert weibull.log_likelihood == pytest.approx(expected, 1e-10)
+    assert weibull.aic < fits["negative-binomial"].aic
+    assert "probability of rounding" in worked.notices[0]
+
+
+@pytest.mark.parametrize(
+    "cells", ["310 2000+ 870 1200 95", "310 2000+ 2000+ 2000+ 95", "7 <5 9 12 8"]
+)
+def test_a_bound_is_named_and_no_other_column_is_fitted(refused, cells):
+    rows = (f"{unit},{cell}" for unit, cell in enumerate(cells.split(), 1))
+    (message,) = refused(FIT, data="\n".join(["unit,hours", *rows])).values()
+    assert f"“{cells.split()[1]}”" in message
+
+
+def test_one_of_two_columns_is_asked_for(choices):
+    replies = choices(FIT, data="load,life\n1.5,40.5\n2.5,31\n1.1,77\n3.2,12")
+    assert [each["answer"]["column"] for each in replies.values()] == ["load", "life"]

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore import InputError, distributions
+from mathcore import distributions
+from mathcore.columns import Role
 from mathcore.events.notation import name_of
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
+from mathcore.fitting.kinds import BOTH, KIND, check_uncensored
 from mathcore.fitting.likelihood import plotting_positions
 from mathcore.params import Domain
 from mathcore.worked import Formula, Table, Value, Working
@@ -18,17 +20,16 @@ from webapp.lesson import Example, Lesson
 from webapp.links import Link, distribution_link
 from webapp.pages.distribution.histogram import histogram_chart
 from webapp.pages.distribution.parameters import FAMILIES
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
 
-_TABLE = TableField(resets=["column", "family"], max_rows=1_000_000)
-_KINDS = {"auto": "Decide from the values", "continuous": "Measurements", "counts": "Counts"}
+_DATA = DataInput([Role("column", "Column")], max_rows=1_000_000, resets=["family"])
 _SLUGS = {each.slug for each in (*estimators.CONTINUOUS, *estimators.DISCRETE)} | {"binomial"}
 _FITTED = {"": "The best fit"} | {slug: title for slug, title in FAMILIES.items() if slug in _SLUGS}
 _SETTINGS = Group(
     "The fit",
     [
-        ChoiceField("kind", "Kind of data", _KINDS, default="auto"),
+        ChoiceField.of(KIND),
         NumberField(
             "trials",
             "Trials behind each count",
@@ -62,21 +63,18 @@ class FitDistribution(Lesson[Ranking]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = _TABLE.peek(query)
-        names = {name: name for name in table.names("number")} if table else {}
-        column = ChoiceField(
-            "column", "Column", {"": "The first measurement"} | names, optional=True
-        )
-        return Group("", [_TABLE, column]), _SETTINGS
+        return Group("", _DATA.fields(query)), _SETTINGS
 
     def solve(self, inputs: Inputs) -> Working[Ranking]:
         table: Dataset = inputs["table"]
-        names = [inputs["column"]] if inputs["column"] else table.measurements()[:1]
-        if not names:
-            raise InputError("table", "This table has no column of numbers.")
-        values = yield from table.complete(names, "column")
+        if not inputs["column"]:
+            for column, heading in zip(table.columns, table.headings(), strict=True):
+                if heading.kind == "text":
+                    check_uncensored(column.name, column.categories)
+        (name,) = (yield from _DATA.choose(inputs))["column"]
+        values = yield from table.complete([name], "column")
         settings = inputs["kind"], inputs["family"] or "", inputs["trials"]
-        return replace((yield from fit_distributions(values, *settings)), name=names[0])
+        return (yield from fit_distributions(values, *settings, name))
 
     def answer(self, result: Ranking) -> Mapping[str, Value]:
         def fit(candidate: Candidate) -> dict[str, Value]:
@@ -86,6 +84,8 @@ class FitDistribution(Lesson[Ranking]):
 
         test = result.test
         return fit(result.examined) | {
+            "column": result.name,
+            "kind": result.kind,
             "n": len(result.data),
             "fits": list(map(fit, result.candidates)),
             "chi_square": test and test.statistic,
@@ -96,7 +96,8 @@ class FitDistribution(Lesson[Ranking]):
     def show(self, result: Ranking, inputs: Inputs, query: Query) -> Iterator[Block]:
         fitted, best = result.examined.distribution, result.candidates[0]
         place = result.candidates.index(result.examined)
-        text = "For the $n values of $name, this ranks $place of $count by AIC, with $parameters."
+        text = "For the $n values of $name, the $family distribution ranks $place of $count by AIC"
+        text += ", with $parameters."
         if result.test:
             text += " Its chi-square test gives p = $p"
             text += (
@@ -111,6 +112,7 @@ class FitDistribution(Lesson[Ranking]):
                 text,
                 n=len(result.data),
                 name=result.name,
+                family=fitted.title,
                 place=place + 1,
                 count=len(result.candidates),
                 parameters=[Formula("$label $value", label=a, value=b) for a, b in named],
@@ -120,10 +122,11 @@ class FitDistribution(Lesson[Ranking]):
         histogram = histogram_chart(result.data, fitted, fitted.discrete, fitted.title)
         yield replace(histogram, title="The data and the fit", x_label=result.name)
         yield _quantile_plot(result)
+        same = {**query, "kind": BOTH} if result.kind == BOTH else query
         rows = [
             [
                 Link(
-                    each.distribution.title, self.path, {**query, "family": each.distribution.slug}
+                    each.distribution.title, self.path, {**same, "family": each.distribution.slug}
                 ),
                 name_of(each.distribution),
                 each.log_likelihood,

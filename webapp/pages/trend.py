@@ -1,17 +1,26 @@
 """A trend through a series, and its forecasts."""
 
+import csv
+import io
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from mathcore import InputError
+from mathcore.columns.roles import Picks
 from mathcore.floats import as_float
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
+from mathcore.reading.counting import Times
+from mathcore.reading.periods import READINGS, unit_named
+from mathcore.reading.times import NUMBERS, READING_FIELD
 from mathcore.regression import trend
-from mathcore.regression.trend import AHEAD, DEGREE, MODEL, WINDOW, Trend
-from mathcore.worked import Formula, Notice, Table, Value, Working
+from mathcore.regression.across import times_across, turned
+from mathcore.regression.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable
+from mathcore.regression.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
+from mathcore.worked import Formula, Notice, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Chart, Colour, Line, Mark, Polygons
 from webapp.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
@@ -19,11 +28,17 @@ from webapp.lesson import Example, Lesson
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, signed_sum
 from webapp.pages.regression.listings import ArrayRows
 from webapp.pages.regression.plots import MOST_POINTS, THINNING, cloud
+from webapp.reading import Options, read_bytes
+from webapp.stored.data_input import ColumnMenu, DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
 
-TABLE = TableField(resets=["time", "value"], max_rows=1_000_000)
-_ROW_ORDER = "(row number)"
+DATA = DataInput([TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD])
+_TIME_AS = ChoiceField(
+    READING_FIELD,
+    "Read the times as",
+    {"": "Decide from the cells", **READINGS, NUMBERS: "Plain numbers"},
+    optional=True,
+)
 _LAST_ROWS = 24
 
 
@@ -63,33 +78,25 @@ class TrendPage(Lesson[Trend]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = TABLE.peek(query)
-        times, values = (
-            (table.names("date", "number"), table.names("number")) if table else ([], [])
-        )
-        time = _likely_time(table) if table else _ROW_ORDER
-        value = next((name for name in values if name != time), "")
-        columns = [
-            ChoiceField(key, key.title(), {n: n for n in names}, default=default, optional=True)
-            for key, names, default in (
-                ("time", [_ROW_ORDER, *times], time),
-                ("value", values, value),
-            )
-        ]
         model = replace(ChoiceField.of(MODEL), reshapes=True)
         own = {"polynomial": [DEGREE], "moving-average": [WINDOW]}.get(model.text(query), [])
         settings: list[Field] = [model, *map(NumberField.of, [*own, AHEAD, LEVEL])]
-        return [Group("", settings), Group("", [TABLE]), Group("", columns, side_by_side=True)]
+        return [Group("", settings), Group("", [*_data_fields(query), _TIME_AS])]
 
     def solve(self, inputs: Inputs) -> Working[Trend]:
-        table, time, value = inputs["table"], inputs["time"], inputs["value"]
-        if not value:
-            raise InputError("value", "This table has no column of numbers. Use another.")
-        yield from map(Notice, table.notices([time, value]))
-        rows = times = table.row_numbers
-        if time != _ROW_ORDER:
-            times = (table.dates if table.column(time).kind == "date" else table.numbers)(time)
-        series = yield from trend.series_of(times, table.numbers(value), rows)
+        reading = inputs[READING_FIELD] or ""
+        table = _in_columns(inputs["table"], [*inputs["time"], *inputs["value"]])
+        columns = SeriesTable(table, table.headings(), reading, table.preview)
+        picks = yield from columns.choose(inputs["time"], inputs["value"])
+        (value,) = picks["value"]
+        times = columns.times(*picks["time"]) if picks["time"] else Times(table.row_numbers)
+        table = table.with_numbers([value], "value")
+        plain = [name for name in times.names if not times.notices]
+        yield from map(Notice, table.notices([*plain, value]))
+        names = " and ".join(times.names) or ROW_ORDER, value
+        series = yield from trend.series_of(
+            times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
+        )
         ahead, level = inputs["ahead"], float(inputs["level"])
         if "window" in inputs:
             return (yield from trend.moving_average(series, inputs["window"], ahead, level))
@@ -102,6 +109,8 @@ class TrendPage(Lesson[Trend]):
         start, growth = result.growth or (None, None)
         return {
             "model": result.model,
+            "time": result.series.time_name,
+            "value": result.series.name,
             "n": n,
             "origin": timeline.labels(timeline.t.best[:1])[0],
             "unit": timeline.unit or None,
@@ -117,13 +126,14 @@ class TrendPage(Lesson[Trend]):
         }
 
     def show(self, result: Trend, inputs: Inputs, query: Query) -> Iterator[Block]:
-        timeline, time, name = result.series.timeline, inputs["time"], inputs["value"]
+        timeline, time, name = result.series.timeline, result.series.time_name, result.series.name
         labels = timeline.labels(result.future)
         yield _headline(result, name, labels[0])
         t = timeline.t.floats
-        times = np.datetime_as_string(timeline.times(t)) if timeline.unit else timeline.axis(t)
         headings = [time, name, "Trend", "Residual"]
-        every = ArrayRows([times, result.series.values.floats, result.fitted, result.residuals])
+        every = ArrayRows(
+            [timeline.names(t), result.series.values.floats, result.fitted, result.residuals]
+        )
         yield from _charts(result, time, name, Table(headings, every[-_LAST_ROWS:]))
         if len(t) > MOST_POINTS:
             yield THINNING
@@ -140,20 +150,77 @@ class TrendPage(Lesson[Trend]):
         yield Steps()
 
 
-def _likely_time(table: Dataset) -> str:
-    """A column of dates, or else the first of several of numbers."""
-    numbers = table.names("number")
-    return next(iter([*table.names("date"), *numbers[:-1]]), _ROW_ORDER)
+def _data_fields(query: Query) -> list[Field]:
+    """The data input, whose menus list a table's rows if its times run across."""
+    if not (table := DATA.table.peek(query)):
+        return DATA.fields(query)
+    picks: Picks = {}
+    with suppress(InputError):
+        if times_across(table.headings(), 1):
+            asked = [name for role in DATA.roles for name in query.get(role.key, ())]
+            table = _in_columns(DATA.table.read(query) or table, asked)
+        columns = SeriesTable(table, table.headings(), _TIME_AS.text(query))
+        picks = answer_of(columns.choose(*DATA.asked(table, query).values()))
+        picks["time"] = picks["time"] or [ROW_ORDER]
+    return [DATA.table, *(ColumnMenu.of(role, table, picks.get(role.key)) for role in DATA.roles)]
+
+
+def _in_columns(table: Dataset, asked: Sequence[str]) -> Dataset:
+    """The table turned, if its times run across and the reader has not asked for such a column."""
+
+    def cells(name: str) -> list[str]:
+        codes, labels = table.categories(name, ordered=False)
+        return [labels[code] if code >= 0 else "" for code in codes.tolist()]
+
+    across = times_across(table.headings(), table.rows)
+    if any(name in across and not name.startswith("column") for name in asked):
+        return table
+    if not (found := turned(table.headings(), table.rows, cells)):
+        return table
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(found.rows)
+    options = Options(delimiter="comma", skip="0", header="yes", footer="keep", decimal="point")
+    try:
+        reading, content = read_bytes(text.getvalue().encode(), options)
+    except InputError as error:
+        raise InputError("table", f"{error.message} Put the times in a column.") from None
+    notices = [*table.notices(()), found.notice]
+    return Dataset(table.title, replace(reading, notices=notices), content, table.query)
+
+
+def _movement(result: Trend) -> tuple[str, dict[str, Value]]:
+    """How the series moves, as the start of a sentence and its values."""
+    series, fit = result.series, result.fit
+    values: dict[str, Value] = {"name": series.name, "per": _each(series)}
+    if not fit:
+        return "The moving average of $name gives a level forecast. ", values
+    first, last = result.fitted[[0, -1]]
+    if len(fit.terms) > 2:
+        return "The trend of $name goes from $first to $last. ", values | {
+            "first": first,
+            "last": last,
+        }
+    slope = 100 * (result.growth[1] - 1) if result.growth else fit.coefficients[1]
+    if not slope:
+        return "$name neither rises nor falls. ", values
+    text = f"$name {'rises' if slope > 0 else 'falls'} by $change{'%' * bool(result.growth)} $per. "
+    return text, values | {"change": abs(slope)}
+
+
+def _each(series: Series) -> str:
+    """The unit of t, as in “a month”."""
+    if series.time_name == ROW_ORDER:
+        return "a row"
+    if unit := series.timeline.unit or unit_named(series.time_name):
+        return f"{'an' if unit == 'hours' else 'a'} {unit.removesuffix('s')}"
+    return f"for each unit of {series.time_name}"
 
 
 def _headline(result: Trend, name: str, when: Value) -> Answer:
     timeline, fit, first = result.series.timeline, result.fit, result.forecasts[0]
-    values: dict[str, Value] = {
-        "when": when,
-        "value": as_float(first.value),
-        "level": 100 * result.level,
-    }
-    text = "The forecast for $when is $value"
+    text, values = _movement(result)
+    values |= {"when": when, "value": as_float(first.value), "level": 100 * result.level}
+    text += "The forecast for $when is $value"
     if first.prediction_interval:
         text += ", with a $level% prediction interval of $low to $high"
         values["low"], values["high"] = first.prediction_interval
@@ -169,8 +236,7 @@ def _headline(result: Trend, name: str, when: Value) -> Answer:
     if result.growth:
         start, factor = result.growth
         right = Formula(r"$start \times $factor^{t}", start=start, factor=factor)
-        text += " for the logarithms. The trend changes by $change% for each unit of t"
-        values["change"] = 100 * (factor - 1)
+        text += " for the logarithms"
     return Answer([Formula("$name = $right", name=name, right=right)], Prose(f"{text}.", **values))
 
 
@@ -178,7 +244,7 @@ def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]
     timeline, y = result.series.timeline, result.series.values.floats
     t, future = timeline.t.floats, result.future.astype(float)
     x, onward, label = timeline.axis(t), timeline.axis(future), "Year" if timeline.unit else time
-    if timeline.unit and onward[-1] - x[0] < 2:
+    if timeline.unit and (not timeline.years or onward[-1] - x[0] < 2):
         x, onward, label = t, future, f"{timeline.unit.title()} since {timeline.labels(t[:1])[0]}"
     marks: list[Mark] = []
     if bands := [each.prediction_interval for each in result.forecasts if each.prediction_interval]:
