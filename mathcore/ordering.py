@@ -16,7 +16,6 @@ _SCALES = [
         "young,youth,adult,middle_aged,middle-aged,middle aged,senior,old",
         "never,rarely,sometimes,often,usually,always",
         "strongly disagree,disagree,neutral,agree,strongly agree",
-        "monday,mon,tuesday,tue,wednesday,wed,thursday,thu,friday,fri,saturday,sat,sunday,sun",
     )
 ]
 _BAND = re.compile(r"\s*(<=|>=|[<>≤≥]|under|over|)\s*[$€£]?(-?[0-9]+(?:\.[0-9]+)?)")
@@ -45,6 +44,7 @@ def _by_calendar(values: Sequence[str]) -> tuple[str, ...]:
         periods = list(takewhile(bool, (readings(value).get(way) for value in values)))
         if len(periods) == len(values):
             found[way] = [(each.year or 0, each.part, each.day) for each in filter(None, periods)]
+    found.pop("seasons", None)  # no season plainly comes first
     if {"months", "days"} <= found.keys():
         _, months, days = map(set, zip(*found["days"], strict=True))
         del found["months" if len(days) > len(months) else "days"]

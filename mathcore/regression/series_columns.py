@@ -91,6 +91,8 @@ class SeriesTable:
     def times(self, name: str) -> Times:
         """A column's times, joined to the columns that hold their years and months."""
         cells = self._cells(name)
+        if name in self.frame.names("date"):
+            return read_times(cells, name)
         try:
             return self._days(name, cells) or read_times(
                 cells, name, self.reading, self._years(name)
@@ -142,7 +144,10 @@ class SeriesTable:
     def _candidate(self, heading: Heading) -> _Candidate | None:
         name, named = heading.name, _is_time_name(heading.name)
         leading = heading in self.headings[:-1][:2]
-        if heading.kind == "number" and not named and not leading:
+        # A long column is costly to read, so one that has nothing to recommend it is passed over.
+        unlikely = heading.kind == "number" and not leading
+        unlikely |= heading.kind != "date" and bool(self.frame.names("date"))
+        if unlikely and not named:
             return None
         cells = self._cells(name)
         if isinstance(cells, Categories):

@@ -166,7 +166,7 @@ def _ends(months: Array) -> Array:
 
 def _by_working_days(days: Array) -> Timeline | None:
     """Friday and Monday are neighbours in a series that has most weekdays and no weekend."""
-    distinct = np.unique(days)
+    distinct = days[np.append(True, days[1:] != days[:-1])]
     if len(distinct) < 5 or not np.is_busday(distinct).all():
         return None
     counts = np.busday_count(days[0], days)

@@ -22,7 +22,6 @@ from mathcore.regression.model import Fit, critical_t
 from mathcore.regression.normal_equations import fitted
 from mathcore.regression.prediction import Prediction, predict, unlogged
 from mathcore.regression.timeline import Timeline
-from mathcore.tables.categories import plain
 from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
 
 MODEL = Option(
@@ -125,7 +124,7 @@ def _irregularities(timeline: Timeline, as_given: Array) -> Iterator[str]:
 
     def spelt(t: Array, total: int) -> str:
         labels = timeline.labels(t[:_FIRST_ROWS])
-        return listed([plain(label) for label in labels], total=total)
+        return listed([str(label).removesuffix(".0") for label in labels], total=total)
 
     t = timeline.t.best
     if (repeated := np.unique(t[1:][np.diff(t) == 0])).size:
