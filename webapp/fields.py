@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.expressions import written
@@ -13,7 +13,7 @@ from mathcore.grammar.expressions import parse_expression
 from mathcore.params import REAL, Domain, Option, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.lists import NumberList
-from mathcore.reading.numbers import cell_amount, is_spelt_out, parse_amount, respelt
+from mathcore.reading.numbers import cell_amount, count_of, is_spelt_out, parse_amount, respelt
 from mathcore.worked import Formula
 from webapp.render.numbers import typed
 
@@ -102,7 +102,7 @@ class NumberField(Field):
     typical: tuple[float, float] | None = None
 
     @classmethod
-    def of(cls, param: Param, prefix: str = "", **changes: Any) -> "NumberField":
+    def of(cls, param: Param, prefix: str = "", **changes: Any) -> Self:
         settings: dict[str, Any] = {
             "default": "" if param.default is None else typed(param.default),
             "symbol": param.symbol,
@@ -199,16 +199,8 @@ class ShareField(NumberField):
         text = self.text(query).strip()
         if not text.endswith("%"):
             return super().read(query)
-        total = self.whole.read(query)
-        count = parse_number(text, self.name) * total
-        if count.denominator == 1:
-            return int(self.checked(count))
-        question = (
-            f"{text} of {total:,} is {float(count):.10g}, which is not a count. Which was it?"
-        )
-        counts = sorted({math.floor(count), math.ceil(count)}, key=lambda each: abs(each - count))
-        texts = {f"{each:,} ({100 * each / total:.4g}%)": str(each) for each in counts}
-        raise AmbiguityError.respelling(self.name, question, texts)
+        count = count_of(parse_number(text, self.name), self.whole.read(query), self.name, ask=True)
+        return int(self.checked(count))
 
 
 SEED = NumberField("seed", "Seed", Domain(0, 2**32 - 1, whole=True), default="1", optional=True)
@@ -222,6 +214,10 @@ class DataField(Field):
     _: KW_ONLY
     lines: int = 1
 
+    def parse(self, text: str) -> Any:
+        """The text itself, for a lesson that reads it beside a table."""
+        return text
+
     def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
         value = self.read(query)
         return value, getattr(value, "notices", ())
@@ -231,20 +227,22 @@ class DataField(Field):
 class NumbersField(DataField):
     """Gives a `NumberList`: a list of exact Fractions, with any heading and labels.
 
-    A `sample` may have missing values. In a `ratio`, colons separate.
+    A `sample` may have missing values. In a `ratio`, colons separate. With `shares`, counts may be
+    percentages, which `NumberList.of` turns into counts.
     """
 
     domain: Domain = REAL
     _: KW_ONLY
     sample: bool = False
     ratio: bool = False
+    shares: bool = False
 
     def parse(self, text: str) -> NumberList:
         numbers = self._numbers(text)
         if not numbers:
             raise InputError(self.name, f"{quoted(text)} holds no numbers.")
         each = Param(self.name, "", "Each number in the list", self.domain)
-        for number in numbers:
+        for number in () if self.shares and numbers.unit == "%" else numbers:
             each.check(number)
         return numbers
 

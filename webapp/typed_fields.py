@@ -8,6 +8,7 @@ from mathcore.reading.baskets import BasketList
 from mathcore.reading.counts import MAX_COUNT, TwoWayTable
 from mathcore.reading.labels import Tally
 from mathcore.reading.lists import NumberList
+from mathcore.reading.named_lists import NamedLists, read_named_lists
 from mathcore.reading.points import PointList
 from webapp.fields import DataField, NumbersField
 
@@ -57,3 +58,9 @@ class NamesField(DataField):
 class BasketsField(DataField):
     def parse(self, text: str) -> BasketList:
         return reading.read_baskets(text, self.name)
+
+
+@dataclass(frozen=True)
+class NamedListsField(DataField):
+    def parse(self, text: str) -> NamedLists:
+        return read_named_lists(text, self.name, example=self.default.partition("\n")[0])

@@ -5,6 +5,7 @@ sensible reading raises `AmbiguityError`, whose `choices` spell each reading pla
 """
 
 from mathcore.reading.baskets import read_baskets
+from mathcore.reading.cases import read_cases
 from mathcore.reading.counts import read_two_way
 from mathcore.reading.labels import read_labels, read_names
 from mathcore.reading.lists import read_numbers
@@ -15,6 +16,7 @@ from mathcore.reading.points import read_points
 __all__ = [
     "parse_number",
     "read_baskets",
+    "read_cases",
     "read_labels",
     "read_matrix",
     "read_names",

@@ -129,12 +129,14 @@ def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
     """The labels and counts of entries such as "yes: 9", if all are like that."""
     entries = lines if len(lines) > 1 else re.split(r"[,;]", "".join(lines))
     entries = [re.sub(r"\A([0-9]+) ([^\W\d][^0-9]*)\Z", r"\2 \1", tidy(each)) for each in entries]
+    if has_colons := any(re.search(r": *[0-9]+\Z", each) for each in entries):
+        entries = [each if ":" in each else f"{each}: 1" for each in entries if each]
     found = [_TALLY.fullmatch(entry) for entry in entries]
     pairs = [(words_of(m[1])[0] if m[1][0] == '"' else m[1], int(m[2])) for m in found if m]
     labels = [label for label, _ in pairs]
-    if len(entries) < 2 or len(set(labels)) < len(entries):
+    if len(pairs) < len(entries) or not (has_colons or len(set(labels)) == len(labels) > 1):
         return None
-    if any(re.search(r"[,\t]|\A[0-9 ]+\Z", label) for label in labels):
+    if any(re.search(r"[,\t]" if has_colons else r"[,\t]|\A[0-9 ]+\Z", each) for each in labels):
         return None
     if is_total(labels[-1]):
         pairs.pop()

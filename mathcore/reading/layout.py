@@ -13,6 +13,7 @@ from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
 from mathcore.reading.date_forms import is_date
 from mathcore.reading.number_forms import MARKS, is_number, number_form
 from mathcore.reading.options import MAX_COLUMNS, Options
+from mathcore.reading.periods import is_period
 
 Row: TypeAlias = Sequence[str]
 
@@ -174,6 +175,8 @@ def _is_header(top: Row, below: Sequence[Row], typed: list[int]) -> bool:
         # One odd cell, such as "about 12", in a row of numbers does not make it names.
         odd = len(words) == 1 < len(over) - 1 and re.search(r"\s\d", words[0])
         return (bool(words) and not odd) or _is_scale(top, below, typed)
+    if any(is_period(a) and is_period(b) for a, b in zip(top, below[0], strict=False)):
+        return False
     others = [row for row in below if row != top or len(top) == 1]
     recurring = sum(cell in _column(others, index) for index, cell in enumerate(top) if cell)
     return recurring * 2 < len(_filled(top))

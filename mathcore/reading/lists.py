@@ -9,7 +9,7 @@ from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.layout import is_statistic
 from mathcore.reading.notation import unbracketed, unwrapped, without_percentages
-from mathcore.reading.numbers import Amount, is_numeric
+from mathcore.reading.numbers import Amount, count_of, is_numeric
 from mathcore.reading.sheet import (
     Sheet,
     amount_at,
@@ -20,6 +20,7 @@ from mathcore.reading.sheet import (
     sheet_of,
     unit_notices,
 )
+from mathcore.reading.spellings import places_of
 from mathcore.reading.splitting import Line, is_figure, is_word, phrases
 
 MAX_LIST_LENGTH = 1000
@@ -43,6 +44,20 @@ class NumberList(list[Fraction]):
         super().__init__(numbers)
         self.name, self.labels, self.unit, self.notices = name, labels, unit, notices
 
+    def of(self, wholes: Sequence[Fraction], field: str) -> list[Fraction]:
+        """Counts that were typed as percentages of these, or else the numbers as they are."""
+        if self.unit != "%" or len(wholes) != len(self):
+            return list(self)
+        return [count_of(share, whole, field) for share, whole in zip(self, wholes, strict=True)]
+
+    def in_order(self, names: Sequence[str], field: str) -> list[Fraction]:
+        """The numbers in the order of these names, where their own labels show one."""
+        return (
+            [self[place] for place in places_of(names, self.labels, field)]
+            if names and self.labels
+            else list(self)
+        )
+
 
 def read_numbers(
     text: str,
@@ -54,12 +69,14 @@ def read_numbers(
     whole: bool = False,
     ratio: bool = False,
     unit: str = "",
+    heading: str = "",
 ) -> NumberList:
     """A list split by spaces, commas, lines or semicolons; start:stop:step includes its ends.
 
     A `sample` may have missing values, since no place in it stands beside a place in another list.
     `counts` are those of categories, and `whole` numbers have no decimal comma. In a `ratio`,
     colons separate. `unit` is that of a table's column that the numbers stand beside.
+    Of several columns, the one called `heading` is taken, or else the one called `field`.
 
     >>> [float(x) for x in read_numbers("0,5; 1:2:0,5")]
     [0.5, 1.0, 1.5, 2.0]
@@ -67,7 +84,9 @@ def read_numbers(
     >>> prices.name, prices == [1200, 980]
     ('price', True)
     """
-    return _Reader(field, limit, sample, counts, whole or counts, ratio, unit).read(text)
+    return _Reader(
+        field, limit, sample, counts, whole or counts, ratio, unit, heading or field
+    ).read(text)
 
 
 @dataclass(frozen=True)
@@ -79,6 +98,7 @@ class _Reader:
     whole: bool
     ratio: bool
     unit: str
+    heading: str
 
     def read(self, text: str) -> NumberList:
         bare = unbracketed(unwrapped(text))
@@ -172,7 +192,7 @@ class _Reader:
 
     def _fitting(self, names: Sequence[str]) -> list[int]:
         """The places of the headings that name this field, or else of those that name counts."""
-        own = [at for at, name in enumerate(names) if name.casefold() == self.field.casefold()]
+        own = [at for at, name in enumerate(names) if name.casefold() == self.heading.casefold()]
         tallies = [at for at, name in enumerate(names) if _FREQUENCY.fullmatch(name)]
         return own or tallies * self.counts
 

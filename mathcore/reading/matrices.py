@@ -56,8 +56,7 @@ def matrix_sheet(text: str, field: str, *, whole: bool = False) -> Sheet:
     return sheet.transposed() if transposed and len(set(map(len, rows))) == 1 else sheet
 
 
-def grid_of(sheet: Sheet, field: str, units: Sequence[str] = ()) -> NumberGrid:
-    """Every cell as a number. `units` are those of the table's columns that these stand beside."""
+def grid_of(sheet: Sheet, field: str) -> NumberGrid:
     if not sheet.rows:
         raise InputError(field, "There are no numbers here. Type rows such as 1 2; 3 4.")
     amounts = []
@@ -68,8 +67,7 @@ def grid_of(sheet: Sheet, field: str, units: Sequence[str] = ()) -> NumberGrid:
             raise InputError(field, f"{cause}. Give every row the same number.")
         amounts.append([amount_at(c, f"Row {i}, column {j}", field) for j, c in enumerate(row, 1)])
     dropped = [common_unit(column, field) for column in zip(*amounts, strict=True)]
-    beside = [*units, *[""] * sheet.width]
-    rows = [[each.beside(unit) for each, unit in zip(row, beside, strict=False)] for row in amounts]
+    rows = [[each.value for each in row] for row in amounts]
     return NumberGrid(rows, sheet.labels, sheet.headings, [*sheet.notices, *unit_notices(dropped)])
 
 

@@ -21,6 +21,17 @@ _LOOKALIKES = str.maketrans(
 )
 _BULLET = re.compile(r"\A *(?:[•◦▪‣]\s*|[*·] +|\[[0-9]+\] +)")  # the last is R's
 _NUMBERED = re.compile(r" *\(?([0-9]{1,4})(?:\)\s*|[.:]\s+)(\S.*(?<![0-9]\.))")
+_TUPLE = re.compile(
+    r"""
+    (?: \b (?P<name> [^\W\d]\w*+ ) )? \ *+ [=:]? \ *+
+    [(\[] (?P<inside> \s* [-−+$.0-9] (?: [^()\[\]] | \([^()]*\) )*+ ) [)\]]
+    (?:
+        \ *+ (?: [:=→] | -> | ,(?= \ * [^\s,;(\[]++ \ * (?:\n|\Z)) )? \ *+
+        (?P<tag> [^\s,;(\[=:]++ ) (?! \ * [=:]? \ * [(\[] )  # unless it names the next point
+    )?
+    """,
+    re.VERBOSE,
+)
 
 
 def cleaned(text: str) -> str:
@@ -95,6 +106,36 @@ def _outside(text: str, parts: Sequence[str]) -> str:
         kept.append(text[start:end])
         start = end + len(part)
     return " ".join([*kept, text[start:]])
+
+
+def point_lines(text: str) -> str:
+    """Points in brackets, each on a line of its own with its name and class.
+
+    >>> point_lines("A(1, 2) red and B(3,4)").splitlines()
+    ['A, 1, 2, red', 'B, 3, 4']
+    """
+    text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else cleaned(text)
+    text = re.sub(r"(?<=\))\.\Z|,? and(?= +\w*[(\[])", "", text)
+    for bare in (text, text.strip()[1:-1]):
+        found = list(_TUPLE.finditer(bare))
+        if found and not re.search(r"[^\s,;]", _TUPLE.sub("", bare)):
+            break
+    else:
+        rows = re.split(r"[;\n]", bare := unbracketed(text))
+        is_mixed = rows[1:] and any(_TUPLE.fullmatch(row.strip()) for row in rows)
+        return "\n".join(map(point_lines, rows)) if is_mixed else bare
+    if len(found) == 1 and re.search(r"[;\n]", text) and re.search(r"[0-9],? [-0-9]", text):
+        return found[0]["inside"]  # a matrix
+    lines = []
+    for each in found:
+        inside = " ".join(each["inside"].split())
+        cells = (
+            re.sub(" ?; ?", ", ", inside)
+            if ";" in inside
+            else re.sub(",(?!0[0-9]) ?", ", ", inside)
+        )
+        lines.append(", ".join(filter(None, [each["name"], cells, each["tag"]])))
+    return "\n".join(lines)
 
 
 def without_percentages(text: str) -> str:

@@ -22,6 +22,7 @@ _TIGHT_UNIT = re.compile(r"(?<=[0-9])(?=[A-Za-zµ/²³]+\Z)")
 _NAMES = re.compile(r"(?i)sqrt|cbrt|abs|exp|ln|log|a?(?:sin|cos|tan)h?|pi|π|(?<=\d) ?x ?(?=10)|e")
 _ARITHMETIC = re.compile(r"[-−–+*/^×·⋅÷√∛!%(){}.,\s0-9⁰¹²³⁴-⁹⁻¼-¾⅐-⅞⁄]*")
 _DASHED = re.compile(r"[-−–]?[0-9.,]+(?: ?[-−–] ?[0-9.,]+)+|[0-9.,]+\+|[-−–.,\s]*")
+_MONTH = re.compile(r"0[1-9]/[0-9]{2,4}|1[0-2]/20[1-3][0-9]|(?:19|20)[0-9]{2}/0[1-9]")
 _COMPLEMENT = re.compile(r"1 ?[-−–] ?0?[.,][0-9]+")
 _MIXED = re.compile(r"([-−]?)([0-9]+) ([0-9]+/[0-9]+)")
 _WITH_COMMA = re.compile(r"[0-9][0-9.]*(?:,[0-9][0-9.]*)+")
@@ -124,9 +125,14 @@ def is_numeric(cell: str) -> bool:
     """Whether a cell among others is a number or arithmetic, and not a label such as 18-24."""
     if PLAIN.fullmatch(cell) or form_of(cell).marks or _COMPLEMENT.fullmatch(cell):
         return True
-    if _DASHED.fullmatch(cell) or is_date(cell) or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
+    if _is_label(cell) or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
         return False
     return not re.match(r"[eE]\d", cell) and bool(_ARITHMETIC.fullmatch(_NAMES.sub("", cell)))
+
+
+def _is_label(cell: str) -> bool:
+    """Whether figures spell a band, a date or a month such as 01/2023, and not arithmetic."""
+    return bool(_DASHED.fullmatch(cell) or is_date(cell) or _MONTH.fullmatch(cell))
 
 
 def is_spelt_out(text: str) -> bool:
@@ -157,6 +163,18 @@ def cell_amount(cell: str, field: str) -> Amount:
     if re.search(r"[0-9][, ][0-9]", cell) and "(" not in cell:
         raise _not_a_number(cell, field)
     return Amount(constant(cell, field))
+
+
+def count_of(share: Fraction, whole: Fraction | int, field: str, *, ask: bool = False) -> Fraction:
+    """A percentage of a count. With `ask`, the counts on either side of it are offered."""
+    count = share * whole
+    if count.denominator == 1:
+        return count
+    nearest = sorted((math.floor(count), math.ceil(count)), key=lambda each: abs(each - count))
+    cause = f"{float(100 * share):g}% of {whole} is {float(count):.10g}, which is not a count."
+    message = f"{cause} Type {nearest[0]} or {nearest[1]}."
+    texts = {f"{each} ({float(100 * each / whole):.4g}%)": str(each) for each in nearest}
+    raise AmbiguityError.respelling(field, message, texts) if ask else InputError(field, message)
 
 
 def last_place(text: str, field: str) -> Fraction | None:

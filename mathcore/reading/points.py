@@ -8,24 +8,13 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.matrices import grid_of
-from mathcore.reading.notation import cleaned, unbracketed, unwrapped
+from mathcore.reading.notation import point_lines
 from mathcore.reading.sheet import Sheet, counts_up, read_lines, sheet_of
 from mathcore.reading.spellings import unified
 from mathcore.reading.splitting import Line, is_figure, phrases
 
 MAX_POINTS = 500
 UNKNOWN = "?"
-_TUPLE = re.compile(
-    r"""
-    (?: \b (?P<name> [^\W\d]\w*+ ) )? \ *+ [=:]? \ *+
-    [(\[] (?P<inside> \s* [-−+$.0-9] (?: [^()\[\]] | \([^()]*\) )*+ ) [)\]]
-    (?:
-        \ *+ (?: [:=→] | -> | ,(?= \ * [^\s,;(\[]++ \ * (?:\n|\Z)) )? \ *+
-        (?P<tag> [^\s,;(\[=:]++ ) (?! \ * [=:]? \ * [(\[] )  # unless it names the next point
-    )?
-    """,
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -39,50 +28,29 @@ class PointList:
     notices: Sequence[str] = ()
 
 
-def read_points(
-    text: str, field: str = "points", *, classed: bool = False, units: Sequence[str] = ()
-) -> PointList:
+def read_points(text: str, field: str = "points", *, classed: bool = False) -> PointList:
     """If they are `classed`, a word or a last number in each row is its class.
-
-    `units` are those of a table's columns, where the points stand beside its rows.
 
     >>> points = read_points("A(1, 3) red, B(4, 1) ?", classed=True)
     >>> points.names, points.rows[1] == [4, 1], points.classes
     (['A', 'B'], True, ['red', None])
     """
-    lines, notices = read_lines(_as_lines(text, field), field)
-    if sum(map(bool, (line.cells for line in lines))) > MAX_POINTS + 1:
-        raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
+    _check_pairs(text.strip(), field)
+    lines, notices = read_lines(point_lines(text), field)
     sheet = _by_rows(sheet_of(_with_classes(lines) if classed else lines, notices), classed)
+    if len(sheet.rows) > MAX_POINTS:
+        raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
     sheet, classes = _classed(sheet, text, field) if classed else (sheet, [])
     sheet = _without_row_numbers(sheet.without_texts(), field)
-    grid = grid_of(sheet, field, units)
+    grid = grid_of(sheet, field)
     return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
 
 
-def _as_lines(text: str, field: str) -> str:
-    """Points in brackets, each on a line of its own with its name and class."""
-    text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else cleaned(text)
+def _check_pairs(text: str, field: str) -> None:
     if re.fullmatch(r"(?:-?[0-9]+,-?[1-9][0-9]*(?: +|\Z)){2,}", text):
-        pair = text.split()[0]
-        question = f"Is {quoted(pair)} a point? If so, give each point a line."
+        question = f"Is {quoted(text.split()[0])} a point? If so, give each point a line."
         texts = {"A point": "\n".join(text.split()), "One number": text.replace(",", ".")}
         raise AmbiguityError.respelling(field, question, texts)
-    text = re.sub(r"(?<=\))\.\Z|(?<=[),]) and(?= )", "", text)
-    for bare in (text, text.strip()[1:-1]):
-        found = list(_TUPLE.finditer(bare))
-        if found and not re.search(r"[^\s,;]", _TUPLE.sub("", bare)):
-            break
-    else:
-        return unbracketed(text)
-    if len(found) == 1 and re.search(r"[;\n] *\S.*[ ,]|[ ,].*[;\n]", found[0]["inside"]):
-        return found[0]["inside"]
-    lines = []
-    for each in found:
-        inside = each["inside"].replace(",", "." if ";" in each["inside"] else ",")
-        cells = read_lines(" ".join(inside.replace(";", " ").split()), field)[0][0].cells
-        lines.append("\t".join(filter(None, [each["name"], *cells, each["tag"]])))
-    return "\n".join(lines)
 
 
 def _with_classes(lines: Sequence[Line]) -> list[Line]:
@@ -99,9 +67,13 @@ def _is_sign(cell: str) -> bool:
 
 
 def _by_rows(sheet: Sheet, classed: bool) -> Sheet:
-    """Lines such as "x 1 2 3" and "y 4 5 6" hold a point in each column."""
+    """A lone line, and lines such as "x 1 2 3" and "y 4 5 6", hold a point in each column."""
     is_axes = [label.casefold() for label in sheet.labels] in (["x", "y"], ["x", "y", "z"])
-    return sheet.transposed() if is_axes and sheet.width > 2 and not classed else sheet
+    return (
+        sheet.transposed()
+        if (is_axes or len(sheet.rows) == 1) and sheet.width > 2 and not classed
+        else sheet
+    )
 
 
 def _without_row_numbers(sheet: Sheet, field: str) -> Sheet:

@@ -254,8 +254,8 @@ def amount_at(cell: str, place: str, field: str) -> Amount:
     if cell in MISSING_IN_NUMBERS and place:
         cause = f"has no number, only {quoted(cell)}" if cell else "is empty"
         raise InputError(field, f"{place} {cause}. Type 0 if that is what it holds.")
-    if not is_numeric(cell) and re.fullmatch(r"[-−–0-9. ]+", cell):
-        mend = "Give one number, or put a subtraction in brackets."
+    if not is_numeric(cell) and re.fullmatch(r"[-−–0-9./ ]+", cell):
+        mend = "Give one number, or put arithmetic in brackets."
         raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
     try:
         return cell_amount(cell, field)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from mathcore.errors import AmbiguityError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 
 _LONGEST_SYMBOL = 2
 _SHORT_WORDS = {"no", "ok", "up", "on", "in", "ja", "si", "sí"}
@@ -45,6 +45,21 @@ def one_spelling(labels: Iterable[str]) -> dict[str, str]:
         for group in _alike(labels)
         for label in group
     }
+
+
+def places_of(names: Sequence[str], labels: Sequence[str], field: str) -> list[int]:
+    """Where each name stands among labels of the same things. Labels of others keep their order.
+
+    >>> places_of(["sun", "rain"], ["Rain", "Sun"], "p"), places_of(["a", "b"], ["x", "y"], "p")
+    ([1, 0], [0, 1])
+    """
+    for wanted, given in ((names, labels), (list(map(folded, names)), list(map(folded, labels)))):
+        if sorted(wanted) == sorted(given) and len(set(given)) == len(given):
+            return [given.index(name) for name in wanted]
+    if any(name in given and given.index(name) != place for place, name in enumerate(wanted)):
+        listed = ", ".join(map(quoted, names[:10]))
+        raise InputError(field, f"These labels do not match the others. Use {listed}.")
+    return list(range(len(labels)))
 
 
 def spelling_notices(spellings: dict[str, str]) -> list[str]:

@@ -148,9 +148,12 @@ def _predictions(
 ) -> Working[list[Case]]:
     """The first prediction is worked out in steps, and the others in the same way without."""
     names = columns_of(coding.model.factors)
-    typed = cases.split_cases(new, names, used) if isinstance(new, str) else new
+    if isinstance(new, str):
+        typed = cases.typed_cases(new, names, used)
+        yield from map(Notice, typed.notices)
     sources: list[tuple[int | None, Rows]] = [
-        (None, cases.read_cases([case], used)) for case in typed
+        (None, cases.read_cases([case], used))
+        for case in (typed.rows if isinstance(new, str) else new)
     ]
     sources += [(int(row), unanswered.take([k])) for k, row in enumerate(unanswered.places)]
     found: list[Case] = []

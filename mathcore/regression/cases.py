@@ -1,4 +1,4 @@
-"""New cases to predict, typed one to a line."""
+"""New cases to predict, as rows like those that were fitted."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,61 +6,35 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number, parse_question
-from mathcore.grammar.numbers import without_unit
-from mathcore.grammar.questions import AllOf, Comparison, Probability, spell_column, spell_value
+from mathcore import reading
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.grammar.questions import spell_column, spell_value
+from mathcore.reading.cases import Cases
+from mathcore.reading.spellings import folded
 from mathcore.regression.frames import DAY, Rows
 from mathcore.tables.source import suggestion
 
-MAX_CASES = 100
 FIELD = "new"
 
 
-def split_cases(text: str, names: Sequence[str], known: Rows) -> list[dict[str, str]]:
+def typed_cases(text: str, names: Sequence[str], known: Rows) -> Cases:
     """Each line, or part between semicolons, is `a=1, b=x` or values in the order of `names`."""
-    lines = [line for line in re.findall(r'(?:"[^"\n]*"|[^;\n])+', text) if line.strip()]
-    if len(lines) > MAX_CASES:
-        raise InputError(FIELD, f"There are {len(lines)} cases; the limit is {MAX_CASES}.")
-    example = example_case(names, known)
-    cases = []
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if re.search(r"[^\s,<>]\s*=", line):
-            cases.append(_named(line, names, example))
-            continue
-        cells = re.split(r"\t" if "\t" in line else "," if "," in line else r"\s+", line)
-        cells = [cell.strip().strip('"') for cell in ([line] if len(names) == 1 else cells)]
-        if cells == list(names):
-            continue  # the heading of a paste
-        if len(cells) != len(names):
-            cause = (
-                f"Case {number} has {len(cells)} values, but the model uses {len(names)} columns"
-            )
-            raise InputError(FIELD, f"{cause}. Write something like {example}.")
-        cases.append(dict(zip(names, cells, strict=True)))
-    return cases
+    amounts = known.numbers.keys() - known.origins.keys() - known.categories.keys()
+    try:
+        return reading.read_cases(
+            text, names, {name: known.units.get(name, "") for name in amounts}
+        )
+    except AmbiguityError:
+        raise
+    except InputError as error:
+        mend = f"Write something like {example_case(names, known)}."
+        raise InputError(FIELD, f"{error.message} {mend}") from None
 
 
 def example_case(names: Sequence[str], known: Rows) -> str:
     cells = (str(known.cell(name, 0)).removesuffix(".0") for name in names)
     pairs = zip(map(spell_column, names), map(spell_value, cells), strict=True)
     return ", ".join(map("=".join, pairs))
-
-
-def _named(line: str, names: Sequence[str], example: str) -> dict[str, str]:
-    """Other columns are passed over, so that a case outlives a change of formula."""
-    question = parse_question(line, FIELD, example)
-    event = question.event if isinstance(question, Probability) and not question.given else None
-    given: dict[str, str] = {}
-    for test in event.parts if isinstance(event, AllOf) else [event]:
-        if not isinstance(test, Comparison) or test.relation != "=":
-            raise InputError(FIELD, f"Give each column one value, as in {example}.")
-        if given.setdefault(test.left.text.casefold(), test.right.text) != test.right.text:
-            raise InputError(FIELD, f"{quoted(test.left.text)} is given twice in a case. Keep one.")
-    if lacking := [name for name in names if name.casefold() not in given]:
-        cause = f"{quoted(line)} gives no value for {quoted(lacking[0])}"
-        raise InputError(FIELD, f"{cause}. Write something like {example}.")
-    return {name: given[name.casefold()] for name in names}
 
 
 def read_cases(cases: Sequence[Mapping[str, str | Fraction]], known: Rows) -> Rows:
@@ -83,7 +57,7 @@ def _number(cell: str | Fraction, name: str, known: Rows) -> Fraction | float:
         return cell
     if name not in known.origins:
         try:
-            return parse_number(without_unit(cell, known.units.get(name, "")), FIELD)
+            return reading.parse_number(cell, FIELD, known.units.get(name, ""))
         except InputError as error:
             raise InputError(FIELD, f"For {quoted(name)}: {error.message}") from None
     if re.fullmatch(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", cell):
@@ -95,7 +69,8 @@ def _number(cell: str | Fraction, name: str, known: Rows) -> Fraction | float:
 
 
 def _level(cell: str, name: str, levels: list[str]) -> str:
-    if cell not in levels:
+    alike = [cell] if cell in levels else [each for each in levels if folded(each) == folded(cell)]
+    if len(alike) != 1:
         cause = f"No row used has {quoted(cell)} for {quoted(name)}"
         raise InputError(FIELD, f"{cause}. {suggestion(cell, levels)}")
-    return cell
+    return alike[0]

@@ -96,8 +96,8 @@ def test_table_rows_without_a_class_are_classified(ask):
     [
         ({"points": SIX, "k": "7"}, "k"),
         ({"points": SIX, "at": "1 2 3"}, "at"),
-        ({"points": "1 x a"}, "points"),
-        ({"points": "1,5 2,5 a"}, "points"),
+        ({"points": "1 2 a; 1 x a"}, "points"),
+        ({"points": "1,500 2,500 a"}, "points"),
         ({"points": "1 2; 3 4"}, "points"),
         ({"points": "1e200 1 a", "k": "1"}, "points"),
         ({"points": "1 1 a;" * 501}, "points"),

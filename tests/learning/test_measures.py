@@ -72,7 +72,7 @@ def test_columns_of_a_table(ask):
         ("distances", {"a": "1 2", "b": "1"}, "b"),
         ("distances", {"a": "1 2"}, "b"),
         ("distances", {"a": "1e200", "b": "1"}, "a"),
-        ("distances", {"table": "customers"}, "columns"),
+        ("distances", {"table": "customers"}, "table"),
         ("spread", {"values": "1 x"}, "values"),
         ("spread", {"labels": ",,"}, "values"),
         ("spread", {"values": "1", "width": "0"}, "width"),

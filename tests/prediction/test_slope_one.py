@@ -75,4 +75,4 @@ def test_bad_input_is_named(refused):
     data = "who,x,y\nAnn,1,\nBo,3,4"
     assert "“Ann”" in refused(PAGE, data=data, user="Anne")["user"]
     assert "has rated" in refused(PAGE, data=data, item="x")["item"]
-    assert "different column" in refused(PAGE, data="a,b\nx,1\ny,2", layout="long")["rating"]
+    assert "too few" in refused(PAGE, data="a,b\nx,1\ny,2", layout="long")["table"]

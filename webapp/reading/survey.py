@@ -169,7 +169,7 @@ class Survey:
             such = f", such as {self.stray}" if self.stray else ""
             notes.append(f"What is not a {plan.kind} is missing: {counted(lost, 'cell')}{such}.")
         if plan.kind == "date":
-            return notes + ["Times with a zone are moved to UTC."] * self.dates.zoned
+            return notes + self.dates.notes
         if units := sorted(self.numbers.units - {""}):
             notes.append(f"The unit {', '.join(map(quoted, units))} is dropped from each number.")
         return notes + self.codes.doubts

@@ -1,24 +1,25 @@
 """Distances and similarities between two lists."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.errors import InputError
+from mathcore.columns import Role
 from mathcore.learning.distances import Comparison, comparing
 from mathcore.learning.terms import LISTED
-from mathcore.worked import Formula, Notice, Table, Value, Working
+from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
 from webapp.fields import Group, Inputs, NumbersField, Query
 from webapp.lesson import Example, Lesson
 from webapp.pages.learning import plane
 
-_TABLE = plane.table_field("a", "b")
 _LISTS = [
     NumbersField("a", "List a", optional=True),
     NumbersField("b", "List b", optional=True, hint="As many numbers as a, up to 1,000."),
 ]
+_DATA = plane.data_input([Role("columns", "Columns", count=2, hint="Tick two.")], _LISTS)
 _MEASURES = {
     "euclidean": ("Euclidean distance", "0", "size matters, and large gaps most"),
     "manhattan": ("Manhattan distance", "0", "one odd entry should not decide"),
@@ -28,7 +29,12 @@ _MEASURES = {
 }
 
 
-class Distances(Lesson[Comparison]):
+class Result(NamedTuple):
+    names: Sequence[str]
+    found: Comparison
+
+
+class Distances(Lesson[Result]):
     slug = "distances"
     title = "Distance and similarity"
     summary = "Euclidean, Manhattan, cosine, Pearson and Tanimoto, term by term."
@@ -45,37 +51,36 @@ class Distances(Lesson[Comparison]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        hint = "Tick two. With none ticked, the first two are used."
-        return [Group("", plane.source_fields(_LISTS, _TABLE, query, hint=hint))]
+        return [Group("", _DATA.fields(query))]
 
-    def solve(self, inputs: Inputs) -> Working[Comparison]:
-        if not inputs["table"]:
-            return (yield from comparing(plane.given(inputs, "a"), plane.given(inputs, "b")))
-        names = inputs["columns"] or inputs["table"].measurements()[:2]
-        if len(names) != 2:
-            raise InputError("columns", "A comparison needs two columns of numbers. Tick two.")
-        rows = yield from plane.table_rows({**inputs, "columns": names})
-        yield Notice(f"List a is the column “{names[0]}”, and list b is “{names[1]}”.")
-        return (yield from comparing(*rows.points.T))
+    def solve(self, inputs: Inputs) -> Working[Result]:
+        if table := inputs["table"]:
+            names = (yield from _DATA.choose(inputs))["columns"]
+            a, b = plane.Cloud.of(table, (yield from plane.table_rows(table, names))).points.T
+        else:
+            first, second = plane.given(inputs, "a"), plane.given(inputs, "b")
+            a, b = first, second.in_order(first.labels, "b")
+            names = [first.name or "a", second.name or "b"]
+        return Result(names, (yield from comparing(a, b)))
 
-    def answer(self, result: Comparison) -> Mapping[str, Value]:
-        return {key: getattr(result, key) for key in _MEASURES}
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        return {key: getattr(result.found, key) for key in _MEASURES} | {"columns": result.names}
 
-    def show(self, result: Comparison, inputs: Inputs, query: Query) -> Iterator[Block]:
-        values = self.answer(result)
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values, found = self.answer(result), result.found
         text = (
-            "Along a grid of streets a and b are $manhattan apart. Their cosine similarity is "
+            "Along a grid of streets $a and $b are $manhattan apart. Their cosine similarity is "
             "$cosine, their correlation $pearson and their Tanimoto similarity $tanimoto."
         )
-        distance = Formula(r"\text{Euclidean distance} = $d", d=result.euclidean)
-        yield Answer([distance], Prose(text, **values))
-        yield _picture(result, "")
-        yield _pairs(result)
+        distance = Formula(r"\text{Euclidean distance} = $d", d=found.euclidean)
+        yield Answer([distance], Prose(text, a=result.names[0], b=result.names[1], **values))
+        yield _picture(found, "")
+        yield _pairs(found)
         rows = [[name, values[key], *rest] for key, (name, *rest) in _MEASURES.items()]
         table = Table(["Measure", "Value", "If identical", "Use it when"], rows)
         yield Listing("measures", "The five measures", table)
         yield Steps(
-            draw=lambda name: [_pairs(result) if name == "pearson" else _picture(result, name)]
+            draw=lambda name: [_pairs(found) if name == "pearson" else _picture(found, name)]
         )
 
 

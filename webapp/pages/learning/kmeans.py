@@ -5,28 +5,30 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mathcore.columns.wording import listed
 from mathcore.learning import kmeans
 from mathcore.learning.elbow import Elbow, choosing_k
 from mathcore.learning.points import SCALE
+from mathcore.reading.points import MAX_POINTS
 from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
-from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
+from webapp.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import MatrixField
 from webapp.pages.learning import plane
+from webapp.typed_fields import PointsField
 
 _BUDGET = 1.5e9
-_TABLE = plane.table_field("points", "centres")
-_HINT = f"One to a line: x and y. Up to {plane.MAX_TYPED}. A click on the chart adds one."
-_POINTS = plane.PointsField("points", "Points", 6, optional=True, hint=_HINT)
+_HINT = f"One to a line: x and y. Up to {MAX_POINTS}. A click on the chart adds one."
+_POINTS = PointsField("points", "Points", lines=6, optional=True, hint=_HINT)
+_DATA = plane.data_input([plane.COLUMNS], [_POINTS], "centres")
 _RULES = Group(
     "The clusters", [NumberField.of(kmeans.K, hint="At most 30."), ChoiceField.of(SCALE)]
 )
 _START = Group(
     "The start",
     [
-        MatrixField(
+        DataField(
             "centres",
             "Your own first centres",
             optional=True,
@@ -44,7 +46,7 @@ _THREE = plane.blobs(2, 20, (2, 6, 0.9, ""), (5.5, 2.5, 1, ""), (8.5, 6.5, 1, ""
 
 @dataclass(frozen=True)
 class Result:
-    rows: plane.Rows
+    rows: plane.Cloud
     found: kmeans.Clusters
     elbow: Elbow
 
@@ -73,14 +75,18 @@ class KMeans(Lesson[Result]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        return Group("", plane.source_fields([_POINTS], _TABLE, query)), _RULES, _START
+        return Group("", _DATA.fields(query)), _RULES, _START
 
     def solve(self, inputs: Inputs) -> Working[Result]:
-        rows = yield from plane.read_rows(inputs)
+        if table := inputs["table"]:
+            names = (yield from _DATA.choose(inputs))["columns"]
+            rows = plane.Cloud.of(table, (yield from plane.table_rows(table, names)))
+        else:
+            rows = plane.Cloud.typed(plane.given(inputs, "points"))
         settings = {key: inputs[key] for key in ("k", "init", "starts", "scale", "rounds", "seed")}
-        if (given := inputs["centres"]) is not None:
-            settings["centres"] = given.array
-            if (count := given.shape[0]) != inputs["k"]:
+        if inputs["centres"]:
+            settings["centres"] = yield from rows.further(inputs["centres"], "centres")
+            if (count := len(settings["centres"])) != inputs["k"]:
                 yield Notice(
                     f"k is {count}, the number of first centres given. Clear them to set k."
                 )
@@ -93,6 +99,7 @@ class KMeans(Lesson[Result]):
     def answer(self, result: Result) -> Mapping[str, Value]:
         found, elbow = result.found, result.elbow
         return {
+            "columns": result.rows.names,
             "centres": found.stated.centres,
             "sizes": found.sizes,
             "clusters": found.labels + 1,
@@ -108,7 +115,8 @@ class KMeans(Lesson[Result]):
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         rows, found, elbow, k = result.rows, result.found, result.elbow, len(result.found.centres)
         ending = "settled in" if found.converged else "had not settled by"
-        text = f"The clusters {ending} round $rounds, with sizes $sizes."
+        text = "Grouped by $columns, the $n points form clusters of sizes $sizes"
+        text += f", which {ending} round $rounds."
         if elbow.silhouette is not None:
             text += " Their silhouette is $score, where 1 means tight and well apart."
         if elbow.best_k:
@@ -116,10 +124,16 @@ class KMeans(Lesson[Result]):
         values = {"rounds": found.rounds, "sizes": found.sizes.tolist(), "best": elbow.best_k}
         yield Answer(
             [Formula(r"\text{squared error} = $error", error=found.stated.error)],
-            Prose(text, score=elbow.silhouette, **values),
+            Prose(
+                text,
+                score=elbow.silhouette,
+                columns=listed(rows.names),
+                n=len(rows.points),
+                **values,
+            ),
         )
         chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.drawn]))
-        yield chart if inputs["table"] else replace(chart, adds_to="points")
+        yield chart if inputs["table"] or len(rows.names) != 2 else replace(chart, adds_to="points")
         parts = enumerate(zip(found.sizes, found.stated.centres, strict=True), 1)
         centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
         yield Listing("centres", "The centres", centres, narrow=True)

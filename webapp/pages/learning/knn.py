@@ -5,28 +5,31 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mathcore.errors import InputError, quoted
+from mathcore.columns import CATEGORY, Role
+from mathcore.columns.wording import listed
+from mathcore.errors import InputError
 from mathcore.learning import knn
-from mathcore.learning.points import SCALE, Floats, Indices, checked, matching, sampled
+from mathcore.learning.points import SCALE, Floats, Indices, checked, sampled
+from mathcore.reading.points import MAX_POINTS, UNKNOWN
 from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.marks import Range
-from webapp.fields import SEED, ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.fields import SEED, ChoiceField, DataField, Field, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import MatrixField
 from webapp.pages.learning import plane
-from webapp.pages.learning.plane import UNKNOWN, Idle, Rows
+from webapp.stored.data_input import Unused
+from webapp.typed_fields import PointsField
 
 _MAX_CLASSES = 50
-_TABLE = plane.table_field("points", "class", "at")
-_HINT = f"One to a line: x, y and a class, or ? to classify it. Up to {plane.MAX_TYPED}."
-_POINTS = plane.PointsField("points", "Points", 6, classed=True, optional=True, hint=_HINT)
-_AT = MatrixField(
+_HINT = f"One to a line: x, y and a class, or ? to classify it. Up to {MAX_POINTS}."
+_POINTS = PointsField("points", "Points", lines=6, classed=True, optional=True, hint=_HINT)
+_CLASS = Role("class", "Class", CATEGORY, names=["class", "label", "species", "target", "outcome"])
+_AT = DataField(
     "at",
     "New points to classify",
     optional=True,
-    hint="A number for each column; semicolons between points. Rows with no class count too.",
+    hint="A number for each column, and a line for each point. Rows with no class count too.",
 )
 _RULES = Group(
     "The rule",
@@ -36,6 +39,7 @@ _RULES = Group(
     ],
 )
 _TEST = Group("The test", [NumberField.of(knn.HELD_OUT), SEED], folded=True)
+_DATA = plane.data_input([plane.COLUMNS, _CLASS], [_POINTS], "at", "adds")
 _THREE = plane.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
 _LOANS = (
     "age,income,repaid\n23,41000,no\n25,62000,no\n27,35000,no\n29,78000,no\n31,52000,no\n"
@@ -52,6 +56,7 @@ class Result:
     found: knn.Classified | None
     found_rows: Sequence[Value]  # each new point's row, if it has one
     accuracy: knn.Accuracy | None
+    target: str  # the name of the column of classes
 
 
 class NearestNeighbours(Lesson[Result]):
@@ -74,21 +79,19 @@ class NearestNeighbours(Lesson[Result]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = _TABLE.peek(query)
-        target: Field = _TABLE.column_menu(query, "class", "Class", "The last text column")
-        fields = plane.source_fields([_POINTS, _class_menu(query)], _TABLE, query)
-        at = _AT if table or _AT.text(query) else Idle("at")
-        return Group("", [*fields, target if table else Idle("class"), at]), _RULES, _TEST
+        fields = _DATA.fields(query)
+        fields.insert(1, _class_menu(query, clickable=not _DATA.table.is_given(query)))
+        return Group("", [*fields, _AT]), _RULES, _TEST
 
     def solve(self, inputs: Inputs) -> Working[Result]:
-        rows, codes, classes = yield from _classed_rows(inputs)
+        rows, codes, classes, target = yield from _classed_rows(inputs)
         known = codes >= 0
         rules = (inputs[key] for key in ("k", "metric", "weights", "scale"))
         model = knn.Classifier.of(rows.points[known], codes[known], *rules)
         model = replace(model, classes=[classes[code] for code in model.classes])
         at, numbers, found = rows.points[~known], rows.numbers[~known].tolist(), None
-        if inputs["at"] is not None:
-            typed = matching(inputs["at"].array, model.points, "at")
+        if inputs["at"]:
+            typed = yield from rows.further(inputs["at"], "at")
             at, numbers = np.vstack([at, typed]), numbers + [""] * len(typed)
         if len(at) > (most := model.affordable):
             yield Notice(f"The work budget covers the last {most:,} of {len(at):,} new points.")
@@ -96,11 +99,12 @@ class NearestNeighbours(Lesson[Result]):
         if len(at):
             found = yield from knn.classifying(model, at, rows.names, rows.numbers[known])
         accuracy = yield from knn.validating(model, inputs["held_out"], inputs["seed"])
-        return Result(model, rows.names, rows.numbers[known], found, numbers, accuracy)
+        return Result(model, rows.names, rows.numbers[known], found, numbers, accuracy, target)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         found, test = result.found, result.accuracy
         return {
+            "columns": result.names,
             "class": found and found.predicted[-1],
             "neighbours": found and result.numbers[found.neighbours[-1]],
             "distances": found and found.distances[-1],
@@ -116,7 +120,11 @@ class NearestNeighbours(Lesson[Result]):
         last = knn.Stage(found.neighbours[-1], int(found.winners[-1])) if found else None
         yield _headline(result, not inputs["table"])
         chart = _picture(result, last, shaded=True)
-        yield chart if inputs["table"] else replace(chart, adds_to="points", tag_from="adds")
+        yield (
+            chart
+            if inputs["table"] or len(result.names) != 2
+            else replace(chart, adds_to="points", tag_from="adds")
+        )
         if result.accuracy:
             yield _accuracy_chart(result.accuracy, model.k)
         if found and len(found.at) > 1:
@@ -128,39 +136,39 @@ class NearestNeighbours(Lesson[Result]):
         yield Steps(draw=lambda stage: [_picture(result, stage, shaded=False)])
 
 
-def _class_menu(query: Query) -> ChoiceField:
+def _class_menu(query: Query, clickable: bool) -> Field:
+    if not clickable:
+        return Unused("adds", "", ["adds"])
     try:
-        used = {point[2] for point in _POINTS.read(query) or ()} - {UNKNOWN}
+        typed = _POINTS.read(query)
     except InputError:
-        used = set()
+        typed = None
+    used = set(filter(None, typed.classes if typed else ()))
     fresh = [letter for letter in "abcdefghijkl" if letter not in used][:2]
     names = sorted({*used, *fresh, *query.get("adds", ())[-1:]} - {UNKNOWN, ""})
     choices = {UNKNOWN: "A point to classify"} | {n: f"A point of class {n}" for n in names}
     return ChoiceField("adds", "A click on the chart adds", choices, default=UNKNOWN, optional=True)
 
 
-def _classed_rows(inputs: Inputs) -> Working[tuple[Rows, Indices, Sequence[str]]]:
-    """The rows, each one's place among the classes (−1 if it has none), and the classes."""
+def _classed_rows(inputs: Inputs) -> Working[tuple[plane.Cloud, Indices, Sequence[str], str]]:
+    """The rows, each one's place among the classes (−1 for none), the classes and their column."""
     table, field = inputs["table"], "class" if inputs["table"] else "points"
     if table:
-        texts = [name for name in table.names("text") if not table.column(name).identifier]
-        name = inputs["class"] or (texts or table.names())[-1]
-        rows = yield from plane.read_rows(inputs, without=name)
-        if not inputs["class"]:
-            yield Notice(f"The class is {quoted(name)}.")
-        codes, classes = table.categories(name, field)
-        codes = codes[rows.places]
+        picks = yield from _DATA.choose(inputs)
+        (target,) = picks["class"]
+        kept = yield from plane.table_rows(table, picks["columns"], [target])
+        rows, (codes, classes) = plane.Cloud.of(table, kept), kept.categories[target]
     else:
-        rows = yield from plane.read_rows(inputs)
-        labels = [point[2] for point in inputs["points"]]
-        classes = sorted(set(labels) - {UNKNOWN})
-        codes = np.array([-1 if each == UNKNOWN else classes.index(each) for each in labels])
+        typed = plane.given(inputs, "points")
+        rows, target = plane.Cloud.typed(typed), "class"
+        classes = tuple(sorted(set(filter(None, typed.classes))))
+        codes = np.array([classes.index(each) if each else -1 for each in typed.classes])
     if len(classes) > _MAX_CLASSES:
         raise InputError(field, f"There are {len(classes):,} classes. Use at most {_MAX_CLASSES}.")
     if codes.max() < 0:
         raise InputError(field, "No row has a class. Give the known rows one, as in: 1 3 a.")
     checked(rows.points[codes >= 0], field, 2)
-    return rows, codes, classes
+    return rows, codes, classes, target
 
 
 def _headline(result: Result, clickable: bool) -> Answer:
@@ -170,10 +178,12 @@ def _headline(result: Result, clickable: bool) -> Answer:
         how = "add a line such as “3 2 ?”" if clickable else "type it under “New points”"
         return Answer([], Prose(f"There is no point to classify yet: {how}."))
     votes, values = found.votes[-1], {"point": found.at[-1].tolist(), "name": found.predicted[-1]}
-    text = "Of the $total votes cast by its $k nearest rows, $most went to class $name."
+    text = "Of the $total votes cast by its $k nearest rows in $columns, "
+    text += "$most say that its $target is $name."
     text += " That is a tie, which the nearest row settles." * (list(votes).count(votes.max()) > 1)
     text += shading
-    meaning = Prose(text, total=votes.sum(), k=k, most=votes.max(), name=found.predicted[-1])
+    about = {"columns": listed(result.names), "target": result.target}
+    meaning = Prose(text, total=votes.sum(), k=k, most=votes.max(), **values, **about)
     return Answer([Formula(r"($point) \to $name", **values)], meaning)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mathcore.columns import Rows
+from mathcore.columns.wording import listed
 from mathcore.learning import nmf
 from mathcore.learning.points import Floats, column_names
 from mathcore.worked import Formula, Table, Value, Working
@@ -18,9 +20,9 @@ from webapp.stored.dataset import Dataset
 
 _BUDGET = 2.5e9
 _MOST_LISTED = 20
-_TABLE = plane.table_field("v")
 _HINT = "Rows on lines, or split by semicolons. No negatives; up to 10,000 entries."
-_V = MatrixField("v", "Matrix V", 4, optional=True, hint=_HINT)
+_V = MatrixField("v", "Matrix V", 4, labelled=True, optional=True, hint=_HINT)
+_DATA = plane.data_input([plane.COLUMNS], [_V])
 _RANK = Group("", [NumberField.of(nmf.RANK, hint="At most 20.")])
 _SEARCH = Group(
     "The search",
@@ -62,16 +64,19 @@ class Factorisation(Lesson[Result]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        return Group("", plane.source_fields([_V], _TABLE, query)), _RANK, _SEARCH
+        return Group("", _DATA.fields(query)), _RANK, _SEARCH
 
     def solve(self, inputs: Inputs) -> Working[Result]:
         table: Dataset | None = inputs["table"]
         if table:
-            rows = yield from plane.table_rows(inputs)
-            v, columns, names = rows.points, rows.names, _row_names(table, rows)
+            columns = (yield from _DATA.choose(inputs))["columns"]
+            rows = yield from plane.table_rows(table, columns)
+            v, names = plane.Cloud.of(table, rows).points, _row_names(table, rows)
         else:
-            v = plane.given(inputs, "v").to_floats().array
-            columns, names = column_names((), v), range(1, len(v) + 1)
+            typed = plane.given(inputs, "v")
+            v = typed.matrix.to_floats().array
+            columns = list(column_names(typed.column_labels, v))
+            names = typed.row_labels or range(1, len(v) + 1)
         settings = {key: inputs[key] for key in ("rank", "rounds", "tolerance", "seed")}
         found = yield from nmf.factorising(
             v, **settings, budget=_BUDGET, field="table" if table else "v"
@@ -86,9 +91,10 @@ class Factorisation(Lesson[Result]):
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         found = result.found
         features = [f"Feature {n + 1}" for n in range(len(found.h))]
-        text = "After $rounds rounds, WH misses V by $share of V’s size"
+        text = "V has the columns $columns. After $rounds rounds, WH misses V by $share of V’s size"
         text += "." if found.converged else ", and has not settled."
         values: dict[str, Value] = {"rounds": found.rounds, "share": found.relative_error}
+        values["columns"] = listed(result.columns)
         for n, row in enumerate(found.h[:4], 1):
             text += f" Feature {n} leans most on $top{n}."
             values[f"top{n}"] = [result.columns[j] for j in np.argsort(-row)[: 1 + (len(row) > 3)]]
@@ -108,7 +114,7 @@ class Factorisation(Lesson[Result]):
         yield Steps(draw=lambda stage: [_features(result, stage.h), _fit(result, stage)])
 
 
-def _row_names(table: Dataset, rows: plane.Rows) -> Sequence[Value]:
+def _row_names(table: Dataset, rows: Rows) -> Sequence[Value]:
     if table.rows > 1000 or not table.names("text"):
         return list(rows.numbers.tolist())
     codes, labels = table.categories(table.names("text")[0])

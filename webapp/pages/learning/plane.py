@@ -1,114 +1,71 @@
 """What the lessons on points share: typed, clicked or stored rows, and their scatter chart."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number
-from mathcore.learning.points import Floats, Indices, checked
+from mathcore.columns import Role, Rows
+from mathcore.errors import InputError
+from mathcore.learning.points import Floats, Indices, checked, column_names
+from mathcore.reading import read_cases
+from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.worked import Notice, Working
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.marks import Range
-from webapp.fields import ChoicesField, Field, HiddenField, Inputs, Query, TextField
+from webapp.fields import Field, Inputs
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
 
-MAX_TYPED = 500
 MAX_COLUMNS = 50
 MAX_CELLS = 2_000_000
-UNKNOWN = "?"
+COLUMNS = Role("columns", "Columns", most=MAX_COLUMNS)
 
 
 @dataclass(frozen=True)
-class Idle(HiddenField):
-    """Carries the text of a field that the present source of data has no use for."""
+class Cloud:
+    """Points, whether typed or a table's rows."""
 
-    label: str = ""
-
-    def read(self, query: Query) -> None:
-        return None
-
-
-@dataclass(frozen=True)
-class PointsField(TextField):
-    """Gives (x, y, class) for each line. The class is `UNKNOWN` where there is none."""
-
-    classed: bool = False
-
-    def parse(self, text: str) -> list[tuple[float, float, str]]:  # type: ignore[override]
-        lines = [line for line in re.split(r"[;\r\n]", text) if line.strip()]
-        if len(lines) > MAX_TYPED:
-            raise InputError(self.name, f"Type at most {MAX_TYPED} points, or paste a table.")
-        points = []
-        for number, line in enumerate(lines, 1):
-            words = re.findall(r"[^\s,()]+", line)
-            try:
-                if not 2 <= len(words) <= 2 + self.classed:
-                    wanted = "x, y and a one-word class" if self.classed else "x and y"
-                    raise InputError("", f"{quoted(line)} is not a point. Write {wanted}.")
-                x, y = (float(parse_number(word, self.name)) for word in words[:2])
-            except InputError as error:
-                raise InputError(self.name, f"Point {number}: {error.message}") from None
-            points.append((x, y, "".join(words[2:]) or UNKNOWN))
-        return points
-
-
-@dataclass(frozen=True)
-class Rows:
     points: Floats
-    names: Sequence[str]
-    places: Indices  # among the rows that pass the table's filter, from 0
-    numbers: Indices  # in the whole table, from 1
+    names: Sequence[str]  # of the columns
+    numbers: Indices  # of the rows, from 1
+    units: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def typed(cls, found: PointList) -> "Cloud":
+        points = checked(np.array(found.rows), "points", 2)
+        if points.shape[1] > MAX_COLUMNS:
+            raise InputError("points", f"A point can have at most {MAX_COLUMNS} numbers.")
+        is_named = found.columns and len(set(filter(None, found.columns))) == points.shape[1]
+        unnamed = "xyz"[: points.shape[1]] if points.shape[1] < 4 else column_names((), points)
+        return cls(
+            points, tuple(found.columns if is_named else unnamed), np.arange(len(points)) + 1
+        )
+
+    @classmethod
+    def of(cls, table: Dataset, rows: Rows) -> "Cloud":
+        units = {name: table.column(name).unit for name in rows.values}
+        return cls(checked(rows.matrix(), "table", 2), list(rows.values), rows.numbers, units)
+
+    def further(self, text: str, field: str) -> Working[Floats]:
+        """More points, typed in these columns."""
+        units = {name: self.units.get(name, "") for name in self.names}
+        cases = read_cases(text, self.names, units, field, MAX_POINTS * 10)
+        yield from map(Notice, cases.notices)
+        return checked(np.array([list(case.values()) for case in cases.rows]), field, 2)
 
 
-def table_field(*resets: str) -> TableField:
-    return TableField(
-        hint=f"A table takes the place of typed data. Up to 200,000 rows, "
-        f"{MAX_COLUMNS} columns and {MAX_CELLS:,} numbers.",
-        optional=True,
-        max_rows=200_000,
-        resets=["columns", *resets],
-    )
+def data_input(roles: Sequence[Role], typed: Sequence[Field], *resets: str) -> DataInput:
+    hint = f"Up to 200,000 rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} numbers."
+    return DataInput(roles, typed, hint=hint, max_rows=200_000, resets=resets)
 
 
-def source_fields(
-    typed: Sequence[Field],
-    table: TableField,
-    query: Query,
-    hint: str = "With none ticked, every measurement is used.",
-) -> list[Field]:
-    """The fields for typed data, or the columns of the table that has been chosen instead."""
-    if table.peek(query) is None:
-        return [*typed, table, Idle("columns")]
-    names = table.column_choices(query, "number")
-    columns = ChoicesField("columns", "Columns", names, optional=True, hint=hint)
-    return [*(Idle(each.name) for each in typed), table, columns]
-
-
-def table_rows(inputs: Inputs, without: str = "") -> Working[Rows]:
-    table: Dataset = inputs["table"]
-    names = [name for name in inputs["columns"] or table.measurements() if name != without]
-    if not names:
-        raise InputError("table", "There is no column of numbers to use. Choose another table.")
-    if len(names) > MAX_COLUMNS or len(names) * table.rows > MAX_CELLS:
-        limits = f"{MAX_COLUMNS} columns and {MAX_CELLS:,} numbers"
-        raise InputError("columns", f"This page takes up to {limits}. Tick fewer columns.")
-    yield from map(Notice, table.notices([*names, without]))
-    for name in () if inputs["columns"] else table.names("number"):
-        if name != without and table.column(name).identifier:
-            use = "is used for want of another" if name in names else "is left out unless ticked"
-            yield Notice(f"The column {quoted(name)} seems only to number the rows. It {use}.")
-    matrix = table.matrix(names, "columns")
-    places = np.flatnonzero(~np.isnan(matrix).any(axis=1))
-    if not places.size:
-        raise InputError("columns", "No row has a number in all these columns. Tick fewer.")
-    if lost := table.rows - len(places):
-        yield Notice(f"{lost:,} of {table.rows:,} rows lack a number, and are left out.")
-    return Rows(checked(matrix[places], "table", 2), names, places, table.row_numbers[places])
+def table_rows(table: Dataset, names: Sequence[str], labels: Sequence[str] = ()) -> Working[Rows]:
+    """The rows that have all these numbers. They need not have the `labels`."""
+    if len(names) * table.rows > MAX_CELLS:
+        raise InputError("columns", f"This page takes {MAX_CELLS:,} numbers. Tick fewer columns.")
+    return table.complete_rows(names, labels, "columns", may_lack=labels)
 
 
 def given(inputs: Inputs, field: str) -> Any:
@@ -116,13 +73,6 @@ def given(inputs: Inputs, field: str) -> Any:
     if inputs[field] is None:
         raise InputError(field, "This is empty. Fill it in, or choose a table.")
     return inputs[field]
-
-
-def read_rows(inputs: Inputs, without: str = "") -> Working[Rows]:
-    if inputs["table"]:
-        return (yield from table_rows(inputs, without))
-    points = checked([point[:2] for point in given(inputs, "points")], "points", 2)
-    return Rows(points, ("x", "y"), np.arange(len(points)), np.arange(len(points)) + 1)
 
 
 def blobs(seed: int, each: int, *groups: tuple[float, float, float, str]) -> str:

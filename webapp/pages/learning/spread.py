@@ -1,51 +1,39 @@
 """Spread of numbers, and impurity of labels."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from mathcore.columns import Role
 from mathcore.diagnosis import Slip
 from mathcore.errors import InputError
 from mathcore.learning import spread
 from mathcore.learning.slips import spread_slips
 from mathcore.learning.terms import LISTED
-from mathcore.worked import Formula, Notice, Table, Value, Working
+from mathcore.reading.lists import MAX_LIST_LENGTH
+from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Facts, Prose, Steps
 from webapp.charts import Bars, Chart, Colour, Line, Points
-from webapp.fields import (
-    Field,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-    TextField,
-)
+from webapp.fields import Group, Inputs, NumbersField, QuantityField, Query
 from webapp.lesson import Example, Lesson
-from webapp.pages.learning.plane import Idle
-from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
+from webapp.stored.data_input import DataInput
+from webapp.typed_fields import LabelsField
 
-_MOST_TYPED = 1000
-_TABLE = TableField(
-    hint="A table takes the place of typed data. Up to 500,000 rows.",
-    optional=True,
+_DATA = DataInput(
+    [Role("column", "Column", ("number", "text", "date"))],
+    [
+        NumbersField("values", "Numbers", sample=True, optional=True, hint="Up to 1,000."),
+        LabelsField("labels", "Labels", optional=True, hint="Up to 1,000, or a count after each."),
+    ],
+    hint="Up to 500,000 rows.",
     max_rows=500_000,
-    resets=["column", "values", "labels"],
 )
-_TYPED = [
-    NumbersField("values", "Numbers", optional=True, hint="Up to 1,000."),
-    TextField(
-        "labels", "Labels", optional=True, hint="Up to 1,000, split by commas or else spaces."
-    ),
-]
 _WEIGHTING = Group(
     "Gaussian weighting",
     [
-        NumberField.of(spread.CENTRE, optional=True, hint="If empty, the mean."),
-        NumberField.of(spread.WIDTH, optional=True, hint="If empty, the standard deviation."),
+        QuantityField.of(spread.CENTRE, optional=True, hint="If empty, the mean."),
+        QuantityField.of(spread.WIDTH, optional=True, hint="If empty, the standard deviation."),
     ],
 )
 _NUMBER_FACTS = {
@@ -62,6 +50,7 @@ class Result:
     numbers: spread.Spread | None
     weighting: spread.Weighting | None
     mixture: spread.Impurity | None
+    names: tuple[str, str]  # of the numbers and of the labels, if they have any
 
 
 class SpreadLesson(Lesson[Result]):
@@ -84,35 +73,34 @@ class SpreadLesson(Lesson[Result]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        fields: list[Field] = [*_TYPED, _TABLE, Idle("column")]
-        if _TABLE.peek(query):
-            column = _TABLE.column_menu(query, "column", "Column", "The first measurement")
-            fields = [Idle("values"), Idle("labels"), _TABLE, column]
-        return Group("", fields), _WEIGHTING
+        return Group("", _DATA.fields(query)), _WEIGHTING
 
     def solve(self, inputs: Inputs) -> Working[Result]:
-        table, values = inputs["table"], inputs["values"]
-        labels: Sequence[str] | Mapping[str, int] = _split(inputs["labels"] or "")
+        table, values, tally = inputs["table"], inputs["values"], inputs["labels"]
+        field, unit, counts = "values", "", tally.counts if tally else {}
+        names = (values.name if values else "", tally.name if tally else "")
         if table:
-            name = inputs["column"] or (table.measurements() or table.names())[0]
-            yield Notice(f"The column is “{name}”.")
-            if table.column(name).kind == "number":
-                values = (yield from table.complete([name], "column"))[:, 0]
+            (name,) = (yield from _DATA.choose(inputs))["column"]
+            field, unit, names = "column", table.column(name).unit, (name, name)
+            if any(each[:2] == (name, "number") for each in table.headings()):
+                values = (yield from table.complete_rows([name], field=field)).values[name]
             else:
-                labels = yield from _counts(table, name)
-        if values is None and not labels:
-            field = "column" if table else "values"
+                codes, labels = (yield from table.complete_rows((), [name], field)).categories[name]
+                counts = dict(zip(labels, np.bincount(codes).tolist(), strict=True))
+        if values is None and not counts:
             raise InputError(field, "There is nothing to measure. Give numbers or labels.")
         numbers = weighting = None
         if values is not None:
-            numbers = yield from spread.spreading(values, "column" if table else "values")
-            weighting = yield from spread.weighting(numbers, inputs["centre"], inputs["width"])
-        return Result(numbers, weighting, (yield from spread.mixing(labels)) if labels else None)
+            numbers = yield from spread.spreading(values, field)
+            bell = (inputs[key] and inputs[key].beside(unit) for key in ("centre", "width"))
+            weighting = yield from spread.weighting(numbers, *bell)
+        mixture = (yield from spread.mixing(counts)) if counts else None
+        return Result(numbers, weighting, mixture, names)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         weighting, mixture = result.weighting, result.mixture
         return {key: getattr(result.numbers, key, None) for key in _NUMBER_FACTS} | {
-            "weights": weighting and weighting.weights(_MOST_TYPED),
+            "weights": weighting and weighting.weights(MAX_LIST_LENGTH),
             "weighted_mean": weighting and weighting.mean,
             "gini": mixture and mixture.gini,
             "entropy": mixture and mixture.entropy,
@@ -125,38 +113,27 @@ class SpreadLesson(Lesson[Result]):
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         values, formulas, text = self.answer(result), [], ""
         charts: dict[str, Chart] = {}
+        about: dict[str, Value] = {}
         if result.numbers and result.weighting:
             formulas.append(r"\text{mean} = $mean \qquad \text{sample variance} = $sample_variance")
-            text += "The numbers typically lie about $population_sd from their mean. "
+            text += "The $n values of $name" if result.names[0] else "The $n numbers"
+            text += " typically lie about $population_sd from their mean. "
+            about |= {"n": len(result.numbers.values), "name": result.names[0]}
             charts["mean"] = charts["variance"] = _deviations(result.numbers)
             charts["weights"] = _bell(result.numbers, result.weighting)
         if result.mixture:
             formulas.append(r"\text{Gini} = $gini \qquad \text{entropy} = $entropy \text{ bits}")
-            text += "Two labels drawn at random, with replacement, differ with chance $gini."
+            text += "The commonest of the $total labels" + " of $column" * bool(result.names[1])
+            text += " is “$top”. Two drawn at random, with replacement, differ with chance $gini."
+            about |= {"total": sum(result.mixture.counts.values()), "column": result.names[1]}
+            about["top"] = max(result.mixture.counts, key=result.mixture.counts.__getitem__)
             charts["gini"] = charts["entropy"] = _bars(result.mixture)
-        yield Answer([Formula(each, **values) for each in formulas], Prose(text, **values))
+        yield Answer([Formula(each, **values) for each in formulas], Prose(text, **values, **about))
         yield from (charts[key] for key in ("variance", "weights", "gini") if key in charts)
         if result.numbers:
             names = _NUMBER_FACTS | {"weighted_mean": "Gaussian-weighted mean"}
             yield Facts([(name, values[key]) for key, name in names.items()])
         yield Steps(draw=lambda key: [charts[key]])
-
-
-def _split(text: str) -> list[str]:
-    parts = re.split(r"[,;\n\t]", text)
-    labels = [part.strip() for part in parts if part.strip()] if parts[1:] else text.split()
-    if len(labels) > _MOST_TYPED:
-        raise InputError("labels", f"Type at most {_MOST_TYPED:,} labels, or paste a table.")
-    return labels
-
-
-def _counts(table: Dataset, name: str) -> Working[dict[str, int]]:
-    yield from map(Notice, table.notices([name]))
-    codes, labels = table.categories(name, "column")
-    missing, *counts = np.bincount(codes + 1, minlength=len(labels) + 1).tolist()
-    if missing:
-        yield Notice(f"{missing:,} of {table.rows:,} rows have no label, and are left out.")
-    return dict(zip(labels, counts, strict=True))
 
 
 def _deviations(found: spread.Spread) -> Chart:

@@ -1,16 +1,23 @@
 """Baskets from typed lines, or from a table in one of three layouts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from mathcore.errors import InputError
+from mathcore.columns import CATEGORY, Categories, Role
+from mathcore.columns.roles import unused
+from mathcore.columns.wording import named
+from mathcore.errors import AmbiguityError, Choice, InputError
 from mathcore.prediction.baskets import Baskets
+from mathcore.reading.baskets import TICKS, split_basket
+from mathcore.reading.labels import NO_LABEL
+from mathcore.reading.spellings import one_spelling, spelling_notices
 from mathcore.worked import Notice, Working
-from webapp.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
-from webapp.pages.prediction.forms import columns_for, split_names
+from webapp.fields import ChoiceField, Field, Inputs, Query
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
+from webapp.typed_fields import BasketsField
 
 CLOTHES = "\n".join(
     ["t-shirt, shorts"] * 2
@@ -19,80 +26,118 @@ CLOTHES = "\n".join(
     + ["t-shirt, socks"]
 )
 _MOST_CELLS, _MOST_DIFFERENT = 3_000_000, 150_000
-_TICKS = {"1": True, "true": True, "x": True, "0": False, "false": False}
-_TABLE = TableField(
-    resets=["basket", "item", "columns"],
-    default="customers",
-    max_rows=1_000_000,
-    hint="Up to a million rows and three million cells. "
-    "Whole rows can hold up to 150,000 different values.",
+# In a table, yes and no stay categories, since a rule may be about either.
+_TICKS = {word: TICKS[word] for word in ("1", "true", "x", "✓", "0", "false")}
+_BASKET = Role(
+    "basket",
+    "Basket or order",
+    CATEGORY,
+    names=["basket", "order", "transaction", "invoice", "receipt", "tid"],
+    identifiers=True,
 )
+_ITEM = Role("item", "Item", CATEGORY, names=["item", "product", "description"], identifiers=True)
+_COLUMNS = Role("columns", "Columns", CATEGORY, most=1000)
 _SOURCE = ChoiceField(
     "source",
-    "Baskets come from",
+    "A table holds",
     {
-        "typed": "Lines that I type",
-        "long": "A table: basket and item",
-        "lists": "A table: a list in each row",
-        "attributes": "A table: ticks or categories",
+        "typed": "Decide from the data",
+        "long": "A basket and an item in each row",
+        "lists": "A list in each row",
+        "attributes": "Ticks or categories",
     },
     default="typed",
     reshapes=True,
 )
-_TYPED = TextField(
+_TYPED = BasketsField(
     "baskets",
     "Baskets",
-    8,
+    lines=8,
     default=CLOTHES,
     hint="One to a line, with commas between items. These go into the link, so give private or "
     "long data as a table.",
+)
+_DATA = DataInput(
+    [_BASKET, _ITEM, _COLUMNS],
+    [_TYPED],
+    max_rows=1_000_000,
+    hint="Up to a million rows and three million cells. "
+    "Whole rows can hold up to 150,000 different values.",
 )
 
 
 def fields(query: Query) -> Sequence[Field]:
     source = _SOURCE.text(query)
-    if source == "long":
-        basket = _TABLE.column_menu(query, "basket", "Basket or order", "The first column")
-        return _SOURCE, _TABLE, basket, _TABLE.column_menu(query, "item", "Item", "The next")
-    if source in ("lists", "attributes"):
-        names = _TABLE.column_choices(query)
-        hint = "With none ticked, all but identifiers."
-        return _SOURCE, _TABLE, ChoicesField("columns", "Columns", names, optional=True, hint=hint)
-    return _SOURCE, _TYPED
+    data = _DATA if source == "typed" else replace(_DATA, default="customers")
+    if (table := data.table.peek(query)) is None:
+        return [*data.fields(query), replace(_SOURCE, hint="For a table, not for typed baskets.")]
+    layout = _layout(table) if source == "typed" else source
+    if layout in ("lists", "attributes"):
+        picks = {"columns": _item_columns(table, layout == "lists")}
+        return [*replace(data, roles=[_COLUMNS]).fields(query, picks), _SOURCE]
+    return [*replace(data, roles=[_BASKET, _ITEM]).fields(query), _SOURCE]
 
 
 def read(inputs: Inputs) -> Working[Baskets]:
-    if inputs["source"] == "typed":
-        lines = inputs["baskets"].replace("\t", ",").replace(";", ",").splitlines()
-        return Baskets.of(filter(None, map(split_names, lines)))
-    table: Dataset = inputs["table"]
-    if inputs["source"] != "long":
-        return (yield from _from_rows(table, inputs["columns"], inputs["source"] == "lists"))
-    names = columns_for(table, {key: inputs[key] for key in ("basket", "item")})
-    yield from map(Notice, table.notices(names))
-    baskets, items = (table.categories(name, ordered=False) for name in names)
-    if lost := np.count_nonzero((baskets.codes < 0) | (items.codes < 0)):
-        yield Notice(f"Rows left out for lack of a basket or an item: {lost:,}.")
-    return Baskets.from_codes(len(baskets.labels), baskets.codes, *items)
+    table: Dataset | None = inputs["table"]
+    if table is None:
+        return Baskets.of(inputs["baskets"].baskets)
+    layout = _layout(table) if inputs["source"] == "typed" else inputs["source"]
+    if layout is None:
+        choices = [Choice(_SOURCE.choices[key], {"source": key}) for key in ("long", "attributes")]
+        question = "What does each row hold? Set source to long or attributes."
+        raise AmbiguityError("source", question, choices, table.preview())
+    if layout != "long":
+        return (yield from _from_rows(table, inputs["columns"], layout == "lists"))
+    picks = yield from replace(_DATA, roles=[_BASKET, _ITEM]).choose(inputs)
+    (basket,), (item,) = picks.values()
+    rows = yield from table.complete_rows((), [basket, item], "item", ordered=False)
+    holders, names = rows.categories[basket]
+    return Baskets.from_codes(len(names), holders, *rows.categories[item])
+
+
+def _layout(table: Dataset) -> str | None:
+    """How the table holds its baskets, if that is plain."""
+    headings = table.headings()
+    _, *rows = table.preview(_item_columns(table, as_lists=True))
+    if any(len(split_basket(cell)) > 1 for row in rows for cell in row):
+        return "lists"
+    items = [each for each in headings if each.is_called(_ITEM.names)]
+    if len(items) > 1 and all(each.kind == "text" for each in items):
+        return "lists"  # item 1, item 2 and so on
+    keys = [each for each in headings if each.is_called(_BASKET.names) and not each.identifier]
+    if keys or (items and len(headings) == 2):
+        return "long"
+    return None if len(headings) == 2 and not headings[0].identifier else "attributes"
+
+
+def _item_columns(table: Dataset, as_lists: bool) -> list[str]:
+    """All but identifiers. Lists may well differ in every row, so there the cells must show it."""
+    keys = [each.name for each in table.columns if each.identifier]
+    if as_lists and keys:
+        shown, *rows = table.preview(keys)
+        pairs = (pair for row in rows for pair in zip(shown, row, strict=True))
+        lists = {name for name, cell in pairs if len(split_basket(cell)) > 1}
+        keys = [key for key in keys if key not in lists]
+    return [name for name in table.names() if name not in keys] or keys
 
 
 def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working[Baskets]:
-    # A column of lists may well differ in every row, so there only numbers count as identifiers.
-    keys = [c.name for c in table.columns if c.identifier and (c.kind != "text" or not as_lists)]
-    names = chosen or [name for name in table.names() if name not in keys] or keys
+    names = chosen or _item_columns(table, as_lists)
     if len(names) * table.rows > _MOST_CELLS:
         raise InputError("columns", f"This passes {_MOST_CELLS:,} cells. Tick fewer columns.")
-    if not chosen and (skipped := [key for key in keys if key not in names]):
-        yield Notice(f"Left out as identifiers: {', '.join(skipped[:10])}.")
-    yield from map(Notice, table.notices(names))
+    if not chosen:
+        rest = unused([each for each in table.headings() if each.name not in names])
+        yield Notice(f"Each row is a basket, with items from {named(names)}. {rest}".strip())
+    yield from map(Notice, table.notices(names, labels=names))
     places: dict[str, int] = {}
     holders, items, entries, different = [], [], 0, 0
     for name in names:
-        codes, labels = table.categories(name, "columns", ordered=False)
+        codes, labels = yield from table.labels(name, "columns", ordered=False)
         if (different := different + len(labels)) > _MOST_DIFFERENT:
             cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
             raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")
-        held = [split_names(label) or () for label in labels] if as_lists else _held(name, labels)
+        held = list(map(split_basket, labels)) if as_lists else _held(name, labels)
         flat = [places.setdefault(item, len(places)) for each in held for item in each]
         lengths = np.array([*map(len, held), 0])  # the last is that of a missing cell
         sizes = lengths[codes]
@@ -101,7 +146,12 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
         shifts = np.repeat(lengths.cumsum()[codes] - sizes.cumsum(), sizes)
         items.append(np.array(flat, np.intp)[np.arange(len(shifts)) + shifts])
         holders.append(np.repeat(np.arange(table.rows), sizes))
-    return Baskets.from_codes(table.rows, np.hstack(holders), np.hstack(items), tuple(places))
+    spellings = one_spelling(places) if as_lists else {}
+    yield from map(Notice, spelling_notices(spellings))
+    found = Categories(np.hstack(items), tuple(places)).respelt(
+        {**spellings, **dict.fromkeys(NO_LABEL)}
+    )
+    return Baskets.from_codes(table.rows, np.hstack(holders), *found)
 
 
 def _held(column: str, labels: Sequence[str]) -> Sequence[Sequence[str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from mathcore.diagnosis import Slip
 from mathcore.errors import InputError, quoted
@@ -10,15 +11,26 @@ from mathcore.params import PROBABILITY
 from mathcore.prediction import bayes, proportion
 from mathcore.prediction.bayes import MAX_HYPOTHESES, MAX_OBSERVATIONS, Belief
 from mathcore.prediction.proportion import COUNT, MAX_BATCHES, Proportion
+from mathcore.reading.lists import NumberList
+from mathcore.reading.spellings import places_of
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query, TextField
+from webapp.fields import (
+    ChoiceField,
+    DataField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+)
 from webapp.lesson import Example, Lesson
 from webapp.links import distribution_link
-from webapp.matrix_field import MatrixField
+from webapp.matrix_field import LabelledMatrix, MatrixField
 from webapp.pages.prediction import bayes_pictures as pictures
-from webapp.pages.prediction.forms import split_names
 from webapp.render.text import plain
+from webapp.typed_fields import NamesField
 
 _MODEL = ChoiceField(
     "model",
@@ -28,14 +40,14 @@ _MODEL = ChoiceField(
     reshapes=True,
 )
 _RESULTS = {"+": True, "positive": True, "-": False, "−": False, "negative": False}
-_FIELDS = {
+_FIELDS: dict[str, list[Field]] = {
     "test": [
         NumberField.of(bayes.PREVALENCE),
         NumberField.of(
             bayes.SENSITIVITY, hint="The share of those who have it that test positive."
         ),
         NumberField.of(bayes.SPECIFICITY, hint="The share of the others that test negative."),
-        TextField(
+        DataField(
             "results",
             "Results",
             default="positive",
@@ -43,7 +55,7 @@ _FIELDS = {
         ),
     ],
     "hypotheses": [
-        TextField("hypotheses", "Hypotheses", optional=True, hint="Names, split by commas."),
+        NamesField("hypotheses", "Hypotheses", optional=True, hint="Names, split by commas."),
         NumbersField(
             "prior",
             "Prior",
@@ -55,6 +67,7 @@ _FIELDS = {
             "likelihood",
             "Likelihood",
             3,
+            labelled=True,
             default="3/4, 1/2",
             hint="The chance of what was seen, under each hypothesis. Give a line for each of "
             f"up to {MAX_OBSERVATIONS} independent observations.",
@@ -63,7 +76,7 @@ _FIELDS = {
     "proportion": [
         NumberField.of(proportion.PRIOR_A),
         NumberField.of(proportion.PRIOR_B),
-        NumbersField("successes", "Successes seen", domain=COUNT, default="7"),
+        NumbersField("successes", "Successes seen", domain=COUNT, shares=True, default="7"),
         NumbersField(
             "trials",
             "Out of",
@@ -110,12 +123,15 @@ class Bayes(Lesson[Belief | Proportion]):
         return [Group("", [_MODEL, *_FIELDS.get(_MODEL.text(query), _FIELDS["hypotheses"])])]
 
     def solve(self, inputs: Inputs) -> Working[Belief | Proportion]:
-        given = {field.name: inputs[field.name] for field in _FIELDS[inputs["model"]]}
+        given: dict[str, Any] = {
+            field.name: inputs[field.name] for field in _FIELDS[inputs["model"]]
+        }
         if inputs["model"] == "proportion":
+            given["successes"] = given["successes"].of(given["trials"], "successes")
             return proportion.learn(**given)
         if inputs["model"] == "test":
             return bayes.diagnose(**given | {"results": _results(given["results"])})
-        return bayes.update(given["prior"], given["likelihood"], split_names(given["hypotheses"]))
+        return _update(given["prior"], given["likelihood"], given["hypotheses"])
 
     def answer(self, result: Belief | Proportion) -> Mapping[str, Value]:
         if isinstance(result, Belief):
@@ -142,6 +158,19 @@ class Bayes(Lesson[Belief | Proportion]):
         total = ["Total", 1, result.evidence, 1 if result.posterior else None]
         yield Listing("posterior", "Every hypothesis", Table(columns, rows, total))
         yield Steps(draw=lambda belief: [pictures.shift(belief)])
+
+
+def _update(
+    prior: NumberList, typed: LabelledMatrix, names: Sequence[str] | None
+) -> Working[Belief]:
+    """Labels name the hypotheses and pair them up. A column of likelihoods is one observation."""
+    likelihood, labels = typed.matrix, typed.column_labels
+    is_a_column = likelihood.shape == (len(prior), 1)
+    if is_a_column or (typed.row_labels and set(typed.row_labels) == set(names or prior.labels)):
+        likelihood, labels = likelihood.T, typed.row_labels
+    names = names or prior.labels or labels
+    rows = likelihood.array[:, places_of(names, labels, "likelihood")] if labels else likelihood
+    return bayes.update(prior.in_order(names, "prior"), rows, names or None)
 
 
 def _results(text: str) -> list[bool]:

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mathcore import InputError
-from mathcore.grammar import parse_numbers
+from mathcore import AmbiguityError, InputError, Matrix
+from mathcore.columns import CATEGORY, Categories, Role, Rows
+from mathcore.columns.rows import left_out
+from mathcore.columns.wording import named
 from mathcore.prediction import markov
 from mathcore.prediction.chain import (
     MAX_STATES,
@@ -19,20 +21,22 @@ from mathcore.prediction.chain import (
     count_moves,
 )
 from mathcore.prediction.markov import Outlook
+from mathcore.reading import read_numbers
+from mathcore.reading.spellings import places_of
 from mathcore.worked import Formula, Notice, Table, Value, Working
 from webapp import catalogue, visits
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.charts import Chart, Colour, Line
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import matrix_group
+from webapp.matrix_field import LabelledMatrix, matrix_group
 from webapp.pages.prediction.charts import bar_chart
-from webapp.pages.prediction.forms import split_names
 from webapp.render.matrices import opened
 from webapp.render.text import plain
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
+from webapp.typed_fields import NamesField
 
 _MOST_DRAWN, _MOST_ARROWS = 6, 12
 _SOURCE = ChoiceField(
@@ -42,19 +46,35 @@ _SOURCE = ChoiceField(
     default="matrix",
     reshapes=True,
 )
-_TABLE = TableField(
-    resets=["state", "session", "time", "start"],
+_DATA = DataInput(
+    [
+        Role("state", "Page or state", CATEGORY, names=["state", "page", "url", "status", "event"]),
+        Role(
+            "session",
+            "Visitor or session",
+            CATEGORY,
+            names=["session", "visitor", "user", "customer", "patient"],
+            identifiers=True,
+            without="(all one sequence)",
+            only_by_name=True,
+        ),
+        Role(
+            "time",
+            "In order of",
+            ("date", "number", "text"),
+            names=["time", "timestamp", "date", "datetime"],
+            identifiers=True,
+            without="(the rows)",
+            only_by_name=True,
+        ),
+    ],
+    resets=["start"],
     max_rows=1_000_000,
     hint=f"One visit to a row: up to a million rows and {MAX_STATES} states.",
 )
 _ENDS = {"ignore": "Count nothing", "leave": "Count a move to “(left)”"}
-_NAMES = TextField(
-    "states",
-    "Names of the states",
-    optional=True,
-    hint="Split by commas.",
-)
-_START = TextField(
+_NAMES = NamesField("states", "Names of the states", optional=True, hint="Split by commas.")
+_START = DataField(
     "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
 )
 _FORECAST = Group("Forecast", [_START, NumberField.of(STEPS, hint="Up to a billion.")])
@@ -102,25 +122,22 @@ class MarkovChainLesson(Lesson[Outlook]):
     def form(self, query: Query) -> Sequence[Group]:
         given = []
         if _SOURCE.text(query) == "visits":
-            columns = [
-                _TABLE.column_menu(query, "state", "Page or state", "The last other column"),
-                _TABLE.column_menu(query, "session", "Visitor or session", "All one sequence"),
-                _TABLE.column_menu(query, "time", "In order of", "The rows"),
-                ChoiceField("ends", "When a session ends", _ENDS, default="ignore"),
-            ]
-            given = [Group("", [_TABLE, *columns])]
+            ends = ChoiceField("ends", "When a session ends", _ENDS, default="ignore")
+            given = [Group("", [*_DATA.fields(query), ends])]
         elif _SOURCE.text(query) != "site":
             hint = "A line for each of up to 100 states, summing to 1. Or paste from a spreadsheet."
-            matrix = matrix_group(query, "p", "P", "square", default=_WEATHER, hint=hint)
+            matrix = matrix_group(
+                query, "p", "P", "square", default=_WEATHER, hint=hint, labelled=True
+            )
             given = [replace(matrix, title="Chances from row to column"), Group("", [_NAMES])]
         return Group("", [_SOURCE]), *given, _FORECAST, _WALK
 
     def solve(self, inputs: Inputs) -> Working[Outlook]:
         if inputs["source"] == "matrix":
-            chain = MarkovChain(inputs["p"], split_names(inputs["states"]))
+            chain = yield from _from_matrix(inputs["p"], inputs["states"])
         else:
             chain = yield from _from_site() if inputs["source"] == "site" else _from_log(inputs)
-        start = _start(inputs["start"], chain)
+        start = yield from _start(inputs["start"], chain)
         return (
             yield from markov.analyse(chain, start, inputs["n"], inputs["walk"], inputs["seed"])
         )
@@ -166,33 +183,50 @@ class MarkovChainLesson(Lesson[Outlook]):
         yield Steps(draw=lambda state: [_moment(chain, *state)])
 
 
-def _start(text: str | None, chain: MarkovChain) -> Start:
+def _start(text: str | None, chain: MarkovChain) -> Working[Start]:
     if not text or text in chain.states:
         return text or chain.states[0]
     try:
-        shares = parse_numbers(text, "start")
-    except InputError:
+        shares = read_numbers(text, "start")
+    except InputError as error:
+        if isinstance(error, AmbiguityError):
+            raise
         return text
-    return shares if len(shares) > 1 else text
+    yield from map(Notice, shares.notices)
+    return shares.in_order(chain.states, "start") if len(shares) > 1 else text
+
+
+def _from_matrix(typed: LabelledMatrix, states: Sequence[str] | None) -> Working[MarkovChain]:
+    """The states take the names that are typed for them, or else the matrix's own labels."""
+    chances, down, across = typed.matrix, typed.row_labels, typed.column_labels
+    if down and across:
+        chances = Matrix(chances.array[:, places_of(down, across, "p")], "p")
+    labels = down or across
+    if states and labels and sorted(states) != sorted(labels):
+        yield Notice(f"The names typed for the states take the place of {named(labels)}.")
+        labels = ()
+    return MarkovChain(chances, labels or states)
 
 
 def _from_log(inputs: Inputs) -> Working[MarkovChain]:
     table: Dataset = inputs["table"]
-    keys = [name for name in (inputs["session"], inputs["time"]) if name]
-    spare = [name for name in table.names("text") or table.names() if name not in keys]
-    column = inputs["state"] or (spare or table.names())[-1]
-    yield from map(Notice, table.notices([column, *keys]))
+    picks = yield from _DATA.choose(inputs)
+    (state,), session, time = picks["state"], picks["session"], picks["time"]
     endings = inputs["ends"] == "leave"
-    check_size(len(table.categories(column, "state", ordered=False).labels) + endings, "state")
-    codes, states = table.categories(column)
-    sessions, times = _ranks(table, None), _ranks(table, inputs["time"])
-    if inputs["session"]:
-        sessions = table.categories(inputs["session"], "session", ordered=False).codes
-    rows = np.flatnonzero((sessions >= 0) & (times >= 0))
-    rows = rows[np.argsort(times[rows], kind="stable")]
-    if lost := table.rows - np.count_nonzero(codes[rows] >= 0):
-        yield Notice(f"Rows left out for lack of a state, session or time: {lost:,}.")
-    counts = count_moves(codes[rows], len(states), sessions[rows], endings)
+    check_size(len(table.categories(state, "state", ordered=False).labels) + endings, "state")
+    clock = [name for name in time if table.column(name).kind != "text"]
+    labelled = [state, *session, *(name for name in time if name not in clock)]
+    rows = yield from table.complete_rows(clock, labelled, may_lack=[state], ordered=False)
+    # A visit with no state breaks its session, so that no move is counted across it.
+    codes, states = _in_order(table, rows, state)
+    if len(gaps := rows.numbers[codes < 0]):
+        yield left_out(gaps, table.rows, [state])
+    order = np.arange(len(rows))
+    if time:
+        times = rows.values[time[0]] if clock else _in_order(table, rows, time[0]).codes
+        order = np.argsort(times, kind="stable")
+    sessions = rows.categories[session[0]].codes if session else np.zeros(len(rows), np.intp)
+    counts = count_moves(codes[order], len(states), sessions[order], endings)
     if not endings:
         return (yield from markov.estimate(counts, states))
     left = "(left)"
@@ -201,14 +235,12 @@ def _from_log(inputs: Inputs) -> Working[MarkovChain]:
     return (yield from markov.estimate(counts, [*states, left], final=len(states)))
 
 
-def _ranks(table: Dataset, name: str | None) -> np.ndarray:
-    """Each row's rank by a column, or -1 where it has no value. With no column, all tie."""
-    if not name:
-        return np.zeros(table.rows, np.intp)
-    if (kind := table.column(name, "time").kind) == "text":
-        return table.categories(name).codes
-    values = table.numbers(name) if kind == "number" else table.dates(name)
-    return np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])
+def _in_order(table: Dataset, rows: Rows, name: str) -> Categories:
+    """A column in its natural order, which would be slow to find for the sessions too."""
+    codes, labels = rows.categories[name]
+    ranks = {label: rank for rank, label in enumerate(table.categories(name).labels)}
+    order = np.argsort([ranks[label] for label in labels])
+    return Categories(np.append(order.argsort(), -1)[codes], tuple(labels[at] for at in order))
 
 
 def _from_site() -> Working[MarkovChain]:
@@ -243,18 +275,19 @@ def _headline(result: Outlook) -> Answer:
         rivals = others[0] if len(others) == 1 else f"{len(others)} others"
         return f"{first} (tied with {rivals})" if others else str(first)
 
-    text = "At step $n the likeliest state is $state."
+    text = "Starting from $start, the likeliest state at step $n is $state."
     text += " The likeliest first move is to $next." * (result.steps != 1)
     text += " In the long run the most time is spent in $most: a share of $share."
     if not result.chain.stationary():
         text += " The chain can end up in several places, so the long run depends on the start."
     if max(result.periods) > 1:
         text += " The chain has a cycle, so forecasts may swing for ever and never settle."
-    best = result.likeliest(result.forecast)[0]
+    best, first = result.likeliest(result.forecast)[0], result.likeliest(result.opening)
     return Answer(
         [Formula("P(X_{$n} = $state) = $p", n=result.steps, state=best, p=max(result.forecast))],
         Prose(
             text,
+            start=first[0] if max(result.opening) == 1 else "the chances given",
             n=result.steps,
             state=tied(result.forecast),
             next=tied(result.following),

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mathcore.errors import InputError
+from mathcore.columns import CATEGORY, Role
+from mathcore.columns.roles import unused
+from mathcore.errors import AmbiguityError, Choice, InputError
 from mathcore.prediction.slope_one import (
     SCHEME,
     Explanation,
@@ -20,13 +22,28 @@ from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lesson import Example, Lesson
 from webapp.links import Link
 from webapp.pages.prediction.charts import MOST_BARS, bar_chart
-from webapp.pages.prediction.forms import columns_for
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Categories, Dataset
-from webapp.stored.field import TableField
 
 _MOST_RATINGS, _MOST_CELLS, _MOST_LISTED, _MOST_RETURNED = 1_000_000, 2_000_000, 20, 20_000
-_TABLE = TableField(
-    resets=["users", "items", "rating", "user", "item", "layout"],
+_USERS = Role(
+    "users",
+    "People",
+    CATEGORY,
+    names=["user", "person", "customer", "critic", "rater", "viewer", "reviewer"],
+    identifiers=True,
+)
+_ITEMS = Role(
+    "items",
+    "Items, in a list",
+    CATEGORY,
+    names=["item", "movie", "film", "product", "book", "song", "title"],
+    identifiers=True,
+)
+_RATING = Role("rating", "Ratings, in a list", names=["rating", "score", "stars"])
+_DATA = DataInput(
+    [_USERS, _ITEMS, _RATING],
+    resets=["user", "item", "layout"],
     max_rows=_MOST_RATINGS,
     hint="Up to a million rows, or a grid of two million cells.",
 )
@@ -67,12 +84,10 @@ class SlopeOneLesson(Lesson[Recommendation]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        columns = [
-            _TABLE.column_menu(query, "users", "People", "The first column"),
-            _TABLE.column_menu(query, "items", "Items, in a list", "The next column"),
-            _TABLE.column_menu(query, "rating", "Ratings, in a list", "The next after that"),
-        ]
-        return Group("", [_TABLE]), _QUESTION, Group("Layout", [_LAYOUT, *columns], folded=True)
+        table, picks = _DATA.table.peek(query), None
+        if table and _LAYOUT.text(query) != "long" and not _is_a_list(table):
+            picks = {"users": _people(table), "items": [], "rating": []}
+        return Group("", [*_DATA.fields(query, picks), _LAYOUT]), _QUESTION
 
     def solve(self, inputs: Inputs) -> Working[Recommendation]:
         model = yield from _model(inputs["table"], inputs)
@@ -128,43 +143,61 @@ def _predictions(result: Recommendation) -> tuple[list[str], list[float | None],
     return names, ratings[: len(names)], support[: len(names)]
 
 
+def _is_a_list(table: Dataset) -> bool | None:
+    """Whether each row is one rating; None if it could as well be one person's."""
+    headings = table.headings()
+    kinds = [each.kind for each in headings]
+    if any(each.is_called(_RATING.names) for each in headings) and kinds.count("number") < 5:
+        return any(each.is_called(_ITEMS.names) for each in headings) or "number" not in kinds[:2]
+    if kinds.count("text") > 1 and kinds.count("number") == 1:
+        return True
+    if len(headings) not in (3, 4) or headings[0].identifier:
+        return False
+    codes, labels = table.categories(headings[0].name, ordered=False)
+    if len(labels) == np.count_nonzero(codes >= 0):
+        return False
+    return True if kinds[0] == "text" or kinds[1] == "text" else None
+
+
+def _people(table: Dataset) -> list[str]:
+    """The column that names the rows of a grid, if there is one."""
+    named = (each for each in table.headings() if each.kind != "number" or each.identifier)
+    return [each.name for each in named][:1]
+
+
 def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
-    first = table.column(inputs["users"] or table.names()[0], "users")
-    users, layout = table.categories(first.name, ordered=False), inputs["layout"]
-    repeats = len(users.labels) < np.count_nonzero(users.codes >= 0)
-    is_rating = first.kind == "number" and repeats and not inputs["users"]
-    if layout == "auto":
-        # A list has three columns, and perhaps a time.
-        is_list = repeats and len(table.columns) in (3, 4)
-        is_list |= len(table.names("text")) > 1 and len(table.names("number")) == 1
-        layout = "long" if is_list or inputs["items"] or inputs["rating"] else "wide"
-        if layout == "long" and len(table.names("text")) < 2:
-            yield Notice("Each row is read as one rating. If that is wrong, change the layout.")
-    if layout == "wide" and is_rating:
-        yield Notice("No column names the people, so they are numbered by row.")
-        numbers = tuple(map(str, table.row_numbers.tolist()))
-        return (yield from _from_grid(table, Categories(np.arange(table.rows), numbers), ""))
-    if layout == "wide":
-        return (yield from _from_grid(table, users, first.name))
-    names = columns_for(table, {key: inputs[key] for key in ("users", "items", "rating")})
-    yield from map(Notice, table.notices(names))
-    users = users if names[0] == first.name else table.categories(names[0], ordered=False)
-    items = table.categories(names[1], ordered=False)
-    return SlopeOne.from_codes(users, items, table.numbers(names[2], "rating"))
+    is_a_list: bool | None = inputs["layout"] == "long"
+    if inputs["layout"] == "auto":
+        is_a_list = bool(inputs["items"] or inputs["rating"]) or _is_a_list(table)
+    if is_a_list is None:
+        choices = [Choice(_LAYOUT.choices[key], {"layout": key}) for key in ("long", "wide")]
+        question = "What does each row hold? Set layout to long or wide."
+        raise AmbiguityError("layout", question, choices, table.preview())
+    if not is_a_list:
+        return (yield from _from_grid(table, inputs["users"] or _people(table)))
+    (users,), (items,), (rating,) = (yield from _DATA.choose(inputs)).values()
+    rows = yield from table.complete_rows([rating], [users, items], "rating", ordered=False)
+    return SlopeOne.from_codes(rows.categories[users], rows.categories[items], rows.values[rating])
 
 
-def _from_grid(table: Dataset, users: Categories, key: str) -> Working[SlopeOne]:
-    names = [name for name in table.names("number") if name != key]
+def _from_grid(table: Dataset, key: Sequence[str]) -> Working[SlopeOne]:
+    others = [each for each in table.headings() if each.name not in key]
+    names = [each.name for each in others if each.kind == "number" and not each.identifier]
     if not names or len(names) * table.rows > _MOST_CELLS:
         need = f"A grid needs a column of numbers for each item, and up to {_MOST_CELLS:,} cells."
         raise InputError("table", f"{need} Or give one rating to a row.")
-    if skipped := [name for name in table.names("text", "date") if name != key]:
-        yield Notice(f"Left out, since they are not all numbers: {', '.join(skipped[:10])}.")
-    yield from map(Notice, table.notices(names))
-    grid = table.matrix(names)
-    rows, columns = np.nonzero(~np.isnan(grid))
-    people = users.codes[rows], users.labels
-    return SlopeOne.from_codes(people, (columns, names), grid[rows, columns])
+    if rest := unused([each for each in others if each.name not in names]):
+        yield Notice(rest)
+    rows = yield from table.complete_rows(names, key, may_lack=names, ordered=False)
+    users = Categories(np.arange(len(rows)), tuple(map(str, rows.numbers.tolist())))
+    if key:
+        users = rows.categories[key[0]]
+    else:
+        yield Notice("No column names the people, so they are numbered by row.")
+    grid = rows.matrix(names)
+    raters, rated = np.nonzero(~np.isnan(grid))
+    people = users.codes[raters], users.labels
+    return SlopeOne.from_codes(people, (rated, names), grid[raters, rated])
 
 
 def _headline(result: Recommendation, is_best: bool) -> Answer:
