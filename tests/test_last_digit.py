@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +15,8 @@ from mathcore.decimals import Scaled
 from mathcore.inference import Hypothesis, Sample
 from mathcore.learning.spread import spread
 from mathcore.worked import answer_of
+from webapp import create_app
+from webapp.cli import main
 
 
 def close(expected):
@@ -119,3 +122,44 @@ def test_any_numbers_come_back_and_subtract(first, second):
     gaps = [float(Fraction(x) - Fraction(y)) for x, y in zip(first, second, strict=True)]
     assert (a - b).beyond(0) == pytest.approx(gaps, abs=slack)
     assert float(a.mean) == pytest.approx(float(mean(list(map(Fraction, first)))), abs=slack)
+
+
+def as_table(groups):
+    return "g,y\n" + "\n".join(f"g{n},{y}" for n, group in enumerate(groups) for y in group)
+
+
+def long_wholes(count):
+    return [[str(10**17 + 3 * n + i * i % 7) for i in range(count)] for n in range(3)]
+
+
+TABLES = {
+    **{f"SmLs0{number}": smls(number) for number in range(1, 10)},
+    "15 digits": [[y.replace("1", "90", 1) for y in group] for group in smls(7)],
+    "far apart": [[f"{n + 1}{y[1:]}" for y in group] for n, group in enumerate(smls(8))],
+    "tiny": [[f"6.626070150000{y[-1]}e-34" for y in group] for group in smls(2)],
+    "a few long wholes": long_wholes(5),
+    "many long wholes": long_wholes(400),
+    "long wholes with a gap": [[*group, ""] for group in long_wholes(400)],
+    "summarised": [group * 2 for group in smls(9)],
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_stored_table_in_the_explorer_and_in_regression(name, tmp_path):
+    groups = [[Fraction(y) for y in group if y] for group in TABLES[name]]
+    everything = [y for group in groups for y in group]
+    (tmp_path / "t.csv").write_text(as_table(TABLES[name]))
+    command = ["import", str(tmp_path / "t.csv"), "--name=t", "--public"]
+    assert not CliRunner(env={"WORKINGS_INSTANCE": str(tmp_path)}).invoke(main, command).exit_code
+    client = create_app(tmp_path).test_client()
+
+    by_group = client.get("/tables/t/groups.json?by=g&of=y").json["answer"]
+    assert by_group["means"] == [float(mean(group)) for group in groups]
+    assert by_group["sds"] == [close(math.sqrt(variance(group))) for group in groups]
+    (column,) = client.get("/tables/t/columns.json?columns=y").json["answer"]["profiles"]
+    assert [by_group["sd"], column["sd"]] == [close(math.sqrt(variance(everything)))] * 2
+
+    fit = client.get("/regression.json?table=t&formula=y~g").json["answer"]
+    within = sum(map(squares, groups))
+    assert [fit["sse"], fit["ssr"]] == [close(within), close(squares(everything) - within)]
+    assert fit["coefficients"][1] == close(mean(groups[1]) - mean(groups[0]))

@@ -1,11 +1,13 @@
 """The numbers that a linear model is fitted to."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
 import numpy as np
 
+from mathcore.decimals import Scaled, crowded
 from mathcore.errors import InputError, quoted
 from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array, exact
@@ -23,23 +25,27 @@ class Values:
     """A column of floats, with NaN where one is missing, and the fractions they stand for.
 
     A product keeps in `tail` what rounding took from its floats. A polynomial's columns are so
-    alike that its fit hangs on those digits.
+    alike that its fit hangs on those digits. So does a column of typed numbers that lie close.
     """
 
     floats: Array
     fractions: Array | None = None
     tail: Array | None = None
+    complete: bool = False  # whether `tail` restores every digit, so that none is rounding
 
     @classmethod
     def of(cls, numbers: Any) -> "Values":
         """A short column is known exactly if each number is a fraction or looks typed."""
         floats = np.asarray(numbers, dtype=float)
-        if len(floats) > MAX_EXACT_ROWS or not np.isfinite(floats).all():
-            return cls(floats)
-        cells = np.asarray(numbers).tolist()
-        if not all(isinstance(cell, Rational) or _looks_typed(float(cell)) for cell in cells):
-            return cls(floats)
-        return cls(floats, np.array([exact(cell, "x") for cell in cells], dtype=object))
+        given, fractions = np.asarray(numbers), None
+        if len(floats) <= MAX_EXACT_ROWS and np.isfinite(floats).all():
+            cells = given.tolist()
+            if all(isinstance(cell, Rational) or _looks_typed(float(cell)) for cell in cells):
+                fractions = np.array([exact(cell, "x") for cell in cells], dtype=object)
+        long = given.dtype.kind in "iuO" and bool((np.abs(floats) >= 2**53).any())
+        close = long or (given.dtype.kind not in "iub" and crowded(floats))
+        tail = _remainders(given, floats) if close else None
+        return cls(floats, fractions, tail, tail is not None)
 
     @classmethod
     def ones(cls, count: int) -> "Values":
@@ -60,6 +66,18 @@ class Values:
     @property
     def best(self) -> Array:
         return self.floats if self.fractions is None else self.fractions
+
+
+def _remainders(numbers: Array, floats: Array) -> Array | None:
+    """What rounding to floats takes from these numbers, if they are known exactly."""
+    if not np.isfinite(floats).all() or not (found := Scaled.of(numbers)).exact:
+        return None
+    if found.steps.dtype == object:
+        return np.array([found[n] - Fraction(x) for n, x in enumerate(floats.tolist())], float)
+    steps, unit = found.steps.astype(float), np.full(len(found), float(found.unit))
+    lost = (found.steps - steps.astype(np.int64)).astype(float)
+    rounded, tail = multiply((steps, lost), (unit, np.array(float(found.unit - Fraction(unit[0])))))
+    return np.asarray(rounded - floats + (0 if tail is None else tail))
 
 
 def _looks_typed(number: float) -> bool:

@@ -25,6 +25,7 @@ class Frame(Protocol):
     def names(self, *kinds: str) -> list[str]: ...
     def column(self, name: str, field: str) -> Any: ...
     def numbers(self, name: str, field: str) -> Array: ...
+    def values(self, name: str, field: str) -> Array: ...
     def dates(self, name: str, field: str) -> Array: ...
     def categories(self, name: str, field: str) -> Categories: ...
 
@@ -51,7 +52,7 @@ class Columns:
     def numbers(self, name: str, field: str = "") -> Array:
         return self._arrays[name]
 
-    dates = numbers
+    values = dates = numbers
 
     def categories(self, name: str, field: str = "") -> Categories:
         cells = self._arrays[name]
@@ -78,6 +79,17 @@ def _typed(column: Iterable[Any]) -> Array:
     return np.array([np.nan if cell is None else cell for cell in cells], dtype=object)
 
 
+def _numbers(frame: Frame, name: str) -> Array:
+    """With NaN for a gap. Whole numbers that a float would round stay whole."""
+    numbers = frame.numbers(name, "formula")
+    if numbers.dtype.kind != "f" or not (np.abs(numbers) >= 2**53).any():
+        return numbers
+    whole = frame.values(name, "formula")
+    if np.ma.is_masked(whole):
+        return np.where(np.isnan(numbers), np.nan, np.asarray(whole).astype(object))
+    return whole
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """The columns that a model names. A date is a number of days after its `origins` entry."""
@@ -93,7 +105,7 @@ class Rows:
         numbers, origins = {}, {}
         for name in numeric:
             if frame.column(name, "formula").kind != "date":
-                numbers[name] = frame.numbers(name, "formula")
+                numbers[name] = _numbers(frame, name)
                 continue
             dates = frame.dates(name, "formula")
             origins[name] = np.fmin.reduce(dates)

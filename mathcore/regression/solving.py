@@ -23,6 +23,7 @@ WANTED_ERROR = 1e-13  # of a cautious bound: true errors are tens of times small
 _MOST_CUTS = 5
 _FINEST = 1e-46  # the least error that the sums of products are credited with
 _ROUNDING = Decimal(8 * EPSILON)  # in data that were computed, or saved with 15 digits
+_BELOW_19_DIGITS = Decimal("1e-21")
 _MOST_EXACT_TERMS, _EXACT_BUDGET = 25, 100_000
 
 
@@ -156,10 +157,15 @@ def _judged(
     spread = abs(inverse) @ lengths[:-1]
     doubts = noise * spread * reach
     errors = list(noise * spread**2 / inverse.diagonal())
-    if sse + 16 * noise * reach**2 <= (_ROUNDING * reach) ** 2:
+    rounding, least = _ROUNDING * reach, Decimal(EPSILON) * lengths[-1]
+    if design.response.complete:  # so only the predictors can have been rounded
+        rounded = [k for k in range(design.intercept, len(b)) if not design.columns[k].complete]
+        rounding = _ROUNDING * (abs(b[rounded]) @ lengths[rounded]) + _BELOW_19_DIGITS * reach
+        least = rounding / 8
+    if sse + 16 * noise * reach**2 <= rounding**2:
         # What is left is only the rounding of the data, as is any term that adds less than that.
         sse = Decimal(0)
-        b[abs(b) * lengths[:-1] <= Decimal(EPSILON) * lengths[-1]] = Decimal(0)
+        b[abs(b) * lengths[:-1] <= least] = Decimal(0)
         errors += [doubt / abs(value) for value, doubt in zip(b, doubts, strict=True) if value]
     else:
         errors.append(noise * reach**2 / abs(sse) if sse else Decimal(1))

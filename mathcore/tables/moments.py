@@ -3,22 +3,24 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from mathcore.decimals import as_typed
 from mathcore.errors import InputError, quoted
 from mathcore.floats import as_float, square_root
 from mathcore.tables import scans
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound, figure
+from mathcore.tables.source import Clause, Column, Expression, Source, Statement, figure
+from mathcore.tables.sums import Ruler, power_sums, total
 from mathcore.worked import Formula, Step, Working
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
-_EXACT_IN_FLOAT = 2**53
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,38 @@ class Moments:
         if self.squares is None or self.n < 2:
             return None
         return square_root(self.squares / (self.n - 1))
+
+
+class _Sums(NamedTuple):
+    """One group's distances d from a centre, added up. Both are as a `Ruler` measures them."""
+
+    n: int
+    d: float
+    dd: float
+    least: Any
+    greatest: Any
+    centre: float | Fraction
+    places: int | None
+
+    def lose_digits(self) -> bool:
+        if self.least == self.greatest:
+            return False
+        if not _finite(self.dd) or _beyond_floats(self.least) or _beyond_floats(self.greatest):
+            return True
+        return self.dd >= _MOST_CANCELLATION * (self.dd - self.d / self.n * self.d)
+
+    def moments(self) -> Moments:
+        n, d, dd, least, greatest, centre, places = self
+        if least == greatest:
+            only = Fraction(least) if places is None else as_typed(least)
+            return Moments(n, only, Fraction(0), least, greatest)
+        if not (_finite(d) and _finite(centre)):
+            return Moments(n, None, None, least, greatest)
+        unit, shift = Fraction(10) ** -(places or 0), Fraction(d) / n
+        # Different values with no squared distance between them have underflowed.
+        known = _finite(dd) and dd
+        squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) * unit**2 if known else None
+        return Moments(n, (Fraction(centre) + shift) * unit, squares, least, greatest)
 
 
 @dataclass(frozen=True)
@@ -82,7 +116,8 @@ def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Workin
     yield Step(
         "Add up each group",
         "The database measures each value of $name from a nearby centre c, and adds up those "
-        "distances d and their squares. Squaring the values themselves would lose digits.",
+        "distances d and their squares. Squaring the values themselves would lose digits. "
+        "Decimals are first scaled to whole numbers, which a computer holds exactly.",
         r"\bar{x} = c + \frac{\sum d}{n} \qquad "
         r"\sum (x - \bar{x})^2 = \sum d^2 - \frac{\left(\sum d\right)^2}{n}",
         {"name": column.name},
@@ -134,45 +169,35 @@ def moments(
     scan = scans.Scan(source, [cell, *grouping.keys, *where])
     rows, keys, weight = scan.labelled(grouping.keys, where, x=source.bare(column))
     x = rows.c.x
-    found: list[tuple[Any, ...]]
     if statement is None:
-        centre = first_value(source, column, where)
-        sums = power_sums(x, sa.cast(x, sa.Double) - bound(centre), weight)
-        statement = _largest(source, keys, weight, *sums)
-        found = [(*row, centre) for row in source.fetch(statement)]
+        ruler = Ruler.of(source, column, where)
+        statement = _largest(source, keys, weight, *ruler.sums(x, weight))
+        found = _fetched(source, statement, len(keys), ruler.centre, ruler.places)
     else:
-        found = source.fetch(statement)
-    if any(_loses_digits(*row[len(keys) :]) for row in found):
-        # Whole numbers past 2⁵³ are subtracted before a float can round them.
-        ends = [end for row in found for end in row[-3:-1] if isinstance(end, int)]
-        whole = ends and max(map(abs, ends)) > _EXACT_IN_FLOAT and max(ends) - min(ends) < 2**63
-        value = x if whole else sa.cast(x, sa.Double)
-        mean = _total(value, weight) / scans.size(weight)
-        own = sa.select(*keys, (sa.func.min(x) if whole else mean).label("c")).group_by(*keys)
-        centres = own.subquery("centres")
+        found = _fetched(source, statement, len(keys))
+    if any(each.lose_digits() for each in found.values()):
+        ruler = Ruler(next(iter(found.values())).places, 0)
+        # Numbers that a float would round are subtracted as the database holds them.
+        ends = [end for each in found.values() for end in (each.least, each.greatest)]
+        held = any(map(_beyond_floats, ends)) and int(max(ends)) - int(min(ends)) < 2**63
+        value = x if held else ruler.steps(x)
+        mean = total(value, weight) / scans.size(weight)
+        centre = sa.func.min(x) if held else sa.func.round(mean) if ruler.places else mean
+        centres = sa.select(*keys, centre.label("c")).group_by(*keys).subquery("centres")
         pairs = zip(keys, centres.c, strict=False)
         same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
         sums = power_sums(x, sa.cast(value - centres.c.c, sa.Double), weight)
         statement = _largest(source, keys, weight, *sums, sa.func.min(centres.c.c))
         statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
-        found = source.fetch(statement)
-    split = ((row[: len(keys)], row[len(keys) :]) for row in found)
-    return {grouping.key(key): _moments(*rest) for key, rest in split if rest[0]}, statement
+        found = _fetched(source, statement, len(keys), None if held else ruler.places)
+        if held:
+            found = {key: each._replace(centre=as_typed(each.least)) for key, each in found.items()}
+    return {grouping.key(key): each.moments() for key, each in found.items()}, statement
 
 
-def _total(value: Expression, weight: Expression | None) -> Expression:
-    return sa.func.sum(value if weight is None else value * weight, type_=sa.Double)
-
-
-def first_value(source: Source, column: Column, where: Sequence[Clause] = ()) -> float:
-    """A centre that is usually near enough, and costs nothing to find."""
-    cell, where = source.sql(column), [*where, *source.present([column])]
-    first = source.fetch(scans.Scan(source, [cell, *where]).select(cell, where=where).limit(1))
-    return float(first[0][0]) if first else 0.0
-
-
-def power_sums(x: Expression, d: Expression, weight: Expression | None) -> list[Expression]:
-    return [_total(d, weight), _total(d * d, weight), sa.func.min(x), sa.func.max(x)]
+def _fetched(source: Source, statement: Statement, keys: int, *rest: Any) -> dict[Any, _Sums]:
+    """`rest` are the fields of `_Sums` that the query does not give."""
+    return {row[:keys]: _Sums(*row[keys:], *rest) for row in source.fetch(statement) if row[keys]}
 
 
 def _largest(
@@ -193,28 +218,15 @@ def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -
         return None
     held = scan.summary.sums(place)
     rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > figure(0)], **held)
-    ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest), sa.func.min(rows.c.centre)
-    return _largest(source, keys, rows.c.n, _total(rows.c.d, None), _total(rows.c.dd, None), *ends)
+    sums = total(rows.c.d, None), total(rows.c.dd, None)
+    ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest)
+    ruler = sa.func.min(rows.c.centre), sa.func.min(rows.c.places)
+    return _largest(source, keys, rows.c.n, *sums, *ends, *ruler)
 
 
-def _finite(number: float | None) -> bool:
+def _finite(number: float | Fraction | None) -> bool:
     return number is not None and math.isfinite(number)
 
 
-def _loses_digits(n: int, d: float, dd: float, least: Any, greatest: Any, centre: float) -> bool:
-    if least == greatest:
-        return False
-    if not _finite(dd) or (isinstance(least, int) and max(-least, greatest) > _EXACT_IN_FLOAT):
-        return True
-    return dd >= _MOST_CANCELLATION * (dd - d / n * d)
-
-
-def _moments(n: int, d: float, dd: float, least: Any, greatest: Any, centre: float) -> Moments:
-    if least == greatest:
-        return Moments(n, Fraction(least), Fraction(0), least, greatest)
-    if not (_finite(d) and _finite(centre)):
-        return Moments(n, None, None, least, greatest)
-    shift = Fraction(d) / n
-    # Different values with no squared distance between them have underflowed.
-    squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) if _finite(dd) and dd else None
-    return Moments(n, Fraction(centre) + shift, squares, least, greatest)
+def _beyond_floats(number: Any) -> bool:
+    return isinstance(number, Decimal) or (isinstance(number, int) and abs(number) > 2**53)

@@ -1,9 +1,9 @@
 """One column at a glance: its gaps, its values and, for numbers, their centre and spread."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
+from mathcore.decimals import as_typed
 from mathcore.tables import scans
 from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, counted
 from mathcore.tables.moments import Moments, moments
@@ -43,6 +43,6 @@ def _quartiles(source: Source, column: Column, n: int) -> tuple[float, ...]:
     """Interpolated between neighbours, as R, NumPy and spreadsheets do by default."""
     places = [divmod((n - 1) * quarter, 4) for quarter in (1, 2, 3)]
     ranks = [min(whole + step, n) for whole, _ in places for step in (1, 2)]
-    values = list(map(Fraction, scans.ranked_values(source, column, ranks)))
+    values = list(map(as_typed, scans.ranked_values(source, column, ranks)))
     neighbours = zip(values[::2], values[1::2], places, strict=True)
     return tuple(float(low + (high - low) * part / 4) for low, high, (_, part) in neighbours)

@@ -64,10 +64,10 @@ class Summary:
     """How often each combination of some columns occurs, in a table that never changes.
 
     `selectable` holds the columns at `places`, in that order, and then the count. For the column
-    at each of `measures` there follow its `SUMS`, where d is a value's distance from the centre.
+    at each of `measures` there follow its `SUMS`, in which d is measured by a `sums.Ruler`.
     """
 
-    SUMS: ClassVar = ("n", "d", "dd", "least", "greatest", "centre")
+    SUMS: ClassVar = ("n", "d", "dd", "least", "greatest", "centre", "places")
 
     places: Sequence[int]
     selectable: sa.FromClause

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from mathcore.tables import scans
-from mathcore.tables.moments import first_value, power_sums
 from mathcore.tables.source import Source, Statement, bound
+from mathcore.tables.sums import Ruler
 
 MAX_SUMMARY_ROWS = 250_000
 MAX_SUMMARIES = 12
@@ -84,8 +84,8 @@ def _recipe(source: Source, chosen: Iterable[int], measures: list[int]) -> Recip
     statement = scans.grouped(source, [source.selectable.c[place] for place in places])
     for place in measures:
         x = source.selectable.c[place]
-        centre = bound(first_value(source, source.columns[place]))
-        sums = power_sums(x, sa.cast(x, sa.Double) - centre, None)
-        extras = enumerate([sa.func.count(x), *sums, sa.cast(centre, sa.Double)])
+        ruler = Ruler.of(source, source.columns[place], thorough=True)
+        marks = sa.cast(bound(ruler.centre), sa.Double), sa.cast(ruler.places, sa.Integer)
+        extras = enumerate([sa.func.count(x), *ruler.sums(x, None), *marks])
         statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
     return Recipe(tuple(places), tuple(measures), statement)

@@ -58,7 +58,7 @@ def test_groups(source, monkeypatch, cap):
 @pytest.mark.parametrize(
     "groups",
     [
-        {"a": [1e15 + 1, 1e15 + 2, 1e15 + 4], "b": [1e-9, 3e-9, 4e-9], None: [-1e9 - 0.1, -1e9]},
+        {"a": [1e15 + 1, 1e15 + 2, 1e15 + 4], "b": [1e-9, 3e-9, 4e-9], None: [-1e9 - 0.5, -1e9]},
         {"a": [10**18 + 1, 10**18 + 2, 10**18 + 4], "b": [1, 2]},
         {"a": [1e12 + 0.1] * 3, "b": [1e12 + 0.1, 1e12 + 0.3]},
         {"a": [-(2**63) + 1, 2**63 - 1], "b": [0, 1]},
@@ -68,14 +68,15 @@ def test_spreads_keep_their_digits_on_large_offsets(make, groups):
     source = make([(g, x) for g, values in groups.items() for x in values], ["g", "x"])
     working = explore(source, Settings(missing="keep"), lambda s: tables.by_group(s, ["g"], "x"))
     found = answer_of(working).answer
-    for key, values in zip(found.counts.listed(), groups.values(), strict=True):
+    typed = [[Fraction(repr(x)) for x in values] for values in groups.values()]
+    for key, values in zip(found.counts.listed(), typed, strict=True):
         assert found.moments[key].sd == pytest.approx(statistics.stdev(values), rel=1e-13, abs=0)
-    everything = [x for values in groups.values() for x in values]
+    everything = [x for values in typed for x in values]
     assert found.overall.sd == pytest.approx(statistics.stdev(everything), rel=1e-13, abs=0)
 
 
 def test_a_spread_beyond_a_float_is_undefined(make):
-    found = answer_of(tables.profile(make([(-1e300,), (1e300,), (3e300,)], ["x"]), "x"))
+    found = answer_of(tables.profile(make([(-(2.0**990),), (2.0**990,), (3e300,)], ["x"]), "x"))
     assert (found.moments.mean, found.moments.sd) == (pytest.approx(1e300), None)
 
 

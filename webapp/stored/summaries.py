@@ -21,7 +21,9 @@ from mathcore.tables import Source, Summary, summarise
 from webapp.stored.querying import fetch_arrow, selectable
 from webapp.stored.store import summary_path
 
-_LAYOUT = b"summaries"  # in the file's metadata: each one's places, measures and column names
+# In the file's metadata: each one's places, measures and column names. The key changes with
+# `Summary.SUMS`, so that a file of an earlier release is made again.
+_LAYOUT = b"summaries 2"
 _PART = "part"  # the column that says which summary a row belongs to
 
 
