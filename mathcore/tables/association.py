@@ -36,6 +36,18 @@ class Association:
         return [[n * t / self.counts.total for t in totals] for n in map(sum, self.observed)]
 
     @property
+    def greatest_surplus(self) -> tuple[int, int]:
+        """The row and column of the cell with the greatest Pearson residual."""
+        expected = self.expected
+        cells = [(i, j) for i in range(len(self.down)) for j in range(len(self.across))]
+
+        def residual(cell: tuple[int, int]) -> float:
+            i, j = cell
+            return (self.observed[i][j] - expected[i][j]) / math.sqrt(expected[i][j])
+
+        return max(cells, key=residual)
+
+    @property
     def cramers_v(self) -> float | None:
         if self.result.statistic is None:
             return None

@@ -12,9 +12,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
 from mathcore.lazy import cached_property
+from mathcore.reading.lists import read_numbers
 from mathcore.tables import scans
 from mathcore.tables.categories import Bin, plain
 from mathcore.tables.conditions import Reader
@@ -105,15 +106,40 @@ def spell_rule(name: str, rule: str) -> str:
 
 
 def read_rules(source: Source, text: str, field: str = "bins") -> dict[Column, BinRule]:
-    rules = {}
-    for name, rule in split_rules(text, field):
+    rules, entries = {}, split_rules(text, field)
+    for name, rule in entries:
         column = source.column(name, field)
         if column.kind == "text":
             raise InputError(field, f"{quoted(name)} holds text. Only numbers and dates have bins.")
         if column in rules:
             raise InputError(field, f"{quoted(name)} is given bins twice. Keep one rule.")
-        rules[column] = _rule(source, column, rule, field)
+        try:
+            rules[column] = _rule(source, column, rule, field)
+        except AmbiguityError as error:
+            raise _about_all_rules(error, entries, name) from None
     return rules
+
+
+def _about_all_rules(
+    error: AmbiguityError, entries: Sequence[tuple[str, str]], name: str
+) -> AmbiguityError:
+    """A question about one column's edges, with choices that keep the other columns' rules."""
+
+    def whole(edges: object) -> str:
+        line = re.sub(r"[;\s]+", " ", str(edges))
+        return "; ".join(spell_rule(each, line if each == name else r) for each, r in entries)
+
+    texts = {choice.label: whole(choice.changes[error.field]) for choice in error.choices}
+    return AmbiguityError.respelling(error.field, error.message, texts)
+
+
+def _edges(column: Column, text: str, field: str) -> list[str]:
+    if column.kind == "date" or not text.strip():
+        return re.findall(r"[^\s,]+", text)[:MAX_BINS]
+    numbers = read_numbers(f"[{text.strip().strip('[]')}]", field, unit=column.unit)
+    if word := numbers.name or "".join(numbers.labels[:1]):
+        raise InputError(field, f"{quoted(word)} is not a number.")
+    return list(map(str, numbers))
 
 
 def _rule(source: Source, column: Column, text: str, field: str) -> BinRule:
@@ -122,10 +148,12 @@ def _rule(source: Source, column: Column, text: str, field: str) -> BinRule:
     if method := _METHOD.fullmatch(text):
         rule = BinRule(method[1].lower(), int(method[2] or _USUAL_BINS))
     else:
-        words = re.findall(r"[^\s,]+", text.removeprefix("edges"))[:MAX_BINS]
         reader = Reader(source, field)
         try:
+            words = _edges(column, text.removeprefix("edges"), field)
             values = {reader.value(column, Operand(word))[0] for word in words}
+        except AmbiguityError:
+            raise
         except InputError as error:
             raise InputError(field, f"{error.message} The rules are {_MODELS}.") from None
         edges = sorted(values, key=_moment) if column.kind == "date" else sorted(values)
@@ -144,7 +172,9 @@ def binning(source: Source, column: Column) -> Binning | None:
 
 
 def binnings_used(source: Source) -> list[Binning]:
-    return [each for each in (source.memo or {}).values() if isinstance(each, Binning)]
+    known = list((source.memo or {}).values())
+    narrower = (bins for each in known if isinstance(each, Source) for bins in binnings_used(each))
+    return [*(each for each in known if isinstance(each, Binning)), *narrower]
 
 
 def _binning(source: Source, column: Column) -> Binning | None:

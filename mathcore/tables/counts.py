@@ -10,12 +10,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from mathcore.lazy import cached_property
 from mathcore.ordering import natural_order
 from mathcore.tables import scans
 from mathcore.tables.bins import Binning, binning
-from mathcore.tables.categories import MISSING, Bin, Category, Key
+from mathcore.tables.categories import MISSING, Bin, Category, Key, plain
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement
@@ -23,6 +23,7 @@ from mathcore.worked import Formula, Notice, Step, Working
 
 MAX_GROUPS = 5000  # fetched by one query
 MAX_LISTED = 100
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,19 @@ class Counts:
 
     def notices(self, most: int = MAX_LISTED) -> Iterator[Notice]:
         yield from left_out_notice(self.left_out, self.rows, self.required)
+        yield from self.lost_notices() if len(self.required) > 1 else ()
         yield from self.cut_notice(most)
+
+    def lost_notices(self) -> Iterator[Notice]:
+        """Names the groups whose rows are all left out."""
+        for column in self.columns if self.left_out and not self.cut else ():
+            kept = self.margin([column])
+            if kept.groups > MAX_LISTED or binning(self.source, column):
+                continue
+            every = count_groups(self.source, [column]).listed()
+            if lost := [quoted(plain(key[0])) for key in every if key not in kept.cells]:
+                values = ", ".join(lost[:_MOST_NAMED]) + ", …" * (len(lost) > _MOST_NAMED)
+                yield Notice(f"That leaves no row in which {quoted(column.name)} is {values}.")
 
     def cut_notice(self, most: int) -> Iterator[Notice]:
         if self.groups > most:

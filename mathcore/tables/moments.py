@@ -112,6 +112,7 @@ def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Workin
     counts = grouping.counts(cells, len(found) > MAX_GROUPS, where, statement)
     needed = dict.fromkeys([column] if source.keep_missing else [*columns, column])
     yield from left_out_notice(counts.left_out, counts.rows, list(needed))
+    yield from counts.lost_notices()
     yield from counts.cut_notice(MAX_LISTED)
     yield Step(
         "Add up each group",

@@ -20,6 +20,7 @@ from mathcore.tables.counts import Grouping, count_groups, equalities
 from mathcore.tables.moments import moments
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Clause, Column, Source, figure
+from mathcore.tables.targets import classified
 from mathcore.tables.typed import example_test, read_question
 from mathcore.worked import Formula, Notice, Step, Table, Value, Working
 
@@ -60,8 +61,8 @@ def classify(
 ) -> Working[Classification]:
     """Classify a case such as `age<=30, income=medium`, taking its facts as independent."""
     SMOOTHING.check(smoothing)
-    normal, source = NUMBERS.check(numbers) == "normal", source.remembering()
-    column = source.column(target, "target")
+    normal, column = NUMBERS.check(numbers) == "normal", source.column(target, "target")
+    source, unknown = yield from classified(source, column)
     reader, facts = _read_case(source, case, column)
     measured = [f.equality[0] for f in facts if normal and _is_measured(f)]
     where = [*reader.complete, *source.present(measured)]
@@ -72,6 +73,7 @@ def classify(
         raise InputError("target", f"{cause}. Choose a target with at most {MAX_CLASSES}.")
     needed = [column] * (not source.keep_missing) + [*reader.required, *measured]
     yield from left_out_notice(counts.left_out, counts.rows, list(dict.fromkeys(needed)))
+    yield from counts.lost_notices()
     sizes, grouping = counts.listed(), Grouping(source, [column])
     yield from grouping.steps()
     yield Step(
@@ -93,7 +95,13 @@ def classify(
     scores, posteriors = yield from _combine(column, sizes, factors)
     classes = [key[0] for key in sizes]
     return Classification(
-        column, classes, list(sizes.values()), factors, scores, posteriors, counts.left_out
+        column,
+        classes,
+        list(sizes.values()),
+        factors,
+        scores,
+        posteriors,
+        counts.left_out + unknown,
     )
 
 

@@ -15,6 +15,7 @@ from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_LISTED, Counts, count_groups, counted
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
+from mathcore.tables.targets import classified, identifier_notice, predictors
 from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
 
 MAX_RANKED = 300
@@ -44,36 +45,25 @@ class Gain:
         return None if score is None else float(score)
 
 
-def predictors(source: Source, target: Column) -> Working[list[Column]]:
-    """The columns that could predict a target."""
-    others = [column for column in source.columns if column not in (target, source.weight)]
-    # In a tallied table a category has one row, and only looks like an identifier.
-    labels = [c for c in others if c.identifier and not (source.weight and c.kind == "text")]
-    yield from map(identifier_notice, labels)
-    return [column for column in others if column not in labels]
-
-
-def identifier_notice(column: Column) -> Notice:
-    return Notice(
-        f"{quoted(column.name)} is left out. It does little but identify rows, so it would "
-        "come first and yet predict nothing."
-    )
-
-
 def ranking(source: Source, target: Column, measure: str = "gain") -> Working[list[Gain]]:
     """The other columns by how much they tell about `target`, the most first."""
     MEASURE.check(measure)
-    source, gains, short = source.remembering(), [], []
+    gains, short = [], []
+    source, _ = yield from classified(source, target)
     columns = yield from predictors(source, target)
     if len(columns) > MAX_RANKED:
         yield Notice(f"Only the first {MAX_RANKED} of the {len(columns):,} columns are ranked.")
     for column in columns[:MAX_RANKED]:
         counts = count_groups(source, [column, target])
         values = counts.margin([column]).groups
-        if values > max(MAX_UNBINNED, counts.total / 2):
+        if values > max(MAX_UNBINNED, counts.total / 2) and not column.settled:
             yield identifier_notice(column)
         elif counts.total:
             gains.append(_measured(counts))
+        else:
+            yield Notice(
+                f"{quoted(column.name)} is left out, since no row in use has a value in it."
+            )
         short += [counts] * bool(counts.left_out)
     if len(short) == 1:
         yield from left_out_notice(short[0].left_out, short[0].rows, short[0].columns)

@@ -1,6 +1,6 @@
 """The choices that change what is counted, whatever the question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -31,6 +31,8 @@ class Settings:
     count: str = ""
     bins: str = ""
     histograms: bool = False  # automatic bins keep equal widths, however unevenly they fill
+    as_data: Sequence[str] = ()  # columns to take as data, though they look like identifiers
+    as_identifier: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def explore(
 ) -> Working[Explored[Answer]]:
     """Do any calculation of this package under these settings."""
     keep = MISSING_RULE.check(settings.missing) == "keep"
+    whole = _with_roles(whole, settings)
     rules = read_rules(whole, settings.bins)
     source = replace(
         whole.narrowed(), keep_missing=keep, bins=rules, histograms=settings.histograms
@@ -95,6 +98,21 @@ def explore(
         yield Notice(f"Values are put in bins: {listed}{more}. “Bins” changes this.")
     rows, cases = scans.count(everything), scans.count(source)
     return Explored(answer, settings, source, criterion, ", ".join(tests), rows, cases, used)
+
+
+def _with_roles(source: Source, settings: Settings) -> Source:
+    data = {source.column(name, "as_data") for name in settings.as_data}
+    labels = {source.column(name, "as_identifier") for name in settings.as_identifier}
+    if both := [column.name for column in source.columns if column in data & labels]:
+        cause = f"{quoted(both[0])} cannot be both data and an identifier"
+        raise InputError("as_identifier", f"{cause}. Untick it in one list.")
+    if not (chosen := data | labels):
+        return source
+    columns = (
+        replace(each, identifier=each in labels, settled=True) if each in chosen else each
+        for each in source.columns
+    )
+    return replace(source, columns=tuple(columns), origin=source)
 
 
 def _weighted(source: Source, column: Column) -> Working[Source]:

@@ -48,6 +48,7 @@ class Column:
     order: tuple[str, ...] = field(default=(), hash=False)
     identifier: bool = False
     unit: str = ""
+    settled: bool = False  # whether the reader has said if it is an identifier
 
     def spell(self, value: Category) -> str:
         """The typed test that this column holds `value`."""

@@ -13,9 +13,9 @@ from mathcore.tables.categories import Bin, Category, displayed
 from mathcore.tables.conditions import Criterion, left_out_notice, within
 from mathcore.tables.counts import Grouping, count_groups
 from mathcore.tables.probability import fraction
-from mathcore.tables.ranks import predictors
 from mathcore.tables.source import Column, Source
 from mathcore.tables.splits import MAX_BRANCHES, NO_GAIN, Split, Splitter, impurity
+from mathcore.tables.targets import classified, predictors
 from mathcore.worked import Formula, Notice, Step, Table, Working
 
 MAX_NODES = 120
@@ -58,6 +58,8 @@ class Tree:
     required: Sequence[Column]  # a row that lacks one of these is left out
     total: int
     left_out: int
+    tried: Sequence[Column] = ()
+    unknown: int = 0  # those of the rows left out whose class is ?
 
     @property
     def leaves(self) -> list[Node]:
@@ -84,8 +86,8 @@ def grow(
     """Predict `target` from the named columns, or from all that can serve."""
     CRITERION.check(criterion)
     DEPTH.check(depth)
-    thresholds, source = NUMBERS.check(numbers) == "thresholds", source.remembering()
-    column = source.column(target, "target")
+    thresholds, column = NUMBERS.check(numbers) == "thresholds", source.column(target, "target")
+    source, unknown = yield from classified(source, column)
     splitters = yield from _splitters(source, column, names, thresholds)
     used = [] if source.keep_missing else [column, *(each.column for each in splitters)]
     required = [each for each in used if source.present([each])]
@@ -94,10 +96,14 @@ def grow(
         cause = f"{quoted(column.name)} has {counts.groups:,} values"
         raise InputError("target", f"{cause}. Choose a target with at most {MAX_CLASSES}.")
     yield from left_out_notice(counts.left_out, counts.rows, required)
+    yield from counts.lost_notices()
     sizes, grouping = counts.listed(), Grouping(source, [column])
     classes = [key[0] for key in sizes]
     nodes = [Node(1, list(sizes.values()))] if sizes else []
-    tree = Tree(column, classes, nodes, required, counts.total, counts.left_out)
+    tried = [each.column for each in splitters]
+    tree = Tree(
+        column, classes, nodes, required, counts.total, counts.left_out + unknown, tried, unknown
+    )
     yield from grouping.steps()
     yield Step(
         "Start with every row",

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from mathcore.decimals import MOST_STEPS, crowded
 from mathcore.errors import InputError, quoted
 from mathcore.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
 from mathcore.ordering import natural_order
@@ -49,6 +52,7 @@ class Converter:
     varied: bool | None = None  # whether text is too varied for a dictionary
     span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
     first: list[Any] = field(default_factory=list)  # the values that say if it is an identifier
+    rounded: str = ""  # a cell with more digits than are kept, where the spread needs them
     total: float = 0
     last: float | None = None
 
@@ -65,6 +69,8 @@ class Converter:
             result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
         if plan.kind == "number":
             self._measure(result)
+            if plan.fine and not self.rows:
+                self.rounded = _rounded(cells, result)
         if self.rows < JUDGED_ROWS and plan.kind != "date":
             self.first += result[: JUDGED_ROWS - self.rows].to_pylist()
         self.rows += len(result)
@@ -110,6 +116,11 @@ class Converter:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
         categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
         notes = (*notes, *self._may_be_dates(name), *_oddities(found))
+        if self.rounded:
+            notes += (
+                f"{quoted(self.rounded)} has more digits than the 15 that are sure to be kept, so "
+                "differences between these numbers may be wrong. Subtract what they share first.",
+            )
         may_label = self.unique is not False and not unit
         identifier = may_label and is_identifier(name, self.first, names)
         listed = tuple(categories) if found else ()
@@ -119,6 +130,19 @@ class Converter:
         if unknown := [value for value in order if value not in self.seen]:
             cause = f"{quoted(unknown[0])} is not a category of {quoted(name)}."
             raise InputError("order", f"{cause} List its values, with commas between them.")
+
+
+def _rounded(cells: Cells, numbers: Any) -> str:
+    """One of the first cells that a float may round, if they lie so close that it would show."""
+    first = np.array(numbers[:JUDGED_ROWS], float)
+    if not (crowded(first) or len(np.unique(first[first == first])) == 1):
+        return ""
+    texts = cells.by_row(cells.values)[:JUDGED_ROWS].filter(pa.array(first == first)).to_pylist()
+    for text in texts if len(set(texts)) > 1 else ():
+        digits = re.sub(r"[eE].*|[^0-9]", "", text).strip("0")
+        if int(digits[:20] or 0) > MOST_STEPS:
+            return str(text)
+    return ""
 
 
 def _oddities(categories: Sequence[str]) -> list[str]:

@@ -126,7 +126,9 @@ class Survey:
         """Why a column made mostly of numbers or dates cannot safely be read as such."""
         numbers, units = self.numbers, self.numbers.units
         if self.stray:
-            return f"{self.stray} is not a {self._nearly()}"
+            more = self.filled - numbers.count - self.dates.count - 1
+            others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other cell')}"
+            return f"{self.stray} is not a {self._nearly()}{others * (more > 0)}"
         if numbers.count and self.dates.count:
             return "it mixes numbers and dates"
         for evidence in (numbers, self.dates):

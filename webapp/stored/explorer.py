@@ -37,7 +37,8 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size
     intro = f"{size}{'' if record.public else ', private'}."
-    page = kind(Dataset(slug, record.title, intro, {}, lambda _: source()))
+    notes = {each.name: each.notes for each in reading.columns if not record.connection}
+    page = kind(Dataset(slug, record.title, intro, {}, lambda _: source(), notes))
     page.tabs = tabs(record)
     return respond(page, suffix)
 

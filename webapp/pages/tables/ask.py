@@ -14,7 +14,7 @@ from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import Group, Inputs, Query, TextField
 from webapp.links import Link
 from webapp.pages.tables.bars import bar_chart, decimal
-from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.builder import SIDES, value_picker
 from webapp.pages.tables.download import Download
 
@@ -75,12 +75,24 @@ class Ask(TablePage[Chance | Bits | Page]):
             cause = "meets the condition" if given else "is left to count"
             meaning = Prose(f"No row {cause}, so the probability is undefined. It is not 0.")
         elif given:
-            text = "The condition holds in $in_play of the $all $unit, "
-            text += "and the event in $hits of those."
-            meaning = Prose(text, in_play=in_play, hits=hits, all=chance.kept, unit=unit)
+            text = "The condition, $given, holds in $in_play of the $all $unit, "
+            text += "and the event, $event, in $hits of those."
+            meaning = Prose(
+                text,
+                in_play=in_play,
+                hits=hits,
+                all=chance.kept,
+                unit=unit,
+                given=given.formula,
+                event=event.formula,
+            )
         else:
             meaning = Prose(
-                "The event holds in $hits of the $all $unit.", hits=hits, all=in_play, unit=unit
+                "The event, $event, holds in $hits of the $all $unit.",
+                event=event.formula,
+                hits=hits,
+                all=in_play,
+                unit=unit,
             )
         yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
 
@@ -131,7 +143,8 @@ class Ask(TablePage[Chance | Bits | Page]):
         if result.bits is None:
             yield Answer([result.equation], Prose("No row has a value in every column named."))
             return
-        text = "One bit is the uncertainty of one toss of a fair coin. Rows counted: $rows."
-        yield Answer([result.equation], Prose(text, rows=result.counts.total))
+        text = "This counts $rows rows by $names. One bit is the uncertainty of a fair coin’s toss."
+        meaning = Prose(text, rows=result.counts.total, names=named(result.counts.columns))
+        yield Answer([result.equation], meaning)
         yield bar_chart("bits", "Term by term", result.parts, ("Term", "Bits"))
         yield self.counts_listing(result.counts, "counts", "The counts", narrow=True)

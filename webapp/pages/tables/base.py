@@ -3,17 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic
 
 from flask import request
 from sqlalchemy import Connection
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
+from mathcore.columns.spellings import UNKNOWN
+from mathcore.errors import counted, quoted
 from mathcore.tables import Column, Counts, Explored, Source, explore
 from mathcore.tables.categories import Key, displayed
 from mathcore.tables.counts import MAX_LISTED
-from mathcore.worked import Table, Value, Working
+from mathcore.worked import Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.database import connection
 from webapp.fields import ChoiceField, Group, Inputs, Query
@@ -37,6 +39,7 @@ VIEWS = {
     "naive-bayes": "Naive Bayes",
     "tree": "Tree",
 }
+_MOST_NOTES, _MOST_NAMES = 4, 8
 _TESTS = "Hypothesis tests"
 _LESSONS = {
     "Regression": "/regression",
@@ -58,6 +61,7 @@ class Dataset:
     intro: str
     examples: Mapping[str, Sequence[Example]]
     open: Callable[[Connection], Source]
+    notes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # on how each column was read
 
     def path(self, view: str) -> str:
         return f"/tables/{self.name}/{view}".rstrip("/")
@@ -92,6 +96,10 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
 
     @abstractmethod
     def blocks(self, result: Result, inputs: Inputs, query: Query) -> Iterable[Block]: ...
+
+    def used(self, result: Result) -> Iterable[Column]:
+        """The columns whose notes belong beside this result."""
+        return ()
 
     @property
     def path(self) -> str:
@@ -137,12 +145,23 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
 
     def solve(self, inputs: Inputs) -> Working[Explored[Result]]:
         settings = settings_of(inputs, self.histograms)
-        return explore(self.source(), settings, lambda source: self.work(source, inputs))
+        explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
+        notes = [
+            f"Column {quoted(column.name)}: {note}"
+            for column in dict.fromkeys(self.used(explored.answer))
+            for note in self.dataset.notes.get(column.name, ())
+            # Where ? is a class that is not known, the calculation says so itself.
+            if not (column.name == inputs.get("target") and note.startswith(quoted(UNKNOWN)))
+        ]
+        yield from map(Notice, notes[:_MOST_NOTES])
+        if more := len(notes[_MOST_NOTES:]):
+            yield Notice(f"The table’s last tab has {counted(more, 'more note')} on these columns.")
+        return explored
 
     def answer(self, result: Explored[Result]) -> Mapping[str, Value]:
         edges = {each.column.name: list(map(displayed, each.edges)) for each in result.binnings}
-        counted = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
-        return {**counted, **self.data(result.answer), **({"bins": edges} if edges else {})}
+        sizes = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
+        return {**sizes, **self.data(result.answer), **({"bins": edges} if edges else {})}
 
     def show(self, result: Explored[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
         page = copy(self)
@@ -168,7 +187,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         rule, other, change = _MISSING_RULES[settings.missing]
         text = "The table has $rows rows" + ", tallied in $count" * bool(settings.count)
         if explored.criterion:
-            text += f", and the filter keeps $cases{' cases' * bool(settings.count)}"
+            text += f", and the filter $test keeps $cases{' cases' * bool(settings.count)}"
         elif settings.count:
             text += ", which adds up to $cases"
         gaps = explored.source.present(explored.source.columns)
@@ -176,6 +195,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
             f"{text}. " + (f"{rule} ($change)." if gaps else "No value is missing."),
             rows=explored.rows,
             cases=explored.cases,
+            test=explored.criterion and explored.criterion.formula,
             count=settings.count,
             change=Link(change, self.path, {**query, "missing": other, "step": ""}),
         )
@@ -216,6 +236,14 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         rows = [[*map(displayed, key), n, counts.share(n)] for key, n in fetched.items()]
         note = Prose("The download lists $some of the $all.", some=len(rows), all=counts.groups)
         return Listing(name, title, table, note, Table(headings, rows, total), narrow=narrow)
+
+
+def named(columns: Iterable[Column]) -> str:
+    """Their names, as a sentence lists them."""
+    names = [column.name for column in columns]
+    if len(names) > _MOST_NAMES + 1:
+        names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def spelt(columns: Sequence[Column], key: Key) -> str:

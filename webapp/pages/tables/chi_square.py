@@ -1,10 +1,11 @@
 """The chi-square test of two columns, cell by cell."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mathcore.inference.decision import LEVEL
-from mathcore.tables import Association, Source, chi_square
+from mathcore.tables import Association, Column, Source, chi_square
 from mathcore.tables.categories import displayed, label
+from mathcore.tables.counts import equalities
 from mathcore.tables.cross import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -28,6 +29,9 @@ class ChiSquare(TablePage[Association]):
 
     def work(self, source: Source, inputs: Inputs) -> Working[Association]:
         return chi_square(source, inputs["down"], inputs["across"], float(inputs["level"]))
+
+    def used(self, result: Association) -> Iterable[Column]:
+        return result.counts.columns
 
     def data(self, result: Association) -> Mapping[str, Value]:
         return {
@@ -56,7 +60,20 @@ class ChiSquare(TablePage[Association]):
                 "are related. Cramér’s V, from 0 for no relation to 1, is $v."
             )
             latex = r"\chi^2 = $statistic \qquad \text{df} = $df \qquad p = $p"
-            values = {"p": test.area, "n": result.counts.total, "v": result.cramers_v}
+            values: dict[str, Value] = {
+                "p": test.area,
+                "n": result.counts.total,
+                "v": result.cramers_v,
+            }
+            if test.rejected:
+                i, j = result.greatest_surplus
+                text += " Most in excess is $cell, with $seen rows against an expected $due."
+                cell = equalities(result.counts.columns, (result.down[i], result.across[j]))
+                values |= {
+                    "cell": cell,
+                    "seen": result.observed[i][j],
+                    "due": result.expected[i][j],
+                }
             yield Answer(
                 [Formula(latex, statistic=test.statistic, df=result.df, p=test.p)],
                 Prose(text, down=down, across=across, **values),

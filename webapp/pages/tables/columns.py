@@ -1,14 +1,14 @@
 """A profile of each column."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mathcore.tables import Profile, Source, profile
+from mathcore.tables import Column, Profile, Source, profile
 from mathcore.tables.categories import MISSING, displayed, label
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import counts_chart
-from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.joint import counts_data
 
 _AT_A_TIME = 20
@@ -49,14 +49,18 @@ class Columns(TablePage[list[Profile]]):
             results.append((yield from profile(source, name)))
         return results
 
+    def used(self, result: list[Profile]) -> Iterable[Column]:
+        return (each.column for each in result)
+
     def data(self, result: list[Profile]) -> Mapping[str, Value]:
         distributions = [counts_data(each.counts) for each in result]
         return {"profiles": list(map(_figures, result)), "distributions": distributions}
 
     def blocks(self, result: list[Profile], inputs: Inputs, query: Query) -> Iterator[Block]:
         names, gaps = list(self.choices()), sum(each.missing for each in result)
-        text = "Columns shown: $shown of $all. Values missing from them: $gaps."
-        meaning = Prose(text, shown=len(result), all=len(names), gaps=gaps)
+        text = "Columns shown: $shown of $all ($names). Values missing from them: $gaps."
+        listed = named(each.column for each in result)
+        meaning = Prose(text, shown=len(result), all=len(names), names=listed, gaps=gaps)
         yield Answer([Formula("n = $n", n=self.explored.cases)], meaning)
         headings = ["Column", "Holds", "Values", "Missing", "Distinct", "Commonest"]
         yield Listing("profile", "The columns", Table(headings, list(map(self._overview, result))))

@@ -1,9 +1,9 @@
 """Two columns against each other, as counts or probabilities."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from mathcore.tables import CrossTable, Source, cross_table
+from mathcore.tables import Column, CrossTable, Source, cross_table
 from mathcore.tables.categories import Category, displayed, plain
 from mathcore.tables.cross import CELLS
 from mathcore.worked import Formula, Table, Value, Working
@@ -20,6 +20,11 @@ _TITLES = {
     "joint": "P({down}, {across})",
     "row": "P({across} | {down})",
     "column": "P({down} | {across})",
+}
+_MEANINGS = {
+    "joint": " Each cell is a share of all the rows.",
+    "row": " Each cell is a share of the rows with its value of $down.",
+    "column": " Each cell is a share of the rows with its value of $across.",
 }
 _MOST_NARROW_ROWS = 4
 _MOST_SERIES = 6  # the palette's colours
@@ -44,6 +49,9 @@ class Cross(TablePage[CrossTable]):
     def work(self, source: Source, inputs: Inputs) -> Working[CrossTable]:
         return cross_table(source, inputs["down"], inputs["across"], inputs["cells"])
 
+    def used(self, result: CrossTable) -> Iterable[Column]:
+        return result.counts.columns
+
     def data(self, result: CrossTable) -> Mapping[str, Value]:
         rows, columns = result.row_totals, result.column_totals
         return {
@@ -60,7 +68,10 @@ class Cross(TablePage[CrossTable]):
     def blocks(self, result: CrossTable, inputs: Inputs, query: Query) -> Iterator[Block]:
         down, across = result.down, result.across
         title = _TITLES[result.shows].format(down=down.name, across=across.name)
-        text = "These $n rows are shared out by $down and by $across."
+        text = (
+            "These $n rows are shared out by $down, down the side, and by $across, across the top."
+        )
+        text += _MEANINGS.get(result.shows, "")
         meaning = Prose(text, n=result.counts.total, down=down.name, across=across.name)
         yield Answer([Formula("n = $n", n=result.counts.total)], meaning)
         columns = [*result.column_totals, None]

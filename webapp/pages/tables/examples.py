@@ -1,5 +1,10 @@
 """Something to open each page on, for a table that nobody has written examples for."""
 
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+from mathcore.columns.spellings import UNKNOWN
 from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import Bin
@@ -13,27 +18,46 @@ def question_about(template: str, *columns: Column) -> str:
     return template.format(*(spell_column(column.name) for column in columns))
 
 
+def _by_usefulness(source: Source) -> list[list[Column]]:
+    """Columns with few categories, those that can be binned, and all but the identifiers."""
+    plain = [column for column in source.columns if not column.identifier] or [*source.columns]
+    few = [column for column in plain if 1 < len(column.order) <= _FEW_CATEGORIES]
+    return [few, [column for column in plain if column.kind != "text"], plain]
+
+
+def _others(source: Source, target: Column) -> list[Column]:
+    ranked = dict.fromkeys(chain(*_by_usefulness(source)))
+    rest = [column for column in source.columns if column != target]
+    return [column for column in ranked if column != target] or rest[:1] or [target]
+
+
+def _first_row(source: Source) -> Mapping[Column, Any]:
+    rows = source.fetch(source.select(*source.cells).limit(1))
+    return dict(zip(source.columns, rows[0], strict=True)) if rows else {}
+
+
+def _test(column: Column, row: Mapping[Column, Any], exact: bool = False) -> str:
+    value = next((each for each in column.order if each != UNKNOWN), row.get(column))
+    if value is None:
+        return question_about("{} is missing", column)
+    return column.spell(value if exact or column.kind == "text" else Bin(None, value))
+
+
+def example_case(source: Source, target: Column, row: Mapping[Column, Any] | None = None) -> str:
+    """Some facts from which naive Bayes could predict this target."""
+    row = _first_row(source) if row is None else row
+    return ", ".join(_test(column, row, True) for column in _others(source, target)[:_FACTS])
+
+
 def suggested(source: Source) -> dict[str, list[Example]]:
     """Columns with few categories come first, and the last of them is the target."""
-    plain = [column for column in source.columns if not column.identifier] or source.columns
-    few = [column for column in plain if 1 < len(column.order) <= _FEW_CATEGORIES]
-    binnable = [column for column in plain if column.kind != "text"]
-    target = (few or binnable or plain)[-1]
-    others = [column for column in dict.fromkeys([*few, *binnable, *plain]) if column != target]
-    other = next((column for column in (*others, *source.columns) if column != target), target)
-    rows = source.fetch(source.select(*source.cells).limit(1))
-    first = dict(zip(source.columns, rows[0], strict=True)) if rows else {}
-
-    def test(column: Column, exact: bool = False) -> str:
-        value = column.order[0] if column.order else first.get(column)
-        if value is None:
-            return question_about("{} is missing", column)
-        return column.spell(value if exact or column.kind == "text" else Bin(None, value))
-
-    conditional = {"q": f"{test(target)} | {test(other)}"}
+    few, binnable, plain = _by_usefulness(source)
+    target, row = (few or binnable or plain)[-1], _first_row(source)
+    other = _others(source, target)[0]
+    conditional = {"q": f"{_test(target, row)} | {_test(other, row)}"}
     pair, about = {"down": other.name, "across": target.name}, {"target": target.name}
     measures = (column.name for column in plain if column.kind == "number" and column != target)
-    case = ", ".join(test(column, exact=True) for column in others[:_FACTS] or [other])
+    case = example_case(source, target, row)
     return {
         "": [
             Example("A probability", conditional),

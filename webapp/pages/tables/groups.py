@@ -1,15 +1,17 @@
 """Counts, means and spreads by group."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mathcore.tables import Groups, Source, by_group
+from mathcore.errors import InputError, quoted
+from mathcore.tables import Column, Groups, Source, by_group
 from mathcore.tables.categories import displayed, label
+from mathcore.tables.counts import equalities
 from mathcore.tables.moments import Moments
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import MAX_BARS, bar_chart, counts_chart
-from webapp.pages.tables.base import TablePage, spelt
+from webapp.pages.tables.base import TablePage, named, spelt
 from webapp.pages.tables.joint import counts_data
 
 _FIGURES = {"means": "Mean", "sds": "SD", "mins": "Least", "maxes": "Greatest", "sums": "Sum"}
@@ -20,6 +22,17 @@ def _figures(each: Moments) -> list[Value]:
     return [each.mean, each.sd, each.least, each.greatest, each.total]
 
 
+def _ends(result: Groups) -> dict[str, Value]:
+    """The groups with the highest and the lowest mean, if all are known and those differ."""
+    means = {key: each.centre for key, each in result.moments.items() if each.centre is not None}
+    if result.counts.cut or len(means) < len(result.moments) or len(set(means.values())) < 2:
+        return {}
+    low, high = (end(means, key=means.__getitem__) for end in (min, max))
+    columns = result.counts.columns
+    where = {"low": equalities(columns, low), "high": equalities(columns, high)}
+    return {**where, "least": float(means[low]), "most": float(means[high])}
+
+
 class ByGroup(TablePage[Groups]):
     view = "groups"
     topic = "by group"
@@ -28,11 +41,20 @@ class ByGroup(TablePage[Groups]):
 
     def fields(self, query: Query) -> Sequence[Group]:
         measures = {"": "Nothing: only count", **self.choices("number")}
+        # A text column that is asked for gets its own error, which says why it is text.
+        measures |= {name: name for name in query.get("of", ()) if name in self.choices("text")}
         of = ChoiceField("of", "Mean and spread of", measures, optional=True)
         return [Group("", [ChoicesField("by", "Group by", self.choices()), of])]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Groups]:
+        if (name := inputs["of"]) in self.choices("text"):
+            why = [note for note in self.dataset.notes.get(name, ()) if "kept as text" in note]
+            mend = " ".join(why) or "Choose a column of numbers."
+            raise InputError("of", f"{quoted(name)} holds text, not numbers. {mend}")
         return by_group(source, inputs["by"], inputs["of"])
+
+    def used(self, result: Groups) -> Iterable[Column]:
+        return [*result.counts.columns, *filter(None, [result.of])]
 
     def data(self, result: Groups) -> Mapping[str, Value]:
         data, counts, overall = counts_data(result.counts), result.counts, result.overall
@@ -45,9 +67,16 @@ class ByGroup(TablePage[Groups]):
     def blocks(self, result: Groups, inputs: Inputs, query: Query) -> Iterator[Block]:
         counts, overall = result.counts, result.overall
         names = [column.name for column in counts.columns]
-        wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups: $groups."
+        wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups by $by: $groups."
+        sizes: dict[str, Value] = {
+            "n": counts.total,
+            "groups": counts.groups,
+            "by": named(counts.columns),
+        }
         if not (result.of and overall):
-            meaning = Prose(text, n=counts.total, groups=counts.groups)
+            largest = [equalities(counts.columns, key) for key in counts.listed(1)]
+            text += " None is larger than $largest." * (counts.groups > 1)
+            meaning = Prose(text, largest=largest, **sizes)
             yield Answer([Formula("n = $n", n=counts.total)], meaning)
             yield counts_chart(counts, "groups", "Each group’s share of the rows", wide)
             yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
@@ -56,7 +85,12 @@ class ByGroup(TablePage[Groups]):
         name, present = result.of.name, self.present(result.of)
         formula = Formula(r"\bar{x} = $mean \qquad s = $sd", mean=overall.mean, sd=overall.sd)
         text = f"The mean and standard deviation of $name over all the groups. {text}"
-        yield Answer([formula], Prose(text, name=name, n=counts.total, groups=counts.groups))
+        if ends := _ends(result):
+            text += (
+                " The mean of $name is highest where $high, at $most, "
+                "and lowest where $low, at $least."
+            )
+        yield Answer([formula], Prose(text, name=name, **sizes, **ends))
         bars = [(label(key), result.moments[key].mean) for key in counts.listed(MAX_BARS)]
         title = f"The mean of {name}" + f" (the {MAX_BARS} largest groups)" * (
             counts.groups > MAX_BARS

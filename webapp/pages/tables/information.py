@@ -1,16 +1,18 @@
 """Which columns say most about a target."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mathcore.tables import Bits, Column, Gain, Source, chi_square, entropy, information, ranking
 from mathcore.tables.ranks import MEASURE, gini_fall
+from mathcore.tables.targets import classified
 from mathcore.worked import Formula, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.fields import ChoiceField, Group, Inputs, Query
 from webapp.pages.tables.bars import bar_chart, decimal
-from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.examples import question_about
+from webapp.pages.tables.settings import roles_group, roles_of
 
 _HEADINGS = ("Column", "Rows", "Entropy after", "Gain", "Gini fall", "χ²", "df", "p")
 _FORMULAS = {"gini": r"\Delta G($name) = $score", "chi-square": r"\chi^2($name) = $score"}
@@ -37,10 +39,14 @@ class Information(TablePage[Ranked]):
     def fields(self, query: Query) -> Sequence[Group]:
         choices = {"": "The best column", **self.choices()}
         by = ChoiceField("by", "Work through", choices, optional=True)
-        return [Group("", [self.target_field(), ChoiceField.of(MEASURE), by])]
+        return [
+            Group("", [self.target_field(), ChoiceField.of(MEASURE), by]),
+            roles_group(self.source(), query),
+        ]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Ranked]:
         target, measure = source.column(inputs["target"], "target"), inputs["measure"]
+        source, _ = yield from classified(source, target)
         gains = yield from ranking(source, target, measure)
         by = inputs["by"] if inputs["by"] != target.name else None
         by = by or next((gain.column.name for gain in gains), None)
@@ -55,6 +61,9 @@ class Information(TablePage[Ranked]):
         elif measure == "chi-square":
             score = (yield from chi_square(source, by, target.name)).result.statistic
         return Ranked(gains, answer_of(entropy(source, [target])), by, worked, score)
+
+    def used(self, result: Ranked) -> Iterable[Column]:
+        return (result.worked or result.entropy).counts.columns
 
     def data(self, result: Ranked) -> Mapping[str, Value]:
         gains = result.gains
@@ -81,7 +90,9 @@ class Information(TablePage[Ranked]):
             text, best = "No column tells more about $target than $best.", gains[0].column.name
         else:
             text, best = "No ranked column by itself tells anything about $target.", ""
-        yield Answer(formulas, Prose(text, target=target.name, best=best))
+        text += " The columns ranked are $ranked." * bool(gains)
+        ranked = named(gain.column for gain in gains)
+        yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=ranked))
         if gains:
             bars = [(gain.column.name, gain.score(measure)) for gain in gains]
             name = MEASURE.choices[measure]
@@ -90,17 +101,19 @@ class Information(TablePage[Ranked]):
             yield Listing(
                 "ranking",
                 "The columns, ranked",
-                Table(_HEADINGS, [self._row(gain, target, measure) for gain in gains]),
+                Table(_HEADINGS, [self._row(gain, target, inputs) for gain in gains]),
                 Prose("Entropies and gains are in bits. Choose a column to work through it below."),
                 highlighted=frozenset(n for n, (name, _) in enumerate(bars) if name == result.by),
             )
         yield Steps(f"The working for {result.by}" if result.by else "The working")
 
-    def _row(self, gain: Gain, target: Column, measure: str) -> list[Value]:
-        name = gain.column.name
+    def _row(self, gain: Gain, target: Column, inputs: Inputs) -> list[Value]:
+        name, measure = gain.column.name, inputs["measure"]
         pair = {"down": name, "across": target.name}
         return [
-            self.link(name, self.view, target=target.name, measure=measure, by=name),
+            self.link(
+                name, self.view, target=target.name, measure=measure, by=name, **roles_of(inputs)
+            ),
             self.link(gain.rows, "cross", **pair),
             self.link(gain.after, "", q=question_about("H({} | {})", target, gain.column)),
             self.link(gain.bits, "", q=question_about("I({}; {})", target, gain.column)),

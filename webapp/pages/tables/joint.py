@@ -1,9 +1,9 @@
 """The joint distribution of chosen columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.tables import Counts, Source, distribution
+from mathcore.tables import Column, Counts, Source, distribution
 from mathcore.tables.categories import displayed
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
@@ -11,7 +11,7 @@ from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.fields import ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import counts_chart
-from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.base import TablePage, named
 
 _ROOM_FOR_LABELS = 80  # characters along the axis of a wide chart
 
@@ -42,6 +42,9 @@ class Joint(TablePage[Counts]):
     def work(self, source: Source, inputs: Inputs) -> Working[Counts]:
         return distribution(source, inputs["columns"])
 
+    def used(self, result: Counts) -> Iterable[Column]:
+        return result.columns
+
     def data(self, result: Counts) -> Mapping[str, Value]:
         return counts_data(result)
 
@@ -49,11 +52,11 @@ class Joint(TablePage[Counts]):
         for key, count in result.listed(1).items():
             event, value = equalities(result.columns, key), fraction(count, result.total)
             text = (
-                "No combination is likelier than this. Combinations that occur: $groups. "
+                "No combination of $names is likelier than this. Combinations that occur: $groups. "
                 "Any other has probability 0."
             )
             formula = Formula("P($event) = $value", event=event, value=value)
-            yield Answer([formula], Prose(text, groups=result.groups))
+            yield Answer([formula], Prose(text, names=named(result.columns), groups=result.groups))
         chart = counts_chart(result, "joint", "The joint distribution", wide=True)
         listing = self.counts_listing(result, "joint", "The combinations that occur")
         labels = sum(map(len, chart.categories))

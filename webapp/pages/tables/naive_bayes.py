@@ -1,8 +1,9 @@
 """Classify one case by naive Bayes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from mathcore.tables import Classification, Source, classify
+from mathcore.tables import Classification, Column, Source, classify
 from mathcore.tables.categories import displayed, plain
 from mathcore.tables.counts import equalities
 from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
@@ -13,6 +14,7 @@ from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query, TextFi
 from webapp.pages.tables.bars import bar_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
+from webapp.pages.tables.examples import example_case
 
 _CASE = TextField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
 _SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplace’s rule.")
@@ -26,16 +28,20 @@ class NaiveBayes(TablePage[Classification]):
     checked = ("posteriors:classes",)
 
     def fields(self, query: Query) -> Sequence[Group]:
-        target = self.target_field()
-        picker = value_picker(
-            self.source(), "case", _CASE.text(query), ["The case has"], target.text(query)
-        )
-        return [Group("", [target, _CASE, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
+        source, target = self.source(), self.target_field()
+        case, name = _CASE, target.text(query)
+        if "case" not in query and (column := source.find(name)):
+            case = replace(case, default=example_case(source, column))
+        picker = value_picker(source, "case", case.text(query), ["The case has"], name)
+        return [Group("", [target, case, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Classification]:
         return classify(
             source, *(inputs[key] for key in ("target", "case", "smoothing", "numbers"))
         )
+
+    def used(self, result: Classification) -> Iterable[Column]:
+        return [result.target]
 
     def data(self, result: Classification) -> Mapping[str, Value]:
         return {
@@ -58,10 +64,15 @@ class NaiveBayes(TablePage[Classification]):
                 chances[result.classes.index(best[0])],
             )
             formula = Formula(r"P($event \mid \text{the case}) = $p", event=event, p=chance)
-            text = "Naive Bayes predicts $best" if len(best) == 1 else "These classes tie: $best"
-            yield Answer(
-                [formula], Prose(f"{text}. Rows counted: $n.", best=list(map(plain, best)), n=total)
+            verdict = "predicts that $target is" if len(best) == 1 else "finds a tie for $target:"
+            meaning = Prose(
+                f"For a case with $facts, naive Bayes {verdict} $best. Rows counted: $n.",
+                facts=[factor.fact for factor in result.factors],
+                target=result.target.name,
+                best=list(map(plain, best)),
+                n=total,
             )
+            yield Answer([formula], meaning)
         else:
             text = (
                 "Every class is ruled out by a count of 0." if total else "No row is left to count."

@@ -6,7 +6,7 @@ from mathcore import InputError
 from mathcore.tables import Settings, Source
 from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.settings import MISSING_RULE
-from webapp.fields import Builder, ChoiceField, Field, Group, Inputs, Query, TextField
+from webapp.fields import Builder, ChoiceField, ChoicesField, Field, Group, Inputs, Query, TextField
 from webapp.pages.tables.builder import MAX_PICKED_COLUMNS
 
 KEYS = ("where", "missing", "count", "bins")
@@ -22,6 +22,7 @@ _BINS = TextField(
     optional=True,
     hint="A column and its rule, such as “age: width 5; pay: frequency 4; size: 10 20 50”.",
 )
+_ROLES = {"as_data": "Take as data", "as_identifier": "Take as identifiers"}
 _RULES = {
     "": "Automatic",
     "none": "Each value",
@@ -46,7 +47,18 @@ def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
 
 def settings_of(inputs: Inputs, histograms: bool) -> Settings:
     where, missing, count, bins = (inputs[key] or "" for key in KEYS)
-    return Settings(where, missing, count, bins, histograms)
+    return Settings(where, missing, count, bins, histograms, **roles_of(inputs))
+
+
+def roles_group(source: Source, query: Query) -> Group:
+    """For the pages that leave identifiers out unasked."""
+    names = {column.name: column.name for column in source.columns}
+    fields = [ChoicesField(key, label, names, optional=True) for key, label in _ROLES.items()]
+    return Group("Identifiers", fields, folded=not any(any(query.get(key, ())) for key in _ROLES))
+
+
+def roles_of(inputs: Inputs) -> dict[str, list[str]]:
+    return {key: inputs[key] for key in _ROLES if inputs.get(key)}
 
 
 def carried(query: Mapping[str, str]) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """A decision tree, drawn, with the working of each split."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.tables import Source, Tree, grow
+from mathcore.columns.spellings import UNKNOWN
+from mathcore.tables import Column, Source, Tree, grow
 from mathcore.tables.categories import displayed, plain
 from mathcore.tables.probability import fraction
 from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
@@ -12,7 +13,8 @@ from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
-from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.base import TablePage, named
+from webapp.pages.tables.settings import roles_group
 
 
 class DecisionTree(TablePage[Tree]):
@@ -30,11 +32,15 @@ class DecisionTree(TablePage[Tree]):
         return [
             Group("", [self.target_field(), *options]),
             Group("Columns to use", [columns], folded=not any(query.get("columns", ()))),
+            roles_group(self.source(), query),
         ]
 
     def work(self, source: Source, inputs: Inputs) -> Working[Tree]:
         keys = ("target", "columns", "criterion", "numbers", "depth")
         return grow(source, *(inputs[key] for key in keys))
+
+    def used(self, result: Tree) -> Iterable[Column]:
+        return [result.target, *(node.split.column for node in result.nodes if node.split)]
 
     def data(self, result: Tree) -> Mapping[str, Value]:
         def described(node: Node) -> dict[str, Value]:
@@ -66,11 +72,17 @@ class DecisionTree(TablePage[Tree]):
             yield Steps()
             return
         right = fraction(result.correct, result.total), result.correct / result.total
-        text = (
-            "Leaves: $leaves. The tree correctly classifies $correct of the $n rows that it was "
+        splits = [node.split for node in result.nodes if node.split]
+        asked = dict.fromkeys(split.column for split in splits)
+        idle = [column for column in result.tried if column not in asked]
+        text = "The tree predicts $target from $asked." if asked else "No split helps with $target."
+        text += (
+            " Tried but not used: $idle."
+            * bool(idle)
+            + " Leaves: $leaves. It correctly classifies $correct of the $n rows that it was "
             "grown from, and will usually do less well on new ones."
         )
-        splits = [node.split for node in result.nodes if node.split]
+        names = {"target": result.target.name, "asked": named(asked), "idle": named(idle)}
         if any(split.column.kind != "text" for split in splits):
             ways = {
                 "at thresholds" if s.threshold is not None else "by their bins or values"
@@ -80,9 +92,10 @@ class DecisionTree(TablePage[Tree]):
             text += f" Numbers are split {' or '.join(sorted(ways))}."
         yield Answer(
             [Formula.join("=", [Formula(r"\text{accuracy}"), *right])],
-            Prose(text, leaves=len(result.leaves), correct=result.correct, n=result.total),
+            Prose(text, leaves=len(result.leaves), correct=result.correct, n=result.total, **names),
         )
         present = self.present(*result.required) if result.left_out else []
+        present += [f"not ({result.target.spell(UNKNOWN)})"] * bool(result.unknown)
         rows = [
             [
                 leaf.number,
