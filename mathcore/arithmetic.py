@@ -2,23 +2,44 @@
 
 import math
 import operator
+import re
 import sys
 from collections.abc import Callable
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Overflow, Underflow, localcontext
+from decimal import (
+    MAX_EMAX,
+    MIN_EMIN,
+    Context,
+    Decimal,
+    Overflow,
+    Underflow,
+    getcontext,
+    localcontext,
+)
 from fractions import Fraction
 from typing import Any
 
 from mathcore import precise
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, counted, quoted
 from mathcore.floats import as_float
-from mathcore.grammar.expressions import Expression, Name, Number, Operation, parse_expression
+from mathcore.grammar.expressions import (
+    Expression,
+    Name,
+    Number,
+    Operation,
+    Vocabulary,
+    parse_expression,
+)
 from mathcore.precise import Ball
 
 MAX_FACTORIAL = 3000
-_MAX_BITS = 4000  # a longer fraction is rounded
+_MAX_BITS = 8000  # a longer fraction is rounded
 _DIGITS = (50, 150, 400)  # the last can tell 0 from the smallest float
 _MOST_ROUNDED = 60  # functions and powers with no exact value
 _EXAMPLE = "2.5, 1/3 or 18.2/sqrt(45)"
+_BROKEN_EXPONENT = re.compile(
+    r"[-+−]?(?:[0-9.,]++(?!e[-+−–]?[0-9])\s*+e[-+−–(\s]*+[0-9]*+\)?|1e[\^⁻].*)"
+)
+_NO_NAMES = Vocabulary(variables=())
 
 # These keep fractions exact.
 RATIONAL: dict[str, Callable[..., Any]] = {
@@ -32,6 +53,7 @@ RATIONAL: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
 }
+HEADS = frozenset({*precise.FUNCTIONS, "factorial"})  # the operators and functions
 _LOGARITHMS = ("log", "ln", "log2", "log10")
 _EXACT_AT = (
     {(name, 0): 0 for name in ("sin", "tan", "asin", "atan", "sinh", "tanh")}
@@ -46,10 +68,19 @@ class NoValueError(InputError):
 
 def constant(text: str, field: str) -> Fraction:
     """
-    >>> [str(constant(text, "x")) for text in ("(77-32)*5/9", "8^(1/3)", "1-0.95")]
-    ['25', '2', '1/20']
+    >>> [str(constant(text, "x")) for text in ("(77-32)*5/9", "∛8", "1.5×10⁻³")]
+    ['25', '2', '3/2000']
     """
-    return exact_value(parse_expression(text, field, _EXAMPLE), field)
+    return exact_value(parse_constant(text, field), field)
+
+
+def parse_constant(text: str, field: str) -> Expression:
+    if re.fullmatch(r"\s*[(\[{][-−]?[0-9]+,[0-9]+[)\]}]\s*", text):
+        raise InputError(field, f"{quoted(text)} looks like a pair. Type one number, like 2.5.")
+    if _BROKEN_EXPONENT.fullmatch(text.strip()):
+        mend = "Type a power of ten like 2e-6, with no spaces, or 2*e for the constant"
+        raise InputError(field, f"{quoted(text)} is not a number. {mend}.")
+    return parse_expression(text, field, _EXAMPLE, _NO_NAMES)
 
 
 def exact_value(expression: Expression, field: str) -> Fraction:
@@ -101,8 +132,10 @@ class _Evaluation:
         head = node.operator if isinstance(node, Operation) else node.function
         operands = [self.value(operand) for operand in node.operands]
         wanted = 2 if head in ("+", "-", "*", "/", "^", "min", "max") else 1
-        if head not in (*precise.FUNCTIONS, "factorial") or len(operands) != wanted:
-            raise InputError(self.field, f"{quoted(head)} has no such meaning here.")
+        if head not in HEADS:
+            raise InputError(self.field, f"{quoted(head)} has no meaning in a number.")
+        if len(operands) != wanted or any(getattr(node, "keywords", ())):
+            raise InputError(self.field, f"{head}(…) takes {counted(wanted, 'value')}.")
         if head == "factorial":
             return self._factorial(operands[0])
         self._check_domain(head, operands[0], operands[-1])
@@ -113,7 +146,7 @@ class _Evaluation:
         if self.rounded > _MOST_ROUNDED:
             cause = f"This has more than {_MOST_ROUNDED} roots, powers and functions"
             raise InputError(self.field, f"{cause}. Use fewer.")
-        return precise.apply(head, *map(Ball.of, operands))
+        return precise.apply(head, getcontext().prec, *map(Ball.of, operands))
 
     def _factorial(self, number: Fraction | Ball) -> Fraction | Ball:
         if isinstance(number, Ball) or number % 1 or not 0 <= number <= MAX_FACTORIAL:

@@ -1,5 +1,6 @@
 """Typed arithmetic: its value on numbers or arrays, and how it is written."""
 
+import re
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeAlias
@@ -9,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from mathcore.errors import InputError, quoted
 from mathcore.floats import as_float
-from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
+from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation, walk
+from mathcore.grammar.tree import rewritten
+from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
 from mathcore.worked import Formula
 
 Numbers: TypeAlias = NDArray[np.float64]
@@ -90,6 +93,8 @@ def _function(node: Operation | Call, field: str) -> np.ufunc:
         if node.operator not in _OPERATORS:
             raise InputError(field, f"{quoted(node.operator)} has no meaning here. Use + - * / ^.")
         return _OPERATORS[node.operator]
+    if node.function == "factorial":
+        raise InputError(field, "Here ! can only follow a whole number up to 170.")
     if node.function not in FUNCTIONS:
         cause = f"{quoted(node.function)} is not a function here"
         raise InputError(field, f"{cause}. Use one of {', '.join(FUNCTIONS)}, or * to multiply.")
@@ -105,6 +110,28 @@ _BINDING = {"+": _SUM, "-": _SUM, "neg": _SUM, "^": _POWER, ".^": _POWER, "'": _
 _LATEX = {"*": r"\cdot", "@": r"\cdot", ".*": r"\odot", "./": r"\oslash", "\\": r"\backslash"}
 
 
+def typeset(expression: Expression) -> Formula:
+    """As `written`, to show the reader how their text was read: log is ln, and x1 is x₁."""
+
+    def explicit(node: Expression) -> Expression:
+        match node:
+            case Call("log", operands, keywords):
+                return Call("ln", operands, keywords)
+            case Name(text) if re.fullmatch(r"[A-Za-z]_?[0-9]+", text):
+                return Name(name_key(text).translate(str.maketrans("0123456789", SUBSCRIPTS)))
+        return node
+
+    return written(rewritten(expression, explicit))
+
+
+def reading_notices(*expressions: Expression) -> list[str]:
+    """What a reader may have meant otherwise."""
+    calls = (node for each in expressions for node in walk(each) if isinstance(node, Call))
+    if any(call.function == "log" for call in calls):
+        return ["log is read as the natural logarithm, ln. For base 10, write log10."]
+    return []
+
+
 def written(expression: Expression, at_least: int = _SUM) -> Formula:
     """The expression as a formula, in brackets if it binds less tightly than `at_least`."""
     match expression:
@@ -112,12 +139,16 @@ def written(expression: Expression, at_least: int = _SUM) -> Formula:
             is_bare = number >= 0 and (at_least < _ATOM or number == int(number))
             bracketed = at_least > _SUM and not is_bare
             return Formula(r"\left($number\right)" if bracketed else "$number", number=number)
+        case Name(text) if re.fullmatch(r"[A-Za-z][₀-₉]+", text):
+            return Formula(f"{text[0]}_{{$index}}", index=name_key(text)[1:])
         case Name(text):
             is_letter = len(text) == 1 and text.isascii() and text.isalpha()
             return Formula(text if is_letter else r"\pi" if text == "pi" else "$name", name=text)
         case Call("sqrt", (operand,)):
             return Formula(r"\sqrt{$inner}", inner=written(operand))
-        case Call("abs", (operand,)):
+        case Call("factorial", (operand,)):
+            return Formula("$inner!", inner=written(operand, _ATOM))
+        case Call("abs", (operand,)) | Operation("|", (operand,)):
             return Formula(r"\left|$inner\right|", inner=written(operand))
         case Call(name, operands, keywords):
             arguments = [

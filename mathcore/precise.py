@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal, getcontext, localcontext
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -29,8 +29,12 @@ class Ball(NamedTuple):
         return cls(rounded, abs(rounded).scaleb(_GUARD - getcontext().prec))
 
 
-def apply(name: str, *operands: Ball) -> Ball:
-    """Each operand is moved by its radius, to see how far that moves the result."""
+@lru_cache(maxsize=512)  # the calculator asks for every part of an expression in turn
+def apply(name: str, digits: int, *operands: Ball) -> Ball:
+    """Each operand is moved by its radius, to see how far that moves the result.
+
+    `digits` is the precision of the current decimal context.
+    """
     function, middles = FUNCTIONS[name], [each.middle for each in operands]
     middle, radius = Ball.around(function(*middles))
     for index, each in enumerate(operands):

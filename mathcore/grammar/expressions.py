@@ -1,159 +1,152 @@
-"""One syntax for arithmetic, matrix expressions, model formulas and equations.
+"""One syntax for arithmetic, functions, equations, programmes, matrix expressions and formulas.
 
-The parser finds the structure only. Each user of it says which operators and names mean something.
+The parser finds the structure only. Each user of it says, in a `Vocabulary`, which names it has.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
-from typing import Any, TypeAlias
-
-from lark import Lark, Token, Transformer, v_args
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from mathcore.errors import InputError
-from mathcore.grammar.parsing import parse
+from mathcore.grammar import literals
+from mathcore.grammar.parsing import check_length
+from mathcore.grammar.syntax import Parser
+from mathcore.grammar.tokens import Source, Token, neighbours, tokenise
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, Statement, walk
+from mathcore.grammar.vocabulary import UNARY, Vocabulary
+from mathcore.grammar.words import Words, unified
+
+__all__ = [
+    "MAX_DEPTH",
+    "Call",
+    "Expression",
+    "Name",
+    "Number",
+    "Operation",
+    "Reading",
+    "Statement",
+    "Vocabulary",
+    "about",
+    "parse_expression",
+    "parse_statement",
+    "walk",
+]
 
 MAX_DEPTH = 150
-
-_GRAMMAR = r"""
-?start: sum
-statement: sum RELATION sum
-
-?sum: product | sum (PLUS | MINUS) product          -> binary
-?product: crossed | product TIMES crossed           -> binary
-?crossed: signed | crossed COLON signed             -> binary
-?signed: factor | MINUS signed -> negative | PLUS signed -> positive
-?factor: power | scaled
-?power: postfix | postfix POWER signed              -> binary
-?postfix: number | symbolic
-scaled: number symbolic [POWER signed]
-?symbolic: name | call | "(" sum ")" | symbolic "'" -> transpose
-number: NUMBER
-name: NAME | BACKTICKED
-call: NAME "(" [argument ("," argument)*] ")"
-?argument: sum | NAME "=" sum                       -> keyword
-
-RELATION: /<=|>=|[=~≤≥]/
-PLUS: "+"
-MINUS: /[-−]/
-TIMES: /\.[*\/]|\*(?!\*)|[\/\\@×·]/
-COLON: ":"
-POWER: /\.\^|\^|\*\*/
-NUMBER: /(?:[0-9]+(?:\.(?![*\/^])[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?/
-NAME: /[^\W\d]\w*(?:\.\w+)*/
-BACKTICKED: /`(?:[^`]|``)+`/
-%ignore /\s+/
-"""
-_SPELLINGS = {"−": "-", "×": "*", "·": "*", "**": "^", "≤": "<=", "≥": ">="}
+_ANY_NAMES = Vocabulary()
 
 
-@dataclass(frozen=True)
-class Number:
-    value: Fraction
+class Reading:
+    """The stretches of a field's text that hold mathematics; by default, all of it.
 
-
-@dataclass(frozen=True)
-class Name:
-    text: str
-
-
-@dataclass(frozen=True)
-class Operation:
-    """`operator` is `neg` or `'` with one operand, or one of + - * / ^ .* ./ .^ \\ @ : with two."""
-
-    operator: str
-    operands: tuple["Expression", ...]
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    operands: tuple["Expression", ...]
-    keywords: tuple[str, ...]  # each operand's keyword, or ""
-
-
-Expression: TypeAlias = Number | Name | Operation | Call
-
-
-@dataclass(frozen=True)
-class Statement:
-    left: Expression
-    relation: str  # = ~ <= >=
-    right: Expression
-
-
-@v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
-    def statement(self, left: Expression, relation: Token, right: Expression) -> Statement:
-        return Statement(left, _SPELLINGS.get(relation, str(relation)), right)
-
-    def binary(self, left: Expression, operator: Token, right: Expression) -> Operation:
-        return Operation(_SPELLINGS.get(operator, str(operator)), (left, right))
-
-    def scaled(
-        self, number: Number, base: Expression, power: Token | None, exponent: Expression
-    ) -> Operation:
-        """A product written without its sign, such as 3x^2."""
-        return Operation("*", (number, self.binary(base, power, exponent) if power else base))
-
-    def negative(self, _: Token, operand: Expression) -> Operation:
-        return Operation("neg", (operand,))
-
-    def positive(self, _: Token, operand: Expression) -> Expression:
-        return operand
-
-    def transpose(self, operand: Expression) -> Operation:
-        return Operation("'", (operand,))
-
-    def number(self, token: Token) -> Number:
-        if len(token) > 100 or abs(int(token.lower().partition("e")[2] or 0)) > 500:
-            raise InputError("", "A number is out of range: sizes go from 5e-324 to 1.7e308.")
-        return Number(Fraction(str(token)))
-
-    def name(self, token: Token) -> Name:
-        return Name(token[1:-1].replace("``", "`") if token.type == "BACKTICKED" else str(token))
-
-    def keyword(self, name: Token, value: Expression) -> tuple[str, Expression]:
-        return str(name), value
-
-    def call(self, function: Token, *arguments: Expression | tuple[str, Expression] | None) -> Call:
-        named = [each if isinstance(each, tuple) else ("", each) for each in arguments if each]
-        return Call(str(function), tuple(v for _, v in named), tuple(k for k, _ in named))
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder(), start=["start", "statement"])
-
-
-def parse_expression(text: str, field: str, example: str) -> Expression:
+    They share their variables and their way of writing numbers, and a question about one of them
+    respells the whole text. `notices` says what was read in a way that the reader should know of.
+    `blanked` is a copy of the text, with spaces in place of anything to be passed over.
     """
-    >>> parse_expression("-x^2", "f", "x").operator
-    'neg'
+
+    def __init__(
+        self,
+        text: str,
+        field: str,
+        example: str,
+        vocabulary: Vocabulary = _ANY_NAMES,
+        spans: Sequence[tuple[int, int]] | None = None,
+        blanked: str = "",
+    ) -> None:
+        self._source, self._example, self._style = Source(text, field), example, vocabulary.style
+        lines = []
+        for start, end in [(0, len(text))] if spans is None else spans:
+            check_length(text[start:end], field)
+            tokens = tokenise((blanked or text)[start:end], start, self._style == "matrices")
+            lines.append(_with_per_cent_of(tokens))
+        words = Words(lines, vocabulary, self._source)
+        lines = list(map(words.read, lines))
+        if self._style == "matrices":
+            lines = list(map(_with_transposes, lines))
+        variables = vocabulary.variables
+        if variables is None:
+            lines = unified(lines, self._source, ask_powers=self._style == "algebra")
+            names = {token.text for line in lines for token in line if token.kind == "name"}
+            variables = names - {"e"} if self._style == "algebra" else names
+        if self._style != "columns":
+            literals.check_exponents(lines, variables, self._style == "linear", self._source)
+        lines = [literals.joined(line, self._takes_list) for line in lines]
+        self._lines = literals.without_commas(lines, self._source)
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(self._source.notices))
+
+    def sides(
+        self, line: int = 0, fewest: int = 1, most: int = 1
+    ) -> tuple[list[Expression], list[str]]:
+        """The sides of one stretch, and the relations between them."""
+        parser = Parser(self._lines[line], self._source, self._style, self._example)
+        sides, relations = parser.sides(fewest, most)
+        level = sides
+        for _ in range(MAX_DEPTH):
+            if not (level := [child for node in level for child in getattr(node, "operands", ())]):
+                return sides, relations
+        raise self._source.error(f"This chains or nests more than {MAX_DEPTH} operations.")
+
+    def expression(self, line: int = 0) -> Expression:
+        return self.sides(line)[0][0]
+
+    def statement(self, line: int = 0) -> Statement:
+        (left, right), (relation,) = self.sides(line, 2, 2)
+        return Statement(left, relation, right)
+
+    def _takes_list(self, token: Token) -> bool:
+        if token.kind == "function":  # in log(8,2), the 2 may be meant as a base
+            return token.text not in UNARY or token.text == "log"
+        return token.kind == "name" and self._style == "matrices"
+
+
+def parse_expression(
+    text: str, field: str, example: str, vocabulary: Vocabulary = _ANY_NAMES
+) -> Expression:
     """
-    expression: Expression = parse(_parser(), text, field, example)
-    _check_depth(expression, field)
-    return expression
+    >>> parse_expression("2x² − lnx", "f", "x") == parse_expression("2*x^2 - ln(x)", "f", "x")
+    True
+    """
+    return Reading(text, field, example, vocabulary).expression()
 
 
-def parse_statement(text: str, field: str, example: str) -> Statement:
+def parse_statement(
+    text: str, field: str, example: str, vocabulary: Vocabulary = _ANY_NAMES
+) -> Statement:
     """An equation, an inequality or a model formula."""
-    statement: Statement = parse(_parser(), text, field, example, "statement")
-    _check_depth(Operation("", (statement.left, statement.right)), field)
-    return statement
+    return Reading(text, field, example, vocabulary).statement()
 
 
-def walk(expression: Expression) -> Iterator[Expression]:
-    """Every node, in reading order."""
-    yield expression
-    for operand in getattr(expression, "operands", ()):
-        yield from walk(operand)
+@contextmanager
+def about(field: str, subject: str) -> Iterator[None]:
+    """Reports any bad input under this field, saying where it is. A question keeps its choices."""
+    try:
+        yield
+    except InputError as error:
+        error.field, error.message = error.args = field, f"{subject}: {error.message}"
+        raise
 
 
-def _check_depth(expression: Expression, field: str) -> None:
-    level = [expression]
-    for _ in range(MAX_DEPTH):
-        if not (level := [child for node in level for child in getattr(node, "operands", ())]):
-            return
-    raise InputError(field, f"This chains or nests more than {MAX_DEPTH} operations.")
+def _with_per_cent_of(tokens: list[Token]) -> list[Token]:
+    return [
+        token._replace(kind="sign", text="*") if (before.sign, token.text) == ("%", "of") else token
+        for before, token, _ in neighbours(tokens)
+    ]
+
+
+def _with_transposes(tokens: list[Token]) -> list[Token]:
+    """With A^T and A^{T} spelt as A', and A^-T as A'^-1."""
+    done: list[Token] = []
+    for token in tokens:
+        done.append(token)
+        texts = [re.sub("^t$", "T", each.text) for each in done[-4:]]
+        prime = Token("sign", "'", token.start, token.end)
+        if texts[-3:] == ["^", "-", "T"]:
+            done[-3:] = [prime, *done[-3:-1], token._replace(kind="number", text="1")]
+        elif texts[-2:] == ["^", "T"]:
+            done[-2:] = [prime]
+        elif texts in (["^", "{", "T", "}"], ["^", "(", "T", ")"]):
+            done[-4:] = [prime]
+    return done

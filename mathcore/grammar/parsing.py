@@ -9,9 +9,13 @@ from mathcore.errors import InputError, quoted
 MAX_TEXT_LENGTH = 2000
 
 
-def parse(parser: Lark, text: str, field: str, example: str, start: str = "start") -> Any:
+def check_length(text: str, field: str) -> None:
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(field, f"This is too long: the limit is {MAX_TEXT_LENGTH} characters.")
+
+
+def parse(parser: Lark, text: str, field: str, example: str, start: str = "start") -> Any:
+    check_length(text, field)
     try:
         return parser.parse(text, start)
     except UnexpectedInput as error:

@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.arithmetic import HEADS, NoValueError, value_of
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import CONSTANTS, FUNCTIONS, unknown_name, written
+from mathcore.expressions import CONSTANTS, FUNCTIONS, reading_notices, typeset, unknown_name
 from mathcore.grammar.expressions import (
     Call,
     Expression,
     Name,
     Number,
     Operation,
-    parse_expression,
+    Reading,
+    Vocabulary,
     walk,
 )
-from mathcore.linalg import budget, systems
-from mathcore.linalg.entries import Array, Entry, floats
+from mathcore.linalg import budget, powers, systems
+from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
 from mathcore.linalg.matrix import Matrix
 from mathcore.worked import Formula, Notice, Step, Working, answer_of
@@ -28,12 +30,9 @@ EXAMPLE = "inv(A' * A) * A' * b"
 MAX_OPERATIONS = 60
 MAX_ENTRIES = 40_000
 MAX_POWER = 10**6
-_FIELD = "expr"
+_FIELD = powers.FIELD
 _ROUNDED = "The exact fractions grew too long, so part of this was worked in floating point."
-
-
-class UndefinedError(InputError):
-    """The expression makes sense, but has no value for these matrices."""
+_MAGNIFIED = "So large a power magnifies rounding: the result may be right to only 10 digits."
 
 
 @dataclass(frozen=True)
@@ -51,36 +50,27 @@ def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Working[Calcu
     >>> answer_of(calculate("det(2A)", {"a": Matrix([[2, 1], [1, 3]])})).value
     Fraction(20, 1)
     """
-    expression = _with_transposes(parse_expression(text, _FIELD, EXAMPLE))
+    names = [*(name.upper() for name in matrices), "I"]
+    reading = Reading(text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"))
+    expression = reading.expression()
+    yield from map(Notice, reading.notices + reading_notices(expression))
     if sum(isinstance(node, Operation | Call) for node in walk(expression)) > MAX_OPERATIONS:
         raise InputError(_FIELD, f"This has more than {MAX_OPERATIONS} operations. Split it up.")
     try:
         value = yield from _Calculator(matrices).value(expression)
-    except (SingularError, NotPositiveDefiniteError, UndefinedError) as error:
-        return Calculation(written(expression), None, error.message)
+    except (SingularError, NotPositiveDefiniteError, NoValueError) as error:
+        return Calculation(typeset(expression), None, error.message)
     except InputError as error:
         raise InputError(_FIELD, error.message) from None
-    return Calculation(written(expression), _plain(value))
-
-
-def _with_transposes(node: Expression) -> Expression:
-    """With A^T and A.T spelt as A'."""
-    match node:
-        case Name(text) if text.endswith(".T"):
-            return Operation("'", (Name(text[:-2]),))
-        case Operation("^", (base, Name("T"))):
-            return Operation("'", (_with_transposes(base),))
-        case Operation(operator, operands):
-            return Operation(operator, tuple(map(_with_transposes, operands)))
-        case Call(function, operands, keywords):
-            return Call(function, tuple(map(_with_transposes, operands)), keywords)
-    return node
+    return Calculation(typeset(expression), _plain(value))
 
 
 class _Calculator:
     def __init__(self, matrices: Mapping[str, Matrix | None]) -> None:
         self.matrices = matrices
         self.known: dict[Expression, Matrix] = {}
+        # Numbers as arithmetic on exact ones, so that no step inherits an earlier one's rounding.
+        self.arithmetic: dict[Expression, Expression] = {}
         self.work_left = 4.0 * budget.MAX_WORK
 
     def value(self, node: Expression) -> Working[Matrix]:
@@ -95,7 +85,7 @@ class _Calculator:
             else:
                 result, text = yield from self._applied(node)
             self.known[node] = result
-            shown = {"name": written(node), "value": _plain(result)}
+            shown = {"name": typeset(node), "value": _plain(result)}
             size = " ({} × {})".format(*result.shape) * (result.shape != (1, 1))
             yield Step(f"$name{size}", text, "$name = $value", shown)
         return self.known[node]
@@ -109,8 +99,6 @@ class _Calculator:
             return _identity(Matrix([[first.shape[1]]])), "The identity, as wide as A."
         if name in CONSTANTS:
             return Matrix([[CONSTANTS[name]]], exact=False), "A constant."
-        if set(name.lower()) <= set(self.matrices):
-            raise InputError(_FIELD, f"Write a product with its signs: {quoted(' * '.join(name))}.")
         raise unknown_name(_FIELD, name, [each.upper() for each in self.matrices])
 
     def _applied(self, node: Operation | Call) -> Working[tuple[Matrix, str]]:
@@ -118,29 +106,54 @@ class _Calculator:
             whole = yield from self.value(Name(node.function))
             return _part(whole, node), "The chosen rows and columns, counted from 1."
         function, text = _meaning(node)
-        operands, is_exact = [], True
+        given = []
         for each in node.operands:
-            operand = yield from self.value(each)
-            is_exact &= operand.is_exact
+            given.append((yield from self.value(each)))
+        if _head(node) == "|":
+            function, text = _bars(node, given[0])
+        operands = []
+        for operand in given:
             if (work := budget.work(operand)) > min(budget.MAX_WORK, self.work_left):
                 operand, work = operand.to_floats(), 0
             self.work_left -= work
             operands.append(operand)
         try:
-            result = function(*operands)
-        except (SingularError, NotPositiveDefiniteError, UndefinedError) as error:
-            values = {"name": written(node), "reason": error.message}
+            result = self._number(node, given)
+            result = function(*operands) if result is None else result
+        except (SingularError, NotPositiveDefiniteError, NoValueError) as error:
+            values = {"name": typeset(node), "reason": error.message}
             yield Step(
                 "$name has no value", "$reason", values=values, outcome=_OUTCOMES[type(error)]
             )
             raise
         if not isinstance(result, Matrix):
             result = _number(result)
-        if is_exact and not all(each.is_exact for each in operands):
+        if all(each.is_exact for each in given) and not all(each.is_exact for each in operands):
             yield Notice(_ROUNDED)
         if function is _times and any(each.shape == (1, 1) for each in operands):
             text = "Multiply every entry by the number."
+        if function is _power and node not in self.arithmetic and powers.loses_digits(*operands):
+            yield Notice(_MAGNIFIED)
         return result, text
+
+    def _number(self, node: Operation | Call, operands: list[Matrix]) -> Matrix | None:
+        """The value of arithmetic on single numbers, if they are known exactly."""
+        parts: list[Expression] = []
+        for each, value in zip(node.operands, operands, strict=True):
+            if value.shape == (1, 1) and value.is_exact:
+                parts.append(Number(value[0, 0]))
+            elif each in self.arithmetic or (isinstance(each, Name) and each.text in CONSTANTS):
+                parts.append(self.arithmetic.get(each, each))
+        head = _head(node).removeprefix(".")
+        if head not in HEADS or len(parts) < len(operands):
+            return None
+        is_call = isinstance(node, Call)
+        self.arithmetic[node] = Call.of(head, *parts) if is_call else Operation(head, tuple(parts))
+        return _number(value_of(self.arithmetic[node], _FIELD))
+
+
+def _head(node: Operation | Call) -> str:
+    return node.operator if isinstance(node, Operation) else node.function
 
 
 def _plain(value: Matrix) -> Matrix | Entry:
@@ -149,7 +162,7 @@ def _plain(value: Matrix) -> Matrix | Entry:
 
 def _number(value: Entry) -> Matrix:
     if isinstance(value, Decimal) or value == np.inf:
-        raise UndefinedError(_FIELD, "The result is infinite, or outside the range of a float.")
+        raise NoValueError(_FIELD, "The result is infinite, or outside the range of a float.")
     return Matrix([[value]], exact=False if isinstance(value, float | complex) else None)
 
 
@@ -190,7 +203,7 @@ def _entrywise(operation: Callable[[Matrix, Matrix], Matrix]) -> Callable[..., M
 
 def _divided(left: Matrix, right: Matrix) -> Matrix:
     if not right.array.all():
-        raise UndefinedError(_FIELD, "This divides by zero.")
+        raise NoValueError(_FIELD, "This divides by zero.")
     return left / right
 
 
@@ -215,36 +228,10 @@ def _solved(a: Matrix, b: Matrix) -> Matrix:
     return a.solve(b)
 
 
-def _short_enough(base: Matrix, exponent: int) -> Matrix:
-    """The base, as floats if its exact power would be too long."""
-    growth = base.is_exact and exponent * (budget.bits(base) + base.shape[0].bit_length())
-    return base if growth * base.shape[0] <= budget.MAX_BITS else base.to_floats()
-
-
 def _power(base: Matrix, exponent: Matrix) -> Matrix:
     if base.shape == exponent.shape == (1, 1):
-        return _each_power(base, exponent)
-    times = _whole(exponent, "A matrix’s power", -MAX_POWER, MAX_POWER)
-    base = base.inverse() if times < 0 else base
-    return base if abs(times) == 1 else _short_enough(base, abs(times)).power(abs(times))
-
-
-def _each_power(base: Matrix, exponents: Matrix) -> Matrix:
-    if base.shape != exponents.shape:
-        raise base.mismatch(exponents, "Working entry by entry needs two matrices of one size")
-    if exponents.is_exact and not (exponents.array % 1).any():
-        base = _short_enough(base, int(abs(exponents.array).max()))
-        if base.is_exact and (base.array[exponents.array < 0] != 0).all():
-            return Matrix.wrap(base.array**exponents.array)
-    return _in_floats(np.power, base, exponents)
-
-
-def _in_floats(function: Callable[..., Array], *operands: Matrix) -> Matrix:
-    with np.errstate(all="ignore"):
-        result = function(*(floats(each.array) for each in operands))
-    if not np.isfinite(result).all():
-        raise UndefinedError(_FIELD, "For some entry this is infinite, too large or not real.")
-    return Matrix.wrap(result)
+        return powers.entry_powers(base, exponent)
+    return powers.matrix_power(base, _whole(exponent, "A matrix’s power", -MAX_POWER, MAX_POWER))
 
 
 def _diagonal(a: Matrix) -> Matrix:
@@ -274,7 +261,7 @@ def _part(whole: Matrix, call: Call) -> Matrix:
 _OUTCOMES = {
     SingularError: "singular",
     NotPositiveDefiniteError: "not-positive-definite",
-    UndefinedError: "undefined",
+    NoValueError: "undefined",
 }
 _PRODUCT = _times, "Each entry is a row of the left matrix times a column of the right, summed."
 _TRANSPOSE = (lambda a: a.H), "Turn the rows into columns."
@@ -285,13 +272,14 @@ _OPERATORS: dict[str, tuple[Callable[..., Any], str]] = {
     "neg": (Matrix.__neg__, "Change the sign of every entry."),
     "*": _PRODUCT,
     "@": _PRODUCT,
+    "|": (abs, ""),  # what bars mean depends on what they hold
     "/": (_over, "Divide: multiply on the right by the inverse."),
     "\\": _SOLVE,
     "^": (_power, "Multiply it by itself; a negative power uses the inverse."),
     "'": _TRANSPOSE,
     ".*": (_entrywise(Matrix.__mul__), "Multiply, entry by entry."),
     "./": (_entrywise(_divided), "Divide, entry by entry."),
-    ".^": (_entrywise(_each_power), "Raise each entry to the power."),
+    ".^": (_entrywise(powers.entry_powers), "Raise each entry to the power."),
 }
 _INVERSE = Matrix.inverse, "The inverse: the matrix that undoes this one."
 _TRACE = Matrix.trace, "The sum of the diagonal."
@@ -320,12 +308,25 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
 _COUNTS = {"solve": (2,), "ones": (1, 2), "zeros": (1, 2)}
 
 
+def _no_factorial(_: Matrix) -> Matrix:
+    raise InputError(_FIELD, "A factorial needs a single whole number.")
+
+
+def _bars(node: Operation | Call, inner: Matrix) -> tuple[Callable[..., Any], str]:
+    """|A| is a determinant, a vector's length or a number's size."""
+    if isinstance(node.operands[0], Operation) and node.operands[0].operator == "|":
+        raise InputError(_FIELD, "For double bars, write norm(A) or abs(det(A)).")
+    return _FUNCTIONS["abs" if inner.shape == (1, 1) else "norm" if 1 in inner.shape else "det"]
+
+
 def _meaning(node: Operation | Call) -> tuple[Callable[..., Any], str]:
     if isinstance(node, Operation):
         if node.operator not in _OPERATORS:
             raise InputError(_FIELD, "A range belongs inside a part, such as A(1:2, 3).")
         return _OPERATORS[node.operator]
     name = node.function
+    if name == "factorial":
+        return _no_factorial, "Multiply the whole numbers up to this one."
     each = FUNCTIONS.get(name)
     if name not in _FUNCTIONS and not (each and each.nin == 1):
         known = ", ".join(_FUNCTIONS)
@@ -334,5 +335,5 @@ def _meaning(node: Operation | Call) -> tuple[Callable[..., Any], str]:
     if len(node.operands) not in counts or any(node.keywords):
         wanted = " or ".join(map(str, counts))
         raise InputError(_FIELD, f"{name}(…) takes {wanted} value{'s' * (counts != (1,))}.")
-    by_entry = (lambda a: _in_floats(FUNCTIONS[name], a)), "Apply the function to each entry."
+    by_entry = (lambda a: powers.entry_function(name, a)), "Apply the function to each entry."
     return _FUNCTIONS.get(name, by_entry)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from mathcore.arithmetic import bits
 from mathcore.errors import InputError
 from mathcore.floats import as_float
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array, Entry, floats
-from mathcore.optimise.derivatives import bits
 from mathcore.params import Domain, Param
 from mathcore.worked import Step, Value, Working, answer_of
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
+from mathcore.arithmetic import bits
 from mathcore.errors import InputError
 from mathcore.grammar.expressions import (
     MAX_DEPTH,
@@ -80,10 +81,6 @@ def _value(terms: _Sum) -> Fraction | None:
     if not terms:
         return Fraction(0)
     return terms[0][1] if len(terms) == 1 and not terms[0][0] else None
-
-
-def bits(number: Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
 class Calculus:

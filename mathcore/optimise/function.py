@@ -1,7 +1,6 @@
 """A typed function with its derivatives, made ready to be worked out many times."""
 
 import math
-import operator
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -10,30 +9,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore.errors import InputError
-from mathcore.expressions import CONSTANTS, Numbers, evaluate, written
+from mathcore.arithmetic import RATIONAL, bits
+from mathcore.errors import InputError, quoted
+from mathcore.expressions import CONSTANTS, Numbers, evaluate, reading_notices, typeset, written
 from mathcore.floats import as_float
-from mathcore.grammar.expressions import Expression, Name, Number, Operation, parse_expression, walk
+from mathcore.grammar.expressions import Expression, Name, Number, Operation, Reading, walk
+from mathcore.grammar.parsing import check_length
+from mathcore.grammar.tokens import WORD, plain
+from mathcore.grammar.tree import names_in
+from mathcore.grammar.vocabulary import UNARY
 from mathcore.lazy import cached_property
-from mathcore.optimise.derivatives import Calculus, bits
+from mathcore.optimise.derivatives import Calculus
 from mathcore.worked import Formula
 
 MAX_VARIABLES = 10
 _LONGEST_WRITTEN = 200  # nodes
 _MAX_EXACT_WORK = 60_000  # bits, summed over the operations of one evaluation
 
-# These keep fractions exact. On one number, `math` is ten times as fast as NumPy.
-_RATIONAL: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "neg": operator.neg,
-    "abs": abs,
-    "sign": lambda x: type(x)((x > 0) - (x < 0)),
-    "min": min,
-    "max": max,
-}
+_ZERO = Number(Fraction(0))
+_EXAMPLE = "x^3 - 2x cos(x)"
+_VERB = re.compile(r"\s*(?:solve|minimi[sz]e|min(?=\s+[^\s(]))\b:?", re.I)
+_HEADING = re.compile(
+    rf"\s*(?P<name>{WORD})\s*\((?P<variables>(?:[^\W\d]\w*+[\s,]*+)+)\)\s*:?=(?!=)"
+)
+# On one number, `math` is ten times as fast as NumPy.
 _RENAMED = {"^": "pow", "ln": "log"}
 
 
@@ -80,7 +79,7 @@ class Tape:
         if (key := (head, *slots)) in self._slots:
             return self._slots[key]
         a, b = (sum(self._growth[slot][part] for slot in slots) for part in (0, 1))
-        power, function = self._start[slots[-1]], _RATIONAL.get(head)
+        power, function = self._start[slots[-1]], RATIONAL.get(head)
         if head == "neg" and isinstance(power, Fraction):
             return self._record(Number(-power))
         if head == "^" and isinstance(power, Fraction) and power.denominator == 1 and power:
@@ -128,16 +127,20 @@ class Tape:
 class Function:
     """Its variables are its names other than e and pi, in alphabetical order.
 
+    An equation is the function left side minus right side, and `is_equation` says so.
+
     >>> Function("x^2 * y").gradient_tape([3.0, 2.0])
     [12.0, 9.0]
     """
 
     def __init__(self, text: str, field: str = "f") -> None:
         self.field = field
-        text = re.sub(r"\A\s*(?:\w+\s*\([\w\s,]*\)|[fyz])\s*=", "", text, count=1)
-        self.expression = parse_expression(text, field, "x^3 - 2*x*cos(x), with * to multiply")
-        names = {node.text for node in walk(self.expression) if isinstance(node, Name)}
-        self.variables = sorted(names - CONSTANTS.keys(), key=in_natural_order)
+        self.sides, self.notices = _read_sides(text, field)
+        left, right = self.sides[0], self.sides[-1]
+        self.is_equation = len(self.sides) > 1
+        is_whole = not self.is_equation or right == _ZERO
+        self.expression = left if is_whole else Operation("-", (left, right))
+        self.variables = sorted(_variables(self.expression), key=in_natural_order)
         if not 1 <= len(self.variables) <= MAX_VARIABLES:
             cause = f"This has {len(self.variables)} variables"
             raise InputError(field, f"{cause}. Use from 1 to {MAX_VARIABLES}, such as x and y.")
@@ -170,6 +173,14 @@ class Function:
         return [written_if_short(each) for each in (self.expression, *self.gradient)]
 
     @cached_property
+    def as_read(self) -> Formula:
+        """The typed function or equation, typeset."""
+        if self.is_equation:
+            return Formula.join("=", map(typeset, self.sides))
+        names = [typeset(Name(name)) for name in self.variables]
+        return Formula("f($names) = $f", names=names, f=typeset(self.expression))
+
+    @cached_property
     def symbols(self) -> list[Formula]:
         return [written(Name(name)) for name in self.variables]
 
@@ -178,6 +189,38 @@ class Function:
         variables = dict(zip(self.variables, coordinates, strict=True))
         values = evaluate(self.expression, variables, self.field)
         return np.where(np.isfinite(values), values, np.nan)
+
+
+def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str]]:
+    """The function alone, without any f(x) = or y =, or the two sides of an equation."""
+    check_length(text, field)
+    start = verb.end() if (verb := _VERB.match(text)) else 0
+    heading = _HEADING.match(plain(text), start)
+    spans = [(start, len(text))]
+    if heading and _is_function_name(heading["name"], heading["variables"]):
+        spans = [(heading.end(), len(text)), heading.span("variables")]
+    reading = Reading(text, field, _EXAMPLE, spans=spans)
+    sides, relations = reading.sides(most=3)
+    if other := set(relations) - {"="}:
+        raise InputError(field, f"{quoted(min(other))} has no meaning here. Use = or no relation.")
+    for name, rest in ((sides[0], sides[1:]), (sides[-1], sides[:-1])):
+        used = {each for side in rest for each in _variables(side)}
+        if isinstance(name, Name) and used and name.text not in (*used, *CONSTANTS):
+            sides = rest
+            break
+    if len(sides) > 2:
+        raise InputError(field, "This has two equals signs. Write one equation, such as x^2 = 2.")
+    return sides, reading.notices + reading_notices(*sides)
+
+
+def _is_function_name(name: str, variables: str) -> bool:
+    """In f(x) = 2 it is; sin(x) = 0.5 and x(x) = 1 are equations."""
+    is_applied = name.lower().endswith((*UNARY, "min", "max")) or name.lower().startswith("log")
+    return not is_applied and name not in re.findall(WORD, variables)
+
+
+def _variables(expression: Expression) -> set[str]:
+    return set(names_in(expression)) - CONSTANTS.keys()
 
 
 def in_natural_order(name: str) -> tuple[str, int, str]:

@@ -14,7 +14,7 @@ from mathcore.optimise import descent
 from mathcore.optimise.descent import Move, Place, Surface, length
 from mathcore.optimise.function import Function, written_if_short
 from mathcore.params import POSITIVE, Domain, Option, Param
-from mathcore.worked import Formula, Step, Table, Working, answer_of
+from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
 
 METHOD = Option(
     "method",
@@ -147,6 +147,9 @@ def descend(
     iterations: int,
 ) -> Working[Descent]:
     function = Function(f) if isinstance(f, str) else f
+    if function.is_equation:
+        raise InputError("f", "An equation has no minimum. Type a function, such as x^2 + y^2.")
+    yield from map(Notice, function.notices)
     surface = Surface(function)
     places, radii = [_start(surface, start)], list[float | None]()
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))

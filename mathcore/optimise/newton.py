@@ -11,7 +11,7 @@ from mathcore.floats import as_float
 from mathcore.linalg import exact
 from mathcore.optimise.function import Function
 from mathcore.params import REAL, Domain, Param
-from mathcore.worked import Formula, Step, Value, Working, answer_of
+from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
 
 Real: TypeAlias = Fraction | float
 
@@ -124,7 +124,8 @@ def find_root(
     function = Function(f) if isinstance(f, str) else f
     if len(function.variables) > 1:
         cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
-        raise InputError("f", f"{cause}. Use one, such as x, and * to multiply.")
+        raise InputError("f", f"{cause}. Use one, such as x, and numbers for the rest.")
+    yield from map(Notice, function.notices)
     START.check(start)
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
     guesses = [_guess(function, exact(start, "start"))]

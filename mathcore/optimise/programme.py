@@ -2,16 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from mathcore.arithmetic import bits, exact_value
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Expression, Name, Number, Operation, parse_expression
+from mathcore.grammar.expressions import (
+    Expression,
+    Name,
+    Number,
+    Operation,
+    Reading,
+    Vocabulary,
+    about,
+)
 from mathcore.grammar.questions import MIRRORED
-from mathcore.optimise.derivatives import bits
+from mathcore.grammar.tokens import Source
+from mathcore.grammar.tree import names_in
 from mathcore.optimise.function import in_natural_order
+from mathcore.optimise.layout import Layout
 from mathcore.worked import Formula, Value
 
 FIELD = "programme"
@@ -22,12 +33,11 @@ _MAX_BITS = 100
 
 _Terms: TypeAlias = dict[str, Fraction]  # the constant has the name ""
 
-_GOAL = re.compile(r"(max|min)(?:imi[sz]e|imum)?\b:?\s*(?:\w+\s*=)?", re.I)
-_SUBJECT_TO = re.compile(r"\b(?:subject to\b|such that\b|s\.t\.|st\b(?=:|\s*$)):?", re.I | re.M)
-_RELATION = re.compile(r"(<=|>=|=<|=>|==|[=≤≥<>])")
-_SPELLINGS = {"=<": "<=", "≤": "<=", "=>": ">=", "≥": ">=", "==": "="}
-_NAME = re.compile(r"[^\W\d]\w*")
-_FREE = re.compile(r"free (\w+)|(\w+) (?:is )?(?:free|unrestricted|urs)", re.I)
+_NO_CONSTRAINT = (
+    "This is not a constraint. Write one like x + 2y <= 10. Whole-number variables are not "
+    "supported."
+)
+_LINEAR = Vocabulary(style="linear")
 
 
 class Constraint(NamedTuple):
@@ -52,6 +62,7 @@ class Programme:
     constraints: Sequence[Constraint]
     free: frozenset[str] = frozenset()
     constant: Fraction = Fraction(0)
+    notices: Sequence[str] = field(default=(), compare=False)  # on how its text was read
 
     def value(self, point: Sequence[Fraction]) -> Fraction:
         return sum((c * x for c, x in zip(self.objective, point, strict=True)), self.constant)
@@ -89,36 +100,134 @@ def read_programme(text: str) -> Programme:
     >>> [int(constraint.bound) for constraint in programme.constraints]
     [4, 12]
     """
-    goal, *lines = _lines(text)
-    if not (sense := _GOAL.match(goal)):
-        raise InputError(FIELD, "Start with the objective, such as: maximise 3x + 5y.")
-    objective = _read_terms(goal[sense.end() :], goal)
-    rows, free, signed = [], set[str](), set[str]()
-    names = set(objective)
-    for line in lines:
-        if match := _FREE.fullmatch(line):
-            free.add(match[1] or match[2])
-            continue
-        for label, terms, relation in _relations(line):
-            names |= terms.keys()
-            name, least, most = _sign_limits(terms, relation)
-            if least == 0 and most is None:
-                signed.add(name)
-                continue
-            if (least is not None and least < 0) or (
-                least is None and most is not None and most <= 0
-            ):
-                free.add(name)  # such a bound would make no sense on a non-negative variable
-            rows.append((terms, relation, label))
+    if len(text) > MAX_LENGTH:
+        raise InputError(FIELD, f"This is too long: the limit is {MAX_LENGTH} characters.")
+    source = Source(text, FIELD)
+    layout = Layout(source)
+    spans = [(line.start, line.end) for line in layout.lines]
+    reading = Reading(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, layout.text)
+    with about(FIELD, "In the objective"):
+        objective = _terms(reading.expression())
+    comparisons, called_free = _statements(layout, reading)
+    rows = [each for each in comparisons if not each.is_sign]
+    signed = {each.limits[0] for each in comparisons if each.is_sign}
+    names = {name for each in (objective, *(row.terms for row in comparisons)) for name in each}
     variables = sorted(names - {""}, key=in_natural_order)
-    _check(variables, len(rows), free)
+    _check(variables, len(rows), called_free)
+    free = (called_free | _freed(rows, signed | called_free, source)) - signed
+    for name in variables:
+        if name not in objective and sum(name in each.terms for each in comparisons) == 1:
+            source.notices.append(
+                f"{quoted(name)} is read as a variable, though it is used only once."
+            )
 
     def spread(terms: _Terms) -> list[Fraction]:
         return [terms.get(name, Fraction(0)) for name in variables]
 
-    constraints = [Constraint(spread(t), relation, -t[""], label) for t, relation, label in rows]
-    maximise, unsigned = sense[1].lower() == "max", frozenset(free - signed)
-    return Programme(variables, maximise, spread(objective), constraints, unsigned, objective[""])
+    return Programme(
+        variables,
+        layout.maximise,
+        spread(objective),
+        [Constraint(spread(row.terms), row.relation, -row.terms[""], row.label) for row in rows],
+        frozenset(free),
+        objective[""],
+        (*reading.notices, *source.notices),
+    )
+
+
+class _Comparison(NamedTuple):
+    """Terms that are compared with 0. `is_bound` if it was typed as a variable and a number."""
+
+    terms: _Terms
+    relation: str
+    label: str
+    typed: str
+    is_bound: bool
+
+    @property
+    def is_sign(self) -> bool:
+        """Whether it only says what holds anyway, as x >= 0 does."""
+        _, least, most = self.limits
+        return least == 0 and most is None
+
+    @property
+    def limits(self) -> tuple[str, Fraction | None, Fraction | None]:
+        """If it limits one variable alone: its name, least value and greatest value."""
+        terms = self.terms
+        names = [name for name, coefficient in terms.items() if name and coefficient]
+        if len(names) != 1:
+            return "", None, None
+        bound = -terms[""] / terms[names[0]]
+        relation = self.relation if terms[names[0]] > 0 else MIRRORED[self.relation]
+        return names[0], None if relation == "<=" else bound, None if relation == ">=" else bound
+
+
+def _statements(layout: Layout, reading: Reading) -> tuple[list[_Comparison], set[str]]:
+    """The comparisons, and the variables called free. In x, y >= 0 the names share a statement."""
+    comparisons: list[_Comparison] = []
+    free: set[str] = set()
+    listed: list[Expression] = []
+    for index, line in enumerate(layout.lines[1:], 1):
+        typed = layout.of(line)
+        with about(FIELD, f"In {quoted(typed)}"):
+            sides, relations = reading.sides(index, most=MAX_CONSTRAINTS)
+            if line.kind == "listed" and index + 1 < len(layout.lines):
+                listed += sides
+                continue
+            if line.kind == "free":
+                free.update(name for each in (*listed, *sides) for name in names_in(each))
+            elif not relations or "~" in relations:
+                raise InputError(FIELD, _NO_CONSTRAINT)
+            elif listed and not isinstance(sides[0], Name):
+                raise InputError(
+                    FIELD, f"{quoted(names_in(listed[0])[0])} before it is not a constraint."
+                )
+            else:
+                for first in (*listed, sides[0]):
+                    comparisons += _compared([first, *sides[1:]], relations, line.label, typed)
+        listed = []
+    return comparisons, free
+
+
+def _compared(
+    sides: list[Expression], relations: list[str], label: str, typed: str
+) -> Iterator[_Comparison]:
+    for pair, relation in zip(pairwise(sides), relations, strict=True):
+        if relation in ("<", ">"):
+            cause = f"A strict {relation} leaves no best point on the edge"
+            raise InputError(FIELD, f"{cause}. Use {relation}= instead.")
+        left, right = map(_terms, pair)
+        if len(left) == 1:
+            left, right, relation = right, left, MIRRORED[relation]
+        is_bound = len(right) == 1 and any(isinstance(side, Name) for side in pair)
+        yield _Comparison(_combined(left, right, -1), relation, label, typed, is_bound)
+
+
+def _freed(rows: list[_Comparison], settled: set[str], source: Source) -> set[str]:
+    """The variables with a bound that would make no sense if they were at least 0."""
+    free: set[str] = set()
+    for row in sorted(rows, key=lambda each: not each.is_bound):
+        name, least, most = row.limits
+        allows_negative = least < 0 if least is not None else most is not None and most <= 0
+        if not allows_negative or name in settled | free:
+            continue
+        if row.is_bound:
+            free.add(name)
+            source.notices.append(f"{quoted(row.typed)} lets {name} be negative.")
+        elif row.terms[name] < 0:
+            kept = f"{name} is still at least 0, whatever {quoted(row.typed)} allows"
+            source.notices.append(f"{kept}. To let it be negative, add “{name} free”.")
+        else:
+            end, spelt = len(source.text), name if len(name) == 1 else f"`{name}`"
+            raise source.question(
+                f"Given {quoted(row.typed)}, can {name} be negative? Add “{name} free” or "
+                f"“{name} >= 0”.",
+                {
+                    f"{name} can be negative": [(end, end, f"\n{spelt} free")],
+                    f"{name} is at least 0": [(end, end, f"\n{spelt} >= 0")],
+                },
+            )
+    return free
 
 
 def _check(variables: list[str], rows: int, free: set[str]) -> None:
@@ -127,71 +236,6 @@ def _check(variables: list[str], rows: int, free: set[str]) -> None:
         raise InputError(FIELD, f"Use {limits}. This has {len(variables)} and {rows}.")
     if unknown := sorted(free - set(variables)):
         raise InputError(FIELD, f"{quoted(unknown[0])} is called free, but is used nowhere.")
-
-
-def _lines(text: str) -> list[str]:
-    """One statement each. Names listed before a statement share it, as in x, y >= 0."""
-    if len(text) > MAX_LENGTH:
-        raise InputError(FIELD, f"This is too long: the limit is {MAX_LENGTH} characters.")
-    text = _SUBJECT_TO.sub("\n", re.sub(r"#.*", "", text))
-    if number := re.search(r"\b[0-9]{1,20},[0-9]{1,20}", text):
-        mend = "Write numbers like 1000 or 2.5, and put each constraint on its own line"
-        raise InputError(FIELD, f"The comma in {quoted(number[0])} is ambiguous. {mend}.")
-    lines: list[str] = []
-    for line in re.split(r"[;\n]", text):
-        waiting: list[str] = []
-        line = re.sub(r"\Afree (.*)", r"\1 free", " ".join(line.split()), flags=re.I)
-        for part in filter(None, map(str.strip, line.split(","))):
-            if _NAME.fullmatch(part):
-                waiting.append(part)
-            elif shared := re.fullmatch(r"\w+( ?[<>=≤≥].*| [A-Za-z ]+)", part):
-                lines += [*(name + shared[1] for name in waiting), part]
-                waiting = []
-            else:
-                lines.append(part)
-        lines += waiting
-    if sum(map(len, lines)) > 2 * MAX_LENGTH or len(lines) > 400:
-        raise InputError(FIELD, f"Use at most {MAX_CONSTRAINTS} constraints.")
-    if len(lines) > 1 and _GOAL.fullmatch(lines[0]):
-        lines[:2] = [f"{lines[0]} {lines[1]}"]
-    return lines or [""]
-
-
-def _relations(line: str) -> Iterator[tuple[str, _Terms, str]]:
-    """Each comparison of a line, as terms that are compared with 0."""
-    label, _, rest = line.rpartition(":")
-    parts = _RELATION.split(rest)
-    if len(parts) == 1:
-        mend = "Write one like x + 2y <= 10. Whole-number variables are not supported"
-        raise InputError(FIELD, f"{quoted(line)} is not a constraint. {mend}.")
-    sides = [_read_terms(side, line) for side in parts[::2]]
-    for (left, right), typed in zip(pairwise(sides), parts[1::2], strict=True):
-        if typed in ("<", ">"):
-            cause = f"In {quoted(line)}, a strict {typed} leaves no best point on the edge"
-            raise InputError(FIELD, f"{cause}. Use {typed}= instead.")
-        relation = _SPELLINGS.get(typed, typed)
-        if len(left) == 1:
-            left, right, relation = right, left, MIRRORED[relation]
-        yield label.strip(), _combined(left, right, -1), relation
-
-
-def _sign_limits(terms: _Terms, relation: str) -> tuple[str, Fraction | None, Fraction | None]:
-    """If the constraint bounds one variable alone: its name, least value and greatest value."""
-    names = [name for name, coefficient in terms.items() if name and coefficient]
-    if len(names) != 1:
-        return "", None, None
-    bound = -terms[""] / terms[names[0]]
-    relation = relation if terms[names[0]] > 0 else MIRRORED[relation]
-    return names[0], None if relation == "<=" else bound, None if relation == ">=" else bound
-
-
-def _read_terms(text: str, line: str) -> _Terms:
-    # In a linear sum, 1/2 x and (1/2)x can only mean half of x.
-    text = re.sub(r"(/ ?[0-9.]+(?![0-9.]|[eE][-+]?[0-9])|\)) ?(?=[^\W\d])", r"\1*", text)
-    try:
-        return _terms(parse_expression(text, FIELD, "3x + 2y"))
-    except InputError as error:
-        raise InputError(FIELD, f"In {quoted(line)}: {error.message}") from None
 
 
 def _terms(node: Expression) -> _Terms:
@@ -213,6 +257,8 @@ def _terms(node: Expression) -> _Terms:
                 return _combined(zero, left, right[""] if sign == "*" else 1 / right[""])
             if len(left) == 1 and sign == "*":
                 return _combined(zero, right, left[""])
+    if not names_in(node):
+        return _combined(zero, {"": exact_value(node, FIELD)}, 1)
     raise InputError(
         FIELD, "This is not linear. Only add up numbers times variables, like 3x + 2y."
     )

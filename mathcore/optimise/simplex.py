@@ -83,6 +83,7 @@ def simplex(
     programme: str | Programme, rule: str = "dantzig", tables: bool = True
 ) -> Working[Optimum]:
     programme = read_programme(programme) if isinstance(programme, str) else programme
+    yield from map(Notice, programme.notices)
     bland = RULE.check(rule) == "bland"
     tableau = Tableau(programme, tables)
     result = Optimum(programme, [tableau.point()])

@@ -69,13 +69,16 @@ def analyse(
 
     coding = Coding.of(model, rows)
     design = coding.design(rows)
+    yield from coding.notices()
     yield from coding.steps()
     fit = yield from least_squares(design)
     analysis = Analysis(model, rows, whole.places[lacking], fit, LEVEL.check(level), rival=rival)
     if not isinstance(fit, Fit):
         return analysis
     if rival:
-        other = fitted(Coding.of(rival, rows).design(rows))
+        rival_coding = Coding.of(rival, rows)
+        yield from rival_coding.notices()
+        other = fitted(rival_coding.design(rows))
         if isinstance(other, InputError):
             raise other
         if other.error_df == fit.error_df:

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations, product
-from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, counted, quoted
 from mathcore.expressions import evaluate
 from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
 from mathcore.regression.design import INTERCEPT, Design, Values
+from mathcore.regression.empty_cells import Cell, Column, Part, described, occurs, prune
 from mathcore.regression.formula import (
     MAX_COEFFICIENTS,
     MAX_DEGREE,
@@ -25,24 +25,15 @@ from mathcore.regression.formula import (
     columns_of,
 )
 from mathcore.regression.frames import Rows
+from mathcore.regression.normal_equations import listed
 from mathcore.tables.source import suggestion
-from mathcore.worked import Step, Table
+from mathcore.worked import Notice, Step, Table
 
 MAX_CELLS = 60_000_000
 _MOST_EXACT_BITS = 2000
 _MOST_LEVELS_SHOWN = 12
+_MOST_EMPTY_SHOWN = 5
 _EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg, "abs": abs}
-
-
-class Part(NamedTuple):
-    """A factor's numbers, or with a `level`, the dummy that is 1 in that category."""
-
-    factor: Factor
-    level: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.factor.name + ("" if self.level is None else f"[{self.level}]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +42,9 @@ class Coding:
 
     model: Model
     levels: Mapping[Factor, Sequence[str]]
-    columns: Sequence[tuple[Part, ...]]
+    columns: Sequence[Column]
+    empty: Sequence[Cell] = ()  # combinations of an interaction's categories that have no rows
+    dropped: Sequence[Column] = ()  # the columns that are left out for that reason
 
     @classmethod
     def of(cls, model: Model, rows: Rows) -> "Coding":
@@ -64,13 +57,32 @@ class Coding:
         if count * len(rows) > MAX_CELLS:
             cause = f"X would be {len(rows):,} × {count}, and the limit is {MAX_CELLS:,} entries"
             raise InputError(model.field, f"{cause}. Use fewer terms, or filter the rows.")
-        return cls(model, levels, [parts for block in blocks for parts in product(*block)])
+        columns = [parts for block in blocks for parts in product(*block)]
+        empty, dropped = prune(model.terms, columns, levels, rows)
+        return cls(model, levels, [each for each in columns if each not in dropped], empty, dropped)
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return tuple(":".join(part.name for part in parts) or INTERCEPT for parts in self.columns)
+        return tuple(map(_name, self.columns))
+
+    def notices(self) -> Iterator[Notice]:
+        if self.dropped:
+            cells = "; or where ".join(map(described, self.empty[:_MOST_EMPTY_SHOWN]))
+            more = len(self.empty) - _MOST_EMPTY_SHOWN
+            cells += f"; or in {counted(more, 'more combination')}" * (more > 0)
+            terms = listed([quoted(_name(each)) for each in self.dropped[:20]], len(self.dropped))
+            yield Notice(
+                f"There is no row where {cells}. So {terms} cannot be estimated, and the model is "
+                f"fitted without {'them' if self.dropped[1:] else 'it'}."
+            )
 
     def predictors(self, rows: Rows, field: str) -> tuple[Values, ...]:
+        for cell in self.empty:
+            if occurs(cell, rows):
+                cause = f"The data have no row where {described(cell)}"
+                raise InputError(
+                    field, f"{cause}, so a model with that interaction cannot predict one."
+                )
         parts = dict.fromkeys(part for parts in self.columns for part in parts)
         values = {part: _values(part, rows, field) for part in parts}
         return tuple(
@@ -108,6 +120,10 @@ class Coding:
             )
             values = {"name": quoted(factor.name), "base": quoted(levels[0]), "count": len(levels)}
             yield Step("Dummy coding of $name", text, values=values, table=table)
+
+
+def _name(column: Column) -> str:
+    return ":".join(part.name for part in column) or INTERCEPT
 
 
 def _levels(factor: Factor, rows: Rows, field: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from mathcore.errors import InputError, quoted
 from mathcore.expressions import CONSTANTS
@@ -15,17 +15,19 @@ from mathcore.grammar.expressions import (
     Name,
     Number,
     Operation,
-    parse_statement,
+    Reading,
+    Vocabulary,
     walk,
 )
+from mathcore.grammar.parsing import check_length
+from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.regression.frames import Frame
+from mathcore.regression.names import backticked, with_backticks
 
 MAX_COEFFICIENTS = 200
 MAX_DEGREE = 30
 _MOST_CROSSED = 6
 _EXAMPLE = "y ~ x1 + x2, with `backticks` round a name that has spaces or signs"
-# The grammar has no lone dot, so one is put in backticks, unless it is inside a name already.
-_DOT = re.compile(r"`[^`]*`|(?<![\w.])(\.)(?![\w.])")
 _BINDING = {"+": 0, "-": 0, "neg": 0, "*": 1, "/": 1, "^": 2}
 
 
@@ -79,7 +81,7 @@ def spell_name(name: str) -> str:
     ('Größe', '`net pay`')
     """
     plain = re.fullmatch(r"[^\W\d]\w*(?:\.\w+)*", name)
-    return name if plain else f"`{name.replace('`', '``')}`"
+    return name if plain else backticked(name)
 
 
 def spell(node: Expression, at_least: int = 0) -> str:
@@ -101,8 +103,11 @@ def spell(node: Expression, at_least: int = 0) -> str:
 
 
 def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
-    dotted = _DOT.sub(lambda match: " `.` " if match[1] else match[0], text)
-    statement = parse_statement(dotted, field, _EXAMPLE)
+    check_length(text, field)
+    names = frame.names()
+    vocabulary = Vocabulary(names, style="columns")
+    reading = Reading(with_backticks(text, names, field), field, _EXAMPLE, vocabulary)
+    statement = reading.statement()
     if statement.relation not in ("~", "="):
         raise InputError(field, f"Put ~ between the response and its predictors: {_EXAMPLE}.")
     reader = _Reader(frame, field)
@@ -117,7 +122,7 @@ def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
     if (response,) in terms:
         cause = f"{quoted(response.name)} is on both sides of the ~"
         raise InputError(field, f"{cause}. Take it off the right.")
-    return Model(text, field, response, tuple(terms), tuple(reader.notices))
+    return Model(text, field, response, tuple(terms), (*reading.notices, *reader.notices))
 
 
 class _Reader:
@@ -150,6 +155,10 @@ class _Reader:
                 return self._others()
             case Operation("*" | ":" as sign, (left, right)):
                 return self._product(left, right, with_parts=sign == "*")
+            case Operation("^" | "/") if self._is_arithmetic(node):
+                factor = self.factor(node)
+                self.notices.append(f"{spell(node)} is read as arithmetic, {factor.name}.")
+                return [(factor,)]
             case Operation("^", (base, exponent)):
                 return self._power(node, base, exponent)
             case Call("poly", (base, Number(degree), *_)) if degree in range(1, MAX_DEGREE + 1):
@@ -162,6 +171,27 @@ class _Reader:
             case Name() | Call():
                 return [(self.factor(node),)]
         raise self._arithmetic_error(node)
+
+    def _is_arithmetic(self, node: Operation) -> bool:
+        """Whether a power or a quotient has no meaning as terms, as with 1/x, e^x and (x - 3)^2."""
+        if node.operator == "/":
+            return any(isinstance(each, Number) for each in node.operands)
+        base = node.operands[0]
+        is_e = base == Name("e") and "e" not in self.frame.names()
+        return is_e or any(isinstance(each, Number) for each in _summands(base))
+
+    def _column(self, name: str) -> Any:
+        """The column, which may be spelt x₁ for x1, or x1 for x_1."""
+        names = self.frame.names()
+        alike = [] if name in names else [n for n in names if name_key(n) == name_key(name)]
+        return self.frame.column(alike[0] if len(alike) == 1 else name, self.field)
+
+    def _applied(self, word: str) -> Call | None:
+        """lnx as ln(x), where x is a column and lnx is not."""
+        names, match = self.frame.names(), re.fullmatch(r"(ln|log|sqrt)(\D.*)", word)
+        if match and match[2] in names and word.lower() not in map(str.lower, names):
+            return Call.of(match[1], Name(match[2]))
+        return None
 
     def _group(self, node: Expression) -> list[Term]:
         """One side of a product or a power."""
@@ -214,11 +244,11 @@ class _Reader:
 
     def factor(self, node: Expression) -> Factor:
         match node:
-            case Name(text):
-                column = self.frame.column(text, self.field)
+            case Name(text) if not self._applied(text):
+                column = self._column(text)
                 return Factor(Name(column.name), column.kind == "text")
             case Call("C" | "factor", (Name(text),)):
-                return Factor(Name(self.frame.column(text, self.field).name), True)
+                return Factor(Name(self._column(text).name), True)
             case Call("C" | "factor", (Name() as name, Name() | Number() as base), ("", "ref")):
                 reference = base.text if isinstance(base, Name) else spell(base)
                 return replace(self.factor(name), categorical=True, reference=reference)
@@ -234,21 +264,27 @@ class _Reader:
         match node:
             case Name(text) if text in CONSTANTS and text not in self.frame.names():
                 return Number(Fraction(CONSTANTS[text]))
+            case Name(text) if call := self._applied(text):
+                self.notices.append(f"{quoted(text)} is no column, so it is read as {spell(call)}.")
+                return self._resolved(call)
             case Name(text):
-                column = self.frame.column(text, self.field)
+                column = self._column(text)
                 if column.kind == "text":
                     cause = f"{quoted(column.name)} holds text, so it cannot be used in arithmetic"
                     raise self._error(f"{cause}. Name it alone to compare its categories.")
                 return Name(column.name)
             case Call("I", (operand,)):
                 return self._resolved(operand)
+            case Call(name, (operand,)) if name in self.frame.names() and name not in UNARY:
+                return self._resolved(Operation("*", (Name(name), operand)))
             case Call() | Operation():
                 return replace(node, operands=tuple(map(self._resolved, node.operands)))
         return node
 
     def _arithmetic_error(self, node: Expression) -> InputError:
         cause = f"{quoted(spell(node))} is not a term"
-        return self._error(f"{cause}. Put arithmetic inside I(…), as in I(2*x) or I(a/b).")
+        mend = "Put arithmetic inside I(…), as in I(2*x), and a name in backticks, as in `2nd`"
+        return self._error(f"{cause}. {mend}.")
 
     def _error(self, message: str) -> InputError:
         return InputError(self.field, message)

@@ -10,12 +10,12 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.expressions import Numbers, evaluate, written
-from mathcore.grammar.expressions import Call, Name
+from mathcore.expressions import Numbers, evaluate
+from mathcore.grammar.expressions import Call, about
 from mathcore.inference.samples import LARGEST
-from mathcore.simulation.equations import FIELD, Equation, about, read_model
+from mathcore.simulation.equations import FIELD, Equation, read_model
 from mathcore.simulation.linear_theory import Linear, in_random_terms, linear_form, member
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Formula, Notice, Step, Working
 
 MAX_RANDOM_TERMS = 60
 MAX_VARYING_DRAWS = 50_000
@@ -40,7 +40,8 @@ class Simulation:
 
 
 def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
-    equations = read_model(model)
+    equations, notices = read_model(model)
+    yield from map(Notice, notices)
     names = [equation.name for equation in equations]
     yield Step(
         "Put causes before effects",
@@ -52,7 +53,7 @@ def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
     forms: dict[str, Linear | None] = {}
     for equation in equations:
         earlier_terms = drawer.terms
-        with about(f"In the equation for {equation.name}"):
+        with about(FIELD, f"In the equation for {equation.name}"):
             values = drawer.draw(equation)
             forms[equation.name] = linear_form(equation.right, names)
         how = "Each row gets fresh, independent random terms."
@@ -61,9 +62,8 @@ def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
         yield Step(
             "Draw $name",
             f"{how} The first rows give $first.",
-            "$left = $right",
-            {"name": equation.name, "first": values[:4].tolist()}
-            | {"left": written(Name(equation.name)), "right": written(equation.right)},
+            "$equation",
+            {"name": equation.name, "first": values[:4].tolist(), "equation": equation.as_read},
         )
     reduced = in_random_terms(equations, forms)
     yield from _theory_steps([e for e in equations if e.causes and e.name in reduced], reduced)

@@ -154,11 +154,10 @@ def test_the_calculator_shows_each_intermediate_once(ask):
     ("expression", "message"),
     [
         ("A^(10^10)", "whole number from"),
-        ("(A^1000)^1000", "1.8e308"),
         ("ones(1000, 1) * ones(1, 1000)", "too large"),
         ("eye(1e9)", "whole number from"),
         ("A" + "*A" * 100, "operations"),
-        ("AB", "A * B"),
+        ("AD", "not known"),
         ("C", "empty"),
         ("b * A", "2 × 1 and 2 × 2"),
         ("open(A)", "not a function"),
@@ -170,8 +169,9 @@ def test_calculator_refusals(refused, expression, message):
     assert message in refused("/matrix/calculator", a="2 1; 1 3", b="1; 2", expr=expression)["expr"]
 
 
-def test_a_tower_of_powers_ends(ask):
-    assert ask("/matrix/calculator", expr="10^10^10")["outcome"] == "undefined"
+@pytest.mark.parametrize("tower", ["10^10^10", "(A^1000)^1000"])
+def test_a_tower_of_powers_ends(ask, tower):
+    assert ask("/matrix/calculator", a="2 1; 1 3", expr=tower)["outcome"] == "undefined"
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_the_root_of_a_square_keeps_its_sign():
 
 def test_a_derivative_that_swells_is_refused():
     with pytest.raises(InputError, match="too long"):
-        Function("sin(" * 120 + "x" + ")" * 120)
+        Function("sin(x + " * 70 + "x" + ")" * 70)
 
 
 @pytest.mark.parametrize(

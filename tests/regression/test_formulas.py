@@ -101,7 +101,7 @@ def test_a_new_case_goes_through_the_formula(new):
         ({"formula": "y ~ xx"}, "formula", "Did you mean “x”"),
         ({"formula": "y ~ 2*x"}, "formula", "inside I"),
         ({"formula": "y ~ a/b"}, "formula", "inside I"),
-        ({"formula": "y ~ (x-1)^2"}, "formula", "inside I"),
+        ({"formula": "y ~ (x-1):a"}, "formula", "inside I"),
         ({"formula": "y ~ x*x"}, "formula", r"I\(x\^2\)"),
         ({"formula": "y ~ g^2"}, "formula", "holds text"),
         ({"formula": "g ~ x"}, "formula", "holds categories"),

@@ -28,9 +28,11 @@ _CYCLING = (
     "0.5x1 - 12x2 - 0.5x3 + 3x4 <= 0\nx3 <= 1"
 )
 _MOST_LABELS = 8
+_MOST_ECHOED = 10
 _HINT = (
-    "The objective, then one constraint to a line, with <=, >= or =. Variables are at least 0, "
-    "unless you write “x free” or a bound such as x >= -5. Up to 40 variables and 60 constraints."
+    "The objective, then one constraint to a line, with <=, >= or =, and a number or a name if "
+    "you like. Variables are at least 0, unless you write “x free” or a bound such as x >= -5. Up "
+    "to 40 variables and 60 constraints."
 )
 
 
@@ -66,6 +68,7 @@ class LinearProgramming(Lesson[Optimum]):
     def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
         programme = result.programme
         symbols = [symbol(name) for name in programme.variables]
+        yield _echo(programme, symbols)
         yield _headline(result, symbols)
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
@@ -103,6 +106,17 @@ def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
     return Answer(
         [headline], Prose(text if result.outcome == "ok" else ending.text, **ending.values)
     )
+
+
+def _echo(programme: Programme, symbols: list[Formula]) -> Prose:
+    (goal, objective), *rows = _as_read(programme, symbols)
+    limits = [formula for _, formula in rows[: min(len(programme.constraints), _MOST_ECHOED)]]
+    text = "Read as: $goal $objective"
+    text += "".join(f"{';' if k else ', subject to'} $limit{k}" for k in range(len(limits)))
+    more = len(programme.constraints) - len(limits)
+    text += "; and $more more, listed below." if more else "."
+    values = {f"limit{k}": limit for k, limit in enumerate(limits)}
+    return Prose(text, goal=str(goal).lower(), objective=objective, more=more, **values)
 
 
 def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Value, Value]]:

@@ -95,6 +95,7 @@ class Minimise(Lesson[Descent]):
         }
 
     def show(self, result: Descent, inputs: Inputs, query: Query) -> Iterator[Block]:
+        yield Prose("Read as $function", function=result.function.as_read)
         ending = result.ending
         lowest = Formula(
             r"f = $value \qquad \text{at } ($names) = ($x)",

@@ -38,7 +38,10 @@ class NewtonRoot(Lesson[RootSearch]):
     groups = (
         Group(
             "Solve f(x) = 0",
-            [TextField("f", "Function", hint=FUNCTION_HINT), NumberField.of(newton.START)],
+            [
+                TextField("f", "Function or equation", hint=FUNCTION_HINT),
+                NumberField.of(newton.START),
+            ],
         ),
         Group(
             "When to stop",
@@ -66,6 +69,7 @@ class NewtonRoot(Lesson[RootSearch]):
         }
 
     def show(self, result: RootSearch, inputs: Inputs, query: Query) -> Iterator[Block]:
+        yield Prose("Read as $function", function=result.function.as_read)
         ending = newton.ending(result)
         if result.root is None:
             headline = Formula("$title", title=ending.title)

@@ -12,7 +12,10 @@ from mathcore.worked import Table, Value
 from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points
 from webapp.charts.marks import Range
 
-FUNCTION_HINT = f"Use + - * / ^, pi, e and {', '.join(FUNCTIONS)}."
+FUNCTION_HINT = (
+    "Write it as on paper, such as x² − 2, (x − 1)(x − 2) or xe^x − ln x, or with + - * / ^. "
+    f"It can use pi, e and {', '.join(FUNCTIONS)}."
+)
 _GRID = 90
 _SHARES = np.linspace(0.08, 0.97, 12) ** 2  # of the map, below each contour
 _MOST_DOTS = 60
