@@ -33,7 +33,8 @@ _SEPARATOR = re.compile(
     r"|\b(?:st|where|with)(?= {1,40}[\w($])|\\\\",
     re.I | re.M,
 )
-_PIECE = re.compile(r"[(\[{]|[)\]}]|,|\band\b")
+_ROW = re.compile(r"(?P<code>[^\n]*?)(?:(?:#|//| -- )(?P<comment>.*)|$)", re.M)
+_PIECE = re.compile(r"[(\[{]|[)\]}]|,(?! {0,40}[(\[][\w ]{1,40}[)\]] {0,9}$)|\band\b")
 _FREE = re.compile(
     rf"free ({_NAME})|({_NAME}) (?:is |are )?(?:free|unrestricted(?: in sign)?|urs)", re.I
 )
@@ -43,12 +44,12 @@ _SIGNED = re.compile(
     re.I,
 )
 _BEFORE = re.compile(
-    r"(?P<named>[^:]*):|[•◦▪*] |(?P<counted>\w{1,4})(?:\)|\.(?= ))"
-    r"|[(\[](?P<bracketed>\w[\w ]*)[)\]]|(?P<words>[^\W\d]\w+(?: [^\W\d]+)*) (?=[0-9$])"
+    r"(?P<named>[^:<>=≤≥⩽⩾]*):|[•◦▪*] |(?P<counted>\w{1,4})(?:\)|\.(?= ))"
+    r"|[(\[](?P<bracketed>\w[\w ]*)[)\]]|(?P<words>[^\W\d]\w+(?: [^\W\d]+)*) (?=\$?[0-9.]+[^\W\d])"
 )
-_AFTER = re.compile(r"(?<=[\w)%])(?P<gap>[ .…→>_-]*)[(\[](?P<label>[^()\[\]]+)[)\]]\Z")
+_AFTER = re.compile(r"(?<=[\w)%])(?P<gap>[ ,.…→>_-]*)[(\[](?P<label>[^()\[\]]+)[)\]]\Z")
 _UNIT = re.compile(
-    r"(?<![\w.])[0-9][0-9.,]*+(?P<gap> ?)(?P<label>[^\W\d][^\W\d ]*(?:[ /][^\W\d]+)*)\Z"
+    r"(?<=[=≤≥⩽⩾<>]) *+[-$£€]?[0-9][0-9.,]*+(?P<gap> ?)(?P<label>[^\W\d][^\W\d ]*(?:[ /][^\W\d]+)*)\Z"
 )
 
 
@@ -90,7 +91,7 @@ class Layout:
         return Line(start, start + len(text.lstrip().rstrip(" .")), label)
 
     def _statements(self) -> Iterator[Line]:
-        for row in re.finditer(r"(?P<code>[^\n#]*)(?:#(?P<comment>.*))?", self.text):
+        for row in _ROW.finditer(self.text):
             parts = re.compile("[^;]+").finditer(self.text, *row.span("code"))
             lines = [self._trimmed(*part.span()) for part in parts if part[0].strip(" .")]
             if lines and row["comment"]:
@@ -183,6 +184,8 @@ class Layout:
 
     def _add(self, line: Line) -> None:
         self._take_label_before(line)
+        if line.start == line.end:  # a heading, such as Materials:
+            return
         self._take_label_after(line)
         text = " ".join(self.of(line).split())
         signed = _SIGNED.fullmatch(text)
@@ -197,11 +200,16 @@ class Layout:
             follows_free = self.lines[-1].kind == "free" and re.search(
                 r"free [^;\n]*\Z", self.text[max(line.start - 500, 0) : line.start].lower()
             )
-            line.kind = "free" if follows_free else "listed"
+            is_last = not re.match(r" *(?:,|and\b)", self.text[line.end : line.end + 50])
+            line.kind = "free" if follows_free else "constraint" if is_last else "listed"
         line.label = " ".join(line.label.split())[:_LONGEST_LABEL]
         self.lines.append(line)
 
     def _take_label_before(self, line: Line) -> None:
+        dotted = re.match(r"([0-9]+)\.(?=[^\W\d])(?![eE][-+]?[0-9])", self.of(line))
+        if dotted and self._is_count(dotted[1]):
+            end = line.start + dotted.end()
+            raise self._label_or_factor(dotted[1], line.start, end, "{}: ", "{}*")
         while match := _BEFORE.match(text := self.of(line)):
             rest, label = text[match.end() :], match[match.lastgroup or 0].strip(" •◦▪*")
             if match["words"] and (_words(label) & self.names or not re.search(_RELATION, rest)):
@@ -216,28 +224,33 @@ class Layout:
         if re.match(rf" *(?:[*/×·]|{_RELATION})", rest):
             return False
         if not label.isdecimal():
-            return not _words(label) & self.names or bool(re.match(r" +[\w(]", rest))
+            is_new = not _words(label) & self.names and not rest.lstrip().startswith("+")
+            return is_new or bool(re.match(r" +[\w(]", rest))
         if re.search(r"[-+] *\([0-9.]+\) ?[^\W\d]", rest):  # as in (2)x + (3)y
             return False
-        if rest[:1].isalpha() and self._is_count(label):
-            raise self._number_or_factor(
+        is_touching = rest[:1].isalpha() or rest.startswith("(")
+        if is_touching and self._is_count(label):
+            raise self._label_or_factor(
                 label, line.start, line.start + len(label) + 2, "{}: ", "{}*"
             )
-        return not rest[:1].isalpha()
+        return not is_touching
 
     def _is_count(self, digits: str) -> bool:
         return len(digits) < 4 and 0 < int(digits) <= self.count
 
-    def _number_or_factor(
-        self, digits: str, start: int, end: int, as_label: str, as_factor: str
+    def _label_or_factor(
+        self, text: str, start: int, end: int, as_label: str, as_factor: str
     ) -> InputError:
-        label, factor = as_label.format(digits), as_factor.format(digits)
+        label, factor = as_label.format(text), as_factor.format(text)
         return self.source.question(
-            f"Does ({digits}) number its constraint, or multiply? Type “{label}” or “{factor}”.",
+            f"Does {text} label its constraint, or multiply? Type “{label}” or “{factor}”.",
             {"It is a label": [(start, end, label)], "It multiplies": [(start, end, factor)]},
         )
 
     def _take_label_after(self, line: Line) -> None:
+        statement, colon, name = self.of(line).partition(":")
+        if colon and not re.search(_RELATION, name):
+            line.label, line.end = name, line.start + len(statement.rstrip())
         match = _AFTER.search(self.of(line))
         if match and self._is_label_after(line, match):
             label = match["label"].strip()
@@ -268,12 +281,16 @@ class Layout:
                 return True
             if self.of(line)[match.start() - 1].isdigit() and (gap or self._is_count(label)):
                 start = line.start + match.start()
-                raise self._number_or_factor(label, start, line.end, " [no. {}]", "*{}")
+                raise self._label_or_factor(label, start, line.end, " [no. {}]", "*{}")
             return False
         words = _words(label)
         if not re.search(r"[-+*/]|(?<![\w ])[0-9.]+ ?[^\W\d]\w?\Z", label):
-            is_factor = words <= self.names and (not gap or len(label) == 1)
-            return bool(words) and (not is_factor or words <= self._variables_of(line))
+            if not words or not words <= self.names or not gap:
+                return bool(words - self.names)
+            if len(label) > 1 or words <= self._variables_of(line):
+                return True
+            start = line.start + match.start()
+            raise self._label_or_factor(label, start, line.end, " [no. {}]", "*{}")
         return any(len(word) > 2 for word in words - self.names)
 
 

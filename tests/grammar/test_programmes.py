@@ -12,7 +12,7 @@ GOALS += ["max f(x, y) = {}", "Maximise profit {}", "Objective: maximise P = {} 
 LINKS = ["\n", "\ns.t. ", "\nsubject to:\n", " such that ", "\r\nSubject To\r\n", " st "]
 LABELS = ["{c}", "({n}) {c}", "{n}) {c}", "{n}. {c}", "c{n}: {c}", "labour: {c}", "• {c}"]
 LABELS += ["{c} (labour)", "{c} [wood]", "{c} # wood", "{c} ... ({n})", "{c} hours", "(ii) {c}"]
-LABELS += ["{c}  ({n})", "{c} (man-hours, in all)"]
+LABELS += ["{c}  ({n})", "{c} (man-hours, in all)", "{c} : oak", "{c} // oak", "(Plant {n}) {c}"]
 SIGNS = ["", "{x}, {y} ≥ 0", "{x},{y}>=0", "{x} >= 0 and {y} >= 0", "{x}, {y} are non-negative"]
 NAMES = [("x", "y"), ("x₁", "x₂"), ("x_1", "x_2"), ("A", "B"), ("cost", "tanks")]
 
@@ -44,7 +44,9 @@ def test_labels_name_their_constraints():
     [
         ("max x + y; (2)x + (3)y <= 6", 3),
         ("max x; x <= 2(y + 1); y <= 1", 4),
-        ("max x; x <= 2 (y); y <= 1", 2),
+        ("max x; x <= 2(y); y <= 1", 2),
+        ("max x; x <= 5 + 2w; x <= 9 - 2w", 7),
+        ("max x\nWood:\nx <= 4, (Plant 1)", 4),
         ("max 1/2x; 0.5(x + y) <= y/2 + 2", 2),
         ("max $1,200x; x <= 1,500", 1_800_000),
         ("max x; x <= 0,5", 0.5),
@@ -69,6 +71,9 @@ def test_values(text, value):
         ("Maximise Z = 3X + 2Y\nx + y <= 4\nx <= 3", [11, None]),
         ("max x\nx <= 1,200", [1200, 1.2]),
         ("max x\n(2)x <= 4", [4, 2]),
+        ("max x\n2.x <= 4", [4, 2]),
+        ("max x\n(2)(x + y) <= 4", [4, 2]),
+        ("max x\nx <= 5 (y)\ny <= 2", [5, 10]),
         ("max x\nx <= 8 (60)", [8, 480]),
         ("max x\nx <= 40h", [40, None]),
         ("min x\n2x >= -10", [-5, 0]),
