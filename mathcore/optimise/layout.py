@@ -20,7 +20,7 @@ _NAME = rf"(?:{WORD}|`[^`]+`)"
 _SENSE = r"(max|min)(?:imi[sz]e|imum)?\b"
 _GOAL = re.compile(
     rf"(?:(?:objective(?: function)?|goal) ?:? ?|[a-z] )?{_SENSE}\.?"
-    r"(?:[^=:]*:)?(?:[^=+<>]*=|(?: +[^\W\d]{2,})+ (?=[0-9$]))?",
+    r"(?:[^=:+<>≤≥]*:)?(?:[^=+<>]*=|(?: +[^\W\d]{2,})+ (?=[0-9$]))?",
     re.I,
 )
 _GOAL_LAST = re.compile(rf"(?:[^=]*=)?(.*?)(?:→|->|=>|⟶|\\to) ?{_SENSE}!?", re.I)
@@ -30,7 +30,7 @@ _TYPESETTING = re.compile(
 _SEPARATOR = re.compile(
     r"\b(?:subject(?:ed)? to(?: the)?(?: constraints?)?\b|such that\b|s\. ?t\b\.?|s/t\b"
     r"|(?:st|constraints|bounds|end)\b(?=:|[ \t]{0,9}$)):?"
-    r"|\b(?:st|where|with)(?= {1,40}[\w($])|\\\\",
+    r"|\b(?:st|where|with)(?= {1,40}[\w($•])|\\\\",
     re.I | re.M,
 )
 _ROW = re.compile(r"(?P<code>[^\n]*?)(?:(?:#|//| -- )(?P<comment>.*)|$)", re.M)
@@ -49,7 +49,8 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(r"(?<=[\w)%])(?P<gap>[ ,.…→>_-]*)[(\[](?P<label>[^()\[\]]+)[)\]]\Z")
 _UNIT = re.compile(
-    r"(?<=[=≤≥⩽⩾<>]) *+[-$£€]?[0-9][0-9.,]*+(?P<gap> ?)(?P<label>[^\W\d][^\W\d ]*(?:[ /][^\W\d]+)*)\Z"
+    r"(?<=[=≤≥⩽⩾<>]) *+[-$£€]?[0-9][0-9.,]*+"
+    r"(?P<gap> ?)(?P<label>[^\W\d][^\W\d ]*(?:[ /][^\W\d]+)*)\Z"
 )
 
 

@@ -127,9 +127,9 @@ def test_an_equation_has_no_minimum(refused):
         ("/lessons/structural-model", {"model": "x = Uniform(1, 2); y = log x"}),
     ],
 )
-def test_the_reading_is_shown_above_the_answer(client, path, query):
+def test_the_reading_is_shown_first_in_the_answer(client, path, query):
     page = client.get(path, query_string=query).text
-    echo = page[page.index("Read as") : page.index('class="answer"')]
+    echo = page.partition('class="answer"')[2].partition("</div>")[0]
     assert ("<math" in echo, ">ln<" in echo, "natural logarithm" in page) == (True, True, True)
 
 

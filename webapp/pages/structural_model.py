@@ -80,10 +80,9 @@ class StructuralModel(Lesson[Simulation]):
         text = "These are exact. The $rows simulated rows give $mean and $sd."
         if not exact:
             latex, text = latex.replace("=", r"\approx"), "Estimated from $rows simulated rows."
-        read = {f"equation{k}": equation.as_read for k, equation in enumerate(result.equations)}
-        yield Prose(f"Read as {'; '.join(f'${key}' for key in read)}.", **read)
+        read = Formula.join(r"\qquad", [equation.as_read for equation in result.equations])
         yield Answer(
-            [Formula(latex, name=names[-1], mean=source.means[-1], sd=source.sds[-1])],
+            [read, Formula(latex, name=names[-1], mean=source.means[-1], sd=source.sds[-1])],
             Prose(text, rows=inputs["rows"], mean=sample.means[-1], sd=sample.sds[-1]),
         )
         yield _path_diagram(result)

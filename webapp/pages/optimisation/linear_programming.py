@@ -68,8 +68,8 @@ class LinearProgramming(Lesson[Optimum]):
     def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
         programme = result.programme
         symbols = [symbol(name) for name in programme.variables]
-        yield _echo(programme, symbols)
-        yield _headline(result, symbols)
+        headline = _headline(result, symbols)
+        yield Answer([*_echo(programme, symbols), *headline.formulas], headline.meaning)
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
         read = Table(["Name", "Formula"], list(_as_read(programme, symbols)))
@@ -108,15 +108,14 @@ def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
     )
 
 
-def _echo(programme: Programme, symbols: list[Formula]) -> Prose:
+def _echo(programme: Programme, symbols: list[Formula]) -> Iterator[Formula]:
     (goal, objective), *rows = _as_read(programme, symbols)
-    limits = [formula for _, formula in rows[: min(len(programme.constraints), _MOST_ECHOED)]]
-    text = "Read as: $goal $objective"
-    text += "".join(f"{';' if k else ', subject to'} $limit{k}" for k in range(len(limits)))
-    more = len(programme.constraints) - len(limits)
-    text += "; and $more more, listed below." if more else "."
-    values = {f"limit{k}": limit for k, limit in enumerate(limits)}
-    return Prose(text, goal=str(goal).lower(), objective=objective, more=more, **values)
+    yield Formula(r"$goal \; $objective", goal=goal, objective=objective)
+    limits = [formula for _, formula in rows[: len(programme.constraints)]]
+    if limits[_MOST_ECHOED:]:
+        limits[_MOST_ECHOED:] = [f"and {len(limits) - _MOST_ECHOED} more, listed below"]
+    if limits:
+        yield Formula.join(r"\qquad", ["subject to", *limits])
 
 
 def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Value, Value]]:

@@ -95,7 +95,6 @@ class Minimise(Lesson[Descent]):
         }
 
     def show(self, result: Descent, inputs: Inputs, query: Query) -> Iterator[Block]:
-        yield Prose("Read as $function", function=result.function.as_read)
         ending = result.ending
         lowest = Formula(
             r"f = $value \qquad \text{at } ($names) = ($x)",
@@ -104,7 +103,7 @@ class Minimise(Lesson[Descent]):
         )
         if result.outcome != "ok":
             lowest = Formula(r"\text{Lowest so far:}\; $lowest", lowest=lowest)
-        yield Answer([lowest], Prose(ending.text, **ending.values))
+        yield Answer([result.function.as_read, lowest], Prose(ending.text, **ending.values))
         runs = [result, *_rivals(result, inputs)]
         is_flat = len(result.function.variables) == 2
         yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)

@@ -69,14 +69,13 @@ class NewtonRoot(Lesson[RootSearch]):
         }
 
     def show(self, result: RootSearch, inputs: Inputs, query: Query) -> Iterator[Block]:
-        yield Prose("Read as $function", function=result.function.as_read)
-        ending = newton.ending(result)
+        ending, read = newton.ending(result), result.function.as_read
         if result.root is None:
             headline = Formula("$title", title=ending.title)
-            yield Answer([headline], Prose(ending.text, **ending.values))
+            yield Answer([read, headline], Prose(ending.text, **ending.values))
         else:
             root = {"x": result.root, "name": result.function.symbols[0]}
-            yield Answer([Formula("$name" + ending.latex[1:], **root)], _speed(result))
+            yield Answer([read, Formula("$name" + ending.latex[1:], **root)], _speed(result))
         yield _tangents(result, 0, min(_TANGENTS_DRAWN, len(result.guesses) - 1))
         if result.root is not None and len(result.guesses) > 2:
             errors = {"Distance from the root": result.errors[:-1]}
