@@ -88,7 +88,7 @@ def choose(
     spare = [column for column in columns if column.name not in taken]
     ways = _in_order(unset, _best_ways(unset, spare), spare)
     if len(ways) > 1:
-        raise _question(unset, ways, preview)
+        _ask(unset, ways, preview)
     picks = ways[0]
     for role in unset:
         if role.most and len(picks[role.key]) > role.most:
@@ -100,6 +100,18 @@ def choose(
         if rest or len(roles) > 1:
             yield Notice(f"{_spelt(unset, picks, '. ')}. {unused(rest)}".strip())
     return {role.key: (fixed | picks)[role.key] for role in roles}
+
+
+def ask_if_several(
+    field: str, question: str, choices: Sequence[Choice], preview: Preview, names: Sequence[str]
+) -> None:
+    """Asks, showing these columns' first rows, unless there is only one choice."""
+    if len(choices) > 1:
+        text, rows = (
+            f"There is more than one way to pick. {question}",
+            preview([*dict.fromkeys(names)]),
+        )
+        raise AmbiguityError(field, text, choices[:MOST_CHOICES], rows)
 
 
 def unused(columns: Sequence[Heading]) -> str:
@@ -201,7 +213,7 @@ def _shortage(role: Role, has_some: bool) -> InputError:
     return InputError("table", f"“{role.label}” needs {role.need}, and {cause}. Use other data.")
 
 
-def _question(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) -> AmbiguityError:
+def _ask(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) -> None:
     """Asks about all that differs between the ways, or if they are many, about the first role."""
     asked = [role for role in _unsettled(roles, ways) if not role.most]
     if len(ways) > MOST_CHOICES:
@@ -210,14 +222,11 @@ def _question(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) ->
         _spelt(asked, way, "; "): {role.key: way[role.key] or [role.without] for role in asked}
         for way in ways
     }
-    involved = list(dict.fromkeys(name for way in ways for each in way.values() for name in each))
+    involved = [name for way in ways for each in way.values() for name in each]
     which = "Which columns go under" if len(asked) > 1 or asked[0].several else "Which column is"
-    question = (
-        f"There is more than one way to pick. {which} {named([role.label for role in asked])}? "
-        f"Set {listed([role.key for role in asked])}."
-    )
-    offered = [Choice(*each) for each in choices.items()][:MOST_CHOICES]
-    return AmbiguityError(asked[0].key, question, offered, preview(involved))
+    labels, keys = named([role.label for role in asked]), listed([role.key for role in asked])
+    offered = [Choice(*each) for each in choices.items()]
+    ask_if_several(asked[0].key, f"{which} {labels}? Set {keys}.", offered, preview, involved)
 
 
 def _spelt(roles: Sequence[Role], picks: Picks, separator: str) -> str:

@@ -68,10 +68,12 @@ def complete_rows(
     numbers: NDArray[np.intp],
     may_lack: Collection[str] = (),
     field: str = "table",
+    ragged: bool = False,
 ) -> Working[Rows]:
     """The rows, known by their `numbers`, that have a value in every column but `may_lack`.
 
     A missing value is masked, NaN, NaT or the code -1. Those that are kept become NaN or NaT.
+    With `ragged`, gaps at the foot only show that the columns are short, and get no notice.
     """
     gaps = {name: missing(column) for name, column in values.items()}
     lacking = dict(gaps)
@@ -84,7 +86,7 @@ def complete_rows(
     if lacking and lost.all():
         cause = f"Every row lacks a value in {named([*lacking], 'or')}."
         raise InputError(field, f"{cause} Choose other columns.")
-    if lacking:
+    if lacking and not (ragged and lost[lost.argmax() :].all()):
         yield left_out(numbers[lost], len(numbers), [*lacking])
     kept = ~lost if lacking else slice(None)
     return Rows(

@@ -1,12 +1,18 @@
 """A column of classes, groups or items, with one spelling for each."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from mathcore.columns.rows import Categories
-from mathcore.errors import InputError, counted, quoted
+from mathcore.columns.wording import named
+from mathcore.errors import AmbiguityError, InputError, counted, quoted
+from mathcore.reading.points import UNKNOWN
+from mathcore.reading.spellings import folded, one_spelling, spelling_notices
 from mathcore.worked import Notice, Working
 
-UNKNOWN = "?"
+__all__ = ["LETTER_CASE", "UNKNOWN", "as_labels"]
+
 LETTER_CASE = "letter_case"  # the parameter, and so the URL key, that settles the question
 
 
@@ -19,7 +25,30 @@ def as_labels(cells: Categories, name: str, letter_case: str = "") -> Working[Ca
         raise InputError(LETTER_CASE, f"Set {LETTER_CASE} to matters or ignored.")
     counts = np.bincount(cells.codes + 1, minlength=len(cells.labels) + 1)[1:].tolist()
     count_of = dict(zip(cells.labels, counts, strict=True))
+    spellings = {} if letter_case == "matters" else _merged(count_of, name, bool(letter_case))
+    yield from map(Notice, spelling_notices(spellings))
     if UNKNOWN in count_of:
         cells_lost = counted(count_of[UNKNOWN], "cell")
         yield Notice(f"Column {quoted(name)}: “{UNKNOWN}” is read as missing ({cells_lost}).")
-    return cells.respelt({UNKNOWN: None})
+    elif not spellings:
+        return cells
+    return cells.respelt({**spellings, UNKNOWN: None})
+
+
+def _merged(count_of: dict[str, int], name: str, even_symbols: bool) -> dict[str, str]:
+    """The commonest spelling for each label that has several."""
+    alike = defaultdict(list)
+    for label in count_of:
+        alike[folded(label)].append(label)
+    spellings: dict[str, str] = {}
+    for group in (group for group in alike.values() if len(group) > 1):
+        group.sort(key=count_of.__getitem__, reverse=True)
+        if not even_symbols and len(set(one_spelling(group).values())) > 1:
+            question = (
+                f"Are {named(group)} in {quoted(name)} one value? "
+                f"Set {LETTER_CASE} to matters or ignored."
+            )
+            answers = {"Different values": "matters", "One value": "ignored"}
+            raise AmbiguityError.respelling(LETTER_CASE, question, answers)
+        spellings |= dict.fromkeys(group, group[0])
+    return spellings

@@ -8,6 +8,7 @@ from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
+from mathcore.columns.rows import left_out
 from mathcore.errors import InputError, quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
@@ -65,7 +66,7 @@ def analyse(
         cause = f"No row has a value in all of {listed(list(map(quoted, gaps)))}"
         raise InputError("formula", f"{cause}. Leave out the column with the most gaps.")
     if gaps:
-        yield _dropped_notice(whole, gaps, lacking)
+        yield left_out(whole.places[lacking], len(whole), [*gaps])
 
     coding = Coding.of(model, rows)
     design = coding.design(rows)
@@ -112,19 +113,6 @@ def _read(frame: Frame, models: Sequence[Model]) -> Rows:
 
 def _any_of(masks: Sequence[Array], count: int) -> Array:
     return reduce(np.logical_or, masks, np.zeros(count, bool))
-
-
-def _dropped_notice(whole: Rows, gaps: Mapping[str, Array], lacking: Array) -> Notice:
-    places = whole.places[lacking]
-    rows = listed(list(map(str, places[:20])), len(places))
-    counts = listed([f"{quoted(name)} in {mask.sum():,}" for name, mask in gaps.items()])
-    if len(places) == 1:
-        names = listed(list(map(quoted, gaps)))
-        return Notice(f"1 of the {len(whole):,} rows is left out: row {rows} lacks {names}.")
-    return Notice(
-        f"{len(places):,} of the {len(whole):,} rows are left out for missing values: rows {rows}. "
-        f"The values missing are {counts}."
-    )
 
 
 def _unanswered(coding: Coding, whole: Rows, gaps: Mapping[str, Array]) -> Rows:

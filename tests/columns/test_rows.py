@@ -4,6 +4,7 @@ from numpy.testing import assert_array_equal
 
 from mathcore.errors import AmbiguityError, InputError
 from mathcore.worked import run
+from webapp.stored.data_input import ColumnMenu
 from webapp.stored.field import TableField
 
 GP = "/lessons/genetic-programming"
@@ -66,6 +67,19 @@ def test_a_cell_with_digits_is_asked_about():
     ]
 
 
+def test_spellings_of_one_value_are_joined_and_symbols_are_asked_about():
+    rows, notices = rows_of("item,n\nMilk,1\nmilk,2\nmilk,3\ntea,4", categories=["item"])
+    assert rows.texts("item") == ["milk", "milk", "milk", "tea"]
+    assert "“Milk” as “milk”" in notices
+    assert "count as different" not in notices
+    genes = "type,n\nAA,1\nAa,2\naa,3\naa,4"
+    with pytest.raises(AmbiguityError, match="one value"):
+        rows_of(genes, categories=["type"])
+    for answer, count in (("matters", 3), ("ignored", 1)):
+        rows, _ = rows_of(genes, categories=["type"], letter_case=answer)
+        assert len(rows.categories["type"].labels) == count
+
+
 def test_a_doubtful_comma_beside_a_word_is_asked_about():
     data = "x\tg\n1,200\ta\nabsent\ta\n1,350\ta"
     with pytest.raises(AmbiguityError, match="thousands or decimals"):
@@ -83,7 +97,7 @@ def test_the_form_shows_the_data_and_what_was_picked(client):
 
 
 def test_ticks_that_the_page_set_follow_the_data(client):
-    ticks = {"inputs": ["a"], "picked_inputs": ["a"], "generations": 1}
+    ticks = {"inputs": ["a", ColumnMenu.seal(["a"])], "generations": 1}
     page = client.get(GP, query_string={"data": "a,b,y\n1,5,2\n4,1,3\n2,2,9", **ticks}).text
     assert 'name="inputs" value="b" checked' in page
 

@@ -33,7 +33,7 @@ def test_a_row_without_its_response_is_reported_and_predicted(ask):
     result = ask(PATH, data=SALES, formula="Umsatz ~ Werbung + Preis")
     answer = result["answer"]
     assert (answer["n"], answer["dropped_rows"]) == (8, [9])
-    assert "row 9 lacks “Umsatz”" in result["notices"][0]
+    assert "no “Umsatz”, and is left out: row 9" in result["notices"][0]
     assert answer["coefficients"] == close([29.7215675528, 2.8906549740, -2.1638805152], 1e-10)
     assert answer["r_squared"] == close(0.9965779909, 1e-10)
     assert answer["prediction"] == close(19.498383, 1e-7)

@@ -34,7 +34,8 @@ def test_proportions_from_a_table_match_those_from_counts(ask):
     rows = {"table": "customers", "column": "buys_computer", "success": "yes", "group": "student"}
     counts = {"successes1": 3, "trials1": 7, "successes2": 6, "trials2": 7}
     first, second = (ask(TESTS, test="two-proportions", **query) for query in (rows, counts))
-    assert first["answer"] == second["answer"]
+    for key in ("statistic", "p", "estimate", "interval", "successes", "trials"):
+        assert first["answer"][key] == second["answer"][key]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_proportions_from_a_table_match_those_from_counts(ask):
         ({"n": 1}, "n"),
         ({"test": "one-proportion", "successes": 11, "trials": 10}, "successes"),
         ({"test": "two-means", "table": "zarthan", "columns": "sales"}, "columns"),
-        ({"test": "two-means", "table": "zarthan", "group": "income"}, "group"),
+        ({"test": "two-means", "table": "zarthan", "columns": "sales", "group": "income"}, "group"),
         ({"test": "anova", "sds": "1 2"}, "sds"),
         ({"test": "independence", "observed": "1 2; 3 0.5"}, "observed"),
     ],

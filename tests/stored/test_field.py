@@ -4,6 +4,7 @@ from numpy.testing import assert_array_equal
 
 from mathcore.errors import InputError
 from tests.stored.conftest import PETS
+from webapp.pages.hypothesis_tests.source import TestTable
 from webapp.stored.field import TableField
 
 LESSON = "/lessons/test-total"
@@ -120,3 +121,16 @@ def test_choosing_another_table_forgets_the_old_ones_data_and_filter(owner):
     query = {"table": "zarthan", "was_table": "", "data": PETS, "where": "kg>3", "note": "kept"}
     response = owner.get(LESSON, query_string=query, follow_redirects=True)
     assert response.request.args.to_dict() == {"table": "zarthan", "note": "kept"}
+
+
+def test_a_stored_table_is_converted_and_turned_for_the_lesson_that_needs_it(owner, site):
+    slug = owner.store("hours\n310\n2000+\n845\n1290").rpartition("/")[2]
+    turned = owner.store("A: 12.1, 13.4, 11.8\nB: 14.2, 15.1").rpartition("/")[2]
+    with owner.client:
+        owner.get(LESSON)
+        with pytest.raises(InputError, match=r"“2000\+” in row 2"):
+            TableField().read({"table": [slug]}).with_numbers(["hours"])
+        table = TableField().read({"table": [slug], "as_numbers": ["hours"]})
+        assert table.with_numbers(["hours"]).values("hours").tolist() == [310, None, 845, 1290]
+        samples = TestTable(of_samples=True, count=2).read({"table": [turned]})
+        assert_array_equal(samples.matrix(["A", "B"]).T, [[12.1, 13.4, 11.8], [14.2, 15.1, np.nan]])

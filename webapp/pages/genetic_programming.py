@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.columns import RESPONSE_NAMES, Role
+from mathcore.columns.wording import listed
 from mathcore.evolution import KINDS, Evolved, Program, Settings, UndefinedError, evolving, search
 from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, spelt
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
@@ -165,6 +166,8 @@ class GeneticProgramming(Lesson[Evolved]):
 
     def answer(self, result: Evolved) -> Mapping[str, Value]:
         return {
+            "target": result.target_name,
+            "inputs": result.names,
             "formula": spelt(result.program, result.names),
             "tree": nested(result.program, result.names),
             "nodes": len(result.program),
@@ -198,7 +201,8 @@ class GeneticProgramming(Lesson[Evolved]):
 
 
 def _answer(result: Evolved) -> Answer:
-    text = _VERDICTS[result.stopped] + " Its typical error (root mean square) is $error"
+    text = "The search was for $target from $inputs. " + _VERDICTS[result.stopped]
+    text += " Its typical error (root mean square) is $error"
     text += "." if result.r_squared is None else ", and R² is $r_squared."
     if not MEMORY_KINDS.isdisjoint(node.kind for node in result.program):
         text += " Read it from left to right, a row at a time, with the slots starting at $slots"
@@ -209,6 +213,8 @@ def _answer(result: Evolved) -> Answer:
         [Formula("$target = $formula", target=result.target_name, formula=result.formula)],
         Prose(
             text,
+            target=result.target_name,
+            inputs=listed(result.names),
             count=len(result.history),
             error=result.error,
             r_squared=result.r_squared,

@@ -1,6 +1,7 @@
 """A lesson's data, whether typed, pasted, uploaded or stored, and the menus of its columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 
@@ -12,6 +13,8 @@ from mathcore.worked import Working, answer_of
 from webapp.fields import Field, Inputs, Query
 from webapp.stored.dataset import Dataset
 from webapp.stored.field import TableField
+
+_SEAL = "(as picked "
 
 
 @dataclass(frozen=True)
@@ -38,18 +41,20 @@ class ColumnMenu(Field):
             picked=picked,
         )
 
-    @property
-    def picked_key(self) -> str:
-        """Lists the ticks that the page set, which then follow the data until one is changed."""
-        return self.keys[1]
+    @staticmethod
+    def seal(names: Sequence[str]) -> str:
+        """Goes with the ticks that the page set, which follow the data until one is changed."""
+        return f"{_SEAL}{zlib.crc32(ascii(sorted(names)).encode()):x})"
 
-    @property
-    def keys(self) -> Sequence[str]:
-        return _keys(self.role)
+    @classmethod
+    def named(cls, query: Query, key: str) -> list[str]:
+        """The columns that the reader asked for under this key."""
+        texts = dict.fromkeys(query.get(key, ()))
+        names = [text for text in texts if text and not text.startswith(_SEAL)]
+        return [] if cls.seal(names) in texts else names
 
     def asked(self, query: Query) -> list[str]:
-        texts = [text for text in dict.fromkeys(query.get(self.name, ())) if text]
-        return [] if set(texts) == set(query.get(self.picked_key, ())) else texts
+        return self.named(query, self.name)
 
     def read(self, query: Query) -> list[str]:
         names = list(dict.fromkeys(map(self.parse, self.asked(query))))
@@ -120,19 +125,22 @@ class DataInput:
     label: str = "Table"
     hint: str = ""
     default: str = ""  # the stored table to open when none is given
+    start: str = ""  # or else the text that the data box opens with
     optional: bool = False  # whether there may be no table, though nothing is typed either
     max_rows: int = TableField.max_rows
     resets: Sequence[str] = ()  # other keys that make no sense for another table
+    source: Callable[..., TableField] = TableField
 
     @cached_property
     def table(self) -> TableField:
-        keys = [key for role in self.roles for key in _keys(role)]
+        keys = [role.key for role in self.roles]
         keys += [key for each in self.typed for key in each.keys]
         instead = "A table takes the place of typed data." if self.typed else ""
-        return TableField(
+        return self.source(
             label=self.label,
             hint=f"{instead} {self.hint}".strip(),
             default=self.default,
+            start=self.start,
             optional=self.optional or bool(self.typed),
             max_rows=self.max_rows,
             resets=[*keys, *self.resets],
@@ -148,7 +156,7 @@ class DataInput:
             typed = [Unused(each.name, each.label, each.keys, True) for each in typed]
         table = self.table.peek(query)
         if table is None:
-            idle = (Unused(role.key, role.label, _keys(role)) for role in self.roles)
+            idle = (Unused(role.key, role.label, [role.key]) for role in self.roles)
             return [*typed, self.table, *idle]
         if picks is None:
             with suppress(InputError):
@@ -165,7 +173,3 @@ class DataInput:
         table: Dataset = inputs["table"]
         given = {role.key: inputs[role.key] for role in self.roles}
         return choose(self.roles, table.headings(), given, table.preview)
-
-
-def _keys(role: Role) -> tuple[str, str]:
-    return role.key, f"picked_{role.key}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,9 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from mathcore.columns import Categories, Heading, Rows, complete_rows
+from mathcore.columns.sketch import Sketch
 from mathcore.columns.spellings import LETTER_CASE, as_labels
+from mathcore.columns.strays import as_numbers
 from mathcore.errors import InputError, quoted
 from mathcore.tables import browse, natural_order
 from mathcore.tables.categories import plain
@@ -69,22 +72,43 @@ class Dataset:
         """The columns, for choosing among. Numbers with a stray word count as numbers."""
         return [
             Heading(each.name)
-            if conversion.is_convertible(each, self.query)
+            if conversion.is_convertible(each, self.reading.rows, self.query)
             else Heading(each.name, each.kind, each.identifier)
             for each in self.columns
         ]
 
-    def with_numbers(self, names: Sequence[str], field: str = "table") -> "Dataset":
-        """The table with those of these columns that are mostly numbers read as numbers."""
+    def sketches(self) -> list[Sketch]:
+        """The columns, for recognising a layout."""
+        return [Sketch(each, partial(self._sketched, each)) for each in self.headings()]
+
+    def _sketched(self, heading: Heading) -> NDArray[np.float64] | Categories:
+        if self.column(heading.name).kind == "number":
+            return self.numbers(heading.name)
+        cells = self.categories(heading.name, ordered=False)
+        if heading.kind != "number":
+            return cells
+        return np.ma.filled(as_numbers(cells, self.row_numbers, "point").values * 1.0, np.nan)
+
+    def with_numbers(
+        self, names: Sequence[str], field: str = "table", ask: bool = False
+    ) -> "Dataset":
+        """The table with those of these columns that are mostly numbers read as numbers.
+
+        With `ask`, even a word among them is not taken as missing without a question.
+        """
         wanted = (self.column(name, field) for name in names)
-        pending = [each for each in wanted if conversion.is_convertible(each, self.query)]
+        pending = [
+            each
+            for each in wanted
+            if conversion.is_convertible(each, self.reading.rows, self.query)
+        ]
         if not pending:
             return self
         columns, converted = list(self.columns), dict(self.converted)
         for each in pending:
             cells = self.categories(each.name, ordered=False)
             columns[self.columns.index(each)], converted[each.name] = conversion.converted(
-                each, cells, self.row_numbers, self.query, field
+                each, cells, self.row_numbers, self.query, field, ask
             )
         return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
 
@@ -96,15 +120,19 @@ class Dataset:
         *,
         may_lack: Collection[str] = (),
         ordered: bool = True,
+        ragged: bool = False,
     ) -> Working[Rows]:
-        """The rows that have all these numbers or dates, and categories, with every notice."""
+        """The rows that have all these numbers or dates, and categories, with every notice.
+
+        With `ragged` the columns may end before the table does, which then needs no notice.
+        """
         table = self.with_numbers(values, field)
         yield from map(Notice, table.notices([*values, *categories], labels=categories))
         coded = {}
         for name in categories:
             coded[name] = yield from self.labels(name, field, ordered=ordered)
         arrays = {name: table.values(name, field) for name in values}
-        return (yield from complete_rows(arrays, coded, self.row_numbers, may_lack, field))
+        return (yield from complete_rows(arrays, coded, self.row_numbers, may_lack, field, ragged))
 
     def complete(self, names: Sequence[str], field: str = "table") -> Working[NDArray[np.float64]]:
         """The rows that have a number in all these columns, with notices on the rest."""
@@ -116,10 +144,13 @@ class Dataset:
     def preview(self, names: Sequence[str] = ()) -> list[Sequence[str]]:
         """The headings and first rows as text: of all columns, or of these if there are many."""
         shown = names if names and len(self.columns) > _PREVIEW_COLUMNS else self.names()
-        shown = shown[:_PREVIEW_COLUMNS]
-        columns = (self._cells(self.column(name))[:_PREVIEW_ROWS].to_pylist() for name in shown)
-        rows = zip(*columns, strict=True)
-        return [shown, *(["" if cell is None else plain(cell) for cell in row] for row in rows)]
+        return self.texts(shown[:_PREVIEW_COLUMNS], _PREVIEW_ROWS)
+
+    def texts(self, names: Sequence[str], rows: int) -> list[Sequence[str]]:
+        """These headings, and so many rows under them, as text."""
+        columns = (self._cells(self.column(name))[:rows].to_pylist() for name in names)
+        found = zip(*columns, strict=True)
+        return [names, *(["" if cell is None else plain(cell) for cell in row] for row in found)]
 
     def notices(self, names: Sequence[str] | None = None, labels: Sequence[str] = ()) -> list[str]:
         """How the table, and these of its columns, were read; and what the filter left out.

@@ -1,7 +1,7 @@
 """The form field through which any lesson takes a table."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -12,7 +12,7 @@ from mathcore.columns.spellings import LETTER_CASE
 from mathcore.errors import InputError
 from mathcore.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.connected.opening import live_dataset
-from webapp.fields import ChoiceField, Field, Query
+from webapp.fields import Field, Query
 from webapp.links import address
 from webapp.reading import Options, UnsettledError, read_bytes
 from webapp.stored import access
@@ -37,7 +37,9 @@ class TableField(Field):
     label: str = "Table"
     _: KW_ONLY
     max_rows: int = 5_000_000
-    resets: Sequence[str] = ()  # keys that name columns, and go when the table changes
+    # Keys that name columns, and go when the table changes.
+    resets: Sequence[str] = field(default=(), compare=False)
+    start: str = field(default="", compare=False)  # the text of `data`, if the URL has none
 
     @property
     def keys(self) -> Sequence[str]:
@@ -73,18 +75,6 @@ class TableField(Field):
         except (InputError, NotFound):
             return None
 
-    def column_choices(self, query: Query, *kinds: str) -> dict[str, str]:
-        """The table's columns of these kinds, or of all, as the choices of a field."""
-        table = self.peek(query)
-        return {name: name for name in table.names(*kinds)} if table else {}
-
-    def column_menu(
-        self, query: Query, name: str, label: str, empty: str, *kinds: str
-    ) -> ChoiceField:
-        """A menu of the table's columns. `empty` says what choosing none means."""
-        choices = {"": empty} | self.column_choices(query, *kinds)
-        return ChoiceField(name, label, choices, optional=True)
-
     def parse(self, text: str) -> Dataset:
         if text in BUILT_IN:
             return _built_in(text)
@@ -96,16 +86,21 @@ class TableField(Field):
     def _whole(self, query: Query) -> Dataset | None:
         if not self.is_given(query):
             return None
-        if name := self._chosen(query):
-            dataset = self.parse(name)
-        else:
-            dataset = _from_text(tuple((k, tuple(query[k])) for k in DATA_KEYS if k in query))
+        dataset = self._opened(query)
         settled = {key: query[key] for key in _ANSWERS if any(query.get(key, ()))}
         return replace(dataset, query={**dataset.query, **settled}) if settled else dataset
 
+    def _opened(self, query: Query) -> Dataset:
+        if name := self._chosen(query):
+            return self.parse(name)
+        return from_text({**query, "data": [self.data(query)]})
+
+    def data(self, query: Query) -> str:
+        return _text(query, "data") if "data" in query else self.start
+
     def is_given(self, query: Query) -> bool:
         """Whether there is a table, even one that cannot be read."""
-        return bool(self._chosen(query) or _text(query, "data").strip())
+        return bool(self._chosen(query) or self.data(query).strip())
 
     def _chosen(self, query: Query) -> str:
         return _text(query, "table").strip() or ("" if "data" in query else self.default)
@@ -146,6 +141,11 @@ def _text(query: Query, key: str) -> str:
 def _built_in(name: str) -> Dataset:
     text = resources.files("webapp.data").joinpath(f"{name}.csv").read_bytes()
     return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]})
+
+
+def from_text(query: Query) -> Dataset:
+    """The table in `data`, read with the query's options."""
+    return _from_text(tuple((key, tuple(query[key])) for key in DATA_KEYS if key in query))
 
 
 @lru_cache(32)

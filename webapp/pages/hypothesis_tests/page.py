@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from mathcore.diagnosis import Slip
 from mathcore.events import Region, read_event
@@ -11,19 +12,19 @@ from mathcore.inference.slips import p_value_slips, t_slips
 from mathcore.worked import Formula, TailArea, Value, Working
 from webapp.blocks import Answer, Block, Prose, Steps
 from webapp.charts import Chart, Colour
-from webapp.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
 from webapp.pages.distribution.plots import Plots, Shade
+from webapp.pages.hypothesis_tests.findings import Finding
 from webapp.pages.hypothesis_tests.kinds import KINDS
+from webapp.pages.hypothesis_tests.of_means import BEFORE_AND_AFTER, YIELDS
 
 _TITLES = {key: kind.title for key, kind in KINDS.items()}
 _TEST = ChoiceField("test", "Test", _TITLES, reshapes=True, default="one-mean")
-_SOURCES = {"summary": "Summary figures", "data": "Data in a table"}
-_BEFORE_AND_AFTER = "before,after\n72,68\n80,77\n65,66\n90,83\n78,74\n84,84\n69,64\n75,71"
-_YIELDS = "none,compost,manure\n20,25,23\n22,27,26\n19,24,22\n23,28,25\n21,23,27\n18,26,24"
+_SOURCES = {"summary": "Summary figures", "data": "Data, typed or in a table"}
 
 
-class HypothesisTests(Lesson[TestResult]):
+class HypothesisTests(Lesson[Finding]):
     slug = "hypothesis-tests"
     title = "Hypothesis tests"
     summary = "z, t, proportions, ANOVA and chi-square, with their intervals."
@@ -35,9 +36,9 @@ class HypothesisTests(Lesson[TestResult]):
     checked = ("p", "statistic")
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
-        Example("Before and after", {"test": "paired", "data": _BEFORE_AND_AFTER}),
+        Example("Before and after", {"test": "paired", "data": BEFORE_AND_AFTER}),
         Example("An A/B test", {"test": "two-proportions"}),
-        Example("Three fertilisers", {"test": "anova", "data": _YIELDS}),
+        Example("Three fertilisers", {"test": "anova", "data": YIELDS}),
         Example(
             "Mendel’s peas",
             {"test": "goodness-of-fit", "observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"},
@@ -46,29 +47,26 @@ class HypothesisTests(Lesson[TestResult]):
 
     def form(self, query: Query) -> Sequence[Group]:
         kind = KINDS.get(_TEST.text(query), KINDS[_TEST.default])
-        menus: list[Field] = [_TEST]
+        default = "data" if {"table", "data"} & query.keys() else "summary"
+        source = ChoiceField("source", "From", _SOURCES, reshapes=True, default=default)
         data = Group("The figures", kind.figures)
-        if kind.from_table:
-            default = "data" if {"table", "data"} & query.keys() else "summary"
-            menus.append(ChoiceField("source", "From", _SOURCES, reshapes=True, default=default))
-            if menus[-1].text(query) == "data":
-                data = Group("", kind.from_table(query))
-        return (
-            Group("", menus),
-            data,
-            Group("The question", [*kind.settings, NumberField.of(LEVEL)]),
-        )
+        if source.text(query) == "data":
+            data = Group("", kind.data.fields(query))
+        question = Group("The question", [*kind.settings, NumberField.of(LEVEL)])
+        return Group("", [_TEST, source]), data, question
 
-    def solve(self, inputs: Inputs) -> Working[TestResult]:
+    def solve(self, inputs: Inputs) -> Working[Finding]:
         return KINDS[inputs["test"]].solve(inputs)
 
-    def answer(self, result: TestResult) -> Mapping[str, Value]:
+    def answer(self, finding: Finding) -> Mapping[str, Value]:
+        result = finding.result
         null = result.area.distribution.parameters if result.area else {}
         names = ("statistic", "p", "critical", "rejected", "estimate", "interval")
         degrees = {name: value for name, value in null.items() if name.startswith("df")}
-        return {name: getattr(result, name) for name in names} | degrees
+        return {name: getattr(result, name) for name in names} | degrees | dict(finding.facts)
 
-    def slips(self, key: str, result: TestResult, inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
+        result = finding.result
         if result.area and key == "p":
             yield from p_value_slips(result.area)
         elif (
@@ -79,25 +77,30 @@ class HypothesisTests(Lesson[TestResult]):
         ):
             yield from t_slips(result.statistic or 0, result.area.distribution.parameters["df"])
 
-    def show(self, result: TestResult, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, finding: Finding, inputs: Inputs, query: Query) -> Iterator[Block]:
+        result = finding.result
         latex = rf"{result.symbol} = $statistic \qquad p = $p"
         headline = Formula(latex, statistic=result.statistic, p=result.p)
-        if not result.area:
-            yield Answer([headline], Prose("These data give no statistic; the working says why."))
-        else:
-            text = (
-                f"At the $alpha% level, H₀ is {'rejected' if result.rejected else 'not rejected'}."
-            )
-            values: dict[str, Value] = {"alpha": 100 * (1 - inputs["level"])}
-            if result.interval:
-                text += (
-                    " The estimate is $estimate, with $level% confidence interval $low to $high."
-                )
-                values |= {"estimate": result.estimate, "level": 100 * inputs["level"]}
-                values |= dict(zip(("low", "high"), result.interval, strict=True))
-            yield Answer([headline], Prose(text, **values))
+        yield Answer([headline], _meaning(finding, inputs["level"]))
+        if result.area:
             yield from _charts(result, result.area, inputs.get("alternative") == "less")
         yield Steps()
+
+
+def _meaning(finding: Finding, level: Fraction) -> Prose:
+    """What was found, then the decision."""
+    result, values = finding.result, dict(finding.values)
+    if not result.area:
+        return Prose(
+            f"{finding.text} These data give no statistic; the working says why.", **values
+        )
+    decision = "rejected" if result.rejected else "not rejected"
+    text = f"{finding.text} H₀ says that {finding.claim}. At the $alpha% level, H₀ is {decision}."
+    values |= {"alpha": 100 * (1 - level), "level": 100 * level, "estimate": result.estimate}
+    if result.interval:
+        text += f" {finding.estimate} is $estimate, with $level% confidence interval $from to $to."
+        values |= dict(zip(("from", "to"), result.interval, strict=True))
+    return Prose(text, **values)
 
 
 def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:

@@ -1,123 +1,128 @@
-"""The samples of a test, taken from a table's columns or from one column split into groups."""
+"""The samples of a test of means, from a table in any layout."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.errors import InputError, quoted
-from mathcore.expressions import Numbers
-from mathcore.worked import Notice, Working
-from webapp.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
+from mathcore.columns import CATEGORY, Role
+from mathcore.columns.layouts import NO_GROUP, ROW_ORDER, Layout, find_layout
+from mathcore.columns.samples import paired_up, pick_groups, split, summed_up
+from mathcore.columns.sketch import MAX_GROUPS
+from mathcore.errors import InputError
+from mathcore.inference import Sample
+from mathcore.lazy import cached_property
+from mathcore.worked import Notice, Working, answer_of
+from webapp.fields import Field, Inputs, Query
+from webapp.pages.hypothesis_tests.source import TestTable, for_form, groups_field
+from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
-from webapp.stored.field import TableField
 
-MAX_GROUPS = 50
-TABLE = TableField(default="zarthan", resets=["columns", "column", "group", "success"])
-
-
-def _choices(table: Dataset | None, *kinds: str) -> dict[str, str]:
-    return {name: name for name in table.names(*kinds)} if table else {}
+_GROUP = Role("group", "Split by", CATEGORY, without=NO_GROUP)
+_SUBJECT = Role("subject", "Paired by", CATEGORY, without=ROW_ORDER)
 
 
-def _group_field(table: Dataset | None, unsplit: str) -> ChoiceField:
-    return ChoiceField("group", "Split by", {"": unsplit, **_choices(table)}, optional=True)
+@dataclass(frozen=True)
+class Measured:
+    """Named samples. `values` is empty if only their summary figures are known."""
+
+    samples: Sequence[Sample]
+    layout: Layout = field(default_factory=Layout)
+    unit: str = ""
+    values: Sequence[NDArray[Any]] = ()
 
 
-def measurement_fields(query: Query, grouped: bool) -> list[Field]:
-    table = TABLE.peek(query)
-    hint = "If none is ticked, the first that suit are used."
-    columns = ChoicesField(
-        "columns", "Columns", _choices(table, "number"), optional=True, hint=hint
-    )
-    return [TABLE, columns, *[_group_field(table, "Nothing: a column is a sample")] * grouped]
+@dataclass(frozen=True)
+class SampleInput:
+    """Takes `count` samples, or two or more for None."""
 
+    count: int | None
+    start: str
+    paired: bool = False
 
-def outcome_fields(query: Query, grouped: bool) -> list[Field]:
-    table = TABLE.peek(query)
-    fields: list[Field] = [
-        TABLE,
-        ChoiceField("column", "Outcome", {"": "The last column", **_choices(table)}, optional=True),
-        TextField(
-            "success", "The value that is a success", optional=True, hint="If empty, the last."
-        ),
-    ]
-    return fields + [_group_field(table, "The first other column")] * grouped
+    @cached_property
+    def data(self) -> DataInput:
+        roles = [Role("columns", "Column")]
+        if self.count != 1:
+            roles = [Role("columns", "Columns", most=MAX_GROUPS), _GROUP, *[_SUBJECT] * self.paired]
+        source = partial(TestTable, of_samples=True, count=self.count)
+        return DataInput(roles, start=self.start, resets=["layout", "groups"], source=source)
 
+    def fields(self, query: Query) -> list[Field]:
+        picks: dict[str, list[str]] = {}
+        labels: Sequence[str] = ()
+        source = self.data.table
+        assert isinstance(source, TestTable)
+        with suppress(InputError):
+            if table := for_form(source, query):
+                asked = self.data.asked(table, query)
+                layout = answer_of(self._layout(table, asked))
+                picks = {"columns": [*layout.columns]}
+                picks |= {
+                    key: [*filter(None, [getattr(layout, key)])] for key in ("group", "subject")
+                }
+                labels = answer_of(table.labels(layout.group)).labels if layout.group else ()
+        first, *menus = self.data.fields(query, picks)
+        groups = [groups_field(query, labels)] * (self.count != 1)
+        return [first, source.layout_field(query), *menus, *groups]
 
-def _chosen(inputs: Inputs, count: int | None) -> list[str]:
-    """The ticked columns, or the first `count` measurements (all of them for None)."""
-    table: Dataset = inputs["table"]
-    suitable = table.measurements()
-    if len(suitable) < (count or 2):  # then a column of 1, 2, 3 must be data, not row numbers
-        suitable = table.names("number")
-    names: list[str] = inputs["columns"] or suitable[:count]
-    if len(names) != (count or max(len(names), 2)) or len(names) > MAX_GROUPS:
-        wanted = {1: "one number column", 2: "two number columns"}.get(
-            count or 0, f"from 2 to {MAX_GROUPS} number columns"
-        )
-        raise InputError("columns", f"This test needs {wanted}, not {len(names)}.")
-    return names
+    def read(self, inputs: Inputs) -> Working[Measured]:
+        table: Dataset = inputs["table"]
+        layout = yield from self._layout(table, inputs)
+        if layout.is_summary:
+            return (yield from self._from_figures(table, layout, inputs.get("groups") or ()))
+        table = table.with_numbers(layout.columns, "columns")
+        if layout.group:
+            found = yield from self._from_long(table, layout, inputs["groups"] or ())
+        elif inputs.get("groups"):
+            raise InputError("groups", "No column splits the rows into groups. Clear these ticks.")
+        else:
+            found = yield from self._from_wide(table, layout.columns)
+        units = {table.column(name).unit for name in layout.columns}
+        if len(units - {""}) > 1:
+            yield Notice(f"The columns’ units differ ({', '.join(sorted(units - {''}))}).")
+        samples = [Sample.of(values, name) for name, values in found.items()]
+        return Measured(samples, layout, max(units, key=len), [*found.values()])
 
+    def _layout(self, table: Dataset, asked: Mapping[str, Any]) -> Working[Layout]:
+        group, subject = ("".join(asked.get(key, ())) for key in ("group", "subject"))
+        given = Layout(asked["columns"], group, subject)
+        return find_layout(table.sketches(), self.count, self.paired, given, table.preview)
 
-def complete_rows(inputs: Inputs, count: int) -> Working[dict[str, Numbers]]:
-    names = _chosen(inputs, count)
-    matrix = yield from inputs["table"].complete(names, "columns")
-    return dict(zip(names, matrix.T, strict=True))
+    def _from_wide(self, table: Dataset, names: Sequence[str]) -> Working[dict[str, NDArray[Any]]]:
+        if self.paired:
+            return dict((yield from table.complete_rows(names, field="columns")).values)
+        found = {}
+        for name in names:
+            rows = yield from table.complete_rows([name], field="columns", ragged=True)
+            found[name] = rows.values[name]
+        return found
 
+    def _from_long(
+        self, table: Dataset, layout: Layout, wanted: Sequence[str]
+    ) -> Working[dict[str, NDArray[Any]]]:
+        (name,), keys = layout.columns, [*filter(None, [layout.group, layout.subject])]
+        # Before comes before after in the rows, though not in the alphabet.
+        rows = yield from table.complete_rows([name], keys, "columns", ordered=not self.paired)
+        groups = rows.categories[layout.group]
+        chosen = yield from pick_groups(groups.labels, layout.group, self.count, wanted)
+        if not self.paired:
+            return split(rows.values[name], groups, chosen)
+        subjects = rows.categories.get(layout.subject)
+        return (yield from paired_up(rows.values[name], groups, chosen, subjects))
 
-def measurements(inputs: Inputs, count: int | None) -> Working[dict[str, Numbers]]:
-    """`count` named samples, or two or more for None."""
-    table: Dataset = inputs["table"]
-    if not inputs.get("group"):
-        samples = {}
-        for name in _chosen(inputs, count):
-            samples[name] = (yield from table.complete([name], "columns"))[:, 0]
-        return samples
-    (name,) = _chosen(inputs, 1)
-    values = table.numbers(name, "columns")
-    groups = yield from _groups(table, [name, inputs["group"]], ~np.isnan(values), count)
-    return {label: values[rows] for label, rows in groups.items()}
-
-
-def outcomes(inputs: Inputs, count: int) -> Working[list[tuple[int, int]]]:
-    """Successes and trials, for each of `count` samples."""
-    table: Dataset = inputs["table"]
-    name = inputs["column"] or table.columns[-1].name
-    codes, labels = table.categories(name, "column")
-    success = inputs["success"] or (labels[-1] if labels else "")
-    if success not in labels:
-        known = ", ".join(map(quoted, labels[:8]))
-        raise InputError(
-            "success", f"{quoted(success)} never occurs in {quoted(name)}. It holds {known}."
-        )
-    names = [name]
-    if count > 1:
-        others = (other for other in table.names() if other != name)
-        names.append(inputs["group"] or next(others, name))
-    groups = yield from _groups(table, names, codes >= 0, count)
-    order = f" Sample 1 is {quoted(next(iter(groups)))} in {quoted(names[-1])}." * (count > 1)
-    yield Notice(f"A success is {quoted(success)} in {quoted(name)}.{order}")
-    hits = codes == list(labels).index(success)
-    return [(int(hits[rows].sum()), int(rows.sum())) for rows in groups.values()]
-
-
-def _groups(
-    table: Dataset, names: Sequence[str], present: NDArray[np.bool_], count: int | None
-) -> Working[dict[str, NDArray[np.bool_]]]:
-    """The usable rows, split by the second of `names` if there is one."""
-    yield from map(Notice, table.notices(names))
-    labels: Sequence[str]
-    if len(names) == 1:
-        codes, labels = np.zeros(table.rows, dtype=int), ("",)
-    else:
-        codes, labels = table.categories(names[1], "group")
-    present = present & (codes >= 0)
-    if left_out := table.rows - int(present.sum()):
-        yield Notice(f"{left_out:,} of {table.rows:,} rows lack a value, and are left out.")
-    used = np.unique(codes[present])
-    if len(used) != (count or min(max(len(used), 2), MAX_GROUPS)):
-        wanted = count or f"2 to {MAX_GROUPS}"
-        cause = f"This test needs {wanted} groups, and {quoted(names[-1])} makes {len(used)}"
-        raise InputError("group", f"{cause}. Choose another column, or filter the rows.")
-    return {labels[code]: present & (codes == code) for code in used}
+    def _from_figures(
+        self, table: Dataset, layout: Layout, wanted: Sequence[str]
+    ) -> Working[Measured]:
+        keys = [*filter(None, [layout.group])]
+        rows = yield from table.complete_rows(layout.columns, keys, "columns")
+        samples = summed_up(rows, layout)
+        if len(samples) > 1 or self.count != 1:
+            chosen = yield from pick_groups(
+                [*samples], layout.group or "the table", self.count, wanted
+            )
+            samples = {name: samples[name] for name in chosen}
+        return Measured([*samples.values()], Layout(), table.column(layout.columns[1]).unit)

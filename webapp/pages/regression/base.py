@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mathcore.columns.wording import listed
 from mathcore.diagnosis import Slip
 from mathcore.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
+from mathcore.regression.effects import simple_effects
+from mathcore.regression.formula import columns_of
 from mathcore.regression.model import each_or_none
 from mathcore.regression.slips import regression_slips
 from mathcore.worked import Formula, Value
@@ -19,6 +22,7 @@ from webapp.pages.regression import listings, plots
 MOST_ROWS_IN_JSON = 10_000
 _MOST_TERMS_WRITTEN = 12
 _MOST_TEST_LINKS = 8
+_MOST_EFFECTS = 4
 _SUMS = ("ssr", "sse", "ssto", "mse", "r_squared", "adjusted_r_squared")
 
 
@@ -36,6 +40,8 @@ class RegressionPage(Lesson[Analysis]):
         fit, rows = result.fit, result.rows
         common = {
             "formula": result.model.text,
+            "response": result.model.response.name,
+            "predictors": columns_of(result.model.factors),
             "terms": fit.terms,
             "n": len(rows),
             "dropped": len(result.dropped),
@@ -120,10 +126,41 @@ def equation(fit: Fit) -> Formula:
     return Formula("$name = $right", name=fit.design.response_name, right=right)
 
 
+def slope_in_words(size: float, slot: str = "", unit: str = "unit") -> str:
+    """A template for `x`, `size` and `name`. `slot` goes after the first two."""
+    change = f"$size{slot} {'more' if size > 0 else 'less'}" if size else "no change in"
+    return f"Each extra {unit} of $x{slot} goes with {change} $name."
+
+
+def _effects(result: Analysis, fit: Fit) -> tuple[str, dict[str, Value]]:
+    """What the model is about, and what its coefficients say."""
+    names = columns_of(result.model.factors)
+    values: dict[str, Value] = {"predictors": listed(names)}
+    effects = simple_effects(result.model, result.rows, fit)
+    sentences = []
+    if not effects or len(effects) > _MOST_EFFECTS or len(effects) < len(fit.terms) - fit.intercept:
+        sentences.append(
+            "This explains $name by $predictors." if names else "This fits $name alone."
+        )
+    for slot, (name, size, level, baseline) in enumerate(effects[:_MOST_EFFECTS]):
+        values |= {f"x{slot}": name, f"size{slot}": abs(size)}
+        values |= {f"level{slot}": level, f"base{slot}": baseline}
+        if not level:
+            unit = "day" if name in result.rows.origins else "unit"
+            sentences.append(slope_in_words(size, str(slot), unit))
+            continue
+        gap = f"$size{slot} {'higher' if size > 0 else 'lower'} than" if size else "the same as"
+        sentences.append(f"For $x{slot} = $level{slot}, $name is {gap} for $base{slot}.")
+    if effects and len(names) > 1:
+        sentences.append("That is with the other predictors held fixed.")
+    return " ".join(sentences), values
+
+
 def _meaning(result: Analysis, fit: Fit) -> Prose:
-    text = "From $n rows, R² is $r2 and adjusted R² is $adjusted"
+    text, values = _effects(result, fit)
+    text += " From $n rows, R² is $r2 and adjusted R² is $adjusted"
     text += "." if fit.intercept else ", both measured about 0 since there is no intercept."
-    values: dict[str, Value] = {
+    values |= {
         "n": f"{fit.n:,}",
         "r2": fit.r_squared,
         "adjusted": fit.adjusted_r_squared,

@@ -7,6 +7,7 @@ from itertools import combinations
 from mathcore import InputError
 from mathcore.regression.formula import Model, read_formula, spell_name
 from webapp.fields import Builder, ChoiceField, Group
+from webapp.pages.regression.frame import ModelFrame
 from webapp.stored.dataset import Dataset
 
 _MOST_COLUMNS = 40
@@ -25,15 +26,23 @@ _USES = {
 }
 
 
-def suggested_formula(table: Dataset) -> str:
-    """A column named y, or the first of numbers, explained by the next few or else by one other."""
+def measurements(table: Dataset) -> list[str]:
+    """The columns that could be the response, with one named y first."""
+    empty = {each.name for each in table.columns if each.missing >= table.reading.rows}
+    found = [c.name for c in table.headings() if c.kind == "number" and not c.identifier]
+    return sorted((name for name in found if name not in empty), key=lambda n: n.lower() != "y")
+
+
+def suggested_formula(table: Dataset, response: str = "") -> str:
+    """This column or the first measurement, explained by the next few or else by one other."""
     usable = [c for c in table.columns if c.missing < table.reading.rows]
-    numbers = [c.name for c in usable if c.kind == "number" and not c.identifier]
-    if not numbers:
+    if not (numbers := measurements(table)):
         return ""
-    response, *rest = sorted(numbers, key=lambda name: name.lower() != "y")
+    response = response or numbers[0]
+    rest = [name for name in numbers if name != response]
     others = [c.name for c in usable if c.kind != "text" and c.name not in numbers]
     others += [c.name for c in usable if 1 < len(c.categories) <= _FEW_CATEGORIES]
+    others = [name for name in others if name != response]
     room = max(min(_MOST_SUGGESTED, table.rows - 2), 1)
     return f"{spell_name(response)} ~ {' + '.join(map(spell_name, rest[:room] or others[:1])) or 1}"
 
@@ -42,7 +51,7 @@ def column_picker(table: Dataset, formula: str) -> Builder:
     """Set to what `formula` says, as far as the lists can spell it."""
     model = _model(formula, table)
     held = _terms(model)
-    numbers = table.names("number")
+    numbers = [each.name for each in table.headings() if each.kind == "number"]
     responses = {spell_name(name): name for name in numbers}
     responses |= {f"log({spell_name(name)})": f"log of {name}" for name in numbers}
     said = model.response.name if model else ""
@@ -50,7 +59,7 @@ def column_picker(table: Dataset, formula: str) -> Builder:
     response = ChoiceField("pick_response", "Response", responses, default=said)
 
     uses = []
-    offered = [c for c in table.columns if c.kind != "text" or not c.identifier][:_MOST_COLUMNS]
+    offered = [c for c in table.headings() if c.kind != "text" or not c.identifier][:_MOST_COLUMNS]
     for place, column in enumerate(offered):
         name = spell_name(column.name)
         choices = {use.format(name): label for use, label in _USES[column.kind].items()}
@@ -90,7 +99,7 @@ def _switch(name: str, label: str, on: bool) -> ChoiceField:
 
 def _model(formula: str, table: Dataset) -> Model | None:
     with suppress(InputError):
-        return read_formula(formula, table)
+        return read_formula(formula, ModelFrame(table))
     return None
 
 

@@ -1,18 +1,25 @@
 """Regression on any stored or pasted table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mathcore import InputError
+from mathcore.columns.roles import MOST_CHOICES, unused
+from mathcore.errors import quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.regression import Analysis, analyse
+from mathcore.regression.formula import columns_of
 from mathcore.worked import Notice, Working
+from webapp.blocks import Block, Links, Prose
 from webapp.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
 from webapp.lesson import Example
+from webapp.links import Link
 from webapp.pages.regression.base import RegressionPage
-from webapp.pages.regression.builder import column_picker, suggested_formula
-from webapp.stored.field import TableField
+from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
+from webapp.pages.regression.frame import ModelFrame
+from webapp.stored.data_input import DataInput
+from webapp.stored.dataset import Dataset
 
-TABLE = TableField(default="zarthan", resets=["formula", "new", "versus"])
+DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
 # Made up for these examples.
 _SEEDLINGS = (
     "height,weeks,soil\n4.1,1,clay\n5.9,2,clay\n8.2,3,clay\n9.6,4,clay\n12.1,5,clay\n"
@@ -23,6 +30,15 @@ _BRAKING = (
     "distance,speed\n6.2,20\n10.9,30\n17.8,40\n24.1,50\n35.3,60\n44,70\n57.9,80\n69.2,90\n"
     "86.5,100\n100.4,110\n121.7,120"
 )
+
+
+class FormulaField(TextField):
+    def doubts(self, query: Query) -> Iterator[str]:
+        if _is_unasked(query):
+            yield (
+                f"No formula was given, so the page opens on {self.default}. To explain another "
+                "column, or to use others, change the formula."
+            )
 
 
 class Regression(RegressionPage):
@@ -58,8 +74,8 @@ class Regression(RegressionPage):
         return "/regression"
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = TABLE.peek(query)
-        formula = TextField(
+        table = DATA.table.peek(query)
+        formula = FormulaField(
             "formula",
             "Formula",
             default=suggested_formula(table) if table else "",
@@ -68,14 +84,14 @@ class Regression(RegressionPage):
             "and a dot for all other columns.",
         )
         model: list[Field | Builder] = [formula]
-        if table and table.names("number"):
+        if table and ModelFrame(table).names("number"):
             model.append(column_picker(table, formula.text(query).strip() or formula.default))
         hint = "One to a line, such as a=2, b=high; or just the values, in the formula’s order."
         new = TextField("new", "New cases", lines=2, optional=True, hint=hint)
         hint = "A formula with terms added or removed. An F test says if they matter."
         versus = TextField("versus", "Other model", optional=True, hint=hint)
         return [
-            Group("", [TABLE]),
+            Group("", DATA.fields(query)),
             Group("", model),
             Group("Predict", [new, NumberField.of(LEVEL)], folded=True),
             Group("Compare with another model", [versus], folded=True),
@@ -90,6 +106,32 @@ class Regression(RegressionPage):
             cause = "This table has no column of measurements to explain"
             raise InputError("table", f"{cause}. {mend}, or choose another table.")
         new, versus = inputs["new"] or "", inputs["versus"] or ""
-        result = yield from analyse(table, inputs["formula"], new, versus, inputs["level"])
-        yield from map(Notice, table.notices([*result.rows.numbers, *result.rows.categories]))
+        frame = ModelFrame(table, inputs["formula"])
+        result = yield from analyse(frame, inputs["formula"], new, versus, inputs["level"])
+        yield from map(Notice, frame.notices([*result.rows.numbers, *result.rows.categories]))
+        for name in columns_of(result.model.factors):
+            if frame.column(name, "formula").identifier and name not in result.model.text:
+                yield Notice(f"The dot brings in {quoted(name)}, which only identifies the rows.")
         return result
+
+    def show(self, result: Analysis, inputs: Inputs, query: Query) -> Iterator[Block]:
+        answer, *rest = super().show(result, inputs, query)
+        yield answer
+        if _is_unasked(query):
+            yield from self._other_readings(result, inputs["table"], query)
+        yield from rest
+
+    def _other_readings(self, result: Analysis, table: Dataset, query: Query) -> Iterator[Block]:
+        used = [*result.rows.numbers, *result.rows.categories]
+        if text := unused([each for each in table.headings() if each.name not in used]):
+            yield Prose("$text", text=text)
+        links = [
+            Link(name, self.path, {**query, "formula": suggested_formula(table, name), "step": ""})
+            for name in measurements(table)[1:MOST_CHOICES]
+        ]
+        if links:
+            yield Links("Or explain", links)
+
+
+def _is_unasked(query: Query) -> bool:
+    return not "".join(query.get("formula", ())).strip()

@@ -1,0 +1,215 @@
+"""Samples that are written across the page, one to a line: `A: 12.1, 13.4, 11.8`."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile, zip_longest
+
+from mathcore.columns.sketch import FIGURE_NAMES, GROUP_NAMES, MAX_GROUPS, bare
+from mathcore.errors import AmbiguityError, Choice
+from mathcore.identifiers import names_a_label
+from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
+from mathcore.reading.number_forms import is_number
+
+LAYOUTS = {
+    "columns": "Down the columns",
+    "rows": "Along the rows",
+    "list": "All the numbers are one sample",
+}
+MOST_LINES = 2000
+_MARKED = re.compile(r"([^:=<\t]{1,60})(?::|=|<-)(.*)")
+_NEXT_MARKED = re.compile(r";(?=[^;:=\n]{1,60}[:=])")
+_BRACKETED = re.compile(r"(?:c|(?:np\.)?array)?[(\[{]+([^()\[\]{}]*)[)\]}]+")
+_NUMBERED = re.compile(r"(\D{0,30})\d{1,4}")
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines of numbers, each perhaps with a label, under perhaps one line of headings."""
+
+    labels: Sequence[str]  # none, or one for each line
+    cells: Sequence[Sequence[str]]
+    headings: Sequence[str] = ()
+    marked: bool = False  # whether labels are set off, as by a colon
+
+    @property
+    def width(self) -> int:
+        return max(map(len, self.cells))
+
+    @property
+    def is_ragged(self) -> bool:
+        return len(set(map(len, self.cells))) > 1
+
+    @property
+    def tapers(self) -> bool:
+        """Whether it could be named columns of which the last are the shortest."""
+        lengths = [len(self.headings), *map(len, self.cells)]
+        is_full = lengths[0] == lengths[1] and not self.labels
+        return is_full and self.is_ragged and lengths == sorted(lengths, reverse=True)
+
+    def table(self, layout: str) -> list[Sequence[str]]:
+        """Headings and rows, with a column for each sample under this one of `LAYOUTS`."""
+        if layout == "list":
+            return [["values"], *([cell] for line in self.cells for cell in line if cell)]
+        if layout == "rows":
+            names = self.labels or [f"row {n + 1}" for n in range(len(self.cells))]
+            columns = list(self.cells)
+            if self.headings and are_figures(self.labels):
+                names, columns = ["sample", *names], [self.headings[-self.width :], *columns]
+            return [names, *zip_longest(*columns, fillvalue="")]
+        rows = [[*line, *[""] * (self.width - len(line))] for line in self.cells]
+        if not self.labels:
+            return [self.headings, *rows]
+        names = [f"column{n + 1}" for n in range(self.width)]
+        return [["name", *names], *([a, *b] for a, b in zip(self.labels, rows, strict=True))]
+
+
+def read_lines(text: str) -> Lines | None:
+    """The text as lines of several numbers, or None if it is anything else.
+
+    >>> lines = read_lines("Group A: 1, 2, 3\\nGroup B: 4 5")
+    >>> lines.labels, lines.cells
+    (['Group A', 'Group B'], [['1', '2', '3'], ['4', '5']])
+    """
+    lines = _NEXT_MARKED.sub("\n", text).splitlines()
+    if len(lines) > MOST_LINES:
+        return None
+    lines = _joined_blocks(lines)
+    if not 0 < len(lines) <= MAX_GROUPS + 1:
+        return None
+    marks = [_MARKED.fullmatch(line) for line in lines]
+    if all(marks):
+        labels = [tidy(mark[1]).strip('"') for mark in marks if mark]
+        found = Lines(labels, [_cells(mark[2].strip()) for mark in marks if mark], marked=True)
+    else:
+        found = _unmarked(list(map(_cells, lines)))
+    is_distinct = len(set(found.labels)) == len(found.labels) and all(found.labels)
+    is_numbers = found.cells and all(map(_mostly_numbers, found.cells)) and found.width > 1
+    return found if is_distinct and is_numbers else None
+
+
+def direction(lines: Lines, count: int | None) -> str:
+    """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
+    down, across = len(lines.cells), lines.width
+    if are_figures(lines.labels) or are_figures(lines.headings):
+        ways = ["rows" if are_figures(lines.labels) else "columns"]
+    elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
+        ways = _under_headings(lines, count)
+    elif down == 1:
+        ways = ["rows" if lines.labels else "columns"]
+    elif count == 1 and not lines.labels:
+        ways = ["list"] if lines.is_ragged and across > 2 else ["list", "columns", "rows"]
+    elif count == 2 and (down == 2) != (across == 2):
+        ways = ["rows" if down == 2 else "columns"]
+    elif lines.labels:
+        is_plain = down <= across or (count is None and (lines.marked or lines.is_ragged))
+        ways = ["rows"] if is_plain else ["columns"] if count else ["rows", "columns"]
+    elif across > down and (lines.is_ragged or down == 2):
+        ways = ["rows"]
+    else:
+        is_short = across >= down > 2 or (lines.is_ragged and across > 2)
+        ways = ["rows", "columns"] if is_short else ["columns"]
+    if len(ways) == 1:
+        return ways[0]
+    shown = [[label, *line] for label, line in zip_longest(lines.labels, lines.cells, fillvalue="")]
+    grid = [["", *map(str, range(1, across + 1))], *shown[:6]]
+    raise AmbiguityError(
+        "layout",
+        f"Which way do the samples run? Set layout to {' or '.join(ways)}.",
+        [Choice(LAYOUTS[way], {"layout": way}) for way in ways],
+        [[*row, *[""] * (across + 1 - len(row))][:11] for row in grid],
+    )
+
+
+def are_figures(names: Sequence[str]) -> bool:
+    """Whether these name a size, a mean and a standard deviation."""
+    return all(any(bare(name) in each for name in names) for each in FIGURE_NAMES)
+
+
+def _under_headings(lines: Lines, count: int | None) -> list[str]:
+    """Headings name the samples, unless they only number the values: Rep 1, Rep 2."""
+    corner, *names = ["", *lines.headings][-lines.width - 1 :]
+    down, across = len(lines.cells), lines.width
+    if not lines.labels or names_a_label(corner) or across < 3:
+        return ["columns"]
+    stems = {found and bare(found[1]) for found in map(_NUMBERED.fullmatch, names)}
+    only_number = len(stems) == 1 and not stems & {None, *GROUP_NAMES}
+    names_groups = bare(corner) in GROUP_NAMES
+    if only_number and (names_groups or down == count or (across > down and stems == {""})):
+        return ["rows"]
+    if names_groups or down == count or (only_number and across > down):
+        return ["rows", "columns"]
+    return ["columns"]
+
+
+def _joined_blocks(lines: Sequence[str]) -> list[str]:
+    """The lines that are not empty. Names with their numbers beneath become `name: numbers`."""
+    filled = [line.rstrip() for line in lines if tidy(line)]
+    blocks: list[tuple[str, list[str]]] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        cells = _cells(line.strip())
+        if cells and blocks and all(map(_is_datum, cells)):
+            blocks[-1][1].extend(cells)
+        elif cells:
+            # A lone word inside a column of numbers is a stray cell, and not a name.
+            is_apart = not tidy(before) or line.rstrip().endswith(":") or len(_cells(before)) > 1
+            if not is_apart or re.search(r"[\t,;]", line.strip()) or is_number(cells[0]):
+                return filled
+            blocks.append((line.strip().rstrip(":"), []))
+    if len(blocks) < 2 or not all(cells and ":" not in name for name, cells in blocks):
+        return filled
+    return [f"{name}: " + "\t".join(cells) for name, cells in blocks]
+
+
+def _cells(line: str) -> list[str]:
+    if bracketed := _BRACKETED.fullmatch(line):
+        line = bracketed[1]
+    if mark := next((mark for mark in "\t;|" if mark in line.strip(" |")), ""):
+        cells = line.strip("| ").split(mark)
+    elif re.search(r"[^\d\s],\S", line) or not (re.search(r"\s", line) or is_number(line)):
+        cells = next(csv.reader([line.replace("\0", "")]), [])
+    elif all(is_number(cell) and cell[-1].isalpha() for cell in line.strip(" .").split(", ")):
+        cells = line.strip(" .").split(", ")  # 5 kg, 6 kg
+    else:
+        cells = re.split(r",?\s+(?:and\s+(?=[-\d]))?", line.strip().rstrip(",."))
+        if len(cells) == 2 and not is_number(cells[1]):  # A 12,15,11
+            cells[1:] = cells[1].split(",")
+    cells = list(map(tidy, cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _unmarked(rows: list[list[str]]) -> Lines:
+    headings: Sequence[str] = ()
+    top = [cell for cell in rows[0] if cell]
+    only_counts = top == [str(n + 1) for n in range(len(top))]
+    is_labelled = all(row and not _is_datum(row[0]) for row in rows[1:])
+    if len(rows) > 1 and (not any(map(is_number, top)) or (only_counts and is_labelled)):
+        headings, *rows = rows
+    words = [list(takewhile(lambda cell: not _is_datum(cell), row)) for row in rows]
+    ends = list(map(len, words))
+    if len(rows) > 1 and len(set(map(tuple, words))) == 1 and _counts_lines(rows, ends[0]):
+        ends = [ends[0] + 1] * len(rows)  # Group 1, Group 2
+    lines = Lines([], [row[end:] for row, end in zip(rows, ends, strict=True)], headings)
+    labels = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
+    return replace(lines, labels=labels) if any(labels) else lines
+
+
+def _counts_lines(rows: Sequence[Sequence[str]], place: int) -> bool:
+    """Whether the cells here are 1, 2, 3 and label the lines: after a word, or before far more."""
+    if [row[place : place + 1] for row in rows] != [[str(n + 1)] for n in range(len(rows))]:
+        return False
+    rest = [cell for row in rows for cell in row[place + 1 :]]
+    return bool(place) or all(re.match(r"[1-9]\d", cell) for cell in rest)
+
+
+def _is_datum(cell: str) -> bool:
+    # “None” is as often the name of a treatment as a missing value.
+    return is_number(cell) or (cell in MISSING_IN_NUMBERS and cell.casefold() != "none")
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell not in MISSING_IN_NUMBERS]
+    return 2 * sum(map(is_number, filled)) > len(filled)

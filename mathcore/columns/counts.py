@@ -1,0 +1,163 @@
+"""A labelled table of counts, made from rows, and where it departs most from what was expected."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.columns.roles import MOST_CHOICES
+from mathcore.columns.rows import Categories, Rows
+from mathcore.columns.sketch import bare
+from mathcore.columns.tallies import MAX_CELLS, CountLayout, success_of
+from mathcore.columns.wording import named
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.layout import is_total
+from mathcore.worked import Notice, Working
+
+_LARGEST = 1e15
+_TRIALS = ("trials", "total", "n", "size", "sample size", "visitors", "users", "attempts")
+
+
+class Departure(NamedTuple):
+    row: str
+    column: str
+    observed: int
+    expected: Fraction
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One-way counts have one row."""
+
+    rows: Sequence[Sequence[int]]
+    row_labels: Sequence[str]
+    column_labels: Sequence[str]
+
+    def most_over(self, shares: Sequence[Fraction] = ()) -> Departure | None:
+        """The cell with the largest Pearson residual, if any has more cases than expected.
+
+        Each row is expected to follow `shares`, or else the column totals.
+        """
+        shares = shares or [Fraction(sum(column)) for column in zip(*self.rows, strict=True)]
+        whole = sum(shares) or 1
+        cells = (
+            Departure(label, column, count, total * share / whole)
+            for label, row, total in zip(
+                self.row_labels, self.rows, map(sum, self.rows), strict=True
+            )
+            for column, count, share in zip(self.column_labels, row, shares, strict=True)
+        )
+        over = [cell for cell in cells if cell.observed > cell.expected]
+        return max(over, key=lambda c: (c.observed - c.expected) ** 2 / c.expected, default=None)
+
+    def successes(self, success: str = "") -> tuple[str, list[tuple[int, int]]]:
+        """The label of a success, and each row's successes and trials. It asks if it must."""
+        labels = list(self.column_labels)
+        trials = [bare(label) in _TRIALS for label in labels]
+        if has_trials := len(labels) == 2 and sum(trials) == 1 and not success_of(labels):
+            labels.pop(trials.index(True))
+        if not success and not (success := labels[0] if has_trials else success_of(labels)):
+            texts = {quoted(label): label for label in labels[:MOST_CHOICES]}
+            question = f"Which is a success: {named(labels, 'or')}? Set success."
+            raise AmbiguityError.respelling("success", question, texts)
+        alike = [label for label in labels if label.casefold() == success.casefold()]
+        if not alike and success.casefold() == success_of(labels).casefold():
+            return success, [(0, sum(row)) for row in self.rows]
+        if not alike:
+            cause = f"{quoted(success)} never occurs. There are {named(labels)}."
+            raise InputError("success", cause)
+        success = success if success in alike else alike[0]
+        place = self.column_labels.index(success)
+        return success, [
+            (row[place], row[1 - place] if has_trials else sum(row)) for row in self.rows
+        ]
+
+
+def in_order_of(
+    names: Sequence[str], numbers: Sequence[Fraction], labels: Sequence[str], field: str
+) -> list[Fraction]:
+    """A number for each name: by their labels if those are the names, and otherwise in turn."""
+    if len(numbers) != len(names):
+        raise InputError(field, f"Give {len(names)} values, one for each of {named(names)}.")
+    for spelt in (str, str.casefold):
+        by_label = dict(zip(map(spelt, labels), numbers, strict=False))
+        if len(by_label) == len(names) and by_label.keys() == set(map(spelt, names)):
+            return [by_label[spelt(name)] for name in names]
+    if set(labels) & set(names):
+        raise InputError(field, f"These labels differ from {named(names)}. Use the same ones.")
+    return list(numbers)
+
+
+def count(rows: Rows, tally: CountLayout) -> Working[Counts]:
+    """The counts that these complete rows hold."""
+    numbered = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
+    if tally.columns:
+        _check_size(len(rows) * len(tally.columns))
+        grid = np.column_stack([_whole(rows, name, "columns") for name in tally.columns])
+        labels = rows.texts(tally.group) if tally.group else numbered
+        counts = yield from _with_numbered_headings(Counts(grid.tolist(), labels, tally.columns))
+        return (yield from _without_totals(counts))
+    weights = _whole(rows, tally.count, "count") if tally.count else np.ones(len(rows), np.int64)
+    if not tally.column:
+        _check_size(len(rows))
+        return Counts([weights.tolist()], [""], numbered)
+    across, labels = rows.categories[tally.column][0], list(rows.categories[tally.column][1])
+    down, groups = rows.categories[tally.group] if tally.group else (0 * across, ("",))
+    _check_size(len(groups) * len(labels))
+    cells = np.zeros((len(groups), len(labels)), np.int64)
+    np.add.at(cells, (down, across), weights)
+    # Counts come in their author's order, which a typed list of shares will follow.
+    order = list(dict.fromkeys(across.tolist()) if tally.count else range(len(labels)))
+    return Counts(cells[:, order].tolist(), groups, [labels[place] for place in order])
+
+
+def count_samples(samples: Mapping[str, Categories]) -> Counts:
+    """A row of counts for each sample of outcomes."""
+    tallies: list[Counter[str]] = [Counter() for _ in samples]
+    for tally, (codes, labels) in zip(tallies, samples.values(), strict=True):
+        for label, cases in zip(labels, np.bincount(codes).tolist(), strict=True):
+            tally[label.casefold()] += cases
+    outcomes = sorted(set().union(*tallies))
+    return Counts([[each[label] for label in outcomes] for each in tallies], [*samples], outcomes)
+
+
+def _with_numbered_headings(counts: Counts) -> Working[Counts]:
+    """The table reader takes ratings such as 1, 2, 3 along the top for data."""
+    top, *body = counts.rows
+    is_nameless = all(label.startswith("column") for label in counts.column_labels)
+    if not (is_nameless and len(body) > 1 and len(top) > 2 and top == [*range(1, len(top) + 1)]):
+        return counts
+    yield Notice(f"The numbers 1 to {len(top)} in the first row are read as names, not counts.")
+    return Counts(body, counts.row_labels[1:], list(map(str, top)))
+
+
+def _whole(rows: Rows, name: str, field: str) -> NDArray[Any]:
+    values = rows.values[name]
+    if values.dtype.kind == "M":
+        raise InputError(field, f"{quoted(name)} holds dates. Choose a column of counts.")
+    if (wrong := (values < 0) | (values % 1 != 0)).any():
+        cell = f"{values[wrong][0]:g} in row {rows.numbers[wrong][0]:,} of {quoted(name)}"
+        raise InputError(field, f"{cell} is not a count. Use whole numbers of cases.")
+    if values.sum(dtype=float) > _LARGEST:
+        raise InputError(field, f"The counts in {quoted(name)} may add up to {_LARGEST:g} at most.")
+    return values.astype(np.int64)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        cause = f"This makes {cells:,} counts, and the limit is {MAX_CELLS:,}."
+        raise InputError("column", f"{cause} Choose columns with fewer categories.")
+
+
+def _without_totals(counts: Counts) -> Working[Counts]:
+    *body, last = counts.rows
+    adds_up = len(body) > 1 and list(map(sum, zip(*body, strict=True))) == list(last)
+    label = counts.row_labels[-1]
+    if not (adds_up and (label.startswith("row ") or is_total(label) or bare(label) == "all")):
+        return counts
+    yield Notice("Left out: the last row, which holds the totals of the others.")
+    return replace(counts, rows=body, row_labels=counts.row_labels[:-1])

@@ -1,0 +1,126 @@
+"""What a column's cells look like, as evidence of the part that it plays."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.columns.roles import Heading
+from mathcore.columns.rows import Categories
+from mathcore.identifiers import is_identifier
+from mathcore.lazy import cached_property
+from mathcore.reading.spellings import folded
+
+MAX_GROUPS = 50
+GROUP_NAMES = frozenset(["group", "grp", "treatment", "condition", "arm", "variant", "factor"])
+# Headings for a sample's size, mean and standard deviation.
+FIGURE_NAMES = (
+    ("n", "size", "sample size", "count"),
+    ("mean", "average", "m", "sample mean"),
+    ("sd", "s", "std", "stdev", "std dev", "st dev", "standard deviation", "std deviation"),
+)
+_ROWS_JUDGED = 20_000
+_SUFFIX = re.compile(r" (?:code|id|no|number|name)$")
+
+
+def bare(name: str) -> str:
+    """A heading in lower-case words, without a word such as `code` after it."""
+    return _SUFFIX.sub("", " ".join(re.findall(r"[^\W_]+", name.casefold())))
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """A column that is read only if its heading leaves a doubt."""
+
+    heading: Heading
+    read: Callable[[], NDArray[np.float64] | Categories]  # floats have NaN where missing
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+    @property
+    def is_number(self) -> bool:
+        return self.heading.kind == "number"
+
+    def is_named(self, names: Iterable[str]) -> bool:
+        """Whether its whole name is one of these: `Group` is `group`, and `Group A` is not."""
+        return bare(self.name) in names
+
+    @cached_property
+    def _content(self) -> NDArray[np.float64] | Categories:
+        found = self.read()
+        if not isinstance(found, Categories):
+            return found
+        few = found.labels if len(found.labels) <= _ROWS_JUDGED else ()
+        return found.respelt({label: folded(label) for label in few} | {"?": None})
+
+    @cached_property
+    def cells(self) -> NDArray[np.float64]:
+        """Numbers, or the codes of categories, with NaN where missing."""
+        found = self._content
+        if isinstance(found, Categories):
+            return np.where(found.codes < 0, np.nan, found.codes)
+        return found
+
+    @cached_property
+    def present(self) -> NDArray[np.float64]:
+        """The cells that are not missing; of a long column, an even spread of them."""
+        cells = self.cells[:: (len(self.cells) // _ROWS_JUDGED + 1) | 1]
+        return cells[~np.isnan(cells)]
+
+    @cached_property
+    def levels(self) -> NDArray[np.float64]:
+        return np.unique(self.present)
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """The different values, in lower case."""
+        if isinstance(self._content, Categories):
+            return self._content.labels
+        return [f"{level:g}" for level in self.levels[: MAX_GROUPS + 1]]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_number and bool(len(self.levels)) and not np.any(self.levels % 1)
+
+    @property
+    def all_differ(self) -> bool:
+        return len(self.levels) == len(self.present)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether it has a few values that recur, as groups and outcomes do."""
+        share = 1 / 2 if self.is_number else 3 / 4
+        return 0 < len(self.levels) <= min(MAX_GROUPS, share * (len(self.present) + self.is_number))
+
+    @property
+    def counts_up(self) -> bool:
+        return self.is_whole and len(self.present) > 2 and bool(np.all(np.diff(self.present) == 1))
+
+    @property
+    def is_patterned(self) -> bool:
+        """Whether its values come in blocks (1, 1, 2, 2) or in turn (1, 2, 1, 2)."""
+        cells, count = self.present, len(self.levels)
+        if count < 2 or np.unique(cells, return_counts=True)[1].min() < 2:
+            return False
+        in_blocks = np.count_nonzero(np.diff(cells)) == count - 1
+        return bool(in_blocks or np.array_equal(cells[count:], cells[:-count]))
+
+
+def sketches(table: Mapping[str, Sequence[Any]]) -> list[Sketch]:
+    """Of a mapping from names to columns, with None for a gap."""
+
+    def sketch(name: str, cells: Sequence[Any]) -> Sketch:
+        identifier = is_identifier(name, cells, list(table))
+        if not any(isinstance(cell, str) for cell in cells):
+            return Sketch(Heading(name, "number", identifier), lambda: np.array(cells, float))
+        labels = tuple(dict.fromkeys(str(cell) for cell in cells if cell is not None))
+        places = {label: place for place, label in enumerate(labels)}
+        codes = np.array([-1 if cell is None else places[str(cell)] for cell in cells], np.intp)
+        return Sketch(Heading(name, "text", identifier), lambda: Categories(codes, labels))
+
+    return [sketch(name, list(table[name])) for name in table]

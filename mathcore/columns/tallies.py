@@ -1,0 +1,250 @@
+"""Where a table holds counts: a row to each case, categories beside their counts, or a grid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+
+import numpy as np
+
+from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
+from mathcore.columns.sketch import GROUP_NAMES, Sketch
+from mathcore.columns.wording import named
+from mathcore.errors import Choice, InputError, quoted
+from mathcore.identifiers import names_a_label
+from mathcore.reading.layout import is_total
+from mathcore.worked import Notice, Working
+
+KEYS = ("column", "group", "count", "columns")
+MAX_CELLS = 2500
+NO_COUNT = "(each row is a case)"
+_EXPECTED_NAMES = ("expected", "exp", "e", "probability", "ratio", "expected count", "claimed")
+_COUNT_NAMES = ("count", "counts", "n", "freq", "frequency", "f", "observed", "obs", "o", "cases")
+_OUTCOME_NAMES = ("outcome", "result", "response", "success", "y")
+_YES_AND_NO = [
+    pair.split("/")
+    for pair in (
+        *("yes/no", "y/n", "true/false", "t/f", "1/0", "success/failure", "success/fail"),
+        *("pass/fail", "passed/failed", "positive/negative", "ja/nein", "oui/non", "sí/no"),
+    )
+]
+
+
+@dataclass(frozen=True)
+class CountLayout:
+    """Cases fall in the categories of `column`, and of `group`. A row stands for `count` of them.
+
+    Or `columns` are a grid of counts, whose rows `group` names.
+    """
+
+    column: str = ""
+    group: str = ""
+    count: str = ""
+    columns: Sequence[str] = ()
+    are_samples: bool = False  # whether `columns` hold instead the outcomes of a sample each
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.group, self.column, self.count, *self.columns) if name]
+
+    @property
+    def label(self) -> str:
+        if self.are_samples:
+            return f"{named(self.columns)}, as separate samples"
+        if self.columns:
+            return f"the counts in {named(self.columns)}"
+        if not self.column:
+            return f"the counts in {quoted(self.count)}"
+        split = f" by {quoted(self.group)}" if self.group else ""
+        counted = f", counted in {quoted(self.count)}" if self.count else ""
+        return f"{quoted(self.column)}{split}{counted}"
+
+
+def success_of(labels: Sequence[str]) -> str:
+    """The label that plainly means yes, if the others plainly mean no."""
+    folded = {label.casefold(): label for label in labels}
+    return next((folded.get(yes, yes) for yes, no in _YES_AND_NO if folded.keys() <= {yes, no}), "")
+
+
+def find_tally(
+    table: Sequence[Sketch],
+    grouped: bool,
+    outcomes: bool = False,
+    given: CountLayout | None = None,
+    preview: Preview = lambda names: (),
+) -> Working[CountLayout]:
+    """The layout of one-way counts, or two-way if `grouped`. It asks if there are several.
+
+    With `outcomes` the categories are successes and failures, so it matters which is which.
+    """
+    given = given or CountLayout()
+    search = _Search(table, grouped, outcomes, given)
+    ways = list(islice(search.ways(), MOST_CHOICES))
+    if not ways:
+        need = "two columns of categories" if grouped else "a column of categories"
+        mend = "Choose from the menus, or give counts beside their labels"
+        raise InputError("column", f"This test needs {need}, or counts. {mend}.")
+    choices = [Choice(way.label[0].upper() + way.label[1:], _changes(way)) for way in ways]
+    question = f"What should be counted? Set column{' and group' * grouped}."
+    involved = [name for way in ways for name in way.names]
+    ask_if_several("column", question, choices, preview, involved)
+    way = ways[0]
+    rest = [c.heading for c in table if c.name not in way.names and not c.is_named(_EXPECTED_NAMES)]
+    if set(way.names) - set(given.names) and (rest or way.count):
+        yield Notice(f"This tests {way.label}. {unused(rest)}".strip())
+    return way
+
+
+def expected_column(table: Sequence[Sketch], tally: CountLayout) -> list[str]:
+    """The column of expected counts or shares that stands beside a column of counts, if any."""
+    found = [c.name for c in table if c.is_number and c.is_named(_EXPECTED_NAMES)]
+    return [name for name in found if tally.count and name not in tally.names][:1]
+
+
+def _changes(way: CountLayout) -> dict[str, str | Sequence[str]]:
+    settled = replace(way, count=way.count or NO_COUNT * bool(way.column))
+    return {key: value for key in KEYS if (value := getattr(settled, key))}
+
+
+class _Search:
+    def __init__(self, table: Sequence[Sketch], grouped: bool, outcomes: bool, given: CountLayout):
+        self.grouped, self.outcomes, self.given = grouped, outcomes, given
+        self.by_name = {each.name: each for each in table}
+        self.free = [
+            each
+            for each in table
+            if each.name not in given.names
+            and not (each.is_number and each.is_named(_EXPECTED_NAMES))
+        ]
+
+    def ways(self) -> Iterator[CountLayout]:
+        given = self.given
+        if given.columns and (samples := self._samples(given.columns)):
+            yield from samples
+        elif given.columns:
+            yield CountLayout(group=given.group or self._row_labels(), columns=given.columns)
+        elif given.count:
+            yield from self._categories("" if given.count == NO_COUNT else given.count)
+        elif counts := [c.name for c in self.free if c.is_named(_COUNT_NAMES) and _counts(c)]:
+            yield from self._grid() or (way for name in counts for way in self._categories(name))
+        elif given.column and (given.group or not self.grouped):
+            yield from self._unnamed_counts() or self._categories("")
+        else:
+            yield from self._grid() or self._unnamed_counts() or self._cases()
+            if not given.names:
+                yield from self._samples([c.name for c in self.free if not c.heading.identifier])
+
+    def _samples(self, names: Sequence[str]) -> list[CountLayout]:
+        """Two columns of yes and no, which could be a sample each."""
+        columns = [self.by_name[name] for name in names]
+        if not (self.outcomes and self.grouped and len(columns) == 2):
+            return []
+        is_grouping = any(each.is_named((*GROUP_NAMES, *_OUTCOME_NAMES)) for each in columns)
+        if len(columns[0].cells) < 3 or (is_grouping and not self.given.columns):
+            return []
+        is_outcomes = success_of([label for each in columns for label in each.labels])
+        return [CountLayout(columns=names, are_samples=True)] if is_outcomes else []
+
+    def _row_labels(self) -> str:
+        return next((c.name for c in self.free if not c.is_number and c.all_differ), "")
+
+    def _grid(self) -> list[CountLayout]:
+        """Several columns of counts, with one row or one labelled row to each group."""
+        numbers = [c for c in self.free if c.is_number and not c.heading.identifier]
+        texts = [each for each in self.free if not each.is_number]
+        if self.given.column or len(numbers) < 2 or len(texts) > 1:
+            return []
+        rows = len(numbers[0].cells)
+        is_shaped = (rows > 1) == self.grouped or (self.outcomes and bool(texts) and rows > 1)
+        if not is_shaped or not all(map(_counts, numbers)):
+            return []
+        are_codes = sum(each.repeats for each in numbers) > 1 and rows > 4
+        labels = self.by_name.get(self.given.group) or next(iter(texts), None)
+        if (labels and not labels.all_differ) or (are_codes and (not labels or _is_case(labels))):
+            return []
+        *names, last = (each.name for each in numbers)
+        adds_up = np.array_equal(sum(each.cells for each in numbers[:-1]), numbers[-1].cells)
+        is_sum = is_total(last) or (adds_up and rows > (1 if last.startswith("column") else 2))
+        names += [last] * (len(names) < 2 or not is_sum)
+        return [CountLayout(group=labels.name if labels else "", columns=names)]
+
+    def _unnamed_counts(self) -> list[CountLayout]:
+        """Where no two rows have the same categories, the numbers beside them are their counts."""
+        numbers = [c for c in self.free if c.is_number and not c.heading.identifier and _counts(c)]
+        ways = [way for each in numbers for way in self._categories(each.name) if way.column]
+        found = [way for way in ways if self._each_once(way)]
+        if self.outcomes:
+            found = [way for way in found if len(self.by_name[way.column].levels) == 2]
+        return [way for way in found if not self.by_name[way.column].is_number] or [
+            way for way in found if self.given.column or self.by_name[way.column].counts_up
+        ]
+
+    def _each_once(self, way: CountLayout) -> bool:
+        cells = [self.by_name[name].cells for name in (way.column, way.group) if name]
+        are_cases = _is_case(self.by_name[way.column]) and self.by_name[way.count].repeats
+        if len(cells[0]) > MAX_CELLS or are_cases:
+            return False
+        return len(np.unique(np.column_stack(cells), axis=0)) == len(cells[0])
+
+    def _cases(self) -> Iterator[CountLayout]:
+        if len(self.by_name) == 1 and not (self.grouped or self.outcomes):
+            (only,) = self.free or self.by_name.values()
+            if only.is_number and _counts(only):
+                # A die's faces recur, and counts of them seldom do.
+                recurrence = len(only.present) / len(only.levels)
+                yield from [CountLayout(count=only.name)] * (recurrence < 4)
+                yield from [CountLayout(only.name)] * (recurrence > 1.5)
+                return
+        yield from self._categories("")
+
+    def _categories(self, count: str) -> Iterator[CountLayout]:
+        given = self.given
+        free = [each for each in self.free if each.name != count]
+        found = [c for c in free if c.repeats and not c.heading.identifier and _is_discrete(c)]
+        if count:
+            found += [each for each in free if not each.is_number and each not in found]
+        if len(found) < 1 + self.grouped - bool(given.column) - bool(given.group):
+            found = [each for each in free if _is_discrete(each) and (count or not each.is_number)]
+        columns = [given.column] if given.column else self._likeliest_outcomes(found)
+        if not self.grouped:
+            yield from (CountLayout(name, count=count) for name in columns)
+            yield from [CountLayout(count=count)] * (
+                bool(count) and not columns and not self.outcomes
+            )
+        elif not (self.outcomes or given.column or given.group):
+            yield from (CountLayout(b, a, count) for a, b in combinations(columns, 2))
+        else:
+            for column in columns:
+                others = [each for each in found if each.name != column]
+                groups = [given.group] if given.group else self._likeliest_groups(others)
+                yield from (CountLayout(column, group, count) for group in groups)
+
+    def _likeliest_outcomes(self, found: Sequence[Sketch]) -> list[str]:
+        if self.outcomes:
+            found = [c for c in found if not c.is_named(GROUP_NAMES)] or found
+            found = (
+                [each for each in found if each.is_named(_OUTCOME_NAMES)]
+                or [each for each in found if success_of(each.labels)]
+                or [each for each in found if len(each.levels) <= 2]
+                or found
+            )
+        return [each.name for each in found]
+
+    def _likeliest_groups(self, found: Sequence[Sketch]) -> list[str]:
+        if self.outcomes:
+            found = [each for each in found if each.is_named(GROUP_NAMES)] or found
+            found = [each for each in found if len(each.levels) == 2] or found
+        return [each.name for each in found]
+
+
+def _is_case(labels: Sketch) -> bool:
+    """Whether these labels name cases, such as people, and not categories."""
+    is_long = labels.heading.identifier and len(labels.cells) > 12
+    return is_long or names_a_label(labels.name) or labels.heading.is_called(["name"])
+
+
+def _counts(column: Sketch) -> bool:
+    return column.is_whole and bool(column.levels[0] >= 0)
+
+
+def _is_discrete(column: Sketch) -> bool:
+    return column.is_whole or not column.is_number
