@@ -207,7 +207,7 @@ function addPoint(event) {
   const box = canvas.getBoundingClientRect();
   const point = [positionOn(canvas.dataset, box, event), positionOn({ low, high, start, end }, box, event, true)];
   const field = document.getElementById(addsTo);
-  const kept = field.matches("textarea") ? field.value.trim() : "";
+  const kept = field.dataset.lines > 1 ? field.value.trim() : "";
   field.value = `${kept}\n${point.join(" ")} ${document.getElementById(tagFrom)?.value ?? ""}`.trim();
   field.scrollTop = field.scrollHeight;
   noteEdit(field);

@@ -13,7 +13,7 @@ from mathcore.grammar.expressions import parse_expression
 from mathcore.params import REAL, Domain, Option, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.lists import NumberList
-from mathcore.reading.numbers import cell_amount, count_of, is_spelt_out, parse_amount, respelt
+from mathcore.reading.numbers import count_of, is_spelt_out, parse_amount, respelt
 from mathcore.worked import Formula
 from webapp.render.numbers import typed
 
@@ -184,7 +184,7 @@ class QuantityField(NumberField):
     """For a number on the scale of the data, such as a mean under H₀. Gives a `Quantity`."""
 
     def parse(self, text: str) -> Quantity:  # type: ignore[override]
-        cell_amount(respelt(text, "point"), self.name)
+        parse_number(text, self.name)
         return Quantity(self, text)
 
 

@@ -34,9 +34,10 @@ class MatrixField(DataField):
 
     lines: int = 1
     labelled: bool = False
+    upright: bool = False
 
     def parse(self, text: str) -> LabelledMatrix:
-        grid = read_matrix(text, self.name)
+        grid = read_matrix(text, self.name, upright=self.upright)
         matrix = affordable(Matrix(grid.rows, self.name, exact=True))
         return LabelledMatrix(matrix, grid.row_labels, grid.column_labels, grid.notices)
 
@@ -67,7 +68,7 @@ class MatrixGrid(Builder):
     ) -> "MatrixGrid":
         keys = ["rows", "columns", *(f"row{number}" for number in cls.choices)]
         controls = Group("", [TextField(f"{name}_{key}", key) for key in keys])
-        cells = _cells(text)
+        cells = _cells(text, upright=shape == "column")
         if shape == "column" and len(cells) == 1 and leader and len(leader.cells) != 1:
             cells = [[cell] for cell in cells[0]]
         return cls(name, title, [controls], lambda _: text, text, cells, shape, leader)
@@ -122,6 +123,7 @@ def matrix_group(
         f"{title} as text",
         2,
         labelled,
+        shape == "column",
         hint="" if after else hint,
         default=default,
         optional=optional,
@@ -132,9 +134,9 @@ def matrix_group(
     return Group(title, [grid, text])
 
 
-def _cells(text: str) -> list[list[str]]:
+def _cells(text: str, upright: bool) -> list[list[str]]:
     try:
-        cells = list(map(list, matrix_sheet(text, "").without_totals().rows))
+        cells = list(map(list, matrix_sheet(text, "", upright=upright).without_totals().rows))
     except InputError:
         return []
     widths = set(map(len, cells))

@@ -19,11 +19,15 @@ _PADDED_PIECE = re.compile(r",0[0-9]")
 
 @dataclass(frozen=True)
 class Commas:
-    """`listed` means that lines split items, not rows. `whole` means that they are counts."""
+    """`listed` means that lines split items, not rows, and `whole` that the numbers are counts.
+
+    `upright` means that one column is at least as likely as several.
+    """
 
     field: str
     listed: bool
     whole: bool = False
+    upright: bool = False
 
     def settle(self, lines: Sequence[Line]) -> tuple[list[Line], list[str]]:
         """The lines with every number spelt plainly, and the notices on how."""
@@ -55,7 +59,8 @@ class Commas:
         separate = None if self.listed else self._separate_in_rows(lines, bool(headings))
         if separate is not None:
             return separate
-        if self._could_be_either(lines, tight):
+        is_a_column = self.upright and set(figures) == {1}
+        if is_a_column or self._could_be_either(lines, tight):
             example = quoted(tight[0])
             question = f"Is {example} one number? If it is not, put a space after each comma."
             ways = self._ways(lines) | {f"Separate: {_spaced(tight[0])}": _separated(lines)}
@@ -64,7 +69,8 @@ class Commas:
 
     def _is_one_number(self, cell: str) -> bool:
         forms = forms_in(cell)
-        return all(form.marks for form in forms) and not (self.whole and _has_decimal_comma(cell))
+        is_fractional = _has_decimal_comma(cell) and not re.search(",0+$", cell)
+        return all(form.marks for form in forms) and not (self.whole and is_fractional)
 
     def _separate_in_rows(self, lines: Sequence[Line], headed: bool) -> bool | None:
         """Rows are all as long, which one reading may show. If both do, spaces settle it."""
@@ -76,10 +82,10 @@ class Commas:
             return len(apart) == 1
         if joined != {1}:
             return None
-        if headed:
-            widths = {len(line.cells) for line in lines if line.cells}
-            return len(widths) > 1 and max(widths) >= min(apart)
-        return True
+        widths = {len(line.cells) for line in lines if line.cells}
+        if headed and (len(widths) == 1 or max(widths) < min(apart)):
+            return False
+        return None if self.upright else True
 
     def _could_be_either(self, lines: Sequence[Line], tight: Sequence[str]) -> bool:
         if all(re.fullmatch(r"[0-9]{3}(?:,[0-9]{3}){2,}", cell) for cell in tight):
@@ -94,6 +100,7 @@ class Commas:
 
     def _separation_notices(self, lines: Sequence[Line], tight: Sequence[str]) -> list[str]:
         """Said only where each could as well be one number."""
+        lines = [line for line in lines if any(map(is_figure, line.cells))]
         cells = [cell for line in lines for cell in line.cells]
         if len(tight) < len(cells) or not all(
             c.count(",") == 1 and form_of(c).marks for c in cells

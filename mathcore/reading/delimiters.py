@@ -86,7 +86,9 @@ def find_delimiter(head: Sequence[str]) -> str:
     rows = tables[marked]
     if sum(map(_has_run_of_numbers, rows)) * 2 > len(lines):
         return _spacing(lines, 0.9) or marked
-    if marked == "tab" and len(rows[0]) == 1 and _is_rectangle(_rows(lines, "space")):
+    is_titled = not tidy(head[min(head.index(lines[0]) + 1, len(head) - 1)])
+    is_headed = marked == "tab" and len(rows[0]) == 1 and not is_titled
+    if is_headed and _is_rectangle(_rows(lines, "space")):
         return "space"
     return "none" if _is_list_of_names(lines) else marked
 

@@ -30,23 +30,28 @@ class NumberGrid:
     notices: Sequence[str] = ()
 
 
-def read_matrix(text: str, field: str = "matrix") -> NumberGrid:
-    """
+def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> NumberGrid:
+    """With `upright`, one column is expected, so 1,5 on a line may well be one number.
+
     >>> read_matrix("np.array([[1, 2], [3, 4]])") == read_matrix("A = [1 3; 2 4]';")
     True
     >>> read_matrix("x\\ty\\nfirst\\t1\\t0,5").column_labels
     ['x', 'y']
     """
-    return grid_of(matrix_sheet(text, field).without_totals().without_texts(), field)
+    return grid_of(
+        matrix_sheet(text, field, upright=upright).without_totals().without_texts(), field
+    )
 
 
-def matrix_sheet(text: str, field: str, *, whole: bool = False) -> Sheet:
+def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = False) -> Sheet:
     """The cells, as yet unread. In brackets every cell is an entry, and none is a label."""
     if len(text) > MAX_LENGTH:
         raise _too_large(field)
     inside, transposed = bracketed_rows(text, field) or (None, False)
     bare = unwrapped(text) if "\t" not in text else text
-    lines, notices = read_lines(bare.strip("'") if inside is None else inside, field, whole=whole)
+    lines, notices = read_lines(
+        bare.strip("'") if inside is None else inside, field, whole=whole, upright=upright
+    )
     rows = [line.cells for line in lines if any(line.cells)]
     if sum(map(len, rows)) > MAX_ENTRIES + 2 * MAX_SIDE:
         raise _too_large(field)

@@ -124,7 +124,7 @@ def point_lines(text: str) -> str:
         rows = re.split(r"[;\n]", bare := unbracketed(text))
         is_mixed = rows[1:] and any(_TUPLE.fullmatch(row.strip()) for row in rows)
         return "\n".join(map(point_lines, rows)) if is_mixed else bare
-    if len(found) == 1 and re.search(r"[;\n]", text) and re.search(r"[0-9],? [-0-9]", text):
+    if len(found) == 1 and re.search(r"\n|;.*;|\A\[.*;", bare.strip()):
         return found[0]["inside"]  # a matrix
     lines = []
     for each in found:

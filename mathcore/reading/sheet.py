@@ -85,7 +85,7 @@ class Sheet:
 
 
 def read_lines(
-    text: str, field: str, *, listed: bool = False, whole: bool = False
+    text: str, field: str, *, listed: bool = False, whole: bool = False, upright: bool = False
 ) -> tuple[list[Line], list[str]]:
     """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
     if len(text) > MAX_LENGTH:
@@ -93,7 +93,7 @@ def read_lines(
     texts, notices = unnumbered([line for line in cleaned(text).split("\n") if "```" not in line])
     texts = _without_semicolons(texts, field, listed)
     lines = split_lines(texts, letters_are_units=listed)
-    lines, noted = Commas(field, listed, whole).settle(lines)
+    lines, noted = Commas(field, listed, whole, upright and ";" not in text).settle(lines)
     return lines, notices + noted
 
 

@@ -50,9 +50,9 @@ def _split(line: str, is_csv: bool, letters_are_units: bool) -> Line:
     if _SIMPLE.fullmatch(line) and not re.search(" 0[0-9]{2}", line):
         return Line(line.split())
     if "|" in line:
-        line = re.sub(r"\A *\||\| *\Z", "", line).replace("|", "\t")
+        line = re.sub(r"\A *\||\| *\Z", "", line).replace("|", "\t") + "\t"
     if "\t" in line or (is_csv and "," in line):
-        cells = next(split([line], "tab" if "\t" in line else "comma"))
+        cells = next(split([line.removesuffix("\t")], "tab" if "\t" in line else "comma"), [])
         refined = (_refined(tidy(cell).removesuffix(",")) for cell in cells)
         return Line([cell for parts in refined for cell in parts], delimited=True)
     if not re.search(r"[0-9] [0-9]|[0-9]\u00a0[0-9]{3}\b.*[ ,]", line):
