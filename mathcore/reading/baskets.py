@@ -1,7 +1,7 @@
 """Typed baskets: a line or a pair of brackets to each, with or without their numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,7 +17,7 @@ TICKS = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "x", "✓"), True),
     **dict.fromkeys(("0", "false", "f", "no", "n"), False),
 }
-_BRACKETED = re.compile(r"[{\[<⟨]([^{}\[\]<>⟨⟩]*+)[}\]>⟩]")
+_BRACKETED = re.compile(r"[{\[⟨]([^{}\[\]⟨⟩]*+)[}\]⟩]")
 _IN_PARENTHESES = re.compile(r"\(([^()]*+)\)")
 _NAMED = re.compile(r"\s*([^,;:\t|]{1,40}?) *(?::|->|→| [-–=] |=(?= )|\t|\|)\s*(\S.*)")
 _NUMBERED = re.compile(r"(?i)([^\W\d_]*|#)[ _#-]?([0-9]+)")
@@ -61,7 +61,7 @@ def split_basket(cell: str) -> list[str]:
 
 
 def _spelt(baskets: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"{{{joined(basket)},}}".replace(",}", "}") for basket in baskets)
+    return "\n".join(f"{{{joined(basket)}}}" for basket in baskets)
 
 
 def _are_symbols(text: str) -> bool:
@@ -193,10 +193,11 @@ def _grouped(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[list[s
 
 def _check_phrases(rows: Sequence[Sequence[str]], field: str) -> None:
     """An item that occurs once, and whose words are all other items, may have lost a comma."""
-    items = [folded(item) for row in rows for item in row]
-    known = set(items)
-    for item in known:
-        if " " in item and known.issuperset(item.split()) and items.count(item) == 1:
+    items = Counter(folded(item) for row in rows for item in row)
+    if any(re.search(r"[{}\[\]⟨⟩]", item) for item in items):
+        return
+    for item, count in items.items():
+        if " " in item and count == 1 and all(word in items for word in item.split()):
             apart = [
                 [w for c in row for w in (c.split() if folded(c) == item else [c])] for row in rows
             ]

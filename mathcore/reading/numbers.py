@@ -16,7 +16,7 @@ from mathcore.reading.units import SCALES, measure_of, same_unit
 
 MAX_NUMBER_LENGTH = 100
 
-PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+PLAIN = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 _SHARES = {"%": 100, "‰": 1000}
 _TIGHT_UNIT = re.compile(r"(?<=[0-9])(?=[A-Za-zµ/²³]+\Z)")
 _NAMES = re.compile(r"(?i)sqrt|cbrt|abs|exp|ln|log|a?(?:sin|cos|tan)h?|pi|π|(?<=\d) ?x ?(?=10)|e")
@@ -24,7 +24,7 @@ _ARITHMETIC = re.compile(r"[-−–+*/^×·⋅÷√∛!%(){}.,\s0-9⁰¹²³⁴-
 _DASHED = re.compile(r"[-−–]?[0-9.,]+(?: ?[-−–] ?[0-9.,]+)+|[0-9.,]+\+|[-−–.,\s]*")
 _MONTH = re.compile(r"0[1-9]/[0-9]{2,4}|1[0-2]/20[1-3][0-9]|(?:19|20)[0-9]{2}/0[1-9]")
 _COMPLEMENT = re.compile(r"1 ?[-−–] ?0?[.,][0-9]+")
-_MIXED = re.compile(r"([-−]?)([0-9]+) ([0-9]+/[0-9]+)")
+_FRACTION = re.compile(r"([-−]?)(?:([0-9]+) )?([0-9.eE]+ ?/ ?[0-9.eE]+) ?(%)?")  # 33 1/3%
 _WITH_COMMA = re.compile(r"[0-9][0-9.]*(?:,[0-9][0-9.]*)+")
 
 
@@ -55,7 +55,7 @@ def parse_number(text: str, field: str, unit: str = "") -> Fraction:
 def parse_amount(text: str, field: str, unit: str = "") -> Amount:
     """A number that stands alone, so that no other can show how it is written."""
     text = tidy(text).removeprefix("=").strip()
-    if PLAIN.fullmatch(text):
+    if len(text) > MAX_NUMBER_LENGTH or PLAIN.fullmatch(text):
         return cell_amount(text, field)
     form = form_of(text)
     if form.after.endswith(("-", "−", "–")) and not form.unit:
@@ -79,7 +79,7 @@ def _question(field: str, question: str, *texts: str) -> AmbiguityError:
 
 
 def _without_commas(text: str, field: str) -> str:
-    if "," not in text or len(text) > MAX_NUMBER_LENGTH:
+    if "," not in text:
         return text
     ways = dict.fromkeys(respelt(text, mark) for mark in ("point", "comma"))
     if len(ways) > 1:
@@ -123,6 +123,8 @@ def respelt(cell: str, mark: str) -> str:
 @lru_cache(4096)
 def is_numeric(cell: str) -> bool:
     """Whether a cell among others is a number or arithmetic, and not a label such as 18-24."""
+    if len(cell) > MAX_NUMBER_LENGTH:
+        return not re.search(r"[^-+0-9.,eE]", cell)  # a list split by commas alone, it may be
     if PLAIN.fullmatch(cell) or form_of(cell).marks or _COMPLEMENT.fullmatch(cell):
         return True
     if _is_label(cell) or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
@@ -137,8 +139,7 @@ def _is_label(cell: str) -> bool:
 
 def is_spelt_out(text: str) -> bool:
     """Whether this is a number or a plain fraction, which takes no working out."""
-    is_fraction = re.fullmatch(r"[-−]?(?:[0-9]+ )?[0-9.,]+ ?/ ?[0-9.,]+", text)
-    return bool(is_fraction or PLAIN.fullmatch(text) or form_of(tidy(text)).marks)
+    return bool(_FRACTION.fullmatch(text) or PLAIN.fullmatch(text) or form_of(tidy(text)).marks)
 
 
 def cell_amount(cell: str, field: str) -> Amount:
@@ -152,8 +153,10 @@ def cell_amount(cell: str, field: str) -> Amount:
         return Amount(value / _SHARES.get(form.unit, 1), form.unit)
     from mathcore.arithmetic import constant
 
-    if mixed := _MIXED.fullmatch(cell):
-        return Amount(constant(f"{mixed[1]}({mixed[2]} + {mixed[3]})", field))
+    if fraction := _FRACTION.fullmatch(cell):
+        sign, whole, part, percent = fraction.groups("")
+        value = constant(f"{sign}({whole or 0} + {part})", field)
+        return Amount(value / _SHARES.get(percent, 1), percent)
     if is_date(cell):
         raise InputError(
             field, f"{quoted(cell)} is a date. If it is arithmetic, put it in brackets."

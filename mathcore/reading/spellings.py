@@ -21,7 +21,7 @@ def _may_differ(spellings: Sequence[str]) -> bool:
     if len({"".join(each.split()).rstrip(".") for each in spellings}) == 1:
         return False
     key = folded(spellings[0])
-    if key in _SHORT_WORDS or re.search("[0-9]", key):
+    if key in _SHORT_WORDS or not "".join(spellings).isalpha():
         return False
     return len(key) <= _LONGEST_SYMBOL or bool(re.fullmatch(r"(?:([a-z])\1)+", key))
 
@@ -81,7 +81,7 @@ def unified(
     """
     labels = [label for row in rows for label in row]
     spellings = one_spelling(labels)
-    in_quotes = {each[1:-1] for each in re.findall(r"\"[^\"\n]*\"|'[^'\n]*'", text)}
+    in_quotes = {each[1:-1] for each in re.findall(r"(?=(\"\w+\"|'\w+'))", text)}
     doubts = [
         group
         for group in _alike(labels)

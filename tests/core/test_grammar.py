@@ -25,6 +25,13 @@ from mathcore.grammar.expressions import parse_expression
         ("1,234.5", 1234.5),
         ("1.234,5", 1234.5),
         ("1.000", 1),
+        ("$1,200.50", 1200.5),
+        ("496 g", 496),
+        ("1.5 million", 1_500_000),
+        ("1/2%", Fraction(1, 200)),
+        ("33 1/3 %", Fraction(1, 3)),
+        ("=(77-32)*5/9", 25),
+        ("1,5/sqrt(4)", 0.75),
     ],
 )
 def test_numbers_as_people_type_them(text, value):

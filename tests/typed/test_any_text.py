@@ -29,7 +29,9 @@ READERS = {
     "names": reading.read_names,
     "baskets": reading.read_baskets,
     "named lists": read_named_lists,
-    "cases": lambda text, field: reading.read_cases(text, ["x", "y", "a"], {"x": "", "y": "%"}, field),
+    "cases": lambda text, field: reading.read_cases(
+        text, ["x", "y", "a"], {"x": "", "y": "%"}, field
+    ),
 }
 
 
