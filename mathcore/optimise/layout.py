@@ -44,7 +44,8 @@ _SIGNED = re.compile(
     re.I,
 )
 _BEFORE = re.compile(
-    r"(?P<named>[^:<>=≤≥⩽⩾]*):|[•◦▪*] |(?P<counted>\w{1,4})(?:\)|\.(?= ))"
+    rf"(?P<named>[^:]*(?=:.*(?:{_RELATION}))|[^:<>=≤≥⩽⩾]*):"
+    r"|[•◦▪*] |(?P<counted>\w{1,4})(?:\)|\.(?= ))"
     r"|[(\[](?P<bracketed>\w[\w ]*)[)\]]|(?P<words>[^\W\d]\w+(?: [^\W\d]+)*) (?=\$?[0-9.]+[^\W\d])"
 )
 _AFTER = re.compile(r"(?<=[\w)%])(?P<gap>[ ,.…→>_-]*)[(\[](?P<label>[^()\[\]]+)[)\]]\Z")
