@@ -61,8 +61,11 @@ class Slip:
 
 @dataclass(frozen=True)
 class Verdict:
+    """`entry` names the entry of a list that a right answer is, where it might have been others."""
+
     correct: bool
     slips: tuple[Slip, ...] = ()
+    entry: str | None = None
 
     @property
     def slip(self) -> str | None:

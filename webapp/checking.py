@@ -22,6 +22,9 @@ from webapp.render.numbers import Number
 
 _FIRST_CHOICES = ("probability", "bits", "det", "icdf")
 _MOST_ITEMS = 16
+_UNORDERED = ("values",)  # books number eigenvalues in any order
+# A headline that the page picked from a list, and the input that names the list's entries.
+_PICKED_FROM = {"probability": ("posterior", "hypotheses")}
 # Numbers that describe the input or the run, and that nobody works out by hand.
 _BOOKKEEPING = re.compile(
     r"seed|rows|cases|n|length|left_out|dropped|pages?|rounds|generations|baskets|origin"
@@ -100,7 +103,8 @@ def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs)
     under keys such as "t:income". With nothing after the colon, items are numbered from 1.
     """
     found: dict[str, Any] = {}
-    first = (*lesson.checked, *_FIRST_CHOICES)
+    picked_from = (":".join(each) for each in _PICKED_FROM.values())
+    first = (*lesson.checked, *_FIRST_CHOICES, *picked_from)
     settings = {key for key, value in inputs.items() if value is not None}
     rest = (key for key in answer if key not in settings and not _BOOKKEEPING.fullmatch(key))
     for entry in (*first, *rest):
@@ -149,7 +153,10 @@ class Check:
     steps: Sequence[Step]
 
     @classmethod
-    def of(cls, lesson: Lesson[Any], worked: Worked[Any], inputs: Inputs) -> "Check | None":
+    def of(
+        cls, lesson: Lesson[Any], worked: Worked[Any], inputs: Inputs, *, strict: bool = False
+    ) -> "Check | None":
+        """If `strict`, a question has said which entry it wants, so no other will do."""
         numbers = numbers_in(lesson, lesson.answer(worked.answer), inputs)
         if not numbers:
             if inputs["mine"]:
@@ -161,10 +168,13 @@ class Check:
             if inputs["check"] not in (None, key):
                 cause = f"This result has no {quoted(inputs['check'])}"
                 raise InputError("mine", f"{cause}. Check one of: {', '.join(numbers)}.")
-            suspects = lesson.slips(key, worked.answer, inputs)
-            verdict = judge(
-                Claim.read(inputs["mine"]), numbers[key], suspects, _others(numbers, key)
-            )
+            claim = Claim.read(inputs["mine"])
+            entries = [] if strict else _entries_allowed(numbers, key, inputs)
+            if fitting := [each for each in entries if claim.fits(numbers[each])]:
+                verdict = Verdict(True, entry=label(_nearest(claim, fitting, numbers, key)))
+            else:
+                suspects = lesson.slips(key, worked.answer, inputs)
+                verdict = judge(claim, numbers[key], suspects, _others(numbers, key))
         return cls(list(numbers), key, numbers[key], verdict, worked.steps)
 
     def step_of(self, slip: Slip) -> int | None:
@@ -180,6 +190,22 @@ class Check:
             if self.verdict
             else []
         )
+
+
+def _entries_allowed(numbers: Numbers, key: str, inputs: Inputs) -> list[str]:
+    """The entries of the list that `key` comes from, if the reader may mean any of them."""
+    name = key.partition(":")[0]
+    if inputs["check"] and name not in _UNORDERED:
+        return []
+    if name in _PICKED_FROM and _PICKED_FROM[name][1] in inputs:
+        name = _PICKED_FROM[name][0]
+    return [each for each in numbers if each.startswith(f"{name}:")]
+
+
+def _nearest(claim: Claim, fitting: Sequence[str], numbers: Numbers, key: str) -> str:
+    if key in fitting:
+        return key
+    return min(fitting, key=lambda each: abs(Fraction(numbers[each] or 0) - (claim.value or 0)))
 
 
 def _others(numbers: Numbers, key: str) -> Iterator[Slip]:

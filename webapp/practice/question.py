@@ -113,7 +113,7 @@ class Solution:
         source = self.calculation.submission
         inputs = {**source.inputs, "mine": mine, "check": self.question.key}
         claim = Claim.read(mine, field)
-        check = Check.of(source.lesson, self.calculation.worked, inputs)
+        check = Check.of(source.lesson, self.calculation.worked, inputs, strict=True)
         assert check is not None
         if replace(claim, tolerance=self.question.tolerance).fits(self.answer):
             return replace(check, verdict=Verdict(True))
