@@ -27,6 +27,7 @@ def covering_bars(region: Region) -> Region:
 
 
 def compare(first: Distribution, second: Distribution, event: Event) -> Working[Comparison]:
+    event = event.about(first)
     plain = chance(second, event.region, event.given)
     yield Step(
         "The same event under the second curve",

@@ -25,6 +25,8 @@ _REASONS = {
 
 def probability(distribution: Distribution, event: Event) -> Working[float | None]:
     """None when the event is conditional on something of probability zero."""
+    event = event.about(distribution)
+    yield from event.working
     if event.given is None:
         parts = pieces(distribution, event.region)
         return (yield from _unconditional(distribution, parts, event.formula))

@@ -2,30 +2,30 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from mathcore.errors import InputError, quoted
-from mathcore.events.regions import Bound, Region
-from mathcore.grammar import parse_number, parse_question
-from mathcore.grammar.questions import (
-    MIRRORED,
-    RELATION_LATEX,
-    AllOf,
-    AnyOf,
-    Comparison,
-    Condition,
-    Membership,
-    Not,
-    Operand,
-    Probability,
-)
-from mathcore.worked import Formula
+from mathcore.distributions import Distribution
+from mathcore.errors import AmbiguityError, InputError
+from mathcore.events.conditions import Reader, Sides, of_numbers
+from mathcore.events.inverses import X
+from mathcore.events.measure import measure
+from mathcore.events.regions import EVERYTHING, Region
+from mathcore.events.solving import Solver
+from mathcore.events.variables import Names, whole_word
+from mathcore.grammar import parse_question
+from mathcore.grammar.expressions import Expression, Number
+from mathcore.grammar.parsing import check_length
+from mathcore.grammar.questions import AllOf, Condition, Probability
+from mathcore.worked import Formula, Notice, Step
 
 _EXAMPLE = "X <= 6, 4 < X <= 8 or |X| > 2"
-_VARIABLE = re.compile(r"(?P<name>[A-Za-z]|χ²|chi2)(?: *(?P<sign>[-−+]) *(?P<shift>.+))?")
-_INFINITY = re.compile(r"([-−+]?)(?:inf|infinity|∞)", re.IGNORECASE)
+_SAME_FOR_ANY_FAMILY = re.compile(r"(?:[-+./\d\s<>=|X]|(?<=\d)e|or|and|given)*")
+_GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
+_PAIR = re.compile(r"(?i)(?:\bin|[∈∉])\s*\([^,()]*,[^,()]*\)")
+_REMOTE = 1e-6  # a tail this small is not one that anybody asks about by chance
 
 
 @dataclass(frozen=True)
@@ -33,115 +33,145 @@ class Event:
     region: Region
     given: Region | None
     formula: Formula  # P(...), as typed
+    working: tuple[Step | Notice, ...] = ()  # how it was read and solved
+    unsettled: tuple[str, str] | None = None  # its text and field, if its meaning awaits a family
+
+    @property
+    def bounds(self) -> list[float]:
+        regions = (self.region, self.given or Region())
+        return [float(bound) for region in regions for bound in region.bounds]
+
+    def about(self, distribution: Distribution) -> "Event":
+        """The event as this distribution has it, if it was read without one."""
+        return read_event(*self.unsettled, distribution) if self.unsettled else self
+
+
+def read_event(text: str, field: str = "event", distribution: Distribution | None = None) -> Event:
+    """The distribution gives a meaning to Z, μ, σ and the names of its parameters.
+
+    >>> 3 in read_event("|X - 1| >= 2").region, read_event("3X^2 < X").region.bounds[1]
+    (True, Fraction(1, 3))
+    """
+    check_length(text, field)
+    if distribution is None or _SAME_FOR_ANY_FAMILY.fullmatch(text):
+        return _read_alone(text, field)
+    try:
+        event = _read(text, field, distribution)
+    except AmbiguityError as question:
+        event = _only_sensible(question, text, distribution)
+    if distribution.slug == "normal":
+        _check_scores(event, text, field, distribution)
+    return event
 
 
 @lru_cache(maxsize=256)
-def read_event(text: str, field: str = "event") -> Event:
-    """
-    >>> 3 in read_event("|X - 1| >= 2").region
-    True
-    """
-    question = parse_question(text, field, _EXAMPLE)
-    if not isinstance(question, Probability):
-        raise InputError(field, f"This is not an event. Write something like {_EXAMPLE}.")
-    reader = _Reader(field)
-    region, formula = reader.condition(question.event)
-    if question.given is None:
-        return Event(region, None, Formula("P($event)", event=formula))
-    given, condition = reader.condition(question.given)
-    return Event(region, given, Formula(r"P($event \mid $given)", event=formula, given=condition))
+def _read_alone(text: str, field: str) -> Event:
+    event = _read(text, field, None)
+    return (
+        event if _SAME_FOR_ANY_FAMILY.fullmatch(text) else replace(event, unsettled=(text, field))
+    )
 
 
-def read_regions(text: str, field: str, names: str) -> list[Region]:
-    """A region for each one-letter variable in `names`, from conditions joined by commas."""
-    example = f"0 < {names[0]} < 1, {names[-1]} > 2"
-    question = parse_question(text, field, example)
-    if not isinstance(question, Probability) or question.given:
-        raise InputError(field, f"Give a range for each variable, such as {example}.")
-    regions = dict.fromkeys(names.lower(), ~Region())
-    for part in question.event.parts if isinstance(question.event, AllOf) else [question.event]:
-        reader = _Reader(field)
-        region = reader.condition(part)[0]
-        if (name := reader.names.pop()) not in regions:
-            raise InputError(field, f"The variables are {' and '.join(names)}, as in {example}.")
-        regions[name] &= region
-    return list(regions.values())
-
-
-@dataclass
-class _Reader:
-    field: str
-
-    def __post_init__(self) -> None:
-        self.names: set[str] = set()
-
-    def condition(self, condition: Condition, nested: bool = False) -> tuple[Region, Formula]:
-        match condition:
-            case Comparison():
-                return self.comparison(condition)
-            case Membership(subject, values):
-                points = (self.comparison(Comparison(subject, "=", value))[0] for value in values)
-                listed = [self.number(value) for value in values]
-                formula = Formula(r"$x \in \{$listed\}", x=self.variable(subject)[1], listed=listed)
-                return Region.union(points), formula
-            case Not(part):
-                region, formula = self.condition(part)
-                return ~region, Formula(r"\text{not }($part)", part=formula)
-            case AllOf() | AnyOf():
-                return self.compound(condition, nested)
-        raise InputError(self.field, "A random variable is never missing.")
-
-    def compound(self, condition: AllOf | AnyOf, nested: bool) -> tuple[Region, Formula]:
-        regions, formulas = zip(*(self.condition(p, True) for p in condition.parts), strict=True)
-        if isinstance(condition, AnyOf):
-            region, formula = Region.union(regions), Formula.join(r"\text{ or }", formulas)
-        else:
-            region = ~Region.union(~each for each in regions)
-            formula = Formula.join(r"\text{ and }", formulas)
-            match condition.parts:
-                case (Comparison(right=middle), Comparison(left, relation, right)) if (
-                    middle is left and self.is_variable(left)
-                ):
-                    chain = f"$first {RELATION_LATEX[relation]} $last"
-                    return region, Formula(chain, first=formulas[0], last=self.number(right))
-        return region, Formula("($inner)", inner=formula) if nested else formula
-
-    def comparison(self, comparison: Comparison) -> tuple[Region, Formula]:
-        left, relation, right = comparison.left, comparison.relation, comparison.right
-        latex = f"$subject {RELATION_LATEX[relation]} $bound"
-        if self.is_variable(right) and not self.is_variable(left):
-            latex = f"$bound {RELATION_LATEX[relation]} $subject"
-            left, relation, right = right, MIRRORED[relation], left
-        (centre, subject), bound = self.variable(left), self.number(right)
-        region = Region.where(relation, centre + bound)
-        if left.kind == "absolute":
-            upper = region & Region.where(">=", centre)
-            lower = Region.where(MIRRORED[relation], centre - bound) & Region.where("<=", centre)
-            region = Region.union([lower, upper])
-        return region, Formula(latex, subject=subject, bound=bound)
-
-    def is_variable(self, operand: Operand) -> bool:
-        return bool(_VARIABLE.fullmatch(operand.text))
-
-    def variable(self, operand: Operand) -> tuple[Fraction, Formula]:
-        """The c of `X - c`, and how the operand is written."""
-        match = _VARIABLE.fullmatch(operand.text)
-        if not match:
-            cause = f"Compare X with a number: {quoted(operand.text)} is not X"
-            raise InputError(self.field, f"{cause}. Write something like {_EXAMPLE}.")
-        self.names.add(match["name"].lower())
-        if len(self.names) > 1:
-            raise InputError(self.field, "Only one variable fits here. Call it X throughout.")
-        shift = parse_number(match["shift"] or "0", self.field)
-        centre = -shift if match["sign"] == "+" else shift
-        latex = "X - $size" if centre > 0 else "X + $size" if centre else "X"
-        return centre, Formula(
-            f"|{latex}|" if operand.kind == "absolute" else latex, size=abs(centre)
+def _read(text: str, field: str, distribution: Distribution | None) -> Event:
+    names = Names(text, field, distribution)
+    discrete = distribution.discrete if distribution else None
+    conditions = _conditions(names.text, field, _EXAMPLE, discrete)
+    sides = Sides(conditions, field, _EXAMPLE, names.known)
+    reader = Reader(sides, names.meanings(sides.names(*conditions)), Solver(field))
+    regions, formulas = zip(*map(reader.condition, conditions), strict=True)
+    notices = [*sides.notices, *names.notices]
+    if (
+        distribution
+        and reader.defined != EVERYTHING
+        and (lost := measure(distribution, ~reader.defined))
+    ):
+        notices.append(
+            "This takes a root or a logarithm that does not exist for some values of X, whose "
+            f"probability is {lost:.6g}. The comparison counts as false for those."
         )
+    if discrete is False and _PAIR.search(text):
+        notices.append("Two values in round brackets are read as the interval between them.")
+    formula = Formula("P($inside)", inside=Formula.join(r"\mid", formulas))
+    given = regions[1] if regions[1:] else None
+    return Event(regions[0], given, formula, (*map(Notice, notices), *reader.working))
 
-    def number(self, operand: Operand) -> Bound:
-        if infinite := _INFINITY.fullmatch(operand.text):
-            number: Bound = math.inf if infinite[1] in "+" else -math.inf
-        else:
-            number = parse_number(operand.text, self.field)
-        return -number if operand.kind == "absolute" and number < 0 else number
+
+def _conditions(text: str, field: str, example: str, discrete: bool | None) -> list[Condition]:
+    """The event, and then its condition if it has one."""
+    question = parse_question(text, field, example)
+    if not isinstance(question, Probability):
+        raise InputError(field, f"This is not an event. Write something like {example}.")
+    return [of_numbers(each, field, discrete) for each in (question.event, question.given) if each]
+
+
+def _is_remote(distribution: Distribution, x: float) -> bool:
+    return bool(min(distribution.cdf(x), distribution.sf(math.nextafter(x, -math.inf))) < _REMOTE)
+
+
+def _only_sensible(question: AmbiguityError, text: str, distribution: Distribution) -> Event:
+    """X > 1,200 needs no question if only one of 1200 and 1.2 is near the distribution."""
+    field = question.field
+    texts = [str(choice.changes[field]) for choice in question.choices]
+    digits = {re.sub("[,.]", "", each) for each in (text, *texts)}
+    if len(digits) > 1 or not _GROUPED.search(text):
+        raise question
+    events = {each: _read(each, field, distribution) for each in texts}
+    remote = {
+        each: [_is_remote(distribution, x) for x in event.bounds] for each, event in events.items()
+    }
+    near = [each for each, flags in remote.items() if not all(flags)]
+    if len(near) != 1:
+        raise question
+    notice = Notice(
+        f"This is read as {near[0]}. With its comma read the other way, it lies far outside the "
+        "distribution."
+    )
+    return replace(events[near[0]], working=(notice, *events[near[0]].working))
+
+
+def _check_scores(event: Event, text: str, field: str, normal: Distribution) -> None:
+    """Z < 115 with a mean of 100 is more likely to be about X than about 115 deviations."""
+    as_x = re.sub(whole_word("[Zz]"), "X", text)
+    if as_x == text or not event.bounds or not all(_is_remote(normal, x) for x in event.bounds):
+        return
+    if not all(_is_remote(normal, x) for x in read_event(as_x, field, normal).bounds):
+        score = re.sub(whole_word("[Zz]"), "((X - mean)/sd)", text)
+        question = "Is Z the standard score, or the variable itself? Type (X - mean)/sd or X."
+        readings = {"X itself": as_x, "The standard score, (X − mean)/sd": score}
+        raise AmbiguityError.respelling(field, question, readings)
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """A region for each of several variables, and the same for a condition."""
+
+    regions: list[Region]
+    given: list[Region] | None
+    working: tuple[Step | Notice, ...]
+
+
+def read_ranges(
+    text: str,
+    field: str,
+    names: Sequence[str],
+    example: str,
+    constants: Mapping[str, Fraction] | None = None,
+    discrete: bool = False,
+) -> Ranges:
+    """Tests on one variable each, joined by commas, semicolons or “and”."""
+    constants = constants or {}
+    conditions = _conditions(re.sub(r";(?![^(]*\))", ", ", text), field, example, discrete)
+    sides, solver = Sides(conditions, field, example, [*names, *constants]), Solver(field)
+    numbers: dict[str, Expression] = {name: Number(value) for name, value in constants.items()}
+    working: list[Step | Notice] = list(map(Notice, sides.notices))
+    found = [dict.fromkeys(names, EVERYTHING) for _ in conditions]
+    for regions, condition in zip(found, conditions, strict=True):
+        for part in condition.parts if isinstance(condition, AllOf) else [condition]:
+            name, *others = [each for each in sides.names(part) if each not in numbers] or [""]
+            if others or name not in names:
+                cause = f"Each test must be about one of {', '.join(names)}"
+                raise InputError(field, f"{cause}, as in {example}.")
+            reader = Reader(sides, numbers | {name: X}, solver, name, working)
+            regions[name] &= reader.condition(part)[0]
+    event, *given = (list(regions.values()) for regions in found)
+    return Ranges(event, given[0] if given else None, tuple(working))

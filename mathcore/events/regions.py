@@ -78,6 +78,13 @@ class Region:
     def bounds(self) -> list[Bound]:
         return sorted({cut.at for cut in self.cuts if cut.finite})
 
+    @property
+    def point(self) -> Bound | None:
+        """The only number in the region, if it holds just one."""
+        return (
+            self.cuts[0].at if len(self.cuts) == 2 and self.cuts[0].at == self.cuts[1].at else None
+        )
+
     def __contains__(self, x: Bound) -> bool:
         return bisect_right(self.cuts, Cut(x, False)) % 2 == 1
 
@@ -90,3 +97,6 @@ class Region:
     def moved(self, move: Callable[[Cut], Cut]) -> "Region":
         """The region after each of its cuts is moved in a way that keeps their order."""
         return Region.union(Region.between(move(low), move(high)) for low, high in self.intervals)
+
+
+EVERYTHING = ~Region()

@@ -1,22 +1,81 @@
-"""One syntax for events (`4 < X <= 8`) and questions about tables (`buys=yes | student=no`).
-
-The parser finds the structure only. Whether an operand is a variable, a column or a value is for
-the distribution or the table to say.
-"""
+"""The one parser of events and of questions about tables. It finds their structure only."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from itertools import pairwise
+from typing import Any, Literal
 
-from lark import Lark, Token, Transformer, v_args
+from lark import Lark, Token, v_args
+from lark.exceptions import VisitError
+from lark.visitors import Transformer_NonRecursive
 
-from mathcore.errors import InputError
-from mathcore.grammar.parsing import parse
+from mathcore.errors import InputError, quoted
+from mathcore.grammar.parsing import MAX_TEXT_LENGTH, parse
+from mathcore.grammar.question_tree import (
+    MIRRORED,
+    RELATION_LATEX,
+    AllOf,
+    AnyOf,
+    Comparison,
+    Condition,
+    Entropy,
+    Information,
+    Membership,
+    Missing,
+    Not,
+    Operand,
+    Probability,
+    Question,
+    spell_column,
+    spell_value,
+    tests_in,
+)
+
+__all__ = [
+    "MIRRORED",
+    "RELATION_LATEX",
+    "AllOf",
+    "AnyOf",
+    "Comparison",
+    "Condition",
+    "Entropy",
+    "Information",
+    "Membership",
+    "Missing",
+    "Not",
+    "Operand",
+    "Probability",
+    "Question",
+    "parse_question",
+    "spell_column",
+    "spell_value",
+    "tests_in",
+]
 
 MAX_NESTING = 20
 
-_GRAMMAR = r"""
+_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!="}
+_SPELLINGS |= dict.fromkeys("≤⩽≦", "<=") | dict.fromkeys("≥⩾≧", ">=")
+_SIGNS = "<>=≤≥≠⩽⩾≦≧"
+_RELATION = f"<=|>=|!=|<>|==|[{_SIGNS}]"
+_TEST_WORD = r"(?i:\b(?:in\s*[({\[]|is\s+(?:not\s+)?missing))"
+
+# Brackets and bars that hold no test belong to their operand: (X-1)(X-2), |X| or weight (kg).
+_INSIDE = rf"(?!{_TEST_WORD})[^|(){_SIGNS}∈∉`\"]"
+_BRACKETS = rf"\((?:{_INSIDE}|\|)*\)"
+for _ in range(8):
+    _BRACKETS = rf"\((?:{_INSIDE}|\||{_BRACKETS})*\)"
+_BARRED = rf"(?!(?i:\b(?:and|or|given)\b)|[;&∩∪]|,(?!\d)){_INSIDE}|{_BRACKETS}"
+_BARS = rf"\|(?!\s*\|)(?:{_BARRED})+\|"
+_BARS = rf"\|(?:{_BARRED}|{_BARS})+\|(?![\w(])"
+# So does a comma between digits, until the builder finds that it separates.
+_COMMA = rf"(?<=\d),(?=\d)(?!\w+\s+(?:not\s+)?{_TEST_WORD})"
+_LETTER = rf"[^\s,;|(){{}}{_SIGNS}!&∩∪∈∉\"“”`]"
+_WORD = rf"(?!['‘!])(?:{_LETTER}|!(?!=)|{_COMMA}|{_BRACKETS}|{_BARS})+"
+_CALLED = rf"\s*(?!{_BRACKETS}\s*(?:{_RELATION}))\("
+
+_GRAMMAR = rf"""
 ?start: probability
       | _P probability ")"
       | _H names [_given names] ")"                   -> entropy
@@ -29,142 +88,45 @@ names: operand ("," operand)*
 ?any_of: all_of (_OR all_of)*
 ?all_of: test (("," | _AND) test)*
 ?test: operand (RELATION value)+                      -> comparison
-     | operand [NOT] _IN _open value ("," value)* _close -> membership
+     | operand [NOT] IN listed                        -> membership
      | operand _IS [NOT] _MISSING                     -> missing
      | NOT test                                       -> negation
      | "(" any_of ")"
-_open: "(" | "{"
-_close: ")" | "}"
+!listed: ("(" | "{{") value (("," | ";") value)* (")" | "}}")
+       | SQUARE                                       -> squared
 
 ?value: operand
       | RELATION words                                -> signed
 ?operand: words
         | QUOTED                                      -> quoted_value
         | BACKTICKED                                  -> column
-        | "|" words "|"                               -> absolute
-        | _ABS words ")"                              -> absolute
 words: WORD+
 
-RELATION: /<=|>=|!=|<>|==|[<>=≤≥≠]/
-WORD: /[^\s,;|(){}<>=!≤≥≠&∩∪"'“”‘`](?:[^\s,;|(){}<>=!≤≥≠&∩∪"“”`]|!(?!=))*/
+RELATION: /{_RELATION}/
+WORD: /{_WORD}/
+SQUARE.2: /\[(?:[^][()]|{_BRACKETS})*[])]|\((?:[^][(){_SIGNS}"]|{_BRACKETS})*\]/
 QUOTED: /"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|‘[^’]*’/
 BACKTICKED: /`(?:[^`]|``)*`/
-_P.2: /pr?\s*\(/i
-_H.2: /h\s*\(/i
-_I.2: /i\s*\(/i
-_ABS.2: /abs\s*\(/i
+_P.2: /pr?{_CALLED}/i
+_H.2: /h{_CALLED}/i
+_I.2: /i{_CALLED}/i
 _GIVEN.2: /given(?=[\s(])/i
 _OR.2: /or(?=[\s(])|∪|\|\|(?=\s)/i
 _AND.2: /and(?=[\s(])|&&?|∩/i
-_IN.2: /in(?=\s*[({])/i
+IN.2: /in(?=\s*[({{\[])|[∈∉]/i
 _IS.2: /is(?=\s+(not\s+)?missing)/i
 _MISSING.2: /missing/i
 NOT.2: /not(?=[\s(])/i
 %ignore /\s+/
 """
 
-_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
-_KEYWORDS = {"and", "given", "in", "is", "missing", "not", "or"}
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-RELATION_LATEX = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "=": "=", "!=": r"\ne"}
-
-
-@dataclass(frozen=True)
-class Operand:
-    """Text as typed: bare, in quotes (a value), in backticks (a column) or between bars."""
-
-    text: str
-    kind: Literal["bare", "quoted", "column", "absolute"] = "bare"
-
-
-@dataclass(frozen=True)
-class Comparison:
-    left: Operand
-    relation: str  # a key of MIRRORED
-    right: Operand
-
-
-@dataclass(frozen=True)
-class Membership:
-    subject: Operand
-    values: tuple[Operand, ...]
-
-
-@dataclass(frozen=True)
-class Missing:
-    subject: Operand
-
-
-@dataclass(frozen=True)
-class Not:
-    part: "Condition"
-
-
-@dataclass(frozen=True)
-class AllOf:
-    parts: tuple["Condition", ...]
-
-
-@dataclass(frozen=True)
-class AnyOf:
-    parts: tuple["Condition", ...]
-
-
-Condition: TypeAlias = Comparison | Membership | Missing | Not | AllOf | AnyOf
-
-
-@dataclass(frozen=True)
-class Probability:
-    event: Condition
-    given: Condition | None
-
-
-@dataclass(frozen=True)
-class Entropy:
-    columns: tuple[Operand, ...]
-    given: tuple[Operand, ...]
-
-
-@dataclass(frozen=True)
-class Information:
-    first: tuple[Operand, ...]
-    second: tuple[Operand, ...]
-    given: tuple[Operand, ...]
-
-
-Question: TypeAlias = Probability | Entropy | Information
-
-
-def spell_column(name: str) -> str:
-    """A column's name as it is typed in a question.
-
-    >>> spell_column("income"), spell_column("net pay")
-    ('income', '`net pay`')
-    """
-    return _spell(name, r"[^\W\d][\w.]*", "`")
-
-
-def spell_value(text: str) -> str:
-    """A value as it is typed in a question.
-
-    >>> spell_value("<=30"), spell_value("a, b")
-    ('<=30', '"a, b"')
-    """
-    return _spell(text, r"(?:[<>]=?(?=\d))?[\w.+-]+", '"')
-
-
-def _spell(text: str, plain: str, mark: str) -> str:
-    if re.fullmatch(plain, text, re.ASCII) and text.lower() not in _KEYWORDS:
-        return text
-    return mark + text.replace(mark, mark * 2) + mark
-
-
-def _unquote(token: str) -> str:
-    return token[1:-1].replace(token[-1] * 2, token[-1])
-
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Question]):
+class _Builder(Transformer_NonRecursive[Token, Any]):
+    def __init__(self, text: str, field: str) -> None:
+        super().__init__(visit_tokens=False)
+        self.text, self.field = text, field
+
     def probability(self, event: Condition, given: Condition | None) -> Probability:
         return Probability(event, given)
 
@@ -180,7 +142,7 @@ class _Builder(Transformer[Token, Question]):
         return Information(first, second, given or ())
 
     def names(self, *operands: Operand) -> tuple[Operand, ...]:
-        return operands
+        return tuple(piece for operand in operands for piece in _split_at_commas(operand))
 
     def any_of(self, *parts: Condition) -> AnyOf:
         return AnyOf(parts)
@@ -189,14 +151,35 @@ class _Builder(Transformer[Token, Question]):
         return AllOf(parts)
 
     def comparison(self, *chain: Any) -> Condition:
-        links = tuple(
-            Comparison(left, _SPELLINGS.get(relation, str(relation)), right)
-            for left, relation, right in zip(chain[::2], chain[1::2], chain[2::2], strict=False)
-        )
+        """In `0<X<1,0<Y<1` the comma has a test on each side, so it separates them."""
+        first, *middle, last = chain[::2]
+        is_range = len(middle) == 1 and _has_letter(middle[0]) and not _has_letter(first, last)
+        lefts, rights = [first], []
+        for operand in middle:
+            pieces = [operand] if is_range else _split_at_commas(operand)
+            if len(pieces) > 2:
+                cause = f"It is not clear which comma of {quoted(operand.text)} ends a test"
+                raise InputError(self.field, f"{cause}. Put a space after that one.")
+            rights.append(pieces[0])
+            lefts.append(_without_sign(pieces[-1]))
+        relations = (_SPELLINGS.get(relation, str(relation)) for relation in chain[1::2])
+        links = tuple(map(Comparison, lefts, relations, [*rights, last]))
         return links[0] if len(links) == 1 else AllOf(links)
 
-    def membership(self, subject: Operand, negated: Token | None, *values: Operand) -> Condition:
-        return Not(Membership(subject, values)) if negated else Membership(subject, values)
+    def membership(
+        self, subject: Operand, negated: Token | None, word: Token, listed: tuple[Any, str]
+    ) -> Condition:
+        test = Membership(subject, *listed)
+        return Not(test) if bool(negated) != (word == "∉") else test
+
+    def listed(self, *items: Any) -> tuple[tuple[Operand, ...], str]:
+        values = items[1::2] if ";" in items else self.names(*items[1::2])
+        return values, items[0] + items[-1]
+
+    def squared(self, token: Token) -> tuple[tuple[Operand, ...], str]:
+        inside = self._spanning(token, token, margin=1)
+        values = _split_at_commas(inside, ";" if ";" in token else ",")
+        return tuple(map(_without_quotes, values)), token[0] + token[-1]
 
     def missing(self, subject: Operand, negated: Token | None) -> Condition:
         return Not(Missing(subject)) if negated else Missing(subject)
@@ -206,24 +189,57 @@ class _Builder(Transformer[Token, Question]):
 
     def signed(self, relation: Token, rest: Operand) -> Operand:
         """A category such as `<=30`."""
-        return Operand(_SPELLINGS.get(relation, relation) + rest.text)
+        text = _SPELLINGS.get(relation, relation) + rest.text
+        return replace(rest, text=text, span=(relation.start_pos or 0, rest.span[1]))
 
     def quoted_value(self, token: Token) -> Operand:
-        return Operand(_unquote(token), "quoted")
+        return self._unquoted(token, "quoted")
 
     def column(self, token: Token) -> Operand:
-        return Operand(_unquote(token), "column")
-
-    def absolute(self, inner: Operand) -> Operand:
-        return Operand(inner.text, "absolute")
+        return self._unquoted(token, "column")
 
     def words(self, *words: Token) -> Operand:
-        return Operand(" ".join(words))
+        return self._spanning(words[0], words[-1])
+
+    def _spanning(self, first: Token, last: Token, margin: int = 0) -> Operand:
+        return Operand.at(self.text, (first.start_pos or 0) + margin, (last.end_pos or 0) - margin)
+
+    def _unquoted(self, token: Token, kind: Literal["quoted", "column"]) -> Operand:
+        text = token[1:-1].replace(token[-1] * 2, token[-1])
+        return replace(self._spanning(token, token), text=text, kind=kind)
+
+
+def _split_at_commas(operand: Operand, comma: str = ",") -> list[Operand]:
+    """The pieces between the commas that no bracket holds."""
+    if operand.kind != "bare" or comma not in operand.text:
+        return [operand]
+    (start, end), depth, cuts = operand.span, 0, []
+    for place, character in enumerate(operand.whole[start:end], start):
+        depth += (character == "(") - (character == ")")
+        if character == comma and not depth:
+            cuts.append(place)
+    return [Operand.at(operand.whole, a + 1, b) for a, b in pairwise([start - 1, *cuts, end])]
+
+
+def _without_sign(operand: Operand) -> Operand:
+    """The middle of `1 =< X =< 3`, as the start of the second comparison."""
+    start, end = operand.span
+    is_signed = operand.whole[start] in "<>"
+    return Operand.at(operand.whole, start + 1, end) if is_signed else operand
+
+
+def _without_quotes(operand: Operand) -> Operand:
+    is_quoted = re.fullmatch(r"(['\"]).*\1", operand.text)
+    return replace(operand, text=operand.text[1:-1], kind="quoted") if is_quoted else operand
+
+
+def _has_letter(*operands: Operand) -> bool:
+    return any(character.isalpha() for operand in operands for character in operand.text)
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+    return Lark(_GRAMMAR, parser="lalr")
 
 
 def parse_question(text: str, field: str, example: str) -> Question:
@@ -232,11 +248,16 @@ def parse_question(text: str, field: str, example: str) -> Question:
     >>> parse_question("age=<=30", "q", "a=1").event.right.text
     '<=30'
     """
-    question = parse(_parser(), text, field, example)
+    if square := re.fullmatch(r"(?is)(\s*pr?\s*)[\[{](.*)[]}]\s*", text[: MAX_TEXT_LENGTH + 1]):
+        text = f"{square[1]}({square[2]}){text[square.end(2) + 1 :]}"
+    tree = parse(_parser(), text, field, example)
+    try:
+        question: Question = _Builder(text, field).transform(tree)
+    except VisitError as error:
+        raise error.orig_exc from None
     if isinstance(question, Probability):
         for condition in (question.event, question.given):
             _check_nesting(condition, field, MAX_NESTING)
-    assert isinstance(question, Question)
     return question
 
 

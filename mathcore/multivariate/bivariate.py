@@ -1,6 +1,7 @@
 """The bivariate normal distribution, and the probability of a rectangle."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import SupportsFloat
 
@@ -10,11 +11,15 @@ from scipy import special
 from mathcore import distributions, floats
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
-from mathcore.events.notation import region_formula
+from mathcore.events.measure import chance, share
+from mathcore.events.notation import name_of, region_formula
+from mathcore.events.reading import Ranges, read_ranges
+from mathcore.events.regions import EVERYTHING, Bound
+from mathcore.events.variables import as_meant
 from mathcore.expressions import Numbers
 from mathcore.multivariate.normal import MultivariateNormal
 from mathcore.params import Domain, Param
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
 
 Span = tuple[float, float]
 
@@ -65,7 +70,13 @@ class BivariateNormal(MultivariateNormal):
                 raise InputError(name, "Give the lower end, then the upper end.")
         return _standard_rectangle(self.standardised(0, x), self.standardised(1, y), self.rho)
 
-    def event_steps(self, x: Region, y: Region) -> Working[float]:
+    def read_event(self, text: str) -> Ranges:
+        """A rectangle, whose ends may be written with the parameters: X > mu_x + sigma_x."""
+        values = (*self.mean.tolist(), *self.sds, self.rho)
+        constants = {param.name: as_meant(x) for param, x in zip(PARAMS, values, strict=True)}
+        return read_ranges(text, "event", self.names, "0 < X < 1, Y > 2", constants)
+
+    def _area_steps(self, x: Region, y: Region) -> Working[float]:
         spans = [[(float(a.at), float(b.at)) for a, b in each.intervals] for each in (x, y)]
         if len(spans[0]) * len(spans[1]) > _MOST_RECTANGLES:
             raise InputError("event", f"An event can hold at most {_MOST_RECTANGLES} rectangles.")
@@ -84,7 +95,10 @@ class BivariateNormal(MultivariateNormal):
                 {"a": a, "b": b, "c": c, "d": d, "rho": self.rho, "value": values[-1]}
                 | {"s": math.sqrt((1 - self.rho) * (1 + self.rho))},
             )
-        total = min(floats.add(values), 1.0)
+        return min(floats.add(values), 1.0)
+
+    def event_steps(self, x: Region, y: Region) -> Working[float]:
+        total = yield from self._area_steps(x, y)
         alone = [measure(self.marginal(index), region) for index, region in enumerate((x, y))]
         yield Step(
             "Compare with independence",
@@ -96,13 +110,74 @@ class BivariateNormal(MultivariateNormal):
         )
         return total
 
-    def event_formula(self, x: Region, y: Region) -> Formula:
-        parts = [
-            region_formula(self.marginal(index), region, self.names[index])
-            for index, region in enumerate((x, y))
-            if region != ~Region()
-        ]
-        return Formula("P($parts)", parts=parts or "anything")
+    def conditional_steps(
+        self, event: Sequence[Region], given: Sequence[Region]
+    ) -> Working[float | None]:
+        """The probability of a rectangle, given the value of one variable or another rectangle."""
+        for place, region in enumerate(given):
+            if region.point is not None:
+                return (yield from self._along_line(event, given, place, region.point))
+        bottom = yield from self._area_steps(*given)
+        top = yield from self._area_steps(*map(Region.__and__, event, given))
+        value = share(top, bottom)
+        yield Step(
+            "Divide",
+            "The probability of both the event and the condition, over that of the condition.",
+            r"$name = \frac{$top}{$bottom} = $value",
+            {
+                "name": self.event_formula(event, given),
+                "top": top,
+                "bottom": bottom,
+                "value": value,
+            },
+            outcome="undefined" * (value is None),
+        )
+        return value
+
+    def _along_line(
+        self, event: Sequence[Region], given: Sequence[Region], known: int, at: Bound
+    ) -> Working[float | None]:
+        other = 1 - known
+        if given[other].point is not None:
+            raise InputError("given", "Give a value for X or for Y, but not for both.")
+        rest = answer_of(self.conditioning({known: at})).marginal(0)
+        alone = chance(rest, event[other], given[other])
+        value = alone if alone is None or at in event[known] else 0.0
+        text = (
+            "Given $known = $at, $other has the distribution $rest. Measure its range under that."
+        )
+        if at not in event[known]:
+            text = "The event rules out $known = $at, so it cannot happen under this condition."
+            notice = (
+                f"{self.names[known]} = {float(at):.12g} lies outside the rectangle, so the "
+                "conditional probability is 0."
+            )
+            if alone is not None and event[other] != EVERYTHING:
+                notice += f" That of the range of {self.names[other]} alone is {alone:.6g}."
+            yield Notice(notice)
+        values = {"known": self.names[known], "other": self.names[other], "rest": name_of(rest)}
+        yield Step(
+            "The conditional probability",
+            text,
+            "$name = $value",
+            {**values, "at": at, "name": self.event_formula(event, given), "value": value},
+            outcome="undefined" * (value is None),
+        )
+        return value
+
+    def event_formula(
+        self, event: Sequence[Region], given: Sequence[Region] | None = None
+    ) -> Formula:
+        def ranges(regions: Sequence[Region]) -> Value:
+            parts = [
+                region_formula(self.marginal(index), region, self.names[index])
+                for index, region in enumerate(regions)
+                if region != EVERYTHING
+            ]
+            return parts or "anything"
+
+        sides = [ranges(regions) for regions in (event, given) if regions]
+        return Formula("P($sides)", sides=Formula.join(r"\mid", sides))
 
 
 def _log_between(low: Numbers, high: Numbers, width: float) -> Numbers:

@@ -1,6 +1,5 @@
 """What the distributions of several variables share."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -11,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import check_sampling
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError
+from mathcore.events.reading import Ranges, read_ranges
+from mathcore.events.regions import EVERYTHING, Region
 from mathcore.expressions import Numbers
-from mathcore.grammar import parse_number
 from mathcore.worked import Step, Working, answer_of
 
 MAX_VARIABLES_TYPED = 20
@@ -57,17 +57,22 @@ class Joint(ABC):
 
     def read_given(self, text: str) -> dict[int, Fraction]:
         """Values typed as `X1 = 3, X2 = 0.5`."""
-        names, given = [name.lower() for name in self.names], {}
-        for part in re.split(";" if ";" in text else r",(?=\s*[^\W\d])", text, maxsplit=len(names)):
-            name, equals, value = (piece.strip() for piece in part.lower().partition("="))
-            if not equals or name not in names or names.index(name) in given:
-                cause = (
-                    f"Write {self.names[0]} = 1, naming each of "
-                    f"{', '.join(self.names)} at most once"
-                )
-                raise InputError("given", f"{quoted(part.strip())} cannot be read. {cause}.")
-            given[names.index(name)] = parse_number(value, "given")
-        return given
+        return self.values_of(self.read_condition(text).regions)
+
+    def read_condition(self, text: str) -> Ranges:
+        ranges = read_ranges(text, "given", self.names, f"{self.names[0]} = 1")
+        if ranges.given:
+            raise InputError("given", "Join the conditions with commas, not with a bar.")
+        return ranges
+
+    def values_of(self, condition: Sequence[Region]) -> dict[int, Fraction]:
+        """The value of each variable that a condition is about, by its place."""
+        points = {place: each.point for place, each in enumerate(condition) if each != EVERYTHING}
+        for place, point in points.items():
+            if point is None:
+                name = self.names[place]
+                raise InputError("given", f"Give {name} exactly one value, as in {name} = 1.")
+        return {place: Fraction(point or 0) for place, point in points.items()}
 
     @abstractmethod
     def marginal(self, index: int) -> Distribution:

@@ -1,22 +1,17 @@
 """Typed conditions, matched to a table's columns and turned into SQL."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date, datetime
-from decimal import Decimal
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar import parse_number
-from mathcore.grammar.numbers import without_unit
+from mathcore.grammar import sets
 from mathcore.grammar.questions import (
-    MIRRORED,
     RELATION_LATEX,
     AllOf,
-    AnyOf,
     Comparison,
     Condition,
     Membership,
@@ -26,14 +21,25 @@ from mathcore.grammar.questions import (
     Probability,
     spell_column,
     spell_value,
+    tests_in,
 )
 from mathcore.tables.categories import MISSING, Bin, Category, plain
 from mathcore.tables.scans import count_tests
 from mathcore.tables.source import OPERATORS, Clause, Column, Source, bound, suggestion
 from mathcore.tables.typed import example_test, read_question
+from mathcore.tables.values import (
+    as_stored,
+    date_beside,
+    number_beside,
+    other_cases,
+    sides,
+    which_case,
+)
 from mathcore.worked import Formula, Notice, Working
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
+_SIZE = re.compile(r"\|.*\||abs ?\(.*\)", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+|/[0-9]+)?")
 _MOST_SUGGESTIONS = 1000
 _MOST_DOUBTS = 20
 _WORDS_FOR_A_GAP = {"", "?", "missing", "n/a", "na", "nan", "none", "null"}
@@ -63,10 +69,13 @@ class Reader:
         self.source = source
         self.field = field
         # A question about missing values cannot leave out the rows that have them.
-        self._kept = {self.column(each) for whole in conditions for each in _tested_missing(whole)}
+        self._kept = {
+            self.column(t.subject) for t in tests_in(*conditions) if isinstance(t, Missing)
+        }
         self._kept.update(source.columns if source.keep_missing else ())
         self._compared: dict[Column, None] = {}
-        self._doubtful: dict[tuple[Column, str], None] = {}
+        self._doubtful: dict[tuple[Column, str], Operand] = {}
+        self._notices: list[str] = []
 
     @property
     def required(self) -> list[Column]:
@@ -88,7 +97,7 @@ class Reader:
         return (*self.needs(left_out), *map(keeping, kept))
 
     def column(self, operand: Operand) -> Column:
-        if operand.kind == "absolute":
+        if _SIZE.fullmatch(operand.text) and not self.source.find(operand.text):
             raise InputError(self.field, "Write a size as two tests, such as x < -2 or x > 2.")
         return self.source.column(operand.text, self.field)
 
@@ -135,30 +144,27 @@ class Reader:
         return {f"occurs_{n}": [self.source.compare(c, "=", value)] for n, (c, value) in doubts}
 
     def doubts(self, counts: Mapping[str, int] | None = None) -> Iterator[Notice]:
-        """Notices of the values named that never occur."""
+        """Notices of how values were read, and of those that never occur."""
+        yield from map(Notice, filter(None, self._notices))
         probes = self._probes()
         counts = counts or count_tests(self.source, probes)[0]
         unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
         row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
+            if not column.order and (alike := other_cases(self.source, column, value)):
+                raise which_case(column, self._doubtful[column, value], alike, self.field)
             mend = suggestion(value, self._categories(column))
             if value.casefold() in _WORDS_FOR_A_GAP and self.source.present([column]):
                 mend = f"For the rows that lack a value, write {column.spell(MISSING)}."
             yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
-    def _named(self, operand: Operand) -> Column | None:
-        return None if operand.kind == "quoted" else self.source.find(operand.text)
-
     def _comparison(self, test: Comparison) -> Criterion:
-        left, relation, right = test.left, test.relation, test.right
-        backwards = not self._named(left) or (_is_figure(left) and not _is_figure(right))
-        if backwards and left.kind != "column" and self._named(right):
-            left, relation, right = right, MIRRORED[relation], left
+        left, relation, right, notice = sides(self.source, test, self.field)
+        self._notices.append(notice)
         column = self.column(left)
         columns: tuple[Column, ...]
         equality: tuple[Any, ...] = ()
-        may_be_column = column.kind != "text" and not _is_figure(right) and self._named(right)
-        if right.kind in ("column", "absolute") or may_be_column:
+        if right.kind == "column":
             other = self.column(right)
             if other.kind != column.kind or (column.kind == "text" and relation not in ("=", "!=")):
                 names = f"{quoted(column.name)} and {quoted(other.name)}"
@@ -171,7 +177,9 @@ class Reader:
                 relation, right = "=", self._signed_category(column, relation, right)
             value, label = self.value(column, right)
             clause, columns = self.source.compare(column, relation, value), (column,)
-            text, equality = spell_value(label), (column, value) if relation == "=" else ()
+            is_also_a_name = column.kind != "text" and self.source.find(label)
+            text = f'"{label}"' if is_also_a_name else spell_value(label)
+            equality = (column, value) if relation == "=" else ()
         settled = self._settled(clause, *columns)
         formula, name = relation_formula(column, relation, label), spell_column(column.name)
         if relation == "!=" and self.source.keep_missing:
@@ -186,6 +194,12 @@ class Reader:
 
     def _membership(self, test: Membership) -> Criterion:
         column = self.column(test.subject)
+        if column.kind == "number":
+            test = sets.of_numbers(test, self.field)
+        if column.kind != "text" and len(test.values) == 2 and set(test.brackets) & set("[]"):
+            if test.brackets == "[]":
+                raise sets.set_or_interval(test, self.field)
+            return self.read(test.as_interval(), nested=True)
         values = [self.value(column, operand) for operand in test.values]
         clause = sa.or_(*(self.source.compare(column, "=", value) for value, _ in values))
         labels = [label for _, label in values]
@@ -202,43 +216,29 @@ class Reader:
         """The value to compare a column with, and that value's text."""
         text = operand.text
         if column.kind == "number":
-            text = without_unit(text, column.unit)
-            number = self._number(column, text)
-            return number, plain(number) if text.endswith("%") else text
+            number, notice = number_beside(self.source, column, operand, self.field)
+            self._notices.append(notice)
+            stored = as_stored(self.source, column, number)
+            return stored, text if _PLAIN_NUMBER.fullmatch(text) else plain(stored)
         if column.kind == "date":
-            moment, stored = self._date(column, text), self.source.sql(column).type
-            if isinstance(moment, datetime) and not isinstance(stored, sa.DateTime):
-                raise InputError(self.field, f"{quoted(column.name)} holds days, not times.")
-            return moment, text
+            return date_beside(self.source, column, text, self.field), text
+        if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
+            text = _spelt_alike(text, column.order) or text
         if text not in column.order:
-            if operand.kind == "bare" and text.startswith(("<", ">")):
-                text = _spelt_alike(text, column.order) or text
-            if text not in column.order:
-                self._doubtful[column, text] = None
+            text = self._in_its_own_case(column, replace(operand, text=text))
         return text, text
 
-    def _number(self, column: Column, text: str) -> int | float | Decimal:
-        try:
-            number = parse_number(text, self.field)
-        except InputError as error:
-            message = f"{quoted(column.name)} holds numbers. {error.message}"
-            raise InputError(self.field, message) from None
-        stored = self.source.sql(column).type
-        if isinstance(stored, sa.Float) or abs(number) >= 2**63:
-            return float(number)
-        if number.denominator == 1:
-            return number.numerator
-        exact = isinstance(stored, sa.Numeric)
-        return Decimal(number.numerator) / number.denominator if exact else float(number)
-
-    def _date(self, column: Column, text: str) -> date:
-        with suppress(ValueError):
-            return date.fromisoformat(text)
-        with suppress(ValueError):
-            if not (moment := datetime.fromisoformat(text)).tzinfo:
-                return moment
-        cause = f"{quoted(column.name)} holds dates, and {quoted(text)} is not one"
-        raise InputError(self.field, f"{cause}. Write year-month-day, such as 2024-01-31.")
+    def _in_its_own_case(self, column: Column, operand: Operand) -> str:
+        """Where a column's values are not listed, counting shows whether this one occurs."""
+        alike = other_cases(self.source, column, operand.text) if column.order else []
+        if alike[1:]:
+            raise which_case(column, operand, alike, self.field)
+        if not alike:
+            self._doubtful[column, operand.text] = operand
+            return operand.text
+        names = quoted(operand.text), quoted(alike[0]), quoted(column.name)
+        self._notices.append("{} is read as {}, the spelling in {}.".format(*names))
+        return alike[0]
 
     def _signed_category(self, column: Column, relation: str, operand: Operand) -> Operand:
         """The category that `age<=30` spells, since text has no order to compare by."""
@@ -315,20 +315,6 @@ def left_out_notice(left_out: int, rows: int, columns: Sequence[Column]) -> Iter
         )
 
 
-def _is_figure(operand: Operand) -> bool:
-    return operand.kind == "bare" and operand.text.lstrip("+-.")[:1].isdigit()
-
-
 def _spelt_alike(text: str, known: Sequence[str]) -> str | None:
     alike = (each for each in known if each.translate(_SIGNS) == text.translate(_SIGNS))
     return text if text in known else next(alike, None)
-
-
-def _tested_missing(condition: Condition | None) -> Iterator[Operand]:
-    if isinstance(condition, Missing):
-        yield condition.subject
-    elif isinstance(condition, Not):
-        yield from _tested_missing(condition.part)
-    elif isinstance(condition, AllOf | AnyOf):
-        for part in condition.parts:
-            yield from _tested_missing(part)

@@ -4,13 +4,13 @@ import re
 
 from mathcore.grammar import parse_question
 from mathcore.grammar.parsing import MAX_TEXT_LENGTH
-from mathcore.grammar.questions import Question
+from mathcore.grammar.questions import Question, spell_column
 from mathcore.tables.source import Source
 
+_AWKWARD = re.compile(r"""(?i)[,;|(){}<>=&"]|^'|\b(?:and|or|not|given)\s""")
 _MENDS = [
     (r"(?i)^\s*[hi]\s*\(.*[=<>]", "H and I take whole columns; put a test in the row filter"),
     (r"(?i)^\s*i\s*\([^;]*$", "For a gain, put a semicolon between the sides: I(a; b)"),
-    (r"[<>=]\s*-?\d+,\d", "A comma means “and”, so write numbers as 2.5 or 1000"),
     (r"(?i)=[^=<>]*(,|&|\b(and|or)\b)[^=<>]*$", 'Quote a value such as "Paris, TX" or "R and D"'),
 ]
 
@@ -22,7 +22,19 @@ def example_test(source: Source) -> str:
 
 
 def read_question(source: Source, text: str, field: str) -> Question:
-    return parse_question(text, field, f"{example_test(source)}{_mend(text)}")
+    return parse_question(
+        text, field, f"{example_test(source)}{_backticks(source, text) or _mend(text)}"
+    )
+
+
+def _backticks(source: Source, text: str) -> str:
+    """How to write a column that the text names, if the name is itself what cannot be read."""
+    typed = text[:MAX_TEXT_LENGTH].casefold()
+    for name in (column.name for column in source.columns):
+        is_bare = name.casefold() in typed and f"`{name.casefold()}`" not in typed
+        if is_bare and _AWKWARD.search(name):
+            return f". Put the name of a column in backticks: {spell_column(name)}"
+    return ""
 
 
 def _mend(text: str) -> str:

@@ -90,3 +90,24 @@ def test_several_slips_are_all_listed_beside_their_steps(ask, client):
     assert [slip["step"] for slip in slips] == [1, 2]
     second_step = client.get(path, query_string=query).text.partition('id="step-2"')[2]
     assert slips[1]["text"] in second_step.partition("</li>")[0]
+
+
+MACHINES = {"hypotheses": "A, B, C", "prior": ".25 .35 .4", "likelihood": ".05 .04 .02"}
+SYSTEM = {"a": "2 0; 0 4", "b": "1; 1"}
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "correct"),
+    [
+        ("/matrix/eig", {"a": "2 1; 1 2", "mine": "1", "check": "values:1"}, True),
+        ("/matrix/eig", {"a": "1 1; 1 0", "mine": "(1 - sqrt(5))/2"}, True),
+        ("/matrix/eig", {"a": "2 1; 1 2", "mine": "2"}, False),
+        ("/matrix/solve", SYSTEM | {"mine": "0.25"}, True),
+        ("/matrix/solve", SYSTEM | {"mine": "0.25", "check": "x:1"}, False),
+        ("/lessons/bayes", MACHINES | {"mine": "0.362"}, True),
+        ("/lessons/bayes", MACHINES | {"mine": "0.362", "check": "posterior:C"}, False),
+        ("/lessons/bayes", MACHINES | {"mine": "0.250"}, False),
+    ],
+)
+def test_any_entry_is_right_unless_its_place_was_said_and_matters(ask, path, query, correct):
+    assert ask(path, **query)["verdict"]["correct"] is correct

@@ -14,6 +14,7 @@ from webapp.fields import Builder, ChoiceField, Group, TextField
 from webapp.render.numbers import in_full, typed
 
 BOUND_FIELDS = ("event_a", "event_b")
+_LONGEST_BOUND = 25
 _SHAPES = {
     "X <= {a}": "X ≤ a (at most a)",
     "X < {a}": "X < a (less than a)",
@@ -34,9 +35,7 @@ def _spell(shape: str, a: str, b: str) -> str:
 
 
 def _compose(texts: Mapping[str, str]) -> str:
-    a, b = (texts[name] for name in BOUND_FIELDS)
-    # Within an event a comma separates, but these fields each hold one number.
-    return _spell(texts["event_shape"], *(f'"{x}"' if "," in x else x for x in (a, b)))
+    return _spell(texts["event_shape"], *(texts[name] for name in BOUND_FIELDS))
 
 
 def _outline(region: Region) -> tuple[tuple[int, bool], ...]:
@@ -51,10 +50,10 @@ _TWO_BOUNDS = {
 }
 
 
-def simple_shape(text: str) -> tuple[str, list[Bound]]:
+def simple_shape(text: str, distribution: Distribution | None) -> tuple[str, list[Bound]]:
     """The choice and bounds that spell an event, or no choice if none does."""
     try:
-        event = read_event(text)
+        event = read_event(text, "event", distribution)
         # Bounds that meet or cross, as in a drag, leave a region that has lost one or both.
         for spelt, pattern in _TWO_BOUNDS.items():
             if match := pattern.fullmatch(text):
@@ -65,6 +64,11 @@ def simple_shape(text: str) -> tuple[str, list[Bound]]:
     return (shape, event.region.bounds) if shape else ("", [])
 
 
+def _as_text(bound: Fraction) -> str:
+    """An irrational bound is held to more digits than anyone wants to see."""
+    return text if len(text := in_full(bound)) <= _LONGEST_BOUND else repr(float(bound))
+
+
 def _tame(x: float) -> float:
     """Small enough to subtract and round."""
     return max(-1e300, min(x, 1e300))
@@ -72,8 +76,8 @@ def _tame(x: float) -> float:
 
 def event_builder(text: str, distribution: Distribution | None) -> Builder:
     """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
-    shape, bounds = simple_shape(text)
-    texts = [in_full(Fraction(bound)) for bound in bounds]
+    shape, bounds = simple_shape(text, distribution)
+    texts = [_as_text(Fraction(bound)) for bound in bounds]
     if len(bounds) < 2:
         lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
         start = float(bounds[0]) if bounds else lower

@@ -27,7 +27,9 @@ from webapp.pages.distribution.second import SECOND, Second, second_curve, solve
 
 MAX_DRAWS = 100_000
 
-_EVENT = TextField("event", "Event", optional=True, hint="Such as X < 6, 4 < X <= 8 or |X| > 2.")
+_EVENT = TextField(
+    "event", "Event", optional=True, hint="Such as X < 6, 4 < X <= 8, |X| > 2 or X > μ + 2σ."
+)
 _LISTS = Group(
     "Values and quantiles",
     [
@@ -87,7 +89,7 @@ class DistributionPage(Lesson[Result]):
     def solve(self, inputs: Inputs) -> Working[Result]:
         distribution = yield from self.build(inputs)
         questions = Questions(
-            read_event(inputs["event"]) if inputs["event"] else None,
+            read_event(inputs["event"], "event", distribution) if inputs["event"] else None,
             inputs["at"] or (),
             inputs["probs"] or (),
             inputs["draws"] or 0,
@@ -193,7 +195,7 @@ def _plots(result: Result, event_text: str) -> Plots:
         if event.given is not None:
             shades.append(Shade(event.given, "Condition", Colour.BLUE, 0.25))
         shades.append(Shade(event.region & event.given if event.given else event.region, "Event"))
-    bounds = simple_shape(event_text)[1]
+    bounds = simple_shape(event_text, summary.distribution)[1]
     return Plots(
         summary.distribution,
         shades,

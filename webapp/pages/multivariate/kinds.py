@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore import InputError
-from mathcore.events.reading import read_regions
-from mathcore.grammar.matrices import parse_rows
+from mathcore.events import Region
+from mathcore.events.regions import EVERYTHING
 from mathcore.multivariate import BivariateNormal, Multinomial, MultivariateNormal, bivariate
 from mathcore.multivariate.joint import MAX_VARIABLES_TYPED
 from mathcore.multivariate.multinomial import TRIALS
@@ -17,6 +17,7 @@ from mathcore.worked import Table, Working
 from webapp.charts import Bars, Chart, Colour, Mark, Points
 from webapp.fields import Group, Inputs, NumberField, NumbersField, TextField
 from webapp.lesson import Example
+from webapp.matrix_field import MatrixField
 from webapp.pages.distribution.family import SUPPORTS
 from webapp.pages.distribution.page import SAMPLE
 from webapp.pages.multivariate.contours import contour_chart
@@ -111,7 +112,7 @@ class MultivariatePage(JointPage[MultivariateNormal]):
             "Parameters",
             [
                 NumbersField("mean", "Means", default="0, 0"),
-                TextField(
+                MatrixField(
                     "covariance", "Covariance matrix, a row to a line", 4, default="1 0\n0 1"
                 ),
             ],
@@ -121,8 +122,7 @@ class MultivariatePage(JointPage[MultivariateNormal]):
     )
 
     def build(self, inputs: Inputs) -> MultivariateNormal:
-        covariance = parse_rows(inputs["covariance"], "covariance")
-        return MultivariateNormal(_variables(inputs["mean"], "mean"), covariance)
+        return MultivariateNormal(_variables(inputs["mean"], "mean"), inputs["covariance"])
 
     def picture(self, result: Result[MultivariateNormal], inputs: Inputs) -> Chart:
         return contour_chart(result.joint, result.sample, inputs["at"])
@@ -139,6 +139,7 @@ class BivariatePage(JointPage[BivariateNormal]):
         "from above, its contours are ellipses, which lean and narrow as the correlation grows."
     )
     tags = {"kind": "continuous", "support": SUPPORTS["real"]}
+    checked = ("probability", "conditional_probability")
     examples = (
         Example(
             "Both above average",
@@ -147,7 +148,7 @@ class BivariatePage(JointPage[BivariateNormal]):
         Example(
             "Heights of parent and child",
             {"mu_x": "172", "mu_y": "174", "sigma_x": "7", "sigma_y": "7", "rho": "0.45"}
-            | {"event": "180 < X < 190, 175 < Y < 185", "given": "X = 190"},
+            | {"event": "180 < X < 190, 175 < Y < 185", "given": "X = 185"},
         ),
     )
     groups = (
@@ -156,7 +157,7 @@ class BivariatePage(JointPage[BivariateNormal]):
             "Probability",
             [TextField("event", "Rectangle", optional=True, hint="Such as 0 < X < 1, Y > 2.")],
         ),
-        point_fields("X = 1"),
+        point_fields("X = 1, or with a rectangle X > 0"),
         SAMPLE,
     )
 
@@ -166,11 +167,23 @@ class BivariatePage(JointPage[BivariateNormal]):
     def solve(self, inputs: Inputs) -> Working[Result[BivariateNormal]]:
         if not inputs["event"]:
             return (yield from super().solve(inputs))
-        joint, regions = self.build(inputs), read_regions(inputs["event"], "event", "XY")
-        probability = yield from joint.event_steps(*regions)
-        result = yield from super().solve(inputs)
-        return replace(result, event=joint.event_formula(*regions), probability=probability)
+        joint = self.build(inputs)
+        asked = joint.read_event(inputs["event"])
+        yield from asked.working
+        event, given = asked.regions, asked.given
+        chance = yield from (
+            joint.conditional_steps(event, given) if given else joint.event_steps(*event)
+        )
+        chances = {"probability": (joint.event_formula(event, given), chance)}
+        if not inputs["given"]:
+            return replace((yield from super().solve(inputs)), rectangle=event, chances=chances)
+        condition = joint.read_condition(inputs["given"]).regions
+        is_range = any(each.point is None and each != EVERYTHING for each in condition)
+        result = yield from super().solve({**inputs, "given": None} if is_range else inputs)
+        given = list(map(Region.__and__, given or condition, condition))
+        chance = yield from joint.conditional_steps(event, given)
+        chances["conditional_probability"] = joint.event_formula(event, given), chance
+        return replace(result, rectangle=event, chances=chances)
 
     def picture(self, result: Result[BivariateNormal], inputs: Inputs) -> Chart:
-        regions = read_regions(inputs["event"], "event", "XY") if inputs["event"] else []
-        return contour_chart(result.joint, result.sample, inputs["at"], regions)
+        return contour_chart(result.joint, result.sample, inputs["at"], result.rectangle)

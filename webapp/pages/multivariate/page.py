@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 from numpy.typing import NDArray
 
+from mathcore.events import Region
 from mathcore.events.notation import name_of
 from mathcore.multivariate.joint import Joint
 from mathcore.worked import Formula, Table, Value, Working
@@ -39,8 +40,8 @@ class Result(Generic[Kind]):
     given: Mapping[int, Fraction]
     conditional: Joint | None
     sample: NDArray[Any]
-    event: Formula | None = None
-    probability: float | None = None
+    rectangle: Sequence[Region] = ()
+    chances: Mapping[str, tuple[Formula, float | None]] = field(default_factory=dict)  # by JSON key
 
 
 class JointPage(Lesson[Result[Kind]]):
@@ -68,8 +69,7 @@ class JointPage(Lesson[Result[Kind]]):
         answer["marginals"] = [joint.marginal(i).parameters for i in range(len(joint.names))]
         if result.density is not None:
             answer["pdf"] = result.density
-        if result.event:
-            answer["probability"] = result.probability
+        answer |= {key: chance for key, (_, chance) in result.chances.items()}
         if result.given:
             answer["conditional_mean"] = conditional and conditional.mean
             answer["conditional_covariance"] = conditional and conditional.covariance
@@ -77,7 +77,7 @@ class JointPage(Lesson[Result[Kind]]):
 
     def show(self, result: Result[Kind], inputs: Inputs, query: Query) -> Iterator[Block]:
         joint, conditional = result.joint, result.conditional
-        formulas = [Formula.chain(result.event, result.probability)] if result.event else []
+        formulas = [Formula.chain(*each) for each in result.chances.values()]
         if result.density is not None:
             formulas.append(
                 Formula.chain(Formula(self.density_name, at=inputs["at"]), result.density)

@@ -1,0 +1,147 @@
+"""The typed values of a question, as the numbers, dates and categories of its columns."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from fractions import Fraction
+
+import sqlalchemy as sa
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.grammar import parse_number
+from mathcore.grammar.questions import MIRRORED, Comparison, Operand, spell_column, spell_value
+from mathcore.reading.numbers import is_spelt_out
+from mathcore.tables.source import Column, Source, bound
+
+_FIGURE = re.compile(r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(r"\d,\d{3}")
+_MOST_SPELLINGS = 5
+
+
+def is_figure(operand: Operand) -> bool:
+    return operand.kind == "bare" and bool(_FIGURE.fullmatch(operand.text))
+
+
+def sides(source: Source, test: Comparison, field: str) -> tuple[Operand, str, Operand, str]:
+    """A comparison with its column first, and any second column marked as one; then a notice."""
+
+    def named(operand: Operand) -> Column | None:
+        return None if operand.kind == "quoted" else source.find(operand.text)
+
+    if not (first := named(test.left)) or first.kind != "text":
+        test = test.of_numbers()
+    left, relation, right = test.left, test.relation, test.right
+    second, notice = named(right), ""
+    # Bare, a name such as 2019 is a number unless the other side leaves it no choice.
+    is_number = not first or (is_figure(left) and not _FIGURE.fullmatch(right.text))
+    is_backwards = second and left.kind != "column" and is_number
+    if is_backwards:
+        left, relation, right, first, second = right, MIRRORED[relation], left, second, first
+    if first and second and first.kind != "text" and right.kind == "bare":
+        if not is_figure(right):
+            right = replace(right, kind="column")
+        elif first.kind == second.kind == "number" and (is_backwards or left.kind == "bare"):
+            notice = _number_or_column(source, first, left, right, field)
+    return left, relation, right, notice
+
+
+def _number_or_column(
+    source: Source, column: Column, left: Operand, right: Operand, field: str
+) -> str:
+    """In `2019 > 2020`, both may be columns. In `age > 20` with a column 20, only one is likely."""
+    name, number = spell_column(right.text), f'"{right.text}"'
+    if not is_figure(left) and in_range(
+        source, column, [number_beside(source, column, right, field)[0]]
+    ):
+        return f"{right.text} is read as a number. For the column of that name, write {name}."
+    question = f"Is {right.text} a column or a number? Type {name} for the column, or {number}."
+    readings = {f"The column {right.text}": name, f"The number {right.text}": number}
+    texts = {label: right.respelt(text) for label, text in readings.items()}
+    raise AmbiguityError.respelling(field, question, texts)
+
+
+def number_beside(
+    source: Source, column: Column, operand: Operand, field: str
+) -> tuple[Fraction, str]:
+    """The number, and a notice if the column's own values had to settle how it is read."""
+    try:
+        with operand.asking(field):
+            try:
+                number = parse_number(operand.text, field, column.unit)
+            except AmbiguityError as question:
+                return _only_in_range(source, column, operand.text, question)
+    except AmbiguityError:
+        raise
+    except InputError as error:
+        raise InputError(field, f"{quoted(column.name)} holds numbers. {error.message}") from None
+    worked_out = f"{quoted(operand.text)} is worked out as {float(number):.12g}."
+    return number, "" if is_spelt_out(operand.text) else worked_out
+
+
+def _only_in_range(
+    source: Source, column: Column, text: str, question: AmbiguityError
+) -> tuple[Fraction, str]:
+    """1,200 is 1200 beside incomes of 800 to 5000, and 1.2 beside heights in metres."""
+    field = question.field
+    texts = [str(choice.changes[field]) for choice in question.choices]
+    numbers = {
+        each: parse_number(each, field, column.unit) for each in texts if _GROUPED.search(text)
+    }
+    near = in_range(source, column, list(numbers.values())) if numbers else []
+    if len(near) != 1:
+        raise question
+    read = next(each for each, number in numbers.items() if number in near)
+    cause = f"only that lies among the values of {quoted(column.name)}"
+    return near[0], f"{quoted(text)} is read as {read}, since {cause}."
+
+
+def in_range(source: Source, column: Column, numbers: Sequence[Fraction]) -> list[Fraction]:
+    """Those from the column's least value to its greatest, whatever the filter."""
+    cell = source.sql(column)
+    statement = sa.select(sa.func.min(cell), sa.func.max(cell)).select_from(source.selectable)
+    low, high = source.fetch(statement)[0]
+    return [each for each in numbers if low is not None and low <= float(each) <= high]
+
+
+def as_stored(source: Source, column: Column, number: Fraction) -> int | float | Decimal:
+    stored = source.sql(column).type
+    if isinstance(stored, sa.Float) or abs(number) >= 2**63:
+        return float(number)
+    if number.denominator == 1:
+        return number.numerator
+    exact = isinstance(stored, sa.Numeric)
+    return Decimal(number.numerator) / number.denominator if exact else float(number)
+
+
+def date_beside(source: Source, column: Column, text: str, field: str) -> date:
+    with suppress(ValueError):
+        return date.fromisoformat(text)
+    moment = None
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(text)
+    if not moment or moment.tzinfo:
+        cause = f"{quoted(column.name)} holds dates, and {quoted(text)} is not one"
+        raise InputError(field, f"{cause}. Write year-month-day, such as 2024-01-31.")
+    if not isinstance(source.sql(column).type, sa.DateTime):
+        raise InputError(field, f"{quoted(column.name)} holds days, not times.")
+    return moment
+
+
+def other_cases(source: Source, column: Column, text: str) -> list[str]:
+    """The values of a column that differ from this text only in their capitals."""
+    known: Sequence[str] = column.order
+    if not known:
+        cell = source.sql(column)
+        statement = source.select(cell).where(sa.func.lower(cell) == sa.func.lower(bound(text)))
+        known = sorted(row[0] for row in source.fetch(statement.distinct().limit(_MOST_SPELLINGS)))
+    return [each for each in known if each != text and each.casefold() == text.casefold()]
+
+
+def which_case(column: Column, operand: Operand, values: Sequence[str], field: str) -> InputError:
+    offered = " or ".join(map(quoted, values[:_MOST_SPELLINGS]))
+    question = f"{quoted(column.name)} has no value {quoted(operand.text)}. Did you mean {offered}?"
+    texts = {each: operand.respelt(spell_value(each)) for each in values[:_MOST_SPELLINGS]}
+    return AmbiguityError.respelling(field, question, texts)
