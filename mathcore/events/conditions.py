@@ -36,7 +36,7 @@ from mathcore.grammar.questions import (
     tests_in,
 )
 from mathcore.grammar.tree import names_in, rewritten
-from mathcore.worked import Formula, Notice, Step
+from mathcore.worked import Formula, Notice, Step, Value
 
 _INFINITY = re.compile(r"([-−–+]?) ?(?:inf|infinity|∞)", re.IGNORECASE)
 _MOST_STEPS = 8
@@ -172,16 +172,19 @@ class Reader:
         region = self.solver.solve(left, target)
         is_plain = left in (X, Call.of("abs", X)) and self._are_numbers(test)
         if not is_plain and len(self.working) < _MOST_STEPS:
-            is_as_typed = left in (self.sides[test.left], self.sides[test.right])
-            self.working.append(self._step(formula, {} if is_as_typed else {left: target}, region))
+            self.working.append(self._step(test, formula, region))
         return region, formula
 
-    def _step(self, typed: Formula, first: dict[Expression, Region], region: Region) -> Step:
-        stages = first | dict(self.solver.moves.stages) | {X: region}
-        lines = [_lying_in(self._lettered(node), part) for node, part in stages.items()]
+    def _step(self, test: Comparison, typed: Formula, region: Region) -> Step:
+        lines = []
+        if any(self.meanings[name] != X for name in self.sides.names(test)):
+            left, right = (self._lettered(self._meant(each)) for each in (test.left, test.right))
+            lines.append(Formula(typed.latex, left=left, right=right))
+        stages = dict(self.solver.moves.stages) | {X: region}
+        lines += [_lying_in(self._lettered(node), part) for node, part in stages.items()]
         reasons = " ".join(dict.fromkeys(self.solver.moves.reasons)) or "Work out the bound."
         values = {"letter": self.letter, "reasons": reasons}
-        chain = Formula.join(r"\iff", [typed, *lines])
+        chain = Formula.join(r"\;\iff\;", [typed, *lines])
         return Step("Solve for $letter", "$reasons", "$chain", {**values, "chain": chain})
 
     def _are_numbers(self, test: Comparison) -> bool:
@@ -209,7 +212,9 @@ class Reader:
         side = self.sides[operand]
         return side if isinstance(side, float) else written(rewritten(side, shown))
 
-    def _lettered(self, node: Expression) -> Formula:
+    def _lettered(self, node: Expression | float) -> Formula | float:
+        if isinstance(node, float):
+            return node
         return written(rewritten(node, lambda each: Name(self.letter) if each == X else each))
 
 
@@ -231,13 +236,13 @@ def _is_root(node: Expression) -> bool:
     return getattr(node.operands[1], "value", Fraction(1, 2)).denominator != 1
 
 
-def _lying_in(subject: Formula, region: Region) -> Formula:
+def _lying_in(subject: Value, region: Region) -> Formula:
     parts = [_between(subject, interval) for interval in region.intervals[:_MOST_LISTED]]
     more = [Formula(r"\cdots")] * (len(region.intervals) > _MOST_LISTED)
     return Formula.join(r"\text{ or }", [*parts, *more] or [Formula(r"\text{never}")])
 
 
-def _between(subject: Formula, interval: Interval) -> Formula:
+def _between(subject: Value, interval: Interval) -> Formula:
     low, high = interval
     lower, upper = "<" if low.above else r"\le", r"\le" if high.above else "<"
     if interval == (START, END):

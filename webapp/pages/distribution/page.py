@@ -28,7 +28,7 @@ from webapp.pages.distribution.second import SECOND, Second, second_curve, solve
 MAX_DRAWS = 100_000
 
 _EVENT = TextField(
-    "event", "Event", optional=True, hint="Such as X < 6, 4 < X <= 8, |X| > 2 or X > μ + 2σ."
+    "event", "Event", optional=True, hint="Such as 4 < X <= 8, |X| > 2 or X > μ + σ."
 )
 _LISTS = Group(
     "Values and quantiles",
