@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pyarrow as pa
@@ -170,6 +171,10 @@ def test_every_page_and_lesson_takes_the_table(site, table, upload):
     for lesson in catalogue.lessons():
         if any({"table", "data"} & example.query.keys() for example in lesson.examples):
             ours, theirs = (site.get(f"{lesson.path}.json", table=t) for t in (table, upload))
+            if "choices" in theirs.json:  # several columns suit, so take the first on offer
+                firsts = (next(iter(each.json["choices"].values()))[0] for each in (ours, theirs))
+                queries = (parse_qs(urlsplit(each["url"]).query) for each in firsts)
+                ours, theirs = (site.get(f"{lesson.path}.json", **each) for each in queries)
             assert ours.status_code == theirs.status_code, lesson.path
             taken += ours.status_code == 200
     assert taken >= 5
