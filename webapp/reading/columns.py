@@ -71,11 +71,17 @@ class Converter:
             self._measure(result)
             if plan.fine and not self.rows:
                 self.rounded = _rounded(cells, result)
-        if self.rows < JUDGED_ROWS and plan.kind != "date":
+        if self.rows < JUDGED_ROWS and self._may_label(result):
             self.first += result[: JUDGED_ROWS - self.rows].to_pylist()
         self.rows += len(result)
         self.nulls += result.null_count
         return result
+
+    def _may_label(self, values: Any) -> bool:
+        """Spares a look at each cell of a column that plainly holds data."""
+        if self.plan.kind == "date" or self.unique is False:
+            return False
+        return not self.plan.fine or all(x % 1 == 0 for x in values[:10].drop_null().to_pylist())
 
     def _text(self, cells: Cells, kept: Mask) -> Any:
         """Dictionary-encoded, unless the first batch has too many different values to gain."""
@@ -121,8 +127,8 @@ class Converter:
                 f"{quoted(self.rounded)} has more digits than the 15 that are sure to be kept, so "
                 "differences between these numbers may be wrong. Subtract what they share first.",
             )
-        may_label = self.unique is not False and not unit
-        identifier = may_label and is_identifier(name, self.first, names)
+        judged = len(self.first) >= min(self.rows, JUDGED_ROWS) and self.unique is not False
+        identifier = judged and not unit and is_identifier(name, self.first, names)
         listed = tuple(categories) if found else ()
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
 
