@@ -49,7 +49,7 @@ def predictors(source: Source, target: Column) -> Working[list[Column]]:
         if not (tallied or column.settled) and 2 < len(column.order) == _rows(source):
             yield Notice(
                 f"{quoted(column.name)} differs in every row, so it fits these rows perfectly and "
-                "may predict nothing. To leave it out, tick it under “Take as identifiers”."
+                "may predict nothing. To leave it out, tick it under “Identifiers”."
             )
     return kept
 
@@ -62,5 +62,5 @@ def _rows(source: Source) -> int:
 def identifier_notice(column: Column) -> Notice:
     return Notice(
         f"{quoted(column.name)} is left out as an identifier, which labels the rows and predicts "
-        "nothing. If it holds data, tick it under “Take as data”."
+        "nothing. If it holds data, open “Identifiers” and tick it under “Take as data”."
     )

@@ -104,7 +104,9 @@ def test_a_question_mark_is_not_a_class(owner):
 def test_naive_bayes_opens_on_a_case_for_any_target(owner):
     page = owner.get(f"{owner.store(SHOP)}/naive-bayes?target=colour")
     assert page.status_code == 200
-    assert re.search(r'name="case"[^>]*value="buys=\w+, age=25"', page.text)
+    assert re.search(r'name="case"[^>]*value="buys=no, age=25"', page.text)
+    assert "this one is an example" in page.text
+    assert "predicts that colour is" in text(page)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any
 from mathcore.columns.spellings import UNKNOWN
 from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
-from mathcore.tables.categories import Bin
+from mathcore.tables.categories import MISSING, Bin
 from webapp.lesson import Example
 
 _FEW_CATEGORIES = 12
@@ -31,29 +31,35 @@ def _others(source: Source, target: Column) -> list[Column]:
     return [column for column in ranked if column != target] or rest[:1] or [target]
 
 
-def _first_row(source: Source) -> Mapping[Column, Any]:
-    rows = source.fetch(source.select(*source.cells).limit(1))
+def _first_row(source: Source, target: Column) -> Mapping[Column, Any]:
+    """The first whose class is known."""
+    known = source.present([target])
+    if UNKNOWN in target.order:
+        known.append(source.compare(target, "!=", UNKNOWN))
+    rows = source.fetch(source.select(*source.cells).where(*known).limit(1))
     return dict(zip(source.columns, rows[0], strict=True)) if rows else {}
 
 
-def _test(column: Column, row: Mapping[Column, Any], exact: bool = False) -> str:
+def _test(column: Column, row: Mapping[Column, Any]) -> str:
     value = next((each for each in column.order if each != UNKNOWN), row.get(column))
     if value is None:
-        return question_about("{} is missing", column)
-    return column.spell(value if exact or column.kind == "text" else Bin(None, value))
+        return column.spell(MISSING)
+    return column.spell(value if column.kind == "text" else Bin(None, value))
 
 
 def example_case(source: Source, target: Column, row: Mapping[Column, Any] | None = None) -> str:
-    """Some facts from which naive Bayes could predict this target."""
-    row = _first_row(source) if row is None else row
-    return ", ".join(_test(column, row, True) for column in _others(source, target)[:_FACTS])
+    """Facts from one real row, so that naive Bayes cannot rule out every class."""
+    row = _first_row(source, target) if row is None else row
+    others = _others(source, target)
+    facts = [column.spell(row[column]) for column in others if row.get(column) is not None]
+    return ", ".join(facts[:_FACTS]) or others[0].spell(MISSING)
 
 
 def suggested(source: Source) -> dict[str, list[Example]]:
     """Columns with few categories come first, and the last of them is the target."""
     few, binnable, plain = _by_usefulness(source)
-    target, row = (few or binnable or plain)[-1], _first_row(source)
-    other = _others(source, target)[0]
+    target = (few or binnable or plain)[-1]
+    other, row = _others(source, target)[0], _first_row(source, target)
     conditional = {"q": f"{_test(target, row)} | {_test(other, row)}"}
     pair, about = {"down": other.name, "across": target.name}, {"target": target.name}
     measures = (column.name for column in plain if column.kind == "number" and column != target)

@@ -16,7 +16,14 @@ from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
 from webapp.pages.tables.examples import example_case
 
-_CASE = TextField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
+
+class _CaseField(TextField):
+    def doubts(self, query: Query) -> Iterator[str]:
+        if self.name not in query:
+            yield "No case is given, so this one is an example, from the table’s first rows."
+
+
+_CASE = _CaseField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
 _SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplace’s rule.")
 
 
