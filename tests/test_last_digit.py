@@ -163,3 +163,25 @@ def test_a_stored_table_in_the_explorer_and_in_regression(name, tmp_path):
     within = sum(map(squares, groups))
     assert [fit["sse"], fit["ssr"]] == [close(within), close(squares(everything) - within)]
     assert fit["coefficients"][1] == close(mean(groups[1]) - mean(groups[0]))
+
+
+@pytest.mark.parametrize("name", ["SmLs07", "15 digits", "tiny", "a few long wholes"])
+def test_the_lessons_on_pasted_data(name, ask):
+    typed = TABLES[name]
+    groups = [list(map(Fraction, group)) for group in typed]
+    (a, b, *_), n = groups, len(groups[0])
+    within = sum(map(squares, groups))
+    between = squares([y for group in groups for y in group]) - within
+    data = "a,b\n" + "\n".join(map(",".join, zip(*typed[:2], strict=True)))
+
+    def statistic(test, **query):
+        return ask("/lessons/hypothesis-tests", test=test, **query)["answer"]["statistic"]
+
+    f = between / (len(groups) - 1) / (within / (len(groups) * (n - 1)))
+    assert statistic("anova", data=as_table(typed)) == close(f)
+    t = (mean(a) - mean(b)) / math.sqrt((variance(a) + variance(b)) / n)
+    assert statistic("two-means", data=data) == close(t)
+    t = (mean(a) - b[0]) / math.sqrt(variance(a) / n)
+    assert statistic("one-mean", data=data, columns="a", null=typed[1][0]) == close(t)
+    for query in ({"data": data, "column": "a"}, {"values": " ".join(typed[0])}):
+        assert ask("/lessons/spread", **query)["answer"]["sample_variance"] == close(variance(a))

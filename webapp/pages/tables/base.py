@@ -179,7 +179,9 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
             links = [Link(label, path, asked) for label, path in _LESSONS.items()]
         else:
-            links = [Link(_TESTS, _LESSONS[_TESTS], {"test": "one-proportion", **asked})]
+            outcome = self._examples("tree")[0].query["target"]
+            test = {"test": "one-proportion", "column": outcome}
+            links = [Link(_TESTS, _LESSONS[_TESTS], {**test, **asked})]
         return Links("Use these rows in", links)
 
     def _what_was_counted(self, query: Query) -> Prose:
