@@ -19,10 +19,14 @@ class Prose:
 
 @dataclass(frozen=True)
 class Answer:
-    """The headline result, with a sentence or two on what it means."""
+    """The headline result, with a sentence or two on what it means.
+
+    `as_read` is the mathematics that was typed, which is shown back above it.
+    """
 
     formulas: Sequence[Formula]
     meaning: Prose
+    as_read: Sequence[Formula] = ()
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
+from mathcore.arithmetic import parse_constant
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.expressions import written
-from mathcore.grammar.expressions import parse_expression
+from mathcore.expressions import typeset
 from mathcore.params import REAL, Domain, Option, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.lists import NumberList
-from mathcore.reading.numbers import count_of, is_spelt_out, parse_amount, respelt
+from mathcore.reading.numbers import count_of, is_spelt_out, parse_amount
 from mathcore.worked import Formula
 from webapp.render.numbers import typed
 
@@ -138,10 +138,8 @@ class NumberField(Field):
         if not text or is_spelt_out(text):
             return None
         left = Formula(self.symbol) if self.symbol else self.label
-        value = float(self._number(text))
-        return Formula.join(
-            "=", [left, written(parse_expression(respelt(text, "point"), self.name, "")), value]
-        )
+        typed = typeset(parse_constant(text, self.name))
+        return Formula.join("=", [left, typed, float(self._number(text))])
 
     def checked(self, number: Fraction) -> Fraction:
         Param(self.name, self.symbol, self.label, self.domain).check(number)

@@ -35,7 +35,8 @@ _TUPLE = re.compile(
 
 
 def cleaned(text: str) -> str:
-    return "\n".join(text.translate(_LOOKALIKES).splitlines())
+    """With plain line ends and punctuation. Two spaces say all that a longer gap does."""
+    return re.sub(" {3,}", "  ", "\n".join(text.translate(_LOOKALIKES).splitlines()))
 
 
 def unwrapped(text: str) -> str:

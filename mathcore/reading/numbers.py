@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.cells import tidy
 from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import WIDE, NumberForm, is_number, number_form
+from mathcore.reading.number_forms import MARKS, WIDE, NumberForm, is_number, number_form
 from mathcore.reading.units import SCALES, measure_of, same_unit
 
 MAX_NUMBER_LENGTH = 100
@@ -25,7 +25,7 @@ _DASHED = re.compile(r"[-−–]?[0-9.,]+(?: ?[-−–] ?[0-9.,]+)+|[0-9.,]+\+|[
 _MONTH = re.compile(r"0[1-9]/[0-9]{2,4}|1[0-2]/20[1-3][0-9]|(?:19|20)[0-9]{2}/0[1-9]")
 _COMPLEMENT = re.compile(r"1 ?[-−–] ?0?[.,][0-9]+")
 _FRACTION = re.compile(r"([-−]?)(?:([0-9]+) )?([0-9.eE]+ ?/ ?[0-9.eE]+) ?(%)?")  # 33 1/3%
-_WITH_COMMA = re.compile(r"[0-9][0-9.]*(?:,[0-9][0-9.]*)+")
+_WITH_COMMA = re.compile(r"(?<![0-9.])[0-9][0-9.]*+(?:,[0-9][0-9.]*+)+")
 
 
 class Amount(NamedTuple):
@@ -64,7 +64,10 @@ def parse_amount(text: str, field: str, unit: str = "") -> Amount:
         inside = text[1:-1]
         question = f"Is {quoted(text)} negative, as in accounts? Type {inside} or -{inside}."
         raise _question(field, question, inside, f"-{inside}")
-    amount = cell_amount(_without_commas(text, field), field)
+    if form.doubt == ",":
+        ways = [respelt(text, mark) for mark in MARKS]
+        raise _question(field, f"{quoted(text)} is ambiguous. Type {' or '.join(ways)}.", *ways)
+    amount = cell_amount(text, field)
     if amount.unit in SCALES and amount.unit != unit:
         return Amount(amount.value * SCALES[amount.unit])
     if amount.unit not in ("", unit) and not (amount.unit in _SHARES or measure_of(amount.unit)):
@@ -76,16 +79,6 @@ def parse_amount(text: str, field: str, unit: str = "") -> Amount:
 
 def _question(field: str, question: str, *texts: str) -> AmbiguityError:
     return AmbiguityError.respelling(field, question, {text: text for text in texts})
-
-
-def _without_commas(text: str, field: str) -> str:
-    if "," not in text:
-        return text
-    ways = dict.fromkeys(respelt(text, mark) for mark in ("point", "comma"))
-    if len(ways) > 1:
-        question = f"{quoted(text)} is ambiguous. Type {' or '.join(ways)}."
-        raise _question(field, question, *ways)
-    return next(iter(ways))
 
 
 def form_of(cell: str) -> NumberForm:
@@ -143,7 +136,7 @@ def is_spelt_out(text: str) -> bool:
 
 
 def cell_amount(cell: str, field: str) -> Amount:
-    """A cell whose commas have been settled by `respelt`."""
+    """A point is a decimal point here unless it cannot be, so `respelt` comes first."""
     if len(cell) > MAX_NUMBER_LENGTH:
         raise InputError(field, f"A number can have at most {MAX_NUMBER_LENGTH} characters.")
     if PLAIN.fullmatch(cell):
@@ -161,10 +154,10 @@ def cell_amount(cell: str, field: str) -> Amount:
         raise InputError(
             field, f"{quoted(cell)} is a date. If it is arithmetic, put it in brackets."
         )
-    if cell != "e" and not (is_numeric(cell) or re.search(r"\w\(|[*^]|\d ?[-−–+] ?\d", cell)):
-        raise _not_a_number(cell, field)
-    if re.search(r"[0-9][, ][0-9]", cell) and "(" not in cell:
-        raise _not_a_number(cell, field)
+    # A word, or numbers side by side, is no attempt at arithmetic.
+    is_word = re.fullmatch(r"[\w?.]*|[^0-9()]*", cell) and cell != "e" and not is_numeric(cell)
+    if is_word or re.fullmatch(r"-?[0-9.]+(?:(?: |, ?)-?[0-9.]+)+", cell):
+        raise InputError(field, f"{quoted(cell)} is not a number. Type one like 2.5, 1/3 or 1e-6.")
     return Amount(constant(cell, field))
 
 
@@ -203,7 +196,3 @@ def _exact(decimal: str, text: str, field: str) -> Fraction:
     if value is None or (power and value and not math.ulp(0) <= abs(value) <= sys.float_info.max):
         raise InputError(field, f"{quoted(text)} is out of range: sizes go from 5e-324 to 1.7e308.")
     return value
-
-
-def _not_a_number(text: str, field: str) -> InputError:
-    return InputError(field, f"{quoted(text)} is not a number. Type one like 2.5, 1/3 or 1e-6.")

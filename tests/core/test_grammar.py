@@ -32,6 +32,8 @@ from mathcore.grammar.expressions import parse_expression
         ("33 1/3 %", Fraction(1, 3)),
         ("=(77-32)*5/9", 25),
         ("1,5/sqrt(4)", 0.75),
+        ("3 x 4", 12),
+        ("5% of 200", 10),
     ],
 )
 def test_numbers_as_people_type_them(text, value):

@@ -129,7 +129,7 @@ def test_an_equation_has_no_minimum(refused):
 )
 def test_the_reading_is_shown_first_in_the_answer(client, path, query):
     page = client.get(path, query_string=query).text
-    echo = page.partition('class="answer"')[2].partition("</div>")[0]
+    echo = page.partition('class="as-read"')[2].partition("</div>")[0]
     assert ("<math" in echo, ">ln<" in echo, "natural logarithm" in page) == (True, True, True)
 
 

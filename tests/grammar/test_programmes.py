@@ -93,5 +93,5 @@ def test_what_is_not_linear_is_refused(objective):
 
 def test_the_page_says_how_signs_were_read(client):
     page = client.get(PAGE, query_string={"programme": "min x + y; -x <= 10; y >= -1"}).text
-    assert "subject" in page.partition('class="answer"')[2].partition("</section>")[0]
+    assert "subject" in page.partition('class="as-read"')[2].partition("</section>")[0]
     assert ("x is still at least 0" in page, "lets y be negative" in page) == (True, True)

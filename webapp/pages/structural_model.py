@@ -82,8 +82,9 @@ class StructuralModel(Lesson[Simulation]):
             latex, text = latex.replace("=", r"\approx"), "Estimated from $rows simulated rows."
         read = Formula.join(r"\qquad", [equation.as_read for equation in result.equations])
         yield Answer(
-            [read, Formula(latex, name=names[-1], mean=source.means[-1], sd=source.sds[-1])],
+            [Formula(latex, name=names[-1], mean=source.means[-1], sd=source.sds[-1])],
             Prose(text, rows=inputs["rows"], mean=sample.means[-1], sd=sample.sds[-1]),
+            [read],
         )
         yield _path_diagram(result)
         histogram = histogram_chart(result.data[names[-1]], None)

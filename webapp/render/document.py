@@ -48,7 +48,7 @@ def heading(title: str) -> str:
 def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iterator[str]:
     match block:
         case Answer():
-            yield from (display(formula, digits) for formula in block.formulas)
+            yield from (display(formula, digits) for formula in (*block.as_read, *block.formulas))
             yield from _block(block.meaning, steps, digits)
         case Heading():
             yield rf"\subsection*{{{flowing(block.title, digits)}}}"

@@ -1,6 +1,7 @@
 """The simplex method, walking from corner to corner of the feasible region."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -68,8 +69,7 @@ class LinearProgramming(Lesson[Optimum]):
     def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
         programme = result.programme
         symbols = [symbol(name) for name in programme.variables]
-        headline = _headline(result, symbols)
-        yield Answer([*_echo(programme, symbols), *headline.formulas], headline.meaning)
+        yield replace(_headline(result, symbols), as_read=list(_echo(programme, symbols)))
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
         read = Table(["Name", "Formula"], list(_as_read(programme, symbols)))

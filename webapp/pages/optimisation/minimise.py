@@ -103,7 +103,7 @@ class Minimise(Lesson[Descent]):
         )
         if result.outcome != "ok":
             lowest = Formula(r"\text{Lowest so far:}\; $lowest", lowest=lowest)
-        yield Answer([result.function.as_read, lowest], Prose(ending.text, **ending.values))
+        yield Answer([lowest], Prose(ending.text, **ending.values), [result.function.as_read])
         runs = [result, *_rivals(result, inputs)]
         is_flat = len(result.function.variables) == 2
         yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)

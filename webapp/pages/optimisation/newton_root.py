@@ -72,10 +72,10 @@ class NewtonRoot(Lesson[RootSearch]):
         ending, read = newton.ending(result), result.function.as_read
         if result.root is None:
             headline = Formula("$title", title=ending.title)
-            yield Answer([read, headline], Prose(ending.text, **ending.values))
+            yield Answer([headline], Prose(ending.text, **ending.values), [read])
         else:
             root = {"x": result.root, "name": result.function.symbols[0]}
-            yield Answer([read, Formula("$name" + ending.latex[1:], **root)], _speed(result))
+            yield Answer([Formula("$name" + ending.latex[1:], **root)], _speed(result), [read])
         yield _tangents(result, 0, min(_TANGENTS_DRAWN, len(result.guesses) - 1))
         if result.root is not None and len(result.guesses) > 2:
             errors = {"Distance from the root": result.errors[:-1]}
