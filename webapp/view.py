@@ -148,6 +148,7 @@ def _export(report: Report, suffix: str) -> Response:
                 {"text": each.text, "step": report.check.step_of(each)} for each in verdict.slips
             ]
             result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
+            result["verdict"] |= {"entry": verdict.entry} if verdict.entry else {}
             result["slips"] = slips
         picked = report.submission.inputs["step"]
         return jsonify(result | {"step": picked} if picked else result)

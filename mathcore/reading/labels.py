@@ -10,9 +10,7 @@ from mathcore.reading.cells import MISSING_IN_TEXT, tidy
 from mathcore.reading.layout import is_total
 from mathcore.reading.notation import unbracketed, unnumbered, unwrapped
 from mathcore.reading.sheet import MAX_LENGTH
-from mathcore.reading.spellings import folded, one_spelling, unified
-
-__all__ = ["Tally", "one_spelling", "read_labels", "read_names"]
+from mathcore.reading.spellings import folded, unified
 
 MAX_LABELS = 1000
 NO_LABEL = MISSING_IN_TEXT | {"?"}

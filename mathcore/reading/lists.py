@@ -26,7 +26,6 @@ from mathcore.reading.splitting import Line, is_figure, is_word, phrases
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8
 _FREQUENCY = re.compile(r"(?i)f|o|n|freq\w*\.?|counts?|obs\w*\.?|tally|(?:number|no\.?) of .*")
-_ROW_NUMBER = re.compile(r"(?i)|#|i|id|no\.?|nr\.?|row|index|obs|subject|student|trial|.* id")
 _BAND = re.compile(r"[<>≤≥]=? ?[0-9.]+|[0-9.]+(?:\+| ?[-–] ?[0-9.]+)")
 
 
@@ -175,9 +174,9 @@ class _Reader:
         titles = [quoted(name) if name else f"{noun} {j}" for j, name in enumerate(names, 1)]
         places = list(range(sheet.width))
         fitting = self._fitting(names)
-        if not fitting and counts_up(sheet.column(0)):
-            is_numbering = bool(sheet.headings) and _ROW_NUMBER.fullmatch(names[0])
-            fitting = places[1:] if self.counts or is_numbering else []
+        is_numbered = sheet.headings and sheet.is_numbered
+        if not fitting and (is_numbered or (self.counts and counts_up(sheet.column(0)))):
+            fitting = places[1:]
         if len(fitting) == 1:
             others = ", ".join(titles[j] for j in places if j not in fitting)
             column = _only(sheet, fitting[0]).noting(f"This is {titles[fitting[0]]}, not {others}.")

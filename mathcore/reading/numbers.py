@@ -17,6 +17,7 @@ from mathcore.reading.units import SCALES, measure_of, same_unit
 MAX_NUMBER_LENGTH = 100
 
 PLAIN = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+_MINUS = str.maketrans("−–", "--")
 _SHARES = {"%": 100, "‰": 1000}
 _TIGHT_UNIT = re.compile(r"(?<=[0-9])(?=[A-Za-zµ/²³]+\Z)")
 _NAMES = re.compile(r"(?i)sqrt|cbrt|abs|exp|ln|log|a?(?:sin|cos|tan)h?|pi|π|(?<=\d) ?x ?(?=10)|e")
@@ -144,7 +145,7 @@ def cell_amount(cell: str, field: str) -> Amount:
     if (form := form_of(cell)).marks:
         value = _exact(form.plain(form.marks[0]), cell, field)
         return Amount(value / _SHARES.get(form.unit, 1), form.unit)
-    from mathcore.arithmetic import constant
+    from mathcore.arithmetic import constant  # its grammar reads commas by this package's rules
 
     if fraction := _FRACTION.fullmatch(cell):
         sign, whole, part, percent = fraction.groups("")
@@ -158,7 +159,11 @@ def cell_amount(cell: str, field: str) -> Amount:
     is_word = re.fullmatch(r"[\w?.]*|[^0-9()]*", cell) and cell != "e" and not is_numeric(cell)
     if is_word or re.fullmatch(r"-?[0-9.]+(?:(?: |, ?)-?[0-9.]+)+", cell):
         raise InputError(field, f"{quoted(cell)} is not a number. Type one like 2.5, 1/3 or 1e-6.")
-    return Amount(constant(cell, field))
+    value = constant(cell, field)
+    is_percentage = "%" in cell and " of " not in cell and value
+    if is_percentage and constant(cell.replace("%", ""), field) == 100 * value:
+        return Amount(value, "%")  # as 10% + 5% is
+    return Amount(value)
 
 
 def count_of(share: Fraction, whole: Fraction | int, field: str, *, ask: bool = False) -> Fraction:
@@ -180,7 +185,7 @@ def last_place(text: str, field: str) -> Fraction | None:
     ['1/100', '1/1000', '100', '1', 'None']
     """
     parse_number(text, field)  # refuses an exponent too large to work with
-    text = tidy(text)
+    text = tidy(text).translate(_MINUS)
     form = NumberForm(("point",), body=text) if PLAIN.fullmatch(text) else form_of(text)
     if not form.marks:
         return None

@@ -9,7 +9,7 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.matrices import grid_of
 from mathcore.reading.notation import point_lines
-from mathcore.reading.sheet import Sheet, counts_up, read_lines, sheet_of
+from mathcore.reading.sheet import Sheet, read_lines, sheet_of
 from mathcore.reading.spellings import unified
 from mathcore.reading.splitting import Line, is_figure, phrases
 
@@ -41,7 +41,7 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     if len(sheet.rows) > MAX_POINTS:
         raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
     sheet, classes = _classed(sheet, text, field) if classed else (sheet, [])
-    sheet = _without_row_numbers(sheet.without_texts(), field)
+    sheet = _without_row_numbers(sheet.without_texts(), classes, field)
     grid = grid_of(sheet, field)
     return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
 
@@ -76,16 +76,21 @@ def _by_rows(sheet: Sheet, classed: bool) -> Sheet:
     )
 
 
-def _without_row_numbers(sheet: Sheet, field: str) -> Sheet:
-    if sheet.width < 3 or sheet.labels or not counts_up(sheet.column(0)):
+def _without_row_numbers(sheet: Sheet, classes: Sequence[str | None], field: str) -> Sheet:
+    if sheet.width < 3 or sheet.labels or not sheet.is_numbered:
         return sheet
-    heading = "".join(sheet.headings[:1])
     rest = replace(sheet.without_column(0), labels=sheet.column(0))
-    if re.fullmatch(r"(?i)[a-hj-z]1?", heading):
-        return sheet
-    return rest.noting(
-        f"Left out: {quoted(heading) if heading else 'the first column'}, which numbers the points."
-    )
+    if sheet.headings:
+        return rest.noting(f"Left out: {quoted(sheet.headings[0])}, which numbers the points.")
+    axes = [f"x{place}" for place in range(1, sheet.width + 1)]
+    tags = [[each or UNKNOWN] for each in classes] or [[]] * len(sheet.rows)
+    rows = [[*row, *tag] for row, tag in zip(sheet.rows, tags, strict=True)]
+    texts = {
+        label: Sheet(rows, [*headings, *["class"] * bool(classes)]).spelt()
+        for label, headings in (("It numbers them", ["id", *axes[:-1]]), ("It is data", axes))
+    }
+    question = "Does the first column only number the points? Give the columns headings to say."
+    return AmbiguityError.respelling(field, question, texts)
 
 
 def _classed(sheet: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:

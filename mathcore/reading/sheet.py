@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.identifiers import is_identifier
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.commas import Commas
 from mathcore.reading.layout import (
@@ -46,6 +47,15 @@ class Sheet:
     @property
     def width(self) -> int:
         return max(map(len, self.rows), default=0)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the first column only numbers the rows."""
+        cells = [int(cell) if cell.isdecimal() else cell for cell in self.column(0)]
+        names = [
+            name or f"column{j}" for j, name in enumerate(self.headings or [""] * self.width, 1)
+        ]
+        return is_identifier(names[0], cells, names)
 
     def column(self, place: int) -> list[str]:
         return [row[place] if place < len(row) else "" for row in self.rows]

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from mathcore import InputError
 from mathcore.expressions import evaluate
-from mathcore.grammar import parse_number, parse_question
+from mathcore.grammar import parse_question
 from mathcore.grammar.expressions import parse_expression
+from mathcore.reading import parse_number
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from mathcore import distributions
 from mathcore.events import read_event
 from mathcore.events.programs import programs
 from mathcore.events.summary import Questions, summarise
-from mathcore.grammar import parse_numbers
+from mathcore.reading import read_numbers
 from mathcore.worked import answer_of
 
 TABLES = "/lessons/statistical-tables"
@@ -36,10 +36,10 @@ def test_the_python_programs_print_the_pages_numbers(family):
     query = dict(family.examples[-1].query)
     event = read_event(f"X < -1 or {query.pop('event').partition('given')[0]} given X != 0")
     questions = Questions(
-        event, *(parse_numbers(query.pop(key), key)[:3] for key in ("at", "probs"))
+        event, *(read_numbers(query.pop(key), key)[:3] for key in ("at", "probs"))
     )
     options = {each.name: query.pop(each.name) for each in family.options if each.name in query}
-    member = family(**{key: parse_numbers(text, key)[0] for key, text in query.items()}, **options)
+    member = family(**{key: read_numbers(text, key)[0] for key, text in query.items()}, **options)
     summary = answer_of(summarise(member, questions))
     pairs = zip(summary.values["pdf"], summary.values["cdf"], strict=True)
     expected = [

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from mathcore.expressions import written
 from mathcore.floats import Tiny
-from mathcore.grammar import parse_number
 from mathcore.grammar.expressions import parse_expression
+from mathcore.reading import parse_number
 from mathcore.worked import Formula, Table
 from webapp.charts import Bars, Chart
 from webapp.charts.output import chart_file, inline_svg

@@ -9,7 +9,7 @@ from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Region, read_event
 from mathcore.events.regions import Bound
-from mathcore.grammar import parse_number
+from mathcore.reading import parse_number
 from webapp.fields import Builder, ChoiceField, Group, TextField
 from webapp.render.numbers import in_full, typed
 
