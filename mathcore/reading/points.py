@@ -90,7 +90,7 @@ def _without_row_numbers(sheet: Sheet, classes: Sequence[str | None], field: str
         for label, headings in (("It numbers them", ["id", *axes[:-1]]), ("It is data", axes))
     }
     question = "Does the first column only number the points? Give the columns headings to say."
-    return AmbiguityError.respelling(field, question, texts)
+    raise AmbiguityError.respelling(field, question, texts)
 
 
 def _classed(sheet: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:
