@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import affordable
 from mathcore.reading import parse_number, read_matrix
@@ -137,6 +137,9 @@ def matrix_group(
 def _cells(text: str, upright: bool) -> list[list[str]]:
     try:
         cells = list(map(list, matrix_sheet(text, "", upright=upright).without_totals().rows))
+    except AmbiguityError:
+        # Cells that are asked about stay in the grid as they were typed.
+        cells = [line.rstrip("\t").split("\t") for line in text.splitlines()] * ("\t" in text)
     except InputError:
         return []
     widths = set(map(len, cells))

@@ -70,6 +70,8 @@ def read_names(text: str, field: str = "names") -> list[str]:
     lines, _ = text_lines(unbracketed(unwrapped(text)), field)
     if len(lines) == 1 and not re.search(r"[,;\t|]", lines[0]):
         return words_of(lines[0])
+    if len(lines) == 1 and "," in lines[0] and not re.match(_QUOTED, lines[0]):
+        return [tidy(name) for name in re.split(",(?: and )?", lines[0]) if tidy(name)]
     return [item for line in lines for item in items_of(line)]
 
 

@@ -262,10 +262,16 @@ def find_footer(
                 break
             foot.insert(0, (index, what))
     # Average is also a grade and Max a name, so such rows are data until something shows otherwise.
+    every: Sequence[Row] = rows
+    if (
+        whole
+        and foot
+        and foot[0][1] == "row"
+        and any(is_summary(_filled(rows[at])[0]) for at, _ in foot)
+    ):
+        every = [[tidy(cell) for cell in row] for row in whole()]
     while foot and foot[0][1] == "row":
-        start = foot[0][0]
-        every = whole() if whole else rows
-        data = [[tidy(cell) for cell in row] for row in every[: start - len(rows)]]
+        data = every[: foot[0][0] - len(rows)]
         if _is_summary_row(rows, [index for index, _ in foot], data):
             break
         del foot[0]

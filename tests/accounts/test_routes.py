@@ -19,7 +19,7 @@ LEAST = {
     r"\w+ /admin/.*|POST /tables/.*/give": "admin",
     r"POST /tables/.*/publish": "teacher",
     r"\w+ /account.*|POST /tables/.*/(un)?share": "member",
-    r"POST /uploads.*|POST /tables/.*/(rename|replace|delete|withdraw)|GET /.*": "guest",
+    r"POST /uploads.*|POST /tables/.*/(rename|identifiers|replace|delete|withdraw)|GET /.*": "guest",
 }
 NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|admin/.*|uploads/.*|tables/.*/delete)"
 SAMPLES = {

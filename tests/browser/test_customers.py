@@ -55,7 +55,7 @@ def test_a_filter_follows_the_reader(page):
     expect(page.locator("#table-rows tbody tr")).to_have_count(5)
     for tab in ("Groups", "Columns", "Tree"):
         open_tab(page, tab)
-        expect(page.locator("#result")).to_contain_text("the filter keeps 5")
+        expect(page.locator("#result")).to_contain_text(re.compile("the filter .* keeps 5", re.S))
     expect(page.locator("#chart-tree svg")).to_contain_text("1: credit_rating?")
 
 

@@ -28,7 +28,7 @@ def test_typing_a_point_classifies_it(page):
     page.goto("/lessons/knn?points=1+1+low;9+9+high&k=1")
     page.fill("#field-points", "1 1 low\n9 9 high\n8 7 ?")
     page.get_by_role("button", name="Calculate").click()
-    expect(page.locator(".answer")).to_contain_text("class high")
+    expect(page.locator(".answer")).to_contain_text("its class is high")
 
 
 def test_a_table_takes_the_place_of_typed_points(page):

@@ -35,10 +35,19 @@ def test_resizing_a_keeps_its_entries_and_resizes_b(page):
 
 def test_a_bad_cell_is_named_and_kept(page):
     page.goto("/matrix/inverse")
-    page.get_by_label("A, row 1, column 2").fill("1,000")
+    page.get_by_label("A, row 1, column 2").fill("1.0.0")
     calculate(page)
     expect(page.locator(".problems")).to_contain_text("Row 1, column 2")
+    expect(page.get_by_label("A, row 1, column 2")).to_have_value("1.0.0")
+
+
+def test_a_doubtful_cell_is_asked_about_and_kept(page):
+    page.goto("/matrix/det?a=1+2;3+4")
+    page.get_by_label("A, row 1, column 2").fill("1,000")
+    calculate(page)
     expect(page.get_by_label("A, row 1, column 2")).to_have_value("1,000")
+    page.get_by_role("link", name="Thousands: 1000").click()
+    expect(page.locator(".answer")).to_contain_text("2996")
 
 
 def test_typing_in_a_cell_keeps_the_focus(live_page):

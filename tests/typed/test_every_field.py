@@ -63,7 +63,8 @@ def spellings(field, key, text, scale):
     if isinstance(field, NumbersField | GridField):
         return list_spellings([number * scale for number in read_numbers(text)])
     if isinstance(field, MatrixField | TwoWayField):
-        return grid_spellings(read_matrix(text).rows, scale, GRIDS, TYPED_STYLES)
+        upright = getattr(field, "upright", False) and [GRIDS.keys() - {"MATLAB"}]
+        return grid_spellings(read_matrix(text).rows, scale, GRIDS, TYPED_STYLES, *upright or ())
     if isinstance(field, PointsField):
         found = read_points(text, classed=field.classed)
         tags = [[each or "?"] for each in found.classes] or [[]] * len(found.rows)
@@ -87,7 +88,7 @@ def list_spellings(numbers):
     return ", ".join(map(plain, numbers)), ways
 
 
-def grid_spellings(rows, scale, shapes, styles):
+def grid_spellings(rows, scale, shapes, styles, column_shapes=("cells", "Markdown")):
     def cells(write):
         return [[c if isinstance(c, str) else write(c * scale) for c in row] for row in rows]
 
@@ -96,8 +97,8 @@ def grid_spellings(rows, scale, shapes, styles):
         f"{shape}, {name}": (lay_out(cells(style.write)), style.doubtful)
         for (shape, lay_out), (name, style) in product(shapes.items(), styles.items())
         if not (name == "unit" and has_fractions)
-        # Between semicolons a lone comma separates, as in 1,2;3,4.
-        and not (shape == "MATLAB" and style.doubtful and len(rows[0]) == 1)
+        # In a matrix a lone comma separates, as in 1,2;3,4, unless one column is expected.
+        and not (style.doubtful and len(rows[0]) == 1 and shape not in column_shapes)
     }
     return "\n".join(map("\t".join, cells(plain))), ways
 
@@ -128,9 +129,9 @@ def test_every_spelling_gets_the_clean_answer_or_a_question(app, client, lesson)
         def send(text, key=key, query=query):
             return client.get(f"{lesson.path}.json", query_string={**query, key: text})
 
-        # Larger numbers bring in marks of thousands, where the field can take them quickly.
+        # Larger numbers bring in marks of thousands, where they are quick and make sense.
         is_effort = isinstance(field, NumberField) and field.domain.whole and key != "n"
-        for scale in (1,) if is_effort else (1, 1025):
+        for scale in (1,) if is_effort or key in ("event", "q") else (1, 1025):
             clean, ways = spellings(field, key, text, scale)
             if not ways or (expected := send(clean)).status_code != 200:
                 continue

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
+from werkzeug.exceptions import NotFound
 
 from mathcore import InputError
 from mathcore.columns import RESPONSE_NAMES, Role
@@ -106,7 +107,7 @@ class LeastSquares(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         span, level = None, ""
-        with suppress(InputError):
+        with suppress(InputError, NotFound):  # reading the fields reports either
             values = answer_of(_pairs(_read(_DATA.fields(query), query))).y
             span, level = _heights(values), typed(sum(values) / len(values), 6)
         left, right = (

@@ -15,7 +15,7 @@ from mathcore.decimals import MOST_STEPS, crowded
 from mathcore.errors import InputError, quoted
 from mathcore.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
 from mathcore.ordering import natural_order
-from mathcore.reading.layout import is_total
+from mathcore.reading.layout import is_summary
 from webapp.reading.cells import Cells
 from webapp.reading.survey import Plan
 from webapp.reading.vectors import Mask, only
@@ -158,5 +158,5 @@ def _oddities(categories: Sequence[str]) -> list[str]:
         key = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", value).casefold().rstrip("."))
         if (other := spellings.setdefault(key, value)) != value:
             notes.append(f"{quoted(other)} and {quoted(value)} count as different values.")
-    totals = [value for value in categories if is_total(value)]
+    totals = [value for value in categories if is_summary(value)]
     return notes[:3] + [f"Rows marked {quoted(value)} count as data." for value in totals[:1]]

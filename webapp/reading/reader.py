@@ -5,6 +5,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
@@ -187,9 +188,8 @@ class Reader:
         if held and self.options.footer != "keep" and not self.grid.kinds:
             texts = _texts(held)
             end = _last_filled(texts) + 1
-            tail = [column[max(end - FOOT_ROWS, 0) : end].to_pylist() for column in texts]
-            rows = list(zip(*tail, strict=True))
-            count, self._foot = find_footer(rows)
+            rows = _rows_of(texts, end, max(end - FOOT_ROWS, 0))
+            count, self._foot = find_footer(rows, partial(_rows_of, texts, end))
             if self.options.footer == "last" and rows:
                 count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
             if end - count < len(held[0]):
@@ -247,6 +247,10 @@ def _listed(text: str) -> list[str]:
 def _texts(batch: Sequence[Cells]) -> Batch:
     """Plain arrays, to be cut or joined without keeping values that no row has."""
     return [cells.by_row(cells.values) for cells in batch]
+
+
+def _rows_of(batch: Batch, end: int, start: int = 0) -> list[tuple[str, ...]]:
+    return list(zip(*(column[start:end].to_pylist() for column in batch), strict=True))
 
 
 def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:

@@ -1,85 +1,34 @@
-"""Markov chains, from a typed matrix, a log of visits or this site's own counts."""
+"""Where a Markov chain will be: soon, and in the long run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mathcore import AmbiguityError, InputError, Matrix
-from mathcore.columns import CATEGORY, Categories, Role, Rows
-from mathcore.columns.rows import left_out
-from mathcore.columns.wording import named
 from mathcore.prediction import markov
 from mathcore.prediction.chain import (
-    MAX_STATES,
     STEPS,
     WALK,
     MarkovChain,
-    Start,
-    check_size,
-    count_moves,
 )
 from mathcore.prediction.markov import Outlook
-from mathcore.reading import read_numbers
-from mathcore.reading.spellings import places_of
-from mathcore.worked import Formula, Notice, Table, Value, Working
-from webapp import catalogue, visits
+from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.charts import Chart, Colour, Line
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
+from webapp.fields import SEED, DataField, Group, Inputs, NumberField, Query
 from webapp.lesson import Example, Lesson
-from webapp.matrix_field import LabelledMatrix, matrix_group
+from webapp.pages.prediction import chain_input
 from webapp.pages.prediction.charts import bar_chart
 from webapp.render.matrices import opened
 from webapp.render.text import plain
-from webapp.stored.data_input import DataInput
-from webapp.stored.dataset import Dataset
-from webapp.typed_fields import NamesField
 
 _MOST_DRAWN, _MOST_ARROWS = 6, 12
-_SOURCE = ChoiceField(
-    "source",
-    "Make the chain from",
-    {"matrix": "A transition matrix", "visits": "A log of visits", "site": "This site’s readers"},
-    default="matrix",
-    reshapes=True,
-)
-_DATA = DataInput(
-    [
-        Role("state", "Page or state", CATEGORY, names=["state", "page", "url", "status", "event"]),
-        Role(
-            "session",
-            "Visitor or session",
-            CATEGORY,
-            names=["session", "visitor", "user", "customer", "patient"],
-            identifiers=True,
-            without="(all one sequence)",
-            only_by_name=True,
-        ),
-        Role(
-            "time",
-            "In order of",
-            ("date", "number", "text"),
-            names=["time", "timestamp", "date", "datetime"],
-            identifiers=True,
-            without="(the rows)",
-            only_by_name=True,
-        ),
-    ],
-    resets=["start"],
-    max_rows=1_000_000,
-    hint=f"One visit to a row: up to a million rows and {MAX_STATES} states.",
-)
-_ENDS = {"ignore": "Count nothing", "leave": "Count a move to “(left)”"}
-_NAMES = NamesField("states", "Names of the states", optional=True, hint="Split by commas.")
 _START = DataField(
     "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
 )
 _FORECAST = Group("Forecast", [_START, NumberField.of(STEPS, hint="Up to a billion.")])
 _WALK = Group("Simulation", [NumberField.of(WALK, hint="Up to a million."), SEED], folded=True)
-_WEATHER = "0.7 0.3 0\n0.3 0.4 0.3\n0 0.6 0.4"
 _RUIN = "1 0 0 0 0\n0.6 0 0.4 0 0\n0 0.6 0 0.4 0\n0 0 0.6 0 0.4\n0 0 0 0 1"
 _SESSIONS = (
     "home search item cart",
@@ -103,7 +52,7 @@ class MarkovChainLesson(Lesson[Outlook]):
         "of steps ahead, find where it spends its time, and see how long it takes to get stuck."
     )
     examples = (
-        Example("The weather", {"p": _WEATHER, "states": "sun, cloud, rain", "n": "3"}),
+        Example("The weather", {"p": chain_input.WEATHER, "states": "sun, cloud, rain", "n": "3"}),
         Example(
             "Customers who leave",
             {"p": "0.7 0.2 0.1\n0.05 0.9 0.05\n0 0 1", "states": "trial, paying, gone", "n": "3"},
@@ -120,24 +69,11 @@ class MarkovChainLesson(Lesson[Outlook]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        given = []
-        if _SOURCE.text(query) == "visits":
-            ends = ChoiceField("ends", "When a session ends", _ENDS, default="ignore")
-            given = [Group("", [*_DATA.fields(query), ends])]
-        elif _SOURCE.text(query) != "site":
-            hint = "A line for each of up to 100 states, summing to 1. Or paste from a spreadsheet."
-            matrix = matrix_group(
-                query, "p", "P", "square", default=_WEATHER, hint=hint, labelled=True
-            )
-            given = [replace(matrix, title="Chances from row to column"), Group("", [_NAMES])]
-        return Group("", [_SOURCE]), *given, _FORECAST, _WALK
+        return *chain_input.groups(query), _FORECAST, _WALK
 
     def solve(self, inputs: Inputs) -> Working[Outlook]:
-        if inputs["source"] == "matrix":
-            chain = yield from _from_matrix(inputs["p"], inputs["states"])
-        else:
-            chain = yield from _from_site() if inputs["source"] == "site" else _from_log(inputs)
-        start = yield from _start(inputs["start"], chain)
+        chain = yield from chain_input.read(inputs)
+        start = yield from chain_input.read_start(inputs["start"], chain)
         return (
             yield from markov.analyse(chain, start, inputs["n"], inputs["walk"], inputs["seed"])
         )
@@ -181,88 +117,6 @@ class MarkovChainLesson(Lesson[Outlook]):
         if link := opened(chain.matrix.T, "Eigenvectors of the transposed matrix", "eig"):
             yield Links("Go on", [link])
         yield Steps(draw=lambda state: [_moment(chain, *state)])
-
-
-def _start(text: str | None, chain: MarkovChain) -> Working[Start]:
-    if not text or text in chain.states:
-        return text or chain.states[0]
-    try:
-        shares = read_numbers(text, "start")
-    except InputError as error:
-        if isinstance(error, AmbiguityError):
-            raise
-        return text
-    yield from map(Notice, shares.notices)
-    return shares.in_order(chain.states, "start") if len(shares) > 1 else text
-
-
-def _from_matrix(typed: LabelledMatrix, states: Sequence[str] | None) -> Working[MarkovChain]:
-    """The states take the names that are typed for them, or else the matrix's own labels."""
-    chances, down, across = typed.matrix, typed.row_labels, typed.column_labels
-    if down and across:
-        chances = Matrix(chances.array[:, places_of(down, across, "p")], "p")
-    labels = down or across
-    if states and labels and sorted(states) != sorted(labels):
-        yield Notice(f"The names typed for the states take the place of {named(labels)}.")
-        labels = ()
-    return MarkovChain(chances, labels or states)
-
-
-def _from_log(inputs: Inputs) -> Working[MarkovChain]:
-    table: Dataset = inputs["table"]
-    picks = yield from _DATA.choose(inputs)
-    (state,), session, time = picks["state"], picks["session"], picks["time"]
-    endings = inputs["ends"] == "leave"
-    check_size(len(table.categories(state, "state", ordered=False).labels) + endings, "state")
-    clock = [name for name in time if table.column(name).kind != "text"]
-    labelled = [state, *session, *(name for name in time if name not in clock)]
-    rows = yield from table.complete_rows(clock, labelled, may_lack=[state], ordered=False)
-    # A visit with no state breaks its session, so that no move is counted across it.
-    codes, states = _in_order(table, rows, state)
-    if len(gaps := rows.numbers[codes < 0]):
-        yield left_out(gaps, table.rows, [state])
-    order = np.arange(len(rows))
-    if time:
-        times = rows.values[time[0]] if clock else _in_order(table, rows, time[0]).codes
-        order = np.argsort(times, kind="stable")
-    sessions = rows.categories[session[0]].codes if session else np.zeros(len(rows), np.intp)
-    counts = count_moves(codes[order], len(states), sessions[order], endings)
-    if not endings:
-        return (yield from markov.estimate(counts, states))
-    left = "(left)"
-    while left in states:
-        left = f"({left})"
-    return (yield from markov.estimate(counts, [*states, left], final=len(states)))
-
-
-def _in_order(table: Dataset, rows: Rows, name: str) -> Categories:
-    """A column in its natural order, which would be slow to find for the sessions too."""
-    codes, labels = rows.categories[name]
-    ranks = {label: rank for rank, label in enumerate(table.categories(name).labels)}
-    order = np.argsort([ranks[label] for label in labels])
-    return Categories(np.append(order.argsort(), -1)[codes], tuple(labels[at] for at in order))
-
-
-def _from_site() -> Working[MarkovChain]:
-    moves = visits.totals()
-    if moves:
-        yield Notice(
-            "These are this site’s running totals of moves between its public pages, so they "
-            "change. A page that nobody has left yet is given one move to the home page."
-        )
-    else:
-        yield Notice(
-            "This site has counted no moves yet. Until it has, this is a reader who clicks at "
-            "random in the menu: each link among the home page and the sections counts once."
-        )
-        menu = ["/", *(section.path for section in catalogue.sections())]
-        moves = {(start, end): 1 for start in menu for end in menu if start != end}
-    left, reached = ({move[side] for move in moves} for side in (0, 1))
-    moves |= {(path, "/"): 1 for path in reached - left - {"/"}}
-    seen = {path for move in moves for path in move}
-    paths = [path for path in visits.pages() if path in seen]
-    counts = np.array([[moves.get((start, end), 0) for end in paths] for start in paths])
-    return (yield from markov.estimate(counts, [visits.pages()[path] for path in paths]))
 
 
 def _names(chain: MarkovChain, places: Sequence[int]) -> list[Any]:
