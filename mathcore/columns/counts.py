@@ -16,6 +16,7 @@ from mathcore.columns.tallies import MAX_CELLS, CountLayout, success_of
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.layout import is_total
+from mathcore.reading.spellings import places_of
 from mathcore.worked import Notice, Working
 
 _LARGEST = 1e15
@@ -83,13 +84,7 @@ def in_order_of(
     """A number for each name: by their labels if those are the names, and otherwise in turn."""
     if len(numbers) != len(names):
         raise InputError(field, f"Give {len(names)} values, one for each of {named(names)}.")
-    for spelt in (str, str.casefold):
-        by_label = dict(zip(map(spelt, labels), numbers, strict=False))
-        if len(by_label) == len(names) and by_label.keys() == set(map(spelt, names)):
-            return [by_label[spelt(name)] for name in names]
-    if set(labels) & set(names):
-        raise InputError(field, f"These labels differ from {named(names)}. Use the same ones.")
-    return list(numbers)
+    return [numbers[at] for at in places_of(names, labels, field)] if labels else list(numbers)
 
 
 def count(rows: Rows, tally: CountLayout) -> Working[Counts]:

@@ -19,7 +19,8 @@ LEAST = {
     r"\w+ /admin/.*|POST /tables/.*/give": "admin",
     r"POST /tables/.*/publish": "teacher",
     r"\w+ /account.*|POST /tables/.*/(un)?share": "member",
-    r"POST /uploads.*|POST /tables/.*/(rename|identifiers|replace|delete|withdraw)|GET /.*": "guest",
+    r"POST /tables/.*/(rename|identifiers|replace|delete|withdraw)": "guest",
+    r"POST /uploads.*|GET /.*": "guest",
 }
 NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|admin/.*|uploads/.*|tables/.*/delete)"
 SAMPLES = {
