@@ -40,6 +40,12 @@ class AmbiguityError(InputError):
         self.choices = choices
         self.rows = rows
 
+    @property
+    def question(self) -> str:
+        """The message without its advice on what to type, which buttons make needless."""
+        asked, mark, _ = self.message.rpartition("? ")
+        return f"{asked}?" if mark else self.message
+
     @classmethod
     def respelling(cls, field: str, question: str, texts: Mapping[str, str]) -> "AmbiguityError":
         """A question that retyping this field settles. `texts` maps each label to the new text."""

@@ -105,6 +105,7 @@ class Submission:
     def reject(self, error: InputError) -> None:
         if isinstance(error, AmbiguityError) and error.field not in self.errors:
             self.questions[error.field] = error
+            self.errors[error.field] = error.question
         self.errors.setdefault(error.field, error.message)
 
     def choices(self, name: str, suffix: str = "") -> list[Link]:

@@ -136,7 +136,8 @@ def _refusal(submission: Submission, suffix: str) -> dict[str, Any]:
         name: [{"label": link.label, "url": link.url} for link in submission.choices(name, suffix)]
         for name in submission.questions
     }
-    return {"errors": submission.errors} | ({"choices": choices} if choices else {})
+    errors = submission.errors | {name: each.message for name, each in submission.questions.items()}
+    return {"errors": errors} | ({"choices": choices} if choices else {})
 
 
 def _export(report: Report, suffix: str) -> Response:

@@ -10,9 +10,9 @@ from mathcore.columns import Categories
 from mathcore.columns.wording import named as in_quotes
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.linalg.entries import Array
-from mathcore.reading.counting import Times, Years, has_years, with_years, without_years
 from mathcore.reading.date_forms import full_year
 from mathcore.reading.period_codes import as_labels
+from mathcore.reading.period_numbers import Times, Years, has_years, with_years, without_years
 from mathcore.reading.periods import CYCLES, READINGS, UNITS, Period, readings, unit_named, words_of
 
 FIELD, READING_FIELD = "time", "time_as"

@@ -11,7 +11,7 @@ from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, unused
 from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array
-from mathcore.reading.counting import Times, Years, dates_of
+from mathcore.reading.period_numbers import Times, Years, dates_of
 from mathcore.reading.periods import readings, unit_named, words_of
 from mathcore.reading.times import (
     NotTimesError,

@@ -14,7 +14,7 @@ from mathcore.columns.wording import listed
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.params import Domain, Option, Param
-from mathcore.reading.counting import Times
+from mathcore.reading.period_numbers import Times
 from mathcore.reading.times import read_times
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics

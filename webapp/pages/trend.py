@@ -13,7 +13,7 @@ from mathcore.columns.roles import Picks
 from mathcore.floats import as_float
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
-from mathcore.reading.counting import Times
+from mathcore.reading.period_numbers import Times
 from mathcore.reading.periods import READINGS, unit_named
 from mathcore.reading.times import NUMBERS, READING_FIELD
 from mathcore.regression import trend

@@ -15,7 +15,7 @@ from mathcore.reading.labels import NO_LABEL
 from mathcore.reading.spellings import one_spelling, spelling_notices
 from mathcore.worked import Notice, Working
 from webapp.fields import ChoiceField, Field, Inputs, Query
-from webapp.stored.data_input import DataInput
+from webapp.stored.data_input import DataInput, Unused
 from webapp.stored.dataset import Dataset
 from webapp.typed_fields import BasketsField
 
@@ -49,6 +49,7 @@ _SOURCE = ChoiceField(
     default="typed",
     reshapes=True,
 )
+_NO_SOURCE = Unused("source", _SOURCE.label, ["source"])
 _TYPED = BasketsField(
     "baskets",
     "Baskets",
@@ -67,10 +68,10 @@ _DATA = DataInput(
 
 
 def fields(query: Query) -> Sequence[Field]:
-    source = _SOURCE.text(query)
+    source = _SOURCE.text(query) or "typed"
     data = _DATA if source == "typed" else replace(_DATA, default="customers")
     if (table := data.table.peek(query)) is None:
-        return [*data.fields(query), replace(_SOURCE, hint="For a table, not for typed baskets.")]
+        return [*data.fields(query), _SOURCE if data.table.is_given(query) else _NO_SOURCE]
     layout = _layout(table) if source == "typed" else source
     if layout in ("lists", "attributes"):
         picks = {"columns": _item_columns(table, layout == "lists")}
