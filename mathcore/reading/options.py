@@ -44,6 +44,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
     "quotes": {"double": 'Doubled: ""', "backslash": 'After a backslash: \\"'},
     "header": {"yes": "Column names", "no": "Data"},
     "footer": {"keep": "Keep every row", "last": "Leave out the last row"},
+    "hidden": {"keep": "Keep them", "skip": "Leave them out"},
     "decimal": {
         "point": "Commas mark thousands: 1,234.5",
         "comma": "Commas mark decimals: 1.234,5",
@@ -60,6 +61,7 @@ LABELS = {
     "skip": "Rows above the table",
     "header": "The first row holds",
     "footer": "Totals and notes at the foot",
+    "hidden": "Hidden rows",
     "decimal": "Numbers, where in doubt",
     "dates": "Dates, where in doubt",
 }
@@ -77,6 +79,7 @@ class Options:
     skip: str = ""
     header: str = ""
     footer: str = ""
+    hidden: str = ""
     decimal: str = ""
     dates: str = ""
     type: Mapping[str, str] = field(default_factory=dict)

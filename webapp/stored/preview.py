@@ -93,9 +93,10 @@ class Preview:
         """A control for each option that applies to this format and is not being asked about."""
         if self.typed:
             return
-        hidden = {"encoding", "delimiter", "quotes"} if self.sheets else {"sheet"}
+        idle = {"encoding", "delimiter", "quotes"} if self.sheets else {"sheet"}
+        idle |= {"hidden"} - self.used.keys()
         for name, caption in LABELS.items():
-            if name in hidden or name in self.questions:
+            if name in idle or name in self.questions:
                 continue
             found = self.used.get(name, "") if not getattr(self.options, name) else ""
             if name == "skip":
