@@ -13,7 +13,14 @@ from mathcore.expressions import typeset
 from mathcore.params import REAL, Domain, Option, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.lists import NumberList
-from mathcore.reading.numbers import count_of, is_spelt_out, parse_amount
+from mathcore.reading.numbers import (
+    count_of,
+    form_of,
+    is_spelt_out,
+    parse_amount,
+    thousands_question,
+)
+from mathcore.reading.symbols import is_named
 from mathcore.worked import Formula
 from webapp.render.numbers import typed
 
@@ -114,8 +121,21 @@ class NumberField(Field):
         number = self.checked(self._number(text))
         return round(number) if self.domain.whole else number
 
+    def _bare(self, text: str) -> str:
+        """Without the field's own name, as in σ = 8. Another name may mean another number."""
+        name, sign, value = text.strip().partition("=")
+        if not (sign and name.strip()):
+            return value or name
+        if not is_named(name, [self.name, self.label, self.symbol]):
+            cause = f"This box is for {self.label}, not {quoted(name.strip())}."
+            raise InputError(self.name, f"{cause} Type the number alone.")
+        return value.strip()
+
     def _number(self, text: str) -> Fraction:
+        text = self._bare(text)
         try:
+            if self.domain.whole and form_of(text).doubt == ".":
+                raise thousands_question(text, self.name)
             return parse_number(text, self.name)
         except AmbiguityError as question:
             # A sample of 1,500 is not one of 1.5.
@@ -128,13 +148,13 @@ class NumberField(Field):
     def unit(self, query: Query) -> str:
         """What was typed after the number, such as kg."""
         try:
-            return parse_amount(self.text(query), self.name).unit
+            return parse_amount(self._bare(self.text(query)), self.name).unit
         except InputError:
             return ""
 
     def arithmetic(self, query: Query) -> Formula | None:
         """What was typed, with its value, if that took working out."""
-        text = self.text(query).strip().removeprefix("=")
+        text = self._bare(self.text(query)).strip()
         if not text or is_spelt_out(text):
             return None
         left = Formula(self.symbol) if self.symbol else self.label
@@ -182,7 +202,7 @@ class QuantityField(NumberField):
     """For a number on the scale of the data, such as a mean under H₀. Gives a `Quantity`."""
 
     def parse(self, text: str) -> Quantity:  # type: ignore[override]
-        parse_number(text, self.name)
+        parse_number(text := self._bare(text), self.name)
         return Quantity(self, text)
 
 
@@ -197,7 +217,7 @@ class ShareField(NumberField):
         text = self.text(query).strip()
         if not text.endswith("%"):
             return super().read(query)
-        count = count_of(parse_number(text, self.name), self.whole.read(query), self.name, ask=True)
+        count = count_of(self._number(text), self.whole.read(query), self.name, ask=True)
         return int(self.checked(count))
 
 

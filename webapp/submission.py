@@ -7,6 +7,7 @@ from typing import Any
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.params import Domain
+from mathcore.reading.numbers import form_of, thousands_question
 from mathcore.reading.units import measure_of, same_unit
 from mathcore.worked import Formula
 from webapp.fields import (
@@ -135,6 +136,16 @@ class Submission:
                     cause = f"{each.label} is in {unit}, but {label} is in {other}."
                     self.reject(InputError(each.name, f"{cause} Give both in one unit."))
 
+    def _check_points(self) -> None:
+        """Someone who writes 0,2 in one field may mean thousands by 25.000 in another."""
+        texts = {each.name: each.text(self.query).strip() for each in self._number_fields}
+        if doubts := [name for name, text in texts.items() if form_of(text).doubt == "."]:
+            shown = [text for name, text in texts.items() if form_of(text).marks == ("comma",)]
+            # Nobody pads two numbers to three decimals, as in 25.000 and 1.500.
+            is_padded = len(doubts) > 1 and all(texts[name].endswith("00") for name in doubts)
+            for name in doubts if shown or is_padded else ():
+                self.reject(thousands_question(texts[name], name))
+
     def _read(self) -> None:
         filled = (each for each in self.fields if each.text(self.query))
         boxes = [each for each in filled if isinstance(each, DataField)]
@@ -147,6 +158,7 @@ class Submission:
                 lead = f"{each.label}: " * (each in boxes and len(boxes) > 1)
                 self.notices += (lead + notice for notice in notices)
         self._check_units()
+        self._check_points()
         # Ignoring `sd=15` would give a confident answer to another question.
         known = [key for each in self.fields for key in each.keys]
         for key in [key for key in self.query if key not in known and any(self.query[key])][:10]:

@@ -8,7 +8,15 @@ from itertools import pairwise
 
 from mathcore.errors import AmbiguityError, quoted
 from mathcore.reading.cells import tidy
-from mathcore.reading.labels import NO_LABEL, is_symbol, items_of, joined, text_lines, words_of
+from mathcore.reading.labels import (
+    NO_LABEL,
+    is_symbol,
+    items_of,
+    joined,
+    text_lines,
+    with_last_pair,
+    words_of,
+)
 from mathcore.reading.layout import is_rule
 from mathcore.reading.notation import unwrapped
 from mathcore.reading.spellings import folded, unified
@@ -121,6 +129,8 @@ def _listed(lines: list[str], field: str, notices: list[str]) -> list[list[str]]
     if len(lines) == 1 and ";" in lines[0]:
         lines = [part for part in lines[0].split(";") if part.strip()]
     names, lines = _without_names(lines)
+    if not any(re.search(r"[,;\t|]", line) for line in lines):
+        lines = [re.sub(r" ?[+/] ?| (?:&|and|-) ", ",", line) for line in lines]
     by_spaces = not any(re.search(r"[,;\t|]", line) for line in lines)
     is_long = len(set(names)) < len(names)
     rows = [words_of(line) if by_spaces and not is_long else split_basket(line) for line in lines]
@@ -134,6 +144,8 @@ def _listed(lines: list[str], field: str, notices: list[str]) -> list[list[str]]
         return [list(row[0]) for row in rows]
     if by_spaces and not all(map(_are_symbols, lines)) and max(map(len, rows), default=0) > 1:
         notices.append("Spaces are read as splitting the items. If an item has one, use commas.")
+    known = {folded(item) for row in rows for item in row}
+    rows = [with_last_pair(row, known) for row in rows]
     _check_phrases(rows, field)
     return rows
 

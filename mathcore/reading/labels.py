@@ -1,9 +1,11 @@
 """Typed words: a list of names, or the labels of a sample."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT, tidy
@@ -69,7 +71,9 @@ def read_names(text: str, field: str = "names") -> list[str]:
     """
     lines, _ = text_lines(unbracketed(unwrapped(text)), field)
     if len(lines) == 1 and not re.search(r"[,;\t|]", lines[0]):
-        return words_of(lines[0])
+        return (
+            items_of(lines[0].replace(" and ", ",")) if " and " in lines[0] else words_of(lines[0])
+        )
     if len(lines) == 1 and "," in lines[0] and not re.match(_QUOTED, lines[0]):
         return [tidy(name) for name in re.split(",(?: and )?", lines[0]) if tidy(name)]
     return [item for line in lines for item in items_of(line)]
@@ -128,7 +132,10 @@ def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:
 def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
     """The labels and counts of entries such as "yes: 9", if all are like that."""
     entries = lines if len(lines) > 1 else re.split(r"[,;]", "".join(lines))
-    entries = [re.sub(r"\A([0-9]+) ([^\W\d][^0-9]*)\Z", r"\2 \1", tidy(each)) for each in entries]
+    entries = [
+        re.sub(r"\A([0-9]+)(?: (?=[^\W\d])| ?(?=[-+−]\Z))([^0-9]+)\Z", r"\2 \1", tidy(each))
+        for each in entries
+    ]
     if has_colons := any(re.search(r": *[0-9]+\Z", each) for each in entries):
         entries = [each if ":" in each else f"{each}: 1" for each in entries if each]
     found = [_TALLY.fullmatch(entry) for entry in entries]
@@ -143,12 +150,37 @@ def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
     return [label for label, _ in pairs], [count for _, count in pairs]
 
 
+def with_last_pair(items: list[str], known: Collection[str]) -> list[str]:
+    """Splits a closing "blue and red", if either is among the `known`, folded labels."""
+    pair = "".join(items[-1:]).split(" and ")
+    is_pair = len(pair) == 2 and any(folded(each) in known for each in pair)
+    return [*items[:-1], *pair] if is_pair else items
+
+
+def _check_shares(labels: Sequence[str], field: str) -> None:
+    """Numbers that sum to 1 are likelier to be the classes' shares than their names."""
+    if len(labels) < 2 or not all(
+        re.fullmatch(r"0?\.[0-9]{1,6}|[0-9]{1,3}/[1-9][0-9]{0,2}", c) for c in labels
+    ):
+        return
+    if sum(shares := list(map(Fraction, labels))) == 1:
+        whole = math.lcm(*(share.denominator for share in shares))
+        tally = ", ".join(f"class {at}: {share * whole}" for at, share in enumerate(shares, 1))
+        texts = {"Shares of classes": tally, "Labels": joined([f"p={each}" for each in labels])}
+        question = "Are these the shares of the classes? If so, give each class a name and a count."
+        raise AmbiguityError.respelling(field, question, texts)
+
+
 def _labels(lines: Sequence[str], field: str) -> list[str]:
     as_items = [item for line in lines for item in items_of(line)]
     rows = [words_of(line) for line in lines]
-    if any(re.search(r"[,;\t|]", line) for line in lines):
-        return as_items
     as_words = [word for row in rows for word in row]
+    if any(re.search(r"[,;\t|]", line) for line in lines):
+        _check_shares(as_items, field)
+        return with_last_pair(as_items, set(map(folded, as_items)))
+    _check_shares(as_words, field)
+    if len(as_words) == 1 and re.fullmatch("[A-Z]{3,}|[01]{3,}", as_words[0]):
+        return list(as_words[0])  # tosses, as in HHTH
     if len(lines) == 1 or all(map(is_symbol, as_words)) or any(len(set(r)) < len(r) for r in rows):
         return as_words
     # A phrase keeps the order of its words, so "red blue" and "blue red" may be four labels.

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from mathcore.errors import AmbiguityError, InputError, counted, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading import shorthand
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.layout import is_statistic
-from mathcore.reading.notation import unbracketed, unwrapped, without_percentages
+from mathcore.reading.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
 from mathcore.reading.numbers import Amount, count_of, is_numeric
 from mathcore.reading.sheet import (
     Sheet,
@@ -100,16 +101,18 @@ class _Reader:
     heading: str
 
     def read(self, text: str) -> NumberList:
-        bare = unbracketed(unwrapped(text))
+        bare, size = shorthand.without_size(text.strip(" \r\n"))
+        bare = unbracketed(unwrapped(TRANSPOSED.sub("", bare)))
         is_exact = text.strip().startswith("[")  # the way to say that every number is data
         bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
         if (self.ratio or self.counts) and "\n" not in bare:
             bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
         name, bare = _named(without_percentages(bare) if self.counts else bare)
-        bare = self._with_spaces_settled(bare)
+        bare = shorthand.settled(bare, self.field)
         lines, notices = read_lines(bare, self.field, listed=True, whole=self.whole)
+        notices += size
         sheet = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
-        sheet = self._without_gaps(sheet)
+        sheet = self._without_gaps(shorthand.continued(sheet, self.field, self.limit))
         numbers = self._numbers(sheet)
         if not is_exact:
             self._check_total(sheet, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
@@ -119,27 +122,6 @@ class _Reader:
     def _question(self, question: str, sheets: dict[str, Sheet]) -> AmbiguityError:
         texts = {label: _spelt(sheet) for label, sheet in sheets.items()}
         return AmbiguityError.respelling(self.field, question, texts)
-
-    def _with_spaces_settled(self, text: str) -> str:
-        """In a column such as 1 200 and 980, spaces could mark thousands."""
-        lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
-        spaced = [line for line in lines if " " in line]
-        if len(lines) > 1 and all(re.fullmatch(r"- [0-9.,]+", line) for line in lines):
-            question = "Are the dashes minus signs? If they are, close the gap after each."
-            ways = {"Minus signs": text.replace("- ", "-"), "Bullets": text.replace("- ", "")}
-            raise AmbiguityError.respelling(self.field, question, ways)
-        in_threes = re.compile(r"-?[0-9]{1,3}(?: [0-9]{3}){0,2}(?:[.,][0-9]+)?")
-        if len(lines) < 2 or not spaced or not all(map(in_threes.fullmatch, lines)):
-            return text
-        joined, apart = (re.sub("(?<=[0-9]) (?=[0-9])", gap, text) for gap in ("", ", "))
-        if any(re.search(" 0|,", line) for line in spaced):
-            return joined
-        if sum(bool(re.match(r"-?[0-9]{1,2} ", line)) for line in spaced) * 2 <= len(spaced):
-            return text
-        one, two = (spaced[0].replace(" ", gap) for gap in ("", ", "))
-        question = f"Is {quoted(spaced[0])} one number? Type {one} or {two}."
-        ways = {f"One number: {one}": joined, f"Separate: {two}": apart.replace("\n", ", ")}
-        raise AmbiguityError.respelling(self.field, question, ways)
 
     def _one_column(self, sheet: Sheet, lines: Sequence[Line]) -> Sheet:
         """The list, from whatever shape it was given in."""
@@ -208,10 +190,14 @@ class _Reader:
     def _without_gaps(self, sheet: Sheet) -> Sheet:
         cells = sheet.column(0)
         absent = [at for at, cell in enumerate(cells) if not is_figure(cell) and cell != "e"]
-        if len(absent) == len(cells) or any(re.search("[0-9]", cells[at]) for at in absent):
-            strays = [at for at in absent if not _BAND.fullmatch(cells[at])]
-            if strays or len(absent) == len(cells):
-                return sheet  # the cell at fault is named when it is read
+        is_slip = any(
+            re.search(r"[^\w ./'-]|[0-9]", cells[at])
+            and cells[at] not in MISSING_IN_NUMBERS
+            and not _BAND.fullmatch(cells[at])
+            for at in absent
+        )
+        if is_slip or len(absent) == len(cells):
+            return sheet  # the cell at fault is named when it is read
         if not absent and not sheet.gaps:
             return sheet
         kept = sorted(set(range(len(cells))).difference(absent))
@@ -222,12 +208,14 @@ class _Reader:
         shown = f"{quoted(cells[first])} in place {first + 1}" if absent else "an empty line"
         shown = shown if not absent or cells[first] else f"an empty cell in place {first + 1}"
         count = len(absent) + sheet.gaps
-        if self.sample and not words:
-            what = shown if count == 1 else f"{counted(count, 'missing value')}, first {shown}"
-            return rest.noting(f"Left out: {what}.")
         more = f", and {count - 1:,} more like it" * (count > 1)
-        question = f"This list has {shown}, which is not a number{more}. Mend it, or leave it out."
-        raise self._question(question, {f"Leave {'them' if more else 'it'} out": rest})
+        if not self.sample:
+            mend = "Mend it, or take it out along with any number that it pairs with."
+            raise InputError(self.field, f"This list has {shown}{more}, and not a number. {mend}")
+        if not words:
+            return rest.noting(f"Left out: {shown}{more}.")
+        question = f"This list has {shown}{more}, and not a number. Should that be left out?"
+        raise self._question(f"{question} Mend it, or take it out.", {"Leave it out": rest})
 
     def _numbers(self, sheet: Sheet) -> NumberList:
         amounts: list[Amount] = []
@@ -276,12 +264,7 @@ class _Reader:
 
     def _check_total(self, sheet: Sheet, numbers: NumberList, is_pasted: bool) -> None:
         is_data = (self.counts or self.sample) and len(numbers) == len(sheet.rows)
-        least = 3 if self.counts else 4
-        if not (is_data and is_pasted and len(numbers) > least - 1) or sheet.labels[-1:] not in (
-            [],
-            [""],
-            (),
-        ):
+        if not (is_data and is_pasted) or any(sheet.labels[-1:]) or len(numbers) < 4 - self.counts:
             return
         if is_sum(numbers[-1], numbers[:-1]) and numbers[-1] > max(numbers[:-1]):
             last = sheet.rows[-1][0]
@@ -298,8 +281,9 @@ class _Reader:
 
 def _named(text: str) -> tuple[str, str]:
     """The name in "Scores: 12, 15" and the rest, unless other names follow."""
-    found = re.fullmatch(r"([^\W\d][^\n\t:=,]*?) *[:=] *([^:=]*)", text)
-    return (found[1], unbracketed(found[2].strip())) if found else ("", text)
+    found = re.fullmatch(r"([^\W\d][^\n\t:=,]*?) *[:=] *([^:=]*)|([A-Z])(\([^()]*\))", text)
+    name, rest = filter(None, found.groups()) if found and found[0][-1] not in ":=" else ("", text)
+    return name, unbracketed(rest.strip(" \n")) if name else rest
 
 
 def _with_foot(lines: Sequence[Line]) -> Sequence[Line]:

@@ -15,6 +15,7 @@ from mathcore.reading.sheet import (
     sheet_of,
     unit_notices,
 )
+from mathcore.reading.splitting import Line, is_figure, is_word
 
 MAX_ENTRIES = 10_000
 MAX_SIDE = 1000
@@ -55,10 +56,19 @@ def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = 
     rows = [line.cells for line in lines if any(line.cells)]
     if sum(map(len, rows)) > MAX_ENTRIES + 2 * MAX_SIDE:
         raise _too_large(field)
+    lines = _as_one_row(lines)
     sheet = sheet_of(lines, notices) if inside is None else Sheet(rows, notices=notices)
     if len(sheet.rows) * sheet.width > MAX_ENTRIES or max(len(sheet.rows), sheet.width) > MAX_SIDE:
         raise _too_large(field)
     return sheet.transposed() if transposed and len(set(map(len, rows))) == 1 else sheet
+
+
+def _as_one_row(lines: list[Line]) -> list[Line]:
+    """A lone line such as a = 1, b = 2 is a row under its headings."""
+    if len(lines) != 1 or len(cells := lines[0].cells) < 4 or len(cells) % 2:
+        return lines
+    is_paired = all(map(is_word, cells[::2])) and all(map(is_figure, cells[1::2]))
+    return [Line(cells[at::2], delimited=True) for at in (0, 1)] if is_paired else lines
 
 
 def grid_of(sheet: Sheet, field: str) -> NumberGrid:

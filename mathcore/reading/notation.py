@@ -12,12 +12,21 @@ _CALL = re.compile(
     re.I | re.S,
 )
 _LATEX = re.compile(r"\\begin\{[bpv]?matrix\}(?P<rows>.*)\\end\{[bpv]?matrix\}", re.S)
-_TRANSPOSED = re.compile(r"(?<=[\])])(?:\.?'|\.T|\^T|ᵀ)\Z")
+TRANSPOSED = re.compile(r"(?<=[\])])(?:\.?'|\.T|\^T|ᵀ)\Z")
+_MARKUP = re.compile(
+    r"\\[()\[\],;!]|\\(?:left|right|displaystyle)\b|\$\$|(?<![\w)])\*\*|\*\*(?![\w(-])"
+)
+_FOOTNOTE = re.compile(
+    r"(?<=[0-9%])(?:(?:\[[0-9a-z]{1,3}\])+|[†‡]| ?(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
+)
 _R_MARGINS = re.compile(r"\[,[0-9]+\]|\[[0-9]+,\]")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _LOOKALIKES = str.maketrans(
     {"，": ", ", "、": ", ", "；": ";", "：": ":", "（": "(", "）": ")", "\u3000": " "}
+    | {"⟨": "(", "⟩": ")"}
     | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
+    # The pieces of a tall bracket, as Unicode and as the Symbol font have them.
+    | dict.fromkeys([*map(chr, range(0x239B, 0x23AE)), *map(chr, range(0xF8E6, 0xF8FF))], "")
 )
 _BULLET = re.compile(r"\A *(?:[•◦▪‣]\s*|[*·] +|\[[0-9]+\] +)")  # the last is R's
 _NUMBERED = re.compile(r" *\(?([0-9]{1,4})(?:\)\s*|[.:]\s+)(\S.*(?<![0-9]\.))")
@@ -35,13 +44,17 @@ _TUPLE = re.compile(
 
 
 def cleaned(text: str) -> str:
-    """With plain line ends and punctuation. Two spaces say all that a longer gap does."""
-    return re.sub(" {3,}", "  ", "\n".join(text.translate(_LOOKALIKES).splitlines()))
+    """With plain line ends and no markup. Two spaces say all that a longer gap does."""
+    lines = text.translate(_LOOKALIKES).replace("\\\\", "\\\\ ").splitlines()
+    return re.sub(" {3,}", "  ", _MARKUP.sub("", "\n".join(lines)))
 
 
 def unwrapped(text: str) -> str:
     """What is inside `x = c(1, 2)` or `np.array([1, 2])`, with any brackets of its own."""
-    text = _NAMED.sub("", cleaned(text).strip(" \n").rstrip("; "))
+    text = cleaned(text).strip(" \n").rstrip("; ")
+    if "\\begin" in text:
+        text = unbracketed(text.strip("$ "))
+    text = _NAMED.sub("", re.sub(r"\A<([^<>]*)>\Z", r"(\1)", text))
     if call := _CALL.fullmatch(text):
         return call["inside"].strip(" \n")
     if latex := _LATEX.fullmatch(text):
@@ -81,7 +94,7 @@ def groups(text: str) -> list[str]:
 
 def bracketed_rows(text: str, field: str) -> tuple[str, bool] | None:
     """A matrix in MATLAB's, NumPy's or LaTeX's notation as lines, and whether it is transposed."""
-    text, transposed = _TRANSPOSED.subn("", cleaned(text).strip().rstrip("; "))
+    text, transposed = TRANSPOSED.subn("", cleaned(text).strip().rstrip("; "))
     text, is_from_r = _R_MARGINS.subn("", unwrapped(text))
     text = f"[{text}]" if is_from_r else text.strip("'\" \n")
     is_wrapped = groups(text) == [text]
@@ -117,6 +130,8 @@ def point_lines(text: str) -> str:
     """
     text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else cleaned(text)
     text = re.sub(r"(?<=\))\.\Z|,? and(?= +\w*[(\[])", "", text)
+    text = re.sub(r"(?<=[0-9]) ?\| ?(?=[-−0-9][^()|\n]*+[|)])", "; ", text) if "(" in text else text
+    text = "\n".join(map(_tagged, unnumbered(text.split("\n"))[0])) if "(" in text else text
     for bare in (text, text.strip()[1:-1]):
         found = list(_TUPLE.finditer(bare))
         if found and not re.search(r"[^\s,;]", _TUPLE.sub("", bare)):
@@ -125,7 +140,7 @@ def point_lines(text: str) -> str:
         rows = re.split(r"[;\n]", bare := unbracketed(text))
         is_mixed = rows[1:] and any(_TUPLE.fullmatch(row.strip()) for row in rows)
         return "\n".join(map(point_lines, rows)) if is_mixed else bare
-    if len(found) == 1 and re.search(r"\n|;.*;|\A\[.*;", bare.strip()):
+    if len(found) == 1 and re.search(r"\n|\A\[.*;|[0-9],? [-0-9].*;", bare.strip()):
         return found[0]["inside"]  # a matrix
     lines = []
     for each in found:
@@ -137,6 +152,22 @@ def point_lines(text: str) -> str:
         )
         lines.append(", ".join(filter(None, [each["name"], cells, each["tag"]])))
     return "\n".join(lines)
+
+
+def _tagged(line: str) -> str:
+    """Red: (1, 1), (2, 1) as points that each have the class after them."""
+    name, colon, rest = line.partition(":")
+    points = groups(rest)
+    if not colon or "(" in name or len(points) < 2 or re.search(r"[^\s,;]", _outside(rest, points)):
+        return line
+    return "\n".join(f"{point} {'_'.join(name.split())}" for point in points)
+
+
+def without_footnotes(text: str) -> tuple[str, list[str]]:
+    """Numbers without the marks that a book or a web page puts after them, and a notice."""
+    first = _FOOTNOTE.search(text)
+    notice = first and f"Left out: what follows a number, such as {quoted(first[0].strip())}."
+    return _FOOTNOTE.sub("", text), [notice] if notice else []
 
 
 def without_percentages(text: str) -> str:

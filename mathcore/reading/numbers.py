@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.cells import tidy
 from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import MARKS, WIDE, NumberForm, is_number, number_form
+from mathcore.reading.number_forms import CURRENCY, WIDE, NumberForm, is_number, number_form
 from mathcore.reading.units import SCALES, measure_of, same_unit
 
 MAX_NUMBER_LENGTH = 100
@@ -25,7 +25,7 @@ _ARITHMETIC = re.compile(r"[-−–+*/^×·⋅÷√∛!%(){}.,\s0-9⁰¹²³⁴-
 _DASHED = re.compile(r"[-−–]?[0-9.,]+(?: ?[-−–] ?[0-9.,]+)+|[0-9.,]+\+|[-−–.,\s]*")
 _MONTH = re.compile(r"0[1-9]/[0-9]{2,4}|1[0-2]/20[1-3][0-9]|(?:19|20)[0-9]{2}/0[1-9]")
 _COMPLEMENT = re.compile(r"1 ?[-−–] ?0?[.,][0-9]+")
-_FRACTION = re.compile(r"([-−]?)(?:([0-9]+) )?([0-9.eE]+ ?/ ?[0-9.eE]+) ?(%)?")  # 33 1/3%
+_FRACTION = re.compile(r"([-−]?)(?:([0-9]+) )?([0-9.eE]+)(?: ?/ ?| in | out of )([0-9.eE]+) ?(%)?")
 _WITH_COMMA = re.compile(r"(?<![0-9.])[0-9][0-9.]*+(?:,[0-9][0-9.]*+)+")
 
 
@@ -34,6 +34,12 @@ class Amount(NamedTuple):
 
     value: Fraction
     unit: str = ""
+
+    def scaled(self) -> "Amount":
+        """With 1.5 million or 45k multiplied out."""
+        currency = "".join(re.findall(f"^(?:{CURRENCY})", self.unit))
+        scale = SCALES.get(self.unit.removeprefix(currency).strip())
+        return Amount(self.value * scale, currency) if scale else self
 
     def beside(self, unit: str) -> Fraction:
         """Its value on the scale of a column with this unit, which keeps 50% as 50."""
@@ -66,16 +72,23 @@ def parse_amount(text: str, field: str, unit: str = "") -> Amount:
         question = f"Is {quoted(text)} negative, as in accounts? Type {inside} or -{inside}."
         raise _question(field, question, inside, f"-{inside}")
     if form.doubt == ",":
-        ways = [respelt(text, mark) for mark in MARKS]
-        raise _question(field, f"{quoted(text)} is ambiguous. Type {' or '.join(ways)}.", *ways)
+        raise thousands_question(text, field)
     amount = cell_amount(text, field)
-    if amount.unit in SCALES and amount.unit != unit:
-        return Amount(amount.value * SCALES[amount.unit])
+    amount = amount if amount.unit == unit else amount.scaled()
     if amount.unit not in ("", unit) and not (amount.unit in _SHARES or measure_of(amount.unit)):
         raise InputError(
             field, f"{quoted(amount.unit)} is not a known unit. Type the number alone."
         )
     return amount
+
+
+def thousands_question(text: str, field: str) -> AmbiguityError:
+    """About 1,500 or 1.500. Neither choice has three decimals, so neither is asked about again."""
+    form = form_of(text)
+    small = form.body.replace(",", ".")
+    small = small.rstrip("0").rstrip(".") if small.endswith("0") else f"{small}0"
+    ways = [form.before + each + form.after for each in (re.sub("[.,]", "", form.body), small)]
+    return _question(field, f"{quoted(text)} is ambiguous. Type {' or '.join(ways)}.", *ways)
 
 
 def _question(field: str, question: str, *texts: str) -> AmbiguityError:
@@ -148,8 +161,8 @@ def cell_amount(cell: str, field: str) -> Amount:
     from mathcore.arithmetic import constant  # its grammar reads commas by this package's rules
 
     if fraction := _FRACTION.fullmatch(cell):
-        sign, whole, part, percent = fraction.groups("")
-        value = constant(f"{sign}({whole or 0} + {part})", field)
+        sign, whole, top, bottom, percent = fraction.groups("")
+        value = constant(f"{sign}({whole or 0} + {top}/{bottom})", field)
         return Amount(value / _SHARES.get(percent, 1), percent)
     if is_date(cell):
         raise InputError(

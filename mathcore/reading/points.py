@@ -56,10 +56,17 @@ def _check_pairs(text: str, field: str) -> None:
 def _with_classes(lines: Sequence[Line]) -> list[Line]:
     """A class such as + or - is a word here, though among numbers it would be none."""
     rows = [phrases(line) for line in lines]
+    rows = [
+        [*r[:-2], " ".join(r[-2:])] if r[3:] and _is_numbered_class(*r[-2:]) else r for r in rows
+    ]
     return [
         Line([*row[:-1], f"\0{row[-1]}"] if row[2:] and _is_sign(row[-1]) else row, delimited=True)
         for row in rows
     ]
+
+
+def _is_numbered_class(word: str, number: str) -> bool:
+    return word.casefold() in ("class", "group", "type", "cluster") and number.isdecimal()
 
 
 def _is_sign(cell: str) -> bool:

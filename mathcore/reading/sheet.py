@@ -22,7 +22,7 @@ from mathcore.reading.layout import (
     is_rule,
     is_summary,
 )
-from mathcore.reading.notation import cleaned, unnumbered
+from mathcore.reading.notation import cleaned, unnumbered, without_footnotes
 from mathcore.reading.number_forms import CURRENCY
 from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
 from mathcore.reading.options import Options
@@ -100,9 +100,10 @@ def read_lines(
     """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
     if len(text) > MAX_LENGTH:
         raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
-    texts, notices = unnumbered([line for line in cleaned(text).split("\n") if "```" not in line])
-    texts = _without_semicolons(texts, field, listed)
-    lines = split_lines(texts, letters_are_units=listed)
+    text, footnotes = without_footnotes(cleaned(text))
+    texts, notices = unnumbered([line for line in text.split("\n") if "```" not in line])
+    notices += footnotes
+    lines = split_lines(_without_semicolons(texts, field, listed), listed=listed)
     lines, noted = Commas(field, listed, whole, upright and ";" not in text).settle(lines)
     return lines, notices + noted
 
@@ -194,6 +195,11 @@ def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
     layout = find_layout(_masked([row[:HEAD_ROWS] for row in rows[:HEAD_ROWS]]), options)
     top, under = rows[layout.skip], next(filter(any, rows[layout.start :]), [])
     notices = [notice for notice in layout.notices if notice.startswith("Left out")]
+    if any(
+        re.search("[0-9]", line) and not re.search(r"[^\W\d]", line)
+        for line in map("".join, rows[: layout.skip])
+    ):
+        return [], 0, []  # figures with no word are no title
     if not layout.header or _is_data(top, under):
         return [], layout.skip, notices
     return list(top), layout.start, notices
@@ -264,11 +270,11 @@ def amount_at(cell: str, place: str, field: str) -> Amount:
     if cell in MISSING_IN_NUMBERS and place:
         cause = f"has no number, only {quoted(cell)}" if cell else "is empty"
         raise InputError(field, f"{place} {cause}. Type 0 if that is what it holds.")
-    if not is_numeric(cell) and re.fullmatch(r"[-−–0-9./ ]+", cell):
+    if not is_numeric(cell) and re.fullmatch(r"[-−–]?[0-9][-−–0-9./ ]+", cell):
         mend = "Give one number, or put arithmetic in brackets."
         raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
     try:
-        return cell_amount(cell, field)
+        return cell_amount(cell, field).scaled()
     except InputError as error:
         raise InputError(field, lead + error.message) from None
 

@@ -20,6 +20,10 @@ _SPACED_SIGN = re.compile(r"(?<=[0-9)]) [-−+] (?=[0-9(.√])")
 _LABEL_END = re.compile(r"\s*(?:(?<![<>])=|:(?=\s|\Z)|(?<=[^0-9\s.]):)\s*")
 _RANGE = re.compile(r"[-−+0-9.,/eE% ]+(?::[-−+0-9.,/eE% ]*)+")
 _IN_THREES = re.compile(r"\D{0,4}[1-9][0-9]{0,2}(?: [0-9]{3})+(?:[.,][0-9]+)?\D{0,4}")
+_BAND = re.compile(r"\A *([0-9]++(?:\.[0-9]++)?) [-–] ([0-9]++(?:\.[0-9]++)?)")
+_MIXED = r"[-−]?[0-9]+ [0-9]+/[0-9]+"
+_LOST_POWER = re.compile(r"(?<=[0-9]) ?[×x] ?10[-−–](?=[0-9])")  # copied from a page of print
+_SCALE_WORDS = SCALES.keys() - {"k", "M"}  # apart from its number, a letter may be a label
 _JOINING = {"and", "&"}
 
 
@@ -39,17 +43,37 @@ def is_word(cell: str) -> bool:
     return cell not in MISSING_IN_NUMBERS and not is_figure(cell)
 
 
-def split_lines(lines: Sequence[str], *, letters_are_units: bool = False) -> list[Line]:
-    """Each line by its own delimiter, since a typed one may follow pasted ones."""
+def split_lines(lines: Sequence[str], *, listed: bool = False) -> list[Line]:
+    """Each line by its own delimiter, since a typed one may follow pasted ones.
+
+    In a `listed` text, lines split items, and a letter after a number is its unit, not its class.
+    """
     bare = [re.sub(_BRACKETED, "", line) for line in lines if "\t" not in line]
     is_csv = any(map(_CSV_COMMA.search, bare))
-    return [_split(line, is_csv, letters_are_units) for line in lines]
+    lines = _with_bands(lines)
+    filled = [line for line in lines if tidy(line)]
+    if (
+        listed
+        and len(filled) > 1
+        and all(re.fullmatch(rf"\S*|{_MIXED}", tidy(each)) for each in filled)
+    ):
+        lines = [f"{line}\t" if re.fullmatch(_MIXED, tidy(line)) else line for line in lines]
+    return [_split(line, is_csv, listed) for line in lines]
 
 
-def _split(line: str, is_csv: bool, letters_are_units: bool) -> Line:
+def _with_bands(lines: Sequence[str]) -> Sequence[str]:
+    """Closes up 10 - 19 and 20 - 29 at the start of lines, where they run on as classes do."""
+    found = [match for line in lines if (match := _BAND.match(line))]
+    edges = [float(edge) for match in found for edge in match.groups()]
+    is_banded = len(found) > 1 and edges == sorted(edges)
+    return [_BAND.sub(r"\1-\2", line) for line in lines] if is_banded else lines
+
+
+def _split(line: str, is_csv: bool, listed: bool) -> Line:
     if _SIMPLE.fullmatch(line) and not re.search(" 0[0-9]{2}", line):
         return Line(line.split())
-    if "|" in line:
+    line = _LOST_POWER.sub("×10^-", line)
+    if "|" in re.sub(_BRACKETED, "", line):
         line = re.sub(r"\A *\||\| *\Z", "", line).replace("|", "\t") + "\t"
     if "\t" in line or (is_csv and "," in line):
         cells = next(split([line.removesuffix("\t")], "tab" if "\t" in line else "comma"), [])
@@ -59,10 +83,10 @@ def _split(line: str, is_csv: bool, letters_are_units: bool) -> Line:
         line = line if _is_grouped(tidy(line).replace("\u00a0", " ")) else _spaced(line)
     parts = [tidy(part) for part in _parts(tidy(line).rstrip(","))]
     if len(parts) == 1:
-        cells = list(_cells(parts[0], letters_are_units))
+        cells = list(_cells(parts[0], listed))
         is_lined_up = "  " in parts[0] and not any(map(is_figure, cells))
         return Line(re.split(" {2,}", parts[0]) if is_lined_up else cells)
-    cells = [cell for part in parts for cell in _listed_cells(part, letters_are_units)]
+    cells = [cell for part in parts for cell in _listed_cells(part, listed)]
     return Line(cells, listed=True)
 
 
@@ -80,22 +104,18 @@ def _parts(line: str) -> Iterator[str]:
         start = part.end() + 1
 
 
-def _listed_cells(part: str, letters_are_units: bool) -> list[str]:
+def _listed_cells(part: str, listed: bool) -> list[str]:
     """Between commas, words that have no number beside them are one cell."""
-    cells = list(_cells(part, letters_are_units))
+    cells = [part] if re.fullmatch(_MIXED, part) else list(_cells(part, listed))
     return phrases(Line(cells)) if any(map(is_figure, cells)) else [part]
 
 
 def _refined(cell: str) -> list[str]:
     """A delimited cell, or the numbers in it where tabs only pad another notation."""
-    if is_figure(cell) and (" " not in cell or form_of(cell).marks or _is_mixed(cell)):
+    if is_figure(cell) and (" " not in cell or form_of(cell).marks or re.fullmatch(_MIXED, cell)):
         return [cell]
     parts = [each for part in _parts(cell) for each in _cells(tidy(part), False)]
     return parts if parts and all(map(is_figure, parts)) else [cell]
-
-
-def _is_mixed(cell: str) -> bool:
-    return bool(re.fullmatch(r"-?[0-9]+ [0-9]+/[0-9]+", cell))
 
 
 def _is_grouped(text: str) -> bool:
@@ -105,7 +125,7 @@ def _is_grouped(text: str) -> bool:
     return bool(" 0" in text or re.search("[0-9] [0-9]{3},", text) or form.before.strip("-−+"))
 
 
-def _cells(part: str, letters_are_units: bool) -> Iterator[str]:
+def _cells(part: str, listed: bool) -> Iterator[str]:
     """The cells of text that only spaces split. A colon or an equals sign ends a label."""
     if _is_grouped(part):
         yield part
@@ -114,7 +134,7 @@ def _cells(part: str, letters_are_units: bool) -> Iterator[str]:
         yield from _words(re.sub(" *: *", ":", part), False)
         return
     for place, section in enumerate(sections := _LABEL_END.split(part), 1):
-        words = _words(section, letters_are_units)
+        words = _words(section, listed)
         figures = [at for at, word in enumerate(words) if is_figure(word)]
         if place == len(sections):
             yield from words
@@ -125,28 +145,32 @@ def _cells(part: str, letters_are_units: bool) -> Iterator[str]:
             yield from filter(None, [*words[:end], " ".join(words[end:])])
 
 
-def _words(text: str, letters_are_units: bool) -> list[str]:
+def _words(text: str, listed: bool) -> list[str]:
     text = _OPERATOR.sub(lambda found: found[1] or "×", " ".join(filter(None, text.split(" "))))
     joined = _SPACED_SIGN.sub(lambda sign: sign[0].strip(), text)
-    if len(_WORD.findall(joined)) == 1:
+    if len(_WORD.findall(joined)) == 1 and (listed or is_numeric(joined)):
         text = joined
+    # A minus sign that has drifted from its number. Among a list's numbers it may be a gap.
+    text = re.sub(
+        r"(?:\A|(?<= ))([-−]) (?=[0-9.])" if not listed else r"\A([-−]) (?=[0-9.])", r"\1", text
+    )
     words: list[str] = []
     for word in _WORD.findall(text):
-        if words and _belong_together(words[-1], word, letters_are_units):
+        if words and _belong_together(words[-1], word, listed):
             words[-1] += f" {word}"
         elif word not in _JOINING or not words or not is_figure(words[-1]):
             words.append(word.strip("'\""))
     return words[1:] if words[1:] and words[0] in _JOINING else words
 
 
-def _belong_together(first: str, second: str, letters_are_units: bool) -> bool:
+def _belong_together(first: str, second: str, listed: bool) -> bool:
     """A number and its unit, or a number and a group of digits that cannot stand alone."""
     if first[-1:].isdigit():
-        is_unit = second in ("%", "‰") or second in SCALES or bool(measure_of(second))
+        is_unit = second in ("%", "‰") or bool(measure_of(second))
         is_letter = len(second) == 1 and second.isalpha()
         is_group = re.match(r"0[0-9]{2}(?![0-9])", second)
-        is_unit &= not form_of(first).unit and (letters_are_units or not is_letter)
-        fits = is_group or is_unit
+        is_unit &= not form_of(first).unit and (listed or not is_letter)
+        fits = is_group or is_unit or second in _SCALE_WORDS
     else:
         fits = measure_of(first) == "money"
     return bool(fits and form_of(f"{first} {second}").marks)

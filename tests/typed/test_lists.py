@@ -84,6 +84,16 @@ def floats(numbers):
         "2 * 6  30 / 2  (20 + 1)",
         "10 + 2; 15; 21",
         "１２ １５ ２１",
+        r"\(12, 15, 21\)",
+        "**12**, **15**, **21**",
+        "⟨12, 15, 21⟩",
+        "<12, 15, 21>",
+        "[12 15 21]^T",
+        "A(12|15|21)",
+        "12[1]\n15[2][a]\n21",
+        "12 ± 0.1, 15 ± 0,2, 21±1",
+        "n = 3: 12 15 21",
+        "n=3\n12\n15\n21",
     ],
 )
 def test_one_list_in_many_spellings(text):
@@ -119,6 +129,14 @@ def test_one_list_in_many_spellings(text):
         ("12\n(15)\n−21", [12, -15, -21]),
         ("5%, 10 %, 0.2", [0.05, 0.1, 0.2]),
         ("1 1/2\t2 1/4", [1.5, 2.25]),
+        ("5 1/2, 6, 6 1/2", [5.5, 6, 6.5]),
+        ("5 1/2\n6\n6 1/2", [5.5, 6, 6.5]),
+        ("0 1/2 1", [0, 0.5, 1]),
+        ("1, - 2", [1, -2]),
+        ("2.5 × 10−3, 3.1 × 10−3", [0.0025, 0.0031]),
+        ("45k 52k", [45_000, 52_000]),
+        ("$1.2 million\n$900 thousand", [1_200_000, 900_000]),
+        ("5, 10, …, 25", [5, 10, 15, 20, 25]),
         ("0.3, 1 - 0.3", [0.3, 0.7]),
         ("½ ¼", [0.5, 0.25]),
         ("pi/2, 1.5 x 10^3", [math.pi / 2, 1500]),
@@ -148,9 +166,9 @@ def test_the_cells_settle_how_numbers_are_written(text, values):
         ("1 200\n980", [[1200, 980], [1, 200, 980]]),
         ("- 1\n- 2", [[-1, -2], [1, 2]]),
         ("10, 20%", [[0.1, 0.2], [10, 20]]),
-        ("12, absent, 15", [[12, 15]]),
-        ("12\nNA\n15", [[12, 15]]),
-        ("12\n15\n\n18\n21", [[12, 15, 18, 21]]),
+        ("3:45, 4:30", [[225, 270], [3.75, 4.5], [*range(3, 46), *range(4, 31)]]),
+        ("09:30 10:15", [[570, 615], [9.5, 10.25]]),
+        ("1 | 2 5\n2 | 0", [[12, 15, 20], [1, 2, 5, 2, 0]]),
         ("p\tq\n1\t5\n4\t6", [[1, 4], [5, 6], [1, 5, 4, 6]]),
         ("p 1 4\nq 5 6", [[1, 4], [5, 6], [1, 4, 5, 6]]),
         ("1 72\n2 85\n3 9", [[1, 2, 3], [72, 85, 9], [1, 72, 2, 85, 3, 9]]),
@@ -166,9 +184,12 @@ def test_what_they_leave_open_is_asked(text, expected):
         ("1,000,2,500", "which commas separate"),
         ("10-20, 20-30", "range or a date"),
         ("2024-01-31, 2024-02-01", "range or a date"),
-        ("09:30 10:15", "not a range"),
+        ("09:30", "not a range"),
+        ("12, absent, 15", "“absent” in place 2"),
+        ("12\nNA\n15", "“NA” in place 2"),
+        ("12\n15\n\n18\n21", "an empty line"),
+        ("1, 2, 4, ..., 64", "dots"),
         ("1.2 m, 95 cm", "units differ"),
-        ("1.2 million\n900 thousand", "units differ"),
         ("12 1O 15", "Number 2: “1O” is not a number"),
         ("one two", "is not a number"),
         ("1/0, 2", "zero"),
@@ -199,6 +220,10 @@ def test_what_is_left_out_is_named():
 
 def test_a_list_takes_the_column_of_its_own_name():
     assert read_numbers("x\ty\n1\t5\n2\t6\n3\t9", "y") == [5, 6, 9]
+
+
+def test_a_word_in_a_sample_is_asked_about():
+    assert readings(read_numbers, "12, absent, 15", sample=True) == [[12, 15]]
 
 
 def test_a_frequency_table_can_stand_for_a_sample():

@@ -38,6 +38,9 @@ def test_labels(text):
         ("A\nB\nB", {"A": 1, "B": 2}),
         ("blood\nA\nB\nB", {"A": 1, "B": 2}),
         ("1 2 2\n3 1", {"1": 2, "2": 2, "3": 1}),
+        ("[9+, 5-]", {"+": 9, "-": 5}),
+        ("HHTH", {"H": 3, "T": 1}),
+        ("red, red, blue and red.", {"red": 3, "blue": 1}),
         ("+ + - + -", {"+": 3, "-": 2}),
     ],
 )
@@ -50,6 +53,7 @@ def test_other_labels(text, counts):
     [
         ("AA Aa aa Aa", [{"Aa": 4}, {"AA": 1, "Aa": 2, "aa": 1}]),
         ("fruit\nfig\nfig\nplum", [{"fig": 2, "plum": 1}, {"fruit": 1, "fig": 2, "plum": 1}]),
+        ("0.75 0.25", [{"class 1": 3, "class 2": 1}, {"p=0.75": 1, "p=0.25": 1}]),
         ("red blue\nblue red", [{"red blue": 1, "blue red": 1}, {"red": 2, "blue": 2}]),
     ],
 )
@@ -58,7 +62,14 @@ def test_doubtful_labels_are_asked_about(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["sun, light rain", "sun\nlight rain", "sun\tlight rain", '{"sun", "light rain"}']
+    "text",
+    [
+        "sun, light rain",
+        "sun and light rain",
+        "sun\nlight rain",
+        "sun\tlight rain",
+        '{"sun", "light rain"}',
+    ],
 )
 def test_names(text):
     assert read_names(text) == ["sun", "light rain"]
@@ -70,6 +81,9 @@ def test_names(text):
         "bread, milk\nbread\ntea, milk, bread",
         "bread,milk\r\nBread\r\n\r\ntea;milk;bread",
         "bread\tmilk\t\nbread\t\t\ntea\tmilk\tbread",
+        "bread + milk\nbread\ntea + milk + bread",
+        "bread/milk\nbread\ntea/milk/bread",
+        "bread and milk\nbread\ntea, milk and bread",
         "bread milk\nbread\ntea milk bread",
         "bread, milk; bread; tea, milk, and bread",
         "T1: bread, milk\nT2: bread\nT3: tea, milk, bread",

@@ -1,0 +1,103 @@
+"""Ways of writing a list that would read as other numbers: 3:45, 1 200, 1 | 2 5 and 5, 10, …"""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.numbers import PLAIN
+from mathcore.reading.sheet import Sheet
+
+_SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
+_TIME = re.compile(r"([0-9]{1,3}):([0-5][0-9])")
+_STEM = re.compile(r" *([0-9]{1,9}) *\|((?: *[0-9](?![.,0-9]))*| *[0-9]+) *")
+_DOTS = ("...", "…", "..", "⋯")
+
+
+def without_size(text: str) -> tuple[str, list[str]]:
+    """Without an opening "n = 5", and a notice if it had one."""
+    found = _SIZE.match(text)
+    return (text[found.end() :], [f"Left out: the size, n = {found[1]}."]) if found else (text, [])
+
+
+def settled(text: str, field: str) -> str:
+    """The text with plain numbers, or a question about what it stands for."""
+    lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
+    if len(lines) > 1 and all(re.fullmatch(r"- [0-9.,]+", line) for line in lines):
+        question = "Are the dashes minus signs? If they are, close the gap after each."
+        ways = {"Minus signs": text.replace("- ", "-"), "Bullets": text.replace("- ", "")}
+        raise AmbiguityError.respelling(field, question, ways)
+    _check_stems(lines, field)
+    _check_times(text, field)
+    return _with_spaces_settled(text, field)
+
+
+def _check_stems(lines: list[str], field: str) -> None:
+    found = [match for line in lines if (match := _STEM.fullmatch(line))]
+    if len(found) > 1 and len(found) == len(lines):
+        leaves = [f"{int(each[1] + leaf)}" for each in found for leaf in each[2].replace(" ", "")]
+        ways = {f"Yes: {', '.join(leaves[:3])}, …": ", ".join(leaves)} if leaves else {}
+        ways["No, they are cells"] = "\n".join(lines).replace("|", "\t")
+        question = "Is this a stem-and-leaf plot? If it is, write its numbers out."
+        raise AmbiguityError.respelling(field, question, ways)
+
+
+def _check_times(text: str, field: str) -> None:
+    """One 3:45 is a range, but a list of nothing else is likelier to be of times."""
+    found = [
+        _TIME.fullmatch(item) for item in re.split(r"[\s,;]+", text) if re.match("[0-9]", item)
+    ]
+    if len(found) < 2 or not (times := list(filter(None, found)))[len(found) - 1 :]:
+        return
+    ways = {
+        "Times, in the smaller unit": ", ".join(str(60 * int(t[1]) + int(t[2])) for t in times),
+        "Times, in the larger unit": ", ".join(f"{int(t[1])} {int(t[2])}/60" for t in times),
+    }
+    if all(int(t[1]) < int(t[2]) and "0" not in (t[1][0], t[2][0]) for t in times):
+        ways["Ranges"] = ", ".join(f"{t[0]}:1" for t in times)
+    question = f"Is {quoted(times[0][0])} a time? Give times in one unit, or a range with its step."
+    raise AmbiguityError.respelling(field, question, ways)
+
+
+def _with_spaces_settled(text: str, field: str) -> str:
+    """In a column such as 1 200 and 980, spaces could mark thousands."""
+    lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
+    spaced = [line for line in lines if " " in line]
+    in_threes = re.compile(r"-?[0-9]{1,3}(?: [0-9]{3}){0,2}(?:[.,][0-9]+)?")
+    if len(lines) < 2 or not spaced or not all(map(in_threes.fullmatch, lines)):
+        return text
+    joined, apart = (re.sub("(?<=[0-9]) (?=[0-9])", gap, text) for gap in ("", ", "))
+    if any(re.search(" 0|,", line) for line in spaced):
+        return joined
+    if sum(bool(re.match(r"-?[0-9]{1,2} ", line)) for line in spaced) * 2 <= len(spaced):
+        return text
+    one, two = (spaced[0].replace(" ", gap) for gap in ("", ", "))
+    question = f"Is {quoted(spaced[0])} one number? Type {one} or {two}."
+    ways = {f"One number: {one}": joined, f"Separate: {two}": apart.replace("\n", ", ")}
+    raise AmbiguityError.respelling(field, question, ways)
+
+
+def continued(sheet: Sheet, field: str, limit: int) -> Sheet:
+    """A column with 5, 10, …, 50 filled in. In a pasted table, dots are a missing value instead."""
+    cells = sheet.column(0)
+    dots = [at for at, cell in enumerate(cells) if cell in _DOTS]
+    if len(dots) != 1 or sheet.labels or sheet.headings:
+        return sheet
+    (at,) = dots
+    if (
+        at > 1
+        and cells[at + 1 :]
+        and all(
+            len(c) < 20 and PLAIN.fullmatch(c) and "e" not in c.lower()
+            for c in cells[:at] + cells[at + 1 :]
+        )
+    ):
+        first, second, *_ = before = list(map(Fraction, cells[:at]))
+        step, after = second - first, Fraction(cells[at + 1])
+        steps = (after - before[-1]) / step if step else Fraction(0)
+        is_even = before == [first + step * place for place in range(at)]
+        if is_even and steps.denominator == 1 and 1 < steps <= limit:
+            between = [[str(before[-1] + step * place)] for place in range(1, int(steps))]
+            filled = replace(sheet, rows=[*sheet.rows[:at], *between, *sheet.rows[at + 1 :]])
+            return filled.noting(f"The dots are filled in, in steps of {float(step):g}.")
+    raise InputError(field, "The dots do not show what is left out. Write it out, or write NA.")
