@@ -1,7 +1,8 @@
 """Tells a column that only labels its rows from one that holds data.
 
 Values that happen not to repeat prove nothing, since classroom tables are small. It takes a name
-that says so together with values that fit, or values that count the rows.
+that says so together with values that fit, or values that count the rows. Numbers that are
+codes, such as postcodes, are labels even where they repeat.
 
 >>> is_identifier("subject", [1, 2, 3, 4, 5]), is_identifier("dose", [1, 2, 3, 4, 5])
 (True, False)
@@ -48,6 +49,18 @@ _MEASURES = _words(
     "before after pre post control treated treatment placebo group class category type condition "
     "colour color outcome result response lag degree of per mg ml kg cm mm km"
 )
+# Headings of codes, which may repeat, each with the least number that could be such a code.
+_CODES = {
+    re.compile(
+        r"(?:^| )(?:zip|zipcode|post(?:al)? ?code|plz|postleitzahl|code postal|codigo postal"
+        r"|pin ?code|area code|fips)(?: code| \d)?$"
+    ): 100,
+    re.compile(
+        r"(?:^| )(?:(?:tele|cell)?phone|tel|telefon|telefono|mobile?|handy|fax|barcode|ean|upc)"
+        r"(?: ?(?:no|nr|number|nummer|\d))?$"
+    ): 100_000,
+    re.compile(r"[a-z]{3} ?(?:nr|nummer)$"): 100,  # Kundennr, Artikel-Nr.
+}
 _NAMELESS = re.compile(r"column\d+")
 _NUMBERED = re.compile(r"(\D{0,20})\d{1,20}")
 
@@ -78,6 +91,8 @@ def is_identifier(name: str, cells: Sequence[Any], names: Sequence[str] = ()) ->
     values = [cell for cell in cells[:JUDGED_ROWS] if cell is not None]
     if len(values) < max(2, len(cells[:JUDGED_ROWS]) / 2):
         return False
+    if are_codes(name, values):
+        return True
     if not mostly_distinct(len(set(values)), len(values)):
         return False
     says, leads = _heading(name, names), not names or names[0] == name
@@ -85,23 +100,39 @@ def is_identifier(name: str, cells: Sequence[Any], names: Sequence[str] = ()) ->
         return False
     if all(type(value) is str for value in values):
         return _labels_rows(values, says, leads)
-    if not all(type(value) in (int, float) and value % 1 == 0 for value in values):
+    if not _are_whole(values):
         return False
     return says is _Says.KEY or (len(names) != 1 and _numbers_rows(values, says, leads))
+
+
+def _are_whole(values: Sequence[Any]) -> bool:
+    return all(type(value) in (int, float) and value % 1 == 0 for value in values)
+
+
+def are_codes(name: str, values: Sequence[Any]) -> bool:
+    """Whether these are postcodes, telephone numbers or the like, of which no mean makes sense."""
+    heading = " ".join(_words_of(name))
+    least = next((least for code, least in _CODES.items() if code.search(heading)), 0)
+    return bool(least) and _are_whole(values) and min(values) >= least
+
+
+def _words_of(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("°", "o").casefold()
+    plain = "".join(
+        c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c)
+    )
+    return re.findall(r"[^\W\d_]+|\d+|#", plain) or [""]
 
 
 def _heading(name: str, names: Sequence[str]) -> _Says:
     if _NAMELESS.fullmatch(name):
         return _Says.NOTHING if all(map(_NAMELESS.fullmatch, names)) else _Says.BLANK
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("°", "o").casefold()
-    plain = "".join(
-        c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c)
-    )
-    words = re.findall(r"[^\W\d_]+|\d+|#", plain) or [""]
+    words = _words_of(name)
     first, last, whole = words[0], words[-1], "".join(words)
     if (
         last in _KEYS
         or first == "id"
+        or re.fullmatch(r"[a-z]{4,}(?:nr|nummer)", last)
         or whole in _KEY_NAMES
         or whole in ("unnamed0", "indexlevel0")
     ):
