@@ -28,6 +28,7 @@ class Heading(NamedTuple):
     name: str
     kind: str = "number"  # or "text" or "date"
     identifier: bool = False
+    derived: str = ""  # how it is worked out from other columns, such as "the total of a and b"
 
     def is_called(self, names: Sequence[str]) -> bool:
         """Whether a word of its name is one of these, as `user` is in `UserID` and `users`."""
@@ -60,7 +61,9 @@ class Role:
         place = self.kinds.index(column.kind)
         if column.is_called(self.names):
             return _NAME_FITS + place
-        return place + (_IDENTIFIER if column.identifier and not self.identifiers else _KIND_FITS)
+        # Among all the measurements of a row, their own total would count each of them twice.
+        is_idle = (column.identifier and not self.identifiers) or (column.derived and self.most)
+        return place + (_IDENTIFIER if is_idle else _KIND_FITS)
 
     @property
     def need(self) -> str:
@@ -97,7 +100,7 @@ def choose(
     if any(picks.values()):
         used = {name for names in picks.values() for name in names}
         rest = [column for column in spare if column.name not in used]
-        if rest or len(roles) > 1:
+        if rest or len(used) > 1 < len(roles) or any(fixed.values()):
             yield Notice(f"{_spelt(unset, picks, '. ')}. {unused(rest)}".strip())
     return {role.key: (fixed | picks)[role.key] for role in roles}
 
@@ -107,10 +110,8 @@ def ask_if_several(
 ) -> None:
     """Asks, showing these columns' first rows, unless there is only one choice."""
     if len(choices) > 1:
-        text, rows = (
-            f"There is more than one way to pick. {question}",
-            preview([*dict.fromkeys(names)]),
-        )
+        text = f"There is more than one way to pick. {question}"
+        rows = preview([*dict.fromkeys(names)])
         raise AmbiguityError(field, text, choices[:MOST_CHOICES], rows)
 
 
@@ -120,6 +121,8 @@ def unused(columns: Sequence[Heading]) -> str:
     def reason(column: Heading) -> str:
         if column.identifier:
             return " (it only identifies the rows)"
+        if column.derived:
+            return f" ({column.derived})"
         return "" if column.kind == "number" else f" ({_HOLDS[column.kind]})"
 
     parts = [quoted(column.name) + reason(column) for column in columns]
@@ -226,7 +229,10 @@ def _ask(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) -> None
     which = "Which columns go under" if len(asked) > 1 or asked[0].several else "Which column is"
     labels, keys = named([role.label for role in asked]), listed([role.key for role in asked])
     offered = [Choice(*each) for each in choices.items()]
-    ask_if_several(asked[0].key, f"{which} {labels}? Set {keys}.", offered, preview, involved)
+    question = (
+        "Which should be used" if labels in ("“Column”", "“Columns”") else f"{which} {labels}"
+    )
+    ask_if_several(asked[0].key, f"{question}? Set {keys}.", offered, preview, involved)
 
 
 def _spelt(roles: Sequence[Role], picks: Picks, separator: str) -> str:

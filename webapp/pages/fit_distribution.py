@@ -22,8 +22,9 @@ from webapp.pages.distribution.histogram import histogram_chart
 from webapp.pages.distribution.parameters import FAMILIES
 from webapp.stored.data_input import DataInput
 from webapp.stored.dataset import Dataset
+from webapp.stored.sample_input import FREQUENCIES, read_sample
 
-_DATA = DataInput([Role("column", "Column")], max_rows=1_000_000, resets=["family"])
+_DATA = DataInput([Role("column", "Column"), FREQUENCIES], max_rows=1_000_000, resets=["family"])
 _SLUGS = {each.slug for each in (*estimators.CONTINUOUS, *estimators.DISCRETE)} | {"binomial"}
 _FITTED = {"": "The best fit"} | {slug: title for slug, title in FAMILIES.items() if slug in _SLUGS}
 _SETTINGS = Group(
@@ -71,10 +72,9 @@ class FitDistribution(Lesson[Ranking]):
             for column, heading in zip(table.columns, table.headings(), strict=True):
                 if heading.kind == "text":
                     check_uncensored(column.name, column.categories)
-        (name,) = (yield from _DATA.choose(inputs))["column"]
-        values = yield from table.complete([name], "column")
+        name, values, _ = yield from read_sample(_DATA, inputs)
         settings = inputs["kind"], inputs["family"] or "", inputs["trials"]
-        return (yield from fit_distributions(values, *settings, name))
+        return (yield from fit_distributions(np.asarray(values, float), *settings, name))
 
     def answer(self, result: Ranking) -> Mapping[str, Value]:
         def fit(candidate: Candidate) -> dict[str, Value]:

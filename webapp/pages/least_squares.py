@@ -146,11 +146,15 @@ class LeastSquares(Lesson[Result]):
             text = "This is the least-squares line: no other has smaller squares."
         text = f"{text} On the best line, e{slope_in_words(as_float(best.slope))[1:]}"
         values = {"x": names[0], "name": names[1], "size": abs(as_float(best.slope))}
-        right = signed_sum([as_float(mine.intercept), as_float(mine.slope)], [None, Formula("x")])
+        yours, least = (
+            signed_sum([as_float(line.intercept), as_float(line.slope)], [None, Formula("x")])
+            for line in (mine, best)
+        )
         yield Answer(
             [
                 Formula(r"\text{Sum of squares} = $sse", sse=as_float(mine.sse)),
-                Formula(r"\hat{y} = $right", right=right),
+                Formula(r"\text{Your line: } \hat{y} = $yours", yours=yours),
+                Formula(r"\text{Best line: } \hat{y} = $least", least=least),
             ],
             Prose(text, least=as_float(best.sse), extra=as_float(extra), **values),
         )

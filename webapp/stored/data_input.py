@@ -160,7 +160,7 @@ class DataInput:
             return [*typed, self.table, *idle]
         if picks is None:
             with suppress(InputError):
-                picks = answer_of(choose(self.roles, table.headings(), self.asked(table, query)))
+                picks = answer_of(self._chosen(table, self.asked(table, query)))
         menus = (ColumnMenu.of(role, table, (picks or {}).get(role.key)) for role in self.roles)
         return [*typed, self.table, *menus]
 
@@ -172,4 +172,10 @@ class DataInput:
         """The names of each role's columns, or a question if there are several ways to pick."""
         table: Dataset = inputs["table"]
         given = {role.key: inputs[role.key] for role in self.roles}
-        return choose(self.roles, table.headings(), given, table.preview)
+        return self._chosen(table, given)
+
+    def _chosen(self, table: Dataset, given: Mapping[str, Sequence[str]]) -> Working[Picks]:
+        takes_all = any(role.most and not given[role.key] for role in self.roles)
+        is_small = table.rows <= self.max_rows
+        headings = table.with_derivations() if takes_all and is_small else table.headings()
+        return choose(self.roles, headings, given, table.preview)

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from mathcore.columns import Categories, Heading, Rows, complete_rows
+from mathcore.columns.derived import derived_columns
 from mathcore.columns.sketch import Sketch
 from mathcore.columns.spellings import LETTER_CASE, as_labels
 from mathcore.columns.strays import as_numbers
@@ -27,6 +28,7 @@ from webapp.stored.querying import fetch_arrow, open_source
 
 __all__ = ["Categories", "Dataset"]
 
+_MOST_COMPARED = 60
 _MOST_NOTICES = 6
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 10
 # What the reader notes about a column's spellings, which `labels` overrules.
@@ -76,6 +78,13 @@ class Dataset:
             else Heading(each.name, each.kind, each.identifier)
             for each in self.columns
         ]
+
+    def with_derivations(self) -> list[Heading]:
+        """As `headings`, saying which columns are totals or the like of the others."""
+        names = self.measurements()
+        names = names if 2 < len(names) <= _MOST_COMPARED else []
+        found = derived_columns({name: self.numbers(name) for name in names})
+        return [each._replace(derived=str(found.get(each.name, ""))) for each in self.headings()]
 
     def sketches(self) -> list[Sketch]:
         """The columns, for recognising a layout."""

@@ -18,10 +18,11 @@ from webapp.charts import Bars, Chart, Colour, Line, Points
 from webapp.fields import Group, Inputs, NumbersField, QuantityField, Query
 from webapp.lesson import Example, Lesson
 from webapp.stored.data_input import DataInput
+from webapp.stored.sample_input import FREQUENCIES, read_sample
 from webapp.typed_fields import LabelsField
 
 _DATA = DataInput(
-    [Role("column", "Column", ("number", "text", "date"))],
+    [Role("column", "Column", ("number", "text", "date")), FREQUENCIES],
     [
         NumbersField("values", "Numbers", sample=True, optional=True, hint="Up to 1,000."),
         LabelsField("labels", "Labels", optional=True, hint="Up to 1,000, or a count after each."),
@@ -77,16 +78,11 @@ class SpreadLesson(Lesson[Result]):
 
     def solve(self, inputs: Inputs) -> Working[Result]:
         table, values, tally = inputs["table"], inputs["values"], inputs["labels"]
-        field, unit, counts = "values", "", tally.counts if tally else {}
+        field, unit, counts = "values", "", tally and tally.counts
         names = (values.name if values else "", tally.name if tally else "")
         if table:
-            (name,) = (yield from _DATA.choose(inputs))["column"]
+            name, values, counts = yield from read_sample(_DATA, inputs)
             field, unit, names = "column", table.column(name).unit, (name, name)
-            if any(each[:2] == (name, "number") for each in table.headings()):
-                values = (yield from table.complete_rows([name], field=field)).values[name]
-            else:
-                codes, labels = (yield from table.complete_rows((), [name], field)).categories[name]
-                counts = dict(zip(labels, np.bincount(codes).tolist(), strict=True))
         if values is None and not counts:
             raise InputError(field, "There is nothing to measure. Give numbers or labels.")
         numbers = weighting = None

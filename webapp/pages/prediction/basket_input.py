@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.columns import CATEGORY, Categories, Role
 from mathcore.columns.roles import unused
 from mathcore.columns.wording import named
-from mathcore.errors import AmbiguityError, Choice, InputError
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.prediction.baskets import Baskets
 from mathcore.reading.baskets import TICKS, split_basket
 from mathcore.reading.labels import NO_LABEL
@@ -92,8 +92,17 @@ def read(inputs: Inputs) -> Working[Baskets]:
         return (yield from _from_rows(table, inputs["columns"], layout == "lists"))
     picks = yield from replace(_DATA, roles=[_BASKET, _ITEM]).choose(inputs)
     (basket,), (item,) = picks.values()
-    rows = yield from table.complete_rows((), [basket, item], "item", ordered=False)
+    gaps = table.categories(basket, ordered=False).codes < 0
+    # An export may write an order's number on its first line alone.
+    is_outline = not gaps[0] and gaps.mean() > 0.2
+    may_lack = [basket] if is_outline else []
+    rows = yield from table.complete_rows(
+        (), [basket, item], "item", may_lack=may_lack, ordered=False
+    )
     holders, names = rows.categories[basket]
+    if is_outline:
+        yield Notice(f"A row with no {quoted(basket)} is counted with the one above it.")
+        holders = holders[np.maximum.accumulate(np.where(holders < 0, 0, np.arange(len(holders))))]
     return Baskets.from_codes(len(names), holders, *rows.categories[item])
 
 
@@ -106,8 +115,12 @@ def _layout(table: Dataset) -> str | None:
     items = [each for each in headings if each.is_called(_ITEM.names)]
     if len(items) > 1 and all(each.kind == "text" for each in items):
         return "lists"  # item 1, item 2 and so on
-    keys = [each for each in headings if each.is_called(_BASKET.names) and not each.identifier]
-    if keys or (items and len(headings) == 2):
+    keys = [each for each in headings if each.is_called(_BASKET.names)]
+    if (
+        any(not each.identifier for each in keys)
+        or (keys and items)
+        or (items and len(headings) == 2)
+    ):
         return "long"
     return None if len(headings) == 2 and not headings[0].identifier else "attributes"
 
@@ -131,6 +144,9 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
         rest = unused([each for each in table.headings() if each.name not in names])
         yield Notice(f"Each row is a basket, with items from {named(names)}. {rest}".strip())
     yield from map(Notice, table.notices(names, labels=names))
+    are_amounts = not as_lists and _are_amounts(table, names)
+    if are_amounts:
+        yield Notice("Each column is an item, which a basket holds if its amount is not 0.")
     places: dict[str, int] = {}
     holders, items, entries, different = [], [], 0, 0
     for name in names:
@@ -138,7 +154,7 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
         if (different := different + len(labels)) > _MOST_DIFFERENT:
             cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
             raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")
-        held = list(map(split_basket, labels)) if as_lists else _held(name, labels)
+        held = list(map(split_basket, labels)) if as_lists else _held(name, labels, are_amounts)
         flat = [places.setdefault(item, len(places)) for each in held for item in each]
         lengths = np.array([*map(len, held), 0])  # the last is that of a missing cell
         sizes = lengths[codes]
@@ -147,7 +163,9 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
         shifts = np.repeat(lengths.cumsum()[codes] - sizes.cumsum(), sizes)
         items.append(np.array(flat, np.intp)[np.arange(len(shifts)) + shifts])
         holders.append(np.repeat(np.arange(table.rows), sizes))
-    spellings = one_spelling(places) if as_lists else {}
+    counts = np.bincount(np.hstack(items), minlength=len(places))
+    commonest = sorted(places, key=lambda item: -counts[places[item]])
+    spellings = one_spelling(commonest) if as_lists else {}
     yield from map(Notice, spelling_notices(spellings))
     found = Categories(np.hstack(items), tuple(places)).respelt(
         {**spellings, **dict.fromkeys(NO_LABEL)}
@@ -155,8 +173,18 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working
     return Baskets.from_codes(table.rows, np.hstack(holders), *found)
 
 
-def _held(column: str, labels: Sequence[str]) -> Sequence[Sequence[str]]:
+def _are_amounts(table: Dataset, names: Sequence[str]) -> bool:
+    """Whether these are columns of quantities bought: numbers, with many a 0 or gap, and some 2."""
+    if not set(names) <= set(table.names("number")):
+        return False
+    cells = np.nan_to_num(table.matrix(names))
+    return bool(cells.min() == 0 and cells.max() > 1 and (cells == 0).mean() >= 0.2)
+
+
+def _held(column: str, labels: Sequence[str], are_amounts: bool) -> Sequence[Sequence[str]]:
     """The item that each value stands for. In a column of ticks, an unticked cell is no item."""
+    if are_amounts:
+        return [[column] * bool(float(label)) for label in labels]
     if all(label.lower() in _TICKS for label in labels):
         return [[column] * _TICKS[label.lower()] for label in labels]
     return [[f"{column}={label}"] for label in labels]

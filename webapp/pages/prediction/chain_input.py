@@ -9,6 +9,7 @@ from mathcore import AmbiguityError, InputError, Matrix
 from mathcore.columns import CATEGORY, Categories, Role, Rows
 from mathcore.columns.rows import left_out
 from mathcore.columns.wording import named
+from mathcore.errors import Choice, quoted
 from mathcore.prediction import markov
 from mathcore.prediction.chain import (
     MAX_STATES,
@@ -28,6 +29,8 @@ from webapp.stored.dataset import Dataset
 from webapp.typed_fields import NamesField
 
 WEATHER = "0.7 0.3 0\n0.3 0.4 0.3\n0 0.6 0.4"
+_TIME_NAMES = "time timestamp date datetime when day week month quarter year period step"
+_ROW_ORDER = "(the rows)"
 _SOURCE = ChoiceField(
     "source",
     "Make the chain from",
@@ -51,9 +54,9 @@ _DATA = DataInput(
             "time",
             "In order of",
             ("date", "number", "text"),
-            names=["time", "timestamp", "date", "datetime"],
+            names=_TIME_NAMES.split(),
             identifiers=True,
-            without="(the rows)",
+            without=_ROW_ORDER,
             only_by_name=True,
         ),
     ],
@@ -112,6 +115,12 @@ def _from_log(inputs: Inputs) -> Working[MarkovChain]:
     table: Dataset = inputs["table"]
     picks = yield from _DATA.choose(inputs)
     (state,), session, time = picks["state"], picks["session"], picks["time"]
+    spare = [name for name in table.names("date") if name not in (state, *session)]
+    if spare and not (time or inputs["time"]):
+        choices = [Choice(quoted(name), {"time": name}) for name in spare[:6]]
+        choices.append(Choice("The rows", {"time": _ROW_ORDER}))
+        question = "What gives the order of the visits? Set time."
+        raise AmbiguityError("time", question, choices, table.preview())
     endings = inputs["ends"] == "leave"
     check_size(len(table.categories(state, "state", ordered=False).labels) + endings, "state")
     clock = [name for name in time if table.column(name).kind != "text"]

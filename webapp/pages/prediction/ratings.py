@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mathcore.columns import CATEGORY, Role
+from mathcore.columns import CATEGORY, Heading, Role
 from mathcore.columns.roles import unused
-from mathcore.errors import AmbiguityError, Choice, InputError
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
+from mathcore.prediction.labels import Coded
 from mathcore.prediction.slope_one import (
     SCHEME,
     Explanation,
@@ -181,8 +182,8 @@ def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
 
 
 def _from_grid(table: Dataset, key: Sequence[str]) -> Working[SlopeOne]:
-    others = [each for each in table.headings() if each.name not in key]
-    names = [each.name for each in others if each.kind == "number" and not each.identifier]
+    others = [each for each in table.with_derivations() if each.name not in key]
+    names = [c.name for c in others if c.kind == "number" and not (c.identifier or c.derived)]
     if not names or len(names) * table.rows > _MOST_CELLS:
         need = f"A grid needs a column of numbers for each item, and up to {_MOST_CELLS:,} cells."
         raise InputError("table", f"{need} Or give one rating to a row.")
@@ -197,7 +198,11 @@ def _from_grid(table: Dataset, key: Sequence[str]) -> Working[SlopeOne]:
     grid = rows.matrix(names)
     raters, rated = np.nonzero(~np.isnan(grid))
     people = users.codes[raters], users.labels
-    return SlopeOne.from_codes(people, (rated, names), grid[raters, rated])
+    sides: list[Coded] = [people, (rated, names)]
+    if key and Heading(key[0]).is_called(_ITEMS.names):
+        yield Notice(f"Each row is an item, as {quoted(key[0])} says, and each column a person.")
+        sides.reverse()
+    return SlopeOne.from_codes(sides[0], sides[1], grid[raters, rated])
 
 
 def _headline(result: Recommendation, is_best: bool) -> Answer:

@@ -1,6 +1,6 @@
 """Ask a table a question, typed or picked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.diagnosis import Slip
@@ -9,6 +9,7 @@ from mathcore.tables.browsing import PAGE_SIZE
 from mathcore.tables.categories import Key, displayed
 from mathcore.tables.probability import share
 from mathcore.tables.slips import question_slips
+from mathcore.tables.source import Column
 from mathcore.worked import Formula, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.fields import Group, Inputs, Query, TextField
@@ -39,6 +40,12 @@ class Ask(TablePage[Chance | Bits | Page]):
 
     def work(self, source: Source, inputs: Inputs) -> Working[Chance | Bits | Page]:
         return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
+
+    def used(self, result: Chance | Bits | Page) -> Iterable[Column]:
+        if isinstance(result, Chance):
+            named = result.event.columns.union(result.given.columns if result.given else ())
+            return [column for column in result.source.columns if column in named]
+        return result.counts.columns if isinstance(result, Bits) else ()
 
     def data(self, result: Chance | Bits | Page) -> Mapping[str, Value]:
         names = {
