@@ -2,18 +2,23 @@
 
 import logging
 import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from flask import Flask, Response, current_app, g, request
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect
 from sqlalchemy.engine import ExceptionContext
 
 from mathcore.errors import InputError
-from webapp import full_disk
+from webapp import erasing, full_disk
 from webapp.connected.urls import read_url, scrubbed, with_driver
-from webapp.instance import start_lock
+from webapp.instance import DamageError, LaterVersionError
 
 FILENAME = "workings.db"
 SETTING = "WORKINGS_DATABASE_URL"
@@ -32,24 +37,28 @@ class _UnstorableError(exc.SQLAlchemyError):
 
 def open_database(instance: Path) -> Engine:
     """Creates the data folder and the site's database, or migrates them."""
-    instance.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not (text := os.environ.get(SETTING)):
-        return open_file(instance)
-    engine = _server(text)
-    try:
-        migrate(engine, instance)
-    except (ServerError, exc.DBAPIError) as error:
-        said = error if isinstance(error, ServerError) else scrubbed(error, engine.url)
-        raise InputError(SETTING, f"This database cannot be used. {said}") from None
-    return engine
+    from webapp.opening import open_site  # which builds on this module
+
+    return open_site(instance)
 
 
 def open_file(folder: Path) -> Engine:
-    url = URL.create("sqlite", database=str(folder / FILENAME))
+    engine = file_engine(folder / FILENAME)
+    migrate(engine, folder)
+    return engine
+
+
+def site_engine(instance: Path) -> Engine:
+    """Creates and migrates nothing, until it is used."""
+    text = os.environ.get(SETTING)
+    return _server(text) if text else file_engine(instance / FILENAME)
+
+
+def file_engine(path: Path) -> Engine:
+    url = URL.create("sqlite", database=str(path))
     engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True)
     event.listen(engine, "handle_error", full_disk.translate)
-    with start_lock(folder):
-        migrate(engine, folder)
+    erasing.watch(engine)
     return engine
 
 
@@ -77,7 +86,10 @@ def _server(text: str) -> Engine:
 
 
 def register(app: Flask) -> None:
+    from webapp import opening
+
     app.extensions["database"] = open_database(Path(app.instance_path))
+    opening.register(app)
     app.teardown_appcontext(_close)
     app.register_error_handler(ServerError, _unreachable)
     app.register_error_handler(_UnstorableError, _unstorable)
@@ -99,17 +111,65 @@ def _plainly(status: int, message: str) -> Response:
     return Response(message, status, mimetype="text/plain")
 
 
-def migrate(engine: Engine, folder: Path) -> None:
+@contextmanager
+def migrated(engine: Engine, folder: Path, to: str = "head") -> Iterator[Connection]:
+    """One transaction, which starts by bringing the schema up to a revision."""
     with engine.begin() as database:
         if engine.name == "sqlite":
             # Left alone, sqlite3 commits each CREATE at once, and a kill would leave half a schema.
             database.exec_driver_sql("BEGIN")
         else:
             database.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        config = Config(attributes={"connection": database, "folder": folder})
-        config.set_main_option("script_location", "webapp:migrations")
-        command.upgrade(config, "head")
-    engine.dispose()  # so that no connection is shared with a forked worker
+        command.upgrade(_config(connection=database, folder=folder), to)
+        yield database
+
+
+def migrate(engine: Engine, folder: Path, to: str = "head") -> None:
+    with migrated(engine, folder, to):
+        pass
+
+
+def _config(**attributes: object) -> Config:
+    config = Config(attributes=attributes)
+    config.set_main_option("script_location", "webapp:migrations")
+    return config
+
+
+@cache
+def revisions() -> list[str]:
+    """Oldest first."""
+    scripts = ScriptDirectory.from_config(_config()).walk_revisions()
+    return [script.revision for script in scripts][::-1]
+
+
+def revision(engine: Engine) -> str | None:
+    """Which of our schemas a database has. None if no site has been started in it."""
+    if engine.url.database and engine.name == "sqlite" and not Path(engine.url.database).exists():
+        return None
+    with naming_damage(), engine.connect() as database:
+        names = set(inspect(database).get_table_names())
+        # A server's database may hold other programs' tables beside ours.
+        if not names or (engine.name != "sqlite" and "alembic_version" not in names):
+            return None
+        if not names >= {"alembic_version", "stored_tables"}:
+            raise DamageError("is not that of a Workings site")
+        found = database.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if not found:
+        raise DamageError("does not say which version made it")
+    if found not in revisions():
+        raise LaterVersionError
+    return str(found)
+
+
+@contextmanager
+def naming_damage() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.DatabaseError, exc.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        if getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise DamageError(f"is damaged ({cause})") from None
+        raise
 
 
 def connection() -> Connection:

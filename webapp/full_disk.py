@@ -23,9 +23,14 @@ def register(app: Flask) -> None:
     app.register_error_handler(OSError, _refuse)
 
 
+def is_cause_of(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorname", None)
+    return code in _SQLITE_CODES or (isinstance(error, OSError) and error.errno in _CODES)
+
+
 def translate(context: ExceptionContext) -> None:
     """Makes SQLite's full disk the same error as a file's."""
-    if getattr(context.original_exception, "sqlite_errorname", None) in _SQLITE_CODES:
+    if is_cause_of(context.original_exception):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 

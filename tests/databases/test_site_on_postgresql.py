@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
+from click.testing import CliRunner
 
 from tests.accounts.conftest import Person, join, quick_hashes, script  # noqa: F401
 from tests.databases.conftest import Outside, Site, fresh_name
 from tests.databases.servers import PASSWORD, USER, execute
 from webapp import migrations
-from webapp.database import FILENAME, SETTING, open_file
+from webapp.cli import main
+from webapp.database import FILENAME, SETTING, migrate, open_file
 
 
 @pytest.fixture
@@ -91,3 +93,33 @@ def test_a_lost_server_is_told_without_credentials(own, database_of, tmp_path, c
     said = site.run("tables", fails=True)
     assert SETTING in said
     assert not [each for each in (PASSWORD, USER) if each in said + response.text + caplog.text]
+
+
+def test_a_mistyped_folder_or_database_starts_no_site(own, tmp_path, monkeypatch):
+    def run(folder, *arguments):
+        environment = {"WORKINGS_INSTANCE": str(tmp_path / folder)}
+        return CliRunner().invoke(main, list(map(str, arguments)), env=environment).output
+
+    assert "no site" in run("site", "backup", tmp_path / "copy.zip")
+    assert (shape(own.engine), list(tmp_path.iterdir())) == ({}, [])
+    join(Site(tmp_path / "site").app, "ann").store()
+    for command in (["backup", tmp_path / "copy.zip"], ["user", "add", "bob"]):
+        assert "not its folder" in run("typo", *command)
+    assert not (tmp_path / "typo").exists()
+    run("site", "backup", tmp_path / "copy.zip")
+    assert "Restored the site, with 1 table" in run(
+        "new", "restore", tmp_path / "copy.zip", "--replace"
+    )
+    monkeypatch.delenv(SETTING)
+    assert "missing or empty" in run("site", "prune", "--delete")
+
+
+def test_an_earlier_schema_is_backed_up_as_it_is(own, tmp_path):
+    (tmp_path / "site" / "tables").mkdir(parents=True)
+    migrate(own.engine, tmp_path / "site", "0005")
+    environment = {"WORKINGS_INSTANCE": str(tmp_path / "site")}
+    for command in (["tables"], ["backup", str(tmp_path / "copy.zip")]):
+        assert CliRunner().invoke(main, command, env=environment).exit_code == 0
+    assert own.execute("SELECT version_num FROM alembic_version") == [("0005",)]
+    CliRunner().invoke(main, ["restore", str(tmp_path / "copy.zip")], env=environment)
+    assert shape(own.engine) == shape(open_file(tmp_path))

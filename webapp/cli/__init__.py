@@ -14,6 +14,7 @@ _COMMANDS = {
     "import": ("tables", "import_table"),
     "prune": ("tables", "prune"),
     "restore": ("keeping", "restore"),
+    "secret": ("keeping", "secret"),
     "serve": ("serve", "serve"),
     "tables": ("tables", "list_tables"),
     "user": ("user", "user"),

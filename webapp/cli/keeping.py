@@ -1,52 +1,119 @@
-"""`workings backup` and `workings restore`."""
+"""`workings backup`, `workings restore` and `workings secret`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
 from mathcore.errors import counted
-from webapp.accounts.registry import Accounts
-from webapp.cli.folder import open_store
+from webapp.backups import archive, restoring, saving
+from webapp.backups.contents import contents
+from webapp.cli.folder import data_folder, warn
 from webapp.connected.databases import Databases
-from webapp.instance import secret_key
-from webapp.stored import backup as copies
+from webapp.database import FILENAME
+from webapp.instance import SECRET_FILENAME, SiteError, keep_secret, read_secret, start_lock
+from webapp.opening import reaching, unchanged_database
 from webapp.stored.records import now
+from webapp.stored.store import Store
+
+_BACKUP = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path), default=".")
-@click.option("--replace", is_flag=True, help="Write over FILE if it exists.")
-def backup(file: Path, replace: bool) -> None:
-    """Copy the site, running or not, to one ZIP file.
+@click.argument("file", type=click.Path(), default=".")
+@click.option("--replace", is_flag=True, help="Write over FILE, unless it is the better backup.")
+@click.option("--skip-damaged", is_flag=True, help="Save the rest, if some of the site is damaged.")
+def backup(file: str, replace: bool, skip_damaged: bool) -> None:
+    """Check the site, running or not, and copy it to one ZIP file.
 
     If FILE is a folder, or is left out, the copy is named after the time.
     """
-    if file.is_dir():
-        file /= f"workings-{now():%Y%m%d-%H%M%S}.zip"
-    if file.exists() and not replace:
-        raise click.ClickException(f"{file} exists. Name another file, or add --replace.")
-    with open_store() as store:
-        count = copies.back_up(store, file)
-    click.echo(f"Copied the site, with {counted(count, 'table')}, to {file}")
-    click.echo("Keep it safe: it holds private tables and the site's secret.")
-    if Databases(store.instance).names():
-        click.echo("It holds no database's URL. In a new folder, run “workings connect” again.")
+    with data_folder() as instance, unchanged_database(instance, warn) as engine:
+        target = _target(file, instance, replace)
+        outcome = saving.back_up(Store(instance, engine), target, skip_damaged)
+        click.echo(f"Copied the site, with {counted(outcome.tables, 'table')}, to {target}")
+        for note in outcome.notes:
+            warn(note)
+        click.echo("Keep it safe: it holds private tables and the site's secret.")
+        if Databases(instance).names():
+            click.echo("It holds no database's URL. In a new folder, run “workings connect” again.")
+
+
+def _target(text: str, instance: Path, replace: bool) -> Path:
+    target = Path(text)
+    if target.is_dir() or text.endswith(("/", "\\")):
+        target /= f"workings-{now():%Y%m%d-%H%M%S}.zip"
+    if target.is_symlink():
+        target = target.resolve()
+    if not target.parent.is_dir():
+        raise SiteError(f"There is no folder {target.parent}. Make it, or name another file.")
+    own = (FILENAME, SECRET_FILENAME, "tables", "uploads", "connections")
+    if any(target.resolve().is_relative_to(instance / name) for name in own):
+        raise SiteError(f"{target} is part of the site’s own data. Name another file.")
+    if target.exists() and not target.is_file():
+        raise SiteError(f"{target} is not an ordinary file. Name another.")
+    if target.exists() and not replace:
+        raise SiteError(f"{target} exists. Name another file, or add --replace.")
+    return target
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=_BACKUP)
 @click.option("--replace", is_flag=True, help="Give up the site's present tables and accounts.")
-def restore(file: Path, replace: bool) -> None:
-    """Put a backup in place of the site's data."""
-    with open_store() as store:
-        if (held := len(store.entries())) and not replace:
-            cause = f"This site has {counted(held, 'table')}, which a restore would remove."
-            raise click.ClickException(f"{cause} Add --replace, or use an empty data folder.")
-        if Accounts(store).exist() and not replace:
-            cause = "This site has accounts, which a restore would replace."
-            raise click.ClickException(f"{cause} Add --replace, or use an empty data folder.")
-        secret = secret_key(store.instance)
-        count = copies.restore(store, file)
-        click.echo(f"Restored the site, with {counted(count, 'table')}.")
-        if secret != secret_key(store.instance):
-            click.echo("If it is running, restart it, so that it knows its guests' cookies.")
+@click.option("--skip-damaged", is_flag=True, help="Restore the rest, if some of FILE is damaged.")
+def restore(file: Path, replace: bool, skip_damaged: bool) -> None:
+    """Check a backup, and put it in place of the site's data.
+
+    Without --replace, a site that has data is left alone, and what it would lose is listed.
+    """
+    with (
+        data_folder() as instance,
+        reaching(instance, warn) as engine,
+        archive.opened(file) as source,
+        _kept_only_if_filled(instance),
+    ):
+        outcome = restoring.restore(Store(instance, engine), source, replace, skip_damaged)
+    click.echo(f"Restored the site, with {counted(outcome.tables, 'table')}.")
+    for note in outcome.notes:
+        click.echo(note)
+
+
+@contextmanager
+def _kept_only_if_filled(instance: Path) -> Iterator[None]:
+    """A restore that fails leaves nothing that could be taken for a site."""
+    made = [folder for folder in (instance, *instance.parents) if not folder.exists()]
+    instance.mkdir(mode=0o700, parents=True, exist_ok=True)
+    locks = set(instance.glob("*.lock"))
+    try:
+        yield
+    except Exception:
+        with suppress(OSError):
+            if not (instance / SECRET_FILENAME).exists() and not (instance / FILENAME).exists():
+                for path in set(instance.glob("*.lock")) - locks:
+                    path.unlink()
+            for folder in made:
+                folder.rmdir()
+        raise
+
+
+@click.command()
+@click.option("--from", "source", type=_BACKUP, help="Take it from this backup.")
+@click.option("--new", is_flag=True, help="Make one. Guests can no longer open their tables.")
+@click.option("--replace", is_flag=True, help="Give up the secret that the site has.")
+def secret(source: Path | None, new: bool, replace: bool) -> None:
+    """Give the site its lost secret back, or a new one."""
+    if bool(source) == new:
+        raise click.UsageError("Give either --from FILE or --new.")
+    with data_folder() as instance, unchanged_database(instance, warn) as engine:
+        uses, chosen = contents(engine).uses_of_secret, ""
+        if source:
+            with archive.opened(source) as copy:
+                if not (chosen := copy.secret):
+                    raise SiteError(f"{source} holds no whole {SECRET_FILENAME}. Try another.")
+        with start_lock(instance):
+            if read_secret(instance) not in ("", chosen) and not replace:
+                raise SiteError(f"The site has a secret. {uses} Add --replace to give it up.")
+            keep_secret(instance, chosen)
+    click.echo(f"Took the secret from {source}." if source else f"Made a new secret. {uses}")
+    click.echo("If the site is running, restart it.")

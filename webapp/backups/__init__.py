@@ -1,0 +1,1 @@
+"""Copies a site, running or not, to one ZIP file and back."""
