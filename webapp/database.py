@@ -161,6 +161,14 @@ def revision(engine: Engine) -> str | None:
     return str(found)
 
 
+def check_integrity(engine: Engine) -> None:
+    if engine.name == "sqlite":
+        with naming_damage(), engine.connect() as database:
+            verdict = database.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
+        if verdict != "ok":
+            raise DamageError(f"is damaged ({verdict.splitlines()[-1]})")
+
+
 @contextmanager
 def naming_damage() -> Iterator[None]:
     try:

@@ -16,6 +16,7 @@ from webapp.database import (
     FILENAME,
     SETTING,
     ServerError,
+    check_integrity,
     migrate,
     naming_damage,
     revision,
@@ -61,7 +62,8 @@ def register(app: Flask) -> None:
 def open_site(instance: Path, tell: Tell = _log.warning, create: bool = True) -> sa.Engine:
     """The site's database, at the newest schema."""
     with unchanged_database(instance, tell, create) as engine, start_lock(instance):
-        found = revision(engine)
+        if found := revision(engine):
+            check_integrity(engine)
         if not read_secret(instance):
             _make_first_secret(instance, engine, found, tell)
         if found != revisions()[-1]:

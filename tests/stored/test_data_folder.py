@@ -46,6 +46,16 @@ def test_a_file_is_no_data_folder(workings, pets, monkeypatch):
         assert "WORKINGS_INSTANCE" in workings("import", pets, "--name=a", fails=True)
 
 
+def test_a_site_with_a_corrupt_page_does_not_start(site, make_site, tmp_path):
+    file = tmp_path / "site" / "workings.db"
+    ((page,),) = sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'customers'")
+    with file.open("r+b") as database:
+        database.seek(4096 * (page - 1))
+        database.write(bytes(4096))
+    with pytest.raises(SiteError, match=r"workings\.db, is damaged.*workings restore"):
+        make_site()
+
+
 @pytest.mark.parametrize("remains", [None, b"", b"\n", bytes(64), b"\xff\xfe"])
 def test_a_lost_secret_is_not_replaced(owner, workings, make_site, tmp_path, remains):
     path, key, copy = owner.store(), tmp_path / "site" / "secret_key", tmp_path / "copy.zip"

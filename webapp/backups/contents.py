@@ -51,11 +51,13 @@ class Contents:
 
     @property
     def uses_of_secret(self) -> str:
-        tables = counted(self._guests_tables, "table")
-        return (
-            f"The secret signs cookies: with a new one, guests can no longer open their {tables}, "
-            f"and everyone is signed out ({counted(len(self.accounts), 'account')})."
-        )
+        effects = []
+        if count := self._guests_tables:
+            effects.append(f"guests can no longer open their {counted(count, 'table')}")
+        if self.accounts:
+            effects.append(f"everyone is signed out ({counted(len(self.accounts), 'account')})")
+        effect = ", and ".join(effects) or "no table is lost, since no guest has one"
+        return f"The secret signs cookies: with a new one, {effect}."
 
 
 def contents(engine: sa.Engine) -> Contents:

@@ -10,7 +10,7 @@ from typing import cast
 
 import sqlalchemy as sa
 
-from webapp.database import FILENAME, migrate, naming_damage, revision
+from webapp.database import FILENAME, check_integrity, migrate, naming_damage, revision
 from webapp.instance import DamageError, SiteError
 
 _JOURNAL_BYTES = slice(18, 20)  # of the file's header; SQLite opens no WAL database in memory
@@ -67,9 +67,7 @@ def from_bytes(content: bytes) -> sa.Engine:
 def _check(copy: sa.Engine) -> None:
     if not (schema := revision(copy)):
         raise DamageError("is empty")
-    (verdict,) = _driver(copy).execute("PRAGMA integrity_check(1)").fetchone()
-    if verdict != "ok":
-        raise DamageError(f"is damaged ({verdict.splitlines()[-1]})")
+    check_integrity(copy)
     if lacking := _columns(_blank(schema)) - _columns(copy):
         raise DamageError(f"is damaged (it lacks {min(lacking)})")
     for table in sa.inspect(copy).get_table_names():  # the check above does not decode text

@@ -25,6 +25,8 @@ from webapp.opening import lost_secret, may_lack_secret
 from webapp.stored.records import DRAFTS, SHARES, TABLES, now
 from webapp.stored.store import Store
 
+_SKIP = "No backup was made. Add --skip-damaged to save all the rest."
+
 
 class Outcome(NamedTuple):
     tables: int
@@ -65,8 +67,7 @@ def back_up(store: Store, target: Path, skip_damaged: bool = False) -> Outcome:
         damage = [f"{table}, {TABLES_FOLDER}/{table.file}: {why}" for table, why in faults.items()]
         notes = [] if secret else [_without_secret(store, held, skip_damaged)]
         if damage and not skip_damaged:
-            mend = "No backup was made. Add --skip-damaged to save all the rest."
-            raise SiteError(listed("This is damaged:", damage) + f"\n{mend}")
+            raise SiteError(listed("This is damaged:", damage) + f"\n{_SKIP}")
         if damage:
             notes.append(listed("Left out, as damaged:", damage))
         if strays:
@@ -112,8 +113,7 @@ def _fault(copy: sa.Engine, table: Table, folder: Path) -> str:
 
 def _without_secret(store: Store, held: Contents, knowingly: bool) -> str:
     if held and not knowingly and not may_lack_secret(store.instance, revision(store.engine)):
-        mend = "No backup was made. Add --skip-damaged to save all the rest."
-        raise SiteError(f"{lost_secret(store.instance, held)}\n{mend}")
+        raise SiteError(f"{lost_secret(store.instance, held)}\n{_SKIP}")
     uses = f" {held.uses_of_secret}" * held.needs_secret
     return f"The data folder has no {SECRET_FILENAME}, so the backup has none.{uses}"
 
@@ -127,7 +127,8 @@ def _compare(target: Path, new: Archive, damaged: Iterable[Table], strays: set[s
             cause = f"{target} is a backup of another site, with {old.contents}."
             raise SiteError(f"{cause} It was kept. Check WORKINGS_INSTANCE, or name another file.")
         slugs = {table.slug for table in damaged}
-        lost = [SECRET_FILENAME] if old.secret and not new.secret else []
+        cut_short = old.secret != new.secret and old.secret.startswith(new.secret)
+        lost = [SECRET_FILENAME] if cut_short else []
         for table in old.contents.stored:
             if table.file not in old.files:
                 continue
