@@ -9,21 +9,23 @@ from functools import lru_cache
 
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, InputError
+from mathcore.events import doubts
 from mathcore.events.conditions import Reader, Sides, of_numbers
 from mathcore.events.inverses import X
 from mathcore.events.measure import measure
 from mathcore.events.regions import EVERYTHING, Region
 from mathcore.events.solving import Solver
-from mathcore.events.variables import Names, whole_word
+from mathcore.events.variables import Names, constant_names, whole_word
+from mathcore.events.wording import Wording
 from mathcore.grammar import parse_question
 from mathcore.grammar.expressions import Expression, Number
+from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.worked import Formula, Notice, Step
 
 _EXAMPLE = "X <= 6, 4 < X <= 8 or |X| > 2"
-_SAME_FOR_ANY_FAMILY = re.compile(r"(?:[-+./\d\s<>=|X]|(?<=\d)e|or|and|given)*")
-_GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
+_SAME_FOR_ANY_FAMILY = re.compile(r"(?=[^<>=]*[<>=])(?:[-+./\d\s<>=|X]|(?<=\d)e|or|and|given)*")
 _PAIR = re.compile(r"(?i)(?:\bin|[∈∉])\s*\([^,()]*,[^,()]*\)")
 _REMOTE = 1e-6  # a tail this small is not one that anybody asks about by chance
 
@@ -53,15 +55,17 @@ def read_event(text: str, field: str = "event", distribution: Distribution | Non
     (True, Fraction(1, 3))
     """
     check_length(text, field)
-    if distribution is None or _SAME_FOR_ANY_FAMILY.fullmatch(text):
+    if distribution is None:
         return _read_alone(text, field)
     try:
-        event = _read(text, field, distribution)
-    except AmbiguityError as question:
-        event = _only_sensible(question, text, distribution)
+        is_same = _SAME_FOR_ANY_FAMILY.fullmatch(text)
+        event = _read_alone(text, field) if is_same else _read(text, field, distribution)
+    except ScaleError as question:
+        event = _only_sensible(question, distribution)
     if distribution.slug == "normal":
         _check_scores(event, text, field, distribution)
-    return event
+    notices = map(Notice, doubts.why_never(event.region, distribution))
+    return replace(event, working=(*notices, *event.working))
 
 
 @lru_cache(maxsize=256)
@@ -73,13 +77,18 @@ def _read_alone(text: str, field: str) -> Event:
 
 
 def _read(text: str, field: str, distribution: Distribution | None) -> Event:
-    names = Names(text, field, distribution)
     discrete = distribution.discrete if distribution else None
+    wording = Wording(text, field, discrete, constant_names(distribution))
+    names = Names(wording.in_signs(), field, distribution)
     conditions = _conditions(names.text, field, _EXAMPLE, discrete)
     sides = Sides(conditions, field, _EXAMPLE, names.known)
+    for condition in conditions:
+        doubts.check_directions(condition, field)
+    if distribution:
+        doubts.check_percentages(conditions, sides, field, distribution)
     reader = Reader(sides, names.meanings(sides.names(*conditions)), Solver(field))
     regions, formulas = zip(*map(reader.condition, conditions), strict=True)
-    notices = [*sides.notices, *names.notices]
+    notices = [*wording.notices, *sides.notices, *names.notices]
     if (
         distribution
         and reader.defined != EVERYTHING
@@ -108,23 +117,21 @@ def _is_remote(distribution: Distribution, x: float) -> bool:
     return bool(min(distribution.cdf(x), distribution.sf(math.nextafter(x, -math.inf))) < _REMOTE)
 
 
-def _only_sensible(question: AmbiguityError, text: str, distribution: Distribution) -> Event:
+def _only_sensible(question: ScaleError, distribution: Distribution) -> Event:
     """X > 1,200 needs no question if only one of 1200 and 1.2 is near the distribution."""
     field = question.field
     texts = [str(choice.changes[field]) for choice in question.choices]
-    digits = {re.sub("[,.]", "", each) for each in (text, *texts)}
-    if len(digits) > 1 or not _GROUPED.search(text):
-        raise question
     events = {each: _read(each, field, distribution) for each in texts}
-    remote = {
-        each: [_is_remote(distribution, x) for x in event.bounds] for each, event in events.items()
-    }
-    near = [each for each, flags in remote.items() if not all(flags)]
+    shared = set.intersection(*(set(event.bounds) for event in events.values()))
+    near = [
+        each
+        for each, event in events.items()
+        if not all(_is_remote(distribution, x) for x in set(event.bounds) - shared)
+    ]
     if len(near) != 1:
         raise question
     notice = Notice(
-        f"This is read as {near[0]}. With its comma read the other way, it lies far outside the "
-        "distribution."
+        f"This is read as {near[0]}. Read the other way, it lies far outside the distribution."
     )
     return replace(events[near[0]], working=(notice, *events[near[0]].working))
 

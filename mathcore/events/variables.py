@@ -48,7 +48,7 @@ class Names:
         self.notices: list[str] = []
         self._slug = self.distribution.slug if self.distribution else ""
         self._parameters = _parameter_names(self.distribution) if self.distribution else {}
-        self.constants = {*self._parameters, *_MOMENTS} if self.distribution else set()
+        self.constants = constant_names(self.distribution)
         self.text = self.text.replace("µ", "μ")  # the micro sign
         for pattern, name in _RESPELT.items():
             self.text = re.sub(pattern, name, self.text, flags=re.I)
@@ -167,6 +167,10 @@ class Names:
 
 def whole_word(pattern: str) -> str:
     return rf"(?<![^\W\d]){pattern}(?![^\W²³])"
+
+
+def constant_names(distribution: Distribution | None) -> set[str]:
+    return {*_parameter_names(distribution), *_MOMENTS} if distribution else set()
 
 
 def _parameter_names(distribution: Distribution) -> dict[str, str]:

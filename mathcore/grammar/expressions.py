@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mathcore.errors import InputError
-from mathcore.grammar import literals
+from mathcore.grammar import copying, literals
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.syntax import Parser
 from mathcore.grammar.tokens import Source, Token, neighbours, tokenise
@@ -58,7 +58,7 @@ class Reading:
         for start, end in [(0, len(text))] if spans is None else spans:
             check_length(text[start:end], field)
             tokens = tokenise((blanked or text)[start:end], start, self._style == "matrices")
-            lines.append(_with_per_cent_of(tokens))
+            lines.append(copying.with_raised_points(_with_per_cent_of(tokens), self._source))
         words = Words(lines, vocabulary, self._source)
         lines = list(map(words.read, lines))
         if self._style == "matrices":
@@ -71,6 +71,12 @@ class Reading:
         if self._style != "columns":
             literals.check_exponents(lines, variables, self._style == "linear", self._source)
         lines = [literals.joined(line, self._takes_list) for line in lines]
+        lines = [copying.with_powers_of_ten(line, self._source) for line in lines]
+        for line in lines:
+            if self._style == "matrices":
+                copying.check_inverses(line, self._source)
+            elif self._style == "algebra" and "e" not in variables:
+                copying.check_powers_of_e(line, self._source)
         self._lines = literals.without_commas(lines, self._source)
 
     @property

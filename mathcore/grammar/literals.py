@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from decimal import Decimal
 from fractions import Fraction
 
-from mathcore.errors import quoted
+from mathcore.errors import AmbiguityError, quoted
 from mathcore.grammar.tokens import (
     BRACKETS,
     CURRENCIES,
@@ -13,6 +13,7 @@ from mathcore.grammar.tokens import (
     RAISED,
     Source,
     Token,
+    edited,
     neighbours,
 )
 
@@ -21,6 +22,10 @@ _EITHER = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]*)?")
 _DECIMAL_COMMA = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+(?:[eE][+-]?[0-9]+)?")
 _SCIENTIFIC = re.compile(r"([0-9.]+)([eE])([+-]?)([0-9]+)")
+
+
+class ScaleError(AmbiguityError):
+    """A question on the size of a number, which a caller who knows what is likely can settle."""
 
 
 def number_of(token: Token, source: Source) -> Fraction:
@@ -94,17 +99,16 @@ def without_commas(lines: list[list[Token]], source: Source) -> list[list[Token]
         evidence.add("thousands")
     if unsettled:
         typed = unsettled[0].text
-        whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
+        whole, decimal = _as_thousands(typed), _as_decimal(typed)
         if len(evidence) != 1:
-            raise source.question(
-                f"{quoted(typed)} is ambiguous. Type {whole} or {decimal}.",
-                {
-                    label: [
-                        (each.start, each.end, each.text.replace(",", mark)) for each in unsettled
-                    ]
-                    for label, mark in ((whole, ""), (decimal, "."))
-                },
-            )
+            texts = {
+                spell(typed): edited(
+                    source.text, [(t.start, t.end, spell(t.text)) for t in unsettled]
+                )
+                for spell in (_as_thousands, _as_decimal)
+            }
+            question = f"{quoted(typed)} is ambiguous. Type {whole} or {decimal}."
+            raise ScaleError.respelling(source.field, question, texts)
         marks |= dict.fromkeys(unsettled, *evidence)
         reading = whole if "thousands" in evidence else decimal
         source.notices.append(f"{quoted(typed)} is read as {reading}, to match the other numbers.")
@@ -113,10 +117,19 @@ def without_commas(lines: list[list[Token]], source: Source) -> list[list[Token]
         if token not in marks:
             return token
         if marks[token] == "thousands":
-            return token._replace(text=token.text.replace(",", ""))
+            return token._replace(text=_as_thousands(token.text))
         return token._replace(text=token.text.replace(".", "").replace(",", "."))
 
     return [list(map(settled, line)) for line in lines]
+
+
+def _as_thousands(text: str) -> str:
+    return text.replace(",", "")
+
+
+def _as_decimal(text: str) -> str:
+    """Without closing zeros, since 25.000 is 25000 to many readers."""
+    return text.replace(",", ".").rstrip("0").rstrip(".")
 
 
 def _comma_is(token: Token, source: Source) -> str:

@@ -105,9 +105,15 @@ class Parser:
         total = Operation(sign, (top, self.signed(self.power)))
         if not self.at_factor():
             return total
-        if self.style == "linear" or (is_fraction and self.next.spaced and not first.spaced):
+        is_apart = self.next.spaced and not first.spaced
+        if self.style == "linear" or (is_fraction and (is_apart or self.at_matrix())):
             return Operation("*", (total, self.factors()))
         raise self.reach(start, start, first.start, self.factors)
+
+    def at_matrix(self) -> bool:
+        """Whether a matrix comes next, which no number can be divided by."""
+        token = self.ahead(self.next.sign == "(")
+        return self.style == "matrices" and token.kind == "name" and token.text not in ("e", "pi")
 
     def crossed(self) -> Expression:
         total = self.signed(self.factors)

@@ -116,6 +116,8 @@ class Words:
         if self.style != "columns" and (pieces := self._split(token, is_called)):
             self._check_pieces(token, pieces)
             return pieces
+        if self.style == "matrices":
+            self._check_lowered(token)
         if not is_called and self.is_open:
             self._check_new_name(token, after)
         return [token._replace(kind="function" if is_called else "name")]
@@ -217,6 +219,16 @@ class Words:
                 f"{quoted(text)} can be read in two ways. Type {' or '.join(readings)}.",
                 {each: [(piece.start, token.end, each)] for each in readings},
             )
+
+    def _check_lowered(self, token: Token) -> None:
+        """Copying turns A² into A2, and ᵗA into tA."""
+        name = f"[{''.join(self.variables)}]"
+        if re.fullmatch(rf"(?i)(?:t?{name}t?+[0-9]*+)+", token.text):
+            text = re.sub(rf"(?i)({name})t|t({name})", r"\1\2'", token.text)
+            text = re.sub("[0-9]+", r"^\g<0>", text)
+            meant = "a power" if "^" in text else "a transpose"
+            question = f"Is {quoted(token.text)} {meant}? If so, type {text}."
+            raise self.source.question(question, {text: [(token.start, token.end, text)]})
 
     def _check_new_name(self, token: Token, after: Token) -> None:
         """A longer word is a variable only if it does not look like a product or a function."""

@@ -1,5 +1,6 @@
 """Typed matrix expressions, worked from the inside out. A number is a 1 × 1 matrix."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -31,6 +32,7 @@ MAX_OPERATIONS = 60
 MAX_ENTRIES = 40_000
 MAX_POWER = 10**6
 _FIELD = powers.FIELD
+_RESULT_NAME = re.compile(r"\s*+([A-Za-z][0-9]?|ans|result) *:?=(?!=)(?=\s*[^\s?])")
 _ROUNDED = "The exact fractions grew too long, so part of this was worked in floating point."
 _MAGNIFIED = "So large a power magnifies rounding: the result may be right to only 10 digits."
 
@@ -51,8 +53,12 @@ def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Working[Calcu
     Fraction(20, 1)
     """
     names = [*(name.upper() for name in matrices), "I"]
-    reading = Reading(text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"))
+    named = _RESULT_NAME.match(text)
+    span = named.end() if named else 0, len(text.rstrip("=?; \t\r\n"))
+    reading = Reading(text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"), [span])
     expression = reading.expression()
+    if named:
+        yield Notice(f"{quoted(named[1])}, before the equals sign, only names the result.")
     yield from map(Notice, reading.notices + reading_notices(expression))
     if sum(isinstance(node, Operation | Call) for node in walk(expression)) > MAX_OPERATIONS:
         raise InputError(_FIELD, f"This has more than {MAX_OPERATIONS} operations. Split it up.")
@@ -130,6 +136,9 @@ class _Calculator:
             result = _number(result)
         if all(each.is_exact for each in given) and not all(each.is_exact for each in operands):
             yield Notice(_ROUNDED)
+        if _head(node) in FUNCTIONS.keys() - _FUNCTIONS and min(result.shape) > 1:
+            name = _head(node)
+            yield Notice(f"{name} works entry by entry here. It is not the matrix function {name}.")
         if function is _times and any(each.shape == (1, 1) for each in operands):
             text = "Multiply every entry by the number."
         if function is _power and node not in self.arithmetic and powers.loses_digits(*operands):

@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.arithmetic import RATIONAL, bits
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.expressions import CONSTANTS, Numbers, evaluate, reading_notices, typeset, written
 from mathcore.floats import as_float
 from mathcore.grammar.expressions import Expression, Name, Number, Operation, Reading, walk
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import WORD, plain
 from mathcore.grammar.tree import names_in
-from mathcore.grammar.vocabulary import UNARY
+from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.lazy import cached_property
 from mathcore.optimise.derivatives import Calculus
+from mathcore.reading.lists import NumberList
 from mathcore.worked import Formula
 
 MAX_VARIABLES = 10
@@ -28,7 +29,10 @@ _MAX_EXACT_WORK = 60_000  # bits, summed over the operations of one evaluation
 
 _ZERO = Number(Fraction(0))
 _EXAMPLE = "x^3 - 2x cos(x)"
-_VERB = re.compile(r"\s*(?:solve|minimi[sz]e|min(?=\s+[^\s(]))\b:?", re.I)
+# Before brackets, min is the function of two values if there is a comma to part them.
+_IS_VERB = r"(?=\s*:|\s+[^\s(]|\s*\([^,;]*\Z)"
+_VERB = re.compile(rf"\s*(?:solve|minimi[sz]e|min{_IS_VERB})\b\s*:?", re.I)
+_MAXIMISE = re.compile(rf"\s*(?:maximi[sz]e\b|max{_IS_VERB})", re.I)
 _HEADING = re.compile(
     rf"\s*(?P<name>{WORD})\s*\((?P<variables>(?:[^\W\d]\w*+[\s,]*+)+)\)\s*:?=(?!=)"
 )
@@ -135,7 +139,7 @@ class Function:
 
     def __init__(self, text: str, field: str = "f") -> None:
         self.field = field
-        self.sides, self.notices = _read_sides(text, field)
+        self.sides, self._heading, self.notices = _read_sides(text, field)
         left, right = self.sides[0], self.sides[-1]
         self.is_equation = len(self.sides) > 1
         is_whole = not self.is_equation or right == _ZERO
@@ -184,6 +188,23 @@ class Function:
     def symbols(self) -> list[Formula]:
         return [written(Name(name)) for name in self.variables]
 
+    def point(self, numbers: NumberList, field: str) -> list[Fraction]:
+        """Typed coordinates in the order of the variables. y=1, x=2 and y0=1, x0=2 name theirs."""
+        keys = list(map(name_key, self.variables))
+        if numbers.labels:
+            given = map(name_key, numbers.labels)
+            labels = [each if each in keys else each.removesuffix("0") for each in given]
+            return NumberList(numbers, labels=labels).in_order(keys, field)
+        is_reordered = self._heading != keys and sorted(self._heading) == sorted(keys)
+        if is_reordered and len(numbers) == len(keys) and len(set(numbers)) > 1:
+            texts = [
+                ", ".join(f"{name}={float(x):.15g}" for name, x in zip(order, numbers, strict=True))
+                for order in (self._heading, keys)
+            ]
+            question = f"Which number is which variable? Type {' or '.join(texts)}."
+            raise AmbiguityError.respelling(field, question, {text: text for text in texts})
+        return list(numbers)
+
     def over(self, *coordinates: ArrayLike) -> Numbers:
         """The values at many points, with NaN wherever there is no finite one."""
         variables = dict(zip(self.variables, coordinates, strict=True))
@@ -191,14 +212,17 @@ class Function:
         return np.where(np.isfinite(values), values, np.nan)
 
 
-def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str]]:
-    """The function alone, without any f(x) = or y =, or the two sides of an equation."""
+def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str], list[str]]:
+    """The function or an equation's two sides, the variables of any f(x, y) =, and notices."""
     check_length(text, field)
+    if _MAXIMISE.match(text):
+        raise InputError(field, "For a maximum, minimise the negative: write -(…) around it.")
     start = verb.end() if (verb := _VERB.match(text)) else 0
     heading = _HEADING.match(plain(text), start)
-    spans = [(start, len(text))]
+    spans, declared = [(start, len(text))], []
     if heading and _is_function_name(heading["name"], heading["variables"]):
         spans = [(heading.end(), len(text)), heading.span("variables")]
+        declared = list(map(name_key, re.findall(r"\w+", heading["variables"])))
     reading = Reading(text, field, _EXAMPLE, spans=spans)
     sides, relations = reading.sides(most=3)
     if other := set(relations) - {"="}:
@@ -210,7 +234,7 @@ def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str]]:
             break
     if len(sides) > 2:
         raise InputError(field, "This has two equals signs. Write one equation, such as x^2 = 2.")
-    return sides, reading.notices + reading_notices(*sides)
+    return sides, declared, reading.notices + reading_notices(*sides)
 
 
 def _is_function_name(name: str, variables: str) -> bool:

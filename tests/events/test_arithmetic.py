@@ -121,7 +121,7 @@ def test_a_solution_holds_just_where_the_inequality_does(left, relation, right):
 
 
 @pytest.mark.parametrize(
-    "text", ["e^X > X + 2", "sin(X) > 0.5", "X^25 > 1", "1/(X - X) > 0", "X^X < 2", "X < 5 kg"]
+    "text", ["e^X > X + 2", "sin(X) > 0.5", "X^25 > 1", "1/(X - X) > 0", "X^X < 2", "X < 5 cats"]
 )
 def test_what_cannot_be_solved_is_refused(refused, text):
     assert list(refused(NORMAL, event=text)) == ["event"]

@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from operator import attrgetter, methodcaller
 from typing import Any
 
@@ -13,7 +14,10 @@ from mathcore.events import read_event, slips
 from mathcore.events.notation import definition, function_at, in_symbols
 from mathcore.events.programs import programs
 from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
+from mathcore.events.wording import units_in
+from mathcore.grammar.parsing import check_length
 from mathcore.params import PROBABILITY, Domain
+from mathcore.reading.units import measure_of, same_unit
 from mathcore.worked import Formula, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
 from webapp.charts import Colour, Handle
@@ -27,8 +31,24 @@ from webapp.pages.distribution.second import SECOND, Second, second_curve, solve
 
 MAX_DRAWS = 100_000
 
-_EVENT = TextField(
-    "event", "Event", optional=True, hint="Such as 4 < X <= 8, |X| > 2 or X > μ + σ."
+
+@dataclass(frozen=True)
+class _EventField(TextField):
+    """Units are dropped, so the event's must be among the `units` of the parameters."""
+
+    units: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> str:
+        check_length(text, self.name)
+        for unit, other in product(filter(measure_of, units_in(text)), self.units):
+            if measure_of(unit) == measure_of(other) and not same_unit(unit, other):
+                cause = f"The event is in {unit}, but a parameter is in {other}"
+                raise InputError(self.name, f"{cause}. Give both in one unit.")
+        return text
+
+
+_EVENT = _EventField(
+    "event", "Event", optional=True, hint="Such as 4 < X <= 8, at least 3 or X > μ + σ."
 )
 _LISTS = Group(
     "Values and quantiles",
@@ -80,7 +100,9 @@ class DistributionPage(Lesson[Result]):
             current = answer_of(self.build({each.name: each.read(query) for each in fields}))
         except InputError:
             current = None
-        events = Group("Probability", [_EVENT, event_builder(_EVENT.text(query), current)])
+        units = tuple(each.unit(query) for each in fields if isinstance(each, NumberField))
+        builder = event_builder(_EVENT.text(query), current)
+        events = Group("Probability", [replace(_EVENT, units=units), builder])
         return Group("Parameters", fields), events, _LISTS, second_curve(query, current), SAMPLE
 
     def act(self, action: str, query: Query) -> Query:

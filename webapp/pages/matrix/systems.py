@@ -1,6 +1,8 @@
 """The pages that eliminate: determinant, inverse, solving and row reduction."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
 
 from mathcore.diagnosis import Slip
 from mathcore.linalg import Matrix, SingularError, checked, systems
@@ -8,10 +10,11 @@ from mathcore.linalg.checked import Checked
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.slips import determinant_slips
 from mathcore.linalg.systems import Reduced, Solution
+from mathcore.reading.augmented import split_system
 from mathcore.worked import Formula, Value, Working
 from webapp.blocks import Answer, Block, Prose
 from webapp.fields import Group, Inputs, Query
-from webapp.matrix_field import matrix_group
+from webapp.matrix_field import MatrixField, matrix_group
 from webapp.pages.matrix import geometry, pictures
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
 
@@ -99,6 +102,23 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
             yield from pictures.entries("A and its inverse", {"A": a, "A⁻¹": found})
 
 
+class _SystemField(MatrixField):
+    """A or b. Both may be typed in A, as an augmented matrix."""
+
+    @classmethod
+    def within(cls, group: Group) -> Group:
+        grid, text = group.fields
+        field = cls(**{each.name: getattr(text, each.name) for each in fields(text) if each.init})
+        return replace(group, fields=[grid, field])
+
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        parts = split_system(*((query.get(name) or [""])[-1] for name in "ab"))
+        if parts is None:
+            return super().reading(query)
+        matrix, notices = super().reading({self.name: [parts[self.name]]})
+        return matrix, [*notices, *["What follows the bar is read as b."] * (self.name == "a")]
+
+
 class Solve(MatrixPage[Checked[Solution]]):
     slug = "solve"
     title = "Solve Ax = b"
@@ -116,6 +136,9 @@ class Solve(MatrixPage[Checked[Solution]]):
         example("Least squares", "1 1; 1 2; 1 3", b="1; 2; 2"),
     )
     card_query = examples[1].query
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return list(map(_SystemField.within, super().form(query)))
 
     def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
         return [matrix_group(query, "b", "b", "column", after=first)]

@@ -1,5 +1,6 @@
 """Conjugate gradient: beside steepest descent, and on a drifting sparse matrix."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from mathcore.linalg import Matrix
 from mathcore.linalg.entries import floats
 from mathcore.optimise import sparse_systems as sparse
 from mathcore.optimise.conjugate import TOLERANCE, Solution, System, iterate
+from mathcore.optimise.function import in_natural_order
 from mathcore.params import Domain
 from mathcore.worked import Formula, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
@@ -29,6 +31,7 @@ _PROBLEM = ChoiceField(
     default="system",
     hint="A is symmetric and positive definite. A typed one has up to 100 rows.",
 )
+_UNKNOWN = re.compile(r"[xyz]_?[0-9]*")  # as in y=2, x=1 or x2=2, x1=1
 _START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.")
 _LIMIT = NumberField(
     "iterations", "Most iterations", Domain(1, 2000, whole=True), default="500", hint="Up to 2000."
@@ -93,7 +96,10 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
                 a = sparse.example_matrix(inputs["problem"], inputs["size"], inputs["seed"])
             settings = (inputs[key] for key in ("ordering", "systems", "drift", "seed"))
             return (yield from sparse.reuse_factor(a, *settings))
-        system = System.of(inputs["a"], inputs["b"], inputs["start"])
+        start = inputs["start"]
+        if start and all(map(_UNKNOWN.fullmatch, start.labels)):
+            start = start.in_order(sorted(start.labels, key=in_natural_order), "start")
+        system = System.of(inputs["a"], inputs["b"], start)
         limits = inputs["tolerance"], inputs["iterations"]
         conjugate = yield from iterate(system, *limits)
         return Race(

@@ -8,6 +8,7 @@ import numpy as np
 from mathcore.errors import InputError
 from mathcore.expressions import Numbers
 from mathcore.optimise import minimise
+from mathcore.optimise.function import Function
 from mathcore.optimise.minimise import METHOD, Descent
 from mathcore.worked import Formula, Table, Value, Working, answer_of
 from webapp.blocks import Answer, Block, Listing, Prose, Steps
@@ -59,7 +60,7 @@ class Minimise(Lesson[Descent]):
                 NumbersField(
                     "start",
                     "Start",
-                    hint="A number for each variable, in A to Z order. For two, click the map.",
+                    hint="Each variable, by name or in A to Z order. For two, click the map.",
                 ),
                 ChoiceField.of(METHOD),
             ],
@@ -82,7 +83,9 @@ class Minimise(Lesson[Descent]):
 
     def solve(self, inputs: Inputs) -> Working[Descent]:
         settings = (inputs[key] for key in _SETTINGS)
-        return minimise.descend(inputs["f"], inputs["start"], inputs["method"], *settings)
+        function = Function(inputs["f"])
+        start = function.point(inputs["start"], "start")
+        return minimise.descend(function, start, inputs["method"], *settings)
 
     def answer(self, result: Descent) -> Mapping[str, Value]:
         return {
@@ -132,7 +135,7 @@ def _rivals(result: Descent, inputs: Inputs) -> Iterator[Descent]:
         if method != result.method:
             try:
                 yield answer_of(
-                    minimise.descend(result.function, inputs["start"], method, *settings)
+                    minimise.descend(result.function, result.path[0], method, *settings)
                 )
             except InputError:
                 return  # the second derivatives are too long; the first were enough for `result`
