@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.grammar.literals import ScaleError
@@ -83,7 +83,9 @@ class Wording:
     field: str
     discrete: bool | None
     names: Collection[str]
-    notices: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.notices: list[str] = []
 
     def in_signs(self) -> str:
         """
@@ -220,7 +222,7 @@ class Wording:
         if len(values) == 1 and match["subject"]:
             return ""
         if len(values) == 1 and self.discrete is False:
-            tests = tuple(f"{x} {sign} {typed}" for sign in "<>")
+            tests = f"{x} < {typed}", f"{x} > {typed}"
             question = f"Which side of {typed} is wanted? Type {' or '.join(tests)}."
             raise AmbiguityError.respelling(
                 self.field, question, _texts(match, {t: t for t in tests})
