@@ -10,6 +10,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from webapp import catalogue, finding
+from webapp.accounts import identity, resuming
 from webapp.accounts.permissions import Permission, needs
 from webapp.caching import cached
 from webapp.charts.layout import Layout
@@ -109,8 +110,12 @@ def health() -> dict[str, str]:
 
 
 def error_page(error: HTTPException) -> ResponseReturnValue:
+    if reply := resuming.interruption(error):
+        return reply
     status = error.code or 500
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    ended = status in (401, 404) and identity.has_ended()
     if request.path.endswith(".json"):
-        return {"errors": {"page": error.description}}, status, headers
-    return render_template("error.html", error=error), status, headers
+        cause = f"{resuming.ENDED} {error.description}" if ended else error.description
+        return {"errors": {"page": cause}}, status, headers
+    return render_template("error.html", error=error, ended=ended), status, headers

@@ -1,8 +1,10 @@
 import io
 import re
+from html.parser import HTMLParser
 
 import pytest
 from click.testing import CliRunner
+from werkzeug.datastructures import MultiDict
 
 from tests.stored.conftest import Guest, make_site, pets, site  # noqa: F401
 from webapp.accounts import passwords
@@ -11,6 +13,32 @@ from webapp.cli import main
 
 PASSWORD = "four plain words here"
 SIGN_IN = "/account/sign-in"
+
+
+class Forms(HTMLParser):
+    """What each button of a page would send, by its text: an address and fields."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.buttons, self._open = {}, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        attributes = dict(attributes)
+        if tag == "form":
+            self._form = attributes, MultiDict()
+        elif tag in ("button", "textarea"):
+            self._open = tag, attributes
+        elif tag == "input" and (attributes.get("type") == "hidden" or "checked" in attributes):
+            self._form[1].add(attributes["name"], attributes.get("value", "on"))
+
+    def handle_data(self, text):
+        (tag, attributes), self._open = self._open or (None, {}), None
+        if tag == "textarea":
+            self._form[1].add(attributes["name"], text.removeprefix("\n"))
+        elif tag:
+            own = {attributes["name"]: attributes["value"]} if "name" in attributes else {}
+            self.buttons[text.strip()] = (*self._form, own)
 
 
 class Person(Guest):
@@ -26,6 +54,16 @@ class Person(Guest):
     def sign_in(self, name, password=PASSWORD, **form):
         return self.post(SIGN_IN, name=name, password=password, **form)
 
+    def click(self, page, button, **typed):
+        """Presses a button of a page that was loaded earlier."""
+        form, fields, own = Forms(page.text).buttons[button]
+        data = fields.to_dict(flat=False) | own | typed
+        action = form.get("action", page.request.path)
+        return self.client.post(action, data=data, content_type=form.get("enctype"))
+
+    def move_all(self):
+        return self.click(self.get("/guest/tables"), "Move the ticked to my account")
+
     def signed_in(self):
         return self.get("/account").status_code == 200
 
@@ -37,6 +75,11 @@ class Person(Guest):
 
     def upload(self):
         return self.client.post("/uploads", data={"file": (io.BytesIO(b"a\n1\n"), "a.csv")})
+
+
+def link(output):
+    """The path of the link that a command printed."""
+    return "/tables/" + output.split()[-1].rpartition("/")[2]
 
 
 def script(app, token):

@@ -15,14 +15,15 @@ from webapp.view import MEDIA_TYPES
 # Written apart from the table of permissions, as a check on it. The first match counts.
 RANKS = ("outsider", "guest", "member", "teacher", "admin")
 LEAST = {
-    r"(GET|POST) /account/sign-in|GET /(healthz|static/.*|fonts/.*)": "outsider",
+    r"(GET|POST) /account/sign-(in|out)|GET /(healthz|static/.*|fonts/.*)": "outsider",
     r"\w+ /admin/.*|POST /tables/.*/give": "admin",
     r"POST /tables/.*/publish": "teacher",
-    r"\w+ /account.*|POST /tables/.*/(un)?share": "member",
+    r"\w+ /(account.*|guest/tables)|POST /tables/.*/(un)?share": "member",
     r"POST /tables/.*/(rename|identifiers|replace|delete|withdraw)": "guest",
+    r"POST /(tables/.*/claim|guest/clear)": "guest",
     r"POST /uploads.*|GET /.*": "guest",
 }
-NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|admin/.*|uploads/.*|tables/.*/delete)"
+NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|(admin|guest|uploads)/.*|tables/.*/delete)"
 SAMPLES = {
     "suffix": list(MEDIA_TYPES),
     "view": [view for view in VIEWS if view],

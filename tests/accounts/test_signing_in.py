@@ -44,6 +44,7 @@ def test_signing_out_leaves_nothing_even_to_a_copy_of_the_cookie(site, ann):
     earlier = browser.store()
     as_guest = copy_of(site, browser)
     browser.sign_in("ann")
+    browser.move_all()
     later, as_member = browser.store(), copy_of(site, browser)
     assert as_member.reads(earlier)
     browser.post("/account/sign-out")

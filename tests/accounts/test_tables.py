@@ -4,22 +4,17 @@ import sqlite3
 from contextlib import closing
 from datetime import date
 
-import pytest
-
-from tests.accounts.conftest import Person, join, script
+from tests.accounts.conftest import Person, join, link
 from tests.stored.conftest import PETS
 from webapp.stored.store import Store
-
-
-def link(output):
-    return "/tables/" + output.split()[-1].rpartition("/")[2]
 
 
 def test_a_guests_tables_and_uploads_follow_them_whatever_the_quota(make_site):
     site = make_site(member_tables=1)
     ann, browser = join(site, "ann"), Person(site)
     paths, draft = [browser.store(), browser.store()], browser.send(PETS).location
-    assert "the 2 tables" in browser.get(browser.sign_in("ann").location).text
+    browser.sign_in("ann")
+    assert "Moved 2 tables and 1 unfinished upload" in browser.get(browser.move_all().location).text
     assert all(map(ann.reads, paths))
     assert ann.get(draft).status_code == 200
 
@@ -31,6 +26,7 @@ def test_a_table_follows_a_guest_who_signs_in_while_it_is_imported(site, ann, mo
 
     def interrupted(*arguments):
         twin.sign_in("ann")
+        twin.move_all()
         return staging(*arguments)
 
     monkeypatch.setattr(Store, "staging", interrupted)
@@ -110,31 +106,6 @@ def test_import_names_an_owner(ann, bob, workings, pets):
     again = ("import", pets, "--name=pets", "--replace")
     assert "someone else" in workings(*again, "--owner=bob", fails=True)
     assert link(workings(*again, "--owner=ann")) == path
-
-
-def test_with_accounts_only_a_signed_in_browser_claims(site, admin, ann, bob, workings, pets):
-    output = workings("import", pets, "--name=pets")
-    assert "signed-in" in output
-    path = link(output)
-    assert not Person(site).reads(path)
-    assert not script(site, bob.make_token()).reads(path)
-    assert admin.get(f"{path}/about").status_code == 200
-    assert (ann.reads(path), bob.reads(path)) == (True, False)
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"User-Agent": "Slackbot-LinkExpanding 1.0"},
-        {"User-Agent": "Mozilla/5.0 (compatible; Discordbot/2.0)"},
-        {"User-Agent": "Mozilla/5.0 SkypeUriPreview Preview/0.5"},
-        {"Sec-Purpose": "prefetch"},
-    ],
-)
-def test_a_link_preview_neither_reads_nor_claims(site, workings, pets, headers):
-    path = link(workings("import", pets, "--name=pets"))
-    assert Person(site).get(path, headers=headers).status_code == 404
-    assert Person(site).reads(path)
 
 
 def test_members_have_a_quota_of_their_own(make_site):

@@ -52,6 +52,9 @@ class Guest:
         form |= {"do": do, "csrf_token": self.token(draft)}
         return self.client.post(draft, data=form, follow_redirects=True)
 
+    def claim(self, path):
+        return self.client.post(f"{path}/claim", data={"csrf_token": self.token(path)})
+
     def store(self, content=PETS, **form):
         """The path of a new table."""
         response = self.press(self.send(content).location, "store", **form)

@@ -1,10 +1,13 @@
 """Who is asking: a signed-in browser, a script with a token, or a guest."""
 
+import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from flask import Flask, Request, current_app, g, request, session
+from flask import Flask, Request, Response, after_this_request, current_app, g, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
+from itsdangerous import BadData, URLSafeSerializer
 
 from webapp.accounts.keys import Keys
 from webapp.accounts.records import Account
@@ -13,6 +16,8 @@ from webapp.caching import mark_changeable
 
 SITTING = timedelta(hours=12)
 REMEMBERED = timedelta(days=30)
+# A member's session may end when the browser closes, so a guest's key waits in a cookie apart.
+_ASIDE = "workings_guest"
 
 
 @dataclass(eq=False)
@@ -67,20 +72,80 @@ def account() -> Account | None:
     mark_changeable()
     if found := peek():
         g.personal = True
+    elif has_lapsed():
+        g.personal = g.lapsed = True
     return found
 
 
-def sign_in(chosen: Account, remember: bool) -> int:
-    """Starts a new session, and gives the number of the guest's tables that came along."""
-    moved = accounts().adopt(chosen, guest) if (guest := session.get("guest")) else 0
-    sign_out()
+def has_lapsed() -> bool:
+    """Whether this browser still takes itself to be signed in, though the site does not."""
+    return token() is None and "_user_id" in session and not peek()
+
+
+def has_ended() -> bool:
+    """Whether this browser's session has lapsed, or it has signed out and kept nothing since."""
+    return has_lapsed() or (token() is None and "signed_out" in session)
+
+
+def signer(purpose: str) -> URLSafeSerializer:
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt=purpose)
+
+
+def guest() -> str | None:
+    """The owner of what this browser stored as a guest, even while someone is signed in."""
+    key: str | None = session.get("guest")
+    if not key and (sealed := g.get("aside", request.cookies.get(_ASIDE))):
+        with suppress(BadData):
+            key = signer(_ASIDE).loads(sealed)
+    return key
+
+
+def keep_guest() -> str:
+    """This browser's key as a guest, which is made if need be, in a cookie that starts afresh."""
+    key = session["guest"] = guest() or secrets.token_hex(16)
+    session.permanent = g.personal = True
+    session.pop("signed_out", None)
+    return key
+
+
+def forget_guest() -> None:
+    session.pop("guest", None)
+    _set_aside(None)
+
+
+def _set_aside(key: str | None) -> None:
+    g.aside = signer(_ASIDE).dumps(key) if key else ""
+
+    @after_this_request
+    def write(response: Response) -> Response:
+        response.set_cookie(
+            _ASIDE,
+            g.aside,
+            max_age=current_app.permanent_session_lifetime if g.aside else 0,
+            path=request.script_root or "/",
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
+
+
+def sign_in(chosen: Account, remember: bool) -> None:
+    """Starts a new session. No table changes hands."""
+    _end_session()
     session.permanent = remember
     login_user(_Holder(chosen, keys().sign_in(chosen, REMEMBERED if remember else SITTING)))
-    return moved
 
 
 def sign_out() -> None:
+    _end_session()
+    session["signed_out"] = True  # so that the browser's other tabs can be told
+
+
+def _end_session() -> None:
     if key := current_user.get_id():
         keys().sign_out(key)
+    if owner := guest():
+        _set_aside(owner)
     logout_user()
     session.clear()

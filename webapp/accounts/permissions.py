@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import NoReturn, TypeVar
+from urllib.parse import quote
 
 from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
 from werkzeug.datastructures import WWWAuthenticate
@@ -56,7 +57,7 @@ def register(app: Flask) -> None:
     app.before_request(_gate)
     if closed:
         app.after_request(_mark_private)
-    app.jinja_env.globals.update(can=can, Permission=Permission)
+    app.jinja_env.globals.update(can=can, Permission=Permission, sign_in_address=sign_in_address)
 
 
 def needs(permission: Permission) -> Callable[[View], View]:
@@ -114,11 +115,17 @@ def _refuse() -> NoReturn:
         cause = "A token can only read" if scripted else "Your role does not allow this"
         abort(403, f"{cause}. Sign in with an account that may do it.")
     if not scripted and _wants_page():
-        here = request.script_root + request.full_path.removesuffix("?")
-        abort(redirect(url_for("account.sign_in", next=here)))
+        abort(redirect(sign_in_address()))
     message = "This token is unknown or revoked." if scripted else "This needs an account."
     mend = "Sign in, or send a token from your Account page as a Bearer header."
     raise Unauthorized(f"{message} {mend}", www_authenticate=WWWAuthenticate("bearer"))
+
+
+def sign_in_address() -> str:
+    """The sign-in page, leading back to this address with its inputs."""
+    here = quote(request.script_root + request.path)
+    query = request.query_string.decode(errors="replace")
+    return url_for("account.sign_in", next=f"{here}?{query}" if query else here)
 
 
 def _wants_page() -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
@@ -15,6 +15,7 @@ from webapp.stored.records import DRAFTS, MEMBER, SHARES, TABLES
 from webapp.stored.store import Change, Store
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,63}")
+_MOST_PARAMETERS = 10_000  # SQLite takes 32,766 in a statement
 _ADMINS = sa.select(sa.func.count()).where(ACCOUNTS.c.role == "admin", ~ACCOUNTS.c.disabled)
 
 
@@ -93,21 +94,21 @@ class Accounts:
             _forget(change, account, SIGN_INS, TOKENS, SHARES)
             change.database.execute(ACCOUNTS.delete().where(ACCOUNTS.c.id == account.id))
 
-    def adopt(self, account: Account, guest: str) -> int:
-        """Moves a guest's tables and uploads to the account, and counts the tables."""
-        with self.store.changing() as change:
-            tables, _ = (
-                change.database.execute(
-                    table.update().where(table.c.owner == guest).values(owner=account.id)
-                ).rowcount
-                for table in (TABLES, DRAFTS)
-            )
-        return tables
-
     def readers(self, slug: str) -> list[Account]:
         """Those with whom a table is shared."""
-        shared = sa.select(SHARES.c.account).where(SHARES.c.slug == slug)
-        return self.entries(ACCOUNTS.c.id.in_(shared))
+        return self.shares([slug])[slug]
+
+    def shares(self, slugs: Sequence[str]) -> dict[str, list[Account]]:
+        """Those with whom each of the tables is shared."""
+        found: dict[str, list[Account]] = {slug: [] for slug in slugs}
+        query = sa.select(SHARES.c.slug, ACCOUNTS).join(ACCOUNTS, ACCOUNTS.c.id == SHARES.c.account)
+        if len(slugs) <= _MOST_PARAMETERS:
+            query = query.where(SHARES.c.slug.in_(slugs))
+        with self.store.engine.connect() as database:
+            for slug, *account in database.execute(query.order_by(ACCOUNTS.c.name)):
+                if slug in found:
+                    found[slug].append(Account(*account))
+        return found
 
     def share(self, slug: str, readers: list[Account], shared: bool = True) -> None:
         keys = {reader.id for reader in readers}

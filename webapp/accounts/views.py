@@ -1,10 +1,7 @@
 """Signing in and out, and a member's own page: their password and tokens."""
 
-import re
-
 from flask import (
     Flask,
-    Response,
     abort,
     flash,
     make_response,
@@ -16,39 +13,52 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from mathcore.errors import InputError, counted
-from webapp.accounts import admin, attempts, identity, passwords, permissions
-from webapp.accounts.forms import done, guarded, sent, shown_again
+from mathcore.errors import InputError
+from webapp.accounts import (
+    admin,
+    attempts,
+    audience,
+    guests,
+    identity,
+    passwords,
+    permissions,
+    resuming,
+)
+from webapp.accounts.forms import done, guarded, onward, sent, shown_again
 from webapp.accounts.identity import accounts, keys
 from webapp.accounts.permissions import Permission, needs
 from webapp.accounts.records import ROLES, Account
+from webapp.stored import access, claiming
 
-pages = guarded("account")
-
-# Browsers read a backslash as a slash and skip tabs, and "//" starts another site's address.
-_LOCAL_PATH = re.compile(r"/(?!/)[^\\?\x00-\x20\x7f]*(\?[^\x00-\x1f\x7f]*)?")
+pages = guarded("account", "account.sign_in", "account.sign_out")
 
 
 def register(app: Flask) -> None:
     identity.register(app)
     permissions.register(app)
-    app.register_blueprint(pages)
-    app.register_blueprint(admin.pages)
-    app.jinja_env.globals.update(ROLES=ROLES, SHORTEST_PASSWORD=passwords.SHORTEST)
-
-
-def _onward() -> str:
-    """Where signing in leads: `next`, or else the page that linked here, if it is on this site."""
-    target = request.values.get("next") or (request.referrer or "").removeprefix(
-        request.host_url[:-1]
+    resuming.register(app)
+    for blueprint in (pages, admin.pages, guests.pages, claiming.pages):
+        app.register_blueprint(blueprint)
+    app.jinja_env.globals.update(
+        ROLES=ROLES,
+        SHORTEST_PASSWORD=passwords.SHORTEST,
+        audience=audience.audience,
+        audiences=audience.audiences,
+        new_audience=audience.new_audience,
+        guest_holdings=guests.holdings,
     )
-    ours = _LOCAL_PATH.fullmatch(target) and target.startswith(f"{request.script_root}/")
-    return target if ours and not target.startswith(url_for(".sign_in")) else url_for(".show")
 
 
 def _sign_in_page(errors: dict[str, str]) -> str:
+    if unsent := resuming.carried():
+        return resuming.page(unsent, errors)
     return render_template(
-        "accounts/sign_in.html", onward=_onward(), errors=errors, unused=not accounts().exist()
+        "accounts/sign_in.html",
+        onward=onward(),
+        errors=errors,
+        unused=not accounts().exist(),
+        ended=identity.has_ended(),
+        lapsed=identity.has_lapsed(),
     )
 
 
@@ -57,28 +67,33 @@ def _sign_in_page(errors: dict[str, str]) -> str:
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return _sign_in_page({})
+    unsent = resuming.carried()
     try:
+        if not access.has_token():
+            raise InputError("password", "This form was out of date. Type your password again.")
         account = attempts.verified(accounts(), sent("name"), sent("password"), "password")
         if not account:
             raise InputError("password", "The name or password is wrong. Check both.")
     except InputError as error:
         return shown_again(_sign_in_page, error)
-    return _enter(account, bool(sent("remember")), _onward())
+    identity.sign_in(account, bool(sent("remember")))
+    return _welcome(account, resuming.page(unsent, {}) if unsent else guests.ask_first(onward()))
 
 
-def _enter(account: Account, remember: bool, target: str) -> Response:
-    if moved := identity.sign_in(account, remember):
-        flash(f"Your account now holds the {counted(moved, 'table')} from this browser.")
-    response = make_response(redirect(target, 303))
+def _welcome(account: Account, reply: ResponseReturnValue) -> ResponseReturnValue:
+    response = make_response(reply)
     attempts.mark_known(response, account)
     return response
 
 
 @pages.post("/sign-out")
-@needs(Permission.USE_ACCOUNT)
+@needs(Permission.ENTER)
 def sign_out() -> ResponseReturnValue:
+    """Also for a session that has ended already, whose browser then goes on as a guest."""
+    if identity.account():
+        access.check_token()
     identity.sign_out()
-    return done("You are signed out.", url_for(".sign_in", next=url_for(".show")))
+    return redirect(onward() if sent("next") else url_for(".sign_in", next=url_for(".show")), 303)
 
 
 def _me() -> Account:
@@ -110,9 +125,10 @@ def change_password() -> ResponseReturnValue:
         accounts().set_password(me, sent("password"), keep_tokens=True)
     except InputError as error:
         return shown_again(_page, error)
-    response = _enter(accounts().named(me.name), session.permanent, url_for(".show"))
+    me = accounts().named(me.name)
+    identity.sign_in(me, session.permanent)
     flash("Your password is changed, and every other browser is signed out.")
-    return response
+    return _welcome(me, guests.ask_first(url_for(".show")))
 
 
 @pages.post("/tokens")

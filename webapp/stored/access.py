@@ -1,12 +1,10 @@
 """Who the visitor is, and the one check on which tables they may use."""
 
-import re
-import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
 import sqlalchemy as sa
-from flask import Flask, Response, abort, current_app, g, request, session
+from flask import Flask, Response, abort, current_app, g, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
@@ -21,7 +19,6 @@ _NO_SUCH_TABLE = (
     "There is no such table, or it is private. A private table opens in the browser that "
     "uploaded it, or once you sign in as its owner or as someone it is shared with."
 )
-_PREVIEWER = re.compile(r"bot[-/)]|preview|externalhit|whatsapp|ms-office", re.IGNORECASE)
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -54,8 +51,7 @@ def visitor() -> str | None:
     """The owner that is asking: an account, or a guest's cookie. Such a page may not be cached."""
     if account := identity.account():
         return account.id
-    owner: str | None = session.get("guest")
-    if owner:
+    if owner := identity.guest():
         g.personal = True
     return owner
 
@@ -64,10 +60,7 @@ def enrol() -> str:
     """The visitor, who is given a cookie now if they had none."""
     if account := identity.account():
         return account.id
-    session.permanent = True
-    g.personal = True
-    owner: str = session.setdefault("guest", secrets.token_hex(16))
-    return owner
+    return identity.keep_guest()
 
 
 def may_manage(entry: Entry) -> bool:
@@ -96,16 +89,13 @@ def table(slug: str, manage: bool = False) -> Record:
     """The table, if this visitor may read it, or with `manage` change it. Otherwise 404."""
     opened: dict[str, Record] = g.setdefault("tables", {})
     record = opened.get(slug) or store().find(TABLES.c.slug == slug)
-    if record and not manage and _may_claim(record):
-        store().update(slug, TABLES.c.owner.is_(None), owner=enrol())
-        record = store().find(TABLES.c.slug == slug)
     if not record or not (may_manage if manage else _may_read)(record):
         abort(404, _NO_SUCH_TABLE)
     if slug not in opened and record.used != (today := now().date()):
         with if_room():
             store().update(slug, used=today)
-        if not record.public and "guest" in session:
-            session.modified = True  # so the cookie lasts for as long as it is used
+        if not record.public and _owns(record):
+            enrol()  # so the cookie lasts for as long as it is used
     opened[slug] = record
     return record
 
@@ -116,20 +106,6 @@ def changeable(slug: str) -> Record:
     if not may_change(record):
         abort(403, "Only a teacher changes a public table. Make it private first.")
     return record
-
-
-def _may_claim(record: Record) -> bool:
-    """A private table from `workings import` goes to the first reader who opens its link.
-
-    A chat's link previewer gets there sooner. It cannot sign in, and it mostly names itself.
-    """
-    if record.public or record.owner or record.slug == record.name or request.method != "GET":
-        return False
-    if "Sec-Purpose" in request.headers or _PREVIEWER.search(request.user_agent.string):
-        return False
-    if identity.account():
-        return can(Permission.KEEP_TABLES)
-    return not identity.accounts().exist()
 
 
 def own_tables() -> list[Entry]:
@@ -153,23 +129,34 @@ def public_tables() -> list[Entry]:
     return sorted(store().entries(TABLES.c.public), key=lambda entry: entry.title.casefold())
 
 
+def is_from_here() -> bool:
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
+    if site is None and origin:
+        return urlsplit(origin).netloc == request.host
+    return site in (None, "same-origin", "none")
+
+
 def check_origin() -> None:
     """Refuses a form sent from another site.
 
     An upload form carries no token, since that would need a cookie on every public page.
     """
-    site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
-    if site is None and origin:
-        site = "same-origin" if urlsplit(origin).netloc == request.host else "cross-site"
-    if site not in (None, "same-origin", "none"):
+    if not is_from_here():
         abort(403, "This form was sent from another site. Use the form on this one.")
+
+
+def has_token() -> bool:
+    """Whether the form comes from a page of the present session."""
+    try:
+        validate_csrf(request.form.get("csrf_token"))
+    except ValidationError:
+        return False
+    return True
 
 
 def check_token() -> None:
     check_origin()
-    try:
-        validate_csrf(request.form.get("csrf_token"))
-    except ValidationError:
+    if not has_token():
         abort(400, "This form is out of date. Go back, reload the page and try again.")
 
 

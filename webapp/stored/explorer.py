@@ -3,17 +3,18 @@
 from contextlib import ExitStack
 from functools import cache
 
-from flask import abort, g
+from flask import abort, g, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import counted
 from mathcore.tables import Source
-from webapp.accounts.permissions import Permission, needs
+from webapp.accounts.audience import audience
+from webapp.accounts.permissions import Permission, can, needs
 from webapp.connected.opening import live_table
 from webapp.links import Link
 from webapp.pages.tables import PAGES
 from webapp.pages.tables.base import VIEWS, Dataset
-from webapp.stored import access
+from webapp.stored import access, claiming
 from webapp.stored.querying import open_source
 from webapp.stored.records import Record
 from webapp.stored.summaries import with_summaries
@@ -22,6 +23,10 @@ from webapp.view import respond
 
 @needs(Permission.READ)
 def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
+    # An admin may put questions to a table without claiming it.
+    at_link = not (view or suffix or (request.args and can(Permission.READ_ALL_TABLES)))
+    if at_link and (offer := claiming.offer(slug)):
+        return offer
     record = access.table(slug)
     kind = next((page for page in PAGES if page.view == view), None) or abort(404)
     reading = record.reading
@@ -36,7 +41,7 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
 
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size
-    intro = f"{size}{'' if record.public else ', private'}."
+    intro = f"{size}." if record.public or suffix else f"{size}. {audience(record).sentence}"
     notes = {each.name: each.notes for each in reading.columns if not record.connection}
     page = kind(Dataset(slug, record.title, intro, {}, lambda _: source(), notes))
     page.tabs = tabs(record)
