@@ -21,10 +21,12 @@ HEAD_ROWS = 100
 FOOT_ROWS = 12
 _LONGEST_PREAMBLE = 50
 _LONGEST_NAME = 200
+TOTAL_WORD = (  # for both Python's `re` and Arrow's RE2
+    r"(?:grand |sub-? ?|row |col(?:umn)? )?total(?:s|e|t|es)?|sum(?:me|a)?|[Σ∑]"
+    r"|gesamt(?:summe|ergebnis)?|insgesamt|totaal|итого|всего|合计|总计|合計"
+)
 _TOTAL = re.compile(
-    r"(?i)(?:(?:grand |sub-? ?|row |col(?:umn)? )?total(?:s|e|t|es)?|sum(?:me|a)?|[Σ∑]"
-    r"|gesamt(?:summe|ergebnis)?|(?:closing|ending) balance|(?:end|schluss)saldo"
-    r"|insgesamt|totaal|итого|всего|合计|总计|合計)(?: \(.*\))?:?"
+    rf"(?i)(?:{TOTAL_WORD}|(?:closing|ending) balance|(?:end|schluss)saldo)(?: \(.*\))?:?"
 )
 _MEAN = re.compile(
     r"(?i)(?:(?:class|group|overall|grand|sample) )?"
@@ -38,6 +40,11 @@ _STATISTIC = re.compile(
 )
 _NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,12}[23]?")
+_EXCUSE = re.compile(r"(?i)abs(?:ent)?|sick|ill|excused|exempt|pending|late|dn[fs]|tb[acd]|n/?d|x")
+_ROW_NAME = re.compile(
+    r"(?i)(?:.* )?(?:name|id|student|pupil|subject|participant|respondent|patient|person|player"
+    r"|team|item|product|sample|group|case|country|region|city|store|school|class|judge|rater)s?"
+)
 
 
 def is_total(cell: str) -> bool:
@@ -84,7 +91,8 @@ class Layout:
     notices: list[str] = field(default_factory=list)
 
 
-def find_layout(head: Sequence[Row], options: Options) -> Layout:
+def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -> Layout:
+    """With `numbered`, a row such as “student, 1, 2, 3” is names. Typed grids ask about it."""
     rows = [[tidy(cell) for cell in row] for row in head]
     least = int(options.skip or 0)
     body = [row for row in rows[least:] if any(row)]
@@ -100,7 +108,8 @@ def find_layout(head: Sequence[Row], options: Options) -> Layout:
     skip = least if options.skip else _preamble(rows, lower, typed)
     skip = next(index for index in range(skip, len(rows)) if any(rows[index]))
     top, below = rows[skip], [row for row in rows[skip + 1 :] if any(row)]
-    header = options.header == "yes" if options.header else _is_header(top, below, typed)
+    found = _is_header(top, below, typed) or (numbered and _is_numbered(top, below, typed))
+    header = options.header == "yes" if options.header else found
     layout = Layout([], skip, header, skip + header)
     if above := [row for row in rows[:skip] if any(row)]:
         what = f"{counted(len(above), 'row')} above the table, starting {spelt(above[0])}"
@@ -152,9 +161,31 @@ def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -
             fuller, apart = len(names) > widest, not any(before) or before[0].startswith("# ")
             if (fuller or apart) if typed else (fuller and apart) or len(names) >= 2 * widest:
                 return index
+            if index == top + 1 and _is_caption(before, row, rows[index + 1 :], typed):
+                return index
         if usual > 2 or index - top > FOOT_ROWS:
             break
     return top
+
+
+def _is_caption(top: Row, row: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
+    """Whether a first row of several cells is a title, and the words under it are the names."""
+    cells, names = _filled(top), _filled(row)
+    if not top[0] or not 1 < len(cells) <= len(names) or any(map(_EXCUSE.fullmatch, names)):
+        return False
+    columns = [_filled(_column(below, place)) for place in range(len(row))]
+    if any(name in column for name, column in zip(row, columns, strict=True)):
+        return False
+    # Categories recur, and their names do not.
+    recurring = sum(len(set(column)) < len(column) for column in columns) * 2 > len(names)
+    dated = any(re.search(r"\d", cell) for cell in cells[1:])
+    worded = " " in cells[0] and not _ROW_NAME.fullmatch(cells[0])
+    if len(cells) < len(names):
+        return recurring or (dated and worded) or cells[0].endswith(":")
+    if typed and _is_units(row, typed):
+        return False
+    is_detail = cells[0].endswith(":") or (len(cells) == 2 and is_date(cells[1]))
+    return len(cells) == 2 and (is_detail or (dated and worded)) and (bool(typed) or recurring)
 
 
 def _is_title(row: Row, usual: int) -> bool:
@@ -197,6 +228,24 @@ def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     if years(over):
         return not years(under) and all(a < b for a, b in pairwise(over))
     return not top[0] and over == [str(number) for number in range(len(over))]
+
+
+def _is_numbered(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
+    """Whether numbers count up after a cell that heads the labels, as student does s1 and s2."""
+
+    def shape(label: str) -> tuple[bool, ...]:
+        return len(label) > 1, label[0].isupper(), label[-1].isdigit()
+
+    over = _filled([top[index] for index in typed if index < len(top)])
+    first = int(over[:1] != ["0"])
+    if len(over) < 2 or over != [str(number) for number in range(first, first + len(over))]:
+        return False
+    corner, labels = top[0], _filled(_column(below, 0))
+    if not corner or 0 in typed or corner in labels:
+        return not corner and bool(labels)
+    shapes = set(map(shape, labels))
+    unlike = len(corner) > 1 and len(labels) > 1 == len(shapes) and shape(corner) not in shapes
+    return unlike or bool(_ROW_NAME.fullmatch(corner))
 
 
 def _is_units(row: Row, typed: Sequence[int]) -> bool:

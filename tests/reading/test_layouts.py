@@ -193,3 +193,34 @@ _scraps = [
 def test_any_text_is_read_or_refused(read, content, options):
     with suppress(InputError):
         assert all(read(content, **options)[0].values())
+
+
+@pytest.mark.parametrize("title", ["Play tennis,,Week 3", "Tennis,Spring,", "Club:,Riverside"])
+def test_a_title_of_two_cells_over_words(read, title):
+    table, notices = read(f"{title}\nsky,wind,play\nsun,weak,no\nrain,high,yes\nsun,weak,yes\n")
+    assert list(table) == ["sky", "wind", "play"]
+    assert "1 row above" in notices
+
+
+@pytest.mark.parametrize("title", ["Sales report,2024", "Exported,2024-01-31", "Shop:,Riverside"])
+def test_a_title_as_wide_as_the_table(read, title):
+    assert read(f"{title}\nregion,n\nN,1\nS,2\nE,4\n")[0] == {"region": [*"NSE"], "n": [1, 2, 4]}
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("student,1,2,3\ns1,5,7,9\ns2,4,6,8", ["student", "1", "2", "3"]),
+        ("Name,0,1\nAnn,5,7\nBob,4,6", ["Name", "0", "1"]),
+        ("Plot,1,2\nA,5,7\nB,4,6", ["Plot", "1", "2"]),
+        (",1,2\nAnn,5,7\nBob,4,6", ["column1", "1", "2"]),
+        ("Cat,1,2\nAnn,5,7\nBob,4,6", ["column1", "column2", "column3"]),
+        ("s0,1,2\ns1,5,7\ns2,4,6", ["column1", "column2", "column3"]),
+        ("Student name,Test 1\nAnn,unwell\nBob,4\nCy,5", ["Student name", "Test 1"]),
+        ("Who sat,Test 1\nAnn,absent\nBob,4\nCy,5", ["Who sat", "Test 1"]),
+        (",wind,play\nd1,calm,no\nd2,high,yes\nd3,high,yes", ["column1", "wind", "play"]),
+        ("sky,,play\nsun,calm,no\nsun,high,yes\nrain,high,yes", ["sky", "column2", "play"]),
+    ],
+)
+def test_names_that_resemble_data_or_a_title(read, content, names):
+    assert list(read(content)[0]) == names

@@ -238,3 +238,19 @@ def test_months_in_other_languages_and_as_six_digits():
     table = read_bytes(text.encode(), Options(type={"b": "date"}))[1]
     assert list(map(str, table["a"].to_pylist())) == ["2023-03-03", "2023-02-01", "2023-01-05"]
     assert list(map(str, table["b"].to_pylist())) == ["2023-03-01", "2023-02-01", "2023-01-01"]
+
+
+def test_the_century_is_one_decision_for_the_column(read, monkeypatch):
+    monkeypatch.setattr(text, "CHUNK_BYTES", 2500)
+    table, _ = read("day,n\n" + "15/03/35,1\n" * 900 + "15/03/62,1\n" * 900)
+    assert {day.year for day in table["day"]} == {1935, 1962}
+
+
+@pytest.mark.parametrize("name", ["born", "Date of birth", "DOB", "patientDob", "Geburtsdatum"])
+def test_a_birth_is_never_in_the_future(read, name):
+    today = date.today()
+    tomorrow = today + timedelta(1)
+    old = date(tomorrow.year - 100, tomorrow.month, tomorrow.day)
+    for days in ([old, today, date(1980, 1, 31)], [old + timedelta(n) for n in (-900, 900, 2000)]):
+        cells = "\n".join(f"{day:%d/%m/%y}" for day in days)
+        assert read(f"{name}\n{cells}", dates="day-first")[0][name] == days

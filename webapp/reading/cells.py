@@ -40,6 +40,9 @@ class Cells:
         """From an Arrow array with one item for each value, one with an item for each row."""
         return facts if self.index is None else pc.take(facts, self.index, boundscheck=False)
 
+    def at(self, row: int) -> str:
+        return str(self.values[row if self.index is None else self.index[row].as_py()].as_py())
+
     def count(self, chosen: Mask) -> int:
         """How many rows hold the chosen values."""
         if chosen.all() or not chosen.any():
@@ -60,6 +63,11 @@ class Cells:
         if type_ and (missing, type_) not in self._plain:
             self._plain[missing, type_] = plainly(self.values, self.present(missing), type_)
         return self._plain.get((missing, type_))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the values have been found to be all numbers or all dates."""
+        return any(typed is not None for typed in self._plain.values())
 
     @cached_property
     def _shapes(self) -> Shapes:

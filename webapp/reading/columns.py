@@ -66,7 +66,7 @@ class Converter:
         elif plan.kind == "number":
             result = cells.by_row(cells.numbers.converted(kept, plan.style, not plan.fine))
         else:
-            result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine))
+            result = cells.by_row(cells.dates.converted(kept, plan.style, plan.fine, plan.century))
         if plan.kind == "number":
             self._measure(result)
             if plan.fine and not self.rows:

@@ -3,8 +3,10 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +35,28 @@ _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
 _LAST_SERIAL = 2958465  # 31 December 9999
+_BIRTH = re.compile(
+    r"(?i)birth|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento"
+    r"|(?<![a-z])(?:born|d\.?o\.?b|geb|bday|bdate)(?![a-z])"
+)
+
+
+class Century(NamedTuple):
+    """How a column's two-digit years are read."""
+
+    turn: int = 50  # the least that is in the 1900s
+    latest: date = date.max  # a date after this one is a hundred years earlier
+
+
+def _birth_turn(years: set[int], this_year: int) -> int:
+    """Years that have yet to come are in the 1900s, and so are all if all lead up to those.
+
+    >>> [full_year(20, _birth_turn(years, 26)) for years in ({20, 24, 31}, {20, 55}, {20, 24})]
+    [1920, 2020, 2020]
+    """
+    ranked = sorted(years)
+    run = all(later - earlier <= 10 for earlier, later in pairwise(ranked))
+    return ranked[0] if run and ranked[0] > 0 and this_year < ranked[-1] < 70 else this_year + 1
 
 
 def _field(rows: Bytes, shape: re.Match[bytes], name: str, most: int = 4) -> Any:
@@ -43,12 +67,13 @@ def _field(rows: Bytes, shape: re.Match[bytes], name: str, most: int = 4) -> Any
     return number
 
 
-def _moments(rows: Bytes, shape: re.Match[bytes], turn: int) -> list[Moments]:
+def _moments(rows: Bytes, shape: re.Match[bytes], century: Century) -> list[Moments]:
     """Values of one shape, with a row of bytes for each, under each order of day and month."""
     field = partial(_field, rows, shape)
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
-    if len(shape["year"]) == 2:
-        year = full_year(year, turn)
+    if is_short := len(shape["year"]) == 2:
+        year = full_year(year, century.turn)
+    latest = century.latest if is_short else date.max
     month = field("month") if (named := named_month(shape)) is None else np.int32(named)
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if shape["half"]:
@@ -59,6 +84,8 @@ def _moments(rows: Bytes, shape: re.Match[bytes], turn: int) -> list[Moments]:
 
     def on(day: Any, month: Any) -> Moments:
         place = year * 12 + month
+        if latest < date.max:
+            place -= 1200 * (place * 32 + day > (latest.year * 12 + latest.month) * 32 + latest.day)
         start, end = (_MONTH_STARTS.take(at, mode="clip") for at in (place - 1, place))
         exists = real & (month > 0) & (month <= 12) & (day > 0) & (day <= end - start)
         moments = (start + day - 1) * np.int64(_DAY_MICROSECONDS) + time
@@ -78,7 +105,8 @@ class Dates:
             place: match for place, text in enumerate(texts) if text and (match := date_form(text))
         }
         self.zoned = any(match["zone"] for match in found.values())
-        self.doubtful_years = set[int]()  # as read, from two digits that suit either century
+        self.short_years = set[int]()  # those written in two digits
+        self._short: list[tuple[Any, Bytes, re.Match[bytes]]] = []
         if found and all(_ISO.fullmatch(texts[place]) for place in found):
             with suppress(pa.ArrowInvalid):  # such as 30 February
                 dated = only(values, shapes.spread([place in found for place in range(len(texts))]))
@@ -87,29 +115,26 @@ class Dates:
         self.moments = {order: np.full(len(values), _NO_DATE) for order in ORDERS}
         ranked = pc.array_sort_indices(shapes.index).to_numpy().view(np.int64)
         edges = np.append(0, np.bincount(shapes.index).cumsum())
-        groups, short_years = [], set[int]()
         for place, match in found.items():
             places = ranked[edges[place] : edges[place + 1]]
             rows = unpacked(values.take(places))[1].reshape(len(places), -1)
-            groups.append((places, rows, match))
-            if len(match["year"]) == 2:
-                short_years.update(
-                    np.flatnonzero(np.bincount(_field(rows, match, "year"))).tolist()
-                )
-        turn = century_turn(short_years)
-        self.doubtful_years = {
-            full_year(year, turn) for year in short_years if year in DOUBTFUL_YEARS
-        }
-        for places, rows, match in groups:
-            for order, moments in zip(ORDERS, _moments(rows, match, turn), strict=True):
+            for order, moments in zip(ORDERS, _moments(rows, match, Century()), strict=True):
                 self.moments[order][places] = moments
+            if len(match["year"]) == 2:
+                self._short.append((places, rows, match))
+                years = np.bincount(_field(rows, match, "year"))
+                self.short_years.update(np.flatnonzero(years).tolist())
 
-    def converted(self, kept: Mask, order: str, timed: bool) -> Any:
+    def converted(self, kept: Mask, order: str, timed: bool, century: Century) -> Any:
         """An Arrow array, with null for any value that is not kept or not a date.
 
         A bare number is a spreadsheet's count of days, a date such as 20240131, or a month, 202401.
         """
-        moments = np.where(kept, self.moments[order], _NO_DATE)
+        moments = self.moments[order].copy()
+        usual = all(full_year(n) == full_year(n, century.turn) for n in self.short_years)
+        for places, rows, match in () if usual and century.latest == date.max else self._short:
+            moments[places] = _moments(rows, match, century)[ORDERS.index(order)]
+        moments[~kept] = _NO_DATE
         if (bare := kept & np.isnat(moments)).any():
             moments[bare] = _from_numbers(self.values.filter(bare))
         stamps = pa.array(moments.view(np.int64), mask=np.isnat(moments)).cast(pa.timestamp("us"))
@@ -136,12 +161,21 @@ class DateEvidence:
     doubt: str = ""  # a cell that is a different date under each order
     timed: bool = False
     zoned: bool = False
-    doubtful_years: set[int] = field(default_factory=set)
+    short_years: set[int] = field(default_factory=set)
 
-    @property
-    def notes(self) -> list[str]:
+    def century(self, name: str) -> Century:
+        if not self.short_years:
+            return Century()
+        if _BIRTH.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)):
+            today = date.today()
+            return Century(_birth_turn(self.short_years, today.year % 100), today)
+        return Century(century_turn(self.short_years))
+
+    def notes(self, century: Century) -> list[str]:
         notes = ["Times with a zone are moved to UTC."] * self.zoned
-        if years := sorted(self.doubtful_years):
+        least = min(century.turn, DOUBTFUL_YEARS.start)
+        doubtful = (year for year in self.short_years if least <= year < DOUBTFUL_YEARS.stop)
+        if years := sorted(full_year(year, century.turn) for year in doubtful):
             ends = dict.fromkeys(
                 f"{year % 100} is read as {year}" for year in (years[0], years[-1])
             )
@@ -160,6 +194,6 @@ class DateEvidence:
                 self.timed = bool(times.any())
         self.doubt = self.doubt or first(dates.values, day & month & (by_day != by_month))
         self.zoned |= dates.zoned
-        self.doubtful_years |= dates.doubtful_years
+        self.short_years |= dates.short_years
         dated: Mask = day | month
         return dated

@@ -6,13 +6,15 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
-from mathcore.reading.layout import Layout, Row, find_layout
+from mathcore.reading.layout import Layout, Row, clean_name, find_layout
 from mathcore.reading.options import Options
 from webapp.reading.cells import Cells
 from webapp.reading.vectors import Texts
 
 Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
 Prepare = Callable[[Batch], list[Cells]]
+
+IN_SECONDS = "Durations are read as seconds."
 
 
 class Grid(ABC):
@@ -22,14 +24,25 @@ class Grid(ABC):
     kinds: Sequence[str] = ()  # where the format itself records them
     orders: Mapping[int, Sequence[str]] = {}  # likewise
     notices: Sequence[str] = ()
+    notes: Mapping[int, str] = {}  # on columns, by place
+    pointed: Mapping[int, str] = {}  # a cell such as 1.234 that the format knows to be a fraction
     done = 0.0  # the share of the file that `batches` has passed
 
     def layout(self, options: Options) -> Layout:
-        return find_layout(self.head, options)
+        return find_layout(self.head, options, numbered=True)
 
     @abstractmethod
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         """The rows from `start` on. Each call begins again, and any thread may call `prepare`."""
+
+
+class TypedGrid(Grid):
+    """A format that records its names and `kinds`, so that every row of it is data."""
+
+    names: list[str]
+
+    def layout(self, options: Options) -> Layout:
+        return Layout(list(map(clean_name, self.names)), skip=0, header=True, start=0)
 
 
 def batch_of(rows: Sequence[Row], width: int) -> Batch:

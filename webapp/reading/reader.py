@@ -3,7 +3,8 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, BinaryIO, TypeVar
@@ -17,11 +18,13 @@ from mathcore.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_
 from mathcore.reading.options import Options, Question, UnsettledError
 from webapp.reading.cells import Cells
 from webapp.reading.columns import Column, Converter
+from webapp.reading.downloaded import DownloadedGrid
 from webapp.reading.grid import Batch, Grid
 from webapp.reading.parquet import ParquetGrid
+from webapp.reading.subtotals import Subtotals, find_subtotals, may_hold
 from webapp.reading.survey import Plan, Survey
 from webapp.reading.text import TextGrid
-from webapp.reading.vectors import as_mask
+from webapp.reading.vectors import Mask, as_mask
 from webapp.reading.verdict import Verdict
 from webapp.reading.workbook import WorkbookGrid
 
@@ -75,7 +78,11 @@ def open_grid(file: BinaryIO, options: Options) -> Grid:
     for signature, what in _OTHER_STARTS.items():
         if start.lower().startswith(signature.lower()):
             raise InputError("file", f"This is {what}. Use CSV, TSV, text, XLSX, ODS or Parquet.")
-    return TextGrid(file, options)
+    return DownloadedGrid.of(file) or TextGrid(file, options)
+
+
+class _MayHoldSubtotalsError(Exception):
+    """Ends a first pass, since such rows must be left out before any type is decided."""
 
 
 class Reader:
@@ -88,7 +95,7 @@ class Reader:
         self.grid, self.options = grid, options
         self.layout = grid.layout(options)
         self.found_names = names = distinct_names(self.layout.names)
-        types, missing, renames, orders = (
+        self._types, self._missing, renames, orders = (
             options.by_position(option, names) for option in ("type", "missing", "rename", "order")
         )
         self.names = distinct_names(
@@ -96,14 +103,21 @@ class Reader:
         )
         self._roles = options.by_position("role", names)
         self._orders = {place: _listed(text) for place, text in orders.items()}
+        # None until the table has been searched for them.
+        self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
+        self._begin()
+
+    def _begin(self) -> None:
         self.surveys = [
             Survey(name, bool(given))
             for name, given in zip(self.names, self.layout.names, strict=True)
         ]
+        kinds = self.grid.kinds
         for place, survey in enumerate(self.surveys):
-            survey.kind = types.get(place) or (grid.kinds[place] if grid.kinds else "")
-            if place in missing or grid.kinds:
-                survey.missing = frozenset(["", *_listed(missing.get(place, ""))])
+            survey.kind = self._types.get(place) or (kinds[place] if kinds else "")
+            survey.if_empty = "number" if kinds else "text"
+            if place in self._missing or kinds:
+                survey.missing = frozenset(["", *_listed(self._missing.get(place, ""))])
         self.plans: list[Plan] = []
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
@@ -120,7 +134,12 @@ class Reader:
         starts at once; if a later cell changes a decision, `keep` is called again from the top.
         """
         self._progress, self._most_batches = progress, most_batches
-        kept = keep(self._first_pass())
+        try:
+            kept = keep(self._first_pass())
+        except _MayHoldSubtotalsError:
+            self._subtotals = find_subtotals(self._batches())
+            self._begin()
+            kept = keep(self._first_pass())
         if self._paused:
             self._converters = [Converter(plan) for plan in self.plans]
             kept = keep(map(self._converted, self._batches()))
@@ -129,15 +148,20 @@ class Reader:
 
     def _first_pass(self) -> Iterator[Any]:
         delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
-        for batch in self._batches():
-            for survey, cells in zip(self.surveys, batch, strict=True):
-                survey.add(cells)
-            self._verdict = Verdict(self.surveys, self.options, delimiter)
-            self.plans = self._verdict.plans
-            self._converters = self._converters or [Converter(plan) for plan in self.plans]
-            self._paused |= [converter.plan for converter in self._converters] != self.plans
-            if not self._paused:
-                yield self._converted(batch)
+        with closing(self._batches()) as batches:
+            for batch in batches:
+                if self._subtotals is None and may_hold(batch):
+                    raise _MayHoldSubtotalsError
+                for place, cell in self.grid.pointed.items():
+                    self.surveys[place].numbers.proof.setdefault("point", cell)
+                for survey, cells in zip(self.surveys, batch, strict=True):
+                    survey.add(cells)
+                self._verdict = Verdict(self.surveys, self.options, delimiter)
+                self.plans = self._verdict.plans
+                self._converters = self._converters or [Converter(plan) for plan in self.plans]
+                self._paused |= [converter.plan for converter in self._converters] != self.plans
+                if not self._paused:
+                    yield self._converted(batch)
         if not self._converters:
             mend = "If that row is data, set the header option to no."
             raise InputError("header", f"There are column names but no rows under them. {mend}")
@@ -152,8 +176,8 @@ class Reader:
             raise InputError("type", "Every column is left out. Keep at least one.")
         return pa.table(columns)
 
-    def _batches(self) -> Iterator[list[Cells]]:
-        self._rows = 0
+    def _batches(self) -> Generator[list[Cells]]:
+        self._rows = passed = 0
         self._dropped: Counter[str] = Counter()
         unwanted = {} if self.grid.kinds else {"empty row": [""] * len(self.names)}
         if unwanted and self.layout.header and len(self.names) > 1:
@@ -167,7 +191,10 @@ class Reader:
             for what, row in unwanted.items():
                 if (found := _rows_like(batch, row)) is not None:
                     self._dropped[what] += int(found.sum())
-                    batch = self._prepared([column.filter(~found) for column in _texts(batch)])
+                    batch = self._without(batch, found)
+            if self._subtotals and len(self._subtotals.rows):
+                rows = np.arange(passed, passed := passed + len(batch[0]))
+                batch = self._without(batch, np.isin(rows, self._subtotals.rows))
             if len(batch[0]):
                 self._rows += len(batch[0])
                 yield batch
@@ -175,6 +202,9 @@ class Reader:
 
     def _prepared(self, batch: Batch) -> list[Cells]:
         return list(map(Survey.prepare, self.surveys, batch))
+
+    def _without(self, batch: Sequence[Cells], rows: Mask) -> list[Cells]:
+        return self._prepared([column.filter(~rows) for column in _texts(batch)])
 
     def _without_footer(self) -> Iterator[list[Cells]]:
         held: list[Cells] = []
@@ -210,6 +240,7 @@ class Reader:
                     converter.check_order(survey.name, self._orders.get(place, ()))
                 order = self._orders.get(place) or self.grid.orders.get(place, ())
                 notes = survey.notes(converter.plan, converter.nulls)
+                notes += filter(None, [self.grid.notes.get(place)])
                 if self.grid.sheets and survey.markers[""] == self._rows:
                     notes.append("It is empty. If it holds formulas, save the workbook again.")
                 unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
@@ -219,8 +250,10 @@ class Reader:
         notices += [
             f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())
         ]
+        notices += self._subtotals.notices if self._subtotals else ()
         sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
-        if sums and all(sums) and self._rows > 3 and len(columns) > 1 and not self.options.footer:
+        may_end_in_total = not (self.options.footer or self.grid.kinds) and self._rows > 3
+        if may_end_in_total and sums and all(sums) and len(columns) > 1:
             mend = "It counts as data, unless the footer option leaves it out."
             notices.append(f"The last row equals the sum of the rows above it. {mend}")
         for given, name in zip(self.layout.names, self.found_names, strict=True):

@@ -12,7 +12,7 @@ from mathcore.lazy import cached_property
 from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from webapp.reading.cells import Cells
 from webapp.reading.codes import CodeEvidence
-from webapp.reading.dates import DateEvidence
+from webapp.reading.dates import Century, DateEvidence
 from webapp.reading.numbers import NumberEvidence
 from webapp.reading.vectors import Mask, Texts, as_mask, matches, only
 
@@ -25,6 +25,7 @@ class Plan:
     missing: frozenset[str] = frozenset()
     style: str = ""  # the decimal mark, or the order of day and month
     fine: bool = False  # whether numbers have fractions, or dates have times
+    century: Century = field(default_factory=Century)
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Survey:
     named: bool = True  # whether the file gave the name
     kind: str = ""  # if chosen by the reader or by the file's format
     missing: frozenset[str] | None = None  # likewise
+    if_empty: str = "text"  # its kind if it has no values
     rows: int = 0
     filled: int = 0
     markers: Counter[str] = field(default_factory=Counter)
@@ -145,7 +147,7 @@ class Survey:
         if self.kind:
             return self.kind
         if not self.filled:
-            return "text" if self.named or self.markers.keys() - {""} else "skip"
+            return self.if_empty if self.named or self.markers.keys() - {""} else "skip"
         return (not self.obstacle() and self._nearly()) or "text"
 
     def text_markers(self) -> frozenset[str]:
@@ -171,7 +173,7 @@ class Survey:
             such = f", such as {self.stray}" if self.stray else ""
             notes.append(f"What is not a {plan.kind} is missing: {counted(lost, 'cell')}{such}.")
         if plan.kind == "date":
-            return notes + self.dates.notes
+            return notes + self.dates.notes(plan.century)
         if units := sorted(self.numbers.units - {""}):
             notes.append(f"The unit {', '.join(map(quoted, units))} is dropped from each number.")
         return notes + self.codes.doubts

@@ -30,7 +30,8 @@ class Verdict:
             return Plan(kind, missing, mark, numbers.fractional or len(numbers.code) > 18)
         if kind == "date":
             order = self._style("dates", survey.name, survey.dates) or ORDERS[0]
-            return Plan(kind, missing, order, survey.dates.timed or numbers.fractional)
+            timed = survey.dates.timed or numbers.fractional
+            return Plan(kind, missing, order, timed, survey.dates.century(survey.name))
         return Plan(kind, survey.text_markers())
 
     def _style(self, option: str, name: str, evidence: NumberEvidence | DateEvidence) -> str:

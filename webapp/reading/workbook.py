@@ -2,14 +2,16 @@
 
 import datetime as dt
 import io
+import re
 import subprocess
 import sys
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from python_calamine import (
     CalamineError,
@@ -21,23 +23,27 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mathcore.errors import InputError, quoted
-from mathcore.reading.layout import HEAD_ROWS, Row
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.layout import HEAD_ROWS, Layout, Row
 from mathcore.reading.options import Options
 from webapp.reading import trial
 from webapp.reading.cells import Cells
-from webapp.reading.grid import Grid, Prepare, batch_of
-from webapp.reading.padding import padded, patterns_by_row
+from webapp.reading.grid import IN_SECONDS, Grid, Prepare, batch_of
+from webapp.reading.sheet_xml import DURATION, hidden_rows, padded, patterns_by_row
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
 _DAMAGE = (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _MEND = "Save the sheet as CSV, and use that."
+_ODS_DURATION = re.compile(r"(-?)PT([0-9]{1,9})H([0-9]{2})M([0-9]{2}(?:\.[0-9]+)?)S")
+_LARGEST_EXACT = 2**53
 
 
 class WorkbookGrid(Grid):
     def __init__(self, file: BinaryIO, options: Options) -> None:
         self._file = file
+        self.notes: dict[int, str] = {}
+        self.pointed: dict[int, str] = {}
         with _damage():
             _check_size(file)
             file.seek(0)
@@ -52,13 +58,36 @@ class WorkbookGrid(Grid):
             shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
             names = [options.sheet] if options.sheet else shown or self.sheets
             self._sheet = _first_table(_loaded(book, name) for name in names)
-            self.head = list(islice(self._rows(), int(options.skip or 0) + HEAD_ROWS))
+            head = islice(self._rows(), int(options.skip or 0) + HEAD_ROWS)
+            self.head = [row for row, _ in head]
+            self._hidden = self._filled_hidden_rows()
         self.used = {"sheet": self._sheet.name}
+        self._skipped = self._hidden if options.hidden == "skip" else set()
         if len(self.sheets) > 1 and not options.sheet:
             self.notices = [f"Of {len(self.sheets)} sheets, {quoted(self._sheet.name)} is read."]
 
-    def _rows(self) -> Iterator[Row]:
-        """Text that is merged down a column, as a group's name is, stands in each of its rows."""
+    def _filled_hidden_rows(self) -> set[int]:
+        sheet = self._sheet
+        if not sheet.end or not (hidden := hidden_rows(self._file, sheet.name, sheet.end[0] + 1)):
+            return set()
+        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        return {at for at, cells in enumerate(rows) if at in hidden and any(map(_spelt, cells))}
+
+    def layout(self, options: Options) -> Layout:
+        layout = super().layout(options)
+        if hidden := sorted(number + 1 for number in self._hidden if number >= layout.start):
+            self.used = {**self.used, "hidden": options.hidden or "keep"}
+            where = f"{'row' if len(hidden) == 1 else 'the first is row'} {hidden[0]:,}"
+            what = f"{counted(len(hidden), 'row')} that the sheet hides or filters out ({where})"
+            kept = f"Kept: {what}. To leave out hidden rows, set the hidden option to skip."
+            layout.notices.append(f"Left out: {what}." if self._skipped else kept)
+        return layout
+
+    def _rows(self) -> Iterator[tuple[Row, Sequence[object]]]:
+        """Each row as text and as values.
+
+        Text that is merged down a column, as a group's name is, stands in each of its rows.
+        """
         if not (sheet := self._sheet).start:
             return
         merges = defaultdict(list)
@@ -67,30 +96,43 @@ class WorkbookGrid(Grid):
                 if left == right and 0 <= left - sheet.start[1] < sheet.width:
                     merges[top].append((left - sheet.start[1], bottom))
         carried: dict[int, tuple[str, int]] = {}
-        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
         patterns = patterns_by_row(self._file, sheet.name)
         for number, cells in enumerate(rows):
             row = list(map(_spelt, cells))
             for column, pattern in next(patterns, {}).items():
                 place = column - sheet.start[1]
-                numeric = 0 <= place < len(row) and not isinstance(cells[place], str)
-                if numeric and row[place].isdigit():
-                    row[place] = padded(row[place], pattern)
+                if 0 <= place < len(row):
+                    cells[place] = _formatted(cells[place], pattern)
+                    row[place] = _spelt(cells[place])
             for place, (text, bottom) in carried.items():
                 if number <= bottom:
                     row[place] = row[place] or text
             for place, bottom in merges.get(number, ()):
                 if isinstance(cells[place], str):
                     carried[place] = row[place], bottom
-            yield row
+            yield row, cells
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
-        rows = islice(self._rows(), start, None)
+        rows = self._data(start, width)
         with _damage():
             while some := list(islice(rows, _BATCH_CELLS // width)):
                 start += len(some)
                 self.done = min(start / self._sheet.height, 1)
                 yield prepare(batch_of(some, width))
+
+    def _data(self, start: int, width: int) -> Iterator[Row]:
+        """Takes note of what the rows' values show and their text does not."""
+        for number, (row, cells) in islice(enumerate(self._rows()), start, None):
+            if number in self._skipped:
+                continue
+            for place, cell in enumerate(cells[:width]):
+                if isinstance(cell, float | dt.timedelta):
+                    if row[place][-4:-3] == ".":
+                        self.pointed.setdefault(place, row[place])
+                    if not isinstance(cell, float):
+                        self.notes[place] = IN_SECONDS
+            yield row
 
 
 @contextmanager
@@ -124,14 +166,31 @@ def _first_table(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
     return largest
 
 
+def _formatted(cell: object, pattern: str) -> object:
+    if pattern != DURATION:
+        is_whole = not isinstance(cell, str) and _spelt(cell).isdigit()
+        return padded(_spelt(cell), pattern) if is_whole else cell
+    # calamine gives a time of day, or in ODS text if it is no such time.
+    if isinstance(cell, dt.time):
+        return dt.datetime.combine(dt.date.min, cell) - dt.datetime.min
+    if isinstance(cell, str) and (found := _ODS_DURATION.fullmatch(cell)):
+        hours, minutes, seconds = (float(found[1] + part) for part in found.groups()[1:])
+        return dt.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+    return cell
+
+
 def _spelt(cell: object) -> str:
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, dt.timedelta):
+        cell = cell.total_seconds()
     if isinstance(cell, float):
-        if cell.is_integer() and abs(cell) < 1e18:
+        # A spreadsheet shows and compares 15 digits, so that 0.1 + 0.2 is 0.3. A longer whole
+        # number that is exact may be an identifier.
+        if cell.is_integer() and abs(cell) <= _LARGEST_EXACT:
             return str(int(cell))
-        # A fourth decimal shows that the point of 1.234 does not mark thousands.
-        return (text := repr(cell)) + "0" * (text[-4:-3] == "." and 1 <= abs(cell) < 1000)
+        text = f"{cell:.15g}"
+        return f"{Decimal(text):f}" if 1e-9 <= abs(cell) < 1e18 and "e" in text else text
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, CellError):

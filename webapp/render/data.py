@@ -3,24 +3,28 @@
 import csv
 import io
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from mathcore.floats import Tiny, as_float
 from mathcore.linalg import Matrix
+from mathcore.reading.cells import MISSING_IN_TEXT
+from mathcore.reading.layout import is_summary, is_value
 from mathcore.worked import Formula, Step, Table, Value, Worked
 from webapp.links import unlinked
+from webapp.reading import dialect
 from webapp.render import latex, text
 from webapp.render.numbers import Number, shown
 
 _FULL_PRECISION = 17
 _LONGEST_EXACT_BITS = 4000
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_WORDS_TRIED = 1000
 
 
 def json_value(value: Value) -> Any:
@@ -87,10 +91,55 @@ def _json_step(step: Step, digits: int) -> dict[str, Any]:
 
 
 def csv_text(table: Table) -> str:
-    out = io.StringIO()
+    return _written(_csv_rows(table))
+
+
+def csv_file(table: Table) -> bytes:
+    """A table of data that would be misread as plain CSV is in the dialect of stored tables."""
+    names, *rows = _csv_rows(table)
+    content = (not table.total and _in_dialect(names, rows)) or _written([names, *rows])
+    # Excel reads a file as UTF-8 only if it starts with this mark.
+    return (dialect.BOM * (not content.isascii()) + content.removeprefix(dialect.BOM)).encode()
+
+
+def _csv_rows(table: Table) -> Iterable[list[object]]:
     rows = chain([table.columns], table.rows, [table.total] if table.total else ())
-    csv.writer(out).writerows(map(_csv_cell, row) for row in rows)
+    return (list(map(_csv_cell, row)) for row in rows)
+
+
+def _written(rows: Iterable[Iterable[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
     return out.getvalue()
+
+
+def _in_dialect(top: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
+    """Empty where there is no need, or where a column mixes text and numbers."""
+    if not top or {len(row) for row in rows} != {len(top)}:
+        return ""
+    names = ["" if name is None else str(name) for name in top]
+    needed = any(map(_misleads, names)) or any(set(row) <= {"", None} for row in rows)
+    texts = []
+    for column in zip(*rows, strict=True):
+        cells = set(column) - {"", None}
+        words = [cell for cell in dict.fromkeys(column) if cell and isinstance(cell, str)]
+        if words and len(words) < len(cells):
+            return ""
+        texts.append(not all(re.fullmatch(dialect.DATE, word) for word in words))
+        if texts[-1] and not needed:
+            needed = any(map(_misleads, islice(words, _WORDS_TRIED))) or _misleads(words[-1])
+            needed |= any(word[0] == "'" or word in MISSING_IN_TEXT for word in words)
+    if not needed:
+        return ""
+    lines = [dialect.BOM + dialect.heading(names)]
+    for row in rows:
+        spelt = zip(("" if cell is None else str(cell) for cell in row), texts, strict=True)
+        lines.append(",".join(dialect.in_quotes(c) if is_text else c for c, is_text in spelt))
+    return dialect.END.join(lines) + dialect.closing(names, texts[-1])
+
+
+def _misleads(word: str) -> bool:
+    return word.startswith("'") or is_value(word) or is_summary(word)
 
 
 def _csv_cell(value: Value) -> object:
@@ -103,6 +152,4 @@ def _csv_cell(value: Value) -> object:
         return json_value(value)
     if isinstance(value, complex):
         return f"{value.real}{value.imag:+}i" if value.imag else value.real
-    cell = text.plain(value, _FULL_PRECISION)
-    # A spreadsheet would run such text as a formula; after an apostrophe it stays text.
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    return dialect.guarded(text.plain(value, _FULL_PRECISION))
