@@ -1,7 +1,10 @@
 """The choices that say how a file is read. Each one left empty is worked out from the file."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mathcore.errors import InputError, quoted
 
@@ -70,7 +73,10 @@ PER_COLUMN = ("type", "missing", "rename", "order", "role")
 
 @dataclass(frozen=True)
 class Options:
-    """Text as typed. The mappings go from a column's name in the file, or its number from 1."""
+    """Text as typed. The mappings go from a column's name in the file, or its number from 1.
+
+    A name outranks a number, so among the headings `id,1,2` the first column is `#1`.
+    """
 
     sheet: str = ""
     encoding: str = ""
@@ -101,13 +107,50 @@ class Options:
 
     def by_position(self, option: str, names: Sequence[str]) -> dict[int, str]:
         """A per-column option, keyed by position from 0."""
-        places = {str(index + 1): index for index in range(len(names))}
+        places = {f"{sign}{index + 1}": index for index in range(len(names)) for sign in ("", "#")}
         places |= {name: index for index, name in enumerate(names)}
         given: Mapping[str, str] = getattr(self, option)
         for key in given.keys() - places.keys():
             known = ", ".join(map(quoted, names[:20]))
             raise InputError(option, f"No column is named {quoted(key)}. There are: {known}.")
         return {places[key]: value for key, value in given.items()}
+
+    def named(self, names: Sequence[str]) -> "Options":
+        """With each column given by its name."""
+        keyed: dict[str, Any] = {
+            option: {names[at]: text for at, text in self.by_position(option, names).items()}
+            for option in PER_COLUMN
+        }
+        return replace(self, **keyed)
+
+    def of_column(self, name: str) -> dict[str, str]:
+        given = {option: getattr(self, option) for option in PER_COLUMN}
+        return {option: texts[name] for option, texts in given.items() if name in texts}
+
+    def with_columns(self, columns: Mapping[str, Mapping[str, str]]) -> "Options":
+        """With these choices, by column and then by option, in place of all that it has."""
+        keyed: dict[str, Any] = {
+            option: {name: each[option] for name, each in columns.items() if option in each}
+            for option in PER_COLUMN
+        }
+        return replace(self, **keyed)
+
+    def only(self, names: Iterable[str]) -> "Options":
+        """Without the choices about any other column."""
+        return self.with_columns({name: self.of_column(name) for name in names})
+
+
+def listed(text: str) -> list[str]:
+    """The values in a list that has commas between them."""
+    cells = next(csv.reader([" ".join(text[:100_000].splitlines())], skipinitialspace=True), [])
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def joined(values: Iterable[str]) -> str:
+    """What `listed` reads as these values. A lone comma is the empty list."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(dict.fromkeys(values))
+    return line.getvalue() or ","
 
 
 def assignments(option: str, texts: Sequence[str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ LEAST = {
     r"\w+ /admin/.*|POST /tables/.*/give": "admin",
     r"POST /tables/.*/publish": "teacher",
     r"\w+ /(account.*|guest/tables)|POST /tables/.*/(un)?share": "member",
-    r"POST /tables/.*/(rename|identifiers|replace|delete|withdraw)": "guest",
+    r"POST /tables/.*/(rename|identifiers|change|replace|delete|withdraw)": "guest",
     r"POST /(tables/.*/claim|guest/clear)": "guest",
     r"POST /uploads.*|GET /.*": "guest",
 }

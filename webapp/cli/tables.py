@@ -4,11 +4,12 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -18,8 +19,12 @@ from webapp.accounts.registry import Accounts
 from webapp.cli.folder import open_store
 from webapp.reading import Options, Reading, UnsettledError
 from webapp.reading.reader import Progress
+from webapp.stored.differences import Difference
 from webapp.stored.drafts import Drafts
+from webapp.stored.importing import import_file
 from webapp.stored.quotas import Quotas, size_text
+from webapp.stored.recall import headings_in, recall
+from webapp.stored.recipe import Recipe
 from webapp.stored.records import MEMBER, TABLES, Entry, Record, is_member, now
 from webapp.stored.store import BUILT_IN, Store, checked_title
 
@@ -50,6 +55,7 @@ def _reader_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--public", is_flag=True, help="Let every visitor read it.")
 @click.option("--owner", metavar="ACCOUNT", help="The account that it belongs to.")
 @click.option("--replace", is_flag=True, help="Replace the rows of the table with this name.")
+@click.option("--accept-changes", is_flag=True, help="Replace them however the file differs.")
 @_reader_options
 def import_table(
     file: Path,
@@ -58,32 +64,37 @@ def import_table(
     public: bool,
     owner: str | None,
     replace: bool,
+    accept_changes: bool,
     **chosen: Any,
 ) -> None:
     """Store FILE as a table, and print its link.
 
     FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. Without --owner, a private table
-    belongs to whoever first opens its link. A COLUMN is a name in the file, or a number from 1.
+    belongs to whoever first opens its link. A COLUMN is a name in the file, or a number from 1, as
+    2 or #2. With --replace the file is read as the table was, but for the options given now.
     """
     with open_store() as store:
         accounts = Accounts(store)
         holder = accounts.named(owner).id if owner else None
-        _existing(store, name, public, replace, holder)
+        old = _existing(store, name, public, replace, holder)
         with _naming_options(), file.open("rb") as source, _progress() as progress:
             shown = checked_title(title or name)
             per_column = {option: assignments(option, chosen.pop(option)) for option in PER_COLUMN}
             settings: dict[str, Any] = {key: text or "" for key, text in chosen.items()}
             settings |= per_column
-            with (
-                store.staging(source, Options(**settings), progress) as staged,
-                store.changing() as change,
-            ):
-                # Asked again, since another import may have finished meanwhile.
-                if old := _existing(store, name, public, replace, holder):
-                    reading = store.replace(change, staged, slug := old.slug)
-                else:
-                    reading = staged.reading
-                    slug = store.add(change, staged, shown, holder, name=name, public=public)
+            given = Options(**settings)
+            options, doubts = _options(source, given, old)
+            with store.staging(partial(import_file, source, options, old), progress) as staged:
+                reading, found = staged.outcome.reading, [*doubts, *staged.outcome.differences]
+                given = given.named(list(staged.outcome.fates))
+                _check(found, [] if accept_changes else _unsettled(found, given))
+                with store.changing() as change:
+                    # Asked again, since another import may have finished meanwhile.
+                    _existing(store, name, public, replace and bool(old), holder)
+                    if old:
+                        slug = store.replace(change, staged, old).slug
+                    else:
+                        slug = store.add(change, staged, shown, holder, name=name, public=public)
         if old and title:
             store.update(slug, title=shown)
         if old and holder:
@@ -93,6 +104,35 @@ def import_table(
     if not (public or holder or (old and old.owner)):
         click.echo(f"It is private, and belongs to the first {reader} opens this link:")
     click.echo(f"{site_address()}/tables/{slug}")
+
+
+def _options(
+    file: BinaryIO, given: Options, old: Record | None
+) -> tuple[Options, list[Difference]]:
+    if old:
+        return recall(file, Recipe.of(old), given)
+    by_column = given != given.only([])
+    return given.named(headings_in(file, given, None)) if by_column else given, []
+
+
+def _unsettled(differences: Sequence[Difference], given: Options) -> list[Difference]:
+    def is_settled(each: Difference) -> bool:
+        if each.heading:
+            return each.option in given.of_column(each.heading)
+        return not each.option or bool(getattr(given, each.option, ""))
+
+    return [each for each in differences if not is_settled(each)]
+
+
+def _check(differences: Sequence[Difference], unsettled: Sequence[Difference]) -> None:
+    for each in differences:
+        if each not in unsettled:
+            click.echo(printable(each.text))
+    if unsettled:
+        lines = ["Nothing was replaced, since the file differs from the table."]
+        lines += [f"  {each.text}{f' Add {each.mend}.' * bool(each.mend)}" for each in unsettled]
+        lines.append("To replace it in spite of these differences, add --accept-changes.")
+        raise click.ClickException("\n".join(map(printable, lines)))
 
 
 def _existing(
@@ -217,7 +257,7 @@ def prune(days: int, delete: bool) -> None:
         unused = store.entries(*idle)
         if delete:
             unused = [entry for entry in unused if store.delete(entry.slug, *idle)]
-            Drafts(store, Quotas()).expire()
+            Drafts(store, Quotas()).sweep()
         for entry in unused:
             click.echo(_line(entry))
         for path in store.strays(remove=delete):

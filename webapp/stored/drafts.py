@@ -1,28 +1,45 @@
-"""Uploaded files on their way to being tables, and the imports that take them there."""
+"""Uploaded files and changes to columns that await their owner, and the imports that store them."""
 
+import math
 import secrets
 import threading
 import time
-from dataclasses import asdict
+import weakref
+from dataclasses import asdict, replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
+from webapp.full_disk import if_room
 from webapp.logs import log_fault
 from webapp.reading import Options, UnsettledError
+from webapp.reading.reader import Progress
+from webapp.stored.differences import HOLDING, Difference
+from webapp.stored.editing import Edit
+from webapp.stored.importing import Keep, Outcome, import_file
 from webapp.stored.quotas import Quotas
-from webapp.stored.records import DRAFTS, Draft, now
+from webapp.stored.records import DRAFTS, TABLES, Draft, Record, now
 from webapp.stored.store import Store
 
 LIFETIME = timedelta(days=1)
+_SWEEP_SECONDS = 60
 _REPORT_SECONDS = 0.5
 _LONGEST_MINUTES = 10
 # A process's imports take turns beyond this, which bounds their memory.
 _turns = threading.Semaphore(2)
+
+
+class UnseenError(Exception):
+    """Storing would do something that the preview did not show."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__()
+        self.outcome = outcome
 
 
 class Drafts:
@@ -30,7 +47,7 @@ class Drafts:
         self.store, self.quotas = store, quotas
 
     def path(self, token: str) -> Path:
-        return self.store.instance / "uploads" / token
+        return self.store.upload_path(token)
 
     def add(self, file: IO[bytes], owner: str, title: str, onward: str, replaces: str) -> Draft:
         self.expire()
@@ -42,8 +59,20 @@ class Drafts:
             change.add_file(file, self.path(draft.token))
         return draft
 
+    def add_edit(self, table: Record, owner: str) -> Draft:
+        """Starts a change to a table's columns, in place of any that this owner left unfinished."""
+        draft = Draft(secrets.token_hex(16), owner, table.title, 0, now(), "", table.slug, {})
+        draft = replace(draft, review={"editing": True})
+        same = (DRAFTS.c.owner == owner) & (DRAFTS.c.replaces == table.slug) & (DRAFTS.c.size == 0)
+        with self.store.changing() as change:
+            self.store.remove_drafts(change, same)
+            change.database.execute(DRAFTS.insert().values(asdict(draft)))
+        return draft
+
     def of(self, owner: str, *tests: sa.ColumnElement[bool]) -> list[Draft]:
-        query = DRAFTS.select().where(DRAFTS.c.owner == owner, *tests).order_by(DRAFTS.c.created)
+        self.expire()
+        query = DRAFTS.select().where(DRAFTS.c.owner == owner, ~_expired(), *tests)
+        query = query.order_by(DRAFTS.c.created)
         with self.store.engine.connect() as database:
             return [Draft(**row._asdict()) for row in database.execute(query)]
 
@@ -54,13 +83,30 @@ class Drafts:
 
     def discard(self, test: sa.ColumnElement[bool]) -> None:
         with self.store.changing() as change:
-            for token in change.database.scalars(
-                DRAFTS.delete().where(test).returning(DRAFTS.c.token)
-            ):
-                change.retired.extend([self.path(token), Path(self._lock(token).lock_file)])
+            self.store.remove_drafts(change, test)
 
     def expire(self) -> None:
-        self.discard(DRAFTS.c.created < now() - LIFETIME)
+        with self.store.engine.connect() as database:
+            due = database.scalar(sa.select(DRAFTS.c.token).where(_expired()).limit(1))
+        if due:
+            with if_room():
+                self.discard(_expired())
+
+    def sweep(self) -> None:
+        """Also clears files that no upload awaits, as a killed process or a restore leaves."""
+        self.expire()
+        if not any(self.path("*").parent.glob("*")):
+            return
+        with self.store.changing() as change:
+            waiting = sa.select(DRAFTS.c.token).where(DRAFTS.c.result == "")
+            tokens = set(change.database.scalars(waiting))
+            files = self.path("*").parent.glob("*")
+            change.retired.extend(p for p in files if p.stem not in tokens and p.is_file())
+
+    def keep_sweeping(self) -> None:
+        """Sweeps now, and then for as long as this site exists, whether or not anyone visits."""
+        self.sweep()
+        threading.Thread(target=_sweep_while_used, args=(weakref.ref(self),), daemon=True).start()
 
     def _lock(self, token: str) -> BaseFileLock:
         """Held during an import. The system lets go of it if the process dies."""
@@ -93,7 +139,12 @@ class Drafts:
             with _turns:
                 self._import(draft)
         except Exception as error:
-            self.update(draft.token, progress=None, failure=failure_of(error))
+            options = Options(**draft.options)
+            if isinstance(error, UnseenError):  # so that the preview shows the types as they are
+                kinds = {name: error.outcome.fates[name].kind for name in error.outcome.surprises}
+                options = replace(options, type={**options.type, **kinds})
+            failure = failure_of(error)
+            self.update(draft.token, progress=None, failure=failure, options=asdict(options))
         finally:
             lock.release()
 
@@ -110,28 +161,70 @@ class Drafts:
                 if not self.update(draft.token, progress=share, rows=rows):
                     raise InputError("file", "The upload was cancelled.")
 
-        store, path = self.store, self.path(draft.token)
-        most_mb = self.quotas.most_mb(draft.owner)
+        store = self.store
+        table = store.find(TABLES.c.slug == draft.replaces) if draft.replaces else None
+        if draft.replaces and (not table or table.version != draft.review.get("version")):
+            raise InputError("file", "The table was changed meanwhile. Check this, and try again.")
+        # A table from `workings import` has no quota, but an upload that replaces it has.
+        unlimited = draft.editing and table and table.name
+        most_mb = math.inf if unlimited else self.quotas.most_mb(draft.owner)
         with (
-            path.open("rb") as file,
-            store.staging(file, Options(**draft.options), report, most_mb) as staged,
+            store.staging(partial(self._read, draft, table), report, most_mb) as staged,
             store.changing() as change,
         ):
-            file.close()
             # Read again, since a guest may have signed in meanwhile.
             this = DRAFTS.c.token == draft.token
             if not (owner := change.database.scalar(sa.select(DRAFTS.c.owner).where(this))):
                 raise InputError("file", "The upload was cancelled.")
-            if slug := draft.replaces:
-                store.replace(change, staged, slug)
+            if table:
+                slug, owner = table.slug, store.replace(change, staged, table).owner or owner
             else:
                 slug = store.add(change, staged, draft.title, owner)
-            change.database.execute(DRAFTS.update().where(this).values(result=slug))
+            done = {"result": slug, "options": {}, "review": {}}
+            change.database.execute(DRAFTS.update().where(this).values(done))
             self.quotas.check(change.database, owner)
-            change.retired.append(path)
+            change.retired.append(self.path(draft.token))
+
+    def _read(self, draft: Draft, table: Record | None, keep: Keep, progress: Progress) -> Outcome:
+        options, review = Options(**draft.options), draft.review
+        if table and draft.editing:
+            edit = Edit(self.store.path(table), table, options, review.get("places", {}))
+            outcome = edit.run(keep, progress)
+        else:
+            with self.path(draft.token).open("rb") as file:
+                outcome = import_file(file, options, table, keep, progress)
+        if "shown" not in review:  # a lesson stores an upload without a preview
+            outcome = replace(outcome, surprises={})
+        asked = [each for each in [*doubts_of(draft), *outcome.differences] if each.option]
+        unseen = {each.text for each in asked} - {*review.get("shown", ())}
+        if (unseen or outcome.surprises) and not outcome.questions:
+            raise UnseenError(outcome)
+        return outcome
+
+
+def doubts_of(draft: Draft) -> list[Difference]:
+    return [Difference(**each) for each in draft.review.get("doubts", ())]
+
+
+def _expired() -> sa.ColumnElement[bool]:
+    return DRAFTS.c.created < now() - LIFETIME
+
+
+def _sweep_while_used(site: "weakref.ref[Drafts]") -> None:
+    while True:
+        time.sleep(_SWEEP_SECONDS)
+        if not (drafts := site()) or not drafts.store.instance.exists():
+            return
+        try:
+            drafts.sweep()
+        except Exception as error:
+            log_fault("Old uploads could not be cleared", error)
+        del drafts
 
 
 def failure_of(error: Exception) -> dict[str, Any]:
+    if isinstance(error, UnseenError):
+        return _unseen(error.outcome)
     if isinstance(error, UnsettledError):
         return {"questions": list(map(asdict, error.questions))}
     if isinstance(error, InputError):
@@ -139,3 +232,15 @@ def failure_of(error: Exception) -> dict[str, Any]:
     log_fault("An import failed", error)
     cause = error.strerror if isinstance(error, OSError) else "a fault on our side"
     return {"errors": {"file": f"The import stopped ({cause}), and nothing was stored."}}
+
+
+def _unseen(outcome: Outcome) -> dict[str, Any]:
+    errors = {}
+    for number, (heading, fate) in enumerate(outcome.fates.items(), 1):
+        if cause := outcome.surprises.get(heading):
+            found = f"Further down, {quoted(fate.name)} turns out to hold {HOLDING[fate.kind]}"
+            mend = f"Its type is now set to {fate.kind}. Keep that, or choose another, "
+            mend += "and cells that do not fit will be missing."
+            errors[f"type-{number}"] = f"{found}, since {cause}. {mend}"
+    errors = errors or {"file": "Nothing is changed yet. Check what will change, and confirm it."}
+    return {"errors": errors, "differences": list(map(asdict, outcome.differences))}

@@ -1,8 +1,10 @@
 """What the site's database holds about stored tables and unfinished uploads."""
 
-from dataclasses import asdict, dataclass
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Any, TypedDict
 
 import sqlalchemy as sa
 
@@ -44,6 +46,7 @@ DRAFTS = sa.Table(
     sa.Column("rows", sa.BigInteger),
     sa.Column("failure", sa.JSON(none_as_null=True)),
     sa.Column("result", sa.String),
+    sa.Column("review", sa.JSON),
 )
 SHARES = sa.Table(
     "shares",
@@ -98,14 +101,30 @@ class Record(Entry):
         """What its owner has said of its columns, which outlasts a change of its rows."""
         return {each.name: each.role for each in self.reading.columns if each.role}
 
+    @property
+    def version(self) -> str:
+        """Changes with its rows or anything that is said of its columns."""
+        return hashlib.sha256(json.dumps([self.file, self.description]).encode()).hexdigest()
+
 
 def describe(reading: Reading) -> dict[str, Any]:
     return {"columns": list(map(asdict, reading.columns)), "notices": reading.notices}
 
 
+class Review(TypedDict, total=False):
+    """What a draft's preview rests on, and what it has shown."""
+
+    editing: bool  # it changes a table's columns, and has no file of its own
+    places: dict[str, int]  # to which it moves them
+    version: str  # of the table that it replaces
+    doubts: list[dict[str, str]]  # about how that table's recipe fits the file
+    headings: list[str]  # of the columns that were last shown
+    shown: list[str]  # the differences from that table which were last shown
+
+
 @dataclass(frozen=True)
 class Draft:
-    """An uploaded file that is not yet a table."""
+    """An uploaded file that is not yet a table, or a change to a table that is not yet made."""
 
     token: str
     owner: str
@@ -119,3 +138,8 @@ class Draft:
     rows: int = 0
     failure: dict[str, Any] | None = None  # why the last import stopped
     result: str = ""  # the slug, once it is stored
+    review: Review = field(default_factory=lambda: Review())
+
+    @property
+    def editing(self) -> bool:
+        return self.review.get("editing", False)

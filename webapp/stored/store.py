@@ -8,22 +8,23 @@ import math
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock
 
 from mathcore.errors import InputError, quoted
 from mathcore.reading.layout import clean_name
-from webapp.reading import Options, Reading, read
+from webapp.reading import UnsettledError
 from webapp.reading.reader import Progress
+from webapp.stored.importing import Keep, Outcome
 from webapp.stored.nameless import nameless_file, save_as
 from webapp.stored.quotas import MB
-from webapp.stored.records import SHARES, TABLES, Entry, Record, describe, now
+from webapp.stored.records import DRAFTS, SHARES, TABLES, Entry, Record, describe, now
 from webapp.stored.writing import write_parquet
 
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
@@ -35,7 +36,7 @@ _LONGEST_STEM = 40
 class Staged:
     """A table that has been read, in a nameless file that vanishes if the process dies."""
 
-    reading: Reading
+    outcome: Outcome
     parquet: IO[bytes]
 
 
@@ -63,6 +64,9 @@ class Store:
 
     def path(self, entry: Entry) -> Path:
         return self.folder / entry.file
+
+    def upload_path(self, token: str) -> Path:
+        return self.instance / "uploads" / token
 
     def lock(self) -> BaseFileLock:
         """Held by whatever adds or removes files, in any process."""
@@ -113,7 +117,10 @@ class Store:
 
     @contextmanager
     def staging(
-        self, file: BinaryIO, options: Options, progress: Progress, most_mb: float = math.inf
+        self,
+        read: Callable[[Keep, Progress], Outcome],
+        progress: Progress,
+        most_mb: float = math.inf,
     ) -> Iterator[Staged]:
         def watch(share: float, rows: int) -> None:
             if parquet.tell() > most_mb * MB:
@@ -121,8 +128,10 @@ class Store:
             progress(share, rows)
 
         with nameless_file(self.instance) as parquet:
-            reading, _ = read(file, options, lambda tables: write_parquet(tables, parquet), watch)
-            yield Staged(reading, parquet)
+            outcome = read(lambda tables: write_parquet(tables, parquet), watch)
+            if outcome.questions:
+                raise UnsettledError(*outcome.questions)
+            yield Staged(outcome, parquet)
 
     def add(
         self,
@@ -139,14 +148,16 @@ class Store:
         change.database.execute(TABLES.insert().values(values | self._contents(change, staged)))
         return slug
 
-    def replace(self, change: Change, staged: Staged, slug: str) -> Reading:
-        this = TABLES.c.slug == slug
-        if not self._retire(change, slug, TABLES.c.connection.is_(None)):
+    def replace(self, change: Change, staged: Staged, old: Record) -> Record:
+        """`old` is the table as it was when `staged` was made. Gives its latest owner and title."""
+        this = TABLES.c.slug == old.slug
+        row = change.database.execute(TABLES.select().where(this)).first()
+        if not row or not self._retire(change, old.slug, TABLES.c.connection.is_(None)):
             raise InputError("file", "The table that this was to replace has been deleted.")
-        old = Record(**change.database.execute(TABLES.select().where(this)).one()._asdict())
-        staged = Staged(staged.reading.inheriting(old.roles), staged.parquet)
+        if (latest := Record(**row._asdict())).version != old.version:
+            raise InputError("file", "The table was changed meanwhile. Check this, and try again.")
         change.database.execute(TABLES.update().where(this).values(self._contents(change, staged)))
-        return staged.reading
+        return latest
 
     def set_roles(self, record: Record, roles: Mapping[str, str]) -> None:
         """Nothing changes if the table has been replaced since `record` was read."""
@@ -161,7 +172,13 @@ class Store:
         if found := self._retire(change, slug, *tests):
             for table in (SHARES, TABLES):
                 change.database.execute(table.delete().where(table.c.slug == slug))
+            self.remove_drafts(change, (DRAFTS.c.result == slug) | (DRAFTS.c.replaces == slug))
         return found
+
+    def remove_drafts(self, change: Change, test: sa.ColumnElement[bool]) -> None:
+        for token in change.database.scalars(DRAFTS.delete().where(test).returning(DRAFTS.c.token)):
+            path = self.upload_path(token)
+            change.retired.extend([path, path.with_suffix(".lock")])
 
     def _retire(self, change: Change, slug: str, *tests: sa.ColumnElement[bool]) -> bool:
         file = change.database.scalar(sa.select(TABLES.c.file).where(TABLES.c.slug == slug, *tests))
@@ -170,12 +187,13 @@ class Store:
         return file is not None
 
     def _contents(self, change: Change, staged: Staged) -> dict[str, Any]:
-        file, description = f"{secrets.token_hex(16)}.parquet", describe(staged.reading)
+        file, reading = f"{secrets.token_hex(16)}.parquet", staged.outcome.reading
+        description = describe(reading) | staged.outcome.recipe.saved()
         size = change.add_file(staged.parquet, self.folder / file) + len(json.dumps(description))
         return {
             "file": file,
             "size": size,
-            "rows": staged.reading.rows,
+            "rows": reading.rows,
             "stored": now(),
             "used": now().date(),
             "description": description,

@@ -3,7 +3,7 @@
 import io
 from dataclasses import asdict, replace
 from pathlib import PureWindowsPath
-from typing import IO
+from typing import IO, Any
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,13 +14,17 @@ from mathcore.reading.layout import clean_name
 from mathcore.reading.options import MAX_COLUMNS, PER_COLUMN
 from webapp import catalogue
 from webapp.accounts.permissions import Permission, needs
+from webapp.full_disk import if_room
 from webapp.links import address
 from webapp.reading import Options, Question
 from webapp.stored import access
-from webapp.stored.drafts import Drafts
-from webapp.stored.preview import Preview, options_from
+from webapp.stored.differences import Difference
+from webapp.stored.drafts import Drafts, doubts_of
+from webapp.stored.preview import Preview, options_from, places_from
 from webapp.stored.quotas import MB
-from webapp.stored.records import DRAFTS, Draft
+from webapp.stored.recall import recall
+from webapp.stored.recipe import Recipe
+from webapp.stored.records import DRAFTS, Draft, Record, Review
 from webapp.stored.store import checked_title
 
 MAX_PASTE_MB = 20
@@ -63,7 +67,7 @@ def accept(replaces: str = "", title: str = "") -> ResponseReturnValue:
             "stored/refused.html", error=error, onward=onward, paste=paste, replaces=replaces
         )
         return page, 400
-    if onward:
+    if onward and not replaces:
         drafts().start(draft, PATIENCE_SECONDS)
     target = url_for("uploads.show", token=draft.token)
     return {"address": target} if scripted else redirect(target, 303)
@@ -123,16 +127,52 @@ def show(token: str) -> ResponseReturnValue:
     return redirect(address(f"/tables/{draft.result}", {}), 303)
 
 
+def _current(draft: Draft) -> tuple[Draft, Record | None]:
+    """The draft, and the table that it replaces. It starts again from a recipe that is new to it."""
+    if not draft.replaces:
+        return draft, None
+    table = access.changeable(draft.replaces)  # it may have changed hands since the upload
+    if draft.review.get("version") == table.version:
+        return draft, table
+    options, review = Options(), Review(editing=draft.editing, version=table.version)
+    if not draft.editing:
+        with drafts().path(draft.token).open("rb") as file:
+            options, doubts = recall(file, Recipe.of(table), options)
+        review["doubts"] = list(map(asdict, doubts))
+    cause = "The table was changed meanwhile, so this starts again from how it is now."
+    failure = {"errors": {"file": cause}} if "version" in draft.review else None
+    fresh: dict[str, Any] = {"options": asdict(options), "review": review, "failure": failure}
+    drafts().update(draft.token, **fresh)
+    return replace(draft, **fresh), table
+
+
 def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
-    preview = Preview.of(drafts().path(draft.token), Options(**draft.options))
-    failure = draft.failure or {}
+    draft, table = _current(draft)
+    options, failure = Options(**draft.options), draft.failure or {}
+    if table and draft.editing:
+        places = draft.review.get("places", {})
+        preview = Preview.of_edit(access.store().path(table), options, table, places)
+    else:
+        preview = Preview.of_file(drafts().path(draft.token), options, table)
+    if "differences" in failure:  # these are from every row
+        preview.differences = [Difference(**each) for each in failure["differences"]]
+    preview.differences = [*doubts_of(draft), *preview.differences]
     preview.errors |= failure.get("errors", {}) | errors
     preview.ask([Question(**each) for each in failure.get("questions", ())])
     if "questions" in failure and not draft.onward:
         preview.errors["file"] = "The file can be read in more than one way. Answer below."
     if draft.progress is not None:
         preview.errors["file"] = "The import was interrupted, and nothing was stored. Try again."
-    page = render_template("stored/preview.html", draft=draft, preview=preview)
+    seen = Review(
+        headings=[view.name for view in preview.columns],
+        shown=[each.text for each in preview.differences],
+    )
+    with if_room():
+        drafts().update(draft.token, review=draft.review | seen)
+    counted = preview.whole or "differences" in failure
+    page = render_template(
+        "stored/preview.html", draft=draft, preview=preview, table=table, counted=counted
+    )
     return page, 400 if preview.errors else 200
 
 
@@ -140,22 +180,43 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
 @needs(Permission.KEEP_TABLES)
 def choose(token: str) -> ResponseReturnValue:
     request.max_content_length = request.max_form_memory_size = 5 * MB
-    request.max_form_parts = (len(PER_COLUMN) + 1) * MAX_COLUMNS
+    request.max_form_parts = (len(PER_COLUMN) + 2) * MAX_COLUMNS
     draft = _own_draft(token)
     access.check_token()
     action = request.form.get("do")
     if action == "discard":
         drafts().discard(DRAFTS.c.token == token)
-        return redirect(draft.onward or address("/tables", {}), 303)
+        back = f"/tables/{draft.replaces}/about" if draft.editing else "/tables"
+        return redirect(draft.onward or address(back, {}), 303)
     if not draft.result and not drafts().is_running(draft):
-        if draft.replaces:
-            access.changeable(draft.replaces)  # it may have changed hands since the upload
+        stale = "version" in draft.review
+        current, table = _current(draft)
+        if stale and current is not draft:  # the form was about other columns or choices
+            return _preview(current, {})
         try:
-            options = asdict(options_from(request.form, Options(**draft.options)))
-            title = checked_title(request.form.get("title", draft.title))
+            draft = _as_chosen(current, table)
         except InputError as error:
-            return _preview(draft, {error.field: error.message})
-        drafts().update(token, options=options, title=title, failure=None, progress=None)
+            return _preview(current, {error.field: error.message})
+        chosen = {"options": draft.options, "title": draft.title, "review": draft.review}
+        drafts().update(token, **chosen, failure=None, progress=None)
         if action == "store":
-            drafts().start(replace(draft, options=options, title=title), PATIENCE_SECONDS)
+            drafts().start(draft, PATIENCE_SECONDS)
     return redirect(url_for("uploads.show", token=token), 303)
+
+
+def _as_chosen(draft: Draft, table: Record | None) -> Draft:
+    form, review, before = request.form, draft.review.copy(), Options(**draft.options)
+    if table and draft.editing:
+        shown = [column.name for column in table.reading.columns]
+        options = options_from(form, before, shown, None, None)
+        review["places"] = places_from(form, shown)
+    else:
+        shown, old = review.get("headings", []), Recipe.of(table) if table else None
+        options = options_from(form, before, shown, drafts().path(draft.token), old)
+    # A doubt about an option goes once the owner has changed that.
+    doubts = [
+        d for d in doubts_of(draft) if getattr(options, d.option) == getattr(before, d.option)
+    ]
+    review["doubts"] = list(map(asdict, doubts))
+    title = checked_title(form.get("title", draft.title))
+    return replace(draft, options=asdict(options), title=title, review=review)

@@ -15,6 +15,7 @@ from flask import (
     render_template,
     request,
     send_file,
+    url_for,
 )
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import DBAPIError
@@ -47,7 +48,9 @@ def register(app: Flask) -> None:
     store = Store(Path(app.instance_path), app.extensions["database"])
     store.clear_partial_files()
     quotas = Quotas.from_environment()
-    app.extensions.update(store=store, drafts=Drafts(store, quotas))
+    drafts = Drafts(store, quotas)
+    drafts.keep_sweeping()
+    app.extensions.update(store=store, drafts=drafts)
     access.register(app)
     app.jinja_env.globals.update(quotas=quotas, title_field=TextField("title", "Name"))
     app.add_template_filter(size_text)
@@ -81,7 +84,9 @@ def index() -> str:
         own=access.own_tables(),
         shared=access.shared_tables(),
         public=access.public_tables(),
-        unfinished=uploads.drafts().of(owner, DRAFTS.c.result == "") if owner else [],
+        unfinished=uploads.drafts().of(owner, DRAFTS.c.result == "", DRAFTS.c.size > 0)
+        if owner
+        else [],
         used=used,
         owner=owner,
         member=is_member(owner),
@@ -180,6 +185,15 @@ def identifiers(slug: str) -> ResponseReturnValue:
     }
     access.store().set_roles(record, roles)
     return _back(record, "The choice of identifiers is saved.")
+
+
+@pages.post("/change")
+@needs(Permission.KEEP_TABLES)
+def change(slug: str) -> ResponseReturnValue:
+    record = _in_file(access.changeable(slug))
+    access.check_token()
+    draft = uploads.drafts().add_edit(record, access.enrol())
+    return redirect(url_for("uploads.show", token=draft.token), 303)
 
 
 @pages.post("/replace", endpoint="replace")
