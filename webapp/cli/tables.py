@@ -92,7 +92,8 @@ def import_table(
                     # Asked again, since another import may have finished meanwhile.
                     _existing(store, name, public, replace and bool(old), holder)
                     if old:
-                        slug = store.replace(change, staged, old).slug
+                        slug = old.slug
+                        store.replace(change, staged, old)
                     else:
                         slug = store.add(change, staged, shown, holder, name=name, public=public)
         if old and title:

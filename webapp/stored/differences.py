@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mathcore.errors import counted, quoted
 from mathcore.reading.layout import is_summary
-from mathcore.reading.options import CHOICES
+from mathcore.reading.options import CHOICES, listed
 from webapp.reading import Column, Reading
 from webapp.stored.recipe import LAST_ROW, STYLED, ColumnRecipe, Recipe
 
@@ -108,7 +108,6 @@ def _come_and_gone(old: Recipe, evidence: Evidence) -> Iterator[Difference]:
     paired = set(map(id, evidence.pairs.values()))
     present = [each for each in old.columns if not each.absent]
     gone = {place: each for place, each in enumerate(present) if id(each) not in paired}
-    private = [each for each in gone.values() if each.choices.get("type") == "skip"]
     for each in gone.values():
         if each.is_stored:
             yield Difference(f"The column {quoted(each.name)} is gone.")
@@ -123,32 +122,33 @@ def _come_and_gone(old: Recipe, evidence: Evidence) -> Iterator[Difference]:
         yield Difference(text, "accept-changes")
     for place, (heading, fate) in enumerate(evidence.fates.items()):
         former, name = evidence.pairs.get(heading), quoted(fate.name)
-        if not fate.is_stored:
-            if former and former.is_stored:
-                yield Difference(f"The column {quoted(former.name)} is now left out.")
-            continue
-        text = f"The column {name} is new, and holds {HOLDING[fate.kind]}."
-        twin = gone.get(place)
-        if former:
-            yield from [Difference(text)] * (not former.is_stored)
-        elif old.recovered or private or (twin and twin.options(twin.headings[0])):
-            # It may be an old column under a new heading, or one that was left out on purpose.
-            stored = [each for each in (twin, *gone.values()) if each and each.is_stored]
-            ways = [f"{_argument('type', heading, fate.kind)} to keep it"]
-            ways.append(f"{_argument('type', heading, 'skip')} to leave it out")
-            if old.recovered or private:
-                text += " It may be one that was left out before."
-            if stored:
-                text += (
-                    f" If it is {quoted(stored[0].name)}, give it that name to read it as before."
-                )
-                ways.insert(0, _argument("rename", heading, stored[0].name))
-            yield Difference(text, "type", heading, ", or ".join(ways))
-        else:
-            yield Difference(text)
+        was_stored = former and former.is_stored
+        if was_stored and not fate.is_stored:
+            yield Difference(f"The column {name} is now left out.")
+        elif fate.is_stored and not was_stored:
+            text = f"The column {name} is new, and holds {HOLDING[fate.kind]}."
+            yield Difference(text) if former else _stranger(text, fate, place, gone, old.recovered)
         if value := evidence.suspects.get(heading):
             text = f"{name} holds {quoted(value)}, which means missing in another column."
             yield _about(heading, text, "missing", value, ",")
+
+
+def _stranger(
+    text: str, new: ColumnRecipe, place: int, gone: Mapping[int, ColumnRecipe], recovered: bool
+) -> Difference:
+    """A new column may be an old one under another heading, even one that was left out."""
+    heading, twin = new.headings[0], gone.get(place)
+    unwanted = recovered or any(each.choices.get("type") == "skip" for each in gone.values())
+    if not (unwanted or (twin and twin.options(twin.headings[0]))):
+        return Difference(text)
+    ways = [f"{_argument('type', heading, new.kind)} to keep it"]
+    ways.append(f"{_argument('type', heading, 'skip')} to leave it out")
+    if unwanted:
+        text += " It may be one that was left out before."
+    if names := [each.name for each in (twin, *gone.values()) if each and each.is_stored]:
+        text += f" If it is {quoted(names[0])}, give it that name to read it as before."
+        ways.insert(0, _argument("rename", heading, names[0]))
+    return Difference(text, "type", heading, ", or ".join(ways))
 
 
 def _of_column(
@@ -166,6 +166,10 @@ def _of_column(
         units = [examples(each.units) or "no unit" for each in (former, fate)]
         text = f"The numbers of {name} were in {units[0]}, and are now in {units[1]}."
         yield _about(heading, text, "type", "number")
+    markers = [listed(each.choices.get("missing", "")) for each in (former, fate)]
+    if dropped := [each for each in markers[0] if each not in markers[1]]:
+        text = f"In {name}, these values no longer mean missing: {examples(dropped)}."
+        yield _about(heading, text, "missing", dropped[0])
     known = set(was.categories)
     added = [each for each in now.categories if each not in known] if known else []
     if added and "order" in fate.choices:

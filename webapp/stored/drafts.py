@@ -106,6 +106,7 @@ class Drafts:
     def keep_sweeping(self) -> None:
         """Sweeps now, and then for as long as this site exists, whether or not anyone visits."""
         self.sweep()
+        self.store.engine.dispose()  # so that no connection is shared with a forked worker
         threading.Thread(target=_sweep_while_used, args=(weakref.ref(self),), daemon=True).start()
 
     def _lock(self, token: str) -> BaseFileLock:
@@ -217,6 +218,7 @@ def _sweep_while_used(site: "weakref.ref[Drafts]") -> None:
             return
         try:
             drafts.sweep()
+            drafts.store.engine.dispose()
         except Exception as error:
             log_fault("Old uploads could not be cleared", error)
         del drafts

@@ -1,4 +1,4 @@
-"""Changes a stored table's columns, and says what that loses. Other columns are copied as they are."""
+"""Changes a stored table's columns, and says what that loses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,18 +21,11 @@ from webapp.reading.grid import Grid, Prepare
 from webapp.reading.reader import Progress
 from webapp.stored.differences import HOLDING, Difference, examples
 from webapp.stored.importing import MOST_UNFIT, Keep, Outcome, in_order
-from webapp.stored.markers import blanked, tallied, without
+from webapp.stored.markers import as_text, blanked, tallied, without
 from webapp.stored.recipe import STYLED, ColumnRecipe, Recipe
 from webapp.stored.records import Record
 
 _BATCH_CELLS = 1_000_000
-
-
-def _spelt(values: Any) -> Any:
-    text = values.cast(pa.string())
-    if pa.types.is_timestamp(values.type):
-        return pc.replace_substring_regex(text, r"\.0+$", "")
-    return text
 
 
 class _OneColumn(Grid):
@@ -47,7 +40,7 @@ class _OneColumn(Grid):
         return Layout([self._name], skip=0, header=True, start=0)
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
-        return (prepare([_spelt(chunk).fill_null("")]) for chunk in self._chunks)
+        return (prepare([as_text(chunk).fill_null("")]) for chunk in self._chunks)
 
 
 class Edit:
@@ -124,7 +117,7 @@ class Edit:
         values = reader.run(pa.concat_tables)[0]
         self._questions += reader.questions
         self._after[name] = reader.reading.columns[0].in_role(self._before[name].role)
-        before, after = pa.chunked_array(map(_spelt, chunks)), _spelt(values)
+        before, after = pa.chunked_array(map(as_text, chunks)), as_text(values)
         self._unfit[name].update(tallied(before.filter(after.is_null()).drop_null()))
         respelt = pa.table([before, after], ["was", "is"]).filter(pc.not_equal(before, after))
         for cell in respelt[:1].to_pylist():
@@ -162,10 +155,8 @@ class Edit:
     def _fate(self, old: ColumnRecipe) -> ColumnRecipe:
         name, kind = old.name, self._kinds[old.name]
         chosen = self._options.of_column(name)
-        choices = {
-            **old.choices,
-            **{k: chosen[k] for k in ("type", "order", "role") if k in chosen},
-        }
+        choices = dict(old.choices)
+        choices |= {k: text for k, text in chosen.items() if k in ("type", "order", "role")}
         if kind != "text":
             choices.pop("order", "")
         adds = old.adds

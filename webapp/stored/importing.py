@@ -12,13 +12,12 @@ import pyarrow.compute as pc
 from mathcore.errors import quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from mathcore.reading.options import LABELS, listed
-from mathcore.tables.categories import plain
 from webapp.reading import Column, Options, Question, Reader, Reading, open_grid
 from webapp.reading.cells import Cells
 from webapp.reading.grid import Grid
 from webapp.reading.reader import Progress
 from webapp.stored.differences import Difference, Evidence, compare
-from webapp.stored.markers import blanked, marked, tallied, without
+from webapp.stored.markers import as_text, blanked, marked, tallied, without
 from webapp.stored.recall import ANSWERED, answered, headings_of, outline
 from webapp.stored.recipe import STYLED, ColumnRecipe, Recipe
 from webapp.stored.records import Record
@@ -142,11 +141,11 @@ class _Import(Reader):
                 if own and plan.kind != "text":
                     columns[name] = blanked(values, own, self._blanked[heading], plan.style)
                 elif markers and not own and heading not in self._pairs:
-                    for value in values.filter(marked(values, markers))[:1].to_pylist():
-                        self._suspects.setdefault(heading, plain(value))
+                    for value in tallied(values.filter(marked(values, markers))):
+                        self._suspects.setdefault(heading, value)
                 if plan.kind != self._first_kinds[place] and values.null_count < len(values):
                     row = pc.index(values.is_valid(), True).as_py()
-                    cell = f"{quoted(plain(values[row].as_py()))} in data row {rows + row + 1:,}"
+                    cell = f"{quoted(as_text(values)[row].as_py())} in data row {rows + row + 1:,}"
                     self._first_cells.setdefault(heading, cell)
             rows += len(table)
             yield pa.table({name: columns[name] for name in self._arranged(columns)})

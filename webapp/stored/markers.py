@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 
 from mathcore.errors import counted, quoted
 from mathcore.reading.number_forms import is_number, number_form
-from mathcore.tables.categories import plain
 from webapp.reading import Column
 
 
@@ -48,8 +47,16 @@ def blanked(values: Any, markers: Iterable[str], tally: Counter[str], mark: str 
     return pc.if_else(chosen, None, values)
 
 
+def as_text(values: Any) -> Any:
+    text = values.cast(pa.string())
+    if pa.types.is_timestamp(values.type):
+        return pc.replace_substring_regex(text, r"\.0+$", "")
+    return text
+
+
 def tallied(values: Any) -> dict[str, int]:
-    return {plain(each["values"]): each["counts"] for each in values.value_counts().to_pylist()}
+    counts = as_text(values).value_counts()
+    return dict(zip(counts.field(0).to_pylist(), counts.field(1).to_pylist(), strict=True))
 
 
 def without(column: Column, tally: Counter[str]) -> Column:

@@ -184,10 +184,11 @@ def options_from(
     chosen: dict[str, Any] = {name: form[name] for name in LABELS if name in form}
     options = replace(before, **chosen | {"skip": chosen.get("skip", before.skip).strip()})
     changed = {name for name in LABELS if getattr(options, name) != getattr(before, name)}
-    headings = shown
-    if path and (not shown or (changed & {*_OTHER_NAMES} and not changed & {*_OTHER_COLUMNS})):
+    found = shown
+    if path and (not shown or changed & {*_OTHER_NAMES, *_OTHER_COLUMNS}):
         with suppress(InputError), path.open("rb") as file:
-            headings = headings_in(file, options, old)
+            found = headings_in(file, options, old)
+    headings = shown if shown and changed & {*_OTHER_COLUMNS} else found
     names = {name for option in PER_COLUMN for name in getattr(before, option)}
     columns = {name: before.of_column(name) for name in names}
     for number, heading in enumerate(headings, 1):
@@ -196,11 +197,11 @@ def options_from(
         own = before.of_column(heading) | {o: t for o, t in typed.items() if t or o in held}
         columns[heading] = {option: text for option, text in own.items() if text}
     options = options.with_columns(columns)
-    if old and path:  # a column that is given an old one's name is read as that was
-        known = old.paired(headings, before.rename)
-        for heading, former in old.paired(headings, options.rename).items():
+    if old:  # a column that comes into view, or is given an old one's name, is read as that was
+        known = old.paired(shown, before.rename)
+        for heading, former in old.paired(found, options.rename).items():
             if heading not in known:
-                columns[heading] = {**former.choices, **columns[heading]}
+                columns[heading] = former.options(heading) | columns.get(heading, {})
     return options.with_columns(columns)
 
 

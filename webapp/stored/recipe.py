@@ -67,7 +67,7 @@ class Recipe:
     def paired(
         self, headings: Sequence[str], renames: Mapping[str, str]
     ) -> dict[str, ColumnRecipe]:
-        """The column that each heading continues: by its heading, its name, or a new name for it."""
+        """The column that each heading continues: by heading, by name, or once renamed."""
         by_name = {each.name.casefold(): each for each in reversed(self.columns)}
         by_heading = {h.casefold(): each for each in self.columns for h in each.headings[1:]}
         by_heading |= {each.headings[0].casefold(): each for each in reversed(self.columns)}

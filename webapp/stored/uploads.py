@@ -128,7 +128,7 @@ def show(token: str) -> ResponseReturnValue:
 
 
 def _current(draft: Draft) -> tuple[Draft, Record | None]:
-    """The draft, and the table that it replaces. It starts again from a recipe that is new to it."""
+    """The draft, and the table that it replaces. It starts again if that has changed."""
     if not draft.replaces:
         return draft, None
     table = access.changeable(draft.replaces)  # it may have changed hands since the upload
@@ -212,11 +212,16 @@ def _as_chosen(draft: Draft, table: Record | None) -> Draft:
         review["places"] = places_from(form, shown)
     else:
         shown, old = review.get("headings", []), Recipe.of(table) if table else None
-        options = options_from(form, before, shown, drafts().path(draft.token), old)
+        options = options_from(form, before, shown, path := drafts().path(draft.token), old)
+        if old and review.get("headings") == []:  # the recipe could not be fitted until now
+            with path.open("rb") as file:
+                before, doubts = recall(file, old, options.only([]))
+            options, review["doubts"] = before, list(map(asdict, doubts))
     # A doubt about an option goes once the owner has changed that.
-    doubts = [
-        d for d in doubts_of(draft) if getattr(options, d.option) == getattr(before, d.option)
+    review["doubts"] = [
+        each
+        for each in review.get("doubts", ())
+        if getattr(options, each["option"]) == getattr(before, each["option"])
     ]
-    review["doubts"] = list(map(asdict, doubts))
     title = checked_title(form.get("title", draft.title))
     return replace(draft, options=asdict(options), title=title, review=review)

@@ -78,15 +78,14 @@ def index() -> str:
     owner = access.visitor()
     with access.store().engine.connect() as database:
         used = usage(database, owner) if owner else None
+    waiting = uploads.drafts().of(owner, DRAFTS.c.result == "") if owner else []
     return render_template(
         "stored/index.html",
         section=next(section for section in catalogue.sections() if section.slug == "tables"),
         own=access.own_tables(),
         shared=access.shared_tables(),
         public=access.public_tables(),
-        unfinished=uploads.drafts().of(owner, DRAFTS.c.result == "", DRAFTS.c.size > 0)
-        if owner
-        else [],
+        unfinished=[draft for draft in waiting if not draft.editing],
         used=used,
         owner=owner,
         member=is_member(owner),
