@@ -131,7 +131,7 @@ def _current(draft: Draft) -> tuple[Draft, Record | None]:
     """The draft, and the table that it replaces. It starts again if that has changed."""
     if not draft.replaces:
         return draft, None
-    table = access.changeable(draft.replaces)  # it may have changed hands since the upload
+    table = access.table(draft.replaces, manage=True)  # it may have changed hands since the upload
     if draft.review.get("version") == table.version:
         return draft, table
     options, review = Options(), Review(editing=draft.editing, version=table.version)
@@ -189,6 +189,8 @@ def choose(token: str) -> ResponseReturnValue:
         back = f"/tables/{draft.replaces}/about" if draft.editing else "/tables"
         return redirect(draft.onward or address(back, {}), 303)
     if not draft.result and not drafts().is_running(draft):
+        if draft.replaces:
+            access.changeable(draft.replaces)
         stale = "version" in draft.review
         current, table = _current(draft)
         if stale and current is not draft:  # the form was about other columns or choices
