@@ -110,10 +110,10 @@ def health() -> dict[str, str]:
 
 
 def error_page(error: HTTPException) -> ResponseReturnValue:
-    if reply := resuming.interruption(error):
-        return reply
     status = error.code or 500
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    if body := resuming.interruption(error):
+        return body, status, headers
     ended = status in (401, 404) and identity.has_ended()
     if request.path.endswith(".json"):
         cause = f"{resuming.ENDED} {error.description}" if ended else error.description

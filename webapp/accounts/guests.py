@@ -94,10 +94,12 @@ def choose() -> ResponseReturnValue:
 
 def _move(account: Account) -> Holdings:
     """Even past the account's quota, which must not strand a table."""
+    named = _named()
+    # An upload may become a table before the lock is had.
+    made = sa.select(DRAFTS.c.result).where(named.drafts, DRAFTS.c.replaces == "")
+    chosen = TABLES.c.slug.in_([entry.slug for entry in named.tables]) | TABLES.c.slug.in_(made)
+    tables = TABLES.update().where(TABLES.c.owner == named.owner, chosen)
     with access.store().changing() as change:
-        named = _named()  # under the lock, so that no upload becomes a table meanwhile
-        slugs = [entry.slug for entry in named.tables]
-        tables = TABLES.update().where(TABLES.c.owner == named.owner, TABLES.c.slug.in_(slugs))
         for statement in (tables, DRAFTS.update().where(named.drafts)):
             change.database.execute(statement.values(owner=account.id))
     return named

@@ -9,7 +9,6 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from flask import Flask, abort, g, render_template, request
-from flask.typing import ResponseReturnValue
 from itsdangerous import BadData
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -70,8 +69,8 @@ def _check_sender() -> None:
             identity.sign_out()  # they have chosen to go on as a guest
 
 
-def interruption(error: HTTPException) -> ResponseReturnValue | None:
-    """The reply in place of `error`, if that met a form from a session which has ended."""
+def interruption(error: HTTPException) -> str | dict[str, Any] | None:
+    """The body of the reply to `error`, if that met a form from a session which has ended."""
     refused = request.method == "POST" and request.endpoint and error.code in (400, 401, 403, 404)
     if not refused or identity.token() is not None or not access.is_from_here():
         return None
@@ -85,14 +84,12 @@ def interruption(error: HTTPException) -> ResponseReturnValue | None:
         return None
     if not (stale or _has_other_sender() or (error.code == 401 and identity.has_ended())):
         return None
-    status = 400 if error.code == 400 or identity.account() else 401
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     if request.accept_mimetypes.best == "application/json":  # the page still has the file
         reload = stale or identity.account()
         mend = "reload this page, and choose the file" if reload else "and then send the file"
         message = f"{ENDED} Nothing was stored. Sign in from another tab, {mend} again."
-        return {"errors": {"page": message}}, status, headers
-    return page(_unsent(for_guests=error.code == 400), {}), status, headers
+        return {"errors": {"page": message}}
+    return page(_unsent(for_guests=error.code == 400), {})
 
 
 def _unsent(for_guests: bool) -> Unsent:
