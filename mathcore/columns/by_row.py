@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile, zip_longest
 
-from mathcore.columns.sketch import FIGURE_NAMES, GROUP_NAMES, MAX_GROUPS, bare
+import numpy as np
+
+from mathcore.columns.derived import derived_columns
+from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS
+from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_a_factor
 from mathcore.errors import AmbiguityError, Choice
 from mathcore.identifiers import names_a_label
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
+from mathcore.reading.layout import is_statistic
 from mathcore.reading.number_forms import is_number
 
 LAYOUTS = {
@@ -22,6 +27,10 @@ _MARKED = re.compile(r"([^:=<\t]{1,60})(?::|=|<-)(.*)")
 _NEXT_MARKED = re.compile(r";(?=[^;:=\n]{1,60}[:=])")
 _BRACKETED = re.compile(r"(?:c|(?:np\.)?array)?[(\[{]+([^()\[\]{}]*)[)\]}]+")
 _NUMBERED = re.compile(r"(\D{0,30})\d{1,4}")
+# Numbered headings that only count a sample's values: surely, probably and perhaps.
+_REPLICATES = {"rep", "r", "replicate", "replication", "repeat", "obs", "observation", "reading"}
+_REPEATS = _REPLICATES | {"trial", "run", "measurement", "value"}
+_SPECIMENS = {"plot", "plant", "pot", "block", "sample", "specimen", "tube", "dish", "test"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,25 @@ class Lines:
         lengths = [len(self.headings), *map(len, self.cells)]
         is_full = lengths[0] == lengths[1] and not self.labels
         return is_full and self.is_ragged and lengths == sorted(lengths, reverse=True)
+
+    @property
+    def summaries(self) -> list[str]:
+        """The last headings, if such as Mean and SD stand over figures of each line's values."""
+        names = self.headings[-self.width :]
+        if len(set(names)) < self.width or self.is_ragged:
+            return []
+        columns = zip(names, zip(*self.cells, strict=True), strict=True)
+        derived = derived_columns({name: list(map(_value, cells)) for name, cells in columns})
+        # Max is also a name, so it takes one figure that agrees, or numbered headings before it.
+        is_plain = bool(derived) or bool(_stem(names[:2]))
+        found = takewhile(lambda name: name in derived or is_statistic(name), reversed(names[2:]))
+        return [*found][::-1] if is_plain else []
+
+    def without_summaries(self) -> "Lines":
+        if not (count := len(self.summaries)):
+            return self
+        cells = [line[:-count] for line in self.cells]
+        return replace(self, cells=cells, headings=self.headings[:-count])
 
     def table(self, layout: str) -> list[Sequence[str]]:
         """Headings and rows, with a column for each sample under this one of `LAYOUTS`."""
@@ -95,7 +123,7 @@ def direction(lines: Lines, count: int | None) -> str:
     if are_figures(lines.labels) or are_figures(lines.headings):
         ways = ["rows" if are_figures(lines.labels) else "columns"]
     elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
-        ways = _under_headings(lines, count)
+        ways = _under_headings(lines.without_summaries(), count)
     elif down == 1:
         ways = ["rows" if lines.labels else "columns"]
     elif count == 1 and not lines.labels:
@@ -131,16 +159,47 @@ def _under_headings(lines: Lines, count: int | None) -> list[str]:
     """Headings name the samples, unless they only number the values: Rep 1, Rep 2."""
     corner, *names = ["", *lines.headings][-lines.width - 1 :]
     down, across = len(lines.cells), lines.width
-    if not lines.labels or names_a_label(corner) or across < 3:
+    if not lines.labels:
         return ["columns"]
-    stems = {found and bare(found[1]) for found in map(_NUMBERED.fullmatch, names)}
-    only_number = len(stems) == 1 and not stems & {None, *GROUP_NAMES}
-    names_groups = bare(corner) in GROUP_NAMES
-    if only_number and (names_groups or down == count or (across > down and stems == {""})):
+    if count == down and _are_times(lines.labels) and not _are_times(names):
         return ["rows"]
-    if names_groups or down == count or (only_number and across > down):
+    stem = _stem(names)
+    if names_a_label(corner) or bare(corner) == "name":
+        # The corner may as well be about the headings: Pupil, Ann, Ben.
+        rows_differ = _stem(lines.labels) not in (None, bare(corner), bare(corner)[:1], "")
+        is_open = across > down and stem is None and (down == count or rows_differ)
+        return ["rows", "columns"] if is_open else ["columns"]
+    if stem in _REPLICATES and (across > 2 or count in (None, down)):
+        return ["rows"]
+    if across < 3:
+        return ["columns"]
+    only_number = stem is not None and stem not in GROUP_NAMES
+    names_groups = bare(corner) in GROUP_NAMES or (stem in _REPEATS and names_a_factor(corner))
+    if only_number and (names_groups or down == count or (across > down and not stem)):
+        return ["rows"]
+    may_be_groups = (
+        across > down or stem in _REPEATS or (stem in _SPECIMENS and names_a_factor(corner))
+    )
+    if names_groups or down == count or (only_number and may_be_groups):
         return ["rows", "columns"]
     return ["columns"]
+
+
+def _stem(names: Sequence[str]) -> str | None:
+    """The word that these names share before their numbers, or None if there is no such."""
+    stems = {found and bare(found[1]) for found in map(_NUMBERED.fullmatch, names)}
+    return stems.pop() if len(stems) == 1 else None
+
+
+def _are_times(names: Sequence[str]) -> bool:
+    words = {word for name in names for word in bare(name).split()}
+    return not (words.isdisjoint(BEFORE) or words.isdisjoint(AFTER))
+
+
+def _value(cell: str) -> float:
+    return (
+        float(cell.replace(",", ".")) if re.fullmatch(r"-?[0-9]+(?:[.,][0-9]+)?", cell) else np.nan
+    )
 
 
 def _joined_blocks(lines: Sequence[str]) -> list[str]:
@@ -188,6 +247,9 @@ def _unmarked(rows: list[list[str]]) -> Lines:
     is_labelled = all(row and not _is_datum(row[0]) for row in rows[1:])
     if len(rows) > 1 and (not any(map(is_number, top)) or (only_counts and is_labelled)):
         headings, *rows = rows
+    if _heads_labels(headings, rows):
+        labels = [f"{headings[0]} {row[0]}" if is_number(row[0]) else row[0] for row in rows]
+        return Lines(labels, [row[1:] for row in rows], headings)
     words = [list(takewhile(lambda cell: not _is_datum(cell), row)) for row in rows]
     ends = list(map(len, words))
     if len(rows) > 1 and len(set(map(tuple, words))) == 1 and _counts_lines(rows, ends[0]):
@@ -195,6 +257,15 @@ def _unmarked(rows: list[list[str]]) -> Lines:
     lines = Lines([], [row[end:] for row, end in zip(rows, ends, strict=True)], headings)
     labels = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
     return replace(lines, labels=labels) if any(labels) else lines
+
+
+def _heads_labels(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first column holds labels, even if numbers, as in `Dose, Rep 1, Rep 2`."""
+    if len(headings) < 3 or not all(rows) or len(headings) != max(map(len, rows)):
+        return False
+    stem = _stem(headings[1:3])
+    is_apart = stem is not None and _stem(headings[:2]) is None
+    return is_apart and (stem in _REPEATS or (stem in _SPECIMENS and names_a_factor(headings[0])))
 
 
 def _counts_lines(rows: Sequence[Sequence[str]], place: int) -> bool:

@@ -1,5 +1,6 @@
 """A labelled table of counts, made from rows, and where it departs most from what was expected."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,10 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import Categories, Rows
-from mathcore.columns.sketch import bare
-from mathcore.columns.tallies import MAX_CELLS, CountLayout, success_of
+from mathcore.columns.tallies import MAX_CELLS, CountLayout
+from mathcore.columns.vocabulary import bare
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.layout import is_total
@@ -20,7 +20,7 @@ from mathcore.reading.spellings import places_of
 from mathcore.worked import Notice, Working
 
 _LARGEST = 1e15
-_TRIALS = ("trials", "total", "n", "size", "sample size", "visitors", "users", "attempts")
+TOTALS = {"total": "It is their total", "count": "It is a count"}
 
 
 class Departure(NamedTuple):
@@ -37,6 +37,10 @@ class Counts:
     rows: Sequence[Sequence[int]]
     row_labels: Sequence[str]
     column_labels: Sequence[str]
+
+    @property
+    def columns(self) -> dict[str, NDArray[np.float64]]:
+        return dict(zip(self.column_labels, np.array(self.rows, float).T, strict=True))
 
     def most_over(self, shares: Sequence[Fraction] = ()) -> Departure | None:
         """The cell with the largest Pearson residual, if any has more cases than expected.
@@ -55,28 +59,6 @@ class Counts:
         over = [cell for cell in cells if cell.observed > cell.expected]
         return max(over, key=lambda c: (c.observed - c.expected) ** 2 / c.expected, default=None)
 
-    def successes(self, success: str = "") -> tuple[str, list[tuple[int, int]]]:
-        """The label of a success, and each row's successes and trials. It asks if it must."""
-        labels = list(self.column_labels)
-        trials = [bare(label) in _TRIALS for label in labels]
-        if has_trials := len(labels) == 2 and sum(trials) == 1 and not success_of(labels):
-            labels.pop(trials.index(True))
-        if not success and not (success := labels[0] if has_trials else success_of(labels)):
-            texts = {quoted(label): label for label in labels[:MOST_CHOICES]}
-            question = f"Which is a success: {named(labels, 'or')}? Set success."
-            raise AmbiguityError.respelling("success", question, texts)
-        alike = [label for label in labels if label.casefold() == success.casefold()]
-        if not alike and success.casefold() == success_of(labels).casefold():
-            return success, [(0, sum(row)) for row in self.rows]
-        if not alike:
-            cause = f"{quoted(success)} never occurs. There are {named(labels)}."
-            raise InputError("success", cause)
-        success = success if success in alike else alike[0]
-        place = self.column_labels.index(success)
-        return success, [
-            (row[place], row[1 - place] if has_trials else sum(row)) for row in self.rows
-        ]
-
 
 def in_order_of(
     names: Sequence[str], numbers: Sequence[Fraction], labels: Sequence[str], field: str
@@ -92,11 +74,13 @@ def count(rows: Rows, tally: CountLayout) -> Working[Counts]:
     numbered = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
     if tally.columns:
         _check_size(len(rows) * len(tally.columns))
-        grid = np.column_stack([_whole(rows, name, "columns") for name in tally.columns])
+        grid = np.column_stack([whole_counts(rows, name, "columns") for name in tally.columns])
         labels = rows.texts(tally.group) if tally.group else numbered
         counts = yield from _with_numbered_headings(Counts(grid.tolist(), labels, tally.columns))
         return (yield from _without_totals(counts))
-    weights = _whole(rows, tally.count, "count") if tally.count else np.ones(len(rows), np.int64)
+    weights = (
+        whole_counts(rows, tally.count, "count") if tally.count else np.ones(len(rows), np.int64)
+    )
     if not tally.column:
         _check_size(len(rows))
         return Counts([weights.tolist()], [""], numbered)
@@ -120,6 +104,24 @@ def count_samples(samples: Mapping[str, Categories]) -> Counts:
     return Counts([[each[label] for label in outcomes] for each in tallies], [*samples], outcomes)
 
 
+def without_closing_sum(counts: Counts, last: str = "") -> Working[Counts]:
+    """One-way counts, whose last may be their total. `last`, one of `TOTALS`, settles it."""
+    (*parts, total), label = counts.rows[0], counts.column_labels[-1]
+    if len(parts) < 2 or total != sum(parts) or total <= max(parts):
+        return counts
+    is_named = is_total(label) or bare(label) in ("all", "n", "overall")
+    if not (last or is_named) and re.fullmatch(r"(?:row |column ?)\d+", label):
+        question = (
+            f"The last number, {total:,}, is the sum of the others. Is it their total? "
+            "Set last to total or count."
+        )
+        raise AmbiguityError.respelling("last", question, {b: a for a, b in TOTALS.items()})
+    if last == "count" or not (last or is_named):
+        return counts
+    yield Notice(f"Left out: the last number, {total:,}, which is the total of the others.")
+    return Counts([parts], counts.row_labels, counts.column_labels[:-1])
+
+
 def _with_numbered_headings(counts: Counts) -> Working[Counts]:
     """The table reader takes ratings such as 1, 2, 3 along the top for data."""
     top, *body = counts.rows
@@ -130,7 +132,7 @@ def _with_numbered_headings(counts: Counts) -> Working[Counts]:
     return Counts(body, counts.row_labels[1:], list(map(str, top)))
 
 
-def _whole(rows: Rows, name: str, field: str) -> NDArray[Any]:
+def whole_counts(rows: Rows, name: str, field: str) -> NDArray[Any]:
     values = rows.values[name]
     if values.dtype.kind == "M":
         raise InputError(field, f"{quoted(name)} holds dates. Choose a column of counts.")

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mathcore.columns.wording import named
-from mathcore.reading.layout import is_summary
 
 Cells: TypeAlias = NDArray[np.float64]
 
 _ROWS_JUDGED, _MOST_COLUMNS = 200, 60
 _ENOUGH_ROWS = 4  # for agreement to be no accident, where the heading says nothing
 _SUMMARY = re.compile(
-    r"(?i)\b(?:totals?|tot|sum|overall|all|combined|aggregate|average|avg|mean|gesamt\w*)\b"
+    r"(?i)\b(?:totals?|tot|sum|overall|all|combined|aggregate|average|avg|mean"
+    r"|gesamt\w*|summe|suma|mittelwert|durchschnitt|moyenne|promedio|media)\b"
 )
 _WEIGHTED = re.compile(r"(?i)\b(?:overall|weighted)\b")
 _SHARE = re.compile(r"(?i)%|\b(?:per ?cent(?:age)?|pct|rate|share|proportion|prozent|anteil)\b")
@@ -64,7 +64,7 @@ def derived_columns(columns: Mapping[str, ArrayLike]) -> dict[str, Derivation]:
 
 def _total_or_mean(name: str, table: Mapping[str, Cells]) -> Derivation | None:
     cells, words = table[name], name.replace("_", " ")
-    is_named = is_summary(name) or bool(_SUMMARY.search(words))
+    is_named = bool(_SUMMARY.search(words))
     rounding = _rounding(cells)
     for run in _runs(name, table, both_sides=is_named):
         parts = np.array([table[each] for each in run])

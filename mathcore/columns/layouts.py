@@ -1,39 +1,30 @@
 """Where a table holds the samples of a test: a column to each, or values beside their groups."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from mathcore.columns.derived import derived_columns
+from mathcore.columns.frequencies import find_frequencies
+from mathcore.columns.owners import owner_columns
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
-from mathcore.columns.sketch import FIGURE_NAMES, GROUP_NAMES, MAX_GROUPS, Sketch
+from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS, Sketch, cells_of
+from mathcore.columns.vocabulary import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
 from mathcore.columns.wording import named
-from mathcore.errors import Choice, InputError, quoted
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.identifiers import names_a_label
+from mathcore.reading.edges import names_rows
 from mathcore.worked import Notice, Working
 
 NO_GROUP, ROW_ORDER = "(no groups)", "(row order)"
-_CODE_NAMES = GROUP_NAMES | {
-    *(
-        "sex",
-        "gender",
-        "class",
-        "type",
-        "category",
-        "method",
-        "dose",
-        "level",
-        "sample",
-        "code",
-        "g",
-    ),
-    *("time", "phase", "period", "session", "visit", "diet", "drug", "machine", "brand", "site"),
-}
+NO_FREQUENCIES = "(each row is one value)"
 _BLOCK_NAMES = ("block", "rep", "replicate", "replication", "trial", "run", "pair")
 _ROW_NAMES = (*_BLOCK_NAMES, "day", "week", "month", "year", "time", "period", "round")
-_SUMMARY_NAMES = ("total", "sum", "mean", "average", "avg", "difference", "diff", "change")
-_BEFORE, _AFTER = ("before", "pre", "pretest", "baseline"), ("after", "post", "posttest")
+# Average may be a sample beside Poor and Good, so its values must show what it is.
+_SUMMARY_NAMES = ("total", "sum", "mean", "avg", "sd", "difference", "diff", "change", "rank")
 _LEVEL_NAMES = ("none", "low", "small", "light", "short", "cold", "slow", "old", "young", "left")
 
 
@@ -44,11 +35,14 @@ class Layout(NamedTuple):
     group: str = ""
     subject: str = ""
     is_summary: bool = False  # or `columns` hold the size, mean and standard deviation of each row
+    frequencies: Sequence[str] = ()  # how often each row occurs; several make a sample each
+    owners: Sequence[str] = ()  # of two paired `columns`, if each has its own list of subjects
 
     @property
     def label(self) -> str:
         split = f" by {quoted(self.group)}" if self.group else ""
-        return named(self.columns) + split
+        often = f", with the frequencies in {named(self.frequencies)}" * bool(self.frequencies)
+        return named(self.columns) + split + often
 
 
 def find_layout(
@@ -62,8 +56,8 @@ def find_layout(
 
     >>> from mathcore.columns.sketch import sketches
     >>> from mathcore.worked import answer_of
-    >>> answer_of(find_layout(sketches({"group": [1, 1, 2, 2], "kg": [7, 5, 8, 9]}), 2))
-    Layout(columns=['kg'], group='group', subject='', is_summary=False)
+    >>> answer_of(find_layout(sketches({"group": [1, 1, 2, 2], "kg": [7, 5, 8, 9]}), 2)).label
+    '“kg” by “group”'
     """
     given = given or Layout()
     figures = _summary_columns(table)
@@ -73,20 +67,70 @@ def find_layout(
         group = "" if given.group == NO_GROUP else given.group or next(texts, "")
         return Layout(figures, group, is_summary=True)
     given = given._replace(columns=[name for name in given.columns if name != given.group])
-    ways = list(islice(_Search(table, count, paired, given).ways(), MOST_CHOICES))
+    ways, may_be_weighted = _ways(table, count, paired, given)
     if not ways:
         raise _shortage(count, given)
-    choices = [Choice(way.label, _changes(way)) for way in ways]
-    involved = [name for way in ways for name in (way.group, *way.columns) if name]
+    choices = [Choice(way.label, _changes(way, may_be_weighted)) for way in ways]
+    involved = [
+        name for way in ways for name in (way.group, *way.columns, *way.frequencies) if name
+    ]
     keys = "columns" if count == 1 else "columns, and group if one column holds all the values"
     ask_if_several("columns", f"Which should be tested? Set {keys}.", choices, preview, involved)
     way = ways[0]
     if way.subject and not given.subject:
         yield Notice(f"Rows are paired by {quoted(way.subject)}.")
-    used = {*way.columns, way.group, way.subject}
-    if not given.columns and (rest := [each.heading for each in table if each.name not in used]):
-        yield Notice(f"This tests {way.label}. {unused(rest)}")
+    if paired and not (way.group or way.frequencies or given.subject == ROW_ORDER):
+        way = way._replace(owners=owner_columns(table, way.columns))
+    used = {*way.owners, *way.columns, *way.frequencies, way.group, way.subject}
+    rest = [each.heading for each in table if each.name not in used and not given.columns]
+    if rest or way.frequencies:
+        yield Notice(f"This tests {way.label}. {unused(rest)}".strip())
     return way
+
+
+def _ways(
+    table: Sequence[Sketch], count: int | None, paired: bool, given: Layout
+) -> tuple[list[Layout], bool]:
+    """The layouts that suit, and whether the table could be one of frequencies."""
+
+    def search(columns: Sequence[Sketch], samples: int | None) -> list[Layout]:
+        return list(islice(_Search(columns, samples, paired, given).ways(), MOST_CHOICES))
+
+    values = [each for each in table if each.is_number and not _counts_rows(each)]
+    often, is_sure = find_frequencies(table, values)
+    if given.frequencies:
+        often, is_sure = [name for name in given.frequencies if name != NO_FREQUENCIES], True
+    if not often or set(often) & set(given.columns):
+        return search(table, count), False
+    # Scores of 1, 2, 3 do not number the rows of a frequency table.
+    rest = [_as_data(c) if c in values else c for c in table if c.name not in often]
+    if is_sure and not (given.frequencies or given.columns):  # such as fx follow the frequencies
+        rest = rest[: [each.name for each in table].index(often[0])]
+    if is_sure and not any(each.is_number for each in rest):
+        raise _only_frequencies(often[0])
+    if len(often) == 1:
+        weighted = search(rest, count)
+    else:
+        weighted = search(rest, 1) if not paired and count in (None, len(often)) else []
+    ways = [way._replace(frequencies=often) for way in weighted]
+    return (ways if is_sure else [*ways, *search(table, count)]), bool(ways)
+
+
+def _only_frequencies(name: str) -> AmbiguityError:
+    question = (
+        f"{quoted(name)} seems to count cases, and no numbers beside it say of what. For classes "
+        "such as 10–19, give their midpoints. Or are the frequencies themselves to be tested? "
+        f"If so, set columns to {name}."
+    )
+    return AmbiguityError.respelling("columns", question, {"Test the frequencies": name})
+
+
+def _counts_rows(column: Sketch) -> bool:
+    return _is_key(column) or column.is_named((*_ROW_NAMES, "sample", "hour", "minute"))
+
+
+def _as_data(column: Sketch) -> Sketch:
+    return replace(column, heading=column.heading._replace(identifier=False))
 
 
 def _summary_columns(table: Sequence[Sketch]) -> list[str]:
@@ -95,8 +139,10 @@ def _summary_columns(table: Sequence[Sketch]) -> list[str]:
     return [names[0] for names in found] if all(len(names) == 1 for names in found) else []
 
 
-def _changes(way: Layout) -> dict[str, str | Sequence[str]]:
-    return {"columns": way.columns} | ({"group": way.group} if way.group else {})
+def _changes(way: Layout, may_be_weighted: bool) -> dict[str, str | Sequence[str]]:
+    count = way.frequencies or NO_FREQUENCIES * may_be_weighted
+    changes = {"columns": way.columns, "group": way.group, "count": count}
+    return {key: value for key, value in changes.items() if value}
 
 
 def _shortage(count: int | None, given: Layout) -> InputError:
@@ -151,16 +197,32 @@ class _Search:
         numbers = [each for each in self.numbers if each.name not in without]
         measured = [each for each in self.measured if each.name not in without]
         plain = [each for each in measured if not self._is_label(each)]
-        raw = [each for each in plain if not each.is_named(_SUMMARY_NAMES)]
-        if least > 1 and len(raw) >= least:
+        if least > 1 and len(raw := self._raw(plain)) >= least:
             return raw
         unnamed = [each for each in numbers if each in measured or not _is_key(each)]
         enough = (each for each in (plain, measured, unnamed) if len(each) >= least)
         return next(enough, numbers if len(self.table) == 1 else [])
 
+    def _raw(self, columns: Sequence[Sketch]) -> list[Sketch]:
+        """Without those that are worked out from the others, or that name the rows."""
+        if len(columns) > MAX_GROUPS:
+            return list(columns)
+        derived = derived_columns(cells_of(columns))
+        raw = [
+            each
+            for each in columns
+            if (each.name not in derived or each.heading.is_called((*BEFORE, *AFTER)))
+            and not each.is_named(_SUMMARY_NAMES)
+        ]
+        leads = bool(raw) and raw[0] is self.table[0] and raw[0].rises
+        return raw[1:] if leads and names_rows(cells_of(raw)) else raw
+
     def _is_label(self, column: Sketch) -> bool:
         if len(self.measured) < 2:
             return False
+        twin = self.by_name.get(column.name.removesuffix("_2"), column)  # a heading used twice
+        if twin is not column and twin.heading.identifier:
+            return True
         if column.is_named(_ROW_NAMES) and column.counts_up:
             return True
         if self.paired and names_a_label(column.name) and column.is_whole and column.all_differ:
@@ -173,7 +235,7 @@ class _Search:
 
     def _code_evidence(self, column: Sketch) -> int:
         """How many signs there are that numbers only stand for groups. Two settle it."""
-        is_named = column.is_named(_CODE_NAMES)
+        is_named = column.is_named(CODE_NAMES)
         if len(self.measured) > MAX_GROUPS and not is_named:
             return 0
         if not (column.is_whole and column.repeats and len(column.levels) > 1):
@@ -213,7 +275,7 @@ class _Search:
             if 2 <= len(values) <= MAX_GROUPS:
                 yield Layout([each.name for each in values])
             return
-        timed = [[c for c in values if c.heading.is_called(names)] for names in (_BEFORE, _AFTER)]
+        timed = [[c for c in values if c.heading.is_called(names)] for names in (BEFORE, AFTER)]
         if all(len(each) == 1 for each in timed) and timed[0] != timed[1]:
             values = [each for each in values if [each] in timed]
         yield from (Layout(pair) for pair in map(list, combinations([c.name for c in values], 2)))

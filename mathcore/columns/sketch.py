@@ -1,6 +1,5 @@
 """What a column's cells look like, as evidence of the part that it plays."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +9,12 @@ from numpy.typing import NDArray
 
 from mathcore.columns.roles import Heading
 from mathcore.columns.rows import Categories
+from mathcore.columns.vocabulary import bare, names_a_rate
 from mathcore.identifiers import is_identifier
 from mathcore.lazy import cached_property
 from mathcore.reading.spellings import folded
 
 MAX_GROUPS = 50
-GROUP_NAMES = frozenset(["group", "grp", "treatment", "condition", "arm", "variant", "factor"])
 # Headings for a sample's size, mean and standard deviation.
 FIGURE_NAMES = (
     ("n", "size", "sample size", "count"),
@@ -23,12 +22,6 @@ FIGURE_NAMES = (
     ("sd", "s", "std", "stdev", "std dev", "st dev", "standard deviation", "std deviation"),
 )
 _ROWS_JUDGED = 20_000
-_SUFFIX = re.compile(r" (?:code|id|no|number|name)$")
-
-
-def bare(name: str) -> str:
-    """A heading in lower-case words, without a word such as `code` after it."""
-    return _SUFFIX.sub("", " ".join(re.findall(r"[^\W_]+", name.casefold())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +30,7 @@ class Sketch:
 
     heading: Heading
     read: Callable[[], NDArray[np.float64] | Categories]  # floats have NaN where missing
+    unit: str = ""
 
     @property
     def name(self) -> str:
@@ -88,6 +82,19 @@ class Sketch:
         return self.is_number and bool(len(self.levels)) and not np.any(self.levels % 1)
 
     @property
+    def holds_counts(self) -> bool:
+        return self.is_whole and bool(self.levels[0] >= 0)
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it holds percentages or rates, which are not counts even if they are whole."""
+        return self.is_number and (self.unit == "%" or names_a_rate(self.name))
+
+    @property
+    def rises(self) -> bool:
+        return len(self.present) > 2 and bool(np.all(np.diff(self.present) > 0))
+
+    @property
     def all_differ(self) -> bool:
         return len(self.levels) == len(self.present)
 
@@ -109,6 +116,10 @@ class Sketch:
             return False
         in_blocks = np.count_nonzero(np.diff(cells)) == count - 1
         return bool(in_blocks or np.array_equal(cells[count:], cells[:-count]))
+
+
+def cells_of(columns: Iterable[Sketch]) -> dict[str, NDArray[np.float64]]:
+    return {each.name: each.cells for each in columns}
 
 
 def sketches(table: Mapping[str, Sequence[Any]]) -> list[Sketch]:

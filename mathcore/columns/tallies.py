@@ -7,11 +7,12 @@ from itertools import combinations, islice
 import numpy as np
 
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
-from mathcore.columns.sketch import GROUP_NAMES, Sketch
+from mathcore.columns.sketch import Sketch, cells_of
+from mathcore.columns.vocabulary import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.columns.wording import named
 from mathcore.errors import Choice, InputError, quoted
 from mathcore.identifiers import names_a_label
-from mathcore.reading.layout import is_total
+from mathcore.reading.edges import names_rows, spare_columns, trials_column
 from mathcore.worked import Notice, Working
 
 KEYS = ("column", "group", "count", "columns")
@@ -19,14 +20,6 @@ MAX_CELLS = 2500
 NO_COUNT = "(each row is a case)"
 _EXPECTED_NAMES = ("expected", "exp", "e", "probability", "ratio", "expected count", "claimed")
 _COUNT_NAMES = ("count", "counts", "n", "freq", "frequency", "f", "observed", "obs", "o", "cases")
-_OUTCOME_NAMES = ("outcome", "result", "response", "success", "y")
-_YES_AND_NO = [
-    pair.split("/")
-    for pair in (
-        *("yes/no", "y/n", "true/false", "t/f", "1/0", "success/failure", "success/fail"),
-        *("pass/fail", "passed/failed", "positive/negative", "ja/nein", "oui/non", "sí/no"),
-    )
-]
 
 
 @dataclass(frozen=True)
@@ -51,18 +44,15 @@ class CountLayout:
         if self.are_samples:
             return f"{named(self.columns)}, as separate samples"
         if self.columns:
-            return f"the counts in {named(self.columns)}"
+            is_named = self.group and not self.group.startswith("column")
+            return f"the counts in {named(self.columns)}" + f" by {quoted(self.group)}" * bool(
+                is_named
+            )
         if not self.column:
             return f"the counts in {quoted(self.count)}"
         split = f" by {quoted(self.group)}" if self.group else ""
         counted = f", counted in {quoted(self.count)}" if self.count else ""
         return f"{quoted(self.column)}{split}{counted}"
-
-
-def success_of(labels: Sequence[str]) -> str:
-    """The label that plainly means yes, if the others plainly mean no."""
-    folded = {label.casefold(): label for label in labels}
-    return next((folded.get(yes, yes) for yes, no in _YES_AND_NO if folded.keys() <= {yes, no}), "")
 
 
 def find_tally(
@@ -78,7 +68,7 @@ def find_tally(
     """
     given = given or CountLayout()
     search = _Search(table, grouped, outcomes, given)
-    ways = list(islice(search.ways(), MOST_CHOICES))
+    ways = list(islice(filter(search.is_testable, search.ways()), MOST_CHOICES))
     if not ways:
         need = "two columns of categories" if grouped else "a column of categories"
         mend = "Choose from the menus, or give counts beside their labels"
@@ -124,7 +114,7 @@ class _Search:
             yield CountLayout(group=given.group or self._row_labels(), columns=given.columns)
         elif given.count:
             yield from self._categories("" if given.count == NO_COUNT else given.count)
-        elif counts := [c.name for c in self.free if c.is_named(_COUNT_NAMES) and _counts(c)]:
+        elif counts := [c.name for c in self.free if c.is_named(_COUNT_NAMES) and c.holds_counts]:
             yield from self._grid() or (way for name in counts for way in self._categories(name))
         elif given.column and (given.group or not self.grouped):
             yield from self._unnamed_counts() or self._categories("")
@@ -133,12 +123,25 @@ class _Search:
             if not given.names:
                 yield from self._samples([c.name for c in self.free if not c.heading.identifier])
 
+    def is_testable(self, way: CountLayout) -> bool:
+        """Cases are not worth counting by a column in which all differ, or all are alike."""
+        unasked = [
+            self.by_name[n] for n in (way.column, way.group) if n not in ("", *self.given.names)
+        ]
+        for column in unasked if way.column else ():
+            is_outcome = self.outcomes and column.name == way.column
+            if is_outcome and success_of(column.labels):
+                continue
+            if (column.all_differ and not way.count) or (len(column.levels) < 2 and not is_outcome):
+                return False
+        return True
+
     def _samples(self, names: Sequence[str]) -> list[CountLayout]:
         """Two columns of yes and no, which could be a sample each."""
         columns = [self.by_name[name] for name in names]
         if not (self.outcomes and self.grouped and len(columns) == 2):
             return []
-        is_grouping = any(each.is_named((*GROUP_NAMES, *_OUTCOME_NAMES)) for each in columns)
+        is_grouping = any(each.is_named((*GROUP_NAMES, *OUTCOME_NAMES)) for each in columns)
         if len(columns[0].cells) < 3 or (is_grouping and not self.given.columns):
             return []
         is_outcomes = success_of([label for each in columns for label in each.labels])
@@ -149,27 +152,48 @@ class _Search:
 
     def _grid(self) -> list[CountLayout]:
         """Several columns of counts, with one row or one labelled row to each group."""
-        numbers = [c for c in self.free if c.is_number and not c.heading.identifier]
+        numbers = [each for each in self.free if each.is_number]
         texts = [each for each in self.free if not each.is_number]
         if self.given.column or len(numbers) < 2 or len(texts) > 1:
             return []
-        rows = len(numbers[0].cells)
-        is_shaped = (rows > 1) == self.grouped or (self.outcomes and bool(texts) and rows > 1)
-        if not is_shaped or not all(map(_counts, numbers)):
+        if len(numbers[0].cells) > MAX_CELLS:
             return []
-        are_codes = sum(each.repeats for each in numbers) > 1 and rows > 4
         labels = self.by_name.get(self.given.group) or next(iter(texts), None)
-        if (labels and not labels.all_differ) or (are_codes and (not labels or _is_case(labels))):
+        is_named = False if labels else names_rows(cells_of(numbers))
+        if is_named or (not labels and numbers[0].heading.identifier and len(numbers) > 2):
+            return self._grids(numbers[0], numbers[1:])
+        may_be_named = is_named is None and not numbers[0].name.startswith("column")
+        ways = self._grids(numbers[0], numbers[1:]) if may_be_named else []
+        return ways + self._grids(labels, numbers)
+
+    def _grids(self, labels: Sketch | None, numbers: Sequence[Sketch]) -> list[CountLayout]:
+        numbers = [each for each in numbers if not each.heading.identifier]
+        if len(numbers) < 2:
             return []
-        *names, last = (each.name for each in numbers)
-        adds_up = np.array_equal(sum(each.cells for each in numbers[:-1]), numbers[-1].cells)
-        is_sum = is_total(last) or (adds_up and rows > (1 if last.startswith("column") else 2))
-        names += [last] * (len(names) < 2 or not is_sum)
-        return [CountLayout(group=labels.name if labels else "", columns=names)]
+        spare = spare_columns(cells_of(numbers), [c.name for c in numbers if c.is_share])
+        numbers = [each for each in numbers if each.name not in spare.sure]
+        names, rows = [each.name for each in numbers], len(numbers[0].cells)
+        says_counts = bool(trials_column(cells_of(numbers)) or success_of(names))
+        is_shaped = (rows > 1) == self.grouped or (
+            self.outcomes and rows > 1 and (labels or says_counts)
+        )
+        if not is_shaped or not all(each.holds_counts or each.is_share for each in numbers):
+            return []
+        are_codes = sum(each.repeats for each in numbers) > 1 and rows > 4 and not says_counts
+        are_cases = (
+            not labels or _is_case(labels) or (labels.heading.identifier and labels.is_number)
+        )
+        if (labels and not labels.all_differ) or (are_codes and are_cases):
+            return []
+        ways = [[name for name in names if name != spare.doubtful], *[names] * bool(spare.doubtful)]
+        return [CountLayout(group=labels.name if labels else "", columns=each) for each in ways]
 
     def _unnamed_counts(self) -> list[CountLayout]:
         """Where no two rows have the same categories, the numbers beside them are their counts."""
-        numbers = [c for c in self.free if c.is_number and not c.heading.identifier and _counts(c)]
+        numbers = [
+            c for c in self.free if c.is_number and not c.heading.identifier and c.holds_counts
+        ]
+        numbers = [each for each in numbers if not each.is_share] or numbers
         ways = [way for each in numbers for way in self._categories(each.name) if way.column]
         found = [way for way in ways if self._each_once(way)]
         if self.outcomes:
@@ -188,7 +212,7 @@ class _Search:
     def _cases(self) -> Iterator[CountLayout]:
         if len(self.by_name) == 1 and not (self.grouped or self.outcomes):
             (only,) = self.free or self.by_name.values()
-            if only.is_number and _counts(only):
+            if only.is_number and only.holds_counts:
                 # A die's faces recur, and counts of them seldom do.
                 recurrence = len(only.present) / len(only.levels)
                 yield from [CountLayout(count=only.name)] * (recurrence < 4)
@@ -222,7 +246,7 @@ class _Search:
         if self.outcomes:
             found = [c for c in found if not c.is_named(GROUP_NAMES)] or found
             found = (
-                [each for each in found if each.is_named(_OUTCOME_NAMES)]
+                [each for each in found if each.is_named(OUTCOME_NAMES)]
                 or [each for each in found if success_of(each.labels)]
                 or [each for each in found if len(each.levels) <= 2]
                 or found
@@ -240,10 +264,6 @@ def _is_case(labels: Sketch) -> bool:
     """Whether these labels name cases, such as people, and not categories."""
     is_long = labels.heading.identifier and len(labels.cells) > 12
     return is_long or names_a_label(labels.name) or labels.heading.is_called(["name"])
-
-
-def _counts(column: Sketch) -> bool:
-    return column.is_whole and bool(column.levels[0] >= 0)
 
 
 def _is_discrete(column: Sketch) -> bool:

@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from mathcore.columns.derived import Cells
+from mathcore.columns.vocabulary import names_a_rate
+from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.edges import NOT_COUNTS, names_rows, spare_columns
+from mathcore.reading.layout import distinct_names
 from mathcore.reading.matrices import grid_of, matrix_sheet
 from mathcore.reading.notation import without_percentages
-from mathcore.reading.sheet import Sheet, counts_up, is_sum
+from mathcore.reading.sheet import Sheet, amount_at, counts_up, is_sum
 from mathcore.reading.splitting import is_figure
 
 MAX_COUNT = 10**15
@@ -31,6 +38,8 @@ def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
     sheet = matrix_sheet(without_percentages(text), field, whole=True)
     if not text.strip().startswith("["):
         sheet = _without_margins(_crossed(_with_numbered_labels(sheet, field), field), field)
+    if shares := _shares(sheet):
+        raise InputError(field, f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
     grid = grid_of(sheet, field)
     for i, row in enumerate(grid.rows, 1):
         for j, count in enumerate(row, 1):
@@ -56,13 +65,61 @@ def _with_numbered_labels(sheet: Sheet, field: str) -> Sheet:
         raise _question(
             field, "Does the first row name the columns?", "They are names", rest, sheet
         )
-    if sheet.headings and not sheet.labels and sheet.width > 2 and counts_up(sheet.column(0)):
-        labels = [f"{sheet.headings[0]} {cell}" for cell in sheet.column(0)]
-        rest = replace(sheet.without_column(0), labels=labels)
+    is_named = False if sheet.labels else names_rows(_columns(sheet, field))
+    if is_named is False:
+        return sheet
+    labels = [f"{sheet.headings[0]} {cell}" for cell in sheet.column(0)]
+    rest = replace(sheet.without_column(0), labels=labels)
+    if is_named:
+        return rest.noting(f"The column {quoted(sheet.headings[0])} names the rows.")
+    question = f"Does the column {quoted(sheet.headings[0])} name the rows?"
+    raise _question(field, question, "They are names", rest, sheet)
+
+
+def _columns(sheet: Sheet, field: str) -> dict[str, Cells]:
+    """The numbers under each heading, if every column has one of its own."""
+    if len(set(sheet.headings)) < sheet.width:
+        return {}
+
+    def number(cell: str) -> float:
+        value = amount_at(cell, "", field).beside("%") if is_figure(cell) else None
+        return np.nan if value is None or abs(value) > MAX_COUNT else float(value)
+
+    return {
+        name: np.array(list(map(number, sheet.column(place))))
+        for place, name in enumerate(sheet.headings)
+    }
+
+
+def _shares(sheet: Sheet) -> list[str]:
+    """The headings of the columns that hold percentages."""
+    names = sheet.headings or [f"column {place + 1}" for place in range(sheet.width)]
+    return [
+        name
+        for place, name in enumerate(names)
+        if names_a_rate(name) or any(cell.endswith("%") for cell in sheet.column(place))
+    ]
+
+
+def _without_spare_columns(sheet: Sheet, field: str) -> Sheet:
+    sheet = replace(sheet, headings=distinct_names(sheet.headings))
+
+    def without(names: Sequence[str]) -> Sheet:
+        rest = sheet
+        for name in names:
+            rest = rest.without_column(rest.headings.index(name))
+        return rest
+
+    if not (columns := _columns(sheet, field)):
+        return sheet.without_totals()
+    sure, doubtful = spare_columns(columns, _shares(sheet))
+    if doubtful and not _ends_in_sums(sheet, field):
+        question = f"The column {quoted(doubtful)} is the sum of the others. Are those totals?"
         raise _question(
-            field, "Does the first column name the rows?", "They are names", rest, sheet
+            field, question, "They are totals", without([*sure, doubtful]), without(sure)
         )
-    return sheet
+    notices = [f"Left out, as worked out from the counts: {named(sure)}."] * bool(sure)
+    return without(sure).noting(*notices)
 
 
 def _crossed(sheet: Sheet, field: str) -> Sheet:
@@ -83,7 +140,7 @@ def _without_margins(sheet: Sheet, field: str) -> Sheet:
     if len(sheet.rows) > 2 and len(sheet.rows[-1]) == len(sheet.rows[0]) - 1:
         # A textbook may leave the corner between the totals empty.
         sheet = replace(sheet, rows=[*sheet.rows[:-1], [*sheet.rows[-1], ""]])
-    sheet = sheet.without_totals()
+    sheet = _without_spare_columns(sheet, field)
     has_row, has_column = (_ends_in_sums(each, field) for each in (sheet, sheet.transposed()))
     rest = sheet.without_column(sheet.width - 1) if has_column else sheet
     rest = replace(rest, rows=rest.rows[:-1], labels=rest.labels[:-1]) if has_row else rest

@@ -1,10 +1,12 @@
 """What a test found, in words that name the columns, the groups and the direction."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from mathcore.columns.counts import Counts
+from mathcore.columns.outcomes import Successes
 from mathcore.columns.wording import listed
 from mathcore.inference import Hypothesis, TestResult
 from mathcore.worked import Value
@@ -47,12 +49,17 @@ def _facts(found: Measured) -> dict[str, Value]:
     }
 
 
+def _in_full(name: str, group: str) -> str:
+    """A code such as 7 says little without its column's heading."""
+    return f"{group} {name}" if group and not name[:1].isalpha() else name
+
+
 def _names(found: Measured) -> tuple[list[str], str]:
     """What to call each sample, and the template that goes between “the mean” and one of them."""
     group, names = found.layout.group, [each.name for each in found.samples]
     if not group:
         return names, "of"
-    return [name if name[0].isalpha() else f"{group} {name}" for name in names], "$column for"
+    return [_in_full(name, group) for name in names], "$column for"
 
 
 def one_mean(result: TestResult, found: Measured, hypothesis: Hypothesis, of: str = "") -> Finding:
@@ -106,34 +113,38 @@ def proportions(
     samples: Mapping[str, tuple[int, int]],
     hypothesis: Hypothesis,
     found: Counted | None = None,
-    success: str = "",
 ) -> Finding:
     """Of one sample or two, each with its successes and trials."""
     column, group = (found.tally.column, found.tally.group) if found else ("", "")
+    _, success, failures, out_of = (found and found.successes) or Successes(())
     what = "$column = $success" if column else "$success" if success else "successes"
-    values: dict[str, Value] = {"column": column, "success": success}
+    values: dict[str, Value] = {"column": column, "success": success, "out_of": out_of}
+    values["failures"] = listed(failures, "or", most=12)
+    rest = " The trials are in $out_of." if out_of else " A failure is $failures." * bool(failures)
     for place, (name, (hits, trials)) in enumerate(samples.items(), 1):
-        values[f"name{place}"] = f"{group} = {name}" if column else name
+        values[f"name{place}"] = f"{group} = {name}" if column else _in_full(name, group)
         values |= {f"of{place}": f"{hits:,} of {trials:,}", f"share{place}": hits / trials}
     excess = result.excess or 0
     values |= {"gap": abs(excess), "null": float(hypothesis.null)}
     facts: dict[str, Value] = {
         "columns": found and [*filter(None, [column]), *found.tally.columns],
         "success": success or None,
+        "failures": failures,
+        "out_of": out_of or None,
         "successes": [hits for hits, _ in samples.values()],
         "trials": [trials for _, trials in samples.values()],
     }
     if len(samples) == 1:
         text = f"The proportion of {what} is $share1 ($of1), which is {_comparison(excess)} $null."
         claim = f"the true proportion is $null{_against(hypothesis)}"
-        return Finding(result, text, claim, values, facts, "The proportion")
+        return Finding(result, text + rest, claim, values, facts, "The proportion")
     text = (
         f"The proportion of {what} for $name1 is {_comparison(excess)} for $name2: "
         "$share1 ($of1) against $share2 ($of2)."
     )
     claim = "the true proportions are equal" + _against(hypothesis, "the first is")
     facts |= {"group": group or None, "groups": [*samples]}
-    return Finding(result, text, claim, values, facts, "The first minus the second")
+    return Finding(result, text + rest, claim, values, facts, "The first minus the second")
 
 
 def chi_square(result: TestResult, found: Counted, shares: Sequence[Fraction] = ()) -> Finding:
@@ -142,6 +153,11 @@ def chi_square(result: TestResult, found: Counted, shares: Sequence[Fraction] = 
     column, group = found.tally.column, found.tally.group
     values: dict[str, Value] = {"column": column, "group": group}
     facts: dict[str, Value] = {"columns": found.tally.names, "categories": counts.column_labels}
+    down = [_in_full(label, group) for label in counts.row_labels]
+    values |= {"down": listed(down, most=8), "across": listed(counts.column_labels, most=8)}
+    used = "The categories are $across." if shares else "The rows are $down; the columns, $across."
+    if shares and re.fullmatch(r"(?:category|row|column) ?1", counts.column_labels[0]):
+        used = f"There are {len(counts.column_labels)} categories."
     if shares:
         are_equal = len(set(shares)) == 1
         claim = "the categories" + " of $column" * bool(column)
@@ -150,14 +166,20 @@ def chi_square(result: TestResult, found: Counted, shares: Sequence[Fraction] = 
     else:
         claim = f"{'$group and $column' if column else 'rows and columns'} are independent"
         facts |= {"groups": counts.row_labels, "observed": counts.rows}
+    if not result.area:
+        return Finding(result, used, claim, values, facts)
     if not (most := counts.most_over(shares)):
-        return Finding(result, "Every count is just as expected.", claim, values, facts)
+        return Finding(result, f"{used} Every count is just as expected.", claim, values, facts)
     cell = f"{column} = {most.column}" if column else most.column
     if not shares:
-        cell = f"{group} = {most.row} with {cell}" if column else f"{most.row} with {cell}"
+        cell = (
+            f"{group} = {most.row} with {cell}"
+            if column
+            else f"{_in_full(most.row, group)} with {cell}"
+        )
     text = (
         "The most over-represented is $cell, with a count of $observed against $expected expected."
     )
     values |= {"cell": cell, "observed": f"{most.observed:,}", "expected": float(most.expected)}
     facts["most_over"] = most.column if shares else [most.row, most.column]
-    return Finding(result, text, claim, values, facts)
+    return Finding(result, f"{used} {text}", claim, values, facts)

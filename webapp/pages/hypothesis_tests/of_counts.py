@@ -1,10 +1,12 @@
 """Tests of proportions and chi-square tests, from typed counts or from a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from mathcore import inference
 from mathcore.columns.counts import Counts, in_order_of
+from mathcore.columns.outcomes import without_trials
 from mathcore.columns.samples import pick_groups
 from mathcore.columns.wording import listed
 from mathcore.errors import quoted
@@ -23,15 +25,20 @@ TWO_WAY = TallyInput("age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", group
 
 def proportions(inputs: Inputs) -> Working[Finding]:
     source, suffixes = (ONE, [""]) if "null" in inputs else (TWO, ["1", "2"])
-    found, success = None, ""
+    found = None
     if "table" in inputs:
         found = yield from source.read(inputs)
-        success, figures = found.counts.successes(inputs["success"] or "")
+        assert found.successes
+        figures = found.successes.figures
         samples = dict(zip(found.counts.row_labels, figures, strict=True))
         if source.grouped:
             name, wanted = found.tally.group or "the table", inputs["groups"] or ()
             chosen = yield from pick_groups([*samples], name, 2, wanted)
             samples = {label: samples[label] for label in chosen}
+        elif len(figures) > 1:
+            yield Notice(f"The {len(figures):,} rows are added together, as one sample.")
+            hits, trials = map(sum, zip(*figures, strict=True))
+            samples = {"": (hits, trials)}
     else:
         samples = {f"sample {n}": (inputs[f"successes{n}"], inputs[f"trials{n}"]) for n in suffixes}
     hypothesis = Hypothesis(inputs.get("null", 0), inputs["alternative"], float(inputs["level"]))
@@ -40,7 +47,7 @@ def proportions(inputs: Inputs) -> Working[Finding]:
         result = yield from inference.two_proportions(first, others[0], hypothesis)
     else:
         result = yield from inference.one_proportion(*first, hypothesis)
-    return findings.proportions(result, samples, hypothesis, found, success)
+    return findings.proportions(result, samples, hypothesis, found)
 
 
 def goodness_of_fit(inputs: Inputs) -> Working[Finding]:
@@ -74,6 +81,8 @@ def independence(inputs: Inputs) -> Working[Finding]:
         down = _or_numbered(typed.row_labels, "row", len(typed.rows))
         across = _or_numbered(typed.column_labels, "column", len(typed.rows[0]))
         found = Counted(Counts(typed.rows, down, across))
+    if not found.tally.column:
+        found = replace(found, counts=(yield from without_trials(found.counts)))
     counts, level = found.counts, float(inputs["level"])
     labels = counts.row_labels, counts.column_labels
     return findings.chi_square(

@@ -69,6 +69,8 @@ def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
     """50% is 50 beside percentages and 0.5 beside shares. Beside other numbers it is in doubt."""
     if quantity is None:
         return None
+    if found.unit.startswith("/") and quantity.text.replace(" ", "").endswith(found.unit):
+        return quantity.beside() * int(found.unit[1:])  # 12/20 beside marks out of 20
     share, percent = quantity.beside(), quantity.beside("%")
     are_shares = all(abs(each.mean) <= 1 for each in found.samples)
     if found.unit or not found.values or share == percent or are_shares:
