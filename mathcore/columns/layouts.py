@@ -100,7 +100,7 @@ def _ways(
     often, is_sure = find_frequencies(table, values)
     if given.frequencies:
         often, is_sure = [name for name in given.frequencies if name != NO_FREQUENCIES], True
-    if not often or set(often) & set(given.columns):
+    if not often or set(often) & {*given.columns, given.group, given.subject}:
         return search(table, count), False
     # Scores of 1, 2, 3 do not number the rows of a frequency table.
     rest = [_as_data(c) if c in values else c for c in table if c.name not in often]

@@ -39,8 +39,8 @@ def stacked(lists: Mapping[str, Rows]) -> tuple[NDArray[Any], Categories, Catego
 
 
 def _may_own(column: Sketch) -> bool:
-    if column.is_number:
-        return column.heading.identifier or (
-            column.name.endswith("_2") and column.is_whole and column.all_differ
-        )
+    if column.heading.identifier:
+        return True
+    if column.is_number:  # the second of two columns with one heading
+        return column.name.endswith("_2") and column.is_whole and column.all_differ
     return column.heading.kind == "text" and not column.repeats

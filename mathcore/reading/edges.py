@@ -50,6 +50,7 @@ def names_rows(columns: Mapping[str, Cells]) -> bool | None:
     return None if is_even or is_round or is_odd_one else False
 
 
+@np.errstate(over="ignore")
 def spare_columns(columns: Mapping[str, Cells], shares: Collection[str] = ()) -> Spare:
     """The `shares`, and what is worked out from the counts, as long as two columns are left."""
     counts = {name: cells for name, cells in columns.items() if name not in shares}

@@ -189,6 +189,11 @@ def test_frequencies_are_not_averaged_unasked_nor_without_bound(refused):
     assert "add up" in refused(TESTS, data=lines("x,f|1,9000000000|2,5"))["count"]
 
 
+def test_a_column_called_frequency_can_be_the_groups(answer):
+    found = answer("two-means", "Gain,Frequency|1,50|2,50|4,60|7,60", group="Frequency")
+    assert found["means"] == [1.5, 5.5]
+
+
 def test_marks_are_read_if_they_share_a_scale(answer, refused):
     found = answer("one-mean", "15/20|12/20|9/20|18/20", null="12/20")
     assert found["p"] == pytest.approx(stats.ttest_1samp([15, 12, 9, 18], 12).pvalue)
