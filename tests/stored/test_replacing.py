@@ -134,6 +134,12 @@ def test_cells_that_were_lost_on_purpose_are_not_asked_about_again(site, load):
     assert stored(site)["b"] == [None, None, 4]
 
 
+def test_a_first_na_is_missing_in_a_file_with_subtotals_too(site, load):
+    load("a,b\nx,-9\ny,2", "--missing=b=-9")
+    load("a,b\nx,1\ny,2\nSubtotal,3\nz,NA\nv,4\nw,5\nSubtotal,9")
+    assert stored(site)["b"] == [1, 2, None, 4, 5]
+
+
 def test_codes_stay_text_when_no_leading_zero_shows_it(site, load):
     load("zip,n\n02134,1\n10001,2")
     load("zip,n\n10001,1\n10002,2")
@@ -178,7 +184,7 @@ def test_the_sheet_is_found_by_its_name_or_its_columns(site, load, tmp_path):
 
     costs = [["item", "cost"], ["x", 1], ["y", 2], ["z", 3]]
     load(book(Costs=costs, May=marks(10)), "--sheet=May")
-    load(book(June=marks(0), May=marks(11)))
+    assert "“May” is read" in load(book(June=marks(0), May=marks(11)))
     assert stored(site)["mark"][0] == 11
     assert "“June” is read" in load(book(Costs=costs, June=marks(12)))
     assert stored(site)["mark"][0] == 12

@@ -36,7 +36,7 @@ class Evidence:
 
 
 def examples(values: Sequence[str]) -> str:
-    return ", ".join(map(quoted, values[:3])) + ", …" * (len(values) > 3)
+    return ", ".join(map(quoted, values[:3])) + " and others" * (len(values) > 3)
 
 
 def _argument(option: str, heading: str, value: str) -> str:

@@ -205,4 +205,4 @@ class Edit:
                 yield Difference(f"{label} is taken as {'an ' * (role != 'data')}{role}.")
         if self._kept != self._unmoved:
             names = [self._names[name] for name in self._kept]
-            yield Difference(f"The columns are put in a new order, starting {examples(names)}.")
+            yield Difference(f"The columns are put in a new order: {examples(names)}.")

@@ -78,10 +78,13 @@ class _Import(Reader):
         # An old order may list categories that this file lacks.
         orders = {h: text for h, text in self._asked.order.items() if not self._kept(h, "order")}
         super().__init__(grid, replace(self._asked, order=orders))
-        for heading, survey in zip(headings, self.surveys, strict=True):
-            if self._kept(heading, "missing") and survey.missing and not grid.kinds:
-                survey.missing |= _automatic(self._pairs[heading])
         self._first_kinds: list[str] = []
+
+    def _begin(self) -> None:
+        super()._begin()
+        for heading, survey in zip(self.found_names, self.surveys, strict=True):
+            if self._kept(heading, "missing") and survey.missing and not self.grid.kinds:
+                survey.missing |= _automatic(self._pairs[heading])
 
     def _kept(self, heading: str, option: str) -> bool:
         """Whether this choice is the one that the table remembers."""
@@ -97,6 +100,9 @@ class _Import(Reader):
                 column = without(described[fate.name], self._blanked[heading])
                 described[fate.name] = in_order(column, listed(fate.choices.get("order", "")))
         reading = replace(self.reading, columns=[described[n] for n in self._arranged(described)])
+        if self._table and self.options.sheet and (sheets := len(self.grid.sheets)) > 1:
+            notice = f"Of {sheets} sheets, {quoted(self.options.sheet)} is read."
+            reading = replace(reading, notices=[notice, *reading.notices])
         recipe, differences = self._recipe(fates), []
         if self._table and self._old:
             doubts = {option: next(self._doubts(option), "") for option in STYLED}
@@ -200,6 +206,8 @@ class _Import(Reader):
                 if each.options(each.headings[0])
             ]
             columns += waiting[: len(columns) + 100]
+            if self.grid.kinds:  # as the table's own download has; the usual file may follow
+                return replace(self._old, columns=columns, recovered=False)
         top = [] if self.layout.header else outline(self.grid, self.layout.skip)
         return Recipe(chosen, found, columns, top)
 
