@@ -301,7 +301,7 @@ def find_footer(
 ) -> tuple[int, list[str]]:
     """How many of the last rows are totals, averages and notes, and a notice for each.
 
-    `whole` gives every row, where `tail` may not. It is called only to check an average.
+    `whole` gives every row, where `tail` may not. It is called only to check a total or average.
     """
     rows = [[tidy(cell) for cell in row] for row in tail]
     foot: list[tuple[int, str]] = []
@@ -312,13 +312,11 @@ def find_footer(
             foot.insert(0, (index, what))
     # Average is also a grade and Max a name, so such rows are data until something shows otherwise.
     every: Sequence[Row] = rows
-    if (
-        whole
-        and foot
-        and foot[0][1] == "row"
-        and any(is_summary(_filled(rows[at])[0]) for at, _ in foot)
-    ):
+    if whole and any(what != "note" and is_summary(_filled(rows[at])[0]) for at, what in foot):
         every = [[tidy(cell) for cell in row] for row in whole()]
+    # Total is a category, or marks subtotals, if it stands further up as well.
+    while foot and foot[0][1] == "totals row" and _recurs(every, foot[0][0] - len(rows)):
+        del foot[0]
     while foot and foot[0][1] == "row":
         data = every[: foot[0][0] - len(rows)]
         if _is_summary_row(rows, [index for index, _ in foot], data):
@@ -333,11 +331,17 @@ def _foot_kind(rows: Sequence[Row], index: int) -> str:
     if not figures:
         apart = len(rows[index]) > 1 and " " in label and _set_apart(rows, index)
         return "note" if apart or _NOTE.match(label) else ""
-    if any(map(_is_word, figures)) or label in _column(rows[:index], rows[index].index(label)):
+    if any(map(_is_word, figures)) or _recurs(rows, index):
         return ""
     if is_total(label):
         return "totals row"
     return "row" if is_statistic(label) else ""
+
+
+def _recurs(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row's label stands in an earlier row too."""
+    label = _filled(rows[index])[0]
+    return label in _column(rows[:index], rows[index].index(label))
 
 
 def _is_summary_row(rows: Sequence[Row], foot: Sequence[int], data: Sequence[Row]) -> bool:

@@ -12,7 +12,7 @@ HEAD = "region,item,amount\n"
     "total",
     [
         *("{} Total,", "Total {},", "Total for {},", "Subtotal,", "{},Total", "Total,"),
-        *(",Sub-total:", "{} Ergebnis,", "Zwischensumme,", "{},Summe", "{} Result,"),
+        *(",Sub-total:", "{} Ergebnis,", "Zwischensumme,", "{},Summe", "Total,All", "{} Result,"),
     ],
 )
 @pytest.mark.parametrize("foot", ["", "Grand Total,,127\n"])
@@ -84,3 +84,9 @@ def test_nested_subtotals_are_found_across_chunks(read, monkeypatch, seed):
             amounts += part
         lines.append(f"{region} Total,,{sum(amounts[start:]) / 100:.2f}\n")
     assert read("".join(lines))[0]["amount"] == [cents / 100 for cents in amounts]
+
+
+def test_a_last_row_is_judged_with_others_of_its_label_far_above(read):
+    parts = "Partial,2\n" * 20
+    assert read(f"k,n\n{parts}Total,40\n{parts}Total,40\n")[0]["n"] == [2] * 40
+    assert read(f"k,n\n{parts}Total,9\n{parts}Total,7\n")[0]["n"][20::21] == [9, 7]

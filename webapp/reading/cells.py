@@ -64,11 +64,6 @@ class Cells:
             self._plain[missing, type_] = plainly(self.values, self.present(missing), type_)
         return self._plain.get((missing, type_))
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether the values have been found to be all numbers or all dates."""
-        return any(typed is not None for typed in self._plain.values())
-
     @cached_property
     def _shapes(self) -> Shapes:
         return Shapes.of(self.values)

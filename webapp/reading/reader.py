@@ -137,7 +137,7 @@ class Reader:
         try:
             kept = keep(self._first_pass())
         except _MayHoldSubtotalsError:
-            self._subtotals = find_subtotals(self._batches())
+            self._subtotals = find_subtotals(self._batches(), len(self.names))
             self._begin()
             kept = keep(self._first_pass())
         if self._paused:
@@ -150,12 +150,12 @@ class Reader:
         delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
         with closing(self._batches()) as batches:
             for batch in batches:
-                if self._subtotals is None and may_hold(batch):
-                    raise _MayHoldSubtotalsError
                 for place, cell in self.grid.pointed.items():
                     self.surveys[place].numbers.proof.setdefault("point", cell)
                 for survey, cells in zip(self.surveys, batch, strict=True):
                     survey.add(cells)
+                if self._subtotals is None and may_hold(batch, self._label_places()):
+                    raise _MayHoldSubtotalsError
                 self._verdict = Verdict(self.surveys, self.options, delimiter)
                 self.plans = self._verdict.plans
                 self._converters = self._converters or [Converter(plan) for plan in self.plans]
@@ -165,6 +165,12 @@ class Reader:
         if not self._converters:
             mend = "If that row is data, set the header option to no."
             raise InputError("header", f"There are column names but no rows under them. {mend}")
+
+    def _label_places(self) -> list[int]:
+        """The columns that hold words, but for free text that has shown no such label so far."""
+        varied = {place for place, each in enumerate(self._converters) if each.varied}
+        wordy = (at for at, each in enumerate(self.surveys) if each.stray or each.kind == "text")
+        return [place for place in wordy if place not in varied]
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
         columns = {

@@ -1,10 +1,11 @@
 """Finds rows of subtotals among a table's rows. A label suggests one, and its sum proves it."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,6 +21,7 @@ from webapp.reading.vectors import as_mask
 _WORD = rf"(?i:{TOTAL_WORD}|results?|ergebnis|(?:zwischen|teil)summe|sous-total)"
 _LEADING, _TRAILING = rf"^{_WORD}(?:[ :]|$)", rf" {_WORD}:?$"
 _DRESSING = re.compile(rf"{_LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{_TRAILING}")
+_IDLE = {"", "all", "(all)", "alle", "total"}
 _LONGEST_LABEL = 80
 _TRIED = 200  # labelled rows, before a table in which few of them add up is let be
 _STARTS_KEPT = 200  # how many groups an outer subtotal may span, unless it starts at the top
@@ -42,14 +44,16 @@ class _Labelled:
     sparse: bool  # whether it leaves empty a cell that the row above fills
     span: int = 0  # how many rows it is the sum of
 
+    @property
+    def may_be_chance(self) -> bool:
+        return is_total(self.label) and self.span < 4 and not (self.named or self.sparse)
 
-def _label_rows(batch: Sequence[Cells]) -> dict[int, int]:
+
+def _label_rows(batch: Sequence[Cells], places: Sequence[int]) -> dict[int, int]:
     """The rows that have such a label, in order, each with the column that holds it."""
     found: dict[int, int] = {}
-    for place, cells in reversed(list(enumerate(batch))):
-        if cells.is_plain:
-            continue
-        values = cells.values
+    for place in reversed(places):
+        cells, values = batch[place], batch[place].values
         hits = pc.or_(*(pc.match_substring_regex(values, each) for each in (_LEADING, _TRAILING)))
         if hits.true_count:
             hits = pc.and_(hits, pc.less(pc.binary_length(values), _LONGEST_LABEL))
@@ -63,22 +67,22 @@ def _row(batch: Sequence[Cells], number: int) -> list[str]:
 
 def _sums_up(row: Row, place: int, above: Row) -> bool:
     """Whether the row says nothing of its own beside its label, as a case's name would."""
-    others = [cell for at, cell in enumerate(row) if at != place and cell]
+    others = [cell for at, cell in enumerate(row) if at != place and cell.lower() not in _IDLE]
     return bool(others) and all(cell in above or is_datum(cell) for cell in others)
 
 
-def may_hold(batch: Sequence[Cells]) -> bool:
-    """Whether the table is worth a search, which reads all of it once more."""
+def may_hold(batch: Sequence[Cells], places: Sequence[int]) -> bool:
+    """Whether labels in these columns make it worth reading the table once more, to search."""
     return any(
         _sums_up(_row(batch, number), place, _row(batch, max(number - 1, 0)))
-        for number, place in islice(_label_rows(batch).items(), _TRIED)
+        for number, place in islice(_label_rows(batch, places).items(), _TRIED)
     )
 
 
-def find_subtotals(batches: Iterable[Sequence[Cells]]) -> Subtotals:
+def find_subtotals(batches: Iterable[Sequence[Cells]], width: int) -> Subtotals:
     """One decision for each label. Where Total is a category, few of its rows add up by chance."""
     labelled, adding = [], 0
-    for each in _labelled(batches):
+    for each in _labelled(batches, width):
         labelled.append(each)
         adding += bool(each.span)
         if len(labelled) >= _TRIED and adding * 4 < len(labelled):
@@ -92,7 +96,7 @@ def find_subtotals(batches: Iterable[Sequence[Cells]]) -> Subtotals:
         if each.span and each.label in proven
         if each.named or sums[each.label] * 4 >= uses[each.label] * 3
     ]
-    if len(sure) == 1 and is_total(sure[0].label) and not (sure[0].named or sure[0].sparse):
+    if len(sure) == 1 and sure[0].may_be_chance:
         sure = []
     notices = []
     if sure:
@@ -114,12 +118,12 @@ def _figures(batch: Sequence[Cells]) -> NDArray[np.float64]:
     return figures
 
 
-def _labelled(batches: Iterable[Sequence[Cells]]) -> Iterator[_Labelled]:
-    running = _Running()
+def _labelled(batches: Iterable[Sequence[Cells]], width: int) -> Iterator[_Labelled]:
+    running = _Running(width)
     passed, above = 0, list[str]()
     for batch in batches:
         figures, done = _figures(batch), 0
-        for number, place in _label_rows(batch).items():
+        for number, place in _label_rows(batch, range(len(batch))).items():
             if number > done:
                 running.add(figures[done:number])
                 above = _row(batch, number - 1)
@@ -146,32 +150,39 @@ def _labelled(batches: Iterable[Sequence[Cells]]) -> Iterator[_Labelled]:
 class _Running:
     """The sums of the rows of data so far, and what they were wherever a group may have begun."""
 
-    def __init__(self) -> None:
-        self._rows, self._sums = 0, np.zeros((1, 1))
-        self._top = self._latest = (self._rows, self._sums)
-        self._starts = deque([self._top], _STARTS_KEPT)
+    def __init__(self, width: int) -> None:
+        self._count, self._sums = 0, np.zeros((len(MARKS), width))
+        # The last labelled row, the subtotals from the latest back, and the top of the table.
+        self._counts_then = np.zeros(2, int)
+        self._sums_then = np.zeros((2, len(MARKS), width))
 
     def add(self, figures: NDArray[np.float64]) -> None:
-        self._rows += len(figures)
+        self._count += len(figures)
         with np.errstate(all="ignore"):
-            self._sums = self._sums + np.nansum(figures, axis=0)
+            self._sums += np.nansum(figures, axis=0)
 
     def mark(self, after_subtotal: bool) -> None:
-        self._latest = (self._rows, self._sums)
+        self._counts_then[0], self._sums_then[0] = self._count, self._sums
         if after_subtotal:
-            self._starts.append(self._latest)
+            kept = np.r_[0, : min(len(self._counts_then) - 1, _STARTS_KEPT), -1]
+            self._counts_then, self._sums_then = self._counts_then[kept], self._sums_then[kept]
 
     def span(self, shown: NDArray[np.float64], repeated: NDArray[np.bool_]) -> int:
-        """How many rows these figures are the sums of, or 0. Some may be means or shares."""
-        figures = np.count_nonzero(~np.isnan(shown) & ~repeated, axis=1)
-        for rows, sums in (self._latest, *reversed(self._starts), self._top):
-            count = self._rows - rows
-            # Figures that were rounded for print may be a little out.
-            slack = np.minimum(abs(shown) / 1000, (count > 1) * count / 2) + abs(shown) / 1e9
+        """How many rows these figures are the sums of, or 0."""
+        for starts in (slice(1), slice(1, None)):  # the first nearly always settles it
+            counts = self._count - self._counts_then[starts]
             with np.errstate(all="ignore"):
-                right = abs(self._sums - sums - shown) <= slack
-            telling = np.count_nonzero(right & (shown != 0), axis=1)
-            is_nil = right.any() and not np.nan_to_num(shown).any()
-            if count and (is_nil or ((telling > 0) & (right.sum(axis=1) * 3 >= figures)).any()):
-                return count
+                fits = _are_sums(shown, repeated, self._sums - self._sums_then[starts], counts)
+            if (fits := fits & (counts > 0)).any():
+                return int(counts[fits][0])
         return 0
+
+
+def _are_sums(shown: Any, repeated: Any, sums: Any, counts: Any) -> Any:
+    """For each group of rows, whether enough figures are its sums. Some may be means or shares."""
+    # Figures that were rounded for print may be a little out.
+    rounding = np.where(counts > 1, counts / 2, 0)[:, None, None]
+    right = abs(sums - shown) <= np.minimum(abs(shown) / 1000, rounding) + abs(shown) / 1e9
+    figures = (~np.isnan(shown) & ~repeated).sum(axis=1)
+    telling = right & (shown != 0) if (abs(shown) > 0).any() else right
+    return (telling.any(axis=2) & (right.sum(axis=2) * 3 >= figures)).any(axis=1)
