@@ -169,8 +169,7 @@ class Reader:
     def _label_places(self) -> list[int]:
         """The columns that hold words, but for free text that has shown no such label so far."""
         varied = {place for place, each in enumerate(self._converters) if each.varied}
-        wordy = (at for at, each in enumerate(self.surveys) if each.stray or each.kind == "text")
-        return [place for place in wordy if place not in varied]
+        return [at for at, each in enumerate(self.surveys) if each.has_words and at not in varied]
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
         columns = {

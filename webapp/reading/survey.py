@@ -53,6 +53,11 @@ class Survey:
     def number_markers(self) -> frozenset[str]:
         return MISSING_IN_NUMBERS if self.missing is None else self.missing
 
+    @property
+    def has_words(self) -> bool:
+        """Also where they pass for a unit, as in “2023 Total” among years."""
+        return bool(self.stray) or self.kind == "text" or self.numbers.units_differ
+
     def prepare(self, column: Texts) -> Cells:
         """Does the costly part of `add` beforehand, on any thread.
 
