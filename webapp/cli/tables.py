@@ -70,8 +70,8 @@ def import_table(
     """Store FILE as a table, and print its link.
 
     FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. Without --owner, a private table
-    belongs to whoever first opens its link. A COLUMN is a name in the file, or a number from 1, as
-    2 or #2. With --replace the file is read as the table was, but for the options given now.
+    belongs to whoever claims it at its link. A COLUMN is a name in the file, or a number from 1,
+    as 2 or #2. With --replace the file is read as the table was, but for the options given now.
     """
     with open_store() as store:
         accounts = Accounts(store)
@@ -103,7 +103,7 @@ def import_table(
         reader = "signed-in member who" if accounts.exist() else "browser that"
     _report(reading)
     if not (public or holder or (old and old.owner)):
-        click.echo(f"It is private, and belongs to the first {reader} opens this link:")
+        click.echo(f"It is private, and belongs to the first {reader} claims it at this link:")
     click.echo(f"{site_address()}/tables/{slug}")
 
 

@@ -263,7 +263,7 @@ def withdraw(slug: str) -> ResponseReturnValue:
     record = _managed(slug)
     _keep_from_claims(slug)
     access.store().update(slug, public=False)
-    return _back(record, "It is private again.")
+    return _back(record, "It is no longer public.")
 
 
 @pages.post("/give")
