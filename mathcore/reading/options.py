@@ -63,7 +63,7 @@ LABELS = {
     "quotes": "Quotation marks inside a cell",
     "skip": "Rows above the table",
     "header": "The first row holds",
-    "footer": "Totals and notes at the foot",
+    "footer": "Subtotals, totals and notes",
     "hidden": "Hidden rows",
     "decimal": "Numbers, where in doubt",
     "dates": "Dates, where in doubt",

@@ -20,7 +20,7 @@ from webapp.stored.conversion import AS_NUMBERS, DECIMAL, PREFIX, question
 from webapp.stored.dataset import Dataset
 from webapp.stored.store import BUILT_IN
 
-_OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding")]
+_OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding", "hidden")]
 DATA_KEYS = ("data", *(PREFIX + option for option in _OPTIONS))
 _ANSWERS = (AS_NUMBERS, LETTER_CASE, DECIMAL)  # to questions that a stored table can raise too
 KEYS = tuple(dict.fromkeys(("table", "where", *DATA_KEYS, *_ANSWERS)))

@@ -51,6 +51,7 @@ def write_parquet(batches: Iterator[Any], file: IO[bytes]) -> None:
             use_dictionary=coded,
             compression=compression,
             write_statistics=ranged,
+            write_page_checksum=True,  # which a backup checks
             write_batch_size=65536,
             max_rows_per_page=_GROUP_ROWS,  # the default of 20,000 slows a scan by a fifth
         ) as writer,
