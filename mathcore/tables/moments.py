@@ -1,8 +1,8 @@
 """Counts, means and spreads of a number column, by group."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement, figure
-from mathcore.tables.sums import Ruler, power_sums, total
+from mathcore.tables.sums import HUGE, ORDINARY, Band, Ruler, power_sums, total
 from mathcore.worked import Formula, Step, Working
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
@@ -25,7 +25,7 @@ _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
 
 @dataclass(frozen=True)
 class Moments:
-    """`squares` adds up the squared distances from the mean; None if that overflows a float."""
+    """`squares` adds up the squared distances from the mean; None if they cannot be told."""
 
     n: int
     centre: Fraction | None
@@ -57,28 +57,30 @@ class _Sums(NamedTuple):
     dd: float
     least: Any
     greatest: Any
-    centre: float | Fraction
-    places: int | None
+    ruler: Ruler
+
+    @property
+    def band(self) -> Band:
+        return Band.of(self.least, self.greatest)
 
     def lose_digits(self) -> bool:
         if self.least == self.greatest:
             return False
-        if not _finite(self.dd) or _beyond_floats(self.least) or _beyond_floats(self.greatest):
+        if _beyond_floats(self.least) or _beyond_floats(self.greatest):
             return True
         return self.dd >= _MOST_CANCELLATION * (self.dd - self.d / self.n * self.d)
 
     def moments(self) -> Moments:
-        n, d, dd, least, greatest, centre, places = self
-        if least == greatest:
-            only = Fraction(least) if places is None else as_typed(least)
-            return Moments(n, only, Fraction(0), least, greatest)
-        if not (_finite(d) and _finite(centre)):
+        n, d, dd, least, greatest, ruler = self
+        if not all(map(_finite, (least, greatest, d))):
             return Moments(n, None, None, least, greatest)
-        unit, shift = Fraction(10) ** -(places or 0), Fraction(d) / n
-        # Different values with no squared distance between them have underflowed.
-        known = _finite(dd) and dd
-        squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) * unit**2 if known else None
-        return Moments(n, (Fraction(centre) + shift) * unit, squares, least, greatest)
+        if least == greatest:
+            only = Fraction(least) if ruler.places is None else as_typed(least)
+            return Moments(n, only, Fraction(0), least, greatest)
+        unit, shift = ruler.unit, Fraction(d) / n
+        # Different values with no squared distance between them are too close for a float.
+        squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) * unit**2 if dd else None
+        return Moments(n, (Fraction(ruler.centre) + shift) * unit, squares, least, greatest)
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,9 @@ def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Workin
 
 def _example(group: Formula, each: Moments) -> Step:
     squares = None if each.squares is None else as_float(each.squares)
-    spread = r" \qquad s = \sqrt{\frac{$squares}{$n - 1}} = $sd" * (each.sd is not None)
+    in_range = _finite(squares) and bool(squares) == bool(each.squares)
+    root = r"\sqrt{\frac{$squares}{$n - 1}} = " * in_range
+    spread = rf" \qquad s = {root}$sd" * (each.sd is not None)
     return Step(
         "Where $group",
         "The mean and standard deviation of the largest group. The others go the same way.",
@@ -163,42 +167,62 @@ def pooled(groups: Iterable[Moments]) -> Moments | None:
 def moments(
     grouping: Grouping, column: Column, where: Sequence[Clause] = ()
 ) -> tuple[dict[Key, Moments], Statement]:
-    """The largest groups first. One pass, unless their centres lie too far apart to share one."""
+    """The largest groups first. Those of huge or tiny numbers are added up again, to scale."""
+    found, statement = _added_up(grouping, column, where, ORDINARY)
+    for band in {each.band for each in found.values()} - {ORDINARY}:
+        again = _added_up(grouping, column, where, band)[0]
+        found |= {key: each for key, each in again.items() if each.band is band}
+    return {grouping.key(key): each.moments() for key, each in found.items()}, statement
+
+
+def _added_up(
+    grouping: Grouping, column: Column, where: Sequence[Clause], band: Band
+) -> tuple[dict[Any, _Sums], Statement]:
+    """Right for the groups in this band. One pass, unless they lie too far apart for one centre."""
     source, cell = grouping.source, grouping.source.sql(column)
-    statement = _from_summary(grouping, column, [*where, *grouping.complete])
-    where = [*where, *grouping.complete, *source.present([column])]
+    where = [*where, *grouping.complete]
+    statement = _from_summary(grouping, column, where) if band is ORDINARY else None
+    where += source.present([column])
     scan = scans.Scan(source, [cell, *grouping.keys, *where])
     rows, keys, weight = scan.labelled(grouping.keys, where, x=source.bare(column))
     x = rows.c.x
     if statement is None:
-        ruler = Ruler.of(source, column, where)
+        ruler = Ruler.of(source, column, where, band)
         statement = _largest(source, keys, weight, *ruler.sums(x, weight))
-        found = _fetched(source, statement, len(keys), ruler.centre, ruler.places)
+        found = _fetched(source, statement, len(keys), lambda: ruler)
     else:
-        found = _fetched(source, statement, len(keys))
-    if any(each.lose_digits() for each in found.values()):
-        ruler = Ruler(next(iter(found.values())).places, 0)
-        # Numbers that a float would round are subtracted as the database holds them.
-        ends = [end for each in found.values() for end in (each.least, each.greatest)]
-        held = any(map(_beyond_floats, ends)) and int(max(ends)) - int(min(ends)) < 2**63
-        value = x if held else ruler.steps(x)
-        mean = total(value, weight) / scans.size(weight)
-        centre = sa.func.min(x) if held else sa.func.round(mean) if ruler.places else mean
-        centres = sa.select(*keys, centre.label("c")).group_by(*keys).subquery("centres")
-        pairs = zip(keys, centres.c, strict=False)
-        same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
-        sums = power_sums(x, sa.cast(value - centres.c.c, sa.Double), weight)
-        statement = _largest(source, keys, weight, *sums, sa.func.min(centres.c.c))
-        statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
-        found = _fetched(source, statement, len(keys), None if held else ruler.places)
-        if held:
-            found = {key: each._replace(centre=as_typed(each.least)) for key, each in found.items()}
-    return {grouping.key(key): each.moments() for key, each in found.items()}, statement
+        found = _fetched(source, statement, len(keys), lambda c, places: Ruler(places, c))
+    if not any(each.band is band and each.lose_digits() for each in found.values()):
+        return found, statement
+
+    ruler = next(iter(found.values())).ruler
+    ends = [end for each in found.values() for end in (each.least, each.greatest)]
+    # Numbers that a float would round are subtracted as the database holds them.
+    if held := any(map(_beyond_floats, ends)) and int(max(ends)) - int(min(ends)) < 2**63:
+        ruler, centre = Ruler(None, 0, ORDINARY if band is HUGE else band), sa.func.min(x)
+    else:
+        mean = total(ruler.steps(x), weight) / scans.size(weight)
+        centre = sa.func.round(mean) if ruler.places else mean
+    centres = sa.select(*keys, centre.label("c")).group_by(*keys).subquery("centres")
+    pairs = zip(keys, centres.c, strict=False)
+    same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
+    d = ruler.steps(x - centres.c.c) if held else ruler.steps(x) - centres.c.c
+    statement = _largest(source, keys, weight, *power_sums(x, d, weight), sa.func.min(centres.c.c))
+    statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
+
+    def centred(c: Any) -> Ruler:
+        return replace(ruler, centre=as_typed(c) / ruler.unit if held else c)
+
+    return _fetched(source, statement, len(keys), centred), statement
 
 
-def _fetched(source: Source, statement: Statement, keys: int, *rest: Any) -> dict[Any, _Sums]:
-    """`rest` are the fields of `_Sums` that the query does not give."""
-    return {row[:keys]: _Sums(*row[keys:], *rest) for row in source.fetch(statement) if row[keys]}
+def _fetched(
+    source: Source, statement: Statement, keys: int, ruler: Callable[..., Ruler]
+) -> dict[Any, _Sums]:
+    """`ruler` is given the values that follow a group's sums."""
+    end = keys + len(_Sums._fields) - 1
+    rows = (row for row in source.fetch(statement) if row[keys])
+    return {row[:keys]: _Sums._make([*row[keys:end], ruler(*row[end:])]) for row in rows}
 
 
 def _largest(

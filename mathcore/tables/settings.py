@@ -120,7 +120,8 @@ def _weighted(source: Source, column: Column) -> Working[Source]:
     if column.kind != "number":
         raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
     odd = sa.or_(cell < figure(0), cell > figure(MAX_CASES), cell != sa.func.round(cell))
-    parts = sa.func.min(sa.case((odd, cell))), sa.func.sum(sa.cast(cell, sa.Double))
+    sound = sa.cast(sa.case((~odd, cell)), sa.Double)
+    parts = sa.func.min(sa.case((odd, cell))), sa.func.sum(sound)
     bad, total, gaps = source.fetch(source.select(*parts, sa.func.count() - sa.func.count(cell)))[0]
     if bad is not None or (total or 0) > MAX_CASES:
         cause = f"{name} adds up to too much" if bad is None else f"{name} holds {bad}"

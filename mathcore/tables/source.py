@@ -158,7 +158,8 @@ class Source:
         if isinstance(cell.type, sa.DateTime) and type(value) is date:
             cell = sa.func.date(cell)  # a date without a time means the whole day
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
-            value = _for_decimals(value)
+            boundless = self.connection.dialect.name == "postgresql"
+            value = Decimal(plain(value)) if boundless else _for_decimals(value)
         clause: Clause = OPERATORS[relation](cell, bound(value))
         return clause
 

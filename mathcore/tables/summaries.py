@@ -85,7 +85,7 @@ def _recipe(source: Source, chosen: Iterable[int], measures: list[int]) -> Recip
     for place in measures:
         x = source.selectable.c[place]
         ruler = Ruler.of(source, source.columns[place], thorough=True)
-        marks = sa.cast(bound(ruler.centre), sa.Double), sa.cast(ruler.places, sa.Integer)
+        marks = sa.cast(bound(float(ruler.centre)), sa.Double), sa.cast(ruler.places, sa.Integer)
         extras = enumerate([sa.func.count(x), *ruler.sums(x, None), *marks])
         statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
     return Recipe(tuple(places), tuple(measures), statement)

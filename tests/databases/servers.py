@@ -90,7 +90,9 @@ def postgresql(**settings):
         (folder / "password").write_text(PASSWORD)
         (folder / "password").chmod(0o644)
         sign_in = [f"--username={USER}", "--pwfile=password", "--auth=scram-sha-256"]
-        text = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"]
+        text = ["--encoding=UTF8", "--locale=C"]
+        if b"--icu-locale" in subprocess.check_output([initdb, "--help"]):  # from version 15
+            text += ["--locale-provider=icu", "--icu-locale=en"]
         _prepare(folder, initdb, "--pgdata=data", "--no-sync", *sign_in, *text)
         settings |= {"listen_addresses": "", "fsync": "off", "timezone": "Asia/Tokyo"}
         options = [f"--{name}={value}" for name, value in settings.items()]

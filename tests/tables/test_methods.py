@@ -75,9 +75,10 @@ def test_spreads_keep_their_digits_on_large_offsets(make, groups):
     assert found.overall.sd == pytest.approx(statistics.stdev(everything), rel=1e-13, abs=0)
 
 
-def test_a_spread_beyond_a_float_is_undefined(make):
-    found = answer_of(tables.profile(make([(-(2.0**990),), (2.0**990,), (3e300,)], ["x"]), "x"))
-    assert (found.moments.mean, found.moments.sd) == (pytest.approx(1e300), None)
+def test_a_spread_whose_square_is_beyond_a_float(make):
+    values = [-(2.0**990), 2.0**990, 3e300]
+    found = answer_of(tables.profile(make([(x,) for x in values], ["x"]), "x")).moments
+    assert (found.mean, found.sd) == pytest.approx((1e300, statistics.stdev(values)), rel=1e-14)
 
 
 def test_ranking(source):

@@ -1,6 +1,7 @@
 """The SQL by which each database's columns are read, so that all give the same answers.
 
-Text is compared and sorted by code point. NaN, infinities and impossible dates are missing.
+Text is compared and sorted by code point. NaN, infinities, impossible dates and those outside
+the years 1 to 9999 are missing.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 from sqlalchemy.dialects import mysql, postgresql
 
-from mathcore.tables.source import Clause, Expression, Kind
+from mathcore.tables.source import Clause, Expression, Kind, figure
 
 # The ways in which a column can be stored, with its kind and the type that it is read as.
 FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
@@ -18,7 +19,7 @@ FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
     "boolean": ("text", sa.Text()),
     "whole": ("number", sa.BigInteger()),
     "decimal": ("number", sa.Numeric()),
-    "boundless": ("number", sa.Numeric()),
+    "boundless": ("number", sa.Numeric()),  # a decimal that can be too large for a float
     "money": ("number", sa.Numeric()),
     "single": ("number", sa.Double()),
     "double": ("number", sa.Double()),
@@ -33,19 +34,24 @@ _FAMILIES: tuple[tuple[Any, str | None], ...] = (
     (sa.Numeric, "decimal"),
     (sa.DateTime, "moment"),
     (sa.Date, "day"),
-    ((sa.Enum, sa.CHAR, sa.Uuid, sa.Time, postgresql.CITEXT), "other"),
+    ((sa.Enum, sa.CHAR, sa.Uuid, sa.Time), "other"),
     (sa.String, "text"),
-    ((postgresql.INET, postgresql.CIDR, postgresql.MACADDR, postgresql.INTERVAL), "other"),
+    ((postgresql.INET, postgresql.INTERVAL), "other"),
 )
 _sql: Callable[[str], Expression] = sa.literal_column
 _LARGEST = _sql("1.7976931348623157e308")
+_DAYS = _sql("DATE '0001-01-01'"), _sql("DATE '9999-12-31'")
+_MOMENTS = _sql("TIMESTAMP '0001-01-01 00:00:00'"), _sql("TIMESTAMP '9999-12-31 23:59:59.999999'")
+_DAYS_OF_YEAR_0 = figure(365)
+_FEWEST_DIGITS, _MOST_DIGITS = 6, 9  # that a single-precision float keeps, and that it may need
 
 
 class Cells:
     """Each method reads the form of its name. A form with no method is read as it is."""
 
     collation: ClassVar[str] = ""
-    gappy: ClassVar[set[str]] = {"single", "double"}  # forms that can lack a value without a NULL
+    # The forms that can lack a value without a NULL.
+    gappy: ClassVar[set[str]] = {"single", "double", "day", "moment", "zoned"}
 
     def form(self, stored: Any) -> str | None:
         """None for a type that questions cannot be asked of: bytes, arrays, JSON."""
@@ -85,6 +91,31 @@ class Cells:
     def double(self, column: Expression) -> Expression:
         return sa.case((sa.func.abs(column) <= _LARGEST, column))
 
+    def day(self, column: Expression) -> Expression:
+        return sa.case((column.between(*_DAYS), column))
+
+    def moment(self, column: Expression) -> Expression:
+        return sa.case((column.between(*_MOMENTS), column))
+
+    def zoned(self, column: Expression) -> Expression:
+        return self.moment(sa.func.timezone(_sql("'UTC'"), column))
+
+
+def _shortest(column: Expression, single: sa.types.TypeEngine[Any], text: Expression) -> Expression:
+    """The shortest decimal that is this single-precision float, where `text` may be too short."""
+    wide = sa.cast(column, sa.Double)
+    exponent = sa.cast(sa.func.floor(sa.func.log10(sa.func.abs(wide))), sa.Integer)
+
+    def rounded(digits: int) -> Expression:
+        last = exponent - figure(digits - 1)
+        steps = sa.cast(sa.func.round(wide / sa.func.power(_sql("1e1"), last)), sa.Integer)
+        spelt = sa.func.concat(sa.cast(steps, sa.String), _sql("'e'"), sa.cast(last, sa.String))
+        return sa.cast(spelt, sa.Double)
+
+    tries = [sa.cast(text, sa.Double), *map(rounded, range(_FEWEST_DIGITS + 1, _MOST_DIGITS))]
+    fits = ((sa.cast(each, single) == column, each) for each in tries)
+    return sa.case(*fits, else_=rounded(_MOST_DIGITS))
+
 
 def _true_or_false(column: Expression) -> Expression:
     words = (column == _sql("1"), _sql("'true'")), (column == _sql("0"), _sql("'false'"))
@@ -116,33 +147,28 @@ class SQLiteCells(Cells):
     double = whole
 
     def day(self, column: Expression) -> Expression:
-        return sa.func.date(self._written(column))
+        return sa.func.date(self._written(column), _sql("'+0 days'"))
 
     def moment(self, column: Expression) -> Expression:
         """In the one spelling that bound values have. `strftime` would drop microseconds."""
         column = self._written(column)
         exact = column.op("GLOB")(_sql(f"'????-??-?????:??:??.{'[0-9]' * 6}'"))
         spelt = sa.func.replace(column, _sql("'T'"), _sql("' '"))
-        rounded = sa.func.strftime(_sql("'%Y-%m-%d %H:%M:%f000'"), column)
+        rounded = sa.func.strftime(_sql("'%Y-%m-%d %H:%M:%f000'"), column, _sql("'+0 days'"))
         return sa.case((sa.and_(exact, rounded.is_not(None)), spelt), else_=rounded)
 
     def _written(self, column: Expression) -> Expression:
         """A number in a column of dates is taken for Unix time."""
-        seconds = sa.func.datetime(column, _sql("'unixepoch'"))
-        return sa.func.coalesce(seconds, column)
+        written = sa.func.coalesce(sa.func.datetime(column, _sql("'unixepoch'")), column)
+        # SQLite takes 2024-02-31 and the year 0 for dates.
+        day = sa.func.substr(written, figure(1), figure(10))
+        exists = sa.func.date(day, _sql("'+0 days'")) == day
+        return sa.case((sa.and_(exists, sa.func.date(written) >= _sql("'0001-01-01'")), written))
 
 
 class PostgreSQLCells(Cells):
     collation = '"C"'
-    gappy = {"single", "double", "decimal", "boundless", "day", "moment", "zoned"}
-
-    def form(self, stored: Any) -> str | None:
-        while isinstance(stored, postgresql.DOMAIN):
-            stored = stored.data_type
-        form = super().form(stored)
-        if form == "decimal" and stored.precision is None:
-            return "boundless"
-        return "money" if isinstance(stored, postgresql.MONEY) else form
+    gappy = Cells.gappy | {"decimal", "boundless"}
 
     def finite(self, column: Expression, form: str) -> Clause | None:
         if form not in ("double", "decimal", "boundless", "day", "moment"):
@@ -153,35 +179,21 @@ class PostgreSQLCells(Cells):
     def money(self, column: Expression) -> Expression:
         return sa.cast(column, sa.Numeric)
 
-    def double(self, column: Expression) -> Expression:
-        return sa.case((sa.func.abs(column) < _sql("'Infinity'"), column))
-
-    boundless = double
-
     def decimal(self, column: Expression) -> Expression:
         return sa.case((column != _sql("'NaN'"), column))
 
-    def day(self, column: Expression) -> Expression:
-        return sa.case((sa.func.isfinite(column), column))
-
-    moment = day
-
-    def zoned(self, column: Expression) -> Expression:
-        return self.day(sa.func.timezone(_sql("'UTC'"), column))
+    def boundless(self, column: Expression) -> Expression:
+        return self.double(column)
 
 
-class DuckDBCells(PostgreSQLCells):
+class DuckDBCells(Cells):
     collation = '"binary"'
-    gappy = PostgreSQLCells.gappy - {"decimal"}
-
-    def finite(self, column: Expression, form: str) -> None:
-        return None
-
-    def decimal(self, column: Expression) -> Expression:
-        return column
 
     def double(self, column: Expression) -> Expression:
-        return self.day(column)
+        return sa.case((sa.func.isfinite(column), column))
+
+    def moment(self, column: Expression) -> Expression:
+        return super().moment(sa.cast(column, sa.TIMESTAMP))  # nanoseconds cannot reach the year 1
 
 
 class MariaDBCells(Cells):
@@ -204,12 +216,17 @@ class MariaDBCells(Cells):
     def boolean(self, column: Expression) -> Expression:
         return _true_or_false(column)
 
+    def single(self, column: Expression) -> Expression:
+        six_digits = sa.cast(sa.cast(column, sa.Float), sa.String)  # also of a FLOAT(20, 10)
+        return _shortest(column, sa.Float(), six_digits)
+
     def double(self, column: Expression) -> Expression:
         return column
 
     def day(self, column: Expression) -> Expression:
-        """0000-00-00 and 2024-01-00 can be stored."""
-        return sa.case((sa.func.to_days(column).is_not(None), column))
+        """0000-00-00, 2024-01-00 and 2024-02-31 can be stored."""
+        exists = sa.func.dayofmonth(column) <= sa.func.dayofmonth(sa.func.last_day(column))
+        return sa.case((sa.and_(sa.func.to_days(column) > _DAYS_OF_YEAR_0, exists), column))
 
     moment = day
 
@@ -219,7 +236,7 @@ class TrinoCells(Cells):
         return sa.func.rtrim(super().other(column))  # CHAR is padded
 
     def moment(self, column: Expression) -> Expression:
-        return sa.cast(column, _Microseconds())
+        return super().moment(sa.cast(column, _Microseconds()))
 
     def zoned(self, column: Expression) -> Expression:
         return self.moment(sa.func.at_timezone(column, _sql("'UTC'")))

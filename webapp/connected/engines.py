@@ -1,13 +1,15 @@
 """How each kind of database is opened for reading only, and told when to stop."""
 
 import math
+import re
 import sqlite3
 import time
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import sqlalchemy as sa
 
+from webapp.connected import pg_types
 from webapp.connected.cells import (
     Cells,
     DuckDBCells,
@@ -20,19 +22,37 @@ from webapp.connected.cells import (
 CONNECT_SECONDS = 5
 
 
+class Stored(NamedTuple):
+    name: str
+    form: str  # a key of `FORMS`; empty if questions cannot be asked of it
+    nullable: bool
+
+
 class Engine:
     title: ClassVar[str]
     driver: ClassVar[str]  # for a URL that names none
     cells: ClassVar[Cells]
+    oldest: ClassVar[tuple[int, ...]] = ()  # the first version that is supported
     in_file: ClassVar[bool] = False
     opening: ClassVar[tuple[str, ...]] = ()  # run before a request's first query
 
     def create(self, url: sa.URL) -> sa.Engine:
         raise NotImplementedError
 
-    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Any]:
-        """A mapping for each column, with `name`, `type` and `nullable`."""
-        return sa.inspect(connection).get_columns(table, schema)
+    def version(self, connection: sa.Connection) -> tuple[int, ...]:
+        """Empty if the server does not say."""
+        said = ".".join(map(str, connection.dialect.server_version_info or ()))
+        return tuple(map(int, re.findall(r"\d+", said)[:3]))
+
+    def tables(self, connection: sa.Connection, schema: str | None) -> list[str]:
+        inspector = sa.inspect(connection)
+        return [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
+
+    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
+        return [
+            Stored(self.cells.name(c["name"]), self.cells.form(c["type"]) or "", c["nullable"])
+            for c in sa.inspect(connection).get_columns(table, schema)
+        ]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         """Has the database abandon a query that takes longer than this."""
@@ -52,6 +72,7 @@ def _milliseconds(seconds: float) -> int:
 
 class SQLite(Engine):
     title, driver, cells, in_file = "SQLite", "sqlite", SQLiteCells(), True
+    oldest = (3, 25)
     opening = ("BEGIN",)
 
     def create(self, url: sa.URL) -> sa.Engine:
@@ -86,7 +107,11 @@ class DuckDB(Engine):
 
 class PostgreSQL(Engine):
     title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLCells()
-    opening = ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",)
+    oldest = (12,)  # the first to print a float as its shortest decimal
+    opening = (
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
+        " SET LOCAL extra_float_digits = 3",  # a server can be set to round them
+    )
 
     def create(self, url: sa.URL) -> sa.Engine:
         return _pooled(
@@ -100,12 +125,21 @@ class PostgreSQL(Engine):
             prepare_threshold=None,  # a prepared query fails once its table's types change
         )
 
+    def tables(self, connection: sa.Connection, schema: str | None) -> list[str]:
+        inspector: Any = sa.inspect(connection)
+        others = inspector.get_materialized_view_names, inspector.get_foreign_table_names
+        return [*super().tables(connection, schema), *(n for each in others for n in each(schema))]
+
+    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
+        return list(map(Stored._make, pg_types.columns(connection, table, schema)))
+
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {_milliseconds(seconds)}")
 
 
 class MariaDB(Engine):
     title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBCells()
+    oldest = (10, 5)
     opening = (
         "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
         "START TRANSACTION READ ONLY",
@@ -126,12 +160,13 @@ class MariaDB(Engine):
 
 class Trino(Engine):
     title, driver, cells = "Trino", "trino", TrinoCells()
+    oldest = (433,)
 
     def create(self, url: sa.URL) -> sa.Engine:
         arguments = {"request_timeout": (CONNECT_SECONDS, 30), "max_attempts": 1, "timezone": "UTC"}
         return sa.create_engine(url, connect_args=arguments, max_overflow=-1)
 
-    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Any]:
+    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
         """An empty query is several times quicker than Trino's catalogue."""
         from trino.sqlalchemy.datatype import parse_sqltype
 
@@ -144,7 +179,7 @@ class Trino(Engine):
             raise
         described: Any = result.cursor.description
         result.all()
-        return [{"name": c[0], "type": parse_sqltype(c[1]), "nullable": True} for c in described]
+        return [Stored(c[0], self.cells.form(parse_sqltype(c[1])) or "", True) for c in described]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         setting = f"SET SESSION query_max_run_time = '{_milliseconds(seconds)}ms'"

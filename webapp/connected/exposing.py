@@ -27,15 +27,16 @@ class Exposed:
 
 
 def table_names(database: Database, schema: str | None = None) -> list[str]:
-    def listed(connection: sa.Connection) -> list[str]:
-        inspector = sa.inspect(connection)
-        names = {*inspector.get_table_names(schema), *inspector.get_view_names(schema)}
-        with suppress(NotImplementedError):
-            names.update(inspector.get_materialized_view_names(schema))
-        return sorted(names)
-
+    """Refuses a version of the database that is not supported."""
+    kind = database.kind
     with Session(database) as session:
-        return session.run(listed)
+        if (version := session.run(kind.version)) and version < kind.oldest:
+            found, oldest = (".".join(map(str, each)) for each in (version, kind.oldest))
+            cause = (
+                f"This is {kind.title} {found}, and Workings needs {kind.title} {oldest} or later."
+            )
+            raise InputError("url", f"{cause} Upgrade it, or import its tables as files.")
+        return sorted(set(session.run(lambda connection: kind.tables(connection, schema))))
 
 
 def surveyed(database: Database, text: str, schema: str | None) -> Exposed:

@@ -15,7 +15,7 @@ from mathcore.tables.categories import Cell
 from mathcore.tables.memory import MAX_CATEGORIES
 from mathcore.tables.source import Clause, Expression, Statement
 from webapp.connected.cells import FORMS, Cells
-from webapp.connected.engines import Engine
+from webapp.connected.engines import Engine, Stored
 from webapp.connected.session import DatabaseError, Session
 from webapp.reading import Column
 from webapp.reading.columns import Converter
@@ -24,8 +24,8 @@ from webapp.stored.querying import askable
 
 SAMPLE_ROWS = 1000
 
-# Columns of such types are left out with a notice of our own.
-warnings.filterwarnings("ignore", "Did not recognize type", sa.exc.SAWarning)
+# Columns of such types are left out with a notice of our own. A type's length is of no use here.
+warnings.filterwarnings("ignore", "Did not recognize type|Could not instantiate", sa.exc.SAWarning)
 
 
 class Place(NamedTuple):
@@ -34,12 +34,6 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return ".".join(filter(None, self))
-
-
-class _Stored(NamedTuple):
-    name: str
-    form: str
-    nullable: bool
 
 
 @dataclass(frozen=True)
@@ -69,9 +63,10 @@ class LiveSource(tables.Source):
 
 def _plain(number: Decimal) -> int | float | Decimal:
     """As an upload would hold it, unless that loses digits. So 1.5 and 1.50 are one value."""
-    if number == number.to_integral_value():
-        return int(number)
-    return float(number) if Decimal(repr(float(number))) == number else number
+    whole, as_float = number == number.to_integral_value(), float(number)
+    if Decimal(repr(as_float)) == number and not (whole and abs(number) < 2**63):
+        return as_float
+    return int(number) if whole else number
 
 
 @dataclass(frozen=True)
@@ -127,14 +122,13 @@ def _may_label(form: str) -> bool:
 
 def _reflect(
     connection: sa.Connection, place: Place, kind: Engine
-) -> tuple[list[_Stored], list[str]]:
-    inspector, cells, stored = sa.inspect(connection), kind.cells, []
-    for column in kind.columns(connection, place.table, place.schema):
-        name, form = cells.name(column["name"]), cells.form(column["type"]) or ""
-        if form == "untyped":
-            form = _guessed(connection, place, name)
-        stored.append(_Stored(name, form, column["nullable"] or form in cells.gappy))
-    return stored, inspector.get_pk_constraint(place.table, place.schema)["constrained_columns"]
+) -> tuple[list[Stored], list[str]]:
+    stored = []
+    for name, declared, nullable in kind.columns(connection, place.table, place.schema):
+        form = _guessed(connection, place, name) if declared == "untyped" else declared
+        stored.append(Stored(name, form, nullable or form in kind.cells.gappy))
+    key = sa.inspect(connection).get_pk_constraint(place.table, place.schema)
+    return stored, key["constrained_columns"]
 
 
 def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
@@ -149,7 +143,7 @@ def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
 
 @lru_cache(64)
 def _selectable(
-    place: Place, stored: tuple[_Stored, ...], cells: Cells
+    place: Place, stored: tuple[Stored, ...], cells: Cells
 ) -> tuple[sa.Table, tuple[Expression, ...]]:
     """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
     columns = [
@@ -161,7 +155,7 @@ def _selectable(
 
 
 def _described(
-    stored: _Stored, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
+    stored: Stored, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
 ) -> Column:
     """By the rules for an uploaded column."""
     kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
