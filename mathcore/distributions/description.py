@@ -65,12 +65,14 @@ class Excel:
     """Worksheet formulas. `dist` is the density or the CDF, as `$cumulative` says.
 
     Excel cuts the fraction off the parameters named in `whole`, so it is left out if they have one.
+    With `mirrored`, a negative x is written by symmetry: Microsoft lists it as an error.
     """
 
     dist: str
     sf: str = ""
     icdf: str = ""
     whole: tuple[str, ...] = ()
+    mirrored: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,22 @@
 import math
 import re
 from abc import ABC, abstractmethod
+from decimal import ROUND_DOWN, Context
 from string import Template
 from typing import ClassVar, Literal, SupportsFloat
 
 from mathcore.distributions.base import Distribution
+from mathcore.distributions.description import Excel
 from mathcore.distributions.registry import all_families
 from mathcore.errors import InputError
 
 Function = Literal["pdf", "cdf", "sf", "icdf"]
+
+_MIRRORED: dict[Function, Function] = {"pdf": "pdf", "cdf": "sf", "sf": "cdf"}
+_EXCEL_DIGITS = Context(15, ROUND_DOWN)  # it drops any more that are typed
+_EXCEL_SIZES = 1e-307, 1e307  # that it can hold, and their reciprocals too
+_EXCEL_MOST_WHOLE = 1e10  # its limit on degrees of freedom
+_LOST_BESIDE_ONE = 1e-9  # 1 − this keeps only seven of its digits
 
 
 class Snippet(ABC):
@@ -156,7 +164,9 @@ class _Excel(Snippet):
         parameters = self.distribution.parameters
         if excel is None or low == high:
             return False
-        return all(parameters[name].is_integer() for name in excel.whole)
+        whole = (parameters[name] for name in excel.whole)
+        suit = all(each.is_integer() and each < _EXCEL_MOST_WHOLE for each in whole)
+        return suit and all(map(_fits_excel, parameters.values()))
 
     def statement(self, expression: str) -> str:
         return f"={expression}"
@@ -165,25 +175,59 @@ class _Excel(Snippet):
         excel = self.distribution.tools.excel
         assert excel is not None
         if function == "icdf":
-            return self._fill(excel.icdf, q=self._number(at)) if excel.icdf and 0 < at < 1 else None
+            known = excel.icdf and 0 < at < 1 and self._survives_typing(function, at)
+            return self._fill(excel.icdf, q=self._number(at)) if known else None
         if self._is_out_of_reach(function, at):
             value = getattr(self.distribution, function)(at)
-            return self._number(value) if math.isfinite(value) else None
-        whole = float(math.floor(at)) if self.distribution.discrete else at
-        x = f"({self._unshifted(whole)})" if self.distribution.shift else self._number(whole)
-        if function == "sf" and excel.sf:
-            return self._fill(excel.sf, x=x)
+            return self._number(value) if _fits_excel(value) else None
+        at = float(math.floor(at)) if self.distribution.discrete else at
+        if excel.mirrored and at < 0:
+            function, at = _MIRRORED[function], -at
+        return self._formula(excel, function, at) if self._survives_typing(function, at) else None
+
+    def _formula(self, excel: Excel, function: Function, at: float) -> str | None:
+        x = f"({self._unshifted(at)})" if self.distribution.shift else self._number(at)
         call = self._fill(excel.dist, x=x, cumulative="FALSE" if function == "pdf" else "TRUE")
-        return f"(1 - {call})" if function == "sf" else call
+        if function != "sf":
+            return call
+        numbers = {**self.distribution.parameters, "x": at}
+        from_one = (numbers[name] for name in re.findall(r"\b1 - \$(\w+)", excel.sf))
+        if excel.sf and min(from_one, default=1) >= _LOST_BESIDE_ONE:
+            return self._fill(excel.sf, x=x)
+        return f"(1 - {call})" if self.distribution.sf(at) >= _LOST_BESIDE_ONE else None
+
+    def _survives_typing(self, function: Function, at: float) -> bool:
+        """Whether Excel can hold the answer, and finds it from the digits that it keeps."""
+        given = self.distribution
+        value = getattr(given, function)(at)
+        if not (_fits_excel(at) and abs(value) <= _EXCEL_SIZES[1]):
+            return False
+        kept = {name: _as_excel_reads(number) for name, number in given.parameters.items()}
+        try:
+            read = given if kept == given.parameters else type(given)(**kept, **given.choices)
+        except InputError:
+            return False
+        found = getattr(read, function)(_as_excel_reads(at))
+        return math.isclose(found, value, rel_tol=1e-7, abs_tol=_EXCEL_SIZES[0])
 
     def _is_out_of_reach(self, function: Function, x: float) -> bool:
         """Excel gives #NUM! outside the support, and takes the mass at 2.5 for that at 2."""
         low, high = self.distribution.support
         if not self.distribution.discrete:
-            return not low < x < high
+            # So far out that even the tail's logarithm overflows, the formula would too.
+            tails = self.distribution.logcdf, self.distribution.logsf
+            return not low < x < high or any(tail(x) < -_EXCEL_SIZES[1] for tail in tails)
         if function == "pdf":
             return not (low <= x <= high and x.is_integer())
         return not low <= x < high
+
+
+def _fits_excel(number: float) -> bool:
+    return number == 0 or _EXCEL_SIZES[0] <= abs(number) <= _EXCEL_SIZES[1]
+
+
+def _as_excel_reads(number: float) -> float:
+    return float(_EXCEL_DIGITS.create_decimal(repr(number)))
 
 
 _WRITERS: dict[str, type[Snippet]] = {each.tool: each for each in (_Mathcore, _Scipy, _R, _Excel)}

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.snippets import Snippet, snippets
-from mathcore.events.measure import Piece, pieces
+from mathcore.events.measure import Piece, pieces, total
 from mathcore.events.summary import Questions
+from mathcore.floats import SMALLEST_PLAIN
 
 _MOST_VALUES = 5
 
@@ -19,15 +20,16 @@ def programs(distribution: Distribution, questions: Questions) -> dict[str, str]
     if event := questions.event:
         regions = [event.region & event.given, event.given] if event.given else [event.region]
         sums = [pieces(distribution, region) for region in regions]
-    return {
-        tool.title: "\n".join([*tool.setup, *_lines(tool, sums, questions)])
-        for tool in snippets(distribution)
+    lines = {
+        tool.title: [*tool.setup, *_lines(tool, sums, questions)] for tool in snippets(distribution)
     }
+    return {title: "\n".join(each) for title, each in lines.items() if each}
 
 
 def _lines(tool: Snippet, sums: list[list[Piece]], questions: Questions) -> Iterator[str]:
     asked: list[tuple[str | None, str]] = []
-    if sums and (len(sums) == 1 or any(piece.terms or piece.probability for piece in sums[-1])):
+    # Other tools would take a tiny condition for 0, and divide by it.
+    if sums and (len(sums) == 1 or total(sums[-1]) >= SMALLEST_PLAIN):
         parts = [_sum(tool, each) for each in sums]
         if all(parts):
             code = parts[0] if len(parts) == 1 else " / ".join(f"({part})" for part in parts)

@@ -197,6 +197,7 @@ def _added_up(
 
     ruler = next(iter(found.values())).ruler
     ends = [end for each in found.values() for end in (each.least, each.greatest)]
+    centre: Expression
     # Numbers that a float would round are subtracted as the database holds them.
     if held := any(map(_beyond_floats, ends)) and int(max(ends)) - int(min(ends)) < 2**63:
         ruler, centre = Ruler(None, 0, ORDINARY if band is HUGE else band), sa.func.min(x)

@@ -59,6 +59,7 @@ class StudentT(Continuous):
             sf="T.DIST.RT($x, $df)",
             icdf="T.INV($q, $df)",
             whole=("df",),
+            mirrored=True,
         ),
     )
     df: float
