@@ -160,8 +160,11 @@ class Source:
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
             boundless = self.connection.dialect.name == "postgresql"
             value = Decimal(plain(value)) if boundless else _for_decimals(value)
-        clause: Clause = OPERATORS[relation](cell, bound(value))
+        clause: Clause = OPERATORS[relation](cell, self.sent(value))
         return clause
+
+    def sent(self, value: Cell) -> Expression:
+        return bound(value)
 
     def present(self, columns: Iterable[Column]) -> list[Clause]:
         """The tests that a row has a value in each of these columns."""

@@ -50,6 +50,14 @@ def test_single_floats_are_their_shortest_decimals(site, outside, kind):
     for question in ("x=0.1", "x=12345.67", "x=1234567", "x=16777215"):
         assert site.counts(table, question) == (1, len(singles)), question
     assert site.ask(table, "columns", columns="x")["profiles"][0]["distinct"] == len(singles)
+    assert sum(site.ask(table, "joint", columns="x", bins="x: frequency 40")["counts"]) == len(rows)
+
+
+@only("postgresql", "duckdb", "trino")
+def test_a_single_float_that_is_no_number_is_missing(site, outside):
+    rows = (f"CAST('{text}' AS REAL)" for text in ("NaN", "Infinity", "0.1"))
+    table = published(site, outside, "x REAL", *rows, "NULL")
+    assert site.ask(table, "rows", sort="x")["data"] == [[0.1], [None], [None], [None]]
 
 
 @only("postgresql")
@@ -97,6 +105,8 @@ def test_numbers_of_any_size_have_a_mean_and_a_spread(site, outside, names, tmp_
 @pytest.mark.parametrize("kind", ["numeric", "numeric(1000, 500)"])
 def test_decimals_beyond_any_float(site, outside, kind):
     rows = ["'a', 0", "'a', 2e-200", "'a', 1e-400", "'b', 1e200", "'b', 3e200", "'b', 1e400"]
+    if kind == "numeric" and int(outside.execute("SHOW server_version_num")[0][0]) >= 140000:
+        rows += ["'b', 'infinity'", "'b', '-infinity'"]
     table = published(site, outside, f"g text, x {kind}", *rows, "'b', 'NaN'")
     assert site.counts(table, "x>1e-300") == (3, 5)
     expected = [statistics.stdev([0, 0, 2e-200]), statistics.stdev([1e200, 3e200])]

@@ -211,7 +211,8 @@ def test_a_crowd_at_a_quick_database_waits_its_turn(site, stranded, monkeypatch)
 def test_a_dropped_connection_is_made_again(site, outside, pets):
     assert site.counts(pets, "pet=dog") == (2, 3)
     ours = "FROM pg_stat_activity WHERE application_name = 'workings'"
-    assert outside.execute(f"SELECT pg_terminate_backend(pid, 5000) {ours}")
+    assert outside.execute(f"SELECT pg_terminate_backend(pid) {ours}")
+    assert eventually(lambda: not outside.execute(f"SELECT pid {ours}"))
     assert site.counts(pets, "pet=dog") == (2, 3)
 
 

@@ -221,7 +221,7 @@ def test_an_empty_table_has_undefined_answers(site, outside):
 ODD = {
     "sqlite": ("x REAL, d DATE", "(9e999, 'soon'), ('n/a', '')"),
     "duckdb": ("x DOUBLE, d DATE", "('NaN', 'infinity'), ('-inf', '-infinity')"),
-    "postgresql": ("x NUMERIC, d DATE", "('NaN', 'infinity'), ('-inf', '-infinity')"),
+    "postgresql": ("x FLOAT8, d DATE", "('NaN', 'infinity'), ('-inf', '-infinity')"),
     "mariadb": ("x DOUBLE, d DATE", "(NULL, '0000-00-00'), (NULL, '2024-01-00')"),
     "trino": ("x DOUBLE, d DATE", "(nan(), NULL), (-infinity(), NULL)"),
 }

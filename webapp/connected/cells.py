@@ -5,12 +5,14 @@ the years 1 to 9999 are missing.
 """
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, ClassVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import mysql, postgresql
 
-from mathcore.tables.source import Clause, Expression, Kind, figure
+from mathcore.tables.categories import Cell
+from mathcore.tables.source import Clause, Expression, Kind, bound, figure
 
 # The ways in which a column can be stored, with its kind and the type that it is read as.
 FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
@@ -43,7 +45,6 @@ _LARGEST = _sql("1.7976931348623157e308")
 _DAYS = _sql("DATE '0001-01-01'"), _sql("DATE '9999-12-31'")
 _MOMENTS = _sql("TIMESTAMP '0001-01-01 00:00:00'"), _sql("TIMESTAMP '9999-12-31 23:59:59.999999'")
 _DAYS_OF_YEAR_0 = figure(365)
-_FEWEST_DIGITS, _MOST_DIGITS = 6, 9  # that a single-precision float keeps, and that it may need
 
 
 class Cells:
@@ -78,6 +79,9 @@ class Cells:
         """The test that a stored value can be used as it is, if reading it takes only that."""
         return None
 
+    def sent(self, value: Cell) -> Expression:
+        return bound(value)
+
     def other(self, column: Expression) -> Expression:
         return sa.cast(column, sa.String)
 
@@ -99,22 +103,6 @@ class Cells:
 
     def zoned(self, column: Expression) -> Expression:
         return self.moment(sa.func.timezone(_sql("'UTC'"), column))
-
-
-def _shortest(column: Expression, single: sa.types.TypeEngine[Any], text: Expression) -> Expression:
-    """The shortest decimal that is this single-precision float, where `text` may be too short."""
-    wide = sa.cast(column, sa.Double)
-    exponent = sa.cast(sa.func.floor(sa.func.log10(sa.func.abs(wide))), sa.Integer)
-
-    def rounded(digits: int) -> Expression:
-        last = exponent - figure(digits - 1)
-        steps = sa.cast(sa.func.round(wide / sa.func.power(_sql("1e1"), last)), sa.Integer)
-        spelt = sa.func.concat(sa.cast(steps, sa.String), _sql("'e'"), sa.cast(last, sa.String))
-        return sa.cast(spelt, sa.Double)
-
-    tries = [sa.cast(text, sa.Double), *map(rounded, range(_FEWEST_DIGITS + 1, _MOST_DIGITS))]
-    fits = ((sa.cast(each, single) == column, each) for each in tries)
-    return sa.case(*fits, else_=rounded(_MOST_DIGITS))
 
 
 def _true_or_false(column: Expression) -> Expression:
@@ -217,8 +205,18 @@ class MariaDBCells(Cells):
         return _true_or_false(column)
 
     def single(self, column: Expression) -> Expression:
-        six_digits = sa.cast(sa.cast(column, sa.Float), sa.String)  # also of a FLOAT(20, 10)
-        return _shortest(column, sa.Float(), six_digits)
+        """The shortest decimal that is this float. MariaDB's own text has only six digits."""
+        wide = sa.cast(column, sa.Double)
+        exponent = sa.cast(sa.func.floor(sa.func.log10(sa.func.abs(wide))), sa.Integer)
+
+        def spelt(digits: int) -> Expression:
+            places = figure(digits - 1) - exponent
+            steps = sa.func.round(wide * sa.func.power(figure(10), places))
+            return sa.func.concat(steps, _sql("'e'"), -places)
+
+        six = sa.cast(sa.cast(column, sa.Float), sa.String)  # a FLOAT(20, 10) would show more
+        *short, longest = (sa.cast(each, sa.Double) for each in (six, *map(spelt, (7, 8, 9))))
+        return sa.case(*((sa.cast(x, sa.Float) == column, x) for x in short), else_=longest)
 
     def double(self, column: Expression) -> Expression:
         return column
@@ -232,8 +230,21 @@ class MariaDBCells(Cells):
 
 
 class TrinoCells(Cells):
+    def sent(self, value: Cell) -> Expression:
+        if isinstance(value, datetime):  # the driver misspells years before 1000
+            return sa.cast(bound(value.isoformat(" ")), _Microseconds())
+        return bound(value)
+
     def other(self, column: Expression) -> Expression:
         return sa.func.rtrim(super().other(column))  # CHAR is padded
+
+    def single(self, column: Expression) -> Expression:
+        """Trino's own text has seven digits. A CASE for each length makes queries too large."""
+        layout, decimal = _sql("layout_"), _sql("decimal_")
+        spelt = layout.op("->")(sa.try_cast(sa.func.format(layout, column), sa.Double))
+        tries = sa.func.transform(_sql("ARRAY['%.5e', '%.6e', '%.7e', '%.8e']"), spelt)
+        fitting = sa.func.filter(tries, decimal.op("->")(sa.cast(decimal, sa.REAL) == column))
+        return sa.case((sa.func.is_finite(column), sa.func.element_at(fitting, figure(1))))
 
     def moment(self, column: Expression) -> Expression:
         return super().moment(sa.cast(column, _Microseconds()))

@@ -56,6 +56,9 @@ class LiveSource(tables.Source):
         clause = super().compare(column, relation, value)
         return sa.and_(clause, self.finite[column.name]) if column.name in self.finite else clause
 
+    def sent(self, value: Cell) -> Expression:
+        return self.session.database.kind.cells.sent(value)
+
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         rows = self.session.run(lambda connection: connection.execute(statement).all())
         return [tuple(_plain(x) if type(x) is Decimal else x for x in row) for row in rows]
