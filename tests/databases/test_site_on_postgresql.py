@@ -86,7 +86,9 @@ def test_a_site_moves_to_postgresql_and_back_by_backup(own, tmp_path, monkeypatc
 
 def test_a_lost_server_is_told_without_credentials(own, database_of, tmp_path, caplog):
     site = Site(tmp_path / "site")
-    execute(database_of("postgresql").url, f"DROP DATABASE {own.url.database} WITH (FORCE)")
+    name = own.url.database
+    ended = f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+    execute(database_of("postgresql").url, ended, f"DROP DATABASE {name}")
     response = site.get("/tables/customers")
     assert (response.status_code, "cannot be reached" in response.text) == (503, True)
     assert site.get("/distributions/normal").status_code == 200
