@@ -79,7 +79,7 @@ class SQLite(Engine):
         address = f"{Path(url.database or '').as_uri()}?mode=ro"
         return sa.create_engine(
             "sqlite://",
-            creator=lambda: sqlite3.connect(address, CONNECT_SECONDS, uri=True),
+            creator=lambda: sqlite3.connect(address, timeout=CONNECT_SECONDS, uri=True),
             poolclass=sa.NullPool,
             paramstyle="named",
         )
