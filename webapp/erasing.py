@@ -33,7 +33,7 @@ def erase_traces(engine: sa.Engine) -> None:
     uri = f"{Path(engine.url.database).as_uri()}?mode=rw"
     with (
         suppress(sqlite3.Error),
-        closing(sqlite3.connect(uri, _PATIENCE_SECONDS, uri=True)) as database,
+        closing(sqlite3.connect(uri, timeout=_PATIENCE_SECONDS, uri=True)) as database,
     ):
         (state,) = database.execute("PRAGMA user_version").fetchone()
         (journal,) = database.execute("PRAGMA journal_mode").fetchone()
