@@ -17,7 +17,8 @@ from matplotlib import pyplot
 from scipy import stats
 
 from benchmarks._unseen import nudged, uncached
-from webapp import create_app, worker
+from webapp import create_app
+from webapp.server import worker
 
 ROUNDS = 25
 SLOWEST = 8

@@ -7,7 +7,7 @@ const result = document.querySelector("#result");
 const edited = new Map(); // the controls that no reply has caught up with, and each one's last edit
 let edits = 0;
 let sentEdits = 0;
-let latest = 0; // replies to any earlier request are dropped
+let underWay = new AbortController(); // a later request ends it, and so the work on it
 let lastSource = null; // one history entry serves a run of changes to one control
 let sliding = null;
 let shownSearch = location.search;
@@ -78,20 +78,21 @@ function announce(message) {
 
 /** Shows the page at `url`, unless a later one is asked for. `source`, the control in use, is left as it is. */
 async function load(url, { source = null, record = true } = {}) {
-  const ticket = ++latest;
+  underWay.abort();
+  const { signal } = (underWay = new AbortController());
   const answered = sentEdits;
   let response, page;
   try {
-    response = await fetch(url);
+    response = await fetch(url, { signal });
     page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
-    if (ticket === latest) showTrouble("The site cannot be reached, so this result is out of date.");
+    if (!signal.aborted) showTrouble("The site cannot be reached, so this result is out of date.");
     return;
   }
-  if (ticket !== latest) return;
+  if (signal.aborted) return;
   if (!page.querySelector("#result")) {
     if (response.ok) return location.assign(response.url); // such as the page to sign in on
-    return showTrouble(`The site could not answer that (error ${response.status}).`);
+    return showTrouble(page.querySelector("main h1 + p")?.textContent ?? `The site could not answer that (error ${response.status}).`);
   }
   edited.forEach((edit, control) => edit <= answered && edited.delete(control));
   show(page, response.ok, source);
@@ -174,7 +175,12 @@ async function slide(control, value) {
   const field = document.getElementById(control.dataset.for);
   field.value = value;
   noteEdit(field);
-  if (sliding) return (sliding = { control, field });
+  if (sliding) {
+    // Results keep coming while it moves. Once it rests, a slow one for an old value is given up.
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(() => underWay.abort(), TYPING_PAUSE);
+    return (sliding = { control, field });
+  }
   for (let next = (sliding = { control, field }), sent; next && next !== sent; next = sliding) {
     sent = next;
     await submit(next.control.matches(".handle") ? next.field : next.control).catch(reportError);

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+_WORKINGS = Path(sys.executable).with_name("workings")
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -24,6 +26,13 @@ def wait_until(condition, seconds=120):
             raise TimeoutError(f"Waited {seconds} seconds for {condition.__qualname__}.")
         time.sleep(0.05)
     return found
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def is_listening(port):
@@ -55,10 +64,16 @@ class Server:
     def address(self):
         return f"http://127.0.0.1:{self.port}"
 
+    def processes(self):
+        command = psutil.Process(self.process.pid)
+        return [command, *command.children(recursive=True)]
+
+    def front(self):
+        """The process that takes requests, if it is ready to."""
+        return next(filter(_listens, psutil.Process(self.process.pid).children()), None)
+
     def workers(self):
-        """The processes that are ready to answer."""
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if _listens(child)]
+        return self.front().children()
 
 
 def _listens(process):
@@ -69,11 +84,10 @@ def _listens(process):
 
 
 @contextmanager
-def serving(folder, workers=1, **environment):
+def serving(folder, workers=1, program=(_WORKINGS,), **environment):
     """The server on `folder`/instance, once it has said that it is ready."""
     port, instance, log = free_port(), folder / "instance", folder / "workings.log"
-    program = Path(sys.executable).with_name("workings")
-    command = [program, "serve", "--host=127.0.0.1", f"--port={port}", f"--workers={workers}"]
+    command = [*program, "serve", "--host=127.0.0.1", f"--port={port}", f"--workers={workers}"]
     environment = os.environ | {"WORKINGS_INSTANCE": str(instance)} | environment
     with running(command, log, cwd=folder, env=environment) as process:
         wait_until(lambda: f":{port}/" in log.read_text() or process.poll() is not None)

@@ -22,12 +22,14 @@ def create_app(instance: Path | None = None) -> Flask:
     from webapp.accounts import views as accounts
     from webapp.instance import find_instance, secret_key
     from webapp.practice import views as practice
+    from webapp.server import limits
     from webapp.stored import views as stored
 
     instance = (instance or find_instance()).resolve()
     app = Flask(__name__, instance_path=str(instance), static_folder=None)
     logs.register(app)
     full_disk.register(app)
+    limits.register(app)
     database.register(app)
     app.secret_key = secret_key(instance)
     templating.register(app)

@@ -16,7 +16,9 @@ from flask import Flask, Response, current_app, g, has_app_context, make_respons
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine, event
 
-MAX_BYTES = 16 * 2**20  # for each worker
+MAX_BYTES = 16 * 2**20  # for each process
+# In the WSGI environment: this request's entry, which the server may supply, or keep for others.
+ENTRY = "workings.entry"
 _MAX_REPLY = 2 * 2**20
 _OVERHEAD = 2000  # an entry's headers and bookkeeping
 _LEAST_COMPRESSED = 500
@@ -26,7 +28,7 @@ View = Callable[..., ResponseReturnValue]
 
 
 @dataclass(frozen=True)
-class _Entry:
+class Entry:
     body: bytes
     headers: list[tuple[str, str]]
     view: str | None
@@ -53,8 +55,9 @@ def cached(view: View) -> View:
         replies, lock = current_app.extensions["replies"]
         key = request.url_root, request.path, request.query_string, _takes_gzip()
         with lock:
-            entry: _Entry | None = replies.get(key)
+            entry: Entry | None = request.environ.get(ENTRY) or replies.get(key)
         if entry:
+            request.environ[ENTRY] = entry
             g.view = entry.view
             return Response(entry.body, headers=entry.headers)
         g.changeable = False
@@ -63,8 +66,9 @@ def cached(view: View) -> View:
             body = _finished(response).get_data()
             size = len(body) + sum(map(len, key[:3])) + _OVERHEAD
             if size <= _MAX_REPLY:
+                entry = Entry(body, list(response.headers), g.get("view"), size)
                 with lock:
-                    replies[key] = _Entry(body, list(response.headers), g.get("view"), size)
+                    replies[key] = request.environ[ENTRY] = entry
         return response
 
     return serve

@@ -2,12 +2,33 @@
 
 import logging
 import os
+import threading
 import traceback
+import warnings
 from typing import Any
 
 from flask import Flask, request
 
 _log = logging.getLogger(__name__)
+
+
+def configure() -> None:
+    """For each process of the server."""
+    logging.basicConfig(format="%(asctime)s [%(levelname)s] %(message)s")
+    threading.excepthook = lambda failure: log_fault("A thread failed", failure.exc_value)
+    warnings.showwarning = _log_warning
+
+
+def _log_warning(
+    message: object,
+    category: type[Warning],
+    filename: str,
+    lineno: int,
+    file: object = None,
+    line: str | None = None,
+) -> None:
+    """Without its message: matplotlib, for one, spells out the characters that a font lacks."""
+    _log.warning("%s at %s:%s", category.__name__, filename, lineno)
 
 
 def register(app: Flask) -> None:

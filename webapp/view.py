@@ -22,7 +22,6 @@ from webapp.render.document import document
 from webapp.render.length import abridged
 from webapp.render.matrices import whole_matrices
 from webapp.submission import Submission
-from webapp.turns import paced
 
 MEDIA_TYPES = {
     "json": "application/json",
@@ -47,10 +46,7 @@ class Report:
 
     @classmethod
     def of(cls, submission: Submission) -> "Report":
-        working = submission.lesson.solve(submission.inputs)
-        # An outside database's deadline would run on while its request gave way.
-        is_outside = any(table.connection for table in g.get("tables", {}).values())
-        worked = run(working if is_outside else paced(working))
+        worked = run(submission.lesson.solve(submission.inputs))
         worked = replace(worked, notices=(*submission.notices, *worked.notices))
         if (submission.inputs["step"] or 0) > len(worked.steps):
             raise InputError("step", f"This working has only {len(worked.steps)} steps.")

@@ -71,7 +71,7 @@ class Tally:
 
 def register(app: Flask) -> None:
     tally = app.extensions["visits"] = Tally(app.extensions["database"])
-    # Unlike atexit, this also runs when a forked worker stops.
+    # Unlike atexit, this also runs when one of multiprocessing's children stops.
     Finalize(None, tally.write, exitpriority=0)
     app.after_request(_count)
     app.add_url_rule("/next/<path:page>", view_func=go_next)

@@ -76,17 +76,14 @@ def test_slider_updates_in_place_and_back_undoes_it(live_page):
     assert page.evaluate("window.samePage")
 
 
-def test_a_late_reply_is_dropped(live_page):
+def test_a_request_that_is_overtaken_is_given_up(live_page):
     page, held = live_page, []
     page.goto("/distributions/exponential?rate=1&event=X%3E1")
     page.route(re.compile("rate=2"), lambda route: held.append(route))
     with page.expect_request(re.compile("rate=2")):
         page.locator("#field-rate").fill("2")
-    page.locator("#field-rate").fill("3")
-    expect(page.locator(".answer")).to_contain_text("0.0497871")
-    with page.expect_request_finished():
-        held[0].continue_()
-    page.wait_for_timeout(300)
+    with page.expect_event("requestfailed", lambda request: "rate=2" in request.url):
+        page.locator("#field-rate").fill("3")
     expect(page.locator(".answer")).to_contain_text("0.0497871")
 
 

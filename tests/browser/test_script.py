@@ -5,6 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from webapp import create_app
+from webapp.server import limits
+
 
 @pytest.fixture
 def page(live_page):
@@ -56,13 +59,30 @@ def test_going_forward_drops_the_reply_to_going_back(page):
     page.locator("#field-rate").fill("3")
     expect(page).to_have_url(re.compile("rate=3"))
     back = hold_next_request(page, page.go_back)
-    with page.expect_request_finished():
+    with page.expect_request_finished(), page.expect_event("requestfailed") as failed:
         page.go_forward()
-    with page.expect_request_finished():
-        back.continue_()
-    page.wait_for_timeout(200)
+    assert failed.value == back.request
     expect(page.locator("#field-rate")).to_have_value("3")
     expect(page.locator(".answer")).to_contain_text("0.0497871")
+
+
+def test_a_slider_that_has_moved_on_gives_up_its_slow_request(page):
+    page.goto("/distributions/exponential?rate=1&event=X>1")
+    slider = page.locator("[type=range][data-for=field-rate]")
+    slow = hold_next_request(page, lambda: slider.press("ArrowRight"))
+    with page.expect_event("requestfailed") as failed:
+        slider.press("End")
+    assert failed.value == slow.request
+    expect(page).to_have_url(re.compile(f"rate={slider.input_value()}"))
+
+
+def test_the_words_for_a_limit_are_shown_over_the_last_result(page, tmp_path):
+    error, client = limits.too_slow(30), create_app(tmp_path).test_client()
+    refusal = client.get("/distributions/normal", environ_base={limits.REFUSAL: error})
+    page.goto("/distributions/normal")
+    slow = hold_next_request(page, lambda: page.locator("#field-mu").fill("1"))
+    slow.fulfill(status=refusal.status_code, content_type="text/html", body=refusal.text)
+    expect(page.locator(".stale .problems")).to_have_text(error.description)
 
 
 def test_enter_keeps_stepping_forward_and_each_step_is_announced(page):

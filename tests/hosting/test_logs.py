@@ -1,11 +1,11 @@
 """What is logged of a fault says where it was, and nothing that a visitor sent."""
 
-import subprocess
-import sys
-
 import pytest
+import requests
 import sqlalchemy as sa
 
+from tests.hosting import awkward_site
+from tests.server import serving
 from tests.stored.conftest import PETS, Guest
 from webapp import create_app, database, view
 from webapp.stored import store
@@ -54,24 +54,10 @@ def test_a_failed_import_is_logged_without_its_cells(site, monkeypatch, caplog):
     assert DATA not in caplog.text
 
 
-def test_a_worker_keeps_messages_out_of_what_flask_cannot_catch(tmp_path, monkeypatch):
-    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path))
-    script = tmp_path / "faults.py"
-    script.write_text("""
-import sys, threading, warnings
-from flask import Flask
-from werkzeug.test import Client
-from webapp import worker
-
-app = Flask("faulty")
-app.add_url_rule("/", "download", lambda: (str(int(each)) for each in ("1", sys.argv[1])))
-worker.create_app, worker.warm = lambda: app, id
-site = worker.start()
-warnings.warn(sys.argv[1])
-threading.Thread(target=int, args=[sys.argv[1]]).start()
-Client(site).get("/").text
-""")
-    log = subprocess.run([sys.executable, script, DATA], capture_output=True, text=True).stderr
+def test_the_server_keeps_messages_out_of_what_flask_cannot_catch(tmp_path):
+    with serving(tmp_path, program=awkward_site.PROGRAM) as server:
+        assert requests.get(f"{server.address}/test/faults", {"text": DATA}).status_code == 503
+    log = server.log.read_text()
     for clue in ("UserWarning at", "A thread failed", "A reply was cut short"):
         assert clue in log
     assert DATA not in log

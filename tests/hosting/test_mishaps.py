@@ -1,4 +1,4 @@
-"""The production server, with a worker killed and with a disk that takes no more."""
+"""The production server, with a process killed and with a disk that takes no more."""
 
 import errno
 import re
@@ -12,7 +12,7 @@ import pytest
 import requests
 import sqlalchemy as sa
 
-from tests.server import serving, wait_until
+from tests.server import has_ended, serving, wait_until
 from tests.stored.conftest import PETS
 from webapp import database, full_disk
 
@@ -61,23 +61,28 @@ def owner(server):
 
 
 @contextmanager
-def replacing(worker, server):
-    """Kills the worker at the end of the block, and waits for another."""
+def replacing(front, server):
+    """Kills the front at the end of the block, and waits for another, and for its workers to go."""
+    workers = server.workers()
     yield
-    worker.kill()
-    wait_until(lambda: set(server.workers()) - {worker})
+    front.kill()
+    wait_until(lambda: server.front() not in (None, front) and all(map(has_ended, workers)))
 
 
 @contextmanager
 def room_for(size, server):
-    """The system refuses the worker any write past `size` bytes of a file."""
-    (worker,) = server.workers()
-    before = worker.rlimit(psutil.RLIMIT_FSIZE)
-    worker.rlimit(psutil.RLIMIT_FSIZE, (size, before[1]))
+    """The system refuses the server any write past `size` bytes of a file."""
+    before = server.front().rlimit(psutil.RLIMIT_FSIZE)
+
+    def limit(most):
+        for process in server.processes():
+            process.rlimit(psutil.RLIMIT_FSIZE, (most, before[1]))
+
+    limit(size)
     try:
         yield
     finally:
-        worker.rlimit(psutil.RLIMIT_FSIZE, before)
+        limit(before[0])
 
 
 def files(server):
@@ -115,17 +120,17 @@ def test_a_full_database_is_a_full_disk(tmp_path):
             records.execute(sa.text("CREATE TABLE large AS SELECT zeroblob(1000000)"))
 
 
-def test_a_worker_killed_during_an_upload_is_replaced_and_nothing_stored_is_lost(server, owner):
+def test_a_front_killed_during_an_upload_is_replaced_and_nothing_stored_is_lost(server, owner):
     waiting, before = owner.send(LONG_TABLE), files(server)
-    (worker,) = server.workers()
+    front = server.front()
     upload = requests.Request("POST", f"{server.address}/uploads", files={"file": LONG_TABLE})
     sent = upload.prepare()
     headers = "".join(f"{name}: {value}\r\n" for name, value in sent.headers.items())
-    with socket.create_connection(("127.0.0.1", server.port)) as line, replacing(worker, server):
+    with socket.create_connection(("127.0.0.1", server.port)) as line, replacing(front, server):
         line.sendall(f"POST /uploads HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n".encode())
-        written = worker.io_counters().write_chars
+        written = front.io_counters().write_chars
         line.sendall(sent.body[:-1000])
-        wait_until(lambda: worker.io_counters().write_chars > written + 1_000_000)
+        wait_until(lambda: front.io_counters().write_chars > written + 1_000_000)
     assert owner.rows() == 4
     assert files(server) == before
     assert "100,000" in owner.store(waiting).text

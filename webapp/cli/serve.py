@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 
 import click
@@ -14,10 +15,10 @@ from granian.server.mp import MPServer
 
 from webapp import create_app
 from webapp.cli.folder import data_folder
-from webapp.turns import SERVER_THREADS
+from webapp.server.front import Front
 
 _MOST_DEFAULT_WORKERS = 8
-_MOST_WAITING = 1024  # requests for each worker; more get status 503 after ten seconds
+_MOST_WAITING = 4096  # requests; more get status 503 after ten seconds
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -42,7 +43,7 @@ class _Server(MPServer):
     default=min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS),
     envvar="WORKINGS_WORKERS",
     type=click.IntRange(1),
-    help="Number of processes.",
+    help="Number of processes for ordinary pages. Long requests have more.",
 )
 def serve(host: str, port: int, workers: int) -> None:
     """Serve the site, first creating or migrating its database."""
@@ -51,13 +52,11 @@ def serve(host: str, port: int, workers: int) -> None:
         create_app(instance)
     _share_the_machine(workers)
     server = _Server(
-        "webapp.worker:start",
-        factory=True,
-        interface=Interfaces.WSGI,
+        "workings",
+        interface=Interfaces.ASGI,
         address=address,
         port=port,
-        workers=workers,
-        blocking_threads=SERVER_THREADS,
+        workers=1,  # the front, which starts the workers itself
         backpressure=_MOST_WAITING,
         backpressure_timeout=10_000,
         websockets=False,
@@ -69,7 +68,7 @@ def serve(host: str, port: int, workers: int) -> None:
     server.on_startup(
         threading.Thread(target=_announce, args=(line, address, port), daemon=True).start
     )
-    server.serve()
+    server.serve(target_loader=partial(Front, workers), wrap_loader=False)
 
 
 def _share_the_machine(workers: int) -> None:

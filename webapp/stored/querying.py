@@ -1,12 +1,15 @@
 """Opens a table for SQL, in an in-memory DuckDB that can reach nothing else."""
 
+import os
 import secrets
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import sqlalchemy as sa
@@ -15,6 +18,7 @@ from mathcore import tables
 from mathcore.tables.memory import MAX_CATEGORIES
 from mathcore.tables.source import Kind, Statement
 from webapp.reading import Column
+from webapp.server.limits import Limits
 from webapp.stored.store import summary_path
 
 _OPEN_FILES = 16
@@ -24,7 +28,6 @@ _SETTINGS = {
     "python_enable_replacements": False,
     "enable_external_file_cache": False,  # the operating system already keeps one
     "parquet_metadata_cache": True,
-    "memory_limit": "2GB",
 }
 _SQL_TYPES: dict[Any, Any] = {
     pa.int64(): sa.BigInteger,
@@ -44,9 +47,10 @@ def _engine(file: Path | None) -> sa.Engine:
     @sa.event.listens_for(engine, "connect")
     def confine(connection: Any, _: object) -> None:
         # DuckDB makes this folder only if a query outgrows its memory, and removes it after.
-        spill = str(file.parent.parent / f"spill-{secrets.token_hex(8)}") if file else ""
+        spill = f"spill-{os.getpid()}-{secrets.token_hex(8)}"
         settings = _SETTINGS | {
-            "temp_directory": spill,
+            "memory_limit": f"{Limits.from_environment().megabytes / 2:.0f}MB",
+            "temp_directory": str(file.parent.parent / spill) if file else "",
             "allowed_paths": [str(file), str(summary_path(file))] if file else [],
             "enable_external_access": False,
             "lock_configuration": True,
@@ -56,7 +60,18 @@ def _engine(file: Path | None) -> sa.Engine:
         if file:
             connection.read_parquet(str(file)).create_view("data")
 
+    @sa.event.listens_for(engine, "handle_error")
+    def translate(context: sa.engine.ExceptionContext) -> None:
+        if isinstance(context.original_exception, duckdb.OutOfMemoryException):
+            raise MemoryError
+
     return engine
+
+
+def clear_spills(instance: Path, pid: int) -> None:
+    """Removes the rows that a process had put on disk when it was killed."""
+    for folder in instance.glob(f"spill-{pid}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @lru_cache(_OPEN_FILES)

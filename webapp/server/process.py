@@ -1,0 +1,92 @@
+"""A worker, as the front sees it."""
+
+import asyncio
+import multiprocessing
+import os
+import pickle
+import socket
+import time
+from contextlib import suppress
+from typing import IO
+
+import psutil
+
+from webapp.server import worker
+from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
+from webapp.server.schedule import Job
+
+_CHUNK = 2**20
+
+
+class Process:
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self.is_warm = False
+        self.started = 0.0  # when its job did
+        self.told_to_stop: float | None = None
+        self._number, self._processor_seconds = 0, 0.0
+        self._sending: asyncio.Task[None] | None = None
+        self._writer: asyncio.StreamWriter | None = None
+        (self._line, line), (self._stops, stops) = socket.socketpair(), socket.socketpair()
+        with line, stops:
+            context = multiprocessing.get_context("spawn")
+            self._child = context.Process(target=worker.main, args=(line, stops), daemon=True)
+            self._child.start()
+        self._usage = psutil.Process(self._child.pid)
+        self.pid = self._usage.pid
+
+    async def receive(self) -> Reply | Extension | Ready | None:
+        """None once the process has ended."""
+        try:
+            if not self._writer:
+                self._reader, self._writer = await asyncio.open_connection(sock=self._line)
+            (size,) = NUMBER.unpack(await self._reader.readexactly(NUMBER.size))
+            message: Reply | Extension | Ready = pickle.loads(await self._reader.readexactly(size))
+        except (EOFError, OSError):
+            return None
+        if isinstance(message, Ready):
+            self.is_warm, self._processor_seconds = True, message.processor_seconds
+        return message
+
+    def begin(self, job: Job) -> None:
+        assert self._writer
+        self.job, self.started, self.told_to_stop = job, time.monotonic(), None
+        self._number += 1
+        size = job.body.seek(0, os.SEEK_END) if job.body else 0
+        self._writer.write(packed(Request(self._number, job.environ, size, job.seconds)))
+        if job.body and size:
+            self._sending = asyncio.create_task(_send(job.body, self._writer))
+
+    def usage(self) -> tuple[float, float]:
+        """The processor seconds that its job has had, and the megabytes that it holds."""
+        try:
+            used = sum(self._usage.cpu_times()[:2]) - self._processor_seconds
+            return used, self._usage.memory_info().rss / 1e6
+        except psutil.Error:  # it has just ended
+            return 0, 0
+
+    def stop(self) -> None:
+        """Asks it to drop its job, which saves the seconds that a new worker takes to start."""
+        if self.told_to_stop is None:
+            self.told_to_stop = time.monotonic()
+            with suppress(OSError):
+                self._stops.sendall(NUMBER.pack(self._number))
+
+    def kill(self) -> None:
+        self._child.kill()
+
+    async def close(self) -> None:
+        self.kill()
+        if self._sending:
+            self._sending.cancel()
+        (self._writer or self._line).close()
+        self._stops.close()
+        await asyncio.to_thread(self._child.join)
+
+
+async def _send(body: IO[bytes], writer: asyncio.StreamWriter) -> None:
+    body.seek(0)
+    with suppress(OSError, ValueError):  # the worker has ended, or the body has been closed
+        while chunk := await asyncio.to_thread(body.read, _CHUNK):
+            writer.write(chunk)
+            await writer.drain()
