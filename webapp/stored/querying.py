@@ -64,6 +64,9 @@ def _engine(file: Path | None) -> sa.Engine:
     def translate(context: sa.engine.ExceptionContext) -> None:
         if isinstance(context.original_exception, duckdb.OutOfMemoryException):
             raise MemoryError
+        if context.connection and not isinstance(context.original_exception, duckdb.Error):
+            # When a request is stopped DuckDB returns at once, and its other threads work on.
+            cast(Any, context.connection.connection).interrupt()
 
     return engine
 
