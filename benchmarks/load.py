@@ -3,36 +3,32 @@
 No client pauses between requests, so each stands for many readers.
 """
 
+import itertools
 import json
 import os
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from random import Random
+from select import select
 from typing import NamedTuple
-from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import numpy as np
+import psutil
 
+from benchmarks import _heavy
 from benchmarks._unseen import nudged, uncached
 from tests.server import Server, serving
 
 CLIENTS, SECONDS = 200, 60
-HEAVY_CLIENTS = (0, 4, 24)
-_NOISE = "x,y\n" + "\n".join(f"{x},{x * 7919 % 101}" for x in range(500))
-_EVOLUTION = {"data": _NOISE, "population": 1000, "generations": 200, "size": 40}
-HEAVIEST = (
-    f"/lessons/genetic-programming?{urlencode(_EVOLUTION)}",
-    "/lessons/magic-squares?order=64&last=64",
-    "/distributions/gamma?shape=2&rate=1&draws=100000",
-)
+HEAVY_CLIENTS, ORDINARY_CLIENTS = 24, 4
 
 Chooser = Callable[[Random], str]
 
@@ -42,12 +38,15 @@ class Reply(NamedTuple):
     seconds: float
 
 
-def client(port: int, choose: Chooser, until: float) -> list[Reply]:
+def client(port: int, choose: Chooser, until: float, leaves: bool) -> list[Reply]:
+    """Asks without pause. One that `leaves` does not wait for its last reply."""
     chance, replies = Random(), []
-    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+    with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
         while (start := time.monotonic()) < until:
             try:
                 connection.request("GET", choose(chance), headers={"Accept-Encoding": "gzip"})
+                if leaves and not select([connection.sock], [], [], until - start)[0]:
+                    break
                 response = connection.getresponse()
                 response.read()
                 status: int | str = response.status
@@ -59,31 +58,50 @@ def client(port: int, choose: Chooser, until: float) -> list[Reply]:
 
 
 def crowd(
-    server: Server, sizes: dict[Chooser, int], seconds: float
-) -> tuple[list[list[Reply]], list[int]]:
-    """The replies to each kind of client, and the workers' megabytes at even intervals."""
-    until, memory = time.monotonic() + seconds, []
-    with ThreadPoolExecutor(sum(sizes.values())) as pool:
+    server: Server, choose: Chooser, count: int, seconds: float, heavy: Sequence[str] = ()
+) -> tuple[list[Reply], list[Reply], int]:
+    """The replies to ordinary clients and to heavy ones, and the server's most megabytes."""
+
+    def choose_heavy(chance: Random) -> str:
+        return uncached(chance.choice(heavy))
+
+    until, memory, processes = time.monotonic() + seconds, 0, server.processes()
+    with ThreadPoolExecutor(count + HEAVY_CLIENTS) as pool:
         kinds = [
-            [pool.submit(client, server.port, choose, until) for _ in range(count)]
-            for choose, count in sizes.items()
+            [pool.submit(client, server.port, chooser, until, leaves) for _ in range(size)]
+            for chooser, size, leaves in (
+                (choose, count, False),
+                (choose_heavy, HEAVY_CLIENTS if heavy else 0, True),
+            )
         ]
-        for left in np.linspace(seconds, 0, 13):
-            time.sleep(max(until - left - time.monotonic(), 0))
-            memory.append(sum(each.memory_info().rss for each in server.workers()) // 10**6)
-    return [[reply for each in kind for reply in each.result()] for kind in kinds], memory
+        for turn in itertools.takewhile(lambda _: time.monotonic() < until, itertools.count(1)):
+            time.sleep(0.1)
+            processes = processes if turn % 20 else server.processes()
+            memory = max(memory, sum(map(megabytes, processes)))
+    ordinary, slow = ([reply for each in kind for reply in each.result()] for kind in kinds)
+    return ordinary, slow, memory
 
 
-def cpu_seconds(server: Server) -> float:
-    return sum(sum(each.cpu_times()[:2]) for each in server.workers())
+def megabytes(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss // 10**6
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def waits(replies: list[Reply]) -> list[float]:
+    """The median, the 95th percentile and the longest, in milliseconds."""
+    return np.percentile([reply.seconds * 1e3 for reply in replies], [50, 95, 100]).tolist()
 
 
 def summary(replies: list[Reply], seconds: float) -> str:
+    if not replies:
+        return "none finished"
     errors = Counter(reply.status for reply in replies if reply.status != 200)
-    middle, most, worst = np.percentile([reply.seconds * 1e3 for reply in replies], [50, 95, 100])
+    middle, most, worst = waits(replies)
     return (
         f"{len(replies) / seconds:.1f} a second, errors: {dict(errors) or 'none'}; "
-        f"median {middle:.0f} ms, 95% within {most:.0f} ms, slowest {worst:.0f} ms"
+        f"median {middle:.1f} ms, 95% within {most:.0f} ms, slowest {worst:.0f} ms"
     )
 
 
@@ -101,35 +119,49 @@ def valid_variants(server: Server) -> list[str]:
     return found
 
 
+def slider(chance: Random) -> str:
+    return f"/distributions/gamma?shape={chance.uniform(1, 9):.6f}&rate=1&event=X%3E2"
+
+
+def full_class(server: Server, seconds: float) -> None:
+    pages = valid_variants(server)
+
+    def mixed(chance: Random) -> str:
+        """Half are repeated, a quarter move a slider, and a quarter are any page, afresh."""
+        page = chance.choice(pages)
+        return chance.choice([page, page, slider(chance), uncached(page)])
+
+    replies, _, memory = crowd(server, mixed, CLIENTS, seconds)
+    middle, _, worst = waits(replies)
+    print(f"{CLIENTS} clients: {summary(replies, seconds)}")
+    print(f"  The longest wait is {worst / middle:.1f} times the median (aim: 3); {memory} MB")
+
+
+def beside_heavy(server: Server, seconds: float) -> None:
+    for count in (1, ORDINARY_CLIENTS):
+        idle, _, memory = crowd(server, slider, count, seconds / 3)
+        print(f"{count} on new pages, on an idle site: {summary(idle, seconds / 3)}; {memory} MB")
+    for name, urls in (_heavy.REQUESTS | {"all kinds": _heavy.ALL}).items():
+        ordinary, slow, memory = crowd(server, slider, ORDINARY_CLIENTS, seconds, urls)
+        ratio = waits(ordinary)[1] / waits(idle)[0]
+        print(f"Beside {HEAVY_CLIENTS} that ask for {name}")
+        print(f"  ordinary: {summary(ordinary, seconds)}")
+        print(f"  heavy: {summary(slow, seconds)}")
+        print(f"  95% within {ratio:.1f} times the idle median (aim: 5); {memory} MB", flush=True)
+
+
 def main(seconds: float = SECONDS) -> None:
     workers = min(os.cpu_count() or 1, 8)
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder), workers) as server:
-        pages = valid_variants(server)
-
-        def slider(chance: Random) -> str:
-            return f"/distributions/gamma?shape={chance.uniform(1, 9):.6f}&rate=1&event=X%3E2"
-
-        def mixed(chance: Random) -> str:
-            """Half are repeated, a quarter move a slider, and a quarter are any page, afresh."""
-            page = chance.choice(pages)
-            return chance.choice([page, page, slider(chance), uncached(page)])
-
-        def heavy(chance: Random) -> str:
-            return uncached(chance.choice(HEAVIEST))
-
-        used = cpu_seconds(server)
-        (replies,), memory = crowd(server, {mixed: CLIENTS}, seconds)
-        each = (cpu_seconds(server) - used) / len(replies) * 1e3
-        print(f"{CLIENTS} clients, {seconds:g} s, {workers} workers: {summary(replies, seconds)}")
-        print(f"  {each:.1f} ms of the workers' processor time for each")
-        print(f"  MB in all, every {seconds / 12:.2g} s: {' '.join(map(str, memory))}", flush=True)
-        for count in HEAVY_CLIENTS:
-            (ordinary, slow), _ = crowd(server, {slider: 4, heavy: count}, seconds / 4)
-            print(f"4 clients on new pages, beside {count} that send the heaviest input")
-            print(f"  ordinary: {summary(ordinary, seconds / 4)}", flush=True)
-            if slow:
-                print(f"  heavy: {summary(slow, seconds / 4)}")
-        print(*server.log.read_text().splitlines()[2:], sep="\n", end="")
+    with tempfile.TemporaryDirectory() as name:
+        _heavy.store_tables(folder := Path(name))
+        started = time.monotonic()
+        with serving(folder, workers) as server:
+            print(f"With --workers {workers}, it answers after {time.monotonic() - started:.1f} s")
+            while sum(each.cpu_percent(0.2) for each in server.workers()) > 10:
+                pass  # the workers for long requests are still starting
+            full_class(server, seconds)
+            beside_heavy(server, seconds / 4)
+            print(*server.log.read_text().splitlines()[2:], sep="\n")
 
 
 if __name__ == "__main__":

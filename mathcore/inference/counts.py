@@ -13,6 +13,21 @@ from mathcore.worked import Notice, Step, Table, Value, Working
 _SYMBOL = r"\chi^2"
 _FEW = 5
 _MOST_CELLS_SHOWN = 200
+_TOTAL_BITS = 4096
+
+
+def short_total(shares: Sequence[Fraction]) -> Fraction:
+    """Their sum, rounded if it has over a thousand digits, which is far past what a float shows.
+
+    The exact sum of unlike fractions is as long as all of them together, and dividing each by it
+    would take cubic time.
+    """
+    total = Fraction(sum(shares))
+    top, bottom = (part.bit_length() for part in total.as_integer_ratio())
+    if min(top, bottom) <= _TOTAL_BITS:
+        return total
+    unit = Fraction(2) ** (top - bottom - _TOTAL_BITS)
+    return total // unit * unit
 
 
 def goodness_of_fit(
@@ -30,7 +45,7 @@ def goodness_of_fit(
         raise InputError("observed", "Give at least two counts, none negative and not all 0.")
     if len(weights) != len(observed) or min(weights) <= 0:
         raise InputError("expected", f"Give {len(observed)} shares above 0, one for each count.")
-    whole = sum(weights)
+    whole = short_total(weights)
     expected = [n * weight / whole for weight in weights]
     yield Step(
         "The expected counts",

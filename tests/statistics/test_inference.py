@@ -1,4 +1,6 @@
 import math
+from fractions import Fraction
+from random import Random
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from statsmodels.stats import proportion, weightstats
 
 from mathcore import InputError, inference
 from mathcore.inference import Hypothesis, Sample
+from mathcore.inference.counts import short_total
 from mathcore.worked import answer_of, run
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
@@ -101,3 +104,14 @@ def test_data_without_spread_have_no_statistic(seed):
         assert (worked.outcome, worked.answer.p) == ("undefined", None)
     with pytest.raises(InputError, match="two values"):
         run(inference.one_mean(Sample.of([math.pi]), Hypothesis()))
+
+
+def test_goodness_of_fit_to_many_long_fractions_keeps_its_numbers_short(seed):
+    chance = Random(seed)
+    shares = [Fraction(*(chance.randrange(10**47, 10**48) for _ in "ab")) for _ in range(256)]
+    counts = [chance.randrange(5, 99) for _ in shares]
+    expected = np.array(shares, float) * sum(counts) / math.fsum(shares)
+    check(inference.goodness_of_fit(counts, shares), *stats.chisquare(counts, expected))
+    assert short_total(shares).denominator.bit_length() < 5000
+    assert abs(short_total(shares) / sum(shares) - 1) < Fraction(1, 10**1000)
+    assert short_total(shares[:9]) == sum(shares[:9])

@@ -13,7 +13,7 @@ from webapp.server.schedule import Job, Schedule
 from webapp.stored.querying import clear_spills
 
 # A request is long once it has had this much processor time, or has lasted this long.
-ALLOWANCE_SECONDS, PATIENCE_SECONDS = 0.1, 0.5
+ALLOWANCE_SECONDS, PATIENCE_SECONDS = 0.1, 1.5
 GRACE_SECONDS = 2  # between asking a worker to stop and killing it
 EXTRA_WORKERS = 2  # for long changes, which cannot be stopped to wait for a place
 _CHECK_SECONDS = 0.02
