@@ -17,7 +17,8 @@ def page(live_page):
 def hold_next_request(page, act):
     """Acts, and gives the request that follows, which waits until it is told to continue."""
     held = []
-    page.route(re.compile(r"\?"), lambda route: held.append(route), times=1)
+    # The route stays, since Playwright lets a held request go once the last route is removed.
+    page.route(re.compile(r"\?"), lambda route: route.continue_() if held else held.append(route))
     act()
     while not held:
         page.wait_for_timeout(20)
