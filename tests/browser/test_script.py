@@ -18,7 +18,8 @@ def hold_next_request(page, act):
     """Acts, and gives the request that follows, which waits until it is told to continue."""
     held = []
     # The route stays, since Playwright lets a held request go once the last route is removed.
-    page.route(re.compile(r"\?"), lambda route: route.continue_() if held else held.append(route))
+    pages = re.compile(r"\?(?!v=)")  # not the icon, which the browser asks for when it likes
+    page.route(pages, lambda route: route.continue_() if held else held.append(route))
     act()
     while not held:
         page.wait_for_timeout(20)
