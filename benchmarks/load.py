@@ -28,7 +28,7 @@ from benchmarks._unseen import nudged, uncached
 from tests.server import Server, serving
 
 CLIENTS, SECONDS = 200, 60
-HEAVY_CLIENTS, ORDINARY_CLIENTS = 24, 4
+HEAVY_CLIENTS, ORDINARY_CLIENTS = 24, (1, 4)
 
 Chooser = Callable[[Random], str]
 
@@ -137,14 +137,13 @@ def full_class(server: Server, seconds: float) -> None:
     print(f"  The longest wait is {worst / middle:.1f} times the median (aim: 3); {memory} MB")
 
 
-def beside_heavy(server: Server, seconds: float) -> None:
-    for count in (1, ORDINARY_CLIENTS):
-        idle, _, memory = crowd(server, slider, count, seconds / 3)
-        print(f"{count} on new pages, on an idle site: {summary(idle, seconds / 3)}; {memory} MB")
+def beside_heavy(server: Server, count: int, seconds: float) -> None:
+    idle, _, memory = crowd(server, slider, count, seconds / 3)
+    print(f"{count} on new pages, on an idle site: {summary(idle, seconds / 3)}; {memory} MB")
     for name, urls in (_heavy.REQUESTS | {"all kinds": _heavy.ALL}).items():
-        ordinary, slow, memory = crowd(server, slider, ORDINARY_CLIENTS, seconds, urls)
+        ordinary, slow, memory = crowd(server, slider, count, seconds, urls)
         ratio = waits(ordinary)[1] / waits(idle)[0]
-        print(f"Beside {HEAVY_CLIENTS} that ask for {name}")
+        print(f"{count} beside {HEAVY_CLIENTS} that ask for {name}")
         print(f"  ordinary: {summary(ordinary, seconds)}")
         print(f"  heavy: {summary(slow, seconds)}")
         print(f"  95% within {ratio:.1f} times the idle median (aim: 5); {memory} MB", flush=True)
@@ -160,7 +159,8 @@ def main(seconds: float = SECONDS) -> None:
             while sum(each.cpu_percent(0.2) for each in server.workers()) > 10:
                 pass  # the workers for long requests are still starting
             full_class(server, seconds)
-            beside_heavy(server, seconds / 4)
+            for count in ORDINARY_CLIENTS:
+                beside_heavy(server, count, seconds / 5)
             print(*server.log.read_text().splitlines()[2:], sep="\n")
 
 

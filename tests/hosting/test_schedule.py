@@ -1,5 +1,7 @@
 """Whose turn is next."""
 
+from concurrent.futures import Future
+
 from webapp.server.schedule import Job, Schedule
 
 WORKERS = 4  # two for ordinary pages, and two places for long requests
@@ -8,7 +10,7 @@ WORKERS = 4  # two for ordinary pages, and two places for long requests
 def queued(*kinds, schedule=None, **fields):
     schedule = schedule or Schedule(2)
     for kind in kinds:
-        schedule.add(Job({}, kind, 30, outcome=None, **fields))
+        schedule.add(Job({}, kind, 30, outcome=Future(), **fields))
     return schedule
 
 
@@ -36,9 +38,19 @@ def test_kinds_of_long_request_take_turns():
     assert order == list("abcaaa")
 
 
-def test_requests_that_look_like_a_long_one_are_tried_one_at_a_time():
-    schedule = queued("a", is_long=True)
-    assert started(queued(*"aaabb", schedule=schedule)) == list("aabb")
+def test_requests_that_look_like_a_long_one_leave_a_worker_free():
+    schedule = queued("a", "a", is_long=True)
+    assert started(queued(*"aaabb", schedule=schedule)) == list("aaabb")
+
+
+def test_a_costly_kind_leaves_a_worker_free_until_it_proves_cheap():
+    schedule = queued(*"aaaaab")
+    first = schedule.waiting[0]
+    schedule.note_cost(first, 0.1)
+    assert started(schedule) == list("aaab")
+    first.finish(None)
+    schedule.note_cost(first, 0.001)
+    assert started(schedule) == list("aa")
 
 
 def test_many_imports_do_not_keep_out_a_sign_in():

@@ -214,7 +214,7 @@ def _cache_key(environ: dict[str, Any]) -> Hashable:
 def _kind(environ: dict[str, Any]) -> Hashable:
     """Requests look alike if they give the same fields of one page about as much text."""
     query = environ["QUERY_STRING"]
-    return environ["PATH_INFO"], re.sub(r"=[^&]*", "", query), len(query).bit_length()
+    return hash((environ["PATH_INFO"], re.sub(r"=[^&]*", "", query), len(query).bit_length()))
 
 
 def _end_with_parent() -> None:

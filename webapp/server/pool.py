@@ -9,14 +9,13 @@ from webapp.logs import log_fault
 from webapp.server import limits
 from webapp.server.messages import Extension, Ready, Reply
 from webapp.server.process import Process
-from webapp.server.schedule import Job, Schedule
+from webapp.server.schedule import COSTLY_SECONDS, Job, Schedule
 from webapp.stored.querying import clear_spills
 
-# A request is long once it has had this much processor time, or has lasted this long.
-ALLOWANCE_SECONDS, PATIENCE_SECONDS = 0.1, 1.5
 GRACE_SECONDS = 2  # between asking a worker to stop and killing it
 EXTRA_WORKERS = 2  # for long changes, which cannot be stopped to wait for a place
-_CHECK_SECONDS = 0.02
+_CHECK_SECONDS = 0.015
+_ROOM_SECONDS = 0.25  # after an ordinary request, for which slow ones keep to half of the cores
 _log = logging.getLogger(__name__)
 
 
@@ -29,7 +28,7 @@ class Pool:
         self._started: asyncio.Future[None] = asyncio.Future()
         self._has_jobs = asyncio.Event()
         self._is_closed = False
-        self._hire_after = 0.0
+        self._hire_after = self._last_ordinary = 0.0
         self._watcher = asyncio.create_task(self._watch())
 
     async def start(self) -> None:
@@ -71,6 +70,8 @@ class Pool:
 
     def _dispatch(self) -> None:
         while self._idle and (job := self._schedule.take(self._warm)):
+            if not job.is_slow:
+                self._last_ordinary = time.monotonic()
             self._idle.pop().begin(job)  # the last to finish has the warmest caches
 
     async def _attend(self, worker: Process) -> None:
@@ -90,13 +91,16 @@ class Pool:
 
     def _rest(self, worker: Process) -> bool:
         """Takes back a worker that has nothing in hand. False if it is not to be kept."""
-        was_long = worker.job is not None and worker.job.is_long
+        was_slow = worker.last_cost > COSTLY_SECONDS
+        if worker.job:
+            self._schedule.note_cost(worker.job, worker.last_cost)
         self._release(worker)
+        worker.confine(False)
         if not self._started.done() and self._warm >= self._schedule.ordinary:
             self._started.set_result(None)
             self._has_jobs.set()
         # Memory that is never given back would count against later requests.
-        is_swollen = was_long and worker.usage()[1] > max(self._limits.megabytes / 2, 500)
+        is_swollen = was_slow and worker.usage()[1] > max(self._limits.megabytes / 2, 500)
         if is_swollen or self._warm > self._wanted:
             return False
         self._idle.append(worker)
@@ -142,7 +146,9 @@ class Pool:
         for job in waiting:
             if now - job.arrived > self._limits.wait_seconds:
                 job.finish(self._limits.too_busy())
+        make_room = self._schedule.is_crowded and now - self._last_ordinary < _ROOM_SECONDS
         for worker in self._workers:
+            worker.confine(make_room and worker.job is not None and worker.job.is_slow)
             if worker.job and now - worker.started > _CHECK_SECONDS:
                 self._check(worker, worker.job, now)
         self._dispatch()
@@ -161,10 +167,8 @@ class Pool:
         elif elapsed > job.seconds:
             _refuse(job, limits.too_slow(job.seconds))
             worker.stop()
-        elif job.is_change:
-            job.is_long = elapsed > PATIENCE_SECONDS
-        elif job.is_long or processor > ALLOWANCE_SECONDS or elapsed > PATIENCE_SECONDS:
-            job.is_long = job.is_long or self._schedule.has_place(self._warm)
+        elif job.proves_long(elapsed, processor):
+            job.is_long = job.is_long or job.is_change or self._schedule.has_place(self._warm)
             if job.outcome.cancelled() or not job.is_long:
                 worker.stop()
 

@@ -21,8 +21,9 @@ _CHUNK = 2**20
 class Process:
     def __init__(self) -> None:
         self.job: Job | None = None
-        self.is_warm = False
+        self.is_warm = self._is_confined = False
         self.started = 0.0  # when its job did
+        self.last_cost = 0.0  # the processor seconds of the job that it has just finished
         self.told_to_stop: float | None = None
         self._number, self._processor_seconds = 0, 0.0
         self._sending: asyncio.Task[None] | None = None
@@ -45,6 +46,7 @@ class Process:
         except (EOFError, OSError):
             return None
         if isinstance(message, Ready):
+            self.last_cost = message.processor_seconds - self._processor_seconds
             self.is_warm, self._processor_seconds = True, message.processor_seconds
         return message
 
@@ -64,6 +66,19 @@ class Process:
             return used, self._usage.memory_info().rss / 1e6
         except psutil.Error:  # it has just ended
             return 0, 0
+
+    def confine(self, confined: bool) -> None:
+        """Keeps it to half of the cores, or frees it. A lower priority could not be undone."""
+        if confined == self._is_confined or not hasattr(psutil.Process, "cpu_affinity"):  # macOS
+            return
+        self._is_confined = confined
+        with suppress(psutil.Error, OSError):
+            cores = psutil.Process().cpu_affinity()
+            # Linux sets it for each thread, and Windows for the whole process.
+            ids = [each.id for each in self._usage.threads()] if psutil.LINUX else [self.pid]
+            for each in ids:
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(each).cpu_affinity(cores[len(cores) // 2 * confined :])
 
     def stop(self) -> None:
         """Asks it to drop its job, which saves the seconds that a new worker takes to start."""
