@@ -34,7 +34,10 @@ def of_site(engine: sa.Engine) -> sa.Engine:
     """One consistent state, whoever else is writing, at the schema that the site has."""
     if engine.name == "sqlite":
         copy = _in_memory()
-        with naming_damage(), closing(sqlite3.connect(str(engine.url.database), timeout=30)) as site:
+        with (
+            naming_damage(),
+            closing(sqlite3.connect(str(engine.url.database), timeout=30)) as site,
+        ):
             site.backup(_driver(copy), progress=give_up_if_busy)
         return from_bytes(_driver(copy).serialize())
     copy = _blank(str(revision(engine)))
