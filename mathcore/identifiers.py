@@ -62,6 +62,9 @@ _CODES = {
     re.compile(r"[a-z]{3} ?(?:nr|nummer)$"): 100,  # Kundennr, Artikel-Nr.
 }
 _NAMELESS = re.compile(r"column\d+")
+_AMOUNT = re.compile(
+    r"[-−]?[$€£]?(?!0\d)\d{1,12}(?:[.,]\d{1,20}){0,2}(?: ?[%€kKM]| [a-z]{1,8}|/\d{1,3})?"
+)
 _NUMBERED = re.compile(r"(\D{0,20})\d{1,20}")
 
 
@@ -99,6 +102,9 @@ def is_identifier(name: str, cells: Sequence[Any], names: Sequence[str] = ()) ->
     if len(values) == 2 and says not in (_Says.KEY, _Says.UNIT):
         return False
     if all(type(value) is str for value in values):
+        # Marks with one “abs” among them are text, and vary as any marks do.
+        if 2 * sum(map(bool, map(_AMOUNT.fullmatch, values))) >= len(values):
+            return says in (_Says.KEY, _Says.UNIT) or names_codes(name)
         return _labels_rows(values, says, leads)
     if not _are_whole(values):
         return False
@@ -111,9 +117,17 @@ def _are_whole(values: Sequence[Any]) -> bool:
 
 def are_codes(name: str, values: Sequence[Any]) -> bool:
     """Whether these are postcodes, telephone numbers or the like, of which no mean makes sense."""
-    heading = " ".join(_words_of(name))
-    least = next((least for code, least in _CODES.items() if code.search(heading)), 0)
+    least = _least_code(name)
     return bool(least) and _are_whole(values) and min(values) >= least
+
+
+def names_codes(name: str) -> bool:
+    return bool(_least_code(name))
+
+
+def _least_code(name: str) -> int:
+    heading = " ".join(_words_of(name))
+    return next((least for code, least in _CODES.items() if code.search(heading)), 0)
 
 
 def _words_of(name: str) -> list[str]:

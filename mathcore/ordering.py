@@ -9,8 +9,12 @@ from mathcore.reading.periods import readings
 _SCALES = [
     scale.split(",")
     for scale in (
-        "none,very low,low,medium,med,mid,moderate,normal,high,very high",
-        "very poor,poor,bad,fair,average,good,very good,excellent",
+        "none,lowest,very low,low,medium,med,mid,middle,moderate,normal,average,high,very high,"
+        "highest",
+        "terrible,very poor,poor,bad,weak,below average,fair,average,above average,good,strong,"
+        "very good,great,excellent,outstanding",
+        "short,average,tall",
+        "slow,average,fast",
         "tiny,xs,small,s,medium,m,large,l,big,xl,huge,xxl",
         "cold,cool,mild,warm,hot",
         "young,youth,adult,middle_aged,middle-aged,middle aged,senior,old",
@@ -33,6 +37,16 @@ def natural_order(values: Iterable[str]) -> tuple[str, ...]:
         if all(value.lower() in scale for value in distinct):
             return tuple(sorted(distinct, key=lambda value: scale.index(value.lower())))
     return _by_calendar(distinct) or tuple(sorted(distinct, key=_place))
+
+
+def is_grade(label: str, others: Sequence[str]) -> bool:
+    """Whether a label shares a familiar scale with at least half of the others.
+
+    >>> is_grade("Average", ["Good", "Poor"]), is_grade("Average", ["Ann", "Ben", "Low"])
+    (True, False)
+    """
+    scales = [scale for scale in _SCALES if label.lower() in scale]
+    return any(2 * sum(x.lower() in scale for x in others) >= len(others) > 0 for scale in scales)
 
 
 def _by_calendar(values: Sequence[str]) -> tuple[str, ...]:

@@ -14,8 +14,8 @@ from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_
 from mathcore.errors import AmbiguityError, Choice
 from mathcore.identifiers import names_a_label
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
-from mathcore.reading.layout import is_statistic
 from mathcore.reading.number_forms import is_number
+from mathcore.reading.summary_rows import is_statistic
 
 LAYOUTS = {
     "columns": "Down the columns",

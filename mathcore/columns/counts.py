@@ -15,8 +15,8 @@ from mathcore.columns.tallies import MAX_CELLS, CountLayout
 from mathcore.columns.vocabulary import bare
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.layout import is_total
 from mathcore.reading.spellings import places_of
+from mathcore.reading.summary_rows import is_total
 from mathcore.worked import Notice, Working
 
 _LARGEST = 1e15

@@ -15,7 +15,7 @@ from mathcore.columns.vocabulary import (
     names_a_factor,
     names_trials,
 )
-from mathcore.reading.layout import is_total
+from mathcore.reading.summary_rows import is_total
 
 NOT_COUNTS = "A test needs the numbers of cases, since 40% of 10 is weaker evidence than of 1,000."
 

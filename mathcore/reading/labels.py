@@ -9,10 +9,10 @@ from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT, tidy
-from mathcore.reading.layout import is_total
 from mathcore.reading.notation import unbracketed, unnumbered, unwrapped
 from mathcore.reading.sheet import MAX_LENGTH
 from mathcore.reading.spellings import folded, unified
+from mathcore.reading.summary_rows import is_total
 
 MAX_LABELS = 1000
 NO_LABEL = MISSING_IN_TEXT | {"?"}

@@ -1,9 +1,8 @@
-"""Finds the table among a file's rows: titles above, column names, units, and totals below."""
+"""Finds the table among a file's rows: titles above it, column names and units."""
 
 import re
-import statistics
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TypeAlias
@@ -11,34 +10,16 @@ from typing import TypeAlias
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
 from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import MARKS, is_number, number_form
+from mathcore.reading.number_forms import is_number
 from mathcore.reading.options import MAX_COLUMNS, Options
 from mathcore.reading.periods import is_period
 
 Row: TypeAlias = Sequence[str]
 
 HEAD_ROWS = 100
-FOOT_ROWS = 12
 _LONGEST_PREAMBLE = 50
+_MOST_DETAILS = 12  # rows such as “Exported, today” above a table of two columns
 _LONGEST_NAME = 200
-TOTAL_WORD = (  # for both Python's `re` and Arrow's RE2
-    r"(?:grand |sub-? ?|row |col(?:umn)? )?total(?:s|e|t|es)?|sum(?:me|a)?|[Σ∑]"
-    r"|gesamt(?:summe|ergebnis)?|insgesamt|totaal|итого|всего|合计|总计|合計"
-)
-_TOTAL = re.compile(
-    rf"(?i)(?:{TOTAL_WORD}|(?:closing|ending) balance|(?:end|schluss)saldo)(?: \(.*\))?:?"
-)
-_MEAN = re.compile(
-    r"(?i)(?:(?:class|group|overall|grand|sample) )?"
-    r"(?:averages?|avg|ave|means?|x̄|x-? ?bar|mittelwert|durchschnitt|moyenne|promedio|media)"
-    r"(?: \w+| \(.*\))?\.?:?"
-)
-_MEDIAN = re.compile(r"(?i)medians?:?")
-_STATISTIC = re.compile(
-    r"(?i)(?:n|count|min(?:imum)?|max(?:imum)?|range|mode|var(?:iance)?|s|s\.?[de]|sem"
-    r"|(?:st(?:an)?d(?:ard)?|st)\.? ?(?:dev(?:iation)?|err(?:or)?)?)\.?:?"
-)
-_NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,12}[23]?")
 _EXCUSE = re.compile(r"(?i)abs(?:ent)?|sick|ill|excused|exempt|pending|late|dn[fs]|tb[acd]|n/?d|x")
 _ROW_NAME = re.compile(
@@ -47,30 +28,16 @@ _ROW_NAME = re.compile(
 )
 
 
-def is_total(cell: str) -> bool:
-    return bool(_TOTAL.fullmatch(cell))
-
-
-def is_summary(cell: str) -> bool:
-    """Whether a label says that its row or column is worked out from the others."""
-    return is_total(cell) or bool(_MEAN.fullmatch(cell) or _MEDIAN.fullmatch(cell))
-
-
-def is_statistic(cell: str) -> bool:
-    """As `is_summary`, with labels that may as well be names, such as Max and n."""
-    return is_summary(cell) or bool(_STATISTIC.fullmatch(cell))
-
-
 def is_value(cell: str) -> bool:
     """Whether a cell is a number or a date, and so is unlikely to be a name."""
     return is_number(cell) or is_date(cell)
 
 
-def _is_word(cell: str) -> bool:
+def is_text(cell: str) -> bool:
     return cell not in MISSING_IN_NUMBERS and not is_value(cell)
 
 
-def _filled(row: Row) -> list[str]:
+def filled_cells(row: Row) -> list[str]:
     return [cell for cell in row if cell]
 
 
@@ -79,7 +46,7 @@ def is_rule(row: Row) -> bool:
 
 
 def spelt(row: Row) -> str:
-    return quoted(" ".join(_filled(row)))
+    return quoted(" ".join(filled_cells(row)))
 
 
 @dataclass
@@ -101,10 +68,10 @@ def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -
         raise InputError(field, f"There are no rows{f' after the first {least}' * bool(least)}.")
     if (width := max(map(len, body))) > MAX_COLUMNS:
         raise InputError("file", f"There are {width:,} columns. The limit is {MAX_COLUMNS:,}.")
-    several = [row for row in body if len(_filled(row)) > 1]
+    several = [row for row in body if len(filled_cells(row)) > 1]
     body = several if len(several) > 1 else body
     lower = body[len(body) // 2 :][:20]
-    typed = [index for index in range(width) if _mostly_values(_column(lower, index))]
+    typed = [index for index in range(width) if _mostly_values(column_of(lower, index))]
     skip = least if options.skip else _preamble(rows, lower, typed)
     skip = next(index for index in range(skip, len(rows)) if any(rows[index]))
     top, below = rows[skip], [row for row in rows[skip + 1 :] if any(row)]
@@ -135,7 +102,7 @@ def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -
     return layout
 
 
-def _column(rows: Sequence[Row], index: int) -> list[str]:
+def column_of(rows: Sequence[Row], index: int) -> list[str]:
     return [row[index] for row in rows if index < len(row)]
 
 
@@ -146,34 +113,34 @@ def _mostly_values(cells: Sequence[str]) -> bool:
 
 def _preamble(rows: Sequence[Row], lower: Sequence[Row], typed: Sequence[int]) -> int:
     """How many rows of titles, export details or group names stand above the table."""
-    usual = sorted(len(_filled(row)) for row in lower)[len(lower) // 2]
+    usual = sorted(len(filled_cells(row)) for row in lower)[len(lower) // 2]
     rows = rows[:_LONGEST_PREAMBLE]
     top = next((index for index, row in enumerate(rows) if not _is_title(row, usual)), 0)
     widest = 0
     for index in range(top + 1, len(rows) - 1):
         row, before = rows[index], rows[index - 1]
-        widest = max(widest, len(set(_filled(before))))
-        names = set(_filled(row))
+        widest = max(widest, len(set(filled_cells(before))))
+        names = set(filled_cells(row))
         if len(names) < usual or is_rule(row):
             continue
-        if all(map(_is_word, names)):
+        if all(map(is_text, names)):
             # Words above numbers are names. Above other words they need more to show for it.
             fuller, apart = len(names) > widest, not any(before) or before[0].startswith("# ")
             if (fuller or apart) if typed else (fuller and apart) or len(names) >= 2 * widest:
                 return index
             if index == top + 1 and _is_caption(before, row, rows[index + 1 :], typed):
                 return index
-        if usual > 2 or index - top > FOOT_ROWS:
+        if usual > 2 or index - top > _MOST_DETAILS:
             break
     return top
 
 
 def _is_caption(top: Row, row: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     """Whether a first row of several cells is a title, and the words under it are the names."""
-    cells, names = _filled(top), _filled(row)
+    cells, names = filled_cells(top), filled_cells(row)
     if not top[0] or not 1 < len(cells) <= len(names) or any(map(_EXCUSE.fullmatch, names)):
         return False
-    columns = [_filled(_column(below, place)) for place in range(len(row))]
+    columns = [filled_cells(column_of(below, place)) for place in range(len(row))]
     if any(name in column for name, column in zip(row, columns, strict=True)):
         return False
     # Categories recur, and their names do not.
@@ -189,7 +156,7 @@ def _is_caption(top: Row, row: Row, below: Sequence[Row], typed: Sequence[int]) 
 
 
 def _is_title(row: Row, usual: int) -> bool:
-    filled = _filled(row)
+    filled = filled_cells(row)
     if not filled or is_rule(row) or filled[0].startswith("```"):
         return True
     corner = len(row) == 2 and not row[0]  # a lone name over the second of two columns
@@ -202,21 +169,21 @@ def _is_header(top: Row, below: Sequence[Row], typed: list[int]) -> bool:
     # R and pandas number the rows in a first column that has no name.
     if typed and (top[0] or typed != [0]):
         over = [top[index] for index in typed if index < len(top)]
-        words = [cell for cell in over if _is_word(cell)]
+        words = [cell for cell in over if is_text(cell)]
         # One odd cell, such as "about 12", in a row of numbers does not make it names.
         odd = len(words) == 1 < len(over) - 1 and re.search(r"\s\d", words[0])
         return (bool(words) and not odd) or _is_scale(top, below, typed)
     if any(is_period(a) and is_period(b) for a, b in zip(top, below[0], strict=False)):
         return False
     others = [row for row in below if row != top or len(top) == 1]
-    recurring = sum(cell in _column(others, index) for index, cell in enumerate(top) if cell)
-    return recurring * 2 < len(_filled(top))
+    recurring = sum(cell in column_of(others, index) for index, cell in enumerate(top) if cell)
+    return recurring * 2 < len(filled_cells(top))
 
 
 def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     """Whether numbers in the first row are names: years, dates, or 0, 1, 2 after a blank."""
     over = [top[index] for index in typed if index < len(top) and top[index]]
-    under = _filled([below[0][index] for index in typed if index < len(below[0])])
+    under = filled_cells([below[0][index] for index in typed if index < len(below[0])])
     if len(over) < 2:
         return False
     if all(map(is_date, over)):
@@ -236,11 +203,11 @@ def _is_numbered(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     def shape(label: str) -> tuple[bool, ...]:
         return len(label) > 1, label[0].isupper(), label[-1].isdigit()
 
-    over = _filled([top[index] for index in typed if index < len(top)])
+    over = filled_cells([top[index] for index in typed if index < len(top)])
     first = int(over[:1] != ["0"])
     if len(over) < 2 or over != [str(number) for number in range(first, first + len(over))]:
         return False
-    corner, labels = top[0], _filled(_column(below, 0))
+    corner, labels = top[0], filled_cells(column_of(below, 0))
     if not corner or 0 in typed or corner in labels:
         return not corner and bool(labels)
     shapes = set(map(shape, labels))
@@ -249,14 +216,14 @@ def _is_numbered(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
 
 
 def _is_units(row: Row, typed: Sequence[int]) -> bool:
-    over = _filled([row[index] for index in typed if index < len(row)])
+    over = filled_cells([row[index] for index in typed if index < len(row)])
     if not over or not all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in over):
         return False
     # A row that names a thing and lacks its numbers is data.
-    unlabelled = all(cell in over or cell[0] in "([-" for cell in _filled(row))
+    unlabelled = all(cell in over or cell[0] in "([-" for cell in filled_cells(row))
     words = [cell for cell in over if cell not in MISSING_IN_NUMBERS]
     is_set_off = len(row) > 1 or row[0][0] in "(["
-    dashes = set(_filled(row)) == {"-"}
+    dashes = set(filled_cells(row)) == {"-"}
     return len(words) > 1 or (unlabelled and is_set_off and (bool(words) or dashes))
 
 
@@ -294,93 +261,3 @@ def distinct_names(names: Sequence[str]) -> list[str]:
             name = f"{base}_{copy}"
         taken[name.casefold()] = name
     return list(taken.values())
-
-
-def find_footer(
-    tail: Sequence[Row], whole: Callable[[], Sequence[Row]] | None = None
-) -> tuple[int, list[str]]:
-    """How many of the last rows are totals, averages and notes, and a notice for each.
-
-    `whole` gives every row, where `tail` may not. It is called only to check a total or average.
-    """
-    rows = [[tidy(cell) for cell in row] for row in tail]
-    foot: list[tuple[int, str]] = []
-    for index in range(len(rows) - 1, 0, -1):
-        if any(rows[index]):
-            if not (what := _foot_kind(rows, index)):
-                break
-            foot.insert(0, (index, what))
-    # Average is also a grade and Max a name, so such rows are data until something shows otherwise.
-    every: Sequence[Row] = rows
-    if whole and any(what != "note" and is_summary(_filled(rows[at])[0]) for at, what in foot):
-        every = [[tidy(cell) for cell in row] for row in whole()]
-    # Total is a category, or marks subtotals, if it stands further up as well.
-    while foot and foot[0][1] == "totals row" and _recurs(every, foot[0][0] - len(rows)):
-        del foot[0]
-    while foot and foot[0][1] == "row":
-        data = every[: foot[0][0] - len(rows)]
-        if _is_summary_row(rows, [index for index, _ in foot], data):
-            break
-        del foot[0]
-    notices = [f"Left out: the {what} {spelt(rows[index])}." for index, what in foot]
-    return (len(rows) - foot[0][0] if foot else 0), notices
-
-
-def _foot_kind(rows: Sequence[Row], index: int) -> str:
-    label, *figures = _filled(rows[index])
-    if not figures:
-        apart = len(rows[index]) > 1 and " " in label and _set_apart(rows, index)
-        return "note" if apart or _NOTE.match(label) else ""
-    if any(map(_is_word, figures)) or _recurs(rows, index):
-        return ""
-    if is_total(label):
-        return "totals row"
-    return "row" if is_statistic(label) else ""
-
-
-def _recurs(rows: Sequence[Row], index: int) -> bool:
-    """Whether a row's label stands in an earlier row too."""
-    label = _filled(rows[index])[0]
-    return label in _column(rows[:index], rows[index].index(label))
-
-
-def _is_summary_row(rows: Sequence[Row], foot: Sequence[int], data: Sequence[Row]) -> bool:
-    """Whether the foot starts at this row, which is labelled as a statistic."""
-    row, labels = rows[foot[0]], [_filled(rows[index])[0] for index in foot]
-    if not data or not any(map(_filled, data)):
-        return False
-    # Among rows that have no label, or after an empty one, a label marks a summary.
-    column = row.index(labels[0])
-    if not any(map(_is_word, _column(data[1:][-FOOT_ROWS:] or data, column))) or not any(data[-1]):
-        return True
-    if labels[0].lower() == "max" and not any(each.lower().startswith("min") for each in labels):
-        return False
-    if is_summary(labels[0]) and any(map(is_total, labels)):
-        return True
-    return any(_agrees(rows[index], data) for index in foot)
-
-
-def _agrees(row: Row, data: Sequence[Row]) -> bool:
-    """Whether a row labelled as a mean or a median is that of the data, as far as it is shown."""
-    label = _filled(row)[0]
-    if not (_MEAN.fullmatch(label) or _MEDIAN.fullmatch(label)):
-        return False
-    centre = statistics.median if _MEDIAN.fullmatch(label) else statistics.fmean
-
-    def fits(place: int, mark: str) -> bool:
-        forms = [number_form(cell) for cell in [row[place], *_column(data, place)]]
-        if mark not in forms[0].marks:
-            return False
-        shown, *values = (form.plain(mark) for form in forms if mark in form.marks)
-        rounding = 10.0 ** -len(shown.partition(".")[2])
-        return bool(values) and abs(centre(list(map(float, values))) - float(shown)) < rounding
-
-    places = [place for place, cell in enumerate(row) if is_number(cell)]
-    right = sum(any(fits(place, mark) for mark in MARKS) for place in places)
-    return bool(places) and right * 2 >= len(places)
-
-
-def _set_apart(rows: Sequence[Row], index: int) -> bool:
-    """Whether an empty row lies between this row and the last one with several cells."""
-    before = next((row for row in reversed(rows[:index]) if len(_filled(row)) != 1), None)
-    return before is not None and not any(before)

@@ -8,12 +8,12 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading import shorthand
 from mathcore.reading.cells import MISSING_IN_NUMBERS
-from mathcore.reading.layout import is_statistic
 from mathcore.reading.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
 from mathcore.reading.numbers import Amount, count_of, is_numeric
 from mathcore.reading.sheet import (
     Sheet,
     amount_at,
+    asking_about,
     common_unit,
     counts_up,
     is_sum,
@@ -23,6 +23,7 @@ from mathcore.reading.sheet import (
 )
 from mathcore.reading.spellings import places_of
 from mathcore.reading.splitting import Line, is_figure, is_word, phrases
+from mathcore.reading.summary_rows import is_statistic
 
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8
@@ -113,7 +114,8 @@ class _Reader:
         notices += size
         sheet = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
         sheet = self._without_gaps(shorthand.continued(sheet, self.field, self.limit))
-        numbers = self._numbers(sheet)
+        with asking_about(text):
+            numbers = self._numbers(sheet)
         if not is_exact:
             self._check_total(sheet, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
         numbers.name = numbers.name or name

@@ -10,6 +10,7 @@ from mathcore.reading.sheet import (
     MAX_LENGTH,
     Sheet,
     amount_at,
+    asking_about,
     common_unit,
     read_lines,
     sheet_of,
@@ -39,9 +40,9 @@ def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> N
     >>> read_matrix("x\\ty\\nfirst\\t1\\t0,5").column_labels
     ['x', 'y']
     """
-    return grid_of(
-        matrix_sheet(text, field, upright=upright).without_totals().without_texts(), field
-    )
+    sheet = matrix_sheet(text, field, upright=upright).without_totals().without_texts()
+    with asking_about(text):
+        return grid_of(sheet, field)
 
 
 def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = False) -> Sheet:

@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12), 12-, $5 and 3 kg."""
 
+import math
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -84,3 +85,10 @@ def number_form(cell: str) -> NumberForm:
 
 def is_number(cell: str) -> bool:
     return len(cell) < LONGEST and bool(number_form(cell).marks)
+
+
+def figure(cell: str, mark: str = "") -> float:
+    """A cell's number under this decimal mark, or else under the likelier one. NaN for none."""
+    form = number_form(cell) if len(cell) < LONGEST else NumberForm()
+    mark = mark or next(iter(form.marks), "")
+    return float(form.plain(mark)) if mark in form.marks else math.nan

@@ -4,29 +4,25 @@ Titles, headings, units and closing totals are found by the rules that a file's 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.identifiers import is_identifier
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.commas import Commas
-from mathcore.reading.layout import (
-    FOOT_ROWS,
-    HEAD_ROWS,
-    Row,
-    find_footer,
-    find_layout,
-    is_rule,
-    is_summary,
-)
+from mathcore.reading.full_marks import layout_of
+from mathcore.reading.layout import HEAD_ROWS, Row, is_rule
 from mathcore.reading.notation import cleaned, unnumbered, without_footnotes
 from mathcore.reading.number_forms import CURRENCY
 from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
 from mathcore.reading.options import Options
 from mathcore.reading.splitting import Line, is_figure, is_word, phrases, split_lines
+from mathcore.reading.subtotals import without_subtotals
+from mathcore.reading.summary_rows import FOOT_ROWS, find_footer, is_summary
 from mathcore.reading.units import same_unit
 
 MAX_LENGTH = 400_000
@@ -131,12 +127,13 @@ def sheet_of(lines: Sequence[Line], notices: Sequence[str]) -> Sheet:
     if not any(map(is_word, (cell for row in filled for cell in row))) and not _has_corner(filled):
         return Sheet(filled, notices=notices, gaps=_gaps(rows))
     rows = _with_labelled_totals(rows)
-    count, foot = find_footer(_masked(rows[-FOOT_ROWS:]), lambda: rows)
+    count, foot = find_footer(_masked(rows[-FOOT_ROWS:]), lambda: rows, filled[0])
     body = _with_whole_labels(_trimmed(rows[: len(rows) - count]))
     headings, start, noted = _heading(body)
-    rows = _trimmed_ends(body[start:])
+    data, inner = without_subtotals(body[start:])
+    rows = _trimmed_ends(data)
     sheet = _labelled([row for row in rows if any(row)], headings)
-    return replace(sheet, notices=[*notices, *noted, *foot], gaps=_gaps(rows))
+    return replace(sheet, notices=[*notices, *noted, *inner, *foot], gaps=_gaps(rows))
 
 
 def _trimmed_ends(rows: Sequence[Row]) -> list[list[str]]:
@@ -192,16 +189,16 @@ def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
     if len(filled) < 2:
         return [], 0, []
     options = Options(header="yes" * _has_corner(filled))
-    layout = find_layout(_masked([row[:HEAD_ROWS] for row in rows[:HEAD_ROWS]]), options)
+    layout = layout_of(_masked([row[:HEAD_ROWS] for row in rows[:HEAD_ROWS]]), options)
     top, under = rows[layout.skip], next(filter(any, rows[layout.start :]), [])
-    notices = [notice for notice in layout.notices if notice.startswith("Left out")]
+    notices = [notice for notice in layout.notices if notice.startswith(("Left out", "The row"))]
     if any(
         re.search("[0-9]", line) and not re.search(r"[^\W\d]", line)
         for line in map("".join, rows[: layout.skip])
     ):
         return [], 0, []  # figures with no word are no title
     if not layout.header or _is_data(top, under):
-        return [], layout.skip, notices
+        return [], layout.skip if layout.header else layout.start, notices
     return list(top), layout.start, notices
 
 
@@ -275,8 +272,33 @@ def amount_at(cell: str, place: str, field: str) -> Amount:
         raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
     try:
         return cell_amount(cell, field).scaled()
+    except AmbiguityError as error:
+        raise _CellError(field, lead + error.message, cell, error.choices) from None
     except InputError as error:
         raise InputError(field, lead + error.message) from None
+
+
+class _CellError(InputError):
+    """A question about one cell. Its choices respell only that, so they are no buttons yet."""
+
+    def __init__(self, field: str, message: str, cell: str, choices: Sequence[Choice]) -> None:
+        super().__init__(field, message)
+        self.cell, self.choices = cell, choices
+
+
+@contextmanager
+def asking_about(text: str) -> Iterator[None]:
+    """Turns a question about a cell into one whose choices respell the whole of this text."""
+    try:
+        yield
+    except _CellError as error:
+        spaced = " *".join(map(re.escape, error.cell.replace(" ", "")))
+        # Not where it is part of a longer number or of other arithmetic.
+        parts = re.split(rf"(?<![\w.^*/×]){spaced}(?![\w^*/×(]|\.[0-9])", text)
+        if len(parts) < 2:
+            raise
+        texts = {label: str(changes[error.field]).join(parts) for label, changes in error.choices}
+        raise AmbiguityError.respelling(error.field, error.message, texts) from None
 
 
 def common_unit(amounts: Sequence[Amount], field: str) -> str:

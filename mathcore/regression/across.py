@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mathcore.columns import Heading
 from mathcore.errors import InputError, quoted
-from mathcore.reading.layout import is_total
 from mathcore.reading.number_forms import is_number
 from mathcore.reading.periods import CYCLES, readings, unit_named
+from mathcore.reading.summary_rows import is_total
 
 MOST_ROWS, MOST_CELLS = 300, 50_000
 _FEWEST_TIMES = 3

@@ -15,7 +15,7 @@ from mathcore.decimals import MOST_STEPS, crowded
 from mathcore.errors import InputError, quoted
 from mathcore.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
 from mathcore.ordering import natural_order
-from mathcore.reading.layout import is_summary
+from mathcore.reading.summary_rows import is_summary
 from webapp.reading.cells import Cells
 from webapp.reading.survey import Plan
 from webapp.reading.vectors import Mask, only
@@ -55,6 +55,7 @@ class Converter:
     rounded: str = ""  # a cell with more digits than are kept, where the spread needs them
     total: float = 0
     last: float | None = None
+    coded: bool = False  # whether its name is that of codes, which label rows even if they repeat
 
     def convert(self, cells: Cells, plain_type: Any) -> Any:
         """An Arrow array. `plain_type` is the survey's."""
@@ -79,7 +80,7 @@ class Converter:
 
     def _may_label(self, values: Any) -> bool:
         """Spares a look at each cell of a column that plainly holds data."""
-        if self.plan.kind == "date" or self.unique is False:
+        if self.plan.kind == "date" or (self.unique is False and not self.coded):
             return False
         return not self.plan.fine or all(x % 1 == 0 for x in values[:10].drop_null().to_pylist())
 
@@ -127,7 +128,8 @@ class Converter:
                 f"{quoted(self.rounded)} has more digits than the 15 that are sure to be kept, so "
                 "differences between these numbers may be wrong. Subtract what they share first.",
             )
-        judged = len(self.first) >= min(self.rows, JUDGED_ROWS) and self.unique is not False
+        judged = len(self.first) >= min(self.rows, JUDGED_ROWS)
+        judged &= self.coded or self.unique is not False
         identifier = judged and not unit and is_identifier(name, self.first, names)
         listed = tuple(categories) if found else ()
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)

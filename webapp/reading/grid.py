@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
-from mathcore.reading.layout import Layout, Row, clean_name, find_layout
+from mathcore.reading.full_marks import layout_of
+from mathcore.reading.layout import Layout, Row, clean_name
 from mathcore.reading.options import Options
 from webapp.reading.cells import Cells
 from webapp.reading.vectors import Texts
@@ -29,7 +30,7 @@ class Grid(ABC):
     done = 0.0  # the share of the file that `batches` has passed
 
     def layout(self, options: Options) -> Layout:
-        return find_layout(self.head, options, numbered=True)
+        return layout_of(self.head, options, numbered=True)
 
     @abstractmethod
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:

@@ -99,7 +99,11 @@ class NumberEvidence:
     doubt: str = ""  # a cell that is a different number under each mark
     code: str = ""  # digits that are likelier a label than an amount: 02134
     fractional: bool = False
-    units: set[str] = field(default_factory=set)
+    by_unit: dict[str, str] = field(default_factory=dict)  # a cell with each unit
+
+    @property
+    def units(self) -> set[str]:
+        return set(self.by_unit)
 
     @property
     def units_differ(self) -> bool:
@@ -119,7 +123,7 @@ class NumberEvidence:
             if form.code and (not self.code or len(self.code) <= 18 < len(form.body)):
                 self.code = numbers.example(place, present)
             self.fractional |= form.fractional
-            if len(self.units) < 3:
-                self.units.add(form.unit)
+            if len(self.by_unit) < 3 and form.unit not in self.by_unit:
+                self.by_unit[form.unit] = numbers.example(place, present)
         numeric: Mask = numbers.shapes.spread([bool(form.marks) for form in numbers.forms])
         return present & numeric

@@ -14,14 +14,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.layout import FOOT_ROWS, clean_name, distinct_names, find_footer, spelt
+from mathcore.identifiers import names_codes
+from mathcore.reading.layout import clean_name, distinct_names, spelt
 from mathcore.reading.options import Options, Question, UnsettledError
+from mathcore.reading.subtotals import Subtotals, find_subtotals
+from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
 from webapp.reading.cells import Cells
 from webapp.reading.columns import Column, Converter
 from webapp.reading.downloaded import DownloadedGrid
 from webapp.reading.grid import Batch, Grid
 from webapp.reading.parquet import ParquetGrid
-from webapp.reading.subtotals import Subtotals, find_subtotals, may_hold
+from webapp.reading.subtotals import block_of, may_hold
 from webapp.reading.survey import Plan, Survey
 from webapp.reading.text import TextGrid
 from webapp.reading.vectors import Mask, as_mask
@@ -137,11 +140,11 @@ class Reader:
         try:
             kept = keep(self._first_pass())
         except _MayHoldSubtotalsError:
-            self._subtotals = find_subtotals(self._batches(), len(self.names))
+            self._subtotals = find_subtotals(map(block_of, self._batches()), len(self.names))
             self._begin()
             kept = keep(self._first_pass())
         if self._paused:
-            self._converters = [Converter(plan) for plan in self.plans]
+            self._converters = self._new_converters()
             kept = keep(map(self._converted, self._batches()))
         self.reading = self._describe()
         return kept
@@ -158,13 +161,17 @@ class Reader:
                     raise _MayHoldSubtotalsError
                 self._verdict = Verdict(self.surveys, self.options, delimiter)
                 self.plans = self._verdict.plans
-                self._converters = self._converters or [Converter(plan) for plan in self.plans]
+                self._converters = self._converters or self._new_converters()
                 self._paused |= [converter.plan for converter in self._converters] != self.plans
                 if not self._paused:
                     yield self._converted(batch)
         if not self._converters:
             mend = "If that row is data, set the header option to no."
             raise InputError("header", f"There are column names but no rows under them. {mend}")
+
+    def _new_converters(self) -> list[Converter]:
+        named = zip(self.plans, self.names, strict=True)
+        return [Converter(plan, coded=names_codes(name)) for plan, name in named]
 
     def _label_places(self) -> list[int]:
         """The columns that hold words, but for free text that has shown no such label so far."""
@@ -224,7 +231,7 @@ class Reader:
             texts = _texts(held)
             end = _last_filled(texts) + 1
             rows = _rows_of(texts, end, max(end - FOOT_ROWS, 0))
-            count, self._foot = find_footer(rows, partial(_rows_of, texts, end))
+            count, self._foot = find_footer(rows, partial(_rows_of, texts, end), self.names)
             if self.options.footer == "last" and rows:
                 count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
             if end - count < len(held[0]):

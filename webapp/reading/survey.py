@@ -1,5 +1,6 @@
 """Gathers evidence about a column from every one of its cells."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,11 +11,19 @@ import pyarrow.compute as pc
 from mathcore.errors import counted, quoted
 from mathcore.lazy import cached_property
 from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
+from mathcore.reading.number_forms import CURRENCY
+from mathcore.reading.units import SCALES
 from webapp.reading.cells import Cells
 from webapp.reading.codes import CodeEvidence
 from webapp.reading.dates import Century, DateEvidence
 from webapp.reading.numbers import NumberEvidence
-from webapp.reading.vectors import Mask, Texts, as_mask, matches, only
+from webapp.reading.vectors import Mask, Texts, among, as_mask, matches, only
+
+_REGIONS = frozenset(
+    {"EU", "APAC", "EMEA", "LATAM", "APJ", "APJC", "JAPAC", "ANZ", "ASEAN", "ASIA", "DACH"}
+    | {"CEE", "MEA", "MENA", "LAC", "EUW", "OCE", "RoW"}
+)
+_SCALED = re.compile(rf"(?:{CURRENCY})?[0-9][0-9.,]{{0,20}} ?(?:K|{'|'.join(SCALES)})")
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,9 @@ class Survey:
     numbers: NumberEvidence = field(default_factory=NumberEvidence)
     dates: DateEvidence = field(default_factory=DateEvidence)
     stray: str = ""  # the first cell that is neither a number nor a date, and its row
+    scaled: str = ""  # that cell, if it is one such as 800K
     letter_pairs: int = 0
+    regional: bool = False  # whether NA stands beside a region such as APAC
     plain_type: Any = None  # the Arrow type to try the next batch as, before a closer look
     irregular: bool = False  # whether a batch has failed that try
 
@@ -107,6 +118,8 @@ class Survey:
         if (pairs := present & (as_mask(pc.binary_length(values)) == 2)).any():
             pairs[pairs] = matches(values.filter(pairs), "[A-Z]{2}")
             self.letter_pairs += cells.count(pairs)
+        if "NA" in self.markers and not self.regional:
+            self.regional = bool(among(values, _REGIONS).any())
         # Once it is plainly words, no later cell can make it anything else.
         if self.kind != "text" and not (self.kind == "" and self.stray and not self._nearly()):
             numeric = self.numbers.add(cells.numbers, present)
@@ -120,7 +133,9 @@ class Survey:
             if strays.any() and not self.stray:
                 place = int(strays.argmax())
                 row = self.rows + cells.row_of(place) + 1
-                self.stray = f"{quoted(values[place].as_py())} in data row {row:,}"
+                cell = values[place].as_py()
+                self.stray = f"{quoted(cell)} in data row {row:,}"
+                self.scaled = cell if _SCALED.fullmatch(cell) else ""
 
     def _nearly(self) -> str:
         """The kind that most cells have, if that is number or date."""
@@ -131,7 +146,7 @@ class Survey:
 
     def obstacle(self) -> str:
         """Why a column made mostly of numbers or dates cannot safely be read as such."""
-        numbers, units = self.numbers, self.numbers.units
+        numbers = self.numbers
         if self.stray:
             more = self.filled - numbers.count - self.dates.count - 1
             others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other cell')}"
@@ -143,7 +158,7 @@ class Survey:
                 one, other = map(quoted, evidence.proof.values())
                 return f"{one} and {other} are written in different ways"
         if numbers.units_differ:
-            return f"its units differ ({', '.join(sorted(unit or 'none' for unit in units))})"
+            return f"its units differ, as in {' and '.join(map(quoted, numbers.by_unit.values()))}"
         plain_code = numbers.code * (len(numbers.code) > 18 or not numbers.fractional)
         code = plain_code or self.codes.proof
         return f"{quoted(code)} looks like a code" if code else ""
@@ -159,7 +174,7 @@ class Survey:
         if self.missing is not None:
             return self.missing
         # Among other two-letter codes, NA is Namibia or North America. YES and NO fall short.
-        among_codes = self.letter_pairs > 0.9 * self.filled
+        among_codes = self.regional or self.letter_pairs > 0.9 * self.filled
         return MISSING_IN_TEXT - {"NA"} if among_codes else MISSING_IN_TEXT
 
     def notes(self, plan: Plan, nulls: int) -> list[str]:
@@ -172,7 +187,12 @@ class Survey:
         if plan.kind == "text":
             if not self.kind and (kind := self._nearly()):
                 mend = f"Set its type to {kind} to read it as {kind}s."
+                if self.scaled or any(map(_SCALED.fullmatch, self.numbers.by_unit.values())):
+                    mend = f"Write each number out in full to read it as {kind}s."
                 notes.append(f"It is kept as text, since {self.obstacle()}. {mend}")
+            elif self.scaled and not self.kind:
+                mend = "If these are amounts, write each out in full, as 800000 for 800K."
+                notes.append(f"It is kept as text, since {self.stray} is abbreviated. {mend}")
             return notes
         if (lost := nulls - (self.rows - self.filled)) > 0:
             such = f", such as {self.stray}" if self.stray else ""

@@ -15,7 +15,8 @@ import numpy as np
 from mathcore.floats import Tiny, as_float
 from mathcore.linalg import Matrix
 from mathcore.reading.cells import MISSING_IN_TEXT
-from mathcore.reading.layout import is_summary, is_value
+from mathcore.reading.layout import is_value
+from mathcore.reading.summary_rows import is_summary
 from mathcore.worked import Formula, Step, Table, Value, Worked
 from webapp.links import unlinked
 from webapp.reading import dialect

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mathcore.errors import counted, quoted
-from mathcore.reading.layout import is_summary
 from mathcore.reading.options import CHOICES, listed
+from mathcore.reading.summary_rows import is_summary
 from webapp.reading import Column, Reading
 from webapp.stored.recipe import LAST_ROW, STYLED, ColumnRecipe, Recipe
 

@@ -1,0 +1,220 @@
+"""Finds subtotals and groups' averages among a table's rows. A label suggests; figures prove."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.errors import counted
+from mathcore.ordering import is_grade
+from mathcore.reading.delimiters import is_datum
+from mathcore.reading.layout import Row, spelt
+from mathcore.reading.number_forms import MARKS, figure
+from mathcore.reading.summary_rows import MEAN_WORD, TOTAL_WORD, is_summary
+
+# The patterns serve both Python's `re` and Arrow's RE2.
+_WORD = rf"(?i:{TOTAL_WORD}|results?|ergebnis|(?:zwischen|teil)summe|sous-total|{MEAN_WORD})"
+LEADING, TRAILING = rf"^{_WORD}(?:[ :.]|$)", rf" {_WORD}[:.]?$"
+_LABEL = re.compile(f"{LEADING}|{TRAILING}")
+_MEAN = re.compile(rf"(?i)(?:^| )(?:{MEAN_WORD})(?:[ :.]|$)")
+_DRESSING = re.compile(rf"{LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{TRAILING}")
+_IDLE = {"", "all", "(all)", "alle", "total"}
+LONGEST_LABEL = 80
+TRIED = 200  # labelled rows, before a table in which few of them add up is let be
+_STARTS_KEPT = 200  # how many groups an outer subtotal may span, unless it starts at the top
+
+
+class Block(NamedTuple):
+    """Some of a table's rows, one after another."""
+
+    figures: NDArray[np.float64]  # by row, decimal mark and column
+    labels: Mapping[int, int]  # the rows that have such a label, in order, each with its column
+    row: Callable[[int], Row]
+
+
+@dataclass
+class Subtotals:
+    rows: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))  # from 0
+    notices: Sequence[str] = ()
+
+
+@dataclass
+class _Labelled:
+    """A row whose label might be that of a subtotal."""
+
+    number: int
+    label: str
+    text: str
+    named: bool  # whether the label is unmistakable: Subtotal, or North Total under North
+    sparse: bool  # whether it leaves empty a cell that the row above fills
+    span: int = 0  # how many rows it is the sum or the mean of
+
+    @property
+    def is_mean(self) -> bool:
+        return bool(_MEAN.search(self.label))
+
+    @property
+    def what(self) -> str:
+        return "mean" if self.is_mean else "sum"
+
+    @property
+    def may_be_chance(self) -> bool:
+        return is_summary(self.label) and self.span < 4 and not (self.named or self.sparse)
+
+
+def sums_up(row: Row, place: int, above: Row) -> bool:
+    """Whether the row says nothing of its own beside its label, as a case's name would."""
+    if is_grade(row[place], [above[place]]):
+        return False
+    others = [cell for at, cell in enumerate(row) if at != place and cell.lower() not in _IDLE]
+    return bool(others) and all(cell in above or is_datum(cell) for cell in others)
+
+
+def without_subtotals(rows: Sequence[Row]) -> tuple[list[Row], Sequence[str]]:
+    """The other rows of a small table, and notices."""
+    filled = [number for number, row in enumerate(rows) if any(row)]
+    width = max(map(len, rows), default=0)
+    labels = {
+        at: place
+        for at, number in enumerate(filled)
+        for place, cell in reversed([*enumerate(rows[number])])
+        if len(cell) < LONGEST_LABEL and _LABEL.search(cell)
+    }
+    if not labels or len(filled) * width > 2 * sum(map(len, rows)):  # too ragged for a table
+        return list(rows), ()
+    table = [[*rows[number], *[""] * (width - len(rows[number]))] for number in filled]
+    figures = [[[figure(cell, mark) for cell in row] for mark in MARKS] for row in table]
+    found = find_subtotals([Block(np.array(figures, float), labels, table.__getitem__)], width)
+    gone = {filled[at] for at in found.rows}
+    return [row for number, row in enumerate(rows) if number not in gone], found.notices
+
+
+def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
+    """One decision for each label. Where Total is a category, few of its rows add up by chance."""
+    labelled, adding = [], 0
+    for each in _labelled(blocks, width):
+        labelled.append(each)
+        adding += bool(each.span)
+        if len(labelled) >= TRIED and adding * 4 < len(labelled):
+            return Subtotals()
+    uses = Counter(each.label for each in labelled)
+    sums = Counter(each.label for each in labelled if each.span)
+    proven = {each.label for each in labelled if each.span > 1 or (each.span and each.named)}
+    sure = [
+        each
+        for each in labelled
+        if each.span and each.label in proven
+        if each.named or sums[each.label] * 4 >= uses[each.label] * 3
+    ]
+    if len(sure) == 1 and sure[0].may_be_chance:
+        sure = []
+    notices = []
+    for what, kind in (("sum", "subtotals"), ("mean", "averages")):
+        if rows := [each for each in sure if each.what == what]:
+            which = f"{counted(len(rows), 'row')} of {kind}, starting {rows[0].text}"
+            notices.append(f"Left out: {which}. Each is the {what} of rows above it.")
+    if wrong := [each for each in labelled if each.named and not each.span]:
+        more = f", and so do {len(wrong) - 1:,} more like it" * (len(wrong) > 1)
+        cause = f"{wrong[0].text} is no {wrong[0].what} of rows above it"
+        notices.append(f"{cause}, so it counts as data{more}.")
+    return Subtotals(np.array([each.number for each in sure], np.intp), notices)
+
+
+def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
+    running, means = _Running(width), _Running(width)
+    above: Row = [""] * width
+    passed = 0
+    for figures, labels, row_at in blocks:
+        done = 0
+        for number, place in labels.items():
+            if number > done:
+                running.add(figures[done:number])
+                above = row_at(number - 1)
+            row, done = row_at(number), number + 1
+            shaped = sums_up(row, place, above)
+            group = _DRESSING.sub("", row[place]).strip()
+            named = group in above if group else row[place].lower().startswith(("sub", "zw", "sou"))
+            sparse = any(over and not cell for over, cell in zip(above, row, strict=False))
+            found = _Labelled(passed + number, row[place], spelt(row), named and shaped, sparse)
+            # A year that is repeated beside the label is no sum.
+            repeated = np.array([cell == over for cell, over in zip(row, above, strict=True)])
+            if shaped:
+                found.span = running.span(figures[number], repeated, found.is_mean)
+            if shaped and found.is_mean:
+                if found.span:
+                    means.add(figures[number:done])
+                else:  # a grand average is often taken of the groups' own
+                    found.span = means.span(figures[number], repeated, is_mean=True)
+            if not (found.span or found.named):
+                running.add(figures[number:done])
+                above = row
+            running.mark(bool(found.span or found.named))
+            yield found
+        if len(figures) > done:
+            running.add(figures[done:])
+            above = row_at(len(figures) - 1)
+        passed += len(figures)
+
+
+class _Running:
+    """Tallies of the rows of data so far, and what they were wherever a group may have begun."""
+
+    def __init__(self, width: int) -> None:
+        # The sums of the figures, and how many there are.
+        self._count, self._tallies = 0, np.zeros((2, len(MARKS), width))
+        # The last labelled row, the subtotals from the latest back, and the top of the table.
+        self._counts_then = np.zeros(2, int)
+        self._tallies_then = np.zeros((2, *self._tallies.shape))
+
+    def add(self, figures: NDArray[np.float64]) -> None:
+        self._count += len(figures)
+        with np.errstate(all="ignore"):
+            self._tallies += np.nansum(figures, axis=0), (figures == figures).sum(axis=0)
+
+    def mark(self, after_subtotal: bool) -> None:
+        self._counts_then[0], self._tallies_then[0] = self._count, self._tallies
+        if after_subtotal:
+            kept = np.r_[0, : min(len(self._counts_then) - 1, _STARTS_KEPT), -1]
+            self._counts_then = self._counts_then[kept]
+            self._tallies_then = self._tallies_then[kept]
+
+    @np.errstate(all="ignore")
+    def span(self, shown: NDArray[np.float64], repeated: NDArray[np.bool_], is_mean: bool) -> int:
+        """How many rows these figures are the sums or the means of, or 0."""
+        for starts in (slice(1), slice(1, None)):  # the first nearly always settles it
+            counts = self._count - self._counts_then[starts]
+            sums, sizes = (self._tallies - self._tallies_then[starts]).swapaxes(0, 1)
+            if is_mean:
+                fits = _are_means(shown, repeated, sums / sizes)
+            else:
+                fits = _are_sums(shown, repeated, sums, counts)
+            if (fits := fits & (counts > 0)).any():
+                return int(counts[fits][0])
+        return 0
+
+
+def _are_means(shown: Any, repeated: Any, means: Any) -> Any:
+    """For each group of rows, whether half of the figures are its means, as far as they go."""
+    rounding = np.full(shown.shape, 1e-6)
+    for places in range(5, -1, -1):
+        rounding[shown.round(places) == shown] = 0.5 / 10**places
+    # A small whole number is near some mean by chance.
+    right = abs(means - shown) <= np.minimum(rounding, abs(shown) / 20) + abs(shown) / 1e9
+    figures = ~np.isnan(shown)
+    telling = figures & ~repeated if (figures & ~repeated).any() else figures
+    agreeing = (right & telling).sum(axis=2)
+    return ((agreeing > 0) & (agreeing * 2 >= telling.sum(axis=1))).any(axis=1)
+
+
+def _are_sums(shown: Any, repeated: Any, sums: Any, counts: Any) -> Any:
+    """For each group of rows, whether enough figures are its sums. Some may be means or shares."""
+    # Figures that were rounded for print may be a little out.
+    rounding = np.where(counts > 1, counts / 2, 0)[:, None, None]
+    right = abs(sums - shown) <= np.minimum(abs(shown) / 1000, rounding) + abs(shown) / 1e9
+    figures = (~np.isnan(shown) & ~repeated).sum(axis=1)
+    telling = right & (shown != 0) if (abs(shown) > 0).any() else right
+    return (telling.any(axis=2) & (right.sum(axis=2) * 3 >= figures)).any(axis=1)
