@@ -258,6 +258,7 @@ class _Reader:
         bare = [each.value for each in amounts if not each.unit and abs(each.value) > 1]
         if bare and self.unit != "%" and any(each.unit == "%" for each in amounts):
             cells = [cell.rstrip("% ") for cell in sheet.column(0)]
+            cells = [f"({cell})" if "^" in cell else cell for cell in cells]  # or % binds first
             sheets = {
                 label: replace(sheet, rows=[[cell + sign] for cell in cells])
                 for label, sign in (("All are percentages", "%"), ("None is", ""))

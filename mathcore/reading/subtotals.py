@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from mathcore.ordering import is_grade
 from mathcore.reading.delimiters import is_datum
 from mathcore.reading.layout import Row, spelt
 from mathcore.reading.number_forms import MARKS, figure
-from mathcore.reading.summary_rows import MEAN_WORD, TOTAL_WORD, is_summary
+from mathcore.reading.summary_rows import MEAN_WORD, TOTAL_WORD, is_proven, is_statistic, is_summary
 
 # The patterns serve both Python's `re` and Arrow's RE2.
 _WORD = rf"(?i:{TOTAL_WORD}|results?|ergebnis|(?:zwischen|teil)summe|sous-total|{MEAN_WORD})"
@@ -22,9 +23,10 @@ LEADING, TRAILING = rf"^{_WORD}(?:[ :.]|$)", rf" {_WORD}[:.]?$"
 _LABEL = re.compile(f"{LEADING}|{TRAILING}")
 _MEAN = re.compile(rf"(?i)(?:^| )(?:{MEAN_WORD})(?:[ :.]|$)")
 _DRESSING = re.compile(rf"{LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{TRAILING}")
-_IDLE = {"", "all", "(all)", "alle", "total"}
+_IDLE = {"", "all", "(all)", "alle", "total", "overall", "grand", "gesamt"}
 LONGEST_LABEL = 80
 TRIED = 200  # labelled rows, before a table in which few of them add up is let be
+_MOST_BESIDE, _LARGEST_GROUP = 8, 1000  # of rows such as Highest, and of the rows that prove them
 _STARTS_KEPT = 200  # how many groups an outer subtotal may span, unless it starts at the top
 
 
@@ -59,7 +61,7 @@ class _Labelled:
 
     @property
     def what(self) -> str:
-        return "mean" if self.is_mean else "sum"
+        return "mean" if self.is_mean else "sum" if _LABEL.search(self.label) else "statistic"
 
     @property
     def may_be_chance(self) -> bool:
@@ -110,10 +112,12 @@ def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
         if each.span and each.label in proven
         if each.named or sums[each.label] * 4 >= uses[each.label] * 3
     ]
+    # One such row may be a pupil called Max.
+    sure = [each for each in sure if each.what != "statistic" or sums[each.label] > 1]
     if len(sure) == 1 and sure[0].may_be_chance:
         sure = []
     notices = []
-    for what, kind in (("sum", "subtotals"), ("mean", "averages")):
+    for what, kind in (("sum", "subtotals"), ("mean", "averages"), ("statistic", "statistics")):
         if rows := [each for each in sure if each.what == what]:
             which = f"{counted(len(rows), 'row')} of {kind}, starting {rows[0].text}"
             notices.append(f"Left out: {which}. Each is the {what} of rows above it.")
@@ -121,15 +125,22 @@ def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
         more = f", and so do {len(wrong) - 1:,} more like it" * (len(wrong) > 1)
         cause = f"{wrong[0].text} is no {wrong[0].what} of rows above it"
         notices.append(f"{cause}, so it counts as data{more}.")
-    return Subtotals(np.array([each.number for each in sure], np.intp), notices)
+    numbers = {each.number for each in sure}
+    kept = (each for each in labelled if each.number not in numbers and each.is_mean)
+    if doubtful := next((each for each in kept if each.span > 1), None):
+        notices.append(f"{doubtful.text} may be the mean of rows above it, but counts as data.")
+    return Subtotals(np.array(sorted(numbers), np.intp), notices)
 
 
 def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
     running, means = _Running(width), _Running(width)
     above: Row = [""] * width
     passed = 0
-    for figures, labels, row_at in blocks:
-        done = 0
+    for block in blocks:
+        (figures, labels, row_at), done = block, 0
+        for beside in _statistics_beside(block):
+            figures[beside.number] = np.nan
+            yield replace(beside, number=passed + beside.number)
         for number, place in labels.items():
             if number > done:
                 running.add(figures[done:number])
@@ -158,6 +169,32 @@ def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
             running.add(figures[done:])
             above = row_at(len(figures) - 1)
         passed += len(figures)
+
+
+def _statistics_beside(block: Block) -> Iterator[_Labelled]:
+    """Rows such as Highest and SD that stand by a group's average, and agree with the group."""
+    start = 0
+    for number, place in block.labels.items():
+        if number < start:
+            continue
+        before = _statistics(block, place, range(number - 1, start - 1, -1))
+        after = _statistics(block, place, range(number + 1, len(block.figures)))
+        if (before or after) and number - start <= _LARGEST_GROUP:
+            rows = [block.row(at)[place:] for at in range(start, number)]
+            # A pupil called Max may close this group, or open the next.
+            while before and not is_proven(rows[-len(before)], rows[: -len(before)]):
+                before.pop()
+            group = rows[: len(rows) - len(before)]
+            while after and not is_proven(block.row(after[-1])[place:], group):
+                after.pop()
+            for at in before + after:
+                if at not in block.labels and is_proven((row := block.row(at))[place:], group):
+                    yield _Labelled(at, row[place], spelt(row), False, False, len(group))
+        start = number + len(after) + 1
+
+
+def _statistics(block: Block, place: int, rows: range) -> list[int]:
+    return [*takewhile(lambda at: is_statistic(block.row(at)[place]), rows[:_MOST_BESIDE])]
 
 
 class _Running:

@@ -111,7 +111,7 @@ def find_footer(
         if _starts_foot([rows[index] for index, _ in foot], data, names):
             break
         label = _label_of(row)
-        if FULL_MARKS.fullmatch(label) or (label not in _LETTERS and _is_proven(row, data)):
+        if FULL_MARKS.fullmatch(label) or (label not in _LETTERS and is_proven(row, data)):
             doubts.append(kept_notice(row))
         del foot[0]
     notices = [f"Left out: the {what} {spelt(rows[index])}." for index, what in foot]
@@ -158,7 +158,7 @@ def _starts_foot(foot: Sequence[Row], data: Sequence[Row], names: Row) -> bool:
         return False
     if is_summary(label) and any(is_total(_label_of(each)) for each in foot):
         return True
-    proofs = [_agreeing(each, data) if _is_proven(each, data) else 0 for each in foot]
+    proofs = [_agreeing(each, data) if is_proven(each, data) else 0 for each in foot]
     is_code = len(label) == 2 and all(len(other) == 2 for other in others)  # SD after ND
     if not (_NAME_TOO.fullmatch(label) or is_code or label in _LETTERS):
         return any(proofs)
@@ -167,7 +167,7 @@ def _starts_foot(foot: Sequence[Row], data: Sequence[Row], names: Row) -> bool:
     return has_company or (bool(proofs[0]) and sum(proofs) > 1 and label not in _LETTERS)
 
 
-def _is_proven(row: Row, data: Sequence[Row]) -> bool:
+def is_proven(row: Row, data: Sequence[Row]) -> bool:
     """Beside a mean may stand figures of another kind. Of any other statistic, all must agree."""
     label, figures = _label_of(row), sum(map(is_number, row))
     needed = figures / 2 if is_summary(label) or _SUMS_UP.search(label) else figures

@@ -38,6 +38,15 @@ def test_groups_averages_are_no_pupils(marks, label, foot):
     assert "rows of averages" in notices
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 2, 0)])
+def test_statistics_beside_a_groups_average_go_with_it(marks, order):
+    a = ["A,Average,65", "A,Highest,70", "A,Min,60"]
+    b = ["B,Average,85", "B,Highest,90", "B,Min,80"]
+    rows = ["A,Ann,60|A,Max,70", *(a[at] for at in order), "B,Cy,80|B,Di,90"]
+    rows += [*(b[at] for at in order), "Overall,Average,75"]
+    assert marks("|".join(["Class,Pupil,Score", *rows]))[0] == [60, 70, 80, 90]
+
+
 def test_totals_and_averages_together(marks):
     rows = "A,60|A,70|A Total,130|{}B,80|B,90|B Total,170|{}Grand Total,300"
     for means in (("", ""), ("A Average,65|", "B Average,85|")):
