@@ -74,6 +74,7 @@ def test_an_earlier_release_s_identifiers_are_judged_again(
     workings("import", pets, "--name=shop", "--public")
     with closing(sqlite3.connect(tmp_path / "site" / "workings.db")) as database, database:
         database.execute("UPDATE alembic_version SET version_num = '0005'")
+        database.execute("ALTER TABLE drafts DROP COLUMN review")
         database.execute(
             "UPDATE stored_tables SET description = json_set(description, "
             "'$.columns[0].identifier', json('false'), '$.columns[1].identifier', json('true'))"
