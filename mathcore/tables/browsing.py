@@ -53,7 +53,7 @@ def browse(
 
 def _ordering(source: Source, column: Column, descending: bool) -> tuple[Expression, ...]:
     """Categories in their own order, missing values last, and no ties to blur the pages."""
-    cell = source.sql(column)
+    cell = source.cell(column)
     keys = [cell]
     if column.order:
         places = [(cell == bound(value), figure(n)) for n, value in enumerate(column.order)]
@@ -61,7 +61,7 @@ def _ordering(source: Source, column: Column, descending: bool) -> tuple[Express
     gaps = [sa.case((test, figure(0)), else_=figure(1)) for test in source.present([column])]
     ties = sorted(source.columns, key=lambda each: not each.identifier)
     directed = [key.desc() if descending else key for key in keys]
-    return (*gaps, *directed, *(source.row_order or source.rising(map(source.sql, ties))))
+    return (*gaps, *directed, *(source.row_order or source.rising(map(source.cell, ties))))
 
 
 def rows_in_play(source: Source, chance: Chance, most: int = PAGE_SIZE) -> list[tuple[Key, bool]]:

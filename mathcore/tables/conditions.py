@@ -169,7 +169,8 @@ class Reader:
             if other.kind != column.kind or (column.kind == "text" and relation not in ("=", "!=")):
                 names = f"{quoted(column.name)} and {quoted(other.name)}"
                 raise InputError(self.field, f"{names} cannot be compared with {relation}.")
-            clause = OPERATORS[relation](self.source.sql(column), self.source.sql(other))
+            cells = self.source.sql(column, other), self.source.sql(other, column)
+            clause = OPERATORS[relation](*cells)
             columns, label = (column, other), other.name
             text = f"`{other.name.replace('`', '``')}`"
         else:
@@ -279,7 +280,7 @@ def read_filter(source: Source, where: str, field: str) -> tuple[Reader, Criteri
 
 def within(source: Source, column: Column, category: Category) -> Criterion:
     """The condition that a row falls in a category."""
-    cell = source.sql(column)
+    cell = source.cell(column)
     tests: list[Clause]
     if category is MISSING:
         tests = [cell.is_(None)]

@@ -17,6 +17,7 @@ from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, Kind, Source
 
 MAX_CATEGORIES = 200
+_MOST_VALUES = 1000  # among which spellings of one value are looked for
 _STORABLE_NAME = re.compile(r"[^\0%\[]+")  # SQLAlchemy marks its own parameters with % and [
 
 
@@ -46,7 +47,9 @@ def from_rows(
         distinct = set(cells) - {None}
         few = kind == "text" and len(distinct) <= MAX_CATEGORIES
         order = (orders or {}).get(name) or (natural_order(distinct) if few else ())
-        columns.append(Column(name, kind, tuple(order), is_identifier(name, cells, names)))
+        values = tuple(sorted(distinct)) if kind == "text" and len(distinct) <= _MOST_VALUES else ()
+        identifier = is_identifier(name, cells, names)
+        columns.append(Column(name, kind, tuple(order), identifier, values=values))
         table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
         stored.append(cells)
 

@@ -27,6 +27,11 @@ def work_out(source: Source, text: str, field: str = "q") -> Working[Chance | Bi
     return (yield from information(source, *sides))
 
 
-def ask(source: Source, question: str) -> Chance | Bits:
-    """The answer alone: a `Chance` with its `probability`, or `Bits` with its `bits`."""
+def ask(source: Source, question: str, letter_case: str = "") -> Chance | Bits:
+    """The answer alone: a `Chance` with its `probability`, or `Bits` with its `bits`.
+
+    Milk and milk are one value, and symbols such as F and f raise an `AmbiguityError`, unless
+    `letter_case` is "matters" or "ignored".
+    """
+    source = source.with_letter_case(letter_case or source.letter_case)
     return answer_of(work_out(source, question))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic
+from typing import Any, Generic
 
 import sqlalchemy as sa
 
+from mathcore.columns.tallies import NO_COUNT
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option
 from mathcore.tables import scans
@@ -33,6 +34,7 @@ class Settings:
     histograms: bool = False  # automatic bins keep equal widths, however unevenly they fill
     as_data: Sequence[str] = ()  # columns to take as data, though they look like identifiers
     as_identifier: Sequence[str] = ()
+    letter_case: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ def filtering(source: Source, where: str) -> Working[tuple[Source, Criterion | N
     counts, sql = yield from reader.tally({"matching": [criterion.clause]})
     text = "Only the rows that meet the filter are counted: $matching of $all_rows."
     yield Step("Filter the rows", text, "$test", {**counts, "test": criterion.formula}, code=sql)
+    yield from map(Notice, source.spelling_notices)
     source = source.narrowed(*reader.complete, criterion.clause)
     source.note("cases", counts["matching"])
     return source, criterion, reader.needs(counts["left_out"])
@@ -81,17 +84,18 @@ def explore(
 ) -> Working[Explored[Answer]]:
     """Do any calculation of this package under these settings."""
     keep = MISSING_RULE.check(settings.missing) == "keep"
-    whole = _with_roles(whole, settings)
+    whole = _with_roles(whole, settings).with_letter_case(settings.letter_case or whole.letter_case)
     rules = read_rules(whole, settings.bins)
     source = replace(
         whole.narrowed(), keep_missing=keep, bins=rules, histograms=settings.histograms
     )
     everything = source
-    if settings.count:
+    if settings.count not in ("", NO_COUNT):
         source = yield from _weighted(source, source.column(settings.count, "count"))
     source, criterion, needs = yield from filtering(source, settings.where)
     tests = [criterion.text, *needs] if criterion else []
     answer = yield from work(source)
+    yield from map(Notice, source.spelling_notices)
     if used := binnings_used(source):
         listed = "; ".join(f"{quoted(each.column.name)} in {each}" for each in used[:4])
         more = f"; and {len(used) - 4} more columns" * (len(used) > 4)
@@ -115,20 +119,27 @@ def _with_roles(source: Source, settings: Settings) -> Source:
     return replace(source, columns=tuple(columns), origin=source)
 
 
-def _weighted(source: Source, column: Column) -> Working[Source]:
-    name, cell = quoted(column.name), source.sql(column)
-    if column.kind != "number":
-        raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
+def count_total(source: Source, column: Column) -> tuple[Any, int, int]:
+    """A value that cannot be a count, if there is one; the sum of the rest; and the gaps."""
+    cell = source.sql(column)
     odd = sa.or_(cell < figure(0), cell > figure(MAX_CASES), cell != sa.func.round(cell))
     sound = sa.cast(sa.case((~odd, cell)), sa.Double)
     parts = sa.func.min(sa.case((odd, cell))), sa.func.sum(sound)
     bad, total, gaps = source.fetch(source.select(*parts, sa.func.count() - sa.func.count(cell)))[0]
-    if bad is not None or (total or 0) > MAX_CASES:
+    return bad, int(total or 0), gaps
+
+
+def _weighted(source: Source, column: Column) -> Working[Source]:
+    name = quoted(column.name)
+    if column.kind != "number":
+        raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
+    bad, total, gaps = count_total(source, column)
+    if bad is not None or total > MAX_CASES:
         cause = f"{name} adds up to too much" if bad is None else f"{name} holds {bad}"
         mend = f"Choose a column of whole numbers from 0 up, with a total of at most {MAX_CASES:,}."
         raise InputError("count", f"{cause}. {mend}")
     if gaps:
         yield Notice(f"Rows with no count in {name} are left out. There are {gaps:,}.")
     text = "Each row stands for as many cases as $name says, so counts are sums of it: $n in all."
-    yield Step("Use the counts", text, values={"name": column.name, "n": int(total or 0)})
+    yield Step("Use the counts", text, values={"name": column.name, "n": total})
     return replace(source.narrowed(), weight=column)

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -10,7 +11,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
@@ -18,6 +19,7 @@ from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.lazy import cached_property
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, displayed, plain
+from mathcore.tables.spellings import CASE_RULE, Spellings, alike, joined
 
 Kind: TypeAlias = Literal["text", "number", "date"]
 Clause: TypeAlias = sa.ColumnElement[bool]
@@ -49,6 +51,12 @@ class Column:
     identifier: bool = False
     unit: str = ""
     settled: bool = False  # whether the reader has said if it is an identifier
+    values: tuple[str, ...] = field(default=(), compare=False)  # where too many for `order`
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The values of a text column, as far as they are known."""
+        return (self.order or self.values) if self.kind == "text" else ()
 
     def spell(self, value: Category) -> str:
         """The typed test that this column holds `value`."""
@@ -107,12 +115,18 @@ class Source:
     keep_missing: bool = False
     bins: Mapping[Column, BinRule] = field(default_factory=dict, hash=False)
     histograms: bool = False
+    letter_case: str = ""
+    spelt: dict[str, Spellings] = field(default_factory=dict, compare=False)  # of columns in use
     origin: "Source | None" = None  # kept alive, since it may own the connection
     memo: dict[Hashable, Any] | None = field(default=None, compare=False)
 
     def narrowed(self, *filters: Clause) -> "Source":
         """A copy for one calculation, which remembers what it finds out. The rows may change."""
         return replace(self, filters=(*self.filters, *filters), origin=self, memo={})
+
+    def with_letter_case(self, letter_case: str) -> Self:
+        """With "matters" every spelling is a value; with "ignored" even F and f are one."""
+        return replace(self, letter_case=CASE_RULE.check(letter_case), spelt={}, origin=self)
 
     def remembering(self) -> "Source":
         return self.narrowed() if self.memo is None else self
@@ -146,15 +160,52 @@ class Source:
         names = [column.name for column in self.columns]
         raise InputError(field, f"There is no column {quoted(name)}. {suggestion(name, names)}")
 
-    def sql(self, column: Column) -> sa.ColumnElement[Any]:
+    def cell(self, column: Column) -> Expression:
+        """The column's values as they are stored."""
         return self.cells[self.columns.index(column)]
 
+    def sql(self, column: Column, *beside: Column) -> Expression:
+        """Its values as they are counted: in one spelling, shared with any column `beside` it."""
+        cell, kept = self.cell(column), self.spellings(column, *beside).kept
+        changes = [(cell == bound(old), bound(new)) for old, new in kept.items() if old != new]
+        return sa.case(*changes, else_=cell) if changes else cell
+
+    def spellings(self, *columns: Column) -> Spellings:
+        """Looked into when a column is first used, and only if two of its labels are alike."""
+        if self.letter_case == "matters":
+            return Spellings()
+        columns = tuple(sorted(columns, key=lambda each: each.name))
+        if not (labels := alike(tuple(label for each in columns for label in each.labels))):
+            return Spellings()
+        name = " and ".join(each.name for each in columns)
+        if name not in self.spelt:
+            rows = sum(map(self._rows_by_value, columns), Counter())
+            commonest = sorted(labels, key=rows.__getitem__, reverse=True)
+            self.spelt[name] = joined(commonest, name, self.letter_case)
+        return self.spelt[name]
+
+    @property
+    def spelling_notices(self) -> list[str]:
+        return [notice for each in self.spelt.values() for notice in each.notices]
+
+    def _rows_by_value(self, column: Column) -> Counter[str]:
+        """Whatever the filter, so that a value has the same spelling on every page."""
+        place, cell = self.columns.index(column), self.cell(column)
+        size: Expression = sa.func.count()
+        if summary := next((each for each in self.summaries if place in each.places), None):
+            held = summary.selectable.c
+            cell, size = held[summary.places.index(place)], sa.func.sum(held[len(summary.places)])
+        return Counter(dict(self.fetch(sa.select(cell.label("x"), size).group_by(cell))))
+
     def bare(self, column: Column) -> Expression:
-        """`sql`, or something quicker that holds only for rows known to be `present`."""
-        return self.sql(column)
+        """`cell`, or something quicker that holds only for rows known to be `present`."""
+        return self.cell(column)
 
     def compare(self, column: Column, relation: str, value: Cell) -> Clause:
         cell = self.bare(column)
+        if isinstance(value, str) and (spellings := self.spellings(column).of(value)):
+            among = cell.in_(list(map(bound, spellings)))
+            return among if relation == "=" else ~among
         if isinstance(cell.type, sa.DateTime) and type(value) is date:
             cell = sa.func.date(cell)  # a date without a time means the whole day
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):

@@ -34,6 +34,7 @@ def summarise(source: Source) -> list[Recipe]:
 
     In a long table, more follow for the pairs and triples of columns that it lacks.
     """
+    source = source.with_letter_case("matters")  # they hold the cells as stored
     if (rows := scans.count(source)) < _FEWEST_ROWS:
         return []
     room = min(MAX_SUMMARY_ROWS, rows // _ROWS_TO_A_GROUP)

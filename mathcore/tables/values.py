@@ -137,7 +137,9 @@ def other_cases(source: Source, column: Column, text: str) -> list[str]:
         cell = source.sql(column)
         statement = source.select(cell).where(sa.func.lower(cell) == sa.func.lower(bound(text)))
         known = sorted(row[0] for row in source.fetch(statement.distinct().limit(_MOST_SPELLINGS)))
-    return [each for each in known if each != text and each.casefold() == text.casefold()]
+    kept = source.spellings(column).kept
+    found = (each for each in known if each != text and each.casefold() == text.casefold())
+    return list(dict.fromkeys(kept.get(each, each) for each in found))
 
 
 def which_case(column: Column, operand: Operand, values: Sequence[str], field: str) -> InputError:

@@ -86,9 +86,9 @@ def near(value):
 
 
 TESTS = {
-    "city=oslo": ("city", lambda x: x == "oslo"),
+    "city=oslo": ("city", lambda x: x.lower() == "oslo"),
     "city!=Zurich": ("city", lambda x: x != "Zurich"),
-    "city in (OSLO, Zürich)": ("city", lambda x: x in ("OSLO", "Zürich")),
+    "city in (OSLO, Zürich)": ("city", lambda x: x.lower() in ("oslo", "zürich")),
     'city="o\'Hare\\"': ("city", lambda x: x == "o'Hare\\"),
     'city="Oslo "': ("city", lambda x: False),
     "city=0": ("city", lambda x: False),
@@ -115,7 +115,7 @@ def test_counts_agree_with_python(site, table):
 
 
 def test_entropy_agrees_with_python(site, table):
-    sizes = Counter((r["city"], r["größe"]) for r in RECORDS if r["city"] and r["größe"])
+    sizes = Counter((r["city"].lower(), r["größe"]) for r in RECORDS if r["city"] and r["größe"])
     total = sizes.total()
     bits = -sum(n / total * math.log2(n / total) for n in sizes.values())
     assert site.ask(table, q="H(city, größe)")["bits"] == pytest.approx(bits, rel=1e-13)
@@ -125,6 +125,7 @@ QUERIES = [
     ("", {"q": "I(city; `net pay` | größe)"}),
     ("", {"q": "city!=oslo | größe is missing or n>3", "missing": "keep"}),
     ("", {"q": "order=high | city=Oslo", "count": "n"}),
+    ("joint", {"columns": ["city", "order"], "letter_case": "matters"}),
     ("rows", {"size": 30, "page": 2}),
     ("rows", {"sort": "city", "order": "desc", "where": "n>0"}),
     ("rows", {"sort": "seen at", "page": 3}),
@@ -147,7 +148,7 @@ def test_the_explorer_answers_as_for_an_upload(site, table, upload, view, query)
 
 
 def test_regression_agrees_with_numpy(site, table):
-    kept = [r for r in RECORDS if r["net pay"] is not None and r["city"] not in ("oslo", None)]
+    kept = [r for r in RECORDS if r["net pay"] is not None and r["city"] in CITIES[3:-1]]
     x = [[1, r["n"], r["id"]] for r in kept]
     expected = np.linalg.lstsq(np.array(x, float), [float(r["net pay"]) for r in kept])[0]
     query = {"table": table, "formula": "`net pay` ~ n + id", "where": "city!=oslo"}
@@ -207,7 +208,8 @@ def test_types_that_databases_treat_differently(site, outside):
     assert site.counts(table, f"big={2**53 + 1}") == (1, 3)
     assert site.counts(table, f'at>"{moment}"') == (1, 2)
     assert site.counts(table, "at=2024-01-31") == (2, 2)
-    assert site.counts(table, "padded=a") == (1, 3)
+    assert site.counts(table, "padded=a") == (2, 3)
+    assert site.ask(table, q="padded=a", letter_case="matters")["numerator"] == 1
     assert site.ask(table, "groups", by="ok", of="big")["sds"] == [None, near(math.sqrt(2))]
     assert "bytes" not in site.ask(table, "rows", sort="big")["columns"]
 

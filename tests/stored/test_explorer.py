@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.stored.conftest import Guest
+from webapp.pages.tables.base import VIEWS
 
 AGES = [25, 21, 30, 22, 28, 33, 24, 27, 31, 29, 23, 26]
 SHOP = "subject,age,colour,buys\n" + "".join(
@@ -166,3 +167,72 @@ def test_groups_say_which_is_highest_and_which_is_lost(owner):
 def test_digits_that_cannot_be_kept_are_pointed_out_where_they_matter(owner, cells, said):
     path = owner.store("\n".join(["x", *cells]))
     assert ("more digits than the 15" in text(owner.get(f"{path}/columns"))) == said
+
+
+EXAM = "Sex,Passed,Mark,Hours\nF,Yes,7.5,4\nf,yes,6,2\nF,No,3,1\nM,Yes,8,7\n"
+
+
+def test_symbols_are_asked_about_and_the_answer_is_carried_along(owner):
+    path, query = owner.store(EXAM), {"q": "Passed=Yes | Sex=F"}
+    offered = owner.get(f"{path}.json", query_string=query).json["choices"]["letter_case"]
+    found = {each["label"]: owner.get(each["url"]).json["answer"] for each in offered}
+    assert found["One value"]["probability"] == pytest.approx(2 / 3)
+    assert found["Different values"]["probability"] == 1 / 2
+    assert "One value" in text(owner.get(path, query_string=query))
+    page = owner.get(path, query_string={**query, "letter_case": "ignored"})
+    assert "“f” as “F”" in text(page)
+    assert "count as different values" not in text(page)
+    for target in (f"{path}/tree", "/regression"):
+        assert re.search(rf'href="{target}\?[^"]*letter_case=ignored', page.text)
+
+
+def test_every_page_joins_spellings_and_rows_keep_them(owner):
+    path = owner.store(EXAM)
+    for view in VIEWS:
+        assert owner.get(f"{path}/{view}".rstrip("/")).status_code in (200, 400), view
+    tree = owner.get(f"{path}/tree.json?target=Passed&columns=Mark").json["answer"]
+    assert sorted(tree["classes"]) == ["No", "Yes"]
+    groups = owner.get(f"{path}/groups.json?by=Passed&of=Mark").json["answer"]
+    assert sorted(groups["means"]) == pytest.approx([3, 21.5 / 3])
+    listed = owner.get(f"{path}/rows.csv?where=Passed=Yes&sort=Sex").text.split()
+    assert [line[:5] for line in listed[1:]] == ["F,Yes", "f,yes", "M,Yes"]
+
+
+def test_a_lesson_s_filter_joins_spellings(owner):
+    table = owner.store(EXAM).removeprefix("/tables/")
+    query = {"table": table, "where": "Passed=Yes"}
+    reply = owner.get("/lessons/test-total.json", query_string=query)
+    assert reply.json["answer"]["Hours"] == [4, 2, 7]
+    assert "counted together" in reply.text
+
+
+TALLY = "Region,Returned,{}\nNorth,yes,10\nNorth,no,40\nSouth,yes,30\nSouth,no,120\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        (TALLY.format("Orders"), True),
+        (TALLY.format("Parcels"), True),
+        ("Class,Lived,n\n1,yes,20\n1,no,12\n2,yes,11\n2,no,16\n", True),
+        ("Colour,Votes\nred,4\nblue,9\ngreen,2\npink,7\ngrey,1\n", True),
+        (TALLY.format("Orders") + "South,no,7\n", False),
+        (TALLY.format("count").replace("120", "1.5"), False),
+        ("Name,Age\nAda,31\nBo,45\nCy,28\n", False),
+        (SHOP, False),
+    ],
+)
+def test_a_tally_is_pointed_out(owner, rows, said):
+    page = owner.get(f"{owner.store(rows)}/columns")
+    assert (page.status_code, "looks already tallied" in page.text) == (200, said)
+
+
+@pytest.mark.parametrize("name", ["count", "Freq", "Frequency"])
+def test_a_column_named_as_counts_is_asked_about(owner, name):
+    path = owner.store(TALLY.format(name))
+    offered = owner.get(f"{path}.json?q=Returned=yes").json["choices"]["count"]
+    replies = [owner.get(each["url"]) for each in offered]
+    assert [each.json["answer"]["probability"] for each in replies] == [0.2, 0.5]
+    assert not any("already tallied" in each.text for each in replies)
+    assert "tallied in" not in text(owner.get(offered[1]["url"].replace(".json", "")))
+    assert owner.get(f"{path}/rows.csv").status_code == 200

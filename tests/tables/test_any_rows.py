@@ -66,7 +66,7 @@ def test_probabilities_and_the_filters_that_link_to_them(make, table, data):
     in_play = list(filter(condition[1], kept))
     expected = (sum(map(event[1], in_play)), len(in_play))
 
-    source = make(rows, names)
+    source = make(rows, names).with_letter_case("matters")
     chance = ask(source, f"{event[0]} | {condition[0]}")
     assert (chance.numerator, chance.denominator) == expected
     assert chance.left_out == len(rows) - len(kept)
@@ -89,7 +89,7 @@ def test_entropies_are_whole_even_when_groups_are_cut(make, table, places, cap):
         "H({} | {}, {})": h(a, b, c) - h(b, c),
         "I({}; {} | {})": h(a, c) + h(b, c) - h(c) - h(a, b, c),
     }
-    source = make(rows, names)
+    source = make(rows, names).with_letter_case("matters")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(counts, "MAX_GROUPS", cap)
         for question, bits in expected.items():

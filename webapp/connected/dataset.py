@@ -9,6 +9,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
+from mathcore.columns.spellings import LETTER_CASE
 from mathcore.errors import InputError
 from mathcore.tables import scans
 from mathcore.tables.settings import filtering
@@ -35,7 +36,8 @@ class LiveDataset(Dataset):
         return cls(title, reading, table, {"table": [slug]})
 
     def filtered(self, where: str) -> Dataset:
-        worked = run(filtering(self.content.source, where))
+        letter_case = "".join(self.query.get(LETTER_CASE, ())[-1:])
+        worked = run(filtering(self.content.source.with_letter_case(letter_case), where))
         source = worked.answer[0]
         rows = scans.count(source)
         return replace(
@@ -65,7 +67,7 @@ class LiveDataset(Dataset):
             view = "" if table.keyed else ", or connect a view with fewer columns"
             raise InputError("where", f"{cause} Filter the rows{view}.")
         source = table.source
-        cells = [source.sql(source.column(name, "table")) for name in wanted]
+        cells = [source.cell(source.column(name, "table")) for name in wanted]
         arrays = _arrays(source, cells, source.row_order if table.keyed else (), self.rows)
         if len(arrays[0]) < self.rows:
             raise DatabaseError(503, "The table changed while it was being read. Try again.")

@@ -10,11 +10,13 @@ from flask import request
 from sqlalchemy import Connection
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
-from mathcore.columns.spellings import UNKNOWN
+from mathcore.columns.spellings import LETTER_CASE, UNKNOWN
 from mathcore.errors import counted, quoted
-from mathcore.tables import Column, Counts, Explored, Source, explore
+from mathcore.tables import Column, Counts, Explored, Page, Source, explore
 from mathcore.tables.categories import Key, displayed
 from mathcore.tables.counts import MAX_LISTED
+from mathcore.tables.spellings import alike
+from mathcore.tables.tallies import tally_doubts
 from mathcore.worked import Notice, Table, Value, Working
 from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.database import connection
@@ -40,6 +42,7 @@ VIEWS = {
     "tree": "Tree",
 }
 _MOST_NOTES, _MOST_NAMES = 4, 8
+_APART = "different values."  # how the reader’s note on two spellings ends
 _TESTS = "Hypothesis tests"
 _LESSONS = {
     "Regression": "/regression",
@@ -146,12 +149,17 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def solve(self, inputs: Inputs) -> Working[Explored[Result]]:
         settings = settings_of(inputs, self.histograms)
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
+        if not settings.count:
+            is_counted = not isinstance(explored.answer, Page)
+            yield from tally_doubts(self.source(), explored.rows, ask=is_counted)
+        is_joined = settings.letter_case != "matters"
         notes = [
             f"Column {quoted(column.name)}: {note}"
             for column in dict.fromkeys(self.used(explored.answer))
             for note in self.dataset.notes.get(column.name, ())
             # Where ? is a class that is not known, the calculation says so itself.
             if not (column.name == inputs.get("target") and note.startswith(quoted(UNKNOWN)))
+            and not (note.endswith(_APART) and alike(column.labels) and is_joined)
         ]
         yield from map(Notice, notes[:_MOST_NOTES])
         if more := len(notes[_MOST_NOTES:]):
@@ -167,7 +175,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         page = copy(self)
         page.explored = result
         for block in page.blocks(result.answer, inputs, query):
-            if isinstance(block, Steps) and not result.settings.count:
+            if isinstance(block, Steps) and not result.source.weight:
                 yield page._lessons()
             yield block
             if isinstance(block, Answer):
@@ -176,6 +184,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def _lessons(self) -> Links:
         explored, asked = self.explored, {"table": self.dataset.name}
         asked |= {"where": explored.portable_filter} if explored.criterion else {}
+        asked |= carried({LETTER_CASE: explored.settings.letter_case})
         if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
             links = [Link(label, path, asked) for label, path in _LESSONS.items()]
         else:
@@ -187,10 +196,11 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def _what_was_counted(self, query: Query) -> Prose:
         explored, settings = self.explored, self.explored.settings
         rule, other, change = _MISSING_RULES[settings.missing]
-        text = "The table has $rows rows" + ", tallied in $count" * bool(settings.count)
+        is_tallied = bool(explored.source.weight)
+        text = "The table has $rows rows" + ", tallied in $count" * is_tallied
         if explored.criterion:
-            text += f", and the filter $test keeps $cases{' cases' * bool(settings.count)}"
-        elif settings.count:
+            text += f", and the filter $test keeps $cases{' cases' * is_tallied}"
+        elif is_tallied:
             text += ", which adds up to $cases"
         gaps = explored.source.present(explored.source.columns)
         return Prose(

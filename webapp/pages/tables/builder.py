@@ -50,7 +50,7 @@ def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> li
         question = parse_question(text, "", "")
         if not isinstance(question, Probability):
             return nothing
-        reader = Reader(source, "")
+        reader = Reader(source.with_letter_case("matters"), "")  # the lists hold each spelling
         sides = [set(reader.read(c).parts if c else ()) for c in (question.event, question.given)]
     except InputError:
         return nothing

@@ -8,6 +8,7 @@ from mathcore.columns.spellings import UNKNOWN
 from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, Bin
+from mathcore.tables.source import bound
 from webapp.lesson import Example
 
 _FEW_CATEGORIES = 12
@@ -35,7 +36,7 @@ def _first_row(source: Source, target: Column) -> Mapping[Column, Any]:
     """The first whose class is known."""
     known = source.present([target])
     if UNKNOWN in target.order:
-        known.append(source.compare(target, "!=", UNKNOWN))
+        known.append(source.cell(target) != bound(UNKNOWN))
     rows = source.fetch(source.select(*source.cells).where(*known).limit(1))
     return dict(zip(source.columns, rows[0], strict=True)) if rows else {}
 

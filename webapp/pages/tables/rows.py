@@ -1,10 +1,12 @@
 """Browse, sort and filter a table's rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from mathcore.errors import AmbiguityError
 from mathcore.params import Domain
-from mathcore.tables import Page, Source, browse
+from mathcore.tables import Column, Page, Source, browse
 from mathcore.tables.browsing import PAGE_SIZE
 from mathcore.tables.categories import displayed
 from mathcore.tables.counts import count_groups
@@ -25,6 +27,17 @@ _PAGING = [
 ]
 
 
+def _charted(source: Source, sort: str | None) -> Column | None:
+    """The column to chart under the rows; None if that would hold them up with a question."""
+    plain = [c for c in source.columns if not c.identifier and c != source.weight]
+    plain = plain or list(source.columns)
+    column = next((each for each in plain if each.name == sort), plain[-1])
+    with suppress(AmbiguityError):
+        source.spellings(column)
+        return column
+    return None
+
+
 class Rows(TablePage[Page]):
     view = "rows"
     has_own_filter = histograms = True
@@ -43,6 +56,7 @@ class Rows(TablePage[Page]):
 
     def work(self, source: Source, inputs: Inputs) -> Working[Page]:
         falling = inputs["order"] == "desc"
+        _charted(source, inputs["sort"])  # now, so that its spellings get their notice
         return browse(source, "", inputs["sort"], falling, inputs["page"], inputs["size"])
 
     def data(self, result: Page) -> Mapping[str, Value]:
@@ -69,11 +83,8 @@ class Rows(TablePage[Page]):
             yield self._listing(result, inputs, query)
         if result.pages > 1:
             yield self._pager(result, query)
-        plain = [c for c in source.columns if not c.identifier and c != source.weight]
-        plain = plain or list(source.columns)
-        column = next((each for each in plain if each.name == inputs["sort"]), plain[-1])
-        counts = count_groups(source, [column])
-        if counts.total:
+        column = _charted(source, inputs["sort"])
+        if column and (counts := count_groups(source, [column])).total:
             title = f"{column.name} in {'the matching' if test else 'all'} rows"
             yield counts_chart(counts, "distribution", title)
             yield self.counts_listing(counts, "distribution", "Its counts", narrow=True)

@@ -1,15 +1,18 @@
 """The fields that every page has, which change what is counted."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from mathcore import InputError
+from mathcore.columns.tallies import NO_COUNT
 from mathcore.tables import Settings, Source
 from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.settings import MISSING_RULE
+from mathcore.tables.spellings import CASE_RULE
 from webapp.fields import Builder, ChoiceField, ChoicesField, Field, Group, Inputs, Query, TextField
 from webapp.pages.tables.builder import MAX_PICKED_COLUMNS
 
-KEYS = ("where", "missing", "count", "bins")
+KEYS = ("where", "missing", "count", "bins", CASE_RULE.name)
 FILTER = TextField(
     "where",
     "Filter",
@@ -22,6 +25,7 @@ _BINS = TextField(
     optional=True,
     hint="A column and its rule, such as “age: width 5; pay: frequency 4; size: 10 20 50”.",
 )
+_CAPITALS = ChoiceField(CASE_RULE.name, CASE_RULE.label, CASE_RULE.choices, optional=True)
 _ROLES = {"as_data": "Take as data", "as_identifier": "Take as identifiers"}
 _RULES = {
     "": "Automatic",
@@ -36,18 +40,19 @@ def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
     count = ChoiceField(
         "count",
         "Count column",
-        {"": "None: each row counts once", **numbers},
+        {"": "Not chosen", NO_COUNT: "None: each row counts once", **numbers},
         optional=True,
         hint="For data that is already tallied.",
     )
     fields: list[Field | Builder] = [FILTER] * with_filter
-    fields += [ChoiceField.of(MISSING_RULE), count, _BINS, *_bin_picker(source, _BINS.text(query))]
+    fields += [ChoiceField.of(MISSING_RULE), count, _CAPITALS]
+    fields += [_BINS, *_bin_picker(source, _BINS.text(query))]
     return Group("Filter, missing values and bins" if with_filter else "Counting", fields, True)
 
 
 def settings_of(inputs: Inputs, histograms: bool) -> Settings:
-    where, missing, count, bins = (inputs[key] or "" for key in KEYS)
-    return Settings(where, missing, count, bins, histograms, **roles_of(inputs))
+    texts: dict[str, Any] = {key: inputs[key] or "" for key in KEYS} | roles_of(inputs)
+    return Settings(histograms=histograms, **texts)
 
 
 def roles_group(source: Source, query: Query) -> Group:
