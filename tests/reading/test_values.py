@@ -186,7 +186,7 @@ def test_a_columns_own_cells_outrank_an_option_and_other_columns(read):
 def test_text_is_trimmed_and_look_alikes_are_pointed_out(column):
     values, notices = column(" café ", "cafe\u0301", "Café")
     assert values == ["café", "café", "Café"]
-    assert "count as different values" in notices
+    assert "are stored as different values" in notices
 
 
 def test_categories_are_ordered_and_identifiers_marked():

@@ -181,7 +181,7 @@ def test_symbols_are_asked_about_and_the_answer_is_carried_along(owner):
     assert "One value" in text(owner.get(path, query_string=query))
     page = owner.get(path, query_string={**query, "letter_case": "ignored"})
     assert "“f” as “F”" in text(page)
-    assert "count as different values" not in text(page)
+    assert "as different values" not in text(page)
     for target in (f"{path}/tree", "/regression"):
         assert re.search(rf'href="{target}\?[^"]*letter_case=ignored', page.text)
 
@@ -204,6 +204,14 @@ def test_a_lesson_s_filter_joins_spellings(owner):
     reply = owner.get("/lessons/test-total.json", query_string=query)
     assert reply.json["answer"]["Hours"] == [4, 2, 7]
     assert "counted together" in reply.text
+    asked = owner.get("/lessons/test-total.json", query_string={**query, "where": "Sex=F"})
+    one_value = asked.json["choices"]["letter_case"][1]["url"]
+    assert owner.get(one_value).json["answer"]["Hours"] == [4, 2, 1]
+
+
+def test_spellings_are_joined_among_hundreds_of_values(owner):
+    path = owner.store("town\n" + "".join(f"t{n % 298}\n" for n in range(596)) + "Oslo\noslo\n")
+    assert owner.get(f"{path}.json?q=town=Oslo").json["answer"]["numerator"] == 2
 
 
 TALLY = "Region,Returned,{}\nNorth,yes,10\nNorth,no,40\nSouth,yes,30\nSouth,no,120\n"

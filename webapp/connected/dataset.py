@@ -9,7 +9,6 @@ import pyarrow as pa
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from mathcore.columns.spellings import LETTER_CASE
 from mathcore.errors import InputError
 from mathcore.tables import scans
 from mathcore.tables.settings import filtering
@@ -36,8 +35,7 @@ class LiveDataset(Dataset):
         return cls(title, reading, table, {"table": [slug]})
 
     def filtered(self, where: str) -> Dataset:
-        letter_case = "".join(self.query.get(LETTER_CASE, ())[-1:])
-        worked = run(filtering(self.content.source.with_letter_case(letter_case), where))
+        worked = run(filtering(self.content.source.with_letter_case(self.letter_case), where))
         source = worked.answer[0]
         rows = scans.count(source)
         return replace(

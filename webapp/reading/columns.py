@@ -159,6 +159,6 @@ def _oddities(categories: Sequence[str]) -> list[str]:
     for value in categories:
         key = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", value).casefold().rstrip("."))
         if (other := spellings.setdefault(key, value)) != value:
-            notes.append(f"{quoted(other)} and {quoted(value)} count as different values.")
+            notes.append(f"{quoted(other)} and {quoted(value)} are stored as different values.")
     totals = [value for value in categories if is_summary(value)]
     return notes[:3] + [f"Rows marked {quoted(value)} count as data." for value in totals[:1]]

@@ -32,7 +32,7 @@ _MOST_COMPARED = 60
 _MOST_NOTICES = 6
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 10
 # What the reader notes about a column's spellings, which `labels` overrules.
-_SPELLING_NOTES = ("count as different values", "“?” is read as a value")
+_SPELLING_NOTES = (" as different values.", "“?” is read as a value")
 _PLURALS = {"number": "numbers", "text": "text", "date": "dates"}
 
 
@@ -238,13 +238,16 @@ class Dataset:
         column = self.column(name, field)
         if column.kind != "text":
             return found
-        letter_case = "".join(self.query.get(LETTER_CASE, ())[-1:])
-        return (yield from as_labels(found, column.name, letter_case))
+        return (yield from as_labels(found, column.name, self.letter_case))
+
+    @property
+    def letter_case(self) -> str:
+        return "".join(self.query.get(LETTER_CASE, ())[-1:])
 
     def filtered(self, where: str) -> "Dataset":
         """The rows that pass a test in the syntax of questions."""
         with open_source(self.content, self.columns) as source:
-            worked = run(browse(source, where, size=1))
+            worked = run(browse(source.with_letter_case(self.letter_case), where, size=1))
             passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
             kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
         notices = (*worked.notices, self._share(worked.answer.matching))

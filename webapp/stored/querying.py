@@ -115,4 +115,5 @@ def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
 def askable(column: Column) -> tables.Column:
     order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
     kind, settled = cast(Kind, column.kind), bool(column.role)
-    return tables.Column(column.name, kind, order, column.identifier, column.unit, settled)
+    values = tuple(column.categories)
+    return tables.Column(column.name, kind, order, column.identifier, column.unit, settled, values)
