@@ -53,6 +53,11 @@ def test_a_costly_kind_leaves_a_worker_free_until_it_proves_cheap():
     assert started(schedule) == list("aa")
 
 
+def test_with_one_ordinary_worker_a_request_is_still_tried_beside_a_long_one():
+    schedule = queued("a", schedule=Schedule(1), is_long=True)
+    assert started(queued(*"aa", schedule=schedule), workers=2) == ["a", "a"]
+
+
 def test_many_imports_do_not_keep_out_a_sign_in():
     schedule = queued(*["import"] * 5, "sign-in", is_change=True)
     assert started(schedule) == ["import", "import", "sign-in"]

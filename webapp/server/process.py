@@ -28,7 +28,7 @@ class Process:
         self._number, self._processor_seconds = 0, 0.0
         self._sending: asyncio.Task[None] | None = None
         self._writer: asyncio.StreamWriter | None = None
-        (self._line, line), (self._stops, stops) = socket.socketpair(), socket.socketpair()
+        (self._line, line), (self._stops, stops) = _socket_pair(), _socket_pair()
         with line, stops:
             context = multiprocessing.get_context("spawn")
             self._child = context.Process(target=worker.main, args=(line, stops), daemon=True)
@@ -97,6 +97,14 @@ class Process:
         (self._writer or self._line).close()
         self._stops.close()
         await asyncio.to_thread(self._child.join)
+
+
+def _socket_pair() -> tuple[socket.socket, socket.socket]:
+    pair = socket.socketpair()
+    for end in pair:
+        if end.family == socket.AF_INET:  # on Windows, where TCP would hold back a short message
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return pair
 
 
 async def _send(body: IO[bytes], writer: asyncio.StreamWriter) -> None:

@@ -115,7 +115,9 @@ class Schedule:
     def _next_new(self, workers: int) -> Job | None:
         """Those that are likely to be slow leave some workers free, and others go past them."""
         suspect = {*self._long, *(job.kind for job in self.running if job.is_long)}
-        has_room = self._slow_running < max(workers - max(self.ordinary // 2, 1), 1)
+        # There is always room for one, which must not wait for a long request to end.
+        most = max(workers - max(self.ordinary // 2, 1), self.long_running + 1)
+        has_room = self._slow_running < most
         changes = Counter(job.kind for job in self.running if job.is_change)
         for job in self._new:
             if job.is_change:
