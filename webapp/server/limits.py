@@ -68,7 +68,8 @@ class Limits:
 
 
 def too_slow(seconds: float) -> LimitError:
-    cause = f"This was stopped after {seconds:g} seconds, which is the most that it may take."
+    span = f"{seconds:g} second{'s' * (seconds != 1)}"
+    cause = f"This was stopped after {span}, which is the most that it may take."
     return LimitError(504, "This took too long", f"{cause} {_SMALLER}")
 
 
