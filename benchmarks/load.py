@@ -28,6 +28,7 @@ from benchmarks._unseen import nudged, uncached
 from tests.server import Server, serving
 
 CLIENTS, SECONDS = 200, 60
+MOST_MB = 3500  # with two workers
 HEAVY_CLIENTS, ORDINARY_CLIENTS = 24, (1, 4)
 
 Chooser = Callable[[Random], str]
@@ -146,7 +147,8 @@ def beside_heavy(server: Server, count: int, seconds: float) -> None:
         print(f"{count} beside {HEAVY_CLIENTS} that ask for {name}")
         print(f"  ordinary: {summary(ordinary, seconds)}")
         print(f"  heavy: {summary(slow, seconds)}")
-        print(f"  95% within {ratio:.1f} times the idle median (aim: 5); {memory} MB", flush=True)
+        print(f"  95% within {ratio:.1f} times the idle median (aim: 5)")
+        print(f"  {memory} MB at the most (aim: {MOST_MB})", flush=True)
 
 
 def main(seconds: float = SECONDS) -> None:
