@@ -92,7 +92,7 @@ async function load(url, { source = null, record = true } = {}) {
   if (signal.aborted) return;
   if (!page.querySelector("#result")) {
     if (response.ok) return location.assign(response.url); // such as the page to sign in on
-    return showTrouble(page.querySelector("main h1 + p")?.textContent ?? `The site could not answer that (error ${response.status}).`);
+    return showTrouble(page.querySelector("main h1 + p") ?? `The site could not answer that (error ${response.status}).`);
   }
   edited.forEach((edit, control) => edit <= answered && edited.delete(control));
   show(page, response.ok, source);
@@ -143,8 +143,10 @@ function showProblems(box) {
 }
 
 function showTrouble(message) {
-  showProblems(Object.assign(document.createElement("div"), { className: "problems", textContent: message }));
-  announce(message);
+  const box = Object.assign(document.createElement("div"), { className: "problems" });
+  box.append(...(message.childNodes ?? [message])); // a page's own words keep their link
+  showProblems(box);
+  announce(box.textContent);
 }
 
 function noteEdit(control) {
@@ -247,8 +249,10 @@ function fillGrid(event) {
     const row = grid.tBodies[0].appendChild(grid.rows[1].cloneNode(true));
     row.querySelectorAll("input").forEach((box) => (box.value = ""));
   }
+  // Several rows and columns in the first cell are a whole matrix.
+  const isWhole = top + left === 0 && cells.length > 1 && cells[0].length > 1;
   const fits = (top + cells.length) * width <= boxes().length && cells.every((row) => left + row.length <= width);
-  if (isMatrix && !(fits && cells.flat().every((cell) => /^[^\s\p{L}]+$/u.test(cell)))) {
+  if (isMatrix && !(fits && !isWhole && cells.flat().every((cell) => /^[^\s\p{L}]+$/u.test(cell)))) {
     // The site reads a larger or a labelled paste as a whole matrix.
     const whole = document.getElementById(grid.parentElement.id.replace("built_", "field-"));
     whole.value = text;
@@ -272,6 +276,7 @@ function liveForm() {
     await submit(focused.closest("[data-builder]") ? focused : null, event.submitter);
     const belowForm = result.getBoundingClientRect().top > innerHeight * 0.8;
     if (belowForm && !event.submitter?.name) result.scrollIntoView();
+    result.querySelector(".problems")?.scrollIntoView({ block: "nearest" });
   });
   result.addEventListener("input", ({ target }) => noteEdit(target));
   form.addEventListener("input", ({ target }) => {

@@ -55,6 +55,7 @@ async function refresh() {
   const response = await fetch(preview.action, { method: "POST", body });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("#preview");
   const unchanged = `${body}` === `${new URLSearchParams(new FormData(preview))}`;
+  if (!fresh && !response.ok) return preview.requestSubmit(); // its reply says why, and keeps the choices
   if (!fresh || ticket !== refresh.latest || !unchanged) return;
   const focused = document.activeElement.id;
   preview.replaceChildren(...fresh.childNodes);

@@ -17,7 +17,7 @@ from webapp.charts.output import chart_file
 from webapp.checking import Check
 from webapp.lesson import Lesson
 from webapp.links import address
-from webapp.render.data import csv_text, json_result
+from webapp.render.data import csv_file, json_result
 from webapp.render.document import document
 from webapp.render.length import abridged
 from webapp.render.matrices import whole_matrices
@@ -155,9 +155,7 @@ def _export(report: Report, suffix: str) -> Response:
         body = document(lesson.title, worked.notices, report.blocks, report.steps, digits)
     elif suffix == "csv":
         name, table = report.part(report.tables, "table")
-        text = csv_text(table)
-        # Excel reads a file as UTF-8 only if it starts with this mark.
-        body = text if text.isascii() else text.encode("utf-8-sig")
+        body = csv_file(table)
     else:
         name, chart = report.part(report.charts, "chart")
         body = chart_file(chart, suffix)

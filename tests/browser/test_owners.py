@@ -96,6 +96,32 @@ def test_a_paste_and_its_corrections_outlast_the_session(page):
     expect(page.get_by_text("It is private: only you can read it.").first).to_be_visible()
 
 
+def test_a_live_lesson_says_so_and_keeps_its_inputs(live_page):
+    page = live_page
+    enter(page)
+    paste_table(page)
+    sign_out_in_another_tab(page)
+    page.locator("#field-q").fill("pet=dog")
+    expect(page.locator("#result .problems")).to_contain_text("Your session has ended")
+    page.get_by_role("link", name="Sign in again").click()
+    sign_in(page, "ann")
+    expect(page.locator("#field-q")).to_have_value("pet=dog")
+
+
+def test_a_live_preview_says_so_and_keeps_its_choices(live_page):
+    page = live_page
+    enter(page)
+    page.goto("/tables")
+    page.get_by_label("Or paste cells").fill("pet,kg\ncat,4\ndog,30\n")
+    press(page, "Preview")
+    sign_out_in_another_tab(page)
+    page.get_by_label("Type", exact=True).last.select_option("text")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your session has ended")
+    sign_in(page, "ann")
+    press(page, "Send it as ann")
+    expect(page.get_by_label("Type", exact=True).last).to_have_value("text")
+
+
 def test_a_chosen_file_stays_in_its_form(open_page):
     page = open_page(viewport=PHONE)
     enter(page)

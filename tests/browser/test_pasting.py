@@ -71,6 +71,8 @@ def test_a_column_pasted_into_a_matrix_s_cell_fills_the_cells_below(tab):
     paste(tab, tab.get_by_label("A, row 1, column 1"), "a\tb\tc\n2\t0\t0\n0\t3\t0\n0\t0\t7\n")
     expect(tab.locator(".answer")).to_contain_text("42")
     expect(tab.get_by_label("A, row 3, column 3")).to_have_value("7")
+    paste(tab, tab.get_by_label("A, row 1, column 1"), "7\t-1\n2\t5")
+    expect(tab.locator(".answer")).to_contain_text("37")
 
 
 def test_rows_pasted_into_zarthan_s_grid_fill_it(tab):

@@ -99,7 +99,7 @@ def test_names_and_categories_stay_text(client):
     page = client.get(PATH, query_string=query)
     assert page.status_code == 200
     assert not re.search("<[ib]>", page.text)
-    assert "\n'=g[" in client.get(f"{PATH}.csv", query_string=query).text
+    assert "\n\"'=g[" in client.get(f"{PATH}.csv", query_string=query).text
 
 
 def test_a_table_without_numbers_is_refused(refused):

@@ -84,7 +84,7 @@ def expose(
                     TABLES.update().where(TABLES.c.name == table.name).values(values)
                 )
                 continue
-            # A slug with no random ending is never claimed by opening its link.
+            # A slug with no random ending could be guessed, so it cannot be claimed.
             new = {"slug": table.name, "name": table.name, "title": table.name, "public": False}
             new |= {"connection": database.name, "file": "", "size": 0, "rows": 0}
             change.database.execute(TABLES.insert().values(new | values))

@@ -118,7 +118,8 @@ class TableField(Field):
         opened = {slug: t.title for slug, t in g.get("tables", {}).items() if slug not in listed}
         return {
             "Your tables": own,
-            "Shared with you": shared | opened,
+            "Shared with you": shared,
+            "Open to you as an admin": opened,
             "Public tables": BUILT_IN | public,
         }
 

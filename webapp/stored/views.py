@@ -24,7 +24,7 @@ from mathcore.errors import InputError
 from webapp import catalogue
 from webapp.accounts.forms import done, sent, shown_again
 from webapp.accounts.identity import accounts
-from webapp.accounts.permissions import Permission, can, needs
+from webapp.accounts.permissions import Permission, needs
 from webapp.accounts.records import ACCOUNTS, Account
 from webapp.connected.opening import live_table
 from webapp.connected.session import DatabaseError
@@ -132,8 +132,7 @@ def _holder(record: Record) -> str:
 @pages.get("/about")
 @needs(Permission.READ)
 def about(slug: str) -> str:
-    # An admin comes here to manage a table, which must not claim it.
-    return _about(access.table(slug, manage=can(Permission.MANAGE_ALL_TABLES)), {})
+    return _about(access.table(slug), {})
 
 
 def _in_file(record: Record) -> Record:
