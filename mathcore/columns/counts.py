@@ -15,6 +15,7 @@ from mathcore.columns.tallies import MAX_CELLS, CountLayout
 from mathcore.columns.vocabulary import bare
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.inference.counts import short_total
 from mathcore.reading.spellings import places_of
 from mathcore.reading.summary_rows import is_total
 from mathcore.worked import Notice, Working
@@ -48,7 +49,7 @@ class Counts:
         Each row is expected to follow `shares`, or else the column totals.
         """
         shares = shares or [Fraction(sum(column)) for column in zip(*self.rows, strict=True)]
-        whole = sum(shares) or 1
+        whole = short_total(shares) or 1
         cells = (
             Departure(label, column, count, total * share / whole)
             for label, row, total in zip(

@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 import sqlalchemy as sa
@@ -15,6 +15,7 @@ from tests.databases.servers import PASSWORD, USER
 from webapp.connected import gate, table
 from webapp.connected.databases import Database, Databases, checked_url
 from webapp.connected.session import DatabaseError, Session
+from webapp.server import limits
 
 PETS = {"id": sa.Integer, "pet": sa.String(10), "kg": sa.Double}
 ROWS = [(1, "cat", 4.0), (2, "dog", 30.0), (3, "dog", 9.0)]
@@ -91,14 +92,41 @@ RUNNING = {
 }
 
 
-def test_a_slow_query_is_stopped_inside_the_database(site, outside):
+def endless_view(site, outside, deadline):
+    """The slugs of a small table, and of a view of it that is never counted to its end."""
     small, view = outside.create({"a": sa.Integer}, [[n] for n in range(200)]), fresh_name()
     site.publish(outside, small)
     outside.execute(f"CREATE VIEW {view} AS SELECT a FROM {small}")
-    site.publish(outside, view, "--deadline", 3 if outside.kind == "trino" else 0.5)
+    site.publish(outside, view, "--deadline", deadline)
     joined = ", ".join(f"{small} {alias}" for alias in "bcdefg")
     endless = f"SELECT b.a + c.a + d.a + e.a + f.a + g.a AS a FROM {joined}"
     outside.execute(f"DROP VIEW {view}", f"CREATE VIEW {view} AS {endless}")
+    return small, view
+
+
+@pytest.mark.parametrize("outside", ["sqlite", "duckdb", "postgresql", "mariadb"], indirect=True)
+def test_a_stopped_request_ends_its_query_long_before_the_deadline(site, outside, monkeypatch):
+    (_, view), threads = endless_view(site, outside, 600), threading.active_count()
+
+    def stop_once_slow(futures, _):
+        if (outcome := wait(futures, 3)).done:
+            return outcome
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("webapp.connected.session.wait", stop_once_slow)
+    extensions = []
+    with pytest.raises(KeyboardInterrupt):
+        site.app.test_client().get(
+            f"/tables/{view}.json?q=a>3", environ_base={limits.EXTEND: extensions.append}
+        )
+    assert extensions == [600]
+    assert eventually(lambda: threading.active_count() <= threads)
+    if query := RUNNING.get(outside.kind):
+        assert eventually(lambda: view not in str(outside.execute(query)))
+
+
+def test_a_slow_query_is_stopped_inside_the_database(site, outside):
+    small, view = endless_view(site, outside, 3 if outside.kind == "trino" else 0.5)
     threads = threading.active_count()
 
     response = site.get(f"/tables/{view}.json", q="a>3")

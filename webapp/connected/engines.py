@@ -60,6 +60,10 @@ class Engine:
     def interrupt(self, connection: sa.Connection) -> None:
         """For a database that has no `limit`. It is called from another thread."""
 
+    def cancel(self, connection: sa.Connection) -> None:
+        """Ends the query in hand before its limit. It too is called from another thread."""
+        self.interrupt(connection)
+
 
 def _pooled(url: sa.URL, **arguments: Any) -> sa.Engine:
     unset = {name: value for name, value in arguments.items() if name not in url.query}
@@ -88,6 +92,10 @@ class SQLite(Engine):
         due = time.monotonic() + seconds
         driver: Any = connection.connection
         driver.set_progress_handler(lambda: time.monotonic() > due, 100_000)
+
+    def cancel(self, connection: sa.Connection) -> None:
+        driver: Any = connection.connection
+        driver.interrupt()
 
 
 class DuckDB(Engine):
@@ -136,6 +144,10 @@ class PostgreSQL(Engine):
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {_milliseconds(seconds)}")
 
+    def cancel(self, connection: sa.Connection) -> None:
+        driver: Any = connection.connection
+        driver.cancel_safe(timeout=1)
+
 
 class MariaDB(Engine):
     title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBCells()
@@ -156,6 +168,11 @@ class MariaDB(Engine):
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET max_statement_time = {_milliseconds(seconds) / 1000}")
+
+    def cancel(self, connection: sa.Connection) -> None:
+        driver: Any = connection.connection
+        with connection.engine.connect() as other:
+            other.exec_driver_sql(f"KILL QUERY {driver.thread_id():d}")
 
 
 class Trino(Engine):

@@ -16,6 +16,7 @@ from webapp.connected.databases import Database
 from webapp.connected.gate import QUICK_SECONDS, Gate
 from webapp.connected.urls import scrubbed
 from webapp.logs import described
+from webapp.server.limits import extend_deadline
 
 Found = TypeVar("Found")
 
@@ -40,6 +41,7 @@ class Session:
         if not _gate.enter(database.name):
             cause = "This table’s database is busy with other questions, or is not answering."
             raise DatabaseError(503, f"{cause} Try again in a moment.")
+        extend_deadline(database.deadline)
         self.database = database
         self._started = time.monotonic()
         self._limited = float("-inf")
@@ -68,7 +70,7 @@ class Session:
             done: Future[Found] = Future()
             if self.remaining > 0:
                 self._jobs.put((job, done))
-            finished = wait([done], max(self.remaining, 0)).done
+            finished = self._wait(done)
             error = done.exception() if finished else TimeoutError("The deadline has passed.")
             if not error:
                 return done.result()
@@ -80,6 +82,16 @@ class Session:
             said = self._failure.detail if self._connection is None else described(error)
             _log.warning("Database %s: %s", self.database.name, said)
         raise self._failure
+
+    def _wait(self, done: Future[Any]) -> bool:
+        try:
+            return bool(wait([done], max(self.remaining, 0)).done)
+        except BaseException:  # the request is being stopped, so its query must be too
+            self._failure = DatabaseError(503, "The request was stopped.")
+            if self._connection:
+                with suppress(Exception):
+                    self.database.kind.cancel(self._connection)
+            raise
 
     def _explained(self, error: BaseException) -> DatabaseError:
         detail = scrubbed(error, self.database.url)
@@ -128,6 +140,6 @@ class Session:
         elif time.monotonic() - self._limited > _SLACK_SECONDS:
             kind.limit(self._connection, self.remaining)
             self._limited = time.monotonic()
-        if self.remaining <= 0:
+        if self.remaining <= 0 or self._failure:
             raise TimeoutError
         return self._connection

@@ -64,10 +64,12 @@ def _make_if_lacking(source: Source, file: Path) -> None:
             parts.append(counts.rename_columns(names).append_column(_apart(source, _PART), label))
             layout.append((places, measures, names))
         partial = file.with_name(f"{secrets.token_hex(8)}.part")
-        with suppress(OSError):  # on a full disk it is only slower
-            _write(parts, json.dumps(layout), partial)
-            partial.replace(path)
-        partial.unlink(missing_ok=True)
+        try:
+            with suppress(OSError):  # on a full disk it is only slower
+                _write(parts, json.dumps(layout), partial)
+                partial.replace(path)
+        finally:  # also when the request is stopped
+            partial.unlink(missing_ok=True)
         if not file.exists():  # the table was deleted meanwhile
             path.unlink(missing_ok=True)
 
