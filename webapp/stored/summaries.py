@@ -67,7 +67,8 @@ def _make_if_lacking(source: Source, file: Path) -> None:
         try:
             with suppress(OSError):  # on a full disk it is only slower
                 _write(parts, json.dumps(layout), partial)
-                partial.replace(path)
+                if not _saved(path):  # by another process, whose queries are reading it by now
+                    partial.replace(path)
         finally:  # also when the request is stopped
             partial.unlink(missing_ok=True)
         if not file.exists():  # the table was deleted meanwhile
