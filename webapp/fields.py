@@ -192,6 +192,11 @@ class Quantity(NamedTuple):
     source: NumberField
     text: str
 
+    @property
+    def is_percentage(self) -> bool:
+        amount = parse_amount(self.text, self.source.name)
+        return amount.unit == "%" and bool(amount.value)
+
     def beside(self, unit: str = "") -> Fraction:
         """Beside a column saved in percent 50% is 50, and elsewhere it is 1/2."""
         return self.source.checked(parse_number(self.text, self.source.name, unit))

@@ -151,9 +151,10 @@ def _spelling(cells: list[list[str]]) -> str:
     if any(re.search(r"[\s,]", cell) for row in cells for cell in row):
         # Tabs keep a doubtful cell in one piece, so that its error can name it.
         return "\n".join("\t".join(row) + "\t" for row in cells)
-    text = "; ".join(map(" ".join, cells))
-    # In brackets, a word is a slip and not a label.
-    return text if all(is_numeric(cell) for row in cells for cell in row) else f"[{text}]"
+    if all(is_numeric(cell) for row in cells for cell in row):
+        return "; ".join(map(" ".join, cells))
+    # Between brackets and commas, a word or a lone sign is a slip in its own cell.
+    return f"[{'; '.join(map(', '.join, cells))}]"
 
 
 def _in_one_piece(cell: str) -> str:

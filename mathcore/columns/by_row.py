@@ -245,7 +245,13 @@ def _unmarked(rows: list[list[str]]) -> Lines:
     top = [cell for cell in rows[0] if cell]
     only_counts = top == [str(n + 1) for n in range(len(top))]
     is_labelled = all(row and not _is_datum(row[0]) for row in rows[1:])
-    if len(rows) > 1 and (not any(map(is_number, top)) or (only_counts and is_labelled)):
+    # Temperature, 1, 2, 3 over a level and its replicates.
+    is_cornered = (
+        len(top) > 3 and names_a_factor(top[0]) and top[1:] == [str(n) for n in range(1, len(top))]
+    )
+    if len(rows) > 1 and (
+        not any(map(is_number, top)) or (only_counts and is_labelled) or is_cornered
+    ):
         headings, *rows = rows
     if _heads_labels(headings, rows):
         labels = [f"{headings[0]} {row[0]}" if is_number(row[0]) else row[0] for row in rows]
@@ -265,7 +271,8 @@ def _heads_labels(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> boo
         return False
     stem = _stem(headings[1:3])
     is_apart = stem is not None and _stem(headings[:2]) is None
-    return is_apart and (stem in _REPEATS or (stem in _SPECIMENS and names_a_factor(headings[0])))
+    may_repeat = stem in _SPECIMENS or stem == ""
+    return is_apart and (stem in _REPEATS or (may_repeat and names_a_factor(headings[0])))
 
 
 def _counts_lines(rows: Sequence[Sequence[str]], place: int) -> bool:

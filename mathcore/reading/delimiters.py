@@ -112,12 +112,35 @@ def _outermost(tables: dict[str, list[Row]]) -> dict[str, list[Row]]:
 def _spacing(lines: Sequence[str], least_regularity: float) -> str:
     """How spaces separate the cells, if they do."""
     words = _rows(lines, "space")
+    if spaced_headings(lines):
+        return "space"
     lined_up = sum("  " in line.strip() for line in lines) * 2 > len(lines)
     if lined_up and not _is_rectangle(words) and gutters(lines):
         return "aligned"
     if _regularity(words) < least_regularity:
         return ""
     return "space" if lined_up or any(map(is_value, words[-1])) or _is_word_table(words) else ""
+
+
+def spaced_headings(lines: Sequence[str]) -> list[str]:
+    """Headings of several words each, over numbers that spaces split: Method 1 Method 2."""
+    top, *rows = [line.split() for line in lines[:_SAMPLE_LINES]] or [[]]
+    rows = list(filter(None, rows))
+    if len(rows) < 2 or not _is_rectangle(rows) or not 1 < (width := len(rows[0])) < len(top):
+        return []
+    if '"' in lines[0] or not all(is_datum(cell) for row in rows for cell in row):
+        return []
+    names = re.split(r" {2,}", lines[0].strip())
+    size, spare = divmod(len(top), width)
+    chunks = [top[at : at + size] for at in range(0, len(top), size)]
+    # Without wider gaps, only a word that they all share shows where each begins.
+    if (
+        len(names) != width
+        and not spare
+        and any(len(set(c)) == 1 for c in zip(*chunks, strict=True))
+    ):
+        names = list(map(" ".join, chunks))
+    return names if len(names) == width and not all(map(is_value, top)) else []
 
 
 def _is_rectangle(rows: Sequence[Row]) -> bool:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
 from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import is_number
+from mathcore.reading.number_forms import CURRENCY, is_number, number_form
 from mathcore.reading.options import MAX_COLUMNS, Options
 from mathcore.reading.periods import is_period
 
@@ -181,13 +181,17 @@ def _is_header(top: Row, below: Sequence[Row], typed: list[int]) -> bool:
 
 
 def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
-    """Whether numbers in the first row are names: years, dates, or 0, 1, 2 after a blank."""
+    """Whether numbers in the first row are names: years, dates, doses, or 0, 1, 2 after a blank."""
     over = [top[index] for index in typed if index < len(top) and top[index]]
     under = filled_cells([below[0][index] for index in typed if index < len(below[0])])
     if len(over) < 2:
         return False
     if all(map(is_date, over)):
         return not any(map(is_date, under))
+    if all(number_form(cell).unit for cell in over) and len(set(over)) == len(over):
+        # Doses over bare numbers. A sheet may give the first row alone its currency.
+        is_money = any(re.fullmatch(CURRENCY, number_form(cell).unit) for cell in over)
+        return not is_money and not any(number_form(cell).unit for cell in under)
 
     def years(cells: Row) -> bool:
         return all(re.fullmatch(r"(?:1[89]|20)\d\d", cell) for cell in cells)

@@ -7,10 +7,14 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.numbers import PLAIN
 from mathcore.reading.sheet import Sheet
+from mathcore.reading.units import measure_of
 
 _SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
 _TIME = re.compile(r"([0-9]{1,3}):([0-5][0-9])")
 _STEM = re.compile(r" *([0-9]{1,9}) *\|((?: *[0-9](?![.,0-9]))*| *[0-9]+) *")
+_BEFORE_A_WORD = re.compile(
+    r"(?<![\w.,])([0-9]{1,3}(?: [0-9]{3}){0,5}(?:[.,][0-9]+)?) ?([^\s\d.,;]+)"
+)
 _DOTS = ("...", "…", "..", "⋯")
 
 
@@ -29,7 +33,7 @@ def settled(text: str, field: str) -> str:
         raise AmbiguityError.respelling(field, question, ways)
     _check_stems(lines, field)
     _check_times(text, field)
-    return _with_spaces_settled(text, field)
+    return _with_spaces_settled(_with_units_settled(text), field)
 
 
 def _check_stems(lines: list[str], field: str) -> None:
@@ -57,6 +61,14 @@ def _check_times(text: str, field: str) -> None:
         ways["Ranges"] = ", ".join(f"{t[0]}:1" for t in times)
     question = f"Is {quoted(times[0][0])} a time? Give times in one unit, or a range with its step."
     raise AmbiguityError.respelling(field, question, ways)
+
+
+def _with_units_settled(text: str) -> str:
+    """Where every number has its unit, 1 250 € is one of them."""
+    found = [each for each in _BEFORE_A_WORD.finditer(text) if measure_of(each[2])]
+    for each in reversed(found) if len(found) > 1 else ():
+        text = text[: each.start(1)] + each[1].replace(" ", "") + text[each.end(1) :]
+    return text
 
 
 def _with_spaces_settled(text: str, field: str) -> str:

@@ -110,6 +110,15 @@ class Converter:
     def ends_in_total(self) -> bool:
         return bool(self.last) and math.isclose(self.total, 2 * (self.last or 0))
 
+    @property
+    def ends_in_mean(self) -> bool:
+        """Whether the last number is the mean of the others, to two decimals."""
+        if not self.last or (others := self.rows - self.nulls - 1) < 1:
+            return False
+        return abs((self.total - self.last) / others - self.last) <= min(
+            0.005, abs(self.last) / 1e3
+        )
+
     def _may_be_dates(self, name: str) -> list[str]:
         """A spreadsheet that loses a cell's format shows its date as a count of days."""
         ranges = _DAYS_IF_NAMED if _DATE_NAME.search(name) else _DAYS

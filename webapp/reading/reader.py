@@ -263,11 +263,14 @@ class Reader:
             f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())
         ]
         notices += self._subtotals.notices if self._subtotals else ()
-        sums = [each.ends_in_total for each in self._converters if each.plan.kind == "number"]
+        numbers = [each for each in self._converters if each.plan.kind == "number"]
         may_end_in_total = not (self.options.footer or self.grid.kinds) and self._rows > 3
-        if may_end_in_total and sums and all(sums) and len(columns) > 1:
+        is_sum = numbers and all(each.ends_in_total for each in numbers) and len(columns) > 1
+        is_mean = len(numbers) == len(columns) > 1 and all(each.ends_in_mean for each in numbers)
+        if may_end_in_total and (is_sum or is_mean):
             mend = "It counts as data, unless the footer option leaves it out."
-            notices.append(f"The last row equals the sum of the rows above it. {mend}")
+            what = "sum" if is_sum else "mean"
+            notices.append(f"The last row equals the {what} of the rows above it. {mend}")
         for given, name in zip(self.layout.names, self.found_names, strict=True):
             if given and given != name:
                 notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")

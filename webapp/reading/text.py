@@ -13,7 +13,14 @@ import webencodings
 
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.cells import tidy
-from mathcore.reading.delimiters import CHARACTERS, find_delimiter, gutters, is_datum, split
+from mathcore.reading.delimiters import (
+    CHARACTERS,
+    find_delimiter,
+    gutters,
+    is_datum,
+    spaced_headings,
+    split,
+)
 from mathcore.reading.layout import HEAD_ROWS, Row, is_value
 from mathcore.reading.options import CHOICES, Options, Question, UnsettledError
 from webapp.reading import regular
@@ -49,6 +56,8 @@ class TextGrid(Grid):
             if self._quotes == "backslash":
                 lines = self._opening()
             self.head = list(split(lines, self._delimiter, self._cuts))
+        if self._delimiter == "space" and (names := spaced_headings(lines[skip:])):
+            self.head[skip] = names
         if declared:
             self.head[0] = []
         self.used = {

@@ -71,10 +71,10 @@ def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
         return None
     if found.unit.startswith("/") and quantity.text.replace(" ", "").endswith(found.unit):
         return quantity.beside() * int(found.unit[1:])  # 12/20 beside marks out of 20
-    share, percent = quantity.beside(), quantity.beside("%")
     are_shares = all(abs(each.mean) <= 1 for each in found.samples)
-    if found.unit or not found.values or share == percent or are_shares:
+    if found.unit or not found.values or not quantity.is_percentage or are_shares:
         return quantity.beside(found.unit)
+    share, percent = quantity.beside(), quantity.beside("%")
     if any(re.search(r"(?i)%|per ?cent|pct", name) for name in found.layout.columns):
         return percent
     texts = {text: text for text in map(typed, (percent, share))}
@@ -86,7 +86,7 @@ def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
 
 def _typed(inputs: Inputs, *suffixes: str) -> Working[Measured]:
     figures = [each for each in inputs.values() if isinstance(each, Quantity)]
-    bare = [each.beside() for each in figures if each.beside() == each.beside("%")]
+    bare = [each.beside() for each in figures if not each.is_percentage]
     # 52% with a standard deviation of 8 is 52, but with one of 0.08 it is 0.52.
     unit = "%" if len(bare) < len(figures) and any(abs(each) > 1 for each in bare) else ""
     if unit:
