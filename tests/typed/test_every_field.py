@@ -82,7 +82,7 @@ def list_spellings(numbers):
     for (shape, lay_out), (name, style) in product(LISTS.items(), TYPED_STYLES.items()):
         if len(numbers) > 1 and (name != "unit" or all("/" not in plain(x) for x in numbers)):
             cells = list(map(style.write, numbers))
-            foot = (style.write(sum(numbers)), plain(round(sum(numbers) / len(numbers), 3)))
+            foot = list(map(style.write, (sum(numbers), round(sum(numbers) / len(numbers), 3))))
             ends_in_sum = numbers[-1] == sum(numbers[:-1])
             ways[f"{shape}, {name}"] = lay_out(cells, *foot), style.doubtful or ends_in_sum
     return ", ".join(map(plain, numbers)), ways
