@@ -316,3 +316,45 @@ def test_numbered_headings_do_not_catch_another_column_s_choice(site, load, make
     assert list(stored(other)) == ["1", "two", "3"]
     query = {"data": content, "read_header": "yes", "read_type": ["1=text", "#4=text"]}
     assert guest.get("/lessons/test-total.json", query_string=query).json["answer"] == {"2": [7, 6]}
+
+
+MARKS = [["who", "mark"], ["a", 1], ["b", 2], ["c", 3]]
+
+
+def test_a_new_sheet_that_fits_is_asked_about_unless_the_old_one_was_chosen(
+    site, load, owner, tmp_path
+):
+    def book(*months):
+        return workbook(tmp_path / "book.xlsx", **dict.fromkeys(months, MARKS), Info=[["x"]])
+
+    load(book("Jan"))
+    load(book("Jan"))
+    said = load(book("Jan", "Feb"), fails=True)
+    assert "“Feb” would fit as well" in said and "--sheet" in said
+    load(book("Jan", "Feb"), "--sheet=Feb")
+    assert "new sheet" not in load(book("Jan", "Feb"))
+    said = load(book("Jan", "Feb", "Mar"))
+    assert "1 new sheet, “Mar”" in said and "“Feb” is read" in said
+    path = owner.store(book("Jan"))
+    draft = replacing(owner, path, book("Jan", "Feb"))
+    assert "“Feb” would fit as well" in owner.get(draft).text
+    assert "would fit as well" not in owner.press(draft, "preview", sheet="Feb").text
+
+
+def test_a_missing_value_spelt_another_way_in_text_is_asked_about(site, load):
+    load("id;code\na;1\nb;-999\nc;2", "--type=code=text", "--missing=code=-999,99")
+    newer = "id;code\na;-999.0\nb;-999,00\nc;099\nd;-9990"
+    said = load(newer, fails=True)
+    mend = 'code=-999,99,"-999,00",-999.0'
+    assert f"--missing '{mend}'" in said
+    load(newer, f"--missing={mend}")
+    assert stored(site)["code"] == [None, None, "099", "-9990"]
+
+
+def test_a_change_to_or_from_percentages_warns_of_the_scale(load, tmp_path):
+    text = "who,share\na,95%\nb,80%"
+    book = workbook(tmp_path / "book.xlsx", One=[["who", "share"], ["a", 0.95], ["b", 0.8]])
+    load(text)
+    assert "0.95" in load(book, fails=True)
+    load(book, "--type=share=number")
+    assert "hundredfold" in load(text, fails=True)

@@ -1,12 +1,13 @@
 """How a newer file differs from the table that it is to replace."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mathcore.errors import counted, quoted
-from mathcore.reading.options import CHOICES, listed
+from mathcore.reading.options import CHOICES, joined, listed
 from mathcore.reading.summary_rows import is_summary
 from webapp.reading import Column, Reading
 from webapp.stored.recipe import LAST_ROW, STYLED, ColumnRecipe, Recipe
@@ -32,6 +33,7 @@ class Evidence:
     pairs: Mapping[str, ColumnRecipe]  # the old column that each one continues
     unfit: Mapping[str, Counter[str]]  # cells that a chosen type made missing
     suspects: Mapping[str, str]  # a value in a new column that means missing in an old one
+    respelt: Mapping[str, set[str]]  # texts that are a missing value written another way
     doubts: Mapping[str, str]  # for each option of STYLED, a cell that it decides
 
 
@@ -41,6 +43,8 @@ def examples(values: Sequence[str]) -> str:
 
 def _argument(option: str, heading: str, value: str) -> str:
     text = f"{heading}={value}"
+    if '"' in text:
+        return f"--{option} {shlex.quote(text)}"
     return f"--{option} {text}" if re.fullmatch(r"[\w=.,-]+", text) else f'--{option} "{text}"'
 
 
@@ -59,6 +63,8 @@ def compare(
         fate = evidence.fates[heading]
         if former.is_stored and fate.is_stored:
             found += _of_column(heading, former, fate, was[former.name], now[fate.name], new)
+            if alike := evidence.respelt.get(heading, set()) - {*was[former.name].categories}:
+                found.append(_respelt(heading, fate, sorted(alike)))
         if lost := [
             text for text in evidence.unfit.get(heading, ()) if text[:100] not in former.unfit
         ]:
@@ -68,10 +74,20 @@ def compare(
     return found
 
 
+def _respelt(heading: str, fate: ColumnRecipe, alike: Sequence[str]) -> Difference:
+    """In text, 1.10 need not be 1.1, so the owner decides."""
+    markers = listed(fate.choices["missing"])
+    cause = f"{quoted(fate.name)} holds text, in which only {examples(markers)} means missing"
+    text = f"{cause}, so {examples(alike)} would count as data."
+    return _about(heading, text, "missing", joined([*markers, *alike]))
+
+
 def _of_file(before: Reading, old: Recipe, after: Reading, new: Recipe) -> Iterator[Difference]:
     sheet, former = new.found.get("sheet"), old.found.get("sheet")
     if sheet and former and sheet != former:
         yield Difference(f"The sheet {quoted(sheet)} is read, in place of {quoted(former)}.")
+    if old.sheets and (unread := [each for each in new.sheets if each not in (sheet, *old.sheets)]):
+        yield Difference(f"Not read: {counted(len(unread), 'new sheet')}, {examples(unread)}.")
     rows = [
         next((n for n in each.notices if n.startswith(LAST_ROW)), "") for each in (before, after)
     ]
@@ -162,9 +178,16 @@ def _of_column(
         text = f"{name} held {HOLDING[former.kind]}, and would now hold {HOLDING[fate.kind]}."
         causes = [note.partition(" Set its")[0] for note in now.notes if "kept as text" in note]
         yield _about(heading, " ".join([text, *causes]), "type", former.kind, fate.kind)
-    elif list(former.units) != list(fate.units) and (former.units or len(fate.units) > 1):
+    elif list(former.units) != list(fate.units) and (
+        former.units or len(fate.units) > 1 or "%" in fate.units
+    ):
         units = [examples(each.units) or "no unit" for each in (former, fate)]
         text = f"The numbers of {name} were in {units[0]}, and are now in {units[1]}."
+        if ("%" in former.units) != ("%" in fate.units):
+            text += (
+                " Their scale may change a hundredfold, since nothing is converted: the text 95%"
+                " is stored as 95, and a workbook’s cell that shows 95% as 0.95."
+            )
         yield _about(heading, text, "type", "number")
     markers = [listed(each.choices.get("missing", "")) for each in (former, fate)]
     if dropped := [each for each in markers[0] if each not in markers[1]]:

@@ -17,7 +17,7 @@ from webapp.reading.cells import Cells
 from webapp.reading.grid import Grid
 from webapp.reading.reader import Progress
 from webapp.stored.differences import Difference, Evidence, compare
-from webapp.stored.markers import as_text, blanked, marked, tallied, without
+from webapp.stored.markers import as_text, blanked, marked, respelt, tallied, without
 from webapp.stored.recall import ANSWERED, answered, headings_of, outline
 from webapp.stored.recipe import STYLED, ColumnRecipe, Recipe
 from webapp.stored.records import Record
@@ -106,7 +106,9 @@ class _Import(Reader):
         recipe, differences = self._recipe(fates), []
         if self._table and self._old:
             doubts = {option: next(self._doubts(option), "") for option in STYLED}
-            evidence = Evidence(fates, self._pairs, self._unfit, self._suspects, doubts)
+            evidence = Evidence(
+                fates, self._pairs, self._unfit, self._suspects, self._respelt, doubts
+            )
             differences = compare(self._table.reading, self._old, reading, recipe, evidence)
         return Outcome(
             reading,
@@ -133,6 +135,7 @@ class _Import(Reader):
         self._blanked: dict[str, Counter[str]] = defaultdict(Counter)
         self._unfit: dict[str, Counter[str]] = defaultdict(Counter)
         self._suspects: dict[str, str] = {}
+        self._respelt: dict[str, set[str]] = defaultdict(set)
         self._first_cells: dict[str, str] = {}
         others = self._old.columns if self._old else ()
         markers = {m for each in others for m in listed(each.choices.get("missing", ""))}
@@ -146,6 +149,8 @@ class _Import(Reader):
                 plan, own = self.plans[place], listed(self._asked.missing.get(heading, ""))
                 if own and plan.kind != "text":
                     columns[name] = blanked(values, own, self._blanked[heading], plan.style)
+                elif own and heading in self._pairs:
+                    self._respelt[heading].update(respelt(values, own))
                 elif markers and not own and heading not in self._pairs:
                     for value in tallied(values.filter(marked(values, markers))):
                         self._suspects.setdefault(heading, value)
@@ -196,6 +201,12 @@ class _Import(Reader):
                 chosen.pop(option, "")
                 found[option] = styles.pop()
         if self._old:
+            # A sheet that was only found again has still not been chosen.
+            former = self._old.found.get("sheet")
+            if "sheet" not in self._old.chosen and former not in (
+                {*self.grid.sheets} - {found.get("sheet")}
+            ):
+                chosen.pop("sheet", "")
             # This file may happen to have no accent or quotation mark.
             chosen = {k: v for k, v in self._old.chosen.items() if k in ANSWERED} | chosen
             paired, names = list(map(id, self._pairs.values())), {each.name for each in columns}
@@ -209,7 +220,7 @@ class _Import(Reader):
             if self.grid.kinds:  # as the table's own download has; the usual file may follow
                 return replace(self._old, columns=columns, recovered=False)
         top = [] if self.layout.header else outline(self.grid, self.layout.skip)
-        return Recipe(chosen, found, columns, top)
+        return Recipe(chosen, found, columns, top, sheets=list(self.grid.sheets))
 
     def _doubts(self, option: str) -> Iterator[str]:
         """A cell of each column that the option `decimal` or `dates` decides."""

@@ -1,5 +1,6 @@
 """Missing values that are matched by what they stand for, so that -999 also marks -999.0."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -45,6 +46,21 @@ def blanked(values: Any, markers: Iterable[str], tally: Counter[str], mark: str 
     if pa.types.is_dictionary(values.type):
         return pc.if_else(chosen, None, values.cast(pa.string())).dictionary_encode()
     return pc.if_else(chosen, None, values)
+
+
+def respelt(values: Any, markers: Iterable[str]) -> list[str]:
+    """Texts that are a marker but for their decimal mark or closing zeros. 099 is not 99."""
+    patterns = []
+    for marker in markers:
+        if found := re.fullmatch(r"(-?[0-9]+)(?:[.,]([0-9]+))?", marker):
+            decimals = (found[2] or "").rstrip("0")
+            patterns.append(found[1] + (f"[.,]{decimals}0*" if decimals else "(?:[.,]0+)?"))
+    if not patterns:
+        return []
+    texts = as_text(values)
+    return list(
+        tallied(texts.filter(pc.match_substring_regex(texts, f"^(?:{'|'.join(patterns)})$")))
+    )
 
 
 def as_text(values: Any) -> Any:

@@ -11,7 +11,7 @@ from mathcore.reading.layout import clean_name, distinct_names, is_value
 from mathcore.reading.options import LABELS, Options, UnsettledError
 from webapp.reading import open_grid
 from webapp.reading.grid import Grid
-from webapp.stored.differences import Difference
+from webapp.stored.differences import Difference, examples
 from webapp.stored.recipe import STYLED, Recipe
 
 Result = TypeVar("Result")
@@ -92,8 +92,16 @@ def _best_fit(file: BinaryIO, old: Recipe, given: Options) -> _Fit:
         return max(fits, key=lambda fit: fit.matches, default=_Fit(bare))
 
     same = best(sheet=given.sheet or sheet)
-    if given.sheet or (sheet and same.matches):
+    if given.sheet or (same.matches and "sheet" in old.chosen and sheet):
         return same
+    if sheet and same.grid and same.matches:
+        new = [name for name in same.grid.sheets if name not in (sheet, *old.sheets)]
+        rivals = [name for name in new[-_MOST_SHEETS:] if best(sheet=name).matches >= same.matches]
+        if not rivals:
+            return same
+        cause = f"The table was read from the sheet {quoted(sheet)}"
+        text = f"{cause}, but {examples(rivals)} would fit as well. Choose the sheet to read."
+        return replace(same, doubts=[*same.doubts, Difference(text, "sheet", mend="--sheet NAME")])
     usual = best() if sheet else same
     if not usual.grid or len(sheets := usual.grid.sheets) < 2:
         return usual

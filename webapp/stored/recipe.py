@@ -46,6 +46,7 @@ class Recipe:
     columns: Sequence[ColumnRecipe]  # in the file's order
     top: Sequence[str] = ()  # the outline of the first rows, in a file without names
     recovered: bool = False  # from notes alone, which do not tell everything
+    sheets: Sequence[str] = ()  # all that the workbook had
 
     @classmethod
     def of(cls, record: Record) -> "Recipe":
