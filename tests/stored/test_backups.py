@@ -313,3 +313,51 @@ def test_an_earlier_release_is_backed_up_unchanged_and_restored(
         workings("restore", tmp_path / f"{name}.zip")
         assert Guest(make_site(name)).get("/tables/walks.json").json["answer"]["rows"] == 5
     assert make_site("old").secret_key == "5" * 64
+
+
+def test_replace_writes_over_a_damaged_backup_but_no_other_file(copy, workings, tmp_path):
+    sheet, other = tmp_path / "marks.csv", tmp_path / "other.zip"
+    sheet.write_text("a,b\n1,2\n")
+    with zipfile.ZipFile(other, "w") as out:
+        out.writestr("manifest.json", "{}")
+    for path in (sheet, other):
+        before = path.read_bytes()
+        assert "not a backup" in workings("backup", path, "--replace", fails=True)
+        assert path.read_bytes() == before
+    for size in (0, 100, 5000):
+        copy.write_bytes(copy.read_bytes()[:size])
+        workings("backup", copy, "--replace")
+        assert "workings.db" in members(copy)
+
+
+def test_a_backup_zipped_again_inside_a_folder_is_explained(copy, workings):
+    held = members(copy)
+    rewrite(copy, dict.fromkeys(held) | {f"copy/{name}": data for name, data in held.items()})
+    assert "inside the folder copy/" in workings("restore", copy, fails=True)
+
+
+def test_a_restore_lists_who_regains_access(folder, workings, tmp_path):
+    database, copy = folder / "workings.db", tmp_path / "copy.zip"
+    for name in ("ann", "bob", "cy"):
+        values = f"'member-{name}', '{name}', 'teacher', 'x', 0"
+        sql(
+            database,
+            f"INSERT INTO accounts (id,name,role,password_hash,disabled) VALUES ({values})",
+        )
+    sql(database, "INSERT INTO shares (slug, account) VALUES ('dogs', 'member-bob')")
+    workings("backup", copy)
+    assert "access" not in workings("restore", copy, fails=True)
+    sql(database, "UPDATE accounts SET disabled=1, role='member' WHERE name='ann'")
+    sql(database, "UPDATE accounts SET role='admin', password_hash='y' WHERE name='bob'")
+    sql(database, "DELETE FROM accounts WHERE name='cy'")
+    sql(database, "DELETE FROM shares")
+    sql(database, "UPDATE stored_tables SET public=0 WHERE slug='cats'")
+    for said in (workings("restore", copy, fails=True), workings("restore", copy, "--replace")):
+        assert [line.strip() for line in said.splitlines() if line.startswith("  ")] == [
+            "account ann is enabled again",
+            "account ann is raised from member to teacher",
+            "account bob has its earlier password again",
+            "account cy comes back, as teacher",
+            "table cats (“cats”) is public again",
+            "table dogs (“dogs”) is shared again with bob",
+        ]

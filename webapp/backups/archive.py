@@ -90,6 +90,11 @@ class Archive:
             raise NotWholeError(self.path, f"its {MANIFEST} is damaged") from None
 
     def _read_database(self) -> sa.Engine:
+        names = self._zip.namelist()
+        if FILENAME not in names and (deep := [n for n in names if n.endswith(f"/{FILENAME}")]):
+            cause = f"its files are inside the folder {deep[0].removesuffix(FILENAME)}"
+            mend = "Use the original, or zip what is in that folder, without the folder itself"
+            raise NotWholeError(self.path, f"{cause}, as if it was zipped again. {mend}")
         try:
             # The content is judged first, since that names the damage better than a checksum.
             database = copies.from_bytes(self._read(FILENAME))
@@ -143,6 +148,17 @@ class Archive:
 
     def crc(self, file: str) -> int:
         return self._zip.getinfo(_member(file)).CRC
+
+
+def is_ours(path: Path) -> bool:
+    """Whether the file was written as a backup, however damaged it is now."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return FILENAME in archive.namelist()
+    except _UNREADABLE:
+        with path.open("rb") as file:
+            start = file.read(200)  # the database is the first member, or the manifest's first
+        return start.startswith(b"PK") and FILENAME.encode() in start
 
 
 @contextmanager

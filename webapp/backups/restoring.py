@@ -12,6 +12,7 @@ from webapp.backups import copies
 from webapp.backups.archive import Archive, NotWholeError
 from webapp.backups.contents import Contents, Table, contents, fault
 from webapp.backups.leftovers import Plan, carry_out, working_folder
+from webapp.backups.regained import regained
 from webapp.backups.saving import Outcome, drop, listed
 from webapp.database import FILENAME, migrate, revision
 from webapp.instance import (
@@ -47,8 +48,11 @@ def restore(store: Store, backup: Archive, replace: bool, skip_damaged: bool) ->
             present, secret = _present(store), read_secret(instance)
             removed = table_files(instance) - new.files
             losses = _losses(present, new, removed)
+            gains = (
+                regained(present.database, copy) if present.database and present.contents else []
+            )
             if present.contents or losses:
-                _check_consent(backup, present, new, losses, replace)
+                _check_consent(backup, present, new, losses, gains, replace)
             if present.database and present.contents.accounts:
                 _drop_ended_keys(present.database, copy)
             write_whole(work / FILENAME, copies.to_bytes(copy))
@@ -57,6 +61,8 @@ def restore(store: Store, backup: Archive, replace: bool, skip_damaged: bool) ->
             carry_out(work, store.engine, plan)
     if losses:
         notes.append(listed("Given up:", losses))
+    if gains:
+        notes.append(listed("Access given back:", gains))
     if not backup.secret:
         instead = "the site keeps its own" if secret else "a new one was made"
         uses = f" {new.uses_of_secret}" * new.needs_secret
@@ -135,7 +141,12 @@ def _losses(present: _Present, new: Contents, removed: set[str]) -> list[str]:
 
 
 def _check_consent(
-    backup: Archive, present: _Present, new: Contents, losses: list[str], replace: bool
+    backup: Archive,
+    present: _Present,
+    new: Contents,
+    losses: list[str],
+    gains: list[str],
+    replace: bool,
 ) -> None:
     if not new or (backup.contents.tables and not new.tables):
         cause = f"{backup.path} holds no table to restore, and would only empty this site."
@@ -145,6 +156,8 @@ def _check_consent(
         lines = [f"{held}, which a restore would replace."]
         if losses:
             lines.append(listed("It would delete:", losses))
+        if gains:
+            lines.append(listed("It would give back access:", gains))
         raise SiteError("\n".join([*lines, "Add --replace, or use an empty data folder."]))
 
 

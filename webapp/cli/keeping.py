@@ -53,6 +53,9 @@ def _target(text: str, instance: Path, replace: bool) -> Path:
         raise SiteError(f"{target} is part of the site’s own data. Name another file.")
     if target.exists() and not target.is_file():
         raise SiteError(f"{target} is not an ordinary file. Name another.")
+    if target.exists() and target.stat().st_size and not archive.is_ours(target):
+        cause = f"{target} exists, and is not a backup of a Workings site, so it was kept."
+        raise SiteError(f"{cause} Name another file, or delete it if it is a ruined backup.")
     if target.exists() and not replace:
         raise SiteError(f"{target} exists. Name another file, or add --replace.")
     return target
