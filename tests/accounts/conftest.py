@@ -61,8 +61,13 @@ class Person(Guest):
         action = form.get("action", page.request.path)
         return self.client.post(action, data=data, content_type=form.get("enctype"))
 
+    def click_for_all(self, page, button):
+        """Ticks every box first."""
+        ticks = MultiDict(re.findall(r'type="checkbox" name="(\w+)" value="([^"]+)"', page.text))
+        return self.click(page, button, **ticks.to_dict(flat=False))
+
     def move_all(self):
-        return self.click(self.get("/guest/tables"), "Move the ticked to my account")
+        return self.click_for_all(self.get("/guest/tables"), "Move the ticked to my account")
 
     def signed_in(self):
         return self.get("/account").status_code == 200

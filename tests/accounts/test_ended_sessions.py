@@ -63,6 +63,7 @@ def test_a_paste_waits_for_its_sender(site, ann, end):
     end()
     reply = paste(ann, page, text)
     assert kept(site) == []
+    assert "<dd>/uploads" not in reply.text
     resumed(ann, reply)
     (draft,) = kept(site)
     assert draft.owner.startswith("member-")

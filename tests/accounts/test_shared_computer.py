@@ -24,6 +24,7 @@ def question(browser):
 def test_signing_in_asks_and_moves_nothing(browser, ann):
     page = question(browser)
     assert all(title in page.text for title in ("First", "Second", "Third"))
+    assert browser.click(page, MOVE).status_code == 400  # nothing is ticked in advance
     assert browser.click(page, "Leave them all").location == "/tables"
     assert not any(map(ann.reads, browser.paths))
     assert "2 tables and 1 unfinished upload that a guest left" in browser.get("/tables").text
@@ -52,7 +53,7 @@ def test_a_new_password_moves_nothing(browser, ann):
 
 
 def test_deleting_at_the_question_is_confirmed(site, browser, ann):
-    page = browser.click(question(browser), "Delete the ticked…")
+    page = browser.click_for_all(question(browser), "Delete the ticked…")
     assert len(site.extensions["store"].entries()) == 2
     assert browser.click(page, "Delete for good").location == "/tables"
     assert site.extensions["store"].entries() == []

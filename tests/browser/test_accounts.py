@@ -57,6 +57,8 @@ def test_a_guest_signs_in_shares_makes_a_token_and_signs_out(open_page):
     page.get_by_role("link", name="Manage").click()
     page.get_by_role("link", name="Sign in").click()
     sign_in(page, "ann")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
     press(page, "Move the ticked to my account")
     page.get_by_label("Share with").fill("bob")
     press(page, "Share")

@@ -62,7 +62,7 @@ def test_a_member_takes_one_table_and_the_next_guest_clears_the_other(open_page)
     mine, theirs = paste_table(page), paste_table(page)
     enter(page)
     audit(page)
-    page.get_by_label("Pasted table 2").uncheck()
+    page.get_by_label("Pasted table 1").check()
     press(page, "Move the ticked to my account")
     assert [page.goto(each).status for each in (mine, theirs)] == [200, 404]
     sign_out_in_another_tab(page)

@@ -66,6 +66,7 @@ def test_a_page_past_its_deadline_says_so_and_its_worker_is_kept(server):
     assert reply.status_code == 504
     assert "<h1>This took too long</h1>" in reply.text
     assert "stopped after 3 seconds" in reply.text
+    assert ">Back to the page" in reply.text
     assert "Content-Security-Policy" in reply.headers
     wait_until(call.mark("ended").exists)
     assert ordinary(server) == 200

@@ -330,11 +330,13 @@ def test_a_new_sheet_that_fits_is_asked_about_unless_the_old_one_was_chosen(
     load(book("Jan"))
     load(book("Jan"))
     said = load(book("Jan", "Feb"), fails=True)
-    assert "“Feb” would fit as well" in said and "--sheet" in said
+    assert "“Feb” would fit as well" in said
+    assert "--sheet" in said
     load(book("Jan", "Feb"), "--sheet=Feb")
     assert "new sheet" not in load(book("Jan", "Feb"))
     said = load(book("Jan", "Feb", "Mar"))
-    assert "1 new sheet, “Mar”" in said and "“Feb” is read" in said
+    assert "1 new sheet, “Mar”" in said
+    assert "“Feb” is read" in said
     path = owner.store(book("Jan"))
     draft = replacing(owner, path, book("Jan", "Feb"))
     assert "“Feb” would fit as well" in owner.get(draft).text
@@ -358,3 +360,10 @@ def test_a_change_to_or_from_percentages_warns_of_the_scale(load, tmp_path):
     assert "0.95" in load(book, fails=True)
     load(book, "--type=share=number")
     assert "hundredfold" in load(text, fails=True)
+
+
+def test_a_request_to_confirm_is_not_headed_as_a_fault(owner):
+    draft = replacing(owner, owner.store("a,b\nx,1\ny,2"), "a,b\nx,1\ny,2")
+    page = owner.press(draft, "store", **{"type-2": "text"}).text
+    assert "Confirm these changes" in page
+    assert "cannot be stored" not in page

@@ -26,6 +26,7 @@ from webapp.stored.quotas import Quotas
 from webapp.stored.records import DRAFTS, TABLES, Draft, Record, now
 from webapp.stored.store import Store
 
+CONFIRM = "Nothing is changed yet. Check what will change, and confirm it."
 LIFETIME = timedelta(days=1)
 _SWEEP_SECONDS = 60
 _REPORT_SECONDS = 0.5
@@ -244,5 +245,5 @@ def _unseen(outcome: Outcome) -> dict[str, Any]:
             mend = f"Its type is now set to {fate.kind}. Keep that, or choose another, "
             mend += "and cells that do not fit will be missing."
             errors[f"type-{number}"] = f"{found}, since {cause}. {mend}"
-    errors = errors or {"file": "Nothing is changed yet. Check what will change, and confirm it."}
+    errors = errors or {"file": CONFIRM}
     return {"errors": errors, "differences": list(map(asdict, outcome.differences))}

@@ -19,7 +19,7 @@ from webapp.links import address
 from webapp.reading import Options, Question
 from webapp.stored import access
 from webapp.stored.differences import Difference
-from webapp.stored.drafts import Drafts, doubts_of
+from webapp.stored.drafts import CONFIRM, Drafts, doubts_of
 from webapp.stored.preview import Preview, options_from, places_from
 from webapp.stored.quotas import MB
 from webapp.stored.recall import recall
@@ -171,7 +171,12 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
         drafts().update(draft.token, review=draft.review | seen)
     counted = preview.whole or "differences" in failure
     page = render_template(
-        "stored/preview.html", draft=draft, preview=preview, table=table, counted=counted
+        "stored/preview.html",
+        draft=draft,
+        preview=preview,
+        table=table,
+        counted=counted,
+        confirming=preview.errors == {"file": CONFIRM},
     )
     return page, 400 if preview.errors else 200
 
