@@ -34,8 +34,8 @@ _TABLES = {
 }
 _WORKINGS = {
     "module": "pandas, webapp.cli.tables",  # Arrow loads pandas, wherever it is installed
-    "call": "webapp.cli.main('import table.csv --name table --public --replace'.split(), "
-    "standalone_mode=False)",
+    "call": "webapp.cli.main('import table.csv --name table --public --replace "
+    "--accept-changes'.split(), standalone_mode=False)",
 }
 
 

@@ -130,7 +130,7 @@ def stored(folder: Path, rows: int, varied: bool = False) -> Callable[[Question]
     write_orders(folder / "orders.csv", rows, varied)
     command = [Path(sys.executable).with_name("workings"), "import", folder / "orders.csv"]
     environment = os.environ | {"WORKINGS_INSTANCE": str(folder / "site")}
-    options = ["--name=orders", "--public", "--replace"]
+    options = ["--name=orders", "--public", "--replace", "--accept-changes"]
     subprocess.run([*command, *options], env=environment, check=True, capture_output=True)
     site = partial(ask, create_app(folder / "site").test_client())
     first = timed(site, bits("items"))[1]
