@@ -149,6 +149,7 @@ def test_an_upload_and_a_sign_in_keep_their_secrets_out_of_the_logs(page, site, 
     page.get_by_label("Name", exact=True).fill("ann")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("checkbox").first.check()
     page.get_by_role("button", name=re.compile("^Move")).first.click()
     page.goto("account")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
