@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mathcore.errors import InputError, quoted
 from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation, walk
-from mathcore.grammar.tree import rewritten
+from mathcore.grammar.tree import is_signed_number, rewritten
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
 from mathcore.worked import Formula
 
@@ -177,15 +177,9 @@ def _operation(node: Operation) -> Formula:
     binding = _BINDING.get(node.operator, _PRODUCT)
     leading_minus = isinstance(first, Operation) and first.operator == "neg"
     left, right = written(first, _SUM if leading_minus else binding), written(last, binding + 1)
-    if node.operator == "*" and _is_coefficient(first) and _starts_with_a_letter(last):
+    if node.operator == "*" and is_signed_number(first) and _starts_with_a_letter(last):
         return Formula("$a $b", a=left, b=right)
     return Formula(f"$a {_LATEX.get(node.operator, node.operator)} $b", a=left, b=right)
-
-
-def _is_coefficient(node: Expression) -> bool:
-    if isinstance(node, Operation) and node.operator == "neg":
-        node = node.operands[0]
-    return isinstance(node, Number)
 
 
 def _starts_with_a_letter(node: Expression) -> bool:

@@ -17,7 +17,7 @@ NUMBER = ("number",)
 CATEGORY = ("text", "number", "date")
 RESPONSE_NAMES = ("y", "target", "response", "outcome", "output", "dependent")
 MOST_CHOICES = 8
-_HOLDS = {"number": "numbers", "text": "text", "date": "dates"}
+HOLDS = {"number": "numbers", "text": "text", "date": "dates"}
 # How badly a column suits a role. The way with the least total is the one that was meant.
 _NAME_FITS, _NOT_NEEDED, _KIND_FITS, _IDENTIFIER, _GOES_WITHOUT = 0, 5, 10, 100, 1000
 
@@ -69,7 +69,7 @@ class Role:
     def need(self) -> str:
         columns = counted(self.count, "column")
         amount = f"from {self.count} to {self.most} columns" if self.most else columns
-        return amount + (f" of {_HOLDS[self.kinds[0]]}" if len(self.kinds) == 1 else "")
+        return amount + (f" of {HOLDS[self.kinds[0]]}" if len(self.kinds) == 1 else "")
 
 
 def choose(
@@ -123,7 +123,7 @@ def unused(columns: Sequence[Heading]) -> str:
             return " (it only identifies the rows)"
         if column.derived:
             return f" ({column.derived})"
-        return "" if column.kind == "number" else f" ({_HOLDS[column.kind]})"
+        return "" if column.kind == "number" else f" ({HOLDS[column.kind]})"
 
     parts = [quoted(column.name) + reason(column) for column in columns]
     return f"Not used: {listed(parts)}." if parts else ""

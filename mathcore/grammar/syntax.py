@@ -11,7 +11,7 @@ from fractions import Fraction
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.literals import number_of
 from mathcore.grammar.tokens import BRACKETS, NOTHING, RAISED, RELATIONS, Source, Token, edited
-from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, is_signed_number
 from mathcore.grammar.vocabulary import CIRCULAR, RECIPROCALS, ROOTS, UNARY
 
 MAX_NESTING = 80
@@ -189,11 +189,11 @@ class Parser:
         token = self.next
         if token.kind == "function" or (self.style == "matrices" and base != _E):
             return False
-        if not _is_number(exponent):
+        if not is_signed_number(exponent):
             return token.kind in _NAMES and token.text != "e" and not token.spaced
         if token.spaced:
             return base == _E and token.kind in _NAMES
-        return base in (_E, Name(token.text)) or _is_number(base)
+        return base in (_E, Name(token.text)) or is_signed_number(base)
 
     def plain_factors(self) -> None:
         """Passes the factors up to the next space or function."""
@@ -296,22 +296,18 @@ class Parser:
             is_factor = is_root or not is_variable
             if (token.spaced and is_factor) or (is_root and token.sign) or token.sign == "|":
                 break
-            is_angle = function in CIRCULAR and (self.ahead(-1).text == "pi" or _is_number(value))
+            is_angle = function in CIRCULAR and (
+                self.ahead(-1).text == "pi" or is_signed_number(value)
+            )
             if is_factor or (token.spaced and not is_angle):
                 raise self.reach(start, first, first, self.plain_factors)
             value = Operation("*", (value, self.power()))
-        is_fixed = _is_number(value) or value == _PI
+        is_fixed = is_signed_number(value) or value == _PI
         is_halved = self.at_fraction() and (function in CIRCULAR or value == _ONE or not is_fixed)
         is_scaled = is_fixed and self.next.sign == "*" and self.ahead(1).kind in _NAMES
         if not is_root and (is_halved or (is_scaled and not self.next.spaced)):
             raise self.reach(start, first, first, lambda: (self.take(), self.power()))
         return value
-
-
-def _is_number(node: Expression) -> bool:
-    if isinstance(node, Operation) and node.operator == "neg":
-        node = node.operands[0]
-    return isinstance(node, Number)
 
 
 def _factorial(node: Expression) -> Expression:

@@ -61,3 +61,9 @@ def rewritten(node: Expression, change: Callable[[Expression], Expression]) -> E
     if isinstance(node, Operation | Call):
         node = replace(node, operands=tuple(rewritten(each, change) for each in node.operands))
     return change(node)
+
+
+def is_signed_number(node: Expression) -> bool:
+    if isinstance(node, Operation) and node.operator == "neg":
+        node = node.operands[0]
+    return isinstance(node, Number)

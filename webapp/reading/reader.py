@@ -1,6 +1,5 @@
 """Reads a file of any format into typed columns, a batch at a time."""
 
-import csv
 import io
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ import pyarrow.compute as pc
 from mathcore.errors import InputError, counted, quoted
 from mathcore.identifiers import names_codes
 from mathcore.reading.layout import clean_name, distinct_names, spelt
-from mathcore.reading.options import Options, Question, UnsettledError
+from mathcore.reading.options import Options, Question, UnsettledError, listed
 from mathcore.reading.subtotals import Subtotals, find_subtotals
 from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
 from webapp.reading.cells import Cells
@@ -105,7 +104,7 @@ class Reader:
             [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
         )
         self._roles = options.by_position("role", names)
-        self._orders = {place: _listed(text) for place, text in orders.items()}
+        self._orders = {place: listed(text) for place, text in orders.items()}
         # None until the table has been searched for them.
         self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
         self._begin()
@@ -120,7 +119,7 @@ class Reader:
             survey.kind = self._types.get(place) or (kinds[place] if kinds else "")
             survey.if_empty = "number" if kinds else "text"
             if place in self._missing or kinds:
-                survey.missing = frozenset(["", *_listed(self._missing.get(place, ""))])
+                survey.missing = frozenset(["", *listed(self._missing.get(place, ""))])
         self.plans: list[Plan] = []
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
@@ -285,11 +284,6 @@ class Reader:
             return {}
         header = "yes" if self.layout.header else "no"
         return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
-
-
-def _listed(text: str) -> list[str]:
-    cells = next(csv.reader([" ".join(text[:100_000].splitlines())], skipinitialspace=True), [])
-    return [cell.strip() for cell in cells if cell.strip()]
 
 
 def _texts(batch: Sequence[Cells]) -> Batch:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from mathcore.columns import Categories, Heading, Rows, complete_rows
 from mathcore.columns.derived import derived_columns
+from mathcore.columns.roles import HOLDS
 from mathcore.columns.sketch import Sketch
 from mathcore.columns.spellings import LETTER_CASE, as_labels
 from mathcore.columns.strays import as_numbers
@@ -33,7 +34,6 @@ _MOST_NOTICES = 6
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 10
 # What the reader notes about a column's spellings, which `labels` overrules.
 _SPELLING_NOTES = (" as different values.", "“?” is read as a value")
-_PLURALS = {"number": "numbers", "text": "text", "date": "dates"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +181,7 @@ class Dataset:
             mend = suggestion(name, self.names())
             raise InputError(field, f"There is no column {quoted(name)}. {mend}")
         if kind and column.kind != kind:
-            cause = f"{quoted(column.name)} holds {_PLURALS[column.kind]}, not {_PLURALS[kind]}."
+            cause = f"{quoted(column.name)} holds {HOLDS[column.kind]}, not {HOLDS[kind]}."
             mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
             raise InputError(field, f"{cause} {mend}")
         return column
