@@ -14,7 +14,7 @@ test: .venv/.dev
 
 # The databases' suite, on a Trino coordinator and worker that live only as long as it runs.
 test-trino: .venv/.dev | $(TRINO)/opt/trino-server
-	$(BIN)/python -m tests.databases.cluster $(TRINO)
+	$(BIN)/python -m tests.support.trino_cluster $(TRINO)
 
 $(TRINO)/opt/trino-server:
 	micromamba create --yes --prefix $(abspath $(TRINO)) --override-channels --channel conda-forge trino-server=434

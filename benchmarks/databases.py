@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from scipy.stats import entropy
 
-from tests.databases import servers
+from tests.support import database_servers
 from webapp import create_app
-from webapp.connected import exposing
-from webapp.connected.databases import Database
+from webapp.datasets.external import discovery
+from webapp.datasets.external.registry import Database
 
 SMALL, LARGE, ROUNDS = 50_000, 5_000_000, 5
 _CREATE = """
@@ -127,9 +127,9 @@ def measure(url: sa.URL, folder: Path) -> None:
     for rows in (SMALL, LARGE):
         table = f"orders_{rows}"
         indexed = f"ALTER TABLE {table} ADD PRIMARY KEY (id)"
-        servers.execute(url, _CREATE.format(rows=rows), indexed, f"VACUUM ANALYZE {table}")
-        found = exposing.surveyed(database, table, None)
-        exposing.expose(app.extensions["store"], database, [found], {"public": True})
+        database_servers.execute(url, _CREATE.format(rows=rows), indexed, f"VACUUM ANALYZE {table}")
+        found = discovery.surveyed(database, table, None)
+        discovery.expose(app.extensions["store"], database, [found], {"public": True})
         print(f"{rows:,} rows, medians of {ROUNDS}." + " The aim is 1.2×." * (rows == LARGE))
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as server:
             for kind, question in QUESTIONS.items():
@@ -145,7 +145,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     try:
-        with servers.postgresql() as url, tempfile.TemporaryDirectory() as scratch:
+        with database_servers.postgresql() as url, tempfile.TemporaryDirectory() as scratch:
             measure(url, Path(scratch))
-    except servers.NotInstalledError as error:
+    except database_servers.NotInstalledError as error:
         print(f"Skipped, for lack of a PostgreSQL server: {error}.")

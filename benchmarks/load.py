@@ -25,7 +25,7 @@ import psutil
 
 from benchmarks import _heavy
 from benchmarks._unseen import nudged, uncached
-from tests.server import Server, serving
+from tests.support.server import Server, serving
 
 CLIENTS, SECONDS = 200, 60
 MOST_MB = 3500  # with two workers

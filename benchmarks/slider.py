@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from tests.server import free_port, is_listening, running, serving, wait_until
+from tests.support.server import free_port, is_listening, running, serving, wait_until
 
 MOVES, WARM_UP = 30, 5
 _TIMER = """async ([picture, value]) => {

@@ -14,7 +14,7 @@ from fractions import Fraction
 from string import Template
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 
 if TYPE_CHECKING:
     from mathcore.distributions import Distribution
@@ -98,6 +98,7 @@ class Step:
     method: str = ""  # set by the step that chooses how the answer is found
     outcome: str = ""  # set by the step that finds there is no ordinary answer
     state: Any = None  # a copy of where the algorithm stands after this step, for drawing
+    key: str = ""  # names the step for a `Slip`, whatever its title says
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Notice:
     text: str
 
 
-Working: TypeAlias = Generator[Step | Notice, None, Answer]
+Calculation: TypeAlias = Generator[Step | Notice, None, Answer]
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Worked(Generic[Answer]):
     outcome: str
 
 
-def run(working: Working[Answer], max_steps: int = MAX_STORED_STEPS) -> Worked[Answer]:
+def run(working: Calculation[Answer], max_steps: int = MAX_STORED_STEPS) -> Worked[Answer]:
     """Drain a calculation. Of a very long one, keep the first and last steps."""
     first: list[Step] = []
     last: deque[Step] = deque(maxlen=max_steps // 2)
@@ -143,6 +144,6 @@ def run(working: Working[Answer], max_steps: int = MAX_STORED_STEPS) -> Worked[A
     return Worked(answer, (*first, *last), tuple(notices), method, outcome)
 
 
-def answer_of(working: Working[Answer]) -> Answer:
+def answer_of(working: Calculation[Answer]) -> Answer:
     """Drain a calculation for its answer alone."""
     return run(working, max_steps=0).answer

@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from webapp import create_app
 
+pytest_plugins = ["tests.support.sites", "tests.support.people", "tests.support.databases"]
+
 os.environ.pop("WORKINGS_DATABASE_URL", None)  # no test may write to a real site
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

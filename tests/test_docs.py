@@ -2,11 +2,11 @@
 
 import io
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from tests.support.paths import ROOT
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SITE = "http://127.0.0.1:8000"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

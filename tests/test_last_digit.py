@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathcore import inference
-from mathcore.decimals import Scaled
 from mathcore.inference import Hypothesis, Sample
 from mathcore.learning.spread import spread
+from mathcore.numerics.decimals import Scaled
 from mathcore.worked import answer_of
 from webapp import create_app
 from webapp.cli import main

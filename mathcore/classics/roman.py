@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain, Param
-from mathcore.worked import Notice, Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, answer_of
 
 LARGEST = 3999
 NUMBER = Param("value", "n", "The number", Domain(1, LARGEST, whole=True))
@@ -52,7 +52,7 @@ def from_roman(numeral: str) -> int:
     return answer_of(reading(numeral)).number
 
 
-def writing(number: int) -> Working[Conversion]:
+def writing(number: int) -> Calculation[Conversion]:
     """Each step's state is the number of terms so far."""
     left = int(NUMBER.check(number))
     terms: list[Term] = []
@@ -73,7 +73,7 @@ def writing(number: int) -> Working[Conversion]:
     return Conversion(terms)
 
 
-def reading(numeral: str) -> Working[Conversion]:
+def reading(numeral: str) -> Calculation[Conversion]:
     """Takes standard numerals, and those that only add, such as a clock's IIII."""
     letters = unicodedata.normalize("NFKC", numeral).strip().upper()
     if not 0 < len(letters) <= _LONGEST or not set(letters) <= set(_LETTERS):

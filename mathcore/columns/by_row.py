@@ -9,10 +9,10 @@ from itertools import takewhile, zip_longest
 import numpy as np
 
 from mathcore.columns.derived import derived_columns
+from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS
 from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_a_factor
 from mathcore.errors import AmbiguityError, Choice
-from mathcore.identifiers import names_a_label
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
 from mathcore.reading.number_forms import is_number
 from mathcore.reading.summary_rows import is_statistic

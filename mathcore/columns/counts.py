@@ -18,7 +18,7 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.inference.counts import short_total
 from mathcore.reading.spellings import places_of
 from mathcore.reading.summary_rows import is_total
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 _LARGEST = 1e15
 TOTALS = {"total": "It is their total", "count": "It is a count"}
@@ -70,7 +70,7 @@ def in_order_of(
     return [numbers[at] for at in places_of(names, labels, field)] if labels else list(numbers)
 
 
-def count(rows: Rows, tally: CountLayout) -> Working[Counts]:
+def count(rows: Rows, tally: CountLayout) -> Calculation[Counts]:
     """The counts that these complete rows hold."""
     numbered = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
     if tally.columns:
@@ -105,7 +105,7 @@ def count_samples(samples: Mapping[str, Categories]) -> Counts:
     return Counts([[each[label] for label in outcomes] for each in tallies], [*samples], outcomes)
 
 
-def without_closing_sum(counts: Counts, last: str = "") -> Working[Counts]:
+def without_closing_sum(counts: Counts, last: str = "") -> Calculation[Counts]:
     """One-way counts, whose last may be their total. `last`, one of `TOTALS`, settles it."""
     (*parts, total), label = counts.rows[0], counts.column_labels[-1]
     if len(parts) < 2 or total != sum(parts) or total <= max(parts):
@@ -123,7 +123,7 @@ def without_closing_sum(counts: Counts, last: str = "") -> Working[Counts]:
     return Counts([parts], counts.row_labels, counts.column_labels[:-1])
 
 
-def _with_numbered_headings(counts: Counts) -> Working[Counts]:
+def _with_numbered_headings(counts: Counts) -> Calculation[Counts]:
     """The table reader takes ratings such as 1, 2, 3 along the top for data."""
     top, *body = counts.rows
     is_nameless = all(label.startswith("column") for label in counts.column_labels)
@@ -151,7 +151,7 @@ def _check_size(cells: int) -> None:
         raise InputError("column", f"{cause} Choose columns with fewer categories.")
 
 
-def _without_totals(counts: Counts) -> Working[Counts]:
+def _without_totals(counts: Counts) -> Calculation[Counts]:
     *body, last = counts.rows
     adds_up = len(body) > 1 and list(map(sum, zip(*body, strict=True))) == list(last)
     label = counts.row_labels[-1]

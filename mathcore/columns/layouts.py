@@ -9,15 +9,15 @@ import numpy as np
 
 from mathcore.columns.derived import derived_columns
 from mathcore.columns.frequencies import find_frequencies
+from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.owners import owner_columns
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
 from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS, Sketch, cells_of
 from mathcore.columns.vocabulary import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.identifiers import names_a_label
 from mathcore.reading.edges import names_rows
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 NO_GROUP, ROW_ORDER = "(no groups)", "(row order)"
 NO_FREQUENCIES = "(each row is one value)"
@@ -51,7 +51,7 @@ def find_layout(
     paired: bool = False,
     given: Layout | None = None,
     preview: Preview = lambda names: (),
-) -> Working[Layout]:
+) -> Calculation[Layout]:
     """The layout of `count` samples, or of two or more for None. It asks if there are several.
 
     >>> from mathcore.columns.sketch import sketches

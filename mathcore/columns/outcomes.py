@@ -13,7 +13,7 @@ from mathcore.columns.vocabulary import answers, are_alternatives, names_trials,
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
 from mathcore.reading.edges import largest_column, trials_column
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 ADDED_UP = "(the outcomes added up)"
 
@@ -27,7 +27,7 @@ class Successes(NamedTuple):
     out_of: str = ""
 
 
-def successes(counts: Counts, success: str = "") -> Working[Successes]:
+def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
     """Of counts whose columns are outcomes. It asks which is the success if it must."""
     labels = list(counts.column_labels)
     yes, no = answers(labels)
@@ -52,7 +52,7 @@ def successes(counts: Counts, success: str = "") -> Working[Successes]:
 
 def successes_in_grid(
     counts: Counts, success: str = "", out_of: str = "", rows_may_be_outcomes: bool = False
-) -> Working[Successes]:
+) -> Calculation[Successes]:
     """Of columns of counts, one of which may hold the trials and not an outcome."""
     if not (out_of := out_of or trials_column(counts.columns)):
         _ask_if_unsettled(counts, success, rows_may_be_outcomes)
@@ -73,7 +73,9 @@ def successes_in_grid(
     return Successes(figures, success, out_of=out_of)
 
 
-def from_rates(rows: Rows, rate: str, trials: str, in_percent: bool, out_of: str) -> Working[Rows]:
+def from_rates(
+    rows: Rows, rate: str, trials: str, in_percent: bool, out_of: str
+) -> Calculation[Rows]:
     """The rows with numbers of successes in place of their `rate`."""
     if not (names_trials(trials) or out_of == trials):
         question = f"Is {quoted(rate)} a share of {quoted(trials)}? If so, set out_of to {trials}."
@@ -88,7 +90,7 @@ def from_rates(rows: Rows, rate: str, trials: str, in_percent: bool, out_of: str
     return replace(rows, values={**rows.values, rate: np.round(shares * rows.values[trials])})
 
 
-def without_trials(counts: Counts) -> Working[Counts]:
+def without_trials(counts: Counts) -> Calculation[Counts]:
     """A two-way table in which each case is counted once, though one column held them all."""
     if not (whole := trials_column(counts.columns)):
         return counts

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from mathcore.columns.wording import listed, named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 Picks: TypeAlias = dict[str, list[str]]  # the names of each role's columns, by its key
 Preview: TypeAlias = Callable[[Sequence[str]], Sequence[Sequence[object]]]
@@ -77,7 +77,7 @@ def choose(
     columns: Sequence[Heading],
     given: Mapping[str, Sequence[str]] | None = None,
     preview: Preview = lambda names: (),
-) -> Working[Picks]:
+) -> Calculation[Picks]:
     """Columns for every role, keeping those `given`. Raises a question if there are several ways.
 
     >>> from mathcore.worked import answer_of

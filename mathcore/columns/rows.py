@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mathcore.columns.wording import listed, named
 from mathcore.errors import InputError
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 _ROWS_NAMED = 5
 
@@ -69,7 +69,7 @@ def complete_rows(
     may_lack: Collection[str] = (),
     field: str = "table",
     ragged: bool = False,
-) -> Working[Rows]:
+) -> Calculation[Rows]:
     """The rows, known by their `numbers`, that have a value in every column but `may_lack`.
 
     A missing value is masked, NaN, NaT or the code -1. Those that are kept become NaN or NaT.

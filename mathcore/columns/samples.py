@@ -15,12 +15,12 @@ from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.inference import Sample
 from mathcore.inference.samples import LARGEST
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 
 def pick_groups(
     labels: Sequence[str], name: str, count: int | None, given: Sequence[str] = ()
-) -> Working[list[str]]:
+) -> Calculation[list[str]]:
     """`count` of the groups in the column `name`, or two or more for None. It asks if it must."""
     if unknown := [label for label in given if label not in labels]:
         cause = f"No row that can be used has {quoted(unknown[0])} in {quoted(name)}."
@@ -66,7 +66,7 @@ def split(
 
 def paired_up(
     values: NDArray[Any], groups: Categories, chosen: Sequence[str], subjects: Categories | None
-) -> Working[dict[str, NDArray[Any]]]:
+) -> Calculation[dict[str, NDArray[Any]]]:
     """The values of two groups, in the same order of subjects; without those, in row order."""
     samples = split(values, groups, chosen)
     if subjects is None:

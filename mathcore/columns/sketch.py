@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mathcore.columns.identifiers import is_identifier
 from mathcore.columns.roles import Heading
 from mathcore.columns.rows import Categories
 from mathcore.columns.vocabulary import bare, names_a_rate
-from mathcore.identifiers import is_identifier
-from mathcore.lazy import cached_property
 from mathcore.reading.spellings import folded
 
 MAX_GROUPS = 50

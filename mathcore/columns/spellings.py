@@ -9,14 +9,14 @@ from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.points import UNKNOWN
 from mathcore.reading.spellings import folded, one_spelling, spelling_notices
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 __all__ = ["LETTER_CASE", "UNKNOWN", "as_labels"]
 
 LETTER_CASE = "letter_case"  # the parameter, and so the URL key, that settles the question
 
 
-def as_labels(cells: Categories, name: str, letter_case: str = "") -> Working[Categories]:
+def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculation[Categories]:
     """`?` is missing, and `Milk` is `milk`. Symbols such as `Aa` and `aa` are asked about.
 
     `letter_case` answers that question: it is "matters" or "ignored".

@@ -6,14 +6,14 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
 from mathcore.columns.sketch import Sketch, cells_of
 from mathcore.columns.vocabulary import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.columns.wording import named
 from mathcore.errors import Choice, InputError, quoted
-from mathcore.identifiers import names_a_label
 from mathcore.reading.edges import names_rows, spare_columns, trials_column
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 KEYS = ("column", "group", "count", "columns")
 MAX_CELLS = 2500
@@ -61,7 +61,7 @@ def find_tally(
     outcomes: bool = False,
     given: CountLayout | None = None,
     preview: Preview = lambda names: (),
-) -> Working[CountLayout]:
+) -> Calculation[CountLayout]:
     """The layout of one-way counts, or two-way if `grouped`. It asks if there are several.
 
     With `outcomes` the categories are successes and failures, so it matters which is which.

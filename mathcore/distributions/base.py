@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -10,9 +11,8 @@ from numpy.typing import NDArray
 
 from mathcore.distributions.description import Alternative, Example, Formulas, Moments, Tools
 from mathcore.distributions.inputs import Seed, check_probabilities, check_sampling, elementwise
-from mathcore.distributions.numerics.arrays import TINY, Kernel, Values, branch, patch, pick
+from mathcore.distributions.special.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
-from mathcore.lazy import cached_property
 from mathcore.params import Option, Param
 
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.numerics.arrays import Kernel, Values, branch, in_blocks, patch, pick
-from mathcore.distributions.numerics.search import first_reaching
-from mathcore.distributions.numerics.tables import WORTH_A_TABLE, smooth_quantiles
+from mathcore.distributions.special.arrays import Kernel, Values, branch, in_blocks, patch, pick
+from mathcore.distributions.special.search import first_reaching
+from mathcore.distributions.special.tables import WORTH_A_TABLE, smooth_quantiles
 
 _QUANTILE_TOLERANCE = 1e-12
 

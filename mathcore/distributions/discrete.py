@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.numerics.arrays import Kernel, Values, branch, patch, pick
-from mathcore.distributions.numerics.search import first_reaching
-from mathcore.distributions.numerics.tables import WORTH_A_TABLE, stepped_quantiles
+from mathcore.distributions.special.arrays import Kernel, Values, branch, patch, pick
+from mathcore.distributions.special.search import first_reaching
+from mathcore.distributions.special.tables import WORTH_A_TABLE, stepped_quantiles
 
 _LONG = 64  # from this many values on, a table may be cheaper than a call for each
 _STEPS_FROM_GUESS = 6

@@ -8,7 +8,7 @@ from typing import Any, Protocol, SupportsFloat, cast, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
 
 MAX_DRAWS = 100_000_000

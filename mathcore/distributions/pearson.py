@@ -22,7 +22,7 @@ from mathcore.distributions.shapes.pearson_types import (
 )
 from mathcore.errors import InputError
 from mathcore.params import POSITIVE, REAL, Domain, Param
-from mathcore.worked import Notice, Step, Working
+from mathcore.worked import Calculation, Notice, Step
 
 PARAMS = (
     Param("mean", r"\mu", "Mean", REAL, 0, (-10, 10)),
@@ -96,7 +96,7 @@ class _Shape(NamedTuple):
 
 def choose(
     mean: SupportsFloat, variance: SupportsFloat, skewness: SupportsFloat, kurtosis: SupportsFloat
-) -> Working[Distribution]:
+) -> Calculation[Distribution]:
     """The Pearson distribution with these moments. `kurtosis` is plain: 3 for a normal."""
     given = (mean, variance, skewness, kurtosis)
     centre, spread, skew, beta2 = (p.check(value) for p, value in zip(PARAMS, given, strict=True))
@@ -134,7 +134,7 @@ def choose(
     return found
 
 
-def _choose_symmetric(shape: _Shape) -> Working[tuple[Distribution, str]]:
+def _choose_symmetric(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
     yield Step(
         "Work out the criterion",
         "With no skew, Pearson's criterion is 0 and the curve is symmetric. The kurtosis decides.",
@@ -150,7 +150,7 @@ def _choose_symmetric(shape: _Shape) -> Working[tuple[Distribution, str]]:
     return found, "The kurtosis is above 3, so both tails are heavy."
 
 
-def _choose_skewed(shape: _Shape) -> Working[tuple[Distribution, str]]:
+def _choose_skewed(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
     on_gamma_line = abs(shape.gap) <= _ON_THE_LINE * shape.beta2
     kappa = math.inf if on_gamma_line else shape.kappa
     yield Step(

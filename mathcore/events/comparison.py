@@ -8,7 +8,7 @@ from mathcore.events.measure import chance
 from mathcore.events.notation import name_of, region_formula
 from mathcore.events.reading import Event
 from mathcore.events.regions import Cut, Region
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def covering_bars(region: Region) -> Region:
     return region.moved(Cut.whole).moved(lambda cut: Cut(cut.at + Fraction(1, 2), cut.above))
 
 
-def compare(first: Distribution, second: Distribution, event: Event) -> Working[Comparison]:
+def compare(first: Distribution, second: Distribution, event: Event) -> Calculation[Comparison]:
     event = event.about(first)
     plain = chance(second, event.region, event.given)
     yield Step(

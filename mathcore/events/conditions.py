@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from mathcore.algebra.expressions import written
 from mathcore.errors import InputError, quoted
 from mathcore.events.inverses import X, varies
 from mathcore.events.regions import END, EVERYTHING, START, Bound, Interval, Region
 from mathcore.events.solving import Solver
 from mathcore.events.variables import LETTERS
-from mathcore.expressions import written
 from mathcore.grammar import sets
 from mathcore.grammar.expressions import (
     Call,

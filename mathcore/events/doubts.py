@@ -8,7 +8,6 @@ from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, quoted
 from mathcore.events.conditions import Sides
 from mathcore.events.regions import Region
-from mathcore.floats import as_float
 from mathcore.grammar.expressions import Name
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.questions import (
@@ -22,6 +21,7 @@ from mathcore.grammar.questions import (
     tests_in,
 )
 from mathcore.grammar.tokens import edited
+from mathcore.numerics.floats import as_float
 
 _PERCENTAGE = re.compile(r"([-−+]?(?:\d+[.,]?\d*+|\.\d+)) ?%")
 _PLAIN = re.compile(r"[-−]?(?:\d++(?:[.,]\d++)?|\.\d+)")

@@ -14,7 +14,7 @@ from mathcore.errors import InputError
 from mathcore.events.measure import Function, evaluate, quantile
 from mathcore.events.notation import function_at, name_of
 from mathcore.events.regions import Region
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Calculation, Formula, Step
 
 MAX_CELLS = 5000
 MAX_MEMBERS = 2000
@@ -88,7 +88,7 @@ def tabulate(
     options: Mapping[str, str],
     entry: Entry,
     given: Sequence[Fraction],
-) -> Working[Lookup]:
+) -> Calculation[Lookup]:
     axes = [*(Axis(*item) for item in parameters.items()), Axis(entry.argument, given)]
     shape = [len(axis.values) for axis in axes]
     if math.prod(shape) > MAX_CELLS:

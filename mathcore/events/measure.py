@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore import floats
 from mathcore.distributions import Distribution
 from mathcore.events.regions import END, START, Bound, Cut, Interval, Region
+from mathcore.numerics import floats
 
 Function = Literal["pdf", "cdf", "sf"]
 MOST_TERMS_SUMMED = 100_000

@@ -6,7 +6,7 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.events.measure import Function, Term, possible, whole_ends
 from mathcore.events.regions import END, START, Interval, Region
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula, Value
 
 _NAMES = {"pdf": "f($x)", "cdf": "F($x)", "sf": "P(X > $x)"}

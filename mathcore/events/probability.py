@@ -7,7 +7,7 @@ from mathcore.distributions import Distribution
 from mathcore.events.measure import Piece, Term, evaluate, measure, pieces, share, total, whole_ends
 from mathcore.events.notation import definition, function_at, inequality, substitution
 from mathcore.events.reading import Event, read_event
-from mathcore.worked import Formula, Step, TailArea, Working
+from mathcore.worked import Calculation, Formula, Step, TailArea
 
 _MOST_TERMS_SHOWN = 12
 _MOST_PIECES_SHOWN = 6
@@ -23,7 +23,7 @@ _REASONS = {
 }
 
 
-def probability(distribution: Distribution, event: Event) -> Working[float | None]:
+def probability(distribution: Distribution, event: Event) -> Calculation[float | None]:
     """None when the event is conditional on something of probability zero."""
     event = event.about(distribution)
     yield from event.working
@@ -70,7 +70,9 @@ def _name(distribution: Distribution, parts: Sequence[Piece]) -> Formula:
     return Formula.join("+", names or [0])
 
 
-def _unconditional(distribution: Distribution, parts: list[Piece], name: Formula) -> Working[float]:
+def _unconditional(
+    distribution: Distribution, parts: list[Piece], name: Formula
+) -> Calculation[float]:
     value = total(parts)
     terms = list(dict.fromkeys(term for part in parts for term in part.terms))
     if not terms:

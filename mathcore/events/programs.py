@@ -7,7 +7,7 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.snippets import Snippet, snippets
 from mathcore.events.measure import Piece, pieces, total
 from mathcore.events.summary import Questions
-from mathcore.floats import SMALLEST_PLAIN
+from mathcore.numerics.floats import SMALLEST_PLAIN
 
 _MOST_VALUES = 5
 

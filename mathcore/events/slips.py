@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from mathcore import distributions
-from mathcore.diagnosis import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
+from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
 from mathcore.distributions import Distribution
 from mathcore.events.comparison import covering_bars, needs_correction
 from mathcore.events.measure import chance, measure, possible, quantile
 from mathcore.events.reading import Event
 from mathcore.events.regions import END, START, Cut, Region
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 
 Ask = Callable[[Distribution], float | None]
 

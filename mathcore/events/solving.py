@@ -13,7 +13,7 @@ from functools import reduce
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from mathcore.arithmetic import bits
+from mathcore.algebra.arithmetic import bits
 from mathcore.errors import InputError
 from mathcore.events.constants import Constants
 from mathcore.events.inverses import X, inverse_of, mirrored, varies

@@ -13,7 +13,7 @@ from mathcore.events.measure import Function, Term, evaluate, quantile
 from mathcore.events.notation import definition, in_numbers, in_symbols, substitution
 from mathcore.events.probability import probability
 from mathcore.events.reading import Event
-from mathcore.worked import Formula, Step, Value, Working
+from mathcore.worked import Calculation, Formula, Step, Value
 
 FUNCTIONS: tuple[Function, ...] = ("pdf", "cdf", "sf")
 
@@ -37,7 +37,7 @@ class Summary:
     sample: NDArray[Any]
 
 
-def build(family: type[Distribution], given: dict[str, Any]) -> Working[Distribution]:
+def build(family: type[Distribution], given: dict[str, Any]) -> Calculation[Distribution]:
     """The distribution, with a step for each parameter given in another convention."""
     distribution = family(**given)
     for alternative in family.alternatives:
@@ -57,7 +57,7 @@ def build(family: type[Distribution], given: dict[str, Any]) -> Working[Distribu
     return distribution
 
 
-def summarise(distribution: Distribution, questions: Questions) -> Working[Summary]:
+def summarise(distribution: Distribution, questions: Questions) -> Calculation[Summary]:
     chance = (yield from probability(distribution, questions.event)) if questions.event else None
     values = {name: evaluate(distribution, name, questions.at) for name in FUNCTIONS}
     yield from _value_steps(distribution, questions.at, values)

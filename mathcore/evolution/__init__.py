@@ -1,8 +1,8 @@
 """Genetic programming: evolve a formula that fits data."""
 
+from mathcore.evolution.interpreter import UndefinedError, execute
 from mathcore.evolution.nodes import KINDS, Node, Program
 from mathcore.evolution.result import Evolved
-from mathcore.evolution.running import UndefinedError, execute
 from mathcore.evolution.search import evolve, evolving
 from mathcore.evolution.settings import Settings
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.blas import dnrm2
 
+from mathcore.algebra.expressions import Numbers
+from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import MEMORY_KINDS, Node, Program, constant, cost
-from mathcore.evolution.running import UndefinedError, execute, remembers
 from mathcore.evolution.settings import Settings
-from mathcore.expressions import Numbers
 
 _ROUNDING = 1e-9  # variation below this share of a quantity is taken for rounding error
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from mathcore.expressions import written
+from mathcore.algebra.expressions import written
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.worked import Formula
 

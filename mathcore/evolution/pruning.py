@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mathcore.evolution.fitness import Judge, Scored
+from mathcore.evolution.interpreter import execute
 from mathcore.evolution.nodes import MEMORY_KINDS, Program, branch, children, constant, grafted
-from mathcore.evolution.running import execute
 
 _SLACK = 1e-3  # the share by which the error may grow
 _MARGIN = 0.8  # or the share of the tolerance that it may grow to

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
+from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import Program, formula
-from mathcore.evolution.running import UndefinedError, execute, remembers
-from mathcore.expressions import Numbers
 from mathcore.worked import Formula
 
 MAX_VALUE = 1e100

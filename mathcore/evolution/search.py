@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
-from mathcore.evolution.breeding import Birth, Breeder
 from mathcore.evolution.fitness import Judge, Scored, least_error_without_memory, ranking
 from mathcore.evolution.nodes import constant
+from mathcore.evolution.operators import Birth, Breeder
 from mathcore.evolution.pruning import pruned
 from mathcore.evolution.result import Evolved, Generation, as_columns
 from mathcore.evolution.settings import Settings
-from mathcore.evolution.telling import Teller
-from mathcore.expressions import Numbers
-from mathcore.worked import Notice, Step, Working, answer_of
+from mathcore.evolution.steps import Teller
+from mathcore.worked import Calculation, Notice, Step, answer_of
 
 BUDGET = 15_000_000
 MAX_ROWS, MAX_ROWS_WITH_MEMORY, MAX_INPUTS = 100_000, 2_000, 12
@@ -46,7 +46,7 @@ def evolving(
     settings: Settings,
     names: Sequence[str] = (),
     target_name: str = "y",
-) -> Working[Evolved]:
+) -> Calculation[Evolved]:
     rows, wanted = _checked(inputs, target, settings)
     names = names or [f"x{column + 1}" for column in range(rows.shape[1])]
     everything = Judge(rows, wanted, settings)
@@ -92,7 +92,7 @@ def evolving(
 
 def _generations(
     judge: Judge, teller: Teller
-) -> Working[tuple[list[Scored], list[Generation], str]]:
+) -> Calculation[tuple[list[Scored], list[Generation], str]]:
     """The programs that set a record, a summary of each generation, and why they ended."""
     settings, breeder = judge.settings, Breeder(judge.settings, judge.inputs.shape[1])
     records: list[Scored] = []
@@ -138,7 +138,7 @@ def _fullest(births: Sequence[Birth], scored: Sequence[Scored]) -> int:
 
 def _winner(
     records: Sequence[Scored], judge: Judge, everything: Judge, teller: Teller
-) -> Working[Scored]:
+) -> Calculation[Scored]:
     """The latest record that beats the mean on all rows, tidied; failing that, the mean."""
     mean = everything.score(constant(everything.mean), judge.settings.empty_slots)
     judge.work = 0
@@ -159,7 +159,7 @@ def _winner(
     return mean
 
 
-def _searched(rows: int, settings: Settings) -> Working[Any]:
+def _searched(rows: int, settings: Settings) -> Calculation[Any]:
     """Which rows score the programs. Memory needs them unbroken."""
     most = SEARCHED_ROWS_WITH_MEMORY if settings.has_memory else SEARCHED_ROWS
     if rows <= most:

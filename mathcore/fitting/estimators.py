@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from mathcore.expressions import Numbers
+from mathcore.algebra.expressions import Numbers
 
 Estimate = tuple[Any, ...]
 

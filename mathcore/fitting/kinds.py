@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.columns.wording import named
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import Numbers
 from mathcore.fitting import estimators
 from mathcore.params import Option
 from mathcore.reading.number_forms import is_number
 from mathcore.reading.periods import words_of
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 CONTINUOUS, COUNTS, BOTH = "continuous", "counts", "both"
 KIND = Option(
@@ -36,7 +36,9 @@ _MEASURES = (
 )
 
 
-def kind_of(data: Numbers, kind: str, examine: str, trials: int | None, name: str) -> Working[str]:
+def kind_of(
+    data: Numbers, kind: str, examine: str, trials: int | None, name: str
+) -> Calculation[str]:
     """`data` are sorted, and `name` is their column's."""
     if not np.all(data == data.round()):
         if KIND.check(kind) in (COUNTS, BOTH):
@@ -61,7 +63,7 @@ def kind_of(data: Numbers, kind: str, examine: str, trials: int | None, name: st
     return kind
 
 
-def _likely_kind(data: Numbers, has_trials: bool, name: str) -> Working[str]:
+def _likely_kind(data: Numbers, has_trials: bool, name: str) -> Calculation[str]:
     words = words_of(name)
     measured = "per" not in words and bool(set(words) & set(_MEASURES.split()))
     small = data[-1] < _SMALL_COUNT

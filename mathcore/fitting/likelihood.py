@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.notation import name_of
-from mathcore.expressions import Numbers
 from mathcore.fitting import estimators
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
 from mathcore.fitting.kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import checked
-from mathcore.worked import Formula, Notice, Step, Table, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table
 
 _LEAST_EXPECTED = 5
 _MOST_BINS = 30
@@ -52,7 +52,7 @@ def fit_distributions(
     examine: str = "",
     trials: int | None = None,
     name: str = "x",
-) -> Working[Ranking]:
+) -> Calculation[Ranking]:
     """`kind` is a key of KINDS; `examine` is a slug, or "" for the best."""
     data = np.sort(checked(values, "data", least=3))
     if data[0] == data[-1]:
@@ -123,7 +123,7 @@ def _log_terms(fitted: Distribution, data: Numbers, rounded: bool) -> Numbers:
 
 def _fitting_steps(
     data: Numbers, examined: Candidate, candidates: list[Candidate], left_out: str
-) -> Working[None]:
+) -> Calculation[None]:
     fitted = examined.distribution
     name = name_of(fitted)
     how = "a formula gives them" if examined.method else "they are found numerically"
@@ -155,7 +155,7 @@ def _fitting_steps(
     )
 
 
-def _test(data: Numbers, candidate: Candidate) -> Working[TestResult | None]:
+def _test(data: Numbers, candidate: Candidate) -> Calculation[TestResult | None]:
     fitted, n = candidate.distribution, len(data)
     edges = _edges(fitted, n, candidate.rounded)
     if len(edges) <= candidate.estimated:

@@ -16,7 +16,7 @@ from mathcore.events import Region, measure
 from mathcore.events.notation import name_of, region_formula
 from mathcore.events.regions import Bound, Cut
 from mathcore.params import Param
-from mathcore.worked import Formula, Notice, Step, Working
+from mathcore.worked import Calculation, Formula, Notice, Step
 
 Gap = Callable[[float], float]
 
@@ -39,7 +39,7 @@ def match_probability(
     ends: tuple[Fraction | None, Fraction | None],
     probability: Fraction,
     below: Fraction | None = None,
-) -> Working[Match]:
+) -> Calculation[Match]:
     """Solve for the one or two parameters missing from `known`. Both ends are in the interval.
 
     Two unknowns need two equations, so the tail `below` the interval is fixed too; by default the

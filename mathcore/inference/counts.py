@@ -6,9 +6,9 @@ from itertools import product
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float
 from mathcore.inference.decision import Hypothesis, TestResult, decide, undefined
-from mathcore.worked import Notice, Step, Table, Value, Working
+from mathcore.numerics.floats import as_float
+from mathcore.worked import Calculation, Notice, Step, Table, Value
 
 _SYMBOL = r"\chi^2"
 _FEW = 5
@@ -36,7 +36,7 @@ def goodness_of_fit(
     labels: Sequence[Value] = (),
     estimated: int = 0,
     level: float = 0.95,
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """Do counts follow the given shares (equal by default), which may be a ratio like 9:3:3:1?"""
     weights = [Fraction(float(w)) if not isinstance(w, Fraction) else w for w in shares]
     weights = weights or [Fraction(1)] * len(observed)
@@ -64,7 +64,7 @@ def independence(
     row_labels: Sequence[Value] = (),
     column_labels: Sequence[Value] = (),
     level: float = 0.95,
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """Are the rows of a table of counts independent of its columns?"""
     if any(count < 0 for row in counts for count in row):
         raise InputError("observed", "A count cannot be negative.")
@@ -94,7 +94,7 @@ def independence(
 
 def _cell_by_cell(
     cells: Sequence[tuple[Value, int | Fraction, Fraction]], df: int, why: str, level: float
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     terms = [as_float((observed - expected) ** 2 / expected) for _, observed, expected in cells]
     statistic, n = sum(terms), sum(observed for _, observed, _ in cells)
     rows = [[*cell[:2], as_float(cell[2]), term] for cell, term in zip(cells, terms, strict=True)]

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from mathcore.decimals import as_typed
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.events.notation import name_of
+from mathcore.numerics.decimals import as_typed
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Formula, Step, TailArea, Working
+from mathcore.worked import Calculation, Formula, Step, TailArea
 
 ALTERNATIVE = Option(
     "alternative",
@@ -83,14 +83,14 @@ class TestResult:
         return self.area.probability if self.area else None
 
 
-def undefined(symbol: str, reason: str) -> Working[TestResult]:
+def undefined(symbol: str, reason: str) -> Calculation[TestResult]:
     yield Step("The statistic is undefined", reason, outcome="undefined")
     return TestResult(symbol)
 
 
 def decide(
     symbol: str, statistic: float, family: str, degrees: Mapping[str, float], hypothesis: Hypothesis
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     if not math.isfinite(statistic):
         return (yield from undefined(symbol, "The spread is too small beside the difference."))
     event = _EVENTS[hypothesis.alternative].format(value=repr(statistic), size=repr(abs(statistic)))
@@ -120,7 +120,7 @@ def decide(
 
 def standardise(
     name: str, exact: float | Fraction, error: float, df: float | None, hypothesis: Hypothesis
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """The z test of an estimate, or the t test if there are degrees of freedom."""
     symbol, estimate = "z" if df is None else "t", float(exact)
     excess = float(as_typed(exact) - as_typed(hypothesis.null))
@@ -150,7 +150,7 @@ def with_interval(
     hypothesis: Hypothesis,
     limits: tuple[float, float] = (-math.inf, math.inf),
     text: str = "",
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """Add the interval that goes with a z or t test: one-sided if the test is."""
     if not result.critical:
         return result

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.decimals import Scaled
 from mathcore.errors import InputError
 from mathcore.inference.decision import (
     Hypothesis,
@@ -17,7 +16,8 @@ from mathcore.inference.decision import (
     with_interval,
 )
 from mathcore.inference.samples import Real, Sample, Values, scaled, summary_step
-from mathcore.worked import Formula, Step, Table, Working
+from mathcore.numerics.decimals import Scaled
+from mathcore.worked import Calculation, Formula, Step, Table
 
 _ERROR = "The standard error"
 _DIFFERENCE = r"\bar{x}_1 - \bar{x}_2"
@@ -25,7 +25,7 @@ _DIFFERENCE = r"\bar{x}_1 - \bar{x}_2"
 
 def one_mean(
     sample: Sample, hypothesis: Hypothesis, sigma: Real | None = None, parameter: str = r"\mu"
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """The t test, or the z test when the population's `sigma` is known."""
     yield hypothesis.step(parameter)
     yield summary_step([sample])
@@ -52,7 +52,7 @@ def paired(
     second: Values,
     hypothesis: Hypothesis,
     names: Sequence[str] = ("first", "second"),
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     a, b = scaled(first, names[0]), scaled(second, names[1])
     if len(a) != len(b):
         raise InputError("data", f"Pairs need equal numbers of values, not {len(a)} and {len(b)}.")
@@ -83,7 +83,7 @@ def two_means(
     hypothesis: Hypothesis,
     pooled: bool = False,
     sigmas: tuple[Real, Real] | None = None,
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """Welch's t test; Student's if `pooled`; the z test when both `sigmas` are known."""
     yield hypothesis.step(r"\mu_1 - \mu_2")
     yield summary_step([first, second])
@@ -117,7 +117,7 @@ def two_means(
     return (yield from _test(_DIFFERENCE, first.centre - second.centre, error, df, hypothesis))
 
 
-def _welch(first: Sample, second: Sample, error: float) -> Working[float]:
+def _welch(first: Sample, second: Sample, error: float) -> Calculation[float]:
     if not error:
         return first.n + second.n - 2
     a, b = ((sample.spread / error) ** 2 / sample.n for sample in (first, second))
@@ -135,12 +135,12 @@ def _welch(first: Sample, second: Sample, error: float) -> Working[float]:
 
 def _test(
     name: str, estimate: Fraction, error: float, df: float | None, hypothesis: Hypothesis
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     result = yield from standardise(name, estimate, error, df, hypothesis)
     return (yield from with_interval(result, float(estimate), error, hypothesis))
 
 
-def anova(samples: Sequence[Sample], level: float = 0.95) -> Working[TestResult]:
+def anova(samples: Sequence[Sample], level: float = 0.95) -> Calculation[TestResult]:
     """One-way analysis of variance: do all the groups have one mean?"""
     groups, n = len(samples), sum(sample.n for sample in samples)
     if groups < 2 or n <= groups:

@@ -8,7 +8,7 @@ from mathcore import distributions
 from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.inference.decision import Hypothesis, TestResult, standardise, with_interval
-from mathcore.worked import Notice, Step, Working
+from mathcore.worked import Calculation, Notice, Step
 
 _FEW = 5
 
@@ -19,7 +19,7 @@ def _share(successes: int, trials: int, field: str) -> float:
     return successes / trials
 
 
-def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Working[TestResult]:
+def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Calculation[TestResult]:
     """The score test, with Wilson's interval, which holds just the values that it would keep."""
     share, null = _share(successes, trials, "successes"), float(hypothesis.null)
     if not 0 < null < 1:
@@ -62,7 +62,7 @@ def _exact_tails(successes: int, trials: int, null: float) -> Step:
 
 def two_proportions(
     first: tuple[int, int], second: tuple[int, int], hypothesis: Hypothesis
-) -> Working[TestResult]:
+) -> Calculation[TestResult]:
     """Are two proportions equal? Each sample is (successes, trials)."""
     hypothesis = replace(hypothesis, null=0)
     (x1, n1), (x2, n2) = first, second

@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore.decimals import Scaled, as_typed
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import Numbers
-from mathcore.floats import square_root
+from mathcore.numerics.decimals import Scaled, as_typed
+from mathcore.numerics.floats import square_root
 from mathcore.params import Domain
 from mathcore.worked import Step, Table
 

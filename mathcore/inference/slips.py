@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.events import read_event
 from mathcore.events.slips import event_slips
 from mathcore.worked import TailArea

@@ -15,7 +15,7 @@ import numpy as np
 from mathcore.errors import InputError
 from mathcore.learning.points import centred
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
-from mathcore.worked import Formula, Step, Table, Working
+from mathcore.worked import Calculation, Formula, Step, Table
 
 
 class Products(NamedTuple):
@@ -79,7 +79,7 @@ def compare(a: Numbers, b: Numbers) -> Comparison:
     return Comparison(a, b, *sums, (mean_a, mean_b), Products.of(from_a, from_b))
 
 
-def comparing(a: Numbers, b: Numbers) -> Working[Comparison]:
+def comparing(a: Numbers, b: Numbers) -> Calculation[Comparison]:
     """Each step's `state` is the name of its measure."""
     found = compare(a, b)
     yield from _distance_steps(found)

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from mathcore.learning.kmeans import Clusters, cluster, count_different
 from mathcore.learning.points import Floats, Indices, Scaling
-from mathcore.worked import Notice, Step, Table, Working
+from mathcore.worked import Calculation, Notice, Step, Table
 
 _MOST_K = 10
 _BUDGET_EACH = 2.5e7
@@ -46,7 +46,7 @@ def silhouette(distances: Floats, labels: Indices) -> float | None:
 
 def choosing_k(
     points: Floats, found: Clusters, scale: str = "none", seed: int = 1
-) -> Working[Elbow]:
+) -> Calculation[Elbow]:
     sample = Scaling.fitted(points, scale).apply(points[found.drawn])
     if len(sample) < len(points):
         yield Notice(f"The charts and silhouettes use {len(sample):,} rows, picked at random.")

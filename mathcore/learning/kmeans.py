@@ -31,7 +31,7 @@ from mathcore.learning.points import (
 from mathcore.learning.terms import Real, Vector
 from mathcore.linalg import Matrix
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of, run
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of, run
 
 K = Param("k", "k", "Clusters", Domain(1, 30, whole=True), 3, (1, 10))
 STARTS = Param("starts", "", "Starts to try", Domain(1, 20, whole=True), 5)
@@ -92,7 +92,7 @@ def clustering(
     names: Sequence[str] = (),
     budget: float = math.inf,
     fractions: bool = False,
-) -> Working[Clusters]:
+) -> Calculation[Clusters]:
     """The best of several starts, or one run from `centres`. `budget` counts coordinates read.
 
     With `fractions`, the centres of a few points are stated exactly, as a textbook has them.
@@ -155,7 +155,7 @@ class _Search:
     budget: float
     typed: Vector | None  # the points as fractions, in the data's own units
 
-    def start(self, k: int, init: str, chance: np.random.Generator) -> Working[Clusters]:
+    def start(self, k: int, init: str, chance: np.random.Generator) -> Calculation[Clusters]:
         if init == "random":
             rows = chance.choice(len(self.points), k, replace=False)
             return (yield from self.settle(self.points[rows], "Start from rows picked at random."))
@@ -184,7 +184,7 @@ class _Search:
             )
             latex = r"\frac{D^2}{\sum D^2} = \frac{$square}{$total} = $p"
 
-    def settle(self, centres: Floats, opening: str = "") -> Working[Clusters]:
+    def settle(self, centres: Floats, opening: str = "") -> Calculation[Clusters]:
         if opening:
             stage = Stage(self.scaling.undo(centres))
             table = Table(["Centre", *self.names], _numbered(stage.centres.tolist()))

@@ -24,7 +24,7 @@ from mathcore.learning.points import (
     matching,
 )
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of
 
 K = Param("k", "k", "Neighbours", Domain(1, 100, whole=True), 3, (1, 25))
 HELD_OUT = Param("held_out", "", "Share of rows held out", Domain(0, 0.9), 0.3)
@@ -141,7 +141,7 @@ def classify(points: ArrayLike, labels: ArrayLike, at: ArrayLike, **settings: An
 
 def classifying(
     model: Classifier, at: ArrayLike, names: Sequence[str] = (), numbers: Indices | None = None
-) -> Working[Classified]:
+) -> Calculation[Classified]:
     """Classifies every point, and explains the last. `numbers` are what to call the rows."""
     queries, k, names = matching(at, model.points, "at"), model.k, column_names(names, model.points)
     yield from model.scaling.steps(names)
@@ -203,7 +203,9 @@ def _vote_step(model: Classifier, rows: Indices, votes: Floats, winner: int) -> 
     return Step("Count the votes", text, "", values, table, state=Stage(rows, winner))
 
 
-def validating(model: Classifier, held_out: float = 0.3, seed: int = 1) -> Working[Accuracy | None]:
+def validating(
+    model: Classifier, held_out: float = 0.3, seed: int = 1
+) -> Calculation[Accuracy | None]:
     """Hides some rows, and classifies them from the rest with each k. None if none is hidden."""
     rows = len(model.points)
     count = min(round(rows * HELD_OUT.check(held_out)), rows - 1)

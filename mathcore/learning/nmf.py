@@ -17,7 +17,7 @@ from mathcore.errors import InputError
 from mathcore.learning.points import SEED, Floats, checked
 from mathcore.linalg import Matrix
 from mathcore.params import Domain, Param
-from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
 
 RANK = Param("rank", "r", "Features", Domain(1, 20, whole=True), 2, (1, 6))
 ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 5000, whole=True), 2000)
@@ -84,7 +84,7 @@ def factorising(
     start: tuple[ArrayLike, ArrayLike] | None = None,
     budget: float = math.inf,
     field: str = "v",
-) -> Working[Factors]:
+) -> Calculation[Factors]:
     """Stops when ten rounds lower the loss by less than the share `tolerance` of it."""
     v, rank = np.ascontiguousarray(_non_negative(v, field)), int(RANK.check(rank))
     (rows, columns), tolerance = v.shape, TOLERANCE.check(tolerance)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mathcore.diagnosis import Slip, logarithm_slips
+from mathcore.answer_check import Slip, logarithm_slips
 from mathcore.learning.spread import Impurity, Spread
 
 

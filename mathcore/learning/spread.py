@@ -14,15 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.decimals import Scaled, as_typed
 from mathcore.errors import InputError
-from mathcore.floats import from_log
 from mathcore.learning.points import SMALLEST, Floats, checked
 from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
+from mathcore.numerics.decimals import Scaled, as_typed
+from mathcore.numerics.floats import from_log
 from mathcore.params import POSITIVE, REAL, Param
-from mathcore.tables.bits import bits_of_sizes, entropy_term, written_out
+from mathcore.tables.entropy import bits_of_sizes, entropy_term, written_out
 from mathcore.tables.ranks import gini
-from mathcore.worked import Formula, Step, Table, Value, Working
+from mathcore.worked import Calculation, Formula, Step, Table, Value
 
 CENTRE = Param("centre", "c", "Centre", REAL)
 WIDTH = Param("width", r"\sigma", "Width", POSITIVE)
@@ -115,7 +115,7 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
     return Impurity(counts, gini(list(counts.values())), bits)
 
 
-def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
+def spreading(values: Numbers, field: str = "values") -> Calculation[Spread]:
     """Here and below, each step's `state` names what it finds."""
     found = spread(values, field)
     x, count = found.values[:LISTED], len(found.values)
@@ -155,7 +155,7 @@ def spreading(values: Numbers, field: str = "values") -> Working[Spread]:
     return found
 
 
-def weighting(found: Spread, centre: Real | None, width: Real | None) -> Working[Weighting]:
+def weighting(found: Spread, centre: Real | None, width: Real | None) -> Calculation[Weighting]:
     """Left out, the centre is the mean and the width is the population standard deviation."""
     width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
     result = _weighted(found.exact, found.exact.mean if centre is None else centre, width)
@@ -174,7 +174,7 @@ def weighting(found: Spread, centre: Real | None, width: Real | None) -> Working
     return result
 
 
-def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Working[Impurity]:
+def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impurity]:
     found = impurity(labels)
     total, listed = sum(found.counts.values()), commonest(found)
     more = [["⋮"] * 4] * (len(found.counts) > len(listed))

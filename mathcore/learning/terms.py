@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.floats import square_root
 from mathcore.learning.points import checked
+from mathcore.numerics.floats import square_root
 from mathcore.worked import Formula, Table, Value
 
 Real: TypeAlias = float | Fraction

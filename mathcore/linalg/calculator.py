@@ -8,9 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.arithmetic import HEADS, NoValueError, value_of
+from mathcore.algebra.arithmetic import HEADS, NoValueError, value_of
+from mathcore.algebra.expressions import (
+    CONSTANTS,
+    FUNCTIONS,
+    reading_notices,
+    typeset,
+    unknown_name,
+)
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import CONSTANTS, FUNCTIONS, reading_notices, typeset, unknown_name
 from mathcore.grammar.expressions import (
     Call,
     Expression,
@@ -25,7 +31,7 @@ from mathcore.linalg import budget, powers, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Formula, Notice, Step, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of
 
 EXAMPLE = "inv(A' * A) * A' * b"
 MAX_OPERATIONS = 60
@@ -38,7 +44,7 @@ _MAGNIFIED = "So large a power magnifies rounding: the result may be right to on
 
 
 @dataclass(frozen=True)
-class Calculation:
+class Evaluated:
     """`value` is a number or a matrix; if it is None, `reason` says why."""
 
     formula: Formula
@@ -46,7 +52,7 @@ class Calculation:
     reason: str = ""
 
 
-def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Working[Calculation]:
+def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[Evaluated]:
     """Names are matched in either case, as the keys of `matrices` are lower case.
 
     >>> answer_of(calculate("det(2A)", {"a": Matrix([[2, 1], [1, 3]])})).value
@@ -65,10 +71,10 @@ def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Working[Calcu
     try:
         value = yield from _Calculator(matrices).value(expression)
     except (SingularError, NotPositiveDefiniteError, NoValueError) as error:
-        return Calculation(typeset(expression), None, error.message)
+        return Evaluated(typeset(expression), None, error.message)
     except InputError as error:
         raise InputError(_FIELD, error.message) from None
-    return Calculation(typeset(expression), _plain(value))
+    return Evaluated(typeset(expression), _plain(value))
 
 
 class _Calculator:
@@ -79,7 +85,7 @@ class _Calculator:
         self.arithmetic: dict[Expression, Expression] = {}
         self.work_left = 4.0 * budget.MAX_WORK
 
-    def value(self, node: Expression) -> Working[Matrix]:
+    def value(self, node: Expression) -> Calculation[Matrix]:
         match node:
             case Number(number):
                 return Matrix([[number]])
@@ -107,7 +113,7 @@ class _Calculator:
             return Matrix([[CONSTANTS[name]]], exact=False), "A constant."
         raise unknown_name(_FIELD, name, [each.upper() for each in self.matrices])
 
-    def _applied(self, node: Operation | Call) -> Working[tuple[Matrix, str]]:
+    def _applied(self, node: Operation | Call) -> Calculation[tuple[Matrix, str]]:
         if isinstance(node, Call) and node.function.lower() in self.matrices:
             whole = yield from self.value(Name(node.function))
             return _part(whole, node), "The chosen rows and columns, counted from 1."

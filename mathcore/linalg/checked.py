@@ -12,10 +12,10 @@ from mathcore.errors import InputError
 from mathcore.linalg import cholesky, eigen, lu, qr, svd, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import SingularError
-from mathcore.linalg.floating import without_noise
+from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factored
-from mathcore.worked import Formula, Notice, Step, Working
+from mathcore.worked import Calculation, Formula, Notice, Step
 
 Result = TypeVar("Result")
 
@@ -35,7 +35,7 @@ class Checked(Generic[Result]):
 
 def multiply_back(
     claim: str, latex: str, factors: list[Matrix], target: Matrix, why: str = ""
-) -> Working[Entry]:
+) -> Calculation[Entry]:
     """Compare the factors' product with what it should be; gives the largest difference."""
     product = reduce(matmul, factors)
     residual = max(abs(np.asarray((product - target).array)).ravel().tolist())
@@ -53,7 +53,7 @@ def multiply_back(
     return residual
 
 
-def determinant(a: Matrix) -> Working[Checked[Entry]]:
+def determinant(a: Matrix) -> Calculation[Checked[Entry]]:
     value = yield from systems.determinant(a)
     size = a.shape[0]
     if value:
@@ -76,7 +76,7 @@ def determinant(a: Matrix) -> Working[Checked[Entry]]:
     return Checked(value, abs(total - value))
 
 
-def inverse(a: Matrix) -> Working[Checked[Matrix | SingularError]]:
+def inverse(a: Matrix) -> Calculation[Checked[Matrix | SingularError]]:
     found = yield from systems.invert(a)
     if isinstance(found, SingularError):
         if (null_space := systems.null_space(a)) is None:
@@ -89,7 +89,7 @@ def inverse(a: Matrix) -> Working[Checked[Matrix | SingularError]]:
     return Checked(found, (yield from multiply_back("I", "A A^{-1}", [a, found], identity)))
 
 
-def solution(a: Matrix, b: Matrix) -> Working[Checked[systems.Solution]]:
+def solution(a: Matrix, b: Matrix) -> Calculation[Checked[systems.Solution]]:
     found = yield from systems.solve(a, b)
     if found.consistent:
         residual = yield from multiply_back("b", "Ax", [a, found.x], b)
@@ -112,7 +112,7 @@ def solution(a: Matrix, b: Matrix) -> Working[Checked[systems.Solution]]:
     return Checked(found, residual)
 
 
-def row_reduction(a: Matrix) -> Working[Checked[systems.Reduced]]:
+def row_reduction(a: Matrix) -> Calculation[Checked[systems.Reduced]]:
     found = yield from systems.row_reduce(a)
     if not (pivots := list(found.pivot_columns)):
         return Checked(found)
@@ -123,13 +123,13 @@ def row_reduction(a: Matrix) -> Working[Checked[systems.Reduced]]:
 
 def lu_factors(
     a: Matrix, b: Matrix | None, partial_pivoting: bool = True
-) -> Working[Checked[lu.LU]]:
+) -> Calculation[Checked[lu.LU]]:
     found = yield from lu.decompose(a, partial_pivoting)
     residual = yield from multiply_back("PA", "LU", [found.L, found.U], found.P @ a)
     return Checked(found, residual, (yield from _solving(found, a, b)))
 
 
-def qr_factors(a: Matrix, b: Matrix | None, full: bool = False) -> Working[Checked[qr.QR]]:
+def qr_factors(a: Matrix, b: Matrix | None, full: bool = False) -> Calculation[Checked[qr.QR]]:
     found = yield from qr.decompose(a, full)
     residual = yield from multiply_back("A", "QR", [found.Q, found.R], a)
     identity = Matrix.identity(found.Q.shape[1])
@@ -140,7 +140,7 @@ def qr_factors(a: Matrix, b: Matrix | None, full: bool = False) -> Working[Check
 
 def cholesky_factor(
     a: Matrix, b: Matrix | None
-) -> Working[Checked[cholesky.Cholesky | InputError]]:
+) -> Calculation[Checked[cholesky.Cholesky | InputError]]:
     found = yield from cholesky.decompose(a)
     if isinstance(found, InputError):
         return Checked(found)
@@ -148,20 +148,20 @@ def cholesky_factor(
     return Checked(found, residual, (yield from _solving(found, a, b)))
 
 
-def eigenpairs(a: Matrix) -> Working[Checked[eigen.Eigen]]:
+def eigenpairs(a: Matrix) -> Calculation[Checked[eigen.Eigen]]:
     found = yield from eigen.decompose(a)
     stretched = found.vectors @ Matrix.diagonal(found.values)
     claim = "each column of V times its own eigenvalue"
     return Checked(found, (yield from multiply_back(claim, "AV", [a, found.vectors], stretched)))
 
 
-def singular_factors(a: Matrix, full: bool = False) -> Working[Checked[svd.SVD]]:
+def singular_factors(a: Matrix, full: bool = False) -> Calculation[Checked[svd.SVD]]:
     found = yield from svd.decompose(a, full)
     factors = [found.U, found.S, found.V.H]
     return Checked(found, (yield from multiply_back("A", rf"U \Sigma V{T}", factors, a)))
 
 
-def _solving(factors: Factored, a: Matrix, b: Matrix | None) -> Working[Matrix | None]:
+def _solving(factors: Factored, a: Matrix, b: Matrix | None) -> Calculation[Matrix | None]:
     if b is None:
         return None
     if b.shape[0] != a.shape[0]:
@@ -174,7 +174,7 @@ def _solving(factors: Factored, a: Matrix, b: Matrix | None) -> Working[Matrix |
     return None
 
 
-def _warn_of_conditioning(a: Matrix) -> Working[None]:
+def _warn_of_conditioning(a: Matrix) -> Calculation[None]:
     if not a.is_exact and (condition := a.cond()) > _ILL_CONDITIONED:
         yield Notice(
             f"This matrix was worked in floating point, and its condition number is "

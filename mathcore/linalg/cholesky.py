@@ -6,13 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.floats import square_root
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
 from mathcore.linalg.errors import NotPositiveDefiniteError
-from mathcore.linalg.floating import is_symmetric, lapack_step, routine
+from mathcore.linalg.lapack import is_symmetric, lapack_step, routine
 from mathcore.linalg.matrix import Marked, Matrix
 from mathcore.linalg.triangular import Factored, substitute
-from mathcore.worked import Formula, Step, Working
+from mathcore.numerics.floats import square_root
+from mathcore.worked import Calculation, Formula, Step
 
 _DOUBTFUL_SHARE = 3e-3
 
@@ -21,12 +21,12 @@ _DOUBTFUL_SHARE = 3e-3
 class Cholesky(Factored):
     L: Matrix
 
-    def _substituting(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Calculation[Matrix]:
         y = yield from substitute(self.L, b, "Ly = b", "y", lower=True)
         return (yield from substitute(self.L.H, y, "Lᵀx = y", "x", lower=False))
 
 
-def decompose(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
+def decompose(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
     size = a.square_size("a Cholesky factor")
     if not is_symmetric(a.array):
         gaps = abs(a.array / 2 - a.H.array / 2)
@@ -54,7 +54,7 @@ def decompose(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
     return found
 
 
-def _by_columns(a: Matrix) -> Working[Cholesky | NotPositiveDefiniteError]:
+def _by_columns(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
     """What is left of an exact matrix stays exact, so rounding cannot decide the outcome."""
     size, left = a.shape[0], a.array.copy()
     lower = np.full(a.shape, Fraction(0))
@@ -119,7 +119,7 @@ def _less_products(start: Entry, first: Array, second: Array, term: str) -> Form
 
 def _refusal(
     column: int, sign: str, latex: Formula | None = None
-) -> Working[NotPositiveDefiniteError]:
+) -> Calculation[NotPositiveDefiniteError]:
     reason = (
         f"The matrix is not positive definite: in column {column}, the number whose square root "
         f"belongs on L’s diagonal is {sign}."

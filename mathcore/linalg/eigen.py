@@ -8,11 +8,11 @@ import numpy as np
 
 from mathcore.linalg import polynomials
 from mathcore.linalg.entries import Array, Entry, floats, in_range, whole_numbers
-from mathcore.linalg.floating import is_symmetric, without_noise
+from mathcore.linalg.lapack import is_symmetric, without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.svd import leading_phases
 from mathcore.linalg.systems import row_reduce
-from mathcore.worked import Formula, Notice, Step, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of
 
 _MOST_CONFIRMED = 10  # rows
 _MOST_BITS = 1000  # in an entry over the common denominator, times the rows
@@ -41,7 +41,7 @@ class Eigen:
         return [z if z.imag else known.get(z.real, z.real) for z in self.values.tolist()]
 
 
-def decompose(a: Matrix) -> Working[Eigen]:
+def decompose(a: Matrix) -> Calculation[Eigen]:
     size, array = a.square_size("eigenvalues"), floats(a.array)
     symmetric = is_symmetric(a.array)
     text = "A only stretches an eigenvector v, by its eigenvalue λ, so A − λI must be singular."
@@ -92,7 +92,7 @@ def _can_confirm(a: Matrix) -> bool:
 
 def _confirm(
     a: Matrix, values: Array, vectors: Array, symmetric: bool
-) -> Working[tuple[Array, Array, bool, tuple[Fraction, ...]]]:
+) -> Calculation[tuple[Array, Array, bool, tuple[Fraction, ...]]]:
     """Mend what LAPACK cannot see: it splits a triple root into three that agree to 5 digits."""
     polynomial = polynomials.characteristic(a)
     yield Step(
@@ -128,7 +128,7 @@ def _confirm(
     return values, vectors, defective, tuple(roots)
 
 
-def _eigenspace(a: Matrix, root: Fraction, count: int) -> Working[Array]:
+def _eigenspace(a: Matrix, root: Fraction, count: int) -> Calculation[Array]:
     less = a - Matrix.identity(a.shape[0]) * root
     reduced = answer_of(row_reduce(less))
     basis = reduced.null_space()

@@ -7,7 +7,7 @@ import numpy as np
 
 from mathcore.linalg.entries import MAX_EXACT_SIDE, Array
 from mathcore.linalg.matrix import Marked, Matrix
-from mathcore.worked import Formula, Step, Value, Working
+from mathcore.worked import Calculation, Formula, Step, Value
 
 _MOST_OPERATIONS_SHOWN = 16
 
@@ -29,7 +29,7 @@ def by_fractions(a: Matrix) -> bool:
 
 def eliminate(
     start: Matrix, bar: int | None = None, *, reduce: bool = False, largest: bool = False
-) -> Working[Echelon]:
+) -> Calculation[Echelon]:
     """Clear each column left of `bar` below its pivot; with `reduce`, above a pivot of 1 too.
 
     The pivot is the first entry that is not 0, or the `largest`, where the upper row wins a tie.

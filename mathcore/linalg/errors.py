@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from mathcore.errors import InputError
-from mathcore.worked import Working, answer_of
+from mathcore.worked import Calculation, answer_of
 
 Answer = TypeVar("Answer")
 
@@ -28,7 +28,7 @@ class NotPositiveDefiniteError(InputError):
     """The matrix has no Cholesky factor."""
 
 
-def answer_or_raise(working: Working[Answer | InputError]) -> Answer:
+def answer_or_raise(working: Calculation[Answer | InputError]) -> Answer:
     answer = answer_of(working)
     if isinstance(answer, InputError):
         raise answer

@@ -8,10 +8,10 @@ import scipy.linalg
 
 from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.entries import Entry, floats, in_range
-from mathcore.linalg.floating import lapack_step
+from mathcore.linalg.lapack import lapack_step
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factored, substitute
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class LU(Factored):
         inversions = int(np.triu(order[:, None] > order).sum())
         return (-1) ** inversions * math.prod(self.U.array.diagonal().tolist())
 
-    def _substituting(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Calculation[Matrix]:
         self.L.square_size("a solution by LU")
         y = yield from substitute(self.L, self.P @ b, "Ly = Pb", "y", lower=True)
         return (yield from substitute(self.U, y, "Ux = y", "x", lower=False))
 
 
-def decompose(a: Matrix, partial_pivoting: bool = True) -> Working[LU]:
+def decompose(a: Matrix, partial_pivoting: bool = True) -> Calculation[LU]:
     """Without `partial_pivoting`, an exact matrix's rows are swapped only to avoid a pivot of 0."""
     if not by_fractions(a):
         yield lapack_step("It eliminates with partial pivoting.")

@@ -6,12 +6,12 @@ from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.linalg.matrix import Matrix
 from mathcore.params import Domain, Param
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 ORDER = Param("order", "n", "The order", Domain(1, 5000, whole=True))
 
 
-def build(order: int) -> Working[Matrix]:
+def build(order: int) -> Calculation[Matrix]:
     """The same squares as MATLAB's `magic`.
 
     >>> Matrix.magic(3)

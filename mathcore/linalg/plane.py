@@ -10,7 +10,7 @@ from mathcore.errors import InputError
 from mathcore.linalg import eigen, svd
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Step, Working, answer_of
+from mathcore.worked import Calculation, Step, answer_of
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
@@ -39,7 +39,7 @@ def drawable(a: Matrix) -> bool:
 
 def explore(
     a: Matrix, degrees: Fraction, progress: Fraction = Fraction(1)
-) -> Working[Transformation]:
+) -> Calculation[Transformation]:
     """The map that lies `progress` of the way from doing nothing to doing A."""
     if a.shape != (2, 2):
         raise InputError("a", "A map of the plane is 2 × 2, and this is {} × {}.".format(*a.shape))

@@ -6,8 +6,8 @@ from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 
 import numpy as np
 
-from mathcore.arithmetic import NoValueError, value_of
-from mathcore.expressions import FUNCTIONS
+from mathcore.algebra.arithmetic import NoValueError, value_of
+from mathcore.algebra.expressions import FUNCTIONS
 from mathcore.grammar.expressions import Call, Number, Operation
 from mathcore.linalg import budget
 from mathcore.linalg.entries import Array, floats

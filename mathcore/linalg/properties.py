@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.floats import square_root
-from mathcore.linalg import floating
+from mathcore.linalg import lapack
 from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.entries import EPSILON, Array, Entry, floats, in_range
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Formula, Step, Working, answer_of
+from mathcore.numerics.floats import square_root
+from mathcore.worked import Calculation, Formula, Step, answer_of
 
 NORMS = (1, 2, "inf", "fro")
 _TRUSTED_CONDITION = 1e4  # above this, the smallest singular value has lost digits that show
@@ -27,7 +27,7 @@ class Properties:
     singular_values: Array
 
 
-def describe(a: Matrix) -> Working[Properties]:
+def describe(a: Matrix) -> Calculation[Properties]:
     yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", _named(a))
     trace = None
     if square := a.shape[0] == a.shape[1]:
@@ -40,7 +40,7 @@ def describe(a: Matrix) -> Working[Properties]:
         norms[kind] = yield from norm(a, kind)
     singular_values = _singular_values(a)
     singular_values[count:] = 0
-    symmetric = square and floating.is_symmetric(a.array)
+    symmetric = square and lapack.is_symmetric(a.array)
     return Properties(trace, count, norms, (yield from condition(a)), symmetric, singular_values)
 
 
@@ -48,20 +48,20 @@ def _named(a: Matrix) -> dict[str, object]:
     return {"a": a, "m": a.shape[0], "n": a.shape[1]}
 
 
-def rank(a: Matrix) -> Working[int]:
+def rank(a: Matrix) -> Calculation[int]:
     if by_fractions(a):
         count = len((yield from eliminate(a)).pivot_columns)
         text = "Count the pivots: one for each independent row, and each independent column."
     else:
-        count = floating.rank(floats(a.array))
+        count = lapack.rank(floats(a.array))
         text = "Count the singular values from LAPACK that stand above rounding error."
     yield Step("Rank", text, r"\operatorname{rank} A = $count", {"count": count})
     return count
 
 
-def norm(a: Matrix, kind: int | float | str) -> Working[Entry]:
+def norm(a: Matrix, kind: int | float | str) -> Calculation[Entry]:
     if kind == "fro":
-        value = square_root((a.array**2).sum()) if a.is_exact else floating.length(a.array)
+        value = square_root((a.array**2).sum()) if a.is_exact else lapack.length(a.array)
         text, latex = "Square every entry, add, and take the root.", r"\|A\|_F = $value"
         yield Step("Frobenius norm", text, latex, {"value": value})
     elif kind == 2:
@@ -81,7 +81,7 @@ def norm(a: Matrix, kind: int | float | str) -> Working[Entry]:
     return value
 
 
-def condition(a: Matrix) -> Working[float]:
+def condition(a: Matrix) -> Calculation[float]:
     values = _singular_values(a)
     largest, smallest = values.item(0), values.item(-1)
     limit = _TRUSTED_CONDITION if by_fractions(a) else 1e-3 / (max(a.shape) * EPSILON)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, floats, in_range
-from mathcore.linalg.floating import lapack_step, length, levelling, shifted, without_noise
+from mathcore.linalg.lapack import lapack_step, length, levelling, shifted, without_noise
 from mathcore.linalg.matrix import Marked, Matrix
 from mathcore.linalg.triangular import Factored, substitute
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,13 @@ class QR(Factored):
     Q: Matrix
     R: Matrix
 
-    def _substituting(self, b: Matrix) -> Working[Matrix]:
+    def _substituting(self, b: Matrix) -> Calculation[Matrix]:
         inner = min(self.R.shape)
         right = self.Q[:, :inner].H @ b
         return (yield from substitute(self.R[:inner, :], right, "Rx = Qᵀb", "x", lower=False))
 
 
-def decompose(a: Matrix, full: bool = False) -> Working[QR]:
+def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
     """Q is square if `full`, and else has no more columns than A."""
     array = floats(a.array)
     if max(a.shape) > MAX_TAUGHT_SIDE or array.dtype == complex:
@@ -59,7 +59,7 @@ def decompose(a: Matrix, full: bool = False) -> Working[QR]:
     return result
 
 
-def _reflect(array: Array) -> Working[tuple[Array, Array]]:
+def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
     # Columns are scaled by powers of two, so that no sum overflows or underflows.
     scales = levelling(array, 0)
     q, r = np.eye(len(array)), shifted(array, scales)

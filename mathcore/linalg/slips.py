@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.matrix import Matrix
 from mathcore.worked import answer_of

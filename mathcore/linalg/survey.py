@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mathcore.linalg import magic
 from mathcore.linalg.entries import EPSILON
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Step, Table, Working
+from mathcore.worked import Calculation, Step, Table
 
 FIRST_ORDER = 3
 
@@ -51,7 +51,7 @@ def trial(order: int) -> Trial:
     return Trial(order, int(a.trace()), eigen.values.item(0).real, a.rank(), a.cond(), *residuals)
 
 
-def survey(order: int, last: int) -> Working[Survey]:
+def survey(order: int, last: int) -> Calculation[Survey]:
     """One square in detail, then every order from 3 to `last`."""
     square = yield from magic.build(order)
     chosen, ones = trial(order), Matrix.ones(order, 1)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.linalg.entries import Array, floats, in_range
-from mathcore.linalg.floating import without_noise
+from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 _MOST_TIDIED = 100  # rows or columns; in a larger matrix nobody reads the signs
 
@@ -38,7 +38,7 @@ def leading_phases(columns: Array) -> Array:
     return np.asarray(first.conj() / abs(first))
 
 
-def decompose(a: Matrix, full: bool = False) -> Working[SVD]:
+def decompose(a: Matrix, full: bool = False) -> Calculation[SVD]:
     """U and V are square if `full`, and else have one column for each singular value."""
     yield Step(
         "Set up",

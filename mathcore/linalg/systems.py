@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.linalg import floating
+from mathcore.linalg import lapack
 from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.entries import Array, Entry, floats
 from mathcore.linalg.errors import SingularError
-from mathcore.linalg.floating import Factors, lapack_step
+from mathcore.linalg.lapack import Factors, lapack_step
 from mathcore.linalg.matrix import Marked, Matrix
-from mathcore.worked import Formula, Step, Working, answer_of
+from mathcore.worked import Calculation, Formula, Step, answer_of
 
 _GAUSS_JORDAN = "Gauss–Jordan elimination in exact fractions"
 _BY_LU = "It factors the matrix as PA = LU, with partial pivoting."
@@ -58,7 +58,7 @@ class Solution:
         raise error
 
 
-def determinant(a: Matrix) -> Working[Entry]:
+def determinant(a: Matrix) -> Calculation[Entry]:
     size = a.square_size("a determinant")
     if not by_fractions(a):
         yield lapack_step(_BY_LU)
@@ -94,7 +94,7 @@ def determinant(a: Matrix) -> Working[Entry]:
     return value
 
 
-def invert(a: Matrix) -> Working[Matrix | SingularError]:
+def invert(a: Matrix) -> Calculation[Matrix | SingularError]:
     size = a.square_size("an inverse")
     if by_fractions(a):
         text = "The row operations that turn A into I will turn I into the inverse."
@@ -124,10 +124,10 @@ def why_dependent(column: int) -> str:
     return f"Column {column + 1} is {made_of[min(column, 2)]}."
 
 
-def row_reduce(a: Matrix) -> Working[Reduced]:
+def row_reduce(a: Matrix) -> Calculation[Reduced]:
     if not by_fractions(a):
         yield lapack_step("The SVD finds the rank and a basis of the rows, which is then reduced.")
-        array, pivot_columns = floating.reduced(floats(a.array))
+        array, pivot_columns = lapack.reduced(floats(a.array))
         return Reduced(Matrix.wrap(array), pivot_columns)
     text = "From left to right, each column that can gets a pivot of 1, with zeros above and below."
     yield Step("Start from A", text, "A = $a", {"a": a}, method=_GAUSS_JORDAN)
@@ -139,7 +139,7 @@ def null_space(a: Matrix) -> Matrix | None:
     return answer_of(row_reduce(a)).null_space()
 
 
-def solve(a: Matrix, b: Matrix) -> Working[Solution]:
+def solve(a: Matrix, b: Matrix) -> Calculation[Solution]:
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
     if by_fractions(a) and b.is_exact:
@@ -150,14 +150,14 @@ def solve(a: Matrix, b: Matrix) -> Working[Solution]:
     return solution
 
 
-def _reduce_beside(a: Matrix, b: Matrix, title: str, text: str) -> Working[Reduced]:
+def _reduce_beside(a: Matrix, b: Matrix, title: str, text: str) -> Calculation[Reduced]:
     joined, bar = a.beside(b), a.shape[1]
     yield Step(title, text, "$joined", {"joined": Marked(joined, bar=bar)}, method=_GAUSS_JORDAN)
     echelon = yield from eliminate(joined, bar, reduce=True)
     return Reduced(echelon.matrix, echelon.pivot_columns)
 
 
-def _solve_exactly(a: Matrix, b: Matrix) -> Working[Solution]:
+def _solve_exactly(a: Matrix, b: Matrix) -> Calculation[Solution]:
     unknowns = a.shape[1]
     text = "Each row is one equation. Row operations change the equations but not their solutions."
     reduced = yield from _reduce_beside(a, b, "Write b beside A", text)
@@ -178,7 +178,7 @@ def _solve_exactly(a: Matrix, b: Matrix) -> Working[Solution]:
     return Solution(Matrix.wrap(x), not len(clashes), reduced.pivot_columns, null_space)
 
 
-def _solve_in_floats(a: Array, b: Array) -> Working[Solution]:
+def _solve_in_floats(a: Array, b: Array) -> Calculation[Solution]:
     rows, unknowns = a.shape
     every_column = tuple(range(unknowns))
     if rows == unknowns and (factors := Factors.of(a)):
@@ -186,20 +186,20 @@ def _solve_in_floats(a: Array, b: Array) -> Working[Solution]:
         return Solution(Matrix.wrap(factors.solve(b)), True, every_column)
     yield lapack_step("The SVD finds the rank and the x of least squares.")
     if rows > unknowns:
-        x, rank = floating.least_squares(a, b)
+        x, rank = lapack.least_squares(a, b)
         if rank == unknowns:
-            return Solution(Matrix.wrap(x), floating.satisfies(a, x, b), every_column)
+            return Solution(Matrix.wrap(x), lapack.satisfies(a, x, b), every_column)
     reduced = answer_of(row_reduce(Matrix.wrap(a)))
     pivots = list(reduced.pivot_columns)
     x = np.zeros((unknowns, b.shape[1]), np.result_type(a, b))
     # Scaling the equations changes the x of least squares, but not an x that solves them.
-    scales = floating.levelling(a, 1)
-    level, right = floating.shifted(a, scales), floating.shifted(b, scales)
+    scales = lapack.levelling(a, 1)
+    level, right = lapack.shifted(a, scales), lapack.shifted(b, scales)
     if pivots:
-        x[pivots] = floating.least_squares(level[:, pivots], right)[0]
-    consistent = floating.satisfies(level, x, right)
+        x[pivots] = lapack.least_squares(level[:, pivots], right)[0]
+    consistent = lapack.satisfies(level, x, right)
     if pivots and not consistent:
-        x[pivots] = floating.least_squares(a[:, pivots], b)[0]
+        x[pivots] = lapack.least_squares(a[:, pivots], b)[0]
     return Solution(Matrix.wrap(x), consistent, reduced.pivot_columns, reduced.null_space())
 
 

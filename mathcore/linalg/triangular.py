@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import scipy.linalg
 
-from mathcore.linalg import floating
+from mathcore.linalg import lapack
 from mathcore.linalg.elimination import by_fractions
 from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, floats, in_range
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.matrix import Matrix, Vector, as_matrix
-from mathcore.worked import Formula, Step, Working, answer_of
+from mathcore.worked import Calculation, Formula, Step, answer_of
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Factored(ABC):
         """The x with Ax = b; for a tall matrix, the x of least squares."""
         return answer_of(self.solving(as_matrix(b)))
 
-    def solving(self, b: Matrix) -> Working[Matrix]:
+    def solving(self, b: Matrix) -> Calculation[Matrix]:
         try:
             x = yield from self._substituting(b)
         except SingularError:
@@ -50,7 +50,7 @@ class Factored(ABC):
         return x
 
     @abstractmethod
-    def _substituting(self, b: Matrix) -> Working[Matrix]: ...
+    def _substituting(self, b: Matrix) -> Calculation[Matrix]: ...
 
 
 def _holds(a: Matrix, x: Matrix, b: Matrix) -> bool:
@@ -63,7 +63,7 @@ def _holds(a: Matrix, x: Matrix, b: Matrix) -> bool:
         return bool((abs(rows @ found - right) <= 64 * len(rows) * EPSILON * sizes).all())
 
 
-def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Working[Matrix]:
+def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Calculation[Matrix]:
     """Solve a triangular `system` for the unknown `name`, one row at a time."""
     size = t.square_size("a solution by substitution")
     if b.shape[0] != size:
@@ -101,9 +101,9 @@ def _check_pivots(t: Matrix, lower: bool) -> None:
     size = t.shape[0]
     rank, pivots = int(np.count_nonzero(t.array.diagonal())), abs(t.array.diagonal())
     if not (t.is_exact or lower):
-        level = floating.shifted(t.array, floating.levelling(t.array, 0))
+        level = lapack.shifted(t.array, lapack.levelling(t.array, 0))
         if (pivots := abs(level.diagonal())).min() < 1e-5:
-            rank = floating.significant(np.linalg.svdvals(level), t.shape)
+            rank = lapack.significant(np.linalg.svdvals(level), t.shape)
     if rank < size:
         kept = np.argsort(pivots, kind="stable")[size - rank :]
         raise SingularError.of(tuple(kept.tolist()), size, t.is_exact)

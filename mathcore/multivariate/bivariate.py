@@ -8,7 +8,8 @@ from typing import SupportsFloat
 import numpy as np
 from scipy import special
 
-from mathcore import distributions, floats
+from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
 from mathcore.events.measure import chance, share
@@ -16,10 +17,10 @@ from mathcore.events.notation import name_of, region_formula
 from mathcore.events.reading import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Bound
 from mathcore.events.variables import as_meant
-from mathcore.expressions import Numbers
 from mathcore.multivariate.normal import MultivariateNormal
+from mathcore.numerics import floats
 from mathcore.params import Domain, Param
-from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
 
 Span = tuple[float, float]
 
@@ -76,7 +77,7 @@ class BivariateNormal(MultivariateNormal):
         constants = {param.name: as_meant(x) for param, x in zip(PARAMS, values, strict=True)}
         return read_ranges(text, "event", self.names, "0 < X < 1, Y > 2", constants)
 
-    def _area_steps(self, x: Region, y: Region) -> Working[float]:
+    def _area_steps(self, x: Region, y: Region) -> Calculation[float]:
         spans = [[(float(a.at), float(b.at)) for a, b in each.intervals] for each in (x, y)]
         if len(spans[0]) * len(spans[1]) > _MOST_RECTANGLES:
             raise InputError("event", f"An event can hold at most {_MOST_RECTANGLES} rectangles.")
@@ -97,7 +98,7 @@ class BivariateNormal(MultivariateNormal):
             )
         return min(floats.add(values), 1.0)
 
-    def event_steps(self, x: Region, y: Region) -> Working[float]:
+    def event_steps(self, x: Region, y: Region) -> Calculation[float]:
         total = yield from self._area_steps(x, y)
         alone = [measure(self.marginal(index), region) for index, region in enumerate((x, y))]
         yield Step(
@@ -112,7 +113,7 @@ class BivariateNormal(MultivariateNormal):
 
     def conditional_steps(
         self, event: Sequence[Region], given: Sequence[Region]
-    ) -> Working[float | None]:
+    ) -> Calculation[float | None]:
         """The probability of a rectangle, given the value of one variable or another rectangle."""
         for place, region in enumerate(given):
             if region.point is not None:
@@ -136,7 +137,7 @@ class BivariateNormal(MultivariateNormal):
 
     def _along_line(
         self, event: Sequence[Region], given: Sequence[Region], known: int, at: Bound
-    ) -> Working[float | None]:
+    ) -> Calculation[float | None]:
         other = 1 - known
         if given[other].point is not None:
             raise InputError("given", "Give a value for X or for Y, but not for both.")

@@ -8,13 +8,13 @@ from typing import Any, SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError
 from mathcore.events.reading import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Region
-from mathcore.expressions import Numbers
-from mathcore.worked import Step, Working, answer_of
+from mathcore.worked import Calculation, Step, answer_of
 
 MAX_VARIABLES_TYPED = 20
 
@@ -79,10 +79,10 @@ class Joint(ABC):
         """One variable on its own."""
 
     @abstractmethod
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Working["Joint | None"]: ...
+    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["Joint | None"]: ...
 
     @abstractmethod
-    def density_steps(self, point: Sequence[Fraction]) -> Working[float]: ...
+    def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]: ...
 
     @abstractmethod
     def moment_steps(self) -> Iterator[Step]: ...

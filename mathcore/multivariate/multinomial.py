@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.conventions import COUNT
 from mathcore.errors import InputError
-from mathcore.expressions import Numbers
-from mathcore.floats import from_log
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint, finite
+from mathcore.numerics.floats import from_log
 from mathcore.params import Param
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Calculation, Formula, Step
 
 TRIALS = Param("n", "n", "Number of trials", COUNT, 10, (1, 100))
 
@@ -52,7 +52,7 @@ class Multinomial(Joint):
     def _draw(self, rng: np.random.Generator, size: int) -> NDArray[Any]:
         return rng.multinomial(int(self.n), self.p, size)
 
-    def density_steps(self, point: Sequence[Fraction]) -> Working[float]:
+    def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]:
         value = from_log(self.logpdf(list(map(float, point))))
         if sum(point) != self.n or any(x < 0 or x.denominator > 1 for x in point):
             text = (
@@ -81,7 +81,7 @@ class Multinomial(Joint):
             {"mean": Matrix.wrap(self.mean[:, None]), "covariance": Matrix.wrap(self.covariance)},
         )
 
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Working["Multinomial | None"]:
+    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["Multinomial | None"]:
         rest, counts = self.remaining(given), {index: float(x) for index, x in given.items()}
         used, share = sum(counts.values()), math.fsum(self.p[rest])
         possible = all(self.marginal(index).logpdf(x) > -np.inf for index, x in counts.items())

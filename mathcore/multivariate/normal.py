@@ -9,13 +9,13 @@ import numpy as np
 from scipy import linalg
 
 from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.expressions import Numbers
-from mathcore.floats import from_log
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint, finite
-from mathcore.worked import Step, Working
+from mathcore.numerics.floats import from_log
+from mathcore.worked import Calculation, Step
 
 LARGEST = 1e100
 _SIGMA = r"\boldsymbol{\Sigma}"
@@ -72,7 +72,7 @@ class MultivariateNormal(Joint):
         )
         return np.asarray(self.mean[:2, None] + self.factor[:2, :2] @ circle)
 
-    def density_steps(self, point: Sequence[Fraction]) -> Working[float]:
+    def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]:
         x = np.array(point, dtype=float)
         value, distance = from_log(self.logpdf(x)), self.squared_distance(x[None])[0]
         yield Step(
@@ -104,7 +104,7 @@ class MultivariateNormal(Joint):
             | {"correlation": _block(self.covariance / sds / sds[:, None])},
         )
 
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Working["MultivariateNormal"]:
+    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["MultivariateNormal"]:
         rest, known = self.remaining(given), list(given)
         gap = finite(list(given.values()), "given") - self.mean[known]
         cross, own = self.covariance[np.ix_(rest, known)], self.covariance[np.ix_(known, known)]

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mathcore.arithmetic import bits
+from mathcore.algebra.arithmetic import bits
 from mathcore.errors import InputError
-from mathcore.floats import as_float
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array, Entry, floats
+from mathcore.numerics.floats import as_float
 from mathcore.params import Domain, Param
-from mathcore.worked import Step, Value, Working, answer_of
+from mathcore.worked import Calculation, Step, Value, answer_of
 
 Preconditioner: TypeAlias = Callable[[Array], Array]
 
@@ -154,7 +154,7 @@ def iterate(
     precondition: Preconditioner | None = None,
     steepest: bool = False,
     told: bool = True,
-) -> Working[Solution]:
+) -> Calculation[Solution]:
     """`precondition` solves a nearby system. `steepest` forgets the last direction.
 
     A step costs as much as a small iteration, so none is made unless the run is `told`.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.expressions import Numbers
+from mathcore.algebra.expressions import Numbers
 from mathcore.optimise.function import Function, Tape
 from mathcore.worked import Value
 

@@ -4,22 +4,29 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore.arithmetic import RATIONAL, bits
+from mathcore.algebra.arithmetic import RATIONAL, bits
+from mathcore.algebra.derivatives import Calculus
+from mathcore.algebra.expressions import (
+    CONSTANTS,
+    Numbers,
+    evaluate,
+    reading_notices,
+    typeset,
+    written,
+)
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.expressions import CONSTANTS, Numbers, evaluate, reading_notices, typeset, written
-from mathcore.floats import as_float
 from mathcore.grammar.expressions import Expression, Name, Number, Operation, Reading, walk
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import WORD, plain
 from mathcore.grammar.tree import names_in
 from mathcore.grammar.vocabulary import UNARY, name_key
-from mathcore.lazy import cached_property
-from mathcore.optimise.derivatives import Calculus
+from mathcore.numerics.floats import as_float
 from mathcore.reading.lists import NumberList
 from mathcore.worked import Formula
 

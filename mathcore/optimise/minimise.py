@@ -7,14 +7,14 @@ from typing import SupportsFloat
 
 import numpy as np
 
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import Numbers
 from mathcore.linalg import Matrix
 from mathcore.optimise import descent
 from mathcore.optimise.descent import Move, Place, Surface, length
 from mathcore.optimise.function import Function, written_if_short
 from mathcore.params import POSITIVE, Domain, Option, Param
-from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
 
 METHOD = Option(
     "method",
@@ -145,7 +145,7 @@ def descend(
     radius: float,
     tolerance: float,
     iterations: int,
-) -> Working[Descent]:
+) -> Calculation[Descent]:
     function = Function(f) if isinstance(f, str) else f
     if function.is_equation:
         raise InputError("f", "An equation has no minimum. Type a function, such as x^2 + y^2.")

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from mathcore.errors import InputError, quoted
-from mathcore.floats import as_float
 from mathcore.linalg import exact
+from mathcore.numerics.floats import as_float
 from mathcore.optimise.function import Function
 from mathcore.params import REAL, Domain, Param
-from mathcore.worked import Formula, Notice, Step, Value, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
 
 Real: TypeAlias = Fraction | float
 
@@ -119,7 +119,7 @@ def newton_root(
 
 def find_root(
     f: str | Function, start: Real, tolerance: float, iterations: int, told: bool = True
-) -> Working[RootSearch]:
+) -> Calculation[RootSearch]:
     """A step costs as much as a tangent, so tangents make none unless the search is `told`."""
     function = Function(f) if isinstance(f, str) else f
     if len(function.variables) > 1:

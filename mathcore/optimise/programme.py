@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from mathcore.arithmetic import bits, exact_value
+from mathcore.algebra.arithmetic import bits, exact_value
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.expressions import (
     Expression,

@@ -7,7 +7,7 @@ from fractions import Fraction
 from mathcore.optimise.programme import Programme, read_programme
 from mathcore.optimise.tableau import Tableau
 from mathcore.params import Option
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of
 
 RULE = Option(
     "rule", "Entering variable", {"dantzig": "Steepest gain (Dantzig)", "bland": "First (Bland)"}
@@ -81,7 +81,7 @@ def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Optim
 
 def simplex(
     programme: str | Programme, rule: str = "dantzig", tables: bool = True
-) -> Working[Optimum]:
+) -> Calculation[Optimum]:
     programme = read_programme(programme) if isinstance(programme, str) else programme
     yield from map(Notice, programme.notices)
     bland = RULE.check(rule) == "bland"
@@ -120,7 +120,7 @@ def simplex(
     return result
 
 
-def _phase_one(tableau: Tableau, result: Optimum, bland: bool) -> Working[bool]:
+def _phase_one(tableau: Tableau, result: Optimum, bland: bool) -> Calculation[bool]:
     """Reach a feasible corner, if there is one."""
     w = tableau.programme.spare_letter("wWQ")
     goal = Formula(f"-{w}")
@@ -153,7 +153,7 @@ def _phase_one(tableau: Tableau, result: Optimum, bland: bool) -> Working[bool]:
     return True
 
 
-def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Working[None]:
+def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Calculation[None]:
     seen: set[frozenset[int]] = set()
     careful = bland = bland and not result.hurried
     while (column := tableau.entering(careful)) is not None:
@@ -210,7 +210,7 @@ def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Wor
         )
 
 
-def _prices(tableau: Tableau, result: Optimum, sense: int) -> Working[None]:
+def _prices(tableau: Tableau, result: Optimum, sense: int) -> Calculation[None]:
     units = list(zip(tableau.units, tableau.flips, strict=True))
     result.shadow_prices = [tableau.entry(-1, unit) * (flip * sense) for unit, flip in units]
     result.ranges = []

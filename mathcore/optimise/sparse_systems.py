@@ -13,7 +13,7 @@ from mathcore.errors import InputError
 from mathcore.linalg.entries import Array, floats
 from mathcore.optimise.conjugate import Solution, System, iterate, symmetric
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Step, Table, answer_of
 
 PATTERN = Option(
     "pattern",
@@ -116,7 +116,7 @@ def reuse_factor(
     drift: float = 0.02,
     seed: int = 1,
     tolerance: float = 1e-10,
-) -> Working[Reuse]:
+) -> Calculation[Reuse]:
     """Solve a sequence of systems with and without the first matrix's factor as preconditioner."""
     systems, drift = int(SYSTEMS.check(systems)), DRIFT.check(drift)
     first = a = sparse.csr_array(floats(symmetric(a)))

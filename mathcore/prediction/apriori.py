@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from mathcore.linalg import exact
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.prediction.baskets import Baskets
-from mathcore.worked import Notice, Step, Table, Value, Working, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, Value, answer_of
 
 SUPPORT = Param("support", "", "Least support", Domain(0, 1, open_low=True), 0.1, (0.01, 1))
 CONFIDENCE = Param("confidence", "", "Least confidence", PROBABILITY, 0.6, (0, 1))
@@ -103,7 +103,7 @@ def apriori(
     confidence: float | Fraction,
     size: int = 10,
     budget: int = BUDGET,
-) -> Working[Associations]:
+) -> Calculation[Associations]:
     for param, value in ((SUPPORT, support), (CONFIDENCE, confidence), (SIZE, size)):
         param.check(value)
     least = exact(support, "support")

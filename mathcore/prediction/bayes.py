@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.errors import InputError
-from mathcore.floats import SMALLEST_PLAIN, Tiny, divide
 from mathcore.linalg import exact
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import as_matrix
+from mathcore.numerics.floats import SMALLEST_PLAIN, Tiny, divide
 from mathcore.params import PROBABILITY, Param
 from mathcore.prediction.chances import check_chances, check_shares
 from mathcore.prediction.labels import named
-from mathcore.worked import Formula, Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Formula, Step, Table, answer_of
 
 MAX_HYPOTHESES, MAX_OBSERVATIONS = 101, 30
 PREVALENCE = Param("prevalence", "", "Share who have it", PROBABILITY, 0.01, (0, 0.5))
@@ -99,7 +99,7 @@ def posterior(prior: Iterable[Entry], likelihood: Any) -> list[Entry] | None:
 
 def diagnose(
     prevalence: Entry, sensitivity: Entry, specificity: Entry, results: Sequence[bool] = (True,)
-) -> Working[Belief]:
+) -> Calculation[Belief]:
     """Whether someone has a condition, after tests that are positive (True) or negative."""
     given = {PREVALENCE: prevalence, SENSITIVITY: sensitivity, SPECIFICITY: specificity}
     for param, value in given.items():
@@ -121,7 +121,7 @@ def diagnose(
 
 def update(
     prior: Iterable[Entry], likelihood: Any, hypotheses: Iterable[Any] | None = None
-) -> Working[Belief]:
+) -> Calculation[Belief]:
     """Observations are taken as independent, once the true hypothesis is known."""
     start, rows = _checked(prior, likelihood)
     names = named(hypotheses, len(start), "hypotheses", "H")

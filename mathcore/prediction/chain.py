@@ -3,18 +3,18 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from mathcore.errors import InputError, quoted
-from mathcore.floats import SMALLEST_PLAIN, from_log
-from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import bits
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import Rows
+from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.params import Domain, Param
 from mathcore.prediction.chances import adds_to_one, check_shares
 from mathcore.prediction.labels import Codes, encode, find, named

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 
 _ROUNDING = 1e-12  # what thirds and sevenths lose when a program prints them
 

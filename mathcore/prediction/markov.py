@@ -11,7 +11,7 @@ from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array, Entry
 from mathcore.prediction.chain import MarkovChain, Start
 from mathcore.prediction.labels import Codes
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
 
 MOST_SHOWN = 12  # states in a step, and steps taken one by one
 _MOST_TERMS, _WALK_SHOWN, _FEWEST_TRACED, _MOST_TRACED = 6, 20, 20, 60
@@ -37,7 +37,7 @@ class Outlook:
         return [name for name, p in zip(self.chain.states, chances, strict=True) if p >= top]
 
 
-def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Working[MarkovChain]:
+def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Calculation[MarkovChain]:
     """The chain that makes these counted moves most likely. `final` is meant to have no exit."""
     chain, totals = MarkovChain.from_counts(counts, states), counts.sum(axis=1)
     if stuck := [
@@ -64,7 +64,7 @@ def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Working[M
 
 def analyse(
     chain: MarkovChain, start: Start, steps: int, walk: int = 1000, seed: int = 1
-) -> Working[Outlook]:
+) -> Calculation[Outlook]:
     """A step's state is its time, and the chance of each state then."""
     forecast, opening = chain.forecast(start, steps), chain.opening(start)
     yield Step(

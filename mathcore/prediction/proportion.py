@@ -9,7 +9,7 @@ from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import exact
 from mathcore.params import Domain, Param
-from mathcore.worked import Step, Working, answer_of
+from mathcore.worked import Calculation, Step, answer_of
 
 MAX_BATCHES = 100
 PRIOR_A = Param("a", "a", "Prior successes", Domain(0.001, 1e9), 1, (0.5, 20))
@@ -47,7 +47,7 @@ def learn(
     trials: Sequence[int],
     level: float | Fraction = 0.95,
     future: int = 10,
-) -> Working[Proportion]:
+) -> Calculation[Proportion]:
     """Takes the batches in turn. A step's state is the belief before it and after it."""
     beta = distributions.get("beta")
     prior = now = beta(PRIOR_A.check(a), PRIOR_B.check(b))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
 from mathcore.errors import InputError
-from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array
 from mathcore.params import Option
 from mathcore.prediction.labels import Coded, Codes, encode, find
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
 
 SCHEME = Option(
     "scheme",
@@ -155,7 +155,7 @@ class Recommendation:
 
 def recommend(
     model: SlopeOne, user: Hashable = None, scheme: str = "weighted", item: Hashable = None
-) -> Working[Recommendation]:
+) -> Calculation[Recommendation]:
     """By default for the first person with an item left to rate. `item` is explained first."""
     if user is None:
         counts = np.bincount(model.who, minlength=len(model.users))

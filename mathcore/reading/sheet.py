@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.identifiers import is_identifier
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.commas import Commas
 from mathcore.reading.full_marks import layout_of

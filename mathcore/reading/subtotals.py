@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mathcore.columns.category_order import is_grade
 from mathcore.errors import counted
-from mathcore.ordering import is_grade
 from mathcore.reading.delimiters import is_datum
 from mathcore.reading.layout import Row, spelt
 from mathcore.reading.number_forms import MARKS, figure

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mathcore.ordering import is_grade
+from mathcore.columns.category_order import is_grade
 from mathcore.reading.cells import tidy
 from mathcore.reading.full_marks import FULL_MARKS, is_full_marks, kept_notice
 from mathcore.reading.layout import Row, column_of, filled_cells, is_text, spelt

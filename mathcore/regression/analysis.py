@@ -20,7 +20,7 @@ from mathcore.regression.inference import Comparison, compare
 from mathcore.regression.model import Fit
 from mathcore.regression.normal_equations import UndeterminedError, fitted, least_squares, listed
 from mathcore.regression.prediction import Prediction, predict
-from mathcore.worked import Notice, Value, Working, answer_of
+from mathcore.worked import Calculation, Notice, Value, answer_of
 
 _MOST_FILLED = 20  # rows that lack only the response, and so are predicted
 
@@ -51,7 +51,7 @@ def analyse(
     new: str | Sequence[Mapping[str, Fraction]] = "",
     versus: str = "",
     level: SupportsFloat = 0.95,
-) -> Working[Analysis]:
+) -> Calculation[Analysis]:
     """Fit `formula`, predict the `new` cases, and test it against the nested model `versus`."""
     model = read_formula(formula, frame)
     rival = _rival(versus, model, frame) if versus else None
@@ -136,7 +136,7 @@ def _predictions(
     new: str | Sequence[Mapping[str, Fraction]],
     unanswered: Rows,
     level: SupportsFloat,
-) -> Working[list[Case]]:
+) -> Calculation[list[Case]]:
     """The first prediction is worked out in steps, and the others in the same way without."""
     names = columns_of(coding.model.factors)
     if isinstance(new, str):

@@ -9,11 +9,11 @@ from itertools import combinations, product
 
 import numpy as np
 
+from mathcore.algebra.expressions import evaluate
 from mathcore.errors import InputError, counted, quoted
-from mathcore.expressions import evaluate
-from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
+from mathcore.numerics.floats import as_float
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.empty_cells import Cell, Column, Part, described, occurs, prune
 from mathcore.regression.formula import (

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from numbers import Rational
 from typing import Any
 
 import numpy as np
 
-from mathcore.decimals import Scaled, crowded
 from mathcore.errors import InputError, quoted
-from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array, exact
+from mathcore.numerics.decimals import Scaled, crowded
 from mathcore.regression.products import multiply
 
 INTERCEPT = "intercept"

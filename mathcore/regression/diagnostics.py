@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
-from mathcore.floats import as_float
-from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array
+from mathcore.numerics.floats import as_float
 from mathcore.regression.model import Fit
 
 _BLOCK_ROWS = 4096

@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from mathcore.algebra.expressions import CONSTANTS
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import CONSTANTS
 from mathcore.grammar.expressions import (
     Call,
     Expression,

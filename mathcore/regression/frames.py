@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from mathcore.columns.category_order import natural_order
 from mathcore.errors import InputError, quoted
 from mathcore.linalg.entries import Array
-from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, suggestion
 
 DAY = np.timedelta64(1, "D")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mathcore.floats import as_float
 from mathcore.linalg import Matrix
+from mathcore.numerics.floats import as_float
 from mathcore.regression.model import Fit, each_or_none, f_tail
-from mathcore.worked import Formula, Notice, Step, Table, TailArea, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, TailArea
 
 INVERSE = r"(\mathbf{X}^{\mathsf{T}}\mathbf{X})^{-1}"
 _MOST_RATIOS = 12
@@ -122,7 +122,7 @@ class Comparison:
         return self.smaller.error_df - self.larger.error_df
 
 
-def compare(smaller: Fit, larger: Fit) -> Working[Comparison]:
+def compare(smaller: Fit, larger: Fit) -> Calculation[Comparison]:
     """The F test between nested models that were fitted to the same rows."""
     df, mse = smaller.error_df - larger.error_df, larger.sums["mse"]
     gain = max(smaller.solution.sse - larger.solution.sse, Fraction(0))

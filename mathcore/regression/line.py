@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 from mathcore.regression import fit
-from mathcore.worked import Step, Table, Working
+from mathcore.worked import Calculation, Step, Table
 
 MAX_POINTS = 100
 
@@ -40,7 +40,7 @@ class Trial:
 
 def try_line(
     x: Sequence[Fraction], y: Sequence[Fraction], left: Fraction | None, right: Fraction | None
-) -> Working[tuple[Trial, Trial]]:
+) -> Calculation[tuple[Trial, Trial]]:
     """The line with these heights at the ends of the data (by default the mean), and the best."""
     if len(x) != len(y):
         raise InputError("y", f"There are {len(y)} values of y for {len(x)} of x. Pair them up.")

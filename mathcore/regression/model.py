@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import SupportsFloat
 
 import numpy as np
@@ -11,11 +12,10 @@ from numpy.typing import ArrayLike
 from mathcore import distributions
 from mathcore.errors import InputError
 from mathcore.events import tail_area
-from mathcore.floats import as_float, square_root
 from mathcore.inference.decision import LEVEL
-from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array
+from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.design import Design
 from mathcore.regression.solving import Solution
 from mathcore.worked import TailArea, Value

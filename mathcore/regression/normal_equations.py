@@ -21,7 +21,7 @@ from mathcore.regression.solving import (
     solve,
 )
 from mathcore.regression.sweeping import Dependence
-from mathcore.worked import Notice, Step, Table, Value, Working
+from mathcore.worked import Calculation, Notice, Step, Table, Value
 
 _MOST_ROWS_FOR_J = 100  # J is n by n
 MOST_NAMED = 8
@@ -42,7 +42,7 @@ def fitted(design: Design) -> Fit | UndeterminedError:
     return _why(design, solved) if isinstance(solved, Undetermined) else Fit(design, solved)
 
 
-def least_squares(design: Design) -> Working[Fit | UndeterminedError]:
+def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
     """The same, with every matrix on the way."""
     solved = solve(design)
     x = Matrix.wrap(design.fractions if solved.exact else design.matrix)

@@ -9,12 +9,12 @@ from typing import SupportsFloat
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float, square_root
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import exact
+from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.inference import INVERSE
 from mathcore.regression.model import Fit
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 _LOG_OF_BASE = {"log": 1, "ln": 1, "log2": np.log(2), "log10": np.log(10)}
 _INTERVALS = (
@@ -37,7 +37,7 @@ class Prediction:
 
 def predict(
     fit: Fit, case: Sequence[SupportsFloat], level: SupportsFloat = 0.95
-) -> Working[Prediction]:
+) -> Calculation[Prediction]:
     """`case` is a row of X without the intercept's 1."""
     if len(case) != fit.model_df:
         raise InputError("case", f"Give one value for each of the {fit.model_df} predictors.")

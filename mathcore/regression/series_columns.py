@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from mathcore.columns import CATEGORY, Categories, Heading, Role, choose
 from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, unused
 from mathcore.errors import AmbiguityError, Choice, quoted
-from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array
 from mathcore.reading.period_numbers import Times, Years, dates_of
 from mathcore.reading.periods import readings, unit_named, words_of
@@ -20,7 +20,7 @@ from mathcore.reading.times import (
     read_years,
     unpadded,
 )
-from mathcore.worked import Notice, Working, answer_of
+from mathcore.worked import Calculation, Notice, answer_of
 
 ROW_ORDER = "(row number)"
 TIME = Role("time", "Time", CATEGORY, identifiers=True, without=ROW_ORDER)
@@ -64,7 +64,7 @@ class SeriesTable:
     reading: str = ""
     preview: Preview = lambda names: ()
 
-    def choose(self, time: Sequence[str] = (), value: Sequence[str] = ()) -> Working[Picks]:
+    def choose(self, time: Sequence[str] = (), value: Sequence[str] = ()) -> Calculation[Picks]:
         """Keeps the columns that are given, and asks unless there is one way to pick the rest."""
         if time and value:
             found = []

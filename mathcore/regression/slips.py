@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import SupportsFloat
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.events import tail_area
-from mathcore.floats import as_float, square_root
+from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.analysis import Analysis
 from mathcore.regression.model import Fit, f_tail
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float
-from mathcore.lazy import cached_property
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import EPSILON, Array, whole_numbers
+from mathcore.numerics.floats import as_float
 from mathcore.regression.design import MAX_TERMS, Design
 from mathcore.regression.products import BITS_PER_CUT, cross_products
 from mathcore.regression.sweeping import Dependence, Swept, sweep

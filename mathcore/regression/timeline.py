@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.floats import as_float
-from mathcore.lazy import cached_property
 from mathcore.linalg.entries import Array, exact
+from mathcore.numerics.floats import as_float
 from mathcore.reading.calendars import Calendar
 from mathcore.regression.design import Values
 from mathcore.regression.frames import DAY

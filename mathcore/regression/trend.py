@@ -22,7 +22,7 @@ from mathcore.regression.model import Fit, critical_t
 from mathcore.regression.normal_equations import fitted
 from mathcore.regression.prediction import Prediction, predict, unlogged
 from mathcore.regression.timeline import Timeline
-from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
 
 MODEL = Option(
     "model",
@@ -82,7 +82,7 @@ def series_of(
     rows: Array | None = None,
     names: tuple[str, str] = ("time", "value"),
     days: bool = False,
-) -> Working[Series]:
+) -> Calculation[Series]:
     """`times` are numbers, NumPy dates or texts such as "Jan 2023", in any order.
 
     NaN and NaT are missing. With `days`, dates count in days whatever pattern they keep.
@@ -137,7 +137,7 @@ def _irregularities(timeline: Timeline, as_given: Array) -> Iterator[str]:
         yield f"There is no value for {spelt(first, count)}. That is a gap in time, not a 0."
 
 
-def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> Working[Trend]:
+def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> Calculation[Trend]:
     """A linear, polynomial or exponential trend by least squares."""
     degree = int(DEGREE.check(degree)) if MODEL.check(model) == "polynomial" else 1
     t, y, logged = series.timeline.t, series.values, model == "exponential"
@@ -172,7 +172,7 @@ def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> 
     return Trend(series, model, heights, future, forecasts, level, fit)
 
 
-def _logarithms(series: Series) -> Working[Values]:
+def _logarithms(series: Series) -> Calculation[Values]:
     values = series.values.floats
     if (bad := np.flatnonzero(values <= 0)).size:
         cause = f"An exponential trend needs values above 0, but row {series.rows[bad[0]]} has"
@@ -198,7 +198,7 @@ def _equations_step(fit: Fit) -> Step:
     )
 
 
-def moving_average(series: Series, window: int, ahead: int, level: float) -> Working[Trend]:
+def moving_average(series: Series, window: int, ahead: int, level: float) -> Calculation[Trend]:
     """Each time's mean of the last `window` values. The last mean is the forecast."""
     y, window = series.values.floats, int(WINDOW.check(window))
     if window > len(y):

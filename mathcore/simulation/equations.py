@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from mathcore import distributions
+from mathcore.algebra.expressions import (
+    CONSTANTS,
+    FUNCTIONS,
+    reading_notices,
+    typeset,
+    unknown_name,
+)
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError, quoted
-from mathcore.expressions import CONSTANTS, FUNCTIONS, reading_notices, typeset, unknown_name
 from mathcore.grammar.expressions import (
     Call,
     Expression,

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mathcore.algebra.expressions import FUNCTIONS, evaluate
 from mathcore.distributions import Distribution
-from mathcore.expressions import FUNCTIONS, evaluate
 from mathcore.grammar.expressions import Call, Expression, Name, Operation, walk
 from mathcore.simulation.equations import FIELD, Equation, family_of
 

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore import distributions
+from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.expressions import Numbers
 from mathcore.inference import Hypothesis
 from mathcore.inference.samples import LARGEST
-from mathcore.worked import Notice, Step, Working
+from mathcore.worked import Calculation, Notice, Step
 
 MAX_DRAWS = 5_000_000
 
@@ -41,7 +41,7 @@ def study_means(
     seed: int,
     level: float = 0.95,
     sigma_known: bool = False,
-) -> Working[Study]:
+) -> Calculation[Study]:
     if size * repeats > MAX_DRAWS:
         raise InputError("repeats", f"Size times repeats can be at most {MAX_DRAWS:,}. Lower one.")
     draws = population.sample(size * repeats, seed).astype(float).reshape(repeats, size)
@@ -90,7 +90,7 @@ def study_means(
     return replace(study, margins=margins, covered=covered)
 
 
-def _limit(population: Distribution, size: int) -> Working[Distribution | None]:
+def _limit(population: Distribution, size: int) -> Calculation[Distribution | None]:
     error = (population.sd or 0) / math.sqrt(size)
     if not 0 < error < math.inf:
         text = "The central limit theorem needs a finite variance above 0. $why"
@@ -108,7 +108,7 @@ def _limit(population: Distribution, size: int) -> Working[Distribution | None]:
 
 def _margins(
     population: Distribution, draws: Numbers, hypothesis: Hypothesis, sigma_known: bool
-) -> Working[Numbers | None]:
+) -> Calculation[Numbers | None]:
     repeats, size = draws.shape
     if sigma_known and population.sd is not None and math.isfinite(population.sd):
         null, spreads = distributions.get("normal")(), np.full(repeats, population.sd)

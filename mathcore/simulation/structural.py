@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mathcore.algebra.expressions import Numbers, evaluate
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.expressions import Numbers, evaluate
 from mathcore.grammar.expressions import Call, about
 from mathcore.inference.samples import LARGEST
 from mathcore.simulation.equations import FIELD, Equation, read_model
 from mathcore.simulation.linear_theory import Linear, in_random_terms, linear_form, member
-from mathcore.worked import Formula, Notice, Step, Working
+from mathcore.worked import Calculation, Formula, Notice, Step
 
 MAX_RANDOM_TERMS = 60
 MAX_VARYING_DRAWS = 50_000
@@ -39,7 +39,7 @@ class Simulation:
     theory: Moments
 
 
-def simulate(model: str, rows: int, seed: int) -> Working[Simulation]:
+def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
     equations, notices = read_model(model)
     yield from map(Notice, notices)
     names = [equation.name for equation in equations]

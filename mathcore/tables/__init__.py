@@ -7,13 +7,13 @@ Fraction(1, 2)
 0.9183
 """
 
-from mathcore.ordering import natural_order
+from mathcore.columns.category_order import natural_order
 from mathcore.tables.association import Association, chi_square
 from mathcore.tables.bayes import Reversal, reverse
-from mathcore.tables.bits import Bits, entropy, information
 from mathcore.tables.browsing import Page, browse, rows_in_play
 from mathcore.tables.counts import Counts, distribution
 from mathcore.tables.cross import CrossTable, cross_table
+from mathcore.tables.entropy import Bits, entropy, information
 from mathcore.tables.memory import from_rows
 from mathcore.tables.moments import Groups, by_group
 from mathcore.tables.naive_bayes import Classification, classify

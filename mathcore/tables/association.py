@@ -10,7 +10,7 @@ from mathcore.tables.categories import Category, displayed
 from mathcore.tables.counts import Counts, counted
 from mathcore.tables.cross import two_columns
 from mathcore.tables.source import Source
-from mathcore.worked import Working
+from mathcore.worked import Calculation
 
 MAX_TESTED_CELLS = 10_000
 
@@ -55,13 +55,15 @@ class Association:
         return math.sqrt(self.result.statistic / greatest)
 
 
-def chi_square(source: Source, down: str, across: str, level: float = 0.95) -> Working[Association]:
+def chi_square(
+    source: Source, down: str, across: str, level: float = 0.95
+) -> Calculation[Association]:
     counts = yield from counted(source, two_columns(source, down, across))
     yield from counts.notices(counts.groups)
     return (yield from association_of(counts, level))
 
 
-def association_of(counts: Counts, level: float = 0.95) -> Working[Association]:
+def association_of(counts: Counts, level: float = 0.95) -> Calculation[Association]:
     margins = [counts.margin([column]) for column in (counts.columns[0], counts.columns[-1])]
     if counts.cut or margins[0].groups * margins[1].groups > MAX_TESTED_CELLS:
         reason = "There are too many combinations of values to test. Filter or bin them."

@@ -8,7 +8,7 @@ from mathcore.grammar.questions import Probability
 from mathcore.tables.probability import Chance, fraction, probability, share
 from mathcore.tables.source import Source
 from mathcore.tables.typed import read_question
-from mathcore.worked import Step, Value, Working
+from mathcore.worked import Calculation, Step, Value
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Reversal:
     evidence: Fraction | None  # P(A)
 
 
-def reverse(source: Source, text: str, field: str = "q") -> Working[Reversal]:
+def reverse(source: Source, text: str, field: str = "q") -> Calculation[Reversal]:
     question = read_question(source, text, field)
     if not isinstance(question, Probability) or not question.given:
         raise InputError(field, "Bayes’ rule reverses an event and its condition. Write A | B.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Context, Decimal, localcontext
+from functools import cached_property
 from itertools import count as counting
 from itertools import pairwise, takewhile
 from typing import Any
@@ -14,7 +15,6 @@ import sqlalchemy as sa
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
-from mathcore.lazy import cached_property
 from mathcore.reading.lists import read_numbers
 from mathcore.tables import scans
 from mathcore.tables.categories import Bin, plain

@@ -10,7 +10,7 @@ from mathcore.tables.probability import Chance
 from mathcore.tables.scans import count
 from mathcore.tables.settings import filtering
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement, bound, figure
-from mathcore.worked import Step, Working
+from mathcore.worked import Calculation, Step
 
 PAGE_SIZE = 50
 
@@ -33,7 +33,7 @@ def browse(
     descending: bool = False,
     page: int = 1,
     size: int = PAGE_SIZE,
-) -> Working[Page]:
+) -> Calculation[Page]:
     """A page past the end gives the last one."""
     source, _, _ = yield from filtering(source, where)
     order = source.row_order

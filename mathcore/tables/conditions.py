@@ -35,7 +35,7 @@ from mathcore.tables.values import (
     sides,
     which_case,
 )
-from mathcore.worked import Formula, Notice, Working
+from mathcore.worked import Calculation, Formula, Notice
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
 _SIZE = re.compile(r"\|.*\||abs ?\(.*\)", re.IGNORECASE)
@@ -125,7 +125,9 @@ class Reader:
         formula = Formula("($all)", all=formula) if nested else formula
         return Criterion(clause, formula, texts, frozenset(c for p in parts for c in p.columns))
 
-    def tally(self, tests: Mapping[str, Sequence[Clause]]) -> Working[tuple[dict[str, int], str]]:
+    def tally(
+        self, tests: Mapping[str, Sequence[Clause]]
+    ) -> Calculation[tuple[dict[str, int], str]]:
         """In one pass, how many rows pass each list of tests; and the SQL.
 
         `all_rows` and `left_out` are counted too, and values that never occur are reported.

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
+from mathcore.columns.category_order import natural_order
 from mathcore.errors import InputError, quoted
-from mathcore.lazy import cached_property
-from mathcore.ordering import natural_order
 from mathcore.tables import scans
 from mathcore.tables.bins import Binning, binning
 from mathcore.tables.categories import MISSING, Bin, Category, Key, plain
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement
-from mathcore.worked import Formula, Notice, Step, Working
+from mathcore.worked import Calculation, Formula, Notice, Step
 
 MAX_GROUPS = 5000  # fetched by one query
 MAX_LISTED = 100
@@ -210,7 +210,7 @@ def _count_groups(grouping: Grouping, where: Sequence[Clause] = ()) -> Counts:
     return grouping.counts(cells, cut, where, statement)
 
 
-def counted(source: Source, columns: Sequence[Column]) -> Working[Counts]:
+def counted(source: Source, columns: Sequence[Column]) -> Calculation[Counts]:
     counts = count_groups(source, columns)
     yield from Grouping(counts.source, columns).steps()
     yield Step(
@@ -234,7 +234,9 @@ def equalities(columns: Sequence[Column], key: Key) -> Formula:
     return Formula.join(",", (relation_formula(column, "=", cell) for column, cell in tests))
 
 
-def distribution(source: Source, names: Sequence[str], field: str = "columns") -> Working[Counts]:
+def distribution(
+    source: Source, names: Sequence[str], field: str = "columns"
+) -> Calculation[Counts]:
     """The distribution of one column, or the joint distribution of several."""
     if not names:
         raise InputError(field, "Name at least one column.")

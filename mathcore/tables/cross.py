@@ -13,7 +13,7 @@ from mathcore.tables.conditions import within
 from mathcore.tables.counts import Counts, count_groups, counted, equalities
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Column, Source
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Calculation, Formula, Step
 
 MAX_CROSS_ROWS, MAX_CROSS_COLUMNS = 40, 12
 CELLS = Option(
@@ -64,7 +64,7 @@ def two_columns(source: Source, down: str, across: str) -> tuple[Column, Column]
 
 def cross_table(
     source: Source, down: str, across: str, cells: str = "counts"
-) -> Working[CrossTable]:
+) -> Calculation[CrossTable]:
     shows = CELLS.check(cells)
     pair, source = two_columns(source, down, across), source.remembering()
     counts = yield from counted(source, pair)

@@ -11,9 +11,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from mathcore.columns.category_order import natural_order
+from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import InputError, quoted
-from mathcore.identifiers import is_identifier
-from mathcore.ordering import natural_order
 from mathcore.tables.source import Column, Kind, Source
 
 MAX_CATEGORIES = 200

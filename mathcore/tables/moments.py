@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from mathcore.decimals import as_typed
 from mathcore.errors import InputError, quoted
-from mathcore.floats import as_float, square_root
+from mathcore.numerics.decimals import as_typed
+from mathcore.numerics.floats import as_float, square_root
 from mathcore.tables import scans
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
 from mathcore.tables.source import Clause, Column, Expression, Source, Statement, figure
 from mathcore.tables.sums import HUGE, ORDINARY, Band, Ruler, power_sums, total
-from mathcore.worked import Formula, Step, Working
+from mathcore.worked import Calculation, Formula, Step
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
 
@@ -98,7 +98,7 @@ def number_column(source: Source, name: str, field: str) -> Column:
     return column
 
 
-def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Working[Groups]:
+def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Calculation[Groups]:
     if not by:
         raise InputError("by", "Name at least one column to group by.")
     columns = [source.column(name, "by") for name in by]

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from mathcore import distributions
 from mathcore.errors import InputError, quoted
-from mathcore.floats import SMALLEST_PLAIN, add, divide, from_log, log_of
 from mathcore.grammar.questions import AllOf, Condition, Probability
+from mathcore.numerics.floats import SMALLEST_PLAIN, add, divide, from_log, log_of
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import scans
 from mathcore.tables.bins import binning
@@ -22,7 +22,7 @@ from mathcore.tables.probability import fraction
 from mathcore.tables.source import Clause, Column, Source, figure
 from mathcore.tables.targets import classified
 from mathcore.tables.typed import example_test, read_question
-from mathcore.worked import Formula, Notice, Step, Table, Value, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
 
 MAX_CLASSES = 50
 SMOOTHING = Param("smoothing", r"\alpha", "Smoothing", Domain(0, 1e6), 0)
@@ -58,7 +58,7 @@ class Classification:
 
 def classify(
     source: Source, target: str, case: str, smoothing: Fraction | int = 0, numbers: str = "bins"
-) -> Working[Classification]:
+) -> Calculation[Classification]:
     """Classify a case such as `age<=30, income=medium`, taking its facts as independent."""
     SMOOTHING.check(smoothing)
     normal, column = NUMBERS.check(numbers) == "normal", source.column(target, "target")
@@ -131,7 +131,7 @@ def _frequency(
     fact: Criterion,
     where: Sequence[Clause],
     smoothing: Fraction | int,
-) -> Working[Factor]:
+) -> Calculation[Factor]:
     source, values = grouping.source, 2
     if fact.equality:
         column, value = fact.equality
@@ -166,7 +166,7 @@ def _frequency(
 
 def _density(
     grouping: Grouping, sizes: dict[Key, int], fact: Criterion, where: Sequence[Clause]
-) -> Working[Factor]:
+) -> Calculation[Factor]:
     column, value = fact.equality
     found, rows, densities = moments(grouping, column, where)[0], [], []
     for key in sizes:
@@ -197,7 +197,7 @@ def _product(terms: Sequence[Fraction | float]) -> Fraction | float:
 
 def _combine(
     target: Column, sizes: dict[Key, int], factors: Sequence[Factor]
-) -> Working[tuple[list[Fraction | float], list[Fraction | float | None]]]:
+) -> Calculation[tuple[list[Fraction | float], list[Fraction | float | None]]]:
     total, scores = sum(sizes.values()), []
     for place, (key, n) in enumerate(sizes.items()):
         scores.append(_product([Fraction(n, total), *(f.likelihoods[place] for f in factors)]))

@@ -7,7 +7,7 @@ from mathcore.grammar.questions import Probability
 from mathcore.tables.conditions import Criterion, Reader
 from mathcore.tables.scans import count
 from mathcore.tables.source import Clause, Source
-from mathcore.worked import Formula, Step, Value, Working
+from mathcore.worked import Calculation, Formula, Step, Value
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def fraction(top: Value, bottom: Value) -> Formula:
     return Formula(r"\frac{$top}{$bottom}", top=top, bottom=bottom)
 
 
-def probability(source: Source, question: Probability, field: str) -> Working[Chance]:
+def probability(source: Source, question: Probability, field: str) -> Calculation[Chance]:
     reader = Reader(source, field, question.event, question.given)
     event = reader.read(question.event)
     given = reader.read(question.given) if question.given else None

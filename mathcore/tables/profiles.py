@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mathcore.decimals import as_typed
+from mathcore.numerics.decimals import as_typed
 from mathcore.tables import scans
 from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, counted
 from mathcore.tables.moments import Moments, moments
 from mathcore.tables.source import Column, Source
-from mathcore.worked import Working
+from mathcore.worked import Calculation
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Profile:
     quartiles: tuple[float, ...] = ()
 
 
-def profile(source: Source, name: str, field: str = "columns") -> Working[Profile]:
+def profile(source: Source, name: str, field: str = "columns") -> Calculation[Profile]:
     column, source = source.column(name, field), source.remembering()
     counts = yield from counted(source, [column])
     yield from counts.cut_notice(MAX_LISTED)

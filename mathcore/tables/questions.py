@@ -2,15 +2,15 @@
 
 from mathcore.errors import InputError
 from mathcore.grammar.questions import Entropy, Operand, Probability
-from mathcore.tables.bits import Bits, entropy, information
 from mathcore.tables.conditions import Reader
+from mathcore.tables.entropy import Bits, entropy, information
 from mathcore.tables.probability import Chance, probability
 from mathcore.tables.source import Column, Source
 from mathcore.tables.typed import read_question
-from mathcore.worked import Working, answer_of
+from mathcore.worked import Calculation, answer_of
 
 
-def work_out(source: Source, text: str, field: str = "q") -> Working[Chance | Bits]:
+def work_out(source: Source, text: str, field: str = "q") -> Calculation[Chance | Bits]:
     """The working of a probability, an entropy H(...) or an information gain I(...; ...)."""
     if text.lstrip().startswith("|") and text.count("|") == 1:
         raise InputError(field, "This is only a condition. Put an event before the bar.")

@@ -9,14 +9,14 @@ from mathcore.inference import TestResult
 from mathcore.params import Option
 from mathcore.tables.association import association_of
 from mathcore.tables.bins import MAX_UNBINNED
-from mathcore.tables.bits import entropy_of, gain_of
 from mathcore.tables.categories import displayed
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_LISTED, Counts, count_groups, counted
+from mathcore.tables.entropy import entropy_of, gain_of
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
 from mathcore.tables.targets import classified, identifier_notice, predictors
-from mathcore.worked import Formula, Notice, Step, Table, Working, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
 
 MAX_RANKED = 300
 MEASURE = Option(
@@ -45,7 +45,7 @@ class Gain:
         return None if score is None else float(score)
 
 
-def ranking(source: Source, target: Column, measure: str = "gain") -> Working[list[Gain]]:
+def ranking(source: Source, target: Column, measure: str = "gain") -> Calculation[list[Gain]]:
     """The other columns by how much they tell about `target`, the most first."""
     MEASURE.check(measure)
     gains, short = [], []
@@ -94,7 +94,7 @@ def gini(counts: Sequence[int]) -> Fraction:
     return 1 - Fraction(sum(count**2 for count in counts), sum(counts) ** 2)
 
 
-def gini_fall(source: Source, target: Column, column: Column) -> Working[Fraction | None]:
+def gini_fall(source: Source, target: Column, column: Column) -> Calculation[Fraction | None]:
     counts = yield from counted(source, [column, target])
     yield from counts.notices()
     if counts.cut:
@@ -103,7 +103,7 @@ def gini_fall(source: Source, target: Column, column: Column) -> Working[Fractio
     return (yield from _gini_steps(counts)) if counts.total and not counts.cut else None
 
 
-def _gini_steps(counts: Counts) -> Working[Fraction]:
+def _gini_steps(counts: Counts) -> Calculation[Fraction]:
     column, target, total = counts.columns[0], counts.columns[-1], counts.total
     classes = list(counts.margin([target]).listed(len(counts.cells)).values())
     before = gini(classes)

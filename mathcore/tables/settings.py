@@ -13,7 +13,7 @@ from mathcore.tables import scans
 from mathcore.tables.bins import Binning, binnings_used, read_rules
 from mathcore.tables.conditions import Criterion, keeping, read_filter
 from mathcore.tables.source import Column, Source, figure
-from mathcore.worked import Answer, Notice, Step, Working
+from mathcore.worked import Answer, Calculation, Notice, Step
 
 MAX_CASES = 10**15
 MISSING_RULE = Option(
@@ -65,7 +65,9 @@ def filtered(source: Source, where: str, field: str = "where") -> Source:
     return source.narrowed(*reader.complete, criterion.clause) if criterion else source
 
 
-def filtering(source: Source, where: str) -> Working[tuple[Source, Criterion | None, list[str]]]:
+def filtering(
+    source: Source, where: str
+) -> Calculation[tuple[Source, Criterion | None, list[str]]]:
     """`filtered` with its working; then the filter, and typed tests for the values it needs."""
     reader, criterion = read_filter(source, where, "where")
     if not criterion:
@@ -80,8 +82,8 @@ def filtering(source: Source, where: str) -> Working[tuple[Source, Criterion | N
 
 
 def explore(
-    whole: Source, settings: Settings, work: Callable[[Source], Working[Answer]]
-) -> Working[Explored[Answer]]:
+    whole: Source, settings: Settings, work: Callable[[Source], Calculation[Answer]]
+) -> Calculation[Explored[Answer]]:
     """Do any calculation of this package under these settings."""
     keep = MISSING_RULE.check(settings.missing) == "keep"
     whole = _with_roles(whole, settings).with_letter_case(settings.letter_case or whole.letter_case)
@@ -129,7 +131,7 @@ def count_total(source: Source, column: Column) -> tuple[Any, int, int]:
     return bad, int(total or 0), gaps
 
 
-def _weighted(source: Source, column: Column) -> Working[Source]:
+def _weighted(source: Source, column: Column) -> Calculation[Source]:
     name = quoted(column.name)
     if column.kind != "number":
         raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from mathcore.diagnosis import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
+from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
 from mathcore.grammar import parse_question
 from mathcore.grammar.questions import (
     AllOf,
@@ -17,8 +17,8 @@ from mathcore.grammar.questions import (
     Operand,
     Probability,
 )
-from mathcore.tables.bits import Bits, entropy_of, gain_of
 from mathcore.tables.conditions import Reader
+from mathcore.tables.entropy import Bits, entropy_of, gain_of
 from mathcore.tables.probability import Chance, probability, share
 from mathcore.tables.source import Column, Source
 from mathcore.worked import answer_of

@@ -10,14 +10,13 @@ from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import spell_column, spell_value
-from mathcore.lazy import cached_property
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, displayed, plain
 from mathcore.tables.spellings import CASE_RULE, Spellings, alike, joined
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from mathcore.decimals import ROUNDING, crowded, decimal_places, finest_places
+from mathcore.numerics.decimals import ROUNDING, crowded, decimal_places, finest_places
 from mathcore.tables import scans
 from mathcore.tables.source import Clause, Column, Expression, Source, bound, figure
 

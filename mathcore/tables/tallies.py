@@ -12,7 +12,7 @@ from mathcore.errors import AmbiguityError, quoted
 from mathcore.tables import scans
 from mathcore.tables.settings import count_total
 from mathcore.tables.source import Column, Source
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 _MOST_ROWS = 100_000
 _SURE = re.compile(r"counts?|freq|frequenc(?:y|ies)|tally|anzahl|häufigkeit|effectifs?|frecuencia")
@@ -23,7 +23,7 @@ _LIKELY = re.compile(
 )
 
 
-def tally_doubts(source: Source, rows: int, ask: bool = True) -> Working[None]:
+def tally_doubts(source: Source, rows: int, ask: bool = True) -> Calculation[None]:
     """For a whole table with no count column chosen. Only a name such as `count` is asked about."""
     source = source.with_letter_case("matters")
     numbers = [c for c in source.columns if c.kind == "number" and not (c.identifier or c.unit)]

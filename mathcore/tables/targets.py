@@ -8,7 +8,7 @@ from mathcore.columns.spellings import UNKNOWN
 from mathcore.errors import counted, quoted
 from mathcore.tables import scans
 from mathcore.tables.source import Column, Source, bound
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 
 
 class Classified(NamedTuple):
@@ -18,7 +18,7 @@ class Classified(NamedTuple):
     unknown: int
 
 
-def classified(source: Source, target: Column) -> Working[Classified]:
+def classified(source: Source, target: Column) -> Calculation[Classified]:
     """`?` says that a row's class is not known, unless missing values count as values."""
     source, cell = source.remembering(), source.sql(target)
     if target.kind != "text" or source.keep_missing or UNKNOWN not in (target.order or [UNKNOWN]):
@@ -34,7 +34,7 @@ def classified(source: Source, target: Column) -> Working[Classified]:
     return Classified(known, unknown)
 
 
-def predictors(source: Source, target: Column) -> Working[list[Column]]:
+def predictors(source: Source, target: Column) -> Calculation[list[Column]]:
     """The columns that could predict a target."""
     kept = []
     for column in source.columns:

@@ -16,7 +16,7 @@ from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
 from mathcore.tables.splits import MAX_BRANCHES, NO_GAIN, Split, Splitter, impurity
 from mathcore.tables.targets import classified, predictors
-from mathcore.worked import Formula, Notice, Step, Table, Working
+from mathcore.worked import Calculation, Formula, Notice, Step, Table
 
 MAX_NODES = 120
 MAX_CLASSES = 20
@@ -82,7 +82,7 @@ def grow(
     criterion: str = CRITERION.default,
     numbers: str = NUMBERS.default,
     depth: int = 3,
-) -> Working[Tree]:
+) -> Calculation[Tree]:
     """Predict `target` from the named columns, or from all that can serve."""
     CRITERION.check(criterion)
     DEPTH.check(depth)
@@ -156,7 +156,7 @@ def _narrowed(
 
 def _splitters(
     source: Source, target: Column, names: Sequence[str], thresholds: bool
-) -> Working[list[Splitter]]:
+) -> Calculation[list[Splitter]]:
     named = [source.column(name, "columns") for name in names]
     columns = (
         [c for c in named if c != target] if named else (yield from predictors(source, target))

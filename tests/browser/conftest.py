@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import serving
+from tests.support.server import serving
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 

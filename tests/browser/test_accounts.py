@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from tests.browser.audit import audit
+from tests.support.accessibility import audit
 from webapp import create_app
-from webapp.accounts.registry import Accounts
+from webapp.accounts.users import Accounts
 
 PASSWORD = "four plain words here"
 

@@ -11,10 +11,10 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from tests.server import free_port, is_listening, running, serving, wait_until
-from webapp.accounts.registry import Accounts
-from webapp.database import open_database
-from webapp.stored.store import Store
+from tests.support.server import free_port, is_listening, running, serving, wait_until
+from webapp.accounts.users import Accounts
+from webapp.datasets.parquet.store import Store
+from webapp.db.database import open_database
 
 ROOT = "/tools/stats/"
 PASSWORD = "four plain words here"

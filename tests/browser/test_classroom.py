@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.browser.audit import PHONE
+from tests.support.accessibility import PHONE
 from webapp.practice.topics import TOPICS
 
 

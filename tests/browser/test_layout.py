@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.audit import PHONE, THOROUGH, audit
-from webapp import catalogue
+from tests.support.accessibility import PHONE, THOROUGH, audit
+from webapp.lessons import catalogue
 
 LESSONS = list(
     {each if THOROUGH else type(each): each.path for each in catalogue.lessons()}.values()

@@ -7,10 +7,10 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from tests.browser.audit import audit
 from tests.browser.test_accounts import PASSWORD, paste_table, press, sign_in
+from tests.support.accessibility import audit
 from webapp import create_app
-from webapp.accounts.registry import Accounts
+from webapp.accounts.users import Accounts
 from webapp.cli import main
 
 PHONE = {"width": 360, "height": 740}

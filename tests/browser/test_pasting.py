@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.audit import audit
+from tests.support.accessibility import audit
 
 
 @pytest.fixture

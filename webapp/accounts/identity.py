@@ -9,10 +9,10 @@ from flask import Flask, Request, Response, after_this_request, current_app, g, 
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from itsdangerous import BadData, URLSafeSerializer
 
-from webapp.accounts.keys import Keys
-from webapp.accounts.records import Account
-from webapp.accounts.registry import Accounts
-from webapp.caching import mark_changeable
+from webapp.accounts.tokens import Keys
+from webapp.accounts.users import Accounts
+from webapp.db.models.accounts import Account
+from webapp.server.caching import mark_changeable
 
 SITTING = timedelta(hours=12)
 REMEMBERED = timedelta(days=30)

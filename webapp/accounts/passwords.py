@@ -5,7 +5,7 @@ import unicodedata
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from mathcore.errors import InputError
-from webapp.accounts.records import Account
+from webapp.db.models.accounts import Account
 
 SHORTEST, LONGEST = 10, 200
 METHOD = "scrypt"

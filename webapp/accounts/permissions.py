@@ -12,7 +12,7 @@ from werkzeug.exceptions import Unauthorized
 
 from mathcore.errors import InputError
 from webapp.accounts import identity
-from webapp.accounts.records import Account
+from webapp.db.models.accounts import Account
 
 View = TypeVar("View", bound=Callable[..., object])
 

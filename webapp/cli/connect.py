@@ -8,20 +8,20 @@ from typing import Any
 import click
 
 from mathcore.errors import InputError, counted
-from webapp.accounts.registry import Accounts
-from webapp.cli.folder import open_store
+from webapp.accounts.users import Accounts
+from webapp.cli.data_folder import open_store
 from webapp.cli.tables import printable, site_address
-from webapp.connected import exposing
-from webapp.connected.databases import (
+from webapp.datasets.external import discovery
+from webapp.datasets.external.registry import (
     DEFAULT_DEADLINE,
     LONGEST_DEADLINE,
     Database,
     Databases,
     checked_url,
 )
-from webapp.connected.session import DatabaseError
-from webapp.stored.records import TABLES
-from webapp.stored.store import Store
+from webapp.datasets.external.session import DatabaseError
+from webapp.datasets.parquet.store import Store
+from webapp.db.models.tables import TABLES
 
 # Click would repeat a stray argument, which may be a URL, in its error.
 _QUIET_ABOUT_EXTRAS = {"allow_extra_args": True}
@@ -56,7 +56,7 @@ def connect(url: str | None, name: str | None, tables: tuple[str, ...], **option
         raise click.UsageError("Add --name, to say what this site should call the database.")
     if options["title"] and len(tables) != 1:
         raise click.UsageError("--title needs exactly one --table.")
-    logging.getLogger("webapp.connected").setLevel(logging.ERROR)  # failures are told below
+    logging.getLogger("webapp.datasets.external").setLevel(logging.ERROR)  # failures are told below
     with open_store() as store:
         try:
             if name:
@@ -70,7 +70,7 @@ def connect(url: str | None, name: str | None, tables: tuple[str, ...], **option
                 f"The database {cause}, and nothing was changed.{said or f' {error.description}'}"
             ) from None
         finally:
-            logging.getLogger("webapp.connected").setLevel(logging.NOTSET)
+            logging.getLogger("webapp.datasets.external").setLevel(logging.NOTSET)
 
 
 def _refuse_extras(mend: str) -> None:
@@ -101,9 +101,9 @@ def _connect(store: Store, database: Database, tables: tuple[str, ...], options:
         access["owner"] = Accounts(store).named(options["owner"], "owner").id
     # A page's deadline may be too short to look a large table over.
     patient = replace(database, deadline=max(database.deadline, DEFAULT_DEADLINE))
-    found = [exposing.surveyed(patient, text, options["schema"]) for text in tables]
-    offered = [] if tables else exposing.table_names(patient, options["schema"])
-    exposing.expose(store, database, found, access, options["title"])
+    found = [discovery.surveyed(patient, text, options["schema"]) for text in tables]
+    offered = [] if tables else discovery.table_names(patient, options["schema"])
+    discovery.expose(store, database, found, access, options["title"])
     click.echo(f"Connected {_line(database)}")
     if not tables:
         click.echo(f"It has {counted(len(offered), 'table')}. Add --table for each one to expose.")
@@ -142,6 +142,6 @@ def disconnect(name: str) -> None:
     _refuse_extras("Give one name.")
     with open_store() as store:
         known = Databases(store.instance).find(name)
-        if not (count := exposing.disconnect(store, name)) and not known:
+        if not (count := discovery.disconnect(store, name)) and not known:
             raise click.ClickException(f"No database is named {name}. See “workings connect”.")
     click.echo(f"Disconnected {name}, and took {counted(count, 'table')} off the site.")

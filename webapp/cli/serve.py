@@ -14,7 +14,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from webapp import create_app
-from webapp.cli.folder import data_folder
+from webapp.cli.data_folder import data_folder
 from webapp.server.front import Front
 
 _MOST_DEFAULT_WORKERS = 8

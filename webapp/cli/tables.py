@@ -15,18 +15,18 @@ import click
 
 from mathcore.errors import InputError, counted
 from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, assignments
-from webapp.accounts.registry import Accounts
-from webapp.cli.folder import open_store
-from webapp.reading import Options, Reading, UnsettledError
-from webapp.reading.reader import Progress
-from webapp.stored.differences import Difference
-from webapp.stored.drafts import Drafts
-from webapp.stored.importing import import_file
-from webapp.stored.quotas import Quotas, size_text
-from webapp.stored.recall import headings_in, recall
-from webapp.stored.recipe import Recipe
-from webapp.stored.records import MEMBER, TABLES, Entry, Record, is_member, now
-from webapp.stored.store import BUILT_IN, Store, checked_title
+from webapp.accounts.users import Accounts
+from webapp.cli.data_folder import open_store
+from webapp.datasets.importing import Options, Reading, UnsettledError
+from webapp.datasets.importing.differences import Difference
+from webapp.datasets.importing.file_import import import_file
+from webapp.datasets.importing.reader import Progress
+from webapp.datasets.importing.recipe import Recipe
+from webapp.datasets.importing.recipe_matching import headings_in, recall
+from webapp.datasets.parquet.drafts import Drafts
+from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title
+from webapp.datasets.quotas import Quotas, size_text
+from webapp.db.models.tables import MEMBER, TABLES, Entry, Record, is_member, now
 
 _COLUMN_OPTIONS = {
     "type": ("COLUMN=TYPE", "Read a column as number, text or date, or skip it."),

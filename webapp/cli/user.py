@@ -5,10 +5,10 @@ import sys
 import click
 
 from mathcore.errors import InputError
-from webapp.accounts import attempts
-from webapp.accounts.records import ROLES
-from webapp.accounts.registry import Accounts
-from webapp.cli.folder import open_store
+from webapp.accounts import lockout
+from webapp.accounts.users import Accounts
+from webapp.cli.data_folder import open_store
+from webapp.db.models.accounts import ROLES
 
 _name = click.argument("name")
 _from_stdin = click.option(
@@ -96,7 +96,7 @@ def _set_disabled(name: str, disabled: bool) -> None:
 def unlock() -> None:
     """Forget all wrong passwords, so that nobody has to wait."""
     with open_store() as store:
-        attempts.clear(store.engine)
+        lockout.clear(store.engine)
     click.echo("Everyone may try to sign in again.")
 
 

@@ -6,15 +6,15 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from flask import get_template_attribute
 
 from mathcore.worked import Formula, Table
-from webapp.links import Link
+from webapp.lessons import latex_document
+from webapp.lessons.qr_code import public_link
+from webapp.lessons.submission import as_query
 from webapp.practice.question import DIGITS, Solution
 from webapp.practice.sheets import FOR_PRACTICE, Pack, Sheet
-from webapp.projector import public_link
-from webapp.render import document
 from webapp.render.data import csv_text
 from webapp.render.latex import escape, maths
+from webapp.render.links import Link
 from webapp.render.numbers import typed
-from webapp.submission import as_query
 
 
 def public_url(link: Link) -> str:
@@ -40,31 +40,31 @@ def answers_csv(pack: Pack) -> bytes:
 
 
 def sheets_latex(pack: Pack) -> str:
-    return document.pages(_sheet(sheet) for sheet in pack.sheets)
+    return latex_document.pages(_sheet(sheet) for sheet in pack.sheets)
 
 
 def key_latex(pack: Pack) -> str:
-    return document.pages(_key(pack, sheet) for sheet in pack.sheets)
+    return latex_document.pages(_key(pack, sheet) for sheet in pack.sheets)
 
 
 def _sheet(sheet: Sheet) -> Iterator[str]:
-    yield document.heading(sheet.assignment.title)
+    yield latex_document.heading(sheet.assignment.title)
     yield rf"{escape(sheet.label)} \hfill Name: \rule{{6cm}}{{0.4pt}}"
     for number in range(1, len(sheet.questions) + 1):
         yield _problem(sheet, number, r"\par\medskip Answer: \rule{3cm}{0.4pt}") + r"\vfill"
     yield rf"{{\footnotesize {escape(FOR_PRACTICE)} Check your answers at"
-    yield rf"{document.code(public_url(sheet.link))}\par}}"
+    yield rf"{latex_document.code(public_url(sheet.link))}\par}}"
 
 
 def _key(pack: Pack, sheet: Sheet) -> Iterator[str]:
-    yield document.heading(f"{sheet.assignment.title}: worked key")
+    yield latex_document.heading(f"{sheet.assignment.title}: worked key")
     yield escape(sheet.label)
     for number, solution in enumerate(pack.solutions(sheet), 1):
         yield r"\medskip\hrule\medskip"
         yield _problem(sheet, number)
         yield rf"\textbf{{Answer: \({solution.rounded}\).}} {escape(solution.question.plan)}"
         for place, step in enumerate(solution.steps, 1):
-            yield from document.step_lines(f"{number}.{place}", step, DIGITS, with_code=False)
+            yield from latex_document.step_lines(f"{number}.{place}", step, DIGITS, with_code=False)
 
 
 def _problem(sheet: Sheet, number: int, ending: str = "") -> str:
@@ -74,9 +74,9 @@ def _problem(sheet: Sheet, number: int, ending: str = "") -> str:
     if not figure:
         return _box(1, words)
     if isinstance(figure, Table):
-        drawn = rf"\footnotesize{document.table(figure, DIGITS)}"
+        drawn = rf"\footnotesize{latex_document.table(figure, DIGITS)}"
     else:
-        drawn = document.display(figure, DIGITS)
+        drawn = latex_document.display(figure, DIGITS)
     return rf"{_box(0.5, words)}\hfill{_box(0.47, drawn)}"
 
 

@@ -5,14 +5,22 @@ from dataclasses import replace
 
 from mathcore.errors import InputError
 from mathcore.params import Domain
-from mathcore.worked import Notice, Value, Working
-from webapp.blocks import Block, Links
-from webapp.fields import SEED, ChoicesField, Group, Inputs, NumberField, Query, TextField
-from webapp.lesson import Example, Lesson
-from webapp.links import Link
+from mathcore.worked import Calculation, Notice, Value
+from webapp.lessons.blocks import Block, Links
+from webapp.lessons.fields import (
+    SEED,
+    ChoicesField,
+    Group,
+    Inputs,
+    NumberField,
+    Query,
+    TextField,
+)
+from webapp.lessons.lesson import Example, Lesson
 from webapp.practice.question import Topic
 from webapp.practice.sheets import FOR_PRACTICE, MIXED, PER_TOPIC, Assignment, Pack, Sheet
 from webapp.practice.topics import TOPICS
+from webapp.render.links import Link
 
 MAX_STUDENTS = 500
 MAX_QUESTIONS = 8000  # in a pack: every question of every topic, for 200 students
@@ -75,7 +83,7 @@ class SheetPage(Lesson[Pack]):
             Group("", [TextField(name, "Your answer", optional=True) for name in ANSWERS]),
         )
 
-    def solve(self, inputs: Inputs) -> Working[Pack]:
+    def solve(self, inputs: Inputs) -> Calculation[Pack]:
         yield Notice(FOR_PRACTICE)
         whole = {"topics": [self.slug], "each": PER_TOPIC} if self.topic else {}
         student = inputs["student"]
@@ -110,7 +118,7 @@ class PackPage(Lesson[Pack]):
     def form(self, query: Query) -> Sequence[Group]:
         return (*self.groups, Group("", [_FIRST]))
 
-    def solve(self, inputs: Inputs) -> Working[Pack]:
+    def solve(self, inputs: Inputs) -> Calculation[Pack]:
         yield Notice(FOR_PRACTICE)
         assignment, students = _assignment(inputs), inputs["students"]
         if (total := students * len(assignment.kinds)) > MAX_QUESTIONS:

@@ -6,16 +6,16 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from mathcore.diagnosis import Claim, Slip, Verdict
+from mathcore.answer_check import Claim, Slip, Verdict
 from mathcore.worked import Formula, Step, Table, Worked, run
-from webapp import catalogue
-from webapp.checking import Check, Numbers, numbers_in
-from webapp.lesson import Lesson
-from webapp.links import Link
-from webapp.practice.draws import Draws
+from webapp.lessons import catalogue
+from webapp.lessons.answer_check import Check, Numbers, numbers_in
+from webapp.lessons.lesson import Lesson
+from webapp.lessons.submission import Submission, as_query
+from webapp.practice.random_draws import Draws
+from webapp.render.links import Link
 from webapp.render.numbers import in_full
 from webapp.render.text import plain
-from webapp.submission import Submission, as_query
 
 DIGITS = 6
 _ASIDES = ("The mean and variance", "The prediction interval")  # steps that no question needs

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from mathcore.lazy import cached_property
 from mathcore.worked import Formula, Table
-from webapp.links import Link, QueryText
-from webapp.practice.draws import Draws
 from webapp.practice.question import Calculation, Question, Solution, Topic
+from webapp.practice.random_draws import Draws
+from webapp.render.links import Link, QueryText
 
 MIXED = "mixed"
 PER_TOPIC = 5

@@ -12,15 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.floats import Tiny, as_float
 from mathcore.linalg import Matrix
+from mathcore.numerics.floats import Tiny, as_float
 from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.layout import is_value
 from mathcore.reading.summary_rows import is_summary
 from mathcore.worked import Formula, Step, Table, Value, Worked
-from webapp.links import unlinked
-from webapp.reading import dialect
-from webapp.render import latex, text
+from webapp.render import csv_dialect, latex, text
+from webapp.render.links import unlinked
 from webapp.render.numbers import Number, shown
 
 _FULL_PRECISION = 17
@@ -100,7 +99,9 @@ def csv_file(table: Table) -> bytes:
     names, *rows = _csv_rows(table)
     content = (not table.total and _in_dialect(names, rows)) or _written([names, *rows])
     # Excel reads a file as UTF-8 only if it starts with this mark.
-    return (dialect.BOM * (not content.isascii()) + content.removeprefix(dialect.BOM)).encode()
+    return (
+        csv_dialect.BOM * (not content.isascii()) + content.removeprefix(csv_dialect.BOM)
+    ).encode()
 
 
 def _csv_rows(table: Table) -> Iterable[list[object]]:
@@ -126,17 +127,17 @@ def _in_dialect(top: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
         words = [cell for cell in dict.fromkeys(column) if cell and isinstance(cell, str)]
         if words and len(words) < len(cells):
             return ""
-        texts.append(not all(re.fullmatch(dialect.DATE, word) for word in words))
+        texts.append(not all(re.fullmatch(csv_dialect.DATE, word) for word in words))
         if texts[-1] and not needed:
             needed = any(map(_misleads, islice(words, _WORDS_TRIED))) or _misleads(words[-1])
             needed |= any(word[0] == "'" or word in MISSING_IN_TEXT for word in words)
     if not needed:
         return ""
-    lines = [dialect.BOM + dialect.heading(names)]
+    lines = [csv_dialect.BOM + csv_dialect.heading(names)]
     for row in rows:
         spelt = zip(("" if cell is None else str(cell) for cell in row), texts, strict=True)
-        lines.append(",".join(dialect.in_quotes(c) if is_text else c for c, is_text in spelt))
-    return dialect.END.join(lines) + dialect.closing(names, texts[-1])
+        lines.append(",".join(csv_dialect.in_quotes(c) if is_text else c for c, is_text in spelt))
+    return csv_dialect.END.join(lines) + csv_dialect.closing(names, texts[-1])
 
 
 def _misleads(word: str) -> bool:
@@ -153,4 +154,4 @@ def _csv_cell(value: Value) -> object:
         return json_value(value)
     if isinstance(value, complex):
         return f"{value.real}{value.imag:+}i" if value.imag else value.real
-    return dialect.guarded(text.plain(value, _FULL_PRECISION))
+    return csv_dialect.guarded(text.plain(value, _FULL_PRECISION))

@@ -9,7 +9,7 @@ from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, Unic
 
 from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Value
-from webapp.links import unlinked
+from webapp.render.links import unlinked
 from webapp.render.matrices import complex_formula, visible_cells
 from webapp.render.numbers import Number, shown
 from webapp.render.template import Slot, sentence, split

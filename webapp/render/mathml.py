@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 
 from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Value
-from webapp.links import unlinked
+from webapp.render.links import unlinked
 from webapp.render.matrices import Cell, complex_formula, visible_cells
 from webapp.render.numbers import Number, shown
 from webapp.render.template import Slot, split

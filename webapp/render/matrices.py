@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from mathcore.linalg import Marked, Matrix
 from mathcore.worked import Formula, Step, Table, Value
-from webapp.links import Link
+from webapp.render.links import Link
 from webapp.render.numbers import in_full
 
 MAX_MATRIX_SIDE = 16

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mathcore.floats import Tiny
+from mathcore.numerics.floats import Tiny
 
 Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
 

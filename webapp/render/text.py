@@ -10,8 +10,8 @@ from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_la
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Formula, TailArea, Value
-from webapp.links import Link, shaded, unlinked
 from webapp.render import mathml
+from webapp.render.links import Link, shaded, unlinked
 from webapp.render.matrices import complex_formula
 from webapp.render.numbers import Number, shown
 from webapp.render.template import Slot, sentence, split

@@ -17,14 +17,13 @@ from typing import IO, Any
 from cachetools import LRUCache
 from werkzeug.exceptions import HTTPException
 
-from webapp import caching, logs
-from webapp.server import limits
-from webapp.server.exchange import Exchange, Message, Receive, Send
+from webapp.datasets.quotas import MB, Quotas
+from webapp.server import caching, limits, logs
+from webapp.server.asgi import Exchange, Message, Receive, Send
 from webapp.server.messages import Reply
 from webapp.server.pool import Pool
-from webapp.server.schedule import Job
+from webapp.server.scheduling import Job
 from webapp.server.worker import call, load
-from webapp.stored.quotas import MB, Quotas
 
 CACHE_BYTES = 64 * 2**20
 UPLOADS_AT_ONCE, DOWNLOADS_AT_ONCE = 16, 8

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from webapp.caching import Entry
+from webapp.server.caching import Entry
 
 NUMBER = struct.Struct("!Q")  # a message's length, or the number of a request to stop
 

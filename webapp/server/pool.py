@@ -5,12 +5,12 @@ import logging
 import time
 from pathlib import Path
 
-from webapp.logs import log_fault
+from webapp.datasets.parquet.duckdb_engine import clear_spills
 from webapp.server import limits
+from webapp.server.logs import log_fault
 from webapp.server.messages import Extension, Ready, Reply
 from webapp.server.process import Process
-from webapp.server.schedule import COSTLY_SECONDS, Job, Schedule
-from webapp.stored.querying import clear_spills
+from webapp.server.scheduling import COSTLY_SECONDS, Job, Schedule
 
 GRACE_SECONDS = 2  # between asking a worker to stop and killing it
 EXTRA_WORKERS = 2  # for long changes, which cannot be stopped to wait for a place

@@ -13,7 +13,7 @@ import psutil
 
 from webapp.server import worker
 from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
-from webapp.server.schedule import Job
+from webapp.server.scheduling import Job
 
 _CHUNK = 2**20
 

@@ -24,11 +24,11 @@ from flask import Flask
 from werkzeug.wsgi import ClosingIterator, LimitedStream
 
 import webapp
-from webapp import caching, catalogue, logs
-from webapp.routes import thumbnail
-from webapp.server import limits
+from webapp.lessons import catalogue
+from webapp.lessons.page_visits import Move
+from webapp.server import caching, limits, logs
 from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
-from webapp.visits import Move
+from webapp.views.routes import thumbnail
 
 _RETRY_SECONDS = 0.02
 _TIDY_AFTER_SECONDS = 0.5

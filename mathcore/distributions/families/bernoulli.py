@@ -7,7 +7,7 @@ import numpy as np
 
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.numerics.arrays import Values, pick
+from mathcore.distributions.special.arrays import Values, pick
 from mathcore.params import PROBABILITY, Param
 
 

@@ -9,10 +9,10 @@ from scipy import special
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
 from mathcore.distributions.conventions import BETA_FUNCTIONS, FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values, floats
 from mathcore.distributions.shapes.gamma_shaped import is_mild
 from mathcore.distributions.shapes.odds_shaped import is_invertible, log_odds_draws
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values, floats
 
 
 class Beta(Continuous):

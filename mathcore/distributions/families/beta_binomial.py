@@ -12,9 +12,9 @@ from mathcore.distributions.conventions import FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.description import Formulas, Moments, Tools, example
 from mathcore.distributions.families.beta import Beta
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values, log_ratio
 from mathcore.distributions.shapes.summed import Summed
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import Domain, Param
 
 # These limits keep the table of masses small, and the ratio of neighbouring masses a float.

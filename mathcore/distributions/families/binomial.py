@@ -11,8 +11,8 @@ from mathcore.distributions.conventions import COUNT
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values
 from mathcore.params import PROBABILITY, Param
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, log1p_square, log_size, patch
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.special.arrays import Values, log1p_square, log_size, patch
 from mathcore.params import POSITIVE, Param
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.distributions.conventions import HIGH, LOW, MAX_COUNT
 from mathcore.distributions.description import Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
 from mathcore.params import Domain
 

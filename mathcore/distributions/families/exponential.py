@@ -7,8 +7,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import RATE, SCALE_FOR_RATE, reciprocal
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values
 from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.special.arrays import Values
 
 
 class Exponential(HazardShaped):

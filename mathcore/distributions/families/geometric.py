@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.distributions.conventions import COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special.arrays import Values
 from mathcore.params import Param
 
 

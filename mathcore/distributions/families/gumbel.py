@@ -9,8 +9,8 @@ from scipy import special
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import HUGE, Values
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.special.arrays import HUGE, Values
 
 _VARIANCE = math.pi**2 / 6
 

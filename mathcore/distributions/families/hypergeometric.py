@@ -7,9 +7,9 @@ from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values, log_ratio
 from mathcore.distributions.shapes.summed import Summed
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.errors import InputError
 from mathcore.params import Domain, Param
 

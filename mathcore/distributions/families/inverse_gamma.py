@@ -14,9 +14,9 @@ from mathcore.distributions.conventions import (
     heavy_tail_note,
 )
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics import gamma
-from mathcore.distributions.numerics.arrays import Values, log_ratio
 from mathcore.distributions.shapes.gamma_shaped import is_mild, standard_quantile
+from mathcore.distributions.special import gamma
+from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import POSITIVE, Param
 
 

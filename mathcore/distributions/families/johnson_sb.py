@@ -8,7 +8,8 @@ from scipy import special
 
 from mathcore.distributions.conventions import PHI, johnson_params
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import (
+from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_ROOT_2PI,
     Values,
@@ -16,9 +17,8 @@ from mathcore.distributions.numerics.arrays import (
     pick,
     scaled_exp,
 )
-from mathcore.distributions.numerics.quadrature import panels
-from mathcore.distributions.numerics.search import first_reaching
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.quadrature import panels
+from mathcore.distributions.special.search import first_reaching
 from mathcore.errors import InputError
 
 

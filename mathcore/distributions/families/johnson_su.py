@@ -7,7 +7,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, johnson_params
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import (
+from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_2,
     TINY,
@@ -17,8 +18,7 @@ from mathcore.distributions.numerics.arrays import (
     patch,
     scaled_exp,
 )
-from mathcore.distributions.numerics.search import first_reaching
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.search import first_reaching
 
 
 class JohnsonSU(NormalShaped):

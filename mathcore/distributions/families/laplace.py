@@ -14,8 +14,8 @@ from mathcore.distributions.conventions import (
     sd_for_scale,
 )
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import LOG_2, Values
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.special.arrays import LOG_2, Values
 
 
 class Laplace(LocationScale):

@@ -7,8 +7,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, patch
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.special.arrays import Values, patch
 
 _VARIANCE = math.pi**2 / 3
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import PHI, variance_for_sigma
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import TINY, Values, log_ratio
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.arrays import TINY, Values, log_ratio
 from mathcore.params import POSITIVE, REAL, Param
 
 

@@ -11,8 +11,8 @@ from mathcore.distributions.conventions import COUNT, COUNTS, POSITIVE_PROBABILI
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson, poisson_draws
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values, floats
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values, floats
 from mathcore.errors import InputError
 from mathcore.params import NON_NEGATIVE, Param
 

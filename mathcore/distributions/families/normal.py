@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
 from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, standardise
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.special.arrays import Values, standardise
 from mathcore.params import POSITIVE, REAL, Param
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import heavy_tail_note
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, log_ratio, scaled_exp
 from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.special.arrays import Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 
 

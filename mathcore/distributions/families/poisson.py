@@ -8,8 +8,8 @@ from scipy.special import cython_special
 
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
-from mathcore.distributions.numerics import gamma
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special import gamma
+from mathcore.distributions.special.arrays import Values
 from mathcore.params import NON_NEGATIVE, Param
 
 

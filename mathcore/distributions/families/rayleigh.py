@@ -8,8 +8,8 @@ import numpy as np
 
 from mathcore.distributions.conventions import SCALE, multiple_of_scale
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import LOG_2, Values, log_ratio
 from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.special.arrays import LOG_2, Values, log_ratio
 from mathcore.params import POSITIVE, Param
 
 _MEAN = math.sqrt(math.pi / 2)

@@ -11,8 +11,10 @@ from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import BETA_FUNCTIONS, WHOLE_LINE, heavy_tail_note
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.families.normal import Normal
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import (
+from mathcore.distributions.shapes.gamma_shaped import is_mild
+from mathcore.distributions.shapes.odds_shaped import half, log_gamma_draws, odds_quantile
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import (
     LOG_2,
     LOG_ROOT_2PI,
     Values,
@@ -20,9 +22,7 @@ from mathcore.distributions.numerics.arrays import (
     patch,
     pick,
 )
-from mathcore.distributions.numerics.series import stirling_error
-from mathcore.distributions.shapes.gamma_shaped import is_mild
-from mathcore.distributions.shapes.odds_shaped import half, log_gamma_draws, odds_quantile
+from mathcore.distributions.special.series import stirling_error
 from mathcore.params import POSITIVE, Param
 
 

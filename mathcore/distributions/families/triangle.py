@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import HIGH, LOW, check_ends
 from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
+from mathcore.distributions.special.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
 from mathcore.errors import InputError
 from mathcore.params import REAL, Param
 

@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import HIGH, LOW, check_ends
 from mathcore.distributions.description import Alternative, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import Values, log_ratio, patch
+from mathcore.distributions.special.arrays import Values, log_ratio, patch
 from mathcore.params import POSITIVE, Param
 
 

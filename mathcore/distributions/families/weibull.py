@@ -10,8 +10,8 @@ from scipy import special
 from mathcore.distributions.continuous import log_density_at_zero
 from mathcore.distributions.conventions import RATE_FOR_SCALE, SCALE
 from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.numerics.arrays import HUGE, Values, log_ratio, scaled_exp
 from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.special.arrays import HUGE, Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 
 

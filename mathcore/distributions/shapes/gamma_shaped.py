@@ -7,8 +7,8 @@ from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
 from mathcore.distributions.description import Moments
-from mathcore.distributions.numerics import gamma
-from mathcore.distributions.numerics.arrays import Values, floats
+from mathcore.distributions.special import gamma
+from mathcore.distributions.special.arrays import Values, floats
 
 
 def standard_quantile(shape: float, q: Values, upper: bool) -> Values:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.numerics.arrays import Values, in_blocks
+from mathcore.distributions.special.arrays import Values, in_blocks
 
 
 class HazardShaped(Continuous):

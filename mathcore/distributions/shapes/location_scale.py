@@ -4,8 +4,8 @@ import math
 
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.description import Moments
-from mathcore.distributions.numerics.arrays import Values, standardise
-from mathcore.floats import net
+from mathcore.distributions.special.arrays import Values, standardise
+from mathcore.numerics.floats import net
 
 
 class LocationScale(Continuous):

@@ -7,7 +7,7 @@ from scipy import special
 
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.inputs import elementwise
-from mathcore.distributions.numerics.arrays import LOG_ROOT_2PI, Values, in_blocks, patch
+from mathcore.distributions.special.arrays import LOG_ROOT_2PI, Values, in_blocks, patch
 
 
 class NormalShaped(Continuous):

@@ -7,9 +7,9 @@ from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
 from mathcore.distributions.description import Moments
-from mathcore.distributions.numerics import beta
-from mathcore.distributions.numerics.arrays import Values, floats, patch
 from mathcore.distributions.shapes.gamma_shaped import is_mild
+from mathcore.distributions.special import beta
+from mathcore.distributions.special.arrays import Values, floats, patch
 
 
 def half(df: float) -> float:

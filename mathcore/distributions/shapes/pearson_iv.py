@@ -5,16 +5,16 @@ least exponentially, so a few panels of doubling width integrate any tail.
 """
 
 import math
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE
 from mathcore.distributions.description import Formulas, Moments
-from mathcore.distributions.numerics.arrays import LOG_2, Values, arcsinh, branch
-from mathcore.distributions.numerics.quadrature import panels
 from mathcore.distributions.shapes.location_scale import LocationScale
-from mathcore.lazy import cached_property
+from mathcore.distributions.special.arrays import LOG_2, Values, arcsinh, branch
+from mathcore.distributions.special.quadrature import panels
 from mathcore.params import Domain, Param
 
 _NODES, _WEIGHTS = panels(np.array([0.0, 1, 2, 4, 8, 16, 32, 64]))

@@ -17,9 +17,9 @@ from mathcore.distributions.families.beta_prime import BetaPrime
 from mathcore.distributions.families.gamma import Gamma
 from mathcore.distributions.families.inverse_gamma import InverseGamma
 from mathcore.distributions.families.t import StudentT
-from mathcore.distributions.numerics.arrays import Values
+from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
-from mathcore.floats import net
+from mathcore.numerics.floats import net
 from mathcore.params import REAL, Param
 
 _PLACEMENT = (

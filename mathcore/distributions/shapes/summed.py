@@ -1,13 +1,13 @@
 """Discrete distributions whose tails have no closed form, and are added up."""
 
 from abc import abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.numerics.arrays import TINY, Values, patch
-from mathcore.lazy import cached_property
+from mathcore.distributions.special.arrays import TINY, Values, patch
 
 
 class _Table(NamedTuple):

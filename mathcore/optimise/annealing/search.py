@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from mathcore.params import Domain, Param
-from mathcore.worked import Notice, Step, Table, Value, Working, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, Value, answer_of
 
 Plan: TypeAlias = tuple[int, ...]
 
@@ -109,7 +109,7 @@ def racing(
     cooling: float = 0.03,
     seed: int = 1,
     budget: float = math.inf,
-) -> Working[Race]:
+) -> Calculation[Race]:
     """Each method has the same start and as many tries. A step's state is its plan."""
     tries, cooling, chance = int(TRIES.check(tries)), COOLING.check(cooling), Random(seed)
     if tries * problem.work > budget:

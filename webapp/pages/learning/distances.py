@@ -8,11 +8,11 @@ import numpy as np
 from mathcore.columns import Role
 from mathcore.learning.distances import Comparison, comparing
 from mathcore.learning.terms import LISTED
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
-from webapp.fields import Group, Inputs, NumbersField, Query
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, NumbersField, Query
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane
 
 _LISTS = [
@@ -53,7 +53,7 @@ class Distances(Lesson[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return [Group("", _DATA.fields(query))]
 
-    def solve(self, inputs: Inputs) -> Working[Result]:
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
         if table := inputs["table"]:
             names = (yield from _DATA.choose(inputs))["columns"]
             a, b = plane.Cloud.of(table, (yield from plane.table_rows(table, names))).points.T

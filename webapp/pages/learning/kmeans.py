@@ -10,13 +10,21 @@ from mathcore.learning import kmeans
 from mathcore.learning.elbow import Elbow, choosing_k
 from mathcore.learning.points import SCALE
 from mathcore.reading.points import MAX_POINTS
-from mathcore.worked import Formula, Notice, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
-from webapp.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import (
+    SEED,
+    ChoiceField,
+    DataField,
+    Group,
+    Inputs,
+    NumberField,
+    Query,
+)
+from webapp.lessons.fields.typed_data import PointsField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane
-from webapp.typed_fields import PointsField
 
 _BUDGET = 1.5e9
 _HINT = f"One to a line: x and y. Up to {MAX_POINTS}. A click on the chart adds one."
@@ -77,7 +85,7 @@ class KMeans(Lesson[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", _DATA.fields(query)), _RULES, _START
 
-    def solve(self, inputs: Inputs) -> Working[Result]:
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
         if table := inputs["table"]:
             names = (yield from _DATA.choose(inputs))["columns"]
             rows = plane.Cloud.of(table, (yield from plane.table_rows(table, names)))

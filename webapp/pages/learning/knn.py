@@ -11,15 +11,24 @@ from mathcore.errors import InputError
 from mathcore.learning import knn
 from mathcore.learning.points import SCALE, Floats, Indices, checked, sampled
 from mathcore.reading.points import MAX_POINTS, UNKNOWN
-from mathcore.worked import Formula, Notice, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.marks import Range
-from webapp.fields import SEED, ChoiceField, DataField, Field, Group, Inputs, NumberField, Query
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.data_input import Unused
+from webapp.lessons.fields import (
+    SEED,
+    ChoiceField,
+    DataField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    Query,
+)
+from webapp.lessons.fields.typed_data import PointsField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane
-from webapp.stored.data_input import Unused
-from webapp.typed_fields import PointsField
 
 _MAX_CLASSES = 50
 _HINT = f"One to a line: x, y and a class, or ? to classify it. Up to {MAX_POINTS}."
@@ -83,7 +92,7 @@ class NearestNeighbours(Lesson[Result]):
         fields.insert(1, _class_menu(query, clickable=not _DATA.table.is_given(query)))
         return Group("", [*fields, _AT]), _RULES, _TEST
 
-    def solve(self, inputs: Inputs) -> Working[Result]:
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
         rows, codes, classes, target = yield from _classed_rows(inputs)
         known = codes >= 0
         rules = (inputs[key] for key in ("k", "metric", "weights", "scale"))
@@ -150,7 +159,7 @@ def _class_menu(query: Query, clickable: bool) -> Field:
     return ChoiceField("adds", "A click on the chart adds", choices, default=UNKNOWN, optional=True)
 
 
-def _classed_rows(inputs: Inputs) -> Working[tuple[plane.Cloud, Indices, Sequence[str], str]]:
+def _classed_rows(inputs: Inputs) -> Calculation[tuple[plane.Cloud, Indices, Sequence[str], str]]:
     """The rows, each one's place among the classes (−1 for none), the classes and their column."""
     table, field = inputs["table"], "class" if inputs["table"] else "points"
     if table:

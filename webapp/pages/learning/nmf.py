@@ -9,14 +9,14 @@ from mathcore.columns import Rows
 from mathcore.columns.wording import listed
 from mathcore.learning import nmf
 from mathcore.learning.points import Floats, column_names
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Line, Points
-from webapp.fields import SEED, Group, Inputs, NumberField, Query
-from webapp.lesson import Example, Lesson
-from webapp.matrix_field import MatrixField
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query
+from webapp.lessons.fields.matrix import MatrixField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane
-from webapp.stored.dataset import Dataset
 
 _BUDGET = 2.5e9
 _MOST_LISTED = 20
@@ -66,7 +66,7 @@ class Factorisation(Lesson[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", _DATA.fields(query)), _RANK, _SEARCH
 
-    def solve(self, inputs: Inputs) -> Working[Result]:
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
         table: Dataset | None = inputs["table"]
         if table:
             columns = (yield from _DATA.choose(inputs))["columns"]

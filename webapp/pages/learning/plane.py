@@ -11,12 +11,12 @@ from mathcore.errors import InputError
 from mathcore.learning.points import Floats, Indices, checked, column_names
 from mathcore.reading import read_cases
 from mathcore.reading.points import MAX_POINTS, PointList
-from mathcore.worked import Notice, Working
+from mathcore.worked import Calculation, Notice
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.marks import Range
-from webapp.fields import Field, Inputs
-from webapp.stored.data_input import DataInput
-from webapp.stored.dataset import Dataset
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import Field, Inputs
 
 MAX_COLUMNS = 50
 MAX_CELLS = 2_000_000
@@ -48,7 +48,7 @@ class Cloud:
         units = {name: table.column(name).unit for name in rows.values}
         return cls(checked(rows.matrix(), "table", 2), list(rows.values), rows.numbers, units)
 
-    def further(self, text: str, field: str) -> Working[Floats]:
+    def further(self, text: str, field: str) -> Calculation[Floats]:
         """More points, typed in these columns."""
         units = {name: self.units.get(name, "") for name in self.names}
         cases = read_cases(text, self.names, units, field, MAX_POINTS * 10)
@@ -61,7 +61,9 @@ def data_input(roles: Sequence[Role], typed: Sequence[Field], *resets: str) -> D
     return DataInput(roles, typed, hint=hint, max_rows=200_000, resets=resets)
 
 
-def table_rows(table: Dataset, names: Sequence[str], labels: Sequence[str] = ()) -> Working[Rows]:
+def table_rows(
+    table: Dataset, names: Sequence[str], labels: Sequence[str] = ()
+) -> Calculation[Rows]:
     """The rows that have all these numbers. They need not have the `labels`."""
     if len(names) * table.rows > MAX_CELLS:
         raise InputError("columns", f"This page takes {MAX_CELLS:,} numbers. Tick fewer columns.")

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mathcore.answer_check import Slip
 from mathcore.columns import Role
-from mathcore.diagnosis import Slip
 from mathcore.errors import InputError
 from mathcore.learning import spread
 from mathcore.learning.slips import spread_slips
 from mathcore.learning.terms import LISTED
 from mathcore.reading.lists import MAX_LIST_LENGTH
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Facts, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Line, Points
-from webapp.fields import Group, Inputs, NumbersField, QuantityField, Query
-from webapp.lesson import Example, Lesson
-from webapp.stored.data_input import DataInput
-from webapp.stored.sample_input import FREQUENCIES, read_sample
-from webapp.typed_fields import LabelsField
+from webapp.lessons.blocks import Answer, Block, Facts, Prose, Steps
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query
+from webapp.lessons.fields.typed_data import LabelsField
+from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.sample_input import FREQUENCIES, read_sample
 
 _DATA = DataInput(
     [Role("column", "Column", ("number", "text", "date")), FREQUENCIES],
@@ -76,7 +76,7 @@ class SpreadLesson(Lesson[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", _DATA.fields(query)), _WEIGHTING
 
-    def solve(self, inputs: Inputs) -> Working[Result]:
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
         table, values, tally = inputs["table"], inputs["values"], inputs["labels"]
         field, unit, counts = "values", "", tally and tally.counts
         names = (values.name if values else "", tally.name if tally else "")

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.linalg import Matrix
-from mathcore.linalg.calculator import EXAMPLE, Calculation, calculate
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Prose
-from webapp.fields import Group, Inputs, Query, TextField
-from webapp.matrix_field import matrix_group
+from mathcore.linalg.calculator import EXAMPLE, Evaluated, calculate
+from mathcore.worked import Calculation, Formula, Value
+from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.fields import Group, Inputs, Query, TextField
+from webapp.lessons.fields.matrix import matrix_group
 from webapp.pages.matrix import pictures
 from webapp.pages.matrix.page import MatrixPage, example
 
@@ -21,7 +21,7 @@ _EXPRESSION = TextField(
 )
 
 
-class Calculator(MatrixPage[Calculation]):
+class Calculator(MatrixPage[Evaluated]):
     slug = "calculator"
     title = "Matrix calculator"
     summary = "Any expression in A, B and C, with each intermediate result."
@@ -46,13 +46,13 @@ class Calculator(MatrixPage[Calculation]):
         )
         return [Group("", [_EXPRESSION]), first, second, replace(third, folded=True)]
 
-    def solve(self, inputs: Inputs) -> Working[Calculation]:
+    def solve(self, inputs: Inputs) -> Calculation[Evaluated]:
         return calculate(inputs["expr"], {name: inputs[name] for name in "abc"})
 
-    def answer(self, result: Calculation) -> Mapping[str, Value]:
+    def answer(self, result: Evaluated) -> Mapping[str, Value]:
         return {"result": result.value}
 
-    def headline(self, result: Calculation, inputs: Inputs) -> Iterator[Block]:
+    def headline(self, result: Evaluated, inputs: Inputs) -> Iterator[Block]:
         if result.value is None:
             none = Formula(r"$formula \text{ has no value}", formula=result.formula)
             yield Answer([none], Prose("$reason", reason=result.reason))

@@ -12,10 +12,10 @@ from mathcore.linalg.checked import Checked
 from mathcore.linalg.cholesky import Cholesky
 from mathcore.linalg.lu import LU
 from mathcore.linalg.qr import QR
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Prose
-from webapp.fields import ChoiceField, Group, Inputs, Query
-from webapp.matrix_field import matrix_group
+from mathcore.worked import Calculation, Formula, Value
+from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.fields.matrix import matrix_group
 from webapp.pages.matrix import geometry, pictures
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
 
@@ -83,7 +83,7 @@ class LUPage(FactorPage[LU]):
         ),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Checked[LU]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[LU]]:
         return checked.lu_factors(inputs["a"], right_side(inputs), inputs["pivoting"] == "partial")
 
     def headline(self, result: Checked[LU], inputs: Inputs) -> Iterator[Block]:
@@ -109,7 +109,7 @@ class QRPage(FactorPage[QR]):
     )
     groups = (Group("", [SIZE]),)
 
-    def solve(self, inputs: Inputs) -> Working[Checked[QR]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[QR]]:
         return checked.qr_factors(inputs["a"], right_side(inputs), inputs["size"] == "full")
 
     def headline(self, result: Checked[QR], inputs: Inputs) -> Iterator[Block]:
@@ -140,7 +140,7 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
     )
     card_query = examples[1].query
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Cholesky | InputError]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Cholesky | InputError]]:
         return checked.cholesky_factor(inputs["a"], right_side(inputs))
 
     def headline(self, result: Checked[Cholesky | InputError], inputs: Inputs) -> Iterator[Block]:

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Table, Value
-from webapp.blocks import Block, Heading, Links, Listing, Prose, Steps
-from webapp.fields import Group, Inputs, Query
-from webapp.lesson import Example, Lesson
-from webapp.links import Link
-from webapp.matrix_field import Shape, matrix_group
+from webapp.lessons.blocks import Block, Heading, Links, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, Query
+from webapp.lessons.fields.matrix import Shape, matrix_group
+from webapp.lessons.lesson import Example, Lesson
+from webapp.render.links import Link
 from webapp.render.matrices import matrix_table
 
 Result = TypeVar("Result")

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mathcore.floats import as_float
 from mathcore.linalg import Matrix, plane
 from mathcore.linalg.eigen import Eigen
+from mathcore.numerics.floats import as_float
 from mathcore.worked import Table, Value
 from webapp.charts import Bars, Chart, Colour, Label, Line, Mark, Points, Polygons
 

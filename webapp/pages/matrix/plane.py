@@ -6,9 +6,9 @@ import numpy as np
 
 from mathcore.linalg.plane import Transformation, explore
 from mathcore.params import PROBABILITY
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Prose
-from webapp.fields import Group, Inputs, NumberField
+from mathcore.worked import Calculation, Formula, Value
+from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.fields import Group, Inputs, NumberField
 from webapp.pages.matrix import geometry
 from webapp.pages.matrix.page import MatrixPage, example
 
@@ -40,7 +40,7 @@ class Plane(MatrixPage[Transformation]):
         ),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Transformation]:
+    def solve(self, inputs: Inputs) -> Calculation[Transformation]:
         return explore(inputs["a"], inputs["angle"], inputs["t"])
 
     def answer(self, result: Transformation) -> Mapping[str, Value]:

@@ -6,9 +6,9 @@ from mathcore.linalg import Matrix, checked, properties
 from mathcore.linalg.checked import Checked
 from mathcore.linalg.eigen import Eigen
 from mathcore.linalg.svd import SVD
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Facts, Prose
-from webapp.fields import Group, Inputs
+from mathcore.worked import Calculation, Formula, Value
+from webapp.lessons.blocks import Answer, Block, Facts, Prose
+from webapp.lessons.fields import Group, Inputs
 from webapp.pages.matrix import geometry, pictures
 from webapp.pages.matrix.factors import SIZE
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example
@@ -42,7 +42,7 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
         example("Magic square", "16 2 3 13; 5 11 10 8; 9 7 6 12; 4 14 15 1"),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Eigen]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Eigen]]:
         return checked.eigenpairs(inputs["a"])
 
     def answer(self, result: Checked[Eigen]) -> Mapping[str, Value]:
@@ -84,7 +84,7 @@ class SingularValues(MatrixPage[Checked[SVD]]):
     )
     groups = (Group("", [SIZE]),)
 
-    def solve(self, inputs: Inputs) -> Working[Checked[SVD]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[SVD]]:
         return checked.singular_factors(inputs["a"], inputs["size"] == "full")
 
     def answer(self, result: Checked[SVD]) -> Mapping[str, Value]:
@@ -121,7 +121,7 @@ class Properties(MatrixPage[properties.Properties]):
         example("Ill-conditioned", "1 1; 1 1.0001"),
     )
 
-    def solve(self, inputs: Inputs) -> Working[properties.Properties]:
+    def solve(self, inputs: Inputs) -> Calculation[properties.Properties]:
         return properties.describe(inputs["a"])
 
     def answer(self, result: properties.Properties) -> Mapping[str, Value]:

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.linalg import Matrix, SingularError, checked, systems
 from mathcore.linalg.checked import Checked
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.slips import determinant_slips
 from mathcore.linalg.systems import Reduced, Solution
 from mathcore.reading.augmented import split_system
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Prose
-from webapp.fields import Group, Inputs, Query
-from webapp.matrix_field import MatrixField, matrix_group
+from mathcore.worked import Calculation, Formula, Value
+from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.fields import Group, Inputs, Query
+from webapp.lessons.fields.matrix import MatrixField, matrix_group
 from webapp.pages.matrix import geometry, pictures
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
 
@@ -38,7 +38,7 @@ class Determinant(MatrixPage[Checked[Entry]]):
         example("Fractions", _HILBERT),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Entry]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Entry]]:
         return checked.determinant(inputs["a"])
 
     def answer(self, result: Checked[Entry]) -> Mapping[str, Value]:
@@ -78,7 +78,7 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         example("Hilbert’s matrix", _HILBERT),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Matrix | SingularError]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Matrix | SingularError]]:
         return checked.inverse(inputs["a"])
 
     def answer(self, result: Checked[Matrix | SingularError]) -> Mapping[str, Value]:
@@ -143,7 +143,7 @@ class Solve(MatrixPage[Checked[Solution]]):
     def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
         return [matrix_group(query, "b", "b", "column", after=first)]
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Solution]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Solution]]:
         b = right_side(inputs)
         assert b is not None
         return checked.solution(inputs["a"], b)
@@ -206,7 +206,7 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
         example("Rank 2", TENTHS),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Checked[Reduced]]:
+    def solve(self, inputs: Inputs) -> Calculation[Checked[Reduced]]:
         return checked.row_reduction(inputs["a"])
 
     def answer(self, result: Checked[Reduced]) -> Mapping[str, Value]:

@@ -12,12 +12,20 @@ from mathcore.optimise import sparse_systems as sparse
 from mathcore.optimise.conjugate import TOLERANCE, Solution, System, iterate
 from mathcore.optimise.function import in_natural_order
 from mathcore.params import Domain
-from mathcore.worked import Formula, Table, Value, Working, answer_of
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Points
-from webapp.fields import SEED, ChoiceField, Group, Inputs, NumberField, NumbersField, Query
-from webapp.lesson import Example, Lesson
-from webapp.matrix_field import matrix_group
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import (
+    SEED,
+    ChoiceField,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+)
+from webapp.lessons.fields.matrix import matrix_group
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation import sparsity
 from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail, xy
 
@@ -89,7 +97,7 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         stopping = Group("Starting and stopping", [_START, _TOLERANCE, _LIMIT], folded=True)
         return Group("", [_PROBLEM]), a, b, stopping
 
-    def solve(self, inputs: Inputs) -> Working[Race | sparse.Reuse]:
+    def solve(self, inputs: Inputs) -> Calculation[Race | sparse.Reuse]:
         if inputs["problem"] != "system":
             a = inputs.get("a")
             if a is None:

@@ -6,17 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.expressions import Numbers
-from mathcore.floats import as_float
+from mathcore.algebra.expressions import Numbers
 from mathcore.grammar.questions import RELATION_LATEX
+from mathcore.numerics.floats import as_float
 from mathcore.optimise import region
 from mathcore.optimise.programme import Constraint, Programme, linear_sum, symbol
 from mathcore.optimise.simplex import RULE, Optimum, simplex
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
-from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import path_table, trail, xy
 
 _WORKSHOP = "maximise 3x + 5y\nx <= 4\n2y <= 12\n3x + 2y <= 18\nx, y >= 0"
@@ -59,7 +59,7 @@ class LinearProgramming(Lesson[Optimum]):
         Group("", [TextField("programme", "Programme", 8, hint=_HINT), ChoiceField.of(RULE)]),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Optimum]:
+    def solve(self, inputs: Inputs) -> Calculation[Optimum]:
         return simplex(inputs["programme"], inputs["rule"])
 
     def answer(self, result: Optimum) -> Mapping[str, Value]:

@@ -5,16 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
-from mathcore.expressions import Numbers
 from mathcore.optimise import minimise
 from mathcore.optimise.function import Function
 from mathcore.optimise.minimise import METHOD, Descent
-from mathcore.worked import Formula, Table, Value, Working, answer_of
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Line, Mark, Points
-from webapp.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query, TextField
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import (
+    ChoiceField,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+    TextField,
+)
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import (
     FUNCTION_HINT,
     around,
@@ -81,7 +89,7 @@ class Minimise(Lesson[Descent]):
         ),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Descent]:
+    def solve(self, inputs: Inputs) -> Calculation[Descent]:
         settings = (inputs[key] for key in _SETTINGS)
         function = Function(inputs["f"])
         start = function.point(inputs["start"], "start")

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 from mathcore.optimise import newton
 from mathcore.optimise.newton import RootSearch, in_figures
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points
-from webapp.fields import Group, Inputs, NumberField, Query, TextField
-from webapp.lesson import Example, Lesson
-from webapp.pages.distribution.plots import segments
+from webapp.charts.density import segments
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, convergence
 
 _TANGENTS_DRAWN = 4
@@ -53,7 +53,7 @@ class NewtonRoot(Lesson[RootSearch]):
         ),
     )
 
-    def solve(self, inputs: Inputs) -> Working[RootSearch]:
+    def solve(self, inputs: Inputs) -> Calculation[RootSearch]:
         return newton.find_root(*(inputs[key] for key in ("f", "start", "tolerance", "iterations")))
 
     def answer(self, result: RootSearch) -> Mapping[str, Value]:

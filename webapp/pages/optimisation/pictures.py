@@ -7,7 +7,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from numpy.typing import ArrayLike
 
-from mathcore.expressions import FUNCTIONS, Numbers
+from mathcore.algebra.expressions import FUNCTIONS, Numbers
 from mathcore.worked import Table, Value
 from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points
 from webapp.charts.marks import Range

@@ -7,8 +7,8 @@ import numpy as np
 
 from mathcore.optimise.sparse_systems import Reuse
 from mathcore.worked import Formula, Table, Value
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.charts import Bars, Chart, Colour, Mark, Polygons
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.pages.optimisation.pictures import convergence
 
 _MOST_CELLS = 64  # along a side of a pattern

@@ -13,11 +13,11 @@ from mathcore.prediction.baskets import Baskets
 from mathcore.reading.baskets import TICKS, split_basket
 from mathcore.reading.labels import NO_LABEL
 from mathcore.reading.spellings import one_spelling, spelling_notices
-from mathcore.worked import Notice, Working
-from webapp.fields import ChoiceField, Field, Inputs, Query
-from webapp.stored.data_input import DataInput, Unused
-from webapp.stored.dataset import Dataset
-from webapp.typed_fields import BasketsField
+from mathcore.worked import Calculation, Notice
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.data_input import DataInput, Unused
+from webapp.lessons.fields import ChoiceField, Field, Inputs, Query
+from webapp.lessons.fields.typed_data import BasketsField
 
 CLOTHES = "\n".join(
     ["t-shirt, shorts"] * 2
@@ -79,7 +79,7 @@ def fields(query: Query) -> Sequence[Field]:
     return [*replace(data, roles=[_BASKET, _ITEM]).fields(query), _SOURCE]
 
 
-def read(inputs: Inputs) -> Working[Baskets]:
+def read(inputs: Inputs) -> Calculation[Baskets]:
     table: Dataset | None = inputs["table"]
     if table is None:
         return Baskets.of(inputs["baskets"].baskets)
@@ -136,7 +136,7 @@ def _item_columns(table: Dataset, as_lists: bool) -> list[str]:
     return [name for name in table.names() if name not in keys] or keys
 
 
-def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Working[Baskets]:
+def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Calculation[Baskets]:
     names = chosen or _item_columns(table, as_lists)
     if len(names) * table.rows > _MOST_CELLS:
         raise InputError("columns", f"This passes {_MOST_CELLS:,} cells. Tick fewer columns.")

@@ -10,8 +10,8 @@ from mathcore.prediction.bayes import Belief
 from mathcore.prediction.proportion import Proportion
 from mathcore.worked import Table
 from webapp.charts import Area, Bars, Chart, Colour, Line, Mark, Polygons
+from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.pages.prediction.charts import bar_chart
 from webapp.render.text import plain
 
 _ACROSS, _DOWN = 40, 25

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.errors import InputError, quoted
 from mathcore.params import PROBABILITY
 from mathcore.prediction import bayes, proportion
@@ -13,9 +13,9 @@ from mathcore.prediction.bayes import MAX_HYPOTHESES, MAX_OBSERVATIONS, Belief
 from mathcore.prediction.proportion import COUNT, MAX_BATCHES, Proportion
 from mathcore.reading.lists import NumberList
 from mathcore.reading.spellings import places_of
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import (
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import (
     ChoiceField,
     DataField,
     Field,
@@ -25,12 +25,12 @@ from webapp.fields import (
     NumbersField,
     Query,
 )
-from webapp.lesson import Example, Lesson
-from webapp.links import distribution_link
-from webapp.matrix_field import LabelledMatrix, MatrixField
+from webapp.lessons.fields.matrix import LabelledMatrix, MatrixField
+from webapp.lessons.fields.typed_data import NamesField
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import bayes_pictures as pictures
+from webapp.render.links import distribution_link
 from webapp.render.text import plain
-from webapp.typed_fields import NamesField
 
 _MODEL = ChoiceField(
     "model",
@@ -122,7 +122,7 @@ class Bayes(Lesson[Belief | Proportion]):
     def form(self, query: Query) -> Sequence[Group]:
         return [Group("", [_MODEL, *_FIELDS.get(_MODEL.text(query), _FIELDS["hypotheses"])])]
 
-    def solve(self, inputs: Inputs) -> Working[Belief | Proportion]:
+    def solve(self, inputs: Inputs) -> Calculation[Belief | Proportion]:
         given: dict[str, Any] = {
             field.name: inputs[field.name] for field in _FIELDS[inputs["model"]]
         }
@@ -162,7 +162,7 @@ class Bayes(Lesson[Belief | Proportion]):
 
 def _update(
     prior: NumberList, typed: LabelledMatrix, names: Sequence[str] | None
-) -> Working[Belief]:
+) -> Calculation[Belief]:
     """Labels name the hypotheses and pair them up. A column of likelihoods is one observation."""
     likelihood, labels = typed.matrix, typed.column_labels
     is_a_column = likelihood.shape == (len(prior), 1)

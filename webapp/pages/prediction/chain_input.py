@@ -20,13 +20,13 @@ from mathcore.prediction.chain import (
 )
 from mathcore.reading import read_numbers
 from mathcore.reading.spellings import places_of
-from mathcore.worked import Notice, Working
-from webapp import catalogue, visits
-from webapp.fields import ChoiceField, Group, Inputs, Query
-from webapp.matrix_field import LabelledMatrix, matrix_group
-from webapp.stored.data_input import DataInput
-from webapp.stored.dataset import Dataset
-from webapp.typed_fields import NamesField
+from mathcore.worked import Calculation, Notice
+from webapp.datasets.dataset import Dataset
+from webapp.lessons import catalogue, page_visits
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.fields.matrix import LabelledMatrix, matrix_group
+from webapp.lessons.fields.typed_data import NamesField
 
 WEATHER = "0.7 0.3 0\n0.3 0.4 0.3\n0 0.6 0.4"
 _TIME_NAMES = "time timestamp date datetime when day week month quarter year period step"
@@ -80,13 +80,13 @@ def groups(query: Query) -> list[Group]:
     return [Group("", [_SOURCE]), *given]
 
 
-def read(inputs: Inputs) -> Working[MarkovChain]:
+def read(inputs: Inputs) -> Calculation[MarkovChain]:
     if inputs["source"] == "matrix":
         return _from_matrix(inputs["p"], inputs["states"])
     return _from_site() if inputs["source"] == "site" else _from_log(inputs)
 
 
-def read_start(text: str | None, chain: MarkovChain) -> Working[Start]:
+def read_start(text: str | None, chain: MarkovChain) -> Calculation[Start]:
     if not text or text in chain.states:
         return text or chain.states[0]
     try:
@@ -99,7 +99,7 @@ def read_start(text: str | None, chain: MarkovChain) -> Working[Start]:
     return shares.in_order(chain.states, "start") if len(shares) > 1 else text
 
 
-def _from_matrix(typed: LabelledMatrix, states: Sequence[str] | None) -> Working[MarkovChain]:
+def _from_matrix(typed: LabelledMatrix, states: Sequence[str] | None) -> Calculation[MarkovChain]:
     """The states take the names that are typed for them, or else the matrix's own labels."""
     chances, down, across = typed.matrix, typed.row_labels, typed.column_labels
     if down and across:
@@ -111,7 +111,7 @@ def _from_matrix(typed: LabelledMatrix, states: Sequence[str] | None) -> Working
     return MarkovChain(chances, labels or states)
 
 
-def _from_log(inputs: Inputs) -> Working[MarkovChain]:
+def _from_log(inputs: Inputs) -> Calculation[MarkovChain]:
     table: Dataset = inputs["table"]
     picks = yield from _DATA.choose(inputs)
     (state,), session, time = picks["state"], picks["session"], picks["time"]
@@ -152,8 +152,8 @@ def _in_order(table: Dataset, rows: Rows, name: str) -> Categories:
     return Categories(np.append(order.argsort(), -1)[codes], tuple(labels[at] for at in order))
 
 
-def _from_site() -> Working[MarkovChain]:
-    moves = visits.totals()
+def _from_site() -> Calculation[MarkovChain]:
+    moves = page_visits.totals()
     if moves:
         yield Notice(
             "These are this site’s running totals of moves between its public pages, so they "
@@ -169,6 +169,6 @@ def _from_site() -> Working[MarkovChain]:
     left, reached = ({move[side] for move in moves} for side in (0, 1))
     moves |= {(path, "/"): 1 for path in reached - left - {"/"}}
     seen = {path for move in moves for path in move}
-    paths = [path for path in visits.pages() if path in seen]
+    paths = [path for path in page_visits.pages() if path in seen]
     counts = np.array([[moves.get((start, end), 0) for end in paths] for start in paths])
-    return (yield from markov.estimate(counts, [visits.pages()[path] for path in paths]))
+    return (yield from markov.estimate(counts, [page_visits.pages()[path] for path in paths]))

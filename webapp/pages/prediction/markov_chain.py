@@ -12,14 +12,14 @@ from mathcore.prediction.chain import (
     MarkovChain,
 )
 from mathcore.prediction.markov import Outlook
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line
+from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.fields import SEED, DataField, Group, Inputs, NumberField, Query
-from webapp.lesson import Example, Lesson
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import chain_input
-from webapp.pages.prediction.charts import bar_chart
 from webapp.render.matrices import opened
 from webapp.render.text import plain
 
@@ -71,7 +71,7 @@ class MarkovChainLesson(Lesson[Outlook]):
     def form(self, query: Query) -> Sequence[Group]:
         return *chain_input.groups(query), _FORECAST, _WALK
 
-    def solve(self, inputs: Inputs) -> Working[Outlook]:
+    def solve(self, inputs: Inputs) -> Calculation[Outlook]:
         chain = yield from chain_input.read(inputs)
         start = yield from chain_input.read_start(inputs["start"], chain)
         return (

@@ -16,15 +16,15 @@ from mathcore.prediction.slope_one import (
     pair_table,
     recommend,
 )
-from mathcore.worked import Formula, Notice, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line
-from webapp.fields import ChoiceField, Group, Inputs, Query, TextField
-from webapp.lesson import Example, Lesson
-from webapp.links import Link
-from webapp.pages.prediction.charts import MOST_BARS, bar_chart
-from webapp.stored.data_input import DataInput
-from webapp.stored.dataset import Categories, Dataset
+from webapp.charts.bars import MOST_BARS, bar_chart
+from webapp.datasets.dataset import Categories, Dataset
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
+from webapp.lessons.lesson import Example, Lesson
+from webapp.render.links import Link
 
 _MOST_RATINGS, _MOST_CELLS, _MOST_LISTED, _MOST_RETURNED = 1_000_000, 2_000_000, 20, 20_000
 _USERS = Role(
@@ -90,7 +90,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
             picks = {"users": _people(table), "items": [], "rating": []}
         return Group("", [*_DATA.fields(query, picks), _LAYOUT]), _QUESTION
 
-    def solve(self, inputs: Inputs) -> Working[Recommendation]:
+    def solve(self, inputs: Inputs) -> Calculation[Recommendation]:
         model = yield from _model(inputs["table"], inputs)
         return (yield from recommend(model, inputs["user"], inputs["scheme"], inputs["item"]))
 
@@ -166,7 +166,7 @@ def _people(table: Dataset) -> list[str]:
     return [each.name for each in named][:1]
 
 
-def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
+def _model(table: Dataset, inputs: Inputs) -> Calculation[SlopeOne]:
     is_a_list: bool | None = inputs["layout"] == "long"
     if inputs["layout"] == "auto":
         is_a_list = bool(inputs["items"] or inputs["rating"]) or _is_a_list(table)
@@ -181,7 +181,7 @@ def _model(table: Dataset, inputs: Inputs) -> Working[SlopeOne]:
     return SlopeOne.from_codes(rows.categories[users], rows.categories[items], rows.values[rating])
 
 
-def _from_grid(table: Dataset, key: Sequence[str]) -> Working[SlopeOne]:
+def _from_grid(table: Dataset, key: Sequence[str]) -> Calculation[SlopeOne]:
     others = [each for each in table.with_derivations() if each.name not in key]
     names = [c.name for c in others if c.kind == "number" and not (c.identifier or c.derived)]
     if not names or len(names) * table.rows > _MOST_CELLS:

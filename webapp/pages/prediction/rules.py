@@ -15,13 +15,13 @@ from mathcore.prediction.apriori import (
     Rule,
     apriori,
 )
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Heading, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
-from webapp.fields import Group, Inputs, NumberField, Query
-from webapp.lesson import Example, Lesson
+from webapp.charts.bars import MOST_BARS, bar_chart
+from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import basket_input
-from webapp.pages.prediction.charts import MOST_BARS, bar_chart
 from webapp.render.numbers import Fixed
 
 _MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
@@ -61,7 +61,7 @@ class AssociationRules(Lesson[Associations]):
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", basket_input.fields(query)), _BARS
 
-    def solve(self, inputs: Inputs) -> Working[Associations]:
+    def solve(self, inputs: Inputs) -> Calculation[Associations]:
         baskets = yield from basket_input.read(inputs)
         return (
             yield from apriori(baskets, inputs["support"], inputs["confidence"], inputs["size"])

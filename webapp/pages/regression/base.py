@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mathcore.answer_check import Slip
 from mathcore.columns.wording import listed
-from mathcore.diagnosis import Slip
-from mathcore.floats import as_float
+from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.effects import simple_effects
@@ -13,11 +13,11 @@ from mathcore.regression.formula import columns_of
 from mathcore.regression.model import each_or_none
 from mathcore.regression.slips import regression_slips
 from mathcore.worked import Formula, Value
-from webapp.blocks import Answer, Block, Heading, Links, Prose, Steps
-from webapp.fields import Inputs, Query
-from webapp.lesson import Lesson
-from webapp.links import Link, shaded, unlinked
+from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
+from webapp.lessons.fields import Inputs, Query
+from webapp.lessons.lesson import Lesson
 from webapp.pages.regression import listings, plots
+from webapp.render.links import Link, shaded, unlinked
 
 MOST_ROWS_IN_JSON = 10_000
 _MOST_TERMS_WRITTEN = 12

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from mathcore import InputError
 from mathcore.regression.formula import Model, read_formula, spell_name
-from webapp.fields import Builder, ChoiceField, Group
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.fields import Builder, ChoiceField, Group
 from webapp.pages.regression.frame import ModelFrame
-from webapp.stored.dataset import Dataset
 
 _MOST_COLUMNS = 40
 _MOST_SUGGESTED = 8

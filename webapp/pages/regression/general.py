@@ -8,16 +8,16 @@ from mathcore.errors import quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.regression import Analysis, analyse
 from mathcore.regression.formula import columns_of
-from mathcore.worked import Notice, Working
-from webapp.blocks import Block, Links, Prose
-from webapp.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
-from webapp.lesson import Example
-from webapp.links import Link
+from mathcore.worked import Calculation, Notice
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.blocks import Block, Links, Prose
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
+from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
 from webapp.pages.regression.frame import ModelFrame
-from webapp.stored.data_input import DataInput
-from webapp.stored.dataset import Dataset
+from webapp.render.links import Link
 
 DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
 # Made up for these examples.
@@ -97,7 +97,7 @@ class Regression(RegressionPage):
             Group("Compare with another model", [versus], folded=True),
         ]
 
-    def solve(self, inputs: Inputs) -> Working[Analysis]:
+    def solve(self, inputs: Inputs) -> Calculation[Analysis]:
         table = inputs["table"]
         if not inputs["formula"]:
             mend = "Type a formula to explain one that only seems to number the rows"

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.floats import as_float
 from mathcore.grammar.expressions import Call
 from mathcore.linalg.entries import Array
+from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.diagnostics import largest
 from mathcore.regression.model import each_or_none
 from mathcore.regression.normal_equations import MOST_NAMED
 from mathcore.regression.prediction import unlogged
 from mathcore.worked import Table, Value
-from webapp.blocks import Listing, Prose
+from webapp.lessons.blocks import Listing, Prose
 
 _MOST_ROWS_SHOWN = 20
 _ROWS_AT_A_TIME = 10_000

@@ -9,8 +9,8 @@ from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.curves import curves
 from mathcore.regression.diagnostics import largest, thinned
 from mathcore.worked import Table
-from webapp.blocks import Prose
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points
+from webapp.lessons.blocks import Prose
 from webapp.pages.regression.listings import ArrayRows
 
 MOST_POINTS = 1000

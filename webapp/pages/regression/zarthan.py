@@ -4,11 +4,11 @@ from mathcore import InputError
 from mathcore.inference.decision import LEVEL
 from mathcore.params import Domain
 from mathcore.regression import Analysis, Columns, analyse
-from mathcore.worked import Working
-from webapp.data import read_rows
-from webapp.fields import Group, Inputs, NumberField
-from webapp.grid_field import GridField
-from webapp.lesson import Example
+from mathcore.worked import Calculation
+from webapp.datasets.examples import read_rows
+from webapp.lessons.fields import Group, Inputs, NumberField
+from webapp.lessons.fields.grid import GridField
+from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 
 _HEADINGS = {"sales": "Sales", "population": "Population", "income": "Income"}
@@ -57,7 +57,7 @@ class Zarthan(RegressionPage):
         ),
     )
 
-    def solve(self, inputs: Inputs) -> Working[Analysis]:
+    def solve(self, inputs: Inputs) -> Calculation[Analysis]:
         case = {name: inputs[f"new_{name}"] for name in ("population", "income")}
         table, level = Columns(inputs["districts"]), inputs["level"]
         try:

@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.diagnosis import Slip
+from mathcore.answer_check import Slip
 from mathcore.tables import Bits, Chance, Explored, Page, Source, browse, rows_in_play, work_out
 from mathcore.tables.browsing import PAGE_SIZE
 from mathcore.tables.categories import Key, displayed
 from mathcore.tables.probability import share
 from mathcore.tables.slips import question_slips
 from mathcore.tables.source import Column
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import Group, Inputs, Query, TextField
-from webapp.links import Link
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.builder import SIDES, value_picker
 from webapp.pages.tables.download import Download
+from webapp.render.links import Link
 
 _QUESTION = TextField(
     "q",
@@ -38,7 +38,7 @@ class Ask(TablePage[Chance | Bits | Page]):
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
         return [Group("", [_QUESTION, *picker])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Chance | Bits | Page]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Chance | Bits | Page]:
         return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
 
     def used(self, result: Chance | Bits | Page) -> Iterable[Column]:

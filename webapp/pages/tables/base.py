@@ -17,16 +17,16 @@ from mathcore.tables.categories import Key, displayed
 from mathcore.tables.counts import MAX_LISTED
 from mathcore.tables.spellings import alike
 from mathcore.tables.tallies import tally_doubts
-from mathcore.worked import Notice, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.database import connection
-from webapp.fields import ChoiceField, Group, Inputs, Query
-from webapp.lesson import Example, Lesson, Result
-from webapp.links import Link, QueryText
+from mathcore.worked import Calculation, Notice, Table, Value
+from webapp.db.database import connection
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.lesson import Example, Lesson, Result
 from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.examples import question_about as question_about
 from webapp.pages.tables.examples import suggested
 from webapp.pages.tables.settings import carried, settings_group, settings_of
+from webapp.render.links import Link, QueryText
 
 VIEWS = {
     "": "Ask",
@@ -92,7 +92,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def fields(self, query: Query) -> Sequence[Group]: ...
 
     @abstractmethod
-    def work(self, source: Source, inputs: Inputs) -> Working[Result]: ...
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Result]: ...
 
     @abstractmethod
     def data(self, result: Result) -> Mapping[str, Value]: ...
@@ -146,7 +146,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return [*self.fields(query), settings_group(self.source(), query, not self.has_own_filter)]
 
-    def solve(self, inputs: Inputs) -> Working[Explored[Result]]:
+    def solve(self, inputs: Inputs) -> Calculation[Explored[Result]]:
         settings = settings_of(inputs, self.histograms)
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
         if not settings.count:

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from mathcore.tables import Reversal, Source, reverse
-from mathcore.worked import Formula, Value, Working
-from webapp.blocks import Answer, Block, Links, Prose, Steps
+from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.fields import Group, Inputs, Query, TextField
+from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import SIDES, value_picker
@@ -27,7 +27,7 @@ class Bayes(TablePage[Reversal]):
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
         return [Group("", [_QUESTION, *picker])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Reversal]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Reversal]:
         return reverse(source, inputs["q"])
 
     def data(self, result: Reversal) -> Mapping[str, Value]:

@@ -7,7 +7,7 @@ from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Probability
 from mathcore.tables import Source
 from mathcore.tables.conditions import Reader
-from webapp.fields import Builder, ChoiceField, Group
+from webapp.lessons.fields import Builder, ChoiceField, Group
 
 MAX_PICKED_COLUMNS = 12
 MAX_CHOICES = 50

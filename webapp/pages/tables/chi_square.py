@@ -7,9 +7,9 @@ from mathcore.tables import Association, Column, Source, chi_square
 from mathcore.tables.categories import displayed, label
 from mathcore.tables.counts import equalities
 from mathcore.tables.cross import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import Group, Inputs, NumberField, Query
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.cross import pair_fields
@@ -27,7 +27,7 @@ class ChiSquare(TablePage[Association]):
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [*pair_fields(self.choices()), NumberField.of(LEVEL)])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Association]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Association]:
         return chi_square(source, inputs["down"], inputs["across"], float(inputs["level"]))
 
     def used(self, result: Association) -> Iterable[Column]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mathcore.tables import Column, Profile, Source, profile
 from mathcore.tables.categories import MISSING, displayed, label
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import ChoicesField, Group, Inputs, Query
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.joint import counts_data
@@ -43,7 +43,7 @@ class Columns(TablePage[list[Profile]]):
         field = ChoicesField("columns", "Columns", self.choices(), optional=True, hint=hint)
         return [Group("", [field])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[list[Profile]]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[list[Profile]]:
         results = []
         for name in inputs["columns"] or list(self.choices())[:_AT_A_TIME]:
             results.append((yield from profile(source, name)))

@@ -6,14 +6,14 @@ from fractions import Fraction
 from mathcore.tables import Column, CrossTable, Source, cross_table
 from mathcore.tables.categories import Category, displayed, plain
 from mathcore.tables.cross import CELLS
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
-from webapp.fields import ChoiceField, Group, Inputs, Query
-from webapp.links import Link
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.examples import question_about
+from webapp.render.links import Link
 
 _TITLES = {
     "counts": "Rows by {down} and {across}",
@@ -46,7 +46,7 @@ class Cross(TablePage[CrossTable]):
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [*pair_fields(self.choices()), ChoiceField.of(CELLS)])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[CrossTable]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[CrossTable]:
         return cross_table(source, inputs["down"], inputs["across"], inputs["cells"])
 
     def used(self, result: CrossTable) -> Iterable[Column]:

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from mathcore.tables import Column, Source
-from webapp.lesson import Example
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import Dataset
 
 _COLUMNS = (

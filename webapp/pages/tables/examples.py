@@ -9,7 +9,7 @@ from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, Bin
 from mathcore.tables.source import bound
-from webapp.lesson import Example
+from webapp.lessons.lesson import Example
 
 _FEW_CATEGORIES = 12
 _FACTS = 3

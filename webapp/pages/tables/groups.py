@@ -7,9 +7,9 @@ from mathcore.tables import Column, Groups, Source, by_group
 from mathcore.tables.categories import displayed, label
 from mathcore.tables.counts import equalities
 from mathcore.tables.moments import Moments
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, Query
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import MAX_BARS, bar_chart, counts_chart
 from webapp.pages.tables.base import TablePage, named, spelt
 from webapp.pages.tables.joint import counts_data
@@ -46,7 +46,7 @@ class ByGroup(TablePage[Groups]):
         of = ChoiceField("of", "Mean and spread of", measures, optional=True)
         return [Group("", [ChoicesField("by", "Group by", self.choices()), of])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Groups]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Groups]:
         if (name := inputs["of"]) in self.choices("text"):
             why = [note for note in self.dataset.notes.get(name, ()) if "kept as text" in note]
             mend = " ".join(why) or "Choose a column of numbers."

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from mathcore.tables import Bits, Column, Gain, Source, chi_square, entropy, information, ranking
 from mathcore.tables.ranks import MEASURE, gini_fall
 from mathcore.tables.targets import classified
-from mathcore.worked import Formula, Table, Value, Working, answer_of
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.fields import ChoiceField, Group, Inputs, Query
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.examples import question_about
@@ -44,7 +44,7 @@ class Information(TablePage[Ranked]):
             roles_group(self.source(), query),
         ]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Ranked]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Ranked]:
         target, measure = source.column(inputs["target"], "target"), inputs["measure"]
         source, _ = yield from classified(source, target)
         gains = yield from ranking(source, target, measure)

@@ -7,9 +7,9 @@ from mathcore.tables import Column, Counts, Source, distribution
 from mathcore.tables.categories import displayed
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Prose, Steps
-from webapp.fields import ChoicesField, Group, Inputs, Query
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, named
 
@@ -39,7 +39,7 @@ class Joint(TablePage[Counts]):
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [ChoicesField("columns", "Columns", self.choices())])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Counts]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Counts]:
         return distribution(source, inputs["columns"])
 
     def used(self, result: Counts) -> Iterable[Column]:

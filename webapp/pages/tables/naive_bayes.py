@@ -8,9 +8,9 @@ from mathcore.tables.categories import displayed, plain
 from mathcore.tables.counts import equalities
 from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
 from mathcore.tables.probability import fraction
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.pages.tables.bars import bar_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
@@ -42,7 +42,7 @@ class NaiveBayes(TablePage[Classification]):
         picker = value_picker(source, "case", case.text(query), ["The case has"], name)
         return [Group("", [target, case, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Classification]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Classification]:
         return classify(
             source, *(inputs[key] for key in ("target", "case", "smoothing", "numbers"))
         )

@@ -10,15 +10,15 @@ from mathcore.tables import Column, Page, Source, browse
 from mathcore.tables.browsing import PAGE_SIZE
 from mathcore.tables.categories import displayed
 from mathcore.tables.counts import count_groups
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.fields import ChoiceField, Group, Inputs, NumberField, Query
-from webapp.links import Link
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
 from webapp.pages.tables.download import Download
 from webapp.pages.tables.settings import FILTER
+from webapp.render.links import Link
 
 _ORDER = ChoiceField("order", "Order", {"asc": "Rising", "desc": "Falling"}, default="asc")
 _PAGING = [
@@ -54,7 +54,7 @@ class Rows(TablePage[Page]):
             Group("", _PAGING, side_by_side=True),
         ]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Page]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Page]:
         falling = inputs["order"] == "desc"
         _charted(source, inputs["sort"])  # now, so that its spellings get their notice
         return browse(source, "", inputs["sort"], falling, inputs["page"], inputs["size"])

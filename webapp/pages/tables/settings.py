@@ -9,7 +9,16 @@ from mathcore.tables import Settings, Source
 from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.settings import MISSING_RULE
 from mathcore.tables.spellings import CASE_RULE
-from webapp.fields import Builder, ChoiceField, ChoicesField, Field, Group, Inputs, Query, TextField
+from webapp.lessons.fields import (
+    Builder,
+    ChoiceField,
+    ChoicesField,
+    Field,
+    Group,
+    Inputs,
+    Query,
+    TextField,
+)
 from webapp.pages.tables.builder import MAX_PICKED_COLUMNS
 
 KEYS = ("where", "missing", "count", "bins", CASE_RULE.name)

@@ -8,11 +8,11 @@ from mathcore.tables import Column, Source, Tree, grow
 from mathcore.tables.categories import displayed, plain
 from mathcore.tables.probability import fraction
 from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
-from mathcore.worked import Formula, Table, Value, Working
-from webapp.blocks import Answer, Block, Listing, Prose, Steps
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.settings import roles_group
 
@@ -35,7 +35,7 @@ class DecisionTree(TablePage[Tree]):
             roles_group(self.source(), query),
         ]
 
-    def work(self, source: Source, inputs: Inputs) -> Working[Tree]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Tree]:
         keys = ("target", "columns", "criterion", "numbers", "depth")
         return grow(source, *(inputs[key] for key in keys))
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from webapp.practice.draws import Draws
 from webapp.practice.question import Question, Topic, percent
+from webapp.practice.random_draws import Draws
 
 # Each story, and what its successes do.
 _TRIALS = (

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from mathcore.worked import Table
-from webapp.data import read_rows
-from webapp.practice.draws import Draws
+from webapp.datasets.examples import read_rows
 from webapp.practice.question import Question, Topic, percent
+from webapp.practice.random_draws import Draws
 
 # What is said of a customer with each value of each column.
 _TRAITS = {

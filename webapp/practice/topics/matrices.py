@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Formula
-from webapp.practice.draws import Draws
 from webapp.practice.question import Question, Topic
+from webapp.practice.random_draws import Draws
 
 Rows = Sequence[Sequence[int]]
 

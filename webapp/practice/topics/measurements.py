@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from webapp.practice.draws import Draws
 from webapp.practice.question import Question, Topic, percent
+from webapp.practice.random_draws import Draws
 
 # What is measured, of what, its unit, the possible means and standard deviations.
 _MEASURES = (

@@ -3,8 +3,8 @@
 from functools import partial
 
 from mathcore.worked import Table
-from webapp.practice.draws import Draws
 from webapp.practice.question import Question, Topic
+from webapp.practice.random_draws import Draws
 
 # The story, and whether y rises or falls with x.
 _STUDIES = (

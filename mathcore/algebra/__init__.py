@@ -1,0 +1,1 @@
+"""Typed expressions: their values, their derivatives and how they are written."""

@@ -1,0 +1,84 @@
+"""The maximum of a list, by divide and conquer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mathcore.classics.ordered import Item, comparable
+from mathcore.worked import Calculation, Step, answer_of
+
+
+class Progress(NamedTuple):
+    span: range
+    comparisons: int
+
+
+@dataclass(frozen=True)
+class Knockout:
+    """`winners` gives the place of each span's maximum, in the order that they were decided."""
+
+    numbers: Sequence[Item]
+    winners: Mapping[range, int]
+    place: int  # from 0; the first, in a tie
+
+    @property
+    def value(self) -> Item:
+        return self.numbers[self.place]
+
+    @property
+    def comparisons(self) -> int:
+        return len(self.winners)
+
+    @property
+    def depth(self) -> int:
+        return (len(self.numbers) - 1).bit_length()
+
+
+def halves(span: range) -> tuple[range, range]:
+    middle = (len(span) + 1) // 2
+    return span[:middle], span[middle:]
+
+
+def maximum(numbers: Iterable[Item]) -> Knockout:
+    """
+    >>> found = maximum([3, 9, 4, 9, 1])
+    >>> found.value, found.place, found.comparisons
+    (9, 1, 4)
+    """
+    return answer_of(halving(numbers))
+
+
+def halving(numbers: Iterable[Item]) -> Calculation[Knockout]:
+    items = comparable(numbers)
+    winners: dict[range, int] = {}
+
+    def largest(span: range) -> Calculation[int]:
+        if len(span) == 1:
+            return span[0]
+        left, right = halves(span)
+        ends = {"first": span.start + 1, "last": span.stop}
+        if len(span) > 2:
+            text = "Cut after place $middle. Find the maximum of each half, the left one first."
+            values, state = {**ends, "middle": left.stop}, Progress(span, len(winners))
+            yield Step("Split places $first to $last", text, values=values, state=state)
+        a = yield from largest(left)
+        b = yield from largest(right)
+        winners[span] = a if items[a] >= items[b] else b
+        yield Step(
+            "Decide places $first to $last",
+            "The left half gives $a and the right half $b. Pass the larger up.",
+            r"\max($a, $b) = $larger",
+            {**ends, "a": items[a], "b": items[b], "larger": items[winners[span]]},
+            state=Progress(span, len(winners)),
+        )
+        return winners[span]
+
+    whole = range(len(items))
+    yield Step(
+        "Divide and conquer",
+        "A single number is its own maximum. The maximum of a longer list is the larger of the "
+        "maxima of its two halves, and each of those is found in the same way.",
+        method="divide and conquer",
+        state=Progress(whole, 0),
+    )
+    return Knockout(items, winners, (yield from largest(whole)))

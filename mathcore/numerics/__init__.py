@@ -1,0 +1,1 @@
+"""Floats, decimals and long arithmetic, for every other package."""

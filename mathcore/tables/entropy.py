@@ -1,0 +1,219 @@
+"""Entropy, conditional entropy and information gain, in bits."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Context, Decimal, localcontext
+from fractions import Fraction
+from functools import lru_cache
+from math import log, log1p
+
+from mathcore.tables.categories import Key, displayed, label
+from mathcore.tables.counts import Counts, counted, equalities
+from mathcore.tables.probability import fraction
+from mathcore.tables.source import Column, Source
+from mathcore.worked import Calculation, Formula, Step, Table, Value
+
+_PRECISE = Context(prec=60)
+_ROUNDING_NOISE = Decimal("1e-50")
+_MOST_TERMS = 8  # longer sums are left to their table
+
+
+@dataclass(frozen=True)
+class Bits:
+    """An entropy or an information gain; None if there is no row to count."""
+
+    bits: float | None
+    name: Formula
+    counts: Counts
+    parts: Sequence[tuple[str, float]]  # an entropy's terms, or a gain's before, after and gain
+
+    @property
+    def equation(self) -> Formula:
+        if self.bits is None:
+            return Formula(r"$name \text{ is undefined}", name=self.name)
+        return Formula(r"$name = $bits \text{ bits}", name=self.name, bits=self.bits)
+
+    @property
+    def rows(self) -> int:
+        return self.counts.rows
+
+    @property
+    def denominator(self) -> int:
+        return self.counts.total
+
+    @property
+    def left_out(self) -> int:
+        return self.counts.left_out
+
+
+@lru_cache(maxsize=4096)
+def _size_log_size(size: int) -> Decimal:
+    return _PRECISE.multiply(size, _PRECISE.ln(size))
+
+
+def bits_of_sizes(
+    added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int]]
+) -> float:
+    """Σ c log₂ c over some groupings of n rows, less that over others, divided by n.
+
+    Entropies and gains all have this form. Sixty digits outlast the cancellation, so a tiny gain
+    is accurate and independent columns give exactly 0.
+    """
+    weights: Counter[int] = Counter()
+    for sizes in added:
+        weights.update(sizes)
+    for sizes in removed:
+        weights.subtract(sizes)
+    rows = sum(size * times for size, times in added[0].items())
+    with localcontext(_PRECISE):
+        nats = sum((times * _size_log_size(size) for size, times in weights.items()), Decimal(0))
+        bits = 2 * nats / (rows * _size_log_size(2))
+    return float(bits) if bits > _ROUNDING_NOISE else 0.0
+
+
+def entropy_of(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
+    return bits_of_sizes([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
+
+
+def gain_of(
+    counts: Counts, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column]
+) -> float:
+    added, removed = (given, counts.columns), ([*first, *given], [*second, *given])
+    return bits_of_sizes(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
+
+
+def entropy_term(count: int, total: int) -> float:
+    """−p log₂ p, accurate also where p is nearly 1."""
+    return count / total * log1p((total - count) / count) / log(2)
+
+
+def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -> Formula:
+    def listed(columns: Sequence[Column]) -> Formula:
+        return Formula.join(",", [column.name for column in columns])
+
+    inside = Formula.join(r";\,", map(listed, sides))
+    if given:
+        inside = Formula.join(r"\mid", [inside, listed(given)])
+    return Formula(f"{letter}($inside)", inside=inside)
+
+
+def written_out(counts: Collection[int]) -> list[Formula]:
+    """The sum −Σ p log₂ p with its numbers, if it is short enough to read."""
+    shares = [fraction(count, sum(counts)) for count in counts]
+    terms = [Formula(r"- $p \log_2 $p", p=each) for each in shares]
+    return [Formula.join("", terms)] if len(terms) <= _MOST_TERMS else []
+
+
+def _equation(name: Formula, *sides: Value, bits: float) -> dict[str, Value]:
+    result = Formula(r"$bits \text{ bits}", bits=bits)
+    return {"equation": Formula.join("=", [name, *sides, result]), "name": name}
+
+
+def entropy(
+    source: Source, columns: Sequence[Column], given: Sequence[Column] = ()
+) -> Calculation[Bits]:
+    counts = yield from counted(source, [*given, *columns])
+    yield from counts.notices()
+    if not counts.total:
+        return Bits(None, _name("H", columns, given=given), counts, ())
+    return (yield from _entropy_steps(counts, columns, given))
+
+
+def _entropy_steps(
+    counts: Counts, columns: Sequence[Column], given: Sequence[Column]
+) -> Calculation[Bits]:
+    bits, name = entropy_of(counts, columns, given), _name("H", columns, given=given)
+    joint = counts.margin([*given, *columns])
+    if not given:
+        parts = yield from _plain_steps(joint, name, bits)
+    elif not joint.cut:
+        parts = yield from _conditional_steps(joint, columns, given, bits)
+    else:
+        both, known = entropy_of(counts, joint.columns, ()), entropy_of(counts, given, ())
+        rule = Formula.join("-", [_name("H", joint.columns), _name("H", given)])
+        text = "There are too many groups to list, so take the difference of two entropies."
+        values = _equation(name, rule, Formula.join("-", [both, known]), bits=bits)
+        yield Step("Use the chain rule", text, "$equation", values)
+        parts = [("Together", both), ("The given alone", known), ("Difference", bits)]
+    return Bits(bits, name, counts, parts)
+
+
+def _plain_steps(
+    counts: Counts, name: Formula, bits: float
+) -> Calculation[list[tuple[str, float]]]:
+    listed, total = counts.listed(), counts.total
+    yield from counts.notices()
+    terms = {key: entropy_term(count, total) for key, count in listed.items()}
+    names = [column.name for column in counts.columns]
+    table = Table(
+        [*names, "Rows", Formula("p"), Formula(r"-p \log_2 p")],
+        [[*map(displayed, key), n, Fraction(n, total), terms[key]] for key, n in listed.items()],
+        ["Total", *[""] * (len(names) - 1), total, 1, bits],
+    )
+    values = _equation(name, Formula(r"-\sum p \log_2 p"), *written_out(listed.values()), bits=bits)
+    text = "Each value adds its probability times its surprise, −log₂ p."
+    yield Step("Find $name", text, "$equation", values, table)
+    return [(label(key), term) for key, term in terms.items()]
+
+
+def _conditional_steps(
+    joint: Counts, columns: Sequence[Column], given: Sequence[Column], bits: float
+) -> Calculation[list[tuple[str, float]]]:
+    groups, total = joint.margin(given), joint.total
+    yield from groups.notices()
+    listed = groups.listed()
+    split: dict[Key, list[int]] = {key: [] for key in listed}
+    for key, count in joint.listed(len(joint.cells)).items():
+        split.get(joint.project(key, groups.columns), []).append(count)
+    within = {
+        key: bits_of_sizes([{listed[key]: 1}], [Counter(each)]) for key, each in split.items()
+    }
+    short = len(listed) <= _MOST_TERMS
+    subject = Formula.join(",", [column.name for column in columns])
+    for key in listed if short else ():
+        case = equalities(groups.columns, key)
+        name = Formula(r"H($subject \mid $case)", subject=subject, case=case)
+        values = _equation(name, *written_out(split[key]), bits=within[key])
+        values |= {"case": case, "rows": listed[key]}
+        text = "Take the entropy of this group alone, which holds $rows of the rows."
+        yield Step("Where $case", text, "$equation", values)
+
+    terms = {key: count / total * within[key] for key, count in listed.items()}
+    names = [column.name for column in groups.columns]
+    table = Table(
+        [*names, "Rows", "Weight", "Entropy", "Weight × entropy"],
+        [
+            [*map(displayed, key), count, Fraction(count, total), within[key], terms[key]]
+            for key, count in listed.items()
+        ],
+        ["Total", *[""] * (len(names) - 1), total, 1, "", bits],
+    )
+    products = (Formula.join(r"\times", [fraction(n, total), within[k]]) for k, n in listed.items())
+    sums = [Formula.join("+", products)] if short else []
+    values = _equation(_name("H", columns, given=given), *sums, bits=bits)
+    text = "Average the groups’ entropies, weighting each by its share of the rows."
+    yield Step("Find $name", text, "$equation", values, table)
+    return [(label(key), term) for key, term in terms.items()]
+
+
+def information(
+    source: Source, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column] = ()
+) -> Calculation[Bits]:
+    """How far knowing `second` lowers the entropy of `first`."""
+    counts = yield from counted(source, [*given, *second, *first])
+    yield from counts.notices()
+    name = _name("I", first, second, given=given)
+    if not counts.total:
+        return Bits(None, name, counts, ())
+    before = yield from _entropy_steps(counts, first, given)
+    after = yield from _entropy_steps(counts, first, [*given, *second])
+    assert before.bits is not None
+    assert after.bits is not None
+    bits = gain_of(counts, first, second, given)
+    rule = Formula.join("-", [before.name, after.name])
+    values = _equation(name, rule, Formula.join("-", [before.bits, after.bits]), bits=bits)
+    yield Step("Subtract", "The gain is the uncertainty that was removed.", "$equation", values)
+    return Bits(
+        bits, name, counts, [("Before", before.bits), ("After", after.bits), ("Gain", bits)]
+    )

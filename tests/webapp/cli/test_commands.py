@@ -1,0 +1,214 @@
+import errno
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from datetime import date
+from unittest.mock import Mock
+
+import pytest
+
+from mathcore.tables import summaries
+from tests.support.paths import FIRST_RELEASE
+from tests.support.sites import Guest
+from webapp.datasets.parquet import duckdb_engine
+
+
+def link(output):
+    return output.split()[-1].removeprefix("http://127.0.0.1:8000")
+
+
+def test_an_import_prints_the_public_address(workings, pets, monkeypatch):
+    monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example/")
+    output = workings("import", pets, "--name=pets", "--public")
+    assert link(output) == "https://stats.example/tables/pets"
+
+
+def test_a_private_import_is_claimed_by_the_first_browser(workings, pets, owner, stranger):
+    path = link(workings("import", pets, "--name=pets"))
+    assert stranger.get("/tables/pets").status_code == 404
+    owner.claim(path)
+    assert [guest.get(path).status_code for guest in (owner, stranger)] == [200, 404]
+    pets.write_text("pet\nemu\n")
+    assert "--replace" in workings("import", pets, "--name=pets", fails=True)
+    assert link(workings("import", pets, "--name=pets", "--replace")) == path
+    assert owner.get(f"{path}.json").json["answer"]["rows"] == 1
+    assert stranger.get(path).status_code == 404
+
+
+def test_replacing_never_publishes_by_accident(workings, pets):
+    workings("import", pets, "--name=open", "--public")
+    assert "--public" in workings("import", pets, "--name=open", "--replace", fails=True)
+    workings("import", pets, "--name=shut")
+    assert "private" in workings("import", pets, "--name=shut", "--replace", "--public", fails=True)
+
+
+@pytest.mark.parametrize("name", ["customers", "a/b", "a.json", ""])
+def test_a_name_must_fit_an_address(workings, pets, name):
+    assert "--name" in workings("import", pets, f"--name={name}", fails=True)
+
+
+def test_an_ambiguous_file_names_the_options_that_settle_it(workings, pets):
+    pets.write_text('day,amount\n01/02/2024,"1,234"\n')
+    output = workings("import", pets, "--name=x", fails=True)
+    assert "--dates day-first" in output
+    assert "--decimal comma" in output
+    assert "No table" in workings("tables")
+    output = workings("import", pets, "--name=x", "--dates=day-first", "--type", "amount=text")
+    assert "day: date" in output
+
+
+@pytest.mark.parametrize(
+    "moment", ["os.fsync", "sqlalchemy.engine.default.DefaultDialect.do_commit"]
+)
+def test_a_killed_import_leaves_the_old_table_whole(workings, pets, owner, tmp_path, moment):
+    workings("import", pets, "--name=pets", "--public")
+    pets.write_text("pet\nemu\n")
+    script = f"""
+import os, sqlalchemy, webapp.cli, webapp.datasets.parquet.store as store
+replace = store.Store.replace
+def doomed(*arguments):
+    {moment} = lambda *_: os._exit(9)
+    replace(*arguments)
+store.Store.replace = doomed
+webapp.cli.main()"""
+    command = [sys.executable, "-c", script, "import", pets, "--name=pets", "--public", "--replace"]
+    assert subprocess.run(command, capture_output=True).returncode == 9
+    assert owner.get("/tables/pets.json").json["answer"]["rows"] == 4
+    workings("prune", "--delete")
+    assert len(list(tmp_path.glob("site/tables/*"))) == 1
+
+
+def test_prune_lists_first_and_takes_only_guests_unused_tables(site, workings, pets, owner):
+    store = site.extensions["store"]
+    idle, revisited = owner.store(), owner.store()
+    workings("import", pets, "--name=pets", "--public")
+    for entry in store.entries():
+        store.update(entry.slug, used=date(2020, 1, 1))
+    owner.get(revisited)
+    assert idle.rpartition("/")[2] in workings("prune")
+    assert len(store.entries()) == 3
+    workings("prune", "--delete")
+    assert {entry.path for entry in store.entries()} == {revisited, "/tables/pets"}
+    workings("delete", "pets")
+    assert owner.get("/tables/pets").status_code == 404
+
+
+def test_a_backup_restores_elsewhere_with_its_owners(
+    make_site, workings, owner, tmp_path, monkeypatch
+):
+    path = owner.store()
+    owner.send("unfinished\n1\n")
+    workings("backup", tmp_path / "copy.zip")
+    assert "--replace" in workings("backup", tmp_path / "copy.zip", fails=True)
+    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path / "elsewhere"))
+    workings("restore", tmp_path / "copy.zip")
+    moved = Guest(make_site("elsewhere"))
+    assert moved.get(path).status_code == 404
+    moved.client.set_cookie("workings", owner.client.get_cookie("workings").value)
+    assert moved.get(f"{path}.json").json["answer"]["rows"] == 4
+    assert "Unfinished" not in moved.get("/tables").text
+
+
+def test_a_running_site_is_restored_only_when_told_and_from_a_whole_backup(
+    workings, owner, tmp_path, pets
+):
+    earlier, copy, cut = owner.store(), tmp_path / "copy.zip", tmp_path / "cut.zip"
+    workings("backup", copy)
+    later = owner.store()
+    with zipfile.ZipFile(copy) as whole, zipfile.ZipFile(cut, "w") as part:
+        for name in whole.namelist()[:-1]:
+            part.writestr(name, whole.read(name))
+    assert "--replace" in workings("restore", copy, fails=True)
+    for bad in (cut, pets):
+        assert "not a whole backup" in workings("restore", bad, "--replace", fails=True)
+    assert owner.get(later).status_code == 200
+    workings("restore", copy, "--replace")
+    assert (owner.get(earlier).status_code, owner.get(later).status_code) == (200, 404)
+    assert len(list(tmp_path.glob("site/tables/*"))) == 1
+
+
+def test_a_data_folder_of_the_first_release_still_opens(make_site, tmp_path):
+    """Never regenerate this folder. When the format changes, add another beside it."""
+    shutil.copytree(FIRST_RELEASE, tmp_path / "old")
+    guest = Guest(make_site("old"))
+    answer = guest.get("/tables/walks.json?q=sky=sun | km>4, day>=2024-03-02").json["answer"]
+    assert (answer["rows"], answer["numerator"], answer["denominator"]) == (5, 1, 2)
+    assert "sun, cloud, rain" in guest.get("/tables/walks/about").text
+    private = "/tables/diary-0123456789abcdef01234567"
+    assert guest.get(private).status_code == 404
+    with guest.client.session_transaction() as session:
+        session["guest"] = "0" * 32
+    assert guest.get(f"{private}/rows.json").json["answer"]["data"] == [
+        ["2024-03-01 08:30:00", "02134", 1],
+        ["2024-03-02 09:00:00", "café", None],
+    ]
+
+
+def test_a_large_table_is_summarised_once_and_the_summary_goes_with_it(
+    workings, owner, pets, tmp_path
+):
+    rows = [("ab"[i % 2], i % 7 or "", i / 8) for i in range(40_000)]
+    pets.write_text("kind,n,x\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    workings("import", pets, "--name=big", "--public")
+    counted = [row for row in rows if row[1] and row[1] > 4]
+    for fresh_process in (True, False, True):
+        if fresh_process:
+            duckdb_engine._engine.cache_clear()
+        result = owner.get("/tables/big.json?q=kind=a | n>4")
+        assert "FROM summary" in result.text
+        assert result.json["answer"]["denominator"] == len(counted)
+        assert result.json["answer"]["numerator"] == sum(row[0] == "a" for row in counted)
+    assert owner.get("/tables/big.json?q=x<100").json["answer"]["numerator"] == 800
+    assert len(list(tmp_path.glob("site/tables/*.summary"))) == 1
+    assert "belongs to no table" not in workings("prune")
+    workings("delete", "big")
+    assert not list(tmp_path.glob("site/tables/*"))
+
+
+def test_several_summaries_share_a_file_that_can_be_made_again(
+    workings, owner, pets, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(summaries, "_FEWEST_ROWS_FOR_PAIRS", 0)
+    rows = [("ab"[i % 2], f"k{i % 41}", f"m{i % 43}", i % 47) for i in range(40_000)]
+    pets.write_text("Part,n,x.y,n_\n" + "".join(f"{a},{b},{c},{d}\n" for a, b, c, d in rows))
+    workings("import", pets, "--name=big", "--public")
+    for bound in range(3):
+        given = [row for row in rows if row[3] > bound]
+        result = owner.get(f"/tables/big.json?q=`x.y`=m5 | n_>{bound}")
+        assert "FROM summary_" in result.text
+        assert result.json["answer"]["denominator"] == len(given)
+        assert result.json["answer"]["numerator"] == sum(row[2] == "m5" for row in given)
+        (file,) = tmp_path.glob("site/tables/*.summary")
+        if bound:
+            file.write_text("damaged")
+            duckdb_engine._engine.cache_clear()
+        else:
+            file.unlink()
+
+
+def test_a_threshold_and_a_category_outside_the_first_summary_take_one_pass(workings, owner, pets):
+    rows = [(f"a{i % 70}", f"b{i % 71}", i / 8) for i in range(40_000)]
+    pets.write_text("a,b,x\n" + "".join(f"{a},{b},{x}\n" for a, b, x in rows))
+    workings("import", pets, "--name=big", "--public")
+    result = owner.get("/tables/big.json?q=b=b5 | x>1000.5")
+    assert result.text.count("FROM data") == 1
+    assert result.json["answer"]["denominator"] == sum(x > 1000.5 for *_, x in rows)
+    assert result.json["answer"]["numerator"] == sum(x > 1000.5 for _, b, x in rows if b == "b5")
+
+
+def test_a_file_that_cannot_be_given_a_name_is_copied(workings, owner, pets, monkeypatch):
+    monkeypatch.setattr(os, "link", Mock(side_effect=OSError(errno.EXDEV, "Another device")))
+    workings("import", pets, "--name=pets", "--public")
+    assert owner.get("/tables/pets.json?q=pet=cat").json["answer"]["numerator"] == 2
+
+
+def test_an_import_does_not_wait_for_what_only_pages_need(pets, tmp_path):
+    script = """
+import sys, webapp.cli
+webapp.cli.main(standalone_mode=False)
+print({"scipy", "matplotlib", "duckdb", "lark"} & sys.modules.keys())"""
+    command = [sys.executable, "-c", script, "import", pets, "--name=pets"]
+    environment = os.environ | {"WORKINGS_INSTANCE": str(tmp_path / "site")}
+    assert subprocess.check_output(command, env=environment).split()[-1] == b"set()"

@@ -1,0 +1,77 @@
+import pytest
+import segno
+
+from webapp.lessons import catalogue, search
+
+PROJECTED = "/distributions/t?df=3&event=X>2&view=projector"
+
+
+def test_the_projector_shows_steps_so_far_and_no_navigation(client):
+    page = client.get(f"{PROJECTED}&step=2").text
+    assert [f'id="step-{number}"' in page for number in (1, 2, 3)] == [True, True, False]
+    assert "masthead" not in page
+
+
+def test_the_code_holds_the_public_link(client, monkeypatch):
+    monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example/tools/")
+    link = "https://stats.example/tools/distributions/t?df=3&event=X%3E2"
+    modules = segno.make_qr(link, error="l", mask=0).svg_inline(border=3).partition(' d="')[2]
+    assert modules in client.get(f"{PROJECTED}&step=1").text
+
+
+@pytest.mark.parametrize("host", ["localhost:8000", "127.0.0.1", "[::1]:8000", "0.0.0.0:8000"])
+def test_an_address_that_the_room_cannot_reach_gets_advice(client, host):
+    page = client.get(PROJECTED, base_url=f"http://{host}").text
+    assert "--host 0.0.0.0" in page
+    assert "as a QR code" not in page
+
+
+def test_only_the_embed_view_may_be_framed(client):
+    plain, embedded = (client.get(f"/lessons/fit-distribution?view={v}") for v in ("", "embed"))
+    assert "frame-ancestors 'none'" in plain.headers["Content-Security-Policy"]
+    assert "frame-ancestors" not in embedded.headers["Content-Security-Policy"]
+    assert "X-Frame-Options" not in embedded.headers
+    assert 'type="file"' not in embedded.text
+
+
+@pytest.mark.parametrize(
+    ("text", "slug"),
+    [
+        ("bell curve", "normal"),
+        ("Z-score", "normal"),
+        ("OLS", "regression"),
+        ("t-test", "hypothesis-tests"),
+        ("the t distribution", "t"),
+        ("eigenvalue", "eig"),
+        ("poison", "poisson"),
+        ("hypergeo", "hypergeometric"),
+    ],
+)
+def test_search(client, text, slug):
+    assert search.search(text)[0].slug == slug
+    assert search.search(text)[0].path in client.get("/search", query_string={"q": text}).text
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("poisson homework", "/practice/poisson"),
+        ("practice", "/practice"),
+        ("Moodle", "/practice#pack"),
+        ("upload excel", "/tables"),
+    ],
+)
+def test_search_finds_more_than_lessons(text, path):
+    assert search.search(text)[0].path == path
+
+
+def test_a_search_that_finds_nothing_says_so(client):
+    assert "No page matches “&lt;zzz&gt;”" in client.get("/search?q=<zzz>").text
+
+
+def test_synonyms_and_courses_name_real_pages():
+    named = {*search.SYNONYMS, *" ".join(search.COURSES.values()).split()}
+    named.update(
+        *(slugs.split() for each in catalogue.sections() for slugs in each.topics.values())
+    )
+    assert named - {lesson.slug for lesson in catalogue.lessons()} == set()

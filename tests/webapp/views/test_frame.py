@@ -1,0 +1,78 @@
+import re
+import stat
+
+import pytest
+
+from tests.support.paths import ROOT
+from webapp import create_app
+from webapp.db.data_folder import find_instance
+from webapp.lessons import catalogue
+
+
+def test_the_home_page_leads_to_every_lesson(client):
+    home = client.get("/").text
+    assert all(f'href="{lesson.path}"' in home for lesson in catalogue.lessons())
+
+
+def test_the_gallery_filters(client):
+    gallery = client.get("/distributions?kind=discrete&support=bounded at both ends").text
+    assert "/distributions/binomial" in gallery
+    assert "/distributions/poisson" not in gallery
+    assert '/distributions/beta"' not in gallery
+
+
+@pytest.mark.parametrize("path", ["/", "/nowhere", "/distributions/t.svg", "/healthz"])
+def test_only_the_sites_own_script_may_run(client, path):
+    headers = client.get(path).headers
+    assert "script-src 'self';" in headers["Content-Security-Policy"]
+    assert headers["X-Content-Type-Options"] == "nosniff"
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/distributions/zipf", "/static/__init__.py", "/distributions/t.exe", "/tables/nothing"],
+)
+def test_missing_pages(client, path):
+    response = client.get(path)
+    assert response.status_code == 404
+    assert "nothing at this address" in response.text
+
+
+def test_a_missing_json_page_answers_in_json(client):
+    assert list(client.get("/distributions/zipf.json").json) == ["errors"]
+
+
+def test_everything_that_a_page_asks_for_is_served(client):
+    for url in [*re.findall(r'"(/static/[^"]+)"', client.get("/").text), "/fonts/maths.ttf"]:
+        with client.get(url) as response:
+            assert response.status_code == 200
+
+
+def test_links_keep_a_sub_path(client):
+    page = client.get("/regression/zarthan", base_url="http://localhost/tools/stats").text
+    links = re.findall(r'(?:href|src|action)="(/[^"]*)"', page)
+    assert links
+    assert all(link.startswith("/tools/stats/") for link in links)
+
+
+def test_part_picks_a_chart_or_table(client):
+    assert "Cumulative" in client.get("/distributions/t.svg?part=cdf").text
+    assert client.get("/distributions/t.csv?probs=0.5&part=quantiles").text.split()[1] == "0.5,0.0"
+    assert "pdf" in client.get("/distributions/t.svg?part=other").json["errors"]["part"]
+
+
+def test_tracking_parameters_change_nothing(ask):
+    assert ask("/distributions/t", df=3, utm_source="mail") == ask("/distributions/t", df=3)
+
+
+def test_the_secret_is_made_once_and_kept_private(tmp_path):
+    first, again, other = (create_app(tmp_path / name).secret_key for name in "aab")
+    assert first == again != other
+    assert stat.S_IMODE((tmp_path / "a" / "secret_key").stat().st_mode) == 0o600
+
+
+def test_the_data_folder_rule(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path))
+    assert find_instance() == tmp_path.resolve()
+    monkeypatch.delenv("WORKINGS_INSTANCE")
+    assert find_instance() == ROOT / "instance"

@@ -1,0 +1,110 @@
+"""The limit on wrong passwords, counted in the database so that all workers share it.
+
+Names are counted whether or not they exist. A browser that has signed in to an account has a
+count apart, so strangers' failures cannot keep its owner out.
+"""
+
+import hmac
+import secrets
+from datetime import timedelta
+from ipaddress import IPv6Address, IPv6Network, ip_address
+
+import sqlalchemy as sa
+from flask import Response, current_app, request, url_for
+
+from mathcore.errors import InputError
+from webapp.accounts import passwords
+from webapp.accounts.users import Accounts, plain_name
+from webapp.db.models.accounts import ATTEMPTS, Account
+from webapp.db.models.tables import now
+
+MINUTES = 15
+PER_NAME_AND_ADDRESS = 5
+PER_NAME = 50
+PER_ADDRESS = 200  # a whole class may share one
+_COOKIE = "workings_known"
+
+
+class TooManyAttemptsError(InputError):
+    def __init__(self, field: str) -> None:
+        super().__init__(field, f"Too many wrong passwords. Try again in {MINUTES} minutes.")
+
+
+def verified(accounts: Accounts, name: str, password: str, field: str) -> Account | None:
+    """The account, if this is its password."""
+    account, attempt = accounts.find(name), secrets.token_hex(16)
+    limits = _limits(plain_name(name), account)
+    this, engine = ATTEMPTS.c.attempt == attempt, accounts.store.engine
+    if _over(engine, limits, 1):
+        raise TooManyAttemptsError(field)
+    # Written before the password is checked, so that attempts made together count each other.
+    with engine.begin() as database:
+        database.execute(ATTEMPTS.delete().where(~_recent()))
+        rows = [{"attempt": attempt, "counter": counter, "made": now()} for counter in limits]
+        database.execute(ATTEMPTS.insert(), rows)
+    if _over(engine, limits, 0):
+        clear(engine, this)
+        raise TooManyAttemptsError(field)
+    if not passwords.matches(account, password):
+        return None
+    clear(engine, this | (ATTEMPTS.c.counter == next(iter(limits))))
+    return account
+
+
+def clear(engine: sa.Engine, *tests: sa.ColumnElement[bool]) -> None:
+    with engine.begin() as database:
+        database.execute(ATTEMPTS.delete().where(*tests))
+
+
+def mark_known(response: Response, account: Account) -> None:
+    """The mark grants nothing but its own count, and lapses when the password changes."""
+    response.set_cookie(
+        _COOKIE,
+        _keyed("mark", account.password_hash),
+        max_age=timedelta(days=400),
+        path=url_for("account.show"),
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Strict",
+    )
+
+
+def _limits(name: str, account: Account | None) -> dict[str, int]:
+    """The most failures for each counter. Success empties the first."""
+    mark = _keyed("mark", account.password_hash if account else secrets.token_hex())
+    if hmac.compare_digest(request.cookies.get(_COOKIE, "").encode(), mark.encode()):
+        return {_keyed("known", mark): PER_NAME_AND_ADDRESS}
+    address = _network(request.remote_addr or "")
+    return {
+        _keyed("both", address, name): PER_NAME_AND_ADDRESS,
+        _keyed("name", name): PER_NAME,
+        _keyed("address", address): PER_ADDRESS,
+    }
+
+
+def _over(engine: sa.Engine, limits: dict[str, int], more: int) -> bool:
+    counter = ATTEMPTS.c.counter
+    query = sa.select(counter, sa.func.count()).where(counter.in_(limits), _recent())
+    with engine.connect() as database:
+        counts = database.execute(query.group_by(counter)).all()
+    return any(count + more > limits[key] for key, count in counts)
+
+
+def _recent() -> sa.ColumnElement[bool]:
+    return ATTEMPTS.c.made > now() - timedelta(minutes=MINUTES)
+
+
+def _network(text: str) -> str:
+    """One IPv6 machine has a whole /64 of addresses to choose from."""
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return text
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return text
+
+
+def _keyed(*parts: str) -> str:
+    """People type passwords into the name box, so no name is stored as it came."""
+    return hmac.digest(str(current_app.secret_key).encode(), ascii(parts).encode(), "sha256").hex()

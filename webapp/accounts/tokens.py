@@ -1,0 +1,91 @@
+"""The random keys that stand for an account: a browser's sign-in and a script's token.
+
+Only their SHA-256 digests are stored. With 256 random bits, a slow hash would add nothing.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from mathcore.errors import InputError, quoted
+from webapp.db.full_disk import if_room
+from webapp.db.models.accounts import ACCOUNTS, SIGN_INS, TOKENS, Account
+from webapp.db.models.tables import now
+
+MOST_TOKENS = 50
+_LONGEST_LABEL = 60
+_ACTIVE = ACCOUNTS.select().where(~ACCOUNTS.c.disabled)
+# Built once: a closed site runs one of these for every request.
+_BY_SIGN_IN = _ACTIVE.join(SIGN_INS, SIGN_INS.c.account == ACCOUNTS.c.id).where(
+    SIGN_INS.c.digest == sa.bindparam("digest"), SIGN_INS.c.expires > sa.bindparam("now")
+)
+_BY_TOKEN = (
+    _ACTIVE.add_columns(TOKENS.c.used)
+    .join(TOKENS, TOKENS.c.account == ACCOUNTS.c.id)
+    .where(TOKENS.c.digest == sa.bindparam("digest"))
+)
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+class Keys:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+
+    def sign_in(self, account: Account, lifetime: timedelta) -> str:
+        key = secrets.token_urlsafe(32)
+        # No row is made if the password changed while it was being checked.
+        row = sa.select(sa.literal(_digest(key)), ACCOUNTS.c.id, sa.literal(now() + lifetime))
+        unchanged = ACCOUNTS.c.id == account.id, ACCOUNTS.c.password_hash == account.password_hash
+        with self.engine.begin() as database:
+            database.execute(SIGN_INS.delete().where(SIGN_INS.c.expires < now()))
+            database.execute(SIGN_INS.insert().from_select([*SIGN_INS.c], row.where(*unchanged)))
+        return key
+
+    def signed_in(self, key: str) -> Account | None:
+        with self.engine.connect() as database:
+            row = database.execute(_BY_SIGN_IN, {"digest": _digest(key), "now": now()}).first()
+        return Account(*row) if row else None
+
+    def sign_out(self, key: str) -> None:
+        with self.engine.begin() as database:
+            database.execute(SIGN_INS.delete().where(SIGN_INS.c.digest == _digest(key)))
+
+    def tokens(self, account: Account) -> Sequence[Any]:
+        query = TOKENS.select().where(TOKENS.c.account == account.id).order_by(TOKENS.c.label)
+        with self.engine.connect() as database:
+            return database.execute(query).all()
+
+    def make_token(self, account: Account, label: str) -> str:
+        label, taken = " ".join(label.split()), [token.label for token in self.tokens(account)]
+        if not 0 < len(label) <= _LONGEST_LABEL or not label.isprintable():
+            raise InputError("label", f"Say what it is for, in up to {_LONGEST_LABEL} characters.")
+        if label in taken:
+            raise InputError("label", f"You have a token for {quoted(label)}. Use another label.")
+        if len(taken) >= MOST_TOKENS:
+            raise InputError("label", f"You may keep {MOST_TOKENS} tokens. Revoke one first.")
+        token = f"workings_{secrets.token_urlsafe(32)}"
+        values = {"digest": _digest(token), "account": account.id, "label": label}
+        with self.engine.begin() as database:
+            database.execute(TOKENS.insert().values(**values, created=now().date()))
+        return token
+
+    def bearer(self, token: str) -> Account | None:
+        digest, today = _digest(token), now().date()
+        with self.engine.connect() as database:
+            row = database.execute(_BY_TOKEN, {"digest": digest}).first()
+        if row and row.used != today:
+            with if_room(), self.engine.begin() as database:
+                database.execute(TOKENS.update().filter_by(digest=digest).values(used=today))
+        return Account(*row[:-1]) if row else None
+
+    def revoke(self, account: Account, label: str) -> None:
+        digests = [token.digest for token in self.tokens(account) if token.label == label]
+        with self.engine.begin() as database:
+            database.execute(TOKENS.delete().where(TOKENS.c.digest.in_(digests)))

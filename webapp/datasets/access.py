@@ -1,0 +1,166 @@
+"""Who the visitor is, and the one check on which tables they may use."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import sqlalchemy as sa
+from flask import Flask, Response, abort, current_app, g, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from wtforms import ValidationError
+
+from webapp.accounts import identity
+from webapp.accounts.permissions import Permission, can
+from webapp.datasets.parquet.store import Store
+from webapp.db.full_disk import if_room
+from webapp.db.models.tables import SHARES, TABLES, Entry, Record, now
+
+_NO_SUCH_TABLE = (
+    "There is no such table, or it is private. A private table opens in the browser that "
+    "uploaded it, or once you sign in as its owner or as someone it is shared with."
+)
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+
+def register(app: Flask) -> None:
+    app.config.update(
+        SESSION_COOKIE_NAME="workings",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the most that browsers allow
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    app.session_interface = _Sessions()
+    app.after_request(_forbid_caching)
+    app.add_template_global(generate_csrf, "csrf_token")
+
+
+def store() -> Store:
+    found: Store = current_app.extensions["store"]
+    return found
+
+
+def visitor() -> str | None:
+    """The owner that is asking: an account, or a guest's cookie. Such a page may not be cached."""
+    if account := identity.account():
+        return account.id
+    if owner := identity.guest():
+        g.personal = True
+    return owner
+
+
+def enrol() -> str:
+    """The visitor, who is given a cookie now if they had none."""
+    if account := identity.account():
+        return account.id
+    return identity.keep_guest()
+
+
+def may_manage(entry: Entry) -> bool:
+    return can(Permission.MANAGE_ALL_TABLES) or (_owns(entry) and can(Permission.KEEP_TABLES))
+
+
+def may_change(entry: Entry) -> bool:
+    """To change a public table's name or rows is to publish."""
+    return may_manage(entry) and (not entry.public or can(Permission.PUBLISH))
+
+
+def _owns(entry: Entry) -> bool:
+    return entry.owner is not None and entry.owner == visitor()
+
+
+def _may_read(entry: Entry) -> bool:
+    return (
+        entry.public
+        or _owns(entry)
+        or can(Permission.READ_ALL_TABLES)
+        or bool(shared_tables(TABLES.c.slug == entry.slug))
+    )
+
+
+def table(slug: str, manage: bool = False) -> Record:
+    """The table, if this visitor may read it, or with `manage` change it. Otherwise 404."""
+    opened: dict[str, Record] = g.setdefault("tables", {})
+    record = opened.get(slug) or store().find(TABLES.c.slug == slug)
+    if not record or not (may_manage if manage else _may_read)(record):
+        abort(404, _NO_SUCH_TABLE)
+    if slug not in opened and record.used != (today := now().date()):
+        with if_room():
+            store().update(slug, used=today)
+        if not record.public and _owns(record):
+            enrol()  # so the cookie lasts for as long as it is used
+    opened[slug] = record
+    return record
+
+
+def changeable(slug: str) -> Record:
+    """The table, if this visitor may rename it or replace its rows."""
+    record = table(slug, manage=True)
+    if not may_change(record):
+        abort(403, "Only a teacher changes a public table. Make it private first.")
+    return record
+
+
+def own_tables() -> list[Entry]:
+    owner = visitor()
+    return store().entries(TABLES.c.owner == owner) if owner else []
+
+
+def shared_tables(*tests: sa.ColumnElement[bool]) -> list[Entry]:
+    """Other people's private tables that this visitor may read."""
+    if not (account := identity.account()):
+        return []
+    slugs = sa.select(SHARES.c.slug).where(SHARES.c.account == account.id)
+    shared: sa.ColumnElement[bool] = TABLES.c.slug.in_(slugs)
+    if can(Permission.READ_ALL_TABLES):  # an outside table starts as the admins'
+        shared |= TABLES.c.owner.is_(None) & TABLES.c.connection.is_not(None)
+    others = TABLES.c.owner.is_distinct_from(account.id)
+    return store().entries(shared, ~TABLES.c.public, others, *tests)
+
+
+def public_tables() -> list[Entry]:
+    return sorted(store().entries(TABLES.c.public), key=lambda entry: entry.title.casefold())
+
+
+def is_from_here() -> bool:
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
+    if site is None and origin:
+        return urlsplit(origin).netloc == request.host
+    return site in (None, "same-origin", "none")
+
+
+def check_origin() -> None:
+    """Refuses a form sent from another site.
+
+    An upload form carries no token, since that would need a cookie on every public page.
+    """
+    if not is_from_here():
+        abort(403, "This form was sent from another site. Use the form on this one.")
+
+
+def has_token() -> bool:
+    """Whether the form comes from a page of the present session."""
+    try:
+        validate_csrf(request.form.get("csrf_token"))
+    except ValidationError:
+        return False
+    return True
+
+
+def check_token() -> None:
+    check_origin()
+    if not has_token():
+        abort(400, "This form is out of date. Go back, reload the page and try again.")
+
+
+def _forbid_caching(response: Response) -> Response:
+    if g.get("personal") or response.status_code == 404:
+        response.headers["Cache-Control"] = "private, no-store"
+    return response

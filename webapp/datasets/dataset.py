@@ -1,0 +1,279 @@
+"""A table as a lesson uses it: a few columns, as NumPy arrays."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from mathcore.columns import Categories, Heading, Rows, complete_rows
+from mathcore.columns.derived import derived_columns
+from mathcore.columns.roles import HOLDS
+from mathcore.columns.sketch import Sketch
+from mathcore.columns.spellings import LETTER_CASE, as_labels
+from mathcore.columns.strays import as_numbers
+from mathcore.errors import InputError, quoted
+from mathcore.tables import browse, natural_order
+from mathcore.tables.categories import plain
+from mathcore.tables.source import suggestion
+from mathcore.worked import Calculation, Notice, run
+from webapp.datasets import conversion
+from webapp.datasets.importing import Column, Reading
+from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
+
+__all__ = ["Categories", "Dataset"]
+
+_MOST_COMPARED = 60
+_MOST_NOTICES = 6
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 10
+# What the reader notes about a column's spellings, which `labels` overrules.
+_SPELLING_NOTES = (" as different values.", "“?” is read as a value")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Making one reads no stored rows. `field` names the form field that an error belongs to."""
+
+    title: str
+    reading: Reading
+    content: Any  # the path of a Parquet file, or an Arrow table
+    query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
+    kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
+    filter_notices: Sequence[str] = ()
+    converted: Mapping[str, Any] = field(default_factory=dict)  # Arrow arrays of the kept rows
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self.reading.columns
+
+    @property
+    def rows(self) -> int:
+        return self.reading.rows if self.kept is None else int(np.count_nonzero(self.kept))
+
+    @property
+    def row_numbers(self) -> NDArray[np.intp]:
+        """Each row's place in the whole table, from 1."""
+        return (np.arange(self.rows) if self.kept is None else np.flatnonzero(self.kept)) + 1
+
+    def names(self, *kinds: str) -> list[str]:
+        """The names of all columns, or of those of these kinds."""
+        return [each.name for each in self.columns if not kinds or each.kind in kinds]
+
+    def measurements(self) -> list[str]:
+        """The number columns, without those that only number the rows."""
+        numbers = self.names("number")
+        return [name for name in numbers if not self.column(name).identifier] or numbers
+
+    def headings(self) -> list[Heading]:
+        """The columns, for choosing among. Numbers with a stray word count as numbers."""
+        return [
+            Heading(each.name)
+            if conversion.is_convertible(each, self.reading.rows, self.query)
+            else Heading(each.name, each.kind, each.identifier)
+            for each in self.columns
+        ]
+
+    def with_derivations(self) -> list[Heading]:
+        """As `headings`, saying which columns are totals or the like of the others."""
+        names = self.measurements()
+        names = names if 2 < len(names) <= _MOST_COMPARED else []
+        found = derived_columns({name: self.numbers(name) for name in names})
+        return [each._replace(derived=str(found.get(each.name, ""))) for each in self.headings()]
+
+    def sketches(self) -> list[Sketch]:
+        """The columns, for recognising a layout."""
+        return [Sketch(each, partial(self._sketched, each)) for each in self.headings()]
+
+    def _sketched(self, heading: Heading) -> NDArray[np.float64] | Categories:
+        if self.column(heading.name).kind == "number":
+            return self.numbers(heading.name)
+        cells = self.categories(heading.name, ordered=False)
+        if heading.kind != "number":
+            return cells
+        return np.ma.filled(as_numbers(cells, self.row_numbers, "point").values * 1.0, np.nan)
+
+    def with_numbers(
+        self, names: Sequence[str], field: str = "table", ask: bool = False
+    ) -> "Dataset":
+        """The table with those of these columns that are mostly numbers read as numbers.
+
+        With `ask`, even a word among them is not taken as missing without a question.
+        """
+        wanted = (self.column(name, field) for name in names)
+        pending = [
+            each
+            for each in wanted
+            if conversion.is_convertible(each, self.reading.rows, self.query)
+        ]
+        if not pending:
+            return self
+        columns, converted = list(self.columns), dict(self.converted)
+        for each in pending:
+            cells = self.categories(each.name, ordered=False)
+            columns[self.columns.index(each)], converted[each.name] = conversion.converted(
+                each, cells, self.row_numbers, self.query, field, ask
+            )
+        return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
+
+    def complete_rows(
+        self,
+        values: Sequence[str] = (),
+        categories: Sequence[str] = (),
+        field: str = "table",
+        *,
+        may_lack: Collection[str] = (),
+        ordered: bool = True,
+        ragged: bool = False,
+    ) -> Calculation[Rows]:
+        """The rows that have all these numbers or dates, and categories, with every notice.
+
+        With `ragged` the columns may end before the table does, which then needs no notice.
+        """
+        table = self.with_numbers(values, field)
+        yield from map(Notice, table.notices([*values, *categories], labels=categories))
+        coded = {}
+        for name in categories:
+            coded[name] = yield from self.labels(name, field, ordered=ordered)
+        arrays = {name: table.values(name, field) for name in values}
+        return (yield from complete_rows(arrays, coded, self.row_numbers, may_lack, field, ragged))
+
+    def complete(
+        self, names: Sequence[str], field: str = "table"
+    ) -> Calculation[NDArray[np.float64]]:
+        """The rows that have a number in all these columns, with notices on the rest."""
+        table = self.with_numbers(names, field)
+        for name in names:
+            table.column(name, field, "number")
+        return (yield from table.complete_rows(names, field=field)).matrix(names)
+
+    def preview(self, names: Sequence[str] = ()) -> list[Sequence[str]]:
+        """The headings and first rows as text: of all columns, or of these if there are many."""
+        shown = names if names and len(self.columns) > _PREVIEW_COLUMNS else self.names()
+        return self.texts(shown[:_PREVIEW_COLUMNS], _PREVIEW_ROWS)
+
+    def texts(self, names: Sequence[str], rows: int) -> list[Sequence[str]]:
+        """These headings, and so many rows under them, as text."""
+        columns = (self._cells(self.column(name))[:rows].to_pylist() for name in names)
+        found = zip(*columns, strict=True)
+        return [names, *(["" if cell is None else plain(cell) for cell in row] for row in found)]
+
+    def notices(self, names: Sequence[str] | None = None, labels: Sequence[str] = ()) -> list[str]:
+        """How the table, and these of its columns, were read; and what the filter left out.
+
+        Name in `labels` those read by the method of that name, which has notices of its own.
+        """
+        used = [each for each in self.columns if names is None or each.name in names]
+        used = [_without_spelling_notes(each) if each.name in labels else each for each in used]
+        found = replace(self.reading, columns=used).all_notices
+        if (more := len(found) - _MOST_NOTICES) > 1:
+            found[_MOST_NOTICES:] = [f"There are {more} more notes on how the table was read."]
+        return [*found, *self.filter_notices]
+
+    def column(self, name: str, field: str = "table", kind: str = "") -> Column:
+        """The column of this name; letter case matters only where it tells two apart."""
+        alike = [each for each in self.columns if each.name.casefold() == name.casefold()]
+        column = min(alike, key=lambda each: each.name != name, default=None)
+        if column is None:
+            mend = suggestion(name, self.names())
+            raise InputError(field, f"There is no column {quoted(name)}. {mend}")
+        if kind and column.kind != kind:
+            cause = f"{quoted(column.name)} holds {HOLDS[column.kind]}, not {HOLDS[kind]}."
+            mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
+            raise InputError(field, f"{cause} {mend}")
+        return column
+
+    def numbers(self, name: str, field: str = "table") -> NDArray[np.float64]:
+        """Floats, with NaN where missing."""
+        return np.array(self._cells(self.column(name, field, "number")), np.float64)
+
+    def values(self, name: str, field: str = "table") -> NDArray[Any]:
+        """As `numbers` or `dates`, but whole numbers stay int64, masked if any are missing."""
+        if self.column(name, field).kind == "date":
+            return self.dates(name, field)
+        cells = self._cells(self.column(name, field, "number"))
+        if not pa.types.is_signed_integer(cells.type):
+            return np.array(cells, np.float64)
+        whole = np.array(cells.fill_null(0), np.int64)
+        return np.ma.masked_array(whole, np.array(cells.is_null())) if cells.null_count else whole
+
+    def matrix(self, names: Sequence[str], field: str = "table") -> NDArray[np.float64]:
+        """Number columns side by side."""
+        result = np.empty((self.rows, len(names)), order="F")
+        for place, name in enumerate(names):
+            result[:, place] = self.numbers(name, field)
+        return result
+
+    def dates(self, name: str, field: str = "table") -> NDArray[np.datetime64]:
+        """Days, or microseconds if the column has times, with NaT where missing."""
+        return np.array(self._cells(self.column(name, field, "date")))
+
+    def categories(self, name: str, field: str = "table", *, ordered: bool = True) -> Categories:
+        """Any column as codes and labels. Only values that occur are listed, in their order.
+
+        Without `ordered` they come as stored, which is much faster for a column of ids.
+        """
+        column = self.column(name, field)
+        encoded = self._cells(column).dictionary_encode().combine_chunks()
+        values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
+        if not ordered:
+            return Categories(indices.astype(np.intp), tuple(map(plain, values))).occurring()
+        occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
+        places = {value: place for place, value in enumerate(values) if occurs[place]}
+        order: Sequence[Any] = [value for value in column.categories if value in places]
+        if len(order) < len(places):
+            order = natural_order(places) if column.kind == "text" else sorted(places)
+        codes = np.full(len(values) + 1, -1, np.intp)
+        codes[[places[value] for value in order]] = np.arange(len(order))
+        return Categories(codes[indices], tuple(map(plain, order)))
+
+    def labels(
+        self, name: str, field: str = "table", *, ordered: bool = True
+    ) -> Calculation[Categories]:
+        """A column of classes, groups or items: `?` is missing, and `Milk` is `milk`."""
+        found = self.categories(name, field, ordered=ordered)
+        column = self.column(name, field)
+        if column.kind != "text":
+            return found
+        return (yield from as_labels(found, column.name, self.letter_case))
+
+    @property
+    def letter_case(self) -> str:
+        return "".join(self.query.get(LETTER_CASE, ())[-1:])
+
+    def filtered(self, where: str) -> "Dataset":
+        """The rows that pass a test in the syntax of questions."""
+        with open_source(self.content, self.columns) as source:
+            worked = run(browse(source.with_letter_case(self.letter_case), where, size=1))
+            passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
+            kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
+        notices = (*worked.notices, self._share(worked.answer.matching))
+        query = {**self.query, "where": [where]}
+        return replace(self, query=query, kept=kept, filter_notices=notices)
+
+    def _share(self, kept: int) -> str:
+        return f"The filter keeps {kept:,} of the {self.rows:,} rows."
+
+    def _cells(self, column: Column) -> Any:
+        return (
+            self.converted[column.name] if column.name in self.converted else self._values(column)
+        )
+
+    def _values(self, column: Column) -> Any:
+        if isinstance(self.content, Path):
+            with pq.ParquetFile(self.content) as file:
+                # By position, since Arrow takes a dot in a name for a path into a record.
+                values = file.reader.read_column(self.columns.index(column))
+        else:
+            values = self.content.column(column.name)
+        return values if self.kept is None else values.filter(pa.array(self.kept))
+
+
+def _without_spelling_notes(column: Column) -> Column:
+    kept = [note for note in column.notes if not any(part in note for part in _SPELLING_NOTES)]
+    return replace(column, notes=kept)

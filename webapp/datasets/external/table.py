@@ -1,0 +1,172 @@
+"""An outside table as it is now. Its columns are looked up afresh for every request."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+import sqlalchemy as sa
+
+from mathcore import tables
+from mathcore.errors import quoted
+from mathcore.tables.categories import Cell
+from mathcore.tables.memory import MAX_CATEGORIES
+from mathcore.tables.source import Clause, Expression, Statement
+from webapp.datasets.external.column_sql import FORMS, Cells
+from webapp.datasets.external.engines import Engine, Stored
+from webapp.datasets.external.session import DatabaseError, Session
+from webapp.datasets.importing import Column
+from webapp.datasets.importing.columns import Converter
+from webapp.datasets.importing.type_evidence import Plan
+from webapp.datasets.parquet.duckdb_engine import askable
+
+SAMPLE_ROWS = 1000
+
+# Columns of such types are left out with a notice of our own. A type's length is of no use here.
+warnings.filterwarnings("ignore", "Did not recognize type|Could not instantiate", sa.exc.SAWarning)
+
+
+class Place(NamedTuple):
+    schema: str | None
+    table: str
+
+    def __str__(self) -> str:
+        return ".".join(filter(None, self))
+
+
+@dataclass(frozen=True)
+class LiveSource(tables.Source):
+    """`finite` has, for some columns, a test that spares working out `read_as` again and again."""
+
+    session: Session = field(kw_only=True)
+    finite: Mapping[str, Clause] = field(kw_only=True)
+
+    def bare(self, column: tables.Column) -> Expression:
+        cells: Any = self.selectable.c if column.name in self.finite else self.cells
+        return cast(Expression, cells[self.columns.index(column)])
+
+    def present(self, columns: Iterable[tables.Column]) -> list[Clause]:
+        usual = super().present
+        tests = ([self.finite[c.name]] if c.name in self.finite else usual([c]) for c in columns)
+        return [test for each in tests for test in each]
+
+    def compare(self, column: tables.Column, relation: str, value: Cell) -> Clause:
+        clause = super().compare(column, relation, value)
+        return sa.and_(clause, self.finite[column.name]) if column.name in self.finite else clause
+
+    def sent(self, value: Cell) -> Expression:
+        return self.session.database.kind.cells.sent(value)
+
+    def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
+        rows = self.session.run(lambda connection: connection.execute(statement).all())
+        return [tuple(_plain(x) if type(x) is Decimal else x for x in row) for row in rows]
+
+
+def _plain(number: Decimal) -> int | float | Decimal:
+    """As an upload would hold it, unless that loses digits. So 1.5 and 1.50 are one value."""
+    whole, as_float = number == number.to_integral_value(), float(number)
+    if Decimal(repr(as_float)) == number and not (whole and abs(number) < 2**63):
+        return as_float
+    return int(number) if whole else number
+
+
+@dataclass(frozen=True)
+class LiveTable:
+    source: LiveSource
+    columns: Sequence[Column]
+    keyed: bool  # whether it has a primary key, which gives its rows an order
+    notices: Sequence[str]
+
+
+def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
+    """`surveyed` supplies chosen roles, and categories that the first rows may lack."""
+    kind = session.database.kind
+    cells = kind.cells
+    connection, stored, key = session.run(lambda opened: (opened, *_reflect(opened, place, kind)))
+    usable = tuple(each for each in stored if each.form)
+    if not usable:
+        raise DatabaseError(503, "This table has no column of text, numbers or dates.")
+    table, read_as = _selectable(place, usable, cells)
+    labels = [n for n, each in enumerate(usable) if _may_label(each.form)]
+    glance = sa.select(*(read_as[n].label(f"c{n}") for n in labels or [0])).limit(SAMPLE_ROWS + 1)
+    rows = session.run(lambda opened: opened.execute(glance).all())
+    samples = dict(zip(labels, zip(*rows, strict=True), strict=False))
+    known = {each.name: each for each in surveyed if len(rows) > SAMPLE_ROWS}
+    names, roles = [each.name for each in usable], {each.name: each.role for each in surveyed}
+    columns = [
+        _described(each, names, samples.get(n, ()), known).in_role(roles.get(each.name, ""))
+        for n, each in enumerate(usable)
+    ]
+
+    raw = {each.name: column for each, column in zip(usable, table.c, strict=True)}
+    tests = {each.name: cells.finite(raw[each.name], each.form) for each in usable}
+    keyed = bool(key) and all(name in raw for name in key)
+    # A key's own column can be read in order from its index.
+    order = [raw[name] for name in key] if keyed else read_as
+    source = LiveSource(
+        connection,
+        table,
+        tuple(map(askable, columns)),
+        read_as=read_as,
+        row_order=tuple(order),
+        session=session,
+        finite={name: test for name, test in tests.items() if test is not None},
+    )
+    text = "Column {} is left out, since it does not hold text, numbers or dates."
+    notices = [text.format(quoted(each.name)) for each in stored if not each.form]
+    return LiveTable(source, columns, keyed, notices)
+
+
+def _may_label(form: str) -> bool:
+    return form == "whole" or FORMS[form][0] == "text"
+
+
+def _reflect(
+    connection: sa.Connection, place: Place, kind: Engine
+) -> tuple[list[Stored], list[str]]:
+    stored = []
+    for name, declared, nullable in kind.columns(connection, place.table, place.schema):
+        form = _guessed(connection, place, name) if declared == "untyped" else declared
+        stored.append(Stored(name, form, nullable or form in kind.cells.gappy))
+    key = sa.inspect(connection).get_pk_constraint(place.table, place.schema)
+    return stored, key["constrained_columns"]
+
+
+def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
+    """SQLite declares no type for a column that a view works out."""
+    column = sa.table(place.table, sa.column(name), schema=place.schema).c[0]
+    values = connection.scalars(sa.select(column).where(column.is_not(None)).limit(SAMPLE_ROWS))
+    types = set(map(type, values))
+    if types and types <= {int, float}:
+        return "whole" if types == {int} else "double"
+    return "" if bytes in types else "text"
+
+
+@lru_cache(64)
+def _selectable(
+    place: Place, stored: tuple[Stored, ...], cells: Cells
+) -> tuple[sa.Table, tuple[Expression, ...]]:
+    """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
+    columns = [
+        sa.Column(name, FORMS[form][1], key=f"c{n}", nullable=nullable, quote=True)
+        for n, (name, form, nullable) in enumerate(stored)
+    ]
+    table = sa.Table(place.table, sa.MetaData(), *columns, schema=place.schema, quote=True)
+    return table, tuple(cells.read(c, each.form) for c, each in zip(columns, stored, strict=True))
+
+
+def _described(
+    stored: Stored, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
+) -> Column:
+    """By the rules for an uploaded column."""
+    kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
+    values.pop(None, None)
+    found = Converter(Plan(kind), len(sample), sample.count(None), first=list(sample))
+    if kind == "text":
+        before = known.get(stored.name)
+        values |= dict.fromkeys(before.categories if before else ())
+        if len(values) <= MAX_CATEGORIES and (before is None or before.categories):
+            found.seen = values
+    return found.column(stored.name, names, (), (), "")

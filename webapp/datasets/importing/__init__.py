@@ -1,0 +1,17 @@
+"""The one table reader: text, workbooks and Parquet become typed columns, with notices."""
+
+from mathcore.reading.options import Options, Question, UnsettledError
+from webapp.datasets.importing.columns import Column
+from webapp.datasets.importing.reader import Reader, Reading, open_grid, read, read_bytes
+
+__all__ = [
+    "Column",
+    "Options",
+    "Question",
+    "Reader",
+    "Reading",
+    "UnsettledError",
+    "open_grid",
+    "read",
+    "read_bytes",
+]

@@ -1,0 +1,199 @@
+"""Reads a whole column of dates at once, by the forms that its cells have."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mathcore.reading.date_forms import (
+    ANY_FORM,
+    DOUBTFUL_YEARS,
+    PATTERNS,
+    SWAPPABLE,
+    century_turn,
+    date_form,
+    full_year,
+    named_month,
+)
+from webapp.datasets.importing.arrow_text import Bytes, Mask, Texts, first, matches, only, unpacked
+from webapp.datasets.importing.cell_patterns import Shapes
+
+ORDERS = ("day-first", "month-first")
+Moments = NDArray[np.datetime64]
+
+_MONTH_STARTS = np.arange("0000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
+_ISO = re.compile(r"[1-9]111-[019]1-[019]1(?:[T ][019]1:11(?::11(?:\.1{1,6})?)?)?")  # as a shape
+_NO_DATE = np.datetime64("NaT", "us")
+_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
+_DAY_MICROSECONDS = 86_400_000_000
+_LAST_SERIAL = 2958465  # 31 December 9999
+_BIRTH = re.compile(
+    r"(?i)birth|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento"
+    r"|(?<![a-z])(?:born|d\.?o\.?b|geb|bday|bdate)(?![a-z])"
+)
+
+
+class Century(NamedTuple):
+    """How a column's two-digit years are read."""
+
+    turn: int = 50  # the least that is in the 1900s
+    latest: date = date.max  # a date after this one is a hundred years earlier
+
+
+def _birth_turn(years: set[int], this_year: int) -> int:
+    """Years that have yet to come are in the 1900s, and so are all if all lead up to those.
+
+    >>> [full_year(20, _birth_turn(years, 26)) for years in ({20, 24, 31}, {20, 55}, {20, 24})]
+    [1920, 2020, 2020]
+    """
+    ranked = sorted(years)
+    run = all(later - earlier <= 10 for earlier, later in pairwise(ranked))
+    return ranked[0] if run and ranked[0] > 0 and this_year < ranked[-1] < 70 else this_year + 1
+
+
+def _field(rows: Bytes, shape: re.Match[bytes], name: str, most: int = 4) -> Any:
+    start, end = shape.span(name)
+    number: Any = np.int32(0)
+    for place in range(start, min(end, start + most)):
+        number = number * np.int32(10) + (rows[:, place] - ord("0"))
+    return number
+
+
+def _moments(rows: Bytes, shape: re.Match[bytes], century: Century) -> list[Moments]:
+    """Values of one shape, with a row of bytes for each, under each order of day and month."""
+    field = partial(_field, rows, shape)
+    year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
+    if is_short := len(shape["year"]) == 2:
+        year = full_year(year, century.turn)
+    latest = century.latest if is_short else date.max
+    month = field("month") if (named := named_month(shape)) is None else np.int32(named)
+    real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
+    if shape["half"]:
+        hour = hour % 12 + 12 * (shape["half"] in b"Pp")
+    zone = (field("zone") * 60 + field("zone_minutes")) * (-1 if shape["side"] == b"-" else 1)
+    time = ((hour * 60 + minute - zone) * 60 + second) * np.int64(10**6)
+    time += field("fraction", 6) * 10 ** max(6 - len(shape["fraction"] or ""), 0)
+
+    def on(day: Any, month: Any) -> Moments:
+        place = year * 12 + month
+        if latest < date.max:
+            place -= 1200 * (place * 32 + day > (latest.year * 12 + latest.month) * 32 + latest.day)
+        start, end = (_MONTH_STARTS.take(at, mode="clip") for at in (place - 1, place))
+        exists = real & (month > 0) & (month <= 12) & (day > 0) & (day <= end - start)
+        moments = (start + day - 1) * np.int64(_DAY_MICROSECONDS) + time
+        return np.where(exists, moments.view("M8[us]"), _NO_DATE)
+
+    usual = on(day, month)
+    return [usual, on(month, day) if shape.re is PATTERNS[SWAPPABLE] else usual]
+
+
+class Dates:
+    """Values as moments under each order of day and month, with NaT for any that is not a date."""
+
+    def __init__(self, values: Texts, shapes: Shapes) -> None:
+        self.values = values
+        texts = shapes.listed(ANY_FORM)
+        found = {
+            place: match for place, text in enumerate(texts) if text and (match := date_form(text))
+        }
+        self.zoned = any(match["zone"] for match in found.values())
+        self.short_years = set[int]()  # those written in two digits
+        self._short: list[tuple[Any, Bytes, re.Match[bytes]]] = []
+        if found and all(_ISO.fullmatch(texts[place]) for place in found):
+            with suppress(pa.ArrowInvalid):  # such as 30 February
+                dated = only(values, shapes.spread([place in found for place in range(len(texts))]))
+                self.moments = dict.fromkeys(ORDERS, np.array(dated.cast(pa.timestamp("us"))))
+                return
+        self.moments = {order: np.full(len(values), _NO_DATE) for order in ORDERS}
+        ranked = pc.array_sort_indices(shapes.index).to_numpy().view(np.int64)
+        edges = np.append(0, np.bincount(shapes.index).cumsum())
+        for place, match in found.items():
+            places = ranked[edges[place] : edges[place + 1]]
+            rows = unpacked(values.take(places))[1].reshape(len(places), -1)
+            for order, moments in zip(ORDERS, _moments(rows, match, Century()), strict=True):
+                self.moments[order][places] = moments
+            if len(match["year"]) == 2:
+                self._short.append((places, rows, match))
+                years = np.bincount(_field(rows, match, "year"))
+                self.short_years.update(np.flatnonzero(years).tolist())
+
+    def converted(self, kept: Mask, order: str, timed: bool, century: Century) -> Any:
+        """An Arrow array, with null for any value that is not kept or not a date.
+
+        A bare number is a spreadsheet's count of days, a date such as 20240131, or a month, 202401.
+        """
+        moments = self.moments[order].copy()
+        usual = all(full_year(n) == full_year(n, century.turn) for n in self.short_years)
+        for places, rows, match in () if usual and century.latest == date.max else self._short:
+            moments[places] = _moments(rows, match, century)[ORDERS.index(order)]
+        moments[~kept] = _NO_DATE
+        if (bare := kept & np.isnat(moments)).any():
+            moments[bare] = _from_numbers(self.values.filter(bare))
+        stamps = pa.array(moments.view(np.int64), mask=np.isnat(moments)).cast(pa.timestamp("us"))
+        return stamps if timed else stamps.cast(pa.date32())
+
+
+def _from_numbers(values: Texts) -> Moments:
+    daily = pc.replace_substring_regex(values, "^((?:19|20)[0-9]{2}(?:0[1-9]|1[0-2]))$", r"\101")
+    dashed = pc.replace_substring_regex(daily, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
+    days = np.array(only(daily, matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64()))
+    counted = _SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")
+    spelt = Dates(dashed, Shapes.of(dashed)).moments[ORDERS[0]]
+    return np.where(
+        days <= _LAST_SERIAL, counted, np.where(np.array(pc.equal(dashed, values)), _NO_DATE, spelt)
+    )
+
+
+@dataclass
+class DateEvidence:
+    """What a column's cells have shown so far. Examples are empty until one is met."""
+
+    count: int = 0
+    proof: dict[str, str] = field(default_factory=dict)  # a cell that fits only this order
+    doubt: str = ""  # a cell that is a different date under each order
+    timed: bool = False
+    zoned: bool = False
+    short_years: set[int] = field(default_factory=set)
+
+    def century(self, name: str) -> Century:
+        if not self.short_years:
+            return Century()
+        if _BIRTH.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)):
+            today = date.today()
+            return Century(_birth_turn(self.short_years, today.year % 100), today)
+        return Century(century_turn(self.short_years))
+
+    def notes(self, century: Century) -> list[str]:
+        notes = ["Times with a zone are moved to UTC."] * self.zoned
+        least = min(century.turn, DOUBTFUL_YEARS.start)
+        doubtful = (year for year in self.short_years if least <= year < DOUBTFUL_YEARS.stop)
+        if years := sorted(full_year(year, century.turn) for year in doubtful):
+            ends = dict.fromkeys(
+                f"{year % 100} is read as {year}" for year in (years[0], years[-1])
+            )
+            notes.append(f"The year {', and '.join(ends)}. For another century, write four digits.")
+        return notes
+
+    def add(self, dates: Dates, present: Mask) -> Mask:
+        """Take in the values that are present, and say which of them are dates."""
+        by_day, by_month = (dates.moments[order] for order in ORDERS)
+        day, month = present & ~np.isnat(by_day), present & ~np.isnat(by_month)
+        for order, mine, other in zip(ORDERS, (day, month), (month, day), strict=True):
+            if example := first(dates.values, mine & ~other):
+                self.proof.setdefault(order, example)
+            if not self.timed:
+                times = dates.moments[order][mine].view(np.int64) % _DAY_MICROSECONDS
+                self.timed = bool(times.any())
+        self.doubt = self.doubt or first(dates.values, day & month & (by_day != by_month))
+        self.zoned |= dates.zoned
+        self.short_years |= dates.short_years
+        dated: Mask = day | month
+        return dated

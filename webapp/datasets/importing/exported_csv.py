@@ -1,0 +1,94 @@
+"""A CSV file that this site wrote. Nothing about it has to be worked out."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from mathcore.errors import InputError
+from mathcore.reading.options import MAX_COLUMNS
+from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.chunks import LONGEST_LINE
+from webapp.datasets.importing.grid import Prepare, TypedGrid
+from webapp.datasets.importing.prefetch import ahead
+from webapp.render import csv_dialect
+
+
+class DownloadedGrid(TypedGrid):
+    def __init__(self, file: BinaryIO, names: Sequence[str], texts: Sequence[bool]) -> None:
+        self._file = file
+        self._size = file.seek(0, io.SEEK_END)
+        self.names = _unguarded(pa.array(names)).to_pylist()
+        self.kinds = ["text" if is_text else "" for is_text in texts]
+
+    @classmethod
+    def of(cls, file: BinaryIO) -> "DownloadedGrid | None":
+        size = file.seek(0, io.SEEK_END)
+        file.seek(max(size - 1, 0))
+        closed = file.read(1) == b"\n"
+        file.seek(0)
+        start = file.read(LONGEST_LINE)
+        whole = len(start) == size
+        try:
+            text = start.decode(errors="strict" if whole else "ignore")
+        except UnicodeError:
+            return None
+        found = csv_dialect.recognised(text, whole, closed)
+        return cls(file, *found) if found and len(found[0]) <= MAX_COLUMNS else None
+
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
+        def prepared(batch: Any) -> list[Cells]:
+            columns = zip(batch.columns, self.kinds, strict=True)
+            return prepare([_unguarded(column) if kind else column for column, kind in columns])
+
+        try:
+            with closing(ahead(prepared, self._parsed(width))) as batches:
+                yield from (cells for _, cells in batches)
+        except (pa.ArrowInvalid, UnicodeError):
+            cause = "This CSV file came from this site, but was since cut short or changed."
+            mend = "Download it again, or open it in a spreadsheet and save it."
+            raise InputError("file", f"{cause} {mend}") from None
+
+    def _parsed(self, width: int) -> Iterator[Any]:
+        """Arrow's parser alone keeps a carriage return inside a cell as it is."""
+        types = {str(place): pa.string() for place in range(width)}
+        self._file.seek(0)
+        rest, skipped = b"", 1
+        while chunk := rest + (piece := self._file.read(LONGEST_LINE)):
+            end = _last_row_end(chunk) if piece else len(chunk)
+            chunk, rest = chunk[:end], chunk[end:]
+            if len(rest) > 2 * LONGEST_LINE or (not piece and chunk.count(b'"') % 2):
+                raise pa.ArrowInvalid
+            if chunk:
+                table = pyarrow.csv.read_csv(
+                    pa.BufferReader(chunk),
+                    pyarrow.csv.ReadOptions(
+                        use_threads=False, block_size=end + 1, column_names=list(types)
+                    ),
+                    pyarrow.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
+                    pyarrow.csv.ConvertOptions(column_types=types),
+                )
+                self.done = self._file.tell() / self._size
+                yield from filter(len, table[skipped:].combine_chunks().to_batches())
+                skipped = 0
+
+
+def _last_row_end(chunk: bytes) -> int:
+    end = len(chunk)
+    quotes = chunk.count(b'"')
+    while (feed := chunk.rfind(b"\n", 0, end)) >= 0:
+        quotes -= chunk.count(b'"', feed, end)
+        if quotes % 2 == 0:
+            break
+        end = feed
+    return feed + 1
+
+
+def _unguarded(texts: Any) -> Any:
+    if not pc.starts_with(texts, "'").true_count:
+        return texts
+    return pc.replace_substring_regex(texts, f"^'{csv_dialect.FORMULA}", r"\1")

@@ -1,0 +1,253 @@
+"""Reads a file as a table to be stored, perhaps in place of one whose recipe it follows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mathcore.errors import quoted
+from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
+from mathcore.reading.options import LABELS, listed
+from webapp.datasets.importing import Column, Options, Question, Reader, Reading, open_grid
+from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.differences import Difference, Evidence, compare
+from webapp.datasets.importing.grid import Grid
+from webapp.datasets.importing.missing_markers import (
+    as_text,
+    blanked,
+    marked,
+    respelt,
+    tallied,
+    without,
+)
+from webapp.datasets.importing.reader import Progress
+from webapp.datasets.importing.recipe import STYLED, ColumnRecipe, Recipe
+from webapp.datasets.importing.recipe_matching import ANSWERED, answered, headings_of, outline
+from webapp.db.models.tables import Record
+
+Keep = Callable[[Iterator[Any]], object]  # takes the rows as Arrow tables, perhaps twice over
+MOST_UNFIT = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a file, or a change to a table's columns, comes to."""
+
+    reading: Reading
+    recipe: Recipe
+    fates: Mapping[str, ColumnRecipe]  # by each column's heading or former name
+    differences: Sequence[Difference] = ()  # from the table that it replaces
+    questions: Sequence[Question] = ()
+    whole: bool = True
+    # Columns whose type is not the one that the first batch gave, and a sentence on why.
+    surprises: Mapping[str, str] = field(default_factory=dict)
+
+
+def import_file(
+    file: BinaryIO,
+    options: Options,
+    table: Record | None,
+    keep: Keep,
+    progress: Progress = lambda share, rows: None,
+    most_batches: int | None = None,
+    opened: Callable[[Grid], None] = lambda grid: None,
+) -> Outcome:
+    """`options` go by name, and those for columns that the file lacks are passed over."""
+    old = Recipe.of(table) if table else None
+
+    def attempt(options: Options) -> Outcome:
+        opened(grid := open_grid(file, options))
+        return _Import(grid, options, table, old).outcome(keep, progress, most_batches)
+
+    return answered(attempt, options, old)
+
+
+def in_order(column: Column, order: Sequence[str]) -> Column:
+    """With these categories first, as far as it has them."""
+    known = set(column.categories)
+    first = (each for each in order if each in known)
+    return replace(column, categories=tuple(dict.fromkeys([*first, *column.categories])))
+
+
+class _Import(Reader):
+    """A reader that also gathers what a recipe and a comparison need."""
+
+    def __init__(
+        self, grid: Grid, options: Options, table: Record | None, old: Recipe | None
+    ) -> None:
+        headings = headings_of(grid, options)
+        self._asked, self._table, self._old = options.only(headings), table, old
+        self._pairs = old.paired(headings, options.rename) if old else {}
+        # An old order may list categories that this file lacks.
+        orders = {h: text for h, text in self._asked.order.items() if not self._kept(h, "order")}
+        super().__init__(grid, replace(self._asked, order=orders))
+        self._first_kinds: list[str] = []
+
+    def _begin(self) -> None:
+        super()._begin()
+        for heading, survey in zip(self.found_names, self.surveys, strict=True):
+            if self._kept(heading, "missing") and survey.missing and not self.grid.kinds:
+                survey.missing |= _automatic(self._pairs[heading])
+
+    def _kept(self, heading: str, option: str) -> bool:
+        """Whether this choice is the one that the table remembers."""
+        before = self._pairs[heading].choices.get(option) if heading in self._pairs else None
+        return before is not None and before == self._asked.of_column(heading).get(option)
+
+    def outcome(self, keep: Keep, progress: Progress, most_batches: int | None) -> Outcome:
+        self.run(lambda tables: keep(self._finished(tables)), progress, most_batches)
+        fates = {heading: self._fate(place) for place, heading in enumerate(self.found_names)}
+        described = {each.name: each for each in self.reading.columns}
+        for heading, fate in fates.items():
+            if fate.is_stored:
+                column = without(described[fate.name], self._blanked[heading])
+                described[fate.name] = in_order(column, listed(fate.choices.get("order", "")))
+        reading = replace(self.reading, columns=[described[n] for n in self._arranged(described)])
+        if self._table and self.options.sheet and (sheets := len(self.grid.sheets)) > 1:
+            notice = f"Of {sheets} sheets, {quoted(self.options.sheet)} is read."
+            reading = replace(reading, notices=[notice, *reading.notices])
+        recipe, differences = self._recipe(fates), []
+        if self._table and self._old:
+            doubts = {option: next(self._doubts(option), "") for option in STYLED}
+            evidence = Evidence(
+                fates, self._pairs, self._unfit, self._suspects, self._respelt, doubts
+            )
+            differences = compare(self._table.reading, self._old, reading, recipe, evidence)
+        return Outcome(
+            reading,
+            recipe,
+            fates,
+            differences,
+            self.questions,
+            not self.cut_short,
+            dict(self._surprises()),
+        )
+
+    def _arranged(self, names: Iterable[str]) -> list[str]:
+        """The table's columns keep their order, and new ones follow."""
+        before = self._table.reading.columns if self._table else ()
+        ranks = {column.name: rank for rank, column in enumerate(before)}
+        formerly = {
+            name: self._pairs[heading].name
+            for heading, name in zip(self.found_names, self.names, strict=True)
+            if heading in self._pairs
+        }
+        return sorted(names, key=lambda name: ranks.get(formerly.get(name, ""), len(ranks)))
+
+    def _finished(self, tables: Iterator[Any]) -> Iterator[Any]:
+        self._blanked: dict[str, Counter[str]] = defaultdict(Counter)
+        self._unfit: dict[str, Counter[str]] = defaultdict(Counter)
+        self._suspects: dict[str, str] = {}
+        self._respelt: dict[str, set[str]] = defaultdict(set)
+        self._first_cells: dict[str, str] = {}
+        others = self._old.columns if self._old else ()
+        markers = {m for each in others for m in listed(each.choices.get("missing", ""))}
+        rows = 0
+        for table in tables:
+            self._first_kinds = self._first_kinds or [plan.kind for plan in self.plans]
+            columns = dict(zip(table.column_names, table.columns, strict=True))
+            for place, (heading, name) in enumerate(zip(self.found_names, self.names, strict=True)):
+                if (values := columns.get(name)) is None:
+                    continue
+                plan, own = self.plans[place], listed(self._asked.missing.get(heading, ""))
+                if own and plan.kind != "text":
+                    columns[name] = blanked(values, own, self._blanked[heading], plan.style)
+                elif own and heading in self._pairs:
+                    self._respelt[heading].update(respelt(values, own))
+                elif markers and not own and heading not in self._pairs:
+                    for value in tallied(values.filter(marked(values, markers))):
+                        self._suspects.setdefault(heading, value)
+                if plan.kind != self._first_kinds[place] and values.null_count < len(values):
+                    row = pc.index(values.is_valid(), True).as_py()
+                    cell = f"{quoted(as_text(values)[row].as_py())} in data row {rows + row + 1:,}"
+                    self._first_cells.setdefault(heading, cell)
+            rows += len(table)
+            yield pa.table({name: columns[name] for name in self._arranged(columns)})
+
+    def _converted(self, batch: Sequence[Cells]) -> Any:
+        table = super()._converted(batch)
+        columns = zip(self.found_names, self.names, self.plans, batch, strict=True)
+        for heading, name, plan, cells in columns:
+            if self._asked.type.get(heading) in ("number", "date") and table[name].null_count:
+                present = cells.by_row(pa.array(cells.present(plan.missing)))
+                lost = cells.by_row(cells.values).filter(pc.and_(present, table[name].is_null()))
+                if len(self._unfit[heading]) <= MOST_UNFIT:
+                    self._unfit[heading].update(tallied(lost))
+        return table
+
+    def _fate(self, place: int) -> ColumnRecipe:
+        heading, survey, kind = self.found_names[place], self.surveys[place], self.plans[place].kind
+        before = self._pairs.get(heading)
+        choices = {k: v for k, v in self._asked.of_column(heading).items() if k != "rename"}
+        if kind == "text" and not survey.kind and survey.obstacle().endswith("looks like a code"):
+            choices["type"] = "text"  # the next file may happen to have no leading zero
+        proof = survey.dates.proof if kind == "date" else survey.numbers.proof
+        unfit = [*(before.unfit if before else ()), *(t[:100] for t in self._unfit[heading])]
+        return ColumnRecipe(
+            list(dict.fromkeys([heading, *(before.headings[:3] if before else ())])),
+            self.names[place],
+            kind,
+            choices,
+            adds=bool(before and before.adds and self._kept(heading, "missing")),
+            style=next(iter(proof)) if len(proof) == 1 and kind != "text" else "",
+            units=sorted(survey.numbers.units - {""}) if kind == "number" else [],
+            unfit=list(islice(dict.fromkeys(unfit), MOST_UNFIT)),
+        )
+
+    def _recipe(self, fates: Mapping[str, ColumnRecipe]) -> Recipe:
+        chosen = {name: text for name in LABELS if (text := getattr(self._asked, name))}
+        found, columns = dict(self.used), list(fates.values())
+        for option, kind in STYLED.items():
+            styles = {each.style for each in columns if each.kind == kind} - {""}
+            doubted = any(self._doubts(option))
+            if len(styles) == 1 and not self.grid.kinds and not (doubted and option in chosen):
+                chosen.pop(option, "")
+                found[option] = styles.pop()
+        if self._old:
+            # A sheet that was only found again has still not been chosen.
+            former = self._old.found.get("sheet")
+            if "sheet" not in self._old.chosen and former not in (
+                {*self.grid.sheets} - {found.get("sheet")}
+            ):
+                chosen.pop("sheet", "")
+            # This file may happen to have no accent or quotation mark.
+            chosen = {k: v for k, v in self._old.chosen.items() if k in ANSWERED} | chosen
+            paired, names = list(map(id, self._pairs.values())), {each.name for each in columns}
+            waiting = [
+                replace(each, absent=True)
+                for each in self._old.columns
+                if id(each) not in paired and each.name not in names
+                if each.options(each.headings[0])
+            ]
+            columns += waiting[: len(columns) + 100]
+            if self.grid.kinds:  # as the table's own download has; the usual file may follow
+                return replace(self._old, columns=columns, recovered=False)
+        top = [] if self.layout.header else outline(self.grid, self.layout.skip)
+        return Recipe(chosen, found, columns, top, sheets=list(self.grid.sheets))
+
+    def _doubts(self, option: str) -> Iterator[str]:
+        """A cell of each column that the option `decimal` or `dates` decides."""
+        for survey, plan in zip(self.surveys, self.plans, strict=True):
+            evidence = survey.dates if option == "dates" else survey.numbers
+            cell = next(iter(evidence.proof.values()), evidence.doubt)
+            if cell and plan.kind == STYLED[option] and len(evidence.proof) != 1:
+                yield f"{quoted(cell)} in {quoted(survey.name)}"
+
+    def _surprises(self) -> Iterator[tuple[str, str]]:
+        columns = zip(self.found_names, self.surveys, self._first_kinds, self.plans, strict=True)
+        for heading, survey, first, plan in columns:
+            if first != plan.kind:
+                cell = self._first_cells.get(heading, "a later cell")
+                cause = survey.obstacle() if first in ("number", "date") else ""
+                yield heading, cause or f"{cell} is {'a ' * (plan.kind != 'text')}{plan.kind}"
+
+
+def _automatic(column: ColumnRecipe) -> frozenset[str]:
+    """What is missing beside a remembered list. Among numbers, a first NA cannot be a value."""
+    if column.kind != "text":
+        return MISSING_IN_NUMBERS
+    return MISSING_IN_TEXT if column.adds else frozenset()

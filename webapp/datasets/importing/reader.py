@@ -1,0 +1,332 @@
+"""Reads a file of any format into typed columns, a batch at a time."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mathcore.columns.identifiers import names_codes
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.layout import clean_name, distinct_names, spelt
+from mathcore.reading.options import Options, Question, UnsettledError, listed
+from mathcore.reading.subtotals import Subtotals, find_subtotals
+from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
+from webapp.datasets.importing.arrow_text import Mask, as_mask
+from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.columns import Column, Converter
+from webapp.datasets.importing.delimited_text import TextGrid
+from webapp.datasets.importing.exported_csv import DownloadedGrid
+from webapp.datasets.importing.grid import Batch, Grid
+from webapp.datasets.importing.parquet import ParquetGrid
+from webapp.datasets.importing.subtotals import block_of, may_hold
+from webapp.datasets.importing.type_evidence import Plan, Survey
+from webapp.datasets.importing.type_inference import Verdict
+from webapp.datasets.importing.workbook import WorkbookGrid
+
+Kept = TypeVar("Kept")
+Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_STARTS = {
+    b"%PDF": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "compressed with gzip",
+    b"SQLite format": "an SQLite database",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "XML",
+    b'[{"': "JSON",
+    b'{"': "JSON",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a table holds, and how it was read."""
+
+    columns: Sequence[Column]
+    rows: int
+    notices: Sequence[str]  # about the file; each column has its own notes
+
+    @property
+    def all_notices(self) -> list[str]:
+        noted = [(each.name, note) for each in self.columns for note in each.notes]
+        return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
+
+    def with_roles(self, roles: Mapping[str, str]) -> "Reading":
+        return replace(self, columns=[c.in_role(roles.get(c.name, "")) for c in self.columns])
+
+    def inheriting(self, roles: Mapping[str, str]) -> "Reading":
+        """`roles` hold for the columns that have been given none."""
+        return self.with_roles({c.name: c.role or roles.get(c.name, "") for c in self.columns})
+
+
+def open_grid(file: BinaryIO, options: Options) -> Grid:
+    """The file's format is told by its first bytes, since names often lie."""
+    file.seek(0)
+    start = file.read(16)
+    if start.startswith(_WORKBOOK_STARTS):
+        return WorkbookGrid(file, options)
+    if start.startswith(b"PAR1\x15"):
+        return ParquetGrid(file)
+    for signature, what in _OTHER_STARTS.items():
+        if start.lower().startswith(signature.lower()):
+            raise InputError("file", f"This is {what}. Use CSV, TSV, text, XLSX, ODS or Parquet.")
+    return DownloadedGrid.of(file) or TextGrid(file, options)
+
+
+class _MayHoldSubtotalsError(Exception):
+    """Ends a first pass, since such rows must be left out before any type is decided."""
+
+
+class Reader:
+    """One reading of one grid. Afterwards `reading` and `questions` say how it went."""
+
+    reading: Reading
+    questions: Sequence[Question]
+
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.grid, self.options = grid, options
+        self.layout = grid.layout(options)
+        self.found_names = names = distinct_names(self.layout.names)
+        self._types, self._missing, renames, orders = (
+            options.by_position(option, names) for option in ("type", "missing", "rename", "order")
+        )
+        self.names = distinct_names(
+            [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
+        )
+        self._roles = options.by_position("role", names)
+        self._orders = {place: listed(text) for place, text in orders.items()}
+        # None until the table has been searched for them.
+        self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
+        self._begin()
+
+    def _begin(self) -> None:
+        self.surveys = [
+            Survey(name, bool(given))
+            for name, given in zip(self.names, self.layout.names, strict=True)
+        ]
+        kinds = self.grid.kinds
+        for place, survey in enumerate(self.surveys):
+            survey.kind = self._types.get(place) or (kinds[place] if kinds else "")
+            survey.if_empty = "number" if kinds else "text"
+            if place in self._missing or kinds:
+                survey.missing = frozenset(["", *listed(self._missing.get(place, ""))])
+        self.plans: list[Plan] = []
+        self._converters: list[Converter] = []
+        self._paused = False  # whether a decision changed after converting began
+
+    def run(
+        self,
+        keep: Callable[[Iterator[Any]], Kept],
+        progress: Progress = lambda share, rows: None,
+        most_batches: int | None = None,
+    ) -> Kept:
+        """Hands `keep` the rows as Arrow tables.
+
+        Types are decided on every cell. The first batch usually foretells them, so converting
+        starts at once; if a later cell changes a decision, `keep` is called again from the top.
+        """
+        self._progress, self._most_batches = progress, most_batches
+        try:
+            kept = keep(self._first_pass())
+        except _MayHoldSubtotalsError:
+            self._subtotals = find_subtotals(map(block_of, self._batches()), len(self.names))
+            self._begin()
+            kept = keep(self._first_pass())
+        if self._paused:
+            self._converters = self._new_converters()
+            kept = keep(map(self._converted, self._batches()))
+        self.reading = self._describe()
+        return kept
+
+    def _first_pass(self) -> Iterator[Any]:
+        delimiter = "comma" if self.grid.kinds else self.grid.used.get("delimiter", "")
+        with closing(self._batches()) as batches:
+            for batch in batches:
+                for place, cell in self.grid.pointed.items():
+                    self.surveys[place].numbers.proof.setdefault("point", cell)
+                for survey, cells in zip(self.surveys, batch, strict=True):
+                    survey.add(cells)
+                if self._subtotals is None and may_hold(batch, self._label_places()):
+                    raise _MayHoldSubtotalsError
+                self._verdict = Verdict(self.surveys, self.options, delimiter)
+                self.plans = self._verdict.plans
+                self._converters = self._converters or self._new_converters()
+                self._paused |= [converter.plan for converter in self._converters] != self.plans
+                if not self._paused:
+                    yield self._converted(batch)
+        if not self._converters:
+            mend = "If that row is data, set the header option to no."
+            raise InputError("header", f"There are column names but no rows under them. {mend}")
+
+    def _new_converters(self) -> list[Converter]:
+        named = zip(self.plans, self.names, strict=True)
+        return [Converter(plan, coded=names_codes(name)) for plan, name in named]
+
+    def _label_places(self) -> list[int]:
+        """The columns that hold words, but for free text that has shown no such label so far."""
+        varied = {place for place, each in enumerate(self._converters) if each.varied}
+        return [at for at, each in enumerate(self.surveys) if each.has_words and at not in varied]
+
+    def _converted(self, batch: Sequence[Cells]) -> Any:
+        columns = {
+            survey.name: converter.convert(cells, survey.plain_type)
+            for survey, converter, cells in zip(self.surveys, self._converters, batch, strict=True)
+            if converter.plan.kind != "skip"
+        }
+        if not columns:
+            raise InputError("type", "Every column is left out. Keep at least one.")
+        return pa.table(columns)
+
+    def _batches(self) -> Generator[list[Cells]]:
+        self._rows = passed = 0
+        self._dropped: Counter[str] = Counter()
+        unwanted = {} if self.grid.kinds else {"empty row": [""] * len(self.names)}
+        if unwanted and self.layout.header and len(self.names) > 1:
+            unwanted["repeated header row"] = self.layout.names  # as in files joined end to end
+        self._foot: list[str] = []
+        self.cut_short = False
+        for number, batch in enumerate(self._without_footer()):
+            if self._most_batches and number >= self._most_batches and self._rows:
+                self.cut_short = True
+                return
+            for what, row in unwanted.items():
+                if (found := _rows_like(batch, row)) is not None:
+                    self._dropped[what] += int(found.sum())
+                    batch = self._without(batch, found)
+            if self._subtotals and len(self._subtotals.rows):
+                rows = np.arange(passed, passed := passed + len(batch[0]))
+                batch = self._without(batch, np.isin(rows, self._subtotals.rows))
+            if len(batch[0]):
+                self._rows += len(batch[0])
+                yield batch
+            self._progress(self.grid.done, self._rows)
+
+    def _prepared(self, batch: Batch) -> list[Cells]:
+        return list(map(Survey.prepare, self.surveys, batch))
+
+    def _without(self, batch: Sequence[Cells], rows: Mask) -> list[Cells]:
+        return self._prepared([column.filter(~rows) for column in _texts(batch)])
+
+    def _without_footer(self) -> Iterator[list[Cells]]:
+        held: list[Cells] = []
+        for batch in self.grid.batches(self.layout.start, len(self.names), self._prepared):
+            if held and len(batch[0]) < 2 * FOOT_ROWS:
+                pairs = zip(_texts(held), _texts(batch), strict=True)
+                batch = self._prepared(list(map(pa.concat_arrays, pairs)))
+            elif held:
+                yield held
+            held = batch
+        if held and self.options.footer != "keep" and not self.grid.kinds:
+            texts = _texts(held)
+            end = _last_filled(texts) + 1
+            rows = _rows_of(texts, end, max(end - FOOT_ROWS, 0))
+            count, self._foot = find_footer(rows, partial(_rows_of, texts, end), self.names)
+            if self.options.footer == "last" and rows:
+                count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
+            if end - count < len(held[0]):
+                held = self._prepared([column[: end - count] for column in texts])
+        if held:
+            yield held
+
+    def _describe(self) -> Reading:
+        self.questions = list(self._verdict.questions.values())
+        columns = []
+        plans = zip(self.names, self.plans, strict=True)
+        names = [name for name, plan in plans if plan.kind != "skip"]
+        for place, (survey, converter) in enumerate(
+            zip(self.surveys, self._converters, strict=True)
+        ):
+            if converter.plan.kind != "skip":
+                if not self.cut_short:
+                    converter.check_order(survey.name, self._orders.get(place, ()))
+                order = self._orders.get(place) or self.grid.orders.get(place, ())
+                notes = survey.notes(converter.plan, converter.nulls)
+                notes += filter(None, [self.grid.notes.get(place)])
+                if self.grid.sheets and survey.markers[""] == self._rows:
+                    notes.append("It is empty. If it holds formulas, save the workbook again.")
+                unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
+                column = converter.column(survey.name, names, notes, order, unit)
+                columns.append(column.in_role(self._roles.get(place, "")))
+        notices = [*self.grid.notices, *self.layout.notices]
+        notices += [
+            f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())
+        ]
+        notices += self._subtotals.notices if self._subtotals else ()
+        numbers = [each for each in self._converters if each.plan.kind == "number"]
+        may_end_in_total = not (self.options.footer or self.grid.kinds) and self._rows > 3
+        is_sum = numbers and all(each.ends_in_total for each in numbers) and len(columns) > 1
+        is_mean = len(numbers) == len(columns) > 1 and all(each.ends_in_mean for each in numbers)
+        if may_end_in_total and (is_sum or is_mean):
+            mend = "It counts as data, unless the footer option leaves it out."
+            what = "sum" if is_sum else "mean"
+            notices.append(f"The last row equals the {what} of the rows above it. {mend}")
+        for given, name in zip(self.layout.names, self.found_names, strict=True):
+            if given and given != name:
+                notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")
+        return Reading(
+            columns, self._rows, (*notices, *self._foot, *self._verdict.notices.values())
+        )
+
+    @property
+    def used(self) -> Mapping[str, str]:
+        """The options that apply to this format, as chosen or as found."""
+        if self.grid.kinds:
+            return {}
+        header = "yes" if self.layout.header else "no"
+        return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
+
+
+def _texts(batch: Sequence[Cells]) -> Batch:
+    """Plain arrays, to be cut or joined without keeping values that no row has."""
+    return [cells.by_row(cells.values) for cells in batch]
+
+
+def _rows_of(batch: Batch, end: int, start: int = 0) -> list[tuple[str, ...]]:
+    return list(zip(*(column[start:end].to_pylist() for column in batch), strict=True))
+
+
+def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:
+    """Which rows are the same as this one, or None if there are none."""
+    found: Any = np.True_
+    for cells, text in zip(batch, row, strict=True):
+        same = pc.equal(cells.values, text)
+        if not same.true_count:
+            return None
+        found = found & as_mask(cells.by_row(same))
+    return found if found.any() else None
+
+
+def _last_filled(batch: Batch) -> int:
+    if not len(batch[0]) or any(column[-1].as_py().strip() for column in batch):
+        return len(batch[0]) - 1
+    filled = [as_mask(pc.not_equal(pc.utf8_trim_whitespace(column), "")) for column in batch]
+    return int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1))
+
+
+def read(
+    file: BinaryIO,
+    options: Options,
+    keep: Callable[[Iterator[Any]], Kept],
+    progress: Progress = lambda share, rows: None,
+) -> tuple[Reading, Kept]:
+    """The whole file, or UnsettledError if it can be read in more than one way."""
+    reader = Reader(open_grid(file, options), options)
+    kept = reader.run(keep, progress)
+    if reader.questions:
+        raise UnsettledError(*reader.questions)
+    return reader.reading, kept
+
+
+def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, Any]:
+    """A small file or a paste, as an Arrow table in memory."""
+    return read(io.BytesIO(data), options or Options(), lambda tables: pa.concat_tables(tables))

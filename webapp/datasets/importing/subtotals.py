@@ -1,0 +1,52 @@
+"""Hands a file's batches to the search for subtotals, with a look at few of their cells."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mathcore.reading.number_forms import MARKS
+from mathcore.reading.subtotals import LEADING, LONGEST_LABEL, TRAILING, TRIED, Block, sums_up
+from webapp.datasets.importing.arrow_text import as_mask
+from webapp.datasets.importing.cells import Cells
+
+
+def block_of(batch: Sequence[Cells]) -> Block:
+    return Block(_figures(batch), _label_rows(batch, range(len(batch))), partial(_row, batch))
+
+
+def may_hold(batch: Sequence[Cells], places: Sequence[int]) -> bool:
+    """Whether labels in these columns make it worth reading the table once more, to search."""
+    return any(
+        sums_up(_row(batch, number), place, _row(batch, max(number - 1, 0)))
+        for number, place in islice(_label_rows(batch, places).items(), TRIED)
+    )
+
+
+def _label_rows(batch: Sequence[Cells], places: Sequence[int]) -> dict[int, int]:
+    """The rows that have such a label, in order, each with the column that holds it."""
+    found: dict[int, int] = {}
+    for place in reversed(places):
+        cells, values = batch[place], batch[place].values
+        hits = pc.or_(*(pc.match_substring_regex(values, each) for each in (LEADING, TRAILING)))
+        if hits.true_count:
+            hits = pc.and_(hits, pc.less(pc.binary_length(values), LONGEST_LABEL))
+            found |= dict.fromkeys(np.flatnonzero(as_mask(cells.by_row(hits))).tolist(), place)
+    return dict(sorted(found.items()))
+
+
+def _row(batch: Sequence[Cells], number: int) -> list[str]:
+    return [cells.at(number) for cells in batch]
+
+
+def _figures(batch: Sequence[Cells]) -> NDArray[np.float64]:
+    """The batch's numbers by row, decimal mark and column, since the mark is not yet settled."""
+    figures = np.empty((len(batch[0]), len(MARKS), len(batch)))
+    for place, cells in enumerate(batch):
+        for way, mark in enumerate(MARKS):
+            values = cells.numbers.converted(cells.present(frozenset([""])), mark, whole=False)
+            figures[:, way, place] = np.array(cells.by_row(values))
+    return figures

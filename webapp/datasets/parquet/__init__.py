@@ -1,0 +1,1 @@
+"""Tables stored here: a Parquet file each, asked through DuckDB."""

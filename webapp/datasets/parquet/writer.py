@@ -1,0 +1,64 @@
+"""Writes a table's batches as a Parquet file laid out for DuckDB's scans."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from webapp.datasets.importing.arrow_text import is_repetitive
+from webapp.datasets.quotas import MB
+
+_GROUP_ROWS = 400_000
+_GROUP_BYTES = 40 * MB
+
+
+def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
+    """Batches joined to a size at which DuckDB scans them fastest."""
+    held: list[Any] = []
+    for table in tables:
+        held.append(table)
+        if (
+            sum(map(len, held)) > _GROUP_ROWS
+            or sum(t.get_total_buffer_size() for t in held) > _GROUP_BYTES
+        ):
+            yield pa.concat_tables(held).unify_dictionaries()
+            held = []
+    if held:
+        yield pa.concat_tables(held).unify_dictionaries()
+
+
+def write_parquet(batches: Iterator[Any], file: IO[bytes]) -> None:
+    """Each group of rows is written on a second thread while the next is read."""
+    tables = _row_groups(batches)
+    table = next(tables)
+    file.seek(0)
+    file.truncate()
+    ranged = [each.name for each in table.schema if pa.types.is_primitive(each.type)]
+    coded = [
+        name
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if pa.types.is_dictionary(column.type) or is_repetitive(column)
+    ]
+    # Varied floats shrink little, and are scanned much faster as they are.
+    bare = {each.name for each in table.schema if each.type == pa.float64()} - set(coded)
+    compression = {name: "none" if name in bare else "snappy" for name in table.column_names}
+    with (
+        pq.ParquetWriter(
+            file,
+            table.schema,
+            use_dictionary=coded,
+            compression=compression,
+            write_statistics=ranged,
+            write_page_checksum=True,  # which a backup checks
+            write_batch_size=65536,
+            max_rows_per_page=_GROUP_ROWS,  # the default of 20,000 slows a scan by a fifth
+        ) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        writing = thread.submit(writer.write_table, table)
+        for table in tables:
+            writing.result()
+            writing = thread.submit(writer.write_table, table)
+        writing.result()

@@ -1,0 +1,1 @@
+"""The site's own database, its data folder and its backups."""

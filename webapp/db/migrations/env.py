@@ -1,0 +1,6 @@
+"""Alembic's entry point. `webapp.db.database` hands it an open transaction."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()

@@ -1,0 +1,1 @@
+"""What every lesson stands on: `Lesson`, its fields and blocks, and the one view."""

@@ -1,0 +1,181 @@
+"""A lesson's data, whether typed, pasted, uploaded or stored, and the menus of its columns."""
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+
+from mathcore.columns import Role, choose
+from mathcore.columns.roles import Picks
+from mathcore.errors import InputError
+from mathcore.worked import Calculation, answer_of
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.fields import Field, Inputs, Query
+from webapp.lessons.fields.table import TableField
+
+_SEAL = "(as picked "
+
+
+@dataclass(frozen=True)
+class ColumnMenu(Field):
+    """Gives the names that the reader chose for a role, and none if the page is left to pick."""
+
+    widget = "table"
+    part = "menu"
+
+    _: KW_ONLY
+    role: Role
+    table: Dataset = field(compare=False)
+    picked: Sequence[str] | None = field(default=None, compare=False)  # unasked; None if it cannot
+
+    @classmethod
+    def of(cls, role: Role, table: Dataset, picked: Sequence[str] | None) -> "ColumnMenu":
+        return cls(
+            role.key,
+            role.label,
+            hint=role.hint,
+            optional=True,
+            role=role,
+            table=table,
+            picked=picked,
+        )
+
+    @staticmethod
+    def seal(names: Sequence[str]) -> str:
+        """Goes with the ticks that the page set, which follow the data until one is changed."""
+        return f"{_SEAL}{zlib.crc32(ascii(sorted(names)).encode()):x})"
+
+    @classmethod
+    def named(cls, query: Query, key: str) -> list[str]:
+        """The columns that the reader asked for under this key."""
+        texts = dict.fromkeys(query.get(key, ()))
+        names = [text for text in texts if text and not text.startswith(_SEAL)]
+        return [] if cls.seal(names) in texts else names
+
+    def asked(self, query: Query) -> list[str]:
+        return self.named(query, self.name)
+
+    def read(self, query: Query) -> list[str]:
+        names = list(dict.fromkeys(map(self.parse, self.asked(query))))
+        if len(names) > 1 and not self.role.several:
+            raise InputError(self.name, f"{self.label} is given twice. Keep one.")
+        return names
+
+    def parse(self, text: str) -> str:
+        if text == self.role.without:
+            return text
+        name = self.table.column(text, self.name).name
+        if name not in self._suitable():
+            self.table.column(name, self.name, self.role.kinds[0])
+        return name
+
+    def offered(self, query: Query) -> list[str]:
+        """The columns in the table's order, but with those asked for in the order asked."""
+        names = self._suitable()
+        asked = [name for name in self.asked(query) if name in names]
+        queue = iter(asked)
+        ordered = [next(queue) if name in asked else name for name in names]
+        return [*filter(None, [self.role.without]), *ordered]
+
+    def unasked(self, query: Query) -> str:
+        """What the menu's empty choice does."""
+        if self.asked(query):
+            return "Let the page pick"
+        if self.picked is None:
+            return "Choose a column"
+        return f"{self.picked[0]} (picked for you)" if self.picked else "None"
+
+    def _suitable(self) -> list[str]:
+        return [each.name for each in self.table.headings() if each.kind in self.role.kinds]
+
+
+@dataclass(frozen=True)
+class Unused(Field):
+    """Stands for a field that the present source of data has no use for. It gives None."""
+
+    widget = "table"
+    part = ""
+
+    taken: Sequence[str] = ()
+    overruled: bool = False  # whether this is typed data, which a table takes the place of
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return self.taken
+
+    def parse(self, text: str) -> None:
+        return None
+
+    def read(self, query: Query) -> None:
+        return None
+
+    def doubts(self, query: Query) -> Iterator[str]:
+        if self.overruled and self.text(query).strip():
+            yield f"The table is used, and what is typed under “{self.label}” is left out."
+
+
+@dataclass(frozen=True)
+class DataInput:
+    """`inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data."""
+
+    roles: Sequence[Role] = ()
+    typed: Sequence[Field] = ()
+    _: KW_ONLY
+    label: str = "Table"
+    hint: str = ""
+    default: str = ""  # the stored table to open when none is given
+    start: str = ""  # or else the text that the data box opens with
+    optional: bool = False  # whether there may be no table, though nothing is typed either
+    max_rows: int = TableField.max_rows
+    resets: Sequence[str] = ()  # other keys that make no sense for another table
+    source: Callable[..., TableField] = TableField
+
+    @cached_property
+    def table(self) -> TableField:
+        keys = [role.key for role in self.roles]
+        keys += [key for each in self.typed for key in each.keys]
+        instead = "A table takes the place of typed data." if self.typed else ""
+        return self.source(
+            label=self.label,
+            hint=f"{instead} {self.hint}".strip(),
+            default=self.default,
+            start=self.start,
+            optional=self.optional or bool(self.typed),
+            max_rows=self.max_rows,
+            resets=[*keys, *self.resets],
+        )
+
+    def fields(self, query: Query, picks: Picks | None = None) -> list[Field]:
+        """The typed fields or else the table's, for `Lesson.form`.
+
+        A lesson that chooses columns by rules of its own passes what it chose as `picks`.
+        """
+        typed = self.typed
+        if self.table.is_given(query):
+            typed = [Unused(each.name, each.label, each.keys, True) for each in typed]
+        table = self.table.peek(query)
+        if table is None:
+            idle = (Unused(role.key, role.label, [role.key]) for role in self.roles)
+            return [*typed, self.table, *idle]
+        if picks is None:
+            with suppress(InputError):
+                picks = answer_of(self._chosen(table, self.asked(table, query)))
+        menus = (ColumnMenu.of(role, table, (picks or {}).get(role.key)) for role in self.roles)
+        return [*typed, self.table, *menus]
+
+    def asked(self, table: Dataset, query: Query) -> Mapping[str, list[str]]:
+        """The columns that the reader chose for each role."""
+        return {role.key: ColumnMenu.of(role, table, None).read(query) for role in self.roles}
+
+    def choose(self, inputs: Inputs) -> Calculation[Picks]:
+        """The names of each role's columns, or a question if there are several ways to pick."""
+        table: Dataset = inputs["table"]
+        given = {role.key: inputs[role.key] for role in self.roles}
+        return self._chosen(table, given)
+
+    def _chosen(self, table: Dataset, given: Mapping[str, Sequence[str]]) -> Calculation[Picks]:
+        takes_all = any(role.most and not given[role.key] for role in self.roles)
+        is_small = table.rows <= self.max_rows
+        headings = table.with_derivations() if takes_all and is_small else table.headings()
+        return choose(self.roles, headings, given, table.preview)

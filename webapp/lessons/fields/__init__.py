@@ -1,0 +1,41 @@
+"""Form fields. Each reads its part of the URL into a checked value."""
+
+from webapp.lessons.fields.base import (
+    SEED,
+    Builder,
+    ChoiceField,
+    ChoicesField,
+    DataField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Quantity,
+    QuantityField,
+    Query,
+    ShareField,
+    TextField,
+    builders_of,
+    fields_of,
+)
+
+__all__ = [
+    "SEED",
+    "Builder",
+    "ChoiceField",
+    "ChoicesField",
+    "DataField",
+    "Field",
+    "Group",
+    "Inputs",
+    "NumberField",
+    "NumbersField",
+    "Quantity",
+    "QuantityField",
+    "Query",
+    "ShareField",
+    "TextField",
+    "builders_of",
+    "fields_of",
+]

@@ -1,0 +1,168 @@
+"""The form field through which any lesson takes a table."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cache, lru_cache
+from importlib import resources
+
+from flask import g, request
+from werkzeug.exceptions import NotFound
+
+from mathcore.columns.spellings import LETTER_CASE
+from mathcore.errors import InputError
+from mathcore.reading.options import LABELS, PER_COLUMN, assignments
+from webapp.datasets import access
+from webapp.datasets.conversion import AS_NUMBERS, DECIMAL, PREFIX, question
+from webapp.datasets.dataset import Dataset
+from webapp.datasets.external.opening import live_dataset
+from webapp.datasets.importing import Options, UnsettledError, read_bytes
+from webapp.datasets.parquet.store import BUILT_IN
+from webapp.lessons.fields.base import Field, Query
+from webapp.render.links import address
+
+_OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding", "hidden")]
+DATA_KEYS = ("data", *(PREFIX + option for option in _OPTIONS))
+_ANSWERS = (AS_NUMBERS, LETTER_CASE, DECIMAL)  # to questions that a stored table can raise too
+KEYS = tuple(dict.fromkeys(("table", "where", *DATA_KEYS, *_ANSWERS)))
+
+
+@dataclass(frozen=True)
+class TableField(Field):
+    """Gives a `Dataset`, from `table` or else from `data`, with the rows that pass `where`."""
+
+    widget = "table"
+    part = "source"  # of that widget
+
+    name: str = "table"
+    label: str = "Table"
+    _: KW_ONLY
+    max_rows: int = 5_000_000
+    # Keys that name columns, and go when the table changes.
+    resets: Sequence[str] = field(default=(), compare=False)
+    start: str = field(default="", compare=False)  # the text of `data`, if the URL has none
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return KEYS
+
+    @property
+    def dependants(self) -> set[str]:
+        """The keys that make no sense for another table."""
+        return {*KEYS[1:], *self.resets, "step", "part"}
+
+    def read(self, query: Query) -> Dataset | None:
+        for key in ("table", "data", "where"):
+            if len(set(query.get(key, ()))) > 1:
+                raise InputError(key, f"{key} is given twice. Keep one.")
+        dataset = self._whole(query)
+        if dataset is None:
+            if self.optional:
+                return None
+            raise InputError("table", "There is no table. Choose one, paste one or upload a file.")
+        if where := _text(query, "where").strip():
+            dataset = dataset.filtered(where)
+            if not dataset.rows:
+                raise InputError("where", "No row passes this filter. Loosen it, or clear it.")
+        if dataset.rows > self.max_rows:
+            cause = f"This page takes up to {self.max_rows:,} rows, and here are {dataset.rows:,}."
+            raise InputError("where", f"{cause} Filter them, or use a smaller table.")
+        return dataset
+
+    def peek(self, query: Query) -> Dataset | None:
+        """The unfiltered table, for `Lesson.form` to list its columns; None if it has a fault."""
+        try:
+            return self._whole(query)
+        except (InputError, NotFound):
+            return None
+
+    def parse(self, text: str) -> Dataset:
+        if text in BUILT_IN:
+            return _built_in(text)
+        record = access.table(text)
+        if record.connection:
+            return live_dataset(record)
+        return Dataset(record.title, record.reading, access.store().path(record), {"table": [text]})
+
+    def _whole(self, query: Query) -> Dataset | None:
+        if not self.is_given(query):
+            return None
+        dataset = self._opened(query)
+        settled = {key: query[key] for key in _ANSWERS if any(query.get(key, ()))}
+        return replace(dataset, query={**dataset.query, **settled}) if settled else dataset
+
+    def _opened(self, query: Query) -> Dataset:
+        if name := self._chosen(query):
+            return self.parse(name)
+        return from_text({**query, "data": [self.data(query)]})
+
+    def data(self, query: Query) -> str:
+        return _text(query, "data") if "data" in query else self.start
+
+    def is_given(self, query: Query) -> bool:
+        """Whether there is a table, even one that cannot be read."""
+        return bool(self._chosen(query) or self.data(query).strip())
+
+    def _chosen(self, query: Query) -> str:
+        return _text(query, "table").strip() or ("" if "data" in query else self.default)
+
+    def text(self, query: Query) -> str:
+        return self._chosen(query)
+
+    def offered(self) -> dict[str, dict[str, str]]:
+        """The tables to list, by heading."""
+        own = {entry.slug: entry.title for entry in access.own_tables()}
+        public = {each.slug: each.title for each in access.public_tables() if each.slug not in own}
+        shared = {entry.slug: entry.title for entry in access.shared_tables()}
+        # An admin can open a table that is in none of these lists.
+        listed = own | shared | public
+        opened = {slug: t.title for slug, t in g.get("tables", {}).items() if slug not in listed}
+        return {
+            "Your tables": own,
+            "Shared with you": shared,
+            "Open to you as an admin": opened,
+            "Public tables": BUILT_IN | public,
+        }
+
+    def carried(self, query: Query) -> list[tuple[str, str]]:
+        """The answers on how to read the table, which the form passes on unseen."""
+        keys = _ANSWERS if self._chosen(query) else KEYS[KEYS.index("data") + 1 :]
+        return [(key, text) for key in keys for text in query.get(key, ())]
+
+    def onward(self, query: Query) -> str:
+        """Where an upload comes back to."""
+        dropped = {"table", *self.dependants}
+        return address(request.path, {k: texts for k, texts in query.items() if k not in dropped})
+
+
+def _text(query: Query, key: str) -> str:
+    return query[key][-1] if query.get(key) else ""
+
+
+@cache
+def _built_in(name: str) -> Dataset:
+    text = resources.files("webapp.datasets.examples").joinpath(f"{name}.csv").read_bytes()
+    return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]})
+
+
+def from_text(query: Query) -> Dataset:
+    """The table in `data`, read with the query's options."""
+    return _from_text(tuple((key, tuple(query[key])) for key in DATA_KEYS if key in query))
+
+
+@lru_cache(32)
+def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
+    query = dict(items)
+    try:
+        options = Options()
+        for key, texts in items[1:]:
+            option, given = key.removeprefix(PREFIX), list(filter(None, texts))
+            value = assignments(option, given) if option in PER_COLUMN else texts[-1]
+            options = replace(options, **{option: value})  # type: ignore[arg-type]
+        return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
+    except UnsettledError as error:
+        if error.field in _OPTIONS:
+            raise question(error) from None
+        raise InputError("data", "This is not text. Paste the cells of a table.") from None
+    except InputError as error:
+        key = PREFIX + error.field if error.field in _OPTIONS else "data"
+        raise InputError(key if key in query else "data", error.message) from None

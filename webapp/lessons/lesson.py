@@ -1,0 +1,72 @@
+"""A computing page: its inputs, its calculation and what to show. `view` does the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from mathcore.answer_check import Slip
+from mathcore.errors import InputError
+from mathcore.worked import Calculation, Value
+from webapp.lessons.blocks import Block
+from webapp.lessons.fields import Group, Inputs, Query
+from webapp.render.links import Link, QueryText
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    query: QueryText
+
+
+class Lesson(ABC, Generic[Result]):
+    slug: str
+    title: str
+    summary: str  # one line, for lists
+    intro: str  # a short paragraph on what the page is for
+    examples: Sequence[Example]  # the page opens on the first
+    section = "lessons"
+    groups: Sequence[Group] = ()
+    tabs: Sequence[Link] = ()  # sibling pages about the same thing
+    tags: Mapping[str, str] = {}  # what an index can filter on
+    checked: Sequence[str] = ()  # the keys of `answer` that a reader most likely worked out by hand
+
+    @property
+    def path(self) -> str:
+        return f"/{self.section}/{self.slug}"
+
+    @property
+    def name(self) -> str:
+        """The title as lists give it."""
+        return self.title
+
+    @property
+    def card_query(self) -> QueryText:
+        """The case whose first chart stands for this page in lists."""
+        return self.examples[0].query
+
+    def form(self, query: Query) -> Sequence[Group]:
+        """The fields. Override this where they depend on what has been typed."""
+        return self.groups
+
+    def act(self, action: str, query: Query) -> Query:
+        """The query to go to when one of a field's `actions` is pressed."""
+        raise InputError("do", "This page has no such action.")
+
+    @abstractmethod
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
+        """The `mathcore` calculation for these checked inputs."""
+
+    @abstractmethod
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        """What JSON gives under `answer`."""
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Slip]:
+        """What common mistakes would give for this key of `answer`."""
+        return ()
+
+    @abstractmethod
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterable[Block]:
+        """The answer first, then the picture, then the steps."""

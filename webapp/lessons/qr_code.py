@@ -1,0 +1,53 @@
+"""The QR code by which a room follows the projected page."""
+
+import os
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import segno
+from flask import g, request
+from markupsafe import Markup
+
+from webapp.lessons.fields import Query
+from webapp.render.links import address
+
+_LONGEST_LINK = 1000  # a denser code cannot be scanned from a seat
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """A link with its code, or why the room cannot have one: "private", "local" or "long"."""
+
+    link: str = ""
+    code: Markup | None = None
+    obstacle: str = ""
+
+
+def public_root() -> str:
+    """Where other machines reach the site's home page, without the last slash."""
+    return (os.environ.get("WORKINGS_PUBLIC_URL") or request.url_root).rstrip("/")
+
+
+def public_link(path: str, query: Query) -> str:
+    return public_root() + address(path, query).removeprefix(request.script_root)
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or "localhost"
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+
+
+def invitation(path: str, query: Query) -> Invitation:
+    if any(not table.public for table in g.get("tables", {}).values()):
+        return Invitation(obstacle="private")
+    link = public_link(path, {k: texts for k, texts in query.items() if k not in ("view", "step")})
+    if is_local(link):
+        return Invitation(obstacle="local")
+    if len(link) > _LONGEST_LINK:
+        return Invitation(obstacle="long")
+    code = segno.make_qr(link, error="l", mask=0)  # trying all eight masks takes most of the time
+    return Invitation(link, Markup(code.svg_inline(omitsize=True, light="#fff", border=3)))

@@ -1,0 +1,196 @@
+"""A URL's query, checked against a lesson's form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.params import Domain
+from mathcore.reading.numbers import form_of, thousands_question
+from mathcore.reading.units import measure_of, same_unit
+from mathcore.worked import Formula
+from webapp.lessons.fields import (
+    ChoiceField,
+    DataField,
+    Field,
+    Group,
+    NumberField,
+    Query,
+    TextField,
+    builders_of,
+    fields_of,
+)
+from webapp.lessons.fields.table import TableField
+from webapp.lessons.lesson import Lesson
+from webapp.render.links import Link, QueryText
+from webapp.render.numbers import DEFAULT_DIGITS
+
+DIGITS = NumberField("digits", "Digits", Domain(1, 17, whole=True), optional=True)
+_DISPLAY = (
+    DIGITS,
+    NumberField("step", "Step", Domain(1, whole=True), optional=True),
+    TextField("part", "Part", optional=True),
+    TextField("mine", "My answer", optional=True),
+    TextField("check", "What to check", optional=True),
+    ChoiceField("view", "View", {"projector": "Projector", "embed": "Embed"}, optional=True),
+)
+_LONG_QUERY = 4000
+_DISPLAY_KEYS = {each.name for each in _DISPLAY}
+# Added to links by mail programs, social sites and script libraries.
+_TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_")
+
+
+def as_query(text: QueryText) -> dict[str, Sequence[str]]:
+    return {key: [value] if isinstance(value, str) else value for key, value in text.items()}
+
+
+@dataclass
+class Submission:
+    lesson: Lesson[Any]
+    query: Query
+    groups: Sequence[Group]
+    inputs: dict[str, Any] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, AmbiguityError] = field(default_factory=dict)  # those errors that ask
+    notices: list[str] = field(default_factory=list)  # on how the fields were read
+    redirect: Query | None = None  # where a builder or a button leads
+
+    @classmethod
+    def of(cls, lesson: Lesson[Any], raw: Query) -> "Submission":
+        query = {key: texts for key, texts in raw.items() if not key.startswith(_TRACKING)}
+        if query.keys() <= _DISPLAY_KEYS:
+            query = as_query(lesson.examples[0].query) | query
+        action = query.pop("do", None)
+        groups = lesson.form(query)
+        built = _reshaped(lesson, groups, _built(groups, query))
+        if built != query:
+            groups = lesson.form(built)
+        submission = cls(lesson, built, groups)
+        submission._read()
+        if action and not submission.errors:
+            try:
+                submission.redirect = lesson.act(action[-1], submission.permalink)
+            except InputError as error:
+                submission.reject(error)
+        elif built != query:
+            submission.redirect = submission.permalink
+        return submission
+
+    @property
+    def fields(self) -> list[Field]:
+        return [*fields_of(self.groups), *_DISPLAY]
+
+    @property
+    def digits(self) -> int:
+        return self.inputs.get("digits") or DEFAULT_DIGITS
+
+    @property
+    def view(self) -> str:
+        return self.inputs.get("view") or ""
+
+    @property
+    def permalink(self) -> Query:
+        """The query without what makes no difference."""
+        idle = {each.name for each in self.fields if each.optional and not each.default}
+        kept = {key: texts for key, texts in self.query.items() if any(texts) or key not in idle}
+        # With nothing left, the link would open the example instead.
+        query = self.query if kept.keys() <= _DISPLAY_KEYS else kept
+        return {key: texts for key, texts in query.items() if key != "part"}
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the link is too long to repeat under every step."""
+        return sum(len(text) for texts in self.query.values() for text in texts) > _LONG_QUERY
+
+    def reject(self, error: InputError) -> None:
+        if isinstance(error, AmbiguityError) and error.field not in self.errors:
+            self.questions[error.field] = error
+            self.errors[error.field] = error.question
+        self.errors.setdefault(error.field, error.message)
+
+    def choices(self, name: str, suffix: str = "") -> list[Link]:
+        """This page again, under each answer to the question about a field."""
+        path = self.lesson.path + (suffix and f".{suffix}")
+        return [
+            Link(choice.label, path, {**self.permalink, **choice.changes})
+            for choice in self.questions[name].choices
+        ]
+
+    @property
+    def arithmetic(self) -> list[Formula]:
+        """The number fields that took working out, to be shown back."""
+        return list(filter(None, (each.arithmetic(self.query) for each in self._number_fields)))
+
+    @property
+    def _number_fields(self) -> list[NumberField]:
+        return [each for each in fields_of(self.groups) if isinstance(each, NumberField)]
+
+    def _check_units(self) -> None:
+        """Units are dropped, so a mean in metres cannot stand beside a spread in centimetres."""
+        first: dict[str, tuple[str, str]] = {}
+        for each in self._number_fields:
+            if measure := measure_of(unit := each.unit(self.query)):
+                label, other = first.setdefault(measure, (each.label, unit))
+                if not same_unit(unit, other):
+                    cause = f"{each.label} is in {unit}, but {label} is in {other}."
+                    self.reject(InputError(each.name, f"{cause} Give both in one unit."))
+
+    def _check_points(self) -> None:
+        """Someone who writes 0,2 in one field may mean thousands by 25.000 in another."""
+        texts = {each.name: each.text(self.query).strip() for each in self._number_fields}
+        if doubts := [name for name, text in texts.items() if form_of(text).doubt == "."]:
+            shown = [text for name, text in texts.items() if form_of(text).marks == ("comma",)]
+            # Nobody pads two numbers to three decimals, as in 25.000 and 1.500.
+            is_padded = len(doubts) > 1 and all(texts[name].endswith("00") for name in doubts)
+            for name in doubts if shown or is_padded else ():
+                self.reject(thousands_question(texts[name], name))
+
+    def _read(self) -> None:
+        filled = (each for each in self.fields if each.text(self.query))
+        boxes = [each for each in filled if isinstance(each, DataField)]
+        for each in self.fields:
+            try:
+                self.inputs[each.name], notices = each.reading(self.query)
+            except InputError as error:
+                self.reject(error)
+            else:
+                lead = f"{each.label}: " * (each in boxes and len(boxes) > 1)
+                self.notices += (lead + notice for notice in notices)
+        self._check_units()
+        self._check_points()
+        # Ignoring `sd=15` would give a confident answer to another question.
+        known = [key for each in self.fields for key in each.keys]
+        for key in [key for key in self.query if key not in known and any(self.query[key])][:10]:
+            near = get_close_matches(key[:40], known, 1)
+            mend = f"Did you mean {near[0]}?" if near else f"It has: {', '.join(known)}."
+            self.reject(InputError(key, f"This page has no field {quoted(key)}. {mend}"))
+
+
+def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Query:
+    """The query without the fields of a choice that the reader has just moved away from."""
+    now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
+    before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in now}
+    changed = {name for name, texts in before.items() if now.get(name) != texts}
+    if not changed:
+        return now
+    fields, old_groups = list(fields_of(groups)), lesson.form(now | before)
+    menus = {each.name for each in fields} & before.keys()
+    gone = [old for old in fields_of(old_groups) if old not in fields and old.name not in menus]
+    dropped = {key for old in gone for key in old.keys}
+    dropped.update(key for builder in builders_of(old_groups) for key in builder.keys)
+    if "table" in changed:
+        dropped.update(*(each.dependants for each in fields if isinstance(each, TableField)))
+    return {key: texts for key, texts in now.items() if key not in dropped}
+
+
+def _built(groups: Sequence[Group], query: Query) -> Query:
+    """The query with each builder's controls replaced by the text that they spell."""
+    result = dict(query)
+    for builder in builders_of(groups):
+        used = any(key in query for key in builder.keys if key != builder.name)
+        if used and [text := builder.spelt(query)] != query.get(builder.name):
+            result[builder.target] = [text]
+        for key in builder.keys:
+            result.pop(key, None)
+    return result

@@ -1,0 +1,166 @@
+"""The one view that serves every lesson in every format."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from flask import Response, abort, g, jsonify, make_response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from mathcore.errors import InputError, quoted
+from mathcore.worked import Step, Table, Worked, run
+from webapp.charts import Chart
+from webapp.charts.output import chart_file
+from webapp.lessons.answer_check import Check
+from webapp.lessons.blocks import Block, Listing, Steps
+from webapp.lessons.latex_document import document
+from webapp.lessons.lesson import Lesson
+from webapp.lessons.submission import Submission
+from webapp.render.abridge import abridged
+from webapp.render.data import csv_file, json_result
+from webapp.render.links import address
+from webapp.render.matrices import whole_matrices
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "tex": "text/plain",
+    "csv": "text/csv",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+}
+
+
+def anchor(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
+@dataclass
+class Report:
+    """A solved submission. Blocks are made only for the formats that show them."""
+
+    submission: Submission
+    worked: Worked[Any]
+
+    @classmethod
+    def of(cls, submission: Submission) -> "Report":
+        worked = run(submission.lesson.solve(submission.inputs))
+        worked = replace(worked, notices=(*submission.notices, *worked.notices))
+        if (submission.inputs["step"] or 0) > len(worked.steps):
+            raise InputError("step", f"This working has only {len(worked.steps)} steps.")
+        return cls(submission, worked)
+
+    @cached_property
+    def check(self) -> Check | None:
+        return Check.of(self.submission.lesson, self.worked, self.submission.inputs)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        source = self.submission
+        return list(source.lesson.show(self.worked.answer, source.inputs, source.permalink))
+
+    @property
+    def steps(self) -> list[tuple[int, Step]]:
+        """The numbered steps to show: all, the one that `step` picks, or a projector's so far."""
+        picked = self.submission.inputs["step"]
+        if self.submission.view == "projector":
+            shown = list(enumerate(self.worked.steps[: picked or 0], 1))
+            return shown[-1:] if self.step_charts else shown
+        return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
+
+    @property
+    def page_steps(self) -> list[tuple[int, Step]]:
+        """Those of `steps` that fit on a page, and any beside which a slip is explained."""
+        check = self.check
+        slips = map(check.step_of, check.verdict.slips) if check and check.verdict else ()
+        return abridged(self.steps, set(slips))
+
+    @cached_property
+    def step_charts(self) -> list[Chart]:
+        """The algorithm as it stands at the picked step."""
+        so_far = self.worked.steps[: self.submission.inputs["step"] or 0]
+        states = [step.state for step in so_far if step.state is not None]
+        drawers = [block.draw for block in self.blocks if isinstance(block, Steps) and block.draw]
+        charts = drawers[0](states[-1]) if states and drawers else ()
+        return [replace(chart, name=f"step-{chart.name}") for chart in charts]
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        blocks = (*self.step_charts, *self.blocks)
+        return {block.name: block for block in blocks if isinstance(block, Chart)}
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        listed = {b.name: b.whole or b.table for b in self.blocks if isinstance(b, Listing)}
+        worked = {f"step-{n}": step.table for n, step in self.steps if step.table}
+        for number, step in self.steps:
+            worked |= whole_matrices(number, step)
+        drawn = {name: chart.data for name, chart in self.charts.items() if name not in listed}
+        return listed | worked | drawn
+
+    def part(self, parts: Mapping[str, Any], kind: str) -> tuple[str, Any]:
+        if not parts:
+            abort(404, f"This result has no {kind}.")
+        name = self.submission.inputs["part"] or next(iter(parts))
+        if name not in parts:
+            raise InputError("part", f"No {kind} is named {quoted(name)}. Use: {', '.join(parts)}.")
+        return name, parts[name]
+
+
+def respond(lesson: Lesson[Any], suffix: str = "") -> ResponseReturnValue:
+    submission = Submission.of(lesson, request.args.to_dict(flat=False))
+    if submission.redirect is not None:
+        return redirect(address(request.path, submission.redirect))
+    g.view = submission.view
+    if not submission.errors:
+        try:
+            report = Report.of(submission)
+            if suffix:
+                return _export(report, suffix)
+            return render_template("lesson.html", form=submission, report=report)
+        except InputError as error:
+            submission.reject(error)
+    if suffix:
+        return _refusal(submission, suffix), 400
+    return render_template("lesson.html", form=submission, report=None), 400
+
+
+def _refusal(submission: Submission, suffix: str) -> dict[str, Any]:
+    choices = {
+        name: [{"label": link.label, "url": link.url} for link in submission.choices(name, suffix)]
+        for name in submission.questions
+    }
+    errors = submission.errors | {name: each.message for name, each in submission.questions.items()}
+    return {"errors": errors} | ({"choices": choices} if choices else {})
+
+
+def _export(report: Report, suffix: str) -> Response:
+    lesson, digits, worked = report.submission.lesson, report.submission.digits, report.worked
+    if suffix == "json":
+        result = json_result(lesson.answer(worked.answer), worked, digits)
+        if report.submission.inputs["mine"] and report.check and (verdict := report.check.verdict):
+            slips = [
+                {"text": each.text, "step": report.check.step_of(each)} for each in verdict.slips
+            ]
+            result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
+            result["verdict"] |= {"entry": verdict.entry} if verdict.entry else {}
+            result["slips"] = slips
+        picked = report.submission.inputs["step"]
+        return jsonify(result | {"step": picked} if picked else result)
+    body: str | bytes
+    if suffix == "tex":
+        name = "working"
+        body = document(lesson.title, worked.notices, report.blocks, report.steps, digits)
+    elif suffix == "csv":
+        name, table = report.part(report.tables, "table")
+        body = csv_file(table)
+    else:
+        name, chart = report.part(report.charts, "chart")
+        body = chart_file(chart, suffix)
+    response = make_response(body)
+    response.mimetype = MEDIA_TYPES[suffix]
+    filename = f"{anchor(lesson.slug)}-{anchor(name)}.{suffix}".encode("ascii", "ignore").decode()
+    response.headers.set("Content-Disposition", "inline", filename=filename)
+    return response

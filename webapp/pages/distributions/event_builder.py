@@ -1,0 +1,96 @@
+"""Simple controls that spell an event."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from mathcore import InputError
+from mathcore.distributions import Distribution
+from mathcore.events import Region, read_event
+from mathcore.events.regions import Bound
+from mathcore.reading import parse_number
+from webapp.lessons.fields import Builder, ChoiceField, Group, TextField
+from webapp.render.numbers import in_full, typed
+
+BOUND_FIELDS = ("event_a", "event_b")
+_LONGEST_BOUND = 25
+_SHAPES = {
+    "X <= {a}": "X ≤ a (at most a)",
+    "X < {a}": "X < a (less than a)",
+    "X = {a}": "X = a (exactly a)",
+    "X >= {a}": "X ≥ a (at least a)",
+    "X > {a}": "X > a (more than a)",
+    "{a} <= X <= {b}": "a ≤ X ≤ b (between)",
+    "{a} < X <= {b}": "a < X ≤ b",
+    "{a} <= X < {b}": "a ≤ X < b",
+    "{a} < X < {b}": "a < X < b",
+    "X < {a} or X > {b}": "X < a or X > b (both tails)",
+    "X <= {a} or X >= {b}": "X ≤ a or X ≥ b",
+}
+
+
+def _spell(shape: str, a: str, b: str) -> str:
+    return shape.replace("{a}", a.strip()).replace("{b}", b.strip())
+
+
+def _compose(texts: Mapping[str, str]) -> str:
+    return _spell(texts["event_shape"], *(texts[name] for name in BOUND_FIELDS))
+
+
+def _outline(region: Region) -> tuple[tuple[int, bool], ...]:
+    """A region without its numbers: for each cut, which bound it is at and on which side."""
+    bounds = region.bounds
+    return tuple((bounds.index(cut.at) if cut.finite else -1, cut.above) for cut in region.cuts)
+
+
+_SHAPE_OF = {_outline(read_event(_spell(shape, "0", "1")).region): shape for shape in _SHAPES}
+_TWO_BOUNDS = {
+    shape: re.compile(_spell(shape, *[r"([-+.e\d]+)"] * 2)) for shape in _SHAPES if "{b}" in shape
+}
+
+
+def simple_shape(text: str, distribution: Distribution | None) -> tuple[str, list[Bound]]:
+    """The choice and bounds that spell an event, or no choice if none does."""
+    try:
+        event = read_event(text, "event", distribution)
+        # Bounds that meet or cross, as in a drag, leave a region that has lost one or both.
+        for spelt, pattern in _TWO_BOUNDS.items():
+            if match := pattern.fullmatch(text):
+                return spelt, [parse_number(bound, "event") for bound in match.groups()]
+    except InputError:
+        return "", []
+    shape = _SHAPE_OF.get(_outline(event.region)) if event.given is None else None
+    return (shape, event.region.bounds) if shape else ("", [])
+
+
+def _as_text(bound: Fraction) -> str:
+    """An irrational bound is held to more digits than anyone wants to see."""
+    return text if len(text := in_full(bound)) <= _LONGEST_BOUND else repr(float(bound))
+
+
+def _tame(x: float) -> float:
+    """Small enough to subtract and round."""
+    return max(-1e300, min(x, 1e300))
+
+
+def event_builder(text: str, distribution: Distribution | None) -> Builder:
+    """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
+    shape, bounds = simple_shape(text, distribution)
+    texts = [_as_text(Fraction(bound)) for bound in bounds]
+    if len(bounds) < 2:
+        lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
+        start = float(bounds[0]) if bounds else lower
+        lower, upper = _tame(lower), _tame(upper)
+        gap = upper - lower or 1
+        places = 1 - math.floor(math.log10(gap))
+        first, second = (typed(round(x, places)) for x in (lower, _tame(start + gap)))
+        texts = [*(texts or [first]), second]
+    choices = _SHAPES if shape else {"": "Choose a kind of event", **_SHAPES}
+    kind = ChoiceField("event_shape", "Kind of event", choices, default=shape)
+    ends = [
+        TextField(name, name[-1], default=default)
+        for name, default in zip(BOUND_FIELDS, texts, strict=True)
+    ]
+    groups = [Group("", [kind]), Group("", ends, side_by_side=True)]
+    return Builder("event", "Or build it from parts", groups, _compose)

@@ -1,0 +1,49 @@
+"""The page of a family, made from its description in `mathcore`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mathcore.distributions import Distribution
+from mathcore.worked import Calculation
+from webapp.lessons.blocks import Prose
+from webapp.lessons.fields import Field, Inputs, Query
+from webapp.lessons.fields.distribution import Parameters
+from webapp.lessons.lesson import Example
+from webapp.pages.distributions.page import DistributionPage
+
+SUPPORTS = {"real": "unbounded", "positive": "bounded below", "bounded": "bounded at both ends"}
+
+
+class FamilyPage(DistributionPage):
+    def __init__(self, family: type[Distribution]) -> None:
+        self.family = family
+        self.parameters = Parameters(family)
+        self.slug = family.slug
+        self.title = f"{family.title} distribution"
+        self.intro = family.story
+        self.summary = family.story.partition(". ")[0].rstrip(".") + "."
+        self.examples = [
+            Example(example.title, {**example.query, "draws": "1000", "seed": "1"})
+            for example in family.examples
+        ]
+        kind = "discrete" if family.discrete else "continuous"
+        self.tags = {"kind": kind, "support": SUPPORTS[family.support_kind]}
+
+    @property
+    def name(self) -> str:
+        return self.family.title
+
+    def parameter_fields(self, query: Query) -> Sequence[Field]:
+        return self.parameters.fields(query)
+
+    def build(self, inputs: Inputs) -> Calculation[Distribution]:
+        return self.parameters.build(inputs)
+
+    def given(self, inputs: Inputs) -> Mapping[str, Any]:
+        return self.parameters.given(inputs)
+
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        return self.parameters.described(distribution, inputs)
+
+    def act(self, action: str, query: Query) -> Query:
+        return self.parameters.switched(action, query) or super().act(action, query)

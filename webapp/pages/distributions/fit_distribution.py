@@ -1,0 +1,165 @@
+"""Which distribution fits these data?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mathcore import distributions
+from mathcore.columns import Role
+from mathcore.events.notation import name_of
+from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
+from mathcore.fitting.kinds import BOTH, KIND, check_uncensored
+from mathcore.fitting.likelihood import plotting_positions
+from mathcore.params import Domain
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts import Chart, Colour, Line, Points
+from webapp.charts.histogram import histogram_chart
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.fields.distribution import FAMILIES
+from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.sample_input import FREQUENCIES, read_sample
+from webapp.render.links import Link, distribution_link
+
+_DATA = DataInput([Role("column", "Column"), FREQUENCIES], max_rows=1_000_000, resets=["family"])
+_SLUGS = {each.slug for each in (*estimators.CONTINUOUS, *estimators.DISCRETE)} | {"binomial"}
+_FITTED = {"": "The best fit"} | {slug: title for slug, title in FAMILIES.items() if slug in _SLUGS}
+_SETTINGS = Group(
+    "The fit",
+    [
+        ChoiceField.of(KIND),
+        NumberField(
+            "trials",
+            "Trials behind each count",
+            Domain(1, 1e15, whole=True),
+            optional=True,
+            hint="If known, a binomial is tried too.",
+        ),
+        ChoiceField("family", "Draw and test", _FITTED, optional=True),
+    ],
+)
+
+
+def _simulated(title: str, name: str, slug: str, parameters: Sequence[float], n: int) -> Example:
+    values = distributions.get(slug)(*parameters).sample(n, seed=3)
+    return Example(title, {"data": "\n".join([name, *(f"{value:.3g}" for value in values)])})
+
+
+class FitDistribution(Lesson[Ranking]):
+    slug = "fit-distribution"
+    title = "Fit a distribution"
+    summary = "Maximum-likelihood fits to your data, ranked, drawn and tested."
+    intro = (
+        "Paste a column of numbers. Every family that could have produced them is "
+        "fitted by maximum "
+        "likelihood and ranked. The best of a bad lot may still fit badly, so look at the pictures "
+        "and the test too. The examples are simulated."
+    )
+    examples = (
+        _simulated("Repair times", "hours", "gamma", (3, 0.8), 120),
+        _simulated("Calls in an hour", "calls", "negative-binomial", (4, 0.45), 150),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return Group("", _DATA.fields(query)), _SETTINGS
+
+    def solve(self, inputs: Inputs) -> Calculation[Ranking]:
+        table: Dataset = inputs["table"]
+        if not inputs["column"]:
+            for column, heading in zip(table.columns, table.headings(), strict=True):
+                if heading.kind == "text":
+                    check_uncensored(column.name, column.categories)
+        name, values, _ = yield from read_sample(_DATA, inputs)
+        settings = inputs["kind"], inputs["family"] or "", inputs["trials"]
+        return (yield from fit_distributions(np.asarray(values, float), *settings, name))
+
+    def answer(self, result: Ranking) -> Mapping[str, Value]:
+        def fit(candidate: Candidate) -> dict[str, Value]:
+            fitted = candidate.distribution
+            scores = {"log_likelihood": candidate.log_likelihood, "aic": candidate.aic}
+            return {"family": fitted.slug, "parameters": fitted.parameters, **scores}
+
+        test = result.test
+        return fit(result.examined) | {
+            "column": result.name,
+            "kind": result.kind,
+            "n": len(result.data),
+            "fits": list(map(fit, result.candidates)),
+            "chi_square": test and test.statistic,
+            "df": test and test.area and test.area.distribution.parameters["df"],
+            "p": test and test.p,
+        }
+
+    def show(self, result: Ranking, inputs: Inputs, query: Query) -> Iterator[Block]:
+        fitted, best = result.examined.distribution, result.candidates[0]
+        place = result.candidates.index(result.examined)
+        text = "For the $n values of $name, the $family distribution ranks $place of $count by AIC"
+        text += ", with $parameters."
+        if result.test:
+            text += " Its chi-square test gives p = $p"
+            text += (
+                ", so it fits badly."
+                if result.test.rejected
+                else ", so the data are consistent with it."
+            )
+        named = [[f"{p.label.lower()} ", fitted.parameters[p.name]] for p in fitted.params]
+        yield Answer(
+            [Formula(r"X \sim $name", name=name_of(fitted))],
+            Prose(
+                text,
+                n=len(result.data),
+                name=result.name,
+                family=fitted.title,
+                place=place + 1,
+                count=len(result.candidates),
+                parameters=[Formula("$label $value", label=a, value=b) for a, b in named],
+                p=result.test and result.test.area,
+            ),
+        )
+        histogram = histogram_chart(result.data, fitted, fitted.discrete, fitted.title)
+        yield replace(histogram, title="The data and the fit", x_label=result.name)
+        yield _quantile_plot(result)
+        same = {**query, "kind": BOTH} if result.kind == BOTH else query
+        rows = [
+            [
+                Link(
+                    each.distribution.title, self.path, {**same, "family": each.distribution.slug}
+                ),
+                name_of(each.distribution),
+                each.log_likelihood,
+                each.aic,
+                each.aic - best.aic,
+            ]
+            for each in result.candidates
+        ]
+        table = Table(["Family", "Fit", "Log-likelihood", "AIC", "Above the best"], rows)
+        yield Listing("fits", "The families, best first", table, highlighted=frozenset([place]))
+        yield Links(
+            "Go on", [distribution_link("Ask questions of the fitted distribution", fitted)]
+        )
+        yield Steps()
+
+
+def _quantile_plot(result: Ranking) -> Chart:
+    points = plotting_positions(result.data, result.examined.distribution)
+    expected, observed = np.array(points.rows, dtype=float).T
+    ends = [expected.min(), expected.max()]
+    label = "Data" if len(observed) == len(result.data) else f"{len(observed)} of the values"
+    return Chart(
+        name="qq",
+        title="Q-Q plot",
+        description="The sorted data against the fit’s quantiles. A good fit follows the diagonal.",
+        data=points,
+        marks=[
+            Line(ends, ends, colour=Colour.ORANGE, label="Perfect fit", width=1.5),
+            Points(expected, observed, label=label, radius=2.5, opacity=0.8),
+        ],
+        x_label="Quantile of the fit",
+        y_label=result.name,
+    )
+
+
+LESSONS = [FitDistribution()]

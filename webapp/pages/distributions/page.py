@@ -1,0 +1,305 @@
+"""The page of one distribution."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from operator import attrgetter, methodcaller
+from typing import Any
+
+from mathcore import InputError, distributions
+from mathcore.answer_check import Slip
+from mathcore.distributions import Distribution
+from mathcore.events import read_event, slips
+from mathcore.events.notation import definition, function_at, in_symbols
+from mathcore.events.programs import programs
+from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
+from mathcore.events.wording import units_in
+from mathcore.grammar.parsing import check_length
+from mathcore.params import PROBABILITY, Domain
+from mathcore.reading.units import measure_of, same_unit
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from webapp.charts import Colour, Handle
+from webapp.charts.density import Plots, Shade
+from webapp.charts.histogram import histogram_chart
+from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
+from webapp.lessons.fields import (
+    SEED,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+    TextField,
+)
+from webapp.lessons.lesson import Lesson
+from webapp.pages.distributions.event_builder import BOUND_FIELDS, event_builder, simple_shape
+from webapp.pages.distributions.overlay import SECOND, Second, second_curve, solve_second
+from webapp.render.links import Link, QueryText
+
+MAX_DRAWS = 100_000
+
+
+@dataclass(frozen=True)
+class _EventField(TextField):
+    """Units are dropped, so the event's must be among the `units` of the parameters."""
+
+    units: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> str:
+        check_length(text, self.name)
+        for unit, other in product(filter(measure_of, units_in(text)), self.units):
+            if measure_of(unit) == measure_of(other) and not same_unit(unit, other):
+                cause = f"The event is in {unit}, but a parameter is in {other}"
+                raise InputError(self.name, f"{cause}. Give both in one unit.")
+        return text
+
+
+_EVENT = _EventField(
+    "event", "Event", optional=True, hint="Such as 4 < X <= 8, at least 3 or X > μ + σ."
+)
+_LISTS = Group(
+    "Values and quantiles",
+    [
+        NumbersField("at", "Values of x", optional=True, hint="A list, or start:stop:step."),
+        NumbersField("probs", "Probabilities, for quantiles", PROBABILITY, optional=True),
+    ],
+    folded=True,
+)
+SAMPLE = Group(
+    "Random sample",
+    [NumberField("draws", "Draws", Domain(0, MAX_DRAWS, whole=True), optional=True), SEED],
+    folded=True,
+    side_by_side=True,
+)
+_MOMENTS = ("mean", "variance", "sd", "median", "skewness", "excess_kurtosis")
+_DRAWS_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: Summary
+    second: Second | None
+
+
+class DistributionPage(Lesson[Result]):
+    """Everything that can be asked of one distribution. Subclasses say which one."""
+
+    section = "distributions"
+    checked = ("probability", "icdf", "cdf", "pdf", "sf")
+
+    @abstractmethod
+    def parameter_fields(self, query: Query) -> Sequence[Field]: ...
+
+    @abstractmethod
+    def build(self, inputs: Inputs) -> Calculation[Distribution]: ...
+
+    @abstractmethod
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        """What stands beside the answer."""
+
+    @property
+    def card_query(self) -> QueryText:
+        return {**self.examples[0].query, "at": "", "draws": ""}
+
+    def form(self, query: Query) -> Sequence[Group]:
+        fields = self.parameter_fields(query)
+        try:
+            current = answer_of(self.build({each.name: each.read(query) for each in fields}))
+        except InputError:
+            current = None
+        units = tuple(each.unit(query) for each in fields if isinstance(each, NumberField))
+        builder = event_builder(_EVENT.text(query), current)
+        events = Group("Probability", [replace(_EVENT, units=units), builder])
+        return Group("Parameters", fields), events, _LISTS, second_curve(query, current), SAMPLE
+
+    def act(self, action: str, query: Query) -> Query:
+        return SECOND.switched(action, query) or super().act(action, query)
+
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
+        distribution = yield from self.build(inputs)
+        questions = Questions(
+            read_event(inputs["event"], "event", distribution) if inputs["event"] else None,
+            inputs["at"] or (),
+            inputs["probs"] or (),
+            inputs["draws"] or 0,
+            inputs["seed"],
+        )
+        summary = yield from summarise(distribution, questions)
+        return Result(summary, (yield from solve_second(distribution, questions.event, inputs)))
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        return _answer(result.summary) | (result.second.answer() if result.second else {})
+
+    def given(self, inputs: Inputs) -> Mapping[str, Any]:
+        """The family's keyword arguments as the reader gave them, which a slip could misread."""
+        return {}
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
+        distribution, asked = result.summary.distribution, result.summary.questions
+        given = self.given(inputs)
+        if key == "probability" and asked.event:
+            yield from slips.event_slips(distribution, given, asked.event)
+            yield from slips.approximation_slips(distribution, asked.event)
+        elif key == "icdf":
+            yield from slips.quantile_slips(distribution, given, asked.probs[0])
+        elif key in FUNCTIONS:
+            yield from slips.parameter_slips(
+                distribution, given, methodcaller(key, float(asked.at[0]))
+            )
+        elif key in _MOMENTS:
+            yield from slips.parameter_slips(distribution, given, attrgetter(key), "The mean")
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        summary, distribution = result.summary, result.summary.distribution
+        plots = _plots(result, inputs["event"] or "")
+        yield Answer(_headlines(summary), self.described(distribution, inputs))
+        yield plots.density()
+        yield plots.cumulative()
+        if close_up := plots.close_up():
+            yield close_up
+        if beyond := plots.off_chart:
+            yield Prose("Too far out to mark without hiding the shape: $xs.", xs=beyond[:20])
+        yield from _listings(summary)
+        if result.second:
+            yield from result.second.listing(summary.probability)
+        yield Steps()
+        if summary.questions.draws:
+            yield Heading("A random sample")
+            yield histogram_chart(
+                summary.sample, distribution, distribution.discrete, span=plots.body
+            )
+            yield _sample_listing(summary)
+        yield Heading("About this distribution")
+        yield from _facts(distribution)
+        yield Heading("The same in code")
+        yield Code(programs(distribution, summary.questions))
+
+
+def _answer(result: Summary) -> dict[str, Value]:
+    asked, distribution = result.questions, result.distribution
+    answer: dict[str, Value] = {
+        name: getattr(distribution, name) for name in ("parameters", "support", *_MOMENTS)
+    }
+    if asked.event:
+        answer["probability"] = result.probability
+    if asked.at:
+        answer |= {"at": list(map(float, asked.at))}
+        answer |= {function: result.values[function] for function in FUNCTIONS}
+    if asked.probs:
+        answer |= {"probs": list(map(float, asked.probs)), "icdf": result.quantiles}
+    if asked.draws:
+        answer |= {"sample": result.sample, "seed": asked.seed}
+    return answer
+
+
+def _headlines(result: Summary) -> list[Formula]:
+    asked = result.questions
+    formulas = [Formula.chain(asked.event.formula, result.probability)] if asked.event else []
+    if len(asked.probs) == 1:
+        formulas.append(Formula("F^{-1}($q) = $x", q=asked.probs[0], x=result.quantiles[0]))
+    if len(asked.at) == 1:
+        formulas.append(
+            Formula.join(
+                r"\qquad",
+                (
+                    Formula.chain(function_at(result.distribution, name, asked.at[0]), values[0])
+                    for name, values in result.values.items()
+                ),
+            )
+        )
+    distribution = result.distribution
+    moments = Formula(
+        r"\mathrm{E}(X) = $mean \qquad \mathrm{Var}(X) = $variance",
+        mean=distribution.mean,
+        variance=distribution.variance,
+    )
+    return formulas or [moments]
+
+
+def _plots(result: Result, event_text: str) -> Plots:
+    summary, second = result.summary, result.second
+    asked = summary.questions
+    shades = []
+    if event := asked.event:
+        if event.given is not None:
+            shades.append(Shade(event.given, "Condition", Colour.BLUE, 0.25))
+        shades.append(Shade(event.region & event.given if event.given else event.region, "Event"))
+    bounds = simple_shape(event_text, summary.distribution)[1]
+    return Plots(
+        summary.distribution,
+        shades,
+        list(map(float, asked.at)),
+        list(zip(summary.quantiles, map(float, asked.probs), strict=True)),
+        [Handle(float(x), field) for x, field in zip(bounds, BOUND_FIELDS, strict=False)],
+        second.distribution if second else None,
+        (summary.distribution.title, f"{second.distribution.title} (second)" if second else ""),
+    )
+
+
+def _listings(result: Summary) -> Iterator[Listing]:
+    asked = result.questions
+    paired = bool(asked.at and asked.probs)
+    if asked.at:
+        height = "P(X = x)" if result.distribution.discrete else "Density"
+        rows = list(zip(asked.at, *result.values.values(), strict=True))
+        table = Table(["x", height, "P(X ≤ x)", "P(X > x)"], rows)
+        yield Listing("values", "At your values", table, narrow=paired)
+    if asked.probs:
+        rows = list(zip(asked.probs, result.quantiles, strict=True))
+        yield Listing("quantiles", "Quantiles", Table(["Probability", "x"], rows), narrow=True)
+
+
+def _sample_listing(result: Summary) -> Listing:
+    distribution, sample = result.distribution, result.sample
+    theory = (distribution.mean, distribution.sd, distribution.median)
+    rows = zip(("Mean", "Standard deviation", "Median"), describe(sample), theory, strict=True)
+    note = Prose(
+        "Seed $seed gives these $count draws, which begin $first. The CSV holds them all.",
+        seed=result.questions.seed,
+        count=len(sample),
+        first=sample[:_DRAWS_LISTED].tolist(),
+    )
+    summary = Table(["", "Sample", "Theory"], list(rows))
+    return Listing(
+        "sample", "The draws", summary, note, Table(["x"], sample[:, None].tolist()), narrow=True
+    )
+
+
+def _facts(distribution: Distribution) -> Iterator[Block]:
+    formulas = distribution.formulas
+
+    def moment(template: str, value: Value) -> Value:
+        return Formula.chain(in_symbols(distribution, template), value) if template else value
+
+    yield Facts(
+        [
+            (
+                "Notation",
+                Formula(r"X \sim $name", name=in_symbols(distribution, formulas.notation)),
+            ),
+            ("Support", in_symbols(distribution, formulas.support)),
+            (
+                "Probability" if distribution.discrete else "Density",
+                definition(distribution, "pdf"),
+            ),
+            ("Cumulative", definition(distribution, "cdf")),
+            ("Mean", moment(formulas.mean, distribution.mean)),
+            ("Variance", moment(formulas.variance, distribution.variance)),
+            ("Standard deviation", distribution.sd),
+            ("Median", distribution.median),
+            ("Skewness", distribution.skewness),
+            ("Excess kurtosis", distribution.excess_kurtosis),
+        ]
+    )
+    if notes := f"{formulas.glossary} {distribution.moment_note}".strip():
+        yield Prose("$notes", notes=notes)
+    if distribution.related:
+        yield Heading("Related distributions")
+        yield Facts(
+            [
+                (Link(distributions.get(slug).title, f"/distributions/{slug}"), reason)
+                for slug, reason in distribution.related.items()
+            ]
+        )

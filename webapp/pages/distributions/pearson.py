@@ -1,0 +1,42 @@
+"""Pearson's system: four moments choose the distribution."""
+
+from collections.abc import Mapping, Sequence
+
+from mathcore.distributions import Distribution, pearson
+from mathcore.events.notation import name_of
+from mathcore.worked import Calculation, Value
+from webapp.lessons.blocks import Prose
+from webapp.lessons.fields import Field, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example
+from webapp.pages.distributions.page import DistributionPage, Result
+
+
+class PearsonPage(DistributionPage):
+    slug = "pearson"
+    title = "Pearson system"
+    summary = "The distribution that has a given mean, variance, skewness and kurtosis."
+    intro = (
+        "Give a mean, a variance, a skewness and a kurtosis, and exactly one member of Karl "
+        "Pearson’s system has them. The last two decide its type, which may be a normal, beta, "
+        "gamma or t distribution, or the skewed and heavy-tailed type IV."
+    )
+    examples = tuple(Example(example.title, example.query) for example in pearson.EXAMPLES)
+    tags = {"kind": "continuous"}
+
+    def parameter_fields(self, query: Query) -> Sequence[Field]:
+        return [NumberField.of(param) for param in pearson.PARAMS]
+
+    def build(self, inputs: Inputs) -> Calculation[Distribution]:
+        return pearson.choose(*(inputs[param.name] for param in pearson.PARAMS))
+
+    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
+        return Prose(
+            "Mean $mean, variance $variance, skewness $skewness and plain kurtosis $kurtosis "
+            "give the $title distribution, $name.",
+            **inputs,
+            title=distribution.title,
+            name=name_of(distribution),
+        )
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        return {"type": result.summary.distribution.title, **super().answer(result)}

@@ -1,0 +1,121 @@
+"""Printed-style statistical tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mathcore import distributions
+from mathcore.events.lookup import ENTRIES, Axis, Lookup, Sheet, tabulate
+from mathcore.params import PROBABILITY, Domain, Param
+from mathcore.worked import Calculation, Table, Value
+from webapp.charts.density import Plots, Shade
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.fields import (
+    ChoiceField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+)
+from webapp.lessons.fields.distribution import FamilyChoice
+from webapp.lessons.lesson import Example, Lesson
+from webapp.render.numbers import Fixed, in_full, typed
+
+_FAMILY = FamilyChoice(default="t")
+_LABELS = {key: entry.label for key, entry in ENTRIES.items()}
+_ENTRY = ChoiceField("entries", "Entries", _LABELS, reshapes=True, default="upper")
+_ARGUMENTS = {
+    "probs": NumbersField("probs", "Areas", PROBABILITY, default="0.1, 0.05, 0.025, 0.01, 0.005"),
+    "at": NumbersField("at", "Values of x", default="0:10"),
+}
+_DECIMALS = NumberField("decimals", "Decimal places", Domain(0, 15, whole=True), default="4")
+
+
+class StatisticalTables(Lesson[Lookup]):
+    slug = "statistical-tables"
+    title = "Statistical tables"
+    summary = "The tables from the back of the book, for any family and any values."
+    intro = (
+        "Make the table that you need for a handout or an exam: critical values or cumulative "
+        "probabilities, over your own lists of parameters. A list can be a range, such as 1:30 or "
+        "0:3:0.01, and a table holds up to 5,000 cells. Download it as CSV, or as LaTeX to print."
+    )
+    examples = (
+        Example("Student’s t", {"family": "t", "df": "1:20, 25, 30, 40, 60, 120"}),
+        Example("The z table", {"family": "normal", "entries": "cdf", "at": "0:3.49:0.01"}),
+        Example(
+            "F at 5% and 1%",
+            {"family": "f", "df1": "1:6", "df2": "1:20", "probs": "0.05, 0.01", "decimals": "2"},
+        ),
+        Example(
+            "Chi-square",
+            {"family": "chi-square", "df": "1:30", "probs": "0.975, 0.95, 0.05, 0.025, 0.01"},
+        ),
+        Example(
+            "Binomial, n = 10",
+            {"family": "binomial", "n": "10", "p": "0.1:0.5:0.1", "entries": "cdf", "at": "0:10"},
+        ),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        fields: list[Field] = [_FAMILY.menu]
+        if chosen := _FAMILY.parameters(_FAMILY.menu.text(query)):
+            fields += map(_list_field, chosen.family.params)
+            fields += map(ChoiceField.of, chosen.family.options)
+        entry = ENTRIES.get(_ENTRY.text(query), ENTRIES[_ENTRY.default])
+        table = Group("Table", [_ENTRY, _ARGUMENTS[entry.argument], _DECIMALS])
+        return Group("Distributions", fields), table
+
+    def solve(self, inputs: Inputs) -> Calculation[Lookup]:
+        family, entry = distributions.get(inputs["family"]), ENTRIES[inputs["entries"]]
+        parameters = {param.name: inputs[param.name] for param in family.params}
+        options = {option.name: inputs[option.name] for option in family.options}
+        return tabulate(family, parameters, options, entry, inputs[entry.argument])
+
+    def answer(self, result: Lookup) -> Mapping[str, Value]:
+        def axis(axis: Axis | None) -> Value:
+            return vars(axis) if axis else None
+
+        return {
+            "tables": [
+                {**vars(sheet), "rows": axis(sheet.rows), "columns": axis(sheet.columns)}
+                for sheet in result.sheets
+            ]
+        }
+
+    def show(self, result: Lookup, inputs: Inputs, query: Query) -> Iterator[Block]:
+        first, entry = result.first, ENTRIES[inputs["entries"]]
+        text = "$entries, for the $family distribution. This is the first cell."
+        yield Answer([result.reading], Prose(text, entries=entry.label, family=first.title))
+        for number, sheet in enumerate(result.sheets, 1):
+            fixed = ", ".join(f"{_name(name)} = {in_full(x)}" for name, x in sheet.fixed.items())
+            title = f"{first.title}: {entry.label[0].lower()}{entry.label[1:]}" + (
+                fixed and f" ({fixed})"
+            )
+            places = 0 if first.discrete and entry.argument == "probs" else inputs["decimals"]
+            yield Listing(f"table-{number}", title, _table(sheet, places))
+        yield Plots(first, [Shade(result.region, "The first cell")]).density()
+        yield Steps()
+
+
+def _list_field(param: Param) -> NumbersField:
+    return NumbersField(param.name, param.label, param.domain, default=typed(param.default or 0))
+
+
+def _name(axis: str) -> str:
+    return {"probs": "area", "at": "x"}.get(axis, axis)
+
+
+def _table(sheet: Sheet, places: int) -> Table:
+    columns: Sequence[Value] = ["Entry"]
+    if sheet.columns:
+        joint = "x +" if sheet.columns.name == "+" else f"{_name(sheet.columns.name)} ="
+        columns = [f"{joint} {in_full(x)}" for x in sheet.columns.values]
+    rows = [
+        [label, *(Fixed.of(cell, places) for cell in cells), *[""] * (len(columns) - len(cells))]
+        for label, cells in zip(sheet.rows.values, sheet.cells, strict=True)
+    ]
+    return Table([_name(sheet.rows.name), *columns], rows)
+
+
+LESSONS = [StatisticalTables()]

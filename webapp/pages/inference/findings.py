@@ -1,0 +1,185 @@
+"""What a test found, in words that name the columns, the groups and the direction."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from mathcore.columns.counts import Counts
+from mathcore.columns.outcomes import Successes
+from mathcore.columns.wording import listed
+from mathcore.inference import Hypothesis, TestResult
+from mathcore.worked import Value
+from webapp.pages.inference.samples import Measured
+from webapp.pages.inference.tallies import Counted
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`text` and `claim`, which is H₀, are templates for `values`. `facts` go into the JSON."""
+
+    result: TestResult
+    text: str
+    claim: str
+    values: Mapping[str, Value]
+    facts: Mapping[str, Value] = field(default_factory=dict)
+    estimate: str = "The estimate"
+
+
+def _comparison(difference: float, gap: str = "$gap") -> str:
+    if not difference:
+        return "the same as"
+    return f"{gap} {'higher' if difference > 0 else 'lower'} than"
+
+
+def _against(hypothesis: Hypothesis, what: str = "it is") -> str:
+    """The end of the claim, if the test is one-sided."""
+    side = {"greater": "higher", "less": "lower"}.get(hypothesis.alternative)
+    return f", and H₁ that {what} {side}" if side else ""
+
+
+def _facts(found: Measured) -> dict[str, Value]:
+    layout, samples = found.layout, found.samples
+    return {
+        "columns": layout.columns,
+        "group": layout.group or None,
+        "groups": [each.name for each in samples],
+        "sizes": [each.n for each in samples],
+        "means": [each.mean for each in samples],
+    }
+
+
+def _in_full(name: str, group: str) -> str:
+    """A code such as 7 says little without its column's heading."""
+    return f"{group} {name}" if group and not name[:1].isalpha() else name
+
+
+def _names(found: Measured) -> tuple[list[str], str]:
+    """What to call each sample, and the template that goes between “the mean” and one of them."""
+    group, names = found.layout.group, [each.name for each in found.samples]
+    if not group:
+        return names, "of"
+    return [_in_full(name, group) for name in names], "$column for"
+
+
+def one_mean(result: TestResult, found: Measured, hypothesis: Hypothesis, of: str = "") -> Finding:
+    (sample,), excess = found.samples, result.excess or 0
+    what = of or ("mean of $name" if found.layout.columns else "sample’s mean")
+    text = f"The {what} is $mean (n = $n), which is {_comparison(excess)} $null."
+    claim = f"the true {of or 'mean'} is $null{_against(hypothesis)}"
+    values = {"name": sample.name, "mean": sample.mean, "n": f"{sample.n:,}", "gap": abs(excess)}
+    values["null"] = float(hypothesis.null)
+    return Finding(result, text, claim, values, _facts(found), f"The {of or 'mean'}")
+
+
+def two_means(result: TestResult, found: Measured, hypothesis: Hypothesis, paired: bool) -> Finding:
+    names, of = _names(found)
+    difference = result.estimate or 0
+    values: dict[str, Value] = {"first": names[0], "second": names[1], "gap": abs(difference)}
+    values |= {"null": float(hypothesis.null), "column": "".join(found.layout.columns[:1])}
+    for slot, place in zip("ab", (0, 1) if difference >= 0 else (1, 0), strict=True):
+        sample = found.samples[place]
+        values |= {slot: names[place], f"mean_{slot}": sample.mean, f"n_{slot}": f"{sample.n:,}"}
+    other = "for $b" if of != "of" else "$b" if paired else "that of $b"
+    text = (
+        f"The mean {of} $a is {_comparison(abs(difference))} {other}: $mean_a against $mean_b "
+        f"({'$n_a pairs' if paired else 'n = $n_a and $n_b'})."
+    )
+    claim = "the true means are equal" + _against(hypothesis, "the mean for $first is")
+    if hypothesis.null:
+        claim = "$first minus $second is truly $null" + _against(hypothesis)
+    return Finding(
+        result, text, claim, values, _facts(found), "The estimate of $first minus $second"
+    )
+
+
+def anova(result: TestResult, found: Measured) -> Finding:
+    names, of = _names(found)
+    order = sorted(zip(names, found.samples, strict=True), key=lambda each: each[1].centre)
+    (low, lowest), (high, highest) = order[0], order[-1]
+    what = "mean" if of == "of" else "mean $column"
+    text = f"Of $names, the {what} is highest for $high ($highest) and lowest for $low ($lowest)."
+    facts = _facts(found) | {"highest": highest.name, "lowest": lowest.name}
+    if lowest.centre == highest.centre:
+        text = f"$names all have the same {what}, $highest."
+        facts |= {"highest": None, "lowest": None}
+    values = {"names": listed(names, most=10), "column": "".join(found.layout.columns[:1])}
+    numbers = {"high": high, "highest": highest.mean, "low": low, "lowest": lowest.mean}
+    return Finding(result, text, "the true means are all equal", values | numbers, facts)
+
+
+def proportions(
+    result: TestResult,
+    samples: Mapping[str, tuple[int, int]],
+    hypothesis: Hypothesis,
+    found: Counted | None = None,
+) -> Finding:
+    """Of one sample or two, each with its successes and trials."""
+    column, group = (found.tally.column, found.tally.group) if found else ("", "")
+    _, success, failures, out_of = (found and found.successes) or Successes(())
+    what = "$column = $success" if column else "$success" if success else "successes"
+    values: dict[str, Value] = {"column": column, "success": success, "out_of": out_of}
+    values["failures"] = listed(failures, "or", most=12)
+    rest = " The trials are in $out_of." if out_of else " A failure is $failures." * bool(failures)
+    for place, (name, (hits, trials)) in enumerate(samples.items(), 1):
+        values[f"name{place}"] = f"{group} = {name}" if column else _in_full(name, group)
+        values |= {f"of{place}": f"{hits:,} of {trials:,}", f"share{place}": hits / trials}
+    excess = result.excess or 0
+    values |= {"gap": abs(excess), "null": float(hypothesis.null)}
+    facts: dict[str, Value] = {
+        "columns": found and [*filter(None, [column]), *found.tally.columns],
+        "success": success or None,
+        "failures": failures,
+        "out_of": out_of or None,
+        "successes": [hits for hits, _ in samples.values()],
+        "trials": [trials for _, trials in samples.values()],
+    }
+    if len(samples) == 1:
+        text = f"The proportion of {what} is $share1 ($of1), which is {_comparison(excess)} $null."
+        claim = f"the true proportion is $null{_against(hypothesis)}"
+        return Finding(result, text + rest, claim, values, facts, "The proportion")
+    text = (
+        f"The proportion of {what} for $name1 is {_comparison(excess)} for $name2: "
+        "$share1 ($of1) against $share2 ($of2)."
+    )
+    claim = "the true proportions are equal" + _against(hypothesis, "the first is")
+    facts |= {"group": group or None, "groups": [*samples]}
+    return Finding(result, text + rest, claim, values, facts, "The first minus the second")
+
+
+def chi_square(result: TestResult, found: Counted, shares: Sequence[Fraction] = ()) -> Finding:
+    """Goodness of fit to `shares`, or without them, independence."""
+    counts: Counts = found.counts
+    column, group = found.tally.column, found.tally.group
+    values: dict[str, Value] = {"column": column, "group": group}
+    facts: dict[str, Value] = {"columns": found.tally.names, "categories": counts.column_labels}
+    down = [_in_full(label, group) for label in counts.row_labels]
+    values |= {"down": listed(down, most=8), "across": listed(counts.column_labels, most=8)}
+    used = "The categories are $across." if shares else "The rows are $down; the columns, $across."
+    if shares and re.fullmatch(r"(?:category|row|column) ?1", counts.column_labels[0]):
+        used = f"There are {len(counts.column_labels)} categories."
+    if shares:
+        are_equal = len(set(shares)) == 1
+        claim = "the categories" + " of $column" * bool(column)
+        claim += " are equally likely" if are_equal else " follow the expected shares"
+        facts["observed"] = counts.rows[0]
+    else:
+        claim = f"{'$group and $column' if column else 'rows and columns'} are independent"
+        facts |= {"groups": counts.row_labels, "observed": counts.rows}
+    if not result.area:
+        return Finding(result, used, claim, values, facts)
+    if not (most := counts.most_over(shares)):
+        return Finding(result, f"{used} Every count is just as expected.", claim, values, facts)
+    cell = f"{column} = {most.column}" if column else most.column
+    if not shares:
+        cell = (
+            f"{group} = {most.row} with {cell}"
+            if column
+            else f"{_in_full(most.row, group)} with {cell}"
+        )
+    text = (
+        "The most over-represented is $cell, with a count of $observed against $expected expected."
+    )
+    values |= {"cell": cell, "observed": f"{most.observed:,}", "expected": float(most.expected)}
+    facts["most_over"] = most.column if shares else [most.row, most.column]
+    return Finding(result, f"{used} {text}", claim, values, facts)

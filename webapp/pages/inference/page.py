@@ -1,0 +1,118 @@
+"""The page: choose a test, give data or figures, and see the statistic on its null distribution."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from mathcore.answer_check import Slip
+from mathcore.events import Region, read_event
+from mathcore.inference import TestResult
+from mathcore.inference.decision import LEVEL
+from mathcore.inference.slips import p_value_slips, t_slips
+from mathcore.worked import Calculation, Formula, TailArea, Value
+from webapp.charts import Chart, Colour
+from webapp.charts.density import Plots, Shade
+from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example, Lesson
+from webapp.pages.inference.findings import Finding
+from webapp.pages.inference.kinds import KINDS
+from webapp.pages.inference.of_means import BEFORE_AND_AFTER, YIELDS
+
+_TITLES = {key: kind.title for key, kind in KINDS.items()}
+_TEST = ChoiceField("test", "Test", _TITLES, reshapes=True, default="one-mean")
+_SOURCES = {"summary": "Summary figures", "data": "Data, typed or in a table"}
+
+
+class HypothesisTests(Lesson[Finding]):
+    slug = "hypothesis-tests"
+    title = "Hypothesis tests"
+    summary = "z, t, proportions, ANOVA and chi-square, with their intervals."
+    intro = (
+        "Could chance alone have given these data? A test boils them down to one statistic, and "
+        "asks how rare so extreme a value would be if nothing were going on. Start from raw data, "
+        "or from the summary figures that a textbook question gives."
+    )
+    checked = ("p", "statistic")
+    examples = (
+        Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
+        Example("Before and after", {"test": "paired", "data": BEFORE_AND_AFTER}),
+        Example("An A/B test", {"test": "two-proportions"}),
+        Example("Three fertilisers", {"test": "anova", "data": YIELDS}),
+        Example(
+            "Mendel’s peas",
+            {"test": "goodness-of-fit", "observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"},
+        ),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        kind = KINDS.get(_TEST.text(query), KINDS[_TEST.default])
+        default = "data" if {"table", "data"} & query.keys() else "summary"
+        source = ChoiceField("source", "From", _SOURCES, reshapes=True, default=default)
+        data = Group("The figures", kind.figures)
+        if source.text(query) == "data":
+            data = Group("", kind.data.fields(query))
+        question = Group("The question", [*kind.settings, NumberField.of(LEVEL)])
+        return Group("", [_TEST, source]), data, question
+
+    def solve(self, inputs: Inputs) -> Calculation[Finding]:
+        return KINDS[inputs["test"]].solve(inputs)
+
+    def answer(self, finding: Finding) -> Mapping[str, Value]:
+        result = finding.result
+        null = result.area.distribution.parameters if result.area else {}
+        names = ("statistic", "p", "critical", "rejected", "estimate", "interval")
+        degrees = {name: value for name, value in null.items() if name.startswith("df")}
+        return {name: getattr(result, name) for name in names} | degrees | dict(finding.facts)
+
+    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
+        result = finding.result
+        if result.area and key == "p":
+            yield from p_value_slips(result.area)
+        elif (
+            result.area
+            and result.symbol == "t"
+            and inputs["test"] != "two-means"
+            and key == "statistic"
+        ):
+            yield from t_slips(result.statistic or 0, result.area.distribution.parameters["df"])
+
+    def show(self, finding: Finding, inputs: Inputs, query: Query) -> Iterator[Block]:
+        result = finding.result
+        latex = rf"{result.symbol} = $statistic \qquad p = $p"
+        headline = Formula(latex, statistic=result.statistic, p=result.p)
+        yield Answer([headline], _meaning(finding, inputs["level"]))
+        if result.area:
+            yield from _charts(result, result.area, inputs.get("alternative") == "less")
+        yield Steps()
+
+
+def _meaning(finding: Finding, level: Fraction) -> Prose:
+    """What was found, then the decision."""
+    result, values = finding.result, dict(finding.values)
+    if not result.area:
+        return Prose(
+            f"{finding.text} These data give no statistic; the working says why.", **values
+        )
+    decision = "rejected" if result.rejected else "not rejected"
+    text = f"{finding.text} H₀ says that {finding.claim}. At the $alpha% level, H₀ is {decision}."
+    values |= {"alpha": 100 * (1 - level), "level": 100 * level, "estimate": result.estimate}
+    if result.interval:
+        text += f" {finding.estimate} is $estimate, with $level% confidence interval $from to $to."
+        values |= dict(zip(("from", "to"), result.interval, strict=True))
+    return Prose(text, **values)
+
+
+def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:
+    sides = "<>" if len(result.critical) == 2 else "<" if lower else ">"
+    rejecting = Region.union(map(Region.where, sides, result.critical))
+    views = (
+        ("p-value", "The p-value", Shade(read_event(area.event).region, "As extreme or more")),
+        ("critical", "Where H₀ is rejected", Shade(rejecting, "Critical region", Colour.PINK)),
+    )
+    for name, title, shade in views:
+        at = [result.statistic or 0]
+        plots = Plots(area.distribution, [shade], at, at_label="Your statistic")
+        yield replace(plots.density(), name=name, title=title, x_label="The statistic, under H₀")
+        if name == "critical" and plots.off_chart:
+            yield from filter(None, [replace(plots, shades=[views[0][2]]).close_up()])

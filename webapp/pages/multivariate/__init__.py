@@ -1,5 +1,0 @@
-"""Pages for distributions of several variables."""
-
-from webapp.pages.multivariate.kinds import BivariatePage, MultinomialPage, MultivariatePage
-
-LESSONS = [BivariatePage(), MultivariatePage(), MultinomialPage()]

@@ -1,0 +1,237 @@
+"""Three short algorithms, each traced and drawn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, islice
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
+from mathcore.classics.ordered import Item
+from mathcore.reading.lists import MAX_LIST_LENGTH
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
+from webapp.charts.diagram import Box, Edge, diagram
+from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.fields import (
+    ChoiceField,
+    Field,
+    Group,
+    Inputs,
+    NumberField,
+    NumbersField,
+    Query,
+    TextField,
+)
+from webapp.lessons.lesson import Example, Lesson
+from webapp.render.numbers import shown
+
+Result: TypeAlias = increasing_subsequence.Chains | divide_and_conquer.Knockout | roman.Conversion
+
+_MOST_LABELS, _MOST_LISTED, _LEVELS = 20, 30, 4
+_ALGORITHM = ChoiceField(
+    "algorithm",
+    "Algorithm",
+    {
+        "links": "Links that do not cross",
+        "maximum": "Maximum by halving",
+        "roman": "Roman numerals",
+    },
+    default="links",
+    reshapes=True,
+)
+_LIMIT = f"Up to {MAX_LIST_LENGTH:,} numbers."
+_FIELDS: dict[str, Field] = {
+    "links": NumbersField(
+        "numbers",
+        "Where each link ends",
+        default="4 2 6 3 1 5 9 7 10 8",
+        hint=f"For each place in the top row, its partner in the bottom row. {_LIMIT}",
+    ),
+    "maximum": NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18", hint=_LIMIT),
+    "roman": TextField(
+        "value",
+        "A number or a numeral",
+        default="1994",
+        hint=f"From 1 to {roman.LARGEST}, in digits or in Roman letters.",
+    ),
+}
+
+
+class ClassicAlgorithms(Lesson[Result]):
+    slug = "classic-algorithms"
+    title = "Classic algorithms"
+    summary = "Links that do not cross, a maximum by halving, and Roman numerals, traced."
+    intro = (
+        "Three small problems, and a way of thinking for each. To lay the most bridges between "
+        "two banks with none crossing, build on the answers to shorter problems. To find a "
+        "maximum, divide and conquer. To write a Roman numeral, be greedy."
+    )
+    checked = ("length", "maximum")
+    examples = (
+        Example("Links that do not cross", {"algorithm": "links"}),
+        Example("Maximum by halving", {"algorithm": "maximum"}),
+        Example("1994 in Roman numerals", {"algorithm": "roman"}),
+        Example("Read MCDXLIX", {"algorithm": "roman", "value": "MCDXLIX"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return [
+            Group("", [_ALGORITHM, _FIELDS.get(_ALGORITHM.text(query).strip(), _FIELDS["links"])])
+        ]
+
+    def solve(self, inputs: Inputs) -> Calculation[Result]:
+        if inputs["algorithm"] == "roman":
+            if not any(map(str.isdecimal, text := inputs["value"])):
+                return roman.reading(text)
+            return roman.writing(int(NumberField.of(roman.NUMBER).parse(text)))
+        trace = (
+            increasing_subsequence.chaining
+            if inputs["algorithm"] == "links"
+            else divide_and_conquer.halving
+        )
+        return trace(inputs["numbers"])
+
+    def answer(self, result: Result) -> Mapping[str, Value]:
+        if isinstance(result, increasing_subsequence.Chains):
+            places = [place + 1 for place in result.places]
+            return {"length": len(places), "places": places, "values": result.values}
+        if isinstance(result, divide_and_conquer.Knockout):
+            counts = {"comparisons": result.comparisons, "depth": result.depth}
+            return {"maximum": result.value, "place": result.place + 1, **counts}
+        return {"number": result.number, "numeral": result.numeral}
+
+    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values = self.answer(result)
+        draw: Any
+        if isinstance(result, increasing_subsequence.Chains):
+            text = "No more can be kept without two crossing or sharing an end. These go to $values"
+            text += "." if len(result.places) <= _MOST_LISTED else " and so on."
+            headline = Formula(r"\text{most links} = $length", **values)
+            yield Answer([headline], Prose(text, values=result.values[:_MOST_LISTED]))
+            draw, end = _links, increasing_subsequence.Progress(len(result.numbers), result.last)
+            yield draw(result, end)
+        elif isinstance(result, divide_and_conquer.Knockout):
+            text = (
+                "It is at place $place. Comparisons: $comparisons, the same as a scan from left to "
+                "right. But the halves can be worked at the same time, in $depth rounds in all."
+            )
+            yield Answer([Formula(r"\text{maximum} = $maximum", **values)], Prose(text, **values))
+            draw = _knockout
+            yield draw(
+                result, divide_and_conquer.Progress(range(len(result.numbers)), result.comparisons)
+            )
+        else:
+            text = "From left to right, the symbols are worth $worths."
+            meaning = Prose(text, worths=[term.worth for term in result.terms])
+            yield Answer([Formula("$numeral = $number", **values)], meaning)
+            draw = _staircase
+            yield draw(result, len(result.terms))
+        yield Steps(draw=lambda state: [draw(result, state)])
+
+
+def _short(number: Item) -> str:
+    return str(shown(number, 6))
+
+
+def _links(
+    chains: increasing_subsequence.Chains, progress: increasing_subsequence.Progress
+) -> Chart:
+    count, bottom = len(chains.numbers), sorted(set(chains.numbers))
+    across = np.linspace(0, 1, count), np.linspace(0, 1, len(bottom))
+    feet = dict(zip(bottom, across[1], strict=True))
+    kept = set(chains.ending_at(progress.last) if progress.seen else ())
+
+    def lines(places: Sequence[int], **style: Any) -> Iterator[Line]:
+        xs = [x for n in places for x in (across[0][n], feet[chains.numbers[n]], np.nan)]
+        if places:
+            yield Line(xs, [1, 0, np.nan] * len(places), **style)
+
+    passed = [place for place in range(progress.seen) if place not in kept]
+    faint = {"colour": Colour.MUTED, "width": 1, "opacity": 1 if count <= 50 else 0.25}
+    marks: list[Mark] = [
+        *lines(range(progress.seen, count), **faint, dashed=True, label="To come"),
+        *lines(passed, **faint, label="Left out"),
+        *lines(sorted(kept), colour=Colour.ORANGE, width=2.5, label="In the chain"),
+    ]
+    if count <= _MOST_LABELS:
+        texts = [*map(str, range(1, count + 1)), *map(_short, bottom)]
+        xs, on_top = np.concatenate(across), np.arange(len(texts)) < count
+        marks.append(Points(xs, on_top * 1.0))
+        marks.append(Label(xs, np.where(on_top, 1.01, -0.15), texts=texts, colour=Colour.INK))
+    rows = [[n + 1, number, "yes" if n in kept else ""] for n, number in enumerate(chains.numbers)]
+    return Chart(
+        name="links",
+        title="The links",
+        description="Links from a top row to a bottom row. The thick ones do not cross.",
+        data=Table(["Top", "Bottom", "In the chain"], rows),
+        marks=marks,
+        x_label="",
+        y_label="",
+        x_range=(-0.06, 1.06),
+        y_range=(-0.18, 1.16),
+        bare=True,
+    )
+
+
+def _knockout(result: divide_and_conquer.Knockout, progress: divide_and_conquer.Progress) -> Chart:
+    """The calls around the one in hand; of a long list, only a few levels of them."""
+    decided = dict(islice(result.winners.items(), progress.comparisons))
+    path = [range(len(result.numbers))]
+    while path[-1] != progress.span:
+        path += [
+            half for half in divide_and_conquer.halves(path[-1]) if progress.span.start in half
+        ]
+    boxes, edges, level = {}, [], path[-_LEVELS + 1 :][:1]
+    for depth in range(_LEVELS):
+        for span in level:
+            place = span[0] if len(span) == 1 else decided.get(span)
+            lines = ["?" if place is None else _short(result.numbers[place])]
+            lines += [f"{span.start + 1} to {span.stop}"] * (len(span) > 1)
+            colour = Colour.MUTED if place is None else Colour.BLUE
+            boxes[span] = Box(lines, Colour.ORANGE if span == progress.span else colour)
+        split = [span for span in level if len(span) > 1 and depth + 1 < _LEVELS]
+        edges += [Edge(span, half) for span in split for half in divide_and_conquer.halves(span)]
+        level = [half for span in split for half in divide_and_conquer.halves(span)]
+    rows = [[span.start + 1, span.stop, box.lines[0]] for span, box in boxes.items()]
+    return diagram(
+        boxes,
+        edges,
+        name="halves",
+        title="Each stretch of places, with its maximum",
+        description="A tree of halves. Each box holds the larger of the two below it.",
+        data=Table(["From place", "To place", "Maximum"], rows),
+    )
+
+
+def _staircase(conversion: roman.Conversion, count: int) -> Chart:
+    terms = conversion.terms
+    totals = [0, *accumulate(term.worth for term in terms)]
+    marks: list[Mark] = [
+        Polygons(
+            [n - 0.4, n + 0.4, n + 0.4, n - 0.4],
+            [totals[n], totals[n], totals[n + 1], totals[n + 1]],
+            colour=Colour.BLUE if term.worth > 0 else Colour.ORANGE,
+        )
+        for n, term in enumerate(terms[:count])
+    ]
+    tops = np.maximum(totals[:count], totals[1 : count + 1])
+    texts = [f"{term.worth:+}".replace("-", "−") for term in terms[:count]]
+    if 0 < len(texts) <= _MOST_LABELS // 2:
+        marks.append(Label(np.arange(count), tops, texts=texts, colour=Colour.INK))
+    rows = [[*term, total] for term, total in zip(terms[:count], totals[1:], strict=False)]
+    return Chart(
+        name="total",
+        title="The running total",
+        description="Each symbol is a bar that moves the total up or down.",
+        data=Table(["Symbol", "Worth", "Total"], rows),
+        marks=marks,
+        x_label="Symbol",
+        y_label="Total",
+        x_range=(-0.6, len(terms) - 0.4),
+        y_range=(min(totals), max(totals) * 1.12),
+        categories=[term.symbol for term in terms],
+    )
+
+
+LESSONS = [ClassicAlgorithms()]

@@ -1,0 +1,288 @@
+"""A trend through a series, and its forecasts."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from mathcore import InputError
+from mathcore.columns.roles import Picks
+from mathcore.inference.decision import LEVEL
+from mathcore.linalg.entries import Array
+from mathcore.numerics.floats import as_float
+from mathcore.reading.period_numbers import Times
+from mathcore.reading.periods import READINGS, unit_named
+from mathcore.reading.times import NUMBERS, READING_FIELD
+from mathcore.regression import trend
+from mathcore.regression.across import times_across, turned
+from mathcore.regression.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable
+from mathcore.regression.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
+from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_of
+from webapp.charts import Chart, Colour, Line, Mark, Polygons
+from webapp.datasets.dataset import Dataset
+from webapp.datasets.importing import Options, read_bytes
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.data_input import ColumnMenu, DataInput
+from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example, Lesson
+from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, signed_sum
+from webapp.pages.regression.listings import ArrayRows
+from webapp.pages.regression.plots import MOST_POINTS, THINNING, cloud
+
+DATA = DataInput([TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD])
+_TIME_AS = ChoiceField(
+    READING_FIELD,
+    "Read the times as",
+    {"": "Decide from the cells", **READINGS, NUMBERS: "Plain numbers"},
+    optional=True,
+)
+_LAST_ROWS = 24
+
+
+def _made_up(headings: str, times: Sequence[object], values: str) -> str:
+    rows = (f"{time},{value}" for time, value in zip(times, values.split(), strict=True))
+    return "\n".join([headings, *rows])
+
+
+_ORDERS = _made_up(
+    "month,orders",
+    [f"{2022 + k // 12}-{k % 12 + 1:02}-01" for k in range(24)],
+    "112 121 117 131 126 138 133 149 141 147 160 153 158 171 163 177 "
+    "170 186 179 194 188 191 206 199",
+)
+_MEMBERS = _made_up("year,members", range(2014, 2025), "40 53 64 88 109 146 181 243 302 401 507")
+_YIELD = _made_up(
+    "week,crop", range(1, 13), "3.1 7.9 11.2 15.4 17.3 20.1 20.6 21.9 21.2 20.8 18.3 16.4"
+)
+
+
+class TrendPage(Lesson[Trend]):
+    slug = "trend"
+    title = "Trends and forecasts"
+    summary = "Fit a line, a curve or a moving average to a series, and forecast with intervals."
+    intro = (
+        "A trend is a regression on time. Fit one to a series of numbers or dates and carry it "
+        "forward. The shaded band is where a future value should fall if the pattern holds, which "
+        "the data themselves cannot promise."
+    )
+    tabs = RegressionPage.tabs
+    checked = ("coefficients:", "forecasts:times")
+    examples = (
+        Example("Monthly orders", {"data": _ORDERS}),
+        Example("Steady growth", {"data": _MEMBERS, "model": "exponential", "ahead": "3"}),
+        Example("Rise and fall", {"data": _YIELD, "model": "polynomial", "ahead": "3"}),
+        Example("A moving average", {"data": _ORDERS, "model": "moving-average"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        model = replace(ChoiceField.of(MODEL), reshapes=True)
+        own = {"polynomial": [DEGREE], "moving-average": [WINDOW]}.get(model.text(query), [])
+        settings: list[Field] = [model, *map(NumberField.of, [*own, AHEAD, LEVEL])]
+        return [Group("", settings), Group("", [*_data_fields(query), _TIME_AS])]
+
+    def solve(self, inputs: Inputs) -> Calculation[Trend]:
+        reading = inputs[READING_FIELD] or ""
+        table = _in_columns(inputs["table"], [*inputs["time"], *inputs["value"]])
+        columns = SeriesTable(table, table.headings(), reading, table.preview)
+        picks = yield from columns.choose(inputs["time"], inputs["value"])
+        (value,) = picks["value"]
+        times = columns.times(*picks["time"]) if picks["time"] else Times(table.row_numbers)
+        table = table.with_numbers([value], "value")
+        plain = [name for name in times.names if not times.notices]
+        yield from map(Notice, table.notices([*plain, value]))
+        names = " and ".join(times.names) or ROW_ORDER, value
+        series = yield from trend.series_of(
+            times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
+        )
+        ahead, level = inputs["ahead"], float(inputs["level"])
+        if "window" in inputs:
+            return (yield from trend.moving_average(series, inputs["window"], ahead, level))
+        return (
+            yield from trend.curve(series, inputs["model"], inputs.get("degree", 1), ahead, level)
+        )
+
+    def answer(self, result: Trend) -> Mapping[str, Value]:
+        fit, timeline, n = result.fit, result.series.timeline, len(result.fitted)
+        start, growth = result.growth or (None, None)
+        return {
+            "model": result.model,
+            "time": result.series.time_name,
+            "value": result.series.name,
+            "n": n,
+            "origin": timeline.labels(timeline.t.best[:1])[0],
+            "unit": timeline.unit or None,
+            "coefficients": fit and fit.in_full("coefficients"),
+            "r_squared": fit and fit.r_squared,
+            "start": start,
+            "growth": growth,
+            "times": timeline.labels(result.future),
+            "forecasts": [each.value for each in result.forecasts],
+            "confidence_intervals": [each.confidence_interval for each in result.forecasts],
+            "prediction_intervals": [each.prediction_interval for each in result.forecasts],
+            "fitted": result.fitted if n <= MOST_ROWS_IN_JSON else None,
+        }
+
+    def show(self, result: Trend, inputs: Inputs, query: Query) -> Iterator[Block]:
+        timeline, time, name = result.series.timeline, result.series.time_name, result.series.name
+        labels = timeline.labels(result.future)
+        yield _headline(result, name, labels[0])
+        t = timeline.t.floats
+        headings = [time, name, "Trend", "Residual"]
+        every = ArrayRows(
+            [timeline.names(t), result.series.values.floats, result.fitted, result.residuals]
+        )
+        yield from _charts(result, time, name, Table(headings, every[-_LAST_ROWS:]))
+        if len(t) > MOST_POINTS:
+            yield THINNING
+        rows = [
+            [label, as_float(each.value), *(each.prediction_interval or (None, None))]
+            for label, each in zip(labels, result.forecasts, strict=True)
+        ]
+        note = Prose("With the $percent% prediction interval.", percent=100 * result.level)
+        table = Table([time, "Forecast", "Lower", "Upper"], rows)
+        yield Listing("forecasts", "Forecasts", table, note, narrow=True)
+        note = Prose("These are the last rows. The download has all $n.", n=f"{len(t):,}")
+        table, whole = Table(headings, every[-6:]), Table(headings, every)
+        yield Listing("series", "The series and its trend", table, note, whole, narrow=True)
+        yield Steps()
+
+
+def _data_fields(query: Query) -> list[Field]:
+    """The data input, whose menus list a table's rows if its times run across."""
+    if not (table := DATA.table.peek(query)):
+        return DATA.fields(query)
+    picks: Picks = {}
+    with suppress(InputError):
+        if times_across(table.headings(), 1):
+            asked = [name for role in DATA.roles for name in query.get(role.key, ())]
+            table = _in_columns(DATA.table.read(query) or table, asked)
+        columns = SeriesTable(table, table.headings(), _TIME_AS.text(query))
+        picks = answer_of(columns.choose(*DATA.asked(table, query).values()))
+        picks["time"] = picks["time"] or [ROW_ORDER]
+    return [DATA.table, *(ColumnMenu.of(role, table, picks.get(role.key)) for role in DATA.roles)]
+
+
+def _in_columns(table: Dataset, asked: Sequence[str]) -> Dataset:
+    """The table turned, if its times run across and the reader has not asked for such a column."""
+
+    def cells(name: str) -> list[str]:
+        codes, labels = table.categories(name, ordered=False)
+        return [labels[code] if code >= 0 else "" for code in codes.tolist()]
+
+    across = times_across(table.headings(), table.rows)
+    if any(name in across and not name.startswith("column") for name in asked):
+        return table
+    if not (found := turned(table.headings(), table.rows, cells)):
+        return table
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(found.rows)
+    options = Options(delimiter="comma", skip="0", header="yes", footer="keep", decimal="point")
+    try:
+        reading, content = read_bytes(text.getvalue().encode(), options)
+    except InputError as error:
+        raise InputError("table", f"{error.message} Put the times in a column.") from None
+    notices = [*table.notices(()), found.notice]
+    return Dataset(table.title, replace(reading, notices=notices), content, table.query)
+
+
+def _movement(result: Trend) -> tuple[str, dict[str, Value]]:
+    """How the series moves, as the start of a sentence and its values."""
+    series, fit = result.series, result.fit
+    values: dict[str, Value] = {"name": series.name, "per": _each(series)}
+    if not fit:
+        return "The moving average of $name gives a level forecast. ", values
+    first, last = result.fitted[[0, -1]]
+    if len(fit.terms) > 2:
+        return "The trend of $name goes from $first to $last. ", values | {
+            "first": first,
+            "last": last,
+        }
+    slope = 100 * (result.growth[1] - 1) if result.growth else fit.coefficients[1]
+    if not slope:
+        return "$name neither rises nor falls. ", values
+    text = f"$name {'rises' if slope > 0 else 'falls'} by $change{'%' * bool(result.growth)} $per. "
+    return text, values | {"change": abs(slope)}
+
+
+def _each(series: Series) -> str:
+    """The unit of t, as in “a month”."""
+    if series.time_name == ROW_ORDER:
+        return "a row"
+    if unit := series.timeline.unit or unit_named(series.time_name):
+        return f"{'an' if unit == 'hours' else 'a'} {unit.removesuffix('s')}"
+    return f"for each unit of {series.time_name}"
+
+
+def _headline(result: Trend, name: str, when: Value) -> Answer:
+    timeline, fit, first = result.series.timeline, result.fit, result.forecasts[0]
+    text, values = _movement(result)
+    values |= {"when": when, "value": as_float(first.value), "level": 100 * result.level}
+    text += "The forecast for $when is $value"
+    if first.prediction_interval:
+        text += ", with a $level% prediction interval of $low to $high"
+        values["low"], values["high"] = first.prediction_interval
+    right: Value = first.value
+    if fit:
+        powers = [Formula("t^{$k}" if k > 1 else "t", k=k) for k in range(1, len(fit.terms))]
+        right = signed_sum(fit.coefficients.tolist(), [None, *powers])
+        text += (
+            f". Here t is the {f'number of {timeline.unit}' if timeline.unit else 'time'} since "
+        )
+        text += "$origin, and R² is $r2"
+        values |= {"origin": timeline.labels(timeline.t.best[:1])[0], "r2": fit.r_squared}
+    if result.growth:
+        start, factor = result.growth
+        right = Formula(r"$start \times $factor^{t}", start=start, factor=factor)
+        text += " for the logarithms"
+    return Answer([Formula("$name = $right", name=name, right=right)], Prose(f"{text}.", **values))
+
+
+def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]:
+    timeline, y = result.series.timeline, result.series.values.floats
+    t, future = timeline.t.floats, result.future.astype(float)
+    x, onward, label = timeline.axis(t), timeline.axis(future), "Year" if timeline.unit else time
+    if timeline.unit and (not timeline.years or onward[-1] - x[0] < 2):
+        x, onward, label = t, future, f"{timeline.unit.title()} since {timeline.labels(t[:1])[0]}"
+    marks: list[Mark] = []
+    if bands := [each.prediction_interval for each in result.forecasts if each.prediction_interval]:
+        low, high = np.array(bands).T
+        edge: Array = np.append(x[-1], onward[: len(bands)])
+        low, high = (np.append(result.fitted[-1], each) for each in (low, high))
+        outline = np.append(edge, edge[::-1]), np.append(low, high[::-1]).clip(-1e300, 1e300)
+        marks.append(Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Interval"))
+    drawn = np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
+    heights = np.array([result.fitted[-1], *(as_float(each.value) for each in result.forecasts)])
+    marks += cloud(x, y)
+    marks += [
+        Line(x[drawn], result.fitted[drawn], colour=Colour.ORANGE, label="Trend"),
+        Line(np.append(x[-1], onward), heights, True, colour=Colour.ORANGE, label="Forecast"),
+    ]
+    spans = np.concatenate([y, heights, np.ravel(bands)])
+    low, high = spans[np.isfinite(spans)].min(), spans[np.isfinite(spans)].max()
+    chart = Chart(
+        name="trend",
+        title=f"{name}, its trend and the forecast",
+        description="The series as points and the trend as a line. The table has the last rows.",
+        data=data,
+        marks=marks,
+        x_label=label,
+        y_label=name,
+        y_range=(low - (high - low) * 0.06, high + (high - low) * 0.06),
+        whole_x=bool(timeline.unit) or bool(np.all(onward == np.rint(onward))),
+    )
+    yield chart
+    yield replace(
+        chart,
+        name="residuals",
+        title="What the trend leaves over",
+        description="Residuals in order of time. A wave or a bend is a pattern that was missed.",
+        marks=[*cloud(x, result.residuals), Line(x[[0, -1]], [0, 0], colour=Colour.ORANGE)],
+        y_label="Residual",
+        y_range=None,
+    )
+
+
+LESSONS = [TrendPage()]

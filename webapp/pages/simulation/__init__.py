@@ -1,0 +1,1 @@
+"""Lessons that simulate, from a visible seed."""

@@ -1,0 +1,140 @@
+"""The central limit theorem and confidence-interval coverage, by simulation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mathcore.inference.decision import LEVEL
+from mathcore.params import Domain
+from mathcore.simulation.sampling import Study, study_means
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts import Chart, Colour, Line, Mark, Points
+from webapp.charts.density import Plots, segments
+from webapp.charts.histogram import histogram_chart
+from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.fields.distribution import FamilyChoice
+from webapp.lessons.lesson import Example, Lesson
+
+_FAMILY = FamilyChoice(default="exponential")
+_COUNT = Domain(1, 100_000, whole=True)
+_METHODS = {"t": "t interval: σ is estimated", "z": "z interval: σ is known"}
+_STUDY = Group(
+    "Samples",
+    [
+        NumberField("size", "Sample size", _COUNT, "n", (1, 200), default="30"),
+        NumberField("repeats", "Number of samples", _COUNT, typical=(10, 5000), default="1000"),
+        SEED,
+    ],
+)
+_INTERVALS = Group(
+    "Confidence intervals",
+    [
+        NumberField.of(LEVEL, typical=(0.5, 0.99)),
+        ChoiceField("interval", "Method", _METHODS, default="t"),
+    ],
+    folded=True,
+)
+_INTERVALS_DRAWN = 100
+
+
+class SamplingDistribution(Lesson[Study]):
+    slug = "sampling-distribution"
+    title = "Sampling distributions"
+    summary = "Watch the central limit theorem work, and count the intervals that miss."
+    intro = (
+        "Draw many samples from a population, and take the mean of each. As the samples grow, the "
+        "means bunch into a bell curve, however skewed the population is. Each sample also gives a "
+        "confidence interval: see how many of them hold the true mean."
+    )
+    checked = ("sd_of_means", "standard_error")
+    examples = (
+        Example("Skewed waiting times", {"family": "exponential", "rate": "1", "size": "30"}),
+        Example("Two dice", {"family": "discrete-uniform", "low": "1", "high": "6", "size": "2"}),
+        Example("Too skewed for n = 10", {"family": "lognormal", "sigma": "1.5", "size": "10"}),
+        Example("Cauchy: no bell curve", {"family": "cauchy", "size": "100"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        population = Group("Population", [_FAMILY.menu, *_FAMILY.parameter_fields(query)])
+        return population, _STUDY, _INTERVALS
+
+    def act(self, action: str, query: Query) -> Query:
+        return _FAMILY.switched(action, query) or super().act(action, query)
+
+    def solve(self, inputs: Inputs) -> Calculation[Study]:
+        population = yield from _FAMILY.build(inputs)
+        size, repeats, seed = inputs["size"], inputs["repeats"], inputs["seed"]
+        level, sigma_known = float(inputs["level"]), inputs["interval"] == "z"
+        return (yield from study_means(population, size, repeats, seed, level, sigma_known))
+
+    def answer(self, result: Study) -> Mapping[str, Value]:
+        return {
+            "population_mean": result.population.mean,
+            "standard_error": result.limit.sd if result.limit else None,
+            "mean_of_means": result.centre,
+            "sd_of_means": result.spread,
+            "coverage": result.coverage,
+            "means": result.means,
+        }
+
+    def show(self, result: Study, inputs: Inputs, query: Query) -> Iterator[Block]:
+        text = (
+            "The $repeats means of $size values have mean $centre and standard deviation $spread."
+        )
+        if result.limit:
+            text += " Theory gives $mean and $error."
+        headline = Formula(r"\text{SD of the means} = $spread", spread=result.spread)
+        coverage = Formula(r"\text{coverage} = $share", share=result.coverage)
+        values = {"centre": result.centre, "spread": result.spread, "mean": result.population.mean}
+        yield Answer(
+            [Formula.join(r"\qquad", [headline, *[coverage] * (result.covered is not None)])],
+            Prose(text, **inputs, **values, error=result.limit.sd if result.limit else None),
+        )
+        means = histogram_chart(result.means, result.limit, result.lattice, "Normal curve")
+        yield replace(means, name="means", title="The sample means", x_label="Sample mean")
+        yield replace(Plots(result.population).density(), title="The population")
+        if result.covered is not None:
+            yield _intervals(result)
+        yield Steps()
+
+
+def _intervals(study: Study) -> Chart:
+    assert study.margins is not None
+    assert study.covered is not None
+    means, margins = study.means[:_INTERVALS_DRAWN], study.margins[:_INTERVALS_DRAWN]
+    covered = study.covered[:_INTERVALS_DRAWN]
+    numbers, truth = np.arange(1, len(means) + 1), study.population.mean or 0
+    marks: list[Mark] = []
+    for chosen, colour, label in (
+        (covered, Colour.BLUE, "Holds it"),
+        (~covered, Colour.ORANGE, "Misses"),
+    ):
+        x, centre, margin = numbers[chosen], means[chosen], margins[chosen]
+        strokes = segments(x, centre - margin, x, centre + margin)
+        marks.append(
+            Line(*strokes, colour=colour, label=label, width=1.2 if chosen is covered else 2.5)
+        )
+        marks.append(Points(x, centre, colour=colour, radius=2))
+    marks.append(
+        Line([0, len(means) + 1], [truth] * 2, colour=Colour.INK, label="True mean", width=1)
+    )
+    held = ["yes" if each else "no" for each in covered]
+    rows = zip(numbers, means, means - margins, means + margins, held, strict=True)
+    return Chart(
+        name="intervals",
+        title=f"The first {len(means)} confidence intervals",
+        description=f"{covered.sum()} of these {len(means)} intervals hold the true mean.",
+        data=Table(["Sample", "Mean", "From", "To", "Holds the mean"], list(rows)),
+        marks=marks,
+        x_label="Sample",
+        y_label="Interval for the mean",
+        x_range=(0, len(means) + 1),
+        whole_x=True,
+        traced=True,
+        wide=True,
+    )
+
+
+LESSONS = [SamplingDistribution()]

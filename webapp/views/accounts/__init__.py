@@ -1,0 +1,1 @@
+"""Signing in, a member's own page, and the admin's pages."""

@@ -1,0 +1,103 @@
+"""The pages on which an admin manages accounts and finds every table."""
+
+from collections import Counter
+
+from flask import abort, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from mathcore.errors import InputError
+from webapp.accounts import identity
+from webapp.accounts.identity import accounts
+from webapp.accounts.permissions import Permission, needs
+from webapp.datasets import access
+from webapp.db.models.accounts import Account
+from webapp.db.models.tables import TABLES
+from webapp.views.accounts.forms import done, guarded, sent, shown_again
+
+pages = guarded("admin")
+
+
+def _list_page(errors: dict[str, str]) -> str:
+    held = Counter(entry.owner for entry in access.store().entries())
+    return render_template(
+        "accounts/list.html", accounts=accounts().entries(), held=held, errors=errors
+    )
+
+
+@pages.get("/accounts")
+@needs(Permission.MANAGE_ACCOUNTS)
+def list_accounts() -> str:
+    return _list_page({})
+
+
+@pages.post("/accounts")
+@needs(Permission.MANAGE_ACCOUNTS)
+def add() -> ResponseReturnValue:
+    try:
+        account = accounts().add(sent("name"), sent("role"), sent("password"))
+    except InputError as error:
+        return shown_again(_list_page, error)
+    return done(f"Added {account.name} as {account.role}.", url_for(".list_accounts"))
+
+
+def _account(name: str) -> Account:
+    return accounts().find(name) or abort(404, "There is no such account.")
+
+
+def _page(account: Account, errors: dict[str, str]) -> str:
+    return render_template(
+        "accounts/manage.html",
+        account=account,
+        me=identity.account(),
+        tables=access.store().entries(TABLES.c.owner == account.id),
+        errors=errors,
+    )
+
+
+@pages.get("/accounts/<name>/")
+@needs(Permission.MANAGE_ACCOUNTS)
+def show(name: str) -> str:
+    return _page(_account(name), {})
+
+
+@pages.post("/accounts/<name>/")
+@needs(Permission.MANAGE_ACCOUNTS)
+def change(name: str) -> ResponseReturnValue:
+    account = _account(name)
+    try:
+        message = _apply(account, sent("do"))
+    except InputError as error:
+        return shown_again(_page, error, account)
+    # Admins who change their own account may have given up these pages.
+    onward = "account.show" if account == identity.account() else ".list_accounts"
+    return done(message, url_for(onward))
+
+
+def _apply(account: Account, action: str) -> str:
+    match action:
+        case "role":
+            accounts().set_role(account, sent("role"))
+            return f"The role of {account.name} is now {sent('role')}."
+        case "password":
+            accounts().set_password(account, sent("password"))
+            return f"{account.name} has a new password, and is signed out everywhere."
+        case "disable" | "enable":
+            accounts().set_disabled(account, action == "disable")
+            return f"{account.name} is {action}d."
+        case "delete":
+            if not sent("sure"):
+                raise InputError("sure", "Nothing was deleted. Tick the box to confirm.")
+            with_tables = sent("tables") == "delete"
+            heir = sent("heir") if not with_tables else ""
+            accounts().delete(
+                account, accounts().named(heir, "heir") if heir else None, with_tables
+            )
+            return f"Deleted {account.name}."
+    raise InputError("do", "No change was chosen. Use one of this page’s buttons.")
+
+
+@pages.get("/tables")
+@needs(Permission.MANAGE_ALL_TABLES)
+def list_tables() -> str:
+    names = {account.id: account.name for account in accounts().entries()}
+    return render_template("accounts/tables.html", tables=access.store().entries(), names=names)

@@ -1,0 +1,60 @@
+"""What the account and admin pages share."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from mathcore.errors import InputError
+from webapp.accounts import lockout
+from webapp.datasets import access
+
+_MOST_BYTES = 100_000
+# Browsers read a backslash as a slash and skip tabs, and "//" starts another site's address.
+_LOCAL_PATH = re.compile(r"/(?!/)[^\\?\x00-\x20\x7f]*(\?[^\x00-\x1f\x7f]*)?")
+
+
+def guarded(name: str, *checking_themselves: str) -> Blueprint:
+    """Pages that are never cached, and whose every form needs its CSRF token."""
+    pages = Blueprint(name, __name__, url_prefix=f"/{name}")
+
+    @pages.before_request
+    def guard() -> None:
+        g.personal = True
+        if request.method == "POST":
+            request.max_content_length = _MOST_BYTES
+            access.check_origin()
+            if request.endpoint not in checking_themselves:
+                access.check_token()
+
+    return pages
+
+
+def sent(name: str) -> str:
+    return request.form.get(name, "")
+
+
+def onward() -> str:
+    """Where a form leads: `next`, or else the page that linked here, if it is on this site."""
+    referrer = (request.referrer or "").removeprefix(request.host_url[:-1])
+    target = request.values.get("next") or referrer
+    ours = _LOCAL_PATH.fullmatch(target) and target.startswith(f"{request.script_root}/")
+    if ours and not target.startswith((url_for("account.sign_in"), url_for("guest.choose"))):
+        return target
+    return url_for("account.show")
+
+
+def done(message: str, target: str) -> ResponseReturnValue:
+    flash(message)
+    return redirect(target, 303)
+
+
+def shown_again(
+    page: Callable[..., str], error: InputError, *arguments: Any
+) -> ResponseReturnValue:
+    html = page(*arguments, errors={error.field: error.message})
+    if isinstance(error, lockout.TooManyAttemptsError):
+        return html, 429, {"Retry-After": str(lockout.MINUTES * 60)}
+    return html, 400

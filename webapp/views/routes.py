@@ -1,0 +1,122 @@
+"""The site's addresses."""
+
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from flask import Flask, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+from webapp.accounts import identity
+from webapp.accounts.permissions import Permission, needs
+from webapp.charts.layout import Layout
+from webapp.charts.marks import Label
+from webapp.charts.output import thumbnail_svg
+from webapp.datasets import access
+from webapp.lessons import catalogue, search
+from webapp.lessons.lesson import Lesson
+from webapp.lessons.submission import Submission, as_query
+from webapp.lessons.view import MEDIA_TYPES, Report, anchor, respond
+from webapp.render.links import address
+from webapp.server.caching import cached
+from webapp.views.accounts import saved_forms
+
+_SHOWCASE = {"mu": "100", "sigma": "15", "event": "X > 130"}
+
+
+def register(app: Flask) -> None:
+    readable = needs(Permission.READ)
+    for lesson in catalogue.lessons():
+        view = readable(cached(partial(respond, lesson)))
+        app.add_url_rule(lesson.path, lesson.path, view)
+        app.add_url_rule(f"{lesson.path}.<any({','.join(MEDIA_TYPES)}):suffix>", lesson.path, view)
+    for section in catalogue.sections():
+        if (path := f"/{section.slug}") not in app.view_functions:
+            app.add_url_rule(
+                path, path, readable(cached(partial(section_index, section))), strict_slashes=False
+            )
+    app.add_url_rule("/", view_func=cached(home))
+    app.add_url_rule("/lessons.json", view_func=cached(lesson_list))
+    app.add_url_rule("/search", "search", search_page)
+    app.add_url_rule("/healthz", view_func=health)
+    app.register_error_handler(HTTPException, error_page)
+    app.add_template_global(thumbnail)
+
+
+@needs(Permission.READ)
+def home() -> str:
+    normal = next(lesson for lesson in catalogue.lessons() if lesson.slug == "normal")
+    showcase = Report.of(Submission.of(normal, as_query(_SHOWCASE)))
+    return render_template("home.html", courses=search.courses(), showcase=showcase)
+
+
+@needs(Permission.READ)
+def search_page() -> str:
+    text = request.args.get("q", "")[:200]
+    readable = {
+        "Your table.": access.own_tables(),
+        "A table that is shared with you.": access.shared_tables(),
+        "A public table.": access.public_tables(),
+    }
+    tables = {
+        entry.path: search.Page(entry.path, entry.title, kind)
+        for kind, entries in readable.items()
+        for entry in entries
+        if entry.path not in current_app.view_functions  # a built-in table has its own lessons
+    }
+    return render_template("search.html", text=text, pages=search.search(text, tables.values()))
+
+
+def section_index(section: catalogue.Section) -> str:
+    filters: dict[str, dict[str, None]] = {}
+    for lesson in section.lessons:
+        for name, value in lesson.tags.items():
+            filters.setdefault(name, {})[value] = None
+    chosen = {name: request.args[name] for name in filters if request.args.get(name)}
+    shown = [lesson for lesson in section.lessons if chosen.items() <= lesson.tags.items()]
+    return render_template(
+        "section.html", section=section, lessons=shown, filters=filters, chosen=chosen
+    )
+
+
+@needs(Permission.READ)
+def lesson_list() -> list[dict[str, Any]]:
+    return [
+        {
+            "slug": lesson.slug,
+            "title": lesson.title,
+            "url": address(lesson.path, {}),
+            "examples": [address(lesson.path, example.query) for example in lesson.examples],
+        }
+        for lesson in catalogue.lessons()
+    ]
+
+
+@cache
+def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
+    """The bare shape of a lesson's first chart."""
+    charts = Report.of(Submission.of(lesson, as_query(lesson.card_query))).charts
+    if not charts:
+        return None
+    chart = next(iter(charts.values()))
+    shapes = [mark for mark in chart.marks if not isinstance(mark, Label)]
+    return thumbnail_svg(replace(chart, marks=shapes), anchor(lesson.path))
+
+
+@needs(Permission.ENTER)
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+def error_page(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    if body := saved_forms.interruption(error):
+        return body, status, headers
+    ended = status in (401, 404) and identity.has_ended()
+    if request.path.endswith(".json"):
+        cause = f"{saved_forms.ENDED} {error.description}" if ended else error.description
+        return {"errors": {"page": cause}}, status, headers
+    return render_template("error.html", error=error, ended=ended), status, headers

@@ -1,0 +1,51 @@
+"""The stylesheets, scripts and font."""
+
+import hashlib
+from functools import cache
+from importlib import resources
+from importlib.metadata import distribution
+from pathlib import Path
+
+from flask import Flask, Response, abort, request, url_for
+
+from webapp.accounts.permissions import Permission, needs
+from webapp.server.caching import cached
+
+_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
+
+
+def register(app: Flask) -> None:
+    app.add_url_rule("/static/<filename>", view_func=cached(static))
+    app.add_url_rule("/fonts/maths.ttf", view_func=cached(maths_font))
+    app.add_template_global(asset)
+
+
+@cache
+def _files() -> dict[str, tuple[bytes, str]]:
+    """Each file's content, and a hash of it."""
+    served = (f for f in resources.files("webapp.static").iterdir() if _suffix(f.name) in _TYPES)
+    contents = {file.name: file.read_bytes() for file in served}
+    return {name: (data, hashlib.sha256(data).hexdigest()[:10]) for name, data in contents.items()}
+
+
+def _suffix(filename: str) -> str:
+    return filename.rpartition(".")[2]
+
+
+def asset(filename: str) -> str:
+    return url_for("static", filename=filename, v=_files()[filename][1])
+
+
+@needs(Permission.ENTER)
+def static(filename: str) -> Response:
+    content, version = _files().get(filename) or abort(404)
+    headers = _FOR_A_YEAR if request.args.get("v") == version else {}
+    return Response(content, mimetype=_TYPES[_suffix(filename)], headers=headers)
+
+
+@needs(Permission.ENTER)
+def maths_font() -> Response:
+    # Found without importing ziamath, which would parse the whole font.
+    font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    return Response(Path(str(font)).read_bytes(), mimetype="font/ttf", headers=_FOR_A_YEAR)

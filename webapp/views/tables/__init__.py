@@ -1,0 +1,1 @@
+"""The pages that upload, list, share, change and explore tables."""

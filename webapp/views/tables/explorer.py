@@ -1,0 +1,62 @@
+"""Opens a stored table in the explorer's pages."""
+
+from contextlib import ExitStack
+from functools import cache
+
+from flask import abort, g, request
+from flask.typing import ResponseReturnValue
+
+from mathcore.errors import counted
+from mathcore.tables import Source
+from webapp.accounts.permissions import Permission, can, needs
+from webapp.datasets import access
+from webapp.datasets.external.opening import live_table
+from webapp.datasets.parquet.duckdb_engine import open_source
+from webapp.datasets.parquet.summaries import with_summaries
+from webapp.db.models.tables import Record
+from webapp.lessons.view import respond
+from webapp.pages.tables import PAGES
+from webapp.pages.tables.base import VIEWS, Dataset
+from webapp.render.links import Link
+from webapp.views.tables import claim
+from webapp.views.tables.visibility import audience
+
+
+@needs(Permission.READ)
+def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
+    # An admin may put questions to a table without claiming it.
+    at_link = not (view or suffix or (request.args and can(Permission.READ_ALL_TABLES)))
+    if at_link and (offer := claim.offer(slug)):
+        return offer
+    record = access.table(slug)
+    kind = next((page for page in PAGES if page.view == view), None) or abort(404)
+    reading = record.reading
+
+    @cache
+    def source() -> Source:
+        if record.connection:
+            return live_table(record).source
+        stack: ExitStack = g.setdefault("sources", ExitStack())
+        file = access.store().path(record)
+        return with_summaries(stack.enter_context(open_source(file, reading.columns)), file)
+
+    size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
+    size = "Counted in its own database, as it is now" if record.connection else size
+    intro = f"{size}." if record.public or suffix else f"{size}. {audience(record).sentence}"
+    notes = {each.name: each.notes for each in reading.columns if not record.connection}
+    page = kind(Dataset(slug, record.title, intro, {}, lambda _: source(), notes))
+    page.tabs = tabs(record)
+    return respond(page, suffix)
+
+
+def tabs(record: Record) -> list[Link]:
+    views = {
+        **VIEWS,
+        "about": "About" if record.public or not access.may_manage(record) else "Manage",
+    }
+    return [Link(label, f"{record.path}/{view}".rstrip("/")) for view, label in views.items()]
+
+
+def close_sources(_: BaseException | None) -> None:
+    if stack := g.pop("sources", None):
+        stack.close()

@@ -1,0 +1,234 @@
+"""The pages that take a file or a paste, preview it and store it."""
+
+import io
+from dataclasses import asdict, replace
+from pathlib import PureWindowsPath
+from typing import IO, Any
+
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from mathcore.errors import InputError
+from mathcore.reading.layout import clean_name
+from mathcore.reading.options import MAX_COLUMNS, PER_COLUMN
+from webapp.accounts.permissions import Permission, needs
+from webapp.datasets import access
+from webapp.datasets.importing import Options, Question
+from webapp.datasets.importing.differences import Difference
+from webapp.datasets.importing.recipe import Recipe
+from webapp.datasets.importing.recipe_matching import recall
+from webapp.datasets.parquet.drafts import CONFIRM, Drafts, doubts_of
+from webapp.datasets.parquet.store import checked_title
+from webapp.datasets.quotas import MB
+from webapp.db.full_disk import if_room
+from webapp.db.models.tables import DRAFTS, Draft, Record, Review
+from webapp.lessons import catalogue
+from webapp.render.links import address
+from webapp.views.tables.preview import Preview, options_from, places_from
+
+MAX_PASTE_MB = 20
+PATIENCE_SECONDS = 2.0  # an import that takes longer gets a page of progress
+
+pages = Blueprint("uploads", __name__, url_prefix="/uploads")
+
+
+def drafts() -> Drafts:
+    found: Drafts = current_app.extensions["drafts"]
+    return found
+
+
+@pages.post("")
+@needs(Permission.KEEP_TABLES)
+def receive() -> ResponseReturnValue:
+    access.check_origin()
+    return accept()
+
+
+def accept(replaces: str = "", title: str = "") -> ResponseReturnValue:
+    """Keeps what the upload form sent, and leads on to its preview or back to its lesson."""
+    onward = paste = ""
+    scripted = request.accept_mimetypes.best == "application/json"
+    try:
+        file, name = _sent()
+        onward, paste = (
+            _lesson_address(request.form.get("onward", "")),
+            request.form.get("paste", ""),
+        )
+        if replaces:
+            access.check_token()
+        if file is None:
+            raise InputError("file", "Nothing was sent. Choose a file, or paste a table.")
+        draft = drafts().add(file, access.enrol(), title or name, onward, replaces)
+    except InputError as error:
+        if scripted:
+            return {"errors": {error.field: error.message}}, 400
+        page = render_template(
+            "stored/refused.html", error=error, onward=onward, paste=paste, replaces=replaces
+        )
+        return page, 400
+    if onward and not replaces:
+        drafts().start(draft, PATIENCE_SECONDS)
+    target = url_for("uploads.show", token=draft.token)
+    return {"address": target} if scripted else redirect(target, 303)
+
+
+def _sent() -> tuple[IO[bytes] | None, str]:
+    limit = drafts().quotas.upload_mb
+    request.max_content_length = limit * MB + 100_000  # with room for the rest of the form
+    request.max_form_memory_size = MAX_PASTE_MB * MB
+    too_large = InputError(
+        "file",
+        f"A file may have up to {limit:,} MB, and a paste {min(limit, MAX_PASTE_MB)} MB. "
+        "Whoever runs this site can store a larger one with “workings import”.",
+    )
+    try:
+        upload, paste = request.files.get("file"), request.form.get("paste", "")
+    except RequestEntityTooLarge:
+        raise too_large from None
+    if upload and upload.filename:
+        if upload.stream.seek(0, io.SEEK_END) > limit * MB:
+            raise too_large
+        return upload.stream, clean_name(PureWindowsPath(upload.filename).stem)[:100] or "Table"
+    if not paste.strip():
+        return None, ""
+    taken = {entry.title for entry in access.own_tables()}
+    titles = (f"Pasted table {number}" for number in range(1, len(taken) + 2))
+    return io.BytesIO(paste.encode()), next(title for title in titles if title not in taken)
+
+
+def _lesson_address(text: str) -> str:
+    """The address, if it is one of this site's lessons, so that no form can lead elsewhere."""
+    known = {address(lesson.path, {}) for lesson in catalogue.lessons()}
+    return text if text.partition("?")[0] in known and text.isprintable() else ""
+
+
+def _own_draft(token: str) -> Draft:
+    owner = access.visitor()
+    found = drafts().of(owner, DRAFTS.c.token == token) if owner else []
+    if not found:
+        abort(404, "There is no such upload. Uploads need cookies, and wait for one day.")
+    return found[0]
+
+
+@pages.get("/<token>")
+@needs(Permission.KEEP_TABLES)
+def show(token: str) -> ResponseReturnValue:
+    draft = _own_draft(token)
+    if draft.progress is not None and not draft.result:
+        if drafts().is_running(draft):
+            return render_template("stored/progress.html", draft=draft)
+        draft = _own_draft(token)  # it may have ended just now
+    if not draft.result:
+        return _preview(draft, {})
+    if draft.onward:
+        joint = "&" if "?" in draft.onward else "?"
+        return redirect(f"{draft.onward}{joint}table={draft.result}", 303)
+    return redirect(address(f"/tables/{draft.result}", {}), 303)
+
+
+def _current(draft: Draft) -> tuple[Draft, Record | None]:
+    """The draft, and the table that it replaces. It starts again if that has changed."""
+    if not draft.replaces:
+        return draft, None
+    table = access.table(draft.replaces, manage=True)  # it may have changed hands since the upload
+    if draft.review.get("version") == table.version:
+        return draft, table
+    options, review = Options(), Review(editing=draft.editing, version=table.version)
+    if not draft.editing:
+        with drafts().path(draft.token).open("rb") as file:
+            options, doubts = recall(file, Recipe.of(table), options)
+        review["doubts"] = list(map(asdict, doubts))
+    cause = "The table was changed meanwhile, so this starts again from how it is now."
+    failure = {"errors": {"file": cause}} if "version" in draft.review else None
+    fresh: dict[str, Any] = {"options": asdict(options), "review": review, "failure": failure}
+    drafts().update(draft.token, **fresh)
+    return replace(draft, **fresh), table
+
+
+def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
+    draft, table = _current(draft)
+    options, failure = Options(**draft.options), draft.failure or {}
+    if table and draft.editing:
+        places = draft.review.get("places", {})
+        preview = Preview.of_edit(access.store().path(table), options, table, places)
+    else:
+        preview = Preview.of_file(drafts().path(draft.token), options, table)
+    if "differences" in failure:  # these are from every row
+        preview.differences = [Difference(**each) for each in failure["differences"]]
+    preview.differences = [*doubts_of(draft), *preview.differences]
+    preview.errors |= failure.get("errors", {}) | errors
+    preview.ask([Question(**each) for each in failure.get("questions", ())])
+    if "questions" in failure and not draft.onward:
+        preview.errors["file"] = "The file can be read in more than one way. Answer below."
+    if draft.progress is not None:
+        preview.errors["file"] = "The import was interrupted, and nothing was stored. Try again."
+    seen = Review(
+        headings=[view.name for view in preview.columns],
+        shown=[each.text for each in preview.differences],
+    )
+    with if_room():
+        drafts().update(draft.token, review=draft.review | seen)
+    counted = preview.whole or "differences" in failure
+    page = render_template(
+        "stored/preview.html",
+        draft=draft,
+        preview=preview,
+        table=table,
+        counted=counted,
+        confirming=preview.errors == {"file": CONFIRM},
+    )
+    return page, 400 if preview.errors else 200
+
+
+@pages.post("/<token>")
+@needs(Permission.KEEP_TABLES)
+def choose(token: str) -> ResponseReturnValue:
+    request.max_content_length = request.max_form_memory_size = 5 * MB
+    request.max_form_parts = (len(PER_COLUMN) + 2) * MAX_COLUMNS
+    draft = _own_draft(token)
+    access.check_token()
+    action = request.form.get("do")
+    if action == "discard":
+        drafts().discard(DRAFTS.c.token == token)
+        back = f"/tables/{draft.replaces}/about" if draft.editing else "/tables"
+        return redirect(draft.onward or address(back, {}), 303)
+    if not draft.result and not drafts().is_running(draft):
+        if draft.replaces:
+            access.changeable(draft.replaces)
+        stale = "version" in draft.review
+        current, table = _current(draft)
+        if stale and current is not draft:  # the form was about other columns or choices
+            return _preview(current, {})
+        try:
+            draft = _as_chosen(current, table)
+        except InputError as error:
+            return _preview(current, {error.field: error.message})
+        chosen = {"options": draft.options, "title": draft.title, "review": draft.review}
+        drafts().update(token, **chosen, failure=None, progress=None)
+        if action == "store":
+            drafts().start(draft, PATIENCE_SECONDS)
+    return redirect(url_for("uploads.show", token=token), 303)
+
+
+def _as_chosen(draft: Draft, table: Record | None) -> Draft:
+    form, review, before = request.form, draft.review.copy(), Options(**draft.options)
+    if table and draft.editing:
+        shown = [column.name for column in table.reading.columns]
+        options = options_from(form, before, shown, None, None)
+        review["places"] = places_from(form, shown)
+    else:
+        shown, old = review.get("headings", []), Recipe.of(table) if table else None
+        options = options_from(form, before, shown, path := drafts().path(draft.token), old)
+        if old and review.get("headings") == []:  # the recipe could not be fitted until now
+            with path.open("rb") as file:
+                before, doubts = recall(file, old, options.only([]))
+            options, review["doubts"] = before, list(map(asdict, doubts))
+    # A doubt about an option goes once the owner has changed that.
+    review["doubts"] = [
+        each
+        for each in review.get("doubts", ())
+        if getattr(options, each["option"]) == getattr(before, each["option"])
+    ]
+    title = checked_title(form.get("title", draft.title))
+    return replace(draft, options=asdict(options), title=title, review=review)

@@ -1,0 +1,68 @@
+"""What templates can call."""
+
+from collections.abc import Sequence
+
+from flask import Flask
+from jinja2 import PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mathcore.worked import Formula, Table, Value
+from webapp.charts.output import inline_svg
+from webapp.lessons import answer_check, catalogue, qr_code
+from webapp.lessons.submission import DIGITS
+from webapp.lessons.view import anchor
+from webapp.render import mathml, text
+from webapp.render.abridge import thinned
+from webapp.render.links import address, unlinked
+from webapp.render.matrices import onward
+from webapp.render.numbers import Number, shown
+
+
+def register(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_loader = PackageLoader("webapp.templates", "")
+    app.jinja_env.filters.update(
+        anchor=anchor,
+        answer_label=answer_check.label,
+        display=mathml.display,
+        html=text.html,
+        kind=lambda block: type(block).__name__.lower(),
+        numeric_columns=numeric_columns,
+        cells=cells,
+        prose=text.html_prose,
+        thinned=thinned,
+    )
+    app.jinja_env.globals.update(
+        DIGITS=DIGITS,
+        Formula=Formula,
+        Table=Table,
+        address=address,
+        invitation=qr_code.invitation,
+        public_link=qr_code.public_link,
+        onward=onward,
+        inline_svg=inline_svg,
+        sections=catalogue.sections,
+    )
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns to align on the right."""
+    return [
+        any(isinstance(unlinked(row[index]), Number) for row in table.rows)
+        for index in range(len(table.columns))
+    ]
+
+
+def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
+    # In Python because a template's loop costs several times as much for each cell.
+    return Markup(
+        "".join(
+            f"<td{' class=n' * right}>{_cell(value, digits)}</td>"
+            for value, right in zip(row, numeric, strict=True)
+        )
+    )
+
+
+def _cell(value: Value, digits: int) -> str:
+    # Most cells are floats, which need no escaping.
+    return str(shown(value, digits)) if isinstance(value, float) else text.html(value, digits)
