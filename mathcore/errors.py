@@ -1,6 +1,7 @@
-"""The errors that input raises: it cannot be used, or it can be read in more than one way."""
+"""The errors that unusable or ambiguous input raises, and the wording that their messages share."""
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 
@@ -59,3 +60,25 @@ def quoted(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def did_you_mean(text: str, known: Sequence[str]) -> str:
+    """A question that offers up to three of `known`, or "" if none is like the text.
+
+    >>> did_you_mean("heigth", ["Height", "age"])
+    'Did you mean “Height”?'
+    """
+    wanted = text[:100].casefold()  # comparing takes quadratic time
+    folded = {each: each[:100].casefold() for each in known}
+    keys = list(dict.fromkeys(folded.values()))
+    nearest = get_close_matches(wanted, keys) or [key for key in keys if wanted in key][:3]
+    near = [each for key in nearest for each in folded if folded[each] == key][:3]
+    return f"Did you mean {' or '.join(map(quoted, near))}?" if near else ""
+
+
+def suggestion(text: str, known: Sequence[str]) -> str:
+    """A sentence that offers the nearest of `known`, or else the first few."""
+    if not known:
+        return "There are none to choose from."
+    listed = ", ".join(map(quoted, known[:10])) + ", …" * (len(known) > 10)
+    return did_you_mean(text, known) or f"Choose from {listed}."

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, did_you_mean, quoted
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation, walk
 from mathcore.grammar.tree import is_signed_number, rewritten
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
@@ -83,9 +82,8 @@ def evaluate(
 
 
 def unknown_name(field: str, name: str, known: list[str]) -> InputError:
-    near = get_close_matches(name[:100], known, 1)
-    mend = f" Did you mean {quoted(near[0])}?" if near else ""
-    return InputError(field, f"The name {quoted(name)} is not known.{mend}")
+    mend = did_you_mean(name, known)
+    return InputError(field, f"The name {quoted(name)} is not known. {mend}".rstrip())
 
 
 def _function(node: Operation | Call, field: str) -> np.ufunc:

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.errors import InputError, quoted
-from mathcore.tables.source import suggestion
+from mathcore.errors import InputError, quoted, suggestion
 
 Codes: TypeAlias = NDArray[np.intp]
 Coded: TypeAlias = tuple[Codes, Sequence[Any]]  # places in the labels, with -1 for a missing value

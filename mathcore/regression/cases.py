@@ -7,12 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore import reading
-from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.reading.cases import Cases
 from mathcore.reading.spellings import folded
 from mathcore.regression.frames import DAY, Rows
-from mathcore.tables.source import suggestion
 
 FIELD = "new"
 

@@ -10,7 +10,7 @@ from itertools import combinations, product
 import numpy as np
 
 from mathcore.algebra.expressions import evaluate
-from mathcore.errors import InputError, counted, quoted
+from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
@@ -26,7 +26,6 @@ from mathcore.regression.formula import (
 )
 from mathcore.regression.frames import Rows
 from mathcore.regression.normal_equations import listed
-from mathcore.tables.source import suggestion
 from mathcore.worked import Notice, Step, Table
 
 MAX_CELLS = 60_000_000

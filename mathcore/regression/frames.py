@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from mathcore.columns.category_order import natural_order
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.linalg.entries import Array
-from mathcore.tables.source import Column, suggestion
+from mathcore.tables.source import Column
 
 DAY = np.timedelta64(1, "D")
 _GAPS = ("None", "nan", "NaT", "<NA>")  # as Python, NumPy and pandas print them

@@ -7,9 +7,8 @@ from random import Random
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.optimise.annealing.search import Plan, Problem, differences, swapped
-from mathcore.tables.source import suggestion
 from mathcore.worked import Formula, Table, Value
 
 MAX_PEOPLE, MAX_PLACES = 100, 300
