@@ -23,6 +23,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # `make bench ONLY=pages` runs one module of benchmarks/.
 bench: .venv/.bench

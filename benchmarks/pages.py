@@ -18,7 +18,7 @@ from scipy import stats
 
 from benchmarks._unseen import nudged, uncached
 from webapp import create_app
-from webapp.server import worker
+from webapp.cli.serve import warm_up
 
 ROUNDS = 25
 SLOWEST = 8
@@ -134,7 +134,7 @@ def main() -> None:
     chance = random.Random()
     with tempfile.TemporaryDirectory() as folder:
         app = create_app(Path(folder))
-        worker.warm(app)
+        warm_up(app)
         ours = app.test_client()
         print(f"A worker's first home page: {cpu_seconds(ours, '/') * 1e3:.1f} ms")
         examples(ours, distributions(ours, chance), chance)

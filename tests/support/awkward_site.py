@@ -14,8 +14,9 @@ from pathlib import Path
 
 from flask import current_app, request
 
-import webapp
+from webapp import create_app
 from webapp.accounts.permissions import Permission, needs
+from webapp.cli import main, serve
 from webapp.datasets.parquet import duckdb_engine
 from webapp.server.limits import extend_deadline
 
@@ -81,17 +82,14 @@ def faults():
     return (str(int(each)) for each in ("1", text))
 
 
-def _create_app(instance=None, plain=webapp.create_app):
-    app = plain(instance)
+def _create_app(instance=None):
+    app = create_app(instance)
     for view in (held, background, stuck, query, greedy, faults):
         for rule in (f"/test/{view.__name__}", f"/test/{view.__name__}.json"):
             app.add_url_rule(rule, view_func=needs(Permission.READ)(view), methods=["GET", "POST"])
     return app
 
 
-if __name__ in ("__main__", "__mp_main__"):  # the second is its name in each spawned process
-    webapp.create_app = _create_app
 if __name__ == "__main__":
-    from webapp.cli import main
-
+    serve.create_app = _create_app
     main()

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, counted, quoted
 from webapp.accounts import passwords
-from webapp.datasets.parquet.store import Change, Store
 from webapp.db.models.accounts import ACCOUNTS, ROLES, SIGN_INS, TOKENS, Account
 from webapp.db.models.tables import DRAFTS, MEMBER, SHARES, TABLES
+from webapp.db.table_store import Change, TableStore
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,63}")
 _MOST_PARAMETERS = 10_000  # SQLite takes 32,766 in a statement
@@ -24,7 +24,7 @@ def plain_name(text: str) -> str:
 
 
 class Accounts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: TableStore) -> None:
         self.store = store
 
     def entries(self, *tests: sa.ColumnElement[bool]) -> list[Account]:

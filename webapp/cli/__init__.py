@@ -7,14 +7,14 @@ from importlib import import_module
 import click
 
 _COMMANDS = {
-    "backup": ("keeping", "backup"),
+    "backup": ("backup", "backup"),
     "connect": ("connect", "connect"),
     "delete": ("tables", "delete"),
     "disconnect": ("connect", "disconnect"),
     "import": ("tables", "import_table"),
     "prune": ("tables", "prune"),
-    "restore": ("keeping", "restore"),
-    "secret": ("keeping", "secret"),
+    "restore": ("backup", "restore"),
+    "secret": ("backup", "secret"),
     "serve": ("serve", "serve"),
     "tables": ("tables", "list_tables"),
     "user": ("user", "user"),

@@ -9,7 +9,6 @@ import click
 from mathcore.errors import counted
 from webapp.cli.data_folder import data_folder, warn
 from webapp.datasets.external.registry import Databases
-from webapp.datasets.parquet.store import Store
 from webapp.db.backup import archive, create
 from webapp.db.backup.contents import contents
 from webapp.db.backup.restore import restore as restore_backup
@@ -17,6 +16,7 @@ from webapp.db.data_folder import SECRET_FILENAME, SiteError, keep_secret, read_
 from webapp.db.database import FILENAME
 from webapp.db.models.tables import now
 from webapp.db.startup import reaching, unchanged_database
+from webapp.db.table_store import TableStore
 
 _BACKUP = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -32,7 +32,7 @@ def backup(file: str, replace: bool, skip_damaged: bool) -> None:
     """
     with data_folder() as instance, unchanged_database(instance, warn) as engine:
         target = _target(file, instance, replace)
-        outcome = create.back_up(Store(instance, engine), target, skip_damaged)
+        outcome = create.back_up(TableStore(instance, engine), target, skip_damaged)
         click.echo(f"Copied the site, with {counted(outcome.tables, 'table')}, to {target}")
         for note in outcome.notes:
             warn(note)
@@ -77,7 +77,7 @@ def restore(file: Path, replace: bool, skip_damaged: bool) -> None:
         archive.opened(file) as source,
         _kept_only_if_filled(instance),
     ):
-        outcome = restore_backup(Store(instance, engine), source, replace, skip_damaged)
+        outcome = restore_backup(TableStore(instance, engine), source, replace, skip_damaged)
     click.echo(f"Restored the site, with {counted(outcome.tables, 'table')}.")
     for note in outcome.notes:
         click.echo(note)

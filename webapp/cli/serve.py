@@ -9,13 +9,19 @@ from functools import partial
 from http.client import HTTPConnection, HTTPException
 
 import click
+from flask import Flask
 from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from webapp import create_app
 from webapp.cli.data_folder import data_folder
+from webapp.datasets.parquet.duckdb_engine import clear_spills
+from webapp.datasets.quotas import MB, Quotas
+from webapp.lessons import catalogue
 from webapp.server.front import Front
+from webapp.server.site import Site
+from webapp.views.routes import thumbnail
 
 _MOST_DEFAULT_WORKERS = 8
 _MOST_WAITING = 4096  # requests; more get status 503 after ten seconds
@@ -68,7 +74,20 @@ def serve(host: str, port: int, workers: int) -> None:
     server.on_startup(
         threading.Thread(target=_announce, args=(line, address, port), daemon=True).start
     )
-    server.serve(target_loader=partial(Front, workers), wrap_loader=False)
+    server.serve(target_loader=partial(Front, site(), workers), wrap_loader=False)
+
+
+def site() -> Site:
+    return Site(create_app, warm_up, clear_spills, (Quotas.from_environment().upload_mb + 5) * MB)
+
+
+def warm_up(app: Flask) -> None:
+    """Does the work that would otherwise fall on the first visitors."""
+    for name in app.jinja_env.list_templates(["html"]):
+        app.jinja_env.get_template(name)
+    for lesson in catalogue.lessons():
+        with app.test_request_context():
+            thumbnail(lesson)
 
 
 def _share_the_machine(workers: int) -> None:

@@ -17,12 +17,12 @@ from typing import IO, Any
 from cachetools import LRUCache
 from werkzeug.exceptions import HTTPException
 
-from webapp.datasets.quotas import MB, Quotas
 from webapp.server import caching, limits, logs
 from webapp.server.asgi import Exchange, Message, Receive, Send
 from webapp.server.messages import Reply
 from webapp.server.pool import Pool
 from webapp.server.scheduling import Job
+from webapp.server.site import Site
 from webapp.server.worker import call, load
 
 CACHE_BYTES = 64 * 2**20
@@ -46,10 +46,9 @@ class _UnkeptError(Exception):
 class Front:
     """An ASGI application. Its own copy of the site serves files, cached replies and refusals."""
 
-    def __init__(self, workers: int) -> None:
+    def __init__(self, site: Site, workers: int) -> None:
         self._workers, self._limits = workers, limits.Limits.from_environment()
-        self._most_body = (Quotas.from_environment().upload_mb + 5) * MB
-        self._app = load()
+        self._site, self._app = site, load(site)
         self._routes = self._app.url_map.bind("")
         self._cache: LRUCache[Hashable, caching.Entry] = LRUCache(CACHE_BYTES, lambda e: e.size)
         self._uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
@@ -72,7 +71,7 @@ class Front:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._pool = Pool(self._workers, self._limits, Path(self._app.instance_path))
+        self._pool = Pool(self._site, self._workers, self._limits, Path(self._app.instance_path))
         try:
             await self._pool.start()
         except RuntimeError as error:
@@ -146,7 +145,7 @@ class Front:
         size = int(environ.get("CONTENT_LENGTH") or -1)
         async with nullcontext() if 0 <= size <= _SMALL_BODY else self._turn(self._uploads):
             with SpooledTemporaryFile(_SMALL_BODY) as body:
-                if size <= self._most_body:  # the site refuses a larger one by its length alone
+                if size <= self._site.largest_body:  # the site refuses more by its length alone
                     await self._receive(exchange, body)
                 reply = await self._run(Job(environ, endpoint, seconds, True, body))
         await _send(exchange, reply)
@@ -155,7 +154,7 @@ class Front:
         environ = exchange.environ
         try:
             async with asyncio.timeout(limits.TRANSFER_SECONDS):
-                await exchange.read_into(body, self._most_body)
+                await exchange.read_into(body, self._site.largest_body)
             body.flush()
         except TimeoutError:
             raise limits.not_received() from None

@@ -5,12 +5,12 @@ import logging
 import time
 from pathlib import Path
 
-from webapp.datasets.parquet.duckdb_engine import clear_spills
 from webapp.server import limits
 from webapp.server.logs import log_fault
 from webapp.server.messages import Extension, Ready, Reply
 from webapp.server.process import Process
 from webapp.server.scheduling import COSTLY_SECONDS, Job, Schedule
+from webapp.server.site import Site
 
 GRACE_SECONDS = 2  # between asking a worker to stop and killing it
 EXTRA_WORKERS = 2  # for long changes, which cannot be stopped to wait for a place
@@ -20,7 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 class Pool:
-    def __init__(self, ordinary: int, allowed: limits.Limits, instance: Path) -> None:
+    def __init__(self, site: Site, ordinary: int, allowed: limits.Limits, instance: Path) -> None:
+        self._site = site
         self._schedule, self._limits, self._instance = Schedule(ordinary), allowed, instance
         self._workers: set[Process] = set()
         self._idle: list[Process] = []
@@ -64,7 +65,7 @@ class Pool:
 
     def _hire(self) -> None:
         while len(self._workers) < self._wanted and time.monotonic() >= self._hire_after:
-            self._workers.add(worker := Process())
+            self._workers.add(worker := Process(self._site))
             self._tasks.add(task := asyncio.create_task(self._attend(worker)))
             task.add_done_callback(self._tasks.discard)
 
@@ -87,7 +88,7 @@ class Pool:
         finally:
             self._lose(worker)
             await worker.close()
-            await asyncio.to_thread(clear_spills, self._instance, worker.pid)
+            await asyncio.to_thread(self._site.clean_up, self._instance, worker.pid)
 
     def _rest(self, worker: Process) -> bool:
         """Takes back a worker that has nothing in hand. False if it is not to be kept."""

@@ -14,12 +14,13 @@ import psutil
 from webapp.server import worker
 from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
 from webapp.server.scheduling import Job
+from webapp.server.site import Site
 
 _CHUNK = 2**20
 
 
 class Process:
-    def __init__(self) -> None:
+    def __init__(self, site: Site) -> None:
         self.job: Job | None = None
         self.is_warm = self._is_confined = False
         self.started = 0.0  # when its job did
@@ -31,7 +32,7 @@ class Process:
         (self._line, line), (self._stops, stops) = _socket_pair(), _socket_pair()
         with line, stops:
             context = multiprocessing.get_context("spawn")
-            self._child = context.Process(target=worker.main, args=(line, stops), daemon=True)
+            self._child = context.Process(target=worker.main, args=(site, line, stops), daemon=True)
             self._child.start()
         self._usage = psutil.Process(self._child.pid)
         self.pid = self._usage.pid

@@ -23,12 +23,9 @@ import pyarrow as pa
 from flask import Flask
 from werkzeug.wsgi import ClosingIterator, LimitedStream
 
-import webapp
-from webapp.lessons import catalogue
-from webapp.lessons.page_visits import Move
 from webapp.server import caching, limits, logs
 from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
-from webapp.views.routes import thumbnail
+from webapp.server.site import Site
 
 _RETRY_SECONDS = 0.02
 _TIDY_AFTER_SECONDS = 0.5
@@ -39,31 +36,22 @@ class _Stopped(BaseException):
     """Like KeyboardInterrupt, it passes every `except Exception` and runs every `finally`."""
 
 
-def main(line: socket.socket, stops: socket.socket) -> None:
-    app = load()
+def main(site: Site, line: socket.socket, stops: socket.socket) -> None:
+    app = load(site)
     stopper = _Stopper(stops)
-    warm(app)
+    site.warm_up(app)
+    # A full collection would otherwise search every library's objects, and stall a page.
+    gc.collect()
+    gc.freeze()
     with suppress(ConnectionError):  # the front has gone
         _Worker(app, line, stopper).serve()
 
 
-def load() -> Flask:
+def load(site: Site) -> Flask:
     logs.configure()
     with suppress(OSError):
         tempfile.gettempdir()  # found by a trial write, so before the disk can fill
-    return webapp.create_app()
-
-
-def warm(app: Flask) -> None:
-    """Does the work that would otherwise fall on the first visitors."""
-    for name in app.jinja_env.list_templates(["html"]):
-        app.jinja_env.get_template(name)
-    for lesson in catalogue.lessons():
-        with app.test_request_context():
-            thumbnail(lesson)
-    # A full collection would otherwise search every library's objects, and stall a page.
-    gc.collect()
-    gc.freeze()
+    return site.create_app()
 
 
 class _Stopper:
@@ -116,7 +104,7 @@ class _Worker:
     def __init__(self, app: Flask, line: socket.socket, stopper: _Stopper) -> None:
         self._app, self._line, self._stopper = app, line, stopper
         self._incoming = line.makefile("rb")
-        self._moves: Counter[Move] = Counter()
+        self._moves: Counter[tuple[str, str]] = Counter()
         app.extensions["visits"] = SimpleNamespace(add=self._moves.update)
 
     def serve(self) -> None:

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,27 +19,13 @@ from mathcore.reading.summary_rows import is_summary
 from webapp.datasets.importing.arrow_text import Mask, only
 from webapp.datasets.importing.cells import Cells
 from webapp.datasets.importing.type_evidence import Plan
+from webapp.db.models.columns import Column
 
 MAX_CATEGORIES = 1000
 _ROWS_TRIED_FOR_REPEATS = 200_000
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|(?:^|[ _])(?:day|dob|on|at)$")
 _DAYS = [(40_000, 49_000)]  # 2009 to 2034
 _DAYS_IF_NAMED = [(10_000, 60_000), (19_000_101, 21_001_231)]
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    kind: str  # "number", "text" or "date"
-    missing: int = 0
-    categories: Sequence[str] = ()  # of a text column, unless there are over MAX_CATEGORIES
-    identifier: bool = False
-    notes: Sequence[str] = ()
-    unit: str = ""  # what was dropped from each number, such as % or $
-    role: str = ""  # a key of ROLES, where the reader has said whether it is an identifier
-
-    def in_role(self, role: str) -> "Column":
-        return replace(self, identifier=role == "identifier", role=role) if role else self
 
 
 @dataclass

@@ -4,7 +4,6 @@ import io
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
@@ -20,7 +19,7 @@ from mathcore.reading.subtotals import Subtotals, find_subtotals
 from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.arrow_text import Mask, as_mask
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.columns import Column, Converter
+from webapp.datasets.importing.columns import Converter
 from webapp.datasets.importing.delimited_text import TextGrid
 from webapp.datasets.importing.exported_csv import DownloadedGrid
 from webapp.datasets.importing.grid import Batch, Grid
@@ -29,6 +28,7 @@ from webapp.datasets.importing.subtotals import block_of, may_hold
 from webapp.datasets.importing.type_evidence import Plan, Survey
 from webapp.datasets.importing.type_inference import Verdict
 from webapp.datasets.importing.workbook import WorkbookGrid
+from webapp.db.models.columns import Reading
 
 Kept = TypeVar("Kept")
 Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
@@ -46,27 +46,6 @@ _OTHER_STARTS = {
     b'[{"': "JSON",
     b'{"': "JSON",
 }
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What a table holds, and how it was read."""
-
-    columns: Sequence[Column]
-    rows: int
-    notices: Sequence[str]  # about the file; each column has its own notes
-
-    @property
-    def all_notices(self) -> list[str]:
-        noted = [(each.name, note) for each in self.columns for note in each.notes]
-        return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
-
-    def with_roles(self, roles: Mapping[str, str]) -> "Reading":
-        return replace(self, columns=[c.in_role(roles.get(c.name, "")) for c in self.columns])
-
-    def inheriting(self, roles: Mapping[str, str]) -> "Reading":
-        """`roles` hold for the columns that have been given none."""
-        return self.with_roles({c.name: c.role or roles.get(c.name, "") for c in self.columns})
 
 
 def open_grid(file: BinaryIO, options: Options) -> Grid:

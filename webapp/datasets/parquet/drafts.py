@@ -20,7 +20,7 @@ from webapp.datasets.importing.differences import HOLDING, Difference
 from webapp.datasets.importing.file_import import Keep, Outcome, import_file
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.parquet.column_changes import Edit
-from webapp.datasets.parquet.store import Store
+from webapp.datasets.parquet.store import Store, add_file
 from webapp.datasets.quotas import Quotas
 from webapp.db.full_disk import if_room
 from webapp.db.models.tables import DRAFTS, TABLES, Draft, Record, now
@@ -57,7 +57,7 @@ class Drafts:
         with self.store.changing() as change:
             change.database.execute(DRAFTS.insert().values(asdict(draft)))
             self.quotas.check(change.database, owner)
-            change.add_file(file, self.path(draft.token))
+            add_file(change, file, self.path(draft.token))
         return draft
 
     def add_edit(self, table: Record, owner: str) -> Draft:

@@ -18,7 +18,7 @@ from mathcore import tables
 from mathcore.tables.memory import MAX_CATEGORIES
 from mathcore.tables.source import Kind, Statement
 from webapp.datasets.importing import Column
-from webapp.datasets.parquet.store import summary_path
+from webapp.db.table_store import summary_path
 from webapp.server.limits import Limits
 
 _OPEN_FILES = 16

@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 
 from mathcore.tables import Source, Summary, summarise
 from webapp.datasets.parquet.duckdb_engine import fetch_arrow, selectable
-from webapp.datasets.parquet.store import summary_path
+from webapp.db.table_store import summary_path
 
 # In the file's metadata: each one's places, measures and column names. The key changes with
 # `Summary.SUMS`, so that a file of an earlier release is made again.

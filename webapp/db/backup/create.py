@@ -8,7 +8,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from mathcore.errors import counted
-from webapp.datasets.parquet.store import Store
 from webapp.db.backup import archive, snapshots
 from webapp.db.backup.archive import Archive, NotWholeError
 from webapp.db.backup.contents import Contents, Table, contents, fault
@@ -24,6 +23,7 @@ from webapp.db.data_folder import (
 from webapp.db.database import revision
 from webapp.db.models.tables import DRAFTS, SHARES, TABLES, now
 from webapp.db.startup import lost_secret, may_lack_secret
+from webapp.db.table_store import TableStore
 
 _SKIP = "No backup was made. Add --skip-damaged to save all the rest."
 
@@ -47,7 +47,7 @@ def drop(copy: sa.Engine, tables: Iterable[Table]) -> None:
                 database.execute(record.delete().where(record.c.slug == table.slug))
 
 
-def back_up(store: Store, target: Path, skip_damaged: bool = False) -> Outcome:
+def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Outcome:
     """`target` is touched only once the new backup has been written and read back."""
     instance = store.instance
     with working_folder(instance, "backup") as work, ExitStack() as locked:
@@ -96,7 +96,7 @@ def back_up(store: Store, target: Path, skip_damaged: bool = False) -> Outcome:
     return Outcome(len(files), notes)
 
 
-def _link(store: Store, files: set[str], work: Path, partial: Path) -> None:
+def _link(store: TableStore, files: set[str], work: Path, partial: Path) -> None:
     work.mkdir(mode=0o700)
     (work / PARTIAL_NOTE).write_bytes(str(partial.absolute()).encode(errors="replace"))
     (work / TABLES_FOLDER).mkdir()
@@ -111,7 +111,7 @@ def _fault(copy: sa.Engine, table: Table, folder: Path) -> str:
         return f"its file cannot be read ({error.strerror})"
 
 
-def _without_secret(store: Store, held: Contents, knowingly: bool) -> str:
+def _without_secret(store: TableStore, held: Contents, knowingly: bool) -> str:
     if held and not knowingly and not may_lack_secret(store.instance, revision(store.engine)):
         raise SiteError(f"{lost_secret(store.instance, held)}\n{_SKIP}")
     uses = f" {held.uses_of_secret}" * held.needs_secret

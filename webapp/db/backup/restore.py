@@ -7,7 +7,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from mathcore.errors import counted
-from webapp.datasets.parquet.store import Store
 from webapp.db.backup import snapshots
 from webapp.db.backup.archive import Archive, NotWholeError
 from webapp.db.backup.contents import Contents, Table, contents, fault
@@ -27,6 +26,7 @@ from webapp.db.data_folder import (
 )
 from webapp.db.database import FILENAME, migrate, revision
 from webapp.db.models.accounts import SIGN_INS, TOKENS
+from webapp.db.table_store import TableStore
 
 
 class _Present(NamedTuple):
@@ -37,7 +37,7 @@ class _Present(NamedTuple):
     damage: str = ""
 
 
-def restore(store: Store, backup: Archive, replace: bool, skip_damaged: bool) -> Outcome:
+def restore(store: TableStore, backup: Archive, replace: bool, skip_damaged: bool) -> Outcome:
     instance, copy = store.instance, backup.database
     with working_folder(instance, "restore") as work:
         work.mkdir(mode=0o700)
@@ -72,7 +72,7 @@ def restore(store: Store, backup: Archive, replace: bool, skip_damaged: bool) ->
     return Outcome(len(new.files), notes)
 
 
-def _unpack(store: Store, backup: Archive, work: Path, skip_damaged: bool) -> list[str]:
+def _unpack(store: TableStore, backup: Archive, work: Path, skip_damaged: bool) -> list[str]:
     """Leaves only whole tables, in `work` and in the backup's database. Gives what to say of it."""
     if (strays := backup.files - backup.contents.files) and not backup.contents.tables:
         held = counted(len(strays), "table file")
@@ -116,7 +116,7 @@ def _extract(backup: Archive, table: Table, work: Path) -> str:
     return why
 
 
-def _present(store: Store) -> _Present:
+def _present(store: TableStore) -> _Present:
     try:
         if not revision(store.engine):
             return _Present()

@@ -19,7 +19,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
-from webapp.datasets.parquet.store import Store, summary_path
 from webapp.db.backup import snapshots
 from webapp.db.data_folder import (
     SECRET_FILENAME,
@@ -30,6 +29,7 @@ from webapp.db.data_folder import (
     write_whole,
 )
 from webapp.db.database import FILENAME, SETTING, migrated
+from webapp.db.table_store import TableStore, summary_path
 
 PARTIAL_NOTE = "partial"  # holds the path of the ZIP file that a backup is writing
 _PLAN = "plan.json"
@@ -72,7 +72,7 @@ def clear(instance: Path, engine: sa.Engine, tell: Callable[[str], None]) -> Non
         planned = (folder / _PLAN).exists()
         with suppress(Timeout), _lock(instance).acquire(timeout=-1 if planned else 0):
             if (folder / _PLAN).exists():
-                with Store(instance, engine).lock():
+                with TableStore(instance, engine).lock():
                     _finish(folder, engine)
                 tell("Finished a restore that had been interrupted.")
             elif folder.exists():

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import sqlalchemy as sa
 
-from webapp.datasets.importing import Column, Reading
+from webapp.db.models.columns import Column, Reading
 
 MEMBER = "member-"  # starts an owner that is an account; any other owner is a guest's cookie
 

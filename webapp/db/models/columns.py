@@ -1,0 +1,42 @@
+"""The description of a table's columns. Its fields are the keys of the stored JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mathcore.errors import quoted
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: str  # "number", "text" or "date"
+    missing: int = 0
+    categories: Sequence[str] = ()  # of a text column, unless it has very many
+    identifier: bool = False
+    notes: Sequence[str] = ()
+    unit: str = ""  # what was dropped from each number, such as % or $
+    role: str = ""  # a key of ROLES, where the reader has said whether it is an identifier
+
+    def in_role(self, role: str) -> "Column":
+        return replace(self, identifier=role == "identifier", role=role) if role else self
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a table holds, and how it was read."""
+
+    columns: Sequence[Column]
+    rows: int
+    notices: Sequence[str]  # about the file; each column has its own notes
+
+    @property
+    def all_notices(self) -> list[str]:
+        noted = [(each.name, note) for each in self.columns for note in each.notes]
+        return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
+
+    def with_roles(self, roles: Mapping[str, str]) -> "Reading":
+        return replace(self, columns=[c.in_role(roles.get(c.name, "")) for c in self.columns])
+
+    def inheriting(self, roles: Mapping[str, str]) -> "Reading":
+        """`roles` hold for the columns that have been given none."""
+        return self.with_roles({c.name: c.role or roles.get(c.name, "") for c in self.columns})
