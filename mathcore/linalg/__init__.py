@@ -2,14 +2,13 @@
 
 from mathcore.linalg.entries import MAX_EXACT_SIDE, exact
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
-from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.matrix import Matrix
 
 # isort: split
 from mathcore.linalg import cholesky, eigen, lu, magic, properties, qr, svd, systems
 
 __all__ = [
     "MAX_EXACT_SIDE",
-    "Marked",
     "Matrix",
     "NotPositiveDefiniteError",
     "SingularError",

@@ -9,9 +9,10 @@ import numpy as np
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
 from mathcore.linalg.errors import NotPositiveDefiniteError
 from mathcore.linalg.lapack import is_symmetric, lapack_step, routine
-from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factored, substitute
 from mathcore.numerics.floats import square_root
+from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step
 
 _DOUBTFUL_SHARE = 3e-3

@@ -6,7 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore.linalg.entries import MAX_EXACT_SIDE, Array
-from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.matrix import Matrix
+from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step, Value
 
 _MOST_OPERATIONS_SHOWN = 16

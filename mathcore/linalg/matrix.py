@@ -1,7 +1,6 @@
 """An immutable matrix. Its methods drain the same generators whose steps the pages show."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Number, Real
 from operator import mul
@@ -16,6 +15,7 @@ from mathcore.linalg import entries as held
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.errors import answer_or_raise
 from mathcore.params import Domain, Param
+from mathcore.steps import Grid
 from mathcore.worked import answer_of
 
 Rows: TypeAlias = "Matrix | Array | Iterable[Iterable[Entry]]"
@@ -25,7 +25,7 @@ Span: TypeAlias = slice | Sequence[int]
 _SIZE = Param("size", "n", "A matrix’s size", Domain(1, whole=True))
 
 
-class Matrix:
+class Matrix(Grid):
     """Whole numbers, Fractions and short lists of floats are held exactly. NumPy's floats and
     large matrices are held as floats. `exact` insists on one or the other.
 
@@ -316,12 +316,3 @@ def as_matrix(value: "Vector | ArrayLike", flip: bool = False) -> Matrix:
             return Matrix.column(items, "b")
         value = Matrix(items, "b")
     return value.T if flip else value
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A matrix in a step, with its pivot picked out and a bar before the column `bar`."""
-
-    matrix: Matrix
-    pivot: tuple[int, int] | None = None
-    bar: int | None = None

@@ -6,8 +6,9 @@ import numpy as np
 
 from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, floats, in_range
 from mathcore.linalg.lapack import lapack_step, length, levelling, shifted, without_noise
-from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factored, substitute
+from mathcore.steps import Marked
 from mathcore.worked import Calculation, Step
 
 

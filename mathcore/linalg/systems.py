@@ -12,7 +12,8 @@ from mathcore.linalg.elimination import by_fractions, eliminate
 from mathcore.linalg.entries import Array, Entry, floats
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.lapack import Factors, lapack_step
-from mathcore.linalg.matrix import Marked, Matrix
+from mathcore.linalg.matrix import Matrix
+from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step, answer_of
 
 _GAUSS_JORDAN = "Gauss–Jordan elimination in exact fractions"

@@ -13,11 +13,11 @@ from mathcore.distributions import Distribution
 from mathcore.events import Region, evaluate, measure, window
 from mathcore.events.measure import Function, possible
 from mathcore.events.window import Window
+from mathcore.formatting.numbers import round_number
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
 from webapp.charts import Area, Bars, Chart, Colour, Handle, Line, Mark, Points
 from webapp.charts.layout import round_numbers
-from webapp.render.numbers import shown
 
 _MOST_BARS = 130
 _MOST_DOTS = 40
@@ -216,7 +216,7 @@ class Plots:
         discrete = self.distribution.discrete
         y_label = self.height_name if function == "pdf" else "P(X ≤ x)"
         xs = [float(x) for x in round_numbers(*curve.window, _TABLE_ROWS, discrete)]
-        low, high = (shown(end, 4) for end in curve.window)
+        low, high = (round_number(end, 4) for end in curve.window)
         shaded = " The event is shaded." if self.shades and function == "pdf" else ""
         return Chart(
             name=name,

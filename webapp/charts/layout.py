@@ -11,8 +11,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike, NDArray
 
+from mathcore.formatting.numbers import round_number
 from webapp.charts.marks import Area, Bars, Chart, Mark, Range
-from webapp.render.numbers import shown
 
 FONT_SIZE = 12.5
 FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
@@ -127,7 +127,9 @@ def _widened(span: Range, length: float) -> Range:
 
 
 def _ticks(span: Range, most: int, whole: bool) -> list[tuple[float, str]]:
-    return [(float(tick), str(shown(tick, 17))) for tick in round_numbers(*span, most, whole)]
+    return [
+        (float(tick), str(round_number(tick, 17))) for tick in round_numbers(*span, most, whole)
+    ]
 
 
 def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:

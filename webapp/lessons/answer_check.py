@@ -12,13 +12,13 @@ import numpy as np
 
 from mathcore.answer_check import Claim, Slip, Verdict, judge
 from mathcore.errors import InputError, quoted
+from mathcore.formatting.numbers import Number
 from mathcore.linalg import Matrix
 from mathcore.numerics.floats import as_float
+from mathcore.steps import unwrapped
 from mathcore.worked import Step, Value, Worked
 from webapp.lessons.fields import Inputs
 from webapp.lessons.lesson import Lesson
-from webapp.render.links import unlinked
-from webapp.render.numbers import Number
 
 _FIRST_CHOICES = ("probability", "bits", "det", "icdf")
 _MOST_ITEMS = 16
@@ -111,7 +111,7 @@ def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs)
         key, itemised, names = entry.partition(":")
         if key not in answer:
             continue
-        value = unlinked(answer[key])
+        value = unwrapped(answer[key])
         if itemised and not _is_number(value):
             found |= {f"{key}:{name}": item for name, item in _items(value, answer.get(names))}
         elif itemised or not any(each.startswith(f"{key}:") for each in first):
@@ -137,7 +137,7 @@ def _items(value: Any, names: Any) -> Iterator[tuple[Value, Value]]:
     elif isinstance(value, Mapping):
         yield from value.items()
     elif isinstance(value, list | tuple | np.ndarray):
-        items = (unlinked(item) for item in value[:_MOST_ITEMS])
+        items = (unwrapped(item) for item in value[:_MOST_ITEMS])
         real = (z.real if isinstance(z, complex) and not z.imag else z for z in items)
         yield from zip(count(1) if names is None else names, real, strict=False)
 

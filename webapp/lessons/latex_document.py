@@ -1,12 +1,15 @@
 """A whole result as a LaTeX document."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 
+from mathcore.formatting.latex import escape, math_mode, text_mode
+from mathcore.formatting.numbers import Number
+from mathcore.formatting.template import fill_sentence
+from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Step, Table, Value
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
-from webapp.render.latex import escape, flowing, inline, maths, prose
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -19,6 +22,7 @@ _PREAMBLE = r"""\documentclass{article}
 \newcommand{\fit}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \begin{document}"""
 _ROWS_ON_A_PAGE = 40
+_LONG_WORD = re.compile(r"(?<=\S{30})(?=\S)")
 _NESTING = re.compile(r"\\[a-zA-Z]+|\\.|[{}]")
 
 
@@ -29,7 +33,7 @@ def document(
     steps: Sequence[tuple[int, Step]],
     digits: int,
 ) -> str:
-    lines = [heading(title), *(flowing(notice, digits) for notice in notices)]
+    lines = [heading(title), *(paragraph(notice, digits) for notice in notices)]
     for block in blocks:
         lines.extend(_block(block, steps, digits))
     return pages([lines])
@@ -42,7 +46,22 @@ def pages(parts: Iterable[Iterable[str]]) -> str:
 
 
 def heading(title: str) -> str:
-    return rf"\section*{{{flowing(title, 0)}}}"
+    return rf"\section*{{{paragraph(title, 0)}}}"
+
+
+def paragraph(value: Value, digits: int) -> str:
+    """A value in a paragraph, where it must break or shrink if it is wider than a line."""
+    value = unwrapped(value)
+    if isinstance(value, str):
+        return r"\allowbreak{}".join(map(escape, _LONG_WORD.split(value)))
+    if isinstance(value, list | tuple):
+        return ", ".join(paragraph(item, digits) for item in value)
+    text = text_mode(value, digits)
+    return text if value is None or isinstance(value, Number) else rf"\fit{{{text}}}"
+
+
+def paragraph_template(template: str, values: Mapping[str, Value], digits: int) -> str:
+    return fill_sentence(template, values, escape, lambda value: paragraph(value, digits))
 
 
 def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iterator[str]:
@@ -51,27 +70,29 @@ def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iter
             yield from (display(formula, digits) for formula in (*block.as_read, *block.formulas))
             yield from _block(block.meaning, steps, digits)
         case Heading():
-            yield rf"\subsection*{{{flowing(block.title, digits)}}}"
+            yield rf"\subsection*{{{paragraph(block.title, digits)}}}"
         case Prose():
-            yield prose(block.text, block.values, digits)
+            yield paragraph_template(block.text, block.values, digits)
         case Facts():
             for label, value in block.rows:
-                yield rf"\textbf{{{flowing(label, digits)}:}} {flowing(value, digits)}"
+                yield rf"\textbf{{{paragraph(label, digits)}:}} {paragraph(value, digits)}"
         case Listing():
-            yield rf"\textbf{{{flowing(block.title, digits)}}}\nopagebreak"
+            yield rf"\textbf{{{paragraph(block.title, digits)}}}\nopagebreak"
             yield table(block.table, digits)
             yield from _block(block.note, steps, digits) if block.note else ()
         case Code():
             for language, source in block.sources.items():
                 yield rf"\textbf{{{escape(language)}}}\\ {code(source)}"
         case Steps() if steps:
-            yield rf"\subsection*{{{flowing(block.title, digits)}}}"
+            yield rf"\subsection*{{{paragraph(block.title, digits)}}}"
             for number, step in steps:
                 yield from step_lines(number, step, digits)
 
 
 def step_lines(number: int | str, step: Step, digits: int, with_code: bool = True) -> Iterator[str]:
-    title, text = (prose(part, step.values, digits) for part in (step.title, step.text))
+    title, text = (
+        paragraph_template(part, step.values, digits) for part in (step.title, step.text)
+    )
     yield rf"\textbf{{{number}. {title}{'' if title.endswith('?') else '.'}}} {text}"
     if step.latex:
         yield display(Formula(step.latex, **step.values), digits)
@@ -83,7 +104,7 @@ def step_lines(number: int | str, step: Step, digits: int, with_code: bool = Tru
 
 def display(formula: Formula, digits: int) -> str:
     """Centred. Equations that share a line move to lines of their own before any is shrunk."""
-    pieces = _side_by_side(maths(formula, digits))
+    pieces = _side_by_side(math_mode(formula, digits))
     boxes = r"\hspace{2em}".join(rf"\fit{{\(\displaystyle {piece}\)}}" for piece in pieces)
     return rf"\nopagebreak{{\centering\lineskip=1ex\lineskiplimit=1ex {boxes}\par}}"
 
@@ -108,7 +129,7 @@ def table(shown: Table, digits: int) -> str:
     """In lengths that each fit on a page, since a table that runs on could not be shrunk."""
 
     def line(cells: Sequence[Value]) -> str:
-        return " & ".join(inline(cell, digits) for cell in cells) + r" \\"
+        return " & ".join(text_mode(cell, digits) for cell in cells) + r" \\"
 
     def length(start: int) -> str:
         end = start + _ROWS_ON_A_PAGE

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.params import Domain
 from mathcore.reading.numbers import form_of, thousands_question
 from mathcore.reading.units import measure_of, same_unit
@@ -24,7 +25,6 @@ from webapp.lessons.fields import (
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Lesson
 from webapp.render.links import Link, QueryText
-from webapp.render.numbers import DEFAULT_DIGITS
 
 DIGITS = NumberField("digits", "Digits", Domain(1, 17, whole=True), optional=True)
 _DISPLAY = (

@@ -5,6 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import get_template_attribute
 
+from mathcore.formatting.latex import escape, math_mode
+from mathcore.formatting.numbers import input_text
 from mathcore.worked import Formula, Table
 from webapp.lessons import latex_document
 from webapp.lessons.qr_code import public_link
@@ -12,9 +14,7 @@ from webapp.lessons.submission import as_query
 from webapp.practice.question import DIGITS, Solution
 from webapp.practice.sheets import FOR_PRACTICE, Pack, Sheet
 from webapp.render.data import csv_text
-from webapp.render.latex import escape, maths
 from webapp.render.links import Link
-from webapp.render.numbers import typed
 
 
 def public_url(link: Link) -> str:
@@ -101,7 +101,7 @@ def _numerical(name: str, solution: Solution) -> Element:
     question, element = solution.question, Element("question", type="numerical")
     # Moodle typesets LaTeX between these brackets, where its editors would drop MathML.
     figure = question.figure
-    latex = rf"\[{maths(figure, DIGITS)}\]" if isinstance(figure, Formula) else ""
+    latex = rf"\[{math_mode(figure, DIGITS)}\]" if isinstance(figure, Formula) else ""
     problem, feedback = (
         get_template_attribute("practice/moodle.html", part) for part in ("problem", "feedback")
     )
@@ -111,13 +111,13 @@ def _numerical(name: str, solution: Solution) -> Element:
     _text(element, "generalfeedback", feedback(solution, url), format="html")
     SubElement(element, "defaultgrade").text = "1"
     # Moodle takes the first answer that fits, so the right one comes before the slips.
-    answers = {typed(solution.answer): ("100", "Right.")}
+    answers = {input_text(solution.answer): ("100", "Right.")}
     for slip in solution.slips():
         if slip.value is not None and abs(float(slip.value)) < 1e15:
-            answers.setdefault(typed(float(slip.value)), ("0", slip.text))
+            answers.setdefault(input_text(float(slip.value)), ("0", slip.text))
     for value, (fraction, remark) in answers.items():
         answer = _text(element, "answer", value, fraction=fraction)
-        SubElement(answer, "tolerance").text = typed(question.tolerance)
+        SubElement(answer, "tolerance").text = input_text(question.tolerance)
         _text(answer, "feedback", remark, format="plain_text")
     return element
 

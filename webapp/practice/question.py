@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 
 from mathcore.answer_check import Claim, Slip, Verdict
+from mathcore.formatting.numbers import exact_text
+from mathcore.formatting.text import plain_text
 from mathcore.worked import Formula, Step, Table, Worked, run
 from webapp.lessons import catalogue
 from webapp.lessons.answer_check import Check, Numbers, numbers_in
@@ -14,8 +16,6 @@ from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
 from webapp.practice.random_draws import Draws
 from webapp.render.links import Link
-from webapp.render.numbers import in_full
-from webapp.render.text import plain
 
 DIGITS = 6
 _ASIDES = ("The mean and variance", "The prediction interval")  # steps that no question needs
@@ -48,9 +48,9 @@ class Question:
     def full_text(self) -> str:
         """With the figure spelt out."""
         if isinstance(self.figure, Table):
-            rows = (plain(row, DIGITS) for row in (self.figure.columns, *self.figure.rows))
+            rows = (plain_text(row, DIGITS) for row in (self.figure.columns, *self.figure.rows))
             return "\n".join([self.text, *rows])
-        return f"{self.text}\n{plain(self.figure, DIGITS)}" if self.figure else self.text
+        return f"{self.text}\n{plain_text(self.figure, DIGITS)}" if self.figure else self.text
 
     @property
     def tolerance(self) -> Fraction:
@@ -143,7 +143,7 @@ class Topic:
 
 def percent(hundredths: int) -> str:
     """A percentage as a field takes it."""
-    return in_full(Fraction(hundredths, 100))
+    return exact_text(Fraction(hundredths, 100))
 
 
 @cache

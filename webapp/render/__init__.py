@@ -1,1 +1,1 @@
-"""Values as text, HTML, MathML, LaTeX, JSON and CSV. Renderers know types, never algorithms."""
+"""Values as HTML, MathML, links, JSON and CSV. Renderers know types, never algorithms."""

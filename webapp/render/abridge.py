@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import TypeAlias
 
-from mathcore.linalg import Marked, Matrix
+from mathcore.formatting.matrices import MAX_MATRIX_SIDE
+from mathcore.linalg import Matrix
+from mathcore.steps import Marked
 from mathcore.worked import Formula, Step, Table, Value
-from webapp.render.matrices import MAX_MATRIX_SIDE
 
 Numbered: TypeAlias = tuple[int, Step]
 
@@ -45,6 +46,6 @@ def _size(value: Value) -> int:
     if isinstance(value, list | tuple):
         return sum(map(_size, value))
     if isinstance(value, Matrix | Marked):
-        height, width = (value.matrix if isinstance(value, Marked) else value).shape
+        height, width = (value.matrix if isinstance(value, Marked) else value).array.shape
         return min(height, MAX_MATRIX_SIDE) * min(width, MAX_MATRIX_SIDE)
     return 1

@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.formatting import latex, text
+from mathcore.formatting.numbers import Number, round_number
 from mathcore.linalg import Matrix
 from mathcore.numerics.floats import Tiny, as_float
 from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.layout import is_value
 from mathcore.reading.summary_rows import is_summary
+from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Step, Table, Value, Worked
-from webapp.render import csv_dialect, latex, text
-from webapp.render.links import unlinked
-from webapp.render.numbers import Number, shown
+from webapp.render import csv_dialect
 
 _FULL_PRECISION = 17
 _LONGEST_EXACT_BITS = 4000
@@ -28,7 +29,7 @@ _WORDS_TRIED = 1000
 
 
 def json_value(value: Value) -> Any:
-    value = unlinked(value)
+    value = unwrapped(value)
     if isinstance(value, int | np.integer):
         return value if isinstance(value, int) else int(value)
     if isinstance(value, Number):
@@ -44,19 +45,19 @@ def json_value(value: Value) -> Any:
         return {key: json_value(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [json_value(item) for item in value]
-    return text.plain(value, _FULL_PRECISION) if isinstance(value, Formula) else value
+    return text.plain_text(value, _FULL_PRECISION) if isinstance(value, Formula) else value
 
 
 def exact_value(value: Value) -> Any:
     """As text, what a JSON number cannot hold; None if there is nothing of the kind."""
-    value = unlinked(value)
+    value = unwrapped(value)
     if isinstance(value, Fraction):
         bits = max(value.numerator.bit_length(), value.denominator.bit_length())
         return str(value) if bits < _LONGEST_EXACT_BITS else None
     if isinstance(value, Decimal) and value.is_finite():
         return f"{value:e}"
     if isinstance(value, Tiny):
-        number = shown(value, _FULL_PRECISION)
+        number = round_number(value, _FULL_PRECISION)
         return f"{number.digits}e{number.exponent}"
     if isinstance(value, Matrix):
         return exact_value(value.rows) if value.is_exact else None
@@ -79,9 +80,9 @@ def json_result(answer: Mapping[str, Value], worked: Worked[Any], digits: int) -
 
 def _json_step(step: Step, digits: int) -> dict[str, Any]:
     result: dict[str, Any] = {
-        "title": text.plain_prose(step.title, step.values, digits),
-        "text": text.plain_prose(step.text, step.values, digits),
-        "latex": latex.maths(Formula(step.latex, **step.values), digits),
+        "title": text.plain_sentence(step.title, step.values, digits),
+        "text": text.plain_sentence(step.text, step.values, digits),
+        "latex": latex.math_mode(Formula(step.latex, **step.values), digits),
     }
     if step.table:
         result["table"] = json_value(vars(step.table))
@@ -147,11 +148,11 @@ def _misleads(word: str) -> bool:
 def _csv_cell(value: Value) -> object:
     if type(value) is int or (type(value) is float and math.isfinite(value)):
         return value
-    value = unlinked(value)
+    value = unwrapped(value)
     if isinstance(value, Tiny):
         return exact_value(value)
     if value is None or isinstance(value, Number):
         return json_value(value)
     if isinstance(value, complex):
         return f"{value.real}{value.imag:+}i" if value.imag else value.real
-    return csv_dialect.guarded(text.plain(value, _FULL_PRECISION))
+    return csv_dialect.guarded(text.plain_text(value, _FULL_PRECISION))

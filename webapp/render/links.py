@@ -8,8 +8,9 @@ from urllib.parse import quote_plus
 from flask import request
 
 from mathcore.distributions import Distribution
+from mathcore.formatting.numbers import input_text
+from mathcore.steps import Wrapper
 from mathcore.worked import TailArea, Value
-from webapp.render.numbers import typed
 
 QueryText = Mapping[str, str | Sequence[str]]
 
@@ -30,11 +31,14 @@ def _quoted(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Wrapper):
     label: Value
     path: str
     query: QueryText = field(default_factory=dict)
     fragment: str = ""
+
+    def unwrap(self) -> Value:
+        return self.label
 
     @property
     def url(self) -> str:
@@ -42,7 +46,7 @@ class Link:
 
 
 def distribution_link(label: Value, distribution: Distribution, **query: str) -> Link:
-    parameters = {name: typed(value) for name, value in distribution.parameters.items()}
+    parameters = {name: input_text(value) for name, value in distribution.parameters.items()}
     path = f"/distributions/{distribution.slug}"
     return Link(label, path, parameters | distribution.choices | query)
 
@@ -50,10 +54,3 @@ def distribution_link(label: Value, distribution: Distribution, **query: str) ->
 def shaded(area: TailArea) -> Link:
     """A p-value, linked to its distribution with that area shaded."""
     return distribution_link(area.probability, area.distribution, event=area.event)
-
-
-def unlinked(value: Value) -> Value:
-    """What a link says, for formats that have no links."""
-    if isinstance(value, TailArea):
-        return value.probability
-    return value.label if isinstance(value, Link) else value

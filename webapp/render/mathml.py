@@ -15,12 +15,12 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from mathcore.linalg import Marked, Matrix
+from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
+from mathcore.formatting.numbers import Number, round_number
+from mathcore.formatting.template import Slot, split
+from mathcore.linalg import Matrix
+from mathcore.steps import Marked, unwrapped
 from mathcore.worked import Formula, Value
-from webapp.render.links import unlinked
-from webapp.render.matrices import Cell, complex_formula, visible_cells
-from webapp.render.numbers import Number, shown
-from webapp.render.template import Slot, split
 
 _MARKER = re.compile(r"<mtext>@(\d+)@</mtext>")
 _RELATIONS = {"=", "≈", "⇒"}
@@ -107,7 +107,7 @@ def _elements(formula: Formula, digits: int) -> Iterator[tuple[str, str]]:
 
 
 def _element(value: Value, digits: int) -> str:
-    value = unlinked(value)
+    value = unwrapped(value)
     if isinstance(value, Number):
         return _number(value, digits)
     if isinstance(value, complex):
@@ -134,7 +134,7 @@ def _cell(cell: Cell, digits: int) -> str:
 
 
 def _number(value: Number, digits: int) -> str:
-    number = shown(value, digits)
+    number = round_number(value, digits)
     sign = "−" * number.negative
     if number.denominator:
         fraction = f"<mfrac><mn>{number.digits}</mn><mn>{number.denominator}</mn></mfrac>"

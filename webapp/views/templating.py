@@ -6,16 +6,17 @@ from flask import Flask
 from jinja2 import PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from mathcore.formatting.numbers import Number, round_number
+from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Table, Value
 from webapp.charts.output import inline_svg
 from webapp.lessons import answer_check, catalogue, qr_code
 from webapp.lessons.submission import DIGITS
 from webapp.lessons.view import anchor
-from webapp.render import mathml, text
+from webapp.render import html, mathml
 from webapp.render.abridge import thinned
-from webapp.render.links import address, unlinked
+from webapp.render.links import address
 from webapp.render.matrices import onward
-from webapp.render.numbers import Number, shown
 
 
 def register(app: Flask) -> None:
@@ -25,11 +26,11 @@ def register(app: Flask) -> None:
         anchor=anchor,
         answer_label=answer_check.label,
         display=mathml.display,
-        html=text.html,
+        html=html.html,
         kind=lambda block: type(block).__name__.lower(),
         numeric_columns=numeric_columns,
         cells=cells,
-        prose=text.html_prose,
+        prose=html.html_sentence,
         thinned=thinned,
     )
     app.jinja_env.globals.update(
@@ -48,7 +49,7 @@ def register(app: Flask) -> None:
 def numeric_columns(table: Table) -> list[bool]:
     """Which columns to align on the right."""
     return [
-        any(isinstance(unlinked(row[index]), Number) for row in table.rows)
+        any(isinstance(unwrapped(row[index]), Number) for row in table.rows)
         for index in range(len(table.columns))
     ]
 
@@ -65,4 +66,6 @@ def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
 
 def _cell(value: Value, digits: int) -> str:
     # Most cells are floats, which need no escaping.
-    return str(shown(value, digits)) if isinstance(value, float) else text.html(value, digits)
+    return (
+        str(round_number(value, digits)) if isinstance(value, float) else html.html(value, digits)
+    )

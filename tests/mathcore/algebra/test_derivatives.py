@@ -6,9 +6,9 @@ import pytest
 
 from mathcore.algebra.expressions import FUNCTIONS, written
 from mathcore.errors import InputError
+from mathcore.formatting.text import plain_text
 from mathcore.grammar.expressions import Name, Number, Operation, parse_expression
 from mathcore.optimise.function import Function
-from webapp.render.text import plain
 
 ORACLE = {name: getattr(mpmath, name, None) for name in FUNCTIONS} | {
     "abs": abs,
@@ -85,4 +85,4 @@ def test_a_derivative_that_swells_is_refused():
 )
 def test_a_number_is_bracketed_where_it_would_mislead(operator, number, expected):
     tree = Operation(operator, (Number(Fraction(number)), Name("x")))
-    assert plain(written(tree), 6).replace(" ", "") == expected
+    assert plain_text(written(tree), 6).replace(" ", "") == expected

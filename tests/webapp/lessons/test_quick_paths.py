@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_svg import RendererSVG
 
+from mathcore.formatting.numbers import round_number
 from mathcore.worked import Table
 from webapp.charts.marks import Area, Bars, Chart, Line, Points
 from webapp.charts.output import inline_svg
 from webapp.charts.painter import Painter
 from webapp.render.links import address
-from webapp.render.numbers import shown
 
 
 class Unusual(float):
@@ -34,7 +34,7 @@ NEAR_TIES = st.builds(
 @settings(max_examples=1500)
 @given(st.floats(-1e8, 1e8) | st.floats(0, 1) | NEAR_TIES, st.integers(1, 11))
 def test_floats_round_as_decimals_do(number, digits):
-    assert shown(number, digits) == shown(Unusual(number), digits)
+    assert round_number(number, digits) == round_number(Unusual(number), digits)
 
 
 @given(st.dictionaries(st.text(), st.text() | st.integers() | st.lists(st.text()), max_size=3))

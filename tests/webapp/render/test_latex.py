@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
+from mathcore.formatting.latex import escape
 from webapp.lessons import catalogue
 from webapp.lessons.latex_document import pages
 from webapp.practice.topics import TOPICS
-from webapp.render.latex import escape
 
 BEGIN, END = r"\begin{document}", r"\end{document}"
 SLACK = 3  # points that a line may run into the margin

@@ -6,15 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathcore.algebra.expressions import written
+from mathcore.formatting import latex, text
+from mathcore.formatting.numbers import exact_text, round_number
 from mathcore.grammar.expressions import parse_expression
 from mathcore.numerics.floats import Tiny
 from mathcore.reading import parse_number
 from mathcore.worked import Formula, Table
 from webapp.charts import Bars, Chart
 from webapp.charts.output import chart_file, inline_svg
-from webapp.render import latex, mathml, text
+from webapp.render import html, mathml
 from webapp.render.data import csv_text
-from webapp.render.numbers import in_full, shown
 
 AWKWARD = r"<b>$x_1$ & \end{document} 50% @0@ fill: #0072b2"
 
@@ -36,12 +37,12 @@ AWKWARD = r"<b>$x_1$ & \end{document} 50% @0@ fill: #0072b2"
     ],
 )
 def test_rounding(number, digits, expected):
-    assert str(shown(number, digits)) == expected
+    assert str(round_number(number, digits)) == expected
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False), st.integers(1, 17))
 def test_a_shown_number_is_right_to_its_digits(number, digits):
-    result = shown(number, digits)
+    result = round_number(number, digits)
     value = Fraction(f"{'-' * result.negative}{result.digits}e{result.exponent or 0}")
     error = abs(value - Fraction(repr(number)))
     assert error <= abs(Fraction(repr(number))) * Fraction(6, 10**digits)
@@ -49,12 +50,12 @@ def test_a_shown_number_is_right_to_its_digits(number, digits):
 
 @given(st.fractions(-(10**20), 10**20, max_denominator=10**20))
 def test_a_number_in_full_reads_back(number):
-    assert parse_number(in_full(number), "x") == number
+    assert parse_number(exact_text(number), "x") == number
 
 
 def test_negative_numbers_get_brackets_only_where_needed():
     formula = Formula("$a - $a + ${a}^2", a=-3)
-    assert latex.maths(formula, 6).replace("{", "").replace("}", "") == (
+    assert latex.math_mode(formula, 6).replace("{", "").replace("}", "") == (
         r"-3 - \left(-3\right) + \left(-3\right)^2"
     )
 
@@ -63,16 +64,17 @@ def test_negative_numbers_get_brackets_only_where_needed():
     ("typed", "plain"), [("(x+1)/(x-1)", "(x + 1)/(x - 1)"), ("2^(x-1) / 3", "(2^(x - 1))/3")]
 )
 def test_a_formula_on_one_line_keeps_its_grouping(typed, plain):
-    assert text.plain(written(parse_expression(typed, "f", "")), 6) == plain
+    assert text.plain_text(written(parse_expression(typed, "f", "")), 6) == plain
 
 
 def test_users_text_stays_text_in_formulas_and_prose():
     markup = mathml.inline(Formula("P($name)", name=AWKWARD), 6)
     assert ElementTree.fromstring(markup).find(".//mtext").text.replace("\u00a0", " ") == AWKWARD
     assert (
-        ElementTree.fromstring(f"<p>{text.html_prose('$a', {'a': AWKWARD}, 6)}</p>").text == AWKWARD
+        ElementTree.fromstring(f"<p>{html.html_sentence('$a', {'a': AWKWARD}, 6)}</p>").text
+        == AWKWARD
     )
-    escaped = latex.inline(AWKWARD, 6)
+    escaped = latex.text_mode(AWKWARD, 6)
     assert r"\end{document}" not in escaped
     assert all(f"\\{mark}" in escaped for mark in "$&%_#")
 

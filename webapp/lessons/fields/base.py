@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 from mathcore.algebra.arithmetic import parse_constant
 from mathcore.algebra.expressions import typeset
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.numbers import input_text
 from mathcore.params import REAL, Domain, Option, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.lists import NumberList
@@ -22,7 +23,6 @@ from mathcore.reading.numbers import (
 )
 from mathcore.reading.symbols import is_named
 from mathcore.worked import Formula
-from webapp.render.numbers import typed
 
 Query: TypeAlias = Mapping[str, Sequence[str]]
 Inputs: TypeAlias = Mapping[str, Any]
@@ -111,7 +111,7 @@ class NumberField(Field):
     @classmethod
     def of(cls, param: Param, prefix: str = "", **changes: Any) -> Self:
         settings: dict[str, Any] = {
-            "default": "" if param.default is None else typed(param.default),
+            "default": "" if param.default is None else input_text(param.default),
             "symbol": param.symbol,
             "typical": param.typical,
         }
@@ -183,7 +183,7 @@ class NumberField(Field):
         step = max(step, 1) if self.domain.whole else step
         low = math.ceil(round(low / step, 6)) * step
         low += step * (low not in self.domain)
-        return Slider(*map(typed, (low, high, step, value)))
+        return Slider(*map(input_text, (low, high, step, value)))
 
 
 class Quantity(NamedTuple):

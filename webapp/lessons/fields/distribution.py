@@ -6,11 +6,11 @@ from typing import Any
 from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
 from mathcore.events.summary import build
+from mathcore.formatting.numbers import input_text
 from mathcore.params import Param
 from mathcore.worked import Calculation, answer_of
 from webapp.lessons.blocks import Prose
 from webapp.lessons.fields.base import ChoiceField, Field, Inputs, NumberField, Query
-from webapp.render.numbers import typed
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Parameters:
             if field_name in names:
                 value = self.read(query).value_of(field_name.removeprefix(self.prefix))
                 kept = {key: texts for key, texts in query.items() if key not in names}
-                return {field_name: [typed(value)], **kept}
+                return {field_name: [input_text(value)], **kept}
         return None
 
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:

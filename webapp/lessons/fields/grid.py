@@ -7,12 +7,12 @@ from itertools import zip_longest
 from typing import Any
 
 from mathcore.errors import InputError
+from mathcore.formatting.numbers import exact_text
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import parse_number, read_numbers
 from mathcore.reading.commas import Commas
 from mathcore.reading.splitting import Line
 from webapp.lessons.fields.base import Field, Query
-from webapp.render.numbers import in_full
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class GridField(Field):
 
     def _column(self, name: str, texts: Sequence[str]) -> Sequence[str]:
         try:
-            return list(map(in_full, read_numbers(texts[0], name))) if len(texts) == 1 else texts
+            return list(map(exact_text, read_numbers(texts[0], name))) if len(texts) == 1 else texts
         except InputError:
             return texts
 

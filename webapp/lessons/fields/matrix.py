@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.numbers import exact_text
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import affordable
 from mathcore.reading import parse_number, read_matrix
 from mathcore.reading.matrices import matrix_sheet
 from mathcore.reading.numbers import is_numeric
 from webapp.lessons.fields.base import Builder, DataField, Group, Query, TextField
-from webapp.render.numbers import in_full
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."
@@ -161,6 +161,6 @@ def _in_one_piece(cell: str) -> str:
     if is_numeric(cell) and not re.search(r"[\s,]", cell):
         return cell
     try:
-        return in_full(parse_number(cell, ""))
+        return exact_text(parse_number(cell, ""))
     except InputError:
         return cell

@@ -9,9 +9,9 @@ from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Region, read_event
 from mathcore.events.regions import Bound
+from mathcore.formatting.numbers import exact_text, input_text
 from mathcore.reading import parse_number
 from webapp.lessons.fields import Builder, ChoiceField, Group, TextField
-from webapp.render.numbers import in_full, typed
 
 BOUND_FIELDS = ("event_a", "event_b")
 _LONGEST_BOUND = 25
@@ -66,7 +66,7 @@ def simple_shape(text: str, distribution: Distribution | None) -> tuple[str, lis
 
 def _as_text(bound: Fraction) -> str:
     """An irrational bound is held to more digits than anyone wants to see."""
-    return text if len(text := in_full(bound)) <= _LONGEST_BOUND else repr(float(bound))
+    return text if len(text := exact_text(bound)) <= _LONGEST_BOUND else repr(float(bound))
 
 
 def _tame(x: float) -> float:
@@ -84,7 +84,7 @@ def event_builder(text: str, distribution: Distribution | None) -> Builder:
         lower, upper = _tame(lower), _tame(upper)
         gap = upper - lower or 1
         places = 1 - math.floor(math.log10(gap))
-        first, second = (typed(round(x, places)) for x in (lower, _tame(start + gap)))
+        first, second = (input_text(round(x, places)) for x in (lower, _tame(start + gap)))
         texts = [*(texts or [first]), second]
     choices = _SHAPES if shape else {"": "Choose a kind of event", **_SHAPES}
     kind = ChoiceField("event_shape", "Kind of event", choices, default=shape)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from mathcore import distributions
 from mathcore.events.notation import name_of
 from mathcore.fitting import Match, match_probability
+from mathcore.formatting.numbers import exact_text
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.density import Plots, Shade
@@ -13,7 +14,6 @@ from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField
 from webapp.lessons.fields.distribution import FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import distribution_link
-from webapp.render.numbers import in_full
 
 _FAMILY = FamilyChoice()
 _SHARE = Domain(0, 1, True, True)
@@ -90,7 +90,7 @@ class MatchQuantiles(Lesson[Match]):
             if inputs[param.name] is None
         ]
         ends = (("X >=", inputs["lower"]), ("X <=", inputs["upper"]))
-        event = ", ".join(f"{test} {in_full(end)}" for test, end in ends if end is not None)
+        event = ", ".join(f"{test} {exact_text(end)}" for test, end in ends if end is not None)
         links = [distribution_link(name_of(each), each, event=event) for each in result.solutions]
         text = "$link gives the interval probability $p."
         yield Answer(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
 from mathcore.events.lookup import ENTRIES, Axis, Lookup, Sheet, tabulate
+from mathcore.formatting.numbers import Fixed, exact_text, input_text
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.worked import Calculation, Table, Value
 from webapp.charts.density import Plots, Shade
@@ -19,7 +20,6 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.fields.distribution import FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
-from webapp.render.numbers import Fixed, in_full, typed
 
 _FAMILY = FamilyChoice(default="t")
 _LABELS = {key: entry.label for key, entry in ENTRIES.items()}
@@ -88,7 +88,7 @@ class StatisticalTables(Lesson[Lookup]):
         text = "$entries, for the $family distribution. This is the first cell."
         yield Answer([result.reading], Prose(text, entries=entry.label, family=first.title))
         for number, sheet in enumerate(result.sheets, 1):
-            fixed = ", ".join(f"{_name(name)} = {in_full(x)}" for name, x in sheet.fixed.items())
+            fixed = ", ".join(f"{_name(name)} = {exact_text(x)}" for name, x in sheet.fixed.items())
             title = f"{first.title}: {entry.label[0].lower()}{entry.label[1:]}" + (
                 fixed and f" ({fixed})"
             )
@@ -99,7 +99,9 @@ class StatisticalTables(Lesson[Lookup]):
 
 
 def _list_field(param: Param) -> NumbersField:
-    return NumbersField(param.name, param.label, param.domain, default=typed(param.default or 0))
+    return NumbersField(
+        param.name, param.label, param.domain, default=input_text(param.default or 0)
+    )
 
 
 def _name(axis: str) -> str:
@@ -110,7 +112,7 @@ def _table(sheet: Sheet, places: int) -> Table:
     columns: Sequence[Value] = ["Entry"]
     if sheet.columns:
         joint = "x +" if sheet.columns.name == "+" else f"{_name(sheet.columns.name)} ="
-        columns = [f"{joint} {in_full(x)}" for x in sheet.columns.values]
+        columns = [f"{joint} {exact_text(x)}" for x in sheet.columns.values]
     rows = [
         [label, *(Fixed.of(cell, places) for cell in cells), *[""] * (len(columns) - len(cells))]
         for label, cells in zip(sheet.rows.values, sheet.cells, strict=True)

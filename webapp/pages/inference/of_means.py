@@ -7,13 +7,13 @@ from mathcore import AmbiguityError, InputError, inference
 from mathcore.columns.counts import in_order_of
 from mathcore.columns.sketch import MAX_GROUPS
 from mathcore.errors import quoted
+from mathcore.formatting.numbers import input_text
 from mathcore.inference import Hypothesis, Sample
 from mathcore.worked import Calculation, Notice
 from webapp.lessons.fields import Inputs, Quantity
 from webapp.pages.inference import findings
 from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.samples import Measured, SampleInput
-from webapp.render.numbers import typed
 
 # Made up, as are the other data that the tests open with.
 BEFORE_AND_AFTER = "before,after\n72,68\n80,77\n65,66\n90,83\n78,74\n84,84\n69,64\n75,71"
@@ -77,7 +77,7 @@ def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
     share, percent = quantity.beside(), quantity.beside("%")
     if any(re.search(r"(?i)%|per ?cent|pct", name) for name in found.layout.columns):
         return percent
-    texts = {text: text for text in map(typed, (percent, share))}
+    texts = {text: text for text in map(input_text, (percent, share))}
     question = (
         f"The data have no % sign. Is {quoted(quantity.text)} {' or '.join(texts)} on their scale?"
     )

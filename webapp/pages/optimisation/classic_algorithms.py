@@ -8,6 +8,7 @@ import numpy as np
 
 from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
 from mathcore.classics.ordered import Item
+from mathcore.formatting.numbers import round_number
 from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
@@ -24,7 +25,6 @@ from webapp.lessons.fields import (
     TextField,
 )
 from webapp.lessons.lesson import Example, Lesson
-from webapp.render.numbers import shown
 
 Result: TypeAlias = increasing_subsequence.Chains | divide_and_conquer.Knockout | roman.Conversion
 
@@ -131,7 +131,7 @@ class ClassicAlgorithms(Lesson[Result]):
 
 
 def _short(number: Item) -> str:
-    return str(shown(number, 6))
+    return str(round_number(number, 6))
 
 
 def _links(

@@ -12,6 +12,7 @@ from mathcore.evolution import KINDS, Evolved, Program, Settings, UndefinedError
 from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, spelt
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
 from mathcore.evolution.steps import Scene, Tree
+from mathcore.formatting.numbers import input_text
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.diagram import Box, Edge, diagram
@@ -28,7 +29,6 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import Link
-from webapp.render.numbers import typed
 
 _DRAWN_ROWS = 300
 _DATA = DataInput(
@@ -45,7 +45,7 @@ _DATA = DataInput(
 def _setting(name: str, hint: str = "") -> NumberField:
     param = PARAMS[name]
     limit = f"Up to {param.domain.high:,}." if param.domain.whole else ""
-    default = typed(getattr(Settings, name))
+    default = input_text(getattr(Settings, name))
     return NumberField.of(param, default=default, optional=True, hint=f"{limit} {hint}".strip())
 
 
@@ -82,7 +82,7 @@ def _example(
     title: str, columns: Mapping[str, Iterable[float]], nodes: str, **settings: str
 ) -> Example:
     *inputs, target = columns
-    rows = (",".join(map(typed, row)) for row in zip(*columns.values(), strict=True))
+    rows = (",".join(map(input_text, row)) for row in zip(*columns.values(), strict=True))
     data = "\n".join([",".join(columns), *rows])
     query = {"data": data, "target": target, "inputs": inputs, "nodes": nodes.split()}
     return Example(title, query | settings)

@@ -6,13 +6,13 @@ import numpy as np
 
 from mathcore.distributions import Distribution
 from mathcore.events import window
+from mathcore.formatting.text import plain_text
 from mathcore.prediction.bayes import Belief
 from mathcore.prediction.proportion import Proportion
 from mathcore.worked import Table
 from webapp.charts import Area, Bars, Chart, Colour, Line, Mark, Polygons
 from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.render.text import plain
 
 _ACROSS, _DOWN = 40, 25
 _MOST_COLOURS, _MOST_BRANCHES = 6, 3
@@ -70,12 +70,12 @@ def _tree(belief: Belief, seen: str) -> Chart:
     edges = []
     for place, name in enumerate(belief.hypotheses):
         colour = Colour.series(place)
-        boxes[place] = Box([str(name), plain(holding[place], 4)], colour)
+        boxes[place] = Box([str(name), plain_text(holding[place], 4)], colour)
         boxes[place, True] = Box(
-            [seen.replace("evidence", "seen"), plain(showing[place], 4)], colour
+            [seen.replace("evidence", "seen"), plain_text(showing[place], 4)], colour
         )
-        boxes[place, False] = Box(["not", plain(others[place], 4)], Colour.MUTED)
-        edges.append(Edge("all", place, plain(belief.prior[place], 3)))
+        boxes[place, False] = Box(["not", plain_text(others[place], 4)], Colour.MUTED)
+        edges.append(Edge("all", place, plain_text(belief.prior[place], 3)))
         edges += [Edge(place, (place, shows)) for shows in (True, False)]
     rows = list(zip(belief.hypotheses, holding, showing, others, strict=True))
     return diagram(

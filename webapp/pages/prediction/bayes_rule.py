@@ -7,6 +7,7 @@ from typing import Any
 
 from mathcore.answer_check import Slip
 from mathcore.errors import InputError, quoted
+from mathcore.formatting.text import plain_text
 from mathcore.params import PROBABILITY
 from mathcore.prediction import bayes, proportion
 from mathcore.prediction.bayes import MAX_HYPOTHESES, MAX_OBSERVATIONS, Belief
@@ -30,7 +31,6 @@ from webapp.lessons.fields.typed_data import NamesField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import bayes_pictures as pictures
 from webapp.render.links import distribution_link
-from webapp.render.text import plain
 
 _MODEL = ChoiceField(
     "model",
@@ -188,7 +188,7 @@ def _headline(belief: Belief, seen: str) -> Answer:
     place = belief.place
     name, chance, cases = belief.hypotheses[place], belief.posterior[place], belief.frequencies()
     value = chance
-    if isinstance(chance, Fraction) and "/" in plain(chance, 6):
+    if isinstance(chance, Fraction) and "/" in plain_text(chance, 6):
         value = Formula(r"$p \approx $decimal", p=chance, decimal=float(chance))
     return Answer(
         [Formula(r"P($name \mid $seen) = $p", name=name, seen=seen, p=value)],

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.formatting.text import plain_text
 from mathcore.prediction import markov
 from mathcore.prediction.chain import (
     STEPS,
@@ -21,7 +22,6 @@ from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Q
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import chain_input
 from webapp.render.matrices import opened
-from webapp.render.text import plain
 
 _MOST_DRAWN, _MOST_ARROWS = 6, 12
 _START = DataField(
@@ -162,7 +162,7 @@ def _diagram(result: Outlook) -> Chart:
     is_whole = len(strongest) == np.count_nonzero(chain.chances)
     return diagram(
         {i: Box([str(chain.states[i])], Colour.series(number)) for number, i in enumerate(drawn)},
-        [Edge(*move, plain(chain.matrix[move], 3)) for move in strongest],
+        [Edge(*move, plain_text(chain.matrix[move], 3)) for move in strongest],
         name="diagram",
         title="The chain" if is_whole else "The likeliest moves among the busiest states",
         description="Each box is a state, and each arrow is a move, labelled with its chance.",

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from mathcore.formatting.numbers import Fixed
 from mathcore.prediction.apriori import (
     CONFIDENCE,
     SIZE,
@@ -22,7 +23,6 @@ from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import basket_input
-from webapp.render.numbers import Fixed
 
 _MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
 _BARS = Group(

@@ -12,12 +12,13 @@ from mathcore.regression.effects import simple_effects
 from mathcore.regression.formula import columns_of
 from mathcore.regression.model import each_or_none
 from mathcore.regression.slips import regression_slips
+from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson
 from webapp.pages.regression import listings, plots
-from webapp.render.links import Link, shaded, unlinked
+from webapp.render.links import Link, shaded
 
 MOST_ROWS_IN_JSON = 10_000
 _MOST_TERMS_WRITTEN = 12
@@ -55,7 +56,7 @@ class RegressionPage(Lesson[Analysis]):
         answer |= {
             "standard_errors": each_or_none(fit.standard_errors, size),
             "t": each_or_none(fit.t, size),
-            "p": list(map(unlinked, fit.t_tests)),
+            "p": list(map(unwrapped, fit.t_tests)),
             "confidence_intervals": fit.confidence_intervals(result.level),
             "variance_inflation": checks.inflation,
             "rank": size,
@@ -68,7 +69,7 @@ class RegressionPage(Lesson[Analysis]):
             answer |= _prediction(result.cases[0])
         if test := result.comparison:
             degrees = {"df1": test.df, "df2": test.larger.error_df}
-            answer["comparison"] = degrees | {"f": test.f, "p": unlinked(test.test)}
+            answer["comparison"] = degrees | {"f": test.f, "p": unwrapped(test.test)}
         if fit.n <= MOST_ROWS_IN_JSON:
             fitted, residuals = (each.entries() for each in fit.row_results)
             answer |= {"rows": rows.places, "fitted": fitted, "residuals": residuals}

@@ -13,6 +13,7 @@ from werkzeug.exceptions import NotFound
 
 from mathcore import InputError
 from mathcore.columns import RESPONSE_NAMES, Role
+from mathcore.formatting.numbers import exact_text, input_text
 from mathcore.numerics.decimals import as_typed
 from mathcore.numerics.floats import as_float
 from mathcore.params import Domain
@@ -37,7 +38,6 @@ from webapp.lessons.fields import (
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.regression.base import RegressionPage, signed_sum, slope_in_words
 from webapp.render.links import Link, QueryText
-from webapp.render.numbers import in_full, typed
 
 _SIZES = Domain(-1e50, 1e50)
 _ENDS = ("left", "right")
@@ -117,7 +117,7 @@ class LeastSquares(Lesson[Result]):
         span, level = None, ""
         with suppress(InputError, NotFound):  # reading the fields reports either
             values = answer_of(_pairs(_read(_DATA.fields(query), query))).y
-            span, level = _heights(values), typed(sum(values) / len(values), 6)
+            span, level = _heights(values), input_text(sum(values) / len(values), 6)
         left, right = (
             QuantityField(
                 end, f"Height at the {end}", _SIZES, typical=span, default=level, optional=True
@@ -168,7 +168,7 @@ class LeastSquares(Lesson[Result]):
         )
         yield _squares(mine, "yours", "Your line", names, movable=True)
         yield _squares(best, "best", "The best line", names, movable=False)
-        rows = (f"{typed(y)},{typed(x)}" for x, y in zip(mine.x, mine.y, strict=True))
+        rows = (f"{input_text(y)},{input_text(x)}" for x, y in zip(mine.x, mine.y, strict=True))
         data: QueryText = {"data": "\n".join(["y,x", *rows]), "formula": "y ~ x"}
         if inputs["table"]:
             data = {**inputs["table"].query, "formula": " ~ ".join(map(spell_name, names[::-1]))}
@@ -204,7 +204,7 @@ def _pairs(inputs: Inputs) -> Calculation[Pairs]:
 
 
 def _spelt(height: Fraction) -> str:
-    return min(in_full(height), typed(height), key=len)
+    return min(exact_text(height), input_text(height), key=len)
 
 
 def _heights(values: Sequence[Fraction]) -> tuple[float, float]:
@@ -221,7 +221,7 @@ def _squares(line: Trial, name: str, title: str, names: Sequence[str], movable: 
     low, high = _heights(line.y)
     chart = Chart(
         name=name,
-        title=f"{title}: squares add to {typed(line.sse, 6)}",
+        title=f"{title}: squares add to {input_text(line.sse, 6)}",
         description="A square hangs between each point and the line; its area is the squared miss.",
         data=Table([*names, "Residual"], list(zip(line.x, line.y, line.residuals, strict=True))),
         marks=[Line(ends, heights, colour=colour), Points(x, y)],

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mathcore.formatting.numbers import round_number
 from mathcore.params import Domain
 from mathcore.simulation.structural import Moments, Simulation, simulate
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -14,7 +15,6 @@ from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.render.numbers import shown
 
 _PHOTOSYNTHESIS = """nitrogen = Normal(0.035, 1.006)
 stomata = Normal(-0.031, 1.017)
@@ -122,7 +122,10 @@ def _path_diagram(result: Simulation) -> Chart:
     paths = result.paths.items()
     return diagram(
         boxes,
-        [Edge(*ends, "" if weight is None else str(shown(weight, 4))) for ends, weight in paths],
+        [
+            Edge(*ends, "" if weight is None else str(round_number(weight, 4)))
+            for ends, weight in paths
+        ],
         name="paths",
         title="The path diagram",
         description="Arrows run from cause to effect, labelled with any coefficient.",

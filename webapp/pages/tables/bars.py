@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from mathcore.formatting.numbers import round_number
 from mathcore.tables import Counts
 from mathcore.tables.categories import label
 from mathcore.worked import Table
 from webapp.charts import Bars, Chart, Colour, Label
-from webapp.render.numbers import shown
 
 MAX_BARS = 24
 _MOST_LABELLED_BARS = 8
@@ -32,7 +32,7 @@ def bar_chart(
     if len(bars) > MAX_BARS:
         title, bars = f"{title} (the first {MAX_BARS})", bars[:MAX_BARS]
     places, heights = range(len(bars)), [height or 0 for _, height in bars]
-    texts = ["undefined" if height is None else str(shown(height, 3)) for _, height in bars]
+    texts = ["undefined" if height is None else str(round_number(height, 3)) for _, height in bars]
     labels = [Label(places, heights, texts=texts)] if len(bars) <= _MOST_LABELLED_BARS else []
     return Chart(
         name=name,

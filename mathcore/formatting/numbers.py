@@ -34,7 +34,7 @@ class Fixed(float):
         return fixed
 
 
-class Shown(NamedTuple):
+class RoundedNumber(NamedTuple):
     """A number ready to typeset: `digits`, over `denominator` or times ten to the `exponent`."""
 
     negative: bool
@@ -48,16 +48,16 @@ class Shown(NamedTuple):
         return f"{'−' * self.negative}{self.digits}{below}{power}"
 
 
-def shown(number: Number, digits: int) -> Shown:
+def round_number(number: Number, digits: int) -> RoundedNumber:
     """Round to significant digits. Trailing zeros stay only where something was rounded away.
 
-    >>> [str(shown(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
+    >>> [str(round_number(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
     ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
     """
     if type(number) in _FLOATS and (text := _plainly_rounded(abs(float(number)), digits)):
-        return Shown(float(number) < 0, text)
+        return RoundedNumber(float(number) < 0, text)
     if isinstance(number, Fixed):
-        return Shown(number < 0, f"{abs(number):.{number.places}f}")
+        return RoundedNumber(number < 0, f"{abs(number):.{number.places}f}")
     if isinstance(number, Tiny):
         return _tiny(number, digits)
     if isinstance(number, Fraction):
@@ -65,7 +65,7 @@ def shown(number: Number, digits: int) -> Shown:
         if len(value.as_tuple().digits) <= _SHORT_DECIMAL:
             digits = max(digits, _SHORT_DECIMAL)
         elif number.denominator < 1000 and abs(number.numerator) < 10_000:
-            return Shown(number < 0, str(abs(number.numerator)), str(number.denominator))
+            return RoundedNumber(number < 0, str(abs(number.numerator)), str(number.denominator))
     elif isinstance(number, Decimal):
         value = number
     elif isinstance(number, int | np.integer):
@@ -85,19 +85,19 @@ def _plainly_rounded(size: float, digits: int) -> str:
     return "" if dropped in ("", "5") else f"{size:#.{digits}g}".rstrip(".")
 
 
-def _tiny(number: Tiny, digits: int) -> Shown:
+def _tiny(number: Tiny, digits: int) -> RoundedNumber:
     power = number.log / math.log(10)
     # Each digit of the exponent costs the logarithm one digit of the mantissa.
     known = 13 - math.floor(math.log10(-power))
     if known < 1:
-        return Shown(False, "1", exponent=f"{power:.{digits}g}")
+        return RoundedNumber(False, "1", exponent=f"{power:.{digits}g}")
     context = _context(min(digits, known))
     return _rounded(context.exp(Decimal(number.log)), digits)
 
 
-def _rounded(value: Decimal, digits: int) -> Shown:
+def _rounded(value: Decimal, digits: int) -> RoundedNumber:
     if value.is_infinite() or not value:
-        return Shown(value < 0, "∞" if value else "0")
+        return RoundedNumber(value < 0, "∞" if value else "0")
     if value.adjusted() < _WHOLE_DIGITS:
         digits = max(digits, value.adjusted() + 1)
     context = _context(digits)
@@ -105,24 +105,24 @@ def _rounded(value: Decimal, digits: int) -> Shown:
     if rounded == value.copy_abs():
         rounded = context.normalize(rounded)
     if -5 < rounded.adjusted() < _WHOLE_DIGITS:
-        return Shown(value < 0, f"{rounded:f}")
+        return RoundedNumber(value < 0, f"{rounded:f}")
     mantissa, exponent = f"{rounded:e}".split("e")
-    return Shown(value < 0, mantissa, exponent=str(int(exponent)))
+    return RoundedNumber(value < 0, mantissa, exponent=str(int(exponent)))
 
 
-def typed(number: Number, digits: int = 15) -> str:
+def input_text(number: Number, digits: int = 15) -> str:
     """A computed number as it would be typed into a field.
 
-    >>> typed(0.1 + 0.2), typed(1e6)
+    >>> input_text(0.1 + 0.2), input_text(1e6)
     ('0.3', '1000000')
     """
     return f"{float(number):.{digits}g}"
 
 
-def in_full(number: Fraction) -> str:
+def exact_text(number: Fraction) -> str:
     """Text that reads back as exactly this number.
 
-    >>> in_full(Fraction(1, 3)), in_full(Fraction(5, 2))
+    >>> exact_text(Fraction(1, 3)), exact_text(Fraction(5, 2))
     ('1/3', '2.5')
     """
     decimal = _context(100).divide(number.numerator, number.denominator)

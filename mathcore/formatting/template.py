@@ -6,8 +6,8 @@ from functools import lru_cache
 from string import Template
 from typing import NamedTuple
 
-from mathcore.worked import Formula, Value
-from webapp.render.numbers import Number, shown
+from mathcore.formatting.numbers import Number, round_number
+from mathcore.steps import Formula, Value
 
 _AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times|\\pm)\s*$")
 _BEFORE_POWER = re.compile(r"\s*[\^!]")
@@ -22,7 +22,7 @@ class Slot(NamedTuple):
         """The slot's value, in brackets where 5 − −3 or −3² would mislead."""
         value = values[self.name]
         if (self.after_operator or self.before_power) and isinstance(value, Number):
-            number = shown(value, digits)
+            number = round_number(value, digits)
             if number.negative or (self.before_power and (number.denominator or number.exponent)):
                 return Formula(r"\left($value\right)", value=value)
         return value
@@ -44,7 +44,7 @@ def split(template: str) -> tuple[str | Slot, ...]:
     return (*parts, template[position:])
 
 
-def sentence(
+def fill_sentence(
     template: str,
     values: Mapping[str, Value],
     literal: Callable[[str], str],

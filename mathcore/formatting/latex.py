@@ -1,18 +1,15 @@
 """Values as LaTeX that pdflatex accepts, whatever text they hold."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from unicodedata import normalize
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
-from mathcore.linalg import Marked, Matrix
-from mathcore.worked import Formula, Value
-from webapp.render.links import unlinked
-from webapp.render.matrices import complex_formula, visible_cells
-from webapp.render.numbers import Number, shown
-from webapp.render.template import Slot, sentence, split
+from mathcore.formatting.matrices import complex_formula, visible_cells
+from mathcore.formatting.numbers import Number, round_number
+from mathcore.formatting.template import Slot, split
+from mathcore.steps import Formula, Grid, Marked, Value, unwrapped
 
 _SYMBOLS = {
     **{mark: rf"\textsuperscript{{{normalize('NFKC', mark)}}}" for mark in "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀⁿ"},
@@ -40,7 +37,6 @@ _UNAVAILABLE = re.compile(
     "ŉƕƞəɛɸʔʞℋℐℒℛℬℰℱℳ⅓-⅞↜↝⇅⇵∟∯-∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰⌆⌕♩♭-♯⨏⨖]"
 )
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")  # TeX joins these pairs into one
-_LONG_WORD = re.compile(r"(?<=\S{30})(?=\S)")
 
 
 @lru_cache(maxsize=4096)
@@ -58,36 +54,38 @@ def escape(text: str) -> str:
     return "{}".join("".join(map(_escape_character, part)) for part in parts)
 
 
-def maths(value: Value, digits: int) -> str:
+def math_mode(value: Value, digits: int) -> str:
     """A value in maths mode."""
-    value = unlinked(value)
+    value = unwrapped(value)
     if isinstance(value, Formula):
         return "".join(
-            f"{{{maths(part.fill(value.values, digits), digits)}}}"
+            f"{{{math_mode(part.fill(value.values, digits), digits)}}}"
             if isinstance(part, Slot)
             else part
             for part in split(value.latex)
         )
     if isinstance(value, Number):
-        number = shown(value, digits)
+        number = round_number(value, digits)
         body = number.digits.replace("∞", r"\infty")
         if number.denominator:
             body = rf"\frac{{{body}}}{{{number.denominator}}}"
         power = number.exponent and rf" \times 10^{{{number.exponent}}}"
         return "-" * number.negative + body + power
     if isinstance(value, complex):
-        return maths(complex_formula(value), digits)
-    if isinstance(value, Matrix | Marked):
+        return math_mode(complex_formula(value), digits)
+    if isinstance(value, Grid | Marked):
         return _matrix(value, digits)
     if isinstance(value, list | tuple):
-        return r",\ ".join(maths(item, digits) for item in value)
-    return rf"\text{{{inline(value, digits)}}}"
+        return r",\ ".join(math_mode(item, digits) for item in value)
+    return rf"\text{{{text_mode(value, digits)}}}"
 
 
-def _matrix(matrix: Matrix | Marked, digits: int) -> str:
+def _matrix(matrix: Grid | Marked, digits: int) -> str:
     cells = visible_cells(matrix)
     body = r" \\ ".join(
-        " & ".join((r"\boxed{%s}" if c.is_pivot else "%s") % maths(c.value, digits) for c in row)
+        " & ".join(
+            (r"\boxed{%s}" if c.is_pivot else "%s") % math_mode(c.value, digits) for c in row
+        )
         for row in cells
     )
     if not any(cell.after_bar for cell in cells[0]):
@@ -96,26 +94,11 @@ def _matrix(matrix: Matrix | Marked, digits: int) -> str:
     return rf"\left[\begin{{array}}{{{columns}}} {body} \end{{array}}\right]"
 
 
-def inline(value: Value, digits: int) -> str:
+def text_mode(value: Value, digits: int) -> str:
     """A value in text mode."""
-    value = unlinked(value)
+    value = unwrapped(value)
     if value is None or isinstance(value, str):
         return "undefined" if value is None else escape(value)
     if isinstance(value, list | tuple):
-        return ", ".join(inline(item, digits) for item in value)
-    return rf"\({maths(value, digits)}\)"
-
-
-def flowing(value: Value, digits: int) -> str:
-    """A value in a paragraph, where it must break or shrink if it is wider than a line."""
-    value = unlinked(value)
-    if isinstance(value, str):
-        return r"\allowbreak{}".join(map(escape, _LONG_WORD.split(value)))
-    if isinstance(value, list | tuple):
-        return ", ".join(flowing(item, digits) for item in value)
-    text = inline(value, digits)
-    return text if value is None or isinstance(value, Number) else rf"\fit{{{text}}}"
-
-
-def prose(template: str, values: Mapping[str, Value], digits: int) -> str:
-    return sentence(template, values, escape, lambda value: flowing(value, digits))
+        return ", ".join(text_mode(item, digits) for item in value)
+    return rf"\({math_mode(value, digits)}\)"

@@ -1,0 +1,1 @@
+"""Numbers, formulas and steps as plain text and LaTeX."""
