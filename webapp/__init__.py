@@ -12,7 +12,7 @@ def create_app(instance: Path | None = None) -> Flask:
     from webapp.db.data_folder import find_instance, secret_key
     from webapp.lessons import page_visits
     from webapp.server import caching, limits, logs, security_headers
-    from webapp.views import practice, routes, static_files, templating
+    from webapp.views import practice, reference, routes, static_files, templating
     from webapp.views.accounts import sign_in as accounts
     from webapp.views.tables import manage as stored
 
@@ -29,6 +29,7 @@ def create_app(instance: Path | None = None) -> Flask:
     static_files.register(app)
     stored.register(app)
     routes.register(app)
+    reference.register(app)
     practice.register(app)
     page_visits.register(app)
     security_headers.register(app)
