@@ -3,7 +3,7 @@
 import math
 import re
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from numbers import Integral, Real
@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from mathcore.columns.category_order import natural_order
 from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import InputError, quoted
+from mathcore.tables.data_frames import read_columns
 from mathcore.tables.source import Column, Kind, Source
 
 MAX_CATEGORIES = 200
@@ -22,32 +23,29 @@ _STORABLE_NAME = re.compile(r"[^\0%\[]+")  # SQLAlchemy marks its own parameters
 
 
 def from_rows(
-    rows: Iterable[Mapping[str, Any] | Sequence[Any]],
+    rows: Any,
     names: Sequence[str] | None = None,
     orders: Mapping[str, Sequence[str]] | None = None,
 ) -> Source:
-    """A table of mappings, or of sequences with their column `names`.
+    """A table of `rows`: a pandas or Polars data frame, a mapping of columns, or a list of rows.
 
-    None and NaN are missing. A column is of numbers or dates if all its values are, and otherwise
-    of text. `orders` gives the order of a column's categories where the natural one is not wanted.
+    Rows that are not mappings need their column `names`; otherwise these pick columns.
+    None, NaN, NA and NaT are missing. A column is of numbers or dates if all its values are, and
+    otherwise of text, as True and False are. Categories keep a frame's order, or take the natural
+    one, unless `orders` gives another.
     """
-    held = list(rows)
-    if names is None:
-        names = list({name: None for row in held if isinstance(row, Mapping) for name in row})
-    if not names or len(set(names)) < len(names):
-        raise InputError("names", "Give each column a name of its own.")
-    lists = [[row.get(name) for name in names] if isinstance(row, Mapping) else row for row in held]
-    for number, row in enumerate(lists, 1):
-        if len(row) != len(names):
-            raise InputError("rows", f"Row {number} has {len(row)} values, not {len(names)}.")
-
+    given, orders = read_columns(rows, names), orders or {}
+    if unknown := [name for name in orders if name not in given]:
+        raise InputError("orders", f"There is no column {quoted(unknown[0])}.")
+    names = list(given)
     table, columns, stored = sa.Table("data", sa.MetaData()), [], []
     for index, (name, sql_name) in enumerate(zip(names, _sql_names(names), strict=True)):
-        kind, sql_type, cells = _typed(name, [row[index] for row in lists])
-        distinct = set(cells) - {None}
-        few = kind == "text" and len(distinct) <= MAX_CATEGORIES
-        order = (orders or {}).get(name) or (natural_order(distinct) if few else ())
-        values = tuple(sorted(distinct)) if kind == "text" and len(distinct) <= _MOST_VALUES else ()
+        kind, sql_type, cells = _typed(name, given[name].cells)
+        distinct = set(cells) - {None} if kind == "text" else set()
+        order = orders.get(name) or [x for x in map(str, given[name].order) if x in distinct]
+        if order or len(distinct) <= MAX_CATEGORIES:
+            order = list(dict.fromkeys([*order, *natural_order(distinct)]))
+        values = tuple(sorted(distinct)) if len(distinct) <= _MOST_VALUES else ()
         identifier = is_identifier(name, cells, names)
         columns.append(Column(name, kind, tuple(order), identifier, values=values))
         table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
@@ -59,7 +57,7 @@ def from_rows(
     source = Source(engine.connect(), table, tuple(columns))
     weakref.finalize(source, source.connection.close)
     table.create(source.connection)
-    if lists:
+    if stored[0]:
         keys = table.c.keys()
         records = [dict(zip(keys, row, strict=True)) for row in zip(*stored, strict=True)]
         source.connection.execute(table.insert(), records)
@@ -76,7 +74,6 @@ def _sql_names(names: Sequence[str]) -> list[str]:
 
 
 def _typed(name: str, cells: list[Any]) -> tuple[Kind, sa.types.TypeEngine[Any], list[Any]]:
-    cells = [cell if cell == cell else None for cell in cells]
     types = {type(cell) for cell in cells if cell is not None}
 
     def only(kinds: Any) -> bool:
@@ -100,7 +97,11 @@ def _typed(name: str, cells: list[Any]) -> tuple[Kind, sa.types.TypeEngine[Any],
         raise InputError(
             "rows", f"Column {quoted(name)} has time zones. Convert to one, and drop it."
         )
-    return "date", sa.DateTime(), converted(_moment)
+    moments = converted(_moment)
+    # pandas has no type for days, and holds them as its own kind of midnight.
+    if datetime not in types and all(each.time() == time() for each in moments if each):
+        return "date", sa.Date(), [each and each.date() for each in moments]
+    return "date", sa.DateTime(), moments
 
 
 def _moment(day: date) -> datetime:
