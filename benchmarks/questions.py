@@ -135,7 +135,7 @@ def stored(folder: Path, rows: int, varied: bool = False) -> Callable[[Question]
     site = partial(ask, create_app(folder / "site").test_client())
     first = timed(site, bits("items"))[1]
     table = f"{rows:,} rows" + ", with many categories and unrounded amounts" * varied
-    print(f"{table}. The first question also makes the summaries: {first:.0f} ms")
+    print(f"{table}. The first question also makes the summary: {first:.0f} ms")
     return site
 
 

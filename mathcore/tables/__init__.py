@@ -23,7 +23,7 @@ from mathcore.tables.questions import ask, work_out
 from mathcore.tables.ranks import Gain, ranking
 from mathcore.tables.settings import Explored, Settings, explore, filtered
 from mathcore.tables.source import Column, Source, Summary
-from mathcore.tables.summaries import summarise
+from mathcore.tables.summary import summarise
 from mathcore.tables.tree import Tree, grow
 
 __all__ = [

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
@@ -18,7 +18,7 @@ from mathcore.tables.bins import Binning, binning
 from mathcore.tables.categories import MISSING, Bin, Category, Key, plain
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement
+from mathcore.tables.source import Clause, Column, Source, Statement
 from mathcore.worked import Calculation, Formula, Notice, Step
 
 MAX_GROUPS = 5000  # fetched by one query
@@ -37,6 +37,9 @@ class Counts:
     sizes: Mapping[int, int]  # how many combinations have each count
     rows: int
     statement: Statement
+    _margins: dict[tuple[Column, ...], "Counts"] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     @property
     def sql(self) -> str:
@@ -76,10 +79,6 @@ class Counts:
     def sizes_of(self, columns: Sequence[Column]) -> Mapping[int, int]:
         """A margin's `sizes`, for which the order of the columns does not matter."""
         return self.margin([column for column in self.columns if column in columns]).sizes
-
-    @cached_property
-    def _margins(self) -> dict[tuple[Column, ...], "Counts"]:
-        return {}
 
     def _summed(self, columns: tuple[Column, ...]) -> "Counts":
         if self.cut and columns:
@@ -150,11 +149,8 @@ class Grouping:
         self.source, self.columns = source, tuple(dict.fromkeys(columns))
         self.binnings: list[Binning | None] = [binning(source, each) for each in self.columns]
         self.complete = [] if source.keep_missing else source.present(self.columns)
-
-    @cached_property
-    def keys(self) -> list[Expression]:
         pairs = zip(self.columns, self.binnings, strict=True)
-        return [bins.sql(self.source) if bins else self.source.sql(c) for c, bins in pairs]
+        self.keys = [bins.sql(source) if bins else source.sql(c) for c, bins in pairs]
 
     def key(self, cells: Sequence[Any]) -> Key:
         return tuple(

@@ -47,7 +47,7 @@ class Bits:
         return self.counts.left_out
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # a ranking of many columns takes tens of thousands
 def _size_log_size(size: int) -> Decimal:
     return _PRECISE.multiply(size, _PRECISE.ln(size))
 

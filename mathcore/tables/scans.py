@@ -1,4 +1,4 @@
-"""The queries that count. They honour a source's filter and count column, and use its summaries."""
+"""The queries that count. They honour a source's filter and count column, and use its summary."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -123,55 +123,42 @@ def count_tests(
 ) -> tuple[dict[str, int], list[Statement]]:
     """How many rows pass each list of clauses, and the queries that found out.
 
-    One pass does it all. With summaries, each test goes to one that can answer it. The rest are
-    sorted by their hard clauses, and those become a WHERE, which a table kept by column runs
-    several times faster than a CASE.
+    One pass does it all, unless a summary can answer only some of the tests.
     """
-    common = _summary_for(source, chain(source.filters, *tests.values()))
-    answering = {
-        name: common or _summary_for(source, [*source.filters, *clauses])
-        for name, clauses in tests.items()
-    }
-    unanswered = [clauses for name, clauses in tests.items() if not answering[name]]
-    hard_ones = _hard(source, unanswered) if source.summaries else set()
-    batches: dict[tuple[int, ...], tuple[list[Clause], dict[str, list[Clause]]]] = {}
+    batches: dict[bool, dict[str, Sequence[Clause]]] = {}
     for name, clauses in tests.items():
-        hard = [c for c in clauses if id(c) in hard_ones and not answering[name]]
-        easy = [c for c in clauses if not any(c is each for each in hard)]
-        batches.setdefault(tuple(map(id, [answering[name], *hard])), (hard, {}))[1][name] = easy
-    statements = [_counting(source.narrowed(*hard), batch) for hard, batch in batches.values()]
-    names = (name for _, batch in batches.values() for name in batch)
+        summary = _summary_for(source, [*source.filters, *clauses])
+        batches.setdefault(bool(source.summaries and not summary), {})[name] = clauses
+    statements = [
+        (_count_unsummarised if unsummarised else _count_each)(source, batch)
+        for unsummarised, batch in batches.items()
+    ]
     found = (n or 0 for statement in statements for n in source.fetch(statement)[0])
-    counts = dict(zip(names, found, strict=True))
+    counts = dict(zip(chain(*batches.values()), found, strict=True))
     for name in (name for name, clauses in tests.items() if not clauses):
         source.note("cases", counts[name])
     return counts, statements
 
 
-def _hard(source: Source, tests: Sequence[Sequence[Clause]]) -> set[int]:
-    """The ids of the clauses whose columns may have too many values to group by."""
-    hard = [c for c in chain(*tests) if _summary_for(source, [c]) is not source.summaries[0]]
-    shared = {id(c) for c in hard if all(id(c) in map(id, each) for each in tests)}
-    # If the tests differ only in one column of categories, grouping by it saves a pass.
-    differing = _columns_in(source, (c for c in hard if id(c) not in shared))
-    listed = {cell for cell, c in zip(source.cells, source.columns, strict=True) if c.order}
-    return shared if len(differing) == 1 and differing <= listed else set(map(id, hard))
-
-
-def _counting(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:
-    clauses = [clause for each in tests.values() for clause in each]
+def _count_each(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:
+    clauses = list(chain(*tests.values()))
     scan = Scan(source, clauses)
     if len(tests) == 1:
         return scan.select(scan.size().label(*tests), where=clauses)
-    if clauses and source.summaries and not (scan.summary or source.weight):
-        # The clauses name only columns with few values, so group first and test each group once.
-        named = _columns_in(source, clauses)
-        places = [place for place, column in enumerate(source.selectable.c) if column in named]
-        groups = grouped(source, [source.selectable.c[place] for place in places]).subquery(
-            "groups"
-        )
-        scan = Scan(replace(source, summaries=(Summary(places, groups),), filters=()), clauses)
     return scan.select(*(scan.size(each).label(name) for name, each in tests.items()))
+
+
+def _count_unsummarised(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:
+    """For a long table kept by column, where WHERE and GROUP BY are much faster than CASE."""
+    shared = set.intersection(*map(set, tests.values()))
+    source = source.narrowed(*(c for c in next(iter(tests.values())) if c in shared))
+    tests = {name: [c for c in clauses if c not in shared] for name, clauses in tests.items()}
+    named = _columns_in(source, chain(*tests.values()))
+    places = [place for place, cell in enumerate(source.cells) if cell in named]
+    if len(places) == 1 and source.columns[places[0]].order and not source.weight:
+        groups = grouped(source, [source.cells[places[0]]]).subquery("groups")
+        source = replace(source, summaries=(Summary(places, groups),), filters=())
+    return _count_each(source, tests)
 
 
 def count(source: Source, *clauses: Clause) -> int:

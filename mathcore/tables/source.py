@@ -10,7 +10,7 @@ from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 
 import sqlalchemy as sa
@@ -174,7 +174,7 @@ class Source:
         if self.letter_case == "matters":
             return Spellings()
         columns = tuple(sorted(columns, key=lambda each: each.name))
-        if not (labels := alike(tuple(label for each in columns for label in each.labels))):
+        if not (labels := alike(label for each in columns for label in each.labels)):
             return Spellings()
         name = " and ".join(each.name for each in columns)
         if name not in self.spelt:
@@ -250,7 +250,6 @@ class Source:
         return "\n".join([text.replace(" AND ", "\n             AND "), *values])
 
 
-@lru_cache(32)
 def _with_named_values(dialect: Any) -> Any:
     """A copy, since a new one would not know what this version of the server can do."""
     named = copy(dialect)

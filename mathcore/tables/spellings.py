@@ -1,8 +1,7 @@
 """Which values of a text column are spellings of one value, by the rule of the lessons."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +28,7 @@ class Spellings(NamedTuple):
         return [each for each, kept in self.kept.items() if kept == self.kept.get(text)]
 
 
-@lru_cache(256)
-def alike(labels: tuple[str, ...]) -> tuple[str, ...]:
+def alike(labels: Iterable[str]) -> tuple[str, ...]:
     """Those that differ from another only in capitals, spacing or a closing full stop."""
     keys = {label: folded(label) for label in labels if label != UNKNOWN}
     sizes = Counter(keys.values())

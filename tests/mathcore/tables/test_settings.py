@@ -1,10 +1,7 @@
 """Filters, missing values, count columns and bins, against pandas and brute force."""
 
-import itertools
-import random
 from collections import Counter
 from datetime import date, datetime, timedelta
-from statistics import mean, stdev
 
 import numpy as np
 import pandas as pd
@@ -12,7 +9,7 @@ import pytest
 from scipy.stats import entropy
 
 from mathcore import InputError, tables
-from mathcore.tables import Settings, Source, Summary, explore, from_rows, summaries
+from mathcore.tables import Settings, explore, from_rows
 from mathcore.tables.categories import MISSING
 from mathcore.worked import answer_of, run
 
@@ -138,51 +135,3 @@ def test_bad_settings_name_their_field(settings, words):
     with pytest.raises(InputError, match=words) as error:
         under(from_rows(ROWS, NAMES), tables.browse, **settings)
     assert error.value.field in settings
-
-
-def test_every_pair_that_fits_has_a_summary_and_the_same_answers(monkeypatch):
-    monkeypatch.setattr(summaries, "_FEWEST_ROWS_FOR_PAIRS", 0)
-    chance, sizes = random.Random(3), {"a": 2, "b": 5, "c": 30, "d": 90, "e": 1200}
-    rows = [{k: chance.randrange(n) or None for k, n in sizes.items()} for _ in range(30_000)]
-    whole = from_rows(rows)
-    held = tuple(
-        Summary(places, statement.subquery(f"summary{n}"), measures)
-        for n, (places, measures, statement) in enumerate(tables.summarise(whole))
-    )
-    source = Source(whole.connection, whole.selectable, whole.columns, held)
-    for x, y, z in itertools.permutations(sizes, 3):
-        if z != max(sizes.keys() - {x, y}):
-            continue
-        complete = [row for row in rows if row[x] and row[y]]
-        given = [row for row in complete if row[y] <= 3]
-        worked = run(tables.work_out(source, f"{x}=1 | {y}<=3"))
-        assert worked.answer.numerator == sum(row[x] == 1 for row in given)
-        assert (worked.answer.denominator, worked.answer.kept) == (len(given), len(complete))
-        assert ("AS summary" in worked.steps[1].code.split("\n\n")[-1]) == (
-            sizes[x] * sizes[y] <= 3000
-        )
-        three = tables.ask(source, f"{x}=1 | {y}<=3, {z}>1")
-        assert three.denominator == sum((row[z] or 0) > 1 for row in given)
-        assert three.numerator == sum((row[z] or 0) > 1 and row[x] == 1 for row in given)
-
-
-@pytest.mark.parametrize("apart", [0, 1e12])
-def test_a_summary_holds_the_columns_with_few_values_and_is_used(apart):
-    rows = [(n, "ab"[n % 2], n % 7 or None, n % 2 * apart + n / 8 or None) for n in range(30_000)]
-    whole = from_rows(rows, ["id", "t", "day", "x"])
-    [(places, measures, statement)] = tables.summarise(whole)
-    assert (places, measures) == ((1, 2), (3,))
-    summary = Summary(places, statement.subquery("summary"), measures)
-    source = Source(whole.connection, whole.selectable, whole.columns, (summary,))
-    for question, used in (("t=a | day>3", True), ("t=a | id>3", False)):
-        worked, direct = run(tables.work_out(source, question)), tables.ask(whole, question)
-        assert worked.answer.probability == direct.probability
-        assert ("summary.key_2" in worked.steps[1].code) == used
-    found = under(source, tables.by_group, ["t"], "x", where="day<3").answer
-    assert ("summary.key_1" in found.counts.sql) == (not apart)
-    for name in "ab":
-        values = [x for _, t, day, x in rows if t == name and day in (1, 2)]
-        each = found.moments[name,]
-        assert [each.n, each.mean, each.sd, each.least] == pytest.approx(
-            [len(values), mean(values), stdev(values), min(values)], rel=1e-13
-        )

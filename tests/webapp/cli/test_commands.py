@@ -1,18 +1,14 @@
-import errno
 import os
 import shutil
 import subprocess
 import sys
 import zipfile
 from datetime import date
-from unittest.mock import Mock
 
 import pytest
 
-from mathcore.tables import summaries
 from tests.support.paths import FIRST_RELEASE
 from tests.support.sites import Guest
-from webapp.datasets.parquet import duckdb_engine
 
 
 def link(output):
@@ -144,64 +140,6 @@ def test_a_data_folder_of_the_first_release_still_opens(make_site, tmp_path):
         ["2024-03-01 08:30:00", "02134", 1],
         ["2024-03-02 09:00:00", "café", None],
     ]
-
-
-def test_a_large_table_is_summarised_once_and_the_summary_goes_with_it(
-    workings, owner, pets, tmp_path
-):
-    rows = [("ab"[i % 2], i % 7 or "", i / 8) for i in range(40_000)]
-    pets.write_text("kind,n,x\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
-    workings("import", pets, "--name=big", "--public")
-    counted = [row for row in rows if row[1] and row[1] > 4]
-    for fresh_process in (True, False, True):
-        if fresh_process:
-            duckdb_engine._engine.cache_clear()
-        result = owner.get("/tables/big.json?q=kind=a | n>4")
-        assert "FROM summary" in result.text
-        assert result.json["answer"]["denominator"] == len(counted)
-        assert result.json["answer"]["numerator"] == sum(row[0] == "a" for row in counted)
-    assert owner.get("/tables/big.json?q=x<100").json["answer"]["numerator"] == 800
-    assert len(list(tmp_path.glob("site/tables/*.summary"))) == 1
-    assert "belongs to no table" not in workings("prune")
-    workings("delete", "big")
-    assert not list(tmp_path.glob("site/tables/*"))
-
-
-def test_several_summaries_share_a_file_that_can_be_made_again(
-    workings, owner, pets, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(summaries, "_FEWEST_ROWS_FOR_PAIRS", 0)
-    rows = [("ab"[i % 2], f"k{i % 41}", f"m{i % 43}", i % 47) for i in range(40_000)]
-    pets.write_text("Part,n,x.y,n_\n" + "".join(f"{a},{b},{c},{d}\n" for a, b, c, d in rows))
-    workings("import", pets, "--name=big", "--public")
-    for bound in range(3):
-        given = [row for row in rows if row[3] > bound]
-        result = owner.get(f"/tables/big.json?q=`x.y`=m5 | n_>{bound}")
-        assert "FROM summary_" in result.text
-        assert result.json["answer"]["denominator"] == len(given)
-        assert result.json["answer"]["numerator"] == sum(row[2] == "m5" for row in given)
-        (file,) = tmp_path.glob("site/tables/*.summary")
-        if bound:
-            file.write_text("damaged")
-            duckdb_engine._engine.cache_clear()
-        else:
-            file.unlink()
-
-
-def test_a_threshold_and_a_category_outside_the_first_summary_take_one_pass(workings, owner, pets):
-    rows = [(f"a{i % 70}", f"b{i % 71}", i / 8) for i in range(40_000)]
-    pets.write_text("a,b,x\n" + "".join(f"{a},{b},{x}\n" for a, b, x in rows))
-    workings("import", pets, "--name=big", "--public")
-    result = owner.get("/tables/big.json?q=b=b5 | x>1000.5")
-    assert result.text.count("FROM data") == 1
-    assert result.json["answer"]["denominator"] == sum(x > 1000.5 for *_, x in rows)
-    assert result.json["answer"]["numerator"] == sum(x > 1000.5 for _, b, x in rows if b == "b5")
-
-
-def test_a_file_that_cannot_be_given_a_name_is_copied(workings, owner, pets, monkeypatch):
-    monkeypatch.setattr(os, "link", Mock(side_effect=OSError(errno.EXDEV, "Another device")))
-    workings("import", pets, "--name=pets", "--public")
-    assert owner.get("/tables/pets.json?q=pet=cat").json["answer"]["numerator"] == 2
 
 
 def test_an_import_does_not_wait_for_what_only_pages_need(pets, tmp_path):

@@ -77,11 +77,6 @@ def clear_spills(instance: Path, pid: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-@lru_cache(_OPEN_FILES)
-def _schema(file: Path) -> Any:
-    return pq.read_schema(file)
-
-
 @lru_cache(16 * _OPEN_FILES)
 def selectable(name: str, schema: Any) -> sa.Table:
     """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
@@ -98,7 +93,7 @@ def selectable(name: str, schema: Any) -> sa.Table:
 def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]:
     """`rows` is the path of a stored Parquet file, or an Arrow table."""
     file = rows if isinstance(rows, Path) else None
-    fields = zip(_schema(file) if file else rows.schema, columns, strict=True)
+    fields = zip(pq.read_schema(file) if file else rows.schema, columns, strict=True)
     schema = pa.schema([each.with_nullable(column.missing > 0) for each, column in fields])
     with _engine(file).connect() as connection:
         if not file:

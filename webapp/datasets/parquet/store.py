@@ -5,8 +5,11 @@ A table exists once its row is committed, and by then its file is whole on disk.
 
 import json
 import math
+import os
 import re
 import secrets
+import shutil
+import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,7 +22,6 @@ from mathcore.reading.layout import clean_name
 from webapp.datasets.importing import UnsettledError
 from webapp.datasets.importing.file_import import Keep, Outcome
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.parquet.nameless import nameless_file, save_as
 from webapp.datasets.parquet.writer import write_parquet
 from webapp.datasets.quotas import MB
 from webapp.db.models.tables import TABLES, Record, describe, now
@@ -32,7 +34,7 @@ _LONGEST_STEM = 40
 
 @dataclass(frozen=True)
 class Staged:
-    """A table that has been read, in a nameless file that vanishes if the process dies."""
+    """A table that has been read, in a temporary file that vanishes if the process dies."""
 
     outcome: Outcome
     parquet: IO[bytes]
@@ -53,7 +55,7 @@ class Store(TableStore):
                 raise InputError("file", f"Stored, this would pass the quota of {most_mb:,} MB.")
             progress(share, rows)
 
-        with nameless_file(self.instance) as parquet:
+        with tempfile.TemporaryFile(dir=self.instance) as parquet:
             outcome = read(lambda tables: write_parquet(tables, parquet), watch)
             if outcome.questions:
                 raise UnsettledError(*outcome.questions)
@@ -104,7 +106,11 @@ def add_file(change: Change, source: IO[bytes], path: Path) -> int:
     path.parent.mkdir(mode=0o700, exist_ok=True)
     partial = path.with_suffix(".part")
     change.added.extend([partial, path])
-    save_as(source, partial)
+    source.seek(0)
+    with partial.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+        copy.flush()
+        os.fsync(copy.fileno())
     return partial.replace(path).stat().st_size
 
 

@@ -12,7 +12,7 @@ from webapp.accounts.permissions import Permission, can, needs
 from webapp.datasets import access
 from webapp.datasets.external.opening import live_table
 from webapp.datasets.parquet.duckdb_engine import open_source
-from webapp.datasets.parquet.summaries import with_summaries
+from webapp.datasets.parquet.summary import with_summary
 from webapp.db.models.tables import Record
 from webapp.lessons.view import respond
 from webapp.pages.tables import PAGES
@@ -38,7 +38,7 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
             return live_table(record).source
         stack: ExitStack = g.setdefault("sources", ExitStack())
         file = access.store().path(record)
-        return with_summaries(stack.enter_context(open_source(file, reading.columns)), file)
+        return with_summary(stack.enter_context(open_source(file, reading.columns)), file)
 
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size

@@ -1,0 +1,53 @@
+"""The summary of a long table that never changes: its rows grouped once, for many questions."""
+
+import sqlalchemy as sa
+
+from mathcore.tables import scans
+from mathcore.tables.source import Source, Summary, bound
+from mathcore.tables.sums import Ruler
+
+MAX_GROUPS = 500_000
+_FEWEST_ROWS = 30_000
+_ROWS_TO_A_GROUP = 10  # a summary must be this much shorter than its table to be worth keeping
+_FEW_VALUES = 1000
+_MOST_MEASURES, _MOST_MEASURED_GROUPS = 12, 750_000
+
+
+def summarise(source: Source) -> Summary | None:
+    """Groups by the columns that have few values, and adds up the other numbers.
+
+    The result's `selectable` is a query, whose rows the caller stores. None if it would not help.
+    """
+    source = source.with_letter_case("matters")  # it holds the cells as stored
+    if (rows := scans.count(source)) < _FEWEST_ROWS:
+        return None
+    places, groups = [], 1
+    for place, size in _candidates(source):
+        if groups * size <= min(MAX_GROUPS, rows // _ROWS_TO_A_GROUP):
+            places.append(place)
+            groups *= size
+    if not places:
+        return None
+    numbers = [n for n, c in enumerate(source.columns) if c.kind == "number" and not c.identifier]
+    most = min(_MOST_MEASURES, _MOST_MEASURED_GROUPS // groups)
+    measures = [place for place in numbers if place not in places][:most]
+    statement = scans.grouped(source, [source.selectable.c[place] for place in places])
+    for place in measures:
+        x = source.selectable.c[place]
+        ruler = Ruler.of(source, source.columns[place], thorough=True)
+        marks = sa.cast(bound(float(ruler.centre)), sa.Double), sa.cast(ruler.places, sa.Integer)
+        extras = enumerate([sa.func.count(x), *ruler.sums(x, None), *marks])
+        statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
+    return Summary(places, statement.subquery("summary"), measures)
+
+
+def _candidates(source: Source) -> list[tuple[int, int]]:
+    """The place of each column that has few values, and how many groups it makes."""
+    sizes = {}
+    for place, column in enumerate(source.columns):
+        if not column.identifier:
+            values = len(column.order) or scans.distinct(source, column, _FEW_VALUES)
+            if values <= _FEW_VALUES:
+                sizes[place] = max(values + len(source.present([column])), 1)
+    # Categories come first, since a database groups text more slowly than numbers.
+    return sorted(sizes.items(), key=lambda item: (not source.columns[item[0]].order, item[1]))
