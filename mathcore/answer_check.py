@@ -52,7 +52,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Slip:
-    """A wrong turn and the value it leads to. `step` starts the title of the step it concerns."""
+    """A wrong turn and the value it leads to. `step` is the key of the step that it concerns."""
 
     text: str
     value: SupportsFloat | None

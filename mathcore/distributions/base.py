@@ -26,6 +26,8 @@ class Distribution(ABC):
     slug: ClassVar[str]
     title: ClassVar[str]
     story: ClassVar[str]
+    synonyms: ClassVar[str] = ""  # other names and uses, split by commas
+    courses: ClassVar[dict[str, int]] = {}  # its place in each course that teaches it
     discrete: ClassVar[bool]
     support_kind: ClassVar[Literal["real", "positive", "bounded"]]
     params: ClassVar[tuple[Param, ...]]

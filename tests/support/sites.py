@@ -12,6 +12,8 @@ from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.views.tables import upload
 
+catalogue.load("webapp.pages")  # tests are parametrised by lesson before any app is made
+
 PETS = "pet,size,kg\ncat,small,4\ndog,large,30.5\ndog,small,\ncat,small,3.5\n"
 
 
@@ -68,9 +70,7 @@ def make_site(tmp_path, monkeypatch):
         each for each in catalogue.lessons() if each.section == "tables" or each.slug == "normal"
     )
     lessons = (*kept, Total())
-    sections = catalogue.sections()
     monkeypatch.setattr(catalogue, "lessons", lambda: lessons)
-    monkeypatch.setattr(catalogue, "sections", lambda: [s for s in sections if s.lessons])
     monkeypatch.setattr(upload, "PATIENCE_SECONDS", 60)
     monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path / "site"))
 

@@ -1,14 +1,20 @@
-"""Every lesson of the site, found by looking in `webapp.pages`, and the sections they fall in."""
+"""Every lesson of the site, found by walking a package, and the lists that they fall in."""
 
-import importlib
-import pkgutil
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from webapp import pages
+from webapp.lessons.curriculum import Course, Topic
+from webapp.lessons.discovery import subclasses
 from webapp.lessons.lesson import Lesson
+
+_REQUIRED = ("slug", "title", "summary", "intro", "examples")
+_lessons: tuple[Lesson[Any], ...] = ()
+
+
+class LessonError(Exception):
+    """A lesson is declared wrongly, so the site does not start."""
 
 
 @dataclass(frozen=True)
@@ -16,25 +22,10 @@ class Section:
     slug: str
     title: str
     intro: str
-    # Headings for its lessons, with their slugs. Lessons that are not named go by their kind.
-    topics: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def lessons(self) -> list[Lesson[Any]]:
         return [lesson for lesson in lessons() if lesson.section == self.slug]
-
-    @property
-    def shelves(self) -> dict[str, list[Lesson[Any]]]:
-        """The lessons under their headings, which are empty where there is nothing to divide."""
-        left = {lesson.slug: lesson for lesson in self.lessons}
-        shelves = {
-            title: [left.pop(slug) for slug in slugs.split() if slug in left]
-            for title, slugs in self.topics.items()
-        }
-        for lesson in left.values():
-            title = lesson.tags.get("kind", "more" if self.topics else "")
-            shelves.setdefault(title.capitalize(), []).append(lesson)
-        return shelves
 
     @property
     def path(self) -> str:
@@ -67,27 +58,70 @@ _SECTIONS = (
         "lessons",
         "Lessons",
         "One method to a page, on an example or on your own numbers.",
-        {
-            "Probability and inference": "bayes sampling-distribution hypothesis-tests "
-            "fit-distribution match-quantiles statistical-tables",
-            "Models and prediction": "least-squares trend structural-model markov-chain "
-            "slope-one genetic-programming",
-            "Data mining": "spread distances knn k-means association-rules nmf",
-            "Optimisation and algorithms": "newton-root minimise conjugate-gradient "
-            "linear-programming annealing magic-squares classic-algorithms",
-        },
     ),
 )
 
 
-@cache
+def load(package: str) -> None:
+    """Makes the lessons of a package the site's."""
+    global _lessons
+    _lessons = discover(package)
+
+
 def lessons() -> tuple[Lesson[Any], ...]:
-    """What each module of `webapp.pages` lists in its `LESSONS`."""
-    names = (module.name for module in pkgutil.walk_packages(pages.__path__, f"{pages.__name__}."))
-    modules = map(importlib.import_module, names)
-    return tuple(lesson for module in modules for lesson in getattr(module, "LESSONS", ()))
+    assert _lessons, "Call catalogue.load first, as create_app does."
+    return _lessons
+
+
+def lesson_at(path: str) -> Lesson[Any]:
+    return next(lesson for lesson in lessons() if lesson.path == path)
+
+
+def sections() -> list[Section]:
+    used = {lesson.section for lesson in lessons()}
+    return [section for section in _SECTIONS if section.slug in used]
+
+
+def by_heading(listed: Iterable[Lesson[Any]]) -> dict[str, list[Lesson[Any]]]:
+    """Lessons under their topics or kinds. The heading is empty if they have neither."""
+    headings: dict[str, list[Lesson[Any]]] = {}
+    for lesson in listed:
+        heading = lesson.topic or lesson.tags.get("kind", "").capitalize()
+        headings.setdefault(heading, []).append(lesson)
+    return headings
+
+
+def course_lessons(course: Course) -> list[Lesson[Any]]:
+    stops = (lesson for lesson in lessons() if course in lesson.courses)
+    return sorted(stops, key=lambda lesson: lesson.courses[course])
 
 
 @cache
-def sections() -> tuple[Section, ...]:
-    return tuple(section for section in _SECTIONS if section.lessons)
+def discover(package: str) -> tuple[Lesson[Any], ...]:
+    """The lessons below a package, checked and in order."""
+    classes = subclasses(package, Lesson)
+    # A class that others extend only holds what they share, unless it has a slug of its own.
+    bases = {base for each in classes for base in each.mro()[1:] if "slug" not in vars(base)}
+    found: dict[str, Lesson[Any]] = {}
+    for lesson in (lesson for each in classes if each not in bases for lesson in each.instances()):
+        _check(lesson)
+        if (other := found.setdefault(lesson.slug, lesson)) is not lesson:
+            raise LessonError(f"{_name(lesson)} and {_name(other)} share the slug {lesson.slug}.")
+    return tuple(sorted(found.values(), key=_place))
+
+
+def _check(lesson: Lesson[Any]) -> None:
+    required = (*_REQUIRED, "topic") if lesson.section == "lessons" else _REQUIRED
+    if missing := [name for name in required if not getattr(lesson, name, None)]:
+        raise LessonError(f"{_name(lesson)} lacks: {', '.join(missing)}.")
+    if lesson.section not in (slugs := [section.slug for section in _SECTIONS]):
+        raise LessonError(f"The section of {_name(lesson)} must be one of: {', '.join(slugs)}.")
+
+
+def _name(lesson: Lesson[Any]) -> str:
+    return f"{type(lesson).__module__}.{type(lesson).__name__}"
+
+
+def _place(lesson: Lesson[Any]) -> tuple[int, int, int, str]:
+    section = [section.slug for section in _SECTIONS].index(lesson.section)
+    return section, [None, *Topic].index(lesson.topic), lesson.position, lesson.name

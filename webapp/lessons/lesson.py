@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from mathcore.answer_check import Slip
 from mathcore.errors import InputError
 from mathcore.worked import Calculation, Value
 from webapp.lessons.blocks import Block
+from webapp.lessons.checkable import Checkable
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.render.links import Link, QueryText
 
@@ -22,16 +24,28 @@ class Example:
 
 
 class Lesson(ABC, Generic[Result]):
+    """A subclass anywhere in `webapp.pages` is a page of the site."""
+
     slug: str
     title: str
     summary: str  # one line, for lists
     intro: str  # a short paragraph on what the page is for
     examples: Sequence[Example]  # the page opens on the first
-    section = "lessons"
+    section = "lessons"  # the first part of its path
+    topic: Topic | None = None  # its heading in the index, which the section "lessons" requires
+    position = 1000  # lists give the lowest first, and equals by name
+    synonyms = ""  # what else a reader may search for, split by commas
+    courses: Mapping[Course, int] = {}  # its position in each course that it is part of
     groups: Sequence[Group] = ()
     tabs: Sequence[Link] = ()  # sibling pages about the same thing
     tags: Mapping[str, str] = {}  # what an index can filter on
-    checked: Sequence[str] = ()  # the keys of `answer` that a reader most likely worked out by hand
+    # The keys of `answer` that a reader may check, each with its name. The headline comes first.
+    checkable: Mapping[str, str | Checkable] = {}
+
+    @classmethod
+    def instances(cls) -> Iterable[Self]:
+        """The pages that this class stands for."""
+        return [cls()]
 
     @property
     def path(self) -> str:

@@ -1,1 +1,1 @@
-"""One module or package to a page. Each lists its lessons in `LESSONS`."""
+"""The lessons, in a package for each topic. The catalogue finds every `Lesson` class here."""

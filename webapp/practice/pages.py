@@ -17,6 +17,7 @@ from webapp.lessons.fields import (
     TextField,
 )
 from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.search import Entry
 from webapp.practice.question import Topic
 from webapp.practice.sheets import FOR_PRACTICE, MIXED, PER_TOPIC, Assignment, Pack, Sheet
 from webapp.practice.topics import TOPICS
@@ -73,7 +74,7 @@ class SheetPage(Lesson[Pack]):
     section = "practice"
 
     def __init__(self, topic: Topic | None = None) -> None:
-        self.topic = topic
+        self.is_mixed = topic is None
         self.slug, self.title = (topic.slug, topic.title) if topic else (MIXED, "Mixed practice")
         self.summary = self.intro = topic.summary if topic else "Questions from several topics."
         self.examples = (Example("The first sheet", {} if topic else {"topics": list(TOPICS)}),)
@@ -85,7 +86,7 @@ class SheetPage(Lesson[Pack]):
 
     def solve(self, inputs: Inputs) -> Calculation[Pack]:
         yield Notice(FOR_PRACTICE)
-        whole = {"topics": [self.slug], "each": PER_TOPIC} if self.topic else {}
+        whole = {} if self.is_mixed else {"topics": [self.slug], "each": PER_TOPIC}
         student = inputs["student"]
         return Pack(_assignment({**inputs, **whole}), range(student, student + 1))
 
@@ -149,6 +150,19 @@ class PackPage(Lesson[Pack]):
         for label, name in (("Worked key", "key"), ("Worked key as LaTeX", "key.tex")):
             names = (f"Students {part[0]} to {part[-1]}" for part in parts)
             yield Links(label, [link(n, name, part) for n, part in zip(names, parts, strict=True)])
+
+
+def search_entries() -> Iterator[Entry]:
+    words = "exercises, homework, quiz, worksheet, sheet, questions, word problems, revision, exam"
+    yield Entry("/practice", PackPage.title, PackPage.summary, words)
+    yield Entry(
+        "/practice#pack",
+        "A pack for a class",
+        "A sheet for each student, and the answers.",
+        "teacher, answer key, Moodle, print, practice sheets, homework, worksheet",
+    )
+    for slug, topic in TOPICS.items():
+        yield Entry(f"/practice/{slug}", f"Practice: {topic.title}", topic.summary, intro=words)
 
 
 def key_parts(pack: Pack) -> list[range]:

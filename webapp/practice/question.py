@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from mathcore.answer_check import Claim, Slip, Verdict
@@ -12,7 +11,6 @@ from mathcore.formatting.text import plain_text
 from mathcore.worked import Formula, Step, Table, Worked, run
 from webapp.lessons import catalogue
 from webapp.lessons.answer_check import Check, Numbers, numbers_in
-from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
 from webapp.practice.random_draws import Draws
 from webapp.render.links import Link
@@ -73,7 +71,7 @@ class Calculation:
 
     @classmethod
     def of(cls, question: Question) -> "Calculation":
-        lesson = _lessons()[question.path]
+        lesson = catalogue.lesson_at(question.path)
         submission = Submission.of(lesson, as_query(question.query))
         assert not submission.errors, submission.errors
         worked = run(lesson.solve(submission.inputs))
@@ -88,7 +86,7 @@ class Solution:
 
     @property
     def answer(self) -> float:
-        value = self.calculation.numbers[self.question.key]
+        value = self.calculation.numbers[self.question.key].value
         assert value is not None
         return float(value)
 
@@ -135,6 +133,7 @@ class Topic:
     title: str
     summary: str
     kinds: Sequence[Callable[[Draws], Question]]
+    position: int = 1000  # lists give the lowest first
     one_case: bool = False  # all kinds get the same draws, and so ask about the same data
 
     def question(self, kind: int, seed: int, student: int) -> Question:
@@ -144,8 +143,3 @@ class Topic:
 def percent(hundredths: int) -> str:
     """A percentage as a field takes it."""
     return exact_text(Fraction(hundredths, 100))
-
-
-@cache
-def _lessons() -> dict[str, Lesson[Any]]:
-    return {lesson.path: lesson for lesson in catalogue.lessons()}

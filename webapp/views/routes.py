@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
+from webapp import pages
 from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, needs
 from webapp.charts.layout import Layout
@@ -16,17 +17,35 @@ from webapp.charts.marks import Label
 from webapp.charts.output import thumbnail_svg
 from webapp.datasets import access
 from webapp.lessons import catalogue, search
+from webapp.lessons.curriculum import Course
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import MEDIA_TYPES, Report, anchor, respond
+from webapp.practice.pages import search_entries
 from webapp.render.links import address
 from webapp.server.caching import cached
 from webapp.views.accounts import saved_forms
 
 _SHOWCASE = {"mu": "100", "sigma": "15", "event": "X > 130"}
+_OTHER_PAGES = (
+    *search_entries(),
+    search.Entry(
+        "/tables",
+        "Upload a table",
+        "Bring your own data as a file, or paste its cells.",
+        "upload, import, CSV, TSV, Excel, xlsx, spreadsheet, Parquet, my data, my tables, dataset",
+    ),
+    search.Entry(
+        "/account",
+        "Your account",
+        "Sign in, change your password or make a token.",
+        "sign in, log in, login, sign out, API token",
+    ),
+)
 
 
 def register(app: Flask) -> None:
+    catalogue.load(pages.__name__)
     readable = needs(Permission.READ)
     for lesson in catalogue.lessons():
         view = readable(cached(partial(respond, lesson)))
@@ -47,9 +66,10 @@ def register(app: Flask) -> None:
 
 @needs(Permission.READ)
 def home() -> str:
-    normal = next(lesson for lesson in catalogue.lessons() if lesson.slug == "normal")
+    normal = catalogue.lesson_at("/distributions/normal")
     showcase = Report.of(Submission.of(normal, as_query(_SHOWCASE)))
-    return render_template("home.html", courses=search.courses(), showcase=showcase)
+    courses = {course: catalogue.course_lessons(course) for course in Course}
+    return render_template("home.html", courses=courses, showcase=showcase)
 
 
 @needs(Permission.READ)
@@ -61,12 +81,13 @@ def search_page() -> str:
         "A public table.": access.public_tables(),
     }
     tables = {
-        entry.path: search.Page(entry.path, entry.title, kind)
+        entry.path: search.Entry(entry.path, entry.title, kind)
         for kind, entries in readable.items()
         for entry in entries
         if entry.path not in current_app.view_functions  # a built-in table has its own lessons
     }
-    return render_template("search.html", text=text, pages=search.search(text, tables.values()))
+    found = search.search(text, [*catalogue.lessons(), *_OTHER_PAGES, *tables.values()])
+    return render_template("search.html", text=text, pages=found)
 
 
 def section_index(section: catalogue.Section) -> str:

@@ -10,7 +10,7 @@ from mathcore.formatting.numbers import Number, round_number
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Table, Value
 from webapp.charts.output import inline_svg
-from webapp.lessons import answer_check, catalogue, qr_code
+from webapp.lessons import catalogue, qr_code
 from webapp.lessons.submission import DIGITS
 from webapp.lessons.view import anchor
 from webapp.render import html, mathml
@@ -24,11 +24,11 @@ def register(app: Flask) -> None:
     app.jinja_loader = PackageLoader("webapp.templates", "")
     app.jinja_env.filters.update(
         anchor=anchor,
-        answer_label=answer_check.label,
         display=mathml.display,
         html=html.html,
         kind=lambda block: type(block).__name__.lower(),
         numeric_columns=numeric_columns,
+        by_heading=catalogue.by_heading,
         cells=cells,
         prose=html.html_sentence,
         thinned=thinned,

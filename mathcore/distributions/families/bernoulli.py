@@ -18,6 +18,7 @@ class Bernoulli(Discrete):
         "A single trial that scores 1 for success and 0 for failure, such as one free throw. "
         "Most other counting distributions are built from repeats of it."
     )
+    synonyms = "coin flip, coin toss"
     support_kind = "bounded"
     params = (Param("p", "p", "Probability of success", PROBABILITY, 0.5, (0, 1)),)
     examples = (

@@ -27,6 +27,8 @@ class Binomial(Discrete):
         "The number of successes in a fixed number of independent trials, each with the same "
         "chance of success. For example, how many of 20 seeds sprout if each has a 30% chance."
     )
+    synonyms = "coin flips, successes, continuity correction, normal approximation"
+    courses: ClassVar[dict[str, int]] = {"probability": 30}
     support_kind = "bounded"
     params = (
         Param("n", "n", "Number of trials", COUNT, 20, (1, 100)),

@@ -20,6 +20,7 @@ class Cauchy(LocationScale):
         "Where a beam of light, pointed at a random angle, hits a long straight wall. Its tails "
         "are so heavy that it has no mean: averaging more values does not settle the average."
     )
+    synonyms = "Lorentz"
     params = (replace(LOCATION, symbol="m"), SCALE)
     alternatives = (
         multiple_of_scale(

@@ -16,6 +16,7 @@ class ChiSquare(GammaShaped):
         "The sum of the squares of independent standard normal variables. It measures how far "
         "observed counts stray from expected ones, as when testing whether a die is fair."
     )
+    synonyms = "chi squared, chi2, χ²"
     params = (Param("df", r"\nu", "Degrees of freedom", POSITIVE, 9, (1, 50)),)
     examples = (
         example(

@@ -22,6 +22,7 @@ class DiscreteUniform(Discrete):
         "Every whole number from one end to the other is equally likely, both ends included. "
         "A fair die is the case from 1 to 6."
     )
+    synonyms = "die, dice"
     support_kind = "bounded"
     params = (
         replace(LOW, domain=_WHOLE, default=1),

@@ -22,6 +22,7 @@ class Gumbel(LocationScale):
         "The largest of many independent values, such as a river's highest level in a year. "
         "Its 0.99 quantile is what engineers call the hundred-year flood."
     )
+    synonyms = "extreme value"
     params = (LOCATION, replace(SCALE, symbol=r"\beta"))
     alternatives = (sd_for_scale(math.sqrt(_VARIANCE), r"\frac{$sd \cdot \sqrt{6}}{\pi}"),)
     examples = (

@@ -23,6 +23,7 @@ class Hypergeometric(Summed):
         "The number of white balls you get when drawing from an urn without putting any back. An "
         "inspector who tests 50 parts from a lot with 20 bad and 480 good ones is doing just that."
     )
+    synonyms = "without replacement, urn, lottery"
     support_kind = "bounded"
     params = (
         Param("m", "m", "White balls (successes) in the urn", COUNT, 20, (0, 100)),

@@ -25,6 +25,7 @@ class Laplace(LocationScale):
         "Two exponential tails set back to back, with a sharp peak between them. It suits errors "
         "that are usually small but sometimes large, such as daily changes in a share price."
     )
+    synonyms = "double exponential"
     params = (LOCATION, replace(SCALE, symbol="b"))
     alternatives = (RATE_FOR_SCALE, sd_for_scale(math.sqrt(2), r"\frac{$sd}{\sqrt{2}}"))
     examples = (

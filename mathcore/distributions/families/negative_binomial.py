@@ -25,6 +25,7 @@ class NegativeBinomial(Discrete):
         "sale. It also models counts that vary more than a Poisson allows, and then k need not "
         "be whole."
     )
+    synonyms = "Pascal"
     support_kind = "positive"
     params = (
         Param("k", "k", "Number of successes", NON_NEGATIVE, 3, (1, 30)),

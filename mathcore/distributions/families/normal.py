@@ -17,6 +17,8 @@ class Normal(NormalShaped):
         "The bell curve: what you get when many small, independent effects add up. Heights, "
         "measurement errors and averages of large samples all follow it closely."
     )
+    synonyms = "bell curve, Gaussian, z-score, standard normal"
+    courses: ClassVar[dict[str, int]] = {"probability": 50}
     support_kind = "real"
     params = (
         Param("mu", r"\mu", "Mean", REAL, 0, (-10, 10)),

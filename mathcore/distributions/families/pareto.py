@@ -19,6 +19,7 @@ class Pareto(HazardShaped):
         "A power law: most values are near the minimum, and a few huge ones make up much of the "
         "total. It describes large incomes, city sizes and insurance losses."
     )
+    synonyms = "power law, 80/20"
     params = (
         Param("shape", r"\alpha", "Shape", POSITIVE, 3, (0.5, 10)),
         Param("scale", "m", "Scale (the minimum)", POSITIVE, 1, (0.1, 10)),

@@ -30,6 +30,7 @@ class Poisson(Discrete):
         "The number of events in a fixed stretch of time or space, when they happen independently "
         "at a steady average rate. For example, the calls that reach a help desk in an hour."
     )
+    courses: ClassVar[dict[str, int]] = {"probability": 40}
     support_kind = "positive"
     params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)
     examples = (

@@ -34,6 +34,7 @@ class StudentT(Continuous):
         "same sample. It is a bell curve with heavier tails, which matter when the sample is as "
         "small as 5 or 10."
     )
+    synonyms = "Student"
     support_kind = "real"
     params = (Param("df", r"\nu", "Degrees of freedom", POSITIVE, 10, (1, 50)),)
     examples = (

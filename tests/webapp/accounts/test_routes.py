@@ -10,7 +10,7 @@ from tests.support.people import SIGN_IN, Person, join, script
 from webapp import create_app
 from webapp.accounts.permissions import GRANTS, Permission, declared, demand, needs
 from webapp.lessons.view import MEDIA_TYPES
-from webapp.pages.tables.base import VIEWS
+from webapp.pages.tables.base import views
 
 # Written apart from the table of permissions, as a check on it. The first match counts.
 RANKS = ("outsider", "guest", "member", "teacher", "admin")
@@ -26,7 +26,7 @@ LEAST = {
 NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|(admin|guest|uploads)/.*|tables/.*/delete)"
 SAMPLES = {
     "suffix": list(MEDIA_TYPES),
-    "view": [view for view in VIEWS if view],
+    "view": [view for view in views() if view],
     "slug": ["pets"],
     "token": ["0"],
     "name": ["member"],

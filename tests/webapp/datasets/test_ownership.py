@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from tests.support.sites import PETS, Guest
 from webapp.datasets.parquet.duckdb_engine import open_source
-from webapp.pages.tables.base import VIEWS
+from webapp.pages.tables.base import views
 
 MARKUP = (
     '<b>name</b>,"a""; DROP TABLE t;--",=$x^2$ %(y)s\n'
@@ -17,7 +17,7 @@ MARKUP = (
 
 
 def addresses(path):
-    pages = [f"{path}/{view}".rstrip("/") for view in VIEWS]
+    pages = [f"{path}/{view}".rstrip("/") for view in views()]
     exports = [f"{path}.{suffix}" for suffix in ("json", "tex", "csv", "svg")]
     others = [f"{path}/{name}" for name in ("about", "delete", "download.csv", "download.parquet")]
     slug = path.rpartition("/")[2]
@@ -51,7 +51,7 @@ def test_the_explorer_counts_a_stored_table(owner):
 )
 def test_every_page_opens_on_any_table(owner, content):
     path = owner.store(content)
-    for view in (*VIEWS, "about"):
+    for view in (*views(), "about"):
         response = owner.get(f"{path}/{view}".rstrip("/"))
         assert response.status_code in (200, 400) if view else response.status_code == 200
         assert "<script>alert" not in response.text

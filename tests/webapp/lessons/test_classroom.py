@@ -1,8 +1,6 @@
 import pytest
 import segno
 
-from webapp.lessons import catalogue, search
-
 PROJECTED = "/distributions/t?df=3&event=X>2&view=projector"
 
 
@@ -32,46 +30,3 @@ def test_only_the_embed_view_may_be_framed(client):
     assert "frame-ancestors" not in embedded.headers["Content-Security-Policy"]
     assert "X-Frame-Options" not in embedded.headers
     assert 'type="file"' not in embedded.text
-
-
-@pytest.mark.parametrize(
-    ("text", "slug"),
-    [
-        ("bell curve", "normal"),
-        ("Z-score", "normal"),
-        ("OLS", "regression"),
-        ("t-test", "hypothesis-tests"),
-        ("the t distribution", "t"),
-        ("eigenvalue", "eig"),
-        ("poison", "poisson"),
-        ("hypergeo", "hypergeometric"),
-    ],
-)
-def test_search(client, text, slug):
-    assert search.search(text)[0].slug == slug
-    assert search.search(text)[0].path in client.get("/search", query_string={"q": text}).text
-
-
-@pytest.mark.parametrize(
-    ("text", "path"),
-    [
-        ("poisson homework", "/practice/poisson"),
-        ("practice", "/practice"),
-        ("Moodle", "/practice#pack"),
-        ("upload excel", "/tables"),
-    ],
-)
-def test_search_finds_more_than_lessons(text, path):
-    assert search.search(text)[0].path == path
-
-
-def test_a_search_that_finds_nothing_says_so(client):
-    assert "No page matches “&lt;zzz&gt;”" in client.get("/search?q=<zzz>").text
-
-
-def test_synonyms_and_courses_name_real_pages():
-    named = {*search.SYNONYMS, *" ".join(search.COURSES.values()).split()}
-    named.update(
-        *(slugs.split() for each in catalogue.sections() for slugs in each.topics.values())
-    )
-    assert named - {lesson.slug for lesson in catalogue.lessons()} == set()

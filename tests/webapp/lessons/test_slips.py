@@ -103,6 +103,6 @@ def test_every_number_offered_can_be_diagnosed(app, lesson):
         report = Report.of(Submission.of(lesson, as_query(lesson.examples[0].query)))
         for key in report.check.choices if report.check else ():
             assert "seed" not in key
-            assert "_" not in answer_check.label(key.partition(":")[0])
+            assert "_" not in report.check.choices[key].partition(" (")[0]
             inputs = report.submission.inputs | {"mine": "123456.789", "check": key}
             assert not answer_check.Check.of(lesson, report.worked, inputs).verdict.correct

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.sites import Guest
-from webapp.pages.tables.base import VIEWS
+from webapp.pages.tables.base import views
 
 AGES = [25, 21, 30, 22, 28, 33, 24, 27, 31, 29, 23, 26]
 SHOP = "subject,age,colour,buys\n" + "".join(
@@ -188,7 +188,7 @@ def test_symbols_are_asked_about_and_the_answer_is_carried_along(owner):
 
 def test_every_page_joins_spellings_and_rows_keep_them(owner):
     path = owner.store(EXAM)
-    for view in VIEWS:
+    for view in views():
         assert owner.get(f"{path}/{view}".rstrip("/")).status_code in (200, 400), view
     tree = owner.get(f"{path}/tree.json?target=Passed&columns=Mark").json["answer"]
     assert sorted(tree["classes"]) == ["No", "Yes"]

@@ -1,11 +1,12 @@
 """The page of a family, made from its description in `mathcore`."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
-from mathcore.distributions import Distribution
+from mathcore.distributions import Distribution, families
 from mathcore.worked import Calculation
 from webapp.lessons.blocks import Prose
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Field, Inputs, Query
 from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Example
@@ -15,6 +16,8 @@ SUPPORTS = {"real": "unbounded", "positive": "bounded below", "bounded": "bounde
 
 
 class FamilyPage(DistributionPage):
+    position = 10
+
     def __init__(self, family: type[Distribution]) -> None:
         self.family = family
         self.parameters = Parameters(family)
@@ -26,8 +29,14 @@ class FamilyPage(DistributionPage):
             Example(example.title, {**example.query, "draws": "1000", "seed": "1"})
             for example in family.examples
         ]
+        self.synonyms = family.synonyms
+        self.courses = {Course[name.upper()]: place for name, place in family.courses.items()}
         kind = "discrete" if family.discrete else "continuous"
         self.tags = {"kind": kind, "support": SUPPORTS[family.support_kind]}
+
+    @classmethod
+    def instances(cls) -> Iterable[Self]:
+        return map(cls, families())
 
     @property
     def name(self) -> str:

@@ -17,6 +17,7 @@ from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.histogram import histogram_chart
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.distribution import FAMILIES
@@ -58,6 +59,16 @@ class FitDistribution(Lesson[Ranking]):
         "likelihood and ranked. The best of a bad lot may still fit badly, so look at the pictures "
         "and the test too. The examples are simulated."
     )
+    topic = Topic.PROBABILITY
+    position = 40
+    synonyms = "MLE, maximum likelihood, AIC, Q-Q plot, qq plot, histogram"
+    checkable = {
+        "log_likelihood": "log likelihood",
+        "aic": "AIC",
+        "chi_square": "χ² statistic",
+        "df": "degrees of freedom",
+        "p": "p-value",
+    }
     examples = (
         _simulated("Repair times", "hours", "gamma", (3, 0.8), 120),
         _simulated("Calls in an hour", "calls", "negative-binomial", (4, 0.45), 150),
@@ -160,6 +171,3 @@ def _quantile_plot(result: Ranking) -> Chart:
         x_label="Quantile of the fit",
         y_label=result.name,
     )
-
-
-LESSONS = [FitDistribution()]

@@ -10,6 +10,8 @@ from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.density import Plots, Shade
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.distribution import FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
@@ -42,7 +44,9 @@ class MatchQuantiles(Lesson[Match]):
         "Often you know a range and not the parameters: nine deliveries in ten take from 3 to 12 "
         "days. Choose a family, leave one or two of its parameters empty, and they are solved for."
     )
-    checked = ("parameters:",)
+    topic = Topic.PROBABILITY
+    position = 50
+    checkable = {"parameters": Entries("parameter")}
     examples = (
         Example(
             "90% of deliveries take 3 to 12 days",
@@ -106,6 +110,3 @@ class MatchQuantiles(Lesson[Match]):
         labels = [param.label for param in first.params]
         yield Listing("solutions", "Solutions", Table(["", *labels, "E(X)", "SD(X)"], rows))
         yield Steps()
-
-
-LESSONS = [MatchQuantiles()]

@@ -23,6 +23,7 @@ from webapp.charts import Colour, Handle
 from webapp.charts.density import Plots, Shade
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
+from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.fields import (
     SEED,
     Field,
@@ -87,7 +88,21 @@ class DistributionPage(Lesson[Result]):
     """Everything that can be asked of one distribution. Subclasses say which one."""
 
     section = "distributions"
-    checked = ("probability", "icdf", "cdf", "pdf", "sf")
+    checkable = {
+        "probability": A_PROBABILITY,
+        "icdf": "quantile",
+        "cdf": "P(X ≤ x)",
+        "pdf": "density or mass",
+        "sf": "P(X > x)",
+        "mean": Checkable("mean", unless_typed=True),
+        "variance": Checkable("variance", unless_typed=True),
+        "sd": Checkable("standard deviation", unless_typed=True),
+        "median": Checkable("median", unless_typed=True),
+        "skewness": Checkable("skewness", unless_typed=True),
+        "excess_kurtosis": "excess kurtosis",
+        "vs_probability": "vs probability",
+        "vs_probability_corrected": "vs probability corrected",
+    }
 
     @abstractmethod
     def parameter_fields(self, query: Query) -> Sequence[Field]: ...

@@ -20,6 +20,7 @@ class PearsonPage(DistributionPage):
         "Pearson’s system has them. The last two decide its type, which may be a normal, beta, "
         "gamma or t distribution, or the skewed and heavy-tailed type IV."
     )
+    position = 20
     examples = tuple(Example(example.title, example.query) for example in pearson.EXAMPLES)
     tags = {"kind": "continuous"}
 

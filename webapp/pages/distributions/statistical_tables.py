@@ -9,6 +9,7 @@ from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.worked import Calculation, Table, Value
 from webapp.charts.density import Plots, Shade
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
     Field,
@@ -40,6 +41,9 @@ class StatisticalTables(Lesson[Lookup]):
         "probabilities, over your own lists of parameters. A list can be a range, such as 1:30 or "
         "0:3:0.01, and a table holds up to 5,000 cells. Download it as CSV, or as LaTeX to print."
     )
+    topic = Topic.PROBABILITY
+    position = 60
+    synonyms = "z table, t table, critical values"
     examples = (
         Example("Student’s t", {"family": "t", "df": "1:20, 25, 30, 40, 60, 120"}),
         Example("The z table", {"family": "normal", "entries": "cdf", "at": "0:3.49:0.01"}),
@@ -118,6 +122,3 @@ def _table(sheet: Sheet, places: int) -> Table:
         for label, cells in zip(sheet.rows.values, sheet.cells, strict=True)
     ]
     return Table([_name(sheet.rows.name), *columns], rows)
-
-
-LESSONS = [StatisticalTables()]

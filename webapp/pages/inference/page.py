@@ -13,6 +13,8 @@ from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Plots, Shade
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.checkable import Checkable
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.inference.findings import Finding
@@ -33,7 +35,25 @@ class HypothesisTests(Lesson[Finding]):
         "asks how rare so extreme a value would be if nothing were going on. Start from raw data, "
         "or from the summary figures that a textbook question gives."
     )
-    checked = ("p", "statistic")
+    topic = Topic.PROBABILITY
+    position = 30
+    synonyms = (
+        "t test, z test, ANOVA, p-value, significance, confidence interval, chi-square test, A/B "
+        "test, Welch, paired"
+    )
+    courses = {Course.PROBABILITY: 70}
+    checkable = {
+        "p": "p-value",
+        "statistic": "statistic",
+        "estimate": "estimate",
+        "df": "degrees of freedom",
+        "df1": "first degrees of freedom",
+        "df2": "second degrees of freedom",
+        "sizes": "sizes",
+        "means": "mean",
+        "successes": Checkable("successes", unless_typed=True),
+        "trials": Checkable("trials", unless_typed=True),
+    }
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
         Example("Before and after", {"test": "paired", "data": BEFORE_AND_AFTER}),

@@ -11,6 +11,7 @@ from mathcore.learning.terms import LISTED
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane
@@ -43,6 +44,17 @@ class Distances(Lesson[Result]):
         "alike are two lists of numbers? A distance is small when they are alike, and a similarity "
         "is large. The measures can disagree, because each ignores something different."
     )
+    topic = Topic.DATA_MINING
+    position = 20
+    synonyms = "Euclidean, Manhattan, cosine similarity, correlation, Jaccard, Tanimoto"
+    courses = {Course.DATA_MINING: 20}
+    checkable = {
+        "euclidean": "Euclidean distance",
+        "manhattan": "Manhattan distance",
+        "cosine": "cosine similarity",
+        "pearson": "Pearson correlation",
+        "tanimoto": "Tanimoto coefficient",
+    }
     examples = (
         Example("Two points", {"a": "1 4", "b": "5 1"}),
         Example("A harsh and a kind critic", {"a": "1 3 2 1 3", "b": "3 5 4 3 5"}),

@@ -13,6 +13,7 @@ from mathcore.reading.points import MAX_POINTS
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import (
     SEED,
     ChoiceField,
@@ -68,6 +69,11 @@ class KMeans(Lesson[Result]):
         "two moves: give each point to the nearest centre, then move each centre to the mean of "
         "its points. Go one step at a time to watch the centres travel. The examples are made up."
     )
+    topic = Topic.DATA_MINING
+    position = 40
+    synonyms = "clustering, centroids, elbow, silhouette, kmeans"
+    courses = {Course.DATA_MINING: 60}
+    checkable = {"squared_error": "squared error", "silhouette": "silhouette", "best_k": "best k"}
     examples = (
         Example("Three groups", {"points": _THREE, "k": "3"}),
         Example(

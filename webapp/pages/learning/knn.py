@@ -15,6 +15,8 @@ from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.marks import Range
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import Unused
 from webapp.lessons.fields import (
     SEED,
@@ -77,7 +79,16 @@ class NearestNeighbours(Lesson[Result]):
         "vote. A small k follows every quirk of the data; a large k smooths the quirks away, and "
         "in the end the real pattern too. The examples are made up."
     )
-    checked = ("distances:",)
+    topic = Topic.DATA_MINING
+    position = 30
+    synonyms = "nearest neighbours, nearest neighbors, classification"
+    courses = {Course.DATA_MINING: 50}
+    checkable = {
+        "distances": Entries("neighbour’s distance"),
+        "accuracy_by_k": "accuracy",
+        "best_k": "best k",
+        "baseline": "baseline",
+    }
     examples = (
         Example("Three classes", {"points": f"{_THREE}\n5.5 5.2 ?", "k": "5"}),
         Example("Six points", {"points": "1 3 a\n1 4 a\n2 4 a\n3 1 b\n4 1 b\n4 2 b\n3 2 ?"}),

@@ -13,6 +13,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Line, Points
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example, Lesson
@@ -57,6 +58,11 @@ class Factorisation(Lesson[Result]):
         "holds the features and W says how much of each is in every row. Nothing is negative, so "
         "features can only add up, which makes them easy to read. The examples are made up."
     )
+    topic = Topic.DATA_MINING
+    position = 60
+    synonyms = "non-negative matrix factorization, topics"
+    courses = {Course.DATA_MINING: 90}
+    checkable = {"loss": "loss", "relative_error": "relative error"}
     examples = (
         Example("Words in articles", {"data": _ARTICLES, "rank": "2"}),
         Example("An exact product", {"v": "1 2 0\n0 1 3\n1 3 3\n2 5 3", "rank": "2"}),

@@ -15,6 +15,7 @@ from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Line, Points
 from webapp.lessons.blocks import Answer, Block, Facts, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query
 from webapp.lessons.fields.typed_data import LabelsField
@@ -63,7 +64,21 @@ class SpreadLesson(Lesson[Result]):
         "For labels, Gini impurity and entropy measure how mixed they are. Decision trees choose "
         "their questions by lowering exactly these. Give numbers, labels or both."
     )
-    checked = ("mean", "sample_variance")
+    topic = Topic.DATA_MINING
+    position = 10
+    synonyms = "mean, average, variance, standard deviation, Gini impurity, entropy"
+    courses = {Course.DATA_MINING: 10}
+    checkable = {
+        "mean": "mean",
+        "sample_variance": "sample variance",
+        "bits": "number of bits",
+        "population_variance": "population variance",
+        "population_sd": "population standard deviation",
+        "sample_sd": "sample standard deviation",
+        "weighted_mean": "weighted mean",
+        "gini": "Gini impurity",
+        "entropy": "entropy",
+    }
     examples = (
         Example("Numbers and labels", {"values": "2 4 4 4 5 5 7 9", "labels": "A A B B B C C"}),
         Example(

@@ -7,6 +7,7 @@ from mathcore.linalg import Matrix
 from mathcore.linalg.calculator import EXAMPLE, Evaluated, calculate
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.fields.matrix import matrix_group
 from webapp.pages.matrix import pictures
@@ -29,7 +30,8 @@ class Calculator(MatrixPage[Evaluated]):
         "Type an expression as you would in MATLAB. It is worked from the inside out, in exact "
         "fractions where it can be, and every matrix along the way is shown."
     )
-    checked = ("result:",)
+    position = 110
+    checkable = {"result": Entries("result")}
     examples = (
         example("Least squares", _DESIGN, b="6; 5; 7; 10", expr=EXAMPLE),
         example("A product", "1 2; 3 4", b="0 1; 1 0", expr="A * B"),

@@ -14,6 +14,8 @@ from mathcore.linalg.lu import LU
 from mathcore.linalg.qr import QR
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import matrix_group
 from webapp.pages.matrix import geometry, pictures
@@ -62,7 +64,10 @@ class LUPage(FactorPage[LU]):
         "Elimination turns A into an upper triangle, U. Keeping its multipliers in a lower "
         "triangle, L, records the work, so that any Ax = b then takes only two substitutions."
     )
-    checked = ("U:", "L:", "x:")
+    position = 50
+    synonyms = "Gaussian elimination, factorization"
+    courses = {Course.LINEAR_ALGEBRA: 50}
+    checkable = {"U": Entries("U"), "L": Entries("L"), "x": Entries("unknown")}
     examples = (
         example("With pivoting", TEXTBOOK),
         example("Without swaps", TEXTBOOK, pivoting="needed"),
@@ -101,7 +106,10 @@ class QRPage(FactorPage[QR]):
         "QR replaces A’s columns by perpendicular ones of length 1, in Q, and records in the "
         "triangle R how to rebuild them. It is the accurate way to do least squares."
     )
-    checked = ("R:", "Q:", "x:")
+    position = 60
+    synonyms = "Householder, Gram-Schmidt, orthogonal"
+    courses = {Course.LINEAR_ALGEBRA: 60}
+    checkable = {"R": Entries("R"), "Q": Entries("Q"), "x": Entries("unknown")}
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("3 × 3", "1 -1 4; 2 4 -1; 2 1 1"),
@@ -131,8 +139,10 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
         "A symmetric positive definite matrix, such as a covariance matrix, is a triangle times "
         "its own transpose. Trying to find that triangle also tests for being positive definite."
     )
+    position = 70
+    synonyms = "positive definite, matrix square root"
+    checkable = {"L": Entries("L")}
     shape = "square"
-    checked = ("L:",)
     examples = (
         example("3 × 3", "4 2 2; 2 5 3; 2 3 6"),
         example("A covariance matrix", "4 1.8; 1.8 1"),

@@ -7,6 +7,7 @@ from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import Link
@@ -27,6 +28,14 @@ class MagicSquares(Lesson[Survey]):
         "trace and its largest eigenvalue, and its rank follows a pattern, so magic squares make a "
         "good test of matrix arithmetic: here five decompositions run on every order."
     )
+    topic = Topic.OPTIMISATION
+    position = 60
+    checkable = {
+        "trace": "trace",
+        "largest_eigenvalue": "largest eigenvalue",
+        "rank": "rank",
+        "condition": "condition number",
+    }
     examples = (
         Example("Order 4", {"order": "4"}),
         Example("Odd", {"order": "5"}),
@@ -112,6 +121,3 @@ def _charts(trials: list[Trial]) -> Iterator[Chart]:
         whole_x=True,
         traced=True,
     )
-
-
-LESSONS = [MagicSquares()]

@@ -8,6 +8,8 @@ from mathcore.linalg.plane import Transformation, explore
 from mathcore.params import PROBABILITY
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, NumberField
 from webapp.pages.matrix import geometry
 from webapp.pages.matrix.page import MatrixPage, example
@@ -21,8 +23,16 @@ class Plane(MatrixPage[Transformation]):
         "A 2 × 2 matrix moves every point of the plane. Slide from doing nothing to doing A, and "
         "turn the test vector x until Ax lines up with it: then you have found an eigenvector."
     )
+    position = 120
+    courses = {Course.LINEAR_ALGEBRA: 10}
+    checkable = {
+        "det": "determinant",
+        "image": Entries("image"),
+        "values": Entries("eigenvalue", any_order=True),
+        "singular_values": Entries("singular value"),
+        "turn": "turn",
+    }
     shape = "fixed"
-    checked = ("det", "image:", "values:", "singular_values:")
     examples = (
         example("A stretch", "2 1; 0.5 1.5"),
         example("A shear", "1 1; 0 1"),

@@ -8,6 +8,8 @@ from mathcore.linalg.eigen import Eigen
 from mathcore.linalg.svd import SVD
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Facts, Prose
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs
 from webapp.pages.matrix import geometry, pictures
 from webapp.pages.matrix.factors import SIZE
@@ -32,8 +34,11 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
         "Most vectors change direction when multiplied by A. An eigenvector does not: it is only "
         "stretched, by a factor called its eigenvalue."
     )
+    position = 80
+    synonyms = "eigenvalues, eigenvectors, characteristic polynomial, diagonalise"
+    courses = {Course.LINEAR_ALGEBRA: 70}
+    checkable = {"values": Entries("eigenvalue", any_order=True)}
     shape = "square"
-    checked = ("values:",)
     examples = (
         example("2 × 2", "2 1; 0.5 1.5"),
         example("Symmetric", "2 -1 0; -1 2 -1; 0 -1 2"),
@@ -76,7 +81,10 @@ class SingularValues(MatrixPage[Checked[SVD]]):
         "Every matrix, of any shape, turns space, stretches it along perpendicular axes, and turns "
         "it again. The stretches are its singular values, which reveal its rank and its condition."
     )
-    checked = ("singular_values:",)
+    position = 90
+    synonyms = "singular values, PCA"
+    courses = {Course.LINEAR_ALGEBRA: 80}
+    checkable = {"singular_values": Entries("singular value")}
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("Tall", "1 2; 3 4; 5 6"),
@@ -114,7 +122,16 @@ class Properties(MatrixPage[properties.Properties]):
         "A few numbers sum up a matrix. The rank counts its independent columns, a norm measures "
         "its size, and the condition number says how much solving with it can magnify an error."
     )
-    checked = ("rank",)
+    position = 100
+    checkable = {
+        "rank": "rank",
+        "norm_1": "1-norm",
+        "norm_2": "2-norm",
+        "norm_inf": "∞-norm",
+        "norm_fro": "Frobenius norm",
+        "trace": "trace",
+        "condition": "condition number",
+    }
     examples = (
         example("3 × 3", TEXTBOOK),
         example("Rank 2", TENTHS),

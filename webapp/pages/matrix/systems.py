@@ -13,6 +13,8 @@ from mathcore.linalg.systems import Reduced, Solution
 from mathcore.reading.augmented import split_system
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.matrix import MatrixField, matrix_group
 from webapp.pages.matrix import geometry, pictures
@@ -29,6 +31,9 @@ class Determinant(MatrixPage[Checked[Entry]]):
         "The determinant is the factor by which a square matrix scales areas or volumes. It is 0 "
         "exactly when the matrix has no inverse. Row operations find it, in exact fractions."
     )
+    position = 10
+    courses = {Course.LINEAR_ALGEBRA: 30}
+    checkable = {"det": "determinant"}
     shape = "square"
     examples = (
         example("A volume", "2 1 0; -1 3 1; 1 0 2"),
@@ -69,8 +74,10 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         "The inverse undoes a square matrix: multiplied together they give I. Gauss–Jordan "
         "elimination finds it, or finds the column that shows there is none."
     )
+    position = 20
+    courses = {Course.LINEAR_ALGEBRA: 40}
+    checkable = {"inverse": Entries("inverse"), "rank": "rank"}
     shape = "square"
-    checked = ("inverse:",)
     examples = (
         example("2 × 2", "2 1; 1 3"),
         example("3 × 3", TEXTBOOK),
@@ -127,7 +134,10 @@ class Solve(MatrixPage[Checked[Solution]]):
         "Each row of A holds one equation’s coefficients, and b holds the right sides. There may "
         "be one solution, infinitely many or none; when there is none, you get the closest."
     )
-    checked = ("x:", "least_squares:")
+    position = 30
+    synonyms = "simultaneous equations, linear system"
+    courses = {Course.LINEAR_ALGEBRA: 20}
+    checkable = {"x": Entries("unknown"), "least_squares": Entries("least squares"), "rank": "rank"}
     examples = (
         example("Three equations", TEXTBOOK, b="5; -2; 9"),
         example("Two lines", "2 1; 1 3", b="1; 2"),
@@ -200,6 +210,9 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
         "Row operations bring any matrix to one simplest form, its reduced row echelon form. The "
         "pivots show which columns are independent, and the other columns give the null space."
     )
+    position = 40
+    synonyms = "echelon form, Gauss-Jordan, row reduction"
+    checkable = {"rank": "rank"}
     examples = (
         example("3 × 4", "1 2 -1 3; 2 4 1 9; 3 6 2 14"),
         example("Full rank", TEXTBOOK),

@@ -14,6 +14,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
     Field,
@@ -67,7 +68,16 @@ class ClassicAlgorithms(Lesson[Result]):
         "two banks with none crossing, build on the answers to shorter problems. To find a "
         "maximum, divide and conquer. To write a Roman numeral, be greedy."
     )
-    checked = ("length", "maximum")
+    topic = Topic.OPTIMISATION
+    position = 70
+    checkable = {
+        "length": "length of the chain",
+        "maximum": "maximum",
+        "place": "place",
+        "comparisons": "comparisons",
+        "depth": "depth",
+        "number": "number",
+    }
     examples = (
         Example("Links that do not cross", {"algorithm": "links"}),
         Example("Maximum by halving", {"algorithm": "maximum"}),
@@ -232,6 +242,3 @@ def _staircase(conversion: roman.Conversion, count: int) -> Chart:
         y_range=(min(totals), max(totals) * 1.12),
         categories=[term.symbol for term in terms],
     )
-
-
-LESSONS = [ClassicAlgorithms()]

@@ -15,6 +15,8 @@ from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     SEED,
     ChoiceField,
@@ -74,7 +76,17 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         "none of the earlier ones, and reaches the bottom in at most one step for each unknown. It "
         "only ever multiplies by A, which is cheap when most entries are 0."
     )
-    checked = ("x:",)
+    topic = Topic.OPTIMISATION
+    position = 30
+    synonyms = "sparse, steepest descent, iterative solver, fill-in, preconditioner"
+    checkable = {
+        "x": Entries("unknown"),
+        "steepest_descent_iterations": "steepest descent iterations",
+        "condition": "condition number",
+        "entries": "entries",
+        "factor_entries": "factor entries",
+        "fill_in": "fill in",
+    }
     examples = (
         Example("Two unknowns", {"a": "4 1; 1 3", "b": "1; 2"}),
         Example("A narrow bowl", {"a": "2 3; 3 12", "b": "5; 15", "start": "-7, 2"}),

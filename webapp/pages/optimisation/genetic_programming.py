@@ -17,6 +17,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import (
     SEED,
@@ -156,6 +157,14 @@ class GeneticProgramming(Lesson[Evolved]):
         "Start with random trees, choose the better ones as parents, swap branches between them, "
         "change a few at random, and repeat. Step through the working to watch them breed."
     )
+    topic = Topic.MODELS
+    position = 60
+    synonyms = "symbolic regression, evolution, genetic algorithm"
+    checkable = {
+        "error": "error",
+        "r_squared": "R²",
+        "error_without_memory": "error without memory",
+    }
     examples = _EXAMPLES
 
     def form(self, query: Query) -> Sequence[Group]:
@@ -295,6 +304,3 @@ def _progress(result: Evolved) -> Chart:
         whole_x=True,
         traced=True,
     )
-
-
-LESSONS = [GeneticProgramming()]

@@ -15,6 +15,8 @@ from mathcore.optimise.simplex import RULE, Optimum, simplex
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import path_table, trail, xy
@@ -47,7 +49,16 @@ class LinearProgramming(Lesson[Optimum]):
         "method walks along the edges from corner to better corner, keeping its accounts in a "
         "table called a tableau."
     )
-    checked = ("value", "x:variables", "shadow_prices:")
+    topic = Topic.OPTIMISATION
+    position = 40
+    synonyms = "LP, simplex, shadow prices, optimization"
+    checkable = {
+        "value": "value",
+        "x": Entries("unknown", names="variables"),
+        "shadow_prices": Entries("shadow price"),
+        "slacks": "slacks",
+        "pivots": "pivots",
+    }
     examples = (
         Example("Two products", {"programme": _WORKSHOP}),
         Example("A diet, in two phases", {"programme": _DIET}),

@@ -13,6 +13,8 @@ from mathcore.optimise.minimise import METHOD, Descent
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
     Group,
@@ -51,7 +53,10 @@ class Minimise(Lesson[Descent]):
         "jumps to the bottom of the bowl that fits. A line search or a trust region keeps that "
         "jump from going too far."
     )
-    checked = ("value", "x:variables")
+    topic = Topic.OPTIMISATION
+    position = 20
+    synonyms = "minimize, gradient descent, optimization, trust region"
+    checkable = {"value": "value", "x": Entries("unknown", names="variables")}
     examples = (
         Example("Rosenbrock’s valley", _VALLEY),
         Example("With a trust region", _VALLEY | {"method": "trust-region", "radius": "0.5"}),

@@ -12,6 +12,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points
 from webapp.charts.density import segments
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, convergence
@@ -28,6 +29,15 @@ class NewtonRoot(Lesson[RootSearch]):
         "the point where the tangent meets the axis as the next guess. Near a root, each tangent "
         "about doubles the number of correct digits. Far from one, the guesses can go astray."
     )
+    topic = Topic.OPTIMISATION
+    position = 10
+    synonyms = "Newton-Raphson, root finding, derivative, tangent"
+    checkable = {
+        "root": "root",
+        "best": "best guess",
+        "order": "order of convergence",
+        "ratio": "ratio",
+    }
     examples = (
         Example("The square root of 2", {"f": "x^2 - 2", "start": "1"}),
         Example("Where cos x = x", {"f": "cos(x) - x", "start": "3"}),

@@ -16,6 +16,8 @@ from mathcore.reading.lists import NumberList
 from mathcore.reading.spellings import places_of
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import A_PROBABILITY, Entries
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import (
     ChoiceField,
     DataField,
@@ -92,7 +94,6 @@ _FIELDS: dict[str, list[Field]] = {
 
 class Bayes(Lesson[Belief | Proportion]):
     slug = "bayes"
-    checked = ("mean",)
     title = "Bayes’ rule"
     summary = "How evidence should change a belief, in probabilities and in counts of cases."
     intro = (
@@ -100,6 +101,17 @@ class Bayes(Lesson[Belief | Proportion]):
         "evidence you saw: the likelihood. Bayes’ rule combines them into the posterior. It is "
         "easiest to see in a crowd of cases, keeping only those that match the evidence."
     )
+    topic = Topic.PROBABILITY
+    position = 10
+    synonyms = "Bayes theorem, prior, posterior, base rate, false positive, sensitivity"
+    courses = {Course.PROBABILITY: 20}
+    checkable = {
+        "mean": "mean",
+        "probability": A_PROBABILITY,
+        "posterior": Entries("posterior", names="hypotheses", headline="probability"),
+        "evidence": "probability of the evidence",
+        "sd": "standard deviation",
+    }
     examples = (
         Example("A positive screening test", {"model": "test"}),
         Example("A second test", {"model": "test", "results": "positive, positive"}),

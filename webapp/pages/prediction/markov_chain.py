@@ -18,6 +18,7 @@ from webapp.charts import Chart, Colour, Line
 from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import chain_input
@@ -51,6 +52,11 @@ class MarkovChainLesson(Lesson[Outlook]):
         "is now. From those chances, typed in or counted from a log, you can forecast any number "
         "of steps ahead, find where it spends its time, and see how long it takes to get stuck."
     )
+    topic = Topic.MODELS
+    position = 40
+    synonyms = "transition matrix, steady state, stationary distribution, random walk"
+    courses = {Course.PROBABILITY: 80}
+    checkable = {"probability": "probability"}
     examples = (
         Example("The weather", {"p": chain_input.WEATHER, "states": "sun, cloud, rain", "n": "3"}),
         Example(

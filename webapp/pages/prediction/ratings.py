@@ -21,6 +21,7 @@ from webapp.charts import Chart, Colour, Line
 from webapp.charts.bars import MOST_BARS, bar_chart
 from webapp.datasets.dataset import Categories, Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
@@ -71,7 +72,6 @@ _SNACKS = "person,item,rating\nA,tea,5\nA,jam,3\nA,bun,2\nB,tea,3\nB,jam,4\nC,ja
 
 class SlopeOneLesson(Lesson[Recommendation]):
     slug = "slope-one"
-    checked = ("rating",)
     title = "Predict ratings with Slope One"
     summary = "Guess how someone would rate an item, from how others rate it against the rest."
     intro = (
@@ -79,6 +79,11 @@ class SlopeOneLesson(Lesson[Recommendation]):
         "your rating of a musical is 4. Slope One makes such a guess from every item you have "
         "rated, and averages them. Leave a cell empty where a person has not rated an item."
     )
+    topic = Topic.MODELS
+    position = 50
+    synonyms = "recommender, collaborative filtering, ratings"
+    courses = {Course.DATA_MINING: 80}
+    checkable = {"rating": "rating"}
     examples = (
         Example("Five people’s films", {"data": _FILMS}),
         Example("A list of ratings", {"data": _SNACKS, "user": "C"}),

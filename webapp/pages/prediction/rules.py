@@ -20,6 +20,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.bars import MOST_BARS, bar_chart
 from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import basket_input
@@ -41,7 +42,6 @@ _GROCERIES = (
 
 class AssociationRules(Lesson[Associations]):
     slug = "association-rules"
-    checked = ("confidence", "support", "lift")
     title = "Association rules"
     summary = "Which items turn up together: Apriori, with support, confidence and lift."
     intro = (
@@ -49,6 +49,17 @@ class AssociationRules(Lesson[Associations]):
         "items: a set can be common only if all its parts are, so it builds up from single items "
         "to pairs and beyond, dropping the rare ones as it goes."
     )
+    topic = Topic.DATA_MINING
+    position = 50
+    synonyms = "apriori, market basket, frequent itemsets, support, confidence, lift"
+    courses = {Course.DATA_MINING: 70}
+    checkable = {
+        "confidence": "confidence",
+        "support": "support",
+        "lift": "lift",
+        "itemset_count": "itemset count",
+        "rule_count": "rule count",
+    }
     examples = (
         Example("Groceries", {"baskets": _GROCERIES, "support": "0.3", "confidence": "0.7"}),
         Example("Clothes", {"baskets": basket_input.CLOTHES, "support": "0.25"}),

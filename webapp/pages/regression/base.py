@@ -15,6 +15,7 @@ from mathcore.regression.slips import regression_slips
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson
 from webapp.pages.regression import listings, plots
@@ -29,13 +30,29 @@ _SUMS = ("ssr", "sse", "ssto", "mse", "r_squared", "adjusted_r_squared")
 
 class RegressionPage(Lesson[Analysis]):
     section = "regression"
+    checkable = {
+        "coefficients": Entries("coefficient", names="terms"),
+        "r_squared": "R²",
+        "standard_errors": Entries("standard error", names="terms"),
+        "t": Entries("t statistic", names="terms"),
+        "p": Entries("p-value", names="terms"),
+        "ssr": "SSR",
+        "sse": "SSE",
+        "ssto": "SSTO",
+        "mse": "MSE",
+        "adjusted_r_squared": "adjusted R²",
+        "rank": "rank",
+        "f": "F statistic",
+        "f_p": "p-value of F",
+        "residual_sd": "residual standard deviation",
+        "prediction": "prediction",
+    }
     tabs = (
         Link("Any table", "/regression"),
         Link("Zarthan", "/regression/zarthan"),
         Link("Move the line", "/lessons/least-squares"),
         Link("Trends", "/lessons/trend"),
     )
-    checked = ("coefficients:terms", "r_squared", "standard_errors:terms", "t:terms", "p:terms")
 
     def answer(self, result: Analysis) -> Mapping[str, Value]:
         fit, rows = result.fit, result.rows

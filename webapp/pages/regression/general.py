@@ -50,6 +50,8 @@ class Regression(RegressionPage):
         "columns or type a formula. The fit comes with its tests, predictions and checks, and "
         "with every matrix of the calculation."
     )
+    position = 10
+    synonyms = "OLS, ordinary least squares, linear model, lm, R squared, multiple regression"
     examples = (
         Example(
             "Sales in 15 districts", {"table": "zarthan", "formula": "sales ~ population + income"}

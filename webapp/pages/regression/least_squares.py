@@ -25,6 +25,8 @@ from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_o
 from webapp.charts import Chart, Colour, Handle, Line, Mark, Points, Polygons
 from webapp.charts.layout import lay_out
 from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
+from webapp.lessons.checkable import Checkable
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import (
     Field,
@@ -103,8 +105,19 @@ class LeastSquares(Lesson[Result]):
         "least-squares line is the one whose squares have the least total area. Drag either end "
         "of the line, or use the sliders, and see how close you can get."
     )
+    topic = Topic.MODELS
+    position = 10
+    synonyms = "line of best fit"
+    courses = {Course.LINEAR_ALGEBRA: 90}
+    checkable = {
+        "sse": "SSE",
+        "best_slope": "best slope",
+        "best_intercept": "best intercept",
+        "intercept": Checkable("intercept", unless_typed=True),
+        "slope": Checkable("slope", unless_typed=True),
+        "best_sse": "best SSE",
+    }
     tabs = RegressionPage.tabs
-    checked = ("sse", "best_slope", "best_intercept")
     examples = (
         Example("Eight points", {"x": _X.default, "y": _Y.default, "left": "4", "right": "6"}),
         Example(
@@ -245,6 +258,3 @@ def _squares(line: Trial, name: str, title: str, names: Sequence[str], movable: 
         squares.append(Polygons(*outline, colour=colour, opacity=0.2))
         squares.append(Line(*outline, colour=colour, opacity=0.6, width=0.8))
     return replace(chart, marks=[*squares, *chart.marks])
-
-
-LESSONS = [LeastSquares()]

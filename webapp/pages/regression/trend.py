@@ -25,6 +25,8 @@ from webapp.charts import Chart, Colour, Line, Mark, Polygons
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Options, read_bytes
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
@@ -68,8 +70,17 @@ class TrendPage(Lesson[Trend]):
         "forward. The shaded band is where a future value should fall if the pattern holds, which "
         "the data themselves cannot promise."
     )
+    topic = Topic.MODELS
+    position = 20
+    synonyms = "forecast, time series, moving average, growth"
+    checkable = {
+        "coefficients": Entries("coefficient"),
+        "forecasts": Entries("forecast", names="times"),
+        "r_squared": "R²",
+        "start": "start",
+        "growth": "growth",
+    }
     tabs = RegressionPage.tabs
-    checked = ("coefficients:", "forecasts:times")
     examples = (
         Example("Monthly orders", {"data": _ORDERS}),
         Example("Steady growth", {"data": _MEMBERS, "model": "exponential", "ahead": "3"}),
@@ -283,6 +294,3 @@ def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]
         y_label="Residual",
         y_range=None,
     )
-
-
-LESSONS = [TrendPage()]

@@ -26,6 +26,8 @@ class Zarthan(RegressionPage):
         "calculation is below; change any number and they all follow. The data are from Neter, "
         "Wasserman and Kutner, Applied Linear Statistical Models, 3rd edition."
     )
+    position = 20
+    synonyms = "normal equations, ANOVA table"
     examples = (
         Example("The textbook’s data", {"new_population": "220", "new_income": "2500"}),
         Example("With an outlier", {"sales": ",".join(["262", *_DATA["sales"][1:]])}),

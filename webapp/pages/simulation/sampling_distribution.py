@@ -13,6 +13,7 @@ from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.density import Plots, segments
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.distribution import FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
@@ -48,7 +49,17 @@ class SamplingDistribution(Lesson[Study]):
         "means bunch into a bell curve, however skewed the population is. Each sample also gives a "
         "confidence interval: see how many of them hold the true mean."
     )
-    checked = ("sd_of_means", "standard_error")
+    topic = Topic.PROBABILITY
+    position = 20
+    synonyms = "central limit theorem, CLT, standard error, coverage"
+    courses = {Course.PROBABILITY: 60}
+    checkable = {
+        "sd_of_means": "standard deviation of means",
+        "standard_error": "standard error",
+        "population_mean": "population mean",
+        "mean_of_means": "mean of means",
+        "coverage": "coverage",
+    }
     examples = (
         Example("Skewed waiting times", {"family": "exponential", "rate": "1", "size": "30"}),
         Example("Two dice", {"family": "discrete-uniform", "low": "1", "high": "6", "size": "2"}),
@@ -135,6 +146,3 @@ def _intervals(study: Study) -> Chart:
         traced=True,
         wide=True,
     )
-
-
-LESSONS = [SamplingDistribution()]

@@ -13,6 +13,8 @@ from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
 
@@ -37,7 +39,13 @@ class StructuralModel(Lesson[Simulation]):
         "produce. Where the equations are linear, theory gives the moments exactly, to set beside "
         "the simulation. The first example is from Shipley, Cause and Correlation in Biology."
     )
-    checked = ("means:variables", "sds:variables")
+    topic = Topic.MODELS
+    position = 30
+    synonyms = "SEM, path analysis, DAG, causal, simulation"
+    checkable = {
+        "means": Entries("mean", names="variables"),
+        "sds": Entries("standard deviation", names="variables"),
+    }
     examples = (
         Example("Photosynthesis", {"model": _PHOTOSYNTHESIS}),
         Example("A common cause", {"model": _COMMON_CAUSE}),
@@ -133,6 +141,3 @@ def _path_diagram(result: Simulation) -> Chart:
             ["Cause", "Effect", "Coefficient"], [[*ends, *_known([w])] for ends, w in paths]
         ),
     )
-
-
-LESSONS = [StructuralModel()]

@@ -12,7 +12,10 @@ from mathcore.tables.slips import question_slips
 from mathcore.tables.source import Column
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import A_PROBABILITY, Checkable
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.builder import SIDES, value_picker
@@ -30,9 +33,26 @@ _QUESTION = TextField(
 
 class Ask(TablePage[Chance | Bits | Page]):
     view = ""
-    topic = "ask a question"
+    subtitle = "ask a question"
     summary = "Joint and conditional probabilities, with the rows and the SQL behind them."
     purpose = "Ask how likely something is, and see the rows that are counted to find out."
+    tab = "Ask"
+    position = 10
+    synonyms = "conditional probability, joint probability, SQL"
+    courses = {Course.PROBABILITY: 10}
+    checkable = {
+        "probability": A_PROBABILITY,
+        "bits": Checkable("number of bits", may_be_undefined=True),
+    }
+    customers_examples = (
+        Example("Do students buy?", {"q": "buys_computer=yes | student=yes"}),
+        Example(
+            "Four things at once",
+            {"q": "income=high, student=no, credit_rating=excellent, buys_computer=no"},
+        ),
+        Example("A condition nobody meets", {"q": "buys_computer=yes | income=low, student=no"}),
+        Example("Entropy given age", {"q": "H(buys_computer | age)"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)

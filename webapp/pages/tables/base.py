@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic
+from functools import cache
+from typing import Any, ClassVar, Generic, Self
 
 from flask import request
 from sqlalchemy import Connection
@@ -20,6 +21,7 @@ from mathcore.tables.tallies import tally_doubts
 from mathcore.worked import Calculation, Notice, Table, Value
 from webapp.db.database import connection
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, Lesson, Result
 from webapp.pages.tables.bars import decimal
@@ -28,19 +30,6 @@ from webapp.pages.tables.examples import suggested
 from webapp.pages.tables.settings import carried, settings_group, settings_of
 from webapp.render.links import Link, QueryText
 
-VIEWS = {
-    "": "Ask",
-    "rows": "Rows",
-    "columns": "Columns",
-    "groups": "Groups",
-    "cross": "Cross-table",
-    "chi-square": "Chi-square",
-    "joint": "Joint",
-    "information": "Ranking",
-    "bayes": "Bayes’ rule",
-    "naive-bayes": "Naive Bayes",
-    "tree": "Tree",
-}
 _MOST_NOTES, _MOST_NAMES = 4, 8
 _APART = "different values."  # how the reader’s note on two spellings ends
 _TESTS = "Hypothesis tests"
@@ -71,11 +60,13 @@ class Dataset:
 
 
 class TablePage(Lesson[Explored[Result]], Generic[Result]):
-    """One of `VIEWS`, under the settings that all share. Making one reads nothing."""
+    """A tab of the explorer, under the settings that all share. Making one reads nothing."""
 
     section = "tables"
-    view: ClassVar[str]
-    topic: ClassVar[str]
+    view: ClassVar[str]  # the last part of its path
+    tab: ClassVar[str]
+    subtitle: ClassVar[str]
+    customers_examples: ClassVar[Sequence[Example]]
     purpose: ClassVar[str]
     has_own_filter: ClassVar[bool] = False
     histograms: ClassVar[bool] = False
@@ -84,9 +75,20 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
-        self.title = f"{dataset.title}: {self.topic}"
+        self.title = f"{dataset.title}: {self.subtitle}"
         self.intro = f"{dataset.intro} {self.purpose}"
-        self.tabs = [Link(label, dataset.path(view)) for view, label in VIEWS.items()]
+        self.tabs = [Link(page.tab, dataset.path(view)) for view, page in views().items()]
+
+    @classmethod
+    def instances(cls) -> Iterable[Self]:
+        from webapp.pages.tables.customers import CUSTOMERS  # which is made from these pages
+
+        return [cls(CUSTOMERS)]
+
+    @classmethod
+    def suggest(cls, source: Source) -> Sequence[Example]:
+        """Examples for any table, if `examples.suggested` has none for this view."""
+        return [Example("This table", {})]
 
     @abstractmethod
     def fields(self, query: Query) -> Sequence[Group]: ...
@@ -113,7 +115,8 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         return suggested(self.source())
 
     def _examples(self, view: str) -> Sequence[Example]:
-        return self.dataset.examples.get(view) or self._suggested[view]
+        known = self.dataset.examples.get(view) or self._suggested.get(view)
+        return known or views()[view].suggest(self.source())
 
     @cached_property
     def examples(self) -> Sequence[Example]:
@@ -122,10 +125,10 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     @property
     def tabs(self) -> Sequence[Link]:
         """Each opens on its first example, under the reader's settings."""
-        settings, views = carried(request.args), {self.dataset.path(view): view for view in VIEWS}
+        settings, paths = carried(request.args), {self.dataset.path(view): view for view in views()}
         return [
-            replace(tab, query={**self._examples(views[tab.path])[0].query, **settings})
-            if settings and tab.path in views
+            replace(tab, query={**self._examples(paths[tab.path])[0].query, **settings})
+            if settings and tab.path in paths
             else tab
             for tab in self._tabs
         ]
@@ -248,6 +251,13 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         rows = [[*map(displayed, key), n, counts.share(n)] for key, n in fetched.items()]
         note = Prose("The download lists $some of the $all.", some=len(rows), all=counts.groups)
         return Listing(name, title, table, note, Table(headings, rows, total), narrow=narrow)
+
+
+@cache
+def views() -> dict[str, type[TablePage[Any]]]:
+    """The explorer's pages by their `view`, in the order of the tabs."""
+    pages = sorted(subclasses(__package__, TablePage), key=lambda page: page.position)
+    return {page.view: page for page in pages}
 
 
 def named(columns: Iterable[Column]) -> str:

@@ -7,7 +7,9 @@ from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
+from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, Query, TextField
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import SIDES, value_picker
@@ -17,10 +19,23 @@ _QUESTION = TextField("q", "Question to reverse", hint="Write A | B, to find P(B
 
 class Bayes(TablePage[Reversal]):
     view = "bayes"
-    topic = "Bayes’ rule"
+    subtitle = "Bayes’ rule"
     summary = "A conditional probability turned round: prior, likelihood, evidence and posterior."
     purpose = (
         "P(A | B) and P(B | A) are different questions. Bayes’ rule leads from one to the other."
+    )
+    tab = "Bayes’ rule"
+    position = 90
+    checkable = {
+        "probability": A_PROBABILITY,
+        "prior": "prior",
+        "likelihood": "likelihood",
+        "otherwise": "likelihood otherwise",
+        "evidence": "probability of the evidence",
+    }
+    customers_examples = (
+        Example("From buyers to students", {"q": "student=yes | buys_computer=yes"}),
+        Example("Were buyers young?", {"q": "buys_computer=yes | age<=30"}),
     )
 
     def fields(self, query: Query) -> Sequence[Group]:

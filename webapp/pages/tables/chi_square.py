@@ -10,6 +10,7 @@ from mathcore.tables.cross import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.cross import pair_fields
@@ -20,9 +21,21 @@ _MOST_NARROW_COLUMNS = 3
 
 class ChiSquare(TablePage[Association]):
     view = "chi-square"
-    topic = "chi-square test"
+    subtitle = "chi-square test"
     summary = "Whether two columns are independent, tested cell by cell."
     purpose = "The chi-square test asks whether two columns go together more than chance explains."
+    tab = "Chi-square"
+    position = 60
+    checkable = {
+        "chi_square": "χ² statistic",
+        "df": "degrees of freedom",
+        "p": "p-value",
+        "cramers_v": "Cramér’s V",
+    }
+    customers_examples = (
+        Example("Age and buying", {"down": "age", "across": "buys_computer"}),
+        Example("Income and study", {"down": "income", "across": "student"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [*pair_fields(self.choices()), NumberField.of(LEVEL)])]

@@ -7,6 +7,7 @@ from mathcore.tables.categories import MISSING, displayed, label
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.joint import counts_data
@@ -34,9 +35,18 @@ def _figures(each: Profile) -> dict[str, Value]:
 class Columns(TablePage[list[Profile]]):
     view = "columns"
     histograms = True
-    topic = "each column"
+    subtitle = "each column"
     summary = "A profile of each column: its gaps, its values, its centre and its spread."
     purpose = "Here is each column by itself: its values, and how likely each one is."
+    tab = "Columns"
+    position = 30
+    customers_examples = (
+        Example(
+            "Every column",
+            {"columns": ["age", "income", "student", "credit_rating", "buys_computer"]},
+        ),
+        Example("Who buys", {"columns": "buys_computer"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         hint = f"With none ticked, up to {_AT_A_TIME} columns show."

@@ -10,6 +10,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.examples import question_about
@@ -39,9 +40,17 @@ def pair_fields(names: Mapping[str, str]) -> list[ChoiceField]:
 
 class Cross(TablePage[CrossTable]):
     view = "cross"
-    topic = "cross-table"
+    subtitle = "cross-table"
     summary = "Two columns against each other, as counts or as probabilities."
     purpose = "A cross-table sets one column against another, to show how they go together."
+    tab = "Cross-table"
+    position = 50
+    synonyms = "contingency table, crosstab, pivot table, two-way table"
+    customers_examples = (
+        Example("Age and buying", {"down": "age", "across": "buys_computer"}),
+        Example("Buying, given age", {"down": "age", "across": "buys_computer", "cells": "row"}),
+        Example("Income and study", {"down": "income", "across": "student", "cells": "joint"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [*pair_fields(self.choices()), ChoiceField.of(CELLS)])]

@@ -10,6 +10,7 @@ from mathcore.tables.moments import Moments
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import MAX_BARS, bar_chart, counts_chart
 from webapp.pages.tables.base import TablePage, named, spelt
 from webapp.pages.tables.joint import counts_data
@@ -35,9 +36,16 @@ def _ends(result: Groups) -> dict[str, Value]:
 
 class ByGroup(TablePage[Groups]):
     view = "groups"
-    topic = "by group"
+    subtitle = "by group"
     summary = "Counts, means and spreads for each group of rows."
     purpose = "Sort the rows into groups, and compare their sizes, means and spreads."
+    tab = "Groups"
+    position = 40
+    checkable = {"mean": "mean", "sd": "standard deviation"}
+    customers_examples = (
+        Example("By age and study", {"by": ["age", "student"]}),
+        Example("Buyers by income", {"by": "income", "where": "buys_computer=yes"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         measures = {"": "Nothing: only count", **self.choices("number")}

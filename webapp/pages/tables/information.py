@@ -8,7 +8,10 @@ from mathcore.tables.ranks import MEASURE, gini_fall
 from mathcore.tables.targets import classified
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Checkable
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import bar_chart, decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.examples import question_about
@@ -29,11 +32,22 @@ class Ranked:
 
 class Information(TablePage[Ranked]):
     view = "information"
-    topic = "rank the columns"
+    subtitle = "rank the columns"
     summary = "Columns ranked against a target by information gain, Gini impurity and chi-square."
     purpose = (
         "Entropy measures how uncertain a column is; information gain is how much of that goes "
         "once another column is known. Gini and chi-square are two other ways to score the same."
+    )
+    tab = "Ranking"
+    position = 80
+    synonyms = "entropy, information gain, mutual information"
+    courses = {Course.DATA_MINING: 30}
+    checkable = {"bits": Checkable("number of bits", may_be_undefined=True), "entropy": "entropy"}
+    customers_examples = (
+        Example("What predicts buying?", {"target": "buys_computer"}),
+        Example("The weakest column", {"target": "buys_computer", "by": "income"}),
+        Example("By Gini impurity", {"target": "buys_computer", "measure": "gini"}),
+        Example("What predicts income?", {"target": "income"}),
     )
 
     def fields(self, query: Query) -> Sequence[Group]:

@@ -10,6 +10,7 @@ from mathcore.tables.probability import fraction
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, named
 
@@ -32,9 +33,15 @@ def counts_data(counts: Counts) -> dict[str, Value]:
 
 class Joint(TablePage[Counts]):
     view = "joint"
-    topic = "joint distribution"
+    subtitle = "joint distribution"
     summary = "The probability of every combination of the columns you choose."
     purpose = "A joint distribution gives the probability of each combination of values."
+    tab = "Joint"
+    position = 70
+    customers_examples = (
+        Example("Age and buying", {"columns": ["age", "buys_computer"]}),
+        Example("Three columns", {"columns": ["income", "student", "buys_computer"]}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         return [Group("", [ChoicesField("columns", "Columns", self.choices())])]

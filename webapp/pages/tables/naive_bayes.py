@@ -10,7 +10,9 @@ from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
 from mathcore.tables.probability import fraction
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import bar_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
@@ -29,10 +31,26 @@ _SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplaceâ
 
 class NaiveBayes(TablePage[Classification]):
     view = "naive-bayes"
-    topic = "naive Bayes"
+    subtitle = "naive Bayes"
     summary = "Classify a new case by multiplying the chances of its facts."
     purpose = "Naive Bayes predicts a column for a new case, as if its facts were independent."
-    checked = ("posteriors:classes",)
+    tab = "Naive Bayes"
+    position = 100
+    checkable = {"posteriors": Entries("posterior", names="classes")}
+    customers_examples = (
+        Example(
+            "A young student",
+            {
+                "target": "buys_computer",
+                "case": "age=<=30, income=medium, student=yes, credit_rating=fair",
+            },
+        ),
+        Example("A count of zero", {"target": "buys_computer", "case": "age=31..40, student=no"}),
+        Example(
+            "The same, smoothed",
+            {"target": "buys_computer", "case": "age=31..40, student=no", "smoothing": "1"},
+        ),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         source, target = self.source(), self.target_field()

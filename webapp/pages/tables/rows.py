@@ -13,6 +13,7 @@ from mathcore.tables.counts import count_groups
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
@@ -41,9 +42,17 @@ def _charted(source: Source, sort: str | None) -> Column | None:
 class Rows(TablePage[Page]):
     view = "rows"
     has_own_filter = histograms = True
-    topic = "browse the rows"
+    subtitle = "browse the rows"
     summary = "The table itself, to sort and filter."
     purpose = "Filter the rows, or choose a column’s heading to sort by it."
+    tab = "Rows"
+    position = 20
+    checkable = {"matching": "number of matching rows"}
+    customers_examples = (
+        Example("Everyone", {"where": ""}),
+        Example("Buyers by income", {"where": "buys_computer=yes", "sort": "income"}),
+        Example("Young or studying", {"where": "age<=30 or student=yes", "sort": "age"}),
+    )
 
     def fields(self, query: Query) -> Sequence[Group]:
         picker = value_picker(self.source(), "where", FILTER.text(query), ["Rows where"])

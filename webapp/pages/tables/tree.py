@@ -12,17 +12,32 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.settings import roles_group
 
 
 class DecisionTree(TablePage[Tree]):
     view = "tree"
-    topic = "decision tree"
+    subtitle = "decision tree"
     summary = "A decision tree, drawn, with the working of each split."
     purpose = (
         "A decision tree predicts a column by asking the most telling question, again and again."
+    )
+    tab = "Tree"
+    position = 110
+    synonyms = "ID3, CART, classification tree"
+    courses = {Course.DATA_MINING: 40}
+    checkable = {"correct": "number classed correctly"}
+    customers_examples = (
+        Example("Who buys?", {"target": "buys_computer"}),
+        Example(
+            "Without age",
+            {"target": "buys_computer", "columns": ["income", "student", "credit_rating"]},
+        ),
+        Example("Income, by Gini", {"target": "income", "criterion": "gini", "depth": "2"}),
     )
 
     def fields(self, query: Query) -> Sequence[Group]:

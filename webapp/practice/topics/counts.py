@@ -120,10 +120,12 @@ BINOMIAL = Topic(
     "Binomial probabilities",
     "Exactly, at most, at least and between, in a fixed number of trials.",
     (*(partial(_successes, each) for each in _SIMPLE), _successes_between, _any_success),
+    position=20,
 )
 POISSON = Topic(
     "poisson",
     "Poisson probabilities",
     "Counts of random events, with a change of interval and a condition.",
     (*(partial(_arrivals, each) for each in _SIMPLE), _part_of_an_hour, _given_some),
+    position=30,
 )

@@ -152,10 +152,12 @@ CONDITIONAL = Topic(
     "Conditional probability",
     "Joint and conditional probabilities from a table, and Bayes’ rule.",
     (_joint, partial(_conditional, 1), partial(_conditional, 2), _screening, _suppliers),
+    position=70,
 )
 ENTROPY = Topic(
     "entropy",
     "Entropy",
     "Entropy from counts; joint entropy, conditional entropy and information gain from a table.",
     (partial(_mixture, 2, 2), partial(_mixture, 3, 4), _joint_entropy, _conditional_entropy, _gain),
+    position=80,
 )

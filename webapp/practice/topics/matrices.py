@@ -93,4 +93,5 @@ MATRICES = Topic(
     "Matrices",
     "Determinants, row swaps, a pair of equations and an eigenvalue.",
     (_area, _volume, _needs_a_swap, _prices, _growth),
+    position=50,
 )

@@ -156,10 +156,12 @@ NORMAL = Topic(
     "Normal probabilities",
     "One tail, two tails and intervals, from a standard deviation or a variance.",
     (_below, _above, _between, _outside, _from_variance),
+    position=10,
 )
 QUANTILES = Topic(
     "quantiles",
     "Quantiles",
     "Percentiles, cut-offs, critical values, guarantees and stock levels.",
     (_percentile, _exceeded, _critical_t, _guarantee, _stock),
+    position=40,
 )

@@ -78,4 +78,5 @@ REGRESSION = Topic(
         ),
     ),
     one_case=True,
+    position=60,
 )

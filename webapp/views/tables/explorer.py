@@ -15,8 +15,7 @@ from webapp.datasets.parquet.duckdb_engine import open_source
 from webapp.datasets.parquet.summary import with_summary
 from webapp.db.models.tables import Record
 from webapp.lessons.view import respond
-from webapp.pages.tables import PAGES
-from webapp.pages.tables.base import VIEWS, Dataset
+from webapp.pages.tables.base import Dataset, views
 from webapp.render.links import Link
 from webapp.views.tables import claim
 from webapp.views.tables.visibility import audience
@@ -29,7 +28,7 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     if at_link and (offer := claim.offer(slug)):
         return offer
     record = access.table(slug)
-    kind = next((page for page in PAGES if page.view == view), None) or abort(404)
+    kind = views().get(view) or abort(404)
     reading = record.reading
 
     @cache
@@ -50,11 +49,11 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
 
 
 def tabs(record: Record) -> list[Link]:
-    views = {
-        **VIEWS,
+    labels = {
+        **{view: page.tab for view, page in views().items()},
         "about": "About" if record.public or not access.may_manage(record) else "Manage",
     }
-    return [Link(label, f"{record.path}/{view}".rstrip("/")) for view, label in views.items()]
+    return [Link(label, f"{record.path}/{view}".rstrip("/")) for view, label in labels.items()]
 
 
 def close_sources(_: BaseException | None) -> None:

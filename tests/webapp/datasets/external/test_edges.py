@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from tests.support.databases import KINDS, fresh_name
 from tests.webapp.datasets.external.test_same_answers import near
 from webapp.datasets.external.engines import ENGINES
-from webapp.pages.tables.base import VIEWS
+from webapp.pages.tables.base import views
 
 
 def only(*kinds):
@@ -27,7 +27,7 @@ def published(site, outside, columns, *rows):
 
 
 def assert_every_page_opens(site, table):
-    for view in [*VIEWS, "about", "rows.csv"]:
+    for view in [*views(), "about", "rows.csv"]:
         assert site.get(f"/tables/{table}/{view}".rstrip("/")).status_code == 200, view
 
 

@@ -17,7 +17,7 @@ from trino.sqlalchemy.datatype import TIMESTAMP
 
 from tests.support.databases import fresh_name
 from webapp.lessons import catalogue
-from webapp.pages.tables.base import VIEWS
+from webapp.pages.tables.base import views
 
 MOMENT = (
     sa.DateTime()
@@ -166,7 +166,7 @@ def test_categories_reach_lessons_as_for_an_upload(site, table, upload):
 
 @pytest.mark.parametrize("outside", ["postgresql"], indirect=True)
 def test_every_page_and_lesson_takes_the_table(site, table, upload):
-    for view in [*VIEWS, "about", "rows.csv", "cross.tex"]:
+    for view in [*views(), "about", "rows.csv", "cross.tex"]:
         assert site.get(f"/tables/{table}/{view}".rstrip("/")).status_code == 200, view
     taken = 0
     for lesson in catalogue.lessons():

@@ -8,10 +8,10 @@ from mathcore.algebra.expressions import evaluate
 from mathcore.evolution import KINDS
 from mathcore.grammar.expressions import parse_expression
 from tests.mathcore.evolution import oracle
-from webapp.pages.optimisation.genetic_programming import LESSONS
+from webapp.pages.optimisation.genetic_programming import GeneticProgramming
 
 PAGE = "/lessons/genetic-programming"
-EXAMPLES = {example.title: example.query for example in LESSONS[0].examples}
+EXAMPLES = {example.title: example.query for example in GeneticProgramming.examples}
 NEEDS_MEMORY = EXAMPLES["Needs memory: the change since the last row"]
 WITHOUT_MEMORY = EXAMPLES["The same without memory"]
 

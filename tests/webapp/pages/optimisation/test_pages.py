@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from webapp.pages.optimisation import LESSONS
+from webapp.lessons import catalogue
 
 AWKWARD = {
     "newton-root": [
@@ -59,7 +59,8 @@ AWKWARD = {
 AWKWARD["newton-root"].append({"f": "cos(x) - x", "tolerance": "1e-16"})
 CASES = [
     pytest.param(lesson, query, id=f"{lesson.slug}-{number}")
-    for lesson in LESSONS
+    for lesson in catalogue.lessons()
+    if lesson.slug in AWKWARD
     for number, query in enumerate(
         [*(each.query for each in lesson.examples), *AWKWARD[lesson.slug]]
     )

@@ -12,8 +12,7 @@ from webapp import create_app
 from webapp.accounts.permissions import Permission, needs
 from webapp.lessons.lesson import Example
 from webapp.lessons.view import respond
-from webapp.pages.tables import PAGES
-from webapp.pages.tables.base import Dataset
+from webapp.pages.tables.base import Dataset, views
 
 NAMES = ["<b>", "$x$ {}", "=1+1", "empty"]
 ROWS = [
@@ -59,7 +58,7 @@ def app(tmp_path_factory):
     app, source = create_app(tmp_path_factory.mktemp("instance")), from_rows(ROWS, NAMES)
     app.testing = True
     examples = {view: [Example("First", each[0])] for view, each in QUERIES.items()}
-    for page in PAGES:
+    for page in views().values():
         lesson = page(Dataset("odd", "Odd", "", examples, lambda _: source))
         view = needs(Permission.READ)(partial(respond, lesson))
         for rule in (lesson.path, f"{lesson.path}.<suffix>"):

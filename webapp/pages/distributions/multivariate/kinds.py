@@ -41,6 +41,7 @@ class MultinomialPage(JointPage[Multinomial]):
         "The counts in several classes after a fixed number of independent trials, such as the "
         "votes for three parties in a small poll. It is the binomial with more than two outcomes."
     )
+    position = 50
     density_name = r"P(\mathbf{X} = ($at))"
     tags = {"kind": "discrete", "support": SUPPORTS["bounded"]}
     examples = (
@@ -96,6 +97,7 @@ class MultivariatePage(JointPage[MultivariateNormal]):
         "A list of means and a covariance matrix fix it completely, and learning some of the "
         "variables leaves the rest normal."
     )
+    position = 40
     tags = {"kind": "continuous", "support": SUPPORTS["real"]}
     examples = (
         Example(
@@ -138,8 +140,8 @@ class BivariatePage(JointPage[BivariateNormal]):
         "a child. Seen "
         "from above, its contours are ellipses, which lean and narrow as the correlation grows."
     )
+    position = 30
     tags = {"kind": "continuous", "support": SUPPORTS["real"]}
-    checked = ("probability", "conditional_probability")
     examples = (
         Example(
             "Both above average",

@@ -15,6 +15,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.density import Plots
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query, TextField
 from webapp.lessons.lesson import Lesson
 from webapp.render.links import distribution_link
@@ -46,6 +47,11 @@ class Result(Generic[Kind]):
 
 class JointPage(Lesson[Result[Kind]]):
     section = "distributions"
+    checkable = {
+        "probability": A_PROBABILITY,
+        "conditional_probability": "conditional probability",
+        "pdf": "density or mass",
+    }
     density_name = "f($at)"
 
     @abstractmethod

@@ -6,6 +6,8 @@ from mathcore.optimise.annealing import Flights, Network, search
 from mathcore.optimise.annealing.search import Race
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import Checkable
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.annealing import pictures, problems
@@ -43,6 +45,18 @@ class Annealing(Lesson[Race]):
         "accepts some that cost more: often at first, then less and less as it cools. That lets "
         "it climb out of a shallow dip and find a deeper one. The examples are made up."
     )
+    topic = Topic.OPTIMISATION
+    position = 50
+    synonyms = "hill climbing, random search, scheduling, assignment, graph drawing"
+    checkable = {
+        "cost": "cost",
+        "least_cost": "least cost",
+        "first_cost": "first cost",
+        "temperature": Checkable("temperature", unless_typed=True),
+        "fares": "fares",
+        "minutes_waited": "minutes waited",
+        "crossings": "crossings",
+    }
     examples = (
         Example("Five friends fly to Vienna", {"problem": "flights", "tries": "4000"}),
         Example("Too cold to explore", {"problem": "flights", "temperature": "1"}),
