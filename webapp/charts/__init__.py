@@ -1,4 +1,8 @@
-"""Charts. A page describes one as data; it is drawn only when a format needs the picture."""
+"""Charts. A page describes one as data; it is drawn only when a format needs the picture.
+
+One call makes a common chart, with its description and its table: see `bars`, `density`,
+`histogram`, `lines`, `scatter` and `diagram`. Any other is a `Chart` of `marks`.
+"""
 
 from webapp.charts.marks import (
     Area,
@@ -12,6 +16,7 @@ from webapp.charts.marks import (
     Mark,
     Points,
     Polygons,
+    segments,
 )
 
 __all__ = [
@@ -26,4 +31,5 @@ __all__ = [
     "Mark",
     "Points",
     "Polygons",
+    "segments",
 ]

@@ -1,41 +1,99 @@
-"""Bar charts of a few named things."""
+"""Bar charts: upright or horizontal, of one series or of several side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from mathcore.formatting.numbers import round_number
 from mathcore.worked import Table
-from webapp.charts import Bars, Chart, Colour, Mark
+from webapp.charts.layout import NARROW, lay_out, text_width
+from webapp.charts.marks import Bars, Chart, Colour, Label, Line, Mark, coordinates
 
-MOST_BARS = 8
+MOST_BARS = 24
+_MOST_LABELLED = 8  # upright bars that have room for their values above them
 
 
 def bar_chart(
-    names: Sequence[Any],
-    series: Mapping[str, Sequence[Any]],
-    *,
-    name: str,
-    title: str,
-    description: str,
+    categories: Sequence[Any],
+    series: Mapping[str, Any],
     x_label: str,
-    y_label: str,
-    over: Sequence[Mark] = (),
+    y_label: str = "",
+    *,
+    title: str = "",
+    colours: Sequence[Colour] = (),
+    highlighted: Collection[Any] = (),
+    reference: tuple[str, Any] | None = None,
+    most: int = MOST_BARS,
+    horizontal: bool | None = None,
+    wide: bool = False,
+    **overrides: Any,
 ) -> Chart:
-    """Series side by side. Of many names, it draws those that the last series puts highest."""
-    heights = np.array(list(series.values()), float)
-    drawn = np.sort(np.argsort(-heights[-1], kind="stable")[:MOST_BARS])
-    colours = [Colour.series(number) for number in reversed(range(len(series)))]
-    marks = Bars.side_by_side(
-        range(len(drawn)), dict(zip(series, heights[:, drawn], strict=True)), colours
-    )
-    return Chart(
-        name=name,
-        title=title + f" (the top {MOST_BARS})" * (len(names) > MOST_BARS),
+    """A bar for each category in each series.
+
+    Args:
+        categories: Their names. A `range` gives a numbered axis instead, of any length.
+        series: Each one's heights, by its name. A height of None is undefined, and has no bar.
+        x_label: What the categories are.
+        y_label: What the heights are; by default, the name of the first series.
+        title: The caption.
+        colours: One for each series.
+        highlighted: The categories whose bars take a second colour.
+        reference: The label and the height of a line across the bars.
+        most: Of more categories, those that the last series puts highest are drawn.
+        horizontal: By default, bars lie flat if their names would not fit under them.
+        wide: Whether upright bars take the page's whole width.
+        overrides: Any other field of `Chart`, such as `name` or `description`.
+
+    >>> bar_chart(["no", "yes"], {"Rows": [5, 9]}, "Buys").description
+    'A bar chart: Rows against Buys. No bar is higher than 9, for “yes”.'
+    """
+    y_label = y_label or next(iter(series))
+    title = title or f"{y_label} by {x_label}"
+    heights = np.array([coordinates(each) for each in series.values()])
+    names: list[str] = []
+    if isinstance(categories, range):
+        kept, x = list(range(len(categories))), np.array(categories)
+    else:
+        kept = np.sort(np.argsort(-heights[-1], kind="stable")[:most]).tolist()
+        x, names = np.arange(len(kept)), [str(categories[index]) for index in kept]
+        title += f" (the top {most})" * (len(categories) > most)
+
+    drawn = np.nan_to_num(heights[:, kept])
+    ends = (x[0] - 0.6, x[-1] + 0.6) if len(x) else (0, 1)
+    bars = Bars.side_by_side(x, dict(zip(series, drawn, strict=True)), colours)
+    marks: list[Mark] = [*bars]
+    if chosen := [place for place, index in enumerate(kept) if categories[index] in highlighted]:
+        marks.append(Bars(x[chosen], drawn[0, chosen], bars[0].width, colour=Colour.ORANGE))
+    if reference:
+        level = coordinates([reference[1]] * 2)
+        marks.append(Line(ends, level, colour=Colour.ORANGE, label=reference[0]))
+
+    description = f"A bar chart: {y_label}" + f" against {x_label}" * bool(x_label)
+    description += f", for {'; '.join(series)}." if len(series) > 1 else "."
+    if not np.isnan(heights).all():
+        top, index = np.nanmax(heights), int(np.nanargmax(heights)) % len(categories)
+        description += f" No bar is higher than {round_number(top, 3)}, for “{categories[index]}”."
+    chart = Chart(
+        name="bars",
+        title=title,
         description=description,
-        data=Table([x_label, *series], list(zip(names, *series.values(), strict=True))),
-        marks=[*marks, *over],
-        categories=[str(names[place]) for place in drawn],
+        data=Table([x_label, *series], list(zip(categories, *series.values(), strict=True))),
+        marks=marks,
         x_label=x_label,
         y_label=y_label,
+        x_range=ends,
+        whole_x=not names,
+        traced=not names,
+        categories=names,
+        wide=wide,
     )
+    if horizontal is None:
+        horizontal = [text for _, text in lay_out(chart).x.ticks] != names
+    if horizontal and names:
+        chart = replace(chart, horizontal=True, wide=max(map(text_width, names)) > NARROW / 2)
+    if names and len(series) == 1 and (horizontal or len(names) <= _MOST_LABELLED):
+        texts = ["undefined" if np.isnan(y) else str(round_number(y, 3)) for y in heights[0, kept]]
+        chart = replace(chart, marks=[*marks, Label(x, drawn[0].clip(0), texts, colour=Colour.INK)])
+    return replace(chart, **overrides)

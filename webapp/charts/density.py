@@ -1,8 +1,8 @@
-"""A distribution's charts: density, cumulative probability, a thin tail and a sample."""
+"""Charts of a density or of masses, with shaded regions and marked points."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,17 +16,17 @@ from mathcore.events.window import Window
 from mathcore.formatting.numbers import round_number
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
-from webapp.charts import Area, Bars, Chart, Colour, Handle, Line, Mark, Points
-from webapp.charts.layout import round_numbers
+from webapp.charts.layout import tick_values
+from webapp.charts.marks import Area, Bars, Chart, Colour, Line, Mark, Points
 
 _MOST_BARS = 130
-_MOST_DOTS = 40
-_MOST_GUIDES = 12
 _TABLE_ROWS = 32
 
 
 @dataclass(frozen=True)
 class Shade:
+    """A region to colour in, and its name in the legend."""
+
     region: Region
     label: str
     colour: Colour = Colour.ORANGE
@@ -95,143 +95,115 @@ class Curve:
                 yield Area(xs, heights, colour=shade.colour, opacity=shade.opacity, label=label)
                 label = ""
 
-    def cumulative(self) -> list[Mark]:
-        style: dict[str, Any] = {"colour": self.colour, "label": self.label}
-        xs = np.unique([*self.window, *self.xs]) if self.distribution.discrete else self.xs
-        levels = self.distribution.cdf(xs)
-        if not self.has_bars:
-            return [Line(xs, levels, dashed=self.dashed, **style)]
-        treads = Line(*segments(xs[:-1], levels[:-1], xs[1:], levels[:-1]), **style)
-        if len(xs) > _MOST_DOTS:
-            return [treads]
-        return [treads, Points(xs[1:-1], levels[1:-1], colour=self.colour, radius=2.2)]
-
-
-def segments(*ends: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Separate strokes from (x0, y0) to (x1, y1), as one line with gaps."""
-    x0, y0, x1, y1, gap = np.broadcast_arrays(*ends, np.nan)
-    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
-
-
-@dataclass(frozen=True)
-class Plots:
-    distribution: Distribution
-    shades: Sequence[Shade] = ()  # the last is the event itself
-    at: Sequence[float] = ()
-    quantiles: Sequence[tuple[float, float]] = ()
-    handles: Sequence[Handle] = ()
-    second: Distribution | None = None
-    labels: tuple[str, str] = ("", "")  # of the two curves
-    at_label: str = "Values of x"
-
-    @cached_property
-    def marked(self) -> list[float]:
-        bounds = [float(bound) for shade in self.shades for bound in shade.region.bounds]
-        return [x for x in (*self.at, *bounds, *(x for x, _ in self.quantiles)) if math.isfinite(x)]
-
-    @cached_property
-    def body(self) -> Window:
-        return window.body(self.distribution)
-
-    @cached_property
-    def curve(self) -> Curve:
-        others = window.body(self.second) if self.second else ()
-        span = window.widened(self.body, [*self.marked, *others], self.distribution.discrete)
-        return Curve(self.distribution, span, label=self.labels[0] if self.second else "")
-
-    @cached_property
-    def overlay(self) -> Curve | None:
-        if not self.second:
-            return None
-        return Curve(self.second, self.curve.window, Colour.GREEN, self.labels[1], dashed=True)
-
-    @property
-    def off_chart(self) -> list[float]:
-        low, high = self.curve.window
-        return sorted({x for x in self.marked if not low <= x <= high})
-
-    @property
-    def height_name(self) -> str:
-        return "P(X = x)" if self.distribution.discrete else "Density"
-
-    def density(self) -> Chart:
-        marks = self.curve.density(self.shades, overlaid=bool(self.second))
-        top = self.curve.top
-        if self.overlay:
-            marks.append(self.overlay.outline())
-            top = max(top, min(self.overlay.top, 3 * top))
-        title = "Probability of each value (PMF)" if self.distribution.discrete else "Density (PDF)"
-        return self._chart(
-            "pdf",
-            title,
-            self.curve,
-            [*marks, *self._typed_points("pdf")],
-            top,
-            handles=self.handles,
-        )
-
-    def cumulative(self) -> Chart:
-        marks = self.curve.cumulative() + (self.overlay.cumulative() if self.overlay else [])
-        marks += self._typed_points("cdf")
-        if self.quantiles:
-            xs, levels = np.transpose(self.quantiles)
-            if len(xs) <= _MOST_GUIDES:
-                across = segments(self.curve.window[0], levels, xs, levels)
-                for guide in (across, segments(xs, 0, xs, levels)):
-                    marks.append(Line(*guide, colour=Colour.PINK, dashed=True, width=1))
-            marks.append(Points(xs, levels, colour=Colour.PINK, label="Quantiles"))
-        return self._chart("cdf", "Cumulative probability (CDF)", self.curve, marks, 1, "cdf")
-
-    def close_up(self) -> Chart | None:
-        """The event's tail, if it is too thin or too far out to see beside the rest."""
-        if not self.shades:
-            return None
-        region = possible(self.distribution, self.shades[-1].region)
-        area = measure(self.distribution, region)
-        if not region.bounds or not 0 < area < 0.002:
-            return None
-        bound = max(map(float, region.bounds), key=lambda x: (self.distribution.pdf(x), x))
-        if span := window.close_up(self.distribution, bound, area):
-            curve = Curve(self.distribution, span)
-            marks = curve.density(self.shades)
-            return self._chart("tail", "The shaded area, close up", curve, marks, curve.top)
-        return None
-
-    def _typed_points(self, function: Function) -> list[Mark]:
-        if set(self.at) <= set(self.off_chart):
+    def points(self, function: Function, xs: Sequence[float], label: str) -> list[Mark]:
+        if not any(self.window[0] <= x <= self.window[1] for x in xs):
             return []
-        heights = getattr(self.distribution, function)(self.at)
-        return [Points(self.at, heights, colour=Colour.INK, radius=3, label=self.at_label)]
+        heights = getattr(self.distribution, function)(xs)
+        return [Points(xs, heights, colour=Colour.INK, radius=3, label=label)]
 
-    def _chart(
-        self,
-        name: str,
-        title: str,
-        curve: Curve,
-        marks: Sequence[Mark],
-        top: float,
-        function: Function = "pdf",
-        handles: Sequence[Handle] = (),
-    ) -> Chart:
-        discrete = self.distribution.discrete
-        y_label = self.height_name if function == "pdf" else "P(X ≤ x)"
-        xs = [float(x) for x in round_numbers(*curve.window, _TABLE_ROWS, discrete)]
-        low, high = (round_number(end, 4) for end in curve.window)
-        shaded = " The event is shaded." if self.shades and function == "pdf" else ""
-        return Chart(
-            name=name,
-            title=title,
-            description=f"{y_label} for x from {low} to {high}.{shaded}",
-            data=Table(
-                ["x", y_label],
-                list(zip(xs, evaluate(self.distribution, function, xs), strict=True)),
-            ),
-            marks=marks,
-            x_label="x",
-            y_label=y_label,
-            x_range=curve.window,
-            y_range=(0, 1.06 * (top or 1)),
-            whole_x=discrete,
-            handles=handles,
-            traced=True,
-        )
+
+def density_chart(
+    distributions: Distribution | Mapping[str, Distribution],
+    shades: Sequence[Shade] = (),
+    points: Sequence[float] = (),
+    *,
+    points_label: str = "Values of x",
+    x_range: Window | None = None,
+    **overrides: Any,
+) -> Chart:
+    """A curve for a density, or bars for the masses of a discrete distribution.
+
+    Args:
+        distributions: One, or several by their labels. The others are drawn over the first.
+        shades: Regions of the first to colour in, each over those before it.
+        points: Values to mark on the first.
+        points_label: Their name in the legend.
+        x_range: By default it shows the shapes, with the points and shades that lie near them.
+        overrides: Any other field of `Chart`, such as `name` or `x_label`.
+
+    >>> from mathcore.distributions import Binomial
+    >>> density_chart(Binomial(2, 0.5), [Shade(Region.where(">", 1), "Both")]).description
+    'P(X = x) for x from −0.7 to 2.7. The event is shaded.'
+    """
+    named = distributions if isinstance(distributions, Mapping) else {"": distributions}
+    first, *others = curves = curves_of(named, shades, points, x_range)
+    marks = first.density(shades, overlaid=bool(others)) + [curve.outline() for curve in others]
+    marks += first.points("pdf", points, points_label)
+    top = max(min(curve.top, 3 * first.top) for curve in curves)
+    discrete = first.distribution.discrete
+    title = "Probability of each value (PMF)" if discrete else "Density (PDF)"
+    chart = function_chart("pdf", title, "P(X = x)" if discrete else "Density", curves, marks, top)
+    description = chart.description + " The event is shaded." * bool(shades)
+    return replace(chart, **{"description": description, **overrides})
+
+
+def tail_chart(distribution: Distribution, shades: Sequence[Shade]) -> Chart | None:
+    """A close-up of the last shade, if it is too thin or too far out to see beside the rest."""
+    if not shades:
+        return None
+    region = possible(distribution, shades[-1].region)
+    area = measure(distribution, region)
+    if not region.bounds or not 0 < area < 0.002:
+        return None
+    bound = max(map(float, region.bounds), key=lambda x: (distribution.pdf(x), x))
+    if span := window.close_up(distribution, bound, area):
+        title = "The shaded area, close up"
+        return density_chart(distribution, shades, x_range=span, name="tail", title=title)
+    return None
+
+
+def off_chart(chart: Chart, shades: Sequence[Shade], points: Sequence[float]) -> list[float]:
+    """The points and the ends of shades that lie too far out for the chart to show."""
+    low, high = chart.x_range or (-math.inf, math.inf)
+    return sorted({x for x in _marked(shades, points) if not low <= x <= high})
+
+
+def _marked(shades: Sequence[Shade], points: Sequence[float]) -> list[float]:
+    bounds = [float(bound) for shade in shades for bound in shade.region.bounds]
+    return [x for x in (*points, *bounds) if math.isfinite(x)]
+
+
+def curves_of(
+    distributions: Mapping[str, Distribution],
+    shades: Sequence[Shade],
+    points: Sequence[float],
+    span: Window | None = None,
+) -> list[Curve]:
+    """The distributions over one window. Several go in the legend."""
+    (label, first), *others = distributions.items()
+    if not span:
+        held = _marked(shades, points) + [end for _, each in others for end in window.body(each)]
+        span = window.widened(window.body(first), held, first.discrete)
+    return [Curve(first, span, label=label * bool(others))] + [
+        Curve(each, span, Colour.series(number), label, dashed=True)
+        for number, (label, each) in enumerate(others, 2)  # orange is for shades
+    ]
+
+
+def function_chart(
+    function: Function,
+    title: str,
+    y_label: str,
+    curves: Sequence[Curve],
+    marks: Sequence[Mark],
+    top: float,
+) -> Chart:
+    """The marks on axes from 0 to `top`, with a table of each curve's function at round numbers."""
+    span, discrete = curves[0].window, curves[0].distribution.discrete
+    xs = [float(x) for x in tick_values(*span, _TABLE_ROWS, discrete)]
+    columns = [evaluate(curve.distribution, function, xs) for curve in curves]
+    low, high = (round_number(end, 4) for end in span)
+    headings = ["x", y_label, *(curve.label for curve in curves[1:])]
+    return Chart(
+        name=function,
+        title=title,
+        description=f"{y_label} for x from {low} to {high}.",
+        data=Table(headings, list(zip(xs, *columns, strict=True))),
+        marks=marks,
+        x_label="x",
+        y_label=y_label,
+        x_range=span,
+        y_range=(0, 1.06 * (top or 1)),
+        whole_x=discrete,
+        traced=True,
+    )

@@ -16,12 +16,11 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from mathcore.worked import Table
-from webapp.charts.layout import LINE_HEIGHT, fitted, text_width
+from webapp.charts.layout import LINE_HEIGHT, NARROW, WIDE, text_width, truncated
 from webapp.charts.marks import Arrow, Chart, Colour, Label, Line, Mark, Polygons
 
 _TEXT_WIDTH, _TEXT_LETTERS, _MOST_LINES = 160, 22, 3
 _PADDING, _GAP, _MARGIN, _LOOP = 8, 14, 10, 22
-_NARROW, _WIDE = 400, 760
 _SWEEPS = 8
 
 
@@ -94,10 +93,10 @@ def diagram(
     left = min(slot.x - slot.width / 2 for slot in everything) - _MARGIN
     right = max(slot.x + slot.right for slot in everything) + _MARGIN
     depth, heights = _place_down(rows)
-    wide = right - left > _NARROW
-    width, middle = max(right - left, _WIDE if wide else _NARROW), (left + right) / 2
+    wide = right - left > NARROW
+    width, middle = max(right - left, WIDE if wide else NARROW), (left + right) / 2
     marks: list[Mark] = [_arrow(route, heights) for route in routes]
-    marks += [mark for slot in everything for mark in _drawn(slot)]
+    marks += [mark for slot in everything for mark in _slot_marks(slot)]
     listed = [[boxes[e.start].lines[0], e.label, boxes[e.end].lines[0]] for e in edges]
     return Chart(
         name=name,
@@ -105,8 +104,6 @@ def diagram(
         description=description,
         data=data or Table(["From", "Arrow", "To"], listed),
         marks=marks,
-        x_label="",
-        y_label="",
         x_range=(middle - width / 2, middle + width / 2),
         y_range=(-depth, 0),
         wide=wide,
@@ -121,7 +118,7 @@ def _wrapped(*texts: str) -> list[str]:
             return [text]
         return textwrap.wrap(text, _TEXT_LETTERS, max_lines=_MOST_LINES, placeholder="…")
 
-    return [fitted(line, _TEXT_WIDTH) for text in texts for line in lines(text)]
+    return [truncated(line, _TEXT_WIDTH) for text in texts for line in lines(text)]
 
 
 def _layers(
@@ -226,7 +223,7 @@ def _arrow(route: Sequence[_Slot], heights: Sequence[float]) -> Arrow:
     return Arrow(xs[1:], ys[1:], colour=Colour.MUTED, width=1.2)
 
 
-def _drawn(slot: _Slot) -> Iterator[Mark]:
+def _slot_marks(slot: _Slot) -> Iterator[Mark]:
     if slot.box:
         xs = slot.x + np.array([-1, 1, 1, -1, -1]) * slot.width / 2
         ys = slot.y + np.array([-1, -1, 1, 1, -1]) * slot.height / 2

@@ -1,5 +1,6 @@
-"""A sample's histogram, under the curve that it should follow."""
+"""Histograms, with the densities that a sample should follow."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,41 +10,56 @@ from numpy.typing import NDArray
 from mathcore.distributions import Distribution
 from mathcore.events import window
 from mathcore.worked import Table
-from webapp.charts import Bars, Chart, Colour, Mark
 from webapp.charts.density import Curve
+from webapp.charts.marks import Bars, Chart, Colour, Mark, Range
 
 
 def histogram_chart(
     sample: NDArray[Any],
-    theory: Distribution | None,
-    lattice: float = 0,
-    label: str = "Theory",
-    span: window.Window | None = None,
+    x_label: str = "x",
+    *,
+    curves: Mapping[str, Distribution | None] = {},
+    spacing: float = 0,
+    span: Range | None = None,
+    **overrides: Any,
 ) -> Chart:
-    """`lattice` is the spacing of the values, where they can only be its multiples."""
-    edges, counts, heights = window.histogram(sample, span or window.sample_body(sample), lattice)
-    widths, shown = np.diff(edges), window.widened((edges[0], edges[-1]), (), discrete=False)
+    """Bars whose areas are the shares of a sample that fall in each bin.
+
+    Args:
+        sample: The values.
+        x_label: What they are.
+        curves: Distributions to draw over the bars, by their labels. None is left out.
+        spacing: Where values can only be multiples of one number, that number.
+        span: What the bins cover; by default, all but the stragglers of a heavy tail.
+        overrides: Any other field of `Chart`, such as `name` or `title`.
+
+    >>> [int(row[2]) for row in histogram_chart(np.array([1, 2, 2, 3]), spacing=1).data.rows]
+    [1, 2, 1]
+    """
+    edges, counts, heights = window.histogram(sample, span or window.sample_body(sample), spacing)
+    widths, x_range = np.diff(edges), window.widened((edges[0], edges[-1]), (), discrete=False)
     bars = Bars(edges[:-1] + widths / 2, heights, widths * 0.92, colour=Colour.SKY, opacity=0.75)
     marks: list[Mark] = [replace(bars, label="Sample")]
-    top = heights.max()
-    if theory:
-        curve = Curve(theory, shown, Colour.INK, label)
-        marks.append(curve.outline())
-        top = max(top, min(curve.top, 2 * top))
+    top = tallest = heights.max()
+    for number, (label, distribution) in enumerate(curves.items()):
+        if distribution:
+            colour = Colour.series(number) if number else Colour.INK
+            curve = Curve(distribution, x_range, colour, label)
+            marks.append(curve.outline())
+            top = max(top, min(curve.top, 2 * tallest))
     outside = len(sample) - int(counts.sum())
     beyond = f" {outside} of them lie beyond the chart." if outside else ""
-    return Chart(
+    rows = list(zip(edges[:-1], edges[1:], counts, heights, strict=True))
+    chart = Chart(
         name="histogram",
         title="Histogram of the sample",
         description=f"{len(sample)} values in bins. A bar’s area is its share of them.{beyond}",
-        data=Table(
-            ["From", "To", "Count", "Height"],
-            list(zip(edges[:-1], edges[1:], counts, heights, strict=True)),
-        ),
+        data=Table(["From", "To", "Count", "Height"], rows),
         marks=marks,
-        x_label="x",
+        x_label=x_label,
         y_label="Density",
-        x_range=shown,
+        x_range=x_range,
         y_range=(0, 1.06 * (top or 1)),
-        whole_x=lattice == 1,
+        whole_x=spacing == 1,
     )
+    return replace(chart, **overrides)

@@ -12,12 +12,13 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike, NDArray
 
 from mathcore.formatting.numbers import round_number
-from webapp.charts.marks import Area, Bars, Chart, Mark, Range
+from webapp.charts.marks import Area, Bars, Chart, Label, Mark, Range
 
 FONT_SIZE = 12.5
 FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
 LINE_HEIGHT = 18
 SWATCH_WIDTH = 20
+NARROW, WIDE = 400.0, 760.0
 _LARGEST = sys.float_info.max / 4
 
 
@@ -32,7 +33,7 @@ def text_width(text: str) -> float:
     return sum(map(_character_width, text))
 
 
-def fitted(text: str, width: float) -> str:
+def truncated(text: str, width: float) -> str:
     """Printable text, cut with an ellipsis to fit."""
     text = "".join(character if character.isprintable() else " " for character in text[:200])
     if text_width(text) <= width:
@@ -42,10 +43,10 @@ def fitted(text: str, width: float) -> str:
     return text + "…"
 
 
-def round_numbers(low: float, high: float, most: int, whole: bool = False) -> list[Decimal]:
+def tick_values(low: float, high: float, most: int, whole: bool = False) -> list[Decimal]:
     """Evenly spaced round numbers in a range, with at most `most` gaps.
 
-    >>> [str(number) for number in round_numbers(-0.1, 1, 4)]
+    >>> [str(number) for number in tick_values(-0.1, 1, 4)]
     ['0.0', '0.5', '1.0']
     """
     start, stop = Decimal(repr(float(low))), Decimal(repr(float(high)))
@@ -76,13 +77,16 @@ class Layout:
     x: Axis
     y: Axis
     legend: list[tuple[Mark, float, float]]
+    horizontal: bool = False  # x runs down, and y across
 
 
 def lay_out(chart: Chart, titled: bool = False) -> Layout:
     if chart.in_points:
         across, up = (Axis(low, high, 0, high - low, []) for low, high in _ranges(chart))
         return Layout(across.end, up.end + LINE_HEIGHT * 1.5 * titled, across, up, [])
-    width, height = (760.0, 320.0) if chart.wide else (400.0, 290.0)
+    if chart.horizontal:
+        return _lay_out_horizontal(chart, titled)
+    width, height = (WIDE, 320.0) if chart.wide else (NARROW, 290.0)
     height += LINE_HEIGHT * 1.5 * titled
     x_range, y_range = _ranges(chart)
     if chart.to_scale:
@@ -91,15 +95,7 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
     y_ticks = [] if chart.bare else _ticks(y_range, 6, whole=False)
     left = max((text_width(label) for _, label in y_ticks), default=0) + 30
     right = width - 14
-
-    legend, x, y = [], left, height - LINE_HEIGHT * (0.8 + 1.5 * titled)
-    for mark in (mark for mark in chart.marks if mark.label):
-        length = SWATCH_WIDTH + text_width(mark.label) + 12
-        if x > left and x + length > width:
-            x, y = left, y - LINE_HEIGHT
-        legend.append((mark, x, y))
-        x += length
-
+    legend, y = _legend(chart, left, width, height - LINE_HEIGHT * (0.8 + 1.5 * titled))
     bottom = 8 if chart.bare else 44
     if chart.to_scale:
         x_range, y_range = _to_scale(x_range, y_range, (right - left) / (y - 12 - bottom))
@@ -108,6 +104,38 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
     right -= 0 if chart.to_scale else max(0, min(overhang, 50) - 14)
     x_axis = Axis(*x_range, left, right, x_ticks)
     return Layout(width, height, x_axis, Axis(*y_range, bottom, y - 12, y_ticks), legend)
+
+
+def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
+    """Each category has a row, so the chart is as tall as they need."""
+    width, (x_range, y_range) = WIDE if chart.wide else NARROW, _ranges(chart)
+    names = [truncated(name, width / 2) for name in chart.categories]
+    values = [text for mark in chart.marks if isinstance(mark, Label) for text in mark.texts]
+    left = max(map(text_width, names), default=0) + 30
+    right = width - 14 - max(map(text_width, values), default=8)
+    series = sum(isinstance(mark, Bars) and bool(mark.label) for mark in chart.marks)
+    top = 44 + max(len(names) * min(max(LINE_HEIGHT + 2, 12 * series), 40), 120)
+    legend, lowest = _legend(chart, 30, width, 0)
+    first_line = top + 12 * bool(legend) - lowest
+    height = first_line + LINE_HEIGHT * (0.8 + 1.5 * titled)
+    down = Axis(x_range[1], x_range[0], 44, top, list(enumerate(names)))
+    across = Axis(*y_range, left, right, _ticks_across(y_range, right - left, whole=False))
+    legend = [(mark, x, y + first_line) for mark, x, y in legend]
+    return Layout(width, height, down, across, legend, horizontal=True)
+
+
+def _legend(
+    chart: Chart, left: float, width: float, y: float
+) -> tuple[list[tuple[Mark, float, float]], float]:
+    """Each entry's place, in lines from `y` down, and the height of the last line."""
+    legend, x = [], left
+    for mark in (mark for mark in chart.marks if mark.label):
+        length = SWATCH_WIDTH + text_width(mark.label) + 12
+        if x > left and x + length > width:
+            x, y = left, y - LINE_HEIGHT
+        legend.append((mark, x, y))
+        x += length
+    return legend, y
 
 
 def lay_out_thumbnail(chart: Chart) -> Layout:
@@ -127,18 +155,20 @@ def _widened(span: Range, length: float) -> Range:
 
 
 def _ticks(span: Range, most: int, whole: bool) -> list[tuple[float, str]]:
-    return [
-        (float(tick), str(round_number(tick, 17))) for tick in round_numbers(*span, most, whole)
-    ]
+    return [(float(tick), str(round_number(tick, 17))) for tick in tick_values(*span, most, whole)]
 
 
 def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
     if names := chart.categories:
-        every = math.ceil(len(names) * 32 / room)
+        every = math.ceil(len(names) * min(max(map(text_width, names)) + 4, 32) / room)
         each = room * every / len(names) - 4
-        return [(float(index), fitted(name, each)) for index, name in enumerate(names)][::every]
+        return [(float(index), truncated(name, each)) for index, name in enumerate(names)][::every]
+    return _ticks_across(span, room, chart.whole_x)
+
+
+def _ticks_across(span: Range, room: float, whole: bool) -> list[tuple[float, str]]:
     for most in range(int(room / 36), 0, -1):
-        ticks = _ticks(span, most, chart.whole_x)
+        ticks = _ticks(span, most, whole)
         if sum(text_width(label) + 16 for _, label in ticks) <= room:
             break
     return ticks

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
 
 
@@ -97,7 +98,7 @@ class Points(Mark):
 
 @dataclass(frozen=True)
 class Label(Mark):
-    """Texts, each centred just above its point."""
+    """Texts, each centred just above its point; on a horizontal chart, to the right of it."""
 
     texts: Sequence[str] = ()
 
@@ -126,12 +127,13 @@ class Chart:
     description: str
     data: Table
     marks: Sequence[Mark]
-    x_label: str
-    y_label: str
+    x_label: str = ""
+    y_label: str = ""
     x_range: Range | None = None
     y_range: Range | None = None
     whole_x: bool = False
     categories: Sequence[str] = ()  # names for x = 0, 1, 2...
+    horizontal: bool = False  # the categories run down the side, and y runs across
     handles: Sequence[Handle] = ()
     adds_to: str = ""  # the text field to which a click adds the line "x y"; one line is replaced
     tag_from: str = ""  # the menu whose choice ends that line
@@ -140,3 +142,17 @@ class Chart:
     to_scale: bool = False  # a unit is as long across as up; the ranges widen to make it so
     bare: bool = False  # no axes
     in_points: bool = False  # the ranges are in points, and give the chart its size
+
+
+def coordinates(values: Any) -> NDArray[np.float64]:
+    """Numbers of any kind as floats. None becomes NaN, and one beyond the floats infinite."""
+    try:
+        return np.asarray(values, dtype=float)
+    except OverflowError:
+        return np.array([np.nan if value is None else as_float(value) for value in values])
+
+
+def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The x and y of a `Line` of separate strokes, each from (x0, y0) to (x1, y1)."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()

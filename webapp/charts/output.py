@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from webapp.charts.layout import Layout, lay_out, lay_out_thumbnail
 from webapp.charts.marks import Chart
-from webapp.charts.markup import PageRenderer
 from webapp.charts.painter import Painter
+from webapp.charts.svg_renderer import PageRenderer
 
 # Real text, and the same bytes for the same chart.
 matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "workings", "pdf.fonttype": 42})

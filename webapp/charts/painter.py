@@ -4,8 +4,7 @@ It goes straight to the renderer because Axes spends nearly all its time laying 
 is kept between charts, so one picture cannot leak into the next.
 """
 
-from copy import copy
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -15,7 +14,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike, NDArray
 
-from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, fitted, text_width
+from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, text_width, truncated
 from webapp.charts.marks import (
     Area,
     Arrow,
@@ -29,8 +28,8 @@ from webapp.charts.marks import (
     Polygons,
 )
 
+T = TypeVar("T")
 _SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}
-_ANCHOR = Text(rotation_mode="anchor")  # far quicker to copy than to make
 _RGB = {colour: to_rgb(colour.value) for colour in Colour}
 
 
@@ -39,17 +38,19 @@ class Painter:
         self.renderer = renderer
         self.layout = layout
         self.scale = float(np.asarray(renderer.points_to_pixels(1.0)))
-        self.transform = Affine2D().scale(self.scale).frozen()
-        self.anchor = copy(_ANCHOR)
-        x, y = layout.x, layout.y
+        self.transform = Affine2D().scale(self.scale)
+        self.anchor = Text(rotation_mode="anchor")
+        self.across, self.up = x, y = self._oriented(layout.x, layout.y)
         # A little slack lets points on the edge show whole.
         area = Bbox([[x.start, y.start], [x.end, y.end]]).padded(4)
         self.plot_area = area.transformed(self.transform)
 
     def chart(self, chart: Chart, title: bool = False) -> None:
-        x, y = self.layout.x, self.layout.y
+        x, y = self.across, self.up
         across, up = (axis.place([tick for tick, _ in axis.ticks]) for axis in (x, y))
-        self._segments([[(x.start, level), (x.end, level)] for level in up], Colour.GRID)
+        levels = self.layout.y.place([tick for tick, _ in self.layout.y.ticks])
+        grid = self._joined([self.layout.x.start, self.layout.x.end], levels[:, np.newaxis])
+        self._segments(grid, Colour.GRID)
         self.marks(chart)
         notches = [[(position, y.start), (position, y.start - 4)] for position in across]
         if not chart.bare:
@@ -58,13 +59,13 @@ class Painter:
             self._text(position, y.start - 18, label, "center")
         for level, (_, label) in zip(up, y.ticks, strict=True):
             self._text(x.start - 6, level - 4, label, "right")
-        x_label, y_label = fitted(chart.x_label, x.end), fitted(chart.y_label, y.end)
-        self._text((x.start + x.end) / 2, 6, x_label, "center", Colour.INK)
-        self._text(13, (y.start + y.end) / 2, y_label, "center", Colour.INK, angle=90)
+        below, beside = self._oriented(chart.x_label, chart.y_label)
+        self._text((x.start + x.end) / 2, 6, truncated(below, x.end), "center", Colour.INK)
+        self._text(13, (y.start + y.end) / 2, truncated(beside, y.end), "center", Colour.INK, 90)
         for entry in self.layout.legend:
             self._legend_entry(*entry)
         if title:
-            heading = fitted(chart.title, self.layout.width - 16)
+            heading = truncated(chart.title, self.layout.width - 16)
             self._text(8, self.layout.height - LINE_HEIGHT, heading, "left", Colour.INK)
 
     def marks(self, chart: Chart) -> None:
@@ -76,22 +77,34 @@ class Painter:
             pen.set_clip_rectangle(self.plot_area)
             match mark:
                 case Arrow():
-                    self._arrow(pen, mark, np.column_stack([x, y]))
+                    self._arrow(pen, mark, self._joined(x, y))
                 case Polygons():
-                    self._fill(pen, mark, np.stack([np.atleast_2d(x), np.atleast_2d(y)], axis=-1))
+                    self._fill(pen, mark, self._joined(np.atleast_2d(x), y))
                 case Line():
-                    self._line(pen, mark, np.column_stack([x, y]))
+                    self._line(pen, mark, self._joined(x, y))
                 case Area():
-                    outline = np.column_stack([[x[0], *x, x[-1]], [floor, *y, floor]])
-                    self._fill(pen, mark, outline[np.newaxis])
+                    self._fill(pen, mark, self._joined([[x[0], *x, x[-1]]], [floor, *y, floor]))
                 case Bars():
                     self._bars(pen, mark, y, floor)
                 case Points():
-                    self._points(pen, mark, np.column_stack([x, y]))
+                    self._points(pen, mark, self._joined(x, y))
                 case Label():
-                    for across, up, text in zip(x, y, mark.texts, strict=True):
-                        self._text(across, up + 6, fitted(text, 160), "center", mark.colour)
+                    self._labels(mark, self._joined(x, y))
             pen.restore()
+
+    def _oriented(self, x: T, y: T) -> tuple[T, T]:
+        """What runs across, then what runs up."""
+        return (y, x) if self.layout.horizontal else (x, y)
+
+    def _joined(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+        return np.stack(np.broadcast_arrays(*self._oriented(x, y)), axis=-1)
+
+    def _labels(self, mark: Label, points: NDArray[np.float64]) -> None:
+        for (x, y), text in zip(points, mark.texts, strict=True):
+            if self.layout.horizontal:
+                self._text(x + 4, y - 4, text, "left", mark.colour)
+            else:
+                self._text(x, y + 6, truncated(text, 160), "center", mark.colour)
 
     def _pen(self, colour: Colour, opacity: float = 1) -> GraphicsContextBase:
         pen = self.renderer.new_gc()
@@ -127,10 +140,10 @@ class Painter:
 
     def _bars(self, pen: GraphicsContextBase, bars: Bars, top: ArrayLike, floor: ArrayLike) -> None:
         centre, half = np.asarray(bars.x, dtype=float), np.asarray(bars.width) / 2
-        left, right = self.layout.x.place(centre - half), self.layout.x.place(centre + half)
+        left, right = np.sort(self.layout.x.place([centre - half, centre + half]), axis=0)
         right = np.maximum(right, left + 0.6)
-        corners = np.broadcast_arrays(left, floor, left, top, right, top, right, floor)
-        self._fill(pen, bars, np.stack(corners, axis=1).reshape(-1, 4, 2))
+        corners = ((left, floor), (left, top), (right, top), (right, floor))
+        self._fill(pen, bars, np.stack([self._joined(*corner) for corner in corners], axis=1))
 
     def _points(self, pen: GraphicsContextBase, mark: Points, points: ArrayLike) -> None:
         pen.set_linewidth(1.5 if mark.hollow else 0)
@@ -150,7 +163,7 @@ class Painter:
             self._fill(pen, mark, np.add([[(3, -1), (3, 10), (15, 10), (15, -1)]], (x, y)))
         pen.restore()
         x += SWATCH_WIDTH
-        self._text(x, y, fitted(mark.label, self.layout.width - x), "left", Colour.INK)
+        self._text(x, y, truncated(mark.label, self.layout.width - x), "left", Colour.INK)
 
     def _text(
         self,

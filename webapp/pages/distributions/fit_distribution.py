@@ -1,7 +1,6 @@
 """Which distribution fits these data?"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -130,8 +129,10 @@ class FitDistribution(Lesson[Ranking]):
                 p=result.test and result.test.area,
             ),
         )
-        histogram = histogram_chart(result.data, fitted, fitted.discrete, fitted.title)
-        yield replace(histogram, title="The data and the fit", x_label=result.name)
+        curves, title = {fitted.title: fitted}, "The data and the fit"
+        yield histogram_chart(
+            result.data, result.name, curves=curves, spacing=fitted.discrete, title=title
+        )
         yield _quantile_plot(result)
         same = {**query, "kind": BOTH} if result.kind == BOTH else query
         rows = [

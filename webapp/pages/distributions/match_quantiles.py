@@ -8,13 +8,14 @@ from mathcore.fitting import Match, match_probability
 from mathcore.formatting.numbers import exact_text
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts.density import Plots, Shade
+from webapp.charts.density import Shade
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.distribution import FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
+from webapp.pages.distributions.plots import distribution_charts
 from webapp.render.links import distribution_link
 
 _FAMILY = FamilyChoice()
@@ -100,9 +101,7 @@ class MatchQuantiles(Lesson[Match]):
         yield Answer(
             [Formula.join(r"\qquad", found)], Prose(text, link=links[0], p=inputs["probability"])
         )
-        plots = Plots(first, [Shade(result.region, "The interval")])
-        yield plots.density()
-        yield plots.cumulative()
+        yield from distribution_charts({first.title: first}, [Shade(result.region, "The interval")])
         rows = [
             [link, *each.parameters.values(), each.mean, each.sd]
             for link, each in zip(links, result.solutions, strict=True)

@@ -10,7 +10,7 @@ from typing import Any
 from mathcore import InputError, distributions
 from mathcore.answer_check import Slip
 from mathcore.distributions import Distribution
-from mathcore.events import read_event, slips
+from mathcore.events import read_event, slips, window
 from mathcore.events.notation import definition, function_at, in_symbols
 from mathcore.events.programs import programs
 from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
@@ -19,8 +19,8 @@ from mathcore.grammar.parsing import check_length
 from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.units import measure_of, same_unit
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
-from webapp.charts import Colour, Handle
-from webapp.charts.density import Plots, Shade
+from webapp.charts import Chart, Colour, Handle
+from webapp.charts.density import Shade
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
@@ -37,6 +37,7 @@ from webapp.lessons.fields import (
 from webapp.lessons.lesson import Lesson
 from webapp.pages.distributions.event_builder import BOUND_FIELDS, event_builder, simple_shape
 from webapp.pages.distributions.overlay import SECOND, Second, second_curve, solve_second
+from webapp.pages.distributions.plots import distribution_charts
 from webapp.render.links import Link, QueryText
 
 MAX_DRAWS = 100_000
@@ -168,14 +169,8 @@ class DistributionPage(Lesson[Result]):
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution
-        plots = _plots(result, inputs["event"] or "")
         yield Answer(_headlines(summary), self.described(distribution, inputs))
-        yield plots.density()
-        yield plots.cumulative()
-        if close_up := plots.close_up():
-            yield close_up
-        if beyond := plots.off_chart:
-            yield Prose("Too far out to mark without hiding the shape: $xs.", xs=beyond[:20])
+        yield from _charts(result, inputs["event"] or "")
         yield from _listings(summary)
         if result.second:
             yield from result.second.listing(summary.probability)
@@ -183,7 +178,10 @@ class DistributionPage(Lesson[Result]):
         if summary.questions.draws:
             yield Heading("A random sample")
             yield histogram_chart(
-                summary.sample, distribution, distribution.discrete, span=plots.body
+                summary.sample,
+                curves={"Theory": distribution},
+                spacing=distribution.discrete,
+                span=window.body(distribution),
             )
             yield _sample_listing(summary)
         yield Heading("About this distribution")
@@ -233,7 +231,7 @@ def _headlines(result: Summary) -> list[Formula]:
     return formulas or [moments]
 
 
-def _plots(result: Result, event_text: str) -> Plots:
+def _charts(result: Result, event_text: str) -> Iterator[Chart | Prose]:
     summary, second = result.summary, result.second
     asked = summary.questions
     shades = []
@@ -242,14 +240,15 @@ def _plots(result: Result, event_text: str) -> Plots:
             shades.append(Shade(event.given, "Condition", Colour.BLUE, 0.25))
         shades.append(Shade(event.region & event.given if event.given else event.region, "Event"))
     bounds = simple_shape(event_text, summary.distribution)[1]
-    return Plots(
-        summary.distribution,
+    drawn = {summary.distribution.title: summary.distribution}
+    if second:
+        drawn[f"{second.distribution.title} (second)"] = second.distribution
+    return distribution_charts(
+        drawn,
         shades,
         list(map(float, asked.at)),
         list(zip(summary.quantiles, map(float, asked.probs), strict=True)),
         [Handle(float(x), field) for x, field in zip(bounds, BOUND_FIELDS, strict=False)],
-        second.distribution if second else None,
-        (summary.distribution.title, f"{second.distribution.title} (second)" if second else ""),
     )
 
 

@@ -7,7 +7,7 @@ from mathcore.events.lookup import ENTRIES, Axis, Lookup, Sheet, tabulate
 from mathcore.formatting.numbers import Fixed, exact_text, input_text
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.worked import Calculation, Table, Value
-from webapp.charts.density import Plots, Shade
+from webapp.charts.density import Shade, density_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
@@ -98,7 +98,7 @@ class StatisticalTables(Lesson[Lookup]):
             )
             places = 0 if first.discrete and entry.argument == "probs" else inputs["decimals"]
             yield Listing(f"table-{number}", title, _table(sheet, places))
-        yield Plots(first, [Shade(result.region, "The first cell")]).density()
+        yield density_chart(first, [Shade(result.region, "The first cell")])
         yield Steps()
 
 

@@ -11,7 +11,7 @@ from mathcore.inference.decision import LEVEL
 from mathcore.inference.slips import p_value_slips, t_slips
 from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
-from webapp.charts.density import Plots, Shade
+from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
@@ -130,9 +130,9 @@ def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:
         ("p-value", "The p-value", Shade(read_event(area.event).region, "As extreme or more")),
         ("critical", "Where H₀ is rejected", Shade(rejecting, "Critical region", Colour.PINK)),
     )
+    at, words = [result.statistic or 0], "The statistic, under H₀"
     for name, title, shade in views:
-        at = [result.statistic or 0]
-        plots = Plots(area.distribution, [shade], at, at_label="Your statistic")
-        yield replace(plots.density(), name=name, title=title, x_label="The statistic, under H₀")
-        if name == "critical" and plots.off_chart:
-            yield from filter(None, [replace(plots, shades=[views[0][2]]).close_up()])
+        chart = density_chart(area.distribution, [shade], at, points_label="Your statistic")
+        yield replace(chart, name=name, title=title, x_label=words)
+        if name == "critical" and off_chart(chart, [shade], at):
+            yield from filter(None, [tail_chart(area.distribution, [views[0][2]])])

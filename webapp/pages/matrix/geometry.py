@@ -10,7 +10,7 @@ from mathcore.linalg.entries import Array
 from mathcore.linalg.svd import SVD
 from mathcore.linalg.systems import Solution
 from mathcore.worked import Table
-from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points, Polygons
+from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points, Polygons, segments
 from webapp.pages.matrix.pictures import axes
 
 _MOST_LINES = 6
@@ -91,8 +91,6 @@ def box(a: Matrix) -> Iterator[Chart]:
         description="Its volume is the size of the determinant. It is flat when that is 0.",
         data=Table(["Column", "x", "y", "z"], [(j, *row) for j, row in enumerate(a.T, 1)]),
         marks=marks,
-        x_label="",
-        y_label="",
         to_scale=True,
         bare=True,
     )
@@ -111,7 +109,7 @@ def eigenvectors(a: Matrix, eigen: Eigen, extra: Mapping[str, Array] = {}) -> It
         return
     image = plane.moved(a, plane.CIRCLE)
     starts = plane.CIRCLE[:, :-1:4]
-    x, y = np.stack([starts, plane.moved(a, starts), starts * np.nan], axis=2).reshape(2, -1)
+    x, y = segments(*starts, *plane.moved(a, starts))
     marks = [_before(plane.CIRCLE, ""), *_after(image), Line(x, y, width=0.6, opacity=0.5)]
     arrows, reach = {}, 4 * max(abs(image).max(), 1)
     description = "A turns every direction, so it has no real eigenvector."

@@ -6,9 +6,9 @@ import numpy as np
 
 from mathcore.linalg import Matrix, plane
 from mathcore.linalg.eigen import Eigen
-from mathcore.numerics.floats import as_float
 from mathcore.worked import Table, Value
-from webapp.charts import Bars, Chart, Colour, Label, Line, Mark, Points, Polygons
+from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
+from webapp.charts.bars import bar_chart
 
 _MOST_DRAWN = 20  # rows or columns
 _CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 2
@@ -46,8 +46,6 @@ def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
         description="Each square’s area is the size of one entry, against the largest in its own "
         "matrix. An empty cell is 0.",
         data=_side_by_side(matrices),
-        x_label="",
-        y_label="",
         marks=[
             squares(np.isfinite(size), np.full(len(size), 0.95), Colour.GRID, ""),
             squares(size > 0, sides, Colour.BLUE, "Positive"),
@@ -74,18 +72,8 @@ def _side_by_side(matrices: Mapping[str, Matrix]) -> Table:
 
 
 def bars(name: str, title: str, description: str, symbol: str, values: Sequence[Value]) -> Chart:
-    heights = np.clip([as_float(value) for value in values], -1e307, 1e307)  # type: ignore[arg-type]
-    return Chart(
-        name=name,
-        title=title,
-        description=description,
-        data=Table(["i", symbol], list(enumerate(values, 1))),
-        marks=[Bars(np.arange(len(values)) + 1, heights, width=0.6)],
-        x_label="i",
-        y_label=symbol,
-        whole_x=True,
-        traced=True,
-    )
+    places = range(1, len(values) + 1)
+    return bar_chart(places, {symbol: values}, "i", name=name, title=title, description=description)
 
 
 def singular_values(values: np.ndarray) -> Chart:

@@ -9,8 +9,7 @@ from mathcore.numerics.floats import as_float
 from mathcore.optimise import newton
 from mathcore.optimise.newton import RootSearch, in_figures
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points
-from webapp.charts.density import segments
+from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points, segments
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField

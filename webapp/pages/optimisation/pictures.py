@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from mathcore.algebra.expressions import FUNCTIONS, Numbers
 from mathcore.worked import Table, Value
 from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points
+from webapp.charts.lines import line_chart
 from webapp.charts.marks import Range
 
 FUNCTION_HINT = (
@@ -72,28 +73,29 @@ def path_table(names: Sequence[Value], path: Numbers) -> Table:
 
 def convergence(title: str, quantity: str, series: Mapping[str, Sequence[float]]) -> Chart:
     """Sizes by iteration, in powers of ten. An arrow off the scale stands for an exact 0."""
-    marks: list[Mark] = []
-    least = min(
-        (size for sizes in series.values() for size in sizes if 0 < size < np.inf), default=1
+    powers = {
+        label: np.log10([size if 0 < size < np.inf else np.nan for size in sizes])
+        for label, sizes in series.items()
+    }
+    floor = (
+        min((power for each in powers.values() for power in each if np.isfinite(power)), default=0)
+        - 2
     )
-    floor = np.log10(least) - 2
-    for index, (label, sizes) in enumerate(series.items()):
-        powers = np.log10([size if 0 < size < np.inf else np.nan for size in sizes])
-        path = np.column_stack([np.arange(len(sizes)), powers])
-        marks += trail(path, Colour.series(index), label * (len(series) > 1), 1.6)
-        if len(sizes) > 1 and not sizes[-1] and 0 < sizes[-2] < np.inf:
-            end, colour = len(sizes) - 1, Colour.series(index)
-            marks.append(Arrow([end - 1, end], [powers[-2], floor], colour=colour, dashed=True))
-    rows = zip_longest(*series.values(), fillvalue="")
-    return Chart(
+    drops = [
+        Arrow([end - 1, end], [powers[label][-2], floor], colour=Colour.series(k), dashed=True)
+        for k, (label, sizes) in enumerate(series.items())
+        if (end := len(sizes) - 1) > 0 and not sizes[-1] and 0 < sizes[-2] < np.inf
+    ]
+    rows = [[k, *row] for k, row in enumerate(zip_longest(*series.values(), fillvalue=""))]
+    return line_chart(
+        range(len(rows)),
+        powers,
+        "Iteration",
+        f"log₁₀ of the {quantity}",
+        over=drops,
         name="convergence",
         title=title,
         description=f"The {quantity} at each iteration. Each unit down is ten times smaller; an "
         "arrow marks a drop to 0.",
-        data=Table(["Iteration", *series], [[k, *row] for k, row in enumerate(rows)]),
-        marks=marks,
-        x_label="Iteration",
-        y_label=f"log₁₀ of the {quantity}",
-        whole_x=True,
-        traced=True,
+        data=Table(["Iteration", *series], rows),
     )

@@ -1,17 +1,19 @@
 """Pictures of belief: crowds of cases, and densities of an unknown chance."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from mathcore.distributions import Distribution
-from mathcore.events import window
+from mathcore.events import Region, window
 from mathcore.formatting.text import plain_text
 from mathcore.prediction.bayes import Belief
 from mathcore.prediction.proportion import Proportion
 from mathcore.worked import Table
-from webapp.charts import Area, Bars, Chart, Colour, Line, Mark, Polygons
+from webapp.charts import Chart, Colour, Polygons
 from webapp.charts.bars import bar_chart
+from webapp.charts.density import Shade, density_chart
 from webapp.charts.diagram import Box, Edge, diagram
 
 _ACROSS, _DOWN = 40, 25
@@ -36,6 +38,7 @@ def shift(belief: Belief) -> Chart:
         description="The probability of each hypothesis, before the evidence and after it.",
         x_label="Hypothesis",
         y_label="Probability",
+        colours=[Colour.ORANGE, Colour.BLUE],
     )
 
 
@@ -58,8 +61,6 @@ def _crowd(belief: Belief) -> Chart:
         "hypothesis that is true of it. The posterior is a colour’s share of the solid squares.",
         data=Table(["Hypothesis", "Give this evidence", "Do not"], rows),
         marks=marks,
-        x_label="",
-        y_label="",
         bare=True,
     )
 
@@ -94,44 +95,30 @@ def densities(
     low, high = window.body(after)
     margin = 3 * (high - low)
     span = max(low - margin, 0), min(high + margin, 1)
-    span = span if span[0] < span[1] else (0, 1)
-    x = np.union1d(window.grid(after, span), interval or [])
-    old, new = before.pdf(x), after.pdf(x)
-    top = 1.05 * max(window.ceiling(x, old), window.ceiling(x, new), 1e-9)
-    marks: list[Mark] = []
+    shades = []
     if interval:
-        inside = (interval[0] <= x) & (x <= interval[1])
-        marks.append(Area(x[inside], np.minimum(new[inside], top), opacity=0.2, label="Interval"))
-    marks.append(
-        Line(x, np.minimum(old, 2 * top), colour=Colour.ORANGE, label="Prior", dashed=True)
-    )
-    if after is not before:
-        marks.append(Line(x, np.minimum(new, 2 * top), label="Posterior"))
-    return Chart(
+        region = Region.where(">=", interval[0]) & Region.where("<=", interval[1])
+        shades.append(Shade(region, "Interval", Colour.BLUE, 0.25))
+    chart = density_chart(
+        before if after is before else {"Posterior": after, "Prior": before},
+        shades,
         name="densities",
         title="Belief about the chance of success",
         description="The density of θ before and after the data. More data makes it narrower.",
-        data=Table(["θ", "Prior", "Posterior"], np.column_stack([x, old, new])[::4].tolist()),
-        marks=marks,
         x_label="Chance of success θ",
-        y_label="Density",
-        x_range=span,
-        y_range=(0, top),
-        traced=True,
+        x_range=span if span[0] < span[1] else (0, 1),
     )
+    rows = [(row[0], row[-1], row[1]) for row in chart.data.rows]
+    return replace(chart, data=Table(["θ", "Prior", "Posterior"], rows))
 
 
 def prediction(result: Proportion, future: int) -> Chart:
-    counts = np.arange(future + 1)
-    chances = result.predictive.pdf(counts)
-    return Chart(
+    counts = range(future + 1)
+    return bar_chart(
+        counts,
+        {"Probability": result.predictive.pdf(counts).tolist()},
+        "Successes",
         name="predictive",
         title=f"Successes in the next {future}",
         description="The beta-binomial distribution: a binomial, averaged over the posterior.",
-        data=Table(["Successes", "Probability"], list(enumerate(chances.tolist()))),
-        marks=[Bars(counts, chances)],
-        x_label="Successes",
-        y_label="Probability",
-        whole_x=True,
-        traced=True,
     )

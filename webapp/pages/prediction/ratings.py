@@ -17,8 +17,8 @@ from mathcore.prediction.slope_one import (
     recommend,
 )
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
-from webapp.charts import Chart, Colour, Line
-from webapp.charts.bars import MOST_BARS, bar_chart
+from webapp.charts import Chart
+from webapp.charts.bars import bar_chart
 from webapp.datasets.dataset import Categories, Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
@@ -27,6 +27,7 @@ from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import Link
 
+_MOST_NAMED = 8
 _MOST_RATINGS, _MOST_CELLS, _MOST_LISTED, _MOST_RETURNED = 1_000_000, 2_000_000, 20, 20_000
 _USERS = Role(
     "users",
@@ -127,7 +128,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
             note = Prose("Choose an item to see its working. More comparisons make it safer.")
             tables = Table(columns, linked), note, Table(columns, rows)
             yield Listing("predictions", "Predictions, best first", *tables, narrow=True)
-        if len(model.users) <= _MOST_LISTED and len(model.items) <= MOST_BARS:
+        if len(model.users) <= _MOST_LISTED and len(model.items) <= _MOST_NAMED:
             grid: list[list[Value]] = [[user, *[""] * len(model.items)] for user in model.users]
             for who, what, score in zip(model.who, model.what, model.scores, strict=True):
                 grid[who][what + 1] = score
@@ -138,7 +139,9 @@ class SlopeOneLesson(Lesson[Recommendation]):
         yield Listing("differences", "The table of differences", means, note)
         yield Listing("counts", "How many people rated both", counts)
         rest = {key: texts for key, texts in query.items() if key not in ("item", "step")}
-        people = [Link(user, self.path, rest | {"user": user}) for user in model.users[:MOST_BARS]]
+        people = [
+            Link(user, self.path, rest | {"user": user}) for user in model.users[:_MOST_NAMED]
+        ]
         yield Links("Predict for", people)
         yield Steps(draw=lambda explanation: [_estimates(explanation)])
 
@@ -224,7 +227,6 @@ def _headline(result: Recommendation, is_best: bool) -> Answer:
 
 
 def _estimates(found: Explanation) -> Chart:
-    ends = [-0.5, len(found.sources) - 0.5]
     return bar_chart(
         found.sources,
         {"Estimate": found.estimates},
@@ -233,5 +235,5 @@ def _estimates(found: Explanation) -> Chart:
         description="Each rated item gives one estimate. The prediction is their average.",
         x_label="From the rating of",
         y_label="Rating",
-        over=[Line(ends, [found.rating] * 2, colour=Colour.ORANGE, label="Prediction")],
+        reference=("Prediction", found.rating),
     )

@@ -1,7 +1,6 @@
 """Association rules, by Apriori."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -18,7 +17,7 @@ from mathcore.prediction.apriori import (
 )
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
-from webapp.charts.bars import MOST_BARS, bar_chart
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
@@ -179,13 +178,13 @@ def _levels(result: Associations) -> Chart:
         description="How many sets of each size were counted, and how many proved frequent.",
         x_label="Items in the set",
         y_label="Sets",
+        colours=[Colour.ORANGE, Colour.BLUE],
     )
 
 
 def _candidates(level: Level) -> Chart:
     counts = {"+".join(map(str, items)): count or 0 for items, count in level.listed}
-    ends = [-0.5, min(len(counts), MOST_BARS) - 0.5]
-    chart = bar_chart(
+    return bar_chart(
         list(counts),
         {"Baskets": list(counts.values())},
         name="candidates",
@@ -193,9 +192,9 @@ def _candidates(level: Level) -> Chart:
         description="Sets that reach the line are frequent. Pruned ones have no bar.",
         x_label="Set",
         y_label="Baskets",
-        over=[Line(ends, [level.needed] * 2, colour=Colour.ORANGE, label="Needed")],
+        reference=("Needed", level.needed),
+        wide=True,
     )
-    return replace(chart, wide=True)  # for the sets' long names
 
 
 def _lift(rule: Rule) -> Chart:

@@ -22,6 +22,7 @@ from mathcore.regression.series_columns import ROW_ORDER, TIME, VALUE, SeriesTab
 from mathcore.regression.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
 from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Line, Mark, Polygons
+from webapp.charts.scatter import MOST_POINTS, point_cloud
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Options, read_bytes
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
@@ -32,7 +33,7 @@ from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, signed_sum
 from webapp.pages.regression.listings import ArrayRows
-from webapp.pages.regression.plots import MOST_POINTS, THINNING, cloud
+from webapp.pages.regression.plots import THINNING
 
 DATA = DataInput([TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD])
 _TIME_AS = ChoiceField(
@@ -266,7 +267,7 @@ def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]
         marks.append(Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Interval"))
     drawn = np.unique(np.linspace(0, len(x) - 1, min(len(x), MOST_POINTS)).astype(int))
     heights = np.array([result.fitted[-1], *(as_float(each.value) for each in result.forecasts)])
-    marks += cloud(x, y)
+    marks += point_cloud(x, y)
     marks += [
         Line(x[drawn], result.fitted[drawn], colour=Colour.ORANGE, label="Trend"),
         Line(np.append(x[-1], onward), heights, True, colour=Colour.ORANGE, label="Forecast"),
@@ -290,7 +291,7 @@ def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]
         name="residuals",
         title="What the trend leaves over",
         description="Residuals in order of time. A wave or a bend is a pattern that was missed.",
-        marks=[*cloud(x, result.residuals), Line(x[[0, -1]], [0, 0], colour=Colour.ORANGE)],
+        marks=[*point_cloud(x, result.residuals), Line(x[[0, -1]], [0, 0], colour=Colour.ORANGE)],
         y_label="Residual",
         y_range=None,
     )

@@ -9,8 +9,8 @@ from mathcore.inference.decision import LEVEL
 from mathcore.params import Domain
 from mathcore.simulation.sampling import Study, study_means
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line, Mark, Points
-from webapp.charts.density import Plots, segments
+from webapp.charts import Chart, Colour, Line, Mark, Points, segments
+from webapp.charts.density import density_chart
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
@@ -103,9 +103,10 @@ class SamplingDistribution(Lesson[Study]):
             [Formula.join(r"\qquad", [headline, *[coverage] * (result.covered is not None)])],
             Prose(text, **inputs, **values, error=result.limit.sd if result.limit else None),
         )
-        means = histogram_chart(result.means, result.limit, result.lattice, "Normal curve")
-        yield replace(means, name="means", title="The sample means", x_label="Sample mean")
-        yield replace(Plots(result.population).density(), title="The population")
+        curves = {"Normal curve": result.limit}
+        means = histogram_chart(result.means, "Sample mean", curves=curves, spacing=result.lattice)
+        yield replace(means, name="means", title="The sample means")
+        yield density_chart(result.population, title="The population")
         if result.covered is not None:
             yield _intervals(result)
         yield Steps()

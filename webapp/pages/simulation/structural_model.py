@@ -1,7 +1,6 @@
 """Simulate a system of causal equations."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -95,8 +94,7 @@ class StructuralModel(Lesson[Simulation]):
             [read],
         )
         yield _path_diagram(result)
-        histogram = histogram_chart(result.data[names[-1]], None)
-        yield replace(histogram, title=f"Simulated {names[-1]}", x_label=names[-1])
+        yield histogram_chart(result.data[names[-1]], names[-1], title=f"Simulated {names[-1]}")
         rows = np.column_stack(list(result.data.values())).tolist()
         note = Prose("The first rows from seed $seed. The CSV holds them all.", seed=inputs["seed"])
         first = Table(names, rows[:_ROWS_LISTED])

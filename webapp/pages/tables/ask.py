@@ -11,12 +11,13 @@ from mathcore.tables.probability import share
 from mathcore.tables.slips import question_slips
 from mathcore.tables.source import Column
 from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.builder import SIDES, value_picker
 from webapp.pages.tables.download import Download
@@ -125,15 +126,15 @@ class Ask(TablePage[Chance | Bits | Page]):
 
         if chance.denominator:
             yield self._rows(chance, in_play)
-        bars = [(label, decimal(share(part, whole))) for label, part, whole in chance.comparison]
         title = (
             "The event, with the condition B and without" if given else "The event and its opposite"
         )
-        yield bar_chart("probability", title, bars, ("Rows", "Probability"))
         shares = [
             [label, part, whole, decimal(share(part, whole))]
             for label, part, whole in chance.comparison
         ]
+        labels, _, _, heights = zip(*shares, strict=True)
+        yield bar_chart(labels, {"Probability": heights}, "Rows", name="probability", title=title)
         table = Table(["", "Rows", "Out of", "Probability"], shares)
         yield Listing("shares", "The counts behind the bars", table, narrow=True)
         if given:
@@ -173,5 +174,6 @@ class Ask(TablePage[Chance | Bits | Page]):
         text = "This counts $rows rows by $names. One bit is the uncertainty of a fair coin’s toss."
         meaning = Prose(text, rows=result.counts.total, names=named(result.counts.columns))
         yield Answer([result.equation], meaning)
-        yield bar_chart("bits", "Term by term", result.parts, ("Term", "Bits"))
+        terms, bits = zip(*result.parts, strict=True)
+        yield bar_chart(terms, {"Bits": bits}, "Term", name="bits", title="Term by term")
         yield self.counts_listing(result.counts, "counts", "The counts", narrow=True)

@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from mathcore.tables import Reversal, Source, reverse
 from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
+from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import SIDES, value_picker
 
@@ -70,9 +71,9 @@ class Bayes(TablePage[Reversal]):
             ),
         )
         yield _paths(result)
-        bars = [("Prior, P(B)", result.prior), ("Posterior, P(B | A)", backward.probability)]
-        heights = [(label, decimal(height)) for label, height in bars]
-        yield bar_chart("belief", "B before and after A is known", heights, ("", "Probability"))
+        labels, title = ["Prior, P(B)", "Posterior, P(B | A)"], "B before and after A is known"
+        heights = [decimal(result.prior), decimal(backward.probability)]
+        yield bar_chart(labels, {"Probability": heights}, "", name="belief", title=title)
         yield Links("Ask next", [self.link("Reverse it back", self.view, q=f"{b.text} | {a.text}")])
         yield Steps()
 

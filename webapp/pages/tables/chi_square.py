@@ -1,6 +1,7 @@
 """The chi-square test of two columns, cell by cell."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from mathcore.inference.decision import LEVEL
 from mathcore.tables import Association, Column, Source, chi_square
@@ -8,10 +9,10 @@ from mathcore.tables.categories import displayed, label
 from mathcore.tables.counts import equalities
 from mathcore.tables.cross import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
 from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.cross import pair_fields
 
@@ -101,14 +102,11 @@ def _pictures(result: Association, down: str, across: str) -> Iterator[Block]:
     grids = {"Observed": result.observed, "Expected if independent": result.expected}
     cells = [label((row, column)) for row in result.down for column in result.across]
     series = {name: [n for row in grid for n in row] for name, grid in grids.items()}
-    data = Table(
-        ["Cell", *series], list(zip(cells, *series.values(), strict=True))[:_MOST_DRAWN_CELLS]
-    )
     title = "Observed against expected"
     title += f" (the first {_MOST_DRAWN_CELLS} cells)" * (len(cells) > _MOST_DRAWN_CELLS)
     drawn = {name: heights[:_MOST_DRAWN_CELLS] for name, heights in series.items()}
-    axes = f"{down}, {across}", "Rows"
-    yield grouped_bars("cells", title, cells[:_MOST_DRAWN_CELLS], drawn, axes, data)
+    chart = bar_chart(cells[:_MOST_DRAWN_CELLS], drawn, "Cell", "Rows", name="cells", title=title)
+    yield replace(chart, x_label=f"{down}, {across}")
     for name, grid in grids.items():
         rows = [[displayed(row), *line] for row, line in zip(result.down, grid, strict=True)]
         whole = Table([down, *map(displayed, result.across)], rows)

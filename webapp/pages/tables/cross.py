@@ -8,10 +8,10 @@ from mathcore.tables.categories import Category, displayed, plain
 from mathcore.tables.cross import CELLS
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import grouped_bars
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.examples import question_about
 from webapp.render.links import Link
@@ -134,4 +134,8 @@ def _chart(table: CrossTable, title: str, data: Table) -> Chart:
         for column in series
     }
     axes = table.down.name, "Rows" if table.shows == "counts" else "Probability"
-    return grouped_bars("cross", title, list(map(plain, table.row_totals)), heights, axes, data)
+    rows = list(map(plain, table.row_totals))
+    wide = len(rows) > _MOST_NARROW_ROWS
+    return bar_chart(
+        rows, heights, *axes, name="cross", title=title, data=data, most=len(rows), wide=wide
+    )

@@ -8,10 +8,11 @@ from mathcore.tables.categories import displayed, label
 from mathcore.tables.counts import equalities
 from mathcore.tables.moments import Moments
 from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts.bars import MOST_BARS, bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import MAX_BARS, bar_chart, counts_chart
+from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, named, spelt
 from webapp.pages.tables.joint import counts_data
 
@@ -99,11 +100,14 @@ class ByGroup(TablePage[Groups]):
                 "and lowest where $low, at $least."
             )
         yield Answer([formula], Prose(text, name=name, **sizes, **ends))
-        bars = [(label(key), result.moments[key].mean) for key in counts.listed(MAX_BARS)]
-        title = f"The mean of {name}" + f" (the {MAX_BARS} largest groups)" * (
-            counts.groups > MAX_BARS
+        keys = counts.listed(MOST_BARS)
+        labels, means = list(map(label, keys)), [result.moments[key].mean for key in keys]
+        title = f"The mean of {name}" + f" (the {MOST_BARS} largest groups)" * (
+            counts.groups > MOST_BARS
         )
-        yield bar_chart("means", title, bars, (", ".join(names), name), wide)
+        yield bar_chart(
+            labels, {name: means}, ", ".join(names), name="means", title=title, wide=wide
+        )
         shown, whole = (
             Table(
                 [*names, "Rows", *_FIGURES.values()],

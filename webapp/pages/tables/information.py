@@ -7,12 +7,13 @@ from mathcore.tables import Bits, Column, Gain, Source, chi_square, entropy, inf
 from mathcore.tables.ranks import MEASURE, gini_fall
 from mathcore.tables.targets import classified
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import bar_chart, decimal
+from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage, named
 from webapp.pages.tables.examples import question_about
 from webapp.pages.tables.settings import roles_group, roles_of
@@ -108,16 +109,22 @@ class Information(TablePage[Ranked]):
         ranked = named(gain.column for gain in gains)
         yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=ranked))
         if gains:
-            bars = [(gain.column.name, gain.score(measure)) for gain in gains]
-            name = MEASURE.choices[measure]
-            axes = "Column", "Bits" if measure == "gain" else name
-            yield bar_chart("gains", f"{name}, for {target.name}", bars, axes, wide=True)
+            names, name = [gain.column.name for gain in gains], MEASURE.choices[measure]
+            yield bar_chart(
+                names,
+                {"Bits" if measure == "gain" else name: [gain.score(measure) for gain in gains]},
+                "Column",
+                name="gains",
+                title=f"{name}, for {target.name}",
+                highlighted=[result.by],
+                wide=True,
+            )
             yield Listing(
                 "ranking",
                 "The columns, ranked",
                 Table(_HEADINGS, [self._row(gain, target, inputs) for gain in gains]),
                 Prose("Entropies and gains are in bits. Choose a column to work through it below."),
-                highlighted=frozenset(n for n, (name, _) in enumerate(bars) if name == result.by),
+                highlighted=frozenset(n for n, name in enumerate(names) if name == result.by),
             )
         yield Steps(f"The working for {result.by}" if result.by else "The working")
 

@@ -9,11 +9,11 @@ from mathcore.tables.counts import equalities
 from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
 from mathcore.tables.probability import fraction
 from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import bar_chart
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.builder import value_picker
 from webapp.pages.tables.examples import example_case
@@ -104,9 +104,9 @@ class NaiveBayes(TablePage[Classification]):
             )
             yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(text))
         if total:
-            bars = list(zip(map(plain, result.classes), chances, strict=True))
-            axes = result.target.name, "Probability"
-            yield bar_chart("posteriors", "Each class, given the case", bars, axes)
+            classes, title = list(map(plain, result.classes)), "Each class, given the case"
+            series = {"Probability": chances}
+            yield bar_chart(classes, series, result.target.name, name="posteriors", title=title)
             rows: list[list[Value]] = [["Prior", *(fraction(n, total) for n in result.counts)]]
             rows += [[factor.fact, *factor.written] for factor in result.factors]
             rows.append(["Score", *map(as_decimal, result.scores)])

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +13,7 @@ from mathcore.events.notation import name_of
 from mathcore.multivariate.joint import Joint
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
-from webapp.charts.density import Plots
+from webapp.charts.density import density_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query, TextField
@@ -96,11 +96,12 @@ class JointPage(Lesson[Result[Kind]]):
         )
         yield self.picture(result, inputs)
         rest = joint.remaining(result.given) if conditional else [0]
-        second = conditional.marginal(0) if conditional else None
         name = joint.names[rest[0]]
-        plots = Plots(joint.marginal(rest[0]), second=second, labels=("Alone", "Given"))
-        title = f"{name} alone" + ", and given your values" * bool(second)
-        yield replace(plots.density(), name="marginal", title=title, x_label=name)
+        curves = {"Alone": joint.marginal(rest[0])}
+        if conditional:
+            curves["Given"] = conditional.marginal(0)
+        title = f"{name} alone" + ", and given your values" * bool(conditional)
+        yield density_chart(curves, name="marginal", title=title, x_label=name)
         yield _marginals("marginals", "Each variable alone", joint, joint.names)
         if conditional:
             names = [joint.names[index] for index in rest]

@@ -1,13 +1,11 @@
 """A plan of each problem, and the searches' progress."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mathcore.optimise.annealing import Flights, Network, Problem, Rooms
 from mathcore.optimise.annealing.search import METHODS, Plan, Race
 from mathcore.worked import Table
-from webapp.charts import Chart, Colour, Label, Line, Mark, Points
+from webapp.charts import Chart, Colour, Label, Line, Mark, Points, segments
 from webapp.charts.bars import bar_chart
 
 
@@ -26,30 +24,23 @@ def picture(problem: Problem, plan: Plan) -> Chart:
         title="Who gets which choice",
         description="How many people get their first choice, their second, and so on.",
         x_label="Choice",
-        y_label="People",
     )
-
-
-def _gapped(starts: Sequence[float], ends: Sequence[float]) -> np.ndarray:
-    """One coordinate of separate segments, as a single line with gaps."""
-    return np.column_stack([starts, ends, np.full(len(starts), np.nan)]).ravel()
 
 
 def _itinerary(problem: Flights, plan: Plan) -> Chart:
     out, home = problem.booked(plan)
-    lands, leaves = [each.arrives for each in out], [each.departs for each in home]
-    count = len(out)
-    left, right = ([place + side for place in range(count)] for side in (-0.15, 0.15))
-    waits = _gapped(lands + leaves, [max(lands)] * count + [min(leaves)] * count) / 60
-    marks: list[Mark] = [
-        Line(_gapped(left + right, left + right), waits, colour=Colour.ORANGE, label="Waiting")
+    (starts, lands), (leaves, returns) = (
+        np.transpose([(each.departs, each.arrives) for each in flights]) / 60
+        for flights in (out, home)
+    )
+    left, right = (np.arange(len(out)) + side for side in (-0.15, 0.15))
+    waits = segments(left, lands, left, lands.max()), segments(right, leaves, right, leaves.min())
+    x, y = np.hstack(waits)
+    marks = [
+        Line(x, y, colour=Colour.ORANGE, label="Waiting"),
+        Line(*segments(left, starts, left, lands), width=6, label="Out"),
+        Line(*segments(right, leaves, right, returns), colour=Colour.GREEN, width=6, label="Home"),
     ]
-    for x, flights, colour, label in (
-        (left, out, Colour.BLUE, "Out"),
-        (right, home, Colour.GREEN, "Home"),
-    ):
-        hours = _gapped([each.departs for each in flights], [each.arrives for each in flights]) / 60
-        marks.append(Line(_gapped(x, x), hours, colour=colour, width=6, label=label))
     return Chart(
         name="plan",
         title="The flights, and the waits",
@@ -58,7 +49,7 @@ def _itinerary(problem: Flights, plan: Plan) -> Chart:
         marks=marks,
         x_label="Traveller",
         y_label="Hour of the day",
-        x_range=(-0.6, count - 0.4),
+        x_range=(-0.6, len(out) - 0.4),
         categories=problem.names,
     )
 
@@ -73,11 +64,8 @@ def _drawing(problem: Network, plan: Plan) -> Chart:
         (faulty, Colour.ORANGE, "Crossing"),
     ):
         if links.any():
-            ends = (
-                _gapped(v[problem.starts[links]].tolist(), v[problem.ends[links]].tolist())
-                for v in (x, y)
-            )
-            marks.append(Line(next(ends), next(ends), colour=colour, label=label))
+            a, b = problem.starts[links], problem.ends[links]
+            marks.append(Line(*segments(x[a], y[a], x[b], y[b]), colour=colour, label=label))
     marks += [Points(x, y, colour=Colour.INK), Label(x, y, texts=problem.names, colour=Colour.INK)]
     return Chart(
         name="plan",
@@ -85,8 +73,6 @@ def _drawing(problem: Network, plan: Plan) -> Chart:
         description="The nodes on their grid, joined by straight links.",
         data=problem.table(plan),
         marks=marks,
-        x_label="",
-        y_label="",
         x_range=(-0.7, problem.side - 0.3),
         y_range=(-0.5, problem.side),
         bare=True,
