@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from mathcore.errors import AmbiguityError, InputError
+from mathcore.worked import Working
 
-__all__ = ["AmbiguityError", "InputError", "Matrix"]
+__all__ = ["AmbiguityError", "InputError", "Matrix", "Working"]
 
 if TYPE_CHECKING:
     from mathcore.linalg import Matrix

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Notice, Step, Table, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, with_working
 
 LARGEST = 3999
 NUMBER = Param("value", "n", "The number", Domain(1, LARGEST, whole=True))
@@ -36,20 +36,30 @@ class Conversion:
         return "".join(term.symbol for term in self.terms)
 
 
-def to_roman(number: int) -> str:
-    """
+@with_working
+def to_roman(number: int) -> Calculation[str]:
+    """The standard numeral for a number.
+
+    Args:
+        number: A whole number from 1 to 3999.
+
     >>> to_roman(1994)
     'MCMXCIV'
     """
-    return answer_of(writing(number)).numeral
+    return (yield from writing(number)).numeral
 
 
-def from_roman(numeral: str) -> int:
-    """
+@with_working
+def from_roman(numeral: str) -> Calculation[int]:
+    """The number that a numeral stands for.
+
+    Args:
+        numeral: In either case. One that only adds, such as a clock's IIII, is taken too.
+
     >>> from_roman("mcmxciv")
     1994
     """
-    return answer_of(reading(numeral)).number
+    return (yield from reading(numeral)).number
 
 
 def writing(number: int) -> Calculation[Conversion]:

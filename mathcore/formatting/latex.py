@@ -1,6 +1,7 @@
 """Values as LaTeX that pdflatex accepts, whatever text they hold."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from unicodedata import normalize
 
@@ -54,12 +55,16 @@ def escape(text: str) -> str:
     return "{}".join("".join(map(_escape_character, part)) for part in parts)
 
 
-def math_mode(value: Value, digits: int) -> str:
-    """A value in maths mode."""
+def _words(text: str) -> str:
+    return rf"\text{{{escape(text)}}}"
+
+
+def math_mode(value: Value, digits: int, words: Callable[[str], str] = _words) -> str:
+    """A value in maths mode. `words` typesets any text in it."""
     value = unwrapped(value)
     if isinstance(value, Formula):
         return "".join(
-            f"{{{math_mode(part.fill(value.values, digits), digits)}}}"
+            f"{{{math_mode(part.fill(value.values, digits), digits, words)}}}"
             if isinstance(part, Slot)
             else part
             for part in split(value.latex)
@@ -76,8 +81,8 @@ def math_mode(value: Value, digits: int) -> str:
     if isinstance(value, Grid | Marked):
         return _matrix(value, digits)
     if isinstance(value, list | tuple):
-        return r",\ ".join(math_mode(item, digits) for item in value)
-    return rf"\text{{{text_mode(value, digits)}}}"
+        return r",\ ".join(math_mode(item, digits, words) for item in value)
+    return words("undefined" if value is None else str(value))
 
 
 def _matrix(matrix: Grid | Marked, digits: int) -> str:

@@ -2,15 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
-from mathcore.formatting.matrices import complex_formula
+from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot, fill_sentence, split
-from mathcore.steps import Formula, Grid, Value, unwrapped
+from mathcore.steps import Formula, Grid, Marked, Value, unwrapped
 
 # Marks the parts of a fraction or power, which need brackets on one line unless they are atoms.
 _OPEN, _CLOSE = "\ue000", "\ue001"
@@ -30,8 +30,8 @@ def plain_text(value: Value, digits: int) -> str:
         return "".join(plain_text(complex_formula(value), digits).split()).replace("-", "−")
     if isinstance(value, Formula):
         return _plain_formula(value, digits)
-    if isinstance(value, Grid):
-        return f"[{'; '.join(plain_text(row, digits) for row in value.array.tolist())}]"
+    if isinstance(value, Grid | Marked):
+        return f"[{'; '.join(_plain_row(row, digits) for row in visible_cells(value))}]"
     if isinstance(value, list | tuple):
         return ", ".join(plain_text(item, digits) for item in value)
     return "undefined" if value is None else str(value)
@@ -39,6 +39,11 @@ def plain_text(value: Value, digits: int) -> str:
 
 def plain_sentence(template: str, values: Mapping[str, Value], digits: int) -> str:
     return fill_sentence(template, values, str, lambda value: plain_text(value, digits))
+
+
+def _plain_row(cells: Sequence[Cell], digits: int) -> str:
+    texts = ((" | " if cell.after_bar else ", ") + plain_text(cell.value, digits) for cell in cells)
+    return "".join(texts).removeprefix(", ")
 
 
 def _plain_formula(formula: Formula, digits: int) -> str:

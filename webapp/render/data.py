@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.formatting import latex, text
+from mathcore.formatting import text
 from mathcore.formatting.numbers import Number, round_number
+from mathcore.formatting.report import FormattedStep
 from mathcore.linalg import Matrix
 from mathcore.numerics.floats import Tiny, as_float
 from mathcore.reading.cells import MISSING_IN_TEXT
@@ -79,11 +80,8 @@ def json_result(answer: Mapping[str, Value], worked: Worked[Any], digits: int) -
 
 
 def _json_step(step: Step, digits: int) -> dict[str, Any]:
-    result: dict[str, Any] = {
-        "title": text.plain_sentence(step.title, step.values, digits),
-        "text": text.plain_sentence(step.text, step.values, digits),
-        "latex": latex.math_mode(Formula(step.latex, **step.values), digits),
-    }
+    finished = FormattedStep(step, digits)
+    result: dict[str, Any] = {part: getattr(finished, part) for part in ("title", "text", "latex")}
     if step.table:
         result["table"] = json_value(vars(step.table))
     if step.code:

@@ -1,0 +1,146 @@
+"""Steps with their numbers in place, and a whole working as plain text or Markdown."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Any
+
+from mathcore.formatting import markdown
+from mathcore.formatting.latex import math_mode
+from mathcore.formatting.numbers import Number
+from mathcore.formatting.reprs import brief, shown_parts
+from mathcore.formatting.text import plain_sentence, plain_text
+from mathcore.steps import Formula, Grid, Step, Table, Value, unwrapped
+
+# How many are shown from the start and from the end, when there are more than both together.
+_STEPS = 20, 10
+_CELLS = 15, 5
+
+
+@dataclass(frozen=True, repr=False)
+class FormattedStep:
+    """A step as it is read. `template` is the step as it was yielded."""
+
+    template: Step
+    digits: int
+
+    @property
+    def title(self) -> str:
+        return plain_sentence(self.template.title, self.values, self.digits)
+
+    @property
+    def text(self) -> str:
+        return plain_sentence(self.template.text, self.values, self.digits)
+
+    @property
+    def latex(self) -> str:
+        """The formula, for maths mode; empty if there is none."""
+        return math_mode(self._formula, self.digits)
+
+    @property
+    def table(self) -> Table | None:
+        """With every cell as text."""
+        table = self.template.table
+        return table and _map_rows(table, lambda row: [plain_text(x, self.digits) for x in row])
+
+    @property
+    def code(self) -> str:
+        """Such as the SQL that was run."""
+        return self.template.code
+
+    @property
+    def values(self) -> Mapping[str, Value]:
+        """What the text and the formula hold, unrounded."""
+        return self.template.values
+
+    @property
+    def _formula(self) -> Formula:
+        return Formula(self.template.latex, **self.values)
+
+    def __repr__(self) -> str:
+        return f"<Step {brief(self.title)}>"
+
+    def __str__(self) -> str:
+        table = self.template.table and _aligned(_abridged(self.template.table), self.digits)
+        parts = self.text, plain_text(self._formula, self.digits).strip(), table, self.code
+        return "\n".join([self.title, *(indent(part, "   ") for part in parts if part)])
+
+    def _repr_markdown_(self, number: str = "") -> str:
+        step, digits = self.template, self.digits
+        parts = (
+            f"#### {number}{markdown.sentence(step.title, step.values, digits)}",
+            markdown.sentence(step.text, step.values, digits),
+            step.latex and markdown.display(self._formula, digits),
+            markdown.table(_abridged(step.table), digits) if step.table else "",
+            step.code and markdown.code(step.code),
+        )
+        return "\n\n".join(filter(None, parts))
+
+
+class Report:
+    """The answer, the notices and as many steps as anyone would scroll through."""
+
+    def __init__(
+        self, answer: Any, steps: Sequence[Step], notices: Sequence[str], outcome: str, digits: int
+    ) -> None:
+        self.answer, self.notices, self.digits = answer, notices, digits
+        self.steps = tuple(FormattedStep(step, digits) for step in steps)
+        self.heading = "Answer" if outcome == "ok" else f"Answer ({outcome})"
+
+    def text(self) -> str:
+        whole, parts = self._answer(plain_text)
+        lines = [f"{self.heading}: {whole}", *(f"   {name} = {part}" for name, part in parts)]
+        lines += [f"Note: {notice}" for notice in self.notices]
+        return "\n\n".join(["\n".join(lines), *self._steps(lambda step, n: f"{n}{step}")])
+
+    def markdown(self) -> str:
+        whole, parts = self._answer(markdown.inline)
+        blocks = (
+            f"**{self.heading}:** {whole}",
+            "\n".join(f"- {markdown.escape(name)} = {part}" for name, part in parts),
+            *(f"> {markdown.escape(notice.strip())}" for notice in self.notices),
+            *self._steps(FormattedStep._repr_markdown_),
+        )
+        return "\n\n".join(filter(None, blocks))
+
+    def _answer(self, write: Callable[[Value, int], str]) -> tuple[str, list[tuple[str, str]]]:
+        def written(value: Any) -> str:
+            value = unwrapped(value)
+            if isinstance(value, Exception):
+                value = getattr(value, "message", str(value))
+            typeset = isinstance(value, Number | complex | Grid | Formula | str | None)
+            typeset &= not isinstance(value, bool)
+            return write(value if typeset else brief(value, digits=self.digits), self.digits)
+
+        if parts := shown_parts(unwrapped(self.answer)):
+            return type(self.answer).__name__, [(name, written(x)) for name, x in parts.items()]
+        return written(self.answer), []
+
+    def _steps(self, write: Callable[[FormattedStep, str], str]) -> Iterator[str]:
+        for each in _ends(list(enumerate(self.steps, 1)), _STEPS, None):
+            if each is None:
+                yield f"… {len(self.steps) - sum(_STEPS)} more steps are in .steps …"
+            else:
+                yield write(each[1], f"{each[0]}. ")
+
+
+def _ends(items: Sequence[Any], kept: tuple[int, int], gap: Any) -> list[Any]:
+    first, last = kept
+    return [*items[:first], gap, *items[-last:]] if len(items) > first + last + 1 else [*items]
+
+
+def _map_rows(table: Table, change: Callable[[Sequence[Value]], Sequence[Value]]) -> Table:
+    rows = [change(row) for row in table.rows]
+    return Table(change(table.columns), rows, table.total and change(table.total))
+
+
+def _abridged(table: Table) -> Table:
+    rows = _ends(table.rows, _CELLS, ["⋮"] * len(table.columns))
+    return _map_rows(Table(table.columns, rows, table.total), lambda row: _ends(row, _CELLS, "…"))
+
+
+def _aligned(table: Table, digits: int) -> str:
+    rows = [table.columns, *table.rows, *([table.total] if table.total else [])]
+    cells = [[" ".join(plain_text(cell, digits).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=False)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in cells)
