@@ -11,37 +11,33 @@ False
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
 
+from mathcore.columns.vocabulary import word_set
+from mathcore.reading.spellings import split_camel_case, unaccented
+
 JUDGED_ROWS = 1000
 _LEAST_DISTINCT = 0.95  # a row entered twice does not make data of a key
 _MANY_NUMBERS, _MANY_WORDS = 20, 8  # so many rows do not run on, or all differ, by chance
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_KEYS = _words("id ids uid uuid guid identifier pk ssn isbn sku mrn pid sid")
-_KEY_NAMES = _words(
+_KEYS = word_set("id ids uid uuid guid identifier pk ssn isbn sku mrn pid sid")
+_KEY_NAMES = word_set(
     "subject subj participant respondent rownames rowname rowid rownum recno sno slno srno rollno "
     "userid studentid customerid custid orderid patientid subjectid caseid empid empno seqn"
 )
-_UNITS = _words(
+_UNITS = word_set(
     "student pupil child person individual patient volunteer candidate applicant employee worker "
     "customer client member user player athlete runner driver judge rater pair couple twin family "
     "household animal rat mouse dog cow plant tree specimen plot trial case record observation "
     "obs row serial roll invoice ticket transaction account passenger car house school store "
     "schuler proband teilnehmer sujet eleve sujeto alumno estudiante paciente"
 )
-_COUNTERS = _words("# no nr nro num number numero nummer index idx i n seq key code ref")
-_ITEMS = _words("sample item unit run order entry line replicate rep batch test question s sl sr")
-_NAMES = _words("name names surname firstname lastname username email title label nom nombre")
-_MEASURES = _words(
+_COUNTERS = word_set("# no nr nro num number numero nummer index idx i n seq key code ref")
+_ITEMS = word_set("sample item unit run order entry line replicate rep batch test question s sl sr")
+_NAMES = word_set("name names surname firstname lastname username email title label nom nombre")
+_MEASURES = word_set(
     "x y z t time day week month quarter year period hour minute second min sec hr yr age dose "
     "dosage concentration conc level score mark grade rating rank value count frequency freq total "
     "amount quantity qty size length width height depth weight mass volume distance speed load "
@@ -131,10 +127,7 @@ def _least_code(name: str) -> int:
 
 
 def _words_of(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("°", "o").casefold()
-    plain = "".join(
-        c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c)
-    )
+    plain = unaccented(split_camel_case(name).replace("°", "o"))
     return re.findall(r"[^\W\d_]+|\d+|#", plain) or [""]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from mathcore.columns.wording import listed, named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
+from mathcore.reading.spellings import split_camel_case
 from mathcore.worked import Calculation, Notice
 
 Picks: TypeAlias = dict[str, list[str]]  # the names of each role's columns, by its key
@@ -32,8 +33,7 @@ class Heading(NamedTuple):
 
     def is_called(self, names: Sequence[str]) -> bool:
         """Whether a word of its name is one of these, as `user` is in `UserID` and `users`."""
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).casefold()
-        words = re.findall(r"[^\W_]+", spaced)
+        words = re.findall(r"[^\W_]+", split_camel_case(self.name).casefold())
         return any(word in names or word.removesuffix("s") in names for word in words)
 
 

@@ -4,28 +4,28 @@ import re
 from collections.abc import Iterable, Sequence
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-GROUP_NAMES = _words("group grp treatment condition arm variant factor")
-CODE_NAMES = GROUP_NAMES | _words(
+GROUP_NAMES = word_set("group grp treatment condition arm variant factor")
+CODE_NAMES = GROUP_NAMES | word_set(
     "sex gender class type category method dose level sample code g time phase period session "
     "visit diet drug machine brand site"
 )
-_FACTOR_NAMES = CODE_NAMES - {"drug", "diet"} | _words(
+_FACTOR_NAMES = CODE_NAMES - {"drug", "diet"} | word_set(
     "year yr grade form age day week month quarter term stage batch lot shift wave cohort set "
     "rating dosage concentration conc temperature temp ph fertiliser fertilizer school region "
     "jahr klasse gruppe dosis année classe año"
 )
-OUTCOME_NAMES = _words("outcome result response success y")
+OUTCOME_NAMES = word_set("outcome result response success y")
 BEFORE, AFTER = ("before", "pre", "pretest", "baseline"), ("after", "post", "posttest")
-_TRIALS = _words(
+_TRIALS = word_set(
     "trials total n size all visitors visits users attempts sat entered entries entrants inspected "
     "tested examined checked sampled surveyed asked respondents enrolled sent emails recipients "
     "impressions sessions played planted sown besucher gesamt versuche teilnehmer"
 )
-_FILLERS = _words("number no of unique sample items units people")
+_FILLERS = word_set("number no of unique sample items units people")
 _PERCENT = re.compile(r"(?i)(?<![\d\s])\s*%|^%|\b(?:per ?cent(?:age)?|pct|prozent)\b")
 _COUNT_AND_PERCENT = re.compile(r"(?i)\bn ?\(%\)")
 _SUFFIX = re.compile(r" (?:code|id|no|number|name)$")
@@ -40,14 +40,14 @@ _YES_AND_NO = [
     )
 ]
 _OPPOSITES = [
-    _words(pair)
+    word_set(pair)
     for pair in (
         *("heads tails head tail", "male female males females", "men women", "boys girls"),
         *("won lost win loss wins losses", "alive dead survived died", "present absent"),
         *("agree disagree neutral", "for against", "correct incorrect right wrong"),
     )
 ]
-_NO_ANSWER = _words("absent abs missing unknown excused withdrawn pending ill na - – — n/a")
+_NO_ANSWER = word_set("absent abs missing unknown excused withdrawn pending ill na - – — n/a")
 
 
 def bare(name: str) -> str:

@@ -1,9 +1,10 @@
 """Dates as people write them: 2024-01-31, 31/01/2024, 1/31/24 2:30 PM and 31 Jan 2024."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from typing import Any
+
+from mathcore.reading.spellings import unaccented
 
 _MONTHS = (
     "january february march april may june july august september october november december",
@@ -53,12 +54,6 @@ def named_month(found: re.Match[bytes]) -> int | None:
     """The number of a month in letters, or 0 for any other word."""
     name = unaccented(found["month"].decode())
     return None if name.isdigit() else MONTH_NUMBERS.get(name, 0)
-
-
-def unaccented(text: str) -> str:
-    """In lower case too."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def century_turn(years: Collection[int]) -> int:

@@ -10,7 +10,7 @@ _EXPONENT = r"(?:[eE](?:-[0-9]+|\+?(?:[0-2]?[0-9]?[0-9]|30[0-8])))?"
 _WHOLE = re.compile(r"[0-9]{1,18}|[1-8][0-9]{18}")  # what fits 64 bits
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 MARKS = {"point": ".", "comma": ","}
-LONGEST = 400
+_LONGEST = 400
 
 _GAP = " \u00a0\u202f\u2009"
 _MINUS = r"−–\-"
@@ -58,8 +58,12 @@ class NumberForm(NamedTuple):
         return "-" * self.negative + digits
 
 
-@lru_cache(4096)
 def number_form(cell: str) -> NumberForm:
+    return _number_form(cell) if len(cell) < _LONGEST else NumberForm()
+
+
+@lru_cache(4096)
+def _number_form(cell: str) -> NumberForm:
     if not (found := _dressed(cell)):
         return NumberForm()
     body, signs = found["body"], found.group("open", "sign", "late", "early", "close")
@@ -84,11 +88,11 @@ def number_form(cell: str) -> NumberForm:
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < LONGEST and bool(number_form(cell).marks)
+    return bool(number_form(cell).marks)
 
 
 def figure(cell: str, mark: str = "") -> float:
     """A cell's number under this decimal mark, or else under the likelier one. NaN for none."""
-    form = number_form(cell) if len(cell) < LONGEST else NumberForm()
+    form = number_form(cell)
     mark = mark or next(iter(form.marks), "")
     return float(form.plain(mark)) if mark in form.marks else math.nan

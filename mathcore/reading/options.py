@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 
 MAX_COLUMNS = 1000
 MAX_SKIP = 1000
@@ -111,8 +111,7 @@ class Options:
         places |= {name: index for index, name in enumerate(names)}
         given: Mapping[str, str] = getattr(self, option)
         for key in given.keys() - places.keys():
-            known = ", ".join(map(quoted, names[:20]))
-            raise InputError(option, f"No column is named {quoted(key)}. There are: {known}.")
+            raise InputError(option, f"No column is named {quoted(key)}. {suggestion(key, names)}")
         return {places[key]: value for key, value in given.items()}
 
     def named(self, names: Sequence[str]) -> "Options":

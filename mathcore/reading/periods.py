@@ -13,8 +13,8 @@ from mathcore.reading.date_forms import (
     date_form,
     full_year,
     named_month,
-    unaccented,
 )
+from mathcore.reading.spellings import split_camel_case, unaccented
 
 READINGS = {
     "years": "Years",
@@ -134,7 +134,7 @@ def is_period(cell: str) -> bool:
 
 
 def words_of(name: str) -> list[str]:
-    return re.findall(r"[a-z]+", unaccented(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+    return re.findall(r"[a-z]+", unaccented(split_camel_case(name)))
 
 
 def unit_named(name: str) -> str:

@@ -26,8 +26,18 @@ def _may_differ(spellings: Sequence[str]) -> bool:
     return len(key) <= _LONGEST_SYMBOL or bool(re.fullmatch(r"(?:([a-z])\1)+", key))
 
 
-def _alike(labels: Iterable[str]) -> list[list[str]]:
-    """The spellings of each value, commonest first."""
+def split_camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+def unaccented(text: str) -> str:
+    """In lower case too."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def spelling_groups(labels: Iterable[str]) -> list[list[str]]:
+    """The spellings of each value, commonest first. `labels` may map each to its count."""
     groups = defaultdict(list)
     for label, _ in Counter(labels).most_common():
         groups[folded(label)].append(label)
@@ -42,7 +52,7 @@ def one_spelling(labels: Iterable[str]) -> dict[str, str]:
     """
     return {
         label: label if len(group) == 1 or _may_differ(group) else group[0]
-        for group in _alike(labels)
+        for group in spelling_groups(labels)
         for label in group
     }
 
@@ -84,7 +94,7 @@ def unified(
     in_quotes = {each[1:-1] for each in re.findall(r"(?=(\"\w+\"|'\w+'))", text)}
     doubts = [
         group
-        for group in _alike(labels)
+        for group in spelling_groups(labels)
         if len({spellings[each] for each in group}) > 1 and not in_quotes.issuperset(group)
     ]
     if doubts:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +11,9 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mathcore.reading.delimiters import CHARACTERS
-from webapp.datasets.importing.arrow_text import is_repetitive, packed
+from webapp.datasets.importing.arrow_text import Bytes, is_repetitive
 from webapp.datasets.importing.chunks import chunks_of
 from webapp.datasets.importing.grid import Batch
-
-Bits: TypeAlias = NDArray[np.uint64]  # one for each byte of a chunk, the first byte lowest
 
 _SHORTEST = 2000  # below this, Python's parser has finished before Arrow's is set up
 _SAMPLE_BYTES = 1 << 19
@@ -28,7 +26,7 @@ class Parsed(NamedTuple):
 
 def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
     """None for a chunk that needs Python's parser, which can name the line at fault."""
-    if len(chunk) < _SHORTEST or delimiter == "aligned" or not _is_utf8(chunk):
+    if len(chunk) < _SHORTEST or delimiter == "aligned":
         return None
     mark = CHARACTERS.get(delimiter, " " if delimiter == "space" else "\x1f")
     quotes = b'"' in chunk
@@ -42,29 +40,32 @@ def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
             return None
     breaks_in_cells = 0
     if quotes:
-        quote, feed, back = (_places(chunk, each) for each in '"\n\r')
-        inside = _between_pairs(quote)
-        if not _is_well_quoted(quote, inside, feed | back | _places(chunk, mark), len(chunk)):
+        data = np.frombuffer(chunk, np.uint8)
+        places = np.flatnonzero(data == ord('"'))
+        if not _is_well_quoted(data, places, mark):
             return None
-        if (back & inside).any():
+        if b"\r" in chunk and _count_in_quotes(data, places, "\r"):
             return parse(_with_line_feeds(chunk), delimiter, types)
-        breaks_in_cells = int(np.bitwise_count(feed & inside).sum())
-    named = {str(place): each for place, each in enumerate(types)}
+        breaks_in_cells = _count_in_quotes(data, places, "\n")
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(chunk),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(chunk) + 1, column_names=list(named)
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=mark, newlines_in_values=breaks_in_cells > 0, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=named),
-        )
+        batch = read_columns(chunk, mark, types)
     except pa.ArrowInvalid:
         return None
-    batch = [each.chunk(0) for each in table.combine_chunks().columns]
-    return Parsed(batch, table.num_rows + breaks_in_cells)
+    return Parsed(batch, len(batch[0]) + breaks_in_cells)
+
+
+def read_columns(chunk: bytes, mark: str, types: Sequence[Any]) -> Batch:
+    """Raises ArrowInvalid for a row of another length, or for text that is not UTF-8."""
+    named = {str(place): each for place, each in enumerate(types)}
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(chunk),
+        pyarrow.csv.ReadOptions(
+            use_threads=False, block_size=len(chunk) + 1, column_names=[*named]
+        ),
+        pyarrow.csv.ParseOptions(delimiter=mark, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(column_types=named),
+    )
+    return [each.chunk(0) for each in table.combine_chunks().columns]
 
 
 def cheapest_types(chunk: bytes, delimiter: str, width: int) -> list[Any]:
@@ -77,44 +78,17 @@ def cheapest_types(chunk: bytes, delimiter: str, width: int) -> list[Any]:
     return [listed if is_repetitive(c) else c.type for c in sample.batch] if sample else types
 
 
-def _is_utf8(chunk: bytes) -> bool:
-    whole = packed(np.array([0, len(chunk)], np.int32), np.frombuffer(chunk, np.uint8))
-    try:
-        whole.validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
 def _with_line_feeds(chunk: bytes) -> bytes:
     return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
 
-def _places(chunk: bytes, character: str) -> Bits:
-    """There is always a spare bit after the last byte's."""
-    bits = np.zeros(len(chunk) // 64 + 1, "<u8")
-    if ord(character) in chunk:
-        found = np.packbits(np.frombuffer(chunk, np.uint8) == ord(character), bitorder="little")
-        bits.view(np.uint8)[: len(found)] = found
-    return bits
-
-
-def _between_pairs(quotes: Bits) -> Bits:
-    """From each odd quotation mark up to the next: a running XOR, within words and then across."""
-    inside = quotes.copy()
-    for shift in (1, 2, 4, 8, 16, 32):
-        inside ^= inside << shift
-    inside[1:] ^= -np.bitwise_xor.accumulate(inside[:-1] >> 63)
-    return inside
-
-
-def _is_well_quoted(quotes: Bits, inside: Bits, separators: Bits, length: int) -> bool:
+def _is_well_quoted(data: Bytes, quotes: NDArray[np.intp], mark: str) -> bool:
     """Whether quotation marks come in pairs, each round a whole cell or doubled inside one."""
-    edges = separators | quotes
-    edges[-1] |= np.uint64(1 << length % 64)
-    after_edge, before_edge = edges << 1, edges >> 1
-    after_edge[0] |= 1
-    after_edge[1:] |= edges[:-1] >> 63
-    before_edge[:-1] |= edges[1:] << 63
-    stray = quotes & ~(inside & after_edge | ~inside & before_edge)
-    return not (inside[-1] >> 63 or stray.any())
+    is_edge = np.isin(np.arange(256), list(f'"\r\n{mark}'.encode()))
+    # At either end of the chunk, clipping finds the mark itself.
+    outside = (data.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
+    return len(quotes) % 2 == 0 and all(is_edge.take(each).all() for each in outside)
+
+
+def _count_in_quotes(data: Bytes, quotes: NDArray[np.intp], character: str) -> int:
+    return int((np.searchsorted(quotes, np.flatnonzero(data == ord(character))) & 1).sum())

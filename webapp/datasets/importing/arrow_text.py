@@ -1,6 +1,5 @@
-"""Small helpers over Arrow arrays of text, some of which work on their bytes for speed."""
+"""Small helpers over Arrow arrays of text."""
 
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,28 +45,9 @@ def packed(offsets: NDArray[np.int32], data: Bytes) -> Texts:
 
 
 def only(values: Texts, kept: Mask) -> Texts:
-    """Null wherever `kept` is false, without a copy of the text."""
-    if kept.all():
-        return values
-    buffers = (np.packbits(kept, bitorder="little"), *unpacked(values))
-    return pa.Array.from_buffers(pa.string(), len(values), list(map(pa.py_buffer, buffers)))
+    """Null wherever `kept` is false."""
+    return values if kept.all() else pc.if_else(kept, values, None)
 
 
 def among(values: Texts, words: frozenset[str]) -> Mask:
-    """Which values are one of the words. Only those that end like one are looked up."""
-    offsets, data = unpacked(values)
-    listed, endings, longest = _outline(words)
-    lengths = np.diff(offsets)
-    found: Mask = lengths <= longest
-    if len(data) and np.count_nonzero(found) > len(found) // 16:
-        found &= endings.take(data.take(offsets[1:] - 1)) | (lengths == 0)
-    if found.any():
-        found[found] = as_mask(pc.is_in(values.filter(found), listed))
-    return found
-
-
-@lru_cache(64)
-def _outline(words: frozenset[str]) -> tuple[Texts, Mask, int]:
-    spelt = [word.encode() for word in words]
-    endings = np.isin(np.arange(256), [word[-1] for word in spelt if word])
-    return pa.array(words), endings, max(map(len, spelt))
+    return as_mask(pc.is_in(values, pa.array(words, pa.string())))

@@ -46,6 +46,4 @@ class Shapes:
 
     def spread(self, facts: Any) -> NDArray[Any]:
         """From one fact for each shape, one for each value."""
-        facts = np.asarray(facts)
-        alike = (facts == facts[0]).all()
-        return np.full(len(self.index), facts[0]) if alike else np.take(facts, self.index)
+        return np.asarray(facts).take(self.index)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.columns.category_order import natural_order
-from mathcore.columns.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
+from mathcore.columns.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct, names_codes
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import MOST_STEPS, crowded
+from mathcore.reading.spellings import spelling_groups
 from mathcore.reading.summary_rows import is_summary
 from webapp.datasets.importing.arrow_text import Mask, only
 from webapp.datasets.importing.cells import Cells
@@ -41,10 +41,9 @@ class Converter:
     rounded: str = ""  # a cell with more digits than are kept, where the spread needs them
     total: float = 0
     last: float | None = None
-    coded: bool = False  # whether its name is that of codes, which label rows even if they repeat
 
     def convert(self, cells: Cells, plain_type: Any) -> Any:
-        """An Arrow array. `plain_type` is the survey's."""
+        """An Arrow array. `plain_type` is that of the column's evidence."""
         plan, kept = self.plan, cells.present(self.plan.missing)
         if plan.kind == "text":
             result = self._text(cells, kept)
@@ -58,17 +57,11 @@ class Converter:
             self._measure(result)
             if plan.fine and not self.rows:
                 self.rounded = _rounded(cells, result)
-        if self.rows < JUDGED_ROWS and self._may_label(result):
+        if self.rows < JUDGED_ROWS:
             self.first += result[: JUDGED_ROWS - self.rows].to_pylist()
         self.rows += len(result)
         self.nulls += result.null_count
         return result
-
-    def _may_label(self, values: Any) -> bool:
-        """Spares a look at each cell of a column that plainly holds data."""
-        if self.plan.kind == "date" or (self.unique is False and not self.coded):
-            return False
-        return not self.plan.fine or all(x % 1 == 0 for x in values[:10].drop_null().to_pylist())
 
     def _text(self, cells: Cells, kept: Mask) -> Any:
         """Dictionary-encoded, unless the first batch has too many different values to gain."""
@@ -123,8 +116,8 @@ class Converter:
                 f"{quoted(self.rounded)} has more digits than the 15 that are sure to be kept, so "
                 "differences between these numbers may be wrong. Subtract what they share first.",
             )
-        judged = len(self.first) >= min(self.rows, JUDGED_ROWS)
-        judged &= self.coded or self.unique is not False
+        # Codes label their rows even if they repeat.
+        judged = self.unique is not False or names_codes(name)
         identifier = judged and not unit and is_identifier(name, self.first, names)
         listed = tuple(categories) if found else ()
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
@@ -149,11 +142,10 @@ def _rounded(cells: Cells, numbers: Any) -> str:
 
 
 def _oddities(categories: Sequence[str]) -> list[str]:
-    notes = []
-    spellings: dict[str, str] = {}
-    for value in categories:
-        key = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", value).casefold().rstrip("."))
-        if (other := spellings.setdefault(key, value)) != value:
-            notes.append(f"{quoted(other)} and {quoted(value)} are stored as different values.")
+    notes = [
+        f"{quoted(first)} and {quoted(other)} are stored as different values."
+        for first, *others in spelling_groups(categories)
+        for other in others
+    ]
     totals = [value for value in categories if is_summary(value)]
     return notes[:3] + [f"Rows marked {quoted(value)} count as data." for value in totals[:1]]

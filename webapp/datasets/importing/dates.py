@@ -1,7 +1,6 @@
 """Reads a whole column of dates at once, by the forms that its cells have."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -23,6 +22,7 @@ from mathcore.reading.date_forms import (
     full_year,
     named_month,
 )
+from mathcore.reading.spellings import split_camel_case
 from webapp.datasets.importing.arrow_text import Bytes, Mask, Texts, first, matches, only, unpacked
 from webapp.datasets.importing.cell_patterns import Shapes
 
@@ -30,7 +30,6 @@ ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
 
 _MONTH_STARTS = np.arange("0000-01", "10000-02", dtype="M8[M]").astype("M8[D]").astype(np.int32)
-_ISO = re.compile(r"[1-9]111-[019]1-[019]1(?:[T ][019]1:11(?::11(?:\.1{1,6})?)?)?")  # as a shape
 _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
@@ -107,11 +106,6 @@ class Dates:
         self.zoned = any(match["zone"] for match in found.values())
         self.short_years = set[int]()  # those written in two digits
         self._short: list[tuple[Any, Bytes, re.Match[bytes]]] = []
-        if found and all(_ISO.fullmatch(texts[place]) for place in found):
-            with suppress(pa.ArrowInvalid):  # such as 30 February
-                dated = only(values, shapes.spread([place in found for place in range(len(texts))]))
-                self.moments = dict.fromkeys(ORDERS, np.array(dated.cast(pa.timestamp("us"))))
-                return
         self.moments = {order: np.full(len(values), _NO_DATE) for order in ORDERS}
         ranked = pc.array_sort_indices(shapes.index).to_numpy().view(np.int64)
         edges = np.append(0, np.bincount(shapes.index).cumsum())
@@ -131,8 +125,7 @@ class Dates:
         A bare number is a spreadsheet's count of days, a date such as 20240131, or a month, 202401.
         """
         moments = self.moments[order].copy()
-        usual = all(full_year(n) == full_year(n, century.turn) for n in self.short_years)
-        for places, rows, match in () if usual and century.latest == date.max else self._short:
+        for places, rows, match in self._short:
             moments[places] = _moments(rows, match, century)[ORDERS.index(order)]
         moments[~kept] = _NO_DATE
         if (bare := kept & np.isnat(moments)).any():
@@ -166,7 +159,7 @@ class DateEvidence:
     def century(self, name: str) -> Century:
         if not self.short_years:
             return Century()
-        if _BIRTH.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)):
+        if _BIRTH.search(split_camel_case(name)):
             today = date.today()
             return Century(_birth_turn(self.short_years, today.year % 100), today)
         return Century(century_turn(self.short_years))

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from mathcore.errors import InputError
 from mathcore.reading.options import MAX_COLUMNS
+from webapp.datasets.importing.arrow_csv import read_columns
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.chunks import LONGEST_LINE
+from webapp.datasets.importing.chunks import LONGEST_LINE, chunks_of
 from webapp.datasets.importing.grid import Prepare, TypedGrid
 from webapp.datasets.importing.prefetch import ahead
 from webapp.render import csv_dialect
@@ -41,51 +41,33 @@ class DownloadedGrid(TypedGrid):
         return cls(file, *found) if found and len(found[0]) <= MAX_COLUMNS else None
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
-        def prepared(batch: Any) -> list[Cells]:
-            columns = zip(batch.columns, self.kinds, strict=True)
-            return prepare([_unguarded(column) if kind else column for column, kind in columns])
+        def prepared(numbered: tuple[int, bytes]) -> list[Cells]:
+            # Arrow's parser alone keeps a carriage return inside a cell as it is.
+            number, chunk = numbered
+            columns = read_columns(chunk, ",", [pa.string()] * width)
+            pairs = zip(columns if number else [c[1:] for c in columns], self.kinds, strict=True)
+            return prepare([_unguarded(column) if kind else column for column, kind in pairs])
 
         try:
-            with closing(ahead(prepared, self._parsed(width))) as batches:
-                yield from (cells for _, cells in batches)
-        except (pa.ArrowInvalid, UnicodeError):
+            with closing(ahead(prepared, enumerate(self._whole_rows()))) as batches:
+                yield from (cells for _, cells in batches if len(cells[0]))
+        except pa.ArrowInvalid:
             cause = "This CSV file came from this site, but was since cut short or changed."
             mend = "Download it again, or open it in a spreadsheet and save it."
             raise InputError("file", f"{cause} {mend}") from None
 
-    def _parsed(self, width: int) -> Iterator[Any]:
-        """Arrow's parser alone keeps a carriage return inside a cell as it is."""
-        types = {str(place): pa.string() for place in range(width)}
+    def _whole_rows(self) -> Iterator[bytes]:
         self._file.seek(0)
-        rest, skipped = b"", 1
-        while chunk := rest + (piece := self._file.read(LONGEST_LINE)):
-            end = _last_row_end(chunk) if piece else len(chunk)
-            chunk, rest = chunk[:end], chunk[end:]
-            if len(rest) > 2 * LONGEST_LINE or (not piece and chunk.count(b'"') % 2):
-                raise pa.ArrowInvalid
-            if chunk:
-                table = pyarrow.csv.read_csv(
-                    pa.BufferReader(chunk),
-                    pyarrow.csv.ReadOptions(
-                        use_threads=False, block_size=end + 1, column_names=list(types)
-                    ),
-                    pyarrow.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
-                    pyarrow.csv.ConvertOptions(column_types=types),
-                )
-                self.done = self._file.tell() / self._size
-                yield from filter(len, table[skipped:].combine_chunks().to_batches())
-                skipped = 0
-
-
-def _last_row_end(chunk: bytes) -> int:
-    end = len(chunk)
-    quotes = chunk.count(b'"')
-    while (feed := chunk.rfind(b"\n", 0, end)) >= 0:
-        quotes -= chunk.count(b'"', feed, end)
-        if quotes % 2 == 0:
-            break
-        end = feed
-    return feed + 1
+        rows = b""
+        for chunk in chunks_of(self._file, "utf-8", LONGEST_LINE):
+            self.done = self._file.tell() / self._size
+            if (rows := rows + chunk).count(b'"') % 2 == 0:
+                yield rows
+                rows = b""
+            elif len(rows) > 3 * LONGEST_LINE:
+                break
+        if rows:
+            raise pa.ArrowInvalid
 
 
 def _unguarded(texts: Any) -> Any:

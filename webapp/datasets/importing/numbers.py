@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from mathcore.reading.number_forms import (
     CURRENCY,
     DRESSED,
-    LONGEST,
     MARKS,
     NIL,
     WIDE,
@@ -44,9 +43,7 @@ class Numbers:
         if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
             # Only the digits themselves show whether such an exponent is too large.
             shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
-        return cls(
-            values, shapes, [number_form(t) if len(t) < LONGEST else NumberForm() for t in texts]
-        )
+        return cls(values, shapes, list(map(number_form, texts)))
 
     def example(self, place: int, present: Mask) -> str:
         """The first present value with the form at this place."""

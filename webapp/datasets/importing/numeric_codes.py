@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mathcore.errors import quoted
+from mathcore.reading.spellings import split_camel_case
 from webapp.datasets.importing.arrow_text import Mask, Texts, first, matches, unpacked
 from webapp.datasets.importing.numbers import Numbers
 
@@ -36,7 +37,7 @@ class CodeEvidence:
 
     @cached_property
     def _word(self) -> str:
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()
+        spaced = split_camel_case(self.name).lower()
         words = [word for word in re.findall(r"[^\W\d_]+", spaced) if word not in _IDLE_WORDS]
         return words[-1] if words else ""
 

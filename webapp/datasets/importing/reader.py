@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mathcore.columns.identifiers import names_codes
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.layout import clean_name, distinct_names, spelt
 from mathcore.reading.options import Options, Question, UnsettledError, listed
@@ -122,7 +121,7 @@ class Reader:
             self._begin()
             kept = keep(self._first_pass())
         if self._paused:
-            self._converters = self._new_converters()
+            self._converters = list(map(Converter, self.plans))
             kept = keep(map(self._converted, self._batches()))
         self.reading = self._describe()
         return kept
@@ -139,17 +138,13 @@ class Reader:
                     raise _MayHoldSubtotalsError
                 self._verdict = Verdict(self.surveys, self.options, delimiter)
                 self.plans = self._verdict.plans
-                self._converters = self._converters or self._new_converters()
+                self._converters = self._converters or list(map(Converter, self.plans))
                 self._paused |= [converter.plan for converter in self._converters] != self.plans
                 if not self._paused:
                     yield self._converted(batch)
         if not self._converters:
             mend = "If that row is data, set the header option to no."
             raise InputError("header", f"There are column names but no rows under them. {mend}")
-
-    def _new_converters(self) -> list[Converter]:
-        named = zip(self.plans, self.names, strict=True)
-        return [Converter(plan, coded=names_codes(name)) for plan, name in named]
 
     def _label_places(self) -> list[int]:
         """The columns that hold words, but for free text that has shown no such label so far."""
@@ -286,8 +281,6 @@ def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:
 
 
 def _last_filled(batch: Batch) -> int:
-    if not len(batch[0]) or any(column[-1].as_py().strip() for column in batch):
-        return len(batch[0]) - 1
     filled = [as_mask(pc.not_equal(pc.utf8_trim_whitespace(column), "")) for column in batch]
     return int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1))
 

@@ -23,7 +23,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mathcore.errors import InputError, counted, quoted
+from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.reading.layout import HEAD_ROWS, Layout, Row
 from mathcore.reading.options import Options
 from webapp.datasets.importing import workbook_guard
@@ -51,10 +51,8 @@ class WorkbookGrid(Grid):
             listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             self.sheets = [each.name for each in listed]
             if options.sheet and options.sheet not in self.sheets:
-                known = ", ".join(map(quoted, self.sheets))
-                raise InputError(
-                    "sheet", f"No sheet is named {quoted(options.sheet)}. Use: {known}."
-                )
+                mend = suggestion(options.sheet, self.sheets)
+                raise InputError("sheet", f"No sheet is named {quoted(options.sheet)}. {mend}")
             shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
             names = [options.sheet] if options.sheet else shown or self.sheets
             self._sheet = _first_table(_loaded(book, name) for name in names)
