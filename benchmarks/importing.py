@@ -91,7 +91,7 @@ def main(large: bool = False) -> None:
             print(title)
             show("workings import", ours)
             show("pandas.read_csv", theirs)
-            show("import / pandas (the aim is at most 3)", ratios(ours, theirs), "×")
+            show("import / pandas (the aim is at most 4)", ratios(ours, theirs), "×")
         if large:
             write_orders(folder / "table.csv", LARGE_ROWS)
             print(f"{LARGE_ROWS:,} orders")

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile, zip_longest
 
-import numpy as np
-
 from mathcore.columns.derived import derived_columns
 from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS
 from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_a_factor
+from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice
 from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
-from mathcore.reading.number_forms import is_number
+from mathcore.reading.number_forms import figure, is_number
 from mathcore.reading.summary_rows import is_statistic
 
 LAYOUTS = {
@@ -34,7 +33,7 @@ _SPECIMENS = {"plot", "plant", "pot", "block", "sample", "specimen", "tube", "di
 
 
 @dataclass(frozen=True)
-class Lines:
+class SampleLines:
     """Lines of numbers, each perhaps with a label, under perhaps one line of headings."""
 
     labels: Sequence[str]  # none, or one for each line
@@ -64,19 +63,33 @@ class Lines:
         if len(set(names)) < self.width or self.is_ragged:
             return []
         columns = zip(names, zip(*self.cells, strict=True), strict=True)
-        derived = derived_columns({name: list(map(_value, cells)) for name, cells in columns})
+        values = {name: [figure(c.replace(",", ".")) for c in cells] for name, cells in columns}
+        derived = derived_columns(values)
         # Max is also a name, so it takes one figure that agrees, or numbered headings before it.
         is_plain = bool(derived) or bool(_stem(names[:2]))
         found = takewhile(lambda name: name in derived or is_statistic(name), reversed(names[2:]))
         return [*found][::-1] if is_plain else []
 
-    def without_summaries(self) -> "Lines":
+    def without_summaries(self) -> "SampleLines":
         if not (count := len(self.summaries)):
             return self
         cells = [line[:-count] for line in self.cells]
         return replace(self, cells=cells, headings=self.headings[:-count])
 
-    def table(self, layout: str) -> list[Sequence[str]]:
+    def turned(self, layout: str) -> tuple[list[Sequence[str]], list[str]]:
+        """As `_table`, without figures that sum up the lines, and with notices."""
+        if layout != "rows":
+            notices = ["All the numbers are read as one sample."] * (layout == "list")
+            return self._table(layout), notices
+        notices = ["The data run along the rows, so each line is read as a column."]
+        if self.summaries:
+            notices.append(f"Left out, as worked out from the values: {named(self.summaries)}.")
+        cells = self.without_summaries()._table(layout)
+        if self.headings and len(cells[0]) == len(self.cells):
+            notices.append("Left out: the first line, which holds no values.")
+        return cells, notices
+
+    def _table(self, layout: str) -> list[Sequence[str]]:
         """Headings and rows, with a column for each sample under this one of `LAYOUTS`."""
         if layout == "list":
             return [["values"], *([cell] for line in self.cells for cell in line if cell)]
@@ -93,10 +106,10 @@ class Lines:
         return [["name", *names], *([a, *b] for a, b in zip(self.labels, rows, strict=True))]
 
 
-def read_lines(text: str) -> Lines | None:
+def read_sample_lines(text: str) -> SampleLines | None:
     """The text as lines of several numbers, or None if it is anything else.
 
-    >>> lines = read_lines("Group A: 1, 2, 3\\nGroup B: 4 5")
+    >>> lines = read_sample_lines("Group A: 1, 2, 3\\nGroup B: 4 5")
     >>> lines.labels, lines.cells
     (['Group A', 'Group B'], [['1', '2', '3'], ['4', '5']])
     """
@@ -109,7 +122,9 @@ def read_lines(text: str) -> Lines | None:
     marks = [_MARKED.fullmatch(line) for line in lines]
     if all(marks):
         labels = [tidy(mark[1]).strip('"') for mark in marks if mark]
-        found = Lines(labels, [_cells(mark[2].strip()) for mark in marks if mark], marked=True)
+        found = SampleLines(
+            labels, [_cells(mark[2].strip()) for mark in marks if mark], marked=True
+        )
     else:
         found = _unmarked(list(map(_cells, lines)))
     is_distinct = len(set(found.labels)) == len(found.labels) and all(found.labels)
@@ -117,7 +132,7 @@ def read_lines(text: str) -> Lines | None:
     return found if is_distinct and is_numbers else None
 
 
-def direction(lines: Lines, count: int | None) -> str:
+def direction(lines: SampleLines, count: int | None) -> str:
     """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
     down, across = len(lines.cells), lines.width
     if are_figures(lines.labels) or are_figures(lines.headings):
@@ -155,7 +170,7 @@ def are_figures(names: Sequence[str]) -> bool:
     return all(any(bare(name) in each for name in names) for each in FIGURE_NAMES)
 
 
-def _under_headings(lines: Lines, count: int | None) -> list[str]:
+def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
     """Headings name the samples, unless they only number the values: Rep 1, Rep 2."""
     corner, *names = ["", *lines.headings][-lines.width - 1 :]
     down, across = len(lines.cells), lines.width
@@ -196,12 +211,6 @@ def _are_times(names: Sequence[str]) -> bool:
     return not (words.isdisjoint(BEFORE) or words.isdisjoint(AFTER))
 
 
-def _value(cell: str) -> float:
-    return (
-        float(cell.replace(",", ".")) if re.fullmatch(r"-?[0-9]+(?:[.,][0-9]+)?", cell) else np.nan
-    )
-
-
 def _joined_blocks(lines: Sequence[str]) -> list[str]:
     """The lines that are not empty. Names with their numbers beneath become `name: numbers`."""
     filled = [line.rstrip() for line in lines if tidy(line)]
@@ -240,7 +249,7 @@ def _cells(line: str) -> list[str]:
     return cells
 
 
-def _unmarked(rows: list[list[str]]) -> Lines:
+def _unmarked(rows: list[list[str]]) -> SampleLines:
     headings: Sequence[str] = ()
     top = [cell for cell in rows[0] if cell]
     only_counts = top == [str(n + 1) for n in range(len(top))]
@@ -255,12 +264,12 @@ def _unmarked(rows: list[list[str]]) -> Lines:
         headings, *rows = rows
     if _heads_labels(headings, rows):
         labels = [f"{headings[0]} {row[0]}" if is_number(row[0]) else row[0] for row in rows]
-        return Lines(labels, [row[1:] for row in rows], headings)
+        return SampleLines(labels, [row[1:] for row in rows], headings)
     words = [list(takewhile(lambda cell: not _is_datum(cell), row)) for row in rows]
     ends = list(map(len, words))
     if len(rows) > 1 and len(set(map(tuple, words))) == 1 and _counts_lines(rows, ends[0]):
         ends = [ends[0] + 1] * len(rows)  # Group 1, Group 2
-    lines = Lines([], [row[end:] for row, end in zip(rows, ends, strict=True)], headings)
+    lines = SampleLines([], [row[end:] for row, end in zip(rows, ends, strict=True)], headings)
     labels = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
     return replace(lines, labels=labels) if any(labels) else lines
 

@@ -1,21 +1,26 @@
 """A labelled table of counts, made from rows, and where it departs most from what was expected."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns.rows import Categories, Rows
+from mathcore.columns.rows import Categories, RowReader, Rows
+from mathcore.columns.sketch import Sketch
 from mathcore.columns.tallies import MAX_CELLS, CountLayout
 from mathcore.columns.vocabulary import bare
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.inference.counts import short_total
+from mathcore.reading.counts import TwoWayTable, read_two_way
+from mathcore.reading.edges import NOT_COUNTS
+from mathcore.reading.lists import read_numbers
 from mathcore.reading.spellings import places_of
 from mathcore.reading.summary_rows import is_total
 from mathcore.worked import Calculation, Notice
@@ -28,7 +33,11 @@ class Departure(NamedTuple):
     row: str
     column: str
     observed: int
-    expected: Fraction
+    expected: float
+
+    @property
+    def residual(self) -> float:
+        return (self.observed - self.expected) / math.sqrt(self.expected or math.ulp(0))
 
 
 @dataclass(frozen=True)
@@ -49,16 +58,16 @@ class Counts:
         Each row is expected to follow `shares`, or else the column totals.
         """
         shares = shares or [Fraction(sum(column)) for column in zip(*self.rows, strict=True)]
-        whole = short_total(shares) or 1
+        whole = sum(shares) or 1
         cells = (
-            Departure(label, column, count, total * share / whole)
+            Departure(label, column, count, float(total * share / whole))
             for label, row, total in zip(
                 self.row_labels, self.rows, map(sum, self.rows), strict=True
             )
             for column, count, share in zip(self.column_labels, row, shares, strict=True)
         )
         over = [cell for cell in cells if cell.observed > cell.expected]
-        return max(over, key=lambda c: (c.observed - c.expected) ** 2 / c.expected, default=None)
+        return max(over, key=lambda cell: cell.residual, default=None)
 
 
 def in_order_of(
@@ -70,7 +79,17 @@ def in_order_of(
     return [numbers[at] for at in places_of(names, labels, field)] if labels else list(numbers)
 
 
-def count(rows: Rows, tally: CountLayout) -> Calculation[Counts]:
+def counted_rows(
+    read: RowReader, table: Sequence[Sketch], tally: CountLayout, others: Sequence[str] = ()
+) -> Calculation[Rows]:
+    """The complete rows, with these `others` too, which need not be counts."""
+    counts = [name for name in (tally.count, *tally.columns) if name not in ("", *others)]
+    if shares := [each.name for each in table if each.name in counts and each.is_share]:
+        raise InputError("columns", f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
+    return read([*counts, *others], [*filter(None, [tally.group, tally.column])], "column")
+
+
+def tabulate(rows: Rows, tally: CountLayout) -> Calculation[Counts]:
     """The counts that these complete rows hold."""
     numbered = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
     if tally.columns:
@@ -98,11 +117,25 @@ def count(rows: Rows, tally: CountLayout) -> Calculation[Counts]:
 def count_samples(samples: Mapping[str, Categories]) -> Counts:
     """A row of counts for each sample of outcomes."""
     tallies: list[Counter[str]] = [Counter() for _ in samples]
-    for tally, (codes, labels) in zip(tallies, samples.values(), strict=True):
-        for label, cases in zip(labels, np.bincount(codes).tolist(), strict=True):
+    for tally, cells in zip(tallies, samples.values(), strict=True):
+        for label, cases in zip(cells.labels, cells.counts, strict=True):
             tally[label.casefold()] += cases
     outcomes = sorted(set().union(*tallies))
     return Counts([[each[label] for label in outcomes] for each in tallies], [*samples], outcomes)
+
+
+@lru_cache(32)
+def written_counts(text: str, two_way: bool) -> TwoWayTable | None:
+    """Counts typed as a list or grid, each under its own label. A list makes one column."""
+    if two_way:
+        found = read_two_way(text, "data")
+        is_grid = len(found.rows) > 1 < len(found.rows[0])
+    else:
+        numbers = read_numbers(text, "data", counts=True)
+        found = TwoWayTable([[int(n)] for n in numbers], numbers.labels, ["count"], numbers.notices)
+        are_counts = not numbers.unit and all(n >= 0 and n.denominator == 1 for n in numbers)
+        is_grid = len(numbers) > 1 and are_counts
+    return found if is_grid and len(set(found.row_labels)) == len(found.row_labels) else None
 
 
 def without_closing_sum(counts: Counts, last: str = "") -> Calculation[Counts]:

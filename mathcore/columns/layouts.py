@@ -10,7 +10,6 @@ import numpy as np
 from mathcore.columns.derived import derived_columns
 from mathcore.columns.frequencies import find_frequencies
 from mathcore.columns.identifiers import names_a_label
-from mathcore.columns.owners import owner_columns
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
 from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS, Sketch, cells_of
 from mathcore.columns.vocabulary import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
@@ -52,13 +51,7 @@ def find_layout(
     given: Layout | None = None,
     preview: Preview = lambda names: (),
 ) -> Calculation[Layout]:
-    """The layout of `count` samples, or of two or more for None. It asks if there are several.
-
-    >>> from mathcore.columns.sketch import sketches
-    >>> from mathcore.worked import answer_of
-    >>> answer_of(find_layout(sketches({"group": [1, 1, 2, 2], "kg": [7, 5, 8, 9]}), 2)).label
-    '“kg” by “group”'
-    """
+    """The layout of `count` samples, or of two or more for None. It asks if there are several."""
     given = given or Layout()
     figures = _summary_columns(table)
     if figures and not paired and set(given.columns) in (set(), set(figures)):
@@ -80,7 +73,7 @@ def find_layout(
     if way.subject and not given.subject:
         yield Notice(f"Rows are paired by {quoted(way.subject)}.")
     if paired and not (way.group or way.frequencies or given.subject == ROW_ORDER):
-        way = way._replace(owners=owner_columns(table, way.columns))
+        way = way._replace(owners=_owner_columns(table, way.columns))
     used = {*way.owners, *way.columns, *way.frequencies, way.group, way.subject}
     rest = [each.heading for each in table if each.name not in used and not given.columns]
     if rest or way.frequencies:
@@ -123,6 +116,25 @@ def _only_frequencies(name: str) -> AmbiguityError:
         f"If so, set columns to {name}."
     )
     return AmbiguityError.respelling("columns", question, {"Test the frequencies": name})
+
+
+def _owner_columns(table: Sequence[Sketch], names: Sequence[str]) -> list[str]:
+    """In `Name, Before, Name, After`, the two columns of names, if they list the same people."""
+    order = [each.name for each in table]
+    owners = [next(filter(_may_own, reversed(table[: order.index(n)])), None) for n in names]
+    first, second = owners
+    if not first or not second or first is second:
+        return []
+    one, two = (set(each.levels if each.is_number else each.labels) for each in (first, second))
+    return [first.name, second.name] if 2 * len(one & two) >= min(len(one), len(two)) else []
+
+
+def _may_own(column: Sketch) -> bool:
+    if column.heading.identifier:
+        return True
+    if column.is_number:  # the second of two columns with one heading
+        return column.name.endswith("_2") and column.is_whole and column.all_differ
+    return column.heading.kind == "text" and not column.repeats
 
 
 def _counts_rows(column: Sketch) -> bool:

@@ -6,10 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.counts import Counts
+from mathcore.columns.counts import Counts, count_samples, counted_rows, tabulate
 from mathcore.columns.roles import MOST_CHOICES
-from mathcore.columns.rows import Rows
-from mathcore.columns.vocabulary import answers, are_alternatives, names_trials, success_of
+from mathcore.columns.rows import Categories, RowReader, Rows
+from mathcore.columns.sketch import Sketch
+from mathcore.columns.tallies import CountLayout
+from mathcore.columns.vocabulary import (
+    OUTCOME_NAMES,
+    answers,
+    are_alternatives,
+    bare,
+    names_percentages,
+    names_trials,
+    success_of,
+)
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
 from mathcore.reading.edges import largest_column, trials_column
@@ -27,6 +37,42 @@ class Successes(NamedTuple):
     out_of: str = ""
 
 
+def read_outcomes(
+    read: RowReader, table: Sequence[Sketch], tally: CountLayout, success: str, out_of: str
+) -> Calculation[tuple[Counts, Successes]]:
+    """The counts of a table in any layout, and which of them are the successes."""
+    if tally.are_samples:
+        samples: dict[str, Categories] = {}
+        for name in tally.columns:
+            samples |= (yield from read((), [name], "columns", ragged=True)).categories
+        counts = count_samples(samples)
+    elif tally.columns:
+        return (yield from _read_grid(read, table, tally, success, out_of))
+    else:
+        counts = yield from tabulate((yield from counted_rows(read, table, tally)), tally)
+    if out_of not in ("", ADDED_UP):
+        raise InputError("out_of", "The trials go with several columns of counts. Tick those.")
+    return counts, (yield from successes(counts, success))
+
+
+def _read_grid(
+    read: RowReader, table: Sequence[Sketch], tally: CountLayout, success: str, out_of: str
+) -> Calculation[tuple[Counts, Successes]]:
+    if out_of not in ("", ADDED_UP, *tally.columns):
+        tally = replace(tally, columns=[*tally.columns, out_of])
+    rates = [each for each in table if each.name in tally.columns and each.is_share]
+    if len(rates) == 1 and len(tally.columns) == 2:
+        (trials,) = set(tally.columns) - {rates[0].name}
+        rows = yield from counted_rows(read, table, tally, [rates[0].name])
+        rows, out_of = (yield from _from_rates(rows, rates[0], trials, out_of)), trials
+    else:
+        rows = yield from counted_rows(read, table, tally)
+    counts = yield from tabulate(rows, tally)
+    # With no heading over them, two rows could as well be the outcomes.
+    is_bare = tally.group.startswith("column") and counts.row_labels[0] != "row 1"
+    return counts, (yield from _in_grid(counts, success, out_of, len(rows) == 2 and is_bare))
+
+
 def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
     """Of counts whose columns are outcomes. It asks which is the success if it must."""
     labels = list(counts.column_labels)
@@ -38,11 +84,8 @@ def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
         yes, no = no, yes
     hits, misses = (_sums(counts, each) for each in (yes, no))
     if len(yes) > 1:
-        yield Notice(
-            f"{named(yes)} all count as successes."
-            if yes[2:]
-            else f"Both {named(yes)} count as successes."
-        )
+        which = f"{named(yes)} all" if yes[2:] else f"Both {named(yes)}"
+        yield Notice(f"{which} count as successes.")
     if rest := [label for label in labels if label not in (*yes, *no)]:
         cases = counted(sum(_sums(counts, rest)), "case")
         yield Notice(f"Left out as neither a success nor a failure: {named(rest)} ({cases}).")
@@ -50,8 +93,8 @@ def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
     return Successes(figures, success, [label for label in no if label in labels])
 
 
-def successes_in_grid(
-    counts: Counts, success: str = "", out_of: str = "", rows_may_be_outcomes: bool = False
+def _in_grid(
+    counts: Counts, success: str, out_of: str, rows_may_be_outcomes: bool
 ) -> Calculation[Successes]:
     """Of columns of counts, one of which may hold the trials and not an outcome."""
     if not (out_of := out_of or trials_column(counts.columns)):
@@ -73,10 +116,9 @@ def successes_in_grid(
     return Successes(figures, success, out_of=out_of)
 
 
-def from_rates(
-    rows: Rows, rate: str, trials: str, in_percent: bool, out_of: str
-) -> Calculation[Rows]:
-    """The rows with numbers of successes in place of their `rate`."""
+def _from_rates(rows: Rows, column: Sketch, trials: str, out_of: str) -> Calculation[Rows]:
+    """The rows with numbers of successes in place of the rates in this column."""
+    rate, in_percent = column.name, column.unit == "%" or names_percentages(column.name)
     if not (names_trials(trials) or out_of == trials):
         question = f"Is {quoted(rate)} a share of {quoted(trials)}? If so, set out_of to {trials}."
         raise AmbiguityError.respelling("out_of", question, {"It is": trials})
@@ -103,6 +145,21 @@ def without_trials(counts: Counts) -> Calculation[Counts]:
         columns.append([n - k for n, k in zip(_sums(counts, [whole]), columns[0], strict=True)])
         labels.append(f"not {labels[0]}")
     return Counts(list(map(list, zip(*columns, strict=True))), counts.row_labels, labels)
+
+
+def outcomes_run_down(
+    corner: str, across: Sequence[str], down: Sequence[str], success: str
+) -> bool:
+    """Whether a grid with these labels has a row to each outcome, and not to each sample."""
+
+    def are_outcomes(labels: Sequence[str]) -> bool:
+        if success:
+            return success.casefold() in map(str.casefold, labels)
+        return bool(success_of(labels)) or any(map(names_trials, labels))
+
+    if len(across) < 2 or not len(set(down)) == len(down) > 1 or are_outcomes(across):
+        return False
+    return are_outcomes(down) or bare(corner) in OUTCOME_NAMES
 
 
 def _sums(counts: Counts, labels: Sequence[str]) -> list[int]:

@@ -78,7 +78,11 @@ def choose(
     given: Mapping[str, Sequence[str]] | None = None,
     preview: Preview = lambda names: (),
 ) -> Calculation[Picks]:
-    """Columns for every role, keeping those `given`. Raises a question if there are several ways.
+    """Columns for every role, by its key. Raises a question if there are several ways.
+
+    Args:
+        given: The columns that are chosen already, by the key of their role.
+        preview: Gives the first rows of some columns, to be shown with a question.
 
     >>> from mathcore.worked import answer_of
     >>> table = [Heading("id", identifier=True), Heading("size", "text"), Heading("kg")]

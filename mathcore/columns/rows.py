@@ -1,9 +1,9 @@
-"""Leaving out the rows that lack a value."""
+"""A table's rows as arrays, and leaving out those that lack a value."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,33 @@ _ROWS_NAMED = 5
 
 
 class Categories(NamedTuple):
+    """A column of labels, each stored once.
+
+    >>> Categories.of(["tea", None, "jam", "tea"]).counts
+    [1, 2]
+    """
+
     codes: NDArray[np.intp]  # places in `labels`; -1 where missing
     labels: tuple[str, ...]
 
+    @classmethod
+    def of(cls, texts: Iterable[str | None]) -> "Categories":
+        """With the labels sorted. None and "" are missing."""
+        labels, codes = np.unique(["", *(text or "" for text in texts)], return_inverse=True)
+        return cls(codes[1:] - 1, tuple(labels[1:].tolist()))
+
+    @property
+    def counts(self) -> list[int]:
+        """How many rows have each label."""
+        return list(np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:].tolist())
+
+    def by_row(self, facts: Iterable[Any], gap: Any = np.nan) -> NDArray[Any]:
+        """From a fact for each label, one for each row, with `gap` for None or for no label."""
+        return np.array([gap if each is None else each for each in (*facts, None)])[self.codes]
+
     def occurring(self) -> "Categories":
         """Without the labels that no row has."""
-        used = np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:] > 0
+        used = np.array(self.counts, bool)
         if used.all():
             return self
         codes = np.append(used.cumsum() - 1, -1)[self.codes]
@@ -32,8 +53,19 @@ class Categories(NamedTuple):
         wanted = [spellings.get(label, label) for label in self.labels]
         labels = tuple(label for label in dict.fromkeys(wanted) if label is not None)
         places: dict[str | None, int] = {label: place for place, label in enumerate(labels)}
-        codes = np.array([*(places.get(label, -1) for label in wanted), -1], np.intp)
-        return Categories(codes[self.codes], labels)
+        return Categories(self.by_row(map(places.get, wanted), -1), labels)
+
+    def filled_down(self) -> NDArray[np.intp] | None:
+        """The row whose label each row takes, if every label is written once, above empty cells.
+
+        >>> Categories.of(["7A", "", "7B", "", ""]).filled_down().tolist()
+        [0, 0, 2, 2, 2]
+        """
+        starts = np.flatnonzero(self.codes >= 0)
+        lengths = np.diff(starts, append=len(self.codes))
+        if len(starts) < 2 or len(starts) > len(self.labels) or starts[0] or lengths.min() < 2:
+            return None
+        return np.repeat(starts, lengths)
 
 
 @dataclass(frozen=True)
@@ -62,6 +94,10 @@ class Rows:
         return [labels[code] if code >= 0 else "" for code in codes.tolist()]
 
 
+# Takes the names of number columns, those of categories and a field, and `ragged` or `ordered`.
+RowReader: TypeAlias = Callable[..., Calculation[Rows]]
+
+
 def complete_rows(
     values: Mapping[str, NDArray[Any]],
     categories: Mapping[str, Categories],
@@ -72,10 +108,16 @@ def complete_rows(
 ) -> Calculation[Rows]:
     """The rows, known by their `numbers`, that have a value in every column but `may_lack`.
 
-    A missing value is masked, NaN, NaT or the code -1. Those that are kept become NaN or NaT.
-    With `ragged`, gaps at the foot only show that the columns are short, and get no notice.
+    Args:
+        values: Numbers or dates, which are missing where masked, NaN or NaT.
+        may_lack: Columns whose gaps are kept, as NaN or NaT.
+        ragged: Whether gaps at the foot only show that the columns are short, and get no notice.
+
+    >>> from mathcore.worked import answer_of
+    >>> answer_of(complete_rows({"kg": np.array([7, np.nan, 9])}, {}, np.arange(1, 4))).numbers
+    array([1, 3])
     """
-    gaps = {name: missing(column) for name, column in values.items()}
+    gaps = {name: _missing(column) for name, column in values.items()}
     lacking = dict(gaps)
     for name, (codes, _) in categories.items():
         lacking[name] = (codes < 0) | lacking.get(name, False)
@@ -109,7 +151,7 @@ def left_out(lost: Sequence[int] | NDArray[np.intp], rows: int, names: Sequence[
     )
 
 
-def missing(column: NDArray[Any]) -> NDArray[np.bool_]:
+def _missing(column: NDArray[Any]) -> NDArray[np.bool_]:
     gaps: NDArray[np.bool_] = np.ma.getmaskarray(column) | np.isnan(np.ma.getdata(column))
     return gaps
 

@@ -1,21 +1,54 @@
-"""Splitting a column of values into samples by group, and into pairs by subject."""
+"""The samples of a test, from a table in any layout: split by group, and paired by subject."""
 
 from collections.abc import Sequence
-from itertools import combinations, islice
-from typing import Any
+from itertools import combinations, islice, product
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mathcore.columns.counts import whole_counts
 from mathcore.columns.layouts import Layout
 from mathcore.columns.roles import MOST_CHOICES
-from mathcore.columns.rows import Categories, Rows
+from mathcore.columns.rows import Categories, RowReader, Rows
 from mathcore.columns.sketch import MAX_GROUPS
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.inference import Sample
-from mathcore.inference.samples import LARGEST
+from mathcore.reading.spellings import folded
 from mathcore.worked import Calculation, Notice
+
+Samples: TypeAlias = dict[str, NDArray[Any]]
+
+MOST_VALUES = 5_000_000
+_LARGEST_SD = 1e100  # so that squares and their sums stay within a float
+
+
+def read_samples(
+    read: RowReader, layout: Layout, count: int | None, paired: bool, wanted: Sequence[str] = ()
+) -> Calculation[Samples]:
+    """The values of `count` samples, or of two or more for None. `wanted` are groups to keep."""
+    names, often = layout.columns, "".join(layout.frequencies)
+    if layout.group:
+        keys = [*filter(None, [layout.group, layout.subject])]
+        # Before comes before after in the rows, though not in the alphabet.
+        rows = yield from _rows(read, names, keys, often, ordered=not paired)
+        values, groups = rows.values[names[0]], rows.categories[layout.group]
+        chosen = yield from pick_groups(groups.labels, layout.group, count, wanted)
+        if not paired:
+            return _split(values, groups, chosen)
+        return (yield from _paired_up(values, groups, chosen, rows.categories.get(layout.subject)))
+    if wanted:
+        raise InputError("groups", "No column splits the rows into groups. Clear these ticks.")
+    if layout.owners:
+        return (yield from _paired_by_owners(read, layout))
+    if paired:
+        rows = yield from _rows(read, names, (), often)
+        return {name: rows.values[name] for name in names}
+    found = {}
+    for name, often in product(names, layout.frequencies or [""]):
+        rows = yield from _rows(read, [name], (), often, ragged=True)
+        found[often if len(layout.frequencies) > 1 else name] = rows.values[name]
+    return found
 
 
 def pick_groups(
@@ -43,39 +76,77 @@ def pick_groups(
     raise AmbiguityError("group", f"{cause} Which two? Set groups to each.", choices)
 
 
-def summed_up(rows: Rows, layout: Layout) -> dict[str, Sample]:
-    """The samples of a table that gives each one's size, mean and standard deviation."""
+def read_summaries(
+    read: RowReader, layout: Layout, count: int | None, wanted: Sequence[str] = ()
+) -> Calculation[dict[str, tuple[int, float, float]]]:
+    """Each sample's size, mean and standard deviation, from a table that gives only those."""
+    rows = yield from read(layout.columns, [*filter(None, [layout.group])], "columns")
     if len(rows) > MAX_GROUPS:
         raise InputError("where", f"This takes up to {MAX_GROUPS} samples. Filter the rows.")
     names = rows.texts(layout.group) if layout.group else [f"row {n}" for n in rows.numbers]
     figures = (rows.values[name].tolist() for name in layout.columns)
     samples = {}
     for name, n, mean, sd in zip(names, *figures, strict=True):
-        if n < 1 or n % 1 or n > 1e15 or not 0 <= sd <= LARGEST or name in samples:
+        if n < 1 or n % 1 or n > 1e15 or not 0 <= sd <= _LARGEST_SD or name in samples:
             need = "one row, with a whole size and a standard deviation of at least 0"
             raise InputError("columns", f"{quoted(name)} needs {need}.")
-        samples[name] = Sample(int(n), mean, sd, name)
-    return samples
+        samples[name] = int(n), mean, sd
+    if count == 1 and len(samples) < 2:
+        return samples
+    chosen = yield from pick_groups([*samples], layout.group or "the table", count, wanted)
+    return {name: samples[name] for name in chosen}
 
 
-def split(
-    values: NDArray[Any], groups: Categories, chosen: Sequence[str]
-) -> dict[str, NDArray[Any]]:
+def _rows(
+    read: RowReader, values: Sequence[str], keys: Sequence[str], often: str, **how: bool
+) -> Calculation[Rows]:
+    """The complete rows, each as many times as the column `often` says."""
+    rows = yield from read([*values, *filter(None, [often])], keys, "columns", **how)
+    if not often:
+        return rows
+    times = whole_counts(rows, often, "count")
+    if not 0 < times.sum() <= MOST_VALUES:
+        cause = f"The frequencies in {quoted(often)} must add up to from 1 to {MOST_VALUES:,}."
+        raise InputError("count", f"{cause} For more, give the summary figures.")
+    places = np.repeat(np.arange(len(rows)), times)
+    categories = {
+        key: Categories(codes[places], labels).occurring()
+        for key, (codes, labels) in rows.categories.items()
+    }
+    repeated = {key: cells[places] for key, cells in rows.values.items()}
+    return Rows(repeated, categories, rows.places[places], rows.numbers[places])
+
+
+def _paired_by_owners(read: RowReader, layout: Layout) -> Calculation[Samples]:
+    """Two lists side by side, each in an order of its own."""
+    values, people = [], []
+    for name, owner in zip(layout.columns, layout.owners, strict=True):
+        rows = yield from read([name], [owner], "columns", ragged=True)
+        values.append(rows.values[name])
+        people += rows.texts(owner)
+    yield Notice(f"Values are paired by {named(layout.owners)}, and not by their rows.")
+    _, firsts, codes = np.unique(list(map(folded, people)), return_index=True, return_inverse=True)
+    subjects = Categories(codes, tuple(people[place] for place in firsts))
+    sides = Categories(np.repeat([0, 1], list(map(len, values))), tuple(layout.columns))
+    return (yield from _paired_up(np.concatenate(values), sides, layout.columns, subjects))
+
+
+def _split(values: NDArray[Any], groups: Categories, chosen: Sequence[str]) -> Samples:
     return {label: values[groups.codes == groups.labels.index(label)] for label in chosen}
 
 
-def paired_up(
+def _paired_up(
     values: NDArray[Any], groups: Categories, chosen: Sequence[str], subjects: Categories | None
-) -> Calculation[dict[str, NDArray[Any]]]:
+) -> Calculation[Samples]:
     """The values of two groups, in the same order of subjects; without those, in row order."""
-    samples = split(values, groups, chosen)
+    samples = _split(values, groups, chosen)
     if subjects is None:
         if len({len(each) for each in samples.values()}) > 1:
             cause = f"{named(chosen)} have different numbers of values, so they do not pair up."
             raise InputError("subject", f"{cause} Choose a column that says whose each value is.")
         yield Notice(f"The rows of {named(chosen)} are paired in order, first with first.")
         return samples
-    owners = split(subjects.codes, groups, chosen)
+    owners = _split(subjects.codes, groups, chosen)
     for label, codes in owners.items():
         if (times := np.bincount(codes)).max() > 1:
             cause = f"{quoted(subjects.labels[times.argmax()])} has several values for"

@@ -1,14 +1,12 @@
-"""What a column's cells look like, as evidence of the part that it plays."""
+"""A profile of a column's cells, as evidence of the part that it plays."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns.identifiers import is_identifier
 from mathcore.columns.roles import Heading
 from mathcore.columns.rows import Categories
 from mathcore.columns.vocabulary import bare, names_a_rate
@@ -122,16 +120,7 @@ def cells_of(columns: Iterable[Sketch]) -> dict[str, NDArray[np.float64]]:
     return {each.name: each.cells for each in columns}
 
 
-def sketches(table: Mapping[str, Sequence[Any]]) -> list[Sketch]:
-    """Of a mapping from names to columns, with None for a gap."""
-
-    def sketch(name: str, cells: Sequence[Any]) -> Sketch:
-        identifier = is_identifier(name, cells, list(table))
-        if not any(isinstance(cell, str) for cell in cells):
-            return Sketch(Heading(name, "number", identifier), lambda: np.array(cells, float))
-        labels = tuple(dict.fromkeys(str(cell) for cell in cells if cell is not None))
-        places = {label: place for place, label in enumerate(labels)}
-        codes = np.array([-1 if cell is None else places[str(cell)] for cell in cells], np.intp)
-        return Sketch(Heading(name, "text", identifier), lambda: Categories(codes, labels))
-
-    return [sketch(name, list(table[name])) for name in table]
+def each_once(columns: Iterable[Sketch], most: int | None = None) -> bool:
+    """Whether no two rows, of the first `most`, are alike in all these columns."""
+    cells = np.column_stack([each.cells[:most] for each in columns])
+    return len(np.unique(cells, axis=0)) == len(cells)

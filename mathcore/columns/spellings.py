@@ -1,14 +1,10 @@
 """A column of classes, groups or items, with one spelling for each."""
 
-from collections import defaultdict
-
-import numpy as np
-
 from mathcore.columns.rows import Categories
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.points import UNKNOWN
-from mathcore.reading.spellings import folded, one_spelling, spelling_notices
+from mathcore.reading.spellings import one_spelling, spelling_groups, spelling_notices
 from mathcore.worked import Calculation, Notice
 
 __all__ = ["LETTER_CASE", "UNKNOWN", "as_labels"]
@@ -23,8 +19,7 @@ def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculatio
     """
     if letter_case not in ("", "matters", "ignored"):
         raise InputError(LETTER_CASE, f"Set {LETTER_CASE} to matters or ignored.")
-    counts = np.bincount(cells.codes + 1, minlength=len(cells.labels) + 1)[1:].tolist()
-    count_of = dict(zip(cells.labels, counts, strict=True))
+    count_of = dict(zip(cells.labels, cells.counts, strict=True))
     spellings = {} if letter_case == "matters" else _merged(count_of, name, bool(letter_case))
     yield from map(Notice, spelling_notices(spellings))
     if UNKNOWN in count_of:
@@ -37,12 +32,8 @@ def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculatio
 
 def _merged(count_of: dict[str, int], name: str, even_symbols: bool) -> dict[str, str]:
     """The commonest spelling for each label that has several."""
-    alike = defaultdict(list)
-    for label in count_of:
-        alike[folded(label)].append(label)
     spellings: dict[str, str] = {}
-    for group in (group for group in alike.values() if len(group) > 1):
-        group.sort(key=count_of.__getitem__, reverse=True)
+    for group in (group for group in spelling_groups(count_of) if len(group) > 1):
         if not even_symbols and len(set(one_spelling(group).values())) > 1:
             question = (
                 f"Are {named(group)} in {quoted(name)} one value? "

@@ -1,8 +1,9 @@
-"""A column of numbers that a few cells, such as `absent` or `2000+`, have turned into text."""
+"""Numbers in a text column: among cells such as `absent` or `2000+`, or written as `15/20`."""
 
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +14,11 @@ from mathcore.columns.rows import Categories
 from mathcore.columns.wording import listed
 from mathcore.errors import quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS
-from mathcore.reading.number_forms import CURRENCY, MARKS, NumberForm, is_number, number_form
+from mathcore.reading.number_forms import CURRENCY, NumberForm, number_form
 from mathcore.reading.options import CHOICES, Question, UnsettledError
 
+MARK_OUT_OF = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(?:/|out of) ?(\d{1,4})")
+_LEAST_FULL_MARKS = 5  # 3/4 is a fraction
 _CELLS_NAMED = 3
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?").fullmatch
 _PLAIN_FORMS = {False: number_form("1"), True: number_form("1.5")}
@@ -35,11 +38,11 @@ def as_numbers(cells: Categories, rows: NDArray[np.intp], decimal: str = "") -> 
 
     `decimal` is "point" or "comma", and settles cells such as 1,200 if no other cell does.
     """
-    counts = np.bincount(cells.codes + 1, minlength=len(cells.labels) + 1)[1:].tolist()
-    forms = [_form(label) for label in cells.labels]
+    # The short cut saves seconds on a million different cells.
+    forms = [_PLAIN_FORMS["." in c] if _PLAIN(c) else number_form(c) for c in cells.labels]
     units: Counter[str] = Counter()
     proofs: Counter[str] = Counter()
-    for form, count in zip(forms, counts, strict=True):
+    for form, count in zip(forms, cells.counts, strict=True):
         if form.marks:
             units[form.unit] += count
         if len(form.marks) == 1:
@@ -57,27 +60,20 @@ def as_numbers(cells: Categories, rows: NDArray[np.intp], decimal: str = "") -> 
         number is None and label not in MISSING_IN_NUMBERS
         for number, label in zip(numbers, cells.labels, strict=True)
     ]
-    places = np.flatnonzero(np.array([*is_stray, False])[cells.codes])
+    places = np.flatnonzero(cells.by_row(is_stray, False))
     strays = [cells.labels[code] for code in np.unique(cells.codes[places]).tolist()]
     first = [
         f"{quoted(cells.labels[cells.codes[place]])} in row {rows[place]:,}"
         for place in places[:_CELLS_NAMED]
     ]
-    gaps = np.array([*(number is None for number in numbers), True])[cells.codes]
-    values = np.array([*(number or 0 for number in numbers), 0])[cells.codes]
+    gaps = cells.by_row((number is None for number in numbers), True)
     return Conversion(
-        np.ma.masked_array(values, gaps),
+        np.ma.masked_array(cells.by_row(numbers, 0), gaps),
         max(alike, key=len),
         listed(first, total=len(places)),
         len(places),
         any(re.search(r"\d", label) for label in strays),
     )
-
-
-def _form(cell: str) -> NumberForm:
-    if _PLAIN(cell):  # ten times as fast, for the usual cell
-        return _PLAIN_FORMS["." in cell]
-    return number_form(cell) if is_number(cell) else NumberForm()
 
 
 def _unproven_mark(forms: list[NumberForm]) -> str:
@@ -88,8 +84,21 @@ def _unproven_mark(forms: list[NumberForm]) -> str:
 
 
 def _value(cell: str, form: NumberForm, mark: str) -> int | float | None:
-    if not _PLAIN(cell):
-        digits = re.sub(rf"[^0-9eE+\-{MARKS[mark]}]", "", form.body).replace(",", ".")
-        cell = "-" * form.negative + digits
-    number = float(cell) if form.fractional else int(cell)
+    number = (float if form.fractional else int)(cell if _PLAIN(cell) else form.plain(mark))
     return number if math.isfinite(number) else None
+
+
+def marks_out_of(labels: Sequence[str]) -> tuple[int, dict[str, str]] | None:
+    """What most of these cells are out of, if it is the same for all, and the mark in each.
+
+    >>> marks_out_of(["15/20", "9/20", "absent"])
+    (20, {'15/20': '15', '9/20': '9'})
+    """
+    found = [mark for mark in map(MARK_OUT_OF.fullmatch, labels) if mark]
+    wholes = {int(mark[2]) for mark in found}
+    if 2 * len(found) <= len(labels) or len(wholes) > 1:
+        return None
+    whole = wholes.pop()
+    fits = all(float(mark[1].replace(",", ".")) <= whole for mark in found)
+    marks = {mark[0]: mark[1] for mark in found}
+    return (whole, marks) if fits and whole >= _LEAST_FULL_MARKS else None

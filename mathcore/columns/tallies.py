@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
-import numpy as np
-
 from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
-from mathcore.columns.sketch import Sketch, cells_of
+from mathcore.columns.sketch import Sketch, cells_of, each_once
 from mathcore.columns.vocabulary import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.columns.wording import named
 from mathcore.errors import Choice, InputError, quoted
@@ -43,14 +41,12 @@ class CountLayout:
     def label(self) -> str:
         if self.are_samples:
             return f"{named(self.columns)}, as separate samples"
+        split = f" by {quoted(self.group)}" if self.group else ""
         if self.columns:
-            is_named = self.group and not self.group.startswith("column")
-            return f"the counts in {named(self.columns)}" + f" by {quoted(self.group)}" * bool(
-                is_named
-            )
+            is_named = not self.group.startswith("column")
+            return f"the counts in {named(self.columns)}{split * is_named}"
         if not self.column:
             return f"the counts in {quoted(self.count)}"
-        split = f" by {quoted(self.group)}" if self.group else ""
         counted = f", counted in {quoted(self.count)}" if self.count else ""
         return f"{quoted(self.column)}{split}{counted}"
 
@@ -203,11 +199,10 @@ class _Search:
         ]
 
     def _each_once(self, way: CountLayout) -> bool:
-        cells = [self.by_name[name].cells for name in (way.column, way.group) if name]
-        are_cases = _is_case(self.by_name[way.column]) and self.by_name[way.count].repeats
-        if len(cells[0]) > MAX_CELLS or are_cases:
+        column = self.by_name[way.column]
+        if len(column.cells) > MAX_CELLS or (_is_case(column) and self.by_name[way.count].repeats):
             return False
-        return len(np.unique(np.column_stack(cells), axis=0)) == len(cells[0])
+        return each_once(self.by_name[name] for name in (way.column, way.group) if name)
 
     def _cases(self) -> Iterator[CountLayout]:
         if len(self.by_name) == 1 and not (self.grouped or self.outcomes):
@@ -231,9 +226,8 @@ class _Search:
         columns = [given.column] if given.column else self._likeliest_outcomes(found)
         if not self.grouped:
             yield from (CountLayout(name, count=count) for name in columns)
-            yield from [CountLayout(count=count)] * (
-                bool(count) and not columns and not self.outcomes
-            )
+            if count and not columns and not self.outcomes:
+                yield CountLayout(count=count)
         elif not (self.outcomes or given.column or given.group):
             yield from (CountLayout(b, a, count) for a, b in combinations(columns, 2))
         else:

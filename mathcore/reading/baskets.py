@@ -43,7 +43,8 @@ class BasketList:
 
 
 def read_baskets(text: str, field: str = "baskets") -> BasketList:
-    """
+    """Lists of items, one to a line or to a pair of brackets, or a table of ticks.
+
     >>> read_baskets("T1: Bread, milk\\nT2: bread").baskets
     [['Bread', 'milk'], ['Bread']]
     >>> read_baskets("{I1, I2} {I2}") == read_baskets("I1,I2\\nI2")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError, counted, quoted
@@ -10,7 +10,7 @@ from mathcore.reading.commas import Commas
 from mathcore.reading.lists import read_numbers
 from mathcore.reading.notation import cleaned, point_lines
 from mathcore.reading.numbers import parse_number
-from mathcore.reading.sheet import MAX_LENGTH, read_lines
+from mathcore.reading.sheet import check_length, read_lines
 from mathcore.reading.splitting import Line, is_word, phrases
 
 MAX_CASES = 100
@@ -22,7 +22,7 @@ class Cases:
     """Each case gives a Fraction for every number column, and text for the others."""
 
     rows: Sequence[Mapping[str, Fraction | str]]
-    notices: Sequence[str] = field(default_factory=list)
+    notices: Sequence[str] = ()
 
 
 def read_cases(
@@ -32,13 +32,15 @@ def read_cases(
     field: str = "new",
     limit: int = MAX_CASES,
 ) -> Cases:
-    """A case to a line, or between semicolons. `units` has a key for each column of numbers.
+    """A case to a line, or between semicolons, with a value for each of the columns `names`.
+
+    Args:
+        units: The unit, or "", of each column of numbers. The other columns hold text.
 
     >>> read_cases("rate=5%, size=big; 7 small", ["rate", "size"], {"rate": "%"}).rows
     [{'rate': Fraction(5, 1), 'size': 'big'}, {'rate': Fraction(7, 1), 'size': 'small'}]
     """
-    if len(text) > MAX_LENGTH:
-        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+    check_length(text, field)
     keys = _keys(names)
     text = re.sub(
         r'"[^"\n]*"', lambda found: found[0].replace(";", _HIDDEN_SEMICOLON), cleaned(text)

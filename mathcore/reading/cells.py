@@ -1,4 +1,4 @@
-"""What surrounds a cell's value, and the ways of writing that it has none."""
+"""The ways of writing that a value is missing, and the white space round a cell."""
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
 MISSING_IN_TEXT = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", r"\N", *_ERRORS})

@@ -31,20 +31,21 @@ class TwoWayTable:
 
 
 def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
-    """
+    """Rows of counts, without any totals in the margins.
+
     >>> read_two_way("30 20 50\\n18 32 50\\n48 52 100").rows
     [[30, 20], [18, 32]]
     """
-    sheet = matrix_sheet(without_percentages(text), field, whole=True)
+    table = matrix_sheet(without_percentages(text), field, whole=True)
     if not text.strip().startswith("["):
-        sheet = _without_margins(_crossed(_with_numbered_labels(sheet, field), field), field)
-    if shares := _shares(sheet):
+        table = _without_margins(_crossed(_with_numbered_labels(table, field), field), field)
+    if shares := _shares(table):
         raise InputError(field, f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
-    grid = grid_of(sheet, field)
+    grid = grid_of(table, field)
     for i, row in enumerate(grid.rows, 1):
         for j, count in enumerate(row, 1):
             if count.denominator != 1 or not 0 <= count <= MAX_COUNT:
-                cause = f"Row {i}, column {j}: {quoted(sheet.rows[i - 1][j - 1])} is not a count."
+                cause = f"Row {i}, column {j}: {quoted(table.rows[i - 1][j - 1])} is not a count."
                 raise InputError(field, f"{cause} Each must be a whole number from 0 to 10¹⁵.")
     rows = [list(map(int, row)) for row in grid.rows]
     return TwoWayTable(rows, grid.row_labels, grid.column_labels, grid.notices)
@@ -58,27 +59,26 @@ def _question(
     return AmbiguityError.respelling(field, f"{question} {mend}", texts)
 
 
-def _with_numbered_labels(sheet: Sheet, field: str) -> Sheet:
+def _with_numbered_labels(table: Sheet, field: str) -> Sheet:
     """Ratings of 1, 2, 3 along an edge may name the rows or the columns."""
-    if sheet.labels and not sheet.headings and len(sheet.rows) > 2 and counts_up(sheet.rows[0], 2):
-        rest = replace(sheet, rows=sheet.rows[1:], labels=sheet.labels[1:], headings=sheet.rows[0])
-        raise _question(
-            field, "Does the first row name the columns?", "They are names", rest, sheet
-        )
-    is_named = False if sheet.labels else names_rows(_columns(sheet, field))
+    if table.labels and not table.headings and len(table.rows) > 2 and counts_up(table.rows[0], 2):
+        rest = replace(table, rows=table.rows[1:], labels=table.labels[1:], headings=table.rows[0])
+        question = "Does the first row name the columns?"
+        raise _question(field, question, "They are names", rest, table)
+    is_named = False if table.labels else names_rows(_columns(table, field))
     if is_named is False:
-        return sheet
-    labels = [f"{sheet.headings[0]} {cell}" for cell in sheet.column(0)]
-    rest = replace(sheet.without_column(0), labels=labels)
+        return table
+    labels = [f"{table.headings[0]} {cell}" for cell in table.column(0)]
+    rest = replace(table.without_column(0), labels=labels)
     if is_named:
-        return rest.noting(f"The column {quoted(sheet.headings[0])} names the rows.")
-    question = f"Does the column {quoted(sheet.headings[0])} name the rows?"
-    raise _question(field, question, "They are names", rest, sheet)
+        return rest.noting(f"The column {quoted(table.headings[0])} names the rows.")
+    question = f"Does the column {quoted(table.headings[0])} name the rows?"
+    raise _question(field, question, "They are names", rest, table)
 
 
-def _columns(sheet: Sheet, field: str) -> dict[str, Cells]:
+def _columns(table: Sheet, field: str) -> dict[str, Cells]:
     """The numbers under each heading, if every column has one of its own."""
-    if len(set(sheet.headings)) < sheet.width:
+    if len(set(table.headings)) < table.width:
         return {}
 
     def number(cell: str) -> float:
@@ -86,34 +86,34 @@ def _columns(sheet: Sheet, field: str) -> dict[str, Cells]:
         return np.nan if value is None or abs(value) > MAX_COUNT else float(value)
 
     return {
-        name: np.array(list(map(number, sheet.column(place))))
-        for place, name in enumerate(sheet.headings)
+        name: np.array(list(map(number, table.column(place))))
+        for place, name in enumerate(table.headings)
     }
 
 
-def _shares(sheet: Sheet) -> list[str]:
+def _shares(table: Sheet) -> list[str]:
     """The headings of the columns that hold percentages."""
-    names = sheet.headings or [f"column {place + 1}" for place in range(sheet.width)]
+    names = table.headings or [f"column {place + 1}" for place in range(table.width)]
     return [
         name
         for place, name in enumerate(names)
-        if names_a_rate(name) or any(cell.endswith("%") for cell in sheet.column(place))
+        if names_a_rate(name) or any(cell.endswith("%") for cell in table.column(place))
     ]
 
 
-def _without_spare_columns(sheet: Sheet, field: str) -> Sheet:
-    sheet = replace(sheet, headings=distinct_names(sheet.headings))
+def _without_spare_columns(table: Sheet, field: str) -> Sheet:
+    table = replace(table, headings=distinct_names(table.headings))
 
     def without(names: Sequence[str]) -> Sheet:
-        rest = sheet
+        rest = table
         for name in names:
             rest = rest.without_column(rest.headings.index(name))
         return rest
 
-    if not (columns := _columns(sheet, field)):
-        return sheet.without_totals()
-    sure, doubtful = spare_columns(columns, _shares(sheet))
-    if doubtful and not _ends_in_sums(sheet, field):
+    if not (columns := _columns(table, field)):
+        return table.without_totals()
+    sure, doubtful = spare_columns(columns, _shares(table))
+    if doubtful and not _ends_in_sums(table, field):
         question = f"The column {quoted(doubtful)} is the sum of the others. Are those totals?"
         raise _question(
             field, question, "They are totals", without([*sure, doubtful]), without(sure)
@@ -122,47 +122,47 @@ def _without_spare_columns(sheet: Sheet, field: str) -> Sheet:
     return without(sure).noting(*notices)
 
 
-def _crossed(sheet: Sheet, field: str) -> Sheet:
+def _crossed(table: Sheet, field: str) -> Sheet:
     """Lines of two labels and a count, as the table that they spell."""
-    if sheet.width != 1 or not sheet.labels or len(sheet.texts) != 1:
-        return sheet.without_texts()
-    pairs = list(zip(sheet.labels, sheet.texts[0][1], strict=True))
+    if table.width != 1 or not table.labels or len(table.texts) != 1:
+        return table.without_texts()
+    pairs = list(zip(table.labels, table.texts[0][1], strict=True))
     if len(set(pairs)) < len(pairs):
         raise InputError(field, "A pair of labels is there twice. Give each pair one count.")
-    counts = dict(zip(pairs, sheet.column(0), strict=True))
+    counts = dict(zip(pairs, table.column(0), strict=True))
     down, across = (list(dict.fromkeys(side)) for side in zip(*pairs, strict=True))
     rows = [[counts.get((row, column), "0") for column in across] for row in down]
-    return Sheet(rows, across, down, notices=sheet.notices)
+    return Sheet(rows, across, down, notices=table.notices)
 
 
-def _without_margins(sheet: Sheet, field: str) -> Sheet:
+def _without_margins(table: Sheet, field: str) -> Sheet:
     """Totals in both margins are no accident. In one alone, and with no label, they may be."""
-    if len(sheet.rows) > 2 and len(sheet.rows[-1]) == len(sheet.rows[0]) - 1:
+    if len(table.rows) > 2 and len(table.rows[-1]) == len(table.rows[0]) - 1:
         # A textbook may leave the corner between the totals empty.
-        sheet = replace(sheet, rows=[*sheet.rows[:-1], [*sheet.rows[-1], ""]])
-    sheet = _without_spare_columns(sheet, field)
-    has_row, has_column = (_ends_in_sums(each, field) for each in (sheet, sheet.transposed()))
-    rest = sheet.without_column(sheet.width - 1) if has_column else sheet
+        table = replace(table, rows=[*table.rows[:-1], [*table.rows[-1], ""]])
+    table = _without_spare_columns(table, field)
+    has_row, has_column = (_ends_in_sums(each, field) for each in (table, table.transposed()))
+    rest = table.without_column(table.width - 1) if has_column else table
     rest = replace(rest, rows=rest.rows[:-1], labels=rest.labels[:-1]) if has_row else rest
     if not (has_row or has_column):
-        return sheet
+        return table
     what = " and the last ".join(["row"] * has_row + ["column"] * has_column)
-    names = sheet.labels[-1:] if has_row else sheet.headings[-1:]
+    names = table.labels[-1:] if has_row else table.headings[-1:]
     is_labelled = bool(names) and names[0].casefold() in _EVERYONE
-    if (has_row and has_column) or is_labelled or any("total" in each for each in sheet.notices):
+    if (has_row and has_column) or is_labelled or any("total" in each for each in table.notices):
         return rest.noting(f"Left out: the totals in the last {what}.")
     if names:
-        return sheet
+        return table
     question = f"The last {what} is the sum of the others. Are those totals?"
-    raise _question(field, question, "They are totals", rest, sheet)
+    raise _question(field, question, "They are totals", rest, table)
 
 
-def _ends_in_sums(sheet: Sheet, field: str) -> bool:
-    if len(sheet.rows) < 3 or len(set(map(len, sheet.rows))) > 1:
+def _ends_in_sums(table: Sheet, field: str) -> bool:
+    if len(table.rows) < 3 or len(set(map(len, table.rows))) > 1:
         return False
-    if not sheet.rows[-1][-1]:
-        sheet = sheet.without_column(sheet.width - 1)
-    if not all(is_figure(cell) for row in sheet.rows for cell in row):
+    if not table.rows[-1][-1]:
+        table = table.without_column(table.width - 1)
+    if not all(is_figure(cell) for row in table.rows for cell in row):
         return False
-    columns = zip(*grid_of(sheet, field).rows, strict=True)
+    columns = zip(*grid_of(table, field).rows, strict=True)
     return all(is_sum(total, parts) for *parts, total in columns)

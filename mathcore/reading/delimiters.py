@@ -134,11 +134,8 @@ def spaced_headings(lines: Sequence[str]) -> list[str]:
     size, spare = divmod(len(top), width)
     chunks = [top[at : at + size] for at in range(0, len(top), size)]
     # Without wider gaps, only a word that they all share shows where each begins.
-    if (
-        len(names) != width
-        and not spare
-        and any(len(set(c)) == 1 for c in zip(*chunks, strict=True))
-    ):
+    share_a_word = not spare and any(len(set(c)) == 1 for c in zip(*chunks, strict=True))
+    if len(names) != width and share_a_word:
         names = list(map(" ".join, chunks))
     return names if len(names) == width and not all(map(is_value, top)) else []
 

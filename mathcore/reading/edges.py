@@ -9,12 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns.derived import Cells, derived_columns
-from mathcore.columns.vocabulary import (
-    are_alternatives,
-    bare,
-    names_a_factor,
-    names_trials,
-)
+from mathcore.columns.vocabulary import are_alternatives, bare, names_a_factor, names_trials
 from mathcore.reading.summary_rows import is_total
 
 NOT_COUNTS = "A test needs the numbers of cases, since 40% of 10 is weaker evidence than of 1,000."
@@ -80,9 +75,8 @@ def largest_column(columns: Mapping[str, Cells]) -> str:
 def trials_column(columns: Mapping[str, Cells]) -> str:
     """The column that holds all the cases of each row, if its heading and its size both say so."""
     name = largest_column(columns)
-    return (
-        name if (names_trials(name) or is_total(name)) and not are_alternatives([*columns]) else ""
-    )
+    says_so = (names_trials(name) or is_total(name)) and not are_alternatives([*columns])
+    return name if says_so else ""
 
 
 def _are_years(cells: Cells) -> bool:

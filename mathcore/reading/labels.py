@@ -10,7 +10,7 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT, tidy
 from mathcore.reading.notation import unbracketed, unnumbered, unwrapped
-from mathcore.reading.sheet import MAX_LENGTH
+from mathcore.reading.sheet import check_length
 from mathcore.reading.spellings import folded, unified
 from mathcore.reading.summary_rows import is_total
 
@@ -36,8 +36,7 @@ class Tally:
 
 def text_lines(text: str, field: str) -> tuple[list[str], list[str]]:
     """The lines that hold something, without bullets or numbering, and a notice about that."""
-    if len(text) > MAX_LENGTH:
-        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+    check_length(text, field)
     lines, notices = unnumbered([line for line in text.split("\n") if tidy(line)])
     return [re.sub(r"\A *- +(?=\S)", "", line) for line in lines if "```" not in line], notices
 

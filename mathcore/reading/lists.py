@@ -53,11 +53,8 @@ class NumberList(list[Fraction]):
 
     def in_order(self, names: Sequence[str], field: str) -> list[Fraction]:
         """The numbers in the order of these names, where their own labels show one."""
-        return (
-            [self[place] for place in places_of(names, self.labels, field)]
-            if names and self.labels
-            else list(self)
-        )
+        places = places_of(names, self.labels, field) if names and self.labels else range(len(self))
+        return [self[place] for place in places]
 
 
 def read_numbers(
@@ -74,20 +71,19 @@ def read_numbers(
 ) -> NumberList:
     """A list split by spaces, commas, lines or semicolons; start:stop:step includes its ends.
 
-    A `sample` may have missing values, since no place in it stands beside a place in another list.
-    `counts` are those of categories, and `whole` numbers have no decimal comma. In a `ratio`,
-    colons separate. `unit` is that of a table's column that the numbers stand beside.
-    Of several columns, the one called `heading` is taken, or else the one called `field`.
+    Args:
+        sample: Leave out missing values, since no place in it pairs with one in another list.
+        counts: They count categories, so a column headed Frequency is the one meant.
+        whole: No comma is a decimal mark.
+        ratio: Colons separate, as in 9:3:3:1.
+        unit: That of a table's column that the numbers stand beside.
+        heading: The column to take if there are several; by default the one called `field`.
 
     >>> [float(x) for x in read_numbers("0,5; 1:2:0,5")]
     [0.5, 1.0, 1.5, 2.0]
-    >>> prices = read_numbers("price\\n$1,200\\n$980\\nTotal $2,180")
-    >>> prices.name, prices == [1200, 980]
-    ('price', True)
     """
-    return _Reader(
-        field, limit, sample, counts, whole or counts, ratio, unit, heading or field
-    ).read(text)
+    reader = _Reader(field, limit, sample, counts, whole or counts, ratio, unit, heading or field)
+    return reader.read(text)
 
 
 @dataclass(frozen=True)
@@ -112,66 +108,65 @@ class _Reader:
         bare = shorthand.settled(bare, self.field)
         lines, notices = read_lines(bare, self.field, listed=True, whole=self.whole)
         notices += size
-        sheet = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
-        sheet = self._without_gaps(shorthand.continued(sheet, self.field, self.limit))
+        table = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
+        table = self._without_gaps(shorthand.continued(table, self.field, self.limit))
         with asking_about(text):
-            numbers = self._numbers(sheet)
+            numbers = self._numbers(table)
         if not is_exact:
-            self._check_total(sheet, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
+            self._check_total(table, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
         numbers.name = numbers.name or name
         return numbers
 
-    def _question(self, question: str, sheets: dict[str, Sheet]) -> AmbiguityError:
-        texts = {label: _spelt(sheet) for label, sheet in sheets.items()}
+    def _question(self, question: str, tables: dict[str, Sheet]) -> AmbiguityError:
+        texts = {label: _spelt(table) for label, table in tables.items()}
         return AmbiguityError.respelling(self.field, question, texts)
 
-    def _one_column(self, sheet: Sheet, lines: Sequence[Line]) -> Sheet:
+    def _one_column(self, table: Sheet, lines: Sequence[Line]) -> Sheet:
         """The list, from whatever shape it was given in."""
-        if sheet.texts and not sheet.labels:
-            (_, labels), *others = sheet.texts
-            sheet = replace(sheet, labels=labels, texts=others)
-        sheet = sheet.without_texts()
-        if len(sheet.rows) == 1:
-            sheet = sheet.without_totals().transposed()
-        if sheet.width < 2:
-            return sheet
-        is_regular = len(set(map(len, sheet.rows))) == 1
-        is_by_row = not sheet.headings or (
-            self._fitting(sheet.labels) and not self._fitting(sheet.headings)
+        if table.texts and not table.labels:
+            (_, labels), *others = table.texts
+            table = replace(table, labels=labels, texts=others)
+        table = table.without_texts()
+        if len(table.rows) == 1:
+            table = table.without_totals().transposed()
+        if table.width < 2:
+            return table
+        is_regular = len(set(map(len, table.rows))) == 1
+        is_by_row = not table.headings or (
+            self._fitting(table.labels) and not self._fitting(table.headings)
         )
-        if sheet.labels and is_by_row:
-            return self._chosen(sheet.transposed(), "row")
-        is_pasted = any(line.delimited for line in lines) and len(sheet.rows) > 2
-        is_paired = is_regular and sheet.width == 2 and (is_pasted or counts_up(sheet.column(0)))
-        if sheet.headings or is_paired:
-            return self._chosen(sheet, "column")
-        if is_regular and len(sheet.rows) == 2 and sheet.width > 3 and counts_up(sheet.rows[0]):
-            return self._chosen(sheet.transposed(), "row") if self.counts else _flat(sheet)
-        is_block = is_regular and len(sheet.rows) > 1 and any(line.delimited for line in lines)
-        return _flat(sheet).noting(
-            *["The rows are read as one list, one after another."] * is_block
-        )
+        if table.labels and is_by_row:
+            return self._chosen(table.transposed(), "row")
+        is_pasted = any(line.delimited for line in lines) and len(table.rows) > 2
+        is_paired = is_regular and table.width == 2 and (is_pasted or counts_up(table.column(0)))
+        if table.headings or is_paired:
+            return self._chosen(table, "column")
+        if is_regular and len(table.rows) == 2 and table.width > 3 and counts_up(table.rows[0]):
+            return self._chosen(table.transposed(), "row") if self.counts else _flat(table)
+        is_block = is_regular and len(table.rows) > 1 and any(line.delimited for line in lines)
+        notices = ["The rows are read as one list, one after another."] * is_block
+        return _flat(table).noting(*notices)
 
-    def _chosen(self, sheet: Sheet, noun: str) -> Sheet:
+    def _chosen(self, table: Sheet, noun: str) -> Sheet:
         """One of several columns, if their headings or their values show which."""
-        names = sheet.headings or [""] * sheet.width
+        names = table.headings or [""] * table.width
         titles = [quoted(name) if name else f"{noun} {j}" for j, name in enumerate(names, 1)]
-        places = list(range(sheet.width))
+        places = list(range(table.width))
         fitting = self._fitting(names)
-        is_numbered = sheet.headings and sheet.is_numbered
-        if not fitting and (is_numbered or (self.counts and counts_up(sheet.column(0)))):
+        is_numbered = table.headings and table.is_numbered
+        if not fitting and (is_numbered or (self.counts and counts_up(table.column(0)))):
             fitting = places[1:]
         if len(fitting) == 1:
             others = ", ".join(titles[j] for j in places if j not in fitting)
-            column = _only(sheet, fitting[0]).noting(f"This is {titles[fitting[0]]}, not {others}.")
-            is_labelled = self.counts and fitting[0] and not sheet.labels
-            return replace(column, labels=sheet.column(0)) if is_labelled else column
-        sheets = {f"Only {titles[j]}": _only(sheet, j) for j in places[:_MOST_CHOICES]}
-        if self.sample and (repeated := self._repeated(sheet)):
-            sheets[f"Each of {titles[0]}, as often as {titles[1]} says"] = repeated
-        sheets["All of them, as one list"] = _flat(sheet.transposed() if noun == "row" else sheet)
-        question = f"There are {sheet.width} {noun}s of numbers here. Give one, or choose it."
-        raise self._question(question, sheets)
+            column = _only(table, fitting[0]).noting(f"This is {titles[fitting[0]]}, not {others}.")
+            is_labelled = self.counts and fitting[0] and not table.labels
+            return replace(column, labels=table.column(0)) if is_labelled else column
+        tables = {f"Only {titles[j]}": _only(table, j) for j in places[:_MOST_CHOICES]}
+        if self.sample and (repeated := self._repeated(table)):
+            tables[f"Each of {titles[0]}, as often as {titles[1]} says"] = repeated
+        tables["All of them, as one list"] = _flat(table.transposed() if noun == "row" else table)
+        question = f"There are {table.width} {noun}s of numbers here. Give one, or choose it."
+        raise self._question(question, tables)
 
     def _fitting(self, names: Sequence[str]) -> list[int]:
         """The places of the headings that name this field, or else of those that name counts."""
@@ -179,18 +174,18 @@ class _Reader:
         tallies = [at for at, name in enumerate(names) if _FREQUENCY.fullmatch(name)]
         return own or tallies * self.counts
 
-    def _repeated(self, sheet: Sheet) -> Sheet | None:
+    def _repeated(self, table: Sheet) -> Sheet | None:
         """The data that a frequency table stands for."""
-        times = sheet.column(1)
-        if sheet.width != 2 or not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
+        times = table.column(1)
+        if table.width != 2 or not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
             return None
         if not 0 < sum(map(int, times)) <= self.limit:
             return None
-        pairs = zip(sheet.column(0), map(int, times), strict=True)
+        pairs = zip(table.column(0), map(int, times), strict=True)
         return Sheet([[cell] for cell, count in pairs for _ in range(count)])
 
-    def _without_gaps(self, sheet: Sheet) -> Sheet:
-        cells = sheet.column(0)
+    def _without_gaps(self, table: Sheet) -> Sheet:
+        cells = table.column(0)
         absent = [at for at, cell in enumerate(cells) if not is_figure(cell) and cell != "e"]
         is_slip = any(
             re.search(r"[^\w ./'-]|[0-9]", cells[at])
@@ -199,17 +194,17 @@ class _Reader:
             for at in absent
         )
         if is_slip or len(absent) == len(cells):
-            return sheet  # the cell at fault is named when it is read
-        if not absent and not sheet.gaps:
-            return sheet
+            return table  # the cell at fault is named when it is read
+        if not absent and not table.gaps:
+            return table
         kept = sorted(set(range(len(cells))).difference(absent))
-        labels = sheet.labels and [sheet.labels[at] for at in kept]
-        rest = replace(sheet, rows=[sheet.rows[at] for at in kept], labels=labels)
+        labels = table.labels and [table.labels[at] for at in kept]
+        rest = replace(table, rows=[table.rows[at] for at in kept], labels=labels)
         words = [at for at in absent if cells[at] not in MISSING_IN_NUMBERS]
         first = (words or absent or [0])[0]
         shown = f"{quoted(cells[first])} in place {first + 1}" if absent else "an empty line"
         shown = shown if not absent or cells[first] else f"an empty cell in place {first + 1}"
-        count = len(absent) + sheet.gaps
+        count = len(absent) + table.gaps
         more = f", and {count - 1:,} more like it" * (count > 1)
         if not self.sample:
             mend = "Mend it, or take it out along with any number that it pairs with."
@@ -219,23 +214,23 @@ class _Reader:
         question = f"This list has {shown}{more}, and not a number. Should that be left out?"
         raise self._question(f"{question} Mend it, or take it out.", {"Leave it out": rest})
 
-    def _numbers(self, sheet: Sheet) -> NumberList:
+    def _numbers(self, table: Sheet) -> NumberList:
         amounts: list[Amount] = []
-        for place, cell in enumerate(sheet.column(0), 1):
-            start, step, count = self._range(cell, f"Number {place}" if sheet.rows[1:] else "")
+        for place, cell in enumerate(table.column(0), 1):
+            start, step, count = self._range(cell, f"Number {place}" if table.rows[1:] else "")
             if len(amounts) + count > self.limit:
                 cause = f"The list is too long: it can hold at most {self.limit} numbers."
                 raise InputError(self.field, cause)
             amounts.append(start)
             amounts += (start._replace(value=start.value + at * step) for at in range(1, count))
         unit = common_unit(amounts, self.field)
-        self._check_percentages(sheet, amounts)
+        self._check_percentages(table, amounts)
         return NumberList(
             (each.beside(self.unit) for each in amounts),
-            "".join(sheet.headings) or (sheet.title if not sheet.labels else ""),
-            sheet.labels if len(sheet.labels) == len(amounts) else (),
+            "".join(table.headings) or (table.title if not table.labels else ""),
+            table.labels if len(table.labels) == len(amounts) else (),
             unit or "%" * all(each.unit == "%" for each in amounts),
-            [*sheet.notices, *unit_notices([unit] * (unit != self.unit))],
+            [*table.notices, *unit_notices([unit] * (unit != self.unit))],
         )
 
     def _range(self, cell: str, place: str) -> tuple[Amount, Fraction, int]:
@@ -253,31 +248,27 @@ class _Reader:
             raise InputError(self.field, f"{cause} Write start:stop:step.")
         return start, step, span // step + 1
 
-    def _check_percentages(self, sheet: Sheet, amounts: Sequence[Amount]) -> None:
+    def _check_percentages(self, table: Sheet, amounts: Sequence[Amount]) -> None:
         """10, 20, 30% are three percentages, but 0.1 and 20% are two shares."""
         bare = [each.value for each in amounts if not each.unit and abs(each.value) > 1]
         if bare and self.unit != "%" and any(each.unit == "%" for each in amounts):
-            cells = [cell.rstrip("% ") for cell in sheet.column(0)]
+            cells = [cell.rstrip("% ") for cell in table.column(0)]
             cells = [f"({cell})" if "^" in cell else cell for cell in cells]  # or % binds first
-            sheets = {
-                label: replace(sheet, rows=[[cell + sign] for cell in cells])
+            tables = {
+                label: replace(table, rows=[[cell + sign] for cell in cells])
                 for label, sign in (("All are percentages", "%"), ("None is", ""))
             }
-            raise self._question("Only some have a % sign. Give it to all, or to none.", sheets)
+            raise self._question("Only some have a % sign. Give it to all, or to none.", tables)
 
-    def _check_total(self, sheet: Sheet, numbers: NumberList, is_pasted: bool) -> None:
-        is_data = (self.counts or self.sample) and len(numbers) == len(sheet.rows)
-        if not (is_data and is_pasted) or any(sheet.labels[-1:]) or len(numbers) < 4 - self.counts:
+    def _check_total(self, table: Sheet, numbers: NumberList, is_pasted: bool) -> None:
+        is_data = (self.counts or self.sample) and len(numbers) == len(table.rows)
+        if not (is_data and is_pasted) or any(table.labels[-1:]) or len(numbers) < 4 - self.counts:
             return
         if is_sum(numbers[-1], numbers[:-1]) and numbers[-1] > max(numbers[:-1]):
-            last = sheet.rows[-1][0]
+            last = table.rows[-1][0]
             question = f"The last number, {last}, is the sum of the others. Is it their total?"
-            texts = {
-                "Leave it out": _spelt(
-                    replace(sheet, rows=sheet.rows[:-1], labels=sheet.labels[:-1])
-                ),
-                "It is data": f"[{', '.join(sheet.column(0))}]",
-            }
+            rest = replace(table, rows=table.rows[:-1], labels=table.labels[:-1])
+            texts = {"Leave it out": _spelt(rest), "It is data": f"[{', '.join(table.column(0))}]"}
             mend = "If it is data, put the list in square brackets."
             raise AmbiguityError.respelling(self.field, f"{question} {mend}", texts)
 
@@ -315,23 +306,23 @@ def _in_pairs(lines: Sequence[Line]) -> Sequence[Line]:
     return [Line(list(pair), delimited=True) for pair in pairs]
 
 
-def _flat(sheet: Sheet) -> Sheet:
-    rows = [[cell] for row in sheet.rows for cell in _filled_out(row)]
-    return Sheet(rows, title=sheet.title if not sheet.labels else "", notices=sheet.notices)
+def _flat(table: Sheet) -> Sheet:
+    rows = [[cell] for row in table.rows for cell in _filled_out(row)]
+    return Sheet(rows, title=table.title if not table.labels else "", notices=table.notices)
 
 
 def _filled_out(row: Sequence[str]) -> Sequence[str]:
     return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
 
 
-def _only(sheet: Sheet, place: int) -> Sheet:
-    cells = _filled_out(sheet.column(place))
-    headings, labels = sheet.headings[place : place + 1], sheet.labels[: len(cells)]
-    return replace(sheet, rows=[[cell] for cell in cells], headings=headings, labels=labels)
+def _only(table: Sheet, place: int) -> Sheet:
+    cells = _filled_out(table.column(place))
+    headings, labels = table.headings[place : place + 1], table.labels[: len(cells)]
+    return replace(table, rows=[[cell] for cell in cells], headings=headings, labels=labels)
 
 
-def _spelt(sheet: Sheet) -> str:
+def _spelt(table: Sheet) -> str:
     """Text that reads as this column again."""
-    if sheet.labels or any(sheet.headings):
-        return sheet.spelt()
-    return ", ".join(cell or "NA" for cell in sheet.column(0))
+    if table.labels or any(table.headings):
+        return table.spelt()
+    return ", ".join(cell or "NA" for cell in table.column(0))

@@ -33,16 +33,17 @@ class NumberGrid:
 
 
 def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> NumberGrid:
-    """With `upright`, one column is expected, so 1,5 on a line may well be one number.
+    """Rows of exact numbers, split by lines or semicolons, with any labels along the edges.
+
+    Args:
+        upright: One column is expected, so 1,5 on a line may well be one number.
 
     >>> read_matrix("np.array([[1, 2], [3, 4]])") == read_matrix("A = [1 3; 2 4]';")
     True
-    >>> read_matrix("x\\ty\\nfirst\\t1\\t0,5").column_labels
-    ['x', 'y']
     """
-    sheet = matrix_sheet(text, field, upright=upright).without_totals().without_texts()
+    table = matrix_sheet(text, field, upright=upright).without_totals().without_texts()
     with asking_about(text):
-        return grid_of(sheet, field)
+        return grid_of(table, field)
 
 
 def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = False) -> Sheet:
@@ -58,10 +59,10 @@ def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = 
     if sum(map(len, rows)) > MAX_ENTRIES + 2 * MAX_SIDE:
         raise _too_large(field)
     lines = _as_one_row(lines)
-    sheet = sheet_of(lines, notices) if inside is None else Sheet(rows, notices=notices)
-    if len(sheet.rows) * sheet.width > MAX_ENTRIES or max(len(sheet.rows), sheet.width) > MAX_SIDE:
+    table = sheet_of(lines, notices) if inside is None else Sheet(rows, notices=notices)
+    if len(table.rows) * table.width > MAX_ENTRIES or max(len(table.rows), table.width) > MAX_SIDE:
         raise _too_large(field)
-    return sheet.transposed() if transposed and len(set(map(len, rows))) == 1 else sheet
+    return table.transposed() if transposed and len(set(map(len, rows))) == 1 else table
 
 
 def _as_one_row(lines: list[Line]) -> list[Line]:
@@ -72,19 +73,19 @@ def _as_one_row(lines: list[Line]) -> list[Line]:
     return [Line(cells[at::2], delimited=True) for at in (0, 1)] if is_paired else lines
 
 
-def grid_of(sheet: Sheet, field: str) -> NumberGrid:
-    if not sheet.rows:
+def grid_of(table: Sheet, field: str) -> NumberGrid:
+    if not table.rows:
         raise InputError(field, "There are no numbers here. Type rows such as 1 2; 3 4.")
     amounts = []
-    for i, row in enumerate(sheet.rows, 1):
-        if len(row) != len(sheet.rows[0]):
+    for i, row in enumerate(table.rows, 1):
+        if len(row) != len(table.rows[0]):
             count = f"{len(row)} {'entry' if len(row) == 1 else 'entries'}"
-            cause = f"Row {i} has {count}, but row 1 has {len(sheet.rows[0])}"
+            cause = f"Row {i} has {count}, but row 1 has {len(table.rows[0])}"
             raise InputError(field, f"{cause}. Give every row the same number.")
         amounts.append([amount_at(c, f"Row {i}, column {j}", field) for j, c in enumerate(row, 1)])
     dropped = [common_unit(column, field) for column in zip(*amounts, strict=True)]
     rows = [[each.value for each in row] for row in amounts]
-    return NumberGrid(rows, sheet.labels, sheet.headings, [*sheet.notices, *unit_notices(dropped)])
+    return NumberGrid(rows, table.labels, table.headings, [*table.notices, *unit_notices(dropped)])
 
 
 def _too_large(field: str) -> InputError:

@@ -21,7 +21,8 @@ class NamedLists:
 
 
 def read_named_lists(text: str, field: str, example: str = "Ada: tea, jam") -> NamedLists:
-    """
+    """A name and its list to each line. `example` shows the form in an error.
+
     >>> read_named_lists("A: B, C; B-C", "links").lists
     [('A', ['B', 'C']), ('B', ['C'])]
     """

@@ -158,9 +158,7 @@ def cell_amount(cell: str, field: str) -> Amount:
     if (form := form_of(cell)).marks:
         value = _exact(form.plain(form.marks[0]), cell, field)
         return Amount(value / _SHARES.get(form.unit, 1), form.unit)
-    from mathcore.algebra.arithmetic import (
-        constant,  # its grammar reads commas by this package's rules
-    )
+    from mathcore.algebra.arithmetic import constant  # slow to load, and files never need it
 
     if fraction := _FRACTION.fullmatch(cell):
         sign, whole, top, bottom, percent = fraction.groups("")

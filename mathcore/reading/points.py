@@ -29,7 +29,10 @@ class PointList:
 
 
 def read_points(text: str, field: str = "points", *, classed: bool = False) -> PointList:
-    """If they are `classed`, a word or a last number in each row is its class.
+    """Coordinates, with any names of the points and of the axes.
+
+    Args:
+        classed: A word or a last number in each row is its class.
 
     >>> points = read_points("A(1, 3) red, B(4, 1) ?", classed=True)
     >>> points.names, points.rows[1] == [4, 1], points.classes
@@ -37,12 +40,12 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     """
     _check_pairs(text.strip(), field)
     lines, notices = read_lines(point_lines(text), field)
-    sheet = _by_rows(sheet_of(_with_classes(lines) if classed else lines, notices), classed)
-    if len(sheet.rows) > MAX_POINTS:
+    table = _by_rows(sheet_of(_with_classes(lines) if classed else lines, notices), classed)
+    if len(table.rows) > MAX_POINTS:
         raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
-    sheet, classes = _classed(sheet, text, field) if classed else (sheet, [])
-    sheet = _without_row_numbers(sheet.without_texts(), classes, field)
-    grid = grid_of(sheet, field)
+    table, classes = _classed(table, text, field) if classed else (table, [])
+    table = _without_row_numbers(table.without_texts(), classes, field)
+    grid = grid_of(table, field)
     return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
 
 
@@ -73,25 +76,22 @@ def _is_sign(cell: str) -> bool:
     return cell in ("-", "–", "−", "none", "None", "nil", "unknown")
 
 
-def _by_rows(sheet: Sheet, classed: bool) -> Sheet:
+def _by_rows(table: Sheet, classed: bool) -> Sheet:
     """A lone line, and lines such as "x 1 2 3" and "y 4 5 6", hold a point in each column."""
-    is_axes = [label.casefold() for label in sheet.labels] in (["x", "y"], ["x", "y", "z"])
-    return (
-        sheet.transposed()
-        if (is_axes or len(sheet.rows) == 1) and sheet.width > 2 and not classed
-        else sheet
-    )
+    is_axes = [label.casefold() for label in table.labels] in (["x", "y"], ["x", "y", "z"])
+    is_turned = (is_axes or len(table.rows) == 1) and table.width > 2 and not classed
+    return table.transposed() if is_turned else table
 
 
-def _without_row_numbers(sheet: Sheet, classes: Sequence[str | None], field: str) -> Sheet:
-    if sheet.width < 3 or sheet.labels or not sheet.is_numbered:
-        return sheet
-    rest = replace(sheet.without_column(0), labels=sheet.column(0))
-    if sheet.headings:
-        return rest.noting(f"Left out: {quoted(sheet.headings[0])}, which numbers the points.")
-    axes = [f"x{place}" for place in range(1, sheet.width + 1)]
-    tags = [[each or UNKNOWN] for each in classes] or [[]] * len(sheet.rows)
-    rows = [[*row, *tag] for row, tag in zip(sheet.rows, tags, strict=True)]
+def _without_row_numbers(table: Sheet, classes: Sequence[str | None], field: str) -> Sheet:
+    if table.width < 3 or table.labels or not table.is_numbered:
+        return table
+    rest = replace(table.without_column(0), labels=table.column(0))
+    if table.headings:
+        return rest.noting(f"Left out: {quoted(table.headings[0])}, which numbers the points.")
+    axes = [f"x{place}" for place in range(1, table.width + 1)]
+    tags = [[each or UNKNOWN] for each in classes] or [[]] * len(table.rows)
+    rows = [[*row, *tag] for row, tag in zip(table.rows, tags, strict=True)]
     texts = {
         label: Sheet(rows, [*headings, *["class"] * bool(classes)]).spelt()
         for label, headings in (("It numbers them", ["id", *axes[:-1]]), ("It is data", axes))
@@ -100,24 +100,24 @@ def _without_row_numbers(sheet: Sheet, classes: Sequence[str | None], field: str
     raise AmbiguityError.respelling(field, question, texts)
 
 
-def _classed(sheet: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:
-    """The sheet without its column of classes, and those."""
-    last = sheet.column(sheet.width - 1)
-    rest = sheet.without_column(sheet.width - 1)
-    if sheet.texts:
-        cells, sheet = sheet.texts[-1][1], replace(sheet, texts=sheet.texts[:-1])
-    elif sheet.width > 1 and not all(map(is_figure, last)):
-        cells, sheet = last, rest
-    elif len(set(sheet.labels)) < len(sheet.labels):
-        cells, sheet = sheet.labels, replace(sheet, labels=())
-    elif sheet.width > 2 or (sheet.headings[1:] and len(set(last)) < len(last)):
-        cells, sheet = last, rest
+def _classed(table: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:
+    """The table without its column of classes, and those."""
+    last = table.column(table.width - 1)
+    rest = table.without_column(table.width - 1)
+    if table.texts:
+        cells, table = table.texts[-1][1], replace(table, texts=table.texts[:-1])
+    elif table.width > 1 and not all(map(is_figure, last)):
+        cells, table = last, rest
+    elif len(set(table.labels)) < len(table.labels):
+        cells, table = table.labels, replace(table, labels=())
+    elif table.width > 2 or (table.headings[1:] and len(set(last)) < len(last)):
+        cells, table = last, rest
     else:
-        cells, sheet = sheet.labels or [""] * len(sheet.rows), replace(sheet, labels=())
+        cells, table = table.labels or [""] * len(table.rows), replace(table, labels=())
     cells = [UNKNOWN if cell in MISSING_IN_TEXT else cell.removeprefix("\0") for cell in cells]
 
     def respell(classes: list[list[str]]) -> str:
-        return "\n".join("\t".join([*a, *b]) for a, b in zip(sheet.rows, classes, strict=True))
+        return "\n".join("\t".join([*a, *b]) for a, b in zip(table.rows, classes, strict=True))
 
     spelt, notices = unified([[cell] for cell in cells], text, field, respell)
-    return sheet.noting(*notices), [None if each == UNKNOWN else each for (each,) in spelt]
+    return table.noting(*notices), [None if each == UNKNOWN else each for (each,) in spelt]

@@ -6,7 +6,7 @@ Titles, headings, units and closing totals are found by the rules that a file's 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.commas import Commas
 from mathcore.reading.full_marks import layout_of
-from mathcore.reading.layout import HEAD_ROWS, Row, is_rule
+from mathcore.reading.layout import HEAD_ROWS, Row, distinct_names, is_rule
 from mathcore.reading.notation import cleaned, unnumbered, without_footnotes
 from mathcore.reading.number_forms import CURRENCY
 from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
@@ -36,7 +36,7 @@ class Sheet:
     headings: Sequence[str] = ()  # one for each column, or none
     labels: Sequence[str] = ()  # one for each row, or none
     texts: Sequence[tuple[str, Sequence[str]]] = ()  # other columns of words, with their headings
-    notices: Sequence[str] = field(default_factory=list)
+    notices: Sequence[str] = ()
     title: str = ""  # headings that do not match the columns, or the heading of the labels
     gaps: int = 0  # empty lines among the rows
 
@@ -48,9 +48,7 @@ class Sheet:
     def is_numbered(self) -> bool:
         """Whether the first column only numbers the rows."""
         cells = [int(cell) if cell.isdecimal() else cell for cell in self.column(0)]
-        names = [
-            name or f"column{j}" for j, name in enumerate(self.headings or [""] * self.width, 1)
-        ]
+        names = distinct_names(self.headings or [""] * self.width)
         return is_identifier(names[0], cells, names)
 
     def column(self, place: int) -> list[str]:
@@ -90,12 +88,16 @@ class Sheet:
         return "\n".join(map("\t".join, rows))
 
 
+def check_length(text: str, field: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+
+
 def read_lines(
     text: str, field: str, *, listed: bool = False, whole: bool = False, upright: bool = False
 ) -> tuple[list[Line], list[str]]:
     """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
-    if len(text) > MAX_LENGTH:
-        raise InputError(field, f"This is too large: the limit is {MAX_LENGTH:,} characters.")
+    check_length(text, field)
     text, footnotes = without_footnotes(cleaned(text))
     texts, notices = unnumbered([line for line in text.split("\n") if "```" not in line])
     notices += footnotes
@@ -132,8 +134,8 @@ def sheet_of(lines: Sequence[Line], notices: Sequence[str]) -> Sheet:
     headings, start, noted = _heading(body)
     data, inner = without_subtotals(body[start:])
     rows = _trimmed_ends(data)
-    sheet = _labelled([row for row in rows if any(row)], headings)
-    return replace(sheet, notices=[*notices, *noted, *inner, *foot], gaps=_gaps(rows))
+    table = _labelled([row for row in rows if any(row)], headings)
+    return replace(table, notices=[*notices, *noted, *inner, *foot], gaps=_gaps(rows))
 
 
 def _trimmed_ends(rows: Sequence[Row]) -> list[list[str]]:
@@ -233,13 +235,13 @@ def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
         bare = [row for row in rows if row not in named[:1] and not is_word(row[0])]
         if len(figures) == 1 and all(len(row) < max(map(len, named)) for row in bare):
             rows = [row if is_word(row[0]) else ["", *row] for row in rows]
-    sheet = Sheet(rows)
-    width = sheet.width
-    if width > 1 and len(headings) == width - 1 and _is_text(sheet.column(0), "", first=True):
+    table = Sheet(rows)
+    width = table.width
+    if width > 1 and len(headings) == width - 1 and _is_text(table.column(0), "", first=True):
         headings = ["", *headings]
     title, headings = ("", headings) if len(headings) == width else (" ".join(headings), [])
     names = headings or [""] * width
-    worded = [j for j in range(width) if _is_text(sheet.column(j), names[j], first=not j)]
+    worded = [j for j in range(width) if _is_text(table.column(j), names[j], first=not j)]
     if len(headings) > 1 and not headings[0]:
         worded = sorted({0, *worded})
     if len(worded) == width:
@@ -248,8 +250,8 @@ def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
     return Sheet(
         [[row[place] for place in kept if place < len(row)] for row in rows],
         headings and [headings[place] for place in kept],
-        sheet.column(0) if 0 in worded else (),
-        [(names[place], sheet.column(place)) for place in worded if place],
+        table.column(0) if 0 in worded else (),
+        [(names[place], table.column(place)) for place in worded if place],
         title=title or (names[0] if 0 in worded else ""),
     )
 

@@ -89,27 +89,22 @@ def _with_spaces_settled(text: str, field: str) -> str:
     raise AmbiguityError.respelling(field, question, ways)
 
 
-def continued(sheet: Sheet, field: str, limit: int) -> Sheet:
+def continued(table: Sheet, field: str, limit: int) -> Sheet:
     """A column with 5, 10, …, 50 filled in. In a pasted table, dots are a missing value instead."""
-    cells = sheet.column(0)
+    cells = table.column(0)
     dots = [at for at, cell in enumerate(cells) if cell in _DOTS]
-    if len(dots) != 1 or sheet.labels or sheet.headings:
-        return sheet
+    if len(dots) != 1 or table.labels or table.headings:
+        return table
     (at,) = dots
-    if (
-        at > 1
-        and cells[at + 1 :]
-        and all(
-            len(c) < 20 and PLAIN.fullmatch(c) and "e" not in c.lower()
-            for c in cells[:at] + cells[at + 1 :]
-        )
-    ):
+    others = cells[:at] + cells[at + 1 :]
+    are_plain = all(len(c) < 20 and PLAIN.fullmatch(c) and "e" not in c.lower() for c in others)
+    if 1 < at < len(others) and are_plain:
         first, second, *_ = before = list(map(Fraction, cells[:at]))
         step, after = second - first, Fraction(cells[at + 1])
         steps = (after - before[-1]) / step if step else Fraction(0)
         is_even = before == [first + step * place for place in range(at)]
         if is_even and steps.denominator == 1 and 1 < steps <= limit:
             between = [[str(before[-1] + step * place)] for place in range(1, int(steps))]
-            filled = replace(sheet, rows=[*sheet.rows[:at], *between, *sheet.rows[at + 1 :]])
+            filled = replace(table, rows=[*table.rows[:at], *between, *table.rows[at + 1 :]])
             return filled.noting(f"The dots are filled in, in steps of {float(step):g}.")
     raise InputError(field, "The dots do not show what is left out. Write it out, or write NA.")

@@ -1,4 +1,4 @@
-"""The spellings that stand for one value, such as Milk and milk."""
+"""The spellings that stand for one word or value, such as Milk and milk."""
 
 import re
 import unicodedata

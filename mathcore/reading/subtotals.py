@@ -222,16 +222,13 @@ class _Running:
     @np.errstate(all="ignore")
     def span(self, shown: NDArray[np.float64], repeated: NDArray[np.bool_], is_mean: bool) -> int:
         """How many rows these figures are the sums or the means of, or 0."""
-        for starts in (slice(1), slice(1, None)):  # the first nearly always settles it
-            counts = self._count - self._counts_then[starts]
-            sums, sizes = (self._tallies - self._tallies_then[starts]).swapaxes(0, 1)
-            if is_mean:
-                fits = _are_means(shown, repeated, sums / sizes)
-            else:
-                fits = _are_sums(shown, repeated, sums, counts)
-            if (fits := fits & (counts > 0)).any():
-                return int(counts[fits][0])
-        return 0
+        counts = self._count - self._counts_then
+        sums, sizes = (self._tallies - self._tallies_then).swapaxes(0, 1)
+        if is_mean:
+            fits = _are_means(shown, repeated, sums / sizes)
+        else:
+            fits = _are_sums(shown, repeated, sums, counts)
+        return int(next(iter(counts[fits & (counts > 0)]), 0))
 
 
 def _are_means(shown: Any, repeated: Any, means: Any) -> Any:

@@ -1,13 +1,12 @@
 """Reads a column as times: numbers, dates, or periods such as months, whatever its type."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from mathcore.columns import Categories
-from mathcore.columns.wording import named as in_quotes
+from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.linalg.entries import Array
 from mathcore.reading.date_forms import full_year
@@ -40,7 +39,7 @@ def read_times(cells: Any, name: str = "", reading: str = "", years: Years | Non
             return Times(array, names=[name])
         if kind in "iuf":
             return _from_numbers(array.astype(float), name, reading, years)
-        cells = _encoded(cells)
+        cells = Categories.of(None if c is None or c != c else str(c).strip() for c in cells)
     if not isinstance(numbers := unpadded(cells), Categories):
         return _from_numbers(numbers, name, reading, years)
     if len(cells.labels) > MOST_LABELS:
@@ -56,21 +55,10 @@ def is_date_name(name: str) -> bool:
     return bool(_DATE_WORDS.intersection(words_of(name)))
 
 
-def _encoded(cells: Any) -> Categories:
-    texts = ["" if cell is None or cell != cell else str(cell).strip() for cell in cells]
-    labels, codes = np.unique(["", *texts], return_inverse=True)
-    return Categories(codes[1:] - 1, tuple(labels[1:].tolist()))
-
-
-def _by_row(cells: Categories, facts: Sequence[float | None]) -> Array:
-    """From a number for each label, one for each row, with NaN where there is none."""
-    return np.array([*facts, None], float)[cells.codes]
-
-
 def unpadded(cells: Categories) -> Categories | Array:
     """As numbers, if only a leading zero kept the cells as text: months 01 to 12."""
     if cells.labels and all(re.fullmatch("['’]?[0-9]{1,3}", label) for label in cells.labels):
-        return _by_row(cells, [int(label.lstrip("'’")) for label in cells.labels])
+        return cells.by_row(int(label.lstrip("'’")) for label in cells.labels)
     return cells
 
 
@@ -118,7 +106,7 @@ def _candidates(
 ) -> dict[str, Times]:
     """The sensible readings of the column. With `whole`, each must suit every label."""
     options = [readings(label) for label in cells.labels]
-    sizes = np.bincount(cells.codes + 1, minlength=len(options) + 1)[1:]
+    sizes = np.array(cells.counts, int)
     present = set[str]().union(*options)
     ways = {way: [each.get(way) for each in options] for way in READINGS if way in present}
     covered = {way: sizes @ [each is not None for each in ways[way]] for way in ways}
@@ -129,8 +117,8 @@ def _candidates(
         raise _not_times(cells, name, reading, ways.get(nearest))
     if "months" in fitting and len(fitting) > 1:
         fitting = _without_twins(fitting, ways, cells.labels[0])
-    named = unit_named(name)
-    fitting = [way for way in fitting if named and way.startswith(named)] or fitting
+    unit = unit_named(name)
+    fitting = [way for way in fitting if unit and way.startswith(unit)] or fitting
     fitting = [way for way in fitting if covered[way] == max(map(covered.__getitem__, fitting))]
     likely = [way for way in fitting if all(each.likely for each in filter(None, ways[way]))]
     found: dict[str, Times] = {}
@@ -172,7 +160,7 @@ def _timed(
 ) -> Times:
     read = list(filter(None, periods))
     parts, days, own_years = (
-        _by_row(cells, [getattr(each, field, None) for each in periods])
+        cells.by_row(getattr(each, field, None) for each in periods)
         for field in ("part", "day", "year")
     )
     rows, unit, names = ~np.isnan(parts), read[0].unit, [name]
@@ -201,7 +189,7 @@ def _timed(
         *times.notices,
     )
     if (strays := np.unique(cells.codes[~whole.known & (cells.codes >= 0)])).size:
-        such = in_quotes([cells.labels[code] for code in strays])
+        such = named([cells.labels[code] for code in strays])
         return whole.noting(f"Not read as {what}, and so missing: {such}.")
     return whole
 
@@ -214,7 +202,7 @@ def read_years(cells: Categories | Array, name: str) -> Years | None:
         if len(found) < len(cells.labels) or not any(found):
             return None
         style = max(each.fiscal for each in filter(None, found)) or style
-        values = _by_row(cells, [each and (each.year or each.part + 1) for each in found])
+        values = cells.by_row(each and (each.year or each.part + 1) for each in found)
     else:
         values = cells
     given = values[~np.isnan(values)]
@@ -225,22 +213,15 @@ def read_years(cells: Categories | Array, name: str) -> Years | None:
     if unit_named(name) != "years" or given.max() > 99:
         return None
     # 98, 99, 00 lack their century. 1, 2, 3 may be a study's years.
-    return (
-        Years(name, full_year(values))
-        if _turns_a_century(given)
-        else Years(name, values, "counted")
-    )
-
-
-def _turns_a_century(years: Array) -> bool:
-    return bool(years.max() > 90 and years.min() < 10 and np.diff(np.unique(years)).max() > 30)
+    if given.max() > 90 and given.min() < 10 and np.diff(np.unique(given)).max() > 30:
+        return Years(name, full_year(values))
+    return Years(name, values, "counted")
 
 
 def _not_times(
     cells: Categories, name: str, reading: str, periods: list[Period | None] | None
 ) -> NotTimesError:
-    fits = np.array([*map(bool, periods or [None] * len(cells.labels)), True])
-    rows = np.flatnonzero(~fits[cells.codes])
+    rows = np.flatnonzero(~cells.by_row(map(bool, periods or [None] * len(cells.labels)), True))
     what = READINGS[reading].lower() if reading in READINGS else "times"
     such = f", since it holds {quoted(cells.labels[cells.codes[rows[0]]])}" if rows.size else ""
     mend = "Write times such as 2024-01-31, 2024-01, Jan 2024, 2024 Q1 or 2024-W05."

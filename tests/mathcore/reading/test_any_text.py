@@ -7,7 +7,6 @@ from functools import partial
 import pytest
 
 from mathcore import AmbiguityError, InputError, reading
-from mathcore.reading.named_lists import read_named_lists
 
 PIECES = [
     *("1", "2", "3", "12", "200", "000", "05", "1.5", "1,5", "1,200", "-", "0", "1/2", "1e3"),
@@ -28,7 +27,7 @@ READERS = {
     "labels": reading.read_labels,
     "names": reading.read_names,
     "baskets": reading.read_baskets,
-    "named lists": read_named_lists,
+    "named lists": reading.read_named_lists,
     "cases": lambda text, field: reading.read_cases(
         text, ["x", "y", "a"], {"x": "", "y": "%"}, field
     ),

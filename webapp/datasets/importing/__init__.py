@@ -1,7 +1,7 @@
 """The one table reader: text, workbooks and Parquet become typed columns, with notices."""
 
 from mathcore.reading.options import Options, Question, UnsettledError
-from webapp.datasets.importing.reader import Reader, open_grid, read, read_bytes
+from webapp.datasets.importing.reader import Reader, open_grid, read_bytes
 from webapp.db.models.columns import Column, Reading
 
 __all__ = [
@@ -12,6 +12,5 @@ __all__ = [
     "Reading",
     "UnsettledError",
     "open_grid",
-    "read",
     "read_bytes",
 ]

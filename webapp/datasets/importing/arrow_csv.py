@@ -49,13 +49,14 @@ def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
         breaks_in_cells = _count_in_quotes(data, places, "\n")
     try:
         batch = read_columns(chunk, mark, types)
-    except pa.ArrowInvalid:
+    except (pa.ArrowInvalid, UnicodeError):
         return None
     return Parsed(batch, len(batch[0]) + breaks_in_cells)
 
 
 def read_columns(chunk: bytes, mark: str, types: Sequence[Any]) -> Batch:
-    """Raises ArrowInvalid for a row of another length, or for text that is not UTF-8."""
+    """Raises ArrowInvalid for a row of another length, and UnicodeError if it is not UTF-8."""
+    chunk.decode()  # quicker than Arrow's check of each cell
     named = {str(place): each for place, each in enumerate(types)}
     table = pyarrow.csv.read_csv(
         pa.BufferReader(chunk),
@@ -63,7 +64,7 @@ def read_columns(chunk: bytes, mark: str, types: Sequence[Any]) -> Batch:
             use_threads=False, block_size=len(chunk) + 1, column_names=[*named]
         ),
         pyarrow.csv.ParseOptions(delimiter=mark, newlines_in_values=True, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(column_types=named),
+        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=named),
     )
     return [each.chunk(0) for each in table.combine_chunks().columns]
 

@@ -69,10 +69,8 @@ class TextGrid(Grid):
             options.header != "yes" and _is_lone_list(self.head)
         )
         if self._listed:
-            rows = self.head[skip:]
-            self.head[skip:] = [[cell] for row in rows for cell in row[:HEAD_ROWS] or [""]][
-                :HEAD_ROWS
-            ]
+            cells = (cell for row in self.head[skip:] for cell in row or [""])
+            self.head[skip:] = [[cell] for cell in islice(cells, HEAD_ROWS)]
         if self._delimiter == "list":
             self.notices = ["The values are read as one list, line after line."]
 

@@ -51,7 +51,7 @@ class DownloadedGrid(TypedGrid):
         try:
             with closing(ahead(prepared, enumerate(self._whole_rows()))) as batches:
                 yield from (cells for _, cells in batches if len(cells[0]))
-        except pa.ArrowInvalid:
+        except (pa.ArrowInvalid, UnicodeError):
             cause = "This CSV file came from this site, but was since cut short or changed."
             mend = "Download it again, or open it in a spreadsheet and save it."
             raise InputError("file", f"{cause} {mend}") from None

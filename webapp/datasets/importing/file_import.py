@@ -89,9 +89,9 @@ class _Import(Reader):
 
     def _begin(self) -> None:
         super()._begin()
-        for heading, survey in zip(self.found_names, self.surveys, strict=True):
-            if self._kept(heading, "missing") and survey.missing and not self.grid.kinds:
-                survey.missing |= _automatic(self._pairs[heading])
+        for heading, profile in zip(self.found_names, self.profiles, strict=True):
+            if self._kept(heading, "missing") and profile.missing and not self.grid.kinds:
+                profile.missing |= _automatic(self._pairs[heading])
 
     def _kept(self, heading: str, option: str) -> bool:
         """Whether this choice is the one that the table remembers."""
@@ -180,12 +180,16 @@ class _Import(Reader):
         return table
 
     def _fate(self, place: int) -> ColumnRecipe:
-        heading, survey, kind = self.found_names[place], self.surveys[place], self.plans[place].kind
+        heading, profile, kind = (
+            self.found_names[place],
+            self.profiles[place],
+            self.plans[place].kind,
+        )
         before = self._pairs.get(heading)
         choices = {k: v for k, v in self._asked.of_column(heading).items() if k != "rename"}
-        if kind == "text" and not survey.kind and survey.obstacle().endswith("looks like a code"):
+        if kind == "text" and not profile.kind and profile.obstacle().endswith("looks like a code"):
             choices["type"] = "text"  # the next file may happen to have no leading zero
-        proof = survey.dates.proof if kind == "date" else survey.numbers.proof
+        proof = profile.dates.proof if kind == "date" else profile.numbers.proof
         unfit = [*(before.unfit if before else ()), *(t[:100] for t in self._unfit[heading])]
         return ColumnRecipe(
             list(dict.fromkeys([heading, *(before.headings[:3] if before else ())])),
@@ -194,7 +198,7 @@ class _Import(Reader):
             choices,
             adds=bool(before and before.adds and self._kept(heading, "missing")),
             style=next(iter(proof)) if len(proof) == 1 and kind != "text" else "",
-            units=sorted(survey.numbers.units - {""}) if kind == "number" else [],
+            units=sorted(profile.numbers.units - {""}) if kind == "number" else [],
             unfit=list(islice(dict.fromkeys(unfit), MOST_UNFIT)),
         )
 
@@ -231,18 +235,18 @@ class _Import(Reader):
 
     def _doubts(self, option: str) -> Iterator[str]:
         """A cell of each column that the option `decimal` or `dates` decides."""
-        for survey, plan in zip(self.surveys, self.plans, strict=True):
-            evidence = survey.dates if option == "dates" else survey.numbers
+        for profile, plan in zip(self.profiles, self.plans, strict=True):
+            evidence = profile.dates if option == "dates" else profile.numbers
             cell = next(iter(evidence.proof.values()), evidence.doubt)
             if cell and plan.kind == STYLED[option] and len(evidence.proof) != 1:
-                yield f"{quoted(cell)} in {quoted(survey.name)}"
+                yield f"{quoted(cell)} in {quoted(profile.name)}"
 
     def _surprises(self) -> Iterator[tuple[str, str]]:
-        columns = zip(self.found_names, self.surveys, self._first_kinds, self.plans, strict=True)
-        for heading, survey, first, plan in columns:
+        columns = zip(self.found_names, self.profiles, self._first_kinds, self.plans, strict=True)
+        for heading, profile, first, plan in columns:
             if first != plan.kind:
                 cell = self._first_cells.get(heading, "a later cell")
-                cause = survey.obstacle() if first in ("number", "date") else ""
+                cause = profile.obstacle() if first in ("number", "date") else ""
                 yield heading, cause or f"{cell} is {'a ' * (plan.kind != 'text')}{plan.kind}"
 
 

@@ -88,16 +88,16 @@ class Reader:
         self._begin()
 
     def _begin(self) -> None:
-        self.surveys = [
+        self.profiles = [
             Survey(name, bool(given))
             for name, given in zip(self.names, self.layout.names, strict=True)
         ]
         kinds = self.grid.kinds
-        for place, survey in enumerate(self.surveys):
-            survey.kind = self._types.get(place) or (kinds[place] if kinds else "")
-            survey.if_empty = "number" if kinds else "text"
+        for place, profile in enumerate(self.profiles):
+            profile.kind = self._types.get(place) or (kinds[place] if kinds else "")
+            profile.if_empty = "number" if kinds else "text"
             if place in self._missing or kinds:
-                survey.missing = frozenset(["", *listed(self._missing.get(place, ""))])
+                profile.missing = frozenset(["", *listed(self._missing.get(place, ""))])
         self.plans: list[Plan] = []
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
@@ -131,13 +131,13 @@ class Reader:
         with closing(self._batches()) as batches:
             for batch in batches:
                 for place, cell in self.grid.pointed.items():
-                    self.surveys[place].numbers.proof.setdefault("point", cell)
-                for survey, cells in zip(self.surveys, batch, strict=True):
-                    survey.add(cells)
+                    self.profiles[place].numbers.proof.setdefault("point", cell)
+                for profile, cells in zip(self.profiles, batch, strict=True):
+                    profile.add(cells)
                 if self._subtotals is None and may_hold(batch, self._label_places()):
                     raise _MayHoldSubtotalsError
-                self._verdict = Verdict(self.surveys, self.options, delimiter)
-                self.plans = self._verdict.plans
+                self._inference = Verdict(self.profiles, self.options, delimiter)
+                self.plans = self._inference.plans
                 self._converters = self._converters or list(map(Converter, self.plans))
                 self._paused |= [converter.plan for converter in self._converters] != self.plans
                 if not self._paused:
@@ -149,12 +149,14 @@ class Reader:
     def _label_places(self) -> list[int]:
         """The columns that hold words, but for free text that has shown no such label so far."""
         varied = {place for place, each in enumerate(self._converters) if each.varied}
-        return [at for at, each in enumerate(self.surveys) if each.has_words and at not in varied]
+        return [at for at, each in enumerate(self.profiles) if each.has_words and at not in varied]
 
     def _converted(self, batch: Sequence[Cells]) -> Any:
         columns = {
-            survey.name: converter.convert(cells, survey.plain_type)
-            for survey, converter, cells in zip(self.surveys, self._converters, batch, strict=True)
+            profile.name: converter.convert(cells, profile.plain_type)
+            for profile, converter, cells in zip(
+                self.profiles, self._converters, batch, strict=True
+            )
             if converter.plan.kind != "skip"
         }
         if not columns:
@@ -186,7 +188,7 @@ class Reader:
             self._progress(self.grid.done, self._rows)
 
     def _prepared(self, batch: Batch) -> list[Cells]:
-        return list(map(Survey.prepare, self.surveys, batch))
+        return list(map(Survey.prepare, self.profiles, batch))
 
     def _without(self, batch: Sequence[Cells], rows: Mask) -> list[Cells]:
         return self._prepared([column.filter(~rows) for column in _texts(batch)])
@@ -213,23 +215,23 @@ class Reader:
             yield held
 
     def _describe(self) -> Reading:
-        self.questions = list(self._verdict.questions.values())
+        self.questions = list(self._inference.questions.values())
         columns = []
         plans = zip(self.names, self.plans, strict=True)
         names = [name for name, plan in plans if plan.kind != "skip"]
-        for place, (survey, converter) in enumerate(
-            zip(self.surveys, self._converters, strict=True)
+        for place, (profile, converter) in enumerate(
+            zip(self.profiles, self._converters, strict=True)
         ):
             if converter.plan.kind != "skip":
                 if not self.cut_short:
-                    converter.check_order(survey.name, self._orders.get(place, ()))
+                    converter.check_order(profile.name, self._orders.get(place, ()))
                 order = self._orders.get(place) or self.grid.orders.get(place, ())
-                notes = survey.notes(converter.plan, converter.nulls)
+                notes = profile.notes(converter.plan, converter.nulls)
                 notes += filter(None, [self.grid.notes.get(place)])
-                if self.grid.sheets and survey.markers[""] == self._rows:
+                if self.grid.sheets and profile.markers[""] == self._rows:
                     notes.append("It is empty. If it holds formulas, save the workbook again.")
-                unit = max(survey.numbers.units, default="") * (converter.plan.kind == "number")
-                column = converter.column(survey.name, names, notes, order, unit)
+                unit = max(profile.numbers.units, default="") * (converter.plan.kind == "number")
+                column = converter.column(profile.name, names, notes, order, unit)
                 columns.append(column.in_role(self._roles.get(place, "")))
         notices = [*self.grid.notices, *self.layout.notices]
         notices += [
@@ -248,7 +250,7 @@ class Reader:
             if given and given != name:
                 notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")
         return Reading(
-            columns, self._rows, (*notices, *self._foot, *self._verdict.notices.values())
+            columns, self._rows, (*notices, *self._foot, *self._inference.notices.values())
         )
 
     @property
@@ -285,20 +287,11 @@ def _last_filled(batch: Batch) -> int:
     return int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1))
 
 
-def read(
-    file: BinaryIO,
-    options: Options,
-    keep: Callable[[Iterator[Any]], Kept],
-    progress: Progress = lambda share, rows: None,
-) -> tuple[Reading, Kept]:
-    """The whole file, or UnsettledError if it can be read in more than one way."""
-    reader = Reader(open_grid(file, options), options)
-    kept = reader.run(keep, progress)
+def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, Any]:
+    """A small file or a paste as an Arrow table, or UnsettledError if it has several readings."""
+    options = options or Options()
+    reader = Reader(open_grid(io.BytesIO(data), options), options)
+    table = reader.run(pa.concat_tables)
     if reader.questions:
         raise UnsettledError(*reader.questions)
-    return reader.reading, kept
-
-
-def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, Any]:
-    """A small file or a paste, as an Arrow table in memory."""
-    return read(io.BytesIO(data), options or Options(), lambda tables: pa.concat_tables(tables))
+    return reader.reading, table

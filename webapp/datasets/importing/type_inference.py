@@ -12,27 +12,27 @@ from webapp.datasets.importing.type_evidence import Plan, Survey
 class Verdict:
     """On a point of doubt a column's own cells come first, then an option, then other columns."""
 
-    def __init__(self, surveys: Sequence[Survey], options: Options, delimiter: str) -> None:
+    def __init__(self, profiles: Sequence[Survey], options: Options, delimiter: str) -> None:
         self.questions: dict[str, Question] = {}
         self.notices: dict[str, str] = {}
         self._options, self._delimiter = options, delimiter
-        found = [(survey, survey.found_kind()) for survey in surveys]
+        found = [(profile, profile.found_kind()) for profile in profiles]
         self._proven = {
             "decimal": {way for s, kind in found if kind == "number" for way in s.numbers.proof},
             "dates": {way for s, kind in found if kind == "date" for way in s.dates.proof},
         }
-        self.plans = [self._plan(survey, kind) for survey, kind in found]
+        self.plans = [self._plan(profile, kind) for profile, kind in found]
 
-    def _plan(self, survey: Survey, kind: str) -> Plan:
-        missing, numbers = survey.number_markers, survey.numbers
+    def _plan(self, profile: Survey, kind: str) -> Plan:
+        missing, numbers = profile.number_markers, profile.numbers
         if kind == "number":
-            mark = self._style("decimal", survey.name, numbers) or "point"
+            mark = self._style("decimal", profile.name, numbers) or "point"
             return Plan(kind, missing, mark, numbers.fractional or len(numbers.code) > 18)
         if kind == "date":
-            order = self._style("dates", survey.name, survey.dates) or ORDERS[0]
-            timed = survey.dates.timed or numbers.fractional
-            return Plan(kind, missing, order, timed, survey.dates.century(survey.name))
-        return Plan(kind, survey.text_markers())
+            order = self._style("dates", profile.name, profile.dates) or ORDERS[0]
+            timed = profile.dates.timed or numbers.fractional
+            return Plan(kind, missing, order, timed, profile.dates.century(profile.name))
+        return Plan(kind, profile.text_markers())
 
     def _style(self, option: str, name: str, evidence: NumberEvidence | DateEvidence) -> str:
         if len(evidence.proof) == 1:

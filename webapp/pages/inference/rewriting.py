@@ -10,8 +10,12 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from mathcore.columns.habits import MARK, filled_down, full_marks
-from mathcore.columns.vocabulary import names_a_factor
+from mathcore.columns.counts import written_counts
+from mathcore.columns.outcomes import outcomes_run_down
+from mathcore.columns.strays import MARK_OUT_OF, marks_out_of
+from mathcore.columns.vocabulary import bare, names_a_factor
+from mathcore.errors import AmbiguityError, InputError
+from mathcore.reading.counts import TwoWayTable
 from webapp.datasets import conversion
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.dataset import LiveDataset
@@ -20,6 +24,7 @@ from webapp.lessons.fields import Query
 from webapp.lessons.fields.table import from_text
 
 _READ_AS = {"read_delimiter": ["tab"], "read_header": ["yes"], "read_skip": ["0"]}
+_MOST_LINES, _LONGEST = 60, 10_000  # of typed counts
 _MOST_CELLS = 20_000  # a larger table was not laid out by hand
 
 
@@ -33,9 +38,8 @@ def table_of(
     if len(cells[0]) == 1:
         options["read_delimiter"] = ["none"]
     table = from_text({"data": [text.getvalue()], **options})
-    return replace(
-        table, reading=replace(table.reading, notices=[*notices, *table.reading.notices])
-    )
+    reading = replace(table.reading, notices=[*notices, *table.reading.notices])
+    return replace(table, reading=reading)
 
 
 def cells_in(table: Dataset) -> list[Sequence[str]]:
@@ -55,7 +59,7 @@ def with_merged_cells(table: Dataset) -> Dataset:
         is_label = names_a_factor(column.name) or (column.kind == "text" and not place)
         if not (is_label and column.missing and len(table.columns) > 1):
             continue
-        if (places := filled_down(table.categories(column.name, ordered=False))) is not None:
+        if (places := table.categories(column.name, ordered=False).filled_down()) is not None:
             note = "Each empty cell takes the value above it, as in merged cells."
             filled = replace(column, missing=0, identifier=False, notes=[*column.notes, note])
             table = _with_column(table, place, filled, _content(table).column(place).take(places))
@@ -65,19 +69,62 @@ def with_merged_cells(table: Dataset) -> Dataset:
 def with_marks(table: Dataset, query: Query) -> Dataset:
     """Marks such as 15/20 are numbers, with `/20` as their unit."""
     for place, column in enumerate(table.columns if is_small(table) else ()):
-        if column.kind != "text" or MARK.fullmatch(column.name):
+        if column.kind != "text" or MARK_OUT_OF.fullmatch(column.name):
             continue
         cells = table.categories(column.name, ordered=False)
-        if found := full_marks(cells.labels):
+        if found := marks_out_of(cells.labels):
             whole, marks = found
-            read = conversion.converted(
-                column, cells.respelt(marks), table.row_numbers, query, "columns"
-            )
-            notes = [f"These are read as marks out of {whole}.", *read[0].notes]
-            table = _with_column(
-                table, place, replace(read[0], notes=notes, unit=f"/{whole}"), read[1]
-            )
+            cells, rows = cells.respelt(marks), table.row_numbers
+            read, values = conversion.converted(column, cells, rows, query, "columns")
+            notes = [f"These are read as marks out of {whole}.", *read.notes]
+            table = _with_column(table, place, replace(read, notes=notes, unit=f"/{whole}"), values)
     return table
+
+
+def with_outcomes_across(table: Dataset, success: str) -> Dataset:
+    """A grid with a row to each outcome is turned, so that it has a row to each sample."""
+    (corner, *across), *rows = cells_in(table)
+    first, *rest = table.columns
+    if first.kind != "text" or not outcomes_run_down(corner, across, [r[0] for r in rows], success):
+        return table
+    if any(c.kind != "number" and not any(x.endswith("%") for x in c.categories) for c in rest):
+        return table
+    turned = list(zip(["", *table.names()[1:]], *rows, strict=True))
+    notice = "The outcomes run down the rows, so each column is a sample."
+    return table_of(turned, [*table.reading.notices, notice])
+
+
+def as_written(text: str, table: Dataset | None, two_way: bool, may_ask: bool) -> Dataset | None:
+    """Counts written as “Summary figures” takes them, where their `table`, if any, lost some."""
+    if len(text) > _LONGEST or text.count("\n") > _MOST_LINES:
+        return None
+    has_numbers = table and table.names("number")
+    if table and table.rows > 4 and not has_numbers and table.sketches()[0].repeats:
+        return None  # a row to each case, in categories such as 18-25
+    try:
+        found = written_counts(text, two_way)
+    except InputError as error:
+        if isinstance(error, AmbiguityError) and may_ask and not has_numbers:
+            raise
+        return None
+    if not found or (table and _holds(table, found)):
+        return None
+    down = found.row_labels or [f"row {n + 1}" for n in range(len(found.rows))]
+    across = found.column_labels or [f"column {n + 1}" for n in range(len(found.rows[0]))]
+    rows = ([label, *row] for label, row in zip(down, found.rows, strict=True))
+    return table_of([["" if two_way else "category", *across], *rows], found.notices)
+
+
+def _holds(table: Dataset, found: TwoWayTable) -> bool:
+    """Whether the table has as many numbers, and each row's label in a cell or a heading."""
+    numbers = [each for each in table.headings() if each.kind == "number"]
+    if table.rows * len(numbers) < sum(count > 0 for row in found.rows for count in row):
+        return False
+    names, *rows = cells_in(table)
+    if all(row[0].endswith(":") for row in rows):
+        return False
+    cells = {*names, *(cell for row in rows for cell in row), *(f"{names[0]} {r[0]}" for r in rows)}
+    return set(map(bare, found.row_labels)) <= set(map(bare, cells))
 
 
 def _content(table: Dataset) -> Any:

@@ -1,21 +1,18 @@
-"""The samples of a test of means, from a table in any layout."""
+"""The form of a test of means, and its samples."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import product
 from typing import Any
 
 from numpy.typing import NDArray
 
-from mathcore.columns import CATEGORY, Role, Rows
-from mathcore.columns.frequencies import repeated
-from mathcore.columns.habits import MARK
+from mathcore.columns import CATEGORY, Role
 from mathcore.columns.layouts import NO_FREQUENCIES, NO_GROUP, ROW_ORDER, Layout, find_layout
-from mathcore.columns.owners import stacked
-from mathcore.columns.samples import paired_up, pick_groups, split, summed_up
+from mathcore.columns.samples import read_samples, read_summaries
 from mathcore.columns.sketch import MAX_GROUPS
+from mathcore.columns.strays import MARK_OUT_OF
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.inference import Sample
@@ -67,12 +64,9 @@ class SampleInput:
         assert isinstance(source, TestTable)
         with suppress(InputError):
             if table := for_form(source, query):
-                asked = self.data.asked(table, query)
-                layout = answer_of(self._layout(table, asked))
+                layout = answer_of(self._layout(table, self.data.asked(table, query)))
                 picks = {"columns": [*layout.columns], "count": [*layout.frequencies]}
-                picks |= {
-                    key: [*filter(None, [getattr(layout, key)])] for key in ("group", "subject")
-                }
+                picks |= {k: [*filter(None, [getattr(layout, k)])] for k in ("group", "subject")}
                 labels = answer_of(table.labels(layout.group)).labels if layout.group else ()
         first, *menus, often = self.data.fields(query, picks)
         if not (picks.get("count") or ColumnMenu.named(query, "count")):
@@ -86,17 +80,15 @@ class SampleInput:
             layout = yield from self._layout(table, inputs)
         except InputError as error:
             raise _unread_marks(table, error) from None
+        wanted = inputs.get("groups") or ()
         if layout.is_summary:
-            return (yield from self._from_figures(table, layout, inputs.get("groups") or ()))
+            figures = yield from read_summaries(table.complete_rows, layout, self.count, wanted)
+            samples = [Sample(*each, name) for name, each in figures.items()]
+            return Measured(samples, unit=table.column(layout.columns[1]).unit)
         table = table.with_numbers(layout.columns, "columns")
-        if layout.group:
-            found = yield from self._from_long(table, layout, inputs["groups"] or ())
-        elif inputs.get("groups"):
-            raise InputError("groups", "No column splits the rows into groups. Clear these ticks.")
-        elif self.paired:
-            found = yield from self._from_pairs(table, layout)
-        else:
-            found = yield from self._from_wide(table, layout)
+        found = yield from read_samples(
+            table.complete_rows, layout, self.count, self.paired, wanted
+        )
         units = {table.column(name).unit for name in layout.columns}
         if len(units - {""}) > 1:
             yield Notice(f"The columns’ units differ ({', '.join(sorted(units - {''}))}).")
@@ -108,67 +100,11 @@ class SampleInput:
         given = Layout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
         return find_layout(table.sketches(), self.count, self.paired, given, table.preview)
 
-    def _from_wide(self, table: Dataset, layout: Layout) -> Calculation[dict[str, NDArray[Any]]]:
-        found = {}
-        for name, often in product(layout.columns, layout.frequencies or [""]):
-            rows = yield from _rows(table, [name], (), often, ragged=True)
-            found[often if len(layout.frequencies) > 1 else name] = rows.values[name]
-        return found
-
-    def _from_pairs(self, table: Dataset, layout: Layout) -> Calculation[dict[str, NDArray[Any]]]:
-        names = layout.columns
-        if not layout.owners:
-            rows = yield from _rows(table, names, (), "".join(layout.frequencies))
-            return {name: rows.values[name] for name in names}
-        lists = {}
-        for name, owner in zip(names, layout.owners, strict=True):
-            lists[name] = yield from _rows(table, [name], [owner], ragged=True)
-        yield Notice(f"Values are paired by {named(layout.owners)}, and not by their rows.")
-        values, sides, subjects = stacked(lists)
-        return (yield from paired_up(values, sides, names, subjects))
-
-    def _from_long(
-        self, table: Dataset, layout: Layout, wanted: Sequence[str]
-    ) -> Calculation[dict[str, NDArray[Any]]]:
-        (name,), keys = layout.columns, [*filter(None, [layout.group, layout.subject])]
-        # Before comes before after in the rows, though not in the alphabet.
-        rows = yield from _rows(
-            table, [name], keys, "".join(layout.frequencies), ordered=not self.paired
-        )
-        groups = rows.categories[layout.group]
-        chosen = yield from pick_groups(groups.labels, layout.group, self.count, wanted)
-        if not self.paired:
-            return split(rows.values[name], groups, chosen)
-        subjects = rows.categories.get(layout.subject)
-        return (yield from paired_up(rows.values[name], groups, chosen, subjects))
-
-    def _from_figures(
-        self, table: Dataset, layout: Layout, wanted: Sequence[str]
-    ) -> Calculation[Measured]:
-        keys = [*filter(None, [layout.group])]
-        rows = yield from table.complete_rows(layout.columns, keys, "columns")
-        samples = summed_up(rows, layout)
-        if len(samples) > 1 or self.count != 1:
-            chosen = yield from pick_groups(
-                [*samples], layout.group or "the table", self.count, wanted
-            )
-            samples = {name: samples[name] for name in chosen}
-        return Measured([*samples.values()], Layout(), table.column(layout.columns[1]).unit)
-
-
-def _rows(
-    table: Dataset, values: Sequence[str], keys: Sequence[str], often: str = "", **how: bool
-) -> Calculation[Rows]:
-    """The complete rows, each as many times as the column `often` says."""
-    names = [*values, *filter(None, [often])]
-    rows = yield from table.complete_rows(names, keys, "columns", may_lack=(), **how)
-    return repeated(rows, often) if often else rows
-
 
 def _unread_marks(table: Dataset, error: InputError) -> InputError:
     """Where numbers are lacking because they are written as 15/20 and 9/10, says so."""
     for column in table.columns if not isinstance(error, AmbiguityError) else ():
-        if cells := [each for each in column.categories if MARK.fullmatch(each)]:
+        if cells := [each for each in column.categories if MARK_OUT_OF.fullmatch(each)]:
             cause = f"{quoted(column.name)} has cells such as {named(cells[:3])}."
             return InputError("columns", f"{cause} Write each as one number, all on one scale.")
     return error

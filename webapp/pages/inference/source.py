@@ -1,12 +1,11 @@
-"""The table of a test, turned so that samples written along its rows run down its columns."""
+"""The table field of a test, which turns samples along the rows to run down the columns."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from mathcore.columns.by_row import LAYOUTS, Lines, direction, read_lines
-from mathcore.columns.habits import MARK
+from mathcore.columns.by_row import LAYOUTS, SampleLines, direction, read_sample_lines
 from mathcore.columns.sketch import MAX_GROUPS, Sketch
-from mathcore.columns.wording import named
+from mathcore.columns.strays import MARK_OUT_OF
 from mathcore.errors import AmbiguityError, InputError
 from webapp.datasets.conversion import DECIMAL
 from webapp.datasets.dataset import Dataset
@@ -14,21 +13,17 @@ from webapp.lessons.data_input import ColumnMenu, Unused
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Query
 from webapp.lessons.fields.table import DATA_KEYS, TableField
 from webapp.pages.inference.rewriting import (
+    as_written,
     cells_in,
     is_small,
     table_of,
     with_marks,
     with_merged_cells,
+    with_outcomes_across,
 )
-from webapp.pages.inference.written_counts import as_written, with_outcomes_across
 
 MOST_CELLS_FOR_FORM = 2_000_000  # of a larger table, the form does not work out what is picked
 LAYOUT = ChoiceField("layout", "Samples run", {"": "As the data show"} | LAYOUTS, optional=True)
-_NOTICES = {
-    "rows": ["The data run along the rows, so each line is read as a column."],
-    "list": ["All the numbers are read as one sample."],
-    "columns": [],
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,9 @@ class TestTable(TableField):
 
     def _opened(self, query: Query) -> Dataset:
         if self.of_samples:
-            if MARK.match(self.data(query).strip()) and not any(query.get("read_header", ())):
+            if MARK_OUT_OF.match(self.data(query).strip()) and not any(
+                query.get("read_header", ())
+            ):
                 query = {**query, "read_header": ["no"]}  # 15/20 is not a heading
             return with_marks(with_merged_cells(self._samples(self._lines(query), query)), query)
         if self._names_its_columns(query):
@@ -76,7 +73,7 @@ class TestTable(TableField):
             raise
         return as_written(text, table, self.count == 2, is_typed) or table
 
-    def _samples(self, lines: Lines | None, query: Query) -> Dataset:
+    def _samples(self, lines: SampleLines | None, query: Query) -> Dataset:
         layout = LAYOUT.read(query)
         if not lines and layout in ("rows", "list"):
             raise InputError("layout", "These are not lines of numbers. Choose another direction.")
@@ -99,18 +96,11 @@ class TestTable(TableField):
         texts = {"The last columns are the short ones": "columns"}
         raise AmbiguityError.respelling("layout", question, texts)
 
-    def _turned(self, lines: Lines, layout: str, query: Query) -> Dataset:
-        notices = [*_NOTICES[layout]]
-        if layout == "rows" and lines.summaries:
-            notices.append(f"Left out, as worked out from the values: {named(lines.summaries)}.")
-            lines = lines.without_summaries()
-        cells = lines.table(layout)
-        if lines.headings and layout == "rows" and len(cells[0]) == len(lines.cells):
-            notices.append("Left out: the first line, which holds no values.")
-        return table_of(cells, notices, query.get(DECIMAL, [""]))
+    def _turned(self, lines: SampleLines, layout: str, query: Query) -> Dataset:
+        return table_of(*lines.turned(layout), query.get(DECIMAL, [""]))
 
-    def _lines(self, query: Query) -> Lines | None:
-        return read_lines(self._as_text(query))
+    def _lines(self, query: Query) -> SampleLines | None:
+        return read_sample_lines(self._as_text(query))
 
     def _as_text(self, query: Query) -> str:
         """What was typed, or the cells of a stored table that is small enough to have been."""

@@ -1,21 +1,19 @@
-"""The counts of a test of proportions or a chi-square test, from a table in any layout."""
+"""The form of a test of proportions or a chi-square test, and its counts."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
-from mathcore.columns import CATEGORY, Categories, Role, Rows
-from mathcore.columns.counts import TOTALS, Counts, count, count_samples, without_closing_sum
-from mathcore.columns.outcomes import ADDED_UP, Successes, from_rates, successes, successes_in_grid
+from mathcore.columns import CATEGORY, Role
+from mathcore.columns.counts import TOTALS, Counts, counted_rows, tabulate, without_closing_sum
+from mathcore.columns.outcomes import ADDED_UP, Successes, read_outcomes
 from mathcore.columns.sketch import MAX_GROUPS
 from mathcore.columns.tallies import KEYS, NO_COUNT, CountLayout, expected_column, find_tally
-from mathcore.columns.vocabulary import names_percentages
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import as_typed
-from mathcore.reading.edges import NOT_COUNTS
 from mathcore.worked import Calculation, Notice, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.data_input import ColumnMenu, DataInput, Unused
@@ -81,12 +79,14 @@ class TallyInput:
     def read(self, inputs: Inputs) -> Calculation[Counted]:
         table: Dataset = inputs["table"]
         tally = yield from self._tally(table, inputs)
+        read, columns = table.complete_rows, sketches_of(table)
         if self.outcomes:
-            return (yield from self._outcomes(table, tally, inputs))
-        is_fit = not (self.grouped or inputs["expected"])
-        expected = expected_column(table.sketches(), tally) if is_fit else []
-        rows = yield from _rows(table, tally, expected)
-        counts = yield from count(rows, tally)
+            success, out_of = inputs["success"] or "", "".join(inputs["out_of"] or ())
+            counts, found = yield from read_outcomes(read, columns, tally, success, out_of)
+            return Counted(counts, tally, successes=found)
+        expected = [] if self.grouped or inputs["expected"] else expected_column(columns, tally)
+        rows = yield from counted_rows(read, columns, tally, expected)
+        counts = yield from tabulate(rows, tally)
         if self.grouped:
             return Counted(counts, tally)
         if len(counts.rows) > 1:
@@ -98,22 +98,6 @@ class TallyInput:
         yield Notice(f"The expected shares are taken from {quoted(expected[0])}.")
         return Counted(counts, tally, list(map(as_typed, rows.values[expected[0]].tolist())))
 
-    def _outcomes(self, table: Dataset, tally: CountLayout, inputs: Inputs) -> Calculation[Counted]:
-        success, out_of = inputs["success"] or "", "".join(inputs["out_of"] or ())
-        if tally.are_samples:
-            samples: dict[str, Categories] = {}
-            for name in tally.columns:
-                rows = yield from table.complete_rows((), [name], "columns", ragged=True)
-                samples |= rows.categories
-            counts = count_samples(samples)
-        elif not tally.columns:
-            counts = yield from count((yield from _rows(table, tally)), tally)
-        else:
-            return (yield from _grid_of_outcomes(table, tally, success, out_of))
-        if out_of not in ("", ADDED_UP):
-            raise InputError("out_of", "The trials go with several columns of counts. Tick those.")
-        return Counted(counts, tally, successes=(yield from successes(counts, success)))
-
     def _tally(self, table: Dataset, asked: Mapping[str, Any]) -> Calculation[CountLayout]:
         column, group, counts = ("".join(asked.get(key, ())) for key in KEYS[:3])
         if asked["columns"] and (column or counts):
@@ -124,38 +108,3 @@ class TallyInput:
             raise InputError("column", f"{quoted(column)} is chosen twice. Choose another.")
         given = CountLayout(column, group, counts, asked["columns"])
         return find_tally(sketches_of(table), self.grouped, self.outcomes, given, table.preview)
-
-
-def _shares(table: Dataset, names: Sequence[str]) -> list[str]:
-    return [each.name for each in sketches_of(table) if each.name in names and each.is_share]
-
-
-def _rows(table: Dataset, tally: CountLayout, others: Sequence[str] = ()) -> Calculation[Rows]:
-    """The complete rows, with these `others` too, which need not be counts."""
-    counts = [name for name in (tally.count, *tally.columns) if name not in ("", *others)]
-    if shares := _shares(table, counts):
-        raise InputError("columns", f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
-    categories = [*filter(None, [tally.group, tally.column])]
-    return table.complete_rows([*counts, *others], categories, "column")
-
-
-def _grid_of_outcomes(
-    table: Dataset, tally: CountLayout, success: str, out_of: str
-) -> Calculation[Counted]:
-    if out_of not in ("", ADDED_UP, *tally.columns):
-        tally = replace(tally, columns=[*tally.columns, out_of])
-    rates = _shares(table, tally.columns)
-    if len(rates) == 1 and len(tally.columns) == 2:
-        (rate,), (trials,) = rates, set(tally.columns) - set(rates)
-        in_percent = table.column(rate).unit == "%" or names_percentages(rate)
-        rows = yield from _rows(table, tally, rates)
-        rows, out_of = (yield from from_rates(rows, rate, trials, in_percent, out_of)), trials
-    else:
-        rows = yield from _rows(table, tally)
-    counts = yield from count(rows, tally)
-    # With no heading over them, two rows could as well be the outcomes.
-    may_turn = (
-        len(rows) == 2 and tally.group.startswith("column") and counts.row_labels[0] != "row 1"
-    )
-    found = yield from successes_in_grid(counts, success, out_of, may_turn)
-    return Counted(counts, tally, successes=found)

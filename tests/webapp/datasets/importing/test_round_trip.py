@@ -14,7 +14,7 @@ import pytest
 from mathcore.errors import InputError
 from mathcore.worked import Table
 from webapp.datasets.csv_export import csv_chunks
-from webapp.datasets.importing import Options, exported_csv, read, read_bytes
+from webapp.datasets.importing import Options, Reader, exported_csv, open_grid, read_bytes
 from webapp.datasets.parquet.writer import write_parquet
 from webapp.render.data import csv_file, csv_text
 
@@ -54,9 +54,10 @@ def download(tmp_path):
 
     def download(table):
         pq.write_table(table, source := io.BytesIO())
+        reader = Reader(open_grid(source, Options()), Options())
         with (path := tmp_path / "table.parquet").open("wb") as file:
-            reading, _ = read(source, Options(), lambda batches: write_parquet(batches, file))
-        return reading, pq.ParquetFile(path).read(), b"".join(csv_chunks(path))
+            reader.run(lambda batches: write_parquet(batches, file))
+        return reader.reading, pq.ParquetFile(path).read(), b"".join(csv_chunks(path))
 
     return download
 
@@ -80,6 +81,12 @@ def test_a_download_gives_the_same_table_and_no_formula(download, monkeypatch, s
         assert len(rows) == reading.rows
         for cell in [*names, *(row[at] for row in rows for at in texts)]:
             assert not cell.lstrip().startswith(tuple("=+-@＝"))
+
+
+def test_a_cell_of_a_download_may_span_chunks(download, read, monkeypatch):
+    monkeypatch.setattr(exported_csv, "LONGEST_LINE", 4000)
+    table = {"note": ["short"] * 900 + ['a "line"\r\n' * 600 + "end"] * 3, "n": [1] * 903}
+    assert read(download(pa.table(table))[2])[0] == table
 
 
 def test_other_programs_read_a_download(download, tmp_path):
