@@ -12,7 +12,7 @@ from mathcore.errors import InputError
 from mathcore.reading.options import MAX_COLUMNS
 from webapp.datasets.importing.arrow_csv import read_columns
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.chunks import LONGEST_LINE, chunks_of
+from webapp.datasets.importing.chunks import LONGEST_LINE
 from webapp.datasets.importing.grid import Prepare, TypedGrid
 from webapp.datasets.importing.prefetch import ahead
 from webapp.render import csv_dialect
@@ -58,16 +58,25 @@ class DownloadedGrid(TypedGrid):
 
     def _whole_rows(self) -> Iterator[bytes]:
         self._file.seek(0)
-        rows = b""
-        for chunk in chunks_of(self._file, "utf-8", LONGEST_LINE):
+        rest = b""
+        while len(rest) <= 2 * LONGEST_LINE and (piece := self._file.read(LONGEST_LINE)):
             self.done = self._file.tell() / self._size
-            if (rows := rows + chunk).count(b'"') % 2 == 0:
-                yield rows
-                rows = b""
-            elif len(rows) > 3 * LONGEST_LINE:
-                break
-        if rows:
+            if end := _last_row_end(rest := rest + piece):
+                yield rest[:end]
+                rest = rest[end:]
+        if len(rest) > 2 * LONGEST_LINE or rest.count(b'"') % 2:
             raise pa.ArrowInvalid
+        yield from filter(None, [rest])
+
+
+def _last_row_end(chunk: bytes) -> int:
+    end, quotes = len(chunk), chunk.count(b'"')
+    while (feed := chunk.rfind(b"\n", 0, end)) >= 0:
+        quotes -= chunk.count(b'"', feed, end)
+        if quotes % 2 == 0:
+            break
+        end = feed
+    return feed + 1
 
 
 def _unguarded(texts: Any) -> Any:
