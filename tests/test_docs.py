@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, and its links, pictures and addresses lead somewhere."""
 
 import io
 import re
@@ -7,13 +7,24 @@ import pytest
 
 from tests.support.paths import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 SITE = "http://127.0.0.1:8000"
+# Files on a host's machine, the prefix in the example of nginx, and patterns such as /tables/NAME.
+NOT_AN_ADDRESS = r"^/(etc|tools)/|^/$|<\w+>|/[A-Z]{2,}"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
 def python_blocks(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.S | re.M)
+    return re.findall(r"^```python\n(.*?)^```", text_of(page), re.S | re.M)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", re.sub(r"\]\([^)]*\)", "", text_of(page)), re.M)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
 @pytest.mark.parametrize("page", list(filter(python_blocks, PAGES)), ids=lambda page: page.name)
@@ -30,25 +41,32 @@ def test_python_examples_run(page, app, client, monkeypatch):
 
 
 @each_page
-def test_links_between_pages_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+def test_links_and_pictures_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         linked = (page.parent / target) if target else page
         assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
 
 
-def test_example_addresses_answer(client):
-    text = "\n".join(page.read_text() for page in PAGES)
-    addresses = re.findall(
-        r"`(/(?:distributions|lessons|matrix|regression)[\w/.-]*(?:\?[^`]+)?)`", text
-    )
-    whole = {address for address in addresses if not re.search(r"<\w+>|…|\.\.\.|/$", address)}
-    assert len(whole) > 20
-    assert [address for address in whole if client.get(address).status_code != 200] == []
+def test_every_picture_is_shown_described_and_small():
+    described = {
+        (page.parent / target).resolve()
+        for page in PAGES
+        for target in re.findall(r"!\[[^]]{20,}\]\(([^)]+)\)", text_of(page))
+    }
+    assert described == set(ROOT.glob("docs/images/*"))
+    assert max(picture.stat().st_size for picture in described) < 100_000
+
+
+def test_quoted_addresses_answer(client):
+    text = "\n".join(map(text_of, PAGES))
+    quoted = re.findall(r"(?<![^\s(])`(/[a-z][^`]*)`", text)
+    quoted += re.findall(rf"{re.escape(SITE)}(/[a-z][^\s\"]*)", text)
+    addresses = {each for each in quoted if not re.search(NOT_AN_ADDRESS, each)}
+    assert len(addresses) > 40
+    assert [each for each in addresses if client.get(each).status_code != 200] == []
 
 
 def test_the_readme_lists_every_page_of_the_manual():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    links = (f"({page.relative_to(ROOT).as_posix()})" for page in PAGES[1:])
+    assert [link for link in links if link not in text_of(PAGES[0])] == []

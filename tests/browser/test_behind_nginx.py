@@ -18,7 +18,7 @@ from webapp.db.database import open_database
 
 ROOT = "/tools/stats/"
 PASSWORD = "four plain words here"
-MANUAL = Path(__file__).parents[2] / "docs/hosting.md"
+MANUAL = Path(__file__).parents[2] / "docs/guides/hosts.md"
 FRAME = """
 daemon off;
 master_process off;

@@ -4,7 +4,7 @@ from dataclasses import fields
 from tests.support.paths import ROOT
 from webapp.datasets.quotas import Quotas
 
-MANUAL = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/server.md").read_text(encoding="utf-8")
 DEFAULTS = dict(re.findall(r"^\| `(WORKINGS_\w+)` \| ([^|]+) \|", MANUAL, re.MULTILINE))
 QUOTAS = {f"WORKINGS_{each.name.upper()}": str(each.default) for each in fields(Quotas)}
 
