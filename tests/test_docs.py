@@ -1,6 +1,5 @@
 """The manual's examples run, and its links, pictures and addresses lead somewhere."""
 
-import io
 import re
 
 import pytest
@@ -28,11 +27,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", list(filter(python_blocks, PAGES)), ids=lambda page: page.name)
-def test_python_examples_run(page, app, client, monkeypatch):
-    def urlopen(url):
-        return io.BytesIO(client.get(url.removeprefix(SITE)).data)
-
-    monkeypatch.setattr("urllib.request.urlopen", urlopen)
+def test_python_examples_run(page, app):
     names = {}
     with app.test_request_context():
         for block in python_blocks(page):
