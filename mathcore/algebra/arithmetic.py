@@ -1,20 +1,12 @@
-"""The value of typed arithmetic that has no variable: exact, or right to a float's last digit."""
+"""Exact evaluation of an expression tree: in fractions, or right to a float's last digit."""
 
+import decimal
 import math
 import operator
 import re
 import sys
-from collections.abc import Callable
-from decimal import (
-    MAX_EMAX,
-    MIN_EMIN,
-    Context,
-    Decimal,
-    Overflow,
-    Underflow,
-    getcontext,
-    localcontext,
-)
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Context, Decimal, Overflow, Underflow, getcontext, localcontext
 from fractions import Fraction
 from typing import Any
 
@@ -23,10 +15,10 @@ from mathcore.grammar.expressions import (
     Expression,
     Name,
     Number,
-    Operation,
     Vocabulary,
     parse_expression,
 )
+from mathcore.grammar.tree import head_of
 from mathcore.numerics import multiprecision
 from mathcore.numerics.floats import as_float
 from mathcore.numerics.multiprecision import Ball
@@ -94,7 +86,7 @@ def exact_value(expression: Expression, field: str) -> Fraction:
 def value_of(expression: Expression, field: str) -> Fraction | float:
     """A fraction if the value is one of modest length, and otherwise the nearest float."""
     for digits in _DIGITS:
-        context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+        context = Context(prec=digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
         context.traps[Underflow] = True
         try:
             with localcontext(context):
@@ -129,7 +121,7 @@ class _Evaluation:
             if node.text not in multiprecision.CONSTANTS:
                 raise InputError(self.field, f"{quoted(node.text)} is not a number.")
             return Ball.around(multiprecision.CONSTANTS[node.text]())
-        head = node.operator if isinstance(node, Operation) else node.function
+        head = head_of(node)
         operands = [self.value(operand) for operand in node.operands]
         wanted = 2 if head in ("+", "-", "*", "/", "^", "min", "max") else 1
         if head not in HEADS:
@@ -140,7 +132,8 @@ class _Evaluation:
             return self._factorial(operands[0])
         self._check_domain(head, operands[0], operands[-1])
         fractions = [each for each in operands if isinstance(each, Fraction)]
-        if len(fractions) == len(operands) and (exact := _exactly(head, *fractions)) is not None:
+        exact = apply_exactly(head, fractions) if len(fractions) == len(operands) else None
+        if exact is not None:
             return exact if bits(exact) <= _MAX_BITS else Ball.of(exact)
         self.rounded += head not in RATIONAL
         if self.rounded > _MOST_ROUNDED:
@@ -181,22 +174,51 @@ def _ends(number: Fraction | Ball) -> tuple[Fraction | Decimal, Fraction | Decim
     return number.middle - number.radius, number.middle + number.radius
 
 
-def _exactly(head: str, first: Fraction, *rest: Fraction) -> Fraction | None:
+def rational_values(
+    node: Expression, columns: Mapping[str, Sequence[Fraction]], rows: int, most_bits: int
+) -> Sequence[Fraction] | None:
+    """The value in each row; None if one is not known exactly, is irrational or grows too long."""
+    if isinstance(node, Number):
+        return [node.value] * rows
+    if isinstance(node, Name):
+        return columns.get(node.text)
+    found = (rational_values(each, columns, rows, most_bits) for each in node.operands)
+    operands = [each for each in found if each is not None]
+    if len(operands) < len(node.operands):
+        return None
+    values = []
+    for row in zip(*operands, strict=True):
+        value = apply_exactly(head_of(node), row, most_bits)
+        if value is None or bits(value) > most_bits:
+            return None
+        values.append(value)
+    return values
+
+
+def apply_exactly(
+    head: str, operands: Sequence[Fraction], most_bits: int = _MAX_BITS
+) -> Fraction | None:
+    """One operator or function; None if it is undefined, irrational or too long a power."""
+    first, last = operands[0], operands[-1]
     if head in RATIONAL:
-        return Fraction(RATIONAL[head](first, *rest))
+        return None if head == "/" and not last else RATIONAL[head](*operands)
     if head == "^":
-        return _power(first, *rest)
-    if head in ("sqrt", "cbrt"):
-        root = _power(abs(first), Fraction(1, 2 if head == "sqrt" else 3))
+        return _power(first, last, most_bits)
+    if head == "sqrt":
+        return _power(first, Fraction(1, 2), most_bits)
+    if head == "cbrt":
+        root = _power(abs(first), Fraction(1, 3), most_bits)
         return -root if root and first < 0 else root
     value = _EXACT_AT.get((head, int(first))) if first.denominator == 1 else None
     return None if value is None else Fraction(value)
 
 
-def _power(base: Fraction, exponent: Fraction) -> Fraction | None:
+def _power(base: Fraction, exponent: Fraction, most_bits: int) -> Fraction | None:
+    if (base < 0 and exponent.denominator > 1) or (not base and exponent < 0):
+        return None
     if base in (0, 1, -1):
         return base ** (2 - exponent.numerator % 2) if exponent else Fraction(1)
-    if (bits(base) - 1) * abs(exponent) > _MAX_BITS:
+    if (bits(base) - 1) * abs(exponent) > most_bits:
         return None
     if exponent.denominator == 1:
         return base**exponent.numerator

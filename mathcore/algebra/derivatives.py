@@ -20,6 +20,7 @@ from mathcore.grammar.expressions import (
     Operation,
     parse_expression,
 )
+from mathcore.grammar.tree import head_of
 
 MAX_SIZE = 4000  # nodes in one derivative
 _MAX_WORK = 60_000  # factors handled, for all the derivatives of one function
@@ -109,7 +110,7 @@ class Calculus:
         if isinstance(node, Name):
             return bound[node.text] if node.text in bound else self._atom(node.text)
         parts = [self._read(operand, bound) for operand in node.operands]
-        match node.operator if isinstance(node, Operation) else node.function:
+        match head_of(node):
             case "+":
                 return self._add(parts)
             case "-" | "neg":
@@ -215,7 +216,7 @@ class Calculus:
         nodes = tuple(part.node for part in parts)
         if head in ("+", "-", "*", "/", "^", "neg"):
             return _Tree(Operation(head, nodes), size, depth)
-        return _Tree(Call(head, nodes, ("",) * len(nodes)), size, depth)
+        return _Tree(Call.of(head, *nodes), size, depth)
 
     def _tree(self, terms: _Sum) -> _Tree:
         if not terms:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from mathcore.algebra.expressions import written
+from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError, quoted
 from mathcore.events.inverses import X, varies
-from mathcore.events.regions import END, EVERYTHING, START, Bound, Interval, Region
+from mathcore.events.notation import interval_formula
+from mathcore.events.regions import EVERYTHING, Bound, Region
 from mathcore.events.solving import Solver
 from mathcore.events.variables import LETTERS
 from mathcore.grammar import sets
@@ -237,22 +239,5 @@ def _is_root(node: Expression) -> bool:
 
 
 def _lying_in(subject: Value, region: Region) -> Formula:
-    parts = [_between(subject, interval) for interval in region.intervals[:_MOST_LISTED]]
-    more = [Formula(r"\cdots")] * (len(region.intervals) > _MOST_LISTED)
-    return Formula.join(r"\text{ or }", [*parts, *more] or [Formula(r"\text{never}")])
-
-
-def _between(subject: Value, interval: Interval) -> Formula:
-    low, high = interval
-    lower, upper = "<" if low.above else r"\le", r"\le" if high.above else "<"
-    if interval == (START, END):
-        latex = r"$x \text{ is anything}"
-    elif low.at == high.at:
-        latex = "$x = $low"
-    elif low == START:
-        latex = f"$x {upper} $high"
-    elif high == END:
-        latex = "$x > $low" if low.above else r"$x \ge $low"
-    else:
-        latex = f"$low {lower} $x {upper} $high"
-    return Formula(latex, x=subject, low=low.at, high=high.at)
+    parts = [interval_formula(subject, interval) for interval in region.intervals]
+    return abridged(r"\text{ or }", parts or [Formula(r"\text{never}")], _MOST_LISTED)

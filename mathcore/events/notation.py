@@ -5,7 +5,7 @@ from fractions import Fraction
 from mathcore.distributions import Distribution
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.events.measure import Function, Term, possible, whole_ends
-from mathcore.events.regions import END, START, Interval, Region
+from mathcore.events.regions import END, START, Cut, Interval, Region
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula, Value
 
@@ -76,18 +76,27 @@ def region_formula(distribution: Distribution, region: Region, name: str = "X") 
 
 def inequality(distribution: Distribution, interval: Interval, name: str = "X") -> Formula:
     """An interval of `possible`. For a discrete X, its ends are the first and last value in it."""
+    if distribution.discrete and interval != (START, END):
+        (low, high), (first, last) = interval, whole_ends(distribution, interval)
+        interval = Interval(
+            low if low == START and first != last else Cut(first, False),
+            high if high == END and first != last else Cut(last, True),
+        )
+    return interval_formula(Formula(name), interval)
+
+
+def interval_formula(subject: Value, interval: Interval) -> Formula:
+    """Such as 2 < subject ≤ 5."""
     low, high = interval
+    lower, upper = "<" if low.above else r"\le", r"\le" if high.above else "<"
     if interval == (START, END):
-        return Formula(rf"{name} \text{{ is anything}}")
-    first, last = whole_ends(distribution, interval) if distribution.discrete else (low.at, high.at)
-    lower = "<" if low.above and not distribution.discrete else r"\le"
-    upper = r"\le" if high.above else "<"
-    if first == last:
-        latex = "X = $first"
+        latex = r"$x \text{ is anything}"
+    elif low.at == high.at:
+        latex = "$x = $low"
     elif low == START:
-        latex = f"X {upper} $last"
+        latex = f"$x {upper} $high"
     elif high == END:
-        latex = "X > $first" if lower == "<" else r"X \ge $first"
+        latex = "$x > $low" if low.above else r"$x \ge $low"
     else:
-        latex = f"$first {lower} X {upper} $last"
-    return Formula(latex.replace("X", name), first=first, last=last)
+        latex = f"$low {lower} $x {upper} $high"
+    return Formula(latex, x=subject, low=low.at, high=high.at)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, InputError
@@ -25,7 +24,6 @@ from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.worked import Formula, Notice, Step
 
 _EXAMPLE = "X <= 6, 4 < X <= 8 or |X| > 2"
-_SAME_FOR_ANY_FAMILY = re.compile(r"(?=[^<>=]*[<>=])(?:[-+./\d\s<>=|X]|(?<=\d)e|or|and|given)*")
 _PAIR = re.compile(r"(?i)(?:\bin|[∈∉])\s*\([^,()]*,[^,()]*\)")
 _REMOTE = 1e-6  # a tail this small is not one that anybody asks about by chance
 
@@ -56,24 +54,15 @@ def read_event(text: str, field: str = "event", distribution: Distribution | Non
     """
     check_length(text, field)
     if distribution is None:
-        return _read_alone(text, field)
+        return replace(_read(text, field, None), unsettled=(text, field))
     try:
-        is_same = _SAME_FOR_ANY_FAMILY.fullmatch(text)
-        event = _read_alone(text, field) if is_same else _read(text, field, distribution)
+        event = _read(text, field, distribution)
     except ScaleError as question:
         event = _only_sensible(question, distribution)
     if distribution.slug == "normal":
         _check_scores(event, text, field, distribution)
     notices = map(Notice, doubts.why_never(event.region, distribution))
     return replace(event, working=(*notices, *event.working))
-
-
-@lru_cache(maxsize=256)
-def _read_alone(text: str, field: str) -> Event:
-    event = _read(text, field, None)
-    return (
-        event if _SAME_FOR_ANY_FAMILY.fullmatch(text) else replace(event, unsettled=(text, field))
-    )
 
 
 def _read(text: str, field: str, distribution: Distribution | None) -> Event:

@@ -13,11 +13,12 @@ from functools import reduce
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from mathcore.algebra import polynomials
 from mathcore.algebra.arithmetic import bits
+from mathcore.algebra.polynomials import ONE, Polynomial, multiply, sign_at, trimmed
 from mathcore.errors import InputError
 from mathcore.events.constants import Constants
 from mathcore.events.inverses import X, inverse_of, mirrored, varies
-from mathcore.events.polynomials import ONE, Polynomial, roots, sign_at, times, trimmed, whole
 from mathcore.events.regions import END, EVERYTHING, START, Cut, Region
 from mathcore.grammar.expressions import Call, Expression, Operation, walk
 from mathcore.grammar.tree import rewritten
@@ -164,7 +165,7 @@ class Solver:
         def beyond(cut: Cut) -> Region:
             if not cut.finite:
                 return EVERYTHING if cut == START else Region()
-            above = self._signs(self._sum(top, times(bottom, (-Fraction(cut.at),))))
+            above = self._signs(self._sum(top, multiply(bottom, (-Fraction(cut.at),))))
             parts = [above[1] & below[1], above[-1] & below[-1]]
             return Region.union(parts if cut.above else [*parts, above[0]])
 
@@ -183,10 +184,10 @@ class Solver:
             scale = abs(polynomial[-1]) if polynomial else 1
             polynomial = tuple(self.constants.cleaned(each / scale) for each in polynomial)
         if (degree := len(polynomial) - 1) > 1:
-            length = max(map(int.bit_length, whole(polynomial)))
+            length = max(map(int.bit_length, polynomials.whole_multiple(polynomial)))
             self._spend(degree**2 * (150 + 4 * length) + degree * length**2 // 20)
         self._spend(100)
-        zeros = roots(polynomial)
+        zeros = polynomials.roots(polynomial)
         for zero in zeros:
             self.constants.rounded |= bool(sign_at(polynomial, zero))
             found[0].append(Region.where("=", zero))
@@ -212,12 +213,12 @@ class Solver:
         first, *rest = (self._ratio(each, unknowns, divisors) for each in node.operands)
         second = rest[0] if rest else first
         if node.operator in ("-", "neg"):
-            second = Ratio(times(second.top, (Fraction(-1),)), second.bottom)
+            second = Ratio(multiply(second.top, (Fraction(-1),)), second.bottom)
         if node.operator == "neg":
             return second
         if node.operator in ("+", "-"):
-            top = self._sum(times(first.top, second.bottom), times(second.top, first.bottom))
-            return self._checked(Ratio(top, times(first.bottom, second.bottom)))
+            top = self._sum(multiply(first.top, second.bottom), multiply(second.top, first.bottom))
+            return self._checked(Ratio(top, multiply(first.bottom, second.bottom)))
         if node.operator == "^":
             power = int(self.constants.value(node.operands[1]))
             if abs(power) > MAX_DEGREE:
@@ -234,7 +235,7 @@ class Solver:
         return Ratio(ratio.bottom, ratio.top)
 
     def _product(self, first: Ratio, second: Ratio) -> Ratio:
-        return self._checked(Ratio(*map(times, first, second)))
+        return self._checked(Ratio(*map(multiply, first, second)))
 
     def _sum(self, first: Polynomial, second: Polynomial) -> Polynomial:
         pairs = zip_longest(first, second, fillvalue=_ZERO)

@@ -45,6 +45,11 @@ class Statement:
     right: Expression
 
 
+def head_of(node: Operation | Call) -> str:
+    """Its operator or its function."""
+    return node.operator if isinstance(node, Operation) else node.function
+
+
 def walk(expression: Expression) -> Iterator[Expression]:
     """Every node, in reading order."""
     yield expression

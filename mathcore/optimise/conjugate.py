@@ -87,11 +87,8 @@ class Solution:
 
 def symmetric(a: Any) -> Any:
     """The entries of a matrix, dense or sparse, that is square and symmetric but for rounding."""
-    is_sparse = not isinstance(a, np.ndarray) and bool(sparse.issparse(a))
-    if is_sparse:
-        a = a.tocsr().astype(float, copy=False)
-    elif not _is_floats(a, 2):
-        a = Matrix(a, "a").array
+    is_sparse = bool(sparse.issparse(a))
+    a = a.tocsr().astype(float, copy=False) if is_sparse else Matrix(a, "a").array
     if a.shape[0] != a.shape[1]:
         raise InputError("a", "A must be square, but it is {} × {}.".format(*a.shape))
     largest = _largest(a.data if is_sparse else a, "a")
@@ -105,10 +102,6 @@ def symmetric(a: Any) -> Any:
     return a
 
 
-def _is_floats(array: Any, dimensions: int) -> bool:
-    return type(array) is np.ndarray and array.dtype == float and array.ndim == dimensions
-
-
 def _largest(entries: Array, field: str) -> float:
     largest = as_float(np.abs(entries).max(initial=0))
     if entries.dtype == complex or (largest and not 1 / _LARGEST <= largest <= _LARGEST):
@@ -119,8 +112,7 @@ def _largest(entries: Array, field: str) -> float:
 
 
 def _vector(entries: Any, size: int, field: str) -> Array:
-    if not _is_floats(entries, 1):
-        entries = (entries if isinstance(entries, Matrix) else Matrix.column(entries, field)).array
+    entries = (entries if isinstance(entries, Matrix) else Matrix.column(entries, field)).array
     if not entries.size == max(entries.shape) == size:
         raise InputError(field, f"This needs one number for each of the {size} rows of A.")
     _largest(entries, field)
@@ -144,7 +136,7 @@ def conjugate_gradient(
     """
     system = System.of(a, b, start)
     limit = max(10 * len(system.b), 500) if iterations is None else iterations
-    return answer_of(iterate(system, tolerance, limit, precondition, steepest, told=False))
+    return answer_of(iterate(system, tolerance, limit, precondition, steepest))
 
 
 def iterate(
@@ -162,8 +154,7 @@ def iterate(
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
     a, b, x = system
     is_small = len(b) <= MAX_SHOWN
-    times = a.dot if isinstance(a, np.ndarray) else a.__matmul__
-    r = b - times(x)
+    r = b - a @ x
     squared = r.dot(r)
     goal = tolerance**2 * as_float(b.dot(b) or squared)
     residuals, path = [math.sqrt(squared)], [x] * is_small
@@ -179,7 +170,7 @@ def iterate(
         along = r.dot(z) if precondition else squared
         beta = along / previous if previous and not steepest else 0
         p = z + beta * p if beta else z
-        pushed = times(p)
+        pushed = a @ p
         curvature = p.dot(pushed)
         if not curvature > 1e-120 * as_float(along) or residuals[-1] > 1e25 * residuals[0]:
             outcome = "not-positive-definite"
@@ -188,11 +179,11 @@ def iterate(
         x, r = x + alpha * p, r - alpha * pushed
         if x.dtype == object and (precondition or max(map(bits, x)) > _MAX_BITS):
             a, b, x, r, p = map(floats, (a, b, x, r, p))
-            along, times = float(along), a.dot
+            along = float(along)
         squared, last, previous = r.dot(r), previous, along
         if squared <= goal and x.dtype != object:
             # Rounding lets the updated residual drift, so check it, and start afresh if need be.
-            r = b - times(x)
+            r = b - a @ x
             squared, previous = r.dot(r), None
         residuals.append(math.sqrt(squared))
         path += [x] * is_small

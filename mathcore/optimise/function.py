@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore.algebra.arithmetic import RATIONAL, bits
+from mathcore.algebra.arithmetic import RATIONAL, apply_exactly, bits
 from mathcore.algebra.derivatives import Calculus
 from mathcore.algebra.expressions import (
     CONSTANTS,
@@ -24,7 +24,7 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.expressions import Expression, Name, Number, Operation, Reading, walk
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import WORD, plain
-from mathcore.grammar.tree import names_in
+from mathcore.grammar.tree import head_of, names_in
 from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.numerics.floats import as_float
 from mathcore.reading.lists import NumberList
@@ -47,92 +47,68 @@ _HEADING = re.compile(
 _RENAMED = {"^": "pow", "ln": "log"}
 
 
-def _whole_power(exponent: int) -> Callable[[Any], Any]:
-    def power(base: Any) -> Any:
-        try:
-            return base**exponent
-        except OverflowError:
-            return -math.inf if base < 0 and exponent % 2 else math.inf
-
-    return power
-
-
 class Tape:
     """Expressions as one list of operations, in which a repeated part is worked out once."""
 
     def __init__(self, expressions: Sequence[Expression], variables: Sequence[str]) -> None:
         self._slots: dict[object, int] = {name: index for index, name in enumerate(variables)}
         self._start: list[Any] = [0] * len(variables)
-        # An exact value has at most a·(the bits of the point) + b bits; infinite if irrational.
-        self._growth: list[tuple[float, float]] = [(1, 0)] * len(variables)
-        self._operations: list[tuple[int, Callable[..., Any], int, int | None]] = []
+        self._operations: list[tuple[int, str, Callable[..., float], list[int]]] = []
+        self._is_rational = True  # whether fractions in always give fractions out
         self._outputs = [self._record(expression) for expression in expressions]
         self._floats = [as_float(value) for value in self._start]
-        self._total_growth = [sum(each) for each in zip(*self._growth, strict=True)]
 
     def __len__(self) -> int:
         return len(self._start)
 
-    def _slot(self, key: object, value: Any, growth: tuple[float, float]) -> int:
+    def _slot(self, key: object, value: Any) -> int:
         if key not in self._slots:
             self._slots[key] = len(self._start)
             self._start.append(value)
-            self._growth.append(growth)
         return self._slots[key]
 
     def _record(self, node: Expression) -> int:
         if isinstance(node, Number):
-            return self._slot(node, node.value, (0, bits(node.value)))
+            return self._slot(node, node.value)
         if isinstance(node, Name):
-            return self._slot(node.text, CONSTANTS.get(node.text), (0, math.inf))
-        head = node.operator if isinstance(node, Operation) else node.function
-        slots = [self._record(operand) for operand in node.operands]
-        if (key := (head, *slots)) in self._slots:
-            return self._slots[key]
-        a, b = (sum(self._growth[slot][part] for slot in slots) for part in (0, 1))
-        power, function = self._start[slots[-1]], RATIONAL.get(head)
-        if head == "neg" and isinstance(power, Fraction):
-            return self._record(Number(-power))
-        if head == "^" and isinstance(power, Fraction) and power.denominator == 1 and power:
-            times = as_float(abs(power))
-            function, a, b = _whole_power(int(power)), a * times, b * times
-            slots.pop()
-        elif not function:
-            function, b = getattr(math, _RENAMED.get(head, head)), math.inf
-        slot = self._slot(key, 0, (a, b + 1))
-        self._operations.append((slot, function, slots[0], slots[1] if slots[1:] else None))
-        return slot
+            self._is_rational &= node.text not in CONSTANTS
+            return self._slot(node.text, CONSTANTS.get(node.text))
+        head, slots = head_of(node), [self._record(operand) for operand in node.operands]
+        last = self._start[slots[-1]]
+        if head == "neg" and isinstance(last, Fraction):
+            return self._record(Number(-last))
+        if (key := (head, *slots)) not in self._slots:
+            is_whole_power = head == "^" and isinstance(last, Fraction) and last.denominator == 1
+            self._is_rational &= head in RATIONAL or is_whole_power
+            function = RATIONAL.get(head) or getattr(math, _RENAMED.get(head, head))
+            self._operations.append((self._slot(key, 0), head, function, slots))
+        return self._slots[key]
 
-    def _play(self, values: list[Any]) -> list[Any]:
-        for slot, function, first, second in self._operations:
+    def __call__(self, point: list[float]) -> list[float]:
+        """In floating point: NaN where the arithmetic has no answer."""
+        values = point + self._floats[len(point) :]
+        for slot, _, function, slots in self._operations:
+            first = values[slots[0]]
+            operands = (first, values[slots[1]]) if len(slots) > 1 else (first,)
             try:
-                if second is None:
-                    values[slot] = function(values[first])
-                else:
-                    values[slot] = function(values[first], values[second])
+                values[slot] = function(*operands)
             except (ValueError, ZeroDivisionError):
                 values[slot] = math.nan
             except OverflowError:
                 with np.errstate(all="ignore"):
-                    operands = [values[each] for each in (first, second) if each is not None]
-                    name = function.__name__.replace("pow", "power")
-                    values[slot] = float(getattr(np, name)(*map(as_float, operands)))
+                    values[slot] = float(getattr(np, function.__name__)(*operands))
         return [values[slot] for slot in self._outputs]
-
-    def __call__(self, point: list[float]) -> list[float]:
-        """In floating point: NaN where the arithmetic has no answer."""
-        return self._play(point + self._floats[len(point) :])
 
     def exactly(self, x: Fraction) -> list[Fraction] | None:
         """For one variable, in fractions; None if there are none, or they would be slow."""
-        a, b = self._total_growth
-        if not a * bits(x) + b <= _MAX_EXACT_WORK:
+        if not self._is_rational:
             return None
-        try:
-            values = self._play([x, *self._start[1:]])
-        except OverflowError:  # a long fraction met the NaN of a division by zero
-            return None
-        return values if all(type(value) is Fraction for value in values) else None
+        values, budget = [x, *self._start[1:]], _MAX_EXACT_WORK
+        for slot, head, _, slots in self._operations:
+            values[slot] = value = apply_exactly(head, [values[each] for each in slots], budget)
+            if value is None or (budget := budget - bits(value)) < 0:
+                return None
+        return [values[slot] for slot in self._outputs]
 
 
 class Function:

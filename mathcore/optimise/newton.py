@@ -114,13 +114,12 @@ def newton_root(
     >>> [str(guess.x) for guess in newton_root("x^2 - 2", 1).guesses[:4]]
     ['1', '3/2', '17/12', '577/408']
     """
-    return answer_of(find_root(f, start, tolerance, iterations, told=False))
+    return answer_of(find_root(f, start, tolerance, iterations))
 
 
 def find_root(
-    f: str | Function, start: Real, tolerance: float, iterations: int, told: bool = True
+    f: str | Function, start: Real, tolerance: float, iterations: int
 ) -> Calculation[RootSearch]:
-    """A step costs as much as a tangent, so tangents make none unless the search is `told`."""
     function = Function(f) if isinstance(f, str) else f
     if len(function.variables) > 1:
         cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
@@ -148,8 +147,7 @@ def find_root(
             outcome = "diverged"
             break
         guesses.append(_guess(function, following))
-        if told:
-            yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
+        yield _tangent_step(len(guesses) - 1, last, guesses[-1].x)
         if _is_near_zero(xs, guesses[-1], tolerance) and not function.value_tape([0.0])[0]:
             xs.append(0.0)
             guesses.append(_guess(function, Fraction(0)))

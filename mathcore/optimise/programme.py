@@ -1,19 +1,19 @@
 """A linear programme, and how it is read from text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mathcore.algebra.arithmetic import bits, exact_value
+from mathcore.algebra.expressions import typeset
+from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
+from mathcore.algebra.sums import signed_sum
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.expressions import (
     Expression,
     Name,
-    Number,
-    Operation,
     Reading,
     Vocabulary,
     about,
@@ -30,8 +30,6 @@ MAX_VARIABLES = 40
 MAX_CONSTRAINTS = 60
 MAX_LENGTH = 40_000
 _MAX_BITS = 100
-
-_Terms: TypeAlias = dict[str, Fraction]  # the constant has the name ""
 
 _NO_CONSTRAINT = (
     "This is not a constraint. Write one like x + 2y <= 10. Whole-number variables are not "
@@ -77,21 +75,11 @@ class Programme:
 
 def symbol(name: str) -> Formula:
     """A variable's name, with a trailing number as its subscript."""
-    if match := re.fullmatch(r"([A-Za-z])(?:_?([0-9]+))?", name):
-        return Formula(f"{match[1]}_{{$index}}" if match[2] else match[1], index=match[2])
-    return Formula("$name", name=name)
+    return typeset(Name(name))
 
 
 def linear_sum(coefficients: Sequence[Fraction], symbols: Sequence[Value]) -> Formula:
-    latex, values = "", dict[str, Value]()
-    for index, (coefficient, name) in enumerate(zip(coefficients, symbols, strict=True)):
-        if coefficient:
-            latex += " - " if coefficient < 0 else " + " if latex else ""
-            if abs(coefficient) != 1 or name == "":
-                latex += rf"$c{index} \, " if name else f"$c{index} "
-            latex += f"$x{index}"
-            values |= {f"c{index}": abs(coefficient), f"x{index}": name}
-    return Formula(latex or "0", **values)
+    return signed_sum(coefficients, (each or None for each in symbols))
 
 
 def read_programme(text: str) -> Programme:
@@ -121,7 +109,7 @@ def read_programme(text: str) -> Programme:
                 f"{quoted(name)} is read as a variable, though it is used only once."
             )
 
-    def spread(terms: _Terms) -> list[Fraction]:
+    def spread(terms: LinearForm) -> list[Fraction]:
         return [terms.get(name, Fraction(0)) for name in variables]
 
     return Programme(
@@ -138,7 +126,7 @@ def read_programme(text: str) -> Programme:
 class _Comparison(NamedTuple):
     """Terms that are compared with 0. `is_bound` if it was typed as a variable and a number."""
 
-    terms: _Terms
+    terms: LinearForm
     relation: str
     label: str
     typed: str
@@ -200,7 +188,7 @@ def _compared(
         if len(left) == 1:
             left, right, relation = right, left, MIRRORED[relation]
         is_bound = len(right) == 1 and any(isinstance(side, Name) for side in pair)
-        yield _Comparison(_combined(left, right, -1), relation, label, typed, is_bound)
+        yield _Comparison(_short(add_multiple(left, right, -1)), relation, label, typed, is_bound)
 
 
 def _freed(rows: list[_Comparison], settled: set[str], source: Source) -> set[str]:
@@ -238,34 +226,24 @@ def _check(variables: list[str], rows: int, free: set[str]) -> None:
         raise InputError(FIELD, f"{quoted(unknown[0])} is called free, but is used nowhere.")
 
 
-def _terms(node: Expression) -> _Terms:
-    zero: _Terms = {"": Fraction(0)}
-    match node:
-        case Number(value):
-            return _combined(zero, {"": value}, 1)
-        case Name(name):
-            return zero | {name: Fraction(1)}
-        case Operation("neg", (operand,)):
-            return _combined(zero, _terms(operand), -1)
-        case Operation("+" | "-" as sign, (first, second)):
-            return _combined(_terms(first), _terms(second), 1 if sign == "+" else -1)
-        case Operation("*" | "/" as sign, (first, second)):
-            left, right = _terms(first), _terms(second)
-            if sign == "/" and right == zero:
-                raise InputError(FIELD, "This divides by zero.")
-            if len(right) == 1:
-                return _combined(zero, left, right[""] if sign == "*" else 1 / right[""])
-            if len(left) == 1 and sign == "*":
-                return _combined(zero, right, left[""])
-    if not names_in(node):
-        return _combined(zero, {"": exact_value(node, FIELD)}, 1)
-    raise InputError(
-        FIELD, "This is not linear. Only add up numbers times variables, like 3x + 2y."
-    )
+def _terms(node: Expression) -> LinearForm:
+    try:
+        terms = linear_form(node, _atom)
+    except ZeroDivisionError:
+        raise InputError(FIELD, "This divides by zero.") from None
+    if terms is None:
+        mend = "Only add up numbers times variables, like 3x + 2y"
+        raise InputError(FIELD, f"This is not linear. {mend}.")
+    return _short(terms)
 
 
-def _combined(base: _Terms, other: _Terms, times: Fraction | int) -> _Terms:
-    changed = {name: base.get(name, 0) + times * value for name, value in other.items()}
-    if max(map(bits, changed.values())) > _MAX_BITS:
+def _atom(node: Expression) -> LinearForm | None:
+    if isinstance(node, Name):
+        return {"": Fraction(0), node.text: Fraction(1)}
+    return None if names_in(node) else _short({"": exact_value(node, FIELD)})
+
+
+def _short(terms: LinearForm) -> LinearForm:
+    if max(map(bits, terms.values())) > _MAX_BITS:
         raise InputError(FIELD, "A number here needs more than 30 digits. Round or rescale it.")
-    return base | changed
+    return terms

@@ -76,16 +76,14 @@ def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Optim
     >>> str(best.value), [str(price) for price in best.shadow_prices]
     ('36', ['0', '3/2', '1'])
     """
-    return answer_of(simplex(programme, rule, tables=False))
+    return answer_of(simplex(programme, rule))
 
 
-def simplex(
-    programme: str | Programme, rule: str = "dantzig", tables: bool = True
-) -> Calculation[Optimum]:
+def simplex(programme: str | Programme, rule: str = "dantzig") -> Calculation[Optimum]:
     programme = read_programme(programme) if isinstance(programme, str) else programme
     yield from map(Notice, programme.notices)
     bland = RULE.check(rule) == "bland"
-    tableau = Tableau(programme, tables)
+    tableau = Tableau(programme)
     result = Optimum(programme, [tableau.point()])
     yield Step(
         "Make equations",

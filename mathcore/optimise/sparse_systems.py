@@ -137,10 +137,8 @@ def reuse_factor(
     for number in range(systems):
         system = System(a, b, np.zeros(size))
         result.systems.append(system)
-        result.plain.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS, told=False)))
-        result.reused.append(
-            answer_of(iterate(system, tolerance, MAX_ITERATIONS, factor.solve, told=False))
-        )
+        result.plain.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS)))
+        result.reused.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS, factor.solve)))
         yield _system_step(number, result.plain[-1], result.reused[-1])
         count = sum(run.iterations for run in (*result.plain, *result.reused))
         spent = result.work["plain"] + result.work["reused"] + count * _ITERATION_COST

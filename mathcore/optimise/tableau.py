@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from mathcore.algebra.sums import signed_sum
 from mathcore.grammar.questions import MIRRORED
 from mathcore.linalg.entries import whole_numbers
-from mathcore.optimise.programme import Programme, linear_sum, symbol
+from mathcore.optimise.programme import Programme, symbol
 from mathcore.worked import Formula, Table, Value
 
 _VALUE, _BELOW = -2, -1  # where a row keeps its right-hand side and its denominator
@@ -24,8 +25,8 @@ class Tableau:
     The last row is the objective, which is always maximised.
     """
 
-    def __init__(self, programme: Programme, shown: bool) -> None:
-        self.programme, self.shown = programme, shown
+    def __init__(self, programme: Programme) -> None:
+        self.programme = programme
         self.parts = [
             (index, sign)
             for index, name in enumerate(programme.variables)
@@ -149,17 +150,17 @@ class Tableau:
         return column < len(self.parts) and names[self.parts[column][0]] in self.programme.free
 
     def equations(self) -> Formula:
-        if not self.shown or len(self.rows) * self.width > _MOST_CELLS:
+        if len(self.rows) * self.width > _MOST_CELLS:
             return Formula("")
         rows = [[self.entry(i, j) for j in range(self.width + 1)] for i in range(len(self.basis))]
         sides = [
-            Formula("$a = $b", a=linear_sum(row[:-1], self.symbols), b=row[-1]) for row in rows
+            Formula("$a = $b", a=signed_sum(row[:-1], self.symbols), b=row[-1]) for row in rows
         ]
         return Formula.join(r"\qquad", sides)
 
     def table(self, goal: Value, row: int | None = None, column: int | None = None) -> Table | None:
         """With the ratios of the entering column, and the pivot in brackets. None if too large."""
-        if not self.shown or len(self.rows) * self.in_play > _MOST_CELLS:
+        if len(self.rows) * self.in_play > _MOST_CELLS:
             return None
         heads: list[Value] = ["Basic", *self.symbols[: self.in_play], "Value"]
         names = [*(self.symbols[basic] for basic in self.basis), goal]

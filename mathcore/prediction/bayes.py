@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mathcore.algebra.sums import abridged
 from mathcore.answer_check import Slip
 from mathcore.errors import InputError
 from mathcore.linalg import exact
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import as_matrix
-from mathcore.numerics.floats import SMALLEST_PLAIN, Tiny, divide
+from mathcore.numerics.floats import Tiny, divide
+from mathcore.numerics.posteriors import posteriors
 from mathcore.params import PROBABILITY, Param
 from mathcore.prediction.chances import check_chances, check_shares
 from mathcore.prediction.labels import named
-from mathcore.worked import Calculation, Formula, Step, Table, answer_of
+from mathcore.worked import Calculation, Step, Table, answer_of
 
 MAX_HYPOTHESES, MAX_OBSERVATIONS = 101, 30
 PREVALENCE = Param("prevalence", "", "Share who have it", PROBABILITY, 0.01, (0, 0.5))
 SENSITIVITY = Param("sensitivity", "", "Sensitivity", PROBABILITY, 0.9, (0.5, 1))
 SPECIFICITY = Param("specificity", "", "Specificity", PROBABILITY, 0.91, (0.5, 1))
 _MOST_EXACT_BITS, _MOST_TERMS, _LARGEST_CROWD = 20_000, 6, 10**9
-_WIDE = Context(40, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
 class Frequencies(NamedTuple):
@@ -127,8 +127,6 @@ def update(
     names = named(hypotheses, len(start), "hypotheses", "H")
     length = sum(p.denominator.bit_length() for row in (start, *rows) for p in row)
     is_exact = length <= _MOST_EXACT_BITS / len(rows)
-    # Long fractions give way to decimals, whose exponent has no practical floor.
-    first, *held = ([p if is_exact else _decimal(p) for p in row] for row in (start, *rows))
     yield Step(
         "Start from the prior",
         "The prior is the chance of each hypothesis H before the evidence E is seen. Exactly one "
@@ -137,24 +135,20 @@ def update(
         method="Bayes’ rule in " + ("exact fractions" if is_exact else "40-digit decimals"),
         state=Belief(names, start, start, 1, start),
     )
-    now: list[Any] = first
-    overall: list[Any] = first
-    for number, (row, typed) in enumerate(zip(held, rows, strict=True), 1):
-        with localcontext(_WIDE):
-            joint = [p * chance for p, chance in zip(now, row, strict=True)]
-            overall = [p * chance for p, chance in zip(overall, row, strict=True)]
-            total, evidence = sum(joint), sum(overall)
-            after = [p / total for p in joint] if total else []
-        before, products, shares = _plain(now), _plain(joint), _plain(after)
-        total, evidence = _plain([total, evidence])
-        belief = Belief(names, start, _plain(overall), evidence, shares or None)
+    before: list[Entry] = start if is_exact else posteriors([[p] for p in start], False).products
+    for number, row in enumerate(rows, 1):
+        # The belief comes from all the evidence so far, so no rounding is carried forward.
+        belief = Belief(
+            names, start, *posteriors(list(zip(start, *rows[:number], strict=True)), is_exact)
+        )
+        products, total, _ = posteriors(list(zip(before, row, strict=True)), is_exact)
         table = Table(
             ["Hypothesis", "Prior", "Likelihood", "Product"],
-            list(zip(names, before, typed, products, strict=True)),
+            list(zip(names, before, row, products, strict=True)),
             ["Total", 1, "", total],
         )
         yield _weighing(table, number if len(rows) > 1 else 0)
-        if not after:
+        if not belief.posterior:
             text = (
                 "Every product is 0: no hypothesis with any chance allows this evidence, so the "
                 "posterior is undefined. Check the likelihoods, or add a hypothesis."
@@ -162,7 +156,7 @@ def update(
             yield Step("The evidence is impossible", text, "P(E) = 0", outcome="undefined")
             break
         yield _dividing(belief, products, total)
-        now = after
+        before = belief.posterior
     return belief
 
 
@@ -190,20 +184,8 @@ def _checked(
     return start, rows
 
 
-def _decimal(number: Fraction) -> Decimal:
-    return _WIDE.divide(number.numerator, number.denominator)
-
-
-def _plain(numbers: Sequence[Any]) -> list[Entry]:
-    def plain(number: Decimal) -> float:
-        return Tiny(float(_WIDE.ln(number))) if 0 < number < SMALLEST_PLAIN else float(number)
-
-    return [plain(each) if isinstance(each, Decimal) else each for each in numbers]
-
-
 def _weighing(table: Table, number: int) -> Step:
-    products = [row[-1] for row in table.rows]
-    terms = [*products[:_MOST_TERMS], *[Formula(r"\cdots")] * (len(products) > _MOST_TERMS)]
+    terms = abridged("+", (row[-1] for row in table.rows), _MOST_TERMS)
     assert table.total
     return Step(
         "Weigh observation $number" if number else "Weigh the evidence",
@@ -212,7 +194,7 @@ def _weighing(table: Table, number: int) -> Step:
         + "The likelihood is the chance of seeing this if the hypothesis is true. Prior times "
         "likelihood is the chance of both, and these products add up to the chance of seeing it.",
         r"P(E) = \sum_H P(H) \, P(E \mid H) = $terms = $total",
-        {"number": number, "terms": Formula.join("+", terms), "total": table.total[-1]},
+        {"number": number, "terms": terms, "total": table.total[-1]},
         table,
     )
 

@@ -144,8 +144,6 @@ class MarkovChain:
     def period(self, members: Sequence[int]) -> int:
         """The number that divides the length of every round trip in a closed class."""
         links = self.chances[np.ix_(members, members)] > 0
-        if links.diagonal().any():
-            return 1
         depth = csgraph.shortest_path(csr_array(links), unweighted=True, indices=0).astype(int)
         sources, targets = np.nonzero(links)
         return int(np.gcd.reduce(depth[sources] + 1 - depth[targets]))

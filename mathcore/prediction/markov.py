@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.algebra.sums import abridged
 from mathcore.errors import quoted
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array, Entry
@@ -126,8 +127,7 @@ def _stepping(chain: MarkovChain, now: Array, steps: int, forecast: list[Entry])
         before, now = now, now @ p
         target = int(now.argmax())
         ways = np.flatnonzero(before * p[:, target])
-        terms = [Formula(r"$x \times $p", x=before[i], p=p[i, target]) for i in ways[:_MOST_TERMS]]
-        terms += [Formula(r"\cdots")] * (len(ways) > _MOST_TERMS)
+        terms = (Formula(r"$x \times $p", x=before[i], p=p[i, target]) for i in ways)
         yield Step(
             "Take step $time",
             "Add up every way to arrive: the chance of being in a state, times the chance of "
@@ -137,7 +137,9 @@ def _stepping(chain: MarkovChain, now: Array, steps: int, forecast: list[Entry])
                 "time": time,
                 "before": time - 1,
                 "state": chain.states[target],
-                "sum": Formula("$terms = $p", terms=Formula.join("+", terms), p=now[target]),
+                "sum": Formula(
+                    "$terms = $p", terms=abridged("+", terms, _MOST_TERMS), p=now[target]
+                ),
                 "x": _row(now),
             },
             state=(time, now.tolist()),

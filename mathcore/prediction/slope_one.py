@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
+from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.params import Option
@@ -21,7 +22,7 @@ SCHEME = Option(
     {"weighted": "Weighted by people in common", "plain": "All alike"},
 )
 MOST_SHOWN = 8
-_MOST_EXPLAINED, _MOST_DENSE_CELLS, _LARGEST_RATING = 5, 20_000, 1e15
+_MOST_EXPLAINED, _LARGEST_RATING = 5, 1e15
 _MOST_PLAIN_PAIRS, _MOST_PLAIN_WORK = 5_000_000, 25_000_000
 
 
@@ -67,20 +68,16 @@ class SlopeOne:
         """People by items: the ratings above the lowest, and a 1 wherever there is a rating."""
         shape = len(self.users), len(self.items)
         values = self.scores - self.lowest, np.ones(len(self.scores))
-        if shape[0] * shape[1] > _MOST_DENSE_CELLS:
-            starts = np.searchsorted(self.what, np.arange(shape[1] + 1))
-            scores, rated = (csc_array((each, self.who, starts), shape) for each in values)
-            return scores, rated
-        grids = np.zeros((2, *shape))
-        grids[:, self.who, self.what] = values
-        return grids[0], grids[1]
+        starts = np.searchsorted(self.what, np.arange(shape[1] + 1))
+        scores, rated = (csc_array((each, self.who, starts), shape) for each in values)
+        return scores, rated
 
     def differences(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Array, Array]:
         """For items by place: the mean of row minus column (0 if nobody rated both), and counts."""
         scores, rated = self._grids
         left, right = rated[:, rows].T, rated[:, columns]
         products = left @ right, scores[:, rows].T @ right, left @ scores[:, columns]
-        counts, above, below = (p if isinstance(p, np.ndarray) else p.toarray() for p in products)
+        counts, above, below = (each.toarray() for each in products)
         return (above - below) / np.maximum(counts, 1), counts.astype(int)
 
     def ratings_of(self, person: int) -> tuple[Codes, Array]:
@@ -264,8 +261,8 @@ def _predicting(
     shared, weighted = counts[best].tolist(), scheme == "weighted"
     terms = [
         Formula(r"$count \times $estimate" if weighted else "$estimate", count=c, estimate=e)
-        for c, e in zip(shared[:4], estimates, strict=False)
-    ] + [Formula(r"\cdots")] * (linked > 4)
+        for c, e in zip(shared, estimates, strict=True)
+    ]
     below = int(counts.sum() if weighted else linked)
     rows = zip(names, scores[best], gaps[best], estimates, shared, strict=True)
     return Step(
@@ -279,7 +276,7 @@ def _predicting(
         {
             "item": model.items[target],
             "linked": linked,
-            "terms": Formula.join("+", terms),
+            "terms": abridged("+", terms, 4),
             "below": below,
             "rating": rating,
         },

@@ -9,6 +9,7 @@ from typing import NamedTuple, SupportsFloat
 import numpy as np
 
 from mathcore.columns.rows import left_out
+from mathcore.columns.wording import named
 from mathcore.errors import InputError, quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
@@ -18,7 +19,7 @@ from mathcore.regression.formula import Model, columns_of, read_formula
 from mathcore.regression.frames import Frame, Rows
 from mathcore.regression.inference import Comparison, compare
 from mathcore.regression.model import Fit
-from mathcore.regression.normal_equations import UndeterminedError, fitted, least_squares, listed
+from mathcore.regression.normal_equations import UndeterminedError, fitted, least_squares
 from mathcore.regression.prediction import Prediction, predict
 from mathcore.worked import Calculation, Notice, Value, answer_of
 
@@ -63,7 +64,7 @@ def analyse(
     lacking = _any_of(list(gaps.values()), len(whole))
     rows = whole.take(~lacking) if gaps else whole
     if not len(rows):
-        cause = f"No row has a value in all of {listed(list(map(quoted, gaps)))}"
+        cause = f"No row has a value in all of {named(list(gaps))}"
         raise InputError("formula", f"{cause}. Leave out the column with the most gaps.")
     if gaps:
         yield left_out(whole.places[lacking], len(whole), [*gaps])
@@ -149,8 +150,9 @@ def _predictions(
     sources += [(int(row), unanswered.take([k])) for k, row in enumerate(unanswered.places)]
     found: list[Case] = []
     for number, (place, row) in enumerate(sources, 1):
+        numbered = row if place else replace(row, places=np.array([number]))
         try:
-            columns = coding.predictors(row if place else _placed(row, number), cases.FIELD)
+            columns = coding.predictors(numbered, cases.FIELD)
         except InputError:
             if place is None:
                 raise
@@ -162,18 +164,14 @@ def _predictions(
     return found
 
 
-def _placed(row: Rows, number: int) -> Rows:
-    return replace(row, places=np.array([number]))
-
-
 def _extrapolations(used: Rows, new: Sequence[Rows]) -> Iterator[Notice]:
     outside = []
     for name in new[0].numbers if new else ():
         low, high = used.numbers[name].min(), used.numbers[name].max()
         if any(not float(low) <= float(row.numbers[name][0]) <= float(high) for row in new):
-            outside.append(quoted(name))
+            outside.append(name)
     if outside:
         yield Notice(
-            f"A new case lies outside the data’s range of {listed(outside)}. Its prediction holds "
+            f"A new case lies outside the data’s range of {named(outside)}. Its prediction holds "
             "only if the pattern goes on."
         )

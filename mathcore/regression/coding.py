@@ -9,9 +9,11 @@ from itertools import combinations, product
 
 import numpy as np
 
+from mathcore.algebra.arithmetic import rational_values
 from mathcore.algebra.expressions import evaluate
+from mathcore.columns.wording import named
 from mathcore.errors import InputError, counted, quoted, suggestion
-from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
+from mathcore.grammar.expressions import Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.design import INTERCEPT, Design, Values
@@ -25,14 +27,12 @@ from mathcore.regression.formula import (
     columns_of,
 )
 from mathcore.regression.frames import Rows
-from mathcore.regression.normal_equations import listed
 from mathcore.worked import Notice, Step, Table
 
 MAX_CELLS = 60_000_000
 _MOST_EXACT_BITS = 2000
 _MOST_LEVELS_SHOWN = 12
 _MOST_EMPTY_SHOWN = 5
-_EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg, "abs": abs}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Coding:
             cells = "; or where ".join(map(described, self.empty[:_MOST_EMPTY_SHOWN]))
             more = len(self.empty) - _MOST_EMPTY_SHOWN
             cells += f"; or in {counted(more, 'more combination')}" * (more > 0)
-            terms = listed([quoted(_name(each)) for each in self.dropped[:20]], len(self.dropped))
+            terms = named(list(map(_name, self.dropped)))
             yield Notice(
                 f"There is no row where {cells}. So {terms} cannot be estimated, and the model is "
                 f"fitted without {'them' if self.dropped[1:] else 'it'}."
@@ -216,26 +216,7 @@ def _multiplied(node: Expression, columns: Mapping[str, Values], field: str) -> 
 
 def _exactly(node: Expression, columns: Mapping[str, Values]) -> Array | None:
     """The value in fractions, unless it is irrational or they would grow long."""
-    if isinstance(node, Number):
-        return np.array([node.value], dtype=object)
-    if isinstance(node, Name):
-        return columns[node.text].fractions
-    operands = [
-        each for operand in node.operands if (each := _exactly(operand, columns)) is not None
-    ]
-    if len(operands) < len(node.operands):
-        return None
-    first, last = operands[0], operands[-1]
-    bits = max(max(abs(x.numerator), x.denominator).bit_length() for each in operands for x in each)
-    result: Array | None = None
-    match node:
-        case _ if bits > _MOST_EXACT_BITS:
-            pass
-        case Operation("^"):
-            short = all(x.denominator == 1 and abs(x) * bits <= _MOST_EXACT_BITS for x in last)
-            result = first**last if short and (all(first) or min(last) >= 0) else None
-        case Operation("/"):
-            result = first / last if all(last) else None
-        case Operation(name) | Call(name) if name in _EXACT:
-            result = _EXACT[name](*operands)  # type: ignore[operator]
-    return result
+    known = {name: c.fractions.tolist() for name, c in columns.items() if c.fractions is not None}
+    rows = max(map(len, known.values()), default=1)
+    values = rational_values(node, known, rows, _MOST_EXACT_BITS)
+    return None if values is None else np.array(values, dtype=object)

@@ -86,10 +86,9 @@ class Diagnostics:
 
 def largest(values: Array, count: int) -> Array:
     """The places of the largest values, from the top down, passing over NaN."""
-    # Sorting only what beats a sample's best is several times quicker on a million rows.
-    sample = values[:: max(len(values) // 5000, 1)]
-    floor = np.sort(sample[np.isfinite(sample)])[-count:]
-    places = np.flatnonzero(values >= (floor[0] if len(floor) == count else -np.inf))
+    places = np.flatnonzero(~np.isnan(values))
+    if len(places) > count:
+        places = places[values[places] >= np.partition(values[places], -count)[-count]]
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 

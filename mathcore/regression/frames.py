@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from mathcore.columns import Heading
 from mathcore.columns.category_order import natural_order
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.linalg.entries import Array
-from mathcore.tables.source import Column
 
 DAY = np.timedelta64(1, "D")
 _GAPS = ("None", "nan", "NaT", "<NA>")  # as Python, NumPy and pandas print them
@@ -42,12 +42,12 @@ class Columns:
     def names(self, *kinds: str) -> list[str]:
         return [name for name in self._arrays if not kinds or self.column(name).kind in kinds]
 
-    def column(self, name: str, field: str = "") -> Column:
+    def column(self, name: str, field: str = "") -> Heading:
         if name not in self._arrays:
             mend = suggestion(name, list(self._arrays))
             raise InputError(field, f"There is no column {quoted(name)}. {mend}")
         kind = self._arrays[name].dtype.kind
-        return Column(name, "text" if kind == "U" else "date" if kind == "M" else "number")
+        return Heading(name, "text" if kind == "U" else "date" if kind == "M" else "number")
 
     def numbers(self, name: str, field: str = "") -> Array:
         return self._arrays[name]
@@ -111,7 +111,7 @@ class Rows:
             origins[name] = np.fmin.reduce(dates)
             numbers[name] = (dates - origins[name]) / DAY
         categories = {name: frame.categories(name, "formula") for name in categorical}
-        units = {name: frame.column(name, "formula").unit for name in numbers}
+        units = {name: getattr(frame.column(name, "formula"), "unit", "") for name in numbers}
         return cls(frame.row_numbers, numbers, categories, origins, units)
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from mathcore.columns.wording import listed
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.regression.design import Design
@@ -205,17 +206,6 @@ def _dependence(design: Design, found: Dependence, exact: bool) -> str:
         return f"{name} is 0 in every row, so its effect cannot be measured."
     if design.intercept and found.causes == (0,):
         return f"{name} is the same in every row, so its effect cannot be told from the intercept."
-    others = listed([quoted(design.terms[k]) for k in found.causes])
+    others = listed([quoted(design.terms[k]) for k in found.causes], most=MOST_NAMED)
     how = "exactly" if exact else "to within rounding"
     return f"{name} can be computed {how} from {others}, so their effects cannot be told apart."
-
-
-def listed(items: list[str], total: int | None = None) -> str:
-    """
-    >>> listed(["a", "b", "c"]), listed(["a"], 5)
-    ('a, b and c', 'a and 4 more')
-    """
-    shown = items[:MOST_NAMED]
-    if more := (total or len(items)) - len(shown):
-        shown.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

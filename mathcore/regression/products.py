@@ -16,8 +16,6 @@ from mathcore.linalg.entries import EPSILON, Array
 
 BITS_PER_CUT = 21
 _BLOCK_ROWS = 2048  # few enough to stay in the processor's cache
-_ONE_THREAD = 230_000  # multiplications; measured with OpenBLAS
-_FEW_COLUMNS = 16  # up to here, cutting every column is quicker than looking first
 _GRID_BITS = 26  # a slice's length is under 2²⁶ grid steps, so its products fit in 53 bits
 
 as_decimals: Callable[[Array], Array] = np.vectorize(Decimal, otypes=[object])
@@ -75,11 +73,7 @@ def cross_products(
     """
     count, rows = len(columns), len(columns[0])
     tailed = {k: tail for k, tail in enumerate(tails) if tail is not None}
-    whole = [
-        k
-        for k in range(count)
-        if count > _FEW_COLUMNS and k not in tailed and _needs_no_cut(columns[k])
-    ]
+    whole = [k for k in range(count) if k not in tailed and _needs_no_cut(columns[k])]
     long = [k for k in range(count) if k not in whole]
     stacked = np.empty((len(whole) + (cuts + 1) * len(long), _BLOCK_ROWS))
     *heads, rest = stacked[len(whole) :].reshape(cuts + 1, len(long), _BLOCK_ROWS)
@@ -97,7 +91,7 @@ def cross_products(
                 # Each cut makes room in the remainder for more of a tail's digits.
                 for place, tail in waiting.items():
                     rest[place, :size], waiting[place] = _two_sum(rest[place, :size], tail)
-            _accumulate(totals, _products(stacked))
+            _accumulate(totals, stacked @ stacked.T)
         squares = totals[0].diagonal()[len(whole) :].reshape(cuts + 1, len(long))
         remainder = np.sqrt(np.nan_to_num(squares[-1] / squares[0]).max(initial=0))
     slices = [whole + long, *[long] * cuts]
@@ -118,15 +112,6 @@ def _cut(rest: Array, cut: Array) -> None:
     np.add(rest, shift, out=cut)
     cut -= shift
     rest -= cut
-
-
-def _products(rows: Array) -> Array:
-    """Each row times each. Few rows go in pieces too small for BLAS to share between threads,
-    since sharing such thin work takes longer, and far longer on a busy machine.
-    """
-    length = next((size for size in (256, 128, 64) if len(rows) ** 2 * size <= _ONE_THREAD), None)
-    pieces = rows.reshape(len(rows), -1, length or _BLOCK_ROWS).swapaxes(0, 1)
-    return np.asarray((pieces @ pieces.mT).sum(axis=0))
 
 
 def _accumulate(totals: list[Array], addend: Array) -> None:

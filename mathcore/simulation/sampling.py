@@ -11,11 +11,12 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.inference import Hypothesis
-from mathcore.inference.samples import LARGEST
+from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step
 
 MAX_DRAWS = 5_000_000
+LARGEST = 1e100  # of a draw, so that squares and their sums stay within a float
+_LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True))
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def study_means(
     study = Study(population, means, population.discrete / size, centre, spread, limit)
     if population.mean is None or math.isinf(population.mean):
         return study
-    margins = yield from _margins(population, draws, Hypothesis(level=level), sigma_known)
+    margins = yield from _margins(population, draws, _LEVEL.check(level), sigma_known)
     if margins is None:
         return study
     covered = np.abs(means - population.mean) <= margins + 4 * np.spacing(np.abs(means))
@@ -107,7 +108,7 @@ def _limit(population: Distribution, size: int) -> Calculation[Distribution | No
 
 
 def _margins(
-    population: Distribution, draws: Numbers, hypothesis: Hypothesis, sigma_known: bool
+    population: Distribution, draws: Numbers, level: float, sigma_known: bool
 ) -> Calculation[Numbers | None]:
     repeats, size = draws.shape
     if sigma_known and population.sd is not None and math.isfinite(population.sd):
@@ -118,7 +119,7 @@ def _margins(
         need = "a z interval needs a finite σ" if sigma_known else "a t interval needs two values"
         yield Notice(f"There are no confidence intervals, since {need}.")
         return None
-    edge = hypothesis.critical(null)
+    edge = null.isf((1 - level) / 2)
     margins: Numbers = edge * spreads / math.sqrt(size)
     mean = draws[0].mean()
     yield Step(

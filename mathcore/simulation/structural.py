@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mathcore.algebra.expressions import Numbers, evaluate
+from mathcore.algebra.linear_forms import LinearForm
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
 from mathcore.grammar.expressions import Call, about
-from mathcore.inference.samples import LARGEST
+from mathcore.simulation import linear_theory
 from mathcore.simulation.equations import FIELD, Equation, read_model
-from mathcore.simulation.linear_theory import Linear, in_random_terms, linear_form, member
-from mathcore.worked import Calculation, Formula, Notice, Step
+from mathcore.simulation.linear_theory import covariance, mean, member, random_terms
+from mathcore.simulation.sampling import LARGEST
+from mathcore.worked import Calculation, Formula, Notice, Step, Value
 
 MAX_RANDOM_TERMS = 60
 MAX_VARYING_DRAWS = 50_000
@@ -50,12 +52,12 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
         method="simulation",
     )
     drawer = _Drawer(rows, np.random.default_rng(seed))
-    forms: dict[str, Linear | None] = {}
+    forms: dict[str, LinearForm | None] = {}
     for equation in equations:
         earlier_terms = drawer.terms
         with about(FIELD, f"In the equation for {equation.name}"):
             values = drawer.draw(equation)
-            forms[equation.name] = linear_form(equation.right, names)
+            forms[equation.name] = linear_theory.read_form(equation.right, names)
         how = "Each row gets fresh, independent random terms."
         if drawer.terms == earlier_terms:
             how = "This equation adds no chance of its own."
@@ -65,10 +67,10 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
             "$equation",
             {"name": equation.name, "first": values[:4].tolist(), "equation": equation.as_read},
         )
-    reduced = in_random_terms(equations, forms)
+    reduced = linear_theory.in_random_terms(equations, forms)
     yield from _theory_steps([e for e in equations if e.causes and e.name in reduced], reduced)
     paths = {
-        (cause, equation.name): form.weights.get(cause) if (form := forms[equation.name]) else None
+        (cause, equation.name): form[cause] if (form := forms[equation.name]) else None
         for equation in equations
         for cause in equation.causes
     }
@@ -122,14 +124,15 @@ class _Drawer:
         return chosen
 
 
-def _theory_steps(equations: list[Equation], reduced: dict[str, Linear]) -> Iterator[Step]:
+def _theory_steps(equations: list[Equation], reduced: dict[str, LinearForm]) -> Iterator[Step]:
     for equation in equations:
         form = reduced[equation.name]
-        noises = form.noises.items()
-        means = [
+        noises = random_terms(form).items()
+        means: list[Value] = [
             Formula(r"($w) \cdot $m" if w < 0 else r"$w \cdot $m", w=w, m=noise.mean)
             for noise, w in noises
         ]
+        means = [form[""], *means] if form[""] else means
         variances = [Formula(r"${w}^2 \cdot $v", w=w, v=noise.variance) for noise, w in noises]
         yield Step(
             "What theory says of $name",
@@ -137,20 +140,16 @@ def _theory_steps(equations: list[Equation], reduced: dict[str, Linear]) -> Iter
             "the products of the coefficients along its paths. Their means add, and so do their "
             "variances, with the weights squared.",
             r"\text{mean} = $means = $mean \qquad \text{variance} = $variances = $variance",
-            {"name": equation.name, "mean": form.mean, "variance": form.covariance(form)}
-            | {
-                "means": Formula.join(
-                    "+", [form.constant, *means] if form.constant else means or [0]
-                )
-            }
+            {"name": equation.name, "mean": mean(form), "variance": covariance(form, form)}
+            | {"means": Formula.join("+", means or [0])}
             | {"variances": Formula.join("+", variances or [0])},
         )
 
 
-def _theory(forms: list[Linear | None]) -> Moments:
-    covariances = [[a.covariance(b) if a and b else None for b in forms] for a in forms]
+def _theory(forms: list[LinearForm | None]) -> Moments:
+    covariances = [[covariance(a, b) if a and b else None for b in forms] for a in forms]
     sds = [None if (v := row[i]) is None else math.sqrt(v) for i, row in enumerate(covariances)]
-    return Moments([form.mean if form else None for form in forms], sds, _scaled(covariances, sds))
+    return Moments([mean(form) if form else None for form in forms], sds, _scaled(covariances, sds))
 
 
 def _sample(columns: list[Numbers]) -> Moments:
@@ -165,8 +164,8 @@ def _scaled(
     """Covariances as correlations."""
     return [
         [
-            max(-1.0, min(covariance / a / b, 1.0)) if a and b and covariance is not None else None
-            for covariance, b in zip(row, sds, strict=True)
+            max(-1.0, min(value / a / b, 1.0)) if a and b and value is not None else None
+            for value, b in zip(row, sds, strict=True)
         ]
         for row, a in zip(covariances, sds, strict=True)
     ]

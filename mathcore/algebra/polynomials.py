@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import TypeAlias
 
 Polynomial: TypeAlias = tuple[Fraction, ...]
@@ -17,7 +17,7 @@ def trimmed(coefficients: Sequence[Fraction]) -> Polynomial:
     return tuple(coefficients[:size])
 
 
-def times(first: Polynomial, second: Polynomial) -> Polynomial:
+def multiply(first: Polynomial, second: Polynomial) -> Polynomial:
     product = [Fraction(0)] * (len(first) + len(second))
     for i, a in enumerate(first):
         for j, b in enumerate(second):
@@ -44,14 +44,20 @@ def roots(polynomial: Polynomial) -> list[Fraction]:
     if len(polynomial) <= 2:
         return [-polynomial[0] / polynomial[1]] if polynomial[1:] else []
     chain = _sturm_chain(polynomial)
-    if len(repeated := chain[-1]) > 1:
-        return roots(_divided(polynomial, tuple(map(Fraction, repeated)))[0])
+    if len(chain[-1]) > 1:
+        return roots(square_free(polynomial))
     *lower, leading = map(abs, chain[0])
     reach = Fraction(2 ** (max(lower) // leading + 2).bit_length())  # beyond Cauchy's bound
     return sorted(_refined(chain[0], *ends) for ends in _isolated(chain, -reach, reach))
 
 
-def whole(polynomial: Polynomial) -> list[int]:
+def square_free(polynomial: Polynomial) -> Polynomial:
+    """The polynomial with the same roots, each only once, and the same leading coefficient."""
+    common = _sturm_chain(polynomial)[-1]
+    return divide(polynomial, tuple(Fraction(each, common[-1]) for each in common))[0]
+
+
+def whole_multiple(polynomial: Polynomial) -> list[int]:
     """The smallest positive multiple that has whole coefficients."""
     scale = math.lcm(*(each.denominator for each in polynomial))
     scaled = [int(each * scale) for each in polynomial]
@@ -59,23 +65,24 @@ def whole(polynomial: Polynomial) -> list[int]:
     return [each // common for each in scaled]
 
 
-def _divided(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
+def divide(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The quotient and the remainder, which is empty when it is 0."""
     quotient, rest = [Fraction(0)] * len(top), top
     while (shift := len(rest) - len(bottom)) >= 0:
         quotient[shift] = factor = rest[-1] / bottom[-1]
-        taken = [0] * shift + [factor * each for each in bottom]
-        rest = trimmed([Fraction(a - b) for a, b in zip_longest(rest, taken, fillvalue=0)])
+        top_terms = (a - factor * b for a, b in zip(rest[shift:], bottom, strict=True))
+        rest = trimmed([*rest[:shift], *top_terms])
     return trimmed(quotient), rest
 
 
 def _sturm_chain(polynomial: Polynomial) -> list[list[int]]:
     """It ends in the common factor of the polynomial and its derivative."""
-    chain = [whole(polynomial)]
+    chain = [whole_multiple(polynomial)]
     rest = tuple(power * each for power, each in enumerate(polynomial))[1:]
     while rest:
-        chain.append(whole(rest))
+        chain.append(whole_multiple(rest))
         top, bottom = (tuple(map(Fraction, each)) for each in chain[-2:])
-        rest = tuple(-each for each in _divided(top, bottom)[1])
+        rest = tuple(-each for each in divide(top, bottom)[1])
     return chain
 
 
