@@ -11,14 +11,9 @@ from fractions import Fraction
 from typing import Any
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.grammar.expressions import (
-    Expression,
-    Name,
-    Number,
-    Vocabulary,
-    parse_expression,
-)
-from mathcore.grammar.tree import head_of
+from mathcore.grammar.expressions import parse_expression
+from mathcore.grammar.tree import Expression, Name, Number, head_of
+from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.numerics import multiprecision
 from mathcore.numerics.floats import as_float
 from mathcore.numerics.multiprecision import Ball

@@ -11,16 +11,8 @@ from typing import NamedTuple, TypeAlias
 
 from mathcore.algebra.arithmetic import bits
 from mathcore.errors import InputError
-from mathcore.grammar.expressions import (
-    MAX_DEPTH,
-    Call,
-    Expression,
-    Name,
-    Number,
-    Operation,
-    parse_expression,
-)
-from mathcore.grammar.tree import head_of
+from mathcore.grammar.expressions import MAX_DEPTH, parse_expression
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, head_of
 
 MAX_SIZE = 4000  # nodes in one derivative
 _MAX_WORK = 60_000  # factors handled, for all the derivatives of one function

@@ -8,8 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mathcore.errors import InputError, did_you_mean, quoted
-from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation, walk
-from mathcore.grammar.tree import is_signed_number, rewritten
+from mathcore.grammar.tree import (
+    Call,
+    Expression,
+    Name,
+    Number,
+    Operation,
+    is_signed_number,
+    rewritten,
+    walk,
+)
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
 
-from mathcore.algebra.expressions import written
+from mathcore.algebra.expressions import reading_notices, written
 from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError, quoted
 from mathcore.events.inverses import X, varies
@@ -15,15 +16,7 @@ from mathcore.events.regions import EVERYTHING, Bound, Region
 from mathcore.events.solving import Solver
 from mathcore.events.variables import LETTERS
 from mathcore.grammar import sets
-from mathcore.grammar.expressions import (
-    Call,
-    Expression,
-    Name,
-    Operation,
-    Reading,
-    Vocabulary,
-    walk,
-)
+from mathcore.grammar.expressions import Reading
 from mathcore.grammar.questions import (
     MIRRORED,
     RELATION_LATEX,
@@ -37,7 +30,8 @@ from mathcore.grammar.questions import (
     Operand,
     tests_in,
 )
-from mathcore.grammar.tree import names_in, rewritten
+from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, rewritten, walk
+from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.worked import Formula, Notice, Step, Value
 
 _INFINITY = re.compile(r"([-−–+]?) ?(?:inf|infinity|∞)", re.IGNORECASE)
@@ -75,15 +69,12 @@ class Sides:
     def __init__(
         self, conditions: list[Condition], field: str, example: str, names: Collection[str]
     ) -> None:
-        operands = [each for each in _operands(conditions) if not _INFINITY.fullmatch(each.text)]
-        spans = list(dict.fromkeys(map(_span, operands)))
-        text = next(_operands(conditions)).whole
-        reading = Reading(text, field, example, Vocabulary(names), spans)
+        operands = list(chain(*compared_pairs(conditions)))
+        finite = (each for each in operands if not _INFINITY.fullmatch(each.text))
+        spans = list(dict.fromkeys(map(_span, finite)))
+        reading = Reading(operands[0].whole, field, example, Vocabulary(names), spans)
         self._expressions = {span: reading.expression(line) for line, span in enumerate(spans)}
-        self.notices = reading.notices
-        nodes = (node for each in self._expressions.values() for node in walk(each))
-        if any(isinstance(node, Call) and node.function == "log" for node in nodes):
-            self.notices.append("log is the natural logarithm. For base 10, write log10.")
+        self.notices = reading.notices + reading_notices(*self._expressions.values())
 
     def __getitem__(self, operand: Operand) -> Expression | float:
         if infinite := _INFINITY.fullmatch(operand.text):
@@ -91,17 +82,18 @@ class Sides:
         return self._expressions[_span(operand)]
 
     def names(self, *conditions: Condition) -> list[str]:
-        sides = (self[operand] for operand in _operands(list(conditions)))
+        sides = (self[operand] for operand in chain(*compared_pairs(list(conditions))))
         used = (name for side in sides if not isinstance(side, float) for name in names_in(side))
         return [name for name in dict.fromkeys(used) if name not in ("e", "pi")]
 
 
-def _operands(conditions: list[Condition]) -> Iterator[Operand]:
+def compared_pairs(conditions: list[Condition]) -> Iterator[tuple[Operand, Operand]]:
+    """Each operand, with each that it is compared with."""
     for test in tests_in(*conditions):
         if isinstance(test, Comparison):
-            yield from (test.left, test.right)
+            yield from ((test.left, test.right), (test.right, test.left))
         elif isinstance(test, Membership):
-            yield from (test.subject, *test.values)
+            yield from ((test.subject, value) for value in test.values)
 
 
 def _span(operand: Operand) -> tuple[int, int]:
@@ -146,8 +138,8 @@ class Reader:
                 case (Comparison(right=middle), Comparison(left, relation, right)) if (
                     middle.span == left.span
                 ):
-                    chain = f"$first {RELATION_LATEX[relation]} $last"
-                    return region, Formula(chain, first=formulas[0], last=self._written(right))
+                    latex = f"$first {RELATION_LATEX[relation]} $last"
+                    return region, Formula(latex, first=formulas[0], last=self._written(right))
         return region, Formula("($inner)", inner=formula) if nested else formula
 
     def _comparison(self, test: Comparison) -> tuple[Region, Formula]:
@@ -185,9 +177,9 @@ class Reader:
         stages = dict(self.solver.moves.stages) | {X: region}
         lines += [_lying_in(self._lettered(node), part) for node, part in stages.items()]
         reasons = " ".join(dict.fromkeys(self.solver.moves.reasons)) or "Work out the bound."
-        values = {"letter": self.letter, "reasons": reasons}
-        chain = Formula.join(r"\;\iff\;", [typed, *lines])
-        return Step("Solve for $letter", "$reasons", "$chain", {**values, "chain": chain})
+        values: dict[str, Value] = {"letter": self.letter, "reasons": reasons}
+        values["chain"] = Formula.join(r"\;\iff\;", [typed, *lines])
+        return Step("Solve for $letter", "$reasons", "$chain", values)
 
     def _are_numbers(self, test: Comparison) -> bool:
         """Whether one side is a number as it stands, so that there is nothing to work out."""
@@ -239,5 +231,5 @@ def _is_root(node: Expression) -> bool:
 
 
 def _lying_in(subject: Value, region: Region) -> Formula:
-    parts = [interval_formula(subject, interval) for interval in region.intervals]
+    parts = [interval_formula(interval, "$x", x=subject) for interval in region.intervals]
     return abridged(r"\text{ or }", parts or [Formula(r"\text{never}")], _MOST_LISTED)

@@ -4,7 +4,7 @@ from decimal import Context
 from fractions import Fraction
 
 from mathcore.algebra.arithmetic import exact_value, value_of
-from mathcore.grammar.expressions import Expression, Number, Operation
+from mathcore.grammar.tree import Expression, Number, Operation
 
 _NOISE = Fraction(1, 10**36)  # relative; irrational numbers are held to about 48 digits
 _KEPT = Context(prec=30)

@@ -6,21 +6,19 @@ from decimal import Decimal
 
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.events.conditions import Sides
+from mathcore.events.conditions import Sides, compared_pairs
 from mathcore.events.regions import Region
-from mathcore.grammar.expressions import Name
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.questions import (
     AllOf,
     AnyOf,
     Comparison,
     Condition,
-    Membership,
     Not,
     Operand,
-    tests_in,
 )
 from mathcore.grammar.tokens import edited
+from mathcore.grammar.tree import Name
 from mathcore.numerics.floats import as_float
 
 _PERCENTAGE = re.compile(r"([-−+]?(?:\d+[.,]?\d*+|\.\d+)) ?%")
@@ -64,7 +62,7 @@ def check_percentages(
     """Beside X itself, 5% may be 0.05, 5 percentage points, or a share of the trials."""
     found = {
         bound.span: (bound, match[1])
-        for subject, bound in _pairs(conditions)
+        for subject, bound in compared_pairs(conditions)
         if isinstance(sides[subject], Name) and (match := _PERCENTAGE.fullmatch(bound.text))
         if _decimal(match[1])
     }
@@ -82,15 +80,6 @@ def check_percentages(
     }
     question = f"What is {quoted(first.text)} as a value of X? Type {' or '.join(texts)}."
     raise (AmbiguityError if has_trials else ScaleError).respelling(field, question, texts)
-
-
-def _pairs(conditions: list[Condition]) -> Iterator[tuple[Operand, Operand]]:
-    """Each operand, with each that it is compared with."""
-    for test in tests_in(*conditions):
-        if isinstance(test, Comparison):
-            yield from ((test.left, test.right), (test.right, test.left))
-        elif isinstance(test, Membership):
-            yield from ((test.subject, value) for value in test.values)
 
 
 def why_never(region: Region, distribution: Distribution) -> Iterator[str]:

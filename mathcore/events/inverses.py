@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mathcore.events.constants import Constants
 from mathcore.events.regions import END, EVERYTHING, START, Cut, Region
-from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation, walk
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
 
 X = Name("X")
 _POSITIVE, _NOT_NEGATIVE = Region.where(">", Fraction(0)), Region.where(">=", Fraction(0))
@@ -87,7 +87,7 @@ def _undoing_exponential(base: Expression, inner: Expression, known: Constants) 
         return None
 
     def logarithm(t: Number) -> Expression:
-        return Operation("/", (Call("ln", (t,), ("",)), Call("ln", (base,), ("",))))
+        return Operation("/", (Call.of("ln", t), Call.of("ln", base)))
 
     reason = "The power is always positive. Undo it by taking logarithms."
     reason += " Its base is below 1, which turns the inequality round." * (size < 1)

@@ -82,21 +82,21 @@ def inequality(distribution: Distribution, interval: Interval, name: str = "X") 
             low if low == START and first != last else Cut(first, False),
             high if high == END and first != last else Cut(last, True),
         )
-    return interval_formula(Formula(name), interval)
+    return interval_formula(interval, name)
 
 
-def interval_formula(subject: Value, interval: Interval) -> Formula:
-    """Such as 2 < subject ≤ 5."""
+def interval_formula(interval: Interval, x: str, /, **values: Value) -> Formula:
+    """Such as 2 < x ≤ 5, where `x` is a LaTeX template and `values` fill it."""
     low, high = interval
     lower, upper = "<" if low.above else r"\le", r"\le" if high.above else "<"
     if interval == (START, END):
-        latex = r"$x \text{ is anything}"
+        latex = rf"{x} \text{{ is anything}}"
     elif low.at == high.at:
-        latex = "$x = $low"
+        latex = f"{x} = $low"
     elif low == START:
-        latex = f"$x {upper} $high"
+        latex = f"{x} {upper} $high"
     elif high == END:
-        latex = "$x > $low" if low.above else r"$x \ge $low"
+        latex = f"{x} > $low" if low.above else rf"{x} \ge $low"
     else:
-        latex = f"$low {lower} $x {upper} $high"
-    return Formula(latex, x=subject, low=low.at, high=high.at)
+        latex = f"$low {lower} {x} {upper} $high"
+    return Formula(latex, low=low.at, high=high.at, **values)

@@ -17,10 +17,10 @@ from mathcore.events.solving import Solver
 from mathcore.events.variables import Names, constant_names, whole_word
 from mathcore.events.wording import Wording
 from mathcore.grammar import parse_question
-from mathcore.grammar.expressions import Expression, Number
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.questions import AllOf, Condition, Probability
+from mathcore.grammar.tree import Expression, Number
 from mathcore.worked import Formula, Notice, Step
 
 _EXAMPLE = "X <= 6, 4 < X <= 8 or |X| > 2"

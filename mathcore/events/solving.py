@@ -20,8 +20,7 @@ from mathcore.errors import InputError
 from mathcore.events.constants import Constants
 from mathcore.events.inverses import X, inverse_of, mirrored, varies
 from mathcore.events.regions import END, EVERYTHING, START, Cut, Region
-from mathcore.grammar.expressions import Call, Expression, Operation, walk
-from mathcore.grammar.tree import rewritten
+from mathcore.grammar.tree import Call, Expression, Operation, rewritten, walk
 
 MAX_DEGREE = 24
 _MOST_BITS = 8000  # of a coefficient

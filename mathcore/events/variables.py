@@ -10,7 +10,7 @@ from fractions import Fraction
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.events.inverses import X
-from mathcore.grammar.expressions import Call, Expression, Number, Operation
+from mathcore.grammar.tree import Call, Expression, Number, Operation
 from mathcore.grammar.vocabulary import GREEK
 
 LETTERS = {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from mathcore.algebra.expressions import written
-from mathcore.grammar.expressions import Call, Expression, Name, Number, Operation
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.worked import Formula
 
 Folded = TypeVar("Folded")
@@ -139,7 +139,7 @@ def formula(program: Program, names: Sequence[str]) -> Formula:
             return Name(node_name(node, names))
         if sign := KINDS[node.kind].sign:
             return Operation(sign, tuple(operands))
-        return Call(node_name(node, names), tuple(operands), ("",) * len(operands))
+        return Call.of(node_name(node, names), *operands)
 
     return written(fold(program, expression))
 

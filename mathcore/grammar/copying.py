@@ -29,8 +29,7 @@ def _either(source: Source, first: Token, last: Token, *edits: Edit) -> Exceptio
     readings = {
         text[first.start : a] + new + text[b : last.end]: [(a, b, new)] for a, b, new in edits
     }
-    cause = f"{quoted(text[first.start : last.end])} can be read in two ways"
-    return source.question(f"{cause}. Type {' or '.join(readings)}.", readings)
+    return source.two_readings(text[first.start : last.end], readings)
 
 
 def with_raised_points(tokens: list[Token], source: Source) -> list[Token]:

@@ -12,25 +12,11 @@ from mathcore.grammar import copying, literals
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.syntax import Parser
 from mathcore.grammar.tokens import Source, Token, neighbours, tokenise
-from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, Statement, walk
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
 from mathcore.grammar.vocabulary import UNARY, Vocabulary
 from mathcore.grammar.words import Words, unified
 
-__all__ = [
-    "MAX_DEPTH",
-    "Call",
-    "Expression",
-    "Name",
-    "Number",
-    "Operation",
-    "Reading",
-    "Statement",
-    "Vocabulary",
-    "about",
-    "parse_expression",
-    "parse_statement",
-    "walk",
-]
+__all__ = ["Call", "Expression", "Name", "Number", "Operation", "Vocabulary", "walk"]
 
 MAX_DEPTH = 150
 _ANY_NAMES = Vocabulary()
@@ -98,10 +84,6 @@ class Reading:
     def expression(self, line: int = 0) -> Expression:
         return self.sides(line)[0][0]
 
-    def statement(self, line: int = 0) -> Statement:
-        (left, right), (relation,) = self.sides(line, 2, 2)
-        return Statement(left, relation, right)
-
     def _takes_list(self, token: Token) -> bool:
         if token.kind == "function":  # in log(8,2), the 2 may be meant as a base
             return token.text not in UNARY or token.text == "log"
@@ -116,13 +98,6 @@ def parse_expression(
     True
     """
     return Reading(text, field, example, vocabulary).expression()
-
-
-def parse_statement(
-    text: str, field: str, example: str, vocabulary: Vocabulary = _ANY_NAMES
-) -> Statement:
-    """An equation, an inequality or a model formula."""
-    return Reading(text, field, example, vocabulary).statement()
 
 
 @contextmanager

@@ -1,271 +1,158 @@
-"""The one parser of events and of questions about tables. It finds their structure only."""
+"""The structure of events (`4 < X <= 8`) and of questions about tables (`a=yes | b=no`).
 
-import re
-from dataclasses import replace
-from functools import cache
-from itertools import pairwise
-from typing import Any, Literal
-
-from lark import Lark, Token, v_args
-from lark.exceptions import VisitError
-from lark.visitors import Transformer_NonRecursive
-
-from mathcore.errors import InputError, quoted
-from mathcore.grammar.parsing import MAX_TEXT_LENGTH, parse
-from mathcore.grammar.question_tree import (
-    MIRRORED,
-    RELATION_LATEX,
-    AllOf,
-    AnyOf,
-    Comparison,
-    Condition,
-    Entropy,
-    Information,
-    Membership,
-    Missing,
-    Not,
-    Operand,
-    Probability,
-    Question,
-    spell_column,
-    spell_value,
-    tests_in,
-)
-
-__all__ = [
-    "MIRRORED",
-    "RELATION_LATEX",
-    "AllOf",
-    "AnyOf",
-    "Comparison",
-    "Condition",
-    "Entropy",
-    "Information",
-    "Membership",
-    "Missing",
-    "Not",
-    "Operand",
-    "Probability",
-    "Question",
-    "parse_question",
-    "spell_column",
-    "spell_value",
-    "tests_in",
-]
-
-MAX_NESTING = 20
-
-_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!="}
-_SPELLINGS |= dict.fromkeys("≤⩽≦", "<=") | dict.fromkeys("≥⩾≧", ">=")
-_SIGNS = "<>=≤≥≠⩽⩾≦≧"
-_RELATION = f"<=|>=|!=|<>|==|[{_SIGNS}]"
-_TEST_WORD = r"(?i:\b(?:in\s*[({\[]|is\s+(?:not\s+)?missing))"
-
-# Brackets and bars that hold no test belong to their operand: (X-1)(X-2), |X| or weight (kg).
-_INSIDE = rf"(?!{_TEST_WORD})[^|(){_SIGNS}∈∉`\"]"
-_BRACKETS = rf"\((?:{_INSIDE}|\|)*\)"
-for _ in range(8):
-    _BRACKETS = rf"\((?:{_INSIDE}|\||{_BRACKETS})*\)"
-_BARRED = rf"(?!(?i:\b(?:and|or|given)\b)|[;&∩∪]|,(?!\d)){_INSIDE}|{_BRACKETS}"
-_BARS = rf"\|(?!\s*\|)(?:{_BARRED})+\|"
-_BARS = rf"\|(?:{_BARRED}|{_BARS})+\|(?![\w(])"
-# So does a comma between digits, until the builder finds that it separates.
-_COMMA = rf"(?<=\d),(?=\d)(?!\w+\s+(?:not\s+)?{_TEST_WORD})"
-_LETTER = rf"[^\s,;|(){{}}{_SIGNS}!&∩∪∈∉\"“”`]"
-_WORD = rf"(?!['‘!])(?:{_LETTER}|!(?!=)|{_COMMA}|{_BRACKETS}|{_BARS})+"
-_CALLED = rf"\s*(?!{_BRACKETS}\s*(?:{_RELATION}))\("
-
-_GRAMMAR = rf"""
-?start: probability
-      | _P probability ")"
-      | _H names [_given names] ")"                   -> entropy
-      | _I names ";" names [_given names] ")"         -> information
-
-probability: any_of [_given any_of]
-_given: "|" | _GIVEN
-names: operand ("," operand)*
-
-?any_of: all_of (_OR all_of)*
-?all_of: test (("," | _AND) test)*
-?test: operand (RELATION value)+                      -> comparison
-     | operand [NOT] IN listed                        -> membership
-     | operand _IS [NOT] _MISSING                     -> missing
-     | NOT test                                       -> negation
-     | "(" any_of ")"
-!listed: ("(" | "{{") value (("," | ";") value)* (")" | "}}")
-       | SQUARE                                       -> squared
-
-?value: operand
-      | RELATION words                                -> signed
-?operand: words
-        | QUOTED                                      -> quoted_value
-        | BACKTICKED                                  -> column
-words: WORD+
-
-RELATION: /{_RELATION}/
-WORD: /{_WORD}/
-SQUARE.2: /\[(?:[^][()]|{_BRACKETS})*[])]|\((?:[^][(){_SIGNS}"]|{_BRACKETS})*\]/
-QUOTED: /"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|‘[^’]*’/
-BACKTICKED: /`(?:[^`]|``)*`/
-_P.2: /pr?{_CALLED}/i
-_H.2: /h{_CALLED}/i
-_I.2: /i{_CALLED}/i
-_GIVEN.2: /given(?=[\s(])/i
-_OR.2: /or(?=[\s(])|∪|\|\|(?=\s)/i
-_AND.2: /and(?=[\s(])|&&?|∩/i
-IN.2: /in(?=\s*[({{\[])|[∈∉]/i
-_IS.2: /is(?=\s+(not\s+)?missing)/i
-_MISSING.2: /missing/i
-NOT.2: /not(?=[\s(])/i
-%ignore /\s+/
+Whether an operand is a variable, a column, a value or arithmetic is for the distribution or the
+table to say.
 """
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
-@v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Any]):
-    def __init__(self, text: str, field: str) -> None:
-        super().__init__(visit_tokens=False)
-        self.text, self.field = text, field
+from mathcore.errors import AmbiguityError, InputError
 
-    def probability(self, event: Condition, given: Condition | None) -> Probability:
-        return Probability(event, given)
-
-    def entropy(self, columns: tuple[Operand, ...], given: tuple[Operand, ...] | None) -> Entropy:
-        return Entropy(columns, given or ())
-
-    def information(
-        self,
-        first: tuple[Operand, ...],
-        second: tuple[Operand, ...],
-        given: tuple[Operand, ...] | None,
-    ) -> Information:
-        return Information(first, second, given or ())
-
-    def names(self, *operands: Operand) -> tuple[Operand, ...]:
-        return tuple(piece for operand in operands for piece in _split_at_commas(operand))
-
-    def any_of(self, *parts: Condition) -> AnyOf:
-        return AnyOf(parts)
-
-    def all_of(self, *parts: Condition) -> AllOf:
-        return AllOf(parts)
-
-    def comparison(self, *chain: Any) -> Condition:
-        """In `0<X<1,0<Y<1` the comma has a test on each side, so it separates them."""
-        first, *middle, last = chain[::2]
-        is_range = len(middle) == 1 and _has_letter(middle[0]) and not _has_letter(first, last)
-        lefts, rights = [first], []
-        for operand in middle:
-            pieces = [operand] if is_range else _split_at_commas(operand)
-            if len(pieces) > 2:
-                cause = f"It is not clear which comma of {quoted(operand.text)} ends a test"
-                raise InputError(self.field, f"{cause}. Put a space after that one.")
-            rights.append(pieces[0])
-            lefts.append(_without_sign(pieces[-1]))
-        relations = (_SPELLINGS.get(relation, str(relation)) for relation in chain[1::2])
-        links = tuple(map(Comparison, lefts, relations, [*rights, last]))
-        return links[0] if len(links) == 1 else AllOf(links)
-
-    def membership(
-        self, subject: Operand, negated: Token | None, word: Token, listed: tuple[Any, str]
-    ) -> Condition:
-        test = Membership(subject, *listed)
-        return Not(test) if bool(negated) != (word == "∉") else test
-
-    def listed(self, *items: Any) -> tuple[tuple[Operand, ...], str]:
-        values = items[1::2] if ";" in items else self.names(*items[1::2])
-        return values, items[0] + items[-1]
-
-    def squared(self, token: Token) -> tuple[tuple[Operand, ...], str]:
-        inside = self._spanning(token, token, margin=1)
-        values = _split_at_commas(inside, ";" if ";" in token else ",")
-        return tuple(map(_without_quotes, values)), token[0] + token[-1]
-
-    def missing(self, subject: Operand, negated: Token | None) -> Condition:
-        return Not(Missing(subject)) if negated else Missing(subject)
-
-    def negation(self, _: Token, part: Condition) -> Condition:
-        return part.part if isinstance(part, Not) else Not(part)
-
-    def signed(self, relation: Token, rest: Operand) -> Operand:
-        """A category such as `<=30`."""
-        text = _SPELLINGS.get(relation, relation) + rest.text
-        return replace(rest, text=text, span=(relation.start_pos or 0, rest.span[1]))
-
-    def quoted_value(self, token: Token) -> Operand:
-        return self._unquoted(token, "quoted")
-
-    def column(self, token: Token) -> Operand:
-        return self._unquoted(token, "column")
-
-    def words(self, *words: Token) -> Operand:
-        return self._spanning(words[0], words[-1])
-
-    def _spanning(self, first: Token, last: Token, margin: int = 0) -> Operand:
-        return Operand.at(self.text, (first.start_pos or 0) + margin, (last.end_pos or 0) - margin)
-
-    def _unquoted(self, token: Token, kind: Literal["quoted", "column"]) -> Operand:
-        text = token[1:-1].replace(token[-1] * 2, token[-1])
-        return replace(self._spanning(token, token), text=text, kind=kind)
+_KEYWORDS = {"and", "given", "in", "is", "missing", "not", "or"}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+RELATION_LATEX = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "=": "=", "!=": r"\ne"}
 
 
-def _split_at_commas(operand: Operand, comma: str = ",") -> list[Operand]:
-    """The pieces between the commas that no bracket holds."""
-    if operand.kind != "bare" or comma not in operand.text:
-        return [operand]
-    (start, end), depth, cuts = operand.span, 0, []
-    for place, character in enumerate(operand.whole[start:end], start):
-        depth += (character == "(") - (character == ")")
-        if character == comma and not depth:
-            cuts.append(place)
-    return [Operand.at(operand.whole, a + 1, b) for a, b in pairwise([start - 1, *cuts, end])]
+@dataclass(frozen=True)
+class Operand:
+    """Text as typed: bare, in quotes (a value) or in backticks (a column).
 
-
-def _without_sign(operand: Operand) -> Operand:
-    """The middle of `1 =< X =< 3`, as the start of the second comparison."""
-    start, end = operand.span
-    is_signed = operand.whole[start] in "<>"
-    return Operand.at(operand.whole, start + 1, end) if is_signed else operand
-
-
-def _without_quotes(operand: Operand) -> Operand:
-    is_quoted = re.fullmatch(r"(['\"]).*\1", operand.text)
-    return replace(operand, text=operand.text[1:-1], kind="quoted") if is_quoted else operand
-
-
-def _has_letter(*operands: Operand) -> bool:
-    return any(character.isalpha() for operand in operands for character in operand.text)
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
-
-
-def parse_question(text: str, field: str, example: str) -> Question:
-    """The structure of a typed event or question. An error offers `example` as a model.
-
-    >>> parse_question("age=<=30", "q", "a=1").event.right.text
-    '<=30'
+    It stands at `span` in `whole`, the text of the question.
     """
-    if square := re.fullmatch(r"(?is)(\s*pr?\s*)[\[{](.*)[]}]\s*", text[: MAX_TEXT_LENGTH + 1]):
-        text = f"{square[1]}({square[2]}){text[square.end(2) + 1 :]}"
-    tree = parse(_parser(), text, field, example)
-    try:
-        question: Question = _Builder(text, field).transform(tree)
-    except VisitError as error:
-        raise error.orig_exc from None
-    if isinstance(question, Probability):
-        for condition in (question.event, question.given):
-            _check_nesting(condition, field, MAX_NESTING)
-    return question
+
+    text: str
+    kind: Literal["bare", "quoted", "column"] = "bare"
+    whole: str = field(default="", compare=False, repr=False)
+    span: tuple[int, int] = field(default=(0, 0), compare=False, repr=False)
+
+    @classmethod
+    def at(cls, whole: str, start: int, end: int) -> "Operand":
+        return cls(" ".join(whole[start:end].split()), "bare", whole, (start, end))
+
+    def respelt(self, text: str) -> str:
+        """The whole question, with this text in the operand's place."""
+        return self.whole[: self.span[0]] + text + self.whole[self.span[1] :]
+
+    @contextmanager
+    def asking(self, field: str) -> Iterator[None]:
+        """Turns a question about this operand alone into one whose choices spell the whole."""
+        try:
+            yield
+        except AmbiguityError as error:
+            if not self.whole:  # nothing to respell
+                raise InputError(field, error.message) from None
+            texts = {c.label: self.respelt(str(c.changes[field])) for c in error.choices}
+            raise AmbiguityError.respelling(field, error.message, texts) from None
 
 
-def _check_nesting(condition: Condition | None, field: str, levels_left: int) -> None:
-    if levels_left < 0:
-        raise InputError(field, f"Conditions can be nested at most {MAX_NESTING} deep.")
-    if isinstance(condition, Not):
-        _check_nesting(condition.part, field, levels_left - 1)
-    elif isinstance(condition, AllOf | AnyOf):
-        for part in condition.parts:
-            _check_nesting(part, field, levels_left - 1)
+@dataclass(frozen=True)
+class Comparison:
+    left: Operand
+    relation: str  # a key of MIRRORED
+    right: Operand
+
+    def of_numbers(self) -> "Comparison":
+        """With `=<` and `=>` as relations. Beside text, `age=>40` tests for the value `>40`."""
+        whole, (start, end) = self.right.whole, self.right.span
+        if self.relation == "=" and re.match("[<>](?![=>])", whole[start:end]):
+            return Comparison(self.left, f"{whole[start]}=", Operand.at(whole, start + 1, end))
+        return self
+
+
+@dataclass(frozen=True)
+class Membership:
+    subject: Operand
+    values: tuple[Operand, ...]
+    brackets: str = "()"
+
+    def as_interval(self) -> "AllOf":
+        """Two values as the ends of an interval, which a square bracket includes."""
+        (low, high), (first, last) = (
+            self.values,
+            ("<" if b in "()" else "<=" for b in self.brackets),
+        )
+        return AllOf((Comparison(low, first, self.subject), Comparison(self.subject, last, high)))
+
+
+@dataclass(frozen=True)
+class Missing:
+    subject: Operand
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Condition"
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Condition", ...]
+
+
+Condition: TypeAlias = Comparison | Membership | Missing | Not | AllOf | AnyOf
+
+
+@dataclass(frozen=True)
+class Probability:
+    event: Condition
+    given: Condition | None
+
+
+@dataclass(frozen=True)
+class Entropy:
+    columns: tuple[Operand, ...]
+    given: tuple[Operand, ...]
+
+
+@dataclass(frozen=True)
+class Information:
+    first: tuple[Operand, ...]
+    second: tuple[Operand, ...]
+    given: tuple[Operand, ...]
+
+
+Question: TypeAlias = Probability | Entropy | Information
+
+
+def spell_column(name: str) -> str:
+    """A column's name as it is typed in a question.
+
+    >>> spell_column("income"), spell_column("net pay")
+    ('income', '`net pay`')
+    """
+    return _spell(name, r"[^\W\d][\w.]*", "`")
+
+
+def spell_value(text: str) -> str:
+    """A value as it is typed in a question.
+
+    >>> spell_value("<=30"), spell_value("a, b")
+    ('<=30', '"a, b"')
+    """
+    return _spell(text, r"(?:[<>]=?(?=\d))?[\w.+-]+", '"')
+
+
+def _spell(text: str, plain: str, mark: str) -> str:
+    if re.fullmatch(plain, text, re.ASCII) and text.lower() not in _KEYWORDS:
+        return text
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def tests_in(*conditions: Condition | None) -> Iterator[Comparison | Membership | Missing]:
+    """The tests that `and`, `or` and `not` join, in reading order."""
+    for condition in conditions:
+        if isinstance(condition, Not):
+            yield from tests_in(condition.part)
+        elif isinstance(condition, AllOf | AnyOf):
+            yield from tests_in(*condition.parts)
+        elif condition:
+            yield condition

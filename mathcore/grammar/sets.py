@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.grammar.question_tree import Membership, Operand
+from mathcore.grammar.questions import Membership, Operand
 
 _THOUSANDS = re.compile(r"\D{0,2}[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _ONE_NUMBER = re.compile(r",0\d|[$£€]")

@@ -8,8 +8,9 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError
 from mathcore.grammar.literals import number_of
+from mathcore.grammar.parsing import syntax_error
 from mathcore.grammar.tokens import BRACKETS, NOTHING, RAISED, RELATIONS, Source, Token, edited
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, is_signed_number
 from mathcore.grammar.vocabulary import CIRCULAR, RECIPROCALS, ROOTS, UNARY
@@ -53,9 +54,7 @@ class Parser:
 
     def stuck(self) -> InputError:
         rest = self.source.text[self.next.start : self.tokens[-1].end] if self.tokens else ""
-        ended = self.next is NOTHING
-        cause = "This ends too soon" if ended else f"This cannot be read from {quoted(rest)} on"
-        return self.source.error(f"{cause}. Write something like {self.example}.")
+        return syntax_error(self.source.field, rest * (self.next is not NOTHING), self.example)
 
     def at_factor(self) -> bool:
         """Whether a factor follows with no sign before it."""
@@ -67,22 +66,14 @@ class Parser:
         opens = token.sign in (*BRACKETS, "frac") or (token.sign == "|" and not self.in_bars)
         return opens or token.kind in (*_NAMES, "function")
 
-    def doubt(self, start: int, *readings: tuple[int, int]) -> InputError:
-        """A question on the text from `start` to here. Each reading brackets one stretch of it."""
-        text, end = self.source.text, self.ahead(-1).end
-        edits = {
-            edited(text[:end], brackets)[start:]: brackets
-            for left, right in readings
-            for brackets in [[(left, left, "("), (right, right, ")")]]
-        }
-        cause = f"{quoted(text[start:end])} can be read in two ways"
-        return self.source.question(f"{cause}. Type {' or '.join(edits)}.", edits)
-
     def reach(self, start: int, short: int, long: int, more: Callable[[], object]) -> InputError:
-        """Brackets either close here, opened at `short`, or after `more`, opened at `long`."""
-        here = self.ahead(-1).end
+        """Asks if brackets close here, opened at `short`, or after `more`, opened at `long`."""
+        text, here = self.source.text, self.ahead(-1).end
         more()
-        return self.doubt(start, (short, here), (long, self.ahead(-1).end))
+        end = self.ahead(-1).end
+        readings = ([(a, a, "("), (b, b, ")")] for a, b in ((short, here), (long, end)))
+        edits = {edited(text[:end], brackets)[start:]: brackets for brackets in readings}
+        return self.source.two_readings(text[start:end], edits)
 
     def sum(self) -> Expression:
         total = self.product()
@@ -169,8 +160,7 @@ class Parser:
         ):
             typed = self.source.text[start : last.end]
             edits = {typed + sign + digit.text: [(last.end, last.end, sign)] for sign in "^*"}
-            cause = f"{quoted(typed + digit.text)} can be read in two ways"
-            raise self.source.question(f"{cause}. Type {' or '.join(edits)}.", edits)
+            raise self.source.two_readings(typed + digit.text, edits)
 
     def exponent(self, base: Expression, start: int) -> Expression:
         first = self.next

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from mathcore.errors import AmbiguityError, InputError
+from mathcore.errors import AmbiguityError, InputError, quoted
 
 Edit: TypeAlias = tuple[int, int, str]  # the text from here to there is replaced by this
 
@@ -93,6 +93,11 @@ class Source:
     def question(self, question: str, readings: Mapping[str, Iterable[Edit]]) -> AmbiguityError:
         texts = {label: edited(self.text, edits) for label, edits in readings.items()}
         return AmbiguityError.respelling(self.field, question, texts)
+
+    def two_readings(self, typed: str, readings: Mapping[str, Iterable[Edit]]) -> AmbiguityError:
+        """The question about some text, where each reading's label is how to type it."""
+        cause = f"{quoted(typed)} can be read in two ways"
+        return self.question(f"{cause}. Type {' or '.join(readings)}.", readings)
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

@@ -38,13 +38,6 @@ class Call:
 Expression: TypeAlias = Number | Name | Operation | Call
 
 
-@dataclass(frozen=True)
-class Statement:
-    left: Expression
-    relation: str  # = ~ <= >= < >
-    right: Expression
-
-
 def head_of(node: Operation | Call) -> str:
     """Its operator or its function."""
     return node.operator if isinstance(node, Operation) else node.function

@@ -215,10 +215,8 @@ class Words:
                 readings = f"{piece.text}({rest})", f"ln({piece.text[3:]}{rest})"
             else:
                 continue
-            raise self.source.question(
-                f"{quoted(text)} can be read in two ways. Type {' or '.join(readings)}.",
-                {each: [(piece.start, token.end, each)] for each in readings},
-            )
+            edits = {each: [(piece.start, token.end, each)] for each in readings}
+            raise self.source.two_readings(text, edits)
 
     def _check_lowered(self, token: Token) -> None:
         """Copying turns A² into A2, and ᵗA into tA."""

@@ -21,10 +21,10 @@ from mathcore.algebra.expressions import (
     written,
 )
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.grammar.expressions import Expression, Name, Number, Operation, Reading, walk
+from mathcore.grammar.expressions import Reading
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import WORD, plain
-from mathcore.grammar.tree import head_of, names_in
+from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of, names_in, walk
 from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.numerics.floats import as_float
 from mathcore.reading.lists import NumberList

@@ -11,16 +11,11 @@ from mathcore.algebra.expressions import typeset
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.algebra.sums import signed_sum
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import (
-    Expression,
-    Name,
-    Reading,
-    Vocabulary,
-    about,
-)
+from mathcore.grammar.expressions import Reading, about
 from mathcore.grammar.questions import MIRRORED
 from mathcore.grammar.tokens import Source
-from mathcore.grammar.tree import names_in
+from mathcore.grammar.tree import Expression, Name, names_in
+from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.optimise.function import in_natural_order
 from mathcore.optimise.layout import Layout
 from mathcore.worked import Formula, Value

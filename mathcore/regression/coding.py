@@ -13,7 +13,7 @@ from mathcore.algebra.arithmetic import rational_values
 from mathcore.algebra.expressions import evaluate
 from mathcore.columns.wording import named
 from mathcore.errors import InputError, counted, quoted, suggestion
-from mathcore.grammar.expressions import Expression, Name, Number, Operation
+from mathcore.grammar.tree import Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.design import INTERCEPT, Design, Values

@@ -9,18 +9,10 @@ from typing import Any, TypeAlias
 
 from mathcore.algebra.expressions import CONSTANTS
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import (
-    Call,
-    Expression,
-    Name,
-    Number,
-    Operation,
-    Reading,
-    Vocabulary,
-    walk,
-)
+from mathcore.grammar.expressions import Reading
 from mathcore.grammar.parsing import check_length
-from mathcore.grammar.vocabulary import UNARY, name_key
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, names_in
+from mathcore.grammar.vocabulary import UNARY, Vocabulary, name_key
 from mathcore.regression.frames import Frame
 from mathcore.regression.names import backticked, with_backticks
 
@@ -71,8 +63,7 @@ class Model:
 
 
 def columns_of(factors: Iterable[Factor]) -> list[str]:
-    nodes = (node for factor in factors for node in walk(factor.expression))
-    return list(dict.fromkeys(node.text for node in nodes if isinstance(node, Name)))
+    return list(dict.fromkeys(name for each in factors for name in names_in(each.expression)))
 
 
 def spell_name(name: str) -> str:
@@ -107,16 +98,16 @@ def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
     names = frame.names()
     vocabulary = Vocabulary(names, style="columns")
     reading = Reading(with_backticks(text, names, field), field, _EXAMPLE, vocabulary)
-    statement = reading.statement()
-    if statement.relation not in ("~", "="):
+    (left, right), (relation,) = reading.sides(fewest=2, most=2)
+    if relation not in ("~", "="):
         raise InputError(field, f"Put ~ between the response and its predictors: {_EXAMPLE}.")
     reader = _Reader(frame, field)
-    response = reader.factor(statement.left)
+    response = reader.factor(left)
     if response.categorical:
         cause = f"The response {quoted(response.name)} holds categories"
         raise InputError(field, f"{cause}. Put a column of numbers before the ~.")
     reader.taken = columns_of([response])
-    terms = sorted(reader.extended([()], statement.right), key=len)
+    terms = sorted(reader.extended([()], right), key=len)
     if not terms:
         raise InputError(field, "This leaves no terms. Add a predictor, or keep the intercept.")
     if (response,) in terms:

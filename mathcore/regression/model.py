@@ -121,7 +121,7 @@ class Fit:
     def t_tests(self) -> list[TailArea | None]:
         if self.t is None:
             return [None] * len(self.terms)
-        return [tail_area("t", {"df": self.error_df}, f"|X| >= {_typed(abs(t))}") for t in self.t]
+        return [t_tail(t, self.error_df) for t in self.t]
 
     @property
     def p(self) -> Array | None:
@@ -136,15 +136,11 @@ class Fit:
     def f_p(self) -> float | None:
         return self.f_test.probability if self.f_test else None
 
-    def critical_t(self, level: SupportsFloat) -> float:
-        """The t* with `level` of the errors' t distribution between −t* and t*."""
-        return critical_t(level, self.error_df)
-
     def confidence_intervals(self, level: SupportsFloat = 0.95) -> Array | None:
         """One row to a coefficient: its lower and upper limit."""
         if self.standard_errors is None:
             return None
-        margins = self.critical_t(level) * self.standard_errors
+        margins = critical_t(level, self.error_df) * self.standard_errors
         return np.column_stack([self.coefficients - margins, self.coefficients + margins])
 
     @cached_property
@@ -178,6 +174,10 @@ class Fit:
 
 def critical_t(level: SupportsFloat, df: int) -> float:
     return float(distributions.get("t")(df=df).isf((1 - LEVEL.check(level)) / 2))
+
+
+def t_tail(t: float, df: int) -> TailArea:
+    return tail_area("t", {"df": df}, f"|X| >= {_typed(abs(t))}")
 
 
 def f_tail(f: float | None, df1: int, df2: int) -> TailArea | None:

@@ -14,13 +14,7 @@ from mathcore.linalg import Matrix
 from mathcore.regression.design import Design
 from mathcore.regression.inference import inference_steps
 from mathcore.regression.model import Fit
-from mathcore.regression.solving import (
-    WANTED_ERROR,
-    WORKING_DIGITS,
-    Equations,
-    Undetermined,
-    solve,
-)
+from mathcore.regression.solving import WANTED_ERROR, WORKING_DIGITS, Equations, Undetermined, solve
 from mathcore.regression.sweeping import Dependence
 from mathcore.worked import Calculation, Notice, Step, Table, Value
 

@@ -13,7 +13,7 @@ from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import exact
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.inference import INVERSE
-from mathcore.regression.model import Fit
+from mathcore.regression.model import Fit, critical_t
 from mathcore.worked import Calculation, Step
 
 _LOG_OF_BASE = {"log": 1, "ln": 1, "log2": np.log(2), "log10": np.log(10)}
@@ -56,7 +56,8 @@ def predict(
     )
     if (mse := fit.sums["mse"]) is None:
         return Prediction(value)
-    leverage, critical = max(solution.leverage(row), Fraction(0)), fit.critical_t(confidence)
+    leverage = max(solution.leverage(row), Fraction(0))
+    critical = critical_t(confidence, fit.error_df)
     values = {"value": value, "t": critical, "mse": fit.mse, "h": solution.held(leverage)}
     yield Step(
         "How unusual the new case is",

@@ -13,13 +13,7 @@ from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.linalg.entries import Array
 from mathcore.reading.period_numbers import Times, Years, dates_of
 from mathcore.reading.periods import readings, unit_named, words_of
-from mathcore.reading.times import (
-    NotTimesError,
-    is_date_name,
-    read_times,
-    read_years,
-    unpadded,
-)
+from mathcore.reading.times import NotTimesError, is_date_name, read_times, read_years, unpadded
 from mathcore.worked import Calculation, Notice, answer_of
 
 ROW_ORDER = "(row number)"

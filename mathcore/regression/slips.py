@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import SupportsFloat
 
 from mathcore.answer_check import Slip
-from mathcore.events import tail_area
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.analysis import Analysis
-from mathcore.regression.model import Fit, f_tail
+from mathcore.regression.model import Fit, f_tail, t_tail
 
 _ANOVA, _F_TEST, _T_TESTS = "The ANOVA table", "The F test", "The t tests"
 _USING_ERROR_DF = (
@@ -74,13 +72,11 @@ def _f_test_slips(fit: Fit) -> Iterator[Slip]:
 
 
 def _t_test_slips(fit: Fit, t: float) -> Iterator[Slip]:
-    def chance(df: int, side: str) -> SupportsFloat:
-        return tail_area("t", {"df": df}, f"{side} >= {min(t, 1e308):.15g}").probability
-
-    yield Slip("You took one tail, but this test has two.", chance(fit.error_df, "X"), _T_TESTS)
+    one_tail = t_tail(t, fit.error_df).probability / 2
+    yield Slip("You took one tail, but this test has two.", one_tail, _T_TESTS)
     for df in _wrong_counts(fit):
         text = f"You looked t up on {df} degrees of freedom, not {fit.error_df}."
-        yield Slip(text, chance(df, "|X|"), _T_TESTS)
+        yield Slip(text, t_tail(t, df).probability, _T_TESTS)
 
 
 def _ratio_slips(fit: Fit, name: str, place: int) -> Iterator[Slip]:

@@ -14,20 +14,11 @@ from mathcore.algebra.expressions import (
 )
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import (
-    Call,
-    Expression,
-    Name,
-    Operation,
-    Reading,
-    Vocabulary,
-    about,
-    walk,
-)
+from mathcore.grammar.expressions import Reading, about
 from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import NOTHING, WORD, Source, plain, tokenise
-from mathcore.grammar.tree import names_in
-from mathcore.grammar.vocabulary import name_key
+from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, walk
+from mathcore.grammar.vocabulary import Vocabulary, name_key
 from mathcore.worked import Formula
 
 FIELD = "model"
@@ -76,7 +67,7 @@ def read_model(text: str) -> tuple[list[Equation], list[str]]:
         with about(FIELD, f"Line {number}"):
             if name_key(name) in map(name_key, rights):
                 raise InputError(FIELD, f"{quoted(name)} already has an equation.")
-            rights[name] = reading.statement(index).right
+            rights[name] = reading.sides(index, 2, 2)[0][1]
     notices = reading.notices + reading_notices(*rights.values())
     if "e" not in rights and any(map(_has_lone_e, rights.values())):
         notices.append(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from mathcore.algebra.expressions import FUNCTIONS, evaluate
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.distributions import Distribution
-from mathcore.grammar.expressions import Call, Expression, Name, walk
+from mathcore.grammar.tree import Call, Expression, Name, walk
 from mathcore.simulation.equations import FIELD, Equation, family_of
 
 # A form's unknowns are variables, by name, and independent random terms, as distributions.

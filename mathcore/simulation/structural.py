@@ -12,7 +12,8 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.grammar.expressions import Call, about
+from mathcore.grammar.expressions import about
+from mathcore.grammar.tree import Call
 from mathcore.simulation import linear_theory
 from mathcore.simulation.equations import FIELD, Equation, read_model
 from mathcore.simulation.linear_theory import covariance, mean, member, random_terms
