@@ -57,7 +57,7 @@ def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs)
 
 def _declared(lesson: Lesson[Any], inputs: Inputs) -> dict[str, Checkable]:
     declared = {}
-    for key, said in lesson.checkable.items():
+    for key, said in lesson.chosen(inputs).checkable.items():
         each = Checkable(said) if isinstance(said, str) else said
         if not each.unless_typed or inputs.get(key) is None:
             declared[key] = each
@@ -139,7 +139,7 @@ def _lists_meant(lesson: Lesson[Any], key: str, inputs: Inputs) -> Iterator[str]
     for name, each in _declared(lesson, inputs).items():
         if not isinstance(each, Entries) or (inputs["check"] and not each.any_order):
             continue
-        if source == name or (source == each.headline and each.names in inputs):
+        if source in (name, each.headline):
             yield f"{name}:"
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.lesson import Lesson
+from webapp.lessons.menu import Choice, Menu
 
-_REQUIRED = ("slug", "title", "summary", "intro", "examples")
 _lessons: tuple[Lesson[Any], ...] = ()
 
 
@@ -73,6 +73,11 @@ def lessons() -> tuple[Lesson[Any], ...]:
     return _lessons
 
 
+def lessons_and_choices() -> list[Lesson[Any]]:
+    """All that a search can find or a course can stop at."""
+    return [each for lesson in lessons() for each in (lesson, *lesson.listed_choices)]
+
+
 def lesson_at(path: str) -> Lesson[Any]:
     return next(lesson for lesson in lessons() if lesson.path == path)
 
@@ -92,7 +97,7 @@ def by_heading(listed: Iterable[Lesson[Any]]) -> dict[str, list[Lesson[Any]]]:
 
 
 def course_lessons(course: Course) -> list[Lesson[Any]]:
-    stops = (lesson for lesson in lessons() if course in lesson.courses)
+    stops = (lesson for lesson in lessons_and_choices() if course in lesson.courses)
     return sorted(stops, key=lambda lesson: lesson.courses[course])
 
 
@@ -100,18 +105,30 @@ def course_lessons(course: Course) -> list[Lesson[Any]]:
 def discover(package: str) -> tuple[Lesson[Any], ...]:
     """The lessons below a package, checked and in order."""
     classes = subclasses(package, Lesson)
-    # A class that others extend only holds what they share, unless it has a slug of its own.
-    bases = {base for each in classes for base in each.mro()[1:] if "slug" not in vars(base)}
+    # A class that others extend only holds what they share, unless it has a title of its own.
+    bases = {base for each in classes for base in each.mro()[1:] if "title" not in vars(base)}
     found: dict[str, Lesson[Any]] = {}
     for lesson in (lesson for each in classes if each not in bases for lesson in each.instances()):
         _check(lesson)
         if (other := found.setdefault(lesson.slug, lesson)) is not lesson:
             raise LessonError(f"{_name(lesson)} and {_name(other)} share the slug {lesson.slug}.")
-    return tuple(sorted(found.values(), key=_place))
+    ordered = sorted(found.values(), key=_place)
+    for menu in (each for each in ordered if isinstance(each, Menu)):
+        menu.offer(
+            [each for each in ordered if isinstance(each, Choice) and each.menu is type(menu)]
+        )
+        if not (menu.examples and menu.field.default in menu.field.choices):
+            raise LessonError(f"{_name(menu)} needs a choice as its default, and an example.")
+    return tuple(each for each in ordered if not isinstance(each, Choice))
 
 
 def _check(lesson: Lesson[Any]) -> None:
-    required = (*_REQUIRED, "topic") if lesson.section == "lessons" else _REQUIRED
+    required = ["slug", "title", "summary"]
+    if isinstance(lesson, Choice):
+        required += ["label"]
+    else:
+        required += ["intro", "field" if isinstance(lesson, Menu) else "examples"]
+        required += ["topic"] * (lesson.section == "lessons")
     if missing := [name for name in required if not getattr(lesson, name, None)]:
         raise LessonError(f"{_name(lesson)} lacks: {', '.join(missing)}.")
     if lesson.section not in (slugs := [section.slug for section in _SECTIONS]):

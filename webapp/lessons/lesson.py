@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from mathcore.answer_check import Slip
 from mathcore.errors import InputError
@@ -41,6 +41,7 @@ class Lesson(ABC, Generic[Result]):
     tags: Mapping[str, str] = {}  # what an index can filter on
     # The keys of `answer` that a reader may check, each with its name. The headline comes first.
     checkable: Mapping[str, str | Checkable] = {}
+    listed_choices: Sequence["Lesson[Any]"] = ()  # of a `Menu`
 
     @classmethod
     def instances(cls) -> Iterable[Self]:
@@ -57,9 +58,17 @@ class Lesson(ABC, Generic[Result]):
         return self.title
 
     @property
+    def card_link(self) -> Link:
+        return Link(self.name, self.path)
+
+    @property
     def card_query(self) -> QueryText:
         """The case whose first chart stands for this page in lists."""
         return self.examples[0].query
+
+    def chosen(self, inputs: Inputs) -> "Lesson[Any]":
+        """The lesson that titles the page and labels its answers: this, or a menu's choice."""
+        return self
 
     def form(self, query: Query) -> Sequence[Group]:
         """The fields. Override this where they depend on what has been typed."""

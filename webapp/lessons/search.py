@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from webapp.lessons.lesson import Lesson
+from webapp.render.links import Link
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Entry:
     @property
     def name(self) -> str:
         return self.title
+
+    @property
+    def card_link(self) -> Link:
+        return Link(self.title, self.path)
 
 
 Findable: TypeAlias = Lesson[Any] | Entry

@@ -152,7 +152,8 @@ def _export(report: Report, suffix: str) -> Response:
     body: str | bytes
     if suffix == "tex":
         name = "working"
-        body = document(lesson.title, worked.notices, report.blocks, report.steps, digits)
+        title = lesson.chosen(report.submission.inputs).title
+        body = document(title, worked.notices, report.blocks, report.steps, digits)
     elif suffix == "csv":
         name, table = report.part(report.tables, "table")
         body = csv_file(table)

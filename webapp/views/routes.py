@@ -86,7 +86,7 @@ def search_page() -> str:
         for entry in entries
         if entry.path not in current_app.view_functions  # a built-in table has its own lessons
     }
-    found = search.search(text, [*catalogue.lessons(), *_OTHER_PAGES, *tables.values()])
+    found = search.search(text, [*catalogue.lessons_and_choices(), *_OTHER_PAGES, *tables.values()])
     return render_template("search.html", text=text, pages=found)
 
 
@@ -118,12 +118,13 @@ def lesson_list() -> list[dict[str, Any]]:
 @cache
 def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
     """The bare shape of a lesson's first chart."""
-    charts = Report.of(Submission.of(lesson, as_query(lesson.card_query))).charts
+    page = catalogue.lesson_at(lesson.path)  # a choice is served by its menu
+    charts = Report.of(Submission.of(page, as_query(lesson.card_query))).charts
     if not charts:
         return None
     chart = next(iter(charts.values()))
     shapes = [mark for mark in chart.marks if not isinstance(mark, Label)]
-    return thumbnail_svg(replace(chart, marks=shapes), anchor(lesson.path))
+    return thumbnail_svg(replace(chart, marks=shapes), anchor(lesson.slug))
 
 
 @needs(Permission.ENTER)

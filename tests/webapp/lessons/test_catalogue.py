@@ -36,6 +36,13 @@ class Doubling(Lesson):
     def show(self, result, inputs, query):
         yield Prose("It is $y.", y=result)
 """
+CHOICE = DOUBLING.replace("Doubling(Lesson):", "Doubling(Choice):").replace(
+    'slug = "doubling"', 'menu, value, label = ClassicAlgorithms, "doubling", "Twice"'
+)
+CHOICE = f"""
+from webapp.lessons.menu import Choice
+from webapp.pages.optimisation.classic_algorithms import ClassicAlgorithms
+{CHOICE}"""
 
 
 @pytest.fixture
@@ -67,6 +74,14 @@ def test_a_new_file_is_served_listed_found_and_taught(site_with):
     assert link in client.get("/search?q=duplation").text
     course = client.get("/").text.partition("<h3>Linear algebra</h3>")[2]
     assert course.partition("<a ")[2].startswith(link)
+
+
+def test_a_new_file_adds_a_choice_to_a_menu(site_with):
+    client, url = site_with(CHOICE), "/lessons/classic-algorithms?algorithm=doubling"
+    assert '<option value="doubling">Twice' in client.get("/lessons/classic-algorithms").text
+    assert "It is 6." in client.get(f"{url}&x=3").text
+    for path in ("/lessons", "/search?q=duplation", "/"):
+        assert f'href="{url}&amp;x=4"' in client.get(path).text
 
 
 @pytest.mark.parametrize(

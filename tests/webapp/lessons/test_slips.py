@@ -6,7 +6,9 @@ import pytest
 from scipy import stats
 
 from mathcore import tables
+from mathcore.answer_check import Slip
 from mathcore.tables.slips import question_slips
+from mathcore.worked import Step
 from webapp.lessons import answer_check, catalogue
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import Report
@@ -106,3 +108,30 @@ def test_every_number_offered_can_be_diagnosed(app, lesson):
             assert "_" not in report.check.choices[key].partition(" (")[0]
             inputs = report.submission.inputs | {"mine": "123456.789", "check": key}
             assert not answer_check.Check.of(lesson, report.worked, inputs).verdict.correct
+
+
+@pytest.mark.xfail(strict=False, reason="Slips still find most steps by the start of the title.")
+def test_a_slip_that_names_a_step_finds_it_by_key(app):
+    lost = set()
+    for lesson in {type(each): each for each in catalogue.lessons()}.values():
+        for example in lesson.examples:
+            with app.test_request_context():
+                report = Report.of(Submission.of(lesson, as_query(example.query)))
+                result, inputs = report.worked.answer, report.submission.inputs
+                offered = report.check.choices if report.check else ()
+                named = {slip.step for key in offered for slip in lesson.slips(key, result, inputs)}
+            keys = {"", *(step.key for step in report.worked.steps)}
+            lost |= {(lesson.slug, step) for step in named - keys}
+    assert not lost
+
+
+def test_a_key_finds_a_step_before_a_title_does():
+    steps = [Step("tail area", ""), Step("Look it up", "", key="tail")]
+    check = answer_check.Check({}, "p", 0.5, None, steps)
+    assert [check.step_of(Slip("", 0, key)) for key in ("tail", "other", "")] == [2, None, None]
+
+
+def test_a_link_may_check_a_number_that_the_page_does_not_offer(client, ask):
+    assert 'value="denominator"' not in client.get("/tables/customers").text
+    reply = ask("/tables/customers", q=BUYS_GIVEN_STUDENT, check="denominator", mine="7")
+    assert reply["verdict"]["correct"]

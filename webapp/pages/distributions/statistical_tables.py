@@ -1,8 +1,9 @@
 """Printed-style statistical tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Self
 
-from mathcore import distributions
+from mathcore.distributions import Distribution, families
 from mathcore.events.lookup import ENTRIES, Axis, Lookup, Sheet, tabulate
 from mathcore.formatting.numbers import Fixed, exact_text, input_text
 from mathcore.params import PROBABILITY, Domain, Param
@@ -12,17 +13,15 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
-    Field,
     Group,
     Inputs,
     NumberField,
     NumbersField,
     Query,
 )
-from webapp.lessons.fields.distribution import FamilyChoice
-from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.lesson import Example
+from webapp.lessons.menu import Choice, Menu
 
-_FAMILY = FamilyChoice(default="t")
 _LABELS = {key: entry.label for key, entry in ENTRIES.items()}
 _ENTRY = ChoiceField("entries", "Entries", _LABELS, reshapes=True, default="upper")
 _ARGUMENTS = {
@@ -30,9 +29,30 @@ _ARGUMENTS = {
     "at": NumbersField("at", "Values of x", default="0:10"),
 }
 _DECIMALS = NumberField("decimals", "Decimal places", Domain(0, 15, whole=True), default="4")
+# The tables that books print, each with its name and an example.
+_PRINTED = {
+    "t": ("t table", Example("Student’s t", {"df": "1:20, 25, 30, 40, 60, 120"})),
+    "normal": ("z table", Example("The z table", {"entries": "cdf", "at": "0:3.49:0.01"})),
+    "f": (
+        "F table",
+        Example(
+            "F at 5% and 1%", {"df1": "1:6", "df2": "1:20", "probs": "0.05, 0.01", "decimals": "2"}
+        ),
+    ),
+    "chi-square": (
+        "Chi-square table",
+        Example("Chi-square", {"df": "1:30", "probs": "0.975, 0.95, 0.05, 0.025, 0.01"}),
+    ),
+    "binomial": (
+        "Binomial table",
+        Example(
+            "Binomial, n = 10", {"n": "10", "p": "0.1:0.5:0.1", "entries": "cdf", "at": "0:10"}
+        ),
+    ),
+}
 
 
-class StatisticalTables(Lesson[Lookup]):
+class StatisticalTables(Menu):
     slug = "statistical-tables"
     title = "Statistical tables"
     summary = "The tables from the back of the book, for any family and any values."
@@ -43,35 +63,34 @@ class StatisticalTables(Lesson[Lookup]):
     )
     topic = Topic.PROBABILITY
     position = 60
-    synonyms = "z table, t table, critical values"
-    examples = (
-        Example("Student’s t", {"family": "t", "df": "1:20, 25, 30, 40, 60, 120"}),
-        Example("The z table", {"family": "normal", "entries": "cdf", "at": "0:3.49:0.01"}),
-        Example(
-            "F at 5% and 1%",
-            {"family": "f", "df1": "1:6", "df2": "1:20", "probs": "0.05, 0.01", "decimals": "2"},
-        ),
-        Example(
-            "Chi-square",
-            {"family": "chi-square", "df": "1:30", "probs": "0.975, 0.95, 0.05, 0.025, 0.01"},
-        ),
-        Example(
-            "Binomial, n = 10",
-            {"family": "binomial", "n": "10", "p": "0.1:0.5:0.1", "entries": "cdf", "at": "0:10"},
-        ),
-    )
+    synonyms = "critical values"
+    field = ChoiceField("family", "Family", default="t")
+
+
+class FamilyTable(Choice[Lookup]):
+    menu = StatisticalTables
+
+    def __init__(self, family: type[Distribution]) -> None:
+        self.family, self.value, self.label = family, family.slug, family.title
+        self.title = f"{family.title} table"
+        if family.slug in _PRINTED:
+            self.title, example = _PRINTED[family.slug]
+            self.examples, self.position = [example], list(_PRINTED).index(family.slug)
+        self.summary = f"{family.title} distribution: quantiles and probabilities."
+        super().__init__()
+
+    @classmethod
+    def instances(cls) -> Iterable[Self]:
+        return map(cls, families())
 
     def form(self, query: Query) -> Sequence[Group]:
-        fields: list[Field] = [_FAMILY.menu]
-        if chosen := _FAMILY.parameters(_FAMILY.menu.text(query)):
-            fields += map(_list_field, chosen.family.params)
-            fields += map(ChoiceField.of, chosen.family.options)
+        fields = [*map(_list_field, self.family.params), *map(ChoiceField.of, self.family.options)]
         entry = ENTRIES.get(_ENTRY.text(query), ENTRIES[_ENTRY.default])
         table = Group("Table", [_ENTRY, _ARGUMENTS[entry.argument], _DECIMALS])
         return Group("Distributions", fields), table
 
     def solve(self, inputs: Inputs) -> Calculation[Lookup]:
-        family, entry = distributions.get(inputs["family"]), ENTRIES[inputs["entries"]]
+        family, entry = self.family, ENTRIES[inputs["entries"]]
         parameters = {param.name: inputs[param.name] for param in family.params}
         options = {option.name: inputs[option.name] for option in family.options}
         return tabulate(family, parameters, options, entry, inputs[entry.argument])

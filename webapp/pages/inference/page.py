@@ -1,4 +1,4 @@
-"""The page: choose a test, give data or figures, and see the statistic on its null distribution."""
+"""The menu of tests, and what they share: the form, and the statistic under H₀."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,26 +7,27 @@ from fractions import Fraction
 from mathcore.answer_check import Slip
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
-from mathcore.inference.decision import LEVEL
-from mathcore.inference.slips import p_value_slips, t_slips
-from mathcore.worked import Calculation, Formula, TailArea, Value
+from mathcore.inference.decision import ALTERNATIVE, LEVEL
+from mathcore.inference.slips import p_value_slips
+from mathcore.params import Domain
+from mathcore.worked import Formula, TailArea, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
-from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lessons.menu import Choice, Menu
 from webapp.pages.inference.findings import Finding
-from webapp.pages.inference.kinds import KINDS
-from webapp.pages.inference.of_means import BEFORE_AND_AFTER, YIELDS
+from webapp.pages.inference.samples import SampleInput
+from webapp.pages.inference.tallies import TallyInput
 
-_TITLES = {key: kind.title for key, kind in KINDS.items()}
-_TEST = ChoiceField("test", "Test", _TITLES, reshapes=True, default="one-mean")
+SIDES = ChoiceField.of(ALTERNATIVE)
+SIZE = Domain(1, 1e15, whole=True)
 _SOURCES = {"summary": "Summary figures", "data": "Data, typed or in a table"}
 
 
-class HypothesisTests(Lesson[Finding]):
+class HypothesisTests(Menu):
     slug = "hypothesis-tests"
     title = "Hypothesis tests"
     summary = "z, t, proportions, ANOVA and chi-square, with their intervals."
@@ -37,46 +38,33 @@ class HypothesisTests(Lesson[Finding]):
     )
     topic = Topic.PROBABILITY
     position = 30
-    synonyms = (
-        "t test, z test, ANOVA, p-value, significance, confidence interval, chi-square test, A/B "
-        "test, Welch, paired"
-    )
+    synonyms = "t test, z test, p-value, significance, confidence interval, chi-square test"
     courses = {Course.PROBABILITY: 70}
-    checkable = {
+    field = ChoiceField("test", "Test", default="one-mean")
+
+
+class HypothesisTest(Choice[Finding]):
+    menu = HypothesisTests
+    checkable: Mapping[str, str | Checkable] = {
         "p": "p-value",
         "statistic": "statistic",
         "estimate": "estimate",
         "df": "degrees of freedom",
         "df1": "first degrees of freedom",
         "df2": "second degrees of freedom",
-        "sizes": "sizes",
-        "means": "mean",
-        "successes": Checkable("successes", unless_typed=True),
-        "trials": Checkable("trials", unless_typed=True),
     }
-    examples = (
-        Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
-        Example("Before and after", {"test": "paired", "data": BEFORE_AND_AFTER}),
-        Example("An A/B test", {"test": "two-proportions"}),
-        Example("Three fertilisers", {"test": "anova", "data": YIELDS}),
-        Example(
-            "Mendel’s peas",
-            {"test": "goodness-of-fit", "observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"},
-        ),
-    )
+    figures: Sequence[Field]  # the summary figures
+    data: SampleInput | TallyInput  # or else this
+    settings: Sequence[Field] = ()
 
     def form(self, query: Query) -> Sequence[Group]:
-        kind = KINDS.get(_TEST.text(query), KINDS[_TEST.default])
         default = "data" if {"table", "data"} & query.keys() else "summary"
         source = ChoiceField("source", "From", _SOURCES, reshapes=True, default=default)
-        data = Group("The figures", kind.figures)
+        given = Group("The figures", self.figures)
         if source.text(query) == "data":
-            data = Group("", kind.data.fields(query))
-        question = Group("The question", [*kind.settings, NumberField.of(LEVEL)])
-        return Group("", [_TEST, source]), data, question
-
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        return KINDS[inputs["test"]].solve(inputs)
+            given = Group("", self.data.fields(query))
+        question = Group("The question", [*self.settings, NumberField.of(LEVEL)])
+        return Group("", [source]), given, question
 
     def answer(self, finding: Finding) -> Mapping[str, Value]:
         result = finding.result
@@ -86,16 +74,8 @@ class HypothesisTests(Lesson[Finding]):
         return {name: getattr(result, name) for name in names} | degrees | dict(finding.facts)
 
     def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
-        result = finding.result
-        if result.area and key == "p":
-            yield from p_value_slips(result.area)
-        elif (
-            result.area
-            and result.symbol == "t"
-            and inputs["test"] != "two-means"
-            and key == "statistic"
-        ):
-            yield from t_slips(result.statistic or 0, result.area.distribution.parameters["df"])
+        if finding.result.area and key == "p":
+            yield from p_value_slips(finding.result.area)
 
     def show(self, finding: Finding, inputs: Inputs, query: Query) -> Iterator[Block]:
         result = finding.result

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
+from mathcore.classics.divide_and_conquer import Knockout
+from mathcore.classics.increasing_subsequence import Chains
 from mathcore.classics.ordered import Item
 from mathcore.formatting.numbers import round_number
 from mathcore.reading.lists import MAX_LIST_LENGTH
@@ -17,7 +19,6 @@ from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
-    Field,
     Group,
     Inputs,
     NumberField,
@@ -25,128 +26,120 @@ from webapp.lessons.fields import (
     Query,
     TextField,
 )
-from webapp.lessons.lesson import Example, Lesson
-
-Result: TypeAlias = increasing_subsequence.Chains | divide_and_conquer.Knockout | roman.Conversion
+from webapp.lessons.lesson import Example
+from webapp.lessons.menu import Choice, Menu
 
 _MOST_LABELS, _MOST_LISTED, _LEVELS = 20, 30, 4
-_ALGORITHM = ChoiceField(
-    "algorithm",
-    "Algorithm",
-    {
-        "links": "Links that do not cross",
-        "maximum": "Maximum by halving",
-        "roman": "Roman numerals",
-    },
-    default="links",
-    reshapes=True,
-)
 _LIMIT = f"Up to {MAX_LIST_LENGTH:,} numbers."
-_FIELDS: dict[str, Field] = {
-    "links": NumbersField(
+
+
+class ClassicAlgorithms(Menu):
+    slug = "classic-algorithms"
+    title = "Classic algorithms"
+    summary = "Links that do not cross, a maximum by halving, and Roman numerals, traced."
+    intro = "Every step is traced and drawn."
+    topic = Topic.OPTIMISATION
+    position = 70
+    field = ChoiceField("algorithm", "Algorithm", default="links")
+
+
+class UncrossedLinks(Choice[Chains]):
+    menu = ClassicAlgorithms
+    value, position = "links", 10
+    title = label = "Links that do not cross"
+    summary = (
+        "To lay the most bridges between two banks with none crossing, build on the answers to "
+        "shorter problems."
+    )
+    synonyms = "longest increasing subsequence, dynamic programming"
+    checkable = {"length": "length of the chain"}
+    examples = (Example("Ten links", {}),)
+    ends = NumbersField(
         "numbers",
         "Where each link ends",
         default="4 2 6 3 1 5 9 7 10 8",
         hint=f"For each place in the top row, its partner in the bottom row. {_LIMIT}",
-    ),
-    "maximum": NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18", hint=_LIMIT),
-    "roman": TextField(
-        "value",
-        "A number or a numeral",
-        default="1994",
-        hint=f"From 1 to {roman.LARGEST}, in digits or in Roman letters.",
-    ),
-}
-
-
-class ClassicAlgorithms(Lesson[Result]):
-    slug = "classic-algorithms"
-    title = "Classic algorithms"
-    summary = "Links that do not cross, a maximum by halving, and Roman numerals, traced."
-    intro = (
-        "Three small problems, and a way of thinking for each. To lay the most bridges between "
-        "two banks with none crossing, build on the answers to shorter problems. To find a "
-        "maximum, divide and conquer. To write a Roman numeral, be greedy."
     )
-    topic = Topic.OPTIMISATION
-    position = 70
-    checkable = {
-        "length": "length of the chain",
-        "maximum": "maximum",
-        "place": "place",
-        "comparisons": "comparisons",
-        "depth": "depth",
-        "number": "number",
-    }
-    examples = (
-        Example("Links that do not cross", {"algorithm": "links"}),
-        Example("Maximum by halving", {"algorithm": "maximum"}),
-        Example("1994 in Roman numerals", {"algorithm": "roman"}),
-        Example("Read MCDXLIX", {"algorithm": "roman", "value": "MCDXLIX"}),
-    )
+    groups = (Group("", [ends]),)
 
-    def form(self, query: Query) -> Sequence[Group]:
-        return [
-            Group("", [_ALGORITHM, _FIELDS.get(_ALGORITHM.text(query).strip(), _FIELDS["links"])])
-        ]
+    def solve(self, inputs: Inputs) -> Calculation[Chains]:
+        return increasing_subsequence.chaining(inputs["numbers"])
 
-    def solve(self, inputs: Inputs) -> Calculation[Result]:
-        if inputs["algorithm"] == "roman":
-            if not any(map(str.isdecimal, text := inputs["value"])):
-                return roman.reading(text)
-            return roman.writing(int(NumberField.of(roman.NUMBER).parse(text)))
-        trace = (
-            increasing_subsequence.chaining
-            if inputs["algorithm"] == "links"
-            else divide_and_conquer.halving
+    def answer(self, result: Chains) -> Mapping[str, Value]:
+        places = [place + 1 for place in result.places]
+        return {"length": len(places), "places": places, "values": result.values}
+
+    def show(self, result: Chains, inputs: Inputs, query: Query) -> Iterator[Block]:
+        text = "No more can be kept without two crossing or sharing an end. These go to $values"
+        text += "." if len(result.places) <= _MOST_LISTED else " and so on."
+        headline = Formula(r"\text{most links} = $length", length=len(result.places))
+        yield Answer([headline], Prose(text, values=result.values[:_MOST_LISTED]))
+        yield _links(result, increasing_subsequence.Progress(len(result.numbers), result.last))
+        yield Steps(draw=lambda state: [_links(result, state)])
+
+
+class Maximum(Choice[Knockout]):
+    menu = ClassicAlgorithms
+    value, position = "maximum", 20
+    title = label = "Maximum by halving"
+    summary = "To find a maximum, divide and conquer."
+    synonyms = "divide and conquer, recursion, tournament"
+    checkable = {key: key for key in ("maximum", "place", "comparisons", "depth")}
+    examples = (Example("Eight numbers", {}),)
+    numbers = NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18", hint=_LIMIT)
+    groups = (Group("", [numbers]),)
+
+    def solve(self, inputs: Inputs) -> Calculation[Knockout]:
+        return divide_and_conquer.halving(inputs["numbers"])
+
+    def answer(self, result: Knockout) -> Mapping[str, Value]:
+        counts = {"comparisons": result.comparisons, "depth": result.depth}
+        return {"maximum": result.value, "place": result.place + 1, **counts}
+
+    def show(self, result: Knockout, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values = self.answer(result)
+        text = (
+            "It is at place $place. Comparisons: $comparisons, the same as a scan from left to "
+            "right. But the halves can be worked at the same time, in $depth rounds in all."
         )
-        return trace(inputs["numbers"])
+        yield Answer([Formula(r"\text{maximum} = $maximum", **values)], Prose(text, **values))
+        end = divide_and_conquer.Progress(range(len(result.numbers)), result.comparisons)
+        yield _knockout(result, end)
+        yield Steps(draw=lambda state: [_knockout(result, state)])
 
-    def answer(self, result: Result) -> Mapping[str, Value]:
-        if isinstance(result, increasing_subsequence.Chains):
-            places = [place + 1 for place in result.places]
-            return {"length": len(places), "places": places, "values": result.values}
-        if isinstance(result, divide_and_conquer.Knockout):
-            counts = {"comparisons": result.comparisons, "depth": result.depth}
-            return {"maximum": result.value, "place": result.place + 1, **counts}
+
+class RomanNumerals(Choice[roman.Conversion]):
+    menu = ClassicAlgorithms
+    value, position = "roman", 30
+    title = label = "Roman numerals"
+    summary = "To write a Roman numeral, be greedy. To read one, add up its symbols."
+    synonyms = "greedy algorithm"
+    checkable = {"number": "number"}
+    examples = (Example("Write 1994", {}), Example("Read MCDXLIX", {"value": "MCDXLIX"}))
+    hint = f"From 1 to {roman.LARGEST}, in digits or in Roman letters."
+    groups = (Group("", [TextField("value", "A number or a numeral", default="1994", hint=hint)]),)
+
+    def solve(self, inputs: Inputs) -> Calculation[roman.Conversion]:
+        if not any(map(str.isdecimal, text := inputs["value"])):
+            return roman.reading(text)
+        return roman.writing(int(NumberField.of(roman.NUMBER).parse(text)))
+
+    def answer(self, result: roman.Conversion) -> Mapping[str, Value]:
         return {"number": result.number, "numeral": result.numeral}
 
-    def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
-        values = self.answer(result)
-        draw: Any
-        if isinstance(result, increasing_subsequence.Chains):
-            text = "No more can be kept without two crossing or sharing an end. These go to $values"
-            text += "." if len(result.places) <= _MOST_LISTED else " and so on."
-            headline = Formula(r"\text{most links} = $length", **values)
-            yield Answer([headline], Prose(text, values=result.values[:_MOST_LISTED]))
-            draw, end = _links, increasing_subsequence.Progress(len(result.numbers), result.last)
-            yield draw(result, end)
-        elif isinstance(result, divide_and_conquer.Knockout):
-            text = (
-                "It is at place $place. Comparisons: $comparisons, the same as a scan from left to "
-                "right. But the halves can be worked at the same time, in $depth rounds in all."
-            )
-            yield Answer([Formula(r"\text{maximum} = $maximum", **values)], Prose(text, **values))
-            draw = _knockout
-            yield draw(
-                result, divide_and_conquer.Progress(range(len(result.numbers)), result.comparisons)
-            )
-        else:
-            text = "From left to right, the symbols are worth $worths."
-            meaning = Prose(text, worths=[term.worth for term in result.terms])
-            yield Answer([Formula("$numeral = $number", **values)], meaning)
-            draw = _staircase
-            yield draw(result, len(result.terms))
-        yield Steps(draw=lambda state: [draw(result, state)])
+    def show(self, result: roman.Conversion, inputs: Inputs, query: Query) -> Iterator[Block]:
+        text = "From left to right, the symbols are worth $worths."
+        meaning = Prose(text, worths=[term.worth for term in result.terms])
+        yield Answer([Formula("$numeral = $number", **self.answer(result))], meaning)
+        yield _staircase(result, len(result.terms))
+        yield Steps(draw=lambda count: [_staircase(result, count)])
 
 
 def _short(number: Item) -> str:
     return str(round_number(number, 6))
 
 
-def _links(
-    chains: increasing_subsequence.Chains, progress: increasing_subsequence.Progress
-) -> Chart:
+def _links(chains: Chains, progress: increasing_subsequence.Progress) -> Chart:
     count, bottom = len(chains.numbers), sorted(set(chains.numbers))
     across = np.linspace(0, 1, count), np.linspace(0, 1, len(bottom))
     feet = dict(zip(bottom, across[1], strict=True))
@@ -184,7 +177,7 @@ def _links(
     )
 
 
-def _knockout(result: divide_and_conquer.Knockout, progress: divide_and_conquer.Progress) -> Chart:
+def _knockout(result: Knockout, progress: divide_and_conquer.Progress) -> Chart:
     """The calls around the one in hand; of a long list, only a few levels of them."""
     decided = dict(islice(result.winners.items(), progress.comparisons))
     path = [range(len(result.numbers))]

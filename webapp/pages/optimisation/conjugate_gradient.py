@@ -1,4 +1,4 @@
-"""Conjugate gradient: beside steepest descent, and on a drifting sparse matrix."""
+"""Conjugate gradient beside steepest descent. `sparsity` has the menu's other choices."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,6 @@ import numpy as np
 
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import floats
-from mathcore.optimise import sparse_systems as sparse
 from mathcore.optimise.conjugate import TOLERANCE, Solution, System, iterate
 from mathcore.optimise.function import in_natural_order
 from mathcore.params import Domain
@@ -18,7 +17,6 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
-    SEED,
     ChoiceField,
     Group,
     Inputs,
@@ -27,36 +25,16 @@ from webapp.lessons.fields import (
     Query,
 )
 from webapp.lessons.fields.matrix import matrix_group
-from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation import sparsity
+from webapp.lessons.lesson import Example
+from webapp.lessons.menu import Choice, Menu
 from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail, xy
 
-_PROBLEM = ChoiceField(
-    "problem",
-    "Problem",
-    {"system": "One system Ax = b"}
-    | {name: f"Sparse: {label.lower()}" for name, label in sparse.PATTERN.choices.items()}
-    | {"own": "Sparse: your own matrix"},
-    reshapes=True,
-    default="system",
-    hint="A is symmetric and positive definite. A typed one has up to 100 rows.",
-)
 _UNKNOWN = re.compile(r"[xyz]_?[0-9]*")  # as in y=2, x=1 or x2=2, x1=1
 _START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.")
 _LIMIT = NumberField(
     "iterations", "Most iterations", Domain(1, 2000, whole=True), default="500", hint="Up to 2000."
 )
 _TOLERANCE = NumberField.of(TOLERANCE, hint="The residual’s length, as a share of b’s.")
-_SIZE = NumberField.of(sparse.SIZE, hint="Up to 2500 for the plate, and 500 for the others.")
-_SEQUENCE = Group(
-    "A sequence of systems",
-    [
-        ChoiceField.of(sparse.ORDERING),
-        NumberField.of(sparse.SYSTEMS, hint="Up to 20."),
-        NumberField.of(sparse.DRIFT, hint="The most that an entry changes, as a share of itself."),
-        SEED,
-    ],
-)
 
 
 @dataclass(frozen=True)
@@ -66,7 +44,7 @@ class Race:
     steepest: Solution
 
 
-class ConjugateGradient(Lesson[Race | sparse.Reuse]):
+class ConjugateGradient(Menu):
     slug = "conjugate-gradient"
     title = "Conjugate gradient"
     summary = "Solve Ax = b by rolling down a bowl, and see why it suits sparse matrices."
@@ -78,14 +56,28 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
     )
     topic = Topic.OPTIMISATION
     position = 30
-    synonyms = "sparse, steepest descent, iterative solver, fill-in, preconditioner"
+    synonyms = "steepest descent, iterative solver"
+    field = ChoiceField(
+        "problem",
+        "Problem",
+        default="system",
+        hint="A is symmetric and positive definite. A typed one has up to 100 rows.",
+    )
+
+
+def matrix_a(query: Query) -> Group:
+    return matrix_group(query, "a", "Matrix A", "square", default="4 1; 1 3")
+
+
+class OneSystem(Choice[Race]):
+    menu = ConjugateGradient
+    value, label, position = "system", "One system Ax = b", 10
+    title = "Conjugate gradient beside steepest descent"
+    summary = "Solve one system both ways."
     checkable = {
         "x": Entries("unknown"),
         "steepest_descent_iterations": "steepest descent iterations",
         "condition": "condition number",
-        "entries": "entries",
-        "factor_entries": "factor entries",
-        "fill_in": "fill in",
     }
     examples = (
         Example("Two unknowns", {"a": "4 1; 1 3", "b": "1; 2"}),
@@ -93,29 +85,14 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
         Example(
             "Four unknowns", {"a": "2 -1 0 0; -1 2 -1 0; 0 -1 2 -1; 0 0 -1 2", "b": "1; 0; 0; 0"}
         ),
-        Example("Sparse: reusing a factor", {"problem": "grid", "size": "1600", "drift": "0.002"}),
-        Example("Sparse: fill-in", {"problem": "grid"}),
-        Example("Sparse: the worst fill-in", {"problem": "arrow", "size": "30"}),
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        problem = _PROBLEM.text(query)
-        if problem in sparse.PATTERN.choices:
-            return Group("", [_PROBLEM, _SIZE]), _SEQUENCE
-        a = matrix_group(query, "a", "Matrix A", "square", default="4 1; 1 3")
-        if problem == "own":
-            return Group("", [_PROBLEM]), a, _SEQUENCE
+        a = matrix_a(query)
         b = matrix_group(query, "b", "Right side b", "column", default="1; 2", after=a)
-        stopping = Group("Starting and stopping", [_START, _TOLERANCE, _LIMIT], folded=True)
-        return Group("", [_PROBLEM]), a, b, stopping
+        return a, b, Group("Starting and stopping", [_START, _TOLERANCE, _LIMIT], folded=True)
 
-    def solve(self, inputs: Inputs) -> Calculation[Race | sparse.Reuse]:
-        if inputs["problem"] != "system":
-            a = inputs.get("a")
-            if a is None:
-                a = sparse.example_matrix(inputs["problem"], inputs["size"], inputs["seed"])
-            settings = (inputs[key] for key in ("ordering", "systems", "drift", "seed"))
-            return (yield from sparse.reuse_factor(a, *settings))
+    def solve(self, inputs: Inputs) -> Calculation[Race]:
         start = inputs["start"]
         if start and all(map(_UNKNOWN.fullmatch, start.labels)):
             start = start.in_order(sorted(start.labels, key=in_natural_order), "start")
@@ -126,9 +103,7 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
             system, conjugate, answer_of(iterate(system, *limits, steepest=True, told=False))
         )
 
-    def answer(self, result: Race | sparse.Reuse) -> Mapping[str, Value]:
-        if not isinstance(result, Race):
-            return sparsity.answer(result)
+    def answer(self, result: Race) -> Mapping[str, Value]:
         solution = result.conjugate
         return {
             "x": solution.x.tolist() if solution.outcome != "not-positive-definite" else None,
@@ -139,10 +114,7 @@ class ConjugateGradient(Lesson[Race | sparse.Reuse]):
             "condition": result.system.condition,
         }
 
-    def show(self, result: Race | sparse.Reuse, inputs: Inputs, query: Query) -> Iterator[Block]:
-        if not isinstance(result, Race):
-            yield from sparsity.show(result)
-            return
+    def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
         solution = result.conjugate
         yield _headline(result)
         last = solution.iterations

@@ -1,14 +1,20 @@
 """The sparse half of the conjugate gradient lesson: patterns, fill-in and a reused factor."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 
+from mathcore.optimise import sparse_systems as sparse
 from mathcore.optimise.sparse_systems import Reuse
-from mathcore.worked import Formula, Table, Value
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Mark, Polygons
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
+from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import Example
+from webapp.lessons.menu import Choice
+from webapp.pages.optimisation.conjugate_gradient import ConjugateGradient, matrix_a
 from webapp.pages.optimisation.pictures import convergence
 
 _MOST_CELLS = 64  # along a side of a pattern
@@ -17,66 +23,113 @@ _WAYS = {
     "reused": "Reusing the first factor",
     "refactored": "Factorising every matrix",
 }
+_SIZE = NumberField.of(sparse.SIZE, hint="Up to 2500 for the plate, and 500 for the others.")
+_SEQUENCE = Group(
+    "A sequence of systems",
+    [
+        ChoiceField.of(sparse.ORDERING),
+        NumberField.of(sparse.SYSTEMS, hint="Up to 20."),
+        NumberField.of(sparse.DRIFT, hint="The most that an entry changes, as a share of itself."),
+        SEED,
+    ],
+)
+_EXAMPLES = {
+    "grid": (
+        Example("Reusing a factor", {"size": "1600", "drift": "0.002"}),
+        Example("Fill-in", {}),
+    ),
+    "arrow": (Example("The worst fill-in", {"size": "30"}),),
+}
 
 
-def answer(result: Reuse) -> Mapping[str, Value]:
-    return {
-        "entries": result.a.nnz,
-        "factor_entries": result.factor.entries,
-        "fill_in": result.factor.fill_in,
-        "plain_iterations": [run.iterations for run in result.plain],
-        "reused_iterations": [run.iterations for run in result.reused],
-        "multiplications": result.work,
-        "x": result.reused[-1].x,
+class SparseSystems(Choice[Reuse]):
+    menu = ConjugateGradient
+    summary = "Factorise one sparse matrix, and let the factor guide the systems that follow."
+    synonyms = "sparse, fill-in, preconditioner"
+    checkable = {
+        "x": Entries("unknown"),
+        "entries": "entries",
+        "factor_entries": "factor entries",
+        "fill_in": "fill in",
     }
 
+    def __init__(self, value: str, name: str, position: int) -> None:
+        self.value, self.position, self.examples = value, position, _EXAMPLES.get(value, ())
+        self.label, self.title = f"Sparse: {name.lower()}", f"Sparse systems: {name.lower()}"
+        super().__init__()
 
-def show(result: Reuse) -> Iterator[Block]:
-    factor, size, work = result.factor, result.a.shape[0], result.work
-    plain, reused = ([run.iterations for run in runs] for runs in (result.plain, result.reused))
-    yield Answer(
-        [
-            Formula(
-                r"$reused \text{ iterations instead of } $plain",
-                reused=sum(reused),
-                plain=sum(plain),
-            )
-        ],
-        Prose(
-            "One factorisation of the first matrix guides conjugate gradient through $count "
-            "systems. The price is fill-in: $fill entries of the factor where A has zeros. "
-            "Another order of elimination changes that.",
-            count=len(reused),
-            fill=factor.fill_in,
-        ),
-    )
-    yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
-    layers = {"Entry of A": factor.kept, "Fill-in": factor.fill}
-    yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
-    numbers = np.arange(1, len(plain) + 1)
-    yield Chart(
-        name="iterations",
-        title="Iterations for each system",
-        description="Iterations with and without the first factor, as the matrix drifts.",
-        data=Table(
-            ["System", "Alone", "With the factor"], list(zip(numbers, plain, reused, strict=True))
-        ),
-        marks=Bars.side_by_side(
-            numbers, {"Alone": plain, "With the factor": reused}, [Colour.ORANGE, Colour.BLUE]
-        ),
-        x_label="System",
-        y_label="Iterations",
-        whole_x=True,
-    )
-    yield Listing(
-        "work",
-        "What the whole sequence costs",
-        Table(["Way", "Multiplications"], [[_WAYS[way], count] for way, count in work.items()]),
-        Prose("The counts are estimates. Reuse pays when factorising costs many iterations."),
-        highlighted=frozenset({list(work).index(min(work, key=work.__getitem__))}),
-        narrow=True,
-    )
-    yield Steps(draw=lambda number: [_residuals(result, number)])
+    @classmethod
+    def instances(cls) -> Iterable[Self]:
+        matrices = {**sparse.PATTERN.choices, "own": "Your own matrix"}
+        return (cls(*each, position) for position, each in enumerate(matrices.items(), 20))
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return matrix_a(query) if self.value == "own" else Group("", [_SIZE]), _SEQUENCE
+
+    def solve(self, inputs: Inputs) -> Calculation[Reuse]:
+        if (a := inputs.get("a")) is None:
+            a = sparse.example_matrix(self.value, inputs["size"], inputs["seed"])
+        settings = (inputs[key] for key in ("ordering", "systems", "drift", "seed"))
+        return sparse.reuse_factor(a, *settings)
+
+    def answer(self, result: Reuse) -> Mapping[str, Value]:
+        return {
+            "entries": result.a.nnz,
+            "factor_entries": result.factor.entries,
+            "fill_in": result.factor.fill_in,
+            "plain_iterations": [run.iterations for run in result.plain],
+            "reused_iterations": [run.iterations for run in result.reused],
+            "multiplications": result.work,
+            "x": result.reused[-1].x,
+        }
+
+    def show(self, result: Reuse, inputs: Inputs, query: Query) -> Iterator[Block]:
+        factor, size, work = result.factor, result.a.shape[0], result.work
+        plain, reused = ([run.iterations for run in runs] for runs in (result.plain, result.reused))
+        yield Answer(
+            [
+                Formula(
+                    r"$reused \text{ iterations instead of } $plain",
+                    reused=sum(reused),
+                    plain=sum(plain),
+                )
+            ],
+            Prose(
+                "One factorisation of the first matrix guides conjugate gradient through $count "
+                "systems. The price is fill-in: $fill entries of the factor where A has zeros. "
+                "Another order of elimination changes that.",
+                count=len(reused),
+                fill=factor.fill_in,
+            ),
+        )
+        yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
+        layers = {"Entry of A": factor.kept, "Fill-in": factor.fill}
+        yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
+        numbers = np.arange(1, len(plain) + 1)
+        yield Chart(
+            name="iterations",
+            title="Iterations for each system",
+            description="Iterations with and without the first factor, as the matrix drifts.",
+            data=Table(
+                ["System", "Alone", "With the factor"],
+                list(zip(numbers, plain, reused, strict=True)),
+            ),
+            marks=Bars.side_by_side(
+                numbers, {"Alone": plain, "With the factor": reused}, [Colour.ORANGE, Colour.BLUE]
+            ),
+            x_label="System",
+            y_label="Iterations",
+            whole_x=True,
+        )
+        yield Listing(
+            "work",
+            "What the whole sequence costs",
+            Table(["Way", "Multiplications"], [[_WAYS[way], count] for way, count in work.items()]),
+            Prose("The counts are estimates. Reuse pays when factorising costs many iterations."),
+            highlighted=frozenset({list(work).index(min(work, key=work.__getitem__))}),
+            narrow=True,
+        )
+        yield Steps(draw=lambda number: [_residuals(result, number)])
 
 
 def _residuals(result: Reuse, number: int) -> Chart:

@@ -13,6 +13,7 @@ from mathcore.columns.roles import Picks
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
+from mathcore.params import Param
 from mathcore.reading.period_numbers import Times
 from mathcore.reading.periods import READINGS, unit_named
 from mathcore.reading.times import NUMBERS, READING_FIELD
@@ -30,7 +31,8 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.lesson import Example
+from webapp.lessons.menu import Choice, Menu
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, signed_sum
 from webapp.pages.regression.listings import ArrayRows
 from webapp.pages.regression.plots import THINNING
@@ -62,7 +64,7 @@ _YIELD = _made_up(
 )
 
 
-class TrendPage(Lesson[Trend]):
+class TrendPage(Menu):
     slug = "trend"
     title = "Trends and forecasts"
     summary = "Fit a line, a curve or a moving average to a series, and forecast with intervals."
@@ -73,7 +75,13 @@ class TrendPage(Lesson[Trend]):
     )
     topic = Topic.MODELS
     position = 20
-    synonyms = "forecast, time series, moving average, growth"
+    synonyms = "forecast, time series"
+    tabs = RegressionPage.tabs
+    field = ChoiceField.of(MODEL)
+
+
+class TrendModel(Choice[Trend]):
+    menu = TrendPage
     checkable = {
         "coefficients": Entries("coefficient"),
         "forecasts": Entries("forecast", names="times"),
@@ -81,19 +89,15 @@ class TrendPage(Lesson[Trend]):
         "start": "start",
         "growth": "growth",
     }
-    tabs = RegressionPage.tabs
-    examples = (
-        Example("Monthly orders", {"data": _ORDERS}),
-        Example("Steady growth", {"data": _MEMBERS, "model": "exponential", "ahead": "3"}),
-        Example("Rise and fall", {"data": _YIELD, "model": "polynomial", "ahead": "3"}),
-        Example("A moving average", {"data": _ORDERS, "model": "moving-average"}),
-    )
+    params: Sequence[Param] = ()
+
+    def fit(self, series: Series, inputs: Inputs) -> Calculation[Trend]:
+        degree, level = inputs.get("degree", 1), float(inputs["level"])
+        return trend.curve(series, self.value, degree, inputs["ahead"], level)
 
     def form(self, query: Query) -> Sequence[Group]:
-        model = replace(ChoiceField.of(MODEL), reshapes=True)
-        own = {"polynomial": [DEGREE], "moving-average": [WINDOW]}.get(model.text(query), [])
-        settings: list[Field] = [model, *map(NumberField.of, [*own, AHEAD, LEVEL])]
-        return [Group("", settings), Group("", [*_data_fields(query), _TIME_AS])]
+        settings = [NumberField.of(param) for param in (*self.params, AHEAD, LEVEL)]
+        return Group("", settings), Group("", [*_data_fields(query), _TIME_AS])
 
     def solve(self, inputs: Inputs) -> Calculation[Trend]:
         reading = inputs[READING_FIELD] or ""
@@ -109,12 +113,7 @@ class TrendPage(Lesson[Trend]):
         series = yield from trend.series_of(
             times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
         )
-        ahead, level = inputs["ahead"], float(inputs["level"])
-        if "window" in inputs:
-            return (yield from trend.moving_average(series, inputs["window"], ahead, level))
-        return (
-            yield from trend.curve(series, inputs["model"], inputs.get("degree", 1), ahead, level)
-        )
+        return (yield from self.fit(series, inputs))
 
     def answer(self, result: Trend) -> Mapping[str, Value]:
         fit, timeline, n = result.fit, result.series.timeline, len(result.fitted)
@@ -160,6 +159,43 @@ class TrendPage(Lesson[Trend]):
         table, whole = Table(headings, every[-6:]), Table(headings, every)
         yield Listing("series", "The series and its trend", table, note, whole, narrow=True)
         yield Steps()
+
+
+class LinearTrend(TrendModel):
+    value, label, position = "linear", "Linear", 10
+    title = "Linear trend"
+    summary = "A straight line suits a series that changes by a steady amount."
+    examples = (Example("Monthly orders", {"data": _ORDERS}),)
+
+
+class PolynomialTrend(TrendModel):
+    value, label, position = "polynomial", "Polynomial", 20
+    title = "Polynomial trend"
+    summary = "A curve suits a series that bends or turns."
+    synonyms = "quadratic trend, cubic trend"
+    examples = (Example("Rise and fall", {"data": _YIELD, "ahead": "3"}),)
+    params = (DEGREE,)
+
+
+class ExponentialTrend(TrendModel):
+    value, label, position = "exponential", "Exponential", 30
+    title = "Exponential trend"
+    summary = "An exponential suits a series that changes by a steady percentage."
+    synonyms = "growth, exponential growth"
+    examples = (Example("Steady growth", {"data": _MEMBERS, "ahead": "3"}),)
+
+
+class MovingAverage(TrendModel):
+    value, position = "moving-average", 40
+    title = label = "Moving average"
+    summary = "The mean of the last few values smooths a series, and gives a level forecast."
+    synonyms = "rolling mean, smoothing"
+    examples = (Example("Monthly orders", {"data": _ORDERS}),)
+    params = (WINDOW,)
+
+    def fit(self, series: Series, inputs: Inputs) -> Calculation[Trend]:
+        level = float(inputs["level"])
+        return trend.moving_average(series, inputs["window"], inputs["ahead"], level)
 
 
 def _data_fields(query: Query) -> list[Field]:

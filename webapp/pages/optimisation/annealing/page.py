@@ -1,27 +1,21 @@
 """Simulated annealing races hill climbing and random search."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 
-from mathcore.optimise.annealing import Flights, Network, search
+from mathcore.optimise.annealing import Problem, search
 from mathcore.optimise.annealing.search import Race
-from mathcore.worked import Calculation, Formula, Table, Value
+from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation.annealing import pictures, problems
+from webapp.lessons.menu import Choice, Menu
+from webapp.pages.optimisation.annealing import pictures
 from webapp.render.links import Link
 
 _BUDGET = 1_000_000
-_PROBLEM = ChoiceField(
-    "problem",
-    "Problem",
-    {"flights": "A group’s flights", "rooms": "Rooms or seats", "network": "Untangle a network"},
-    default="flights",
-    reshapes=True,
-)
-_SEARCH = Group(
+SEARCH = Group(
     "The search",
     [
         NumberField.of(search.TRIES, hint="Up to 50,000; fewer for a large problem."),
@@ -35,7 +29,7 @@ _SEARCH = Group(
 )
 
 
-class Annealing(Lesson[Race]):
+class Annealing(Menu):
     slug = "annealing"
     title = "Simulated annealing"
     summary = "Book flights, share out rooms or untangle a network, by sometimes going uphill."
@@ -47,52 +41,40 @@ class Annealing(Lesson[Race]):
     )
     topic = Topic.OPTIMISATION
     position = 50
-    synonyms = "hill climbing, random search, scheduling, assignment, graph drawing"
+    synonyms = "hill climbing, random search"
+    field = ChoiceField("problem", "Problem", default="flights")
+
+
+class Search(Choice[Race]):
+    menu = Annealing
     checkable = {
         "cost": "cost",
         "least_cost": "least cost",
         "first_cost": "first cost",
         "temperature": Checkable("temperature", unless_typed=True),
-        "fares": "fares",
-        "minutes_waited": "minutes waited",
-        "crossings": "crossings",
     }
-    examples = (
-        Example("Five friends fly to Vienna", {"problem": "flights", "tries": "4000"}),
-        Example("Too cold to explore", {"problem": "flights", "temperature": "1"}),
-        Example("Too hot to settle", {"problem": "flights", "temperature": "2000", "cooling": "1"}),
-        Example("Rooms by preference", {"problem": "rooms"}),
-        Example("Untangle a cube", {"problem": "network", "tries": "3000"}),
-    )
+
+    @abstractmethod
+    def problem(self, inputs: Inputs) -> Calculation[Problem]: ...
 
     def form(self, query: Query) -> Sequence[Group]:
-        return (
-            Group("", [_PROBLEM]),
-            Group("", problems.fields(_PROBLEM.text(query), query)),
-            _SEARCH,
-        )
+        return *self.groups, SEARCH
 
     def solve(self, inputs: Inputs) -> Calculation[Race]:
-        problem = yield from problems.read(inputs)
+        problem = yield from self.problem(inputs)
         settings = {key: inputs[key] for key in ("tries", "temperature", "cooling", "seed")}
         return (yield from search.racing(problem, budget=_BUDGET, **settings))
 
     def answer(self, result: Race) -> Mapping[str, Value]:
-        problem = result.problem
-        answer: dict[str, Value] = {
+        return {
             "cost": result.cost,
-            "plan": problem.table(result.plan).rows,
+            "plan": result.problem.table(result.plan).rows,
             "costs": {key: each.cost for key, each in result.searches.items()},
             "least_cost": result.least,
             "first_cost": result.first_cost,
             "temperature": result.temperature,
             "tries": result.tries,
         }
-        if isinstance(problem, Flights):
-            answer["fares"], answer["minutes_waited"] = problem.totals(result.plan)
-        if isinstance(problem, Network):
-            answer["crossings"] = problem.counts(result.plan)[0]
-        return answer
 
     def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
         problem = result.problem
@@ -120,12 +102,3 @@ class Annealing(Lesson[Race]):
         again = {**query, "seed": str((inputs["seed"] + 1) % 2**32), "step": ""}
         yield Links("Go on", [Link("Search again with the next seed", self.path, again)])
         yield Steps(draw=lambda plan: [pictures.picture(problem, plan)])
-        if isinstance(problem, Flights):
-            flights = list(dict.fromkeys(each for leg in problem.legs for each in leg))
-            whole = Table(
-                ["From", "To", "Departs", "Arrives", "Price"], [each.row for each in flights]
-            )
-            note = Prose("The download has every flight on these routes, to edit and bring back.")
-            yield Listing(
-                "timetable", "The timetable", Table(whole.columns, whole.rows[:8]), note, whole
-            )

@@ -1,6 +1,7 @@
-"""The fields of each problem, and how it is read from them."""
+"""The problems that annealing is tried on: flights, rooms and a tangled network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 from mathcore.columns import Role
 from mathcore.errors import InputError, quoted
@@ -8,11 +9,15 @@ from mathcore.optimise.annealing import Flight, Flights, Network, Problem, Rooms
 from mathcore.optimise.annealing.flights import MAX_FLIGHTS, MAX_TRAVELLERS, WAITING
 from mathcore.optimise.annealing.network import MAX_LINKS, MAX_NODES
 from mathcore.optimise.annealing.rooms import MAX_PEOPLE, MAX_PLACES
-from mathcore.worked import Calculation
+from mathcore.optimise.annealing.search import Race
+from mathcore.worked import Calculation, Table, Value
 from webapp.datasets.dataset import Dataset
+from webapp.lessons.blocks import Block, Listing, Prose
 from webapp.lessons.data_input import DataInput
-from webapp.lessons.fields import Field, Inputs, NumberField, Query, TextField
+from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.fields.typed_data import LabelsField, NamedListsField
+from webapp.lessons.lesson import Example
+from webapp.pages.optimisation.annealing.page import SEARCH, Search
 
 _HOMES = {"Ada": "Oslo", "Ben": "Porto", "Cleo": "Riga", "Dev": "Cork", "Eva": "Malta"}
 _TEXT = ("text",)
@@ -69,22 +74,72 @@ _LINKS = NamedListsField(
 )
 
 
-def fields(problem: str, query: Query) -> Sequence[Field]:
-    if problem != "flights":
-        return _ROOMS if problem == "rooms" else [_LINKS]
-    return [*_TRIP, *_DATA.fields(query)]
+class Trip(Search):
+    value, label, position = "flights", "A group’s flights", 10
+    title = "Booking a group’s flights by annealing"
+    summary = "Find cheap flights that bring everyone in, and home again, with little waiting."
+    synonyms = "scheduling, timetable"
+    checkable = {**Search.checkable, "fares": "fares", "minutes_waited": "minutes waited"}
+    examples = (
+        Example("Five friends fly to Vienna", {"tries": "4000"}),
+        Example("Too cold to explore", {"temperature": "1"}),
+        Example("Too hot to settle", {"temperature": "2000", "cooling": "1"}),
+    )
+
+    def form(self, query: Query) -> Sequence[Group]:
+        return Group("", [*_TRIP, *_DATA.fields(query)]), SEARCH
+
+    def problem(self, inputs: Inputs) -> Calculation[Problem]:
+        lists = _by_name(inputs["travellers"].lists, "travellers")
+        homes = {name: ", ".join(parts) for name, parts in lists.items()}
+        timetable = (yield from _timetable(inputs)) if inputs["table"] else made_up_timetable()
+        return Flights(timetable, homes, inputs["destination"], inputs["waiting"])
+
+    def answer(self, result: Race) -> Mapping[str, Value]:
+        fares, waited = cast(Flights, result.problem).totals(result.plan)
+        return {**super().answer(result), "fares": fares, "minutes_waited": waited}
+
+    def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
+        yield from super().show(result, inputs, query)
+        legs = cast(Flights, result.problem).legs
+        flights = list(dict.fromkeys(each for leg in legs for each in leg))
+        whole = Table(["From", "To", "Departs", "Arrives", "Price"], [each.row for each in flights])
+        note = Prose("The download has every flight on these routes, to edit and bring back.")
+        yield Listing(
+            "timetable", "The timetable", Table(whole.columns, whole.rows[:8]), note, whole
+        )
 
 
-def read(inputs: Inputs) -> Calculation[Problem]:
-    if inputs["problem"] == "network":
-        return Network((start, end) for start, ends in inputs["links"].lists for end in ends)
-    if inputs["problem"] == "rooms":
+class RoomSharing(Search):
+    value, label, position = "rooms", "Rooms or seats", 20
+    title = "Sharing out rooms by annealing"
+    summary = "Give people rooms or seats as near as possible to their wishes."
+    synonyms = "assignment, allocation, seating"
+    examples = (Example("Rooms by preference", {}),)
+    groups = (Group("", _ROOMS),)
+
+    def problem(self, inputs: Inputs) -> Calculation[Problem]:
+        yield from ()
         sizes = dict(inputs["rooms"].counts) if inputs["rooms"] else {}
         return Rooms(_by_name(inputs["wishes"].lists, "wishes"), sizes)
-    lists = _by_name(inputs["travellers"].lists, "travellers")
-    homes = {name: ", ".join(parts) for name, parts in lists.items()}
-    timetable = (yield from _timetable(inputs)) if inputs["table"] else made_up_timetable()
-    return Flights(timetable, homes, inputs["destination"], inputs["waiting"])
+
+
+class Untangling(Search):
+    value, label, position = "network", "Untangle a network", 30
+    title = "Untangling a network by annealing"
+    summary = "Draw a network with as few crossings as possible."
+    synonyms = "graph drawing, graph layout"
+    checkable = {**Search.checkable, "crossings": "crossings"}
+    examples = (Example("Untangle a cube", {"tries": "3000"}),)
+    groups = (Group("", [_LINKS]),)
+
+    def problem(self, inputs: Inputs) -> Calculation[Problem]:
+        yield from ()
+        return Network((start, end) for start, ends in inputs["links"].lists for end in ends)
+
+    def answer(self, result: Race) -> Mapping[str, Value]:
+        crossings = cast(Network, result.problem).counts(result.plan)[0]
+        return {**super().answer(result), "crossings": crossings}
 
 
 def made_up_timetable() -> list[Flight]:
