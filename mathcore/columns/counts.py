@@ -19,9 +19,9 @@ from mathcore.columns.vocabulary import bare
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.counts import TwoWayTable, read_two_way
-from mathcore.reading.edges import NOT_COUNTS
 from mathcore.reading.lists import read_numbers
 from mathcore.reading.spellings import places_of
+from mathcore.reading.structure.count_columns import NOT_COUNTS
 from mathcore.reading.summary_rows import is_total
 from mathcore.worked import Calculation, Notice
 

@@ -13,16 +13,16 @@ from mathcore.columns.sketch import Sketch
 from mathcore.columns.tallies import CountLayout
 from mathcore.columns.vocabulary import (
     OUTCOME_NAMES,
-    answers,
     are_alternatives,
     bare,
     names_percentages,
     names_trials,
     success_of,
+    yes_and_no,
 )
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
-from mathcore.reading.edges import largest_column, trials_column
+from mathcore.reading.structure.count_columns import largest_column, trials_column
 from mathcore.worked import Calculation, Notice
 
 ADDED_UP = "(the outcomes added up)"
@@ -76,7 +76,7 @@ def _read_grid(
 def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
     """Of counts whose columns are outcomes. It asks which is the success if it must."""
     labels = list(counts.column_labels)
-    yes, no = answers(labels)
+    yes, no = yes_and_no(labels)
     success = _success(labels, success)
     if success not in (*yes, *no):
         yes, no = [success], [label for label in labels if label != success]

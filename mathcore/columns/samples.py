@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.columns.counts import whole_counts
-from mathcore.columns.layouts import Layout
 from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import Categories, RowReader, Rows
+from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.columns.sketch import MAX_GROUPS
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
@@ -24,7 +24,11 @@ _LARGEST_SD = 1e100  # so that squares and their sums stay within a float
 
 
 def read_samples(
-    read: RowReader, layout: Layout, count: int | None, paired: bool, wanted: Sequence[str] = ()
+    read: RowReader,
+    layout: SampleLayout,
+    count: int | None,
+    paired: bool,
+    wanted: Sequence[str] = (),
 ) -> Calculation[Samples]:
     """The values of `count` samples, or of two or more for None. `wanted` are groups to keep."""
     names, often = layout.columns, "".join(layout.frequencies)
@@ -77,7 +81,7 @@ def pick_groups(
 
 
 def read_summaries(
-    read: RowReader, layout: Layout, count: int | None, wanted: Sequence[str] = ()
+    read: RowReader, layout: SampleLayout, count: int | None, wanted: Sequence[str] = ()
 ) -> Calculation[dict[str, tuple[int, float, float]]]:
     """Each sample's size, mean and standard deviation, from a table that gives only those."""
     rows = yield from read(layout.columns, [*filter(None, [layout.group])], "columns")
@@ -117,7 +121,7 @@ def _rows(
     return Rows(repeated, categories, rows.places[places], rows.numbers[places])
 
 
-def _paired_by_owners(read: RowReader, layout: Layout) -> Calculation[Samples]:
+def _paired_by_owners(read: RowReader, layout: SampleLayout) -> Calculation[Samples]:
     """Two lists side by side, each in an order of its own."""
     values, people = [], []
     for name, owner in zip(layout.columns, layout.owners, strict=True):

@@ -14,7 +14,7 @@ from mathcore.reading.spellings import folded
 
 MAX_GROUPS = 50
 # Headings for a sample's size, mean and standard deviation.
-FIGURE_NAMES = (
+SUMMARY_NAMES = (
     ("n", "size", "sample size", "count"),
     ("mean", "average", "m", "sample mean"),
     ("sd", "s", "std", "stdev", "std dev", "st dev", "standard deviation", "std deviation"),

@@ -10,7 +10,7 @@ from mathcore.columns.sketch import Sketch, cells_of, each_once
 from mathcore.columns.vocabulary import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.columns.wording import named
 from mathcore.errors import Choice, InputError, quoted
-from mathcore.reading.edges import names_rows, spare_columns, trials_column
+from mathcore.reading.structure.count_columns import names_rows, spare_columns, trials_column
 from mathcore.worked import Calculation, Notice
 
 KEYS = ("column", "group", "count", "columns")
@@ -51,7 +51,7 @@ class CountLayout:
         return f"{quoted(self.column)}{split}{counted}"
 
 
-def find_tally(
+def find_count_layout(
     table: Sequence[Sketch],
     grouped: bool,
     outcomes: bool = False,

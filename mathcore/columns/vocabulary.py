@@ -75,10 +75,10 @@ def names_a_rate(name: str) -> bool:
     return names_percentages(name) or bare(name).rpartition(" ")[2] in ("rate", "proportion")
 
 
-def answers(labels: Iterable[str]) -> tuple[list[str], list[str]]:
+def yes_and_no(labels: Iterable[str]) -> tuple[list[str], list[str]]:
     """The labels that plainly mean yes, and no, if nothing else but such as `absent` is there.
 
-    >>> answers(["Y", "absent", "No", "Yes"]), answers(["Yes", "No", "Maybe"])
+    >>> yes_and_no(["Y", "absent", "No", "Yes"]), yes_and_no(["Yes", "No", "Maybe"])
     ((['Yes', 'Y'], ['No']), ([], []))
     """
     given = [label for label in labels if label.casefold() not in _NO_ANSWER]
@@ -92,7 +92,7 @@ def answers(labels: Iterable[str]) -> tuple[list[str], list[str]]:
 
 def success_of(labels: Iterable[str]) -> str:
     """The label that plainly means yes, if the others plainly mean no."""
-    return "".join(answers(labels)[0][:1])
+    return "".join(yes_and_no(labels)[0][:1])
 
 
 def are_alternatives(labels: Sequence[str]) -> bool:

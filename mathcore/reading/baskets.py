@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.reading.cells import tidy
+from mathcore.reading.cells import strip_cell
 from mathcore.reading.labels import (
     NO_LABEL,
     is_symbol,
-    items_of,
-    joined,
+    join_items,
+    split_items,
+    split_words,
     text_lines,
     with_last_pair,
-    words_of,
 )
 from mathcore.reading.layout import is_rule
-from mathcore.reading.notation import unwrapped
-from mathcore.reading.spellings import folded, unified
+from mathcore.reading.spellings import folded, merge_spellings
+from mathcore.reading.typed.notation import unwrapped
 
 TICKS = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "x", "✓"), True),
@@ -59,22 +59,22 @@ def read_baskets(text: str, field: str = "baskets") -> BasketList:
             notices.append(f"Left out: the heading {quoted(' '.join(lines.pop(0).split()))}.")
         baskets = _bracketed(lines) or _listed(lines, field, notices)
     baskets = [[item for item in basket if item not in NO_LABEL] for basket in baskets]
-    baskets, noted = unified(baskets, text, field, _spelt)
+    baskets, noted = merge_spellings(baskets, text, field, _spelt)
     return BasketList(baskets, notices + noted)
 
 
 def split_basket(cell: str) -> list[str]:
     """The items of a table's cell that holds a list, such as {bread, milk} or I1 I2."""
-    items = items_of(found[1] if (found := _BRACKETED.fullmatch(cell)) else cell)
-    return words_of(items[0]) if len(items) == 1 and _are_symbols(items[0]) else items
+    items = split_items(found[1] if (found := _BRACKETED.fullmatch(cell)) else cell)
+    return split_words(items[0]) if len(items) == 1 and _are_symbols(items[0]) else items
 
 
 def _spelt(baskets: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"{{{joined(basket)}}}" for basket in baskets)
+    return "\n".join(f"{{{join_items(basket)}}}" for basket in baskets)
 
 
 def _are_symbols(text: str) -> bool:
-    return all(map(is_symbol, words_of(text)))
+    return all(map(is_symbol, split_words(text)))
 
 
 def _is_heading(top: str, rest: Sequence[str]) -> bool:
@@ -86,7 +86,10 @@ def _is_heading(top: str, rest: Sequence[str]) -> bool:
 def _ticked(lines: Sequence[str]) -> list[list[str]] | None:
     """The baskets of a table that has a column for each item."""
     rows = [
-        [tidy(cell) for cell in re.split(r"[\t,;|]" if re.search(r"[\t,;|]", line) else " +", line)]
+        [
+            strip_cell(cell)
+            for cell in re.split(r"[\t,;|]" if re.search(r"[\t,;|]", line) else " +", line)
+        ]
         for line in lines
     ]
     if len(rows) < 3 or len(rows[0]) < 2:
@@ -121,8 +124,8 @@ def _bracketed(lines: Sequence[str]) -> list[list[str]]:
             not part or _NUMBERED.fullmatch(part) or is_symbol(part) for part in outside
         ):
             if any("," in each for each in insides):
-                return [items_of(each) for each in insides]
-            return [words_of(each) for each in insides]
+                return [split_items(each) for each in insides]
+            return [split_words(each) for each in insides]
     return []
 
 
@@ -134,7 +137,9 @@ def _listed(lines: list[str], field: str, notices: list[str]) -> list[list[str]]
         lines = [re.sub(r" ?[+/] ?| (?:&|and|-) ", ",", line) for line in lines]
     by_spaces = not any(re.search(r"[,;\t|]", line) for line in lines)
     is_long = len(set(names)) < len(names)
-    rows = [words_of(line) if by_spaces and not is_long else split_basket(line) for line in lines]
+    rows = [
+        split_words(line) if by_spaces and not is_long else split_basket(line) for line in lines
+    ]
     if not names and _starts_with_numbers(rows, field):
         names, rows = [row[0] for row in rows], [row[1:] for row in rows]
     if names:
@@ -155,7 +160,7 @@ def _without_names(lines: list[str]) -> tuple[list[str], list[str]]:
     """Names that a colon or the like sets off from the items. A tab does so only before a list."""
     leads = [match for line in lines if (match := _LED.fullmatch(line))]
     if len(leads) == len(lines) and any("," in match[2] for match in leads):
-        rows = [[match[1], *items_of(match[2].strip('"'))] for match in leads]
+        rows = [[match[1], *split_items(match[2].strip('"'))] for match in leads]
         if _are_numbers(rows):
             return [row[0] for row in rows], [match[2].strip('"') for match in leads]
     found = [match for line in lines if (match := _NAMED.fullmatch(line))]
@@ -193,7 +198,7 @@ def _starts_with_numbers(rows: Sequence[Sequence[str]], field: str) -> bool:
     if repeats or len({b - a for (_, a), (_, b) in pairwise(firsts)}) > 1:
         return False
     question = f"Is {quoted(rows[0][0])} an item? If it names its basket, put a colon after it."
-    named = "\n".join(f"{row[0]}: {joined(row[1:])}" for row in rows)
+    named = "\n".join(f"{row[0]}: {join_items(row[1:])}" for row in rows)
     raise AmbiguityError.respelling(field, question, {"An item": _spelt(rows), "A name": named})
 
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.commas import Commas
 from mathcore.reading.lists import read_numbers
-from mathcore.reading.notation import cleaned, point_lines
 from mathcore.reading.numbers import parse_number
-from mathcore.reading.sheet import check_length, read_lines
 from mathcore.reading.splitting import Line, is_word, phrases
+from mathcore.reading.typed.notation import point_lines, strip_markup
+from mathcore.reading.typed.table import check_length, read_lines
 
 MAX_CASES = 100
 _HIDDEN_SEMICOLON = "\ue000"  # stands for one inside quotation marks, which ends no case
@@ -43,7 +43,7 @@ def read_cases(
     check_length(text, field)
     keys = _keys(names)
     text = re.sub(
-        r'"[^"\n]*"', lambda found: found[0].replace(";", _HIDDEN_SEMICOLON), cleaned(text)
+        r'"[^"\n]*"', lambda found: found[0].replace(";", _HIDDEN_SEMICOLON), strip_markup(text)
     )
     is_named = any(found["key"] for found in keys.finditer(text))
     if len(names) == 1 and names[0] in units and not is_named:

@@ -15,5 +15,5 @@ MISSING_IN_NUMBERS = MISSING_IN_TEXT | {
 PADDING = " \t\r\n\0\x1a\u00a0\u202f\u2009\u3000\u200b\ufeff"
 
 
-def tidy(cell: str) -> str:
+def strip_cell(cell: str) -> str:
     return cell.strip(PADDING)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.number_forms import NumberForm
-from mathcore.reading.numbers import PLAIN, form_of, forms_in, respelt
-from mathcore.reading.splitting import Line, is_figure
+from mathcore.reading.numbers import PLAIN, form_of, forms_in, plain_spelling
+from mathcore.reading.splitting import Line, is_quantity
 
 _OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
 _PADDED_PIECE = re.compile(r",0[0-9]")
@@ -37,7 +37,7 @@ class Commas:
                 notices += self._separation_notices(lines, tight)
                 lines = _separated(lines)
             elif example := next(filter(_has_decimal_comma, tight), ""):
-                number = respelt(example, "comma")
+                number = plain_spelling(example, "comma")
                 notices.append(f"A comma is read as a decimal mark: {quoted(example)} is {number}.")
         mark, noted = self._mark(lines)
         return _respelt(lines, mark), notices + noted
@@ -50,10 +50,10 @@ class Commas:
             raise InputError(self.field, f"{cause} Put a space after each one that does.")
         if odd or padded or any(form_of(cell).unit for cell in tight):
             return bool(odd)
-        figures = [count for line in lines if (count := sum(map(is_figure, line.cells)))]
+        figures = [count for line in lines if (count := sum(map(is_quantity, line.cells)))]
         if sum(figures) == 1:
             return True
-        headings = [line for line in lines if line.cells and not any(map(is_figure, line.cells))]
+        headings = [line for line in lines if line.cells and not any(map(is_quantity, line.cells))]
         if headings and headings[-1].listed and set(figures) == {1}:
             return True
         separate = None if self.listed else self._separate_in_rows(lines, bool(headings))
@@ -75,7 +75,7 @@ class Commas:
     def _separate_in_rows(self, lines: Sequence[Line], headed: bool) -> bool | None:
         """Rows are all as long, which one reading may show. If both do, spaces settle it."""
         joined, apart = (
-            {count for line in way if (count := sum(map(is_figure, line.cells)))}
+            {count for line in way if (count := sum(map(is_quantity, line.cells)))}
             for way in (lines, _separated(lines))
         )
         if (len(joined) == 1) != (len(apart) == 1):
@@ -90,7 +90,7 @@ class Commas:
     def _could_be_either(self, lines: Sequence[Line], tight: Sequence[str]) -> bool:
         if all(re.fullmatch(r"[0-9]{3}(?:,[0-9]{3}){2,}", cell) for cell in tight):
             return len(tight) == sum(len(line.cells) for line in lines)
-        cells = [cell for line in lines for cell in line.cells if is_figure(cell)]
+        cells = [cell for line in lines for cell in line.cells if is_quantity(cell)]
         if not any(map(_has_decimal_comma, tight)):
             return False
         # Someone who writes 1.5, or 3, 4, has more likely left out a space.
@@ -100,7 +100,7 @@ class Commas:
 
     def _separation_notices(self, lines: Sequence[Line], tight: Sequence[str]) -> list[str]:
         """Said only where each could as well be one number."""
-        lines = [line for line in lines if any(map(is_figure, line.cells))]
+        lines = [line for line in lines if any(map(is_quantity, line.cells))]
         cells = [cell for line in lines for cell in line.cells]
         if len(tight) < len(cells) or not all(
             c.count(",") == 1 and form_of(c).marks for c in cells
@@ -108,7 +108,9 @@ class Commas:
             return []
         if self.whole or not (self.listed or len(cells) == sum(bool(each.cells) for each in lines)):
             return []
-        spellings = " or ".join(dict.fromkeys(respelt(tight[0], m) for m in ("point", "comma")))
+        spellings = " or ".join(
+            dict.fromkeys(plain_spelling(tight[0], m) for m in ("point", "comma"))
+        )
         cause = f"{quoted(tight[0])} was read as two {'numbers' if self.listed else 'entries'}"
         return [f"{cause}, since a comma separates. For one, write {spellings}."]
 
@@ -118,7 +120,7 @@ class Commas:
             form
             for line in lines
             for cell in line.cells
-            if ("," in cell or "." in cell) and is_figure(cell)
+            if ("," in cell or "." in cell) and is_quantity(cell)
             for form in forms_in(cell)
         ]
         doubts = [form for form in forms if form.doubt]
@@ -140,21 +142,23 @@ class Commas:
 
     def _ways(self, lines: Sequence[Line]) -> dict[str, list[Line]]:
         """The lines under each decimal mark, labelled by a number that shows the difference."""
-        cells = [cell for line in lines for cell in line.cells if "," in cell and is_figure(cell)]
+        cells = [cell for line in lines for cell in line.cells if "," in cell and is_quantity(cell)]
         for cell in cells:
-            if (thousands := respelt(cell, "point")) != (decimals := respelt(cell, "comma")):
+            if (thousands := plain_spelling(cell, "point")) != (
+                decimals := plain_spelling(cell, "comma")
+            ):
                 return {
                     f"Thousands: {thousands}": _respelt(lines, "point"),
                     f"Decimals: {decimals}": _respelt(lines, "comma"),
                 }
-        return {f"One number: {respelt(cells[0], 'point')}": _respelt(lines, "point")}
+        return {f"One number: {plain_spelling(cells[0], 'point')}": _respelt(lines, "point")}
 
     def _question(self, question: str, ways: dict[str, list[Line]]) -> AmbiguityError:
-        texts = {label: spelt(lines) for label, lines in ways.items()}
+        texts = {label: _as_text(lines) for label, lines in ways.items()}
         return AmbiguityError.respelling(self.field, question, texts)
 
 
-def spelt(lines: Sequence[Line]) -> str:
+def _as_text(lines: Sequence[Line]) -> str:
     """Text that splits into these cells again."""
     return "\n".join(
         "\t".join(line.cells) if line.delimited else ", ".join(line.cells) for line in lines
@@ -164,7 +168,7 @@ def spelt(lines: Sequence[Line]) -> str:
 def _tight(line: Line) -> list[str]:
     if line.delimited:
         return []
-    return [cell for cell in line.cells if _OUTSIDE_BRACKETS.search(cell) and is_figure(cell)]
+    return [cell for cell in line.cells if _OUTSIDE_BRACKETS.search(cell) and is_quantity(cell)]
 
 
 def _has_decimal_comma(cell: str) -> bool:
@@ -185,7 +189,7 @@ def _separated(lines: Sequence[Line]) -> list[Line]:
 def _respelt(lines: Sequence[Line], mark: str) -> list[Line]:
     def plain(cell: str) -> str:
         is_settled = mark == "point" and PLAIN.fullmatch(cell)
-        return cell if is_settled or not is_figure(cell) else respelt(cell, mark)
+        return cell if is_settled or not is_quantity(cell) else plain_spelling(cell, mark)
 
     return [replace(line, cells=list(map(plain, line.cells))) for line in lines]
 

@@ -9,12 +9,12 @@ from mathcore.columns.derived import Cells
 from mathcore.columns.vocabulary import names_a_rate
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.edges import NOT_COUNTS, names_rows, spare_columns
 from mathcore.reading.layout import distinct_names
 from mathcore.reading.matrices import grid_of, matrix_sheet
-from mathcore.reading.notation import without_percentages
-from mathcore.reading.sheet import Sheet, amount_at, counts_up, is_sum
-from mathcore.reading.splitting import is_figure
+from mathcore.reading.splitting import is_quantity
+from mathcore.reading.structure.count_columns import NOT_COUNTS, names_rows, spare_columns
+from mathcore.reading.typed.notation import without_percentages
+from mathcore.reading.typed.table import TypedTable, amount_at, counts_up, is_sum
 
 MAX_COUNT = 10**15
 _EVERYONE = {"", "all", "overall", "both", "combined", "margin", "n", "tot"}
@@ -52,14 +52,14 @@ def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
 
 
 def _question(
-    field: str, question: str, label: str, without: Sheet, whole: Sheet
+    field: str, question: str, label: str, without: TypedTable, whole: TypedTable
 ) -> AmbiguityError:
     texts = {label: without.spelt(), "They are counts": f"[{'; '.join(map(' '.join, whole.rows))}]"}
     mend = "If they are counts, put the table in square brackets."
     return AmbiguityError.respelling(field, f"{question} {mend}", texts)
 
 
-def _with_numbered_labels(table: Sheet, field: str) -> Sheet:
+def _with_numbered_labels(table: TypedTable, field: str) -> TypedTable:
     """Ratings of 1, 2, 3 along an edge may name the rows or the columns."""
     if table.labels and not table.headings and len(table.rows) > 2 and counts_up(table.rows[0], 2):
         rest = replace(table, rows=table.rows[1:], labels=table.labels[1:], headings=table.rows[0])
@@ -76,13 +76,13 @@ def _with_numbered_labels(table: Sheet, field: str) -> Sheet:
     raise _question(field, question, "They are names", rest, table)
 
 
-def _columns(table: Sheet, field: str) -> dict[str, Cells]:
+def _columns(table: TypedTable, field: str) -> dict[str, Cells]:
     """The numbers under each heading, if every column has one of its own."""
     if len(set(table.headings)) < table.width:
         return {}
 
     def number(cell: str) -> float:
-        value = amount_at(cell, "", field).beside("%") if is_figure(cell) else None
+        value = amount_at(cell, "", field).beside("%") if is_quantity(cell) else None
         return np.nan if value is None or abs(value) > MAX_COUNT else float(value)
 
     return {
@@ -91,7 +91,7 @@ def _columns(table: Sheet, field: str) -> dict[str, Cells]:
     }
 
 
-def _shares(table: Sheet) -> list[str]:
+def _shares(table: TypedTable) -> list[str]:
     """The headings of the columns that hold percentages."""
     names = table.headings or [f"column {place + 1}" for place in range(table.width)]
     return [
@@ -101,10 +101,10 @@ def _shares(table: Sheet) -> list[str]:
     ]
 
 
-def _without_spare_columns(table: Sheet, field: str) -> Sheet:
+def _without_spare_columns(table: TypedTable, field: str) -> TypedTable:
     table = replace(table, headings=distinct_names(table.headings))
 
-    def without(names: Sequence[str]) -> Sheet:
+    def without(names: Sequence[str]) -> TypedTable:
         rest = table
         for name in names:
             rest = rest.without_column(rest.headings.index(name))
@@ -122,7 +122,7 @@ def _without_spare_columns(table: Sheet, field: str) -> Sheet:
     return without(sure).noting(*notices)
 
 
-def _crossed(table: Sheet, field: str) -> Sheet:
+def _crossed(table: TypedTable, field: str) -> TypedTable:
     """Lines of two labels and a count, as the table that they spell."""
     if table.width != 1 or not table.labels or len(table.texts) != 1:
         return table.without_texts()
@@ -132,10 +132,10 @@ def _crossed(table: Sheet, field: str) -> Sheet:
     counts = dict(zip(pairs, table.column(0), strict=True))
     down, across = (list(dict.fromkeys(side)) for side in zip(*pairs, strict=True))
     rows = [[counts.get((row, column), "0") for column in across] for row in down]
-    return Sheet(rows, across, down, notices=table.notices)
+    return TypedTable(rows, across, down, notices=table.notices)
 
 
-def _without_margins(table: Sheet, field: str) -> Sheet:
+def _without_margins(table: TypedTable, field: str) -> TypedTable:
     """Totals in both margins are no accident. In one alone, and with no label, they may be."""
     if len(table.rows) > 2 and len(table.rows[-1]) == len(table.rows[0]) - 1:
         # A textbook may leave the corner between the totals empty.
@@ -157,12 +157,12 @@ def _without_margins(table: Sheet, field: str) -> Sheet:
     raise _question(field, question, "They are totals", rest, table)
 
 
-def _ends_in_sums(table: Sheet, field: str) -> bool:
+def _ends_in_sums(table: TypedTable, field: str) -> bool:
     if len(table.rows) < 3 or len(set(map(len, table.rows))) > 1:
         return False
     if not table.rows[-1][-1]:
         table = table.without_column(table.width - 1)
-    if not all(is_figure(cell) for row in table.rows for cell in row):
+    if not all(is_quantity(cell) for row in table.rows for cell in row):
         return False
     columns = zip(*grid_of(table, field).rows, strict=True)
     return all(is_sum(total, parts) for *parts, total in columns)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
-from mathcore.reading.cells import MISSING_IN_TEXT, tidy
-from mathcore.reading.notation import unbracketed, unnumbered, unwrapped
-from mathcore.reading.sheet import check_length
-from mathcore.reading.spellings import folded, unified
+from mathcore.reading.cells import MISSING_IN_TEXT, strip_cell
+from mathcore.reading.spellings import folded, merge_spellings
 from mathcore.reading.summary_rows import is_total
+from mathcore.reading.typed.notation import unbracketed, unnumbered, unwrapped
+from mathcore.reading.typed.table import check_length
 
 MAX_LABELS = 1000
 NO_LABEL = MISSING_IN_TEXT | {"?"}
@@ -37,18 +37,18 @@ class Tally:
 def text_lines(text: str, field: str) -> tuple[list[str], list[str]]:
     """The lines that hold something, without bullets or numbering, and a notice about that."""
     check_length(text, field)
-    lines, notices = unnumbered([line for line in text.split("\n") if tidy(line)])
+    lines, notices = unnumbered([line for line in text.split("\n") if strip_cell(line)])
     return [re.sub(r"\A *- +(?=\S)", "", line) for line in lines if "```" not in line], notices
 
 
-def items_of(line: str) -> list[str]:
+def split_items(line: str) -> list[str]:
     """What commas, semicolons, tabs or bars split, without any quotation marks."""
-    found = (tidy(a[1:-1] if a else b) for a, b in _ITEM.findall(line))
+    found = (strip_cell(a[1:-1] if a else b) for a, b in _ITEM.findall(line))
     items = [item for item in found if item]
     return [*items[:-1], re.sub(r"\A(?:and|&) ", "", items[-1])] if items[1:] else items
 
 
-def words_of(line: str) -> list[str]:
+def split_words(line: str) -> list[str]:
     return [w[1:-1] if re.fullmatch(_QUOTED, w) else w for w in _WORD.findall(line)]
 
 
@@ -57,8 +57,8 @@ def is_symbol(word: str) -> bool:
     return bool(_SYMBOL.fullmatch(word))
 
 
-def joined(items: Sequence[str]) -> str:
-    """A line that `items_of` splits into these again."""
+def join_items(items: Sequence[str]) -> str:
+    """A line that `split_items` splits into these again."""
     return ", ".join(f'"{item}"' if re.search("[,;|]", item) else item for item in items)
 
 
@@ -71,11 +71,13 @@ def read_names(text: str, field: str = "names") -> list[str]:
     lines, _ = text_lines(unbracketed(unwrapped(text)), field)
     if len(lines) == 1 and not re.search(r"[,;\t|]", lines[0]):
         return (
-            items_of(lines[0].replace(" and ", ",")) if " and " in lines[0] else words_of(lines[0])
+            split_items(lines[0].replace(" and ", ","))
+            if " and " in lines[0]
+            else split_words(lines[0])
         )
     if len(lines) == 1 and "," in lines[0] and not re.match(_QUOTED, lines[0]):
-        return [tidy(name) for name in re.split(",(?: and )?", lines[0]) if tidy(name)]
-    return [item for line in lines for item in items_of(line)]
+        return [strip_cell(name) for name in re.split(",(?: and )?", lines[0]) if strip_cell(name)]
+    return [item for line in lines for item in split_items(line)]
 
 
 def read_labels(text: str, field: str = "labels") -> Tally:
@@ -95,7 +97,7 @@ def read_labels(text: str, field: str = "labels") -> Tally:
         pairs = zip(rows[0], times, strict=True)
         return ", ".join(rows[0] if set(times) == {1} else (f"{a}: {b}" for a, b in pairs))
 
-    (labels,), noted = unified([labels], text, field, respell)
+    (labels,), noted = merge_spellings([labels], text, field, respell)
     counts: Counter[str] = Counter()
     for label, count in zip(labels, times, strict=True):
         counts[label] += count
@@ -107,23 +109,25 @@ def read_labels(text: str, field: str = "labels") -> Tally:
 
 def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:
     if len(lines) == 1 and (found := re.fullmatch(r"([^:,]+):([^:]*[^:0-9\s][^:]*)", lines[0])):
-        return tidy(found[1]), [found[2]]
-    top, *rest = [tidy(line) for line in lines] or [""]
+        return strip_cell(found[1]), [found[2]]
+    top, *rest = [strip_cell(line) for line in lines] or [""]
     values = [folded(line) for line in rest]
     if len(rest) < 2 or folded(top) in values:
         return "", lines
     if _tallied(rest) and not _tallied(lines):
-        return (items_of(top) or [""])[0], rest
+        return (split_items(top) or [""])[0], rest
     if re.search(r"[,;\t|]", top) or top in NO_LABEL:
         return "", lines
-    are_symbols = all(is_symbol(word) for line in rest for word in words_of(line.replace(",", " ")))
-    if are_symbols and all(map(is_symbol, words_of(top))):
+    are_symbols = all(
+        is_symbol(word) for line in rest for word in split_words(line.replace(",", " "))
+    )
+    if are_symbols and all(map(is_symbol, split_words(top))):
         return "", lines
     if _HEADING.fullmatch(top) or are_symbols:
         return top.rstrip(":"), rest
     if len(set(values)) < len(values) and not any(re.search(r"[,;\t|]", line) for line in rest):
         question = f"Is {quoted(top)} a heading? If it is a label, put commas between the labels."
-        texts = {"A heading": "\n".join([f"{top}:", *rest]), "A label": joined([top, *rest])}
+        texts = {"A heading": "\n".join([f"{top}:", *rest]), "A label": join_items([top, *rest])}
         raise AmbiguityError.respelling(field, question, texts)
     return "", lines
 
@@ -132,13 +136,13 @@ def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
     """The labels and counts of entries such as "yes: 9", if all are like that."""
     entries = lines if len(lines) > 1 else re.split(r"[,;]", "".join(lines))
     entries = [
-        re.sub(r"\A([0-9]+)(?: (?=[^\W\d])| ?(?=[-+−]\Z))([^0-9]+)\Z", r"\2 \1", tidy(each))
+        re.sub(r"\A([0-9]+)(?: (?=[^\W\d])| ?(?=[-+−]\Z))([^0-9]+)\Z", r"\2 \1", strip_cell(each))
         for each in entries
     ]
     if has_colons := any(re.search(r": *[0-9]+\Z", each) for each in entries):
         entries = [each if ":" in each else f"{each}: 1" for each in entries if each]
     found = [_TALLY.fullmatch(entry) for entry in entries]
-    pairs = [(words_of(m[1])[0] if m[1][0] == '"' else m[1], int(m[2])) for m in found if m]
+    pairs = [(split_words(m[1])[0] if m[1][0] == '"' else m[1], int(m[2])) for m in found if m]
     labels = [label for label, _ in pairs]
     if len(pairs) < len(entries) or not (has_colons or len(set(labels)) == len(labels) > 1):
         return None
@@ -165,14 +169,14 @@ def _check_shares(labels: Sequence[str], field: str) -> None:
     if sum(shares := list(map(Fraction, labels))) == 1:
         whole = math.lcm(*(share.denominator for share in shares))
         tally = ", ".join(f"class {at}: {share * whole}" for at, share in enumerate(shares, 1))
-        texts = {"Shares of classes": tally, "Labels": joined([f"p={each}" for each in labels])}
+        texts = {"Shares of classes": tally, "Labels": join_items([f"p={each}" for each in labels])}
         question = "Are these the shares of the classes? If so, give each class a name and a count."
         raise AmbiguityError.respelling(field, question, texts)
 
 
 def _labels(lines: Sequence[str], field: str) -> list[str]:
-    as_items = [item for line in lines for item in items_of(line)]
-    rows = [words_of(line) for line in lines]
+    as_items = [item for line in lines for item in split_items(line)]
+    rows = [split_words(line) for line in lines]
     as_words = [word for row in rows for word in row]
     if any(re.search(r"[,;\t|]", line) for line in lines):
         _check_shares(as_items, field)
@@ -187,6 +191,6 @@ def _labels(lines: Sequence[str], field: str) -> list[str]:
     if firsts & lasts:
         phrase = next(line for line in lines if " " in line.strip())
         question = f"Is {quoted(phrase)} one label? Put commas between the labels."
-        texts = {"One label to a line": joined(as_items), "One to a word": joined(as_words)}
+        texts = {"One label to a line": join_items(as_items), "One to a word": join_items(as_words)}
         raise AmbiguityError.respelling(field, question, texts)
     return as_items

@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
-from mathcore.reading.date_forms import is_date
+from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.number_forms import CURRENCY, is_number, number_form
 from mathcore.reading.options import MAX_COLUMNS, Options
 from mathcore.reading.periods import is_period
+from mathcore.reading.values.date_forms import is_date
 
 Row: TypeAlias = Sequence[str]
 
@@ -45,7 +45,7 @@ def is_rule(row: Row) -> bool:
     return bool(re.fullmatch(r"[-=:+ ]*[-=]{3}[-=:+ ]*", "".join(row)[:300]))
 
 
-def spelt(row: Row) -> str:
+def quoted_row(row: Row) -> str:
     return quoted(" ".join(filled_cells(row)))
 
 
@@ -60,7 +60,7 @@ class Layout:
 
 def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -> Layout:
     """With `numbered`, a row such as “student, 1, 2, 3” is names. Typed grids ask about it."""
-    rows = [[tidy(cell) for cell in row] for row in head]
+    rows = [[strip_cell(cell) for cell in row] for row in head]
     least = int(options.skip or 0)
     body = [row for row in rows[least:] if any(row)]
     if not body:
@@ -79,7 +79,7 @@ def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -
     header = options.header == "yes" if options.header else found
     layout = Layout([], skip, header, skip + header)
     if above := [row for row in rows[:skip] if any(row)]:
-        what = f"{counted(len(above), 'row')} above the table, starting {spelt(above[0])}"
+        what = f"{counted(len(above), 'row')} above the table, starting {quoted_row(above[0])}"
         layout.notices.append(f"Left out: {what}.")
     if header:
         _name_columns(layout, top, below)
@@ -89,7 +89,7 @@ def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -
             layout.notices.append("Left out: the two rows of questions and codes under the names.")
         elif is_rule(under) or (not options.header and _is_units(under, typed)):
             layout.start += 1
-            layout.notices.append(f"Left out: the row under the names, {spelt(under)}.")
+            layout.notices.append(f"Left out: the row under the names, {quoted_row(under)}.")
         elif not options.header and _is_subheading(top, under, typed):
             layout.start += 1
             groups = accumulate(top[1:], lambda last, name: name or last, initial=top[0])

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading import shorthand
 from mathcore.reading.cells import MISSING_IN_NUMBERS
-from mathcore.reading.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
 from mathcore.reading.numbers import Amount, count_of, is_numeric
-from mathcore.reading.sheet import (
-    Sheet,
+from mathcore.reading.spellings import places_of
+from mathcore.reading.splitting import Line, is_quantity, is_word, phrases
+from mathcore.reading.summary_rows import is_statistic
+from mathcore.reading.typed import list_notation
+from mathcore.reading.typed.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
+from mathcore.reading.typed.table import (
+    TypedTable,
     amount_at,
     asking_about,
     common_unit,
     counts_up,
+    find_table,
     is_sum,
     read_lines,
-    sheet_of,
     unit_notices,
 )
-from mathcore.reading.spellings import places_of
-from mathcore.reading.splitting import Line, is_figure, is_word, phrases
-from mathcore.reading.summary_rows import is_statistic
 
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8
@@ -98,18 +98,18 @@ class _Reader:
     heading: str
 
     def read(self, text: str) -> NumberList:
-        bare, size = shorthand.without_size(text.strip(" \r\n"))
+        bare, size = list_notation.without_size(text.strip(" \r\n"))
         bare = unbracketed(unwrapped(TRANSPOSED.sub("", bare)))
         is_exact = text.strip().startswith("[")  # the way to say that every number is data
         bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
         if (self.ratio or self.counts) and "\n" not in bare:
             bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
         name, bare = _named(without_percentages(bare) if self.counts else bare)
-        bare = shorthand.settled(bare, self.field)
+        bare = list_notation.resolve_notation(bare, self.field)
         lines, notices = read_lines(bare, self.field, listed=True, whole=self.whole)
         notices += size
-        table = self._one_column(sheet_of(_in_pairs(_with_foot(lines)), notices), lines)
-        table = self._without_gaps(shorthand.continued(table, self.field, self.limit))
+        table = self._one_column(find_table(_in_pairs(_with_foot(lines)), notices), lines)
+        table = self._without_gaps(list_notation.expand_ellipsis(table, self.field, self.limit))
         with asking_about(text):
             numbers = self._numbers(table)
         if not is_exact:
@@ -117,11 +117,11 @@ class _Reader:
         numbers.name = numbers.name or name
         return numbers
 
-    def _question(self, question: str, tables: dict[str, Sheet]) -> AmbiguityError:
+    def _question(self, question: str, tables: dict[str, TypedTable]) -> AmbiguityError:
         texts = {label: _spelt(table) for label, table in tables.items()}
         return AmbiguityError.respelling(self.field, question, texts)
 
-    def _one_column(self, table: Sheet, lines: Sequence[Line]) -> Sheet:
+    def _one_column(self, table: TypedTable, lines: Sequence[Line]) -> TypedTable:
         """The list, from whatever shape it was given in."""
         if table.texts and not table.labels:
             (_, labels), *others = table.texts
@@ -147,7 +147,7 @@ class _Reader:
         notices = ["The rows are read as one list, one after another."] * is_block
         return _flat(table).noting(*notices)
 
-    def _chosen(self, table: Sheet, noun: str) -> Sheet:
+    def _chosen(self, table: TypedTable, noun: str) -> TypedTable:
         """One of several columns, if their headings or their values show which."""
         names = table.headings or [""] * table.width
         titles = [quoted(name) if name else f"{noun} {j}" for j, name in enumerate(names, 1)]
@@ -174,7 +174,7 @@ class _Reader:
         tallies = [at for at, name in enumerate(names) if _FREQUENCY.fullmatch(name)]
         return own or tallies * self.counts
 
-    def _repeated(self, table: Sheet) -> Sheet | None:
+    def _repeated(self, table: TypedTable) -> TypedTable | None:
         """The data that a frequency table stands for."""
         times = table.column(1)
         if table.width != 2 or not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
@@ -182,11 +182,11 @@ class _Reader:
         if not 0 < sum(map(int, times)) <= self.limit:
             return None
         pairs = zip(table.column(0), map(int, times), strict=True)
-        return Sheet([[cell] for cell, count in pairs for _ in range(count)])
+        return TypedTable([[cell] for cell, count in pairs for _ in range(count)])
 
-    def _without_gaps(self, table: Sheet) -> Sheet:
+    def _without_gaps(self, table: TypedTable) -> TypedTable:
         cells = table.column(0)
-        absent = [at for at, cell in enumerate(cells) if not is_figure(cell) and cell != "e"]
+        absent = [at for at, cell in enumerate(cells) if not is_quantity(cell) and cell != "e"]
         is_slip = any(
             re.search(r"[^\w ./'-]|[0-9]", cells[at])
             and cells[at] not in MISSING_IN_NUMBERS
@@ -214,7 +214,7 @@ class _Reader:
         question = f"This list has {shown}{more}, and not a number. Should that be left out?"
         raise self._question(f"{question} Mend it, or take it out.", {"Leave it out": rest})
 
-    def _numbers(self, table: Sheet) -> NumberList:
+    def _numbers(self, table: TypedTable) -> NumberList:
         amounts: list[Amount] = []
         for place, cell in enumerate(table.column(0), 1):
             start, step, count = self._range(cell, f"Number {place}" if table.rows[1:] else "")
@@ -248,7 +248,7 @@ class _Reader:
             raise InputError(self.field, f"{cause} Write start:stop:step.")
         return start, step, span // step + 1
 
-    def _check_percentages(self, table: Sheet, amounts: Sequence[Amount]) -> None:
+    def _check_percentages(self, table: TypedTable, amounts: Sequence[Amount]) -> None:
         """10, 20, 30% are three percentages, but 0.1 and 20% are two shares."""
         bare = [each.value for each in amounts if not each.unit and abs(each.value) > 1]
         if bare and self.unit != "%" and any(each.unit == "%" for each in amounts):
@@ -260,7 +260,7 @@ class _Reader:
             }
             raise self._question("Only some have a % sign. Give it to all, or to none.", tables)
 
-    def _check_total(self, table: Sheet, numbers: NumberList, is_pasted: bool) -> None:
+    def _check_total(self, table: TypedTable, numbers: NumberList, is_pasted: bool) -> None:
         is_data = (self.counts or self.sample) and len(numbers) == len(table.rows)
         if not (is_data and is_pasted) or any(table.labels[-1:]) or len(numbers) < 4 - self.counts:
             return
@@ -285,9 +285,9 @@ def _with_foot(lines: Sequence[Line]) -> Sequence[Line]:
     *above, last = [line for line in lines if any(line.cells)] or [Line([])]
     cells = last.cells
     end = len(cells)
-    while end > 3 and is_statistic(cells[end - 2]) and is_figure(cells[end - 1]):
+    while end > 3 and is_statistic(cells[end - 2]) and is_quantity(cells[end - 1]):
         end -= 2
-    if end == len(cells) or not all(map(is_figure, cells[end - 2 : end])):
+    if end == len(cells) or not all(map(is_quantity, cells[end - 2 : end])):
         return lines
     foot = (Line(cells[at : at + 2]) for at in range(end, len(cells), 2))
     return [*above, replace(last, cells=cells[:end]), *foot]
@@ -306,22 +306,22 @@ def _in_pairs(lines: Sequence[Line]) -> Sequence[Line]:
     return [Line(list(pair), delimited=True) for pair in pairs]
 
 
-def _flat(table: Sheet) -> Sheet:
+def _flat(table: TypedTable) -> TypedTable:
     rows = [[cell] for row in table.rows for cell in _filled_out(row)]
-    return Sheet(rows, title=table.title if not table.labels else "", notices=table.notices)
+    return TypedTable(rows, title=table.title if not table.labels else "", notices=table.notices)
 
 
 def _filled_out(row: Sequence[str]) -> Sequence[str]:
     return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)]
 
 
-def _only(table: Sheet, place: int) -> Sheet:
+def _only(table: TypedTable, place: int) -> TypedTable:
     cells = _filled_out(table.column(place))
     headings, labels = table.headings[place : place + 1], table.labels[: len(cells)]
     return replace(table, rows=[[cell] for cell in cells], headings=headings, labels=labels)
 
 
-def _spelt(table: Sheet) -> str:
+def _spelt(table: TypedTable) -> str:
     """Text that reads as this column again."""
     if table.labels or any(table.headings):
         return table.spelt()

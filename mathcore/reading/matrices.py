@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError
-from mathcore.reading.notation import bracketed_rows, unwrapped
-from mathcore.reading.sheet import (
+from mathcore.reading.splitting import Line, is_quantity, is_word
+from mathcore.reading.typed.notation import bracketed_rows, unwrapped
+from mathcore.reading.typed.table import (
     MAX_LENGTH,
-    Sheet,
+    TypedTable,
     amount_at,
     asking_about,
     common_unit,
+    find_table,
     read_lines,
-    sheet_of,
     unit_notices,
 )
-from mathcore.reading.splitting import Line, is_figure, is_word
 
 MAX_ENTRIES = 10_000
 MAX_SIDE = 1000
@@ -46,7 +46,9 @@ def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> N
         return grid_of(table, field)
 
 
-def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = False) -> Sheet:
+def matrix_sheet(
+    text: str, field: str, *, whole: bool = False, upright: bool = False
+) -> TypedTable:
     """The cells, as yet unread. In brackets every cell is an entry, and none is a label."""
     if len(text) > MAX_LENGTH:
         raise _too_large(field)
@@ -59,7 +61,7 @@ def matrix_sheet(text: str, field: str, *, whole: bool = False, upright: bool = 
     if sum(map(len, rows)) > MAX_ENTRIES + 2 * MAX_SIDE:
         raise _too_large(field)
     lines = _as_one_row(lines)
-    table = sheet_of(lines, notices) if inside is None else Sheet(rows, notices=notices)
+    table = find_table(lines, notices) if inside is None else TypedTable(rows, notices=notices)
     if len(table.rows) * table.width > MAX_ENTRIES or max(len(table.rows), table.width) > MAX_SIDE:
         raise _too_large(field)
     return table.transposed() if transposed and len(set(map(len, rows))) == 1 else table
@@ -69,11 +71,11 @@ def _as_one_row(lines: list[Line]) -> list[Line]:
     """A lone line such as a = 1, b = 2 is a row under its headings."""
     if len(lines) != 1 or len(cells := lines[0].cells) < 4 or len(cells) % 2:
         return lines
-    is_paired = all(map(is_word, cells[::2])) and all(map(is_figure, cells[1::2]))
+    is_paired = all(map(is_word, cells[::2])) and all(map(is_quantity, cells[1::2]))
     return [Line(cells[at::2], delimited=True) for at in (0, 1)] if is_paired else lines
 
 
-def grid_of(table: Sheet, field: str) -> NumberGrid:
+def grid_of(table: TypedTable, field: str) -> NumberGrid:
     if not table.rows:
         raise InputError(field, "There are no numbers here. Type rows such as 1 2; 3 4.")
     amounts = []

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mathcore.errors import InputError, quoted
-from mathcore.reading.labels import is_symbol, items_of, joined, text_lines, words_of
-from mathcore.reading.notation import cleaned, groups, unbracketed
-from mathcore.reading.spellings import unified
+from mathcore.reading.labels import is_symbol, join_items, split_items, split_words, text_lines
+from mathcore.reading.spellings import merge_spellings
+from mathcore.reading.typed.notation import bracket_groups, strip_markup, unbracketed
 
 _LINK = re.compile(r":| [-–] |<?--?>|--|[→↔]")
 _EDGE = re.compile(r"(\w{1,2}|\w?[0-9]+) ?[-–] ?(\w{1,2}|\w?[0-9]+)")
@@ -26,22 +26,22 @@ def read_named_lists(text: str, field: str, example: str = "Ada: tea, jam") -> N
     >>> read_named_lists("A: B, C; B-C", "links").lists
     [('A', ['B', 'C']), ('B', ['C'])]
     """
-    bare = unbracketed(cleaned(text).strip())
-    pairs = [each[1:-1] for each in groups(bare)] if bare.startswith("(") else []
+    bare = unbracketed(strip_markup(text).strip())
+    pairs = [each[1:-1] for each in bracket_groups(bare)] if bare.startswith("(") else []
     lines, notices = text_lines("\n".join(pairs) or bare.replace(";", "\n"), field)
     rows = [row for line in lines for row in _rows(line)]
     if len(rows) > 1 and _HEADING.fullmatch(rows[0][0]):
         notices.append(f"Left out: the heading {quoted(' '.join(rows.pop(0)))}.")
     if short := next((row for row in rows if len(row) < 2), None):
         raise InputError(field, f"{quoted(short[0])} has only one part. Write it like {example}.")
-    rows, noted = unified(rows, text, field, lambda rows: "\n".join(map(joined, rows)))
+    rows, noted = merge_spellings(rows, text, field, lambda rows: "\n".join(map(join_items, rows)))
     return NamedLists([(name, list(dict.fromkeys(rest))) for name, *rest in rows], notices + noted)
 
 
 def _rows(line: str) -> list[list[str]]:
-    edges = [_EDGE.fullmatch(item) for item in items_of(line)]
+    edges = [_EDGE.fullmatch(item) for item in split_items(line)]
     if all(edges):
         return [[edge[1], edge[2]] for edge in edges if edge]
-    items = items_of(re.sub(r"[{}\[\]]", "", _LINK.sub(",", line)))
-    words = [word for item in items for word in words_of(item)]
+    items = split_items(re.sub(r"[{}\[\]]", "", _LINK.sub(",", line)))
+    words = [word for item in items for word in split_words(item)]
     return [words if all(map(is_symbol, words)) else items] if items else []

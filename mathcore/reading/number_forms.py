@@ -17,7 +17,7 @@ _MINUS = r"−–\-"
 CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
 _POINTED_CURRENCIES = ("$", "US$", "£", "¥", "₹")  # where a comma only ever marks thousands
 _UNIT = rf"[{_GAP}]?(?:{CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
-DRESSED = (
+ANY_NUMBER = (
     rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"
     rf"(?:(?P<before>{CURRENCY})[{_GAP}]*)?(?P<late>[({_MINUS}]?)"
     rf"(?P<body>[.,]?[0-9](?:[0-9.,'’{_GAP}]*[0-9])?\.?{_EXPONENT})"
@@ -33,10 +33,12 @@ def _body(decimal: str, thousands: str) -> str:
 
 
 _BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
-_dressed = re.compile(DRESSED).fullmatch
-NIL = rf"^({CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({CURRENCY})$"  # 0 in the accounting format
+_dressed = re.compile(ANY_NUMBER).fullmatch
+ACCOUNTING_ZERO = (
+    rf"^({CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({CURRENCY})$"  # 0 in the accounting format
+)
 _NO_UNIT = re.compile(r"(?i)[ap]m|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec")
-WIDE = "[０-９]"
+WIDE_DIGIT = "[０-９]"
 
 
 class NumberForm(NamedTuple):
@@ -91,7 +93,7 @@ def is_number(cell: str) -> bool:
     return bool(number_form(cell).marks)
 
 
-def figure(cell: str, mark: str = "") -> float:
+def to_float(cell: str, mark: str = "") -> float:
     """A cell's number under this decimal mark, or else under the likelier one. NaN for none."""
     form = number_form(cell)
     mark = mark or next(iter(form.marks), "")

@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.cells import tidy
-from mathcore.reading.date_forms import is_date
-from mathcore.reading.number_forms import CURRENCY, WIDE, NumberForm, is_number, number_form
+from mathcore.reading.cells import strip_cell
+from mathcore.reading.number_forms import CURRENCY, WIDE_DIGIT, NumberForm, is_number, number_form
 from mathcore.reading.units import SCALES, measure_of, same_unit
+from mathcore.reading.values.date_forms import is_date
 
 MAX_NUMBER_LENGTH = 100
 
@@ -61,7 +61,7 @@ def parse_number(text: str, field: str, unit: str = "") -> Fraction:
 
 def parse_amount(text: str, field: str, unit: str = "") -> Amount:
     """A number that stands alone, so that no other can show how it is written."""
-    text = tidy(text).removeprefix("=").strip()
+    text = strip_cell(text).removeprefix("=").strip()
     if len(text) > MAX_NUMBER_LENGTH or PLAIN.fullmatch(text):
         return cell_amount(text, field)
     form = form_of(text)
@@ -99,7 +99,7 @@ def form_of(cell: str) -> NumberForm:
     """A cell's form as a number. Typed, a known unit needs no space before it."""
     if len(cell) > MAX_NUMBER_LENGTH:
         return NumberForm()
-    if re.search(WIDE, cell):
+    if re.search(WIDE_DIGIT, cell):
         cell = unicodedata.normalize("NFKC", cell)
     form = number_form(cell)
     if not form.marks and len(parts := _TIGHT_UNIT.split(cell)) == 2:
@@ -114,17 +114,17 @@ def forms_in(cell: str) -> list[NumberForm]:
     return [form] if form.marks else [number_form(each) for each in _WITH_COMMA.findall(cell)]
 
 
-def respelt(cell: str, mark: str) -> str:
+def plain_spelling(cell: str, mark: str) -> str:
     """With a point for decimals and no mark for thousands. `mark` settles only what is in doubt.
 
-    >>> respelt("1,200 kg", "point"), respelt("1,200/0,5", "comma")
+    >>> plain_spelling("1,200 kg", "point"), plain_spelling("1,200/0,5", "comma")
     ('1200 kg', '1.200/0.5')
     """
     form = form_of(cell)
     if form.marks:
         digits = form.plain(mark if mark in form.marks else form.marks[0]).removeprefix("-")
         return form.before + digits + form.after
-    return _WITH_COMMA.sub(lambda m: respelt(m[0], mark) if is_number(m[0]) else m[0], cell)
+    return _WITH_COMMA.sub(lambda m: plain_spelling(m[0], mark) if is_number(m[0]) else m[0], cell)
 
 
 @lru_cache(4096)
@@ -146,11 +146,13 @@ def _is_label(cell: str) -> bool:
 
 def is_spelt_out(text: str) -> bool:
     """Whether this is a number or a plain fraction, which takes no working out."""
-    return bool(_FRACTION.fullmatch(text) or PLAIN.fullmatch(text) or form_of(tidy(text)).marks)
+    return bool(
+        _FRACTION.fullmatch(text) or PLAIN.fullmatch(text) or form_of(strip_cell(text)).marks
+    )
 
 
 def cell_amount(cell: str, field: str) -> Amount:
-    """A point is a decimal point here unless it cannot be, so `respelt` comes first."""
+    """A point is a decimal point here unless it cannot be, so `plain_spelling` comes first."""
     if len(cell) > MAX_NUMBER_LENGTH:
         raise InputError(field, f"A number can have at most {MAX_NUMBER_LENGTH} characters.")
     if PLAIN.fullmatch(cell):
@@ -198,7 +200,7 @@ def last_place(text: str, field: str) -> Fraction | None:
     ['1/100', '1/1000', '100', '1', 'None']
     """
     parse_number(text, field)  # refuses an exponent too large to work with
-    text = tidy(text).translate(_MINUS)
+    text = strip_cell(text).translate(_MINUS)
     form = NumberForm(("point",), body=text) if PLAIN.fullmatch(text) else form_of(text)
     if not form.marks:
         return None

@@ -6,7 +6,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from mathcore.reading.date_forms import (
+from mathcore.reading.spellings import split_camel_case, unaccented
+from mathcore.reading.values.date_forms import (
     MONTH_NUMBERS,
     PATTERNS,
     SWAPPABLE,
@@ -14,7 +15,6 @@ from mathcore.reading.date_forms import (
     full_year,
     named_month,
 )
-from mathcore.reading.spellings import split_camel_case, unaccented
 
 READINGS = {
     "years": "Years",

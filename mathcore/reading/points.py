@@ -8,10 +8,10 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.matrices import grid_of
-from mathcore.reading.notation import point_lines
-from mathcore.reading.sheet import Sheet, read_lines, sheet_of
-from mathcore.reading.spellings import unified
-from mathcore.reading.splitting import Line, is_figure, phrases
+from mathcore.reading.spellings import merge_spellings
+from mathcore.reading.splitting import Line, is_quantity, phrases
+from mathcore.reading.typed.notation import point_lines
+from mathcore.reading.typed.table import TypedTable, find_table, read_lines
 
 MAX_POINTS = 500
 UNKNOWN = "?"
@@ -40,7 +40,7 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     """
     _check_pairs(text.strip(), field)
     lines, notices = read_lines(point_lines(text), field)
-    table = _by_rows(sheet_of(_with_classes(lines) if classed else lines, notices), classed)
+    table = _by_rows(find_table(_with_classes(lines) if classed else lines, notices), classed)
     if len(table.rows) > MAX_POINTS:
         raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
     table, classes = _classed(table, text, field) if classed else (table, [])
@@ -76,14 +76,16 @@ def _is_sign(cell: str) -> bool:
     return cell in ("-", "–", "−", "none", "None", "nil", "unknown")
 
 
-def _by_rows(table: Sheet, classed: bool) -> Sheet:
+def _by_rows(table: TypedTable, classed: bool) -> TypedTable:
     """A lone line, and lines such as "x 1 2 3" and "y 4 5 6", hold a point in each column."""
     is_axes = [label.casefold() for label in table.labels] in (["x", "y"], ["x", "y", "z"])
     is_turned = (is_axes or len(table.rows) == 1) and table.width > 2 and not classed
     return table.transposed() if is_turned else table
 
 
-def _without_row_numbers(table: Sheet, classes: Sequence[str | None], field: str) -> Sheet:
+def _without_row_numbers(
+    table: TypedTable, classes: Sequence[str | None], field: str
+) -> TypedTable:
     if table.width < 3 or table.labels or not table.is_numbered:
         return table
     rest = replace(table.without_column(0), labels=table.column(0))
@@ -93,20 +95,20 @@ def _without_row_numbers(table: Sheet, classes: Sequence[str | None], field: str
     tags = [[each or UNKNOWN] for each in classes] or [[]] * len(table.rows)
     rows = [[*row, *tag] for row, tag in zip(table.rows, tags, strict=True)]
     texts = {
-        label: Sheet(rows, [*headings, *["class"] * bool(classes)]).spelt()
+        label: TypedTable(rows, [*headings, *["class"] * bool(classes)]).spelt()
         for label, headings in (("It numbers them", ["id", *axes[:-1]]), ("It is data", axes))
     }
     question = "Does the first column only number the points? Give the columns headings to say."
     raise AmbiguityError.respelling(field, question, texts)
 
 
-def _classed(table: Sheet, text: str, field: str) -> tuple[Sheet, list[str | None]]:
+def _classed(table: TypedTable, text: str, field: str) -> tuple[TypedTable, list[str | None]]:
     """The table without its column of classes, and those."""
     last = table.column(table.width - 1)
     rest = table.without_column(table.width - 1)
     if table.texts:
         cells, table = table.texts[-1][1], replace(table, texts=table.texts[:-1])
-    elif table.width > 1 and not all(map(is_figure, last)):
+    elif table.width > 1 and not all(map(is_quantity, last)):
         cells, table = last, rest
     elif len(set(table.labels)) < len(table.labels):
         cells, table = table.labels, replace(table, labels=())
@@ -119,5 +121,5 @@ def _classed(table: Sheet, text: str, field: str) -> tuple[Sheet, list[str | Non
     def respell(classes: list[list[str]]) -> str:
         return "\n".join("\t".join([*a, *b]) for a, b in zip(table.rows, classes, strict=True))
 
-    spelt, notices = unified([[cell] for cell in cells], text, field, respell)
+    spelt, notices = merge_spellings([[cell] for cell in cells], text, field, respell)
     return table.noting(*notices), [None if each == UNKNOWN else each for (each,) in spelt]

@@ -81,7 +81,7 @@ def spelling_notices(spellings: dict[str, str]) -> list[str]:
     return [f"Spellings of one value are counted together: {pairs}{more}."]
 
 
-def unified(
+def merge_spellings(
     rows: Sequence[Sequence[str]], text: str, field: str, respell: Callable[[list[list[str]]], str]
 ) -> tuple[list[list[str]], list[str]]:
     """Typed labels with one spelling for each value, and the notices that say so.

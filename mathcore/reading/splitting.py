@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
-from mathcore.reading.delimiters import split
+from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.numbers import form_of, is_numeric
+from mathcore.reading.structure.delimiters import split
 from mathcore.reading.units import SCALES, measure_of
 
 _SIMPLE = re.compile(r"(?: *-?[0-9]++(?:\.[0-9]++)?(?![^ ]))* *")
@@ -34,13 +34,13 @@ class Line:
     listed: bool = False  # by commas with a space after them
 
 
-def is_figure(cell: str) -> bool:
+def is_quantity(cell: str) -> bool:
     """Whether a cell is a number, arithmetic or a range."""
     return is_numeric(cell) or bool(_RANGE.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
-    return cell not in MISSING_IN_NUMBERS and not is_figure(cell)
+    return cell not in MISSING_IN_NUMBERS and not is_quantity(cell)
 
 
 def split_lines(lines: Sequence[str], *, listed: bool = False) -> list[Line]:
@@ -51,10 +51,10 @@ def split_lines(lines: Sequence[str], *, listed: bool = False) -> list[Line]:
     bare = [re.sub(_BRACKETED, "", line) for line in lines if "\t" not in line]
     is_csv = any(map(_CSV_COMMA.search, bare))
     lines = _with_bands(lines)
-    filled = [line for line in lines if tidy(line)]
-    is_column = all(re.fullmatch(rf"\S*|{_MIXED}", tidy(each)) for each in filled)
+    filled = [line for line in lines if strip_cell(line)]
+    is_column = all(re.fullmatch(rf"\S*|{_MIXED}", strip_cell(each)) for each in filled)
     if listed and len(filled) > 1 and is_column:
-        lines = [f"{line}\t" if re.fullmatch(_MIXED, tidy(line)) else line for line in lines]
+        lines = [f"{line}\t" if re.fullmatch(_MIXED, strip_cell(line)) else line for line in lines]
     return [_split(line, is_csv, listed) for line in lines]
 
 
@@ -74,14 +74,14 @@ def _split(line: str, is_csv: bool, listed: bool) -> Line:
         line = re.sub(r"\A *\||\| *\Z", "", line).replace("|", "\t") + "\t"
     if "\t" in line or (is_csv and "," in line):
         cells = next(split([line.removesuffix("\t")], "tab" if "\t" in line else "comma"), [])
-        refined = (_refined(tidy(cell).removesuffix(",")) for cell in cells)
+        refined = (_refined(strip_cell(cell).removesuffix(",")) for cell in cells)
         return Line([cell for parts in refined for cell in parts], delimited=True)
     if not re.search(r"[0-9] [0-9]|[0-9]\u00a0[0-9]{3}\b.*[ ,]", line):
-        line = line if _is_grouped(tidy(line).replace("\u00a0", " ")) else _spaced(line)
-    parts = [tidy(part) for part in _parts(tidy(line).rstrip(","))]
+        line = line if _is_grouped(strip_cell(line).replace("\u00a0", " ")) else _spaced(line)
+    parts = [strip_cell(part) for part in _parts(strip_cell(line).rstrip(","))]
     if len(parts) == 1:
         cells = list(_cells(parts[0], listed))
-        is_lined_up = "  " in parts[0] and not any(map(is_figure, cells))
+        is_lined_up = "  " in parts[0] and not any(map(is_quantity, cells))
         return Line(re.split(" {2,}", parts[0]) if is_lined_up else cells)
     cells = [cell for part in parts for cell in _listed_cells(part, listed)]
     return Line(cells, listed=True)
@@ -104,15 +104,15 @@ def _parts(line: str) -> Iterator[str]:
 def _listed_cells(part: str, listed: bool) -> list[str]:
     """Between commas, words that have no number beside them are one cell."""
     cells = [part] if re.fullmatch(_MIXED, part) else list(_cells(part, listed))
-    return phrases(Line(cells)) if any(map(is_figure, cells)) else [part]
+    return phrases(Line(cells)) if any(map(is_quantity, cells)) else [part]
 
 
 def _refined(cell: str) -> list[str]:
     """A delimited cell, or the numbers in it where tabs only pad another notation."""
-    if is_figure(cell) and (" " not in cell or form_of(cell).marks or re.fullmatch(_MIXED, cell)):
+    if is_quantity(cell) and (" " not in cell or form_of(cell).marks or re.fullmatch(_MIXED, cell)):
         return [cell]
-    parts = [each for part in _parts(cell) for each in _cells(tidy(part), False)]
-    return parts if parts and all(map(is_figure, parts)) else [cell]
+    parts = [each for part in _parts(cell) for each in _cells(strip_cell(part), False)]
+    return parts if parts and all(map(is_quantity, parts)) else [cell]
 
 
 def _is_grouped(text: str) -> bool:
@@ -132,7 +132,7 @@ def _cells(part: str, listed: bool) -> Iterator[str]:
         return
     for place, section in enumerate(sections := _LABEL_END.split(part), 1):
         words = _words(section, listed)
-        figures = [at for at, word in enumerate(words) if is_figure(word)]
+        figures = [at for at, word in enumerate(words) if is_quantity(word)]
         if place == len(sections):
             yield from words
         elif place == 1 and len(figures) < 2:
@@ -155,7 +155,7 @@ def _words(text: str, listed: bool) -> list[str]:
     for word in _WORD.findall(text):
         if words and _belong_together(words[-1], word, listed):
             words[-1] += f" {word}"
-        elif word not in _JOINING or not words or not is_figure(words[-1]):
+        elif word not in _JOINING or not words or not is_quantity(words[-1]):
             words.append(word.strip("'\""))
     return words[1:] if words[1:] and words[0] in _JOINING else words
 
@@ -175,7 +175,7 @@ def _belong_together(first: str, second: str, listed: bool) -> bool:
 
 def phrases(line: Line) -> list[str]:
     """The cells, with neighbouring words joined if only spaces split them from numbers."""
-    if line.delimited or line.listed or not any(map(is_figure, line.cells)):
+    if line.delimited or line.listed or not any(map(is_quantity, line.cells)):
         return line.cells
     cells: list[str] = []
     for cell in line.cells:

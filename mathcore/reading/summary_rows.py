@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mathcore.columns.category_order import is_grade
-from mathcore.reading.cells import tidy
-from mathcore.reading.full_marks import FULL_MARKS, is_full_marks, kept_notice
-from mathcore.reading.layout import Row, column_of, filled_cells, is_text, spelt
-from mathcore.reading.number_forms import MARKS, figure, is_number, number_form
+from mathcore.reading.cells import strip_cell
+from mathcore.reading.layout import Row, column_of, filled_cells, is_text, quoted_row
+from mathcore.reading.number_forms import MARKS, is_number, number_form, to_float
+from mathcore.reading.structure.full_marks import FULL_MARKS, is_full_marks, kept_notice
 
 FOOT_ROWS = 12
 # These two serve both Python's `re` and Arrow's RE2.
@@ -92,7 +92,7 @@ def find_footer(
 
     `whole` gives every row, where `tail` may not. It is called only to check a row's figures.
     """
-    rows = [[tidy(cell) for cell in row] for row in tail]
+    rows = [[strip_cell(cell) for cell in row] for row in tail]
     foot: list[tuple[int, str]] = []
     for index in range(len(rows) - 1, 0, -1):
         if any(rows[index]):
@@ -101,7 +101,7 @@ def find_footer(
             foot.insert(0, (index, what))
     every: Sequence[Row] = rows
     if whole and any(what != "note" and _label_of(rows[at]) not in _LETTERS for at, what in foot):
-        every = [[tidy(cell) for cell in row] for row in whole()]
+        every = [[strip_cell(cell) for cell in row] for row in whole()]
     # Total is a category, or marks subtotals, if it stands further up as well.
     while foot and foot[0][1] == "totals row" and _recurs(every, foot[0][0] - len(rows)):
         del foot[0]
@@ -114,7 +114,7 @@ def find_footer(
         if FULL_MARKS.fullmatch(label) or (label not in _LETTERS and is_proven(row, data)):
             doubts.append(kept_notice(row))
         del foot[0]
-    notices = [f"Left out: the {what} {spelt(rows[index])}." for index, what in foot]
+    notices = [f"Left out: the {what} {quoted_row(rows[index])}." for index, what in foot]
     return (len(rows) - foot[0][0] if foot else 0), doubts + notices
 
 
@@ -185,7 +185,7 @@ def _agreeing(row: Row, data: Sequence[Row]) -> int:
 
     @np.errstate(all="ignore")
     def fits(place: int, mark: str, rows: Sequence[Row]) -> bool:
-        shown, *cells = (figure(cell, mark) for cell in [row[place], *column_of(rows, place)])
+        shown, *cells = (to_float(cell, mark) for cell in [row[place], *column_of(rows, place)])
         values = [value for value in cells if math.isfinite(value)]
         if math.isnan(shown) or len(values) < 2:
             return False

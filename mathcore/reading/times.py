@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from mathcore.columns import Categories
+from mathcore.columns.times.period_codes import period_labels
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.linalg.entries import Array
-from mathcore.reading.date_forms import full_year
-from mathcore.reading.period_codes import as_labels
 from mathcore.reading.period_numbers import Times, Years, has_years, with_years, without_years
 from mathcore.reading.periods import CYCLES, READINGS, UNITS, Period, readings, unit_named, words_of
+from mathcore.reading.values.date_forms import full_year
 
 FIELD, READING_FIELD = "time", "time_as"
 NUMBERS = "numbers"
@@ -73,7 +73,7 @@ def _from_numbers(numbers: Array, name: str, reading: str, years: Years | None) 
     unit = reading if reading in CYCLES else unit_named(name)
     if unit == "years" and (own := read_years(numbers, name)):
         return Times(own.values, names=[name])
-    codes, labels, coded = as_labels(numbers, unit, years.values if years else None)
+    codes, labels, coded = period_labels(numbers, unit, years.values if years else None)
     if not labels or not all(map(readings, labels)):
         return plain
     cells = Categories(codes, tuple(labels))

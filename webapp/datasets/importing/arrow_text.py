@@ -24,7 +24,7 @@ def matches(values: Texts, pattern: str) -> Mask:
     return as_mask(pc.match_substring_regex(values, f"^(?:{pattern})$"))
 
 
-def first(values: Texts, mask: Mask) -> str:
+def first_where(values: Texts, mask: Mask) -> str:
     return str(values[int(mask.argmax())].as_py()) if mask.any() else ""
 
 
@@ -44,10 +44,10 @@ def packed(offsets: NDArray[np.int32], data: Bytes) -> Texts:
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
 
 
-def only(values: Texts, kept: Mask) -> Texts:
+def null_unless(values: Texts, kept: Mask) -> Texts:
     """Null wherever `kept` is false."""
     return values if kept.all() else pc.if_else(kept, values, None)
 
 
-def among(values: Texts, words: frozenset[str]) -> Mask:
+def is_in(values: Texts, words: frozenset[str]) -> Mask:
     return as_mask(pc.is_in(values, pa.array(words, pa.string())))

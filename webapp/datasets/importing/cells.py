@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.reading.cells import PADDING
-from webapp.datasets.importing.arrow_text import Mask, Texts, among, unpacked
-from webapp.datasets.importing.cell_patterns import Shapes
-from webapp.datasets.importing.dates import Dates
-from webapp.datasets.importing.fast_cast import plainly
-from webapp.datasets.importing.numbers import Numbers
+from webapp.datasets.importing.arrow_text import Mask, Texts, is_in, unpacked
+from webapp.datasets.importing.column_types.cell_shapes import Shapes
+from webapp.datasets.importing.column_types.dates import Dates
+from webapp.datasets.importing.column_types.fast_cast import cast_if_plain
+from webapp.datasets.importing.column_types.numbers import Numbers
 
 _FIRST_ACCENT_BYTE = 0xCC  # of U+0300; text below it is composed already
 
@@ -55,13 +55,13 @@ class Cells:
 
     def present(self, missing: frozenset[str]) -> Mask:
         if missing not in self._present:
-            self._present[missing] = ~among(self.values, missing)
+            self._present[missing] = ~is_in(self.values, missing)
         return self._present[missing]
 
     def plain(self, missing: frozenset[str], type_: Any) -> Any:
         """The values as this Arrow type, if one is given and they are all plainly of it."""
         if type_ and (missing, type_) not in self._plain:
-            self._plain[missing, type_] = plainly(self.values, self.present(missing), type_)
+            self._plain[missing, type_] = cast_if_plain(self.values, self.present(missing), type_)
         return self._plain.get((missing, type_))
 
     @cached_property

@@ -16,7 +16,7 @@ from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import MOST_STEPS, crowded
 from mathcore.reading.spellings import spelling_groups
 from mathcore.reading.summary_rows import is_summary
-from webapp.datasets.importing.arrow_text import Mask, only
+from webapp.datasets.importing.arrow_text import Mask, null_unless
 from webapp.datasets.importing.cells import Cells
 from webapp.datasets.importing.type_evidence import Plan
 from webapp.db.models.columns import Column
@@ -65,7 +65,7 @@ class Converter:
 
     def _text(self, cells: Cells, kept: Mask) -> Any:
         """Dictionary-encoded, unless the first batch has too many different values to gain."""
-        values = only(cells.values, kept)
+        values = null_unless(cells.values, kept)
         if self.varied and (not self.unique or self.rows > _ROWS_TRIED_FOR_REPEATS):
             return cells.by_row(values)
         encoded = values.dictionary_encode()

@@ -12,8 +12,10 @@ import pyarrow as pa
 import webencodings
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.cells import tidy
-from mathcore.reading.delimiters import (
+from mathcore.reading.cells import strip_cell
+from mathcore.reading.layout import HEAD_ROWS, Row, is_value
+from mathcore.reading.options import CHOICES, Options, Question, UnsettledError
+from mathcore.reading.structure.delimiters import (
     CHARACTERS,
     find_delimiter,
     gutters,
@@ -21,14 +23,12 @@ from mathcore.reading.delimiters import (
     spaced_headings,
     split,
 )
-from mathcore.reading.layout import HEAD_ROWS, Row, is_value
-from mathcore.reading.options import CHOICES, Options, Question, UnsettledError
-from webapp.datasets.importing import arrow_csv
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.chunks import LONGEST_LINE, Lines, as_text, chunks_of
+from webapp.datasets.importing.formats import arrow_csv
+from webapp.datasets.importing.formats.chunks import LONGEST_LINE, Lines, as_text, chunks_of
+from webapp.datasets.importing.formats.prefetch import prefetched
+from webapp.datasets.importing.formats.quotes import is_standard, needs_backslashes, standardised
 from webapp.datasets.importing.grid import Batch, Grid, Prepare, batch_of
-from webapp.datasets.importing.prefetch import ahead
-from webapp.datasets.importing.quotes import is_standard, needs_backslashes, standardised
 
 CHUNK_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
@@ -135,7 +135,7 @@ class TextGrid(Grid):
             parsed = arrow_csv.parse(chunk, self._delimiter, types)
             return (prepare(parsed.batch), parsed.lines) if parsed else ([], 0)
 
-        with closing(ahead(quickly, filter(None, chain([first], chunks)))) as tried:
+        with closing(prefetched(quickly, filter(None, chain([first], chunks)))) as tried:
             later = Lines(chunk for chunk, _ in tried)
             for chunk, (cells, lines) in tried:
                 if cells:
@@ -182,10 +182,10 @@ class TextGrid(Grid):
             raise InputError("file", f"{cause} Close it, or remove it.")
 
     def _check_length(self, row: Row, width: int, line: int) -> None:
-        filled = sum(bool(tidy(cell)) for cell in row)
+        filled = sum(bool(strip_cell(cell)) for cell in row)
         figures = any(map(is_value, row))
         # Between spaces, nothing shows which cell of a short row is the empty one.
-        if any(map(tidy, row[width:])) or (self._delimiter == "space" and figures):
+        if any(map(strip_cell, row[width:])) or (self._delimiter == "space" and figures):
             cause = f"Line {line:,} has {counted(len(row), 'cell')}, but the table has {width}"
             mend = "Put quotes round any cell that holds the delimiter, or choose another one."
             if len(row) < width:
@@ -214,7 +214,7 @@ def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
 
 def _is_lone_list(head: Sequence[Row]) -> bool:
     """Whether the file is one row of numbers, to be stood up as a column."""
-    rows = [row for row in head if any(map(tidy, row))]
+    rows = [row for row in head if any(map(strip_cell, row))]
     if len(rows) != 1 or len(rows[0]) < 2 or len(head) >= HEAD_ROWS:
         return False
-    return all(is_datum(tidy(cell)) for cell in rows[0][:HEAD_ROWS])
+    return all(is_datum(strip_cell(cell)) for cell in rows[0][:HEAD_ROWS])

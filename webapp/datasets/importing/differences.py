@@ -26,7 +26,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FileEvidence:
     """What reading the newer file showed. All but `doubts` go by its headings."""
 
     fates: Mapping[str, ColumnRecipe]
@@ -54,7 +54,7 @@ def _about(heading: str, text: str, option: str, *values: str) -> Difference:
 
 
 def compare(
-    before: Reading, old: Recipe, after: Reading, new: Recipe, evidence: Evidence
+    before: Reading, old: Recipe, after: Reading, new: Recipe, evidence: FileEvidence
 ) -> list[Difference]:
     was, now = ({each.name: each for each in reading.columns} for reading in (before, after))
     found = [*_of_file(before, old, after, new), *_of_styles(new, evidence)]
@@ -103,7 +103,7 @@ def _of_file(before: Reading, old: Recipe, after: Reading, new: Recipe) -> Itera
             yield Difference(notice, "decimal", mend="--decimal point or --decimal comma")
 
 
-def _of_styles(new: Recipe, evidence: Evidence) -> Iterator[Difference]:
+def _of_styles(new: Recipe, evidence: FileEvidence) -> Iterator[Difference]:
     """Where another column now shows that the old decimal mark or order of dates is not used."""
     for option, kind in STYLED.items():
         if not (cell := evidence.doubts[option]) or not (style := new.chosen.get(option)):
@@ -120,7 +120,7 @@ def _of_styles(new: Recipe, evidence: Evidence) -> Iterator[Difference]:
                 break
 
 
-def _come_and_gone(old: Recipe, evidence: Evidence) -> Iterator[Difference]:
+def _come_and_gone(old: Recipe, evidence: FileEvidence) -> Iterator[Difference]:
     paired = set(map(id, evidence.pairs.values()))
     present = [each for each in old.columns if not each.absent]
     gone = {place: each for place, each in enumerate(present) if id(each) not in paired}

@@ -14,19 +14,24 @@ from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from mathcore.reading.options import LABELS, listed
 from webapp.datasets.importing import Column, Options, Question, Reader, Reading, open_grid
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.differences import Difference, Evidence, compare
+from webapp.datasets.importing.differences import Difference, FileEvidence, compare
 from webapp.datasets.importing.grid import Grid
 from webapp.datasets.importing.missing_markers import (
     as_text,
     blanked,
-    marked,
-    respelt,
+    is_marker,
+    marker_variants,
     tallied,
     without,
 )
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.importing.recipe import STYLED, ColumnRecipe, Recipe
-from webapp.datasets.importing.recipe_matching import ANSWERED, answered, headings_of, outline
+from webapp.datasets.importing.recipe_matching import (
+    ANSWERED,
+    headings_of,
+    outline,
+    with_old_answers,
+)
 from webapp.db.models.tables import Record
 
 Keep = Callable[[Iterator[Any]], object]  # takes the rows as Arrow tables, perhaps twice over
@@ -63,7 +68,7 @@ def import_file(
         opened(grid := open_grid(file, options))
         return _Import(grid, options, table, old).outcome(keep, progress, most_batches)
 
-    return answered(attempt, options, old)
+    return with_old_answers(attempt, options, old)
 
 
 def in_order(column: Column, order: Sequence[str]) -> Column:
@@ -113,7 +118,7 @@ class _Import(Reader):
         recipe, differences = self._recipe(fates), []
         if self._table and self._old:
             doubts = {option: next(self._doubts(option), "") for option in STYLED}
-            evidence = Evidence(
+            evidence = FileEvidence(
                 fates, self._pairs, self._unfit, self._suspects, self._respelt, doubts
             )
             differences = compare(self._table.reading, self._old, reading, recipe, evidence)
@@ -157,9 +162,9 @@ class _Import(Reader):
                 if own and plan.kind != "text":
                     columns[name] = blanked(values, own, self._blanked[heading], plan.style)
                 elif own and heading in self._pairs:
-                    self._respelt[heading].update(respelt(values, own))
+                    self._respelt[heading].update(marker_variants(values, own))
                 elif markers and not own and heading not in self._pairs:
-                    for value in tallied(values.filter(marked(values, markers))):
+                    for value in tallied(values.filter(is_marker(values, markers))):
                         self._suspects.setdefault(heading, value)
                 if plan.kind != self._first_kinds[place] and values.null_count < len(values):
                     row = pc.index(values.is_valid(), True).as_py()

@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
-from mathcore.reading.full_marks import layout_of
 from mathcore.reading.layout import Layout, Row, clean_name
 from mathcore.reading.options import Options
+from mathcore.reading.structure.full_marks import layout_of
 from webapp.datasets.importing.arrow_text import Texts
 from webapp.datasets.importing.cells import Cells
 

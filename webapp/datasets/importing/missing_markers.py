@@ -31,7 +31,7 @@ def _value(marker: str, type_: Any, mark: str) -> Any:
     return None
 
 
-def marked(values: Any, markers: Iterable[str], mark: str = "point") -> Any:
+def is_marker(values: Any, markers: Iterable[str], mark: str = "point") -> Any:
     """Which of an Arrow column's values are markers. `mark` is the decimal mark."""
     type_ = values.type if pa.types.is_primitive(values.type) else pa.string()
     wanted = pa.array([_value(marker, type_, mark) for marker in markers], type_)
@@ -40,7 +40,7 @@ def marked(values: Any, markers: Iterable[str], mark: str = "point") -> Any:
 
 def blanked(values: Any, markers: Iterable[str], tally: Counter[str], mark: str = "point") -> Any:
     """The values with their markers made missing, and counted in `tally`."""
-    if not len(found := values.filter(chosen := marked(values, markers, mark))):
+    if not len(found := values.filter(chosen := is_marker(values, markers, mark))):
         return values
     tally.update(tallied(found))
     if pa.types.is_dictionary(values.type):
@@ -48,7 +48,7 @@ def blanked(values: Any, markers: Iterable[str], tally: Counter[str], mark: str 
     return pc.if_else(chosen, None, values)
 
 
-def respelt(values: Any, markers: Iterable[str]) -> list[str]:
+def marker_variants(values: Any, markers: Iterable[str]) -> list[str]:
     """Texts that are a marker but for their decimal mark or closing zeros. 099 is not 99."""
     patterns = []
     for marker in markers:

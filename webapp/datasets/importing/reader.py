@@ -12,21 +12,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.layout import clean_name, distinct_names, spelt
+from mathcore.reading.layout import clean_name, distinct_names, quoted_row
 from mathcore.reading.options import Options, Question, UnsettledError, listed
-from mathcore.reading.subtotals import Subtotals, find_subtotals
+from mathcore.reading.structure.subtotals import Subtotals, find_subtotals
 from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.arrow_text import Mask, as_mask
 from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.column_types.type_inference import TypeInference
 from webapp.datasets.importing.columns import Converter
 from webapp.datasets.importing.delimited_text import TextGrid
-from webapp.datasets.importing.exported_csv import DownloadedGrid
+from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
+from webapp.datasets.importing.formats.parquet import ParquetGrid
+from webapp.datasets.importing.formats.workbook import WorkbookGrid
 from webapp.datasets.importing.grid import Batch, Grid
-from webapp.datasets.importing.parquet import ParquetGrid
-from webapp.datasets.importing.subtotals import block_of, may_hold
-from webapp.datasets.importing.type_evidence import Plan, Survey
-from webapp.datasets.importing.type_inference import Verdict
-from webapp.datasets.importing.workbook import WorkbookGrid
+from webapp.datasets.importing.subtotals import block_of, may_hold_subtotals
+from webapp.datasets.importing.type_evidence import Plan, TypeEvidence
 from webapp.db.models.columns import Reading
 
 Kept = TypeVar("Kept")
@@ -58,7 +58,7 @@ def open_grid(file: BinaryIO, options: Options) -> Grid:
     for signature, what in _OTHER_STARTS.items():
         if start.lower().startswith(signature.lower()):
             raise InputError("file", f"This is {what}. Use CSV, TSV, text, XLSX, ODS or Parquet.")
-    return DownloadedGrid.of(file) or TextGrid(file, options)
+    return ExportedCsvGrid.of(file) or TextGrid(file, options)
 
 
 class _MayHoldSubtotalsError(Exception):
@@ -89,7 +89,7 @@ class Reader:
 
     def _begin(self) -> None:
         self.profiles = [
-            Survey(name, bool(given))
+            TypeEvidence(name, bool(given))
             for name, given in zip(self.names, self.layout.names, strict=True)
         ]
         kinds = self.grid.kinds
@@ -134,9 +134,9 @@ class Reader:
                     self.profiles[place].numbers.proof.setdefault("point", cell)
                 for profile, cells in zip(self.profiles, batch, strict=True):
                     profile.add(cells)
-                if self._subtotals is None and may_hold(batch, self._label_places()):
+                if self._subtotals is None and may_hold_subtotals(batch, self._label_places()):
                     raise _MayHoldSubtotalsError
-                self._inference = Verdict(self.profiles, self.options, delimiter)
+                self._inference = TypeInference(self.profiles, self.options, delimiter)
                 self.plans = self._inference.plans
                 self._converters = self._converters or list(map(Converter, self.plans))
                 self._paused |= [converter.plan for converter in self._converters] != self.plans
@@ -188,7 +188,7 @@ class Reader:
             self._progress(self.grid.done, self._rows)
 
     def _prepared(self, batch: Batch) -> list[Cells]:
-        return list(map(Survey.prepare, self.profiles, batch))
+        return list(map(TypeEvidence.prepare, self.profiles, batch))
 
     def _without(self, batch: Sequence[Cells], rows: Mask) -> list[Cells]:
         return self._prepared([column.filter(~rows) for column in _texts(batch)])
@@ -208,7 +208,7 @@ class Reader:
             rows = _rows_of(texts, end, max(end - FOOT_ROWS, 0))
             count, self._foot = find_footer(rows, partial(_rows_of, texts, end), self.names)
             if self.options.footer == "last" and rows:
-                count, self._foot = 1, [f"Left out: the last row, {spelt(rows[-1])}."]
+                count, self._foot = 1, [f"Left out: the last row, {quoted_row(rows[-1])}."]
             if end - count < len(held[0]):
                 held = self._prepared([column[: end - count] for column in texts])
         if held:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, BinaryIO, TypeVar
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.cells import tidy
+from mathcore.reading.cells import strip_cell
 from mathcore.reading.layout import clean_name, distinct_names, is_value
 from mathcore.reading.options import LABELS, Options, UnsettledError
 from webapp.datasets.importing import open_grid
@@ -20,7 +20,9 @@ ANSWERED = ("encoding", "quotes")
 _MOST_SHEETS = 12  # that are searched for the table's columns
 
 
-def answered(attempt: Callable[[Options], Result], options: Options, old: Recipe | None) -> Result:
+def with_old_answers(
+    attempt: Callable[[Options], Result], options: Options, old: Recipe | None
+) -> Result:
     """An old encoding or way of quoting applies only if this file raises the question too."""
     try:
         return attempt(options)
@@ -29,7 +31,7 @@ def answered(attempt: Callable[[Options], Result], options: Options, old: Recipe
         if not (old and asked in ANSWERED and asked in old.chosen) or getattr(options, asked):
             raise
         answer: dict[str, Any] = {asked: old.chosen[asked]}
-        return answered(attempt, replace(options, **answer), old)
+        return with_old_answers(attempt, replace(options, **answer), old)
 
 
 def headings_of(grid: Grid, options: Options) -> list[str]:
@@ -37,12 +39,12 @@ def headings_of(grid: Grid, options: Options) -> list[str]:
 
 
 def headings_in(file: BinaryIO, options: Options, old: Recipe | None) -> list[str]:
-    return answered(lambda each: headings_of(open_grid(file, each), each), options, old)
+    return with_old_answers(lambda each: headings_of(open_grid(file, each), each), options, old)
 
 
 def outline(grid: Grid, skip: int) -> list[str]:
     """Where the rows down to the table's first have values and words."""
-    rows = (filter(None, map(tidy, row[:20])) for row in grid.head[: skip + 1])
+    rows = (filter(None, map(strip_cell, row[:20])) for row in grid.head[: skip + 1])
     return ["".join("9" if is_value(cell) else "a" for cell in row) for row in rows]
 
 
@@ -121,7 +123,7 @@ def _fits(file: BinaryIO, old: Recipe, bare: Options, given: Options) -> Iterato
     for delimiter in _tried("delimiter", old, given, old.found.get("delimiter", "")):
         with suppress(InputError):
             opening = replace(bare, delimiter=delimiter, skip=bare.skip or _skip(old, delimiter))
-            grid = answered(lambda each: open_grid(file, each), opening, old)
+            grid = with_old_answers(lambda each: open_grid(file, each), opening, old)
             yield from _layouts(grid, old, replace(bare, delimiter=delimiter), given)
             if grid.sheets or grid.kinds:
                 return

@@ -9,7 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mathcore.reading.number_forms import MARKS
-from mathcore.reading.subtotals import LEADING, LONGEST_LABEL, TRAILING, TRIED, Block, sums_up
+from mathcore.reading.structure.subtotals import (
+    LEADING,
+    LONGEST_LABEL,
+    MOST_TRIED,
+    TRAILING,
+    Block,
+    may_be_subtotal,
+)
 from webapp.datasets.importing.arrow_text import as_mask
 from webapp.datasets.importing.cells import Cells
 
@@ -18,11 +25,11 @@ def block_of(batch: Sequence[Cells]) -> Block:
     return Block(_figures(batch), _label_rows(batch, range(len(batch))), partial(_row, batch))
 
 
-def may_hold(batch: Sequence[Cells], places: Sequence[int]) -> bool:
+def may_hold_subtotals(batch: Sequence[Cells], places: Sequence[int]) -> bool:
     """Whether labels in these columns make it worth reading the table once more, to search."""
     return any(
-        sums_up(_row(batch, number), place, _row(batch, max(number - 1, 0)))
-        for number, place in islice(_label_rows(batch, places).items(), TRIED)
+        may_be_subtotal(_row(batch, number), place, _row(batch, max(number - 1, 0)))
+        for number, place in islice(_label_rows(batch, places).items(), MOST_TRIED)
     )
 
 

@@ -13,11 +13,11 @@ from mathcore.errors import counted, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from mathcore.reading.number_forms import CURRENCY
 from mathcore.reading.units import SCALES
-from webapp.datasets.importing.arrow_text import Mask, Texts, among, as_mask, matches, only
+from webapp.datasets.importing.arrow_text import Mask, Texts, as_mask, is_in, matches, null_unless
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.dates import Century, DateEvidence
-from webapp.datasets.importing.numbers import NumberEvidence
-from webapp.datasets.importing.numeric_codes import CodeEvidence
+from webapp.datasets.importing.column_types.dates import Century, DateEvidence
+from webapp.datasets.importing.column_types.numbers import NumberEvidence
+from webapp.datasets.importing.column_types.numeric_codes import CodeEvidence
 
 _REGIONS = frozenset(
     {"EU", "APAC", "EMEA", "LATAM", "APJ", "APJC", "JAPAC", "ANZ", "ASEAN", "ASIA", "DACH"}
@@ -38,7 +38,7 @@ class Plan:
 
 
 @dataclass
-class Survey:
+class TypeEvidence:
     name: str
     named: bool = True  # whether the file gave the name
     kind: str = ""  # if chosen by the reader or by the file's format
@@ -83,7 +83,7 @@ class Survey:
         values = cells.values
         present = cells.present(self.number_markers)
         if not present.all():
-            marked = cells.by_row(only(values, ~present)).drop_null()
+            marked = cells.by_row(null_unless(values, ~present)).drop_null()
             self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
         self.filled += (filled := cells.count(present))
         if not (self.kind or self.stray):
@@ -119,7 +119,7 @@ class Survey:
             pairs[pairs] = matches(values.filter(pairs), "[A-Z]{2}")
             self.letter_pairs += cells.count(pairs)
         if "NA" in self.markers and not self.regional:
-            self.regional = bool(among(values, _REGIONS).any())
+            self.regional = bool(is_in(values, _REGIONS).any())
         # Once it is plainly words, no later cell can make it anything else.
         if self.kind != "text" and not (self.kind == "" and self.stray and not self._nearly()):
             numeric = self.numbers.add(cells.numbers, present)

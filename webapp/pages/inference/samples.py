@@ -9,7 +9,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from mathcore.columns import CATEGORY, Role
-from mathcore.columns.layouts import NO_FREQUENCIES, NO_GROUP, ROW_ORDER, Layout, find_layout
+from mathcore.columns.sample_layouts import (
+    NO_FREQUENCIES,
+    NO_GROUP,
+    ROW_ORDER,
+    SampleLayout,
+    find_sample_layout,
+)
 from mathcore.columns.samples import read_samples, read_summaries
 from mathcore.columns.sketch import MAX_GROUPS
 from mathcore.columns.strays import MARK_OUT_OF
@@ -34,7 +40,7 @@ class Measured:
     """Named samples. `values` is empty if only their summary figures are known."""
 
     samples: Sequence[Sample]
-    layout: Layout = field(default_factory=Layout)
+    layout: SampleLayout = field(default_factory=SampleLayout)
     unit: str = ""
     values: Sequence[NDArray[Any]] = ()
 
@@ -95,10 +101,10 @@ class SampleInput:
         samples = [Sample.of(values, name) for name, values in found.items()]
         return Measured(samples, layout, max(units, key=len), [*found.values()])
 
-    def _layout(self, table: Dataset, asked: Mapping[str, Any]) -> Calculation[Layout]:
+    def _layout(self, table: Dataset, asked: Mapping[str, Any]) -> Calculation[SampleLayout]:
         group, subject = ("".join(asked.get(key, ())) for key in ("group", "subject"))
-        given = Layout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
-        return find_layout(table.sketches(), self.count, self.paired, given, table.preview)
+        given = SampleLayout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
+        return find_sample_layout(table.sketches(), self.count, self.paired, given, table.preview)
 
 
 def _unread_marks(table: Dataset, error: InputError) -> InputError:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from mathcore.columns.by_row import LAYOUTS, SampleLines, direction, read_sample_lines
+from mathcore.columns.sample_lines import LAYOUTS, SampleLines, read_sample_lines, sample_direction
 from mathcore.columns.sketch import MAX_GROUPS, Sketch
 from mathcore.columns.strays import MARK_OUT_OF
 from mathcore.errors import AmbiguityError, InputError
@@ -12,7 +12,7 @@ from webapp.datasets.dataset import Dataset
 from webapp.lessons.data_input import ColumnMenu, Unused
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Query
 from webapp.lessons.fields.table import DATA_KEYS, TableField
-from webapp.pages.inference.rewriting import (
+from webapp.pages.inference.reshaping import (
     as_written,
     cells_in,
     is_small,
@@ -79,7 +79,7 @@ class TestTable(TableField):
             raise InputError("layout", "These are not lines of numbers. Choose another direction.")
         if not lines or (not layout and self._names_its_columns(query)):
             return super()._opened(query)
-        chosen = layout or direction(lines, self.count)
+        chosen = layout or sample_direction(lines, self.count)
         if chosen != "columns" or lines.marked:
             return self._turned(lines, chosen, query)
         try:

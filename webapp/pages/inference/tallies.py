@@ -11,7 +11,7 @@ from mathcore.columns import CATEGORY, Role
 from mathcore.columns.counts import TOTALS, Counts, counted_rows, tabulate, without_closing_sum
 from mathcore.columns.outcomes import ADDED_UP, Successes, read_outcomes
 from mathcore.columns.sketch import MAX_GROUPS
-from mathcore.columns.tallies import KEYS, NO_COUNT, CountLayout, expected_column, find_tally
+from mathcore.columns.tallies import KEYS, NO_COUNT, CountLayout, expected_column, find_count_layout
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import as_typed
 from mathcore.worked import Calculation, Notice, answer_of
@@ -107,4 +107,6 @@ class TallyInput:
         if column and column in (group, counts):
             raise InputError("column", f"{quoted(column)} is chosen twice. Choose another.")
         given = CountLayout(column, group, counts, asked["columns"])
-        return find_tally(sketches_of(table), self.grouped, self.outcomes, given, table.preview)
+        return find_count_layout(
+            sketches_of(table), self.grouped, self.outcomes, given, table.preview
+        )

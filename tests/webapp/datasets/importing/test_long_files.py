@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathcore.errors import InputError
-from webapp.datasets.importing import arrow_csv, delimited_text
+from webapp.datasets.importing import delimited_text
+from webapp.datasets.importing.formats import arrow_csv
 
 
 @pytest.fixture

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns.derived import derived_columns
-from mathcore.columns.frequencies import find_frequencies
+from mathcore.columns.frequency_tables import find_frequencies
 from mathcore.columns.identifiers import names_a_label
 from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
-from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS, Sketch, cells_of
+from mathcore.columns.sketch import MAX_GROUPS, SUMMARY_NAMES, Sketch, cells_of
 from mathcore.columns.vocabulary import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.reading.edges import names_rows
+from mathcore.reading.structure.count_columns import names_rows
 from mathcore.worked import Calculation, Notice
 
 NO_GROUP, ROW_ORDER = "(no groups)", "(row order)"
@@ -27,7 +27,7 @@ _SUMMARY_NAMES = ("total", "sum", "mean", "avg", "sd", "difference", "diff", "ch
 _LEVEL_NAMES = ("none", "low", "small", "light", "short", "cold", "slow", "old", "young", "left")
 
 
-class Layout(NamedTuple):
+class SampleLayout(NamedTuple):
     """Each of `columns` is a sample; or `group` splits the one column, and `subject` pairs it."""
 
     columns: Sequence[str] = ()
@@ -44,21 +44,21 @@ class Layout(NamedTuple):
         return named(self.columns) + split + often
 
 
-def find_layout(
+def find_sample_layout(
     table: Sequence[Sketch],
     count: int | None,
     paired: bool = False,
-    given: Layout | None = None,
+    given: SampleLayout | None = None,
     preview: Preview = lambda names: (),
-) -> Calculation[Layout]:
+) -> Calculation[SampleLayout]:
     """The layout of `count` samples, or of two or more for None. It asks if there are several."""
-    given = given or Layout()
+    given = given or SampleLayout()
     figures = _summary_columns(table)
     if figures and not paired and set(given.columns) in (set(), set(figures)):
         yield Notice(f"Each row sums up a sample, with its figures in {named(figures)}.")
         texts = (each.name for each in table if not each.is_number or each.is_named(GROUP_NAMES))
         group = "" if given.group == NO_GROUP else given.group or next(texts, "")
-        return Layout(figures, group, is_summary=True)
+        return SampleLayout(figures, group, is_summary=True)
     given = given._replace(columns=[name for name in given.columns if name != given.group])
     ways, may_be_weighted = _ways(table, count, paired, given)
     if not ways:
@@ -82,11 +82,11 @@ def find_layout(
 
 
 def _ways(
-    table: Sequence[Sketch], count: int | None, paired: bool, given: Layout
-) -> tuple[list[Layout], bool]:
+    table: Sequence[Sketch], count: int | None, paired: bool, given: SampleLayout
+) -> tuple[list[SampleLayout], bool]:
     """The layouts that suit, and whether the table could be one of frequencies."""
 
-    def search(columns: Sequence[Sketch], samples: int | None) -> list[Layout]:
+    def search(columns: Sequence[Sketch], samples: int | None) -> list[SampleLayout]:
         return list(islice(_Search(columns, samples, paired, given).ways(), MOST_CHOICES))
 
     values = [each for each in table if each.is_number and not _counts_rows(each)]
@@ -147,17 +147,19 @@ def _as_data(column: Sketch) -> Sketch:
 
 def _summary_columns(table: Sequence[Sketch]) -> list[str]:
     """The columns of size, mean and standard deviation, if each row sums up a sample."""
-    found = [[c.name for c in table if c.is_number and c.is_named(names)] for names in FIGURE_NAMES]
+    found = [
+        [c.name for c in table if c.is_number and c.is_named(names)] for names in SUMMARY_NAMES
+    ]
     return [names[0] for names in found] if all(len(names) == 1 for names in found) else []
 
 
-def _changes(way: Layout, may_be_weighted: bool) -> dict[str, str | Sequence[str]]:
+def _changes(way: SampleLayout, may_be_weighted: bool) -> dict[str, str | Sequence[str]]:
     count = way.frequencies or NO_FREQUENCIES * may_be_weighted
     changes = {"columns": way.columns, "group": way.group, "count": count}
     return {key: value for key, value in changes.items() if value}
 
 
-def _shortage(count: int | None, given: Layout) -> InputError:
+def _shortage(count: int | None, given: SampleLayout) -> InputError:
     if count == 1 or given.group not in ("", NO_GROUP):
         need = "one column of numbers"
     else:
@@ -171,7 +173,7 @@ def _shortage(count: int | None, given: Layout) -> InputError:
 
 class _Search:
     def __init__(
-        self, table: Sequence[Sketch], count: int | None, paired: bool, given: Layout
+        self, table: Sequence[Sketch], count: int | None, paired: bool, given: SampleLayout
     ) -> None:
         self.table, self.count, self.paired, self.given = table, count, paired, given
         self.by_name = {each.name: each for each in table}
@@ -183,15 +185,15 @@ class _Search:
             if each.is_named(_LEVEL_NAMES) or not each.heading.identifier
         ]
 
-    def ways(self) -> Iterator[Layout]:
+    def ways(self) -> Iterator[SampleLayout]:
         given = self.given
         if given.group not in ("", NO_GROUP):
             yield from self._long([self.by_name[given.group]])
         elif len(given.columns) > 1 or (given.columns and self.count == 1):
             if len(given.columns) == (self.count or min(len(given.columns), MAX_GROUPS)):
-                yield Layout(given.columns)
+                yield SampleLayout(given.columns)
         elif self.count == 1:
-            yield from (Layout([each.name]) for each in self._values(1))
+            yield from (SampleLayout([each.name]) for each in self._values(1))
         elif given.columns:
             yield from self._long(self._groups())
         else:
@@ -281,24 +283,26 @@ class _Search:
         found = [each for each in found if each.is_named(GROUP_NAMES)] * (not self.paired) or found
         return [each for each in found if len(each.levels) == self.count] or found
 
-    def _wide(self) -> Iterator[Layout]:
+    def _wide(self) -> Iterator[SampleLayout]:
         values = self._values(2)
         if not self.count:
             if 2 <= len(values) <= MAX_GROUPS:
-                yield Layout([each.name for each in values])
+                yield SampleLayout([each.name for each in values])
             return
         timed = [[c for c in values if c.heading.is_called(names)] for names in (BEFORE, AFTER)]
         if all(len(each) == 1 for each in timed) and timed[0] != timed[1]:
             values = [each for each in values if [each] in timed]
-        yield from (Layout(pair) for pair in map(list, combinations([c.name for c in values], 2)))
+        yield from (
+            SampleLayout(pair) for pair in map(list, combinations([c.name for c in values], 2))
+        )
 
-    def _long(self, groups: Sequence[Sketch]) -> Iterator[Layout]:
+    def _long(self, groups: Sequence[Sketch]) -> Iterator[SampleLayout]:
         if len(self.given.columns) > 1:
             return
         for group in groups:
             subject = self._subject(group) if self.paired else ""
             values = self.given.columns or [c.name for c in self._values(1, [group.name, subject])]
-            yield from (Layout([name], group.name, subject) for name in values)
+            yield from (SampleLayout([name], group.name, subject) for name in values)
 
     def _subject(self, group: Sketch) -> str:
         """A column that has each of its values once in each group."""

@@ -29,9 +29,9 @@ _MOST_COLUMNS = 16_384  # in a sheet
 _LONGEST_PATTERN = 40
 
 
-def padded(digits: str, pattern: str) -> str:
+def with_leading_zeros(digits: str, pattern: str) -> str:
     """
-    >>> padded("21340001", "00000-0000")
+    >>> with_leading_zeros("21340001", "00000-0000")
     '02134-0001'
     """
     digits = digits.zfill(places := pattern.count("0"))

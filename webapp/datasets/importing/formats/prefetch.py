@@ -14,7 +14,9 @@ Result = TypeVar("Result")
 _MOST_THREADS = 6  # each holds a chunk and its cells, so this bounds an import's memory
 
 
-def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[tuple[Item, Result]]:
+def prefetched(
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Generator[tuple[Item, Result]]:
     """Each item with its result, in order. A lone item starts no thread."""
     items = iter(items)
     if len(opening := list(islice(items, 2))) < 2:

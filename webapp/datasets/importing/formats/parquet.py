@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 
 from mathcore.errors import InputError, quoted
 from mathcore.reading.options import MAX_COLUMNS
-from webapp.datasets.importing.arrow_types import Form, form_of
 from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.formats.parquet_types import CellFormat, cell_format
 from webapp.datasets.importing.grid import Prepare, TypedGrid
 
 _BATCH_CELLS = 1_000_000
@@ -27,10 +27,10 @@ class ParquetGrid(TypedGrid):
             declared = {each.path: each.converted_type for each in self._file.schema}
         index, self._counter = _pandas_index(self._file.schema_arrow)
         self.names = list(self._counter)
-        self._forms: dict[int, Form] = {}
+        self._forms: dict[int, CellFormat] = {}
         self.notices: list[str] = []
         for place, each in sorted(enumerate(fields), key=lambda pair: pair[1].name not in index):
-            form = form_of(each, declared.get(each.name, ""))
+            form = cell_format(each, declared.get(each.name, ""))
             unnamed = each.name in index and each.name.startswith("__index_level_")
             if not form:
                 what = f"the column {quoted(each.name)}, which holds lists, records or bytes"
@@ -42,7 +42,7 @@ class ParquetGrid(TypedGrid):
                 self.names.append("index" if unnamed else each.name)
         if not self._forms or len(self.names) > MAX_COLUMNS:
             raise InputError("file", f"A table needs from 1 to {MAX_COLUMNS:,} plain columns.")
-        forms = [Form("")] * len(self._counter) + list(self._forms.values())
+        forms = [CellFormat("")] * len(self._counter) + list(self._forms.values())
         self.kinds = [form.kind for form in forms]
         self.notes = {place: form.note for place, form in enumerate(forms) if form.note}
         self.orders: dict[int, list[str]] = {}

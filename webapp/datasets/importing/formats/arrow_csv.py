@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from mathcore.reading.delimiters import CHARACTERS
+from mathcore.reading.structure.delimiters import CHARACTERS
 from webapp.datasets.importing.arrow_text import Bytes, is_repetitive
-from webapp.datasets.importing.chunks import chunks_of
+from webapp.datasets.importing.formats.chunks import chunks_of
 from webapp.datasets.importing.grid import Batch
 
 _SHORTEST = 2000  # below this, Python's parser has finished before Arrow's is set up

@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mathcore.reading.date_forms import (
+from mathcore.reading.spellings import split_camel_case
+from mathcore.reading.values.date_forms import (
     ANY_FORM,
     DOUBTFUL_YEARS,
     PATTERNS,
@@ -22,9 +23,16 @@ from mathcore.reading.date_forms import (
     full_year,
     named_month,
 )
-from mathcore.reading.spellings import split_camel_case
-from webapp.datasets.importing.arrow_text import Bytes, Mask, Texts, first, matches, only, unpacked
-from webapp.datasets.importing.cell_patterns import Shapes
+from webapp.datasets.importing.arrow_text import (
+    Bytes,
+    Mask,
+    Texts,
+    first_where,
+    matches,
+    null_unless,
+    unpacked,
+)
+from webapp.datasets.importing.column_types.cell_shapes import Shapes
 
 ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
@@ -137,7 +145,9 @@ class Dates:
 def _from_numbers(values: Texts) -> Moments:
     daily = pc.replace_substring_regex(values, "^((?:19|20)[0-9]{2}(?:0[1-9]|1[0-2]))$", r"\101")
     dashed = pc.replace_substring_regex(daily, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
-    days = np.array(only(daily, matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64()))
+    days = np.array(
+        null_unless(daily, matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64())
+    )
     counted = _SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")
     spelt = Dates(dashed, Shapes.of(dashed)).moments[ORDERS[0]]
     return np.where(
@@ -180,12 +190,12 @@ class DateEvidence:
         by_day, by_month = (dates.moments[order] for order in ORDERS)
         day, month = present & ~np.isnat(by_day), present & ~np.isnat(by_month)
         for order, mine, other in zip(ORDERS, (day, month), (month, day), strict=True):
-            if example := first(dates.values, mine & ~other):
+            if example := first_where(dates.values, mine & ~other):
                 self.proof.setdefault(order, example)
             if not self.timed:
                 times = dates.moments[order][mine].view(np.int64) % _DAY_MICROSECONDS
                 self.timed = bool(times.any())
-        self.doubt = self.doubt or first(dates.values, day & month & (by_day != by_month))
+        self.doubt = self.doubt or first_where(dates.values, day & month & (by_day != by_month))
         self.zoned |= dates.zoned
         self.short_years |= dates.short_years
         dated: Mask = day | month

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from webapp.datasets.importing.arrow_text import Mask, Texts, only, unpacked
+from webapp.datasets.importing.arrow_text import Mask, Texts, null_unless, unpacked
 
 _LARGEST = 10**18  # a longer whole number may be a code
 
 
-def plainly(values: Texts, kept: Mask, type_: Any) -> Any:
+def cast_if_plain(values: Texts, kept: Mask, type_: Any) -> Any:
     """An Arrow array of this type, with null where not kept; or None if any cell needs a look."""
     offsets, data = unpacked(values)
     if len(data):
@@ -25,7 +25,7 @@ def plainly(values: Texts, kept: Mask, type_: Any) -> Any:
         if (data[offsets[zeros] + 1] != ord(".")).any() or (first == ord("+")).any():
             return None
     try:
-        typed = only(values, kept).cast(type_)
+        typed = null_unless(values, kept).cast(type_)
     except pa.ArrowInvalid:
         return None
     if pa.types.is_temporal(type_):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.numbers import PLAIN
-from mathcore.reading.sheet import Sheet
+from mathcore.reading.typed.table import TypedTable
 from mathcore.reading.units import measure_of
 
 _SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
@@ -24,7 +24,7 @@ def without_size(text: str) -> tuple[str, list[str]]:
     return (text[found.end() :], [f"Left out: the size, n = {found[1]}."]) if found else (text, [])
 
 
-def settled(text: str, field: str) -> str:
+def resolve_notation(text: str, field: str) -> str:
     """The text with plain numbers, or a question about what it stands for."""
     lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
     if len(lines) > 1 and all(re.fullmatch(r"- [0-9.,]+", line) for line in lines):
@@ -89,7 +89,7 @@ def _with_spaces_settled(text: str, field: str) -> str:
     raise AmbiguityError.respelling(field, question, ways)
 
 
-def continued(table: Sheet, field: str, limit: int) -> Sheet:
+def expand_ellipsis(table: TypedTable, field: str, limit: int) -> TypedTable:
     """A column with 5, 10, …, 50 filled in. In a pasted table, dots are a missing value instead."""
     cells = table.column(0)
     dots = [at for at, cell in enumerate(cells) if cell in _DOTS]

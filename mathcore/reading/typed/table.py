@@ -14,22 +14,22 @@ from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.reading.cells import MISSING_IN_NUMBERS
 from mathcore.reading.commas import Commas
-from mathcore.reading.full_marks import layout_of
 from mathcore.reading.layout import HEAD_ROWS, Row, distinct_names, is_rule
-from mathcore.reading.notation import cleaned, unnumbered, without_footnotes
 from mathcore.reading.number_forms import CURRENCY
 from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
 from mathcore.reading.options import Options
-from mathcore.reading.splitting import Line, is_figure, is_word, phrases, split_lines
-from mathcore.reading.subtotals import without_subtotals
+from mathcore.reading.splitting import Line, is_quantity, is_word, phrases, split_lines
+from mathcore.reading.structure.full_marks import layout_of
+from mathcore.reading.structure.subtotals import without_subtotals
 from mathcore.reading.summary_rows import FOOT_ROWS, find_footer, is_summary
+from mathcore.reading.typed.notation import strip_markup, unnumbered, without_footnotes
 from mathcore.reading.units import same_unit
 
 MAX_LENGTH = 400_000
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TypedTable:
     """Rows of cells, of which the numbers are spelt plainly. A list's rows may differ in length."""
 
     rows: Sequence[Sequence[str]]
@@ -54,28 +54,28 @@ class Sheet:
     def column(self, place: int) -> list[str]:
         return [row[place] if place < len(row) else "" for row in self.rows]
 
-    def noting(self, *notices: str) -> "Sheet":
+    def noting(self, *notices: str) -> "TypedTable":
         return replace(self, notices=[*self.notices, *notices])
 
-    def without_column(self, place: int) -> "Sheet":
+    def without_column(self, place: int) -> "TypedTable":
         def rest(row: Sequence[str]) -> list[str]:
             return [*row[:place], *row[place + 1 :]]
 
         return replace(self, rows=list(map(rest, self.rows)), headings=rest(self.headings))
 
-    def without_totals(self) -> "Sheet":
+    def without_totals(self) -> "TypedTable":
         """Without the last columns, if they are headed Total, Average or the like."""
         if len(self.headings) < 2 or not is_summary(heading := self.headings[-1]):
             return self
         rest = self.without_column(self.width - 1)
         return rest.noting(f"Left out: the column {quoted(heading)}.").without_totals()
 
-    def without_texts(self) -> "Sheet":
+    def without_texts(self) -> "TypedTable":
         names = (heading or next(filter(None, cells)) for heading, cells in self.texts)
         notices = (f"Left out: the column of words {quoted(name)}." for name in names)
         return replace(self, texts=()).noting(*notices)
 
-    def transposed(self) -> "Sheet":
+    def transposed(self) -> "TypedTable":
         rows = [self.column(place) for place in range(self.width)]
         return replace(self, rows=rows, headings=self.labels, labels=self.headings, gaps=0)
 
@@ -98,7 +98,7 @@ def read_lines(
 ) -> tuple[list[Line], list[str]]:
     """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
     check_length(text, field)
-    text, footnotes = without_footnotes(cleaned(text))
+    text, footnotes = without_footnotes(strip_markup(text))
     texts, notices = unnumbered([line for line in text.split("\n") if "```" not in line])
     notices += footnotes
     lines = split_lines(_without_semicolons(texts, field, listed), listed=listed)
@@ -123,11 +123,11 @@ def _without_semicolons(lines: Sequence[str], field: str, listed: bool) -> list[
     raise AmbiguityError.respelling(field, question, texts)
 
 
-def sheet_of(lines: Sequence[Line], notices: Sequence[str]) -> Sheet:
+def find_table(lines: Sequence[Line], notices: Sequence[str]) -> TypedTable:
     rows = _trimmed([phrases(line) for line in lines if not is_rule(line.cells)])
     filled = [row for row in rows if any(row)]
     if not any(map(is_word, (cell for row in filled for cell in row))) and not _has_corner(filled):
-        return Sheet(filled, notices=notices, gaps=_gaps(rows))
+        return TypedTable(filled, notices=notices, gaps=_gaps(rows))
     rows = _with_labelled_totals(rows)
     count, foot = find_footer(_masked(rows[-FOOT_ROWS:]), lambda: rows, filled[0])
     body = _with_whole_labels(_trimmed(rows[: len(rows) - count]))
@@ -174,7 +174,7 @@ def _with_whole_labels(rows: list[list[str]]) -> list[list[str]]:
     if below and all(len(row) == 1 for row in below[:3]) and is_word(top[0]):
         return [[" ".join(top)], *rows[1:]]
     if below and is_word(below[0][0]) and len(top) == len(below[0]) - 1 > 1 and top[0]:
-        is_heading = not is_word(top[0]) or not any(map(is_figure, top))
+        is_heading = not is_word(top[0]) or not any(map(is_quantity, top))
         if is_heading and all(len(row) == len(below[0]) for row in below):
             return [["", *top], *rows[1:]]
     return rows
@@ -182,7 +182,7 @@ def _with_whole_labels(rows: list[list[str]]) -> list[list[str]]:
 
 def _masked(rows: Sequence[Row]) -> list[list[str]]:
     """The rows with a plain number for any arithmetic, which a file would not have."""
-    return [["1" if is_figure(c) and not form_of(c).marks else c for c in row] for row in rows]
+    return [["1" if is_quantity(c) and not form_of(c).marks else c for c in row] for row in rows]
 
 
 def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
@@ -206,14 +206,14 @@ def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
 
 def _is_data(top: Row, under: Row) -> bool:
     """Whether a first row is like the next but for a stray word, which is then named."""
-    if not top[0] or not any(map(is_figure, top)):
+    if not top[0] or not any(map(is_quantity, top)):
         return False
     strays = [c for c in top[1:] if is_word(c) and not (is_summary(c) or re.search("[0-9]", c))]
-    if is_figure(top[0]) or len(top) != len(under):
-        return is_figure(top[0])
+    if is_quantity(top[0]) or len(top) != len(under):
+        return is_quantity(top[0])
     if is_word(under[0]):
         return bool(strays)
-    return all(map(is_figure, top[1:])) and not (counts_up(top[1:], 2) or len(top[1]) == 4)
+    return all(map(is_quantity, top[1:])) and not (counts_up(top[1:], 2) or len(top[1]) == 4)
 
 
 def _with_labelled_totals(rows: Sequence[Row]) -> list[list[str]]:
@@ -227,15 +227,15 @@ def _with_labelled_totals(rows: Sequence[Row]) -> list[list[str]]:
     return joined
 
 
-def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
+def _labelled(rows: list[list[str]], headings: list[str]) -> TypedTable:
     """Takes the columns of words out from among the numbers."""
     named = [row for row in rows if row[1:] and is_word(row[0])]
     if len(rows) > len(named) > 1:
-        figures = {sum(map(is_figure, row)) for row in rows}
+        figures = {sum(map(is_quantity, row)) for row in rows}
         bare = [row for row in rows if row not in named[:1] and not is_word(row[0])]
         if len(figures) == 1 and all(len(row) < max(map(len, named)) for row in bare):
             rows = [row if is_word(row[0]) else ["", *row] for row in rows]
-    table = Sheet(rows)
+    table = TypedTable(rows)
     width = table.width
     if width > 1 and len(headings) == width - 1 and _is_text(table.column(0), "", first=True):
         headings = ["", *headings]
@@ -247,7 +247,7 @@ def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
     if len(worded) == width:
         worded = []
     kept = [place for place in range(width) if place not in worded]
-    return Sheet(
+    return TypedTable(
         [[row[place] for place in kept if place < len(row)] for row in rows],
         headings and [headings[place] for place in kept],
         table.column(0) if 0 in worded else (),
@@ -259,8 +259,10 @@ def _labelled(rows: list[list[str]], headings: list[str]) -> Sheet:
 def _is_text(cells: Sequence[str], heading: str, first: bool) -> bool:
     words = list(filter(is_word, cells))
     if first and any(re.search(r"[0-9]", word) for word in words) and len(cells) > 2:
-        return all(re.search(r"[0-9]", cell) for cell in cells) or not any(map(is_figure, cells))
-    return bool(words) and not any(map(is_figure, cells)) and (first or bool(heading or words[1:]))
+        return all(re.search(r"[0-9]", cell) for cell in cells) or not any(map(is_quantity, cells))
+    return (
+        bool(words) and not any(map(is_quantity, cells)) and (first or bool(heading or words[1:]))
+    )
 
 
 def amount_at(cell: str, place: str, field: str) -> Amount:

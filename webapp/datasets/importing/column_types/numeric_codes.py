@@ -8,8 +8,8 @@ import numpy as np
 
 from mathcore.errors import quoted
 from mathcore.reading.spellings import split_camel_case
-from webapp.datasets.importing.arrow_text import Mask, Texts, first, matches, unpacked
-from webapp.datasets.importing.numbers import Numbers
+from webapp.datasets.importing.arrow_text import Mask, Texts, first_where, matches, unpacked
+from webapp.datasets.importing.column_types.numbers import Numbers
 
 # A name is judged by its last word.
 _CODE_WORDS = {"version", "firmware", "code", "icd"}
@@ -61,7 +61,7 @@ class CodeEvidence:
                 self.only_in_threes = False
         if not self.zeroed and (self.is_numbering or self.decimals - {0} == {1, 2}):
             pattern = r"[0-9]+\.[0-9]{1,2}0" if self.is_numbering else r"[0-9]{1,2}\.10"
-            self.zeroed = first(numbers.values, present & matches(numbers.values, pattern))
+            self.zeroed = first_where(numbers.values, present & matches(numbers.values, pattern))
 
     @property
     def proof(self) -> str:

@@ -10,15 +10,15 @@ import pyarrow.compute as pc
 
 from mathcore.errors import InputError
 from mathcore.reading.options import MAX_COLUMNS
-from webapp.datasets.importing.arrow_csv import read_columns
 from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.chunks import LONGEST_LINE
+from webapp.datasets.importing.formats.arrow_csv import read_columns
+from webapp.datasets.importing.formats.chunks import LONGEST_LINE
+from webapp.datasets.importing.formats.prefetch import prefetched
 from webapp.datasets.importing.grid import Prepare, TypedGrid
-from webapp.datasets.importing.prefetch import ahead
 from webapp.render import csv_dialect
 
 
-class DownloadedGrid(TypedGrid):
+class ExportedCsvGrid(TypedGrid):
     def __init__(self, file: BinaryIO, names: Sequence[str], texts: Sequence[bool]) -> None:
         self._file = file
         self._size = file.seek(0, io.SEEK_END)
@@ -26,7 +26,7 @@ class DownloadedGrid(TypedGrid):
         self.kinds = ["text" if is_text else "" for is_text in texts]
 
     @classmethod
-    def of(cls, file: BinaryIO) -> "DownloadedGrid | None":
+    def of(cls, file: BinaryIO) -> "ExportedCsvGrid | None":
         size = file.seek(0, io.SEEK_END)
         file.seek(max(size - 1, 0))
         closed = file.read(1) == b"\n"
@@ -49,7 +49,7 @@ class DownloadedGrid(TypedGrid):
             return prepare([_unguarded(column) if kind else column for column, kind in pairs])
 
         try:
-            with closing(ahead(prepared, enumerate(self._whole_rows()))) as batches:
+            with closing(prefetched(prepared, enumerate(self._whole_rows()))) as batches:
                 yield from (cells for _, cells in batches if len(cells[0]))
         except (pa.ArrowInvalid, UnicodeError):
             cause = "This CSV file came from this site, but was since cut short or changed."

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from webapp.datasets.importing.chunks import Lines
+from webapp.datasets.importing.formats.chunks import Lines
 
 _ESCAPE = re.compile(rb'\\(["\\])')
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from mathcore.columns.category_order import is_grade
 from mathcore.errors import counted
-from mathcore.reading.delimiters import is_datum
-from mathcore.reading.layout import Row, spelt
-from mathcore.reading.number_forms import MARKS, figure
+from mathcore.reading.layout import Row, quoted_row
+from mathcore.reading.number_forms import MARKS, to_float
+from mathcore.reading.structure.delimiters import is_datum
 from mathcore.reading.summary_rows import MEAN_WORD, TOTAL_WORD, is_proven, is_statistic, is_summary
 
 # The patterns serve both Python's `re` and Arrow's RE2.
@@ -25,7 +25,7 @@ _MEAN = re.compile(rf"(?i)(?:^| )(?:{MEAN_WORD})(?:[ :.]|$)")
 _DRESSING = re.compile(rf"{LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{TRAILING}")
 _IDLE = {"", "all", "(all)", "alle", "total", "overall", "grand", "gesamt"}
 LONGEST_LABEL = 80
-TRIED = 200  # labelled rows, before a table in which few of them add up is let be
+MOST_TRIED = 200  # labelled rows, before a table in which few of them add up is let be
 _MOST_BESIDE, _LARGEST_GROUP = 8, 1000  # of rows such as Highest, and of the rows that prove them
 _STARTS_KEPT = 200  # how many groups an outer subtotal may span, unless it starts at the top
 
@@ -68,7 +68,7 @@ class _Labelled:
         return is_summary(self.label) and self.span < 4 and not (self.named or self.sparse)
 
 
-def sums_up(row: Row, place: int, above: Row) -> bool:
+def may_be_subtotal(row: Row, place: int, above: Row) -> bool:
     """Whether the row says nothing of its own beside its label, as a case's name would."""
     if is_grade(row[place], [above[place]]):
         return False
@@ -89,7 +89,7 @@ def without_subtotals(rows: Sequence[Row]) -> tuple[list[Row], Sequence[str]]:
     if not labels or len(filled) * width > 2 * sum(map(len, rows)):  # too ragged for a table
         return list(rows), ()
     table = [[*rows[number], *[""] * (width - len(rows[number]))] for number in filled]
-    figures = [[[figure(cell, mark) for cell in row] for mark in MARKS] for row in table]
+    figures = [[[to_float(cell, mark) for cell in row] for mark in MARKS] for row in table]
     found = find_subtotals([Block(np.array(figures, float), labels, table.__getitem__)], width)
     gone = {filled[at] for at in found.rows}
     return [row for number, row in enumerate(rows) if number not in gone], found.notices
@@ -101,7 +101,7 @@ def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
     for each in _labelled(blocks, width):
         labelled.append(each)
         adding += bool(each.span)
-        if len(labelled) >= TRIED and adding * 4 < len(labelled):
+        if len(labelled) >= MOST_TRIED and adding * 4 < len(labelled):
             return Subtotals()
     uses = Counter(each.label for each in labelled)
     sums = Counter(each.label for each in labelled if each.span)
@@ -146,11 +146,13 @@ def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
                 running.add(figures[done:number])
                 above = row_at(number - 1)
             row, done = row_at(number), number + 1
-            shaped = sums_up(row, place, above)
+            shaped = may_be_subtotal(row, place, above)
             group = _DRESSING.sub("", row[place]).strip()
             named = group in above if group else row[place].lower().startswith(("sub", "zw", "sou"))
             sparse = any(over and not cell for over, cell in zip(above, row, strict=False))
-            found = _Labelled(passed + number, row[place], spelt(row), named and shaped, sparse)
+            found = _Labelled(
+                passed + number, row[place], quoted_row(row), named and shaped, sparse
+            )
             # A year that is repeated beside the label is no sum.
             repeated = np.array([cell == over for cell, over in zip(row, above, strict=True)])
             if shaped:
@@ -189,7 +191,7 @@ def _statistics_beside(block: Block) -> Iterator[_Labelled]:
                 after.pop()
             for at in before + after:
                 if at not in block.labels and is_proven((row := block.row(at))[place:], group):
-                    yield _Labelled(at, row[place], spelt(row), False, False, len(group))
+                    yield _Labelled(at, row[place], quoted_row(row), False, False, len(group))
         start = number + len(after) + 1
 
 

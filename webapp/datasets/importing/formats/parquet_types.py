@@ -21,7 +21,7 @@ _CLOCK_UNITS |= {unit: unit for unit in ("D", "ms", "us", "ns")}
 
 
 @dataclass(frozen=True)
-class Form:
+class CellFormat:
     kind: str  # empty where the cells decide, so that a long whole number is not rounded
     convert: Callable[[Any], Any] = lambda column: column
     note: str = ""
@@ -33,7 +33,7 @@ class Form:
         return self.convert(getattr(column, "storage", column)).cast(pa.string()).fill_null("")
 
 
-def form_of(field: Any, declared: str) -> Form | None:
+def cell_format(field: Any, declared: str) -> CellFormat | None:
     """None for lists, records and bytes. `declared` is the type by Parquet's own name."""
     types, metadata = pa.types, field.metadata or {}
     type_ = field.type.value_type if types.is_dictionary(field.type) else field.type
@@ -46,25 +46,25 @@ def form_of(field: Any, declared: str) -> Form | None:
     if name == b"pandas.period" and type_ == pa.int64() and (found := _FREQUENCY.search(details)):
         return _period_form(found[1].decode(), (found[2] or b"").decode())
     if name == b"arrow.uuid" and type_ == pa.binary(16):
-        return Form("text", _uuids)
+        return CellFormat("text", _uuids)
     if declared == "INTERVAL" and type_ == pa.binary(12):
-        return Form("number", _intervals, f"{IN_SECONDS} A month counts as 30 days.")
+        return CellFormat("number", _intervals, f"{IN_SECONDS} A month counts as 30 days.")
     if types.is_duration(type_):
-        return Form("number", _seconds, IN_SECONDS)
+        return CellFormat("number", _seconds, IN_SECONDS)
     if types.is_integer(type_):
-        return Form("")
+        return CellFormat("")
     if types.is_decimal(type_):
-        return Form("", _without_idle_zeros)
+        return CellFormat("", _without_idle_zeros)
     if types.is_floating(type_):
-        return Form("number", lambda column: pc.if_else(pc.is_finite(column), column, None))
+        return CellFormat("number", lambda column: pc.if_else(pc.is_finite(column), column, None))
     if types.is_timestamp(type_):
-        return Form("date", _microseconds, is_time=True)
+        return CellFormat("date", _microseconds, is_time=True)
     if types.is_date(type_):
-        return Form("date", is_time=True)
+        return CellFormat("date", is_time=True)
     if types.is_time(type_):
-        return Form("text", _without_idle_zeros)
+        return CellFormat("text", _without_idle_zeros)
     wordy = (types.is_string, types.is_large_string, types.is_string_view, types.is_boolean)
-    return Form("text") if any(test(type_) for test in (*wordy, types.is_null)) else None
+    return CellFormat("text") if any(test(type_) for test in (*wordy, types.is_null)) else None
 
 
 def _microseconds(column: Any) -> Any:
@@ -102,11 +102,11 @@ def _intervals(column: Any) -> Any:
     return _with_gaps_of(column, (months * 30 + days) * 86_400 + milliseconds / 1000)
 
 
-def _period_form(unit: str, anchor: str) -> Form | None:
+def _period_form(unit: str, anchor: str) -> CellFormat | None:
     """Years, quarters and months are spelt as pandas shows them, and shorter periods are dates."""
 
-    def form(kind: str, spell: Callable[[Any], Any], note: str = "") -> Form:
-        return Form(kind, partial(_periods, spell), note, is_time=True)
+    def form(kind: str, spell: Callable[[Any], Any], note: str = "") -> CellFormat:
+        return CellFormat(kind, partial(_periods, spell), note, is_time=True)
 
     if unit in ("Y", "A"):
         return form("", lambda count: 1970 + count)

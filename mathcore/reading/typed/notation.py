@@ -43,7 +43,7 @@ _TUPLE = re.compile(
 )
 
 
-def cleaned(text: str) -> str:
+def strip_markup(text: str) -> str:
     """With plain line ends and no markup. Two spaces say all that a longer gap does."""
     lines = text.translate(_LOOKALIKES).replace("\\\\", "\\\\ ").splitlines()
     return re.sub(" {3,}", "  ", _MARKUP.sub("", "\n".join(lines)))
@@ -51,7 +51,7 @@ def cleaned(text: str) -> str:
 
 def unwrapped(text: str) -> str:
     """What is inside `x = c(1, 2)` or `np.array([1, 2])`, with any brackets of its own."""
-    text = cleaned(text).strip(" \n").rstrip("; ")
+    text = strip_markup(text).strip(" \n").rstrip("; ")
     if "\\begin" in text:
         text = unbracketed(text.strip("$ "))
     text = _NAMED.sub("", re.sub(r"\A<([^<>]*)>\Z", r"(\1)", text))
@@ -72,13 +72,13 @@ def unbracketed(text: str) -> str:
     ('1, 2', '(1/2), (1/3)')
     """
     for _ in range(3):
-        if groups(text) != [text]:
+        if bracket_groups(text) != [text]:
             break
         text = text[1:-1].strip(" \n")
     return text
 
 
-def groups(text: str) -> list[str]:
+def bracket_groups(text: str) -> list[str]:
     """The outermost bracketed parts, with their brackets; none if these do not pair up."""
     found: list[str] = []
     opened: list[re.Match[str]] = []
@@ -94,11 +94,11 @@ def groups(text: str) -> list[str]:
 
 def bracketed_rows(text: str, field: str) -> tuple[str, bool] | None:
     """A matrix in MATLAB's, NumPy's or LaTeX's notation as lines, and whether it is transposed."""
-    text, transposed = TRANSPOSED.subn("", cleaned(text).strip().rstrip("; "))
+    text, transposed = TRANSPOSED.subn("", strip_markup(text).strip().rstrip("; "))
     text, is_from_r = _R_MARGINS.subn("", unwrapped(text))
     text = f"[{text}]" if is_from_r else text.strip("'\" \n")
-    is_wrapped = groups(text) == [text]
-    rows = groups(inside := unbracketed(text))
+    is_wrapped = bracket_groups(text) == [text]
+    rows = bracket_groups(inside := unbracketed(text))
     stray = re.search(r"[^\s,;]+", _outside(inside, rows))
     are_entries = all(row[0] == "(" and not re.search(r"[\s,]", row) for row in rows)
     if rows and not stray and not are_entries:
@@ -128,7 +128,7 @@ def point_lines(text: str) -> str:
     >>> point_lines("A(1, 2) red and B(3,4)").splitlines()
     ['A, 1, 2, red', 'B, 3, 4']
     """
-    text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else cleaned(text)
+    text = unwrapped(text) if "\t" not in text and text.count("=") < 2 else strip_markup(text)
     text = re.sub(r"(?<=\))\.\Z|,? and(?= +\w*[(\[])", "", text)
     text = re.sub(r"(?<=[0-9]) ?\| ?(?=[-−0-9][^()|\n]*+[|)])", "; ", text) if "(" in text else text
     text = "\n".join(map(_tagged, unnumbered(text.split("\n"))[0])) if "(" in text else text
@@ -157,7 +157,7 @@ def point_lines(text: str) -> str:
 def _tagged(line: str) -> str:
     """Red: (1, 1), (2, 1) as points that each have the class after them."""
     name, colon, rest = line.partition(":")
-    points = groups(rest)
+    points = bracket_groups(rest)
     if not colon or "(" in name or len(points) < 2 or re.search(r"[^\s,;]", _outside(rest, points)):
         return line
     return "\n".join(f"{point} {'_'.join(name.split())}" for point in points)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from mathcore.errors import quoted
 from mathcore.reading.options import CHOICES, Options, Question
-from webapp.datasets.importing.dates import ORDERS, DateEvidence
-from webapp.datasets.importing.numbers import NumberEvidence
-from webapp.datasets.importing.type_evidence import Plan, Survey
+from webapp.datasets.importing.column_types.dates import ORDERS, DateEvidence
+from webapp.datasets.importing.column_types.numbers import NumberEvidence
+from webapp.datasets.importing.type_evidence import Plan, TypeEvidence
 
 
-class Verdict:
+class TypeInference:
     """On a point of doubt a column's own cells come first, then an option, then other columns."""
 
-    def __init__(self, profiles: Sequence[Survey], options: Options, delimiter: str) -> None:
+    def __init__(self, profiles: Sequence[TypeEvidence], options: Options, delimiter: str) -> None:
         self.questions: dict[str, Question] = {}
         self.notices: dict[str, str] = {}
         self._options, self._delimiter = options, delimiter
@@ -23,7 +23,7 @@ class Verdict:
         }
         self.plans = [self._plan(profile, kind) for profile, kind in found]
 
-    def _plan(self, profile: Survey, kind: str) -> Plan:
+    def _plan(self, profile: TypeEvidence, kind: str) -> Plan:
         missing, numbers = profile.number_markers, profile.numbers
         if kind == "number":
             mark = self._style("decimal", profile.name, numbers) or "point"

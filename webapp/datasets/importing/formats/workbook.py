@@ -26,10 +26,15 @@ from python_calamine import (
 from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.reading.layout import HEAD_ROWS, Layout, Row
 from mathcore.reading.options import Options
-from webapp.datasets.importing import workbook_guard
 from webapp.datasets.importing.cells import Cells
+from webapp.datasets.importing.formats import workbook_guard
+from webapp.datasets.importing.formats.sheet_xml import (
+    DURATION,
+    hidden_rows,
+    patterns_by_row,
+    with_leading_zeros,
+)
 from webapp.datasets.importing.grid import IN_SECONDS, Grid, Prepare, batch_of
-from webapp.datasets.importing.sheet_xml import DURATION, hidden_rows, padded, patterns_by_row
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
@@ -167,7 +172,7 @@ def _first_table(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
 def _formatted(cell: object, pattern: str) -> object:
     if pattern != DURATION:
         is_whole = not isinstance(cell, str) and _spelt(cell).isdigit()
-        return padded(_spelt(cell), pattern) if is_whole else cell
+        return with_leading_zeros(_spelt(cell), pattern) if is_whole else cell
     # calamine gives a time of day, or in ODS text if it is no such time.
     if isinstance(cell, dt.time):
         return dt.datetime.combine(dt.date.min, cell) - dt.datetime.min

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from mathcore.errors import quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
+from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.layout import Row, is_value
 from mathcore.reading.options import Question, UnsettledError
 
@@ -26,11 +26,11 @@ def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Ite
     if delimiter == "space":
         return ([_ESCAPED.sub('"', a) or b for a, b in _WORD.findall(line)] for line in lines)
     if delimiter == "list":
-        return (_GAP.split(tidy(line).rstrip(",;")) for line in lines)
+        return (_GAP.split(strip_cell(line).rstrip(",;")) for line in lines)
     if delimiter == "aligned":
         spans = list(pairwise([0, *cuts, None]))
-        return ([tidy(line[start:end]) for start, end in spans] for line in lines)
-    return ([_unquoted(tidy(cell))] for cell in _whole_cells(iter(lines)))
+        return ([strip_cell(line[start:end]) for start, end in spans] for line in lines)
+    return ([_unquoted(strip_cell(cell))] for cell in _whole_cells(iter(lines)))
 
 
 def _whole_cells(lines: Iterator[str]) -> Iterator[str]:
@@ -66,7 +66,7 @@ def gutters(lines: Sequence[str]) -> list[int]:
 
 
 def find_delimiter(head: Sequence[str]) -> str:
-    lines = [line for line in head if tidy(line) and not line.startswith(("```", "# "))]
+    lines = [line for line in head if strip_cell(line) and not line.startswith(("```", "# "))]
     lines = lines[:_SAMPLE_LINES]
     if len(lines) == 1 and (listed := _list_delimiter(lines[0])):
         return listed
@@ -86,7 +86,7 @@ def find_delimiter(head: Sequence[str]) -> str:
     rows = tables[marked]
     if sum(map(_has_run_of_numbers, rows)) * 2 > len(lines):
         return _spacing(lines, 0.9) or marked
-    is_titled = not tidy(head[min(head.index(lines[0]) + 1, len(head) - 1)])
+    is_titled = not strip_cell(head[min(head.index(lines[0]) + 1, len(head) - 1)])
     is_headed = marked == "tab" and len(rows[0]) == 1 and not is_titled
     if is_headed and _is_rectangle(_rows(lines, "space")):
         return "space"
@@ -189,7 +189,7 @@ def is_datum(cell: str) -> bool:
 def _list_delimiter(line: str) -> str:
     """What splits a lone line into numbers."""
     for name in ("tab", "semicolon", "space", "comma"):
-        cells = [tidy(cell) for cell in next(split([line], name))[:_SAMPLE_LINES]]
+        cells = [strip_cell(cell) for cell in next(split([line], name))[:_SAMPLE_LINES]]
         if len(cells) > 1 and all(map(is_datum, cells)):
             return name
     return ""

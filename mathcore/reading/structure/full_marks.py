@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mathcore.reading.cells import tidy
+from mathcore.reading.cells import strip_cell
 from mathcore.reading.layout import (
     Layout,
     Row,
@@ -13,9 +13,9 @@ from mathcore.reading.layout import (
     filled_cells,
     find_layout,
     is_text,
-    spelt,
+    quoted_row,
 )
-from mathcore.reading.number_forms import figure, is_number
+from mathcore.reading.number_forms import is_number, to_float
 from mathcore.reading.options import Options
 
 _MARKS = r"(?:marks?|points?|pts|scores?|grade)"
@@ -47,7 +47,7 @@ def is_full_marks(row: Row, data: Sequence[Row] | None = None, names: Row = ()) 
         return False
     if data is None:
         return True
-    shown = [figure(row[place]) for place in places]
+    shown = [to_float(row[place]) for place in places]
     marks = [[*filter(is_number, column_of(data, place))] for place in places]
     labels = column_of(data, row.index(label))
     if label in labels or max(map(len, marks)) < 2:
@@ -62,14 +62,16 @@ def is_full_marks(row: Row, data: Sequence[Row] | None = None, names: Row = ()) 
             math.isclose(total, whole, rel_tol=0.011) for total in sums for whole in (1, 100)
         )
         return is_share or adds_up or any(map(_PUPIL.fullmatch, names))
-    within = [figure(c) <= most for most, cells in zip(shown, marks, strict=True) for c in cells]
+    within = [to_float(c) <= most for most, cells in zip(shown, marks, strict=True) for c in cells]
     if _MAX.fullmatch(label):  # also a pupil's name
         return len(shown) > 1 and all(within) and set(shown) <= _USUAL_FULL_MARKS
     return sum(within) * 3 >= len(within) * 2  # a few may have bonus points
 
 
 def kept_notice(row: Row) -> str:
-    return f"The row {spelt(row)} counts as data. If it only describes the others, take it out."
+    return (
+        f"The row {quoted_row(row)} counts as data. If it only describes the others, take it out."
+    )
 
 
 def layout_of(head: Sequence[Row], options: Options, numbered: bool = False) -> Layout:
@@ -77,7 +79,7 @@ def layout_of(head: Sequence[Row], options: Options, numbered: bool = False) -> 
     layout = find_layout(head, options, numbered)
     if options.footer == "keep":
         return layout
-    rows = [[tidy(cell) for cell in row] for row in head]
+    rows = [[strip_cell(cell) for cell in row] for row in head]
     top, *under = rows[layout.skip : layout.skip + 2]
     is_over_names = under and any(under[0]) and all(map(is_text, filled_cells(under[0])))
     if is_over_names and is_full_marks(top) and not (layout.header or options.skip):
@@ -89,5 +91,5 @@ def layout_of(head: Sequence[Row], options: Options, numbered: bool = False) -> 
                 layout.notices.append(kept_notice(rows[at]))
             break
         layout.start = at + 1
-        layout.notices.append(f"Left out: the row {spelt(rows[at])}.")
+        layout.notices.append(f"Left out: the row {quoted_row(rows[at])}.")
     return layout

@@ -15,7 +15,7 @@ from mathcore.reading.summary_rows import is_total
 NOT_COUNTS = "A test needs the numbers of cases, since 40% of 10 is weaker evidence than of 1,000."
 
 
-class Spare(NamedTuple):
+class SpareColumns(NamedTuple):
     sure: list[str]
     doubtful: str = ""  # the sum of the others, on so few rows that it may be by chance
 
@@ -46,11 +46,11 @@ def names_rows(columns: Mapping[str, Cells]) -> bool | None:
 
 
 @np.errstate(over="ignore")
-def spare_columns(columns: Mapping[str, Cells], shares: Collection[str] = ()) -> Spare:
+def spare_columns(columns: Mapping[str, Cells], shares: Collection[str] = ()) -> SpareColumns:
     """The `shares`, and what is worked out from the counts, as long as two columns are left."""
     counts = {name: cells for name, cells in columns.items() if name not in shares}
     if len(counts) < 2:
-        return Spare([])
+        return SpareColumns([])
     for names in (derived_columns(counts), [*filter(is_total, counts)]):
         if len(counts) - len(names) > 1:
             counts = {name: cells for name, cells in counts.items() if name not in names}
@@ -58,11 +58,11 @@ def spare_columns(columns: Mapping[str, Cells], shares: Collection[str] = ()) ->
     total = np.sum([*counts.values()], 0)
     sums = [name for name, cells in counts.items() if np.array_equal(2 * cells, total)]
     if len(counts) < 3 or not sums or not total.any():
-        return Spare(sure)
+        return SpareColumns(sure)
     (name, *_), rows = sums, len(total)
     if rows > 2 or names_trials(name) or are_alternatives([c for c in counts if c != name]):
-        return Spare([*sure, name])
-    return Spare(sure, name if rows > 1 else "")
+        return SpareColumns([*sure, name])
+    return SpareColumns(sure, name if rows > 1 else "")
 
 
 def largest_column(columns: Mapping[str, Cells]) -> str:

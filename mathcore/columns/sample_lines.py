@@ -8,12 +8,12 @@ from itertools import takewhile, zip_longest
 
 from mathcore.columns.derived import derived_columns
 from mathcore.columns.identifiers import names_a_label
-from mathcore.columns.sketch import FIGURE_NAMES, MAX_GROUPS
+from mathcore.columns.sketch import MAX_GROUPS, SUMMARY_NAMES
 from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_a_factor
 from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice
-from mathcore.reading.cells import MISSING_IN_NUMBERS, tidy
-from mathcore.reading.number_forms import figure, is_number
+from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
+from mathcore.reading.number_forms import is_number, to_float
 from mathcore.reading.summary_rows import is_statistic
 
 LAYOUTS = {
@@ -63,7 +63,7 @@ class SampleLines:
         if len(set(names)) < self.width or self.is_ragged:
             return []
         columns = zip(names, zip(*self.cells, strict=True), strict=True)
-        values = {name: [figure(c.replace(",", ".")) for c in cells] for name, cells in columns}
+        values = {name: [to_float(c.replace(",", ".")) for c in cells] for name, cells in columns}
         derived = derived_columns(values)
         # Max is also a name, so it takes one figure that agrees, or numbered headings before it.
         is_plain = bool(derived) or bool(_stem(names[:2]))
@@ -96,7 +96,7 @@ class SampleLines:
         if layout == "rows":
             names = self.labels or [f"row {n + 1}" for n in range(len(self.cells))]
             columns = list(self.cells)
-            if self.headings and are_figures(self.labels):
+            if self.headings and are_summary_names(self.labels):
                 names, columns = ["sample", *names], [self.headings[-self.width :], *columns]
             return [names, *zip_longest(*columns, fillvalue="")]
         rows = [[*line, *[""] * (self.width - len(line))] for line in self.cells]
@@ -121,7 +121,7 @@ def read_sample_lines(text: str) -> SampleLines | None:
         return None
     marks = [_MARKED.fullmatch(line) for line in lines]
     if all(marks):
-        labels = [tidy(mark[1]).strip('"') for mark in marks if mark]
+        labels = [strip_cell(mark[1]).strip('"') for mark in marks if mark]
         found = SampleLines(
             labels, [_cells(mark[2].strip()) for mark in marks if mark], marked=True
         )
@@ -132,11 +132,11 @@ def read_sample_lines(text: str) -> SampleLines | None:
     return found if is_distinct and is_numbers else None
 
 
-def direction(lines: SampleLines, count: int | None) -> str:
+def sample_direction(lines: SampleLines, count: int | None) -> str:
     """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
     down, across = len(lines.cells), lines.width
-    if are_figures(lines.labels) or are_figures(lines.headings):
-        ways = ["rows" if are_figures(lines.labels) else "columns"]
+    if are_summary_names(lines.labels) or are_summary_names(lines.headings):
+        ways = ["rows" if are_summary_names(lines.labels) else "columns"]
     elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
         ways = _under_headings(lines.without_summaries(), count)
     elif down == 1:
@@ -165,9 +165,9 @@ def direction(lines: SampleLines, count: int | None) -> str:
     )
 
 
-def are_figures(names: Sequence[str]) -> bool:
+def are_summary_names(names: Sequence[str]) -> bool:
     """Whether these name a size, a mean and a standard deviation."""
-    return all(any(bare(name) in each for name in names) for each in FIGURE_NAMES)
+    return all(any(bare(name) in each for name in names) for each in SUMMARY_NAMES)
 
 
 def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
@@ -213,7 +213,7 @@ def _are_times(names: Sequence[str]) -> bool:
 
 def _joined_blocks(lines: Sequence[str]) -> list[str]:
     """The lines that are not empty. Names with their numbers beneath become `name: numbers`."""
-    filled = [line.rstrip() for line in lines if tidy(line)]
+    filled = [line.rstrip() for line in lines if strip_cell(line)]
     blocks: list[tuple[str, list[str]]] = []
     for before, line in zip(["", *lines], lines, strict=False):
         cells = _cells(line.strip())
@@ -221,7 +221,9 @@ def _joined_blocks(lines: Sequence[str]) -> list[str]:
             blocks[-1][1].extend(cells)
         elif cells:
             # A lone word inside a column of numbers is a stray cell, and not a name.
-            is_apart = not tidy(before) or line.rstrip().endswith(":") or len(_cells(before)) > 1
+            is_apart = (
+                not strip_cell(before) or line.rstrip().endswith(":") or len(_cells(before)) > 1
+            )
             if not is_apart or re.search(r"[\t,;]", line.strip()) or is_number(cells[0]):
                 return filled
             blocks.append((line.strip().rstrip(":"), []))
@@ -243,7 +245,7 @@ def _cells(line: str) -> list[str]:
         cells = re.split(r",?\s+(?:and\s+(?=[-\d]))?", line.strip().rstrip(",."))
         if len(cells) == 2 and not is_number(cells[1]):  # A 12,15,11
             cells[1:] = cells[1].split(",")
-    cells = list(map(tidy, cells))
+    cells = list(map(strip_cell, cells))
     while cells and not cells[-1]:
         cells.pop()
     return cells

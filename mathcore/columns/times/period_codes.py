@@ -12,18 +12,18 @@ _UNITS_BY_SIZE = {2: "half-years", 4: "quarters", 12: "months", 52: "weeks", 53:
 _WORDS = {"half-years": "H", "quarters": "Q", "months": "M", "weeks": "W"}
 
 
-class Spelt(NamedTuple):
+class PeriodLabels(NamedTuple):
     codes: Array  # each row's place among the labels; -1 where it has none
     labels: list[str]  # empty if the numbers cannot be periods
     with_year: bool
 
 
-def as_labels(numbers: Array, unit: str, years: Array | None) -> Spelt:
+def period_labels(numbers: Array, unit: str, years: Array | None) -> PeriodLabels:
     """`unit` is what the column's name says, and `years` is a column of years beside it."""
     given = numbers[known := ~np.isnan(numbers)]
     codes = np.full(len(numbers), -1)
     if not given.size or given.min() < 1 or given.max() >= 22_000_000:
-        return Spelt(codes, [], False)
+        return PeriodLabels(codes, [], False)
     low, high, whole = given.min(), given.max(), not (given % 1).any()
     pattern, with_year = "", True
     if whole and high <= 53:
@@ -38,10 +38,10 @@ def as_labels(numbers: Array, unit: str, years: Array | None) -> Spelt:
     elif not whole and 1600 < low <= high < 2200 and _has_places(given, 2):
         given, pattern = _year_point_part(given)
     if not pattern:
-        return Spelt(codes, [], False)
+        return PeriodLabels(codes, [], False)
     distinct, codes[known] = np.unique(given, return_inverse=True)
     labels = list(map(pattern.format, distinct.tolist())) if len(distinct) <= _MOST_CODES else []
-    return Spelt(codes, labels, with_year)
+    return PeriodLabels(codes, labels, with_year)
 
 
 def _has_places(numbers: Array, places: int) -> bool:

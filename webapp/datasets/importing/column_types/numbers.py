@@ -11,16 +11,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.reading.number_forms import (
+    ACCOUNTING_ZERO,
+    ANY_NUMBER,
     CURRENCY,
-    DRESSED,
     MARKS,
-    NIL,
-    WIDE,
+    WIDE_DIGIT,
     NumberForm,
     number_form,
 )
-from webapp.datasets.importing.arrow_text import Mask, Texts, first, only, packed, unpacked
-from webapp.datasets.importing.cell_patterns import Shapes
+from webapp.datasets.importing.arrow_text import (
+    Mask,
+    Texts,
+    first_where,
+    null_unless,
+    packed,
+    unpacked,
+)
+from webapp.datasets.importing.column_types.cell_shapes import Shapes
 
 
 @dataclass
@@ -33,12 +40,12 @@ class Numbers:
 
     @classmethod
     def of(cls, values: Texts, shapes: Shapes, respelt: bool = False) -> "Numbers":
-        texts = shapes.listed(f"{DRESSED}|{NIL}|.*{WIDE}.*")
+        texts = shapes.listed(f"{ANY_NUMBER}|{ACCOUNTING_ZERO}|.*{WIDE_DIGIT}.*")
         joined = "\n".join(texts)
-        if re.search(f"(?m){WIDE}|{NIL}", joined) and not respelt:
-            wide = pc.match_substring_regex(values, WIDE)
+        if re.search(f"(?m){WIDE_DIGIT}|{ACCOUNTING_ZERO}", joined) and not respelt:
+            wide = pc.match_substring_regex(values, WIDE_DIGIT)
             values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
-            values = pc.replace_substring_regex(values, NIL, r"0\1\2")
+            values = pc.replace_substring_regex(values, ACCOUNTING_ZERO, r"0\1\2")
             return cls.of(values, Shapes.of(values), respelt=True)
         if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
             # Only the digits themselves show whether such an exponent is too large.
@@ -47,7 +54,7 @@ class Numbers:
 
     def example(self, place: int, present: Mask) -> str:
         """The first present value with the form at this place."""
-        return first(self.values, present & (self.shapes.index == place))
+        return first_where(self.values, present & (self.shapes.index == place))
 
     def found(self, present: Mask) -> Iterator[tuple[int, NumberForm]]:
         """The forms of number that the present values have, each with its place."""
@@ -62,14 +69,20 @@ class Numbers:
         offsets, data = unpacked(self.values)
         stencils = [_stencil(form, mark) for form in self.forms]
         if dressed := any(b"\0" in stencil for stencil in stencils):
-            data = unpacked(only(self.values, kept).fill_null(""))[1] if not kept.all() else data
+            data = (
+                unpacked(null_unless(self.values, kept).fill_null(""))[1]
+                if not kept.all()
+                else data
+            )
             chosen = pa.array(self.shapes.index, mask=~kept)
             data = data.compress(unpacked(pa.array(stencils).take(chosen))[1].view(bool))
             lengths = self.shapes.spread([sum(stencil) for stencil in stencils]) * kept
             offsets = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
         if mark == "comma":
             data = data + (data == ord(",")) * np.uint8(ord(".") - ord(","))
-        numbers = only(packed(offsets, data), kept).cast(pa.int64() if whole else pa.float64())
+        numbers = null_unless(packed(offsets, data), kept).cast(
+            pa.int64() if whole else pa.float64()
+        )
         signs = [-1 if form.negative and form.before != "-" else 1 for form in self.forms]
         if dressed and -1 in signs:
             numbers = pc.multiply(numbers, self.shapes.spread(np.array(signs, np.int8)))

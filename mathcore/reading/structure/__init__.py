@@ -1,0 +1,1 @@
+"""A table's parts, typed or in a file: delimiters, headings, totals and identifiers."""

@@ -1,0 +1,1 @@
+"""How typed text becomes a small table of cells, which the readers start from."""

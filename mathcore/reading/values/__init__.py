@@ -1,0 +1,1 @@
+"""What one cell means: a number, a date, a period, a label or a missing value."""

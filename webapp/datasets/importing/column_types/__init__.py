@@ -1,0 +1,1 @@
+"""Decides each column's type from all its cells, and converts them."""
