@@ -93,7 +93,8 @@ def bar_chart(
         horizontal = [text for _, text in lay_out(chart).x.ticks] != names
     if horizontal and names:
         chart = replace(chart, horizontal=True, wide=max(map(text_width, names)) > NARROW / 2)
-    if names and len(series) == 1 and (horizontal or len(names) <= _MOST_LABELLED):
+    has_room = horizontal or len(names) <= _MOST_LABELLED
+    if names and has_room and len(series) == 1 and not reference:  # a line would cross them
         texts = ["undefined" if np.isnan(y) else str(round_number(y, 3)) for y in heights[0, kept]]
         chart = replace(chart, marks=[*marks, Label(x, drawn[0].clip(0), texts, colour=Colour.INK)])
     return replace(chart, **overrides)

@@ -1,6 +1,7 @@
 """The bar chart of a table's counts."""
 
 from fractions import Fraction
+from typing import Any
 
 from mathcore.tables import Counts
 from mathcore.tables.categories import label
@@ -13,7 +14,7 @@ def decimal(share: Fraction | None) -> float | None:
     return None if share is None else float(share)
 
 
-def counts_chart(counts: Counts, name: str, title: str, wide: bool = False) -> Chart:
+def counts_chart(counts: Counts, name: str, title: str, **options: Any) -> Chart:
     listed = counts.listed(MOST_BARS)
     return bar_chart(
         list(map(label, listed)),
@@ -21,6 +22,5 @@ def counts_chart(counts: Counts, name: str, title: str, wide: bool = False) -> C
         ", ".join(column.name for column in counts.columns),
         name=name,
         title=title + f" (the {len(listed)} commonest)" * (counts.groups > len(listed)),
-        wide=wide,
-        horizontal=False if wide else None,
+        **options,
     )

@@ -87,7 +87,7 @@ class ByGroup(TablePage[Groups]):
             text += " None is larger than $largest." * (counts.groups > 1)
             meaning = Prose(text, largest=largest, **sizes)
             yield Answer([Formula("n = $n", n=counts.total)], meaning)
-            yield counts_chart(counts, "groups", "Each group’s share of the rows", wide)
+            yield counts_chart(counts, "groups", "Each group’s share of the rows", wide=wide)
             yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
             yield Steps()
             return

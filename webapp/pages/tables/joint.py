@@ -64,7 +64,7 @@ class Joint(TablePage[Counts]):
             )
             formula = Formula("P($event) = $value", event=event, value=value)
             yield Answer([formula], Prose(text, names=named(result.columns), groups=result.groups))
-        chart = counts_chart(result, "joint", "The joint distribution", wide=True)
+        chart = counts_chart(result, "joint", "The joint distribution", wide=True, horizontal=False)
         listing = self.counts_listing(result, "joint", "The combinations that occur")
         labels = sum(map(len, chart.categories))
         if labels > _ROOM_FOR_LABELS and len(result.listed()) == len(chart.categories):
