@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.distributions.description import Alternative, Example, Formulas, Moments, Tools
 from mathcore.distributions.inputs import Seed, check_probabilities, check_sampling, elementwise
+from mathcore.distributions.metadata import Alternative, Example, Formulas, Moments, Tools
 from mathcore.distributions.special.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option, Param
@@ -21,6 +21,17 @@ class Distribution(ABC):
 
     Families extend `Continuous` or `Discrete`. Their underscored formulas see only points inside
     the support, and run with NumPy's warnings off.
+
+    Each function gives a float for a number, and an array for a list, an array or a column.
+    A moment is `math.inf` if infinite and None if undefined, and `moment_note` says why.
+
+    Args:
+        values: The canonical parameters, in the order of `params`. One left out has its default.
+        named: Parameters by name, in any of the family's `conventions()`, and its options.
+
+    >>> from mathcore.distributions import Normal
+    >>> Normal(100, variance=225)
+    Normal(mu=100.0, sigma=15.0)
     """
 
     slug: ClassVar[str]
@@ -41,9 +52,8 @@ class Distribution(ABC):
     shift: float = 0.0  # what an option has added to the variable of R's convention
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        if values:
-            self._name_positional(values, named)
-        replaced = self._alternatives_among(named) if self.alternatives else {}
+        self._name_positional(values, named)
+        replaced = self._alternatives_among(named)
         for param in self.params:
             setattr(self, param.name, param.check(named.pop(param.name, param.default)))
         for option in self.options:
@@ -120,7 +130,15 @@ class Distribution(ABC):
         return {option.name: word for option, word in chosen if word != option.default}
 
     def value_of(self, name: str) -> float:
-        """A parameter's value in any of the family's conventions."""
+        """A parameter's value in any of the family's conventions.
+
+        Args:
+            name: The name that the constructor takes.
+
+        >>> from mathcore.distributions import Gamma
+        >>> Gamma(shape=3, rate=2).value_of("scale")
+        0.5
+        """
         parameters = self.parameters
         if name in parameters:
             return parameters[name]
@@ -137,43 +155,95 @@ class Distribution(ABC):
 
     @elementwise("x")
     def pdf(self, x: Values) -> Values:
-        """The density at x; for a discrete family, P(X = x)."""
+        """The density at x; for a discrete family, P(X = x).
+
+        Args:
+            x: A value, or several.
+
+        >>> from mathcore.distributions import Uniform
+        >>> Uniform(0, 4).pdf([1, 5])
+        array([0.25, 0.  ])
+        """
         return self._density(x, log=False)
 
     @elementwise("x")
     def logpdf(self, x: Values) -> Values:
+        """The logarithm of `pdf(x)`, accurate also where that is too small for a float."""
         return self._density(x, log=True)
 
     @elementwise("x")
     def cdf(self, x: Values) -> Values:
-        """P(X ≤ x)."""
+        """P(X ≤ x).
+
+        Args:
+            x: A value, or several.
+
+        >>> from mathcore.distributions import Uniform
+        >>> Uniform(0, 4).cdf(1)
+        0.25
+        """
         return self._tail_anywhere(x, False)
 
     @elementwise("x")
     def sf(self, x: Values) -> Values:
-        """P(X > x), computed directly and not as 1 − cdf."""
+        """P(X > x), computed directly and not as 1 − cdf.
+
+        Args:
+            x: A value, or several.
+
+        >>> from mathcore.distributions import Normal
+        >>> f"{Normal().sf(9):.2g}"
+        '1.1e-19'
+        """
         return self._tail_anywhere(x, True)
 
     @elementwise("x")
     def logcdf(self, x: Values) -> Values:
+        """The logarithm of `cdf(x)`, accurate also where that is too small for a float."""
         return self._log_tail_anywhere(x, False)
 
     @elementwise("x")
     def logsf(self, x: Values) -> Values:
+        """The logarithm of `sf(x)`, accurate also where that is too small for a float."""
         return self._log_tail_anywhere(x, True)
 
     @elementwise("q")
     def icdf(self, q: Values) -> Values:
-        """The smallest x with cdf(x) ≥ q; at 0 and 1, the ends of the support."""
+        """The quantile: the smallest x with cdf(x) ≥ q; at 0 and 1, the ends of the support.
+
+        Args:
+            q: A probability, or several.
+
+        >>> from mathcore.distributions import Binomial
+        >>> Binomial(10, 0.5).icdf([0.5, 1])
+        array([ 5., 10.])
+        """
         return self._quantile_anywhere(q, False)
 
     @elementwise("q")
     def isf(self, q: Values) -> Values:
-        """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support."""
+        """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support.
+
+        Args:
+            q: A probability, or several.
+
+        >>> from mathcore.distributions import Normal
+        >>> round(Normal().isf(0.025), 2)
+        1.96
+        """
         return self._quantile_anywhere(q, True)
 
     def sample(self, size: int, seed: Seed = None) -> NDArray[Any]:
-        """Independent draws. The same seed gives the same draws; a generator carries on."""
+        """Independent draws.
+
+        Args:
+            size: How many.
+            seed: The same number gives the same draws; a NumPy generator carries on.
+
+        >>> from mathcore.distributions import Bernoulli
+        >>> Bernoulli(0.5).sample(4, seed=1)
+        array([0, 0, 1, 0])
+        """
         check_sampling(size, seed)
         with np.errstate(all="ignore"):
             draws: NDArray[Any] = self._sample(np.random.default_rng(seed), size)
@@ -275,8 +345,7 @@ class Distribution(ABC):
 
     def _quantile_anywhere(self, q: Values, upper: bool) -> Values:
         low, high = self.support
-        if not check_probabilities(q) and low < high:
-            return self._quantiles(q, upper)
+        check_probabilities(q)
         return branch(
             (q > 0) & (q < 1) & (low < high),
             lambda q: self._quantiles(q, upper),
@@ -318,8 +387,9 @@ class Distribution(ABC):
     @abstractmethod
     def _support(self) -> tuple[float, float]: ...
 
-    @abstractmethod
-    def _logpdf(self, x: Values) -> Values: ...
+    def _logpdf(self, x: Values) -> Values:
+        """A family supplies this, `_pdf` or both."""
+        return np.log(self._pdf(x))
 
     def _pdf(self, x: Values) -> Values:
         return np.exp(self._logpdf(x))

@@ -6,8 +6,8 @@ import numpy as np
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.special.arrays import Kernel, Values, branch, in_blocks, patch, pick
-from mathcore.distributions.special.search import first_reaching
-from mathcore.distributions.special.tables import WORTH_A_TABLE, smooth_quantiles
+from mathcore.distributions.special.bisection import bisect_floats
+from mathcore.distributions.special.quantile_tables import WORTH_A_TABLE, smooth_quantiles
 
 _QUANTILE_TOLERANCE = 1e-12
 
@@ -31,8 +31,6 @@ class Continuous(Distribution):
 
     def _within(self, inner: Kernel, outer: Kernel, x: Values) -> Values:
         low, high = self.support
-        if not x.ndim:
-            return inner(x) if low < x < high else outer(x)
         return in_blocks(lambda x: branch((x > low) & (x < high), inner, outer, x), x)
 
     def _density(self, x: Values, log: bool) -> Values:
@@ -82,7 +80,7 @@ class Continuous(Distribution):
         return patch(guess, ~(right & np.isfinite(guess)), self._search, q, upper)
 
     def _search(self, q: Values, upper: bool) -> Values:
-        found = first_reaching(lambda x, q: self._reached(x, q, upper), q, *self.support)
+        found = bisect_floats(lambda x, q: self._reached(x, q, upper), q, *self.support)
         # The first float past an end means that the quantile itself is beyond the floats.
         low = self.support[0]
         return pick(found == math.nextafter(low, math.inf), low, found)

@@ -2,7 +2,7 @@
 
 import math
 
-from mathcore.distributions.description import Alternative
+from mathcore.distributions.metadata import Alternative
 from mathcore.errors import InputError
 from mathcore.params import POSITIVE, REAL, Domain, Option, Param
 

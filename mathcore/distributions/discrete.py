@@ -8,12 +8,11 @@ from scipy import special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.special.arrays import Kernel, Values, branch, patch, pick
-from mathcore.distributions.special.search import first_reaching
-from mathcore.distributions.special.tables import WORTH_A_TABLE, stepped_quantiles
+from mathcore.distributions.special.bisection import bisect_floats
+from mathcore.distributions.special.quantile_tables import WORTH_A_TABLE, stepped_quantiles
 
 _LONG = 64  # from this many values on, a table may be cheaper than a call for each
 _STEPS_FROM_GUESS = 6
-_CLEAR = 1e-7  # no rounding matters to a probability this far from every step
 _MOST_SLACK = 1e-12  # a tail further than this share from a step is never on it
 _EPSILON = sys.float_info.epsilon
 
@@ -41,8 +40,6 @@ class Discrete(Distribution):
 
     def _density(self, x: Values, log: bool) -> Values:
         low, high = self.support
-        if not x.ndim and low <= x <= high and x.is_integer():
-            return self._mass(x, log)
         impossible = -math.inf if log else 0.0
 
         def at_whole(k: Values) -> Values:
@@ -66,8 +63,6 @@ class Discrete(Distribution):
         self, kernel: Kernel, x: Values, upper: bool, outside: tuple[float, float]
     ) -> Values:
         low, high = self.support
-        if not x.ndim and low <= x < high:
-            return kernel(np.floor(x), upper)
 
         def at_whole(k: Values) -> Values:
             inside = (k >= low) & (k < high)
@@ -81,31 +76,9 @@ class Discrete(Distribution):
         return patch(tail, tail > 0.5, lambda k: 1 - self._tail(k, not upper), k)
 
     def _quantiles(self, q: Values, upper: bool) -> Values:
-        if not q.ndim and (k := self._between_steps(float(q), upper)) is not None:
-            return k
         if q.size >= WORTH_A_TABLE:
             return stepped_quantiles(lambda q: self._quantile(q, upper), q)
         return self._quantile(q, upper)
-
-    def _between_steps(self, q: float, upper: bool) -> float | None:
-        """One central quantile, if the guess or a neighbour is right beyond any doubt."""
-        low, high = self.support
-        guess = float(self._guess(q, upper))
-        if not (1e-4 < q < 1 - 1e-4 and abs(guess) < 1e8):
-            return None
-        guess, level = min(max(low, guess), high), 1 - q if upper else q
-        for k in (guess, guess + 1, guess - 1):
-            if (
-                low <= k <= high
-                and (k == high or self._rough_cdf(k) > level + _CLEAR)
-                and (k == low or self._rough_cdf(k - 1) < level - _CLEAR)
-            ):
-                return k + 0.0
-        return None
-
-    def _rough_cdf(self, k: float) -> Values:
-        """P(X ≤ k), which a family may give faster by ignoring far tails and huge k."""
-        return self._tail(np.float64(k), False)
 
     def _quantile(self, q: Values, upper: bool) -> Values:
         return branch(
@@ -153,9 +126,7 @@ class Discrete(Distribution):
             return patch(k, ~self._reached(k, target, upper), up, k, target, steps - 1)
 
         low, high = self.support
-        guess = self._guess(target, upper) + 0.0
-        guess = patch(guess, ~(guess >= low), lambda: np.float64(low))
-        guess = patch(guess, guess > high, lambda: np.float64(high))
+        guess = np.fmin(np.fmax(self._guess(target, upper), low), high) + 0.0  # NaN becomes low
         return branch(
             self._reached(guess, target, upper), down, up, guess, target, _STEPS_FROM_GUESS
         )
@@ -169,7 +140,7 @@ class Discrete(Distribution):
 
     def _search(self, target: Values, upper: bool) -> Values:
         low, high = self.support
-        return first_reaching(lambda x, goal: self._reached(x, goal, upper), target, low - 1, high)
+        return bisect_floats(lambda x, goal: self._reached(x, goal, upper), target, low - 1, high)
 
     def _sample(self, rng: np.random.Generator, size: int) -> Values:
         low, high = self.support

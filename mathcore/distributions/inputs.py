@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import as_array
 
 MAX_DRAWS = 100_000_000
 MAX_MASSES = 20_000_000  # the sum of `table_size` over all the members that one job may use
@@ -35,9 +36,10 @@ def elementwise(field: str) -> Callable[[Callable[[Any, Values], Values]], Eleme
 
         @functools.wraps(method)
         def checked(self: Any, x: Any, /) -> Any:
-            if type(x) in (float, int) and -1e300 < x < 1e300:
+            # The check of an array would take several times as long as most single answers.
+            if isinstance(x, float | int) and -1e300 < x < 1e300:
                 return float(quiet(self, np.float64(x)))
-            values = _numbers(x, field)
+            values = as_array(x, field, None, least=0, allow_infinite=True)
             if values.ndim == 0:
                 return float(quiet(self, values[()]))
             if values.size == 0:
@@ -49,24 +51,11 @@ def elementwise(field: str) -> Callable[[Callable[[Any, Values], Values]], Eleme
     return decorate
 
 
-def _numbers(given: Any, field: str) -> NDArray[np.float64]:
-    try:
-        raw = np.asarray(given)
-        values = raw.astype(float, copy=False) if raw.dtype.kind in "biufO" else None
-    except (TypeError, ValueError, OverflowError):
-        values = None
-    if values is None or np.count_nonzero(values != values):
-        raise InputError(field, "Every value must be a number. Give a number or a list of them.")
-    return values
-
-
-def check_probabilities(q: Values) -> bool:
-    """Refuses what is not a probability, and says whether any is exactly 0 or 1."""
-    least, most = (q.min(), q.max()) if q.ndim else (q, q)
+def check_probabilities(q: Values) -> None:
+    least, most = q.min(), q.max()
     if least < 0 or most > 1:
         wrong = least if least < 0 else most
         raise InputError("q", f"A probability must be between 0 and 1, not {wrong:.16g}.")
-    return bool(least == 0 or most == 1)
 
 
 def check_sampling(size: int, seed: Seed) -> None:

@@ -1,18 +1,13 @@
-"""Pearson's system: the distribution that has four given moments.
-
->>> from mathcore.worked import answer_of
->>> answer_of(choose(mean=4, variance=4, skewness=1, kurtosis=4.5))
-PearsonIII(shape=4.0, location=0.0, stretch=1.0)
-"""
+"""Pearson's system: the distribution that has four given moments."""
 
 import math
 from typing import NamedTuple, SupportsFloat
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.description import example
 from mathcore.distributions.families.normal import Normal
-from mathcore.distributions.shapes.pearson_iv import PearsonIV
-from mathcore.distributions.shapes.pearson_types import (
+from mathcore.distributions.metadata import example
+from mathcore.distributions.pearson_iv import PearsonIV
+from mathcore.distributions.pearson_types import (
     PearsonI,
     PearsonII,
     PearsonIII,
@@ -71,7 +66,7 @@ _ON_THE_LINE = 1e-11
 _NO_SKEW = 1e-7
 
 
-class _Shape(NamedTuple):
+class _Moments(NamedTuple):
     mean: float
     sd: float
     skewness: float
@@ -97,13 +92,24 @@ class _Shape(NamedTuple):
 def choose(
     mean: SupportsFloat, variance: SupportsFloat, skewness: SupportsFloat, kurtosis: SupportsFloat
 ) -> Calculation[Distribution]:
-    """The Pearson distribution with these moments. `kurtosis` is plain: 3 for a normal."""
+    """The Pearson distribution with these moments.
+
+    Args:
+        mean: Any number.
+        variance: Above 0.
+        skewness: Negative for a longer tail on the left.
+        kurtosis: Plain, so 3 for a normal. It must exceed the squared skewness plus 1.
+
+    >>> from mathcore.worked import answer_of
+    >>> answer_of(choose(mean=4, variance=4, skewness=1, kurtosis=4.5))
+    PearsonIII(shape=4.0, location=0.0, stretch=1.0)
+    """
     given = (mean, variance, skewness, kurtosis)
     centre, spread, skew, beta2 = (p.check(value) for p, value in zip(PARAMS, given, strict=True))
     if 0 < abs(skew) < _NO_SKEW:
         yield Notice("The skewness is so close to 0 that it is taken as 0.")
         skew = 0.0
-    shape = _Shape(centre, math.sqrt(spread), skew, skew * skew, beta2)
+    shape = _Moments(centre, math.sqrt(spread), skew, skew * skew, beta2)
     if beta2 <= (shape.beta1 + 1) * (1 + _ON_THE_LINE):
         raise InputError(
             "kurtosis",
@@ -134,7 +140,7 @@ def choose(
     return found
 
 
-def _choose_symmetric(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
+def _choose_symmetric(shape: _Moments) -> Calculation[tuple[Distribution, str]]:
     yield Step(
         "Work out the criterion",
         "With no skew, Pearson's criterion is 0 and the curve is symmetric. The kurtosis decides.",
@@ -150,7 +156,7 @@ def _choose_symmetric(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
     return found, "The kurtosis is above 3, so both tails are heavy."
 
 
-def _choose_skewed(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
+def _choose_skewed(shape: _Moments) -> Calculation[tuple[Distribution, str]]:
     on_gamma_line = abs(shape.gap) <= _ON_THE_LINE * shape.beta2
     kappa = math.inf if on_gamma_line else shape.kappa
     yield Step(
@@ -178,7 +184,7 @@ def _choose_skewed(shape: _Shape) -> Calculation[tuple[Distribution, str]]:
     return _beta_prime(shape), "The criterion is above 1, so both roots lie on one side."
 
 
-def _bounded(shape: _Shape, kind: type[PearsonI]) -> Distribution:
+def _bounded(shape: _Moments, kind: type[PearsonI]) -> Distribution:
     r = shape.r
     lean = (r + 2) * abs(shape.skewness)
     root = math.sqrt(lean * lean + 16 * (r + 1))
@@ -188,17 +194,17 @@ def _bounded(shape: _Shape, kind: type[PearsonI]) -> Distribution:
     return kind(a, b, shape.mean - width * a / r, width)
 
 
-def _gamma(shape: _Shape) -> Distribution:
+def _gamma(shape: _Moments) -> Distribution:
     a, stretch = 4 / shape.beta1, shape.sd * shape.skewness / 2
     return PearsonIII(a, shape.mean - a * stretch, stretch)
 
 
-def _root(shape: _Shape) -> float:
+def _root(shape: _Moments) -> float:
     """√|16(r − 1) − β₁(r − 2)²|, which sets the scale of types IV and VI."""
     return 4 * math.sqrt((shape.r - 1) * abs(1 - shape.kappa))
 
 
-def _unbounded(shape: _Shape) -> Distribution:
+def _unbounded(shape: _Moments) -> Distribution:
     r, root = shape.r, _root(shape)
     lean = (r - 2) * shape.skewness
     return PearsonIV(
@@ -206,13 +212,13 @@ def _unbounded(shape: _Shape) -> Distribution:
     )
 
 
-def _inverse_gamma(shape: _Shape) -> Distribution:
+def _inverse_gamma(shape: _Moments) -> Distribution:
     r = shape.r
     reach = math.copysign(shape.sd * math.sqrt(r - 1), shape.skewness)
     return PearsonV(r + 1, shape.mean - reach, reach * r)
 
 
-def _beta_prime(shape: _Shape) -> Distribution:
+def _beta_prime(shape: _Moments) -> Distribution:
     r, root = shape.r, _root(shape)
     a = 8 * r * (r - 1) / (root * ((r - 2) * abs(shape.skewness) + root))
     stretch = math.copysign(shape.sd * root / 2, shape.skewness)

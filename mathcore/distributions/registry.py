@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Iterator
 
 from mathcore.distributions.base import Distribution
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, did_you_mean, quoted
 
 
 def _scan() -> Iterator[type[Distribution]]:
@@ -22,16 +22,24 @@ _BY_SLUG = {family.slug: family for family in sorted(_scan(), key=lambda family:
 
 
 def all_families() -> tuple[type[Distribution], ...]:
-    """Every family, in order of title."""
+    """Every family, in order of title.
+
+    >>> all_families()[0].title
+    'Bernoulli'
+    """
     return tuple(_BY_SLUG.values())
 
 
 def get(slug: str) -> type[Distribution]:
-    """The family with this slug, such as "chi-square"."""
+    """The class of a family.
+
+    Args:
+        slug: Its name in a URL.
+
+    >>> get("chi-square")(df=3).mean
+    3.0
+    """
     if slug not in _BY_SLUG:
-        raise InputError(
-            "family",
-            f"There is no distribution called {quoted(str(slug))}. "
-            f"Choose one of: {', '.join(_BY_SLUG)}.",
-        )
+        offer = did_you_mean(str(slug), list(_BY_SLUG)) or f"Choose one of: {', '.join(_BY_SLUG)}."
+        raise InputError("family", f"There is no distribution called {quoted(str(slug))}. {offer}")
     return _BY_SLUG[slug]

@@ -1,10 +1,4 @@
-"""The same calculation as code for other tools, each in its own convention.
-
->>> from mathcore.distributions import Gamma
->>> code = snippet(Gamma(shape=3, scale=2), "r")
->>> code.expression("sf", 2)
-'pgamma(2, shape = 3, rate = 0.5, lower.tail = FALSE)'
-"""
+"""The same calculation as code for SciPy, R and Excel, each in its own convention."""
 
 import math
 import re
@@ -14,7 +8,7 @@ from string import Template
 from typing import ClassVar, Literal, SupportsFloat
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.description import Excel
+from mathcore.distributions.metadata import Excel
 from mathcore.distributions.registry import all_families
 from mathcore.errors import InputError
 
@@ -97,6 +91,7 @@ class _Mathcore(_Python):
     def setup(self) -> tuple[str, ...]:
         family = type(self.distribution)
         module = "mathcore.distributions" if family in all_families() else family.__module__
+        module = "mathcore.distributions.pearson" if family.slug == "pearson" else module
         given = [f"{name}=${name}" for name in self.distribution.parameters]
         given += [f'{name}="{word}"' for name, word in self.distribution.choices.items()]
         call = self._fill(f"{family.__name__}({', '.join(given)})")
@@ -235,7 +230,16 @@ TOOLS = {tool: writer.title for tool, writer in _WRITERS.items()}
 
 
 def snippet(distribution: Distribution, tool: str) -> Snippet | None:
-    """The writer for one of `TOOLS`, or None where that tool lacks the distribution."""
+    """The writer for one of `TOOLS`, or None where that tool lacks the distribution.
+
+    Args:
+        distribution: The one to write.
+        tool: "mathcore", "scipy", "r" or "excel".
+
+    >>> from mathcore.distributions import Gamma
+    >>> snippet(Gamma(shape=3, scale=2), "r").expression("sf", 2)
+    'pgamma(2, shape = 3, rate = 0.5, lower.tail = FALSE)'
+    """
     if tool not in _WRITERS:
         raise InputError("tool", f"The tool must be one of: {', '.join(TOOLS)}.")
     writer = _WRITERS[tool](distribution)

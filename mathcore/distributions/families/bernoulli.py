@@ -1,12 +1,11 @@
 """The Bernoulli distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.special.arrays import Values, pick
 from mathcore.params import PROBABILITY, Param
 
@@ -25,7 +24,7 @@ class Bernoulli(Discrete):
         example("One free throw", "X = 1", "0, 1", "0.2, 0.5", p=0.75),
         example("Not rolling a six", "X = 0", "0, 1", "0.5, 0.9", p="1/6"),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "binomial": "The number of successes in n Bernoulli trials is binomial.",
         "geometric": "The wait for the first success is geometric.",
     }
@@ -41,9 +40,6 @@ class Bernoulli(Discrete):
 
     def _pdf(self, k: Values) -> Values:
         return pick(k == 1, self.p, 1 - self.p)
-
-    def _logpdf(self, k: Values) -> Values:
-        return np.log(self._pdf(k))
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return self._pdf(k + upper)

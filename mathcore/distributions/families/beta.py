@@ -1,16 +1,15 @@
 """The beta distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
 from mathcore.distributions.conventions import BETA_FUNCTIONS, FIRST_SHAPE, SECOND_SHAPE
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.gamma_shaped import is_mild
-from mathcore.distributions.shapes.odds_shaped import is_invertible, log_odds_draws
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.beta_odds import is_invertible, log_odds_draws
+from mathcore.distributions.shapes.scaled_gamma import is_mild
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
 
@@ -38,7 +37,7 @@ class Beta(Continuous):
             "After 30 sales in 200 visits", "X > 0.2", "0.1, 0.15, 0.2", "0.025, 0.975", a=31, b=171
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "uniform": "Beta(1, 1) is uniform between 0 and 1.",
         "beta-binomial": "A binomial whose p is drawn from a beta is beta-binomial.",
         "beta-prime": "The odds X / (1 − X) of a beta variable are beta prime.",

@@ -3,16 +3,15 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import FIRST_SHAPE, SECOND_SHAPE
-from mathcore.distributions.description import Formulas, Moments, Tools, example
 from mathcore.distributions.families.beta import Beta
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.shapes.summed import Summed
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.mass_table import MassTable
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import Domain, Param
@@ -22,7 +21,7 @@ _TRIALS = Domain(0, 1e6, whole=True)
 _SHAPE = Domain(1e-100, 1e100)
 
 
-class BetaBinomial(Summed):
+class BetaBinomial(MassTable):
     slug = "beta-binomial"
     title = "Beta-binomial"
     story = (
@@ -50,7 +49,7 @@ class BetaBinomial(Summed):
             "The next 20, after 1 success in 5", "X <= 3", "0, 3, 10", "0.5, 0.95", n=20, a=2, b=5
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "binomial": "When the chance of success is known, the count is binomial.",
         "beta": "The chance of success is drawn from a beta.",
         "discrete-uniform": "With both shapes 1, every count is equally likely.",

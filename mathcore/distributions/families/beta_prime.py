@@ -1,18 +1,16 @@
 """The beta prime distribution."""
 
-from typing import ClassVar
-
 from mathcore.distributions.conventions import (
     BETA_FUNCTIONS,
     FIRST_SHAPE,
     SECOND_SHAPE,
     heavy_tail_note,
 )
-from mathcore.distributions.description import Formulas, Tools, example
-from mathcore.distributions.shapes.odds_shaped import OddsShaped
+from mathcore.distributions.metadata import Formulas, Tools, example
+from mathcore.distributions.shapes.beta_odds import BetaOdds
 
 
-class BetaPrime(OddsShaped):
+class BetaPrime(BetaOdds):
     slug = "beta-prime"
     title = "Beta prime"
     story = (
@@ -26,7 +24,7 @@ class BetaPrime(OddsShaped):
         ),
         example("A ratio of two gamma waits", "X > 3", "0.5, 1, 3", "0.5, 0.95", a=2, b=3),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "beta": "If X is beta prime, then X / (1 + X) is beta.",
         "f": "F is a rescaled beta prime.",
         "gamma": "A ratio of independent gamma variables with one rate is beta prime.",

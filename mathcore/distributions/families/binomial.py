@@ -1,16 +1,14 @@
 """The binomial distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
-from scipy.special import cython_special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import PROBABILITY, Param
@@ -28,7 +26,7 @@ class Binomial(Discrete):
         "chance of success. For example, how many of 20 seeds sprout if each has a 30% chance."
     )
     synonyms = "coin flips, successes, continuity correction, normal approximation"
-    courses: ClassVar[dict[str, int]] = {"probability": 30}
+    courses = {"probability": 30}
     support_kind = "bounded"
     params = (
         Param("n", "n", "Number of trials", COUNT, 20, (1, 100)),
@@ -48,7 +46,7 @@ class Binomial(Discrete):
         ),
         example("Faults in a batch of 1,000", "X <= 2", "0, 1, 2", "0.5, 0.99", n=1000, p=0.002),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "bernoulli": "A binomial variable is a sum of n Bernoulli trials.",
         "poisson": "With many trials and a small p, the binomial is close to a Poisson.",
         "hypergeometric": "Drawing without replacement gives the hypergeometric instead.",
@@ -74,9 +72,6 @@ class Binomial(Discrete):
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return beta.tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)
-
-    def _rough_cdf(self, k: float) -> Values:
-        return 1 - cython_special.betainc(k + 1, self.n - k, self.p)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return beta.log_far_tail(k + 1, self.n - k, beta.Split.at(self.p), not upper)

@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import Values, log1p_square, log_size, patch
 from mathcore.params import POSITIVE, Param
@@ -47,7 +46,7 @@ class Cauchy(LocationScale):
             scale=0.3,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "t": "The standard Cauchy is Student's t with 1 degree of freedom.",
         "normal": "The ratio of two independent standard normal variables is Cauchy.",
     }

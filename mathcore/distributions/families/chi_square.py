@@ -1,15 +1,13 @@
 """The chi-square distribution."""
 
-from typing import ClassVar
-
 from mathcore.distributions.conventions import GAMMA_FUNCTIONS
-from mathcore.distributions.description import Excel, Formulas, Tools, example
-from mathcore.distributions.shapes.gamma_shaped import GammaShaped
-from mathcore.distributions.shapes.odds_shaped import half
+from mathcore.distributions.metadata import Excel, Formulas, Tools, example
+from mathcore.distributions.shapes.beta_odds import half
+from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
 from mathcore.params import POSITIVE, Param
 
 
-class ChiSquare(GammaShaped):
+class ChiSquare(ScaledGamma):
     slug = "chi-square"
     title = "Chi-square"
     story = (
@@ -28,7 +26,7 @@ class ChiSquare(GammaShaped):
         ),
         example("Is a die fair?", "X > 11.07", "5, 11.07, 15.09", "0.95, 0.99", df=5),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "Chi-square is a sum of squared standard normal variables.",
         "gamma": "Chi-square is a gamma with shape df / 2 and rate ½.",
         "f": "A ratio of two chi-squares, each divided by its degrees of freedom, is F.",

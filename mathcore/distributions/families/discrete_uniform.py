@@ -1,13 +1,12 @@
 """The discrete uniform distribution."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import HIGH, LOW, MAX_COUNT
-from mathcore.distributions.description import Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
 from mathcore.params import Domain
@@ -32,7 +31,7 @@ class DiscreteUniform(Discrete):
         example("A fair die", "X >= 5", "1, 3, 6", "0.25, 0.5", low=1, high=6),
         example("A roulette wheel", "1 <= X <= 18", "0, 18, 36", "0.5, 0.9", low=0, high=36),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "uniform": "The continuous uniform allows every value between the ends.",
         "beta-binomial": "A beta-binomial with both shapes 1 is discrete uniform.",
     }
@@ -52,9 +51,6 @@ class DiscreteUniform(Discrete):
 
     def _pdf(self, k: Values) -> Values:
         return np.ones_like(k) / self._count
-
-    def _logpdf(self, k: Values) -> Values:
-        return np.log(self._pdf(k))
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return (self.high - k if upper else k - self.low + 1) / self._count

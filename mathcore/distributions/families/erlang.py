@@ -1,15 +1,13 @@
 """The Erlang distribution."""
 
-from typing import ClassVar
-
 from mathcore.distributions.conventions import POSITIVE_COUNT, RATE
-from mathcore.distributions.description import Formulas, example
 from mathcore.distributions.families.gamma import Gamma
-from mathcore.distributions.shapes.gamma_shaped import GammaShaped
+from mathcore.distributions.metadata import Formulas, example
+from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
 from mathcore.params import Param
 
 
-class Erlang(GammaShaped):
+class Erlang(ScaledGamma):
     slug = "erlang"
     title = "Erlang"
     story = (
@@ -24,7 +22,7 @@ class Erlang(GammaShaped):
             "A part with one spare, in years", "X >= 5", "2, 5, 10", "0.1, 0.5", shape=2, rate=0.25
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "gamma": "The gamma allows a shape that is not whole.",
         "exponential": "Each stage is an exponential wait.",
         "poisson": "The k-th event comes after time x when a Poisson count by then is below k.",

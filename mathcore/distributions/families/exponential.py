@@ -1,17 +1,16 @@
 """The exponential distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import RATE, SCALE_FOR_RATE, reciprocal
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.special.arrays import Values
 
 
-class Exponential(HazardShaped):
+class Exponential(CumulativeHazard):
     slug = "exponential"
     title = "Exponential"
     story = (
@@ -26,7 +25,7 @@ class Exponential(HazardShaped):
             "A bulb that has lasted 2 years", "X > 5 given X > 2", "2, 3, 5", "0.1, 0.5", rate=0.25
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "poisson": "The number of events in a fixed time is Poisson.",
         "gamma": "A sum of exponential waits is gamma.",
         "weibull": "The Weibull lets the failure rate rise or fall with age.",

@@ -1,14 +1,12 @@
 """The F distribution."""
 
-from typing import ClassVar
-
 from mathcore.distributions.conventions import BETA_FUNCTIONS, heavy_tail_note
-from mathcore.distributions.description import Excel, Formulas, Tools, example
-from mathcore.distributions.shapes.odds_shaped import OddsShaped, half
+from mathcore.distributions.metadata import Excel, Formulas, Tools, example
+from mathcore.distributions.shapes.beta_odds import BetaOdds, half
 from mathcore.params import POSITIVE, Param
 
 
-class F(OddsShaped):
+class F(BetaOdds):
     slug = "f"
     title = "F"
     story = (
@@ -31,7 +29,7 @@ class F(OddsShaped):
             df2=12,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "chi-square": "F is a ratio of two chi-squares, each divided by its degrees of freedom.",
         "t": "The square of a t variable is F with 1 numerator degree of freedom.",
         "beta-prime": "F is a rescaled beta prime.",

@@ -1,14 +1,12 @@
 """The gamma distribution."""
 
-from typing import ClassVar
-
 from mathcore.distributions.conventions import GAMMA_FUNCTIONS, RATE, SCALE_FOR_RATE
-from mathcore.distributions.description import Alternative, Excel, Formulas, Tools, example
-from mathcore.distributions.shapes.gamma_shaped import GammaShaped
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Tools, example
+from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
 from mathcore.params import POSITIVE, Param
 
 
-class Gamma(GammaShaped):
+class Gamma(ScaledGamma):
     slug = "gamma"
     title = "Gamma"
     story = (
@@ -37,7 +35,7 @@ class Gamma(GammaShaped):
         ),
         example("Rain on a wet day, in mm", "X > 20", "1, 5, 20", "0.5, 0.99", shape=0.8, rate=0.1),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "exponential": "A gamma with shape 1 is exponential.",
         "erlang": "A gamma with a whole shape is Erlang.",
         "chi-square": "A gamma with rate ½ is chi-square, with twice the shape as its df.",

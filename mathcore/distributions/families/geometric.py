@@ -1,13 +1,12 @@
 """The geometric distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import COUNTS, POSITIVE_PROBABILITY
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import Param
 
@@ -35,7 +34,7 @@ class Geometric(Discrete):
             "Rolls until the first six", "X > 6", "1, 3, 6", "0.5, 0.95", p="1/6", counts="trials"
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "negative-binomial": "The negative binomial waits for several successes.",
         "exponential": "The exponential is the same wait in continuous time.",
     }

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import HUGE, Values
 
@@ -38,7 +37,7 @@ class Gumbel(LocationScale):
             "The standard Gumbel", "X <= 0", "-1, 0, 2", "0.05, 0.5, 0.95", location=0, scale=1
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "weibull": "If X is Gumbel, then exp(−X) is Weibull.",
         "logistic": "The difference of two independent copies of a Gumbel variable is logistic.",
     }

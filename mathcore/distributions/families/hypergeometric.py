@@ -1,13 +1,12 @@
 """The hypergeometric distribution."""
 
 import math
-from typing import ClassVar
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT
-from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.shapes.summed import Summed
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.mass_table import MassTable
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.errors import InputError
@@ -16,7 +15,7 @@ from mathcore.params import Domain, Param
 _DRAWS = Domain(0, 2e9, whole=True)  # keeps the table of masses to a few million at worst
 
 
-class Hypergeometric(Summed):
+class Hypergeometric(MassTable):
     slug = "hypergeometric"
     title = "Hypergeometric"
     story = (
@@ -45,7 +44,7 @@ class Hypergeometric(Summed):
         ),
         example("Matches in a 6-from-49 lottery", "X >= 3", "0, 3, 6", "0.5, 0.99", m=6, n=43, k=6),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "binomial": "Putting each ball back before the next draw gives the binomial.",
         "beta-binomial": "Putting each ball back with another like it gives the beta-binomial.",
     }

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from mathcore.distributions.conventions import (
     SCALE,
     heavy_tail_note,
 )
-from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.gamma_shaped import is_mild, standard_quantile
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.scaled_gamma import is_mild, standard_quantile
 from mathcore.distributions.special import gamma
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import POSITIVE, Param
@@ -44,7 +43,7 @@ class InverseGamma(Continuous):
         ),
         example("A vague prior belief", "X < 1", "0.5, 1, 5", "0.5, 0.9", shape=2, scale=1),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "gamma": "One over an inverse gamma variable is gamma, with this scale as its rate.",
         "t": "A normal variable whose variance is inverse gamma is a scaled Student's t.",
     }

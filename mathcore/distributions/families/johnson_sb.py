@@ -1,13 +1,12 @@
 """Johnson's bounded distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
 from mathcore.distributions.conventions import PHI, johnson_params
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.distributions.special.arrays import (
     HUGE,
@@ -17,8 +16,8 @@ from mathcore.distributions.special.arrays import (
     pick,
     scaled_exp,
 )
+from mathcore.distributions.special.bisection import bisect_floats
 from mathcore.distributions.special.quadrature import panels
-from mathcore.distributions.special.search import first_reaching
 from mathcore.errors import InputError
 
 
@@ -53,7 +52,7 @@ class JohnsonSB(NormalShaped):
             lam=1,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "The log-odds of a Johnson SB variable's place between its ends are normal.",
         "johnson-su": "Johnson SU is the version with no ends.",
         "beta": "The beta is the other common model for a quantity between two ends.",
@@ -121,7 +120,7 @@ class JohnsonSB(NormalShaped):
             return np.tanh(t / 2) <= self.delta * (abs(self.gamma) + self.delta * t)
 
         # Of two peaks, the higher is on the side to which the distribution leans.
-        log_odds = first_reaching(falling, 0.0, -math.inf, 0.0)
+        log_odds = bisect_floats(falling, 0.0, -math.inf, 0.0)
         return float(self._squeeze(log_odds if self.gamma > 0 else -log_odds))
 
     def _formulas(self) -> Formulas:

@@ -1,12 +1,11 @@
 """Johnson's unbounded distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, johnson_params
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.distributions.special.arrays import (
     HUGE,
@@ -18,7 +17,7 @@ from mathcore.distributions.special.arrays import (
     patch,
     scaled_exp,
 )
-from mathcore.distributions.special.search import first_reaching
+from mathcore.distributions.special.bisection import bisect_floats
 
 
 class JohnsonSU(NormalShaped):
@@ -52,7 +51,7 @@ class JohnsonSU(NormalShaped):
             lam=1,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "An inverse hyperbolic sine turns a Johnson SU variable into a normal one.",
         "johnson-sb": "Johnson SB is the version with two ends.",
         "lognormal": "The lognormal is the border between Johnson SU and Johnson SB.",
@@ -108,7 +107,7 @@ class JohnsonSU(NormalShaped):
             return np.tanh(t) + self.delta * (self.gamma + self.delta * t) >= 0
 
         return (
-            float(self._unbend(first_reaching(falling, 0.0, -math.inf, math.inf)))
+            float(self._unbend(bisect_floats(falling, 0.0, -math.inf, math.inf)))
             if self.gamma
             else self.xi
         )

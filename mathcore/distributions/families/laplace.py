@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from mathcore.distributions.conventions import (
     WHOLE_LINE,
     sd_for_scale,
 )
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import LOG_2, Values
 
@@ -46,7 +45,7 @@ class Laplace(LocationScale):
             scale=2,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "exponential": "The distance of a Laplace variable from its centre is exponential.",
         "normal": "The normal has a rounded peak and much lighter tails.",
     }

@@ -1,12 +1,11 @@
 """The logistic distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import Values, patch
 
@@ -35,7 +34,7 @@ class Logistic(LocationScale):
             scale=173.7,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "The normal has nearly the same shape, with lighter tails.",
         "gumbel": "The difference of two independent copies of a Gumbel variable is logistic.",
     }

@@ -1,12 +1,11 @@
 """The lognormal distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import PHI, variance_for_sigma
-from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.distributions.special.arrays import TINY, Values, log_ratio
 from mathcore.params import POSITIVE, REAL, Param
@@ -47,7 +46,7 @@ class Lognormal(NormalShaped):
             sigma=0.7,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "The logarithm of a lognormal variable is normal.",
         "gamma": "The gamma has a similar skewed shape with a lighter right tail.",
     }

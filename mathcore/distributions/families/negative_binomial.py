@@ -1,16 +1,14 @@
 """The negative binomial distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
-from scipy.special import cython_special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.conventions import COUNT, COUNTS, POSITIVE_PROBABILITY
-from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson, poisson_draws
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
 from mathcore.errors import InputError
@@ -61,7 +59,7 @@ class NegativeBinomial(Discrete):
             counts="trials",
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "geometric": "The geometric waits for a single success.",
         "poisson": "A Poisson count whose mean is drawn from a gamma is negative binomial.",
         "binomial": "The binomial fixes the trials and counts the successes instead.",
@@ -99,9 +97,6 @@ class NegativeBinomial(Discrete):
 
     def _tail(self, x: Values, upper: bool) -> Values:
         return beta.tail(self.k, x - self.shift + 1, beta.Split.at(self.p), upper)
-
-    def _rough_cdf(self, x: float) -> Values:
-        return cython_special.betainc(self.k, x - self.shift + 1, self.p)
 
     def _log_far_tail(self, x: Values, upper: bool) -> Values:
         return beta.log_far_tail(self.k, x - self.shift + 1, beta.Split.at(self.p), upper)

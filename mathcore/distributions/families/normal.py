@@ -1,10 +1,9 @@
 """The normal distribution."""
 
 import math
-from typing import ClassVar
 
 from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
-from mathcore.distributions.description import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
 from mathcore.distributions.special.arrays import Values, standardise
 from mathcore.params import POSITIVE, REAL, Param
@@ -18,7 +17,7 @@ class Normal(NormalShaped):
         "measurement errors and averages of large samples all follow it closely."
     )
     synonyms = "bell curve, Gaussian, z-score, standard normal"
-    courses: ClassVar[dict[str, int]] = {"probability": 50}
+    courses = {"probability": 50}
     support_kind = "real"
     params = (
         Param("mu", r"\mu", "Mean", REAL, 0, (-10, 10)),
@@ -48,7 +47,7 @@ class Normal(NormalShaped):
         ),
         example("Ten standard deviations out", "X > 10", "3, 6, 10", "1e-9, 0.001", mu=0, sigma=1),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "t": "Student's t takes its place when the standard deviation is estimated from a sample.",
         "lognormal": "The exponential of a normal variable is lognormal.",
         "chi-square": "A sum of squared standard normal variables is chi-square.",

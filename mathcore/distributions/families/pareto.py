@@ -1,18 +1,17 @@
 """The Pareto distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import heavy_tail_note
-from mathcore.distributions.description import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.special.arrays import Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 
 
-class Pareto(HazardShaped):
+class Pareto(CumulativeHazard):
     slug = "pareto"
     title = "Pareto"
     story = (
@@ -28,7 +27,7 @@ class Pareto(HazardShaped):
         example("Claims over twice the minimum", "X > 2", "1, 2, 5", "0.5, 0.99", shape=3, scale=1),
         example("The 80–20 rule", "X > 10", "1, 4, 10", "0.5, 0.8", shape=1.161, scale=1),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "exponential": "The logarithm of a Pareto variable over its minimum is exponential.",
         "lognormal": "The lognormal is a lighter-tailed model for the same kinds of data.",
     }

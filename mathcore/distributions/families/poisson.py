@@ -1,13 +1,11 @@
 """The Poisson distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
-from scipy.special import cython_special
 
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.discrete import Discrete, peak_below
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.special import gamma
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import NON_NEGATIVE, Param
@@ -30,7 +28,7 @@ class Poisson(Discrete):
         "The number of events in a fixed stretch of time or space, when they happen independently "
         "at a steady average rate. For example, the calls that reach a help desk in an hour."
     )
-    courses: ClassVar[dict[str, int]] = {"probability": 40}
+    courses = {"probability": 40}
     support_kind = "positive"
     params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)
     examples = (
@@ -39,7 +37,7 @@ class Poisson(Discrete):
         ),
         example("A match with no goals", "X = 0", "0, 1, 2, 3", "0.5, 0.95", lam=2.7),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "exponential": "The waits between Poisson events are exponential.",
         "binomial": "The Poisson is the limit of a binomial with many trials and a small p.",
         "negative-binomial": "The negative binomial suits counts that vary more than a Poisson.",
@@ -59,9 +57,6 @@ class Poisson(Discrete):
 
     def _tail(self, k: Values, upper: bool) -> Values:
         return gamma.tail(k + 1, self.lam, math.log(self.lam), not upper)
-
-    def _rough_cdf(self, k: float) -> Values:
-        return cython_special.gammaincc(k + 1, self.lam)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return gamma.log_far_tail(k + 1, self.lam, math.log(self.lam), not upper)

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import SCALE, multiple_of_scale
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.special.arrays import LOG_2, Values, log_ratio
 from mathcore.params import POSITIVE, Param
 
@@ -16,7 +15,7 @@ _MEAN = math.sqrt(math.pi / 2)
 _VARIANCE = 2 - math.pi / 2
 
 
-class Rayleigh(HazardShaped):
+class Rayleigh(CumulativeHazard):
     slug = "rayleigh"
     title = "Rayleigh"
     story = (
@@ -35,7 +34,7 @@ class Rayleigh(HazardShaped):
         example("A dart within 3 cm of the centre", "X <= 3", "1, 2, 3", "0.5, 0.95", scale=2),
         example("Waves over 4 metres", "X > 4", "1, 2, 4", "0.5, 0.99", scale=1.25),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "weibull": "The Rayleigh is a Weibull with shape 2.",
         "chi-square": "The square of a Rayleigh with scale 1 is chi-square with 2 df.",
     }

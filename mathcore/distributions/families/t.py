@@ -1,7 +1,6 @@
 """Student's t distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -9,10 +8,10 @@ from scipy import special
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import BETA_FUNCTIONS, WHOLE_LINE, heavy_tail_note
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.families.normal import Normal
-from mathcore.distributions.shapes.gamma_shaped import is_mild
-from mathcore.distributions.shapes.odds_shaped import half, log_gamma_draws, odds_quantile
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.beta_odds import half, log_gamma_draws, odds_quantile
+from mathcore.distributions.shapes.scaled_gamma import is_mild
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import (
     LOG_2,
@@ -22,7 +21,7 @@ from mathcore.distributions.special.arrays import (
     patch,
     pick,
 )
-from mathcore.distributions.special.series import stirling_error
+from mathcore.distributions.special.stirling import stirling_error
 from mathcore.params import POSITIVE, Param
 
 
@@ -47,7 +46,7 @@ class StudentT(Continuous):
         ),
         example("A one-sided test on 6 values", "X > 2.015", "1, 2.015, 3", "0.95, 0.975", df=5),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "normal": "As the degrees of freedom grow, t approaches the standard normal.",
         "cauchy": "With 1 degree of freedom, t is the standard Cauchy.",
         "f": "The square of a t variable is F with 1 numerator degree of freedom.",

@@ -1,13 +1,12 @@
 """The triangular distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import HIGH, LOW, check_ends
-from mathcore.distributions.description import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.special.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
 from mathcore.errors import InputError
 from mathcore.params import REAL, Param
@@ -39,7 +38,7 @@ class Triangle(Continuous):
             mode=1,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "uniform": "The sum of two independent copies of a uniform variable is triangular.",
         "beta": "The beta is a smooth model for a quantity between two ends.",
     }

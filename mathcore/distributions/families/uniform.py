@@ -1,13 +1,12 @@
 """The continuous uniform distribution."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import HIGH, LOW, check_ends
-from mathcore.distributions.description import Alternative, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Formulas, Moments, Tools, example
 from mathcore.distributions.special.arrays import Values, log_ratio, patch
 from mathcore.params import POSITIVE, Param
 
@@ -35,7 +34,7 @@ class Uniform(Continuous):
         example("A bus every 10 minutes", "X > 7", "2, 5, 7", "0.25, 0.5, 0.9", low=0, high=10),
         example("Rounding error", "|X| < 0.1", "-0.25, 0, 0.25", "0.05, 0.95", low=-0.5, high=0.5),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "discrete-uniform": "The discrete uniform allows whole numbers only.",
         "triangle": "The sum of two independent copies of a uniform variable is triangular.",
         "beta": "The uniform between 0 and 1 is Beta(1, 1).",

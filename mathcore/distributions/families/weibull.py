@@ -2,20 +2,19 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import log_density_at_zero
 from mathcore.distributions.conventions import RATE_FOR_SCALE, SCALE
-from mathcore.distributions.description import Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.hazard_shaped import HazardShaped
+from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.special.arrays import HUGE, Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 
 
-class Weibull(HazardShaped):
+class Weibull(CumulativeHazard):
     slug = "weibull"
     title = "Weibull"
     story = (
@@ -46,7 +45,7 @@ class Weibull(HazardShaped):
             scale=8,
         ),
     )
-    related: ClassVar[dict[str, str]] = {
+    related = {
         "exponential": "A Weibull with shape 1 is exponential.",
         "rayleigh": "A Weibull with shape 2 is Rayleigh.",
         "gumbel": "Minus the logarithm of a Weibull variable is Gumbel.",

@@ -3,7 +3,7 @@
 import math
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.description import Moments
+from mathcore.distributions.metadata import Moments
 from mathcore.distributions.special.arrays import Values, standardise
 from mathcore.numerics.floats import net
 

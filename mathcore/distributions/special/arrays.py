@@ -53,9 +53,7 @@ def _spread(values: Values, like: Values) -> Values:
 
 def pick(condition: Values, if_true: Values, if_false: Values) -> Values:
     """`np.where` that leaves a single number single."""
-    if isinstance(condition, np.ndarray):
-        return np.where(condition, if_true, if_false)
-    return np.float64(if_true if condition else if_false)
+    return np.where(condition, if_true, if_false).astype(float, copy=False)[()]
 
 
 def in_blocks(kernel: Kernel, x: Values, *constants: Any) -> Values:

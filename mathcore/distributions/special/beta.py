@@ -16,7 +16,7 @@ from mathcore.distributions.special.arrays import (
     patch,
     pick,
 )
-from mathcore.distributions.special.series import (
+from mathcore.distributions.special.stirling import (
     continued_fraction,
     deviance,
     log_gamma,

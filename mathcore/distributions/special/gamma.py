@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.special.arrays import LOG_ROOT_2PI, TINY, Values, branch, patch
-from mathcore.distributions.special.series import (
+from mathcore.distributions.special.stirling import (
     continued_fraction,
     deviance,
     log_gamma,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from mathcore.distributions.special.tables import WORTH_A_TABLE
+from mathcore.distributions.special.quantile_tables import WORTH_A_TABLE
 from tests.mathcore.distributions.cases import FUNCTIONS_OF_X, MEMBERS
 
 pytestmark = pytest.mark.parametrize("member", MEMBERS, ids=repr)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
-from mathcore.distributions.description import Moments
+from mathcore.distributions.metadata import Moments
 from mathcore.distributions.special import gamma
 from mathcore.distributions.special.arrays import Values, floats
 
@@ -20,7 +20,7 @@ def is_mild(*shapes: float) -> bool:
     return min(shapes) >= 0.5 and max(shapes) <= 500
 
 
-class GammaShaped(Continuous):
+class ScaledGamma(Continuous):
     """A family sets `shape` and `rate`, as parameters or in `_prepare`."""
 
     support_kind = "positive"

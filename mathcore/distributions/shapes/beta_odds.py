@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
-from mathcore.distributions.description import Moments
-from mathcore.distributions.shapes.gamma_shaped import is_mild
+from mathcore.distributions.metadata import Moments
+from mathcore.distributions.shapes.scaled_gamma import is_mild
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats, patch
 
@@ -40,7 +40,7 @@ def log_odds_draws(rng: np.random.Generator, a: float, b: float, size: int) -> V
     return log_gamma_draws(rng, a, size) - log_gamma_draws(rng, b, size)
 
 
-class OddsShaped(Continuous):
+class BetaOdds(Continuous):
     """X is the odds times `top` / `bottom`, which are kept apart in case that overflows."""
 
     support_kind = "positive"

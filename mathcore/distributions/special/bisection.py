@@ -17,7 +17,7 @@ def _unrank(rank: Values) -> Values:
     return np.where(rank & _SIGN, rank ^ _SIGN, ~rank).view(np.float64)
 
 
-def first_reaching(reached: Kernel, targets: Values, low: float, high: float) -> Values:
+def bisect_floats(reached: Kernel, targets: Values, low: float, high: float) -> Values:
     """For each target, the smallest float in (low, high] at which `reached(x, target)` holds."""
     goals = np.atleast_1d(targets)
     below, above = _rank(np.full(goals.size, float(low))), _rank(np.full(goals.size, float(high)))

@@ -6,12 +6,11 @@ least exponentially, so a few panels of doubling width integrate any tail.
 
 import math
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
 from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE
-from mathcore.distributions.description import Formulas, Moments
+from mathcore.distributions.metadata import Formulas, Moments
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import LOG_2, Values, arcsinh, branch
 from mathcore.distributions.special.quadrature import panels
@@ -25,7 +24,7 @@ class PearsonIV(LocationScale):
     slug = "pearson"
     title = "Pearson type IV"
     story = "A skewed relative of Student's t, with two heavy tails. It is fitted to share returns."
-    related: ClassVar[dict[str, str]] = {"t": "With no skew, type IV is a rescaled Student's t."}
+    related = {"t": "With no skew, type IV is a rescaled Student's t."}
     params = (
         Param("m", "m", "Tail exponent", Domain(2.5, 1e15, open_low=True), 4, (2.6, 20)),
         Param("nu", r"\nu", "Skew parameter", Domain(-1e25, 1e25), 0, (-10, 10)),

@@ -8,7 +8,7 @@ from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.special.arrays import Values, in_blocks
 
 
-class HazardShaped(Continuous):
+class CumulativeHazard(Continuous):
     support_kind = "positive"
 
     @abstractmethod

@@ -1,7 +1,6 @@
 """The Pearson types that are a familiar family, moved, stretched and perhaps mirrored."""
 
 import math
-from abc import abstractmethod
 from dataclasses import replace
 from string import Template
 from typing import ClassVar
@@ -11,12 +10,12 @@ import numpy as np
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.conventions import FIRST_SHAPE, SECOND_SHAPE
-from mathcore.distributions.description import Formulas, Moments
 from mathcore.distributions.families.beta import Beta
 from mathcore.distributions.families.beta_prime import BetaPrime
 from mathcore.distributions.families.gamma import Gamma
 from mathcore.distributions.families.inverse_gamma import InverseGamma
 from mathcore.distributions.families.t import StudentT
+from mathcore.distributions.metadata import Formulas, Moments
 from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
 from mathcore.numerics.floats import net
@@ -28,20 +27,18 @@ _PLACEMENT = (
 )
 
 
-class Placed(Continuous):
+class Rescaled(Continuous):
     """X = location + stretch × Y, where Y is a standard member of another family."""
 
     slug = "pearson"
+    family: ClassVar[type[Distribution]]  # it takes the parameters before the last two
     location: float
     stretch: float
-
-    @abstractmethod
-    def _standard(self) -> Distribution: ...
 
     def _prepare(self) -> None:
         if not self.stretch:
             raise InputError("stretch", "The scale cannot be 0. Make it positive or negative.")
-        self._inner = self._standard()
+        self._inner = self.family(*list(self.parameters.values())[:-2])
         self._mirrored = self.stretch < 0
 
     def _place(self, y: Values) -> Values:
@@ -113,17 +110,13 @@ class Placed(Continuous):
         )
 
 
-class PearsonI(Placed):
+class PearsonI(Rescaled):
     title = "Pearson type I"
     story = "A beta distribution stretched between two ends. It suits marks out of a fixed total."
     support_kind = "bounded"
     params = (FIRST_SHAPE, SECOND_SHAPE, *_PLACEMENT)
-    related: ClassVar[dict[str, str]] = {"beta": "This is a beta, moved and stretched."}
-    a: float
-    b: float
-
-    def _standard(self) -> Distribution:
-        return Beta(self.a, self.b)
+    related = {"beta": "This is a beta, moved and stretched."}
+    family = Beta
 
 
 class PearsonII(PearsonI):
@@ -131,49 +124,35 @@ class PearsonII(PearsonI):
     story = "A symmetric beta distribution between two ends. The uniform is one case of it."
 
 
-class PearsonIII(Placed):
+class PearsonIII(Rescaled):
     title = "Pearson type III"
     story = "A gamma distribution that may start anywhere. Hydrologists fit it to flood records."
     support_kind = "positive"
     params = (Gamma.params[0], *_PLACEMENT)
-    related: ClassVar[dict[str, str]] = {"gamma": "This is a gamma, moved and stretched."}
-    shape: float
-
-    def _standard(self) -> Distribution:
-        return Gamma(self.shape, 1)
+    related = {"gamma": "This is a gamma, moved and stretched."}
+    family: ClassVar[type[Distribution]] = Gamma
 
 
 class PearsonV(PearsonIII):
     title = "Pearson type V"
     story = "An inverse gamma distribution that may start anywhere. It has one heavy tail."
-    related: ClassVar[dict[str, str]] = {
-        "inverse-gamma": "This is an inverse gamma, moved and stretched."
-    }
-
-    def _standard(self) -> Distribution:
-        return InverseGamma(self.shape, 1)
+    related = {"inverse-gamma": "This is an inverse gamma, moved and stretched."}
+    family = InverseGamma
 
 
-class PearsonVI(Placed):
+class PearsonVI(Rescaled):
     title = "Pearson type VI"
     story = "A beta prime distribution that may start anywhere. The F distribution is one case."
     support_kind = "positive"
     params = PearsonI.params
-    related: ClassVar[dict[str, str]] = {"beta-prime": "This is a beta prime, moved and stretched."}
-    a: float
-    b: float
-
-    def _standard(self) -> Distribution:
-        return BetaPrime(self.a, self.b)
+    related = {"beta-prime": "This is a beta prime, moved and stretched."}
+    family = BetaPrime
 
 
-class PearsonVII(Placed):
+class PearsonVII(Rescaled):
     title = "Pearson type VII"
     story = "Student's t with any centre and scale. It is symmetric, with heavy tails."
     support_kind = "real"
     params = (*StudentT.params, *_PLACEMENT)
-    related: ClassVar[dict[str, str]] = {"t": "This is Student's t, moved and stretched."}
-    df: float
-
-    def _standard(self) -> Distribution:
-        return StudentT(self.df)
+    related = {"t": "This is Student's t, moved and stretched."}
+    family = StudentT

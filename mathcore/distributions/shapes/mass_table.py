@@ -2,18 +2,11 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete
 from mathcore.distributions.special.arrays import TINY, Values, patch
-
-
-class _Table(NamedTuple):
-    first: float
-    masses: Values  # and a 0 after them, which is the tail above the last
-    tails: dict[bool, Values]  # by `upper`, each added up when it is first needed
 
 
 def _running_sums(masses: Values) -> Values:
@@ -23,7 +16,7 @@ def _running_sums(masses: Values) -> Values:
     return sums
 
 
-class Summed(Discrete):
+class MassTable(Discrete):
     """One table holds every mass that a float can; beyond it, logarithms are added up."""
 
     @abstractmethod
@@ -44,40 +37,36 @@ class Summed(Discrete):
         return int(last - first) + 1
 
     @cached_property
-    def _table(self) -> _Table:
-        first, top, last = self._span()
-        ratios = self._ratio(np.arange(first, last))
-        middle = int(top - first)
-        masses = np.zeros(ratios.size + 2)
-        masses[:middle], masses[middle] = ratios[:middle], 1.0
-        np.multiply.accumulate(ratios[middle:], out=masses[middle + 1 : -1])
-        np.divide.accumulate(masses[middle::-1], out=masses[middle::-1])
-        masses /= np.add.reduce(masses)
-        return _Table(first, masses, {})
+    def _first(self) -> float:
+        return self._span()[0]
 
-    def _tails(self, upper: bool) -> Values:
-        _, masses, tails = self._table
-        if upper not in tails:
-            tails[upper] = (
-                _running_sums(masses[:0:-1])[::-1] if upper else _running_sums(masses[:-1])
-            )
-        return tails[upper]
+    @cached_property
+    def _masses(self) -> Values:
+        """From `_first` on, and then a 0, which is the tail above the last."""
+        first, top, last = self._span()
+        below, above = np.split(self._ratio(np.arange(first, last)), [int(top - first)])
+        falling = np.divide.accumulate(np.append(1.0, below[::-1]))
+        masses = np.concatenate([falling[::-1], above.cumprod(), [0.0]])
+        return masses / masses.sum()
+
+    @cached_property
+    def _tails(self) -> tuple[Values, Values]:
+        """The lower and the upper."""
+        return _running_sums(self._masses[:-1]), _running_sums(self._masses[:0:-1])[::-1]
 
     def _look_up(self, column: Values, k: Values) -> Values:
-        if not k.ndim:
-            return column[min(max(int(k) - int(self._table.first), 0), column.size - 1)]
-        return column.take((k - self._table.first).astype(np.intp), mode="clip")
+        return column.take((k - self._first).astype(np.intp), mode="clip")
 
     def _pdf(self, k: Values) -> Values:
-        masses = self._look_up(self._table.masses, k)
+        masses = self._look_up(self._masses, k)
         return patch(masses, masses < TINY, lambda k: np.exp(self._log_far_mass(k)), k)
 
     def _logpdf(self, k: Values) -> Values:
-        masses = self._look_up(self._table.masses, k)
+        masses = self._look_up(self._masses, k)
         return patch(np.log(masses), masses < TINY, self._log_far_mass, k)
 
     def _tail(self, k: Values, upper: bool) -> Values:
-        return self._look_up(self._tails(upper), k)
+        return self._look_up(self._tails[upper], k)
 
     def _log_far_tail(self, k: Values, upper: bool) -> Values:
         return np.vectorize(self._log_sum_outwards, otypes=[float])(k, upper)[()]
@@ -95,8 +84,8 @@ class Summed(Discrete):
         return log_first + log_total
 
     def _guess(self, q: Values, upper: bool) -> Values:
-        tails = self._tails(upper)
+        tails = self._tails[upper]
         place = (
             tails.size - tails[::-1].searchsorted(q, "right") if upper else tails.searchsorted(q)
         )
-        return self._table.first + place
+        return self._first + place
