@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.distributions.inputs import Seed, check_probabilities, check_sampling, elementwise
+from mathcore.distributions.inputs import Seed, check_sampling, elementwise
 from mathcore.distributions.metadata import Alternative, Example, Formulas, Moments, Tools
 from mathcore.distributions.special.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
@@ -345,7 +345,12 @@ class Distribution(ABC):
 
     def _quantile_anywhere(self, q: Values, upper: bool) -> Values:
         low, high = self.support
-        check_probabilities(q)
+        least, most = q.min(), q.max()
+        if least < 0 or most > 1:
+            wrong = least if least < 0 else most
+            raise InputError("q", f"A probability must be between 0 and 1, not {wrong:.16g}.")
+        if least > 0 and most < 1 and low < high:
+            return self._quantiles(q, upper)
         return branch(
             (q > 0) & (q < 1) & (low < high),
             lambda q: self._quantiles(q, upper),

@@ -1,4 +1,4 @@
-"""The ends of the support and the quantiles of a continuous distribution."""
+"""The base class of continuous distributions."""
 
 import math
 

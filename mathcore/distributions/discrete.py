@@ -1,4 +1,4 @@
-"""Steps, look-up tables and quantiles of a distribution on the whole numbers."""
+"""The base class of distributions on the whole numbers."""
 
 import math
 import sys
@@ -102,6 +102,7 @@ class Discrete(Distribution):
         return tail + slack if upper else tail - slack
 
     def _step_reaching(self, target: Values, upper: bool) -> Values:
+        # Guesses are poor for a skewed distribution, and many searches cost more than a table.
         if target.size >= _LONG and target.min() > 1e-300:
             first, last = np.sort(self._walk(np.array([target.min(), target.max()]), upper))
             if last - first < 2 * target.size and max(-first, last) < 2**53:

@@ -51,13 +51,6 @@ def elementwise(field: str) -> Callable[[Callable[[Any, Values], Values]], Eleme
     return decorate
 
 
-def check_probabilities(q: Values) -> None:
-    least, most = q.min(), q.max()
-    if least < 0 or most > 1:
-        wrong = least if least < 0 else most
-        raise InputError("q", f"A probability must be between 0 and 1, not {wrong:.16g}.")
-
-
 def check_sampling(size: int, seed: Seed) -> None:
     if not isinstance(size, numbers.Integral) or not 0 <= size <= MAX_DRAWS:
         raise InputError("size", f"The sample size must be a whole number from 0 to {MAX_DRAWS:,}.")

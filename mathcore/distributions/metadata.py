@@ -1,4 +1,4 @@
-"""The data with which a family describes itself."""
+"""How a family states its conventions, examples, formulas, moments and names in other tools."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

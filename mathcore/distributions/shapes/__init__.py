@@ -1,1 +1,1 @@
-"""Calculations that several families share, as classes for them to extend."""
+"""Base classes with the calculations that several families share."""

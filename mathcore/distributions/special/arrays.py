@@ -53,7 +53,7 @@ def _spread(values: Values, like: Values) -> Values:
 
 def pick(condition: Values, if_true: Values, if_false: Values) -> Values:
     """`np.where` that leaves a single number single."""
-    return np.where(condition, if_true, if_false).astype(float, copy=False)[()]
+    return np.asarray(np.where(condition, if_true, if_false), dtype=float)[()]
 
 
 def in_blocks(kernel: Kernel, x: Values, *constants: Any) -> Values:
