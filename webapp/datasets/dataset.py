@@ -1,6 +1,7 @@
-"""A table as a lesson uses it: a few columns, as NumPy arrays."""
+"""A table as pages take it, wherever it is kept: as NumPy arrays, or for questions in SQL."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -19,13 +20,19 @@ from mathcore.columns.sketch import Sketch
 from mathcore.columns.spellings import LETTER_CASE, as_labels
 from mathcore.columns.strays import as_numbers
 from mathcore.errors import InputError, quoted
-from mathcore.tables import browse, natural_order
+from mathcore.tables import Source, natural_order, scans
 from mathcore.tables.categories import plain
+from mathcore.tables.settings import filtering
 from mathcore.tables.source import suggestion
 from mathcore.worked import Calculation, Notice, run
 from webapp.datasets import conversion
+from webapp.datasets.external.fetch import fetch_columns
+from webapp.datasets.external.table import LiveTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
+from webapp.datasets.parquet.summary import with_summary
+from webapp.datasets.sources import for_request, source_on
+from webapp.db.database import connection
 
 __all__ = ["Categories", "Dataset"]
 
@@ -38,15 +45,29 @@ _SPELLING_NOTES = (" as different values.", "“?” is read as a value")
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Making one reads no stored rows. `field` names the form field that an error belongs to."""
+    """A typed, built-in, stored or external table. Its rows are read when they are asked for.
+
+    Most lessons want `select` or `complete_rows`; `source` is for `mathcore.tables`.
+    `field` names the form field that an error belongs to.
+    """
 
     title: str
     reading: Reading
-    content: Any  # the path of a Parquet file, or an Arrow table
+    content: Any  # an Arrow table, the path of a Parquet file, or a `LiveTable`
     query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
     kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
     filter_notices: Sequence[str] = ()
     converted: Mapping[str, Any] = field(default_factory=dict)  # Arrow arrays of the kept rows
+    in_site_database: bool = False  # whether that holds the same rows, under the table's name
+
+    @property
+    def name(self) -> str:
+        """As in its address. A typed table has none."""
+        return "".join(self.query.get("table", ()))
+
+    @property
+    def is_external(self) -> bool:
+        return isinstance(self.content, LiveTable)
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -143,6 +164,12 @@ class Dataset:
         arrays = {name: table.values(name, field) for name in values}
         return (yield from complete_rows(arrays, coded, self.row_numbers, may_lack, field, ragged))
 
+    def select(self, names: Sequence[str], field: str = "table") -> Calculation[Rows]:
+        """As `complete_rows`, taking columns of numbers as values and the rest as categories."""
+        kinds = {each.name: each.kind for each in self.headings()}
+        numbers = [name for name in names if kinds[self.column(name, field).name] == "number"]
+        return self.complete_rows(numbers, [name for name in names if name not in numbers], field)
+
     def complete(
         self, names: Sequence[str], field: str = "table"
     ) -> Calculation[NDArray[np.float64]]:
@@ -204,6 +231,9 @@ class Dataset:
 
     def matrix(self, names: Sequence[str], field: str = "table") -> NDArray[np.float64]:
         """Number columns side by side."""
+        if self.is_external:  # in one query
+            wanted = [self.column(name, field, "number").name for name in names]
+            fetch_columns(self.content, wanted, self.rows)
         result = np.empty((self.rows, len(names)), order="F")
         for place, name in enumerate(names):
             result[:, place] = self.numbers(name, field)
@@ -246,25 +276,44 @@ class Dataset:
     def letter_case(self) -> str:
         return "".join(self.query.get(LETTER_CASE, ())[-1:])
 
-    def filtered(self, where: str) -> "Dataset":
-        """The rows that pass a test in the syntax of questions."""
-        with open_source(self.content, self.columns) as source:
-            worked = run(browse(source.with_letter_case(self.letter_case), where, size=1))
-            passes = sa.func.coalesce(sa.and_(*worked.answer.where), sa.false())
-            kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
-        notices = (*worked.notices, self._share(worked.answer.matching))
-        query = {**self.query, "where": [where]}
-        return replace(self, query=query, kept=kept, filter_notices=notices)
+    def source(self) -> Source:
+        """The rows that pass the filter, for `mathcore.tables`. Open until the request ends."""
+        return for_request(self, self._open).with_letter_case(self.letter_case)
 
-    def _share(self, kept: int) -> str:
-        return f"The filter keeps {kept:,} of the {self.rows:,} rows."
+    @contextmanager
+    def _open(self) -> Iterator[Source]:
+        rows = self.content
+        if self.kept is not None or self.converted:
+            rows = pa.table(list(map(self._cells, self.columns)), self.names())
+        if isinstance(rows, LiveTable):
+            yield rows.source
+        elif self.in_site_database and rows is self.content:
+            yield source_on(connection(), self.name, rows.schema, self.columns)
+        else:
+            with open_source(rows, self.columns) as source:
+                yield with_summary(source, rows) if isinstance(rows, Path) else source
+
+    def filtered(self, where: str) -> "Dataset":
+        """The rows that pass a test in the syntax of questions. Their database does the testing."""
+        if self.is_external:
+            worked = run(filtering(self.source(), where))
+            content = replace(self.content, source=worked.answer[0])
+            reading = replace(self.reading, rows=scans.count(content.source))
+            result = replace(self, reading=reading, content=content)
+        else:
+            with open_source(self.content, self.columns) as source:
+                worked = run(filtering(source.with_letter_case(self.letter_case), where))
+                passes = sa.func.coalesce(sa.and_(*worked.answer[0].filters), sa.false())
+                kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
+            result = replace(self, kept=kept)
+        notices = (*worked.notices, f"The filter keeps {result.rows:,} of the {self.rows:,} rows.")
+        return replace(result, query={**self.query, "where": [where]}, filter_notices=notices)
 
     def _cells(self, column: Column) -> Any:
-        return (
-            self.converted[column.name] if column.name in self.converted else self._values(column)
-        )
-
-    def _values(self, column: Column) -> Any:
+        if column.name in self.converted:
+            return self.converted[column.name]
+        if self.is_external:
+            return fetch_columns(self.content, [column.name], self.rows)[0]
         if isinstance(self.content, Path):
             with pq.ParquetFile(self.content) as file:
                 # By position, since Arrow takes a dot in a name for a path into a record.

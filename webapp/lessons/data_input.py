@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
-from mathcore.columns import Role, choose
+from mathcore.columns import Role, Rows, choose
 from mathcore.columns.roles import Picks
 from mathcore.errors import InputError
 from mathcore.worked import Calculation, answer_of
@@ -117,7 +117,10 @@ class Unused(Field):
 
 @dataclass(frozen=True)
 class DataInput:
-    """`inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data."""
+    """A lesson lists `fields` in its form, and its `solve` starts with `read` or `choose`.
+
+    `inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data.
+    """
 
     roles: Sequence[Role] = ()
     typed: Sequence[Field] = ()
@@ -173,6 +176,12 @@ class DataInput:
         table: Dataset = inputs["table"]
         given = {role.key: inputs[role.key] for role in self.roles}
         return self._chosen(table, given)
+
+    def read(self, inputs: Inputs) -> Calculation[tuple[Picks, Rows]]:
+        """The names of each role's columns, and the rows that have a value in all of them."""
+        picks = yield from self.choose(inputs)
+        names = [name for role in self.roles for name in picks[role.key]]
+        return picks, (yield from inputs["table"].select(names))
 
     def _chosen(self, table: Dataset, given: Mapping[str, Sequence[str]]) -> Calculation[Picks]:
         takes_all = any(role.most and not given[role.key] for role in self.roles)

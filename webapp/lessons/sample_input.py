@@ -39,11 +39,9 @@ def read_sample(data: DataInput, inputs: Inputs) -> Calculation[Sample]:
         question.choices = [*question.choices, *_as_frequencies(table)]
         raise
     (name,), weights = picks["column"], picks["count"]
-    is_numbers = any(each.name == name and each.kind == "number" for each in table.headings())
-    names = ([name, *weights], []) if is_numbers else (weights, [name])
-    rows = yield from table.complete_rows(*names, "column")
+    rows = yield from table.select([name, *weights], "column")
     times = _times(rows.values[weights[0]], weights[0], data.max_rows) if weights else None
-    if is_numbers:
+    if name in rows.values:
         return Sample(name, rows.values[name] if times is None else rows.values[name].repeat(times))
     return Sample(name, counts=_counts(rows.categories[name], times))
 

@@ -20,7 +20,7 @@ from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.importing import Column
 from webapp.datasets.importing.columns import Converter
 from webapp.datasets.importing.type_evidence import Plan
-from webapp.datasets.parquet.duckdb_engine import askable
+from webapp.datasets.sources import source_column
 
 SAMPLE_ROWS = 1000
 
@@ -78,6 +78,7 @@ class LiveTable:
     columns: Sequence[Column]
     keyed: bool  # whether it has a primary key, which gives its rows an order
     notices: Sequence[str]
+    fetched: dict[str, Any] = field(default_factory=dict, init=False)  # Arrow arrays, by name
 
 
 def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
@@ -108,7 +109,7 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     source = LiveSource(
         connection,
         table,
-        tuple(map(askable, columns)),
+        tuple(map(source_column, columns)),
         read_as=read_as,
         row_order=tuple(order),
         session=session,

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any, cast
 
 import duckdb
-import pyarrow as pa
 import pyarrow.parquet as pq
 import sqlalchemy as sa
 
 from mathcore import tables
-from mathcore.tables.memory import MAX_CATEGORIES
-from mathcore.tables.source import Kind, Statement
+from mathcore.tables.source import Statement
 from webapp.datasets.importing import Column
+from webapp.datasets.sources import source_on
 from webapp.db.table_store import summary_path
 from webapp.server.limits import Limits
 
@@ -28,12 +27,6 @@ _SETTINGS = {
     "python_enable_replacements": False,
     "enable_external_file_cache": False,  # the operating system already keeps one
     "parquet_metadata_cache": True,
-}
-_SQL_TYPES: dict[Any, Any] = {
-    pa.int64(): sa.BigInteger,
-    pa.float64(): sa.Double,
-    pa.date32(): sa.Date,
-    pa.timestamp("us"): sa.DateTime,
 }
 
 
@@ -77,38 +70,18 @@ def clear_spills(instance: Path, pid: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-@lru_cache(16 * _OPEN_FILES)
-def selectable(name: str, schema: Any) -> sa.Table:
-    """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
-    columns = (
-        sa.Column(
-            each.name, _SQL_TYPES.get(each.type, sa.Text), key=f"c{n}", nullable=each.nullable
-        )
-        for n, each in enumerate(schema)
-    )
-    return sa.Table(name, sa.MetaData(), *columns)
-
-
 @contextmanager
 def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]:
     """`rows` is the path of a stored Parquet file, or an Arrow table."""
     file = rows if isinstance(rows, Path) else None
-    fields = zip(pq.read_schema(file) if file else rows.schema, columns, strict=True)
-    schema = pa.schema([each.with_nullable(column.missing > 0) for each, column in fields])
+    schema = pq.read_schema(file) if file else rows.schema
     with _engine(file).connect() as connection:
         if not file:
             connection.detach()  # so that no later request is handed these rows
             cast(Any, connection.connection).register("data", rows)
-        yield tables.Source(connection, selectable("data", schema), tuple(map(askable, columns)))
+        yield source_on(connection, "data", schema, columns)
 
 
 def fetch_arrow(source: tables.Source, statement: Statement) -> Any:
     result: Any = source.connection.execute(statement, execution_options={"duckdb_arrow": True})
     return result.arrow
-
-
-def askable(column: Column) -> tables.Column:
-    order = tuple(column.categories) if len(column.categories) <= MAX_CATEGORIES else ()
-    kind, settled = cast(Kind, column.kind), bool(column.role)
-    values = tuple(column.categories)
-    return tables.Column(column.name, kind, order, column.identifier, column.unit, settled, values)

@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mathcore.tables import Source, Summary, summarise
-from webapp.datasets.parquet.duckdb_engine import fetch_arrow, selectable
+from webapp.datasets.parquet.duckdb_engine import fetch_arrow
+from webapp.datasets.sources import selectable
 from webapp.db.table_store import summary_path
 
 # Where the file's metadata has the places and measures. The key changes with the file's layout,

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cache, lru_cache
-from importlib import resources
+from functools import lru_cache
 
 from flask import g, request
 from werkzeug.exceptions import NotFound
@@ -14,7 +13,7 @@ from mathcore.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
 from webapp.datasets.conversion import AS_NUMBERS, DECIMAL, PREFIX, question
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.external.opening import live_dataset
+from webapp.datasets.external.opening import open_dataset
 from webapp.datasets.importing import Options, UnsettledError, read_bytes
 from webapp.datasets.parquet.store import BUILT_IN
 from webapp.lessons.fields.base import Field, Query
@@ -76,12 +75,7 @@ class TableField(Field):
             return None
 
     def parse(self, text: str) -> Dataset:
-        if text in BUILT_IN:
-            return _built_in(text)
-        record = access.table(text)
-        if record.connection:
-            return live_dataset(record)
-        return Dataset(record.title, record.reading, access.store().path(record), {"table": [text]})
+        return open_dataset(text)
 
     def _whole(self, query: Query) -> Dataset | None:
         if not self.is_given(query):
@@ -136,12 +130,6 @@ class TableField(Field):
 
 def _text(query: Query, key: str) -> str:
     return query[key][-1] if query.get(key) else ""
-
-
-@cache
-def _built_in(name: str) -> Dataset:
-    text = resources.files("webapp.datasets.examples").joinpath(f"{name}.csv").read_bytes()
-    return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]})
 
 
 def from_text(query: Query) -> Dataset:

@@ -1,14 +1,13 @@
 """What the pages about one table share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Generic, Self
 
 from flask import request
-from sqlalchemy import Connection
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
 from mathcore.columns.spellings import LETTER_CASE, UNKNOWN
@@ -19,7 +18,8 @@ from mathcore.tables.counts import MAX_LISTED
 from mathcore.tables.spellings import alike
 from mathcore.tables.tallies import tally_doubts
 from mathcore.worked import Calculation, Notice, Table, Value
-from webapp.db.database import connection
+from webapp.datasets.dataset import Dataset
+from webapp.datasets.external.opening import open_dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
@@ -32,6 +32,10 @@ from webapp.render.links import Link, QueryText
 
 _MOST_NOTES, _MOST_NAMES = 4, 8
 _APART = "different values."  # how the reader’s note on two spellings ends
+_ABOUT_CUSTOMERS = (
+    "Fourteen customers of AllElectronics, the shop in Han and Kamber’s Data Mining, and whether "
+    "each bought a computer."
+)
 _TESTS = "Hypothesis tests"
 _LESSONS = {
     "Regression": "/regression",
@@ -42,21 +46,6 @@ _MISSING_RULES = {
     "drop": ("A row that lacks a value which is needed is left out", "keep", "count such rows"),
     "keep": ("A missing value counts as a value of its own", "drop", "leave such rows out"),
 }
-
-
-@dataclass(frozen=True)
-class Dataset:
-    """A table as the site offers it. Views that `examples` leaves out suggest their own."""
-
-    name: str
-    title: str
-    intro: str
-    examples: Mapping[str, Sequence[Example]]
-    open: Callable[[Connection], Source]
-    notes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # on how each column was read
-
-    def path(self, view: str) -> str:
-        return f"/tables/{self.name}/{view}".rstrip("/")
 
 
 class TablePage(Lesson[Explored[Result]], Generic[Result]):
@@ -72,18 +61,20 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     histograms: ClassVar[bool] = False
     explored: Explored[Any]  # set only on the copy that shows one result
 
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+    def __init__(
+        self, dataset: Dataset, intro: str, examples: Mapping[str, Sequence[Example]] | None = None
+    ) -> None:
+        """`intro` is about the table. Views that `examples` leaves out suggest their own."""
+        self.dataset, self._given_examples = dataset, examples or {}
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
         self.title = f"{dataset.title}: {self.subtitle}"
-        self.intro = f"{dataset.intro} {self.purpose}"
-        self.tabs = [Link(page.tab, dataset.path(view)) for view, page in views().items()]
+        self.intro = f"{intro} {self.purpose}"
+        self.tabs = [Link(page.tab, self._path(view)) for view, page in views().items()]
 
     @classmethod
     def instances(cls) -> Iterable[Self]:
-        from webapp.pages.tables.customers import CUSTOMERS  # which is made from these pages
-
-        return [cls(CUSTOMERS)]
+        examples = {view: page.customers_examples for view, page in views().items()}
+        return [cls(open_dataset("customers"), _ABOUT_CUSTOMERS, examples)]
 
     @classmethod
     def suggest(cls, source: Source) -> Sequence[Example]:
@@ -108,14 +99,17 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
 
     @property
     def path(self) -> str:
-        return self.dataset.path(self.view)
+        return self._path(self.view)
+
+    def _path(self, view: str) -> str:
+        return f"/tables/{self.dataset.name}/{view}".rstrip("/")
 
     @cached_property
     def _suggested(self) -> Mapping[str, Sequence[Example]]:
         return suggested(self.source())
 
     def _examples(self, view: str) -> Sequence[Example]:
-        known = self.dataset.examples.get(view) or self._suggested.get(view)
+        known = self._given_examples.get(view) or self._suggested.get(view)
         return known or views()[view].suggest(self.source())
 
     @cached_property
@@ -125,7 +119,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     @property
     def tabs(self) -> Sequence[Link]:
         """Each opens on its first example, under the reader's settings."""
-        settings, paths = carried(request.args), {self.dataset.path(view): view for view in views()}
+        settings, paths = carried(request.args), {self._path(view): view for view in views()}
         return [
             replace(tab, query={**self._examples(paths[tab.path])[0].query, **settings})
             if settings and tab.path in paths
@@ -138,7 +132,11 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         self._tabs = links
 
     def source(self) -> Source:
-        return self.dataset.open(connection())
+        return self.dataset.source()
+
+    def notes(self, name: str) -> Sequence[str]:
+        """On how a column was read from its file."""
+        return () if self.dataset.is_external else self.dataset.column(name).notes
 
     def choices(self, kind: str = "") -> dict[str, str]:
         return {c.name: c.name for c in self.source().columns if kind in ("", c.kind)}
@@ -159,7 +157,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         notes = [
             f"Column {quoted(column.name)}: {note}"
             for column in dict.fromkeys(self.used(explored.answer))
-            for note in self.dataset.notes.get(column.name, ())
+            for note in self.notes(column.name)
             # Where ? is a class that is not known, the calculation says so itself.
             if not (column.name == inputs.get("target") and note.startswith(quoted(UNKNOWN)))
             and not (note.endswith(_APART) and alike(column.labels) and is_joined)
@@ -218,7 +216,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def link(self, label: Value, view: str, /, **query: str | Sequence[str]) -> Link:
         """A link to another view, under the same settings."""
         settings: QueryText = carried(vars(self.explored.settings))
-        return Link(label, self.dataset.path(view), {**query, **settings})
+        return Link(label, self._path(view), {**query, **settings})
 
     def rows_link(self, label: Value, *tests: str) -> Link:
         """A count, linked to the rows that it counts."""

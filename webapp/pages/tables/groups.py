@@ -57,7 +57,7 @@ class ByGroup(TablePage[Groups]):
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[Groups]:
         if (name := inputs["of"]) in self.choices("text"):
-            why = [note for note in self.dataset.notes.get(name, ()) if "kept as text" in note]
+            why = [note for note in self.notes(name) if "kept as text" in note]
             mend = " ".join(why) or "Choose a column of numbers."
             raise InputError("of", f"{quoted(name)} holds text, not numbers. {mend}")
         return by_group(source, inputs["by"], inputs["of"])

@@ -1,21 +1,15 @@
 """Opens a stored table in the explorer's pages."""
 
-from contextlib import ExitStack
-from functools import cache
-
 from flask import abort, g, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import counted
-from mathcore.tables import Source
 from webapp.accounts.permissions import Permission, can, needs
 from webapp.datasets import access
-from webapp.datasets.external.opening import live_table
-from webapp.datasets.parquet.duckdb_engine import open_source
-from webapp.datasets.parquet.summary import with_summary
+from webapp.datasets.external.opening import open_dataset
 from webapp.db.models.tables import Record
 from webapp.lessons.view import respond
-from webapp.pages.tables.base import Dataset, views
+from webapp.pages.tables.base import views
 from webapp.render.links import Link
 from webapp.views.tables import claim
 from webapp.views.tables.visibility import audience
@@ -30,20 +24,10 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     record = access.table(slug)
     kind = views().get(view) or abort(404)
     reading = record.reading
-
-    @cache
-    def source() -> Source:
-        if record.connection:
-            return live_table(record).source
-        stack: ExitStack = g.setdefault("sources", ExitStack())
-        file = access.store().path(record)
-        return with_summary(stack.enter_context(open_source(file, reading.columns)), file)
-
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size
     intro = f"{size}." if record.public or suffix else f"{size}. {audience(record).sentence}"
-    notes = {each.name: each.notes for each in reading.columns if not record.connection}
-    page = kind(Dataset(slug, record.title, intro, {}, lambda _: source(), notes))
+    page = kind(open_dataset(slug, count=False), intro)
     page.tabs = tabs(record)
     return respond(page, suffix)
 

@@ -5,14 +5,16 @@ import re
 from datetime import date
 from functools import partial
 
+import pyarrow as pa
 import pytest
 
-from mathcore.tables import from_rows
 from webapp import create_app
 from webapp.accounts.permissions import Permission, needs
+from webapp.datasets.dataset import Dataset
+from webapp.datasets.importing import Column, Reading
 from webapp.lessons.lesson import Example
 from webapp.lessons.view import respond
-from webapp.pages.tables.base import Dataset, views
+from webapp.pages.tables.base import views
 
 NAMES = ["<b>", "$x$ {}", "=1+1", "empty"]
 ROWS = [
@@ -55,11 +57,20 @@ CASES += [(path, {"where": "`$x$ {}`>9 or `=1+1`>2024-02-01"} | q) for path, q i
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    app, source = create_app(tmp_path_factory.mktemp("instance")), from_rows(ROWS, NAMES)
+    app = create_app(tmp_path_factory.mktemp("instance"))
+    types = [pa.string(), pa.float64(), pa.date32(), pa.string()]
+    rows = pa.table(list(map(pa.array, zip(*ROWS, strict=True), types)), NAMES)
+    columns = [
+        Column(NAMES[0], "text", 1, [row[0] for row in ROWS[:4]]),
+        Column(NAMES[1], "number", 1),
+        Column(NAMES[2], "date", 1),
+        Column(NAMES[3], "text", 5),
+    ]
+    odd = Dataset("Odd", Reading(columns, len(ROWS), ()), rows, {"table": ["odd"]})
     app.testing = True
     examples = {view: [Example("First", each[0])] for view, each in QUERIES.items()}
     for page in views().values():
-        lesson = page(Dataset("odd", "Odd", "", examples, lambda _: source))
+        lesson = page(odd, "", examples)
         view = needs(Permission.READ)(partial(respond, lesson))
         for rule in (lesson.path, f"{lesson.path}.<suffix>"):
             app.add_url_rule(rule, lesson.path, view)

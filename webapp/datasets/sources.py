@@ -1,0 +1,60 @@
+"""What every `mathcore.tables.Source` of the site needs, wherever its rows are kept."""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+import pyarrow as pa
+import sqlalchemy as sa
+from flask import g
+
+from mathcore import tables
+from mathcore.tables.memory import MAX_CATEGORIES
+from mathcore.tables.source import Kind
+from webapp.db.models.columns import Column
+
+Opened = TypeVar("Opened")
+
+_SQL_TYPES: dict[Any, Any] = {
+    pa.int64(): sa.BigInteger,
+    pa.float64(): sa.Double,
+    pa.date32(): sa.Date,
+    pa.timestamp("us"): sa.DateTime,
+}
+
+
+def for_request(key: Hashable, opener: Callable[[], AbstractContextManager[Opened]]) -> Opened:
+    """Opened once in a request, and closed when it ends."""
+    opened: dict[Hashable, Opened] = g.setdefault("opened", {})
+    if key not in opened:
+        opened[key] = g.setdefault("sources", ExitStack()).enter_context(opener())
+    return opened[key]
+
+
+def source_on(
+    connection: sa.Connection, name: str, schema: Any, columns: Sequence[Column]
+) -> tables.Source:
+    """The table or view of this name, whose types are those of an Arrow schema."""
+    fields = zip(schema, columns, strict=True)
+    schema = pa.schema([each.with_nullable(column.missing > 0) for each, column in fields])
+    return tables.Source(connection, selectable(name, schema), tuple(map(source_column, columns)))
+
+
+def source_column(column: Column) -> tables.Column:
+    values = tuple(column.categories)
+    order = values if len(values) <= MAX_CATEGORIES else ()
+    kind, settled = cast(Kind, column.kind), bool(column.role)
+    return tables.Column(column.name, kind, order, column.identifier, column.unit, settled, values)
+
+
+@lru_cache(256)
+def selectable(name: str, schema: Any) -> sa.Table:
+    """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
+    columns = (
+        sa.Column(
+            each.name, _SQL_TYPES.get(each.type, sa.Text), key=f"c{n}", nullable=each.nullable
+        )
+        for n, each in enumerate(schema)
+    )
+    return sa.Table(name, sa.MetaData(), *columns)
