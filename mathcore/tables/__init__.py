@@ -9,37 +9,37 @@ Fraction(1, 2)
 
 from mathcore.columns.category_order import natural_order
 from mathcore.tables.association import Association, chi_square
-from mathcore.tables.bayes import Reversal, reverse
-from mathcore.tables.browsing import Page, browse, rows_in_play
+from mathcore.tables.bayes import BayesResult, reverse
+from mathcore.tables.browsing import RowPage, browse, rows_in_play
 from mathcore.tables.counts import Counts, distribution
-from mathcore.tables.cross import CrossTable, cross_table
-from mathcore.tables.entropy import Bits, entropy, information
-from mathcore.tables.memory import from_rows
-from mathcore.tables.moments import Groups, by_group
+from mathcore.tables.cross_tables import CrossTable, cross_table
+from mathcore.tables.entropy import EntropyResult, entropy, information
+from mathcore.tables.in_memory import from_rows
+from mathcore.tables.moments import GroupStatistics, by_group
 from mathcore.tables.naive_bayes import Classification, classify
-from mathcore.tables.probability import Chance
+from mathcore.tables.probability import ProbabilityResult
 from mathcore.tables.profiles import Profile, profile
 from mathcore.tables.questions import ask, work_out
 from mathcore.tables.ranks import Gain, ranking
-from mathcore.tables.settings import Explored, Settings, explore, filtered
+from mathcore.tables.settings import Exploration, Settings, explore, filtered
 from mathcore.tables.source import Column, Source, Summary
 from mathcore.tables.summary import summarise
 from mathcore.tables.tree import Tree, grow
 
 __all__ = [
     "Association",
-    "Bits",
-    "Chance",
+    "BayesResult",
     "Classification",
     "Column",
     "Counts",
     "CrossTable",
-    "Explored",
+    "EntropyResult",
+    "Exploration",
     "Gain",
-    "Groups",
-    "Page",
+    "GroupStatistics",
+    "ProbabilityResult",
     "Profile",
-    "Reversal",
+    "RowPage",
     "Settings",
     "Source",
     "Summary",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from mathcore.inference import TestResult, independence
 from mathcore.inference.decision import undefined
-from mathcore.tables.categories import Category, displayed
-from mathcore.tables.counts import Counts, counted
-from mathcore.tables.cross import two_columns
+from mathcore.tables.categories import Category, display_value
+from mathcore.tables.counts import Counts, count_rows
+from mathcore.tables.cross_tables import two_columns
 from mathcore.tables.source import Source
 from mathcore.worked import Calculation
 
@@ -58,7 +58,7 @@ class Association:
 def chi_square(
     source: Source, down: str, across: str, level: float = 0.95
 ) -> Calculation[Association]:
-    counts = yield from counted(source, two_columns(source, down, across))
+    counts = yield from count_rows(source, two_columns(source, down, across))
     yield from counts.notices(counts.groups)
     return (yield from association_of(counts, level))
 
@@ -70,6 +70,6 @@ def association_of(counts: Counts, level: float = 0.95) -> Calculation[Associati
         return Association(counts, (yield from undefined(r"\chi^2", reason)))
     down, across = ([key[0] for key in each.listed(each.groups)] for each in margins)
     observed = [[counts.cells.get((row, column), 0) for column in across] for row in down]
-    labels = list(map(displayed, down)), list(map(displayed, across))
+    labels = list(map(display_value, down)), list(map(display_value, across))
     result = yield from independence(observed, *labels, level)
     return Association(counts, result, down, across, observed)

@@ -5,24 +5,24 @@ from fractions import Fraction
 
 from mathcore.errors import InputError
 from mathcore.grammar.questions import Probability
-from mathcore.tables.probability import Chance, fraction, probability, share
+from mathcore.tables.probability import ProbabilityResult, fraction, probability, share
+from mathcore.tables.question_parsing import read_question
 from mathcore.tables.source import Source
-from mathcore.tables.typed import read_question
 from mathcore.worked import Calculation, Step, Value
 
 
 @dataclass(frozen=True)
-class Reversal:
+class BayesResult:
     """From `forward`, which is P(A | B), to P(B | A)."""
 
-    forward: Chance
-    backward: Chance
+    forward: ProbabilityResult
+    backward: ProbabilityResult
     prior: Fraction | None  # P(B)
     otherwise: Fraction | None  # P(A | not B)
     evidence: Fraction | None  # P(A)
 
 
-def reverse(source: Source, text: str, field: str = "q") -> Calculation[Reversal]:
+def reverse(source: Source, text: str, field: str = "q") -> Calculation[BayesResult]:
     question = read_question(source, text, field)
     if not isinstance(question, Probability) or not question.given:
         raise InputError(field, "Bayes’ rule reverses an event and its condition. Write A | B.")
@@ -61,4 +61,4 @@ def reverse(source: Source, text: str, field: str = "q") -> Calculation[Reversal
             values,
             method="Bayes’ rule",
         )
-    return Reversal(forward, backward, share(n_b, n), share(n_a - both, n - n_b), share(n_a, n))
+    return BayesResult(forward, backward, share(n_b, n), share(n_a - both, n - n_b), share(n_a, n))

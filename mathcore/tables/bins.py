@@ -16,10 +16,11 @@ import sqlalchemy as sa
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
 from mathcore.reading.lists import read_numbers
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.categories import Bin, plain
-from mathcore.tables.conditions import Reader
-from mathcore.tables.source import BinRule, Column, Expression, Source, figure
+from mathcore.tables.conditions import ConditionReader
+from mathcore.tables.source import BinRule, Column, Source
+from mathcore.tables.sql import Expression, integer_literal
 from mathcore.worked import Step
 
 MAX_BINS = 100
@@ -60,13 +61,13 @@ class Binning:
             return source.compare(self.column, relation, self.edges[place])
 
         if not self.edges:
-            return sa.case((source.sql(self.column).is_not(None), figure(0)))
+            return sa.case((source.sql(self.column).is_not(None), integer_literal(0)))
         if last - first > _FLAT_CASE:
             middle = (first + last) // 2
             lower, upper = self.sql(source, first, middle), self.sql(source, middle + 1, last)
             return sa.case((test("<=", middle), lower), else_=upper)
-        below = [(test("<=", place), figure(place)) for place in range(first, last)]
-        return sa.case(*below, (test(">", last - 1), figure(last)))
+        below = [(test("<=", place), integer_literal(place)) for place in range(first, last)]
+        return sa.case(*below, (test(">", last - 1), integer_literal(last)))
 
     def step(self) -> Step:
         return Step(
@@ -148,7 +149,7 @@ def _rule(source: Source, column: Column, text: str, field: str) -> BinRule:
     if method := _METHOD.fullmatch(text):
         rule = BinRule(method[1].lower(), int(method[2] or _USUAL_BINS))
     else:
-        reader = Reader(source, field)
+        reader = ConditionReader(source, field)
         try:
             words = _edges(column, text.removeprefix("edges"), field)
             values = {reader.value(column, Operand(word))[0] for word in words}
@@ -168,7 +169,7 @@ def binning(source: Source, column: Column) -> Binning | None:
     """How a column is binned; None if each of its values is a category."""
     if column.kind == "text":
         return None
-    return source.remembered(("bins", column), lambda: _binning(source, column))
+    return source.memoised(("bins", column), lambda: _binning(source, column))
 
 
 def binnings_used(source: Source) -> list[Binning]:
@@ -189,7 +190,7 @@ def _binning(source: Source, column: Column) -> Binning | None:
     even = _by_width(source, column, None)
     if source.histograms:
         return even
-    statement = scans.grouped(source, [even.sql(source)], source.present([column]))
+    statement = queries.grouped(source, [even.sql(source)], source.present([column]))
     sizes = [n for _, n in source.fetch(statement)]
     if max(sizes) <= _CROWDED * sum(sizes):
         return even
@@ -198,24 +199,26 @@ def _binning(source: Source, column: Column) -> Binning | None:
 
 
 def _needs_bins(source: Source, column: Column) -> bool:
-    values = scans.distinct(source, column, MAX_UNBINNED)
+    values = queries.distinct(source, column, MAX_UNBINNED)
     if values > MAX_UNBINNED:
         return True
     # In a short table, values that seldom repeat would seem to predict everything.
-    return values > _MOST_ROUND_BINS and not column.identifier and 2 * values > scans.count(source)
+    return (
+        values > _MOST_ROUND_BINS and not column.identifier and 2 * values > queries.count(source)
+    )
 
 
 def by_frequency(source: Source, column: Column, bins: int) -> Binning:
     """Equal values share a bin, so there may be fewer bins than were asked for."""
-    n = scans.count(source, *source.present([column]))
+    n = queries.count(source, *source.present([column]))
     ranks = [(n - 1) * part // bins + 1 for part in range(1, bins + 1)]
-    *edges, greatest = scans.ranked_values(source, column, ranks)
+    *edges, greatest = queries.ranked_values(source, column, ranks)
     return Binning(column, tuple(sorted(set(edges) - {greatest})), "frequency")
 
 
 def _by_width(source: Source, column: Column, bins: int | None) -> Binning:
     """With no number of bins given, the edges are round numbers."""
-    low, high = scans.extremes(source, column)
+    low, high = queries.extremes(source, column)
     edges: Sequence[Any]
     if low == high:
         edges = ()

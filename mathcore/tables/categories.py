@@ -55,7 +55,7 @@ def plain(category: Category) -> str:
     return str(category).removesuffix(".0") if isinstance(category, float) else str(category)
 
 
-def displayed(category: Category) -> Value:
+def display_value(category: Category) -> Value:
     """As a value for a step or a table. An empty cell is empty."""
     if category is None:
         return ""

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar import sets
 from mathcore.grammar.questions import (
     RELATION_LATEX,
@@ -24,17 +24,18 @@ from mathcore.grammar.questions import (
     tests_in,
 )
 from mathcore.tables.categories import MISSING, Bin, Category, plain
-from mathcore.tables.scans import count_tests
-from mathcore.tables.source import OPERATORS, Clause, Column, Source, bound, suggestion
-from mathcore.tables.typed import example_test, read_question
-from mathcore.tables.values import (
+from mathcore.tables.operands import (
     as_stored,
-    date_beside,
-    number_beside,
-    other_cases,
-    sides,
-    which_case,
+    case_question,
+    case_variants,
+    column_first,
+    read_date,
+    read_number,
 )
+from mathcore.tables.queries import count_tests
+from mathcore.tables.question_parsing import example_test, read_question
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import OPERATORS, Clause, bound
 from mathcore.worked import Calculation, Formula, Notice
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
@@ -62,7 +63,7 @@ class Criterion:
         return ", ".join(self.parts)
 
 
-class Reader:
+class ConditionReader:
     """Reads the conditions of one question, noting the columns and values that they name."""
 
     def __init__(self, source: Source, field: str, *conditions: Condition | None) -> None:
@@ -94,7 +95,7 @@ class Reader:
     def scope(self, left_out: int) -> tuple[str, ...]:
         """Typed tests that keep, for one part of the question, the rows that the whole keeps."""
         kept = [] if self.source.keep_missing else [c for c in self._compared if c in self._kept]
-        return (*self.needs(left_out), *map(keeping, kept))
+        return (*self.needs(left_out), *map(keep_missing_test, kept))
 
     def column(self, operand: Operand) -> Column:
         if _SIZE.fullmatch(operand.text) and not self.source.find(operand.text):
@@ -108,7 +109,7 @@ class Reader:
             case Membership():
                 return self._membership(condition)
             case Missing(subject):
-                return within(self.source, self.column(subject), MISSING)
+                return in_category(self.source, self.column(subject), MISSING)
             case Not(part):
                 inner = self.read(part)
                 formula = Formula(r"\text{not } ($inner)", inner=inner.formula)
@@ -139,7 +140,7 @@ class Reader:
         counts["left_out"] = counts["all_rows"] - counts.get("complete", counts["all_rows"])
         yield from self.doubts(counts)
         yield from left_out_notice(counts["left_out"], counts["all_rows"], self.required)
-        return counts, "\n\n".join(map(self.source.written, statements))
+        return counts, "\n\n".join(map(self.source.sql_text, statements))
 
     def _probes(self) -> dict[str, list[Clause]]:
         doubts = enumerate(list(self._doubtful)[:_MOST_DOUBTS], 1)
@@ -153,15 +154,15 @@ class Reader:
         unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
         row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
-            if not column.order and (alike := other_cases(self.source, column, value)):
-                raise which_case(column, self._doubtful[column, value], alike, self.field)
+            if not column.order and (alike := case_variants(self.source, column, value)):
+                raise case_question(column, self._doubtful[column, value], alike, self.field)
             mend = suggestion(value, self._categories(column))
             if value.casefold() in _WORDS_FOR_A_GAP and self.source.present([column]):
                 mend = f"For the rows that lack a value, write {column.spell(MISSING)}."
             yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
     def _comparison(self, test: Comparison) -> Criterion:
-        left, relation, right, notice = sides(self.source, test, self.field)
+        left, relation, right, notice = column_first(self.source, test, self.field)
         self._notices.append(notice)
         column = self.column(left)
         columns: tuple[Column, ...]
@@ -219,12 +220,12 @@ class Reader:
         """The value to compare a column with, and that value's text."""
         text = operand.text
         if column.kind == "number":
-            number, notice = number_beside(self.source, column, operand, self.field)
+            number, notice = read_number(self.source, column, operand, self.field)
             self._notices.append(notice)
             stored = as_stored(self.source, column, number)
             return stored, text if _PLAIN_NUMBER.fullmatch(text) else plain(stored)
         if column.kind == "date":
-            return date_beside(self.source, column, text, self.field), text
+            return read_date(self.source, column, text, self.field), text
         if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
             text = _spelt_alike(text, column.order) or text
         if text not in column.order:
@@ -233,9 +234,9 @@ class Reader:
 
     def _in_its_own_case(self, column: Column, operand: Operand) -> str:
         """Where a column's values are not listed, counting shows whether this one occurs."""
-        alike = other_cases(self.source, column, operand.text) if column.order else []
+        alike = case_variants(self.source, column, operand.text) if column.order else []
         if alike[1:]:
-            raise which_case(column, operand, alike, self.field)
+            raise case_question(column, operand, alike, self.field)
         if not alike:
             self._doubtful[column, operand.text] = operand
             return operand.text
@@ -264,23 +265,23 @@ class Reader:
         return sorted(row[0] for row in self.source.fetch(statement.limit(_MOST_SUGGESTIONS)))
 
 
-def keeping(column: Column) -> str:
+def keep_missing_test(column: Column) -> str:
     """A typed test that always holds, and stops rows being left out for a gap in this column."""
     name = spell_column(column.name)
     return f"({name} is missing or {name} is not missing)"
 
 
-def read_filter(source: Source, where: str, field: str) -> tuple[Reader, Criterion | None]:
+def read_filter(source: Source, where: str, field: str) -> tuple[ConditionReader, Criterion | None]:
     if not where.strip():
-        return Reader(source, field), None
+        return ConditionReader(source, field), None
     question = read_question(source, where, field)
     if not isinstance(question, Probability) or question.given:
         raise InputError(field, f"A filter is a plain test, such as {example_test(source)}.")
-    reader = Reader(source, field, question.event)
+    reader = ConditionReader(source, field, question.event)
     return reader, reader.read(question.event)
 
 
-def within(source: Source, column: Column, category: Category) -> Criterion:
+def in_category(source: Source, column: Column, category: Category) -> Criterion:
     """The condition that a row falls in a category."""
     cell = source.cell(column)
     tests: list[Clause]

@@ -13,12 +13,13 @@ import sqlalchemy as sa
 
 from mathcore.columns.category_order import natural_order
 from mathcore.errors import InputError, quoted
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.bins import Binning, binning
 from mathcore.tables.categories import MISSING, Bin, Category, Key, plain
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
-from mathcore.tables.source import Clause, Column, Source, Statement
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import Clause, Statement
 from mathcore.worked import Calculation, Formula, Notice, Step
 
 MAX_GROUPS = 5000  # fetched by one query
@@ -43,7 +44,7 @@ class Counts:
 
     @property
     def sql(self) -> str:
-        return self.source.written(self.statement)
+        return self.source.sql_text(self.statement)
 
     @cached_property
     def total(self) -> int:
@@ -93,7 +94,8 @@ class Counts:
         """The commonest combinations, in the natural order of their values."""
         keys = heapq.nlargest(most, self.cells, key=self.cells.__getitem__)
         places = [
-            places_of(column, [key[i] for key in keys]) for i, column in enumerate(self.columns)
+            category_places(column, [key[i] for key in keys])
+            for i, column in enumerate(self.columns)
         ]
         keys.sort(key=lambda key: [place[cell] for place, cell in zip(places, key, strict=True)])
         return {key: self.cells[key] for key in keys}
@@ -123,7 +125,7 @@ class Counts:
             )
 
 
-def places_of(column: Column, categories: Sequence[Any]) -> dict[Category, int]:
+def category_places(column: Column, categories: Sequence[Any]) -> dict[Category, int]:
     """Where each category comes in the column's own order. A gap comes last."""
     values = [each for each in categories if each is not MISSING]
     ordered: list[Any]
@@ -167,9 +169,9 @@ class Grouping:
         sizes: Mapping[int, int] = Counter(cells.values())
         if cut:
             # n rows have fewer than √(2n) different counts, so this answer is always short.
-            n = scans.grouped(self.source, self.keys, [*where, *self.complete]).subquery().c.n
+            n = queries.grouped(self.source, self.keys, [*where, *self.complete]).subquery().c.n
             sizes = dict(self.source.fetch(sa.select(n, sa.func.count()).group_by(n)))
-        rows = scans.count(self.source)
+        rows = queries.count(self.source)
         return Counts(self.source, self.columns, self.columns, cells, sizes, rows, statement)
 
 
@@ -180,33 +182,33 @@ def count_groups(
     where: Sequence[Clause] = (),
 ) -> Counts:
     """One pass, unless there are bins to find or more than MAX_GROUPS combinations."""
-    source = source.remembering()
+    source = source.with_memo()
     grouping = Grouping(source, columns)
     others = (c for c in required if c not in grouping.columns and not source.keep_missing)
     if where := [*source.present(others), *where]:
         counts = _count_groups(grouping, where)
     else:  # a ranking wants the target's counts once for every column
-        counts = source.remembered(("groups", grouping.columns), lambda: _count_groups(grouping))
+        counts = source.memoised(("groups", grouping.columns), lambda: _count_groups(grouping))
     return replace(counts, required=tuple(required)) if required else counts
 
 
 def _count_groups(grouping: Grouping, where: Sequence[Clause] = ()) -> Counts:
     source = grouping.source
-    statement = scans.grouped(source, grouping.keys, where)
+    statement = queries.grouped(source, grouping.keys, where)
     *keys, n = statement.selected_columns
     gappy = source.present(grouping.columns)
-    statement = statement.order_by(n.desc(), *(source.rising(keys) if gappy else keys)).limit(
+    statement = statement.order_by(n.desc(), *(source.nulls_last(keys) if gappy else keys)).limit(
         MAX_GROUPS + 1
     )
     found = source.fetch(statement)
     kept = (row for row in found[:MAX_GROUPS] if source.keep_missing or None not in row)
     cells, cut = {grouping.key(row[:-1]): row[-1] for row in kept}, len(found) > MAX_GROUPS
     if not (cut or where):
-        source.note("cases", sum(row[-1] for row in found))
+        source.memoise("cases", sum(row[-1] for row in found))
     return grouping.counts(cells, cut, where, statement)
 
 
-def counted(source: Source, columns: Sequence[Column]) -> Calculation[Counts]:
+def count_rows(source: Source, columns: Sequence[Column]) -> Calculation[Counts]:
     counts = count_groups(source, columns)
     yield from Grouping(counts.source, columns).steps()
     yield Step(
@@ -236,7 +238,7 @@ def distribution(
     """The distribution of one column, or the joint distribution of several."""
     if not names:
         raise InputError(field, "Name at least one column.")
-    counts = yield from counted(source, [source.column(name, field) for name in names])
+    counts = yield from count_rows(source, [source.column(name, field) for name in names])
     yield from counts.notices()
     for key, count in counts.listed(1).items():
         yield Step(

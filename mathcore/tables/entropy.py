@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 from math import log, log1p
 
-from mathcore.tables.categories import Key, displayed, label
-from mathcore.tables.counts import Counts, counted, equalities
+from mathcore.tables.categories import Key, display_value, label
+from mathcore.tables.counts import Counts, count_rows, equalities
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation, Formula, Step, Table, Value
@@ -20,7 +20,7 @@ _MOST_TERMS = 8  # longer sums are left to their table
 
 
 @dataclass(frozen=True)
-class Bits:
+class EntropyResult:
     """An entropy or an information gain; None if there is no row to count."""
 
     bits: float | None
@@ -112,17 +112,17 @@ def _equation(name: Formula, *sides: Value, bits: float) -> dict[str, Value]:
 
 def entropy(
     source: Source, columns: Sequence[Column], given: Sequence[Column] = ()
-) -> Calculation[Bits]:
-    counts = yield from counted(source, [*given, *columns])
+) -> Calculation[EntropyResult]:
+    counts = yield from count_rows(source, [*given, *columns])
     yield from counts.notices()
     if not counts.total:
-        return Bits(None, _name("H", columns, given=given), counts, ())
+        return EntropyResult(None, _name("H", columns, given=given), counts, ())
     return (yield from _entropy_steps(counts, columns, given))
 
 
 def _entropy_steps(
     counts: Counts, columns: Sequence[Column], given: Sequence[Column]
-) -> Calculation[Bits]:
+) -> Calculation[EntropyResult]:
     bits, name = entropy_of(counts, columns, given), _name("H", columns, given=given)
     joint = counts.margin([*given, *columns])
     if not given:
@@ -136,7 +136,7 @@ def _entropy_steps(
         values = _equation(name, rule, Formula.join("-", [both, known]), bits=bits)
         yield Step("Use the chain rule", text, "$equation", values)
         parts = [("Together", both), ("The given alone", known), ("Difference", bits)]
-    return Bits(bits, name, counts, parts)
+    return EntropyResult(bits, name, counts, parts)
 
 
 def _plain_steps(
@@ -148,7 +148,10 @@ def _plain_steps(
     names = [column.name for column in counts.columns]
     table = Table(
         [*names, "Rows", Formula("p"), Formula(r"-p \log_2 p")],
-        [[*map(displayed, key), n, Fraction(n, total), terms[key]] for key, n in listed.items()],
+        [
+            [*map(display_value, key), n, Fraction(n, total), terms[key]]
+            for key, n in listed.items()
+        ],
         ["Total", *[""] * (len(names) - 1), total, 1, bits],
     )
     values = _equation(name, Formula(r"-\sum p \log_2 p"), *written_out(listed.values()), bits=bits)
@@ -184,7 +187,7 @@ def _conditional_steps(
     table = Table(
         [*names, "Rows", "Weight", "Entropy", "Weight × entropy"],
         [
-            [*map(displayed, key), count, Fraction(count, total), within[key], terms[key]]
+            [*map(display_value, key), count, Fraction(count, total), within[key], terms[key]]
             for key, count in listed.items()
         ],
         ["Total", *[""] * (len(names) - 1), total, 1, "", bits],
@@ -199,13 +202,13 @@ def _conditional_steps(
 
 def information(
     source: Source, first: Sequence[Column], second: Sequence[Column], given: Sequence[Column] = ()
-) -> Calculation[Bits]:
+) -> Calculation[EntropyResult]:
     """How far knowing `second` lowers the entropy of `first`."""
-    counts = yield from counted(source, [*given, *second, *first])
+    counts = yield from count_rows(source, [*given, *second, *first])
     yield from counts.notices()
     name = _name("I", first, second, given=given)
     if not counts.total:
-        return Bits(None, name, counts, ())
+        return EntropyResult(None, name, counts, ())
     before = yield from _entropy_steps(counts, first, given)
     after = yield from _entropy_steps(counts, first, [*given, *second])
     assert before.bits is not None
@@ -214,6 +217,6 @@ def information(
     rule = Formula.join("-", [before.name, after.name])
     values = _equation(name, rule, Formula.join("-", [before.bits, after.bits]), bits=bits)
     yield Step("Subtract", "The gain is the uncertainty that was removed.", "$equation", values)
-    return Bits(
+    return EntropyResult(
         bits, name, counts, [("Before", before.bits), ("After", after.bits), ("Gain", bits)]
     )

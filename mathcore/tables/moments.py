@@ -12,12 +12,13 @@ import sqlalchemy as sa
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import as_typed
 from mathcore.numerics.floats import as_float, square_root
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
-from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, counted, equalities
-from mathcore.tables.source import Clause, Column, Expression, Source, Statement, figure
-from mathcore.tables.sums import HUGE, ORDINARY, Band, Ruler, power_sums, total
+from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, count_rows, equalities
+from mathcore.tables.power_sums import HUGE, ORDINARY, MagnitudeBand, Scaling, power_sums, total
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import Clause, Expression, Statement, integer_literal
 from mathcore.worked import Calculation, Formula, Step
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
@@ -50,18 +51,18 @@ class Moments:
 
 
 class _Sums(NamedTuple):
-    """One group's distances d from a centre, added up. Both are as a `Ruler` measures them."""
+    """One group's distances d from a centre, added up. Both are as a `Scaling` measures them."""
 
     n: int
     d: float
     dd: float
     least: Any
     greatest: Any
-    ruler: Ruler
+    scaling: Scaling
 
     @property
-    def band(self) -> Band:
-        return Band.of(self.least, self.greatest)
+    def band(self) -> MagnitudeBand:
+        return MagnitudeBand.of(self.least, self.greatest)
 
     def lose_digits(self) -> bool:
         if self.least == self.greatest:
@@ -71,20 +72,20 @@ class _Sums(NamedTuple):
         return self.dd >= _MOST_CANCELLATION * (self.dd - self.d / self.n * self.d)
 
     def moments(self) -> Moments:
-        n, d, dd, least, greatest, ruler = self
+        n, d, dd, least, greatest, scaling = self
         if not all(map(_finite, (least, greatest, d))):
             return Moments(n, None, None, least, greatest)
         if least == greatest:
-            only = Fraction(least) if ruler.places is None else as_typed(least)
+            only = Fraction(least) if scaling.places is None else as_typed(least)
             return Moments(n, only, Fraction(0), least, greatest)
-        unit, shift = ruler.unit, Fraction(d) / n
+        unit, shift = scaling.unit, Fraction(d) / n
         # Different values with no squared distance between them are too close for a float.
         squares = max(Fraction(dd) - shift * Fraction(d), Fraction(0)) * unit**2 if dd else None
-        return Moments(n, (Fraction(ruler.centre) + shift) * unit, squares, least, greatest)
+        return Moments(n, (Fraction(scaling.centre) + shift) * unit, squares, least, greatest)
 
 
 @dataclass(frozen=True)
-class Groups:
+class GroupStatistics:
     counts: Counts
     of: Column | None
     moments: Mapping[Key, Moments]
@@ -98,14 +99,16 @@ def number_column(source: Source, name: str, field: str) -> Column:
     return column
 
 
-def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Calculation[Groups]:
+def by_group(
+    source: Source, by: Sequence[str], of: str | None = None
+) -> Calculation[GroupStatistics]:
     if not by:
         raise InputError("by", "Name at least one column to group by.")
     columns = [source.column(name, "by") for name in by]
     if of is None:
-        counts = yield from counted(source, columns)
+        counts = yield from count_rows(source, columns)
         yield from counts.notices()
-        return Groups(counts, None, {}, None)
+        return GroupStatistics(counts, None, {}, None)
     column, grouping = number_column(source, of, "of"), Grouping(source, columns)
     yield from grouping.steps()
     found, statement = moments(grouping, column)
@@ -131,7 +134,7 @@ def by_group(source: Source, by: Sequence[str], of: str | None = None) -> Calcul
     for key in counts.listed(1):
         yield _example(equalities(counts.columns, key), found[key])
     parts = moments(Grouping(source, ()), column, where)[0] if counts.cut else found
-    return Groups(counts, column, found, pooled(parts.values()))
+    return GroupStatistics(counts, column, found, pooled(parts.values()))
 
 
 def _example(group: Formula, each: Moments) -> Step:
@@ -176,78 +179,78 @@ def moments(
 
 
 def _added_up(
-    grouping: Grouping, column: Column, where: Sequence[Clause], band: Band
+    grouping: Grouping, column: Column, where: Sequence[Clause], band: MagnitudeBand
 ) -> tuple[dict[Any, _Sums], Statement]:
     """Right for the groups in this band. One pass, unless they lie too far apart for one centre."""
     source, cell = grouping.source, grouping.source.sql(column)
     where = [*where, *grouping.complete]
     statement = _from_summary(grouping, column, where) if band is ORDINARY else None
     where += source.present([column])
-    scan = scans.Scan(source, [cell, *grouping.keys, *where])
+    scan = queries.Scan(source, [cell, *grouping.keys, *where])
     rows, keys, weight = scan.labelled(grouping.keys, where, x=source.bare(column))
     x = rows.c.x
     if statement is None:
-        ruler = Ruler.of(source, column, where, band)
-        statement = _largest(source, keys, weight, *ruler.sums(x, weight))
-        found = _fetched(source, statement, len(keys), lambda: ruler)
+        scaling = Scaling.of(source, column, where, band)
+        statement = _largest(source, keys, weight, *scaling.sums(x, weight))
+        found = _fetched(source, statement, len(keys), lambda: scaling)
     else:
-        found = _fetched(source, statement, len(keys), lambda c, places: Ruler(places, c))
+        found = _fetched(source, statement, len(keys), lambda c, places: Scaling(places, c))
     if not any(each.band is band and each.lose_digits() for each in found.values()):
         return found, statement
 
-    ruler = next(iter(found.values())).ruler
+    scaling = next(iter(found.values())).scaling
     ends = [end for each in found.values() for end in (each.least, each.greatest)]
     centre: Expression
     # Numbers that a float would round are subtracted as the database holds them.
     if held := any(map(_beyond_floats, ends)) and int(max(ends)) - int(min(ends)) < 2**63:
-        ruler, centre = Ruler(None, 0, ORDINARY if band is HUGE else band), sa.func.min(x)
+        scaling, centre = Scaling(None, 0, ORDINARY if band is HUGE else band), sa.func.min(x)
     else:
-        mean = total(ruler.steps(x), weight) / scans.size(weight)
-        centre = sa.func.round(mean) if ruler.places else mean
+        mean = total(scaling.steps(x), weight) / queries.size(weight)
+        centre = sa.func.round(mean) if scaling.places else mean
     centres = sa.select(*keys, centre.label("c")).group_by(*keys).subquery("centres")
     pairs = zip(keys, centres.c, strict=False)
     same = (a.is_not_distinct_from(b) if source.keep_missing else a == b for a, b in pairs)
-    d = ruler.steps(x - centres.c.c) if held else ruler.steps(x) - centres.c.c
+    d = scaling.steps(x - centres.c.c) if held else scaling.steps(x) - centres.c.c
     statement = _largest(source, keys, weight, *power_sums(x, d, weight), sa.func.min(centres.c.c))
     statement = statement.select_from(rows.join(centres, sa.and_(sa.true(), *same)))
 
-    def centred(c: Any) -> Ruler:
-        return replace(ruler, centre=as_typed(c) / ruler.unit if held else c)
+    def centred(c: Any) -> Scaling:
+        return replace(scaling, centre=as_typed(c) / scaling.unit if held else c)
 
     return _fetched(source, statement, len(keys), centred), statement
 
 
 def _fetched(
-    source: Source, statement: Statement, keys: int, ruler: Callable[..., Ruler]
+    source: Source, statement: Statement, keys: int, scaling: Callable[..., Scaling]
 ) -> dict[Any, _Sums]:
-    """`ruler` is given the values that follow a group's sums."""
+    """`scaling` is given the values that follow a group's sums."""
     end = keys + len(_Sums._fields) - 1
     rows = (row for row in source.fetch(statement) if row[keys])
-    return {row[:keys]: _Sums._make([*row[keys:end], ruler(*row[end:])]) for row in rows}
+    return {row[:keys]: _Sums._make([*row[keys:end], scaling(*row[end:])]) for row in rows}
 
 
 def _largest(
     source: Source, keys: Sequence[Expression], weight: Expression | None, *sums: Expression
 ) -> Statement:
-    n = scans.size(weight).label("n")
+    n = queries.size(weight).label("n")
     statement = sa.select(*keys, n, *sums).group_by(*keys)
     return statement.order_by(
-        n.desc(), *(source.rising(keys) if source.keep_missing else keys)
+        n.desc(), *(source.nulls_last(keys) if source.keep_missing else keys)
     ).limit(MAX_GROUPS + 1)
 
 
 def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:
     """The first pass, where a summary holds its sums."""
     source = grouping.source
-    scan, place = scans.Scan(source, [*grouping.keys, *where]), source.columns.index(column)
+    scan, place = queries.Scan(source, [*grouping.keys, *where]), source.columns.index(column)
     if not (scan.summary and place in scan.summary.measures):
         return None
     held = scan.summary.sums(place)
-    rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > figure(0)], **held)
+    rows, keys, _ = scan.labelled(grouping.keys, [*where, held["n"] > integer_literal(0)], **held)
     sums = total(rows.c.d, None), total(rows.c.dd, None)
     ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest)
-    ruler = sa.func.min(rows.c.centre), sa.func.min(rows.c.places)
-    return _largest(source, keys, rows.c.n, *sums, *ends, *ruler)
+    scaling = sa.func.min(rows.c.centre), sa.func.min(rows.c.places)
+    return _largest(source, keys, rows.c.n, *sums, *ends, *scaling)
 
 
 def _finite(number: float | Fraction | None) -> bool:

@@ -12,16 +12,17 @@ from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.numerics.floats import SMALLEST_PLAIN, add, divide, from_log, log_of
 from mathcore.params import Domain, Option, Param
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.bins import binning
-from mathcore.tables.categories import Category, Key, displayed
-from mathcore.tables.conditions import Criterion, Reader, left_out_notice, within
+from mathcore.tables.categories import Category, Key, display_value
+from mathcore.tables.conditions import ConditionReader, Criterion, in_category, left_out_notice
 from mathcore.tables.counts import Grouping, count_groups, equalities
 from mathcore.tables.moments import moments
 from mathcore.tables.probability import fraction
-from mathcore.tables.source import Clause, Column, Source, figure
-from mathcore.tables.targets import classified
-from mathcore.tables.typed import example_test, read_question
+from mathcore.tables.question_parsing import example_test, read_question
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import Clause, integer_literal
+from mathcore.tables.targets import known_classes
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
 
 MAX_CLASSES = 50
@@ -62,7 +63,7 @@ def classify(
     """Classify a case such as `age<=30, income=medium`, taking its facts as independent."""
     SMOOTHING.check(smoothing)
     normal, column = NUMBERS.check(numbers) == "normal", source.column(target, "target")
-    source, unknown = yield from classified(source, column)
+    source, unknown = yield from known_classes(source, column)
     reader, facts = _read_case(source, case, column)
     measured = [f.equality[0] for f in facts if normal and _is_measured(f)]
     where = [*reader.complete, *source.present(measured)]
@@ -81,7 +82,7 @@ def classify(
         "Before anything is known about the case, each class is as likely as it is common.",
         table=Table(
             [column.name, "Rows", "Prior"],
-            [[displayed(key[0]), n, fraction(n, counts.total)] for key, n in sizes.items()],
+            [[display_value(key[0]), n, fraction(n, counts.total)] for key, n in sizes.items()],
         ),
         code=counts.sql,
         method="naive Bayes",
@@ -109,12 +110,14 @@ def _is_measured(fact: Criterion) -> bool:
     return bool(fact.equality) and fact.equality[0].kind == "number"
 
 
-def _read_case(source: Source, case: str, target: Column) -> tuple[Reader, list[Criterion]]:
+def _read_case(
+    source: Source, case: str, target: Column
+) -> tuple[ConditionReader, list[Criterion]]:
     """One fact for each column, however many tests name it."""
     question = read_question(source, case, "case")
     if not isinstance(question, Probability) or question.given:
         raise InputError("case", f"List what is known of the case, such as {example_test(source)}.")
-    event, reader = question.event, Reader(source, "case", question.event)
+    event, reader = question.event, ConditionReader(source, "case", question.event)
     tests: dict[frozenset[Column], list[Condition]] = {}
     for part in event.parts if isinstance(event, AllOf) else [event]:
         tests.setdefault(reader.read(part).columns, []).append(part)
@@ -137,11 +140,11 @@ def _frequency(
         column, value = fact.equality
         if bins := binning(source, column):
             yield bins.step()
-            fact = within(source, column, bins.holding(value))
+            fact = in_category(source, column, bins.holding(value))
         if smoothing:
             values = count_groups(source, [column], where=[*where, *grouping.complete]).groups
-    flag = sa.case((fact.clause, figure(1)), else_=figure(0))
-    statement = scans.grouped(source, [*grouping.keys, flag], [*where, *grouping.complete])
+    flag = sa.case((fact.clause, integer_literal(1)), else_=integer_literal(0))
+    statement = queries.grouped(source, [*grouping.keys, flag], [*where, *grouping.complete])
     hits = {grouping.key([key]): n for key, hit, n in source.fetch(statement) if hit}
     pairs = [(hits.get(key, 0), n) for key, n in sizes.items()]
     likelihoods = [Fraction(top + smoothing) / (n + smoothing * values) for top, n in pairs]
@@ -156,7 +159,7 @@ def _frequency(
         values={"fact": fact.formula, "a": smoothing, "k": values},
         table=Table(
             [grouping.columns[0].name, "Share", "Likelihood"],
-            [[displayed(key[0]), counted, float(each)] for key, counted, each in rows],
+            [[display_value(key[0]), counted, float(each)] for key, counted, each in rows],
         ),
     )
     if not all(likelihoods):
@@ -176,7 +179,7 @@ def _density(
             raise InputError("numbers", f"{cause}, so no normal curve fits it. Use bins.")
         curve = distributions.get("normal")(mu=mean, sigma=sd)
         densities.append(from_log(min(curve.logpdf(float(value)), -math.log(SMALLEST_PLAIN))))
-        rows.append([displayed(key[0]), mean, sd, densities[-1]])
+        rows.append([display_value(key[0]), mean, sd, densities[-1]])
     yield Step(
         "How likely is $fact?",
         "Fit a normal curve to each class, and take its height at this value.",
@@ -223,7 +226,7 @@ def _combine(
         "Divide each score by their total, so that they add up to 1. The greatest wins.",
         table=Table(
             [target.name, "Score", "Probability"],
-            [[displayed(key[0]), score, posterior] for key, score, posterior in rows],
+            [[display_value(key[0]), score, posterior] for key, score, posterior in rows],
             ["Total", as_decimal(whole), 1],
         ),
     )

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.grammar.questions import Probability
-from mathcore.tables.conditions import Criterion, Reader
-from mathcore.tables.scans import count
-from mathcore.tables.source import Clause, Source
+from mathcore.tables.conditions import ConditionReader, Criterion
+from mathcore.tables.queries import count
+from mathcore.tables.source import Source
+from mathcore.tables.sql import Clause
 from mathcore.worked import Calculation, Formula, Step, Value
 
 
 @dataclass(frozen=True)
-class Chance:
+class ProbabilityResult:
     """`numerator` rows meet the event, of the `denominator` that meet the condition."""
 
     numerator: int
@@ -37,7 +38,7 @@ class Chance:
     def event_rows(self) -> int:
         """How many rows meet the event, with the condition or without."""
         key, tests = ("event", self.filter(self.event)), (*self.complete, self.event.clause)
-        return self.source.remembered(key, lambda: count(self.source, *tests))
+        return self.source.memoised(key, lambda: count(self.source, *tests))
 
     @property
     def probability(self) -> Fraction | None:
@@ -83,8 +84,10 @@ def fraction(top: Value, bottom: Value) -> Formula:
     return Formula(r"\frac{$top}{$bottom}", top=top, bottom=bottom)
 
 
-def probability(source: Source, question: Probability, field: str) -> Calculation[Chance]:
-    reader = Reader(source, field, question.event, question.given)
+def probability(
+    source: Source, question: Probability, field: str
+) -> Calculation[ProbabilityResult]:
+    reader = ConditionReader(source, field, question.event, question.given)
     event = reader.read(question.event)
     given = reader.read(question.given) if question.given else None
     tests = {"n_a": [event.clause]}
@@ -92,7 +95,7 @@ def probability(source: Source, question: Probability, field: str) -> Calculatio
         tests = {"n_b": [given.clause], "n_a_and_b": [given.clause, event.clause]}
     counts, sql = yield from reader.tally(tests)
     kept = counts["all_rows"] - counts["left_out"]
-    chance = Chance(
+    chance = ProbabilityResult(
         numerator=counts["n_a_and_b" if given else "n_a"],
         denominator=counts.get("n_b", kept),
         rows=counts["all_rows"],

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mathcore.numerics.decimals import as_typed
-from mathcore.tables import scans
-from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, counted
+from mathcore.tables import queries
+from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, count_rows
 from mathcore.tables.moments import Moments, moments
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation
@@ -25,15 +25,15 @@ class Profile:
 
 
 def profile(source: Source, name: str, field: str = "columns") -> Calculation[Profile]:
-    column, source = source.column(name, field), source.remembering()
-    counts = yield from counted(source, [column])
+    column, source = source.column(name, field), source.with_memo()
+    counts = yield from count_rows(source, [column])
     yield from counts.cut_notice(MAX_LISTED)
-    present = scans.count(source, *source.present([column]))
-    basics = column, counts, present, counts.rows - present, scans.distinct(source, column)
+    present = queries.count(source, *source.present([column]))
+    basics = column, counts, present, counts.rows - present, queries.distinct(source, column)
     if column.kind == "text" or not present:
         return Profile(*basics)
     if column.kind == "date":
-        return Profile(*basics, *scans.extremes(source, column))
+        return Profile(*basics, *queries.extremes(source, column))
     spread = moments(Grouping(source, ()), column)[0][()]
     quartiles = _quartiles(source, column, present)
     return Profile(*basics, spread.least, spread.greatest, spread, quartiles)
@@ -43,6 +43,6 @@ def _quartiles(source: Source, column: Column, n: int) -> tuple[float, ...]:
     """Interpolated between neighbours, as R, NumPy and spreadsheets do by default."""
     places = [divmod((n - 1) * quarter, 4) for quarter in (1, 2, 3)]
     ranks = [min(whole + step, n) for whole, _ in places for step in (1, 2)]
-    values = list(map(as_typed, scans.ranked_values(source, column, ranks)))
+    values = list(map(as_typed, queries.ranked_values(source, column, ranks)))
     neighbours = zip(values[::2], values[1::2], places, strict=True)
     return tuple(float(low + (high - low) * part / 4) for low, high, (_, part) in neighbours)

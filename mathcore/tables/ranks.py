@@ -9,13 +9,13 @@ from mathcore.inference import TestResult
 from mathcore.params import Option
 from mathcore.tables.association import association_of
 from mathcore.tables.bins import MAX_UNBINNED
-from mathcore.tables.categories import displayed
+from mathcore.tables.categories import display_value
 from mathcore.tables.conditions import left_out_notice
-from mathcore.tables.counts import MAX_LISTED, Counts, count_groups, counted
+from mathcore.tables.counts import MAX_LISTED, Counts, count_groups, count_rows
 from mathcore.tables.entropy import entropy_of, gain_of
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
-from mathcore.tables.targets import classified, identifier_notice, predictors
+from mathcore.tables.targets import identifier_notice, known_classes, predictors
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
 
 MAX_RANKED = 300
@@ -49,7 +49,7 @@ def ranking(source: Source, target: Column, measure: str = "gain") -> Calculatio
     """The other columns by how much they tell about `target`, the most first."""
     MEASURE.check(measure)
     gains, short = [], []
-    source, _ = yield from classified(source, target)
+    source, _ = yield from known_classes(source, target)
     columns = yield from predictors(source, target)
     if len(columns) > MAX_RANKED:
         yield Notice(f"Only the first {MAX_RANKED} of the {len(columns):,} columns are ranked.")
@@ -95,7 +95,7 @@ def gini(counts: Sequence[int]) -> Fraction:
 
 
 def gini_fall(source: Source, target: Column, column: Column) -> Calculation[Fraction | None]:
-    counts = yield from counted(source, [column, target])
+    counts = yield from count_rows(source, [column, target])
     yield from counts.notices()
     if counts.cut:
         text = "There are too many combinations of values. Put the numbers in fewer bins."
@@ -117,7 +117,7 @@ def _gini_steps(counts: Counts) -> Calculation[Fraction]:
     )
     split: dict[object, list[int]] = {}
     for key, n in counts.listed(len(counts.cells)).items():
-        split.setdefault(displayed(key[0]), []).append(n)
+        split.setdefault(display_value(key[0]), []).append(n)
     terms = {key: Fraction(sum(each), total) * gini(each) for key, each in split.items()}
     after = sum(terms.values(), Fraction(0))
     rows = [

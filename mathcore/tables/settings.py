@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from mathcore.columns.tallies import NO_COUNT
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.bins import Binning, binnings_used, read_rules
-from mathcore.tables.conditions import Criterion, keeping, read_filter
-from mathcore.tables.source import Column, Source, figure
+from mathcore.tables.conditions import Criterion, keep_missing_test, read_filter
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import integer_literal
 from mathcore.worked import Answer, Calculation, Notice, Step
 
 MAX_CASES = 10**15
@@ -38,7 +39,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Explored(Generic[Answer]):
+class Exploration(Generic[Answer]):
     """An answer, with what was counted to find it."""
 
     answer: Answer
@@ -56,7 +57,9 @@ class Explored(Generic[Answer]):
         if not (self.criterion and self.source.keep_missing):
             return self.settings.where
         named = (column for column in self.source.columns if column in self.criterion.columns)
-        return ", ".join([self.filter, *(keeping(c) for c in named if self.source.present([c]))])
+        return ", ".join(
+            [self.filter, *(keep_missing_test(c) for c in named if self.source.present([c]))]
+        )
 
 
 def filtered(source: Source, where: str, field: str = "where") -> Source:
@@ -77,13 +80,13 @@ def filtering(
     yield Step("Filter the rows", text, "$test", {**counts, "test": criterion.formula}, code=sql)
     yield from map(Notice, source.spelling_notices)
     source = source.narrowed(*reader.complete, criterion.clause)
-    source.note("cases", counts["matching"])
+    source.memoise("cases", counts["matching"])
     return source, criterion, reader.needs(counts["left_out"])
 
 
 def explore(
     whole: Source, settings: Settings, work: Callable[[Source], Calculation[Answer]]
-) -> Calculation[Explored[Answer]]:
+) -> Calculation[Exploration[Answer]]:
     """Do any calculation of this package under these settings."""
     keep = MISSING_RULE.check(settings.missing) == "keep"
     whole = _with_roles(whole, settings).with_letter_case(settings.letter_case or whole.letter_case)
@@ -102,8 +105,8 @@ def explore(
         listed = "; ".join(f"{quoted(each.column.name)} in {each}" for each in used[:4])
         more = f"; and {len(used) - 4} more columns" * (len(used) > 4)
         yield Notice(f"Values are put in bins: {listed}{more}. “Bins” changes this.")
-    rows, cases = scans.count(everything), scans.count(source)
-    return Explored(answer, settings, source, criterion, ", ".join(tests), rows, cases, used)
+    rows, cases = queries.count(everything), queries.count(source)
+    return Exploration(answer, settings, source, criterion, ", ".join(tests), rows, cases, used)
 
 
 def _with_roles(source: Source, settings: Settings) -> Source:
@@ -124,7 +127,9 @@ def _with_roles(source: Source, settings: Settings) -> Source:
 def count_total(source: Source, column: Column) -> tuple[Any, int, int]:
     """A value that cannot be a count, if there is one; the sum of the rest; and the gaps."""
     cell = source.sql(column)
-    odd = sa.or_(cell < figure(0), cell > figure(MAX_CASES), cell != sa.func.round(cell))
+    odd = sa.or_(
+        cell < integer_literal(0), cell > integer_literal(MAX_CASES), cell != sa.func.round(cell)
+    )
     sound = sa.cast(sa.case((~odd, cell)), sa.Double)
     parts = sa.func.min(sa.case((odd, cell))), sa.func.sum(sound)
     bad, total, gaps = source.fetch(source.select(*parts, sa.func.count() - sa.func.count(cell)))[0]

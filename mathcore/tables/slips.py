@@ -17,9 +17,9 @@ from mathcore.grammar.questions import (
     Operand,
     Probability,
 )
-from mathcore.tables.conditions import Reader
-from mathcore.tables.entropy import Bits, entropy_of, gain_of
-from mathcore.tables.probability import Chance, probability, share
+from mathcore.tables.conditions import ConditionReader
+from mathcore.tables.entropy import EntropyResult, entropy_of, gain_of
+from mathcore.tables.probability import ProbabilityResult, probability, share
 from mathcore.tables.source import Column, Source
 from mathcore.worked import answer_of
 
@@ -28,17 +28,25 @@ _OTHER_RELATION = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _MOST_PARTS = 4  # each costs a pass over the table
 
 
-def question_slips(source: Source, text: str, result: Chance | Bits) -> Iterator[Slip]:
+def question_slips(
+    source: Source, text: str, result: ProbabilityResult | EntropyResult
+) -> Iterator[Slip]:
     """`result` is the right answer to the question `text`."""
     question = parse_question(text, "q", "")
-    if isinstance(question, Probability) and isinstance(result, Chance):
+    if isinstance(question, Probability) and isinstance(result, ProbabilityResult):
         yield from _chance_slips(source, question, result)
-    elif isinstance(result, Bits) and not isinstance(question, Probability) and result.denominator:
+    elif (
+        isinstance(result, EntropyResult)
+        and not isinstance(question, Probability)
+        and result.denominator
+    ):
         yield from logarithm_slips(result.bits or 0, _FIND)
         yield from _bits_slips(source, question, result)
 
 
-def _chance_slips(source: Source, question: Probability, right: Chance) -> Iterator[Slip]:
+def _chance_slips(
+    source: Source, question: Probability, right: ProbabilityResult
+) -> Iterator[Slip]:
     def asking(text: str, event: Condition, given: Condition | None, step: str = _READ) -> Slip:
         def chance() -> Fraction | None:
             return answer_of(probability(source, Probability(event, given), "q")).probability
@@ -83,9 +91,11 @@ def _boundary_slips(condition: Condition) -> Iterator[tuple[str, Condition]]:
                     yield text, type(condition)((*parts[:place], other, *parts[place + 1 :]))
 
 
-def _bits_slips(source: Source, question: Entropy | Information, right: Bits) -> Iterator[Slip]:
+def _bits_slips(
+    source: Source, question: Entropy | Information, right: EntropyResult
+) -> Iterator[Slip]:
     def columns(operands: Sequence[Operand]) -> list[Column]:
-        return list(map(Reader(source, "q").column, operands))
+        return list(map(ConditionReader(source, "q").column, operands))
 
     def h(subject: Sequence[Column], known: Sequence[Column] = ()) -> float:
         return entropy_of(right.counts, subject, known)

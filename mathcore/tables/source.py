@@ -1,40 +1,30 @@
 """A table that questions can be asked of, wherever its rows are kept."""
 
-import operator
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, Protocol, Self, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
-from mathcore.tables.categories import MISSING, Bin, Category, Cell, displayed, plain
-from mathcore.tables.spellings import CASE_RULE, Spellings, alike, joined
+from mathcore.tables.categories import MISSING, Bin, Category, Cell, plain
+from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
+from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, bound, format_sql
 
 Kind: TypeAlias = Literal["text", "number", "date"]
-Clause: TypeAlias = sa.ColumnElement[bool]
-Expression: TypeAlias = sa.ColumnElement[Any]
-Statement: TypeAlias = sa.Select[*tuple[Any, ...]]
 Found = TypeVar("Found")
+Named = TypeVar("Named", bound="HasName")
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
+
+class HasName(Protocol):
+    @property
+    def name(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -72,7 +62,7 @@ class Summary:
     """How often each combination of some columns occurs, in a table that never changes.
 
     `selectable` holds the columns at `places`, in that order, and then the count. For the column
-    at each of `measures` there follow its `SUMS`, in which d is measured by a `sums.Ruler`.
+    at each of `measures` there follow its `SUMS`, in which d is measured by a `power_sums.Scaling`.
     """
 
     SUMS: ClassVar = ("n", "d", "dd", "least", "greatest", "centre", "places")
@@ -127,15 +117,15 @@ class Source:
         """With "matters" every spelling is a value; with "ignored" even F and f are one."""
         return replace(self, letter_case=CASE_RULE.check(letter_case), spelt={}, origin=self)
 
-    def remembering(self) -> "Source":
+    def with_memo(self) -> "Source":
         return self.narrowed() if self.memo is None else self
 
-    def remembered(self, key: Hashable, find: Callable[[], Found]) -> Found:
+    def memoised(self, key: Hashable, find: Callable[[], Found]) -> Found:
         found: Found = self.memo[key] if self.memo and key in self.memo else find()
-        self.note(key, found)
+        self.memoise(key, found)
         return found
 
-    def note(self, key: Hashable, found: object) -> None:
+    def memoise(self, key: Hashable, found: object) -> None:
         if self.memo is not None:
             self.memo[key] = found
 
@@ -148,16 +138,10 @@ class Source:
         return frozenset(self.cells)
 
     def find(self, name: str) -> Column | None:
-        """The column of this name; letter case matters only where it tells two apart."""
-        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
-        exact = (column for column in alike if column.name == name)
-        return alike[0] if len(alike) == 1 else next(exact, None)
+        return find_column(self.columns, name)
 
     def column(self, name: str, field: str) -> Column:
-        if column := self.find(name):
-            return column
-        names = [column.name for column in self.columns]
-        raise InputError(field, f"There is no column {quoted(name)}. {suggestion(name, names)}")
+        return require_column(self.columns, name, field)
 
     def cell(self, column: Column) -> Expression:
         """The column's values as they are stored."""
@@ -174,13 +158,13 @@ class Source:
         if self.letter_case == "matters":
             return Spellings()
         columns = tuple(sorted(columns, key=lambda each: each.name))
-        if not (labels := alike(label for each in columns for label in each.labels)):
+        if not (labels := near_duplicates(label for each in columns for label in each.labels)):
             return Spellings()
         name = " and ".join(each.name for each in columns)
         if name not in self.spelt:
             rows = sum(map(self._rows_by_value, columns), Counter())
             commonest = sorted(labels, key=rows.__getitem__, reverse=True)
-            self.spelt[name] = joined(commonest, name, self.letter_case)
+            self.spelt[name] = merge_spellings(commonest, name, self.letter_case)
         return self.spelt[name]
 
     @property
@@ -210,10 +194,10 @@ class Source:
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
             boundless = self.connection.dialect.name == "postgresql"
             value = Decimal(plain(value)) if boundless else _for_decimals(value)
-        clause: Clause = OPERATORS[relation](cell, self.sent(value))
+        clause: Clause = OPERATORS[relation](cell, self.parameter(value))
         return clause
 
-    def sent(self, value: Cell) -> Expression:
+    def parameter(self, value: Cell) -> Expression:
         return bound(value)
 
     def present(self, columns: Iterable[Column]) -> list[Clause]:
@@ -222,7 +206,7 @@ class Source:
         gappy = (n for n in places if getattr(self.selectable.c[n], "nullable", True))
         return [self.cells[n].is_not(None) for n in gappy]
 
-    def rising(self, keys: Iterable[Expression]) -> list[Expression]:
+    def nulls_last(self, keys: Iterable[Expression]) -> list[Expression]:
         """An ORDER BY that puts NULL last, which SQLite and MariaDB would put first."""
         if self.connection.dialect.name not in ("sqlite", "mariadb"):
             return list(keys)
@@ -242,43 +226,24 @@ class Source:
         """How many stored rows pass the filter."""
         return int(self.fetch(self.select(sa.func.count()))[0][0])
 
-    def written(self, statement: Statement) -> str:
-        """A query in this database's SQL, with its bound values listed beneath."""
-        compiled = statement.compile(dialect=_with_named_values(self.connection.dialect))
-        text = _CLAUSE_BREAK.sub("\n", str(compiled)).replace(", count(", ",\n       count(")
-        values = (f"-- :{name} = {displayed(value)!r}" for name, value in compiled.params.items())
-        return "\n".join([text.replace(" AND ", "\n             AND "), *values])
+    def sql_text(self, statement: Statement) -> str:
+        return format_sql(statement, self.connection.dialect)
 
 
-def _with_named_values(dialect: Any) -> Any:
-    """A copy, since a new one would not know what this version of the server can do."""
-    named = copy(dialect)
-    named.paramstyle, named.positional = "named", False
-    named.identifier_preparer = named.preparer(named)
-    return named
+def find_column(columns: Sequence[Named], name: str) -> Named | None:
+    """The column of this name; letter case matters only where it tells two apart."""
+    found = [column for column in columns if column.name.casefold() == name.casefold()]
+    return found[0] if len(found) == 1 else next((c for c in found if c.name == name), None)
+
+
+def require_column(columns: Sequence[Named], name: str, field: str) -> Named:
+    if column := find_column(columns, name):
+        return column
+    mend = suggestion(name, [column.name for column in columns])
+    raise InputError(field, f"There is no column {quoted(name)}. {mend}")
 
 
 def _for_decimals(number: float | Decimal) -> float | Decimal:
     """An exact decimal, unless it has more places than every database can compare."""
     exact = Decimal(plain(number))
     return exact if exact.adjusted() < 19 and Fraction(exact) * 10**18 % 1 == 0 else float(number)
-
-
-def bound(value: Cell) -> sa.BindParameter[Any]:
-    return sa.bindparam("value", value, unique=True)
-
-
-def figure(number: int) -> Expression:
-    """A whole number of our own, written into the SQL."""
-    return sa.literal_column(f"{number:d}", sa.Integer)
-
-
-def suggestion(text: str, known: Sequence[str]) -> str:
-    """A sentence that offers the nearest of `known`, or else the first few."""
-    wanted = text[:100].casefold()
-    folded = {each[:100].casefold(): each for each in known}
-    near = get_close_matches(wanted, folded) or [each for each in folded if wanted in each][:3]
-    if near:
-        return f"Did you mean {' or '.join(quoted(folded[each]) for each in near)}?"
-    listed = ", ".join(map(quoted, known[:10])) + ", …" * (len(known) > 10)
-    return f"Choose from {listed}." if known else "There are none to choose from."

@@ -28,14 +28,14 @@ class Spellings(NamedTuple):
         return [each for each, kept in self.kept.items() if kept == self.kept.get(text)]
 
 
-def alike(labels: Iterable[str]) -> tuple[str, ...]:
+def near_duplicates(labels: Iterable[str]) -> tuple[str, ...]:
     """Those that differ from another only in capitals, spacing or a closing full stop."""
     keys = {label: folded(label) for label in labels if label != UNKNOWN}
     sizes = Counter(keys.values())
     return tuple(label for label, key in keys.items() if sizes[key] > 1)
 
 
-def joined(labels: Sequence[str], name: str, letter_case: str) -> Spellings:
+def merge_spellings(labels: Sequence[str], name: str, letter_case: str) -> Spellings:
     """`labels` come commonest first. Symbols raise a question, unless `letter_case` settles it."""
     worked = run(as_labels(Categories(np.arange(len(labels)), tuple(labels)), name, letter_case))
     codes, kept = worked.answer

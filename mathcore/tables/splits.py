@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.bins import binning, by_frequency
 from mathcore.tables.categories import MISSING, Bin, Category, plain
-from mathcore.tables.counts import Grouping, places_of
-from mathcore.tables.source import Clause, Column, Source
+from mathcore.tables.counts import Grouping, category_places
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import Clause
 
 MAX_BRANCHES = 20
 MAX_THRESHOLDS = 20_000  # of a column with more values, only quantiles are tried
@@ -51,7 +52,7 @@ class Splitter:
         rule = source.bins.get(column)
         self.ordered = thresholds and column.kind != "text" and not (rule and rule.count)
         self.bins = None if self.ordered else binning(source, column)
-        if self.ordered and scans.distinct(source, column, MAX_THRESHOLDS) > MAX_THRESHOLDS:
+        if self.ordered and queries.distinct(source, column, MAX_THRESHOLDS) > MAX_THRESHOLDS:
             self.bins = by_frequency(source, column, _QUANTILES)
 
     def too_wide(self) -> bool:
@@ -59,7 +60,7 @@ class Splitter:
             return False
         if self.bins:
             return len(self.bins.bins) > MAX_BRANCHES
-        return scans.distinct(self.source, self.column, MAX_BRANCHES) > MAX_BRANCHES
+        return queries.distinct(self.source, self.column, MAX_BRANCHES) > MAX_BRANCHES
 
     def best(
         self, target: Grouping, classes: Sequence[Category], where: Sequence[Clause], criterion: str
@@ -91,11 +92,11 @@ class Splitter:
         source, bins = self.source, self.bins
         key = bins.sql(source) if bins else source.sql(self.column)
         groups: dict[Category, list[int]] = {}
-        for cell, label, n in source.fetch(scans.grouped(source, [key, *target.keys], where)):
+        for cell, label, n in source.fetch(queries.grouped(source, [key, *target.keys], where)):
             category = MISSING if cell is None else bins.bins[cell] if bins else cell
             tally = groups.setdefault(category, [0] * len(classes))
             tally[classes.index(target.key([label])[0])] = n
-        places = places_of(self.column, list(groups))
+        places = category_places(self.column, list(groups))
         return {each: groups[each] for each in sorted(groups, key=places.__getitem__)}
 
 

@@ -2,9 +2,10 @@
 
 import sqlalchemy as sa
 
-from mathcore.tables import scans
-from mathcore.tables.source import Source, Summary, bound
-from mathcore.tables.sums import Ruler
+from mathcore.tables import queries
+from mathcore.tables.power_sums import Scaling
+from mathcore.tables.source import Source, Summary
+from mathcore.tables.sql import bound
 
 MAX_GROUPS = 500_000
 _FEWEST_ROWS = 30_000
@@ -19,7 +20,7 @@ def summarise(source: Source) -> Summary | None:
     The result's `selectable` is a query, whose rows the caller stores. None if it would not help.
     """
     source = source.with_letter_case("matters")  # it holds the cells as stored
-    if (rows := scans.count(source)) < _FEWEST_ROWS:
+    if (rows := queries.count(source)) < _FEWEST_ROWS:
         return None
     places, groups = [], 1
     for place, size in _candidates(source):
@@ -31,12 +32,15 @@ def summarise(source: Source) -> Summary | None:
     numbers = [n for n, c in enumerate(source.columns) if c.kind == "number" and not c.identifier]
     most = min(_MOST_MEASURES, _MOST_MEASURED_GROUPS // groups)
     measures = [place for place in numbers if place not in places][:most]
-    statement = scans.grouped(source, [source.selectable.c[place] for place in places])
+    statement = queries.grouped(source, [source.selectable.c[place] for place in places])
     for place in measures:
         x = source.selectable.c[place]
-        ruler = Ruler.of(source, source.columns[place], thorough=True)
-        marks = sa.cast(bound(float(ruler.centre)), sa.Double), sa.cast(ruler.places, sa.Integer)
-        extras = enumerate([sa.func.count(x), *ruler.sums(x, None), *marks])
+        scaling = Scaling.of(source, source.columns[place], thorough=True)
+        marks = (
+            sa.cast(bound(float(scaling.centre)), sa.Double),
+            sa.cast(scaling.places, sa.Integer),
+        )
+        extras = enumerate([sa.func.count(x), *scaling.sums(x, None), *marks])
         statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
     return Summary(places, statement.subquery("summary"), measures)
 
@@ -46,7 +50,7 @@ def _candidates(source: Source) -> list[tuple[int, int]]:
     sizes = {}
     for place, column in enumerate(source.columns):
         if not column.identifier:
-            values = len(column.order) or scans.distinct(source, column, _FEW_VALUES)
+            values = len(column.order) or queries.distinct(source, column, _FEW_VALUES)
             if values <= _FEW_VALUES:
                 sizes[place] = max(values + len(source.present([column])), 1)
     # Categories come first, since a database groups text more slowly than numbers.

@@ -6,32 +6,33 @@ import sqlalchemy as sa
 
 from mathcore.columns.spellings import UNKNOWN
 from mathcore.errors import counted, quoted
-from mathcore.tables import scans
-from mathcore.tables.source import Column, Source, bound
+from mathcore.tables import queries
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import bound
 from mathcore.worked import Calculation, Notice
 
 
-class Classified(NamedTuple):
+class KnownClasses(NamedTuple):
     """The rows whose class is not `?`, and how many others there are."""
 
     source: Source
     unknown: int
 
 
-def classified(source: Source, target: Column) -> Calculation[Classified]:
+def known_classes(source: Source, target: Column) -> Calculation[KnownClasses]:
     """`?` says that a row's class is not known, unless missing values count as values."""
-    source, cell = source.remembering(), source.sql(target)
+    source, cell = source.with_memo(), source.sql(target)
     if target.kind != "text" or source.keep_missing or UNKNOWN not in (target.order or [UNKNOWN]):
-        return Classified(source, 0)
-    if not (unknown := scans.count(source, cell == bound(UNKNOWN))):
-        return Classified(source, 0)
+        return KnownClasses(source, 0)
+    if not (unknown := queries.count(source, cell == bound(UNKNOWN))):
+        return KnownClasses(source, 0)
     yield Notice(
         f"In {quoted(target.name)}, “{UNKNOWN}” is not a class, which leaves out "
         f"{counted(unknown, 'row')}. If it is one, count missing values as a value of their own."
     )
     known = source.narrowed(sa.or_(cell.is_(None), cell != bound(UNKNOWN)))
-    source.note(("classified", target), known)  # so that its bins are reported
-    return Classified(known, unknown)
+    source.memoise(("classified", target), known)  # so that its bins are reported
+    return KnownClasses(known, unknown)
 
 
 def predictors(source: Source, target: Column) -> Calculation[list[Column]]:
@@ -56,7 +57,7 @@ def predictors(source: Source, target: Column) -> Calculation[list[Column]]:
 
 def _rows(source: Source) -> int:
     """In the whole table, which a column's `order` describes."""
-    return _rows(source.origin) if source.filters and source.origin else scans.count(source)
+    return _rows(source.origin) if source.filters and source.origin else queries.count(source)
 
 
 def identifier_notice(column: Column) -> Notice:

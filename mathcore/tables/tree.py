@@ -8,14 +8,14 @@ import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain, Option, Param
-from mathcore.tables import scans
-from mathcore.tables.categories import Bin, Category, displayed
-from mathcore.tables.conditions import Criterion, left_out_notice, within
+from mathcore.tables import queries
+from mathcore.tables.categories import Bin, Category, display_value
+from mathcore.tables.conditions import Criterion, in_category, left_out_notice
 from mathcore.tables.counts import Grouping, count_groups
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
 from mathcore.tables.splits import MAX_BRANCHES, NO_GAIN, Split, Splitter, impurity
-from mathcore.tables.targets import classified, predictors
+from mathcore.tables.targets import known_classes, predictors
 from mathcore.worked import Calculation, Formula, Notice, Step, Table
 
 MAX_NODES = 120
@@ -87,7 +87,7 @@ def grow(
     CRITERION.check(criterion)
     DEPTH.check(depth)
     thresholds, column = NUMBERS.check(numbers) == "thresholds", source.column(target, "target")
-    source, unknown = yield from classified(source, column)
+    source, unknown = yield from known_classes(source, column)
     splitters = yield from _splitters(source, column, names, thresholds)
     used = [] if source.keep_missing else [column, *(each.column for each in splitters)]
     required = [each for each in used if source.present([each])]
@@ -110,7 +110,7 @@ def grow(
         "Each box is split by the column that leaves its branches purest. Rows counted: $total.",
         r"H = -\sum p \log_2 p" if criterion == "entropy" else r"G = 1 - \sum p^2",
         {"total": counts.total},
-        Table([column.name, "Rows"], [[displayed(key[0]), n] for key, n in sizes.items()]),
+        Table([column.name, "Rows"], [[display_value(key[0]), n] for key, n in sizes.items()]),
         method=f"greedy splits by {criterion}",
         outcome="" if sizes else "undefined",
     )
@@ -135,7 +135,7 @@ def grow(
         node.split = splits[0]
         for category, tally in node.split.branches.items():
             conditions = _narrowed(node.conditions, node.split.column, category)
-            path = [within(source, *each) for each in conditions.items()]
+            path = [in_category(source, *each) for each in conditions.items()]
             child = Node(len(nodes) + 1, tally, category, node.depth + 1, conditions, path)
             node.children.append(child)
             nodes.append(child)
@@ -166,7 +166,7 @@ def _splitters(
     splitters = []
     for column in columns[:MAX_PREDICTORS]:
         splitter = Splitter(source, column, thresholds)
-        if not scans.count(source, *source.present([column])):
+        if not queries.count(source, *source.present([column])):
             yield Notice(f"{quoted(column.name)} is left out, since it has no values.")
         elif splitter.too_wide():
             yield Notice(
@@ -210,7 +210,10 @@ def _split_steps(
         rf"\text{{gain}} = {written}$before - $after = $gain",
         values | {"terms": Formula.join("+", terms)},
         Table(
-            ["Box", best.column.name, *map(displayed, classes), "Rows", name],
-            [[c.number, displayed(c.category), *c.counts, sum(c.counts), i] for c, i in branches],
+            ["Box", best.column.name, *map(display_value, classes), "Rows", name],
+            [
+                [c.number, display_value(c.category), *c.counts, sum(c.counts), i]
+                for c, i in branches
+            ],
         ),
     )

@@ -1,4 +1,4 @@
-"""Questions on how to read a table, and reading a text column as numbers when a lesson needs it."""
+"""Reads a text column as numbers when a lesson needs them, and asks about cells in doubt."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ AS_NUMBERS = "as_numbers"  # the URL key that lists columns whose stray cells ar
 _FEW = 12
 
 
-def question(error: UnsettledError) -> AmbiguityError:
+def reading_question(error: UnsettledError) -> AmbiguityError:
     """All that is unsettled about a table's cells, with the choices for the first."""
     key = PREFIX + error.field
     asked = (
@@ -60,7 +60,7 @@ def converted(
     try:
         found = as_numbers(cells, rows, decimal if decimal in ("point", "comma") else "")
     except UnsettledError as error:
-        raise question(error) from None
+        raise reading_question(error) from None
     is_not, it = ("is not a number", "it") if found.count == 1 else ("are not numbers", "them")
     if (found.informative or (ask and found.count)) and column.name not in (
         settled := query.get(AS_NUMBERS, ())

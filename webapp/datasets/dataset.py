@@ -19,15 +19,15 @@ from mathcore.columns.roles import HOLDS
 from mathcore.columns.sketch import Sketch
 from mathcore.columns.spellings import LETTER_CASE, as_labels
 from mathcore.columns.strays import as_numbers
-from mathcore.errors import InputError, quoted
-from mathcore.tables import Source, natural_order, scans
+from mathcore.errors import InputError, quoted, suggestion
+from mathcore.tables import Source, natural_order, queries
 from mathcore.tables.categories import plain
 from mathcore.tables.settings import filtering
-from mathcore.tables.source import suggestion
+from mathcore.tables.source import require_column
 from mathcore.worked import Calculation, Notice, run
 from webapp.datasets import conversion
 from webapp.datasets.external.fetch import fetch_columns
-from webapp.datasets.external.table import LiveTable
+from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
 from webapp.datasets.parquet.summary import with_summary
@@ -53,7 +53,7 @@ class Dataset:
 
     title: str
     reading: Reading
-    content: Any  # an Arrow table, the path of a Parquet file, or a `LiveTable`
+    content: Any  # an Arrow table, the path of a Parquet file, or an `ExternalTable`
     query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
     kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
     filter_notices: Sequence[str] = ()
@@ -67,7 +67,7 @@ class Dataset:
 
     @property
     def is_external(self) -> bool:
-        return isinstance(self.content, LiveTable)
+        return isinstance(self.content, ExternalTable)
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -204,11 +204,7 @@ class Dataset:
 
     def column(self, name: str, field: str = "table", kind: str = "") -> Column:
         """The column of this name; letter case matters only where it tells two apart."""
-        alike = [each for each in self.columns if each.name.casefold() == name.casefold()]
-        column = min(alike, key=lambda each: each.name != name, default=None)
-        if column is None:
-            mend = suggestion(name, self.names())
-            raise InputError(field, f"There is no column {quoted(name)}. {mend}")
+        column = require_column(self.columns, name, field)
         if kind and column.kind != kind:
             cause = f"{quoted(column.name)} holds {HOLDS[column.kind]}, not {HOLDS[kind]}."
             mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
@@ -285,7 +281,7 @@ class Dataset:
         rows = self.content
         if self.kept is not None or self.converted:
             rows = pa.table(list(map(self._cells, self.columns)), self.names())
-        if isinstance(rows, LiveTable):
+        if isinstance(rows, ExternalTable):
             yield rows.source
         elif self.in_site_database and rows is self.content:
             yield source_on(connection(), self.name, rows.schema, self.columns)
@@ -298,7 +294,7 @@ class Dataset:
         if self.is_external:
             worked = run(filtering(self.source(), where))
             content = replace(self.content, source=worked.answer[0])
-            reading = replace(self.reading, rows=scans.count(content.source))
+            reading = replace(self.reading, rows=queries.count(content.source))
             result = replace(self, reading=reading, content=content)
         else:
             with open_source(self.content, self.columns) as source:

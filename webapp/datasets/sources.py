@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from flask import g
 
 from mathcore import tables
-from mathcore.tables.memory import MAX_CATEGORIES
+from mathcore.tables.in_memory import MAX_CATEGORIES
 from mathcore.tables.source import Kind
 from webapp.db.models.columns import Column
 

@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from mathcore.tables import Source, Summary, from_rows
-from mathcore.tables.scans import grouped
+from mathcore.tables.queries import grouped
 
 
 def _copied(connection, name, columns, rows):

@@ -12,7 +12,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import mysql, postgresql
 
 from mathcore.tables.categories import Cell
-from mathcore.tables.source import Clause, Expression, Kind, bound, figure
+from mathcore.tables.source import Kind
+from mathcore.tables.sql import Clause, Expression, bound, integer_literal
 
 # The ways in which a column can be stored, with its kind and the type that it is read as.
 FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
@@ -44,10 +45,10 @@ _sql: Callable[[str], Expression] = sa.literal_column
 _LARGEST = _sql("1.7976931348623157e308")
 _DAYS = _sql("DATE '0001-01-01'"), _sql("DATE '9999-12-31'")
 _MOMENTS = _sql("TIMESTAMP '0001-01-01 00:00:00'"), _sql("TIMESTAMP '9999-12-31 23:59:59.999999'")
-_DAYS_OF_YEAR_0 = figure(365)
+_DAYS_OF_YEAR_0 = integer_literal(365)
 
 
-class Cells:
+class ColumnSQL:
     """Each method reads the form of its name. A form with no method is read as it is."""
 
     collation: ClassVar[str] = ""
@@ -79,7 +80,7 @@ class Cells:
         """The test that a stored value can be used as it is, if reading it takes only that."""
         return None
 
-    def sent(self, value: Cell) -> Expression:
+    def parameter(self, value: Cell) -> Expression:
         return bound(value)
 
     def other(self, column: Expression) -> Expression:
@@ -110,7 +111,7 @@ def _true_or_false(column: Expression) -> Expression:
     return sa.case(*words, else_=sa.cast(column, sa.String))
 
 
-class SQLiteCells(Cells):
+class SQLiteColumnSQL(ColumnSQL):
     """Any column can hold anything, and what does not fit the declared type is missing."""
 
     collation = "BINARY"
@@ -149,14 +150,14 @@ class SQLiteCells(Cells):
         """A number in a column of dates is taken for Unix time."""
         written = sa.func.coalesce(sa.func.datetime(column, _sql("'unixepoch'")), column)
         # SQLite takes 2024-02-31 and the year 0 for dates.
-        day = sa.func.substr(written, figure(1), figure(10))
+        day = sa.func.substr(written, integer_literal(1), integer_literal(10))
         exists = sa.func.date(day, _sql("'+0 days'")) == day
         return sa.case((sa.and_(exists, sa.func.date(written) >= _sql("'0001-01-01'")), written))
 
 
-class PostgreSQLCells(Cells):
+class PostgreSQLColumnSQL(ColumnSQL):
     collation = '"C"'
-    gappy = Cells.gappy | {"decimal", "boundless"}
+    gappy = ColumnSQL.gappy | {"decimal", "boundless"}
 
     def finite(self, column: Expression, form: str) -> Clause | None:
         if form not in ("double", "decimal", "boundless", "day", "moment"):
@@ -174,7 +175,7 @@ class PostgreSQLCells(Cells):
         return self.double(column)
 
 
-class DuckDBCells(Cells):
+class DuckDBColumnSQL(ColumnSQL):
     collation = '"binary"'
 
     def double(self, column: Expression) -> Expression:
@@ -184,7 +185,7 @@ class DuckDBCells(Cells):
         return super().moment(sa.cast(column, sa.TIMESTAMP))  # nanoseconds cannot reach the year 1
 
 
-class MariaDBCells(Cells):
+class MariaDBColumnSQL(ColumnSQL):
     collation = "utf8mb4_nopad_bin"  # utf8mb4_bin would ignore spaces at the end
     gappy = {"day", "moment"}
 
@@ -210,8 +211,8 @@ class MariaDBCells(Cells):
         exponent = sa.cast(sa.func.floor(sa.func.log10(sa.func.abs(wide))), sa.Integer)
 
         def spelt(digits: int) -> Expression:
-            places = figure(digits - 1) - exponent
-            steps = sa.func.round(wide * sa.func.power(figure(10), places))
+            places = integer_literal(digits - 1) - exponent
+            steps = sa.func.round(wide * sa.func.power(integer_literal(10), places))
             return sa.func.concat(steps, _sql("'e'"), -places)
 
         six = sa.cast(sa.cast(column, sa.Float), sa.String)  # a FLOAT(20, 10) would show more
@@ -229,8 +230,8 @@ class MariaDBCells(Cells):
     moment = day
 
 
-class TrinoCells(Cells):
-    def sent(self, value: Cell) -> Expression:
+class TrinoColumnSQL(ColumnSQL):
+    def parameter(self, value: Cell) -> Expression:
         if isinstance(value, datetime):  # the driver misspells years before 1000
             return sa.cast(bound(value.isoformat(" ")), _Microseconds())
         return bound(value)
@@ -244,7 +245,7 @@ class TrinoCells(Cells):
         spelt = layout.op("->")(sa.try_cast(sa.func.format(layout, column), sa.Double))
         tries = sa.func.transform(_sql("ARRAY['%.5e', '%.6e', '%.7e', '%.8e']"), spelt)
         fitting = sa.func.filter(tries, decimal.op("->")(sa.cast(decimal, sa.REAL) == column))
-        return sa.case((sa.func.is_finite(column), sa.func.element_at(fitting, figure(1))))
+        return sa.case((sa.func.is_finite(column), sa.func.element_at(fitting, integer_literal(1))))
 
     def moment(self, column: Expression) -> Expression:
         return super().moment(sa.cast(column, _Microseconds()))

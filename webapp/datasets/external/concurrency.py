@@ -9,7 +9,7 @@ MOST_FOR_ALL, MOST_FOR_ONE = THREADS - 2, THREADS // 2
 QUICK_SECONDS = 2.0
 
 
-class Gate:
+class ConnectionLimiter:
     """A request past the limits waits its turn only while its database is answering quickly.
 
     A place at a database is held until the driver lets go, which may be long after the request
@@ -49,7 +49,7 @@ class Gate:
                 self._slow.add(name)
             self._changed.notify_all()
 
-    def vacate(self, name: str) -> None:
+    def release_connection(self, name: str) -> None:
         """The driver has let go."""
         with self._changed:
             self._places[name] -= 1

@@ -7,13 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.tables import natural_order
-from mathcore.tables.memory import MAX_CATEGORIES
-from mathcore.tables.source import suggestion
+from mathcore.tables.in_memory import MAX_CATEGORIES
 from webapp.datasets.external.registry import NAME, Database, Databases
 from webapp.datasets.external.session import DatabaseError, Session
-from webapp.datasets.external.table import Place, open_table
+from webapp.datasets.external.table import TableName, open_table
 from webapp.datasets.importing import Reading
 from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title, stem
 from webapp.db.models.tables import TABLES, Record, describe, now
@@ -22,7 +21,7 @@ from webapp.db.models.tables import TABLES, Record, describe, now
 @dataclass(frozen=True)
 class Exposed:
     name: str
-    place: Place
+    place: TableName
     reading: Reading
 
 
@@ -49,7 +48,7 @@ def surveyed(database: Database, text: str, schema: str | None) -> Exposed:
     if name and not NAME.fullmatch(name):
         mend = "Use up to 60 letters, digits, - and _."
         raise InputError("table", f"{quoted(name)} cannot be part of an address. {mend}")
-    place = Place(schema, table)
+    place = TableName(schema, table)
     with Session(database) as session:
         live = open_table(session, place)
         source, columns = live.source, list(live.columns)

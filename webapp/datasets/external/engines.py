@@ -11,18 +11,18 @@ import sqlalchemy as sa
 
 from webapp.datasets.external import postgresql_types
 from webapp.datasets.external.column_sql import (
-    Cells,
-    DuckDBCells,
-    MariaDBCells,
-    PostgreSQLCells,
-    SQLiteCells,
-    TrinoCells,
+    ColumnSQL,
+    DuckDBColumnSQL,
+    MariaDBColumnSQL,
+    PostgreSQLColumnSQL,
+    SQLiteColumnSQL,
+    TrinoColumnSQL,
 )
 
 CONNECT_SECONDS = 5
 
 
-class Stored(NamedTuple):
+class DeclaredColumn(NamedTuple):
     name: str
     form: str  # a key of `FORMS`; empty if questions cannot be asked of it
     nullable: bool
@@ -31,7 +31,7 @@ class Stored(NamedTuple):
 class Engine:
     title: ClassVar[str]
     driver: ClassVar[str]  # for a URL that names none
-    cells: ClassVar[Cells]
+    cells: ClassVar[ColumnSQL]
     oldest: ClassVar[tuple[int, ...]] = ()  # the first version that is supported
     in_file: ClassVar[bool] = False
     opening: ClassVar[tuple[str, ...]] = ()  # run before a request's first query
@@ -48,9 +48,13 @@ class Engine:
         inspector = sa.inspect(connection)
         return [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
 
-    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
+    def columns(
+        self, connection: sa.Connection, table: str, schema: str | None
+    ) -> list[DeclaredColumn]:
         return [
-            Stored(self.cells.name(c["name"]), self.cells.form(c["type"]) or "", c["nullable"])
+            DeclaredColumn(
+                self.cells.name(c["name"]), self.cells.form(c["type"]) or "", c["nullable"]
+            )
             for c in sa.inspect(connection).get_columns(table, schema)
         ]
 
@@ -75,7 +79,7 @@ def _milliseconds(seconds: float) -> int:
 
 
 class SQLite(Engine):
-    title, driver, cells, in_file = "SQLite", "sqlite", SQLiteCells(), True
+    title, driver, cells, in_file = "SQLite", "sqlite", SQLiteColumnSQL(), True
     oldest = (3, 25)
     opening = ("BEGIN",)
 
@@ -99,7 +103,7 @@ class SQLite(Engine):
 
 
 class DuckDB(Engine):
-    title, driver, cells, in_file = "DuckDB", "duckdb", DuckDBCells(), True
+    title, driver, cells, in_file = "DuckDB", "duckdb", DuckDBColumnSQL(), True
 
     def create(self, url: sa.URL) -> sa.Engine:
         config = {"autoinstall_known_extensions": False, "memory_limit": "2GB"}
@@ -114,7 +118,7 @@ class DuckDB(Engine):
 
 
 class PostgreSQL(Engine):
-    title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLCells()
+    title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLColumnSQL()
     oldest = (12,)  # the first to print a float as its shortest decimal
     opening = (
         "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
@@ -138,8 +142,10 @@ class PostgreSQL(Engine):
         others = inspector.get_materialized_view_names, inspector.get_foreign_table_names
         return [*super().tables(connection, schema), *(n for each in others for n in each(schema))]
 
-    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
-        return list(map(Stored._make, postgresql_types.columns(connection, table, schema)))
+    def columns(
+        self, connection: sa.Connection, table: str, schema: str | None
+    ) -> list[DeclaredColumn]:
+        return list(map(DeclaredColumn._make, postgresql_types.columns(connection, table, schema)))
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {_milliseconds(seconds)}")
@@ -150,7 +156,7 @@ class PostgreSQL(Engine):
 
 
 class MariaDB(Engine):
-    title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBCells()
+    title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBColumnSQL()
     oldest = (10, 5)
     opening = (
         "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
@@ -176,14 +182,16 @@ class MariaDB(Engine):
 
 
 class Trino(Engine):
-    title, driver, cells = "Trino", "trino", TrinoCells()
+    title, driver, cells = "Trino", "trino", TrinoColumnSQL()
     oldest = (433,)
 
     def create(self, url: sa.URL) -> sa.Engine:
         arguments = {"request_timeout": (CONNECT_SECONDS, 30), "max_attempts": 1, "timezone": "UTC"}
         return sa.create_engine(url, connect_args=arguments, max_overflow=-1)
 
-    def columns(self, connection: sa.Connection, table: str, schema: str | None) -> list[Stored]:
+    def columns(
+        self, connection: sa.Connection, table: str, schema: str | None
+    ) -> list[DeclaredColumn]:
         """An empty query is several times quicker than Trino's catalogue."""
         from trino.sqlalchemy.datatype import parse_sqltype
 
@@ -196,7 +204,10 @@ class Trino(Engine):
             raise
         described: Any = result.cursor.description
         result.all()
-        return [Stored(c[0], self.cells.form(parse_sqltype(c[1])) or "", True) for c in described]
+        return [
+            DeclaredColumn(c[0], self.cells.form(parse_sqltype(c[1])) or "", True)
+            for c in described
+        ]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         setting = f"SET SESSION query_max_run_time = '{_milliseconds(seconds)}ms'"

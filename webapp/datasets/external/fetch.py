@@ -8,15 +8,15 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from mathcore.errors import InputError
-from mathcore.tables.source import Expression
+from mathcore.tables.sql import Expression
 from webapp.datasets.external.session import DatabaseError
-from webapp.datasets.external.table import LiveSource, LiveTable
+from webapp.datasets.external.table import ExternalSource, ExternalTable
 
 MAX_CELLS = 25_000_000
 _BATCH_CELLS = 100_000
 
 
-def fetch_columns(table: LiveTable, names: Sequence[str], rows: int) -> list[Any]:
+def fetch_columns(table: ExternalTable, names: Sequence[str], rows: int) -> list[Any]:
     """Each is fetched once, and those that are asked for together come in one query."""
     fetched, source = table.fetched, table.source
     # Without a key, two queries need not send the rows in the same order.
@@ -35,7 +35,7 @@ def fetch_columns(table: LiveTable, names: Sequence[str], rows: int) -> list[Any
 
 
 def _arrays(
-    source: LiveSource, cells: Sequence[Expression], order: Sequence[Expression], rows: int
+    source: ExternalSource, cells: Sequence[Expression], order: Sequence[Expression], rows: int
 ) -> list[Any]:
     """Each column as Arrow holds it, taken a batch at a time."""
     labelled = (cell.label(f"c{n}") for n, cell in enumerate(cells))

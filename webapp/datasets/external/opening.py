@@ -10,7 +10,7 @@ from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.dataset import LiveDataset
 from webapp.datasets.external.registry import Databases
 from webapp.datasets.external.session import DatabaseError, Session
-from webapp.datasets.external.table import LiveTable, Place, open_table
+from webapp.datasets.external.table import ExternalTable, TableName, open_table
 from webapp.datasets.importing import Reading, read_bytes
 from webapp.datasets.parquet.store import BUILT_IN
 from webapp.datasets.sources import for_request
@@ -42,16 +42,16 @@ def _built_in(name: str) -> Dataset:
     return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]}, in_site_database=in_site)
 
 
-def live_table(record: Record) -> LiveTable:
+def live_table(record: Record) -> ExternalTable:
     """`record` must have passed `access.table`."""
     mark_changeable()
     return for_request(record.slug, lambda: _connected(record))
 
 
 @contextmanager
-def _connected(record: Record) -> Iterator[LiveTable]:
+def _connected(record: Record) -> Iterator[ExternalTable]:
     if not (database := Databases(access.store().instance).find(record.connection or "")):
         cause = "This site no longer knows where this table’s database is."
         raise DatabaseError(503, f"{cause} Whoever runs it must connect it again.")
     with Session(database) as session:
-        yield open_table(session, Place(*record.description["place"]), record.reading.columns)
+        yield open_table(session, TableName(*record.description["place"]), record.reading.columns)

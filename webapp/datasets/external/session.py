@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import sqlalchemy as sa
 from werkzeug.exceptions import HTTPException
 
-from webapp.datasets.external.concurrency import QUICK_SECONDS, Gate
+from webapp.datasets.external.concurrency import QUICK_SECONDS, ConnectionLimiter
 from webapp.datasets.external.registry import Database
 from webapp.db.urls import scrubbed
 from webapp.server.limits import extend_deadline
@@ -23,7 +23,7 @@ Found = TypeVar("Found")
 _SLACK_SECONDS = 0.5  # by which the database's own limit may outlast the deadline
 _ADMIN = "Try again later, or tell whoever runs this site."
 _log = logging.getLogger(__name__)
-_gate = Gate()
+_limiter = ConnectionLimiter()
 
 
 class DatabaseError(HTTPException):
@@ -38,7 +38,7 @@ class Session:
     """The driver runs on a thread of its own, so the request can leave even if it never returns."""
 
     def __init__(self, database: Database) -> None:
-        if not _gate.enter(database.name):
+        if not _limiter.enter(database.name):
             cause = "This table’s database is busy with other questions, or is not answering."
             raise DatabaseError(503, f"{cause} Try again in a moment.")
         extend_deadline(database.deadline)
@@ -59,7 +59,7 @@ class Session:
         quick = time.monotonic() - self._started < QUICK_SECONDS and not self._failure
         self._jobs.put(None)
         self._thread.join(0 if self.remaining <= 0 else _SLACK_SECONDS)
-        _gate.leave(self.database.name, quick)
+        _limiter.leave(self.database.name, quick)
 
     @property
     def remaining(self) -> float:
@@ -123,7 +123,7 @@ class Session:
                         self._connection.invalidate()
                     self._connection.close()
         finally:
-            _gate.vacate(self.database.name)
+            _limiter.release_connection(self.database.name)
 
     def _ready(self) -> sa.Connection:
         kind = self.database.kind

@@ -1,4 +1,4 @@
-"""An outside table as it is now. Its columns are looked up afresh for every request."""
+"""An external table as it is now. Its columns are looked up afresh for every request."""
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,10 +12,10 @@ import sqlalchemy as sa
 from mathcore import tables
 from mathcore.errors import quoted
 from mathcore.tables.categories import Cell
-from mathcore.tables.memory import MAX_CATEGORIES
-from mathcore.tables.source import Clause, Expression, Statement
-from webapp.datasets.external.column_sql import FORMS, Cells
-from webapp.datasets.external.engines import Engine, Stored
+from mathcore.tables.in_memory import MAX_CATEGORIES
+from mathcore.tables.sql import Clause, Expression, Statement
+from webapp.datasets.external.column_sql import FORMS, ColumnSQL
+from webapp.datasets.external.engines import DeclaredColumn, Engine
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.importing import Column
 from webapp.datasets.importing.columns import Converter
@@ -28,7 +28,7 @@ SAMPLE_ROWS = 1000
 warnings.filterwarnings("ignore", "Did not recognize type|Could not instantiate", sa.exc.SAWarning)
 
 
-class Place(NamedTuple):
+class TableName(NamedTuple):
     schema: str | None
     table: str
 
@@ -37,7 +37,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LiveSource(tables.Source):
+class ExternalSource(tables.Source):
     """`finite` has, for some columns, a test that spares working out `read_as` again and again."""
 
     session: Session = field(kw_only=True)
@@ -56,8 +56,8 @@ class LiveSource(tables.Source):
         clause = super().compare(column, relation, value)
         return sa.and_(clause, self.finite[column.name]) if column.name in self.finite else clause
 
-    def sent(self, value: Cell) -> Expression:
-        return self.session.database.kind.cells.sent(value)
+    def parameter(self, value: Cell) -> Expression:
+        return self.session.database.kind.cells.parameter(value)
 
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         rows = self.session.run(lambda connection: connection.execute(statement).all())
@@ -73,15 +73,17 @@ def _plain(number: Decimal) -> int | float | Decimal:
 
 
 @dataclass(frozen=True)
-class LiveTable:
-    source: LiveSource
+class ExternalTable:
+    source: ExternalSource
     columns: Sequence[Column]
     keyed: bool  # whether it has a primary key, which gives its rows an order
     notices: Sequence[str]
     fetched: dict[str, Any] = field(default_factory=dict, init=False)  # Arrow arrays, by name
 
 
-def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) -> LiveTable:
+def open_table(
+    session: Session, place: TableName, surveyed: Sequence[Column] = ()
+) -> ExternalTable:
     """`surveyed` supplies chosen roles, and categories that the first rows may lack."""
     kind = session.database.kind
     cells = kind.cells
@@ -106,7 +108,7 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     keyed = bool(key) and all(name in raw for name in key)
     # A key's own column can be read in order from its index.
     order = [raw[name] for name in key] if keyed else read_as
-    source = LiveSource(
+    source = ExternalSource(
         connection,
         table,
         tuple(map(source_column, columns)),
@@ -117,7 +119,7 @@ def open_table(session: Session, place: Place, surveyed: Sequence[Column] = ()) 
     )
     text = "Column {} is left out, since it does not hold text, numbers or dates."
     notices = [text.format(quoted(each.name)) for each in stored if not each.form]
-    return LiveTable(source, columns, keyed, notices)
+    return ExternalTable(source, columns, keyed, notices)
 
 
 def _may_label(form: str) -> bool:
@@ -125,17 +127,17 @@ def _may_label(form: str) -> bool:
 
 
 def _reflect(
-    connection: sa.Connection, place: Place, kind: Engine
-) -> tuple[list[Stored], list[str]]:
+    connection: sa.Connection, place: TableName, kind: Engine
+) -> tuple[list[DeclaredColumn], list[str]]:
     stored = []
     for name, declared, nullable in kind.columns(connection, place.table, place.schema):
         form = _guessed(connection, place, name) if declared == "untyped" else declared
-        stored.append(Stored(name, form, nullable or form in kind.cells.gappy))
+        stored.append(DeclaredColumn(name, form, nullable or form in kind.cells.gappy))
     key = sa.inspect(connection).get_pk_constraint(place.table, place.schema)
     return stored, key["constrained_columns"]
 
 
-def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
+def _guessed(connection: sa.Connection, place: TableName, name: str) -> str:
     """SQLite declares no type for a column that a view works out."""
     column = sa.table(place.table, sa.column(name), schema=place.schema).c[0]
     values = connection.scalars(sa.select(column).where(column.is_not(None)).limit(SAMPLE_ROWS))
@@ -147,7 +149,7 @@ def _guessed(connection: sa.Connection, place: Place, name: str) -> str:
 
 @lru_cache(64)
 def _selectable(
-    place: Place, stored: tuple[Stored, ...], cells: Cells
+    place: TableName, stored: tuple[DeclaredColumn, ...], cells: ColumnSQL
 ) -> tuple[sa.Table, tuple[Expression, ...]]:
     """One object for each shape of table, so that SQLAlchemy can reuse compiled queries."""
     columns = [
@@ -159,7 +161,7 @@ def _selectable(
 
 
 def _described(
-    stored: Stored, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
+    stored: DeclaredColumn, names: Sequence[str], sample: Sequence[Any], known: Mapping[str, Column]
 ) -> Column:
     """By the rules for an uploaded column."""
     kind, values = FORMS[stored.form][0], dict.fromkeys(sample)

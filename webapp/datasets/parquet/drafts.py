@@ -32,7 +32,7 @@ _SWEEP_SECONDS = 60
 _REPORT_SECONDS = 0.5
 _LONGEST_MINUTES = 10
 # A process's imports take turns beyond this, which bounds their memory.
-_turns = threading.Semaphore(2)
+_running_imports = threading.Semaphore(2)
 
 
 class UnseenError(Exception):
@@ -138,7 +138,7 @@ class Drafts:
 
     def _run(self, draft: Draft, lock: BaseFileLock) -> None:
         try:
-            with _turns:
+            with _running_imports:
                 self._import(draft)
         except Exception as error:
             options = Options(**draft.options)

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 import sqlalchemy as sa
 
 from mathcore import tables
-from mathcore.tables.source import Statement
+from mathcore.tables.sql import Statement
 from webapp.datasets.importing import Column
 from webapp.datasets.sources import source_on
 from webapp.db.table_store import summary_path

@@ -33,7 +33,7 @@ _LONGEST_STEM = 40
 
 
 @dataclass(frozen=True)
-class Staged:
+class StagedTable:
     """A table that has been read, in a temporary file that vanishes if the process dies."""
 
     outcome: Outcome
@@ -49,7 +49,7 @@ class Store(TableStore):
         read: Callable[[Keep, Progress], Outcome],
         progress: Progress,
         most_mb: float = math.inf,
-    ) -> Iterator[Staged]:
+    ) -> Iterator[StagedTable]:
         def watch(share: float, rows: int) -> None:
             if parquet.tell() > most_mb * MB:
                 raise InputError("file", f"Stored, this would pass the quota of {most_mb:,} MB.")
@@ -59,12 +59,12 @@ class Store(TableStore):
             outcome = read(lambda tables: write_parquet(tables, parquet), watch)
             if outcome.questions:
                 raise UnsettledError(*outcome.questions)
-            yield Staged(outcome, parquet)
+            yield StagedTable(outcome, parquet)
 
     def add(
         self,
         change: Change,
-        staged: Staged,
+        staged: StagedTable,
         title: str,
         owner: str | None = None,
         name: str | None = None,
@@ -76,7 +76,7 @@ class Store(TableStore):
         change.database.execute(TABLES.insert().values(values | self._contents(change, staged)))
         return slug
 
-    def replace(self, change: Change, staged: Staged, old: Record) -> Record:
+    def replace(self, change: Change, staged: StagedTable, old: Record) -> Record:
         """`old` is the table as it was when `staged` was made. Gives its latest owner and title."""
         this = TABLES.c.slug == old.slug
         row = change.database.execute(TABLES.select().where(this)).first()
@@ -87,7 +87,7 @@ class Store(TableStore):
         change.database.execute(TABLES.update().where(this).values(self._contents(change, staged)))
         return latest
 
-    def _contents(self, change: Change, staged: Staged) -> dict[str, Any]:
+    def _contents(self, change: Change, staged: StagedTable) -> dict[str, Any]:
         file, reading = f"{secrets.token_hex(16)}.parquet", staged.outcome.reading
         description = describe(reading) | staged.outcome.recipe.saved()
         size = add_file(change, staged.parquet, self.folder / file) + len(json.dumps(description))

@@ -11,7 +11,7 @@ from mathcore.columns.spellings import LETTER_CASE
 from mathcore.errors import InputError
 from mathcore.reading.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
-from webapp.datasets.conversion import AS_NUMBERS, DECIMAL, PREFIX, question
+from webapp.datasets.conversion import AS_NUMBERS, DECIMAL, PREFIX, reading_question
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.opening import open_dataset
 from webapp.datasets.importing import Options, UnsettledError, read_bytes
@@ -149,7 +149,7 @@ def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
         return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
     except UnsettledError as error:
         if error.field in _OPTIONS:
-            raise question(error) from None
+            raise reading_question(error) from None
         raise InputError("data", "This is not text. Paste the cells of a table.") from None
     except InputError as error:
         key = PREFIX + error.field if error.field in _OPTIONS else "data"

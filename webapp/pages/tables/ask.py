@@ -4,9 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.answer_check import Slip
-from mathcore.tables import Bits, Chance, Explored, Page, Source, browse, rows_in_play, work_out
+from mathcore.tables import (
+    EntropyResult,
+    Exploration,
+    ProbabilityResult,
+    RowPage,
+    Source,
+    browse,
+    rows_in_play,
+    work_out,
+)
 from mathcore.tables.browsing import PAGE_SIZE
-from mathcore.tables.categories import Key, displayed
+from mathcore.tables.categories import Key, display_value
 from mathcore.tables.probability import share
 from mathcore.tables.slips import question_slips
 from mathcore.tables.source import Column
@@ -18,9 +27,9 @@ from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import decimal
-from webapp.pages.tables.base import TablePage, named
-from webapp.pages.tables.builder import SIDES, value_picker
+from webapp.pages.tables.base import TablePage, list_names
 from webapp.pages.tables.download import Download
+from webapp.pages.tables.value_picker import SIDES, value_picker
 from webapp.render.links import Link
 
 _QUESTION = TextField(
@@ -32,7 +41,7 @@ _QUESTION = TextField(
 )
 
 
-class Ask(TablePage[Chance | Bits | Page]):
+class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
     view = ""
     subtitle = "ask a question"
     summary = "Joint and conditional probabilities, with the rows and the SQL behind them."
@@ -59,42 +68,49 @@ class Ask(TablePage[Chance | Bits | Page]):
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
         return [Group("", [_QUESTION, *picker])]
 
-    def work(self, source: Source, inputs: Inputs) -> Calculation[Chance | Bits | Page]:
+    def work(
+        self, source: Source, inputs: Inputs
+    ) -> Calculation[ProbabilityResult | EntropyResult | RowPage]:
         return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
 
-    def used(self, result: Chance | Bits | Page) -> Iterable[Column]:
-        if isinstance(result, Chance):
+    def used(self, result: ProbabilityResult | EntropyResult | RowPage) -> Iterable[Column]:
+        if isinstance(result, ProbabilityResult):
             named = result.event.columns.union(result.given.columns if result.given else ())
             return [column for column in result.source.columns if column in named]
-        return result.counts.columns if isinstance(result, Bits) else ()
+        return result.counts.columns if isinstance(result, EntropyResult) else ()
 
-    def data(self, result: Chance | Bits | Page) -> Mapping[str, Value]:
+    def data(self, result: ProbabilityResult | EntropyResult | RowPage) -> Mapping[str, Value]:
         names = {
-            Chance: ("probability", "numerator", "denominator", "left_out"),
-            Bits: ("bits", "denominator", "left_out"),
-            Page: (),
+            ProbabilityResult: ("probability", "numerator", "denominator", "left_out"),
+            EntropyResult: ("bits", "denominator", "left_out"),
+            RowPage: (),
         }
         return {name: getattr(result, name) for name in names[type(result)]}
 
     def slips(
-        self, key: str, result: Explored[Chance | Bits | Page], inputs: Inputs
+        self,
+        key: str,
+        result: Exploration[ProbabilityResult | EntropyResult | RowPage],
+        inputs: Inputs,
     ) -> Iterator[Slip]:
-        if key in ("probability", "bits") and not isinstance(result.answer, Page):
+        if key in ("probability", "bits") and not isinstance(result.answer, RowPage):
             yield from question_slips(result.source, inputs["q"], result.answer)
 
-    def blocks(self, result: Chance | Bits | Page, inputs: Inputs, query: Query) -> Iterator[Block]:
-        if isinstance(result, Chance):
+    def blocks(
+        self, result: ProbabilityResult | EntropyResult | RowPage, inputs: Inputs, query: Query
+    ) -> Iterator[Block]:
+        if isinstance(result, ProbabilityResult):
             yield from self._chance(result)
-        elif isinstance(result, Bits):
+        elif isinstance(result, EntropyResult):
             yield from self._bits(result)
         else:
             everything = self.rows_link(result.matching)
             yield Prose("Type a question, or pick values. Rows to ask about: $n.", n=everything)
-            rows = [list(map(displayed, row)) for row in result.cells]
+            rows = [list(map(display_value, row)) for row in result.cells]
             yield Listing("rows", "The first rows", Table(list(self.choices()), rows))
         yield Steps()
 
-    def _chance(self, chance: Chance) -> Iterator[Block]:
+    def _chance(self, chance: ProbabilityResult) -> Iterator[Block]:
         event, given = chance.event, chance.given
         unit = "cases" if chance.source.weight else "rows"
         in_play = self.rows_link(chance.denominator, chance.filter(given))
@@ -147,7 +163,7 @@ class Ask(TablePage[Chance | Bits | Page]):
             rule = self.link("Reverse by Bayes’ rule", "bayes", q=f"{event.text} | {given.text}")
             yield Links("Ask next", [rule, *links])
 
-    def _rows(self, chance: Chance, in_play: Link) -> Listing:
+    def _rows(self, chance: ProbabilityResult, in_play: Link) -> Listing:
         source, names = chance.source, [*self.choices(), "Event"]
 
         def marked(most: int) -> list[Key]:
@@ -161,18 +177,18 @@ class Ask(TablePage[Chance | Bits | Page]):
         return Listing(
             "rows",
             "The rows that meet the condition" if chance.given else "The rows",
-            Table(names, [list(map(displayed, row)) for row in found]),
+            Table(names, [list(map(display_value, row)) for row in found]),
             Prose(note, some=len(found), all=replace(in_play, label=rows)),
             Table(names, whole),
             highlighted=frozenset(place for place, row in enumerate(found) if row[-1]),
         )
 
-    def _bits(self, result: Bits) -> Iterator[Block]:
+    def _bits(self, result: EntropyResult) -> Iterator[Block]:
         if result.bits is None:
             yield Answer([result.equation], Prose("No row has a value in every column named."))
             return
         text = "This counts $rows rows by $names. One bit is the uncertainty of a fair coin’s toss."
-        meaning = Prose(text, rows=result.counts.total, names=named(result.counts.columns))
+        meaning = Prose(text, rows=result.counts.total, names=list_names(result.counts.columns))
         yield Answer([result.equation], meaning)
         terms, bits = zip(*result.parts, strict=True)
         yield bar_chart(terms, {"Bits": bits}, "Term", name="bits", title="Term by term")

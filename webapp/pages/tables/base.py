@@ -12,11 +12,11 @@ from werkzeug.utils import cached_property  # Python 3.11's would lock out other
 
 from mathcore.columns.spellings import LETTER_CASE, UNKNOWN
 from mathcore.errors import counted, quoted
-from mathcore.tables import Column, Counts, Explored, Page, Source, explore
-from mathcore.tables.categories import Key, displayed
+from mathcore.tables import Column, Counts, Exploration, RowPage, Source, explore
+from mathcore.tables.categories import Key, display_value
+from mathcore.tables.count_column import check_for_counts
 from mathcore.tables.counts import MAX_LISTED
-from mathcore.tables.spellings import alike
-from mathcore.tables.tallies import tally_doubts
+from mathcore.tables.spellings import near_duplicates
 from mathcore.worked import Calculation, Notice, Table, Value
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.opening import open_dataset
@@ -25,9 +25,8 @@ from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, Lesson, Result
 from webapp.pages.tables.bars import decimal
-from webapp.pages.tables.examples import question_about as question_about
-from webapp.pages.tables.examples import suggested
-from webapp.pages.tables.settings import carried, settings_group, settings_of
+from webapp.pages.tables.examples import question_about, suggest_examples
+from webapp.pages.tables.settings import changed_settings, settings_group, settings_of
 from webapp.render.links import Link, QueryText
 
 _MOST_NOTES, _MOST_NAMES = 4, 8
@@ -48,7 +47,7 @@ _MISSING_RULES = {
 }
 
 
-class TablePage(Lesson[Explored[Result]], Generic[Result]):
+class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     """A tab of the explorer, under the settings that all share. Making one reads nothing."""
 
     section = "tables"
@@ -59,7 +58,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     purpose: ClassVar[str]
     has_own_filter: ClassVar[bool] = False
     histograms: ClassVar[bool] = False
-    explored: Explored[Any]  # set only on the copy that shows one result
+    explored: Exploration[Any]  # set only on the copy that shows one result
 
     def __init__(
         self, dataset: Dataset, intro: str, examples: Mapping[str, Sequence[Example]] | None = None
@@ -106,7 +105,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
 
     @cached_property
     def _suggested(self) -> Mapping[str, Sequence[Example]]:
-        return suggested(self.source())
+        return suggest_examples(self.source())
 
     def _examples(self, view: str) -> Sequence[Example]:
         known = self._given_examples.get(view) or self._suggested.get(view)
@@ -119,7 +118,10 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     @property
     def tabs(self) -> Sequence[Link]:
         """Each opens on its first example, under the reader's settings."""
-        settings, paths = carried(request.args), {self._path(view): view for view in views()}
+        settings, paths = (
+            changed_settings(request.args),
+            {self._path(view): view for view in views()},
+        )
         return [
             replace(tab, query={**self._examples(paths[tab.path])[0].query, **settings})
             if settings and tab.path in paths
@@ -147,12 +149,12 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def form(self, query: Query) -> Sequence[Group]:
         return [*self.fields(query), settings_group(self.source(), query, not self.has_own_filter)]
 
-    def solve(self, inputs: Inputs) -> Calculation[Explored[Result]]:
+    def solve(self, inputs: Inputs) -> Calculation[Exploration[Result]]:
         settings = settings_of(inputs, self.histograms)
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
         if not settings.count:
-            is_counted = not isinstance(explored.answer, Page)
-            yield from tally_doubts(self.source(), explored.rows, ask=is_counted)
+            is_counted = not isinstance(explored.answer, RowPage)
+            yield from check_for_counts(self.source(), explored.rows, ask=is_counted)
         is_joined = settings.letter_case != "matters"
         notes = [
             f"Column {quoted(column.name)}: {note}"
@@ -160,19 +162,19 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
             for note in self.notes(column.name)
             # Where ? is a class that is not known, the calculation says so itself.
             if not (column.name == inputs.get("target") and note.startswith(quoted(UNKNOWN)))
-            and not (note.endswith(_APART) and alike(column.labels) and is_joined)
+            and not (note.endswith(_APART) and near_duplicates(column.labels) and is_joined)
         ]
         yield from map(Notice, notes[:_MOST_NOTES])
         if more := len(notes[_MOST_NOTES:]):
             yield Notice(f"The table’s last tab has {counted(more, 'more note')} on these columns.")
         return explored
 
-    def answer(self, result: Explored[Result]) -> Mapping[str, Value]:
-        edges = {each.column.name: list(map(displayed, each.edges)) for each in result.binnings}
+    def answer(self, result: Exploration[Result]) -> Mapping[str, Value]:
+        edges = {each.column.name: list(map(display_value, each.edges)) for each in result.binnings}
         sizes = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
         return {**sizes, **self.data(result.answer), **({"bins": edges} if edges else {})}
 
-    def show(self, result: Explored[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Exploration[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
         page = copy(self)
         page.explored = result
         for block in page.blocks(result.answer, inputs, query):
@@ -185,7 +187,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
     def _lessons(self) -> Links:
         explored, asked = self.explored, {"table": self.dataset.name}
         asked |= {"where": explored.portable_filter} if explored.criterion else {}
-        asked |= carried({LETTER_CASE: explored.settings.letter_case})
+        asked |= changed_settings({LETTER_CASE: explored.settings.letter_case})
         if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
             links = [Link(label, path, asked) for label, path in _LESSONS.items()]
         else:
@@ -215,7 +217,7 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
 
     def link(self, label: Value, view: str, /, **query: str | Sequence[str]) -> Link:
         """A link to another view, under the same settings."""
-        settings: QueryText = carried(vars(self.explored.settings))
+        settings: QueryText = changed_settings(vars(self.explored.settings))
         return Link(label, self._path(view), {**query, **settings})
 
     def rows_link(self, label: Value, *tests: str) -> Link:
@@ -238,15 +240,15 @@ class TablePage(Lesson[Explored[Result]], Generic[Result]):
         total = ["Total", *[""] * (len(names) - 1), counts.total, counts.share(counts.total)]
 
         def row(key: Key, count: int) -> list[Value]:
-            text = spelt(counts.columns, key)
+            text = spell_key(counts.columns, key)
             chance = self.link(decimal(counts.share(count)), "", q=text)
-            return [*map(displayed, key), self.rows_link(count, text), chance]
+            return [*map(display_value, key), self.rows_link(count, text), chance]
 
         table = Table(headings, [row(*item) for item in counts.listed().items()], total)
         if counts.groups <= MAX_LISTED:
             return Listing(name, title, table, narrow=narrow)
         fetched = counts.listed(len(counts.cells))
-        rows = [[*map(displayed, key), n, counts.share(n)] for key, n in fetched.items()]
+        rows = [[*map(display_value, key), n, counts.share(n)] for key, n in fetched.items()]
         note = Prose("The download lists $some of the $all.", some=len(rows), all=counts.groups)
         return Listing(name, title, table, note, Table(headings, rows, total), narrow=narrow)
 
@@ -258,7 +260,7 @@ def views() -> dict[str, type[TablePage[Any]]]:
     return {page.view: page for page in pages}
 
 
-def named(columns: Iterable[Column]) -> str:
+def list_names(columns: Iterable[Column]) -> str:
     """Their names, as a sentence lists them."""
     names = [column.name for column in columns]
     if len(names) > _MOST_NAMES + 1:
@@ -266,5 +268,5 @@ def named(columns: Iterable[Column]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def spelt(columns: Sequence[Column], key: Key) -> str:
+def spell_key(columns: Sequence[Column], key: Key) -> str:
     return ", ".join(column.spell(cell) for column, cell in zip(columns, key, strict=True))

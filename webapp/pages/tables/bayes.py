@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from mathcore.tables import Reversal, Source, reverse
+from mathcore.tables import BayesResult, Source, reverse
 from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
@@ -13,12 +13,12 @@ from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.builder import SIDES, value_picker
+from webapp.pages.tables.value_picker import SIDES, value_picker
 
 _QUESTION = TextField("q", "Question to reverse", hint="Write A | B, to find P(B | A) from it.")
 
 
-class Bayes(TablePage[Reversal]):
+class Bayes(TablePage[BayesResult]):
     view = "bayes"
     subtitle = "Bayes’ rule"
     summary = "A conditional probability turned round: prior, likelihood, evidence and posterior."
@@ -43,10 +43,10 @@ class Bayes(TablePage[Reversal]):
         picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
         return [Group("", [_QUESTION, *picker])]
 
-    def work(self, source: Source, inputs: Inputs) -> Calculation[Reversal]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[BayesResult]:
         return reverse(source, inputs["q"])
 
-    def data(self, result: Reversal) -> Mapping[str, Value]:
+    def data(self, result: BayesResult) -> Mapping[str, Value]:
         names = ("probability", "numerator", "denominator", "left_out")
         return {name: getattr(result.backward, name) for name in names} | {
             "prior": result.prior,
@@ -55,7 +55,7 @@ class Bayes(TablePage[Reversal]):
             "evidence": result.evidence,
         }
 
-    def blocks(self, result: Reversal, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: BayesResult, inputs: Inputs, query: Query) -> Iterator[Block]:
         forward, backward = result.forward, result.backward
         a, b = forward.event, backward.event
         yield Answer(
@@ -78,7 +78,7 @@ class Bayes(TablePage[Reversal]):
         yield Steps()
 
 
-def _paths(result: Reversal) -> Chart:
+def _paths(result: BayesResult) -> Chart:
     forward = result.forward
     n, both, n_b = forward.kept, forward.numerator, forward.denominator
     sides = {"B": (n_b, both), "not B": (n - n_b, result.backward.denominator - both)}

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from mathcore.inference.decision import LEVEL
 from mathcore.tables import Association, Column, Source, chi_square
-from mathcore.tables.categories import displayed, label
+from mathcore.tables.categories import display_value, label
 from mathcore.tables.counts import equalities
-from mathcore.tables.cross import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
+from mathcore.tables.cross_tables import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -54,8 +54,8 @@ class ChiSquare(TablePage[Association]):
             "p": result.result.p,
             "rejected": result.result.rejected,
             "cramers_v": result.cramers_v,
-            "down": list(map(displayed, result.down)),
-            "across": list(map(displayed, result.across)),
+            "down": list(map(display_value, result.down)),
+            "across": list(map(display_value, result.across)),
             "counts": result.observed,
             "expected": result.expected,
             "denominator": result.counts.total,
@@ -108,8 +108,8 @@ def _pictures(result: Association, down: str, across: str) -> Iterator[Block]:
     chart = bar_chart(cells[:_MOST_DRAWN_CELLS], drawn, "Cell", "Rows", name="cells", title=title)
     yield replace(chart, x_label=f"{down}, {across}")
     for name, grid in grids.items():
-        rows = [[displayed(row), *line] for row, line in zip(result.down, grid, strict=True)]
-        whole = Table([down, *map(displayed, result.across)], rows)
+        rows = [[display_value(row), *line] for row, line in zip(result.down, grid, strict=True)]
+        whole = Table([down, *map(display_value, result.across)], rows)
         width = MAX_CROSS_COLUMNS + 1
         shown = Table(whole.columns[:width], [row[:width] for row in rows[:MAX_CROSS_ROWS]])
         note = Prose("This is one corner of the table. The CSV holds it all.")

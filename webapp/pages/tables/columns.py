@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mathcore.tables import Column, Profile, Source, profile
-from mathcore.tables.categories import MISSING, displayed, label
+from mathcore.tables.categories import MISSING, display_value, label
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
-from webapp.pages.tables.base import TablePage, named
+from webapp.pages.tables.base import TablePage, list_names
 from webapp.pages.tables.joint import counts_data
 
 _AT_A_TIME = 20
@@ -24,8 +24,8 @@ def _figures(each: Profile) -> dict[str, Value]:
         "present": each.present,
         "missing": each.missing,
         "distinct": each.distinct,
-        "min": None if each.least is None else displayed(each.least),
-        "max": None if each.greatest is None else displayed(each.greatest),
+        "min": None if each.least is None else display_value(each.least),
+        "max": None if each.greatest is None else display_value(each.greatest),
         "mean": each.moments and each.moments.mean,
         "sd": each.moments and each.moments.sd,
         "quartiles": each.quartiles,
@@ -69,7 +69,7 @@ class Columns(TablePage[list[Profile]]):
     def blocks(self, result: list[Profile], inputs: Inputs, query: Query) -> Iterator[Block]:
         names, gaps = list(self.choices()), sum(each.missing for each in result)
         text = "Columns shown: $shown of $all ($names). Values missing from them: $gaps."
-        listed = named(each.column for each in result)
+        listed = list_names(each.column for each in result)
         meaning = Prose(text, shown=len(result), all=len(names), names=listed, gaps=gaps)
         yield Answer([Formula("n = $n", n=self.explored.cases)], meaning)
         headings = ["Column", "Holds", "Values", "Missing", "Distinct", "Commonest"]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from mathcore.tables import Column, CrossTable, Source, cross_table
-from mathcore.tables.categories import Category, displayed, plain
-from mathcore.tables.cross import CELLS
+from mathcore.tables.categories import Category, display_value, plain
+from mathcore.tables.cross_tables import CELLS
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.bars import bar_chart
@@ -66,8 +66,8 @@ class Cross(TablePage[CrossTable]):
         return {
             "denominator": result.counts.total,
             "left_out": result.counts.left_out,
-            "down": list(map(displayed, rows)),
-            "across": list(map(displayed, columns)),
+            "down": list(map(display_value, rows)),
+            "across": list(map(display_value, columns)),
             "counts": [[result.count(row, column) for column in columns] for row in rows],
             "cells": [[result.value(row, column) for column in columns] for row in rows],
             "row_totals": list(rows.values()),
@@ -87,12 +87,12 @@ class Cross(TablePage[CrossTable]):
         foot, edge = ("Overall" if result.shows == each else "Total" for each in ("row", "column"))
         lines = [
             [
-                foot if row is None else displayed(row),
+                foot if row is None else display_value(row),
                 *(self._cell(result, row, c) for c in columns),
             ]
             for row in [*result.row_totals, None]
         ]
-        headings = [down.name, *map(displayed, columns[:-1]), edge]
+        headings = [down.name, *map(display_value, columns[:-1]), edge]
         table = Table(headings, lines[:-1], lines[-1])
         target = "the rows that it counts" if result.shows == "counts" else "its working"
         note = Prose(f"Across the top is $name. Each cell links to {target}.", name=across.name)

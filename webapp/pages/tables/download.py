@@ -5,7 +5,7 @@ from typing import Any
 
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
-from mathcore.tables.categories import Key, displayed
+from mathcore.tables.categories import Key, display_value
 
 MAX_ROWS, MAX_CELLS = 500_000, 3_000_000
 
@@ -23,7 +23,7 @@ class Download(Sequence[Any]):
 
     @cached_property
     def _rows(self) -> list[Any]:
-        return [tuple(map(displayed, row)) for row in self._fetch(self._most)]
+        return [tuple(map(display_value, row)) for row in self._fetch(self._most)]
 
     def __len__(self) -> int:
         return len(self._rows)

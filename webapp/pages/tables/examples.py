@@ -8,7 +8,7 @@ from mathcore.columns.spellings import UNKNOWN
 from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, Bin
-from mathcore.tables.source import bound
+from mathcore.tables.sql import bound
 from webapp.lessons.lesson import Example
 
 _FEW_CATEGORIES = 12
@@ -56,7 +56,7 @@ def example_case(source: Source, target: Column, row: Mapping[Column, Any] | Non
     return ", ".join(facts[:_FACTS]) or others[0].spell(MISSING)
 
 
-def suggested(source: Source) -> dict[str, list[Example]]:
+def suggest_examples(source: Source) -> dict[str, list[Example]]:
     """Columns with few categories come first, and the last of them is the target."""
     few, binnable, plain = _by_usefulness(source)
     target = (few or binnable or plain)[-1]

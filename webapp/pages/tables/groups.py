@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mathcore.errors import InputError, quoted
-from mathcore.tables import Column, Groups, Source, by_group
-from mathcore.tables.categories import displayed, label
+from mathcore.tables import Column, GroupStatistics, Source, by_group
+from mathcore.tables.categories import display_value, label
 from mathcore.tables.counts import equalities
 from mathcore.tables.moments import Moments
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -13,7 +13,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
-from webapp.pages.tables.base import TablePage, named, spelt
+from webapp.pages.tables.base import TablePage, list_names, spell_key
 from webapp.pages.tables.joint import counts_data
 
 _FIGURES = {"means": "Mean", "sds": "SD", "mins": "Least", "maxes": "Greatest", "sums": "Sum"}
@@ -24,7 +24,7 @@ def _figures(each: Moments) -> list[Value]:
     return [each.mean, each.sd, each.least, each.greatest, each.total]
 
 
-def _ends(result: Groups) -> dict[str, Value]:
+def _ends(result: GroupStatistics) -> dict[str, Value]:
     """The groups with the highest and the lowest mean, if all are known and those differ."""
     means = {key: each.centre for key, each in result.moments.items() if each.centre is not None}
     if result.counts.cut or len(means) < len(result.moments) or len(set(means.values())) < 2:
@@ -35,7 +35,7 @@ def _ends(result: Groups) -> dict[str, Value]:
     return {**where, "least": float(means[low]), "most": float(means[high])}
 
 
-class ByGroup(TablePage[Groups]):
+class ByGroup(TablePage[GroupStatistics]):
     view = "groups"
     subtitle = "by group"
     summary = "Counts, means and spreads for each group of rows."
@@ -55,17 +55,17 @@ class ByGroup(TablePage[Groups]):
         of = ChoiceField("of", "Mean and spread of", measures, optional=True)
         return [Group("", [ChoicesField("by", "Group by", self.choices()), of])]
 
-    def work(self, source: Source, inputs: Inputs) -> Calculation[Groups]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[GroupStatistics]:
         if (name := inputs["of"]) in self.choices("text"):
             why = [note for note in self.notes(name) if "kept as text" in note]
             mend = " ".join(why) or "Choose a column of numbers."
             raise InputError("of", f"{quoted(name)} holds text, not numbers. {mend}")
         return by_group(source, inputs["by"], inputs["of"])
 
-    def used(self, result: Groups) -> Iterable[Column]:
+    def used(self, result: GroupStatistics) -> Iterable[Column]:
         return [*result.counts.columns, *filter(None, [result.of])]
 
-    def data(self, result: Groups) -> Mapping[str, Value]:
+    def data(self, result: GroupStatistics) -> Mapping[str, Value]:
         data, counts, overall = counts_data(result.counts), result.counts, result.overall
         if result.of:
             rows = [_figures(result.moments[key]) for key in counts.listed(len(counts.cells))]
@@ -73,14 +73,14 @@ class ByGroup(TablePage[Groups]):
             data |= {"mean": overall and overall.mean, "sd": overall and overall.sd}
         return data
 
-    def blocks(self, result: Groups, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: GroupStatistics, inputs: Inputs, query: Query) -> Iterator[Block]:
         counts, overall = result.counts, result.overall
         names = [column.name for column in counts.columns]
         wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups by $by: $groups."
         sizes: dict[str, Value] = {
             "n": counts.total,
             "groups": counts.groups,
-            "by": named(counts.columns),
+            "by": list_names(counts.columns),
         }
         if not (result.of and overall):
             largest = [equalities(counts.columns, key) for key in counts.listed(1)]
@@ -113,8 +113,8 @@ class ByGroup(TablePage[Groups]):
                 [*names, "Rows", *_FIGURES.values()],
                 [
                     [
-                        *map(displayed, key),
-                        self.rows_link(n, spelt(counts.columns, key), *present),
+                        *map(display_value, key),
+                        self.rows_link(n, spell_key(counts.columns, key), *present),
                         *_figures(result.moments[key]),
                     ]
                     for key, n in listed.items()

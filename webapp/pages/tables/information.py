@@ -3,9 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mathcore.tables import Bits, Column, Gain, Source, chi_square, entropy, information, ranking
+from mathcore.tables import (
+    Column,
+    EntropyResult,
+    Gain,
+    Source,
+    chi_square,
+    entropy,
+    information,
+    ranking,
+)
 from mathcore.tables.ranks import MEASURE, gini_fall
-from mathcore.tables.targets import classified
+from mathcore.tables.targets import known_classes
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
@@ -14,7 +23,7 @@ from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import decimal
-from webapp.pages.tables.base import TablePage, named
+from webapp.pages.tables.base import TablePage, list_names
 from webapp.pages.tables.examples import question_about
 from webapp.pages.tables.settings import roles_group, roles_of
 
@@ -25,9 +34,9 @@ _FORMULAS = {"gini": r"\Delta G($name) = $score", "chi-square": r"\chi^2($name) 
 @dataclass(frozen=True)
 class Ranked:
     gains: Sequence[Gain]
-    entropy: Bits
+    entropy: EntropyResult
     by: str | None  # the column whose steps are shown
-    worked: Bits | None  # its information gain
+    worked: EntropyResult | None  # its information gain
     score: float | None  # and its score by the chosen measure
 
 
@@ -61,7 +70,7 @@ class Information(TablePage[Ranked]):
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[Ranked]:
         target, measure = source.column(inputs["target"], "target"), inputs["measure"]
-        source, _ = yield from classified(source, target)
+        source, _ = yield from known_classes(source, target)
         gains = yield from ranking(source, target, measure)
         by = inputs["by"] if inputs["by"] != target.name else None
         by = by or next((gain.column.name for gain in gains), None)
@@ -106,7 +115,7 @@ class Information(TablePage[Ranked]):
         else:
             text, best = "No ranked column by itself tells anything about $target.", ""
         text += " The columns ranked are $ranked." * bool(gains)
-        ranked = named(gain.column for gain in gains)
+        ranked = list_names(gain.column for gain in gains)
         yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=ranked))
         if gains:
             names, name = [gain.column.name for gain in gains], MEASURE.choices[measure]

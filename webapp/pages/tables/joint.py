@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.tables import Column, Counts, Source, distribution
-from mathcore.tables.categories import displayed
+from mathcore.tables.categories import display_value
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -12,7 +12,7 @@ from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
-from webapp.pages.tables.base import TablePage, named
+from webapp.pages.tables.base import TablePage, list_names
 
 _ROOM_FOR_LABELS = 80  # characters along the axis of a wide chart
 
@@ -21,7 +21,7 @@ def counts_data(counts: Counts) -> dict[str, Value]:
     listed = counts.listed(len(counts.cells))
     return {
         "columns": [column.name for column in counts.columns],
-        "values": [list(map(displayed, key)) for key in listed],
+        "values": [list(map(display_value, key)) for key in listed],
         "counts": list(listed.values()),
         "probabilities": list(map(counts.share, listed.values())),
         "groups": counts.groups,
@@ -63,7 +63,9 @@ class Joint(TablePage[Counts]):
                 "Any other has probability 0."
             )
             formula = Formula("P($event) = $value", event=event, value=value)
-            yield Answer([formula], Prose(text, names=named(result.columns), groups=result.groups))
+            yield Answer(
+                [formula], Prose(text, names=list_names(result.columns), groups=result.groups)
+            )
         chart = counts_chart(result, "joint", "The joint distribution", wide=True, horizontal=False)
         listing = self.counts_listing(result, "joint", "The combinations that occur")
         labels = sum(map(len, chart.categories))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.tables import Classification, Column, Source, classify
-from mathcore.tables.categories import displayed, plain
+from mathcore.tables.categories import display_value, plain
 from mathcore.tables.counts import equalities
 from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
 from mathcore.tables.probability import fraction
@@ -15,8 +15,8 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.builder import value_picker
 from webapp.pages.tables.examples import example_case
+from webapp.pages.tables.value_picker import value_picker
 
 
 class _CaseField(TextField):
@@ -70,8 +70,8 @@ class NaiveBayes(TablePage[Classification]):
 
     def data(self, result: Classification) -> Mapping[str, Value]:
         return {
-            "prediction": displayed(result.best[0]) if result.best else None,
-            "classes": list(map(displayed, result.classes)),
+            "prediction": display_value(result.best[0]) if result.best else None,
+            "classes": list(map(display_value, result.classes)),
             "counts": result.counts,
             "likelihoods": [factor.likelihoods for factor in result.factors],
             "scores": result.scores,
@@ -110,7 +110,7 @@ class NaiveBayes(TablePage[Classification]):
             rows: list[list[Value]] = [["Prior", *(fraction(n, total) for n in result.counts)]]
             rows += [[factor.fact, *factor.written] for factor in result.factors]
             rows.append(["Score", *map(as_decimal, result.scores)])
-            headings = [result.target.name, *map(displayed, result.classes)]
+            headings = [result.target.name, *map(display_value, result.classes)]
             table = Table(headings, rows, ["Probability", *chances])
             yield Listing("factors", "The factors", table, narrow=len(result.classes) <= 2)
         yield Steps()

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from mathcore.errors import AmbiguityError
 from mathcore.params import Domain
-from mathcore.tables import Column, Page, Source, browse
+from mathcore.tables import Column, RowPage, Source, browse
 from mathcore.tables.browsing import PAGE_SIZE
-from mathcore.tables.categories import displayed
+from mathcore.tables.categories import display_value
 from mathcore.tables.counts import count_groups
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -16,9 +16,9 @@ from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.builder import value_picker
 from webapp.pages.tables.download import Download
 from webapp.pages.tables.settings import FILTER
+from webapp.pages.tables.value_picker import value_picker
 from webapp.render.links import Link
 
 _ORDER = ChoiceField("order", "Order", {"asc": "Rising", "desc": "Falling"}, default="asc")
@@ -39,7 +39,7 @@ def _charted(source: Source, sort: str | None) -> Column | None:
     return None
 
 
-class Rows(TablePage[Page]):
+class Rows(TablePage[RowPage]):
     view = "rows"
     has_own_filter = histograms = True
     subtitle = "browse the rows"
@@ -63,21 +63,21 @@ class Rows(TablePage[Page]):
             Group("", _PAGING, side_by_side=True),
         ]
 
-    def work(self, source: Source, inputs: Inputs) -> Calculation[Page]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[RowPage]:
         falling = inputs["order"] == "desc"
         _charted(source, inputs["sort"])  # now, so that its spellings get their notice
         return browse(source, "", inputs["sort"], falling, inputs["page"], inputs["size"])
 
-    def data(self, result: Page) -> Mapping[str, Value]:
+    def data(self, result: RowPage) -> Mapping[str, Value]:
         return {
             "matching": result.matching,
             "page": result.number,
             "pages": result.pages,
             "columns": list(self.choices()),
-            "data": [[c if c is None else displayed(c) for c in row] for row in result.cells],
+            "data": [[c if c is None else display_value(c) for c in row] for row in result.cells],
         }
 
-    def blocks(self, result: Page, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def blocks(self, result: RowPage, inputs: Inputs, query: Query) -> Iterator[Block]:
         source, test = self.explored.source, self.explored.criterion
         if test:
             formula = Formula("n($test) = $n", test=test.formula, n=self.explored.cases)
@@ -99,10 +99,10 @@ class Rows(TablePage[Page]):
             yield self.counts_listing(counts, "distribution", "Its counts", narrow=True)
         yield Steps()
 
-    def _listing(self, page: Page, inputs: Inputs, query: Query) -> Listing:
+    def _listing(self, page: RowPage, inputs: Inputs, query: Query) -> Listing:
         names = list(self.choices())
         headings = [self._heading(name, inputs, query) for name in names]
-        table = Table(headings, [list(map(displayed, row)) for row in page.cells])
+        table = Table(headings, [list(map(display_value, row)) for row in page.cells])
         title = f"Rows {page.first:,} to {page.first + len(page.cells) - 1:,} of {page.matching:,}"
         source = self.explored.source
         whole = Download(len(names), lambda most: source.fetch(page.statement.limit(most)))
@@ -116,7 +116,7 @@ class Rows(TablePage[Page]):
         order = "desc" if current == "asc" else "asc"
         return Link(label, self.path, {**kept, "sort": name, "order": order}, "table-rows")
 
-    def _pager(self, page: Page, query: Query) -> Links:
+    def _pager(self, page: RowPage, query: Query) -> Links:
         number, pages = page.number, page.pages
         targets = {"First": 1, "← Previous": number - 1, "Next →": number + 1, "Last": pages}
         links = [

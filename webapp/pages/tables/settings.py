@@ -19,7 +19,7 @@ from webapp.lessons.fields import (
     Query,
     TextField,
 )
-from webapp.pages.tables.builder import MAX_PICKED_COLUMNS
+from webapp.pages.tables.value_picker import MAX_PICKED_COLUMNS
 
 KEYS = ("where", "missing", "count", "bins", CASE_RULE.name)
 FILTER = TextField(
@@ -75,7 +75,7 @@ def roles_of(inputs: Inputs) -> dict[str, list[str]]:
     return {key: inputs[key] for key in _ROLES if inputs.get(key)}
 
 
-def carried(query: Mapping[str, str]) -> dict[str, str]:
+def changed_settings(query: Mapping[str, str]) -> dict[str, str]:
     """The settings in a query that differ from the usual."""
     texts = {key: query.get(key, "").strip() for key in KEYS}
     return {key: text for key, text in texts.items() if text and text != getattr(Settings, key)}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mathcore.columns.spellings import UNKNOWN
 from mathcore.tables import Column, Source, Tree, grow
-from mathcore.tables.categories import displayed, plain
+from mathcore.tables.categories import display_value, plain
 from mathcore.tables.probability import fraction
 from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -15,7 +15,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, named
+from webapp.pages.tables.base import TablePage, list_names
 from webapp.pages.tables.settings import roles_group
 
 
@@ -64,9 +64,9 @@ class DecisionTree(TablePage[Tree]):
                 "number": node.number,
                 "where": ", ".join(test.text for test in node.path),
                 "counts": node.counts,
-                "prediction": displayed(result.classes[node.majority]),
+                "prediction": display_value(result.classes[node.majority]),
                 "column": split and split.column.name,
-                "threshold": displayed(split.threshold)
+                "threshold": display_value(split.threshold)
                 if split and split.threshold is not None
                 else None,
                 "gain": split and split.gain,
@@ -74,7 +74,7 @@ class DecisionTree(TablePage[Tree]):
             }
 
         return {
-            "classes": list(map(displayed, result.classes)),
+            "classes": list(map(display_value, result.classes)),
             "nodes": list(map(described, result.nodes)),
             "correct": result.correct,
             "denominator": result.total,
@@ -97,7 +97,7 @@ class DecisionTree(TablePage[Tree]):
             + " Leaves: $leaves. It correctly classifies $correct of the $n rows that it was "
             "grown from, and will usually do less well on new ones."
         )
-        names = {"target": result.target.name, "asked": named(asked), "idle": named(idle)}
+        names = {"target": result.target.name, "asked": list_names(asked), "idle": list_names(idle)}
         if any(split.column.kind != "text" for split in splits):
             ways = {
                 "at thresholds" if s.threshold is not None else "by their bins or values"
@@ -114,7 +114,7 @@ class DecisionTree(TablePage[Tree]):
         rows = [
             [
                 leaf.number,
-                displayed(result.classes[leaf.majority]),
+                display_value(result.classes[leaf.majority]),
                 max(leaf.counts),
                 self.rows_link(sum(leaf.counts), *(test.text for test in leaf.path), *present),
                 [test.formula for test in leaf.path] or "always",

@@ -73,7 +73,7 @@ def test_the_database_itself_refuses_writes(outside, pets):
 @pytest.mark.parametrize("outside", ["postgresql", "mariadb"], indirect=True)
 def test_one_request_sees_one_state(outside, pets):
     with Session(Database(pets, checked_url(outside.text))) as session:
-        source = table.open_table(session, table.Place(None, pets)).source
+        source = table.open_table(session, table.TableName(None, pets)).source
         outside.execute(f"DELETE FROM {pets}")
         assert source.count() == 3
 
@@ -212,7 +212,7 @@ def test_a_silent_server_cannot_take_every_thread(site, stranded, port, database
 @pytest.mark.parametrize("view", ["", "/rows.csv"])
 def test_a_query_that_hangs_holds_up_no_other_page(site, stranded, monkeypatch, view):
     """Each of a page's queries in turn waits for other pages, which share its code."""
-    fetch = table.LiveSource.fetch
+    fetch = table.ExternalSource.fetch
 
     def held(source, statement):
         for path in (f"/tables/customers{view}", f"/distributions/normal?mu={next(numbers)}"):
@@ -220,7 +220,7 @@ def test_a_query_that_hangs_holds_up_no_other_page(site, stranded, monkeypatch, 
         return fetch(source, statement)
 
     numbers, other = itertools.count(), ThreadPoolExecutor(1)
-    monkeypatch.setattr(table.LiveSource, "fetch", held)
+    monkeypatch.setattr(table.ExternalSource, "fetch", held)
     assert site.get(f"/tables/{stranded}{view}").status_code == 200
     assert next(numbers) > 2
 

@@ -11,15 +11,16 @@ import numpy as np
 import sqlalchemy as sa
 
 from mathcore.numerics.decimals import ROUNDING, crowded, decimal_places, finest_places
-from mathcore.tables import scans
-from mathcore.tables.source import Clause, Column, Expression, Source, bound, figure
+from mathcore.tables import queries
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import Clause, Expression, bound, integer_literal
 
 _GLANCE = 1000
 _QUICKLY_READ = 200_000  # rows, for which a further pass is not felt
 
 
 @dataclass(frozen=True)
-class Band:
+class MagnitudeBand:
     """Sizes that can be squared, once multiplied by `scale`, which is a power of two.
 
     PostgreSQL refuses a product that underflows or overflows, so other sizes are read as 0. A group
@@ -31,7 +32,7 @@ class Band:
     scale: float = 1
 
     @staticmethod
-    def of(least: Any, greatest: Any) -> "Band":
+    def of(least: Any, greatest: Any) -> "MagnitudeBand":
         size = max(-least, greatest)
         return HUGE if size > 1e99 else TINY if 0 < size < 1e-61 else ORDINARY
 
@@ -39,24 +40,24 @@ class Band:
         if self is ORDINARY and isinstance(x.type, sa.Integer):
             return x
         inside = sa.func.abs(x).between(_written(self.low), _written(self.high))
-        return sa.case((inside, x), else_=figure(0))
+        return sa.case((inside, x), else_=integer_literal(0))
 
     def scaled(self, x: Expression) -> Expression:
         return _times(self.kept(x), self.scale)
 
 
-TINY = Band(5e-324, 1e-60, 2.0**600)
-ORDINARY = Band(1e-100, 1e100)
-HUGE = Band(1e60, sys.float_info.max, 2.0**-600)
+TINY = MagnitudeBand(5e-324, 1e-60, 2.0**600)
+ORDINARY = MagnitudeBand(1e-100, 1e100)
+HUGE = MagnitudeBand(1e60, sys.float_info.max, 2.0**-600)
 
 
 @dataclass(frozen=True)
-class Ruler:
+class Scaling:
     """How a column is measured: from `centre`, and if it holds decimals, in their last place."""
 
     places: int | None
     centre: float | Fraction
-    band: Band = ORDINARY
+    band: MagnitudeBand = ORDINARY
 
     @classmethod
     def of(
@@ -64,12 +65,12 @@ class Ruler:
         source: Source,
         column: Column,
         where: Sequence[Clause] = (),
-        band: Band = ORDINARY,
+        band: MagnitudeBand = ORDINARY,
         thorough: bool = False,
-    ) -> "Ruler":
+    ) -> "Scaling":
         """Unless `thorough`, a long column is checked for decimals only if its spread needs it."""
         cell, where = source.sql(column), [*where, *source.present([column])]
-        scan = scans.Scan(source, [cell, *where])
+        scan = queries.Scan(source, [cell, *where])
         cells = [row[0] for row in source.fetch(scan.select(cell, where=where).limit(_GLANCE))]
         first = np.array(cells or [0], float)
         first[~((band.low <= np.abs(first)) & (np.abs(first) <= band.high))] = 0
@@ -78,7 +79,7 @@ class Ruler:
             return plain
         if (fewest := decimal_places(first)) is None:
             return plain
-        if not (thorough or crowded(first) or scans.count(source) <= _QUICKLY_READ):
+        if not (thorough or crowded(first) or queries.count(source) <= _QUICKLY_READ):
             return plain
         x = band.kept(source.bare(column))
         ((size,),) = source.fetch(scan.select(sa.func.max(sa.func.abs(x)), where=where))
@@ -86,7 +87,7 @@ class Ruler:
         for places in dict.fromkeys([min(max(fewest, 0), finest), finest]):
             if abs(places) > 300:
                 break
-            strays = scan.select(figure(1), where=[*where, _off_the_grid(x, places)])
+            strays = scan.select(integer_literal(1), where=[*where, _off_the_grid(x, places)])
             if not source.fetch(strays.limit(1)):
                 return cls(places, float(round(first[0] * 10.0**places)), band)
         return plain

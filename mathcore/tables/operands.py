@@ -14,18 +14,19 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import MIRRORED, Comparison, Operand, spell_column, spell_value
 from mathcore.reading import parse_number
 from mathcore.reading.numbers import is_spelt_out
-from mathcore.tables.source import Column, Source, bound
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import bound
 
 _FIGURE = re.compile(r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"\d,\d{3}")
 _MOST_SPELLINGS = 5
 
 
-def is_figure(operand: Operand) -> bool:
+def is_numeral(operand: Operand) -> bool:
     return operand.kind == "bare" and bool(_FIGURE.fullmatch(operand.text))
 
 
-def sides(source: Source, test: Comparison, field: str) -> tuple[Operand, str, Operand, str]:
+def column_first(source: Source, test: Comparison, field: str) -> tuple[Operand, str, Operand, str]:
     """A comparison with its column first, and any second column marked as one; then a notice."""
 
     def named(operand: Operand) -> Column | None:
@@ -36,12 +37,12 @@ def sides(source: Source, test: Comparison, field: str) -> tuple[Operand, str, O
     left, relation, right = test.left, test.relation, test.right
     second, notice = named(right), ""
     # Bare, a name such as 2019 is a number unless the other side leaves it no choice.
-    is_number = not first or (is_figure(left) and not _FIGURE.fullmatch(right.text))
+    is_number = not first or (is_numeral(left) and not _FIGURE.fullmatch(right.text))
     is_backwards = second and left.kind != "column" and is_number
     if is_backwards:
         left, relation, right, first, second = right, MIRRORED[relation], left, second, first
     if first and second and first.kind != "text" and right.kind == "bare":
-        if not is_figure(right):
+        if not is_numeral(right):
             right = replace(right, kind="column")
         elif first.kind == second.kind == "number" and (is_backwards or left.kind == "bare"):
             notice = _number_or_column(source, first, left, right, field)
@@ -53,8 +54,8 @@ def _number_or_column(
 ) -> str:
     """In `2019 > 2020`, both may be columns. In `age > 20` with a column 20, only one is likely."""
     name, number = spell_column(right.text), f'"{right.text}"'
-    if not is_figure(left) and in_range(
-        source, column, [number_beside(source, column, right, field)[0]]
+    if not is_numeral(left) and in_range(
+        source, column, [read_number(source, column, right, field)[0]]
     ):
         return f"{right.text} is read as a number. For the column of that name, write {name}."
     question = f"Is {right.text} a column or a number? Type {name} for the column, or {number}."
@@ -63,7 +64,7 @@ def _number_or_column(
     raise AmbiguityError.respelling(field, question, texts)
 
 
-def number_beside(
+def read_number(
     source: Source, column: Column, operand: Operand, field: str
 ) -> tuple[Fraction, str]:
     """The number, and a notice if the column's own values had to settle how it is read."""
@@ -116,7 +117,7 @@ def as_stored(source: Source, column: Column, number: Fraction) -> int | float |
     return Decimal(number.numerator) / number.denominator if exact else float(number)
 
 
-def date_beside(source: Source, column: Column, text: str, field: str) -> date:
+def read_date(source: Source, column: Column, text: str, field: str) -> date:
     with suppress(ValueError):
         return date.fromisoformat(text)
     moment = None
@@ -130,7 +131,7 @@ def date_beside(source: Source, column: Column, text: str, field: str) -> date:
     return moment
 
 
-def other_cases(source: Source, column: Column, text: str) -> list[str]:
+def case_variants(source: Source, column: Column, text: str) -> list[str]:
     """The values of a column that differ from this text only in their capitals."""
     known: Sequence[str] = column.order
     if not known:
@@ -142,7 +143,9 @@ def other_cases(source: Source, column: Column, text: str) -> list[str]:
     return list(dict.fromkeys(kept.get(each, each) for each in found))
 
 
-def which_case(column: Column, operand: Operand, values: Sequence[str], field: str) -> InputError:
+def case_question(
+    column: Column, operand: Operand, values: Sequence[str], field: str
+) -> InputError:
     offered = " or ".join(map(quoted, values[:_MOST_SPELLINGS]))
     question = f"{quoted(column.name)} has no value {quoted(operand.text)}. Did you mean {offered}?"
     texts = {each: operand.respelt(spell_value(each)) for each in values[:_MOST_SPELLINGS]}

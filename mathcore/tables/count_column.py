@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from mathcore.columns.tallies import NO_COUNT
 from mathcore.columns.vocabulary import bare
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.tables import scans
+from mathcore.tables import queries
 from mathcore.tables.settings import count_total
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation, Notice
@@ -23,7 +23,7 @@ _LIKELY = re.compile(
 )
 
 
-def tally_doubts(source: Source, rows: int, ask: bool = True) -> Calculation[None]:
+def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation[None]:
     """For a whole table with no count column chosen. Only a name such as `count` is asked about."""
     source = source.with_letter_case("matters")
     numbers = [c for c in source.columns if c.kind == "number" and not (c.identifier or c.unit)]
@@ -72,7 +72,7 @@ def _crossed(source: Source, columns: Sequence[Column], rows: int, *kinds: str) 
     """The columns, if they are categories and most of their combinations occur, once each."""
     if len(columns) < 2 or any(c.identifier or not (c.order or c.kind in kinds) for c in columns):
         return ()
-    sizes = [len(each.order) or scans.distinct(source, each, rows // 2) for each in columns]
+    sizes = [len(each.order) or queries.distinct(source, each, rows // 2) for each in columns]
     is_grid = max(sizes) < rows <= math.prod(n + 1 for n in sizes) and math.prod(sizes) <= 2 * rows
     return columns if is_grid and _each_once(source, columns, rows) else ()
 
@@ -80,5 +80,5 @@ def _crossed(source: Source, columns: Sequence[Column], rows: int, *kinds: str) 
 def _each_once(source: Source, columns: Sequence[Column], rows: int) -> bool:
     if math.prod(len(each.order) + 1 if each.order else rows for each in columns) < rows:
         return False
-    groups = scans.grouped(source, list(map(source.sql, columns))).subquery()
+    groups = queries.grouped(source, list(map(source.sql, columns))).subquery()
     return bool(source.fetch(sa.select(sa.func.max(groups.c.n)))[0][0] == 1)

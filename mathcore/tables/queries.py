@@ -8,16 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.sql import operators, visitors
 
-from mathcore.tables.source import (
-    OPERATORS,
-    Clause,
-    Column,
-    Expression,
-    Source,
-    Statement,
-    Summary,
-    figure,
-)
+from mathcore.tables.source import Column, Source, Summary
+from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, integer_literal
 
 _GLANCE = 3000  # rows that usually show a column to have many values
 
@@ -47,14 +39,14 @@ class Scan:
         self._by_row = source.connection.dialect.name == "postgresql"
         self.summary = None
         if self.weight is not None:
-            self.filters += (self.weight > figure(0),)
+            self.filters += (self.weight > integer_literal(0),)
         elif summary := _summary_for(source, [*expressions, *self.filters]):
             self.summary, self.table = summary, summary.selectable
             *held, self.weight = list(self.table.c)[: len(summary.places) + 1]
             originals = (source.selectable.c[place] for place in summary.places)
             self._swaps = dict(zip(originals, held, strict=True))
 
-    def moved(self, expression: Any) -> Any:
+    def rewritten(self, expression: Any) -> Any:
         if not self._swaps:
             return expression
         return visitors.replacement_traverse(expression, {}, self._swapped)
@@ -63,16 +55,16 @@ class Scan:
         return self._swaps.get(element)
 
     def select(self, *expressions: Expression, where: Sequence[Clause] = ()) -> Statement:
-        tests = map(self.moved, (*self.filters, *where))
-        return sa.select(*map(self.moved, expressions)).select_from(self.table).where(*tests)
+        tests = map(self.rewritten, (*self.filters, *where))
+        return sa.select(*map(self.rewritten, expressions)).select_from(self.table).where(*tests)
 
     def size(self, clauses: Sequence[Clause] = ()) -> Expression:
         if not clauses:
             return size(self.weight)
         if self.weight is None and self._by_row:
-            return sa.func.count().filter(*_thriftily(clauses))
+            return sa.func.count().filter(*_cheapest_first(clauses))
         if self.weight is None:
-            return sa.func.count(sa.case((sa.and_(*clauses), figure(1))))
+            return sa.func.count(sa.case((sa.and_(*clauses), integer_literal(1))))
         return size(sa.case((sa.and_(*clauses), self.weight)))
 
     def labelled(
@@ -90,7 +82,7 @@ class Scan:
         return rows, [rows.c[name] for name in named], rows.c.get("weight")
 
 
-def _thriftily(clauses: Sequence[Clause]) -> list[Expression]:
+def _cheapest_first(clauses: Sequence[Clause]) -> list[Expression]:
     """For a database that tries tests in turn on each row: each once, and those for gaps last."""
     whole = sa.and_(*clauses)
     joined = isinstance(whole, sa.BooleanClauseList) and whole.operator is operators.and_
@@ -113,7 +105,7 @@ def grouped(source: Source, keys: Sequence[Expression], where: Sequence[Clause] 
     if all(key in source.stored for key in keys):
         labels = (key.label(f"key_{number}") for number, key in enumerate(keys, 1))
         statement = scan.select(*labels, scan.size().label("n"), where=where)
-        return statement.group_by(*map(scan.moved, keys))
+        return statement.group_by(*map(scan.rewritten, keys))
     _, names, weight = scan.labelled(keys, where)
     return sa.select(*names, size(weight).label("n")).group_by(*names)
 
@@ -136,7 +128,7 @@ def count_tests(
     found = (n or 0 for statement in statements for n in source.fetch(statement)[0])
     counts = dict(zip(chain(*batches.values()), found, strict=True))
     for name in (name for name, clauses in tests.items() if not clauses):
-        source.note("cases", counts[name])
+        source.memoise("cases", counts[name])
     return counts, statements
 
 
@@ -167,7 +159,7 @@ def count(source: Source, *clauses: Clause) -> int:
     def counted() -> int:
         return count_tests(source, {"n": clauses})[0]["n"]
 
-    return counted() if clauses else source.remembered("cases", counted)
+    return counted() if clauses else source.memoised("cases", counted)
 
 
 def distinct(source: Source, column: Column, most: int | None = None) -> int:
@@ -193,5 +185,5 @@ def ranked_values(source: Source, column: Column, ranks: Sequence[int]) -> tuple
     value, n = groups.c
     passed = sa.func.sum(n).over(order_by=value, rows=(None, 0))
     running = sa.select(value.label("x"), passed.label("passed")).subquery()
-    firsts = (sa.case((running.c.passed >= figure(rank), running.c.x)) for rank in ranks)
+    firsts = (sa.case((running.c.passed >= integer_literal(rank), running.c.x)) for rank in ranks)
     return source.fetch(sa.select(*map(sa.func.min, firsts)))[0]

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from mathcore.errors import InputError
 from mathcore.params import Option
 from mathcore.tables.categories import Category, Key
-from mathcore.tables.conditions import within
-from mathcore.tables.counts import Counts, count_groups, counted, equalities
+from mathcore.tables.conditions import in_category
+from mathcore.tables.counts import Counts, count_groups, count_rows, equalities
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation, Formula, Step
@@ -66,8 +66,8 @@ def cross_table(
     source: Source, down: str, across: str, cells: str = "counts"
 ) -> Calculation[CrossTable]:
     shows = CELLS.check(cells)
-    pair, source = two_columns(source, down, across), source.remembering()
-    counts = yield from counted(source, pair)
+    pair, source = two_columns(source, down, across), source.with_memo()
+    counts = yield from count_rows(source, pair)
     totals = []
     for column, most in zip(pair, (MAX_CROSS_ROWS, MAX_CROSS_COLUMNS), strict=True):
         margin = counts.margin([column])
@@ -76,7 +76,7 @@ def cross_table(
     inner = counts
     if counts.cut:
         shown = [
-            sa.or_(sa.false(), *(within(source, column, each).clause for each in listed))
+            sa.or_(sa.false(), *(in_category(source, column, each).clause for each in listed))
             for column, listed in zip(pair, totals, strict=True)
         ]
         inner = count_groups(source, pair, where=shown)

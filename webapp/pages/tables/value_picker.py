@@ -6,7 +6,7 @@ from mathcore import InputError
 from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Probability
 from mathcore.tables import Source
-from mathcore.tables.conditions import Reader
+from mathcore.tables.conditions import ConditionReader
 from webapp.lessons.fields import Builder, ChoiceField, Group
 
 MAX_PICKED_COLUMNS = 12
@@ -50,7 +50,9 @@ def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> li
         question = parse_question(text, "", "")
         if not isinstance(question, Probability):
             return nothing
-        reader = Reader(source.with_letter_case("matters"), "")  # the lists hold each spelling
+        reader = ConditionReader(
+            source.with_letter_case("matters"), ""
+        )  # the lists hold each spelling
         sides = [set(reader.read(c).parts if c else ()) for c in (question.event, question.given)]
     except InputError:
         return nothing

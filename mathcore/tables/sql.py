@@ -1,0 +1,46 @@
+"""The pieces that queries are built from, and a query as text for the reader."""
+
+import operator
+import re
+from collections.abc import Callable
+from copy import copy
+from typing import Any, TypeAlias
+
+import sqlalchemy as sa
+
+from mathcore.tables.categories import Cell, display_value
+
+Clause: TypeAlias = sa.ColumnElement[bool]
+Expression: TypeAlias = sa.ColumnElement[Any]
+Statement: TypeAlias = sa.Select[*tuple[Any, ...]]
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
+
+
+def bound(value: Cell) -> sa.BindParameter[Any]:
+    """A value that is sent beside the query, as everything from a reader must be."""
+    return sa.bindparam("value", value, unique=True)
+
+
+def integer_literal(number: int) -> Expression:
+    """A whole number of our own, written into the SQL."""
+    return sa.literal_column(f"{number:d}", sa.Integer)
+
+
+def format_sql(statement: Statement, dialect: Any) -> str:
+    """A query in this dialect, with its bound values listed beneath."""
+    named = copy(dialect)  # a new one would not know what this version of the server can do
+    named.paramstyle, named.positional = "named", False
+    named.identifier_preparer = named.preparer(named)
+    compiled = statement.compile(dialect=named)
+    text = _CLAUSE_BREAK.sub("\n", str(compiled)).replace(", count(", ",\n       count(")
+    values = (f"-- :{name} = {display_value(value)!r}" for name, value in compiled.params.items())
+    return "\n".join([text.replace(" AND ", "\n             AND "), *values])
