@@ -11,6 +11,7 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import Program, formula
+from mathcore.numerics.arrays import as_array
 from mathcore.worked import Formula
 
 MAX_VALUE = 1e100
@@ -92,10 +93,5 @@ class Evolved:
 
 
 def as_columns(values: ArrayLike, field: str = "inputs") -> Numbers:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(field, "Give numbers, with as many in each row.") from None
-    if array.ndim not in (1, 2) or not (np.abs(array) <= MAX_VALUE).all():
-        raise InputError(field, f"Give rows of numbers no larger than {MAX_VALUE:g}.")
+    array = as_array(values, field, (1, 2), least=0, largest=MAX_VALUE)
     return array[:, np.newaxis] if array.ndim == 1 else array

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
@@ -16,7 +15,8 @@ from mathcore.fitting import estimators
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
 from mathcore.fitting.kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
 from mathcore.inference import TestResult, goodness_of_fit
-from mathcore.inference.samples import checked
+from mathcore.inference.samples import LARGEST
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.worked import Calculation, Formula, Notice, Step, Table
 
 _LEAST_EXPECTED = 5
@@ -47,14 +47,14 @@ class Ranking:
 
 
 def fit_distributions(
-    values: ArrayLike,
+    values: Data,
     kind: str = "auto",
     examine: str = "",
     trials: int | None = None,
     name: str = "x",
 ) -> Calculation[Ranking]:
     """`kind` is a key of KINDS; `examine` is a slug, or "" for the best."""
-    data = np.sort(checked(values, "data", least=3))
+    data = np.sort(as_array(values, "data", least=3, largest=LARGEST))
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
     kind = yield from kind_of(data, kind, examine, trials, name)

@@ -15,7 +15,8 @@ from mathcore.inference.decision import (
     undefined,
     with_interval,
 )
-from mathcore.inference.samples import Real, Sample, Values, scaled, summary_step
+from mathcore.inference.samples import Real, Sample, scaled, summary_step
+from mathcore.numerics.arrays import Data
 from mathcore.numerics.decimals import Scaled
 from mathcore.worked import Calculation, Formula, Step, Table
 
@@ -48,8 +49,8 @@ def one_mean(
 
 
 def paired(
-    first: Values,
-    second: Values,
+    first: Data,
+    second: Data,
     hypothesis: Hypothesis,
     names: Sequence[str] = ("first", "second"),
 ) -> Calculation[TestResult]:

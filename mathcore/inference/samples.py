@@ -5,37 +5,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import square_root
 from mathcore.params import Domain
 from mathcore.worked import Step, Table
 
 Real: TypeAlias = float | Fraction
-Values: TypeAlias = ArrayLike | Sequence[Real]
 
 LARGEST = 1e100  # so that squares and their sums stay within a float
 MEASUREMENT = Domain(-LARGEST, LARGEST)
 
 
-def checked(values: Values, field: str, least: int = 1) -> Numbers:
-    data = np.asarray(values, dtype=float).ravel()
-    if len(data) < least:
-        raise InputError(field, f"This needs at least {least} values, not {len(data)}.")
-    if not np.abs(data).max() <= LARGEST:
-        raise InputError(field, f"Every value must be {MEASUREMENT}.")
-    return data
-
-
-def scaled(values: Values, name: str) -> Scaled:
-    if not np.size(values):  # type: ignore[arg-type]
+def scaled(values: Data, name: str) -> Scaled:
+    data = as_array(values, "data", least=0, largest=LARGEST, exact=True)
+    if not data.size:
         raise InputError("data", f"{quoted(name)} has no values.")
-    checked(values, "data")
-    return Scaled.of(values)
+    return Scaled.of(data)
 
 
 @dataclass(frozen=True, init=False)
@@ -54,7 +41,7 @@ class Sample:
         vars(self).update(n=n, centre=as_typed(mean), sd=spread, name=name)
 
     @classmethod
-    def of(cls, values: Values | Scaled, name: str = "sample") -> "Sample":
+    def of(cls, values: Data | Scaled, name: str = "sample") -> "Sample":
         data = values if isinstance(values, Scaled) else scaled(values, name)
         sd = square_root(data.squares / (len(data) - 1)) if len(data) > 1 else None
         return cls(len(data), data.mean, sd, name)

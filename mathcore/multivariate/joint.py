@@ -14,6 +14,7 @@ from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError
 from mathcore.events.reading import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Region
+from mathcore.numerics.arrays import as_array
 from mathcore.worked import Calculation, Step, answer_of
 
 MAX_VARIABLES_TYPED = 20
@@ -29,8 +30,8 @@ class Joint(ABC):
 
     def logpdf(self, x: ArrayLike) -> Any:
         """A float for one point, and an array for a list of points."""
-        points = finite(x, "at")
-        if points.ndim not in (1, 2) or points.shape[-1] != len(self.mean):
+        points = as_array(x, "at", (1, 2))
+        if points.shape[-1] != len(self.mean):
             raise InputError("at", f"A point needs {len(self.mean)} values, one for each variable.")
         with np.errstate(all="ignore"):
             logs = self._logpdf(np.atleast_2d(points))
@@ -92,13 +93,3 @@ class Joint(ABC):
 
     @abstractmethod
     def _draw(self, rng: np.random.Generator, size: int) -> NDArray[Any]: ...
-
-
-def finite(values: Any, field: str) -> Numbers:
-    try:
-        array = np.array(values, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(field, "Give numbers, with rows of equal length.") from None
-    if not array.size or not np.isfinite(array).all():
-        raise InputError(field, "Give at least one number, and only finite ones.")
-    return array

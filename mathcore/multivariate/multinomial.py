@@ -14,7 +14,8 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.conventions import COUNT
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
-from mathcore.multivariate.joint import Joint, finite
+from mathcore.multivariate.joint import Joint
+from mathcore.numerics.arrays import as_array
 from mathcore.numerics.floats import from_log
 from mathcore.params import Param
 from mathcore.worked import Calculation, Formula, Step
@@ -29,8 +30,8 @@ class Multinomial(Joint):
     """
 
     def __init__(self, n: SupportsFloat, p: Sequence[SupportsFloat]) -> None:
-        self.n, self.p = TRIALS.check(n), finite(p, "p")
-        if self.p.ndim != 1 or self.p.min() < 0 or self.p.max() > 1:
+        self.n, self.p = TRIALS.check(n), as_array(p, "p").copy()
+        if self.p.min() < 0 or self.p.max() > 1:
             raise InputError("p", "Give a list of probabilities, each from 0 to 1.")
         if abs((total := math.fsum(self.p)) - 1) > 1e-12:
             mend = "They must add up to 1; fractions such as 1/3 are allowed."

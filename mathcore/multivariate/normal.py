@@ -13,7 +13,8 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
-from mathcore.multivariate.joint import Joint, finite
+from mathcore.multivariate.joint import Joint
+from mathcore.numerics.arrays import as_array
 from mathcore.numerics.floats import from_log
 from mathcore.worked import Calculation, Step
 
@@ -29,13 +30,11 @@ class MultivariateNormal(Joint):
     """
 
     def __init__(self, mean: Any, covariance: Any) -> None:
-        self.mean, self.covariance = finite(mean, "mean"), finite(covariance, "covariance")
+        self.mean = as_array(mean, "mean", largest=LARGEST).copy()
+        self.covariance = as_array(covariance, "covariance", 2, largest=LARGEST).copy()
         size = self.mean.size
-        if self.mean.ndim != 1 or self.covariance.shape != (size, size):
+        if self.covariance.shape != (size, size):
             raise InputError("covariance", f"For {size} means this must be {size} × {size}.")
-        for field, values in (("mean", self.mean), ("covariance", self.covariance)):
-            if np.abs(values).max() > LARGEST:
-                raise InputError(field, f"Entries can be at most {LARGEST:g} in size.")
         self.factor = _cholesky(self.covariance)
 
     def marginal(self, index: int) -> Distribution:
@@ -106,7 +105,7 @@ class MultivariateNormal(Joint):
 
     def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["MultivariateNormal"]:
         rest, known = self.remaining(given), list(given)
-        gap = finite(list(given.values()), "given") - self.mean[known]
+        gap = as_array(given.values(), "given") - self.mean[known]
         cross, own = self.covariance[np.ix_(rest, known)], self.covariance[np.ix_(known, known)]
         # With the known variables first, Cholesky's last block is the answer, free of cancellation.
         factor, count = self.joint_marginal([*known, *rest]).factor, len(known)

@@ -12,6 +12,7 @@ from scipy.sparse import csc_array
 from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import as_array
 from mathcore.params import Option
 from mathcore.prediction.labels import Coded, Codes, encode, find
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
@@ -48,15 +49,12 @@ class SlopeOne:
     def _hold(self, users: Coded, items: Coded, ratings: ArrayLike) -> None:
         """Rows that lack a value are left out, and repeated ratings are averaged."""
         (who, self.users), (what, self.items) = users, items
-        try:
-            scores = np.asarray(ratings, float)
-        except (TypeError, ValueError):
-            raise InputError("rating", "Every rating must be a number.") from None
+        scores = as_array(ratings, "rating", least=0, largest=_LARGEST_RATING, allow_missing=True)
         if not who.shape == what.shape == scores.shape:
             raise InputError("rating", "Give one person and one item for each rating.")
         kept = (who >= 0) & (what >= 0) & ~np.isnan(scores)
-        if not kept.any() or abs(scores[kept]).max() > _LARGEST_RATING:
-            raise InputError("rating", "Give at least one rating, and none beyond ±1e15.")
+        if not kept.any():
+            raise InputError("rating", "Give at least one rating.")
         cells, places = np.unique(what[kept] * len(self.users) + who[kept], return_inverse=True)
         self.missing, self.repeats = len(kept) - len(places), len(places) - len(cells)
         self.scores = np.bincount(places, scores[kept]) / np.bincount(places)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import Array, Data, as_array, column_names
 from mathcore.regression.analysis import Analysis, analyse
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics
@@ -70,28 +69,14 @@ def design_of(
         raise InputError("y", f"This is {shape}. Give one response for each of x’s {n} rows.")
     if not n or not count + intercept:
         raise InputError("x", "There is nothing to fit. Give at least one row and one column.")
-    labels = [*map(str, names or getattr(x, "columns", ()))] or [f"x{k + 1}" for k in range(count)]
+    labels = [*map(str, names or column_names(x))] or [f"x{k + 1}" for k in range(count)]
     if len(labels) != count:
         raise InputError("names", f"Give one name for each of x’s {count} columns.")
-    columns = [Values.ones(n)] * intercept + [_values(column, "x") for column in table.T]
+    columns = [Values.ones(n)] * intercept + [Values.of(column) for column in table.T]
     terms = (*[INTERCEPT] * intercept, *labels)
-    return Design(terms, tuple(columns), _values(responses[:, 0], "y"), bool(intercept))
+    return Design(terms, tuple(columns), Values.of(responses[:, 0]), bool(intercept))
 
 
-def _table(rows: Any, field: str) -> Any:
-    if np.ma.is_masked(rows):
-        raise InputError(field, "Some entries are masked. Leave out their rows.")
-    try:
-        table = np.asarray(rows if hasattr(rows, "__array__") else list(rows))
-    except (TypeError, ValueError):
-        raise InputError(field, "This must be a list of rows, all of one length.") from None
-    if table.ndim not in (1, 2) or table.dtype.kind not in "biufO":
-        raise InputError(field, "This must be a list of real numbers, or of rows of them.")
+def _table(rows: Data, field: str) -> Array:
+    table = as_array(rows, field, (1, 2), least=0, largest=1e300, exact=True)
     return table[:, None] if table.ndim == 1 else table
-
-
-def _values(column: Any, field: str) -> Values:
-    try:
-        return Values.of(column)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(field, "Every entry must be a finite number.") from None

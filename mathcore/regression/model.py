@@ -15,6 +15,7 @@ from mathcore.events import tail_area
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import as_array
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.design import Design
 from mathcore.regression.solving import Solution
@@ -163,7 +164,7 @@ class Fit:
 
     def predict(self, x: ArrayLike) -> Array:
         """The fitted values at new rows, laid out like the x that was fitted."""
-        rows = np.asarray(x, dtype=float)
+        rows = as_array(x, "x", None, least=0, allow_missing=True)
         if rows.ndim < 2:
             rows = rows.reshape((-1, 1) if self.model_df == 1 else (1, -1))
         if rows.shape[1:] != (self.model_df,):

@@ -13,6 +13,7 @@ from mathcore.columns import complete_rows
 from mathcore.columns.wording import listed
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import as_array
 from mathcore.params import Domain, Option, Param
 from mathcore.reading.period_numbers import Times
 from mathcore.reading.times import read_times
@@ -88,7 +89,7 @@ def series_of(
     NaN and NaT are missing. With `days`, dates count in days whatever pattern they keep.
     """
     times = times if isinstance(times, Times) else read_times(times)
-    values = np.asarray(values, dtype=float)
+    values = as_array(values, "value", least=0, allow_missing=True, largest=_LARGEST)
     if len(values) != len(times.values):
         raise InputError("value", f"There are {len(times.values)} times for {len(values)} values.")
     yield from map(Notice, times.notices)
@@ -97,9 +98,8 @@ def series_of(
     if len(kept) < 2:
         raise InputError("value", "A trend needs two values or more. Add rows.")
     order = kept.places[np.argsort(times.values[kept.places], kind="stable")]
-    for field, column in (("value", values), ("time", times.values)):
-        if column.dtype == float and np.abs(column[order]).max() > _LARGEST:
-            raise InputError(field, f"These numbers pass {_LARGEST:g}. Change their units.")
+    if times.values.dtype == float and np.abs(times.values[order]).max() > _LARGEST:
+        raise InputError("time", f"These numbers pass {_LARGEST:g}. Change their units.")
     timeline = Timeline.of(times.values[order], times.calendar, days)
     series = Series(timeline, Values.of(values[order]), rows[order], *names)
     yield from map(Notice, _irregularities(timeline, times.values[kept.places]))
