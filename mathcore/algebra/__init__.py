@@ -1,1 +1,1 @@
-"""Typed expressions: their values, their derivatives and how they are written."""
+"""Algebra on expression trees: evaluation, derivatives, linear forms, polynomials and LaTeX."""

@@ -76,10 +76,10 @@ def _value(terms: _Sum) -> Fraction | None:
     return terms[0][1] if len(terms) == 1 and not terms[0][0] else None
 
 
-class Calculus:
+class Differentiator:
     """Differentiates one expression, whose names and calls `evaluate` has accepted.
 
-    >>> calculus = Calculus(parse_expression("x^3 - 2x + 2", "f", ""), "f")
+    >>> calculus = Differentiator(parse_expression("x^3 - 2x + 2", "f", ""), "f")
     >>> calculus.derivative("x") == parse_expression("3x^2 - 2", "f", "")
     True
     """

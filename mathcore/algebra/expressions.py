@@ -1,4 +1,4 @@
-"""Typed arithmetic: its value on numbers or arrays, and how it is written."""
+"""Floating-point evaluation of an expression tree, and its LaTeX."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ from mathcore.grammar.tree import (
     Number,
     Operation,
     is_signed_number,
-    rewritten,
+    transform,
     walk,
 )
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
@@ -127,7 +127,7 @@ def typeset(expression: Expression) -> Formula:
                 return Name(name_key(text).translate(str.maketrans("0123456789", SUBSCRIPTS)))
         return node
 
-    return written(rewritten(expression, explicit))
+    return written(transform(expression, explicit))
 
 
 def reading_notices(*expressions: Expression) -> list[str]:

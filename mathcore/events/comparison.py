@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.distributions import Distribution
-from mathcore.events.measure import chance
+from mathcore.events.measure import conditional_probability
 from mathcore.events.notation import name_of, region_formula
-from mathcore.events.reading import Event
+from mathcore.events.parsing import Event
 from mathcore.events.regions import Cut, Region
 from mathcore.worked import Calculation, Step
 
@@ -21,14 +21,14 @@ def needs_correction(first: Distribution, second: Distribution) -> bool:
     return first.discrete and not second.discrete
 
 
-def covering_bars(region: Region) -> Region:
+def continuity_corrected(region: Region) -> Region:
     """The stretch of the line under the bars of a region's whole numbers."""
     return region.moved(Cut.whole).moved(lambda cut: Cut(cut.at + Fraction(1, 2), cut.above))
 
 
 def compare(first: Distribution, second: Distribution, event: Event) -> Calculation[Comparison]:
     event = event.about(first)
-    plain = chance(second, event.region, event.given)
+    plain = conditional_probability(second, event.region, event.given)
     yield Step(
         "The same event under the second curve",
         "Keep the bounds as they are, and use $name in place of the first distribution.",
@@ -41,8 +41,11 @@ def compare(first: Distribution, second: Distribution, event: Event) -> Calculat
     )
     if not needs_correction(first, second):
         return Comparison(plain)
-    region, given = covering_bars(event.region), event.given and covering_bars(event.given)
-    corrected = chance(second, region, given)
+    region, given = (
+        continuity_corrected(event.region),
+        event.given and continuity_corrected(event.given),
+    )
+    corrected = conditional_probability(second, region, given)
     values = {"region": region_formula(second, region), "value": corrected}
     yield Step(
         "With the continuity correction",

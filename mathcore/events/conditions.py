@@ -10,11 +10,11 @@ from itertools import chain
 from mathcore.algebra.expressions import reading_notices, written
 from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError, quoted
-from mathcore.events.inverses import X, varies
+from mathcore.events.inequalities import InequalitySolver
+from mathcore.events.inverses import X, depends_on_x
 from mathcore.events.notation import interval_formula
 from mathcore.events.regions import EVERYTHING, Bound, Region
-from mathcore.events.solving import Solver
-from mathcore.events.variables import LETTERS
+from mathcore.events.symbols import LETTERS
 from mathcore.grammar import sets
 from mathcore.grammar.expressions import Reading
 from mathcore.grammar.questions import (
@@ -30,7 +30,7 @@ from mathcore.grammar.questions import (
     Operand,
     tests_in,
 )
-from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, rewritten, walk
+from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, transform, walk
 from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.worked import Formula, Notice, Step, Value
 
@@ -39,7 +39,7 @@ _MOST_STEPS = 8
 _MOST_LISTED = 12
 
 
-def of_numbers(condition: Condition, field: str, discrete: bool | None) -> Condition:
+def numeric_condition(condition: Condition, field: str, discrete: bool | None) -> Condition:
     """With `=<`, lists of numbers and intervals read as they are meant for a random variable."""
     match condition:
         case Comparison():
@@ -47,10 +47,12 @@ def of_numbers(condition: Condition, field: str, discrete: bool | None) -> Condi
         case Membership():
             return _set_or_interval(sets.of_numbers(condition, field), field, discrete)
         case Not(part):
-            return Not(of_numbers(part, field, discrete))
+            return Not(numeric_condition(part, field, discrete))
         case Missing():
             raise InputError(field, "A random variable is never missing.")
-    return type(condition)(tuple(of_numbers(part, field, discrete) for part in condition.parts))
+    return type(condition)(
+        tuple(numeric_condition(part, field, discrete) for part in condition.parts)
+    )
 
 
 def _set_or_interval(test: Membership, field: str, discrete: bool | None) -> Condition:
@@ -63,7 +65,7 @@ def _set_or_interval(test: Membership, field: str, discrete: bool | None) -> Con
     return test.as_interval()
 
 
-class Sides:
+class Operands:
     """The operands of some conditions as expressions, which share one way of writing numbers."""
 
     def __init__(
@@ -102,12 +104,12 @@ def _span(operand: Operand) -> tuple[int, int]:
 
 
 @dataclass
-class Reader:
+class ConditionReader:
     """`meanings` gives each name in terms of X. The working calls X by `letter`."""
 
-    sides: Sides
+    sides: Operands
     meanings: Mapping[str, Expression]
-    solver: Solver
+    solver: InequalitySolver
     letter: str = "X"
     working: list[Step | Notice] = field(default_factory=list)
     defined: Region = EVERYTHING  # where every side has a value
@@ -148,7 +150,7 @@ class Reader:
         left, relation, right = self._meant(test.left), test.relation, self._meant(test.right)
         if not _varies(left):
             left, relation, right = right, MIRRORED[relation], left
-        if isinstance(left, float) or not varies(left):
+        if isinstance(left, float) or not depends_on_x(left):
             cause = (
                 f"{quoted(f'{test.left.text} {test.relation} {test.right.text}')} has no variable"
             )
@@ -156,7 +158,7 @@ class Reader:
         bound: Bound
         if isinstance(right, float):
             bound = right
-        elif varies(right):
+        elif depends_on_x(right):
             left, bound = Operation("-", (left, right)), Fraction(0)
         else:
             bound = self.solver.constants.value(right)
@@ -194,7 +196,7 @@ class Reader:
             return self.meanings.get(node.text, node) if isinstance(node, Name) else node
 
         side = self.sides[operand]
-        return side if isinstance(side, float) else rewritten(side, meaning)
+        return side if isinstance(side, float) else transform(side, meaning)
 
     def _written(self, operand: Operand) -> Formula | float:
         def shown(node: Expression) -> Expression:
@@ -204,22 +206,23 @@ class Reader:
             return Name(self.letter if is_x else LETTERS.get(node.text, node.text))
 
         side = self.sides[operand]
-        return side if isinstance(side, float) else written(rewritten(side, shown))
+        return side if isinstance(side, float) else written(transform(side, shown))
 
     def _lettered(self, node: Expression | float) -> Formula | float:
         if isinstance(node, float):
             return node
-        return written(rewritten(node, lambda each: Name(self.letter) if each == X else each))
+        return written(transform(node, lambda each: Name(self.letter) if each == X else each))
 
 
 def _varies(side: Expression | float) -> bool:
-    return not isinstance(side, float) and varies(side)
+    return not isinstance(side, float) and depends_on_x(side)
 
 
 def _is_everywhere(node: Expression) -> bool:
     """Whether it plainly has a value at all but a few points."""
     return not any(
-        varies(each) and (each.function != "abs" if isinstance(each, Call) else _is_root(each))
+        depends_on_x(each)
+        and (each.function != "abs" if isinstance(each, Call) else _is_root(each))
         for each in walk(node)
     )
 

@@ -44,11 +44,11 @@ class Inverse:
         return Region.union(Region.between(*sorted(map(undone, part))) for part in parts)
 
 
-def varies(node: Expression) -> bool:
+def depends_on_x(node: Expression) -> bool:
     return X in walk(node)
 
 
-def mirrored(target: Region) -> Region:
+def abs_preimage(target: Region) -> Region:
     """The numbers whose size is in a region."""
     upper = target & _NOT_NEGATIVE
     cuts = (START if cut == END else Cut(-cut.at, not cut.above) for cut in reversed(upper.cuts))
@@ -65,9 +65,9 @@ def inverse_of(node: Expression, constants: Constants) -> Inverse | None:
             return _undoing_power(inner, Fraction(1, _ROOTS[name]), span)
         case Call("exp", (inner,)):
             return _undoing_exponential(Name("e"), inner, constants)
-        case Operation("^", (base, inner)) if not varies(base):
+        case Operation("^", (base, inner)) if not depends_on_x(base):
             return _undoing_exponential(base, inner, constants)
-        case Operation("^", (inner, exponent)) if not varies(exponent):
+        case Operation("^", (inner, exponent)) if not depends_on_x(exponent):
             power = constants.value(exponent)
             return _undoing_power(inner, power, _NOT_NEGATIVE if power > 0 else _POSITIVE)
     return None

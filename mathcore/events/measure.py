@@ -49,7 +49,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Piece:
+class IntervalProbability:
     """An interval's probability: one term, the first term less the second, or no term at all."""
 
     interval: Interval
@@ -70,44 +70,46 @@ def possible(distribution: Distribution, region: Region) -> Region:
     )
 
 
-def pieces(distribution: Distribution, region: Region) -> list[Piece]:
+def interval_probabilities(distribution: Distribution, region: Region) -> list[IntervalProbability]:
     return [_piece(distribution, part) for part in possible(distribution, region).intervals]
 
 
-def total(parts: Sequence[Piece]) -> float:
+def total_probability(parts: Sequence[IntervalProbability]) -> float:
     return min(floats.add([part.probability for part in parts]), 1.0)
 
 
 def measure(distribution: Distribution, region: Region) -> float:
     """The probability that X falls in a region."""
-    return total(pieces(distribution, region))
+    return total_probability(interval_probabilities(distribution, region))
 
 
-def chance(distribution: Distribution, region: Region, given: Region | None) -> float | None:
+def conditional_probability(
+    distribution: Distribution, region: Region, given: Region | None
+) -> float | None:
     """The probability of a region, within another if one is given; None if that cannot happen."""
     if given is None:
         return measure(distribution, region)
-    return share(measure(distribution, region & given), measure(distribution, given))
+    return probability_ratio(measure(distribution, region & given), measure(distribution, given))
 
 
-def share(part: float, whole: float) -> float | None:
+def probability_ratio(part: float, whole: float) -> float | None:
     return None if floats.log_of(whole) == -math.inf else min(floats.divide(part, whole), 1.0)
 
 
-def whole_ends(distribution: Distribution, interval: Interval) -> tuple[Bound, Bound]:
+def integer_ends(distribution: Distribution, interval: Interval) -> tuple[Bound, Bound]:
     """The first and last value that a discrete X takes in an interval of `possible`."""
     low, high = distribution.support
     return max(interval.low.at + 1, low), min(interval.high.at, high)
 
 
-def _piece(distribution: Distribution, interval: Interval) -> Piece:
+def _piece(distribution: Distribution, interval: Interval) -> IntervalProbability:
     def term(function: Function, x: Bound) -> Term:
         return Term(function, x, evaluate(distribution, function, [floats.as_float(x)])[0])
 
     low, high = interval
     if interval == (START, END) or low.at == high.at:
-        return Piece(interval, (), float(low == START))
-    first, last = whole_ends(distribution, interval)
+        return IntervalProbability(interval, (), float(low == START))
+    first, last = integer_ends(distribution, interval)
     if distribution.discrete and first == last:
         only = term("pdf", first)
     elif low == START:
@@ -120,16 +122,18 @@ def _piece(distribution: Distribution, interval: Interval) -> Piece:
         if terms[1].value > 0.99:
             terms = term("sf", low.at), term("sf", high.at)
         return _difference(distribution, interval, *terms)
-    return Piece(interval, (only,), only.value)
+    return IntervalProbability(interval, (only,), only.value)
 
 
-def _difference(distribution: Distribution, interval: Interval, big: Term, small: Term) -> Piece:
+def _difference(
+    distribution: Distribution, interval: Interval, big: Term, small: Term
+) -> IntervalProbability:
     difference = floats.subtract(big.value, small.value)
     if floats.log_of(difference) < floats.log_of(big.value) + math.log(_CANCELLATION):
         low, high = Fraction(interval.low.at), Fraction(interval.high.at)
         if (direct := _from_density(distribution, low, high)) is not None:
-            return Piece(interval, (big, small), direct, direct=True)
-    return Piece(interval, (big, small), difference)
+            return IntervalProbability(interval, (big, small), direct, direct=True)
+    return IntervalProbability(interval, (big, small), difference)
 
 
 def _from_density(distribution: Distribution, low: Fraction, high: Fraction) -> float | None:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.shapes.normal_shaped import NormalShaped
-from mathcore.events.measure import Function, Term, possible, whole_ends
+from mathcore.events.measure import Function, Term, integer_ends, possible
 from mathcore.events.regions import END, START, Cut, Interval, Region
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula, Value
@@ -22,7 +22,7 @@ def in_symbols(distribution: Distribution, template: str) -> Formula:
     return Formula(latex, **{"x": Formula("x"), "q": Formula("q"), **symbols})
 
 
-def in_numbers(distribution: Distribution, template: str, **values: Value) -> Formula:
+def numeric_formula(distribution: Distribution, template: str, **values: Value) -> Formula:
     return Formula(template, **_parameters(distribution), **values)
 
 
@@ -59,7 +59,7 @@ def definition(distribution: Distribution, function: Function) -> Formula:
 def substitution(distribution: Distribution, term: Term) -> Formula:
     """Such as F(2) = 1 - e^(-3·2) = 0.9975."""
     left = function_at(distribution, term.function, term.x)
-    middle = in_numbers(distribution, getattr(distribution.formulas, term.function), x=term.x)
+    middle = numeric_formula(distribution, getattr(distribution.formulas, term.function), x=term.x)
     if term.function == "pdf" or not isinstance(distribution, NormalShaped):
         return Formula.chain(left, middle, term.value)
     z = distribution.z_score(as_float(term.x))
@@ -77,7 +77,7 @@ def region_formula(distribution: Distribution, region: Region, name: str = "X") 
 def inequality(distribution: Distribution, interval: Interval, name: str = "X") -> Formula:
     """An interval of `possible`. For a discrete X, its ends are the first and last value in it."""
     if distribution.discrete and interval != (START, END):
-        (low, high), (first, last) = interval, whole_ends(distribution, interval)
+        (low, high), (first, last) = interval, integer_ends(distribution, interval)
         interval = Interval(
             low if low == START and first != last else Cut(first, False),
             high if high == END and first != last else Cut(last, True),

@@ -4,9 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
 from mathcore.distributions import Distribution
-from mathcore.events.measure import Piece, Term, evaluate, measure, pieces, share, total, whole_ends
+from mathcore.events.measure import (
+    IntervalProbability,
+    Term,
+    evaluate,
+    integer_ends,
+    interval_probabilities,
+    measure,
+    probability_ratio,
+    total_probability,
+)
 from mathcore.events.notation import definition, function_at, inequality, substitution
-from mathcore.events.reading import Event, read_event
+from mathcore.events.parsing import Event, read_event
 from mathcore.worked import Calculation, Formula, Step, TailArea
 
 _MOST_TERMS_SHOWN = 12
@@ -28,10 +37,10 @@ def probability(distribution: Distribution, event: Event) -> Calculation[float |
     event = event.about(distribution)
     yield from event.working
     if event.given is None:
-        parts = pieces(distribution, event.region)
+        parts = interval_probabilities(distribution, event.region)
         return (yield from _unconditional(distribution, parts, event.formula))
-    joint = pieces(distribution, event.region & event.given)
-    condition = pieces(distribution, event.given)
+    joint = interval_probabilities(distribution, event.region & event.given)
+    condition = interval_probabilities(distribution, event.given)
     yield Step(
         "Use the definition of conditional probability",
         "Only outcomes that meet the condition count. Of their probability, find the share that "
@@ -44,12 +53,12 @@ def probability(distribution: Distribution, event: Event) -> Calculation[float |
         },
     )
     bottom = yield from _unconditional(distribution, condition, Formula(r"P(\text{condition})"))
-    if share(0, bottom) is None:
+    if probability_ratio(0, bottom) is None:
         text = "The condition has probability 0, and dividing by 0 is undefined."
         yield Step("There is no answer", text, outcome="undefined")
         return None
     top = yield from _unconditional(distribution, joint, Formula(r"P(\text{both})"))
-    value = share(top, bottom)
+    value = probability_ratio(top, bottom)
     yield Step(
         "Divide",
         "The probability of both, over the probability of the condition.",
@@ -65,15 +74,15 @@ def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailA
     return TailArea(measure(null, read_event(event).region), null, event)
 
 
-def _name(distribution: Distribution, parts: Sequence[Piece]) -> Formula:
+def _name(distribution: Distribution, parts: Sequence[IntervalProbability]) -> Formula:
     names = [Formula("P($part)", part=inequality(distribution, part.interval)) for part in parts]
     return Formula.join("+", names or [0])
 
 
 def _unconditional(
-    distribution: Distribution, parts: list[Piece], name: Formula
+    distribution: Distribution, parts: list[IntervalProbability], name: Formula
 ) -> Calculation[float]:
-    value = total(parts)
+    value = total_probability(parts)
     terms = list(dict.fromkeys(term for part in parts for term in part.terms))
     if not terms:
         yield _trivial(parts, name, value)
@@ -105,7 +114,7 @@ def _unconditional(
     return value
 
 
-def _trivial(parts: Sequence[Piece], name: Formula, value: float) -> Step:
+def _trivial(parts: Sequence[IntervalProbability], name: Formula, value: float) -> Step:
     if value:
         text = "Every value that X can take lies in this event, so it is certain."
     elif parts:
@@ -118,7 +127,7 @@ def _trivial(parts: Sequence[Piece], name: Formula, value: float) -> Step:
     return Step("No calculation is needed", text, "$name = $value", {"name": name, "value": value})
 
 
-def _restating(distribution: Distribution, parts: Sequence[Piece]) -> str:
+def _restating(distribution: Distribution, parts: Sequence[IntervalProbability]) -> str:
     if distribution.discrete:
         text = "X takes whole values, so it matters whether each end is included."
     else:
@@ -130,7 +139,7 @@ def _restating(distribution: Distribution, parts: Sequence[Piece]) -> str:
     return text
 
 
-def _combination(distribution: Distribution, part: Piece, numbers: bool) -> Formula:
+def _combination(distribution: Distribution, part: IntervalProbability, numbers: bool) -> Formula:
     if numbers and part.direct:
         low, high = part.interval
         if distribution.discrete:
@@ -153,9 +162,9 @@ def _term_step(distribution: Distribution, term: Term, first: bool) -> Step:
 
 
 def _term_by_term(
-    distribution: Distribution, parts: Sequence[Piece], name: Formula, value: float
+    distribution: Distribution, parts: Sequence[IntervalProbability], name: Formula, value: float
 ) -> Iterator[Step]:
-    ends = [whole_ends(distribution, part.interval) for part in parts]
+    ends = [integer_ends(distribution, part.interval) for part in parts]
     if not 1 < sum(last - first + 1 for first, last in ends) <= _MOST_TERMS_SHOWN:
         return
     xs = [x for first, last in ends for x in range(int(first), int(last) + 1)]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.snippets import Snippet, snippets
-from mathcore.events.measure import Piece, pieces, total
+from mathcore.events.measure import IntervalProbability, interval_probabilities, total_probability
 from mathcore.events.summary import Questions
 from mathcore.numerics.floats import SMALLEST_PLAIN
 
@@ -19,17 +19,19 @@ def programs(distribution: Distribution, questions: Questions) -> dict[str, str]
     sums = []
     if event := questions.event:
         regions = [event.region & event.given, event.given] if event.given else [event.region]
-        sums = [pieces(distribution, region) for region in regions]
+        sums = [interval_probabilities(distribution, region) for region in regions]
     lines = {
         tool.title: [*tool.setup, *_lines(tool, sums, questions)] for tool in snippets(distribution)
     }
     return {title: "\n".join(each) for title, each in lines.items() if each}
 
 
-def _lines(tool: Snippet, sums: list[list[Piece]], questions: Questions) -> Iterator[str]:
+def _lines(
+    tool: Snippet, sums: list[list[IntervalProbability]], questions: Questions
+) -> Iterator[str]:
     asked: list[tuple[str | None, str]] = []
     # Other tools would take a tiny condition for 0, and divide by it.
-    if sums and (len(sums) == 1 or total(sums[-1]) >= SMALLEST_PLAIN):
+    if sums and (len(sums) == 1 or total_probability(sums[-1]) >= SMALLEST_PLAIN):
         parts = [_sum(tool, each) for each in sums]
         if all(parts):
             code = parts[0] if len(parts) == 1 else " / ".join(f"({part})" for part in parts)
@@ -47,7 +49,7 @@ def _lines(tool: Snippet, sums: list[list[Piece]], questions: Questions) -> Iter
             yield tool.statement(code) + remark
 
 
-def _sum(tool: Snippet, parts: list[Piece]) -> str | None:
+def _sum(tool: Snippet, parts: list[IntervalProbability]) -> str | None:
     summands = []
     for part in parts:
         terms = [tool.expression(term.function, term.x) or "" for term in part.terms]

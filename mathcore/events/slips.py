@@ -8,9 +8,9 @@ from typing import Any
 from mathcore import distributions
 from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
 from mathcore.distributions import Distribution
-from mathcore.events.comparison import covering_bars, needs_correction
-from mathcore.events.measure import chance, measure, possible, quantile
-from mathcore.events.reading import Event
+from mathcore.events.comparison import continuity_corrected, needs_correction
+from mathcore.events.measure import conditional_probability, measure, possible, quantile
+from mathcore.events.parsing import Event
 from mathcore.events.regions import END, START, Cut, Region
 from mathcore.numerics.floats import as_float
 
@@ -72,8 +72,8 @@ def event_slips(
     distribution: Distribution, given: Mapping[str, Any], event: Event
 ) -> Iterator[Slip]:
     for text, region in _other_regions(distribution, event.region):
-        yield Slip(text, chance(distribution, region, event.given), _PLAN)
-    ask = partial(chance, region=event.region, given=event.given)
+        yield Slip(text, conditional_probability(distribution, region, event.given), _PLAN)
+    ask = partial(conditional_probability, region=event.region, given=event.given)
     yield from parameter_slips(distribution, given, ask, _FORMULA)
     if event.given:
         yield from _conditional_slips(distribution, event.region, event.given)
@@ -92,9 +92,12 @@ def event_slips(
 def approximation_slips(distribution: Distribution, event: Event) -> Iterator[Slip]:
     for other in distribution.approximations().values() if distribution.discrete else ():
         text = f"You used the {other.title} approximation"
-        yield Slip(f"{text}. The answer here is exact.", chance(other, event.region, event.given))
+        yield Slip(
+            f"{text}. The answer here is exact.",
+            conditional_probability(other, event.region, event.given),
+        )
         if needs_correction(distribution, other) and not event.given:
-            corrected = measure(other, covering_bars(event.region))
+            corrected = measure(other, continuity_corrected(event.region))
             yield Slip(f"{text}, with continuity correction. The answer here is exact.", corrected)
 
 
@@ -133,7 +136,7 @@ def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple
 
 
 def _conditional_slips(distribution: Distribution, event: Region, given: Region) -> Iterator[Slip]:
-    yield Slip(REVERSED, chance(distribution, given, event), _CONDITIONAL)
+    yield Slip(REVERSED, conditional_probability(distribution, given, event), _CONDITIONAL)
     yield Slip(JOINT, measure(distribution, event & given), _CONDITIONAL)
     yield Slip(UNCONDITIONAL, measure(distribution, event), _CONDITIONAL)
 

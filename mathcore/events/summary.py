@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
 from mathcore.events.measure import Function, Term, evaluate, quantile
-from mathcore.events.notation import definition, in_numbers, in_symbols, substitution
+from mathcore.events.notation import definition, in_symbols, numeric_formula, substitution
+from mathcore.events.parsing import Event
 from mathcore.events.probability import probability
-from mathcore.events.reading import Event
 from mathcore.worked import Calculation, Formula, Step, Value
 
 FUNCTIONS: tuple[Function, ...] = ("pdf", "cdf", "sf")
@@ -117,7 +117,10 @@ def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Ste
     if not (template := distribution.formulas.icdf):
         text += " No formula gives it; it is found numerically."
         return Step(title, text, r"x = F^{-1}($q) = $x", values)
-    rule, numbers = in_symbols(distribution, template), in_numbers(distribution, template, q=level)
+    rule, numbers = (
+        in_symbols(distribution, template),
+        numeric_formula(distribution, template, q=level),
+    )
     return Step(
         title, text, "x = $rule = $numbers = $x", {**values, "rule": rule, "numbers": numbers}
     )
@@ -125,7 +128,7 @@ def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Ste
 
 def _moment_step(distribution: Distribution) -> Step:
     def chain(name: str, template: str, value: Value) -> Formula:
-        rule = [in_symbols(distribution, template), in_numbers(distribution, template)]
+        rule = [in_symbols(distribution, template), numeric_formula(distribution, template)]
         return Formula.chain(Formula(name), *(rule if template else ()), value)
 
     formulas = distribution.formulas

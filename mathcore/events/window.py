@@ -1,4 +1,4 @@
-"""Which stretch of a distribution shows its shape, and where to evaluate it there."""
+"""The plot range that shows a distribution's shape, and grids and histograms across it."""
 
 import math
 import sys

@@ -76,7 +76,7 @@ def units_in(text: str, names: Collection[str] = ()) -> list[str]:
 
 
 @dataclass
-class Wording:
+class PhraseReader:
     """`names` are those of the distribution's numbers. `discrete` is None without a family."""
 
     text: str
@@ -89,7 +89,7 @@ class Wording:
 
     def in_signs(self) -> str:
         """
-        >>> Wording("1 - P(at least two but under 5)", "event", True, ()).in_signs()
+        >>> PhraseReader("1 - P(at least two but under 5)", "event", True, ()).in_signs()
         'not (X >= 2 and X < 5)'
         """
         self.text = self.text.strip()

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mathcore.errors import InputError
-from mathcore.grammar import copying, literals
+from mathcore.grammar import literals, paste_errors
+from mathcore.grammar.expression_parser import Parser
+from mathcore.grammar.identifiers import IdentifierReader, unify_spellings
 from mathcore.grammar.parsing import check_length
-from mathcore.grammar.syntax import Parser
-from mathcore.grammar.tokens import Source, Token, neighbours, tokenise
+from mathcore.grammar.tokens import SourceText, Token, neighbours, tokenise
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
 from mathcore.grammar.vocabulary import UNARY, Vocabulary
-from mathcore.grammar.words import Words, unified
 
 __all__ = ["Call", "Expression", "Name", "Number", "Operation", "Vocabulary", "walk"]
 
@@ -39,31 +39,35 @@ class Reading:
         spans: Sequence[tuple[int, int]] | None = None,
         blanked: str = "",
     ) -> None:
-        self._source, self._example, self._style = Source(text, field), example, vocabulary.style
+        self._source, self._example, self._style = (
+            SourceText(text, field),
+            example,
+            vocabulary.style,
+        )
         lines = []
         for start, end in [(0, len(text))] if spans is None else spans:
             check_length(text[start:end], field)
             tokens = tokenise((blanked or text)[start:end], start, self._style == "matrices")
-            lines.append(copying.with_raised_points(_with_per_cent_of(tokens), self._source))
-        words = Words(lines, vocabulary, self._source)
+            lines.append(paste_errors.with_raised_points(_with_per_cent_of(tokens), self._source))
+        words = IdentifierReader(lines, vocabulary, self._source)
         lines = list(map(words.read, lines))
         if self._style == "matrices":
             lines = list(map(_with_transposes, lines))
         variables = vocabulary.variables
         if variables is None:
-            lines = unified(lines, self._source, ask_powers=self._style == "algebra")
+            lines = unify_spellings(lines, self._source, ask_powers=self._style == "algebra")
             names = {token.text for line in lines for token in line if token.kind == "name"}
             variables = names - {"e"} if self._style == "algebra" else names
         if self._style != "columns":
             literals.check_exponents(lines, variables, self._style == "linear", self._source)
-        lines = [literals.joined(line, self._takes_list) for line in lines]
-        lines = [copying.with_powers_of_ten(line, self._source) for line in lines]
+        lines = [literals.join_numbers(line, self._takes_list) for line in lines]
+        lines = [paste_errors.with_powers_of_ten(line, self._source) for line in lines]
         for line in lines:
             if self._style == "matrices":
-                copying.check_inverses(line, self._source)
+                paste_errors.check_inverses(line, self._source)
             elif self._style == "algebra" and "e" not in variables:
-                copying.check_powers_of_e(line, self._source)
-        self._lines = literals.without_commas(lines, self._source)
+                paste_errors.check_powers_of_e(line, self._source)
+        self._lines = literals.resolve_commas(lines, self._source)
 
     @property
     def notices(self) -> list[str]:
@@ -101,7 +105,7 @@ def parse_expression(
 
 
 @contextmanager
-def about(field: str, subject: str) -> Iterator[None]:
+def error_context(field: str, subject: str) -> Iterator[None]:
     """Reports any bad input under this field, saying where it is. A question keeps its choices."""
     try:
         yield

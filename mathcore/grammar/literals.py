@@ -9,11 +9,11 @@ from mathcore.errors import AmbiguityError, quoted
 from mathcore.grammar.tokens import (
     BRACKETS,
     CURRENCIES,
-    NOTHING,
-    RAISED,
-    Source,
+    NO_TOKEN,
+    SUPERSCRIPT,
+    SourceText,
     Token,
-    edited,
+    apply_edits,
     neighbours,
 )
 
@@ -28,7 +28,7 @@ class ScaleError(AmbiguityError):
     """A question on the size of a number, which a caller who knows what is likely can settle."""
 
 
-def number_of(token: Token, source: Source) -> Fraction:
+def number_of(token: Token, source: SourceText) -> Fraction:
     if token.value is not None:
         return token.value
     if len(token.text) > MAX_NUMBER_LENGTH:
@@ -41,7 +41,7 @@ def number_of(token: Token, source: Source) -> Fraction:
     return Fraction(token.text)
 
 
-def joined(tokens: list[Token], takes_list: Callable[[Token], bool]) -> list[Token]:
+def join_numbers(tokens: list[Token], takes_list: Callable[[Token], bool]) -> list[Token]:
     """With the parts of 1,200 or 1 200 or 1 1/2 as one number. Commas are settled later.
 
     Between the brackets that follow a token which `takes_list`, a comma always separates.
@@ -49,18 +49,18 @@ def joined(tokens: list[Token], takes_list: Callable[[Token], bool]) -> list[Tok
     done: list[Token] = []
     lists = [False]
     for before, token, after in neighbours(tokens):
-        if token.sign in (*BRACKETS, RAISED):
+        if token.sign in (*BRACKETS, SUPERSCRIPT):
             lists.append(takes_list(before))
         elif token.sign in BRACKETS.values() and lists[1:]:
             lists.pop()
         done.append(token)
         if token.kind == "number" and before.sign != "^":
-            _join_last(done, commas=not lists[-1], is_raised=after.sign in ("^", RAISED))
+            _join_last(done, commas=not lists[-1], is_raised=after.sign in ("^", SUPERSCRIPT))
     return done
 
 
 def _join_last(done: list[Token], commas: bool, is_raised: bool) -> None:
-    fifth, fourth, third, before, last = [*[NOTHING] * 4, *done[-5:]][-5:]
+    fifth, fourth, third, before, last = [*[NO_TOKEN] * 4, *done[-5:]][-5:]
     if before.kind == "number" and before.text.isdecimal() and third.sign != "^":
         if last.value is not None and len(before.text) < MAX_NUMBER_LENGTH:
             done[-2:] = [_merged(before, last, last.text, int(before.text) + last.value)]
@@ -87,7 +87,7 @@ def _merged(first: Token, last: Token, text: str, value: Fraction | None = None)
     return first._replace(text=text, end=last.end, value=value)
 
 
-def without_commas(lines: list[list[Token]], source: Source) -> list[list[Token]]:
+def resolve_commas(lines: list[list[Token]], source: SourceText) -> list[list[Token]]:
     """1,200 is read as the other numbers of the text suggest; if they do not, it is a question."""
     numbers = [token for line in lines for token in line if token.kind == "number"]
     marks = {token: _comma_is(token, source) for token in numbers if "," in token.text}
@@ -102,7 +102,7 @@ def without_commas(lines: list[list[Token]], source: Source) -> list[list[Token]
         whole, decimal = _as_thousands(typed), _as_decimal(typed)
         if len(evidence) != 1:
             texts = {
-                spell(typed): edited(
+                spell(typed): apply_edits(
                     source.text, [(t.start, t.end, spell(t.text)) for t in unsettled]
                 )
                 for spell in (_as_thousands, _as_decimal)
@@ -132,7 +132,7 @@ def _as_decimal(text: str) -> str:
     return text.replace(",", ".").rstrip("0").rstrip(".")
 
 
-def _comma_is(token: Token, source: Source) -> str:
+def _comma_is(token: Token, source: SourceText) -> str:
     if _EITHER.fullmatch(token.text):
         is_price = source.text[: token.start].endswith(tuple(CURRENCIES.replace("€", "")))
         return "thousands" if is_price else ""
@@ -145,7 +145,7 @@ def _comma_is(token: Token, source: Source) -> str:
 
 
 def check_exponents(
-    lines: list[list[Token]], variables: Collection[str], any_name: bool, source: Source
+    lines: list[list[Token]], variables: Collection[str], any_name: bool, source: SourceText
 ) -> None:
     """Ask about 2e+4 where e is a variable, or may be one because `any_name` can."""
     doubtful = []

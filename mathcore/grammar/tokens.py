@@ -12,7 +12,7 @@ Edit: TypeAlias = tuple[int, int, str]  # the text from here to there is replace
 
 RELATIONS = ("=", "~", "<=", ">=", "<", ">")
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
-RAISED = "⁽"  # opens a superscript, which ) closes
+SUPERSCRIPT = "⁽"  # opens a superscript, which ) closes
 CURRENCIES = "$€£¥₹"
 DECIMAL = r"(?:[0-9]+(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)"
 
@@ -77,10 +77,10 @@ class Token(NamedTuple):
         return self.text if self.kind == "sign" else ""
 
 
-NOTHING = Token("end", "", 0, 0, True)
+NO_TOKEN = Token("end", "", 0, 0, True)
 
 
-class Source:
+class SourceText:
     """The whole text of a field, so that the answer to a question can respell it."""
 
     def __init__(self, text: str, field: str) -> None:
@@ -91,7 +91,7 @@ class Source:
         return InputError(self.field, message)
 
     def question(self, question: str, readings: Mapping[str, Iterable[Edit]]) -> AmbiguityError:
-        texts = {label: edited(self.text, edits) for label, edits in readings.items()}
+        texts = {label: apply_edits(self.text, edits) for label, edits in readings.items()}
         return AmbiguityError.respelling(self.field, question, texts)
 
     def two_readings(self, typed: str, readings: Mapping[str, Iterable[Edit]]) -> AmbiguityError:
@@ -100,7 +100,7 @@ class Source:
         return self.question(f"{cause}. Type {' or '.join(readings)}.", readings)
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     pieces, done = [], 0
     for start, end, new in sorted(edits):
         pieces += [text[done:start], new]
@@ -108,14 +108,14 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def plain(text: str) -> str:
+def plain_characters(text: str) -> str:
     """The text, of the same length, with ordinary letters and minus signs."""
     return text if text.isascii() else text.translate(_PLAIN)
 
 
 def neighbours(tokens: list[Token]) -> Iterator[tuple[Token, Token, Token]]:
     """Each token, between the one before it and the one after."""
-    return zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
+    return zip([NO_TOKEN, *tokens], tokens, [*tokens[1:], NO_TOKEN], strict=False)
 
 
 def tokenise(text: str, offset: int = 0, backslash_divides: bool = False) -> list[Token]:
@@ -125,7 +125,7 @@ def tokenise(text: str, offset: int = 0, backslash_divides: bool = False) -> lis
     """
     tokens: list[Token] = []
     spaced = False
-    for match in _TOKEN.finditer(plain(text)):
+    for match in _TOKEN.finditer(plain_characters(text)):
         kind, piece = match.lastgroup or "", match[0]
         start, end = offset + match.start(), offset + match.end()
         if backslash_divides and piece == "\\ ":
@@ -136,7 +136,7 @@ def tokenise(text: str, offset: int = 0, backslash_divides: bool = False) -> lis
             continue
         if kind == "raised":
             lowered = unicodedata.normalize("NFKC", piece.replace("˙", "."))
-            tokens.append(Token("sign", RAISED, start, start))
+            tokens.append(Token("sign", SUPERSCRIPT, start, start))
             tokens += [*tokenise(lowered, start), Token("sign", ")", end, end)]
         elif kind == "fraction":
             value = Fraction(unicodedata.numeric(piece)).limit_denominator(10)

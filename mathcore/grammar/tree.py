@@ -1,4 +1,4 @@
-"""The tree that typed mathematics is read into."""
+"""The expression tree, and ways to walk and transform it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -54,10 +54,10 @@ def names_in(expression: Expression) -> list[str]:
     return list(dict.fromkeys(node.text for node in walk(expression) if isinstance(node, Name)))
 
 
-def rewritten(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+def transform(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The tree with `change` applied to each node, from the leaves up."""
     if isinstance(node, Operation | Call):
-        node = replace(node, operands=tuple(rewritten(each, change) for each in node.operands))
+        node = replace(node, operands=tuple(transform(each, change) for each in node.operands))
     return change(node)
 
 

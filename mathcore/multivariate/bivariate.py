@@ -12,11 +12,11 @@ from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
-from mathcore.events.measure import chance, share
+from mathcore.events.measure import conditional_probability, probability_ratio
 from mathcore.events.notation import name_of, region_formula
-from mathcore.events.reading import Ranges, read_ranges
+from mathcore.events.parsing import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Bound
-from mathcore.events.variables import as_meant
+from mathcore.events.symbols import short_fraction
 from mathcore.multivariate.normal import MultivariateNormal
 from mathcore.numerics import floats
 from mathcore.params import Domain, Param
@@ -74,7 +74,7 @@ class BivariateNormal(MultivariateNormal):
     def read_event(self, text: str) -> Ranges:
         """A rectangle, whose ends may be written with the parameters: X > mu_x + sigma_x."""
         values = (*self.mean.tolist(), *self.sds, self.rho)
-        constants = {param.name: as_meant(x) for param, x in zip(PARAMS, values, strict=True)}
+        constants = {param.name: short_fraction(x) for param, x in zip(PARAMS, values, strict=True)}
         return read_ranges(text, "event", self.names, "0 < X < 1, Y > 2", constants)
 
     def _area_steps(self, x: Region, y: Region) -> Calculation[float]:
@@ -120,7 +120,7 @@ class BivariateNormal(MultivariateNormal):
                 return (yield from self._along_line(event, given, place, region.point))
         bottom = yield from self._area_steps(*given)
         top = yield from self._area_steps(*map(Region.__and__, event, given))
-        value = share(top, bottom)
+        value = probability_ratio(top, bottom)
         yield Step(
             "Divide",
             "The probability of both the event and the condition, over that of the condition.",
@@ -142,7 +142,7 @@ class BivariateNormal(MultivariateNormal):
         if given[other].point is not None:
             raise InputError("given", "Give a value for X or for Y, but not for both.")
         rest = answer_of(self.conditioning({known: at})).marginal(0)
-        alone = chance(rest, event[other], given[other])
+        alone = conditional_probability(rest, event[other], given[other])
         value = alone if alone is None or at in event[known] else 0.0
         text = (
             "Given $known = $at, $other has the distribution $rest. Measure its range under that."

@@ -12,7 +12,7 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError
-from mathcore.events.reading import Ranges, read_ranges
+from mathcore.events.parsing import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Region
 from mathcore.numerics.arrays import as_array
 from mathcore.worked import Calculation, Step, answer_of

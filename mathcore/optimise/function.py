@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.algebra.arithmetic import RATIONAL, apply_exactly, bits
-from mathcore.algebra.derivatives import Calculus
+from mathcore.algebra.derivatives import Differentiator
 from mathcore.algebra.expressions import (
     CONSTANTS,
     Numbers,
@@ -23,7 +23,7 @@ from mathcore.algebra.expressions import (
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.expressions import Reading
 from mathcore.grammar.parsing import check_length
-from mathcore.grammar.tokens import WORD, plain
+from mathcore.grammar.tokens import WORD, plain_characters
 from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of, names_in, walk
 from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.numerics.floats import as_float
@@ -132,7 +132,7 @@ class Function:
             cause = f"This has {len(self.variables)} variables"
             raise InputError(field, f"{cause}. Use from 1 to {MAX_VARIABLES}, such as x and y.")
         self.over(*[0.0] * len(self.variables))  # names any call or operator that is not known
-        self._calculus = Calculus(self.expression, field)
+        self._calculus = Differentiator(self.expression, field)
         self.gradient = [self._calculus.derivative(name) for name in self.variables]
         self.value_tape = Tape([self.expression], self.variables)
         self.gradient_tape = Tape(self.gradient, self.variables)
@@ -201,7 +201,7 @@ def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str], lis
     if _MAXIMISE.match(text):
         raise InputError(field, "For a maximum, minimise the negative: write -(…) around it.")
     start = verb.end() if (verb := _VERB.match(text)) else 0
-    heading = _HEADING.match(plain(text), start)
+    heading = _HEADING.match(plain_characters(text), start)
     spans, declared = [(start, len(text))], []
     if heading and _is_function_name(heading["name"], heading["variables"]):
         spans = [(heading.end(), len(text)), heading.span("variables")]

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.parsing import check_length
-from mathcore.grammar.tokens import WORD, Source, plain
+from mathcore.grammar.tokens import WORD, SourceText, plain_characters
 
 _MOST_STATEMENTS = 400
 _LONGEST_LABEL = 40
@@ -68,7 +68,7 @@ class Line:
 class Layout:
     """`lines` holds the objective and then the other statements, each a stretch of `text`."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceText) -> None:
         self.source = source
         self.text = _blanked(source.text)
         lines = [line for statement in self._statements() for line in self._listed(statement)]
@@ -302,7 +302,7 @@ def _words(text: str) -> set[str]:
 
 def _blanked(text: str) -> str:
     """The text with ; for "subject to", and plain spaces for what only lays it out."""
-    text = re.sub(r"[^\S\n]", " ", plain(text))
+    text = re.sub(r"[^\S\n]", " ", plain_characters(text))
     text = re.sub(r"\\text\{([^{}]{1,40})\}", lambda match: f"      {match[1]} ", text)
     text = _TYPESETTING.sub(lambda match: " " * len(match[0]), text)
     return _SEPARATOR.sub(lambda match: ";".ljust(len(match[0])), text)

@@ -11,9 +11,9 @@ from mathcore.algebra.expressions import typeset
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.algebra.sums import signed_sum
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Reading, about
+from mathcore.grammar.expressions import Reading, error_context
 from mathcore.grammar.questions import MIRRORED
-from mathcore.grammar.tokens import Source
+from mathcore.grammar.tokens import SourceText
 from mathcore.grammar.tree import Expression, Name, names_in
 from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.optimise.function import in_natural_order
@@ -85,11 +85,11 @@ def read_programme(text: str) -> Programme:
     """
     if len(text) > MAX_LENGTH:
         raise InputError(FIELD, f"This is too long: the limit is {MAX_LENGTH} characters.")
-    source = Source(text, FIELD)
+    source = SourceText(text, FIELD)
     layout = Layout(source)
     spans = [(line.start, line.end) for line in layout.lines]
     reading = Reading(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, layout.text)
-    with about(FIELD, "In the objective"):
+    with error_context(FIELD, "In the objective"):
         objective = _terms(reading.expression())
     comparisons, called_free = _statements(layout, reading)
     rows = [each for each in comparisons if not each.is_sign]
@@ -152,7 +152,7 @@ def _statements(layout: Layout, reading: Reading) -> tuple[list[_Comparison], se
     listed: list[Expression] = []
     for index, line in enumerate(layout.lines[1:], 1):
         typed = layout.of(line)
-        with about(FIELD, f"In {quoted(typed)}"):
+        with error_context(FIELD, f"In {quoted(typed)}"):
             sides, relations = reading.sides(index, most=MAX_CONSTRAINTS)
             if line.kind == "listed" and index + 1 < len(layout.lines):
                 listed += sides
@@ -186,7 +186,7 @@ def _compared(
         yield _Comparison(_short(add_multiple(left, right, -1)), relation, label, typed, is_bound)
 
 
-def _freed(rows: list[_Comparison], settled: set[str], source: Source) -> set[str]:
+def _freed(rows: list[_Comparison], settled: set[str], source: SourceText) -> set[str]:
     """The variables with a bound that would make no sense if they were at least 0."""
     free: set[str] = set()
     for row in sorted(rows, key=lambda each: not each.is_bound):

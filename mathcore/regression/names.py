@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mathcore.errors import quoted
-from mathcore.grammar.tokens import WORD, Edit, Source, edited, neighbours, tokenise
+from mathcore.grammar.tokens import WORD, Edit, SourceText, apply_edits, neighbours, tokenise
 from mathcore.grammar.vocabulary import UNARY
 
 _QUOTED = r"`(?:[^`]|``)*`"
@@ -36,7 +36,7 @@ def with_backticks(text: str, names: Sequence[str], field: str) -> str:
 
     text = re.sub(pattern, respelt, text)
     if any(map(_NUMERAL.fullmatch, names)):
-        text = edited(text, _numbered_columns(Source(text, field), columns))
+        text = apply_edits(text, _numbered_columns(SourceText(text, field), columns))
     return text
 
 
@@ -49,7 +49,7 @@ def _is_awkward(name: str, columns: set[str]) -> bool:
     return not (is_formula and re.fullmatch(r"[\w .()]*[-+*:^(][-+*:^\w .()]*", name))
 
 
-def _numbered_columns(source: Source, columns: set[str]) -> Iterator[Edit]:
+def _numbered_columns(source: SourceText, columns: set[str]) -> Iterator[Edit]:
     """Numbers that name columns, such as 2019. In arithmetic, one may be only a number."""
     tokens = tokenise(source.text)
     calls: list[list[int]] = []  # the tokens of each outermost call
@@ -84,7 +84,7 @@ def _numbered_columns(source: Source, columns: set[str]) -> Iterator[Edit]:
                     raise _column_or_number(source, edit, "The number")
 
 
-def _column_or_number(source: Source, edit: Edit, meaning: str) -> Exception:
+def _column_or_number(source: SourceText, edit: Edit, meaning: str) -> Exception:
     start, end, column = edit
     digits = source.text[start:end]
     number = digits + ("0" if "." in digits else ".0")

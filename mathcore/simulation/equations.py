@@ -14,9 +14,9 @@ from mathcore.algebra.expressions import (
 )
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Reading, about
+from mathcore.grammar.expressions import Reading, error_context
 from mathcore.grammar.parsing import check_length
-from mathcore.grammar.tokens import NOTHING, WORD, Source, plain, tokenise
+from mathcore.grammar.tokens import NO_TOKEN, WORD, SourceText, plain_characters, tokenise
 from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, walk
 from mathcore.grammar.vocabulary import Vocabulary, name_key
 from mathcore.worked import Formula
@@ -64,7 +64,7 @@ def read_model(text: str) -> tuple[list[Equation], list[str]]:
     )
     rights: dict[str, Expression] = {}
     for index, ((number, _), name) in enumerate(zip(lines, names, strict=True)):
-        with about(FIELD, f"Line {number}"):
+        with error_context(FIELD, f"Line {number}"):
             if name_key(name) in map(name_key, rights):
                 raise InputError(FIELD, f"{quoted(name)} already has an equation.")
             rights[name] = reading.sides(index, 2, 2)[0][1]
@@ -100,7 +100,7 @@ def _lines(text: str) -> list[tuple[int, tuple[int, int]]]:
 
 def _defined(equation: str, number: int) -> str:
     check_length(equation, FIELD)
-    name, *rest = tokenise(equation) or [NOTHING]
+    name, *rest = tokenise(equation) or [NO_TOKEN]
     if name.kind not in ("word", "quoted") or not rest or rest[0].sign not in ("=", "~"):
         mend = f"Put one name, then =, then its causes, as in {_EXAMPLE}."
         raise InputError(FIELD, f"Line {number}: {mend}")
@@ -110,13 +110,16 @@ def _defined(equation: str, number: int) -> str:
 def _families_in(text: str, variables: list[str]) -> set[str]:
     """The words before brackets that name distributions. A variable t leaves t(1 - t) a product."""
     keys = {_key(name) for each in distributions.families() for name in (each.__name__, each.slug)}
-    found, code = set(), re.sub("#.*", lambda comment: " " * len(comment[0]), plain(text))
+    found, code = (
+        set(),
+        re.sub("#.*", lambda comment: " " * len(comment[0]), plain_characters(text)),
+    )
     for call in re.finditer(rf"({WORD})(?:\s*\((?=([^()]*)))?", code):
         if call[2] is None:
             continue
         name = call[1]
         if name == "Exp":
-            raise Source(text, FIELD).question(
+            raise SourceText(text, FIELD).question(
                 "Is Exp(…) a distribution or a power of e? Write Exponential(…) or exp(…).",
                 {each: [(*call.span(1), each)] for each in ("Exponential", "exp")},
             )
@@ -134,7 +137,7 @@ def _has_lone_e(right: Expression) -> bool:
 
 def _causes(name: str, rights: dict[str, Expression]) -> tuple[str, ...]:
     used = names_in(rights[name])
-    with about(FIELD, f"In the equation for {name}"):
+    with error_context(FIELD, f"In the equation for {name}"):
         for cause in used:
             if cause not in rights and cause not in CONSTANTS:
                 raise unknown_name(FIELD, cause, list(rights))

@@ -12,11 +12,11 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.summary import describe
-from mathcore.grammar.expressions import about
+from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
-from mathcore.simulation import linear_theory
+from mathcore.simulation import path_analysis
 from mathcore.simulation.equations import FIELD, Equation, read_model
-from mathcore.simulation.linear_theory import covariance, mean, member, random_terms
+from mathcore.simulation.path_analysis import covariance, distribution_of, mean, random_terms
 from mathcore.simulation.sampling import LARGEST
 from mathcore.worked import Calculation, Formula, Notice, Step, Value
 
@@ -56,9 +56,9 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
     forms: dict[str, LinearForm | None] = {}
     for equation in equations:
         earlier_terms = drawer.terms
-        with about(FIELD, f"In the equation for {equation.name}"):
+        with error_context(FIELD, f"In the equation for {equation.name}"):
             values = drawer.draw(equation)
-            forms[equation.name] = linear_theory.read_form(equation.right, names)
+            forms[equation.name] = path_analysis.read_form(equation.right, names)
         how = "Each row gets fresh, independent random terms."
         if drawer.terms == earlier_terms:
             how = "This equation adds no chance of its own."
@@ -68,7 +68,7 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
             "$equation",
             {"name": equation.name, "first": values[:4].tolist(), "equation": equation.as_read},
         )
-    reduced = linear_theory.in_random_terms(equations, forms)
+    reduced = path_analysis.in_random_terms(equations, forms)
     yield from _theory_steps([e for e in equations if e.causes and e.name in reduced], reduced)
     paths = {
         (cause, equation.name): form[cause] if (form := forms[equation.name]) else None
@@ -111,13 +111,13 @@ class _Drawer:
         settings = np.column_stack(np.broadcast_arrays(*operands)).tolist()
         members = (self._member(call, row) for row in settings)
         # A formula for the quantile is the quickest way to one draw; a search for it, the slowest.
-        if not member(call, settings[0]).formulas.icdf:
+        if not distribution_of(call, settings[0]).formulas.icdf:
             return np.array([each.sample(1, self.rng)[0] for each in members], dtype=float)
         levels = self.rng.uniform(2.0**-53, 1, self.rows).tolist()
         return np.array([each.icdf(q) for each, q in zip(members, levels, strict=True)])
 
     def _member(self, call: Call, values: list[float]) -> Distribution:
-        chosen = member(call, values)
+        chosen = distribution_of(call, values)
         self.masses += chosen.table_size
         if self.masses > MAX_MASSES:
             cause = f"These terms have more than {MAX_MASSES:,} probabilities to add up."

@@ -18,9 +18,9 @@ from mathcore.algebra.arithmetic import bits
 from mathcore.algebra.polynomials import ONE, Polynomial, multiply, sign_at, trimmed
 from mathcore.errors import InputError
 from mathcore.events.constants import Constants
-from mathcore.events.inverses import X, inverse_of, mirrored, varies
+from mathcore.events.inverses import X, abs_preimage, depends_on_x, inverse_of
 from mathcore.events.regions import END, EVERYTHING, START, Cut, Region
-from mathcore.grammar.tree import Call, Expression, Operation, rewritten, walk
+from mathcore.grammar.tree import Call, Expression, Operation, transform, walk
 
 MAX_DEGREE = 24
 _MOST_BITS = 8000  # of a coefficient
@@ -34,31 +34,31 @@ _SIGNS = (
 )
 
 
-class Ratio(NamedTuple):
+class RationalFunction(NamedTuple):
     top: Polynomial
     bottom: Polynomial = ONE
 
 
 @dataclass
-class Moves:
+class Derivation:
     """Why each move is allowed, and what it leaves: an expression, and the region it lies in."""
 
     reasons: list[str] = field(default_factory=list)
     stages: list[tuple[Expression, Region]] = field(default_factory=list)
 
 
-class Solver:
+class InequalitySolver:
     """Solves the inequalities of one event, which share a limit on the work."""
 
     def __init__(self, field: str) -> None:
         self.field = field
         self.constants = Constants(field)
-        self.moves = Moves()
+        self.moves = Derivation()
         self._spent = 0
 
     def solve(self, node: Expression, target: Region) -> Region:
         """The x at which the expression has a value in `target`. It starts `moves` afresh."""
-        self.moves = Moves()
+        self.moves = Derivation()
         if node == X and not self.constants.rounded:
             return target
         return self._preimage(node, target).moved(self._final)
@@ -94,7 +94,7 @@ class Solver:
             else:
                 reason = "A size is a distance from 0, to either side."
                 assert isinstance(outer, Call)
-                inner, target = outer.operands[0], mirrored(target)
+                inner, target = outer.operands[0], abs_preimage(target)
             self.moves.reasons.append(reason)
             self.moves.stages.append((inner, target))
             return self._preimage(inner, target)
@@ -115,7 +115,7 @@ class Solver:
 
     def _unknowns(self, node: Expression) -> Iterator[Expression]:
         """X, and the outermost functions of X, that this is a ratio of polynomials in."""
-        if not varies(node):
+        if not depends_on_x(node):
             return
         if isinstance(node, Operation) and (node.operator in _ARITHMETIC or self._is_whole(node)):
             for operand in node.operands:
@@ -125,7 +125,7 @@ class Solver:
 
     def _is_whole(self, power: Operation) -> bool:
         exponent = power.operands[-1]
-        is_fixed = power.operator == "^" and not varies(exponent)
+        is_fixed = power.operator == "^" and not depends_on_x(exponent)
         return is_fixed and self.constants.value(exponent).denominator == 1
 
     def _in_root(self, inner: Expression, degree: int) -> Polynomial:
@@ -142,7 +142,7 @@ class Solver:
         if kink.function == "abs":
             second = Operation("neg", (first,))
         gap = Operation("-", (second, first) if kink.function == "min" else (first, second))
-        moves, self.moves = self.moves, Moves()
+        moves, self.moves = self.moves, Derivation()
         cases = [
             self._preimage(gap, Region.where(relation, _ZERO))
             & self._preimage(_replaced(node, kink, branch), target)
@@ -202,45 +202,45 @@ class Solver:
         node: Expression,
         unknowns: Mapping[Expression, Polynomial],
         divisors: list[Polynomial],
-    ) -> Ratio:
+    ) -> RationalFunction:
         """`divisors` gains what is divided by, since a pole stays one even if it cancels."""
         if node in unknowns:
-            return Ratio(unknowns[node])
-        if not varies(node):
-            return Ratio(trimmed([self.constants.value(node)]))
+            return RationalFunction(unknowns[node])
+        if not depends_on_x(node):
+            return RationalFunction(trimmed([self.constants.value(node)]))
         assert isinstance(node, Operation)
         first, *rest = (self._ratio(each, unknowns, divisors) for each in node.operands)
         second = rest[0] if rest else first
         if node.operator in ("-", "neg"):
-            second = Ratio(multiply(second.top, (Fraction(-1),)), second.bottom)
+            second = RationalFunction(multiply(second.top, (Fraction(-1),)), second.bottom)
         if node.operator == "neg":
             return second
         if node.operator in ("+", "-"):
             top = self._sum(multiply(first.top, second.bottom), multiply(second.top, first.bottom))
-            return self._checked(Ratio(top, multiply(first.bottom, second.bottom)))
+            return self._checked(RationalFunction(top, multiply(first.bottom, second.bottom)))
         if node.operator == "^":
             power = int(self.constants.value(node.operands[1]))
             if abs(power) > MAX_DEGREE:
                 raise self._too_high()
             factor = self._inverted(first, divisors) if power < 0 else first
-            return reduce(self._product, [factor] * abs(power), Ratio(ONE))
+            return reduce(self._product, [factor] * abs(power), RationalFunction(ONE))
         is_quotient = node.operator == "/"
         return self._product(first, self._inverted(second, divisors) if is_quotient else second)
 
-    def _inverted(self, ratio: Ratio, divisors: list[Polynomial]) -> Ratio:
+    def _inverted(self, ratio: RationalFunction, divisors: list[Polynomial]) -> RationalFunction:
         if not ratio.top:
             raise InputError(self.field, "This divides by zero.")
         divisors.append(ratio.top)
-        return Ratio(ratio.bottom, ratio.top)
+        return RationalFunction(ratio.bottom, ratio.top)
 
-    def _product(self, first: Ratio, second: Ratio) -> Ratio:
-        return self._checked(Ratio(*map(multiply, first, second)))
+    def _product(self, first: RationalFunction, second: RationalFunction) -> RationalFunction:
+        return self._checked(RationalFunction(*map(multiply, first, second)))
 
     def _sum(self, first: Polynomial, second: Polynomial) -> Polynomial:
         pairs = zip_longest(first, second, fillvalue=_ZERO)
         return trimmed([self.constants.sum(*pair) for pair in pairs])
 
-    def _checked(self, ratio: Ratio) -> Ratio:
+    def _checked(self, ratio: RationalFunction) -> RationalFunction:
         if max(map(len, ratio)) > MAX_DEGREE + 1:
             raise self._too_high()
         longest = max(map(bits, ratio.top + ratio.bottom))
@@ -257,8 +257,12 @@ def _is_size(node: Expression) -> bool:
 
 def _is_kink(node: Expression) -> bool:
     kinks = ("abs", 1), ("min", 2), ("max", 2)
-    return isinstance(node, Call) and (node.function, len(node.operands)) in kinks and varies(node)
+    return (
+        isinstance(node, Call)
+        and (node.function, len(node.operands)) in kinks
+        and depends_on_x(node)
+    )
 
 
 def _replaced(tree: Expression, old: Expression, new: Expression) -> Expression:
-    return rewritten(tree, lambda node: new if node == old else node)
+    return transform(tree, lambda node: new if node == old else node)

@@ -37,7 +37,7 @@ _USUAL_LETTER = {"t": "t", "f": "f", "normal": "z"}
 
 
 @dataclass
-class Names:
+class SymbolTable:
     """`notices` gains a sentence for each name that is not taken at face value."""
 
     text: str
@@ -146,10 +146,10 @@ class Names:
             )
             self._ask(question, whole_word(re.escape(name)), readings)
         # σ² must be the variance exactly, or a whole-number bound could be missed.
-        number, variance = as_meant(value), self.distribution.variance or math.inf
+        number, variance = short_fraction(value), self.distribution.variance or math.inf
         is_sd = value == self.distribution.sd and math.isfinite(variance)
-        if is_sd and as_meant(variance).denominator < number.denominator:
-            return Call.of("sqrt", Number(as_meant(variance)))
+        if is_sd and short_fraction(variance).denominator < number.denominator:
+            return Call.of("sqrt", Number(short_fraction(variance)))
         return Number(number)
 
     def _ask_if_it_is_x(self, name: str, pattern: str) -> None:
@@ -183,7 +183,7 @@ def _parameter_names(distribution: Distribution) -> dict[str, str]:
     return {name: parameter for name, parameter in names.items() if name not in ("X", "x")}
 
 
-def as_meant(value: float) -> Fraction:
+def short_fraction(value: float) -> Fraction:
     """The short number that a float stands for: n·p = 7.000000000000001 is 7."""
     for short in (Fraction(f"{value:.12g}"), Fraction(value).limit_denominator(10**6)):
         if abs(short - Fraction(value)) <= 8 * math.ulp(value):

@@ -24,7 +24,10 @@ def read_form(right: Expression, variables: Sequence[str]) -> LinearForm | None:
             return None
         if not all(_is_constant(x, variables) for x in node.operands):
             return None
-        return {"": 0, member(node, [float(evaluate(x, {}, FIELD)) for x in node.operands]): 1}
+        return {
+            "": 0,
+            distribution_of(node, [float(evaluate(x, {}, FIELD)) for x in node.operands]): 1,
+        }
 
     try:
         return linear_form(right, atom)
@@ -51,7 +54,7 @@ def _total(constant: float, moments: list[tuple[float, float | None]]) -> float 
     return total if math.isfinite(total) else None
 
 
-def member(call: Call, values: Sequence[float]) -> Distribution:
+def distribution_of(call: Call, values: Sequence[float]) -> Distribution:
     """The distribution that a call names, given its operands' values."""
     given = list(zip(call.keywords, values, strict=True))
     named = {key: value for key, value in given if key}

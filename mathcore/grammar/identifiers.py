@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from mathcore.errors import quoted
-from mathcore.grammar.tokens import BRACKETS, DECIMAL, NOTHING, RAISED, Source, Token, neighbours
+from mathcore.grammar.tokens import (
+    BRACKETS,
+    DECIMAL,
+    NO_TOKEN,
+    SUPERSCRIPT,
+    SourceText,
+    Token,
+    neighbours,
+)
 from mathcore.grammar.vocabulary import GREEK, UNARY, Vocabulary, name_key
 
 _LONGEST_SPLIT = 30
@@ -18,10 +26,12 @@ _MODULE = re.compile(r"(?:np|numpy|math|Math)\.")
 _ORDINARY = ("cost", "cots", "expo", "logo", "logs", "sect", "secs", "sing", "sink", "tank")
 
 
-class Words:
+class IdentifierReader:
     """Turns the words of some lines, which share their variables, into names and functions."""
 
-    def __init__(self, lines: list[list[Token]], vocabulary: Vocabulary, source: Source) -> None:
+    def __init__(
+        self, lines: list[list[Token]], vocabulary: Vocabulary, source: SourceText
+    ) -> None:
         self.source, self.style = source, vocabulary.style
         self.is_open = vocabulary.variables is None
         self.own = set(vocabulary.functions)
@@ -59,7 +69,7 @@ class Words:
         done: list[Token] = []
         for token in line:
             done.append(token)
-            word, opening, index, _ = [*[NOTHING] * 3, *done[-4:]][-4:]
+            word, opening, index, _ = [*[NO_TOKEN] * 3, *done[-4:]][-4:]
             if not (word.kind == "word" and len(word.text) == 1 and index.text.isdecimal()):
                 continue
             name = word.text + index.text
@@ -83,7 +93,7 @@ class Words:
             is_times = (follows and not self.variables) or (
                 self.style == "matrices" and (follows or before.kind == "word")
             )
-            is_times &= bool(token.text[1:]) or after is not NOTHING
+            is_times &= bool(token.text[1:]) or after is not NO_TOKEN
         if not is_times:
             return []
         return [
@@ -269,7 +279,9 @@ def _logarithm(based: re.Match[str]) -> str:
     return "ln" if base == "e" else f"log{base}" if base in ("2", "10") else f"log_{base}"
 
 
-def unified(lines: list[list[Token]], source: Source, ask_powers: bool) -> list[list[Token]]:
+def unify_spellings(
+    lines: list[list[Token]], source: SourceText, ask_powers: bool
+) -> list[list[Token]]:
     """With one spelling for each variable of a text that brings its own."""
     names = [token for line in lines for token in line if token.kind == "name"]
     _check_case(names, source)
@@ -287,7 +299,7 @@ def unified(lines: list[list[Token]], source: Source, ask_powers: bool) -> list[
     return [list(map(respelt, line)) for line in lines]
 
 
-def _check_case(names: Iterable[Token], source: Source) -> None:
+def _check_case(names: Iterable[Token], source: SourceText) -> None:
     groups: dict[str, list[Token]] = {}
     for token in names:
         groups.setdefault(name_key(token.text).lower(), []).append(token)
@@ -309,12 +321,12 @@ def _check_case(names: Iterable[Token], source: Source) -> None:
         )
 
 
-def _check_lost_powers(lines: list[list[Token]], names: list[Token], source: Source) -> None:
+def _check_lost_powers(lines: list[list[Token]], names: list[Token], source: SourceText) -> None:
     """Copying often turns x² into x2."""
     lost = [token for token in names if re.fullmatch(r"[^\W\d_][2-9]", token.text)]
     has_first = any(re.fullmatch(r"[^\W\d_][01]", name_key(token.text)) for token in names)
     is_raised = (
-        after.sign in ("^", RAISED)
+        after.sign in ("^", SUPERSCRIPT)
         for line in lines
         for _, t, after in neighbours(line)
         if t in lost

@@ -1,4 +1,4 @@
-"""From tokens to a tree, by recursive descent.
+"""The recursive-descent parser of expressions, from tokens to a tree.
 
 Factors side by side are a product. Where it is unclear how far a divisor, an exponent or an
 argument without brackets reaches, the reader is asked, and each answer adds the brackets.
@@ -11,7 +11,15 @@ from fractions import Fraction
 from mathcore.errors import InputError
 from mathcore.grammar.literals import number_of
 from mathcore.grammar.parsing import syntax_error
-from mathcore.grammar.tokens import BRACKETS, NOTHING, RAISED, RELATIONS, Source, Token, edited
+from mathcore.grammar.tokens import (
+    BRACKETS,
+    NO_TOKEN,
+    RELATIONS,
+    SUPERSCRIPT,
+    SourceText,
+    Token,
+    apply_edits,
+)
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, is_signed_number
 from mathcore.grammar.vocabulary import CIRCULAR, RECIPROCALS, ROOTS, UNARY
 
@@ -22,7 +30,7 @@ _MINUS_ONE = Operation("neg", (_ONE,))
 
 
 class Parser:
-    def __init__(self, tokens: list[Token], source: Source, style: str, example: str) -> None:
+    def __init__(self, tokens: list[Token], source: SourceText, style: str, example: str) -> None:
         self.tokens, self.source, self.style, self.example = tokens, source, style, example
         self.place = self.nesting = 0
         self.in_bars = self.in_angle = False
@@ -33,7 +41,7 @@ class Parser:
         while len(sides) < most and (relation := self.accept(*RELATIONS)):
             relations.append(relation)
             sides.append(self.sum())
-        if self.next is not NOTHING or len(sides) < fewest:
+        if self.next is not NO_TOKEN or len(sides) < fewest:
             raise self.stuck()
         return sides, relations
 
@@ -43,7 +51,7 @@ class Parser:
 
     def ahead(self, steps: int) -> Token:
         place = self.place + steps
-        return self.tokens[place] if 0 <= place < len(self.tokens) else NOTHING
+        return self.tokens[place] if 0 <= place < len(self.tokens) else NO_TOKEN
 
     def take(self) -> Token:
         self.place += 1
@@ -54,7 +62,7 @@ class Parser:
 
     def stuck(self) -> InputError:
         rest = self.source.text[self.next.start : self.tokens[-1].end] if self.tokens else ""
-        return syntax_error(self.source.field, rest * (self.next is not NOTHING), self.example)
+        return syntax_error(self.source.field, rest * (self.next is not NO_TOKEN), self.example)
 
     def at_factor(self) -> bool:
         """Whether a factor follows with no sign before it."""
@@ -72,7 +80,7 @@ class Parser:
         more()
         end = self.ahead(-1).end
         readings = ([(a, a, "("), (b, b, ")")] for a, b in ((short, here), (long, end)))
-        edits = {edited(text[:end], brackets)[start:]: brackets for brackets in readings}
+        edits = {apply_edits(text[:end], brackets)[start:]: brackets for brackets in readings}
         return self.source.two_readings(text[start:end], edits)
 
     def sum(self) -> Expression:
@@ -131,7 +139,7 @@ class Parser:
             raise self.source.error(f"This nests more than {MAX_NESTING} brackets or powers.")
         start, value = self.next.start, self.atom()
         while True:
-            if self.next.sign == RAISED:
+            if self.next.sign == SUPERSCRIPT:
                 value = Operation("^", (value, self.bracketed()))
             elif sign := self.accept("^", ".^"):
                 value = Operation(sign, (value, self.exponent(value, start)))
@@ -223,7 +231,7 @@ class Parser:
         return False
 
     def bracketed(self) -> Expression:
-        closing = (BRACKETS | {RAISED: ")", "|": "|"}).get(self.next.sign)
+        closing = (BRACKETS | {SUPERSCRIPT: ")", "|": "|"}).get(self.next.sign)
         # Among matrices, [1 -2] would be a row rather than a difference.
         is_row = self.style == "matrices" and closing == "]" and self.ahead(1).kind != "name"
         if not closing or is_row:
@@ -258,8 +266,8 @@ class Parser:
             if degree == Number(Fraction(3)):
                 return Call.of("cbrt", inner)
             return Operation("^", (inner, Operation("/", (_ONE, degree))))
-        if self.next.sign == RAISED or self.accept("^"):
-            power = self.bracketed() if self.next.sign == RAISED else self.signed(self.atom)
+        if self.next.sign == SUPERSCRIPT or self.accept("^"):
+            power = self.bracketed() if self.next.sign == SUPERSCRIPT else self.signed(self.atom)
             if power == _MINUS_ONE:
                 if f"a{name}" not in UNARY:
                     raise self.source.error(f"Write 1/{name}(x), or the inverse by its own name.")

@@ -1,12 +1,12 @@
-"""Marks that change when mathematics is copied from print: lowered powers and raised points."""
+"""Damage that pasting from print does to mathematics: lowered powers and raised points."""
 
 import re
 from collections.abc import Iterator
 
 from mathcore.errors import quoted
-from mathcore.grammar.tokens import NOTHING, RAISED, Edit, Source, Token
+from mathcore.grammar.tokens import NO_TOKEN, SUPERSCRIPT, Edit, SourceText, Token
 
-_POWERS = ("^", RAISED)
+_POWERS = ("^", SUPERSCRIPT)
 _DOTS = tuple("·⋅∙•")
 _CONSTANTS = ("e", "pi")
 _MANTISSA = re.compile(r"[1-9](?:[.,][0-9]+)?")
@@ -15,7 +15,7 @@ _TEN_AND_POWER = re.compile(r"10(?:[2-9]|[1-3][0-9])")
 
 def _windows(tokens: list[Token], size: int) -> Iterator[tuple[int, list[Token]]]:
     """Each place, with the token before it and then `size` tokens from there on."""
-    padded = [NOTHING, *tokens, *[NOTHING] * size]
+    padded = [NO_TOKEN, *tokens, *[NO_TOKEN] * size]
     return ((place, padded[place : place + size + 1]) for place in range(len(tokens)))
 
 
@@ -23,7 +23,7 @@ def _is_whole(token: Token) -> bool:
     return token.kind == "number" and token.text.isdecimal()
 
 
-def _either(source: Source, first: Token, last: Token, *edits: Edit) -> Exception:
+def _either(source: SourceText, first: Token, last: Token, *edits: Edit) -> Exception:
     """A question on the text from `first` to `last`, which each edit settles one way."""
     text = source.text
     readings = {
@@ -32,7 +32,7 @@ def _either(source: Source, first: Token, last: Token, *edits: Edit) -> Exceptio
     return source.two_readings(text[first.start : last.end], readings)
 
 
-def with_raised_points(tokens: list[Token], source: Source) -> list[Token]:
+def with_raised_points(tokens: list[Token], source: SourceText) -> list[Token]:
     """0·35 is a decimal and 3·10⁸ a product, but 2·5 may be either."""
     done = list(tokens)
     for place, (before, whole, dot, part, after) in reversed(list(_windows(tokens, 4))):
@@ -48,7 +48,7 @@ def with_raised_points(tokens: list[Token], source: Source) -> list[Token]:
     return done
 
 
-def with_powers_of_ten(tokens: list[Token], source: Source) -> list[Token]:
+def with_powers_of_ten(tokens: list[Token], source: SourceText) -> list[Token]:
     """2.5 × 10−3 has lost a superscript, and 2.5 × 103 may have. With * it is plain arithmetic."""
     done = list(tokens)
     for place, (_, first, times, ten, minus, power, after) in reversed(list(_windows(tokens, 6))):
@@ -66,7 +66,7 @@ def with_powers_of_ten(tokens: list[Token], source: Source) -> list[Token]:
         if is_term or (first.text.isdecimal() and not times.spaced):
             raise _either(source, first, power, *_power_or_difference(ten, power))
         done[place + 3 : place + 5] = [
-            Token("sign", RAISED, ten.end, ten.end),
+            Token("sign", SUPERSCRIPT, ten.end, ten.end),
             minus,
             power,
             Token("sign", ")", power.end, power.end),
@@ -80,7 +80,7 @@ def _power_or_difference(base: Token, rest: Token) -> list[Edit]:
     return [(base.end, rest.start, new) for new in ("^-", " - ")]
 
 
-def check_powers_of_e(tokens: list[Token], source: Source) -> None:
+def check_powers_of_e(tokens: list[Token], source: SourceText) -> None:
     """Copying turns e⁻ˣ into e−x."""
     for _, (before, base, minus, first, second) in _windows(tokens, 4):
         is_e = (base.kind, base.text) == ("name", "e") and before.sign != "^"
@@ -90,16 +90,16 @@ def check_powers_of_e(tokens: list[Token], source: Source) -> None:
                 raise _either(source, base, last, *_power_or_difference(base, first))
 
 
-def check_inverses(tokens: list[Token], source: Source) -> None:
+def check_inverses(tokens: list[Token], source: SourceText) -> None:
     """Copying turns A⁻¹ into A-1, and (AB)⁻¹ into (AB)-1."""
     openings: list[int] = []
     for place, (before, base, minus, one, after) in _windows(tokens, 4):
         start = place
-        if base.sign in ("(", RAISED):
+        if base.sign in ("(", SUPERSCRIPT):
             openings.append(place)
         elif base.sign == ")" and openings:
             start = openings.pop()
-            before = tokens[start - 1] if start else NOTHING
+            before = tokens[start - 1] if start else NO_TOKEN
         if (minus.sign, one.text) != ("-", "1") or one.spaced or after.sign == "/":
             continue
         names = {each.text for each in tokens[start : place + 1] if each.kind == "name"}

@@ -1,4 +1,4 @@
-"""Events that can be read as they stand, but were hardly meant so."""
+"""Checks for events that can be read as they stand, but were hardly meant so."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.events.conditions import Sides, compared_pairs
+from mathcore.events.conditions import Operands, compared_pairs
 from mathcore.events.regions import Region
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.questions import (
@@ -17,7 +17,7 @@ from mathcore.grammar.questions import (
     Not,
     Operand,
 )
-from mathcore.grammar.tokens import edited
+from mathcore.grammar.tokens import apply_edits
 from mathcore.grammar.tree import Name
 from mathcore.numerics.floats import as_float
 
@@ -57,7 +57,7 @@ def check_directions(condition: Condition, field: str) -> None:
 
 
 def check_percentages(
-    conditions: list[Condition], sides: Sides, field: str, distribution: Distribution
+    conditions: list[Condition], sides: Operands, field: str, distribution: Distribution
 ) -> None:
     """Beside X itself, 5% may be 0.05, 5 percentage points, or a share of the trials."""
     found = {
@@ -75,14 +75,16 @@ def check_percentages(
         lambda number: f"{(_decimal(number) / 100).normalize():f}",
     )
     texts = {
-        spell(figure): edited(first.whole, [(*span, spell(n)) for span, (_, n) in found.items()])
+        spell(figure): apply_edits(
+            first.whole, [(*span, spell(n)) for span, (_, n) in found.items()]
+        )
         for spell in spellings
     }
     question = f"What is {quoted(first.text)} as a value of X? Type {' or '.join(texts)}."
     raise (AmbiguityError if has_trials else ScaleError).respelling(field, question, texts)
 
 
-def why_never(region: Region, distribution: Distribution) -> Iterator[str]:
+def impossibility_notices(region: Region, distribution: Distribution) -> Iterator[str]:
     """Notices on an event, or a value in it, that cannot happen."""
     if not region.intervals:
         yield "No number meets all of this. For one test or another, join them with “or”."

@@ -1,4 +1,4 @@
-"""A typed event, read as a region of the line and as a formula."""
+"""Parsing a typed event into a region of the line and a formula."""
 
 import math
 import re
@@ -8,14 +8,14 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.errors import AmbiguityError, InputError
-from mathcore.events import doubts
-from mathcore.events.conditions import Reader, Sides, of_numbers
+from mathcore.events import ambiguities
+from mathcore.events.conditions import ConditionReader, Operands, numeric_condition
+from mathcore.events.inequalities import InequalitySolver
 from mathcore.events.inverses import X
 from mathcore.events.measure import measure
 from mathcore.events.regions import EVERYTHING, Region
-from mathcore.events.solving import Solver
-from mathcore.events.variables import Names, constant_names, whole_word
-from mathcore.events.wording import Wording
+from mathcore.events.symbols import SymbolTable, constant_names, whole_word
+from mathcore.events.wording import PhraseReader
 from mathcore.grammar import parse_question
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.parsing import check_length
@@ -61,21 +61,23 @@ def read_event(text: str, field: str = "event", distribution: Distribution | Non
         event = _only_sensible(question, distribution)
     if distribution.slug == "normal":
         _check_scores(event, text, field, distribution)
-    notices = map(Notice, doubts.why_never(event.region, distribution))
+    notices = map(Notice, ambiguities.impossibility_notices(event.region, distribution))
     return replace(event, working=(*notices, *event.working))
 
 
 def _read(text: str, field: str, distribution: Distribution | None) -> Event:
     discrete = distribution.discrete if distribution else None
-    wording = Wording(text, field, discrete, constant_names(distribution))
-    names = Names(wording.in_signs(), field, distribution)
+    wording = PhraseReader(text, field, discrete, constant_names(distribution))
+    names = SymbolTable(wording.in_signs(), field, distribution)
     conditions = _conditions(names.text, field, _EXAMPLE, discrete)
-    sides = Sides(conditions, field, _EXAMPLE, names.known)
+    sides = Operands(conditions, field, _EXAMPLE, names.known)
     for condition in conditions:
-        doubts.check_directions(condition, field)
+        ambiguities.check_directions(condition, field)
     if distribution:
-        doubts.check_percentages(conditions, sides, field, distribution)
-    reader = Reader(sides, names.meanings(sides.names(*conditions)), Solver(field))
+        ambiguities.check_percentages(conditions, sides, field, distribution)
+    reader = ConditionReader(
+        sides, names.meanings(sides.names(*conditions)), InequalitySolver(field)
+    )
     regions, formulas = zip(*map(reader.condition, conditions), strict=True)
     notices = [*wording.notices, *sides.notices, *names.notices]
     if (
@@ -99,7 +101,11 @@ def _conditions(text: str, field: str, example: str, discrete: bool | None) -> l
     question = parse_question(text, field, example)
     if not isinstance(question, Probability):
         raise InputError(field, f"This is not an event. Write something like {example}.")
-    return [of_numbers(each, field, discrete) for each in (question.event, question.given) if each]
+    return [
+        numeric_condition(each, field, discrete)
+        for each in (question.event, question.given)
+        if each
+    ]
 
 
 def _is_remote(distribution: Distribution, x: float) -> bool:
@@ -157,7 +163,10 @@ def read_ranges(
     """Tests on one variable each, joined by commas, semicolons or “and”."""
     constants = constants or {}
     conditions = _conditions(re.sub(r";(?![^(]*\))", ", ", text), field, example, discrete)
-    sides, solver = Sides(conditions, field, example, [*names, *constants]), Solver(field)
+    sides, solver = (
+        Operands(conditions, field, example, [*names, *constants]),
+        InequalitySolver(field),
+    )
     numbers: dict[str, Expression] = {name: Number(value) for name, value in constants.items()}
     working: list[Step | Notice] = list(map(Notice, sides.notices))
     found = [dict.fromkeys(names, EVERYTHING) for _ in conditions]
@@ -167,7 +176,7 @@ def read_ranges(
             if others or name not in names:
                 cause = f"Each test must be about one of {', '.join(names)}"
                 raise InputError(field, f"{cause}, as in {example}.")
-            reader = Reader(sides, numbers | {name: X}, solver, name, working)
+            reader = ConditionReader(sides, numbers | {name: X}, solver, name, working)
             regions[name] &= reader.condition(part)[0]
     event, *given = (list(regions.values()) for regions in found)
     return Ranges(event, given[0] if given else None, tuple(working))
