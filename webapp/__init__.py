@@ -8,30 +8,41 @@ from flask import Flask
 def create_app(instance: Path | None = None) -> Flask:
     """The WSGI application. It creates its data folder and migrates its database."""
     # Imported here, so that commands which draw no page need not load them all.
-    from webapp.db import database, full_disk
-    from webapp.db.data_folder import find_instance, secret_key
+    from webapp.accounts import identity, permissions
+    from webapp.datasets import access
+    from webapp.db import full_disk, startup
+    from webapp.db.data_folder import find_instance
     from webapp.lessons import page_visits
     from webapp.server import caching, limits, logs, security_headers
     from webapp.views import practice, reference, routes, static_files, templating
-    from webapp.views.accounts import sign_in as accounts
-    from webapp.views.tables import manage as stored
+    from webapp.views.accounts import account, admin, guests, saved_forms
+    from webapp.views.tables import claim, manage, upload, visibility
+    from webapp.views.tables import routes as table_routes
 
     instance = (instance or find_instance()).resolve()
     app = Flask(__name__, instance_path=str(instance), static_folder=None)
     logs.register(app)
     full_disk.register(app)
     limits.register(app)
-    database.register(app)
-    app.secret_key = secret_key(instance)
+    startup.register(app)
     templating.register(app)
-    # Hooks run last first, so replies are compressed after every other change to them.
+
+    # Hooks on a reply run last first: `permissions` says whether it is private, the headers
+    # follow from that, and `caching` compresses it after every other change.
     caching.register(app)
+    access.register(app)
+    page_visits.register(app)
+    security_headers.register(app)
+    identity.register(app)
+    permissions.register(app)
+
+    saved_forms.register(app)
+    visibility.register(app)
     static_files.register(app)
-    stored.register(app)
+    table_routes.register(app)
     routes.register(app)
     reference.register(app)
     practice.register(app)
-    page_visits.register(app)
-    security_headers.register(app)
-    accounts.register(app)
+    for views in (account, admin, guests, claim, manage, upload):
+        app.register_blueprint(views.blueprint)
     return app

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from tests.support.server import free_port, is_listening, running, serving, wait_until
 from webapp.accounts.users import Accounts
 from webapp.datasets.parquet.store import Store
-from webapp.db.database import open_database
+from webapp.db.startup import open_site
 
 ROOT = "/tools/stats/"
 PASSWORD = "four plain words here"
@@ -130,7 +130,7 @@ def test_the_longest_url_gets_through_and_so_does_its_redirect(page, folder):
 
 def test_an_upload_and_a_sign_in_keep_their_secrets_out_of_the_logs(page, site, folder):
     instance = folder / "instance"
-    Accounts(Store(instance, open_database(instance))).add("ann", "member", PASSWORD)
+    Accounts(Store(instance, open_site(instance))).add("ann", "member", PASSWORD)
     rows = b"patient,dose\n" + b"Quillfeather,1.5\n" * 150_000  # past nginx's usual 1 MB
     page.goto("tables")
     file = {"name": "doses.csv", "mimeType": "text/csv", "buffer": rows}

@@ -9,19 +9,20 @@ from flask import Flask, Request, Response, after_this_request, current_app, g, 
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from itsdangerous import BadData, URLSafeSerializer
 
-from webapp.accounts.tokens import Keys
+from webapp.accounts import passwords
+from webapp.accounts.tokens import Credentials
 from webapp.accounts.users import Accounts
 from webapp.db.models.accounts import Account
 from webapp.server.caching import mark_changeable
 
-SITTING = timedelta(hours=12)
-REMEMBERED = timedelta(days=30)
+SESSION_LIFETIME = timedelta(hours=12)
+REMEMBERED_LIFETIME = timedelta(days=30)
 # A member's session may end when the browser closes, so a guest's key waits in a cookie apart.
-_ASIDE = "workings_guest"
+_GUEST_COOKIE = "workings_guest"
 
 
 @dataclass(eq=False)
-class _Holder(UserMixin):  # type: ignore[misc]
+class _User(UserMixin):  # type: ignore[misc]
     """Flask-Login's user. Its id is one sign-in's key, so that each can be ended on the server."""
 
     account: Account
@@ -36,14 +37,15 @@ def register(app: Flask) -> None:
     manager.request_loader(_from_token)
     # Not `init_app`, whose hooks read the session for every reply and make it vary by cookie.
     app.login_manager = manager  # type: ignore[attr-defined]
+    app.jinja_env.globals["SHORTEST_PASSWORD"] = passwords.SHORTEST
 
 
 def accounts() -> Accounts:
     return Accounts(current_app.extensions["store"])
 
 
-def keys() -> Keys:
-    return Keys(current_app.extensions["database"])
+def credentials() -> Credentials:
+    return Credentials(current_app.extensions["database"])
 
 
 def token() -> str | None:
@@ -52,17 +54,17 @@ def token() -> str | None:
     return (sent.token or "") if sent and sent.type == "bearer" else None
 
 
-def _from_cookie(key: str) -> _Holder | None:
-    found = keys().signed_in(key) if token() is None else None
-    return _Holder(found, key) if found else None
+def _from_cookie(key: str) -> _User | None:
+    found = credentials().signed_in(key) if token() is None else None
+    return _User(found, key) if found else None
 
 
-def _from_token(_: Request) -> _Holder | None:
-    found = keys().bearer(sent) if (sent := token()) else None
-    return _Holder(found) if found else None
+def _from_token(_: Request) -> _User | None:
+    found = credentials().bearer(sent) if (sent := token()) else None
+    return _User(found) if found else None
 
 
-def peek() -> Account | None:
+def peek_account() -> Account | None:
     """The account, for a check that lets a reply through without shaping it."""
     return getattr(current_user, "account", None)
 
@@ -70,7 +72,7 @@ def peek() -> Account | None:
 def account() -> Account | None:
     """The account. A page that asks may not be cached."""
     mark_changeable()
-    if found := peek():
+    if found := peek_account():
         g.personal = True
     elif has_lapsed():
         g.personal = g.lapsed = True
@@ -79,7 +81,7 @@ def account() -> Account | None:
 
 def has_lapsed() -> bool:
     """Whether this browser still takes itself to be signed in, though the site does not."""
-    return token() is None and "_user_id" in session and not peek()
+    return token() is None and "_user_id" in session and not peek_account()
 
 
 def has_ended() -> bool:
@@ -94,9 +96,9 @@ def signer(purpose: str) -> URLSafeSerializer:
 def guest() -> str | None:
     """The owner of what this browser stored as a guest, even while someone is signed in."""
     key: str | None = session.get("guest")
-    if not key and (sealed := g.get("aside", request.cookies.get(_ASIDE))):
+    if not key and (sealed := g.get("aside", request.cookies.get(_GUEST_COOKIE))):
         with suppress(BadData):
-            key = signer(_ASIDE).loads(sealed)
+            key = signer(_GUEST_COOKIE).loads(sealed)
     return key
 
 
@@ -110,16 +112,16 @@ def keep_guest() -> str:
 
 def forget_guest() -> None:
     session.pop("guest", None)
-    _set_aside(None)
+    _set_guest_cookie(None)
 
 
-def _set_aside(key: str | None) -> None:
-    g.aside = signer(_ASIDE).dumps(key) if key else ""
+def _set_guest_cookie(key: str | None) -> None:
+    g.aside = signer(_GUEST_COOKIE).dumps(key) if key else ""
 
     @after_this_request
     def write(response: Response) -> Response:
         response.set_cookie(
-            _ASIDE,
+            _GUEST_COOKIE,
             g.aside,
             max_age=current_app.permanent_session_lifetime if g.aside else 0,
             path=request.script_root or "/",
@@ -134,7 +136,12 @@ def sign_in(chosen: Account, remember: bool) -> None:
     """Starts a new session. No table changes hands."""
     _end_session()
     session.permanent = remember
-    login_user(_Holder(chosen, keys().sign_in(chosen, REMEMBERED if remember else SITTING)))
+    login_user(
+        _User(
+            chosen,
+            credentials().sign_in(chosen, REMEMBERED_LIFETIME if remember else SESSION_LIFETIME),
+        )
+    )
 
 
 def sign_out() -> None:
@@ -144,8 +151,8 @@ def sign_out() -> None:
 
 def _end_session() -> None:
     if key := current_user.get_id():
-        keys().sign_out(key)
+        credentials().sign_out(key)
     if owner := guest():
-        _set_aside(owner)
+        _set_guest_cookie(owner)
     logout_user()
     session.clear()

@@ -14,7 +14,7 @@ from flask import Response, current_app, request, url_for
 
 from mathcore.errors import InputError
 from webapp.accounts import passwords
-from webapp.accounts.users import Accounts, plain_name
+from webapp.accounts.users import Accounts, normalise_name
 from webapp.db.models.accounts import ATTEMPTS, Account
 from webapp.db.models.tables import now
 
@@ -30,19 +30,19 @@ class TooManyAttemptsError(InputError):
         super().__init__(field, f"Too many wrong passwords. Try again in {MINUTES} minutes.")
 
 
-def verified(accounts: Accounts, name: str, password: str, field: str) -> Account | None:
+def authenticate(accounts: Accounts, name: str, password: str, field: str) -> Account | None:
     """The account, if this is its password."""
     account, attempt = accounts.find(name), secrets.token_hex(16)
-    limits = _limits(plain_name(name), account)
+    limits = _limits(normalise_name(name), account)
     this, engine = ATTEMPTS.c.attempt == attempt, accounts.store.engine
-    if _over(engine, limits, 1):
+    if _exceeds(engine, limits, 1):
         raise TooManyAttemptsError(field)
     # Written before the password is checked, so that attempts made together count each other.
     with engine.begin() as database:
         database.execute(ATTEMPTS.delete().where(~_recent()))
         rows = [{"attempt": attempt, "counter": counter, "made": now()} for counter in limits]
         database.execute(ATTEMPTS.insert(), rows)
-    if _over(engine, limits, 0):
+    if _exceeds(engine, limits, 0):
         clear(engine, this)
         raise TooManyAttemptsError(field)
     if not passwords.matches(account, password):
@@ -60,7 +60,7 @@ def mark_known(response: Response, account: Account) -> None:
     """The mark grants nothing but its own count, and lapses when the password changes."""
     response.set_cookie(
         _COOKIE,
-        _keyed("mark", account.password_hash),
+        _hmac("mark", account.password_hash),
         max_age=timedelta(days=400),
         path=url_for("account.show"),
         secure=request.is_secure,
@@ -71,18 +71,18 @@ def mark_known(response: Response, account: Account) -> None:
 
 def _limits(name: str, account: Account | None) -> dict[str, int]:
     """The most failures for each counter. Success empties the first."""
-    mark = _keyed("mark", account.password_hash if account else secrets.token_hex())
+    mark = _hmac("mark", account.password_hash if account else secrets.token_hex())
     if hmac.compare_digest(request.cookies.get(_COOKIE, "").encode(), mark.encode()):
-        return {_keyed("known", mark): PER_NAME_AND_ADDRESS}
+        return {_hmac("known", mark): PER_NAME_AND_ADDRESS}
     address = _network(request.remote_addr or "")
     return {
-        _keyed("both", address, name): PER_NAME_AND_ADDRESS,
-        _keyed("name", name): PER_NAME,
-        _keyed("address", address): PER_ADDRESS,
+        _hmac("both", address, name): PER_NAME_AND_ADDRESS,
+        _hmac("name", name): PER_NAME,
+        _hmac("address", address): PER_ADDRESS,
     }
 
 
-def _over(engine: sa.Engine, limits: dict[str, int], more: int) -> bool:
+def _exceeds(engine: sa.Engine, limits: dict[str, int], more: int) -> bool:
     counter = ATTEMPTS.c.counter
     query = sa.select(counter, sa.func.count()).where(counter.in_(limits), _recent())
     with engine.connect() as database:
@@ -105,6 +105,6 @@ def _network(text: str) -> str:
     return text
 
 
-def _keyed(*parts: str) -> str:
+def _hmac(*parts: str) -> str:
     """People type passwords into the name box, so no name is stored as it came."""
     return hmac.digest(str(current_app.secret_key).encode(), ascii(parts).encode(), "sha256").hex()

@@ -11,22 +11,24 @@ SHORTEST, LONGEST = 10, 200
 METHOD = "scrypt"
 
 
-def hashed(password: str, name: str) -> str:
+def hash_password(password: str, name: str) -> str:
     if not SHORTEST <= len(password) <= LONGEST:
         cause = f"The password has {len(password):,} characters."
         raise InputError("password", f"{cause} Use {SHORTEST} to {LONGEST}.")
     if password.lower() == name or len(set(password)) < 4:
         raise InputError("password", "This password is too easy to guess. Try a few words.")
-    return generate_password_hash(_normal(password), METHOD)
+    return generate_password_hash(_normalised(password), METHOD)
 
 
 def matches(account: Account | None, password: str) -> bool:
     if account is None:
-        generate_password_hash(_normal(password), METHOD)  # an unknown name takes as long
+        generate_password_hash(_normalised(password), METHOD)  # an unknown name takes as long
         return False
-    return check_password_hash(account.password_hash, _normal(password)) and not account.disabled
+    return (
+        check_password_hash(account.password_hash, _normalised(password)) and not account.disabled
+    )
 
 
-def _normal(password: str) -> str:
+def _normalised(password: str) -> str:
     """Keyboards differ on whether é is one character or two."""
     return unicodedata.normalize("NFKC", password[: LONGEST + 1])

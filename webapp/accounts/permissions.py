@@ -1,4 +1,4 @@
-"""The one table of permissions, and the gate that every request passes."""
+"""The one table of permissions, and the check that every request passes."""
 
 import os
 from collections.abc import Callable
@@ -12,7 +12,8 @@ from werkzeug.exceptions import Unauthorized
 
 from mathcore.errors import InputError
 from webapp.accounts import identity
-from webapp.db.models.accounts import Account
+from webapp.db.models.accounts import ROLES, Account
+from webapp.server.error_replies import asks_for_file
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -29,8 +30,8 @@ class Permission(Enum):
     MANAGE_ACCOUNTS = auto()
 
 
-_EVERYONE = {"guest", "member", "teacher", "admin"}
-_SIGNED_IN = _EVERYONE - {"guest"}
+_SIGNED_IN = set(ROLES)
+_EVERYONE = {"guest", *ROLES}
 
 # "outsider" is a guest of a site that requires sign-in. A token has what both its account's role
 # and "token" have.
@@ -54,14 +55,16 @@ def register(app: Flask) -> None:
     if closed is None:
         raise InputError(SETTING, "Set this to 1 or 0, or leave it unset.")
     app.config["REQUIRE_SIGN_IN"] = closed
-    app.before_request(_gate)
+    app.before_request(_enforce)
     if closed:
         app.after_request(_mark_private)
-    app.jinja_env.globals.update(can=can, Permission=Permission, sign_in_address=sign_in_address)
+    app.jinja_env.globals.update(
+        can=can, ROLES=ROLES, Permission=Permission, sign_in_address=sign_in_address
+    )
 
 
 def needs(permission: Permission) -> Callable[[View], View]:
-    """Declares what a view demands. The gate enforces it, ahead of any cache round the view."""
+    """Declares what a view demands. It is enforced ahead of any cache round the view."""
 
     def declare(view: View) -> View:
         view.permission = permission  # type: ignore[attr-defined]
@@ -70,7 +73,7 @@ def needs(permission: Permission) -> Callable[[View], View]:
     return declare
 
 
-def declared(app: Flask, endpoint: str) -> Permission | None:
+def required_permission(app: Flask, endpoint: str) -> Permission | None:
     return getattr(app.view_functions[endpoint], "permission", None)
 
 
@@ -96,22 +99,24 @@ def _allowed(permission: Permission, find: Callable[[], Account | None]) -> bool
     return (account.role if account else stranger) in roles
 
 
-def _wanted() -> Permission | None:
+def _required() -> Permission | None:
     """Even to learn that an address does not exist, one must be let in."""
-    return declared(current_app, request.endpoint) if request.endpoint else Permission.READ
+    return (
+        required_permission(current_app, request.endpoint) if request.endpoint else Permission.READ
+    )
 
 
-def _gate() -> None:
-    if (permission := _wanted()) is None:
+def _enforce() -> None:
+    if (permission := _required()) is None:
         abort(403, "This address declares no permission, so nobody may open it.")
-    if not _allowed(permission, identity.peek):
+    if not _allowed(permission, identity.peek_account):
         _refuse()
 
 
 def _refuse() -> NoReturn:
     g.personal = True
     scripted = identity.token() is not None
-    if identity.peek():
+    if identity.peek_account():
         cause = "A token can only read" if scripted else "Your role does not allow this"
         abort(403, f"{cause}. Sign in with an account that may do it.")
     if not scripted and _wants_page():
@@ -131,13 +136,13 @@ def sign_in_address() -> str:
 def _wants_page() -> bool:
     return (
         request.method in ("GET", "HEAD")
-        and "." not in request.path.rpartition("/")[2]
+        and not asks_for_file()
         and request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
     )
 
 
 def _mark_private(response: Response) -> Response:
     """Only now, so that the reply cache still serves what is the same for every member."""
-    if _wanted() is not Permission.ENTER:
+    if _required() is not Permission.ENTER:
         g.personal = True
     return response

@@ -34,7 +34,7 @@ def _digest(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-class Keys:
+class Credentials:
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
 

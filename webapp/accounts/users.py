@@ -19,7 +19,7 @@ _MOST_PARAMETERS = 10_000  # SQLite takes 32,766 in a statement
 _ADMINS = sa.select(sa.func.count()).where(ACCOUNTS.c.role == "admin", ~ACCOUNTS.c.disabled)
 
 
-def plain_name(text: str) -> str:
+def normalise_name(text: str) -> str:
     return text.strip().lower()
 
 
@@ -37,7 +37,7 @@ class Accounts:
             return database.scalar(sa.select(ACCOUNTS.c.id).limit(1)) is not None
 
     def find(self, name: str) -> Account | None:
-        name = plain_name(name)
+        name = normalise_name(name)
         found = self.entries(ACCOUNTS.c.name == name) if _NAME.fullmatch(name) else []
         return found[0] if found else None
 
@@ -49,14 +49,16 @@ class Accounts:
     def add(self, name: str, role: str, password: str) -> Account:
         name = self.free_name(name)
         key = MEMBER + secrets.token_hex(16)
-        account = Account(key, name, _checked(role), passwords.hashed(password, name), False)
+        account = Account(
+            key, name, _checked_role(role), passwords.hash_password(password, name), False
+        )
         with self._changing() as change:
             self.free_name(name)  # it may have been taken while the password was hashed
             change.database.execute(ACCOUNTS.insert().values(asdict(account)))
         return account
 
     def free_name(self, text: str) -> str:
-        if not _NAME.fullmatch(name := plain_name(text)):
+        if not _NAME.fullmatch(name := normalise_name(text)):
             mend = "Use up to 64 of a to z, 0 to 9 and . _ @ + -, starting with a letter or digit."
             raise InputError("name", f"{quoted(text)} cannot be a name. {mend}")
         if self.find(name):
@@ -64,14 +66,14 @@ class Accounts:
         return name
 
     def set_role(self, account: Account, role: str) -> None:
-        self._update(account, role=_checked(role))
+        self._update(account, role=_checked_role(role))
 
     def set_disabled(self, account: Account, disabled: bool) -> None:
         self._update(account, *([SIGN_INS] if disabled else []), disabled=disabled)
 
     def set_password(self, account: Account, password: str, keep_tokens: bool = False) -> None:
         ended = [SIGN_INS] if keep_tokens else [SIGN_INS, TOKENS]
-        self._update(account, *ended, password_hash=passwords.hashed(password, account.name))
+        self._update(account, *ended, password_hash=passwords.hash_password(password, account.name))
 
     def delete(self, account: Account, heir: Account | None, with_tables: bool = False) -> None:
         """Its tables go to `heir`, or are deleted if `with_tables` says so."""
@@ -140,7 +142,7 @@ def _forget(change: Change, account: Account, *tables: sa.Table) -> None:
         change.database.execute(table.delete().where(table.c.account == account.id))
 
 
-def _checked(role: str) -> str:
+def _checked_role(role: str) -> str:
     if role not in ROLES:
         raise InputError("role", f"{quoted(role)} is not a role. Use {', '.join(ROLES)}.")
     return role

@@ -11,7 +11,7 @@ _COMMANDS = {
     "connect": ("connect", "connect"),
     "delete": ("tables", "delete"),
     "disconnect": ("connect", "disconnect"),
-    "import": ("tables", "import_table"),
+    "import": ("import_table", "import_table"),
     "prune": ("tables", "prune"),
     "restore": ("backup", "restore"),
     "secret": ("backup", "secret"),

@@ -7,15 +7,16 @@ from pathlib import Path
 import click
 
 from mathcore.errors import counted
-from webapp.cli.data_folder import data_folder, warn
+from webapp.cli.data_folder import data_folder
+from webapp.cli.output import warn
 from webapp.datasets.external.registry import Databases
 from webapp.db.backup import archive, create
 from webapp.db.backup.contents import contents
 from webapp.db.backup.restore import restore as restore_backup
-from webapp.db.data_folder import SECRET_FILENAME, SiteError, keep_secret, read_secret, start_lock
+from webapp.db.data_folder import SECRET_FILENAME, SiteError, read_secret, start_lock, write_secret
 from webapp.db.database import FILENAME
 from webapp.db.models.tables import now
-from webapp.db.startup import reaching, unchanged_database
+from webapp.db.startup import open_engine, open_unmigrated
 from webapp.db.table_store import TableStore
 
 _BACKUP = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -30,7 +31,7 @@ def backup(file: str, replace: bool, skip_damaged: bool) -> None:
 
     If FILE is a folder, or is left out, the copy is named after the time.
     """
-    with data_folder() as instance, unchanged_database(instance, warn) as engine:
+    with data_folder() as instance, open_unmigrated(instance, warn) as engine:
         target = _target(file, instance, replace)
         outcome = create.back_up(TableStore(instance, engine), target, skip_damaged)
         click.echo(f"Copied the site, with {counted(outcome.tables, 'table')}, to {target}")
@@ -54,7 +55,7 @@ def _target(text: str, instance: Path, replace: bool) -> Path:
         raise SiteError(f"{target} is part of the site’s own data. Name another file.")
     if target.exists() and not target.is_file():
         raise SiteError(f"{target} is not an ordinary file. Name another.")
-    if target.exists() and target.stat().st_size and not archive.is_ours(target):
+    if target.exists() and target.stat().st_size and not archive.is_backup(target):
         cause = f"{target} exists, and is not a backup of a Workings site, so it was kept."
         raise SiteError(f"{cause} Name another file, or delete it if it is a ruined backup.")
     if target.exists() and not replace:
@@ -73,8 +74,8 @@ def restore(file: Path, replace: bool, skip_damaged: bool) -> None:
     """
     with (
         data_folder() as instance,
-        reaching(instance, warn) as engine,
-        archive.opened(file) as source,
+        open_engine(instance, warn) as engine,
+        archive.open_archive(file) as source,
         _kept_only_if_filled(instance),
     ):
         outcome = restore_backup(TableStore(instance, engine), source, replace, skip_damaged)
@@ -109,15 +110,15 @@ def secret(source: Path | None, new: bool, replace: bool) -> None:
     """Give the site its lost secret back, or a new one."""
     if bool(source) == new:
         raise click.UsageError("Give either --from FILE or --new.")
-    with data_folder() as instance, unchanged_database(instance, warn) as engine:
+    with data_folder() as instance, open_unmigrated(instance, warn) as engine:
         uses, chosen = contents(engine).uses_of_secret, ""
         if source:
-            with archive.opened(source) as copy:
+            with archive.open_archive(source) as copy:
                 if not (chosen := copy.secret):
                     raise SiteError(f"{source} holds no whole {SECRET_FILENAME}. Try another.")
         with start_lock(instance):
             if read_secret(instance) not in ("", chosen) and not replace:
                 raise SiteError(f"The site has a secret. {uses} Add --replace to give it up.")
-            keep_secret(instance, chosen)
+            write_secret(instance, chosen)
     click.echo(f"Took the secret from {source}." if source else f"Made a new secret. {uses}")
     click.echo("If the site is running, restart it.")

@@ -10,7 +10,7 @@ import click
 from mathcore.errors import InputError, counted
 from webapp.accounts.users import Accounts
 from webapp.cli.data_folder import open_store
-from webapp.cli.tables import printable, site_address
+from webapp.cli.output import printable, site_address
 from webapp.datasets.external import discovery
 from webapp.datasets.external.registry import (
     DEFAULT_DEADLINE,
@@ -57,7 +57,7 @@ def connect(url: str | None, name: str | None, tables: tuple[str, ...], **option
     if options["title"] and len(tables) != 1:
         raise click.UsageError("--title needs exactly one --table.")
     logging.getLogger("webapp.datasets.external").setLevel(logging.ERROR)  # failures are told below
-    with open_store() as store:
+    with open_store("start" if url else "change" if name else "read") as store:
         try:
             if name:
                 _connect(store, _chosen(store, name, url, options), tables, options)

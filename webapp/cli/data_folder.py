@@ -4,28 +4,26 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from mathcore.errors import InputError
+from webapp.cli.output import warn
 from webapp.datasets.parquet.store import Store
 from webapp.db import full_disk
 from webapp.db.backup import snapshots
 from webapp.db.backup.contents import contents
 from webapp.db.data_folder import SiteError, find_instance, read_secret
-from webapp.db.database import SETTING, migrate, revision, revisions
+from webapp.db.schema import migrate, revision, revisions
 from webapp.db.secure_delete import erase_traces
 from webapp.db.startup import (
-    lost_secret,
+    explain_failures,
+    lost_secret_message,
     may_lack_secret,
-    naming_failures,
     open_site,
-    unchanged_database,
+    open_unmigrated,
 )
-
-
-def warn(text: str) -> None:
-    click.echo(text, err=True)
 
 
 @contextmanager
@@ -38,9 +36,8 @@ def data_folder() -> Iterator[Path]:
     except SiteError as error:
         raise click.ClickException(str(error)) from None
     except InputError as error:
-        raise click.ClickException(
-            str(error) if error.field == SETTING else error.message
-        ) from None
+        is_setting = error.field.startswith("WORKINGS_")
+        raise click.ClickException(str(error) if is_setting else error.message) from None
     except BrokenPipeError:
         raise  # the output's reader has left, which Click deals with
     except (OSError, sqlite3.Error) as error:
@@ -58,38 +55,22 @@ def _explained(error: OSError | sqlite3.Error, instance: Path) -> str:
     return f"The data folder cannot be used: {cause}\n{mend}"
 
 
-def _purpose() -> str:
-    """Whether the running command may start a site, only reads one, or changes one."""
-    context = click.get_current_context()
-    match context.command.name:
-        case "import" | "add":
-            return "start"
-        case "connect" if context.params["url"]:
-            return "start"
-        case "connect" if not context.params["name"]:
-            return "read"
-        case "tables" | "list":
-            return "read"
-        case "prune" if not context.params["delete"]:
-            return "read"
-    return "change"
-
-
 @contextmanager
-def open_store() -> Iterator[Store]:
+def open_store(purpose: Literal["read", "change", "start"] = "change") -> Iterator[Store]:
+    """Only "start" may make a new site, and "read" migrates nothing."""
     with data_folder() as instance:
-        if (purpose := _purpose()) == "read":
-            with unchanged_database(instance, warn) as engine:
+        if purpose == "read":
+            with open_unmigrated(instance, warn) as engine:
                 found = revision(engine)
                 if found != revisions()[-1]:  # a copy is migrated in its stead
                     migrate(engine := snapshots.of_site(engine), instance)
         else:
             engine, found = open_site(instance, warn, purpose == "start"), revisions()[-1]
         try:
-            with naming_failures(instance, engine):
+            with explain_failures(instance, engine):
                 unsigned = not read_secret(instance) and not may_lack_secret(instance, found)
                 if unsigned and (held := contents(engine)):
-                    warn(lost_secret(instance, held))
+                    warn(lost_secret_message(instance, held))
                 store = Store(instance, engine)
                 store.clear_partial_files()
                 yield store

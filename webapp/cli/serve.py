@@ -78,7 +78,16 @@ def serve(host: str, port: int, workers: int) -> None:
 
 
 def site() -> Site:
-    return Site(create_app, warm_up, clear_spills, (Quotas.from_environment().upload_mb + 5) * MB)
+    return Site(
+        create_app,
+        warm_up,
+        clean_up=clear_spills,
+        largest_body=(Quotas.from_environment().upload_mb + 5) * MB,
+        instant_endpoints={"health", "static", "maths_font"},
+        download_endpoints={"tables.download_csv", "tables.download_parquet"},
+        # A workbook is read whole before any of it can be previewed.
+        deadline_factors={"uploads.show": 4},
+    )
 
 
 def warm_up(app: Flask) -> None:

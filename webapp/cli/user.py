@@ -33,7 +33,7 @@ def _password(from_stdin: bool) -> str:
 @_from_stdin
 def add(name: str, role: str | None, password_stdin: bool) -> None:
     """Make an account, asking for its password."""
-    with open_store() as store:
+    with open_store("start") as store:
         accounts = Accounts(store)
         role = role or ("member" if accounts.exist() else "admin")
         account = accounts.add(accounts.free_name(name), role, _password(password_stdin))
@@ -43,7 +43,7 @@ def add(name: str, role: str | None, password_stdin: bool) -> None:
 @user.command("list")
 def list_accounts() -> None:
     """List the accounts."""
-    with open_store() as store:
+    with open_store("read") as store:
         entries = Accounts(store).entries()
     lines = (f"{each.name}  {each.role}{', disabled' * each.disabled}" for each in entries)
     click.echo("\n".join(lines) or "There is no account. “workings user add NAME” makes an admin.")

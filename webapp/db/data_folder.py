@@ -16,7 +16,7 @@ class SiteError(Exception):
     """The data folder or a backup cannot be used. The message gives cause and mend."""
 
 
-class DamageError(SiteError):
+class CorruptionError(SiteError):
     """A database is not a whole one of ours. The message follows its name: “is empty”."""
 
 
@@ -45,7 +45,7 @@ def table_files(instance: Path) -> set[str]:
     return {path.name for path in paths if path.suffix == ".parquet"}
 
 
-def as_secret(content: bytes) -> str:
+def decode_secret(content: bytes) -> str:
     """Empty if this is blank or is not text, as a crash can leave a file."""
     with suppress(UnicodeDecodeError):
         if (text := content.decode()).strip().strip("\0"):
@@ -56,36 +56,30 @@ def as_secret(content: bytes) -> str:
 def read_secret(instance: Path) -> str:
     """Empty if there is none."""
     try:
-        return as_secret((instance / SECRET_FILENAME).read_bytes())
+        return decode_secret((instance / SECRET_FILENAME).read_bytes())
     except FileNotFoundError:
         return ""
 
 
-def secret_key(instance: Path) -> str:
-    if not (secret := read_secret(instance)):
-        raise SiteError(f"{instance / SECRET_FILENAME} is lost. See “workings secret --help”.")
-    return secret
-
-
-def keep_secret(instance: Path, secret: str = "") -> None:
+def write_secret(instance: Path, secret: str = "") -> None:
     """Stores this secret, or else a new one."""
-    write_whole(instance / SECRET_FILENAME, (secret or secrets.token_hex(32)).encode())
+    write_atomically(instance / SECRET_FILENAME, (secret or secrets.token_hex(32)).encode())
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes) -> None:
     """Writes a file that only its owner can read, whole or not at all."""
     partial = path.with_name(f"{path.name}.part")
     try:
         partial.touch(0o600)
         partial.write_bytes(content)
-        sync(partial)
+        fsync(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-    sync(path.parent)
+    fsync(path.parent)
 
 
-def sync(path: Path) -> None:
+def fsync(path: Path) -> None:
     """Waits until the disk has a file's content, or the names in a folder."""
     if not path.is_dir():
         with path.open("r+b") as file:

@@ -5,9 +5,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flask import Flask, Response, current_app, request
+from flask import Flask, Response
 from sqlalchemy.engine import ExceptionContext
 
+from webapp.server.error_replies import plain_error
 from webapp.server.logs import log_fault
 
 MESSAGE = (
@@ -48,6 +49,4 @@ def _refuse(error: OSError) -> Response:
     if error.errno not in _CODES:
         raise error
     log_fault("The disk is full", error)
-    if request.path.endswith(".json") or request.accept_mimetypes.best == "application/json":
-        return current_app.make_response(({"errors": {"page": MESSAGE}}, 507))
-    return Response(MESSAGE, 507, mimetype="text/plain")
+    return plain_error(507, MESSAGE)

@@ -9,33 +9,25 @@ import sqlalchemy as sa
 from flask import Flask, request
 
 from mathcore.errors import counted
+from webapp.db import database
 from webapp.db.backup import work_folders
 from webapp.db.backup.contents import Contents, contents
 from webapp.db.data_folder import (
     SECRET_FILENAME,
     TABLES_FOLDER,
-    DamageError,
+    CorruptionError,
     SiteError,
-    keep_secret,
     read_secret,
     start_lock,
     table_files,
+    write_secret,
 )
-from webapp.db.database import (
-    FILENAME,
-    SETTING,
-    ServerError,
-    check_integrity,
-    migrate,
-    naming_damage,
-    revision,
-    revisions,
-    site_engine,
-)
+from webapp.db.database import FILENAME, SETTING, ServerError, site_engine
+from webapp.db.schema import check_integrity, detect_corruption, migrate, revision, revisions
 from webapp.db.secure_delete import erase_traces
 from webapp.db.urls import scrubbed
 
-Tell = Callable[[str], None]
+Warn = Callable[[str], None]
 
 RESTORE = "“workings restore FILE --replace” puts a backup in its place."
 _LAST_WITH_LATE_SECRET = "0006"  # until then a site had no secret before it was first served
@@ -43,9 +35,11 @@ _log = logging.getLogger(__name__)
 
 
 def register(app: Flask) -> None:
-    instance, engine = Path(app.instance_path), app.extensions["database"]
-    if not read_secret(instance):
-        raise SiteError(lost_secret(instance, contents(engine)))
+    instance = Path(app.instance_path)
+    database.register(app, engine := open_site(instance))
+    app.secret_key = read_secret(instance)
+    if not app.secret_key:
+        raise SiteError(lost_secret_message(instance, contents(engine)))
 
     @app.before_request
     def clear_leftovers() -> None:
@@ -59,13 +53,13 @@ def register(app: Flask) -> None:
             erase_traces(engine)
 
 
-def open_site(instance: Path, tell: Tell = _log.warning, create: bool = True) -> sa.Engine:
+def open_site(instance: Path, warn: Warn = _log.warning, create: bool = True) -> sa.Engine:
     """The site's database, at the newest schema."""
-    with unchanged_database(instance, tell, create) as engine, start_lock(instance):
+    with open_unmigrated(instance, warn, create) as engine, start_lock(instance):
         if found := revision(engine):
             check_integrity(engine)
         if not read_secret(instance):
-            _make_first_secret(instance, engine, found, tell)
+            _make_first_secret(instance, engine, found, warn)
         if found != revisions()[-1]:
             migrate(engine, instance)
         engine.dispose()  # SQLite leaves WAL mode only if no other connection is open
@@ -74,15 +68,15 @@ def open_site(instance: Path, tell: Tell = _log.warning, create: bool = True) ->
 
 
 @contextmanager
-def unchanged_database(instance: Path, tell: Tell, create: bool = False) -> Iterator[sa.Engine]:
+def open_unmigrated(instance: Path, warn: Warn, create: bool = False) -> Iterator[sa.Engine]:
     """The site's database as it is, once what a killed backup or restore left is dealt with."""
-    with reaching(instance, tell) as engine:
+    with open_engine(instance, warn) as engine:
         if revision(engine):
             if engine.name != "sqlite":
                 _check_folder_of_server(instance, engine, create)
         elif files := table_files(instance):
             held = counted(len(files), "table file")
-            raise DamageError(f"is missing or empty, though the data folder holds {held}")
+            raise CorruptionError(f"is missing or empty, though the data folder holds {held}")
         elif not create:
             raise _no_site(instance, engine)
         instance.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -90,26 +84,26 @@ def unchanged_database(instance: Path, tell: Tell, create: bool = False) -> Iter
 
 
 @contextmanager
-def reaching(instance: Path, tell: Tell) -> Iterator[sa.Engine]:
+def open_engine(instance: Path, warn: Warn) -> Iterator[sa.Engine]:
     """The engine of a database that may not exist yet."""
     if instance.exists() and not instance.is_dir():
         raise SiteError(f"{instance} is a file. Set WORKINGS_INSTANCE to a folder.")
     engine = site_engine(instance)
     try:
-        with naming_failures(instance, engine):
-            work_folders.clear(instance, engine, tell)
+        with explain_failures(instance, engine):
+            work_folders.clear(instance, engine, warn)
             yield engine
     finally:
         engine.dispose()  # so that no connection is shared with a forked worker
 
 
 @contextmanager
-def naming_failures(instance: Path, engine: sa.Engine) -> Iterator[None]:
+def explain_failures(instance: Path, engine: sa.Engine) -> Iterator[None]:
     name = _name(instance, engine)
     try:
-        with naming_damage():
+        with detect_corruption():
             yield
-    except DamageError as error:
+    except CorruptionError as error:
         raise SiteError(f"The site’s database, {name}, {error}. {RESTORE}") from None
     except (ServerError, sa.exc.DBAPIError) as error:
         said = error if isinstance(error, ServerError) else scrubbed(error, engine.url)
@@ -137,7 +131,7 @@ def _check_folder_of_server(instance: Path, engine: sa.Engine, create: bool) -> 
         raise _no_site(instance, engine)
 
 
-def _make_first_secret(instance: Path, engine: sa.Engine, found: str | None, tell: Tell) -> None:
+def _make_first_secret(instance: Path, engine: sa.Engine, found: str | None, warn: Warn) -> None:
     """Makes none for a site that has data and has had a secret."""
     held = contents(engine) if found else Contents()
     if held and not may_lack_secret(instance, found):
@@ -145,8 +139,8 @@ def _make_first_secret(instance: Path, engine: sa.Engine, found: str | None, tel
     if held.needs_secret:
         cause = f"This data folder of an earlier version has no {SECRET_FILENAME}, so one was made."
         mend = "If it had one, “workings secret --from BACKUP --replace” brings that back."
-        tell(f"{cause} {held.uses_of_secret} {mend}")
-    keep_secret(instance)
+        warn(f"{cause} {held.uses_of_secret} {mend}")
+    write_secret(instance)
 
 
 def may_lack_secret(instance: Path, found: str | None) -> bool:
@@ -154,7 +148,7 @@ def may_lack_secret(instance: Path, found: str | None) -> bool:
     return early and not (instance / SECRET_FILENAME).exists()
 
 
-def lost_secret(instance: Path, held: Contents) -> str:
+def lost_secret_message(instance: Path, held: Contents) -> str:
     return (
         f"The site’s secret, {instance / SECRET_FILENAME}, is missing or empty. "
         f"{held.uses_of_secret}\n"

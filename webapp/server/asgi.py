@@ -29,7 +29,7 @@ class Exchange:
             if not message.get("more_body"):
                 break
 
-    async def departure(self) -> None:
+    async def disconnection(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":
             pass
 

@@ -28,7 +28,7 @@ View = Callable[..., ResponseReturnValue]
 
 
 @dataclass(frozen=True)
-class Entry:
+class CachedReply:
     body: bytes
     headers: list[tuple[str, str]]
     view: str | None
@@ -55,7 +55,7 @@ def cached(view: View) -> View:
         replies, lock = current_app.extensions["replies"]
         key = request.url_root, request.path, request.query_string, _takes_gzip()
         with lock:
-            entry: Entry | None = request.environ.get(ENTRY) or replies.get(key)
+            entry: CachedReply | None = request.environ.get(ENTRY) or replies.get(key)
         if entry:
             request.environ[ENTRY] = entry
             g.view = entry.view
@@ -66,7 +66,7 @@ def cached(view: View) -> View:
             body = _finished(response).get_data()
             size = len(body) + sum(map(len, key[:3])) + _OVERHEAD
             if size <= _MAX_REPLY:
-                entry = Entry(body, list(response.headers), g.get("view"), size)
+                entry = CachedReply(body, list(response.headers), g.get("view"), size)
                 with lock:
                     replies[key] = request.environ[ENTRY] = entry
         return response

@@ -20,17 +20,14 @@ from werkzeug.exceptions import HTTPException
 from webapp.server import caching, limits, logs
 from webapp.server.asgi import Exchange, Message, Receive, Send
 from webapp.server.messages import Reply
-from webapp.server.pool import Pool
+from webapp.server.pool import WorkerPool
 from webapp.server.scheduling import Job
-from webapp.server.site import Site
-from webapp.server.worker import call, load
+from webapp.server.site import Site, call
 
 CACHE_BYTES = 64 * 2**20
 UPLOADS_AT_ONCE, DOWNLOADS_AT_ONCE = 16, 8
 _SMALL_BODY = 250_000  # bytes, which are kept in memory and need no turn
 _PIECE = 2**18  # of a download, so that a slow reader is not taken for a silent one
-_AT_ONCE = {"health", "static", "maths_font"}
-_DOWNLOADS = "tables.download"  # how their endpoints' names begin
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 # All that a cached reply depends on.
 _CACHE_KEY = (
@@ -39,7 +36,7 @@ _CACHE_KEY = (
 )
 
 
-class _UnkeptError(Exception):
+class _SpoolError(Exception):
     """Holds the system's error from saving a body. The site has words for a full disk."""
 
 
@@ -48,9 +45,11 @@ class Front:
 
     def __init__(self, site: Site, workers: int) -> None:
         self._workers, self._limits = workers, limits.Limits.from_environment()
-        self._site, self._app = site, load(site)
+        self._site, self._app = site, site.load()
         self._routes = self._app.url_map.bind("")
-        self._cache: LRUCache[Hashable, caching.Entry] = LRUCache(CACHE_BYTES, lambda e: e.size)
+        self._cache: LRUCache[Hashable, caching.CachedReply] = LRUCache(
+            CACHE_BYTES, lambda e: e.size
+        )
         self._uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
         self._downloads = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
         self._page_threads, self._download_thread = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
@@ -60,7 +59,7 @@ class Front:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._live(receive, send)
+            return await self._lifespan(receive, send)
         try:
             await self._answer(Exchange(scope, receive, send))
         except ConnectionError:
@@ -69,9 +68,11 @@ class Front:
             # The server would log the message too, which may quote someone's data.
             raise RuntimeError(f"A reply was cut short\n{logs.described(error)}") from None
 
-    async def _live(self, receive: Receive, send: Send) -> None:
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._pool = Pool(self._site, self._workers, self._limits, Path(self._app.instance_path))
+        self._pool = WorkerPool(
+            self._site, self._workers, self._limits, Path(self._app.instance_path)
+        )
         try:
             await self._pool.start()
         except RuntimeError as error:
@@ -87,17 +88,17 @@ class Front:
         try:
             if environ["REQUEST_METHOD"] not in _SAFE_METHODS:
                 await self._change(exchange, endpoint)
-            elif endpoint.startswith(_DOWNLOADS):
+            elif endpoint in self._site.download_endpoints:
                 await self._download(exchange)
             elif entry := self._cache.get(_cache_key(environ)):
                 await self._answer_here(exchange, {caching.ENTRY: entry})
-            elif endpoint in _AT_ONCE:
+            elif endpoint in self._site.instant_endpoints:
                 await self._answer_here(exchange, {})
             else:
                 await self._calculate(exchange, endpoint)
         except limits.LimitError as error:
             await self._answer_here(exchange, {limits.REFUSAL: error})
-        except _UnkeptError as error:
+        except _SpoolError as error:
             await self._answer_here(exchange, {limits.REFUSAL: error.args[0]})
 
     def _endpoint(self, environ: dict[str, Any]) -> str:
@@ -117,13 +118,14 @@ class Front:
 
     async def _calculate(self, exchange: Exchange, endpoint: str) -> None:
         environ = exchange.environ
-        job = Job(environ, _kind(environ), self._limits.seconds_for(endpoint, is_change=False))
-        departure = asyncio.create_task(exchange.departure())
-        departure.add_done_callback(lambda _: job.outcome.cancel())
+        seconds = self._limits.seconds * self._site.deadline_factors.get(endpoint, 1)
+        job = Job(environ, _kind(environ), seconds)
+        disconnection = asyncio.create_task(exchange.disconnection())
+        disconnection.add_done_callback(lambda _: job.outcome.cancel())
         try:
             reply = await self._run(job)
         finally:
-            departure.cancel()
+            disconnection.cancel()
         if reply.entry:
             self._cache[_cache_key(environ)] = reply.entry
         if reply.moves:
@@ -141,9 +143,9 @@ class Front:
 
     async def _change(self, exchange: Exchange, endpoint: str) -> None:
         """The body is received whole first, so that no worker waits for a slow sender."""
-        environ, seconds = exchange.environ, self._limits.seconds_for(endpoint, is_change=True)
+        environ, seconds = exchange.environ, max(self._limits.seconds, limits.CHANGE_SECONDS)
         size = int(environ.get("CONTENT_LENGTH") or -1)
-        async with nullcontext() if 0 <= size <= _SMALL_BODY else self._turn(self._uploads):
+        async with nullcontext() if 0 <= size <= _SMALL_BODY else self._place_in(self._uploads):
             with SpooledTemporaryFile(_SMALL_BODY) as body:
                 if size <= self._site.largest_body:  # the site refuses more by its length alone
                     await self._receive(exchange, body)
@@ -163,21 +165,24 @@ class Front:
         except OSError as error:
             with suppress(OSError):
                 body.close()
-            raise _UnkeptError(error) from None
+            raise _SpoolError(error) from None
         if body.tell() < int(environ.setdefault("CONTENT_LENGTH", str(body.tell()))):
             raise ConnectionResetError
 
     async def _download(self, exchange: Exchange) -> None:
         """A stored table goes a batch at a time, at its reader's pace, and holds no worker."""
-        async with self._turn(self._downloads):
+        async with self._place_in(self._downloads):
             status, headers, chunks = await asyncio.wrap_future(
                 self._page_threads.submit(call, self._app, exchange.environ)
             )
-            departure, thread = asyncio.create_task(exchange.departure()), self._download_thread
+            disconnection, thread = (
+                asyncio.create_task(exchange.disconnection()),
+                self._download_thread,
+            )
             try:
                 async with asyncio.timeout(limits.TRANSFER_SECONDS):
                     await exchange.start(status, headers)
-                    while not departure.done():
+                    while not disconnection.done():
                         chunk = await asyncio.wrap_future(thread.submit(next, chunks, None))
                         if chunk is None:
                             return await exchange.write(b"")
@@ -185,11 +190,11 @@ class Front:
                             async with asyncio.timeout(limits.SILENCE_SECONDS):
                                 await exchange.write(chunk[start : start + _PIECE], more=True)
             finally:
-                departure.cancel()
+                disconnection.cancel()
                 thread.submit(chunks.close)
 
     @asynccontextmanager
-    async def _turn(self, places: asyncio.Semaphore) -> AsyncIterator[None]:
+    async def _place_in(self, places: asyncio.Semaphore) -> AsyncIterator[None]:
         try:
             await asyncio.wait_for(places.acquire(), self._limits.wait_seconds)
         except TimeoutError:

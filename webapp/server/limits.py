@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from mathcore.errors import InputError
+from webapp.server.error_replies import asks_for_file, plain_error, prefers_json
 
 # Keys of the WSGI environment.
 REFUSAL = "workings.refusal"  # an error, to be given in place of the page
@@ -47,12 +48,6 @@ class Limits:
     @property
     def wait_seconds(self) -> float:
         return max(2 * self.seconds, 60)
-
-    def seconds_for(self, endpoint: str, is_change: bool) -> float:
-        if is_change:
-            return max(self.seconds, CHANGE_SECONDS)
-        # A workbook is read whole before any of it can be previewed.
-        return self.seconds * (4 if endpoint.startswith("uploads.") else 1)
 
     def too_large(self) -> LimitError:
         cause = (
@@ -115,8 +110,6 @@ def _refuse() -> ResponseReturnValue | None:
 
 
 def _explained(error: LimitError) -> Response:
-    """A file is refused in JSON, as it is for bad input."""
-    is_file = "." in request.path.rpartition("/")[2]
-    if is_file or request.accept_mimetypes.best == "application/json":
-        return current_app.make_response(({"errors": {"page": error.description}}, error.code or 0))
+    if asks_for_file() or prefers_json():
+        return plain_error(error.code or 500, str(error.description))
     return current_app.make_response(current_app.handle_http_exception(error))

@@ -1,4 +1,4 @@
-"""What the front and its workers say to each other, over sockets that only they hold."""
+"""The messages between the front and its workers, sent over sockets that only they hold."""
 
 import pickle
 import struct
@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from webapp.server.caching import Entry
+from webapp.server.caching import CachedReply
 
 NUMBER = struct.Struct("!Q")  # a message's length, or the number of a request to stop
 
@@ -28,7 +28,7 @@ class Reply:
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    entry: Entry | None = None
+    entry: CachedReply | None = None
     moves: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
@@ -44,6 +44,6 @@ class Ready:
     processor_seconds: float
 
 
-def packed(message: Request | Reply | Extension | Ready) -> bytes:
+def pack(message: Request | Reply | Extension | Ready) -> bytes:
     data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
     return NUMBER.pack(len(data)) + data

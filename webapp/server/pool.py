@@ -8,8 +8,8 @@ from pathlib import Path
 from webapp.server import limits
 from webapp.server.logs import log_fault
 from webapp.server.messages import Extension, Ready, Reply
-from webapp.server.process import Process
-from webapp.server.scheduling import COSTLY_SECONDS, Job, Schedule
+from webapp.server.process import WorkerProcess
+from webapp.server.scheduling import COSTLY_SECONDS, Job, Scheduler
 from webapp.server.site import Site
 
 GRACE_SECONDS = 2  # between asking a worker to stop and killing it
@@ -19,22 +19,22 @@ _ROOM_SECONDS = 0.25  # after an ordinary request, for which slow ones keep to h
 _log = logging.getLogger(__name__)
 
 
-class Pool:
+class WorkerPool:
     def __init__(self, site: Site, ordinary: int, allowed: limits.Limits, instance: Path) -> None:
         self._site = site
-        self._schedule, self._limits, self._instance = Schedule(ordinary), allowed, instance
-        self._workers: set[Process] = set()
-        self._idle: list[Process] = []
+        self._scheduler, self._limits, self._instance = Scheduler(ordinary), allowed, instance
+        self._workers: set[WorkerProcess] = set()
+        self._idle: list[WorkerProcess] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._started: asyncio.Future[None] = asyncio.Future()
         self._has_jobs = asyncio.Event()
         self._is_closed = False
-        self._hire_after = self._last_ordinary = 0.0
+        self._spawn_after = self._last_ordinary = 0.0
         self._watcher = asyncio.create_task(self._watch())
 
     async def start(self) -> None:
         """Returns once ordinary pages can be served. The other workers start after that."""
-        self._hire()
+        self._spawn()
         await self._started
 
     async def close(self) -> None:
@@ -46,8 +46,8 @@ class Pool:
 
     def submit(self, job: Job) -> None:
         """To abandon the job, cancel its outcome."""
-        job.outcome.add_done_callback(lambda _: self._schedule.withdraw(job))
-        self._schedule.add(job)
+        job.outcome.add_done_callback(lambda _: self._scheduler.withdraw(job))
+        self._scheduler.add(job)
         self._has_jobs.set()
         self._dispatch()
 
@@ -57,25 +57,25 @@ class Pool:
 
     @property
     def _wanted(self) -> int:
-        schedule = self._schedule
+        scheduler = self._scheduler
         if not self._started.done():
-            return schedule.ordinary
-        extra = min(max(schedule.long_running - schedule.places, 0), EXTRA_WORKERS)
-        return schedule.ordinary + schedule.places + extra
+            return scheduler.ordinary
+        extra = min(max(scheduler.long_running - scheduler.places, 0), EXTRA_WORKERS)
+        return scheduler.ordinary + scheduler.places + extra
 
-    def _hire(self) -> None:
-        while len(self._workers) < self._wanted and time.monotonic() >= self._hire_after:
-            self._workers.add(worker := Process(self._site))
-            self._tasks.add(task := asyncio.create_task(self._attend(worker)))
+    def _spawn(self) -> None:
+        while len(self._workers) < self._wanted and time.monotonic() >= self._spawn_after:
+            self._workers.add(worker := WorkerProcess(self._site))
+            self._tasks.add(task := asyncio.create_task(self._supervise(worker)))
             task.add_done_callback(self._tasks.discard)
 
     def _dispatch(self) -> None:
-        while self._idle and (job := self._schedule.take(self._warm)):
+        while self._idle and (job := self._scheduler.take(self._warm)):
             if not job.is_slow:
                 self._last_ordinary = time.monotonic()
             self._idle.pop().begin(job)  # the last to finish has the warmest caches
 
-    async def _attend(self, worker: Process) -> None:
+    async def _supervise(self, worker: WorkerProcess) -> None:
         """A worker's whole life."""
         try:
             while message := await worker.receive():
@@ -83,36 +83,36 @@ class Pool:
                     worker.job.finish(message)
                 elif isinstance(message, Extension) and worker.job:
                     worker.job.seconds += message.seconds
-                elif isinstance(message, Ready) and not self._rest(worker):
+                elif isinstance(message, Ready) and not self._take_back(worker):
                     break
         finally:
-            self._lose(worker)
+            self._remove(worker)
             await worker.close()
             await asyncio.to_thread(self._site.clean_up, self._instance, worker.pid)
 
-    def _rest(self, worker: Process) -> bool:
+    def _take_back(self, worker: WorkerProcess) -> bool:
         """Takes back a worker that has nothing in hand. False if it is not to be kept."""
         was_slow = worker.last_cost > COSTLY_SECONDS
         if worker.job:
-            self._schedule.note_cost(worker.job, worker.last_cost)
+            self._scheduler.note_cost(worker.job, worker.last_cost)
         self._release(worker)
-        worker.confine(False)
-        if not self._started.done() and self._warm >= self._schedule.ordinary:
+        worker.limit_cores(False)
+        if not self._started.done() and self._warm >= self._scheduler.ordinary:
             self._started.set_result(None)
             self._has_jobs.set()
         # Memory that is never given back would count against later requests.
-        is_swollen = was_slow and worker.usage()[1] > max(self._limits.megabytes / 2, 500)
-        if is_swollen or self._warm > self._wanted:
+        is_bloated = was_slow and worker.usage()[1] > max(self._limits.megabytes / 2, 500)
+        if is_bloated or self._warm > self._wanted:
             return False
         self._idle.append(worker)
         self._dispatch()
         return True
 
-    def _release(self, worker: Process) -> None:
+    def _release(self, worker: WorkerProcess) -> None:
         job, worker.job = worker.job, None
         if not job:
             return
-        self._schedule.running.discard(job)
+        self._scheduler.running.discard(job)
         if job.outcome.done():
             return
         if worker.told_to_stop is None or self._is_closed:
@@ -120,15 +120,15 @@ class Pool:
             job.finish(limits.cut_short())
         else:
             job.is_long = True
-            self._schedule.add(job)
+            self._scheduler.add(job)
 
-    def _lose(self, worker: Process) -> None:
+    def _remove(self, worker: WorkerProcess) -> None:
         self._release(worker)
         self._workers.discard(worker)
         if worker in self._idle:
             self._idle.remove(worker)
         if not worker.is_warm:
-            self._hire_after = time.monotonic() + GRACE_SECONDS
+            self._spawn_after = time.monotonic() + GRACE_SECONDS
             if not self._started.done():
                 self._started.set_exception(RuntimeError("A worker could not start."))
         self._has_jobs.set()
@@ -140,24 +140,24 @@ class Pool:
                 self._check_all()
             except OSError as error:  # the system has no room for another process
                 log_fault("A worker could not start", error)
-                self._hire_after = time.monotonic() + GRACE_SECONDS
+                self._spawn_after = time.monotonic() + GRACE_SECONDS
 
     def _check_all(self) -> None:
-        now, waiting = time.monotonic(), self._schedule.waiting
+        now, waiting = time.monotonic(), self._scheduler.waiting
         for job in waiting:
             if now - job.arrived > self._limits.wait_seconds:
                 job.finish(self._limits.too_busy())
-        make_room = self._schedule.is_crowded and now - self._last_ordinary < _ROOM_SECONDS
+        make_room = self._scheduler.is_crowded and now - self._last_ordinary < _ROOM_SECONDS
         for worker in self._workers:
-            worker.confine(make_room and worker.job is not None and worker.job.is_slow)
+            worker.limit_cores(make_room and worker.job is not None and worker.job.is_slow)
             if worker.job and now - worker.started > _CHECK_SECONDS:
                 self._check(worker, worker.job, now)
         self._dispatch()
-        self._hire()
-        if not (waiting or self._schedule.running or len(self._workers) < self._wanted):
+        self._spawn()
+        if not (waiting or self._scheduler.running or len(self._workers) < self._wanted):
             self._has_jobs.clear()
 
-    def _check(self, worker: Process, job: Job, now: float) -> None:
+    def _check(self, worker: WorkerProcess, job: Job, now: float) -> None:
         elapsed, (processor, megabytes) = now - worker.started, worker.usage()
         if megabytes > self._limits.megabytes:
             _refuse(job, self._limits.too_large())
@@ -169,7 +169,7 @@ class Pool:
             _refuse(job, limits.too_slow(job.seconds))
             worker.stop()
         elif job.proves_long(elapsed, processor):
-            job.is_long = job.is_long or job.is_change or self._schedule.has_place(self._warm)
+            job.is_long = job.is_long or job.is_change or self._scheduler.has_place(self._warm)
             if job.outcome.cancelled() or not job.is_long:
                 worker.stop()
 

@@ -1,4 +1,4 @@
-"""A worker, as the front sees it."""
+"""The front's handle on one worker process."""
 
 import asyncio
 import multiprocessing
@@ -12,27 +12,29 @@ from typing import IO
 import psutil
 
 from webapp.server import worker
-from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
+from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, pack
 from webapp.server.scheduling import Job
 from webapp.server.site import Site
 
 _CHUNK = 2**20
 
 
-class Process:
+class WorkerProcess:
     def __init__(self, site: Site) -> None:
         self.job: Job | None = None
-        self.is_warm = self._is_confined = False
+        self.is_warm = self._is_limited = False
         self.started = 0.0  # when its job did
         self.last_cost = 0.0  # the processor seconds of the job that it has just finished
         self.told_to_stop: float | None = None
         self._number, self._processor_seconds = 0, 0.0
         self._sending: asyncio.Task[None] | None = None
         self._writer: asyncio.StreamWriter | None = None
-        (self._line, line), (self._stops, stops) = _socket_pair(), _socket_pair()
-        with line, stops:
+        (self._channel, channel), (self._stops, stops) = _socket_pair(), _socket_pair()
+        with channel, stops:
             context = multiprocessing.get_context("spawn")
-            self._child = context.Process(target=worker.main, args=(site, line, stops), daemon=True)
+            self._child = context.Process(
+                target=worker.main, args=(site, channel, stops), daemon=True
+            )
             self._child.start()
         self._usage = psutil.Process(self._child.pid)
         self.pid = self._usage.pid
@@ -41,7 +43,7 @@ class Process:
         """None once the process has ended."""
         try:
             if not self._writer:
-                self._reader, self._writer = await asyncio.open_connection(sock=self._line)
+                self._reader, self._writer = await asyncio.open_connection(sock=self._channel)
             (size,) = NUMBER.unpack(await self._reader.readexactly(NUMBER.size))
             message: Reply | Extension | Ready = pickle.loads(await self._reader.readexactly(size))
         except (EOFError, OSError):
@@ -56,7 +58,7 @@ class Process:
         self.job, self.started, self.told_to_stop = job, time.monotonic(), None
         self._number += 1
         size = job.body.seek(0, os.SEEK_END) if job.body else 0
-        self._writer.write(packed(Request(self._number, job.environ, size, job.seconds)))
+        self._writer.write(pack(Request(self._number, job.environ, size, job.seconds)))
         if job.body and size:
             self._sending = asyncio.create_task(_send(job.body, self._writer))
 
@@ -68,18 +70,18 @@ class Process:
         except psutil.Error:  # it has just ended
             return 0, 0
 
-    def confine(self, confined: bool) -> None:
+    def limit_cores(self, limited: bool) -> None:
         """Keeps it to half of the cores, or frees it. A lower priority could not be undone."""
-        if confined == self._is_confined or not hasattr(psutil.Process, "cpu_affinity"):  # macOS
+        if limited == self._is_limited or not hasattr(psutil.Process, "cpu_affinity"):  # macOS
             return
-        self._is_confined = confined
+        self._is_limited = limited
         with suppress(psutil.Error, OSError):
             cores = psutil.Process().cpu_affinity()
             # Linux sets it for each thread, and Windows for the whole process.
             ids = [each.id for each in self._usage.threads()] if psutil.LINUX else [self.pid]
             for each in ids:
                 with suppress(psutil.NoSuchProcess):
-                    psutil.Process(each).cpu_affinity(cores[len(cores) // 2 * confined :])
+                    psutil.Process(each).cpu_affinity(cores[len(cores) // 2 * limited :])
 
     def stop(self) -> None:
         """Asks it to drop its job, which saves the seconds that a new worker takes to start."""
@@ -95,7 +97,7 @@ class Process:
         self.kill()
         if self._sending:
             self._sending.cancel()
-        (self._writer or self._line).close()
+        (self._writer or self._channel).close()
         self._stops.close()
         await asyncio.to_thread(self._child.join)
 

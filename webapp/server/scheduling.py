@@ -1,4 +1,4 @@
-"""Whose turn is next.
+"""Scheduling: which waiting request an idle worker takes next.
 
 No request is known to be long in advance, so all start alike, in the order of their arrival. One
 that proves long goes on if there is a place for it. Otherwise it is stopped, and starts afresh
@@ -50,7 +50,7 @@ class Job:
             self.outcome.set_result(outcome)
 
 
-class Schedule:
+class Scheduler:
     def __init__(self, ordinary: int) -> None:
         """`ordinary` is the number of workers that are kept from long requests."""
         self.ordinary = ordinary

@@ -5,6 +5,8 @@ import os
 from flask import Flask, Response, g
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from mathcore.errors import InputError
+
 _POLICY = (
     "default-src 'none'",
     "script-src 'self'",
@@ -26,7 +28,10 @@ _HEADERS = {
 def register(app: Flask) -> None:
     app.after_request(_add_headers)
     # Anyone can send X-Forwarded headers, so they count only behind a declared proxy.
-    if proxies := int(os.environ.get("WORKINGS_PROXIES") or 0):
+    text = os.environ.get("WORKINGS_PROXIES", "").strip() or "0"
+    if not text.isdecimal():
+        raise InputError("WORKINGS_PROXIES", "Set this to a whole number, or leave it unset.")
+    if proxies := int(text):
         trusted = dict.fromkeys(("x_for", "x_proto", "x_host", "x_prefix"), proxies)
         app.wsgi_app = ProxyFix(app.wsgi_app, **trusted)  # type: ignore[method-assign]
 

@@ -1,10 +1,17 @@
-"""What the server is told about the site that it serves."""
+"""What the server knows of the site that it serves, and how it calls it."""
 
-from collections.abc import Callable
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from flask import Flask
+from werkzeug.wsgi import ClosingIterator
+
+from webapp.server import logs
 
 
 @dataclass(frozen=True)
@@ -15,3 +22,20 @@ class Site:
     warm_up: Callable[[Flask], None]  # in each worker, before its first request
     clean_up: Callable[[Path, int], None]  # given the data folder, and an ended worker's id
     largest_body: int  # bytes
+    instant_endpoints: set[str]  # which the front answers itself
+    download_endpoints: set[str]  # which it streams
+    deadline_factors: Mapping[str, int]  # for the endpoints that may take longer than a page
+
+    def load(self) -> Flask:
+        logs.configure()
+        with suppress(OSError):
+            tempfile.gettempdir()  # found by a trial write, so before the disk can fill
+        return self.create_app()
+
+
+def call(app: Flask, environ: dict[str, Any]) -> tuple[int, list[tuple[str, str]], ClosingIterator]:
+    """The status, headers and body of the site's reply."""
+    started: list[Any] = []
+    environ["wsgi.errors"] = sys.stderr
+    body = app(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
+    return int(started[0][:3]), started[1], ClosingIterator(body)

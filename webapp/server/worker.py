@@ -1,121 +1,57 @@
 """A process that runs the site for one request at a time, and can drop that request if told."""
 
-import _thread
 import contextvars
 import faulthandler
 import gc
-import logging
-import os
 import pickle
-import signal
 import socket
-import sys
-import tempfile
 import threading
 import time
-import traceback
 from collections import Counter
 from contextlib import closing, suppress
-from types import FrameType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 import pyarrow as pa
 from flask import Flask
-from werkzeug.wsgi import ClosingIterator, LimitedStream
+from werkzeug.wsgi import LimitedStream
 
 from webapp.server import caching, limits, logs
-from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, packed
-from webapp.server.site import Site
+from webapp.server.interrupts import Interrupter, RequestInterrupt
+from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, pack
+from webapp.server.site import Site, call
 
-_RETRY_SECONDS = 0.02
-_TIDY_AFTER_SECONDS = 0.5
+_RELEASE_MEMORY_AFTER_SECONDS = 0.5
 _ORPHAN_SECONDS = 60  # past its deadline, after which a worker that nobody has killed ends itself
 
 
-class _Stopped(BaseException):
-    """Like KeyboardInterrupt, it passes every `except Exception` and runs every `finally`."""
-
-
-def main(site: Site, line: socket.socket, stops: socket.socket) -> None:
-    app = load(site)
-    stopper = _Stopper(stops)
+def main(site: Site, channel: socket.socket, stops: socket.socket) -> None:
+    app = site.load()
+    interrupter = Interrupter(stops)
     site.warm_up(app)
     # A full collection would otherwise search every library's objects, and stall a page.
     gc.collect()
     gc.freeze()
     with suppress(ConnectionError):  # the front has gone
-        _Worker(app, line, stopper).serve()
-
-
-def load(site: Site) -> Flask:
-    logs.configure()
-    with suppress(OSError):
-        tempfile.gettempdir()  # found by a trial write, so before the disk can fill
-    return site.create_app()
-
-
-class _Stopper:
-    """Raises `_Stopped` in the main thread, once, when the front names the request in hand."""
-
-    def __init__(self, stops: socket.socket) -> None:
-        self.in_hand: int | None = None
-        self.has_raised = False
-        self._unwanted = 0
-        # Ctrl+C reaches the whole group of processes too. That is for the front to act on.
-        signal.signal(signal.SIGINT, self._raise)
-        threading.Thread(target=self._listen, args=[stops], daemon=True).start()
-        # DuckDB turns `_Stopped` into an error of its own, which is no fault.
-        for handler in logging.getLogger().handlers:
-            handler.addFilter(lambda _: not self.has_raised)
-
-    def begin(self, number: int) -> None:
-        self.in_hand = number
-        self._raise(0, None)  # on a busy machine, the word to stop can come first
-
-    def _listen(self, stops: socket.socket) -> None:
-        with suppress(OSError), stops.makefile("rb") as numbers:
-            while data := numbers.read(NUMBER.size):
-                (self._unwanted,) = NUMBER.unpack(data)
-                while self.in_hand == self._unwanted:
-                    _interrupt()
-                    time.sleep(_RETRY_SECONDS)
-        os._exit(0)  # the front has gone
-
-    def _raise(self, _: int, frame: FrameType | None) -> None:
-        if self.in_hand == self._unwanted and not _is_importing(frame):
-            self.in_hand, self.has_raised = None, True
-            raise _Stopped
-
-
-def _interrupt() -> None:
-    if sys.platform == "win32":
-        _thread.interrupt_main()
-    else:  # a real signal also ends a wait for a lock or a socket
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-
-
-def _is_importing(frame: FrameType | None) -> bool:
-    """A module that was half loaded could spoil later requests."""
-    files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
-    return any(file.startswith("<frozen importlib") for file in files)
+        _Worker(app, channel, interrupter).serve()
 
 
 class _Worker:
-    def __init__(self, app: Flask, line: socket.socket, stopper: _Stopper) -> None:
-        self._app, self._line, self._stopper = app, line, stopper
-        self._incoming = line.makefile("rb")
+    def __init__(self, app: Flask, channel: socket.socket, interrupter: Interrupter) -> None:
+        self._app, self._channel, self._interrupter = app, channel, interrupter
+        self._incoming = channel.makefile("rb")
         self._moves: Counter[tuple[str, str]] = Counter()
         app.extensions["visits"] = SimpleNamespace(add=self._moves.update)
 
     def serve(self) -> None:
         while True:
-            self._line.sendall(packed(Ready(time.process_time())))
+            self._channel.sendall(pack(Ready(time.process_time())))
             if not (size := self._incoming.read(NUMBER.size)):
                 return
             request: Request = pickle.loads(self._incoming.read(*NUMBER.unpack(size)))
             started = time.monotonic()
             self._handle(request)
-            if time.monotonic() - started > _TIDY_AFTER_SECONDS:
+            if time.monotonic() - started > _RELEASE_MEMORY_AFTER_SECONDS:
                 gc.collect()
                 pa.default_memory_pool().release_unused()
 
@@ -130,7 +66,7 @@ class _Worker:
         while not body.is_exhausted:
             body.read(2**20)
         if reply:
-            self._line.sendall(packed(reply))
+            self._channel.sendall(pack(reply))
         self._moves.clear()
         if environ["REQUEST_METHOD"] == "POST":
             # An import goes on after its reply, and stays under this request's limits.
@@ -140,10 +76,10 @@ class _Worker:
         faulthandler.cancel_dump_traceback_later()
 
     def _attempt(self, number: int, environ: dict[str, Any]) -> Reply | None:
-        stopper, reply = self._stopper, None
-        with suppress(_Stopped):
+        interrupter, reply = self._interrupter, None
+        with suppress(RequestInterrupt):
             try:
-                stopper.begin(number)
+                interrupter.begin(number)
                 status, headers, chunks = call(self._app, environ)
                 with closing(chunks):
                     body = b"".join(chunks)
@@ -151,8 +87,8 @@ class _Worker:
             except Exception as error:
                 logs.log_fault("A reply was cut short", error)
             finally:
-                stopper.in_hand = None
-        was_stopped, stopper.has_raised = stopper.has_raised, False
+                interrupter.in_hand = None
+        was_stopped, interrupter.has_raised = interrupter.has_raised, False
         return None if was_stopped else reply
 
     def _allow(self, seconds: float) -> None:
@@ -162,12 +98,4 @@ class _Worker:
 
     def _extend(self, seconds: float) -> None:
         self._allow(seconds)
-        self._line.sendall(packed(Extension(seconds)))
-
-
-def call(app: Flask, environ: dict[str, Any]) -> tuple[int, list[tuple[str, str]], ClosingIterator]:
-    """The status, headers and body of the site's reply."""
-    started: list[Any] = []
-    environ["wsgi.errors"] = sys.stderr
-    body = app(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
-    return int(started[0][:3]), started[1], ClosingIterator(body)
+        self._channel.sendall(pack(Extension(seconds)))

@@ -8,7 +8,7 @@ from flask import g
 
 from tests.support.people import SIGN_IN, Person, join, script
 from webapp import create_app
-from webapp.accounts.permissions import GRANTS, Permission, declared, demand, needs
+from webapp.accounts.permissions import GRANTS, Permission, demand, needs, required_permission
 from webapp.lessons.view import MEDIA_TYPES
 from webapp.pages.tables.base import views
 
@@ -69,7 +69,9 @@ def gated(request, tmp_path_factory):
 
 def test_every_route_declares_a_permission(app):
     assert [
-        rule.rule for rule in app.url_map.iter_rules() if not declared(app, rule.endpoint)
+        rule.rule
+        for rule in app.url_map.iter_rules()
+        if not required_permission(app, rule.endpoint)
     ] == []
     assert set(GRANTS) == set(Permission)
 

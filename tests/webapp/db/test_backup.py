@@ -271,7 +271,7 @@ def test_a_kill_at_any_step_leaves_the_old_or_the_new(folder, copy, workings, pe
     while killed_at(step := step + 1, command, copy, "--replace"):
         outcomes.append([old, new].index(site()))
         assert not list(copy.parent.glob("*.part"))
-        with archive.opened(copy) as backup:
+        with archive.open_archive(copy) as backup:
             assert [backup.fault(file) for file in backup.contents.files] == ["", ""]
         shutil.rmtree(folder)
         shutil.copytree(start, folder)

@@ -19,7 +19,8 @@ from tests.support.people import (
 )
 from webapp.cli import main
 from webapp.db import migrations
-from webapp.db.database import FILENAME, SETTING, migrate, open_file
+from webapp.db.database import FILENAME, SETTING, sqlite_engine
+from webapp.db.schema import migrate
 
 
 @pytest.fixture
@@ -30,6 +31,11 @@ def own(database_of, monkeypatch):
     own = Outside("postgresql", server.url.set(database=name))
     monkeypatch.setenv(SETTING, own.text.replace("+psycopg", ""))
     return own
+
+
+def migrated_sqlite(folder):
+    migrate(engine := sqlite_engine(folder / FILENAME), folder)
+    return engine
 
 
 def shape(engine):
@@ -45,7 +51,7 @@ def test_migrations_give_the_same_schema_once(own, tmp_path):
     Site(tmp_path / "site")
     head = ScriptDirectory(Path(migrations.__file__).parent).get_current_head()
     assert own.execute("SELECT version_num FROM alembic_version") == [(head,)]
-    assert shape(own.engine) == shape(open_file(tmp_path))
+    assert shape(own.engine) == shape(migrated_sqlite(tmp_path))
     assert not (tmp_path / "site" / FILENAME).exists()
 
 
@@ -129,4 +135,4 @@ def test_an_earlier_schema_is_backed_up_as_it_is(own, tmp_path):
         assert CliRunner().invoke(main, command, env=environment).exit_code == 0
     assert own.execute("SELECT version_num FROM alembic_version") == [("0005",)]
     CliRunner().invoke(main, ["restore", str(tmp_path / "copy.zip")], env=environment)
-    assert shape(own.engine) == shape(open_file(tmp_path))
+    assert shape(own.engine) == shape(migrated_sqlite(tmp_path))

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from tests.support.server import has_ended, serving, wait_until
 from tests.support.sites import PETS
 from webapp.db import database, full_disk
+from webapp.db.startup import open_site
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It sets a Linux process's limits.")
 
@@ -114,7 +115,7 @@ def test_a_full_disk_refuses_an_upload_and_keeps_serving_tables(server, owner, s
 
 
 def test_a_full_database_is_a_full_disk(tmp_path):
-    with database.open_file(tmp_path).connect() as records:
+    with open_site(tmp_path).connect() as records:
         records.exec_driver_sql("PRAGMA max_page_count = 1")
         with pytest.raises(OSError, check=lambda error: error.errno == errno.ENOSPC):
             records.execute(sa.text("CREATE TABLE large AS SELECT zeroblob(1000000)"))

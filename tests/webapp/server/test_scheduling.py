@@ -2,13 +2,13 @@
 
 from concurrent.futures import Future
 
-from webapp.server.scheduling import Job, Schedule
+from webapp.server.scheduling import Job, Scheduler
 
 WORKERS = 4  # two for ordinary pages, and two places for long requests
 
 
 def queued(*kinds, schedule=None, **fields):
-    schedule = schedule or Schedule(2)
+    schedule = schedule or Scheduler(2)
     for kind in kinds:
         schedule.add(Job({}, kind, 30, outcome=Future(), **fields))
     return schedule
@@ -54,7 +54,7 @@ def test_a_costly_kind_leaves_a_worker_free_until_it_proves_cheap():
 
 
 def test_with_one_ordinary_worker_a_request_is_still_tried_beside_a_long_one():
-    schedule = queued("a", schedule=Schedule(1), is_long=True)
+    schedule = queued("a", schedule=Scheduler(1), is_long=True)
     assert started(queued(*"aa", schedule=schedule), workers=2) == ["a", "a"]
 
 

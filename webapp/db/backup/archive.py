@@ -22,10 +22,10 @@ from webapp.db.backup.contents import contents
 from webapp.db.data_folder import (
     SECRET_FILENAME,
     TABLES_FOLDER,
-    DamageError,
+    CorruptionError,
     LaterVersionError,
     SiteError,
-    as_secret,
+    decode_secret,
 )
 from webapp.db.database import FILENAME
 
@@ -34,7 +34,7 @@ _FORMAT = 1
 _CHUNK = 1 << 20
 _TABLE_MEMBER = re.compile(rf"{TABLES_FOLDER}/([0-9a-f]+\.parquet)")
 # RuntimeError is for a password, or an unknown kind of compression.
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def write(
@@ -58,7 +58,7 @@ def _member(file: str) -> str:
     return f"{TABLES_FOLDER}/{file}"
 
 
-class NotWholeError(SiteError):
+class IncompleteBackupError(SiteError):
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"{path} is not a whole backup of a Workings site: {cause}.")
 
@@ -86,28 +86,28 @@ class Archive:
                 raise LaterVersionError
             self._checksums = dict(manifest["sha256"])
             self.left_out = list(map(str, manifest["left_out"]))
-        except (DamageError, ValueError, KeyError, TypeError):
-            raise NotWholeError(self.path, f"its {MANIFEST} is damaged") from None
+        except (CorruptionError, ValueError, KeyError, TypeError):
+            raise IncompleteBackupError(self.path, f"its {MANIFEST} is damaged") from None
 
     def _read_database(self) -> sa.Engine:
         names = self._zip.namelist()
         if FILENAME not in names and (deep := [n for n in names if n.endswith(f"/{FILENAME}")]):
             cause = f"its files are inside the folder {deep[0].removesuffix(FILENAME)}"
             mend = "Use the original, or zip what is in that folder, without the folder itself"
-            raise NotWholeError(self.path, f"{cause}, as if it was zipped again. {mend}")
+            raise IncompleteBackupError(self.path, f"{cause}, as if it was zipped again. {mend}")
         try:
             # The content is judged first, since that names the damage better than a checksum.
             database = snapshots.from_bytes(self._read(FILENAME))
             self._verify(FILENAME)
-        except DamageError as error:
-            raise NotWholeError(self.path, f"its database, {FILENAME}, {error}") from None
+        except CorruptionError as error:
+            raise IncompleteBackupError(self.path, f"its database, {FILENAME}, {error}") from None
         return database
 
     def _read_secret(self) -> tuple[str, str]:
         try:
             self._verify(SECRET_FILENAME)
-            secret = as_secret(self._read(SECRET_FILENAME))
-        except DamageError as error:
+            secret = decode_secret(self._read(SECRET_FILENAME))
+        except CorruptionError as error:
             return "", str(error)
         known = SECRET_FILENAME in self._checksums or not self.contents.needs_secret
         return secret, "" if secret or known else "is empty"
@@ -128,21 +128,21 @@ class Archive:
                     if out:
                         out.write(chunk)
         except KeyError:
-            raise DamageError("is missing") from None
-        except _UNREADABLE:
-            raise DamageError("is cut short or corrupt") from None
+            raise CorruptionError("is missing") from None
+        except _ZIP_ERRORS:
+            raise CorruptionError("is cut short or corrupt") from None
         return digest.hexdigest()
 
     def _verify(self, name: str, out: IO[bytes] | None = None) -> None:
         checksum = self._copy(name, out)
         if self._checksums and checksum != self._checksums.get(name):
-            raise DamageError("does not match its checksum")
+            raise CorruptionError("does not match its checksum")
 
     def fault(self, file: str, out: IO[bytes] | None = None) -> str:
         """Reads a table's file, into `out` if given, and says what is wrong with it."""
         try:
             self._verify(_member(file), out)
-        except DamageError as error:
+        except CorruptionError as error:
             return f"its file {error}"
         return ""
 
@@ -150,22 +150,22 @@ class Archive:
         return self._zip.getinfo(_member(file)).CRC
 
 
-def is_ours(path: Path) -> bool:
+def is_backup(path: Path) -> bool:
     """Whether the file was written as a backup, however damaged it is now."""
     try:
         with zipfile.ZipFile(path) as archive:
             return FILENAME in archive.namelist()
-    except _UNREADABLE:
+    except _ZIP_ERRORS:
         with path.open("rb") as file:
             start = file.read(200)  # the database is the first member, or the manifest's first
         return start.startswith(b"PK") and FILENAME.encode() in start
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Archive]:
+def open_archive(path: Path) -> Iterator[Archive]:
     try:
         archive = zipfile.ZipFile(path)
-    except _UNREADABLE:
-        raise NotWholeError(path, "it is not a ZIP file, or is cut short") from None
+    except _ZIP_ERRORS:
+        raise IncompleteBackupError(path, "it is not a ZIP file, or is cut short") from None
     with archive:
         yield Archive(path, archive)

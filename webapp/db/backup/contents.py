@@ -1,7 +1,6 @@
 """What a site or a backup holds, read so that every released schema gives it."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,7 +10,7 @@ from webapp.db.models.accounts import ACCOUNTS
 from webapp.db.models.tables import TABLES, is_member
 
 
-class Table(NamedTuple):
+class TableSummary(NamedTuple):
     slug: str
     title: str
     owner: str | None
@@ -24,7 +23,7 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
-    tables: tuple[Table, ...] = ()
+    tables: tuple[TableSummary, ...] = ()
     accounts: tuple[tuple[str, str], ...] = ()  # id and name
 
     def __bool__(self) -> bool:
@@ -34,7 +33,7 @@ class Contents:
         return f"{counted(len(self.tables), 'table')} and {counted(len(self.accounts), 'account')}"
 
     @property
-    def stored(self) -> list[Table]:
+    def stored(self) -> list[TableSummary]:
         return [table for table in self.tables if table.file]
 
     @property
@@ -62,38 +61,11 @@ class Contents:
 
 def contents(engine: sa.Engine) -> Contents:
     with engine.connect() as database:
-        tables = database.execute(sa.select(*TABLES.c[Table._fields]).order_by(TABLES.c.slug)).all()
+        tables = database.execute(
+            sa.select(*TABLES.c[TableSummary._fields]).order_by(TABLES.c.slug)
+        ).all()
         accounts = []
         if sa.inspect(database).has_table(ACCOUNTS.name):
             query = sa.select(ACCOUNTS.c.id, ACCOUNTS.c.name).order_by(ACCOUNTS.c.name)
             accounts = [(row.id, row.name) for row in database.execute(query)]
-    return Contents(tuple(Table(*row) for row in tables), tuple(accounts))
-
-
-def fault(engine: sa.Engine, table: Table, path: Path) -> str:
-    """Reads all of a table's file, and says what is wrong with it, if anything."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        with engine.connect() as database:
-            query = sa.select(TABLES.c.description).where(TABLES.c.slug == table.slug)
-            names = {column["name"] for column in database.scalars(query).one()["columns"]}
-    except (ValueError, KeyError, TypeError):
-        return "its record in the database cannot be read"
-    if not path.is_file():
-        return "its file is missing"
-    rows = 0
-    with path.open("rb") as source:
-        try:
-            file = pq.ParquetFile(source, page_checksum_verification=True, pre_buffer=False)
-            for batch in file.iter_batches(max(1_000_000 // max(len(names), 1), 1)):
-                batch.validate(full=True)
-                rows += len(batch)
-        except (pa.ArrowException, OSError, ValueError):
-            return "its file is cut short or corrupt"
-    if rows != table.rows:
-        return f"its file has {counted(rows, 'row')}, and the database says {table.rows:,}"
-    if set(file.schema_arrow.names) != names:
-        return "its file has other columns than the database says"
-    return ""
+    return Contents(tuple(TableSummary(*row) for row in tables), tuple(accounts))

@@ -3,51 +3,33 @@
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from mathcore.errors import counted
 from webapp.db.backup import archive, snapshots
-from webapp.db.backup.archive import Archive, NotWholeError
-from webapp.db.backup.contents import Contents, Table, contents, fault
+from webapp.db.backup.archive import Archive, IncompleteBackupError
+from webapp.db.backup.contents import Contents, TableSummary, contents
+from webapp.db.backup.report import Report, damage_lines, indented_list
+from webapp.db.backup.table_check import table_fault
 from webapp.db.backup.work_folders import PARTIAL_NOTE, working_folder
 from webapp.db.data_folder import (
     SECRET_FILENAME,
     TABLES_FOLDER,
     SiteError,
+    fsync,
     read_secret,
-    sync,
     table_files,
 )
-from webapp.db.database import revision
-from webapp.db.models.tables import DRAFTS, SHARES, TABLES, now
-from webapp.db.startup import lost_secret, may_lack_secret
+from webapp.db.models.tables import now
+from webapp.db.schema import revision
+from webapp.db.startup import lost_secret_message, may_lack_secret
 from webapp.db.table_store import TableStore
 
 _SKIP = "No backup was made. Add --skip-damaged to save all the rest."
 
 
-class Outcome(NamedTuple):
-    tables: int
-    notes: list[str]
-
-
-def listed(heading: str, lines: Iterable[object]) -> str:
-    return "\n  ".join(map(str, [heading, *lines]))
-
-
-def drop(copy: sa.Engine, tables: Iterable[Table]) -> None:
-    """Takes these tables out of a copy of the database, with all unfinished uploads."""
-    with copy.begin() as database:
-        database.execute(DRAFTS.delete())
-        records = [each for each in (SHARES, TABLES) if sa.inspect(database).has_table(each.name)]
-        for table in tables:
-            for record in records:
-                database.execute(record.delete().where(record.c.slug == table.slug))
-
-
-def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Outcome:
+def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Report:
     """`target` is touched only once the new backup has been written and read back."""
     instance = store.instance
     with working_folder(instance, "backup") as work, ExitStack() as locked:
@@ -64,36 +46,36 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Outc
             locked.close()
 
         faults = {each: why for each in held.stored if (why := _fault(copy, each, folder))}
-        damage = [f"{table}, {TABLES_FOLDER}/{table.file}: {why}" for table, why in faults.items()]
+        damage = damage_lines(faults)
         notes = [] if secret else [_without_secret(store, held, skip_damaged)]
         if damage and not skip_damaged:
-            raise SiteError(listed("This is damaged:", damage) + f"\n{_SKIP}")
+            raise SiteError(indented_list("This is damaged:", damage) + f"\n{_SKIP}")
         if damage:
-            notes.append(listed("Left out, as damaged:", damage))
+            notes.append(indented_list("Left out, as damaged:", damage))
         if strays:
             count = counted(len(strays), "file")
             notes.append(f"Left out {count} that no table uses. See “workings prune”.")
-        drop(copy, faults)
+        snapshots.drop_tables(copy, faults)
         files = [folder / file for file in sorted(contents(copy).files)]
         try:
             partial.unlink(missing_ok=True)
             partial.touch(0o600)
             with partial.open("wb") as out:
                 archive.write(out, snapshots.to_bytes(copy), secret, files, damage)
-            sync(partial)
-            with archive.opened(partial) as new:
+            fsync(partial)
+            with archive.open_archive(partial) as new:
                 if new.secret_fault or any(map(new.fault, new.files)):
-                    raise NotWholeError(partial, "it did not read back as it was written")
+                    raise IncompleteBackupError(partial, "it did not read back as it was written")
                 keep = target.exists() and _compare(target, new, faults, strays)
             if keep:
                 kept = target.with_stem(f"{target.stem}-before-{now():%Y%m%d-%H%M%S}")
                 target.replace(kept)
                 notes.append(f"The site is now empty, so the earlier backup is kept as {kept}")
             partial.replace(target)
-            sync(target.parent)
+            fsync(target.parent)
         finally:
             partial.unlink(missing_ok=True)
-    return Outcome(len(files), notes)
+    return Report(len(files), notes)
 
 
 def _link(store: TableStore, files: set[str], work: Path, partial: Path) -> None:
@@ -104,23 +86,23 @@ def _link(store: TableStore, files: set[str], work: Path, partial: Path) -> None
         (work / TABLES_FOLDER / file).hardlink_to(store.folder / file)
 
 
-def _fault(copy: sa.Engine, table: Table, folder: Path) -> str:
+def _fault(copy: sa.Engine, table: TableSummary, folder: Path) -> str:
     try:
-        return fault(copy, table, folder / table.file)
+        return table_fault(copy, table, folder / table.file)
     except OSError as error:
         return f"its file cannot be read ({error.strerror})"
 
 
 def _without_secret(store: TableStore, held: Contents, knowingly: bool) -> str:
     if held and not knowingly and not may_lack_secret(store.instance, revision(store.engine)):
-        raise SiteError(f"{lost_secret(store.instance, held)}\n{_SKIP}")
+        raise SiteError(f"{lost_secret_message(store.instance, held)}\n{_SKIP}")
     uses = f" {held.uses_of_secret}" * held.needs_secret
     return f"The data folder has no {SECRET_FILENAME}, so the backup has none.{uses}"
 
 
-def _compare(target: Path, new: Archive, damaged: Iterable[Table], strays: set[str]) -> bool:
+def _compare(target: Path, new: Archive, damaged: Iterable[TableSummary], strays: set[str]) -> bool:
     """Refuses to replace a better backup. Says whether it is the last that holds anything."""
-    with suppress(NotWholeError), archive.opened(target) as old:
+    with suppress(IncompleteBackupError), archive.open_archive(target) as old:
         if not old.contents:
             return False
         if not _marks(old) & _marks(new):
@@ -138,7 +120,7 @@ def _compare(target: Path, new: Archive, damaged: Iterable[Table], strays: set[s
                 lost.append(str(table))
         if lost:
             cause = f"{target} holds what is now damaged, altered or lost on the site:"
-            raise SiteError(listed(cause, lost) + "\nIt was kept. Name another file.")
+            raise SiteError(indented_list(cause, lost) + "\nIt was kept. Name another file.")
         return not new.contents
     return False
 

@@ -10,7 +10,7 @@ from webapp.db.models.accounts import ACCOUNTS, ROLES
 from webapp.db.models.tables import SHARES, TABLES
 
 
-def regained(site: sa.Engine, backup: sa.Engine) -> list[str]:
+def regained_access(site: sa.Engine, backup: sa.Engine) -> list[str]:
     return [*_accounts(site, backup), *_tables(site, backup)]
 
 

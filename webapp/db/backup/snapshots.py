@@ -4,14 +4,18 @@ A copy is always SQLite, so that a backup can be restored to either kind of site
 """
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import cast
 
 import sqlalchemy as sa
 
-from webapp.db.data_folder import DamageError, SiteError
-from webapp.db.database import FILENAME, check_integrity, migrate, naming_damage, revision
+from webapp.db.backup.contents import TableSummary
+from webapp.db.data_folder import CorruptionError, SiteError
+from webapp.db.database import FILENAME
+from webapp.db.models.tables import DRAFTS, SHARES, TABLES
+from webapp.db.schema import check_integrity, detect_corruption, migrate, revision
 
 _JOURNAL_BYTES = slice(18, 20)  # of the file's header; SQLite opens no WAL database in memory
 
@@ -35,7 +39,7 @@ def of_site(engine: sa.Engine) -> sa.Engine:
     if engine.name == "sqlite":
         copy = _in_memory()
         with (
-            naming_damage(),
+            detect_corruption(),
             closing(sqlite3.connect(str(engine.url.database), timeout=30)) as site,
         ):
             site.backup(_driver(copy), progress=give_up_if_busy)
@@ -56,23 +60,23 @@ def give_up_if_busy(status: int, *_: int) -> None:
 def from_bytes(content: bytes) -> sa.Engine:
     """Raises DamageError unless this is a whole database of ours."""
     if not content:
-        raise DamageError("is empty")
+        raise CorruptionError("is empty")
     image = bytearray(content)
     image[_JOURNAL_BYTES] = b"\1\1"
     _driver(copy := _in_memory()).deserialize(image)
     try:
         _check(copy)
     except (sqlite3.Error, sa.exc.DBAPIError, UnicodeError) as error:
-        raise DamageError(f"is damaged ({getattr(error, 'orig', error)})") from None
+        raise CorruptionError(f"is damaged ({getattr(error, 'orig', error)})") from None
     return copy
 
 
 def _check(copy: sa.Engine) -> None:
     if not (schema := revision(copy)):
-        raise DamageError("is empty")
+        raise CorruptionError("is empty")
     check_integrity(copy)
     if lacking := _columns(_blank(schema)) - _columns(copy):
-        raise DamageError(f"is damaged (it lacks {min(lacking)})")
+        raise CorruptionError(f"is damaged (it lacks {min(lacking)})")
     for table in sa.inspect(copy).get_table_names():  # the check above does not decode text
         with copy.connect() as database:
             for _ in database.execute(sa.select(sa.text("*")).select_from(sa.table(table))):
@@ -82,6 +86,16 @@ def _check(copy: sa.Engine) -> None:
 def _columns(copy: sa.Engine) -> set[str]:
     found = sa.inspect(copy).get_multi_columns()
     return {f"{table}.{each['name']}" for (_, table), columns in found.items() for each in columns}
+
+
+def drop_tables(copy: sa.Engine, tables: Iterable[TableSummary]) -> None:
+    """Takes these tables out of a copy of the database, with all unfinished uploads."""
+    with copy.begin() as database:
+        database.execute(DRAFTS.delete())
+        records = [each for each in (SHARES, TABLES) if sa.inspect(database).has_table(each.name)]
+        for table in tables:
+            for record in records:
+                database.execute(record.delete().where(record.c.slug == table.slug))
 
 
 def to_bytes(copy: sa.Engine) -> bytes:

@@ -24,11 +24,12 @@ from webapp.db.data_folder import (
     SECRET_FILENAME,
     TABLES_FOLDER,
     SiteError,
-    sync,
+    fsync,
     table_files,
-    write_whole,
+    write_atomically,
 )
-from webapp.db.database import FILENAME, SETTING, migrated
+from webapp.db.database import FILENAME, SETTING
+from webapp.db.schema import migration_transaction
 from webapp.db.table_store import TableStore, summary_path
 
 PARTIAL_NOTE = "partial"  # holds the path of the ZIP file that a backup is writing
@@ -38,7 +39,7 @@ _SHARED = 0o077 if os.name == "posix" else 0  # working folders are made private
 _WORKING_FOLDER = re.compile(r"(backup|restore)-(?![\d_]{8})[a-z0-9_]{8}")
 
 
-class Plan(NamedTuple):
+class RestorePlan(NamedTuple):
     engine: str
     unusable: bool  # whether the site's SQLite file is missing or damaged
     removed: list[str]
@@ -62,11 +63,11 @@ def working_folder(instance: Path, purpose: str) -> Iterator[Path]:
                 _remove(folder)
 
 
-def clear(instance: Path, engine: sa.Engine, tell: Callable[[str], None]) -> None:
+def clear(instance: Path, engine: sa.Engine, warn: Callable[[str], None]) -> None:
     found = [path for path in instance.glob("*-*") if _WORKING_FOLDER.fullmatch(path.name)]
     for folder in found:
         if not os.access(folder, os.R_OK) and folder.exists():
-            tell(f"Another user’s backup or restore left {folder}. Run any command as that user.")
+            warn(f"Another user’s backup or restore left {folder}. Run any command as that user.")
         if not _is_ours(folder):
             continue
         planned = (folder / _PLAN).exists()
@@ -74,7 +75,7 @@ def clear(instance: Path, engine: sa.Engine, tell: Callable[[str], None]) -> Non
             if (folder / _PLAN).exists():
                 with TableStore(instance, engine).lock():
                     _finish(folder, engine)
-                tell("Finished a restore that had been interrupted.")
+                warn("Finished a restore that had been interrupted.")
             elif folder.exists():
                 _remove(folder)
 
@@ -94,12 +95,12 @@ def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def carry_out(folder: Path, engine: sa.Engine, plan: Plan) -> None:
+def apply_plan(folder: Path, engine: sa.Engine, plan: RestorePlan) -> None:
     """If the database refuses the change, the site is left as it was. Needs the tables' lock."""
     instance = folder.parent
     added = table_files(folder) - table_files(instance)
     try:
-        write_whole(folder / _PLAN, json.dumps(plan._asdict()).encode())
+        write_atomically(folder / _PLAN, json.dumps(plan._asdict()).encode())
         _put_in_place(folder, engine, plan)
     except Exception:
         if (folder / FILENAME).exists():
@@ -111,13 +112,13 @@ def carry_out(folder: Path, engine: sa.Engine, plan: Plan) -> None:
 
 
 def _finish(folder: Path, engine: sa.Engine) -> None:
-    instance, plan = folder.parent, Plan(**json.loads((folder / _PLAN).read_text()))
+    instance, plan = folder.parent, RestorePlan(**json.loads((folder / _PLAN).read_text()))
     if plan.engine != engine.name:
         raise SiteError(f"A restore was interrupted. Set {SETTING} as it was then, and try again.")
     _put_in_place(folder, engine, plan)
     if (folder / SECRET_FILENAME).exists():
         (folder / SECRET_FILENAME).replace(instance / SECRET_FILENAME)
-        sync(instance)
+        fsync(instance)
     removed = [instance / TABLES_FOLDER / file for file in plan.removed]
     for path in (*removed, *map(summary_path, removed), *instance.glob("uploads/*")):
         with suppress(OSError):  # Windows, while it is being read; `prune` clears it
@@ -126,7 +127,7 @@ def _finish(folder: Path, engine: sa.Engine) -> None:
     _remove(folder)
 
 
-def _put_in_place(folder: Path, engine: sa.Engine, plan: Plan) -> None:
+def _put_in_place(folder: Path, engine: sa.Engine, plan: RestorePlan) -> None:
     """Adds the files beside those of the site, then changes the database in one step."""
     instance, database = folder.parent, folder / FILENAME
     if not database.exists():
@@ -134,10 +135,10 @@ def _put_in_place(folder: Path, engine: sa.Engine, plan: Plan) -> None:
     (instance / TABLES_FOLDER).mkdir(mode=0o700, exist_ok=True)
     for file in table_files(folder):
         (folder / TABLES_FOLDER / file).replace(instance / TABLES_FOLDER / file)
-    sync(instance / TABLES_FOLDER)
+    fsync(instance / TABLES_FOLDER)
     if engine.name != "sqlite":
         source = snapshots.from_bytes(database.read_bytes())
-        with source.connect() as backup, migrated(engine, instance) as site:
+        with source.connect() as backup, migration_transaction(engine, instance) as site:
             snapshots.copy_rows(backup, site)
     elif plan.unusable:
         engine.dispose()
@@ -152,4 +153,4 @@ def _put_in_place(folder: Path, engine: sa.Engine, plan: Plan) -> None:
         ):
             new.backup(old, progress=snapshots.give_up_if_busy)
     database.unlink(missing_ok=True)
-    sync(folder)
+    fsync(folder)

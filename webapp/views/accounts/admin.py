@@ -12,9 +12,9 @@ from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.db.models.tables import TABLES
-from webapp.views.accounts.forms import done, guarded, sent, shown_again
+from webapp.views.forms import flash_and_redirect, form_blueprint, form_field, page_with_error
 
-pages = guarded("admin")
+blueprint = form_blueprint("admin")
 
 
 def _list_page(errors: dict[str, str]) -> str:
@@ -24,20 +24,20 @@ def _list_page(errors: dict[str, str]) -> str:
     )
 
 
-@pages.get("/accounts")
+@blueprint.get("/accounts")
 @needs(Permission.MANAGE_ACCOUNTS)
 def list_accounts() -> str:
     return _list_page({})
 
 
-@pages.post("/accounts")
+@blueprint.post("/accounts")
 @needs(Permission.MANAGE_ACCOUNTS)
 def add() -> ResponseReturnValue:
     try:
-        account = accounts().add(sent("name"), sent("role"), sent("password"))
+        account = accounts().add(form_field("name"), form_field("role"), form_field("password"))
     except InputError as error:
-        return shown_again(_list_page, error)
-    return done(f"Added {account.name} as {account.role}.", url_for(".list_accounts"))
+        return page_with_error(_list_page, error)
+    return flash_and_redirect(f"Added {account.name} as {account.role}.", url_for(".list_accounts"))
 
 
 def _account(name: str) -> Account:
@@ -54,41 +54,41 @@ def _page(account: Account, errors: dict[str, str]) -> str:
     )
 
 
-@pages.get("/accounts/<name>/")
+@blueprint.get("/accounts/<name>/")
 @needs(Permission.MANAGE_ACCOUNTS)
 def show(name: str) -> str:
     return _page(_account(name), {})
 
 
-@pages.post("/accounts/<name>/")
+@blueprint.post("/accounts/<name>/")
 @needs(Permission.MANAGE_ACCOUNTS)
 def change(name: str) -> ResponseReturnValue:
     account = _account(name)
     try:
-        message = _apply(account, sent("do"))
+        message = _apply(account, form_field("do"))
     except InputError as error:
-        return shown_again(_page, error, account)
+        return page_with_error(_page, error, account)
     # Admins who change their own account may have given up these pages.
     onward = "account.show" if account == identity.account() else ".list_accounts"
-    return done(message, url_for(onward))
+    return flash_and_redirect(message, url_for(onward))
 
 
 def _apply(account: Account, action: str) -> str:
     match action:
         case "role":
-            accounts().set_role(account, sent("role"))
-            return f"The role of {account.name} is now {sent('role')}."
+            accounts().set_role(account, form_field("role"))
+            return f"The role of {account.name} is now {form_field('role')}."
         case "password":
-            accounts().set_password(account, sent("password"))
+            accounts().set_password(account, form_field("password"))
             return f"{account.name} has a new password, and is signed out everywhere."
         case "disable" | "enable":
             accounts().set_disabled(account, action == "disable")
             return f"{account.name} is {action}d."
         case "delete":
-            if not sent("sure"):
+            if not form_field("sure"):
                 raise InputError("sure", "Nothing was deleted. Tick the box to confirm.")
-            with_tables = sent("tables") == "delete"
-            heir = sent("heir") if not with_tables else ""
+            with_tables = form_field("tables") == "delete"
+            heir = form_field("heir") if not with_tables else ""
             accounts().delete(
                 account, accounts().named(heir, "heir") if heir else None, with_tables
             )
@@ -96,7 +96,7 @@ def _apply(account: Account, action: str) -> str:
     raise InputError("do", "No change was chosen. Use one of this page’s buttons.")
 
 
-@pages.get("/tables")
+@blueprint.get("/tables")
 @needs(Permission.MANAGE_ALL_TABLES)
 def list_tables() -> str:
     names = {account.id: account.name for account in accounts().entries()}

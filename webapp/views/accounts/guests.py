@@ -1,6 +1,7 @@
 """What a browser holds as a guest, and the pages that move it to an account or delete it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import sqlalchemy as sa
 from flask import abort, flash, redirect, render_template, request, url_for
@@ -13,14 +14,14 @@ from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.db.models.tables import DRAFTS, TABLES, Draft, Entry
 from webapp.render.links import address
-from webapp.views.accounts.forms import done, guarded, onward, sent
+from webapp.views.forms import flash_and_redirect, form_blueprint, form_field, return_address
 from webapp.views.tables.upload import drafts
 
-pages = guarded("guest")
+blueprint = form_blueprint("guest")
 
 
 @dataclass(frozen=True)
-class Holdings:
+class GuestData:
     owner: str
     tables: list[Entry]
     uploads: list[Draft]  # unfinished
@@ -41,60 +42,60 @@ class Holdings:
         return (DRAFTS.c.owner == self.owner) & (chosen | related)
 
 
-def holdings() -> Holdings:
+@blueprint.app_template_global("guest_holdings")
+def guest_data() -> GuestData:
     if not (owner := identity.guest()):
-        return Holdings("", [], [])
+        return GuestData("", [], [])
     # Uploads first: one that is stored meanwhile is then listed twice, and not missed.
     uploads = drafts().of(owner, DRAFTS.c.result == "")
-    return Holdings(owner, access.store().entries(TABLES.c.owner == owner), uploads)
+    return GuestData(owner, access.store().entries(TABLES.c.owner == owner), uploads)
 
 
-def _named() -> Holdings:
+def _ticked() -> GuestData:
     """Only what the form names, so that nothing stored since it was shown is touched unseen."""
-    held = holdings()
+    held = guest_data()
     slugs, tokens = set(request.form.getlist("table")), set(request.form.getlist("upload"))
     made = drafts().of(held.owner, DRAFTS.c.token.in_(tokens), DRAFTS.c.replaces == "")
     slugs |= {draft.result for draft in made}
     tables = [entry for entry in held.tables if entry.slug in slugs]
-    return Holdings(held.owner, tables, [each for each in held.uploads if each.token in tokens])
+    return GuestData(held.owner, tables, [each for each in held.uploads if each.token in tokens])
 
 
 def _forget_if_empty() -> None:
     """The next guest then shares no key with the last."""
-    if (held := holdings()).owner and not held:
+    if (held := guest_data()).owner and not held:
         identity.forget_guest()
 
 
-def ask_first(target: str) -> ResponseReturnValue:
+def redirect_after_sign_in(target: str) -> ResponseReturnValue:
     """Leads someone who has just signed in to `target`, by way of the question if there is one."""
     _forget_if_empty()
-    return redirect(url_for("guest.choose", next=target) if holdings() else target, 303)
+    return redirect(url_for("guest.choose", next=target) if guest_data() else target, 303)
 
 
-@pages.route("/tables", methods=["GET", "POST"])
+@blueprint.route("/tables", methods=["GET", "POST"])
 @needs(Permission.USE_ACCOUNT)
 def choose() -> ResponseReturnValue:
-    me, held, action = identity.account() or abort(401), holdings(), sent("do")
+    me, held, action = identity.account() or abort(401), guest_data(), form_field("do")
     if not held or action == "leave":
-        return redirect(onward(), 303)
+        return redirect(return_address(), 303)
+    page = partial(
+        render_template, "accounts/guest.html", me=me, held=held, onward=return_address()
+    )
     if request.method != "POST":
-        return render_template("accounts/guest.html", me=me, held=held, onward=onward(), error="")
-    if action not in ("move", "delete") or not (named := _named()):
-        error = "Nothing was changed. Tick at least one, or leave them all."
-        page = render_template(
-            "accounts/guest.html", me=me, held=held, onward=onward(), error=error
-        )
-        return page, 400
+        return page(error="")
+    if action not in ("move", "delete") or not (named := _ticked()):
+        return page(error="Nothing was changed. Tick at least one, or leave them all."), 400
     if action == "delete":
-        return render_template("accounts/clear.html", held=named, onward=onward())
+        return render_template("accounts/clear.html", held=named, onward=return_address())
     flash(f"Moved {_move(me)} from this browser to your account.")
     _forget_if_empty()
-    return redirect(onward(), 303)
+    return redirect(return_address(), 303)
 
 
-def _move(account: Account) -> Holdings:
+def _move(account: Account) -> GuestData:
     """Even past the account's quota, which must not strand a table."""
-    named = _named()
+    named = _ticked()
     # An upload may become a table before the lock is had.
     made = sa.select(DRAFTS.c.result).where(named.drafts, DRAFTS.c.replaces == "")
     chosen = TABLES.c.slug.in_([entry.slug for entry in named.tables]) | TABLES.c.slug.in_(made)
@@ -105,17 +106,17 @@ def _move(account: Account) -> Holdings:
     return named
 
 
-@pages.route("/clear", methods=["GET", "POST"])
+@blueprint.route("/clear", methods=["GET", "POST"])
 @needs(Permission.KEEP_TABLES)
 def clear() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template(
-            "accounts/clear.html", held=holdings(), onward=address("/tables", {})
+            "accounts/clear.html", held=guest_data(), onward=address("/tables", {})
         )
-    named, store = _named(), access.store()
+    named, store = _ticked(), access.store()
     drafts().discard(named.drafts)  # first, which stops an import that is under way
     with store.changing() as change:
         for entry in named.tables:
             store.remove(change, entry.slug, TABLES.c.owner == named.owner)
     _forget_if_empty()
-    return done(f"Deleted {named} from this browser.", onward())
+    return flash_and_redirect(f"Deleted {named} from this browser.", return_address())

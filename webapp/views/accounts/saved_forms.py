@@ -17,6 +17,7 @@ from webapp.accounts.permissions import Permission, can
 from webapp.datasets import access
 from webapp.datasets.quotas import MB
 from webapp.render.links import address
+from webapp.server.error_replies import prefers_json
 from webapp.views.tables import upload
 
 ENDED = "Your session has ended."
@@ -31,7 +32,7 @@ _CARRIED = "unsent"
 
 
 @dataclass(frozen=True)
-class Unsent:
+class SavedForm:
     path: str
     fields: list[tuple[str, str]]
     passwords: list[str]  # the names of the fields: a password is never sent back
@@ -85,17 +86,17 @@ def interruption(error: HTTPException) -> str | dict[str, Any] | None:
         return None
     if not (stale or _has_other_sender() or (error.code == 401 and identity.has_ended())):
         return None
-    if request.accept_mimetypes.best == "application/json":  # the page still has the file
+    if prefers_json():  # the page still has the file
         reload = stale or identity.account()
         mend = "reload this page, and choose the file" if reload else "and then send the file"
         message = f"{ENDED} Nothing was stored. Sign in from another tab, {mend} again."
         return {"errors": {"page": message}}
-    return page(_unsent(for_guests=error.code == 400), {})
+    return resume_page(_unsent(for_guests=error.code == 400), {})
 
 
-def _unsent(for_guests: bool) -> Unsent:
+def _unsent(for_guests: bool) -> SavedForm:
     fields = request.form.items(multi=True)
-    return Unsent(
+    return SavedForm(
         request.path,
         [(name, text) for name, text in fields if name not in {"csrf_token", *_PASSWORDS}],
         [name for name in _PASSWORDS if request.form.get(name)],
@@ -105,18 +106,18 @@ def _unsent(for_guests: bool) -> Unsent:
     )
 
 
-def carried() -> Unsent | None:
+def posted_saved_form() -> SavedForm | None:
     """The form that came with the sign-in form. Ask before reading any of that one's fields."""
     if _CARRIED not in request.args:
         return None
     request.max_content_length = request.max_form_memory_size = 2 * upload.MAX_PASTE_MB * MB
     try:
-        return Unsent(*identity.signer(_CARRIED).loads(request.form.get(_CARRIED, "")))
+        return SavedForm(*identity.signer(_CARRIED).loads(request.form.get(_CARRIED, "")))
     except BadData:
         return None
 
 
-def page(unsent: Unsent, errors: dict[str, str]) -> str:
+def resume_page(unsent: SavedForm, errors: dict[str, str]) -> str:
     """Shows the form, with a way to sign in and a button that sends it again."""
     return render_template(
         "accounts/resume.html",

@@ -12,7 +12,7 @@ from webapp.render.links import address
 # A slug that is only a name, such as an outside table's, could be guessed, and so proves nothing.
 _UNCLAIMED = TABLES.c.owner.is_(None) & ~TABLES.c.public & (TABLES.c.slug != TABLES.c.name)
 
-pages = Blueprint("claiming", __name__)
+blueprint = Blueprint("claiming", __name__)
 
 
 def offer(slug: str) -> str | None:
@@ -28,7 +28,7 @@ def offer(slug: str) -> str | None:
     return render_template("stored/claim.html", slug=slug, account=account, allowed=allowed)
 
 
-@pages.post("/tables/<slug>/claim")
+@blueprint.post("/tables/<slug>/claim")
 @needs(Permission.KEEP_TABLES)
 def claim(slug: str) -> ResponseReturnValue:
     if identity.accounts().exist():

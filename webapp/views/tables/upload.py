@@ -25,12 +25,15 @@ from webapp.db.full_disk import if_room
 from webapp.db.models.tables import DRAFTS, Draft, Record, Review
 from webapp.lessons import catalogue
 from webapp.render.links import address
-from webapp.views.tables.preview import Preview, options_from, places_from
+from webapp.server.error_replies import prefers_json
+from webapp.views.forms import form_field
+from webapp.views.tables.preview import Preview
+from webapp.views.tables.preview_form import options_from, places_from
 
 MAX_PASTE_MB = 20
 PATIENCE_SECONDS = 2.0  # an import that takes longer gets a page of progress
 
-pages = Blueprint("uploads", __name__, url_prefix="/uploads")
+blueprint = Blueprint("uploads", __name__, url_prefix="/uploads")
 
 
 def drafts() -> Drafts:
@@ -38,7 +41,7 @@ def drafts() -> Drafts:
     return found
 
 
-@pages.post("")
+@blueprint.post("")
 @needs(Permission.KEEP_TABLES)
 def receive() -> ResponseReturnValue:
     access.check_origin()
@@ -48,13 +51,10 @@ def receive() -> ResponseReturnValue:
 def accept(replaces: str = "", title: str = "") -> ResponseReturnValue:
     """Keeps what the upload form sent, and leads on to its preview or back to its lesson."""
     onward = paste = ""
-    scripted = request.accept_mimetypes.best == "application/json"
+    scripted = prefers_json()
     try:
-        file, name = _sent()
-        onward, paste = (
-            _lesson_address(request.form.get("onward", "")),
-            request.form.get("paste", ""),
-        )
+        file, name = _uploaded_file()
+        onward, paste = _lesson_address(form_field("onward")), form_field("paste")
         if replaces:
             access.check_token()
         if file is None:
@@ -73,7 +73,7 @@ def accept(replaces: str = "", title: str = "") -> ResponseReturnValue:
     return {"address": target} if scripted else redirect(target, 303)
 
 
-def _sent() -> tuple[IO[bytes] | None, str]:
+def _uploaded_file() -> tuple[IO[bytes] | None, str]:
     limit = drafts().quotas.upload_mb
     request.max_content_length = limit * MB + 100_000  # with room for the rest of the form
     request.max_form_memory_size = MAX_PASTE_MB * MB
@@ -83,7 +83,7 @@ def _sent() -> tuple[IO[bytes] | None, str]:
         "Whoever runs this site can store a larger one with “workings import”.",
     )
     try:
-        upload, paste = request.files.get("file"), request.form.get("paste", "")
+        upload, paste = request.files.get("file"), form_field("paste")
     except RequestEntityTooLarge:
         raise too_large from None
     if upload and upload.filename:
@@ -111,7 +111,7 @@ def _own_draft(token: str) -> Draft:
     return found[0]
 
 
-@pages.get("/<token>")
+@blueprint.get("/<token>")
 @needs(Permission.KEEP_TABLES)
 def show(token: str) -> ResponseReturnValue:
     draft = _own_draft(token)
@@ -181,14 +181,14 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
     return page, 400 if preview.errors else 200
 
 
-@pages.post("/<token>")
+@blueprint.post("/<token>")
 @needs(Permission.KEEP_TABLES)
 def choose(token: str) -> ResponseReturnValue:
     request.max_content_length = request.max_form_memory_size = 5 * MB
     request.max_form_parts = (len(PER_COLUMN) + 2) * MAX_COLUMNS
     draft = _own_draft(token)
     access.check_token()
-    action = request.form.get("do")
+    action = form_field("do")
     if action == "discard":
         drafts().discard(DRAFTS.c.token == token)
         back = f"/tables/{draft.replaces}/about" if draft.editing else "/tables"
@@ -201,7 +201,7 @@ def choose(token: str) -> ResponseReturnValue:
         if stale and current is not draft:  # the form was about other columns or choices
             return _preview(current, {})
         try:
-            draft = _as_chosen(current, table)
+            draft = _with_form_choices(current, table)
         except InputError as error:
             return _preview(current, {error.field: error.message})
         chosen = {"options": draft.options, "title": draft.title, "review": draft.review}
@@ -211,7 +211,7 @@ def choose(token: str) -> ResponseReturnValue:
     return redirect(url_for("uploads.show", token=token), 303)
 
 
-def _as_chosen(draft: Draft, table: Record | None) -> Draft:
+def _with_form_choices(draft: Draft, table: Record | None) -> Draft:
     form, review, before = request.form, draft.review.copy(), Options(**draft.options)
     if table and draft.editing:
         shown = [column.name for column in table.reading.columns]

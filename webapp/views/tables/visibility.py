@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flask import current_app
+from flask import Flask, current_app
 
 from mathcore.errors import counted
 from webapp.accounts.identity import accounts
@@ -32,6 +32,10 @@ class Audience:
         return f"It is {self.label}. {self.remark}".strip()
 
 
+def register(app: Flask) -> None:
+    app.jinja_env.globals.update(audience=audience, audiences=audiences, new_audience=new_audience)
+
+
 def audience(entry: Entry) -> Audience:
     return audiences([entry])[0][1]
 
@@ -47,7 +51,10 @@ def audiences(entries: Sequence[Entry]) -> list[tuple[Entry, Audience]]:
     names = {account.id: account.name for account in active}
     admins = {each.id for each in active if each.role in GRANTS[Permission.READ_ALL_TABLES]}
     return [
-        (entry, _everyone() if entry.public else _few(entry, shares[entry.slug], names, admins))
+        (
+            entry,
+            _everyone() if entry.public else _restricted(entry, shares[entry.slug], names, admins),
+        )
         for entry in entries
     ]
 
@@ -67,7 +74,9 @@ def _everyone() -> Audience:
     return Audience("public", "anyone who can reach this site")
 
 
-def _few(entry: Entry, shared: list[Account], names: dict[str, str], admins: set[str]) -> Audience:
+def _restricted(
+    entry: Entry, shared: list[Account], names: dict[str, str], admins: set[str]
+) -> Audience:
     """`names` has the owner's name unless that account is disabled."""
     me = access.visitor()
     owner, remark = _owner(entry, names)

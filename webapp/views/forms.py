@@ -1,4 +1,4 @@
-"""What the account and admin pages share."""
+"""Reading a posted form, and replying to it."""
 
 import re
 from collections.abc import Callable
@@ -16,11 +16,11 @@ _MOST_BYTES = 100_000
 _LOCAL_PATH = re.compile(r"/(?!/)[^\\?\x00-\x20\x7f]*(\?[^\x00-\x1f\x7f]*)?")
 
 
-def guarded(name: str, *checking_themselves: str) -> Blueprint:
+def form_blueprint(name: str, *checking_themselves: str) -> Blueprint:
     """Pages that are never cached, and whose every form needs its CSRF token."""
-    pages = Blueprint(name, __name__, url_prefix=f"/{name}")
+    blueprint = Blueprint(name, __name__, url_prefix=f"/{name}")
 
-    @pages.before_request
+    @blueprint.before_request
     def guard() -> None:
         g.personal = True
         if request.method == "POST":
@@ -29,14 +29,14 @@ def guarded(name: str, *checking_themselves: str) -> Blueprint:
             if request.endpoint not in checking_themselves:
                 access.check_token()
 
-    return pages
+    return blueprint
 
 
-def sent(name: str) -> str:
+def form_field(name: str) -> str:
     return request.form.get(name, "")
 
 
-def onward() -> str:
+def return_address() -> str:
     """Where a form leads: `next`, or else the page that linked here, if it is on this site."""
     referrer = (request.referrer or "").removeprefix(request.host_url[:-1])
     target = request.values.get("next") or referrer
@@ -46,12 +46,12 @@ def onward() -> str:
     return url_for("account.show")
 
 
-def done(message: str, target: str) -> ResponseReturnValue:
+def flash_and_redirect(message: str, target: str) -> ResponseReturnValue:
     flash(message)
     return redirect(target, 303)
 
 
-def shown_again(
+def page_with_error(
     page: Callable[..., str], error: InputError, *arguments: Any
 ) -> ResponseReturnValue:
     html = page(*arguments, errors={error.field: error.message})

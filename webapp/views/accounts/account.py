@@ -1,7 +1,6 @@
-"""Signing in and out, and a member's own page: their password and tokens."""
+"""The pages under /account: signing in and out, and a member's password and tokens."""
 
 from flask import (
-    Flask,
     abort,
     flash,
     make_response,
@@ -14,40 +13,29 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
-from webapp.accounts import identity, lockout, passwords, permissions
-from webapp.accounts.identity import accounts, keys
+from webapp.accounts import identity, lockout
+from webapp.accounts.identity import accounts, credentials
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
-from webapp.db.models.accounts import ROLES, Account
-from webapp.views.accounts import admin, guests, saved_forms
-from webapp.views.accounts.forms import done, guarded, onward, sent, shown_again
-from webapp.views.tables import claim, visibility
+from webapp.db.models.accounts import Account
+from webapp.views.accounts import guests, saved_forms
+from webapp.views.forms import (
+    flash_and_redirect,
+    form_blueprint,
+    form_field,
+    page_with_error,
+    return_address,
+)
 
-pages = guarded("account", "account.sign_in", "account.sign_out")
-
-
-def register(app: Flask) -> None:
-    identity.register(app)
-    permissions.register(app)
-    saved_forms.register(app)
-    for blueprint in (pages, admin.pages, guests.pages, claim.pages):
-        app.register_blueprint(blueprint)
-    app.jinja_env.globals.update(
-        ROLES=ROLES,
-        SHORTEST_PASSWORD=passwords.SHORTEST,
-        audience=visibility.audience,
-        audiences=visibility.audiences,
-        new_audience=visibility.new_audience,
-        guest_holdings=guests.holdings,
-    )
+blueprint = form_blueprint("account", "account.sign_in", "account.sign_out")
 
 
 def _sign_in_page(errors: dict[str, str]) -> str:
-    if unsent := saved_forms.carried():
-        return saved_forms.page(unsent, errors)
+    if unsent := saved_forms.posted_saved_form():
+        return saved_forms.resume_page(unsent, errors)
     return render_template(
         "accounts/sign_in.html",
-        onward=onward(),
+        onward=return_address(),
         errors=errors,
         unused=not accounts().exist(),
         ended=identity.has_ended(),
@@ -55,22 +43,29 @@ def _sign_in_page(errors: dict[str, str]) -> str:
     )
 
 
-@pages.route("/sign-in", methods=["GET", "POST"])
+@blueprint.route("/sign-in", methods=["GET", "POST"])
 @needs(Permission.ENTER)
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return _sign_in_page({})
-    unsent = saved_forms.carried()
+    unsent = saved_forms.posted_saved_form()
     try:
         if not access.has_token():
             raise InputError("password", "This form was out of date. Type your password again.")
-        account = lockout.verified(accounts(), sent("name"), sent("password"), "password")
+        account = lockout.authenticate(
+            accounts(), form_field("name"), form_field("password"), "password"
+        )
         if not account:
             raise InputError("password", "The name or password is wrong. Check both.")
     except InputError as error:
-        return shown_again(_sign_in_page, error)
-    identity.sign_in(account, bool(sent("remember")))
-    return _welcome(account, saved_forms.page(unsent, {}) if unsent else guests.ask_first(onward()))
+        return page_with_error(_sign_in_page, error)
+    identity.sign_in(account, bool(form_field("remember")))
+    return _welcome(
+        account,
+        saved_forms.resume_page(unsent, {})
+        if unsent
+        else guests.redirect_after_sign_in(return_address()),
+    )
 
 
 def _welcome(account: Account, reply: ResponseReturnValue) -> ResponseReturnValue:
@@ -79,14 +74,16 @@ def _welcome(account: Account, reply: ResponseReturnValue) -> ResponseReturnValu
     return response
 
 
-@pages.post("/sign-out")
+@blueprint.post("/sign-out")
 @needs(Permission.ENTER)
 def sign_out() -> ResponseReturnValue:
     """Also for a session that has ended already, whose browser then goes on as a guest."""
     if identity.account():
         access.check_token()
     identity.sign_out()
-    return redirect(onward() if sent("next") else url_for(".sign_in", next=url_for(".show")), 303)
+    return redirect(
+        return_address() if form_field("next") else url_for(".sign_in", next=url_for(".show")), 303
+    )
 
 
 def _me() -> Account:
@@ -96,46 +93,46 @@ def _me() -> Account:
 def _page(errors: dict[str, str], token: str = "") -> str:
     me = _me()
     return render_template(
-        "accounts/account.html", me=me, tokens=keys().tokens(me), token=token, errors=errors
+        "accounts/account.html", me=me, tokens=credentials().tokens(me), token=token, errors=errors
     )
 
 
-@pages.get("")
+@blueprint.get("")
 @needs(Permission.USE_ACCOUNT)
 def show() -> str:
     return _page({})
 
 
-@pages.post("/password")
+@blueprint.post("/password")
 @needs(Permission.USE_ACCOUNT)
 def change_password() -> ResponseReturnValue:
     me = _me()
     try:
-        if sent("password") != sent("again"):
+        if form_field("password") != form_field("again"):
             raise InputError("again", "The two new passwords differ. Type them again.")
-        if not lockout.verified(accounts(), me.name, sent("current"), "current"):
+        if not lockout.authenticate(accounts(), me.name, form_field("current"), "current"):
             raise InputError("current", "This is not your present password. Type it again.")
-        accounts().set_password(me, sent("password"), keep_tokens=True)
+        accounts().set_password(me, form_field("password"), keep_tokens=True)
     except InputError as error:
-        return shown_again(_page, error)
+        return page_with_error(_page, error)
     me = accounts().named(me.name)
     identity.sign_in(me, session.permanent)
     flash("Your password is changed, and every other browser is signed out.")
-    return _welcome(me, guests.ask_first(url_for(".show")))
+    return _welcome(me, guests.redirect_after_sign_in(url_for(".show")))
 
 
-@pages.post("/tokens")
+@blueprint.post("/tokens")
 @needs(Permission.USE_ACCOUNT)
 def make_token() -> ResponseReturnValue:
     try:
         # No redirect, which would have to carry the token in a cookie or an address.
-        return _page({}, keys().make_token(_me(), sent("label")))
+        return _page({}, credentials().make_token(_me(), form_field("label")))
     except InputError as error:
-        return shown_again(_page, error)
+        return page_with_error(_page, error)
 
 
-@pages.post("/tokens/revoke")
+@blueprint.post("/tokens/revoke")
 @needs(Permission.USE_ACCOUNT)
 def revoke_token() -> ResponseReturnValue:
-    keys().revoke(_me(), sent("label"))
-    return done("The token is revoked.", url_for(".show"))
+    credentials().revoke(_me(), form_field("label"))
+    return flash_and_redirect("The token is revoked.", url_for(".show"))
