@@ -15,6 +15,7 @@ from flask import Response, current_app, request, url_for
 from mathcore.errors import InputError
 from webapp.accounts import passwords
 from webapp.accounts.users import Accounts, normalise_name
+from webapp.db.database import execute, fetch
 from webapp.db.models.accounts import ATTEMPTS, Account
 from webapp.db.models.tables import now
 
@@ -38,10 +39,8 @@ def authenticate(accounts: Accounts, name: str, password: str, field: str) -> Ac
     if _exceeds(engine, limits, 1):
         raise TooManyAttemptsError(field)
     # Written before the password is checked, so that attempts made together count each other.
-    with engine.begin() as database:
-        database.execute(ATTEMPTS.delete().where(~_recent()))
-        rows = [{"attempt": attempt, "counter": counter, "made": now()} for counter in limits]
-        database.execute(ATTEMPTS.insert(), rows)
+    rows = [{"attempt": attempt, "counter": counter, "made": now()} for counter in limits]
+    execute(engine, ATTEMPTS.delete().where(~_recent()), ATTEMPTS.insert().values(rows))
     if _exceeds(engine, limits, 0):
         clear(engine, this)
         raise TooManyAttemptsError(field)
@@ -52,8 +51,7 @@ def authenticate(accounts: Accounts, name: str, password: str, field: str) -> Ac
 
 
 def clear(engine: sa.Engine, *tests: sa.ColumnElement[bool]) -> None:
-    with engine.begin() as database:
-        database.execute(ATTEMPTS.delete().where(*tests))
+    execute(engine, ATTEMPTS.delete().where(*tests))
 
 
 def mark_known(response: Response, account: Account) -> None:
@@ -85,8 +83,7 @@ def _limits(name: str, account: Account | None) -> dict[str, int]:
 def _exceeds(engine: sa.Engine, limits: dict[str, int], more: int) -> bool:
     counter = ATTEMPTS.c.counter
     query = sa.select(counter, sa.func.count()).where(counter.in_(limits), _recent())
-    with engine.connect() as database:
-        counts = database.execute(query.group_by(counter)).all()
+    counts = fetch(engine, query.group_by(counter))
     return any(count + more > limits[key] for key, count in counts)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
+from webapp.db.database import execute, fetch
 from webapp.db.full_disk import if_room
 from webapp.db.models.accounts import ACCOUNTS, SIGN_INS, TOKENS, Account
 from webapp.db.models.tables import now
@@ -19,15 +20,6 @@ from webapp.db.models.tables import now
 MOST_TOKENS = 50
 _LONGEST_LABEL = 60
 _ACTIVE = ACCOUNTS.select().where(~ACCOUNTS.c.disabled)
-# Built once: a closed site runs one of these for every request.
-_BY_SIGN_IN = _ACTIVE.join(SIGN_INS, SIGN_INS.c.account == ACCOUNTS.c.id).where(
-    SIGN_INS.c.digest == sa.bindparam("digest"), SIGN_INS.c.expires > sa.bindparam("now")
-)
-_BY_TOKEN = (
-    _ACTIVE.add_columns(TOKENS.c.used)
-    .join(TOKENS, TOKENS.c.account == ACCOUNTS.c.id)
-    .where(TOKENS.c.digest == sa.bindparam("digest"))
-)
 
 
 def _digest(key: str) -> str:
@@ -43,24 +35,21 @@ class Credentials:
         # No row is made if the password changed while it was being checked.
         row = sa.select(sa.literal(_digest(key)), ACCOUNTS.c.id, sa.literal(now() + lifetime))
         unchanged = ACCOUNTS.c.id == account.id, ACCOUNTS.c.password_hash == account.password_hash
-        with self.engine.begin() as database:
-            database.execute(SIGN_INS.delete().where(SIGN_INS.c.expires < now()))
-            database.execute(SIGN_INS.insert().from_select([*SIGN_INS.c], row.where(*unchanged)))
+        insert = SIGN_INS.insert().from_select([*SIGN_INS.c], row.where(*unchanged))
+        execute(self.engine, SIGN_INS.delete().where(SIGN_INS.c.expires < now()), insert)
         return key
 
     def signed_in(self, key: str) -> Account | None:
-        with self.engine.connect() as database:
-            row = database.execute(_BY_SIGN_IN, {"digest": _digest(key), "now": now()}).first()
-        return Account(*row) if row else None
+        query = _ACTIVE.join(SIGN_INS, SIGN_INS.c.account == ACCOUNTS.c.id)
+        valid = SIGN_INS.c.digest == _digest(key), SIGN_INS.c.expires > now()
+        return next((Account(*row) for row in fetch(self.engine, query.where(*valid))), None)
 
     def sign_out(self, key: str) -> None:
-        with self.engine.begin() as database:
-            database.execute(SIGN_INS.delete().where(SIGN_INS.c.digest == _digest(key)))
+        execute(self.engine, SIGN_INS.delete().where(SIGN_INS.c.digest == _digest(key)))
 
     def tokens(self, account: Account) -> Sequence[Any]:
         query = TOKENS.select().where(TOKENS.c.account == account.id).order_by(TOKENS.c.label)
-        with self.engine.connect() as database:
-            return database.execute(query).all()
+        return fetch(self.engine, query)
 
     def make_token(self, account: Account, label: str) -> str:
         label, taken = " ".join(label.split()), [token.label for token in self.tokens(account)]
@@ -72,20 +61,18 @@ class Credentials:
             raise InputError("label", f"You may keep {MOST_TOKENS} tokens. Revoke one first.")
         token = f"workings_{secrets.token_urlsafe(32)}"
         values = {"digest": _digest(token), "account": account.id, "label": label}
-        with self.engine.begin() as database:
-            database.execute(TOKENS.insert().values(**values, created=now().date()))
+        execute(self.engine, TOKENS.insert().values(**values, created=now().date()))
         return token
 
     def bearer(self, token: str) -> Account | None:
-        digest, today = _digest(token), now().date()
-        with self.engine.connect() as database:
-            row = database.execute(_BY_TOKEN, {"digest": digest}).first()
-        if row and row.used != today:
-            with if_room(), self.engine.begin() as database:
-                database.execute(TOKENS.update().filter_by(digest=digest).values(used=today))
-        return Account(*row[:-1]) if row else None
+        this, today = TOKENS.c.digest == _digest(token), now().date()
+        query = _ACTIVE.add_columns(TOKENS.c.used).join(TOKENS, TOKENS.c.account == ACCOUNTS.c.id)
+        rows = fetch(self.engine, query.where(this))
+        if rows and rows[0].used != today:
+            with if_room():
+                execute(self.engine, TOKENS.update().where(this).values(used=today))
+        return Account(*rows[0][:-1]) if rows else None
 
     def revoke(self, account: Account, label: str) -> None:
         digests = [token.digest for token in self.tokens(account) if token.label == label]
-        with self.engine.begin() as database:
-            database.execute(TOKENS.delete().where(TOKENS.c.digest.in_(digests)))
+        execute(self.engine, TOKENS.delete().where(TOKENS.c.digest.in_(digests)))

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, counted, quoted
 from webapp.accounts import passwords
+from webapp.db.database import fetch
 from webapp.db.models.accounts import ACCOUNTS, ROLES, SIGN_INS, TOKENS, Account
 from webapp.db.models.tables import DRAFTS, MEMBER, SHARES, TABLES
 from webapp.db.table_store import Change, TableStore
@@ -29,12 +30,10 @@ class Accounts:
 
     def entries(self, *tests: sa.ColumnElement[bool]) -> list[Account]:
         query = ACCOUNTS.select().where(*tests).order_by(ACCOUNTS.c.name)
-        with self.store.engine.connect() as database:
-            return [Account(**row._asdict()) for row in database.execute(query)]
+        return [Account(**row._asdict()) for row in fetch(self.store.engine, query)]
 
     def exist(self) -> bool:
-        with self.store.engine.connect() as database:
-            return database.scalar(sa.select(ACCOUNTS.c.id).limit(1)) is not None
+        return bool(fetch(self.store.engine, sa.select(ACCOUNTS.c.id).limit(1)))
 
     def find(self, name: str) -> Account | None:
         name = normalise_name(name)
@@ -106,10 +105,9 @@ class Accounts:
         query = sa.select(SHARES.c.slug, ACCOUNTS).join(ACCOUNTS, ACCOUNTS.c.id == SHARES.c.account)
         if len(slugs) <= _MOST_PARAMETERS:
             query = query.where(SHARES.c.slug.in_(slugs))
-        with self.store.engine.connect() as database:
-            for slug, *account in database.execute(query.order_by(ACCOUNTS.c.name)):
-                if slug in found:
-                    found[slug].append(Account(*account))
+        for slug, *account in fetch(self.store.engine, query.order_by(ACCOUNTS.c.name)):
+            if slug in found:
+                found[slug].append(Account(*account))
         return found
 
     def share(self, slug: str, readers: list[Account], shared: bool = True) -> None:

@@ -36,7 +36,7 @@ class _Commands(click.Group):
 
 
 def _loaded(module: str) -> object:
-    """Modules are never garbage, so the collector is kept from searching them, now or at exit."""
+    """Modules are never garbage. Searching them, now and at exit, takes a third of a short run."""
     if module not in sys.modules:
         gc.disable()
         try:

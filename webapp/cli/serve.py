@@ -100,7 +100,8 @@ def warm_up(app: Flask) -> None:
 
 
 def _share_the_machine(workers: int) -> None:
-    """Settings that workers read as they start. Each would otherwise take every core for itself."""
+    """Settings that workers read as they start."""
+    # BLAS threads spin while they wait for a busy core, which made a small SVD 35 times as costly.
     share = str(max((os.cpu_count() or 1) // workers, 1))
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, share)

@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -66,17 +67,24 @@ def write_secret(instance: Path, secret: str = "") -> None:
     write_atomically(instance / SECRET_FILENAME, (secret or secrets.token_hex(32)).encode())
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Writes a file that only its owner can read, whole or not at all."""
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """A file that only its owner can read, which becomes `path` if the block succeeds."""
     partial = path.with_name(f"{path.name}.part")
     try:
+        partial.unlink(missing_ok=True)
         partial.touch(0o600)
-        partial.write_bytes(content)
+        yield partial
         fsync(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
     fsync(path.parent)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomic_file(path) as partial:
+        partial.write_bytes(content)
 
 
 def fsync(path: Path) -> None:

@@ -2,10 +2,12 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, Response, current_app, g
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, exc
 from sqlalchemy.engine import ExceptionContext
 
 from mathcore.errors import InputError
@@ -62,6 +64,17 @@ def _postgresql_engine(text: str) -> Engine:
             raise _UnstorableError
 
     return engine
+
+
+def fetch(engine: Engine, query: Executable) -> Sequence[Any]:
+    with engine.connect() as database:
+        return database.execute(query).all()
+
+
+def execute(engine: Engine, *statements: Executable) -> int:
+    """Runs them in one transaction, and counts the rows that they changed."""
+    with engine.begin() as database:
+        return sum(database.execute(each).rowcount for each in statements)
 
 
 def register(app: Flask, engine: Engine) -> None:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock
 
 from webapp.db.data_folder import TABLES_FOLDER
+from webapp.db.database import execute, fetch
 from webapp.db.models.tables import DRAFTS, SHARES, TABLES, Entry, Record, describe
 
 
@@ -65,20 +66,17 @@ class TableStore:
 
     def find(self, *tests: sa.ColumnElement[bool]) -> Record | None:
         """No check of ownership is made here. Pages go through `access`."""
-        with self.engine.connect() as database:
-            row = database.execute(TABLES.select().where(*tests)).first()
-        return Record(**row._asdict()) if row else None
+        rows = fetch(self.engine, TABLES.select().where(*tests).limit(1))
+        return Record(**rows[0]._asdict()) if rows else None
 
     def entries(self, *tests: sa.ColumnElement[bool]) -> list[Entry]:
         columns = [column for column in TABLES.c if column.name != "description"]
         query = sa.select(*columns).where(*tests).order_by(TABLES.c.stored.desc())
-        with self.engine.connect() as database:
-            return [Entry(**row._asdict()) for row in database.execute(query)]
+        return [Entry(**row._asdict()) for row in fetch(self.engine, query)]
 
     def update(self, slug: str, *tests: sa.ColumnElement[bool], **values: Any) -> bool:
-        with self.engine.begin() as database:
-            statement = TABLES.update().where(TABLES.c.slug == slug, *tests).values(values)
-            return bool(database.execute(statement).rowcount)
+        statement = TABLES.update().where(TABLES.c.slug == slug, *tests).values(values)
+        return bool(execute(self.engine, statement))
 
     def set_roles(self, record: Record, roles: Mapping[str, str]) -> None:
         """Nothing changes if the table has been replaced since `record` was read."""

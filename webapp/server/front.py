@@ -1,11 +1,9 @@
 """The process that takes every request. It never calculates, so it is always free to answer."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
 import re
-import sys
 import threading
 from collections.abc import AsyncIterator, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -54,8 +52,6 @@ class Front:
         self._downloads = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
         self._page_threads, self._download_thread = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
         threading.Thread(target=_end_with_parent, daemon=True).start()
-        sys.setswitchinterval(0.001)  # how long those threads may keep the event loop waiting
-        gc.freeze()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

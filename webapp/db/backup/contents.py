@@ -1,11 +1,13 @@
 """What a site or a backup holds, read so that every released schema gives it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from mathcore.errors import counted
+from webapp.db.database import fetch
 from webapp.db.models.accounts import ACCOUNTS
 from webapp.db.models.tables import TABLES, is_member
 
@@ -59,13 +61,14 @@ class Contents:
         return f"The secret signs cookies: with a new one, {effect}."
 
 
+def read_rows(engine: sa.Engine, table: sa.Table, *names: str) -> Sequence[Any]:
+    """Sorted. There are none where the schema is too old to have the table."""
+    columns = table.c[names] if names else table.c
+    query = sa.select(*columns).order_by(*columns)
+    return fetch(engine, query) if sa.inspect(engine).has_table(table.name) else []
+
+
 def contents(engine: sa.Engine) -> Contents:
-    with engine.connect() as database:
-        tables = database.execute(
-            sa.select(*TABLES.c[TableSummary._fields]).order_by(TABLES.c.slug)
-        ).all()
-        accounts = []
-        if sa.inspect(database).has_table(ACCOUNTS.name):
-            query = sa.select(ACCOUNTS.c.id, ACCOUNTS.c.name).order_by(ACCOUNTS.c.name)
-            accounts = [(row.id, row.name) for row in database.execute(query)]
+    tables = read_rows(engine, TABLES, *TableSummary._fields)
+    accounts = [(key, name) for name, key in read_rows(engine, ACCOUNTS, "name", "id")]
     return Contents(tuple(TableSummary(*row) for row in tables), tuple(accounts))

@@ -17,7 +17,7 @@ from webapp.db.data_folder import (
     SECRET_FILENAME,
     TABLES_FOLDER,
     SiteError,
-    fsync,
+    atomic_file,
     read_secret,
     table_files,
 )
@@ -37,11 +37,11 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
         copy, secret = snapshots.of_site(store.engine), read_secret(instance)
         held = contents(copy)
         strays = table_files(instance) - held.files
-        partial, folder = target.with_name(f"{target.name}.part"), store.folder
+        folder = store.folder
         # Links hold on to the files, so the site need not wait while they are copied. On a disk
         # that is full or has no links, it waits.
         with suppress(OSError):
-            _link(store, held.files & table_files(instance), work, partial)
+            _link(store, held.files & table_files(instance), work, target)
             folder = work / TABLES_FOLDER
             locked.close()
 
@@ -57,12 +57,9 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
             notes.append(f"Left out {count} that no table uses. See “workings prune”.")
         snapshots.drop_tables(copy, faults)
         files = [folder / file for file in sorted(contents(copy).files)]
-        try:
-            partial.unlink(missing_ok=True)
-            partial.touch(0o600)
+        with atomic_file(target) as partial:
             with partial.open("wb") as out:
                 archive.write(out, snapshots.to_bytes(copy), secret, files, damage)
-            fsync(partial)
             with archive.open_archive(partial) as new:
                 if new.secret_fault or any(map(new.fault, new.files)):
                     raise IncompleteBackupError(partial, "it did not read back as it was written")
@@ -71,16 +68,12 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
                 kept = target.with_stem(f"{target.stem}-before-{now():%Y%m%d-%H%M%S}")
                 target.replace(kept)
                 notes.append(f"The site is now empty, so the earlier backup is kept as {kept}")
-            partial.replace(target)
-            fsync(target.parent)
-        finally:
-            partial.unlink(missing_ok=True)
     return Report(len(files), notes)
 
 
-def _link(store: TableStore, files: set[str], work: Path, partial: Path) -> None:
+def _link(store: TableStore, files: set[str], work: Path, target: Path) -> None:
     work.mkdir(mode=0o700)
-    (work / PARTIAL_NOTE).write_bytes(str(partial.absolute()).encode(errors="replace"))
+    (work / PARTIAL_NOTE).write_bytes(f"{target.absolute()}.part".encode(errors="replace"))
     (work / TABLES_FOLDER).mkdir()
     for file in files:
         (work / TABLES_FOLDER / file).hardlink_to(store.folder / file)

@@ -1,11 +1,10 @@
 """Who would get back, by a restore, access that they do not have now."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import sqlalchemy as sa
 
-from webapp.db.backup.contents import contents
+from webapp.db.backup.contents import contents, read_rows
 from webapp.db.models.accounts import ACCOUNTS, ROLES
 from webapp.db.models.tables import SHARES, TABLES
 
@@ -14,18 +13,9 @@ def regained_access(site: sa.Engine, backup: sa.Engine) -> list[str]:
     return [*_accounts(site, backup), *_tables(site, backup)]
 
 
-def _rows(engine: sa.Engine, table: sa.Table, *names: str) -> list[Any]:
-    """None, where the schema is too old to have the table."""
-    with engine.connect() as database:
-        if not sa.inspect(database).has_table(table.name):
-            return []
-        columns = table.c[names] if names else table.c
-        return list(database.execute(sa.select(*columns).order_by(*columns)))
-
-
 def _accounts(site: sa.Engine, backup: sa.Engine) -> Iterator[str]:
-    present = {each.id: each for each in _rows(site, ACCOUNTS)}
-    for old in sorted(_rows(backup, ACCOUNTS), key=lambda each: each.name):
+    present = {each.id: each for each in read_rows(site, ACCOUNTS)}
+    for old in sorted(read_rows(backup, ACCOUNTS), key=lambda each: each.name):
         if old.disabled:
             continue
         if not (now := present.get(old.id)):
@@ -41,10 +31,10 @@ def _accounts(site: sa.Engine, backup: sa.Engine) -> Iterator[str]:
 
 def _tables(site: sa.Engine, backup: sa.Engine) -> Iterator[str]:
     public, was_public = (
-        {slug for slug, is_public in _rows(each, TABLES, "slug", "public") if is_public}
+        {slug for slug, is_public in read_rows(each, TABLES, "slug", "public") if is_public}
         for each in (site, backup)
     )
-    shares = sorted({*map(tuple, _rows(backup, SHARES))} - {*map(tuple, _rows(site, SHARES))})
+    shares = set(read_rows(backup, SHARES)) - set(read_rows(site, SHARES))
     owners = {table.slug: table.owner for table in contents(site).tables}
     held = contents(backup)
     names = dict(held.accounts)
