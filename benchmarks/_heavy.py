@@ -6,11 +6,10 @@ from urllib.parse import urlencode
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from click.testing import CliRunner
 
 from benchmarks._orders import orders
 from benchmarks.regression import COLUMNS, ROWS, ordinary_columns
-from webapp import cli
+from tests.support.commands import run_command
 from webapp.practice.topics import TOPICS
 
 _ORDERS = 5_000_000
@@ -45,7 +44,4 @@ def store_tables(folder: Path) -> None:
     large = pa.table({"y": y} | {f"x{k}": x[:, k] for k in range(COLUMNS)})
     for name, table in (("large", large), ("orders", orders(_ORDERS))):
         pq.write_table(table, file := folder / f"{name}.parquet")
-        stored = CliRunner(env={"WORKINGS_INSTANCE": str(folder / "instance")}).invoke(
-            cli.main, ["import", str(file), "--name", name, "--public"], catch_exceptions=False
-        )
-        assert stored.exit_code == 0, stored.output
+        run_command("import", file, "--name", name, "--public", instance=folder / "instance")

@@ -1,45 +1,17 @@
-from threading import Thread
 from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
 from tests.support.accessibility import audit
-from webapp import create_app
-from webapp.accounts.users import Accounts
-
-PASSWORD = "four plain words here"
+from tests.support.browser import paste_table, press, sign_in, site_with_account
+from tests.support.people import PASSWORD
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """A site with an admin, apart from the one that the other browser tests share."""
-    app = create_app(tmp_path_factory.mktemp("accounts"))
-    Accounts(app.extensions["store"]).add("root", "admin", PASSWORD)
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def sign_in(page, name):
-    page.get_by_label("Name", exact=True).fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign in")
-
-
-def paste_table(page):
-    page.goto("/tables")
-    page.get_by_label("Or paste cells").fill("pet,kg\ncat,4\ndog,30\n")
-    page.get_by_role("button", name="Preview").click()
-    press(page, "Store the table")
-    return page.url
+    with site_with_account(tmp_path_factory.mktemp("accounts"), "root", "admin") as address:
+        yield address
 
 
 def test_a_guest_signs_in_shares_makes_a_token_and_signs_out(open_page):

@@ -4,21 +4,21 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 import segno
 from playwright.sync_api import expect
 
+from tests.support import paths
+from tests.support.people import PASSWORD
 from tests.support.server import free_port, is_listening, running, serving, wait_until
 from webapp.accounts.users import Accounts
 from webapp.datasets.parquet.store import Store
 from webapp.db.startup import open_site
 
 ROOT = "/tools/stats/"
-PASSWORD = "four plain words here"
-MANUAL = Path(__file__).parents[2] / "docs/guides/hosts.md"
+MANUAL = paths.ROOT / "docs/guides/hosts.md"
 FRAME = """
 daemon off;
 master_process off;

@@ -1,16 +1,11 @@
 """Claiming, a shared computer and an ended session, with and without the script."""
 
-from threading import Thread
-
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
-from tests.browser.test_accounts import PASSWORD, paste_table, press, sign_in
 from tests.support.accessibility import audit
-from webapp import create_app
-from webapp.accounts.users import Accounts
+from tests.support.browser import paste_table, press, sign_in, site_with_account
 from webapp.cli import main
 
 PHONE = {"width": 360, "height": 740}
@@ -23,12 +18,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(folder):
-    app = create_app(folder)
-    Accounts(app.extensions["store"]).add("ann", "member", PASSWORD)
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
+    with site_with_account(folder, "ann", "member") as address:
+        yield address
 
 
 def enter(page):

@@ -5,11 +5,12 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
+
+from tests.support.server import running
 
 PASSWORD = "s3cr@t/Pass%word"
 USER = "quiet_reader"
@@ -40,30 +41,6 @@ def _folder():
 def _prepare(folder, *command):
     done = subprocess.run(command, cwd=folder, user=_OWNER, capture_output=True, text=True)
     assert not done.returncode, done.stdout + done.stderr
-
-
-@contextmanager
-def running(command, log, is_ready, stop=signal.SIGTERM, **options):
-    """A server process, from the moment that `is_ready` stops failing."""
-    with (
-        log.open("w") as output,
-        subprocess.Popen(
-            command, cwd=log.parent, stdout=output, stderr=output, **options
-        ) as server,
-    ):
-        try:
-            due = time.monotonic() + 240
-            while not is_ready():
-                assert server.poll() is None, log.read_text()[-3000:]
-                assert time.monotonic() < due, f"It did not start. {log.read_text()[-3000:]}"
-                time.sleep(0.1)
-            yield server
-        finally:
-            server.send_signal(stop)
-            try:
-                server.wait(20)
-            except subprocess.TimeoutExpired:
-                server.kill()
 
 
 def execute(url, *statements):
@@ -100,7 +77,9 @@ def postgresql(**settings):
         url = sa.URL.create(
             "postgresql+psycopg", USER, PASSWORD, database="postgres", query={"host": str(folder)}
         )
-        with running(command, folder / "log", lambda: answers(url), signal.SIGINT, user=_OWNER):
+        with running(
+            command, folder / "log", lambda: answers(url), signal.SIGINT, cwd=folder, user=_OWNER
+        ):
             yield url
 
 
@@ -116,7 +95,11 @@ def mariadb():
         options = [f"--socket={folder}/socket", "--skip-networking", "--default-time-zone=+09:00"]
         root = sa.URL.create("mariadb+pymysql", "root", query={"unix_socket": f"{folder}/socket"})
         with running(
-            [server, *shared, *options], folder / "log", lambda: answers(root), user=_OWNER
+            [server, *shared, *options],
+            folder / "log",
+            lambda: answers(root),
+            cwd=folder,
+            user=_OWNER,
         ):
             execute(
                 root,

@@ -1,14 +1,15 @@
+"""Fixtures for outside databases, and a site that is connected to them."""
+
 import os
 import secrets
 from contextlib import ExitStack
 
 import pytest
 import sqlalchemy as sa
-from click.testing import CliRunner
 
 from tests.support import database_servers
+from tests.support.commands import run_command
 from webapp import create_app
-from webapp.cli import main
 
 TRINO = os.environ.get("WORKINGS_TEST_TRINO")  # `make test-trino` sets it
 KINDS = ["sqlite", "duckdb", "postgresql", "mariadb", *(["trino"] if TRINO else [])]
@@ -85,11 +86,8 @@ class Site:
         self.folder, self.app = folder, create_app(folder)
         self.app.testing = True
 
-    def run(self, *arguments, fails=False, typed=None):
-        words, settings = list(map(str, arguments)), {"WORKINGS_INSTANCE": str(self.folder)}
-        result = CliRunner().invoke(main, words, typed, settings, catch_exceptions=False)
-        assert bool(result.exit_code) == fails, result.output
-        return result.output
+    def run(self, *arguments, **options):
+        return run_command(*arguments, instance=self.folder, **options)
 
     def publish(self, outside, table, *options):
         """The table's slug, which is also the name of its connection."""

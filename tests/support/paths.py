@@ -1,3 +1,5 @@
+"""Folders of the checkout."""
+
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -1,16 +1,16 @@
+"""Test clients that sign in and press buttons, and fixtures for accounts."""
+
 import io
 import re
+from functools import partial
 from html.parser import HTMLParser
 
 import pytest
-from click.testing import CliRunner
 from werkzeug.datastructures import MultiDict
 
-from tests.support.sites import (
-    Guest,
-)
+from tests.support.commands import run_command
+from tests.support.sites import Guest
 from webapp.accounts.users import Accounts
-from webapp.cli import main
 
 PASSWORD = "four plain words here"
 SIGN_IN = "/account/sign-in"
@@ -119,10 +119,4 @@ def bob(site):
 
 @pytest.fixture
 def workings(make_site):
-    def workings(*arguments, fails=False, typed=f"{PASSWORD}\n"):
-        words = list(map(str, arguments))
-        result = CliRunner().invoke(main, words, input=typed, catch_exceptions=False)
-        assert bool(result.exit_code) == fails, result.output
-        return result.output
-
-    return workings
+    return partial(run_command, typed=f"{PASSWORD}\n")

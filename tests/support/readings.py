@@ -1,3 +1,5 @@
+"""Answers the question that ambiguous text raises."""
+
 import pytest
 
 from mathcore import AmbiguityError

@@ -1,6 +1,7 @@
 """`workings serve` on a free loopback port, for tests and benchmarks."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -41,16 +42,22 @@ def is_listening(port):
 
 
 @contextmanager
-def running(command, log, **options):
-    """A process that is stopped at the end of the block."""
+def running(command, log, is_ready=lambda: True, stop=signal.SIGTERM, **options):
+    """A process, from the moment that it is ready until the end of the block."""
     with (
         log.open("ab") as output,
         subprocess.Popen(command, stdout=output, stderr=output, **options) as process,
     ):
         try:
+            wait_until(lambda: process.poll() is not None or is_ready(), 240)
+            assert process.poll() is None, log.read_text()[-3000:]
             yield process
         finally:
-            process.terminate()
+            process.send_signal(stop)
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,6 @@ def serving(folder, workers=1, program=(_WORKINGS,), **environment):
     port, instance, log = free_port(), folder / "instance", folder / "workings.log"
     command = [*program, "serve", "--host=127.0.0.1", f"--port={port}", f"--workers={workers}"]
     environment = os.environ | {"WORKINGS_INSTANCE": str(instance)} | environment
-    with running(command, log, cwd=folder, env=environment) as process:
-        wait_until(lambda: f":{port}/" in log.read_text() or process.poll() is not None)
-        assert process.poll() is None, log.read_text()
+    options = {"cwd": folder, "env": environment}
+    with running(command, log, lambda: f":{port}/" in log.read_text(), **options) as process:
         yield Server(process, port, instance, log)

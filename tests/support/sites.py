@@ -1,3 +1,5 @@
+"""Fixtures for a small site of its own, and a guest who uploads to it."""
+
 import io
 import re
 
@@ -5,6 +7,7 @@ import pytest
 
 from mathcore.worked import Notice
 from webapp import create_app
+from webapp.accounts import passwords
 from webapp.lessons import catalogue
 from webapp.lessons.blocks import Prose
 from webapp.lessons.fields import Group, TextField
@@ -71,6 +74,7 @@ def make_site(tmp_path, monkeypatch):
     )
     lessons = (*kept, Total())
     monkeypatch.setattr(catalogue, "lessons", lambda: lessons)
+    monkeypatch.setattr(passwords, "METHOD", "scrypt:256:8:1")  # a quick one
     monkeypatch.setattr(upload, "PATIENCE_SECONDS", 60)
     monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path / "site"))
 

@@ -12,8 +12,9 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tests.support.database_servers import answers, running
+from tests.support.database_servers import answers
 from tests.support.paths import ROOT
+from tests.support.server import free_port, running
 
 HOST = "127.0.0.1"
 _JVM = [
@@ -27,11 +28,6 @@ _JVM = [
     "-Dfile.encoding=UTF-8",
 ]
 _CATALOGS = {"memory": {"memory.max-data-per-node": "200MB"}, "tpch": {}}
-
-
-def _free_port():
-    with socket.create_server((HOST, 0)) as held:
-        return held.getsockname()[1]
 
 
 def _write(path, settings):
@@ -50,20 +46,22 @@ def _node(prefix, folder, config, is_ready):
     # `run` replaces the launcher with Java, so the process that we stop is the server.
     command = [sys.executable, prefix / "opt/trino-server/bin/launcher.py", "run", "--etc-dir", etc]
     path = {"PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-    return running(command, folder / "log", is_ready, signal.SIGKILL, env=os.environ | path)
+    return running(
+        command, folder / "log", is_ready, signal.SIGKILL, cwd=folder, env=os.environ | path
+    )
 
 
 @contextmanager
 def trino(prefix):
     """The URL of an empty schema. The coordinator leaves all the scanning to the worker."""
     with ExitStack() as stack:
-        folder, port = Path(stack.enter_context(tempfile.TemporaryDirectory())), _free_port()
+        folder, port = Path(stack.enter_context(tempfile.TemporaryDirectory())), free_port()
         url = f"trino://workings@{HOST}:{port}/memory/default"
         shared = {"discovery.uri": f"http://{HOST}:{port}", "query.max-memory": "1GB"}
         leads = {"coordinator": "true", "node-scheduler.include-coordinator": "false"}
         config = shared | leads | {"http-server.http.port": port}
         stack.enter_context(_node(prefix, folder / "coordinator", config, lambda: _listens(port)))
-        config = shared | {"coordinator": "false", "http-server.http.port": _free_port()}
+        config = shared | {"coordinator": "false", "http-server.http.port": free_port()}
         scan = "SELECT count(*) FROM tpch.tiny.nation"
         stack.enter_context(_node(prefix, folder / "worker", config, lambda: answers(url, scan)))
         yield url

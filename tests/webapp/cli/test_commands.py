@@ -8,17 +8,14 @@ from datetime import date
 import pytest
 
 from tests.support.paths import FIRST_RELEASE
+from tests.support.people import link
 from tests.support.sites import Guest
-
-
-def link(output):
-    return output.split()[-1].removeprefix("http://127.0.0.1:8000")
 
 
 def test_an_import_prints_the_public_address(workings, pets, monkeypatch):
     monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example/")
     output = workings("import", pets, "--name=pets", "--public")
-    assert link(output) == "https://stats.example/tables/pets"
+    assert output.split()[-1] == "https://stats.example/tables/pets"
 
 
 def test_a_private_import_is_claimed_by_the_first_browser(workings, pets, owner, stranger):

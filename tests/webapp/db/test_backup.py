@@ -17,35 +17,11 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
+from tests.support.backups import members, rewrite, sql, state
 from tests.support.paths import FIRST_RELEASE
 from tests.support.sites import Guest
 from webapp.cli import main
 from webapp.db.backup import archive, work_folders
-
-
-def state(folder):
-    """Every file's bytes."""
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as database, database:
-        return database.execute(statement).fetchall()
-
-
-def members(path):
-    with zipfile.ZipFile(path) as whole:
-        return {name: whole.read(name) for name in whole.namelist()}
-
-
-def rewrite(path, changes):
-    """None removes a member."""
-    changed = members(path) | changes
-    with zipfile.ZipFile(path, "w") as out:
-        for name, content in changed.items():
-            if content is not None:
-                out.writestr(name, content)
 
 
 def altered(database, *statements):

@@ -3,13 +3,16 @@
 import random
 import shutil
 import sqlite3
+import stat
 from contextlib import closing
 
 import pytest
 
+from tests.support.backups import members, rewrite, sql, state
+from tests.support.paths import FIRST_RELEASE, ROOT
 from tests.support.sites import Guest
-from tests.webapp.db.test_backup import FIRST_RELEASE, members, rewrite, sql, state
-from webapp.db.data_folder import SiteError
+from webapp import create_app
+from webapp.db.data_folder import SiteError, find_instance
 from webapp.db.models.tables import TABLES, now
 from webapp.db.secure_delete import erase_traces
 
@@ -140,3 +143,16 @@ def test_rows_that_sqlite_has_moved_leave_no_trace(site, tmp_path):
     erase_traces(engine)
     content = file.read_bytes()
     assert [slug for slug in dead if slug.encode() in content] == []
+
+
+def test_the_secret_is_made_once_and_kept_private(tmp_path):
+    first, again, other = (create_app(tmp_path / name).secret_key for name in "aab")
+    assert first == again != other
+    assert stat.S_IMODE((tmp_path / "a" / "secret_key").stat().st_mode) == 0o600
+
+
+def test_the_data_folder_rule(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path))
+    assert find_instance() == tmp_path.resolve()
+    monkeypatch.delenv("WORKINGS_INSTANCE")
+    assert find_instance() == ROOT / "instance"

@@ -1,4 +1,4 @@
-"""Whose turn is next."""
+"""Which waiting request an idle worker takes next."""
 
 from concurrent.futures import Future
 

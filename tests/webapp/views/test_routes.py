@@ -1,11 +1,7 @@
 import re
-import stat
 
 import pytest
 
-from tests.support.paths import ROOT
-from webapp import create_app
-from webapp.db.data_folder import find_instance
 from webapp.lessons import catalogue
 
 
@@ -63,16 +59,3 @@ def test_part_picks_a_chart_or_table(client):
 
 def test_tracking_parameters_change_nothing(ask):
     assert ask("/distributions/t", df=3, utm_source="mail") == ask("/distributions/t", df=3)
-
-
-def test_the_secret_is_made_once_and_kept_private(tmp_path):
-    first, again, other = (create_app(tmp_path / name).secret_key for name in "aab")
-    assert first == again != other
-    assert stat.S_IMODE((tmp_path / "a" / "secret_key").stat().st_mode) == 0o600
-
-
-def test_the_data_folder_rule(monkeypatch, tmp_path):
-    monkeypatch.setenv("WORKINGS_INSTANCE", str(tmp_path))
-    assert find_instance() == tmp_path.resolve()
-    monkeypatch.delenv("WORKINGS_INSTANCE")
-    assert find_instance() == ROOT / "instance"

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.people import Person, join, link, script
-from tests.webapp.accounts.test_routes import requests
+from tests.support.routes import every_request
 from webapp.lessons.view import MEDIA_TYPES
 
 CLAIM = "Claim this table"
@@ -26,7 +26,9 @@ def owner(site):
 @pytest.mark.parametrize("method", ["GET", "HEAD"])
 def test_no_address_claims_or_shows_it(site, path, role, method):
     person, slug = join(site, "ann", role) if role else Person(site), path.rpartition("/")[2]
-    routes = [each for verb, each in requests(site, slug=[slug]) if verb == "GET" and slug in each]
+    routes = [
+        each for verb, each in every_request(site, slug=[slug]) if verb == "GET" and slug in each
+    ]
     ends = ["", *(f".{suffix}" for suffix in MEDIA_TYPES)]
     for each in [*routes, *(f"/lessons/test-total{end}?table={slug}" for end in ends)]:
         with person.client.open(each, method=method) as reply:

@@ -1,16 +1,15 @@
 """Every role against every route and format, taken from the app's own list."""
 
-import itertools
 import re
 
 import pytest
 from flask import g
 
 from tests.support.people import SIGN_IN, Person, join, script
+from tests.support.routes import every_request
 from webapp import create_app
 from webapp.accounts.permissions import GRANTS, Permission, demand, needs, required_permission
 from webapp.lessons.view import MEDIA_TYPES
-from webapp.pages.tables.base import views
 
 # Written apart from the table of permissions, as a check on it. The first match counts.
 RANKS = ("outsider", "guest", "member", "teacher", "admin")
@@ -24,27 +23,6 @@ LEAST = {
     r"POST /uploads.*|GET /.*": "guest",
 }
 NOT_FOR_TOKENS = r"POST .*|GET /(account(?!/sign-in).*|(admin|guest|uploads)/.*|tables/.*/delete)"
-SAMPLES = {
-    "suffix": list(MEDIA_TYPES),
-    "view": [view for view in views() if view],
-    "slug": ["pets"],
-    "token": ["0"],
-    "name": ["member"],
-    "filename": ["site.css"],
-    "page": ["tables/customers"],
-}
-
-
-def requests(app, **samples):
-    """Each method and path. A new kind of argument needs a sample here."""
-    urls, samples = app.url_map.bind("localhost"), SAMPLES | samples
-    for rule in app.url_map.iter_rules():
-        names = sorted(rule.arguments - set(rule.defaults or ()))
-        for values in itertools.product(*(samples[name] for name in names)):
-            path = rule.build(dict(zip(names, values, strict=True)))[1]
-            for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
-                assert urls.test(path, method)
-                yield method, path
 
 
 def least(line):
@@ -80,7 +58,7 @@ def test_every_route_declares_a_permission(app):
 def test_every_role_against_every_route_and_format(gated, role):
     app, people = gated
     closed = app.config["REQUIRE_SIGN_IN"]
-    for method, path in requests(app):
+    for method, path in every_request(app):
         line, response = f"{method} {path}", people[role].client.open(path, method=method)
         if role == "token":
             expected = {403} if re.fullmatch(NOT_FOR_TOKENS, line) else {204}
@@ -102,7 +80,7 @@ def test_every_table_route_and_format_keeps_a_private_table_private(site, ann, b
     teacher = join(site, "tess", "teacher")
     others = [Person(site), join(site, "eve"), teacher, script(site, teacher.make_token())]
     readers = [ann, bob, admin, script(site, bob.make_token())]
-    pairs = zip(requests(site, slug=[slug]), requests(site, slug=["absent"]), strict=True)
+    pairs = zip(every_request(site, slug=[slug]), every_request(site, slug=["absent"]), strict=True)
     lesson = [f"/lessons/test-total{end}?table=" for end in ("", *(f".{s}" for s in MEDIA_TYPES))]
     extra = [(("GET", path + slug), ("GET", f"{path}absent")) for path in lesson]
     for (method, path), (_, unknown) in [*pairs, *extra]:
@@ -127,7 +105,7 @@ def test_every_form_refuses_a_missing_token_and_another_site(site, admin):
         "name": ["root"],
     }
     token = admin.token(SIGN_IN)
-    for method, path in requests(site, **samples):
+    for method, path in every_request(site, **samples):
         if method == "POST":
             abroad = {"data": {"csrf_token": token}, "headers": {"Sec-Fetch-Site": "cross-site"}}
             assert admin.client.post(path, **abroad).status_code == 403, path
