@@ -67,8 +67,9 @@ def test_of_many_bars_the_highest_are_kept_in_their_order():
 
 
 def test_an_undefined_bar_says_so_and_a_reference_spans_the_chart():
-    chart = bar_chart("ab", {"y": [None, Fraction(1, 4)]}, "x", reference=("Needed", 2))
+    chart = bar_chart("ab", {"y": [None, Fraction(1, 4)]}, "x")
     assert marks(chart, Label)[0].texts == ["undefined", "0.25"]
+    chart = bar_chart("ab", {"y": [1, 3]}, "x", reference=("Needed", 2))
     (line,) = marks(chart, Line)
     assert (line.x, list(line.y), line.label) == (chart.x_range, [2, 2], "Needed")
 
