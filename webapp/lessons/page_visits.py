@@ -27,7 +27,7 @@ _MOVES = sa.table("page_moves", sa.column("source"), sa.column("target"), sa.col
 _log = logging.getLogger(__name__)
 
 
-class Tally:
+class MoveCounter:
     """One process's moves. Its own thread writes them, so no page waits for the database."""
 
     def __init__(self, engine: sa.Engine) -> None:
@@ -71,7 +71,7 @@ class Tally:
 
 
 def register(app: Flask) -> None:
-    tally = app.extensions["visits"] = Tally(app.extensions["database"])
+    tally = app.extensions["visits"] = MoveCounter(app.extensions["database"])
     # Unlike atexit, this also runs when one of multiprocessing's children stops.
     Finalize(None, tally.write, exitpriority=0)
     app.after_request(_count)

@@ -8,8 +8,15 @@ from typing import Any, NamedTuple
 from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError
 from webapp.lessons.data_input import ColumnMenu, Unused
-from webapp.lessons.fields import ChoiceField, ChoicesField, Field, NumberField, NumbersField, Query
-from webapp.lessons.fields.base import fields_of
+from webapp.lessons.fields import (
+    ChoiceField,
+    ChoicesField,
+    Field,
+    NumberField,
+    NumbersField,
+    Query,
+    fields_of,
+)
 from webapp.lessons.fields.grid import GridField
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.fields.table import TableField

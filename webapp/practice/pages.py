@@ -18,7 +18,7 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.lesson import Example, Lesson
 from webapp.lessons.search import Entry
-from webapp.practice.question import Topic
+from webapp.practice.question import PracticeTopic
 from webapp.practice.sheets import FOR_PRACTICE, MIXED, PER_TOPIC, Assignment, Pack, Sheet
 from webapp.practice.topics import TOPICS
 from webapp.render.links import Link
@@ -73,7 +73,7 @@ class SheetPage(Lesson[Pack]):
 
     section = "practice"
 
-    def __init__(self, topic: Topic | None = None) -> None:
+    def __init__(self, topic: PracticeTopic | None = None) -> None:
         self.is_mixed = topic is None
         self.slug, self.title = (topic.slug, topic.title) if topic else (MIXED, "Mixed practice")
         self.summary = self.intro = topic.summary if topic else "Questions from several topics."

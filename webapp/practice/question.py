@@ -62,7 +62,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Calculation:
+class PageRun:
     """One run of a page, which may answer several questions."""
 
     submission: Submission
@@ -70,7 +70,7 @@ class Calculation:
     numbers: Numbers
 
     @classmethod
-    def of(cls, question: Question) -> "Calculation":
+    def of(cls, question: Question) -> "PageRun":
         lesson = catalogue.lesson_at(question.path)
         submission = Submission.of(lesson, as_query(question.query))
         assert not submission.errors, submission.errors
@@ -82,7 +82,7 @@ class Calculation:
 @dataclass(frozen=True)
 class Solution:
     question: Question
-    calculation: Calculation
+    calculation: PageRun
 
     @property
     def answer(self) -> float:
@@ -122,7 +122,7 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class Topic:
+class PracticeTopic:
     """A sheet has one question of each of `kinds`.
 
     Links to sheets outlive upgrades, so never change what a published topic asks, nor the order of

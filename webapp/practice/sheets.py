@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mathcore.worked import Formula, Table
-from webapp.practice.question import Calculation, Question, Solution, Topic
+from webapp.practice.question import PageRun, PracticeTopic, Question, Solution
 from webapp.practice.random_draws import Draws
 from webapp.render.links import Link, QueryText
 
@@ -20,7 +20,7 @@ FOR_PRACTICE = (
 class Assignment:
     """Every student gets the same kinds of question: `each` from every topic."""
 
-    topics: Sequence[Topic]
+    topics: Sequence[PracticeTopic]
     each: int
     seed: int
 
@@ -29,7 +29,7 @@ class Assignment:
         return self.topics[0].title if len(self.topics) == 1 else "Mixed practice"
 
     @cached_property
-    def kinds(self) -> list[tuple[Topic, int]]:
+    def kinds(self) -> list[tuple[PracticeTopic, int]]:
         return [
             (topic, kind)
             for topic in self.topics
@@ -90,14 +90,14 @@ class Pack:
         return [Sheet(self.assignment, student) for student in self.students]
 
     @cached_property
-    def _calculations(self) -> dict[str, Calculation]:
+    def _calculations(self) -> dict[str, PageRun]:
         return {}
 
     def solution(self, question: Question) -> Solution:
         """A calculation that several questions share is done once."""
         name = f"{question.path}{question.query}"
         if name not in self._calculations:
-            self._calculations[name] = Calculation.of(question)
+            self._calculations[name] = PageRun.of(question)
         return Solution(question, self._calculations[name])
 
     def solutions(self, sheet: Sheet) -> list[Solution]:

@@ -66,7 +66,7 @@ def test_a_failed_write_fails_no_page_and_loses_nothing(app, client):
 
 def test_several_writers_lose_no_count(app):
     def work(_):
-        tally = page_visits.Tally(app.extensions["database"])
+        tally = page_visits.MoveCounter(app.extensions["database"])
         for _ in range(5):
             tally.add(Counter([(BAYES, NORMAL)]))
             tally.write()

@@ -10,7 +10,9 @@ from mathcore.formatting.numbers import input_text
 from mathcore.params import Param
 from mathcore.worked import Calculation, answer_of
 from webapp.lessons.blocks import Prose
-from webapp.lessons.fields.base import ChoiceField, Field, Inputs, NumberField, Query
+from webapp.lessons.fields.base import Field, Inputs, Query
+from webapp.lessons.fields.choice import ChoiceField
+from webapp.lessons.fields.number import NumberField
 
 
 @dataclass(frozen=True)

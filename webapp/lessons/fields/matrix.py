@@ -12,7 +12,9 @@ from mathcore.linalg.budget import affordable
 from mathcore.reading import parse_number, read_matrix
 from mathcore.reading.matrices import matrix_sheet
 from mathcore.reading.numbers import is_numeric
-from webapp.lessons.fields.base import Builder, DataField, Group, Query, TextField
+from webapp.lessons.fields.base import Query, TextField
+from webapp.lessons.fields.group import Builder, Group
+from webapp.lessons.fields.typed_data import DataField
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."

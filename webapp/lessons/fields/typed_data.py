@@ -1,18 +1,67 @@
-"""A field for each shape that `mathcore.reading` knows, besides lists and matrices."""
+"""Boxes for typed or pasted data, one for each shape that `mathcore.reading` knows."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from mathcore import reading
-from mathcore.params import Domain
+from mathcore.errors import InputError, quoted
+from mathcore.params import REAL, Domain, Param
+from mathcore.reading import read_numbers
 from mathcore.reading.baskets import BasketList
 from mathcore.reading.counts import MAX_COUNT, TwoWayTable
 from mathcore.reading.labels import Tally
 from mathcore.reading.lists import NumberList
 from mathcore.reading.named_lists import NamedLists, read_named_lists
 from mathcore.reading.points import PointList
-from webapp.lessons.fields.base import DataField, NumbersField
+from webapp.lessons.fields.base import Field, Query
 
 _COUNT = Domain(0, MAX_COUNT, whole=True)
+
+
+@dataclass(frozen=True)
+class DataField(Field):
+    """Typed or pasted data, in a box that keeps its lines and grows with them."""
+
+    widget = "data"
+    _: KW_ONLY
+    lines: int = 1
+
+    def parse(self, text: str) -> Any:
+        """The text itself, for a lesson that reads it beside a table."""
+        return text
+
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        value = self.read(query)
+        return value, getattr(value, "notices", ())
+
+
+@dataclass(frozen=True)
+class NumbersField(DataField):
+    """Gives a `NumberList`: a list of exact Fractions, with any heading and labels.
+
+    A `sample` may have missing values. In a `ratio`, colons separate. With `shares`, counts may be
+    percentages, which `NumberList.of` turns into counts.
+    """
+
+    domain: Domain = REAL
+    _: KW_ONLY
+    sample: bool = False
+    ratio: bool = False
+    shares: bool = False
+
+    def parse(self, text: str) -> NumberList:
+        numbers = self._numbers(text)
+        if not numbers:
+            raise InputError(self.name, f"{quoted(text)} holds no numbers.")
+        each = Param(self.name, "", "Each number in the list", self.domain)
+        for number in () if self.shares and numbers.unit == "%" else numbers:
+            each.check(number)
+        return numbers
+
+    def _numbers(self, text: str) -> NumberList:
+        whole = self.domain.whole
+        return read_numbers(text, self.name, sample=self.sample, ratio=self.ratio, whole=whole)
 
 
 @dataclass(frozen=True)

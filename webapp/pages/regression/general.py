@@ -1,6 +1,7 @@
 """Regression on any stored or pasted table."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from mathcore import InputError
 from mathcore.columns.roles import MOST_CHOICES, unused
@@ -33,12 +34,12 @@ _BRAKING = (
 
 
 class FormulaField(TextField):
-    def doubts(self, query: Query) -> Iterator[str]:
-        if _is_unasked(query):
-            yield (
-                f"No formula was given, so the page opens on {self.default}. To explain another "
-                "column, or to use others, change the formula."
-            )
+    def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
+        notice = (
+            f"No formula was given, so the page opens on {self.default}. To explain another "
+            "column, or to use others, change the formula."
+        )
+        return self.read(query), [notice] * _is_unasked(query)
 
 
 class Regression(RegressionPage):

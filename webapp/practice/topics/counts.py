@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from webapp.practice.question import Question, Topic, percent
+from webapp.practice.question import PracticeTopic, Question, percent
 from webapp.practice.random_draws import Draws
 
 # Each story, and what its successes do.
@@ -115,14 +115,14 @@ def _given_some(draws: Draws) -> Question:
 
 
 _SIMPLE = (("exactly",), _LOW, _HIGH)
-BINOMIAL = Topic(
+BINOMIAL = PracticeTopic(
     "binomial",
     "Binomial probabilities",
     "Exactly, at most, at least and between, in a fixed number of trials.",
     (*(partial(_successes, each) for each in _SIMPLE), _successes_between, _any_success),
     position=20,
 )
-POISSON = Topic(
+POISSON = PracticeTopic(
     "poisson",
     "Poisson probabilities",
     "Counts of random events, with a change of interval and a condition.",

@@ -5,7 +5,7 @@ from functools import partial
 
 from mathcore.worked import Table
 from webapp.datasets.examples import read_rows
-from webapp.practice.question import Question, Topic, percent
+from webapp.practice.question import PracticeTopic, Question, percent
 from webapp.practice.random_draws import Draws
 
 # What is said of a customer with each value of each column.
@@ -147,14 +147,14 @@ def _gain(draws: Draws) -> Question:
     return _customers(problem, f"I({target}; {by})", "bits")
 
 
-CONDITIONAL = Topic(
+CONDITIONAL = PracticeTopic(
     "conditional-probability",
     "Conditional probability",
     "Joint and conditional probabilities from a table, and Bayes’ rule.",
     (_joint, partial(_conditional, 1), partial(_conditional, 2), _screening, _suppliers),
     position=70,
 )
-ENTROPY = Topic(
+ENTROPY = PracticeTopic(
     "entropy",
     "Entropy",
     "Entropy from counts; joint entropy, conditional entropy and information gain from a table.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Formula
-from webapp.practice.question import Question, Topic
+from webapp.practice.question import PracticeTopic, Question
 from webapp.practice.random_draws import Draws
 
 Rows = Sequence[Sequence[int]]
@@ -88,7 +88,7 @@ def _growth(draws: Draws) -> Question:
     )
 
 
-MATRICES = Topic(
+MATRICES = PracticeTopic(
     "matrices",
     "Matrices",
     "Determinants, row swaps, a pair of equations and an eigenvalue.",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from webapp.practice.question import Question, Topic, percent
+from webapp.practice.question import PracticeTopic, Question, percent
 from webapp.practice.random_draws import Draws
 
 # What is measured, of what, its unit, the possible means and standard deviations.
@@ -151,14 +151,14 @@ def _stock(draws: Draws) -> Question:
     )
 
 
-NORMAL = Topic(
+NORMAL = PracticeTopic(
     "normal",
     "Normal probabilities",
     "One tail, two tails and intervals, from a standard deviation or a variance.",
     (_below, _above, _between, _outside, _from_variance),
     position=10,
 )
-QUANTILES = Topic(
+QUANTILES = PracticeTopic(
     "quantiles",
     "Quantiles",
     "Percentiles, cut-offs, critical values, guarantees and stock levels.",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mathcore.worked import Table
-from webapp.practice.question import Question, Topic
+from webapp.practice.question import PracticeTopic, Question
 from webapp.practice.random_draws import Draws
 
 # The story, and whether y rises or falls with x.
@@ -48,7 +48,7 @@ def _line(asked: str, key: str, places: int, steps: tuple[str, ...], draws: Draw
     )
 
 
-REGRESSION = Topic(
+REGRESSION = PracticeTopic(
     "regression",
     "Regression",
     "The slope, a prediction, R², the residual standard deviation and F, from five points.",
