@@ -85,7 +85,7 @@ def choose(
         preview: Gives the first rows of some columns, to be shown with a question.
 
     >>> from mathcore.worked import answer_of
-    >>> table = [Heading("id", identifier=True), Heading("size", "text"), Heading("kg")]
+    >>> table = [Heading("size", "text"), Heading("kg")]
     >>> answer_of(choose([Role("class", "Class", CATEGORY), Role("x", "Value")], table))
     {'class': ['size'], 'x': ['kg']}
     """

@@ -18,4 +18,5 @@ def listed(parts: Sequence[str], word: str = "and", most: int = 6, total: int = 
 
 
 def named(names: Sequence[str], word: str = "and") -> str:
+    """As `listed`, with each name in quotation marks."""
     return listed([quoted(name) for name in names], word)
