@@ -68,9 +68,8 @@ def substitution(distribution: Distribution, term: Term) -> Formula:
 
 
 def region_formula(distribution: Distribution, region: Region, name: str = "X") -> Formula:
-    parts = [
-        inequality(distribution, part, name) for part in possible(distribution, region).intervals
-    ]
+    intervals = possible(distribution, region).intervals
+    parts = [inequality(distribution, part, name) for part in intervals]
     return Formula.join(r"\text{ or }", parts or ["impossible"])
 
 
