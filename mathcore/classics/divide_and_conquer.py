@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mathcore.classics.ordered import Item, comparable
-from mathcore.worked import Calculation, Step, answer_of
+from mathcore.classics.inputs import Item, comparable
+from mathcore.worked import Calculation, Step, short_repr, with_working
 
 
 class Progress(NamedTuple):
@@ -13,8 +13,9 @@ class Progress(NamedTuple):
     comparisons: int
 
 
+@short_repr("value", "place", "comparisons")
 @dataclass(frozen=True)
-class Knockout:
+class Tournament:
     """`winners` gives the place of each span's maximum, in the order that they were decided."""
 
     numbers: Sequence[Item]
@@ -39,16 +40,16 @@ def halves(span: range) -> tuple[range, range]:
     return span[:middle], span[middle:]
 
 
-def maximum(numbers: Iterable[Item]) -> Knockout:
-    """
-    >>> found = maximum([3, 9, 4, 9, 1])
-    >>> found.value, found.place, found.comparisons
-    (9, 1, 4)
-    """
-    return answer_of(halving(numbers))
+@with_working
+def maximum(numbers: Iterable[Item]) -> Calculation[Tournament]:
+    """The largest number and its place, from the maxima of the two halves.
 
+    Args:
+        numbers: Compared exactly. The first of equal maxima wins.
 
-def halving(numbers: Iterable[Item]) -> Calculation[Knockout]:
+    >>> maximum([3, 9, 4, 9, 1])
+    Tournament(value=9, place=1, comparisons=4)
+    """
     items = comparable(numbers)
     winners: dict[range, int] = {}
 
@@ -81,4 +82,4 @@ def halving(numbers: Iterable[Item]) -> Calculation[Knockout]:
         method="divide and conquer",
         state=Progress(whole, 0),
     )
-    return Knockout(items, winners, (yield from largest(whole)))
+    return Tournament(items, winners, (yield from largest(whole)))

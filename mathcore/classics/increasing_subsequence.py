@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mathcore.classics.ordered import Item, comparable
-from mathcore.worked import Calculation, Step, Table, answer_of
+from mathcore.classics.inputs import Item, comparable
+from mathcore.worked import Calculation, Step, Table, short_repr, with_working
 
 _ENDS_SHOWN = 12
 
@@ -20,8 +20,9 @@ class Progress(NamedTuple):
     last: int  # the place of the link that ends the chain in hand
 
 
+@short_repr("values", "places")
 @dataclass(frozen=True)
-class Chains:
+class Subsequence:
     """`previous` gives, for each place, the one before it in a longest chain that ends there."""
 
     numbers: Sequence[Item]
@@ -44,15 +45,16 @@ class Chains:
         return [self.numbers[place] for place in self.places]
 
 
-def longest_increasing(numbers: Iterable[Item]) -> Chains:
-    """
-    >>> longest_increasing([4, 2, 6, 3, 1, 5]).values
-    [2, 3, 5]
-    """
-    return answer_of(chaining(numbers))
+@with_working
+def longest_increasing(numbers: Iterable[Item]) -> Calculation[Subsequence]:
+    """A longest subsequence that rises strictly, by patience sorting.
 
+    Args:
+        numbers: Compared exactly.
 
-def chaining(numbers: Iterable[Item]) -> Calculation[Chains]:
+    >>> longest_increasing([4, 2, 6, 3, 1, 5])
+    Subsequence(values=[2, 3, 5], places=[1, 3, 5])
+    """
     items = comparable(numbers)
     ends: list[int] = []
     previous: list[int | None] = []
@@ -87,7 +89,7 @@ def chaining(numbers: Iterable[Item]) -> Calculation[Chains]:
         )
         title = "Link $place goes to $number"
         yield Step(title, text, values=values, table=table, state=Progress(place + 1, place))
-    chains = Chains(items, previous, ends[-1])
+    chains = Subsequence(items, previous, ends[-1])
     yield Step(
         "Trace back",
         "The longest chain has length $length and ends on $end. Each link remembers the one that "

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mathcore.errors import InputError, quoted
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Notice, Step, Table, with_working
+from mathcore.worked import Calculation, Notice, Step, Table, short_repr, with_working
 
 LARGEST = 3999
 NUMBER = Param("value", "n", "The number", Domain(1, LARGEST, whole=True))
@@ -23,6 +23,7 @@ class Term(NamedTuple):
     worth: int  # negative for a letter that is taken away
 
 
+@short_repr("number", "numeral")
 @dataclass(frozen=True)
 class Conversion:
     terms: Sequence[Term]
@@ -46,7 +47,7 @@ def to_roman(number: int) -> Calculation[str]:
     >>> to_roman(1994)
     'MCMXCIV'
     """
-    return (yield from writing(number)).numeral
+    return (yield from write_numeral(number)).numeral
 
 
 @with_working
@@ -59,10 +60,10 @@ def from_roman(numeral: str) -> Calculation[int]:
     >>> from_roman("mcmxciv")
     1994
     """
-    return (yield from reading(numeral)).number
+    return (yield from read_numeral(numeral)).number
 
 
-def writing(number: int) -> Calculation[Conversion]:
+def write_numeral(number: int) -> Calculation[Conversion]:
     """Each step's state is the number of terms so far."""
     left = int(NUMBER.check(number))
     terms: list[Term] = []
@@ -83,7 +84,7 @@ def writing(number: int) -> Calculation[Conversion]:
     return Conversion(terms)
 
 
-def reading(numeral: str) -> Calculation[Conversion]:
+def read_numeral(numeral: str) -> Calculation[Conversion]:
     """Takes standard numerals, and those that only add, such as a clock's IIII."""
     letters = unicodedata.normalize("NFKC", numeral).strip().upper()
     if not 0 < len(letters) <= _LONGEST or not set(letters) <= set(_LETTERS):

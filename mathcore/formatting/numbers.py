@@ -10,6 +10,8 @@ import numpy as np
 
 from mathcore.numerics.floats import Tiny
 
+__all__ = ["DEFAULT_DIGITS", "Fixed", "Number", "exact_text", "input_text", "round_number"]
+
 Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
 
 _FLOATS = (float, np.float64)
@@ -49,7 +51,7 @@ class RoundedNumber(NamedTuple):
 
 
 def round_number(number: Number, digits: int) -> RoundedNumber:
-    """Round to significant digits. Trailing zeros stay only where something was rounded away.
+    """Round `number` to significant `digits`. Trailing zeros stay only if something was lost.
 
     >>> [str(round_number(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
     ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
@@ -111,7 +113,7 @@ def _rounded(value: Decimal, digits: int) -> RoundedNumber:
 
 
 def input_text(number: Number, digits: int = 15) -> str:
-    """A computed number as it would be typed into a field.
+    """A computed `number` as it would be typed into a field, to significant `digits`.
 
     >>> input_text(0.1 + 0.2), input_text(1e6)
     ('0.3', '1000000')
@@ -120,7 +122,7 @@ def input_text(number: Number, digits: int = 15) -> str:
 
 
 def exact_text(number: Fraction) -> str:
-    """Text that reads back as exactly this number.
+    """Text that reads back as exactly this `number`.
 
     >>> exact_text(Fraction(1, 3)), exact_text(Fraction(5, 2))
     ('1/3', '2.5')

@@ -1,18 +1,21 @@
 """Reprs that fit on a line or two, however much a result holds."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeVar
 
 from mathcore.numerics.floats import Tiny
-from mathcore.steps import Grid, Table
+from mathcore.steps import Grid, Table, unwrapped
+
+__all__ = ["short_repr"]
 
 Result = TypeVar("Result", bound=type)
 
 _LONGEST = 300
 _LONGEST_PART = 80
+_LEAST_ROOM = 8
 _MOST_ITEMS = 6
 
 
@@ -33,7 +36,7 @@ def short_repr(*names: str) -> Callable[[Result], Result]:
     """
 
     def decorate(result: Any) -> Any:
-        result.__repr__, result._shown = _repr, names
+        result.__repr__, result._shown = brief, names
         return result
 
     return decorate
@@ -41,58 +44,58 @@ def short_repr(*names: str) -> Callable[[Result], Result]:
 
 def shown_parts(result: object) -> dict[str, Any]:
     """The attributes that sum up a result; none if it is not that kind of object."""
-    names = getattr(result, "_shown", ()) or getattr(result, "_fields", ())
-    if not names and dataclasses.is_dataclass(result):
-        names = [field.name for field in dataclasses.fields(result) if field.repr]
+    kind = type(result)
+    names = getattr(kind, "_shown", ()) or getattr(kind, "_fields", ())
+    if not names and dataclasses.is_dataclass(kind):
+        names = [field.name for field in dataclasses.fields(kind) if field.repr]
     return {name: getattr(result, name) for name in names}
 
 
 def brief(value: Any, room: int = _LONGEST, digits: int = 6) -> str:
-    """Like `repr`, but with numbers rounded and long things abridged, in `room` characters."""
+    """Like `repr`, but with numbers rounded and long things abridged, in about `room` letters."""
+    value, inner = unwrapped(value), min(room * 2 // 3, _LONGEST_PART)
     if isinstance(value, Tiny | Fraction) or (isinstance(value, int) and abs(value) > 10**15):
         from mathcore.formatting.numbers import round_number  # it loads NumPy
 
         return str(round_number(value, digits))
     if isinstance(value, float | complex):
         return f"{value:.{digits}g}"
+    if room < _LEAST_ROOM:  # which also ends a result that refers to itself
+        return "…"
     if isinstance(value, Table):
         return f"<Table of {len(value.rows)} rows>"
     if isinstance(value, Grid) or hasattr(value, "__array_interface__"):
         return _array(value, room, digits)
     if isinstance(value, Mapping):
         pairs = islice(value.items(), _MOST_ITEMS)
-        items = [
-            f"{brief(key, room // 2)}: {brief(item, room // 2, digits)}" for key, item in pairs
-        ]
-        return f"{{{_joined(items, len(value), room - 2)}}}"
+        items = (f"{brief(key, inner, digits)}: {brief(x, inner, digits)}" for key, x in pairs)
+        return f"{{{_joined(items, len(value), room)}}}"
     if type(value) in (list, tuple):
-        items = [brief(item, room - 2, digits) for item in value[:_MOST_ITEMS]]
-        return f"[{_joined(items, len(value), room - 2)}]"
-    is_plain = not hasattr(type(value).__repr__, "__wrapped__")  # a dataclass's own is wrapped
-    text = " ".join(repr(value).split()) if is_plain or not shown_parts(value) else _repr(value)
-    if len(text) <= room:
-        return text
-    return f"{type(value).__name__}(…)" if shown_parts(value) else text[: room - 1] + "…"
+        items = (brief(item, inner, digits) for item in value[:_MOST_ITEMS])
+        return f"[{_joined(items, len(value), room)}]"
+    if parts := shown_parts(value):
+        kind = type(value).__name__
+        items = (f"{name}={brief(part, inner, digits)}" for name, part in parts.items())
+        return f"{kind}({_joined(items, len(parts), room - len(kind))})"
+    text = (
+        f"{type(value).__name__}()" if hasattr(value, "_shown") else " ".join(repr(value).split())
+    )
+    return text if len(text) <= room else text[: room - 1] + "…"
 
 
 def _array(value: Any, room: int, digits: int) -> str:
     array = value.array if isinstance(value, Grid) else value
-    if array.ndim == 1:
-        return brief(array[: _MOST_ITEMS + 1].tolist(), room, digits)
+    if array.ndim < 2:
+        return brief((array[: _MOST_ITEMS + 1] if array.ndim else array).tolist(), room, digits)
     text = brief(array.tolist(), room, digits) if array.size <= _MOST_ITEMS**2 else "…"
-    if "…" not in text:
-        return text
-    return f"<{type(value).__name__} {' × '.join(map(str, array.shape))}>"
+    return f"<{type(value).__name__} {' × '.join(map(str, array.shape))}>" if "…" in text else text
 
 
-def _joined(items: list[str], count: int, room: int) -> str:
-    """As many of the items as fit, and dots if that is fewer than `count`."""
-    while len(text := ", ".join(items + ["…"] * (len(items) < count))) > room and items:
-        items = items[:-1]
-    return text
-
-
-def _repr(result: object) -> str:
-    kind = type(result).__name__
-    parts = [f"{name}={brief(part, _LONGEST_PART)}" for name, part in shown_parts(result).items()]
-    return f"{kind}({_joined(parts, len(parts), _LONGEST - len(kind) - 2)})"
+def _joined(items: Iterable[str], count: int, room: int) -> str:
+    """As many of the items as fit between brackets, and dots if that is fewer than `count`."""
+    kept: list[str] = []
+    for item in items:
+        if len(", ".join([*kept, item, "…"])) + 2 > room:
+            break
+        kept.append(item)
+    return ", ".join(kept + ["…"] * (len(kept) < count))

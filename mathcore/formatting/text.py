@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
+from pylatexenc.macrospec import MacroSpec
 
 from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
 from mathcore.formatting.numbers import Number, round_number
@@ -16,10 +18,31 @@ from mathcore.steps import Formula, Grid, Marked, Value, unwrapped
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _PART = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _ATOM = re.compile(r"[\w.∞]*|\w*\([^()]*\)")
-_MACROS = get_default_latex_context_db()
-_FRACTION = MacroTextSpec("frac", f"{_OPEN}%s{_CLOSE}/{_OPEN}%s{_CLOSE}")
-_MACROS.add_context_category("fractions", [_FRACTION], prepend=True)
+_MARKED = f"{_OPEN}%s{_CLOSE}"
+# pylatexenc drops, in silence, any command that it does not know.
+_COMMANDS = {
+    **dict.fromkeys(["frac", "tfrac", "dfrac"], f"{_MARKED}/{_MARKED}"),
+    "binom": "C(%s, %s)",
+    "overline": f"not {_MARKED}",
+    "part": _MARKED,
+    "det": "det",
+    "iff": "⇔",
+    "ne": "≠",
+    "neg": "¬",
+    "|": "‖",
+}
+_SYNTAX, _MACROS = latexwalker.get_default_latex_context_db(), get_default_latex_context_db()
+_SYNTAX.add_context_category(
+    "ours", [MacroSpec(name, "{" * to.count("%s")) for name, to in _COMMANDS.items()], prepend=True
+)
+_MACROS.add_context_category("ours", [MacroTextSpec(*c) for c in _COMMANDS.items()], prepend=True)
 _TO_TEXT = LatexNodes2Text(_MACROS, strict_latex_spaces=True)
+_REWRITES = {
+    r"(?<!\\)([\^_])\{": r"\1\\part{",
+    r"\\sqrt\[(.*?)\]": r"root\1\\part",
+    r" *\\, *": " ",
+    r"(\\(?!left|right|q?quad)[a-zA-Z]+) (?!\{)": r"\1{} ",  # TeX would eat the space
+}
 
 
 def plain_text(value: Value, digits: int) -> str:
@@ -59,5 +82,8 @@ def _plain_formula(formula: Formula, digits: int) -> str:
 def _without_latex(latex: str) -> str:
     numbers = itertools.count()
     parts = (f"«slot{next(numbers)}»" if isinstance(part, Slot) else part for part in split(latex))
-    marked = re.sub(r"\^\{([^{}]*)\}", rf"^{_OPEN}\1{_CLOSE}", "".join(parts))
-    return str(_TO_TEXT.latex_to_text(marked)).replace("«", "${").replace("»", "}")
+    marked = "".join(parts)
+    for pattern, replacement in _REWRITES.items():
+        marked = re.sub(pattern, replacement, marked)
+    text = str(_TO_TEXT.latex_to_text(marked, latex_context=_SYNTAX))
+    return text.replace("«", "${").replace("»", "}")

@@ -1,9 +1,4 @@
-"""Five ways to say how alike two lists of numbers are.
-
->>> found = compare([1, 2, 3], [4, 6, 3])
->>> float(found.euclidean), float(found.manhattan)
-(5.0, 7.0)
-"""
+"""Five ways to say how alike two lists of numbers are."""
 
 import math
 from collections.abc import Iterator
@@ -13,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import centred
-from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
-from mathcore.worked import Calculation, Formula, Step, Table
+from mathcore.learning.points import (
+    centred,
+)
+from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
+from mathcore.numerics.arrays import Data
+from mathcore.worked import Calculation, Formula, Step, Table, short_repr, with_working
 
 
 class Products(NamedTuple):
@@ -38,6 +36,7 @@ class Products(NamedTuple):
         return math.copysign(root(self.ab**2 / (self.aa * self.bb)), self.ab)
 
 
+@short_repr("euclidean", "manhattan", "cosine", "pearson", "tanimoto")
 @dataclass(frozen=True)
 class Comparison:
     """A measure that is undefined for these lists is None."""
@@ -68,20 +67,25 @@ class Comparison:
         return ab / (aa + bb - ab) if aa or bb else None
 
 
-def compare(a: Numbers, b: Numbers) -> Comparison:
-    a, b = vector(a, "a"), vector(b, "b")
+@with_working
+def compare(a: Data, b: Data) -> Calculation[Comparison]:
+    """Two distances and three similarities. Each step's `state` is the name of its measure.
+
+    Args:
+        a: A list of numbers.
+        b: Another, equally long.
+
+    >>> compare([3, 0], [0, 4])
+    Comparison(euclidean=5, manhattan=7, cosine=0, pearson=-1, tanimoto=0)
+    """
+    a, b = as_vector(a, "a"), as_vector(b, "b")
     if len(a) != len(b):
         raise InputError("b", f"a has {len(a)} numbers and b has {len(b)}. Make them equally long.")
     if a.dtype != b.dtype:
         a, b = a.astype(float), b.astype(float)
     gaps, (mean_a, from_a), (mean_b, from_b) = a - b, centred(a), centred(b)
     sums = np.abs(gaps, out=gaps).sum(), gaps.dot(gaps), Products.of(a, b)
-    return Comparison(a, b, *sums, (mean_a, mean_b), Products.of(from_a, from_b))
-
-
-def comparing(a: Numbers, b: Numbers) -> Calculation[Comparison]:
-    """Each step's `state` is the name of its measure."""
-    found = compare(a, b)
+    found = Comparison(a, b, *sums, (mean_a, mean_b), Products.of(from_a, from_b))
     yield from _distance_steps(found)
     yield from _similarity_steps(found)
     return found
@@ -95,7 +99,7 @@ def _distance_steps(found: Comparison) -> Iterator[Step]:
         "The length of the straight line from a to b. Squaring lets one large gap outweigh many "
         "small ones.",
         r"\sqrt{\sum (a_i - b_i)^2} = \sqrt{$terms} = $d",
-        {"terms": written(gaps * gaps), "d": found.euclidean},
+        {"terms": first_terms(gaps * gaps), "d": found.euclidean},
         term_table(count, *given, ("(a_i - b_i)^2", gaps * gaps, found.squared)),
         state="euclidean",
     )
@@ -103,7 +107,7 @@ def _distance_steps(found: Comparison) -> Iterator[Step]:
         "Manhattan distance",
         "The length of the walk from a to b along a grid of streets. Each gap counts at its size.",
         r"\sum |a_i - b_i| = $terms = $d",
-        {"terms": written(abs(gaps)), "d": found.manhattan},
+        {"terms": first_terms(abs(gaps)), "d": found.manhattan},
         term_table(count, *given, ("|a_i - b_i|", abs(gaps), found.manhattan)),
         state="manhattan",
     )
@@ -150,6 +154,6 @@ def _similarity_steps(found: Comparison) -> Iterator[Step]:
         + " Here neither has anything."
         * (found.tanimoto is None),
         r"\frac{\sum a_i b_i}{\sum a_i^2 + \sum b_i^2 - \sum a_i b_i} = \frac{$ab}{$terms} = $s",
-        {"ab": ab, "terms": written(np.array([aa, bb, -ab])), "s": found.tanimoto},
+        {"ab": ab, "terms": first_terms(np.array([aa, bb, -ab])), "s": found.tanimoto},
         state="tanimoto",
     )

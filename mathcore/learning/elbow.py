@@ -5,14 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from mathcore.errors import InputError
 from mathcore.learning.kmeans import Clusters, cluster, count_different
-from mathcore.learning.points import Floats, Indices, Scaling
-from mathcore.worked import Calculation, Notice, Step, Table
+from mathcore.learning.points import (
+    Floats,
+    Indices,
+    Scaling,
+    as_points,
+)
+from mathcore.numerics.arrays import Data
+from mathcore.worked import Calculation, Notice, Step, Table, short_repr, with_working
 
 _MOST_K = 10
 _BUDGET_EACH = 2.5e7
 
 
+@short_repr("best_k", "errors", "silhouettes")
 @dataclass(frozen=True)
 class Elbow:
     silhouette: float | None  # of the clusters that were found
@@ -44,21 +52,37 @@ def silhouette(distances: Floats, labels: Indices) -> float | None:
     return float(np.mean((outside - inside) * (fellows > 0) / np.where(larger, larger, 1)))
 
 
-def choosing_k(
-    points: Floats, found: Clusters, scale: str = "none", seed: int = 1
+@with_working
+def choose_k(
+    points: Data, clusters: Clusters, scale: str = "none", seed: int = 1
 ) -> Calculation[Elbow]:
-    sample = Scaling.fitted(points, scale).apply(points[found.drawn])
+    """The squared error and the silhouette for each k up to 10, on at most 1,000 of the rows.
+
+    Args:
+        points: One row for each point.
+        clusters: What `cluster` made of them.
+        scale: As given to `cluster`.
+        seed: For the random starts.
+
+    >>> points = [[0], [1], [10], [11]]
+    >>> choose_k(points, cluster(points, 3)).best_k
+    2
+    """
+    points = as_points(points, "points")
+    if len(points) != len(clusters.labels):
+        raise InputError("points", "Give the points that these clusters were made from.")
+    sample = Scaling.fitted(points, scale).apply(points[clusters.sample])
     if len(sample) < len(points):
         yield Notice(f"The charts and silhouettes use {len(sample):,} rows, picked at random.")
     distances = cdist(sample, sample)
     tried = []
     for k in range(1, count_different(sample, _MOST_K) + 1):
         best = cluster(sample, k, starts=4, seed=seed, budget=_BUDGET_EACH)
-        if k == len(found.centres) and len(sample) == len(points):
-            best = min(found, best, key=lambda each: each.squared_error)
+        if k == len(clusters.centres) and len(sample) == len(points):
+            best = min(clusters, best, key=lambda each: each.squared_error)
         tried.append(best)
     elbow = Elbow(
-        silhouette(distances, found.labels[found.drawn]),
+        silhouette(distances, clusters.labels[clusters.sample]),
         [each.squared_error for each in tried],
         [silhouette(distances, each.labels) for each in tried],
     )

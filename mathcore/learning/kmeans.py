@@ -1,18 +1,11 @@
-"""k-means by Lloyd's method: give each point to its nearest centre, move the centres, repeat.
-
->>> points = [[1, 3], [1, 4], [2, 4], [3, 1], [4, 1], [4, 2]]
->>> found = cluster(points, centres=[[1, 3], [1, 4]])
->>> found.labels.tolist(), round(found.squared_error, 4)
-([1, 1, 1, 0, 0, 0], 2.6667)
-"""
+"""k-means by Lloyd's method: give each point to its nearest centre, move the centres, repeat."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
@@ -22,30 +15,41 @@ from mathcore.learning.points import (
     Floats,
     Indices,
     Scaling,
+    as_points,
     centred,
-    checked,
-    column_names,
-    matching,
-    sampled,
+    headings,
+    matching_points,
+    sample_rows,
 )
 from mathcore.learning.terms import Real, Vector
 from mathcore.linalg import Matrix
+from mathcore.numerics.arrays import Data, column_names
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of, run
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    run,
+    short_repr,
+    with_working,
+)
 
 K = Param("k", "k", "Clusters", Domain(1, 30, whole=True), 3, (1, 10))
 STARTS = Param("starts", "", "Starts to try", Domain(1, 20, whole=True), 5)
 ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 1000, whole=True), 300)
 INIT = Option("init", "First centres", {"k-means++": "k-means++", "random": "Rows at random"})
 
-MOST_DRAWN = 1000
+MAX_SAMPLE = 1000
 _MOST_LISTED = 12
 _MOST_EXACT = 60  # coordinates
 _ROUND_COST = 300_000  # the work of a round that does not grow with the rows
 
 
 class Stage(NamedTuple):
-    """Centres in the data's own units, and the clusters of the rows that are drawn."""
+    """Centres in the data's own units, and the clusters of the rows in `Clusters.sample`."""
 
     centres: Floats
     labels: Indices | None = None
@@ -59,6 +63,7 @@ class Stated(NamedTuple):
     error: Real | None
 
 
+@short_repr("centres", "sizes", "labels", "squared_error", "converged")
 @dataclass(frozen=True)
 class Clusters:
     centres: Floats  # in the data's own units
@@ -66,7 +71,7 @@ class Clusters:
     squared_error: float  # in scaled units
     rounds: int
     converged: bool
-    drawn: Indices  # the rows that each `Stage` describes
+    sample: Indices  # the rows that each `Stage` describes
     stated: Stated
 
     @property
@@ -74,16 +79,12 @@ class Clusters:
         return np.bincount(self.labels, minlength=len(self.centres))
 
 
-def cluster(points: ArrayLike, k: int = 3, **settings: Any) -> Clusters:
-    """The settings are those of `clustering`."""
-    return answer_of(clustering(points, k, **settings))
-
-
-def clustering(
-    points: ArrayLike,
+@with_working
+def cluster(
+    points: Data,
     k: int = 3,
     *,
-    centres: ArrayLike | None = None,
+    centres: Data | None = None,
     init: str = "k-means++",
     starts: int = 5,
     scale: str = "none",
@@ -91,26 +92,41 @@ def clustering(
     seed: int = 1,
     names: Sequence[str] = (),
     budget: float = math.inf,
-    fractions: bool = False,
+    exact: bool = False,
 ) -> Calculation[Clusters]:
-    """The best of several starts, or one run from `centres`. `budget` counts coordinates read.
+    """The best clustering from several starts, or the one that `centres` lead to.
 
-    With `fractions`, the centres of a few points are stated exactly, as a textbook has them.
+    Args:
+        points: One row for each point.
+        k: How many clusters, up to 30.
+        centres: The first centres. Their number takes the place of `k`.
+        init: How to pick first centres: "k-means++" or "random".
+        starts: How many to try, up to 20.
+        scale: What to do to each column first: "none", "standard" or "range".
+        rounds: The most for each start.
+        seed: For the random choices.
+        names: Of the columns, if not a data frame's own.
+        budget: Stop after reading about so many coordinates.
+        exact: For a few points, give the steps and `stated` in fractions, as a textbook does.
+
+    >>> cluster([[0], [2], [10]], centres=[[0], [2]])
+    Clusters(centres=[[1], [10]], sizes=[2, 1], labels=[0, 0, 1], squared_error=2, converged=True)
     """
-    array, seed = np.ascontiguousarray(checked(points, "points", 2)), int(SEED.check(seed))
-    given = None if centres is None else matching(centres, array, "centres")
+    array, seed = np.ascontiguousarray(as_points(points, "points")), int(SEED.check(seed))
+    columns = column_names(points)
+    given = None if centres is None else matching_points(centres, "centres", array, columns)
     field = "k" if given is None else "centres"
     k = int(replace(K, name=field).check(k if given is None else len(given)))
-    scaling, names = Scaling.fitted(array, scale), column_names(names, array)
-    is_short = fractions and array.size <= _MOST_EXACT
+    scaling, names = Scaling.fitted(array, scale), headings(list(names) or columns, array)
+    is_short = exact and array.size <= _MOST_EXACT
     typed = Matrix(array, exact=True).array if is_short else None
     array = scaling.apply(array)
     if (different := count_different(array, k)) < k:
         cause = f"{k} clusters need {k} different points, and here are only {different}."
         raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
     yield from scaling.steps(names)
-    drawn, limit = sampled(len(array), MOST_DRAWN, seed), int(ROUNDS.check(rounds))
-    search = _Search(array, scaling, names, drawn, limit, budget, typed)
+    sample, limit = sample_rows(len(array), MAX_SAMPLE, seed), int(ROUNDS.check(rounds))
+    search = _Search(array, scaling, names, sample, limit, budget, typed)
     if given is not None:
         return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
 
@@ -150,7 +166,7 @@ class _Search:
     points: Floats
     scaling: Scaling
     names: Sequence[str]
-    drawn: Indices
+    sample: Indices
     rounds: int
     budget: float
     typed: Vector | None  # the points as fractions, in the data's own units
@@ -215,7 +231,7 @@ class _Search:
         stated = self._stated(centres, labels, error)
         yield self._ending(number, moved, stated.error)
         centres = self.scaling.undo(centres)
-        return Clusters(centres, labels, error, number, not moved, self.drawn, stated)
+        return Clusters(centres, labels, error, number, not moved, self.sample, stated)
 
     def _stated(self, centres: Floats, labels: Indices, error: float | None) -> Stated:
         if self.typed is None or len(set(labels.tolist())) < len(centres):
@@ -264,9 +280,9 @@ class _Search:
         if len(labels) <= _MOST_LISTED:
             parts = self.scaling.undo(self.points).tolist(), cdist(self.points, centres).tolist()
             rows = [[*a, *b, c + 1] for a, b, c in zip(*parts, labels.tolist(), strict=True)]
-            headings = [f"To centre {n + 1}" for n in range(len(centres))]
-            table = Table([*self.names, *headings, "Cluster"], rows)
-        stage = Stage(self.scaling.undo(centres), labels[self.drawn])
+            distances = [f"To centre {n + 1}" for n in range(len(centres))]
+            table = Table([*self.names, *distances, "Cluster"], rows)
+        stage = Stage(self.scaling.undo(centres), labels[self.sample])
         values = {"number": number, "moved": moved}
         return Step("Round $number: assign", text, "", values, table, state=stage)
 
@@ -275,13 +291,13 @@ class _Search:
     ) -> Step:
         text, latex = "Move each centre to the mean of its points.", ""
         values: dict[str, Value] = {"number": number}
-        error = self._error(centres, labels) if len(labels) <= MOST_DRAWN else None
+        error = self._error(centres, labels) if len(labels) <= MAX_SAMPLE else None
         means, values["error"] = self._stated(centres, labels, error)
         if error is not None:
             text += " That brings the squared error down to $error."
         if not sizes.all():
             text += " A centre with no points jumps to the point furthest from every other centre."
-        stage = Stage(self.scaling.undo(centres), labels[self.drawn], self.scaling.undo(before))
+        stage = Stage(self.scaling.undo(centres), labels[self.sample], self.scaling.undo(before))
         if sizes[0] and len(labels) <= _MOST_LISTED:
             terms = self.scaling.undo(self.points[labels == 0]).tolist()
             values["sum"] = Formula.join("+", [Formula("($point)", point=each) for each in terms])

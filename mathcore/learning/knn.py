@@ -1,16 +1,10 @@
-"""k nearest neighbours: a new point takes the class that most of the rows near it have.
+"""k nearest neighbours: a new point takes the class that most of the rows near it have."""
 
->>> points = [[1, 3], [1, 4], [2, 4], [3, 1], [4, 1], [4, 2]]
->>> classify(points, list("aaabbb"), [[3, 2]], k=3).predicted
-['b']
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore.errors import InputError
 from mathcore.learning.nearest import TIE, nearest
@@ -19,12 +13,22 @@ from mathcore.learning.points import (
     Floats,
     Indices,
     Scaling,
-    checked,
-    column_names,
-    matching,
+    as_points,
+    headings,
+    matching_points,
 )
+from mathcore.numerics.arrays import Data, column_names
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    short_repr,
+    with_working,
+)
 
 K = Param("k", "k", "Neighbours", Domain(1, 100, whole=True), 3, (1, 25))
 HELD_OUT = Param("held_out", "", "Share of rows held out", Domain(0, 0.9), 0.3)
@@ -44,6 +48,7 @@ class Stage(NamedTuple):
     winner: int | None = None
 
 
+@short_repr("classes", "k", "metric", "weights")
 @dataclass(frozen=True)
 class Classifier:
     """Rows with known classes; `codes` are places in `classes`."""
@@ -55,25 +60,33 @@ class Classifier:
     metric: str
     weights: str
     scaling: Scaling
+    columns: Sequence[str] = ()  # their names, if the points were a data frame
 
     @classmethod
     def of(
         cls,
-        points: ArrayLike,
-        labels: ArrayLike,
+        points: Data,
+        labels: Iterable[Any],
         k: int = 3,
         metric: str = "euclidean",
         weights: str = "equal",
         scale: str = "none",
     ) -> "Classifier":
-        array, k = checked(points, "points", 2), int(K.check(k))
-        if np.shape(labels) != (len(array),):
+        array, k = as_points(points, "points"), int(K.check(k))
+        given = np.asarray(labels if hasattr(labels, "__array__") else list(labels))
+        if given.shape != (len(array),):
             raise InputError("labels", f"Give one class for each of the {len(array)} rows.")
         if k > len(array):
             raise InputError("k", f"Only {len(array)} rows have a class. Lower k, or add rows.")
-        classes, codes = np.unique(np.asarray(labels), return_inverse=True)
+        try:
+            classes, codes = np.unique(given, return_inverse=True)
+            usable = all(each is not None and each == each for each in classes.tolist())
+        except TypeError:
+            usable = False
+        if not usable:
+            raise InputError("labels", "Every row needs a class: all text, or all numbers.")
         rules = METRIC.check(metric), WEIGHTS.check(weights), Scaling.fitted(array, scale)
-        return cls(array, codes, classes.tolist(), k, *rules)
+        return cls(array, codes, classes.tolist(), k, *rules, column_names(points))
 
     @property
     def affordable(self) -> int:
@@ -109,8 +122,9 @@ class Classifier:
         return self.vote(*self.neighbours(grid, self.k))[0].reshape(side, side)
 
 
+@short_repr("predicted", "neighbours", "distances")
 @dataclass(frozen=True)
-class Classified:
+class Classification:
     """One row for each new point. `neighbours` are row numbers from 0, nearest first."""
 
     at: Floats
@@ -121,6 +135,7 @@ class Classified:
     votes: Floats
 
 
+@short_repr("best_k", "by_k", "baseline")
 @dataclass(frozen=True)
 class Accuracy:
     """The share of held-out rows classified rightly, with k = 1, 2, 3..."""
@@ -134,16 +149,39 @@ class Accuracy:
         return self.by_k.index(max(self.by_k)) + 1
 
 
-def classify(points: ArrayLike, labels: ArrayLike, at: ArrayLike, **settings: Any) -> Classified:
-    """The classes of the points `at`. The settings are those of `Classifier.of`."""
-    return answer_of(classifying(Classifier.of(points, labels, **settings), at))
+@with_working
+def classify(
+    points: Data,
+    labels: Iterable[Any],
+    at: Data,
+    k: int = 3,
+    metric: str = "euclidean",
+    weights: str = "equal",
+    scale: str = "none",
+) -> Calculation[Classification]:
+    """The class of each new point. The steps explain the last.
+
+    Args:
+        points: One row for each point whose class is known.
+        labels: Their classes.
+        at: One row for each new point.
+        k: How many neighbours vote, up to 100.
+        metric: "euclidean" or "manhattan".
+        weights: The votes are "equal", or 1 over the "distance".
+        scale: What to do to each column first: "none", "standard" or "range".
+
+    >>> classify([[0], [1], [9]], ["low", "low", "high"], at=[[2], [7]], k=1).predicted
+    ['low', 'high']
+    """
+    return explain(Classifier.of(points, labels, k, metric, weights, scale), at)
 
 
-def classifying(
-    model: Classifier, at: ArrayLike, names: Sequence[str] = (), numbers: Indices | None = None
-) -> Calculation[Classified]:
+def explain(
+    model: Classifier, at: Data, names: Sequence[str] = (), numbers: Indices | None = None
+) -> Calculation[Classification]:
     """Classifies every point, and explains the last. `numbers` are what to call the rows."""
-    queries, k, names = matching(at, model.points, "at"), model.k, column_names(names, model.points)
+    queries = matching_points(at, "at", model.points, model.columns)
+    k, names = model.k, headings(names or model.columns, model.points)
     yield from model.scaling.steps(names)
     distances, rows = model.neighbours(queries, k)
     winners, votes = model.vote(distances, rows)
@@ -151,7 +189,7 @@ def classifying(
     yield from _neighbour_steps(model, queries[-1], names, numbers)
     yield _vote_step(model, rows[-1], votes[-1], int(winners[-1]))
     predicted = [model.classes[code] for code in winners.tolist()]
-    return Classified(queries, winners, predicted, rows, distances, votes)
+    return Classification(queries, winners, predicted, rows, distances, votes)
 
 
 def _neighbour_steps(
@@ -203,7 +241,8 @@ def _vote_step(model: Classifier, rows: Indices, votes: Floats, winner: int) -> 
     return Step("Count the votes", text, "", values, table, state=Stage(rows, winner))
 
 
-def validating(
+@with_working
+def validate(
     model: Classifier, held_out: float = 0.3, seed: int = 1
 ) -> Calculation[Accuracy | None]:
     """Hides some rows, and classifies them from the rest with each k. None if none is hidden."""

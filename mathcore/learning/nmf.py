@@ -1,23 +1,30 @@
-"""Non-negative matrix factorisation, V ≈ WH, by Lee and Seung's multiplicative updates.
-
->>> found = factorise([[1, 2], [2, 4], [3, 6]], rank=1)
->>> (found.w @ found.h).round(6).tolist()
-[[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]]
-"""
+"""Non-negative matrix factorisation, V ≈ WH, by Lee and Seung's multiplicative updates."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore.errors import InputError
-from mathcore.learning.points import SEED, Floats, checked
+from mathcore.learning.points import (
+    SEED,
+    Floats,
+    as_points,
+)
 from mathcore.linalg import Matrix
+from mathcore.numerics.arrays import Data
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Value,
+    short_repr,
+    with_working,
+)
 
 RANK = Param("rank", "r", "Features", Domain(1, 20, whole=True), 2, (1, 6))
 ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 5000, whole=True), 2000)
@@ -37,6 +44,7 @@ class Stage(NamedTuple):
     h: Floats
 
 
+@short_repr("w", "h", "loss", "rounds", "converged")
 @dataclass(frozen=True)
 class Factors:
     """Each row of `h` is a feature and sums to 1. The feature that supplies most comes first."""
@@ -69,24 +77,32 @@ class Factors:
         return _stage(self.w, self.h)
 
 
-def factorise(v: ArrayLike, rank: int = 2, **settings: Any) -> Factors:
-    """The settings are those of `factorising`."""
-    return answer_of(factorising(v, rank, **settings))
-
-
-def factorising(
-    v: ArrayLike,
+@with_working
+def factorise(
+    v: Data,
     rank: int = 2,
     *,
     rounds: int = 2000,
     tolerance: float = 1e-4,
     seed: int = 1,
-    start: tuple[ArrayLike, ArrayLike] | None = None,
+    start: tuple[Data, Data] | None = None,
     budget: float = math.inf,
-    field: str = "v",
 ) -> Calculation[Factors]:
-    """Stops when ten rounds lower the loss by less than the share `tolerance` of it."""
-    v, rank = np.ascontiguousarray(_non_negative(v, field)), int(RANK.check(rank))
+    """Non-negative W and H whose product is near V.
+
+    Args:
+        v: Rows of counts or amounts.
+        rank: How many features, up to 20.
+        rounds: The most updates.
+        tolerance: Stop when ten rounds lower the loss by less than this share of it.
+        seed: For the first guess.
+        start: A first guess of W and H.
+        budget: Stop after about so many multiplications.
+
+    >>> factorise([[1, 3], [2, 6]], rank=1).h.round(6)
+    array([[0.25, 0.75]])
+    """
+    v, rank = np.ascontiguousarray(as_amounts(v, "v")), int(RANK.check(rank))
     (rows, columns), tolerance = v.shape, TOLERANCE.check(tolerance)
     if rank > (most := min(v.shape)):
         cause = f"A {rows} × {columns} matrix never needs more than {most} features."
@@ -133,8 +149,8 @@ def factorising(
     return found
 
 
-def _non_negative(values: ArrayLike, field: str) -> Floats:
-    array = checked(values, field, 2)
+def as_amounts(values: Data, field: str) -> Floats:
+    array = as_points(values, field)
     if array.min() < 0:
         row, column = np.argwhere(array < 0)[0] + 1
         cause = f"Row {row}, column {column} is negative."
@@ -145,14 +161,14 @@ def _non_negative(values: ArrayLike, field: str) -> Floats:
 
 
 def _start(
-    v: Floats, rank: int, seed: int, given: tuple[ArrayLike, ArrayLike] | None
+    v: Floats, rank: int, seed: int, given: tuple[Data, Data] | None
 ) -> tuple[Floats, Floats]:
     shapes = (len(v), rank), (rank, v.shape[1])
     if given is None:
         chance, size = np.random.default_rng(seed), 2 * math.sqrt(v.mean() / rank)
         w, h = (size * chance.uniform(0.1, 1, shape) for shape in shapes)
         return w, h
-    w, h = (_non_negative(each, "start").copy() for each in given)
+    w, h = (as_amounts(each, "start").copy() for each in given)
     if (w.shape, h.shape) != shapes:
         raise InputError("start", f"W and H must have the shapes {shapes[0]} and {shapes[1]}.")
     return w, h

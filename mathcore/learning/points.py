@@ -1,13 +1,14 @@
 """Rows of numbers as points: their checks, and putting their columns on one scale."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
+from mathcore.numerics.arrays import Data, as_array, column_names
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Step, Table
 
@@ -24,30 +25,28 @@ SCALE = Option(
 )
 
 
-def checked(values: ArrayLike, field: str, dimensions: int) -> Floats:
-    """A list (1) or table (2) of finite floats that are safe to square."""
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(field, "Give numbers only, and equally many in every row.") from None
-    if array.ndim != dimensions or not array.size:
-        wanted = "a list of numbers" if dimensions == 1 else "rows of numbers"
-        raise InputError(field, f"Give {wanted}, with at least one number.")
+def as_points(values: Data, field: str, dimensions: int = 2) -> Floats:
+    """Finite floats that are safe to square."""
+    array = as_array(values, field, dimensions)
     size = max(array.max(), -array.min())
-    if not size <= LARGEST:
+    if size > LARGEST:
         raise InputError(field, "Numbers must be finite and at most 1e60 in size. Use other units.")
     if 0 < size < SMALLEST:
         raise InputError(field, "Nothing here reaches 1e-60 in size. Use other units.")
     return array
 
 
-def matching(rows: ArrayLike, points: Floats, field: str) -> Floats:
-    """Further points, which must have the same columns."""
-    array = checked(rows, field, 2)
+def matching_points(rows: Data, field: str, points: Floats, columns: Sequence[str]) -> Floats:
+    """Further points. Where both they and the first have named `columns`, names are matched."""
+    array, given = as_points(rows, field), column_names(rows)
     if array.shape[1] != points.shape[1]:
         cause = f"Each point needs {points.shape[1]} numbers, one for each column in use"
         raise InputError(field, f"{cause}, not {array.shape[1]}.")
-    return array
+    if not (given and columns) or given == list(columns):
+        return array
+    if sorted(set(given)) != sorted(columns):
+        raise InputError(field, f"Give the points’ own columns: {', '.join(map(quoted, columns))}.")
+    return array[:, [given.index(name) for name in columns]]
 
 
 def centred(values: NDArray[Any]) -> tuple[Any, NDArray[Any]]:
@@ -58,11 +57,13 @@ def centred(values: NDArray[Any]) -> tuple[Any, NDArray[Any]]:
     return values[0] + offset, shifted
 
 
-def column_names(names: Sequence[str], points: Floats) -> Sequence[str]:
-    return names or [f"Column {number + 1}" for number in range(points.shape[1])]
+def headings(names: Iterable[str], points: Floats) -> Sequence[str]:
+    if (given := list(names)) and len(given) != points.shape[1]:
+        raise InputError("names", f"Give one name for each of the {points.shape[1]} columns.")
+    return given or [f"Column {number + 1}" for number in range(points.shape[1])]
 
 
-def sampled(rows: int, most: int, seed: int) -> Indices:
+def sample_rows(rows: int, most: int, seed: int) -> Indices:
     """All the row numbers, or `most` of them at random, in order."""
     if rows <= most:
         return np.arange(rows)

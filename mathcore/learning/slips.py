@@ -12,7 +12,7 @@ def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> It
         other, used, needed = ("population", "n", "n − 1")
         if kind == "population":
             other, used, needed = "sample", needed, used
-        step = f"{kind.capitalize()} variance"
+        step = f"{kind}-variance"
         text = f"You divided by {used}, where the {kind} variance needs {needed}."
         yield Slip(text, getattr(found, f"{other}_{measure}"), step)
         if measure == "sd":
@@ -21,7 +21,7 @@ def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> It
         else:
             yield Slip("That is the sum of squares, before dividing.", found.squares, step)
     elif mixture and key in ("entropy", "bits"):
-        yield from logarithm_slips(mixture.entropy, "Entropy")
+        yield from logarithm_slips(mixture.entropy, "entropy")
     elif mixture and key == "gini":
         text = "That is the sum of p². Subtract it from 1."
-        yield Slip(text, 1 - mixture.gini, "Gini impurity")
+        yield Slip(text, 1 - mixture.gini, "gini")

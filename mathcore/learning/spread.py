@@ -1,10 +1,4 @@
-"""How spread out numbers are, and how mixed labels are.
-
->>> float(spread([2, 4, 4, 4, 5, 5, 7, 9]).population_variance)
-4.0
->>> impurity("AABBBCC").gini
-Fraction(32, 49)
-"""
+"""How spread out numbers are, and how mixed labels are."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -15,19 +9,27 @@ from typing import Any
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import SMALLEST, Floats, checked
-from mathcore.learning.terms import LISTED, Numbers, Real, Vector, root, term_table, vector, written
+from mathcore.learning.points import (
+    SMALLEST,
+    Floats,
+    as_points,
+)
+from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import from_log
 from mathcore.params import POSITIVE, REAL, Param
 from mathcore.tables.entropy import bits_of_sizes, entropy_term, written_out
 from mathcore.tables.ranks import gini
-from mathcore.worked import Calculation, Formula, Step, Table, Value
+from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr, with_working
+
+__all__ = ["Impurity", "Spread", "Weighting", "gaussian_weighting", "impurity", "spread"]
 
 CENTRE = Param("centre", "c", "Centre", REAL)
 WIDTH = Param("width", r"\sigma", "Width", POSITIVE)
 
 
+@short_repr("mean", "population_variance", "population_sd", "sample_variance", "sample_sd")
 @dataclass(frozen=True)
 class Spread:
     values: Vector
@@ -52,6 +54,7 @@ class Spread:
         return None if self.sample_variance is None else root(self.sample_variance)
 
 
+@short_repr("mean", "centre", "width", "shares")
 @dataclass(frozen=True)
 class Weighting:
     centre: float
@@ -64,6 +67,7 @@ class Weighting:
         return [from_log(each) for each in self.log_weights[:most].tolist()]
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Impurity:
     counts: Mapping[Any, int]
@@ -71,9 +75,9 @@ class Impurity:
     entropy: float  # in bits
 
 
-def spread(values: Numbers, field: str = "values") -> Spread:
-    array = vector(values, field)
-    exact = Scaled.of(values)
+def _measure(values: Data) -> Spread:
+    given = as_array(values, "values", exact=True)
+    array, exact = as_vector(given, "values"), Scaled.of(given)
     if array.dtype == object:
         return Spread(array, exact.mean, exact.squares, exact)
     return Spread(array, float(exact.mean), float(exact.squares), exact)
@@ -83,15 +87,10 @@ def log_gaussian(x: Floats, centre: float, width: float) -> Floats:
     return -0.5 * ((x - centre) / width) ** 2
 
 
-def gaussian_weighting(values: Numbers, centre: Real, width: Real) -> Weighting:
-    """The mean in which a value counts for less the further it is from `centre`."""
-    return _weighted(spread(values).exact, centre, width)
-
-
 def _weighted(values: Scaled, centre: Real, width: Real) -> Weighting:
     shown, width = CENTRE.check(centre), WIDTH.check(width)
-    checked([shown, 1], "centre", 1)
-    checked([width], "width", 1)
+    as_points([shown, 1], "centre", 1)
+    as_points([width], "width", 1)
     point = as_typed(centre)
     ends = values[int(values.steps.argmin())], values[int(values.steps.argmax())]
     # Beside the nearest value's weight, the others cannot all round to 0.
@@ -104,27 +103,24 @@ def _weighted(values: Scaled, centre: Real, width: Real) -> Weighting:
     return Weighting(shown, width, log_gaussian(from_centre, 0, width), shares, mean)
 
 
-def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Impurity:
-    """From the labels themselves, or from each one's count."""
-    if isinstance(labels, np.ndarray) and labels.dtype != object:
-        labels = dict(zip(*(each.tolist() for each in np.unique_counts(labels)), strict=True))
-    counts = +Counter(labels)
-    if not counts:
-        raise InputError("labels", "There are no labels. Give at least one.")
-    bits = bits_of_sizes([{counts.total(): 1}], [Counter(counts.values())])
-    return Impurity(counts, gini(list(counts.values())), bits)
+@with_working
+def spread(values: Data) -> Calculation[Spread]:
+    """The mean, variances and standard deviations. A step's `state` names what it finds.
 
+    Args:
+        values: The numbers. A short list of Fractions gives Fractions.
 
-def spreading(values: Numbers, field: str = "values") -> Calculation[Spread]:
-    """Here and below, each step's `state` names what it finds."""
-    found = spread(values, field)
+    >>> spread([2, 4, 4, 4, 5, 5, 7, 9]).population_sd
+    2.0
+    """
+    found = _measure(values)
     x, count = found.values[:LISTED], len(found.values)
     facts: dict[str, Value] = {"n": count, "mean": found.mean, "squares": found.squares}
     yield Step(
         "Find the mean",
         "Add the values, and divide by how many there are.",
         r"\bar{x} = \frac{$terms}{$n} = $mean",
-        facts | {"terms": written(x)},
+        facts | {"terms": first_terms(x)},
         state="mean",
     )
     gaps = np.array([found.exact[place] - found.exact.mean for place in range(len(x))], x.dtype)
@@ -133,7 +129,7 @@ def spreading(values: Numbers, field: str = "values") -> Calculation[Spread]:
         "Square the deviations",
         "Deviations from the mean always add up to 0, so square them before adding.",
         r"\sum (x_i - \bar{x})^2 = $terms = $squares",
-        facts | {"terms": written(gaps * gaps)},
+        facts | {"terms": first_terms(gaps * gaps)},
         term_table(count, *columns, (r"(x_i - \bar{x})^2", gaps * gaps, found.squares)),
         state="variance",
     )
@@ -143,6 +139,7 @@ def spreading(values: Numbers, field: str = "values") -> Calculation[Spread]:
         "standard deviation, which has the units of the data.",
         r"\frac{$squares}{$n} = $variance",
         facts | {"variance": found.population_variance, "sd": found.population_sd},
+        key="population-variance",
     )
     yield Step(
         "Sample variance",
@@ -151,12 +148,26 @@ def spreading(values: Numbers, field: str = "values") -> Calculation[Spread]:
         + ("The standard deviation is $sd." if count > 1 else "It needs at least two values."),
         r"s^2 = \frac{$squares}{$n - 1} = $variance",
         facts | {"variance": found.sample_variance, "sd": found.sample_sd},
+        key="sample-variance",
     )
     return found
 
 
-def weighting(found: Spread, centre: Real | None, width: Real | None) -> Calculation[Weighting]:
-    """Left out, the centre is the mean and the width is the population standard deviation."""
+@with_working
+def gaussian_weighting(
+    values: Data | Spread, centre: Real | None = None, width: Real | None = None
+) -> Calculation[Weighting]:
+    """The mean in which a value counts for less the further it is from a centre.
+
+    Args:
+        values: The numbers, or their `Spread`.
+        centre: Of the bell curve of weights; by default the mean.
+        width: Its standard deviation; by default the population's.
+
+    >>> gaussian_weighting([9, 11, 100], centre=10, width=1).mean
+    10.0
+    """
+    found = values if isinstance(values, Spread) else _measure(values)
     width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
     result = _weighted(found.exact, found.exact.mean if centre is None else centre, width)
     centre = found.mean if centre is None else centre
@@ -174,8 +185,23 @@ def weighting(found: Spread, centre: Real | None, width: Real | None) -> Calcula
     return result
 
 
-def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impurity]:
-    found = impurity(labels)
+@with_working
+def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impurity]:
+    """The Gini impurity and the entropy.
+
+    Args:
+        labels: The labels themselves, or a mapping from each to its count.
+
+    >>> impurity("AABB")
+    Impurity(counts={'A': 2, 'B': 2}, gini=0.5, entropy=1)
+    """
+    if isinstance(labels, np.ndarray) and labels.dtype != object:
+        labels = dict(zip(*(each.tolist() for each in np.unique_counts(labels)), strict=True))
+    counts = +Counter(labels)
+    if not counts:
+        raise InputError("labels", "There are no labels. Give at least one.")
+    bits = bits_of_sizes([{counts.total(): 1}], [Counter(counts.values())])
+    found = Impurity(counts, gini(list(counts.values())), bits)
     total, listed = sum(found.counts.values()), commonest(found)
     more = [["⋮"] * 4] * (len(found.counts) > len(listed))
     squares = np.array([Fraction(count, total) ** 2 for _, count in listed])
@@ -192,9 +218,10 @@ def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impuri
         "Labels have no mean, so ask how mixed they are. Draw two, putting the first back. Both "
         "are a given label with chance p², and the impurity is the chance that they differ.",
         r"1 - \sum p^2 = 1 - ($terms) = $gini",
-        {"terms": written(squares), "gini": found.gini},
+        {"terms": first_terms(squares), "gini": found.gini},
         table("p^2", squares, 1 - found.gini),
         state="gini",
+        key="gini",
     )
     sums = [] if more else written_out([count for _, count in listed])
     yield Step(
@@ -205,6 +232,7 @@ def mixing(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impuri
         {"sides": Formula.join("=", [Formula(r"-\sum p \log_2 p"), *sums, found.entropy])},
         table(r"-p \log_2 p", [entropy_term(count, total) for _, count in listed], found.entropy),
         state="entropy",
+        key="entropy",
     )
     return found
 

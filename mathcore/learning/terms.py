@@ -5,34 +5,35 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.learning.points import checked
+from mathcore.learning.points import (
+    as_points,
+)
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.floats import square_root
 from mathcore.worked import Formula, Table, Value
 
 Real: TypeAlias = float | Fraction
 Vector: TypeAlias = NDArray[Any]  # of floats, or of Fractions
-Numbers: TypeAlias = Sequence[Real] | Vector
 
 LISTED = 30
 _MOST_EXACT = 60
 _MOST_WRITTEN = 8
 
 
-def vector(numbers: Numbers, field: str) -> Vector:
-    floats = checked(numbers, field, 1)  # type: ignore[arg-type]
-    if len(floats) <= _MOST_EXACT and all(type(each) is Fraction for each in numbers):
-        return np.array(numbers, dtype=object)
-    return floats
+def as_vector(numbers: Data, field: str) -> Vector:
+    given = as_array(numbers, field, exact=True)
+    floats = as_points(given, field, 1)
+    is_exact = len(given) <= _MOST_EXACT and all(type(each) is Fraction for each in given)
+    return given if is_exact else floats
 
 
 def root(number: Real) -> float:
     return square_root(number) if type(number) is Fraction else math.sqrt(number)
 
 
-def written(terms: Vector) -> Formula:
+def first_terms(terms: Vector) -> Formula:
     """The first terms of a sum, with their signs."""
     rest = [Formula("+ $t" if t >= 0 else "- $t", t=abs(t)) for t in terms[1:_MOST_WRITTEN]]
     return Formula.join(

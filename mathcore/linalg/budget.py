@@ -18,7 +18,7 @@ def bits(a: Matrix) -> int:
     return denominator.bit_length() + int(max(map(abs, entries)) + 1).bit_length()
 
 
-def work(a: Matrix) -> float:
+def elimination_cost(a: Matrix) -> float:
     """The cost of exact elimination, in which entries grow to the length of a determinant."""
     side = min(a.shape)
     if not a.is_exact:
@@ -31,4 +31,4 @@ def work(a: Matrix) -> float:
 
 def affordable(a: Matrix) -> Matrix:
     """The matrix as it is, or as floats if fractions would keep a reader waiting."""
-    return a if work(a) <= MAX_WORK else a.to_floats()
+    return a if elimination_cost(a) <= MAX_WORK else a.to_floats()

@@ -31,7 +31,7 @@ from mathcore.linalg import budget, powers, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Calculation, Formula, Notice, Step, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, calculation
 
 EXAMPLE = "inv(A' * A) * A' * b"
 MAX_OPERATIONS = 60
@@ -52,10 +52,11 @@ class Evaluated:
     reason: str = ""
 
 
+@calculation
 def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[Evaluated]:
     """Names are matched in either case, as the keys of `matrices` are lower case.
 
-    >>> answer_of(calculate("det(2A)", {"a": Matrix([[2, 1], [1, 3]])})).value
+    >>> calculate("det(2A)", {"a": Matrix([[2, 1], [1, 3]])}).answer.value
     Fraction(20, 1)
     """
     names = [*(name.upper() for name in matrices), "I"]
@@ -125,7 +126,7 @@ class _Calculator:
             function, text = _bars(node, given[0])
         operands = []
         for operand in given:
-            if (work := budget.work(operand)) > min(budget.MAX_WORK, self.work_left):
+            if (work := budget.elimination_cost(operand)) > min(budget.MAX_WORK, self.work_left):
                 operand, work = operand.to_floats(), 0
             self.work_left -= work
             operands.append(operand)
@@ -238,7 +239,7 @@ def _over(left: Matrix, right: Matrix) -> Matrix:
 
 def _solved(a: Matrix, b: Matrix) -> Matrix:
     _shape(a.shape[1], max(a.shape[1], b.shape[1]))
-    if a.shape[0] == b.shape[0] and budget.work(a.beside(b)) > budget.MAX_WORK:
+    if a.shape[0] == b.shape[0] and budget.elimination_cost(a.beside(b)) > budget.MAX_WORK:
         a = a.to_floats()
     return a.solve(b)
 

@@ -14,8 +14,21 @@ from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
-from mathcore.linalg.triangular import Factored
-from mathcore.worked import Calculation, Formula, Notice, Step
+from mathcore.linalg.triangular import Factorisation
+from mathcore.worked import Calculation, Formula, Notice, Step, calculation, short_repr
+
+__all__ = [
+    "Checked",
+    "cholesky_factor",
+    "determinant",
+    "eigenpairs",
+    "inverse",
+    "lu_factors",
+    "qr_factors",
+    "row_reduction",
+    "singular_factors",
+    "solution",
+]
 
 Result = TypeVar("Result")
 
@@ -24,6 +37,7 @@ _MOST_COFACTORS = 5
 _ILL_CONDITIONED = 1e8
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Checked(Generic[Result]):
     """`residual` is the check's largest error. `x` solves Ax = b, where a b was given."""
@@ -53,14 +67,20 @@ def multiply_back(
     return residual
 
 
+@calculation
 def determinant(a: Matrix) -> Calculation[Checked[Entry]]:
+    """The determinant of the square `a`, checked by cofactors if it is small.
+
+    >>> determinant(Matrix([[2, 1], [1, 3]])).answer
+    Checked(result=5, residual=0, x=None)
+    """
     value = yield from systems.determinant(a)
     size = a.shape[0]
     if value:
         yield from _warn_of_conditioning(a)
     if not (a.is_exact and 2 <= size <= _MOST_COFACTORS):
         return Checked(value)
-    minors = [a[1:, [k for k in range(size) if k != j]].det() for j in range(size)]
+    minors = systems.first_row_minors(a)
     total = sum((-1) ** j * a[0, j] * minor for j, minor in enumerate(minors))
     terms = [
         Formula(rf"{'+-'[j % 2] if j else ''} $entry \times $minor", entry=a[0, j], minor=minor)
@@ -72,11 +92,18 @@ def determinant(a: Matrix) -> Calculation[Checked[Entry]]:
         "column are struck out, and add with alternating signs.",
         r"\det A = $terms = $total",
         {"terms": Formula.join("", terms), "total": total},
+        key="cofactors",
     )
     return Checked(value, abs(total - value))
 
 
+@calculation
 def inverse(a: Matrix) -> Calculation[Checked[Matrix | SingularError]]:
+    """The inverse of the square `a`; or the `SingularError`, and a vector that it sends to 0.
+
+    >>> inverse(Matrix([[1, 2], [2, 4]])).outcome
+    'singular'
+    """
     found = yield from systems.invert(a)
     if isinstance(found, SingularError):
         if (null_space := systems.null_space(a)) is None:
@@ -89,7 +116,13 @@ def inverse(a: Matrix) -> Calculation[Checked[Matrix | SingularError]]:
     return Checked(found, (yield from multiply_back("I", "A A^{-1}", [a, found], identity)))
 
 
+@calculation
 def solution(a: Matrix, b: Matrix) -> Calculation[Checked[systems.Solution]]:
+    """Every solution of Ax = b, for `a` and the columns `b`; or the x of least squares.
+
+    >>> solution(Matrix([[2, 0], [0, 4]]), Matrix.column([2, 2])).answer.result.x
+    Matrix([[1], [1/2]])
+    """
     found = yield from systems.solve(a, b)
     if found.consistent:
         residual = yield from multiply_back("b", "Ax", [a, found.x], b)
@@ -112,7 +145,13 @@ def solution(a: Matrix, b: Matrix) -> Calculation[Checked[systems.Solution]]:
     return Checked(found, residual)
 
 
+@calculation
 def row_reduction(a: Matrix) -> Calculation[Checked[systems.Reduced]]:
+    """The reduced row echelon form of `a`, and its pivot columns.
+
+    >>> row_reduction(Matrix([[2, 4], [1, 2]])).answer.result.matrix
+    Matrix([[1, 2], [0, 0]])
+    """
     found = yield from systems.row_reduce(a)
     if not (pivots := list(found.pivot_columns)):
         return Checked(found)
@@ -121,15 +160,39 @@ def row_reduction(a: Matrix) -> Calculation[Checked[systems.Reduced]]:
     return Checked(found, (yield from multiply_back("A", "CR", factors, a, why)))
 
 
+@calculation
 def lu_factors(
-    a: Matrix, b: Matrix | None, partial_pivoting: bool = True
+    a: Matrix, b: Matrix | None = None, partial_pivoting: bool = True
 ) -> Calculation[Checked[lu.LU]]:
+    """PA = LU.
+
+    Args:
+        a: Any matrix.
+        b: If given, the factors go on to solve Ax = b.
+        partial_pivoting: Without it, exact rows are swapped only to avoid a pivot of 0.
+
+    >>> lu_factors(Matrix([[2, 1], [1, 3]])).answer.result.U
+    Matrix([[2, 1], [0, 5/2]])
+    """
     found = yield from lu.decompose(a, partial_pivoting)
     residual = yield from multiply_back("PA", "LU", [found.L, found.U], found.P @ a)
     return Checked(found, residual, (yield from _solving(found, a, b)))
 
 
-def qr_factors(a: Matrix, b: Matrix | None, full: bool = False) -> Calculation[Checked[qr.QR]]:
+@calculation
+def qr_factors(
+    a: Matrix, b: Matrix | None = None, full: bool = False
+) -> Calculation[Checked[qr.QR]]:
+    """A = QR.
+
+    Args:
+        a: Any matrix.
+        b: If given, the factors go on to solve Ax = b.
+        full: Make Q square.
+
+    >>> qr_factors(Matrix([[3], [4]])).answer.result.R
+    Matrix([[5.0]])
+    """
     found = yield from qr.decompose(a, full)
     residual = yield from multiply_back("A", "QR", [found.Q, found.R], a)
     identity = Matrix.identity(found.Q.shape[1])
@@ -138,9 +201,15 @@ def qr_factors(a: Matrix, b: Matrix | None, full: bool = False) -> Calculation[C
     return Checked(found, residual, (yield from _solving(found, a, b)))
 
 
+@calculation
 def cholesky_factor(
-    a: Matrix, b: Matrix | None
+    a: Matrix, b: Matrix | None = None
 ) -> Calculation[Checked[cholesky.Cholesky | InputError]]:
+    """L with LLᵀ equal to the square `a`, and the x with Ax = b if `b` is given.
+
+    >>> cholesky_factor(Matrix([[4, 2], [2, 10]])).answer.result.L
+    Matrix([[2, 0], [1, 3]])
+    """
     found = yield from cholesky.decompose(a)
     if isinstance(found, InputError):
         return Checked(found)
@@ -148,27 +217,39 @@ def cholesky_factor(
     return Checked(found, residual, (yield from _solving(found, a, b)))
 
 
+@calculation
 def eigenpairs(a: Matrix) -> Calculation[Checked[eigen.Eigen]]:
+    """The eigenvalues and eigenvectors of the square `a`.
+
+    >>> eigenpairs(Matrix([[2, 1], [1, 2]])).answer.result.values
+    array([3., 1.])
+    """
     found = yield from eigen.decompose(a)
     stretched = found.vectors @ Matrix.diagonal(found.values)
     claim = "each column of V times its own eigenvalue"
     return Checked(found, (yield from multiply_back(claim, "AV", [a, found.vectors], stretched)))
 
 
+@calculation
 def singular_factors(a: Matrix, full: bool = False) -> Calculation[Checked[svd.SVD]]:
+    """The singular value decomposition of `a`. U and V are square if `full`.
+
+    >>> singular_factors(Matrix([[3], [4]])).answer.result.singular_values
+    array([5.])
+    """
     found = yield from svd.decompose(a, full)
     factors = [found.U, found.S, found.V.H]
     return Checked(found, (yield from multiply_back("A", rf"U \Sigma V{T}", factors, a)))
 
 
-def _solving(factors: Factored, a: Matrix, b: Matrix | None) -> Calculation[Matrix | None]:
+def _solving(factors: Factorisation, a: Matrix, b: Matrix | None) -> Calculation[Matrix | None]:
     if b is None:
         return None
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
     with suppress(SingularError):  # a large exact matrix is solved in floats, and may be so there
         if a.rank() == a.shape[1]:
-            return (yield from factors.solving(b))
+            return (yield from factors.solve.worked(b))
     text = "A’s columns are not independent, so the factors cannot single out one x."
     yield Step("Ax = b has no single solution", text, outcome="singular")
     return None

@@ -6,20 +6,21 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, floats, in_range
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, check_overflow, floats
 from mathcore.linalg.errors import NotPositiveDefiniteError
 from mathcore.linalg.lapack import is_symmetric, lapack_step, routine
 from mathcore.linalg.matrix import Matrix
-from mathcore.linalg.triangular import Factored, substitute
+from mathcore.linalg.triangular import Factorisation, substitute
 from mathcore.numerics.floats import square_root
 from mathcore.steps import Marked
-from mathcore.worked import Calculation, Formula, Step
+from mathcore.worked import Calculation, Formula, Step, short_repr
 
 _DOUBTFUL_SHARE = 3e-3
 
 
+@short_repr()
 @dataclass(frozen=True)
-class Cholesky(Factored):
+class Cholesky(Factorisation):
     L: Matrix
 
     def _substituting(self, b: Matrix) -> Calculation[Matrix]:
@@ -80,7 +81,7 @@ def _by_columns(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
             latex = r"\ell_{$i,$j} = \frac{$top}{$root} = $l"
             lines.append(Formula(latex, i=i + 1, j=j + 1, top=top, root=lower[j, j], l=lower[i, j]))
         is_exact = all(isinstance(entry, Fraction) for entry in lower.flat)
-        so_far = Matrix.wrap(lower.copy() if is_exact else in_range(floats(lower)))
+        so_far = Matrix.wrap(lower.copy() if is_exact else check_overflow(floats(lower)))
         yield Step(
             "Column $j of L",
             _HOW[bool(j)] + (_BELOW[bool(j)] if j + 1 < size else ""),

@@ -7,18 +7,19 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore.linalg import polynomials
-from mathcore.linalg.entries import Array, Entry, floats, in_range, whole_numbers
+from mathcore.linalg.entries import Array, Entry, check_overflow, floats, whole_numbers
 from mathcore.linalg.lapack import is_symmetric, without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.svd import leading_phases
 from mathcore.linalg.systems import row_reduce
-from mathcore.worked import Calculation, Formula, Notice, Step, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, short_repr
 
 _MOST_CONFIRMED = 10  # rows
 _MOST_BITS = 1000  # in an entry over the common denominator, times the rows
 _MOST_TIDIED = 100
 
 
+@short_repr("values", "vectors", "defective")
 @dataclass(frozen=True)
 class Eigen:
     """`vectors` are unit columns, by falling magnitude of their `values`. Unpacks as that pair.
@@ -50,7 +51,7 @@ def decompose(a: Matrix) -> Calculation[Eigen]:
     latex = r"A = $a \qquad Av = \lambda v"
     yield Step("Set up", text, latex, {"a": a}, method="LAPACK in floating point")
     values, vectors = np.linalg.eigh(array) if symmetric else np.linalg.eig(array)
-    in_range(values)
+    check_overflow(values)
     defective = False if symmetric else None
     roots: tuple[Fraction, ...] = ()
     if _can_confirm(a):
@@ -62,7 +63,7 @@ def decompose(a: Matrix) -> Calculation[Eigen]:
         if defective is None and np.linalg.svdvals(vectors)[-1] < 1e-7:
             yield Notice(_NEARLY_DEFECTIVE)
     values.flags.writeable = False
-    result = Eigen(values, Matrix.wrap(in_range(vectors)), defective, roots)
+    result = Eigen(values, Matrix.wrap(check_overflow(vectors)), defective, roots)
     text = "They are listed by falling size. Each column of V is an eigenvector of length 1."
     if values.dtype == complex:
         text += " A complex eigenvalue means that A turns a plane as well as stretching it."
@@ -100,7 +101,7 @@ def _confirm(
         "The eigenvalues are its roots. LAPACK finds them by the QR algorithm, which is more "
         "accurate than solving this equation.",
         r"\det(\lambda I - A) = $polynomial = 0",
-        {"polynomial": polynomials.written(polynomial)},
+        {"polynomial": polynomials.as_formula(polynomial)},
     )
     distinct = polynomials.without_repeats(polynomial)
     repeats = len(distinct) < len(polynomial)

@@ -24,7 +24,7 @@ class Echelon:
     multipliers: Array
 
 
-def by_fractions(a: Matrix) -> bool:
+def uses_fractions(a: Matrix) -> bool:
     return a.is_exact and min(a.shape) <= MAX_EXACT_SIDE
 
 

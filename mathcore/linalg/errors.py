@@ -1,11 +1,6 @@
-"""Matrices that a method cannot serve. A calculation returns these; a `Matrix` raises them."""
-
-from typing import TypeVar
+"""Matrices that a method cannot serve. A working has these as its answer; a call raises them."""
 
 from mathcore.errors import InputError
-from mathcore.worked import Calculation, answer_of
-
-Answer = TypeVar("Answer")
 
 
 class SingularError(InputError):
@@ -26,10 +21,3 @@ class SingularError(InputError):
 
 class NotPositiveDefiniteError(InputError):
     """The matrix has no Cholesky factor."""
-
-
-def answer_or_raise(working: Calculation[Answer | InputError]) -> Answer:
-    answer = answer_of(working)
-    if isinstance(answer, InputError):
-        raise answer
-    return answer

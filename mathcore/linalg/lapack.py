@@ -9,7 +9,7 @@ import numpy as np
 import scipy.linalg
 from scipy.linalg import get_lapack_funcs
 
-from mathcore.linalg.entries import EPSILON, Array, Entry, in_range
+from mathcore.linalg.entries import EPSILON, Array, Entry, check_overflow
 from mathcore.worked import Step
 
 WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)
@@ -30,7 +30,7 @@ def length(array: Array) -> float:
     return float(scipy.linalg.norm(array.ravel("K"), check_finite=False))
 
 
-def shifted(array: Array, exponents: Array | int) -> Array:
+def ldexp(array: Array, exponents: Array | int) -> Array:
     """The array times powers of two, which rounds nothing."""
     with np.errstate(all="ignore"):
         if array.dtype == complex:
@@ -40,7 +40,7 @@ def shifted(array: Array, exponents: Array | int) -> Array:
         return np.asarray(np.ldexp(array, exponents))
 
 
-def levelling(array: Array, axis: int | None) -> Array:
+def scale_exponents(array: Array, axis: int | None) -> Array:
     """The powers of two that bring the largest entry along an axis near 1."""
     return np.asarray(-np.frexp(abs(array).max(axis, keepdims=True))[1])
 
@@ -51,7 +51,7 @@ def equilibrated(array: Array) -> tuple[Array, Array, Array]:
     exponents = np.where(array != 0, np.frexp(abs(array))[1], -(10**6))
     rows = -exponents.max(1, keepdims=True) * array.any(1, keepdims=True)
     columns = -(exponents + rows).max(0, keepdims=True) * array.any(0, keepdims=True)
-    return shifted(array, rows + columns), rows, columns
+    return ldexp(array, rows + columns), rows, columns
 
 
 def without_noise(values: Array, sizes: Array | float) -> Array:
@@ -72,23 +72,23 @@ def is_symmetric(array: Array) -> bool:
     return bool((abs(array / 2 - array.conj().T / 2) <= slack).all())
 
 
-def significant(singular_values: Array, shape: tuple[int, ...]) -> int:
+def numerical_rank(singular_values: Array, shape: tuple[int, ...]) -> int:
     """How many singular values stand above rounding."""
     return int((singular_values > singular_values[0] * (max(shape) * EPSILON)).sum())
 
 
 def rank(array: Array) -> int:
-    plain = significant(np.linalg.svdvals(array), array.shape)
+    plain = numerical_rank(np.linalg.svdvals(array), array.shape)
     if plain == min(array.shape):
         return plain
-    return max(plain, significant(np.linalg.svdvals(equilibrated(array)[0]), array.shape))
+    return max(plain, numerical_rank(np.linalg.svdvals(equilibrated(array)[0]), array.shape))
 
 
-def reduced(array: Array) -> tuple[Array, tuple[int, ...]]:
+def rref(array: Array) -> tuple[Array, tuple[int, ...]]:
     """Reduced row echelon form and its pivot columns, from an orthonormal basis of the rows."""
     level, _, columns = equilibrated(array)
     _, values, basis = np.linalg.svd(level, full_matrices=False)
-    result, count = np.zeros_like(array), significant(values, array.shape)
+    result, count = np.zeros_like(array), numerical_rank(values, array.shape)
     if not count:
         return result, ()
     basis = basis[:count]
@@ -105,12 +105,12 @@ def reduced(array: Array) -> tuple[Array, tuple[int, ...]]:
     rows = np.linalg.lstsq(basis[:, chosen], basis)[0]
     rows[(abs(rows) < noise) | (np.arange(array.shape[1]) < np.c_[chosen])] = 0
     rows[:, chosen] = np.eye(len(chosen))
-    result[: len(chosen)] = shifted(rows, columns[:, chosen].T - columns)
-    return in_range(result), tuple(chosen)
+    result[: len(chosen)] = ldexp(rows, columns[:, chosen].T - columns)
+    return check_overflow(result), tuple(chosen)
 
 
 @dataclass(frozen=True)
-class Factors:
+class PackedLU:
     """The LU factors of a square array's transpose, which is how LAPACK reads NumPy's rows.
 
     The array was first multiplied by 2 to the `rows` and the `columns`, if they are given.
@@ -122,7 +122,7 @@ class Factors:
     columns: Array | None = None
 
     @classmethod
-    def of(cls, array: Array) -> "Factors | None":
+    def of(cls, array: Array) -> "PackedLU | None":
         """None if the array is singular to working precision."""
         factors = cls(*_factorise(array))
         # Solving for a few random vectors bounds the condition number at almost no cost.
@@ -137,15 +137,15 @@ class Factors:
 
     def solve(self, right: Array) -> Array:
         if self.rows is None or self.columns is None:
-            return in_range(self._substitute(right))
-        return in_range(shifted(self._substitute(shifted(right, self.rows)), self.columns.T))
+            return check_overflow(self._substitute(right))
+        return check_overflow(ldexp(self._substitute(ldexp(right, self.rows)), self.columns.T))
 
     def inverse(self) -> Array:
         invert = routine("getri", self.packed)
         result: Array = invert(self.packed, self.swaps, lwork=64 * len(self.packed))[0].T
         if self.rows is not None and self.columns is not None:
-            result = shifted(result, self.rows.T + self.columns.T)
-        return in_range(result)
+            result = ldexp(result, self.rows.T + self.columns.T)
+        return check_overflow(result)
 
     def determinant(self) -> Entry:
         """A Decimal where a float would overflow or underflow."""
@@ -154,12 +154,12 @@ class Factors:
         pivots = self.packed.diagonal()
         exponents = np.frexp(abs(pivots))[1]
         power += int(exponents.sum())
-        for part in np.array_split(shifted(pivots, -exponents), len(pivots) // 500 + 1):
+        for part in np.array_split(ldexp(pivots, -exponents), len(pivots) // 500 + 1):
             value *= part.prod().item()
             exponent = math.frexp(abs(value))[1]
             value, power = value * 2.0**-exponent, power + exponent
         if isinstance(value, complex) or abs(power) < 1000:
-            return in_range(shifted(np.array(value), power)).item()
+            return check_overflow(ldexp(np.array(value), power)).item()
         return WIDE_RANGE.multiply(Decimal(value), WIDE_RANGE.power(2, power))
 
     def _substitute(self, right: Array) -> Array:
@@ -174,9 +174,9 @@ def _factorise(array: Array) -> tuple[Array, Array]:
 
 def least_squares(array: Array, right: Array) -> tuple[Array, int]:
     """The best x and the rank, with columns scaled so that their units do not matter."""
-    columns = levelling(array, 0)
-    x, _, count, _ = np.linalg.lstsq(shifted(array, columns), right)
-    return in_range(shifted(x, columns.T)), int(count)
+    columns = scale_exponents(array, 0)
+    x, _, count, _ = np.linalg.lstsq(ldexp(array, columns), right)
+    return check_overflow(ldexp(x, columns.T)), int(count)
 
 
 def satisfies(array: Array, x: Array, right: Array) -> bool:

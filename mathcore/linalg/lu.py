@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.linalg
 
-from mathcore.linalg.elimination import by_fractions, eliminate
-from mathcore.linalg.entries import Entry, floats, in_range
+from mathcore.linalg.elimination import eliminate, uses_fractions
+from mathcore.linalg.entries import Entry, check_overflow, floats
 from mathcore.linalg.lapack import lapack_step
 from mathcore.linalg.matrix import Matrix
-from mathcore.linalg.triangular import Factored, substitute
-from mathcore.worked import Calculation, Step
+from mathcore.linalg.triangular import Factorisation, substitute
+from mathcore.worked import Calculation, Step, short_repr
 
 
+@short_repr()
 @dataclass(frozen=True)
-class LU(Factored):
+class LU(Factorisation):
     L: Matrix
     U: Matrix
     P: Matrix
@@ -35,10 +36,10 @@ class LU(Factored):
 
 def decompose(a: Matrix, partial_pivoting: bool = True) -> Calculation[LU]:
     """Without `partial_pivoting`, an exact matrix's rows are swapped only to avoid a pivot of 0."""
-    if not by_fractions(a):
+    if not uses_fractions(a):
         yield lapack_step("It eliminates with partial pivoting.")
         p, lower, upper = scipy.linalg.lu(floats(a.array), check_finite=False)
-        return LU(Matrix.wrap(lower), Matrix.wrap(in_range(upper)), Matrix.wrap(p.T), a=a)
+        return LU(Matrix.wrap(lower), Matrix.wrap(check_overflow(upper)), Matrix.wrap(p.T), a=a)
     text = "Elimination will turn A into U. L keeps the multipliers, and P keeps the swaps."
     method = "partial pivoting" if partial_pivoting else "elimination"
     yield Step("Start from A", text, "A = $a", {"a": a}, method=f"{method} in exact fractions")

@@ -6,15 +6,18 @@ from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.linalg.matrix import Matrix
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Step
+from mathcore.worked import Calculation, Step, calculation
+
+__all__ = ["build"]
 
 ORDER = Param("order", "n", "The order", Domain(1, 5000, whole=True))
 
 
+@calculation
 def build(order: int) -> Calculation[Matrix]:
-    """The same squares as MATLAB's `magic`.
+    """The square of this `order` that MATLAB's `magic` gives.
 
-    >>> Matrix.magic(3)
+    >>> build(3).answer
     Matrix([[8, 1, 6], [3, 5, 7], [4, 9, 2]])
     """
     n = int(ORDER.check(order))

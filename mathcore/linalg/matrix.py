@@ -1,4 +1,4 @@
-"""An immutable matrix. Its methods drain the same generators whose steps the pages show."""
+"""An immutable matrix. Each method with steps gives them through `.worked(...)`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -13,10 +13,10 @@ from mathcore import linalg  # its methods' modules import this one, so they are
 from mathcore.errors import InputError
 from mathcore.linalg import entries as held
 from mathcore.linalg.entries import Array, Entry
-from mathcore.linalg.errors import answer_or_raise
+from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
 from mathcore.params import Domain, Param
 from mathcore.steps import Grid
-from mathcore.worked import answer_of
+from mathcore.worked import Calculation, with_working
 
 Rows: TypeAlias = "Matrix | Array | Iterable[Iterable[Entry]]"
 Vector: TypeAlias = "Matrix | Array | Iterable[Entry]"
@@ -27,13 +27,20 @@ _SIZE = Param("size", "n", "A matrix’s size", Domain(1, whole=True))
 
 class Matrix(Grid):
     """Whole numbers, Fractions and short lists of floats are held exactly. NumPy's floats and
-    large matrices are held as floats. `exact` insists on one or the other.
+    large matrices are held as floats.
+
+    Args:
+        rows: Lists of numbers, an array or a data frame.
+        field: The parameter to name in an error.
+        exact: Insists on fractions, or on floats.
 
     >>> a = Matrix([[2, 1], [1, 3]])
     >>> (a.T @ a).inverse().det()
     Fraction(1, 25)
     >>> a.solve([1, 2])
     Matrix([[1/5], [3/5]])
+    >>> [step.title for step in a.det.worked().steps]
+    ['Start from A', 'Clear column 1', 'Multiply the diagonal']
     """
 
     __slots__ = ("_array",)
@@ -50,10 +57,14 @@ class Matrix(Grid):
     @classmethod
     def wrap(cls, array: Array) -> "Matrix":
         """A view of an array, with no copy and no look at its entries. Do not change it later."""
-        if array.dtype not in (float, complex, object):
-            return cls(array)
+        if (
+            array.dtype not in (float, complex, object)
+            or array.ndim not in (1, 2)
+            or not array.size
+        ):
+            return cls(array, "a")
         matrix = cls.__new__(cls)
-        matrix._array = held.check_shape(array[:, None] if array.ndim == 1 else array.view(), "a")
+        matrix._array = array[:, None] if array.ndim == 1 else array.view()
         matrix._array.flags.writeable = False
         return matrix
 
@@ -68,9 +79,8 @@ class Matrix(Grid):
     def column(
         cls, entries: Vector, field: str = "entries", *, exact: bool | None = None
     ) -> "Matrix":
-        if isinstance(entries, np.ndarray):
-            return cls(entries.reshape(-1, 1), field, exact=exact)
-        return cls(([entry] for entry in entries), field, exact=exact)
+        flat = entries.ravel() if isinstance(entries, np.ndarray) else entries
+        return cls.wrap(held.to_array(flat, field, exact, 1))
 
     @classmethod
     def diagonal(cls, entries: Vector) -> "Matrix":
@@ -98,7 +108,7 @@ class Matrix(Grid):
 
     @classmethod
     def magic(cls, order: int) -> "Matrix":
-        return answer_of(linalg.magic.build(order))
+        return linalg.magic.build(order).answer
 
     @property
     def array(self) -> Array:
@@ -207,7 +217,7 @@ class Matrix(Grid):
             raise self.mismatch(right, rule)
         if not (self.is_exact and right.is_exact):
             with np.errstate(all="ignore"):
-                return Matrix.wrap(held.in_range(np.matmul(*self._alike(right))))
+                return Matrix.wrap(held.check_overflow(np.matmul(*self._alike(right))))
         # Whole numbers multiply many times faster than fractions do.
         columns = [held.whole_numbers(column) for column in right.T]
         product = [
@@ -232,49 +242,71 @@ class Matrix(Grid):
         self.square_size("a trace")
         return sum(self._array.diagonal().tolist())
 
-    def norm(self, kind: int | float | str = "fro") -> Entry:
+    @with_working
+    def norm(self, kind: int | float | str = "fro") -> Calculation[Entry]:
         """`kind` is "fro" (Frobenius), 1, 2 or infinity."""
-        return answer_of(linalg.properties.norm(self, kind))
+        return linalg.properties.norm(self, kind)
 
-    def rank(self) -> int:
-        return answer_of(linalg.properties.rank(self))
+    @with_working
+    def rank(self) -> Calculation[int]:
+        """The number of independent columns."""
+        return linalg.properties.rank(self)
 
-    def cond(self) -> float:
+    @with_working
+    def cond(self) -> Calculation[float]:
         """The largest singular value over the smallest; infinite if the rank is not full."""
-        return answer_of(linalg.properties.condition(self))
+        return linalg.properties.condition(self)
 
-    def det(self) -> Entry:
-        value = answer_of(linalg.systems.determinant(self))
+    @with_working
+    def det(self) -> Calculation[Entry]:
+        """The determinant: a Fraction, if the matrix is exact."""
+        value = yield from linalg.systems.determinant(self)
         return value if isinstance(value, Fraction | complex) else float(value)
 
-    def inverse(self) -> "Matrix":
-        return answer_or_raise(linalg.systems.invert(self))
+    @with_working
+    def inverse(self) -> Calculation["Matrix | SingularError"]:
+        """Raises `SingularError` if there is none."""
+        return linalg.systems.invert(self)
 
-    def solve(self, b: Vector) -> "Matrix":
+    @with_working
+    def solve(self, b: Vector) -> Calculation["Matrix | SingularError"]:
         """The one x with Ax = b; for a tall matrix, the x of least squares."""
-        return self.solutions(b).unique()
+        return (yield from linalg.systems.solve(self, as_matrix(b))).unique()
 
-    def solutions(self, b: Vector) -> "linalg.systems.Solution":
+    @with_working
+    def solutions(self, b: Vector) -> Calculation["linalg.Solution"]:
         """Everything about Ax = b, even when there is no solution or there are many."""
-        return answer_of(linalg.systems.solve(self, as_matrix(b)))
+        return linalg.systems.solve(self, as_matrix(b))
 
-    def rref(self) -> "Matrix":
-        return answer_of(linalg.systems.row_reduce(self)).matrix
+    @with_working
+    def rref(self) -> Calculation["Matrix"]:
+        """The reduced row echelon form."""
+        return (yield from linalg.systems.row_reduce(self)).matrix
 
-    def lu(self) -> "linalg.lu.LU":
-        return answer_of(linalg.lu.decompose(self))
+    @with_working
+    def lu(self) -> Calculation["linalg.LU"]:
+        """L, U and P with PA = LU, by partial pivoting."""
+        return linalg.lu.decompose(self)
 
-    def qr(self, full: bool = False) -> "linalg.qr.QR":
-        return answer_of(linalg.qr.decompose(self, full))
+    @with_working
+    def qr(self, full: bool = False) -> Calculation["linalg.QR"]:
+        """Q and R with A = QR. Q is square if `full`, and else has no more columns than A."""
+        return linalg.qr.decompose(self, full)
 
-    def cholesky(self) -> "linalg.cholesky.Cholesky":
-        return answer_or_raise(linalg.cholesky.decompose(self))
+    @with_working
+    def cholesky(self) -> Calculation["linalg.Cholesky | NotPositiveDefiniteError"]:
+        """L with A = LLᵀ. Raises `NotPositiveDefiniteError` if there is none."""
+        return linalg.cholesky.decompose(self)
 
-    def eig(self) -> "linalg.eigen.Eigen":
-        return answer_of(linalg.eigen.decompose(self))
+    @with_working
+    def eig(self) -> Calculation["linalg.Eigen"]:
+        """The eigenvalues, by falling magnitude, and their vectors as columns."""
+        return linalg.eigen.decompose(self)
 
-    def svd(self, full: bool = False) -> "linalg.svd.SVD":
-        return answer_of(linalg.svd.decompose(self, full))
+    @with_working
+    def svd(self, full: bool = False) -> Calculation["linalg.SVD"]:
+        """U, s and V with A = U diag(s) Vᵀ. U and V are square if `full`."""
+        return linalg.svd.decompose(self, full)
 
     def square_size(self, purpose: str) -> int:
         rows, columns = self.shape
@@ -308,11 +340,7 @@ class Matrix(Grid):
 
 def as_matrix(value: "Vector | ArrayLike", flip: bool = False) -> Matrix:
     """A matrix as it is, or transposed by `flip`. A flat list is a column either way."""
-    if not isinstance(value, Matrix):
-        if not isinstance(value, Iterable):
-            raise InputError("b", f"This must be a matrix or a list of numbers, not {value!r}.")
-        items: Any = np.asarray(value) if hasattr(value, "__array__") else list(value)
-        if len(items) and not isinstance(items[0], Iterable):
-            return Matrix.column(items, "b")
-        value = Matrix(items, "b")
-    return value.T if flip else value
+    if isinstance(value, Matrix):
+        return value.T if flip else value
+    array = held.to_array(value, "b", None, (1, 2))
+    return Matrix.wrap(array.T if flip else array)

@@ -10,7 +10,7 @@ from mathcore.errors import InputError
 from mathcore.linalg import eigen, svd
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Calculation, Step, answer_of
+from mathcore.worked import Calculation, Step, calculation, short_repr
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
@@ -18,6 +18,7 @@ SQUARE = np.array([[0.0, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
 _SIZES = 1e-100, 1e100
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Transformation:
     """`matrix` sends the unit vector `probe` to `image`, turning it by `turn` degrees."""
@@ -37,6 +38,7 @@ def drawable(a: Matrix) -> bool:
     return bool(not largest or _SIZES[0] <= largest <= _SIZES[1])
 
 
+@calculation
 def explore(
     a: Matrix, degrees: Fraction, progress: Fraction = Fraction(1)
 ) -> Calculation[Transformation]:
@@ -77,7 +79,7 @@ def explore(
     values = {"x": probe, "image": image, "turn": turn}
     yield Step("Follow the test vector", text, r"x = $x \qquad Ax = $image", values)
     pairs = yield from eigen.decompose(a)
-    factors = answer_of(svd.decompose(a))
+    factors = a.svd()
     yield Step(
         "Turn, stretch, turn",
         "Vᵀ turns or reflects the plane, Σ stretches it along the axes, and U turns or reflects it "

@@ -57,7 +57,7 @@ def at_matrix(polynomial: Polynomial, a: Matrix) -> Matrix:
     return value
 
 
-def written(polynomial: Polynomial) -> Formula:
+def as_formula(polynomial: Polynomial) -> Formula:
     terms = []
     for index, coefficient in enumerate(polynomial):
         power = len(polynomial) - 1 - index

@@ -7,16 +7,19 @@ import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.linalg import lapack
-from mathcore.linalg.elimination import by_fractions, eliminate
-from mathcore.linalg.entries import EPSILON, Array, Entry, floats, in_range
+from mathcore.linalg.elimination import eliminate, uses_fractions
+from mathcore.linalg.entries import EPSILON, Array, Entry, check_overflow, floats
 from mathcore.linalg.matrix import Matrix
 from mathcore.numerics.floats import square_root
-from mathcore.worked import Calculation, Formula, Step, answer_of
+from mathcore.worked import Calculation, Formula, Step, answer_of, calculation, short_repr
+
+__all__ = ["Properties", "describe"]
 
 NORMS = (1, 2, "inf", "fro")
 _TRUSTED_CONDITION = 1e4  # above this, the smallest singular value has lost digits that show
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Properties:
     trace: Entry | None
@@ -27,7 +30,13 @@ class Properties:
     singular_values: Array
 
 
+@calculation
 def describe(a: Matrix) -> Calculation[Properties]:
+    """The trace, rank, norms and condition number of `a`.
+
+    >>> describe(Matrix([[1, 2], [2, 4]])).answer.rank
+    1
+    """
     yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", _named(a))
     trace = None
     if square := a.shape[0] == a.shape[1]:
@@ -49,7 +58,7 @@ def _named(a: Matrix) -> dict[str, object]:
 
 
 def rank(a: Matrix) -> Calculation[int]:
-    if by_fractions(a):
+    if uses_fractions(a):
         count = len((yield from eliminate(a)).pivot_columns)
         text = "Count the pivots: one for each independent row, and each independent column."
     else:
@@ -71,7 +80,7 @@ def norm(a: Matrix, kind: int | float | str) -> Calculation[Entry]:
     elif kind in (1, "inf", math.inf):
         line, name, symbol = ("column", "1", "1") if kind == 1 else ("row", "∞", r"\infty")
         with np.errstate(over="ignore"):
-            sums = in_range(abs(a.array).sum(0 if kind == 1 else 1))
+            sums = check_overflow(abs(a.array).sum(0 if kind == 1 else 1))
         value = sums.item(sums.argmax())
         text = f"Add the sizes of the entries in each {line}, and take the largest sum."
         values = {"sums": Matrix.wrap(sums).T, "value": value}
@@ -84,7 +93,7 @@ def norm(a: Matrix, kind: int | float | str) -> Calculation[Entry]:
 def condition(a: Matrix) -> Calculation[float]:
     values = _singular_values(a)
     largest, smallest = values.item(0), values.item(-1)
-    limit = _TRUSTED_CONDITION if by_fractions(a) else 1e-3 / (max(a.shape) * EPSILON)
+    limit = _TRUSTED_CONDITION if uses_fractions(a) else 1e-3 / (max(a.shape) * EPSILON)
     if smallest * limit <= largest:
         if answer_of(rank(a)) < min(a.shape):
             text = "The rank is not full, so the smallest singular value is 0."
@@ -103,7 +112,7 @@ def condition(a: Matrix) -> Calculation[float]:
 
 
 def _singular_values(a: Matrix) -> Array:
-    return in_range(np.linalg.svdvals(floats(a.array)))
+    return check_overflow(np.linalg.svdvals(floats(a.array)))
 
 
 def _smallest_singular_value(a: Matrix) -> float | None:
@@ -112,6 +121,8 @@ def _smallest_singular_value(a: Matrix) -> float | None:
     try:
         if a.shape[0] == a.shape[1]:
             return float(1 / a.inverse().norm(2))
-        return float(1 / ((tall.T @ tall).inverse() @ tall.T).norm(2)) if by_fractions(a) else None
+        return (
+            float(1 / ((tall.T @ tall).inverse() @ tall.T).norm(2)) if uses_fractions(a) else None
+        )
     except InputError:  # the inverse overflows
         return None

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, floats, in_range
-from mathcore.linalg.lapack import lapack_step, length, levelling, shifted, without_noise
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, check_overflow, floats
+from mathcore.linalg.lapack import lapack_step, ldexp, length, scale_exponents, without_noise
 from mathcore.linalg.matrix import Matrix
-from mathcore.linalg.triangular import Factored, substitute
+from mathcore.linalg.triangular import Factorisation, substitute
 from mathcore.steps import Marked
-from mathcore.worked import Calculation, Step
+from mathcore.worked import Calculation, Step, short_repr
 
 
+@short_repr()
 @dataclass(frozen=True)
-class QR(Factored):
+class QR(Factorisation):
     """Q has orthonormal columns; R is upper triangular, with no negative number on its diagonal."""
 
     Q: Matrix
@@ -47,7 +48,7 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
     for factor, by in ((q, signs), (r, signs[:, None])):
         factor *= by
         factor += 0.0  # turns -0.0 into 0.0
-    result = QR(Matrix.wrap(q), Matrix.wrap(in_range(r)), a=a)
+    result = QR(Matrix.wrap(q), Matrix.wrap(check_overflow(r)), a=a)
     text = "Q is the product of the reflections, in order, and R is what they left of A."
     if q.shape[1] < a.shape[0]:
         text += " R’s rows of zeros are dropped, with the columns of Q that they would multiply."
@@ -62,8 +63,8 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
 
 def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
     # Columns are scaled by powers of two, so that no sum overflows or underflows.
-    scales = levelling(array, 0)
-    q, r = np.eye(len(array)), shifted(array, scales)
+    scales = scale_exponents(array, 0)
+    q, r = np.eye(len(array)), ldexp(array, scales)
     for k in range(min(len(array) - 1, array.shape[1])):
         x = r[k:, k].copy()
         if not x[1:].any():
@@ -77,8 +78,8 @@ def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
             sizes = abs(block) + 2 * np.outer(abs(unit), abs(unit) @ abs(block))
             block[:] = without_noise(block - 2 * np.outer(unit, unit @ block), sizes / 2)
         r[k, k], r[k + 1 :, k] = target, 0
-        after = Matrix.wrap(in_range(shifted(r, -scales)))
-        x_shown, v_shown = (Matrix.wrap(in_range(shifted(u, -scales[0, k]))) for u in (x, v))
+        after = Matrix.wrap(check_overflow(ldexp(r, -scales)))
+        x_shown, v_shown = (Matrix.wrap(check_overflow(ldexp(u, -scales[0, k]))) for u in (x, v))
         yield Step(
             "Reflect column $k",
             "From the diagonal down, the column is x, of length $size. Adding that length to its "
@@ -94,4 +95,4 @@ def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
                 "after": Marked(after, (k, k)),
             },
         )
-    return q, shifted(r, -scales)
+    return q, ldexp(r, -scales)

@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterator
 
 from mathcore.answer_check import Slip
-from mathcore.linalg.elimination import by_fractions, eliminate
+from mathcore.linalg.elimination import eliminate, uses_fractions
 from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.systems import first_row_minors
 from mathcore.worked import answer_of
 
 _LARGEST_BY_HAND = 6
-_DIAGONAL, _COFACTORS = "Multiply the diagonal", "Check by cofactors"
 
 
 def determinant_slips(a: Matrix) -> Iterator[Slip]:
     size = a.shape[0]
-    if not (by_fractions(a) and 2 <= size <= _LARGEST_BY_HAND):
+    if not (uses_fractions(a) and 2 <= size <= _LARGEST_BY_HAND):
         return
 
     def diagonal(matrix: Matrix) -> float:
@@ -23,10 +23,11 @@ def determinant_slips(a: Matrix) -> Iterator[Slip]:
     echelon = answer_of(eliminate(a))
     if echelon.swaps % 2:
         text = "You swapped two rows without changing the sign of the determinant."
-        yield Slip(text, diagonal(echelon.matrix), _DIAGONAL)
-    minors = (a[1:, [k for k in range(size) if k != j]].det() for j in range(size))
+        yield Slip(text, diagonal(echelon.matrix), "diagonal")
     text = "You added every term of the cofactor expansion, where the signs alternate."
     text = "You found ad + bc, where the determinant is ad − bc." if size == 2 else text
-    yield Slip(text, sum(a[0, j] * minor for j, minor in enumerate(minors)), _COFACTORS)
+    yield Slip(
+        text, sum(a[0, j] * minor for j, minor in enumerate(first_row_minors(a))), "cofactors"
+    )
     text = "You multiplied the diagonal before the matrix was triangular."
-    yield Slip(text, diagonal(a), _DIAGONAL)
+    yield Slip(text, diagonal(a), "diagonal")

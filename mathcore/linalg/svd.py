@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.linalg.entries import Array, floats, in_range
+from mathcore.linalg.entries import Array, check_overflow, floats
 from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Calculation, Step
+from mathcore.worked import Calculation, Step, short_repr
 
 _MOST_TIDIED = 100  # rows or columns; in a larger matrix nobody reads the signs
 
 
+@short_repr()
 class SVD(NamedTuple):
     """The singular values fall from first to last."""
 
@@ -59,7 +60,7 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[SVD]:
         if a.is_exact and values[-1] < 1e-12 * values[0] and min(a.shape) <= 20:
             values[a.rank() :] = 0  # known exactly, where LAPACK leaves rounding
     values.flags.writeable = False
-    result = SVD(Matrix.wrap(u), in_range(values), Matrix.wrap(v))
+    result = SVD(Matrix.wrap(u), check_overflow(values), Matrix.wrap(v))
     text = "Each says how much A stretches one direction. They come largest first."
     yield Step("The singular values", text, r"\sigma = $s", {"s": Matrix.wrap(values).T})
     text = (

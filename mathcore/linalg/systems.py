@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.linalg import lapack
-from mathcore.linalg.elimination import by_fractions, eliminate
+from mathcore.linalg.elimination import eliminate, uses_fractions
 from mathcore.linalg.entries import Array, Entry, floats
 from mathcore.linalg.errors import SingularError
-from mathcore.linalg.lapack import Factors, lapack_step
+from mathcore.linalg.lapack import PackedLU, lapack_step
 from mathcore.linalg.matrix import Matrix
 from mathcore.steps import Marked
-from mathcore.worked import Calculation, Formula, Step, answer_of
+from mathcore.worked import Calculation, Formula, Step, answer_of, short_repr
 
 _GAUSS_JORDAN = "Gauss–Jordan elimination in exact fractions"
 _BY_LU = "It factors the matrix as PA = LU, with partial pivoting."
@@ -38,6 +38,7 @@ class Reduced(NamedTuple):
         return Matrix(basis, exact=self.matrix.is_exact)
 
 
+@short_repr("x", "consistent", "null_space")
 @dataclass(frozen=True)
 class Solution:
     """`x` solves Ax = b if the system is `consistent`, and else comes closest by least squares.
@@ -50,20 +51,20 @@ class Solution:
     pivot_columns: tuple[int, ...]
     null_space: Matrix | None = None
 
-    def unique(self) -> Matrix:
+    def unique(self) -> Matrix | SingularError:
         if self.null_space is None:
             return self.x
         error = SingularError.of(self.pivot_columns, self.x.shape[0], self.x.is_exact)
         count = "infinitely many solutions" if self.consistent else "no solution"
         error.message += f" The system has {count}; `solutions` says more."
-        raise error
+        return error
 
 
 def determinant(a: Matrix) -> Calculation[Entry]:
     size = a.square_size("a determinant")
-    if not by_fractions(a):
+    if not uses_fractions(a):
         yield lapack_step(_BY_LU)
-        factors = Factors.of(floats(a.array))
+        factors = PackedLU.of(floats(a.array))
         if factors is None:
             text = "The matrix is singular to working precision: its determinant is 0 to rounding."
             yield Step("A pivot is lost in rounding", text, r"\det A \approx 0")
@@ -91,13 +92,18 @@ def determinant(a: Matrix) -> Calculation[Entry]:
         diagonal.insert(0, Formula("(-1)^{$swaps}", swaps=echelon.swaps))
     product = Formula.join(r"\times", diagonal)
     values = {"product": product, "value": value, "swaps": echelon.swaps}
-    yield Step("Multiply the diagonal", text, latex, values)
+    yield Step("Multiply the diagonal", text, latex, values, key="diagonal")
     return value
+
+
+def first_row_minors(a: Matrix) -> list[Entry]:
+    columns = range(a.shape[1])
+    return [a[1:, [k for k in columns if k != j]].det() for j in columns]
 
 
 def invert(a: Matrix) -> Calculation[Matrix | SingularError]:
     size = a.square_size("an inverse")
-    if by_fractions(a):
+    if uses_fractions(a):
         text = "The row operations that turn A into I will turn I into the inverse."
         reduced = yield from _reduce_beside(a, Matrix.identity(size), "Write I beside A", text)
         if len(reduced.pivot_columns) == size:
@@ -107,10 +113,10 @@ def invert(a: Matrix) -> Calculation[Matrix | SingularError]:
             return inverse
     else:
         yield lapack_step(f"{_BY_LU} Then it inverts the triangular factors.")
-        if factors := Factors.of(floats(a.array)):
+        if factors := PackedLU.of(floats(a.array)):
             return Matrix.wrap(factors.inverse())
         reduced = answer_of(row_reduce(a))
-    error = SingularError.of(reduced.pivot_columns, size, by_fractions(a))
+    error = SingularError.of(reduced.pivot_columns, size, uses_fractions(a))
     yield Step(
         "There is no inverse",
         "$reason $why",
@@ -126,9 +132,9 @@ def why_dependent(column: int) -> str:
 
 
 def row_reduce(a: Matrix) -> Calculation[Reduced]:
-    if not by_fractions(a):
+    if not uses_fractions(a):
         yield lapack_step("The SVD finds the rank and a basis of the rows, which is then reduced.")
-        array, pivot_columns = lapack.reduced(floats(a.array))
+        array, pivot_columns = lapack.rref(floats(a.array))
         return Reduced(Matrix.wrap(array), pivot_columns)
     text = "From left to right, each column that can gets a pivot of 1, with zeros above and below."
     yield Step("Start from A", text, "A = $a", {"a": a}, method=_GAUSS_JORDAN)
@@ -143,7 +149,7 @@ def null_space(a: Matrix) -> Matrix | None:
 def solve(a: Matrix, b: Matrix) -> Calculation[Solution]:
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
-    if by_fractions(a) and b.is_exact:
+    if uses_fractions(a) and b.is_exact:
         solution = yield from _solve_exactly(a, b)
     else:
         solution = yield from _solve_in_floats(floats(a.array), floats(b.array))
@@ -182,7 +188,7 @@ def _solve_exactly(a: Matrix, b: Matrix) -> Calculation[Solution]:
 def _solve_in_floats(a: Array, b: Array) -> Calculation[Solution]:
     rows, unknowns = a.shape
     every_column = tuple(range(unknowns))
-    if rows == unknowns and (factors := Factors.of(a)):
+    if rows == unknowns and (factors := PackedLU.of(a)):
         yield lapack_step(f"{_BY_LU} Then it substitutes forwards and backwards.")
         return Solution(Matrix.wrap(factors.solve(b)), True, every_column)
     yield lapack_step("The SVD finds the rank and the x of least squares.")
@@ -194,8 +200,8 @@ def _solve_in_floats(a: Array, b: Array) -> Calculation[Solution]:
     pivots = list(reduced.pivot_columns)
     x = np.zeros((unknowns, b.shape[1]), np.result_type(a, b))
     # Scaling the equations changes the x of least squares, but not an x that solves them.
-    scales = lapack.levelling(a, 1)
-    level, right = lapack.shifted(a, scales), lapack.shifted(b, scales)
+    scales = lapack.scale_exponents(a, 1)
+    level, right = lapack.ldexp(a, scales), lapack.ldexp(b, scales)
     if pivots:
         x[pivots] = lapack.least_squares(level[:, pivots], right)[0]
     consistent = lapack.satisfies(level, x, right)

@@ -8,15 +8,15 @@ import numpy as np
 import scipy.linalg
 
 from mathcore.linalg import lapack
-from mathcore.linalg.elimination import by_fractions
-from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, floats, in_range
+from mathcore.linalg.elimination import uses_fractions
+from mathcore.linalg.entries import EPSILON, MAX_TAUGHT_SIDE, check_overflow, floats
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.matrix import Matrix, Vector, as_matrix
-from mathcore.worked import Calculation, Formula, Step, answer_of
+from mathcore.worked import Calculation, Formula, Step, with_working
 
 
 @dataclass(frozen=True)
-class Factored(ABC):
+class Factorisation(ABC):
     """The factors of `a`, which unpack in the order of `named`."""
 
     a: Matrix = field(kw_only=True, repr=False)
@@ -28,11 +28,10 @@ class Factored(ABC):
     def __iter__(self) -> Iterator[Matrix]:
         return iter(self.named.values())
 
-    def solve(self, b: Vector) -> Matrix:
+    @with_working
+    def solve(self, b: Vector) -> Calculation[Matrix]:
         """The x with Ax = b; for a tall matrix, the x of least squares."""
-        return answer_of(self.solving(as_matrix(b)))
-
-    def solving(self, b: Matrix) -> Calculation[Matrix]:
+        b = as_matrix(b)
         try:
             x = yield from self._substituting(b)
         except SingularError:
@@ -68,12 +67,12 @@ def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Cal
     size = t.square_size("a solution by substitution")
     if b.shape[0] != size:
         raise t.mismatch(b, "b needs one row for each row of A")
-    is_exact = by_fractions(t) and b.is_exact
+    is_exact = uses_fractions(t) and b.is_exact
     _check_pivots(t, lower)
     title = f"Solve {system} {'forwards' if lower else 'backwards'}"
     if not is_exact and size > MAX_TAUGHT_SIDE:
         x = scipy.linalg.solve_triangular(np.asarray(t), np.asarray(b), lower=lower)
-        result = Matrix.wrap(in_range(x))
+        result = Matrix.wrap(check_overflow(x))
         yield Step(title, "LAPACK substitutes row by row.", f"{name} = $x", {"x": result})
         return result
     rows, right = (each.array if is_exact else floats(each.array) for each in (t, b))
@@ -82,7 +81,7 @@ def substitute(t: Matrix, b: Matrix, system: str, name: str, lower: bool) -> Cal
     for i in range(size) if lower else reversed(range(size)):
         with np.errstate(all="ignore"):
             known = rows[i] @ x
-            x[i] = in_range((right[i] - known) / rows[i, i])
+            x[i] = check_overflow((right[i] - known) / rows[i, i])
         numbers = {"b": right.item(i, 0), "known": known.item(0), "pivot": rows.item(i, i)}
         latex = name + r"_{$i} = \frac{$b - $known}{$pivot} = $x"
         lines.append(Formula(latex, i=i + 1, x=x.item(i, 0), **numbers))
@@ -101,9 +100,9 @@ def _check_pivots(t: Matrix, lower: bool) -> None:
     size = t.shape[0]
     rank, pivots = int(np.count_nonzero(t.array.diagonal())), abs(t.array.diagonal())
     if not (t.is_exact or lower):
-        level = lapack.shifted(t.array, lapack.levelling(t.array, 0))
+        level = lapack.ldexp(t.array, lapack.scale_exponents(t.array, 0))
         if (pivots := abs(level.diagonal())).min() < 1e-5:
-            rank = lapack.significant(np.linalg.svdvals(level), t.shape)
+            rank = lapack.numerical_rank(np.linalg.svdvals(level), t.shape)
     if rank < size:
         kept = np.argsort(pivots, kind="stable")[size - rank :]
         raise SingularError.of(tuple(kept.tolist()), size, t.is_exact)

@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from mathcore.errors import InputError, counted, quoted
 from mathcore.numerics.floats import as_float
 
+__all__ = ["Array", "Data", "as_array", "column_names"]
+
 Array: TypeAlias = NDArray[Any]
 Data: TypeAlias = ArrayLike | Iterable[Any]  # whatever `as_array` takes
 

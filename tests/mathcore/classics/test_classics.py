@@ -59,7 +59,7 @@ def test_every_numeral_agrees_with_spelling_digit_by_digit():
 def test_other_spellings():
     assert from_roman(" xiv ") == 14
     assert from_roman("Ⅻ") == 12
-    clock = run(roman.reading("IIII"))
+    clock = run(roman.read_numeral("IIII"))
     assert clock.answer.number == 4
     assert "4 is written IV" in clock.notices[0]
 

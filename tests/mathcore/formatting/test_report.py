@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from mathcore import Matrix
 from mathcore.formatting import markdown
+from mathcore.formatting.text import plain_text
 from mathcore.numerics.floats import Tiny
 from mathcore.steps import Marked
 from mathcore.worked import Formula, Notice, Step, Table, Working, short_repr
@@ -124,3 +125,24 @@ class Result:
 )
 def test_a_result_has_a_short_repr(part, expected):
     assert repr(Result(part)) == f"Result(part={expected})"
+
+
+def test_a_result_that_holds_itself_has_a_short_repr():
+    result = Result([])
+    result.part += [result] * 9
+    assert len(repr(result)) <= 300
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        (r"\binom{$n}{4}", "C(20, 4)"),
+        (r"\tfrac{1}{$n + 1}", "1/(20 + 1)"),
+        (r"\det A \ne \|x\|", "det A ≠ ‖x‖"),
+        (r"P(A \mid \overline{B})", "P(A | not B)"),
+        (r"e^{-x^{2}} \, x_{i+1}", "e^(-x^2) x_(i+1)"),
+        (r"\sqrt[3]{x + 1} \ge \ln x", "root3(x + 1) ≥ ln x"),
+    ],
+)
+def test_a_formula_keeps_its_meaning_as_plain_text(latex, expected):
+    assert plain_text(Formula(latex, n=20), 6) == expected

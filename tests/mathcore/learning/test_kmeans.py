@@ -6,9 +6,9 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import StandardScaler
 
-from mathcore.learning.elbow import choosing_k, silhouette
-from mathcore.learning.kmeans import cluster, clustering
-from mathcore.worked import answer_of, run
+from mathcore.learning.elbow import choose_k, silhouette
+from mathcore.learning.kmeans import cluster
+from mathcore.worked import run
 
 PAGE = "/lessons/k-means"
 SIX = "1 3; 1 4; 2 4; 3 1; 4 1; 4 2"
@@ -50,7 +50,7 @@ def test_a_seed_repeats_and_finds_the_planted_groups():
     found = cluster(points, 4, seed=7)
     assert (found.centres == cluster(points, 4, seed=7).centres).all()
     assert adjusted_rand_score(truth, found.labels) > 0.98
-    assert answer_of(choosing_k(points, found)).best_k == 4
+    assert choose_k(points, found).best_k == 4
 
 
 def test_spread_out_starts_beat_random_ones():
@@ -73,7 +73,7 @@ def test_empty_clusters_are_refilled():
 @pytest.mark.parametrize("limit", [{"rounds": 2}, {"budget": 1}])
 def test_stopping_early_is_an_outcome(limit):
     points = np.random.default_rng(0).normal(size=(500, 2))
-    worked = run(clustering(points, 6, **limit))
+    worked = run(cluster.worked(points, 6, **limit))
     found = worked.answer
     assert worked.outcome == "not-converged"
     assert found.squared_error == pytest.approx(((points - found.centres[found.labels]) ** 2).sum())

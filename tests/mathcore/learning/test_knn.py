@@ -7,7 +7,6 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardSca
 from mathcore import InputError
 from mathcore.learning import knn
 from mathcore.learning.nearest import nearest
-from mathcore.worked import answer_of
 
 PAGE = "/lessons/knn"
 SIX = "1 3 a; 1 4 a; 2 4 a; 3 1 b; 4 1 b; 4 2 b"
@@ -69,14 +68,14 @@ def test_held_out_accuracy_is_right_repeats_and_beats_chance():
     labels = chance.integers(2, size=200)
     points = (chance.normal(size=(200, 2)) + 2 * labels[:, None]) * [1, 100]
     model = knn.Classifier.of(points, labels, scale="standard")
-    test = answer_of(knn.validating(model, 0.3, seed=4))
+    test = knn.validate(model, 0.3, seed=4)
     hidden, kept = np.split(np.random.default_rng(4).permutation(200), [60])
     for k in (1, 7, 25):
         oracle = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
         oracle.fit(points[kept], labels[kept])
         assert test.by_k[k - 1] == oracle.score(points[hidden], labels[hidden])
     assert min(test.by_k) > test.baseline + 0.2
-    assert test == answer_of(knn.validating(model, 0.3, seed=4))
+    assert test == knn.validate(model, 0.3, seed=4)
 
 
 def test_regions_split_halfway():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import NMF
 
-from mathcore.learning.nmf import factorise, factorising
+from mathcore.learning.nmf import factorise
 from mathcore.worked import run
 
 PAGE = "/lessons/nmf"
@@ -24,7 +24,7 @@ def test_agrees_with_scikit_learn(seed):
 
 def test_the_steps_show_the_four_products():
     v, w, h = np.array([[1.0, 2], [3, 4]]), np.array([[1.0], [2]]), np.array([[1.0, 1]])
-    first, second = (step.values for step in run(factorising(v, 1, start=(w, h))).steps[1:3])
+    first, second = (step.values for step in run(factorise.worked(v, 1, start=(w, h))).steps[1:3])
     assert (first["top"].rows, first["bottom"].rows) == (((7, 10),), ((5, 5),))
     assert second["top"].array.ravel() == pytest.approx([5.4, 12.2])
     assert second["bottom"].array.ravel() == pytest.approx([5.96, 11.92])
@@ -49,7 +49,7 @@ def test_empty_rows_and_any_units(size):
 
 
 def test_the_budget_is_an_outcome():
-    worked = run(factorising(np.random.default_rng(0).random((30, 30)), 5, budget=1e5))
+    worked = run(factorise.worked(np.random.default_rng(0).random((30, 30)), 5, budget=1e5))
     assert worked.outcome == "not-converged"
     assert worked.answer.loss < worked.answer.losses[0][1]
 

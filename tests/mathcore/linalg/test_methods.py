@@ -206,7 +206,7 @@ def test_factors_of_ordinary_matrices_do_the_solving_themselves(method):
     for _ in range(200):
         a, x = chance.integers(-2, 3, (4, 4)) * 1.0, chance.integers(-1, 2, 4) * 1.0
         if np.linalg.matrix_rank(a) == 4:
-            worked = run(getattr(Matrix(a), method)().solving(Matrix.column(a @ x)))
+            worked = run(getattr(Matrix(a), method)().solve.worked(Matrix.column(a @ x)))
             assert worked.steps[-1].title.endswith("backwards")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns import Role
-from mathcore.learning.distances import Comparison, comparing
+from mathcore.learning.distances import Comparison, compare
 from mathcore.learning.terms import LISTED
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
@@ -73,7 +73,7 @@ class Distances(Lesson[Result]):
             first, second = plane.given(inputs, "a"), plane.given(inputs, "b")
             a, b = first, second.in_order(first.labels, "b")
             names = [first.name or "a", second.name or "b"]
-        return Result(names, (yield from comparing(a, b)))
+        return Result(names, (yield from compare.worked(a, b)))
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         return {key: getattr(result.found, key) for key in _MEASURES} | {"columns": result.names}

@@ -7,7 +7,7 @@ import numpy as np
 
 from mathcore.columns.wording import listed
 from mathcore.learning import kmeans
-from mathcore.learning.elbow import Elbow, choosing_k
+from mathcore.learning.elbow import Elbow, choose_k
 from mathcore.learning.points import SCALE
 from mathcore.reading.points import MAX_POINTS
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
@@ -104,10 +104,10 @@ class KMeans(Lesson[Result]):
                 yield Notice(
                     f"k is {count}, the number of first centres given. Clear them to set k."
                 )
-        found = yield from kmeans.clustering(
-            rows.points, names=rows.names, budget=_BUDGET, fractions=True, **settings
+        found = yield from kmeans.cluster.worked(
+            rows.points, names=rows.names, budget=_BUDGET, exact=True, **settings
         )
-        elbow = yield from choosing_k(rows.points, found, inputs["scale"], inputs["seed"])
+        elbow = yield from choose_k.worked(rows.points, found, inputs["scale"], inputs["seed"])
         return Result(rows, found, elbow)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
@@ -146,7 +146,7 @@ class KMeans(Lesson[Result]):
                 **values,
             ),
         )
-        chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.drawn]))
+        chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.sample]))
         yield chart if inputs["table"] or len(rows.names) != 2 else replace(chart, adds_to="points")
         parts = enumerate(zip(found.sizes, found.stated.centres, strict=True), 1)
         centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
@@ -162,7 +162,7 @@ class KMeans(Lesson[Result]):
 
 
 def _picture(result: Result, stage: kmeans.Stage) -> Chart:
-    points, names = result.rows.points[result.found.drawn], result.rows.names
+    points, names = result.rows.points[result.found.sample], result.rows.names
     numbers = [str(n + 1) for n in range(len(stage.centres))]
     marks: list[Mark] = [Points(*plane.flat(points), colour=Colour.MUTED, radius=3)]
     if stage.labels is not None:

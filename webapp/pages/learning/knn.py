@@ -9,7 +9,7 @@ from mathcore.columns import CATEGORY, Role
 from mathcore.columns.wording import listed
 from mathcore.errors import InputError
 from mathcore.learning import knn
-from mathcore.learning.points import SCALE, Floats, Indices, checked, sampled
+from mathcore.learning.points import SCALE, Floats, Indices, as_points, sample_rows
 from mathcore.reading.points import MAX_POINTS, UNKNOWN
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
@@ -64,7 +64,7 @@ class Result:
     model: knn.Classifier
     names: Sequence[str]
     numbers: Indices
-    found: knn.Classified | None
+    found: knn.Classification | None
     found_rows: Sequence[Value]  # each new point's row, if it has one
     accuracy: knn.Accuracy | None
     target: str  # the name of the column of classes
@@ -117,8 +117,8 @@ class NearestNeighbours(Lesson[Result]):
             yield Notice(f"The work budget covers the last {most:,} of {len(at):,} new points.")
             at, numbers = at[-most:], numbers[-most:]
         if len(at):
-            found = yield from knn.classifying(model, at, rows.names, rows.numbers[known])
-        accuracy = yield from knn.validating(model, inputs["held_out"], inputs["seed"])
+            found = yield from knn.explain(model, at, rows.names, rows.numbers[known])
+        accuracy = yield from knn.validate.worked(model, inputs["held_out"], inputs["seed"])
         return Result(model, rows.names, rows.numbers[known], found, numbers, accuracy, target)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
@@ -187,7 +187,7 @@ def _classed_rows(inputs: Inputs) -> Calculation[tuple[plane.Cloud, Indices, Seq
         raise InputError(field, f"There are {len(classes):,} classes. Use at most {_MAX_CLASSES}.")
     if codes.max() < 0:
         raise InputError(field, "No row has a class. Give the known rows one, as in: 1 3 a.")
-    checked(rows.points[codes >= 0], field, 2)
+    as_points(rows.points[codes >= 0], field)
     return rows, codes, classes, target
 
 
@@ -209,7 +209,7 @@ def _headline(result: Result, clickable: bool) -> Answer:
 
 def _picture(result: Result, stage: knn.Stage | None, shaded: bool) -> Chart:
     model, found = result.model, result.found
-    drawn = sampled(len(model.points), 600, 1)
+    drawn = sample_rows(len(model.points), 600, 1)
     drawn = np.union1d(drawn, stage.joined) if stage else drawn
     points, codes = model.points[drawn], model.codes[drawn]
     at: Floats = found.at[-50:] if found else points[:0]

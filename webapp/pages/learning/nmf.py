@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.columns import Rows
 from mathcore.columns.wording import listed
 from mathcore.learning import nmf
-from mathcore.learning.points import Floats, column_names
+from mathcore.learning.points import Floats, headings
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Bars, Chart, Colour, Line, Points
 from webapp.datasets.dataset import Dataset
@@ -81,12 +81,11 @@ class Factorisation(Lesson[Result]):
         else:
             typed = plane.given(inputs, "v")
             v = typed.matrix.to_floats().array
-            columns = list(column_names(typed.column_labels, v))
+            columns = list(headings(typed.column_labels, v))
             names = typed.row_labels or range(1, len(v) + 1)
         settings = {key: inputs[key] for key in ("rank", "rounds", "tolerance", "seed")}
-        found = yield from nmf.factorising(
-            v, **settings, budget=_BUDGET, field="table" if table else "v"
-        )
+        amounts = nmf.as_amounts(v, "table" if table else "v")
+        found = yield from nmf.factorise.worked(amounts, **settings, budget=_BUDGET)
         return Result(v, columns, names, found)
 
     def answer(self, result: Result) -> Mapping[str, Value]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.columns import Role, Rows
 from mathcore.errors import InputError
-from mathcore.learning.points import Floats, Indices, checked, column_names
+from mathcore.learning.points import Floats, Indices, as_points, headings
 from mathcore.reading import read_cases
 from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.worked import Calculation, Notice
@@ -34,11 +34,11 @@ class Cloud:
 
     @classmethod
     def typed(cls, found: PointList) -> "Cloud":
-        points = checked(np.array(found.rows), "points", 2)
+        points = as_points(np.array(found.rows), "points")
         if points.shape[1] > MAX_COLUMNS:
             raise InputError("points", f"A point can have at most {MAX_COLUMNS} numbers.")
         is_named = found.columns and len(set(filter(None, found.columns))) == points.shape[1]
-        unnamed = "xyz"[: points.shape[1]] if points.shape[1] < 4 else column_names((), points)
+        unnamed = "xyz"[: points.shape[1]] if points.shape[1] < 4 else headings((), points)
         return cls(
             points, tuple(found.columns if is_named else unnamed), np.arange(len(points)) + 1
         )
@@ -46,14 +46,14 @@ class Cloud:
     @classmethod
     def of(cls, table: Dataset, rows: Rows) -> "Cloud":
         units = {name: table.column(name).unit for name in rows.values}
-        return cls(checked(rows.matrix(), "table", 2), list(rows.values), rows.numbers, units)
+        return cls(as_points(rows.matrix(), "table"), list(rows.values), rows.numbers, units)
 
     def further(self, text: str, field: str) -> Calculation[Floats]:
         """More points, typed in these columns."""
         units = {name: self.units.get(name, "") for name in self.names}
         cases = read_cases(text, self.names, units, field, MAX_POINTS * 10)
         yield from map(Notice, cases.notices)
-        return checked(np.array([list(case.values()) for case in cases.rows]), field, 2)
+        return as_points(np.array([list(case.values()) for case in cases.rows]), field)
 
 
 def data_input(roles: Sequence[Role], typed: Sequence[Field], *resets: str) -> DataInput:

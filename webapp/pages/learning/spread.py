@@ -9,6 +9,7 @@ from mathcore.answer_check import Slip
 from mathcore.columns import Role
 from mathcore.errors import InputError
 from mathcore.learning import spread
+from mathcore.learning.points import as_points
 from mathcore.learning.slips import spread_slips
 from mathcore.learning.terms import LISTED
 from mathcore.reading.lists import MAX_LIST_LENGTH
@@ -102,10 +103,11 @@ class SpreadLesson(Lesson[Result]):
             raise InputError(field, "There is nothing to measure. Give numbers or labels.")
         numbers = weighting = None
         if values is not None:
-            numbers = yield from spread.spreading(values, field)
+            as_points(values, field, 1)  # so that an error names this form's field
+            numbers = yield from spread.spread.worked(values)
             bell = (inputs[key] and inputs[key].beside(unit) for key in ("centre", "width"))
-            weighting = yield from spread.weighting(numbers, *bell)
-        mixture = (yield from spread.mixing(counts)) if counts else None
+            weighting = yield from spread.gaussian_weighting.worked(numbers, *bell)
+        mixture = (yield from spread.impurity.worked(counts)) if counts else None
         return Result(numbers, weighting, mixture, names)
 
     def answer(self, result: Result) -> Mapping[str, Value]:

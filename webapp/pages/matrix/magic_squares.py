@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from mathcore.linalg.survey import FIRST_ORDER, Survey, Trial, survey
+from mathcore.linalg.magic_survey import FIRST_ORDER, Survey, Trial, survey
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
-from mathcore.classics.divide_and_conquer import Knockout
-from mathcore.classics.increasing_subsequence import Chains
-from mathcore.classics.ordered import Item
+from mathcore.classics.divide_and_conquer import Tournament
+from mathcore.classics.increasing_subsequence import Subsequence
+from mathcore.classics.inputs import Item
 from mathcore.formatting.numbers import round_number
 from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -43,7 +43,7 @@ class ClassicAlgorithms(Menu):
     field = ChoiceField("algorithm", "Algorithm", default="links")
 
 
-class UncrossedLinks(Choice[Chains]):
+class UncrossedLinks(Choice[Subsequence]):
     menu = ClassicAlgorithms
     value, position = "links", 10
     title = label = "Links that do not cross"
@@ -62,14 +62,14 @@ class UncrossedLinks(Choice[Chains]):
     )
     groups = (Group("", [ends]),)
 
-    def solve(self, inputs: Inputs) -> Calculation[Chains]:
-        return increasing_subsequence.chaining(inputs["numbers"])
+    def solve(self, inputs: Inputs) -> Calculation[Subsequence]:
+        return increasing_subsequence.longest_increasing.worked(inputs["numbers"])
 
-    def answer(self, result: Chains) -> Mapping[str, Value]:
+    def answer(self, result: Subsequence) -> Mapping[str, Value]:
         places = [place + 1 for place in result.places]
         return {"length": len(places), "places": places, "values": result.values}
 
-    def show(self, result: Chains, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Subsequence, inputs: Inputs, query: Query) -> Iterator[Block]:
         text = "No more can be kept without two crossing or sharing an end. These go to $values"
         text += "." if len(result.places) <= _MOST_LISTED else " and so on."
         headline = Formula(r"\text{most links} = $length", length=len(result.places))
@@ -78,7 +78,7 @@ class UncrossedLinks(Choice[Chains]):
         yield Steps(draw=lambda state: [_links(result, state)])
 
 
-class Maximum(Choice[Knockout]):
+class Maximum(Choice[Tournament]):
     menu = ClassicAlgorithms
     value, position = "maximum", 20
     title = label = "Maximum by halving"
@@ -89,14 +89,14 @@ class Maximum(Choice[Knockout]):
     numbers = NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18", hint=_LIMIT)
     groups = (Group("", [numbers]),)
 
-    def solve(self, inputs: Inputs) -> Calculation[Knockout]:
-        return divide_and_conquer.halving(inputs["numbers"])
+    def solve(self, inputs: Inputs) -> Calculation[Tournament]:
+        return divide_and_conquer.maximum.worked(inputs["numbers"])
 
-    def answer(self, result: Knockout) -> Mapping[str, Value]:
+    def answer(self, result: Tournament) -> Mapping[str, Value]:
         counts = {"comparisons": result.comparisons, "depth": result.depth}
         return {"maximum": result.value, "place": result.place + 1, **counts}
 
-    def show(self, result: Knockout, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Tournament, inputs: Inputs, query: Query) -> Iterator[Block]:
         values = self.answer(result)
         text = (
             "It is at place $place. Comparisons: $comparisons, the same as a scan from left to "
@@ -121,8 +121,8 @@ class RomanNumerals(Choice[roman.Conversion]):
 
     def solve(self, inputs: Inputs) -> Calculation[roman.Conversion]:
         if not any(map(str.isdecimal, text := inputs["value"])):
-            return roman.reading(text)
-        return roman.writing(int(NumberField.of(roman.NUMBER).parse(text)))
+            return roman.read_numeral(text)
+        return roman.write_numeral(int(NumberField.of(roman.NUMBER).parse(text)))
 
     def answer(self, result: roman.Conversion) -> Mapping[str, Value]:
         return {"number": result.number, "numeral": result.numeral}
@@ -139,7 +139,7 @@ def _short(number: Item) -> str:
     return str(round_number(number, 6))
 
 
-def _links(chains: Chains, progress: increasing_subsequence.Progress) -> Chart:
+def _links(chains: Subsequence, progress: increasing_subsequence.Progress) -> Chart:
     count, bottom = len(chains.numbers), sorted(set(chains.numbers))
     across = np.linspace(0, 1, count), np.linspace(0, 1, len(bottom))
     feet = dict(zip(bottom, across[1], strict=True))
@@ -177,7 +177,7 @@ def _links(chains: Chains, progress: increasing_subsequence.Progress) -> Chart:
     )
 
 
-def _knockout(result: Knockout, progress: divide_and_conquer.Progress) -> Chart:
+def _knockout(result: Tournament, progress: divide_and_conquer.Progress) -> Chart:
     """The calls around the one in hand; of a long list, only a few levels of them."""
     decided = dict(islice(result.winners.items(), progress.comparisons))
     path = [range(len(result.numbers))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mathcore.linalg import magic
 from mathcore.linalg.entries import EPSILON
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Calculation, Step, Table
+from mathcore.worked import Calculation, Step, Table, calculation, short_repr
 
 FIRST_ORDER = 3
 
@@ -27,6 +27,7 @@ class Trial(NamedTuple):
     svd_residual: float
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Survey:
     square: Matrix
@@ -51,6 +52,7 @@ def trial(order: int) -> Trial:
     return Trial(order, int(a.trace()), eigen.values.item(0).real, a.rank(), a.cond(), *residuals)
 
 
+@calculation
 def survey(order: int, last: int) -> Calculation[Survey]:
     """One square in detail, then every order from 3 to `last`."""
     square = yield from magic.build(order)
