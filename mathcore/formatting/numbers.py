@@ -14,7 +14,6 @@ __all__ = ["DEFAULT_DIGITS", "Fixed", "Number", "exact_text", "input_text", "rou
 
 Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
 
-_FLOATS = (float, np.float64)
 DEFAULT_DIGITS = 6
 _WHOLE_DIGITS = 15  # numbers below 1e15 keep every digit before the point
 _SHORT_DECIMAL = 12  # an exact decimal of this many digits is not rounded
@@ -56,8 +55,6 @@ def round_number(number: Number, digits: int) -> RoundedNumber:
     >>> [str(round_number(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
     ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
     """
-    if type(number) in _FLOATS and (text := _plainly_rounded(abs(float(number)), digits)):
-        return RoundedNumber(float(number) < 0, text)
     if isinstance(number, Fixed):
         return RoundedNumber(number < 0, f"{abs(number):.{number.places}f}")
     if isinstance(number, Tiny):
@@ -77,14 +74,6 @@ def round_number(number: Number, digits: int) -> RoundedNumber:
         if digits < 14 and not float(number).is_integer():
             value = _context(14).plus(value)  # without the noise that makes 0.5904 look inexact
     return _rounded(value, digits)
-
-
-def _plainly_rounded(size: float, digits: int) -> str:
-    """A short cut for most floats: those of modest size that are neither exact nor near a tie."""
-    if digits > 9 or not 1e-4 <= size < 10.0 ** (digits - 2):
-        return ""
-    dropped = f"{size:.11e}"[digits + 1 : 13].rstrip("0")
-    return "" if dropped in ("", "5") else f"{size:#.{digits}g}".rstrip(".")
 
 
 def _tiny(number: Tiny, digits: int) -> RoundedNumber:

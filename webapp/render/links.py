@@ -1,9 +1,8 @@
 """Links between pages, as values that can sit in a sentence or a table cell."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from flask import request
 
@@ -17,17 +16,8 @@ QueryText = Mapping[str, str | Sequence[str]]
 
 def address(path: str, query: QueryText) -> str:
     """A path with its query, from the site's root even when that is under a sub-path."""
-    encoded = "&".join(
-        f"{_quoted(key)}={_quoted(str(text))}"
-        for key, texts in query.items()
-        for text in ([texts] if isinstance(texts, str) or not isinstance(texts, Sized) else texts)
-    )
+    encoded = urlencode(query, doseq=True, safe=",:/()")
     return f"{request.script_root}{path}{'?' if encoded else ''}{encoded}"
-
-
-@lru_cache(maxsize=64)  # a page repeats its query in dozens of links
-def _quoted(text: str) -> str:
-    return quote_plus(text, safe=",:/()")
 
 
 @dataclass(frozen=True)
