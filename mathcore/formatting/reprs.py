@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from mathcore.numerics.floats import Tiny
-from mathcore.steps import Grid, Table, unwrapped
+from mathcore.steps import Formula, Grid, Table, unwrapped
 
 __all__ = ["short_repr"]
 
@@ -62,6 +62,8 @@ def brief(value: Any, room: int = _LONGEST, digits: int = 6) -> str:
         return f"{value:.{digits}g}"
     if room < _LEAST_ROOM:  # which also ends a result that refers to itself
         return "…"
+    if isinstance(value, Formula):
+        return "<Formula>"
     if isinstance(value, Table):
         return f"<Table of {len(value.rows)} rows>"
     if isinstance(value, Grid) or hasattr(value, "__array_interface__"):

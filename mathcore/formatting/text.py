@@ -41,7 +41,7 @@ _REWRITES = {
     r"(?<!\\)([\^_])\{": r"\1\\part{",
     r"\\sqrt\[(.*?)\]": r"root\1\\part",
     r" *\\, *": " ",
-    r"(\\(?!left|right|q?quad|pm)[a-zA-Z]+) (?!\{)": r"\1{} ",  # TeX would eat the space
+    r"(\\(?!(?:left|right|q?quad|pm) )[a-zA-Z]+) (?!\{)": r"\1{} ",  # TeX would eat the space
 }
 
 
