@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from flask import Response, abort, g, jsonify, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
 from mathcore.errors import InputError, quoted
 from mathcore.worked import Step, Table, Worked, run
