@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +11,13 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mathcore.reading.structure.delimiters import CHARACTERS
-from webapp.datasets.importing.arrow_text import Bytes, is_repetitive
+from webapp.datasets.importing.arrow_text import is_repetitive
 from webapp.datasets.importing.formats.chunks import chunks_of
 from webapp.datasets.importing.grid import Batch
+
+# One for each byte of a chunk, the first byte lowest. Listing the places of quotation marks
+# instead takes nearly three times as long.
+Bits: TypeAlias = NDArray[np.uint64]
 
 _SHORTEST = 2000  # below this, Python's parser has finished before Arrow's is set up
 _SAMPLE_BYTES = 1 << 19
@@ -40,13 +44,13 @@ def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
             return None
     breaks_in_cells = 0
     if quotes:
-        data = np.frombuffer(chunk, np.uint8)
-        places = np.flatnonzero(data == ord('"'))
-        if not _is_well_quoted(data, places, mark):
+        quote, feed, back = (_places(chunk, each) for each in '"\n\r')
+        inside = _between_pairs(quote)
+        if not _is_well_quoted(quote, inside, feed | back | _places(chunk, mark), len(chunk)):
             return None
-        if b"\r" in chunk and _count_in_quotes(data, places, "\r"):
+        if (back & inside).any():
             return parse(_with_line_feeds(chunk), delimiter, types)
-        breaks_in_cells = _count_in_quotes(data, places, "\n")
+        breaks_in_cells = int(np.bitwise_count(feed & inside).sum())
     try:
         batch = read_columns(chunk, mark, types)
     except (pa.ArrowInvalid, UnicodeError):
@@ -83,13 +87,31 @@ def _with_line_feeds(chunk: bytes) -> bytes:
     return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
 
-def _is_well_quoted(data: Bytes, quotes: NDArray[np.intp], mark: str) -> bool:
+def _places(chunk: bytes, character: str) -> Bits:
+    """There is always a spare bit after the last byte's."""
+    bits = np.zeros(len(chunk) // 64 + 1, "<u8")
+    if ord(character) in chunk:
+        found = np.packbits(np.frombuffer(chunk, np.uint8) == ord(character), bitorder="little")
+        bits.view(np.uint8)[: len(found)] = found
+    return bits
+
+
+def _between_pairs(quotes: Bits) -> Bits:
+    """From each odd quotation mark up to the next: a running XOR, within words and then across."""
+    inside = quotes.copy()
+    for shift in (1, 2, 4, 8, 16, 32):
+        inside ^= inside << shift
+    inside[1:] ^= -np.bitwise_xor.accumulate(inside[:-1] >> 63)
+    return inside
+
+
+def _is_well_quoted(quotes: Bits, inside: Bits, separators: Bits, length: int) -> bool:
     """Whether quotation marks come in pairs, each round a whole cell or doubled inside one."""
-    is_edge = np.isin(np.arange(256), list(f'"\r\n{mark}'.encode()))
-    # At either end of the chunk, clipping finds the mark itself.
-    outside = (data.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
-    return len(quotes) % 2 == 0 and all(is_edge.take(each).all() for each in outside)
-
-
-def _count_in_quotes(data: Bytes, quotes: NDArray[np.intp], character: str) -> int:
-    return int((np.searchsorted(quotes, np.flatnonzero(data == ord(character))) & 1).sum())
+    edges = separators | quotes
+    edges[-1] |= np.uint64(1 << length % 64)
+    after_edge, before_edge = edges << 1, edges >> 1
+    after_edge[0] |= 1
+    after_edge[1:] |= edges[:-1] >> 63
+    before_edge[:-1] |= edges[1:] << 63
+    stray = quotes & ~(inside & after_edge | ~inside & before_edge)
+    return not (inside[-1] >> 63 or stray.any())
