@@ -128,8 +128,8 @@ def measure(url: sa.URL, folder: Path) -> None:
         table = f"orders_{rows}"
         indexed = f"ALTER TABLE {table} ADD PRIMARY KEY (id)"
         database_servers.execute(url, _CREATE.format(rows=rows), indexed, f"VACUUM ANALYZE {table}")
-        found = discovery.surveyed(database, table, None)
-        discovery.expose(app.extensions["store"], database, [found], {"public": True})
+        found = discovery.survey_table(database, table, None)
+        discovery.connect_tables(app.extensions["store"], database, [found], {"public": True})
         print(f"{rows:,} rows, medians of {ROUNDS}." + " The aim is 1.2×." * (rows == LARGE))
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as server:
             for kind, question in QUESTIONS.items():

@@ -8,7 +8,7 @@ from typing import SupportsFloat
 
 from mathcore.errors import InputError
 from mathcore.numerics.floats import Tiny, as_float
-from mathcore.reading.numbers import last_place, parse_number
+from mathcore.reading.values.numbers import last_place, parse_number
 
 _ROUNDING = 1e-12  # relative slack for the error in a computed value
 

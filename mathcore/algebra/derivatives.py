@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple, TypeAlias
 
-from mathcore.algebra.arithmetic import bits
+from mathcore.algebra.exact import bit_length
 from mathcore.errors import InputError
 from mathcore.grammar.expressions import MAX_DEPTH, parse_expression
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, head_of
@@ -167,7 +167,7 @@ class Differentiator:
             return base if power else _constant(_ONE)
         if len(base) == 1:
             factors, coefficient = base[0]
-            is_short = abs(coefficient) == 1 or bits(coefficient) * abs(power) < _MAX_BITS
+            is_short = abs(coefficient) == 1 or bit_length(coefficient) * abs(power) < _MAX_BITS
             if power.denominator == 1 and is_short:
                 raised = tuple((atom, each * power) for atom, each in factors)
                 return ((raised, coefficient**power.numerator),)

@@ -117,7 +117,7 @@ _LATEX = {"*": r"\cdot", "@": r"\cdot", ".*": r"\odot", "./": r"\oslash", "\\": 
 
 
 def typeset(expression: Expression) -> Formula:
-    """As `written`, to show the reader how their text was read: log is ln, and x1 is x₁."""
+    """As `to_formula`, to show the reader how their text was read: log is ln, and x1 is x₁."""
 
     def explicit(node: Expression) -> Expression:
         match node:
@@ -127,7 +127,7 @@ def typeset(expression: Expression) -> Formula:
                 return Name(name_key(text).translate(str.maketrans("0123456789", SUBSCRIPTS)))
         return node
 
-    return written(transform(expression, explicit))
+    return to_formula(transform(expression, explicit))
 
 
 def reading_notices(*expressions: Expression) -> list[str]:
@@ -138,7 +138,7 @@ def reading_notices(*expressions: Expression) -> list[str]:
     return []
 
 
-def written(expression: Expression, at_least: int = _SUM) -> Formula:
+def to_formula(expression: Expression, at_least: int = _SUM) -> Formula:
     """The expression as a formula, in brackets if it binds less tightly than `at_least`."""
     match expression:
         case Number(number):
@@ -151,14 +151,14 @@ def written(expression: Expression, at_least: int = _SUM) -> Formula:
             is_letter = len(text) == 1 and text.isascii() and text.isalpha()
             return Formula(text if is_letter else r"\pi" if text == "pi" else "$name", name=text)
         case Call("sqrt", (operand,)):
-            return Formula(r"\sqrt{$inner}", inner=written(operand))
+            return Formula(r"\sqrt{$inner}", inner=to_formula(operand))
         case Call("factorial", (operand,)):
-            return Formula("$inner!", inner=written(operand, _ATOM))
+            return Formula("$inner!", inner=to_formula(operand, _ATOM))
         case Call("abs", (operand,)) | Operation("|", (operand,)):
-            return Formula(r"\left|$inner\right|", inner=written(operand))
+            return Formula(r"\left|$inner\right|", inner=to_formula(operand))
         case Call(name, operands, keywords):
             arguments = [
-                Formula("$key = $value" if key else "$value", key=key, value=written(operand))
+                Formula("$key = $value" if key else "$value", key=key, value=to_formula(operand))
                 for key, operand in zip(keywords, operands, strict=True)
             ]
             return Formula("$name($arguments)", name=name, arguments=arguments)
@@ -172,17 +172,20 @@ def _operation(node: Operation) -> Formula:
     first, last = node.operands[0], node.operands[-1]
     match node.operator:
         case "neg":
-            return Formula("-$a", a=written(first, _PRODUCT))
+            return Formula("-$a", a=to_formula(first, _PRODUCT))
         case "'":
-            return Formula(r"${a}^{\mathsf{T}}", a=written(first, _ATOM))
+            return Formula(r"${a}^{\mathsf{T}}", a=to_formula(first, _ATOM))
         case "/":
-            return Formula(r"\frac{$a}{$b}", a=written(first), b=written(last))
+            return Formula(r"\frac{$a}{$b}", a=to_formula(first), b=to_formula(last))
         case "^" | ".^":
             latex = "${a}^{$b}" if node.operator == "^" else r"${a}^{\circ $b}"
-            return Formula(latex, a=written(first, _ATOM), b=written(last))
+            return Formula(latex, a=to_formula(first, _ATOM), b=to_formula(last))
     binding = _BINDING.get(node.operator, _PRODUCT)
     leading_minus = isinstance(first, Operation) and first.operator == "neg"
-    left, right = written(first, _SUM if leading_minus else binding), written(last, binding + 1)
+    left, right = (
+        to_formula(first, _SUM if leading_minus else binding),
+        to_formula(last, binding + 1),
+    )
     if node.operator == "*" and is_signed_number(first) and _starts_with_a_letter(last):
         return Formula("$a $b", a=left, b=right)
     return Formula(f"$a {_LATEX.get(node.operator, node.operator)} $b", a=left, b=right)

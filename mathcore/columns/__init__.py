@@ -1,6 +1,6 @@
 """Which columns and rows of a table a calculation is about."""
 
-from mathcore.columns.roles import CATEGORY, NUMBER, RESPONSE_NAMES, Heading, Role, choose
+from mathcore.columns.roles import CATEGORY, NUMBER, RESPONSE_NAMES, ColumnHeading, Role, choose
 from mathcore.columns.rows import Categories, Rows, complete_rows
 
 __all__ = [
@@ -8,7 +8,7 @@ __all__ = [
     "NUMBER",
     "RESPONSE_NAMES",
     "Categories",
-    "Heading",
+    "ColumnHeading",
     "Role",
     "Rows",
     "choose",

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mathcore.columns.count_layouts import MAX_CELLS, CountLayout
+from mathcore.columns.profiles import ColumnProfile
 from mathcore.columns.rows import Categories, RowReader, Rows
-from mathcore.columns.sketch import Sketch
-from mathcore.columns.tallies import MAX_CELLS, CountLayout
-from mathcore.columns.vocabulary import bare
-from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.counts import TwoWayTable, read_two_way
 from mathcore.reading.lists import read_numbers
-from mathcore.reading.spellings import places_of
 from mathcore.reading.structure.count_columns import NOT_COUNTS
-from mathcore.reading.summary_rows import is_total
+from mathcore.reading.structure.heading_words import heading_key
+from mathcore.reading.structure.summary_rows import is_total
+from mathcore.reading.two_way_tables import TwoWayTable, read_two_way
+from mathcore.reading.values.spellings import places_of
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 _LARGEST = 1e15
@@ -80,7 +80,7 @@ def in_order_of(
 
 
 def counted_rows(
-    read: RowReader, table: Sequence[Sketch], tally: CountLayout, others: Sequence[str] = ()
+    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, others: Sequence[str] = ()
 ) -> Calculation[Rows]:
     """The complete rows, with these `others` too, which need not be counts."""
     counts = [name for name in (tally.count, *tally.columns) if name not in ("", *others)]
@@ -143,7 +143,7 @@ def without_closing_sum(counts: Counts, last: str = "") -> Calculation[Counts]:
     (*parts, total), label = counts.rows[0], counts.column_labels[-1]
     if len(parts) < 2 or total != sum(parts) or total <= max(parts):
         return counts
-    is_named = is_total(label) or bare(label) in ("all", "n", "overall")
+    is_named = is_total(label) or heading_key(label) in ("all", "n", "overall")
     if not (last or is_named) and re.fullmatch(r"(?:row |column ?)\d+", label):
         question = (
             f"The last number, {total:,}, is the sum of the others. Is it their total? "
@@ -188,7 +188,9 @@ def _without_totals(counts: Counts) -> Calculation[Counts]:
     *body, last = counts.rows
     adds_up = len(body) > 1 and list(map(sum, zip(*body, strict=True))) == list(last)
     label = counts.row_labels[-1]
-    if not (adds_up and (label.startswith("row ") or is_total(label) or bare(label) == "all")):
+    if not (
+        adds_up and (label.startswith("row ") or is_total(label) or heading_key(label) == "all")
+    ):
         return counts
     yield Notice("Left out: the last row, which holds the totals of the others.")
     return replace(counts, rows=body, row_labels=counts.row_labels[:-1])

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mathcore.columns.sketch import Sketch, each_once
-from mathcore.columns.vocabulary import bare
+from mathcore.columns.profiles import ColumnProfile, each_once
+from mathcore.reading.structure.heading_words import heading_key
 
 _MOST_COLUMNS = 5
 _FREQUENCY = re.compile(r"f|freq|frequenc(?:y|ies)(?: f)?|tally|häufigkeit|effectifs?|frecuencia")
@@ -18,11 +18,13 @@ class Frequencies(NamedTuple):
     is_sure: bool = False  # or they may be measurements themselves
 
 
-def find_frequencies(table: Sequence[Sketch], values: Sequence[Sketch]) -> Frequencies:
+def find_frequencies(
+    table: Sequence[ColumnProfile], values: Sequence[ColumnProfile]
+) -> Frequencies:
     """The columns that may say how often each of the `values` occurs."""
     for place, column in enumerate(table[:_MOST_COLUMNS]):
-        is_sure = bool(_FREQUENCY.fullmatch(bare(column.name)))
-        if not (is_sure or _COUNT.fullmatch(bare(column.name))):
+        is_sure = bool(_FREQUENCY.fullmatch(heading_key(column.name)))
+        if not (is_sure or _COUNT.fullmatch(heading_key(column.name))):
             continue
         # F is also the last of the samples A to F.
         if is_sure and column.is_named(["f"]) and table[place - 1].is_named(["e", "m"]):

@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mathcore.columns.count_layouts import CountLayout
 from mathcore.columns.counts import Counts, count_samples, counted_rows, tabulate
+from mathcore.columns.profiles import ColumnProfile
 from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import Categories, RowReader, Rows
-from mathcore.columns.sketch import Sketch
-from mathcore.columns.tallies import CountLayout
-from mathcore.columns.vocabulary import (
+from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
+from mathcore.reading.structure.count_columns import largest_column, trials_column
+from mathcore.reading.structure.heading_words import (
     OUTCOME_NAMES,
     are_alternatives,
-    bare,
+    heading_key,
     names_percentages,
     names_trials,
     success_of,
     yes_and_no,
 )
-from mathcore.columns.wording import named
-from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
-from mathcore.reading.structure.count_columns import largest_column, trials_column
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 ADDED_UP = "(the outcomes added up)"
@@ -38,7 +38,7 @@ class Successes(NamedTuple):
 
 
 def read_outcomes(
-    read: RowReader, table: Sequence[Sketch], tally: CountLayout, success: str, out_of: str
+    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, success: str, out_of: str
 ) -> Calculation[tuple[Counts, Successes]]:
     """The counts of a table in any layout, and which of them are the successes."""
     if tally.are_samples:
@@ -56,7 +56,7 @@ def read_outcomes(
 
 
 def _read_grid(
-    read: RowReader, table: Sequence[Sketch], tally: CountLayout, success: str, out_of: str
+    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, success: str, out_of: str
 ) -> Calculation[tuple[Counts, Successes]]:
     if out_of not in ("", ADDED_UP, *tally.columns):
         tally = replace(tally, columns=[*tally.columns, out_of])
@@ -116,7 +116,7 @@ def _in_grid(
     return Successes(figures, success, out_of=out_of)
 
 
-def _from_rates(rows: Rows, column: Sketch, trials: str, out_of: str) -> Calculation[Rows]:
+def _from_rates(rows: Rows, column: ColumnProfile, trials: str, out_of: str) -> Calculation[Rows]:
     """The rows with numbers of successes in place of the rates in this column."""
     rate, in_percent = column.name, column.unit == "%" or names_percentages(column.name)
     if not (names_trials(trials) or out_of == trials):
@@ -159,7 +159,7 @@ def outcomes_run_down(
 
     if len(across) < 2 or not len(set(down)) == len(down) > 1 or are_outcomes(across):
         return False
-    return are_outcomes(down) or bare(corner) in OUTCOME_NAMES
+    return are_outcomes(down) or heading_key(corner) in OUTCOME_NAMES
 
 
 def _sums(counts: Counts, labels: Sequence[str]) -> list[int]:

@@ -6,9 +6,9 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from mathcore.columns.wording import listed, named
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
-from mathcore.reading.spellings import split_camel_case
+from mathcore.reading.values.spellings import split_camel_case
+from mathcore.wording import listed, named
 from mathcore.worked import Calculation, Notice
 
 Picks: TypeAlias = dict[str, list[str]]  # the names of each role's columns, by its key
@@ -23,7 +23,7 @@ HOLDS = {"number": "numbers", "text": "text", "date": "dates"}
 _NAME_FITS, _NOT_NEEDED, _KIND_FITS, _IDENTIFIER, _GOES_WITHOUT = 0, 5, 10, 100, 1000
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     """What is known of a column without reading it."""
 
     name: str
@@ -57,7 +57,7 @@ class Role:
     def several(self) -> bool:
         return max(self.count, self.most) > 1
 
-    def misfit(self, column: Heading) -> int:
+    def misfit(self, column: ColumnHeading) -> int:
         place = self.kinds.index(column.kind)
         if column.is_called(self.names):
             return _NAME_FITS + place
@@ -74,7 +74,7 @@ class Role:
 
 def choose(
     roles: Sequence[Role],
-    columns: Sequence[Heading],
+    columns: Sequence[ColumnHeading],
     given: Mapping[str, Sequence[str]] | None = None,
     preview: Preview = lambda names: (),
 ) -> Calculation[Picks]:
@@ -85,7 +85,7 @@ def choose(
         preview: Gives the first rows of some columns, to be shown with a question.
 
     >>> from mathcore.worked import answer_of
-    >>> table = [Heading("size", "text"), Heading("kg")]
+    >>> table = [ColumnHeading("size", "text"), ColumnHeading("kg")]
     >>> answer_of(choose([Role("class", "Class", CATEGORY), Role("x", "Value")], table))
     {'class': ['size'], 'x': ['kg']}
     """
@@ -105,7 +105,7 @@ def choose(
         used = {name for names in picks.values() for name in names}
         rest = [column for column in spare if column.name not in used]
         if rest or len(used) > 1 < len(roles) or any(fixed.values()):
-            yield Notice(f"{_spelt(unset, picks, '. ')}. {unused(rest)}".strip())
+            yield Notice(f"{_spelt(unset, picks, '. ')}. {unused_notice(rest)}".strip())
     return {role.key: (fixed | picks)[role.key] for role in roles}
 
 
@@ -119,10 +119,10 @@ def ask_if_several(
         raise AmbiguityError(field, text, choices[:MOST_CHOICES], rows)
 
 
-def unused(columns: Sequence[Heading]) -> str:
+def unused_notice(columns: Sequence[ColumnHeading]) -> str:
     """A sentence that names the columns which were passed over, if there are any."""
 
-    def reason(column: Heading) -> str:
+    def reason(column: ColumnHeading) -> str:
         if column.identifier:
             return " (it only identifies the rows)"
         if column.derived:
@@ -154,7 +154,7 @@ def _checked(roles: Sequence[Role], given: Mapping[str, Sequence[str]]) -> Picks
     return fixed
 
 
-def _best_ways(roles: Sequence[Role], columns: Sequence[Heading]) -> list[Picks]:
+def _best_ways(roles: Sequence[Role], columns: Sequence[ColumnHeading]) -> list[Picks]:
     roles = sorted(roles, key=lambda role: bool(role.most))
     needed = sum(role.count for role in roles)
     # Of a very wide table the best few columns for each role are enough to see if there is a tie.
@@ -173,7 +173,7 @@ def _best_ways(roles: Sequence[Role], columns: Sequence[Heading]) -> list[Picks]
     ]
 
 
-def _ranked(role: Role, columns: Sequence[Heading]) -> list[tuple[int, str]]:
+def _ranked(role: Role, columns: Sequence[ColumnHeading]) -> list[tuple[int, str]]:
     suitable = [(role.misfit(each), each.name) for each in columns if each.kind in role.kinds]
     return sorted(suitable, key=lambda each: each[0])
 
@@ -201,7 +201,9 @@ def _ways(
             yield misfit + more, {role.key: names, **picks}
 
 
-def _in_order(roles: Sequence[Role], ways: list[Picks], columns: Sequence[Heading]) -> list[Picks]:
+def _in_order(
+    roles: Sequence[Role], ways: list[Picks], columns: Sequence[ColumnHeading]
+) -> list[Picks]:
     """A table with just the columns needed, such as x beside y, gives them in the roles' order."""
     open_roles = _unsettled(roles, ways)
     lists = [[name for role in open_roles for name in way[role.key]] for way in ways]

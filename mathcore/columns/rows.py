@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns.wording import listed, named
 from mathcore.errors import InputError
+from mathcore.wording import listed, named
 from mathcore.worked import Calculation, Notice
 
 _ROWS_NAMED = 5
@@ -129,7 +129,7 @@ def complete_rows(
         cause = f"Every row lacks a value in {named([*lacking], 'or')}."
         raise InputError(field, f"{cause} Choose other columns.")
     if lacking and not (ragged and lost[lost.argmax() :].all()):
-        yield left_out(numbers[lost], len(numbers), [*lacking])
+        yield missing_rows_notice(numbers[lost], len(numbers), [*lacking])
     kept = ~lost if lacking else slice(None)
     return Rows(
         {name: _unmasked(column[kept], gaps[name][kept]) for name, column in values.items()},
@@ -142,7 +142,9 @@ def complete_rows(
     )
 
 
-def left_out(lost: Sequence[int] | NDArray[np.intp], rows: int, names: Sequence[str]) -> Notice:
+def missing_rows_notice(
+    lost: Sequence[int] | NDArray[np.intp], rows: int, names: Sequence[str]
+) -> Notice:
     """Says which of so many rows lack a value in these columns."""
     first = listed([f"{number:,}" for number in lost[:_ROWS_NAMED]], total=len(lost))
     has, which = ("has", "is left out: row") if len(lost) == 1 else ("have", "are left out: rows")

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.derived import derived_columns
 from mathcore.columns.frequency_tables import find_frequencies
-from mathcore.columns.identifiers import names_a_label
-from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused
-from mathcore.columns.sketch import MAX_GROUPS, SUMMARY_NAMES, Sketch, cells_of
-from mathcore.columns.vocabulary import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
-from mathcore.columns.wording import named
+from mathcore.columns.profiles import MAX_GROUPS, SUMMARY_NAMES, ColumnProfile, cells_of
+from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused_notice
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.reading.structure.count_columns import names_rows
+from mathcore.reading.structure.derived_columns import derived_columns
+from mathcore.reading.structure.heading_words import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
+from mathcore.reading.structure.identifiers import names_a_label
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 NO_GROUP, ROW_ORDER = "(no groups)", "(row order)"
@@ -45,7 +45,7 @@ class SampleLayout(NamedTuple):
 
 
 def find_sample_layout(
-    table: Sequence[Sketch],
+    table: Sequence[ColumnProfile],
     count: int | None,
     paired: bool = False,
     given: SampleLayout | None = None,
@@ -77,16 +77,16 @@ def find_sample_layout(
     used = {*way.owners, *way.columns, *way.frequencies, way.group, way.subject}
     rest = [each.heading for each in table if each.name not in used and not given.columns]
     if rest or way.frequencies:
-        yield Notice(f"This tests {way.label}. {unused(rest)}".strip())
+        yield Notice(f"This tests {way.label}. {unused_notice(rest)}".strip())
     return way
 
 
 def _ways(
-    table: Sequence[Sketch], count: int | None, paired: bool, given: SampleLayout
+    table: Sequence[ColumnProfile], count: int | None, paired: bool, given: SampleLayout
 ) -> tuple[list[SampleLayout], bool]:
     """The layouts that suit, and whether the table could be one of frequencies."""
 
-    def search(columns: Sequence[Sketch], samples: int | None) -> list[SampleLayout]:
+    def search(columns: Sequence[ColumnProfile], samples: int | None) -> list[SampleLayout]:
         return list(islice(_Search(columns, samples, paired, given).ways(), MOST_CHOICES))
 
     values = [each for each in table if each.is_number and not _counts_rows(each)]
@@ -118,7 +118,7 @@ def _only_frequencies(name: str) -> AmbiguityError:
     return AmbiguityError.respelling("columns", question, {"Test the frequencies": name})
 
 
-def _owner_columns(table: Sequence[Sketch], names: Sequence[str]) -> list[str]:
+def _owner_columns(table: Sequence[ColumnProfile], names: Sequence[str]) -> list[str]:
     """In `Name, Before, Name, After`, the two columns of names, if they list the same people."""
     order = [each.name for each in table]
     owners = [next(filter(_may_own, reversed(table[: order.index(n)])), None) for n in names]
@@ -129,7 +129,7 @@ def _owner_columns(table: Sequence[Sketch], names: Sequence[str]) -> list[str]:
     return [first.name, second.name] if 2 * len(one & two) >= min(len(one), len(two)) else []
 
 
-def _may_own(column: Sketch) -> bool:
+def _may_own(column: ColumnProfile) -> bool:
     if column.heading.identifier:
         return True
     if column.is_number:  # the second of two columns with one heading
@@ -137,15 +137,15 @@ def _may_own(column: Sketch) -> bool:
     return column.heading.kind == "text" and not column.repeats
 
 
-def _counts_rows(column: Sketch) -> bool:
+def _counts_rows(column: ColumnProfile) -> bool:
     return _is_key(column) or column.is_named((*_ROW_NAMES, "sample", "hour", "minute"))
 
 
-def _as_data(column: Sketch) -> Sketch:
+def _as_data(column: ColumnProfile) -> ColumnProfile:
     return replace(column, heading=column.heading._replace(identifier=False))
 
 
-def _summary_columns(table: Sequence[Sketch]) -> list[str]:
+def _summary_columns(table: Sequence[ColumnProfile]) -> list[str]:
     """The columns of size, mean and standard deviation, if each row sums up a sample."""
     found = [
         [c.name for c in table if c.is_number and c.is_named(names)] for names in SUMMARY_NAMES
@@ -173,7 +173,7 @@ def _shortage(count: int | None, given: SampleLayout) -> InputError:
 
 class _Search:
     def __init__(
-        self, table: Sequence[Sketch], count: int | None, paired: bool, given: SampleLayout
+        self, table: Sequence[ColumnProfile], count: int | None, paired: bool, given: SampleLayout
     ) -> None:
         self.table, self.count, self.paired, self.given = table, count, paired, given
         self.by_name = {each.name: each for each in table}
@@ -206,7 +206,7 @@ class _Search:
                 wide = [] if long else wide
             yield from (*long[: MOST_CHOICES - min(len(wide), 2)], *wide)
 
-    def _values(self, least: int, without: Sequence[str] = ()) -> list[Sketch]:
+    def _values(self, least: int, without: Sequence[str] = ()) -> list[ColumnProfile]:
         """The columns of measurements. Less likely ones are added only to make up `least`."""
         numbers = [each for each in self.numbers if each.name not in without]
         measured = [each for each in self.measured if each.name not in without]
@@ -217,7 +217,7 @@ class _Search:
         enough = (each for each in (plain, measured, unnamed) if len(each) >= least)
         return next(enough, numbers if len(self.table) == 1 else [])
 
-    def _raw(self, columns: Sequence[Sketch]) -> list[Sketch]:
+    def _raw(self, columns: Sequence[ColumnProfile]) -> list[ColumnProfile]:
         """Without those that are worked out from the others, or that name the rows."""
         if len(columns) > MAX_GROUPS:
             return list(columns)
@@ -231,7 +231,7 @@ class _Search:
         leads = bool(raw) and raw[0] is self.table[0] and raw[0].rises
         return raw[1:] if leads and names_rows(cells_of(raw)) else raw
 
-    def _is_label(self, column: Sketch) -> bool:
+    def _is_label(self, column: ColumnProfile) -> bool:
         if len(self.measured) < 2:
             return False
         twin = self.by_name.get(column.name.removesuffix("_2"), column)  # a heading used twice
@@ -243,11 +243,11 @@ class _Search:
             return column is self.table[0]
         return self._code_evidence(column) > 1 or self._is_subject(column)
 
-    def _is_subject(self, column: Sketch) -> bool:
+    def _is_subject(self, column: ColumnProfile) -> bool:
         is_named = names_a_label(column.name) or column.is_named(_BLOCK_NAMES)
         return is_named and (not column.is_number or column.is_patterned)
 
-    def _code_evidence(self, column: Sketch) -> int:
+    def _code_evidence(self, column: ColumnProfile) -> int:
         """How many signs there are that numbers only stand for groups. Two settle it."""
         is_named = column.is_named(CODE_NAMES)
         if len(self.measured) > MAX_GROUPS and not is_named:
@@ -267,7 +267,7 @@ class _Search:
         is_plain = is_named and is_coded and column.is_named(GROUP_NAMES)
         return is_plain + is_named + column.is_patterned + stands_out
 
-    def _groups(self) -> list[Sketch]:
+    def _groups(self) -> list[ColumnProfile]:
         """The columns that could split the values, keeping only the likeliest."""
         if self.given.group == NO_GROUP:
             return []
@@ -296,7 +296,7 @@ class _Search:
             SampleLayout(pair) for pair in map(list, combinations([c.name for c in values], 2))
         )
 
-    def _long(self, groups: Sequence[Sketch]) -> Iterator[SampleLayout]:
+    def _long(self, groups: Sequence[ColumnProfile]) -> Iterator[SampleLayout]:
         if len(self.given.columns) > 1:
             return
         for group in groups:
@@ -304,7 +304,7 @@ class _Search:
             values = self.given.columns or [c.name for c in self._values(1, [group.name, subject])]
             yield from (SampleLayout([name], group.name, subject) for name in values)
 
-    def _subject(self, group: Sketch) -> str:
+    def _subject(self, group: ColumnProfile) -> str:
         """A column that has each of its values once in each group."""
         if self.given.subject:
             return "" if self.given.subject == ROW_ORDER else self.given.subject
@@ -318,18 +318,18 @@ class _Search:
         return next((each.name for each in leaves_values if not each.all_differ), "")
 
 
-def _is_key(column: Sketch) -> bool:
+def _is_key(column: ColumnProfile) -> bool:
     return names_a_label(column.name) or column.is_named(("", "no", "nr", "number", "index"))
 
 
-def _unlike(codes: Sketch, other: Sketch) -> bool:
+def _unlike(codes: ColumnProfile, other: ColumnProfile) -> bool:
     if not len(other.levels):
         return False
     finer = not other.is_whole or len(other.levels) >= 3 * len(codes.levels)
     return bool(finer or other.levels[0] > 2 * codes.levels[-1])
 
 
-def _pairs_up(subject: Sketch, group: Sketch) -> bool:
+def _pairs_up(subject: ColumnProfile, group: ColumnProfile) -> bool:
     known = ~np.isnan(subject.cells + group.cells)
     people = np.unique(subject.cells[known], return_inverse=True)[1]
     times = np.unique(group.cells[known], return_inverse=True)[1]

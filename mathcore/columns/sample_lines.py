@@ -6,15 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile, zip_longest
 
-from mathcore.columns.derived import derived_columns
-from mathcore.columns.identifiers import names_a_label
-from mathcore.columns.sketch import MAX_GROUPS, SUMMARY_NAMES
-from mathcore.columns.vocabulary import AFTER, BEFORE, GROUP_NAMES, bare, names_a_factor
-from mathcore.columns.wording import named
+from mathcore.columns.profiles import MAX_GROUPS, SUMMARY_NAMES
 from mathcore.errors import AmbiguityError, Choice
-from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
-from mathcore.reading.number_forms import is_number, to_float
-from mathcore.reading.summary_rows import is_statistic
+from mathcore.reading.structure.derived_columns import derived_columns
+from mathcore.reading.structure.heading_words import (
+    AFTER,
+    BEFORE,
+    GROUP_NAMES,
+    heading_key,
+    names_a_factor,
+)
+from mathcore.reading.structure.identifiers import names_a_label
+from mathcore.reading.structure.summary_rows import is_statistic
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
+from mathcore.reading.values.number_forms import is_number, to_float
+from mathcore.wording import named
 
 LAYOUTS = {
     "columns": "Down the columns",
@@ -167,7 +173,7 @@ def sample_direction(lines: SampleLines, count: int | None) -> str:
 
 def are_summary_names(names: Sequence[str]) -> bool:
     """Whether these name a size, a mean and a standard deviation."""
-    return all(any(bare(name) in each for name in names) for each in SUMMARY_NAMES)
+    return all(any(heading_key(name) in each for name in names) for each in SUMMARY_NAMES)
 
 
 def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
@@ -179,9 +185,14 @@ def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
     if count == down and _are_times(lines.labels) and not _are_times(names):
         return ["rows"]
     stem = _stem(names)
-    if names_a_label(corner) or bare(corner) == "name":
+    if names_a_label(corner) or heading_key(corner) == "name":
         # The corner may as well be about the headings: Pupil, Ann, Ben.
-        rows_differ = _stem(lines.labels) not in (None, bare(corner), bare(corner)[:1], "")
+        rows_differ = _stem(lines.labels) not in (
+            None,
+            heading_key(corner),
+            heading_key(corner)[:1],
+            "",
+        )
         is_open = across > down and stem is None and (down == count or rows_differ)
         return ["rows", "columns"] if is_open else ["columns"]
     if stem in _REPLICATES and (across > 2 or count in (None, down)):
@@ -189,7 +200,9 @@ def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
     if across < 3:
         return ["columns"]
     only_number = stem is not None and stem not in GROUP_NAMES
-    names_groups = bare(corner) in GROUP_NAMES or (stem in _REPEATS and names_a_factor(corner))
+    names_groups = heading_key(corner) in GROUP_NAMES or (
+        stem in _REPEATS and names_a_factor(corner)
+    )
     if only_number and (names_groups or down == count or (across > down and not stem)):
         return ["rows"]
     may_be_groups = (
@@ -202,12 +215,12 @@ def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
 
 def _stem(names: Sequence[str]) -> str | None:
     """The word that these names share before their numbers, or None if there is no such."""
-    stems = {found and bare(found[1]) for found in map(_NUMBERED.fullmatch, names)}
+    stems = {found and heading_key(found[1]) for found in map(_NUMBERED.fullmatch, names)}
     return stems.pop() if len(stems) == 1 else None
 
 
 def _are_times(names: Sequence[str]) -> bool:
-    words = {word for name in names for word in bare(name).split()}
+    words = {word for name in names for word in heading_key(name).split()}
     return not (words.isdisjoint(BEFORE) or words.isdisjoint(AFTER))
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.columns.counts import whole_counts
+from mathcore.columns.profiles import MAX_GROUPS
 from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import Categories, RowReader, Rows
 from mathcore.columns.sample_layouts import SampleLayout
-from mathcore.columns.sketch import MAX_GROUPS
-from mathcore.columns.wording import named
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.reading.spellings import folded
+from mathcore.reading.values.spellings import folded
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 Samples: TypeAlias = dict[str, NDArray[Any]]

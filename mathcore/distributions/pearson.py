@@ -6,8 +6,8 @@ from typing import NamedTuple, SupportsFloat
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.families.normal import Normal
 from mathcore.distributions.metadata import example
-from mathcore.distributions.pearson_iv import PearsonIV
-from mathcore.distributions.pearson_types import (
+from mathcore.distributions.shapes.pearson_iv import PearsonIV
+from mathcore.distributions.shapes.pearson_types import (
     PearsonI,
     PearsonII,
     PearsonIII,

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.events.measure import conditional_probability
-from mathcore.events.notation import name_of, region_formula
+from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Event
 from mathcore.events.regions import Cut, Region
 from mathcore.worked import Calculation, Step
@@ -34,7 +34,7 @@ def compare(first: Distribution, second: Distribution, event: Event) -> Calculat
         "Keep the bounds as they are, and use $name in place of the first distribution.",
         r"\text{Second curve: } $event = $value",
         {
-            "name": name_of(second),
+            "name": distribution_formula(second),
             "event": event.formula,
             "value": plain,
         },

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 
-from mathcore.algebra.expressions import reading_notices, written
+from mathcore.algebra.expressions import reading_notices, to_formula
 from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError, quoted
 from mathcore.events.inequalities import InequalitySolver
@@ -16,7 +16,7 @@ from mathcore.events.notation import interval_formula
 from mathcore.events.regions import EVERYTHING, Bound, Region
 from mathcore.events.symbols import LETTERS
 from mathcore.grammar import sets
-from mathcore.grammar.expressions import Reading
+from mathcore.grammar.expressions import ExpressionReader
 from mathcore.grammar.questions import (
     MIRRORED,
     RELATION_LATEX,
@@ -74,7 +74,7 @@ class Operands:
         operands = list(chain(*compared_pairs(conditions)))
         finite = (each for each in operands if not _INFINITY.fullmatch(each.text))
         spans = list(dict.fromkeys(map(_span, finite)))
-        reading = Reading(operands[0].whole, field, example, Vocabulary(names), spans)
+        reading = ExpressionReader(operands[0].whole, field, example, Vocabulary(names), spans)
         self._expressions = {span: reading.expression(line) for line, span in enumerate(spans)}
         self.notices = reading.notices + reading_notices(*self._expressions.values())
 
@@ -206,12 +206,12 @@ class ConditionReader:
             return Name(self.letter if is_x else LETTERS.get(node.text, node.text))
 
         side = self.sides[operand]
-        return side if isinstance(side, float) else written(transform(side, shown))
+        return side if isinstance(side, float) else to_formula(transform(side, shown))
 
     def _lettered(self, node: Expression | float) -> Formula | float:
         if isinstance(node, float):
             return node
-        return written(transform(node, lambda each: Name(self.letter) if each == X else each))
+        return to_formula(transform(node, lambda each: Name(self.letter) if each == X else each))
 
 
 def _varies(side: Expression | float) -> bool:

@@ -3,7 +3,7 @@
 from decimal import Context
 from fractions import Fraction
 
-from mathcore.algebra.arithmetic import exact_value, value_of
+from mathcore.algebra.exact import exact_value, value_of
 from mathcore.grammar.tree import Expression, Number, Operation
 
 _NOISE = Fraction(1, 10**36)  # relative; irrational numbers are held to about 48 digits

@@ -14,7 +14,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from mathcore.algebra import polynomials
-from mathcore.algebra.arithmetic import bits
+from mathcore.algebra.exact import bit_length
 from mathcore.algebra.polynomials import ONE, Polynomial, multiply, sign_at, trimmed
 from mathcore.errors import InputError
 from mathcore.events.constants import Constants
@@ -243,7 +243,7 @@ class InequalitySolver:
     def _checked(self, ratio: RationalFunction) -> RationalFunction:
         if max(map(len, ratio)) > MAX_DEGREE + 1:
             raise self._too_high()
-        longest = max(map(bits, ratio.top + ratio.bottom))
+        longest = max(map(bit_length, ratio.top + ratio.bottom))
         self._spend(_BUDGET if longest > _MOST_BITS else len(ratio.top) * (20 + longest // 10))
         return ratio
 

@@ -12,7 +12,7 @@ from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.events.measure import Function, evaluate, quantile
-from mathcore.events.notation import function_at, name_of
+from mathcore.events.notation import distribution_formula, function_at
 from mathcore.events.regions import Region
 from mathcore.worked import Calculation, Formula, Step
 
@@ -118,7 +118,7 @@ def tabulate(
         "How to read it",
         "Each cell is computed on its own, with no interpolation. The first says that for $name,",
         "$reading",
-        {"name": name_of(first), "reading": reading},
+        {"name": distribution_formula(first), "reading": reading},
     )
     *outer, rows, columns = (axes[index] for index in order)
     grids = cells.reshape(shape).transpose(order).reshape(-1, len(rows.values), len(columns.values))

@@ -58,7 +58,7 @@ class IntervalProbability:
     direct: bool = False  # found from the density, because the two terms nearly cancel
 
 
-def possible(distribution: Distribution, region: Region) -> Region:
+def within_support(distribution: Distribution, region: Region) -> Region:
     """The part of a region that can happen, opened out to infinity where it meets the support."""
     low, high = distribution.support
     support = Region.between(Cut(low, False), Cut(high, True))
@@ -71,7 +71,7 @@ def possible(distribution: Distribution, region: Region) -> Region:
 
 
 def interval_probabilities(distribution: Distribution, region: Region) -> list[IntervalProbability]:
-    return [_piece(distribution, part) for part in possible(distribution, region).intervals]
+    return [_piece(distribution, part) for part in within_support(distribution, region).intervals]
 
 
 def total_probability(parts: Sequence[IntervalProbability]) -> float:
@@ -97,7 +97,7 @@ def probability_ratio(part: float, whole: float) -> float | None:
 
 
 def integer_ends(distribution: Distribution, interval: Interval) -> tuple[Bound, Bound]:
-    """The first and last value that a discrete X takes in an interval of `possible`."""
+    """The first and last value that a discrete X takes in an interval of `within_support`."""
     low, high = distribution.support
     return max(interval.low.at + 1, low), min(interval.high.at, high)
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from mathcore.distributions import Distribution
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
-from mathcore.events.measure import Function, Term, integer_ends, possible
+from mathcore.distributions.shapes.transformed_normal import TransformedNormal
+from mathcore.events.measure import Function, Term, integer_ends, within_support
 from mathcore.events.regions import END, START, Cut, Interval, Region
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula, Value
@@ -15,7 +15,7 @@ _SPELT_OUT = {"sigma": r"{\sigma}", "rate": r"\text{rate}", "scale": r"\text{sca
 _TYPED_DIGITS = 12
 
 
-def in_symbols(distribution: Distribution, template: str) -> Formula:
+def symbolic_formula(distribution: Distribution, template: str) -> Formula:
     symbols = {param.name: Formula(param.symbol) for param in distribution.params}
     # Dots keep numbers apart; between symbols they are clutter.
     latex = template.replace(r"\cdot ", r"\, ")
@@ -26,7 +26,7 @@ def numeric_formula(distribution: Distribution, template: str, **values: Value) 
     return Formula(template, **_parameters(distribution), **values)
 
 
-def name_of(distribution: Distribution) -> Formula:
+def distribution_formula(distribution: Distribution) -> Formula:
     """Such as Gamma(3, rate = 0.5)."""
     values = {
         name: Formula(f"{_SPELT_OUT[name]} = $x", x=value) if name in _SPELT_OUT else value
@@ -50,7 +50,7 @@ def function_at(distribution: Distribution, function: Function, x: Value) -> For
 
 def definition(distribution: Distribution, function: Function) -> Formula:
     """Such as F(x) = 1 - e^(-λx)."""
-    right = in_symbols(distribution, getattr(distribution.formulas, function))
+    right = symbolic_formula(distribution, getattr(distribution.formulas, function))
     return Formula(
         "$left = $right", left=function_at(distribution, function, Formula("x")), right=right
     )
@@ -60,7 +60,7 @@ def substitution(distribution: Distribution, term: Term) -> Formula:
     """Such as F(2) = 1 - e^(-3·2) = 0.9975."""
     left = function_at(distribution, term.function, term.x)
     middle = numeric_formula(distribution, getattr(distribution.formulas, term.function), x=term.x)
-    if term.function == "pdf" or not isinstance(distribution, NormalShaped):
+    if term.function == "pdf" or not isinstance(distribution, TransformedNormal):
         return Formula.chain(left, middle, term.value)
     z = distribution.z_score(as_float(term.x))
     in_table = Formula(r"\Phi($z)" if term.function == "cdf" else r"1 - \Phi($z)", z=z)
@@ -68,13 +68,13 @@ def substitution(distribution: Distribution, term: Term) -> Formula:
 
 
 def region_formula(distribution: Distribution, region: Region, name: str = "X") -> Formula:
-    intervals = possible(distribution, region).intervals
+    intervals = within_support(distribution, region).intervals
     parts = [inequality(distribution, part, name) for part in intervals]
     return Formula.join(r"\text{ or }", parts or ["impossible"])
 
 
 def inequality(distribution: Distribution, interval: Interval, name: str = "X") -> Formula:
-    """An interval of `possible`. For a discrete X, its ends are the first and last value in it."""
+    """An interval within the support. For a discrete X, its ends are its first and last value."""
     if distribution.discrete and interval != (START, END):
         (low, high), (first, last) = interval, integer_ends(distribution, interval)
         interval = Interval(

@@ -13,12 +13,12 @@ from mathcore.events.conditions import ConditionReader, Operands, numeric_condit
 from mathcore.events.inequalities import InequalitySolver
 from mathcore.events.inverses import X
 from mathcore.events.measure import measure
+from mathcore.events.phrases import PhraseReader
 from mathcore.events.regions import EVERYTHING, Region
 from mathcore.events.symbols import SymbolTable, constant_names, whole_word
-from mathcore.events.wording import PhraseReader
 from mathcore.grammar import parse_question
+from mathcore.grammar.errors import check_length
 from mathcore.grammar.literals import ScaleError
-from mathcore.grammar.parsing import check_length
 from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.grammar.tree import Expression, Number
 from mathcore.worked import Formula, Notice, Step

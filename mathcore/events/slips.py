@@ -9,7 +9,7 @@ from mathcore import distributions
 from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
 from mathcore.distributions import Distribution
 from mathcore.events.comparison import continuity_corrected, needs_correction
-from mathcore.events.measure import conditional_probability, measure, possible, quantile
+from mathcore.events.measure import conditional_probability, measure, quantile, within_support
 from mathcore.events.parsing import Event
 from mathcore.events.regions import END, START, Cut, Region
 from mathcore.numerics.floats import as_float
@@ -78,7 +78,7 @@ def event_slips(
     if event.given:
         yield from _conditional_slips(distribution, event.region, event.given)
         return
-    if len(possible(distribution, event.region).bounds) == 1:
+    if len(within_support(distribution, event.region).bounds) == 1:
         text = "You doubled the tail, but this event has only one."
         yield Slip(text, 2 * measure(distribution, event.region), _PLAN)
     for bound in event.region.bounds[:_MOST_BOUNDS]:

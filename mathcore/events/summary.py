@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
 from mathcore.events.measure import Function, Term, evaluate, quantile
-from mathcore.events.notation import definition, in_symbols, numeric_formula, substitution
+from mathcore.events.notation import definition, numeric_formula, substitution, symbolic_formula
 from mathcore.events.parsing import Event
 from mathcore.events.probability import probability
 from mathcore.worked import Calculation, Formula, Step, Value
@@ -37,7 +37,9 @@ class Summary:
     sample: NDArray[Any]
 
 
-def build(family: type[Distribution], given: dict[str, Any]) -> Calculation[Distribution]:
+def build_distribution(
+    family: type[Distribution], given: dict[str, Any]
+) -> Calculation[Distribution]:
     """The distribution, with a step for each parameter given in another convention."""
     distribution = family(**given)
     for alternative in family.alternatives:
@@ -71,7 +73,7 @@ def summarise(distribution: Distribution, questions: Questions) -> Calculation[S
     return Summary(distribution, questions, chance, values, quantiles, sample)
 
 
-def describe(sample: NDArray[Any]) -> tuple[float | None, ...]:
+def sample_statistics(sample: NDArray[Any]) -> tuple[float | None, ...]:
     """A sample's mean, standard deviation (over n − 1) and median; None where there is none."""
     with np.errstate(all="ignore"):
         # Scaling by a power of two is exact, and keeps the squares within range.
@@ -118,7 +120,7 @@ def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Ste
         text += " No formula gives it; it is found numerically."
         return Step(title, text, r"x = F^{-1}($q) = $x", values)
     rule, numbers = (
-        in_symbols(distribution, template),
+        symbolic_formula(distribution, template),
         numeric_formula(distribution, template, q=level),
     )
     return Step(
@@ -128,7 +130,7 @@ def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Ste
 
 def _moment_step(distribution: Distribution) -> Step:
     def chain(name: str, template: str, value: Value) -> Formula:
-        rule = [in_symbols(distribution, template), numeric_formula(distribution, template)]
+        rule = [symbolic_formula(distribution, template), numeric_formula(distribution, template)]
         return Formula.chain(Formula(name), *(rule if template else ()), value)
 
     formulas = distribution.formulas

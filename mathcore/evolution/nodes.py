@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from mathcore.algebra.expressions import written
+from mathcore.algebra.expressions import to_formula
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.worked import Formula
 
@@ -141,7 +141,7 @@ def formula(program: Program, names: Sequence[str]) -> Formula:
             return Operation(sign, tuple(operands))
         return Call.of(node_name(node, names), *operands)
 
-    return written(fold(program, expression))
+    return to_formula(fold(program, expression))
 
 
 def spelt(program: Program, names: Sequence[str]) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
-from mathcore.columns.wording import named
 from mathcore.errors import InputError, quoted
 from mathcore.fitting import estimators
 from mathcore.params import Option
-from mathcore.reading.number_forms import is_number
-from mathcore.reading.periods import words_of
+from mathcore.reading.values.number_forms import is_number
+from mathcore.reading.values.periods import name_words
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 CONTINUOUS, COUNTS, BOTH = "continuous", "counts", "both"
@@ -64,7 +64,7 @@ def kind_of(
 
 
 def _likely_kind(data: Numbers, has_trials: bool, name: str) -> Calculation[str]:
-    words = words_of(name)
+    words = name_words(name)
     measured = "per" not in words and bool(set(words) & set(_MEASURES.split()))
     small = data[-1] < _SMALL_COUNT
     if has_trials or (data[0] >= 0 and small and not measured):

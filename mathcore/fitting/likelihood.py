@@ -10,7 +10,7 @@ from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.fitting import estimators
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
 from mathcore.fitting.kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
@@ -125,7 +125,7 @@ def _fitting_steps(
     data: Numbers, examined: Candidate, candidates: list[Candidate], left_out: str
 ) -> Calculation[None]:
     fitted = examined.distribution
-    name = name_of(fitted)
+    name = distribution_formula(fitted)
     how = "a formula gives them" if examined.method else "they are found numerically"
     yield Step(
         "Estimate the parameters",

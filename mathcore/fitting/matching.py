@@ -13,7 +13,7 @@ from scipy import optimize, special
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
-from mathcore.events.notation import name_of, region_formula
+from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.regions import Bound, Cut
 from mathcore.params import Param
 from mathcore.worked import Calculation, Formula, Notice, Step
@@ -128,7 +128,7 @@ def _conclusion(solutions: list[Distribution], region: Region) -> Iterator[Step 
             "Check",
             "Under $name, the interval has the probability that was asked for.",
             "P($region) = $value",
-            {"name": name_of(solution)}
+            {"name": distribution_formula(solution)}
             | {"region": region_formula(solution, region), "value": measure(solution, region)},
         )
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from mathcore.errors import InputError
+from mathcore.grammar.errors import syntax_error
 from mathcore.grammar.literals import number_of
-from mathcore.grammar.parsing import syntax_error
 from mathcore.grammar.tokens import (
     BRACKETS,
     NO_TOKEN,

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 from mathcore.errors import InputError
 from mathcore.grammar import literals, paste_errors
+from mathcore.grammar.errors import check_length
 from mathcore.grammar.expression_parser import Parser
 from mathcore.grammar.identifiers import IdentifierReader, unify_spellings
-from mathcore.grammar.parsing import check_length
 from mathcore.grammar.tokens import SourceText, Token, neighbours, tokenise
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
 from mathcore.grammar.vocabulary import UNARY, Vocabulary
@@ -22,7 +22,7 @@ MAX_DEPTH = 150
 _ANY_NAMES = Vocabulary()
 
 
-class Reading:
+class ExpressionReader:
     """The stretches of a field's text that hold mathematics; by default, all of it.
 
     They share their variables and their way of writing numbers, and a question about one of them
@@ -101,7 +101,7 @@ def parse_expression(
     >>> parse_expression("2x² − lnx", "f", "x") == parse_expression("2*x^2 - ln(x)", "f", "x")
     True
     """
-    return Reading(text, field, example, vocabulary).expression()
+    return ExpressionReader(text, field, example, vocabulary).expression()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.parsing import check_length, syntax_error
+from mathcore.grammar.errors import check_length, syntax_error
 from mathcore.grammar.questions import (
     AllOf,
     AnyOf,

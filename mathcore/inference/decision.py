@@ -8,7 +8,7 @@ from fractions import Fraction
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events import tail_area
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.numerics.decimals import as_typed
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Calculation, Formula, Step, TailArea
@@ -102,7 +102,8 @@ def decide(
         "If H₀ were true, the statistic would follow $null. The chance of a value at least as "
         "extreme as this one is $area.",
         f"p = P({tail[hypothesis.alternative]}) = $area",
-        {"null": name_of(null), "area": area} | {"value": statistic, "size": abs(statistic)},
+        {"null": distribution_formula(null), "area": area}
+        | {"value": statistic, "size": abs(statistic)},
     )
     edge, rejected = hypothesis.critical(null), area.probability <= hypothesis.alpha
     both = hypothesis.alternative == "two-sided"

@@ -19,8 +19,8 @@ from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import from_log
 from mathcore.params import POSITIVE, REAL, Param
-from mathcore.tables.entropy import bits_of_sizes, entropy_term, written_out
-from mathcore.tables.ranks import gini
+from mathcore.tables.entropy import bits_of_sizes, entropy_sum_formula, entropy_term
+from mathcore.tables.feature_ranking import gini
 from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr, with_working
 
 __all__ = ["Impurity", "Spread", "Weighting", "gaussian_weighting", "impurity", "spread"]
@@ -223,7 +223,7 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impu
         state="gini",
         key="gini",
     )
-    sums = [] if more else written_out([count for _, count in listed])
+    sums = [] if more else entropy_sum_formula([count for _, count in listed])
     yield Step(
         "Entropy",
         "A label with chance p brings −log₂ p bits of surprise, and entropy is the mean surprise. "

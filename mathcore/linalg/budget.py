@@ -9,7 +9,7 @@ MAX_BITS = 8000  # in any number along the way
 MAX_WORK = 80_000  # operations on short fractions: a fraction of a second
 
 
-def bits(a: Matrix) -> int:
+def bit_length(a: Matrix) -> int:
     """The length of an exact matrix's longest entry, over the common denominator."""
     entries, denominator = a.entries(), 1
     for below in {entry.denominator for entry in entries}:
@@ -23,12 +23,12 @@ def elimination_cost(a: Matrix) -> float:
     side = min(a.shape)
     if not a.is_exact:
         return 0
-    if side > MAX_TAUGHT_SIDE or (longest := side * bits(a)) > MAX_BITS:
+    if side > MAX_TAUGHT_SIDE or (longest := side * bit_length(a)) > MAX_BITS:
         return math.inf
     null_space = a.shape[1] * (a.shape[1] - side)
     return a.array.size * side * (1 + (longest / 600) ** 2) + null_space
 
 
-def affordable(a: Matrix) -> Matrix:
+def exact_if_fast(a: Matrix) -> Matrix:
     """The matrix as it is, or as floats if fractions would keep a reader waiting."""
     return a if elimination_cost(a) <= MAX_WORK else a.to_floats()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.algebra.arithmetic import HEADS, NoValueError, value_of
+from mathcore.algebra.exact import HEADS, NoValueError, value_of
 from mathcore.algebra.expressions import (
     CONSTANTS,
     FUNCTIONS,
@@ -20,10 +20,10 @@ from mathcore.errors import InputError, quoted
 from mathcore.grammar.expressions import (
     Call,
     Expression,
+    ExpressionReader,
     Name,
     Number,
     Operation,
-    Reading,
     Vocabulary,
     walk,
 )
@@ -62,7 +62,9 @@ def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[E
     names = [*(name.upper() for name in matrices), "I"]
     named = _RESULT_NAME.match(text)
     span = named.end() if named else 0, len(text.rstrip("=?; \t\r\n"))
-    reading = Reading(text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"), [span])
+    reading = ExpressionReader(
+        text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"), [span]
+    )
     expression = reading.expression()
     if named:
         yield Notice(f"{quoted(named[1])}, before the equals sign, only names the result.")

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore.linalg import polynomials
-from mathcore.linalg.entries import Array, Entry, check_overflow, floats, whole_numbers
+from mathcore.linalg.entries import Array, Entry, check_overflow, floats, over_common_denominator
 from mathcore.linalg.lapack import is_symmetric, without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.svd import leading_phases
@@ -87,7 +87,7 @@ _NEARLY_DEFECTIVE = (
 def _can_confirm(a: Matrix) -> bool:
     if not a.is_exact or a.shape[0] > _MOST_CONFIRMED:
         return False
-    numerators, denominator = whole_numbers(a.entries())
+    numerators, denominator = over_common_denominator(a.entries())
     return max(denominator, *map(abs, numerators)).bit_length() * a.shape[0] <= _MOST_BITS
 
 
@@ -108,7 +108,7 @@ def _confirm(
     defective = repeats and bool(polynomials.at_matrix(distinct, a).array.any())
     guesses = np.roots(floats(np.array(distinct))) if defective else values
     # A rational eigenvalue is a whole number over the entries' common denominator.
-    denominator = whole_numbers(a.entries())[1]
+    denominator = over_common_denominator(a.entries())[1]
     candidates = {Fraction(round(Fraction(z.real) * denominator), denominator) for z in guesses}
     values, vectors = values.astype(complex), vectors.astype(complex)
     unsettled, roots = list(range(len(values))), []
@@ -134,7 +134,7 @@ def _eigenspace(a: Matrix, root: Fraction, count: int) -> Calculation[Array]:
     reduced = answer_of(row_reduce(less))
     basis = reduced.null_space()
     assert basis is not None  # the root makes A − λI singular
-    whole = Matrix(whole_numbers(column)[0] for column in basis.T).T
+    whole = Matrix(over_common_denominator(column)[0] for column in basis.T).T
     repeated = " It is a root $count times over." * (count > 1)
     yield Step(
         "λ = $root, exactly",

@@ -79,7 +79,7 @@ def floats(array: Array) -> Array:
         raise overflow() from None
 
 
-def whole_numbers(entries: Iterable[Fraction]) -> tuple[list[int], int]:
+def over_common_denominator(entries: Iterable[Fraction]) -> tuple[list[int], int]:
     """The numerators over the least common denominator, and that denominator."""
     entries = list(entries)
     denominator = lcm(*(entry.denominator for entry in entries))

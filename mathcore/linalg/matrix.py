@@ -219,10 +219,10 @@ class Matrix(Grid):
             with np.errstate(all="ignore"):
                 return Matrix.wrap(held.check_overflow(np.matmul(*self._alike(right))))
         # Whole numbers multiply many times faster than fractions do.
-        columns = [held.whole_numbers(column) for column in right.T]
+        columns = [held.over_common_denominator(column) for column in right.T]
         product = [
             [Fraction(sum(map(mul, row, column)), below * under) for column, under in columns]
-            for row, below in map(held.whole_numbers, self)
+            for row, below in map(held.over_common_denominator, self)
         ]
         return Matrix.wrap(np.array(product, dtype=object))
 

@@ -6,7 +6,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 
 import numpy as np
 
-from mathcore.algebra.arithmetic import NoValueError, value_of
+from mathcore.algebra.exact import NoValueError, value_of
 from mathcore.algebra.expressions import FUNCTIONS
 from mathcore.grammar.expressions import Call, Number, Operation
 from mathcore.linalg import budget
@@ -63,7 +63,7 @@ def _is_precise(base: Matrix) -> bool:
 
 def _short_enough(base: Matrix, exponent: int) -> Matrix:
     """The base, as floats if its exact power would be too long."""
-    growth = base.is_exact and exponent * (budget.bits(base) + base.shape[0].bit_length())
+    growth = base.is_exact and exponent * (budget.bit_length(base) + base.shape[0].bit_length())
     return base if growth * base.shape[0] <= budget.MAX_BITS else base.to_floats()
 
 

@@ -13,7 +13,7 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.events import Region, measure
 from mathcore.events.measure import conditional_probability, probability_ratio
-from mathcore.events.notation import name_of, region_formula
+from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Bound
 from mathcore.events.symbols import short_fraction
@@ -156,7 +156,11 @@ class BivariateNormal(MultivariateNormal):
             if alone is not None and event[other] != EVERYTHING:
                 notice += f" That of the range of {self.names[other]} alone is {alone:.6g}."
             yield Notice(notice)
-        values = {"known": self.names[known], "other": self.names[other], "rest": name_of(rest)}
+        values = {
+            "known": self.names[known],
+            "other": self.names[other],
+            "rest": distribution_formula(rest),
+        }
         yield Step(
             "The conditional probability",
             text,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
-from mathcore.distributions.conventions import COUNT
+from mathcore.distributions.shared_params import COUNT
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mathcore.algebra.arithmetic import bits
+from mathcore.algebra.exact import bit_length
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Array, Entry, floats
@@ -177,7 +177,7 @@ def iterate(
             break
         alpha = along / curvature
         x, r = x + alpha * p, r - alpha * pushed
-        if x.dtype == object and (precondition or max(map(bits, x)) > _MAX_BITS):
+        if x.dtype == object and (precondition or max(map(bit_length, x)) > _MAX_BITS):
             a, b, x, r, p = map(floats, (a, b, x, r, p))
             along = float(along)
         squared, last, previous = r.dot(r), previous, along

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathcore.algebra.arithmetic import RATIONAL, apply_exactly, bits
 from mathcore.algebra.derivatives import Differentiator
+from mathcore.algebra.exact import RATIONAL, apply_exactly, bit_length
 from mathcore.algebra.expressions import (
     CONSTANTS,
     Numbers,
     evaluate,
     reading_notices,
+    to_formula,
     typeset,
-    written,
 )
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.grammar.expressions import Reading
-from mathcore.grammar.parsing import check_length
+from mathcore.grammar.errors import check_length
+from mathcore.grammar.expressions import ExpressionReader
 from mathcore.grammar.tokens import WORD, plain_characters
 from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of, names_in, walk
 from mathcore.grammar.vocabulary import UNARY, name_key
@@ -106,7 +106,7 @@ class Tape:
         values, budget = [x, *self._start[1:]], _MAX_EXACT_WORK
         for slot, head, _, slots in self._operations:
             values[slot] = value = apply_exactly(head, [values[each] for each in slots], budget)
-            if value is None or (budget := budget - bits(value)) < 0:
+            if value is None or (budget := budget - bit_length(value)) < 0:
                 return None
         return [values[slot] for slot in self._outputs]
 
@@ -169,7 +169,7 @@ class Function:
 
     @cached_property
     def symbols(self) -> list[Formula]:
-        return [written(Name(name)) for name in self.variables]
+        return [to_formula(Name(name)) for name in self.variables]
 
     def point(self, numbers: NumberList, field: str) -> list[Fraction]:
         """Typed coordinates in the order of the variables. y=1, x=2 and y0=1, x0=2 name theirs."""
@@ -206,7 +206,7 @@ def _read_sides(text: str, field: str) -> tuple[list[Expression], list[str], lis
     if heading and _is_function_name(heading["name"], heading["variables"]):
         spans = [(heading.end(), len(text)), heading.span("variables")]
         declared = list(map(name_key, re.findall(r"\w+", heading["variables"])))
-    reading = Reading(text, field, _EXAMPLE, spans=spans)
+    reading = ExpressionReader(text, field, _EXAMPLE, spans=spans)
     sides, relations = reading.sides(most=3)
     if other := set(relations) - {"="}:
         raise InputError(field, f"{quoted(min(other))} has no meaning here. Use = or no relation.")
@@ -239,4 +239,4 @@ def written_if_short(expression: Expression) -> Formula:
     size = sum(1 for _ in walk(expression))
     if size > _LONGEST_WRITTEN:
         return Formula("$note", note=f"a formula of {size} symbols")
-    return written(expression)
+    return to_formula(expression)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.parsing import check_length
+from mathcore.grammar.errors import check_length
 from mathcore.grammar.tokens import WORD, SourceText, plain_characters
 
 _MOST_STATEMENTS = 400

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from mathcore.algebra.arithmetic import bits, exact_value
+from mathcore.algebra.exact import bit_length, exact_value
 from mathcore.algebra.expressions import typeset
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.algebra.sums import signed_sum
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Reading, error_context
+from mathcore.grammar.expressions import ExpressionReader, error_context
 from mathcore.grammar.questions import MIRRORED
 from mathcore.grammar.tokens import SourceText
 from mathcore.grammar.tree import Expression, Name, names_in
@@ -88,7 +88,7 @@ def read_programme(text: str) -> Programme:
     source = SourceText(text, FIELD)
     layout = Layout(source)
     spans = [(line.start, line.end) for line in layout.lines]
-    reading = Reading(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, layout.text)
+    reading = ExpressionReader(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, layout.text)
     with error_context(FIELD, "In the objective"):
         objective = _terms(reading.expression())
     comparisons, called_free = _statements(layout, reading)
@@ -145,7 +145,7 @@ class _Comparison(NamedTuple):
         return names[0], None if relation == "<=" else bound, None if relation == ">=" else bound
 
 
-def _statements(layout: Layout, reading: Reading) -> tuple[list[_Comparison], set[str]]:
+def _statements(layout: Layout, reading: ExpressionReader) -> tuple[list[_Comparison], set[str]]:
     """The comparisons, and the variables called free. In x, y >= 0 the names share a statement."""
     comparisons: list[_Comparison] = []
     free: set[str] = set()
@@ -239,6 +239,6 @@ def _atom(node: Expression) -> LinearForm | None:
 
 
 def _short(terms: LinearForm) -> LinearForm:
-    if max(map(bits, terms.values())) > _MAX_BITS:
+    if max(map(bit_length, terms.values())) > _MAX_BITS:
         raise InputError(FIELD, "A number here needs more than 30 digits. Round or rescale it.")
     return terms

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mathcore.algebra.sums import signed_sum
 from mathcore.grammar.questions import MIRRORED
-from mathcore.linalg.entries import whole_numbers
+from mathcore.linalg.entries import over_common_denominator
 from mathcore.optimise.programme import Programme, symbol
 from mathcore.worked import Formula, Table, Value
 
@@ -15,7 +15,7 @@ _MOST_CELLS = 400
 
 
 def _row(entries: Sequence[Fraction]) -> list[int]:
-    numerators, denominator = whole_numbers(entries)
+    numerators, denominator = over_common_denominator(entries)
     return [*numerators, denominator]
 
 

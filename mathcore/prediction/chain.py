@@ -11,7 +11,7 @@ from scipy.sparse import csgraph, csr_array
 
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
-from mathcore.linalg.budget import bits
+from mathcore.linalg.budget import bit_length
 from mathcore.linalg.entries import Array, Entry
 from mathcore.linalg.matrix import Rows
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
@@ -61,7 +61,9 @@ class MarkovChain:
             if not adds_to_one(row) and all(map(adds_to_one, self.chances.T.tolist())):
                 check_shares(row, "p", subject, "The columns do sum to 1, so transpose the matrix.")
             check_shares(row, "p", subject)
-        short = given.is_exact and size <= _MOST_EXACT_STATES and bits(given) <= _MOST_EXACT_BITS
+        short = (
+            given.is_exact and size <= _MOST_EXACT_STATES and bit_length(given) <= _MOST_EXACT_BITS
+        )
         self.matrix = given if short and all(sum(row) == 1 for row in rows) else given.to_floats()
 
     @classmethod
@@ -104,7 +106,7 @@ class MarkovChain:
     def forecast(self, start: Start, steps: int) -> list[Entry]:
         """The chance of each state after so many steps."""
         steps, now = int(STEPS.check(steps)), self.opening(start)
-        if self.matrix.is_exact and steps * bits(self.matrix) <= _MOST_FORECAST_BITS:
+        if self.matrix.is_exact and steps * bit_length(self.matrix) <= _MOST_FORECAST_BITS:
             for _ in range(steps):
                 now = now @ self.matrix.array
             return list(now.tolist())

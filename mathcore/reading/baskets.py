@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.reading.cells import strip_cell
 from mathcore.reading.labels import (
     NO_LABEL,
     is_symbol,
@@ -17,9 +16,10 @@ from mathcore.reading.labels import (
     text_lines,
     with_last_pair,
 )
-from mathcore.reading.layout import is_rule
-from mathcore.reading.spellings import folded, merge_spellings
+from mathcore.reading.structure.layout import is_rule
 from mathcore.reading.typed.notation import unwrapped
+from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.values.spellings import folded, merge_spellings
 
 TICKS = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "x", "✓"), True),

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.commas import Commas
 from mathcore.reading.lists import read_numbers
-from mathcore.reading.numbers import parse_number
-from mathcore.reading.splitting import Line, is_word, phrases
+from mathcore.reading.typed.commas import CommaResolver
 from mathcore.reading.typed.notation import point_lines, strip_markup
+from mathcore.reading.typed.splitting import Line, is_word, phrases
 from mathcore.reading.typed.table import check_length, read_lines
+from mathcore.reading.values.numbers import parse_number
 
 MAX_CASES = 100
 _HIDDEN_SEMICOLON = "\ue000"  # stands for one inside quotation marks, which ends no case
@@ -53,7 +53,7 @@ def read_cases(
         parts = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
         rows = [_named(part, names, keys, field) for part in parts]
         table = [Line(cells, delimited=True) for cells in (list(names), *rows)]
-        lines, notices = Commas(field, listed=False).settle(table)
+        lines, notices = CommaResolver(field, listed=False).settle(table)
     else:
         lines, notices = read_lines(point_lines(text), field)
     rows = _in_order([line for line in lines if any(line.cells)], names, units, field)

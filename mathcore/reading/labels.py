@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
-from mathcore.reading.cells import MISSING_IN_TEXT, strip_cell
-from mathcore.reading.spellings import folded, merge_spellings
-from mathcore.reading.summary_rows import is_total
+from mathcore.reading.structure.summary_rows import is_total
 from mathcore.reading.typed.notation import unbracketed, unnumbered, unwrapped
 from mathcore.reading.typed.table import check_length
+from mathcore.reading.values.cells import MISSING_IN_TEXT, strip_cell
+from mathcore.reading.values.spellings import folded, merge_spellings
 
 MAX_LABELS = 1000
 NO_LABEL = MISSING_IN_TEXT | {"?"}
@@ -28,7 +28,7 @@ _HEADING = re.compile(
 
 
 @dataclass(frozen=True)
-class Tally:
+class LabelCounts:
     counts: Mapping[str, int]  # in order of first appearance
     name: str = ""  # the heading, if there was one
     notices: Sequence[str] = ()
@@ -80,7 +80,7 @@ def read_names(text: str, field: str = "names") -> list[str]:
     return [item for line in lines for item in split_items(line)]
 
 
-def read_labels(text: str, field: str = "labels") -> Tally:
+def read_labels(text: str, field: str = "labels") -> LabelCounts:
     """How often each label occurs, from the labels themselves or from a count beside each.
 
     >>> read_labels("Yes, no, yes, yes").counts == read_labels("yes: 3\\nno: 1").counts
@@ -104,7 +104,7 @@ def read_labels(text: str, field: str = "labels") -> Tally:
     if absent := {label: counts.pop(label) for label in list(counts) if label in NO_LABEL}:
         what = counted(sum(absent.values()), "missing label")
         noted.append(f"Left out: {what}, written {', '.join(map(quoted, absent))}.")
-    return Tally(+counts, name, notices + noted)
+    return LabelCounts(+counts, name, notices + noted)
 
 
 def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:

@@ -6,13 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS
-from mathcore.reading.numbers import Amount, count_of, is_numeric
-from mathcore.reading.spellings import places_of
-from mathcore.reading.splitting import Line, is_quantity, is_word, phrases
-from mathcore.reading.summary_rows import is_statistic
+from mathcore.reading.structure.summary_rows import is_statistic
 from mathcore.reading.typed import list_notation
 from mathcore.reading.typed.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
+from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases
 from mathcore.reading.typed.table import (
     TypedTable,
     amount_at,
@@ -24,6 +21,9 @@ from mathcore.reading.typed.table import (
     read_lines,
     unit_notices,
 )
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS
+from mathcore.reading.values.numbers import Amount, count_of, is_numeric
+from mathcore.reading.values.spellings import places_of
 
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8

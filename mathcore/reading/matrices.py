@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError
-from mathcore.reading.splitting import Line, is_quantity, is_word
 from mathcore.reading.typed.notation import bracketed_rows, unwrapped
+from mathcore.reading.typed.splitting import Line, is_quantity, is_word
 from mathcore.reading.typed.table import (
     MAX_LENGTH,
     TypedTable,
@@ -41,12 +41,12 @@ def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> N
     >>> read_matrix("np.array([[1, 2], [3, 4]])") == read_matrix("A = [1 3; 2 4]';")
     True
     """
-    table = matrix_sheet(text, field, upright=upright).without_totals().without_texts()
+    table = matrix_table(text, field, upright=upright).without_totals().without_texts()
     with asking_about(text):
         return grid_of(table, field)
 
 
-def matrix_sheet(
+def matrix_table(
     text: str, field: str, *, whole: bool = False, upright: bool = False
 ) -> TypedTable:
     """The cells, as yet unread. In brackets every cell is an entry, and none is a label."""

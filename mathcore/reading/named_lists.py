@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from mathcore.errors import InputError, quoted
 from mathcore.reading.labels import is_symbol, join_items, split_items, split_words, text_lines
-from mathcore.reading.spellings import merge_spellings
 from mathcore.reading.typed.notation import bracket_groups, strip_markup, unbracketed
+from mathcore.reading.values.spellings import merge_spellings
 
 _LINK = re.compile(r":| [-–] |<?--?>|--|[→↔]")
 _EDGE = re.compile(r"(\w{1,2}|\w?[0-9]+) ?[-–] ?(\w{1,2}|\w?[0-9]+)")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.cells import MISSING_IN_TEXT
 from mathcore.reading.matrices import grid_of
-from mathcore.reading.spellings import merge_spellings
-from mathcore.reading.splitting import Line, is_quantity, phrases
 from mathcore.reading.typed.notation import point_lines
+from mathcore.reading.typed.splitting import Line, is_quantity, phrases
 from mathcore.reading.typed.table import TypedTable, find_table, read_lines
+from mathcore.reading.values.cells import MISSING_IN_TEXT
+from mathcore.reading.values.spellings import merge_spellings
 
 MAX_POINTS = 500
 UNKNOWN = "?"

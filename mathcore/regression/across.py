@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mathcore.columns import Heading
+from mathcore.columns import ColumnHeading
 from mathcore.errors import InputError, quoted
-from mathcore.reading.number_forms import is_number
-from mathcore.reading.periods import CYCLES, readings, unit_named
-from mathcore.reading.summary_rows import is_total
+from mathcore.reading.structure.summary_rows import is_total
+from mathcore.reading.values.number_forms import is_number
+from mathcore.reading.values.periods import CYCLES, parse_period, unit_named
 
 MOST_ROWS, MOST_CELLS = 300, 50_000
 _FEWEST_TIMES = 3
@@ -20,19 +20,19 @@ class Turned(NamedTuple):
     notice: str
 
 
-def times_across(headings: Sequence[Heading], rows: int) -> list[str]:
+def times_across(headings: Sequence[ColumnHeading], rows: int) -> list[str]:
     """The columns that each hold one time, judged by the headings alone. Usually none."""
     names = [each.name for each in headings]
     if all(re.fullmatch(r"column\d+", name) for name in names):
         labelled = headings[0].kind == "text"
         wide = len(names) > max(rows, _FEWEST_TIMES) and (labelled or rows < 4)
         return names[labelled:] if wide else []
-    timed = [name for name in names if readings(_first_spelling(name)) or is_number(name)]
+    timed = [name for name in names if parse_period(_first_spelling(name)) or is_number(name)]
     enough = len(timed) >= max(_FEWEST_TIMES, len(names) / 2) or len(timed) == 2 > rows
     return timed if enough and not any(each.kind == "date" for each in headings) else []
 
 
-def turned(headings: Sequence[Heading], rows: int, cells: Cells) -> Turned | None:
+def turned(headings: Sequence[ColumnHeading], rows: int, cells: Cells) -> Turned | None:
     """None if the table's times do not run across it."""
     if not (timed := times_across(headings, rows)):
         return None
@@ -57,7 +57,7 @@ def turned(headings: Sequence[Heading], rows: int, cells: Cells) -> Turned | Non
         grid.sort(key=lambda row: row[0] if years == "across" else "")
         notice = f"The years and their parts make a grid, which is read as one series.{lost}"
         return Turned([("Year", "Period", "Value"), *grid], notice)
-    if side and sum(bool(readings(cell)) for cell in cells(side)) > max(rows / 2, 1):
+    if side and sum(bool(parse_period(cell)) for cell in cells(side)) > max(rows / 2, 1):
         return None  # its times run down too
     if rows > MOST_ROWS:
         raise _too_many(rows)
@@ -80,12 +80,12 @@ def _first_spelling(name: str) -> str:
     first = re.sub(r"_\d\d?$", "", name)
     return (
         first
-        if readings(first) and not first.isdigit() and not readings(name).keys() - {"days"}
+        if parse_period(first) and not first.isdigit() and not parse_period(name).keys() - {"days"}
         else name
     )
 
 
-def _row_names(others: Sequence[Heading], cells: Cells) -> Sequence[str]:
+def _row_names(others: Sequence[ColumnHeading], cells: Cells) -> Sequence[str]:
     """The first column that tells the rows apart, or else all the columns of text together."""
     texts = [cells(each.name) for each in others if each.kind == "text"]
     distinct = (column for column in texts if len(set(column)) == len(column))
@@ -97,10 +97,10 @@ def _year_side(side: str, labels: Sequence[str], times: Sequence[str]) -> str:
     labels = [label for label in labels if label and not is_total(label)]
 
     def years(cells: Sequence[str]) -> bool:
-        return all("years" in readings(cell) for cell in cells)
+        return all("years" in parse_period(cell) for cell in cells)
 
     def parts(cells: Sequence[str]) -> bool:
-        found = [each for cell in cells for each in list(readings(cell).values())[:1]]
+        found = [each for cell in cells for each in list(parse_period(cell).values())[:1]]
         named = len(found) == len(cells) and all(each.year is None for each in found)
         return named or {"1", "4"} <= set(cells) <= set(map(str, range(1, 13)))
 

@@ -8,8 +8,7 @@ from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
-from mathcore.columns.rows import left_out
-from mathcore.columns.wording import named
+from mathcore.columns.rows import missing_rows_notice
 from mathcore.errors import InputError, quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
@@ -21,6 +20,7 @@ from mathcore.regression.inference import Comparison, compare
 from mathcore.regression.model import Fit
 from mathcore.regression.normal_equations import UndeterminedError, fitted, least_squares
 from mathcore.regression.prediction import Prediction, predict
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice, Value, answer_of
 
 _MOST_FILLED = 20  # rows that lack only the response, and so are predicted
@@ -67,7 +67,7 @@ def analyse(
         cause = f"No row has a value in all of {named(list(gaps))}"
         raise InputError("formula", f"{cause}. Leave out the column with the most gaps.")
     if gaps:
-        yield left_out(whole.places[lacking], len(whole), [*gaps])
+        yield missing_rows_notice(whole.places[lacking], len(whole), [*gaps])
 
     coding = Coding.of(model, rows)
     design = coding.design(rows)

@@ -10,7 +10,7 @@ from mathcore import reading
 from mathcore.errors import AmbiguityError, InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.reading.cases import Cases
-from mathcore.reading.spellings import folded
+from mathcore.reading.values.spellings import folded
 from mathcore.regression.frames import DAY, Rows
 
 FIELD = "new"

@@ -9,9 +9,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from mathcore.algebra.arithmetic import rational_values
+from mathcore.algebra.exact import rational_values
 from mathcore.algebra.expressions import evaluate
-from mathcore.columns.wording import named
 from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.grammar.tree import Expression, Name, Number, Operation
 from mathcore.linalg.entries import Array
@@ -27,6 +26,7 @@ from mathcore.regression.formula import (
     columns_of,
 )
 from mathcore.regression.frames import Rows
+from mathcore.wording import named
 from mathcore.worked import Notice, Step, Table
 
 MAX_CELLS = 60_000_000

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from mathcore.algebra.expressions import CONSTANTS
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Reading
-from mathcore.grammar.parsing import check_length
+from mathcore.grammar.errors import check_length
+from mathcore.grammar.expressions import ExpressionReader
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, names_in
 from mathcore.grammar.vocabulary import UNARY, Vocabulary, name_key
 from mathcore.regression.frames import Frame
@@ -97,7 +97,7 @@ def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
     check_length(text, field)
     names = frame.names()
     vocabulary = Vocabulary(names, style="columns")
-    reading = Reading(with_backticks(text, names, field), field, _EXAMPLE, vocabulary)
+    reading = ExpressionReader(with_backticks(text, names, field), field, _EXAMPLE, vocabulary)
     (left, right), (relation,) = reading.sides(fewest=2, most=2)
     if relation not in ("~", "="):
         raise InputError(field, f"Put ~ between the response and its predictors: {_EXAMPLE}.")

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mathcore.columns import Heading
-from mathcore.columns.category_order import natural_order
+from mathcore.columns import ColumnHeading
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.linalg.entries import Array
+from mathcore.reading.values.category_order import natural_order
 
 DAY = np.timedelta64(1, "D")
 _GAPS = ("None", "nan", "NaT", "<NA>")  # as Python, NumPy and pandas print them
@@ -42,12 +42,12 @@ class Columns:
     def names(self, *kinds: str) -> list[str]:
         return [name for name in self._arrays if not kinds or self.column(name).kind in kinds]
 
-    def column(self, name: str, field: str = "") -> Heading:
+    def column(self, name: str, field: str = "") -> ColumnHeading:
         if name not in self._arrays:
             mend = suggestion(name, list(self._arrays))
             raise InputError(field, f"There is no column {quoted(name)}. {mend}")
         kind = self._arrays[name].dtype.kind
-        return Heading(name, "text" if kind == "U" else "date" if kind == "M" else "number")
+        return ColumnHeading(name, "text" if kind == "U" else "date" if kind == "M" else "number")
 
     def numbers(self, name: str, field: str = "") -> Array:
         return self._arrays[name]

@@ -8,7 +8,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.columns.wording import listed
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.regression.design import Design
@@ -16,6 +15,7 @@ from mathcore.regression.inference import inference_steps
 from mathcore.regression.model import Fit
 from mathcore.regression.solving import WANTED_ERROR, WORKING_DIGITS, Equations, Undetermined, solve
 from mathcore.regression.sweeping import Dependence
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Notice, Step, Table, Value
 
 _MOST_ROWS_FOR_J = 100  # J is n by n

@@ -7,13 +7,19 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from mathcore.columns import CATEGORY, Categories, Heading, Role, choose
-from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, unused
+from mathcore.columns import CATEGORY, Categories, ColumnHeading, Role, choose
+from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, unused_notice
+from mathcore.columns.times.period_counts import Times, Years, dates_of
+from mathcore.columns.times.time_column import (
+    NotTimesError,
+    is_date_name,
+    read_times,
+    read_years,
+    without_leading_zeros,
+)
 from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.linalg.entries import Array
-from mathcore.reading.period_numbers import Times, Years, dates_of
-from mathcore.reading.periods import readings, unit_named, words_of
-from mathcore.reading.times import NotTimesError, is_date_name, read_times, read_years, unpadded
+from mathcore.reading.values.periods import name_words, parse_period, unit_named
 from mathcore.worked import Calculation, Notice, answer_of
 
 ROW_ORDER = "(row number)"
@@ -54,7 +60,7 @@ class SeriesTable:
     """`reading` answers a question about the times. It is a value of `time_as`."""
 
     frame: Cells
-    headings: Sequence[Heading]
+    headings: Sequence[ColumnHeading]
     reading: str = ""
     preview: Preview = lambda names: ()
 
@@ -69,7 +75,7 @@ class SeriesTable:
         numbers = [each for each in self._numbers if each.name not in {*offered, *taken}]
         clocks = {each.name for each in found if each.is_no_series}
         numbers = [each for each in numbers if each.name not in clocks] or numbers
-        columns = [*(Heading(name, "date") for name in offered), *numbers]
+        columns = [*(ColumnHeading(name, "date") for name in offered), *numbers]
         roles = [replace(TIME, kinds=["date"]), VALUE]
         picks = answer_of(choose(roles, columns, {"time": time, "value": value}, self.preview))
         if not time and not picks["time"]:
@@ -79,7 +85,7 @@ class SeriesTable:
         used = {*taken, *picks["time"], *picks["value"]}
         rest = [each for each in self.headings if each.name not in used]
         if rest and not (time and value):
-            yield Notice(unused(rest))
+            yield Notice(unused_notice(rest))
         return picks
 
     def times(self, name: str) -> Times:
@@ -98,7 +104,7 @@ class SeriesTable:
 
     def _cells(self, name: str) -> Categories | Array:
         if name in self.frame.names("text"):
-            return unpadded(self.frame.categories(name, ordered=False))
+            return without_leading_zeros(self.frame.categories(name, ordered=False))
         return (self.frame.dates if name in self.frame.names("date") else self.frame.numbers)(name)
 
     @cached_property
@@ -135,7 +141,7 @@ class SeriesTable:
     def _candidates(self) -> list[_Candidate]:
         return list(filter(None, map(self._candidate, self.headings)))
 
-    def _candidate(self, heading: Heading) -> _Candidate | None:
+    def _candidate(self, heading: ColumnHeading) -> _Candidate | None:
         name, named = heading.name, _is_time_name(heading.name)
         leading = heading in self.headings[:-1][:2]
         # A long column is costly to read, so one that has nothing to recommend it is passed over.
@@ -146,7 +152,7 @@ class SeriesTable:
         cells = self._cells(name)
         if isinstance(cells, Categories):
             some = cells.labels[:_LABELS_TRIED]
-            if not named and 3 * sum(bool(readings(each)) for each in some) <= len(some):
+            if not named and 3 * sum(bool(parse_period(each)) for each in some) <= len(some):
                 return None
         try:
             times = self.times(name)
@@ -202,12 +208,12 @@ class SeriesTable:
             raise AmbiguityError("time", text, choices, self.preview(numbers))
 
     @property
-    def _numbers(self) -> list[Heading]:
+    def _numbers(self) -> list[ColumnHeading]:
         return [each for each in self.headings if each.kind == "number"]
 
 
 def _is_time_name(name: str) -> bool:
-    words = words_of(name)
+    words = name_words(name)
     timed = bool(words) and words[0] in _TIME_WORDS and (len(words) == 1 or "(" in name)
     return timed or bool(unit_named(name)) or is_date_name(name)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
-from mathcore.linalg.entries import EPSILON, Array, whole_numbers
+from mathcore.linalg.entries import EPSILON, Array, over_common_denominator
 from mathcore.numerics.floats import as_float
 from mathcore.regression.design import MAX_TERMS, Design
 from mathcore.regression.products import BITS_PER_CUT, cross_products
@@ -73,12 +73,12 @@ class Solution(Equations):
 
     @cached_property
     def _whole_inverse(self) -> tuple[Array, int]:
-        entries, below = whole_numbers(map(Fraction, self.inverse.ravel()))
+        entries, below = over_common_denominator(map(Fraction, self.inverse.ravel()))
         return np.array(entries, dtype=object).reshape(self.inverse.shape), below
 
     def leverage(self, row: Sequence[Fraction]) -> Fraction:
         """xᵀ(XᵀX)⁻¹x."""
-        (inverse, below), (entries, under) = self._whole_inverse, whole_numbers(row)
+        (inverse, below), (entries, under) = self._whole_inverse, over_common_denominator(row)
         whole = np.array(entries, dtype=object)
         used = np.flatnonzero(whole)
         top = whole[used] @ inverse[np.ix_(used, used)] @ whole[used]

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.columns.times.calendars import Calendar
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array, exact
 from mathcore.numerics.floats import as_float
-from mathcore.reading.calendars import Calendar
 from mathcore.regression.design import Values
 from mathcore.regression.frames import DAY
 from mathcore.worked import Value

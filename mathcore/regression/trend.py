@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.columns import complete_rows
-from mathcore.columns.wording import listed
+from mathcore.columns.times.period_counts import Times
+from mathcore.columns.times.time_column import read_times
 from mathcore.errors import InputError
 from mathcore.linalg.entries import Array
 from mathcore.numerics.arrays import as_array
 from mathcore.params import Domain, Option, Param
-from mathcore.reading.period_numbers import Times
-from mathcore.reading.times import read_times
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics
 from mathcore.regression.model import Fit, critical_t
 from mathcore.regression.normal_equations import fitted
 from mathcore.regression.prediction import Prediction, predict, unlogged
 from mathcore.regression.timeline import Timeline
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
 
 MODEL = Option(

@@ -14,8 +14,8 @@ from mathcore.algebra.expressions import (
 )
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import Reading, error_context
-from mathcore.grammar.parsing import check_length
+from mathcore.grammar.errors import check_length
+from mathcore.grammar.expressions import ExpressionReader, error_context
 from mathcore.grammar.tokens import NO_TOKEN, WORD, SourceText, plain_characters, tokenise
 from mathcore.grammar.tree import Call, Expression, Name, Operation, names_in, walk
 from mathcore.grammar.vocabulary import Vocabulary, name_key
@@ -59,7 +59,7 @@ def read_model(text: str) -> tuple[list[Equation], list[str]]:
     """
     lines = _lines(text)
     names = [_defined(text[slice(*span)], number) for number, span in lines]
-    reading = Reading(
+    reading = ExpressionReader(
         text, FIELD, _EXAMPLE, Vocabulary(names, _families_in(text, names)), [s for _, s in lines]
     )
     rights: dict[str, Expression] = {}

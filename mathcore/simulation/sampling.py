@@ -10,7 +10,7 @@ from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.events.summary import describe
+from mathcore.events.summary import sample_statistics
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step
 
@@ -56,7 +56,7 @@ def study_means(
         {"size": size, "first": draws[0, :6].tolist(), "mean": means[0]},
         method="simulation",
     )
-    centre, spread, _ = describe(means)
+    centre, spread, _ = sample_statistics(means)
     yield Step(
         "Do it again and again",
         "Each of the $repeats samples has its own mean. Together they average $centre, with "

@@ -11,7 +11,7 @@ from mathcore.algebra.linear_forms import LinearForm
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
-from mathcore.events.summary import describe
+from mathcore.events.summary import sample_statistics
 from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
 from mathcore.simulation import path_analysis
@@ -154,7 +154,7 @@ def _theory(forms: list[LinearForm | None]) -> Moments:
 
 
 def _sample(columns: list[Numbers]) -> Moments:
-    means, sds, _ = map(list, zip(*map(describe, columns), strict=True))
+    means, sds, _ = map(list, zip(*map(sample_statistics, columns), strict=True))
     sds = [sd if np.ptp(column) else 0.0 for sd, column in zip(sds, columns, strict=True)]
     return Moments(means, sds, _scaled(np.atleast_2d(np.cov(columns)).tolist(), sds))
 

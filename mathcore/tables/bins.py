@@ -17,7 +17,7 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
 from mathcore.reading.lists import read_numbers
 from mathcore.tables import queries
-from mathcore.tables.categories import Bin, plain
+from mathcore.tables.categories import Bin, category_text
 from mathcore.tables.conditions import ConditionReader
 from mathcore.tables.source import BinRule, Column, Source
 from mathcore.tables.sql import Expression, integer_literal
@@ -230,7 +230,7 @@ def _by_width(source: Source, column: Column, bins: int | None) -> Binning:
             edges = [edge.date() if long else edge.replace(microsecond=0) for edge in edges]
     else:
         with localcontext(Context(prec=50)):
-            exact = _even_edges(Decimal(plain(low)), Decimal(plain(high)), bins)
+            exact = _even_edges(Decimal(category_text(low)), Decimal(category_text(high)), bins)
             edges = [int(e) if e == int(e) and abs(e) < 2**63 else float(e) for e in exact]
     return Binning(column, tuple(dict.fromkeys(edges)), "width")
 

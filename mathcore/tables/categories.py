@@ -26,14 +26,14 @@ class Bin:
     def ends(self) -> list[tuple[str, str]]:
         """The relations that a value in the bin has to its edges."""
         ends = ((">", self.low), ("<=", self.high))
-        return [(relation, plain(edge)) for relation, edge in ends if edge is not None]
+        return [(relation, category_text(edge)) for relation, edge in ends if edge is not None]
 
     def __str__(self) -> str:
         if self.low is None:
-            return "any" if self.high is None else f"≤ {plain(self.high)}"
+            return "any" if self.high is None else f"≤ {category_text(self.high)}"
         if self.high is None:
-            return f"> {plain(self.low)}"
-        return f"({plain(self.low)}, {plain(self.high)}]"
+            return f"> {category_text(self.low)}"
+        return f"({category_text(self.low)}, {category_text(self.high)}]"
 
 
 class Gap(Enum):
@@ -50,7 +50,7 @@ Category: TypeAlias = Cell | Bin | Gap
 Key: TypeAlias = tuple[Category, ...]
 
 
-def plain(category: Category) -> str:
+def category_text(category: Category) -> str:
     """As text that reads back as the same value."""
     return str(category).removesuffix(".0") if isinstance(category, float) else str(category)
 
@@ -63,4 +63,4 @@ def display_value(category: Category) -> Value:
 
 
 def label(key: Key) -> str:
-    return ", ".join(map(plain, key))
+    return ", ".join(map(category_text, key))

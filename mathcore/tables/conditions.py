@@ -23,7 +23,7 @@ from mathcore.grammar.questions import (
     spell_value,
     tests_in,
 )
-from mathcore.tables.categories import MISSING, Bin, Category, plain
+from mathcore.tables.categories import MISSING, Bin, Category, category_text
 from mathcore.tables.operands import (
     as_stored,
     case_question,
@@ -223,7 +223,7 @@ class ConditionReader:
             number, notice = read_number(self.source, column, operand, self.field)
             self._notices.append(notice)
             stored = as_stored(self.source, column, number)
-            return stored, text if _PLAIN_NUMBER.fullmatch(text) else plain(stored)
+            return stored, text if _PLAIN_NUMBER.fullmatch(text) else category_text(stored)
         if column.kind == "date":
             return read_date(self.source, column, text, self.field), text
         if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
@@ -303,8 +303,8 @@ def relation_formula(column: Column, relation: str, cell: Category) -> Formula:
     if isinstance(cell, Bin) and cell.ends:
         (sign, edge), *upper = cell.ends
         latex = r"$edge < $name \le $upper" if upper else f"$name {RELATION_LATEX[sign]} $edge"
-        return Formula(latex, name=column.name, edge=edge, upper=plain(cell.high))
-    text = plain(cell)
+        return Formula(latex, name=column.name, edge=edge, upper=category_text(cell.high))
+    text = category_text(cell)
     # Without quotes, age = <=30 reads as a slip.
     value = f"“{text}”" if text[:1] in "<>=≤≥" else text
     return Formula(f"$name {RELATION_LATEX[relation]} $value", name=column.name, value=value)

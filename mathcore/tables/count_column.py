@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from mathcore.columns.tallies import NO_COUNT
-from mathcore.columns.vocabulary import bare
+from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.errors import AmbiguityError, quoted
+from mathcore.reading.structure.heading_words import heading_key
 from mathcore.tables import queries
 from mathcore.tables.settings import count_total
 from mathcore.tables.source import Column, Source
@@ -27,7 +27,9 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
     """For a whole table with no count column chosen. Only a name such as `count` is asked about."""
     source = source.with_letter_case("matters")
     numbers = [c for c in source.columns if c.kind == "number" and not (c.identifier or c.unit)]
-    named = [c for pattern in (_SURE, _LIKELY) for c in numbers if pattern.fullmatch(bare(c.name))]
+    named = [
+        c for pattern in (_SURE, _LIKELY) for c in numbers if pattern.fullmatch(heading_key(c.name))
+    ]
     if not (numbers and 1 < rows <= _MOST_ROWS):
         return
     column = (named or numbers)[0]
@@ -40,7 +42,7 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
         return
     name = quoted(column.name)
     measures = [each for each in others if each not in keys and not each.identifier]
-    if ask and _SURE.fullmatch(bare(column.name)) and len(measures) < 2:
+    if ask and _SURE.fullmatch(heading_key(column.name)) and len(measures) < 2:
         question = (
             f"Does {name} say how many cases each row stands for? "
             f"Set count to {column.name}, or to {quoted(NO_COUNT)}."

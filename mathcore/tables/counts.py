@@ -11,11 +11,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.columns.category_order import natural_order
 from mathcore.errors import InputError, quoted
+from mathcore.reading.values.category_order import natural_order
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, binning
-from mathcore.tables.categories import MISSING, Bin, Category, Key, plain
+from mathcore.tables.categories import MISSING, Bin, Category, Key, category_text
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
 from mathcore.tables.source import Column, Source
@@ -112,7 +112,7 @@ class Counts:
             if kept.groups > MAX_LISTED or binning(self.source, column):
                 continue
             every = count_groups(self.source, [column]).listed()
-            if lost := [quoted(plain(key[0])) for key in every if key not in kept.cells]:
+            if lost := [quoted(category_text(key[0])) for key in every if key not in kept.cells]:
                 values = ", ".join(lost[:_MOST_NAMED]) + ", …" * (len(lost) > _MOST_NAMED)
                 yield Notice(f"That leaves no row in which {quoted(column.name)} is {values}.")
 

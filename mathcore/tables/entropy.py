@@ -98,7 +98,7 @@ def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -
     return Formula(f"{letter}($inside)", inside=inside)
 
 
-def written_out(counts: Collection[int]) -> list[Formula]:
+def entropy_sum_formula(counts: Collection[int]) -> list[Formula]:
     """The sum −Σ p log₂ p with its numbers, if it is short enough to read."""
     shares = [fraction(count, sum(counts)) for count in counts]
     terms = [Formula(r"- $p \log_2 $p", p=each) for each in shares]
@@ -154,7 +154,9 @@ def _plain_steps(
         ],
         ["Total", *[""] * (len(names) - 1), total, 1, bits],
     )
-    values = _equation(name, Formula(r"-\sum p \log_2 p"), *written_out(listed.values()), bits=bits)
+    values = _equation(
+        name, Formula(r"-\sum p \log_2 p"), *entropy_sum_formula(listed.values()), bits=bits
+    )
     text = "Each value adds its probability times its surprise, −log₂ p."
     yield Step("Find $name", text, "$equation", values, table)
     return [(label(key), term) for key, term in terms.items()]
@@ -177,7 +179,7 @@ def _conditional_steps(
     for key in listed if short else ():
         case = equalities(groups.columns, key)
         name = Formula(r"H($subject \mid $case)", subject=subject, case=case)
-        values = _equation(name, *written_out(split[key]), bits=within[key])
+        values = _equation(name, *entropy_sum_formula(split[key]), bits=within[key])
         values |= {"case": case, "rows": listed[key]}
         text = "Take the entropy of this group alone, which holds $rows of the rows."
         yield Step("Where $case", text, "$equation", values)

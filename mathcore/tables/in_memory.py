@@ -11,9 +11,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.columns.category_order import natural_order
-from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import InputError, quoted
+from mathcore.reading.structure.identifiers import is_identifier
+from mathcore.reading.values.category_order import natural_order
 from mathcore.tables.data_frames import read_columns
 from mathcore.tables.source import Column, Kind, Source
 

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import MIRRORED, Comparison, Operand, spell_column, spell_value
 from mathcore.reading import parse_number
-from mathcore.reading.numbers import is_spelt_out
+from mathcore.reading.values.numbers import is_spelt_out
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import bound
 

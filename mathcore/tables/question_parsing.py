@@ -3,7 +3,7 @@
 import re
 
 from mathcore.grammar import parse_question
-from mathcore.grammar.parsing import MAX_TEXT_LENGTH
+from mathcore.grammar.errors import MAX_TEXT_LENGTH
 from mathcore.grammar.questions import Question, spell_column
 from mathcore.tables.source import Source
 

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 import sqlalchemy as sa
 
-from mathcore.columns.tallies import NO_COUNT
+from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option
 from mathcore.tables import queries

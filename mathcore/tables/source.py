@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
-from mathcore.tables.categories import MISSING, Bin, Category, Cell, plain
+from mathcore.tables.categories import MISSING, Bin, Category, Cell, category_text
 from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, bound, format_sql
 
@@ -52,7 +52,7 @@ class Column:
         name = spell_column(self.name)
         if value is MISSING:
             return f"{name} is missing"
-        ends = value.ends if isinstance(value, Bin) else [("=", plain(value))]
+        ends = value.ends if isinstance(value, Bin) else [("=", category_text(value))]
         tests = (f"{name}{relation}{spell_value(text)}" for relation, text in ends)
         return ", ".join(tests) or f"{name} is not missing"
 
@@ -193,7 +193,7 @@ class Source:
             cell = sa.func.date(cell)  # a date without a time means the whole day
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
             boundless = self.connection.dialect.name == "postgresql"
-            value = Decimal(plain(value)) if boundless else _for_decimals(value)
+            value = Decimal(category_text(value)) if boundless else _for_decimals(value)
         clause: Clause = OPERATORS[relation](cell, self.parameter(value))
         return clause
 
@@ -245,5 +245,5 @@ def require_column(columns: Sequence[Named], name: str, field: str) -> Named:
 
 def _for_decimals(number: float | Decimal) -> float | Decimal:
     """An exact decimal, unless it has more places than every database can compare."""
-    exact = Decimal(plain(number))
+    exact = Decimal(category_text(number))
     return exact if exact.adjusted() < 19 and Fraction(exact) * 10**18 % 1 == 0 else float(number)

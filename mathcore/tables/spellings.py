@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mathcore.columns.labels import LETTER_CASE, UNKNOWN, as_labels
 from mathcore.columns.rows import Categories
-from mathcore.columns.spellings import LETTER_CASE, UNKNOWN, as_labels
 from mathcore.params import Option
-from mathcore.reading.spellings import folded
+from mathcore.reading.values.spellings import folded
 from mathcore.worked import run
 
 CASE_RULE = Option(

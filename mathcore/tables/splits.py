@@ -12,7 +12,7 @@ from scipy.special import entr
 
 from mathcore.tables import queries
 from mathcore.tables.bins import binning, by_frequency
-from mathcore.tables.categories import MISSING, Bin, Category, plain
+from mathcore.tables.categories import MISSING, Bin, Category, category_text
 from mathcore.tables.counts import Grouping, category_places
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import Clause
@@ -34,7 +34,7 @@ class Split:
     def __str__(self) -> str:
         if self.threshold is None:
             return f"{len(self.branches)} branches"
-        return f"at {plain(self.threshold)}"
+        return f"at {category_text(self.threshold)}"
 
 
 def impurity(counts: NDArray[Any], criterion: str) -> Any:
@@ -106,5 +106,5 @@ def _between(low: Any, high: Any) -> Any:
         return low.high
     if isinstance(low, date):
         return low
-    middle = float((Decimal(plain(low)) + Decimal(plain(high))) / 2)
+    middle = float((Decimal(category_text(low)) + Decimal(category_text(high))) / 2)
     return middle if low <= middle < high and abs(middle) < 2**52 else low

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from mathcore.columns.spellings import UNKNOWN
+from mathcore.columns.labels import UNKNOWN
 from mathcore.errors import counted, quoted
 from mathcore.tables import queries
 from mathcore.tables.source import Column, Source

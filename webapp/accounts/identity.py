@@ -13,7 +13,7 @@ from webapp.accounts import passwords
 from webapp.accounts.tokens import Credentials
 from webapp.accounts.users import Accounts
 from webapp.db.models.accounts import Account
-from webapp.server.caching import mark_changeable
+from webapp.server.caching import mark_uncacheable
 
 SESSION_LIFETIME = timedelta(hours=12)
 REMEMBERED_LIFETIME = timedelta(days=30)
@@ -71,7 +71,7 @@ def peek_account() -> Account | None:
 
 def account() -> Account | None:
     """The account. A page that asks may not be cached."""
-    mark_changeable()
+    mark_uncacheable()
     if found := peek_account():
         g.personal = True
     elif has_lapsed():

@@ -17,7 +17,7 @@ from webapp.accounts import passwords
 from webapp.accounts.users import Accounts, normalise_name
 from webapp.db.database import execute, fetch
 from webapp.db.models.accounts import ATTEMPTS, Account
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 
 MINUTES = 15
 PER_NAME_AND_ADDRESS = 5
@@ -39,7 +39,7 @@ def authenticate(accounts: Accounts, name: str, password: str, field: str) -> Ac
     if _exceeds(engine, limits, 1):
         raise TooManyAttemptsError(field)
     # Written before the password is checked, so that attempts made together count each other.
-    rows = [{"attempt": attempt, "counter": counter, "made": now()} for counter in limits]
+    rows = [{"attempt": attempt, "counter": counter, "made": utc_now()} for counter in limits]
     execute(engine, ATTEMPTS.delete().where(~_recent()), ATTEMPTS.insert().values(rows))
     if _exceeds(engine, limits, 0):
         clear(engine, this)
@@ -88,7 +88,7 @@ def _exceeds(engine: sa.Engine, limits: dict[str, int], more: int) -> bool:
 
 
 def _recent() -> sa.ColumnElement[bool]:
-    return ATTEMPTS.c.made > now() - timedelta(minutes=MINUTES)
+    return ATTEMPTS.c.made > utc_now() - timedelta(minutes=MINUTES)
 
 
 def _network(text: str) -> str:

@@ -13,9 +13,9 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
 from webapp.db.database import execute, fetch
-from webapp.db.full_disk import if_room
+from webapp.db.full_disk import ignoring_full_disk
 from webapp.db.models.accounts import ACCOUNTS, SIGN_INS, TOKENS, Account
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 
 MOST_TOKENS = 50
 _LONGEST_LABEL = 60
@@ -33,15 +33,15 @@ class Credentials:
     def sign_in(self, account: Account, lifetime: timedelta) -> str:
         key = secrets.token_urlsafe(32)
         # No row is made if the password changed while it was being checked.
-        row = sa.select(sa.literal(_digest(key)), ACCOUNTS.c.id, sa.literal(now() + lifetime))
+        row = sa.select(sa.literal(_digest(key)), ACCOUNTS.c.id, sa.literal(utc_now() + lifetime))
         unchanged = ACCOUNTS.c.id == account.id, ACCOUNTS.c.password_hash == account.password_hash
         insert = SIGN_INS.insert().from_select([*SIGN_INS.c], row.where(*unchanged))
-        execute(self.engine, SIGN_INS.delete().where(SIGN_INS.c.expires < now()), insert)
+        execute(self.engine, SIGN_INS.delete().where(SIGN_INS.c.expires < utc_now()), insert)
         return key
 
     def signed_in(self, key: str) -> Account | None:
         query = _ACTIVE.join(SIGN_INS, SIGN_INS.c.account == ACCOUNTS.c.id)
-        valid = SIGN_INS.c.digest == _digest(key), SIGN_INS.c.expires > now()
+        valid = SIGN_INS.c.digest == _digest(key), SIGN_INS.c.expires > utc_now()
         return next((Account(*row) for row in fetch(self.engine, query.where(*valid))), None)
 
     def sign_out(self, key: str) -> None:
@@ -61,15 +61,15 @@ class Credentials:
             raise InputError("label", f"You may keep {MOST_TOKENS} tokens. Revoke one first.")
         token = f"workings_{secrets.token_urlsafe(32)}"
         values = {"digest": _digest(token), "account": account.id, "label": label}
-        execute(self.engine, TOKENS.insert().values(**values, created=now().date()))
+        execute(self.engine, TOKENS.insert().values(**values, created=utc_now().date()))
         return token
 
     def bearer(self, token: str) -> Account | None:
-        this, today = TOKENS.c.digest == _digest(token), now().date()
+        this, today = TOKENS.c.digest == _digest(token), utc_now().date()
         query = _ACTIVE.add_columns(TOKENS.c.used).join(TOKENS, TOKENS.c.account == ACCOUNTS.c.id)
         rows = fetch(self.engine, query.where(this))
         if rows and rows[0].used != today:
-            with if_room():
+            with ignoring_full_disk():
                 execute(self.engine, TOKENS.update().where(this).values(used=today))
         return Account(*rows[0][:-1]) if rows else None
 

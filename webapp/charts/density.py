@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events import Region, evaluate, measure, window
-from mathcore.events.measure import Function, possible
-from mathcore.events.window import Window
+from mathcore.events import Region, evaluate, measure, plot_range
+from mathcore.events.measure import Function, within_support
+from mathcore.events.plot_range import PlotRange
 from mathcore.formatting.numbers import round_number
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
@@ -38,14 +38,14 @@ class Curve:
     """A distribution over a window, as marks."""
 
     distribution: Distribution
-    window: Window
+    window: PlotRange
     colour: Colour = Colour.BLUE
     label: str = ""
     dashed: bool = False  # so that a curve which it matches shows through
 
     @cached_property
     def xs(self) -> NDArray[np.float64]:
-        return window.grid(self.distribution, self.window)
+        return plot_range.grid(self.distribution, self.window)
 
     @cached_property
     def heights(self) -> NDArray[np.float64]:
@@ -53,7 +53,7 @@ class Curve:
 
     @cached_property
     def top(self) -> float:
-        return window.ceiling(self.xs, self.heights)
+        return plot_range.density_limit(self.xs, self.heights)
 
     @property
     def has_bars(self) -> bool:
@@ -83,7 +83,7 @@ class Curve:
 
     def _areas(self, shade: Shade) -> Iterator[Area]:
         label, half = shade.label, 0.5 * self.distribution.discrete
-        for low, high in possible(self.distribution, shade.region).intervals:
+        for low, high in within_support(self.distribution, shade.region).intervals:
             # A whole number's bar reaches half a unit to each side.
             start = max(as_float(low.at) + half, self.window[0])
             stop = min(as_float(high.at) + half, self.window[1])
@@ -108,7 +108,7 @@ def density_chart(
     points: Sequence[float] = (),
     *,
     points_label: str = "Values of x",
-    x_range: Window | None = None,
+    x_range: PlotRange | None = None,
     **overrides: Any,
 ) -> Chart:
     """A curve for a density, or bars for the masses of a discrete distribution.
@@ -141,12 +141,12 @@ def tail_chart(distribution: Distribution, shades: Sequence[Shade]) -> Chart | N
     """A close-up of the last shade, if it is too thin or too far out to see beside the rest."""
     if not shades:
         return None
-    region = possible(distribution, shades[-1].region)
+    region = within_support(distribution, shades[-1].region)
     area = measure(distribution, region)
     if not region.bounds or not 0 < area < 0.002:
         return None
     bound = max(map(float, region.bounds), key=lambda x: (distribution.pdf(x), x))
-    if span := window.close_up(distribution, bound, area):
+    if span := plot_range.tail_range(distribution, bound, area):
         title = "The shaded area, close up"
         return density_chart(distribution, shades, x_range=span, name="tail", title=title)
     return None
@@ -167,13 +167,15 @@ def curves_of(
     distributions: Mapping[str, Distribution],
     shades: Sequence[Shade],
     points: Sequence[float],
-    span: Window | None = None,
+    span: PlotRange | None = None,
 ) -> list[Curve]:
     """The distributions over one window. Several go in the legend."""
     (label, first), *others = distributions.items()
     if not span:
-        held = _marked(shades, points) + [end for _, each in others for end in window.body(each)]
-        span = window.widened(window.body(first), held, first.discrete)
+        held = _marked(shades, points) + [
+            end for _, each in others for end in plot_range.central_range(each)
+        ]
+        span = plot_range.with_margin(plot_range.central_range(first), held, first.discrete)
     return [Curve(first, span, label=label * bool(others))] + [
         Curve(each, span, Colour.series(number), label, dashed=True)
         for number, (label, each) in enumerate(others, 2)  # orange is for shades

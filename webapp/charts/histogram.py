@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events import window
+from mathcore.events import plot_range
 from mathcore.worked import Table
 from webapp.charts.density import Curve
 from webapp.charts.marks import Bars, Chart, Colour, Mark, Range
@@ -36,8 +36,13 @@ def histogram_chart(
     >>> [int(row[2]) for row in histogram_chart(np.array([1, 2, 2, 3]), spacing=1).data.rows]
     [1, 2, 1]
     """
-    edges, counts, heights = window.histogram(sample, span or window.sample_body(sample), spacing)
-    widths, x_range = np.diff(edges), window.widened((edges[0], edges[-1]), (), discrete=False)
+    edges, counts, heights = plot_range.histogram(
+        sample, span or plot_range.sample_range(sample), spacing
+    )
+    widths, x_range = (
+        np.diff(edges),
+        plot_range.with_margin((edges[0], edges[-1]), (), discrete=False),
+    )
     bars = Bars(edges[:-1] + widths / 2, heights, widths * 0.92, colour=Colour.SKY, opacity=0.75)
     marks: list[Mark] = [replace(bars, label="Sample")]
     top = tallest = heights.max()

@@ -15,7 +15,7 @@ from webapp.db.backup.contents import contents
 from webapp.db.backup.restore import restore as restore_backup
 from webapp.db.data_folder import SECRET_FILENAME, SiteError, read_secret, start_lock, write_secret
 from webapp.db.database import FILENAME
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 from webapp.db.startup import open_engine, open_unmigrated
 from webapp.db.table_store import TableStore
 
@@ -45,7 +45,7 @@ def backup(file: str, replace: bool, skip_damaged: bool) -> None:
 def _target(text: str, instance: Path, replace: bool) -> Path:
     target = Path(text)
     if target.is_dir() or text.endswith(("/", "\\")):
-        target /= f"workings-{now():%Y%m%d-%H%M%S}.zip"
+        target /= f"workings-{utc_now():%Y%m%d-%H%M%S}.zip"
     if target.is_symlink():
         target = target.resolve()
     if not target.parent.is_dir():

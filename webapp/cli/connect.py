@@ -101,9 +101,9 @@ def _connect(store: Store, database: Database, tables: tuple[str, ...], options:
         access["owner"] = Accounts(store).named(options["owner"], "owner").id
     # A page's deadline may be too short to look a large table over.
     patient = replace(database, deadline=max(database.deadline, DEFAULT_DEADLINE))
-    found = [discovery.surveyed(patient, text, options["schema"]) for text in tables]
+    found = [discovery.survey_table(patient, text, options["schema"]) for text in tables]
     offered = [] if tables else discovery.table_names(patient, options["schema"])
-    discovery.expose(store, database, found, access, options["title"])
+    discovery.connect_tables(store, database, found, access, options["title"])
     click.echo(f"Connected {_line(database)}")
     if not tables:
         click.echo(f"It has {counted(len(offered), 'table')}. Add --table for each one to expose.")

@@ -12,18 +12,18 @@ from typing import Any, BinaryIO
 import click
 
 from mathcore.errors import InputError, counted
-from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, assignments
+from mathcore.reading.structure.options import CHOICES, LABELS, PER_COLUMN, assignments
 from webapp.accounts.users import Accounts
 from webapp.cli.data_folder import open_store
 from webapp.cli.output import printable, site_address
-from webapp.datasets.importing import Options, Reading, UnsettledError
-from webapp.datasets.importing.differences import Difference
+from webapp.datasets.importing import AmbiguousFileError, Options, Reading
 from webapp.datasets.importing.file_import import import_file
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.importing.recipe import Recipe
-from webapp.datasets.importing.recipe_matching import headings_in, recall
+from webapp.datasets.importing.replacing.differences import Difference
+from webapp.datasets.importing.replacing.recipe import Recipe
+from webapp.datasets.importing.replacing.recipe_matching import fit_recipe, headings_in
 from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title
-from webapp.db.models.tables import TABLES, Record
+from webapp.db.models.tables import TABLES, TableRecord
 
 _COLUMN_OPTIONS = {
     "type": ("COLUMN=TYPE", "Read a column as number, text or date, or skip it."),
@@ -105,10 +105,10 @@ def import_table(
 
 
 def _options(
-    file: BinaryIO, given: Options, old: Record | None
+    file: BinaryIO, given: Options, old: TableRecord | None
 ) -> tuple[Options, list[Difference]]:
     if old:
-        return recall(file, Recipe.of(old), given)
+        return fit_recipe(file, Recipe.of(old), given)
     by_column = given != given.only([])
     return given.named(headings_in(file, given, None)) if by_column else given, []
 
@@ -135,7 +135,7 @@ def _check(differences: Sequence[Difference], unsettled: Sequence[Difference]) -
 
 def _existing(
     store: Store, name: str, public: bool, replace: bool, owner: str | None
-) -> Record | None:
+) -> TableRecord | None:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,59}", name, re.ASCII):
         mend = "Give --name up to 60 letters, digits, - and _; --title takes any text."
         raise click.ClickException(f"“{name}” cannot be part of an address. {mend}")
@@ -162,7 +162,7 @@ def _existing(
 def _naming_options() -> Iterator[None]:
     try:
         yield
-    except UnsettledError as error:
+    except AmbiguousFileError as error:
         lines = []
         for question in error.questions:
             ways = [f"  --{question.option} {a}  ({b})" for a, b in question.labelled.items()]

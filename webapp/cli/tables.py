@@ -8,10 +8,10 @@ from mathcore.errors import counted
 from webapp.cli.data_folder import open_store
 from webapp.datasets.parquet.drafts import Drafts
 from webapp.datasets.quotas import Quotas, size_text
-from webapp.db.models.tables import MEMBER, TABLES, Entry, is_member, now
+from webapp.db.models.tables import MEMBER, TABLES, TableEntry, is_member, utc_now
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: TableEntry) -> str:
     who = "public" if entry.public else "private" if entry.owner else "unclaimed"
     if not (entry.name or entry.public):
         who = "member" if is_member(entry.owner) else "guest"
@@ -46,7 +46,7 @@ def delete(name: str) -> None:
 def prune(days: int, delete: bool) -> None:
     """List guests' unused tables and, when told to, delete them."""
     guests = (TABLES.c.name.is_(None), ~TABLES.c.public, ~TABLES.c.owner.startswith(MEMBER))
-    idle = (*guests, TABLES.c.used <= now().date() - timedelta(days))
+    idle = (*guests, TABLES.c.used <= utc_now().date() - timedelta(days))
     with open_store("change" if delete else "read") as store:
         unused = store.entries(*idle)
         if delete:

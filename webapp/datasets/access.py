@@ -12,8 +12,8 @@ from wtforms import ValidationError
 from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, can
 from webapp.datasets.parquet.store import Store
-from webapp.db.full_disk import if_room
-from webapp.db.models.tables import SHARES, TABLES, Entry, Record, now
+from webapp.db.full_disk import ignoring_full_disk
+from webapp.db.models.tables import SHARES, TABLES, TableEntry, TableRecord, utc_now
 
 _NO_SUCH_TABLE = (
     "There is no such table, or it is private. A private table opens in the browser that "
@@ -63,20 +63,20 @@ def enrol() -> str:
     return identity.keep_guest()
 
 
-def may_manage(entry: Entry) -> bool:
+def may_manage(entry: TableEntry) -> bool:
     return can(Permission.MANAGE_ALL_TABLES) or (_owns(entry) and can(Permission.KEEP_TABLES))
 
 
-def may_change(entry: Entry) -> bool:
+def may_change(entry: TableEntry) -> bool:
     """To change a public table's name or rows is to publish."""
     return may_manage(entry) and (not entry.public or can(Permission.PUBLISH))
 
 
-def _owns(entry: Entry) -> bool:
+def _owns(entry: TableEntry) -> bool:
     return entry.owner is not None and entry.owner == visitor()
 
 
-def _may_read(entry: Entry) -> bool:
+def _may_read(entry: TableEntry) -> bool:
     return (
         entry.public
         or _owns(entry)
@@ -85,14 +85,14 @@ def _may_read(entry: Entry) -> bool:
     )
 
 
-def table(slug: str, manage: bool = False) -> Record:
+def table(slug: str, manage: bool = False) -> TableRecord:
     """The table, if this visitor may read it, or with `manage` change it. Otherwise 404."""
-    opened: dict[str, Record] = g.setdefault("tables", {})
+    opened: dict[str, TableRecord] = g.setdefault("tables", {})
     record = opened.get(slug) or store().find(TABLES.c.slug == slug)
     if not record or not (may_manage if manage else _may_read)(record):
         abort(404, _NO_SUCH_TABLE)
-    if slug not in opened and record.used != (today := now().date()):
-        with if_room():
+    if slug not in opened and record.used != (today := utc_now().date()):
+        with ignoring_full_disk():
             store().update(slug, used=today)
         if not record.public and _owns(record):
             enrol()  # so the cookie lasts for as long as it is used
@@ -100,7 +100,7 @@ def table(slug: str, manage: bool = False) -> Record:
     return record
 
 
-def changeable(slug: str) -> Record:
+def changeable(slug: str) -> TableRecord:
     """The table, if this visitor may rename it or replace its rows."""
     record = table(slug, manage=True)
     if not may_change(record):
@@ -108,12 +108,12 @@ def changeable(slug: str) -> Record:
     return record
 
 
-def own_tables() -> list[Entry]:
+def own_tables() -> list[TableEntry]:
     owner = visitor()
     return store().entries(TABLES.c.owner == owner) if owner else []
 
 
-def shared_tables(*tests: sa.ColumnElement[bool]) -> list[Entry]:
+def shared_tables(*tests: sa.ColumnElement[bool]) -> list[TableEntry]:
     """Other people's private tables that this visitor may read."""
     if not (account := identity.account()):
         return []
@@ -125,7 +125,7 @@ def shared_tables(*tests: sa.ColumnElement[bool]) -> list[Entry]:
     return store().entries(shared, ~TABLES.c.public, others, *tests)
 
 
-def public_tables() -> list[Entry]:
+def public_tables() -> list[TableEntry]:
     return sorted(store().entries(TABLES.c.public), key=lambda entry: entry.title.casefold())
 
 

@@ -13,19 +13,19 @@ import pyarrow.parquet as pq
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from mathcore.columns import Categories, Heading, Rows, complete_rows
-from mathcore.columns.derived import derived_columns
+from mathcore.columns import Categories, ColumnHeading, Rows, complete_rows
+from mathcore.columns.labels import LETTER_CASE, as_labels
+from mathcore.columns.numbers_in_text import as_numbers
+from mathcore.columns.profiles import ColumnProfile
 from mathcore.columns.roles import HOLDS
-from mathcore.columns.sketch import Sketch
-from mathcore.columns.spellings import LETTER_CASE, as_labels
-from mathcore.columns.strays import as_numbers
 from mathcore.errors import InputError, quoted, suggestion
+from mathcore.reading.structure.derived_columns import derived_columns
 from mathcore.tables import Source, natural_order, queries
-from mathcore.tables.categories import plain
+from mathcore.tables.categories import category_text
 from mathcore.tables.settings import filtering
 from mathcore.tables.source import require_column
 from mathcore.worked import Calculation, Notice, run
-from webapp.datasets import conversion
+from webapp.datasets import number_conversion
 from webapp.datasets.external.fetch import fetch_columns
 from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
@@ -91,27 +91,27 @@ class Dataset:
         numbers = self.names("number")
         return [name for name in numbers if not self.column(name).identifier] or numbers
 
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[ColumnHeading]:
         """The columns, for choosing among. Numbers with a stray word count as numbers."""
         return [
-            Heading(each.name)
-            if conversion.is_convertible(each, self.reading.rows, self.query)
-            else Heading(each.name, each.kind, each.identifier)
+            ColumnHeading(each.name)
+            if number_conversion.is_convertible(each, self.reading.rows, self.query)
+            else ColumnHeading(each.name, each.kind, each.identifier)
             for each in self.columns
         ]
 
-    def with_derivations(self) -> list[Heading]:
+    def with_derivations(self) -> list[ColumnHeading]:
         """As `headings`, saying which columns are totals or the like of the others."""
         names = self.measurements()
         names = names if 2 < len(names) <= _MOST_COMPARED else []
         found = derived_columns({name: self.numbers(name) for name in names})
         return [each._replace(derived=str(found.get(each.name, ""))) for each in self.headings()]
 
-    def sketches(self) -> list[Sketch]:
+    def sketches(self) -> list[ColumnProfile]:
         """The columns, for recognising a layout."""
-        return [Sketch(each, partial(self._sketched, each)) for each in self.headings()]
+        return [ColumnProfile(each, partial(self._sketched, each)) for each in self.headings()]
 
-    def _sketched(self, heading: Heading) -> NDArray[np.float64] | Categories:
+    def _sketched(self, heading: ColumnHeading) -> NDArray[np.float64] | Categories:
         if self.column(heading.name).kind == "number":
             return self.numbers(heading.name)
         cells = self.categories(heading.name, ordered=False)
@@ -130,15 +130,17 @@ class Dataset:
         pending = [
             each
             for each in wanted
-            if conversion.is_convertible(each, self.reading.rows, self.query)
+            if number_conversion.is_convertible(each, self.reading.rows, self.query)
         ]
         if not pending:
             return self
         columns, converted = list(self.columns), dict(self.converted)
         for each in pending:
             cells = self.categories(each.name, ordered=False)
-            columns[self.columns.index(each)], converted[each.name] = conversion.converted(
-                each, cells, self.row_numbers, self.query, field, ask
+            columns[self.columns.index(each)], converted[each.name] = (
+                number_conversion.read_as_numbers(
+                    each, cells, self.row_numbers, self.query, field, ask
+                )
             )
         return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
 
@@ -188,7 +190,10 @@ class Dataset:
         """These headings, and so many rows under them, as text."""
         columns = (self._cells(self.column(name))[:rows].to_pylist() for name in names)
         found = zip(*columns, strict=True)
-        return [names, *(["" if cell is None else plain(cell) for cell in row] for row in found)]
+        return [
+            names,
+            *(["" if cell is None else category_text(cell) for cell in row] for row in found),
+        ]
 
     def notices(self, names: Sequence[str] | None = None, labels: Sequence[str] = ()) -> list[str]:
         """How the table, and these of its columns, were read; and what the filter left out.
@@ -248,7 +253,9 @@ class Dataset:
         encoded = self._cells(column).dictionary_encode().combine_chunks()
         values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
         if not ordered:
-            return Categories(indices.astype(np.intp), tuple(map(plain, values))).occurring()
+            return Categories(
+                indices.astype(np.intp), tuple(map(category_text, values))
+            ).occurring()
         occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
@@ -256,7 +263,7 @@ class Dataset:
             order = natural_order(places) if column.kind == "text" else sorted(places)
         codes = np.full(len(values) + 1, -1, np.intp)
         codes[[places[value] for value in order]] = np.arange(len(order))
-        return Categories(codes[indices], tuple(map(plain, order)))
+        return Categories(codes[indices], tuple(map(category_text, order)))
 
     def labels(
         self, name: str, field: str = "table", *, ordered: bool = True

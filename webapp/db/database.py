@@ -12,7 +12,7 @@ from sqlalchemy.engine import ExceptionContext
 
 from mathcore.errors import InputError
 from webapp.db import full_disk, secure_delete
-from webapp.db.urls import read_url, scrubbed, with_driver
+from webapp.db.urls import read_url, redacted_error, with_driver
 from webapp.server.error_replies import plain_error
 
 FILENAME = "workings.db"
@@ -59,7 +59,7 @@ def _postgresql_engine(text: str) -> Engine:
     def translate(context: ExceptionContext) -> None:
         error = context.sqlalchemy_exception
         if isinstance(error, exc.OperationalError) and not context.is_pre_ping:
-            raise ServerError(scrubbed(error, url))
+            raise ServerError(redacted_error(error, url))
         if isinstance(error, exc.DataError):
             raise _UnstorableError
 

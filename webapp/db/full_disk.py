@@ -36,7 +36,7 @@ def translate(context: ExceptionContext) -> None:
 
 
 @contextmanager
-def if_room() -> Iterator[None]:
+def ignoring_full_disk() -> Iterator[None]:
     """Around bookkeeping that no reader should be turned away for."""
     try:
         yield

@@ -25,7 +25,7 @@ from webapp.db.data_folder import (
 from webapp.db.database import FILENAME, SETTING, ServerError, site_engine
 from webapp.db.schema import check_integrity, detect_corruption, migrate, revision, revisions
 from webapp.db.secure_delete import erase_traces
-from webapp.db.urls import scrubbed
+from webapp.db.urls import redacted_error
 
 Warn = Callable[[str], None]
 
@@ -106,7 +106,7 @@ def explain_failures(instance: Path, engine: sa.Engine) -> Iterator[None]:
     except CorruptionError as error:
         raise SiteError(f"The site’s database, {name}, {error}. {RESTORE}") from None
     except (ServerError, sa.exc.DBAPIError) as error:
-        said = error if isinstance(error, ServerError) else scrubbed(error, engine.url)
+        said = error if isinstance(error, ServerError) else redacted_error(error, engine.url)
         raise SiteError(f"The site’s database, {name}, cannot be used. {said}") from None
 
 

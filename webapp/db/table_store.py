@@ -11,7 +11,7 @@ from filelock import BaseFileLock, FileLock
 
 from webapp.db.data_folder import TABLES_FOLDER
 from webapp.db.database import execute, fetch
-from webapp.db.models.tables import DRAFTS, SHARES, TABLES, Entry, Record, describe
+from webapp.db.models.tables import DRAFTS, SHARES, TABLES, TableEntry, TableRecord, as_description
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TableStore:
         self.instance, self.engine = instance, engine
         self.folder = instance / TABLES_FOLDER
 
-    def path(self, entry: Entry) -> Path:
+    def path(self, entry: TableEntry) -> Path:
         return self.folder / entry.file
 
     def upload_path(self, token: str) -> Path:
@@ -64,23 +64,23 @@ class TableStore:
             _remove(found if remove else [])
         return found
 
-    def find(self, *tests: sa.ColumnElement[bool]) -> Record | None:
+    def find(self, *tests: sa.ColumnElement[bool]) -> TableRecord | None:
         """No check of ownership is made here. Pages go through `access`."""
         rows = fetch(self.engine, TABLES.select().where(*tests).limit(1))
-        return Record(**rows[0]._asdict()) if rows else None
+        return TableRecord(**rows[0]._asdict()) if rows else None
 
-    def entries(self, *tests: sa.ColumnElement[bool]) -> list[Entry]:
+    def entries(self, *tests: sa.ColumnElement[bool]) -> list[TableEntry]:
         columns = [column for column in TABLES.c if column.name != "description"]
         query = sa.select(*columns).where(*tests).order_by(TABLES.c.stored.desc())
-        return [Entry(**row._asdict()) for row in fetch(self.engine, query)]
+        return [TableEntry(**row._asdict()) for row in fetch(self.engine, query)]
 
     def update(self, slug: str, *tests: sa.ColumnElement[bool], **values: Any) -> bool:
         statement = TABLES.update().where(TABLES.c.slug == slug, *tests).values(values)
         return bool(execute(self.engine, statement))
 
-    def set_roles(self, record: Record, roles: Mapping[str, str]) -> None:
+    def set_roles(self, record: TableRecord, roles: Mapping[str, str]) -> None:
         """Nothing changes if the table has been replaced since `record` was read."""
-        description = record.description | describe(record.reading.with_roles(roles))
+        description = record.description | as_description(record.reading.with_roles(roles))
         self.update(record.slug, TABLES.c.stored == record.stored, description=description)
 
     def delete(self, slug: str, *tests: sa.ColumnElement[bool]) -> bool:

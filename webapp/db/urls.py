@@ -34,7 +34,7 @@ def with_driver(url: sa.URL, drivername: str, field: str) -> sa.URL:
     return url
 
 
-def scrubbed(error: BaseException, url: sa.URL) -> str:
+def redacted_error(error: BaseException, url: sa.URL) -> str:
     """The driver's own words, on one line, without the user, the password or any URL option."""
     cause = getattr(error, "orig", None) or error
     text = f"{type(cause).__name__}: {cause}"

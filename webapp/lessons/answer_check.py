@@ -85,7 +85,7 @@ def _items(value: Any, names: Any) -> Iterator[tuple[Value, Any]]:
 
 
 @dataclass(frozen=True)
-class Check:
+class AnswerCheck:
     """`key` is the number in question; `verdict` is None until the reader types one."""
 
     choices: Mapping[str, str]  # the label of each key that can be checked
@@ -97,7 +97,7 @@ class Check:
     @classmethod
     def of(
         cls, lesson: Lesson[Any], worked: Worked[Any], inputs: Inputs, *, strict: bool = False
-    ) -> "Check | None":
+    ) -> "AnswerCheck | None":
         """If `strict`, a question has said which entry it wants, so no other will do."""
         numbers = numbers_in(lesson, lesson.answer(worked.answer), inputs)
         if not numbers:

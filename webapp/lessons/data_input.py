@@ -91,7 +91,7 @@ class ColumnMenu(Field):
 
 
 @dataclass(frozen=True)
-class Unused(Field):
+class UnusedField(Field):
     """Stands for a field that the present source of data has no use for. It gives None."""
 
     widget = "table"
@@ -156,10 +156,10 @@ class DataInput:
         """
         typed = self.typed
         if self.table.is_given(query):
-            typed = [Unused(each.name, each.label, each.keys, True) for each in typed]
+            typed = [UnusedField(each.name, each.label, each.keys, True) for each in typed]
         table = self.table.peek(query)
         if table is None:
-            idle = (Unused(role.key, role.label, [role.key]) for role in self.roles)
+            idle = (UnusedField(role.key, role.label, [role.key]) for role in self.roles)
             return [*typed, self.table, *idle]
         if picks is None:
             with suppress(InputError):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError
-from webapp.lessons.data_input import ColumnMenu, Unused
+from webapp.lessons.data_input import ColumnMenu, UnusedField
 from webapp.lessons.fields import (
     ChoiceField,
     ChoicesField,
@@ -22,7 +22,7 @@ from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
-from webapp.lessons.view import Report
+from webapp.lessons.view import SolvedPage
 
 # A form shows some fields only without a table, and others only with one.
 _SOURCES: tuple[Query, ...] = ({}, {"data": [""]}, {"table": ["customers"]})
@@ -55,7 +55,7 @@ def reference_of(lesson: Lesson[Any]) -> Reference:
         if (submission := Submission.of(lesson, as_query(query))).errors:
             continue  # a choice may need more input than its defaults
         with suppress(InputError):
-            report = Report.of(submission)
+            report = SolvedPage.of(submission)
             outputs["answer"] += lesson.answer(report.worked.answer)
             outputs["charts"] += report.charts
             outputs["tables"] += (name for name in report.tables if not name.startswith("step-"))
@@ -84,7 +84,7 @@ def _fields(lesson: Lesson[Any], query: Query) -> list[Field]:
     for each in (
         each for source in _SOURCES for each in fields_of(lesson.form({**source, **query}))
     ):
-        if each.name not in found or isinstance(found[each.name], Unused):
+        if each.name not in found or isinstance(found[each.name], UnusedField):
             found[each.name] = each
     return list(found.values())
 
@@ -122,6 +122,6 @@ def _takes(field: Field) -> str:
             return takes + _REPEAT * role.several + f", or “{role.without}”" * bool(role.without)
         case ChoiceField():
             return f"any of these{_REPEAT}:" if isinstance(field, ChoicesField) else "one of"
-        case Unused():
+        case UnusedField():
             return "used only with some layouts of table"
     return "text"

@@ -8,8 +8,8 @@ from typing import Any
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.params import Domain
-from mathcore.reading.numbers import form_of, thousands_question
-from mathcore.reading.units import measure_of, same_unit
+from mathcore.reading.values.numbers import form_of, thousands_question
+from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Formula
 from webapp.lessons.fields import (
     ChoiceField,

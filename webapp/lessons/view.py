@@ -13,7 +13,7 @@ from mathcore.errors import InputError, quoted
 from mathcore.worked import Step, Table, Worked, run
 from webapp.charts import Chart
 from webapp.charts.output import chart_file
-from webapp.lessons.answer_check import Check
+from webapp.lessons.answer_check import AnswerCheck
 from webapp.lessons.blocks import Block, Listing, Steps
 from webapp.lessons.latex_document import document
 from webapp.lessons.lesson import Lesson
@@ -38,14 +38,14 @@ def anchor(title: str) -> str:
 
 
 @dataclass
-class Report:
+class SolvedPage:
     """A solved submission. Blocks are made only for the formats that show them."""
 
     submission: Submission
     worked: Worked[Any]
 
     @classmethod
-    def of(cls, submission: Submission) -> "Report":
+    def of(cls, submission: Submission) -> "SolvedPage":
         worked = run(submission.lesson.solve(submission.inputs))
         worked = replace(worked, notices=(*submission.notices, *worked.notices))
         if (submission.inputs["step"] or 0) > len(worked.steps):
@@ -53,8 +53,8 @@ class Report:
         return cls(submission, worked)
 
     @cached_property
-    def check(self) -> Check | None:
-        return Check.of(self.submission.lesson, self.worked, self.submission.inputs)
+    def check(self) -> AnswerCheck | None:
+        return AnswerCheck.of(self.submission.lesson, self.worked, self.submission.inputs)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -116,7 +116,7 @@ def respond(lesson: Lesson[Any], suffix: str = "") -> ResponseReturnValue:
     g.view = submission.view
     if not submission.errors:
         try:
-            report = Report.of(submission)
+            report = SolvedPage.of(submission)
             if suffix:
                 return _export(report, suffix)
             return render_template("lesson.html", form=submission, report=report)
@@ -136,7 +136,7 @@ def _refusal(submission: Submission, suffix: str) -> dict[str, Any]:
     return {"errors": errors} | ({"choices": choices} if choices else {})
 
 
-def _export(report: Report, suffix: str) -> Response:
+def _export(report: SolvedPage, suffix: str) -> Response:
     lesson, digits, worked = report.submission.lesson, report.submission.digits, report.worked
     if suffix == "json":
         result = json_result(lesson.answer(worked.answer), worked, digits)

@@ -10,7 +10,7 @@ from mathcore.formatting.numbers import exact_text
 from mathcore.formatting.text import plain_text
 from mathcore.worked import Formula, Step, Table, Worked, run
 from webapp.lessons import catalogue
-from webapp.lessons.answer_check import Check, Numbers, numbers_in
+from webapp.lessons.answer_check import AnswerCheck, Numbers, numbers_in
 from webapp.lessons.submission import Submission, as_query
 from webapp.practice.random_draws import Draws
 from webapp.render.links import Link
@@ -106,12 +106,12 @@ class Solution:
         source, result = self.calculation.submission, self.calculation.worked.answer
         yield from source.lesson.slips(self.question.key, result, source.inputs)
 
-    def mark(self, mine: str, field: str) -> Check:
+    def mark(self, mine: str, field: str) -> AnswerCheck:
         """Right means within the precision asked for, however many digits were typed."""
         source = self.calculation.submission
         inputs = {**source.inputs, "mine": mine, "check": self.question.key}
         claim = Claim.read(mine, field)
-        check = Check.of(source.lesson, self.calculation.worked, inputs, strict=True)
+        check = AnswerCheck.of(source.lesson, self.calculation.worked, inputs, strict=True)
         assert check is not None
         if replace(claim, tolerance=self.question.tolerance).fits(self.answer):
             return replace(check, verdict=Verdict(True))

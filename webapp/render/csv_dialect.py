@@ -8,13 +8,13 @@ give: its last name is quoted, and the others only if they must be.
 import re
 from collections.abc import Sequence
 
-from mathcore.reading.cells import PADDING
+from mathcore.reading.values.cells import WHITESPACE
 
 BOM = "\ufeff"
 END = "\r\n"
 # A spreadsheet would run such text as a formula; after an apostrophe it stays text. Text that
 # only looks guarded gets one too, so that the guard can be taken off again. For `re` and RE2.
-FORMULA = rf"('*[\s{PADDING}]*[-=+@－＝＋＠])"
+FORMULA = rf"('*[\s{WHITESPACE}]*[-=+@－＝＋＠])"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+)?)?"
 
 _QUOTED = r'"(?:[^"]++|"")*+"'

@@ -17,9 +17,9 @@ from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.report import FormattedStep
 from mathcore.linalg import Matrix
 from mathcore.numerics.floats import Tiny, as_float
-from mathcore.reading.cells import MISSING_IN_TEXT
-from mathcore.reading.layout import is_value
-from mathcore.reading.summary_rows import is_summary
+from mathcore.reading.structure.layout import is_value
+from mathcore.reading.structure.summary_rows import is_summary
+from mathcore.reading.values.cells import MISSING_IN_TEXT
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Step, Table, Value, Worked
 from webapp.render import csv_dialect

@@ -40,13 +40,13 @@ def register(app: Flask) -> None:
     app.after_request(_revalidated)
 
 
-def mark_changeable(*_: object) -> None:
+def mark_uncacheable(*_: object) -> None:
     """Says that this reply rests on something other than its URL."""
     if has_app_context():
         g.changeable = True
 
 
-event.listen(Engine, "before_cursor_execute", mark_changeable)
+event.listen(Engine, "before_cursor_execute", mark_uncacheable)
 
 
 def cached(view: View) -> View:

@@ -62,7 +62,7 @@ class Front:
             pass  # the client has left
         except Exception as error:
             # The server would log the message too, which may quote someone's data.
-            raise RuntimeError(f"A reply was cut short\n{logs.described(error)}") from None
+            raise RuntimeError(f"A reply was cut short\n{logs.format_fault(error)}") from None
 
     async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()

@@ -41,10 +41,10 @@ def _log_request_fault(exc_info: Any) -> None:
 
 
 def log_fault(what: str, error: BaseException | None) -> None:
-    _log.error("%s\n%s", what, described(error))
+    _log.error("%s\n%s", what, format_fault(error))
 
 
-def described(error: BaseException | None) -> str:
+def format_fault(error: BaseException | None) -> str:
     """The traceback of an error and of each that led to it, the earliest first."""
     chain: list[BaseException] = []
     while error is not None and error not in chain:

@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
 from webapp.accounts.permissions import Permission, needs
-from webapp.lessons.answer_check import Check
+from webapp.lessons.answer_check import AnswerCheck
 from webapp.lessons.fields import Query
 from webapp.lessons.submission import Submission
-from webapp.lessons.view import Report, respond
+from webapp.lessons.view import SolvedPage, respond
 from webapp.practice import exports
-from webapp.practice.pages import ANSWERS, MAX_WORKED, PackPage, SheetPage, key_parts
+from webapp.practice.forms import ANSWERS, MAX_WORKED, PackPage, SheetPage, key_parts
 from webapp.practice.question import Question
 from webapp.practice.sheets import FOR_PRACTICE, Pack
 from webapp.practice.topics import TOPICS
@@ -49,10 +49,10 @@ def register(app: Flask) -> None:
 
 def _solved(
     page: PackPage | SheetPage, query: Query | None = None
-) -> tuple[Submission, Report | None]:
+) -> tuple[Submission, SolvedPage | None]:
     form = Submission.of(page, request.args.to_dict(flat=False) if query is None else query)
     try:
-        return form, None if form.errors else Report.of(form)
+        return form, None if form.errors else SolvedPage.of(form)
     except InputError as error:
         form.reject(error)
         return form, None
@@ -62,7 +62,7 @@ def index() -> ResponseReturnValue:
     return _index(*_solved(_PACK))
 
 
-def _index(form: Submission, report: Report | None) -> ResponseReturnValue:
+def _index(form: Submission, report: SolvedPage | None) -> ResponseReturnValue:
     return render_template("practice/index.html", form=form, report=report), 200 if report else 400
 
 
@@ -83,7 +83,7 @@ def sheet_file(page: SheetPage, name: str) -> ResponseReturnValue:
     return _file(*_solved(page), name)
 
 
-def _file(form: Submission, report: Report | None, name: str) -> ResponseReturnValue:
+def _file(form: Submission, report: SolvedPage | None, name: str) -> ResponseReturnValue:
     if not report:
         return {"errors": form.errors}, 400
     write, media_type = _FILES[name]
@@ -99,7 +99,7 @@ class Attempt:
     question: Question
     field: str
     mine: str
-    check: Check | None = None
+    check: AnswerCheck | None = None
 
 
 def sheet(page: SheetPage) -> ResponseReturnValue:

@@ -20,8 +20,8 @@ from webapp.lessons import catalogue, search
 from webapp.lessons.curriculum import Course
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
-from webapp.lessons.view import MEDIA_TYPES, Report, anchor, respond
-from webapp.practice.pages import search_entries
+from webapp.lessons.view import MEDIA_TYPES, SolvedPage, anchor, respond
+from webapp.practice.forms import search_entries
 from webapp.render.links import address
 from webapp.server.caching import cached
 from webapp.views.accounts import saved_forms
@@ -67,7 +67,7 @@ def register(app: Flask) -> None:
 @needs(Permission.READ)
 def home() -> str:
     normal = catalogue.lesson_at("/distributions/normal")
-    showcase = Report.of(Submission.of(normal, as_query(_SHOWCASE)))
+    showcase = SolvedPage.of(Submission.of(normal, as_query(_SHOWCASE)))
     courses = {course: catalogue.course_lessons(course) for course in Course}
     return render_template("home.html", courses=courses, showcase=showcase)
 
@@ -119,7 +119,7 @@ def lesson_list() -> list[dict[str, Any]]:
 def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
     """The bare shape of a lesson's first chart."""
     page = catalogue.lesson_at(lesson.path)  # a choice is served by its menu
-    charts = Report.of(Submission.of(page, as_query(lesson.card_query))).charts
+    charts = SolvedPage.of(Submission.of(page, as_query(lesson.card_query))).charts
     if not charts:
         return None
     chart = next(iter(charts.values()))

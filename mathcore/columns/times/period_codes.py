@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.linalg.entries import Array
-from mathcore.reading.periods import CYCLES
+from mathcore.reading.values.periods import CYCLES
 
 _MOST_CODES = 50_000
 _UNITS_BY_SIZE = {2: "half-years", 4: "quarters", 12: "months", 52: "weeks", 53: "weeks"}

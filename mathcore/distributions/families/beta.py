@@ -6,10 +6,10 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
-from mathcore.distributions.conventions import BETA_FUNCTIONS, FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.beta_odds import is_invertible, log_odds_draws
 from mathcore.distributions.shapes.scaled_gamma import is_mild
+from mathcore.distributions.shared_params import BETA_FUNCTIONS, FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
 

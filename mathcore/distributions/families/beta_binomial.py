@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.conventions import FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.families.beta import Beta
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.mass_table import MassTable
+from mathcore.distributions.shared_params import FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import Domain, Param

@@ -1,13 +1,13 @@
 """The beta prime distribution."""
 
-from mathcore.distributions.conventions import (
+from mathcore.distributions.metadata import Formulas, Tools, example
+from mathcore.distributions.shapes.beta_odds import BetaOdds
+from mathcore.distributions.shared_params import (
     BETA_FUNCTIONS,
     FIRST_SHAPE,
     SECOND_SHAPE,
     heavy_tail_note,
 )
-from mathcore.distributions.metadata import Formulas, Tools, example
-from mathcore.distributions.shapes.beta_odds import BetaOdds
 
 
 class BetaPrime(BetaOdds):

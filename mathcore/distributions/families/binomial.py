@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.conventions import COUNT
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shared_params import COUNT
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import PROBABILITY, Param

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
 from mathcore.distributions.special.arrays import Values, log1p_square, log_size, patch
 from mathcore.params import POSITIVE, Param
 

@@ -1,9 +1,9 @@
 """The chi-square distribution."""
 
-from mathcore.distributions.conventions import GAMMA_FUNCTIONS
 from mathcore.distributions.metadata import Excel, Formulas, Tools, example
 from mathcore.distributions.shapes.beta_odds import half
 from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
+from mathcore.distributions.shared_params import GAMMA_FUNCTIONS
 from mathcore.params import POSITIVE, Param
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.conventions import HIGH, LOW, MAX_COUNT
 from mathcore.distributions.discrete import Discrete
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shared_params import HIGH, LOW, MAX_COUNT
 from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
 from mathcore.params import Domain

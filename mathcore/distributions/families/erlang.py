@@ -1,9 +1,9 @@
 """The Erlang distribution."""
 
-from mathcore.distributions.conventions import POSITIVE_COUNT, RATE
 from mathcore.distributions.families.gamma import Gamma
 from mathcore.distributions.metadata import Formulas, example
 from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
+from mathcore.distributions.shared_params import POSITIVE_COUNT, RATE
 from mathcore.params import Param
 
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import RATE, SCALE_FOR_RATE, reciprocal
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
+from mathcore.distributions.shared_params import RATE, SCALE_FOR_RATE, reciprocal
 from mathcore.distributions.special.arrays import Values
 
 

@@ -1,8 +1,8 @@
 """The F distribution."""
 
-from mathcore.distributions.conventions import BETA_FUNCTIONS, heavy_tail_note
 from mathcore.distributions.metadata import Excel, Formulas, Tools, example
 from mathcore.distributions.shapes.beta_odds import BetaOdds, half
+from mathcore.distributions.shared_params import BETA_FUNCTIONS, heavy_tail_note
 from mathcore.params import POSITIVE, Param
 
 

@@ -1,8 +1,8 @@
 """The gamma distribution."""
 
-from mathcore.distributions.conventions import GAMMA_FUNCTIONS, RATE, SCALE_FOR_RATE
 from mathcore.distributions.metadata import Alternative, Excel, Formulas, Tools, example
 from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
+from mathcore.distributions.shared_params import GAMMA_FUNCTIONS, RATE, SCALE_FOR_RATE
 from mathcore.params import POSITIVE, Param
 
 

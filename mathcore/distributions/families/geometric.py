@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.discrete import Discrete
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shared_params import COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import Param
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.special.arrays import HUGE, Values
 
 _VARIANCE = math.pi**2 / 6

@@ -3,10 +3,10 @@
 import math
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.conventions import COUNT
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
 from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.mass_table import MassTable
+from mathcore.distributions.shared_params import COUNT
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.errors import InputError

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.conventions import (
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.scaled_gamma import is_mild, standard_quantile
+from mathcore.distributions.shared_params import (
     GAMMA_FUNCTIONS,
     RATE_FOR_SCALE,
     SCALE,
     heavy_tail_note,
 )
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.scaled_gamma import is_mild, standard_quantile
 from mathcore.distributions.special import gamma
 from mathcore.distributions.special.arrays import Values, log_ratio
 from mathcore.params import POSITIVE, Param

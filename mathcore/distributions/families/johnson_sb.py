@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy import special
 
-from mathcore.distributions.conventions import PHI, johnson_params
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.shapes.transformed_normal import TransformedNormal
+from mathcore.distributions.shared_params import PHI, johnson_params
 from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_ROOT_2PI,
@@ -21,7 +21,7 @@ from mathcore.distributions.special.quadrature import panels
 from mathcore.errors import InputError
 
 
-class JohnsonSB(NormalShaped):
+class JohnsonSB(TransformedNormal):
     slug = "johnson-sb"
     title = "Johnson SB"
     story = (

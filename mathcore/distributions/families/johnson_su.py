@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import PHI, WHOLE_LINE, johnson_params
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.shapes.transformed_normal import TransformedNormal
+from mathcore.distributions.shared_params import PHI, WHOLE_LINE, johnson_params
 from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_2,
@@ -20,7 +20,7 @@ from mathcore.distributions.special.arrays import (
 from mathcore.distributions.special.bisection import bisect_floats
 
 
-class JohnsonSU(NormalShaped):
+class JohnsonSU(TransformedNormal):
     slug = "johnson-su"
     title = "Johnson SU"
     story = (

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.conventions import (
+from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.shared_params import (
     LOCATION,
     RATE_FOR_SCALE,
     SCALE,
     WHOLE_LINE,
     sd_for_scale,
 )
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.special.arrays import LOG_2, Values
 
 

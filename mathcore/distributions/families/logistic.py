@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.location_scale import LocationScale
+from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
 from mathcore.distributions.special.arrays import Values, patch
 
 _VARIANCE = math.pi**2 / 3

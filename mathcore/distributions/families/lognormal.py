@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import PHI, variance_for_sigma
 from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.shapes.transformed_normal import TransformedNormal
+from mathcore.distributions.shared_params import PHI, variance_for_sigma
 from mathcore.distributions.special.arrays import TINY, Values, log_ratio
 from mathcore.params import POSITIVE, REAL, Param
 
 
-class Lognormal(NormalShaped):
+class Lognormal(TransformedNormal):
     slug = "lognormal"
     title = "Lognormal"
     story = (

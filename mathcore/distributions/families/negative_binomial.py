@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from mathcore.distributions.base import Distribution
-from mathcore.distributions.conventions import COUNT, COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson, poisson_draws
 from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.shared_params import COUNT, COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
 from mathcore.errors import InputError

@@ -2,14 +2,14 @@
 
 import math
 
-from mathcore.distributions.conventions import PHI, WHOLE_LINE, variance_for_sigma
 from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
-from mathcore.distributions.shapes.normal_shaped import NormalShaped
+from mathcore.distributions.shapes.transformed_normal import TransformedNormal
+from mathcore.distributions.shared_params import PHI, WHOLE_LINE, variance_for_sigma
 from mathcore.distributions.special.arrays import Values, standardise
 from mathcore.params import POSITIVE, REAL, Param
 
 
-class Normal(NormalShaped):
+class Normal(TransformedNormal):
     slug = "normal"
     title = "Normal"
     story = (

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.conventions import heavy_tail_note
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
+from mathcore.distributions.shared_params import heavy_tail_note
 from mathcore.distributions.special.arrays import Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.conventions import SCALE, multiple_of_scale
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
+from mathcore.distributions.shared_params import SCALE, multiple_of_scale
 from mathcore.distributions.special.arrays import LOG_2, Values, log_ratio
 from mathcore.params import POSITIVE, Param
 

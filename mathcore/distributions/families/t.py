@@ -7,11 +7,11 @@ from scipy import special
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.conventions import BETA_FUNCTIONS, WHOLE_LINE, heavy_tail_note
 from mathcore.distributions.families.normal import Normal
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.beta_odds import half, log_gamma_draws, odds_quantile
 from mathcore.distributions.shapes.scaled_gamma import is_mild
+from mathcore.distributions.shared_params import BETA_FUNCTIONS, WHOLE_LINE, heavy_tail_note
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import (
     LOG_2,

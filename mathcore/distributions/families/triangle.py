@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.conventions import HIGH, LOW, check_ends
 from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.shared_params import HIGH, LOW, check_ends
 from mathcore.distributions.special.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
 from mathcore.errors import InputError
 from mathcore.params import REAL, Param

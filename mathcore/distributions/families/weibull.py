@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import log_density_at_zero
-from mathcore.distributions.conventions import RATE_FOR_SCALE, SCALE
 from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
+from mathcore.distributions.shared_params import RATE_FOR_SCALE, SCALE
 from mathcore.distributions.special.arrays import HUGE, Values, log_ratio, scaled_exp
 from mathcore.params import POSITIVE, Param
 

@@ -8,9 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.derived import Cells, derived_columns
-from mathcore.columns.vocabulary import are_alternatives, bare, names_a_factor, names_trials
-from mathcore.reading.summary_rows import is_total
+from mathcore.reading.structure.derived_columns import Cells, derived_columns
+from mathcore.reading.structure.heading_words import (
+    are_alternatives,
+    heading_key,
+    names_a_factor,
+    names_trials,
+)
+from mathcore.reading.structure.summary_rows import is_total
 
 NOT_COUNTS = "A test needs the numbers of cases, since 40% of 10 is weaker evidence than of 1,000."
 
@@ -32,7 +37,7 @@ def names_rows(columns: Mapping[str, Cells]) -> bool | None:
     if len(cells) < 2 or len(np.unique(cells)) < len(cells) or names_trials(name):
         return False
     # Beside “control”, “treatment” is a category.
-    if names_a_factor(name) and not {"control", "placebo"} & set(map(bare, others)):
+    if names_a_factor(name) and not {"control", "placebo"} & set(map(heading_key, others)):
         return True
     steps = np.diff(cells)
     if _are_years(cells) and np.all(abs(steps) == 1) and not any(map(_are_years, counts)):

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from mathcore.errors import quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS, strip_cell
-from mathcore.reading.layout import Row, is_value
-from mathcore.reading.options import Question, UnsettledError
+from mathcore.reading.structure.layout import Row, is_value
+from mathcore.reading.structure.options import AmbiguousFileError, Question
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
 
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _WORD = re.compile(r'"((?:\\"|[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
@@ -220,5 +220,5 @@ def _is_one_column(lines: Sequence[str]) -> bool:
         if any(re.search(r",0\d", cell) for cell in cells):
             return True
         text = f"Is {quoted(top)} one number, or does the comma separate columns?"
-        raise UnsettledError(Question("delimiter", text, ("comma", "none")))
+        raise AmbiguousFileError(Question("delimiter", text, ("comma", "none")))
     return True

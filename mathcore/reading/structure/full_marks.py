@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mathcore.reading.cells import strip_cell
-from mathcore.reading.layout import (
+from mathcore.reading.structure.layout import (
     Layout,
     Row,
     column_of,
@@ -15,8 +14,9 @@ from mathcore.reading.layout import (
     is_text,
     quoted_row,
 )
-from mathcore.reading.number_forms import is_number, to_float
-from mathcore.reading.options import Options
+from mathcore.reading.structure.options import Options
+from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.values.number_forms import is_number, to_float
 
 _MARKS = r"(?:marks?|points?|pts|scores?|grade)"
 FULL_MARKS = re.compile(

@@ -10,12 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns.category_order import is_grade
 from mathcore.errors import counted
-from mathcore.reading.layout import Row, quoted_row
-from mathcore.reading.number_forms import MARKS, to_float
 from mathcore.reading.structure.delimiters import is_datum
-from mathcore.reading.summary_rows import MEAN_WORD, TOTAL_WORD, is_proven, is_statistic, is_summary
+from mathcore.reading.structure.layout import Row, quoted_row
+from mathcore.reading.structure.summary_rows import (
+    MEAN_WORD,
+    TOTAL_WORD,
+    is_proven,
+    is_statistic,
+    is_summary,
+)
+from mathcore.reading.values.category_order import is_grade
+from mathcore.reading.values.number_forms import MARKS, to_float
 
 # The patterns serve both Python's `re` and Arrow's RE2.
 _WORD = rf"(?i:{TOTAL_WORD}|results?|ergebnis|(?:zwischen|teil)summe|sous-total|{MEAN_WORD})"

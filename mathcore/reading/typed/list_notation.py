@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.numbers import PLAIN
 from mathcore.reading.typed.table import TypedTable
-from mathcore.reading.units import measure_of
+from mathcore.reading.values.numbers import PLAIN
+from mathcore.reading.values.units import measure_of
 
 _SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
 _TIME = re.compile(r"([0-9]{1,3}):([0-5][0-9])")

@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from mathcore.columns.identifiers import is_identifier
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS
-from mathcore.reading.commas import Commas
-from mathcore.reading.layout import HEAD_ROWS, Row, distinct_names, is_rule
-from mathcore.reading.number_forms import CURRENCY
-from mathcore.reading.numbers import Amount, cell_amount, form_of, is_numeric
-from mathcore.reading.options import Options
-from mathcore.reading.splitting import Line, is_quantity, is_word, phrases, split_lines
 from mathcore.reading.structure.full_marks import layout_of
+from mathcore.reading.structure.identifiers import is_identifier
+from mathcore.reading.structure.layout import HEAD_ROWS, Row, distinct_names, is_rule
+from mathcore.reading.structure.options import Options
 from mathcore.reading.structure.subtotals import without_subtotals
-from mathcore.reading.summary_rows import FOOT_ROWS, find_footer, is_summary
+from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer, is_summary
+from mathcore.reading.typed.commas import CommaResolver
 from mathcore.reading.typed.notation import strip_markup, unnumbered, without_footnotes
-from mathcore.reading.units import same_unit
+from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases, split_lines
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS
+from mathcore.reading.values.number_forms import CURRENCY
+from mathcore.reading.values.numbers import Amount, cell_amount, form_of, is_numeric
+from mathcore.reading.values.units import same_unit
 
 MAX_LENGTH = 400_000
 
@@ -102,7 +102,7 @@ def read_lines(
     texts, notices = unnumbered([line for line in text.split("\n") if "```" not in line])
     notices += footnotes
     lines = split_lines(_without_semicolons(texts, field, listed), listed=listed)
-    lines, noted = Commas(field, listed, whole, upright and ";" not in text).settle(lines)
+    lines, noted = CommaResolver(field, listed, whole, upright and ";" not in text).settle(lines)
     return lines, notices + noted
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from mathcore.reading.spellings import unaccented
+from mathcore.reading.values.spellings import unaccented
 
 _MONTHS = (
     "january february march april may june july august september october november december",

@@ -4,7 +4,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from mathcore.algebra.expressions import FUNCTIONS, written
+from mathcore.algebra.expressions import FUNCTIONS, to_formula
 from mathcore.errors import InputError
 from mathcore.formatting.text import plain_text
 from mathcore.grammar.expressions import Name, Number, Operation, parse_expression
@@ -85,4 +85,4 @@ def test_a_derivative_that_swells_is_refused():
 )
 def test_a_number_is_bracketed_where_it_would_mislead(operator, number, expected):
     tree = Operation(operator, (Number(Fraction(number)), Name("x")))
-    assert plain_text(written(tree), 6).replace(" ", "") == expected
+    assert plain_text(to_formula(tree), 6).replace(" ", "") == expected

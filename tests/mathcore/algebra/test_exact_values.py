@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from mathcore.algebra.arithmetic import apply_exactly, rational_values
+from mathcore.algebra.exact import apply_exactly, rational_values
 from mathcore.algebra.linear_forms import linear_form
 from mathcore.grammar.expressions import parse_expression
 from mathcore.grammar.tree import Name

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mathcore.columns.derived import derived_columns
-from mathcore.columns.identifiers import is_identifier
+from mathcore.reading.structure.derived_columns import derived_columns
+from mathcore.reading.structure.identifiers import is_identifier
 
 MARKS = {"Art": [62, 71, 55, 80, 43], "Maths": [68, 75, 61, 79, 70], "PE": [50, 58, 49, 90, 66]}
 TOTAL = np.sum([*MARKS.values()], 0)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from mathcore.columns import CATEGORY, Heading, Role, choose
+from mathcore.columns import CATEGORY, ColumnHeading, Role, choose
 from mathcore.errors import AmbiguityError, InputError
 from mathcore.worked import answer_of, run
 
@@ -21,7 +21,7 @@ def table(text):
     """`a b:text c:id` is a number, a text column and an identifier."""
     parts = (word.partition(":")[::2] for word in text.split())
     return [
-        Heading(name, "number" if kind in ("", "id") else kind, kind == "id")
+        ColumnHeading(name, "number" if kind in ("", "id") else kind, kind == "id")
         for name, kind in parts
     ]
 

@@ -12,7 +12,7 @@ from mathcore import InputError
 from mathcore import distributions as d
 from mathcore.distributions.snippets import snippet, snippets
 from mathcore.events import read_event
-from mathcore.events.programs import programs
+from mathcore.events.snippets import code_snippets
 from mathcore.events.summary import Questions
 from tests.mathcore.distributions.cases import FAMILIES, MEMBERS, random_member
 
@@ -135,7 +135,7 @@ def test_excel_formulas_keep_to_what_excel_accepts(family):
 
 
 def test_no_program_divides_by_a_condition_that_underflows():
-    code = programs(d.Normal(0, 1), Questions(event=read_event("X > 51 given X > 50")))
+    code = code_snippets(d.Normal(0, 1), Questions(event=read_event("X > 51 given X > 50")))
     assert "Excel" not in code
     assert not any("the event" in each for each in code.values())
 

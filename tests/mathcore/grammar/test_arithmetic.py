@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mathcore import AmbiguityError, InputError
-from mathcore.algebra.arithmetic import constant
+from mathcore.algebra.exact import parse_exact_number
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ from mathcore.algebra.arithmetic import constant
     ],
 )
 def test_rational_values_are_exact(text, value):
-    assert constant(text, "x") == Fraction(value)
+    assert parse_exact_number(text, "x") == Fraction(value)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_rational_values_are_exact(text, value):
 )
 def test_what_has_no_value_is_refused(text):
     with pytest.raises(InputError) as caught:
-        constant(text, "x")
+        parse_exact_number(text, "x")
     assert caught.value.field == "x"
 
 
@@ -63,8 +63,8 @@ def test_what_has_no_value_is_refused(text):
 )
 def test_two_readings_are_offered(text, values):
     with pytest.raises(AmbiguityError) as caught:
-        constant(text, "x")
-    assert [constant(each.changes["x"], "x") for each in caught.value.choices] == values
+        parse_exact_number(text, "x")
+    assert [parse_exact_number(each.changes["x"], "x") for each in caught.value.choices] == values
 
 
 def random_arithmetic(draw, depth):
@@ -91,7 +91,7 @@ def test_irrational_values_are_the_nearest_float():
     with mpmath.workdps(200):
         for _ in range(200):
             text, value = random_arithmetic(draw, 3)
-            assert float(constant(text, "x")) == float(value), text
+            assert float(parse_exact_number(text, "x")) == float(value), text
 
 
 def calculated(ask, expression, a="1"):

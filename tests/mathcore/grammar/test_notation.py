@@ -6,7 +6,7 @@ import random
 import pytest
 
 from mathcore import AmbiguityError, InputError
-from mathcore.algebra.arithmetic import constant
+from mathcore.algebra.exact import parse_exact_number
 from mathcore.optimise.function import Function
 from mathcore.optimise.programme import read_programme
 from mathcore.simulation.equations import read_model
@@ -164,7 +164,7 @@ PIECES = [
     ("read", "start"),
     [
         (Function, ""),
-        (lambda text: constant(text, "f"), ""),
+        (lambda text: parse_exact_number(text, "f"), ""),
         (read_programme, "max x + y\n"),
         (read_model, "x = 1\ny = "),
     ],

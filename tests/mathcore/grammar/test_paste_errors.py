@@ -7,7 +7,7 @@ import pytest
 from scipy.special import lambertw
 
 from mathcore import AmbiguityError
-from mathcore.algebra.arithmetic import constant
+from mathcore.algebra.exact import parse_exact_number
 
 A, B = np.array([[1, 2], [3, 5]]), np.array([[0, 1], [4, 2]])
 CALCULATOR, MATRICES = "/matrix/calculator", {"a": "1 2; 3 5", "b": "0 1; 4 2"}
@@ -32,7 +32,7 @@ WELLS = "(x^2-1)^2 + (y^2-4)^2"
     ],
 )
 def test_one_reading(text, value):
-    assert constant(text, "x") == Fraction(value)
+    assert parse_exact_number(text, "x") == Fraction(value)
 
 
 @pytest.mark.parametrize(
@@ -41,8 +41,8 @@ def test_one_reading(text, value):
 )
 def test_two_readings(text, values):
     with pytest.raises(AmbiguityError) as asked:
-        constant(text, "x")
-    found = [constant(choice.changes["x"], "x") for choice in asked.value.choices]
+        parse_exact_number(text, "x")
+    found = [parse_exact_number(choice.changes["x"], "x") for choice in asked.value.choices]
     assert found == list(map(Fraction, values))
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mathcore.columns.category_order import natural_order
-from mathcore.reading.periods import is_period
+from mathcore.reading.values.category_order import natural_order
+from mathcore.reading.values.periods import is_period
 from mathcore.regression import trend
 from mathcore.worked import answer_of, run
 

@@ -6,7 +6,7 @@ import pytest
 from tests.support.people import PASSWORD, SIGN_IN, Person, join, script
 from webapp.accounts import lockout, tokens
 from webapp.db.models.accounts import ACCOUNTS
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 
 NEW = "quite another phrase"
 
@@ -66,7 +66,9 @@ def test_a_session_runs_out(site, ann, monkeypatch, remember, hours):
     ann.sign_in("ann", remember=remember)
     assert bool(ann.client.get_cookie("workings").expires) == bool(remember)
     for passed, alive in ((hours - 1, True), (hours + 1, False)):
-        monkeypatch.setattr(tokens, "now", lambda passed=passed: now() + timedelta(hours=passed))
+        monkeypatch.setattr(
+            tokens, "utc_now", lambda passed=passed: utc_now() + timedelta(hours=passed)
+        )
         assert ann.signed_in() == alive
 
 
@@ -142,7 +144,7 @@ def test_strangers_cannot_keep_an_admin_out(site, admin, workings, monkeypatch):
     assert Person(site, "127.0.0.2").sign_in("root").status_code == 429
     assert admin.sign_in("root").status_code == 303
     with monkeypatch.context() as later:
-        later.setattr(lockout, "now", lambda: now() + timedelta(minutes=16))
+        later.setattr(lockout, "utc_now", lambda: utc_now() + timedelta(minutes=16))
         assert Person(site).sign_in("root").status_code == 303
     assert [Person(site).sign_in("root", "x").status_code for _ in range(6)][-1] == 429
     workings("user", "unlock")

@@ -11,7 +11,7 @@ import pytest
 from tests.support.sites import PETS, Guest
 from tests.webapp.datasets.test_replacing import columns, replacing, stored
 from webapp.datasets.parquet import column_changes, drafts
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 
 MARKS = """who,mark,grade,day
 ann,60,good,45322
@@ -124,7 +124,7 @@ def test_a_change_cannot_pass_the_quota(site, owner, make_site):
 
 def aged(site, guest):
     draft = guest.send(PETS).location
-    site.extensions["drafts"].update(draft.rpartition("/")[2], created=now() - dt.timedelta(2))
+    site.extensions["drafts"].update(draft.rpartition("/")[2], created=utc_now() - dt.timedelta(2))
     return draft
 
 

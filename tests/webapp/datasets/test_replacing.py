@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.support.sites import Guest
-from webapp.datasets.importing import delimited_text as text_grid
+from webapp.datasets.importing.formats import delimited_text as text_grid
 from webapp.db.models.tables import TABLES
 
 WEATHER = "zip,temp,sky,who\n10001,60,sun,ann\n10002,-999,rain,bob\n10003,70,fog,cy\n"

@@ -13,7 +13,7 @@ from tests.support.paths import FIRST_RELEASE, ROOT
 from tests.support.sites import Guest
 from webapp import create_app
 from webapp.db.data_folder import SiteError, find_instance
-from webapp.db.models.tables import TABLES, now
+from webapp.db.models.tables import TABLES, utc_now
 from webapp.db.secure_delete import erase_traces
 
 NOT_STARTING = [
@@ -129,7 +129,14 @@ def test_a_deleted_title_is_erased_by_a_command(workings, pets, tmp_path):
 
 def test_rows_that_sqlite_has_moved_leave_no_trace(site, tmp_path):
     engine, draw, live, dead = site.extensions["database"], random.Random(0), [], []
-    fixed = {"public": False, "file": "", "size": 0, "rows": 0, "stored": now(), "used": now()}
+    fixed = {
+        "public": False,
+        "file": "",
+        "size": 0,
+        "rows": 0,
+        "stored": utc_now(),
+        "used": utc_now(),
+    }
     with engine.begin() as database:
         for _ in range(4000):
             live.append(slug := f"{draw.getrandbits(64):016x}")

@@ -11,7 +11,7 @@ from mathcore.tables.slips import question_slips
 from mathcore.worked import Step
 from webapp.lessons import answer_check, catalogue
 from webapp.lessons.submission import Submission, as_query
-from webapp.lessons.view import Report
+from webapp.lessons.view import SolvedPage
 
 SSE, SSR, F = 56.883566, 53844.716434, 5679.466388
 ZARTHAN = "/regression/zarthan"
@@ -102,12 +102,12 @@ def test_an_item_of_a_list_can_be_checked(ask, path, query, key, right):
 )
 def test_every_number_offered_can_be_diagnosed(app, lesson):
     with app.test_request_context():
-        report = Report.of(Submission.of(lesson, as_query(lesson.examples[0].query)))
+        report = SolvedPage.of(Submission.of(lesson, as_query(lesson.examples[0].query)))
         for key in report.check.choices if report.check else ():
             assert "seed" not in key
             assert "_" not in report.check.choices[key].partition(" (")[0]
             inputs = report.submission.inputs | {"mine": "123456.789", "check": key}
-            assert not answer_check.Check.of(lesson, report.worked, inputs).verdict.correct
+            assert not answer_check.AnswerCheck.of(lesson, report.worked, inputs).verdict.correct
 
 
 @pytest.mark.xfail(strict=False, reason="Slips still find most steps by the start of the title.")
@@ -116,7 +116,7 @@ def test_a_slip_that_names_a_step_finds_it_by_key(app):
     for lesson in {type(each): each for each in catalogue.lessons()}.values():
         for example in lesson.examples:
             with app.test_request_context():
-                report = Report.of(Submission.of(lesson, as_query(example.query)))
+                report = SolvedPage.of(Submission.of(lesson, as_query(example.query)))
                 result, inputs = report.worked.answer, report.submission.inputs
                 offered = report.check.choices if report.check else ()
                 named = {slip.step for key in offered for slip in lesson.slips(key, result, inputs)}
@@ -127,7 +127,7 @@ def test_a_slip_that_names_a_step_finds_it_by_key(app):
 
 def test_a_key_finds_a_step_before_a_title_does():
     steps = [Step("tail area", ""), Step("Look it up", "", key="tail")]
-    check = answer_check.Check({}, "p", 0.5, None, steps)
+    check = answer_check.AnswerCheck({}, "p", 0.5, None, steps)
     assert [check.step_of(Slip("", 0, key)) for key in ("tail", "other", "")] == [2, None, None]
 
 

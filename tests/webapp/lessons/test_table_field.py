@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 from mathcore.errors import InputError
 from tests.support.sites import PETS
 from webapp.lessons.fields.table import TableField
-from webapp.pages.inference.source import TestTable
+from webapp.pages.inference.table_field import TestTable
 
 LESSON = "/lessons/test-total"
 ORDERS = (

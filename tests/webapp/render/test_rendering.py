@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathcore.algebra.expressions import written
+from mathcore.algebra.expressions import to_formula
 from mathcore.formatting import latex, text
 from mathcore.formatting.numbers import exact_text, round_number
 from mathcore.grammar.expressions import parse_expression
@@ -64,7 +64,7 @@ def test_negative_numbers_get_brackets_only_where_needed():
     ("typed", "plain"), [("(x+1)/(x-1)", "(x + 1)/(x - 1)"), ("2^(x-1) / 3", "(2^(x - 1))/3")]
 )
 def test_a_formula_on_one_line_keeps_its_grouping(typed, plain):
-    assert text.plain_text(written(parse_expression(typed, "f", "")), 6) == plain
+    assert text.plain_text(to_formula(parse_expression(typed, "f", "")), 6) == plain
 
 
 def test_users_text_stays_text_in_formulas_and_prose():

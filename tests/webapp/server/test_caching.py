@@ -13,8 +13,8 @@ GZIP = {"Accept-Encoding": "gzip"}
 @pytest.fixture
 def runs(monkeypatch):
     """The lessons that were really worked out."""
-    seen, original = [], view.Report.of
-    monkeypatch.setattr(view.Report, "of", lambda form: seen.append(form) or original(form))
+    seen, original = [], view.SolvedPage.of
+    monkeypatch.setattr(view.SolvedPage, "of", lambda form: seen.append(form) or original(form))
     return seen
 
 

@@ -167,7 +167,7 @@ def test_a_worker_that_dies_costs_only_its_own_request(server):
 
 @pytest.mark.parametrize("suffix", ["", ".json", ".csv", ".png"])
 def test_memory_that_the_system_refuses_is_explained_in_each_format(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(view.Report, "of", lambda _: bytearray(2**62))
+    monkeypatch.setattr(view.SolvedPage, "of", lambda _: bytearray(2**62))
     reply = create_app(tmp_path).test_client().get(f"/distributions/t{suffix}")
     assert reply.status_code == 503
     assert "2,000 MB" in (reply.json["errors"]["page"] if suffix else reply.text)

@@ -30,7 +30,7 @@ def test_a_fault_is_logged_without_its_url_or_message(site, monkeypatch, caplog)
         except ValueError as error:
             raise KeyError(DATA) from error
 
-    monkeypatch.setattr(view.Report, "of", misread)
+    monkeypatch.setattr(view.SolvedPage, "of", misread)
     assert table.get(path, query_string={"q": f"pet={DATA}"}).status_code == 500
     for clue in ("GET /tables/<slug> failed", "in misread", "ValueError", "KeyError"):
         assert clue in caplog.text
@@ -42,14 +42,14 @@ def test_a_database_error_is_logged_without_its_parameters(site, monkeypatch, ca
     def ask(form):
         database.connection().execute(sa.text("SELECT json_extract('{}', :path)"), {"path": DATA})
 
-    monkeypatch.setattr(view.Report, "of", ask)
+    monkeypatch.setattr(view.SolvedPage, "of", ask)
     assert site.test_client().get("/distributions/t").status_code == 500
     assert "sqlite3.OperationalError: SQLITE_ERROR" in caplog.text
     assert DATA not in caplog.text
 
 
 def test_a_failed_import_is_logged_without_its_cells(site, monkeypatch, caplog):
-    monkeypatch.setattr(store, "describe", lambda reading: int(DATA))
+    monkeypatch.setattr(store, "as_description", lambda reading: int(DATA))
     guest = Guest(site)
     guest.press(guest.send(PETS).location, "store")
     assert "An import failed" in caplog.text

@@ -14,12 +14,12 @@ from webapp.datasets.external.registry import NAME, Database, Databases
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.external.table import TableName, open_table
 from webapp.datasets.importing import Reading
-from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title, stem
-from webapp.db.models.tables import TABLES, Record, describe, now
+from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title, slugify
+from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
 
 
 @dataclass(frozen=True)
-class Exposed:
+class SurveyedTable:
     name: str
     place: TableName
     reading: Reading
@@ -38,7 +38,7 @@ def table_names(database: Database, schema: str | None = None) -> list[str]:
         return sorted(set(session.run(lambda connection: kind.tables(connection, schema))))
 
 
-def surveyed(database: Database, text: str, schema: str | None) -> Exposed:
+def survey_table(database: Database, text: str, schema: str | None) -> SurveyedTable:
     """`text` is TABLE, or TABLE=NAME."""
     known = table_names(database, schema)
     table, _, name = text.rpartition("=") if "=" in text and text not in known else (text, "", "")
@@ -60,13 +60,13 @@ def surveyed(database: Database, text: str, schema: str | None) -> Exposed:
                     values = [row[0] for row in source.fetch(query.limit(MAX_CATEGORIES + 1))]
                     few = natural_order(values) if len(values) <= MAX_CATEGORIES else ()
                     columns[n] = replace(columns[n], categories=few)
-    return Exposed(name or stem(table), place, Reading(columns, 0, live.notices))
+    return SurveyedTable(name or slugify(table), place, Reading(columns, 0, live.notices))
 
 
-def expose(
+def connect_tables(
     store: Store,
     database: Database,
-    tables: Sequence[Exposed],
+    tables: Sequence[SurveyedTable],
     access: dict[str, Any],
     title: str | None = None,
 ) -> None:
@@ -75,8 +75,12 @@ def expose(
         for table in tables:
             old = _already(change.database, database, table)
             reading = table.reading.inheriting(old.roles if old else {})
-            description = describe(reading) | {"place": table.place}
-            values = access | {"description": description, "stored": now(), "used": now().date()}
+            description = as_description(reading) | {"place": table.place}
+            values = access | {
+                "description": description,
+                "stored": utc_now(),
+                "used": utc_now().date(),
+            }
             values |= {"title": checked_title(title)} if title else {}
             if old:
                 change.database.execute(
@@ -90,10 +94,10 @@ def expose(
         Databases(store.instance).keep(database)
 
 
-def _already(site: sa.Connection, database: Database, table: Exposed) -> Record | None:
+def _already(site: sa.Connection, database: Database, table: SurveyedTable) -> TableRecord | None:
     named = (TABLES.c.name == table.name) | (TABLES.c.slug == table.name)
     row = site.execute(TABLES.select().where(named)).first()
-    old = Record(**row._asdict()) if row else None
+    old = TableRecord(**row._asdict()) if row else None
     same = old and old.connection == database.name and old.description["place"] == [*table.place]
     if table.name in BUILT_IN or (old and not same):
         mend = f"Give it another, as in --table {table.place.table}=NAME."

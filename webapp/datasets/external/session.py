@@ -14,9 +14,9 @@ from werkzeug.exceptions import HTTPException
 
 from webapp.datasets.external.concurrency import QUICK_SECONDS, ConnectionLimiter
 from webapp.datasets.external.registry import Database
-from webapp.db.urls import scrubbed
+from webapp.db.urls import redacted_error
 from webapp.server.limits import extend_deadline
-from webapp.server.logs import described
+from webapp.server.logs import format_fault
 
 Found = TypeVar("Found")
 
@@ -79,7 +79,7 @@ class Session:
                     self.database.kind.interrupt(self._connection)
             self._failure = self._explained(error)
             # Once connected, the driver's words may quote a cell or a reader's question.
-            said = self._failure.detail if self._connection is None else described(error)
+            said = self._failure.detail if self._connection is None else format_fault(error)
             _log.warning("Database %s: %s", self.database.name, said)
         raise self._failure
 
@@ -94,7 +94,7 @@ class Session:
             raise
 
     def _explained(self, error: BaseException) -> DatabaseError:
-        detail = scrubbed(error, self.database.url)
+        detail = redacted_error(error, self.database.url)
         if self._connection is None or getattr(error, "connection_invalidated", False):
             return DatabaseError(503, f"This table’s database cannot be reached. {_ADMIN}", detail)
         if self.remaining <= 0:

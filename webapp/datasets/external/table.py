@@ -18,8 +18,8 @@ from webapp.datasets.external.column_sql import FORMS, ColumnSQL
 from webapp.datasets.external.engines import DeclaredColumn, Engine
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.importing import Column
-from webapp.datasets.importing.columns import Converter
-from webapp.datasets.importing.type_evidence import Plan
+from webapp.datasets.importing.column_types.conversion import Converter
+from webapp.datasets.importing.column_types.type_evidence import ColumnPlan
 from webapp.datasets.sources import source_column
 
 SAMPLE_ROWS = 1000
@@ -166,7 +166,7 @@ def _described(
     """By the rules for an uploaded column."""
     kind, values = FORMS[stored.form][0], dict.fromkeys(sample)
     values.pop(None, None)
-    found = Converter(Plan(kind), len(sample), sample.count(None), first=list(sample))
+    found = Converter(ColumnPlan(kind), len(sample), sample.count(None), first=list(sample))
     if kind == "text":
         before = known.get(stored.name)
         values |= dict.fromkeys(before.categories if before else ())

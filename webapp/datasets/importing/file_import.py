@@ -10,36 +10,36 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import quoted
-from mathcore.reading.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
-from mathcore.reading.options import LABELS, listed
+from mathcore.reading.structure.options import LABELS, split_list
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from webapp.datasets.importing import Column, Options, Question, Reader, Reading, open_grid
-from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.differences import Difference, FileEvidence, compare
-from webapp.datasets.importing.grid import Grid
+from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.formats.grid import Grid
 from webapp.datasets.importing.missing_markers import (
     as_text,
-    blanked,
     is_marker,
     marker_variants,
-    tallied,
-    without,
+    value_counts,
+    with_missing,
+    without_markers,
 )
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.importing.recipe import STYLED, ColumnRecipe, Recipe
-from webapp.datasets.importing.recipe_matching import (
+from webapp.datasets.importing.replacing.differences import Difference, FileEvidence, compare
+from webapp.datasets.importing.replacing.recipe import STYLED, ColumnRecipe, Recipe
+from webapp.datasets.importing.replacing.recipe_matching import (
     ANSWERED,
     headings_of,
     outline,
     with_old_answers,
 )
-from webapp.db.models.tables import Record
+from webapp.db.models.tables import TableRecord
 
-Keep = Callable[[Iterator[Any]], object]  # takes the rows as Arrow tables, perhaps twice over
+RowSink = Callable[[Iterator[Any]], object]  # takes the rows as Arrow tables, perhaps twice over
 MOST_UNFIT = 50
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportResult:
     """What a file, or a change to a table's columns, comes to."""
 
     reading: Reading
@@ -55,16 +55,16 @@ class Outcome:
 def import_file(
     file: BinaryIO,
     options: Options,
-    table: Record | None,
-    keep: Keep,
+    table: TableRecord | None,
+    keep: RowSink,
     progress: Progress = lambda share, rows: None,
     most_batches: int | None = None,
     opened: Callable[[Grid], None] = lambda grid: None,
-) -> Outcome:
+) -> ImportResult:
     """`options` go by name, and those for columns that the file lacks are passed over."""
     old = Recipe.of(table) if table else None
 
-    def attempt(options: Options) -> Outcome:
+    def attempt(options: Options) -> ImportResult:
         opened(grid := open_grid(file, options))
         return _Import(grid, options, table, old).outcome(keep, progress, most_batches)
 
@@ -82,7 +82,7 @@ class _Import(Reader):
     """A reader that also gathers what a recipe and a comparison need."""
 
     def __init__(
-        self, grid: Grid, options: Options, table: Record | None, old: Recipe | None
+        self, grid: Grid, options: Options, table: TableRecord | None, old: Recipe | None
     ) -> None:
         headings = headings_of(grid, options)
         self._asked, self._table, self._old = options.only(headings), table, old
@@ -103,14 +103,14 @@ class _Import(Reader):
         before = self._pairs[heading].choices.get(option) if heading in self._pairs else None
         return before is not None and before == self._asked.of_column(heading).get(option)
 
-    def outcome(self, keep: Keep, progress: Progress, most_batches: int | None) -> Outcome:
+    def outcome(self, keep: RowSink, progress: Progress, most_batches: int | None) -> ImportResult:
         self.run(lambda tables: keep(self._finished(tables)), progress, most_batches)
         fates = {heading: self._fate(place) for place, heading in enumerate(self.found_names)}
         described = {each.name: each for each in self.reading.columns}
         for heading, fate in fates.items():
             if fate.is_stored:
-                column = without(described[fate.name], self._blanked[heading])
-                described[fate.name] = in_order(column, listed(fate.choices.get("order", "")))
+                column = with_missing(described[fate.name], self._blanked[heading])
+                described[fate.name] = in_order(column, split_list(fate.choices.get("order", "")))
         reading = replace(self.reading, columns=[described[n] for n in self._arranged(described)])
         if self._table and self.options.sheet and (sheets := len(self.grid.sheets)) > 1:
             notice = f"Of {sheets} sheets, {quoted(self.options.sheet)} is read."
@@ -122,7 +122,7 @@ class _Import(Reader):
                 fates, self._pairs, self._unfit, self._suspects, self._respelt, doubts
             )
             differences = compare(self._table.reading, self._old, reading, recipe, evidence)
-        return Outcome(
+        return ImportResult(
             reading,
             recipe,
             fates,
@@ -150,7 +150,7 @@ class _Import(Reader):
         self._respelt: dict[str, set[str]] = defaultdict(set)
         self._first_cells: dict[str, str] = {}
         others = self._old.columns if self._old else ()
-        markers = {m for each in others for m in listed(each.choices.get("missing", ""))}
+        markers = {m for each in others for m in split_list(each.choices.get("missing", ""))}
         rows = 0
         for table in tables:
             self._first_kinds = self._first_kinds or [plan.kind for plan in self.plans]
@@ -158,13 +158,13 @@ class _Import(Reader):
             for place, (heading, name) in enumerate(zip(self.found_names, self.names, strict=True)):
                 if (values := columns.get(name)) is None:
                     continue
-                plan, own = self.plans[place], listed(self._asked.missing.get(heading, ""))
+                plan, own = self.plans[place], split_list(self._asked.missing.get(heading, ""))
                 if own and plan.kind != "text":
-                    columns[name] = blanked(values, own, self._blanked[heading], plan.style)
+                    columns[name] = without_markers(values, own, self._blanked[heading], plan.style)
                 elif own and heading in self._pairs:
                     self._respelt[heading].update(marker_variants(values, own))
                 elif markers and not own and heading not in self._pairs:
-                    for value in tallied(values.filter(is_marker(values, markers))):
+                    for value in value_counts(values.filter(is_marker(values, markers))):
                         self._suspects.setdefault(heading, value)
                 if plan.kind != self._first_kinds[place] and values.null_count < len(values):
                     row = pc.index(values.is_valid(), True).as_py()
@@ -181,7 +181,7 @@ class _Import(Reader):
                 present = cells.by_row(pa.array(cells.present(plan.missing)))
                 lost = cells.by_row(cells.values).filter(pc.and_(present, table[name].is_null()))
                 if len(self._unfit[heading]) <= MOST_UNFIT:
-                    self._unfit[heading].update(tallied(lost))
+                    self._unfit[heading].update(value_counts(lost))
         return table
 
     def _fate(self, place: int) -> ColumnRecipe:

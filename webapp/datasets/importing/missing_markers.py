@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import counted, quoted
-from mathcore.reading.number_forms import is_number, number_form
+from mathcore.reading.values.number_forms import is_number, number_form
 from webapp.datasets.importing import Column
 
 
@@ -38,11 +38,13 @@ def is_marker(values: Any, markers: Iterable[str], mark: str = "point") -> Any:
     return pc.is_in(values, wanted.drop_null())
 
 
-def blanked(values: Any, markers: Iterable[str], tally: Counter[str], mark: str = "point") -> Any:
+def without_markers(
+    values: Any, markers: Iterable[str], tally: Counter[str], mark: str = "point"
+) -> Any:
     """The values with their markers made missing, and counted in `tally`."""
     if not len(found := values.filter(chosen := is_marker(values, markers, mark))):
         return values
-    tally.update(tallied(found))
+    tally.update(value_counts(found))
     if pa.types.is_dictionary(values.type):
         return pc.if_else(chosen, None, values.cast(pa.string())).dictionary_encode()
     return pc.if_else(chosen, None, values)
@@ -59,7 +61,7 @@ def marker_variants(values: Any, markers: Iterable[str]) -> list[str]:
         return []
     texts = as_text(values)
     return list(
-        tallied(texts.filter(pc.match_substring_regex(texts, f"^(?:{'|'.join(patterns)})$")))
+        value_counts(texts.filter(pc.match_substring_regex(texts, f"^(?:{'|'.join(patterns)})$")))
     )
 
 
@@ -70,12 +72,12 @@ def as_text(values: Any) -> Any:
     return text
 
 
-def tallied(values: Any) -> dict[str, int]:
+def value_counts(values: Any) -> dict[str, int]:
     counts = as_text(values).value_counts()
     return dict(zip(counts.field(0).to_pylist(), counts.field(1).to_pylist(), strict=True))
 
 
-def without(column: Column, tally: Counter[str]) -> Column:
+def with_missing(column: Column, tally: Counter[str]) -> Column:
     """The column's description, once these values have been made missing."""
     notes = [f"{quoted(v)} is read as missing ({counted(n, 'cell')})." for v, n in tally.items()]
     return replace(

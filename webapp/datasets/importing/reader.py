@@ -12,21 +12,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.layout import clean_name, distinct_names, quoted_row
-from mathcore.reading.options import Options, Question, UnsettledError, listed
+from mathcore.reading.structure.layout import clean_name, distinct_names, quoted_row
+from mathcore.reading.structure.options import AmbiguousFileError, Options, Question, split_list
 from mathcore.reading.structure.subtotals import Subtotals, find_subtotals
-from mathcore.reading.summary_rows import FOOT_ROWS, find_footer
-from webapp.datasets.importing.arrow_text import Mask, as_mask
-from webapp.datasets.importing.cells import Cells
+from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer
+from webapp.datasets.importing.column_types.arrow_text import Mask, as_mask
+from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.column_types.conversion import Converter
+from webapp.datasets.importing.column_types.type_evidence import ColumnPlan, TypeEvidence
 from webapp.datasets.importing.column_types.type_inference import TypeInference
-from webapp.datasets.importing.columns import Converter
-from webapp.datasets.importing.delimited_text import TextGrid
+from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
+from webapp.datasets.importing.formats.grid import Batch, Grid
 from webapp.datasets.importing.formats.parquet import ParquetGrid
 from webapp.datasets.importing.formats.workbook import WorkbookGrid
-from webapp.datasets.importing.grid import Batch, Grid
 from webapp.datasets.importing.subtotals import block_of, may_hold_subtotals
-from webapp.datasets.importing.type_evidence import Plan, TypeEvidence
 from webapp.db.models.columns import Reading
 
 Kept = TypeVar("Kept")
@@ -82,7 +82,7 @@ class Reader:
             [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
         )
         self._roles = options.by_position("role", names)
-        self._orders = {place: listed(text) for place, text in orders.items()}
+        self._orders = {place: split_list(text) for place, text in orders.items()}
         # None until the table has been searched for them.
         self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
         self._begin()
@@ -97,8 +97,8 @@ class Reader:
             profile.kind = self._types.get(place) or (kinds[place] if kinds else "")
             profile.if_empty = "number" if kinds else "text"
             if place in self._missing or kinds:
-                profile.missing = frozenset(["", *listed(self._missing.get(place, ""))])
-        self.plans: list[Plan] = []
+                profile.missing = frozenset(["", *split_list(self._missing.get(place, ""))])
+        self.plans: list[ColumnPlan] = []
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
 
@@ -293,5 +293,5 @@ def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, An
     reader = Reader(open_grid(io.BytesIO(data), options), options)
     table = reader.run(pa.concat_tables)
     if reader.questions:
-        raise UnsettledError(*reader.questions)
+        raise AmbiguousFileError(*reader.questions)
     return reader.reading, table

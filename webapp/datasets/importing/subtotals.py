@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mathcore.reading.number_forms import MARKS
 from mathcore.reading.structure.subtotals import (
     LEADING,
     LONGEST_LABEL,
@@ -17,8 +16,9 @@ from mathcore.reading.structure.subtotals import (
     Block,
     may_be_subtotal,
 )
-from webapp.datasets.importing.arrow_text import as_mask
-from webapp.datasets.importing.cells import Cells
+from mathcore.reading.values.number_forms import MARKS
+from webapp.datasets.importing.column_types.arrow_text import as_mask
+from webapp.datasets.importing.column_types.cells import Cells
 
 
 def block_of(batch: Sequence[Cells]) -> Block:

@@ -12,18 +12,23 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.cells import MISSING_IN_TEXT
-from mathcore.reading.layout import Layout, clean_name
-from mathcore.reading.options import joined, listed
+from mathcore.reading.structure.layout import Layout, clean_name
+from mathcore.reading.structure.options import join_list, split_list
+from mathcore.reading.values.cells import MISSING_IN_TEXT
 from webapp.datasets.importing import Column, Options, Question, Reader, Reading
-from webapp.datasets.importing.cells import Cells
-from webapp.datasets.importing.differences import HOLDING, Difference, examples
-from webapp.datasets.importing.file_import import MOST_UNFIT, Keep, Outcome, in_order
-from webapp.datasets.importing.grid import Grid, Prepare
-from webapp.datasets.importing.missing_markers import as_text, blanked, tallied, without
+from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.file_import import MOST_UNFIT, ImportResult, RowSink, in_order
+from webapp.datasets.importing.formats.grid import Grid, Prepare
+from webapp.datasets.importing.missing_markers import (
+    as_text,
+    value_counts,
+    with_missing,
+    without_markers,
+)
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.importing.recipe import STYLED, ColumnRecipe, Recipe
-from webapp.db.models.tables import Record
+from webapp.datasets.importing.replacing.differences import HOLDING, Difference, examples
+from webapp.datasets.importing.replacing.recipe import STYLED, ColumnRecipe, Recipe
+from webapp.db.models.tables import TableRecord
 
 _BATCH_CELLS = 1_000_000
 
@@ -43,11 +48,11 @@ class _OneColumn(Grid):
         return (prepare([as_text(chunk).fill_null("")]) for chunk in self._chunks)
 
 
-class Edit:
+class ColumnChanges:
     """`options` and `places`, which count from 1, go by the columns' present names."""
 
     def __init__(
-        self, path: Path, table: Record, options: Options, places: Mapping[str, int]
+        self, path: Path, table: TableRecord, options: Options, places: Mapping[str, int]
     ) -> None:
         self._path, self._table, self._options = path, table, options
         self._before = {each.name: each for each in table.reading.columns}
@@ -64,7 +69,7 @@ class Edit:
         ((name, uses),) = Counter(self._names[n].casefold() for n in self._kept).most_common(1)
         if uses > 1:
             raise InputError("rename", f"Two columns would be named {quoted(name)}. Change one.")
-        self._markers = {name: listed(options.missing.get(name, "")) for name in self._before}
+        self._markers = {name: split_list(options.missing.get(name, "")) for name in self._before}
         self._blanked: dict[str, Counter[str]] = defaultdict(Counter)
         self._unfit: dict[str, Counter[str]] = defaultdict(Counter)
         self._respelt: dict[str, str] = {}
@@ -73,10 +78,10 @@ class Edit:
 
     def run(
         self,
-        keep: Keep,
+        keep: RowSink,
         progress: Progress = lambda share, rows: None,
         most_batches: int | None = None,
-    ) -> Outcome:
+    ) -> ImportResult:
         size = _BATCH_CELLS // len(self._before)
         rows = min(size * most_batches, self._table.rows) if most_batches else self._table.rows
         with pq.ParquetFile(self._path) as file:
@@ -95,7 +100,7 @@ class Edit:
         columns = [self._column(name, whole) for name in self._kept]
         old = Recipe.of(self._table)
         fates = {each.name: self._fate(each) for each in old.columns if each.is_stored}
-        return Outcome(
+        return ImportResult(
             Reading(columns, rows, self._table.reading.notices),
             self._recipe(old, fates),
             {name: fates[name] for name in self._before},
@@ -106,7 +111,7 @@ class Edit:
 
     def _marked(self, name: str, values: Any) -> Any:
         markers = self._markers[name]
-        return blanked(values, markers, self._blanked[name]) if markers else values
+        return without_markers(values, markers, self._blanked[name]) if markers else values
 
     def _retyped(self, name: str, chunks: Sequence[Any]) -> Any:
         """The whole column, since its type may turn on its last cell."""
@@ -118,7 +123,7 @@ class Edit:
         self._questions += reader.questions
         self._after[name] = reader.reading.columns[0].in_role(self._before[name].role)
         before, after = pa.chunked_array(map(as_text, chunks)), as_text(values)
-        self._unfit[name].update(tallied(before.filter(after.is_null()).drop_null()))
+        self._unfit[name].update(value_counts(before.filter(after.is_null()).drop_null()))
         respelt = pa.table([before, after], ["was", "is"]).filter(pc.not_equal(before, after))
         for cell in respelt[:1].to_pylist():
             example = f"{quoted(cell['was'])} becomes {quoted(cell['is'])}"
@@ -144,8 +149,8 @@ class Edit:
         if column is not was:  # what was said of its old type no longer holds
             kept = [note for note in was.notes if " is read as missing" in note]
             column = replace(column, notes=(*kept, *column.notes))
-        column = replace(without(column, self._blanked[name]), missing=missing)
-        order = listed(self._options.order.get(name, ""))
+        column = replace(with_missing(column, self._blanked[name]), missing=missing)
+        order = split_list(self._options.order.get(name, ""))
         if whole and (unknown := [each for each in order if each not in column.categories]):
             cause = f"{quoted(unknown[0])} is not a category of {quoted(name)}."
             raise InputError("order", f"{cause} List its values, with commas between them.")
@@ -161,7 +166,9 @@ class Edit:
             choices.pop("order", "")
         adds = old.adds
         if self._markers[name]:
-            choices["missing"] = joined([*listed(choices.get("missing", "")), *self._markers[name]])
+            choices["missing"] = join_list(
+                [*split_list(choices.get("missing", "")), *self._markers[name]]
+            )
             spared = MISSING_IN_TEXT & {*self._after[name].categories} - {*self._markers[name]}
             adds |= "missing" not in old.choices and not spared
         if kind != old.kind:

@@ -15,15 +15,15 @@ import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
 from mathcore.errors import InputError, quoted
-from webapp.datasets.importing import Options, UnsettledError
-from webapp.datasets.importing.differences import HOLDING, Difference
-from webapp.datasets.importing.file_import import Keep, Outcome, import_file
+from webapp.datasets.importing import AmbiguousFileError, Options
+from webapp.datasets.importing.file_import import ImportResult, RowSink, import_file
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.parquet.column_changes import Edit
+from webapp.datasets.importing.replacing.differences import HOLDING, Difference
+from webapp.datasets.parquet.column_changes import ColumnChanges
 from webapp.datasets.parquet.store import Store, add_file
 from webapp.datasets.quotas import Quotas
-from webapp.db.full_disk import if_room
-from webapp.db.models.tables import DRAFTS, TABLES, Draft, Record, now
+from webapp.db.full_disk import ignoring_full_disk
+from webapp.db.models.tables import DRAFTS, TABLES, Draft, TableRecord, utc_now
 from webapp.server.logs import log_fault
 
 CONFIRM = "Nothing is changed yet. Check what will change, and confirm it."
@@ -38,7 +38,7 @@ _running_imports = threading.Semaphore(2)
 class UnseenError(Exception):
     """Storing would do something that the preview did not show."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: ImportResult) -> None:
         super().__init__()
         self.outcome = outcome
 
@@ -53,16 +53,16 @@ class Drafts:
     def add(self, file: IO[bytes], owner: str, title: str, onward: str, replaces: str) -> Draft:
         self.expire()
         size = file.seek(0, 2)
-        draft = Draft(secrets.token_hex(16), owner, title, size, now(), onward, replaces, {})
+        draft = Draft(secrets.token_hex(16), owner, title, size, utc_now(), onward, replaces, {})
         with self.store.changing() as change:
             change.database.execute(DRAFTS.insert().values(asdict(draft)))
             self.quotas.check(change.database, owner)
             add_file(change, file, self.path(draft.token))
         return draft
 
-    def add_edit(self, table: Record, owner: str) -> Draft:
+    def add_edit(self, table: TableRecord, owner: str) -> Draft:
         """Starts a change to a table's columns, in place of any that this owner left unfinished."""
-        draft = Draft(secrets.token_hex(16), owner, table.title, 0, now(), "", table.slug, {})
+        draft = Draft(secrets.token_hex(16), owner, table.title, 0, utc_now(), "", table.slug, {})
         draft = replace(draft, review={"editing": True})
         same = (DRAFTS.c.owner == owner) & (DRAFTS.c.replaces == table.slug) & (DRAFTS.c.size == 0)
         with self.store.changing() as change:
@@ -90,7 +90,7 @@ class Drafts:
         with self.store.engine.connect() as database:
             due = database.scalar(sa.select(DRAFTS.c.token).where(_expired()).limit(1))
         if due:
-            with if_room():
+            with ignoring_full_disk():
                 self.discard(_expired())
 
     def sweep(self) -> None:
@@ -187,10 +187,12 @@ class Drafts:
             self.quotas.check(change.database, owner)
             change.retired.append(self.path(draft.token))
 
-    def _read(self, draft: Draft, table: Record | None, keep: Keep, progress: Progress) -> Outcome:
+    def _read(
+        self, draft: Draft, table: TableRecord | None, keep: RowSink, progress: Progress
+    ) -> ImportResult:
         options, review = Options(**draft.options), draft.review
         if table and draft.editing:
-            edit = Edit(self.store.path(table), table, options, review.get("places", {}))
+            edit = ColumnChanges(self.store.path(table), table, options, review.get("places", {}))
             outcome = edit.run(keep, progress)
         else:
             with self.path(draft.token).open("rb") as file:
@@ -209,7 +211,7 @@ def doubts_of(draft: Draft) -> list[Difference]:
 
 
 def _expired() -> sa.ColumnElement[bool]:
-    return DRAFTS.c.created < now() - LIFETIME
+    return DRAFTS.c.created < utc_now() - LIFETIME
 
 
 def _sweep_while_used(site: "weakref.ref[Drafts]") -> None:
@@ -228,7 +230,7 @@ def _sweep_while_used(site: "weakref.ref[Drafts]") -> None:
 def failure_of(error: Exception) -> dict[str, Any]:
     if isinstance(error, UnseenError):
         return _unseen(error.outcome)
-    if isinstance(error, UnsettledError):
+    if isinstance(error, AmbiguousFileError):
         return {"questions": list(map(asdict, error.questions))}
     if isinstance(error, InputError):
         return {"errors": {error.field: error.message}}
@@ -237,7 +239,7 @@ def failure_of(error: Exception) -> dict[str, Any]:
     return {"errors": {"file": f"The import stopped ({cause}), and nothing was stored."}}
 
 
-def _unseen(outcome: Outcome) -> dict[str, Any]:
+def _unseen(outcome: ImportResult) -> dict[str, Any]:
     errors = {}
     for number, (heading, fate) in enumerate(outcome.fates.items(), 1):
         if cause := outcome.surprises.get(heading):

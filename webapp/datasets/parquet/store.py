@@ -18,13 +18,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from mathcore.errors import InputError, quoted
-from mathcore.reading.layout import clean_name
-from webapp.datasets.importing import UnsettledError
-from webapp.datasets.importing.file_import import Keep, Outcome
+from mathcore.reading.structure.layout import clean_name
+from webapp.datasets.importing import AmbiguousFileError
+from webapp.datasets.importing.file_import import ImportResult, RowSink
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.parquet.writer import write_parquet
 from webapp.datasets.quotas import MB
-from webapp.db.models.tables import TABLES, Record, describe, now
+from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
 from webapp.db.table_store import Change, TableStore
 
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
@@ -36,7 +36,7 @@ _LONGEST_STEM = 40
 class StagedTable:
     """A table that has been read, in a temporary file that vanishes if the process dies."""
 
-    outcome: Outcome
+    outcome: ImportResult
     parquet: IO[bytes]
 
 
@@ -46,7 +46,7 @@ class Store(TableStore):
     @contextmanager
     def staging(
         self,
-        read: Callable[[Keep, Progress], Outcome],
+        read: Callable[[RowSink, Progress], ImportResult],
         progress: Progress,
         most_mb: float = math.inf,
     ) -> Iterator[StagedTable]:
@@ -58,7 +58,7 @@ class Store(TableStore):
         with tempfile.TemporaryFile(dir=self.instance) as parquet:
             outcome = read(lambda tables: write_parquet(tables, parquet), watch)
             if outcome.questions:
-                raise UnsettledError(*outcome.questions)
+                raise AmbiguousFileError(*outcome.questions)
             yield StagedTable(outcome, parquet)
 
     def add(
@@ -71,32 +71,32 @@ class Store(TableStore):
         public: bool = False,
     ) -> str:
         """Gives the new table's slug. A private one ends in 96 random bits."""
-        slug = name if public and name else f"{name or stem(title)}-{secrets.token_hex(12)}"
+        slug = name if public and name else f"{name or slugify(title)}-{secrets.token_hex(12)}"
         values = {"slug": slug, "name": name, "title": title, "owner": owner, "public": public}
         change.database.execute(TABLES.insert().values(values | self._contents(change, staged)))
         return slug
 
-    def replace(self, change: Change, staged: StagedTable, old: Record) -> Record:
+    def replace(self, change: Change, staged: StagedTable, old: TableRecord) -> TableRecord:
         """`old` is the table as it was when `staged` was made. Gives its latest owner and title."""
         this = TABLES.c.slug == old.slug
         row = change.database.execute(TABLES.select().where(this)).first()
         if not row or not self._retire(change, old.slug, TABLES.c.connection.is_(None)):
             raise InputError("file", "The table that this was to replace has been deleted.")
-        if (latest := Record(**row._asdict())).version != old.version:
+        if (latest := TableRecord(**row._asdict())).version != old.version:
             raise InputError("file", "The table was changed meanwhile. Check this, and try again.")
         change.database.execute(TABLES.update().where(this).values(self._contents(change, staged)))
         return latest
 
     def _contents(self, change: Change, staged: StagedTable) -> dict[str, Any]:
         file, reading = f"{secrets.token_hex(16)}.parquet", staged.outcome.reading
-        description = describe(reading) | staged.outcome.recipe.saved()
+        description = as_description(reading) | staged.outcome.recipe.saved()
         size = add_file(change, staged.parquet, self.folder / file) + len(json.dumps(description))
         return {
             "file": file,
             "size": size,
             "rows": reading.rows,
-            "stored": now(),
-            "used": now().date(),
+            "stored": utc_now(),
+            "used": utc_now().date(),
             "description": description,
         }
 
@@ -114,7 +114,7 @@ def add_file(change: Change, source: IO[bytes], path: Path) -> int:
     return partial.replace(path).stat().st_size
 
 
-def stem(title: str) -> str:
+def slugify(title: str) -> str:
     """The readable part of a slug."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9_]+", plain))[:_LONGEST_STEM].strip("-") or "table"

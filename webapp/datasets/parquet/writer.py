@@ -7,7 +7,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from webapp.datasets.importing.arrow_text import is_repetitive
+from webapp.datasets.importing.column_types.arrow_text import is_repetitive
 from webapp.datasets.quotas import MB
 
 _GROUP_ROWS = 400_000

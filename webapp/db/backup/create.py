@@ -21,7 +21,7 @@ from webapp.db.data_folder import (
     read_secret,
     table_files,
 )
-from webapp.db.models.tables import now
+from webapp.db.models.tables import utc_now
 from webapp.db.schema import revision
 from webapp.db.startup import lost_secret_message, may_lack_secret
 from webapp.db.table_store import TableStore
@@ -65,7 +65,7 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
                     raise IncompleteBackupError(partial, "it did not read back as it was written")
                 keep = target.exists() and _compare(target, new, faults, strays)
             if keep:
-                kept = target.with_stem(f"{target.stem}-before-{now():%Y%m%d-%H%M%S}")
+                kept = target.with_stem(f"{target.stem}-before-{utc_now():%Y%m%d-%H%M%S}")
                 target.replace(kept)
                 notes.append(f"The site is now empty, so the earlier backup is kept as {kept}")
     return Report(len(files), notes)

@@ -60,12 +60,12 @@ def is_member(owner: str | None) -> bool:
     return owner is not None and owner.startswith(MEMBER)
 
 
-def now() -> datetime:
+def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     """A stored table, as lists show it."""
 
     slug: str
@@ -86,7 +86,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Record(Entry):
+class TableRecord(TableEntry):
     """A stored table with the description of its columns."""
 
     description: dict[str, Any]
@@ -107,7 +107,7 @@ class Record(Entry):
         return hashlib.sha256(json.dumps([self.file, self.description]).encode()).hexdigest()
 
 
-def describe(reading: Reading) -> dict[str, Any]:
+def as_description(reading: Reading) -> dict[str, Any]:
     return {"columns": list(map(asdict, reading.columns)), "notices": reading.notices}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
-from mathcore.events.summary import build
+from mathcore.events.summary import build_distribution
 from mathcore.formatting.numbers import input_text
 from mathcore.params import Param
 from mathcore.worked import Calculation, answer_of
@@ -47,7 +47,7 @@ class Parameters:
 
     def build(self, inputs: Inputs) -> Calculation[Distribution]:
         try:
-            return (yield from build(self.family, self.given(inputs)))
+            return (yield from build_distribution(self.family, self.given(inputs)))
         except InputError as error:
             raise InputError(self.prefix + error.field, error.message) from None
 

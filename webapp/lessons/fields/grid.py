@@ -10,8 +10,8 @@ from mathcore.errors import InputError
 from mathcore.formatting.numbers import exact_text
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import parse_number, read_numbers
-from mathcore.reading.commas import Commas
-from mathcore.reading.splitting import Line
+from mathcore.reading.typed.commas import CommaResolver
+from mathcore.reading.typed.splitting import Line
 from webapp.lessons.fields.base import Field, Query
 
 
@@ -62,7 +62,7 @@ class GridField(Field):
     def _numbers(self, name: str, cells: Sequence[str]) -> list[Fraction]:
         lines = [Line([cell.strip()], delimited=True) for cell in cells]
         numbers = []
-        for row, line in enumerate(Commas(name, listed=True).settle(lines)[0], 1):
+        for row, line in enumerate(CommaResolver(name, listed=True).settle(lines)[0], 1):
             try:
                 numbers.append(self.parse(line.cells[0]))
             except InputError as error:

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import exact_text
 from mathcore.linalg import Matrix
-from mathcore.linalg.budget import affordable
+from mathcore.linalg.budget import exact_if_fast
 from mathcore.reading import parse_number, read_matrix
-from mathcore.reading.matrices import matrix_sheet
-from mathcore.reading.numbers import is_numeric
+from mathcore.reading.matrices import matrix_table
+from mathcore.reading.values.numbers import is_numeric
 from webapp.lessons.fields.base import Query, TextField
 from webapp.lessons.fields.group import Builder, Group
 from webapp.lessons.fields.typed_data import DataField
@@ -40,7 +40,7 @@ class MatrixField(DataField):
 
     def parse(self, text: str) -> LabelledMatrix:
         grid = read_matrix(text, self.name, upright=self.upright)
-        matrix = affordable(Matrix(grid.rows, self.name, exact=True))
+        matrix = exact_if_fast(Matrix(grid.rows, self.name, exact=True))
         return LabelledMatrix(matrix, grid.row_labels, grid.column_labels, grid.notices)
 
     def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
@@ -138,7 +138,7 @@ def matrix_group(
 
 def _cells(text: str, upright: bool) -> list[list[str]]:
     try:
-        cells = list(map(list, matrix_sheet(text, "", upright=upright).without_totals().rows))
+        cells = list(map(list, matrix_table(text, "", upright=upright).without_totals().rows))
     except AmbiguityError:
         # Cells that are asked about stay in the grid as they were typed.
         cells = [line.rstrip("\t").split("\t") for line in text.splitlines()] * ("\t" in text)

@@ -6,20 +6,20 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from mathcore.algebra.arithmetic import parse_constant
+from mathcore.algebra.exact import parse_constant
 from mathcore.algebra.expressions import typeset
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import input_text
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import parse_number
-from mathcore.reading.numbers import (
+from mathcore.reading.values.numbers import (
     count_of,
     form_of,
     is_spelt_out,
     parse_amount,
     thousands_question,
 )
-from mathcore.reading.symbols import is_named
+from mathcore.reading.values.symbols import is_named
 from mathcore.worked import Formula
 from webapp.lessons.fields.base import Field, Query
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 from flask import g, request
 from werkzeug.exceptions import NotFound
 
-from mathcore.columns.spellings import LETTER_CASE
+from mathcore.columns.labels import LETTER_CASE
 from mathcore.errors import InputError
-from mathcore.reading.options import LABELS, PER_COLUMN, assignments
+from mathcore.reading.structure.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
-from webapp.datasets.conversion import AS_NUMBERS, DECIMAL, PREFIX, reading_question
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.external.opening import open_dataset
-from webapp.datasets.importing import Options, UnsettledError, read_bytes
+from webapp.datasets.importing import AmbiguousFileError, Options, read_bytes
+from webapp.datasets.loading import open_dataset
+from webapp.datasets.number_conversion import AS_NUMBERS, DECIMAL, PREFIX, reading_question
 from webapp.datasets.parquet.store import BUILT_IN
 from webapp.lessons.fields.base import Field, Query
 from webapp.render.links import address
@@ -147,7 +147,7 @@ def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
             value = assignments(option, given) if option in PER_COLUMN else texts[-1]
             options = replace(options, **{option: value})  # type: ignore[arg-type]
         return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
-    except UnsettledError as error:
+    except AmbiguousFileError as error:
         if error.field in _OPTIONS:
             raise reading_question(error) from None
         raise InputError("data", "This is not text. Paste the cells of a table.") from None

@@ -9,11 +9,11 @@ from mathcore.errors import InputError, quoted
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import read_numbers
 from mathcore.reading.baskets import BasketList
-from mathcore.reading.counts import MAX_COUNT, TwoWayTable
-from mathcore.reading.labels import Tally
+from mathcore.reading.labels import LabelCounts
 from mathcore.reading.lists import NumberList
 from mathcore.reading.named_lists import NamedLists, read_named_lists
 from mathcore.reading.points import PointList
+from mathcore.reading.two_way_tables import MAX_COUNT, TwoWayTable
 from webapp.lessons.fields.base import Field, Query
 
 _COUNT = Domain(0, MAX_COUNT, whole=True)
@@ -93,7 +93,7 @@ class PointsField(DataField):
 
 @dataclass(frozen=True)
 class LabelsField(DataField):
-    def parse(self, text: str) -> Tally:
+    def parse(self, text: str) -> LabelCounts:
         return reading.read_labels(text, self.name)
 
 

@@ -6,14 +6,15 @@ import numpy as np
 
 from mathcore import distributions
 from mathcore.columns import Role
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
 from mathcore.fitting.kinds import BOTH, KIND, check_uncensored
 from mathcore.fitting.likelihood import plotting_positions
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line, Points
+from webapp.charts import Chart
 from webapp.charts.histogram import histogram_chart
+from webapp.charts.scatter import scatter_chart
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
@@ -117,7 +118,7 @@ class FitDistribution(Lesson[Ranking]):
             )
         named = [[f"{p.label.lower()} ", fitted.parameters[p.name]] for p in fitted.params]
         yield Answer(
-            [Formula(r"X \sim $name", name=name_of(fitted))],
+            [Formula(r"X \sim $name", name=distribution_formula(fitted))],
             Prose(
                 text,
                 n=len(result.data),
@@ -140,7 +141,7 @@ class FitDistribution(Lesson[Ranking]):
                 Link(
                     each.distribution.title, self.path, {**same, "family": each.distribution.slug}
                 ),
-                name_of(each.distribution),
+                distribution_formula(each.distribution),
                 each.log_likelihood,
                 each.aic,
                 each.aic - best.aic,
@@ -158,17 +159,15 @@ class FitDistribution(Lesson[Ranking]):
 def _quantile_plot(result: Ranking) -> Chart:
     points = plotting_positions(result.data, result.examined.distribution)
     expected, observed = np.array(points.rows, dtype=float).T
-    ends = [expected.min(), expected.max()]
-    label = "Data" if len(observed) == len(result.data) else f"{len(observed)} of the values"
-    return Chart(
+
+    return scatter_chart(
+        expected,
+        observed,
+        "Quantile of the fit",
+        result.name,
+        diagonal="Perfect fit",
         name="qq",
-        title="Q-Q plot",
+        title="Q-Q plot" + f" ({len(observed)} of the values)" * (len(observed) < len(result.data)),
         description="The sorted data against the fit’s quantiles. A good fit follows the diagonal.",
         data=points,
-        marks=[
-            Line(ends, ends, colour=Colour.ORANGE, label="Perfect fit", width=1.5),
-            Points(expected, observed, label=label, radius=2.5, opacity=0.8),
-        ],
-        x_label="Quantile of the fit",
-        y_label=result.name,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.fitting import Match, match_probability
 from mathcore.formatting.numbers import exact_text
 from mathcore.params import Domain
@@ -96,7 +96,10 @@ class MatchQuantiles(Lesson[Match]):
         ]
         ends = (("X >=", inputs["lower"]), ("X <=", inputs["upper"]))
         event = ", ".join(f"{test} {exact_text(end)}" for test, end in ends if end is not None)
-        links = [distribution_link(name_of(each), each, event=event) for each in result.solutions]
+        links = [
+            distribution_link(distribution_formula(each), each, event=event)
+            for each in result.solutions
+        ]
         text = "$link gives the interval probability $p."
         yield Answer(
             [Formula.join(r"\qquad", found)], Prose(text, link=links[0], p=inputs["probability"])

@@ -7,7 +7,7 @@ from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Event
 from mathcore.events.comparison import Comparison, compare, needs_correction
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.worked import Calculation, Table, Value
 from webapp.lessons.blocks import Listing
 from webapp.lessons.fields import Group, Inputs, Query
@@ -34,7 +34,7 @@ class Second:
     def listing(self, exact: float | None) -> Iterator[Listing]:
         if not self.comparison:
             return
-        name = name_of(self.distribution)
+        name = distribution_formula(self.distribution)
         rows: list[list[Value]] = [
             ["This distribution", exact],
             [name, self.comparison.probability],

@@ -10,14 +10,14 @@ from typing import Any
 from mathcore import InputError, distributions
 from mathcore.answer_check import Slip
 from mathcore.distributions import Distribution
-from mathcore.events import read_event, slips, window
-from mathcore.events.notation import definition, function_at, in_symbols
-from mathcore.events.programs import programs
-from mathcore.events.summary import FUNCTIONS, Questions, Summary, describe, summarise
-from mathcore.events.wording import units_in
-from mathcore.grammar.parsing import check_length
+from mathcore.events import plot_range, read_event, slips
+from mathcore.events.notation import definition, function_at, symbolic_formula
+from mathcore.events.phrases import units_in
+from mathcore.events.snippets import code_snippets
+from mathcore.events.summary import FUNCTIONS, Questions, Summary, sample_statistics, summarise
+from mathcore.grammar.errors import check_length
 from mathcore.params import PROBABILITY, Domain
-from mathcore.reading.units import measure_of, same_unit
+from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Handle
 from webapp.charts.density import Shade
@@ -181,13 +181,13 @@ class DistributionPage(Lesson[Result]):
                 summary.sample,
                 curves={"Theory": distribution},
                 spacing=distribution.discrete,
-                span=window.body(distribution),
+                span=plot_range.central_range(distribution),
             )
             yield _sample_listing(summary)
         yield Heading("About this distribution")
         yield from _facts(distribution)
         yield Heading("The same in code")
-        yield Code(programs(distribution, summary.questions))
+        yield Code(code_snippets(distribution, summary.questions))
 
 
 def _answer(result: Summary) -> dict[str, Value]:
@@ -268,7 +268,9 @@ def _listings(result: Summary) -> Iterator[Listing]:
 def _sample_listing(result: Summary) -> Listing:
     distribution, sample = result.distribution, result.sample
     theory = (distribution.mean, distribution.sd, distribution.median)
-    rows = zip(("Mean", "Standard deviation", "Median"), describe(sample), theory, strict=True)
+    rows = zip(
+        ("Mean", "Standard deviation", "Median"), sample_statistics(sample), theory, strict=True
+    )
     note = Prose(
         "Seed $seed gives these $count draws, which begin $first. The CSV holds them all.",
         seed=result.questions.seed,
@@ -285,15 +287,15 @@ def _facts(distribution: Distribution) -> Iterator[Block]:
     formulas = distribution.formulas
 
     def moment(template: str, value: Value) -> Value:
-        return Formula.chain(in_symbols(distribution, template), value) if template else value
+        return Formula.chain(symbolic_formula(distribution, template), value) if template else value
 
     yield Facts(
         [
             (
                 "Notation",
-                Formula(r"X \sim $name", name=in_symbols(distribution, formulas.notation)),
+                Formula(r"X \sim $name", name=symbolic_formula(distribution, formulas.notation)),
             ),
-            ("Support", in_symbols(distribution, formulas.support)),
+            ("Support", symbolic_formula(distribution, formulas.support)),
             (
                 "Probability" if distribution.discrete else "Density",
                 definition(distribution, "pdf"),

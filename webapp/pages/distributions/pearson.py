@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mathcore.distributions import Distribution, pearson
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.worked import Calculation, Value
 from webapp.lessons.blocks import Prose
 from webapp.lessons.fields import Field, Inputs, NumberField, Query
@@ -36,7 +36,7 @@ class PearsonPage(DistributionPage):
             "give the $title distribution, $name.",
             **inputs,
             title=distribution.title,
-            name=name_of(distribution),
+            name=distribution_formula(distribution),
         )
 
     def answer(self, result: Result) -> Mapping[str, Value]:

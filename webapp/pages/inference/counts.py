@@ -8,20 +8,20 @@ from mathcore import inference
 from mathcore.columns.counts import Counts, in_order_of
 from mathcore.columns.outcomes import without_trials
 from mathcore.columns.samples import pick_groups
-from mathcore.columns.wording import listed
 from mathcore.errors import quoted
 from mathcore.inference import Hypothesis
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.params import Domain
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Notice
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.fields import Field, Inputs, NumberField, NumbersField, ShareField
 from webapp.lessons.fields.typed_data import CountsField, TwoWayField
 from webapp.lessons.lesson import Example
 from webapp.pages.inference import findings
+from webapp.pages.inference.count_input import CountData, CountInput
 from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
-from webapp.pages.inference.tallies import Counted, TallyInput
 
 _COUNT = Domain(0, 1e15, whole=True)
 
@@ -36,7 +36,7 @@ def _count_fields(suffix: str, successes: str, trials: str) -> list[Field]:
 
 
 class ProportionTest(HypothesisTest):
-    data: TallyInput
+    data: CountInput
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
         found = None
@@ -81,7 +81,7 @@ class OneProportion(ProportionTest):
     }
     examples = (Example("60 heads in 100 tosses", {}),)
     figures = _count_fields("", "60", "100")
-    data = TallyInput("passed,count\nyes,60\nno,40", outcomes=True)
+    data = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
     settings = (NumberField("null", "Proportion under H₀", MEASUREMENT, default="0.5"), SIDES)
 
 
@@ -92,7 +92,7 @@ class TwoProportions(ProportionTest):
     synonyms = "A/B test, conversion rate"
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
-    data = TallyInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
+    data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
     settings = (SIDES,)
 
 
@@ -105,7 +105,7 @@ class GoodnessOfFit(HypothesisTest):
         Example("Mendel’s peas", {"observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"}),
     )
     figures = (CountsField("observed", "Observed counts", default="8, 12, 9, 14, 6, 11"),)
-    data: TallyInput = TallyInput("colour,count\nred,24\ngreen,15\nblue,21")
+    data: CountInput = CountInput("colour,count\nred,24\ngreen,15\nblue,21")
     settings = (
         NumbersField(
             "expected",
@@ -128,7 +128,7 @@ class GoodnessOfFit(HypothesisTest):
                 expected.labels if expected and len(expected) == len(observed) else ()
             )
             labels = _or_numbered(known, "category", len(observed))
-            found = Counted(Counts([list(map(int, observed))], [""], labels))
+            found = CountData(Counts([list(map(int, observed))], [""], labels))
         (counts,), labels = found.counts.rows, found.counts.column_labels
         shares = found.shares or [Fraction(1)] * len(labels)
         if expected:
@@ -148,7 +148,7 @@ class Independence(HypothesisTest):
     synonyms = "test of association, homogeneity"
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)
-    data: TallyInput = TallyInput(
+    data: CountInput = CountInput(
         "age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", grouped=True
     )
 
@@ -159,7 +159,7 @@ class Independence(HypothesisTest):
             typed = inputs["observed"]
             down = _or_numbered(typed.row_labels, "row", len(typed.rows))
             across = _or_numbered(typed.column_labels, "column", len(typed.rows[0]))
-            found = Counted(Counts(typed.rows, down, across))
+            found = CountData(Counts(typed.rows, down, across))
         if not found.tally.column:
             found = replace(found, counts=(yield from without_trials(found.counts)))
         counts, level = found.counts, float(inputs["level"])

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from mathcore.columns.counts import Counts
 from mathcore.columns.outcomes import Successes
-from mathcore.columns.wording import listed
 from mathcore.inference import Hypothesis, TestResult
+from mathcore.wording import listed
 from mathcore.worked import Value
-from webapp.pages.inference.samples import Measured
-from webapp.pages.inference.tallies import Counted
+from webapp.pages.inference.count_input import CountData
+from webapp.pages.inference.sample_input import SampleData
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def _against(hypothesis: Hypothesis, what: str = "it is") -> str:
     return f", and H₁ that {what} {side}" if side else ""
 
 
-def _facts(found: Measured) -> dict[str, Value]:
+def _facts(found: SampleData) -> dict[str, Value]:
     layout, samples = found.layout, found.samples
     return {
         "columns": layout.columns,
@@ -54,7 +54,7 @@ def _in_full(name: str, group: str) -> str:
     return f"{group} {name}" if group and not name[:1].isalpha() else name
 
 
-def _names(found: Measured) -> tuple[list[str], str]:
+def _names(found: SampleData) -> tuple[list[str], str]:
     """What to call each sample, and the template that goes between “the mean” and one of them."""
     group, names = found.layout.group, [each.name for each in found.samples]
     if not group:
@@ -62,7 +62,9 @@ def _names(found: Measured) -> tuple[list[str], str]:
     return [_in_full(name, group) for name in names], "$column for"
 
 
-def one_mean(result: TestResult, found: Measured, hypothesis: Hypothesis, of: str = "") -> Finding:
+def one_mean(
+    result: TestResult, found: SampleData, hypothesis: Hypothesis, of: str = ""
+) -> Finding:
     (sample,), excess = found.samples, result.excess or 0
     what = of or ("mean of $name" if found.layout.columns else "sample’s mean")
     text = f"The {what} is $mean (n = $n), which is {_comparison(excess)} $null."
@@ -72,7 +74,9 @@ def one_mean(result: TestResult, found: Measured, hypothesis: Hypothesis, of: st
     return Finding(result, text, claim, values, _facts(found), f"The {of or 'mean'}")
 
 
-def two_means(result: TestResult, found: Measured, hypothesis: Hypothesis, paired: bool) -> Finding:
+def two_means(
+    result: TestResult, found: SampleData, hypothesis: Hypothesis, paired: bool
+) -> Finding:
     names, of = _names(found)
     difference = result.estimate or 0
     values: dict[str, Value] = {"first": names[0], "second": names[1], "gap": abs(difference)}
@@ -93,7 +97,7 @@ def two_means(result: TestResult, found: Measured, hypothesis: Hypothesis, paire
     )
 
 
-def anova(result: TestResult, found: Measured) -> Finding:
+def anova(result: TestResult, found: SampleData) -> Finding:
     names, of = _names(found)
     order = sorted(zip(names, found.samples, strict=True), key=lambda each: each[1].centre)
     (low, lowest), (high, highest) = order[0], order[-1]
@@ -112,7 +116,7 @@ def proportions(
     result: TestResult,
     samples: Mapping[str, tuple[int, int]],
     hypothesis: Hypothesis,
-    found: Counted | None = None,
+    found: CountData | None = None,
 ) -> Finding:
     """Of one sample or two, each with its successes and trials."""
     column, group = (found.tally.column, found.tally.group) if found else ("", "")
@@ -147,7 +151,7 @@ def proportions(
     return Finding(result, text + rest, claim, values, facts, "The first minus the second")
 
 
-def chi_square(result: TestResult, found: Counted, shares: Sequence[Fraction] = ()) -> Finding:
+def chi_square(result: TestResult, found: CountData, shares: Sequence[Fraction] = ()) -> Finding:
     """Goodness of fit to `shares`, or without them, independence."""
     counts: Counts = found.counts
     column, group = found.tally.column, found.tally.group

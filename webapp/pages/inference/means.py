@@ -7,7 +7,7 @@ from fractions import Fraction
 from mathcore import AmbiguityError, InputError, inference
 from mathcore.answer_check import Slip
 from mathcore.columns.counts import in_order_of
-from mathcore.columns.sketch import MAX_GROUPS
+from mathcore.columns.profiles import MAX_GROUPS
 from mathcore.errors import quoted
 from mathcore.formatting.numbers import input_text
 from mathcore.inference import Hypothesis, Sample
@@ -28,7 +28,7 @@ from webapp.lessons.lesson import Example
 from webapp.pages.inference import findings
 from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
-from webapp.pages.inference.samples import Measured, SampleInput
+from webapp.pages.inference.sample_input import SampleData, SampleInput
 
 # Made up, as are the other data that the tests open with.
 _BEFORE_AND_AFTER = "before,after\n72,68\n80,77\n65,66\n90,83\n78,74\n84,84\n69,64\n75,71"
@@ -160,12 +160,12 @@ class Anova(HypothesisTest):
         )
 
 
-def _hypothesis(inputs: Inputs, found: Measured) -> Hypothesis:
+def _hypothesis(inputs: Inputs, found: SampleData) -> Hypothesis:
     null = _on_scale(inputs["null"], found) or 0
     return Hypothesis(null, inputs["alternative"], float(inputs["level"]))
 
 
-def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
+def _on_scale(quantity: Quantity | None, found: SampleData) -> Fraction | None:
     """50% is 50 beside percentages and 0.5 beside shares. Beside other numbers it is in doubt."""
     if quantity is None:
         return None
@@ -184,7 +184,7 @@ def _on_scale(quantity: Quantity | None, found: Measured) -> Fraction | None:
     raise AmbiguityError.respelling(quantity.source.name, question, texts)
 
 
-def _typed(inputs: Inputs, *suffixes: str) -> Calculation[Measured]:
+def _typed(inputs: Inputs, *suffixes: str) -> Calculation[SampleData]:
     figures = [each for each in inputs.values() if isinstance(each, Quantity)]
     bare = [each.beside() for each in figures if not each.is_percentage]
     # 52% with a standard deviation of 8 is 52, but with one of 0.08 it is 0.52.
@@ -198,10 +198,10 @@ def _typed(inputs: Inputs, *suffixes: str) -> Calculation[Measured]:
             raise InputError(f"n{suffix}", "A standard deviation needs a size of at least 2.")
         mean, sd = (inputs[name + suffix].beside(unit) for name in ("mean", "sd"))
         samples.append(Sample(n, mean, None if known else sd, f"sample {suffix}".strip()))
-    return Measured(samples, unit=unit)
+    return SampleData(samples, unit=unit)
 
 
-def _typed_lists(inputs: Inputs) -> Measured:
+def _typed_lists(inputs: Inputs) -> SampleData:
     lists = [inputs[name] for name in ("sizes", "means", "sds")]
     count = len(inputs["means"])
     if not 2 <= count <= MAX_GROUPS:
@@ -213,4 +213,4 @@ def _typed_lists(inputs: Inputs) -> Measured:
         for key, each in zip(("sizes", "means", "sds"), lists, strict=True)
     )
     figures = zip(map(int, sizes), means, sds, names, strict=True)
-    return Measured([Sample(*each) for each in figures])
+    return SampleData([Sample(*each) for each in figures])

@@ -18,9 +18,9 @@ from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.menu import Choice, Menu
+from webapp.pages.inference.count_input import CountInput
 from webapp.pages.inference.findings import Finding
-from webapp.pages.inference.samples import SampleInput
-from webapp.pages.inference.tallies import TallyInput
+from webapp.pages.inference.sample_input import SampleInput
 
 SIDES = ChoiceField.of(ALTERNATIVE)
 SIZE = Domain(1, 1e15, whole=True)
@@ -54,7 +54,7 @@ class HypothesisTest(Choice[Finding]):
         "df2": "second degrees of freedom",
     }
     figures: Sequence[Field]  # the summary figures
-    data: SampleInput | TallyInput  # or else this
+    data: SampleInput | CountInput  # or else this
     settings: Sequence[Field] = ()
 
     def form(self, query: Query) -> Sequence[Group]:

@@ -11,12 +11,12 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from mathcore.columns.counts import written_counts
+from mathcore.columns.numbers_in_text import MARK_OUT_OF, marks_out_of
 from mathcore.columns.outcomes import outcomes_run_down
-from mathcore.columns.strays import MARK_OUT_OF, marks_out_of
-from mathcore.columns.vocabulary import bare, names_a_factor
 from mathcore.errors import AmbiguityError, InputError
-from mathcore.reading.counts import TwoWayTable
-from webapp.datasets import conversion
+from mathcore.reading.structure.heading_words import heading_key, names_a_factor
+from mathcore.reading.two_way_tables import TwoWayTable
+from webapp.datasets import number_conversion
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.dataset import LiveDataset
 from webapp.datasets.importing import Column
@@ -34,7 +34,7 @@ def table_of(
     """A table of these headings and rows, with notices on how they came to be."""
     text = io.StringIO()
     csv.writer(text, "excel-tab").writerows(cells)
-    options = {**_READ_AS, conversion.DECIMAL: decimal}
+    options = {**_READ_AS, number_conversion.DECIMAL: decimal}
     if len(cells[0]) == 1:
         options["read_delimiter"] = ["none"]
     table = from_text({"data": [text.getvalue()], **options})
@@ -75,7 +75,7 @@ def with_marks(table: Dataset, query: Query) -> Dataset:
         if found := marks_out_of(cells.labels):
             whole, marks = found
             cells, rows = cells.respelt(marks), table.row_numbers
-            read, values = conversion.converted(column, cells, rows, query, "columns")
+            read, values = number_conversion.read_as_numbers(column, cells, rows, query, "columns")
             notes = [f"These are read as marks out of {whole}.", *read.notes]
             table = _with_column(table, place, replace(read, notes=notes, unit=f"/{whole}"), values)
     return table
@@ -124,7 +124,7 @@ def _holds(table: Dataset, found: TwoWayTable) -> bool:
     if all(row[0].endswith(":") for row in rows):
         return False
     cells = {*names, *(cell for row in rows for cell in row), *(f"{names[0]} {r[0]}" for r in rows)}
-    return set(map(bare, found.row_labels)) <= set(map(bare, cells))
+    return set(map(heading_key, found.row_labels)) <= set(map(heading_key, cells))
 
 
 def _content(table: Dataset) -> Any:

@@ -10,6 +10,7 @@ from mathcore.learning.distances import Comparison, compare
 from mathcore.learning.terms import LISTED
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
+from webapp.charts.scatter import scatter_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query
@@ -142,15 +143,14 @@ def _in_a_plane(a: np.ndarray, b: np.ndarray, measure: str) -> Iterator[Mark]:
 def _pairs(found: Comparison) -> Chart:
     a, b, table, some = _first(found, 300)
     means = [float(each) for each in found.means]
-    return Chart(
+    return scatter_chart(
+        a,
+        b,
+        "a",
+        "b",
+        over=[Points(means[:1], means[1:], hollow=True, colour=Colour.INK, label="Means")],
         name="pairs",
         title=f"b against a{some}",
         description="One point for each entry. Points on a rising line have a correlation of 1.",
         data=table,
-        marks=[
-            Points(a, b),
-            Points(means[:1], means[1:], hollow=True, colour=Colour.INK, label="Means"),
-        ],
-        x_label="a",
-        y_label="b",
     )

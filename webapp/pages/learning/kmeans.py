@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mathcore.columns.wording import listed
 from mathcore.learning import kmeans
 from mathcore.learning.elbow import Elbow, choose_k
 from mathcore.learning.points import SCALE
 from mathcore.reading.points import MAX_POINTS
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
-from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
+from webapp.charts import Arrow, Chart, Colour, Label, Mark, Points
+from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import (
@@ -198,14 +199,12 @@ def _against_k(
     rows = [(n, score) for n, score in enumerate(scores, 1) if score is not None]
     x, y = np.transpose(rows)
     chosen = Points(x[x == k], y[x == k], colour=Colour.ORANGE, radius=5, label="Your k")
-    return Chart(
+    return line_chart(
+        x,
+        {measure: y},
+        "k",
+        over=[chosen],
         name=name,
         title=title,
         description=f"{measure} of the best clustering found for each k.",
-        data=Table(["k", measure], rows),
-        marks=[Line(x, y), Points(x, y, radius=2.5), chosen],
-        x_label="k",
-        y_label=measure,
-        whole_x=True,
-        traced=True,
     )

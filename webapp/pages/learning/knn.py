@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mathcore.columns import CATEGORY, Role
-from mathcore.columns.wording import listed
 from mathcore.errors import InputError
 from mathcore.learning import knn
 from mathcore.learning.points import SCALE, Floats, Indices, as_points, sample_rows
 from mathcore.reading.points import MAX_POINTS, UNKNOWN
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
+from webapp.charts.lines import line_chart
 from webapp.charts.marks import Range
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course, Topic
-from webapp.lessons.data_input import Unused
+from webapp.lessons.data_input import UnusedField
 from webapp.lessons.fields import (
     SEED,
     ChoiceField,
@@ -158,7 +159,7 @@ class NearestNeighbours(Lesson[Result]):
 
 def _class_menu(query: Query, clickable: bool) -> Field:
     if not clickable:
-        return Unused("adds", "", ["adds"])
+        return UnusedField("adds", "", ["adds"])
     try:
         typed = _POINTS.read(query)
     except InputError:
@@ -252,22 +253,19 @@ def _regions(model: knn.Classifier, x: Range, y: Range) -> Iterator[Mark]:
 
 def _accuracy_chart(test: knn.Accuracy, k: int) -> Chart:
     ks, guess = list(range(1, len(test.by_k) + 1)), [test.baseline] * 2
-    return Chart(
-        name="accuracy",
-        title=f"Accuracy on the held-out rows ({test.tested:,})",
-        description=f"Accuracy against k. It is highest at k = {test.best_k}.",
-        data=Table(["k", "Accuracy"], list(zip(ks, test.by_k, strict=True))),
-        marks=[
+    return line_chart(
+        ks,
+        {"Accuracy": test.by_k},
+        "k",
+        "Share right",
+        over=[
             Line([0, len(ks)], guess, colour=Colour.MUTED, dashed=True, label="Commonest class"),
-            Line(ks, test.by_k),
-            Points(ks, test.by_k, radius=2.5),
             Points(
                 ks[k - 1 : k], test.by_k[k - 1 : k], colour=Colour.ORANGE, label="Your k", radius=5
             ),
         ],
-        x_label="k",
-        y_label="Share right",
+        name="accuracy",
+        title=f"Accuracy on the held-out rows ({test.tested:,})",
+        description=f"Accuracy against k. It is highest at k = {test.best_k}.",
         y_range=(0, 1.03),
-        whole_x=True,
-        traced=True,
     )

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mathcore.columns import Rows
-from mathcore.columns.wording import listed
 from mathcore.learning import nmf
 from mathcore.learning.points import Floats, headings
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Bars, Chart, Colour, Line, Points
+from webapp.charts import Chart
+from webapp.charts.bars import bar_chart
+from webapp.charts.lines import line_chart
+from webapp.charts.scatter import scatter_chart
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
@@ -135,15 +138,15 @@ def _listing(name: str, title: str, columns: Sequence[str], rows: list[list[Valu
 def _features(result: Result, h: Floats) -> Chart:
     shown, names = h[:6], result.columns[: h.shape[1]]
     labels = [f"Feature {n + 1}" for n in range(len(shown))]
-    chart = Chart(
+    chart = bar_chart(
+        names,
+        dict(zip(labels, shown, strict=True)),
+        "Column",
+        "Weight",
+        most=len(names),
         name="features",
         title="The features: the rows of H",
         description="The weight that each feature gives to each column.",
-        data=Table(["Column", *labels], [[a, *b] for a, b in zip(names, shown.T, strict=True)]),
-        marks=Bars.side_by_side(range(len(names)), dict(zip(labels, shown, strict=True))),
-        x_label="Column of V",
-        y_label="Weight",
-        categories=names,
     )
     is_whole = shown.shape == result.found.h.shape
     return chart if is_whole else replace(chart, title="The first features and columns of H")
@@ -152,31 +155,27 @@ def _features(result: Result, h: Floats) -> Chart:
 def _losses(found: nmf.Factors) -> Chart:
     rows = found.losses[:13] + found.losses[13:][:: -1 - len(found.losses) // 40][::-1]
     rounds, losses = np.transpose(rows)
-    return Chart(
+    return line_chart(
+        rounds,
+        {"Loss, as a power of 10": np.log10(np.maximum(losses, found.total * 1e-32))},
+        "Round",
         name="loss",
         title="The loss never rises",
         description="The sum of squared errors against the round, on a logarithmic scale.",
         data=Table(["Round", "Loss"], rows),
-        marks=[Line(rounds, np.log10(np.maximum(losses, found.total * 1e-32)))],
-        x_label="Round",
-        y_label="Loss, as a power of 10",
-        whole_x=True,
-        traced=True,
     )
 
 
 def _fit(result: Result, stage: nmf.Stage) -> Chart:
     wanted, fitted = result.v[: nmf.SHOWN, : nmf.SHOWN].ravel(), (stage.w @ stage.h).ravel()
-    ends = [0, wanted.max()]
-    return Chart(
+
+    return scatter_chart(
+        wanted,
+        fitted,
+        "V",
+        "WH",
+        diagonal="Perfect fit",
         name="fit",
         title="The fit, entry by entry",
         description="Entries of WH against those of V. A perfect fit lies on the diagonal.",
-        data=Table(["V", "WH"], list(zip(wanted, fitted, strict=True))),
-        marks=[
-            Line(ends, ends, colour=Colour.ORANGE, width=1.5, label="Perfect fit"),
-            Points(wanted, fitted, opacity=0.7),
-        ],
-        x_label="Entry of V",
-        y_label="Entry of WH",
     )

@@ -14,7 +14,8 @@ from mathcore.learning.slips import spread_slips
 from mathcore.learning.terms import LISTED
 from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Bars, Chart, Colour, Line, Points
+from webapp.charts import Chart, Colour, Line, Points
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
@@ -193,13 +194,11 @@ def _bell(found: spread.Spread, weighting: spread.Weighting) -> Chart:
 def _bars(found: spread.Impurity) -> Chart:
     rows = spread.commonest(found)
     labels, counts = zip(*rows, strict=True)
-    return Chart(
+    return bar_chart(
+        labels,
+        {"Count": counts},
+        "Label",
         name="labels",
         title="The labels" if len(rows) == len(found.counts) else "The commonest labels",
         description="How often each label occurs. Level bars mean the greatest impurity.",
-        data=Table(["Label", "Count"], rows),
-        marks=[Bars(range(len(rows)), counts)],
-        x_label="Label",
-        y_label="Count",
-        categories=labels,
     )

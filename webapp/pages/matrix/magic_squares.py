@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from mathcore.linalg.magic_survey import FIRST_ORDER, Survey, Trial, survey
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line, Points
+from webapp.charts import Chart, Colour, Points
+from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
@@ -107,17 +108,12 @@ def _charts(trials: list[Trial]) -> Iterator[Chart]:
         traced=True,
     )
     orders = [trial.order for trial in trials]
-    yield Chart(
+    yield line_chart(
+        orders,
+        {name: [t[5 + k] for t in trials] for k, name in enumerate(_METHODS)},
+        "Order",
+        "Residual",
         name="residuals",
         title="Error after multiplying back",
         description="Every residual stays within a few rounding errors, even for singular squares.",
-        data=Table(["Order", *_METHODS], [(trial.order, *trial[5:]) for trial in trials]),
-        marks=[
-            Line(orders, [t[5 + k] for t in trials], colour=Colour.series(k), label=name, width=1.5)
-            for k, name in enumerate(_METHODS)
-        ],
-        x_label="Order",
-        y_label="Residual",
-        whole_x=True,
-        traced=True,
     )

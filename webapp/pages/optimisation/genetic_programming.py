@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.columns import RESPONSE_NAMES, Role
-from mathcore.columns.wording import listed
 from mathcore.evolution import KINDS, Evolved, Program, Settings, UndefinedError, evolving, search
 from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, spelt
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
 from mathcore.evolution.steps import Scene, Tree
 from mathcore.formatting.numbers import input_text
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.charts.diagram import Box, Edge, diagram
+from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
@@ -289,18 +290,13 @@ def _progress(result: Evolved) -> Chart:
         for number, generation in enumerate(result.history, 1)
     ]
     numbers, best, median, _ = np.array(rows, dtype=float).T
-    return Chart(
+    return line_chart(
+        numbers,
+        {"Best so far": best, "Median program": median},
+        "Generation",
+        "Error",
         name="progress",
         title="The error, generation by generation",
         description="The error of the best program so far, and each generation’s median.",
         data=Table(["Generation", "Best error", "Median error", "Mean nodes"], rows),
-        marks=[
-            Line(numbers, median, colour=Colour.MUTED, dashed=True, label="Median program"),
-            Line(numbers, best, label="Best so far"),
-            Points(numbers, best, radius=2),
-        ],
-        x_label="Generation",
-        y_label="Error",
-        whole_x=True,
-        traced=True,
     )

@@ -8,7 +8,8 @@ import numpy as np
 from mathcore.optimise import sparse_systems as sparse
 from mathcore.optimise.sparse_systems import Reuse
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Bars, Chart, Colour, Mark, Polygons
+from webapp.charts import Chart, Colour, Mark, Polygons
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
@@ -105,21 +106,16 @@ class SparseSystems(Choice[Reuse]):
         yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
         layers = {"Entry of A": factor.kept, "Fill-in": factor.fill}
         yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
-        numbers = np.arange(1, len(plain) + 1)
-        yield Chart(
+
+        yield bar_chart(
+            range(1, len(plain) + 1),
+            {"Alone": plain, "With the factor": reused},
+            "System",
+            "Iterations",
+            colours=[Colour.ORANGE, Colour.BLUE],
             name="iterations",
             title="Iterations for each system",
             description="Iterations with and without the first factor, as the matrix drifts.",
-            data=Table(
-                ["System", "Alone", "With the factor"],
-                list(zip(numbers, plain, reused, strict=True)),
-            ),
-            marks=Bars.side_by_side(
-                numbers, {"Alone": plain, "With the factor": reused}, [Colour.ORANGE, Colour.BLUE]
-            ),
-            x_label="System",
-            y_label="Iterations",
-            whole_x=True,
         )
         yield Listing(
             "work",

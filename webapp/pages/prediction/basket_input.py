@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.columns import CATEGORY, Categories, Role
-from mathcore.columns.roles import unused
-from mathcore.columns.wording import named
+from mathcore.columns.roles import unused_notice
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.prediction.baskets import Baskets
 from mathcore.reading.baskets import TICKS, split_basket
 from mathcore.reading.labels import NO_LABEL
-from mathcore.reading.spellings import one_spelling, spelling_notices
+from mathcore.reading.values.spellings import one_spelling, spelling_notices
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
-from webapp.lessons.data_input import DataInput, Unused
+from webapp.lessons.data_input import DataInput, UnusedField
 from webapp.lessons.fields import ChoiceField, Field, Inputs, Query
 from webapp.lessons.fields.typed_data import BasketsField
 
@@ -49,7 +49,7 @@ _SOURCE = ChoiceField(
     default="typed",
     reshapes=True,
 )
-_NO_SOURCE = Unused("source", _SOURCE.label, ["source"])
+_NO_SOURCE = UnusedField("source", _SOURCE.label, ["source"])
 _TYPED = BasketsField(
     "baskets",
     "Baskets",
@@ -141,7 +141,7 @@ def _from_rows(table: Dataset, chosen: Sequence[str], as_lists: bool) -> Calcula
     if len(names) * table.rows > _MOST_CELLS:
         raise InputError("columns", f"This passes {_MOST_CELLS:,} cells. Tick fewer columns.")
     if not chosen:
-        rest = unused([each for each in table.headings() if each.name not in names])
+        rest = unused_notice([each for each in table.headings() if each.name not in names])
         yield Notice(f"Each row is a basket, with items from {named(names)}. {rest}".strip())
     yield from map(Notice, table.notices(names, labels=names))
     are_amounts = not as_lists and _are_amounts(table, names)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.distributions import Distribution
-from mathcore.events import Region, window
+from mathcore.events import Region, plot_range
 from mathcore.formatting.text import plain_text
 from mathcore.prediction.bayes import Belief
 from mathcore.prediction.proportion import Proportion
@@ -92,7 +92,7 @@ def _tree(belief: Belief, seen: str) -> Chart:
 def densities(
     before: Distribution, after: Distribution, interval: tuple[float, float] | None = None
 ) -> Chart:
-    low, high = window.body(after)
+    low, high = plot_range.central_range(after)
     margin = 3 * (high - low)
     span = max(low - margin, 0), min(high + margin, 1)
     shades = []

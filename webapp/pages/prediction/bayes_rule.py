@@ -11,7 +11,7 @@ from mathcore.params import PROBABILITY
 from mathcore.prediction import bayes, proportion
 from mathcore.prediction.bayes import MAX_HYPOTHESES, MAX_OBSERVATIONS, Belief
 from mathcore.prediction.proportion import COUNT, MAX_BATCHES, Proportion
-from mathcore.reading.spellings import places_of
+from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Entries

@@ -7,8 +7,7 @@ import numpy as np
 
 from mathcore import AmbiguityError, InputError, Matrix
 from mathcore.columns import CATEGORY, Categories, Role, Rows
-from mathcore.columns.rows import left_out
-from mathcore.columns.wording import named
+from mathcore.columns.rows import missing_rows_notice
 from mathcore.errors import Choice, quoted
 from mathcore.prediction import markov
 from mathcore.prediction.chain import (
@@ -19,7 +18,8 @@ from mathcore.prediction.chain import (
     count_moves,
 )
 from mathcore.reading import read_numbers
-from mathcore.reading.spellings import places_of
+from mathcore.reading.values.spellings import places_of
+from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
 from webapp.lessons import catalogue, page_visits
@@ -129,7 +129,7 @@ def _from_log(inputs: Inputs) -> Calculation[MarkovChain]:
     # A visit with no state breaks its session, so that no move is counted across it.
     codes, states = _in_order(table, rows, state)
     if len(gaps := rows.numbers[codes < 0]):
-        yield left_out(gaps, table.rows, [state])
+        yield missing_rows_notice(gaps, table.rows, [state])
     order = np.arange(len(rows))
     if time:
         times = rows.values[time[0]] if clock else _in_order(table, rows, time[0]).codes

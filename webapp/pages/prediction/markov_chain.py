@@ -14,9 +14,10 @@ from mathcore.prediction.chain import (
 )
 from mathcore.prediction.markov import Outlook
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line
+from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
+from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
@@ -179,19 +180,14 @@ def _history(result: Outlook) -> Chart:
     drawn = _busiest(result)
     names, times = _names(result.chain, drawn), range(len(result.history))
     chances = result.history[:, drawn]
-    return Chart(
+    return line_chart(
+        times,
+        dict(zip(map(str, names), chances.T, strict=True)),
+        "Step",
+        "Probability",
         name="forecast",
         title="The forecast, step by step",
         description="The chance of being in each of the busiest states, at each step.",
-        data=Table(["Step", *names], [[t, *row] for t, row in enumerate(chances.tolist())]),
-        marks=[
-            Line(times, chances[:, number], colour=Colour.series(number), label=str(name))
-            for number, name in enumerate(names)
-        ],
-        x_label="Step",
-        y_label="Probability",
-        whole_x=True,
-        traced=True,
     )
 
 

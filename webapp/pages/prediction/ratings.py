@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mathcore.columns import CATEGORY, Heading, Role
-from mathcore.columns.roles import unused
+from mathcore.columns import CATEGORY, ColumnHeading, Role
+from mathcore.columns.roles import unused_notice
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.prediction.labels import Coded
 from mathcore.prediction.slope_one import (
@@ -195,7 +195,7 @@ def _from_grid(table: Dataset, key: Sequence[str]) -> Calculation[SlopeOne]:
     if not names or len(names) * table.rows > _MOST_CELLS:
         need = f"A grid needs a column of numbers for each item, and up to {_MOST_CELLS:,} cells."
         raise InputError("table", f"{need} Or give one rating to a row.")
-    if rest := unused([each for each in others if each.name not in names]):
+    if rest := unused_notice([each for each in others if each.name not in names]):
         yield Notice(rest)
     rows = yield from table.complete_rows(names, key, may_lack=names, ordered=False)
     users = Categories(np.arange(len(rows)), tuple(map(str, rows.numbers.tolist())))
@@ -207,7 +207,7 @@ def _from_grid(table: Dataset, key: Sequence[str]) -> Calculation[SlopeOne]:
     raters, rated = np.nonzero(~np.isnan(grid))
     people = users.codes[raters], users.labels
     sides: list[Coded] = [people, (rated, names)]
-    if key and Heading(key[0]).is_called(_ITEMS.names):
+    if key and ColumnHeading(key[0]).is_called(_ITEMS.names):
         yield Notice(f"Each row is an item, as {quoted(key[0])} says, and each column a person.")
         sides.reverse()
     return SlopeOne.from_codes(sides[0], sides[1], grid[raters, rated])

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.answer_check import Slip
-from mathcore.columns.wording import listed
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
@@ -13,6 +12,7 @@ from mathcore.regression.formula import columns_of
 from mathcore.regression.model import each_or_none
 from mathcore.regression.slips import regression_slips
 from mathcore.steps import unwrapped
+from mathcore.wording import listed
 from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.lessons.checkable import Entries

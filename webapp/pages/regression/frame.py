@@ -9,9 +9,9 @@ from mathcore.errors import AmbiguityError, Choice
 from mathcore.linalg.entries import Array
 from mathcore.regression.formula import spell_name
 from mathcore.worked import run
-from webapp.datasets.conversion import AS_NUMBERS
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Column
+from webapp.datasets.number_conversion import AS_NUMBERS
 
 
 class ModelFrame:

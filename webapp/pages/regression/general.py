@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mathcore import InputError
-from mathcore.columns.roles import MOST_CHOICES, unused
+from mathcore.columns.roles import MOST_CHOICES, unused_notice
 from mathcore.errors import quoted
 from mathcore.inference.decision import LEVEL
 from mathcore.regression import Analysis, analyse
@@ -126,7 +126,7 @@ class Regression(RegressionPage):
 
     def _other_readings(self, result: Analysis, table: Dataset, query: Query) -> Iterator[Block]:
         used = [*result.rows.numbers, *result.rows.categories]
-        if text := unused([each for each in table.headings() if each.name not in used]):
+        if text := unused_notice([each for each in table.headings() if each.name not in used]):
             yield Prose("$text", text=text)
         links = [
             Link(name, self.path, {**query, "formula": suggested_formula(table, name), "step": ""})

@@ -10,13 +10,13 @@ import numpy as np
 
 from mathcore import InputError
 from mathcore.columns.roles import Picks
+from mathcore.columns.times.period_counts import Times
+from mathcore.columns.times.time_column import NUMBERS, READING_FIELD
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
 from mathcore.params import Param
-from mathcore.reading.period_numbers import Times
-from mathcore.reading.periods import READINGS, unit_named
-from mathcore.reading.times import NUMBERS, READING_FIELD
+from mathcore.reading.values.periods import READINGS, unit_named
 from mathcore.regression import trend
 from mathcore.regression.across import times_across, turned
 from mathcore.regression.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable

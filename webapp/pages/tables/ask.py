@@ -26,8 +26,8 @@ from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage, list_names
+from webapp.pages.tables.counts_chart import decimal
 from webapp.pages.tables.download import Download
 from webapp.pages.tables.value_picker import SIDES, value_picker
 from webapp.render.links import Link

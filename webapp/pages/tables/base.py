@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, Self
 from flask import request
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
-from mathcore.columns.spellings import LETTER_CASE, UNKNOWN
+from mathcore.columns.labels import LETTER_CASE, UNKNOWN
 from mathcore.errors import counted, quoted
 from mathcore.tables import Column, Counts, Exploration, RowPage, Source, explore
 from mathcore.tables.categories import Key, display_value
@@ -19,12 +19,12 @@ from mathcore.tables.counts import MAX_LISTED
 from mathcore.tables.spellings import near_duplicates
 from mathcore.worked import Calculation, Notice, Table, Value
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.external.opening import open_dataset
+from webapp.datasets.loading import open_dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, Lesson, Result
-from webapp.pages.tables.bars import decimal
+from webapp.pages.tables.counts_chart import decimal
 from webapp.pages.tables.examples import question_about, suggest_examples
 from webapp.pages.tables.settings import changed_settings, settings_group, settings_of
 from webapp.render.links import Link, QueryText

@@ -11,8 +11,8 @@ from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.counts_chart import decimal
 from webapp.pages.tables.value_picker import SIDES, value_picker
 
 _QUESTION = TextField("q", "Question to reverse", hint="Write A | B, to find P(B | A) from it.")

@@ -8,8 +8,8 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, list_names
+from webapp.pages.tables.counts_chart import counts_chart
 from webapp.pages.tables.joint import counts_data
 
 _AT_A_TIME = 20

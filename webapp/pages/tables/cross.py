@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from mathcore.tables import Column, CrossTable, Source, cross_table
-from mathcore.tables.categories import Category, display_value, plain
+from mathcore.tables.categories import Category, category_text, display_value
 from mathcore.tables.cross_tables import CELLS
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
@@ -128,13 +128,13 @@ def _chart(table: CrossTable, title: str, data: Table) -> Chart:
     if len(series) < len(table.column_totals):
         title = f"{title} (the first {len(series)} columns)"
     heights = {
-        f"{table.across.name}: {plain(column)}": [
+        f"{table.across.name}: {category_text(column)}": [
             float(table.value(row, column) or 0) for row in table.row_totals
         ]
         for column in series
     }
     axes = table.down.name, "Rows" if table.shows == "counts" else "Probability"
-    rows = list(map(plain, table.row_totals))
+    rows = list(map(category_text, table.row_totals))
     wide = len(rows) > _MOST_NARROW_ROWS
     return bar_chart(
         rows, heights, *axes, name="cross", title=title, data=data, most=len(rows), wide=wide

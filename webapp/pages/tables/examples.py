@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from mathcore.columns.spellings import UNKNOWN
+from mathcore.columns.labels import UNKNOWN
 from mathcore.grammar.questions import spell_column
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, Bin

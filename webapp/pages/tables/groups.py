@@ -12,8 +12,8 @@ from webapp.charts.bars import MOST_BARS, bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage, list_names, spell_key
+from webapp.pages.tables.counts_chart import counts_chart
 from webapp.pages.tables.joint import counts_data
 
 _FIGURES = {"means": "Mean", "sds": "SD", "mins": "Least", "maxes": "Greatest", "sums": "Sum"}

@@ -13,7 +13,7 @@ from mathcore.tables import (
     information,
     ranking,
 )
-from mathcore.tables.ranks import MEASURE, gini_fall
+from mathcore.tables.feature_ranking import MEASURE, gini_fall
 from mathcore.tables.targets import known_classes
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts.bars import bar_chart
@@ -22,8 +22,8 @@ from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import decimal
 from webapp.pages.tables.base import TablePage, list_names
+from webapp.pages.tables.counts_chart import decimal
 from webapp.pages.tables.examples import question_about
 from webapp.pages.tables.settings import roles_group, roles_of
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.tables import Classification, Column, Source, classify
-from mathcore.tables.categories import display_value, plain
+from mathcore.tables.categories import category_text, display_value
 from mathcore.tables.counts import equalities
 from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
 from mathcore.tables.probability import fraction
@@ -94,7 +94,7 @@ class NaiveBayes(TablePage[Classification]):
                 f"For a case with $facts, naive Bayes {verdict} $best. Rows counted: $n.",
                 facts=[factor.fact for factor in result.factors],
                 target=result.target.name,
-                best=list(map(plain, best)),
+                best=list(map(category_text, best)),
                 n=total,
             )
             yield Answer([formula], meaning)
@@ -104,7 +104,7 @@ class NaiveBayes(TablePage[Classification]):
             )
             yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(text))
         if total:
-            classes, title = list(map(plain, result.classes)), "Each class, given the case"
+            classes, title = list(map(category_text, result.classes)), "Each class, given the case"
             series = {"Probability": chances}
             yield bar_chart(classes, series, result.target.name, name="posteriors", title=title)
             rows: list[list[Value]] = [["Prior", *(fraction(n, total) for n in result.counts)]]

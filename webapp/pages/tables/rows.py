@@ -14,8 +14,8 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.bars import counts_chart
 from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.counts_chart import counts_chart
 from webapp.pages.tables.download import Download
 from webapp.pages.tables.settings import FILTER
 from webapp.pages.tables.value_picker import value_picker

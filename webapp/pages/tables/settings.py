@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mathcore import InputError
-from mathcore.columns.tallies import NO_COUNT
+from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.tables import Settings, Source
 from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.settings import MISSING_RULE

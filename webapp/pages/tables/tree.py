@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.columns.spellings import UNKNOWN
+from mathcore.columns.labels import UNKNOWN
 from mathcore.tables import Column, Source, Tree, grow
-from mathcore.tables.categories import display_value, plain
+from mathcore.tables.categories import category_text, display_value
 from mathcore.tables.probability import fraction
 from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -130,7 +130,7 @@ class DecisionTree(TablePage[Tree]):
 def _drawn(tree: Tree, rules: Table) -> Chart:
     def box(node: Node) -> Box:
         name, tally = (
-            plain(tree.classes[node.majority]),
+            category_text(tree.classes[node.majority]),
             f"{max(node.counts):,} of {sum(node.counts):,}",
         )
         if node.split:
@@ -140,7 +140,9 @@ def _drawn(tree: Tree, rules: Table) -> Chart:
         return Box([f"{node.number}: say {name}", tally], Colour.series(node.majority))
 
     boxes: dict[Hashable, Box] = {node.number: box(node) for node in tree.nodes}
-    edges = [Edge(n.number, c.number, plain(c.category)) for n in tree.nodes for c in n.children]
+    edges = [
+        Edge(n.number, c.number, category_text(c.category)) for n in tree.nodes for c in n.children
+    ]
     return diagram(
         boxes,
         edges,

@@ -12,7 +12,7 @@ from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.db.models.accounts import Account
-from webapp.db.models.tables import DRAFTS, TABLES, Draft, Entry
+from webapp.db.models.tables import DRAFTS, TABLES, Draft, TableEntry
 from webapp.render.links import address
 from webapp.views.forms import flash_and_redirect, form_blueprint, form_field, return_address
 from webapp.views.tables.upload import drafts
@@ -23,7 +23,7 @@ blueprint = form_blueprint("guest")
 @dataclass(frozen=True)
 class GuestData:
     owner: str
-    tables: list[Entry]
+    tables: list[TableEntry]
     uploads: list[Draft]  # unfinished
 
     def __bool__(self) -> bool:

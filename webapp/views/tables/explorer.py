@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from mathcore.errors import counted
 from webapp.accounts.permissions import Permission, can, needs
 from webapp.datasets import access
-from webapp.datasets.external.opening import open_dataset
-from webapp.db.models.tables import Record
+from webapp.datasets.loading import open_dataset
+from webapp.db.models.tables import TableRecord
 from webapp.lessons.view import respond
 from webapp.pages.tables.base import views
 from webapp.render.links import Link
@@ -32,7 +32,7 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     return respond(page, suffix)
 
 
-def tabs(record: Record) -> list[Link]:
+def tabs(record: TableRecord) -> list[Link]:
     labels = {
         **{view: page.tab for view, page in views().items()},
         "about": "About" if record.public or not access.may_manage(record) else "Manage",

@@ -21,12 +21,12 @@ from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.datasets.csv_export import csv_chunks
-from webapp.datasets.external.opening import live_table
 from webapp.datasets.external.session import DatabaseError
 from webapp.datasets.importing import Column
-from webapp.datasets.parquet.store import checked_title, stem
+from webapp.datasets.loading import external_table
+from webapp.datasets.parquet.store import checked_title, slugify
 from webapp.db.models.accounts import ACCOUNTS, Account
-from webapp.db.models.tables import TABLES, Record, is_member
+from webapp.db.models.tables import TABLES, TableRecord, is_member
 from webapp.lessons.fields import ChoicesField
 from webapp.render.links import address
 from webapp.views.forms import flash_and_redirect, form_field, page_with_error
@@ -37,16 +37,16 @@ _MOST_NAMES = 1000
 blueprint = Blueprint("tables", __name__, url_prefix="/tables/<slug>")
 
 
-def _columns(record: Record) -> Sequence[Column]:
+def _columns(record: TableRecord) -> Sequence[Column]:
     """A connected table's identifiers are judged on its rows as they are, if it can be reached."""
     live: dict[str, bool] = {}
     if record.connection:
         with suppress(DatabaseError):
-            live = {each.name: each.identifier for each in live_table(record).columns}
+            live = {each.name: each.identifier for each in external_table(record).columns}
     return [replace(c, identifier=live.get(c.name, c.identifier)) for c in record.reading.columns]
 
 
-def _about(record: Record, errors: dict[str, str]) -> str:
+def _about(record: TableRecord, errors: dict[str, str]) -> str:
     mine, changeable = access.may_manage(record), access.may_change(record)
     columns = _columns(record) if changeable else []
     return render_template(
@@ -65,7 +65,7 @@ def _about(record: Record, errors: dict[str, str]) -> str:
     )
 
 
-def _ownership(record: Record) -> str:
+def _ownership(record: TableRecord) -> str:
     if not record.owner:
         return "It has no owner."
     if record.owner == access.visitor():
@@ -80,7 +80,7 @@ def about(slug: str) -> str:
     return _about(access.table(slug), {})
 
 
-def _require_file(record: Record) -> Record:
+def _require_file(record: TableRecord) -> TableRecord:
     if record.connection:
         abort(404, "This table stays in its own database. Its Rows tab has a CSV download.")
     return record
@@ -91,7 +91,9 @@ def _require_file(record: Record) -> Record:
 def download_csv(slug: str) -> Response:
     record = _require_file(access.table(slug))
     response = Response(csv_chunks(access.store().path(record)), mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=f"{stem(record.title)}.csv")
+    response.headers.set(
+        "Content-Disposition", "attachment", filename=f"{slugify(record.title)}.csv"
+    )
     return response
 
 
@@ -99,7 +101,7 @@ def download_csv(slug: str) -> Response:
 @needs(Permission.READ)
 def download_parquet(slug: str) -> Response:
     record = _require_file(access.table(slug))
-    name = f"{stem(record.title)}.parquet"
+    name = f"{slugify(record.title)}.parquet"
     return send_file(access.store().path(record), "application/vnd.apache.parquet", True, name)
 
 
@@ -153,19 +155,19 @@ def delete(slug: str) -> ResponseReturnValue:
     return redirect(address("/tables", {}), 303)
 
 
-def _managed(slug: str) -> Record:
+def _managed(slug: str) -> TableRecord:
     record = access.table(slug, manage=True)
     access.check_token()
     return record
 
 
-def _changeable(slug: str) -> Record:
+def _changeable(slug: str) -> TableRecord:
     record = access.changeable(slug)
     access.check_token()
     return record
 
 
-def _back(record: Record, message: str) -> ResponseReturnValue:
+def _back(record: TableRecord, message: str) -> ResponseReturnValue:
     return flash_and_redirect(message, address(f"{record.path}/about", {}))
 
 

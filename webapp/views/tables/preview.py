@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from mathcore.errors import InputError
-from mathcore.reading.options import CHOICES, LABELS, PER_COLUMN, ROLES, TYPES
-from mathcore.tables.categories import plain
-from webapp.datasets.importing import Column, Options, Question, UnsettledError
-from webapp.datasets.importing.differences import Difference
-from webapp.datasets.importing.file_import import Keep, Outcome, import_file
-from webapp.datasets.importing.grid import Grid
-from webapp.datasets.importing.recipe import STYLED
-from webapp.datasets.parquet.column_changes import Edit
-from webapp.db.models.tables import Record
+from mathcore.reading.structure.options import CHOICES, LABELS, PER_COLUMN, ROLES, TYPES
+from mathcore.tables.categories import category_text
+from webapp.datasets.importing import AmbiguousFileError, Column, Options, Question
+from webapp.datasets.importing.file_import import ImportResult, RowSink, import_file
+from webapp.datasets.importing.formats.grid import Grid
+from webapp.datasets.importing.replacing.differences import Difference
+from webapp.datasets.importing.replacing.recipe import STYLED
+from webapp.datasets.parquet.column_changes import ColumnChanges
+from webapp.db.models.tables import TableRecord
 from webapp.lessons.fields import ChoiceField, Field, TextField
 
 SHOWN_ROWS = 12
@@ -50,7 +50,7 @@ class Preview:
     whole: bool = True  # whether all of the file was looked at
 
     @classmethod
-    def of_file(cls, path: Path, options: Options, table: Record | None) -> "Preview":
+    def of_file(cls, path: Path, options: Options, table: TableRecord | None) -> "Preview":
         """`table` is the one that the file is to replace."""
         preview = cls(options)
 
@@ -66,10 +66,10 @@ class Preview:
 
     @classmethod
     def of_edit(
-        cls, path: Path, options: Options, table: Record, places: Mapping[str, int]
+        cls, path: Path, options: Options, table: TableRecord, places: Mapping[str, int]
     ) -> "Preview":
-        def read(options: Options, keep: Keep) -> Outcome:
-            return Edit(path, table, options, places).run(keep, most_batches=1)
+        def read(options: Options, keep: RowSink) -> ImportResult:
+            return ColumnChanges(path, table, options, places).run(keep, most_batches=1)
 
         preview = cls(options, editing=True, places=places, typed=True)
         preview._try(read, options)
@@ -78,11 +78,13 @@ class Preview:
     def ask(self, questions: Sequence[Question]) -> None:
         self.questions |= {question.option: question for question in questions}
 
-    def _try(self, read: Callable[[Options, Keep], Outcome], options: Options) -> Outcome | None:
+    def _try(
+        self, read: Callable[[Options, RowSink], ImportResult], options: Options
+    ) -> ImportResult | None:
         tables: list[Any] = []
         try:
             outcome = read(options, lambda each: tables.append(list(each)[0][:SHOWN_ROWS]))  # noqa: RUF015
-        except UnsettledError as error:
+        except AmbiguousFileError as error:
             self.ask(error.questions)
             return None
         except InputError as error:
@@ -95,7 +97,7 @@ class Preview:
         self._show(outcome, tables[-1])
         return outcome
 
-    def _show(self, outcome: Outcome, sample: Any) -> None:
+    def _show(self, outcome: ImportResult, sample: Any) -> None:
         self.ask(outcome.questions)
         self.notices, self.rows = outcome.reading.notices, outcome.reading.rows
         self.whole, self.differences = outcome.whole, outcome.differences
@@ -163,4 +165,4 @@ class Preview:
 
 
 def _cells(table: Any, name: str) -> list[str | None]:
-    return [cell if cell is None else plain(cell)[:200] for cell in table[name].to_pylist()]
+    return [cell if cell is None else category_text(cell)[:200] for cell in table[name].to_pylist()]

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from mathcore.errors import InputError, quoted
-from mathcore.reading.options import LABELS, PER_COLUMN
+from mathcore.reading.structure.options import LABELS, PER_COLUMN
 from webapp.datasets.importing import Options
-from webapp.datasets.importing.recipe import Recipe
-from webapp.datasets.importing.recipe_matching import headings_in
+from webapp.datasets.importing.replacing.recipe import Recipe
+from webapp.datasets.importing.replacing.recipe_matching import headings_in
 
 _OTHER_COLUMNS = ("sheet", "delimiter", "quotes")  # a change to one of these may give them
 _OTHER_NAMES = ("encoding", "skip", "header", "hidden")  # for the same columns

@@ -10,19 +10,19 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from mathcore.errors import InputError
-from mathcore.reading.layout import clean_name
-from mathcore.reading.options import MAX_COLUMNS, PER_COLUMN
+from mathcore.reading.structure.layout import clean_name
+from mathcore.reading.structure.options import MAX_COLUMNS, PER_COLUMN
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.datasets.importing import Options, Question
-from webapp.datasets.importing.differences import Difference
-from webapp.datasets.importing.recipe import Recipe
-from webapp.datasets.importing.recipe_matching import recall
+from webapp.datasets.importing.replacing.differences import Difference
+from webapp.datasets.importing.replacing.recipe import Recipe
+from webapp.datasets.importing.replacing.recipe_matching import fit_recipe
 from webapp.datasets.parquet.drafts import CONFIRM, Drafts, doubts_of
 from webapp.datasets.parquet.store import checked_title
 from webapp.datasets.quotas import MB
-from webapp.db.full_disk import if_room
-from webapp.db.models.tables import DRAFTS, Draft, Record, Review
+from webapp.db.full_disk import ignoring_full_disk
+from webapp.db.models.tables import DRAFTS, Draft, Review, TableRecord
 from webapp.lessons import catalogue
 from webapp.render.links import address
 from webapp.server.error_replies import prefers_json
@@ -127,7 +127,7 @@ def show(token: str) -> ResponseReturnValue:
     return redirect(address(f"/tables/{draft.result}", {}), 303)
 
 
-def _current(draft: Draft) -> tuple[Draft, Record | None]:
+def _current(draft: Draft) -> tuple[Draft, TableRecord | None]:
     """The draft, and the table that it replaces. It starts again if that has changed."""
     if not draft.replaces:
         return draft, None
@@ -137,7 +137,7 @@ def _current(draft: Draft) -> tuple[Draft, Record | None]:
     options, review = Options(), Review(editing=draft.editing, version=table.version)
     if not draft.editing:
         with drafts().path(draft.token).open("rb") as file:
-            options, doubts = recall(file, Recipe.of(table), options)
+            options, doubts = fit_recipe(file, Recipe.of(table), options)
         review["doubts"] = list(map(asdict, doubts))
     cause = "The table was changed meanwhile, so this starts again from how it is now."
     failure = {"errors": {"file": cause}} if "version" in draft.review else None
@@ -167,7 +167,7 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
         headings=[view.name for view in preview.columns],
         shown=[each.text for each in preview.differences],
     )
-    with if_room():
+    with ignoring_full_disk():
         drafts().update(draft.token, review=draft.review | seen)
     counted = preview.whole or "differences" in failure
     page = render_template(
@@ -211,7 +211,7 @@ def choose(token: str) -> ResponseReturnValue:
     return redirect(url_for("uploads.show", token=token), 303)
 
 
-def _with_form_choices(draft: Draft, table: Record | None) -> Draft:
+def _with_form_choices(draft: Draft, table: TableRecord | None) -> Draft:
     form, review, before = request.form, draft.review.copy(), Options(**draft.options)
     if table and draft.editing:
         shown = [column.name for column in table.reading.columns]
@@ -222,7 +222,7 @@ def _with_form_choices(draft: Draft, table: Record | None) -> Draft:
         options = options_from(form, before, shown, path := drafts().path(draft.token), old)
         if old and review.get("headings") == []:  # the recipe could not be fitted until now
             with path.open("rb") as file:
-                before, doubts = recall(file, old, options.only([]))
+                before, doubts = fit_recipe(file, old, options.only([]))
             options, review["doubts"] = before, list(map(asdict, doubts))
     # A doubt about an option goes once the owner has changed that.
     review["doubts"] = [

@@ -10,7 +10,7 @@ from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import GRANTS, Permission
 from webapp.datasets import access
 from webapp.db.models.accounts import ACCOUNTS, Account
-from webapp.db.models.tables import Entry, is_member
+from webapp.db.models.tables import TableEntry, is_member
 
 _MOST_NAMED = 5
 _ADMINS = "the site’s admins"
@@ -36,11 +36,11 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(audience=audience, audiences=audiences, new_audience=new_audience)
 
 
-def audience(entry: Entry) -> Audience:
+def audience(entry: TableEntry) -> Audience:
     return audiences([entry])[0][1]
 
 
-def audiences(entries: Sequence[Entry]) -> list[tuple[Entry, Audience]]:
+def audiences(entries: Sequence[TableEntry]) -> list[tuple[TableEntry, Audience]]:
     """Each table with its audience, in two queries however long the list is."""
     private = [entry for entry in entries if not entry.public]
     if not private:
@@ -75,7 +75,7 @@ def _everyone() -> Audience:
 
 
 def _restricted(
-    entry: Entry, shared: list[Account], names: dict[str, str], admins: set[str]
+    entry: TableEntry, shared: list[Account], names: dict[str, str], admins: set[str]
 ) -> Audience:
     """`names` has the owner's name unless that account is disabled."""
     me = access.visitor()
@@ -92,7 +92,7 @@ def _restricted(
     return Audience("shared" if invited else "private", readers, remark)
 
 
-def _owner(entry: Entry, names: dict[str, str]) -> tuple[list[str], str]:
+def _owner(entry: TableEntry, names: dict[str, str]) -> tuple[list[str], str]:
     """The owner as one of the readers, or else why they are not."""
     if not entry.owner:
         return [], ""

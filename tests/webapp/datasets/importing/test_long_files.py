@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathcore.errors import InputError
-from webapp.datasets.importing import delimited_text
-from webapp.datasets.importing.formats import arrow_csv
+from webapp.datasets.importing.formats import arrow_csv, delimited_text
 
 
 @pytest.fixture

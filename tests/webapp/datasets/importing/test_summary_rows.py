@@ -8,7 +8,8 @@ import pytest
 from mathcore.errors import AmbiguityError
 from mathcore.reading.lists import read_numbers
 from mathcore.reading.matrices import read_matrix
-from webapp.datasets.importing import delimited_text, read_bytes
+from webapp.datasets.importing import read_bytes
+from webapp.datasets.importing.formats import delimited_text
 
 ONE, TWO = "Ann,62|Ben,71|Cat,55", "Ann,62,8|Ben,71,17|Cat,55,12"
 MARKS = [62, 71, 55]

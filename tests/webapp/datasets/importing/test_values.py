@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webapp.datasets.importing import Options, UnsettledError, delimited_text, read_bytes
+from webapp.datasets.importing import AmbiguousFileError, Options, read_bytes
+from webapp.datasets.importing.formats import delimited_text
 
 
 @pytest.fixture(scope="session")
@@ -170,7 +171,7 @@ def test_times_zones_and_serial_numbers(column):
     ],
 )
 def test_what_is_ambiguous_is_asked(read, content, asked):
-    with pytest.raises(UnsettledError) as raised:
+    with pytest.raises(AmbiguousFileError) as raised:
         read(content)
     assert [question.option for question in raised.value.questions] == asked
 

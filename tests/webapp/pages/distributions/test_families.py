@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 from mathcore import distributions
-from mathcore.events import window
+from mathcore.events import plot_range
 
 BINOMIAL = {"n": 20, "p": 0.3}
 
@@ -117,6 +117,6 @@ def test_bad_input(refused, slug, query, field):
     ],
 )
 def test_the_plotted_range_shows_the_shape(slug, parameters, oracle):
-    low, high = window.body(distributions.get(slug)(**parameters))
+    low, high = plot_range.central_range(distributions.get(slug)(**parameters))
     assert oracle.cdf(high) - oracle.cdf(low) > 0.9
     assert oracle.ppf(0.9) - oracle.ppf(0.1) > (high - low) / 4

@@ -3,7 +3,7 @@ from scipy import stats
 
 from mathcore import distributions
 from mathcore.events import read_event
-from mathcore.events.programs import programs
+from mathcore.events.snippets import code_snippets
 from mathcore.events.summary import Questions, summarise
 from mathcore.reading import read_numbers
 from mathcore.worked import answer_of
@@ -47,7 +47,7 @@ def test_the_python_programs_print_the_pages_numbers(family):
         *(value for pair in pairs for value in pair),
         *summary.quantiles,
     ]
-    sources = [code for tool, code in programs(member, questions).items() if "Python" in tool]
+    sources = [code for tool, code in code_snippets(member, questions).items() if "Python" in tool]
     assert len(sources) == 2
     for source in sources:
         printed = []

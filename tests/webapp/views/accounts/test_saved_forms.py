@@ -12,7 +12,7 @@ from tests.support.sites import PETS
 from webapp.accounts import identity
 from webapp.accounts.users import Accounts
 from webapp.db.models.accounts import SIGN_INS
-from webapp.db.models.tables import DRAFTS, now
+from webapp.db.models.tables import DRAFTS, utc_now
 
 ENDED = "session has ended"
 
@@ -34,7 +34,7 @@ def end(request, site, ann):
             accounts.set_password(accounts.named("ann"), PASSWORD)
         else:
             with accounts.store.engine.begin() as database:
-                database.execute(SIGN_INS.update().values(expires=now()))
+                database.execute(SIGN_INS.update().values(expires=utc_now()))
 
     return end
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.datasets.importing.arrow_text import Texts, matches, packed, unpacked
+from webapp.datasets.importing.column_types.arrow_text import Texts, matches, packed, unpacked
 
 _FEW = 1000
 _ZERO, _ONE, _NINE, _COMMA, _POINT, _COLON = (np.uint8(byte) for byte in b"019,.:")

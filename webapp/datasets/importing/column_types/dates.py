@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mathcore.reading.spellings import split_camel_case
 from mathcore.reading.values.date_forms import (
     ANY_FORM,
     DOUBTFUL_YEARS,
@@ -23,7 +22,8 @@ from mathcore.reading.values.date_forms import (
     full_year,
     named_month,
 )
-from webapp.datasets.importing.arrow_text import (
+from mathcore.reading.values.spellings import split_camel_case
+from webapp.datasets.importing.column_types.arrow_text import (
     Bytes,
     Mask,
     Texts,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from webapp.datasets.importing.arrow_text import Mask, Texts, null_unless, unpacked
+from webapp.datasets.importing.column_types.arrow_text import Mask, Texts, null_unless, unpacked
 
 _LARGEST = 10**18  # a longer whole number may be a code
 

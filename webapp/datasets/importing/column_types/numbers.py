@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mathcore.reading.number_forms import (
+from mathcore.reading.values.number_forms import (
     ACCOUNTING_ZERO,
     ANY_NUMBER,
     CURRENCY,
@@ -19,7 +19,7 @@ from mathcore.reading.number_forms import (
     NumberForm,
     number_form,
 )
-from webapp.datasets.importing.arrow_text import (
+from webapp.datasets.importing.column_types.arrow_text import (
     Mask,
     Texts,
     first_where,

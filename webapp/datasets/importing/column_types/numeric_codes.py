@@ -7,8 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from mathcore.errors import quoted
-from mathcore.reading.spellings import split_camel_case
-from webapp.datasets.importing.arrow_text import Mask, Texts, first_where, matches, unpacked
+from mathcore.reading.values.spellings import split_camel_case
+from webapp.datasets.importing.column_types.arrow_text import (
+    Mask,
+    Texts,
+    first_where,
+    matches,
+    unpacked,
+)
 from webapp.datasets.importing.column_types.numbers import Numbers
 
 # A name is judged by its last word.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mathcore.errors import quoted
-from mathcore.reading.options import CHOICES, Options, Question
+from mathcore.reading.structure.options import CHOICES, Options, Question
 from webapp.datasets.importing.column_types.dates import ORDERS, DateEvidence
 from webapp.datasets.importing.column_types.numbers import NumberEvidence
-from webapp.datasets.importing.type_evidence import Plan, TypeEvidence
+from webapp.datasets.importing.column_types.type_evidence import ColumnPlan, TypeEvidence
 
 
 class TypeInference:
@@ -23,16 +23,16 @@ class TypeInference:
         }
         self.plans = [self._plan(profile, kind) for profile, kind in found]
 
-    def _plan(self, profile: TypeEvidence, kind: str) -> Plan:
+    def _plan(self, profile: TypeEvidence, kind: str) -> ColumnPlan:
         missing, numbers = profile.number_markers, profile.numbers
         if kind == "number":
             mark = self._style("decimal", profile.name, numbers) or "point"
-            return Plan(kind, missing, mark, numbers.fractional or len(numbers.code) > 18)
+            return ColumnPlan(kind, missing, mark, numbers.fractional or len(numbers.code) > 18)
         if kind == "date":
             order = self._style("dates", profile.name, profile.dates) or ORDERS[0]
             timed = profile.dates.timed or numbers.fractional
-            return Plan(kind, missing, order, timed, profile.dates.century(profile.name))
-        return Plan(kind, profile.text_markers())
+            return ColumnPlan(kind, missing, order, timed, profile.dates.century(profile.name))
+        return ColumnPlan(kind, profile.text_markers())
 
     def _style(self, option: str, name: str, evidence: NumberEvidence | DateEvidence) -> str:
         if len(evidence.proof) == 1:

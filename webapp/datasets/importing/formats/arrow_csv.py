@@ -11,9 +11,9 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mathcore.reading.structure.delimiters import CHARACTERS
-from webapp.datasets.importing.arrow_text import is_repetitive
+from webapp.datasets.importing.column_types.arrow_text import is_repetitive
 from webapp.datasets.importing.formats.chunks import chunks_of
-from webapp.datasets.importing.grid import Batch
+from webapp.datasets.importing.formats.grid import Batch
 
 # One for each byte of a chunk, the first byte lowest. Listing the places of quotation marks
 # instead takes nearly three times as long.

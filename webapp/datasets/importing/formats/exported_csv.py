@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import InputError
-from mathcore.reading.options import MAX_COLUMNS
-from webapp.datasets.importing.cells import Cells
+from mathcore.reading.structure.options import MAX_COLUMNS
+from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats.arrow_csv import read_columns
 from webapp.datasets.importing.formats.chunks import LONGEST_LINE
+from webapp.datasets.importing.formats.grid import Prepare, TypedGrid
 from webapp.datasets.importing.formats.prefetch import prefetched
-from webapp.datasets.importing.grid import Prepare, TypedGrid
 from webapp.render import csv_dialect
 
 

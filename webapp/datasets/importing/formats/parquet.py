@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mathcore.errors import InputError, quoted
-from mathcore.reading.options import MAX_COLUMNS
-from webapp.datasets.importing.cells import Cells
+from mathcore.reading.structure.options import MAX_COLUMNS
+from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.formats.grid import Prepare, TypedGrid
 from webapp.datasets.importing.formats.parquet_types import CellFormat, cell_format
-from webapp.datasets.importing.grid import Prepare, TypedGrid
 
 _BATCH_CELLS = 1_000_000
 

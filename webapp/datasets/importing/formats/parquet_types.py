@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webapp.datasets.importing.arrow_text import Texts
-from webapp.datasets.importing.grid import IN_SECONDS
+from webapp.datasets.importing.column_types.arrow_text import Texts
+from webapp.datasets.importing.formats.grid import IN_SECONDS
 
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _FREQUENCY = re.compile(rb'"freq": *"[0-9]*([A-Za-z]+)(?:-([A-Z]+))?"')

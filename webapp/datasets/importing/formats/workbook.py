@@ -24,17 +24,17 @@ from python_calamine import (
 )
 
 from mathcore.errors import InputError, counted, quoted, suggestion
-from mathcore.reading.layout import HEAD_ROWS, Layout, Row
-from mathcore.reading.options import Options
-from webapp.datasets.importing.cells import Cells
+from mathcore.reading.structure.layout import HEAD_ROWS, Layout, Row
+from mathcore.reading.structure.options import Options
+from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats import workbook_guard
+from webapp.datasets.importing.formats.grid import IN_SECONDS, Grid, Prepare, batch_of
 from webapp.datasets.importing.formats.sheet_xml import (
     DURATION,
     hidden_rows,
     patterns_by_row,
     with_leading_zeros,
 )
-from webapp.datasets.importing.grid import IN_SECONDS, Grid, Prepare, batch_of
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import context, op
 
-from mathcore.columns.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
+from mathcore.reading.structure.identifiers import JUDGED_ROWS, is_identifier, mostly_distinct
 
 revision = "0006"
 down_revision = "0005"

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from mathcore.algebra.expressions import Numbers
-from mathcore.events import Region, window
+from mathcore.events import Region, plot_range
 from mathcore.multivariate import MultivariateNormal
 from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
@@ -22,7 +22,10 @@ def contour_chart(
     point: Sequence[Fraction] | None,
     rectangle: Sequence[Region] = (),
 ) -> Chart:
-    x_range, y_range = (window.widened(window.body(joint.marginal(i)), (), False) for i in (0, 1))
+    x_range, y_range = (
+        plot_range.with_margin(plot_range.central_range(joint.marginal(i)), (), False)
+        for i in (0, 1)
+    )
     marks: list[Mark] = []
     for across, up in product(*(region.intervals for region in rectangle)) if rectangle else ():
         left, right = np.clip([float(cut.at) for cut in across], *x_range)

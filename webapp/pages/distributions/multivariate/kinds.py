@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-import numpy as np
-
 from mathcore import InputError
 from mathcore.events import Region
 from mathcore.events.regions import EVERYTHING
@@ -13,8 +11,9 @@ from mathcore.multivariate import BivariateNormal, Multinomial, MultivariateNorm
 from mathcore.multivariate.joint import MAX_VARIABLES_TYPED
 from mathcore.multivariate.multinomial import TRIALS
 from mathcore.params import PROBABILITY
-from mathcore.worked import Calculation, Table
-from webapp.charts import Bars, Chart, Colour, Mark, Points
+from mathcore.worked import Calculation
+from webapp.charts import Chart
+from webapp.charts.bars import bar_chart
 from webapp.lessons.fields import Group, Inputs, NumberField, NumbersField, TextField
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example
@@ -69,21 +68,21 @@ class MultinomialPage(JointPage[Multinomial]):
         return Multinomial(inputs["n"], _variables(inputs["p"], "p"))
 
     def picture(self, result: Result[Multinomial], inputs: Inputs) -> Chart:
-        joint, places = result.joint, np.arange(len(result.joint.mean))
+        joint = result.joint
         series = {"Expected": joint.mean.tolist()}
-        marks: list[Mark] = [Bars(places, joint.mean, label="Expected", opacity=0.6)]
+
         if inputs["at"]:
             series["Your counts"] = list(map(float, inputs["at"]))
-            marks.append(Points(places, series["Your counts"], colour=Colour.ORANGE, label="Yours"))
-        return Chart(
+
+        return bar_chart(
+            joint.names,
+            series,
+            "Class",
+            "Count",
+            most=len(joint.names),
             name="counts",
             title="Counts in each class",
             description="The expected count of each class, and the counts that you gave.",
-            data=Table(["Class", *series], list(zip(joint.names, *series.values(), strict=True))),
-            marks=marks,
-            x_label="Class",
-            y_label="Count",
-            categories=joint.names,
         )
 
 

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from numpy.typing import NDArray
 
 from mathcore.events import Region
-from mathcore.events.notation import name_of
+from mathcore.events.notation import distribution_formula
 from mathcore.multivariate.joint import Joint
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
@@ -118,7 +118,7 @@ class JointPage(Lesson[Result[Kind]]):
 
 def _marginals(name: str, title: str, joint: Joint, names: Sequence[str]) -> Listing:
     rows = [
-        [label, distribution_link(name_of(one), one), one.mean, one.sd]
+        [label, distribution_link(distribution_formula(one), one), one.mean, one.sd]
         for label, one in zip(names, map(joint.marginal, range(len(names))), strict=True)
     ]
     return Listing(name, title, Table(["", "Distribution", "Mean", "Standard deviation"], rows))

@@ -1,0 +1,220 @@
+"""CSV, TSV and space-aligned text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice
+from typing import BinaryIO
+
+import pyarrow as pa
+import webencodings
+
+from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.structure.delimiters import (
+    CHARACTERS,
+    find_delimiter,
+    gutters,
+    is_datum,
+    spaced_headings,
+    split,
+)
+from mathcore.reading.structure.layout import HEAD_ROWS, Row, is_value
+from mathcore.reading.structure.options import CHOICES, AmbiguousFileError, Options, Question
+from mathcore.reading.values.cells import strip_cell
+from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.formats import arrow_csv
+from webapp.datasets.importing.formats.chunks import LONGEST_LINE, Lines, as_text, chunks_of
+from webapp.datasets.importing.formats.grid import Batch, Grid, Prepare, batch_of
+from webapp.datasets.importing.formats.prefetch import prefetched
+from webapp.datasets.importing.formats.quotes import is_standard, needs_backslashes, standardised
+
+CHUNK_BYTES = 1 << 22
+_HEAD_BYTES = 1 << 16
+
+
+class TextGrid(Grid):
+    def __init__(self, file: BinaryIO, options: Options) -> None:
+        self._file = file
+        self._size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        # A byte-order mark outranks the label, as in a browser.
+        self._encoding = webencodings.decode(file.read(4), options.encoding or "utf-8")[1]
+        self._skip = skip = int(options.skip or 0)
+        self._quotes = ""  # until it is known how a cell holds a quotation mark
+        lines = self._opening()
+        if "\0" in "".join(lines)[:4]:
+            raise self._undecodable()
+        declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
+        named = [name for name, each in CHARACTERS.items() if declared and each == declared[1]]
+        with self._text_errors():
+            self._delimiter = options.delimiter or (named or [find_delimiter(lines[skip:])])[0]
+            self._cuts = gutters(lines[skip:]) if self._delimiter == "aligned" else []
+            if mark := CHARACTERS.get(self._delimiter):
+                self._quotes = options.quotes or "backslash" * needs_backslashes(lines[skip:], mark)
+            if self._quotes == "backslash":
+                lines = self._opening()
+            self.head = list(split(lines, self._delimiter, self._cuts))
+        if self._delimiter == "space" and (names := spaced_headings(lines[skip:])):
+            self.head[skip] = names
+        if declared:
+            self.head[0] = []
+        self.used = {
+            "encoding": self._encoding.name,
+            "delimiter": self._delimiter,
+            "quotes": self._quotes,
+        }
+        self._listed = self._delimiter == "list" or (
+            options.header != "yes" and _is_lone_list(self.head)
+        )
+        if self._listed:
+            cells = (cell for row in self.head[skip:] for cell in row or [""])
+            self.head[skip:] = [[cell] for cell in islice(cells, HEAD_ROWS)]
+        if self._delimiter == "list":
+            self.notices = ["The values are read as one list, line after line."]
+
+    def _opening(self) -> list[str]:
+        found, size = [], 0
+        with self._text_errors():
+            for line in islice(Lines(self._chunks(_HEAD_BYTES)), self._skip + HEAD_ROWS):
+                found.append(line)
+                if (size := size + len(line)) > LONGEST_LINE:
+                    break
+        return found
+
+    def _chunks(self, size: int) -> Iterator[bytes]:
+        self._file.seek(0)
+        chunks = chunks_of(self._file, self._encoding.codec_info.name, size)
+        chunks = chain([next(chunks, b"").removeprefix("\ufeff".encode())], chunks)
+        if self._quotes == "backslash":
+            return standardised(chunks, CHARACTERS[self._delimiter])
+        return chunks
+
+    @contextmanager
+    def _text_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise self._undecodable() from None
+        except csv.Error:
+            cause = f"A cell has over {csv.field_size_limit():,} characters."
+            raise InputError("file", f"{cause} Look for a quotation mark left open.") from None
+
+    def _undecodable(self) -> AmbiguousFileError:
+        text = f"The file is not {self._encoding.name.upper()} text. Which encoding is it in?"
+        return AmbiguousFileError(Question("encoding", text, [*CHOICES["encoding"]]))
+
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
+        self._short: list[int] = []
+        with self._text_errors():
+            chunks = self._chunks(CHUNK_BYTES)
+            lines = Lines(chunks)
+            rows = split(lines, self._delimiter)
+            if self._listed:
+                cells: Iterator[str] = chain.from_iterable(
+                    row or [""] for row in islice(rows, self._skip, None)
+                )
+                cells = islice(cells, start - self._skip, None)
+                while some := list(islice(cells, CHUNK_BYTES // 8)):
+                    yield prepare([pa.array(some, pa.string())])
+                return
+            for _ in islice(rows, start):
+                pass
+            self._line = lines.count
+            for batch in self._parsed(lines.rest(), chunks, width, prepare):
+                self.done = self._file.tell() / self._size
+                yield batch
+
+    def _parsed(
+        self, first: bytes, chunks: Iterator[bytes], width: int, prepare: Prepare
+    ) -> Iterator[list[Cells]]:
+        types = arrow_csv.cheapest_types(first, self._delimiter, width)
+
+        def quickly(chunk: bytes) -> tuple[list[Cells], int]:
+            parsed = arrow_csv.parse(chunk, self._delimiter, types)
+            return (prepare(parsed.batch), parsed.lines) if parsed else ([], 0)
+
+        with closing(prefetched(quickly, filter(None, chain([first], chunks)))) as tried:
+            later = Lines(chunk for chunk, _ in tried)
+            for chunk, (cells, lines) in tried:
+                if cells:
+                    self._line += lines
+                    yield cells
+                    continue
+                while chunk:
+                    yield prepare(self._carefully(list(as_text(chunk)), later, width))
+                    chunk = later.rest()
+
+    def _carefully(self, lines: Sequence[str], later: Lines, width: int) -> Batch:
+        """Python's parser, which reads on into `later` to finish a row, and allows short ones."""
+        if self._cuts:
+            self._check_alignment(lines)
+        last = self._line + len(lines)
+        taken: list[str] = []
+        rows = []
+        for row in split(_noting(chain(lines, later), taken), self._delimiter, self._cuts):
+            if len(taken) > 1 or '\\"' in taken[0]:
+                self._check_quotes(taken)
+            if len(row) != width:
+                self._check_length(row, width, self._line + 1)
+            rows.append(row)
+            self._line += len(taken)
+            taken.clear()
+            if self._line >= last:
+                break
+        return batch_of(rows, width)
+
+    def _check_quotes(self, row: Sequence[str]) -> None:
+        """A stray quotation mark swallows the lines up to the next one, which opens a cell."""
+        mark, opened = CHARACTERS.get(self._delimiter), self._line + 1
+        if row[-1] and (not mark or is_standard(row, mark)):
+            return
+        # Read as standard, a row with \" may have run on into others, or ended inside a cell.
+        tries = (row, row[:1], [*row, '"']) if not self._quotes else ()
+        if mark and any(needs_backslashes(each, mark) for each in tries):
+            cause = f'Line {opened:,} has \\" in a quoted cell.'
+            text = f"{cause} How does a cell hold a quotation mark?"
+            raise AmbiguousFileError(Question("quotes", text, [*CHOICES["quotes"]]))
+        if len(row) > 1:
+            fate = f"still open on line {self._line + len(row):,}" if row[-1] else "never closed"
+            cause = f"A quotation mark on line {opened:,} is {fate}."
+            raise InputError("file", f"{cause} Close it, or remove it.")
+
+    def _check_length(self, row: Row, width: int, line: int) -> None:
+        filled = sum(bool(strip_cell(cell)) for cell in row)
+        figures = any(map(is_value, row))
+        # Between spaces, nothing shows which cell of a short row is the empty one.
+        if any(map(strip_cell, row[width:])) or (self._delimiter == "space" and figures):
+            cause = f"Line {line:,} has {counted(len(row), 'cell')}, but the table has {width}"
+            mend = "Put quotes round any cell that holds the delimiter, or choose another one."
+            if len(row) < width:
+                mend = "Write NA for each missing value."
+            raise InputError("delimiter", f"{cause}: {quoted(' '.join(row))}. {mend}")
+        if len(row) < width and (filled > 1 or figures):
+            first, count = self._short or (line, 0)
+            self._short = [first, count + 1]
+            cause = f"Cells are lacking in {counted(count + 1, 'row')}, first on line {first:,}"
+            self.notices = [f"{cause}. The last columns are read as missing there."]
+
+    def _check_alignment(self, lines: Sequence[str]) -> None:
+        for number, line in enumerate(lines, self._line + 1):
+            if any(re.fullmatch(r"\S\S", line[cut - 1 : cut + 1]) for cut in self._cuts):
+                cause = f"Line {number:,} does not line up with the columns above it."
+                raise InputError("delimiter", f"{cause} Align it, or choose another delimiter.")
+
+
+def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+    """Lists each line in `taken` as it goes, and then an empty one if more are asked for."""
+    for line in lines:
+        taken.append(line)
+        yield line
+    taken.append("")
+
+
+def _is_lone_list(head: Sequence[Row]) -> bool:
+    """Whether the file is one row of numbers, to be stood up as a column."""
+    rows = [row for row in head if any(map(strip_cell, row))]
+    if len(rows) != 1 or len(rows[0]) < 2 or len(head) >= HEAD_ROWS:
+        return False
+    return all(is_datum(strip_cell(cell)) for cell in rows[0][:HEAD_ROWS])

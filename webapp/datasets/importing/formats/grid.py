@@ -1,0 +1,52 @@
+"""What every file format gives the reader: cells as text, a batch at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+import pyarrow as pa
+
+from mathcore.reading.structure.full_marks import layout_of
+from mathcore.reading.structure.layout import Layout, Row, clean_name
+from mathcore.reading.structure.options import Options
+from webapp.datasets.importing.column_types.arrow_text import Texts
+from webapp.datasets.importing.column_types.cells import Cells
+
+Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
+Prepare = Callable[[Batch], list[Cells]]
+
+IN_SECONDS = "Durations are read as seconds."
+
+
+class Grid(ABC):
+    head: Sequence[Row] = ()
+    used: Mapping[str, str] = {}  # the options of this format, as chosen or as found
+    sheets: Sequence[str] = ()
+    kinds: Sequence[str] = ()  # where the format itself records them
+    orders: Mapping[int, Sequence[str]] = {}  # likewise
+    notices: Sequence[str] = ()
+    notes: Mapping[int, str] = {}  # on columns, by place
+    pointed: Mapping[int, str] = {}  # a cell such as 1.234 that the format knows to be a fraction
+    done = 0.0  # the share of the file that `batches` has passed
+
+    def layout(self, options: Options) -> Layout:
+        return layout_of(self.head, options, numbered=True)
+
+    @abstractmethod
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
+        """The rows from `start` on. Each call begins again, and any thread may call `prepare`."""
+
+
+class TypedGrid(Grid):
+    """A format that records its names and `kinds`, so that every row of it is data."""
+
+    names: list[str]
+
+    def layout(self, options: Options) -> Layout:
+        return Layout(list(map(clean_name, self.names)), skip=0, header=True, start=0)
+
+
+def batch_of(rows: Sequence[Row], width: int) -> Batch:
+    columns = list(zip_longest(*rows, fillvalue=""))[:width]
+    columns += [("",) * len(rows)] * (width - len(columns))
+    return [pa.array(column, pa.string()) for column in columns]
