@@ -18,7 +18,6 @@ from mathcore.reading.structure.heading_words import heading_key, names_a_factor
 from mathcore.reading.two_way_tables import TwoWayTable
 from webapp.datasets import number_conversion
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.external.dataset import LiveDataset
 from webapp.datasets.importing import Column
 from webapp.lessons.fields import Query
 from webapp.lessons.fields.table import from_text
@@ -50,7 +49,7 @@ def cells_in(table: Dataset) -> list[Sequence[str]]:
 
 def is_small(table: Dataset, rows: int = _MOST_CELLS) -> bool:
     cells = table.rows * len(table.columns)
-    return not isinstance(table, LiveDataset) and table.rows <= rows and cells <= _MOST_CELLS
+    return not table.is_external and table.rows <= rows and cells <= _MOST_CELLS
 
 
 def with_merged_cells(table: Dataset) -> Dataset:
