@@ -1,7 +1,7 @@
 """What a result is made of. A lesson yields these blocks, and each format lays them out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from mathcore.worked import Formula, Table, Value
@@ -52,6 +52,20 @@ class Listing:
     whole: Table | None = None
     highlighted: frozenset[int] = frozenset()
     narrow: bool = False  # takes half the width, like a chart
+
+    def first(self, rows: int | None = None, columns: int | None = None) -> "Listing":
+        """Cut to so many rows and columns, with a note if any go. The download stays whole."""
+        full = self.table
+        cells = [row[:columns] for row in full.rows[:rows]]
+        shown = Table(full.columns[:columns], cells, full.total and full.total[:columns])
+        sizes = ("rows", cells, full.rows), ("columns", shown.columns, full.columns)
+        cuts = [f"{len(a):,} of {len(b):,} {unit}" for unit, a, b in sizes if len(a) < len(b)]
+        if not cuts:
+            return self
+        own = self.note or Prose("")
+        text = f"{own.text} These are the first {' and '.join(cuts)}. The download has them all."
+        note = Prose(text.lstrip(), **own.values)
+        return replace(self, table=shown, note=note, whole=self.whole or full)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,11 @@ from webapp.render.links import Link, QueryText
 Result = TypeVar("Result")
 
 
+def attributes(result: object, *names: str) -> dict[str, Value]:
+    """Those parts of a result that go into an answer under their own names."""
+    return {name: getattr(result, name) for name in names}
+
+
 @dataclass(frozen=True)
 class Example:
     title: str
@@ -65,6 +70,11 @@ class Lesson(ABC, Generic[Result]):
     def card_query(self) -> QueryText:
         """The case whose first chart stands for this page in lists."""
         return self.examples[0].query
+
+    def link_with(self, label: Value, query: Query, /, **changes: str) -> Link:
+        """To this page with some keys changed. Its working will differ, so no step stays picked."""
+        kept = {key: texts for key, texts in query.items() if key != "step"}
+        return Link(label, self.path, {**kept, **changes})
 
     def chosen(self, inputs: Inputs) -> "Lesson[Any]":
         """The lesson that titles the page and labels its answers: this, or a menu's choice."""
