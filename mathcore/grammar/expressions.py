@@ -13,10 +13,8 @@ from mathcore.grammar.errors import check_length
 from mathcore.grammar.expression_parser import Parser
 from mathcore.grammar.identifiers import IdentifierReader, unify_spellings
 from mathcore.grammar.tokens import SourceText, Token, neighbours, tokenise
-from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
+from mathcore.grammar.tree import Expression
 from mathcore.grammar.vocabulary import UNARY, Vocabulary
-
-__all__ = ["Call", "Expression", "Name", "Number", "Operation", "Vocabulary", "walk"]
 
 MAX_DEPTH = 150
 _ANY_NAMES = Vocabulary()

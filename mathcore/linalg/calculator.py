@@ -17,16 +17,9 @@ from mathcore.algebra.expressions import (
     unknown_name,
 )
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.expressions import (
-    Call,
-    Expression,
-    ExpressionReader,
-    Name,
-    Number,
-    Operation,
-    Vocabulary,
-    walk,
-)
+from mathcore.grammar.expressions import ExpressionReader
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, walk
+from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.linalg import budget, powers, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError

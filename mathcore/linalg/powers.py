@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.algebra.exact import NoValueError, value_of
 from mathcore.algebra.expressions import FUNCTIONS
-from mathcore.grammar.expressions import Call, Number, Operation
+from mathcore.grammar.tree import Call, Number, Operation
 from mathcore.linalg import budget
 from mathcore.linalg.entries import Array, floats
 from mathcore.linalg.matrix import Matrix

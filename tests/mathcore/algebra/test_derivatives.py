@@ -7,7 +7,8 @@ import pytest
 from mathcore.algebra.expressions import FUNCTIONS, to_formula
 from mathcore.errors import InputError
 from mathcore.formatting.text import plain_text
-from mathcore.grammar.expressions import Name, Number, Operation, parse_expression
+from mathcore.grammar.expressions import parse_expression
+from mathcore.grammar.tree import Name, Number, Operation
 from mathcore.optimise.function import Function
 
 ORACLE = {name: getattr(mpmath, name, None) for name in FUNCTIONS} | {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.grammar.expressions import Call
+from mathcore.grammar.tree import Call
 from mathcore.linalg.entries import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
