@@ -1,8 +1,16 @@
 """Questions asked of a distribution: events, values, quantiles and samples, with their working."""
 
-from mathcore.events.measure import evaluate, measure
+from mathcore.events.event_probability import probability, tail_area
+from mathcore.events.interval_probability import evaluate, region_probability
 from mathcore.events.parsing import Event, read_event
-from mathcore.events.probability import probability, tail_area
 from mathcore.events.regions import Region
 
-__all__ = ["Event", "Region", "evaluate", "measure", "probability", "read_event", "tail_area"]
+__all__ = [
+    "Event",
+    "Region",
+    "evaluate",
+    "probability",
+    "read_event",
+    "region_probability",
+    "tail_area",
+]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.distributions import Distribution
-from mathcore.events.measure import conditional_probability
+from mathcore.events.interval_probability import conditional_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Event
 from mathcore.events.regions import Cut, Region

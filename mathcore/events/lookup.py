@@ -11,7 +11,7 @@ import numpy as np
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
-from mathcore.events.measure import Function, evaluate, quantile
+from mathcore.events.interval_probability import Function, evaluate, quantile
 from mathcore.events.notation import distribution_formula, function_at
 from mathcore.events.regions import Region
 from mathcore.worked import Calculation, Formula, Step

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.shapes.transformed_normal import TransformedNormal
-from mathcore.events.measure import Function, Term, integer_ends, within_support
+from mathcore.events.interval_probability import Function, Term, integer_ends, within_support
 from mathcore.events.regions import END, START, Cut, Interval, Region
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula, Value

@@ -11,8 +11,8 @@ from mathcore.errors import AmbiguityError, InputError
 from mathcore.events import ambiguities
 from mathcore.events.conditions import ConditionReader, Operands, numeric_condition
 from mathcore.events.inequalities import InequalitySolver
+from mathcore.events.interval_probability import region_probability
 from mathcore.events.inverses import X
-from mathcore.events.measure import measure
 from mathcore.events.phrases import PhraseReader
 from mathcore.events.regions import EVERYTHING, Region
 from mathcore.events.symbols import SymbolTable, constant_names, whole_word
@@ -83,7 +83,7 @@ def _read(text: str, field: str, distribution: Distribution | None) -> Event:
     if (
         distribution
         and reader.defined != EVERYTHING
-        and (lost := measure(distribution, ~reader.defined))
+        and (lost := region_probability(distribution, ~reader.defined))
     ):
         notices.append(
             "This takes a root or a logarithm that does not exist for some values of X, whose "

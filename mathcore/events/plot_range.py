@@ -1,4 +1,4 @@
-"""The plot range that shows a distribution's shape, and grids and histograms across it."""
+"""The plot range that shows a distribution's shape, and a grid of points across it."""
 
 import math
 import sys
@@ -78,32 +78,3 @@ def tail_range(distribution: Distribution, bound: float, area: float) -> PlotRan
     left, right = (1, 4) if bound > distribution.median else (4, 1)
     low, high = bound - left * decay, bound + right * decay
     return (low, high) if -_LARGEST < low < high < _LARGEST else None
-
-
-def sample_range(sample: NDArray[np.float64]) -> PlotRange:
-    """A sample's range, without the stragglers of a heavy tail."""
-    low, lower, upper, high = np.quantile(sample, [0, 0.25, 0.75, 1], method="nearest").tolist()
-    reach = 1.5 * _QUARTILE_REACH * (upper - lower) or math.inf
-    return max(low, lower - reach), min(high, upper + reach)
-
-
-def histogram(
-    sample: NDArray[np.float64], window: PlotRange, lattice: float = 0
-) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.float64]]:
-    """Edges, counts and densities across a window.
-
-    Where values can only be multiples of `lattice`, every bin holds equally many of those.
-    """
-    low, high = map(float, window)
-    bins = min(round(2 * len(sample) ** (1 / 3)) + 3, 50)
-    if lattice and (high - low) / lattice < 1e15:
-        first, places = round(low / lattice), round((high - low) / lattice) + 1
-        each = 1 if places <= 50 else math.ceil(places / bins)
-        edges = lattice * (first - 0.5 + float(each) * np.arange(math.ceil(places / each) + 1))
-    else:
-        edges = np.linspace(low, high, bins + 1)
-    edges = np.unique(edges)
-    if len(edges) < 2:
-        edges = np.array(with_margin(window, (), bool(lattice)))
-    counts = np.histogram(sample, edges)[0]
-    return edges, counts, counts / len(sample) / np.maximum(np.diff(edges), 1e-305)

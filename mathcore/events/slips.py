@@ -9,7 +9,12 @@ from mathcore import distributions
 from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
 from mathcore.distributions import Distribution
 from mathcore.events.comparison import continuity_corrected, needs_correction
-from mathcore.events.measure import conditional_probability, measure, quantile, within_support
+from mathcore.events.interval_probability import (
+    conditional_probability,
+    quantile,
+    region_probability,
+    within_support,
+)
 from mathcore.events.parsing import Event
 from mathcore.events.regions import END, START, Cut, Region
 from mathcore.numerics.floats import as_float
@@ -80,7 +85,7 @@ def event_slips(
         return
     if len(within_support(distribution, event.region).bounds) == 1:
         text = "You doubled the tail, but this event has only one."
-        yield Slip(text, 2 * measure(distribution, event.region), _PLAN)
+        yield Slip(text, 2 * region_probability(distribution, event.region), _PLAN)
     for bound in event.region.bounds[:_MOST_BOUNDS]:
         x = as_float(bound)
         text = f"That is the density at {x:.6g}: the height of the curve, not an area under it."
@@ -97,7 +102,7 @@ def approximation_slips(distribution: Distribution, event: Event) -> Iterator[Sl
             conditional_probability(other, event.region, event.given),
         )
         if needs_correction(distribution, other) and not event.given:
-            corrected = measure(other, continuity_corrected(event.region))
+            corrected = region_probability(other, continuity_corrected(event.region))
             yield Slip(f"{text}, with continuity correction. The answer here is exact.", corrected)
 
 
@@ -137,8 +142,8 @@ def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple
 
 def _conditional_slips(distribution: Distribution, event: Region, given: Region) -> Iterator[Slip]:
     yield Slip(REVERSED, conditional_probability(distribution, given, event), _CONDITIONAL)
-    yield Slip(JOINT, measure(distribution, event & given), _CONDITIONAL)
-    yield Slip(UNCONDITIONAL, measure(distribution, event), _CONDITIONAL)
+    yield Slip(JOINT, region_probability(distribution, event & given), _CONDITIONAL)
+    yield Slip(UNCONDITIONAL, region_probability(distribution, event), _CONDITIONAL)
 
 
 def quantile_slips(

@@ -5,7 +5,11 @@ from fractions import Fraction
 
 from mathcore.distributions import Distribution
 from mathcore.distributions.snippets import Snippet, snippets
-from mathcore.events.measure import IntervalProbability, interval_probabilities, total_probability
+from mathcore.events.interval_probability import (
+    IntervalProbability,
+    interval_probabilities,
+    total_probability,
+)
 from mathcore.events.summary import Questions
 from mathcore.numerics.floats import SMALLEST_PLAIN
 

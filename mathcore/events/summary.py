@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events.measure import Function, Term, evaluate, quantile
+from mathcore.events.event_probability import probability
+from mathcore.events.interval_probability import Function, Term, evaluate, quantile
 from mathcore.events.notation import definition, numeric_formula, substitution, symbolic_formula
 from mathcore.events.parsing import Event
-from mathcore.events.probability import probability
 from mathcore.worked import Calculation, Formula, Step, Value
 
 FUNCTIONS: tuple[Function, ...] = ("pdf", "cdf", "sf")
@@ -71,17 +71,6 @@ def summarise(distribution: Distribution, questions: Questions) -> Calculation[S
         distribution.sample(questions.draws, questions.seed) if questions.draws else np.empty(0)
     )
     return Summary(distribution, questions, chance, values, quantiles, sample)
-
-
-def sample_statistics(sample: NDArray[Any]) -> tuple[float | None, ...]:
-    """A sample's mean, standard deviation (over n − 1) and median; None where there is none."""
-    with np.errstate(all="ignore"):
-        # Scaling by a power of two is exact, and keeps the squares within range.
-        unit = np.ldexp(1.0, np.frexp(float(np.abs(sample).max()))[1] - 1)
-        scaled = np.asarray(sample, dtype=float) / unit
-        spread = scaled.std(ddof=1) if len(sample) > 1 else np.nan
-        found = np.array([scaled.mean(), spread, np.median(scaled)]) * unit
-    return tuple(None if np.isnan(value) else value for value in found.tolist())
 
 
 def _value_steps(

@@ -12,7 +12,7 @@ from scipy import optimize, special
 
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.events import Region, measure
+from mathcore.events import Region, region_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.regions import Bound, Cut
 from mathcore.params import Param
@@ -129,7 +129,10 @@ def _conclusion(solutions: list[Distribution], region: Region) -> Iterator[Step 
             "Under $name, the interval has the probability that was asked for.",
             "P($region) = $value",
             {"name": distribution_formula(solution)}
-            | {"region": region_formula(solution, region), "value": measure(solution, region)},
+            | {
+                "region": region_formula(solution, region),
+                "value": region_probability(solution, region),
+            },
         )
 
 
@@ -165,7 +168,7 @@ class _Search:
     def one(self, param: Param, region: Region, target: float) -> list[Distribution]:
         def gap(t: float) -> float:
             member = self.member((param, t))
-            return measure(member, region) / target - 1 if member else math.nan
+            return region_probability(member, region) / target - 1 if member else math.nan
 
         gaps = {t: gap(t) for t in sorted({*_FINE.tolist(), *(-_FINE).tolist()})}
         ts = [t for t, value in gaps.items() if not math.isnan(value)]

@@ -11,8 +11,8 @@ from scipy import special
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
-from mathcore.events import Region, measure
-from mathcore.events.measure import conditional_probability, probability_ratio
+from mathcore.events import Region, region_probability
+from mathcore.events.interval_probability import conditional_probability, probability_ratio
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Bound
@@ -100,7 +100,9 @@ class BivariateNormal(MultivariateNormal):
 
     def event_steps(self, x: Region, y: Region) -> Calculation[float]:
         total = yield from self._area_steps(x, y)
-        alone = [measure(self.marginal(index), region) for index, region in enumerate((x, y))]
+        alone = [
+            region_probability(self.marginal(index), region) for index, region in enumerate((x, y))
+        ]
         yield Step(
             "Compare with independence",
             "The event’s probability is $total. With a correlation of 0 it would be the product of "

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
+from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
-from mathcore.events.summary import sample_statistics
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from mathcore.algebra.expressions import Numbers, evaluate
 from mathcore.algebra.linear_forms import LinearForm
+from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
-from mathcore.events.summary import sample_statistics
 from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
 from mathcore.simulation import path_analysis

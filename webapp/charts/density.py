@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events import Region, evaluate, measure, plot_range
-from mathcore.events.measure import Function, within_support
+from mathcore.events import Region, evaluate, plot_range, region_probability
+from mathcore.events.interval_probability import Function, within_support
 from mathcore.events.plot_range import PlotRange
 from mathcore.formatting.numbers import round_number
 from mathcore.numerics.floats import as_float
@@ -142,7 +142,7 @@ def tail_chart(distribution: Distribution, shades: Sequence[Shade]) -> Chart | N
     if not shades:
         return None
     region = within_support(distribution, shades[-1].region)
-    area = measure(distribution, region)
+    area = region_probability(distribution, region)
     if not region.bounds or not 0 < area < 0.002:
         return None
     bound = max(map(float, region.bounds), key=lambda x: (distribution.pdf(x), x))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mathcore.descriptive import histogram, sample_range
 from mathcore.distributions import Distribution
 from mathcore.events import plot_range
 from mathcore.worked import Table
@@ -36,9 +37,7 @@ def histogram_chart(
     >>> [int(row[2]) for row in histogram_chart(np.array([1, 2, 2, 3]), spacing=1).data.rows]
     [1, 2, 1]
     """
-    edges, counts, heights = plot_range.histogram(
-        sample, span or plot_range.sample_range(sample), spacing
-    )
+    edges, counts, heights = histogram(sample, span or sample_range(sample), spacing)
     widths, x_range = (
         np.diff(edges),
         plot_range.with_margin((edges[0], edges[-1]), (), discrete=False),

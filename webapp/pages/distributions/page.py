@@ -9,12 +9,13 @@ from typing import Any
 
 from mathcore import InputError, distributions
 from mathcore.answer_check import Slip
+from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.events import plot_range, read_event, slips
 from mathcore.events.notation import definition, function_at, symbolic_formula
 from mathcore.events.phrases import units_in
 from mathcore.events.snippets import code_snippets
-from mathcore.events.summary import FUNCTIONS, Questions, Summary, sample_statistics, summarise
+from mathcore.events.summary import FUNCTIONS, Questions, Summary, summarise
 from mathcore.grammar.errors import check_length
 from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.values.units import measure_of, same_unit

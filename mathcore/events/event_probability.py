@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
 from mathcore.distributions import Distribution
-from mathcore.events.measure import (
+from mathcore.events.interval_probability import (
     IntervalProbability,
     Term,
     evaluate,
     integer_ends,
     interval_probabilities,
-    measure,
     probability_ratio,
+    region_probability,
     total_probability,
 )
 from mathcore.events.notation import definition, function_at, inequality, substitution
@@ -71,7 +71,7 @@ def probability(distribution: Distribution, event: Event) -> Calculation[float |
 def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailArea:
     """A test's p-value: the probability of a typed event under the null distribution."""
     null = distributions.get(family)(**parameters)
-    return TailArea(measure(null, read_event(event).region), null, event)
+    return TailArea(region_probability(null, read_event(event).region), null, event)
 
 
 def _name(distribution: Distribution, parts: Sequence[IntervalProbability]) -> Formula:

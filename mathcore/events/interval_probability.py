@@ -78,7 +78,7 @@ def total_probability(parts: Sequence[IntervalProbability]) -> float:
     return min(floats.add([part.probability for part in parts]), 1.0)
 
 
-def measure(distribution: Distribution, region: Region) -> float:
+def region_probability(distribution: Distribution, region: Region) -> float:
     """The probability that X falls in a region."""
     return total_probability(interval_probabilities(distribution, region))
 
@@ -88,8 +88,10 @@ def conditional_probability(
 ) -> float | None:
     """The probability of a region, within another if one is given; None if that cannot happen."""
     if given is None:
-        return measure(distribution, region)
-    return probability_ratio(measure(distribution, region & given), measure(distribution, given))
+        return region_probability(distribution, region)
+    return probability_ratio(
+        region_probability(distribution, region & given), region_probability(distribution, given)
+    )
 
 
 def probability_ratio(part: float, whole: float) -> float | None:
