@@ -109,3 +109,11 @@ class Site:
     def counts(self, table, question):
         answer = self.ask(table, q=question)
         return answer["numerator"], answer["denominator"]
+
+
+def near(value):
+    if isinstance(value, dict):
+        return {key: near(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(near, value))
+    return pytest.approx(value, rel=1e-9, abs=1e-12) if isinstance(value, float) else value

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.sites import PETS, Guest
-from tests.webapp.datasets.test_replacing import columns, replacing, stored
+from tests.support.stored_tables import columns, replacing, stored
 from webapp.datasets.parquet import column_changes, drafts
 from webapp.db.models.tables import utc_now
 

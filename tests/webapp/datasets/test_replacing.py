@@ -5,25 +5,16 @@ import random
 import re
 
 import openpyxl
-import pyarrow.parquet as pq
 import pytest
 
 from tests.support.sites import Guest
+from tests.support.stored_tables import columns, replacing, stored
 from webapp.datasets.importing.formats import delimited_text as text_grid
 from webapp.db.models.tables import TABLES
 
 WEATHER = "zip,temp,sky,who\n10001,60,sun,ann\n10002,-999,rain,bob\n10003,70,fog,cy\n"
 CHOSEN = ["--missing=temp=-999", "--type=zip=text", "--type=who=skip", "--rename=temp=degrees"]
 CHOSEN += ["--order=sky=sun,fog,rain", "--role=temp=data"]
-
-
-def stored(site):
-    store = site.extensions["store"]
-    return pq.read_table(store.path(store.find())).to_pydict()
-
-
-def columns(site):
-    return {each.name: each for each in site.extensions["store"].find().reading.columns}
 
 
 def workbook(path, **sheets):
@@ -53,11 +44,6 @@ def forget(site):
     record = store.find()
     del record.description["recipe"]
     store.update(record.slug, description=record.description)
-
-
-def replacing(guest, path, content):
-    token = guest.token(f"{path}/about")
-    return guest.send(content, f"{path}/replace", csrf_token=token).location
 
 
 def test_every_choice_outlasts_any_order_of_columns_and_any_title(site, load):

@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 import sqlalchemy as sa
 
-from tests.support.databases import KINDS, fresh_name
-from tests.webapp.datasets.external.test_same_answers import near
+from tests.support.databases import KINDS, fresh_name, near
 from webapp.datasets.external.engines import ENGINES
 from webapp.pages.tables.base import views
 

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import mysql
 from trino.sqlalchemy.datatype import TIMESTAMP
 
-from tests.support.databases import fresh_name
+from tests.support.databases import fresh_name, near
 from webapp.lessons import catalogue
 from webapp.pages.tables.base import views
 
@@ -75,14 +75,6 @@ def upload(site, tmp_path_factory):
     pq.write_table(pa.Table.from_pylist(rows), file)
     site.run("import", file, "--name", name, "--public")
     return name
-
-
-def near(value):
-    if isinstance(value, dict):
-        return {key: near(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(near, value))
-    return pytest.approx(value, rel=1e-9, abs=1e-12) if isinstance(value, float) else value
 
 
 TESTS = {
