@@ -1,16 +1,19 @@
 """The naive Bayes classifier, worked for one case."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import sqlalchemy as sa
 
 from mathcore import distributions
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import AllOf, Condition, Probability
-from mathcore.numerics.floats import SMALLEST_PLAIN, add, divide, from_log, log_of
+from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
+from mathcore.numerics.posteriors import posteriors
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import queries
 from mathcore.tables.bins import binning
@@ -93,7 +96,7 @@ def classify(
             factors.append((yield from _density(grouping, sizes, fact, where)))
         else:
             factors.append((yield from _frequency(grouping, sizes, fact, where, smoothing)))
-    scores, posteriors = yield from _combine(column, sizes, factors)
+    scores, shares = yield from _combine(column, sizes, factors)
     classes = [key[0] for key in sizes]
     return Classification(
         column,
@@ -101,7 +104,7 @@ def classify(
         list(sizes.values()),
         factors,
         scores,
-        posteriors,
+        shares,
         counts.left_out + unknown,
     )
 
@@ -174,11 +177,11 @@ def _density(
     found, rows, densities = moments(grouping, column, where)[0], [], []
     for key in sizes:
         mean, sd = found[key].mean, found[key].sd
-        if not sd:
+        if not sd or sd < sys.float_info.min:  # or its height would be too great for a float
             cause = f"{quoted(column.name)} has no spread in the class {quoted(str(key[0]))}"
             raise InputError("numbers", f"{cause}, so no normal curve fits it. Use bins.")
         curve = distributions.get("normal")(mu=mean, sigma=sd)
-        densities.append(from_log(min(curve.logpdf(float(value)), -math.log(SMALLEST_PLAIN))))
+        densities.append(from_log(curve.logpdf(float(value))))
         rows.append([display_value(key[0]), mean, sd, densities[-1]])
     yield Step(
         "How likely is $fact?",
@@ -190,47 +193,43 @@ def _density(
     return Factor(fact.formula, densities, densities)
 
 
-def _product(terms: Sequence[Fraction | float]) -> Fraction | float:
-    if all(isinstance(term, Fraction) for term in terms):
-        exact = math.prod(terms)
-        if not exact or exact > SMALLEST_PLAIN:
-            return exact
-    return from_log(min(math.fsum(map(log_of, map(as_decimal, terms))), -math.log(SMALLEST_PLAIN)))
-
-
 def _combine(
     target: Column, sizes: dict[Key, int], factors: Sequence[Factor]
-) -> Calculation[tuple[list[Fraction | float], list[Fraction | float | None]]]:
-    total, scores = sum(sizes.values()), []
-    for place, (key, n) in enumerate(sizes.items()):
-        scores.append(_product([Fraction(n, total), *(f.likelihoods[place] for f in factors)]))
+) -> Calculation[tuple[list[Any], list[Any]]]:
+    total = sum(sizes.values())
+    priors = [Fraction(n, total) for n in sizes.values()]
+    rows = list(zip(priors, *(factor.likelihoods for factor in factors), strict=True))
+    # As a float, a fraction below this size would lose its digits.
+    exact = all(
+        isinstance(p, Fraction) and not 0 < p < SMALLEST_PLAIN for p in map(math.prod, rows)
+    )
+    scores, whole, shares = posteriors(rows, exact)
+    for place, (key, n) in enumerate(sizes.items() if len(sizes) <= _MOST_WRITTEN else ()):
         terms = [fraction(n, total), *(factor.written[place] for factor in factors)]
-        if len(sizes) <= _MOST_WRITTEN:
-            yield Step(
-                "The score of $name",
-                "Multiply the prior by every likelihood, as if the facts were independent.",
-                "$product = $score",
-                {"name": equalities([target], key), "product": Formula.join(r"\times", terms)}
-                | {"score": as_decimal(scores[-1])},
-            )
-    exact = all(isinstance(score, Fraction) for score in scores)
-    whole = sum(scores) if exact else add(list(map(as_decimal, scores)))
-    if log_of(as_decimal(whole)) == -math.inf:
+        yield Step(
+            "The score of $name",
+            "Multiply the prior by every likelihood, as if the facts were independent.",
+            "$product = $score",
+            {"name": equalities([target], key), "product": Formula.join(r"\times", terms)}
+            | {"score": as_decimal(scores[place])},
+        )
+    if shares is None:
         text = "No class has a score above 0, so there is nothing to share out."
         yield Step("Nothing to divide by", text, outcome="undefined")
         return scores, [None] * len(scores)
-    posteriors = [s / whole if exact else divide(as_decimal(s), as_decimal(whole)) for s in scores]
-    rows = zip(sizes, map(as_decimal, scores), map(as_decimal, posteriors), strict=True)
+    if whole == math.inf:
+        yield Notice("A score above 10³⁰⁸ shows as ∞. The probabilities use its true value.")
+    lines = zip(sizes, map(as_decimal, scores), map(as_decimal, shares), strict=True)
     yield Step(
         "Share out the scores",
         "Divide each score by their total, so that they add up to 1. The greatest wins.",
         table=Table(
             [target.name, "Score", "Probability"],
-            [[display_value(key[0]), score, posterior] for key, score, posterior in rows],
+            [[display_value(key[0]), score, share] for key, score, share in lines],
             ["Total", as_decimal(whole), 1],
         ),
     )
-    return scores, list(posteriors)
+    return scores, shares
 
 
 def as_decimal(number: Fraction | float) -> float:

@@ -149,6 +149,25 @@ def test_naive_bayes_with_normal_curves(source, x):
     assert found.posteriors == pytest.approx(list(expected), rel=1e-9)
 
 
+@pytest.mark.parametrize(("unit", "case"), [(1e-160, "u=0, v=0"), (1e-305, "u=0")])
+def test_naive_bayes_tells_huge_scores_apart(unit, case):
+    """One class has twice the spread, and so half the density at the mean, for each fact."""
+    rows = [(y, k * unit, k * unit) for y, s in (("a", 1), ("b", 2)) for k in (-s, 0, s)]
+    source = tables.from_rows(rows, ["y", "u", "v"])
+    found = answer_of(tables.classify(source, "y", case, numbers="normal"))
+    odds = 2 ** case.count("=")
+    assert found.posteriors == pytest.approx([odds / (odds + 1), 1 / (odds + 1)], rel=1e-9)
+    assert found.best == ["a"]
+
+
+def test_naive_bayes_keeps_a_score_too_small_for_a_float():
+    names = [f"c{n}" for n in range(40)]
+    source = tables.from_rows([["a", *"p" * 40], ["b", *"q" * 40]], ["y", *names])
+    case, smoothing = ", ".join(f"{name}=p" for name in names), Fraction(1, 10**10)
+    found = answer_of(tables.classify(source, "y", case, smoothing))
+    assert found.posteriors[1].log == pytest.approx(40 * np.log(1e-10 / (1 + 1e-10)), rel=1e-12)
+
+
 @pytest.mark.parametrize("criterion", ["entropy", "gini"])
 def test_a_tree_splits_as_scikit_learn_does(source, criterion):
     tree = answer_of(tables.grow(source, "y", criterion=criterion, depth=2))
