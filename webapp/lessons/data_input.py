@@ -1,7 +1,7 @@
 """A lesson's data, whether typed, pasted, uploaded or stored, and the menus of its columns."""
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -110,9 +110,9 @@ class UnusedField(Field):
     def read(self, query: Query) -> None:
         return None
 
-    def doubts(self, query: Query) -> Iterator[str]:
-        if self.overruled and self.text(query).strip():
-            yield f"The table is used, and what is typed under “{self.label}” is left out."
+    def reading(self, query: Query) -> tuple[None, Sequence[str]]:
+        notice = f"The table is used, and what is typed under “{self.label}” is left out."
+        return None, [notice] if self.overruled and self.text(query).strip() else []
 
 
 @dataclass(frozen=True)

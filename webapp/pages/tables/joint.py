@@ -1,20 +1,17 @@
 """The joint distribution of chosen columns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from mathcore.tables import Column, Counts, Source, distribution
 from mathcore.tables.categories import display_value
 from mathcore.tables.counts import equalities
 from mathcore.tables.probability import fraction
-from mathcore.worked import Calculation, Formula, Table, Value
+from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage, list_names
 from webapp.pages.tables.counts_chart import counts_chart
-
-_ROOM_FOR_LABELS = 80  # characters along the axis of a wide chart
 
 
 def counts_data(counts: Counts) -> dict[str, Value]:
@@ -66,16 +63,6 @@ class Joint(TablePage[Counts]):
             yield Answer(
                 [formula], Prose(text, names=list_names(result.columns), groups=result.groups)
             )
-        chart = counts_chart(result, "joint", "The joint distribution", wide=True, horizontal=False)
-        listing = self.counts_listing(result, "joint", "The combinations that occur")
-        labels = sum(map(len, chart.categories))
-        if labels > _ROOM_FOR_LABELS and len(result.listed()) == len(chart.categories):
-            numbers = [str(n) for n in range(1, len(chart.categories) + 1)]
-            chart = replace(chart, categories=numbers, x_label="Combination, numbered as below")
-            table = listing.table
-            rows = [[number, *row] for number, row in zip(numbers, table.rows, strict=True)]
-            numbered = Table(["No.", *table.columns], rows, ["", *(table.total or ())])
-            listing = replace(listing, table=numbered, whole=table)
-        yield chart
-        yield listing
+        yield counts_chart(result, "joint", "The joint distribution", wide=True)
+        yield self.counts_listing(result, "joint", "The combinations that occur")
         yield Steps()

@@ -20,9 +20,9 @@ from webapp.pages.tables.value_picker import value_picker
 
 
 class _CaseField(TextField):
-    def doubts(self, query: Query) -> Iterator[str]:
-        if self.name not in query:
-            yield "No case is given, so this one is an example, from the table’s first rows."
+    def reading(self, query: Query) -> tuple[str, Sequence[str]]:
+        notice = "No case is given, so this one is an example, from the table’s first rows."
+        return self.read(query), [] if self.name in query else [notice]
 
 
 _CASE = _CaseField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
