@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from flask import Flask, Request, Response, after_this_request, current_app, g, request, session
+from flask.sessions import SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
+from flask_wtf.csrf import generate_csrf
 from itsdangerous import BadData, URLSafeSerializer
 
 from webapp.accounts import passwords
@@ -29,7 +31,24 @@ class _User(UserMixin):  # type: ignore[misc]
     id: str = ""
 
 
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+
 def register(app: Flask) -> None:
+    app.config.update(
+        SESSION_COOKIE_NAME="workings",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the most that browsers allow
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    app.session_interface = _Sessions()
+    app.add_template_global(generate_csrf, "csrf_token")
     app.config["REMEMBER_COOKIE_NAME"] = "workings_remember"  # never set; not another site's
     manager = LoginManager()
     manager.session_protection = None  # it ties a session to an address, and phones change theirs

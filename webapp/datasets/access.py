@@ -1,13 +1,7 @@
 """Who the visitor is, and the one check on which tables they may use."""
 
-from datetime import timedelta
-from urllib.parse import urlsplit
-
 import sqlalchemy as sa
-from flask import Flask, Response, abort, current_app, g, request
-from flask.sessions import SecureCookieSessionInterface
-from flask_wtf.csrf import generate_csrf, validate_csrf
-from wtforms import ValidationError
+from flask import Flask, Response, abort, current_app, g
 
 from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, can
@@ -21,25 +15,8 @@ _NO_SUCH_TABLE = (
 )
 
 
-class _Sessions(SecureCookieSessionInterface):
-    def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure
-
-    def get_cookie_path(self, app: Flask) -> str:
-        return request.script_root or "/"
-
-
 def register(app: Flask) -> None:
-    app.config.update(
-        SESSION_COOKIE_NAME="workings",
-        SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the most that browsers allow
-        WTF_CSRF_TIME_LIMIT=None,
-    )
-    app.session_interface = _Sessions()
     app.after_request(_forbid_caching)
-    app.add_template_global(generate_csrf, "csrf_token")
 
 
 def store() -> Store:
@@ -127,37 +104,6 @@ def shared_tables(*tests: sa.ColumnElement[bool]) -> list[TableEntry]:
 
 def public_tables() -> list[TableEntry]:
     return sorted(store().entries(TABLES.c.public), key=lambda entry: entry.title.casefold())
-
-
-def is_from_here() -> bool:
-    site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
-    if site is None and origin:
-        return urlsplit(origin).netloc == request.host
-    return site in (None, "same-origin", "none")
-
-
-def check_origin() -> None:
-    """Refuses a form sent from another site.
-
-    An upload form carries no token, since that would need a cookie on every public page.
-    """
-    if not is_from_here():
-        abort(403, "This form was sent from another site. Use the form on this one.")
-
-
-def has_token() -> bool:
-    """Whether the form comes from a page of the present session."""
-    try:
-        validate_csrf(request.form.get("csrf_token"))
-    except ValidationError:
-        return False
-    return True
-
-
-def check_token() -> None:
-    check_origin()
-    if not has_token():
-        abort(400, "This form is out of date. Go back, reload the page and try again.")
 
 
 def _forbid_caching(response: Response) -> Response:

@@ -8,8 +8,7 @@ from flask import Blueprint, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
-from webapp.accounts import lockout
-from webapp.datasets import access
+from webapp.accounts import csrf, lockout
 
 _MOST_BYTES = 100_000
 # Browsers read a backslash as a slash and skip tabs, and "//" starts another site's address.
@@ -25,9 +24,9 @@ def form_blueprint(name: str, *checking_themselves: str) -> Blueprint:
         g.personal = True
         if request.method == "POST":
             request.max_content_length = _MOST_BYTES
-            access.check_origin()
+            csrf.check_origin()
             if request.endpoint not in checking_themselves:
-                access.check_token()
+                csrf.check_token()
 
     return blueprint
 

@@ -13,10 +13,9 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
-from webapp.accounts import identity, lockout
+from webapp.accounts import csrf, identity, lockout
 from webapp.accounts.identity import accounts, credentials
 from webapp.accounts.permissions import Permission, needs
-from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.views.accounts import guests, saved_forms
 from webapp.views.forms import (
@@ -50,7 +49,7 @@ def sign_in() -> ResponseReturnValue:
         return _sign_in_page({})
     unsent = saved_forms.posted_saved_form()
     try:
-        if not access.has_token():
+        if not csrf.has_token():
             raise InputError("password", "This form was out of date. Type your password again.")
         account = lockout.authenticate(
             accounts(), form_field("name"), form_field("password"), "password"
@@ -79,7 +78,7 @@ def _welcome(account: Account, reply: ResponseReturnValue) -> ResponseReturnValu
 def sign_out() -> ResponseReturnValue:
     """Also for a session that has ended already, whose browser then goes on as a guest."""
     if identity.account():
-        access.check_token()
+        csrf.check_token()
     identity.sign_out()
     return redirect(
         return_address() if form_field("next") else url_for(".sign_in", next=url_for(".show")), 303

@@ -12,9 +12,8 @@ from flask import Flask, abort, g, render_template, request
 from itsdangerous import BadData
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from webapp.accounts import identity
+from webapp.accounts import csrf, identity
 from webapp.accounts.permissions import Permission, can
-from webapp.datasets import access
 from webapp.datasets.quotas import MB
 from webapp.render.links import address
 from webapp.server.error_replies import prefers_json
@@ -64,7 +63,7 @@ def _has_other_sender() -> bool:
 def _check_sender() -> None:
     """What a member sends is never kept for a guest, or for another member, unasked."""
     if request.endpoint == _UPLOAD and request.method == "POST":
-        access.check_origin()
+        csrf.check_origin()
         if _has_other_sender():
             abort(400, f"{ENDED} Go back, sign in from another tab, and send this again.")
         if identity.has_lapsed():
@@ -74,14 +73,14 @@ def _check_sender() -> None:
 def interruption(error: HTTPException) -> str | dict[str, Any] | None:
     """The body of the reply to `error`, if that met a form from a session which has ended."""
     refused = request.method == "POST" and request.endpoint and error.code in (400, 401, 403, 404)
-    if not refused or identity.token() is not None or not access.is_from_here():
+    if not refused or identity.token() is not None or not csrf.is_from_here():
         return None
     g.personal = True
     most_mb = upload.drafts().quotas.upload_mb if can(Permission.KEEP_TABLES) else 0
     request.max_content_length = (max(most_mb, upload.MAX_PASTE_MB) + 1) * MB
     request.max_form_memory_size = upload.MAX_PASTE_MB * MB
     try:
-        stale = "csrf_token" in request.form and not access.has_token()
+        stale = "csrf_token" in request.form and not csrf.has_token()
     except RequestEntityTooLarge:
         return None
     if not (stale or _has_other_sender() or (error.code == 401 and identity.has_ended())):

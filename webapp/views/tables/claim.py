@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, g, redirect, render_template
 from flask.typing import ResponseReturnValue
 
-from webapp.accounts import identity
+from webapp.accounts import csrf, identity
 from webapp.accounts.permissions import Permission, can, demand, needs
 from webapp.datasets import access
 from webapp.db.models.tables import TABLES
@@ -35,7 +35,7 @@ def claim(slug: str) -> ResponseReturnValue:
         demand(Permission.USE_ACCOUNT)
     mine = TABLES.c.owner == (access.visitor() or "")  # after a double click
     if access.store().entries(TABLES.c.slug == slug, _UNCLAIMED | mine):
-        access.check_token()
+        csrf.check_token()
         # One statement, so that of two who press together only one wins.
         access.store().update(slug, _UNCLAIMED, owner=access.enrol())
     if slug not in {entry.slug for entry in access.own_tables()}:

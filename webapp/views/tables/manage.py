@@ -17,6 +17,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
+from webapp.accounts import csrf
 from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
@@ -150,20 +151,20 @@ def delete(slug: str) -> ResponseReturnValue:
     record = access.table(slug, manage=True)
     if request.method != "POST":
         return render_template("stored/delete.html", table=record)
-    access.check_token()
+    csrf.check_token()
     access.store().delete(slug)
     return redirect(address("/tables", {}), 303)
 
 
 def _managed(slug: str) -> TableRecord:
     record = access.table(slug, manage=True)
-    access.check_token()
+    csrf.check_token()
     return record
 
 
 def _changeable(slug: str) -> TableRecord:
     record = access.changeable(slug)
-    access.check_token()
+    csrf.check_token()
     return record
 
 

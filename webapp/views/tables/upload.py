@@ -12,6 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from mathcore.errors import InputError
 from mathcore.reading.structure.layout import clean_name
 from mathcore.reading.structure.options import MAX_COLUMNS, PER_COLUMN
+from webapp.accounts import csrf
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.datasets.importing import Options, Question
@@ -44,7 +45,7 @@ def drafts() -> Drafts:
 @blueprint.post("")
 @needs(Permission.KEEP_TABLES)
 def receive() -> ResponseReturnValue:
-    access.check_origin()
+    csrf.check_origin()
     return accept()
 
 
@@ -56,7 +57,7 @@ def accept(replaces: str = "", title: str = "") -> ResponseReturnValue:
         file, name = _uploaded_file()
         onward, paste = _lesson_address(form_field("onward")), form_field("paste")
         if replaces:
-            access.check_token()
+            csrf.check_token()
         if file is None:
             raise InputError("file", "Nothing was sent. Choose a file, or paste a table.")
         draft = drafts().add(file, access.enrol(), title or name, onward, replaces)
@@ -187,7 +188,7 @@ def choose(token: str) -> ResponseReturnValue:
     request.max_content_length = request.max_form_memory_size = 5 * MB
     request.max_form_parts = (len(PER_COLUMN) + 2) * MAX_COLUMNS
     draft = _own_draft(token)
-    access.check_token()
+    csrf.check_token()
     action = form_field("do")
     if action == "discard":
         drafts().discard(DRAFTS.c.token == token)
