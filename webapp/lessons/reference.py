@@ -1,5 +1,6 @@
 """A lesson's URL keys, answer keys and parts, read from its form and its examples."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -8,17 +9,7 @@ from typing import Any, NamedTuple
 from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError
 from webapp.lessons.data_input import ColumnMenu, UnusedField
-from webapp.lessons.fields import (
-    ChoiceField,
-    ChoicesField,
-    Field,
-    NumberField,
-    NumbersField,
-    Query,
-    fields_of,
-)
-from webapp.lessons.fields.grid import GridField
-from webapp.lessons.fields.matrix import MatrixField
+from webapp.lessons.fields import ChoiceField, Field, Query, fields_of
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
@@ -81,9 +72,8 @@ def _keys(lesson: Lesson[Any], query: Query) -> list[tuple[Chosen, Key]]:
 
 def _fields(lesson: Lesson[Any], query: Query) -> list[Field]:
     found: dict[str, Field] = {}
-    for each in (
-        each for source in _SOURCES for each in fields_of(lesson.form({**source, **query}))
-    ):
+    groups = [group for source in _SOURCES for group in lesson.form({**source, **query})]
+    for each in fields_of(groups):
         if each.name not in found or isinstance(found[each.name], UnusedField):
             found[each.name] = each
     return list(found.values())
@@ -100,19 +90,12 @@ def _conventions(lesson: Lesson[Any], query: Query, field: Field) -> Iterator[Ke
 def _key(field: Field, instead_of: str = "") -> Key:
     names = ("table", "data") if isinstance(field, TableField) else tuple(field.keys)
     choices = tuple(field.choices.items()) if isinstance(field, ChoiceField) else ()
-    return Key(names, field.label, _takes(field), field.hint, field.default, choices, instead_of)
+    takes = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", _takes(field))
+    return Key(names, field.label, takes, field.hint, field.default, choices, instead_of)
 
 
 def _takes(field: Field) -> str:
     match field:
-        case NumberField():
-            return str(field.domain)
-        case NumbersField():
-            return f"a list, each {field.domain}"
-        case GridField():
-            return f"lists of up to {field.max_rows:,} entries, each {field.domain}"
-        case MatrixField():
-            return "a matrix"
         case TableField():
             return f"a table of up to {field.max_rows:,} rows"
         case ColumnMenu(role=role):
@@ -120,8 +103,6 @@ def _takes(field: Field) -> str:
             takes = f"up to {max(role.count, role.most):,} columns" if role.several else "a column"
             takes += f" of {kinds}" * (len(role.kinds) < len(HOLDS))
             return takes + _REPEAT * role.several + f", or “{role.without}”" * bool(role.without)
-        case ChoiceField():
-            return f"any of these{_REPEAT}:" if isinstance(field, ChoicesField) else "one of"
         case UnusedField():
             return "used only with some layouts of table"
-    return "text"
+    return field.takes

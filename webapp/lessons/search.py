@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 from webapp.lessons.lesson import Lesson
@@ -40,13 +39,11 @@ _MOST_WORDS = 12
 
 def _words(text: str) -> list[str]:
     """Lower-case words without accents or a plural s."""
-    words = re.findall(
-        r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
-    )
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
+    words = re.findall(r"[^\W_]+", plain)
     return [word[:-1] if len(word) > 3 and word.endswith("s") else word for word in words]
 
 
-@lru_cache(maxsize=2048)
 def _terms(page: Findable) -> tuple[list[list[str]], dict[str, int]]:
     """A page's names, and the weight of each word that it uses."""
     names = [page.name, page.slug, *page.synonyms.split(",")]
@@ -62,11 +59,7 @@ def search(text: str, pages: Iterable[Findable]) -> list[Findable]:
     words = [word for word in typed if word not in _FILLER] or typed
     vocabulary = {word for _, weights in index.values() for word in weights}
     readings = [
-        [
-            known
-            for known in vocabulary
-            if known == word or (len(word) > 2 and known.startswith(word))
-        ]
+        [each for each in vocabulary if each == word or (len(word) > 2 and each.startswith(word))]
         or get_close_matches(word, vocabulary, cutoff=0.8)
         for word in words
     ]

@@ -1,27 +1,18 @@
 """A URL's query, checked against a lesson's form."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any
 
-from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, did_you_mean, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.params import Domain
 from mathcore.reading.values.numbers import form_of, thousands_question
 from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Formula
-from webapp.lessons.fields import (
-    ChoiceField,
-    DataField,
-    Field,
-    Group,
-    NumberField,
-    Query,
-    TextField,
-    builders_of,
-    fields_of,
-)
+from webapp.lessons.fields import ChoiceField, DataField, Field, NumberField, Query, TextField
+from webapp.lessons.fields.group import Group, builders_of, fields_of
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Lesson
 from webapp.render.links import Link, QueryText
@@ -62,8 +53,12 @@ class Submission:
         if query.keys() <= _DISPLAY_KEYS:
             query = as_query(lesson.examples[0].query) | query
         action = query.pop("do", None)
-        groups = lesson.form(query)
-        built = _reshaped(lesson, groups, _built(groups, query))
+        now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
+        before = {key.removeprefix("was_"): query[key] for key in query if key not in now}
+        groups = lesson.form(now | before)  # as it was drawn
+        built = _built(groups, now)
+        if changed := {name for name, texts in before.items() if now.get(name) != texts}:
+            built = _switched(groups, lesson.form(built), built, changed)
         if built != query:
             groups = lesson.form(built)
         submission = cls(lesson, built, groups)
@@ -162,26 +157,33 @@ class Submission:
         # Ignoring `sd=15` would give a confident answer to another question.
         known = [key for each in self.fields for key in each.keys]
         for key in [key for key in self.query if key not in known and any(self.query[key])][:10]:
-            near = get_close_matches(key[:40], known, 1)
-            mend = f"Did you mean {near[0]}?" if near else f"It has: {', '.join(known)}."
+            mend = did_you_mean(key, known) or f"It has: {', '.join(known)}."
             self.reject(InputError(key, f"This page has no field {quoted(key)}. {mend}"))
 
 
-def _reshaped(lesson: Lesson[Any], groups: Sequence[Group], query: Query) -> Query:
-    """The query without the fields of a choice that the reader has just moved away from."""
-    now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
-    before = {key.removeprefix("was_"): texts for key, texts in query.items() if key not in now}
-    changed = {name for name, texts in before.items() if now.get(name) != texts}
-    if not changed:
-        return now
-    fields, old_groups = list(fields_of(groups)), lesson.form(now | before)
-    menus = {each.name for each in fields} & before.keys()
-    gone = [old for old in fields_of(old_groups) if old not in fields and old.name not in menus]
-    dropped = {key for old in gone for key in old.keys}
-    dropped.update(key for builder in builders_of(old_groups) for key in builder.keys)
-    if "table" in changed:
-        dropped.update(*(each.dependants for each in fields if isinstance(each, TableField)))
-    return {key: texts for key, texts in now.items() if key not in dropped}
+def _switched(old: Sequence[Group], new: Sequence[Group], query: Query, menus: set[str]) -> Query:
+    """The query once these menus have changed, without what the new form cannot take."""
+    heirs = {each.name: each for each in fields_of(new)}
+    dropped: set[str] = set()
+    for each in fields_of(old):
+        heir = heirs.get(each.name)
+        if isinstance(heir, TableField):
+            dropped |= heir.dependants if "table" in menus else set()
+        elif heir != each and each.name not in menus:
+            is_kept = heir and "table" not in menus and _inherits(heir, each, query)
+            dropped.update(() if is_kept else each.keys)
+    return {key: texts for key, texts in query.items() if key not in dropped}
+
+
+def _inherits(heir: Field, old: Field, query: Query) -> bool:
+    """Whether the reader filled in the old field with something that suits the new one."""
+    typed = " ".join(text for key in old.keys for text in query.get(key, ()))
+    # Under another label a number means something else, as a mean and a difference of means do.
+    is_renamed = isinstance(old, NumberField) and old.label != heir.label
+    with suppress(InputError):
+        if typed.split() != old.default.split() and not is_renamed:
+            return heir.read(query) is not None
+    return False
 
 
 def _built(groups: Sequence[Group], query: Query) -> Query:

@@ -1,14 +1,11 @@
 """What templates can call."""
 
-from collections.abc import Sequence
-
 from flask import Flask
 from jinja2 import PackageLoader, StrictUndefined
-from markupsafe import Markup
 
-from mathcore.formatting.numbers import Number, round_number
+from mathcore.formatting.numbers import Number
 from mathcore.steps import unwrapped
-from mathcore.worked import Formula, Table, Value
+from mathcore.worked import Formula, Table
 from webapp.charts.output import inline_svg
 from webapp.lessons import catalogue, qr_code
 from webapp.lessons.submission import DIGITS
@@ -29,7 +26,6 @@ def register(app: Flask) -> None:
         kind=lambda block: type(block).__name__.lower(),
         numeric_columns=numeric_columns,
         by_heading=catalogue.by_heading,
-        cells=cells,
         prose=html.html_sentence,
         thinned=thinned,
     )
@@ -52,20 +48,3 @@ def numeric_columns(table: Table) -> list[bool]:
         any(isinstance(unwrapped(row[index]), Number) for row in table.rows)
         for index in range(len(table.columns))
     ]
-
-
-def cells(row: Sequence[Value], numeric: Sequence[bool], digits: int) -> Markup:
-    # In Python because a template's loop costs several times as much for each cell.
-    return Markup(
-        "".join(
-            f"<td{' class=n' * right}>{_cell(value, digits)}</td>"
-            for value, right in zip(row, numeric, strict=True)
-        )
-    )
-
-
-def _cell(value: Value, digits: int) -> str:
-    # Most cells are floats, which need no escaping.
-    return (
-        str(round_number(value, digits)) if isinstance(value, float) else html.html(value, digits)
-    )

@@ -7,6 +7,7 @@ import pytest
 from markupsafe import escape
 
 from webapp.lessons import catalogue
+from webapp.lessons.fields import fields_of
 
 CHOICES = [choice for lesson in catalogue.lessons() for choice in lesson.listed_choices]
 TESTS = "/lessons/hypothesis-tests"
@@ -50,3 +51,47 @@ def test_only_rival_hypotheses_take_any_posterior_for_the_headline(ask):
     assert ask("/lessons/bayes", prior="1/2, 1/2", mine="0.4")["verdict"]["correct"]
     other = 1 - ask("/lessons/bayes", model="test")["answer"]["probability"]
     assert not ask("/lessons/bayes", model="test", mine=f"{other:.4f}")["verdict"]["correct"]
+
+
+def switched(client, path, **query):
+    return parse_qs(urlsplit(client.get(path, query_string=query).location).query)
+
+
+@pytest.mark.parametrize("unchanged", [{}, {"was_source": "data", "was_table": ""}])
+def test_data_and_their_columns_go_to_the_next_choice(client, unchanged):
+    """Without JavaScript, a form also sends what its other menus were."""
+    data = {"source": "data", "data": "a,b,c\n1,5,2\n4,1,3\n2,2,9", "columns": ["a", "c"]}
+    form = data | unchanged | {"table": "", "was_test": "two-means"}
+    kept = switched(client, TESTS, test="anova", **form)
+    assert (kept["data"], kept["columns"]) == ([data["data"]], ["a", "c"])
+    kept = switched(client, TESTS, test="one-mean", **form)
+    assert (kept["data"], "columns" in kept) == ([data["data"]], False)
+
+
+def test_a_list_is_kept_only_if_it_was_typed_and_suits_the_new_choice(client):
+    def numbers(text):
+        query = {"algorithm": "maximum", "was_algorithm": "links", "numbers": text}
+        return switched(client, "/lessons/classic-algorithms", **query).get("numbers")
+
+    links = catalogue.lesson_at("/lessons/classic-algorithms").form({})
+    untouched = next(each.default for each in fields_of(links) if each.name == "numbers")
+    assert [numbers(text) for text in ("3 1 2", untouched, "three")] == [["3 1 2"], None, None]
+
+
+def test_cells_that_were_edited_go_to_the_next_choice(client):
+    grid = {"a": "4 1; 1 3", "built_a": "4 1; 1 3", "a_row1": ["9", "1"], "a_row2": ["1", "3"]}
+    menu = catalogue.lesson_at(path := "/lessons/conjugate-gradient").field.name
+    kept = switched(client, path, **grid, **{menu: "own", f"was_{menu}": "system"})
+    assert kept == {menu: ["own"], "a": ["9 1; 1 3"]}
+
+
+def test_a_number_that_would_change_its_meaning_is_not_kept(client):
+    assert "null" not in switched(client, TESTS, test="two-means", was_test="one-mean", null=50)
+
+
+def test_a_card_folds_away_all_but_six_of_many_choices(client, monkeypatch):
+    menu = catalogue.lesson_at(TESTS)
+    monkeypatch.setattr(menu, "listed_choices", (list(menu.listed_choices) * 20)[:20])
+    card = client.get("/lessons?twenty").text.partition(f'href="{TESTS}"')[2].partition("</li>")[0]
+    shown, _, folded = card.partition("<details><summary>14 more")
+    assert (shown.count("<a "), folded.count("<a ")) == (6, 14)

@@ -82,3 +82,10 @@ def test_any_table_leads_to_the_reference_of_the_example_table(client):
         client, "/reference/tables/customers/cross"
     )
     assert client.get("/reference/lessons/nothing").status_code == 404
+
+
+def test_limits_on_typed_data_are_stated_with_separators(client):
+    assert "up to 500 points" in words(client, "/reference/lessons/k-means")
+    assert "at most 4,294,967,295" in words(client, "/reference/lessons/k-means")
+    assert "a matrix of up to 10,000 entries" in words(client, "/reference/matrix/det")
+    assert 'href="/reference"' in client.get("/").text.partition("<footer")[2]

@@ -33,6 +33,11 @@ class Field(ABC):
         """The names that this field takes in a URL."""
         return (self.name,)
 
+    @property
+    def takes(self) -> str:
+        """What may be given, with its limit, as /reference says it."""
+        return "text"
+
     def text(self, query: Query) -> str:
         return query[self.name][-1] if self.name in query else self.default
 

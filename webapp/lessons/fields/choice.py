@@ -12,10 +12,11 @@ from webapp.lessons.fields.base import Field, Query
 class ChoiceField(Field):
     """One of `choices`, which maps each value to its label.
 
-    If the choice `reshapes` the form, changing it drops the fields that the old choice brought.
+    If the choice `reshapes` the form, changing it drops what the new choice cannot take.
     """
 
     widget = "select"
+    takes = "one of"
     choices: Mapping[str, str] = field(default_factory=dict)
     reshapes: bool = False
 
@@ -25,10 +26,8 @@ class ChoiceField(Field):
 
     def parse(self, text: str) -> str:
         if text not in self.choices:
-            known = ", ".join(filter(None, self.choices))
-            raise InputError(
-                self.name, f"{quoted(text)} is not a choice here. Use one of: {known}."
-            )
+            mend = f"Use one of: {', '.join(filter(None, self.choices))}."
+            raise InputError(self.name, f"{quoted(text)} is not a choice here. {mend}")
         return text
 
 
@@ -37,6 +36,7 @@ class ChoicesField(ChoiceField):
     """Any number of `choices`, as tick boxes; the name is repeated in the URL."""
 
     widget = "checkboxes"
+    takes = "any of these (repeat the key for each):"
 
     def read(self, query: Query) -> list[str]:
         chosen = [self.parse(text) for text in dict.fromkeys(query.get(self.name, ())) if text]

@@ -29,6 +29,10 @@ class GridField(Field):
     def keys(self) -> Sequence[str]:
         return tuple(self.columns)
 
+    @property
+    def takes(self) -> str:
+        return f"lists of up to {self.max_rows} entries, each {self.domain}"
+
     def cells(self, query: Query) -> list[tuple[str, ...]]:
         """The rows as typed, without the empty ones."""
         columns = [self._column(name, query.get(name, self.start[name])) for name in self.columns]

@@ -10,7 +10,7 @@ from mathcore.formatting.numbers import exact_text
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import exact_if_fast
 from mathcore.reading import parse_number, read_matrix
-from mathcore.reading.matrices import matrix_table
+from mathcore.reading.matrices import MAX_ENTRIES, MAX_SIDE, matrix_table
 from mathcore.reading.values.numbers import is_numeric
 from webapp.lessons.fields.base import Query, TextField
 from webapp.lessons.fields.group import Builder, Group
@@ -34,6 +34,7 @@ class LabelledMatrix(NamedTuple):
 class MatrixField(DataField):
     """Gives a Matrix, which is exact unless fractions would be slow; or a `LabelledMatrix`."""
 
+    takes = f"a matrix of up to {MAX_ENTRIES} entries, and {MAX_SIDE} rows or columns"
     lines: int = 1
     labelled: bool = False
     upright: bool = False
@@ -120,17 +121,11 @@ def matrix_group(
     labelled: bool = False,
 ) -> Group:
     """A grid with its text below. Resizing the matrix it comes `after` changes its rows too."""
+    label, hint, upright = f"{title} as text", "" if after else hint, shape == "column"
     text = MatrixField(
-        name,
-        f"{title} as text",
-        2,
-        labelled,
-        shape == "column",
-        hint="" if after else hint,
-        default=default,
-        optional=optional,
+        name, label, 2, labelled, upright, hint=hint, default=default, optional=optional
     )
-    leader = after.fields[0] if after and shape == "column" else None
+    leader = after.fields[0] if after and upright else None
     assert leader is None or isinstance(leader, MatrixGrid)
     grid = MatrixGrid.of(name, title, text.text(query), shape, leader)
     return Group(title, [grid, text])

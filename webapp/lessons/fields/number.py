@@ -3,7 +3,6 @@
 import math
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from mathcore.algebra.exact import parse_constant
@@ -12,19 +11,10 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import input_text
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import parse_number
-from mathcore.reading.values.numbers import (
-    count_of,
-    form_of,
-    is_spelt_out,
-    parse_amount,
-    thousands_question,
-)
+from mathcore.reading.values import numbers
 from mathcore.reading.values.symbols import is_named
 from mathcore.worked import Formula
 from webapp.lessons.fields.base import Field, Query
-
-# A request asks a field for its value, its unit, its working and its slider.
-_amount = lru_cache(maxsize=256)(parse_amount)
 
 
 class Slider(NamedTuple):
@@ -52,6 +42,10 @@ class NumberField(Field):
         }
         return cls(prefix + param.name, param.label, domain=param.domain, **settings | changes)
 
+    @property
+    def takes(self) -> str:
+        return str(self.domain)
+
     def parse(self, text: str) -> Fraction | int:
         number = self.checked(self._number(text))
         return round(number) if self.domain.whole else number
@@ -69,28 +63,28 @@ class NumberField(Field):
     def _number(self, text: str) -> Fraction:
         text = self._bare(text)
         try:
-            if self.domain.whole and form_of(text).doubt == ".":
-                raise thousands_question(text, self.name)
-            return _amount(text, self.name).value
+            if self.domain.whole and numbers.form_of(text).doubt == ".":
+                raise numbers.thousands_question(text, self.name)
+            return numbers.parse_amount(text, self.name).value
         except AmbiguityError as question:
             # A sample of 1,500 is not one of 1.5.
             readings = (str(choice.changes[self.name]) for choice in question.choices)
-            numbers = [parse_number(each, self.name) for each in readings]
-            if len(possible := [each for each in numbers if each in self.domain]) == 1:
+            values = [parse_number(each, self.name) for each in readings]
+            if len(possible := [each for each in values if each in self.domain]) == 1:
                 return possible[0]
             raise
 
     def unit(self, query: Query) -> str:
         """What was typed after the number, such as kg."""
         try:
-            return _amount(self._bare(self.text(query)), self.name).unit
+            return numbers.parse_amount(self._bare(self.text(query)), self.name).unit
         except InputError:
             return ""
 
     def arithmetic(self, query: Query) -> Formula | None:
         """What was typed, with its value, if that took working out."""
         text = self._bare(self.text(query)).strip()
-        if not text or is_spelt_out(text):
+        if not text or numbers.is_spelt_out(text):
             return None
         left = Formula(self.symbol) if self.symbol else self.label
         typed = typeset(parse_constant(text, self.name))
@@ -129,7 +123,7 @@ class Quantity(NamedTuple):
 
     @property
     def is_percentage(self) -> bool:
-        amount = _amount(self.text, self.source.name)
+        amount = numbers.parse_amount(self.text, self.source.name)
         return amount.unit == "%" and bool(amount.value)
 
     def beside(self, unit: str = "") -> Fraction:
@@ -142,7 +136,7 @@ class QuantityField(NumberField):
     """For a number on the scale of the data, such as a mean under H₀. Gives a `Quantity`."""
 
     def parse(self, text: str) -> Quantity:  # type: ignore[override]
-        _amount(text := self._bare(text), self.name)
+        numbers.parse_amount(text := self._bare(text), self.name)
         return Quantity(self, text)
 
 
@@ -157,7 +151,7 @@ class ShareField(NumberField):
         text = self.text(query).strip()
         if not text.endswith("%"):
             return super().read(query)
-        count = count_of(self._number(text), self.whole.read(query), self.name, ask=True)
+        count = numbers.count_of(self._number(text), self.whole.read(query), self.name, ask=True)
         return int(self.checked(count))
 
 

@@ -9,11 +9,12 @@ from mathcore.errors import InputError, quoted
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import read_numbers
 from mathcore.reading.baskets import BasketList
-from mathcore.reading.labels import LabelCounts
-from mathcore.reading.lists import NumberList
+from mathcore.reading.labels import MAX_LABELS, LabelCounts
+from mathcore.reading.lists import MAX_LIST_LENGTH, NumberList
 from mathcore.reading.named_lists import NamedLists, read_named_lists
-from mathcore.reading.points import PointList
+from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.reading.two_way_tables import MAX_COUNT, TwoWayTable
+from mathcore.reading.typed.table import MAX_LENGTH
 from webapp.lessons.fields.base import Field, Query
 
 _COUNT = Domain(0, MAX_COUNT, whole=True)
@@ -50,6 +51,10 @@ class NumbersField(DataField):
     ratio: bool = False
     shares: bool = False
 
+    @property
+    def takes(self) -> str:
+        return f"a list of up to {MAX_LIST_LENGTH} entries, each {self.domain}"
+
     def parse(self, text: str) -> NumberList:
         numbers = self._numbers(text)
         if not numbers:
@@ -71,11 +76,12 @@ class CountsField(NumbersField):
     domain: Domain = _COUNT
 
     def _numbers(self, text: str) -> NumberList:
-        return reading.read_numbers(text, self.name, counts=True)
+        return read_numbers(text, self.name, counts=True)
 
 
 @dataclass(frozen=True)
 class TwoWayField(DataField):
+    takes = f"a table of counts, in up to {MAX_LENGTH} characters"
     lines: int = 4
 
     def parse(self, text: str) -> TwoWayTable:
@@ -84,6 +90,7 @@ class TwoWayField(DataField):
 
 @dataclass(frozen=True)
 class PointsField(DataField):
+    takes = f"up to {MAX_POINTS} points, one to a line"
     _: KW_ONLY
     classed: bool = False
 
@@ -91,25 +98,29 @@ class PointsField(DataField):
         return reading.read_points(text, self.name, classed=self.classed)
 
 
-@dataclass(frozen=True)
 class LabelsField(DataField):
+    takes = f"up to {MAX_LABELS} labels, perhaps with counts"
+
     def parse(self, text: str) -> LabelCounts:
         return reading.read_labels(text, self.name)
 
 
-@dataclass(frozen=True)
 class NamesField(DataField):
+    takes = "a list of names"
+
     def parse(self, text: str) -> list[str]:
         return reading.read_names(text, self.name)
 
 
-@dataclass(frozen=True)
 class BasketsField(DataField):
+    takes = "baskets of items, one to a line"
+
     def parse(self, text: str) -> BasketList:
         return reading.read_baskets(text, self.name)
 
 
-@dataclass(frozen=True)
 class NamedListsField(DataField):
+    takes = "lines that each have a name, a colon and a list"
+
     def parse(self, text: str) -> NamedLists:
         return read_named_lists(text, self.name, example=self.default.partition("\n")[0])
