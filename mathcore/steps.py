@@ -15,8 +15,6 @@ from mathcore.numerics.floats import as_float
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from mathcore.distributions import Distribution
-
 # A value is one of: int, float, Fraction, Tiny (below the range of a float), str (text),
 # None (undefined), Formula, TailArea, a list or tuple of values, or a Matrix.
 Value: TypeAlias = object
@@ -77,7 +75,7 @@ class TailArea(Wrapper):
     """A p-value that remembers which event of which distribution it is the probability of."""
 
     probability: float
-    distribution: "Distribution"
+    distribution: Any  # a `Distribution`, which is built on this module
     event: str
 
     def unwrap(self) -> float:

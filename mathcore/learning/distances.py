@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import (
-    centred,
-)
+from mathcore.learning.points import centred
 from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
 from mathcore.numerics.arrays import Data
 from mathcore.worked import Calculation, Formula, Step, Table, short_repr, with_working

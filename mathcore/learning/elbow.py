@@ -7,12 +7,7 @@ from scipy.spatial.distance import cdist
 
 from mathcore.errors import InputError
 from mathcore.learning.kmeans import Clusters, cluster, count_different
-from mathcore.learning.points import (
-    Floats,
-    Indices,
-    Scaling,
-    as_points,
-)
+from mathcore.learning.points import Floats, Indices, Scaling, as_points
 from mathcore.numerics.arrays import Data
 from mathcore.worked import Calculation, Notice, Step, Table, short_repr, with_working
 

@@ -8,23 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import (
-    SEED,
-    Floats,
-    as_points,
-)
+from mathcore.learning.points import SEED, Floats, as_points
 from mathcore.linalg import Matrix
 from mathcore.numerics.arrays import Data
 from mathcore.params import Domain, Param
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    Value,
-    short_repr,
-    with_working,
-)
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, short_repr, with_working
 
 RANK = Param("rank", "r", "Features", Domain(1, 20, whole=True), 2, (1, 6))
 ROUNDS = Param("rounds", "", "Most rounds", Domain(1, 5000, whole=True), 2000)

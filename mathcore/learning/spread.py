@@ -9,11 +9,7 @@ from typing import Any
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import (
-    SMALLEST,
-    Floats,
-    as_points,
-)
+from mathcore.learning.points import SMALLEST, Floats, as_points
 from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed

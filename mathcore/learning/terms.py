@@ -7,9 +7,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from mathcore.learning.points import (
-    as_points,
-)
+from mathcore.learning.points import as_points
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.floats import square_root
 from mathcore.worked import Formula, Table, Value

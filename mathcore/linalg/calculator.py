@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,7 +23,9 @@ from mathcore.linalg import budget, powers, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
 from mathcore.linalg.matrix import Matrix
-from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, calculation
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, calculation, short_repr
+
+_Meaning: TypeAlias = tuple[Callable[..., Any], str]  # what to do, and a sentence that says it
 
 EXAMPLE = "inv(A' * A) * A' * b"
 MAX_OPERATIONS = 60
@@ -36,8 +37,8 @@ _ROUNDED = "The exact fractions grew too long, so part of this was worked in flo
 _MAGNIFIED = "So large a power magnifies rounding: the result may be right to only 10 digits."
 
 
-@dataclass(frozen=True)
-class Evaluated:
+@short_repr("value", "reason")
+class Evaluation(NamedTuple):
     """`value` is a number or a matrix; if it is None, `reason` says why."""
 
     formula: Formula
@@ -46,18 +47,16 @@ class Evaluated:
 
 
 @calculation
-def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[Evaluated]:
+def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[Evaluation]:
     """Names are matched in either case, as the keys of `matrices` are lower case.
 
     >>> calculate("det(2A)", {"a": Matrix([[2, 1], [1, 3]])}).answer.value
     Fraction(20, 1)
     """
-    names = [*(name.upper() for name in matrices), "I"]
+    words = Vocabulary([*map(str.upper, matrices), "I"], _FUNCTIONS, "matrices")
     named = _RESULT_NAME.match(text)
     span = named.end() if named else 0, len(text.rstrip("=?; \t\r\n"))
-    reading = ExpressionReader(
-        text, _FIELD, EXAMPLE, Vocabulary(names, _FUNCTIONS, "matrices"), [span]
-    )
+    reading = ExpressionReader(text, _FIELD, EXAMPLE, words, [span])
     expression = reading.expression()
     if named:
         yield Notice(f"{quoted(named[1])}, before the equals sign, only names the result.")
@@ -67,10 +66,10 @@ def calculate(text: str, matrices: Mapping[str, Matrix | None]) -> Calculation[E
     try:
         value = yield from _Calculator(matrices).value(expression)
     except (SingularError, NotPositiveDefiniteError, NoValueError) as error:
-        return Evaluated(typeset(expression), None, error.message)
+        return Evaluation(typeset(expression), None, error.message)
     except InputError as error:
         raise InputError(_FIELD, error.message) from None
-    return Evaluated(typeset(expression), _plain(value))
+    return Evaluation(typeset(expression), _plain(value))
 
 
 class _Calculator:
@@ -104,7 +103,8 @@ class _Calculator:
                 raise InputError(_FIELD, f"This uses {name}, which is empty. Fill it in.")
             return matrix, "As you gave it."
         if name == "I" and (first := self.matrices.get("a")):
-            return _identity(Matrix([[first.shape[1]]])), "The identity, as wide as A."
+            side, _ = _shape(first.shape[1], first.shape[1])
+            return Matrix.identity(side), "The identity, as wide as A."
         if name in CONSTANTS:
             return Matrix([[CONSTANTS[name]]], exact=False), "A constant."
         raise unknown_name(_FIELD, name, [each.upper() for each in self.matrices])
@@ -130,16 +130,13 @@ class _Calculator:
             result = function(*operands) if result is None else result
         except (SingularError, NotPositiveDefiniteError, NoValueError) as error:
             values = {"name": typeset(node), "reason": error.message}
-            yield Step(
-                "$name has no value", "$reason", values=values, outcome=_OUTCOMES[type(error)]
-            )
+            yield Step("$name has no value", "$reason", "", values, outcome=_OUTCOMES[type(error)])
             raise
         if not isinstance(result, Matrix):
             result = _number(result)
         if all(each.is_exact for each in given) and not all(each.is_exact for each in operands):
             yield Notice(_ROUNDED)
-        if _head(node) in FUNCTIONS.keys() - _FUNCTIONS and min(result.shape) > 1:
-            name = _head(node)
+        if (name := _head(node)) in FUNCTIONS.keys() - _FUNCTIONS and min(result.shape) > 1:
             yield Notice(f"{name} works entry by entry here. It is not the matrix function {name}.")
         if function is _times and any(each.shape == (1, 1) for each in operands):
             text = "Multiply every entry by the number."
@@ -195,21 +192,13 @@ def _size(*sizes: Matrix) -> tuple[int, int]:
     return _shape(*(_whole(each, "A size", 1, MAX_ENTRIES) for each in (sizes[0], sizes[-1])))
 
 
-def _identity(size: Matrix) -> Matrix:
-    return Matrix.identity(_size(size)[0])
-
-
-def _stretched(left: Matrix, right: Matrix) -> tuple[Matrix, Matrix]:
-    """With a lone number repeated to the other's size."""
-    if left.shape == (1, 1):
-        return Matrix.wrap(np.broadcast_to(left.array, right.shape)), right
-    if right.shape == (1, 1):
-        return left, Matrix.wrap(np.broadcast_to(right.array, left.shape))
-    return left, right
-
-
 def _entrywise(operation: Callable[[Matrix, Matrix], Matrix]) -> Callable[..., Matrix]:
-    return lambda left, right: operation(*_stretched(left, right))
+    """The operation, with a lone number repeated to the other's size."""
+
+    def repeated(one: Matrix, other: Matrix) -> Matrix:
+        return Matrix.wrap(np.broadcast_to(one.array, other.shape)) if one.shape == (1, 1) else one
+
+    return lambda left, right: operation(repeated(left, right), repeated(right, left))
 
 
 def _divided(left: Matrix, right: Matrix) -> Matrix:
@@ -227,9 +216,9 @@ def _times(left: Matrix, right: Matrix) -> Matrix:
 
 
 def _over(left: Matrix, right: Matrix) -> Matrix:
-    if right.shape == (1, 1):
-        return _divided(*_stretched(left, right))
-    return _solved(right.T, left.T).T
+    return (
+        _entrywise(_divided)(left, right) if right.shape == (1, 1) else _solved(right.T, left.T).T
+    )
 
 
 def _solved(a: Matrix, b: Matrix) -> Matrix:
@@ -250,10 +239,6 @@ def _diagonal(a: Matrix) -> Matrix:
         return Matrix.wrap(a.array.diagonal())
     _shape(a.array.size, a.array.size)
     return Matrix.diagonal(a.array)
-
-
-def _eigenvalues(a: Matrix) -> Matrix:
-    return Matrix.wrap(a.eig().values)
 
 
 def _part(whole: Matrix, call: Call) -> Matrix:
@@ -277,7 +262,7 @@ _OUTCOMES = {
 _PRODUCT = _times, "Each entry is a row of the left matrix times a column of the right, summed."
 _TRANSPOSE = (lambda a: a.H), "Turn the rows into columns."
 _SOLVE = _solved, "Solve for the x that the left matrix turns into the right, or comes nearest to."
-_OPERATORS: dict[str, tuple[Callable[..., Any], str]] = {
+_OPERATORS: dict[str, _Meaning] = {
     "+": (_entrywise(Matrix.__add__), "Add, entry by entry."),
     "-": (_entrywise(Matrix.__sub__), "Subtract, entry by entry."),
     "neg": (Matrix.__neg__, "Change the sign of every entry."),
@@ -294,7 +279,7 @@ _OPERATORS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 _INVERSE = Matrix.inverse, "The inverse: the matrix that undoes this one."
 _TRACE = Matrix.trace, "The sum of the diagonal."
-_FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
+_FUNCTIONS: dict[str, _Meaning] = {
     "inv": _INVERSE,
     "inverse": _INVERSE,
     "transpose": _TRANSPOSE,
@@ -307,10 +292,10 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], str]] = {
     "rref": (Matrix.rref, "The reduced row echelon form."),
     "solve": _SOLVE,
     "chol": (lambda a: a.cholesky().L, "The lower triangular L for which LLᵀ is this matrix."),
-    "eig": (_eigenvalues, "The eigenvalues, by falling size."),
+    "eig": (lambda a: Matrix.wrap(a.eig().values), "The eigenvalues, by falling size."),
     "svd": (lambda a: Matrix.wrap(a.svd().singular_values), "The singular values, largest first."),
     "diag": (_diagonal, "A matrix’s diagonal as a column, or a vector laid along a diagonal."),
-    "eye": (_identity, "The identity matrix."),
+    "eye": (lambda size: Matrix.identity(_size(size)[0]), "The identity matrix."),
     "ones": (lambda *sizes: Matrix.ones(*_size(*sizes)), "A matrix of ones."),
     "zeros": (lambda *sizes: Matrix.zeros(*_size(*sizes)), "A matrix of zeros."),
     "magic": (lambda order: Matrix.magic(_size(order)[0]), "The magic square of this order."),
@@ -323,14 +308,14 @@ def _no_factorial(_: Matrix) -> Matrix:
     raise InputError(_FIELD, "A factorial needs a single whole number.")
 
 
-def _bars(node: Operation | Call, inner: Matrix) -> tuple[Callable[..., Any], str]:
+def _bars(node: Operation | Call, inner: Matrix) -> _Meaning:
     """|A| is a determinant, a vector's length or a number's size."""
     if isinstance(node.operands[0], Operation) and node.operands[0].operator == "|":
         raise InputError(_FIELD, "For double bars, write norm(A) or abs(det(A)).")
     return _FUNCTIONS["abs" if inner.shape == (1, 1) else "norm" if 1 in inner.shape else "det"]
 
 
-def _meaning(node: Operation | Call) -> tuple[Callable[..., Any], str]:
+def _meaning(node: Operation | Call) -> _Meaning:
     if isinstance(node, Operation):
         if node.operator not in _OPERATORS:
             raise InputError(_FIELD, "A range belongs inside a part, such as A(1:2, 3).")

@@ -1,10 +1,9 @@
 """Each method followed by its check: the result, multiplied back."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import reduce
 from operator import matmul
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from mathcore.linalg.errors import SingularError
 from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factorisation
-from mathcore.worked import Calculation, Formula, Notice, Step, calculation, short_repr
+from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, calculation, short_repr
 
 __all__ = [
     "Checked",
@@ -38,8 +37,7 @@ _ILL_CONDITIONED = 1e8
 
 
 @short_repr()
-@dataclass(frozen=True)
-class Checked(Generic[Result]):
+class Checked(NamedTuple, Generic[Result]):
     """`residual` is the check's largest error. `x` solves Ax = b, where a b was given."""
 
     result: Result
@@ -52,7 +50,7 @@ def multiply_back(
 ) -> Calculation[Entry]:
     """Compare the factors' product with what it should be; gives the largest difference."""
     product = reduce(matmul, factors)
-    residual = max(abs(np.asarray((product - target).array)).ravel().tolist())
+    residual = max(map(abs, (product - target).entries()))
     text = f"{why} Multiplying out gives {claim}{' exactly' * product.is_exact}.".lstrip()
     if not product.is_exact:
         with np.errstate(all="ignore"):
@@ -106,7 +104,7 @@ def inverse(a: Matrix) -> Calculation[Checked[Matrix | SingularError]]:
     """
     found = yield from systems.invert(a)
     if isinstance(found, SingularError):
-        if (null_space := systems.null_space(a)) is None:
+        if (null_space := answer_of(systems.row_reduce(a)).null_space()) is None:
             return Checked(found)
         lost = null_space[:, 0]
         why = "No inverse could undo sending a v that is not 0 to 0, and here is such a v."
@@ -164,12 +162,9 @@ def row_reduction(a: Matrix) -> Calculation[Checked[systems.Reduced]]:
 def lu_factors(
     a: Matrix, b: Matrix | None = None, partial_pivoting: bool = True
 ) -> Calculation[Checked[lu.LU]]:
-    """PA = LU.
+    """PA = LU for any matrix `a`, and the x with Ax = b if `b` is given.
 
-    Args:
-        a: Any matrix.
-        b: If given, the factors go on to solve Ax = b.
-        partial_pivoting: Without it, exact rows are swapped only to avoid a pivot of 0.
+    Without `partial_pivoting`, exact rows are swapped only to avoid a pivot of 0.
 
     >>> lu_factors(Matrix([[2, 1], [1, 3]])).answer.result.U
     Matrix([[2, 1], [0, 5/2]])
@@ -183,12 +178,7 @@ def lu_factors(
 def qr_factors(
     a: Matrix, b: Matrix | None = None, full: bool = False
 ) -> Calculation[Checked[qr.QR]]:
-    """A = QR.
-
-    Args:
-        a: Any matrix.
-        b: If given, the factors go on to solve Ax = b.
-        full: Make Q square.
+    """A = QR for any matrix `a`, and the x with Ax = b if `b` is given. Q is square if `full`.
 
     >>> qr_factors(Matrix([[3], [4]])).answer.result.R
     Matrix([[5.0]])

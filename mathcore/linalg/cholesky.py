@@ -6,15 +6,18 @@ from fractions import Fraction
 
 import numpy as np
 
-from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, Entry, check_overflow, floats
+from mathcore.algebra.sums import abridged
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Entry, check_overflow, floats
 from mathcore.linalg.errors import NotPositiveDefiniteError
 from mathcore.linalg.lapack import is_symmetric, lapack_step, routine
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factorisation, substitute
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import square_root
 from mathcore.steps import Marked
-from mathcore.worked import Calculation, Formula, Step, short_repr
+from mathcore.worked import Calculation, Formula, Step, Value, short_repr
 
+_Refusal = Calculation[NotPositiveDefiniteError]
 _DOUBTFUL_SHARE = 3e-3
 
 
@@ -35,9 +38,7 @@ def decompose(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
         i, j = sorted(map(int, np.unravel_index(gaps.argmax(), a.shape)))
         cause = f"row {i + 1}, column {j + 1} differs from row {j + 1}, column {i + 1}"
         reason = f"The matrix is not symmetric, as LLᵀ always is: {cause}."
-        values = {"reason": reason, "a": Marked(a, (i, j))}
-        yield Step("There is no factor", "$reason", "A = $a", values, outcome="not-symmetric")
-        return NotPositiveDefiniteError("a", reason)
+        return (yield from _refusal(reason, "not-symmetric", "A = $a", a=Marked(a, (i, j))))
     if size <= MAX_TAUGHT_SIDE and a.array.dtype != complex:
         found = yield from _by_columns(a)
         if a.is_exact or isinstance(found, NotPositiveDefiniteError):
@@ -47,12 +48,12 @@ def decompose(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
         array = floats(a.array)
         upper, failed = routine("potrf", array)(array.T)  # LAPACK reads NumPy's rows as columns
         if failed:
-            return (yield from _refusal(failed, "not positive"))
+            return (yield from _not_definite(failed, "not positive"))
         found = Cholesky(Matrix.wrap(upper.T), a=a)
     # Rounding can leave a small positive pivot where a singular matrix has 0.
     shares = abs(found.L.array.diagonal()) / np.sqrt(abs(floats(a.array.diagonal())))
     if shares.min() < _DOUBTFUL_SHARE and a.to_floats().rank() < size:
-        return (yield from _refusal(int(shares.argmin()) + 1, "0 to working precision"))
+        return (yield from _not_definite(int(shares.argmin()) + 1, "0 to working precision"))
     return found
 
 
@@ -66,16 +67,14 @@ def _by_columns(a: Matrix) -> Calculation[Cholesky | NotPositiveDefiniteError]:
         pivot = left.item(j, j)
         under_root = _less_products(a[j, j], lower[j, :j], lower[j, :j], "${u}^2")
         if not pivot > 0:
-            square = Formula(
-                r"\ell_{$j,$j}^2 = $sum", j=j + 1, sum=Formula.chain(under_root, pivot)
-            )
-            return (yield from _refusal(j + 1, "negative" if pivot else "0", square))
+            latex, chain = r"\ell_{$j,$j}^2 = $sum", Formula.chain(under_root, pivot)
+            sign = "negative" if pivot else "0"
+            return (yield from _not_definite(j + 1, sign, latex, j=j + 1, sum=chain))
         with np.errstate(all="ignore"):
             lower[j:, j] = _over_root(left[j:, j], pivot)
             left[j + 1 :, j + 1 :] -= np.outer(left[j + 1 :, j] / pivot, left[j + 1 :, j])
-        lines = [
-            Formula(r"\ell_{$j,$j} = \sqrt{$sum} = $l", j=j + 1, sum=under_root, l=lower[j, j])
-        ]
+        latex = r"\ell_{$j,$j} = \sqrt{$sum} = $l"
+        lines = [Formula(latex, j=j + 1, sum=under_root, l=lower[j, j])]
         for i in range(j + 1, min(size, j + 8)):
             top = _less_products(a[i, j], lower[i, :j], lower[j, :j], r"$u \times $v")
             latex = r"\ell_{$i,$j} = \frac{$top}{$root} = $l"
@@ -114,19 +113,21 @@ def _over_root(column: Array, pivot: Entry) -> list[Entry]:
 def _less_products(start: Entry, first: Array, second: Array, term: str) -> Formula:
     terms = [
         Formula(term, u=Formula(r"\left($u\right)", u=u) if u < 0 and "$v" in term else u, v=v)
-        for u, v in zip(first[:4], second, strict=False)
+        for u, v in zip(first, second, strict=True)
     ]
-    return Formula.join("-", [start, *terms, *[Formula(r"\cdots")] * (len(first) > 4)])
+    return abridged("-", [start, *terms], 5)
 
 
-def _refusal(
-    column: int, sign: str, latex: Formula | None = None
-) -> Calculation[NotPositiveDefiniteError]:
+def _not_definite(column: int, sign: str, latex: str = "", **values: Value) -> _Refusal:
     reason = (
         f"The matrix is not positive definite: in column {column}, the number whose square root "
         f"belongs on L’s diagonal is {sign}."
     )
-    values = {"reason": reason, "sum": latex}
-    outcome = "not-positive-definite"
-    yield Step("There is no factor", "$reason", "$sum" if latex else "", values, outcome=outcome)
+    return _refusal(reason, "not-positive-definite", latex, **values)
+
+
+def _refusal(reason: str, outcome: str, latex: str, **values: Value) -> _Refusal:
+    yield Step(
+        "There is no factor", "$reason", latex, {"reason": reason, **values}, outcome=outcome
+    )
     return NotPositiveDefiniteError("a", reason)

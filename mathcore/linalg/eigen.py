@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 
-from mathcore.linalg import polynomials
-from mathcore.linalg.entries import Array, Entry, check_overflow, floats, over_common_denominator
+from mathcore.algebra.polynomials import Polynomial, divide, square_free
+from mathcore.algebra.sums import signed_sum
+from mathcore.linalg.entries import Entry, check_overflow, floats, over_common_denominator
 from mathcore.linalg.lapack import is_symmetric, without_noise
 from mathcore.linalg.matrix import Matrix
-from mathcore.linalg.svd import leading_phases
+from mathcore.linalg.svd import MOST_TIDIED, leading_phases
 from mathcore.linalg.systems import row_reduce
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, short_repr
 
 _MOST_CONFIRMED = 10  # rows
 _MOST_BITS = 1000  # in an entry over the common denominator, times the rows
-_MOST_TIDIED = 100
 
 
 @short_repr("values", "vectors", "defective")
@@ -58,7 +60,7 @@ def decompose(a: Matrix) -> Calculation[Eigen]:
         values, vectors, defective, roots = yield from _confirm(a, values, vectors, symmetric)
     order = np.lexsort((-values.imag, -values.real, -abs(values)))
     values, vectors = values[order], vectors.take(order, axis=1)
-    if size <= _MOST_TIDIED:
+    if size <= MOST_TIDIED:
         vectors = without_noise(vectors * leading_phases(vectors), 1 / 4)
         if defective is None and np.linalg.svdvals(vectors)[-1] < 1e-7:
             yield Notice(_NEARLY_DEFECTIVE)
@@ -95,25 +97,28 @@ def _confirm(
     a: Matrix, values: Array, vectors: Array, symmetric: bool
 ) -> Calculation[tuple[Array, Array, bool, tuple[Fraction, ...]]]:
     """Mend what LAPACK cannot see: it splits a triple root into three that agree to 5 digits."""
-    polynomial = polynomials.characteristic(a)
+    polynomial, identity = _characteristic(a), Matrix.identity(len(values))
+    powers = [Formula(r"\lambda^{$k}", k=k) for k in range(len(values), 1, -1)]
     yield Step(
         "The characteristic polynomial",
         "The eigenvalues are its roots. LAPACK finds them by the QR algorithm, which is more "
         "accurate than solving this equation.",
         r"\det(\lambda I - A) = $polynomial = 0",
-        {"polynomial": polynomials.as_formula(polynomial)},
+        {"polynomial": signed_sum(polynomial[::-1], [*powers, Formula(r"\lambda")], times="")},
     )
-    distinct = polynomials.without_repeats(polynomial)
-    repeats = len(distinct) < len(polynomial)
-    defective = repeats and bool(polynomials.at_matrix(distinct, a).array.any())
-    guesses = np.roots(floats(np.array(distinct))) if defective else values
+    distinct = square_free(polynomial)
+    # A has enough eigenvectors just when it is a root of this, too.
+    defective = len(distinct) < len(polynomial) and any(
+        reduce(lambda total, c: total @ a + identity * c, distinct[::-1], a * 0).entries()
+    )
+    guesses = np.roots(floats(np.array(distinct[::-1]))) if defective else values
     # A rational eigenvalue is a whole number over the entries' common denominator.
     denominator = over_common_denominator(a.entries())[1]
     candidates = {Fraction(round(Fraction(z.real) * denominator), denominator) for z in guesses}
     values, vectors = values.astype(complex), vectors.astype(complex)
     unsettled, roots = list(range(len(values))), []
     for root in sorted(candidates, key=lambda root: (-abs(root), -root)):
-        if count := polynomials.multiplicity(polynomial, root):
+        if count := _multiplicity(polynomial, root):
             unsettled.sort(key=lambda index: abs(values[index] - float(root)))
             places, unsettled = unsettled[:count], unsettled[count:]
             basis = yield from _eigenspace(a, root, count)
@@ -129,24 +134,33 @@ def _confirm(
     return values, vectors, defective, tuple(roots)
 
 
+def _characteristic(a: Matrix) -> Polynomial:
+    """det(λI − A), by the Faddeev–LeVerrier recurrence."""
+    coefficients, term, identity = [Fraction(1)], a * 0, Matrix.identity(a.shape[0])
+    for k in range(1, a.shape[0] + 1):
+        term = a @ (term + identity * coefficients[0])
+        coefficients.insert(0, -term.trace() / k)
+    return tuple(coefficients)
+
+
+def _multiplicity(polynomial: Polynomial, root: Fraction) -> int:
+    quotient, rest = divide(polynomial, (-root, Fraction(1)))
+    return 0 if rest else 1 + _multiplicity(quotient, root)
+
+
 def _eigenspace(a: Matrix, root: Fraction, count: int) -> Calculation[Array]:
     less = a - Matrix.identity(a.shape[0]) * root
     reduced = answer_of(row_reduce(less))
     basis = reduced.null_space()
     assert basis is not None  # the root makes A − λI singular
     whole = Matrix(over_common_denominator(column)[0] for column in basis.T).T
+    vectors = Formula.join(",", (whole[:, k] for k in range(whole.shape[1])))
     repeated = " It is a root $count times over." * (count > 1)
     yield Step(
         "λ = $root, exactly",
         f"This makes the polynomial exactly 0.{repeated} Row reduction solves (A − λI)v = 0, and "
         "any multiple of a solution is one too.",
         r"A - \lambda I = $less \Rightarrow $reduced \qquad v = $vectors",
-        {
-            "root": root,
-            "count": count,
-            "less": less,
-            "reduced": reduced.matrix,
-            "vectors": Formula.join(",", (whole[:, k] for k in range(whole.shape[1]))),
-        },
+        {"root": root, "count": count, "less": less, "reduced": reduced.matrix, "vectors": vectors},
     )
     return floats(whole.array / abs(whole.array).max(0))

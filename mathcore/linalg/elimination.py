@@ -1,20 +1,22 @@
 """Row operations on exact fractions: the one loop behind determinants, LU, inverses and systems."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.linalg.entries import MAX_EXACT_SIDE, Array
+from mathcore.algebra.sums import abridged, signed_sum
+from mathcore.linalg.entries import MAX_EXACT_SIDE
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step, Value
 
 _MOST_OPERATIONS_SHOWN = 16
 
 
-@dataclass(frozen=True)
-class Echelon:
+class Echelon(NamedTuple):
     """Row `i` of `matrix` began as row `order[i]`. `multipliers[i, k]` cleared it under pivot k."""
 
     matrix: Matrix
@@ -40,9 +42,9 @@ def eliminate(
     multipliers = np.full((height, min(height, width)), Fraction(0))
     pivot_columns: list[int] = []
 
-    def step(title: str, text: str, operations: list[Formula], **values: Value) -> Step:
+    def step(title: str, text: str, operations: Iterable[Formula], **values: Value) -> Step:
         values |= {"column": column + 1, "row": top + 1, "pivot": rows[top, column]}
-        values["operations"] = Formula.join(r"\quad", operations)
+        values["operations"] = abridged(r"\quad", operations, _MOST_OPERATIONS_SHOWN)
         values["after"] = Marked(Matrix.wrap(rows.copy()), (top, column), bar)
         return Step(title, text, r"$operations \qquad $after", values)
 
@@ -64,7 +66,8 @@ def eliminate(
             yield step("Swap rows $row and $other", _WHY_SWAP[largest], [swap], other=found + 1)
         if reduce and (pivot := rows[top, column]) != 1:
             rows[top, column:] /= pivot
-            scale = Formula(r"R_{$i} \leftarrow R_{$i} \div $by", i=top + 1, by=_factor(pivot))
+            by = "$by" if pivot > 0 else r"\left($by\right)"
+            scale = Formula(r"R_{$i} \leftarrow R_{$i} \div " + by, i=top + 1, by=pivot)
             text = "Dividing row $row by $old makes its pivot 1."
             yield step("Scale row $row", text, [scale], old=pivot)
         targets = [i for i in range(0 if reduce else top, height) if i != top and rows[i, column]]
@@ -72,7 +75,7 @@ def eliminate(
             multipliers[i, top] = rows[i, column] / rows[top, column]
             rows[i, column:] -= multipliers[i, top] * rows[top, column:]
         if targets:
-            done = _subtractions(targets, top, multipliers)
+            done = (_subtraction(i, top, multipliers[i, top]) for i in targets)
             yield step("Clear column $column", _WHY_CLEAR[reduce], done)
         pivot_columns.append(column)
     return Echelon(Matrix.wrap(rows), tuple(pivot_columns), order, swaps, multipliers)
@@ -91,16 +94,6 @@ _WHY_CLEAR = {
 }
 
 
-def _factor(number: Fraction) -> Value:
-    return number if number > 0 else Formula(r"\left($number\right)", number=number)
-
-
-def _subtractions(targets: list[int], top: int, multipliers: Array) -> list[Formula]:
-    def written(i: int) -> Formula:
-        times = multipliers[i, top]
-        term = ("+" if times < 0 else "-") + (r" $times \, " if abs(times) != 1 else " ")
-        latex = r"R_{$i} \leftarrow R_{$i} " + term + "R_{$j}"
-        return Formula(latex, i=i + 1, j=top + 1, times=abs(times))
-
-    more = [Formula(r"\cdots")] * (len(targets) > _MOST_OPERATIONS_SHOWN)
-    return [*map(written, targets[:_MOST_OPERATIONS_SHOWN]), *more]
+def _subtraction(target: int, top: int, times: Fraction) -> Formula:
+    rows = [Formula("R_{$i}", i=i + 1) for i in (target, top)]
+    return Formula.join(r"\leftarrow", [rows[0], signed_sum([1, -times], rows)])

@@ -7,13 +7,13 @@ from numbers import Rational
 from typing import Any, SupportsFloat, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.errors import InputError
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Array, as_array
 from mathcore.numerics.decimals import as_typed
 
-Array: TypeAlias = NDArray[Any]
+__all__ = ["EPSILON", "Array", "Entry", "exact", "floats", "over_common_denominator"]
+
 Entry: TypeAlias = Any  # a Fraction in an exact matrix, else a float or a complex number
 
 EPSILON = float(np.finfo(float).eps)
@@ -24,11 +24,7 @@ _RATIONAL_LIMITS, _DECIMAL_LIMITS = (50_000, 100), (2000, 20)
 
 
 def exact(number: SupportsFloat, field: str) -> Fraction:
-    """A number as a fraction.
-
-    Args:
-        number: A float counts as the decimal that it prints as.
-        field: The parameter to name if this is not a finite number.
+    """A finite `number` as the fraction that it prints as, or an error that names `field`.
 
     >>> exact(0.1, "p")
     Fraction(1, 10)
@@ -53,12 +49,8 @@ def to_array(
     if as_fractions is None:
         as_fractions = _suits_fractions(array, typed=not hasattr(rows, "__array__"))
     if as_fractions:
-        return np.reshape(
-            np.array([exact(x, field) for x in array.ravel().tolist()], object), array.shape
-        )
-    if array.dtype.kind not in "fc":
-        return as_array(array, field, dimensions)
-    return np.array(array)
+        return np.array([exact(x, field) for x in array.ravel().tolist()]).reshape(array.shape)
+    return np.array(array) if array.dtype.kind in "fc" else as_array(array, field, dimensions)
 
 
 def overflow() -> InputError:

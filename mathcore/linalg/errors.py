@@ -18,6 +18,11 @@ class SingularError(InputError):
         error.dependent = min(set(range(columns)) - set(pivot_columns), default=columns - 1)
         return error
 
+    @property
+    def detail(self) -> str:
+        made_of = ("all zeros", "a multiple of column 1", "a combination of the columns before it")
+        return f"Column {self.dependent + 1} is {made_of[min(self.dependent, 2)]}."
+
 
 class NotPositiveDefiniteError(InputError):
     """The matrix has no Cholesky factor."""

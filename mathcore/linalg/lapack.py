@@ -1,18 +1,18 @@
 """Floating-point work through LAPACK, with judgements of rank that do not depend on units."""
 
 import math
-from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 import numpy as np
 import scipy.linalg
-from scipy.linalg import get_lapack_funcs
 
-from mathcore.linalg.entries import EPSILON, Array, Entry, check_overflow
+from mathcore.linalg.entries import EPSILON, Entry, check_overflow
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Step
 
-WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_UNSCALED = np.zeros((1, 1), np.intc)
 
 
 def lapack_step(how: str) -> Step:
@@ -22,7 +22,7 @@ def lapack_step(how: str) -> Step:
 
 def routine(name: str, array: Array) -> Any:
     """LAPACK's function of this name for the array's kind of number."""
-    return get_lapack_funcs(name, (array,))
+    return scipy.linalg.get_lapack_funcs(name, (array,))
 
 
 def length(array: Array) -> float:
@@ -34,9 +34,7 @@ def ldexp(array: Array, exponents: Array | int) -> Array:
     """The array times powers of two, which rounds nothing."""
     with np.errstate(all="ignore"):
         if array.dtype == complex:
-            return np.asarray(
-                np.ldexp(array.real, exponents) + 1j * np.ldexp(array.imag, exponents)
-            )
+            return ldexp(array.real, exponents) + 1j * ldexp(array.imag, exponents)
         return np.asarray(np.ldexp(array, exponents))
 
 
@@ -109,67 +107,52 @@ def rref(array: Array) -> tuple[Array, tuple[int, ...]]:
     return check_overflow(result), tuple(chosen)
 
 
-@dataclass(frozen=True)
 class PackedLU:
     """The LU factors of a square array's transpose, which is how LAPACK reads NumPy's rows.
 
-    The array was first multiplied by 2 to the `rows` and the `columns`, if they are given.
+    The array was first multiplied by 2 to the `rows` and the `columns`.
     """
 
-    packed: Array
-    swaps: Array
-    rows: Array | None = None
-    columns: Array | None = None
+    def __init__(self, array: Array, rows: Array = _UNSCALED, columns: Array = _UNSCALED) -> None:
+        self.packed, self.swaps, _ = routine("getrf", array)(array.T)
+        self.rows, self.columns = rows, columns
 
     @classmethod
     def of(cls, array: Array) -> "PackedLU | None":
         """None if the array is singular to working precision."""
-        factors = cls(*_factorise(array))
+        factors = cls(array)
         # Solving for a few random vectors bounds the condition number at almost no cost.
         probes = np.random.default_rng(0).standard_normal((len(array), 3))
         condition = length(array) * length(factors._substitute(probes))
         if 0 < condition * len(array) * EPSILON < 1e-3 and np.isfinite(factors.packed[-1, -1]):
             return factors
-        if rank(array) < len(array):
-            return None
-        level, rows, columns = equilibrated(array)
-        return cls(*_factorise(level), rows, columns)
+        return cls(*equilibrated(array)) if rank(array) == len(array) else None
 
     def solve(self, right: Array) -> Array:
-        if self.rows is None or self.columns is None:
-            return check_overflow(self._substitute(right))
         return check_overflow(ldexp(self._substitute(ldexp(right, self.rows)), self.columns.T))
 
     def inverse(self) -> Array:
         invert = routine("getri", self.packed)
-        result: Array = invert(self.packed, self.swaps, lwork=64 * len(self.packed))[0].T
-        if self.rows is not None and self.columns is not None:
-            result = ldexp(result, self.rows.T + self.columns.T)
-        return check_overflow(result)
+        result = invert(self.packed, self.swaps, lwork=64 * len(self.packed))[0].T
+        return check_overflow(ldexp(result, self.rows.T + self.columns.T))
 
     def determinant(self) -> Entry:
         """A Decimal where a float would overflow or underflow."""
         value = -1.0 if (self.swaps != np.arange(len(self.swaps))).sum() % 2 else 1.0
-        power = -sum(int(each.sum()) for each in (self.rows, self.columns) if each is not None)
         pivots = self.packed.diagonal()
         exponents = np.frexp(abs(pivots))[1]
-        power += int(exponents.sum())
+        power = int(exponents.sum() - self.rows.sum() - self.columns.sum())
         for part in np.array_split(ldexp(pivots, -exponents), len(pivots) // 500 + 1):
             value *= part.prod().item()
             exponent = math.frexp(abs(value))[1]
             value, power = value * 2.0**-exponent, power + exponent
         if isinstance(value, complex) or abs(power) < 1000:
             return check_overflow(ldexp(np.array(value), power)).item()
-        return WIDE_RANGE.multiply(Decimal(value), WIDE_RANGE.power(2, power))
+        return _WIDE_RANGE.multiply(Decimal(value), _WIDE_RANGE.power(2, power))
 
     def _substitute(self, right: Array) -> Array:
         factors = self.packed, self.swaps
         return np.asarray(scipy.linalg.lu_solve(factors, right, trans=1, check_finite=False))
-
-
-def _factorise(array: Array) -> tuple[Array, Array]:
-    packed, swaps, _ = routine("getrf", array)(array.T)
-    return packed, swaps
 
 
 def least_squares(array: Array, right: Array) -> tuple[Array, int]:

@@ -35,7 +35,6 @@ class LU(Factorisation):
 
 
 def decompose(a: Matrix, partial_pivoting: bool = True) -> Calculation[LU]:
-    """Without `partial_pivoting`, an exact matrix's rows are swapped only to avoid a pivot of 0."""
     if not uses_fractions(a):
         yield lapack_step("It eliminates with partial pivoting.")
         p, lower, upper = scipy.linalg.lu(floats(a.array), check_finite=False)

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike, DTypeLike
 from mathcore import linalg  # its methods' modules import this one, so they are looked up late
 from mathcore.errors import InputError
 from mathcore.linalg import entries as held
-from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import NotPositiveDefiniteError, SingularError
+from mathcore.numerics.arrays import Array
 from mathcore.params import Domain, Param
 from mathcore.steps import Grid
 from mathcore.worked import Calculation, with_working
@@ -57,11 +58,7 @@ class Matrix(Grid):
     @classmethod
     def wrap(cls, array: Array) -> "Matrix":
         """A view of an array, with no copy and no look at its entries. Do not change it later."""
-        if (
-            array.dtype not in (float, complex, object)
-            or array.ndim not in (1, 2)
-            or not array.size
-        ):
+        if not (array.dtype in (float, complex, object) and array.ndim in (1, 2) and array.size):
             return cls(array, "a")
         matrix = cls.__new__(cls)
         matrix._array = array[:, None] if array.ndim == 1 else array.view()
@@ -138,7 +135,7 @@ class Matrix(Grid):
 
     def entries(self) -> list[Entry]:
         """All entries, row by row."""
-        return list(self._array.ravel().tolist())
+        return self._array.ravel().tolist()
 
     def to_floats(self) -> "Matrix":
         return Matrix.wrap(held.floats(self._array))

@@ -10,8 +10,9 @@ from mathcore.algebra.exact import NoValueError, value_of
 from mathcore.algebra.expressions import FUNCTIONS
 from mathcore.grammar.tree import Call, Number, Operation
 from mathcore.linalg import budget
-from mathcore.linalg.entries import Array, floats
+from mathcore.linalg.entries import floats
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 
 FIELD = "expr"
 _MAX_PRECISE_SIDE = 16
@@ -80,20 +81,13 @@ def _finite(result: Array) -> Matrix:
 
 def _precise_power(base: Matrix, exponent: int) -> Array:
     """An exact matrix to a positive power, as floats. Squaring in floats would lose digits."""
-    coarse, fine = (_power_in(digits, base, exponent) for digits in (38, 76))
-    with localcontext(Emin=MIN_EMIN, Emax=MAX_EMAX):
+    decimals = np.vectorize(lambda each: Decimal(each.numerator) / each.denominator, [object])
+    with localcontext(prec=38, Emin=MIN_EMIN, Emax=MAX_EMAX) as context:
+        coarse = np.linalg.matrix_power(decimals(base.array), exponent)
+        context.prec *= 2
+        fine = np.linalg.matrix_power(decimals(base.array), exponent)
         is_noise = abs(fine) * 10**19 < abs(coarse)  # what shrinks with more digits is rounding
-    result: Array = np.where(is_noise, 0, fine).astype(float)
-    return result
-
-
-def _power_in(digits: int, base: Matrix, exponent: int) -> Array:
-    with localcontext(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX):
-        entries = [Decimal(each.numerator) / each.denominator for each in base.entries()]
-        result = start = np.array(entries, dtype=object).reshape(base.shape)
-        for bit in f"{exponent:b}"[1:]:
-            result = result @ result @ start if bit == "1" else result @ result
-        return result
+    return np.where(is_noise, 0, fine).astype(float)
 
 
 def _by_entry(head: str, *operands: Matrix) -> Matrix | None:

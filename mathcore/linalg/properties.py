@@ -1,27 +1,27 @@
 """The single numbers that describe a matrix: trace, rank, norms and condition number."""
 
 import math
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.linalg import lapack
 from mathcore.linalg.elimination import eliminate, uses_fractions
-from mathcore.linalg.entries import EPSILON, Array, Entry, check_overflow, floats
+from mathcore.linalg.entries import EPSILON, Entry, check_overflow, floats
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import square_root
 from mathcore.worked import Calculation, Formula, Step, answer_of, calculation, short_repr
 
 __all__ = ["Properties", "describe"]
 
-NORMS = (1, 2, "inf", "fro")
 _TRUSTED_CONDITION = 1e4  # above this, the smallest singular value has lost digits that show
 
 
 @short_repr()
-@dataclass(frozen=True)
-class Properties:
+class Properties(NamedTuple):
     trace: Entry | None
     rank: int
     norms: dict[int | str, Entry]
@@ -37,24 +37,21 @@ def describe(a: Matrix) -> Calculation[Properties]:
     >>> describe(Matrix([[1, 2], [2, 4]])).answer.rank
     1
     """
-    yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", _named(a))
+    m, n = a.shape
+    yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", {"a": a, "m": m, "n": n})
     trace = None
-    if square := a.shape[0] == a.shape[1]:
+    if m == n:
         trace, terms = a.trace(), Formula.join("+", a.array.diagonal().tolist())
         values = {"sum": Formula.chain(terms, trace)}
         yield Step("Trace", "Add up the diagonal.", r"\operatorname{tr} A = $sum", values)
     count = yield from rank(a)
     norms = {}
-    for kind in NORMS:
+    for kind in (1, 2, "inf", "fro"):
         norms[kind] = yield from norm(a, kind)
     singular_values = _singular_values(a)
     singular_values[count:] = 0
-    symmetric = square and lapack.is_symmetric(a.array)
+    symmetric = m == n and lapack.is_symmetric(a.array)
     return Properties(trace, count, norms, (yield from condition(a)), symmetric, singular_values)
-
-
-def _named(a: Matrix) -> dict[str, object]:
-    return {"a": a, "m": a.shape[0], "n": a.shape[1]}
 
 
 def rank(a: Matrix) -> Calculation[int]:
@@ -118,11 +115,9 @@ def _singular_values(a: Matrix) -> Array:
 def _smallest_singular_value(a: Matrix) -> float | None:
     """As 1 over the inverse's largest, which LAPACK gets right however small the answer is."""
     tall = a if a.shape[0] >= a.shape[1] else a.T
-    try:
+    with suppress(InputError):  # the inverse overflows
         if a.shape[0] == a.shape[1]:
             return float(1 / a.inverse().norm(2))
-        return (
-            float(1 / ((tall.T @ tall).inverse() @ tall.T).norm(2)) if uses_fractions(a) else None
-        )
-    except InputError:  # the inverse overflows
-        return None
+        if uses_fractions(a):
+            return float(1 / ((tall.T @ tall).inverse() @ tall.T).norm(2))
+    return None

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mathcore.linalg.entries import MAX_TAUGHT_SIDE, Array, check_overflow, floats
+from mathcore.linalg.entries import MAX_TAUGHT_SIDE, check_overflow, floats
 from mathcore.linalg.lapack import lapack_step, ldexp, length, scale_exponents, without_noise
 from mathcore.linalg.matrix import Matrix
 from mathcore.linalg.triangular import Factorisation, substitute
+from mathcore.numerics.arrays import Array
 from mathcore.steps import Marked
 from mathcore.worked import Calculation, Step, short_repr
 
@@ -27,7 +28,6 @@ class QR(Factorisation):
 
 
 def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
-    """Q is square if `full`, and else has no more columns than A."""
     array = floats(a.array)
     if max(a.shape) > MAX_TAUGHT_SIDE or array.dtype == complex:
         yield lapack_step("It clears one column at a time with Householder reflections.")
@@ -42,9 +42,8 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
         q, r = yield from _reflect(array)
         if not full:
             q, r = q[:, : min(a.shape)], r[: min(a.shape)]
-    flipped = np.flatnonzero(r.diagonal().real < 0)
     signs = np.ones(len(r))
-    signs[flipped] = -1
+    signs[np.flatnonzero(r.diagonal().real < 0)] = -1
     for factor, by in ((q, signs), (r, signs[:, None])):
         factor *= by
         factor += 0.0  # turns -0.0 into 0.0
@@ -52,7 +51,7 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[QR]:
     text = "Q is the product of the reflections, in order, and R is what they left of A."
     if q.shape[1] < a.shape[0]:
         text += " R’s rows of zeros are dropped, with the columns of Q that they would multiply."
-    if len(flipped):
+    if signs.min() < 0:
         text += (
             " Where R’s diagonal was negative, that row of R and that column of Q both change "
             "sign, which leaves their product alone."
@@ -79,7 +78,8 @@ def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
             block[:] = without_noise(block - 2 * np.outer(unit, unit @ block), sizes / 2)
         r[k, k], r[k + 1 :, k] = target, 0
         after = Matrix.wrap(check_overflow(ldexp(r, -scales)))
-        x_shown, v_shown = (Matrix.wrap(check_overflow(ldexp(u, -scales[0, k]))) for u in (x, v))
+        x, v = (check_overflow(ldexp(each, -scales[0, k])) for each in (x, v))
+        vectors = {"x": Matrix.wrap(x), "v": Matrix.wrap(v)}
         yield Step(
             "Reflect column $k",
             "From the diagonal down, the column is x, of length $size. Adding that length to its "
@@ -87,12 +87,6 @@ def _reflect(array: Array) -> Calculation[tuple[Array, Array]]:
             "onto the first axis, and the later columns are reflected with it.",
             r"x = $x \qquad v = $v \qquad H_{$k} = I - \frac{2 v v^{\mathsf{T}}}{v^{\mathsf{T}} v}"
             r" \qquad $after",
-            {
-                "k": k + 1,
-                "size": abs(after[k, k]),
-                "x": x_shown,
-                "v": v_shown,
-                "after": Marked(after, (k, k)),
-            },
+            {"k": k + 1, "size": abs(after[k, k]), **vectors, "after": Marked(after, (k, k))},
         )
     return q, ldexp(r, -scales)

@@ -1,6 +1,5 @@
 """Common slips with determinants."""
 
-import math
 from collections.abc import Iterator
 
 from mathcore.answer_check import Slip
@@ -16,18 +15,12 @@ def determinant_slips(a: Matrix) -> Iterator[Slip]:
     size = a.shape[0]
     if not (uses_fractions(a) and 2 <= size <= _LARGEST_BY_HAND):
         return
-
-    def diagonal(matrix: Matrix) -> float:
-        return math.prod(matrix[k, k] for k in range(size))
-
     echelon = answer_of(eliminate(a))
     if echelon.swaps % 2:
         text = "You swapped two rows without changing the sign of the determinant."
-        yield Slip(text, diagonal(echelon.matrix), "diagonal")
+        yield Slip(text, echelon.matrix.array.diagonal().prod(), "diagonal")
     text = "You added every term of the cofactor expansion, where the signs alternate."
     text = "You found ad + bc, where the determinant is ad − bc." if size == 2 else text
-    yield Slip(
-        text, sum(a[0, j] * minor for j, minor in enumerate(first_row_minors(a))), "cofactors"
-    )
+    yield Slip(text, a.array[0] @ first_row_minors(a), "cofactors")
     text = "You multiplied the diagonal before the matrix was triangular."
-    yield Slip(text, diagonal(a), "diagonal")
+    yield Slip(text, a.array.diagonal().prod(), "diagonal")

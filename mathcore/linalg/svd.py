@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.linalg.entries import Array, check_overflow, floats
+from mathcore.linalg.entries import check_overflow, floats
 from mathcore.linalg.lapack import without_noise
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Calculation, Step, short_repr
 
-_MOST_TIDIED = 100  # rows or columns; in a larger matrix nobody reads the signs
+MOST_TIDIED = 100  # rows or columns; in a larger matrix nobody reads the signs
 
 
 @short_repr()
@@ -40,7 +41,6 @@ def leading_phases(columns: Array) -> Array:
 
 
 def decompose(a: Matrix, full: bool = False) -> Calculation[SVD]:
-    """U and V are square if `full`, and else have one column for each singular value."""
     yield Step(
         "Set up",
         "We want perpendicular unit vectors v that A sends to perpendicular vectors σu. The v are "
@@ -52,7 +52,7 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[SVD]:
     )
     u, values, v = np.linalg.svd(floats(a.array), full_matrices=full)
     v = v.conj().T if v.dtype == complex else v.T
-    if max(a.shape) <= _MOST_TIDIED:
+    if max(a.shape) <= MOST_TIDIED:
         phases = leading_phases(v[:, : len(values)])
         u[:, : len(values)] *= phases
         v[:, : len(values)] *= phases
@@ -63,8 +63,6 @@ def decompose(a: Matrix, full: bool = False) -> Calculation[SVD]:
     result = SVD(Matrix.wrap(u), check_overflow(values), Matrix.wrap(v))
     text = "Each says how much A stretches one direction. They come largest first."
     yield Step("The singular values", text, r"\sigma = $s", {"s": Matrix.wrap(values).T})
-    text = (
-        "Column i of V is the direction that is stretched by σᵢ; column i of U is where it lands."
-    )
-    yield Step("The singular vectors", text, r"U = $U \qquad V = $V", result._asdict())
+    way = "Column i of V is the direction that is stretched by σᵢ; column i of U is where it lands."
+    yield Step("The singular vectors", way, r"U = $U \qquad V = $V", result._asdict())
     return result

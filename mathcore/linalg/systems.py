@@ -9,10 +9,11 @@ import numpy as np
 
 from mathcore.linalg import lapack
 from mathcore.linalg.elimination import eliminate, uses_fractions
-from mathcore.linalg.entries import Array, Entry, floats
+from mathcore.linalg.entries import Entry, floats
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.lapack import PackedLU, lapack_step
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step, answer_of, short_repr
 
@@ -24,13 +25,10 @@ class Reduced(NamedTuple):
     matrix: Matrix
     pivot_columns: tuple[int, ...]
 
-    def free_columns(self, unknowns: int) -> list[int]:
-        return sorted(set(range(unknowns)) - set(self.pivot_columns))
-
     def null_space(self, unknowns: int | None = None) -> Matrix | None:
         """As columns, the solutions of Ax = 0 that set one free unknown to 1 and the rest to 0."""
         unknowns = unknowns or self.matrix.shape[1]
-        if not (free := self.free_columns(unknowns)):
+        if not (free := sorted(set(range(unknowns)) - set(self.pivot_columns))):
             return None
         basis = np.zeros((unknowns, len(free)), self.matrix.array.dtype)
         basis[free, range(len(free))] = 1
@@ -84,15 +82,12 @@ def determinant(a: Matrix) -> Calculation[Entry]:
     diagonal = [echelon.matrix[k, k] for k in range(size)]
     value = (-1) ** echelon.swaps * math.prod(diagonal)
     text = "A triangular matrix’s determinant is the product of its diagonal."
-    latex = r"\det A = $product = $value"
     if echelon.swaps:
-        text += " Each swap changed the sign, and there " + (
-            "was one." if echelon.swaps == 1 else "were $swaps."
-        )
+        count = "was one" if echelon.swaps == 1 else "were $swaps"
+        text += f" Each swap changed the sign, and there {count}."
         diagonal.insert(0, Formula("(-1)^{$swaps}", swaps=echelon.swaps))
-    product = Formula.join(r"\times", diagonal)
-    values = {"product": product, "value": value, "swaps": echelon.swaps}
-    yield Step("Multiply the diagonal", text, latex, values, key="diagonal")
+    values = {"product": Formula.join(r"\times", diagonal), "value": value, "swaps": echelon.swaps}
+    yield Step("Multiply the diagonal", text, r"\det A = $product = $value", values, key="diagonal")
     return value
 
 
@@ -117,18 +112,9 @@ def invert(a: Matrix) -> Calculation[Matrix | SingularError]:
             return Matrix.wrap(factors.inverse())
         reduced = answer_of(row_reduce(a))
     error = SingularError.of(reduced.pivot_columns, size, uses_fractions(a))
-    yield Step(
-        "There is no inverse",
-        "$reason $why",
-        values={"reason": error.message, "why": why_dependent(error.dependent)},
-        outcome="singular",
-    )
+    values = {"reason": error.message, "why": error.detail}
+    yield Step("There is no inverse", "$reason $why", values=values, outcome="singular")
     return error
-
-
-def why_dependent(column: int) -> str:
-    made_of = ("all zeros", "a multiple of column 1", "a combination of the columns before it")
-    return f"Column {column + 1} is {made_of[min(column, 2)]}."
 
 
 def row_reduce(a: Matrix) -> Calculation[Reduced]:
@@ -142,10 +128,6 @@ def row_reduce(a: Matrix) -> Calculation[Reduced]:
     return Reduced(echelon.matrix, echelon.pivot_columns)
 
 
-def null_space(a: Matrix) -> Matrix | None:
-    return answer_of(row_reduce(a)).null_space()
-
-
 def solve(a: Matrix, b: Matrix) -> Calculation[Solution]:
     if b.shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
@@ -153,7 +135,11 @@ def solve(a: Matrix, b: Matrix) -> Calculation[Solution]:
         solution = yield from _solve_exactly(a, b)
     else:
         solution = yield from _solve_in_floats(floats(a.array), floats(b.array))
-    yield _conclusion(solution)
+    rank, unknowns = len(solution.pivot_columns), solution.x.shape[0]
+    title, text, outcome = _CONCLUSIONS[solution.consistent, rank == unknowns]
+    values = {"x": general_solution(solution), "rank": rank, "free": unknowns - rank}
+    latex = "x = $x" if solution.consistent else r"\hat{x} = $x"
+    yield Step(title, text, latex, values, outcome=outcome)
     return solution
 
 
@@ -217,19 +203,9 @@ def general_solution(solution: Solution) -> Formula:
     count = solution.null_space.shape[1]
     if count > 6 or solution.x.shape[1] > 1:
         return Formula(r"$x + $basis \, T", x=solution.x, basis=solution.null_space)
-    terms = [
-        Formula(r"t_{$k} $v" if count > 1 else "t $v", k=k + 1, v=solution.null_space[:, k])
-        for k in range(count)
-    ]
+    term = "t_{$k} $v" if count > 1 else "t $v"
+    terms = [Formula(term, k=k + 1, v=solution.null_space[:, k]) for k in range(count)]
     return Formula.join("+", [solution.x, *terms])
-
-
-def _conclusion(solution: Solution) -> Step:
-    rank, unknowns = len(solution.pivot_columns), solution.x.shape[0]
-    title, text, outcome = _CONCLUSIONS[solution.consistent, rank == unknowns]
-    values = {"x": general_solution(solution), "rank": rank, "free": unknowns - rank}
-    latex = "x = $x" if solution.consistent else r"\hat{x} = $x"
-    return Step(title, text, latex, values, outcome=outcome)
 
 
 _CONCLUSIONS = {

@@ -15,15 +15,7 @@ from webapp.charts import Arrow, Chart, Colour, Label, Mark, Points
 from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
-from webapp.lessons.fields import (
-    SEED,
-    ChoiceField,
-    DataField,
-    Group,
-    Inputs,
-    NumberField,
-    Query,
-)
+from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import plane

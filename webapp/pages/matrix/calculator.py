@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.linalg import Matrix
-from mathcore.linalg.calculator import EXAMPLE, Evaluated, calculate
+from mathcore.linalg.calculator import EXAMPLE, Evaluation, calculate
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.checkable import Entries
@@ -22,7 +22,7 @@ _EXPRESSION = TextField(
 )
 
 
-class Calculator(MatrixPage[Evaluated]):
+class Calculator(MatrixPage[Evaluation]):
     slug = "calculator"
     title = "Matrix calculator"
     summary = "Any expression in A, B and C, with each intermediate result."
@@ -48,13 +48,13 @@ class Calculator(MatrixPage[Evaluated]):
         )
         return [Group("", [_EXPRESSION]), first, second, replace(third, folded=True)]
 
-    def solve(self, inputs: Inputs) -> Calculation[Evaluated]:
+    def solve(self, inputs: Inputs) -> Calculation[Evaluation]:
         return calculate(inputs["expr"], {name: inputs[name] for name in "abc"})
 
-    def answer(self, result: Evaluated) -> Mapping[str, Value]:
+    def answer(self, result: Evaluation) -> Mapping[str, Value]:
         return {"result": result.value}
 
-    def headline(self, result: Evaluated, inputs: Inputs) -> Iterator[Block]:
+    def headline(self, result: Evaluation, inputs: Inputs) -> Iterator[Block]:
         if result.value is None:
             none = Formula(r"$formula \text{ has no value}", formula=result.formula)
             yield Answer([none], Prose("$reason", reason=result.reason))

@@ -4,14 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
-
 from mathcore.errors import InputError
-from mathcore.linalg import checked
+from mathcore.linalg import LU, QR, Cholesky, checked
 from mathcore.linalg.checked import Checked
-from mathcore.linalg.cholesky import Cholesky
-from mathcore.linalg.lu import LU
-from mathcore.linalg.qr import QR
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.checkable import Entries
@@ -19,16 +14,13 @@ from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import matrix_group
 from webapp.pages.matrix import geometry, pictures
-from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
+from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 Factors = TypeVar("Factors")
 
-SIZE = ChoiceField(
-    "size",
-    "Size of the factors",
-    {"thin": "Thin: only the columns needed", "full": "Full: square and orthogonal"},
-    default="thin",
-)
+_PIVOTING = {"partial": "To get the largest pivot", "needed": "Only when a pivot is 0"}
+_SIZES = {"thin": "Thin: only the columns needed", "full": "Full: square and orthogonal"}
+SIZE = ChoiceField("size", "Size of the factors", _SIZES, default="thin")
 
 
 class FactorPage(MatrixPage[Checked[Factors]]):
@@ -39,13 +31,13 @@ class FactorPage(MatrixPage[Checked[Factors]]):
         return [*self.groups, replace(b, title="Solve Ax = b with the factors", folded=True)]
 
     def answer(self, result: Checked[Any]) -> Mapping[str, Value]:
-        return {**self.matrices(result), "x": flat(result.x), "residual": result.residual}
+        return {**self.matrices(result), "x": flattened(result.x), "residual": result.residual}
 
     def matrices(self, result: Checked[Any]) -> Mapping[str, Value]:
         found = result.result
         return {"L": None} if isinstance(found, InputError) else {**found.named, "x": result.x}
 
-    def stated(self, result: Checked[Any], inputs: Inputs, latex: str, text: str) -> Answer:
+    def statement(self, result: Checked[Any], inputs: Inputs, latex: str, text: str) -> Answer:
         formulas = [Formula(latex, **self.matrices(result))]
         if result.x is not None:
             formulas.append(Formula("x = $x", x=result.x))
@@ -74,28 +66,15 @@ class LUPage(FactorPage[LU]):
         example("Then solve", TEXTBOOK, b="5; -2; 9"),
         example("Singular", TENTHS),
     )
-    groups = (
-        Group(
-            "",
-            [
-                ChoiceField(
-                    "pivoting",
-                    "Swap rows",
-                    {"partial": "To get the largest pivot", "needed": "Only when a pivot is 0"},
-                    default="partial",
-                )
-            ],
-        ),
-    )
+    groups = (Group("", [ChoiceField("pivoting", "Swap rows", _PIVOTING, default="partial")]),)
 
     def solve(self, inputs: Inputs) -> Calculation[Checked[LU]]:
         return checked.lu_factors(inputs["a"], right_side(inputs), inputs["pivoting"] == "partial")
 
     def headline(self, result: Checked[LU], inputs: Inputs) -> Iterator[Block]:
-        found = result.result
         text = "PA = LU. L is lower triangular, U is upper triangular, and P reorders A’s rows."
-        yield self.stated(result, inputs, r"L = $L \qquad U = $U \qquad P = $P", text)
-        yield from pictures.entries("Two triangles", {"L": found.L, "U": found.U})
+        yield self.statement(result, inputs, r"L = $L \qquad U = $U \qquad P = $P", text)
+        yield from pictures.entries("Two triangles", {"L": result.result.L, "U": result.result.U})
 
 
 class QRPage(FactorPage[QR]):
@@ -121,14 +100,13 @@ class QRPage(FactorPage[QR]):
         return checked.qr_factors(inputs["a"], right_side(inputs), inputs["size"] == "full")
 
     def headline(self, result: Checked[QR], inputs: Inputs) -> Iterator[Block]:
-        found = result.result
         text = (
             "A = QR. Q’s columns are perpendicular and of length 1. R is upper triangular, with "
             "signs chosen so that its diagonal is not negative."
         )
-        yield self.stated(result, inputs, r"Q = $Q \qquad R = $R", text)
-        yield from geometry.straightened(inputs["a"], found.Q)
-        yield from pictures.entries("The factors", found.named)
+        yield self.statement(result, inputs, r"Q = $Q \qquad R = $R", text)
+        yield from geometry.orthogonal_columns(inputs["a"], result.result.Q)
+        yield from pictures.entries("The factors", result.result.named)
 
 
 class CholeskyPage(FactorPage[Cholesky | InputError]):
@@ -160,12 +138,6 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
             yield Answer([none], Prose("$reason", reason=found.message))
             return
         text = "A = LLᵀ, so A is positive definite: xᵀAx is positive for every x but 0."
-        yield self.stated(result, inputs, "L = $L", text)
-        if geometry.is_planar(found.L):
-            description = (
-                "If z has independent entries of variance 1, then Lz has covariance A. The ellipse "
-                "is its outline at one standard deviation."
-            )
-            columns = dict(zip(("Column 1", "Column 2"), np.asarray(found.L).T, strict=True))
-            yield geometry.circle(found.L, "ellipse", "L correlates a circle", description, columns)
+        yield self.statement(result, inputs, "L = $L", text)
+        yield from geometry.correlated_circle(found.L)
         yield from pictures.entries("A and its factor", {"A": inputs["a"], "L": found.L})

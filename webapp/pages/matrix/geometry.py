@@ -1,14 +1,12 @@
 """Pictures of what a 2 × 2 matrix does to the plane. Each yields nothing for other matrices."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from mathcore.linalg import Matrix, plane
-from mathcore.linalg.eigen import Eigen
-from mathcore.linalg.entries import Array
-from mathcore.linalg.svd import SVD
-from mathcore.linalg.systems import Solution
+from mathcore.linalg import SVD, Eigen, Matrix, Solution, transformations
+from mathcore.linalg.transformations import CIRCLE, GRID, SQUARE, image_of, is_drawable
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
 from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points, Polygons, segments
 from webapp.pages.matrix.pictures import axes
@@ -18,31 +16,31 @@ _ARROW_COLOURS = (Colour.ORANGE, Colour.GREEN, Colour.PINK, Colour.GOLD)
 
 
 def is_planar(a: Matrix) -> bool:
-    return a.shape == (2, 2) and plane.drawable(a)
+    return a.shape == (2, 2) and is_drawable(a)
+
+
+def columns(a: Matrix | Array, *names: str) -> dict[str, Array]:
+    return dict(zip(names or ("Column 1", "Column 2", "Column 3"), np.asarray(a).T, strict=False))
+
+
+def _arrows(tips: Mapping[str, Array]) -> Iterator[Arrow]:
+    for (label, (x, y)), colour in zip(tips.items(), _ARROW_COLOURS, strict=False):
+        yield Arrow([0, x], [0, y], colour=colour, label=label, width=2.2)
 
 
 def _figure(
-    name: str,
-    title: str,
-    description: str,
-    marks: Sequence[Mark],
-    arrows: Mapping[str, Array],
-    view: Array,
+    name: str, title: str, text: str, marks: list[Mark], arrows: Mapping[str, Array], *view: Array
 ) -> Chart:
     """Marks, then arrows from the origin, in a window that holds the points of `view`."""
-    points = np.column_stack([view, (0, 0), *arrows.values()])
+    points = np.column_stack([*view, (0, 0), *arrows.values()])
     low, high = points.min(1), points.max(1)
     margin = (high - low).max() * 0.12 or 1
-    heads = [
-        Arrow([0, x], [0, y], colour=colour, label=label, width=2.2)
-        for (label, (x, y)), colour in zip(arrows.items(), _ARROW_COLOURS, strict=False)
-    ]
     return Chart(
         name=name,
         title=title,
-        description=description,
+        description=text,
         data=Table(["Arrow", "x", "y"], [(label, *tip.tolist()) for label, tip in arrows.items()]),
-        marks=[*axes(margin * 40), *marks, *heads],
+        marks=[*axes(margin * 40), *marks, *_arrows(arrows)],
         x_label="x",
         y_label="y",
         x_range=(low[0] - margin, high[0] + margin),
@@ -60,31 +58,24 @@ def _after(shape: Array) -> list[Mark]:
 
 
 def square(a: Matrix, symbol: str = "A", name: str = "square") -> Iterator[Chart]:
-    if not is_planar(a):
-        return
-    image, (x, y) = plane.moved(a, plane.SQUARE), plane.moved(a, plane.grid())
-    yield _figure(
-        name,
-        f"What {symbol} does to the unit square",
-        "The unit square becomes a parallelogram whose sides are the matrix’s columns, and whose "
-        "area is the size of the determinant.",
-        [Line(x, y, width=0.6, opacity=0.3), _before(plane.SQUARE, "Before"), *_after(image)],
-        {"Column 1": image[:, 1], "Column 2": image[:, 3]},
-        np.hstack([image, plane.SQUARE]),
-    )
+    if is_planar(a):
+        image, (x, y) = image_of(a, SQUARE), image_of(a, GRID)
+        marks = [Line(x, y, width=0.6, opacity=0.3), _before(SQUARE, "Before"), *_after(image)]
+        title = f"What {symbol} does to the unit square"
+        text = (
+            "The unit square becomes a parallelogram whose sides are the matrix’s columns, and "
+            "whose area is the size of the determinant."
+        )
+        yield _figure(name, title, text, marks, columns(a), image, SQUARE)
 
 
 def box(a: Matrix) -> Iterator[Chart]:
-    if a.shape != (3, 3) or not plane.drawable(a):
+    if a.shape != (3, 3) or not is_drawable(a):
         return
-    (x, y), edges = plane.box_faces(a)
+    (x, y), edges = transformations.box_faces(a)
     outline = [np.column_stack([each, each[:, 0], [np.nan] * 6]).ravel() for each in (x, y)]
     marks: list[Mark] = [Polygons(*face, opacity=0.1) for face in zip(x, y, strict=True)]
-    marks.append(Line(outline[0], outline[1], width=1))
-    marks += [
-        Arrow([0, across], [0, up], colour=colour, label=f"Column {j + 1}", width=2.2)
-        for j, ((across, up), colour) in enumerate(zip(edges.T, _ARROW_COLOURS, strict=False))
-    ]
+    marks += [Line(outline[0], outline[1], width=1), *_arrows(columns(edges))]
     yield Chart(
         name="box",
         title="The box that A’s columns span",
@@ -96,21 +87,28 @@ def box(a: Matrix) -> Iterator[Chart]:
     )
 
 
-def circle(
-    a: Matrix, name: str, title: str, description: str, arrows: Mapping[str, Array]
-) -> Chart:
-    image = plane.moved(a, plane.CIRCLE)
-    marks = [_before(plane.CIRCLE, "Unit circle"), *_after(image)]
-    return _figure(name, title, description, marks, arrows, np.hstack([image, plane.CIRCLE]))
+def _ellipse(a: Matrix, title: str, text: str, arrows: Mapping[str, Array]) -> Chart:
+    image = image_of(a, CIRCLE)
+    marks = [_before(CIRCLE, "Unit circle"), *_after(image)]
+    return _figure("ellipse", title, text, marks, arrows, image, CIRCLE)
+
+
+def correlated_circle(lower: Matrix) -> Iterator[Chart]:
+    if is_planar(lower):
+        text = (
+            "If z has independent entries of variance 1, then Lz has covariance A. The ellipse "
+            "is its outline at one standard deviation."
+        )
+        yield _ellipse(lower, "L correlates a circle", text, columns(lower))
 
 
 def eigenvectors(a: Matrix, eigen: Eigen, extra: Mapping[str, Array] = {}) -> Iterator[Chart]:
     if not is_planar(a):
         return
-    image = plane.moved(a, plane.CIRCLE)
-    starts = plane.CIRCLE[:, :-1:4]
-    x, y = segments(*starts, *plane.moved(a, starts))
-    marks = [_before(plane.CIRCLE, ""), *_after(image), Line(x, y, width=0.6, opacity=0.5)]
+    image = image_of(a, CIRCLE)
+    starts = CIRCLE[:, :-1:4]
+    x, y = segments(*starts, *image_of(a, starts))
+    marks = [_before(CIRCLE, ""), *_after(image), Line(x, y, width=0.6, opacity=0.5)]
     arrows, reach = {}, 4 * max(abs(image).max(), 1)
     description = "A turns every direction, so it has no real eigenvector."
     if eigen.values.dtype != complex:
@@ -119,57 +117,47 @@ def eigenvectors(a: Matrix, eigen: Eigen, extra: Mapping[str, Array] = {}) -> It
             vector = np.asarray(eigen.vectors)[:, k]
             x, y = np.outer(vector, [-reach, reach])
             marks.append(Line(x, y, colour=_ARROW_COLOURS[k], dashed=True, width=1))
-            arrows[f"Av{'₁₂'[k]}"] = plane.moved(a, vector)
+            arrows[f"Av{'₁₂'[k]}"] = image_of(a, vector)
     elif not extra:
         arrows = {"x": np.array([1.0, 0]), "Ax": np.asarray(a)[:, 0]}
     description += " Thin lines join points of the unit circle to where they land."
-    title, view = "The directions that A does not turn", np.hstack([image, plane.CIRCLE])
-    yield _figure("eigenvectors", title, description, marks, {**arrows, **extra}, view)
+    title = "The directions that A does not turn"
+    yield _figure("eigenvectors", title, description, marks, {**arrows, **extra}, image, CIRCLE)
 
 
 def half_axes(a: Matrix, svd: SVD) -> Iterator[Chart]:
     if is_planar(a):
-        v = np.asarray(svd.V)
-        landed = plane.moved(a, v)
-        arrows = {"σ₁u₁": landed[:, 0], "σ₂u₂": landed[:, 1], "v₁": v[:, 0], "v₂": v[:, 1]}
-        description = "A sends the perpendicular v₁ and v₂ to the half-axes of the ellipse."
-        yield circle(a, "ellipse", "The unit circle becomes an ellipse", description, arrows)
+        arrows = columns(image_of(a, svd.V.array), "σ₁u₁", "σ₂u₂") | columns(svd.V, "v₁", "v₂")
+        text = "A sends the perpendicular v₁ and v₂ to the half-axes of the ellipse."
+        yield _ellipse(a, "The unit circle becomes an ellipse", text, arrows)
 
 
 def svd_stages(svd: SVD) -> Iterator[Chart]:
-    stages = plane.stages(svd)
-    view = np.hstack([plane.moved(stage, plane.CIRCLE) for stage in stages])
-    titles = ["SVD: start", "SVD: Vᵀ turns", "SVD: Σ stretches", "SVD: U turns"]
-    descriptions = [
-        "The unit circle, with the right singular vectors.",
-        "Vᵀ turns or reflects the singular vectors onto the axes.",
-        "Σ stretches each axis by its singular value.",
-        "U turns or reflects the ellipse into place. The three moves together are A.",
-    ]
-    for number, (stage, title, text) in enumerate(
-        zip(stages, titles, descriptions, strict=True), 1
-    ):
-        tips = plane.moved(stage, np.asarray(svd.V))
-        marks = _after(plane.moved(stage, plane.CIRCLE))
-        yield _figure(
-            f"svd-{number}", title, text, marks, {"v₁": tips[:, 0], "v₂": tips[:, 1]}, view
-        )
+    stages = transformations.svd_stages(svd)
+    images = [image_of(stage, CIRCLE) for stage in stages]
+    captions = {
+        "start": "The unit circle, with the right singular vectors.",
+        "Vᵀ turns": "Vᵀ turns or reflects the singular vectors onto the axes.",
+        "Σ stretches": "Σ stretches each axis by its singular value.",
+        "U turns": "U turns or reflects the ellipse into place. The three moves together are A.",
+    }
+    for k, (title, text) in enumerate(captions.items()):
+        arrows = columns(image_of(stages[k], svd.V.array), "v₁", "v₂")
+        yield _figure(f"svd-{k + 1}", f"SVD: {title}", text, _after(images[k]), arrows, *images)
 
 
-def straightened(a: Matrix, q: Matrix) -> Iterator[Chart]:
+def orthogonal_columns(a: Matrix, q: Matrix) -> Iterator[Chart]:
     if is_planar(a):
-        columns, units = np.asarray(a), np.asarray(q)
-        arrows = {"a₁": columns[:, 0], "a₂": columns[:, 1], "q₁": units[:, 0], "q₂": units[:, 1]}
-        description = "q₁ points along A’s first column, and q₂ is perpendicular to it."
-        marks = [_before(plane.CIRCLE, "")]
-        yield _figure("columns", "A’s columns and Q’s", description, marks, arrows, plane.CIRCLE)
+        arrows = columns(a, "a₁", "a₂") | columns(q, "q₁", "q₂")
+        text = "q₁ points along A’s first column, and q₂ is perpendicular to it."
+        yield _figure("columns", "A’s columns and Q’s", text, [_before(CIRCLE, "")], arrows, CIRCLE)
 
 
 def equations(a: Matrix, b: Matrix, solution: Solution) -> Iterator[Chart]:
     fits = a.shape[1] == 2 and a.shape[0] <= _MOST_LINES and b.shape[1] == 1
-    if not (fits and all(map(plane.drawable, (a, b, solution.x)))):
+    if not (fits and all(map(is_drawable, (a, b, solution.x)))):
         return
-    lines, reach = plane.equation_lines(a, b, solution.x)
+    lines, reach = transformations.equation_lines(a, b, solution.x)
     x, y = np.asarray(solution.x)[:, 0]
     marks: list[Mark] = [
         Line(line[0], line[1], colour=Colour.series(i), label=f"Row {i + 1}", dashed=i % 2 == 1)

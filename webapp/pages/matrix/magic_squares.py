@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from mathcore.linalg.magic_survey import FIRST_ORDER, Survey, Trial, survey
+import numpy as np
+
+from mathcore.linalg.magic import FIRST_ORDER, Trial, Trials, try_decompositions
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Points
@@ -11,16 +13,17 @@ from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
-from webapp.render.links import Link
 from webapp.render.matrices import opened
 
 _ORDERS = Domain(FIRST_ORDER, 64, whole=True)
+_ORDER = NumberField("order", "Order to show", _ORDERS, "n", (3, 32), default="4")
+_LAST = NumberField("last", "Tabulate up to order", _ORDERS, default="32")
 _METHODS = ("LU", "QR", "Cholesky", "Eigen", "SVD")
 _KINDS = {"Odd": (1, 3), "Twice an odd number": (2,), "Multiple of 4": (0,)}
 _PAGES = {"properties": "Rank", "lu": "LU", "qr": "QR", "eig": "Eigenvalues", "svd": "SVD"}
 
 
-class MagicSquares(Lesson[Survey]):
+class MagicSquares(Lesson[Trials]):
     slug = "magic-squares"
     title = "Magic squares"
     summary = "Five decompositions, tried on squares whose answers are known."
@@ -42,64 +45,55 @@ class MagicSquares(Lesson[Survey]):
         Example("Odd", {"order": "5"}),
         Example("Twice an odd number", {"order": "6"}),
     )
-    groups = (
-        Group(
-            "",
-            [
-                NumberField("order", "Order to show", _ORDERS, "n", (3, 32), default="4"),
-                NumberField("last", "Tabulate up to order", _ORDERS, default="32"),
-            ],
-        ),
-    )
+    groups = (Group("", [_ORDER, _LAST]),)
 
-    def solve(self, inputs: Inputs) -> Calculation[Survey]:
-        return survey(inputs["order"], inputs["last"])
+    def solve(self, inputs: Inputs) -> Calculation[Trials]:
+        return try_decompositions(inputs["order"], inputs["last"])
 
-    def answer(self, result: Survey) -> Mapping[str, Value]:
-        orders = [trial._asdict() for trial in result.trials]
+    def answer(self, result: Trials) -> Mapping[str, Value]:
+        orders = [trial._asdict() for trial in result.by_order]
         return {"square": result.square, **result.chosen._asdict(), "orders": orders}
 
-    def show(self, result: Survey, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Trials, inputs: Inputs, query: Query) -> Iterator[Block]:
         text = (
             "Every row, column and diagonal adds up to $trace. The largest eigenvalue is "
             "$largest_eigenvalue, and the rank is $rank."
         )
         yield Answer([Formula("$a", a=result.square)], Prose(text, **result.chosen._asdict()))
-        yield from _charts(result.trials)
+        yield from _charts(result.by_order)
         links = [opened(result.square, label, page) for page, label in _PAGES.items()]
         if all(links):
             yield Links("Work through this square", [link for link in links if link])
         columns = ["Order", "Trace", "Largest eigenvalue", "Rank", "Condition", *_METHODS]
         rows = [
             (
-                Link(trial.order, self.path, {**query, "order": str(trial.order), "step": ""}),
+                self.link_with(trial.order, query, order=str(trial.order)),
                 *trial[1:5],
                 *(round(residual, 2) for residual in trial[5:]),
             )
-            for trial in result.trials
+            for trial in result.by_order
         ]
         yield Listing(
             "orders",
             "Every order",
             Table(columns, rows),
             Prose("The last five columns are residuals, in units of n times the rounding error."),
-            whole=Table(columns, result.trials),
+            whole=Table(columns, result.by_order),
             highlighted=frozenset([result.chosen.order - FIRST_ORDER]),
         )
         yield Steps()
 
 
 def _charts(trials: list[Trial]) -> Iterator[Chart]:
-    kinds = {name: [t for t in trials if t.order % 4 in rests] for name, rests in _KINDS.items()}
+    orders, ranks = np.transpose([(trial.order, trial.rank) for trial in trials])
+    kinds = {name: np.isin(orders % 4, rests) for name, rests in _KINDS.items()}
     yield Chart(
         name="ranks",
         title="Rank by order",
         description="The ranks fall on three lines: n, n/2 + 2 and 3.",
         data=Table(["Order", "Rank"], [(trial.order, trial.rank) for trial in trials]),
         marks=[
-            Points(
-                [t.order for t in some], [t.rank for t in some], colour=Colour.series(k), label=name
-            )
+            Points(orders[some], ranks[some], colour=Colour.series(k), label=name)
             for k, (name, some) in enumerate(kinds.items())
         ],
         x_label="Order",
@@ -107,9 +101,8 @@ def _charts(trials: list[Trial]) -> Iterator[Chart]:
         whole_x=True,
         traced=True,
     )
-    orders = [trial.order for trial in trials]
     yield line_chart(
-        orders,
+        orders.tolist(),
         {name: [t[5 + k] for t in trials] for k, name in enumerate(_METHODS)},
         "Order",
         "Residual",

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Table, Value
-from webapp.lessons.blocks import Block, Heading, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Block, Heading, Links, Listing, Steps
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.matrix import Shape, matrix_group
 from webapp.lessons.lesson import Example, Lesson
@@ -19,13 +19,7 @@ TEXTBOOK = "2 1 1; 4 -6 0; -2 7 2"
 TENTHS = "0.1 0.2 0.3; 0.4 0.5 0.6; 0.7 0.8 0.9"
 _TITLES = {"rref": "The reduced form", "values": "Eigenvalues", "vectors": "Eigenvectors"}
 _LISTED_SIDE = 10
-_ANY_SHAPE = {
-    "rref": "Row reduction",
-    "lu": "LU",
-    "qr": "QR",
-    "svd": "SVD",
-    "properties": "Properties",
-}
+_ANY = {"rref": "Row reduction", "lu": "LU", "qr": "QR", "svd": "SVD", "properties": "Properties"}
 _SQUARE = {"det": "Determinant", "inverse": "Inverse", "eig": "Eigenvalues", "cholesky": "Cholesky"}
 
 
@@ -64,7 +58,7 @@ class MatrixPage(Lesson[Result]):
             yield from (_listing(name, matrix) for name, matrix in tables.items())
 
     def _other_pages(self, a: Matrix, text: str) -> list[Link]:
-        pages = (_SQUARE if a.shape[0] == a.shape[1] else {}) | _ANY_SHAPE
+        pages = (_SQUARE if a.shape[0] == a.shape[1] else {}) | _ANY
         if a.shape == (2, 2):
             pages["plane"] = "Picture"
         links = [Link(label, f"/matrix/{slug}", {"a": text}) for slug, label in pages.items()]
@@ -74,22 +68,18 @@ class MatrixPage(Lesson[Result]):
         return [link for link in links if link.path != self.path]
 
 
-def right_side(inputs: Inputs) -> Matrix | None:
-    """b, stood upright if it was typed as one row."""
-    b: Matrix | None = inputs["b"]
+def right_side(inputs: Inputs) -> Any:
+    """The matrix b, if there is one, stood upright if it was typed as one row."""
+    b = inputs["b"]
     return b.T if b is not None and b.shape[0] == 1 and inputs["a"].shape[0] != 1 else b
 
 
-def flat(x: Matrix | None) -> Value:
+def flattened(x: Matrix | None) -> Value:
     return x.entries() if x is not None and x.shape[1] == 1 else x
 
 
 def _listing(name: str, matrix: Matrix) -> Listing:
     title = _TITLES.get(name) or (name.replace("_", " ").capitalize() if len(name) > 1 else name)
-    corner = matrix[:_LISTED_SIDE, :_LISTED_SIDE]
-    shown = Table([str(j + 1) for j in range(corner.shape[1])], corner.rows)
-    note = Prose("This is its top left corner. The download has every entry.")
-    is_cut, narrow = corner.shape != matrix.shape, corner.shape[1] <= 4
-    return Listing(
-        name, title, shown, note if is_cut else None, matrix_table(matrix), narrow=narrow
-    )
+    table = Table([str(j + 1) for j in range(matrix.shape[1])], matrix.rows)
+    listing = Listing(name, title, table, whole=matrix_table(matrix), narrow=matrix.shape[1] <= 4)
+    return listing.first(_LISTED_SIDE, _LISTED_SIDE)

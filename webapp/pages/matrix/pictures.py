@@ -1,11 +1,12 @@
 """Pictures of matrices of any size: their entries, their spectra and their solutions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
-from mathcore.linalg import Matrix, plane
-from mathcore.linalg.eigen import Eigen
+from mathcore.linalg import Eigen, Matrix
+from mathcore.linalg.transformations import CIRCLE, is_drawable
 from mathcore.worked import Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.bars import bar_chart
@@ -17,7 +18,7 @@ _CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 2
 def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
     """Hinton diagrams side by side, which show at a glance where the zeros are."""
     if not all(
-        max(each.shape) <= _MOST_DRAWN and each.array.dtype != complex and plane.drawable(each)
+        max(each.shape) <= _MOST_DRAWN and each.array.dtype != complex and is_drawable(each)
         for each in matrices.values()
     ):
         return
@@ -29,17 +30,14 @@ def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
         sizes.append(array.ravel() / (abs(array).max() or 1))
         centres.append(left + (array.shape[1] - 1) / 2)
         left += array.shape[1] * 1.1 + 0.4
-    (x, y), size = np.hstack(cells), np.concatenate(sizes)
+    middles, size = np.hstack(cells), np.concatenate(sizes)
 
     def squares(chosen: np.ndarray, sides: np.ndarray, colour: Colour, label: str) -> Polygons:
-        across, up = (
-            centre[chosen, None] + sides[chosen, None] * corners
-            for centre, corners in zip((x, y), _CORNERS, strict=True)
-        )
+        across, up = (middles[..., None] + sides[:, None] * _CORNERS[:, None])[:, chosen]
         return Polygons(across, up, colour=colour, label=label * bool(chosen.any()))
 
     sides = 0.86 * np.sqrt(np.maximum(abs(size), 0.01))
-    top, bottom = 0.5, float(y.min()) - 0.5
+    top, bottom = 0.5, float(middles[1].min()) - 0.5
     yield Chart(
         name="entries",
         title=title,
@@ -59,16 +57,10 @@ def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
 
 
 def _side_by_side(matrices: Mapping[str, Matrix]) -> Table:
-    columns = [f"{name} {j + 1}" for name, each in matrices.items() for j in range(each.shape[1])]
-    rows = [
-        [
-            each[i, j] if i < each.shape[0] else ""
-            for each in matrices.values()
-            for j in range(each.shape[1])
-        ]
-        for i in range(max(each.shape[0] for each in matrices.values()))
-    ]
-    return Table(columns, rows)
+    columns = {
+        f"{name} {j}": column for name, a in matrices.items() for j, column in enumerate(a.T, 1)
+    }
+    return Table(list(columns), list(zip_longest(*columns.values(), fillvalue="")))
 
 
 def bars(name: str, title: str, description: str, symbol: str, values: Sequence[Value]) -> Chart:
@@ -86,7 +78,7 @@ def spectrum(eigen: Eigen) -> Chart:
     radius = abs(values[0]) or 1
     reach = (-1.15 * radius, 1.15 * radius)
     unit = " ÷ 10¹⁰" * (scale != 1)
-    x, y = plane.CIRCLE * abs(values[0])
+    x, y = CIRCLE * abs(values[0])
     marks: list[Mark] = [
         *axes(radius * 3),
         Line(x, y, colour=Colour.ORANGE, label="Largest size", width=1),

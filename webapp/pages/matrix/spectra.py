@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from mathcore.linalg import Matrix, checked, properties
+from mathcore.algebra.sums import abridged
+from mathcore.linalg import SVD, Eigen, Matrix, checked, properties
 from mathcore.linalg.checked import Checked
-from mathcore.linalg.eigen import Eigen
-from mathcore.linalg.svd import SVD
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Facts, Prose
 from webapp.lessons.checkable import Entries
@@ -16,14 +15,12 @@ from webapp.pages.matrix.factors import SIZE
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example
 
 _MOST_NAMED = 8
+_NORMS = {1: "1-norm", 2: "2-norm", "inf": "∞-norm", "fro": "Frobenius norm"}
 
 
 def _numbered(symbol: str, values: list[Value]) -> Formula:
-    named = [
-        Formula(symbol + "_{$k} = $value", k=k, value=value)
-        for k, value in enumerate(values[:_MOST_NAMED], 1)
-    ]
-    return Formula.join(r"\quad", named + [Formula(r"\cdots")] * (len(values) > _MOST_NAMED))
+    named = (Formula(symbol + "_{$k} = $value", k=k, value=x) for k, x in enumerate(values, 1))
+    return abridged(r"\quad", named, _MOST_NAMED)
 
 
 class Eigenvalues(MatrixPage[Checked[Eigen]]):
@@ -52,12 +49,8 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
 
     def answer(self, result: Checked[Eigen]) -> Mapping[str, Value]:
         found = result.result
-        return {
-            "values": found.listed(),
-            "vectors": found.vectors,
-            "defective": found.defective,
-            "residual": result.residual,
-        }
+        pairs = {"values": found.listed(), "vectors": found.vectors}
+        return {**pairs, "defective": found.defective, "residual": result.residual}
 
     def matrices(self, result: Checked[Eigen]) -> Mapping[str, Value]:
         return {"values": Matrix.wrap(result.result.values), "vectors": result.result.vectors}
@@ -104,10 +97,8 @@ class SingularValues(MatrixPage[Checked[SVD]]):
 
     def headline(self, result: Checked[SVD], inputs: Inputs) -> Iterator[Block]:
         found = result.result
-        formulas = [
-            _numbered(r"\sigma", found.singular_values.tolist()),
-            Formula(r"U = $U \qquad V = $V", **found._asdict()),
-        ]
+        vectors = Formula(r"U = $U \qquad V = $V", **found._asdict())
+        formulas = [_numbered(r"\sigma", found.singular_values.tolist()), vectors]
         text = "A = UΣVᵀ, where Σ has the singular values on its diagonal and zeros elsewhere."
         yield Answer(formulas, Prose(text))
         yield from geometry.half_axes(inputs["a"], found)
@@ -125,10 +116,7 @@ class Properties(MatrixPage[properties.Properties]):
     position = 100
     checkable = {
         "rank": "rank",
-        "norm_1": "1-norm",
-        "norm_2": "2-norm",
-        "norm_inf": "∞-norm",
-        "norm_fro": "Frobenius norm",
+        **{f"norm_{kind}": name for kind, name in _NORMS.items()},
         "trace": "trace",
         "condition": "condition number",
     }
@@ -142,7 +130,7 @@ class Properties(MatrixPage[properties.Properties]):
         return properties.describe(inputs["a"])
 
     def answer(self, result: properties.Properties) -> Mapping[str, Value]:
-        values = dict(vars(result))
+        values = result._asdict()
         return {f"norm_{kind}": value for kind, value in values.pop("norms").items()} | values
 
     def headline(self, result: properties.Properties, inputs: Inputs) -> Iterator[Block]:
@@ -158,10 +146,7 @@ class Properties(MatrixPage[properties.Properties]):
                 ("Symmetric", "yes" if result.symmetric else "no"),
                 ("Trace", "undefined: A is not square" if result.trace is None else result.trace),
                 ("Condition number", result.condition),
-                ("1-norm", result.norms[1]),
-                ("2-norm", result.norms[2]),
-                ("∞-norm", result.norms["inf"]),
-                ("Frobenius norm", result.norms["fro"]),
+                *((_NORMS[kind], norm) for kind, norm in result.norms.items()),
             ]
         )
         yield pictures.singular_values(result.singular_values)

@@ -18,7 +18,7 @@ from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.matrix import MatrixField, matrix_group
 from webapp.pages.matrix import geometry, pictures
-from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flat, right_side
+from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 _HILBERT = "1 1/2 1/3 1/4; 1/2 1/3 1/4 1/5; 1/3 1/4 1/5 1/6; 1/4 1/5 1/6 1/7"
 
@@ -96,7 +96,7 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
     def headline(self, result: Checked[Matrix | SingularError], inputs: Inputs) -> Iterator[Block]:
         a, found = inputs["a"], result.result
         if isinstance(found, SingularError):
-            reason = f"{found.message} {systems.why_dependent(found.dependent)}"
+            reason = f"{found.message} {found.detail}"
             yield Answer([Formula(r"$a \text{ has no inverse}", a=a)], Prose("$why", why=reason))
             yield from geometry.square(a)
             return
@@ -154,16 +154,14 @@ class Solve(MatrixPage[Checked[Solution]]):
         return [matrix_group(query, "b", "b", "column", after=first)]
 
     def solve(self, inputs: Inputs) -> Calculation[Checked[Solution]]:
-        b = right_side(inputs)
-        assert b is not None
-        return checked.solution(inputs["a"], b)
+        return checked.solution(inputs["a"], right_side(inputs))
 
     def answer(self, result: Checked[Solution]) -> Mapping[str, Value]:
         found = result.result
         solved = found.consistent or found.null_space is None
         return {
-            "x": flat(found.x) if solved else None,
-            "least_squares": None if found.consistent else flat(found.x),
+            "x": flattened(found.x) if solved else None,
+            "least_squares": None if found.consistent else flattened(found.x),
             "null_space": found.null_space,
             "rank": len(found.pivot_columns),
             "residual": result.residual,
@@ -171,24 +169,19 @@ class Solve(MatrixPage[Checked[Solution]]):
 
     def matrices(self, result: Checked[Solution]) -> Mapping[str, Value]:
         found = result.result
-        return {
-            "x" if found.consistent else "least_squares": found.x,
-            "null_space": found.null_space,
-        }
+        name = "x" if found.consistent else "least_squares"
+        return {name: found.x, "null_space": found.null_space}
 
     def headline(self, result: Checked[Solution], inputs: Inputs) -> Iterator[Block]:
         a, b, found = inputs["a"], right_side(inputs), result.result
-        assert b is not None
         latex = "x = $x" if found.consistent else r"\text{No solution. Closest: } \hat{x} = $x"
-        formulas = [
-            Formula(latex, x=systems.general_solution(found)),
-            Formula("$a x = $b", a=a, b=b),
-        ]
+        general = Formula(latex, x=systems.general_solution(found))
+        formulas = [general, Formula("$a x = $b", a=a, b=b)]
         yield Answer(formulas, Prose(_MEANINGS[found.consistent, found.null_space is None]))
         yield from geometry.equations(a, b, found)
         if a.shape[1] > 2 and b.shape[1] == 1 and found.null_space is None:
-            description = "The value of each unknown."
-            yield pictures.bars("unknowns", "The unknowns", description, "x", found.x.entries())
+            about = "unknowns", "The unknowns", "The value of each unknown."
+            yield pictures.bars(*about, "x", found.x.entries())
 
 
 _MEANINGS = {
@@ -234,16 +227,12 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
     def headline(self, result: Checked[Reduced], inputs: Inputs) -> Iterator[Block]:
         a, values = inputs["a"], self.answer(result)
         formulas = [Formula(r"$a \Rightarrow $rref", a=a, **values)]
-        text = "The rank is $rank"
-        if pivots := len(result.result.pivot_columns):
-            where = "pivots in columns" if pivots > 1 else "a pivot in column"
-            text += f", with {where} $pivot_columns"
-        if values["null_space"] is None:
-            text += ". Only x = 0 solves Ax = 0."
-        else:
+        rank = len(result.result.pivot_columns)
+        where = ("", ", with a pivot in column $pivots", ", with pivots in columns $pivots")
+        null = "Only x = 0 solves Ax = 0."
+        if values["null_space"] is not None:
             formulas.append(Formula("N = $null_space", **values))
-            text += (
-                ". The solutions of Ax = 0, its null space, are the combinations of N’s columns."
-            )
-        yield Answer(formulas, Prose(text, **values))
+            null = "The solutions of Ax = 0, its null space, are the combinations of N’s columns."
+        text = f"The rank is $rank{where[min(rank, 2)]}. {null}"
+        yield Answer(formulas, Prose(text, rank=rank, pivots=values["pivot_columns"]))
         yield from pictures.entries("Before and after", {"A": a, "Reduced": result.result.matrix})

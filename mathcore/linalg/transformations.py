@@ -1,26 +1,28 @@
 """What a 2 × 2 matrix does to the plane. Shapes are arrays with one point to a column."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.linalg import eigen, svd
-from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.entries import Entry
 from mathcore.linalg.matrix import Matrix
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Calculation, Step, calculation, short_repr
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 SQUARE = np.array([[0.0, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
+_ENDS = np.transpose([(k, end) for k in range(-8, 9) for end in (-8, 8, np.nan)])
+GRID = np.hstack([_ENDS, _ENDS[::-1]])  # the lines of whole x and whole y, with NaN between them
 _SIZES = 1e-100, 1e100
 
 
 @short_repr()
-@dataclass(frozen=True)
-class Transformation:
+class Transformation(NamedTuple):
     """`matrix` sends the unit vector `probe` to `image`, turning it by `turn` degrees."""
 
     matrix: Matrix
@@ -32,20 +34,18 @@ class Transformation:
     turn: float | None
 
 
-def drawable(a: Matrix) -> bool:
+def is_drawable(a: Matrix) -> bool:
     """Whether products of its entries stay well inside the range of a float."""
     largest = abs(a.array).max()
     return bool(not largest or _SIZES[0] <= largest <= _SIZES[1])
 
 
 @calculation
-def explore(
-    a: Matrix, degrees: Fraction, progress: Fraction = Fraction(1)
-) -> Calculation[Transformation]:
-    """The map that lies `progress` of the way from doing nothing to doing A."""
+def transform_plane(a: Matrix, angle: Fraction, progress: Fraction) -> Calculation[Transformation]:
+    """The map that lies `progress` of the way from I to A, tried on a vector at this `angle`."""
     if a.shape != (2, 2):
         raise InputError("a", "A map of the plane is 2 × 2, and this is {} × {}.".format(*a.shape))
-    if not drawable(a):
+    if not is_drawable(a):
         raise InputError("a", "To be drawn, the largest entry must be from 1e-100 to 1e100.")
     if progress != 1:
         a = Matrix.identity(2) * (1 - progress) + a * progress
@@ -66,18 +66,14 @@ def explore(
         r"\det A = $p \times $s - $q \times $r = $det",
         dict(zip("pqrs", a.entries(), strict=True), det=determinant),
     )
-    angle = math.radians(degrees % 360)
-    probe = Matrix.wrap(np.array([math.cos(angle), math.sin(angle)]).round(15))
+    radians = math.radians(angle % 360)
+    probe = Matrix.wrap(np.array([math.cos(radians), math.sin(radians)]).round(15))
     image = a @ probe
     ratio = complex(*image.entries()) / complex(*probe.entries())
     turn = round(math.degrees(np.angle(ratio)), 10) if ratio else None
-    text = (
-        "It is turned by $turn°. An eigenvector is turned by 0° or 180°."
-        if ratio
-        else "It is lost."
-    )
+    fate = "turned by $turn°. An eigenvector is turned by 0° or 180°" if ratio else "lost"
     values = {"x": probe, "image": image, "turn": turn}
-    yield Step("Follow the test vector", text, r"x = $x \qquad Ax = $image", values)
+    yield Step("Follow the test vector", f"It is {fate}.", r"x = $x \qquad Ax = $image", values)
     pairs = yield from eigen.decompose(a)
     factors = a.svd()
     yield Step(
@@ -90,18 +86,11 @@ def explore(
     return Transformation(a, determinant, pairs, factors, probe, image, turn)
 
 
-def moved(a: Matrix, shape: Array) -> Array:
+def image_of(a: Matrix, shape: Array) -> Array:
     return np.asarray(np.asarray(a) @ shape)
 
 
-def grid(reach: int = 8) -> Array:
-    """The lines of whole x and whole y, with NaN between one line and the next."""
-    ends = [(k, end) for k in range(-reach, reach + 1) for end in (-reach, reach, np.nan)]
-    upright = np.transpose(ends)
-    return np.hstack([upright, upright[::-1]])
-
-
-def stages(factors: svd.SVD) -> list[Matrix]:
+def svd_stages(factors: svd.SVD) -> list[Matrix]:
     """The maps so far as Vᵀ, Σ and U act in turn, starting from I."""
     turned = factors.V.T
     return [Matrix.identity(2), turned, factors.S @ turned, factors.U @ factors.S @ turned]

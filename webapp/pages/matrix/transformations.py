@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
-from mathcore.linalg.plane import Transformation, explore
+from mathcore.linalg.transformations import Transformation, transform_plane
 from mathcore.params import PROBABILITY
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
@@ -14,8 +12,11 @@ from webapp.lessons.fields import Group, Inputs, NumberField
 from webapp.pages.matrix import geometry
 from webapp.pages.matrix.page import MatrixPage, example
 
+_PROGRESS = NumberField("t", "Share of the way to A", PROBABILITY, typical=(0, 1), default="1")
+_ANGLE = NumberField("angle", "Angle of x, in degrees", typical=(0, 360), default="90")
 
-class Plane(MatrixPage[Transformation]):
+
+class PlaneTransformation(MatrixPage[Transformation]):
     slug = "plane"
     title = "A matrix moves the plane"
     summary = "See a 2 × 2 matrix, its eigenvectors and its SVD act on the plane."
@@ -40,18 +41,10 @@ class Plane(MatrixPage[Transformation]):
         example("A reflection", "0 1; 1 0"),
         example("A projection", "0.8 0.4; 0.4 0.2"),
     )
-    groups = (
-        Group(
-            "Explore",
-            [
-                NumberField("t", "Share of the way to A", PROBABILITY, typical=(0, 1), default="1"),
-                NumberField("angle", "Angle of x, in degrees", typical=(0, 360), default="90"),
-            ],
-        ),
-    )
+    groups = (Group("Explore", [_PROGRESS, _ANGLE]),)
 
     def solve(self, inputs: Inputs) -> Calculation[Transformation]:
-        return explore(inputs["a"], inputs["angle"], inputs["t"])
+        return transform_plane(inputs["a"], inputs["angle"], inputs["t"])
 
     def answer(self, result: Transformation) -> Mapping[str, Value]:
         return {
@@ -68,20 +61,17 @@ class Plane(MatrixPage[Transformation]):
 
     def headline(self, result: Transformation, inputs: Inputs) -> Iterator[Block]:
         a, (first, second) = result.matrix, result.eigen.listed()
-        text = "Areas are multiplied by $area" + " and flipped over" * (result.determinant < 0)
-        text += ". The eigenvalues are $first and $second. "
-        if result.turn is None:
-            text += "x is sent to 0, so it is an eigenvector for the eigenvalue 0."
-        else:
-            text += (
-                "x is turned by $turn°"
-                + ", so it is an eigenvector" * (result.turn % 180 == 0)
-                + "."
-            )
+        flipped = " and flipped over" * (result.determinant < 0)
+        fate = "sent to 0, so it is an eigenvector for the eigenvalue 0"
+        if result.turn is not None:
+            fate = "turned by $turn°" + ", so it is an eigenvector" * (result.turn % 180 == 0)
+        text = f"Areas are multiplied by $area{flipped}. The eigenvalues are $first and $second."
         values = {"first": first, "second": second, "turn": result.turn}
         formula = Formula("Ax = $a $x = $image", a=a, x=result.probe, image=result.image)
-        yield Answer([formula], Prose(text, area=abs(result.determinant), **values))
+        yield Answer(
+            [formula], Prose(f"{text} x is {fate}.", area=abs(result.determinant), **values)
+        )
         yield from geometry.square(a)
-        tested = {"x": np.asarray(result.probe)[:, 0], "Ax": np.asarray(result.image)[:, 0]}
+        tested = geometry.columns(result.probe.beside(result.image), "x", "Ax")
         yield from geometry.eigenvectors(a, result.eigen, tested)
         yield from geometry.svd_stages(result.svd)
