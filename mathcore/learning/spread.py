@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from mathcore.errors import InputError
+from mathcore.impurity import bits_of_sizes, entropy_sum_formula, entropy_term, gini
 from mathcore.learning.points import SMALLEST, Floats, as_points
 from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import from_log
 from mathcore.params import POSITIVE, REAL, Param
-from mathcore.tables.entropy import bits_of_sizes, entropy_sum_formula, entropy_term
-from mathcore.tables.feature_ranking import gini
 from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr, with_working
 
 __all__ = ["Impurity", "Spread", "Weighting", "gaussian_weighting", "impurity", "spread"]

@@ -1,22 +1,16 @@
 """Entropy, conditional entropy and information gain, in bits."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from functools import lru_cache
-from math import log, log1p
 
+from mathcore.impurity import MOST_TERMS, bits_of_sizes, entropy_sum_formula, entropy_term
 from mathcore.tables.categories import Key, display_value, label
 from mathcore.tables.counts import Counts, count_rows, equalities
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation, Formula, Step, Table, Value
-
-_PRECISE = Context(prec=60)
-_ROUNDING_NOISE = Decimal("1e-50")
-_MOST_TERMS = 8  # longer sums are left to their table
 
 
 @dataclass(frozen=True)
@@ -47,31 +41,6 @@ class EntropyResult:
         return self.counts.left_out
 
 
-@lru_cache(maxsize=4096)  # a ranking of many columns takes tens of thousands
-def _size_log_size(size: int) -> Decimal:
-    return _PRECISE.multiply(size, _PRECISE.ln(size))
-
-
-def bits_of_sizes(
-    added: Sequence[Mapping[int, int]], removed: Sequence[Mapping[int, int]]
-) -> float:
-    """Σ c log₂ c over some groupings of n rows, less that over others, divided by n.
-
-    Entropies and gains all have this form. Sixty digits outlast the cancellation, so a tiny gain
-    is accurate and independent columns give exactly 0.
-    """
-    weights: Counter[int] = Counter()
-    for sizes in added:
-        weights.update(sizes)
-    for sizes in removed:
-        weights.subtract(sizes)
-    rows = sum(size * times for size, times in added[0].items())
-    with localcontext(_PRECISE):
-        nats = sum((times * _size_log_size(size) for size, times in weights.items()), Decimal(0))
-        bits = 2 * nats / (rows * _size_log_size(2))
-    return float(bits) if bits > _ROUNDING_NOISE else 0.0
-
-
 def entropy_of(counts: Counts, columns: Sequence[Column], given: Sequence[Column]) -> float:
     return bits_of_sizes([counts.sizes_of(given)], [counts.sizes_of([*columns, *given])])
 
@@ -83,11 +52,6 @@ def gain_of(
     return bits_of_sizes(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
 
 
-def entropy_term(count: int, total: int) -> float:
-    """−p log₂ p, accurate also where p is nearly 1."""
-    return count / total * log1p((total - count) / count) / log(2)
-
-
 def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -> Formula:
     def listed(columns: Sequence[Column]) -> Formula:
         return Formula.join(",", [column.name for column in columns])
@@ -96,13 +60,6 @@ def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -
     if given:
         inside = Formula.join(r"\mid", [inside, listed(given)])
     return Formula(f"{letter}($inside)", inside=inside)
-
-
-def entropy_sum_formula(counts: Collection[int]) -> list[Formula]:
-    """The sum −Σ p log₂ p with its numbers, if it is short enough to read."""
-    shares = [fraction(count, sum(counts)) for count in counts]
-    terms = [Formula(r"- $p \log_2 $p", p=each) for each in shares]
-    return [Formula.join("", terms)] if len(terms) <= _MOST_TERMS else []
 
 
 def _equation(name: Formula, *sides: Value, bits: float) -> dict[str, Value]:
@@ -174,7 +131,7 @@ def _conditional_steps(
     within = {
         key: bits_of_sizes([{listed[key]: 1}], [Counter(each)]) for key, each in split.items()
     }
-    short = len(listed) <= _MOST_TERMS
+    short = len(listed) <= MOST_TERMS
     subject = Formula.join(",", [column.name for column in columns])
     for key in listed if short else ():
         case = equalities(groups.columns, key)

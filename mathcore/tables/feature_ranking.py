@@ -1,10 +1,10 @@
 """Columns ranked by what they say about a target: information gain, Gini and chi-square."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import quoted
+from mathcore.impurity import gini
 from mathcore.inference import TestResult
 from mathcore.params import Option
 from mathcore.tables.association import association_of
@@ -83,15 +83,6 @@ def _measured(counts: Counts) -> Gain:
     test = answer_of(association_of(counts))
     bits = gain_of(counts, [target], [column], ())
     return Gain(column, before, after, bits, counts.total, fall, test.result, test.df)
-
-
-def gini(counts: Sequence[int]) -> Fraction:
-    """The chance that two draws, with replacement, differ.
-
-    >>> print(gini([2, 3, 2]))
-    32/49
-    """
-    return 1 - Fraction(sum(count**2 for count in counts), sum(counts) ** 2)
 
 
 def gini_fall(source: Source, target: Column, column: Column) -> Calculation[Fraction | None]:
