@@ -1,37 +1,15 @@
 """Five ways to say how alike two lists of numbers are."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
+from fractions import Fraction
 
 from mathcore.errors import InputError
 from mathcore.learning.points import centred
-from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
-from mathcore.numerics.arrays import Data
-from mathcore.worked import Calculation, Formula, Step, Table, short_repr, with_working
-
-
-class Products(NamedTuple):
-    """Σab, Σa² and Σb²."""
-
-    ab: Real
-    aa: Real
-    bb: Real
-
-    @classmethod
-    def of(cls, a: Vector, b: Vector) -> "Products":
-        return cls(a.dot(b), a.dot(a), b.dot(b))
-
-    @property
-    def cosine(self) -> float | None:
-        if not (self.aa and self.bb):
-            return None
-        if isinstance(self.ab, float):
-            return min(max(float(self.ab / math.sqrt(self.aa * self.bb)), -1.0), 1.0)
-        return math.copysign(root(self.ab**2 / (self.aa * self.bb)), self.ab)
+from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
+from mathcore.numerics.arrays import Array, Data
+from mathcore.numerics.floats import square_root
+from mathcore.worked import Calculation, Step, Table, short_repr, with_working
 
 
 @short_repr("euclidean", "manhattan", "cosine", "pearson", "tanimoto")
@@ -39,30 +17,14 @@ class Products(NamedTuple):
 class Comparison:
     """A measure that is undefined for these lists is None."""
 
-    a: Vector
-    b: Vector
+    euclidean: float
     manhattan: Real
-    squared: Real
-    products: Products
+    cosine: float | None
+    pearson: float | None
+    tanimoto: Real | None
+    a: Array
+    b: Array
     means: tuple[Real, Real]
-    deviations: Products
-
-    @property
-    def euclidean(self) -> float:
-        return root(self.squared)
-
-    @property
-    def cosine(self) -> float | None:
-        return self.products.cosine
-
-    @property
-    def pearson(self) -> float | None:
-        return self.deviations.cosine
-
-    @property
-    def tanimoto(self) -> Real | None:
-        ab, aa, bb = self.products
-        return ab / (aa + bb - ab) if aa or bb else None
 
 
 @with_working
@@ -81,77 +43,67 @@ def compare(a: Data, b: Data) -> Calculation[Comparison]:
         raise InputError("b", f"a has {len(a)} numbers and b has {len(b)}. Make them equally long.")
     if a.dtype != b.dtype:
         a, b = a.astype(float), b.astype(float)
-    gaps, (mean_a, from_a), (mean_b, from_b) = a - b, centred(a), centred(b)
-    sums = np.abs(gaps, out=gaps).sum(), gaps.dot(gaps), Products.of(a, b)
-    found = Comparison(a, b, *sums, (mean_a, mean_b), Products.of(from_a, from_b))
-    yield from _distance_steps(found)
-    yield from _similarity_steps(found)
-    return found
-
-
-def _distance_steps(found: Comparison) -> Iterator[Step]:
-    a, b, count = found.a[:LISTED], found.b[:LISTED], len(found.a)
-    given, gaps = (("a_i", a, ""), ("b_i", b, ""), ("a_i - b_i", a - b, "")), a - b
+    gaps, (mean_a, u), (mean_b, v) = a - b, centred(a), centred(b)
+    given = ("a_i", a, ""), ("b_i", b, ""), ("a_i - b_i", gaps, "")
+    squared, manhattan, sizes = gaps.dot(gaps), abs(gaps).sum(), abs(gaps[:LISTED])
     yield Step(
         "Euclidean distance",
         "The length of the straight line from a to b. Squaring lets one large gap outweigh many "
         "small ones.",
         r"\sqrt{\sum (a_i - b_i)^2} = \sqrt{$terms} = $d",
-        {"terms": first_terms(gaps * gaps), "d": found.euclidean},
-        term_table(count, *given, ("(a_i - b_i)^2", gaps * gaps, found.squared)),
+        {"terms": first_terms(sizes**2), "d": (euclidean := square_root(squared))},
+        term_table(*given, ("(a_i - b_i)^2", sizes**2, squared)),
         state="euclidean",
     )
     yield Step(
         "Manhattan distance",
         "The length of the walk from a to b along a grid of streets. Each gap counts at its size.",
         r"\sum |a_i - b_i| = $terms = $d",
-        {"terms": first_terms(abs(gaps)), "d": found.manhattan},
-        term_table(count, *given, ("|a_i - b_i|", abs(gaps), found.manhattan)),
+        {"terms": first_terms(sizes), "d": manhattan},
+        term_table(*given, ("|a_i - b_i|", sizes, manhattan)),
         state="manhattan",
     )
-
-
-def _similarity_steps(found: Comparison) -> Iterator[Step]:
-    a, b, (mean_a, mean_b) = found.a[:LISTED], found.b[:LISTED], found.means
-
-    def table(names: str, x: Vector, y: Vector, sums: Products, *headings: str) -> Table:
-        p, q = names[0], names[1]
-        given = ((heading, terms, "") for heading, terms in zip(headings, (x, y), strict=True))
-        products = (f"{p}_i {q}_i", f"{p}_i^2", f"{q}_i^2"), (x * y, x * x, y * y), sums
-        return term_table(len(found.a), *given, *zip(*products, strict=True))
-
-    def ratio(sums: Products) -> Formula:
-        return Formula(r"\frac{$ab}{\sqrt{$aa \times $bb}}", **sums._asdict())
-
+    cosine, (ab, aa, bb), table = _cosine(a, b, "a_i", "b_i")
     yield Step(
         "Cosine similarity",
         "The cosine of the angle between a and b, as arrows from the origin. Doubling a list does "
-        "not change it." + " A list of zeros has no direction." * (found.cosine is None),
-        r"\frac{\sum a_i b_i}{\sqrt{\sum a_i^2 \sum b_i^2}} = $ratio = $s",
-        {"ratio": ratio(found.products), "s": found.cosine},
-        table("ab", a, b, found.products, "a_i", "b_i"),
+        "not change it." + " A list of zeros has no direction." * (cosine is None),
+        r"\frac{\sum a_i b_i}{\sqrt{\sum a_i^2 \sum b_i^2}} = \frac{$ab}{\sqrt{$aa \times $bb}}"
+        " = $s",
+        {"ab": ab, "aa": aa, "bb": bb, "s": cosine},
+        table,
         state="cosine",
     )
-    headings = r"u_i = a_i - \bar{a}", r"v_i = b_i - \bar{b}"
+    pearson, (uv, uu, vv), table = _cosine(u, v, r"u_i = a_i - \bar{a}", r"v_i = b_i - \bar{b}")
+    constant = " A list that never varies has no correlation." * (pearson is None)
     yield Step(
         "Pearson correlation",
         "Subtract each list’s mean, $a and $b, then take the cosine. So a harsh critic and a kind "
-        "one agree if their marks rise and fall together."
-        + " A list that never varies has no correlation."
-        * (found.pearson is None),
-        r"\frac{\sum u_i v_i}{\sqrt{\sum u_i^2 \sum v_i^2}} = $ratio = $s",
-        {"a": mean_a, "b": mean_b, "ratio": ratio(found.deviations), "s": found.pearson},
-        table("uv", a - mean_a, b - mean_b, found.deviations, *headings),
+        f"one agree if their marks rise and fall together.{constant}",
+        r"\frac{\sum u_i v_i}{\sqrt{\sum u_i^2 \sum v_i^2}} = \frac{$uv}{\sqrt{$uu \times $vv}}"
+        " = $s",
+        {"a": mean_a, "b": mean_b, "uv": uv, "uu": uu, "vv": vv, "s": pearson},
+        table,
         state="pearson",
     )
-    ab, aa, bb = found.products
+    tanimoto = ab / (aa + bb - ab) if aa or bb else None
     yield Step(
         "Tanimoto similarity",
         "Reuse the cosine’s three sums. For lists of 0 and 1 this is the number of items that both "
-        "have, over the number that either has."
-        + " Here neither has anything."
-        * (found.tanimoto is None),
+        "have, over the number that either has." + " Here neither has anything." * (not aa + bb),
         r"\frac{\sum a_i b_i}{\sum a_i^2 + \sum b_i^2 - \sum a_i b_i} = \frac{$ab}{$terms} = $s",
-        {"ab": ab, "terms": first_terms(np.array([aa, bb, -ab])), "s": found.tanimoto},
+        {"ab": ab, "terms": first_terms([aa, bb, -ab]), "s": tanimoto},
         state="tanimoto",
     )
+    return Comparison(euclidean, manhattan, cosine, pearson, tanimoto, a, b, (mean_a, mean_b))
+
+
+def _cosine(x: Array, y: Array, *headings: str) -> tuple[float | None, list[Real], Table]:
+    """With its three sums and their table. Each of the two headings starts with its symbol."""
+    sums = [x.dot(y), x.dot(x), y.dot(y)]
+    xy, xx, yy = map(Fraction, sums)
+    cosine = math.copysign(min(square_root(xy**2 / (xx * yy)), 1), xy) if xx and yy else None
+    p, q = (heading.split()[0] for heading in headings)
+    s, t = x[:LISTED], y[:LISTED]
+    products = zip((f"{p} {q}", f"{p}^2", f"{q}^2"), (s * t, s * s, t * t), sums, strict=True)
+    return cosine, sums, term_table((headings[0], x, ""), (headings[1], y, ""), *products)

@@ -1,6 +1,7 @@
 """How many clusters? The squared error and the silhouette for each k."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -26,11 +27,6 @@ class Elbow:
     def best_k(self) -> int | None:
         scores = {k: s for k, s in enumerate(self.silhouettes, 1) if s is not None}
         return max(scores, key=scores.__getitem__, default=None)
-
-    @property
-    def table(self) -> Table:
-        rows = zip(range(1, _MOST_K + 1), self.errors, self.silhouettes, strict=False)
-        return Table(["k", "Squared error", "Silhouette"], list(rows))
 
 
 def silhouette(distances: Floats, labels: Indices) -> float | None:
@@ -76,16 +72,14 @@ def choose_k(
         if k == len(clusters.centres) and len(sample) == len(points):
             best = min(clusters, best, key=lambda each: each.squared_error)
         tried.append(best)
-    elbow = Elbow(
-        silhouette(distances, clusters.labels[clusters.sample]),
-        [each.squared_error for each in tried],
-        [silhouette(distances, each.labels) for each in tried],
-    )
+    errors = [each.squared_error for each in tried]
+    scores = [silhouette(distances, each.labels) for each in tried]
+    table = Table(["k", "Squared error", "Silhouette"], list(zip(count(1), errors, scores)))
     text = (
         "More clusters can always lower the error, so look for the elbow, where it stops falling "
         "fast. Or take the highest silhouette: for each point, a is its mean distance to the rest "
         "of its cluster, and b to the next nearest cluster. A mean s near 1 shows tight, separate "
         "clusters, and near 0 overlapping ones."
     )
-    yield Step("Choose k", text, r"s = \frac{b - a}{\max(a, b)}", table=elbow.table)
-    return elbow
+    yield Step("Choose k", text, r"s = \frac{b - a}{\max(a, b)}", table=table)
+    return Elbow(silhouette(distances, clusters.labels[clusters.sample]), errors, scores)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -17,13 +17,12 @@ from mathcore.learning.points import (
     Scaling,
     as_points,
     centred,
-    headings,
     matching_points,
     sample_rows,
 )
-from mathcore.learning.terms import Real, Vector
+from mathcore.learning.vectors import MOST_EXACT, Real
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Data, column_names
+from mathcore.numerics.arrays import Array, Data, column_names
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import (
     Calculation,
@@ -44,7 +43,6 @@ INIT = Option("init", "First centres", {"k-means++": "k-means++", "random": "Row
 
 MAX_SAMPLE = 1000
 _MOST_LISTED = 12
-_MOST_EXACT = 60  # coordinates
 _ROUND_COST = 300_000  # the work of a round that does not grow with the rows
 
 
@@ -56,13 +54,6 @@ class Stage(NamedTuple):
     before: Floats | None = None  # where the centres have just come from
 
 
-class Stated(NamedTuple):
-    """The centres and the squared error to show: fractions where they are known exactly."""
-
-    centres: Sequence[Sequence[Real]]
-    error: Real | None
-
-
 @short_repr("centres", "sizes", "labels", "squared_error", "converged")
 @dataclass(frozen=True)
 class Clusters:
@@ -72,7 +63,8 @@ class Clusters:
     rounds: int
     converged: bool
     sample: Indices  # the rows that each `Stage` describes
-    stated: Stated
+    exact_centres: Sequence[Sequence[Real]]  # in fractions, if `exact` could give them
+    exact_error: Real
 
     @property
     def sizes(self) -> Indices:
@@ -107,7 +99,7 @@ def cluster(
         seed: For the random choices.
         names: Of the columns, if not a data frame's own.
         budget: Stop after reading about so many coordinates.
-        exact: For a few points, give the steps and `stated` in fractions, as a textbook does.
+        exact: For a few points, give the steps in fractions, as a textbook does.
 
     >>> cluster([[0], [2], [10]], centres=[[0], [2]])
     Clusters(centres=[[1], [10]], sizes=[2, 1], labels=[0, 0, 1], squared_error=2, converged=True)
@@ -117,16 +109,16 @@ def cluster(
     given = None if centres is None else matching_points(centres, "centres", array, columns)
     field = "k" if given is None else "centres"
     k = int(replace(K, name=field).check(k if given is None else len(given)))
-    scaling, names = Scaling.fitted(array, scale), headings(list(names) or columns, array)
-    is_short = exact and array.size <= _MOST_EXACT
+    scaling = Scaling.fitted(array, scale, list(names) or columns)
+    is_short = exact and array.size <= MOST_EXACT
     typed = Matrix(array, exact=True).array if is_short else None
     array = scaling.apply(array)
     if (different := count_different(array, k)) < k:
         cause = f"{k} clusters need {k} different points, and here are only {different}."
         raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
-    yield from scaling.steps(names)
+    yield from scaling.steps()
     sample, limit = sample_rows(len(array), MAX_SAMPLE, seed), int(ROUNDS.check(rounds))
-    search = _Search(array, scaling, names, sample, limit, budget, typed)
+    search = _Lloyd(array, scaling, sample, limit, budget, typed)
     if given is not None:
         return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
 
@@ -162,14 +154,13 @@ def count_different(points: Floats, enough: int) -> int:
 
 
 @dataclass
-class _Search:
+class _Lloyd:
     points: Floats
     scaling: Scaling
-    names: Sequence[str]
     sample: Indices
     rounds: int
     budget: float
-    typed: Vector | None  # the points as fractions, in the data's own units
+    typed: Array | None  # the points as fractions, in the data's own units
 
     def start(self, k: int, init: str, chance: np.random.Generator) -> Calculation[Clusters]:
         if init == "random":
@@ -203,7 +194,7 @@ class _Search:
     def settle(self, centres: Floats, opening: str = "") -> Calculation[Clusters]:
         if opening:
             stage = Stage(self.scaling.undo(centres))
-            table = Table(["Centre", *self.names], _numbered(stage.centres.tolist()))
+            table = Table(["Centre", *self.scaling.names], _numbered(stage.centres.tolist()))
             yield Step("Place the centres", opening, table=table, state=stage)
         count, k = len(self.points), len(centres)
         labels, leads = np.full(count, -1, np.intp), np.zeros(count)
@@ -211,7 +202,7 @@ class _Search:
         members = csc_array((np.ones(count), labels + 1, np.arange(count + 1)), shape=(k, count))
         for number in range(1, self.rounds + 1):
             moved = self._assign(centres, labels, leads)
-            yield self._assigned(number, centres, labels, moved)
+            yield self._assign_step(number, centres, labels, moved)
             if not moved:
                 break
             members.indices[:], before = labels, centres
@@ -224,23 +215,23 @@ class _Search:
             shifts = np.sqrt(((centres - before) ** 2).sum(axis=1))
             leads -= ((shifts + shifts.max()) * (1 + 1e-9)).take(labels)
             self.budget -= count * (self.points.shape[1] + 8) + _ROUND_COST
-            yield self._recentred(number, before, centres, labels, sizes)
+            yield self._recentre_step(number, before, centres, labels, sizes)
             if self.budget <= 0:
                 break
         error = self._error(centres, labels)
-        stated = self._stated(centres, labels, error)
-        yield self._ending(number, moved, stated.error)
+        exact = self._exactly(centres, labels, error)
+        yield self._stop(number, moved, exact[1])
         centres = self.scaling.undo(centres)
-        return Clusters(centres, labels, error, number, not moved, self.sample, stated)
+        return Clusters(centres, labels, error, number, not moved, self.sample, *exact)
 
-    def _stated(self, centres: Floats, labels: Indices, error: float | None) -> Stated:
+    def _exactly(self, centres: Floats, labels: Indices, error: float | None) -> tuple[Any, Any]:
+        """The centres in the data's units, and the error: as fractions where they are known."""
         if self.typed is None or len(set(labels.tolist())) < len(centres):
-            return Stated(self.scaling.undo(centres).tolist(), error)
-        means, gaps = zip(
-            *(centred(self.typed[labels == n]) for n in range(len(centres))), strict=True
-        )
-        total = sum((each**2).sum() for each in gaps) if self.scaling.kind == "none" else error
-        return Stated([mean.tolist() for mean in means], total)
+            return self.scaling.undo(centres).tolist(), error
+        groups = [centred(self.typed[labels == n]) for n in range(len(centres))]
+        if self.scaling.kind == "none":
+            error = sum((gaps**2).sum() for _, gaps in groups)
+        return [mean.tolist() for mean, _ in groups], error
 
     def _squares(self, centres: Floats, points: Floats) -> Floats:
         self.budget -= len(centres) * len(points) * (points.shape[1] + 5)
@@ -270,29 +261,27 @@ class _Search:
         self.budget -= 3 * gaps.size
         return float(np.einsum("ij,ij->", gaps, gaps))
 
-    def _assigned(self, number: int, centres: Floats, labels: Indices, moved: int) -> Step:
-        text = "Give each point to its nearest centre; a tie goes to the lower number."
-        if number > 1:
-            text = (
-                "Give each point to its nearest centre again. Points that change cluster: $moved."
-            )
+    def _assign_step(self, number: int, centres: Floats, labels: Indices, moved: int) -> Step:
+        more = " again. Points that change cluster: $moved"
+        rest = more if number > 1 else "; a tie goes to the lower number"
+        text = f"Give each point to its nearest centre{rest}."
         table = None
         if len(labels) <= _MOST_LISTED:
             parts = self.scaling.undo(self.points).tolist(), cdist(self.points, centres).tolist()
             rows = [[*a, *b, c + 1] for a, b, c in zip(*parts, labels.tolist(), strict=True)]
             distances = [f"To centre {n + 1}" for n in range(len(centres))]
-            table = Table([*self.names, *distances, "Cluster"], rows)
+            table = Table([*self.scaling.names, *distances, "Cluster"], rows)
         stage = Stage(self.scaling.undo(centres), labels[self.sample])
         values = {"number": number, "moved": moved}
         return Step("Round $number: assign", text, "", values, table, state=stage)
 
-    def _recentred(
+    def _recentre_step(
         self, number: int, before: Floats, centres: Floats, labels: Indices, sizes: Indices
     ) -> Step:
         text, latex = "Move each centre to the mean of its points.", ""
         values: dict[str, Value] = {"number": number}
         error = self._error(centres, labels) if len(labels) <= MAX_SAMPLE else None
-        means, values["error"] = self._stated(centres, labels, error)
+        means, values["error"] = self._exactly(centres, labels, error)
         if error is not None:
             text += " That brings the squared error down to $error."
         if not sizes.all():
@@ -304,11 +293,11 @@ class _Search:
             values |= {"size": len(terms), "mean": means[0]}
             latex = r"c_1 = \frac{$sum}{$size} = ($mean)"
         rows = [[n, *row] for n, row in zip(sizes.tolist(), means, strict=True)]
-        table = Table(["Centre", "Points", *self.names], _numbered(rows))
+        table = Table(["Centre", "Points", *self.scaling.names], _numbered(rows))
         return Step("Round $number: recentre", text, latex, values, table, state=stage)
 
-    def _ending(self, number: int, moved: int, error: Value) -> Step:
-        latex, values = r"\sum \|x - c\|^2 = $error", {"error": error, "number": number}
+    def _stop(self, number: int, moved: int, error: Value) -> Step:
+        latex, values = r"\sum \|x - c\|^2 = $error", {"error": error, "n": number}
         if not moved:
             text = (
                 "No point changed cluster, so no centre would move. The squared error adds up each "
@@ -316,9 +305,7 @@ class _Search:
             )
             return Step("Stop", text, latex, values)
         cause = "the limit on rounds" if number == self.rounds else "the end of the work budget"
-        text = (
-            f"Points were still changing cluster in round $number, {cause}. This is the best yet."
-        )
+        text = f"Points were still changing cluster in round $n, {cause}. This is the best yet."
         return Step("Stop early", text, latex, values, outcome="not-converged")
 
 

@@ -6,17 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
 from mathcore.learning.nearest import TIE, nearest
-from mathcore.learning.points import (
-    SEED,
-    Floats,
-    Indices,
-    Scaling,
-    as_points,
-    headings,
-    matching_points,
-)
+from mathcore.learning.points import SEED, Floats, Indices, Scaling, as_points, matching_points
 from mathcore.numerics.arrays import Data, column_names
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import (
@@ -71,6 +64,7 @@ class Classifier:
         metric: str = "euclidean",
         weights: str = "equal",
         scale: str = "none",
+        names: Sequence[str] = (),
     ) -> "Classifier":
         array, k = as_points(points, "points"), int(K.check(k))
         given = np.asarray(labels if hasattr(labels, "__array__") else list(labels))
@@ -85,8 +79,10 @@ class Classifier:
             usable = False
         if not usable:
             raise InputError("labels", "Every row needs a class: all text, or all numbers.")
-        rules = METRIC.check(metric), WEIGHTS.check(weights), Scaling.fitted(array, scale)
-        return cls(array, codes, classes.tolist(), k, *rules, column_names(points))
+        columns = column_names(points)
+        rules = METRIC.check(metric), WEIGHTS.check(weights)
+        scaling = Scaling.fitted(array, scale, names or columns)
+        return cls(array, codes, classes.tolist(), k, *rules, scaling, columns)
 
     @property
     def affordable(self) -> int:
@@ -136,8 +132,7 @@ class Classification:
 
 
 @short_repr("best_k", "by_k", "baseline")
-@dataclass(frozen=True)
-class Accuracy:
+class Accuracy(NamedTuple):
     """The share of held-out rows classified rightly, with k = 1, 2, 3..."""
 
     by_k: list[float]
@@ -177,31 +172,28 @@ def classify(
 
 
 def explain(
-    model: Classifier, at: Data, names: Sequence[str] = (), numbers: Indices | None = None
+    model: Classifier, at: Data, numbers: Indices | None = None
 ) -> Calculation[Classification]:
     """Classifies every point, and explains the last. `numbers` are what to call the rows."""
     queries = matching_points(at, "at", model.points, model.columns)
-    k, names = model.k, headings(names or model.columns, model.points)
-    yield from model.scaling.steps(names)
-    distances, rows = model.neighbours(queries, k)
+    yield from model.scaling.steps()
+    distances, rows = model.neighbours(queries, model.k)
     winners, votes = model.vote(distances, rows)
     numbers = np.arange(1, len(model.points) + 1) if numbers is None else numbers
-    yield from _neighbour_steps(model, queries[-1], names, numbers)
+    yield from _neighbour_steps(model, queries[-1], numbers)
     yield _vote_step(model, rows[-1], votes[-1], int(winners[-1]))
     predicted = [model.classes[code] for code in winners.tolist()]
     return Classification(queries, winners, predicted, rows, distances, votes)
 
 
-def _neighbour_steps(
-    model: Classifier, point: Floats, names: Sequence[str], numbers: Indices
-) -> Iterator[Step]:
+def _neighbour_steps(model: Classifier, point: Floats, numbers: Indices) -> Iterator[Step]:
     k, count = model.k, min(max(model.k + 1, _MOST_LISTED), len(model.points))
     (distances,), (rows,) = model.neighbours(point[None], count)
     listed = [
         [int(numbers[row]), *model.points[row].tolist(), model.classes[model.codes[row]], distance]
         for row, distance in zip(rows.tolist(), distances.tolist(), strict=True)
     ]
-    columns = ["Row", *names, "Class", "Distance"]
+    columns = ["Row", *model.scaling.names, "Class", "Distance"]
     text = "Measure how far ($point) is from each of the $n rows, and sort them. Row $row is "
     text += "nearest:" if count == len(model.points) else "nearest; the table lists the first few."
     values: dict[str, Value] = {"point": point.tolist(), "n": len(model.points), "k": k}
@@ -221,21 +213,17 @@ def _neighbour_steps(
 
 def _sum(model: Classifier, point: Floats, row: int) -> Formula:
     pairs = model.scaling.apply(np.array([point, model.points[row]])).T.tolist()
-    term, whole = (
-        ("($gap)^2", r"\sqrt{$sum}") if model.metric == "euclidean" else ("|$gap|", "$sum")
-    )
-    gaps = (Formula("$a - $b" if b >= 0 else "$a + $b", a=a, b=abs(b)) for a, b in pairs[:3])
-    terms = [Formula(term, gap=gap) for gap in gaps] + [Formula(r"\cdots")] * (len(pairs) > 3)
-    return Formula(whole, sum=Formula.join("+", terms))
+    term = "($gap)^2" if (is_straight := model.metric == "euclidean") else "|$gap|"
+    gaps = (Formula("$a - $b" if b >= 0 else "$a + $b", a=a, b=abs(b)) for a, b in pairs)
+    total = abridged("+", (Formula(term, gap=gap) for gap in gaps), 3)
+    return Formula(r"\sqrt{$sum}", sum=total) if is_straight else total
 
 
 def _vote_step(model: Classifier, rows: Indices, votes: Floats, winner: int) -> Step:
     total, text = float(votes.sum()), "Class $winner has the most, so that is the prediction."
     if np.count_nonzero(votes >= votes.max() * (1 - TIE)) > 1:
         text = "The vote is tied. Of the tied classes $winner has the nearest row, so it wins."
-    cast = [
-        (name, n, n / total) for name, n in zip(model.classes, votes.tolist(), strict=True) if n
-    ]
+    cast = [(model.classes[code], n, n / total) for code, n in enumerate(votes.tolist()) if n]
     table = Table(["Class", "Votes", "Share"], cast, ["Total", total, 1])
     values = {"winner": model.classes[winner]}
     return Step("Count the votes", text, "", values, table, state=Stage(rows, winner))

@@ -1,7 +1,6 @@
 """Non-negative matrix factorisation, V ≈ WH, by Lee and Seung's multiplicative updates."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -60,10 +59,6 @@ class Factors:
         """How much of the sum of WH each feature supplies."""
         return np.asarray(self.w.sum(axis=0) / self.w.sum())
 
-    @property
-    def stage(self) -> Stage:
-        return _stage(self.w, self.h)
-
 
 @with_working
 def factorise(
@@ -100,41 +95,46 @@ def factorise(
     limit = max(1, int(min(ROUNDS.check(rounds), budget / cost)))
     if max(v.shape) > SHOWN:
         yield Notice(f"The steps show the first {SHOWN} rows and columns of each matrix.")
-    total, losses = float(np.vdot(v, v)), [(0, _loss(v, w, h))]
-    yield _first_step(v, w, h, losses[0][1])
-
-    # Wᵀ is held by rows, which suits the products when V is tall.
-    wt, converged, checked_loss = np.ascontiguousarray(w.T), False, losses[0][1]
+    total, loss = float(np.vdot(v, v)), _loss(v, w, h)
+    text = (
+        "Each row of H will be a feature: a pattern across the columns. Each row of W will say how "
+        "much of each feature a row of V holds. Begin with a positive guess. The loss, the sum of "
+        "the squared differences between V and WH, is $loss."
+    )
+    matrices = {"v": v, "W": w, "H": h}
+    yield _step("Guess W and H", text, r"V = $v \qquad W = $W \qquad H = $H", matrices, loss=loss)
+    losses, converged, checked_loss = [(0, loss)], False, loss
     for number in range(1, limit + 1):
-        wt_v, wt_w_h = wt @ v, (wt @ wt.T) @ h
-        h = h * wt_v / np.maximum(wt_w_h, _SMALLEST)
-        if explained := number in _EXPLAINED:
-            yield _update_h(number, wt.T, h, wt_v, wt_w_h)
-        h_ht = h @ h.T
-        h_vt, h_ht_wt = h @ v.T, h_ht @ wt
-        wt *= h_vt
-        wt /= np.maximum(h_ht_wt, _SMALLEST, out=h_ht_wt)
+        top, bottom = w.T @ v, (w.T @ w) @ h
+        h = h * top / np.maximum(bottom, _SMALLEST)
+        if number in _EXPLAINED:
+            yield _update_h(number, {"top": top, "bottom": bottom, "H": h, "W": w})
+        top, bottom = v @ h.T, w @ (h @ h.T)
+        w = w * top / np.maximum(bottom, _SMALLEST)
         if number % _CHECK_EVERY and number > 3 and number < limit:
             continue
-        # Expanding the square reuses these products, but cancels when the fit is close.
-        loss = total - 2 * float(np.vdot(wt, h_vt)) + float(np.vdot(wt @ wt.T, h_ht))
-        loss = loss if loss > 1e-5 * total and number < limit else _loss(v, wt.T, h)
-        losses.append((number, loss))
-        if explained:
-            yield _update_w(number, wt.T, h, h_vt.T, h_ht_wt.T, loss)
+        losses.append((number, loss := _loss(v, w, h)))
+        if number in _EXPLAINED:
+            yield _update_w(number, {"top": top, "bottom": bottom, "W": w, "H": h}, loss)
         converged = loss <= _EXACT * total
         if not number % _CHECK_EVERY:
             converged |= checked_loss - loss < tolerance * checked_loss
             checked_loss = loss
-            for factor in (wt, h):  # subnormal numbers are slow, and could never grow back
+            for factor in (w, h):  # subnormal numbers are slow, and could never grow back
                 np.maximum(factor, factor.max() * 1e-60, out=factor, where=factor > 0)
         if converged:
             break
-    w, h = _tidied(wt.T, h)
-    losses[-1] = number, _loss(v, w, h)
-    found = Factors(w, h, losses, total, converged)
-    yield from _last_steps(found, out_of_budget=limit < rounds)
-    return found
+    yield _stop(number, loss, converged, loss <= _EXACT * total, limit < rounds)
+    sums = h.sum(axis=1)
+    order = np.argsort(-w.sum(axis=0) * sums, kind="stable")
+    w, h = (w * sums)[:, order], (h / np.maximum(sums, _SMALLEST)[:, None])[order]
+    text = (
+        "Doubling a feature and halving its amounts leaves WH as it is. So scale each row of H to "
+        "add up to 1, and put the feature that supplies most first."
+    )
+    matrices = {"W": w, "H": h, "fit": w[:SHOWN] @ h[:, :SHOWN]}
+    yield _step("Read the features", text, r"W = $W \qquad H = $H \qquad WH = $fit", matrices)
+    return Factors(w, h, losses, total, converged)
 
 
 def as_amounts(values: Data, field: str) -> Floats:
@@ -156,7 +156,7 @@ def _start(
         chance, size = np.random.default_rng(seed), 2 * math.sqrt(v.mean() / rank)
         w, h = (size * chance.uniform(0.1, 1, shape) for shape in shapes)
         return w, h
-    w, h = (as_amounts(each, "start").copy() for each in given)
+    w, h = (as_amounts(each, "start") for each in given)
     if (w.shape, h.shape) != shapes:
         raise InputError("start", f"W and H must have the shapes {shapes[0]} and {shapes[1]}.")
     return w, h
@@ -168,38 +168,19 @@ def _loss(v: Floats, w: Floats, h: Floats) -> float:
     return float(np.vdot(errors, errors))
 
 
-def _tidied(w: Floats, h: Floats) -> tuple[Floats, Floats]:
-    sums = h.sum(axis=1)
-    w, h = w * sums, h / np.maximum(sums, _SMALLEST)[:, None]
-    order = np.argsort(-w.sum(axis=0), kind="stable")
-    return w[:, order], h[order]
+def _step(title: str, text: str, latex: str, matrices: dict[str, Floats], **values: Value) -> Step:
+    """With the corners of the `matrices` that the LaTeX names. W and H are its state."""
+    named = [key for key in matrices if f"${key}" in latex]
+    is_whole = all(max(matrices[key].shape) <= SHOWN for key in named)
+    for key in named:
+        # Inside a formula, a mere corner is not offered for further work as if it were the matrix.
+        corner = Matrix.wrap(matrices[key][:SHOWN, :SHOWN].copy())
+        values[key] = corner if is_whole else Formula("$corner", corner=corner)
+    stage = Stage(matrices["W"][:SHOWN].copy(), matrices["H"][:, :SHOWN].copy())
+    return Step(title, text, latex, values, state=stage)
 
 
-def _stage(w: Floats, h: Floats) -> Stage:
-    return Stage(w[:SHOWN].copy(), h[:, :SHOWN].copy())
-
-
-def _equations(**matrices: tuple[str, Floats]) -> tuple[str, dict[str, Value]]:
-    """LaTeX that names each matrix, and the corners that fill it."""
-    latex = r" \qquad ".join(f"{name} = ${key}" for key, (name, _) in matrices.items())
-    corners = {key: Matrix.wrap(m[:SHOWN, :SHOWN].copy()) for key, (_, m) in matrices.items()}
-    if all(max(m.shape) <= SHOWN for _, m in matrices.values()):
-        return latex, {**corners}
-    # Inside a formula, a mere corner is not offered for further work as if it were the matrix.
-    return latex, {key: Formula("$corner", corner=each) for key, each in corners.items()}
-
-
-def _first_step(v: Floats, w: Floats, h: Floats, loss: float) -> Step:
-    text = (
-        "Each row of H will be a feature: a pattern across the columns. Each row of W will say how "
-        "much of each feature a row of V holds. Begin with a positive guess. The loss, the sum of "
-        "the squared differences between V and WH, is $loss."
-    )
-    latex, values = _equations(v=("V", v), W=("W", w), H=("H", h))
-    return Step("Guess W and H", text, latex, values | {"loss": loss}, state=_stage(w, h))
-
-
-def _update_h(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats) -> Step:
+def _update_h(number: int, matrices: dict[str, Floats]) -> Step:
     text = (
         "Hold W still. WᵀV is what the data ask for, and WᵀWH is what the fit gives now. Multiply "
         "each entry of H by their ratio, $rule, so that it grows where the fit falls short and "
@@ -207,39 +188,24 @@ def _update_h(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats) ->
     )
     if number > 1:
         text = "Update H again: $rule." if number <= 3 else "The rounds between were alike: $rule."
-    latex, values = _equations(top=("W^T V", top), bottom=("W^T W H", bottom), H=("H", h))
-    values |= {"number": number, "rule": _H_RULE}
-    return Step("Round $number: update H", text, latex, values, state=_stage(w, h))
+    rule = Formula(r"H_{ij} \leftarrow H_{ij} (W^T V)_{ij} / (W^T W H)_{ij}")
+    latex = r"W^T V = $top \qquad W^T W H = $bottom \qquad H = $H"
+    return _step("Round $n: update H", text, latex, matrices, n=number, rule=rule)
 
 
-def _update_w(number: int, w: Floats, h: Floats, top: Floats, bottom: Floats, loss: float) -> Step:
+def _update_w(number: int, matrices: dict[str, Floats], loss: float) -> Step:
     text = "Now hold H still, and do the same for W: $rule. The loss is now $loss."
-    latex, values = _equations(top=("V H^T", top), bottom=("W H H^T", bottom), W=("W", w))
-    values |= {"number": number, "rule": _W_RULE, "loss": loss}
-    return Step("Round $number: update W", text, latex, values, state=_stage(w, h))
+    rule = Formula(r"W_{ij} \leftarrow W_{ij} (V H^T)_{ij} / (W H H^T)_{ij}")
+    latex = r"V H^T = $top \qquad W H H^T = $bottom \qquad W = $W"
+    return _step("Round $n: update W", text, latex, matrices, n=number, rule=rule, loss=loss)
 
 
-_H_RULE = Formula(r"H_{ij} \leftarrow H_{ij} (W^T V)_{ij} / (W^T W H)_{ij}")
-_W_RULE = Formula(r"W_{ij} \leftarrow W_{ij} (V H^T)_{ij} / (W H H^T)_{ij}")
-
-
-def _last_steps(found: Factors, out_of_budget: bool) -> Iterator[Step]:
-    latex, facts = r"\sum (V - WH)_{ij}^2 = $loss", {"rounds": found.rounds, "loss": found.loss}
-    if found.converged:
-        cause = (
-            "WH matches V" if found.loss <= _EXACT * found.total else "the loss has levelled off"
-        )
-        yield Step(
-            "Stop", f"By round $rounds {cause}. Another seed may end elsewhere.", latex, facts
-        )
-    else:
-        cause = "the end of the work budget" if out_of_budget else "the limit on rounds"
-        text = f"The loss had not levelled off by round $rounds, {cause}. This is the best yet."
-        yield Step("Stop early", text, latex, facts, outcome="not-converged")
-    text = (
-        "Doubling a feature and halving its amounts leaves WH as it is. So scale each row of H to "
-        "add up to 1, and put the feature that supplies most first."
-    )
-    stage = found.stage
-    latex, values = _equations(W=("W", found.w), H=("H", found.h), fit=("WH", stage.w @ stage.h))
-    yield Step("Read the features", text, latex, values, state=stage)
+def _stop(rounds: int, loss: float, converged: bool, perfect: bool, out_of_budget: bool) -> Step:
+    latex, facts = r"\sum (V - WH)_{ij}^2 = $loss", {"rounds": rounds, "loss": loss}
+    if converged:
+        cause = "WH matches V" if perfect else "the loss has levelled off"
+        text = f"By round $rounds {cause}. Another seed may end elsewhere."
+        return Step("Stop", text, latex, facts)
+    cause = "the end of the work budget" if out_of_budget else "the limit on rounds"
+    text = f"The loss had not levelled off by round $rounds, {cause}. This is the best yet."
+    return Step("Stop early", text, latex, facts, outcome="not-converged")

@@ -1,8 +1,7 @@
 """Rows of numbers as points: their checks, and putting their columns on one scale."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,10 +56,10 @@ def centred(values: NDArray[Any]) -> tuple[Any, NDArray[Any]]:
     return values[0] + offset, shifted
 
 
-def headings(names: Iterable[str], points: Floats) -> Sequence[str]:
-    if (given := list(names)) and len(given) != points.shape[1]:
+def headings(names: Sequence[str], points: Floats) -> Sequence[str]:
+    if names and len(names) != points.shape[1]:
         raise InputError("names", f"Give one name for each of the {points.shape[1]} columns.")
-    return given or [f"Column {number + 1}" for number in range(points.shape[1])]
+    return names or [f"Column {number + 1}" for number in range(points.shape[1])]
 
 
 def sample_rows(rows: int, most: int, seed: int) -> Indices:
@@ -70,21 +69,21 @@ def sample_rows(rows: int, most: int, seed: int) -> Indices:
     return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
-@dataclass(frozen=True)
-class Scaling:
+class Scaling(NamedTuple):
     kind: str
     origin: Floats
     unit: Floats
+    names: Sequence[str]  # of the columns
 
     @classmethod
-    def fitted(cls, points: Floats, kind: str) -> "Scaling":
+    def fitted(cls, points: Floats, kind: str, names: Sequence[str] = ()) -> "Scaling":
         origin, unit = np.zeros(points.shape[1]), np.ones(points.shape[1])
         if SCALE.check(kind) == "standard":
             origin, deviations = centred(points)
             unit = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / len(points))
         elif kind == "range":
             origin, unit = points.min(axis=0), np.ptp(points, axis=0)
-        return cls(kind, origin, np.where(unit > 1e-80, unit, 1.0))
+        return cls(kind, origin, np.where(unit > 1e-80, unit, 1.0), headings(names, points))
 
     def apply(self, points: Floats) -> Floats:
         return points if self.kind == "none" else (points - self.origin) / self.unit
@@ -92,7 +91,7 @@ class Scaling:
     def undo(self, points: Floats) -> Floats:
         return points if self.kind == "none" else points * self.unit + self.origin
 
-    def steps(self, names: Sequence[str]) -> list[Step]:
+    def steps(self) -> list[Step]:
         if self.kind == "none":
             return []
         origin, unit = ("mean", "SD") if self.kind == "standard" else ("minimum", "range")
@@ -100,7 +99,7 @@ class Scaling:
             "A column with large numbers would decide every distance alone. So from each column "
             "subtract its $origin, and divide by its $unit. Distances below are in these new units."
         )
-        rows = list(zip(names, self.origin.tolist(), self.unit.tolist(), strict=True))
+        rows = list(zip(self.names, self.origin.tolist(), self.unit.tolist(), strict=True))
         table = Table(["Column", "Subtract", "Divide by"], rows)
         latex = r"z = \frac{x - $origin}{$unit}"
         return [Step("Scale the columns", text, latex, {"origin": origin, "unit": unit}, table)]

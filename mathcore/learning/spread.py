@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -11,10 +11,10 @@ import numpy as np
 from mathcore.errors import InputError
 from mathcore.impurity import bits_of_sizes, entropy_sum_formula, entropy_term, gini
 from mathcore.learning.points import SMALLEST, Floats, as_points
-from mathcore.learning.terms import LISTED, Real, Vector, as_vector, first_terms, root, term_table
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
-from mathcore.numerics.floats import from_log
+from mathcore.numerics.floats import from_log, square_root
 from mathcore.params import POSITIVE, REAL, Param
 from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr, with_working
 
@@ -27,26 +27,14 @@ WIDTH = Param("width", r"\sigma", "Width", POSITIVE)
 @short_repr("mean", "population_variance", "population_sd", "sample_variance", "sample_sd")
 @dataclass(frozen=True)
 class Spread:
-    values: Vector
     mean: Real
+    population_variance: Real
+    population_sd: float
+    sample_variance: Real | None
+    sample_sd: float | None
     squares: Real  # of the deviations from the mean, summed
-    exact: Scaled = field(repr=False)  # the values again, before any rounding
-
-    @property
-    def population_variance(self) -> Real:
-        return self.squares / len(self.values)
-
-    @property
-    def sample_variance(self) -> Real | None:
-        return self.squares / (len(self.values) - 1) if len(self.values) > 1 else None
-
-    @property
-    def population_sd(self) -> float:
-        return root(self.population_variance)
-
-    @property
-    def sample_sd(self) -> float | None:
-        return None if self.sample_variance is None else root(self.sample_variance)
+    values: Array
+    exact: Scaled  # the values again, before any rounding
 
 
 @short_repr("mean", "centre", "width", "shares")
@@ -65,7 +53,7 @@ class Weighting:
 @short_repr()
 @dataclass(frozen=True)
 class Impurity:
-    counts: Mapping[Any, int]
+    counts: Counter[Any]
     gini: Fraction
     entropy: float  # in bits
 
@@ -73,9 +61,11 @@ class Impurity:
 def _measure(values: Data) -> Spread:
     given = as_array(values, "values", exact=True)
     array, exact = as_vector(given, "values"), Scaled.of(given)
-    if array.dtype == object:
-        return Spread(array, exact.mean, exact.squares, exact)
-    return Spread(array, float(exact.mean), float(exact.squares), exact)
+    kind = Fraction if array.dtype == object else float
+    mean, squares, count = kind(exact.mean), kind(exact.squares), len(array)
+    whole, sample = squares / count, squares / (count - 1) if count > 1 else None
+    sd = None if sample is None else square_root(sample)
+    return Spread(mean, whole, square_root(whole), sample, sd, squares, array, exact)
 
 
 def log_gaussian(x: Floats, centre: float, width: float) -> Floats:
@@ -109,7 +99,7 @@ def spread(values: Data) -> Calculation[Spread]:
     2.0
     """
     found = _measure(values)
-    x, count = found.values[:LISTED], len(found.values)
+    x, count = found.values, len(found.values)
     facts: dict[str, Value] = {"n": count, "mean": found.mean, "squares": found.squares}
     yield Step(
         "Find the mean",
@@ -118,14 +108,14 @@ def spread(values: Data) -> Calculation[Spread]:
         facts | {"terms": first_terms(x)},
         state="mean",
     )
-    gaps = np.array([found.exact[place] - found.exact.mean for place in range(len(x))], x.dtype)
+    gaps = np.array([found.exact[i] - found.exact.mean for i in range(count)[:LISTED]], x.dtype)
     columns = ("x_i", x, found.mean * count), (r"x_i - \bar{x}", gaps, 0)
     yield Step(
         "Square the deviations",
         "Deviations from the mean always add up to 0, so square them before adding.",
         r"\sum (x_i - \bar{x})^2 = $terms = $squares",
         facts | {"terms": first_terms(gaps * gaps)},
-        term_table(count, *columns, (r"(x_i - \bar{x})^2", gaps * gaps, found.squares)),
+        term_table(*columns, (r"(x_i - \bar{x})^2", gaps * gaps, found.squares)),
         state="variance",
     )
     yield Step(
@@ -166,7 +156,7 @@ def gaussian_weighting(
     width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
     result = _weighted(found.exact, found.exact.mean if centre is None else centre, width)
     centre = found.mean if centre is None else centre
-    x, shares = found.values[:LISTED].astype(float), result.shares[:LISTED]
+    x, shares = np.asarray(found.values, float), result.shares
     columns = ("x_i", x, ""), ("w_i", result.weights(LISTED), ""), (r"w_i / \sum w", shares, 1)
     yield Step(
         "Weight by nearness",
@@ -174,7 +164,7 @@ def gaussian_weighting(
         "of width $width. In the weighted mean a far-off value then hardly counts.",
         r"w_i = e^{-(x_i - c)^2 / (2 \sigma^2)} \qquad \frac{\sum w_i x_i}{\sum w_i} = $mean",
         {"centre": centre, "width": width, "mean": result.mean},
-        term_table(len(found.values), *columns, (r"x_i w_i / \sum w", x * shares, result.mean)),
+        term_table(*columns, (r"x_i w_i / \sum w", x * shares, result.mean)),
         state="weights",
     )
     return result
@@ -195,16 +185,15 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impu
     counts = +Counter(labels)
     if not counts:
         raise InputError("labels", "There are no labels. Give at least one.")
-    bits = bits_of_sizes([{counts.total(): 1}], [Counter(counts.values())])
+    total, listed = counts.total(), commonest(counts)
+    bits = bits_of_sizes([{total: 1}], [Counter(counts.values())])
     found = Impurity(counts, gini(list(counts.values())), bits)
-    total, listed = sum(found.counts.values()), commonest(found)
-    more = [["⋮"] * 4] * (len(found.counts) > len(listed))
-    squares = np.array([Fraction(count, total) ** 2 for _, count in listed])
+    more = [("⋮",) * 4] * (len(counts) > LISTED)
+    shares = [Fraction(count, total) for count in listed.values()]
+    squares = [share**2 for share in shares]
 
     def table(heading: str, terms: Iterable[Value], whole: Value) -> Table:
-        rows = [
-            [a, n, Fraction(n, total), term] for (a, n), term in zip(listed, terms, strict=True)
-        ]
+        rows = zip(listed, listed.values(), shares, terms, strict=True)
         columns = ["Label", "Count", Formula("p"), Formula(heading)]
         return Table(columns, [*rows, *more], ["Sum", total, 1, whole])
 
@@ -218,21 +207,20 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impu
         state="gini",
         key="gini",
     )
-    sums = [] if more else entropy_sum_formula([count for _, count in listed])
+    sums = [] if more else entropy_sum_formula(listed.values())
     yield Step(
         "Entropy",
         "A label with chance p brings −log₂ p bits of surprise, and entropy is the mean surprise. "
         "Like Gini impurity, it is 0 when all labels agree, and greatest for an even mix.",
         r"$sides \text{ bits}",
-        {"sides": Formula.join("=", [Formula(r"-\sum p \log_2 p"), *sums, found.entropy])},
-        table(r"-p \log_2 p", [entropy_term(count, total) for _, count in listed], found.entropy),
+        {"sides": Formula.join("=", [Formula(r"-\sum p \log_2 p"), *sums, bits])},
+        table(r"-p \log_2 p", [entropy_term(count, total) for count in listed.values()], bits),
         state="entropy",
         key="entropy",
     )
     return found
 
 
-def commonest(found: Impurity) -> list[tuple[Any, int]]:
-    """The labels and counts to list: all in their own order, or the commonest of many."""
-    counts = found.counts
-    return list(counts.items()) if len(counts) <= LISTED else Counter(counts).most_common(LISTED)
+def commonest(counts: Counter[Any]) -> Mapping[Any, int]:
+    """The counts to list: all in their own order, or the largest of many."""
+    return counts if len(counts) <= LISTED else dict(counts.most_common(LISTED))

@@ -1,9 +1,10 @@
 """Each method followed by its check: the result, multiplied back."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import reduce
 from operator import matmul
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -37,7 +38,8 @@ _ILL_CONDITIONED = 1e8
 
 
 @short_repr()
-class Checked(NamedTuple, Generic[Result]):
+@dataclass(frozen=True)
+class Checked(Generic[Result]):
     """`residual` is the check's largest error. `x` solves Ax = b, where a b was given."""
 
     result: Result

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +21,8 @@ _TRUSTED_CONDITION = 1e4  # above this, the smallest singular value has lost dig
 
 
 @short_repr()
-class Properties(NamedTuple):
+@dataclass(frozen=True)
+class Properties:
     trace: Entry | None
     rank: int
     norms: dict[int | str, Entry]

@@ -71,7 +71,7 @@ def as_float(number: Fraction | float) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-def square_root(number: Fraction) -> float:
+def square_root(number: Fraction | float) -> float:
     """Correct even where the fraction itself is out of a float's range."""
     context = Context(prec=40)
-    return float(context.sqrt(context.divide(number.numerator, number.denominator)))
+    return float(context.sqrt(context.divide(*number.as_integer_ratio())))

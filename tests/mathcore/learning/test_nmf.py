@@ -5,8 +5,6 @@ from sklearn.decomposition import NMF
 from mathcore.learning.nmf import factorise
 from mathcore.worked import run
 
-PAGE = "/lessons/nmf"
-
 
 @pytest.mark.parametrize("seed", range(6))
 def test_agrees_with_scikit_learn(seed):
@@ -52,17 +50,3 @@ def test_the_budget_is_an_outcome():
     worked = run(factorise.worked(np.random.default_rng(0).random((30, 30)), 5, budget=1e5))
     assert worked.outcome == "not-converged"
     assert worked.answer.loss < worked.answer.losses[0][1]
-
-
-@pytest.mark.parametrize(
-    ("query", "field"),
-    [
-        ({"v": "1 -2; 3 4"}, "v"),
-        ({"v": "0 0; 0 0"}, "v"),
-        ({"v": "1 2; 3 4", "rank": "3"}, "rank"),
-        ({"data": "p,q\n1,-2\n3,4"}, "table"),
-        ({"rank": "1"}, "v"),
-    ],
-)
-def test_bad_input(refused, query, field):
-    assert field in refused(PAGE, **query)

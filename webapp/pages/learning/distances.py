@@ -7,21 +7,21 @@ import numpy as np
 
 from mathcore.columns import Role
 from mathcore.learning.distances import Comparison, compare
-from mathcore.learning.terms import LISTED
+from mathcore.learning.vectors import LISTED
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points
+from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, segments
 from webapp.charts.scatter import scatter_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query
-from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.learning import plane
+from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.pages.learning import point_sets
 
 _LISTS = [
     NumbersField("a", "List a", optional=True),
     NumbersField("b", "List b", optional=True, hint="As many numbers as a, up to 1,000."),
 ]
-_DATA = plane.data_input([Role("columns", "Columns", count=2, hint="Tick two.")], _LISTS)
+_DATA = point_sets.data_input([Role("columns", "Columns", count=2, hint="Tick two.")], _LISTS)
 _MEASURES = {
     "euclidean": ("Euclidean distance", "0", "size matters, and large gaps most"),
     "manhattan": ("Manhattan distance", "0", "one odd entry should not decide"),
@@ -67,17 +67,17 @@ class Distances(Lesson[Result]):
         return [Group("", _DATA.fields(query))]
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
-        if table := inputs["table"]:
-            names = (yield from _DATA.choose(inputs))["columns"]
-            a, b = plane.Cloud.of(table, (yield from plane.table_rows(table, names))).points.T
+        if inputs["table"]:
+            found, _ = yield from point_sets.from_table(_DATA, inputs)
+            (a, b), names = found.points.T, found.names
         else:
-            first, second = plane.given(inputs, "a"), plane.given(inputs, "b")
+            first, second = point_sets.required(inputs, "a"), point_sets.required(inputs, "b")
             a, b = first, second.in_order(first.labels, "b")
             names = [first.name or "a", second.name or "b"]
         return Result(names, (yield from compare.worked(a, b)))
 
     def answer(self, result: Result) -> Mapping[str, Value]:
-        return {key: getattr(result.found, key) for key in _MEASURES} | {"columns": result.names}
+        return attributes(result.found, *_MEASURES) | {"columns": result.names}
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         values, found = self.answer(result), result.found
@@ -92,9 +92,7 @@ class Distances(Lesson[Result]):
         rows = [[name, values[key], *rest] for key, (name, *rest) in _MEASURES.items()]
         table = Table(["Measure", "Value", "If identical", "Use it when"], rows)
         yield Listing("measures", "The five measures", table)
-        yield Steps(
-            draw=lambda name: [_pairs(found) if name == "pearson" else _picture(found, name)]
-        )
+        yield Steps(draw=lambda key: [_pairs(found) if key == "pearson" else _picture(found, key)])
 
 
 def _first(found: Comparison, most: int) -> tuple[np.ndarray, np.ndarray, Table, str]:
@@ -106,24 +104,24 @@ def _first(found: Comparison, most: int) -> tuple[np.ndarray, np.ndarray, Table,
 def _picture(found: Comparison, measure: str) -> Chart:
     """Two numbers each make points in a plane; longer lists are drawn as profiles."""
     a, b, table, some = _first(found, LISTED)
-    x = np.arange(1, len(a) + 1)
-    if len(a) == 2:
+    x, is_planar = np.arange(1, len(a) + 1), len(a) == 2
+    if is_planar:
         marks = list(_in_a_plane(a, b, measure))
     else:
-        gaps = np.column_stack([a, b, np.full(len(a), np.nan)]).ravel()
-        marks = [Line(x.repeat(3), gaps, colour=Colour.MUTED, dashed=True, width=1, label="Gap")]
+        gaps = segments(x, a, x, b)
+        marks = [Line(*gaps, colour=Colour.MUTED, dashed=True, width=1, label="Gap")]
         for name, y, colour in (("a", a, Colour.BLUE), ("b", b, Colour.ORANGE)):
             marks += [Line(x, y, colour=colour, label=name), Points(x, y, colour=colour)]
     return Chart(
         name="lists",
-        title="The lists as points" if len(a) == 2 else f"The lists, entry by entry{some}",
+        title="The lists as points" if is_planar else f"The lists, entry by entry{some}",
         description="The two lists, and the gaps between them.",
         data=table,
         marks=marks,
-        x_label="First entry" if len(a) == 2 else "Entry",
-        y_label="Second entry" if len(a) == 2 else "Value",
-        to_scale=len(a) == 2,
-        whole_x=len(a) != 2,
+        x_label="First entry" if is_planar else "Entry",
+        y_label="Second entry" if is_planar else "Value",
+        to_scale=is_planar,
+        whole_x=not is_planar,
     )
 
 

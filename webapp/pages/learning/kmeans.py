@@ -1,7 +1,8 @@
 """k-means clustering."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,37 +19,32 @@ from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.learning import plane
+from webapp.pages.learning import point_sets
+from webapp.pages.learning.point_sets import PointSet
 
 _BUDGET = 1.5e9
 _HINT = f"One to a line: x and y. Up to {MAX_POINTS}. A click on the chart adds one."
 _POINTS = PointsField("points", "Points", lines=6, optional=True, hint=_HINT)
-_DATA = plane.data_input([plane.COLUMNS], [_POINTS], "centres")
-_RULES = Group(
-    "The clusters", [NumberField.of(kmeans.K, hint="At most 30."), ChoiceField.of(SCALE)]
+_DATA = point_sets.data_input([point_sets.COLUMNS], [_POINTS], "centres")
+_K = NumberField.of(kmeans.K, hint="At most 30.")
+_CENTRES = DataField(
+    "centres",
+    "Your own first centres",
+    optional=True,
+    hint="Such as 1 3; 1 4. Their number takes the place of k.",
 )
+_STARTS = NumberField.of(kmeans.STARTS, hint="At most 20.")
+_ROUNDS = NumberField.of(kmeans.ROUNDS, hint="At most 1,000. A large table may stop sooner.")
+_RULES = Group("The clusters", [_K, ChoiceField.of(SCALE)])
 _START = Group(
-    "The start",
-    [
-        DataField(
-            "centres",
-            "Your own first centres",
-            optional=True,
-            hint="Such as 1 3; 1 4. Their number takes the place of k.",
-        ),
-        ChoiceField.of(kmeans.INIT),
-        NumberField.of(kmeans.STARTS, hint="At most 20."),
-        NumberField.of(kmeans.ROUNDS, hint="At most 1,000. A large table may stop sooner."),
-        SEED,
-    ],
-    folded=True,
+    "The start", [_CENTRES, ChoiceField.of(kmeans.INIT), _STARTS, _ROUNDS, SEED], folded=True
 )
-_THREE = plane.blobs(2, 20, (2, 6, 0.9, ""), (5.5, 2.5, 1, ""), (8.5, 6.5, 1, ""))
+_SIX, _CORNERS = "1 3\n1 4\n2 4\n3 1\n4 1\n4 2", "0 0\n0 2\n8 0\n8 2"
+_THREE = point_sets.blobs(2, 20, (2, 6, 0.9, ""), (5.5, 2.5, 1, ""), (8.5, 6.5, 1, ""))
 
 
-@dataclass(frozen=True)
-class Result:
-    rows: plane.Cloud
+class Result(NamedTuple):
+    rows: PointSet
     found: kmeans.Clusters
     elbow: Elbow
 
@@ -69,15 +65,9 @@ class KMeans(Lesson[Result]):
     checkable = {"squared_error": "squared error", "silhouette": "silhouette", "best_k": "best k"}
     examples = (
         Example("Three groups", {"points": _THREE, "k": "3"}),
-        Example(
-            "Six points",
-            {"points": "1 3\n1 4\n2 4\n3 1\n4 1\n4 2", "k": "2", "centres": "1 3; 1 4"},
-        ),
+        Example("Six points", {"points": _SIX, "k": "2", "centres": "1 3; 1 4"}),
         Example("A slow start", {"points": _THREE, "centres": "1 7; 2 7; 2 5"}),
-        Example(
-            "Stuck in a bad answer",
-            {"points": "0 0\n0 2\n8 0\n8 2", "k": "2", "centres": "4 0; 4 2"},
-        ),
+        Example("Stuck in a bad answer", {"points": _CORNERS, "k": "2", "centres": "4 0; 4 2"}),
         Example("Draw your own", {"points": "1 1\n9 9", "k": "2"}),
     )
 
@@ -85,18 +75,15 @@ class KMeans(Lesson[Result]):
         return Group("", _DATA.fields(query)), _RULES, _START
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
-        if table := inputs["table"]:
-            names = (yield from _DATA.choose(inputs))["columns"]
-            rows = plane.Cloud.of(table, (yield from plane.table_rows(table, names)))
+        if inputs["table"]:
+            rows, _ = yield from point_sets.from_table(_DATA, inputs)
         else:
-            rows = plane.Cloud.typed(plane.given(inputs, "points"))
+            rows = PointSet.typed(point_sets.required(inputs, "points"))
         settings = {key: inputs[key] for key in ("k", "init", "starts", "scale", "rounds", "seed")}
         if inputs["centres"]:
             settings["centres"] = yield from rows.further(inputs["centres"], "centres")
-            if (count := len(settings["centres"])) != inputs["k"]:
-                yield Notice(
-                    f"k is {count}, the number of first centres given. Clear them to set k."
-                )
+            if (k := len(settings["centres"])) != inputs["k"]:
+                yield Notice(f"k is {k}, the number of first centres given. Clear them to set k.")
         found = yield from kmeans.cluster.worked(
             rows.points, names=rows.names, budget=_BUDGET, exact=True, **settings
         )
@@ -107,11 +94,11 @@ class KMeans(Lesson[Result]):
         found, elbow = result.found, result.elbow
         return {
             "columns": result.rows.names,
-            "centres": found.stated.centres,
-            "sizes": found.sizes,
+            "centres": found.exact_centres,
+            "sizes": found.sizes.tolist(),
             "clusters": found.labels + 1,
             "rows": result.rows.numbers,
-            "squared_error": found.stated.error,
+            "squared_error": found.exact_error,
             "rounds": found.rounds,
             "silhouette": elbow.silhouette,
             "squared_error_by_k": elbow.errors,
@@ -120,63 +107,55 @@ class KMeans(Lesson[Result]):
         }
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
-        rows, found, elbow, k = result.rows, result.found, result.elbow, len(result.found.centres)
+        (rows, found, elbow), k = result, len(result.found.centres)
         ending = "settled in" if found.converged else "had not settled by"
         text = "Grouped by $columns, the $n points form clusters of sizes $sizes"
         text += f", which {ending} round $rounds."
         if elbow.silhouette is not None:
-            text += " Their silhouette is $score, where 1 means tight and well apart."
+            text += " Their silhouette is $silhouette, where 1 means tight and well apart."
         if elbow.best_k:
-            text += " The silhouette favours k = $best."
-        values = {"rounds": found.rounds, "sizes": found.sizes.tolist(), "best": elbow.best_k}
-        yield Answer(
-            [Formula(r"\text{squared error} = $error", error=found.stated.error)],
-            Prose(
-                text,
-                score=elbow.silhouette,
-                columns=listed(rows.names),
-                n=len(rows.points),
-                **values,
-            ),
-        )
+            text += " The silhouette favours k = $best_k."
+        values = {**self.answer(result), "columns": listed(rows.names), "n": len(rows.points)}
+        error = Formula(r"\text{squared error} = $error", error=found.exact_error)
+        yield Answer([error], Prose(text, **values))
         chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.sample]))
         yield chart if inputs["table"] or len(rows.names) != 2 else replace(chart, adds_to="points")
-        parts = enumerate(zip(found.sizes, found.stated.centres, strict=True), 1)
+        parts = enumerate(zip(found.sizes, found.exact_centres, strict=True), 1)
         centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
         yield Listing("centres", "The centres", centres, narrow=True)
-        yield _against_k("elbow", "The elbow", "Squared error", elbow.errors, k)
+        yield _against_k("elbow", "Squared error", elbow.errors, k)
         if elbow.best_k:
-            yield _against_k("silhouette", "The silhouette", "Silhouette", elbow.silhouettes, k)
+            yield _against_k("silhouette", "Silhouette", elbow.silhouettes, k)
         yield Steps(draw=lambda stage: [_picture(result, stage)])
-        members = Table(["Row", "Cluster"], np.column_stack([rows.numbers, found.labels + 1]))  # type: ignore[arg-type]
-        note = Prose("The download has every row.") if len(found.labels) > 6 else None
-        first = replace(members, rows=list(members.rows[:6]))
-        yield Listing("clusters", "Each row’s cluster", first, note, members, narrow=True)
+        members: Any = np.column_stack([rows.numbers, found.labels + 1])
+        table = Table(["Row", "Cluster"], members)
+        yield Listing("clusters", "Each row’s cluster", table, narrow=True).first(6)
 
 
 def _picture(result: Result, stage: kmeans.Stage) -> Chart:
     points, names = result.rows.points[result.found.sample], result.rows.names
     numbers = [str(n + 1) for n in range(len(stage.centres))]
-    marks: list[Mark] = [Points(*plane.flat(points), colour=Colour.MUTED, radius=3)]
+    marks: list[Mark] = [Points(*point_sets.xy(points), colour=Colour.MUTED, radius=3)]
     if stage.labels is not None:
         marks = [
-            plane.spokes(centre, points[stage.labels == n], colour=Colour.series(n), opacity=0.3)
+            point_sets.spokes(
+                centre, points[stage.labels == n], colour=Colour.series(n), opacity=0.3
+            )
             for n, centre in enumerate(stage.centres if len(points) < 150 else ())
         ]
-        marks += plane.grouped(points, stage.labels, numbers)
-    x, y = plane.flat(stage.centres)
+        marks += point_sets.grouped(points, stage.labels, numbers)
+    x, y = point_sets.xy(stage.centres)
     marks.append(Points(x, y, colour=Colour.INK, hollow=True, radius=5.5, label="Centre"))
     if stage.before is not None:
         moves = np.stack([stage.before, stage.centres], axis=1)
-        marks += [Arrow(*plane.flat(move), colour=Colour.INK, width=1.5) for move in moves]
+        marks += [Arrow(*point_sets.xy(move), colour=Colour.INK, width=1.5) for move in moves]
     if stage.labels is None or len(numbers) > 6:
         marks.append(Label(x, y, texts=numbers, colour=Colour.INK))
     labels = [""] * len(points) if stage.labels is None else (stage.labels + 1).tolist()
     rows = [[*row, label] for row, label in zip(points[:, :2].tolist(), labels, strict=True)]
-    spans = np.ptp(plane.flat(points), axis=1)
-    return plane.scatter(
+    return point_sets.scatter(
         names,
-        plane.window(points, stage.centres, to_scale=spans.max() <= 4 * spans.min()),
+        point_sets.window(points, stage.centres),
         "The clusters",
         name="points",
         description="The points, coloured by cluster, with a ring at each centre.",
@@ -185,18 +164,10 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
     )
 
 
-def _against_k(
-    name: str, title: str, measure: str, scores: Sequence[float | None], k: int
-) -> Chart:
+def _against_k(name: str, measure: str, scores: Sequence[float | None], k: int) -> Chart:
     rows = [(n, score) for n, score in enumerate(scores, 1) if score is not None]
     x, y = np.transpose(rows)
     chosen = Points(x[x == k], y[x == k], colour=Colour.ORANGE, radius=5, label="Your k")
-    return line_chart(
-        x,
-        {measure: y},
-        "k",
-        over=[chosen],
-        name=name,
-        title=title,
-        description=f"{measure} of the best clustering found for each k.",
-    )
+    text = f"{measure} of the best clustering found for each k."
+    title = f"The {name}"
+    return line_chart(x, {measure: y}, "k", over=[chosen], name=name, title=title, description=text)

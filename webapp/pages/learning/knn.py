@@ -1,11 +1,12 @@
 """k nearest neighbours."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns import CATEGORY, Role
+from mathcore.columns import CATEGORY, Categories, Role
 from mathcore.errors import InputError
 from mathcore.learning import knn
 from mathcore.learning.points import SCALE, Floats, Indices, as_points, sample_rows
@@ -31,7 +32,8 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.learning import plane
+from webapp.pages.learning import point_sets
+from webapp.pages.learning.point_sets import PointSet
 
 _MAX_CLASSES = 50
 _HINT = f"One to a line: x, y and a class, or ? to classify it. Up to {MAX_POINTS}."
@@ -43,16 +45,11 @@ _AT = DataField(
     optional=True,
     hint="A number for each column, and a line for each point. Rows with no class count too.",
 )
-_RULES = Group(
-    "The rule",
-    [
-        NumberField.of(knn.K, hint="At most 100."),
-        *map(ChoiceField.of, (SCALE, knn.METRIC, knn.WEIGHTS)),
-    ],
-)
+_K = NumberField.of(knn.K, hint="At most 100.")
+_RULES = Group("The rule", [_K, *map(ChoiceField.of, (SCALE, knn.METRIC, knn.WEIGHTS))])
 _TEST = Group("The test", [NumberField.of(knn.HELD_OUT), SEED], folded=True)
-_DATA = plane.data_input([plane.COLUMNS, _CLASS], [_POINTS], "at", "adds")
-_THREE = plane.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
+_DATA = point_sets.data_input([point_sets.COLUMNS, _CLASS], [_POINTS], "at", "adds")
+_THREE = point_sets.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
 _LOANS = (
     "age,income,repaid\n23,41000,no\n25,62000,no\n27,35000,no\n29,78000,no\n31,52000,no\n"
     "33,45000,no\n24,70000,no\n48,43000,yes\n52,64000,yes\n55,37000,yes\n58,80000,yes\n"
@@ -60,8 +57,7 @@ _LOANS = (
 )
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     model: knn.Classifier
     names: Sequence[str]
     numbers: Indices
@@ -107,8 +103,8 @@ class NearestNeighbours(Lesson[Result]):
     def solve(self, inputs: Inputs) -> Calculation[Result]:
         rows, codes, classes, target = yield from _classed_rows(inputs)
         known = codes >= 0
-        rules = (inputs[key] for key in ("k", "metric", "weights", "scale"))
-        model = knn.Classifier.of(rows.points[known], codes[known], *rules)
+        rules = {key: inputs[key] for key in ("k", "metric", "weights", "scale")}
+        model = knn.Classifier.of(rows.points[known], codes[known], names=rows.names, **rules)
         model = replace(model, classes=[classes[code] for code in model.classes])
         at, numbers, found = rows.points[~known], rows.numbers[~known].tolist(), None
         if inputs["at"]:
@@ -118,7 +114,7 @@ class NearestNeighbours(Lesson[Result]):
             yield Notice(f"The work budget covers the last {most:,} of {len(at):,} new points.")
             at, numbers = at[-most:], numbers[-most:]
         if len(at):
-            found = yield from knn.explain(model, at, rows.names, rows.numbers[known])
+            found = yield from knn.explain(model, at, rows.numbers[known])
         accuracy = yield from knn.validate.worked(model, inputs["held_out"], inputs["seed"])
         return Result(model, rows.names, rows.numbers[known], found, numbers, accuracy, target)
 
@@ -141,11 +137,8 @@ class NearestNeighbours(Lesson[Result]):
         last = knn.Stage(found.neighbours[-1], int(found.winners[-1])) if found else None
         yield _headline(result, not inputs["table"])
         chart = _picture(result, last, shaded=True)
-        yield (
-            chart
-            if inputs["table"] or len(result.names) != 2
-            else replace(chart, adds_to="points", tag_from="adds")
-        )
+        is_clickable = not inputs["table"] and len(result.names) == 2
+        yield replace(chart, adds_to="points", tag_from="adds") if is_clickable else chart
         if result.accuracy:
             yield _accuracy_chart(result.accuracy, model.k)
         if found and len(found.at) > 1:
@@ -171,19 +164,14 @@ def _class_menu(query: Query, clickable: bool) -> Field:
     return ChoiceField("adds", "A click on the chart adds", choices, default=UNKNOWN, optional=True)
 
 
-def _classed_rows(inputs: Inputs) -> Calculation[tuple[plane.Cloud, Indices, Sequence[str], str]]:
+def _classed_rows(inputs: Inputs) -> Calculation[tuple[PointSet, Indices, Sequence[str], str]]:
     """The rows, each one's place among the classes (−1 for none), the classes and their column."""
-    table, field = inputs["table"], "class" if inputs["table"] else "points"
-    if table:
-        picks = yield from _DATA.choose(inputs)
-        (target,) = picks["class"]
-        kept = yield from plane.table_rows(table, picks["columns"], [target])
-        rows, (codes, classes) = plane.Cloud.of(table, kept), kept.categories[target]
+    if inputs["table"]:
+        rows, kept = yield from point_sets.from_table(_DATA, inputs)
+        field, [(target, (codes, classes))] = "class", kept.categories.items()
     else:
-        typed = plane.given(inputs, "points")
-        rows, target = plane.Cloud.typed(typed), "class"
-        classes = tuple(sorted(set(filter(None, typed.classes))))
-        codes = np.array([classes.index(each) if each else -1 for each in typed.classes])
+        typed, field, target = point_sets.required(inputs, "points"), "points", "class"
+        rows, (codes, classes) = PointSet.typed(typed), Categories.of(typed.classes)
     if len(classes) > _MAX_CLASSES:
         raise InputError(field, f"There are {len(classes):,} classes. Use at most {_MAX_CLASSES}.")
     if codes.max() < 0:
@@ -194,15 +182,16 @@ def _classed_rows(inputs: Inputs) -> Calculation[tuple[plane.Cloud, Indices, Seq
 
 def _headline(result: Result, clickable: bool) -> Answer:
     found, k = result.found, result.model.k
-    shading = " The shading shows what any other point would get." * (len(result.names) == 2)
     if not found:
         how = "add a line such as “3 2 ?”" if clickable else "type it under “New points”"
         return Answer([], Prose(f"There is no point to classify yet: {how}."))
     votes, values = found.votes[-1], {"point": found.at[-1].tolist(), "name": found.predicted[-1]}
-    text = "Of the $total votes cast by its $k nearest rows in $columns, "
-    text += "$most say that its $target is $name."
-    text += " That is a tie, which the nearest row settles." * (list(votes).count(votes.max()) > 1)
-    text += shading
+    tie = " That is a tie, which the nearest row settles." * (list(votes).count(votes.max()) > 1)
+    shading = " The shading shows what any other point would get." * (len(result.names) == 2)
+    text = (
+        "Of the $total votes cast by its $k nearest rows in $columns, $most say that its $target "
+        f"is $name.{tie}{shading}"
+    )
     about = {"columns": listed(result.names), "target": result.target}
     meaning = Prose(text, total=votes.sum(), k=k, most=votes.max(), **values, **about)
     return Answer([Formula(r"($point) \to $name", **values)], meaning)
@@ -214,21 +203,19 @@ def _picture(result: Result, stage: knn.Stage | None, shaded: bool) -> Chart:
     drawn = np.union1d(drawn, stage.joined) if stage else drawn
     points, codes = model.points[drawn], model.codes[drawn]
     at: Floats = found.at[-50:] if found else points[:0]
-    spans = np.ptp(plane.flat(points), axis=1)
-    to_scale = model.scaling.kind == "none" and spans.max() <= 4 * spans.min()
-    ranges = plane.window(points, at, to_scale=to_scale)
+    ranges = point_sets.window(points, at, may_scale=model.scaling.kind == "none")
     shaded &= len(result.names) == 2
     marks = list(_regions(model, *ranges)) if shaded else []
     if stage:
-        marks.append(plane.spokes(at[-1], model.points[stage.joined], colour=Colour.INK))
-    marks += plane.grouped(points, codes, model.classes)
-    marks.append(Points(*plane.flat(at), colour=Colour.INK, hollow=True, radius=6, label="New"))
+        marks.append(point_sets.spokes(at[-1], model.points[stage.joined], colour=Colour.INK))
+    marks += point_sets.grouped(points, codes, model.classes)
+    marks.append(Points(*point_sets.xy(at), colour=Colour.INK, hollow=True, radius=6, label="New"))
     if found and stage and stage.winner is not None:
         for code in np.unique(winners := found.winners[-50:]):
-            marks.append(Points(*plane.flat(at[winners == code]), colour=Colour.series(code)))
+            marks.append(Points(*point_sets.xy(at[winners == code]), colour=Colour.series(code)))
     rows = [[*row, model.classes[code]] for row, code in zip(points[:, :2], codes, strict=True)]
     some = f", with {len(points)} of the rows" * (len(points) < len(model.points))
-    return plane.scatter(
+    return point_sets.scatter(
         result.names,
         ranges,
         ("Decision regions" if shaded else "The neighbours") + some,
@@ -252,18 +239,16 @@ def _regions(model: knn.Classifier, x: Range, y: Range) -> Iterator[Mark]:
 
 
 def _accuracy_chart(test: knn.Accuracy, k: int) -> Chart:
-    ks, guess = list(range(1, len(test.by_k) + 1)), [test.baseline] * 2
+    ks, scores = range(1, len(test.by_k) + 1), test.by_k
+    level = [0, len(ks)], [test.baseline] * 2
+    guess = Line(*level, colour=Colour.MUTED, dashed=True, label="Commonest class")
+    yours = Points(ks[k - 1 : k], scores[k - 1 : k], colour=Colour.ORANGE, label="Your k", radius=5)
     return line_chart(
         ks,
-        {"Accuracy": test.by_k},
+        {"Accuracy": scores},
         "k",
         "Share right",
-        over=[
-            Line([0, len(ks)], guess, colour=Colour.MUTED, dashed=True, label="Commonest class"),
-            Points(
-                ks[k - 1 : k], test.by_k[k - 1 : k], colour=Colour.ORANGE, label="Your k", radius=5
-            ),
-        ],
+        over=[guess, yours],
         name="accuracy",
         title=f"Accuracy on the held-out rows ({test.tested:,})",
         description=f"Accuracy against k. It is highest at k = {test.best_k}.",

@@ -1,7 +1,7 @@
 """Non-negative matrix factorisation."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,32 +19,25 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
-from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.learning import plane
+from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.pages.learning import point_sets
 
 _BUDGET = 2.5e9
 _MOST_LISTED = 20
 _HINT = "Rows on lines, or split by semicolons. No negatives; up to 10,000 entries."
 _V = MatrixField("v", "Matrix V", 4, labelled=True, optional=True, hint=_HINT)
-_DATA = plane.data_input([plane.COLUMNS], [_V])
+_DATA = point_sets.data_input([point_sets.COLUMNS], [_V])
 _RANK = Group("", [NumberField.of(nmf.RANK, hint="At most 20.")])
-_SEARCH = Group(
-    "The search",
-    [
-        NumberField.of(nmf.ROUNDS, hint="At most 5,000. A large table may stop sooner."),
-        NumberField.of(nmf.TOLERANCE, hint="Stop when ten rounds cut the loss by a smaller share."),
-        SEED,
-    ],
-    folded=True,
-)
+_ROUNDS = NumberField.of(nmf.ROUNDS, hint="At most 5,000. A large table may stop sooner.")
+_STOP = NumberField.of(nmf.TOLERANCE, hint="Stop when ten rounds cut the loss by a smaller share.")
+_SEARCH = Group("The search", [_ROUNDS, _STOP, SEED], folded=True)
 _ARTICLES = (
     "article,goal,team,win,vote,law\nCup final,6,4,3,0,0\nTransfer news,2,5,1,0,0\n"
     "Election night,0,1,3,7,2\nNew bill,0,0,1,4,5\nStadium ballot,3,3,2,3,2\nDerby day,5,4,2,0,0"
 )
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     v: Floats
     columns: Sequence[str]
     rows: Sequence[Value]
@@ -76,13 +69,11 @@ class Factorisation(Lesson[Result]):
         return Group("", _DATA.fields(query)), _RANK, _SEARCH
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
-        table: Dataset | None = inputs["table"]
-        if table:
-            columns = (yield from _DATA.choose(inputs))["columns"]
-            rows = yield from plane.table_rows(table, columns)
-            v, names = plane.Cloud.of(table, rows).points, _row_names(table, rows)
+        if table := inputs["table"]:
+            read, rows = yield from point_sets.from_table(_DATA, inputs)
+            v, columns, names = read.points, read.names, _row_names(table, rows)
         else:
-            typed = plane.given(inputs, "v")
+            typed = point_sets.required(inputs, "v")
             v = typed.matrix.to_floats().array
             columns = list(headings(typed.column_labels, v))
             names = typed.row_labels or range(1, len(v) + 1)
@@ -92,13 +83,11 @@ class Factorisation(Lesson[Result]):
         return Result(v, columns, names, found)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
-        found = result.found
         keys = ("loss", "relative_error", "rounds", "shares", "losses")
-        return {"W": found.w, "H": found.h} | {key: getattr(found, key) for key in keys}
+        return {"W": result.found.w, "H": result.found.h, **attributes(result.found, *keys)}
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         found = result.found
-        features = [f"Feature {n + 1}" for n in range(len(found.h))]
         text = "V has the columns $columns. After $rounds rounds, WH misses V by $share of V’s size"
         text += "." if found.converged else ", and has not settled."
         values: dict[str, Value] = {"rounds": found.rounds, "share": found.relative_error}
@@ -115,10 +104,9 @@ class Factorisation(Lesson[Result]):
             data = Table(["Row", *result.columns], [[name, *row] for name, row in top])
             some = ", first rows" * (len(data.rows) < len(result.v))
             yield Listing("v", f"The data (V{some})", data)
-        h = [[name, *row] for name, row in zip(result.columns, found.h.T.tolist(), strict=True)]
-        yield _listing("h", "The features (H, turned on its side)", ["Column", *features], h)
-        w = np.column_stack([np.array(result.rows, dtype=object), found.w]).tolist()
-        yield _listing("w", "How much of each is in a row (W)", ["Row", *features], w)
+        turned = "The features (H, turned on its side)"
+        yield _listing("h", turned, "Column", result.columns, found.h.T)
+        yield _listing("w", "How much of each is in a row (W)", "Row", result.rows, found.w)
         yield Steps(draw=lambda stage: [_features(result, stage.h), _fit(result, stage)])
 
 
@@ -129,27 +117,23 @@ def _row_names(table: Dataset, rows: Rows) -> Sequence[Value]:
     return [(*labels, "")[code] for code in codes[rows.places]]
 
 
-def _listing(name: str, title: str, columns: Sequence[str], rows: list[list[Value]]) -> Listing:
-    note = Prose("The download has all $n.", n=len(rows)) if len(rows) > _MOST_LISTED else None
-    shown = Table(columns, rows[:_MOST_LISTED])
-    return Listing(name, title, shown, note, Table(columns, rows), narrow=len(columns) <= 3)
+def _listing(name: str, title: str, noun: str, labels: Sequence[Value], amounts: Floats) -> Listing:
+    columns = [noun, *(f"Feature {n + 1}" for n in range(amounts.shape[1]))]
+    rows = np.column_stack([np.array(labels, dtype=object), amounts]).tolist()
+    return Listing(name, title, Table(columns, rows), narrow=len(columns) <= 3).first(_MOST_LISTED)
 
 
 def _features(result: Result, h: Floats) -> Chart:
-    shown, names = h[:6], result.columns[: h.shape[1]]
-    labels = [f"Feature {n + 1}" for n in range(len(shown))]
-    chart = bar_chart(
-        names,
-        dict(zip(labels, shown, strict=True)),
+    is_whole = h[:6].shape == result.found.h.shape
+    return bar_chart(
+        result.columns[: h.shape[1]],
+        {f"Feature {n}": row for n, row in enumerate(h[:6], 1)},
         "Column",
         "Weight",
-        most=len(names),
         name="features",
-        title="The features: the rows of H",
+        title="The features: the rows of H" if is_whole else "The first features and columns of H",
         description="The weight that each feature gives to each column.",
     )
-    is_whole = shown.shape == result.found.h.shape
-    return chart if is_whole else replace(chart, title="The first features and columns of H")
 
 
 def _losses(found: nmf.Factors) -> Chart:
@@ -168,7 +152,6 @@ def _losses(found: nmf.Factors) -> Chart:
 
 def _fit(result: Result, stage: nmf.Stage) -> Chart:
     wanted, fitted = result.v[: nmf.SHOWN, : nmf.SHOWN].ravel(), (stage.w @ stage.h).ravel()
-
     return scatter_chart(
         wanted,
         fitted,

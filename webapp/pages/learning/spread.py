@@ -1,7 +1,7 @@
 """Spread of numbers, and impurity of labels."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from mathcore.errors import InputError
 from mathcore.learning import spread
 from mathcore.learning.points import as_points
 from mathcore.learning.slips import spread_slips
-from mathcore.learning.terms import LISTED
+from mathcore.learning.vectors import LISTED
 from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line, Points
+from webapp.charts import Chart, Colour, Line, Points, segments
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
@@ -40,6 +40,7 @@ _WEIGHTING = Group(
         QuantityField.of(spread.WIDTH, optional=True, hint="If empty, the standard deviation."),
     ],
 )
+_OUTLIER = "9 10 11 12 40"
 _NUMBER_FACTS = {
     "mean": "Mean",
     "population_variance": "Population variance",
@@ -49,8 +50,7 @@ _NUMBER_FACTS = {
 }
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     numbers: spread.Spread | None
     weighting: spread.Weighting | None
     mixture: spread.Impurity | None
@@ -74,18 +74,14 @@ class SpreadLesson(Lesson[Result]):
         "mean": "mean",
         "sample_variance": "sample variance",
         "bits": "number of bits",
-        "population_variance": "population variance",
-        "population_sd": "population standard deviation",
-        "sample_sd": "sample standard deviation",
+        **{key: name.lower() for key, name in _NUMBER_FACTS.items()},
         "weighted_mean": "weighted mean",
         "gini": "Gini impurity",
         "entropy": "entropy",
     }
     examples = (
         Example("Numbers and labels", {"values": "2 4 4 4 5 5 7 9", "labels": "A A B B B C C"}),
-        Example(
-            "An outlier, weighted down", {"values": "9 10 11 12 40", "centre": "11", "width": "3"}
-        ),
+        Example("An outlier, weighted down", {"values": _OUTLIER, "centre": "11", "width": "3"}),
         Example("Nearly pure", {"labels": "yes yes yes yes yes yes yes no"}),
         Example("Customers’ incomes", {"table": "customers", "column": "income"}),
     )
@@ -139,8 +135,8 @@ class SpreadLesson(Lesson[Result]):
             formulas.append(r"\text{Gini} = $gini \qquad \text{entropy} = $entropy \text{ bits}")
             text += "The commonest of the $total labels" + " of $column" * bool(result.names[1])
             text += " is “$top”. Two drawn at random, with replacement, differ with chance $gini."
-            about |= {"total": sum(result.mixture.counts.values()), "column": result.names[1]}
-            about["top"] = max(result.mixture.counts, key=result.mixture.counts.__getitem__)
+            about |= {"total": result.mixture.counts.total(), "column": result.names[1]}
+            about["top"] = result.mixture.counts.most_common(1)[0][0]
             charts["gini"] = charts["entropy"] = _bars(result.mixture)
         yield Answer([Formula(each, **values) for each in formulas], Prose(text, **values, **about))
         yield from (charts[key] for key in ("variance", "weights", "gini") if key in charts)
@@ -153,8 +149,7 @@ class SpreadLesson(Lesson[Result]):
 def _deviations(found: spread.Spread) -> Chart:
     y, mean, sd = found.values[:LISTED].astype(float), float(found.mean), found.population_sd
     x, ends = np.arange(1, len(y) + 1), [0.5, len(y) + 0.5]
-    sticks = np.column_stack(np.broadcast_arrays(y, mean, np.nan)).ravel()
-    band = [*ends, np.nan, *ends], [mean - sd, mean - sd, np.nan, mean + sd, mean + sd]
+    band = segments(ends[0], [mean - sd, mean + sd], ends[1], [mean - sd, mean + sd])
     return Chart(
         name="deviations",
         title="Deviations from the mean" + f" (the first {LISTED})" * (len(found.values) > LISTED),
@@ -163,7 +158,7 @@ def _deviations(found: spread.Spread) -> Chart:
         marks=[
             Line(ends, [mean, mean], colour=Colour.ORANGE, label="Mean"),
             Line(*band, colour=Colour.MUTED, dashed=True, width=1, label="± one SD"),
-            Line(x.repeat(3), sticks, width=1),
+            Line(*segments(x, y, x, mean), width=1),
             Points(x, y),
         ],
         x_label="Place in the list",
@@ -192,13 +187,12 @@ def _bell(found: spread.Spread, weighting: spread.Weighting) -> Chart:
 
 
 def _bars(found: spread.Impurity) -> Chart:
-    rows = spread.commonest(found)
-    labels, counts = zip(*rows, strict=True)
+    counts = spread.commonest(found.counts)
     return bar_chart(
-        labels,
-        {"Count": counts},
+        list(counts),
+        {"Count": list(counts.values())},
         "Label",
         name="labels",
-        title="The labels" if len(rows) == len(found.counts) else "The commonest labels",
+        title="The labels" if counts == found.counts else "The commonest labels",
         description="How often each label occurs. Level bars mean the greatest impurity.",
     )

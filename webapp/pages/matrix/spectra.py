@@ -130,7 +130,7 @@ class Properties(MatrixPage[properties.Properties]):
         return properties.describe(inputs["a"])
 
     def answer(self, result: properties.Properties) -> Mapping[str, Value]:
-        values = result._asdict()
+        values = dict(vars(result))
         return {f"norm_{kind}": value for kind, value in values.pop("norms").items()} | values
 
     def headline(self, result: properties.Properties, inputs: Inputs) -> Iterator[Block]:

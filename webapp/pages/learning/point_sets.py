@@ -1,8 +1,7 @@
 """What the lessons on points share: typed, clicked or stored rows, and their scatter chart."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from mathcore.learning.points import Floats, Indices, as_points, headings
 from mathcore.reading import read_cases
 from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.worked import Calculation, Notice
-from webapp.charts import Chart, Colour, Line, Mark, Points
+from webapp.charts import Chart, Colour, Line, Mark, Points, segments
 from webapp.charts.marks import Range
-from webapp.datasets.dataset import Dataset
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs
 
@@ -23,30 +21,23 @@ MAX_CELLS = 2_000_000
 COLUMNS = Role("columns", "Columns", most=MAX_COLUMNS)
 
 
-@dataclass(frozen=True)
-class Cloud:
+class PointSet(NamedTuple):
     """Points, whether typed or a table's rows."""
 
     points: Floats
     names: Sequence[str]  # of the columns
     numbers: Indices  # of the rows, from 1
-    units: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = {}
 
     @classmethod
-    def typed(cls, found: PointList) -> "Cloud":
+    def typed(cls, found: PointList) -> "PointSet":
         points = as_points(np.array(found.rows), "points")
         if points.shape[1] > MAX_COLUMNS:
             raise InputError("points", f"A point can have at most {MAX_COLUMNS} numbers.")
         is_named = found.columns and len(set(filter(None, found.columns))) == points.shape[1]
         unnamed = "xyz"[: points.shape[1]] if points.shape[1] < 4 else headings((), points)
-        return cls(
-            points, tuple(found.columns if is_named else unnamed), np.arange(len(points)) + 1
-        )
-
-    @classmethod
-    def of(cls, table: Dataset, rows: Rows) -> "Cloud":
-        units = {name: table.column(name).unit for name in rows.values}
-        return cls(as_points(rows.matrix(), "table"), list(rows.values), rows.numbers, units)
+        names = tuple(found.columns if is_named else unnamed)
+        return cls(points, names, np.arange(len(points)) + 1)
 
     def further(self, text: str, field: str) -> Calculation[Floats]:
         """More points, typed in these columns."""
@@ -61,16 +52,18 @@ def data_input(roles: Sequence[Role], typed: Sequence[Field], *resets: str) -> D
     return DataInput(roles, typed, hint=hint, max_rows=200_000, resets=resets)
 
 
-def table_rows(
-    table: Dataset, names: Sequence[str], labels: Sequence[str] = ()
-) -> Calculation[Rows]:
-    """The rows that have all these numbers. They need not have the `labels`."""
+def from_table(data: DataInput, inputs: Inputs) -> Calculation[tuple[PointSet, Rows]]:
+    """The rows that have a number in all the chosen columns. They need not have a class."""
+    table, picks = inputs["table"], (yield from data.choose(inputs))
+    names, labels = picks["columns"], picks.get("class", ())
     if len(names) * table.rows > MAX_CELLS:
         raise InputError("columns", f"This page takes {MAX_CELLS:,} numbers. Tick fewer columns.")
-    return table.complete_rows(names, labels, "columns", may_lack=labels)
+    rows = yield from table.complete_rows(names, labels, "columns", may_lack=labels)
+    units = {name: table.column(name).unit for name in names}
+    return PointSet(as_points(rows.matrix(), "table"), names, rows.numbers, units), rows
 
 
-def given(inputs: Inputs, field: str) -> Any:
+def required(inputs: Inputs, field: str) -> Any:
     """What was typed in a field that is needed because there is no table."""
     if inputs[field] is None:
         raise InputError(field, "This is empty. Fill it in, or choose a table.")
@@ -87,17 +80,18 @@ def blobs(seed: int, each: int, *groups: tuple[float, float, float, str]) -> str
     )
 
 
-def flat(points: Floats) -> tuple[Floats, Floats]:
+def xy(points: Floats) -> tuple[Floats, Floats]:
     """The first two columns. A single column lies along y = 0."""
     return points[:, 0], points[:, 1] if points.shape[1] > 1 else np.zeros(len(points))
 
 
-def window(*groups: Floats, to_scale: bool) -> tuple[Range, Range]:
-    """Ranges with room to click beyond the points. To scale, they have a chart's proportions."""
-    ends = np.array([(each.min(), each.max()) for each in flat(np.concatenate(groups))])
+def window(points: Floats, others: Floats, may_scale: bool = True) -> tuple[Range, Range]:
+    """Ranges with room to click beyond the points; to scale, unless they make a thin strip."""
+    ends = np.array([(each.min(), each.max()) for each in xy(np.vstack([points, others]))])
+    spans = np.ptp(xy(points), axis=1)
     middles, halves = ends.mean(axis=1), np.diff(ends)[:, 0] * 0.6
     halves = np.maximum(np.where(halves, halves, halves.max() or 1), np.abs(middles) * 1e-12)
-    if to_scale:
+    if may_scale and spans.max() <= 4 * spans.min():
         halves = max(halves[0] / 1.6, halves[1]) * np.array([1.6, 1])
     low, high = (middles - halves).tolist(), (middles + halves).tolist()
     return (low[0], high[0]), (low[1], high[1])
@@ -108,7 +102,7 @@ def grouped(points: Floats, codes: Indices, labels: Sequence[str]) -> list[Mark]
     radius = 4 if len(points) < 150 else 2.2
     return [
         Points(
-            *flat(points[codes == code]),
+            *xy(points[codes == code]),
             colour=Colour.series(code),
             label=label if len(labels) <= 12 else "",
             hollow=code % 12 >= 6,
@@ -119,9 +113,7 @@ def grouped(points: Floats, codes: Indices, labels: Sequence[str]) -> list[Mark]
 
 
 def spokes(hub: Floats, points: Floats, **style: Any) -> Line:
-    x, y = flat(np.vstack([hub, points]))
-    x, y = (np.column_stack(np.broadcast_arrays(v[0], v[1:], np.nan)).ravel() for v in (x, y))
-    return Line(x, y, width=1, **style)
+    return Line(*segments(*xy(hub[None]), *xy(points)), width=1, **style)
 
 
 def scatter(names: Sequence[str], ranges: tuple[Range, Range], title: str, **rest: Any) -> Chart:
