@@ -22,7 +22,7 @@ COLUMNS = ("one pdf", "one cdf", "one icdf", "pdf", "cdf", "icdf", "sample")
 
 
 def _first_example(family: type[Distribution]) -> dict[str, float]:
-    query = family.examples[0].query
+    query = next(iter(family.examples.values()))
     return {param.name: float(Fraction(query[param.name])) for param in family.params}
 
 

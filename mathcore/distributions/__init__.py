@@ -11,11 +11,9 @@ from mathcore.distributions import pearson, snippets
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.metadata import Alternative, Example, Formulas
 from mathcore.distributions.registry import all_families, get
 
-__all__ = ["Alternative", "Continuous", "Discrete", "Distribution", "Example", "Formulas"]
-__all__ += ["families", "get", "pearson", "snippets"]
+__all__ = ["Continuous", "Discrete", "Distribution", "families", "get", "pearson", "snippets"]
 __all__ += [family.__name__ for family in all_families()]
 
 # The function takes this name over from the subpackage, which the registry has imported by now.

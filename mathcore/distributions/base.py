@@ -4,13 +4,13 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions.inputs import Seed, check_sampling, elementwise
-from mathcore.distributions.metadata import Alternative, Example, Formulas, Moments, Tools
+from mathcore.distributions.metadata import GLOSSARY, Alternative, Excel, Formulas, Moments
 from mathcore.distributions.special.arrays import TINY, Kernel, Values, branch, patch, pick
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option, Param
@@ -22,16 +22,21 @@ class Distribution(ABC):
     Families extend `Continuous` or `Discrete`. Their underscored formulas see only points inside
     the support, and run with NumPy's warnings off.
 
-    Each function gives a float for a number, and an array for a list, an array or a column.
-    A moment is `math.inf` if infinite and None if undefined, and `moment_note` says why.
+    Each function of a value `x` or a probability `q` gives a float for a number, and an array for
+    a list, an array or a column. A moment is `math.inf` if infinite and None if undefined, and
+    `moment_note` says why.
 
     Args:
         values: The canonical parameters, in the order of `params`. One left out has its default.
         named: Parameters by name, in any of the family's `conventions()`, and its options.
 
-    >>> from mathcore.distributions import Normal
-    >>> Normal(100, variance=225)
-    Normal(mu=100.0, sigma=15.0)
+    >>> from mathcore.distributions import Binomial, Normal
+    >>> iq = Normal(100, variance=225)
+    >>> iq, iq.cdf(100), round(iq.isf(0.025), 1), iq.value_of("variance")
+    (Normal(mu=100.0, sigma=15.0), 0.5, 129.4, 225.0)
+    >>> heads = Binomial(2, 0.5)
+    >>> heads.pdf([0, 1]), heads.icdf([0.5, 1]), heads.sample(4, seed=1)
+    (array([0.25, 0.5 ]), array([1., 2.]), array([1, 2, 0, 2]))
     """
 
     slug: ClassVar[str]
@@ -40,15 +45,16 @@ class Distribution(ABC):
     synonyms: ClassVar[str] = ""  # other names and uses, split by commas
     courses: ClassVar[dict[str, int]] = {}  # its place in each course that teaches it
     discrete: ClassVar[bool]
-    support_kind: ClassVar[Literal["real", "positive", "bounded"]]
     params: ClassVar[tuple[Param, ...]]
     alternatives: ClassVar[tuple[Alternative, ...]] = ()
     options: ClassVar[tuple[Option, ...]] = ()
-    examples: ClassVar[tuple[Example, ...]] = ()
+    examples: ClassVar[dict[str, dict[str, str]]] = {}  # by title
     related: ClassVar[dict[str, str]] = {}
-    tools: ClassVar[Tools] = Tools()
+    in_scipy: ClassVar[str] = ""  # a call in `scipy.stats`, as a template
+    in_r: ClassVar[str] = ""  # a call without its d, p or q and its first argument
+    in_excel: ClassVar[Excel | None] = None
 
-    support: tuple[float, float]
+    support = -math.inf, math.inf
     shift: float = 0.0  # what an option has added to the variable of R's convention
 
     def __init__(self, *values: Any, **named: Any) -> None:
@@ -130,15 +136,7 @@ class Distribution(ABC):
         return {option.name: word for option, word in chosen if word != option.default}
 
     def value_of(self, name: str) -> float:
-        """A parameter's value in any of the family's conventions.
-
-        Args:
-            name: The name that the constructor takes.
-
-        >>> from mathcore.distributions import Gamma
-        >>> Gamma(shape=3, rate=2).value_of("scale")
-        0.5
-        """
+        """A parameter's value in any convention, by the `name` that the constructor takes."""
         parameters = self.parameters
         if name in parameters:
             return parameters[name]
@@ -155,15 +153,7 @@ class Distribution(ABC):
 
     @elementwise("x")
     def pdf(self, x: Values) -> Values:
-        """The density at x; for a discrete family, P(X = x).
-
-        Args:
-            x: A value, or several.
-
-        >>> from mathcore.distributions import Uniform
-        >>> Uniform(0, 4).pdf([1, 5])
-        array([0.25, 0.  ])
-        """
+        """The density at x; for a discrete family, P(X = x)."""
         return self._density(x, log=False)
 
     @elementwise("x")
@@ -173,28 +163,12 @@ class Distribution(ABC):
 
     @elementwise("x")
     def cdf(self, x: Values) -> Values:
-        """P(X ≤ x).
-
-        Args:
-            x: A value, or several.
-
-        >>> from mathcore.distributions import Uniform
-        >>> Uniform(0, 4).cdf(1)
-        0.25
-        """
+        """P(X ≤ x)."""
         return self._tail_anywhere(x, False)
 
     @elementwise("x")
     def sf(self, x: Values) -> Values:
-        """P(X > x), computed directly and not as 1 − cdf.
-
-        Args:
-            x: A value, or several.
-
-        >>> from mathcore.distributions import Normal
-        >>> f"{Normal().sf(9):.2g}"
-        '1.1e-19'
-        """
+        """P(X > x), computed directly and not as 1 − cdf."""
         return self._tail_anywhere(x, True)
 
     @elementwise("x")
@@ -209,41 +183,16 @@ class Distribution(ABC):
 
     @elementwise("q")
     def icdf(self, q: Values) -> Values:
-        """The quantile: the smallest x with cdf(x) ≥ q; at 0 and 1, the ends of the support.
-
-        Args:
-            q: A probability, or several.
-
-        >>> from mathcore.distributions import Binomial
-        >>> Binomial(10, 0.5).icdf([0.5, 1])
-        array([ 5., 10.])
-        """
+        """The quantile: the smallest x with cdf(x) ≥ q; at 0 and 1, the ends of the support."""
         return self._quantile_anywhere(q, False)
 
     @elementwise("q")
     def isf(self, q: Values) -> Values:
-        """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support.
-
-        Args:
-            q: A probability, or several.
-
-        >>> from mathcore.distributions import Normal
-        >>> round(Normal().isf(0.025), 2)
-        1.96
-        """
+        """The smallest x with sf(x) ≤ q; at 1 and 0, the ends of the support."""
         return self._quantile_anywhere(q, True)
 
     def sample(self, size: int, seed: Seed = None) -> NDArray[Any]:
-        """Independent draws.
-
-        Args:
-            size: How many.
-            seed: The same number gives the same draws; a NumPy generator carries on.
-
-        >>> from mathcore.distributions import Bernoulli
-        >>> Bernoulli(0.5).sample(4, seed=1)
-        array([0, 0, 1, 0])
-        """
+        """`size` independent draws. One `seed` gives the same; a NumPy generator carries on."""
         check_sampling(size, seed)
         with np.errstate(all="ignore"):
             draws: NDArray[Any] = self._sample(np.random.default_rng(seed), size)
@@ -311,12 +260,19 @@ class Distribution(ABC):
 
     @property
     def formulas(self) -> Formulas:
-        formulas = self._formulas()
-        if self.mean is None or math.isinf(self.mean):
-            formulas = replace(formulas, mean="")
-        if self.variance is None or math.isinf(self.variance):
-            formulas = replace(formulas, variance="")
-        return formulas
+        own, names = self._formulas(), ", ".join(f"${name}" for name in self.parameters)
+        line = r"$x \ge 0" if self.support[0] == 0 else r"-\infty < $x < \infty"
+        terms = [text for symbol, text in GLOSSARY.items() if symbol in own.cdf + own.sf]
+        return replace(
+            own,
+            cdf=own.cdf or f"1 - {own.sf}",
+            sf=own.sf or f"1 - {own.cdf}",
+            mean="" if self.mean is None or math.isinf(self.mean) else own.mean,
+            variance="" if self.variance in (None, math.inf) else own.variance,
+            notation=own.notation or rf"\operatorname{{{type(self).__name__}}}({names})",
+            support=own.support or line,
+            glossary=" ".join([own.glossary, *terms]).strip(),
+        )
 
     def approximations(self) -> dict[str, "Distribution"]:
         """Simpler distributions that stand in for this one, by label."""
@@ -389,8 +345,9 @@ class Distribution(ABC):
     def _prepare(self) -> None:  # noqa: B027 (optional)
         """Check rules that span parameters, and work out constants."""
 
-    @abstractmethod
-    def _support(self) -> tuple[float, float]: ...
+    def _support(self) -> tuple[float, float]:
+        """Overridden where it depends on the parameters."""
+        return self.support
 
     def _logpdf(self, x: Values) -> Values:
         """A family supplies this, `_pdf` or both."""

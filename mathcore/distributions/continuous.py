@@ -22,9 +22,6 @@ class Continuous(Distribution):
 
     discrete = False
 
-    def _support(self) -> tuple[float, float]:
-        return (0.0 if self.support_kind == "positive" else -math.inf), math.inf
-
     def _logpdf_at_end(self, end: float) -> float:
         """The log density at a finite end of the support, where a formula may be 0 × ∞."""
         return float(self._logpdf(np.float64(end)))

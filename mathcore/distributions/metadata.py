@@ -6,6 +6,14 @@ from typing import Any, NamedTuple
 
 from mathcore.params import Param
 
+GLOSSARY = {
+    r"\Phi": "Φ is the CDF of the standard normal distribution, and Φ⁻¹ is its inverse.",
+    r"\gamma(": "Γ(a) is the gamma function, equal to (a − 1)! for whole a; γ(a, z) and Γ(a, z) "
+    "are the parts of its integral below and above z.",
+    "I_{": "B(a, b) is the beta function, Γ(a)Γ(b)/Γ(a + b), and I with subscript z is the "
+    "regularised incomplete beta function: the share of B’s integral that lies below z.",
+}
+
 
 @dataclass(frozen=True)
 class Alternative:
@@ -22,32 +30,34 @@ class Alternative:
     from_canonical: Callable[[float, Any], float]
 
 
-@dataclass(frozen=True)
-class Example:
+def example(event: str, at: str, probs: str, **parameters: object) -> dict[str, str]:
     """A textbook case, as the text of a URL's query."""
-
-    title: str
-    query: dict[str, str]
-
-
-def example(title: str, event: str, at: str, probs: str, **parameters: object) -> Example:
     given = {name: str(value) for name, value in parameters.items()}
-    return Example(title, {**given, "event": event, "at": at, "probs": probs})
+    return {**given, "event": event, "at": at, "probs": probs}
 
 
 @dataclass(frozen=True)
 class Formulas:
-    """LaTeX templates in `$x`, `$q` and the canonical parameters; "" where there is none."""
+    """LaTeX templates in `$x`, `$q` and the canonical parameters; "" where there is none.
 
-    notation: str
-    support: str
+    A family may leave out one tail, which is 1 less the other; a notation that is its class's name;
+    a support that is the whole line or x ≥ 0; and the meaning of the symbols in `GLOSSARY`.
+    """
+
     pdf: str
-    cdf: str
-    sf: str
+    cdf: str = ""
+    sf: str = ""
     mean: str = ""
     variance: str = ""
     icdf: str = ""
+    notation: str = ""
+    support: str = ""
     glossary: str = ""
+
+
+def summed(mass: str, first: str, last: str) -> str:
+    """A tail's formula, from that of one mass."""
+    return rf"\sum_{{i={first}}}^{{{last}}} " + mass.replace("$x", "i")
 
 
 class Moments(NamedTuple):
@@ -73,15 +83,3 @@ class Excel:
     icdf: str = ""
     whole: tuple[str, ...] = ()
     mirrored: bool = False
-
-
-@dataclass(frozen=True)
-class Tools:
-    """How other tools spell a family, as templates; empty where a tool lacks it.
-
-    `scipy` is a call in `scipy.stats`; `r` is a call without its d, p or q and its first argument.
-    """
-
-    scipy: str = ""
-    r: str = ""
-    excel: Excel | None = None

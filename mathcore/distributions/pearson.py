@@ -6,18 +6,13 @@ from typing import NamedTuple, SupportsFloat
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.families.normal import Normal
 from mathcore.distributions.metadata import example
+from mathcore.distributions.shapes import pearson_types as types
 from mathcore.distributions.shapes.pearson_iv import PearsonIV
-from mathcore.distributions.shapes.pearson_types import (
-    PearsonI,
-    PearsonII,
-    PearsonIII,
-    PearsonV,
-    PearsonVI,
-    PearsonVII,
-)
 from mathcore.errors import InputError
 from mathcore.params import POSITIVE, REAL, Domain, Param
-from mathcore.worked import Calculation, Notice, Step
+from mathcore.worked import Calculation, Notice, Step, calculation
+
+__all__ = ["choose"]
 
 PARAMS = (
     Param("mean", r"\mu", "Mean", REAL, 0, (-10, 10)),
@@ -28,38 +23,17 @@ PARAMS = (
     ),
 )
 
-EXAMPLES = (
-    example(
-        "Skewed, with heavy tails",
-        "X > 2",
-        "-1, 0, 2",
-        "0.01, 0.5, 0.99",
-        mean=0,
-        variance=1,
-        skewness=0.5,
-        kurtosis=4,
+EXAMPLES = {
+    "Skewed, with heavy tails": example(
+        "X > 2", "-1, 0, 2", "0.01, 0.5, 0.99", mean=0, variance=1, skewness=0.5, kurtosis=4
     ),
-    example(
-        "Exam marks that lean to the left",
-        "X < 40",
-        "40, 65, 80",
-        "0.1, 0.5, 0.9",
-        mean=65,
-        variance=225,
-        skewness=-0.5,
-        kurtosis=2.8,
+    "Exam marks that lean to the left": example(
+        "X < 40", "40, 65, 80", "0.1, 0.5, 0.9", mean=65, variance=225, skewness=-0.5, kurtosis=2.8
     ),
-    example(
-        "The moments of a gamma",
-        "X <= 4",
-        "2, 4, 8",
-        "0.05, 0.95",
-        mean=4,
-        variance=4,
-        skewness=1,
-        kurtosis=4.5,
+    "The moments of a gamma": example(
+        "X <= 4", "2, 4, 8", "0.05, 0.95", mean=4, variance=4, skewness=1, kurtosis=4.5
     ),
-)
+}
 
 # Types 0, II, III, V and VII lie on lines, which rounded input can only come close to.
 _ON_THE_LINE = 1e-11
@@ -89,6 +63,7 @@ class _Moments(NamedTuple):
         )
 
 
+@calculation
 def choose(
     mean: SupportsFloat, variance: SupportsFloat, skewness: SupportsFloat, kurtosis: SupportsFloat
 ) -> Calculation[Distribution]:
@@ -100,8 +75,7 @@ def choose(
         skewness: Negative for a longer tail on the left.
         kurtosis: Plain, so 3 for a normal. It must exceed the squared skewness plus 1.
 
-    >>> from mathcore.worked import answer_of
-    >>> answer_of(choose(mean=4, variance=4, skewness=1, kurtosis=4.5))
+    >>> choose(mean=4, variance=4, skewness=1, kurtosis=4.5).answer
     PearsonIII(shape=4.0, location=0.0, stretch=1.0)
     """
     given = (mean, variance, skewness, kurtosis)
@@ -150,9 +124,11 @@ def _choose_symmetric(shape: _Moments) -> Calculation[tuple[Distribution, str]]:
     if abs(shape.gap) <= _ON_THE_LINE:
         return Normal(shape.mean, shape.sd), "The kurtosis is 3."
     if shape.gap < 0:
-        return _bounded(shape, PearsonII), "The kurtosis is below 3, so the curve has two ends."
+        return _bounded(
+            shape, types.PearsonII
+        ), "The kurtosis is below 3, so the curve has two ends."
     df = 4 + 6 / (shape.beta2 - 3)
-    found = PearsonVII(df, shape.mean, shape.sd * math.sqrt((df - 2) / df))
+    found = types.PearsonVII(df, shape.mean, shape.sd * math.sqrt((df - 2) / df))
     return found, "The kurtosis is above 3, so both tails are heavy."
 
 
@@ -176,7 +152,9 @@ def _choose_skewed(shape: _Moments) -> Calculation[tuple[Distribution, str]]:
     if on_gamma_line:
         return _gamma(shape), "The criterion is infinite, so there is one root and one end."
     if kappa < 0:
-        return _bounded(shape, PearsonI), "The criterion is negative, so a root ends each side."
+        return _bounded(
+            shape, types.PearsonI
+        ), "The criterion is negative, so a root ends each side."
     if abs(kappa - 1) <= _ON_THE_LINE:
         return _inverse_gamma(shape), "The criterion is 1, so the two roots meet at one end."
     if kappa < 1:
@@ -184,7 +162,7 @@ def _choose_skewed(shape: _Moments) -> Calculation[tuple[Distribution, str]]:
     return _beta_prime(shape), "The criterion is above 1, so both roots lie on one side."
 
 
-def _bounded(shape: _Moments, kind: type[PearsonI]) -> Distribution:
+def _bounded(shape: _Moments, kind: type[types.PearsonI]) -> Distribution:
     r = shape.r
     lean = (r + 2) * abs(shape.skewness)
     root = math.sqrt(lean * lean + 16 * (r + 1))
@@ -196,7 +174,7 @@ def _bounded(shape: _Moments, kind: type[PearsonI]) -> Distribution:
 
 def _gamma(shape: _Moments) -> Distribution:
     a, stretch = 4 / shape.beta1, shape.sd * shape.skewness / 2
-    return PearsonIII(a, shape.mean - a * stretch, stretch)
+    return types.PearsonIII(a, shape.mean - a * stretch, stretch)
 
 
 def _root(shape: _Moments) -> float:
@@ -215,11 +193,11 @@ def _unbounded(shape: _Moments) -> Distribution:
 def _inverse_gamma(shape: _Moments) -> Distribution:
     r = shape.r
     reach = math.copysign(shape.sd * math.sqrt(r - 1), shape.skewness)
-    return PearsonV(r + 1, shape.mean - reach, reach * r)
+    return types.PearsonV(r + 1, shape.mean - reach, reach * r)
 
 
 def _beta_prime(shape: _Moments) -> Distribution:
     r, root = shape.r, _root(shape)
     a = 8 * r * (r - 1) / (root * ((r - 2) * abs(shape.skewness) + root))
     stretch = math.copysign(shape.sd * root / 2, shape.skewness)
-    return PearsonVI(a, r + 1, shape.mean - stretch * a / r, stretch)
+    return types.PearsonVI(a, r + 1, shape.mean - stretch * a / r, stretch)

@@ -22,17 +22,6 @@ SECOND_SHAPE = Param("b", r"\beta", "Second shape", POSITIVE, 5, (0.1, 20))
 
 COUNTS = Option("counts", "X counts", {"failures": "Failures only", "trials": "All trials"})
 
-WHOLE_LINE = r"-\infty < $x < \infty"
-PHI = "Φ is the CDF of the standard normal distribution, and Φ⁻¹ is its inverse."
-GAMMA_FUNCTIONS = (
-    "Γ(a) is the gamma function, equal to (a − 1)! for whole a; γ(a, z) and Γ(a, z) are the parts "
-    "of its integral below and above z."
-)
-BETA_FUNCTIONS = (
-    "B(a, b) is the beta function, Γ(a)Γ(b)/Γ(a + b), and I with subscript z is the regularised "
-    "incomplete beta function: the share of B’s integral that lies below z."
-)
-
 
 def reciprocal(
     name: str, symbol: str, label: str, *, of: str, typical: tuple[float, float] = (0.1, 10)

@@ -12,6 +12,8 @@ from mathcore.distributions.metadata import Excel
 from mathcore.distributions.registry import all_families
 from mathcore.errors import InputError
 
+__all__ = ["Snippet", "snippet"]
+
 Function = Literal["pdf", "cdf", "sf", "icdf"]
 
 _MIRRORED: dict[Function, Function] = {"pdf": "pdf", "cdf": "sf", "sf": "cdf"}
@@ -26,15 +28,16 @@ class Snippet(ABC):
 
     tool: ClassVar[str]
     title: ClassVar[str]
-    infinity: ClassVar[str]
+    infinity = 'float("inf")'
+    form = "print({})"  # of a line that shows a value
 
     def __init__(self, distribution: Distribution) -> None:
         self.distribution = distribution
 
     @property
-    @abstractmethod
     def available(self) -> bool:
         """Whether the tool has this family, with these parameters."""
+        return True
 
     @property
     def setup(self) -> tuple[str, ...]:
@@ -50,7 +53,7 @@ class Snippet(ABC):
 
     def statement(self, expression: str) -> str:
         """The line that shows an expression's value."""
-        return expression
+        return self.form.format(expression)
 
     def _number(self, value: float) -> str:
         if math.isinf(value):
@@ -72,26 +75,14 @@ class Snippet(ABC):
         return f"({quantile} + {self._number(shift)})" if shift else quantile
 
 
-class _Python(Snippet):
-    infinity = 'float("inf")'
-
-    def statement(self, expression: str) -> str:
-        return f"print({expression})"
-
-
-class _Mathcore(_Python):
+class _Mathcore(Snippet):
     tool = "mathcore"
     title = "Python (mathcore)"
-
-    @property
-    def available(self) -> bool:
-        return True
 
     @property
     def setup(self) -> tuple[str, ...]:
         family = type(self.distribution)
         module = "mathcore.distributions" if family in all_families() else family.__module__
-        module = "mathcore.distributions.pearson" if family.slug == "pearson" else module
         given = [f"{name}=${name}" for name in self.distribution.parameters]
         given += [f'{name}="{word}"' for name, word in self.distribution.choices.items()]
         call = self._fill(f"{family.__name__}({', '.join(given)})")
@@ -101,7 +92,7 @@ class _Mathcore(_Python):
         return f"X.{function}({self._number(at)})"
 
 
-class _Scipy(_Python):
+class _Scipy(Snippet):
     tool = "scipy"
     title = "Python (SciPy)"
 
@@ -109,11 +100,11 @@ class _Scipy(_Python):
     def available(self) -> bool:
         low, high = self.distribution.support
         # SciPy answers NaN or warns for several distributions with only one possible value.
-        return bool(self.distribution.tools.scipy) and low < high
+        return bool(self.distribution.in_scipy) and low < high
 
     @property
     def setup(self) -> tuple[str, ...]:
-        call = self._fill(self.distribution.tools.scipy)
+        call = self._fill(self.distribution.in_scipy)
         imports = ("import math",) if "math." in call else ()
         return *imports, "from scipy import stats", f"X = stats.{call}"
 
@@ -133,29 +124,30 @@ class _R(Snippet):
     tool = "r"
     title = "R"
     infinity = "Inf"
+    form = "{}"
 
     @property
     def available(self) -> bool:
-        return bool(self.distribution.tools.r)
+        return bool(self.distribution.in_r)
 
     def _call(self, function: Function, at: float) -> str:
-        name, arguments = self._fill(self.distribution.tools.r).removesuffix(")").split("(", 1)
+        name, arguments = self._fill(self.distribution.in_r).removesuffix(")").split("(", 1)
         if function == "icdf":
             return self._shifted(f"q{name}({self._number(at)}, {arguments})")
         side = ", lower.tail = FALSE" if function == "sf" else ""
-        return (
-            f"{'d' if function == 'pdf' else 'p'}{name}({self._unshifted(at)}, {arguments}{side})"
-        )
+        letter = "d" if function == "pdf" else "p"
+        return f"{letter}{name}({self._unshifted(at)}, {arguments}{side})"
 
 
 class _Excel(Snippet):
     tool = "excel"
     title = "Excel"
     infinity = ""  # it has none: an infinite x lies outside the support, and is never written
+    form = "={}"
 
     @property
     def available(self) -> bool:
-        excel, (low, high) = self.distribution.tools.excel, self.distribution.support
+        excel, (low, high) = self.distribution.in_excel, self.distribution.support
         parameters = self.distribution.parameters
         if excel is None or low == high:
             return False
@@ -163,11 +155,8 @@ class _Excel(Snippet):
         suit = all(each.is_integer() and each < _EXCEL_MOST_WHOLE for each in whole)
         return suit and all(map(_fits_excel, parameters.values()))
 
-    def statement(self, expression: str) -> str:
-        return f"={expression}"
-
     def _call(self, function: Function, at: float) -> str | None:
-        excel = self.distribution.tools.excel
+        excel = self.distribution.in_excel
         assert excel is not None
         if function == "icdf":
             known = excel.icdf and 0 < at < 1 and self._survives_typing(function, at)
@@ -226,11 +215,10 @@ def _as_excel_reads(number: float) -> float:
 
 
 _WRITERS: dict[str, type[Snippet]] = {each.tool: each for each in (_Mathcore, _Scipy, _R, _Excel)}
-TOOLS = {tool: writer.title for tool, writer in _WRITERS.items()}
 
 
 def snippet(distribution: Distribution, tool: str) -> Snippet | None:
-    """The writer for one of `TOOLS`, or None where that tool lacks the distribution.
+    """The writer for one tool, or None where that tool lacks the distribution.
 
     Args:
         distribution: The one to write.
@@ -241,11 +229,11 @@ def snippet(distribution: Distribution, tool: str) -> Snippet | None:
     'pgamma(2, shape = 3, rate = 0.5, lower.tail = FALSE)'
     """
     if tool not in _WRITERS:
-        raise InputError("tool", f"The tool must be one of: {', '.join(TOOLS)}.")
+        raise InputError("tool", f"The tool must be one of: {', '.join(_WRITERS)}.")
     writer = _WRITERS[tool](distribution)
     return writer if writer.available else None
 
 
 def snippets(distribution: Distribution) -> list[Snippet]:
     """A writer for every tool that has the distribution."""
-    return [writer for tool in TOOLS if (writer := snippet(distribution, tool))]
+    return [writer for tool in _WRITERS if (writer := snippet(distribution, tool))]

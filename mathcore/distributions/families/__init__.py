@@ -1,1 +1,3 @@
 """One file for each family of distributions."""
+
+__all__: list[str] = []

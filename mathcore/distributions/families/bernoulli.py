@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.special.arrays import Values, pick
 from mathcore.params import PROBABILITY, Param
 
@@ -18,21 +18,18 @@ class Bernoulli(Discrete):
         "Most other counting distributions are built from repeats of it."
     )
     synonyms = "coin flip, coin toss"
-    support_kind = "bounded"
     params = (Param("p", "p", "Probability of success", PROBABILITY, 0.5, (0, 1)),)
-    examples = (
-        example("One free throw", "X = 1", "0, 1", "0.2, 0.5", p=0.75),
-        example("Not rolling a six", "X = 0", "0, 1", "0.5, 0.9", p="1/6"),
-    )
+    examples = {
+        "One free throw": example("X = 1", "0, 1", "0.2, 0.5", p=0.75),
+        "Not rolling a six": example("X = 0", "0, 1", "0.5, 0.9", p="1/6"),
+    }
     related = {
         "binomial": "The number of successes in n Bernoulli trials is binomial.",
         "geometric": "The wait for the first success is geometric.",
     }
-    tools = Tools(
-        "bernoulli($p)",
-        "binom(size = 1, prob = $p)",
-        Excel("BINOM.DIST($x, 1, $p, $cumulative)", icdf="BINOM.INV(1, $p, $q)"),
-    )
+    in_scipy = "bernoulli($p)"
+    in_r = "binom(size = 1, prob = $p)"
+    in_excel = Excel("BINOM.DIST($x, 1, $p, $cumulative)", icdf="BINOM.INV(1, $p, $q)")
     p: float
 
     def _support(self) -> tuple[float, float]:
@@ -56,7 +53,6 @@ class Bernoulli(Discrete):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Bernoulli}($p)",
             support=r"$x \in \{0, 1\}",
             pdf=r"$p^{$x} \cdot (1 - $p)^{1 - $x}",
             cdf="(1 - $p)^{1 - $x}",

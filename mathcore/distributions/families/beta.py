@@ -6,10 +6,10 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import Continuous, log_density_at_zero
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.beta_odds import is_invertible, log_odds_draws
 from mathcore.distributions.shapes.scaled_gamma import is_mild
-from mathcore.distributions.shared_params import BETA_FUNCTIONS, FIRST_SHAPE, SECOND_SHAPE
+from mathcore.distributions.shared_params import FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
 
@@ -22,40 +22,30 @@ class Beta(Continuous):
         "Starting from no opinion, 1 success and 4 failures leave a Beta(2, 5) belief about the "
         "chance of success."
     )
-    support_kind = "bounded"
+    support = 0.0, 1.0
     params = (FIRST_SHAPE, SECOND_SHAPE)
-    examples = (
-        example(
-            "After 1 success and 4 failures",
-            "X < 0.5",
-            "0.1, 0.2, 0.5",
-            "0.025, 0.5, 0.975",
-            a=2,
-            b=5,
+    examples = {
+        "After 1 success and 4 failures": example(
+            "X < 0.5", "0.1, 0.2, 0.5", "0.025, 0.5, 0.975", a=2, b=5
         ),
-        example(
-            "After 30 sales in 200 visits", "X > 0.2", "0.1, 0.15, 0.2", "0.025, 0.975", a=31, b=171
+        "After 30 sales in 200 visits": example(
+            "X > 0.2", "0.1, 0.15, 0.2", "0.025, 0.975", a=31, b=171
         ),
-    )
+    }
     related = {
         "uniform": "Beta(1, 1) is uniform between 0 and 1.",
         "beta-binomial": "A binomial whose p is drawn from a beta is beta-binomial.",
         "beta-prime": "The odds X / (1 − X) of a beta variable are beta prime.",
     }
-    tools = Tools(
-        "beta($a, $b)",
-        "beta(shape1 = $a, shape2 = $b)",
-        Excel(
-            "BETA.DIST($x, $a, $b, $cumulative)",
-            sf="BETA.DIST(1 - $x, $b, $a, TRUE)",
-            icdf="BETA.INV($q, $a, $b)",
-        ),
+    in_scipy = "beta($a, $b)"
+    in_r = "beta(shape1 = $a, shape2 = $b)"
+    in_excel = Excel(
+        "BETA.DIST($x, $a, $b, $cumulative)",
+        sf="BETA.DIST(1 - $x, $b, $a, TRUE)",
+        icdf="BETA.INV($q, $a, $b)",
     )
     a: float
     b: float
-
-    def _support(self) -> tuple[float, float]:
-        return 0.0, 1.0
 
     def _logpdf(self, x: Values) -> Values:
         return beta.log_density(self.a, self.b, beta.Split.at(x))
@@ -98,12 +88,10 @@ class Beta(Continuous):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Beta}($a, $b)",
             support=r"0 \le $x \le 1",
             pdf=r"\frac{$x^{$a - 1} \cdot (1 - $x)^{$b - 1}}{\mathrm{B}($a, $b)}",
             cdf="I_{$x}($a, $b)",
             sf="I_{1 - $x}($b, $a)",
             mean=r"\frac{$a}{$a + $b}",
             variance=r"\frac{$a \cdot $b}{($a + $b)^2 \cdot ($a + $b + 1)}",
-            glossary=BETA_FUNCTIONS,
         )

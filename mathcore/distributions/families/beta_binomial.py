@@ -9,7 +9,7 @@ import numpy as np
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.families.beta import Beta
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example, summed
 from mathcore.distributions.shapes.mass_table import MassTable
 from mathcore.distributions.shared_params import FIRST_SHAPE, SECOND_SHAPE
 from mathcore.distributions.special import beta
@@ -29,32 +29,25 @@ class BetaBinomial(MassTable):
         "from a beta distribution. Quiz scores in a class of mixed ability spread out like this, "
         "more widely than a binomial."
     )
-    support_kind = "bounded"
     params = (
         Param("n", "n", "Number of trials", _TRIALS, 10, (1, 100)),
         replace(FIRST_SHAPE, domain=_SHAPE),
         replace(SECOND_SHAPE, domain=_SHAPE),
     )
-    examples = (
-        example(
-            "Scores on a quiz of 10 questions",
-            "X >= 8",
-            "5, 8, 10",
-            "0.1, 0.5, 0.9",
-            n=10,
-            a=6,
-            b=3,
+    examples = {
+        "Scores on a quiz of 10 questions": example(
+            "X >= 8", "5, 8, 10", "0.1, 0.5, 0.9", n=10, a=6, b=3
         ),
-        example(
-            "The next 20, after 1 success in 5", "X <= 3", "0, 3, 10", "0.5, 0.95", n=20, a=2, b=5
+        "The next 20, after 1 success in 5": example(
+            "X <= 3", "0, 3, 10", "0.5, 0.95", n=20, a=2, b=5
         ),
-    )
+    }
     related = {
         "binomial": "When the chance of success is known, the count is binomial.",
         "beta": "The chance of success is drawn from a beta.",
         "discrete-uniform": "With both shapes 1, every count is equally likely.",
     }
-    tools = Tools("betabinom($n, $a, $b)")
+    in_scipy = "betabinom($n, $a, $b)"
     n: float
     a: float
     b: float
@@ -108,18 +101,12 @@ class BetaBinomial(MassTable):
         return {"Binomial with the same mean": Binomial(self.n, self.a / (self.a + self.b))}
 
     def _formulas(self) -> Formulas:
-        def mass(at: str) -> str:
-            return (
-                rf"\binom{{$n}}{{{at}}} \cdot "
-                rf"\frac{{\mathrm{{B}}({at} + $a, $n - {at} + $b)}}{{\mathrm{{B}}($a, $b)}}"
-            )
-
+        mass = r"\binom{$n}{$x} \cdot \frac{\mathrm{B}($x + $a, $n - $x + $b)}{\mathrm{B}($a, $b)}"
         return Formulas(
-            notation=r"\operatorname{BetaBinomial}($n, $a, $b)",
             support=r"$x \in \{0, 1, \ldots, $n\}",
-            pdf=mass("$x"),
-            cdf=r"\sum_{i=0}^{$x} " + mass("i"),
-            sf=r"\sum_{i=$x + 1}^{$n} " + mass("i"),
+            pdf=mass,
+            cdf=summed(mass, "0", "$x"),
+            sf=summed(mass, "$x + 1", "$n"),
             mean=r"\frac{$n \cdot $a}{$a + $b}",
             variance=r"\frac{$n \cdot $a \cdot $b \cdot ($a + $b + $n)}"
             r"{($a + $b)^2 \cdot ($a + $b + 1)}",

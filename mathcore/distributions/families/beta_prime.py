@@ -1,9 +1,8 @@
 """The beta prime distribution."""
 
-from mathcore.distributions.metadata import Formulas, Tools, example
+from mathcore.distributions.metadata import Formulas, example
 from mathcore.distributions.shapes.beta_odds import BetaOdds
 from mathcore.distributions.shared_params import (
-    BETA_FUNCTIONS,
     FIRST_SHAPE,
     SECOND_SHAPE,
     heavy_tail_note,
@@ -18,30 +17,27 @@ class BetaPrime(BetaOdds):
         "of a team's chance of winning, this describes its odds of winning."
     )
     params = (FIRST_SHAPE, SECOND_SHAPE)
-    examples = (
-        example(
-            "Odds after 4 wins and 5 losses", "X > 1", "0.5, 1, 2", "0.025, 0.5, 0.975", a=5, b=6
+    examples = {
+        "Odds after 4 wins and 5 losses": example(
+            "X > 1", "0.5, 1, 2", "0.025, 0.5, 0.975", a=5, b=6
         ),
-        example("A ratio of two gamma waits", "X > 3", "0.5, 1, 3", "0.5, 0.95", a=2, b=3),
-    )
+        "A ratio of two gamma waits": example("X > 3", "0.5, 1, 3", "0.5, 0.95", a=2, b=3),
+    }
     related = {
         "beta": "If X is beta prime, then X / (1 + X) is beta.",
         "f": "F is a rescaled beta prime.",
         "gamma": "A ratio of independent gamma variables with one rate is beta prime.",
     }
-    tools = Tools("betaprime($a, $b)")
+    in_scipy = "betaprime($a, $b)"
 
     def _moment_note(self) -> str:
         return heavy_tail_note("the second shape", self.b)
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{BetaPrime}($a, $b)",
-            support=r"$x \ge 0",
             pdf=r"\frac{$x^{$a - 1}}{\mathrm{B}($a, $b) \cdot (1 + $x)^{$a + $b}}",
             cdf="I_{$x / (1 + $x)}($a, $b)",
             sf="I_{1 / (1 + $x)}($b, $a)",
             mean=r"\frac{$a}{$b - 1}",
             variance=r"\frac{$a \cdot ($a + $b - 1)}{($b - 2) \cdot ($b - 1)^2}",
-            glossary=BETA_FUNCTIONS,
         )

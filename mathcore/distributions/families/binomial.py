@@ -7,7 +7,7 @@ import numpy as np
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example, summed
 from mathcore.distributions.shared_params import COUNT
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values
@@ -27,39 +27,31 @@ class Binomial(Discrete):
     )
     synonyms = "coin flips, successes, continuity correction, normal approximation"
     courses = {"probability": 30}
-    support_kind = "bounded"
     params = (
         Param("n", "n", "Number of trials", COUNT, 20, (1, 100)),
         Param("p", "p", "Probability of success", PROBABILITY, 0.3, (0, 1)),
     )
-    examples = (
-        example(
-            "20 seeds, each with a 30% chance",
-            "4 <= X <= 8",
-            "4, 6, 8",
-            "0.05, 0.5, 0.95",
-            n=20,
-            p=0.3,
+    examples = {
+        "20 seeds, each with a 30% chance": example(
+            "4 <= X <= 8", "4, 6, 8", "0.05, 0.5, 0.95", n=20, p=0.3
         ),
-        example(
-            "60 or more heads in 100 tosses", "X >= 60", "40, 50, 60", "0.025, 0.975", n=100, p=0.5
+        "60 or more heads in 100 tosses": example(
+            "X >= 60", "40, 50, 60", "0.025, 0.975", n=100, p=0.5
         ),
-        example("Faults in a batch of 1,000", "X <= 2", "0, 1, 2", "0.5, 0.99", n=1000, p=0.002),
-    )
+        "Faults in a batch of 1,000": example("X <= 2", "0, 1, 2", "0.5, 0.99", n=1000, p=0.002),
+    }
     related = {
         "bernoulli": "A binomial variable is a sum of n Bernoulli trials.",
         "poisson": "With many trials and a small p, the binomial is close to a Poisson.",
         "hypergeometric": "Drawing without replacement gives the hypergeometric instead.",
         "normal": "With many successes and many failures expected, the binomial is nearly normal.",
     }
-    tools = Tools(
-        "binom($n, $p)",
-        "binom(size = $n, prob = $p)",
-        Excel(
-            "BINOM.DIST($x, $n, $p, $cumulative)",
-            sf="BINOM.DIST($n - $x - 1, $n, 1 - $p, TRUE)",
-            icdf="BINOM.INV($n, $p, $q)",
-        ),
+    in_scipy = "binom($n, $p)"
+    in_r = "binom(size = $n, prob = $p)"
+    in_excel = Excel(
+        "BINOM.DIST($x, $n, $p, $cumulative)",
+        sf="BINOM.DIST($n - $x - 1, $n, 1 - $p, TRUE)",
+        icdf="BINOM.INV($n, $p, $q)",
     )
     n: float
     p: float
@@ -93,13 +85,12 @@ class Binomial(Discrete):
         return {"Poisson with the same mean": Poisson(self.n * self.p)}
 
     def _formulas(self) -> Formulas:
-        term = r"\binom{$n}{i} \cdot $p^{i} \cdot (1 - $p)^{$n - i}"
+        mass = r"\binom{$n}{$x} \cdot $p^{$x} \cdot (1 - $p)^{$n - $x}"
         return Formulas(
-            notation=r"\operatorname{Binomial}($n, $p)",
             support=r"$x \in \{0, 1, \ldots, $n\}",
-            pdf=r"\binom{$n}{$x} \cdot $p^{$x} \cdot (1 - $p)^{$n - $x}",
-            cdf=r"\sum_{i=0}^{$x} " + term,
-            sf=r"\sum_{i=$x + 1}^{$n} " + term,
+            pdf=mass,
+            cdf=summed(mass, "0", "$x"),
+            sf=summed(mass, "$x + 1", "$n"),
             mean=r"$n \cdot $p",
             variance=r"$n \cdot $p \cdot (1 - $p)",
         )

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.location_scale import LocationScale
-from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, multiple_of_scale
+from mathcore.distributions.shared_params import LOCATION, SCALE, multiple_of_scale
 from mathcore.distributions.special.arrays import Values, log1p_square, log_size, patch
 from mathcore.params import POSITIVE, Param
 
@@ -28,31 +28,20 @@ class Cauchy(LocationScale):
             r"\frac{$fwhm}{2}",
         ),
     )
-    examples = (
-        example(
-            "The standard Cauchy",
-            "|X| > 2",
-            "-1, 0, 1, 10",
-            "0.25, 0.75, 0.975",
-            location=0,
-            scale=1,
+    examples = {
+        "The standard Cauchy": example(
+            "|X| > 2", "-1, 0, 1, 10", "0.25, 0.75, 0.975", location=0, scale=1
         ),
-        example(
-            "A spectral line at 589 nm",
-            "588 < X < 590",
-            "588, 589, 590",
-            "0.05, 0.95",
-            location=589,
-            scale=0.3,
+        "A spectral line at 589 nm": example(
+            "588 < X < 590", "588, 589, 590", "0.05, 0.95", location=589, scale=0.3
         ),
-    )
+    }
     related = {
         "t": "The standard Cauchy is Student's t with 1 degree of freedom.",
         "normal": "The ratio of two independent standard normal variables is Cauchy.",
     }
-    tools = Tools(
-        "cauchy(loc=$location, scale=$scale)", "cauchy(location = $location, scale = $scale)"
-    )
+    in_scipy = "cauchy(loc=$location, scale=$scale)"
+    in_r = "cauchy(location = $location, scale = $scale)"
 
     def _logpdf(self, x: Values) -> Values:
         at_peak = -math.log(math.pi) - math.log(self.scale)
@@ -83,8 +72,6 @@ class Cauchy(LocationScale):
     def _formulas(self) -> Formulas:
         angle = r"\frac{1}{\pi} \cdot \arctan\left(\frac{$x - $location}{$scale}\right)"
         return Formulas(
-            notation=r"\operatorname{Cauchy}($location, $scale)",
-            support=WHOLE_LINE,
             pdf=r"\frac{$scale}{\pi \cdot \left($scale^2 + ($x - $location)^2\right)}",
             cdf=r"\frac{1}{2} + " + angle,
             sf=r"\frac{1}{2} - " + angle,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shared_params import HIGH, LOW, MAX_COUNT
 from mathcore.distributions.special.arrays import Values
 from mathcore.errors import InputError
@@ -22,20 +22,19 @@ class DiscreteUniform(Discrete):
         "A fair die is the case from 1 to 6."
     )
     synonyms = "die, dice"
-    support_kind = "bounded"
     params = (
         replace(LOW, domain=_WHOLE, default=1),
         replace(HIGH, domain=_WHOLE, default=6, typical=(1, 50)),
     )
-    examples = (
-        example("A fair die", "X >= 5", "1, 3, 6", "0.25, 0.5", low=1, high=6),
-        example("A roulette wheel", "1 <= X <= 18", "0, 18, 36", "0.5, 0.9", low=0, high=36),
-    )
+    examples = {
+        "A fair die": example("X >= 5", "1, 3, 6", "0.25, 0.5", low=1, high=6),
+        "A roulette wheel": example("1 <= X <= 18", "0, 18, 36", "0.5, 0.9", low=0, high=36),
+    }
     related = {
         "uniform": "The continuous uniform allows every value between the ends.",
         "beta-binomial": "A beta-binomial with both shapes 1 is discrete uniform.",
     }
-    tools = Tools("randint($low, $high + 1)")
+    in_scipy = "randint($low, $high + 1)"
     low: float
     high: float
 
@@ -77,7 +76,6 @@ class DiscreteUniform(Discrete):
     def _formulas(self) -> Formulas:
         count = "$high - $low + 1"
         return Formulas(
-            notation=r"\operatorname{DiscreteUniform}($low, $high)",
             support=r"$x \in \{$low, \ldots, $high\}",
             pdf=rf"\frac{{1}}{{{count}}}",
             cdf=rf"\frac{{$x - $low + 1}}{{{count}}}",

@@ -1,13 +1,14 @@
 """The Erlang distribution."""
 
+from dataclasses import replace
+
 from mathcore.distributions.families.gamma import Gamma
 from mathcore.distributions.metadata import Formulas, example
-from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
 from mathcore.distributions.shared_params import POSITIVE_COUNT, RATE
 from mathcore.params import Param
 
 
-class Erlang(ScaledGamma):
+class Erlang(Gamma):
     slug = "erlang"
     title = "Erlang"
     story = (
@@ -15,32 +16,23 @@ class Erlang(ScaledGamma):
         "Queueing theory uses it for the time until the fourth call reaches a switchboard."
     )
     params = (Param("shape", "k", "Number of stages", POSITIVE_COUNT, 2, (1, 20)), RATE)
-    alternatives = Gamma.alternatives
-    examples = (
-        example("The fourth call, at 2 a minute", "X > 3", "1, 2, 3", "0.5, 0.95", shape=4, rate=2),
-        example(
-            "A part with one spare, in years", "X >= 5", "2, 5, 10", "0.1, 0.5", shape=2, rate=0.25
+    examples = {
+        "The fourth call, at 2 a minute": example("X > 3", "1, 2, 3", "0.5, 0.95", shape=4, rate=2),
+        "A part with one spare, in years": example(
+            "X >= 5", "2, 5, 10", "0.1, 0.5", shape=2, rate=0.25
         ),
-    )
+    }
     related = {
         "gamma": "The gamma allows a shape that is not whole.",
         "exponential": "Each stage is an exponential wait.",
         "poisson": "The k-th event comes after time x when a Poisson count by then is below k.",
     }
-    tools = Gamma.tools
 
     def _formulas(self) -> Formulas:
-        survival = (
-            r"e^{-$rate \cdot $x} \cdot "
-            r"\sum_{i=0}^{$shape - 1} \frac{($rate \cdot $x)^{i}}{i!}"
-        )
-        return Formulas(
-            notation=r"\operatorname{Erlang}($shape, $rate)",
-            support=r"$x \ge 0",
+        return replace(
+            super()._formulas(),
             pdf=r"\frac{$rate^{$shape} \cdot $x^{$shape - 1} \cdot e^{-$rate \cdot $x}}"
             r"{($shape - 1)!}",
-            cdf="1 - " + survival,
-            sf=survival,
-            mean=r"\frac{$shape}{$rate}",
-            variance=r"\frac{$shape}{$rate^2}",
+            cdf="",
+            sf=r"e^{-$rate \cdot $x} \cdot \sum_{i=0}^{$shape - 1} \frac{($rate \cdot $x)^{i}}{i!}",
         )

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.shared_params import RATE, SCALE_FOR_RATE, reciprocal
 from mathcore.distributions.special.arrays import Values
@@ -19,26 +19,24 @@ class Exponential(CumulativeHazard):
     )
     params = (RATE,)
     alternatives = (SCALE_FOR_RATE, reciprocal("mean", r"\mu", "Mean", of="rate"))
-    examples = (
-        example("A customer every 2 minutes", "X > 3", "1, 2, 3", "0.5, 0.95", rate=0.5),
-        example(
-            "A bulb that has lasted 2 years", "X > 5 given X > 2", "2, 3, 5", "0.1, 0.5", rate=0.25
+    examples = {
+        "A customer every 2 minutes": example("X > 3", "1, 2, 3", "0.5, 0.95", rate=0.5),
+        "A bulb that has lasted 2 years": example(
+            "X > 5 given X > 2", "2, 3, 5", "0.1, 0.5", rate=0.25
         ),
-    )
+    }
     related = {
         "poisson": "The number of events in a fixed time is Poisson.",
         "gamma": "A sum of exponential waits is gamma.",
         "weibull": "The Weibull lets the failure rate rise or fall with age.",
         "geometric": "The geometric is the same wait, counted in whole trials.",
     }
-    tools = Tools(
-        "expon(scale=1/$rate)",
-        "exp(rate = $rate)",
-        Excel(
-            "EXPON.DIST($x, $rate, $cumulative)",
-            sf="EXP(-$rate*$x)",
-            icdf="GAMMA.INV($q, 1, 1/$rate)",
-        ),
+    in_scipy = "expon(scale=1/$rate)"
+    in_r = "exp(rate = $rate)"
+    in_excel = Excel(
+        "EXPON.DIST($x, $rate, $cumulative)",
+        sf="EXP(-$rate*$x)",
+        icdf="GAMMA.INV($q, 1, 1/$rate)",
     )
     rate: float
 
@@ -63,10 +61,7 @@ class Exponential(CumulativeHazard):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Exponential}($rate)",
-            support=r"$x \ge 0",
             pdf=r"$rate \cdot e^{-$rate \cdot $x}",
-            cdf=r"1 - e^{-$rate \cdot $x}",
             sf=r"e^{-$rate \cdot $x}",
             mean=r"\frac{1}{$rate}",
             variance=r"\frac{1}{$rate^2}",

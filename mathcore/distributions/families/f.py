@@ -1,8 +1,8 @@
 """The F distribution."""
 
-from mathcore.distributions.metadata import Excel, Formulas, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, example
 from mathcore.distributions.shapes.beta_odds import BetaOdds, half
-from mathcore.distributions.shared_params import BETA_FUNCTIONS, heavy_tail_note
+from mathcore.distributions.shared_params import heavy_tail_note
 from mathcore.params import POSITIVE, Param
 
 
@@ -18,31 +18,24 @@ class F(BetaOdds):
         Param("df1", "d_1", "Numerator degrees of freedom", POSITIVE, 3, (1, 50)),
         Param("df2", "d_2", "Denominator degrees of freedom", POSITIVE, 20, (1, 100)),
     )
-    examples = (
-        example("Four groups of six", "X > 3.1", "1, 2, 3.1", "0.9, 0.95, 0.99", df1=3, df2=20),
-        example(
-            "Two predictors, 15 observations",
-            "X > 6.93",
-            "1, 3.89, 6.93",
-            "0.95, 0.99",
-            df1=2,
-            df2=12,
+    examples = {
+        "Four groups of six": example("X > 3.1", "1, 2, 3.1", "0.9, 0.95, 0.99", df1=3, df2=20),
+        "Two predictors, 15 observations": example(
+            "X > 6.93", "1, 3.89, 6.93", "0.95, 0.99", df1=2, df2=12
         ),
-    )
+    }
     related = {
         "chi-square": "F is a ratio of two chi-squares, each divided by its degrees of freedom.",
         "t": "The square of a t variable is F with 1 numerator degree of freedom.",
         "beta-prime": "F is a rescaled beta prime.",
     }
-    tools = Tools(
-        "f($df1, $df2)",
-        "f(df1 = $df1, df2 = $df2)",
-        Excel(
-            "F.DIST($x, $df1, $df2, $cumulative)",
-            sf="F.DIST.RT($x, $df1, $df2)",
-            icdf="F.INV($q, $df1, $df2)",
-            whole=("df1", "df2"),
-        ),
+    in_scipy = "f($df1, $df2)"
+    in_r = "f(df1 = $df1, df2 = $df2)"
+    in_excel = Excel(
+        "F.DIST($x, $df1, $df2, $cumulative)",
+        sf="F.DIST.RT($x, $df1, $df2)",
+        icdf="F.INV($q, $df1, $df2)",
+        whole=("df1", "df2"),
     )
     df1: float
     df2: float
@@ -58,8 +51,6 @@ class F(BetaOdds):
         first, second = r"\frac{$df1}{2}", r"\frac{$df2}{2}"
         total = r"$df1 \cdot $x + $df2"
         return Formulas(
-            notation=r"\operatorname{F}($df1, $df2)",
-            support=r"$x \ge 0",
             pdf=rf"\frac{{1}}{{$x \cdot \mathrm{{B}}\left({first}, {second}\right)}} \cdot "
             r"\sqrt{\frac{($df1 \cdot $x)^{$df1} \cdot {$df2}^{$df2}}"
             rf"{{({total})^{{$df1 + $df2}}}}}}",
@@ -68,5 +59,4 @@ class F(BetaOdds):
             mean=r"\frac{$df2}{$df2 - 2}",
             variance=r"\frac{2 \cdot {$df2}^2 \cdot ($df1 + $df2 - 2)}"
             r"{$df1 \cdot ($df2 - 2)^2 \cdot ($df2 - 4)}",
-            glossary=BETA_FUNCTIONS,
         )

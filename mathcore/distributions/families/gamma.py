@@ -1,8 +1,8 @@
 """The gamma distribution."""
 
-from mathcore.distributions.metadata import Alternative, Excel, Formulas, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, example
 from mathcore.distributions.shapes.scaled_gamma import ScaledGamma
-from mathcore.distributions.shared_params import GAMMA_FUNCTIONS, RATE, SCALE_FOR_RATE
+from mathcore.distributions.shared_params import RATE, SCALE_FOR_RATE
 from mathcore.params import POSITIVE, Param
 
 
@@ -24,40 +24,30 @@ class Gamma(ScaledGamma):
             lambda rate, given: given.shape / rate,
         ),
     )
-    examples = (
-        example(
-            "The third arrival, at 2 an hour",
-            "X <= 2",
-            "0.5, 1, 2",
-            "0.05, 0.5, 0.95",
-            shape=3,
-            rate=2,
+    examples = {
+        "The third arrival, at 2 an hour": example(
+            "X <= 2", "0.5, 1, 2", "0.05, 0.5, 0.95", shape=3, rate=2
         ),
-        example("Rain on a wet day, in mm", "X > 20", "1, 5, 20", "0.5, 0.99", shape=0.8, rate=0.1),
-    )
+        "Rain on a wet day, in mm": example("X > 20", "1, 5, 20", "0.5, 0.99", shape=0.8, rate=0.1),
+    }
     related = {
         "exponential": "A gamma with shape 1 is exponential.",
         "erlang": "A gamma with a whole shape is Erlang.",
         "chi-square": "A gamma with rate ½ is chi-square, with twice the shape as its df.",
         "inverse-gamma": "One over a gamma variable is inverse gamma.",
     }
-    tools = Tools(
-        "gamma($shape, scale=1/$rate)",
-        "gamma(shape = $shape, rate = $rate)",
-        Excel(
-            "GAMMA.DIST($x, $shape, 1/$rate, $cumulative)", icdf="GAMMA.INV($q, $shape, 1/$rate)"
-        ),
+    in_scipy = "gamma($shape, scale=1/$rate)"
+    in_r = "gamma(shape = $shape, rate = $rate)"
+    in_excel = Excel(
+        "GAMMA.DIST($x, $shape, 1/$rate, $cumulative)", icdf="GAMMA.INV($q, $shape, 1/$rate)"
     )
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Gamma}($shape, $rate)",
-            support=r"$x \ge 0",
             pdf=r"\frac{$rate^{$shape} \cdot $x^{$shape - 1} \cdot e^{-$rate \cdot $x}}"
             r"{\Gamma($shape)}",
             cdf=r"\frac{\gamma($shape, $rate \cdot $x)}{\Gamma($shape)}",
             sf=r"\frac{\Gamma($shape, $rate \cdot $x)}{\Gamma($shape)}",
             mean=r"\frac{$shape}{$rate}",
             variance=r"\frac{$shape}{$rate^2}",
-            glossary=GAMMA_FUNCTIONS,
         )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shared_params import COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import Param
@@ -18,31 +18,23 @@ class Geometric(Discrete):
         "How long you wait for the first success in independent trials, such as rolling a die "
         "until a six appears. Some books count only the failures and others count every trial."
     )
-    support_kind = "positive"
     params = (Param("p", "p", "Probability of success", POSITIVE_PROBABILITY, 0.2, (0.01, 1)),)
     options = (COUNTS,)
-    examples = (
-        example(
-            "At most 3 misses before a hit",
-            "X <= 3",
-            "0, 1, 3",
-            "0.5, 0.95",
-            p=0.2,
-            counts="failures",
+    examples = {
+        "At most 3 misses before a hit": example(
+            "X <= 3", "0, 1, 3", "0.5, 0.95", p=0.2, counts="failures"
         ),
-        example(
-            "Rolls until the first six", "X > 6", "1, 3, 6", "0.5, 0.95", p="1/6", counts="trials"
+        "Rolls until the first six": example(
+            "X > 6", "1, 3, 6", "0.5, 0.95", p="1/6", counts="trials"
         ),
-    )
+    }
     related = {
         "negative-binomial": "The negative binomial waits for several successes.",
         "exponential": "The exponential is the same wait in continuous time.",
     }
-    tools = Tools(
-        "geom($p, loc=-1)",
-        "geom(prob = $p)",
-        Excel("NEGBINOM.DIST($x, 1, $p, $cumulative)", sf="(1 - $p)^($x + 1)"),
-    )
+    in_scipy = "geom($p, loc=-1)"
+    in_r = "geom(prob = $p)"
+    in_excel = Excel("NEGBINOM.DIST($x, 1, $p, $cumulative)", sf="(1 - $p)^($x + 1)")
     p: float
     counts: str
 
@@ -85,10 +77,8 @@ class Geometric(Discrete):
         failures, trials = ("$x - 1", "$x") if self.shift else ("$x", "$x + 1")
         quantile = r"\left\lceil \frac{\ln(1 - $q)}{\ln(1 - $p)} \right\rceil"
         return Formulas(
-            notation=r"\operatorname{Geometric}($p)",
             support=r"$x \in \{1, 2, 3, \ldots\}" if self.shift else r"$x \in \{0, 1, 2, \ldots\}",
             pdf=rf"(1 - $p)^{{{failures}}} \cdot $p",
-            cdf=f"1 - (1 - $p)^{{{trials}}}",
             sf=f"(1 - $p)^{{{trials}}}",
             mean=r"\frac{1}{$p}" if self.shift else r"\frac{1 - $p}{$p}",
             variance=r"\frac{1 - $p}{$p^2}",

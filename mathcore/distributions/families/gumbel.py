@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.location_scale import LocationScale
-from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
+from mathcore.distributions.shared_params import LOCATION, SCALE, sd_for_scale
 from mathcore.distributions.special.arrays import HUGE, Values
 
 _VARIANCE = math.pi**2 / 6
@@ -24,24 +24,19 @@ class Gumbel(LocationScale):
     synonyms = "extreme value"
     params = (LOCATION, replace(SCALE, symbol=r"\beta"))
     alternatives = (sd_for_scale(math.sqrt(_VARIANCE), r"\frac{$sd \cdot \sqrt{6}}{\pi}"),)
-    examples = (
-        example(
-            "A river's yearly peak, in metres",
-            "X > 6",
-            "3, 4, 6",
-            "0.5, 0.9, 0.99",
-            location=3.5,
-            scale=0.6,
+    examples = {
+        "A river's yearly peak, in metres": example(
+            "X > 6", "3, 4, 6", "0.5, 0.9, 0.99", location=3.5, scale=0.6
         ),
-        example(
-            "The standard Gumbel", "X <= 0", "-1, 0, 2", "0.05, 0.5, 0.95", location=0, scale=1
+        "The standard Gumbel": example(
+            "X <= 0", "-1, 0, 2", "0.05, 0.5, 0.95", location=0, scale=1
         ),
-    )
+    }
     related = {
         "weibull": "If X is Gumbel, then exp(−X) is Weibull.",
         "logistic": "The difference of two independent copies of a Gumbel variable is logistic.",
     }
-    tools = Tools("gumbel_r(loc=$location, scale=$scale)")
+    in_scipy = "gumbel_r(loc=$location, scale=$scale)"
 
     def _logpdf(self, x: Values) -> Values:
         z = np.maximum(self._z(x), -HUGE)  # so that the exponential always wins
@@ -64,11 +59,8 @@ class Gumbel(LocationScale):
         decay = r"e^{-($x - $location) / $scale}"
         cdf = rf"\exp\left(-{decay}\right)"
         return Formulas(
-            notation=r"\operatorname{Gumbel}($location, $scale)",
-            support=WHOLE_LINE,
             pdf=rf"\frac{{1}}{{$scale}} \cdot {decay} \cdot {cdf}",
             cdf=cdf,
-            sf="1 - " + cdf,
             mean=r"$location + \gamma \cdot $scale",
             variance=r"\frac{\pi^2 \cdot $scale^2}{6}",
             icdf=r"$location - $scale \cdot \ln(-\ln $q)",

@@ -4,7 +4,7 @@ import math
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.families.binomial import Binomial, log_binomial_mass
-from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, example, summed
 from mathcore.distributions.shapes.mass_table import MassTable
 from mathcore.distributions.shared_params import COUNT
 from mathcore.distributions.special import beta
@@ -23,7 +23,6 @@ class Hypergeometric(MassTable):
         "inspector who tests 50 parts from a lot with 20 bad and 480 good ones is doing just that."
     )
     synonyms = "without replacement, urn, lottery"
-    support_kind = "bounded"
     params = (
         Param("m", "m", "White balls (successes) in the urn", COUNT, 20, (0, 100)),
         Param("n", "n", "Black balls (failures) in the urn", COUNT, 480, (0, 500)),
@@ -38,23 +37,21 @@ class Hypergeometric(MassTable):
             lambda n, given: n + given.m,
         ),
     )
-    examples = (
-        example(
-            "50 parts from a lot with 20 bad", "X <= 1", "0, 1, 2", "0.5, 0.95", m=20, n=480, k=50
+    examples = {
+        "50 parts from a lot with 20 bad": example(
+            "X <= 1", "0, 1, 2", "0.5, 0.95", m=20, n=480, k=50
         ),
-        example("Matches in a 6-from-49 lottery", "X >= 3", "0, 3, 6", "0.5, 0.99", m=6, n=43, k=6),
-    )
+        "Matches in a 6-from-49 lottery": example("X >= 3", "0, 3, 6", "0.5, 0.99", m=6, n=43, k=6),
+    }
     related = {
         "binomial": "Putting each ball back before the next draw gives the binomial.",
         "beta-binomial": "Putting each ball back with another like it gives the beta-binomial.",
     }
-    tools = Tools(
-        "hypergeom($m + $n, $m, $k)",
-        "hyper(m = $m, n = $n, k = $k)",
-        Excel(
-            "HYPGEOM.DIST($x, $k, $m, $m + $n, $cumulative)",
-            sf="HYPGEOM.DIST($k - $x - 1, $k, $n, $m + $n, TRUE)",
-        ),
+    in_scipy = "hypergeom($m + $n, $m, $k)"
+    in_r = "hyper(m = $m, n = $n, k = $k)"
+    in_excel = Excel(
+        "HYPGEOM.DIST($x, $k, $m, $m + $n, $cumulative)",
+        sf="HYPGEOM.DIST($k - $x - 1, $k, $n, $m + $n, TRUE)",
     )
     m: float
     n: float
@@ -113,13 +110,12 @@ class Hypergeometric(MassTable):
         return {"Binomial, as if drawn with replacement": Binomial(self.k, self.m / self._total)}
 
     def _formulas(self) -> Formulas:
-        term = r"\frac{\binom{$m}{i} \cdot \binom{$n}{$k - i}}{\binom{$m + $n}{$k}}"
+        mass = r"\frac{\binom{$m}{$x} \cdot \binom{$n}{$k - $x}}{\binom{$m + $n}{$k}}"
         return Formulas(
-            notation=r"\operatorname{Hypergeometric}($m, $n, $k)",
             support=r"$x \in \{\max(0, $k - $n), \ldots, \min($k, $m)\}",
-            pdf=r"\frac{\binom{$m}{$x} \cdot \binom{$n}{$k - $x}}{\binom{$m + $n}{$k}}",
-            cdf=r"\sum_{i=0}^{$x} " + term,
-            sf=r"\sum_{i=$x + 1}^{$k} " + term,
+            pdf=mass,
+            cdf=summed(mass, "0", "$x"),
+            sf=summed(mass, "$x + 1", "$k"),
             mean=r"\frac{$k \cdot $m}{$m + $n}" if self._total else "0",
             variance=r"\frac{$k \cdot $m \cdot $n \cdot ($m + $n - $k)}"
             r"{($m + $n)^2 \cdot ($m + $n - 1)}"

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.scaled_gamma import is_mild, standard_quantile
 from mathcore.distributions.shared_params import (
-    GAMMA_FUNCTIONS,
     RATE_FOR_SCALE,
     SCALE,
     heavy_tail_note,
@@ -26,28 +25,23 @@ class InverseGamma(Continuous):
         "One over a gamma variable: positive, with a heavy right tail. Bayesian statistics uses it "
         "for what is believed about an unknown variance after seeing some measurements."
     )
-    support_kind = "positive"
+    support = 0.0, math.inf
     params = (
         Param("shape", r"\alpha", "Shape", POSITIVE, 5, (0.5, 20)),
         replace(SCALE, symbol=r"\beta"),
     )
     alternatives = (RATE_FOR_SCALE,)
-    examples = (
-        example(
-            "A variance, after 10 measurements",
-            "X > 4",
-            "1, 2, 4",
-            "0.025, 0.5, 0.975",
-            shape=5,
-            scale=10,
+    examples = {
+        "A variance, after 10 measurements": example(
+            "X > 4", "1, 2, 4", "0.025, 0.5, 0.975", shape=5, scale=10
         ),
-        example("A vague prior belief", "X < 1", "0.5, 1, 5", "0.5, 0.9", shape=2, scale=1),
-    )
+        "A vague prior belief": example("X < 1", "0.5, 1, 5", "0.5, 0.9", shape=2, scale=1),
+    }
     related = {
         "gamma": "One over an inverse gamma variable is gamma, with this scale as its rate.",
         "t": "A normal variable whose variance is inverse gamma is a scaled Student's t.",
     }
-    tools = Tools("invgamma($shape, scale=$scale)")
+    in_scipy = "invgamma($shape, scale=$scale)"
     shape: float
     scale: float
 
@@ -93,7 +87,6 @@ class InverseGamma(Continuous):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{InverseGamma}($shape, $scale)",
             support="$x > 0",
             pdf=r"\frac{$scale^{$shape} \cdot e^{-$scale / $x}}"
             r"{\Gamma($shape) \cdot $x^{$shape + 1}}",
@@ -101,5 +94,4 @@ class InverseGamma(Continuous):
             sf=r"\frac{\gamma($shape, $scale / $x)}{\Gamma($shape)}",
             mean=r"\frac{$scale}{$shape - 1}",
             variance=r"\frac{$scale^2}{($shape - 1)^2 \cdot ($shape - 2)}",
-            glossary=GAMMA_FUNCTIONS,
         )

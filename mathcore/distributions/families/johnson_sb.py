@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy import special
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.transformed_normal import TransformedNormal
-from mathcore.distributions.shared_params import PHI, johnson_params
+from mathcore.distributions.shared_params import johnson_params
 from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_ROOT_2PI,
@@ -28,36 +28,21 @@ class JohnsonSB(TransformedNormal):
         "A normal variable squeezed between two ends by the logistic curve. Foresters fit it to "
         "the trunk diameters in a stand of trees, which have a least and a greatest size."
     )
-    support_kind = "bounded"
     params = johnson_params("Lower end", "Width")
-    examples = (
-        example(
-            "Trunk diameters, in cm",
-            "X > 35",
-            "15, 25, 35",
-            "0.1, 0.5, 0.9",
-            gamma=0.6,
-            delta=1.2,
-            xi=8,
-            lam=45,
+    examples = {
+        "Trunk diameters, in cm": example(
+            "X > 35", "15, 25, 35", "0.1, 0.5, 0.9", gamma=0.6, delta=1.2, xi=8, lam=45
         ),
-        example(
-            "Cloud cover, with two peaks",
-            "0.25 < X < 0.75",
-            "0.1, 0.5, 0.9",
-            "0.25, 0.75",
-            gamma=0,
-            delta=0.5,
-            xi=0,
-            lam=1,
+        "Cloud cover, with two peaks": example(
+            "0.25 < X < 0.75", "0.1, 0.5, 0.9", "0.25, 0.75", gamma=0, delta=0.5, xi=0, lam=1
         ),
-    )
+    }
     related = {
         "normal": "The log-odds of a Johnson SB variable's place between its ends are normal.",
         "johnson-su": "Johnson SU is the version with no ends.",
         "beta": "The beta is the other common model for a quantity between two ends.",
     }
-    tools = Tools("johnsonsb($gamma, $delta, loc=$xi, scale=$lam)")
+    in_scipy = "johnsonsb($gamma, $delta, loc=$xi, scale=$lam)"
     gamma: float
     delta: float
     xi: float
@@ -127,14 +112,11 @@ class JohnsonSB(TransformedNormal):
         z = r"$gamma + $delta \cdot \ln\frac{$x - $xi}{$xi + $lam - $x}"
         over = r"\int_{$xi}^{$xi + $lam}"
         return Formulas(
-            notation=r"\operatorname{JohnsonSB}($gamma, $delta, $xi, $lam)",
             support="$xi < $x < $xi + $lam",
             pdf=r"\frac{$delta \cdot $lam}{\sqrt{2\pi} \cdot ($x - $xi) \cdot ($xi + $lam - $x)} "
             rf"\cdot \exp\left(-\frac{{1}}{{2}} \cdot \left({z}\right)^2\right)",
             cdf=rf"\Phi\left({z}\right)",
-            sf=rf"1 - \Phi\left({z}\right)",
             mean=over + r" u \, f(u) \, du",
             variance=over + r" (u - \operatorname{E}[X])^2 \, f(u) \, du",
             icdf=r"$xi + \frac{$lam}{1 + e^{($gamma - \Phi^{-1}($q)) / $delta}}",
-            glossary=PHI,
         )

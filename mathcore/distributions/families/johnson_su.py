@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.transformed_normal import TransformedNormal
-from mathcore.distributions.shared_params import PHI, WHOLE_LINE, johnson_params
+from mathcore.distributions.shared_params import johnson_params
 from mathcore.distributions.special.arrays import (
     HUGE,
     LOG_2,
@@ -27,36 +27,21 @@ class JohnsonSU(TransformedNormal):
         "A normal variable bent by the hyperbolic sine, so that it can lean to one side and have "
         "heavier tails. It is often fitted to investment returns, whose crashes a normal misses."
     )
-    support_kind = "real"
     params = johnson_params("Location", "Scale")
-    examples = (
-        example(
-            "A monthly loss of over 10 per cent",
-            "X < -10",
-            "-10, 0, 5",
-            "0.01, 0.05, 0.5",
-            gamma=0.5,
-            delta=1.6,
-            xi=3,
-            lam=5.5,
+    examples = {
+        "A monthly loss of over 10 per cent": example(
+            "X < -10", "-10, 0, 5", "0.01, 0.05, 0.5", gamma=0.5, delta=1.6, xi=3, lam=5.5
         ),
-        example(
-            "Symmetric, with heavy tails",
-            "|X| > 3",
-            "0, 1, 3",
-            "0.025, 0.975",
-            gamma=0,
-            delta=1,
-            xi=0,
-            lam=1,
+        "Symmetric, with heavy tails": example(
+            "|X| > 3", "0, 1, 3", "0.025, 0.975", gamma=0, delta=1, xi=0, lam=1
         ),
-    )
+    }
     related = {
         "normal": "An inverse hyperbolic sine turns a Johnson SU variable into a normal one.",
         "johnson-sb": "Johnson SB is the version with two ends.",
         "lognormal": "The lognormal is the border between Johnson SU and Johnson SB.",
     }
-    tools = Tools("johnsonsu($gamma, $delta, loc=$xi, scale=$lam)")
+    in_scipy = "johnsonsu($gamma, $delta, loc=$xi, scale=$lam)"
     gamma: float
     delta: float
     xi: float
@@ -66,13 +51,10 @@ class JohnsonSU(TransformedNormal):
         return self.gamma + self.delta * arcsinh(x, self.xi, self.lam)
 
     def _unbend(self, t: Values) -> Values:
-        stretched = patch(
-            self.lam * np.sinh(t),
-            abs(t) > 700,
-            lambda t: np.sign(t) * scaled_exp(self.lam, abs(t) - LOG_2),
-            t,
-        )
-        return self.xi + stretched
+        def far(t: Values) -> Values:
+            return np.sign(t) * scaled_exp(self.lam, abs(t) - LOG_2)
+
+        return self.xi + patch(self.lam * np.sinh(t), abs(t) > 700, far, t)
 
     def _from_z(self, z: Values) -> Values:
         return self._unbend((z - self.gamma) / self.delta)
@@ -106,25 +88,18 @@ class JohnsonSU(TransformedNormal):
         def falling(t: Values, _: Values) -> Values:
             return np.tanh(t) + self.delta * (self.gamma + self.delta * t) >= 0
 
-        return (
-            float(self._unbend(bisect_floats(falling, 0.0, -math.inf, math.inf)))
-            if self.gamma
-            else self.xi
-        )
+        t = bisect_floats(falling, 0.0, -math.inf, math.inf) if self.gamma else 0.0
+        return float(self._unbend(t))
 
     def _formulas(self) -> Formulas:
         z = r"$gamma + $delta \cdot \sinh^{-1}\frac{$x - $xi}{$lam}"
         w = r"e^{1 / $delta^2}"
         return Formulas(
-            notation=r"\operatorname{JohnsonSU}($gamma, $delta, $xi, $lam)",
-            support=WHOLE_LINE,
             pdf=r"\frac{$delta}{\sqrt{2\pi} \cdot \sqrt{$lam^2 + ($x - $xi)^2}} \cdot "
             rf"\exp\left(-\frac{{1}}{{2}} \cdot \left({z}\right)^2\right)",
             cdf=rf"\Phi\left({z}\right)",
-            sf=rf"1 - \Phi\left({z}\right)",
             mean=r"$xi - $lam \cdot e^{1 / (2 \cdot $delta^2)} \cdot \sinh\frac{$gamma}{$delta}",
             variance=rf"\frac{{$lam^2}}{{2}} \cdot \left({w} - 1\right) \cdot "
             rf"\left({w} \cdot \cosh\frac{{2 \cdot $gamma}}{{$delta}} + 1\right)",
             icdf=r"$xi + $lam \cdot \sinh\frac{\Phi^{-1}($q) - $gamma}{$delta}",
-            glossary=PHI,
         )

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.location_scale import LocationScale
 from mathcore.distributions.shared_params import (
     LOCATION,
     RATE_FOR_SCALE,
     SCALE,
-    WHOLE_LINE,
     sd_for_scale,
 )
 from mathcore.distributions.special.arrays import LOG_2, Values
@@ -27,29 +26,19 @@ class Laplace(LocationScale):
     synonyms = "double exponential"
     params = (LOCATION, replace(SCALE, symbol="b"))
     alternatives = (RATE_FOR_SCALE, sd_for_scale(math.sqrt(2), r"\frac{$sd}{\sqrt{2}}"))
-    examples = (
-        example(
-            "A daily price change, in per cent",
-            "|X| > 2",
-            "-2, 0, 1",
-            "0.01, 0.5, 0.99",
-            location=0,
-            scale=0.8,
+    examples = {
+        "A daily price change, in per cent": example(
+            "|X| > 2", "-2, 0, 1", "0.01, 0.5, 0.99", location=0, scale=0.8
         ),
-        example(
-            "A count blurred for privacy",
-            "115 < X < 125",
-            "115, 120, 125",
-            "0.025, 0.975",
-            location=120,
-            scale=2,
+        "A count blurred for privacy": example(
+            "115 < X < 125", "115, 120, 125", "0.025, 0.975", location=120, scale=2
         ),
-    )
+    }
     related = {
         "exponential": "The distance of a Laplace variable from its centre is exponential.",
         "normal": "The normal has a rounded peak and much lighter tails.",
     }
-    tools = Tools("laplace(loc=$location, scale=$scale)")
+    in_scipy = "laplace(loc=$location, scale=$scale)"
 
     def _logpdf(self, x: Values) -> Values:
         return -abs(self._z(x)) - (LOG_2 + math.log(self.scale))
@@ -73,8 +62,6 @@ class Laplace(LocationScale):
         decay = r"e^{-|$x - $location| / $scale}"
         area = rf"\frac{{\operatorname{{sgn}}($x - $location)}}{{2}} \cdot \left(1 - {decay}\right)"
         return Formulas(
-            notation=r"\operatorname{Laplace}($location, $scale)",
-            support=WHOLE_LINE,
             pdf=r"\frac{1}{2 \cdot $scale} \cdot " + decay,
             cdf=r"\frac{1}{2} + " + area,
             sf=r"\frac{1}{2} - " + area,

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.location_scale import LocationScale
-from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE, sd_for_scale
+from mathcore.distributions.shared_params import LOCATION, SCALE, sd_for_scale
 from mathcore.distributions.special.arrays import Values, patch
 
 _VARIANCE = math.pi**2 / 3
@@ -21,26 +21,20 @@ class Logistic(LocationScale):
     )
     params = (LOCATION, SCALE)
     alternatives = (sd_for_scale(math.sqrt(_VARIANCE), r"\frac{$sd \cdot \sqrt{3}}{\pi}"),)
-    examples = (
-        example(
-            "The standard logistic", "X <= 1", "-2, 0, 1", "0.1, 0.5, 0.9", location=0, scale=1
+    examples = {
+        "The standard logistic": example(
+            "X <= 1", "-2, 0, 1", "0.1, 0.5, 0.9", location=0, scale=1
         ),
-        example(
-            "A chess player 200 points ahead",
-            "X > 0",
-            "0, 200, 400",
-            "0.25, 0.75",
-            location=200,
-            scale=173.7,
+        "A chess player 200 points ahead": example(
+            "X > 0", "0, 200, 400", "0.25, 0.75", location=200, scale=173.7
         ),
-    )
+    }
     related = {
         "normal": "The normal has nearly the same shape, with lighter tails.",
         "gumbel": "The difference of two independent copies of a Gumbel variable is logistic.",
     }
-    tools = Tools(
-        "logistic(loc=$location, scale=$scale)", "logis(location = $location, scale = $scale)"
-    )
+    in_scipy = "logistic(loc=$location, scale=$scale)"
+    in_r = "logis(location = $location, scale = $scale)"
 
     def _logpdf(self, x: Values) -> Values:
         size = abs(self._z(x))
@@ -63,8 +57,6 @@ class Logistic(LocationScale):
     def _formulas(self) -> Formulas:
         decay = r"e^{-($x - $location) / $scale}"
         return Formulas(
-            notation=r"\operatorname{Logistic}($location, $scale)",
-            support=WHOLE_LINE,
             pdf=rf"\frac{{{decay}}}{{$scale \cdot \left(1 + {decay}\right)^2}}",
             cdf=rf"\frac{{1}}{{1 + {decay}}}",
             sf=r"\frac{1}{1 + e^{($x - $location) / $scale}}",

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.transformed_normal import TransformedNormal
-from mathcore.distributions.shared_params import PHI, variance_for_sigma
+from mathcore.distributions.shared_params import variance_for_sigma
 from mathcore.distributions.special.arrays import TINY, Values, log_ratio
 from mathcore.params import POSITIVE, REAL, Param
 
@@ -18,7 +18,7 @@ class Lognormal(TransformedNormal):
         "A positive quantity whose logarithm is normal: what you get when many small effects "
         "multiply. Incomes, particle sizes and repair times often have its long right tail."
     )
-    support_kind = "positive"
+    support = 0.0, math.inf
     params = (
         Param("mu", r"\mu", "Mean of the logarithm", REAL, 0, (-3, 5)),
         Param("sigma", r"\sigma", "Standard deviation of the logarithm", POSITIVE, 1, (0.05, 3)),
@@ -33,31 +33,24 @@ class Lognormal(TransformedNormal):
             lambda mu, _: np.exp(mu),
         ),
     )
-    examples = (
-        example(
-            "Repairs that take over 4 hours", "X > 4", "1, 2, 4", "0.5, 0.95", mu=0.7, sigma=0.5
+    examples = {
+        "Repairs that take over 4 hours": example(
+            "X > 4", "1, 2, 4", "0.5, 0.95", mu=0.7, sigma=0.5
         ),
-        example(
-            "Household income, in thousands",
-            "30 < X < 80",
-            "30, 50, 80",
-            "0.1, 0.5, 0.9",
-            mu=3.9,
-            sigma=0.7,
+        "Household income, in thousands": example(
+            "30 < X < 80", "30, 50, 80", "0.1, 0.5, 0.9", mu=3.9, sigma=0.7
         ),
-    )
+    }
     related = {
         "normal": "The logarithm of a lognormal variable is normal.",
         "gamma": "The gamma has a similar skewed shape with a lighter right tail.",
     }
-    tools = Tools(
-        "lognorm($sigma, scale=math.exp($mu))",
-        "lnorm(meanlog = $mu, sdlog = $sigma)",
-        Excel(
-            "LOGNORM.DIST($x, $mu, $sigma, $cumulative)",
-            sf="NORM.S.DIST(($mu - LN($x))/$sigma, TRUE)",
-            icdf="LOGNORM.INV($q, $mu, $sigma)",
-        ),
+    in_scipy = "lognorm($sigma, scale=math.exp($mu))"
+    in_r = "lnorm(meanlog = $mu, sdlog = $sigma)"
+    in_excel = Excel(
+        "LOGNORM.DIST($x, $mu, $sigma, $cumulative)",
+        sf="NORM.S.DIST(($mu - LN($x))/$sigma, TRUE)",
+        icdf="LOGNORM.INV($q, $mu, $sigma)",
     )
     mu: float
     sigma: float
@@ -87,14 +80,11 @@ class Lognormal(TransformedNormal):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Lognormal}($mu, $sigma)",
             support="$x > 0",
             pdf=r"\frac{1}{$x \cdot $sigma \cdot \sqrt{2\pi}} \cdot "
             r"\exp\left(-\frac{(\ln $x - $mu)^2}{2 \cdot $sigma^2}\right)",
             cdf=r"\Phi\left(\frac{\ln $x - $mu}{$sigma}\right)",
-            sf=r"1 - \Phi\left(\frac{\ln $x - $mu}{$sigma}\right)",
             mean=r"\exp\left($mu + \frac{$sigma^2}{2}\right)",
             variance=r"\left(e^{$sigma^2} - 1\right) \cdot e^{2 \cdot $mu + $sigma^2}",
             icdf=r"\exp\left($mu + $sigma \cdot \Phi^{-1}($q)\right)",
-            glossary=PHI,
         )

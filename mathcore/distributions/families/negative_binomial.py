@@ -7,7 +7,7 @@ import numpy as np
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.discrete import Discrete, peak_below
 from mathcore.distributions.families.poisson import Poisson, poisson_draws
-from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, example, summed
 from mathcore.distributions.shared_params import COUNT, COUNTS, POSITIVE_PROBABILITY
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import Values, floats
@@ -24,7 +24,6 @@ class NegativeBinomial(Discrete):
         "be whole."
     )
     synonyms = "Pascal"
-    support_kind = "positive"
     params = (
         Param("k", "k", "Number of successes", NON_NEGATIVE, 3, (1, 30)),
         Param("p", "p", "Probability of success", POSITIVE_PROBABILITY, 0.4, (0.05, 1)),
@@ -39,39 +38,25 @@ class NegativeBinomial(Discrete):
         ),
     )
     options = (COUNTS,)
-    examples = (
-        example(
-            "5 refusals before the third sale",
-            "X = 5",
-            "0, 3, 5",
-            "0.5, 0.95",
-            k=3,
-            p=0.4,
-            counts="failures",
+    examples = {
+        "5 refusals before the third sale": example(
+            "X = 5", "0, 3, 5", "0.5, 0.95", k=3, p=0.4, counts="failures"
         ),
-        example(
-            "The third sale on the fifth call",
-            "X = 5",
-            "3, 5, 10",
-            "0.5, 0.95",
-            k=3,
-            p=0.4,
-            counts="trials",
+        "The third sale on the fifth call": example(
+            "X = 5", "3, 5, 10", "0.5, 0.95", k=3, p=0.4, counts="trials"
         ),
-    )
+    }
     related = {
         "geometric": "The geometric waits for a single success.",
         "poisson": "A Poisson count whose mean is drawn from a gamma is negative binomial.",
         "binomial": "The binomial fixes the trials and counts the successes instead.",
     }
-    tools = Tools(
-        "nbinom($k, $p)",
-        "nbinom(size = $k, prob = $p)",
-        Excel(
-            "NEGBINOM.DIST($x, $k, $p, $cumulative)",
-            sf="BINOM.DIST($k - 1, $x + $k, $p, TRUE)",
-            whole=("k",),
-        ),
+    in_scipy = "nbinom($k, $p)"
+    in_r = "nbinom(size = $k, prob = $p)"
+    in_excel = Excel(
+        "NEGBINOM.DIST($x, $k, $p, $cumulative)",
+        sf="BINOM.DIST($k - 1, $x + $k, $p, TRUE)",
+        whole=("k",),
     )
     k: float
     p: float
@@ -122,19 +107,14 @@ class NegativeBinomial(Discrete):
         return {"Poisson with the same mean": Poisson(self.mean)}
 
     def _formulas(self) -> Formulas:
-        def mass(at: str) -> str:
-            if self.shift:
-                return rf"\binom{{{at} - 1}}{{$k - 1}} \cdot $p^{{$k}} \cdot (1 - $p)^{{{at} - $k}}"
-            return rf"\binom{{{at} + $k - 1}}{{{at}}} \cdot $p^{{$k}} \cdot (1 - $p)^{{{at}}}"
-
+        mass = r"\binom{$x + $k - 1}{$x} \cdot $p^{$k} \cdot (1 - $p)^{$x}"
+        if self.shift:
+            mass = r"\binom{$x - 1}{$k - 1} \cdot $p^{$k} \cdot (1 - $p)^{$x - $k}"
         first, second = ("$k", "$k + 1") if self.shift else ("0", "1")
-        cdf = rf"\sum_{{i={first}}}^{{$x}} " + mass("i")
         return Formulas(
-            notation=r"\operatorname{NegativeBinomial}($k, $p)",
             support=rf"$x \in \{{{first}, {second}, \ldots\}}",
-            pdf=mass("$x"),
-            cdf=cdf,
-            sf="1 - " + cdf,
+            pdf=mass,
+            cdf=summed(mass, first, "$x"),
             mean=r"\frac{$k}{$p}" if self.shift else r"\frac{$k \cdot (1 - $p)}{$p}",
             variance=r"\frac{$k \cdot (1 - $p)}{$p^2}",
             glossary=""

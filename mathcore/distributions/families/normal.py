@@ -2,9 +2,9 @@
 
 import math
 
-from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.transformed_normal import TransformedNormal
-from mathcore.distributions.shared_params import PHI, WHOLE_LINE, variance_for_sigma
+from mathcore.distributions.shared_params import variance_for_sigma
 from mathcore.distributions.special.arrays import Values, standardise
 from mathcore.params import POSITIVE, REAL, Param
 
@@ -18,7 +18,6 @@ class Normal(TransformedNormal):
     )
     synonyms = "bell curve, Gaussian, z-score, standard normal"
     courses = {"probability": 50}
-    support_kind = "real"
     params = (
         Param("mu", r"\mu", "Mean", REAL, 0, (-10, 10)),
         Param("sigma", r"\sigma", "Standard deviation", POSITIVE, 1, (0.1, 10)),
@@ -33,33 +32,26 @@ class Normal(TransformedNormal):
             lambda sigma, _: sigma**-2,
         ),
     )
-    examples = (
-        example(
-            "The standard normal",
-            "-1.96 <= X <= 1.96",
-            "-1, 0, 1, 1.96",
-            "0.025, 0.5, 0.975",
-            mu=0,
-            sigma=1,
+    examples = {
+        "The standard normal": example(
+            "-1.96 <= X <= 1.96", "-1, 0, 1, 1.96", "0.025, 0.5, 0.975", mu=0, sigma=1
         ),
-        example(
-            "IQ scores above 130", "X > 130", "85, 100, 115, 130", "0.5, 0.98", mu=100, sigma=15
+        "IQ scores above 130": example(
+            "X > 130", "85, 100, 115, 130", "0.5, 0.98", mu=100, sigma=15
         ),
-        example("Ten standard deviations out", "X > 10", "3, 6, 10", "1e-9, 0.001", mu=0, sigma=1),
-    )
+        "Ten standard deviations out": example("X > 10", "3, 6, 10", "1e-9, 0.001", mu=0, sigma=1),
+    }
     related = {
         "t": "Student's t takes its place when the standard deviation is estimated from a sample.",
         "lognormal": "The exponential of a normal variable is lognormal.",
         "chi-square": "A sum of squared standard normal variables is chi-square.",
     }
-    tools = Tools(
-        "norm(loc=$mu, scale=$sigma)",
-        "norm(mean = $mu, sd = $sigma)",
-        Excel(
-            "NORM.DIST($x, $mu, $sigma, $cumulative)",
-            sf="NORM.S.DIST(($mu - $x)/$sigma, TRUE)",
-            icdf="NORM.INV($q, $mu, $sigma)",
-        ),
+    in_scipy = "norm(loc=$mu, scale=$sigma)"
+    in_r = "norm(mean = $mu, sd = $sigma)"
+    in_excel = Excel(
+        "NORM.DIST($x, $mu, $sigma, $cumulative)",
+        sf="NORM.S.DIST(($mu - $x)/$sigma, TRUE)",
+        icdf="NORM.INV($q, $mu, $sigma)",
     )
     mu: float
     sigma: float
@@ -81,14 +73,10 @@ class Normal(TransformedNormal):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Normal}($mu, $sigma)",
-            support=WHOLE_LINE,
             pdf=r"\frac{1}{$sigma \cdot \sqrt{2\pi}} \cdot "
             r"\exp\left(-\frac{($x - $mu)^2}{2 \cdot $sigma^2}\right)",
             cdf=r"\Phi\left(\frac{$x - $mu}{$sigma}\right)",
-            sf=r"1 - \Phi\left(\frac{$x - $mu}{$sigma}\right)",
             mean="$mu",
             variance="$sigma^2",
             icdf=r"$mu + $sigma \cdot \Phi^{-1}($q)",
-            glossary=PHI,
         )

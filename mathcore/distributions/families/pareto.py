@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.shared_params import heavy_tail_note
 from mathcore.distributions.special.arrays import Values, log_ratio, scaled_exp
@@ -23,15 +23,15 @@ class Pareto(CumulativeHazard):
         Param("shape", r"\alpha", "Shape", POSITIVE, 3, (0.5, 10)),
         Param("scale", "m", "Scale (the minimum)", POSITIVE, 1, (0.1, 10)),
     )
-    examples = (
-        example("Claims over twice the minimum", "X > 2", "1, 2, 5", "0.5, 0.99", shape=3, scale=1),
-        example("The 80–20 rule", "X > 10", "1, 4, 10", "0.5, 0.8", shape=1.161, scale=1),
-    )
+    examples = {
+        "Claims over twice the minimum": example("X > 2", "1, 2, 5", "0.5, 0.99", shape=3, scale=1),
+        "The 80–20 rule": example("X > 10", "1, 4, 10", "0.5, 0.8", shape=1.161, scale=1),
+    }
     related = {
         "exponential": "The logarithm of a Pareto variable over its minimum is exponential.",
         "lognormal": "The lognormal is a lighter-tailed model for the same kinds of data.",
     }
-    tools = Tools("pareto($shape, scale=$scale)")
+    in_scipy = "pareto($shape, scale=$scale)"
     shape: float
     scale: float
 
@@ -70,13 +70,10 @@ class Pareto(CumulativeHazard):
         return heavy_tail_note("shape", self.shape)
 
     def _formulas(self) -> Formulas:
-        survival = r"\left(\frac{$scale}{$x}\right)^{$shape}"
         return Formulas(
-            notation=r"\operatorname{Pareto}($shape, $scale)",
             support=r"$x \ge $scale",
             pdf=r"\frac{$shape \cdot $scale^{$shape}}{$x^{$shape + 1}}",
-            cdf="1 - " + survival,
-            sf=survival,
+            sf=r"\left(\frac{$scale}{$x}\right)^{$shape}",
             mean=r"\frac{$shape \cdot $scale}{$shape - 1}",
             variance=r"\frac{$shape \cdot $scale^2}{($shape - 1)^2 \cdot ($shape - 2)}",
             icdf=r"\frac{$scale}{(1 - $q)^{1 / $shape}}",

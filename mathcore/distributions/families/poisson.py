@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathcore.distributions.discrete import Discrete, peak_below
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.special import gamma
 from mathcore.distributions.special.arrays import Values
 from mathcore.params import NON_NEGATIVE, Param
@@ -29,24 +29,21 @@ class Poisson(Discrete):
         "at a steady average rate. For example, the calls that reach a help desk in an hour."
     )
     courses = {"probability": 40}
-    support_kind = "positive"
     params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)
-    examples = (
-        example(
-            "More than 20 calls in an hour", "X > 20", "10, 14, 20", "0.9, 0.95, 0.99", lam=14.5
+    examples = {
+        "More than 20 calls in an hour": example(
+            "X > 20", "10, 14, 20", "0.9, 0.95, 0.99", lam=14.5
         ),
-        example("A match with no goals", "X = 0", "0, 1, 2, 3", "0.5, 0.95", lam=2.7),
-    )
+        "A match with no goals": example("X = 0", "0, 1, 2, 3", "0.5, 0.95", lam=2.7),
+    }
     related = {
         "exponential": "The waits between Poisson events are exponential.",
         "binomial": "The Poisson is the limit of a binomial with many trials and a small p.",
         "negative-binomial": "The negative binomial suits counts that vary more than a Poisson.",
     }
-    tools = Tools(
-        "poisson($lam)",
-        "pois(lambda = $lam)",
-        Excel("POISSON.DIST($x, $lam, $cumulative)", sf="GAMMA.DIST($lam, $x + 1, 1, TRUE)"),
-    )
+    in_scipy = "poisson($lam)"
+    in_r = "pois(lambda = $lam)"
+    in_excel = Excel("POISSON.DIST($x, $lam, $cumulative)", sf="GAMMA.DIST($lam, $x + 1, 1, TRUE)")
     lam: float
 
     def _support(self) -> tuple[float, float]:
@@ -74,13 +71,10 @@ class Poisson(Discrete):
         return peak_below(self.lam)
 
     def _formulas(self) -> Formulas:
-        cdf = r"e^{-$lam} \cdot \sum_{i=0}^{$x} \frac{$lam^{i}}{i!}"
         return Formulas(
-            notation=r"\operatorname{Poisson}($lam)",
             support=r"$x \in \{0, 1, 2, \ldots\}",
             pdf=r"\frac{$lam^{$x} \cdot e^{-$lam}}{$x!}",
-            cdf=cdf,
-            sf="1 - " + cdf,
+            cdf=r"e^{-$lam} \cdot \sum_{i=0}^{$x} \frac{$lam^{i}}{i!}",
             mean="$lam",
             variance="$lam",
         )

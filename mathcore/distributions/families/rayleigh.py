@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.shared_params import SCALE, multiple_of_scale
 from mathcore.distributions.special.arrays import LOG_2, Values, log_ratio
@@ -30,18 +30,18 @@ class Rayleigh(CumulativeHazard):
             r"$mean \cdot \sqrt{\frac{2}{\pi}}",
         ),
     )
-    examples = (
-        example("A dart within 3 cm of the centre", "X <= 3", "1, 2, 3", "0.5, 0.95", scale=2),
-        example("Waves over 4 metres", "X > 4", "1, 2, 4", "0.5, 0.99", scale=1.25),
-    )
+    examples = {
+        "A dart within 3 cm of the centre": example("X <= 3", "1, 2, 3", "0.5, 0.95", scale=2),
+        "Waves over 4 metres": example("X > 4", "1, 2, 4", "0.5, 0.99", scale=1.25),
+    }
     related = {
         "weibull": "The Rayleigh is a Weibull with shape 2.",
         "chi-square": "The square of a Rayleigh with scale 1 is chi-square with 2 df.",
     }
-    tools = Tools(
-        "rayleigh(scale=$scale)",
-        "weibull(shape = 2, scale = $scale * sqrt(2))",
-        Excel("WEIBULL.DIST($x, 2, $scale*SQRT(2), $cumulative)", sf="EXP(-(($x/$scale)^2)/2)"),
+    in_scipy = "rayleigh(scale=$scale)"
+    in_r = "weibull(shape = 2, scale = $scale * sqrt(2))"
+    in_excel = Excel(
+        "WEIBULL.DIST($x, 2, $scale*SQRT(2), $cumulative)", sf="EXP(-(($x/$scale)^2)/2)"
     )
     scale: float
 
@@ -70,10 +70,7 @@ class Rayleigh(CumulativeHazard):
     def _formulas(self) -> Formulas:
         survival = r"\exp\left(-\frac{$x^2}{2 \cdot $scale^2}\right)"
         return Formulas(
-            notation=r"\operatorname{Rayleigh}($scale)",
-            support=r"$x \ge 0",
             pdf=r"\frac{$x}{$scale^2} \cdot " + survival,
-            cdf="1 - " + survival,
             sf=survival,
             mean=r"$scale \cdot \sqrt{\frac{\pi}{2}}",
             variance=r"\frac{4 - \pi}{2} \cdot $scale^2",

@@ -8,10 +8,10 @@ from scipy import special
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.families.normal import Normal
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.beta_odds import half, log_gamma_draws, odds_quantile
 from mathcore.distributions.shapes.scaled_gamma import is_mild
-from mathcore.distributions.shared_params import BETA_FUNCTIONS, WHOLE_LINE, heavy_tail_note
+from mathcore.distributions.shared_params import heavy_tail_note
 from mathcore.distributions.special import beta
 from mathcore.distributions.special.arrays import (
     LOG_2,
@@ -34,33 +34,26 @@ class StudentT(Continuous):
         "small as 5 or 10."
     )
     synonyms = "Student"
-    support_kind = "real"
     params = (Param("df", r"\nu", "Degrees of freedom", POSITIVE, 10, (1, 50)),)
-    examples = (
-        example(
-            "A two-sided test on 11 values",
-            "|X| > 2.228",
-            "-2, 0, 1, 2.228",
-            "0.025, 0.95, 0.975",
-            df=10,
+    examples = {
+        "A two-sided test on 11 values": example(
+            "|X| > 2.228", "-2, 0, 1, 2.228", "0.025, 0.95, 0.975", df=10
         ),
-        example("A one-sided test on 6 values", "X > 2.015", "1, 2.015, 3", "0.95, 0.975", df=5),
-    )
+        "A one-sided test on 6 values": example("X > 2.015", "1, 2.015, 3", "0.95, 0.975", df=5),
+    }
     related = {
         "normal": "As the degrees of freedom grow, t approaches the standard normal.",
         "cauchy": "With 1 degree of freedom, t is the standard Cauchy.",
         "f": "The square of a t variable is F with 1 numerator degree of freedom.",
     }
-    tools = Tools(
-        "t($df)",
-        "t(df = $df)",
-        Excel(
-            "T.DIST($x, $df, $cumulative)",
-            sf="T.DIST.RT($x, $df)",
-            icdf="T.INV($q, $df)",
-            whole=("df",),
-            mirrored=True,
-        ),
+    in_scipy = "t($df)"
+    in_r = "t(df = $df)"
+    in_excel = Excel(
+        "T.DIST($x, $df, $cumulative)",
+        sf="T.DIST.RT($x, $df)",
+        icdf="T.INV($q, $df)",
+        whole=("df",),
+        mirrored=True,
     )
     df: float
 
@@ -132,12 +125,11 @@ class StudentT(Continuous):
         )
         return Formulas(
             notation="t($df)",
-            support=WHOLE_LINE,
             pdf=r"\frac{1}{\sqrt{$df} \cdot \mathrm{B}\left(\frac{1}{2}, \frac{$df}{2}\right)} "
             r"\cdot \left(1 + \frac{$x^2}{$df}\right)^{-($df + 1) / 2}",
             cdf=r"\frac{1}{2} + " + area,
             sf=r"\frac{1}{2} - " + area,
             mean="0",
             variance=r"\frac{$df}{$df - 2}",
-            glossary="sgn(x) is the sign of x; " + BETA_FUNCTIONS,
+            glossary="sgn(x) is the sign of x;",
         )

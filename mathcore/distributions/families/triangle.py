@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.metadata import Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Formulas, Moments, example
 from mathcore.distributions.shared_params import HIGH, LOW, check_ends
 from mathcore.distributions.special.arrays import LOG_2, TINY, Values, log_ratio, patch, pick
 from mathcore.errors import InputError
@@ -24,25 +24,18 @@ class Triangle(Continuous):
         "A rough model for when all you know is the least, the most and the likeliest value. A "
         "planner might say that a job takes from 2 to 10 days, and most likely 4."
     )
-    support_kind = "bounded"
     params = (LOW, HIGH, Param("mode", "c", "Most likely value", REAL, 0.5, (-10, 20)))
-    examples = (
-        example("A job of 2 to 10 days", "X > 7", "3, 4, 7", "0.5, 0.9", low=2, high=10, mode=4),
-        example(
-            "The sum of two random numbers",
-            "0.5 < X < 1.5",
-            "0.5, 1, 1.5",
-            "0.25, 0.75",
-            low=0,
-            high=2,
-            mode=1,
+    examples = {
+        "A job of 2 to 10 days": example("X > 7", "3, 4, 7", "0.5, 0.9", low=2, high=10, mode=4),
+        "The sum of two random numbers": example(
+            "0.5 < X < 1.5", "0.5, 1, 1.5", "0.25, 0.75", low=0, high=2, mode=1
         ),
-    )
+    }
     related = {
         "uniform": "The sum of two independent copies of a uniform variable is triangular.",
         "beta": "The beta is a smooth model for a quantity between two ends.",
     }
-    tools = Tools("triang(($mode - $low)/($high - $low), loc=$low, scale=$high - $low)")
+    in_scipy = "triang(($mode - $low)/($high - $low), loc=$low, scale=$high - $low)"
     low: float
     high: float
     mode: float

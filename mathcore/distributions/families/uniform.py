@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathcore.distributions.continuous import Continuous
-from mathcore.distributions.metadata import Alternative, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Alternative, Formulas, Moments, example
 from mathcore.distributions.shared_params import HIGH, LOW, check_ends
 from mathcore.distributions.special.arrays import Values, log_ratio, patch
 from mathcore.params import POSITIVE, Param
@@ -19,7 +19,6 @@ class Uniform(Continuous):
         "turn up at a random moment, your wait is uniform between 0 and 10."
     )
     synonyms = "rectangular, flat"
-    support_kind = "bounded"
     params = (LOW, HIGH)
     alternatives = (
         Alternative(
@@ -30,16 +29,17 @@ class Uniform(Continuous):
             lambda high, given: high - given.low,
         ),
     )
-    examples = (
-        example("A bus every 10 minutes", "X > 7", "2, 5, 7", "0.25, 0.5, 0.9", low=0, high=10),
-        example("Rounding error", "|X| < 0.1", "-0.25, 0, 0.25", "0.05, 0.95", low=-0.5, high=0.5),
-    )
+    examples = {
+        "A bus every 10 minutes": example("X > 7", "2, 5, 7", "0.25, 0.5, 0.9", low=0, high=10),
+        "Rounding error": example("|X| < 0.1", "-0.25, 0, 0.25", "0.05, 0.95", low=-0.5, high=0.5),
+    }
     related = {
         "discrete-uniform": "The discrete uniform allows whole numbers only.",
         "triangle": "The sum of two independent copies of a uniform variable is triangular.",
         "beta": "The uniform between 0 and 1 is Beta(1, 1).",
     }
-    tools = Tools("uniform(loc=$low, scale=$high - $low)", "unif(min = $low, max = $high)")
+    in_scipy = "uniform(loc=$low, scale=$high - $low)"
+    in_r = "unif(min = $low, max = $high)"
     low: float
     high: float
 
@@ -82,7 +82,6 @@ class Uniform(Continuous):
 
     def _formulas(self) -> Formulas:
         return Formulas(
-            notation=r"\operatorname{Uniform}($low, $high)",
             support=r"$low \le $x \le $high",
             pdf=r"\frac{1}{$high - $low}",
             cdf=r"\frac{$x - $low}{$high - $low}",

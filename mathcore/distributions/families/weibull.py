@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from mathcore.distributions.continuous import log_density_at_zero
-from mathcore.distributions.metadata import Excel, Formulas, Moments, Tools, example
+from mathcore.distributions.metadata import Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.cumulative_hazard import CumulativeHazard
 from mathcore.distributions.shared_params import RATE_FOR_SCALE, SCALE
 from mathcore.distributions.special.arrays import HUGE, Values, log_ratio, scaled_exp
@@ -27,33 +27,23 @@ class Weibull(CumulativeHazard):
         replace(SCALE, symbol=r"\lambda"),
     )
     alternatives = (RATE_FOR_SCALE,)
-    examples = (
-        example(
-            "A bearing that fails within 3 years",
-            "X < 3",
-            "1, 3, 5",
-            "0.1, 0.5",
-            shape=1.5,
-            scale=5,
+    examples = {
+        "A bearing that fails within 3 years": example(
+            "X < 3", "1, 3, 5", "0.1, 0.5", shape=1.5, scale=5
         ),
-        example(
-            "Wind that turns a turbine, in m/s",
-            "4 <= X <= 25",
-            "4, 8, 12",
-            "0.5, 0.99",
-            shape=2,
-            scale=8,
+        "Wind that turns a turbine, in m/s": example(
+            "4 <= X <= 25", "4, 8, 12", "0.5, 0.99", shape=2, scale=8
         ),
-    )
+    }
     related = {
         "exponential": "A Weibull with shape 1 is exponential.",
         "rayleigh": "A Weibull with shape 2 is Rayleigh.",
         "gumbel": "Minus the logarithm of a Weibull variable is Gumbel.",
     }
-    tools = Tools(
-        "weibull_min($shape, scale=$scale)",
-        "weibull(shape = $shape, scale = $scale)",
-        Excel("WEIBULL.DIST($x, $shape, $scale, $cumulative)", sf="EXP(-(($x/$scale)^$shape))"),
+    in_scipy = "weibull_min($shape, scale=$scale)"
+    in_r = "weibull(shape = $shape, scale = $scale)"
+    in_excel = Excel(
+        "WEIBULL.DIST($x, $shape, $scale, $cumulative)", sf="EXP(-(($x/$scale)^$shape))"
     )
     shape: float
     scale: float
@@ -96,11 +86,8 @@ class Weibull(CumulativeHazard):
         survival = r"e^{-($x / $scale)^{$shape}}"
         first = r"\Gamma\left(1 + \frac{1}{$shape}\right)"
         return Formulas(
-            notation=r"\operatorname{Weibull}($shape, $scale)",
-            support=r"$x \ge 0",
             pdf=r"\frac{$shape}{$scale} \cdot \left(\frac{$x}{$scale}\right)^{$shape - 1} \cdot "
             + survival,
-            cdf="1 - " + survival,
             sf=survival,
             mean=r"$scale \cdot " + first,
             variance=r"$scale^2 \cdot \left[\Gamma\left(1 + \frac{2}{$shape}\right) - "

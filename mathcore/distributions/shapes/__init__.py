@@ -1,1 +1,3 @@
 """Base classes with the calculations that several families share."""
+
+__all__: list[str] = []

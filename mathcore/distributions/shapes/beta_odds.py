@@ -43,7 +43,7 @@ def log_odds_draws(rng: np.random.Generator, a: float, b: float, size: int) -> V
 class BetaOdds(Continuous):
     """X is the odds times `top` / `bottom`, which are kept apart in case that overflows."""
 
-    support_kind = "positive"
+    support = 0.0, math.inf
     a: float
     b: float
     _top = 1.0

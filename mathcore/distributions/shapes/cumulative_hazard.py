@@ -1,5 +1,6 @@
 """Distributions whose upper tail is exp(−H(x)), for a cumulative hazard H."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
@@ -9,7 +10,7 @@ from mathcore.distributions.special.arrays import Values, in_blocks
 
 
 class CumulativeHazard(Continuous):
-    support_kind = "positive"
+    support = 0.0, math.inf
 
     @abstractmethod
     def _hazard(self, x: Values) -> Values: ...

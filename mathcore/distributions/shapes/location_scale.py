@@ -9,7 +9,6 @@ from mathcore.numerics.floats import net
 
 
 class LocationScale(Continuous):
-    support_kind = "real"
     location: float
     scale: float
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from mathcore.distributions.metadata import Formulas, Moments
 from mathcore.distributions.shapes.location_scale import LocationScale
-from mathcore.distributions.shared_params import LOCATION, SCALE, WHOLE_LINE
+from mathcore.distributions.shared_params import LOCATION, SCALE
 from mathcore.distributions.special.arrays import LOG_2, Values, arcsinh, branch
 from mathcore.distributions.special.quadrature import panels
 from mathcore.params import Domain, Param
@@ -111,8 +111,6 @@ class PearsonIV(LocationScale):
         z = r"\frac{$x - $location}{$scale}"
         r = r"(2 \cdot $m - 2)"
         return Formulas(
-            notation=r"\operatorname{PearsonIV}($m, $nu, $location, $scale)",
-            support=WHOLE_LINE,
             pdf=r"\frac{|\Gamma($m + i \cdot $nu / 2) / \Gamma($m)|^2}"
             r"{$scale \cdot \mathrm{B}($m - 0.5, 0.5)} \cdot "
             rf"\left(1 + \left({z}\right)^2\right)^{{-$m}} \cdot "

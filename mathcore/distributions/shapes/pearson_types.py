@@ -97,10 +97,10 @@ class Rescaled(Continuous):
             return Template(template).safe_substitute(fixed, x=y)
 
         cdf, sf = (inner.sf, inner.cdf) if self._mirrored else (inner.cdf, inner.sf)
-        arguments = ", ".join(f"${name}" for name in self.parameters)
         return replace(
             inner,
-            notation=rf"\operatorname{{{type(self).__name__}}}({arguments})",
+            notation="",
+            glossary=self._inner._formulas().glossary,
             support=placed(inner.support),
             pdf=r"\frac{1}{|$stretch|} \cdot " + placed(inner.pdf),
             cdf=placed(cdf),
@@ -113,7 +113,6 @@ class Rescaled(Continuous):
 class PearsonI(Rescaled):
     title = "Pearson type I"
     story = "A beta distribution stretched between two ends. It suits marks out of a fixed total."
-    support_kind = "bounded"
     params = (FIRST_SHAPE, SECOND_SHAPE, *_PLACEMENT)
     related = {"beta": "This is a beta, moved and stretched."}
     family = Beta
@@ -127,7 +126,6 @@ class PearsonII(PearsonI):
 class PearsonIII(Rescaled):
     title = "Pearson type III"
     story = "A gamma distribution that may start anywhere. Hydrologists fit it to flood records."
-    support_kind = "positive"
     params = (Gamma.params[0], *_PLACEMENT)
     related = {"gamma": "This is a gamma, moved and stretched."}
     family: ClassVar[type[Distribution]] = Gamma
@@ -143,7 +141,6 @@ class PearsonV(PearsonIII):
 class PearsonVI(Rescaled):
     title = "Pearson type VI"
     story = "A beta prime distribution that may start anywhere. The F distribution is one case."
-    support_kind = "positive"
     params = PearsonI.params
     related = {"beta-prime": "This is a beta prime, moved and stretched."}
     family = BetaPrime
@@ -152,7 +149,6 @@ class PearsonVI(Rescaled):
 class PearsonVII(Rescaled):
     title = "Pearson type VII"
     story = "Student's t with any centre and scale. It is symmetric, with heavy tails."
-    support_kind = "real"
     params = (*StudentT.params, *_PLACEMENT)
     related = {"t": "This is Student's t, moved and stretched."}
     family = StudentT

@@ -23,7 +23,7 @@ def is_mild(*shapes: float) -> bool:
 class ScaledGamma(Continuous):
     """A family sets `shape` and `rate`, as parameters or in `_prepare`."""
 
-    support_kind = "positive"
+    support = 0.0, math.inf
     shape: float
     rate: float
 

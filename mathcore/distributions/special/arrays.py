@@ -95,12 +95,8 @@ def _log_difference(top: Values, bottom: Values) -> Values:
 
 def scaled_exp(scale: float, exponent: Values) -> Values:
     """scale × exp(exponent), also where the exponential alone is beyond a float."""
-    return patch(
-        scale * np.exp(exponent),
-        abs(exponent) > 700,
-        lambda large: np.exp(large + math.log(scale)),
-        exponent,
-    )
+    plain, extreme = scale * np.exp(exponent), abs(exponent) > 700
+    return patch(plain, extreme, lambda large: np.exp(large + math.log(scale)), exponent)
 
 
 def standardise(x: Values, location: float, scale: float) -> Values:

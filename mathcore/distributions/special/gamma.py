@@ -42,15 +42,8 @@ def tail(a: Values, z: Values, log_z: Values, upper: bool) -> Values:
     large = a > 500
     far = (values < 1e-200) | (large & (values < FAR_TAIL))
     values = patch(values, far, _far_tail, a, z, log_z, upper)
-    return patch(
-        values,
-        large & (values > 1 - FAR_TAIL),
-        lambda *at: 1 - _far_tail(*at),
-        a,
-        z,
-        log_z,
-        not upper,
-    )
+    near_one = large & (values > 1 - FAR_TAIL)
+    return patch(values, near_one, lambda *at: 1 - _far_tail(*at), a, z, log_z, not upper)
 
 
 def _plain_tail(a: Values, z: Values, log_z: Values, upper: bool) -> Values:

@@ -4,11 +4,9 @@ import numpy as np
 
 from mathcore.distributions.special.arrays import Values
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 
-
-def panels(edges: Values) -> tuple[Values, Values]:
+def panels(edges: Values, order: int = 16) -> tuple[Values, Values]:
     """Nodes and weights for an integral from the first edge to the last."""
+    nodes, weights = np.polynomial.legendre.leggauss(order)
     half_widths = np.diff(edges)[:, None] / 2
-    nodes = edges[:-1, None] + half_widths * (_NODES + 1)
-    return nodes.ravel(), (half_widths * _WEIGHTS).ravel()
+    return (edges[:-1, None] + half_widths * (nodes + 1)).ravel(), (half_widths * weights).ravel()

@@ -18,11 +18,13 @@ LARGEST, SMALLEST = sys.float_info.max, 5e-324
 
 def from_example(family, example):
     words = {option.name for option in family.options}
-    given = {k: v for k, v in example.query.items() if k not in ("event", "at", "probs")}
+    given = {k: v for k, v in example.items() if k not in ("event", "at", "probs")}
     return family(**{k: v if k in words else Fraction(v) for k, v in given.items()})
 
 
-EXAMPLES = [from_example(family, example) for family in FAMILIES for example in family.examples]
+EXAMPLES = [
+    from_example(family, example) for family in FAMILIES for example in family.examples.values()
+]
 
 # Skewness and plain kurtosis. Type V is the inverse gamma of shape 11.
 PEARSON_SHAPES = {

@@ -30,8 +30,8 @@ def test_description_is_complete(family):
         assert param.label[0].isupper()
         assert all(end in param.domain for end in param.typical)
     assert 2 <= len(family.examples) <= 3
-    for example in family.examples:
-        assert {"event", "at", "probs", *family().parameters} <= set(example.query)
+    for example in family.examples.values():
+        assert {"event", "at", "probs", *family().parameters} <= set(example)
     assert family.related
     assert all(distributions.get(slug) is not family for slug in family.related)
 

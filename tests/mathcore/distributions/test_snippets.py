@@ -105,7 +105,7 @@ def in_excel(formula):
     return eval(code, {"call": _excel_call, **names})
 
 
-@pytest.mark.parametrize("member", [m for m in MEMBERS if m.tools.excel], ids=repr)
+@pytest.mark.parametrize("member", [m for m in MEMBERS if m.in_excel], ids=repr)
 def test_excel_formulas_agree_on_a_model_of_excel(member):
     x = member.icdf(0.61)
     for name, at in (("pdf", x), ("cdf", x + 0.1), ("sf", x + 0.1), ("icdf", 0.61)):
@@ -116,7 +116,7 @@ def test_excel_formulas_agree_on_a_model_of_excel(member):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # SciPy's, far out in a tail
-@pytest.mark.parametrize("family", [f for f in FAMILIES if f.tools.excel], ids=lambda f: f.slug)
+@pytest.mark.parametrize("family", [f for f in FAMILIES if f.in_excel], ids=lambda f: f.slug)
 def test_excel_formulas_keep_to_what_excel_accepts(family):
     draw, checked = random.Random(family.slug), 0
     members = [random_member(family, draw, decades) for decades in (1, 2, 4)]

@@ -1,5 +1,6 @@
 """The page of a family, made from its description in `mathcore`."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Example
 from webapp.pages.distributions.page import DistributionPage
 
-SUPPORTS = {"real": "unbounded", "positive": "bounded below", "bounded": "bounded at both ends"}
+SUPPORTS = "unbounded", "bounded below", "bounded at both ends"  # by the number of ends
 
 
 class FamilyPage(DistributionPage):
@@ -26,13 +27,13 @@ class FamilyPage(DistributionPage):
         self.intro = family.story
         self.summary = family.story.partition(". ")[0].rstrip(".") + "."
         self.examples = [
-            Example(example.title, {**example.query, "draws": "1000", "seed": "1"})
-            for example in family.examples
+            Example(title, {**query, "draws": "1000", "seed": "1"})
+            for title, query in family.examples.items()
         ]
         self.synonyms = family.synonyms
         self.courses = {Course[name.upper()]: place for name, place in family.courses.items()}
         kind = "discrete" if family.discrete else "continuous"
-        self.tags = {"kind": kind, "support": SUPPORTS[family.support_kind]}
+        self.tags = {"kind": kind, "support": SUPPORTS[sum(map(math.isfinite, family().support))]}
 
     @classmethod
     def instances(cls) -> Iterable[Self]:

@@ -21,7 +21,7 @@ class PearsonPage(DistributionPage):
         "gamma or t distribution, or the skewed and heavy-tailed type IV."
     )
     position = 20
-    examples = tuple(Example(example.title, example.query) for example in pearson.EXAMPLES)
+    examples = tuple(Example(*example) for example in pearson.EXAMPLES.items())
     tags = {"kind": "continuous"}
 
     def parameter_fields(self, query: Query) -> Sequence[Field]:

@@ -33,7 +33,7 @@ def test_changing_a_menu_drops_the_old_choices_fields(client):
 
 @pytest.mark.parametrize("family", distributions.families(), ids=lambda family: family.slug)
 def test_the_python_programs_print_the_pages_numbers(family):
-    query = dict(family.examples[-1].query)
+    query = dict(list(family.examples.values())[-1])
     event = read_event(f"X < -1 or {query.pop('event').partition('given')[0]} given X != 0")
     questions = Questions(
         event, *(read_numbers(query.pop(key), key)[:3] for key in ("at", "probs"))

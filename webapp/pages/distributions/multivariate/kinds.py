@@ -42,7 +42,7 @@ class MultinomialPage(JointPage[Multinomial]):
     )
     position = 50
     density_name = r"P(\mathbf{X} = ($at))"
-    tags = {"kind": "discrete", "support": SUPPORTS["bounded"]}
+    tags = {"kind": "discrete", "support": SUPPORTS[2]}
     examples = (
         Example(
             "A poll of 10 voters",
@@ -97,7 +97,7 @@ class MultivariatePage(JointPage[MultivariateNormal]):
         "variables leaves the rest normal."
     )
     position = 40
-    tags = {"kind": "continuous", "support": SUPPORTS["real"]}
+    tags = {"kind": "continuous", "support": SUPPORTS[0]}
     examples = (
         Example(
             "Marks in three exams",
@@ -140,7 +140,7 @@ class BivariatePage(JointPage[BivariateNormal]):
         "from above, its contours are ellipses, which lean and narrow as the correlation grows."
     )
     position = 30
-    tags = {"kind": "continuous", "support": SUPPORTS["real"]}
+    tags = {"kind": "continuous", "support": SUPPORTS[0]}
     examples = (
         Example(
             "Both above average",
