@@ -9,7 +9,6 @@ from typing import ClassVar, Literal, SupportsFloat
 
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.metadata import Excel
-from mathcore.distributions.registry import all_families
 from mathcore.errors import InputError
 
 __all__ = ["Snippet", "snippet"]
@@ -82,7 +81,7 @@ class _Mathcore(Snippet):
     @property
     def setup(self) -> tuple[str, ...]:
         family = type(self.distribution)
-        module = "mathcore.distributions" if family in all_families() else family.__module__
+        module = family.__module__.partition(".families.")[0]  # the package exports those
         given = [f"{name}=${name}" for name in self.distribution.parameters]
         given += [f'{name}="{word}"' for name, word in self.distribution.choices.items()]
         call = self._fill(f"{family.__name__}({', '.join(given)})")
@@ -218,11 +217,9 @@ _WRITERS: dict[str, type[Snippet]] = {each.tool: each for each in (_Mathcore, _S
 
 
 def snippet(distribution: Distribution, tool: str) -> Snippet | None:
-    """The writer for one tool, or None where that tool lacks the distribution.
+    """The writer of a `distribution` in a `tool`: "mathcore", "scipy", "r" or "excel".
 
-    Args:
-        distribution: The one to write.
-        tool: "mathcore", "scipy", "r" or "excel".
+    None where that tool lacks it.
 
     >>> from mathcore.distributions import Gamma
     >>> snippet(Gamma(shape=3, scale=2), "r").expression("sf", 2)

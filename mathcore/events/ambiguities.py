@@ -9,14 +9,7 @@ from mathcore.errors import AmbiguityError, quoted
 from mathcore.events.conditions import Operands, compared_pairs
 from mathcore.events.regions import Region
 from mathcore.grammar.literals import ScaleError
-from mathcore.grammar.questions import (
-    AllOf,
-    AnyOf,
-    Comparison,
-    Condition,
-    Not,
-    Operand,
-)
+from mathcore.grammar.questions import AllOf, AnyOf, Comparison, Condition, Not, Operand
 from mathcore.grammar.tokens import apply_edits
 from mathcore.grammar.tree import Name
 from mathcore.numerics.floats import as_float

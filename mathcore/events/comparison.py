@@ -8,9 +8,10 @@ from mathcore.events.interval_probability import conditional_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Event
 from mathcore.events.regions import Cut, Region
-from mathcore.worked import Calculation, Step
+from mathcore.worked import Calculation, Step, calculation, short_repr
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Comparison:
     probability: float | None
@@ -26,25 +27,21 @@ def continuity_corrected(region: Region) -> Region:
     return region.moved(Cut.whole).moved(lambda cut: Cut(cut.at + Fraction(1, 2), cut.above))
 
 
+@calculation
 def compare(first: Distribution, second: Distribution, event: Event) -> Calculation[Comparison]:
+    """The probability under `second` of an `event` that was asked of `first`."""
     event = event.about(first)
     plain = conditional_probability(second, event.region, event.given)
     yield Step(
         "The same event under the second curve",
         "Keep the bounds as they are, and use $name in place of the first distribution.",
         r"\text{Second curve: } $event = $value",
-        {
-            "name": distribution_formula(second),
-            "event": event.formula,
-            "value": plain,
-        },
+        {"name": distribution_formula(second), "event": event.formula, "value": plain},
     )
     if not needs_correction(first, second):
         return Comparison(plain)
-    region, given = (
-        continuity_corrected(event.region),
-        event.given and continuity_corrected(event.given),
-    )
+    region = continuity_corrected(event.region)
+    given = event.given and continuity_corrected(event.given)
     corrected = conditional_probability(second, region, given)
     values = {"region": region_formula(second, region), "value": corrected}
     yield Step(

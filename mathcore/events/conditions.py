@@ -50,9 +50,8 @@ def numeric_condition(condition: Condition, field: str, discrete: bool | None) -
             return Not(numeric_condition(part, field, discrete))
         case Missing():
             raise InputError(field, "A random variable is never missing.")
-    return type(condition)(
-        tuple(numeric_condition(part, field, discrete) for part in condition.parts)
-    )
+    parts = (numeric_condition(part, field, discrete) for part in condition.parts)
+    return type(condition)(tuple(parts))
 
 
 def _set_or_interval(test: Membership, field: str, discrete: bool | None) -> Condition:
@@ -148,13 +147,12 @@ class ConditionReader:
         latex = f"$left {RELATION_LATEX[test.relation]} $right"
         formula = Formula(latex, left=self._written(test.left), right=self._written(test.right))
         left, relation, right = self._meant(test.left), test.relation, self._meant(test.right)
-        if not _varies(left):
+        if isinstance(left, float) or not depends_on_x(left):
             left, relation, right = right, MIRRORED[relation], left
         if isinstance(left, float) or not depends_on_x(left):
-            cause = (
-                f"{quoted(f'{test.left.text} {test.relation} {test.right.text}')} has no variable"
-            )
-            raise InputError(self.solver.field, f"{cause}. Compare {self.letter} with a number.")
+            typed = quoted(f"{test.left.text} {test.relation} {test.right.text}")
+            mend = f"Compare {self.letter} with a number."
+            raise InputError(self.solver.field, f"{typed} has no variable. {mend}")
         bound: Bound
         if isinstance(right, float):
             bound = right
@@ -212,10 +210,6 @@ class ConditionReader:
         if isinstance(node, float):
             return node
         return to_formula(transform(node, lambda each: Name(self.letter) if each == X else each))
-
-
-def _varies(side: Expression | float) -> bool:
-    return not isinstance(side, float) and depends_on_x(side)
 
 
 def _is_everywhere(node: Expression) -> bool:

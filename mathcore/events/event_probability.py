@@ -4,36 +4,38 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
 from mathcore.distributions import Distribution
-from mathcore.events.interval_probability import (
-    IntervalProbability,
-    Term,
-    evaluate,
-    integer_ends,
-    interval_probabilities,
-    probability_ratio,
-    region_probability,
-    total_probability,
-)
+from mathcore.events import interval_probability as intervals
+from mathcore.events.interval_probability import IntervalProbability, Term, interval_probabilities
 from mathcore.events.notation import definition, function_at, inequality, substitution
 from mathcore.events.parsing import Event, read_event
-from mathcore.worked import Calculation, Formula, Step, TailArea
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Step,
+    TailArea,
+    calculation,
+)
 
 _MOST_TERMS_SHOWN = 12
-_MOST_PIECES_SHOWN = 6
 _TITLES = {
     "pdf": "The probability of exactly $x",
     "cdf": "The probability up to $x",
     "sf": "The probability above $x",
 }
-_REASONS = {
+REASONS = {
     "pdf": "Put the numbers into the probability function.",
     "cdf": "Put the numbers into the cumulative distribution function.",
     "sf": "This equals 1 − F($x), but is computed directly so that a small tail keeps its digits.",
 }
 
 
+@calculation
 def probability(distribution: Distribution, event: Event) -> Calculation[float | None]:
-    """None when the event is conditional on something of probability zero."""
+    """The probability of an `event` under a `distribution`; None if its condition cannot happen.
+
+    >>> probability(distributions.Uniform(0, 4), read_event("X > 3 given X > 2")).answer
+    0.5
+    """
     event = event.about(distribution)
     yield from event.working
     if event.given is None:
@@ -46,32 +48,40 @@ def probability(distribution: Distribution, event: Event) -> Calculation[float |
         "Only outcomes that meet the condition count. Of their probability, find the share that "
         "also lies in the event.",
         r"$event = \frac{$joint}{$condition}",
-        {
-            "event": event.formula,
-            "joint": _name(distribution, joint),
-            "condition": _name(distribution, condition),
-        },
+        {"event": event.formula, "joint": _name(distribution, joint)}
+        | {"condition": _name(distribution, condition)},
+        key="conditional",
     )
     bottom = yield from _unconditional(distribution, condition, Formula(r"P(\text{condition})"))
-    if probability_ratio(0, bottom) is None:
+    if intervals.probability_ratio(0, bottom) is None:
         text = "The condition has probability 0, and dividing by 0 is undefined."
         yield Step("There is no answer", text, outcome="undefined")
         return None
     top = yield from _unconditional(distribution, joint, Formula(r"P(\text{both})"))
-    value = probability_ratio(top, bottom)
+    return (yield from divide(event.formula, top, bottom))
+
+
+def divide(name: Formula, top: float, bottom: float) -> Calculation[float | None]:
+    """The last step of a conditional probability."""
+    value = intervals.probability_ratio(top, bottom)
     yield Step(
         "Divide",
         "The probability of both, over the probability of the condition.",
         r"$event = \frac{$top}{$bottom} = $value",
-        {"event": event.formula, "top": top, "bottom": bottom, "value": value},
+        {"event": name, "top": top, "bottom": bottom, "value": value},
+        outcome="undefined" * (value is None),
     )
     return value
 
 
 def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailArea:
-    """A test's p-value: the probability of a typed event under the null distribution."""
+    """A p-value: the probability of a typed `event` under a `family` with these `parameters`.
+
+    >>> round(tail_area("t", {"df": 10}, "|X| > 2.228").probability, 3)
+    0.05
+    """
     null = distributions.get(family)(**parameters)
-    return TailArea(region_probability(null, read_event(event).region), null, event)
+    return TailArea(intervals.region_probability(null, read_event(event).region), null, event)
 
 
 def _name(distribution: Distribution, parts: Sequence[IntervalProbability]) -> Formula:
@@ -82,7 +92,7 @@ def _name(distribution: Distribution, parts: Sequence[IntervalProbability]) -> F
 def _unconditional(
     distribution: Distribution, parts: list[IntervalProbability], name: Formula
 ) -> Calculation[float]:
-    value = total_probability(parts)
+    value = intervals.total_probability(parts)
     terms = list(dict.fromkeys(term for part in parts for term in part.terms))
     if not terms:
         yield _trivial(parts, name, value)
@@ -91,15 +101,13 @@ def _unconditional(
     sides = [name, _name(distribution, parts), plan]
     if [term.function for term in terms] == ["sf"]:
         sides.append(Formula("1 - F($x)", x=terms[0].x))
-    yield Step(
-        "Say what is needed",
-        _restating(distribution, parts),
-        "$chain",
-        {"chain": Formula.chain(*sides)},
-    )
+    text, chain = _restating(distribution, parts), Formula.chain(*sides)
+    yield Step("Say what is needed", text, "$chain", {"chain": chain}, key="plan")
     explained: set[str] = set()
-    for term in terms[: 2 * _MOST_PIECES_SHOWN]:
-        yield _term_step(distribution, term, first=term.function not in explained)
+    for term in terms[:_MOST_TERMS_SHOWN]:
+        reason = f"{REASONS[term.function]} {distribution.formulas.glossary}".strip()
+        text = "" if term.function in explained else reason
+        yield term_step(distribution, term, _TITLES[term.function], text, "formula")
         explained.add(term.function)
     if len(terms) > 1 or len(parts) > 1:
         numbers = Formula.join("+", [_combination(distribution, p, numbers=True) for p in parts])
@@ -149,26 +157,22 @@ def _combination(distribution: Distribution, part: IntervalProbability, numbers:
     return Formula.join("-", terms or [0])
 
 
-def _term_step(distribution: Distribution, term: Term, first: bool) -> Step:
-    values = {
-        "x": term.x,
-        "rule": definition(distribution, term.function),
-        "numbers": substitution(distribution, term),
-    }
-    if not first:
-        return Step(_TITLES[term.function], "The same formula again.", "$numbers", values)
-    text = f"{_REASONS[term.function]} {distribution.formulas.glossary}".strip()
-    return Step(_TITLES[term.function], text, r"$rule \qquad $numbers", values)
+def term_step(distribution: Distribution, term: Term, title: str, text: str, key: str = "") -> Step:
+    """A formula with the numbers in it. With no `text`, it has been explained before."""
+    rule, numbers = definition(distribution, term.function), substitution(distribution, term)
+    latex = r"$rule \qquad " * bool(text) + "$numbers"
+    values = {"x": term.x, "rule": rule, "numbers": numbers}
+    return Step(title, text or "The same formula again.", latex, values, key=key)
 
 
 def _term_by_term(
     distribution: Distribution, parts: Sequence[IntervalProbability], name: Formula, value: float
 ) -> Iterator[Step]:
-    ends = [integer_ends(distribution, part.interval) for part in parts]
+    ends = [intervals.integer_ends(distribution, part.interval) for part in parts]
     if not 1 < sum(last - first + 1 for first, last in ends) <= _MOST_TERMS_SHOWN:
         return
     xs = [x for first, last in ends for x in range(int(first), int(last) + 1)]
-    terms = Formula.join("+", evaluate(distribution, "pdf", xs))
+    terms = Formula.join("+", intervals.evaluate(distribution, "pdf", xs))
     yield Step(
         "Check by adding the bars",
         "The event holds just the values $xs. Their probabilities add up to the same answer.",

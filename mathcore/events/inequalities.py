@@ -28,6 +28,7 @@ _BUDGET = 400_000  # for one event, in units of about a microsecond
 _ZERO = Fraction(0)
 _UNKNOWN: Polynomial = (_ZERO, Fraction(1))
 _ARITHMETIC = ("+", "-", "*", "/", "neg")
+_KINKS = ("abs", 1), ("min", 2), ("max", 2)
 _SIGNS = (
     "With everything on one side, the sign can change only where that side is 0 or divides by 0. "
     "Find those points, and test the sign between them."
@@ -83,7 +84,7 @@ class InequalitySolver:
             return self._rational(node, {X: _UNKNOWN}, target)
         outer = next(each for each in unknowns if each != X)
         inverse = inverse_of(outer, self.constants)
-        if len(unknowns) == 1 and (inverse or _is_size(outer)):
+        if len(unknowns) == 1 and (inverse or _signature(outer) == ("abs", 1)):
             if node != outer:
                 target = self._rational(node, {outer: _UNKNOWN}, target)
                 self.moves.stages.append((outer, target))
@@ -98,9 +99,9 @@ class InequalitySolver:
             self.moves.reasons.append(reason)
             self.moves.stages.append((inner, target))
             return self._preimage(inner, target)
-        if kink := next(filter(_is_kink, walk(node)), None):
-            assert isinstance(kink, Call)
-            return self._by_cases(node, kink, target)
+        for kink in walk(node):
+            if isinstance(kink, Call) and _signature(kink) in _KINKS and depends_on_x(kink):
+                return self._by_cases(node, kink, target)
         if inverse and unknowns == {X, outer} and (x := self._in_root(inverse.inner, inverse.root)):
             self.moves.reasons.append("Write X in terms of the root, and solve for the root.")
             target = self._rational(node, {outer: _UNKNOWN, X: x}, target) & inverse.image
@@ -251,17 +252,8 @@ class InequalitySolver:
         return InputError(self.field, f"An event can hold powers of X up to {MAX_DEGREE}.")
 
 
-def _is_size(node: Expression) -> bool:
-    return isinstance(node, Call) and (node.function, len(node.operands)) == ("abs", 1)
-
-
-def _is_kink(node: Expression) -> bool:
-    kinks = ("abs", 1), ("min", 2), ("max", 2)
-    return (
-        isinstance(node, Call)
-        and (node.function, len(node.operands)) in kinks
-        and depends_on_x(node)
-    )
+def _signature(node: Expression) -> tuple[str, int] | None:
+    return (node.function, len(node.operands)) if isinstance(node, Call) else None
 
 
 def _replaced(tree: Expression, old: Expression, new: Expression) -> Expression:

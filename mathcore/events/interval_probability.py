@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.distributions import Distribution
+from mathcore.distributions.special.quadrature import panels
 from mathcore.events.regions import END, START, Bound, Cut, Interval, Region
 from mathcore.numerics import floats
 
@@ -79,7 +80,12 @@ def total_probability(parts: Sequence[IntervalProbability]) -> float:
 
 
 def region_probability(distribution: Distribution, region: Region) -> float:
-    """The probability that X falls in a region."""
+    """The probability that X, of this `distribution`, falls in a `region`.
+
+    >>> from mathcore.distributions import Uniform
+    >>> region_probability(Uniform(0, 4), Region.where(">", 3))
+    0.25
+    """
     return total_probability(interval_probabilities(distribution, region))
 
 
@@ -147,8 +153,8 @@ def _from_density(distribution: Distribution, low: Fraction, high: Fraction) -> 
         return None
     logs = []
     for order in (16, 32):
-        nodes, weights = np.polynomial.legendre.leggauss(order)
-        densities = distribution.logpdf(float(low) + width * ((nodes + 1) / 2))
-        logs.append(float(np.logaddexp.reduce(densities + np.log(weights / 2))))
+        shares, weights = panels(np.array([0, 1]), order)
+        densities = distribution.logpdf(float(low) + width * shares)
+        logs.append(float(np.logaddexp.reduce(densities + np.log(weights))))
     agree = abs(logs[0] - logs[1]) < 1e-12 * max(1, abs(logs[1]))
     return floats.from_log(min(logs[1] + math.log(width), 0)) if agree else None

@@ -1,4 +1,4 @@
-"""Tables like those at the back of a textbook."""
+"""Statistical tables, like those at the back of a textbook."""
 
 import itertools
 import math
@@ -14,7 +14,7 @@ from mathcore.errors import InputError
 from mathcore.events.interval_probability import Function, evaluate, quantile
 from mathcore.events.notation import distribution_formula, function_at
 from mathcore.events.regions import Region
-from mathcore.worked import Calculation, Formula, Step
+from mathcore.worked import Calculation, Formula, Step, calculation, short_repr
 
 MAX_CELLS = 5000
 MAX_MEMBERS = 2000
@@ -64,6 +64,7 @@ class Axis:
     values: Sequence[Fraction]
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Sheet:
     """`fixed` holds what is the same throughout. Columns named "+" are added to the row's value."""
@@ -74,6 +75,7 @@ class Sheet:
     cells: list[list[float]]
 
 
+@short_repr("sheets")
 @dataclass(frozen=True)
 class Lookup:
     sheets: list[Sheet]
@@ -82,6 +84,7 @@ class Lookup:
     region: Region
 
 
+@calculation
 def tabulate(
     family: type[Distribution],
     parameters: Mapping[str, Sequence[Fraction]],
@@ -89,6 +92,7 @@ def tabulate(
     entry: Entry,
     given: Sequence[Fraction],
 ) -> Calculation[Lookup]:
+    """One of `ENTRIES` at each `given` area or x, for every mix of the listed `parameters`."""
     axes = [*(Axis(*item) for item in parameters.items()), Axis(entry.argument, given)]
     shape = [len(axis.values) for axis in axes]
     if math.prod(shape) > MAX_CELLS:

@@ -21,13 +21,14 @@ from mathcore.grammar.errors import check_length
 from mathcore.grammar.literals import ScaleError
 from mathcore.grammar.questions import AllOf, Condition, Probability
 from mathcore.grammar.tree import Expression, Number
-from mathcore.worked import Formula, Notice, Step
+from mathcore.worked import Formula, Notice, Step, short_repr
 
 _EXAMPLE = "X <= 6, 4 < X <= 8 or |X| > 2"
 _PAIR = re.compile(r"(?i)(?:\bin|[∈∉])\s*\([^,()]*,[^,()]*\)")
 _REMOTE = 1e-6  # a tail this small is not one that anybody asks about by chance
 
 
+@short_repr("region", "given")
 @dataclass(frozen=True)
 class Event:
     region: Region
@@ -47,7 +48,9 @@ class Event:
 
 
 def read_event(text: str, field: str = "event", distribution: Distribution | None = None) -> Event:
-    """The distribution gives a meaning to Z, μ, σ and the names of its parameters.
+    """The event that a `text` states, in signs, words or LaTeX. Errors name the `field`.
+
+    A `distribution` gives a meaning to Z, μ, σ and the names of its parameters.
 
     >>> 3 in read_event("|X - 1| >= 2").region, read_event("3X^2 < X").region.bounds[1]
     (True, Fraction(1, 3))
@@ -75,16 +78,11 @@ def _read(text: str, field: str, distribution: Distribution | None) -> Event:
         ambiguities.check_directions(condition, field)
     if distribution:
         ambiguities.check_percentages(conditions, sides, field, distribution)
-    reader = ConditionReader(
-        sides, names.meanings(sides.names(*conditions)), InequalitySolver(field)
-    )
+    meanings = names.meanings(sides.names(*conditions))
+    reader = ConditionReader(sides, meanings, InequalitySolver(field))
     regions, formulas = zip(*map(reader.condition, conditions), strict=True)
     notices = [*wording.notices, *sides.notices, *names.notices]
-    if (
-        distribution
-        and reader.defined != EVERYTHING
-        and (lost := region_probability(distribution, ~reader.defined))
-    ):
+    if distribution and (lost := region_probability(distribution, ~reader.defined)):
         notices.append(
             "This takes a root or a logarithm that does not exist for some values of X, whose "
             f"probability is {lost:.6g}. The comparison counts as false for those."
@@ -101,11 +99,8 @@ def _conditions(text: str, field: str, example: str, discrete: bool | None) -> l
     question = parse_question(text, field, example)
     if not isinstance(question, Probability):
         raise InputError(field, f"This is not an event. Write something like {example}.")
-    return [
-        numeric_condition(each, field, discrete)
-        for each in (question.event, question.given)
-        if each
-    ]
+    parts = filter(None, (question.event, question.given))
+    return [numeric_condition(each, field, discrete) for each in parts]
 
 
 def _is_remote(distribution: Distribution, x: float) -> bool:
@@ -163,10 +158,8 @@ def read_ranges(
     """Tests on one variable each, joined by commas, semicolons or “and”."""
     constants = constants or {}
     conditions = _conditions(re.sub(r";(?![^(]*\))", ", ", text), field, example, discrete)
-    sides, solver = (
-        Operands(conditions, field, example, [*names, *constants]),
-        InequalitySolver(field),
-    )
+    sides = Operands(conditions, field, example, [*names, *constants])
+    solver = InequalitySolver(field)
     numbers: dict[str, Expression] = {name: Number(value) for name, value in constants.items()}
     working: list[Step | Notice] = list(map(Notice, sides.notices))
     found = [dict.fromkeys(names, EVERYTHING) for _ in conditions]

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -39,12 +39,11 @@ class Interval(NamedTuple):
 class Region:
     """Sorted cuts: the region starts at the first, stops at the second, and so on.
 
-    >>> outside = ~Region.between(Cut(-2, False), Cut(2, True))
-    >>> [(low.at, high.at) for low, high in outside.intervals]
-    [(-inf, -2), (2, inf)]
+    >>> ~Region.between(Cut(-2, False), Cut(2, False))
+    <Region (-inf, -2) ∪ [2, inf)>
     """
 
-    cuts: tuple[Cut, ...] = ()
+    cuts: tuple[Cut, ...] = field(default=(), repr=False)
 
     @classmethod
     def between(cls, low: Cut, high: Cut) -> "Region":
@@ -81,9 +80,15 @@ class Region:
     @property
     def point(self) -> Bound | None:
         """The only number in the region, if it holds just one."""
-        return (
-            self.cuts[0].at if len(self.cuts) == 2 and self.cuts[0].at == self.cuts[1].at else None
+        places = {cut.at for cut in self.cuts}
+        return places.pop() if len(places) == 1 else None
+
+    def __repr__(self) -> str:
+        parts = (
+            f"{'[('[low.above]}{float(low.at):g}, {float(high.at):g}{')]'[high.above]}"
+            for low, high in self.intervals
         )
+        return f"<Region {' ∪ '.join(parts) or '∅'}>"
 
     def __contains__(self, x: Bound) -> bool:
         return bisect_right(self.cuts, Cut(x, False)) % 2 == 1

@@ -21,8 +21,6 @@ from mathcore.numerics.floats import as_float
 
 Ask = Callable[[Distribution], float | None]
 
-_PLAN, _FORMULA, _QUANTILE = "Say what is needed", "The probability", "The $q quantile"
-_CONDITIONAL = "Use the definition of conditional"
 _MOST_BOUNDS = 4
 
 
@@ -30,15 +28,15 @@ def parameter_slips(
     distribution: Distribution, given: Mapping[str, Any], ask: Ask, step: str = ""
 ) -> Iterator[Slip]:
     """`given` holds the parameters in the conventions that the reader used."""
+
+    def ask_with(changed: Mapping[str, Any]) -> float | None:
+        return ask(type(distribution)(**changed))
+
     for text, changed in _misreadings(type(distribution), given):
-        yield attempt(text, partial(_ask_with, type(distribution), changed, ask), step)
+        yield attempt(text, partial(ask_with, changed), step)
     if distribution.slug == "t":
         text = "You used the normal distribution, where Student’s t is needed."
         yield Slip(text, ask(distributions.get("normal")()), step)
-
-
-def _ask_with(family: type[Distribution], given: Mapping[str, Any], ask: Ask) -> float | None:
-    return ask(family(**given))
 
 
 def _misreadings(
@@ -54,11 +52,10 @@ def _misreadings(
             yield text, rest | {other.name: given[used.name]}
     for option in family.options:
         chosen = given.get(option.name, option.default)
+        meant = option.choices[chosen].lower()
         for word, label in option.choices.items():
             if word != chosen:
-                text = (
-                    f"You counted {label.lower()}, but X counts {option.choices[chosen].lower()}."
-                )
+                text = f"You counted {label.lower()}, but X counts {meant}."
                 yield text, {**given, option.name: word}
     degrees = {name: value for name, value in given.items() if name.startswith("df")}
     for name, value in degrees.items():
@@ -77,30 +74,28 @@ def event_slips(
     distribution: Distribution, given: Mapping[str, Any], event: Event
 ) -> Iterator[Slip]:
     for text, region in _other_regions(distribution, event.region):
-        yield Slip(text, conditional_probability(distribution, region, event.given), _PLAN)
+        yield Slip(text, conditional_probability(distribution, region, event.given), "plan")
     ask = partial(conditional_probability, region=event.region, given=event.given)
-    yield from parameter_slips(distribution, given, ask, _FORMULA)
+    yield from parameter_slips(distribution, given, ask, "formula")
     if event.given:
         yield from _conditional_slips(distribution, event.region, event.given)
         return
     if len(within_support(distribution, event.region).bounds) == 1:
         text = "You doubled the tail, but this event has only one."
-        yield Slip(text, 2 * region_probability(distribution, event.region), _PLAN)
+        yield Slip(text, 2 * region_probability(distribution, event.region), "plan")
     for bound in event.region.bounds[:_MOST_BOUNDS]:
         x = as_float(bound)
         text = f"That is the density at {x:.6g}: the height of the curve, not an area under it."
         if distribution.discrete:
             text = f"That is the probability of exactly {x:.6g}, not of the whole event."
-        yield Slip(text, distribution.pdf(x), _FORMULA)
+        yield Slip(text, distribution.pdf(x), "formula")
 
 
 def approximation_slips(distribution: Distribution, event: Event) -> Iterator[Slip]:
     for other in distribution.approximations().values() if distribution.discrete else ():
         text = f"You used the {other.title} approximation"
-        yield Slip(
-            f"{text}. The answer here is exact.",
-            conditional_probability(other, event.region, event.given),
-        )
+        plain = conditional_probability(other, event.region, event.given)
+        yield Slip(f"{text}. The answer here is exact.", plain)
         if needs_correction(distribution, other) and not event.given:
             corrected = region_probability(other, continuity_corrected(event.region))
             yield Slip(f"{text}, with continuity correction. The answer here is exact.", corrected)
@@ -122,10 +117,8 @@ def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple
     for bound in bounds:
         point, name = Region.where("=", bound), f"{as_float(bound):.15g}"
         if bound in region:
-            yield (
-                f"You left {name} out, using < where the event has ≤ (or > for ≥).",
-                region & ~point,
-            )
+            text = f"You left {name} out, using < where the event has ≤ (or > for ≥)."
+            yield text, region & ~point
         else:
             text = f"You included {name}, using ≤ where the event has < (or ≥ for >)."
             yield text, Region.union([region, point])
@@ -141,9 +134,9 @@ def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple
 
 
 def _conditional_slips(distribution: Distribution, event: Region, given: Region) -> Iterator[Slip]:
-    yield Slip(REVERSED, conditional_probability(distribution, given, event), _CONDITIONAL)
-    yield Slip(JOINT, region_probability(distribution, event & given), _CONDITIONAL)
-    yield Slip(UNCONDITIONAL, region_probability(distribution, event), _CONDITIONAL)
+    yield Slip(REVERSED, conditional_probability(distribution, given, event), "conditional")
+    yield Slip(JOINT, region_probability(distribution, event & given), "conditional")
+    yield Slip(UNCONDITIONAL, region_probability(distribution, event), "conditional")
 
 
 def quantile_slips(
@@ -158,10 +151,10 @@ def quantile_slips(
         "You put the area of two tails into one.": level + sign * tail,
     }
     for text, other in levels.items():
-        yield Slip(text, quantile(distribution, other), _QUANTILE)
+        yield Slip(text, quantile(distribution, other), "quantile")
     text = "You put the probability into F, where its inverse is needed."
-    yield Slip(text, distribution.cdf(float(level)), _QUANTILE)
+    yield Slip(text, distribution.cdf(float(level)), "quantile")
     if distribution.discrete:
         text = "You stopped one short: the quantile is the first x at which F(x) reaches the level."
-        yield Slip(text, quantile(distribution, level) - 1, _QUANTILE)
-    yield from parameter_slips(distribution, given, partial(quantile, level=level), _QUANTILE)
+        yield Slip(text, quantile(distribution, level) - 1, "quantile")
+    yield from parameter_slips(distribution, given, partial(quantile, level=level), "quantile")

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mathcore.distributions import Distribution
-from mathcore.events.event_probability import probability
+from mathcore.events.event_probability import REASONS, probability, term_step
 from mathcore.events.interval_probability import Function, Term, evaluate, quantile
-from mathcore.events.notation import definition, numeric_formula, substitution, symbolic_formula
+from mathcore.events.notation import numeric_formula, symbolic_formula
 from mathcore.events.parsing import Event
-from mathcore.worked import Calculation, Formula, Step, Value
+from mathcore.numerics.arrays import Array
+from mathcore.worked import Calculation, Formula, Step, Value, calculation, short_repr
 
 FUNCTIONS: tuple[Function, ...] = ("pdf", "cdf", "sf")
 
@@ -27,6 +25,7 @@ class Questions:
     seed: int = 1
 
 
+@short_repr("probability", "values", "quantiles")
 @dataclass(frozen=True)
 class Summary:
     distribution: Distribution
@@ -34,12 +33,10 @@ class Summary:
     probability: float | None
     values: dict[Function, list[float]]  # at `questions.at`
     quantiles: list[float]
-    sample: NDArray[Any]
+    sample: Array
 
 
-def build_distribution(
-    family: type[Distribution], given: dict[str, Any]
-) -> Calculation[Distribution]:
+def build_distribution(family: type[Distribution], **given: Any) -> Calculation[Distribution]:
     """The distribution, with a step for each parameter given in another convention."""
     distribution = family(**given)
     for alternative in family.alternatives:
@@ -59,6 +56,7 @@ def build_distribution(
     return distribution
 
 
+@calculation
 def summarise(distribution: Distribution, questions: Questions) -> Calculation[Summary]:
     chance = (yield from probability(distribution, questions.event)) if questions.event else None
     values = {name: evaluate(distribution, name, questions.at) for name in FUNCTIONS}
@@ -67,9 +65,7 @@ def summarise(distribution: Distribution, questions: Questions) -> Calculation[S
     if quantiles:
         yield _quantile_step(distribution, questions.probs[0], quantiles[0])
     yield _moment_step(distribution)
-    sample = (
-        distribution.sample(questions.draws, questions.seed) if questions.draws else np.empty(0)
-    )
+    sample = distribution.sample(questions.draws, questions.seed)
     return Summary(distribution, questions, chance, values, quantiles, sample)
 
 
@@ -79,42 +75,32 @@ def _value_steps(
     low, high = distribution.support
     for x, density in zip(at, values["pdf"], strict=True):
         if (low <= x <= high and x.denominator == 1) if distribution.discrete else low < x < high:
-            text = "A density is the height of the curve, not a probability."
+            name, text = "density", "A density is the height of the curve, not a probability."
             if distribution.discrete:
-                text = "Put the numbers into the probability function."
+                name, text = "probability", REASONS["pdf"]
             text += " The other rows of the table are found in the same way." * (len(at) > 1)
-            numbers = substitution(distribution, Term("pdf", x, density))
-            yield Step(
-                f"The {'probability' if distribution.discrete else 'density'} at $x",
-                text,
-                r"$rule \qquad $numbers",
-                {"x": x, "rule": definition(distribution, "pdf"), "numbers": numbers},
-            )
+            yield term_step(distribution, Term("pdf", x, density), f"The {name} at $x", text)
             return
 
 
 def _quantile_step(distribution: Distribution, level: Fraction, x: float) -> Step:
-    title, values = "The $q quantile", {"q": level, "x": x}
+    values: dict[str, Value] = {"q": level, "x": x}
+    text = "The quantile is the x with probability $q to its left, so solve F(x) = $q."
     if level in (0, 1):
-        return Step(title, "At 0 and 1 the quantile is an end of the support.", "x = $x", values)
-    if distribution.discrete:
+        text, latex = "At 0 and 1 the quantile is an end of the support.", "x = $x"
+    elif distribution.discrete:
         before, after = evaluate(distribution, "cdf", [x - 1, x])
         text = "The quantile is the smallest x at which F(x) reaches $q, which here is $x."
         latex = r"F($previous) = $before < $q \qquad F($x) = $after \ge $q"
-        return Step(
-            title, text, latex, values | {"previous": x - 1, "before": before, "after": after}
-        )
-    text = "The quantile is the x with probability $q to its left, so solve F(x) = $q."
-    if not (template := distribution.formulas.icdf):
+        values |= {"previous": x - 1, "before": before, "after": after}
+    elif template := distribution.formulas.icdf:
+        latex = "x = $rule = $numbers = $x"
+        values["rule"] = symbolic_formula(distribution, template)
+        values["numbers"] = numeric_formula(distribution, template, q=level)
+    else:
         text += " No formula gives it; it is found numerically."
-        return Step(title, text, r"x = F^{-1}($q) = $x", values)
-    rule, numbers = (
-        symbolic_formula(distribution, template),
-        numeric_formula(distribution, template, q=level),
-    )
-    return Step(
-        title, text, "x = $rule = $numbers = $x", {**values, "rule": rule, "numbers": numbers}
-    )
+        latex = "x = F^{-1}($q) = $x"
+    return Step("The $q quantile", text, latex, values, key="quantile")
 
 
 def _moment_step(distribution: Distribution) -> Step:
@@ -132,4 +118,5 @@ def _moment_step(distribution: Distribution) -> Step:
             "mean": chain(r"\mathrm{E}(X)", formulas.mean, distribution.mean),
             "variance": chain(r"\mathrm{Var}(X)", formulas.variance, distribution.variance),
         },
+        key="moments",
     )

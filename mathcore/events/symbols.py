@@ -127,15 +127,11 @@ class SymbolTable:
         assert self.distribution
         moment = getattr(self.distribution, _MOMENTS[name]) if name in _MOMENTS else None
         moment = moment if moment is not None and math.isfinite(moment) else None
-        value = (
-            self.distribution.value_of(self._parameters[name])
-            if name in self._parameters
-            else moment
-        )
+        parameter = self._parameters.get(name)
+        value = self.distribution.value_of(parameter) if parameter else moment
         if value is None:
             cause = f"This distribution has no finite {_MOMENTS[name]}"
             raise InputError(self.field, f"{cause}. Type a number in place of {quoted(name)}.")
-        value = float(value)
         is_of_logarithm = self._slug == "lognormal" and re.search("ln|log", self.text)
         if moment is not None and not math.isclose(moment, value) and not is_of_logarithm:
             word = _MOMENTS[name]

@@ -18,20 +18,18 @@ class NoEstimateError(Exception):
 
 @dataclass(frozen=True)
 class Estimator:
-    """`estimate` gives the family's parameters in order; `latex` says how."""
+    """`estimate` gives the family's parameters in order; `latex` says how, if a formula does."""
 
-    slug: str
-    needs: str  # a key of REQUIREMENTS
-    latex: str
     estimate: Callable[[Numbers], Estimate]
+    needs: str = ""  # a key of REQUIREMENTS
+    latex: str = ""
 
 
 REQUIREMENTS: dict[str, Callable[[Numbers], Any]] = {
-    "": lambda x: True,
-    "values above 0": lambda x: x.min() > 0,
-    "values of 0 or more": lambda x: x.min() >= 0,
-    "values strictly between 0 and 1": lambda x: x.min() > 0 and x.max() < 1,
-    "values of 0 and 1 only": lambda x: x.min() >= 0 and x.max() <= 1,
+    (POSITIVE := "values above 0"): lambda x: x.min() > 0,
+    (_NON_NEGATIVE := "values of 0 or more"): lambda x: x.min() >= 0,
+    (_UNIT := "values strictly between 0 and 1"): lambda x: x.min() > 0 and x.max() < 1,
+    (_BINARY := "values of 0 and 1 only"): lambda x: x.min() >= 0 and x.max() <= 1,
 }
 ENDING_AT_THE_DATA = ("pareto", "uniform", "discrete-uniform")
 
@@ -127,76 +125,60 @@ def _negative_binomial(x: Numbers) -> Estimate:
     return k, k / (k + mean)
 
 
-def _inverse_gamma(x: Numbers) -> Estimate:
-    return _gamma(1 / x)
+def _normal(x: Numbers) -> Estimate:
+    return x.mean(), x.std()
 
 
-_ANY, POSITIVE, _NON_NEGATIVE, _UNIT, _BINARY = REQUIREMENTS
-_MEAN, _NUMERICAL = r"\bar{x}", ""
-CONTINUOUS = (
-    Estimator(
-        "normal",
-        _ANY,
-        rf"\hat{{\mu}} = {_MEAN} \qquad \hat{{\sigma}}^2 = \frac{{1}}{{n}} \sum (x_i - {_MEAN})^2",
-        lambda x: (x.mean(), x.std()),
+_ENDS = Estimator(lambda x: (x.min(), x.max()), latex=r"a = \min x_i \qquad b = \max x_i")
+CONTINUOUS = {
+    "normal": Estimator(
+        _normal,
+        latex=r"\hat{\mu} = \bar{x} \qquad \hat{\sigma}^2 = \frac{1}{n} \sum (x_i - \bar{x})^2",
     ),
-    Estimator(
-        "lognormal",
+    "lognormal": Estimator(
+        lambda x: _normal(np.log(x)),
         POSITIVE,
         r"\hat{\mu} = \frac{1}{n} \sum \ln x_i \qquad "
         r"\hat{\sigma}^2 = \frac{1}{n} \sum (\ln x_i - \hat{\mu})^2",
-        lambda x: (np.log(x).mean(), np.log(x).std()),
     ),
-    Estimator(
-        "exponential", _NON_NEGATIVE, rf"\text{{rate}} = 1 / {_MEAN}", lambda x: (1 / x.mean(),)
+    "exponential": Estimator(
+        lambda x: (1 / x.mean(),), _NON_NEGATIVE, r"\text{rate} = 1 / \bar{x}"
     ),
-    Estimator("gamma", POSITIVE, _NUMERICAL, _gamma),
-    Estimator("weibull", POSITIVE, _NUMERICAL, _weibull),
-    Estimator("inverse-gamma", POSITIVE, _NUMERICAL, _inverse_gamma),
-    Estimator(
-        "rayleigh",
+    "gamma": Estimator(_gamma, POSITIVE),
+    "weibull": Estimator(_weibull, POSITIVE),
+    "inverse-gamma": Estimator(lambda x: _gamma(1 / x), POSITIVE),
+    "rayleigh": Estimator(
+        lambda x: (np.sqrt(np.mean(x * x) / 2),),
         POSITIVE,
         r"\text{scale}^2 = \frac{1}{2n} \sum x_i^2",
-        lambda x: (np.sqrt(np.mean(x * x) / 2),),
     ),
-    Estimator(
-        "pareto",
+    "pareto": Estimator(
+        lambda x: (1 / np.log(x / x.min()).mean(), x.min()),
         POSITIVE,
         r"\text{scale} = \min x_i \qquad \text{shape} = \frac{n}{\sum \ln(x_i / \text{scale})}",
-        lambda x: (1 / np.log(x / x.min()).mean(), x.min()),
     ),
-    Estimator("beta", _UNIT, _NUMERICAL, _beta),
-    Estimator("gumbel", _ANY, _NUMERICAL, _gumbel),
-    Estimator(
-        "logistic",
-        _ANY,
-        _NUMERICAL,
-        lambda x: _location_scale(x, lambda z: np.tanh(z / 2), 0.7 * _mean_distance(x)),
+    "beta": Estimator(_beta, _UNIT),
+    "gumbel": Estimator(_gumbel),
+    "logistic": Estimator(
+        lambda x: _location_scale(x, lambda z: np.tanh(z / 2), 0.7 * _mean_distance(x))
     ),
-    Estimator(
-        "laplace",
-        _ANY,
-        r"\text{location} = \text{median} \qquad "
-        r"\text{scale} = \frac{1}{n} \sum |x_i - \text{median}|",
+    "laplace": Estimator(
         lambda x: (np.median(x), _mean_distance(x)),
+        latex=r"\text{location} = \text{median} \qquad "
+        r"\text{scale} = \frac{1}{n} \sum |x_i - \text{median}|",
     ),
-    Estimator("cauchy", _ANY, _NUMERICAL, _cauchy),
-    Estimator("uniform", _ANY, r"a = \min x_i \qquad b = \max x_i", lambda x: (x.min(), x.max())),
-)
-DISCRETE = (
-    Estimator("bernoulli", _BINARY, rf"\hat{{p}} = {_MEAN}", lambda x: (x.mean(),)),
-    Estimator("poisson", _NON_NEGATIVE, rf"\hat{{\lambda}} = {_MEAN}", lambda x: (x.mean(),)),
-    Estimator(
-        "geometric",
-        _NON_NEGATIVE,
-        rf"\hat{{p}} = 1 / (1 + {_MEAN})",
-        lambda x: (1 / (1 + x.mean()),),
+    "cauchy": Estimator(_cauchy),
+    "uniform": _ENDS,
+}
+DISCRETE = {
+    "bernoulli": Estimator(lambda x: (x.mean(),), _BINARY, r"\hat{p} = \bar{x}"),
+    "poisson": Estimator(lambda x: (x.mean(),), _NON_NEGATIVE, r"\hat{\lambda} = \bar{x}"),
+    "geometric": Estimator(
+        lambda x: (1 / (1 + x.mean()),), _NON_NEGATIVE, r"\hat{p} = 1 / (1 + \bar{x})"
     ),
-    Estimator("negative-binomial", _NON_NEGATIVE, _NUMERICAL, _negative_binomial),
-    Estimator(
-        "discrete-uniform", _ANY, r"a = \min x_i \qquad b = \max x_i", lambda x: (x.min(), x.max())
-    ),
-)
+    "negative-binomial": Estimator(_negative_binomial, _NON_NEGATIVE),
+    "discrete-uniform": _ENDS,
+}
 
 
 def binomial(trials: int) -> Estimator:
@@ -207,4 +189,4 @@ def binomial(trials: int) -> Estimator:
             raise NoEstimateError(f"values of at most {trials}, the number of trials")
         return trials, x.mean() / trials
 
-    return Estimator("binomial", _NON_NEGATIVE, rf"\hat{{p}} = {_MEAN} / \text{{trials}}", estimate)
+    return Estimator(estimate, _NON_NEGATIVE, r"\hat{p} = \bar{x} / \text{trials}")

@@ -12,17 +12,26 @@ from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.notation import distribution_formula
 from mathcore.fitting import estimators
+from mathcore.fitting.data_kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
-from mathcore.fitting.kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import LARGEST
 from mathcore.numerics.arrays import Data, as_array
-from mathcore.worked import Calculation, Formula, Notice, Step, Table
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    calculation,
+    short_repr,
+)
 
 _LEAST_EXPECTED = 5
 _MOST_BINS = 30
 
 
+@short_repr("distribution", "aic")
 @dataclass(frozen=True)
 class Candidate:
     distribution: Distribution
@@ -36,6 +45,7 @@ class Candidate:
         return 2 * self.estimated - 2 * self.log_likelihood
 
 
+@short_repr("examined", "candidates")
 @dataclass(frozen=True)
 class Ranking:
     data: Numbers  # sorted
@@ -46,6 +56,7 @@ class Ranking:
     kind: str = CONTINUOUS  # the families that were tried
 
 
+@calculation
 def fit_distributions(
     values: Data,
     kind: str = "auto",
@@ -53,20 +64,31 @@ def fit_distributions(
     trials: int | None = None,
     name: str = "x",
 ) -> Calculation[Ranking]:
-    """`kind` is a key of KINDS; `examine` is a slug, or "" for the best."""
+    """Maximum-likelihood fits of every family that could give these values, best first.
+
+    Args:
+        values: The sample.
+        kind: "continuous", "counts" or "both"; "auto" decides from the values and their `name`.
+        examine: The slug of the family to test, if not the best.
+        trials: How many lie behind each count. With it, a binomial is tried too.
+
+    >>> fit_distributions([0, 1, 1, 2, 2, 2, 3, 5]).answer.examined.distribution
+    Poisson(lam=2.0)
+    """
     data = np.sort(as_array(values, "data", least=3, largest=LARGEST))
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
     kind = yield from kind_of(data, kind, examine, trials, name)
-    tried = [*estimators.CONTINUOUS] if kind != COUNTS else []
+    tried = {} if kind == COUNTS else {**estimators.CONTINUOUS}
     if kind != CONTINUOUS:
-        tried += [*estimators.DISCRETE, *([estimators.binomial(trials)] if trials else [])]
+        tried |= estimators.DISCRETE | ({"binomial": estimators.binomial(trials)} if trials else {})
     candidates, left_out = [], {}
-    for estimator in tried:
+    for slug, estimator in tried.items():
+        family = distributions.get(slug)
         try:
-            candidates.append(_candidate(estimator, data, kind == BOTH))
+            candidates.append(_candidate(family, estimator, data, kind == BOTH))
         except NoEstimateError as reason:
-            left_out[estimator.slug] = f"{distributions.get(estimator.slug).title} needs {reason}."
+            left_out[slug] = f"{family.title} needs {reason}."
     if not candidates:
         raise InputError("data", "These values are too extreme for any family. Rescale them.")
     candidates.sort(key=lambda candidate: candidate.aic)
@@ -85,13 +107,14 @@ def fit_distributions(
     return Ranking(data, candidates, examined, (yield from _test(data, examined)), name, kind)
 
 
-def _candidate(estimator: Estimator, data: Numbers, whole: bool) -> Candidate:
+def _candidate(
+    family: type[Distribution], estimator: Estimator, data: Numbers, whole: bool
+) -> Candidate:
     """With `whole`, a continuous family is scored as counts are: by probabilities."""
-    family = distributions.get(estimator.slug)
     rounded, sample = whole and not family.discrete, data
     if rounded and estimator.needs == estimators.POSITIVE:
         sample = np.where(data == 0, ROUNDED_TO_ZERO, data)
-    if not REQUIREMENTS[estimator.needs](sample):
+    if estimator.needs and not REQUIREMENTS[estimator.needs](sample):
         raise NoEstimateError(estimator.needs)
     try:
         with np.errstate(all="ignore"):
@@ -101,7 +124,7 @@ def _candidate(estimator: Estimator, data: Numbers, whole: bool) -> Candidate:
         log_likelihood = math.nan
     if not math.isfinite(log_likelihood):
         raise NoEstimateError("less extreme values")
-    estimated = len(fitted.params) - (estimator.slug == "binomial")
+    estimated = len(fitted.params) - (family.slug == "binomial")
     return Candidate(fitted, log_likelihood, estimated, estimator.latex, rounded)
 
 
@@ -164,16 +187,14 @@ def _test(data: Numbers, candidate: Candidate) -> Calculation[TestResult | None]
             f"{_LEAST_EXPECTED} values, than these can fill."
         )
         return None
-    observed = np.diff([0, *np.searchsorted(data, edges, side="right"), n])
-    shares = np.diff([0, *fitted.cdf(edges), 1])
+    observed = np.diff([0, *np.searchsorted(data, edges, side="right"), n]).tolist()
+    shares = np.diff([0, *fitted.cdf(edges), 1]).tolist()
     labels = [
         Formula(r"x \le $b", b=edges[0]),
         *(Formula(r"$a < x \le $b", a=a, b=b) for a, b in pairwise(edges)),
         Formula("x > $a", a=edges[-1]),
     ]
-    return (
-        yield from goodness_of_fit(observed.tolist(), shares.tolist(), labels, candidate.estimated)
-    )
+    return (yield from goodness_of_fit(observed, shares, labels, candidate.estimated))
 
 
 def _edges(fitted: Distribution, n: int, rounded: bool) -> list[float]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +17,14 @@ from mathcore.events import Region, region_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.regions import Bound, Cut
 from mathcore.params import Param
-from mathcore.worked import Calculation, Formula, Notice, Step
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    calculation,
+    short_repr,
+)
 
 Gap = Callable[[float], float]
 
@@ -27,12 +35,14 @@ _TOLERANCE = 1e-8
 _LONGEST_TABLE = 10_001  # a search makes thousands of members
 
 
+@short_repr("solutions")
 @dataclass(frozen=True)
 class Match:
     region: Region
     solutions: list[Distribution]
 
 
+@calculation
 def match_probability(
     family: type[Distribution],
     known: Mapping[str, Any],
@@ -40,10 +50,16 @@ def match_probability(
     probability: Fraction,
     below: Fraction | None = None,
 ) -> Calculation[Match]:
-    """Solve for the one or two parameters missing from `known`. Both ends are in the interval.
+    """The members of a `family` that give an interval a `probability`.
 
-    Two unknowns need two equations, so the tail `below` the interval is fixed too; by default the
-    two tails are equal.
+    Args:
+        known: All parameters but the one or two to solve for.
+        ends: Both are in the interval. None leaves that side open.
+        below: The lower tail, which two unknowns need too. By default the tails are equal.
+
+    >>> from mathcore.distributions import Normal
+    >>> round(match_probability(Normal, {"sigma": 4}, (500, None), 0.99).answer.solutions[0].mu, 1)
+    509.3
     """
     unknown = [param for param in family.params if param.name not in known]
     low, high = -math.inf if ends[0] is None else ends[0], math.inf if ends[1] is None else ends[1]
@@ -53,19 +69,17 @@ def match_probability(
     # An unbounded parameter is either in the units of X, or, like a lognormal's mu, of order 1.
     origins = (first / 2 + last / 2, last - first or abs(last) or 1), (0, 1)
     searches = [_Search(family, known, *origin) for origin in origins]
-    names = {"names": [Formula(param.symbol) for param in unknown], "p": probability}
+    values = {"names": [Formula(param.symbol) for param in unknown], "p": probability}
+    values |= {"low": low, "high": high}
     if len(unknown) == 1:
+        left, right = r"$low \le " * math.isfinite(low), r" \le $high" * math.isfinite(high)
         yield Step(
             "One equation, one unknown",
             "Find the value of $names that gives the interval its probability. It is tried across "
             "its whole range, and wherever the probability crosses $p the crossing is "
             "narrowed down.",
-            "P("
-            + r"$low \le " * math.isfinite(low)
-            + "X"
-            + r" \le $high" * math.isfinite(high)
-            + ") = $p",
-            names | {"low": low, "high": high},
+            f"P({left}X{right}) = $p",
+            values,
         )
         found = (search.one(unknown[0], region, float(probability)) for search in searches)
     else:
@@ -77,7 +91,7 @@ def match_probability(
             "between the tails leaves one pair. For each trial value of one parameter, the other "
             "is set to meet the first equation, until the second holds too.",
             r"P(X < $low) = $lower \qquad P(X > $high) = $upper",
-            names | tails | {"low": low, "high": high},
+            values | tails,
         )
         found = (each.two(unknown, (low, high), *map(float, tails.values())) for each in searches)
     solutions: list[Distribution] = next(filter(None, found), [])
@@ -189,21 +203,22 @@ class _Search:
         low = float(math.ceil(ends[0]) - 1 if self.family.discrete else ends[0])
         # A location moves the whole distribution, so it can always meet the first equation.
         unknown = sorted(unknown, key=lambda param: math.isinf(param.domain.low))
+
+        def pinned(outer: Param, inner: Param, s: float) -> Distribution | None:
+            def gap(t: float) -> float:
+                member = self.member((outer, s), (inner, t))
+                return member.cdf(low) / lower - 1 if member else math.nan
+
+            t = _first_root(gap)
+            return None if t is None else self.member((outer, s), (inner, t))
+
+        def upper_gap(outer: Param, inner: Param, s: float) -> float:
+            member = pinned(outer, inner, s)
+            return member.sf(float(ends[1])) / upper - 1 if member else math.nan
+
         for outer, inner in (unknown, unknown[::-1]):
-
-            def pinned(s: float, outer: Param = outer, inner: Param = inner) -> Distribution | None:
-                def gap(t: float) -> float:
-                    member = self.member((outer, s), (inner, t))
-                    return member.cdf(low) / lower - 1 if member else math.nan
-
-                t = _first_root(gap)
-                return None if t is None else self.member((outer, s), (inner, t))
-
-            def upper_gap(s: float, pinned: Callable[[float], Any] = pinned) -> float:
-                member: Distribution | None = pinned(s)
-                return member.sf(float(ends[1])) / upper - 1 if member else math.nan
-
-            if (s := _first_root(upper_gap)) is not None and (found := pinned(s)):
+            s = _first_root(partial(upper_gap, outer, inner))
+            if s is not None and (found := pinned(outer, inner, s)):
                 return [found]
         return []
 

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import product
 from typing import SupportsFloat
 
 import numpy as np
 from scipy import special
 
-from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
+from mathcore.distributions.special.arrays import LOG_ROOT_2PI
+from mathcore.distributions.special.quadrature import panels
 from mathcore.errors import InputError
 from mathcore.events import Region, region_probability
-from mathcore.events.interval_probability import conditional_probability, probability_ratio
+from mathcore.events.event_probability import divide
+from mathcore.events.interval_probability import conditional_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.parsing import Ranges, read_ranges
 from mathcore.events.regions import EVERYTHING, Bound
@@ -20,7 +22,14 @@ from mathcore.events.symbols import short_fraction
 from mathcore.multivariate.normal import MultivariateNormal
 from mathcore.numerics import floats
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Value,
+    calculation,
+)
 
 Span = tuple[float, float]
 
@@ -34,11 +43,11 @@ PARAMS = (
 )
 _MOST_RECTANGLES = 16
 _FARTHEST = 1e5  # standard deviations; beyond it even a logarithm has few digits
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
 
 
 class BivariateNormal(MultivariateNormal):
-    """
+    """Two normal variables, X and Y, with correlation `rho`.
+
     >>> round(BivariateNormal(rho=0.5).rectangle((0, math.inf), (0, math.inf)), 12)
     0.333333333333
     """
@@ -88,9 +97,8 @@ class BivariateNormal(MultivariateNormal):
             yield Step(
                 "The probability of a rectangle",
                 "In standard deviations from the means, X runs from $a to $b and Y from $c to $d. "
-                "At each z, Y is normal with mean ρz and variance 1 − ρ². Weigh its "
-                "chance of being "
-                "in range by the density φ(z), and integrate numerically.",
+                "At each z, Y is normal with mean ρz and variance 1 − ρ². Weigh its chance of "
+                "being in range by the density φ(z), and integrate numerically.",
                 r"\int_{$a}^{$b} \varphi(z) \left[\Phi\left(\frac{$d - $rho z}{$s}\right) - "
                 r"\Phi\left(\frac{$c - $rho z}{$s}\right)\right] dz = $value",
                 {"a": a, "b": b, "c": c, "d": d, "rho": self.rho, "value": values[-1]}
@@ -98,11 +106,20 @@ class BivariateNormal(MultivariateNormal):
             )
         return min(floats.add(values), 1.0)
 
-    def event_steps(self, x: Region, y: Region) -> Calculation[float]:
-        total = yield from self._area_steps(x, y)
-        alone = [
-            region_probability(self.marginal(index), region) for index, region in enumerate((x, y))
-        ]
+    @calculation
+    def probability(
+        self, event: Sequence[Region], given: Sequence[Region] | None = None
+    ) -> Calculation[float | None]:
+        """Of a rectangle, perhaps given the value of one variable or another rectangle."""
+        if given:
+            for place, region in enumerate(given):
+                if region.point is not None:
+                    return (yield from self._along_line(event, given, place, region.point))
+            bottom = yield from self._area_steps(*given)
+            top = yield from self._area_steps(*map(Region.__and__, event, given))
+            return (yield from divide(self.event_formula(event, given), top, bottom))
+        total = yield from self._area_steps(*event)
+        alone = [region_probability(self.marginal(i), region) for i, region in enumerate(event)]
         yield Step(
             "Compare with independence",
             "The event’s probability is $total. With a correlation of 0 it would be the product of "
@@ -113,37 +130,13 @@ class BivariateNormal(MultivariateNormal):
         )
         return total
 
-    def conditional_steps(
-        self, event: Sequence[Region], given: Sequence[Region]
-    ) -> Calculation[float | None]:
-        """The probability of a rectangle, given the value of one variable or another rectangle."""
-        for place, region in enumerate(given):
-            if region.point is not None:
-                return (yield from self._along_line(event, given, place, region.point))
-        bottom = yield from self._area_steps(*given)
-        top = yield from self._area_steps(*map(Region.__and__, event, given))
-        value = probability_ratio(top, bottom)
-        yield Step(
-            "Divide",
-            "The probability of both the event and the condition, over that of the condition.",
-            r"$name = \frac{$top}{$bottom} = $value",
-            {
-                "name": self.event_formula(event, given),
-                "top": top,
-                "bottom": bottom,
-                "value": value,
-            },
-            outcome="undefined" * (value is None),
-        )
-        return value
-
     def _along_line(
         self, event: Sequence[Region], given: Sequence[Region], known: int, at: Bound
     ) -> Calculation[float | None]:
         other = 1 - known
         if given[other].point is not None:
             raise InputError("given", "Give a value for X or for Y, but not for both.")
-        rest = answer_of(self.conditioning({known: at})).marginal(0)
+        rest = self.conditional({known: at}).marginal(0)
         alone = conditional_probability(rest, event[other], given[other])
         value = alone if alone is None or at in event[known] else 0.0
         text = (
@@ -158,16 +151,12 @@ class BivariateNormal(MultivariateNormal):
             if alone is not None and event[other] != EVERYTHING:
                 notice += f" That of the range of {self.names[other]} alone is {alone:.6g}."
             yield Notice(notice)
-        values = {
-            "known": self.names[known],
-            "other": self.names[other],
-            "rest": distribution_formula(rest),
-        }
+        values = {"known": self.names[known], "other": self.names[other], "at": at, "value": value}
         yield Step(
             "The conditional probability",
             text,
             "$name = $value",
-            {**values, "at": at, "name": self.event_formula(event, given), "value": value},
+            values | {"name": self.event_formula(event, given), "rest": distribution_formula(rest)},
             outcome="undefined" * (value is None),
         )
         return value
@@ -202,7 +191,7 @@ def _log_between(low: Numbers, high: Numbers, width: float) -> Numbers:
 
 
 def _log_density(z: Numbers) -> Numbers:
-    return np.asarray(distributions.get("normal")().logpdf(np.nan_to_num(z)))
+    return -z * z / 2 - LOG_ROOT_2PI
 
 
 def _standard_rectangle(x: Span, y: Span, rho: float) -> float:
@@ -226,7 +215,6 @@ def _standard_rectangle(x: Span, y: Span, rho: float) -> float:
         reaches = 2.0 ** np.arange(-44, 5)
         cuts = np.concatenate([anchors[:, None] + reaches, anchors[:, None] - reaches], axis=None)
         edges = np.unique(np.clip([*cuts, a, b], max(a, left - 16), min(b, left + 16)))
-        starts, stops = np.array(list(pairwise(edges))).T[:, :, None]
-        halves = (stops - starts) / 2
-        logs = log_integrand(starts + halves * (_NODES + 1)) + np.log(halves * _WEIGHTS)
+        nodes, weights = panels(edges, 20)
+        logs = log_integrand(nodes) + np.log(weights)
         return floats.from_log(min(float(special.logsumexp(logs)), 0))

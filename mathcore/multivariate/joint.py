@@ -6,20 +6,18 @@ from fractions import Fraction
 from typing import Any, SupportsFloat
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError
-from mathcore.events.parsing import Ranges, read_ranges
+from mathcore.events.parsing import read_ranges
 from mathcore.events.regions import EVERYTHING, Region
-from mathcore.numerics.arrays import as_array
-from mathcore.worked import Calculation, Step, answer_of
-
-MAX_VARIABLES_TYPED = 20
+from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.worked import Calculation, Step, short_repr, with_working
 
 
+@short_repr("mean", "covariance")
 class Joint(ABC):
     mean: Numbers
     covariance: Numbers
@@ -28,7 +26,7 @@ class Joint(ABC):
     def names(self) -> list[str]:
         return [f"X{index + 1}" for index in range(len(self.mean))]
 
-    def logpdf(self, x: ArrayLike) -> Any:
+    def logpdf(self, x: Data) -> Any:
         """A float for one point, and an array for a list of points."""
         points = as_array(x, "at", (1, 2))
         if points.shape[-1] != len(self.mean):
@@ -37,18 +35,14 @@ class Joint(ABC):
             logs = self._logpdf(np.atleast_2d(points))
         return logs if points.ndim == 2 else float(logs[0])
 
-    def pdf(self, x: ArrayLike) -> Any:
+    def pdf(self, x: Data) -> Any:
         with np.errstate(over="ignore"):
             return np.exp(self.logpdf(x))
 
-    def sample(self, size: int, seed: int | None = None) -> NDArray[Any]:
+    def sample(self, size: int, seed: int | None = None) -> Array:
         """One row for each draw."""
         check_sampling(size, seed)
         return self._draw(np.random.default_rng(seed), size)
-
-    def conditional(self, given: Mapping[int, SupportsFloat]) -> "Joint | None":
-        """The other variables, in order, once these are known; None if that cannot happen."""
-        return answer_of(self.conditioning(given))
 
     def remaining(self, given: Mapping[int, SupportsFloat]) -> list[int]:
         rest = [index for index in range(len(self.mean)) if index not in given]
@@ -56,18 +50,16 @@ class Joint(ABC):
             raise InputError("given", "Give values for some of the variables, but not for all.")
         return rest
 
-    def read_given(self, text: str) -> dict[int, Fraction]:
-        """Values typed as `X1 = 3, X2 = 0.5`."""
-        return self.values_of(self.read_condition(text).regions)
-
-    def read_condition(self, text: str) -> Ranges:
+    def read_condition(self, text: str) -> list[Region]:
+        """Tests typed as `X1 = 3, X2 > 0.5`, as a region for each variable."""
         ranges = read_ranges(text, "given", self.names, f"{self.names[0]} = 1")
         if ranges.given:
             raise InputError("given", "Join the conditions with commas, not with a bar.")
-        return ranges
+        return ranges.regions
 
-    def values_of(self, condition: Sequence[Region]) -> dict[int, Fraction]:
-        """The value of each variable that a condition is about, by its place."""
+    def read_given(self, text: str) -> dict[int, Fraction]:
+        """The value that a condition gives each variable that it is about, by its place."""
+        condition = self.read_condition(text)
         points = {place: each.point for place, each in enumerate(condition) if each != EVERYTHING}
         for place, point in points.items():
             if point is None:
@@ -79,8 +71,10 @@ class Joint(ABC):
     def marginal(self, index: int) -> Distribution:
         """One variable on its own."""
 
+    @with_working
     @abstractmethod
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["Joint | None"]: ...
+    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["Joint | None"]:
+        """The other variables, in order, once these are known; None if that cannot happen."""
 
     @abstractmethod
     def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]: ...
@@ -92,4 +86,4 @@ class Joint(ABC):
     def _logpdf(self, points: Numbers) -> Numbers: ...
 
     @abstractmethod
-    def _draw(self, rng: np.random.Generator, size: int) -> NDArray[Any]: ...
+    def _draw(self, rng: np.random.Generator, size: int) -> Array: ...

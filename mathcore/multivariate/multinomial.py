@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, SupportsFloat
+from typing import SupportsFloat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore import distributions
 from mathcore.algebra.expressions import Numbers
@@ -15,21 +14,23 @@ from mathcore.distributions.shared_params import COUNT
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.numerics.floats import from_log
 from mathcore.params import Param
-from mathcore.worked import Calculation, Formula, Step
+from mathcore.worked import Calculation, Formula, Step, calculation, short_repr, with_working
 
 TRIALS = Param("n", "n", "Number of trials", COUNT, 10, (1, 100))
 
 
+@short_repr("n", "p")
 class Multinomial(Joint):
-    """
+    """The counts in several classes, of probabilities `p`, after `n` independent trials.
+
     >>> round(float(Multinomial(3, [1 / 3] * 3).pdf([1, 1, 1])), 12)
     0.222222222222
     """
 
-    def __init__(self, n: SupportsFloat, p: Sequence[SupportsFloat]) -> None:
+    def __init__(self, n: SupportsFloat, p: Data) -> None:
         self.n, self.p = TRIALS.check(n), as_array(p, "p").copy()
         if self.p.min() < 0 or self.p.max() > 1:
             raise InputError("p", "Give a list of probabilities, each from 0 to 1.")
@@ -50,9 +51,10 @@ class Multinomial(Joint):
             points.sum(axis=1) == self.n, logs - poisson(self.n).logpdf(self.n), -np.inf
         )
 
-    def _draw(self, rng: np.random.Generator, size: int) -> NDArray[Any]:
+    def _draw(self, rng: np.random.Generator, size: int) -> Array:
         return rng.multinomial(int(self.n), self.p, size)
 
+    @calculation
     def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]:
         value = from_log(self.logpdf(list(map(float, point))))
         if sum(point) != self.n or any(x < 0 or x.denominator > 1 for x in point):
@@ -82,7 +84,8 @@ class Multinomial(Joint):
             {"mean": Matrix.wrap(self.mean[:, None]), "covariance": Matrix.wrap(self.covariance)},
         )
 
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["Multinomial | None"]:
+    @with_working
+    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["Multinomial | None"]:
         rest, counts = self.remaining(given), {index: float(x) for index, x in given.items()}
         used, share = sum(counts.values()), math.fsum(self.p[rest])
         possible = all(self.marginal(index).logpdf(x) > -np.inf for index, x in counts.items())

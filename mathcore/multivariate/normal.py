@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, SupportsFloat
+from typing import SupportsFloat
 
 import numpy as np
 from scipy import linalg
@@ -14,9 +14,9 @@ from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.floats import from_log
-from mathcore.worked import Calculation, Step
+from mathcore.worked import Calculation, Step, calculation, with_working
 
 LARGEST = 1e100
 _SIGMA = r"\boldsymbol{\Sigma}"
@@ -24,12 +24,13 @@ _MU = r"\boldsymbol{\mu}"
 
 
 class MultivariateNormal(Joint):
-    """
+    """Normal variables with these means and this positive definite covariance matrix.
+
     >>> MultivariateNormal([0, 0], [[1, 0.5], [0.5, 1]]).conditional({0: 2}).mean.tolist()
     [1.0]
     """
 
-    def __init__(self, mean: Any, covariance: Any) -> None:
+    def __init__(self, mean: Data, covariance: Data) -> None:
         self.mean = as_array(mean, "mean", largest=LARGEST).copy()
         self.covariance = as_array(covariance, "covariance", 2, largest=LARGEST).copy()
         size = self.mean.size
@@ -40,11 +41,6 @@ class MultivariateNormal(Joint):
     def marginal(self, index: int) -> Distribution:
         return distributions.get("normal")(self.mean[index], variance=self.covariance[index, index])
 
-    def joint_marginal(self, indices: Sequence[int]) -> "MultivariateNormal":
-        """Some of the variables together, without the others."""
-        chosen = list(indices)
-        return MultivariateNormal(self.mean[chosen], self.covariance[np.ix_(chosen, chosen)])
-
     def squared_distance(self, points: Numbers) -> Numbers:
         """Mahalanobis's, from the mean, for each row."""
         with np.errstate(all="ignore"):
@@ -53,12 +49,9 @@ class MultivariateNormal(Joint):
             squares: Numbers = np.nan_to_num((z * z).sum(axis=0), nan=np.inf, posinf=np.inf)
         return squares
 
-    @property
-    def _log_height(self) -> float:
-        return -float(np.log(np.diag(self.factor) * math.sqrt(2 * math.pi)).sum())
-
     def _logpdf(self, points: Numbers) -> Numbers:
-        return self._log_height - self.squared_distance(points) / 2
+        log_height = -float(np.log(np.diag(self.factor) * math.sqrt(2 * math.pi)).sum())
+        return log_height - self.squared_distance(points) / 2
 
     def _draw(self, rng: np.random.Generator, size: int) -> Numbers:
         return self.mean + rng.standard_normal((size, len(self.mean))) @ self.factor.T
@@ -66,11 +59,11 @@ class MultivariateNormal(Joint):
     def contour(self, probability: float) -> Numbers:
         """For the first two variables, the ellipse of equal density that holds this probability."""
         angles = np.linspace(0, 2 * np.pi, 73)
-        circle = math.sqrt(-2 * math.log1p(-probability)) * np.array(
-            [np.cos(angles), np.sin(angles)]
-        )
+        radius = math.sqrt(-2 * math.log1p(-probability))
+        circle = radius * np.array([np.cos(angles), np.sin(angles)])
         return np.asarray(self.mean[:2, None] + self.factor[:2, :2] @ circle)
 
+    @calculation
     def density_steps(self, point: Sequence[Fraction]) -> Calculation[float]:
         x = np.array(point, dtype=float)
         value, distance = from_log(self.logpdf(x)), self.squared_distance(x[None])[0]
@@ -103,12 +96,13 @@ class MultivariateNormal(Joint):
             | {"correlation": _block(self.covariance / sds / sds[:, None])},
         )
 
-    def conditioning(self, given: Mapping[int, SupportsFloat]) -> Calculation["MultivariateNormal"]:
+    @with_working
+    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["MultivariateNormal"]:
         rest, known = self.remaining(given), list(given)
         gap = as_array(given.values(), "given") - self.mean[known]
         cross, own = self.covariance[np.ix_(rest, known)], self.covariance[np.ix_(known, known)]
         # With the known variables first, Cholesky's last block is the answer, free of cancellation.
-        factor, count = self.joint_marginal([*known, *rest]).factor, len(known)
+        factor, count = _cholesky(self.covariance[np.ix_(known + rest, known + rest)]), len(known)
         with np.errstate(all="ignore"):
             z = linalg.solve_triangular(factor[:count, :count], gap, lower=True)
             mean = self.mean[rest] + factor[count:, :count] @ z

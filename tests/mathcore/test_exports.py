@@ -16,13 +16,9 @@ PACKAGES = ["mathcore"] + [
 EXEMPT = {
     "algebra",
     "columns",
-    "distributions",
-    "events",
     "evolution",
-    "fitting",
     "grammar",
     "inference",
-    "multivariate",
     "optimise",
     "prediction",
     "reading",

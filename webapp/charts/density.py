@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
-from mathcore.events import Region, evaluate, plot_range, region_probability
-from mathcore.events.interval_probability import Function, within_support
+from mathcore.events import Region, plot_range, region_probability
+from mathcore.events.interval_probability import Function, evaluate, within_support
 from mathcore.events.plot_range import PlotRange
 from mathcore.formatting.numbers import round_number
 from mathcore.numerics.floats import as_float

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mathcore import InputError
 from mathcore.distributions import pearson
+from mathcore.distributions.snippets import snippet
 from mathcore.worked import answer_of, run
 from tests.mathcore.distributions import oracle
 from tests.mathcore.distributions.cases import PEARSON_SHAPES
@@ -63,3 +64,14 @@ def test_type_iv_against_mpmath(skewness, kurtosis):
             expected = [float(v) for v in oracle.pearson_iv(x, m, nu, location, scale)]
         assert expected[1 + upper] == pytest.approx(q, rel=1e-10, abs=0)
         assert member.pdf(x) == pytest.approx(expected[0], rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("kind", list(PEARSON_SHAPES)[1:])
+def test_a_type_is_imported_as_released_pages_show(kind):
+    member = pearson.choose(0, 1, *PEARSON_SHAPES[kind]).answer
+    module = "pearson_iv" if kind == "IV" else "pearson_types"
+    setup = snippet(member, "mathcore").setup
+    assert setup[0] == f"from mathcore.distributions.shapes.{module} import Pearson{kind}"
+    names = {}
+    exec("\n".join(setup), names)
+    assert names["X"].parameters == member.parameters

@@ -1,13 +1,16 @@
 """A family's parameter fields, in whichever conventions the URL uses."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from mathcore import InputError, distributions
 from mathcore.distributions import Distribution
 from mathcore.events.summary import build_distribution
 from mathcore.formatting.numbers import input_text
-from mathcore.params import Param
+from mathcore.params import Option, Param
 from mathcore.worked import Calculation, answer_of
 from webapp.lessons.blocks import Prose
 from webapp.lessons.fields.base import Field, Inputs, Query
@@ -17,37 +20,41 @@ from webapp.lessons.fields.number import NumberField
 
 @dataclass(frozen=True)
 class Parameters:
-    """`prefix` starts each field's name, so that one form can hold two distributions."""
+    """The fields that `make` a distribution.
 
-    family: type[Distribution]
+    `prefix` starts each field's name, so that one form can hold two distributions.
+    """
+
+    make: Callable[..., Calculation[Distribution]]
+    conventions: Sequence[Sequence[Param]]
+    options: Sequence[Option] = ()
     prefix: str = ""
 
-    def in_use(self, ways: list[Param], query: Query) -> list[Param]:
-        """The ways that the URL fills in. More than one is for the family to refuse."""
-        named = [way for way in ways if self.prefix + way.name in query]
-        return [way for way in named if any(query[self.prefix + way.name])] or named[:1] or ways[:1]
+    @classmethod
+    def of(cls, family: type[Distribution], prefix: str = "") -> "Parameters":
+        return cls(
+            partial(build_distribution, family), family.conventions(), family.options, prefix
+        )
 
     def fields(self, query: Query) -> list[Field]:
         fields: list[Field] = []
-        for ways in self.family.conventions():
-            for way in self.in_use(ways, query):
-                switches = {
-                    self.prefix + other.name: f"Use {_lower(other.label)}"
-                    for other in ways
-                    if other is not way
-                }
-                fields.append(NumberField.of(way, self.prefix, actions=switches))
-        return fields + [ChoiceField.of(option, self.prefix) for option in self.family.options]
+        for conventions in self.conventions:
+            ways = {self.prefix + way.name: way for way in conventions}
+            named = [name for name in ways if name in query]
+            # More than one that is filled in is for the family to refuse.
+            for name in [each for each in named if any(query[each])] or (named or [*ways])[:1]:
+                switches = {key: f"Use {_lower(ways[key].label)}" for key in ways if key != name}
+                fields.append(NumberField.of(ways[name], self.prefix, actions=switches))
+        return fields + [ChoiceField.of(option, self.prefix) for option in self.options]
 
     def given(self, inputs: Inputs) -> dict[str, Any]:
-        """The family's keyword arguments."""
-        names = [way.name for ways in self.family.conventions() for way in ways]
-        names += [option.name for option in self.family.options]
+        """The keyword arguments of `make`."""
+        names = [way.name for way in chain(*self.conventions)] + [o.name for o in self.options]
         return {name: inputs[self.prefix + name] for name in names if self.prefix + name in inputs}
 
     def build(self, inputs: Inputs) -> Calculation[Distribution]:
         try:
-            return (yield from build_distribution(self.family, self.given(inputs)))
+            return (yield from self.make(**self.given(inputs)))
         except InputError as error:
             raise InputError(self.prefix + error.field, error.message) from None
 
@@ -56,7 +63,7 @@ class Parameters:
 
     def switched(self, field_name: str, query: Query) -> Query | None:
         """The same distribution, given by `field_name`; None if that is not one of these fields."""
-        for ways in self.family.conventions():
+        for ways in self.conventions:
             names = [self.prefix + way.name for way in ways]
             if field_name in names:
                 value = self.read(query).value_of(field_name.removeprefix(self.prefix))
@@ -67,12 +74,9 @@ class Parameters:
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
         """A sentence that names the convention of every number."""
         given = self.given(inputs)
-        ways = [way for each in self.family.conventions() for way in each if way.name in given]
+        ways = [way for way in chain(*self.conventions) if way.name in given]
         numbers = ", ".join(f"{_lower(way.label)} ${way.name}" for way in ways)
-        words = "".join(
-            f" {option.label}: {_lower(option.choices[given[option.name]])}."
-            for option in self.family.options
-        )
+        words = "".join(f" {o.label}: {_lower(o.choices[given[o.name]])}." for o in self.options)
         return Prose(f"{distribution.title} distribution with {numbers}.{words}", **given)
 
 
@@ -92,18 +96,19 @@ class FamilyChoice:
         name = f"{self.prefix}family"
         return ChoiceField(name, self.label, FAMILIES, reshapes=True, default=self.default)
 
-    def parameters(self, slug: str) -> Parameters | None:
-        return Parameters(distributions.get(slug), self.prefix) if slug in FAMILIES else None
+    def _parameters(self, query: Query) -> Parameters | None:
+        slug = self.menu.text(query)
+        return Parameters.of(distributions.get(slug), self.prefix) if slug in FAMILIES else None
 
     def parameter_fields(self, query: Query) -> list[Field]:
-        chosen = self.parameters(self.menu.text(query))
+        chosen = self._parameters(query)
         return chosen.fields(query) if chosen else []
 
     def build(self, inputs: Inputs) -> Calculation[Distribution]:
-        return Parameters(distributions.get(inputs[self.menu.name]), self.prefix).build(inputs)
+        return Parameters.of(distributions.get(inputs[self.menu.name]), self.prefix).build(inputs)
 
     def switched(self, field_name: str, query: Query) -> Query | None:
-        chosen = self.parameters(self.menu.text(query))
+        chosen = self._parameters(query)
         return chosen.switched(field_name, query) if chosen else None
 
 

@@ -1,14 +1,11 @@
 """The page of a family, made from its description in `mathcore`."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Self
 
 from mathcore.distributions import Distribution, families
-from mathcore.worked import Calculation
-from webapp.lessons.blocks import Prose
 from webapp.lessons.curriculum import Course
-from webapp.lessons.fields import Field, Inputs, Query
 from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Example
 from webapp.pages.distributions.page import DistributionPage
@@ -21,7 +18,7 @@ class FamilyPage(DistributionPage):
 
     def __init__(self, family: type[Distribution]) -> None:
         self.family = family
-        self.parameters = Parameters(family)
+        self.parameters = Parameters.of(family)
         self.slug = family.slug
         self.title = f"{family.title} distribution"
         self.intro = family.story
@@ -42,18 +39,3 @@ class FamilyPage(DistributionPage):
     @property
     def name(self) -> str:
         return self.family.title
-
-    def parameter_fields(self, query: Query) -> Sequence[Field]:
-        return self.parameters.fields(query)
-
-    def build(self, inputs: Inputs) -> Calculation[Distribution]:
-        return self.parameters.build(inputs)
-
-    def given(self, inputs: Inputs) -> Mapping[str, Any]:
-        return self.parameters.given(inputs)
-
-    def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
-        return self.parameters.described(distribution, inputs)
-
-    def act(self, action: str, query: Query) -> Query:
-        return self.parameters.switched(action, query) or super().act(action, query)

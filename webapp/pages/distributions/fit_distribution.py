@@ -8,7 +8,7 @@ from mathcore import distributions
 from mathcore.columns import Role
 from mathcore.events.notation import distribution_formula
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
-from mathcore.fitting.kinds import BOTH, KIND, check_uncensored
+from mathcore.fitting.data_kinds import BOTH, KIND, check_uncensored
 from mathcore.fitting.likelihood import plotting_positions
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -26,7 +26,7 @@ from webapp.lessons.sample_input import FREQUENCIES, read_sample
 from webapp.render.links import Link, distribution_link
 
 _DATA = DataInput([Role("column", "Column"), FREQUENCIES], max_rows=1_000_000, resets=["family"])
-_SLUGS = {each.slug for each in (*estimators.CONTINUOUS, *estimators.DISCRETE)} | {"binomial"}
+_SLUGS = {*estimators.CONTINUOUS, *estimators.DISCRETE, "binomial"}
 _FITTED = {"": "The best fit"} | {slug: title for slug, title in FAMILIES.items() if slug in _SLUGS}
 _SETTINGS = Group(
     "The fit",
@@ -54,10 +54,9 @@ class FitDistribution(Lesson[Ranking]):
     title = "Fit a distribution"
     summary = "Maximum-likelihood fits to your data, ranked, drawn and tested."
     intro = (
-        "Paste a column of numbers. Every family that could have produced them is "
-        "fitted by maximum "
-        "likelihood and ranked. The best of a bad lot may still fit badly, so look at the pictures "
-        "and the test too. The examples are simulated."
+        "Paste a column of numbers. Every family that could have produced them is fitted by "
+        "maximum likelihood and ranked. The best of a bad lot may still fit badly, so look at the "
+        "pictures and the test too. The examples are simulated."
     )
     topic = Topic.PROBABILITY
     position = 40
@@ -110,44 +109,35 @@ class FitDistribution(Lesson[Ranking]):
         text = "For the $n values of $name, the $family distribution ranks $place of $count by AIC"
         text += ", with $parameters."
         if result.test:
-            text += " Its chi-square test gives p = $p"
-            text += (
-                ", so it fits badly."
-                if result.test.rejected
-                else ", so the data are consistent with it."
-            )
-        named = [[f"{p.label.lower()} ", fitted.parameters[p.name]] for p in fitted.params]
-        yield Answer(
-            [Formula(r"X \sim $name", name=distribution_formula(fitted))],
-            Prose(
-                text,
-                n=len(result.data),
-                name=result.name,
-                family=fitted.title,
-                place=place + 1,
-                count=len(result.candidates),
-                parameters=[Formula("$label $value", label=a, value=b) for a, b in named],
-                p=result.test and result.test.area,
-            ),
+            verdict = "it fits badly" if result.test.rejected else "the data are consistent with it"
+            text += f" Its chi-square test gives p = $p, so {verdict}."
+        parameters = [
+            Formula("$label $value", label=f"{p.label.lower()} ", value=fitted.parameters[p.name])
+            for p in fitted.params
+        ]
+        meaning = Prose(
+            text,
+            n=len(result.data),
+            name=result.name,
+            family=fitted.title,
+            place=place + 1,
+            count=len(result.candidates),
+            parameters=parameters,
+            p=result.test and result.test.area,
         )
+        yield Answer([Formula(r"X \sim $name", name=distribution_formula(fitted))], meaning)
         curves, title = {fitted.title: fitted}, "The data and the fit"
         yield histogram_chart(
             result.data, result.name, curves=curves, spacing=fitted.discrete, title=title
         )
         yield _quantile_plot(result)
         same = {**query, "kind": BOTH} if result.kind == BOTH else query
-        rows = [
-            [
-                Link(
-                    each.distribution.title, self.path, {**same, "family": each.distribution.slug}
-                ),
-                distribution_formula(each.distribution),
-                each.log_likelihood,
-                each.aic,
-                each.aic - best.aic,
-            ]
-            for each in result.candidates
-        ]
+        rows = []
+        for each in result.candidates:
+            fit = each.distribution
+            link = Link(fit.title, self.path, {**same, "family": fit.slug})
+            scores = each.log_likelihood, each.aic, each.aic - best.aic
+            rows.append([link, distribution_formula(fit), *scores])
         table = Table(["Family", "Fit", "Log-likelihood", "AIC", "Above the best"], rows)
         yield Listing("fits", "The families, best first", table, highlighted=frozenset([place]))
         yield Links(
@@ -159,7 +149,6 @@ class FitDistribution(Lesson[Ranking]):
 def _quantile_plot(result: Ranking) -> Chart:
     points = plotting_positions(result.data, result.examined.distribution)
     expected, observed = np.array(points.rows, dtype=float).T
-
     return scatter_chart(
         expected,
         observed,

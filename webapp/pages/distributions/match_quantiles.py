@@ -13,12 +13,12 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
-from webapp.lessons.fields.distribution import FamilyChoice
+from webapp.lessons.fields.distribution import FAMILIES, FamilyChoice
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.distributions.plots import distribution_charts
 from webapp.render.links import distribution_link
 
-_FAMILY = FamilyChoice()
+_FAMILY = FamilyChoice().menu
 _SHARE = Domain(0, 1, True, True)
 _INTERVAL = Group(
     "The interval, ends included",
@@ -63,12 +63,13 @@ class MatchQuantiles(Lesson[Match]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        fields: list[Field] = [_FAMILY.menu]
-        if chosen := _FAMILY.parameters(_FAMILY.menu.text(query)):
-            for param in chosen.family.params:
+        fields: list[Field] = [_FAMILY]
+        if (slug := _FAMILY.text(query)) in FAMILIES:
+            family = distributions.get(slug)
+            for param in family.params:
                 blank = {} if param.domain.whole else {"default": "", "optional": True}
                 fields.append(NumberField.of(param, "", typical=None, **blank))
-            fields += map(ChoiceField.of, chosen.family.options)
+            fields += map(ChoiceField.of, family.options)
         return Group("Leave empty what is to be found", fields), _INTERVAL
 
     def solve(self, inputs: Inputs) -> Calculation[Match]:

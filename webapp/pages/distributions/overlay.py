@@ -1,14 +1,13 @@
 """A second curve laid over the first: an approximation to it, or any other distribution."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mathcore import InputError
 from mathcore.distributions import Distribution
 from mathcore.events import Event
-from mathcore.events.comparison import Comparison, compare, needs_correction
+from mathcore.events.comparison import compare, needs_correction
 from mathcore.events.notation import distribution_formula
-from mathcore.worked import Calculation, Table, Value
+from mathcore.worked import Calculation, Table
 from webapp.lessons.blocks import Listing
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.distribution import FAMILIES, FamilyChoice
@@ -20,28 +19,17 @@ _APPROXIMATION = "-approximation"
 @dataclass(frozen=True)
 class Second:
     distribution: Distribution
-    comparison: Comparison | None
-    corrects: bool
+    probabilities: dict[str, float | None]  # of the event, by key in the answer
 
-    def answer(self) -> dict[str, Value]:
-        answer: dict[str, Value] = {"vs_parameters": self.distribution.parameters}
-        if self.comparison:
-            answer["vs_probability"] = self.comparison.probability
-            if self.corrects:
-                answer["vs_probability_corrected"] = self.comparison.corrected
-        return answer
-
-    def listing(self, exact: float | None) -> Iterator[Listing]:
-        if not self.comparison:
-            return
-        name = distribution_formula(self.distribution)
-        rows: list[list[Value]] = [
-            ["This distribution", exact],
-            [name, self.comparison.probability],
+    def listing(self, exact: float | None) -> Listing:
+        labels = distribution_formula(self.distribution), "The same, with continuity correction"
+        rows = [
+            ("This distribution", exact),
+            *zip(labels, self.probabilities.values(), strict=False),
         ]
-        if self.corrects:
-            rows.append(["The same, with continuity correction", self.comparison.corrected])
-        yield Listing("comparison", "The event under both curves", Table(["", "Probability"], rows))
+        return Listing(
+            "comparison", "The event under both curves", Table(["", "Probability"], rows)
+        )
 
 
 def _approximations(first: Distribution) -> dict[str, tuple[str, Distribution]]:
@@ -72,5 +60,10 @@ def solve_second(
     else:
         message = "With these parameters there is no such approximation. Choose another curve."
         raise InputError(SECOND.menu.name, message)
-    comparison = (yield from compare(first, second, event)) if event else None
-    return Second(second, comparison, needs_correction(first, second))
+    if not event:
+        return Second(second, {})
+    found = yield from compare(first, second, event)
+    corrected = (
+        {"vs_probability_corrected": found.corrected} if needs_correction(first, second) else {}
+    )
+    return Second(second, {"vs_probability": found.probability, **corrected})

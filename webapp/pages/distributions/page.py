@@ -1,11 +1,10 @@
 """The page of one distribution."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from operator import attrgetter, methodcaller
-from typing import Any
 
 from mathcore import InputError, distributions
 from mathcore.answer_check import Slip
@@ -19,22 +18,14 @@ from mathcore.events.summary import FUNCTIONS, Questions, Summary, summarise
 from mathcore.grammar.errors import check_length
 from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.values.units import measure_of, same_unit
-from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle
 from webapp.charts.density import Shade
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
-from webapp.lessons.fields import (
-    SEED,
-    Field,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-    TextField,
-)
+from webapp.lessons.fields import SEED, Group, Inputs, NumberField, NumbersField, Query, TextField
+from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Lesson
 from webapp.pages.distributions.event_builder import BOUND_FIELDS, event_builder, simple_shape
 from webapp.pages.distributions.overlay import SECOND, Second, second_curve, solve_second
@@ -89,6 +80,7 @@ class Result:
 class DistributionPage(Lesson[Result]):
     """Everything that can be asked of one distribution. Subclasses say which one."""
 
+    parameters: Parameters
     section = "distributions"
     checkable = {
         "probability": A_PROBABILITY,
@@ -106,24 +98,18 @@ class DistributionPage(Lesson[Result]):
         "vs_probability_corrected": "vs probability corrected",
     }
 
-    @abstractmethod
-    def parameter_fields(self, query: Query) -> Sequence[Field]: ...
-
-    @abstractmethod
-    def build(self, inputs: Inputs) -> Calculation[Distribution]: ...
-
-    @abstractmethod
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
         """What stands beside the answer."""
+        return self.parameters.described(distribution, inputs)
 
     @property
     def card_query(self) -> QueryText:
         return {**self.examples[0].query, "at": "", "draws": ""}
 
     def form(self, query: Query) -> Sequence[Group]:
-        fields = self.parameter_fields(query)
+        fields = self.parameters.fields(query)
         try:
-            current = answer_of(self.build({each.name: each.read(query) for each in fields}))
+            current = self.parameters.read(query)
         except InputError:
             current = None
         units = tuple(each.unit(query) for each in fields if isinstance(each, NumberField))
@@ -132,10 +118,11 @@ class DistributionPage(Lesson[Result]):
         return Group("Parameters", fields), events, _LISTS, second_curve(query, current), SAMPLE
 
     def act(self, action: str, query: Query) -> Query:
-        return SECOND.switched(action, query) or super().act(action, query)
+        switched = self.parameters.switched(action, query) or SECOND.switched(action, query)
+        return switched or super().act(action, query)
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
-        distribution = yield from self.build(inputs)
+        distribution = yield from self.parameters.build(inputs)
         questions = Questions(
             read_event(inputs["event"], "event", distribution) if inputs["event"] else None,
             inputs["at"] or (),
@@ -147,15 +134,26 @@ class DistributionPage(Lesson[Result]):
         return Result(summary, (yield from solve_second(distribution, questions.event, inputs)))
 
     def answer(self, result: Result) -> Mapping[str, Value]:
-        return _answer(result.summary) | (result.second.answer() if result.second else {})
-
-    def given(self, inputs: Inputs) -> Mapping[str, Any]:
-        """The family's keyword arguments as the reader gave them, which a slip could misread."""
-        return {}
+        summary, asked = result.summary, result.summary.questions
+        answer = {
+            key: getattr(summary.distribution, key) for key in ("parameters", "support", *_MOMENTS)
+        }
+        if asked.event:
+            answer["probability"] = summary.probability
+        if asked.at:
+            answer["at"] = list(map(float, asked.at))
+            answer |= {function: summary.values[function] for function in FUNCTIONS}
+        if asked.probs:
+            answer |= {"probs": list(map(float, asked.probs)), "icdf": summary.quantiles}
+        if asked.draws:
+            answer |= {"sample": summary.sample, "seed": asked.seed}
+        if second := result.second:
+            answer |= {"vs_parameters": second.distribution.parameters, **second.probabilities}
+        return answer
 
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
         distribution, asked = result.summary.distribution, result.summary.questions
-        given = self.given(inputs)
+        given = self.parameters.given(inputs)
         if key == "probability" and asked.event:
             yield from slips.event_slips(distribution, given, asked.event)
             yield from slips.approximation_slips(distribution, asked.event)
@@ -166,15 +164,15 @@ class DistributionPage(Lesson[Result]):
                 distribution, given, methodcaller(key, float(asked.at[0]))
             )
         elif key in _MOMENTS:
-            yield from slips.parameter_slips(distribution, given, attrgetter(key), "The mean")
+            yield from slips.parameter_slips(distribution, given, attrgetter(key), "moments")
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution
         yield Answer(_headlines(summary), self.described(distribution, inputs))
         yield from _charts(result, inputs["event"] or "")
         yield from _listings(summary)
-        if result.second:
-            yield from result.second.listing(summary.probability)
+        if result.second and result.second.probabilities:
+            yield result.second.listing(summary.probability)
         yield Steps()
         if summary.questions.draws:
             yield Heading("A random sample")
@@ -191,45 +189,19 @@ class DistributionPage(Lesson[Result]):
         yield Code(code_snippets(distribution, summary.questions))
 
 
-def _answer(result: Summary) -> dict[str, Value]:
-    asked, distribution = result.questions, result.distribution
-    answer: dict[str, Value] = {
-        name: getattr(distribution, name) for name in ("parameters", "support", *_MOMENTS)
-    }
-    if asked.event:
-        answer["probability"] = result.probability
-    if asked.at:
-        answer |= {"at": list(map(float, asked.at))}
-        answer |= {function: result.values[function] for function in FUNCTIONS}
-    if asked.probs:
-        answer |= {"probs": list(map(float, asked.probs)), "icdf": result.quantiles}
-    if asked.draws:
-        answer |= {"sample": result.sample, "seed": asked.seed}
-    return answer
-
-
 def _headlines(result: Summary) -> list[Formula]:
-    asked = result.questions
+    distribution, asked = result.distribution, result.questions
     formulas = [Formula.chain(asked.event.formula, result.probability)] if asked.event else []
     if len(asked.probs) == 1:
         formulas.append(Formula("F^{-1}($q) = $x", q=asked.probs[0], x=result.quantiles[0]))
     if len(asked.at) == 1:
-        formulas.append(
-            Formula.join(
-                r"\qquad",
-                (
-                    Formula.chain(function_at(result.distribution, name, asked.at[0]), values[0])
-                    for name, values in result.values.items()
-                ),
-            )
-        )
-    distribution = result.distribution
-    moments = Formula(
-        r"\mathrm{E}(X) = $mean \qquad \mathrm{Var}(X) = $variance",
-        mean=distribution.mean,
-        variance=distribution.variance,
-    )
-    return formulas or [moments]
+        values = [
+            Formula.chain(function_at(distribution, name, asked.at[0]), value)
+            for name, (value,) in result.values.items()
+        ]
+        formulas.append(Formula.join(r"\qquad", values))
+    moments = r"\mathrm{E}(X) = $mean \qquad \mathrm{Var}(X) = $variance"
+    return formulas or [Formula(moments, mean=distribution.mean, variance=distribution.variance)]
 
 
 def _charts(result: Result, event_text: str) -> Iterator[Chart | Prose]:
@@ -255,12 +227,11 @@ def _charts(result: Result, event_text: str) -> Iterator[Chart | Prose]:
 
 def _listings(result: Summary) -> Iterator[Listing]:
     asked = result.questions
-    paired = bool(asked.at and asked.probs)
     if asked.at:
         height = "P(X = x)" if result.distribution.discrete else "Density"
         rows = list(zip(asked.at, *result.values.values(), strict=True))
         table = Table(["x", height, "P(X ≤ x)", "P(X > x)"], rows)
-        yield Listing("values", "At your values", table, narrow=paired)
+        yield Listing("values", "At your values", table, narrow=bool(asked.probs))
     if asked.probs:
         rows = list(zip(asked.probs, result.quantiles, strict=True))
         yield Listing("quantiles", "Quantiles", Table(["Probability", "x"], rows), narrow=True)
@@ -269,9 +240,8 @@ def _listings(result: Summary) -> Iterator[Listing]:
 def _sample_listing(result: Summary) -> Listing:
     distribution, sample = result.distribution, result.sample
     theory = (distribution.mean, distribution.sd, distribution.median)
-    rows = zip(
-        ("Mean", "Standard deviation", "Median"), sample_statistics(sample), theory, strict=True
-    )
+    names = "Mean", "Standard deviation", "Median"
+    rows = zip(names, sample_statistics(sample), theory, strict=True)
     note = Prose(
         "Seed $seed gives these $count draws, which begin $first. The CSV holds them all.",
         seed=result.questions.seed,
@@ -285,38 +255,28 @@ def _sample_listing(result: Summary) -> Listing:
 
 
 def _facts(distribution: Distribution) -> Iterator[Block]:
-    formulas = distribution.formulas
+    formulas, symbolic = distribution.formulas, partial(symbolic_formula, distribution)
 
     def moment(template: str, value: Value) -> Value:
-        return Formula.chain(symbolic_formula(distribution, template), value) if template else value
+        return Formula.chain(symbolic(template), value) if template else value
 
-    yield Facts(
-        [
-            (
-                "Notation",
-                Formula(r"X \sim $name", name=symbolic_formula(distribution, formulas.notation)),
-            ),
-            ("Support", symbolic_formula(distribution, formulas.support)),
-            (
-                "Probability" if distribution.discrete else "Density",
-                definition(distribution, "pdf"),
-            ),
-            ("Cumulative", definition(distribution, "cdf")),
-            ("Mean", moment(formulas.mean, distribution.mean)),
-            ("Variance", moment(formulas.variance, distribution.variance)),
-            ("Standard deviation", distribution.sd),
-            ("Median", distribution.median),
-            ("Skewness", distribution.skewness),
-            ("Excess kurtosis", distribution.excess_kurtosis),
-        ]
-    )
+    facts = {
+        "Notation": Formula(r"X \sim $name", name=symbolic(formulas.notation)),
+        "Support": symbolic(formulas.support),
+        "Probability" if distribution.discrete else "Density": definition(distribution, "pdf"),
+        "Cumulative": definition(distribution, "cdf"),
+        "Mean": moment(formulas.mean, distribution.mean),
+        "Variance": moment(formulas.variance, distribution.variance),
+        "Standard deviation": distribution.sd,
+        "Median": distribution.median,
+        "Skewness": distribution.skewness,
+        "Excess kurtosis": distribution.excess_kurtosis,
+    }
+    yield Facts(list(facts.items()))
     if notes := f"{formulas.glossary} {distribution.moment_note}".strip():
         yield Prose("$notes", notes=notes)
-    if distribution.related:
-        yield Heading("Related distributions")
-        yield Facts(
-            [
-                (Link(distributions.get(slug).title, f"/distributions/{slug}"), reason)
-                for slug, reason in distribution.related.items()
-            ]
-        )
+    related = [
+        (Link(distributions.get(slug).title, f"/distributions/{slug}"), reason)
+        for slug, reason in distribution.related.items()
+    ]
+    yield from (Heading("Related distributions"), Facts(related))

@@ -1,12 +1,13 @@
 """Pearson's system: four moments choose the distribution."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from mathcore.distributions import Distribution, pearson
 from mathcore.events.notation import distribution_formula
-from mathcore.worked import Calculation, Value
+from mathcore.worked import Value
 from webapp.lessons.blocks import Prose
-from webapp.lessons.fields import Field, Inputs, NumberField, Query
+from webapp.lessons.fields import Inputs
+from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Example
 from webapp.pages.distributions.page import DistributionPage, Result
 
@@ -23,12 +24,7 @@ class PearsonPage(DistributionPage):
     position = 20
     examples = tuple(Example(*example) for example in pearson.EXAMPLES.items())
     tags = {"kind": "continuous"}
-
-    def parameter_fields(self, query: Query) -> Sequence[Field]:
-        return [NumberField.of(param) for param in pearson.PARAMS]
-
-    def build(self, inputs: Inputs) -> Calculation[Distribution]:
-        return pearson.choose(*(inputs[param.name] for param in pearson.PARAMS))
+    parameters = Parameters(pearson.choose, [[param] for param in pearson.PARAMS])
 
     def described(self, distribution: Distribution, inputs: Inputs) -> Prose:
         return Prose(

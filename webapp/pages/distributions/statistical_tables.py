@@ -4,21 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
 from mathcore.distributions import Distribution, families
-from mathcore.events.lookup import ENTRIES, Axis, Lookup, Sheet, tabulate
+from mathcore.events.lookup import ENTRIES, Lookup, Sheet, tabulate
 from mathcore.formatting.numbers import Fixed, exact_text, input_text
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.worked import Calculation, Table, Value
 from webapp.charts.density import Shade, density_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
-from webapp.lessons.fields import (
-    ChoiceField,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-)
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
 
@@ -96,15 +89,10 @@ class FamilyTable(Choice[Lookup]):
         return tabulate(family, parameters, options, entry, inputs[entry.argument])
 
     def answer(self, result: Lookup) -> Mapping[str, Value]:
-        def axis(axis: Axis | None) -> Value:
-            return vars(axis) if axis else None
+        def axes(sheet: Sheet) -> dict[str, Value]:
+            return {"rows": vars(sheet.rows), "columns": sheet.columns and vars(sheet.columns)}
 
-        return {
-            "tables": [
-                {**vars(sheet), "rows": axis(sheet.rows), "columns": axis(sheet.columns)}
-                for sheet in result.sheets
-            ]
-        }
+        return {"tables": [vars(sheet) | axes(sheet) for sheet in result.sheets]}
 
     def show(self, result: Lookup, inputs: Inputs, query: Query) -> Iterator[Block]:
         first, entry = result.first, ENTRIES[inputs["entries"]]
@@ -112,9 +100,7 @@ class FamilyTable(Choice[Lookup]):
         yield Answer([result.reading], Prose(text, entries=entry.label, family=first.title))
         for number, sheet in enumerate(result.sheets, 1):
             fixed = ", ".join(f"{_name(name)} = {exact_text(x)}" for name, x in sheet.fixed.items())
-            title = f"{first.title}: {entry.label[0].lower()}{entry.label[1:]}" + (
-                fixed and f" ({fixed})"
-            )
+            title = f"{first.title}: {entry.label.lower()}" + f" ({fixed})" * bool(fixed)
             places = 0 if first.discrete and entry.argument == "probs" else inputs["decimals"]
             yield Listing(f"table-{number}", title, _table(sheet, places))
         yield density_chart(first, [Shade(result.region, "The first cell")])

@@ -28,7 +28,9 @@ KIND = Option(
 )
 ROUNDED_TO_ZERO = 0.25  # the middle of the positive values that round to 0
 _SMALL_COUNT = 20  # whole numbers that start higher, such as heights, are seldom counts
-_ABOVE_ZERO = {each.slug for each in estimators.CONTINUOUS if each.needs == estimators.POSITIVE}
+_ABOVE_ZERO = {
+    slug for slug, each in estimators.CONTINUOUS.items() if each.needs == estimators.POSITIVE
+}
 _BOUND = re.compile(r"[<>≤≥]=? ?[0-9.,]+|[0-9.,]+ ?[+*]")
 _MEASURES = (
     "seconds secs minutes mins hours hrs days weeks months years cycles time times ttf life lives "
@@ -40,11 +42,12 @@ def kind_of(
     data: Numbers, kind: str, examine: str, trials: int | None, name: str
 ) -> Calculation[str]:
     """`data` are sorted, and `name` is their column's."""
+    KIND.check(kind)
     if not np.all(data == data.round()):
-        if KIND.check(kind) in (COUNTS, BOTH):
+        if kind in (COUNTS, BOTH):
             raise InputError("kind", "Counts must be whole numbers, and these are not.")
         return CONTINUOUS
-    if KIND.check(kind) == "auto" and examine:
+    if kind == "auto" and examine:
         kind = COUNTS if distributions.get(examine).discrete else CONTINUOUS
         # Some families can hold a 0 only as a rounded value.
         if kind == CONTINUOUS and data[0] == 0 and examine in _ABOVE_ZERO:

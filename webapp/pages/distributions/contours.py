@@ -1,4 +1,4 @@
-"""Two normal variables seen from above."""
+"""The contour chart of two normal variables."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -20,7 +20,7 @@ def contour_chart(
     joint: MultivariateNormal,
     sample: Numbers,
     point: Sequence[Fraction] | None,
-    rectangle: Sequence[Region] = (),
+    rectangle: Sequence[Region],
 ) -> Chart:
     x_range, y_range = (
         plot_range.with_margin(plot_range.central_range(joint.marginal(i)), (), False)

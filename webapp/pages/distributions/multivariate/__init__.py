@@ -1,1 +1,0 @@
-"""Pages for distributions of several variables."""
