@@ -137,12 +137,11 @@ class Distribution(ABC):
 
     def value_of(self, name: str) -> float:
         """A parameter's value in any convention, by the `name` that the constructor takes."""
-        parameters = self.parameters
-        if name in parameters:
-            return parameters[name]
+        if name in self.parameters:
+            return self.parameters[name]
         for alternative in self.alternatives:
             if alternative.param.name == name:
-                value = np.float64(parameters[alternative.replaces])
+                value = np.float64(self.parameters[alternative.replaces])
                 with np.errstate(all="ignore"):
                     return float(alternative.from_canonical(value, self))
         raise self._unknown(name)
@@ -262,7 +261,7 @@ class Distribution(ABC):
     def formulas(self) -> Formulas:
         own, names = self._formulas(), ", ".join(f"${name}" for name in self.parameters)
         line = r"$x \ge 0" if self.support[0] == 0 else r"-\infty < $x < \infty"
-        terms = [text for symbol, text in GLOSSARY.items() if symbol in own.cdf + own.sf]
+        terms = (text for symbol, text in GLOSSARY.items() if symbol in own.cdf + own.sf)
         return replace(
             own,
             cdf=own.cdf or f"1 - {own.sf}",
@@ -271,7 +270,7 @@ class Distribution(ABC):
             variance="" if self.variance in (None, math.inf) else own.variance,
             notation=own.notation or rf"\operatorname{{{type(self).__name__}}}({names})",
             support=own.support or line,
-            glossary=" ".join([own.glossary, *terms]).strip(),
+            glossary=own.glossary or " ".join(terms),
         )
 
     def approximations(self) -> dict[str, "Distribution"]:

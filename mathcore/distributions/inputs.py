@@ -1,8 +1,8 @@
 """Checks what callers pass to a distribution's functions."""
 
-import functools
 import numbers
 from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from typing import Any, Protocol, SupportsFloat, cast, overload
 
 import numpy as np
@@ -33,13 +33,15 @@ def elementwise(field: str) -> Callable[[Callable[[Any, Values], Values]], Eleme
 
     def decorate(method: Callable[[Any, Values], Values]) -> Elementwise:
         quiet = np.errstate(all="ignore")(method)
+        check = partial(as_array, field=field, dimensions=None, least=0, allow_infinite=True)
 
-        @functools.wraps(method)
+        @wraps(method)
         def checked(self: Any, x: Any, /) -> Any:
             # The check of an array would take several times as long as most single answers.
             if isinstance(x, float | int) and -1e300 < x < 1e300:
                 return float(quiet(self, np.float64(x)))
-            values = as_array(x, field, None, least=0, allow_infinite=True)
+            values = check(x, exact=True)  # which lets the very largest float through
+            values = values if values.dtype == float else check(values)
             if values.ndim == 0:
                 return float(quiet(self, values[()]))
             if values.size == 0:

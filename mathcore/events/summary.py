@@ -39,11 +39,11 @@ class Summary:
 def build_distribution(family: type[Distribution], **given: Any) -> Calculation[Distribution]:
     """The distribution, with a step for each parameter given in another convention."""
     distribution = family(**given)
+    params = {param.name: param for ways in family.conventions() for param in ways}
+    symbols = {name: Formula(param.symbol) for name, param in params.items()}
     for alternative in family.alternatives:
-        if (used := alternative.param).name in given:
-            usual = next(param for param in family.params if param.name == alternative.replaces)
-            named = (*family.params, *(each.param for each in family.alternatives))
-            symbols = {param.name: Formula(param.symbol) for param in named}
+        used, usual = alternative.param, params[alternative.replaces]
+        if used.name in given:
             rule = Formula(alternative.latex, **symbols)
             numbers = Formula(alternative.latex, **distribution.parameters | given)
             chain = [symbols[usual.name], rule, numbers, distribution.parameters[usual.name]]

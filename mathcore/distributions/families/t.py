@@ -8,7 +8,7 @@ from scipy import special
 from mathcore.distributions.base import Distribution
 from mathcore.distributions.continuous import Continuous
 from mathcore.distributions.families.normal import Normal
-from mathcore.distributions.metadata import Excel, Formulas, Moments, example
+from mathcore.distributions.metadata import GLOSSARY, Excel, Formulas, Moments, example
 from mathcore.distributions.shapes.beta_odds import half, log_gamma_draws, odds_quantile
 from mathcore.distributions.shapes.scaled_gamma import is_mild
 from mathcore.distributions.shared_params import heavy_tail_note
@@ -131,5 +131,5 @@ class StudentT(Continuous):
             sf=r"\frac{1}{2} - " + area,
             mean="0",
             variance=r"\frac{$df}{$df - 2}",
-            glossary="sgn(x) is the sign of x;",
+            glossary="sgn(x) is the sign of x; " + GLOSSARY["I_{"],
         )

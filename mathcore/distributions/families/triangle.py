@@ -128,10 +128,8 @@ class Triangle(Continuous):
         )
 
     def _formulas(self) -> Formulas:
-        left, right = (
-            r"($high - $low) \cdot ($mode - $low)",
-            r"($high - $low) \cdot ($high - $mode)",
-        )
+        left = r"($high - $low) \cdot ($mode - $low)"
+        right = r"($high - $low) \cdot ($high - $mode)"
         below, above = rf"\frac{{($x - $low)^2}}{{{left}}}", rf"\frac{{($high - $x)^2}}{{{right}}}"
         return Formulas(
             notation=r"\operatorname{Triangular}($low, $high, $mode)",

@@ -23,7 +23,6 @@ _NEWTON_STEPS = 3
 class PearsonIV(LocationScale):
     slug = "pearson"
     title = "Pearson type IV"
-    story = "A skewed relative of Student's t, with two heavy tails. It is fitted to share returns."
     related = {"t": "With no skew, type IV is a rescaled Student's t."}
     params = (
         Param("m", "m", "Tail exponent", Domain(2.5, 1e15, open_low=True), 4, (2.6, 20)),

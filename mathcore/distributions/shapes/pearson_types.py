@@ -100,7 +100,6 @@ class Rescaled(Continuous):
         return replace(
             inner,
             notation="",
-            glossary=self._inner._formulas().glossary,
             support=placed(inner.support),
             pdf=r"\frac{1}{|$stretch|} \cdot " + placed(inner.pdf),
             cdf=placed(cdf),
@@ -112,20 +111,17 @@ class Rescaled(Continuous):
 
 class PearsonI(Rescaled):
     title = "Pearson type I"
-    story = "A beta distribution stretched between two ends. It suits marks out of a fixed total."
     params = (FIRST_SHAPE, SECOND_SHAPE, *_PLACEMENT)
     related = {"beta": "This is a beta, moved and stretched."}
     family = Beta
 
 
 class PearsonII(PearsonI):
-    title = "Pearson type II"
-    story = "A symmetric beta distribution between two ends. The uniform is one case of it."
+    title = "Pearson type II"  # the symmetric case
 
 
 class PearsonIII(Rescaled):
     title = "Pearson type III"
-    story = "A gamma distribution that may start anywhere. Hydrologists fit it to flood records."
     params = (Gamma.params[0], *_PLACEMENT)
     related = {"gamma": "This is a gamma, moved and stretched."}
     family: ClassVar[type[Distribution]] = Gamma
@@ -133,14 +129,12 @@ class PearsonIII(Rescaled):
 
 class PearsonV(PearsonIII):
     title = "Pearson type V"
-    story = "An inverse gamma distribution that may start anywhere. It has one heavy tail."
     related = {"inverse-gamma": "This is an inverse gamma, moved and stretched."}
     family = InverseGamma
 
 
 class PearsonVI(Rescaled):
     title = "Pearson type VI"
-    story = "A beta prime distribution that may start anywhere. The F distribution is one case."
     params = PearsonI.params
     related = {"beta-prime": "This is a beta prime, moved and stretched."}
     family = BetaPrime
@@ -148,7 +142,6 @@ class PearsonVI(Rescaled):
 
 class PearsonVII(Rescaled):
     title = "Pearson type VII"
-    story = "Student's t with any centre and scale. It is symmetric, with heavy tails."
     params = (*StudentT.params, *_PLACEMENT)
     related = {"t": "This is Student's t, moved and stretched."}
     family = StudentT

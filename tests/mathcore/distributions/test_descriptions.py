@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from dataclasses import asdict
 from fractions import Fraction
 from string import Template
@@ -114,6 +115,7 @@ def test_bad_parameters_name_the_field(slug, given, field):
         lambda: Normal().pdf("1"),
         lambda: Normal().pdf([1, [2, 3]]),
         lambda: Normal().sf(1j),
+        lambda: Normal().sf([1, 10**400]),
         lambda: Normal().icdf(1.5),
         lambda: Normal().isf([0.5, -0.1]),
         lambda: Normal().sample(-1),
@@ -129,3 +131,7 @@ def test_bad_arguments_are_refused(call):
 
 def test_fractions_are_accepted():
     assert Gamma(Fraction(1), scale=Fraction(1, 2)).sf(Fraction(1, 2)) == pytest.approx(1 / math.e)
+
+
+def test_the_largest_float_is_accepted():
+    assert Normal().cdf([-sys.float_info.max, sys.float_info.max]).tolist() == [0, 1]

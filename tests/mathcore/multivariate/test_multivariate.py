@@ -110,3 +110,8 @@ def test_the_bivariate_page(ask):
     assert answer["probability"] == pytest.approx(1 / 3)
     assert answer["conditional_mean"] == pytest.approx([2])
     assert answer["conditional_covariance"][0] == pytest.approx([0.75])
+
+
+def test_a_conditional_distribution_shows_its_working():
+    working = Multinomial(10, [0.5, 0.3, 0.2]).conditional.worked({0: 4})
+    assert repr(working) == "<Working: Multinomial(n=6, p=[0.6, 0.4]), in 1 step>"

@@ -4,10 +4,13 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import product
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from mathcore import InputError
-from mathcore.events import Region
+from mathcore.events import Region, plot_range
 from mathcore.events.notation import distribution_formula
 from mathcore.events.regions import EVERYTHING
 from mathcore.multivariate import BivariateNormal, Multinomial, MultivariateNormal, bivariate
@@ -16,7 +19,7 @@ from mathcore.multivariate.multinomial import TRIALS
 from mathcore.numerics.arrays import Array
 from mathcore.params import PROBABILITY
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart
+from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.bars import bar_chart
 from webapp.charts.density import density_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
@@ -24,7 +27,6 @@ from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, NumberField, NumbersField, Query, TextField
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.distributions.contours import contour_chart
 from webapp.pages.distributions.family import SUPPORTS
 from webapp.pages.distributions.page import SAMPLE
 from webapp.render.links import distribution_link
@@ -32,6 +34,8 @@ from webapp.render.links import distribution_link
 Kind = TypeVar("Kind", bound=Joint, covariant=True)
 _MOST_VARIABLES = 20
 _DRAWS_LISTED = 8
+_LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
+_MOST_POINTS = 300
 
 
 def _point_fields(given_hint: str) -> Group:
@@ -95,9 +99,8 @@ class JointPage(Lesson[Result[Kind]]):
         joint, conditional = result.joint, result.conditional
         formulas = [Formula.chain(*each) for each in result.chances.values()]
         if result.density is not None:
-            formulas.append(
-                Formula.chain(Formula(self.density_name, at=inputs["at"]), result.density)
-            )
+            density = Formula(self.density_name, at=inputs["at"])
+            formulas.append(Formula.chain(density, result.density))
         means = Formula(r"\mathrm{E}(\mathbf{X}) = ($mean)", mean=joint.mean.tolist())
         text = "The variables ($names) have means ($means) and standard deviations ($sds)."
         sds = [joint.marginal(index).sd for index in range(len(joint.names))]
@@ -115,9 +118,8 @@ class JointPage(Lesson[Result[Kind]]):
         yield _marginals("marginals", "Each variable alone", joint, joint.names)
         if conditional:
             names = [joint.names[index] for index in rest]
-            yield _marginals(
-                "conditionals", "Each of the rest, given your values", conditional, names
-            )
+            title = "Each of the rest, given your values"
+            yield _marginals("conditionals", title, conditional, names)
         yield Steps()
         if len(result.sample):
             rows = result.sample.tolist()
@@ -134,9 +136,10 @@ def _marginals(name: str, title: str, joint: Joint, names: Sequence[str]) -> Lis
     return Listing(name, title, Table(["", "Distribution", "Mean", "Standard deviation"], rows))
 
 
-def _variables(values: Sequence[Fraction], field: str) -> Sequence[Fraction]:
+def _variables(inputs: Inputs, name: str) -> Sequence[Fraction]:
+    values: Sequence[Fraction] = inputs[name]
     if not 2 <= len(values) <= _MOST_VARIABLES:
-        raise InputError(field, f"Give from 2 to {_MOST_VARIABLES} values, one for each variable.")
+        raise InputError(name, f"Give from 2 to {_MOST_VARIABLES} values, one for each variable.")
     return values
 
 
@@ -174,7 +177,7 @@ class MultinomialPage(JointPage[Multinomial]):
     )
 
     def build(self, inputs: Inputs) -> Multinomial:
-        return Multinomial(inputs["n"], _variables(inputs["p"], "p"))
+        return Multinomial(inputs["n"], _variables(inputs, "p"))
 
     def picture(self, result: Result[Multinomial], inputs: Inputs) -> Chart:
         joint = result.joint
@@ -230,10 +233,10 @@ class MultivariatePage(JointPage[MultivariateNormal]):
     )
 
     def build(self, inputs: Inputs) -> MultivariateNormal:
-        return MultivariateNormal(_variables(inputs["mean"], "mean"), inputs["covariance"])
+        return MultivariateNormal(_variables(inputs, "mean"), inputs["covariance"])
 
     def picture(self, result: Result[MultivariateNormal], inputs: Inputs) -> Chart:
-        return contour_chart(result.joint, result.sample, inputs["at"], result.rectangle)
+        return _contour_chart(result, inputs["at"])
 
 
 class BivariatePage(MultivariatePage):
@@ -289,3 +292,44 @@ class BivariatePage(MultivariatePage):
         chance = yield from joint.probability(event, given)
         chances["conditional_probability"] = joint.event_formula(event, given), chance
         return replace(result, rectangle=event, chances=chances)
+
+
+def _contour_chart(result: Result[MultivariateNormal], point: Sequence[Fraction] | None) -> Chart:
+    joint, sample, rectangle = result.joint, result.sample, result.rectangle
+    x_range, y_range = (
+        plot_range.with_margin(plot_range.central_range(joint.marginal(i)), (), False)
+        for i in (0, 1)
+    )
+    marks: list[Mark] = []
+    for across, up in product(*(region.intervals for region in rectangle)) if rectangle else ():
+        left, right = np.clip([float(cut.at) for cut in across], *x_range)
+        low, high = np.clip([float(cut.at) for cut in up], *y_range)
+        corners = [[left, right, right, left]], [[low, low, high, high]]
+        label = "Event" * (not marks)
+        marks.append(Polygons(*corners, colour=Colour.ORANGE, opacity=0.3, label=label))
+    if len(sample):
+        x, y = sample[:_MOST_POINTS, :2].T
+        label = "Draws" if len(sample) <= _MOST_POINTS else f"First {_MOST_POINTS} draws"
+        marks.append(Points(x, y, radius=1.5, colour=Colour.MUTED, opacity=0.6, label=label))
+    contours = [joint.contour(level) for level in _LEVELS]
+    marks += [Line(x, y, width=1.4) for x, y in contours]
+    if point:
+        x, y = np.array([point], float).T[:2]
+        marks.append(Points(x, y, colour=Colour.INK, label="Your point"))
+    x_name, y_name = joint.names[:2]
+    rows = [
+        [level, x.min(), x.max(), y.min(), y.max()]
+        for level, (x, y) in zip(_LEVELS, contours, strict=True)
+    ]
+    ends = [f"{name} {end}" for name in (x_name, y_name) for end in ("from", "to")]
+    return Chart(
+        name="contours",
+        title=f"Contours of {x_name} and {y_name}",
+        description="Ellipses of equal density, holding 25, 50, 75, 90 and 99% of the probability.",
+        data=Table(["Probability inside", *ends], rows),
+        marks=marks,
+        x_label=x_name,
+        y_label=y_name,
+        x_range=x_range,
+        y_range=y_range,
+    )
