@@ -1,102 +1,119 @@
 """A formula fitted to a table: the rows used, the fit, predictions and a rival model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import reduce
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
-from mathcore.columns.rows import missing_rows_notice
-from mathcore.errors import InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.inference.decision import LEVEL
-from mathcore.linalg.entries import Array
-from mathcore.regression import cases
+from mathcore.numerics.arrays import Array
+from mathcore.reading import read_cases
 from mathcore.regression.coding import Coding
 from mathcore.regression.formula import Model, columns_of, read_formula
-from mathcore.regression.frames import Frame, Rows
-from mathcore.regression.inference import Comparison, compare
 from mathcore.regression.model import Fit
-from mathcore.regression.normal_equations import UndeterminedError, fitted, least_squares
+from mathcore.regression.model_frame import (
+    Columns,
+    FrameColumns,
+    ModelFrame,
+    as_column,
+    named_columns,
+)
+from mathcore.regression.normal_equations import UndeterminedError, fit_design, least_squares
 from mathcore.regression.prediction import Prediction, predict
+from mathcore.regression.significance import Comparison, compare
 from mathcore.wording import named
-from mathcore.worked import Calculation, Notice, Value, answer_of
+from mathcore.worked import Calculation, Notice, answer_of, calculation, short_repr, with_working
 
 _MOST_FILLED = 20  # rows that lack only the response, and so are predicted
 
 
 class Case(NamedTuple):
-    """A predicted case. `row` is its place in the table, unless it was typed."""
+    """A predicted case. `row` is its place in the table, unless it is new."""
 
     row: int | None
-    values: Mapping[str, Value]
+    values: Mapping[str, Any]
     prediction: Prediction
 
 
+@short_repr("fit", "cases", "comparison")
 @dataclass(frozen=True, eq=False)
 class Analysis:
     model: Model
-    rows: Rows  # those used
-    dropped: Array  # the places of those that lack a value
+    coding: Coding
+    rows: ModelFrame  # those used
+    dropped: Array  # the numbers of those that lack a value
     fit: Fit | UndeterminedError
     level: float
-    cases: Sequence[Case] = ()
-    rival: Model | None = None
+    rival: Model | None
     comparison: Comparison | None = None
+    cases: Sequence[Case] = ()
 
 
+@with_working
+def fit_formula(formula: str, data: Any) -> Calculation[Fit | UndeterminedError]:
+    """Fit `formula` to the rows of `data` that have every value; `analyse` says what both may be.
+
+    >>> fit_formula("y ~ g", {"y": [1, 3, 6, 8], "g": ["a", "a", "b", "b"]})
+    Fit(terms=['intercept', 'g[b]'], coefficients=[2, 5], r_squared=0.862069, n=4)
+    """
+    return (yield from analyse(data, formula)).fit
+
+
+@calculation
 def analyse(
-    frame: Frame,
-    formula: str,
-    new: str | Sequence[Mapping[str, Fraction]] = "",
-    versus: str = "",
-    level: SupportsFloat = 0.95,
+    data: Any, formula: str, new: Any = "", versus: str = "", level: SupportsFloat = 0.95
 ) -> Calculation[Analysis]:
-    """Fit `formula`, predict the `new` cases, and test it against the nested model `versus`."""
-    model = read_formula(formula, frame)
-    rival = _rival(versus, model, frame) if versus else None
-    whole = _read(frame, [model, rival] if rival else [model])
+    """Fit a formula, predict new cases, and test it against another model.
+
+    Args:
+        data: A pandas, Polars or Arrow frame, or a mapping from names to columns. A categorical
+            column's first category is its baseline.
+        formula: As in R: `log(y) ~ a * b + I(x^2) + C(year)`.
+        new: Text such as "a=1, b=x", a data frame, or a mapping or a list of them.
+        versus: A formula with terms added or removed.
+        level: The confidence level of the intervals.
+
+    >>> working = analyse({"x": [1, 2, 3], "y": [2, 5, 5]}, "y ~ x", new={"x": 4})
+    >>> working.answer.cases[0].prediction.value
+    Fraction(7, 1)
+    """
+    table = data if isinstance(data, Columns) else FrameColumns(data)
+    model = read_formula(formula, table.headings)
+    rival = _rival(versus, model, table) if versus else None
+    factors = [model.response, *model.factors, *(rival.factors if rival else ())]
+    whole = ModelFrame.read(table, columns_of(factors, False), columns_of(factors, True))
     yield from map(Notice, model.notices + (rival.notices if rival else ()))
     for name, origin in whole.origins.items():
-        yield Notice(f"{quoted(name)} is counted in days from {origin}.")
-    gaps = whole.gaps()
-    lacking = _any_of(list(gaps.values()), len(whole))
-    rows = whole.take(~lacking) if gaps else whole
-    if not len(rows):
-        cause = f"No row has a value in all of {named(list(gaps))}"
-        raise InputError("formula", f"{cause}. Leave out the column with the most gaps.")
-    if gaps:
-        yield missing_rows_notice(whole.places[lacking], len(whole), [*gaps])
+        start = np.datetime_as_string(origin, unit="auto")
+        yield Notice(f"{quoted(name)} is counted in days from {start}.")
+    rows = yield from whole.complete()
 
-    coding = Coding.of(model, rows)
+    coding = yield from Coding.of(model, rows)
     design = coding.design(rows)
-    yield from coding.notices()
     yield from coding.steps()
     fit = yield from least_squares(design)
-    analysis = Analysis(model, rows, whole.places[lacking], fit, LEVEL.check(level), rival=rival)
+    dropped = np.delete(whole.numbers, rows.places)
+    analysis = Analysis(model, coding, rows, dropped, fit, LEVEL.check(level), rival)
     if not isinstance(fit, Fit):
         return analysis
     if rival:
-        rival_coding = Coding.of(rival, rows)
-        yield from rival_coding.notices()
-        other = fitted(rival_coding.design(rows))
-        if isinstance(other, InputError):
-            raise other
+        other = fit_design((yield from Coding.of(rival, rows)).design(rows))
         if other.error_df == fit.error_df:
             raise InputError("versus", "These two models fit alike. Add or remove a predictor.")
         smaller, larger = sorted([fit, other], key=lambda each: len(each.terms))
         analysis = replace(analysis, comparison=(yield from compare(smaller, larger)))
-    found = yield from _predictions(coding, fit, rows, new, _unanswered(coding, whole, gaps), level)
-    return replace(analysis, cases=found)
+    return replace(analysis, cases=(yield from _predictions(analysis, fit, new, whole)))
 
 
-def _rival(text: str, model: Model, frame: Frame) -> Model:
+def _rival(text: str, model: Model, table: Columns) -> Model:
     left, _, right = text.rpartition("~")
     if left.strip() in ("", "."):
         response = model.text.replace("=", "~", "~" not in model.text).rpartition("~")[0]
         text = f"{response.strip()} ~ {right.strip()}"
-    rival = read_formula(text, frame, "versus")
+    rival = read_formula(text, table.headings, "versus")
     if rival.response != model.response:
         cause = f"Both models must explain the same response, {quoted(model.response.name)}"
         raise InputError("versus", f"{cause}. Change what is before the ~.")
@@ -106,72 +123,74 @@ def _rival(text: str, model: Model, frame: Frame) -> Model:
     return rival
 
 
-def _read(frame: Frame, models: Sequence[Model]) -> Rows:
-    factors = [factor for model in models for factor in (model.response, *model.factors)]
-    numeric = columns_of(factor for factor in factors if not factor.categorical)
-    return Rows.read(frame, numeric, columns_of(each for each in factors if each.categorical))
-
-
-def _any_of(masks: Sequence[Array], count: int) -> Array:
-    return reduce(np.logical_or, masks, np.zeros(count, bool))
-
-
-def _unanswered(coding: Coding, whole: Rows, gaps: Mapping[str, Array]) -> Rows:
-    """The first rows that lack the response but have all that a prediction needs."""
-    model = coding.model
-    wanted, barred = (
-        _any_of([gaps[name] for name in columns_of(factors) if name in gaps], len(whole))
-        for factors in ([model.response], model.factors)
-    )
-    picked = np.flatnonzero(wanted & ~barred)
-    for factor, levels in coding.levels.items():
-        codes, labels = whole.categories[factor.name]
-        picked = picked[np.isin(codes[picked], list(map(labels.index, levels)))]
-    return whole.take(picked[:_MOST_FILLED])
-
-
 def _predictions(
-    coding: Coding,
-    fit: Fit,
-    used: Rows,
-    new: str | Sequence[Mapping[str, Fraction]],
-    unanswered: Rows,
-    level: SupportsFloat,
+    analysis: Analysis, fit: Fit, new: Any, whole: ModelFrame
 ) -> Calculation[list[Case]]:
     """The first prediction is worked out in steps, and the others in the same way without."""
-    names = columns_of(coding.model.factors)
-    if isinstance(new, str):
-        typed = cases.typed_cases(new, names, used)
-        yield from map(Notice, typed.notices)
-    sources: list[tuple[int | None, Rows]] = [
-        (None, cases.read_cases([case], used))
-        for case in (typed.rows if isinstance(new, str) else new)
+    used, names = analysis.rows, columns_of(analysis.model.factors)
+    given = (yield from _typed(new, names, used)) if isinstance(new, str) else _given(new, names)
+    typed = [used.new_case(cells, number) for number, cells in enumerate(given, 1)]
+    unanswered = [
+        used.new_case({name: whole.cell(name, place) for name in names}, whole.numbers[place])
+        for place in _unanswered(analysis.model, whole, used)
     ]
-    sources += [(int(row), unanswered.take([k])) for k, row in enumerate(unanswered.places)]
     found: list[Case] = []
-    for number, (place, row) in enumerate(sources, 1):
-        numbered = row if place else replace(row, places=np.array([number]))
+    for number, row in enumerate(typed + unanswered):
+        place = None if number < len(typed) else int(row.numbers[0])
         try:
-            columns = coding.predictors(numbered, cases.FIELD)
+            working = predict(fit, analysis.coding.row(row), analysis.level)
         except InputError:
             if place is None:
                 raise
             continue  # such as the logarithm of 0; the row is already reported as left out
-        working = predict(fit, [each.best[0] for each in columns[fit.intercept :]], level)
         prediction = answer_of(working) if found else (yield from working)
         found.append(Case(place, {name: row.cell(name, 0) for name in names}, prediction))
-    yield from _extrapolations(used, [row for place, row in sources if place is None])
-    return found
-
-
-def _extrapolations(used: Rows, new: Sequence[Rows]) -> Iterator[Notice]:
-    outside = []
-    for name in new[0].numbers if new else ():
-        low, high = used.numbers[name].min(), used.numbers[name].max()
-        if any(not float(low) <= float(row.numbers[name][0]) <= float(high) for row in new):
-            outside.append(name)
-    if outside:
+    if typed and (outside := [x for x in typed[0].values if _is_outside(x, typed, used)]):
         yield Notice(
             f"A new case lies outside the data’s range of {named(outside)}. Its prediction holds "
             "only if the pattern goes on."
         )
+    return found
+
+
+def _typed(
+    text: str, names: Sequence[str], used: ModelFrame
+) -> Calculation[Sequence[Mapping[str, Any]]]:
+    units = {name: unit for name, unit in used.units.items() if name not in used.categories}
+    try:
+        cases = read_cases(text, names, units)
+    except AmbiguityError:
+        raise
+    except InputError as error:
+        cells = (spell_value(str(used.cell(name, 0)).removesuffix(".0")) for name in names)
+        example = ", ".join(map("{}={}".format, map(spell_column, names), cells))
+        raise InputError("new", f"{error.message} Write something like {example}.") from None
+    yield from map(Notice, cases.notices)
+    return cases.rows
+
+
+def _given(new: Any, names: Sequence[str]) -> list[Mapping[str, Any]]:
+    cases: list[Mapping[str, Any]] = []
+    for part in map(named_columns, new if isinstance(new, Sequence) else [new]):
+        columns = [np.atleast_1d(as_column(part[name])) for name in names if name in part]
+        if len(columns) < len(names) or len(set(map(len, columns))) > 1:
+            raise InputError("new", f"Give each case one value for {named(names)}.")
+        cases += [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return cases
+
+
+def _unanswered(model: Model, whole: ModelFrame, used: ModelFrame) -> Array:
+    """The places of the first rows that lack the response but have all that a prediction needs."""
+    known = {name: values == values for name, values in whole.values.items()}
+    for name, cells in whole.categories.items():
+        levels = set(used.categories[name].labels)
+        known[name] = cells.by_row(map(levels.__contains__, cells.labels), False)
+    answered = np.all([known[name] for name in columns_of([model.response])], axis=0)
+    wanted = np.all([~answered, *(known[name] for name in columns_of(model.factors))], axis=0)
+    return np.flatnonzero(wanted)[:_MOST_FILLED]
+
+
+def _is_outside(name: str, cases: Sequence[ModelFrame], used: ModelFrame) -> bool:
+    seen = used.amounts(name).astype(float)
+    new = np.concatenate([case.amounts(name) for case in cases]).astype(float)
+    return bool(new.min() < seen.min() or new.max() > seen.max())

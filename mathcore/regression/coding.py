@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations, product
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,10 +14,9 @@ from mathcore.algebra.exact import rational_values
 from mathcore.algebra.expressions import evaluate
 from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.grammar.tree import Expression, Name, Number, Operation
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.design import INTERCEPT, Design, Values
-from mathcore.regression.empty_cells import Cell, Column, Part, described, occurs, prune
 from mathcore.regression.formula import (
     MAX_COEFFICIENTS,
     MAX_DEGREE,
@@ -25,9 +25,9 @@ from mathcore.regression.formula import (
     Term,
     columns_of,
 )
-from mathcore.regression.frames import Rows
+from mathcore.regression.model_frame import ModelFrame
 from mathcore.wording import named
-from mathcore.worked import Notice, Step, Table
+from mathcore.worked import Calculation, Notice, Step, Table
 
 MAX_CELLS = 60_000_000
 _MOST_EXACT_BITS = 2000
@@ -35,18 +35,33 @@ _MOST_LEVELS_SHOWN = 12
 _MOST_EMPTY_SHOWN = 5
 
 
+class Part(NamedTuple):
+    """A factor's numbers, or with a `level`, the dummy that is 1 in that category."""
+
+    factor: Factor
+    level: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.factor.name + ("" if self.level is None else f"[{self.level}]")
+
+
+Column: TypeAlias = tuple[Part, ...]  # of X: the product of its parts
+Cell: TypeAlias = tuple[Part, ...]  # a category of each factor of an interaction
+Levels: TypeAlias = Mapping[Factor, Sequence[str]]
+
+
 @dataclass(frozen=True, eq=False)
 class Coding:
     """Each column of X is a product of parts. A factor's first level is its baseline."""
 
     model: Model
-    levels: Mapping[Factor, Sequence[str]]
+    levels: Levels
     columns: Sequence[Column]
-    empty: Sequence[Cell] = ()  # combinations of an interaction's categories that have no rows
-    dropped: Sequence[Column] = ()  # the columns that are left out for that reason
+    empty: Sequence[Cell]  # those that have no rows
 
     @classmethod
-    def of(cls, model: Model, rows: Rows) -> "Coding":
+    def of(cls, model: Model, rows: ModelFrame) -> Calculation["Coding"]:
         levels = {f: _levels(f, rows, model.field) for f in model.factors if f.categorical}
         blocks = list(_blocks(model.terms, levels))
         count = sum(math.prod(map(len, block)) for block in blocks)
@@ -57,59 +72,46 @@ class Coding:
             cause = f"X would be {len(rows):,} × {count}, and the limit is {MAX_CELLS:,} entries"
             raise InputError(model.field, f"{cause}. Use fewer terms, or filter the rows.")
         columns = [parts for block in blocks for parts in product(*block)]
-        empty, dropped = prune(model.terms, columns, levels, rows)
-        return cls(model, levels, [each for each in columns if each not in dropped], empty, dropped)
-
-    @property
-    def terms(self) -> tuple[str, ...]:
-        return tuple(map(_name, self.columns))
-
-    def notices(self) -> Iterator[Notice]:
-        if self.dropped:
-            cells = "; or where ".join(map(described, self.empty[:_MOST_EMPTY_SHOWN]))
-            more = len(self.empty) - _MOST_EMPTY_SHOWN
+        empty, dropped = _prune(model.terms, columns, levels, rows)
+        if dropped:
+            cells = "; or where ".join(map(_described, empty[:_MOST_EMPTY_SHOWN]))
+            more = len(empty) - _MOST_EMPTY_SHOWN
             cells += f"; or in {counted(more, 'more combination')}" * (more > 0)
-            terms = named(list(map(_name, self.dropped)))
             yield Notice(
-                f"There is no row where {cells}. So {terms} cannot be estimated, and the model is "
-                f"fitted without {'them' if self.dropped[1:] else 'it'}."
+                f"There is no row where {cells}. So {named([*map(_name, dropped)])} cannot be "
+                f"estimated, and the model is fitted without {'them' if dropped[1:] else 'it'}."
             )
+        return cls(model, levels, [each for each in columns if each not in dropped], empty)
 
-    def predictors(self, rows: Rows, field: str) -> tuple[Values, ...]:
-        for cell in self.empty:
-            if occurs(cell, rows):
-                cause = f"The data have no row where {described(cell)}"
-                raise InputError(
-                    field, f"{cause}, so a model with that interaction cannot predict one."
-                )
+    def predictors(self, rows: ModelFrame, field: str) -> tuple[Values, ...]:
         parts = dict.fromkeys(part for parts in self.columns for part in parts)
-        values = {part: _values(part, rows, field) for part in parts}
-        return tuple(
-            reduce(operator.mul, map(values.__getitem__, parts))
-            if parts
-            else Values.ones(len(rows))
-            for parts in self.columns
-        )
+        values, ones = {part: _values(part, rows, field) for part in parts}, Values.ones(len(rows))
+        factors = ([values[part] for part in parts] or [ones] for parts in self.columns)
+        return tuple(reduce(operator.mul, each) for each in factors)
 
-    def design(self, rows: Rows) -> Design:
-        model, field = self.model, self.model.field
-        response = _values(Part(model.response), rows, field)
-        columns = self.predictors(rows, field)
-        name = model.response.name
-        return Design(self.terms, columns, response, model.intercept, name, (field, field))
+    def row(self, case: ModelFrame) -> list[float]:
+        """A new case as a row of X, without the intercept's 1."""
+        for cell in self.empty:
+            if all(case.cell(factor.name, 0) == level for factor, level in cell):
+                cause = f"The data have no row where {_described(cell)}, so a model"
+                raise InputError("new", f"{cause} with that interaction cannot predict one.")
+        return [each.best[0] for each in self.predictors(case, "new")[self.model.intercept :]]
+
+    def design(self, rows: ModelFrame) -> Design:
+        model, field, terms = self.model, self.model.field, tuple(map(_name, self.columns))
+        y, columns = _values(Part(model.response), rows, field), self.predictors(rows, field)
+        return Design(terms, columns, y, model.intercept, model.response.name, (field, field))
 
     def steps(self) -> Iterator[Step]:
         """The dummy coding of each categorical predictor."""
         used = {part for parts in self.columns for part in parts}
         for factor, levels in self.levels.items():
             dummies = [level for level in levels if Part(factor, level) in used]
-            text = "X holds only numbers, so a category becomes a column of 1s and 0s. "
-            if len(dummies) < len(levels):
-                text += (
-                    "$base is the baseline: it has no column, and the others are set against it."
-                )
-            else:
-                text += "No other term stands for a baseline here, so every category has a column."
+            text = "X holds only numbers, so a category becomes a column of 1s and 0s. " + (
+                "$base is the baseline: it has no column, and the others are set against it."
+                if len(dummies) < len(levels)
+                else "No other term stands for a baseline here, so every category has a column."
+            )
             text += " The table shows the first of $count." * (len(levels) > _MOST_LEVELS_SHOWN)
             shown = levels[:_MOST_LEVELS_SHOWN]
             dummies = [level for level in dummies if level in shown]
@@ -125,8 +127,12 @@ def _name(column: Column) -> str:
     return ":".join(part.name for part in column) or INTERCEPT
 
 
-def _levels(factor: Factor, rows: Rows, field: str) -> list[str]:
-    levels, name = rows.levels(factor.name), quoted(factor.name)
+def _described(cell: Cell) -> str:
+    return " and ".join(f"{factor.name} is {quoted(str(level))}" for factor, level in cell)
+
+
+def _levels(factor: Factor, rows: ModelFrame, field: str) -> list[str]:
+    levels, name = rows.categories[factor.name].labels, quoted(factor.name)
     if len(levels) > MAX_COEFFICIENTS:
         cause = f"{name} has {len(levels):,} categories, and the limit is {MAX_COEFFICIENTS}"
         raise InputError(field, f"{cause}. Leave it out, or filter the rows.")
@@ -139,9 +145,7 @@ def _levels(factor: Factor, rows: Rows, field: str) -> list[str]:
     return sorted(levels, key=lambda level: level != factor.reference)
 
 
-def _blocks(
-    terms: Sequence[Term], levels: Mapping[Factor, Sequence[str]]
-) -> Iterator[list[list[Part]]]:
+def _blocks(terms: Sequence[Term], levels: Levels) -> Iterator[list[list[Part]]]:
     """Lists of parts whose products span each term, with nothing that earlier terms span.
 
     A term spans one piece for each subset of its categorical factors, coded without baselines. Two
@@ -174,19 +178,63 @@ def _mergeable(pieces: list[dict[Factor, int]]) -> tuple[dict[Factor, int], ...]
     return ()
 
 
-def _values(part: Part, rows: Rows, field: str) -> Values:
+def _prune(
+    terms: Sequence[Term], columns: Sequence[Column], levels: Levels, rows: ModelFrame
+) -> tuple[list[Cell], list[Column]]:
+    """The empty cells, and the columns that they leave undetermined: those that R shows as NA."""
+    empty: list[Cell] = []
+    dropped: set[Column] = set()
+    for term in terms:
+        if len(factors := [factor for factor in term if factor.categorical]) < 2:
+            continue
+        codes, labels = zip(*(rows.categories[factor.name] for factor in factors), strict=True)
+        occurs = np.zeros(list(map(len, labels)), bool)
+        occurs[codes] = True
+        filled: list[Cell] = []
+        for chosen in product(*(levels[factor] for factor in factors)):
+            cell = tuple(map(Part, factors, chosen))
+            if occurs[tuple(map(tuple.index, labels, chosen))]:
+                filled.append(cell)
+            elif not any(set(each) <= set(cell) for each in empty):
+                empty.append(cell)
+        if not occurs.all():
+            numeric = set(term) - set(factors)
+            within = [c for c in columns if numeric <= {part.factor for part in c} <= set(term)]
+            # R takes the first factor's categories fastest, and drops what earlier columns span.
+            within.sort(key=lambda c: (len(c), [levels[f].index(x) for f, x in c[::-1] if x]))
+            dropped.update(_spanned([each for each in within if each not in dropped], filled))
+    return empty, [column for column in columns if column in dropped]
+
+
+def _spanned(columns: Sequence[Column], cells: Sequence[Cell]) -> list[Column]:
+    """The products of dummies that, over these cells, add nothing to the columns before them."""
+    basis, spanned = np.zeros((0, len(cells))), []
+    sets = list(map(set, cells))
+    for column in columns:
+        dummies = {part for part in column if part.level is not None}
+        rest = np.array([dummies <= cell for cell in sets], dtype=float)
+        for _ in range(2):  # twice, to stay orthogonal
+            rest -= basis.T @ (basis @ rest)
+        if (length := np.linalg.norm(rest)) > 1e-8:
+            basis = np.vstack([basis, rest / length])
+        elif len(dummies) > 1:
+            spanned.append(column)
+    return spanned
+
+
+def _values(part: Part, rows: ModelFrame, field: str) -> Values:
     factor = part.factor
     if part.level is not None:
         codes, labels = rows.categories[factor.name]
         return Values.of((codes == labels.index(part.level)).astype(int))
-    columns = {name: Values.of(rows.numbers[name]) for name in columns_of([factor])}
+    columns = {name: Values.of(rows.amounts(name)) for name in columns_of([factor])}
     if isinstance(factor.expression, Name):
         return columns[factor.name]
     floats = evaluate(factor.expression, {name: c.floats for name, c in columns.items()}, field)
     if (bad := np.flatnonzero(~np.isfinite(floats))).size:
         cells = ", ".join(f"{name} is {c.floats[bad[0]]:.6g}" for name, c in columns.items())
         others = f" and {len(bad) - 1:,} more" * (len(bad) > 1)
-        cause = f"{quoted(factor.name)} has no finite value in row {rows.places[bad[0]]}"
+        cause = f"{quoted(factor.name)} has no finite value in row {rows.numbers[bad[0]]}"
         raise InputError(field, f"{cause} ({cells}){others}. Leave such rows out, or change it.")
     fractions = _exactly(factor.expression, columns)
     if long := _multiplied(factor.expression, columns, field):

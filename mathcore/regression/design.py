@@ -1,5 +1,6 @@
 """The numbers that a linear model is fitted to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from mathcore.errors import InputError, quoted
-from mathcore.linalg.entries import Array, exact
-from mathcore.numerics.decimals import Scaled, crowded
-from mathcore.regression.products import multiply
+from mathcore.numerics.arrays import Array, Data, as_array, column_names
+from mathcore.numerics.decimals import Scaled, as_typed, crowded
+from mathcore.regression.extended_precision import multiply
+from mathcore.worked import short_repr
 
 INTERCEPT = "intercept"
 MAX_EXACT_ROWS = 500
@@ -41,7 +43,7 @@ class Values:
         if len(floats) <= MAX_EXACT_ROWS and np.isfinite(floats).all():
             cells = given.tolist()
             if all(isinstance(cell, Rational) or _looks_typed(float(cell)) for cell in cells):
-                fractions = np.array([exact(cell, "x") for cell in cells], dtype=object)
+                fractions = np.array(list(map(as_typed, cells)), dtype=object)
         long = given.dtype.kind in "iuO" and bool((np.abs(floats) >= 2**53).any())
         close = long or (given.dtype.kind not in "iub" and crowded(floats))
         tail = _remainders(given, floats) if close else None
@@ -85,6 +87,7 @@ def _looks_typed(number: float) -> bool:
     return whole or float(f"{number:.{_TYPED_DIGITS}g}") == number
 
 
+@short_repr("terms", "n")
 @dataclass(frozen=True, eq=False)
 class Design:
     """The columns of X, one for each of `terms`, and Y. An intercept's ones come first."""
@@ -121,9 +124,31 @@ class Design:
             return
         name = quoted((*self.terms, self.response_name)[place])
         field = self.fields[place == len(self.terms)]
-        if (bad := np.flatnonzero(~np.isfinite(values))).size:
-            cause = f"{name} is {values[bad[0]]} in row {bad[0] + 1}"
-            raise InputError(field, f"{cause}. Leave out the rows that lack a finite number.")
-        size = "large" if np.abs(values).max() > 1 else "small"
+        size = "small" if np.abs(values).max() < 1 else "large"
         limits = f"a column’s length must lie between {_SMALLEST:g} and {_LARGEST:g}"
         raise InputError(field, f"{name} is too {size}: {limits}. Change its units.")
+
+
+def design_of(x: Data, y: Data, intercept: bool = True, names: Sequence[str] = ()) -> Design:
+    """X and Y for `least_squares`, from the `x`, `y`, `intercept` and `names` that `fit` takes.
+
+    >>> design_of({"size": [5, 6, 4]}, [8, 10, 7])
+    Design(terms=['intercept', 'size'], n=3)
+    """
+    table = as_array(x, "x", (1, 2), least=0, largest=1e300, exact=True)
+    responses = as_array(y, "y", least=0, largest=1e300, exact=True)
+    n, columns = len(table), np.atleast_2d(table.T)
+    if len(responses) != n:
+        mend = f"Give one response for each of x’s {n} rows"
+        raise InputError("y", f"This has {len(responses)} values. {mend}.")
+    if not n or not (size := len(columns) + intercept):
+        raise InputError("x", "There is nothing to fit. Give at least one row and one column.")
+    if size > MAX_TERMS:
+        cause = f"This model has {size} coefficients, and the limit is {MAX_TERMS}"
+        raise InputError("x", f"{cause}. Use fewer terms.")
+    labels = [*map(str, names)] or column_names(x) or [f"x{k + 1}" for k in range(len(columns))]
+    if len(labels) != len(columns):
+        raise InputError("names", f"Give one name for each of x’s {len(columns)} columns.")
+    terms = (*[INTERCEPT] * intercept, *labels)
+    values = (*[Values.ones(n)] * intercept, *map(Values.of, columns))
+    return Design(terms, values, Values.of(responses), bool(intercept))

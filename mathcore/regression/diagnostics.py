@@ -7,14 +7,16 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.model import Fit
+from mathcore.worked import short_repr
 
 _BLOCK_ROWS = 4096
 _ALONE = 1e-9  # a row with leverage this near 1 fixes its own fitted value
 
 
+@short_repr("leverage", "cooks_distance", "inflation", "durbin_watson")
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
     """Arrays with one value to a row, and NaN where it is undefined."""
@@ -25,7 +27,7 @@ class Diagnostics:
     def leverage(self) -> Array:
         """The diagonal of the hat matrix, which is itself never built."""
         design, solution = self.fit.design, self.fit.solution
-        if solution.whitening is None:
+        if solution.exact:
             return np.array([as_float(solution.leverage(row)) for row in design.fractions])
         result = np.empty(design.n)
         for start in range(0, design.n, _BLOCK_ROWS):
@@ -35,16 +37,13 @@ class Diagnostics:
 
     @cached_property
     def _room(self) -> Array:
-        room = 1 - self.leverage
-        room[room < _ALONE] = np.nan
-        return np.asarray(room)
+        return np.where(1 - self.leverage < _ALONE, np.nan, 1 - self.leverage)
 
     @cached_property
     def standardised(self) -> Array:
         """Each residual over its own standard error."""
-        return np.asarray(
-            self.fit.residuals / np.sqrt(self._room) / (self.fit.residual_sd or np.nan)
-        )
+        fit = self.fit
+        return np.asarray(fit.residuals / np.sqrt(self._room) / (fit.residual_sd or np.nan))
 
     @cached_property
     def cooks_distance(self) -> Array:
@@ -71,9 +70,8 @@ class Diagnostics:
         fit, products = self.fit, self.fit.solution.products
         factors: list[float | None] = [None] * fit.intercept
         for k in range(fit.intercept, len(fit.terms)):
-            spread = (
-                Fraction(products[k, k]) - fit.intercept * Fraction(products[0, k]) ** 2 / fit.n
-            )
+            centre = Fraction(products[0, k]) ** 2 / fit.n if fit.intercept else 0
+            spread = Fraction(products[k, k]) - centre
             factors.append(as_float(spread * Fraction(fit.solution.inverse[k, k])))
         return factors
 
@@ -90,29 +88,3 @@ def largest(values: Array, count: int) -> Array:
     if len(places) > count:
         places = places[values[places] >= np.partition(values[places], -count)[-count]]
     return places[np.argsort(-values[places], kind="stable")[:count]]
-
-
-def thinned(x: Array, y: Array, across: int, up: int) -> tuple[Array, Array]:
-    """The place of one point in each occupied cell of a grid, and how many points the cell holds.
-
-    A point far from the others has a cell to itself, and the outermost four stand for theirs.
-    """
-    if not (defined := np.isfinite(x) & np.isfinite(y)).all():
-        places = np.flatnonzero(defined)
-        kept, counts = (
-            thinned(x[places], y[places], across, up) if places.size else (places, places)
-        )
-        return places[kept], counts
-    cells, ends = np.zeros(len(x), np.int32), []
-    for values, size in ((x, across), (y, up)):
-        low, high = values.argmin(), values.argmax()
-        scaled = values - float(values[low])
-        scaled *= (size - 0.5) / (values[high] - values[low] or 1)
-        cells *= size
-        cells += scaled.astype(np.int32)
-        ends += [low, high]
-    counts = np.bincount(cells)
-    chosen = np.zeros(len(counts), np.intp)
-    chosen[cells] = np.arange(len(x))
-    chosen[cells[ends]] = ends
-    return chosen[counts > 0], counts[counts > 0]

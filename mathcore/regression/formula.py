@@ -1,20 +1,20 @@
 """Model formulas such as `y ~ a * b + I(x^2)`, read into terms. No typed text is ever run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from mathcore.algebra.expressions import CONSTANTS
-from mathcore.errors import InputError, quoted
+from mathcore.columns import ColumnHeading
+from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.errors import check_length
 from mathcore.grammar.expressions import ExpressionReader
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, names_in
 from mathcore.grammar.vocabulary import UNARY, Vocabulary, name_key
-from mathcore.regression.frames import Frame
-from mathcore.regression.names import backticked, with_backticks
+from mathcore.regression.backticks import backticked, with_backticks
 
 MAX_COEFFICIENTS = 200
 MAX_DEGREE = 30
@@ -62,7 +62,9 @@ class Model:
         return set(map(frozenset, self.terms)) >= set(map(frozenset, other.terms))
 
 
-def columns_of(factors: Iterable[Factor]) -> list[str]:
+def columns_of(factors: Iterable[Factor], categorical: bool | None = None) -> list[str]:
+    """The columns that these factors name; or only the categorical ones, or only the others."""
+    factors = (each for each in factors if categorical in (None, each.categorical))
     return list(dict.fromkeys(name for each in factors for name in names_in(each.expression)))
 
 
@@ -93,15 +95,15 @@ def spell(node: Expression, at_least: int = 0) -> str:
     return f"({text})" if binding < at_least else text
 
 
-def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
+def read_formula(text: str, headings: Sequence[ColumnHeading], field: str = "formula") -> Model:
     check_length(text, field)
-    names = frame.names()
+    names = [each.name for each in headings]
     vocabulary = Vocabulary(names, style="columns")
     reading = ExpressionReader(with_backticks(text, names, field), field, _EXAMPLE, vocabulary)
     (left, right), (relation,) = reading.sides(fewest=2, most=2)
     if relation not in ("~", "="):
         raise InputError(field, f"Put ~ between the response and its predictors: {_EXAMPLE}.")
-    reader = _Reader(frame, field)
+    reader = _Reader(headings, field)
     response = reader.factor(left)
     if response.categorical:
         cause = f"The response {quoted(response.name)} holds categories"
@@ -117,8 +119,8 @@ def read_formula(text: str, frame: Frame, field: str = "formula") -> Model:
 
 
 class _Reader:
-    def __init__(self, frame: Frame, field: str) -> None:
-        self.frame, self.field = frame, field
+    def __init__(self, headings: Sequence[ColumnHeading], field: str) -> None:
+        self.columns, self.field = {each.name: each for each in headings}, field
         self.taken: list[str] = []  # by the response, and so no part of the dot
         self.notices: list[str] = []
 
@@ -147,9 +149,7 @@ class _Reader:
             case Operation("*" | ":" as sign, (left, right)):
                 return self._product(left, right, with_parts=sign == "*")
             case Operation("^" | "/") if self._is_arithmetic(node):
-                factor = self.factor(node)
-                self.notices.append(f"{spell(node)} is read as arithmetic, {factor.name}.")
-                return [(factor,)]
+                return self._read_as("arithmetic", node)
             case Operation("^", (base, exponent)):
                 return self._power(node, base, exponent)
             case Call("poly", (base, Number(degree), *_)) if degree in range(1, MAX_DEGREE + 1):
@@ -163,31 +163,37 @@ class _Reader:
                 return [(self.factor(node),)]
         raise self._arithmetic_error(node)
 
+    def _read_as(self, meaning: str, node: Expression) -> list[Term]:
+        factor = self.factor(node)
+        self.notices.append(f"{spell(node)} is read as {meaning}, {factor.name}.")
+        return [(factor,)]
+
     def _is_arithmetic(self, node: Operation) -> bool:
         """Whether a power or a quotient has no meaning as terms, as with 1/x, e^x and (x - 3)^2."""
         if node.operator == "/":
             return any(isinstance(each, Number) for each in node.operands)
         base = node.operands[0]
-        is_e = base == Name("e") and "e" not in self.frame.names()
-        return is_e or any(isinstance(each, Number) for each in _summands(base))
+        is_e = base == Name("e") and "e" not in self.columns
+        return is_e or _adds_a_number(base)
 
-    def _column(self, name: str) -> Any:
-        """The column, which may be spelt x₁ for x1, or x1 for x_1."""
-        names = self.frame.names()
-        alike = [] if name in names else [n for n in names if name_key(n) == name_key(name)]
-        return self.frame.column(alike[0] if len(alike) == 1 else name, self.field)
+    def _column(self, name: str) -> ColumnHeading:
+        """The column, which may be spelt x₁ for x1, x1 for x_1, or in another case."""
+        for key in (str, name_key, str.casefold):
+            if len(alike := [each for each in self.columns if key(each) == key(name)]) == 1:
+                return self.columns[alike[0]]
+        raise self._error(f"There is no column {quoted(name)}. {suggestion(name, [*self.columns])}")
 
     def _applied(self, word: str) -> Call | None:
         """lnx as ln(x), where x is a column and lnx is not."""
-        names, match = self.frame.names(), re.fullmatch(r"(ln|log|sqrt)(\D.*)", word)
-        if match and match[2] in names and word.lower() not in map(str.lower, names):
+        match = re.fullmatch(r"(ln|log|sqrt)(\D.*)", word)
+        if match and match[2] in self.columns and word.lower() not in map(str.lower, self.columns):
             return Call.of(match[1], Name(match[2]))
         return None
 
     def _group(self, node: Expression) -> list[Term]:
         """One side of a product or a power."""
         terms = self.extended([], node)
-        if not terms or any(isinstance(each, Number) for each in _summands(node)):
+        if not terms or _adds_a_number(node):
             raise self._arithmetic_error(node)
         return terms
 
@@ -201,9 +207,7 @@ class _Reader:
     def _power(self, node: Expression, base: Expression, exponent: Expression) -> list[Term]:
         terms = crossed = self._group(base)
         if len(terms) == 1 and base != Name("."):
-            factor = self.factor(node)
-            self.notices.append(f"{spell(node)} is read as a power, {factor.name}.")
-            return [(factor,)]
+            return self._read_as("a power", node)
         if not isinstance(exponent, Number) or exponent.value.denominator > 1 or not exponent.value:
             raise self._arithmetic_error(node)
         for _ in range(min(int(exponent.value), _MOST_CROSSED + 1) - 1):
@@ -225,8 +229,7 @@ class _Reader:
 
     def _others(self) -> list[Term]:
         terms: list[Term] = []
-        for name in self.frame.names():
-            column = self.frame.column(name, self.field)
+        for name, column in self.columns.items():
             if column.kind == "text" and column.identifier:
                 self.notices.append(f"The dot leaves out {quoted(name)}, which only names rows.")
             elif name not in self.taken:
@@ -253,7 +256,7 @@ class _Reader:
     def _resolved(self, node: Expression) -> Expression:
         """Arithmetic with each column under its own name, and I(…) taken off."""
         match node:
-            case Name(text) if text in CONSTANTS and text not in self.frame.names():
+            case Name(text) if text in CONSTANTS and text not in self.columns:
                 return Number(Fraction(CONSTANTS[text]))
             case Name(text) if call := self._applied(text):
                 self.notices.append(f"{quoted(text)} is no column, so it is read as {spell(call)}.")
@@ -266,7 +269,7 @@ class _Reader:
                 return Name(column.name)
             case Call("I", (operand,)):
                 return self._resolved(operand)
-            case Call(name, (operand,)) if name in self.frame.names() and name not in UNARY:
+            case Call(name, (operand,)) if name in self.columns and name not in UNARY:
                 return self._resolved(Operation("*", (Name(name), operand)))
             case Call() | Operation():
                 return replace(node, operands=tuple(map(self._resolved, node.operands)))
@@ -281,7 +284,7 @@ class _Reader:
         return InputError(self.field, message)
 
 
-def _summands(node: Expression) -> Iterable[Expression]:
+def _adds_a_number(node: Expression) -> bool:
     if isinstance(node, Operation) and node.operator in ("+", "-", "neg"):
-        return [each for operand in node.operands for each in _summands(operand)]
-    return [node]
+        return any(map(_adds_a_number, node.operands))
+    return isinstance(node, Number)

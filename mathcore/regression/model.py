@@ -1,27 +1,27 @@
 """A fitted linear model, and the statistics that follow from it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore import distributions
 from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg import Matrix
-from mathcore.linalg.entries import Array
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.design import Design
-from mathcore.regression.solving import Solution
-from mathcore.worked import TailArea, Value
+from mathcore.regression.model_frame import named_columns
+from mathcore.regression.solver import Solution
+from mathcore.wording import named
+from mathcore.worked import TailArea, Value, short_repr
 
 
+@short_repr("terms", "coefficients", "r_squared", "n")
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Results are floats and NumPy arrays; what the data cannot give is None.
@@ -32,10 +32,6 @@ class Fit:
 
     design: Design
     solution: Solution
-
-    def __repr__(self) -> str:
-        pairs = zip(self.terms, self.coefficients, strict=True)
-        return f"<Fit of {self.n} rows: {', '.join(f'{term} {b:.6g}' for term, b in pairs)}>"
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -130,6 +126,13 @@ class Fit:
         return np.array(tests) if tests else None
 
     @cached_property
+    def coefficient_table(self) -> list[tuple[Any, ...]]:
+        """A row to a term: its name, coefficient, standard error, t and t test."""
+        numbers = (self.coefficients, self.standard_errors, self.t)
+        columns = ([None] * len(self.terms) if x is None else x.tolist() for x in numbers)
+        return list(zip(self.terms, *columns, self.t_tests, strict=True))
+
+    @cached_property
     def f_test(self) -> TailArea | None:
         return f_tail(self.f, self.model_df, self.error_df)
 
@@ -149,7 +152,7 @@ class Fit:
         """Ŷ and e, in fractions if the fit is exact."""
         response = self.design.response
         if self.solution.exact:
-            fitted = Matrix.wrap(self.design.fractions) @ Matrix.column(self.solution.b)
+            fitted = Matrix.wrap(self.design.fractions) @ Matrix.wrap(self.solution.b)
             return fitted, Matrix.wrap(response.best) - fitted
         values = self.design.matrix @ self.coefficients if self.sse else response.floats
         return Matrix.wrap(values), Matrix.wrap(response.floats - values)
@@ -162,8 +165,13 @@ class Fit:
     def residuals(self) -> Array:
         return np.asarray(self.row_results[1])[:, 0]
 
-    def predict(self, x: ArrayLike) -> Array:
-        """The fitted values at new rows, laid out like the x that was fitted."""
+    def predict(self, x: Data) -> Array:
+        """The fitted values at new rows of x. Named columns are matched to terms by name."""
+        given, wanted = named_columns(x), self.terms[self.intercept :]
+        if given.keys() & wanted:
+            if lacking := [name for name in wanted if name not in given]:
+                raise InputError("x", f"This has no column for {named(lacking)}. Add it.")
+            x = {name: np.atleast_1d(given[name]) for name in wanted}
         rows = as_array(x, "x", None, least=0, allow_missing=True)
         if rows.ndim < 2:
             rows = rows.reshape((-1, 1) if self.model_df == 1 else (1, -1))
@@ -183,11 +191,6 @@ def t_tail(t: float, df: int) -> TailArea:
 
 def f_tail(f: float | None, df1: int, df2: int) -> TailArea | None:
     return None if f is None else tail_area("f", {"df1": df1, "df2": df2}, f"X >= {_typed(f)}")
-
-
-def each_or_none(values: Iterable[Value] | None, count: int) -> list[Value]:
-    """A result with one value to a term, as a list in which each may be undefined."""
-    return [None] * count if values is None else list(np.asarray(values).tolist())
 
 
 def _typed(statistic: float) -> str:

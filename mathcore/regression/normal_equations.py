@@ -3,20 +3,20 @@
 The notation is that of Neter, Wasserman and Kutner, Applied Linear Statistical Models.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
-from mathcore.regression.design import Design
-from mathcore.regression.inference import inference_steps
+from mathcore.numerics.arrays import Data
+from mathcore.regression.design import Design, design_of
 from mathcore.regression.model import Fit
-from mathcore.regression.solving import WANTED_ERROR, WORKING_DIGITS, Equations, Undetermined, solve
-from mathcore.regression.sweeping import Dependence
+from mathcore.regression.significance import inference_steps
+from mathcore.regression.solver import WANTED_ERROR, WORKING_DIGITS, Solution, solve
 from mathcore.wording import listed
-from mathcore.worked import Calculation, Notice, Step, Table, Value
+from mathcore.worked import Calculation, Notice, Step, Table, calculation, with_working
 
 _MOST_ROWS_FOR_J = 100  # J is n by n
 MOST_NAMED = 8
@@ -31,19 +31,43 @@ class UndeterminedError(InputError):
     terms: tuple[str, ...]
 
 
-def fitted(design: Design) -> Fit | UndeterminedError:
-    """The fit alone, or, when the data do not determine one, the reason."""
-    solved = solve(design)
-    return _why(design, solved) if isinstance(solved, Undetermined) else Fit(design, solved)
+@with_working
+def fit(
+    x: Data, y: Data, intercept: bool = True, names: Sequence[str] = ()
+) -> Calculation[Fit | UndeterminedError]:
+    """Regress y on x. Collinear columns raise `UndeterminedError`.
+
+    Args:
+        x: The predictors: n rows of p, a data frame, or one flat list.
+        y: The n responses.
+        intercept: Whether to fit one. It comes first among the coefficients.
+        names: Of the predictors; by default a data frame's own, or x1, x2…
+
+    >>> fit([[5], [6], [4], [3]], [8.25, 10, 6.75, 5]).coefficients
+    array([0.075, 1.65 ])
+    """
+    return least_squares(design_of(x, y, intercept, names))
 
 
+def fit_design(design: Design) -> Fit:
+    """The fit alone, without the cost of its steps."""
+    if (solved := solve(design)).dependences:
+        raise _why(design, solved)
+    return Fit(design, solved)
+
+
+@calculation
 def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
-    """The same, with every matrix on the way."""
+    """The fit of a `design`, or the reason that it has none, with every matrix on the way.
+
+    >>> least_squares(design_of([1, 2, 3], [2, 5, 5])).steps[3].title
+    'XᵀX (2 × 2)'
+    """
     solved = solve(design)
     x = Matrix.wrap(design.fractions if solved.exact else design.matrix)
     y = Matrix.wrap(design.response.best if solved.exact else design.response.floats)
     yield from _equations(design, x, y, solved)
-    if isinstance(solved, Undetermined):
+    if solved.dependences:
         error = _why(design, solved)
         values = {"reason": error.message}
         yield Step("XᵀX has no inverse", "$reason", values=values, outcome="singular")
@@ -58,10 +82,10 @@ def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
 
 def _show(name: str, latex: str, matrix: Matrix, why: str, method: str = "") -> Step:
     title = "{} ({} × {})".format(name, *matrix.shape)
-    return Step(title, why, f"{latex} = $matrix", {"matrix": matrix}, method=method)
+    return Step(title, why, f"{latex} = $matrix", {"matrix": matrix}, method=method, key=name)
 
 
-def _equations(design: Design, x: Matrix, y: Matrix, solved: Equations) -> Iterator[Step]:
+def _equations(design: Design, x: Matrix, y: Matrix, solved: Solution) -> Iterator[Step]:
     ones = "a 1 for the intercept, then " * design.intercept
     method = "normal equations in " + ("exact fractions" if solved.exact else "extended precision")
     yield _show("X", X, x, f"Each row is one case: {ones}its predictors.", method)
@@ -89,7 +113,7 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
     why = "Multiplying by the inverse solves the normal equations XᵀXb = XᵀY for b."
     yield _show("(XᵀX)⁻¹", f"({X}{T}{X})^{{-1}}", solution.matrix(solution.inverse), why)
     why = "The coefficients. No others give a smaller sum of squared errors."
-    yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", _b(fit), why)
+    yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", solution.matrix(solution.b), why)
     if passes := solution.passes:
         how = "The equations were solved with numbers of $digits digits."
         if solution.by_cholesky:
@@ -97,16 +121,14 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
                 "These many columns are well apart, so the inverse comes from LAPACK’s Cholesky "
                 "factor, and b was then refined with numbers of $digits digits."
             )
+        rows = [[k, cuts, float(f"{error:.1e}")] for k, (cuts, error) in enumerate(passes, 1)]
         yield Step(
             "Check the accuracy",
             f"{how} The size of the tails and of the inverse bounds the relative error that "
             "rounding can have left in b. While the bound is above $wanted, the rows are read "
             "again and the tails are cut further.",
             values={"digits": WORKING_DIGITS, "wanted": WANTED_ERROR},
-            table=Table(
-                ["Reading", "Cuts", "Error bound"],
-                [[k, each.cuts, float(f"{each.error:.1e}")] for k, each in enumerate(passes, 1)],
-            ),
+            table=Table(["Reading", "Cuts", "Error bound"], rows),
         )
     values, residuals = fit.row_results
     yield _show("Ŷ", rf"\hat{{{Y}}} = {X}{B}", values, "What the model predicts for each case.")
@@ -114,26 +136,18 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
     yield _show("e", rf"\mathbf{{e}} = {Y} - \hat{{{Y}}}", residuals, why)
 
 
-def _b(fit: Fit) -> Matrix:
-    return fit.solution.matrix(np.array(fit.solution.b, dtype=object))
-
-
-def _single(fit: Fit, number: Fraction) -> Matrix:
-    return fit.solution.matrix(np.array([number], dtype=object))
-
-
 def _total_variation(fit: Fit, y: Matrix) -> Iterator[Step]:
-    n, products = fit.n, fit.solution.products
+    n, products, matrix = fit.n, fit.solution.products, fit.solution.matrix
     squares = Fraction(products[-1, -1])
     yield _show("Yᵀ", Y + T, y.T, "The responses as a row, to start the sums of squares.")
     if fit.intercept:
         why = "Each response divided by the number of cases. These add up to the mean."
         yield _show("(1/n)Yᵀ", _MEAN_Y, y.T / n, why)
-    yield _show("YᵀY", Y + T + Y, _single(fit, squares), "The sum of the squared responses.")
+    yield _show("YᵀY", Y + T + Y, matrix([squares]), "The sum of the squared responses.")
     if not fit.intercept:
         text = "Without an intercept, variation is measured about 0."
         total = {"total": fit.in_full("ssto")}
-        yield Step("SSTO", text, rf"\text{{SSTO}} = {Y}{T}{Y} = $total", total)
+        yield Step("SSTO", text, rf"\text{{SSTO}} = {Y}{T}{Y} = $total", total, key="SSTO")
         return
     why = "The mean, once for each case."
     if n <= _MOST_ROWS_FOR_J:
@@ -142,11 +156,11 @@ def _total_variation(fit: Fit, y: Matrix) -> Iterator[Step]:
     else:
         why += " J is a square of ones, which only adds the row up, so it is never built."
     mean = Fraction(products[0, -1]) / n
-    means = Matrix.wrap(np.broadcast_to(_single(fit, mean).array, (1, n)))
+    means = Matrix.wrap(np.broadcast_to(matrix([mean]).array, (1, n)))
     yield _show("(1/n)YᵀJ", rf"{_MEAN_Y}\mathbf{{J}}", means, why)
     latex, correction = rf"{_MEAN_Y}\mathbf{{J}}{Y}", n * mean**2
     why = "n times the squared mean: the part of YᵀY that the mean alone accounts for."
-    yield _show("(1/n)YᵀJY", latex, _single(fit, correction), why)
+    yield _show("(1/n)YᵀJY", latex, matrix([correction]), why)
     why = "The total sum of squares: all the variation of the response about its mean."
     yield _difference(fit, "SSTO", f"{Y}{T}{Y} - {latex}", (squares, correction), why)
 
@@ -155,11 +169,13 @@ def _split_variation(fit: Fit) -> Iterator[Step]:
     solution = fit.solution
     squares = Fraction(solution.products[-1, -1])
     explained = squares - solution.sse
-    yield _show("bᵀ", B + T, _b(fit).T, "The coefficients as a row, to multiply Xᵀ by.")
+    yield _show(
+        "bᵀ", B + T, solution.matrix(solution.b).T, "The coefficients as a row, to multiply Xᵀ by."
+    )
     why = "The fitted values again, this time as a row."
     yield _show("bᵀXᵀ", B + T + X + T, fit.row_results[0].T, why)
     latex, why = B + T + X + T + Y, "The part of YᵀY that the model accounts for."
-    yield _show("bᵀXᵀY", latex, _single(fit, explained), why)
+    yield _show("bᵀXᵀY", latex, solution.matrix([explained]), why)
     why = "The error sum of squares: the squared residuals, added up."
     yield _difference(fit, "SSE", f"{Y}{T}{Y} - {latex}", (squares, explained), why)
     why = "The regression sum of squares: the variation that the predictors explain."
@@ -170,12 +186,12 @@ def _difference(
     fit: Fit, name: str, latex: str, terms: tuple[Fraction, Fraction], why: str
 ) -> Step:
     first, second = map(fit.solution.held, terms)
-    values: dict[str, Value] = {"first": first, "second": second, "is": fit.in_full(name.lower())}
+    values = {"first": first, "second": second, "is": fit.in_full(name.lower())}
     formula = rf"\text{{{name}}} = {latex} = $first - $second = $is"
-    return Step(f"{name} (1 × 1)", why, formula, values)
+    return Step(f"{name} (1 × 1)", why, formula, values, key=name)
 
 
-def _why(design: Design, solved: Undetermined) -> UndeterminedError:
+def _why(design: Design, solved: Solution) -> UndeterminedError:
     size, found = len(design.terms), solved.dependences
     if design.n < size:
         reason = (
@@ -183,23 +199,23 @@ def _why(design: Design, solved: Undetermined) -> UndeterminedError:
             "Add rows, or use fewer terms."
         )
     else:
-        causes = [_dependence(design, each, solved.exact) for each in found[:MOST_NAMED]]
+        causes = [_dependence(design, solved, column) for column in [*found][:MOST_NAMED]]
         them = "that term" if len(found) == 1 else f"those {len(found)} terms"
         rank = f"X has rank {size - len(found)} of {size}. Leave out {them} and fit again."
         reason = " ".join([*causes, rank])
-        if not solved.exact and "^" in design.terms[found[0].column]:
+        if not solved.exact and "^" in design.terms[min(found)]:
             reason += " Powers stay further apart if a typical value is subtracted first."
     error = UndeterminedError(design.fields[0], reason)
     error.rank, error.terms = size - len(found), design.terms
     return error
 
 
-def _dependence(design: Design, found: Dependence, exact: bool) -> str:
-    name = quoted(design.terms[found.column])
-    if not found.causes:
+def _dependence(design: Design, solved: Solution, column: int) -> str:
+    name, causes = quoted(design.terms[column]), solved.dependences[column]
+    if not causes:
         return f"{name} is 0 in every row, so its effect cannot be measured."
-    if design.intercept and found.causes == (0,):
+    if design.intercept and causes == [0]:
         return f"{name} is the same in every row, so its effect cannot be told from the intercept."
-    others = listed([quoted(design.terms[k]) for k in found.causes], most=MOST_NAMED)
-    how = "exactly" if exact else "to within rounding"
+    others = listed([quoted(design.terms[k]) for k in causes], most=MOST_NAMED)
+    how = "exactly" if solved.exact else "to within rounding"
     return f"{name} can be computed {how} from {others}, so their effects cannot be told apart."

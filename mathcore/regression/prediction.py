@@ -1,33 +1,29 @@
 """What a fitted model says about a new case."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import mul
 from typing import SupportsFloat
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.inference.decision import LEVEL
-from mathcore.linalg.entries import exact
+from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.decimals import as_typed
 from mathcore.numerics.floats import as_float, square_root
-from mathcore.regression.inference import INVERSE
 from mathcore.regression.model import Fit, critical_t
-from mathcore.worked import Calculation, Step
+from mathcore.regression.significance import INVERSE
+from mathcore.worked import Calculation, Step, calculation, short_repr
 
 _LOG_OF_BASE = {"log": 1, "ln": 1, "log2": np.log(2), "log10": np.log(10)}
-_INTERVALS = (
-    ("The confidence interval", "Where the mean response of all such cases is likely to lie.", 0),
-    (
-        "The prediction interval",
-        "Where one new case is likely to lie. It is wider, since a single case also scatters "
-        "about the mean.",
-        1,
-    ),
-)
+_INTERVALS = {
+    "The confidence interval": "Where the mean response of all such cases is likely to lie.",
+    "The prediction interval": "Where one new case is likely to lie. It is wider, since a single "
+    "case also scatters about the mean.",
+}
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Prediction:
     value: Fraction | float
@@ -35,24 +31,29 @@ class Prediction:
     prediction_interval: tuple[float, float] | None = None  # for one new case
 
 
-def predict(
-    fit: Fit, case: Sequence[SupportsFloat], level: SupportsFloat = 0.95
-) -> Calculation[Prediction]:
-    """`case` is a row of X without the intercept's 1."""
-    if len(case) != fit.model_df:
+@calculation
+def predict(fit: Fit, case: Data, level: SupportsFloat = 0.95) -> Calculation[Prediction]:
+    """What `fit` says of one `case`, a value for each predictor, with intervals at this `level`.
+
+    >>> from mathcore.regression import fit
+    >>> predict(fit([1, 2, 3], [2, 5, 5]), [4]).answer.value
+    Fraction(7, 1)
+    """
+    numbers = as_array(case, "case", least=0, exact=True).tolist()
+    if len(numbers) != fit.model_df:
         raise InputError("case", f"Give one value for each of the {fit.model_df} predictors.")
     confidence, solution = LEVEL.check(level), fit.solution
     # A fit in floats read its rows as binary numbers, so a new row is read in the same way.
-    row = [exact(each, "case") for each in (*[1] * fit.intercept, *case)]
-    row = row if solution.exact else [Fraction(float(each)) for each in row]
-    total = sum(map(mul, row, solution.b), Fraction(0))
+    row = [1] * fit.intercept + numbers
+    row = [as_typed(each) if solution.exact else Fraction(float(each)) for each in row]
+    total = solution.b @ row
     value = total if solution.exact else as_float(total)
-    left, right = (solution.matrix(np.array(each, dtype=object)) for each in (row, solution.b))
     yield Step(
         "The prediction",
         "Write the new case as a row like those of X, and multiply by the coefficients.",
         r"\hat{Y}_h = \mathbf{x}_h^{\mathsf{T}} \mathbf{b} = $row $b = $value",
-        {"row": left.T, "b": right, "value": value},
+        {"row": solution.matrix(row).T, "b": solution.matrix(solution.b), "value": value},
+        key="prediction",
     )
     if (mse := fit.sums["mse"]) is None:
         return Prediction(value)
@@ -68,7 +69,7 @@ def predict(
         values | {"level": confidence, "df": fit.error_df},
     )
     intervals = []
-    for title, text, extra in _INTERVALS:
+    for extra, (title, text) in enumerate(_INTERVALS.items()):
         margin = critical * square_root(mse * (extra + leverage))
         low, high = as_float(value) - margin, as_float(value) + margin
         factor = "(1 + $h)" if extra else "$h"

@@ -8,17 +8,7 @@ from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.analysis import Analysis
 from mathcore.regression.model import Fit, f_tail, t_tail
 
-_ANOVA, _F_TEST, _T_TESTS = "The ANOVA table", "The F test", "The t tests"
-_USING_ERROR_DF = (
-    "mse",
-    "residual_sd",
-    "adjusted_r_squared",
-    "f",
-    "f_p",
-    "standard_errors",
-    "t",
-    "p",
-)
+_USING_ERROR_DF = "mse residual_sd adjusted_r_squared f f_p standard_errors t p"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +30,13 @@ def regression_slips(analysis: Analysis, key: str) -> Iterator[Slip]:
     place = fit.terms.index(term) if term else 0
     if name == "prediction" and fit.intercept:
         value = as_float(analysis.cases[0].prediction.value) - fit.coefficients[0]
-        yield Slip("You left the intercept out of the prediction.", value, "The prediction")
+        yield Slip("You left the intercept out of the prediction.", value, "prediction")
     if not (fit.error_df and fit.sums["sse"]):
         return
-    for df, formula in _wrong_counts(fit).items() if name in _USING_ERROR_DF else ():
-        text = (
-            f"You gave the error {formula} = {df} degrees of freedom, not n − p = {fit.error_df}."
-        )
+    for df, way in _wrong_counts(fit).items() if name in _USING_ERROR_DF.split() else ():
+        text = f"You gave the error {way} = {df} degrees of freedom, not n − p = {fit.error_df}."
         value = getattr(_Miscounted(fit.design, fit.solution, df), name)
-        yield Slip(text, value[place] if term and value is not None else value, _ANOVA)
+        yield Slip(text, value[place] if term and value is not None else value, "anova")
     if name == "f_p" and fit.f is not None:
         yield from _f_test_slips(fit)
     elif name == "p" and fit.t is not None:
@@ -68,15 +56,15 @@ def _f_test_slips(fit: Fit) -> Iterator[Slip]:
     for pair in pairs:
         if pair != (top, bottom) and (test := f_tail(fit.f, *pair)):
             text = f"You looked F up on {pair} degrees of freedom, not {top, bottom}."
-            yield Slip(text, test.probability, _F_TEST)
+            yield Slip(text, test.probability, "f-test")
 
 
 def _t_test_slips(fit: Fit, t: float) -> Iterator[Slip]:
     one_tail = t_tail(t, fit.error_df).probability / 2
-    yield Slip("You took one tail, but this test has two.", one_tail, _T_TESTS)
+    yield Slip("You took one tail, but this test has two.", one_tail, "t-tests")
     for df in _wrong_counts(fit):
         text = f"You looked t up on {df} degrees of freedom, not {fit.error_df}."
-        yield Slip(text, t_tail(t, df).probability, _T_TESTS)
+        yield Slip(text, t_tail(t, df).probability, "t-tests")
 
 
 def _ratio_slips(fit: Fit, name: str, place: int) -> Iterator[Slip]:
@@ -85,14 +73,14 @@ def _ratio_slips(fit: Fit, name: str, place: int) -> Iterator[Slip]:
         return
     if name == "r_squared":
         text = "That is SSE/SSTO, the share that is not explained."
-        yield Slip(text, 1 - explained, _ANOVA)
+        yield Slip(text, 1 - explained, "anova")
         text = "That is the size of the correlation, R. Square it."
-        yield Slip(text, square_root(abs(explained)), _ANOVA)
+        yield Slip(text, square_root(abs(explained)), "anova")
     elif name == "f":
         text = "You divided the sums of squares, where F divides the mean squares."
-        yield Slip(text, as_float(explained / (1 - explained)), _F_TEST)
+        yield Slip(text, as_float(explained / (1 - explained)), "f-test")
     elif name == "residual_sd":
-        yield Slip("That is MSE. Take its square root.", sums["mse"], _ANOVA)
+        yield Slip("That is MSE. Take its square root.", sums["mse"], "anova")
     elif name == "coefficients" and (place, fit.model_df) == (1, 1) and fit.coefficients[1]:
         text = "You swapped the variables, and fitted the predictor to the response."
-        yield Slip(text, float(explained) / float(fit.coefficients[1]), "b (")
+        yield Slip(text, float(explained) / float(fit.coefficients[1]), "b")

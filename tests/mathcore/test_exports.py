@@ -22,7 +22,6 @@ EXEMPT = {
     "optimise",
     "prediction",
     "reading",
-    "regression",
     "simulation",
     "tables",
 }

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mathcore.numerics.arrays import Array
-from mathcore.regression.diagnostics import thinned
+from mathcore.numerics.thinning import thinned
 from mathcore.worked import Table
 from webapp.charts.marks import Chart, Colour, Line, Mark, Points, coordinates
 

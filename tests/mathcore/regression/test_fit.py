@@ -15,26 +15,10 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.stats.stattools import durbin_watson
 
 from mathcore import InputError, regression
-from mathcore.regression.diagnostics import largest, thinned
-from mathcore.regression.products import cross_products
+from mathcore.regression.diagnostics import largest
+from mathcore.regression.extended_precision import cross_products
 from mathcore.worked import answer_of, run
-
-
-def true_fit(x, y, intercept=True):
-    """The coefficients and standard errors of these very numbers."""
-    with mpmath.workdps(150):
-        columns = [[1] * len(y)] * intercept + [*zip(*x, strict=True), y]
-        columns = [[mpmath.mpf(value) for value in column] for column in columns]
-        sums = mpmath.matrix([[mpmath.fdot(a, b) for b in columns] for a in columns])
-        size = len(columns) - 1
-        inverse = sums[:size, :size] ** -1
-        b = inverse * sums[:size, size]
-        mse = (sums[size, size] - (b.T * sums[:size, size])[0]) / (len(y) - size)
-        return list(map(float, b)), [float(mpmath.sqrt(mse * inverse[k, k])) for k in range(size)]
-
-
-def close(expected, tolerance=1e-14):
-    return pytest.approx(expected, rel=tolerance, abs=0)
+from tests.support.regression import close, true_fit
 
 
 def test_the_documented_call_gives_arrays():
@@ -211,12 +195,9 @@ def test_bad_input_names_its_parameter(x, y, field, words):
     assert caught.value.field == field
 
 
-def test_thinning_keeps_outliers_and_counts_every_row():
-    x, y = np.random.default_rng(7).normal(size=(2, 50_000))
-    x[[11, 22]], y[[11, 33]] = (9, -4), (-9, np.nan)
-    kept, counts = thinned(x, y, 40, 30)
-    assert {11, x.argmin(), np.nanargmax(y)} <= set(kept)
-    assert (counts.sum(), len(kept) <= 1200) == (49_999, True)
+def test_the_largest_pass_over_nan():
+    y = np.random.default_rng(7).normal(size=50_000)
+    y[33] = np.nan
     assert largest(y, 5).tolist() == np.argsort(-y)[:5].tolist()
 
 

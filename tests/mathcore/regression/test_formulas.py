@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathcore import InputError
-from mathcore.regression import Columns, analyse, fit_formula
+from mathcore.regression import analyse, fit_formula
 from mathcore.worked import run
 
 _random = np.random.default_rng(9)
@@ -66,23 +66,23 @@ def test_gaps_and_dates_as_python_and_pandas_hold_them():
         "day": [date(2024, 1, day) if day else None for day in (1, 2, 3, 0, 5, 9, 4, 6)],
         "g": pd.array(["a", "b", "a", "b", pd.NA, "a", "b", "a"], dtype="string"),
     }
-    analysis = run(analyse(Columns(data), "y ~ day + g")).answer
+    analysis = run(analyse(data, "y ~ day + g")).answer
     assert analysis.dropped.tolist() == [3, 4, 5]
     assert analysis.fit.design.matrix[:, 1].tolist() == [0, 1, 8, 3, 5]
 
 
 def test_terms_and_coding_are_named():
-    worked = run(analyse(Columns(DATA), "y ~ I((x-1)^2) + g*a"))
+    worked = run(analyse(DATA, "y ~ I((x-1)^2) + g*a"))
     terms = "intercept, I((x - 1)^2), g[q], g[r], a, g[q]:a, g[r]:a"
     assert ", ".join(worked.answer.fit.terms) == terms
     assert worked.steps[0].table.rows == [["p", 0, 0], ["q", 1, 0], ["r", 0, 1]]
-    assert run(analyse(Columns(DATA), "y ~ x^2")).notices == ("x^2 is read as a power, I(x^2).",)
+    assert run(analyse(DATA, "y ~ x^2")).notices == ("x^2 is read as a power, I(x^2).",)
 
 
 @pytest.mark.parametrize(("formula", "versus"), [("y ~ a + g", "a"), ("y ~ a", "y ~ a + g")])
 def test_nested_models_are_compared_on_the_same_rows(formula, versus):
     gappy = DATA.assign(g=DATA.g.mask(DATA.index < 4))
-    test = run(analyse(Columns(gappy), formula, versus=versus)).answer.comparison
+    test = run(analyse(gappy, formula, versus=versus)).answer.comparison
     larger, smaller = (smf.ols(each, gappy.dropna()).fit() for each in ("y ~ a + g", "y ~ a"))
     found = test.f, test.test.probability, test.df
     assert found == pytest.approx(larger.compare_f_test(smaller))
@@ -90,7 +90,7 @@ def test_nested_models_are_compared_on_the_same_rows(formula, versus):
 
 @pytest.mark.parametrize("new", ["x=2.5, g=r", "g = r, a=1, x=5/2", "2.5 r", "x\tg\n2,5\tr"])
 def test_a_new_case_goes_through_the_formula(new):
-    (case,) = run(analyse(Columns(DATA), "y ~ log(x)*g", new)).answer.cases
+    (case,) = run(analyse(DATA, "y ~ log(x)*g", new)).answer.cases
     oracle = smf.ols("y ~ np.log(x)*g", DATA).fit().get_prediction(DATA[:1].assign(x=2.5, g="r"))
     assert case.prediction.prediction_interval == pytest.approx(oracle.conf_int(obs=True)[0])
 
@@ -122,5 +122,5 @@ def test_a_new_case_goes_through_the_formula(new):
 )
 def test_mistakes_are_named(arguments, field, words):
     with pytest.raises(InputError, match=words) as caught:
-        run(analyse(Columns(DATA), **arguments))
+        run(analyse(DATA, **arguments))
     assert caught.value.field == field

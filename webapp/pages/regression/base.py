@@ -1,15 +1,15 @@
 """What the regression pages share: one analysis, given as JSON and shown as blocks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from mathcore.algebra.sums import signed_sum
 from mathcore.answer_check import Slip
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.effects import simple_effects
 from mathcore.regression.formula import columns_of
-from mathcore.regression.model import each_or_none
 from mathcore.regression.slips import regression_slips
 from mathcore.steps import unwrapped
 from mathcore.wording import listed
@@ -22,7 +22,6 @@ from webapp.pages.regression import listings, plots
 from webapp.render.links import Link, shaded
 
 MOST_ROWS_IN_JSON = 10_000
-_MOST_TERMS_WRITTEN = 12
 _MOST_TEST_LINKS = 8
 _MOST_EFFECTS = 4
 _SUMS = ("ssr", "sse", "ssto", "mse", "r_squared", "adjusted_r_squared")
@@ -55,7 +54,7 @@ class RegressionPage(Lesson[Analysis]):
     )
 
     def answer(self, result: Analysis) -> Mapping[str, Value]:
-        fit, rows = result.fit, result.rows
+        fit, rows, cases = result.fit, result.rows, result.cases
         common = {
             "formula": result.model.text,
             "response": result.model.response.name,
@@ -68,28 +67,29 @@ class RegressionPage(Lesson[Analysis]):
         if not isinstance(fit, Fit):
             undefined = "coefficients standard_errors t p ssr sse ssto f f_p r_squared residual_sd"
             return common | dict.fromkeys(undefined.split()) | {"rank": fit.rank}
-        size, checks = len(fit.terms), Diagnostics(fit)
+        checks = Diagnostics(fit)
+        _, _, errors, t, tests = zip(*fit.coefficient_table, strict=True)
         answer = common | {name: fit.in_full(name) for name in ("coefficients", *_SUMS)}
         answer |= {
-            "standard_errors": each_or_none(fit.standard_errors, size),
-            "t": each_or_none(fit.t, size),
-            "p": list(map(unwrapped, fit.t_tests)),
+            "standard_errors": errors,
+            "t": t,
+            "p": list(map(unwrapped, tests)),
             "confidence_intervals": fit.confidence_intervals(result.level),
             "variance_inflation": checks.inflation,
-            "rank": size,
+            "rank": len(fit.terms),
             "f": fit.f,
             "f_p": fit.f_p,
             "residual_sd": fit.residual_sd,
-            "predictions": [_prediction(case) | _case(case) for case in result.cases],
+            "predictions": [_prediction(x) | {"row": x.row, "values": x.values} for x in cases],
         }
-        if result.cases:
-            answer |= _prediction(result.cases[0])
+        if cases:
+            answer |= _prediction(cases[0])
         if test := result.comparison:
             degrees = {"df1": test.df, "df2": test.larger.error_df}
             answer["comparison"] = degrees | {"f": test.f, "p": unwrapped(test.test)}
         if fit.n <= MOST_ROWS_IN_JSON:
             fitted, residuals = (each.entries() for each in fit.row_results)
-            answer |= {"rows": rows.places, "fitted": fitted, "residuals": residuals}
+            answer |= {"rows": rows.numbers, "fitted": fitted, "residuals": residuals}
             answer |= {"leverage": checks.leverage, "cooks_distance": checks.cooks_distance}
         return answer
 
@@ -104,8 +104,10 @@ class RegressionPage(Lesson[Analysis]):
             yield Steps()
             return
         checks = Diagnostics(fit)
-        yield Answer([equation(fit)], _meaning(result, fit))
-        yield from plots.of_fit(result, fit)
+        terms = [*[None] * fit.intercept, *fit.terms[fit.intercept :]]
+        line = equation(fit.design.response_name, fit.coefficients.tolist(), terms)
+        yield Answer([line], _meaning(result, fit))
+        yield from plots.fit_charts(result, fit)
         yield from listings.results(result, fit)
         labels = ["F test", *(f"t test of {term}" for term in fit.terms)]
         tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
@@ -113,7 +115,7 @@ class RegressionPage(Lesson[Analysis]):
             yield Links("See each test shaded", links[:_MOST_TEST_LINKS])
         yield Steps()
         yield Heading("Checking the fit")
-        yield from plots.of_checks(result, checks)
+        yield from plots.diagnostic_charts(result, checks)
         if fit.model_df > 1:
             yield listings.inflation(fit, checks)
         yield from listings.each_row(result, fit, checks)
@@ -124,24 +126,10 @@ def _prediction(case: Case) -> dict[str, Value]:
     return {"prediction": found.pop("value"), **found}
 
 
-def _case(case: Case) -> dict[str, Value]:
-    return {"row": case.row, "values": case.values}
-
-
-def signed_sum(coefficients: Sequence[float], names: Sequence[Value | None]) -> Formula:
-    """A sum such as 3 − 2 × a. A coefficient whose name is None stands alone."""
-    parts: list[Formula] = []
-    for b, name in list(zip(coefficients, names, strict=True))[:_MOST_TERMS_WRITTEN]:
-        sign, size = ("-" if b < 0 else "+", abs(b)) if parts else ("", b)
-        times = "" if name is None else r" \times $name"
-        parts.append(Formula(f"{sign} $size{times}", size=size, name=name))
-    return Formula.join("", parts + [Formula(r"+ \cdots")] * (len(names) > len(parts)))
-
-
-def equation(fit: Fit) -> Formula:
-    names = [*[None] * fit.intercept, *fit.terms[fit.intercept :]]
-    right = signed_sum(fit.coefficients.tolist(), names)
-    return Formula("$name = $right", name=fit.design.response_name, right=right)
+def equation(name: Value, coefficients: Iterable[float], terms: Iterable[Value]) -> Formula:
+    """Such as y = 3 − 2 × a. A coefficient whose term is None stands alone."""
+    right = signed_sum(coefficients, terms, times=r"\times", tidy=False, most=12)
+    return Formula("$name = $right", name=name, right=right)
 
 
 def slope_in_words(size: float, slot: str = "", unit: str = "unit") -> str:
@@ -154,12 +142,11 @@ def _effects(result: Analysis, fit: Fit) -> tuple[str, dict[str, Value]]:
     """What the model is about, and what its coefficients say."""
     names = columns_of(result.model.factors)
     values: dict[str, Value] = {"predictors": listed(names)}
-    effects = simple_effects(result.model, result.rows, fit)
+    effects = list(simple_effects(result.coding, fit))
     sentences = []
-    if not effects or len(effects) > _MOST_EFFECTS or len(effects) < len(fit.terms) - fit.intercept:
-        sentences.append(
-            "This explains $name by $predictors." if names else "This fits $name alone."
-        )
+    if not effects or len(effects) > _MOST_EFFECTS or len(effects) < fit.model_df:
+        about = "explains $name by $predictors" if names else "fits $name alone"
+        sentences.append(f"This {about}.")
     for slot, (name, size, level, baseline) in enumerate(effects[:_MOST_EFFECTS]):
         values |= {f"x{slot}": name, f"size{slot}": abs(size)}
         values |= {f"level{slot}": level, f"base{slot}": baseline}
@@ -178,14 +165,8 @@ def _meaning(result: Analysis, fit: Fit) -> Prose:
     text, values = _effects(result, fit)
     text += " From $n rows, R² is $r2 and adjusted R² is $adjusted"
     text += "." if fit.intercept else ", both measured about 0 since there is no intercept."
-    values |= {
-        "n": f"{fit.n:,}",
-        "r2": fit.r_squared,
-        "adjusted": fit.adjusted_r_squared,
-        "sd": fit.residual_sd,
-        "name": fit.design.response_name,
-        "percent": 100 * result.level,
-    }
+    values |= {"name": fit.design.response_name, "n": f"{fit.n:,}", "percent": 100 * result.level}
+    values |= {"r2": fit.r_squared, "adjusted": fit.adjusted_r_squared, "sd": fit.residual_sd}
     if fit.residual_sd:
         text += " The residuals’ standard deviation is $sd."
     if result.cases:

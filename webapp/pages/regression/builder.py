@@ -5,10 +5,9 @@ from contextlib import suppress
 from itertools import combinations
 
 from mathcore import InputError
-from mathcore.regression.formula import Model, read_formula, spell_name
+from mathcore.regression.formula import read_formula, spell_name
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.fields import Builder, ChoiceField, Group
-from webapp.pages.regression.frame import ModelFrame
 
 _MOST_COLUMNS = 40
 _MOST_SUGGESTED = 8
@@ -49,8 +48,12 @@ def suggested_formula(table: Dataset, response: str = "") -> str:
 
 def column_picker(table: Dataset, formula: str) -> Builder:
     """Set to what `formula` says, as far as the lists can spell it."""
-    model = _model(formula, table)
-    held = _terms(model)
+    model = None
+    with suppress(InputError):
+        model = read_formula(formula, table.headings())
+    singles = [term[0] for term in model.terms if len(term) == 1] if model else []
+    held = {each.name for each in singles}
+    held |= {f"C({spell_name(each.name)})" for each in singles if each.categorical}
     numbers = [each.name for each in table.headings() if each.kind == "number"]
     responses = {spell_name(name): name for name in numbers}
     responses |= {f"log({spell_name(name)})": f"log of {name}" for name in numbers}
@@ -95,20 +98,6 @@ def column_picker(table: Dataset, formula: str) -> Builder:
 
 def _switch(name: str, label: str, on: bool) -> ChoiceField:
     return ChoiceField(name, label, {"yes": "yes", "no": "no"}, default="yes" if on else "no")
-
-
-def _model(formula: str, table: Dataset) -> Model | None:
-    with suppress(InputError):
-        return read_formula(formula, ModelFrame(table))
-    return None
-
-
-def _terms(model: Model | None) -> set[str]:
-    """The model's single factors, by name, with C(…) round the categorical ones too."""
-    factors = [term[0] for term in model.terms if len(term) == 1] if model else []
-    return {f.name for f in factors} | {
-        f"C({spell_name(f.name)})" for f in factors if f.categorical
-    }
 
 
 def _spelling(text: str, name: str, spelt: str) -> set[str]:

@@ -17,7 +17,7 @@ from webapp.lessons.fields import Builder, Field, Group, Inputs, NumberField, Qu
 from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
-from webapp.pages.regression.frame import ModelFrame
+from webapp.pages.regression.table_columns import TableColumns
 from webapp.render.links import Link
 
 DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
@@ -87,7 +87,7 @@ class Regression(RegressionPage):
             "and a dot for all other columns.",
         )
         model: list[Field | Builder] = [formula]
-        if table and ModelFrame(table).names("number"):
+        if table and any(each.kind == "number" for each in table.headings()):
             model.append(column_picker(table, formula.text(query).strip() or formula.default))
         hint = "One to a line, such as a=2, b=high; or just the values, in the formula’s order."
         new = TextField("new", "New cases", lines=2, optional=True, hint=hint)
@@ -109,11 +109,14 @@ class Regression(RegressionPage):
             cause = "This table has no column of measurements to explain"
             raise InputError("table", f"{cause}. {mend}, or choose another table.")
         new, versus = inputs["new"] or "", inputs["versus"] or ""
-        frame = ModelFrame(table, inputs["formula"])
-        result = yield from analyse(frame, inputs["formula"], new, versus, inputs["level"])
-        yield from map(Notice, frame.notices([*result.rows.numbers, *result.rows.categories]))
+        columns = TableColumns(table, inputs["formula"])
+        result = yield from analyse(columns, inputs["formula"], new, versus, inputs["level"])
+        labels = [*result.rows.categories]
+        notices = columns.table.notices([*result.rows.values, *labels], labels)
+        yield from map(Notice, notices + columns.label_notices)
+        identifiers = {each.name for each in columns.headings if each.identifier}
         for name in columns_of(result.model.factors):
-            if frame.column(name, "formula").identifier and name not in result.model.text:
+            if name in identifiers and name not in result.model.text:
                 yield Notice(f"The dot brings in {quoted(name)}, which only identifies the rows.")
         return result
 
@@ -125,7 +128,7 @@ class Regression(RegressionPage):
         yield from rest
 
     def _other_readings(self, result: Analysis, table: Dataset, query: Query) -> Iterator[Block]:
-        used = [*result.rows.numbers, *result.rows.categories]
+        used = [*result.rows.values, *result.rows.categories]
         if text := unused_notice([each for each in table.headings() if each.name not in used]):
             yield Prose("$text", text=text)
         links = [

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -20,7 +20,7 @@ from mathcore.params import Domain
 from mathcore.reading import read_points
 from mathcore.reading.points import PointList
 from mathcore.regression.formula import spell_name
-from mathcore.regression.line import MAX_POINTS, Trial, try_line
+from mathcore.regression.trial_line import MAX_POINTS, TrialLine, try_line
 from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Handle, Line, Mark, Points, Polygons
 from webapp.charts.layout import lay_out
@@ -28,17 +28,9 @@ from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
-from webapp.lessons.fields import (
-    Field,
-    Group,
-    Inputs,
-    NumbersField,
-    QuantityField,
-    Query,
-    fields_of,
-)
+from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query, fields_of
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.regression.base import RegressionPage, signed_sum, slope_in_words
+from webapp.pages.regression.base import RegressionPage, equation, slope_in_words
 from webapp.render.links import Link, QueryText
 
 _SIZES = Domain(-1e50, 1e50)
@@ -72,10 +64,7 @@ class YField(NumbersField):
 _X = XField("x", "x", _SIZES, default="1 2 3 4 5 6 7 8", hint="Or paste both columns here.")
 _Y = YField("y", "y", _SIZES, default="2 4 3 6 5 8 7 10")
 _DATA = DataInput(
-    [
-        Role("x_column", "x", names=["x"]),
-        Role("y_column", "y", names=RESPONSE_NAMES),
-    ],
+    [Role("x_column", "x", names=["x"]), Role("y_column", "y", names=RESPONSE_NAMES)],
     [_X, _Y],
     hint=f"Up to {MAX_POINTS} rows.",
     max_rows=MAX_POINTS,
@@ -91,8 +80,8 @@ class Pairs(NamedTuple):
 
 
 class Result(NamedTuple):
-    mine: Trial
-    best: Trial
+    mine: TrialLine
+    best: TrialLine
     names: Sequence[str]
 
 
@@ -127,9 +116,9 @@ class LeastSquares(Lesson[Result]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        span, level = None, ""
+        points, span, level = _DATA.fields(query), None, ""
         with suppress(InputError, NotFound):  # reading the fields reports either
-            values = answer_of(_pairs(_read(_DATA.fields(query), query))).y
+            values = answer_of(_pairs({each.name: each.read(query) for each in points})).y
             span, level = _heights(values), input_text(sum(values) / len(values), 6)
         left, right = (
             QuantityField(
@@ -138,12 +127,13 @@ class LeastSquares(Lesson[Result]):
             for end in _ENDS
         )
         right = replace(right, actions={"closer": "Move halfway to the best", "best": "Best line"})
-        return [Group("Your line", [left, right]), Group("The points", _DATA.fields(query))]
+        return [Group("Your line", [left, right]), Group("The points", points)]
 
     def act(self, action: str, query: Query) -> Query:
         if action not in ("closer", "best"):
             return super().act(action, query)
-        mine, best, _ = answer_of(self.solve(_read(fields_of(self.form(query)), query)))
+        inputs = {each.name: each.read(query) for each in fields_of(self.form(query))}
+        mine, best, _ = answer_of(self.solve(inputs))
         pairs = zip(mine.ends, best.ends, strict=True)
         heights = (goal if action == "best" else (now + goal) / 2 for now, goal in pairs)
         return {**query, **{end: [_spelt(at)] for end, at in zip(_ENDS, heights, strict=True)}}
@@ -167,17 +157,12 @@ class LeastSquares(Lesson[Result]):
             text = "This is the least-squares line: no other has smaller squares."
         text = f"{text} On the best line, e{slope_in_words(as_float(best.slope))[1:]}"
         values = {"x": names[0], "name": names[1], "size": abs(as_float(best.slope))}
-        yours, least = (
-            signed_sum([as_float(line.intercept), as_float(line.slope)], [None, Formula("x")])
-            for line in (mine, best)
-        )
+        formulas = [Formula(r"\text{Sum of squares} = $sse", sse=as_float(mine.sse))]
+        for whose, line in (("Your", mine), ("Best", best)):
+            name, b = Formula(rf"\text{{{whose} line: }} \hat{{y}}"), (line.intercept, line.slope)
+            formulas.append(equation(name, map(as_float, b), [None, Formula("x")]))
         yield Answer(
-            [
-                Formula(r"\text{Sum of squares} = $sse", sse=as_float(mine.sse)),
-                Formula(r"\text{Your line: } \hat{y} = $yours", yours=yours),
-                Formula(r"\text{Best line: } \hat{y} = $least", least=least),
-            ],
-            Prose(text, least=as_float(best.sse), extra=as_float(extra), **values),
+            formulas, Prose(text, least=as_float(best.sse), extra=as_float(extra), **values)
         )
         yield _squares(mine, "yours", "Your line", names, movable=True)
         yield _squares(best, "best", "The best line", names, movable=False)
@@ -187,10 +172,6 @@ class LeastSquares(Lesson[Result]):
             data = {**inputs["table"].query, "formula": " ~ ".join(map(spell_name, names[::-1]))}
         yield Links("Go on", [Link("These points with tests and intervals", "/regression", data)])
         yield Steps()
-
-
-def _read(fields: Iterable[Field], query: Query) -> Inputs:
-    return {each.name: each.read(query) for each in fields}
 
 
 def _pairs(inputs: Inputs) -> Calculation[Pairs]:
@@ -227,7 +208,7 @@ def _heights(values: Sequence[Fraction]) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _squares(line: Trial, name: str, title: str, names: Sequence[str], movable: bool) -> Chart:
+def _squares(line: TrialLine, name: str, title: str, names: Sequence[str], movable: bool) -> Chart:
     x, y, misses = (np.array(each, dtype=float) for each in (line.x, line.y, line.residuals))
     ends, heights = [x.min(), x.max()], list(map(as_float, line.ends))
     colour = Colour.ORANGE if movable else Colour.GREEN

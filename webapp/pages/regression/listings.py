@@ -1,17 +1,15 @@
 """A regression's tables."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from mathcore.grammar.tree import Call
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.diagnostics import largest
-from mathcore.regression.model import each_or_none
 from mathcore.regression.normal_equations import MOST_NAMED
 from mathcore.regression.prediction import unlogged
 from mathcore.worked import Table, Value
@@ -41,10 +39,8 @@ class ArrayRows(Sequence[Sequence[Value]]):
 
 
 def _cells(column: Array) -> list[Value]:
-    cells: list[Any] = column.tolist()
-    if column.dtype == float and np.isnan(column).any():
-        return [None if math.isnan(cell) else cell for cell in cells]
-    return cells
+    cells = np.where(column == column, column, np.array(None)) if column.dtype == float else column
+    return list(cells.tolist())
 
 
 def results(result: Analysis, fit: Fit) -> Iterator[Listing]:
@@ -64,14 +60,12 @@ def results(result: Analysis, fit: Fit) -> Iterator[Listing]:
 
 
 def _coefficients(fit: Fit, level: float) -> Listing:
-    size, limits = len(fit.terms), fit.confidence_intervals(level)
-    ends = (None, None) if limits is None else limits.T
-    numbers = (fit.coefficients, fit.standard_errors, *ends, fit.t)
-    columns = [fit.terms, *(each_or_none(each, size) for each in numbers), fit.t_tests]
+    limits = fit.confidence_intervals(level)
+    ends = [(None, None)] * len(fit.terms) if limits is None else limits.tolist()
+    rows = [(*x[:3], *pair, *x[3:]) for x, pair in zip(fit.coefficient_table, ends, strict=True)]
     headings = ["Term", "Coefficient", "Std. error", "Lower", "Upper", "t", "p"]
     note = Prose("Lower and upper bound the $percent% confidence interval.", percent=100 * level)
-    table = Table(headings, list(zip(*columns, strict=True)))
-    return Listing("coefficients", "Coefficients", table, note)
+    return Listing("coefficients", "Coefficients", Table(headings, rows), note)
 
 
 def inflation(fit: Fit, checks: Diagnostics) -> Listing:
@@ -80,8 +74,9 @@ def inflation(fit: Fit, checks: Diagnostics) -> Listing:
         "How many times a coefficient’s variance is raised by its term’s overlap with the others. "
         "Above 10 or so, their separate effects are hard to tell apart."
     )
-    table = Table(["Term", "VIF"], rows)
-    return Listing("inflation", "Variance inflation", table, note, narrow=True)
+    return Listing(
+        "inflation", "Variance inflation", Table(["Term", "VIF"], rows), note, narrow=True
+    )
 
 
 def _predictions(result: Analysis) -> Listing:
@@ -106,7 +101,7 @@ def _predictions(result: Analysis) -> Listing:
 
 
 def each_row(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listing]:
-    design, places = fit.design, result.rows.places
+    design, places = fit.design, result.rows.numbers
     headings = ["Row", design.response_name, "Fitted", "Residual", "Standardised"]
     headings += ["Leverage", "Cook’s distance"]
     columns = [places, design.response.floats, fit.fitted, fit.residuals, checks.standardised]

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.regression import Analysis, Diagnostics, Fit
-from mathcore.regression.curves import curves
 from mathcore.regression.diagnostics import largest
+from mathcore.regression.effects import curves
+from mathcore.regression.formula import columns_of
 from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Label, Line
 from webapp.charts.scatter import MOST_POINTS, scatter_chart
@@ -42,41 +43,37 @@ def _scatter(
     return scatter_chart(x, y, x_label, y_label, whole_x=x is places, **options)
 
 
-def of_fit(result: Analysis, fit: Fit) -> Iterator[Chart | Prose]:
-    places, name, y = result.rows.places, fit.design.response_name, fit.design.response.floats
+def fit_charts(result: Analysis, fit: Fit) -> Iterator[Chart | Prose]:
+    places, name, y = result.rows.numbers, fit.design.response_name, fit.design.response.floats
     worst = largest(np.abs(fit.residuals), _MOST_LISTED // 2)
     if drawn := curves(result, fit, _MOST_GROUPS):
+        colours = map(Colour.series, range(len(drawn))) if drawn[0].label else [Colour.ORANGE]
         lines = [
-            Line(curve.x, curve.y, colour=Colour.series(k), label=curve.label)
-            if curve.label
-            else Line(curve.x, curve.y, colour=Colour.ORANGE, label="Fitted")
-            for k, curve in enumerate(drawn.curves)
+            Line(curve.x, curve.y, colour=colour, label=curve.label or "Fitted")
+            for curve, colour in zip(drawn, colours, strict=True)
         ]
-        texts = f"{name} against {drawn.name}", "The data, with the fitted model drawn through."
-        axes, groups = [(drawn.name, drawn.x), (name, y)], [curve.rows for curve in drawn.curves]
+        (column,) = columns_of(result.model.factors, False)
+        label = column + ", in days" * (column in result.rows.origins)
+        texts = f"{name} against {label}", "The data, with the fitted model drawn through."
+        axes = [(label, np.asarray(result.rows.amounts(column), float)), (name, y)]
+        groups = [curve.rows for curve in drawn]
         yield _scatter("fit", texts, axes, places, worst, groups=groups, over=lines)
     else:
         texts = f"{name} against its fitted value", "The nearer the diagonal, the better the fit."
         axes = [("Fitted", fit.fitted), (name, y)]
         yield _scatter("fit", texts, axes, places, worst, diagonal="Perfect fit")
     ends = [fit.fitted.min(), fit.fitted.max()]
-    yield _scatter(
-        "residuals",
-        (
-            "Residuals against fitted values",
-            "If the model suits the data, the points scatter about 0 with no pattern.",
-        ),
-        [("Fitted", fit.fitted), ("Residual", fit.residuals)],
-        places,
-        worst,
-        over=[Line(ends, [0, 0], colour=Colour.ORANGE, label="Perfect fit", width=1.5)],
-    )
+    zero = Line(ends, [0, 0], colour=Colour.ORANGE, label="Perfect fit", width=1.5)
+    text = "If the model suits the data, the points scatter about 0 with no pattern."
+    texts = "Residuals against fitted values", text
+    axes = [("Fitted", fit.fitted), ("Residual", fit.residuals)]
+    yield _scatter("residuals", texts, axes, places, worst, over=[zero])
     if fit.n > MOST_POINTS:
         yield THINNING
 
 
-def of_checks(result: Analysis, checks: Diagnostics) -> Iterator[Chart | Prose]:
-    fit, places = checks.fit, result.rows.places
+def diagnostic_charts(result: Analysis, checks: Diagnostics) -> Iterator[Chart | Prose]:
+    fit, places = checks.fit, result.rows.numbers
     if not fit.sse:
         yield Prose("Every residual is 0, so there are no errors to check.")
         return
@@ -92,22 +89,14 @@ def of_checks(result: Analysis, checks: Diagnostics) -> Iterator[Chart | Prose]:
     names = list(map(str, places[top]))
     span = [np.nanmin(scores), np.nanmax(scores)] if len(top) else []
     limit = Line([high] * len(span), span, True, 1.5, colour=Colour.ORANGE, label="Twice the mean")
-    yield _scatter(
-        "leverage",
-        ("Residuals against leverage", "The numbered rows have the largest Cook’s distances."),
-        [("Leverage", leverage), ("Standardised residual", scores)],
-        places,
-        strongest,
-        over=[*[limit] * (high < 1), Label(leverage[top], scores[top], names)],
-    )
-    yield _scatter(
-        "cook",
-        ("Cook’s distance", "A row far above the rest, or above 1, deserves a second look."),
-        [("Row number", places), ("Cook’s distance", cook)],
-        places,
-        strongest,
-        over=[Label(places[top], cook[top], names)],
-    )
+    texts = "Residuals against leverage", "The numbered rows have the largest Cook’s distances."
+    axes = [("Leverage", leverage), ("Standardised residual", scores)]
+    over = [*[limit] * (high < 1), Label(leverage[top], scores[top], names)]
+    yield _scatter("leverage", texts, axes, places, strongest, over=over)
+    texts = "Cook’s distance", "A row far above the rest, or above 1, deserves a second look."
+    axes = [("Row number", places), ("Cook’s distance", cook)]
+    over = [Label(places[top], cook[top], names)]
+    yield _scatter("cook", texts, axes, places, strongest, over=over)
 
 
 def _quantile_chart(checks: Diagnostics) -> Chart:

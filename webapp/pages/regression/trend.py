@@ -13,14 +13,14 @@ from mathcore.columns.roles import Picks
 from mathcore.columns.times.period_counts import Times
 from mathcore.columns.times.time_column import NUMBERS, READING_FIELD
 from mathcore.inference.decision import LEVEL
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.params import Param
 from mathcore.reading.values.periods import READINGS, unit_named
-from mathcore.regression import trend
-from mathcore.regression.across import times_across, turned
-from mathcore.regression.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable
-from mathcore.regression.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
+from mathcore.timeseries import trend
+from mathcore.timeseries.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable
+from mathcore.timeseries.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
+from mathcore.timeseries.wide_tables import times_across, transpose
 from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Line, Mark, Polygons
 from webapp.charts.scatter import MOST_POINTS, point_cloud
@@ -33,7 +33,7 @@ from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
-from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, signed_sum
+from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, equation
 from webapp.pages.regression.listings import ArrayRows
 from webapp.pages.regression.plots import THINNING
 
@@ -93,7 +93,7 @@ class TrendModel(Choice[Trend]):
 
     def fit(self, series: Series, inputs: Inputs) -> Calculation[Trend]:
         degree, level = inputs.get("degree", 1), float(inputs["level"])
-        return trend.curve(series, self.value, degree, inputs["ahead"], level)
+        return trend.fit_trend(series, self.value, degree, inputs["ahead"], level)
 
     def form(self, query: Query) -> Sequence[Group]:
         settings = [NumberField.of(param) for param in (*self.params, AHEAD, LEVEL)]
@@ -110,7 +110,7 @@ class TrendModel(Choice[Trend]):
         plain = [name for name in times.names if not times.notices]
         yield from map(Notice, table.notices([*plain, value]))
         names = " and ".join(times.names) or ROW_ORDER, value
-        series = yield from trend.series_of(
+        series = yield from trend.as_series.worked(
             times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
         )
         return (yield from self.fit(series, inputs))
@@ -123,13 +123,13 @@ class TrendModel(Choice[Trend]):
             "time": result.series.time_name,
             "value": result.series.name,
             "n": n,
-            "origin": timeline.labels(timeline.t.best[:1])[0],
+            "origin": timeline.origin,
             "unit": timeline.unit or None,
             "coefficients": fit and fit.in_full("coefficients"),
             "r_squared": fit and fit.r_squared,
             "start": start,
             "growth": growth,
-            "times": timeline.labels(result.future),
+            "times": result.times,
             "forecasts": [each.value for each in result.forecasts],
             "confidence_intervals": [each.confidence_interval for each in result.forecasts],
             "prediction_intervals": [each.prediction_interval for each in result.forecasts],
@@ -138,8 +138,7 @@ class TrendModel(Choice[Trend]):
 
     def show(self, result: Trend, inputs: Inputs, query: Query) -> Iterator[Block]:
         timeline, time, name = result.series.timeline, result.series.time_name, result.series.name
-        labels = timeline.labels(result.future)
-        yield _headline(result, name, labels[0])
+        yield _headline(result)
         t = timeline.t.floats
         headings = [time, name, "Trend", "Residual"]
         every = ArrayRows(
@@ -150,7 +149,7 @@ class TrendModel(Choice[Trend]):
             yield THINNING
         rows = [
             [label, as_float(each.value), *(each.prediction_interval or (None, None))]
-            for label, each in zip(labels, result.forecasts, strict=True)
+            for label, each in zip(result.times, result.forecasts, strict=True)
         ]
         note = Prose("With the $percent% prediction interval.", percent=100 * result.level)
         table = Table([time, "Forecast", "Lower", "Upper"], rows)
@@ -223,36 +222,29 @@ def _in_columns(table: Dataset, asked: Sequence[str]) -> Dataset:
     across = times_across(table.headings(), table.rows)
     if any(name in across and not name.startswith("column") for name in asked):
         return table
-    if not (found := turned(table.headings(), table.rows, cells)):
+    if not (found := transpose(table.headings(), table.rows, cells)):
         return table
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(found.rows)
+    text, (rows, notice) = io.StringIO(), found
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
     options = Options(delimiter="comma", skip="0", header="yes", footer="keep", decimal="point")
     try:
         reading, content = read_bytes(text.getvalue().encode(), options)
     except InputError as error:
         raise InputError("table", f"{error.message} Put the times in a column.") from None
-    notices = [*table.notices(()), found.notice]
+    notices = [*table.notices(()), notice]
     return Dataset(table.title, replace(reading, notices=notices), content, table.query)
 
 
-def _movement(result: Trend) -> tuple[str, dict[str, Value]]:
-    """How the series moves, as the start of a sentence and its values."""
-    series, fit = result.series, result.fit
-    values: dict[str, Value] = {"name": series.name, "per": _each(series)}
-    if not fit:
-        return "The moving average of $name gives a level forecast. ", values
-    first, last = result.fitted[[0, -1]]
-    if len(fit.terms) > 2:
-        return "The trend of $name goes from $first to $last. ", values | {
-            "first": first,
-            "last": last,
-        }
-    slope = 100 * (result.growth[1] - 1) if result.growth else fit.coefficients[1]
-    if not slope:
-        return "$name neither rises nor falls. ", values
-    text = f"$name {'rises' if slope > 0 else 'falls'} by $change{'%' * bool(result.growth)} $per. "
-    return text, values | {"change": abs(slope)}
+def _movement(result: Trend) -> tuple[str, float]:
+    """A sentence on how the series moves, and its `change`."""
+    if not result.fit:
+        return "The moving average of $name gives a level forecast.", 0
+    if len(result.fit.terms) > 2:
+        return "The trend of $name goes from $first to $last.", 0
+    change = 100 * (result.growth[1] - 1) if result.growth else result.fit.coefficients[1]
+    way, sign = "rises" if change > 0 else "falls", "%" * bool(result.growth)
+    text = f"$name {way} by $change{sign} $per." if change else "$name neither rises nor falls."
+    return text, abs(change)
 
 
 def _each(series: Series) -> str:
@@ -264,28 +256,27 @@ def _each(series: Series) -> str:
     return f"for each unit of {series.time_name}"
 
 
-def _headline(result: Trend, name: str, when: Value) -> Answer:
-    timeline, fit, first = result.series.timeline, result.fit, result.forecasts[0]
-    text, values = _movement(result)
-    values |= {"when": when, "value": as_float(first.value), "level": 100 * result.level}
-    text += "The forecast for $when is $value"
-    if first.prediction_interval:
+def _headline(result: Trend) -> Answer:
+    series, fit, forecast = result.series, result.fit, result.forecasts[0]
+    (movement, change), name = _movement(result), series.name
+    values: dict[str, Value] = {"name": name, "change": change, "per": _each(series)}
+    values |= {"first": result.fitted[0], "last": result.fitted[-1], "when": result.times[0]}
+    text = f"{movement} The forecast for $when is $value"
+    if forecast.prediction_interval:
         text += ", with a $level% prediction interval of $low to $high"
-        values["low"], values["high"] = first.prediction_interval
-    right: Value = first.value
+        values["low"], values["high"] = forecast.prediction_interval
+    line = Formula("$name = $value", name=name, value=forecast.value)
     if fit:
         powers = [Formula("t^{$k}" if k > 1 else "t", k=k) for k in range(1, len(fit.terms))]
-        right = signed_sum(fit.coefficients.tolist(), [None, *powers])
-        text += (
-            f". Here t is the {f'number of {timeline.unit}' if timeline.unit else 'time'} since "
-        )
-        text += "$origin, and R² is $r2"
-        values |= {"origin": timeline.labels(timeline.t.best[:1])[0], "r2": fit.r_squared}
+        line = equation(name, fit.coefficients.tolist(), [None, *powers])
+        text += f". Here t is {series.timeline.counted} since $origin, and R² is $r2"
+        values |= {"origin": series.timeline.origin, "r2": fit.r_squared}
     if result.growth:
         start, factor = result.growth
-        right = Formula(r"$start \times $factor^{t}", start=start, factor=factor)
+        line = Formula(r"$name = $start \times $factor^{t}", name=name, start=start, factor=factor)
         text += " for the logarithms"
-    return Answer([Formula("$name = $right", name=name, right=right)], Prose(f"{text}.", **values))
+    prose = Prose(f"{text}.", value=as_float(forecast.value), level=100 * result.level, **values)
+    return Answer([line], prose)
 
 
 def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]:

@@ -3,7 +3,7 @@
 from mathcore import InputError
 from mathcore.inference.decision import LEVEL
 from mathcore.params import Domain
-from mathcore.regression import Analysis, Columns, analyse
+from mathcore.regression import Analysis, analyse
 from mathcore.worked import Calculation
 from webapp.datasets.examples import read_rows
 from webapp.lessons.fields import Group, Inputs, NumberField
@@ -61,8 +61,8 @@ class Zarthan(RegressionPage):
 
     def solve(self, inputs: Inputs) -> Calculation[Analysis]:
         case = {name: inputs[f"new_{name}"] for name in ("population", "income")}
-        table, level = Columns(inputs["districts"]), inputs["level"]
+        table, level = inputs["districts"], inputs["level"]
         try:
-            return (yield from analyse(table, "sales ~ population + income", [case], level=level))
+            return analyse(table, "sales ~ population + income", case, level=level)
         except InputError as error:
             raise InputError("districts", error.message) from None

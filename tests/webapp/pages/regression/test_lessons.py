@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from tests.webapp.pages.regression.test_pages import as_csv
+from tests.support.regression import as_csv
 
 LINE, TREND = "/lessons/least-squares", "/lessons/trend"
 POINTS = {"x": "5 6 4 3", "y": "8.25 10 6.75 5"}

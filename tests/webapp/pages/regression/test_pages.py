@@ -9,18 +9,13 @@ import statsmodels.api as sm
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.mathcore.regression.test_fit import close, true_fit
+from tests.support.regression import as_csv, close, true_fit
 
 PATH = "/regression"
 SALES = (
     "Umsatz;Werbung;Preis\n12,4;1,5;9,9\n15,1;2;9,5\n14,2;2,25;10,2\n18,9;3;9,1\n17,3;3,125;9,8\n"
     "21,6;4;9\n20,2;3,75;9,6\n24,8;5;8,9\n;3,5;9,4"
 )
-
-
-def as_csv(**columns):
-    rows = [columns, *zip(*columns.values(), strict=True)]
-    return "\n".join(",".join(map(str, row)) for row in rows)
 
 
 def test_zarthan_is_one_example_of_the_general_page(ask):

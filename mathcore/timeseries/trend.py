@@ -13,28 +13,29 @@ from mathcore.columns import complete_rows
 from mathcore.columns.times.period_counts import Times
 from mathcore.columns.times.time_column import read_times
 from mathcore.errors import InputError
-from mathcore.linalg.entries import Array
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.params import Domain, Option, Param
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics
 from mathcore.regression.model import Fit, critical_t
-from mathcore.regression.normal_equations import fitted
+from mathcore.regression.normal_equations import fit_design
 from mathcore.regression.prediction import Prediction, predict, unlogged
-from mathcore.regression.timeline import Timeline
+from mathcore.timeseries.timeline import Timeline
 from mathcore.wording import listed
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
-
-MODEL = Option(
-    "model",
-    "Trend",
-    {
-        "linear": "Linear",
-        "polynomial": "Polynomial",
-        "exponential": "Exponential",
-        "moving-average": "Moving average",
-    },
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    calculation,
+    short_repr,
+    with_working,
 )
+
+_MODELS = "linear", "polynomial", "exponential", "moving-average"
+MODEL = Option("model", "Trend", {name: name.replace("-", " ").capitalize() for name in _MODELS})
 DEGREE = Param("degree", "", "Degree", Domain(1, 10, whole=True), 2, (1, 6))
 WINDOW = Param("window", "k", "Values averaged", Domain(1, whole=True), 3, (1, 12))
 AHEAD = Param("ahead", "", "Periods to forecast", Domain(1, 120, whole=True), 6, (1, 24))
@@ -42,6 +43,7 @@ _LARGEST = 1e100
 _FIRST_ROWS = 6
 
 
+@short_repr("time_name", "name", "rows")
 @dataclass(frozen=True, eq=False)
 class Series:
     """Values in order of time."""
@@ -53,6 +55,7 @@ class Series:
     name: str = "value"
 
 
+@short_repr("model", "times", "forecasts")
 @dataclass(frozen=True, eq=False)
 class Trend:
     series: Series
@@ -62,6 +65,11 @@ class Trend:
     forecasts: Sequence[Prediction]
     level: float
     fit: Fit | None = None
+
+    @property
+    def times(self) -> list[Value]:
+        """Those of the forecasts."""
+        return self.series.timeline.labels(self.future)
 
     @property
     def residuals(self) -> Array:
@@ -77,16 +85,25 @@ class Trend:
         return start, factor
 
 
-def series_of(
+@with_working
+def as_series(
     times: Times | ArrayLike,
-    values: ArrayLike,
+    values: Data,
     rows: Array | None = None,
     names: tuple[str, str] = ("time", "value"),
     days: bool = False,
 ) -> Calculation[Series]:
-    """`times` are numbers, NumPy dates or texts such as "Jan 2023", in any order.
+    """Values in order of time, without those that are missing (NaN or NaT).
 
-    NaN and NaT are missing. With `days`, dates count in days whatever pattern they keep.
+    Args:
+        times: Numbers, NumPy dates or texts such as "Jan 2023", in any order.
+        values: One number for each.
+        rows: Their places in a table, for messages.
+        names: What the times and the values are called.
+        days: Whether dates count in days, whatever pattern they keep.
+
+    >>> as_series(["Feb-24", "Jan-24", "Dec-23"], [9, 7, 4]).timeline.unit
+    'months'
     """
     times = times if isinstance(times, Times) else read_times(times)
     values = as_array(values, "value", least=0, allow_missing=True, largest=_LARGEST)
@@ -104,12 +121,11 @@ def series_of(
     series = Series(timeline, Values.of(values[order]), rows[order], *names)
     yield from map(Notice, _irregularities(timeline, times.values[kept.places]))
     t, y = timeline.t.best[:_FIRST_ROWS], series.values.best[:_FIRST_ROWS]
-    counted = f"the number of {timeline.unit}" if timeline.unit else "the time"
     yield Step(
         "Count time from the start",
-        f"With the rows in order of time, t is {counted} since $first. Forecasts go on from the "
-        "last row in steps of $step, the usual gap. The table shows the first rows.",
-        values={"first": timeline.labels(t[:1])[0], "step": timeline.step},
+        f"With the rows in order of time, t is {timeline.counted} since $first. Forecasts go on "
+        "from the last row in steps of $step, the usual gap. The table shows the first rows.",
+        values={"first": timeline.origin, "step": timeline.step},
         table=Table(["Time", "t", "y"], list(zip(timeline.labels(t), t, y, strict=True))),
     )
     return series
@@ -137,8 +153,19 @@ def _irregularities(timeline: Timeline, as_given: Array) -> Iterator[str]:
         yield f"There is no value for {spelt(first, count)}. That is a gap in time, not a 0."
 
 
-def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> Calculation[Trend]:
-    """A linear, polynomial or exponential trend by least squares."""
+@calculation
+def fit_trend(
+    series: Series, model: str = "linear", degree: int = 2, ahead: int = 6, level: float = 0.95
+) -> Calculation[Trend]:
+    """A linear, polynomial or exponential `model` of a `series`, by least squares.
+
+    Only a polynomial has a `degree`. So many periods `ahead` are forecast, at this `level`.
+
+    >>> fit_trend(as_series([2021, 2022, 2023], [4, 7, 9])).answer.forecasts[0].value
+    Fraction(35, 3)
+    """
+    if model == "moving-average":
+        raise InputError("model", "Call moving_average for that.")
     degree = int(DEGREE.check(degree)) if MODEL.check(model) == "polynomial" else 1
     t, y, logged = series.timeline.t, series.values, model == "exponential"
     if (distinct := np.count_nonzero(np.diff(t.floats)) + 1) <= degree:
@@ -148,14 +175,12 @@ def curve(series: Series, model: str, degree: int, ahead: int, level: float) -> 
         y = yield from _logarithms(series)
     terms = (INTERCEPT, "t", *(f"t^{k}" for k in range(2, degree + 1)))
     columns = (Values.ones(len(y.floats)), *accumulate([t] * degree, operator.mul))
-    fit = fitted(Design(terms, columns, y, True, fields=("time", "value")))
-    if isinstance(fit, InputError):
-        raise fit
+    fit = fit_design(Design(terms, columns, y, True, fields=("time", "value")))
     yield _equations_step(fit)
     future, forecasts = series.timeline.ahead(int(AHEAD.check(ahead))), list[Prediction]()
     for moment in future:
         working = predict(fit, [moment**k for k in range(1, degree + 1)], level)
-        forecasts.append(answer_of(working) if forecasts else (yield from working))
+        forecasts.append(working.answer if forecasts else (yield from working))
     if logged:
         logs, forecasts = forecasts, [unlogged(each, "log") or each for each in forecasts]
         text = "The same is done to the ends of each interval, which makes it lopsided."
@@ -187,7 +212,7 @@ def _logarithms(series: Series) -> Calculation[Values]:
 
 def _equations_step(fit: Fit) -> Step:
     solution = fit.solution
-    parts = solution.products[:-1, :-1], solution.products[:-1, -1], np.array(solution.b)
+    parts = solution.products[:-1, :-1], solution.products[:-1, -1], solution.b
     return Step(
         "Fit by least squares",
         "Each row of X holds 1 and the powers of t. The normal equations XᵀXb = XᵀY give the "
@@ -198,8 +223,17 @@ def _equations_step(fit: Fit) -> Step:
     )
 
 
-def moving_average(series: Series, window: int, ahead: int, level: float) -> Calculation[Trend]:
-    """Each time's mean of the last `window` values. The last mean is the forecast."""
+@calculation
+def moving_average(
+    series: Series, window: int = 3, ahead: int = 6, level: float = 0.95
+) -> Calculation[Trend]:
+    """Each time's mean of the last `window` values of a `series`.
+
+    The last mean is the forecast for so many periods `ahead`, with intervals at this `level`.
+
+    >>> moving_average(as_series([2021, 2022, 2023], [4, 7, 9]), 2).answer.forecasts[0].value
+    8.0
+    """
     y, window = series.values.floats, int(WINDOW.check(window))
     if window > len(y):
         raise InputError("window", f"The series has only {len(y)} values. Average fewer.")

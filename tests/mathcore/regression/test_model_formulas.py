@@ -7,11 +7,11 @@ from numpy.testing import assert_allclose
 from mathcore import AmbiguityError, InputError
 from mathcore.regression.analysis import analyse
 from mathcore.regression.formula import read_formula
-from mathcore.regression.frames import Columns
+from mathcore.regression.model_frame import FrameColumns
 from mathcore.worked import run
 
 NAMES = ["y", "x", "a", "b", "ab", "a+b", "exp", "x_1", "2019", "2020", "2nd_test", "5k", "m²"]
-FRAME = Columns({name: [1, 2, 3] for name in [*NAMES, "net pay", "Weight (kg)"]})
+FRAME = FrameColumns({name: [1, 2, 3] for name in [*NAMES, "net pay", "Weight (kg)"]}).headings
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def cells_without(*empty, levels=("abc", "uvw")):
 @pytest.mark.parametrize("empty", [["bv"], ["au"], ["av"], ["bu"], ["au", "bv", "cw"]])
 def test_an_empty_pair_leaves_the_cell_means(formula, empty):
     table, cells = cells_without(*empty)
-    worked = run(analyse(Columns(table), formula))
+    worked = run(analyse(table, formula))
     groups = table["y"].reshape(3, -1)
     assert len(worked.answer.fit.terms) == len(set(cells))
     assert_allclose(float(worked.answer.fit.sums["sse"]), 3 * groups.var(axis=0).sum())
@@ -71,20 +71,20 @@ def test_an_empty_pair_leaves_the_cell_means(formula, empty):
     ("empty", "dropped"), [("bv", "m[b]:b[v]"), ("au", "m[c]:b[w]"), ("av", "m[c]:b[v]")]
 )
 def test_the_last_term_that_others_span_is_the_one_left_out(empty, dropped):
-    worked = run(analyse(Columns(cells_without(empty)[0]), "y ~ m * b"))
+    worked = run(analyse(cells_without(empty)[0], "y ~ m * b"))
     assert dropped not in worked.answer.fit.terms
     assert dropped in " ".join(worked.notices)
 
 
 def test_three_factors_and_slopes():
     table, cells = cells_without("aup", "bvp", "bvq", levels=("abc", "uv", "pq"))
-    assert len(run(analyse(Columns(table), "y ~ m*b*k")).answer.fit.terms) == len(set(cells))
+    assert len(run(analyse(table, "y ~ m*b*k")).answer.fit.terms) == len(set(cells))
     table, cells = cells_without("av")
-    assert len(run(analyse(Columns(table), "y ~ m*b*x")).answer.fit.terms) == 2 * len(set(cells))
+    assert len(run(analyse(table, "y ~ m*b*x")).answer.fit.terms) == 2 * len(set(cells))
 
 
 def test_an_empty_pair_is_not_predicted():
-    frame = Columns(cells_without("bv")[0])
+    frame = cells_without("bv")[0]
     assert len(run(analyse(frame, "y ~ m + b", new="m=b, b=v")).answer.cases) == 1
     assert len(run(analyse(frame, "y ~ m * b", new="m=b, b=u")).answer.cases) == 1
     with pytest.raises(InputError, match="cannot predict"):

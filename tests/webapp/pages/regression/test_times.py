@@ -6,8 +6,6 @@ import pytest
 
 from mathcore.reading.values.category_order import natural_order
 from mathcore.reading.values.periods import is_period
-from mathcore.regression import trend
-from mathcore.worked import answer_of, run
 
 TREND = "/lessons/trend"
 Y = (100 + 4 * np.arange(18) + np.random.default_rng(1).integers(-9, 10, 18)).tolist()
@@ -271,13 +269,6 @@ def test_the_page_says_what_it_picked_and_found(client):
     page = client.get(TREND, query_string={"data": "Month,Sales\n2023-02,7\n2023-01,10\n2023-03,4"})
     for words in ("Month (picked for you)", "Sales (picked for you)", "Sales falls by", "a month"):
         assert words in page.text
-
-
-def test_from_python():
-    worked = run(trend.series_of(spelt(MONTHS, "%b-%y")[::-1], Y[::-1]))
-    result = answer_of(trend.curve(worked.answer, "linear", 1, 1, 0.95))
-    assert float(result.forecasts[0].value) == pytest.approx(forecast())
-    assert worked.answer.timeline.labels(result.future) == ["2024-03"]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from mathcore.linalg import Matrix
 from mathcore.numerics.floats import as_float
-from mathcore.regression.model import Fit, each_or_none, f_tail
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, TailArea
+from mathcore.regression.model import Fit, f_tail
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, TailArea, short_repr
 
 INVERSE = r"(\mathbf{X}^{\mathsf{T}}\mathbf{X})^{-1}"
 _MOST_RATIOS = 12
@@ -30,7 +30,12 @@ def inference_steps(fit: Fit) -> Iterator[Step | Notice]:
         rf"s^2\{{\mathbf{{b}}\}} = \text{{MSE}} \cdot {INVERSE} = $matrix",
         {"matrix": Matrix.wrap(covariance)},
     )
-    yield _coefficients(fit)
+    yield Step(
+        "The coefficient table",
+        "A slope is the change in the response for one more unit of its predictor, with the "
+        "others held fixed. Its standard error says how much it would vary between samples.",
+        table=Table(["Term", "Coefficient", "Standard error", "t", "p"], fit.coefficient_table),
+    )
     if not fit.ssto:
         yield Notice("The response never varies, so R² and the tests are undefined.")
     elif not fit.sse:
@@ -63,19 +68,7 @@ def _anova(fit: Fit) -> Step:
         | {"ssr": ssr, "ssto": ssto, "r2": fit.r_squared, "adjusted": fit.adjusted_r_squared}
         | {"mse": mse, "total_df": fit.n - fit.intercept},
         table,
-    )
-
-
-def _coefficients(fit: Fit) -> Step:
-    results = (fit.coefficients, fit.standard_errors, fit.t)
-    columns = (fit.terms, *(each_or_none(each, len(fit.terms)) for each in results), fit.t_tests)
-    return Step(
-        "The coefficient table",
-        "A slope is the change in the response for one more unit of its predictor, with the "
-        "others held fixed. Its standard error says how much it would vary between samples.",
-        table=Table(
-            ["Term", "Coefficient", "Standard error", "t", "p"], list(zip(*columns, strict=True))
-        ),
+        key="anova",
     )
 
 
@@ -88,26 +81,26 @@ def _tests(fit: Fit) -> Iterator[Step]:
             r"F = \frac{\text{MSR}}{\text{MSE}} = \frac{$msr}{$mse} = $f",
             {"df1": fit.model_df, "df2": fit.error_df, "p": fit.f_test}
             | {"msr": fit.in_full("msr"), "mse": fit.in_full("mse"), "f": fit.f},
+            key="f-test",
         )
-    size = len(fit.terms)
-    results = (each_or_none(each, size) for each in (fit.coefficients, fit.standard_errors, fit.t))
     ratios = [
         Formula(r"t_{$k} = \frac{$b}{$error} = $t", k=k, b=b, error=error, t=t)
-        for k, (b, error, t) in enumerate(zip(*results, strict=True), 1 - fit.intercept)
-    ][:_MOST_RATIOS]
+        for k, (_, b, error, t, _) in enumerate(fit.coefficient_table, 1 - fit.intercept)
+    ]
+    rest = " The coefficient table has the rest." * (len(ratios) > _MOST_RATIOS)
     yield Step(
         "The t tests: is each term needed?",
         "Divide each coefficient by its standard error. If the coefficient were really 0, the "
         "ratio would follow the t distribution on $df degrees of freedom. The chances of one at "
-        "least this far from 0 are, in order, $p."
-        + " The coefficient table has the rest."
-        * (size > _MOST_RATIOS),
+        f"least this far from 0 are, in order, $p.{rest}",
         "$ratios",
         {"df": fit.error_df, "p": fit.t_tests[:_MOST_RATIOS]}
-        | {"ratios": Formula.join(r"\qquad", ratios)},
+        | {"ratios": Formula.join(r"\qquad", ratios[:_MOST_RATIOS])},
+        key="t-tests",
     )
 
 
+@short_repr("f", "df", "test")
 @dataclass(frozen=True)
 class Comparison:
     """Whether the terms that `larger` adds to `smaller` explain more than chance would."""

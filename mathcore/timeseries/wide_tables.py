@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from mathcore.columns import ColumnHeading
 from mathcore.errors import InputError, quoted
@@ -13,11 +12,6 @@ from mathcore.reading.values.periods import CYCLES, parse_period, unit_named
 MOST_ROWS, MOST_CELLS = 300, 50_000
 _FEWEST_TIMES = 3
 Cells = Callable[[str], Sequence[str]]  # a column's texts, by its name
-
-
-class Turned(NamedTuple):
-    rows: list[Sequence[str]]  # the headings first
-    notice: str
 
 
 def times_across(headings: Sequence[ColumnHeading], rows: int) -> list[str]:
@@ -32,8 +26,10 @@ def times_across(headings: Sequence[ColumnHeading], rows: int) -> list[str]:
     return timed if enough and not any(each.kind == "date" for each in headings) else []
 
 
-def turned(headings: Sequence[ColumnHeading], rows: int, cells: Cells) -> Turned | None:
-    """None if the table's times do not run across it."""
+def transpose(
+    headings: Sequence[ColumnHeading], rows: int, cells: Cells
+) -> tuple[list[Sequence[str]], str] | None:
+    """The new rows, headings first, and a notice. None if the times do not run across."""
     if not (timed := times_across(headings, rows)):
         return None
     others = [each for each in headings if each.name not in timed]
@@ -41,9 +37,8 @@ def turned(headings: Sequence[ColumnHeading], rows: int, cells: Cells) -> Turned
     if rows * len(timed) > MOST_CELLS:
         raise _too_many(rows)
     columns = [cells(name) for name in timed]
-    labels = _row_names(others, cells) or [
-        f"Row {row + 1}" if rows > 1 else "Value" for row in range(rows)
-    ]
+    plain = [f"Row {row + 1}" for row in range(rows)] if rows > 1 else ["Value"] * rows
+    labels = _row_names(others, cells) or plain
     times = list(map(_first_spelling, timed))
     unused = [each.name for each in others if each.name != side and each.kind == "number"]
     lost = f" Not used: {', '.join(map(quoted, unused[:6]))}." if unused else ""
@@ -56,7 +51,7 @@ def turned(headings: Sequence[ColumnHeading], rows: int, cells: Cells) -> Turned
         ]
         grid.sort(key=lambda row: row[0] if years == "across" else "")
         notice = f"The years and their parts make a grid, which is read as one series.{lost}"
-        return Turned([("Year", "Period", "Value"), *grid], notice)
+        return [("Year", "Period", "Value"), *grid], notice
     if side and sum(bool(parse_period(cell)) for cell in cells(side)) > max(rows / 2, 1):
         return None  # its times run down too
     if rows > MOST_ROWS:
@@ -64,10 +59,10 @@ def turned(headings: Sequence[ColumnHeading], rows: int, cells: Cells) -> Turned
     notice = f"The times run across the table, so each of its rows is read as a column.{lost}"
     if timed[0].startswith("column"):
         numbered = [f"column{row + 1}" for row in range(rows)]
-        return Turned([labels if side else numbered, *columns], notice)
+        return [labels if side else numbered, *columns], notice
     name = side if unit_named(side) else "Time"
     body = [(time, *column) for time, column in zip(times, columns, strict=True)]
-    return Turned([(name, *labels), *body], notice)
+    return [(name, *labels), *body], notice
 
 
 def _too_many(rows: int) -> InputError:
@@ -78,11 +73,8 @@ def _too_many(rows: int) -> InputError:
 def _first_spelling(name: str) -> str:
     """The reader calls a second Q1 `Q1_2`."""
     first = re.sub(r"_\d\d?$", "", name)
-    return (
-        first
-        if parse_period(first) and not first.isdigit() and not parse_period(name).keys() - {"days"}
-        else name
-    )
+    is_repeat = parse_period(first) and not first.isdigit()
+    return first if is_repeat and not parse_period(name).keys() - {"days"} else name
 
 
 def _row_names(others: Sequence[ColumnHeading], cells: Cells) -> Sequence[str]:

@@ -18,7 +18,7 @@ from mathcore.columns.times.time_column import (
     without_leading_zeros,
 )
 from mathcore.errors import AmbiguityError, Choice, quoted
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.reading.values.periods import name_words, parse_period, unit_named
 from mathcore.worked import Calculation, Notice, answer_of
 
@@ -26,6 +26,8 @@ ROW_ORDER = "(row number)"
 TIME = Role("time", "Time", CATEGORY, identifiers=True, without=ROW_ORDER)
 VALUE = Role("value", "Value")
 _TIME_WORDS = {"t", "x", "time", "timestamp", "zeit", "temps", "tiempo", "hour", "minute", "second"}
+_NO_TIMES = "No column holds times, so the rows are taken to run from oldest to newest."
+_DATED_MONTHS = "months", "calendar"
 _LABELS_TRIED = 30
 # How surely a column holds times. The surest kind that a table has is used.
 _DATED, _JOINED, _UNDATED, _NAMED, _EVEN, _UNREADABLE = range(6)
@@ -66,10 +68,7 @@ class SeriesTable:
 
     def choose(self, time: Sequence[str] = (), value: Sequence[str] = ()) -> Calculation[Picks]:
         """Keeps the columns that are given, and asks unless there is one way to pick the rest."""
-        if time and value:
-            found = []
-        else:
-            found = [each for each in self._candidates if each.name not in value]
+        found = [] if time and value else [x for x in self._candidates if x.name not in value]
         offered = list(time) or self._best(found, value)
         taken = {name for each in found if each.name in offered for name in each.names}
         numbers = [each for each in self._numbers if each.name not in {*offered, *taken}]
@@ -79,9 +78,7 @@ class SeriesTable:
         roles = [replace(TIME, kinds=["date"]), VALUE]
         picks = answer_of(choose(roles, columns, {"time": time, "value": value}, self.preview))
         if not time and not picks["time"]:
-            yield Notice(
-                "No column holds times, so the rows are taken to run from oldest to newest."
-            )
+            yield Notice(_NO_TIMES)
         used = {*taken, *picks["time"], *picks["value"]}
         rest = [each for each in self.headings if each.name not in used]
         if rest and not (time and value):
@@ -94,9 +91,8 @@ class SeriesTable:
         if name in self.frame.names("date"):
             return read_times(cells, name)
         try:
-            return self._days(name, cells) or read_times(
-                cells, name, self.reading, self._years(name)
-            )
+            dates = self._days(name, cells)
+            return dates or read_times(cells, name, self.reading, self._years(name))
         except NotTimesError as error:
             text = f"{error.message} Or set time to {ROW_ORDER}."
             choice = Choice("Use the order of the rows, oldest first", {"time": ROW_ORDER})
@@ -127,10 +123,7 @@ class SeriesTable:
         if cells.dtype != float or (cells % 1 > 0).any() or (cells > 31).any():
             return None
         found = read_times(self._cells(months[0]), months[0], "", self._years(months[0]))
-        if not found.calendar or (found.calendar.unit, found.calendar.years) != (
-            "months",
-            "calendar",
-        ):
+        if not (calendar := found.calendar) or (calendar.unit, calendar.years) != _DATED_MONTHS:
             return None
         known = found.known & ~np.isnan(cells)
         dates = dates_of(*(np.where(known, each, 0).astype(int) for each in (found.values, cells)))

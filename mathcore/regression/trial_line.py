@@ -6,14 +6,16 @@ from fractions import Fraction
 
 from mathcore.errors import InputError
 from mathcore.numerics.floats import as_float
-from mathcore.regression import fit
-from mathcore.worked import Calculation, Step, Table
+from mathcore.regression.design import design_of
+from mathcore.regression.normal_equations import fit_design
+from mathcore.worked import Calculation, Step, Table, calculation, short_repr
 
 MAX_POINTS = 100
 
 
+@short_repr("intercept", "slope", "sse")
 @dataclass(frozen=True)
-class Trial:
+class TrialLine:
     """A line, and how far it misses each point."""
 
     intercept: Fraction
@@ -38,22 +40,22 @@ class Trial:
         return sum((residual**2 for residual in self.residuals), Fraction(0))
 
 
+@calculation
 def try_line(
     x: Sequence[Fraction], y: Sequence[Fraction], left: Fraction | None, right: Fraction | None
-) -> Calculation[tuple[Trial, Trial]]:
+) -> Calculation[tuple[TrialLine, TrialLine]]:
     """The line with these heights at the ends of the data (by default the mean), and the best."""
     if len(x) != len(y):
         raise InputError("y", f"There are {len(y)} values of y for {len(x)} of x. Pair them up.")
     if len(x) > MAX_POINTS:
-        raise InputError(
-            "x", f"The limit is {MAX_POINTS} points. Use the regression page for more."
-        )
+        mend = "Use the regression page for more."
+        raise InputError("x", f"The limit is {MAX_POINTS} points. {mend}")
     if min(x) == max(x):
         raise InputError("x", "A line needs points at two different values of x. Add one.")
     x_mean, y_mean = (sum(each, Fraction(0)) / len(each) for each in (x, y))
     left, right = (y_mean if end is None else end for end in (left, right))
     slope = (right - left) / (max(x) - min(x))
-    mine = Trial(left - slope * min(x), slope, x, y)
+    mine = TrialLine(left - slope * min(x), slope, x, y)
     yield Step(
         "Your line",
         "Its heights at the two ends of the data fix its slope and its intercept.",
@@ -69,11 +71,8 @@ def try_line(
         "count, and large ones count most. The squares in the picture have these areas.",
         table=Table(["x", "y", "Line", "Residual", "Square"], rows, ["Sum", "", "", "", mine.sse]),
     )
-    try:
-        intercept, slope = fit(x, y).solution.b
-    except InputError as error:
-        raise InputError(error.field, error.message.replace("x1", "x")) from None
-    best = Trial(intercept, slope, x, y)
+    intercept, slope = fit_design(design_of(x, y, names=["x"])).solution.b
+    best = TrialLine(intercept, slope, x, y)
     spread = sum((each - x_mean) ** 2 for each in x)
     yield Step(
         "The best line",

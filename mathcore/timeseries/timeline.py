@@ -10,20 +10,19 @@ import numpy as np
 
 from mathcore.columns.times.calendars import Calendar
 from mathcore.errors import InputError
-from mathcore.linalg.entries import Array, exact
+from mathcore.linalg.entries import exact
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.design import Values
-from mathcore.regression.frames import DAY
+from mathcore.regression.model_frame import DAY
 from mathcore.worked import Value
 
-WORKING_DAYS = "working days"
 _MONTH = np.timedelta64(1, "M")
 _MONTHS = {12: "years", 3: "quarters", 1: "months"}
 _SECONDS = {604_800: "weeks", 86_400: "days", 3600: "hours", 60: "minutes", 1: "seconds"}
 _DAYS_A_YEAR = 365.2425
 _MOST_SECONDS = 8e12  # as microseconds, this still fits in 64 bits
 _MOST_DRIFT = 6 * DAY  # of a monthly date, such as each first Friday
-_UNITS = {"weekdays": "days"}
 
 Rule = Callable[[Array], Array]
 
@@ -59,6 +58,14 @@ class Timeline:
         gaps = np.diff(self.t.best)
         gaps = gaps[gaps > 0]
         return np.partition(gaps, (len(gaps) - 1) // 2)[(len(gaps) - 1) // 2]
+
+    @property
+    def origin(self) -> Value:
+        return self.labels(self.t.best[:1])[0]
+
+    @property
+    def counted(self) -> str:
+        return f"the number of {self.unit}" if self.unit else "the time"
 
     def ahead(self, count: int) -> Array:
         return np.array([self.t.best[-1] + self.step * k for k in range(1, count + 1)])
@@ -107,7 +114,7 @@ def _by_calendar(counts: Array, calendar: Calendar) -> Timeline:
     if calendar.years:
         first, last = (calendar.split(int(count)) for count in counts[[0, -1]])
         years = first[0] + first[1] / calendar.size, last[0] + last[1] / calendar.size
-    unit, t = _UNITS.get(calendar.unit, calendar.unit), counts - counts[0]
+    unit, t = calendar.unit.replace("weekdays", "days"), counts - counts[0]
     if unit == "minutes" and not (t % 60).any():
         return Timeline(Values.of(t // 60), "hours", lambda t: names(t * 60))
     return Timeline(Values.of(t), unit, names, years)
@@ -173,12 +180,8 @@ def _by_working_days(days: Array) -> Timeline | None:
     if counts[-1] * DAY == days[-1] - days[0] or len(distinct) < 0.75 * (counts[-1] + 1):
         return None
     notice = "No date falls on a weekend, so time counts in working days, Monday to Friday."
-    return Timeline(
-        Values.of(counts),
-        WORKING_DAYS,
-        lambda t: np.busday_offset(days[0], t.astype(int)),
-        notice=notice,
-    )
+    unit, t = "working days", Values.of(counts)
+    return Timeline(t, unit, lambda t: np.busday_offset(days[0], t.astype(int)), notice=notice)
 
 
 def _by_clock(times: Array) -> Timeline:

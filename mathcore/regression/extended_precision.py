@@ -12,7 +12,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mathcore.linalg.entries import EPSILON, Array
+from mathcore.linalg.entries import EPSILON
+from mathcore.numerics.arrays import Array
 
 BITS_PER_CUT = 21
 _BLOCK_ROWS = 2048  # few enough to stay in the processor's cache
@@ -29,22 +30,13 @@ def multiply(first: Long, second: Long) -> Long:
     (a, a_tail), (b, b_tail) = first, second
     with np.errstate(all="ignore"):
         floats = a * b
-        if a_tail is None and b_tail is None and (_is_dummy(a) or _is_dummy(b)):
-            return floats, None
-        tail = np.empty_like(floats)
-        for start in range(0, len(floats), 4 * _BLOCK_ROWS):
-            rows = slice(start, start + 4 * _BLOCK_ROWS)
-            (p, q), (r, s) = _halves(a[rows]), _halves(b[rows])
-            tail[rows] = p * r - floats[rows] + p * s + q * r + q * s
+        (p, q), (r, s) = _halves(a), _halves(b)
+        tail = p * r - floats + p * s + q * r + q * s
         for rest, other in ((a_tail, b), (b_tail, a)):
             if rest is not None:
                 tail += rest * other
     tail[~np.isfinite(tail)] = 0
     return floats, tail if tail.any() else None
-
-
-def _is_dummy(column: Array) -> bool:
-    return all(((each == 0) | (each == 1)).all() for each in (column[:100], column))
 
 
 def _halves(floats: Array) -> tuple[Array, Array]:
