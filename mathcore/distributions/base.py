@@ -39,8 +39,8 @@ class Distribution(ABC):
     (array([0.25, 0.5 ]), array([1., 2.]), array([1, 2, 0, 2]))
     """
 
-    slug: ClassVar[str]
-    title: ClassVar[str]
+    slug: ClassVar[str]  # for a family, the name of its file
+    title: ClassVar[str]  # by default, the name of its class
     story: ClassVar[str]
     synonyms: ClassVar[str] = ""  # other names and uses, split by commas
     courses: ClassVar[dict[str, int]] = {}  # its place in each course that teaches it
@@ -56,6 +56,10 @@ class Distribution(ABC):
 
     support = -math.inf, math.inf
     shift: float = 0.0  # what an option has added to the variable of R's convention
+
+    def __init_subclass__(cls) -> None:
+        if file := cls.__module__.partition("mathcore.distributions.families.")[2]:
+            cls.slug, cls.title = file.replace("_", "-"), vars(cls).get("title", cls.__name__)
 
     def __init__(self, *values: Any, **named: Any) -> None:
         self._name_positional(values, named)

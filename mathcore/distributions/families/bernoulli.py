@@ -11,8 +11,6 @@ from mathcore.params import PROBABILITY, Param
 
 
 class Bernoulli(Discrete):
-    slug = "bernoulli"
-    title = "Bernoulli"
     story = (
         "A single trial that scores 1 for success and 0 for failure, such as one free throw. "
         "Most other counting distributions are built from repeats of it."

@@ -15,8 +15,6 @@ from mathcore.distributions.special.arrays import Values, floats
 
 
 class Beta(Continuous):
-    slug = "beta"
-    title = "Beta"
     story = (
         "A proportion or a probability that is itself uncertain, so it lies between 0 and 1. "
         "Starting from no opinion, 1 success and 4 failures leave a Beta(2, 5) belief about the "

@@ -22,7 +22,6 @@ _SHAPE = Domain(1e-100, 1e100)
 
 
 class BetaBinomial(MassTable):
-    slug = "beta-binomial"
     title = "Beta-binomial"
     story = (
         "The number of successes when the chance of success is itself uncertain, and drawn once "

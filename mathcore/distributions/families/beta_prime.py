@@ -10,7 +10,6 @@ from mathcore.distributions.shared_params import (
 
 
 class BetaPrime(BetaOdds):
-    slug = "beta-prime"
     title = "Beta prime"
     story = (
         "The odds p / (1 − p), when the probability p has a beta distribution. If you are unsure "

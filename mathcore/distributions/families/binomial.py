@@ -19,8 +19,6 @@ def log_binomial_mass(k: Values, n: float, chance: beta.Split) -> Values:
 
 
 class Binomial(Discrete):
-    slug = "binomial"
-    title = "Binomial"
     story = (
         "The number of successes in a fixed number of independent trials, each with the same "
         "chance of success. For example, how many of 20 seeds sprout if each has a 30% chance."

@@ -13,8 +13,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class Cauchy(LocationScale):
-    slug = "cauchy"
-    title = "Cauchy"
     story = (
         "Where a beam of light, pointed at a random angle, hits a long straight wall. Its tails "
         "are so heavy that it has no mean: averaging more values does not settle the average."

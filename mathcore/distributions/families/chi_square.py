@@ -7,7 +7,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class ChiSquare(ScaledGamma):
-    slug = "chi-square"
     title = "Chi-square"
     story = (
         "The sum of the squares of independent standard normal variables. It measures how far "

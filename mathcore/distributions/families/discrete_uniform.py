@@ -15,7 +15,6 @@ _WHOLE = Domain(-MAX_COUNT, MAX_COUNT, whole=True)
 
 
 class DiscreteUniform(Discrete):
-    slug = "discrete-uniform"
     title = "Discrete uniform"
     story = (
         "Every whole number from one end to the other is equally likely, both ends included. "

@@ -9,8 +9,6 @@ from mathcore.params import Param
 
 
 class Erlang(Gamma):
-    slug = "erlang"
-    title = "Erlang"
     story = (
         "The total time for a whole number of stages, each an exponential wait at the same rate. "
         "Queueing theory uses it for the time until the fourth call reaches a switchboard."

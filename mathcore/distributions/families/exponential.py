@@ -11,8 +11,6 @@ from mathcore.distributions.special.arrays import Values
 
 
 class Exponential(CumulativeHazard):
-    slug = "exponential"
-    title = "Exponential"
     story = (
         "The wait until the next event, when events happen at a steady average rate: the time to "
         "the next customer, say. It has no memory, so having waited does not shorten the wait left."

@@ -7,8 +7,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class F(BetaOdds):
-    slug = "f"
-    title = "F"
     story = (
         "The ratio of two independent estimates of the same variance. Analysis of variance and "
         "regression use it to ask whether a model explains more than chance would."

@@ -7,8 +7,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class Gamma(ScaledGamma):
-    slug = "gamma"
-    title = "Gamma"
     story = (
         "The total wait for several events that happen at a steady rate, such as the time until "
         "the third customer arrives. It also fits skewed positive amounts like rainfall and claims."

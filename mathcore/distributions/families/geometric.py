@@ -12,8 +12,6 @@ from mathcore.params import Param
 
 
 class Geometric(Discrete):
-    slug = "geometric"
-    title = "Geometric"
     story = (
         "How long you wait for the first success in independent trials, such as rolling a die "
         "until a six appears. Some books count only the failures and others count every trial."

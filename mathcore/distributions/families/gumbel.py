@@ -15,8 +15,6 @@ _VARIANCE = math.pi**2 / 6
 
 
 class Gumbel(LocationScale):
-    slug = "gumbel"
-    title = "Gumbel"
     story = (
         "The largest of many independent values, such as a river's highest level in a year. "
         "Its 0.99 quantile is what engineers call the hundred-year flood."

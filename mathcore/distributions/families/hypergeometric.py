@@ -16,8 +16,6 @@ _DRAWS = Domain(0, 2e9, whole=True)  # keeps the table of masses to a few millio
 
 
 class Hypergeometric(MassTable):
-    slug = "hypergeometric"
-    title = "Hypergeometric"
     story = (
         "The number of white balls you get when drawing from an urn without putting any back. An "
         "inspector who tests 50 parts from a lot with 20 bad and 480 good ones is doing just that."

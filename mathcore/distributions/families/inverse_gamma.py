@@ -19,7 +19,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class InverseGamma(Continuous):
-    slug = "inverse-gamma"
     title = "Inverse gamma"
     story = (
         "One over a gamma variable: positive, with a heavy right tail. Bayesian statistics uses it "

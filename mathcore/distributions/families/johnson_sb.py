@@ -22,7 +22,6 @@ from mathcore.errors import InputError
 
 
 class JohnsonSB(TransformedNormal):
-    slug = "johnson-sb"
     title = "Johnson SB"
     story = (
         "A normal variable squeezed between two ends by the logistic curve. Foresters fit it to "

@@ -21,7 +21,6 @@ from mathcore.distributions.special.bisection import bisect_floats
 
 
 class JohnsonSU(TransformedNormal):
-    slug = "johnson-su"
     title = "Johnson SU"
     story = (
         "A normal variable bent by the hyperbolic sine, so that it can lean to one side and have "

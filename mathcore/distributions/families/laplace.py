@@ -17,8 +17,6 @@ from mathcore.distributions.special.arrays import LOG_2, Values
 
 
 class Laplace(LocationScale):
-    slug = "laplace"
-    title = "Laplace"
     story = (
         "Two exponential tails set back to back, with a sharp peak between them. It suits errors "
         "that are usually small but sometimes large, such as daily changes in a share price."

@@ -13,8 +13,6 @@ _VARIANCE = math.pi**2 / 3
 
 
 class Logistic(LocationScale):
-    slug = "logistic"
-    title = "Logistic"
     story = (
         "A bell curve with slightly heavier tails than the normal, whose CDF is the S-curve of "
         "logistic regression. Chess uses it to turn a gap in rating into a chance of winning."

@@ -12,8 +12,6 @@ from mathcore.params import POSITIVE, REAL, Param
 
 
 class Lognormal(TransformedNormal):
-    slug = "lognormal"
-    title = "Lognormal"
     story = (
         "A positive quantity whose logarithm is normal: what you get when many small effects "
         "multiply. Incomes, particle sizes and repair times often have its long right tail."

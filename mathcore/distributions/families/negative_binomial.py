@@ -16,7 +16,6 @@ from mathcore.params import NON_NEGATIVE, Param
 
 
 class NegativeBinomial(Discrete):
-    slug = "negative-binomial"
     title = "Negative binomial"
     story = (
         "How long you wait for a set number of successes, such as the refusals before a third "

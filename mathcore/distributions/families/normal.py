@@ -10,8 +10,6 @@ from mathcore.params import POSITIVE, REAL, Param
 
 
 class Normal(TransformedNormal):
-    slug = "normal"
-    title = "Normal"
     story = (
         "The bell curve: what you get when many small, independent effects add up. Heights, "
         "measurement errors and averages of large samples all follow it closely."

@@ -12,8 +12,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class Pareto(CumulativeHazard):
-    slug = "pareto"
-    title = "Pareto"
     story = (
         "A power law: most values are near the minimum, and a few huge ones make up much of the "
         "total. It describes large incomes, city sizes and insurance losses."

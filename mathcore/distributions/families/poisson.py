@@ -22,8 +22,6 @@ def poisson_draws(rng: np.random.Generator, means: Values, size: int) -> Values:
 
 
 class Poisson(Discrete):
-    slug = "poisson"
-    title = "Poisson"
     story = (
         "The number of events in a fixed stretch of time or space, when they happen independently "
         "at a steady average rate. For example, the calls that reach a help desk in an hour."

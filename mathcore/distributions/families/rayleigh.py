@@ -16,8 +16,6 @@ _VARIANCE = 2 - math.pi / 2
 
 
 class Rayleigh(CumulativeHazard):
-    slug = "rayleigh"
-    title = "Rayleigh"
     story = (
         "The distance from the target when the sideways and the vertical error are independent "
         "and normal, as for a dart. Wind speeds and wave heights follow it too."

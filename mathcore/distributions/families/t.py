@@ -26,7 +26,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class StudentT(Continuous):
-    slug = "t"
     title = "Student's t"
     story = (
         "How far a sample mean falls from the true mean, in standard errors estimated from the "

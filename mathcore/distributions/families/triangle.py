@@ -18,7 +18,6 @@ def _root_of_product(q: Values, share: float) -> Values:
 
 
 class Triangle(Continuous):
-    slug = "triangle"
     title = "Triangular"
     story = (
         "A rough model for when all you know is the least, the most and the likeliest value. A "

@@ -12,8 +12,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class Uniform(Continuous):
-    slug = "uniform"
-    title = "Uniform"
     story = (
         "Every value between two ends is equally likely. If a bus comes every 10 minutes and you "
         "turn up at a random moment, your wait is uniform between 0 and 10."

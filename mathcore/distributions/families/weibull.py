@@ -15,8 +15,6 @@ from mathcore.params import POSITIVE, Param
 
 
 class Weibull(CumulativeHazard):
-    slug = "weibull"
-    title = "Weibull"
     story = (
         "The lifetime of something whose risk of failing changes with age. A shape above 1 means "
         "wearing out, like a bearing; a shape below 1 means that failures come early."
