@@ -83,7 +83,7 @@ def least_error_without_memory(inputs: Numbers, target: Numbers) -> float:
     return root_mean_square(values - means[groups])
 
 
-class Judge:
+class Scorer:
     """Scores programs on some rows. A unit of `work` is about one addition of two numbers."""
 
     def __init__(self, inputs: Numbers, target: Numbers, settings: Settings) -> None:
@@ -97,7 +97,7 @@ class Judge:
         self.work = 0
         self._known: dict[tuple[Program, tuple[float, ...]], Scored] = {}
 
-    def take_turn(self, program: Program) -> Scored:
+    def score_member(self, program: Program) -> Scored:
         """Run a member of the population. Shared slots stay as it leaves them, for the next."""
         self.work += 130 + 3 * len(program)
         shares = self.settings.memory == "shared" and any(n.kind in MEMORY_KINDS for n in program)

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -15,8 +14,7 @@ from mathcore.worked import Formula
 Folded = TypeVar("Folded")
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """`apply` takes NumPy numbers or whole columns. `cost` is its work beside an addition's."""
 
     arity: int
@@ -117,7 +115,8 @@ def fold(program: Program, combine: Callable[[Node, list[Folded]], Folded]) -> F
 
 
 def node_name(node: Node, names: Sequence[str]) -> str:
-    """
+    """Its label in a picture or a formula.
+
     >>> [node_name(Node(kind), ["x"]) for kind in ("input", "multiply", "store", "sin")]
     ['x', '×', 'store1', 'sin']
     """
@@ -144,10 +143,10 @@ def formula(program: Program, names: Sequence[str]) -> Formula:
     return to_formula(fold(program, expression))
 
 
-def spelt(program: Program, names: Sequence[str]) -> str:
+def as_text(program: Program, names: Sequence[str]) -> str:
     """Plain text, with every operation in brackets and every digit of its constants.
 
-    >>> spelt((Node("power"), *constant(-2), Node("store"), Node("input")), ["x"])
+    >>> as_text((Node("power"), *constant(-2), Node("store"), Node("input")), ["x"])
     '((-2.0) ^ store1(x))'
     """
 
@@ -163,10 +162,10 @@ def spelt(program: Program, names: Sequence[str]) -> str:
     return fold(program, text)
 
 
-def nested(program: Program, names: Sequence[str]) -> object:
+def as_lists(program: Program, names: Sequence[str]) -> object:
     """The tree as lists, with every digit of its constants.
 
-    >>> nested((Node("add"), Node("input"), *constant(2)), ["x"])
+    >>> as_lists((Node("add"), Node("input"), *constant(2)), ["x"])
     ['add', ['input', 'x'], 2.0]
     """
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.interpreter import UndefinedError, execute, remembers
-from mathcore.evolution.nodes import Program, formula
-from mathcore.numerics.arrays import as_array
-from mathcore.worked import Formula
+from mathcore.evolution.nodes import Program, as_text, formula
+from mathcore.numerics.arrays import Data, as_array, column_names
+from mathcore.worked import Formula, short_repr
 
 MAX_VALUE = 1e100
 _CURVE_POINTS = 241
@@ -34,6 +33,7 @@ class View(NamedTuple):
     curve: tuple[Numbers, Numbers]
 
 
+@short_repr("text", "error", "stopped")
 @dataclass(frozen=True, eq=False)
 class Evolved:
     """`error` is the root mean square over all rows, with the slots starting as `slots`."""
@@ -55,9 +55,15 @@ class Evolved:
     def formula(self) -> Formula:
         return formula(self.program, self.names)
 
-    def predict(self, inputs: ArrayLike) -> Numbers:
+    @property
+    def text(self) -> str:
+        return as_text(self.program, self.names)
+
+    def predict(self, inputs: Data) -> Numbers:
         """The outputs for these rows, taken in order from the starting slots."""
-        rows = as_columns(inputs)
+        rows, given = as_columns(inputs), column_names(inputs)
+        if set(given) >= set(self.names) and len(set(self.names)) == len(self.names):
+            rows = rows[:, list(map(given.index, self.names))]
         if rows.shape[1] != len(self.names):
             raise InputError("inputs", f"Give {len(self.names)} columns, as when it was fitted.")
         return execute(self.program, rows, self.slots).outputs
@@ -92,6 +98,6 @@ class Evolved:
             return np.nan
 
 
-def as_columns(values: ArrayLike, field: str = "inputs") -> Numbers:
+def as_columns(values: Data, field: str = "inputs") -> Numbers:
     array = as_array(values, field, (1, 2), least=0, largest=MAX_VALUE)
     return array[:, np.newaxis] if array.ndim == 1 else array

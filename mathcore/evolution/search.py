@@ -2,27 +2,28 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
-from mathcore.evolution.fitness import Judge, Scored, least_error_without_memory, ranking
+from mathcore.evolution.fitness import Scored, Scorer, least_error_without_memory, ranking
 from mathcore.evolution.nodes import constant
 from mathcore.evolution.operators import Birth, Breeder
 from mathcore.evolution.pruning import pruned
 from mathcore.evolution.result import Evolved, Generation, as_columns
 from mathcore.evolution.settings import Settings
-from mathcore.evolution.steps import Teller
-from mathcore.worked import Calculation, Notice, Step, answer_of
+from mathcore.evolution.steps import StepWriter
+from mathcore.numerics.arrays import Data, column_names
+from mathcore.worked import Calculation, Notice, Step, with_working
 
 BUDGET = 15_000_000
 MAX_ROWS, MAX_ROWS_WITH_MEMORY, MAX_INPUTS = 100_000, 2_000, 12
 SEARCHED_ROWS, SEARCHED_ROWS_WITH_MEMORY = 500, 60
-_ALWAYS_FOLLOWED = 3  # later births are told only when they set a record
+_ALWAYS_FOLLOWED = 3  # later births are shown only when they set a record
 _ENDINGS = {
     "fitted": "The error is small enough, so the search stops at generation $count.",
     "generations": "The search stops after the $count generations allowed.",
@@ -31,30 +32,36 @@ _ENDINGS = {
 }
 
 
-def evolve(inputs: ArrayLike, target: ArrayLike, **settings: Any) -> Evolved:
-    """
+@with_working
+def evolve(
+    inputs: Data,
+    target: Data,
+    settings: Settings | None = None,
+    names: Sequence[str] = (),
+    target_name: str = "",
+    **changes: Any,
+) -> Calculation[Evolved]:
+    """Breed a formula for `target` from `inputs`, which has a row for each case.
+
+    The `changes`, such as seed=2, are to the default `settings` or to those given. The formula
+    uses `names` and `target_name`, or else those of a data frame.
+
     >>> fit = evolve([1, 2, 3, 4, 5], [3, 9, 19, 33, 51], seed=1)
     >>> fit.stopped, fit.predict([10]).round(6).tolist()
     ('fitted', [201.0])
     """
-    return answer_of(evolving(inputs, target, Settings(**settings)))
-
-
-def evolving(
-    inputs: ArrayLike,
-    target: ArrayLike,
-    settings: Settings,
-    names: Sequence[str] = (),
-    target_name: str = "y",
-) -> Calculation[Evolved]:
+    settings = replace(settings or Settings(), **changes)
     rows, wanted = _checked(inputs, target, settings)
-    names = names or [f"x{column + 1}" for column in range(rows.shape[1])]
-    everything = Judge(rows, wanted, settings)
+    names = list(names) or column_names(inputs) or [f"x{n + 1}" for n in range(rows.shape[1])]
+    if len(names) != rows.shape[1]:
+        raise InputError("names", f"Give a name for each of the {rows.shape[1]} inputs.")
+    target_name = target_name or "".join(column_names(target)) or "y"
+    everything = Scorer(rows, wanted, settings)
     searched = yield from _searched(len(rows), settings)
-    judge = Judge(rows[searched], wanted[searched], settings)
-    teller = Teller(names, target_name, judge)
+    scorer = Scorer(rows[searched], wanted[searched], settings)
+    writer = StepWriter(names, target_name, scorer)
     floor = least_error_without_memory(rows, wanted)
-    yield teller.scoring()
+    yield writer.scoring()
     if floor > everything.goal:
         text = (
             "Some rows have the same inputs but a different $target, so no formula of the inputs "
@@ -62,13 +69,13 @@ def evolving(
             "with store and recall, could do better."
         )
         yield Step("What no formula can do", text, values={"target": target_name, "floor": floor})
-    records, history, stopped = yield from _generations(judge, teller)
-    final = yield from _winner(records, judge, everything, teller)
+    records, history, stopped = yield from _generations(scorer, writer)
+    final = yield from _winner(records, scorer, everything, writer)
     if final.error <= everything.goal:
         stopped = "fitted"
     elif stopped == "fitted":
         stopped = "sample"
-    yield from teller.trial(final)
+    yield from writer.trial(final)
     text = _ENDINGS[stopped] + " On all $rows rows, the best program has an error of $error."
     values = {"count": len(history), "rows": len(rows), "error": final.error}
     yield Step("Stop", text, values=values, outcome="" if stopped == "fitted" else "not-converged")
@@ -90,11 +97,14 @@ def evolving(
     )
 
 
+evolving = evolve.worked
+
+
 def _generations(
-    judge: Judge, teller: Teller
+    scorer: Scorer, writer: StepWriter
 ) -> Calculation[tuple[list[Scored], list[Generation], str]]:
     """The programs that set a record, a summary of each generation, and why they ended."""
-    settings, breeder = judge.settings, Breeder(judge.settings, judge.inputs.shape[1])
+    settings, breeder = scorer.settings, Breeder(scorer.settings, scorer.inputs.shape[1])
     records: list[Scored] = []
     history: list[Generation] = []
     ranked: list[Scored] = []
@@ -104,23 +114,23 @@ def _generations(
         programs = [birth.child for birth in births] or breeder.first_generation()
         scored = []
         for program in programs:
-            scored.append(judge.take_turn(program))
-            if judge.work > BUDGET:
+            scored.append(scorer.score_member(program))
+            if scorer.work > BUDGET:
                 break
         best = min(scored, key=attrgetter("rank"))
         record = not records or best.rank < records[-1].rank
         if births and (record or number <= _ALWAYS_FOLLOWED):
             followed = scored.index(best) if number > _ALWAYS_FOLLOWED else _fullest(births, scored)
-            yield from teller.birth(births[followed], ranked, scored[followed])
+            yield from writer.birth(births[followed], ranked, scored[followed])
         ranked = ranking(ranked[:kept] + scored)
         records += [best] * record
         errors = sorted(each.error for each in ranked)
         size = sum(len(each.program) for each in ranked) / len(ranked)
         history.append(Generation(records[-1].error, errors[len(errors) // 2], size))
-        yield teller.generation(number, ranked, record)
-        if records[-1].error <= judge.goal:
+        yield writer.generation(number, ranked, record)
+        if records[-1].error <= scorer.goal:
             return records, history, "fitted"
-        if judge.work > BUDGET:
+        if scorer.work > BUDGET:
             return records, history, "budget"
     return records, history, "generations"
 
@@ -137,23 +147,23 @@ def _fullest(births: Sequence[Birth], scored: Sequence[Scored]) -> int:
 
 
 def _winner(
-    records: Sequence[Scored], judge: Judge, everything: Judge, teller: Teller
+    records: Sequence[Scored], scorer: Scorer, everything: Scorer, writer: StepWriter
 ) -> Calculation[Scored]:
     """The latest record that beats the mean on all rows, tidied; failing that, the mean."""
-    mean = everything.score(constant(everything.mean), judge.settings.empty_slots)
-    judge.work = 0
+    mean = everything.score(constant(everything.mean), scorer.settings.empty_slots)
+    scorer.work = 0
     for best in reversed(records):
-        if judge.work + everything.work > BUDGET / 4:
+        if scorer.work + everything.work > BUDGET / 4:
             break
-        if judge.score(best.whole, best.found).error == math.inf:
+        if scorer.score(best.whole, best.found).error == math.inf:
             continue
-        tidy = pruned(best, judge)
+        tidy = pruned(best, scorer)
         final = everything.score(tidy.program, best.found)
         if final.error <= mean.error * 1.001 + everything.exact:
             if best is not records[-1]:
                 yield Notice("The last best program fails on other rows, so an earlier one wins.")
             if final.program != best.program:
-                yield teller.pruning(best, final)
+                yield writer.pruning(best, final)
             return final
     yield Notice("No program did better on all the rows than guessing the mean, so that is given.")
     return mean
@@ -175,7 +185,7 @@ def _searched(rows: int, settings: Settings) -> Calculation[Any]:
     return np.sort(np.random.default_rng(settings.seed).choice(rows, most, replace=False))
 
 
-def _checked(inputs: ArrayLike, target: ArrayLike, settings: Settings) -> tuple[Numbers, Numbers]:
+def _checked(inputs: Data, target: Data, settings: Settings) -> tuple[Numbers, Numbers]:
     rows, wanted = as_columns(inputs), as_columns(target, "target")
     if wanted.shape != (len(rows), 1):
         raise InputError("target", "Give one target for each row of inputs.")

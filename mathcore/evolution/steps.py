@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mathcore.evolution.fitness import Judge, Scored
+from mathcore.evolution.fitness import Scored, Scorer
 from mathcore.evolution.interpreter import execute, visits
 from mathcore.evolution.nodes import Program, branch, formula, node_name
 from mathcore.evolution.operators import Birth, Change
 from mathcore.worked import Formula, Step, Table, Value
 
 _LEADERS, _ROWS_SHOWN = 3, 6
+_BECOMES = r"$before \quad \Rightarrow $after"
 
 
 class Tree(NamedTuple):
@@ -33,10 +34,10 @@ def _number(value: float) -> float | None:
 
 
 @dataclass(frozen=True)
-class Teller:
+class StepWriter:
     names: Sequence[str]
     target: str
-    judge: Judge
+    scorer: Scorer
 
     def written(self, program: Program) -> Formula:
         return formula(program, self.names)
@@ -45,7 +46,7 @@ class Teller:
         return [place + 1, self.written(each.program), _number(each.error), _number(each.score)]
 
     def scoring(self) -> Step:
-        settings = self.judge.settings
+        scorer, settings = self.scorer, self.scorer.settings
         text = "A program is a tree that works out $target from $inputs. It is run on $n rows"
         if settings.scaled:
             text += ", and its outputs f get the multiplier m and offset c that fit best"
@@ -66,12 +67,8 @@ class Teller:
             rf"\text{{error}} = \sqrt{{\frac{{1}}{{$n}} \sum ({guess} - y_i)^2}} \qquad "
             r"\text{score} = \text{error} \times (1 + $penalty \times \text{nodes})"
         )
-        values = {
-            "target": self.target,
-            "inputs": ", ".join(self.names),
-            "n": len(self.judge.target),
-        }
-        values |= {"spread": self.judge.spread, "penalty": settings.penalty}
+        values = {"target": self.target, "inputs": ", ".join(self.names)}
+        values |= {"n": len(scorer.target), "spread": scorer.spread, "penalty": settings.penalty}
         return Step("Decide what is fit", text, latex, values, method="genetic programming")
 
     def generation(self, number: int, ranked: Sequence[Scored], record: bool) -> Step:
@@ -82,27 +79,19 @@ class Teller:
             else "Keep the top $kept, and fill the rest of the $count places with children."
         )
         text += " A new best has an error of $error." if record else " None beats the best so far."
-        if record and self.judge.settings.scaled:
+        if record and self.scorer.settings.scaled:
             text += " Its multiplier is $multiplier and its offset $offset."
         if record and any(best.found):
             text += " It found $found in the shared slots."
         if undefined := sum(each.error == math.inf for each in ranked):
             text += " Undefined on some row, and so ranked last: $undefined."
         values = {"number": number, "count": len(ranked), "error": _number(best.error)}
-        values |= {"undefined": undefined, "kept": self.judge.settings.survivors}
+        values |= {"undefined": undefined, "kept": self.scorer.settings.survivors}
+        values |= {"found": best.found, "multiplier": best.multiplier, "offset": best.offset}
         leaders = [self._row(*each) for each in enumerate(ranked[: _LEADERS * record])]
-        return Step(
-            "Generation $number",
-            text,
-            values={
-                **values,
-                "found": best.found,
-                "multiplier": best.multiplier,
-                "offset": best.offset,
-            },
-            table=Table(["Rank", "Tree", "Error", "Score"], leaders) if record else None,
-            state=Scene([Tree(f"The best of generation {number}", best.program)], best),
-        )
+        table = Table(["Rank", "Tree", "Error", "Score"], leaders) if record else None
+        scene = Scene([Tree(f"The best of generation {number}", best.program)], best)
+        return Step("Generation $number", text, "", values, table, state=scene)
 
     def birth(self, birth: Birth, parents: Sequence[Scored], child: Scored) -> Iterator[Step]:
         yield self._selection(birth, parents)
@@ -137,13 +126,8 @@ class Teller:
             "Follow one child of the next generation. For each parent, hold a tournament: draw "
             "$size at random and take the best ranked. Weaker programs still win now and then."
         )
-        return Step(
-            "Selection",
-            text,
-            values={"size": len(birth.tournaments[0])},
-            table=Table(["Winner", "Rank", "Tree", "Error", "Score", "Note"], rows),
-            state=Scene(trees),
-        )
+        table = Table(["Winner", "Rank", "Tree", "Error", "Score", "Note"], rows)
+        return Step("Selection", text, "", {"size": len(entrants)}, table, state=Scene(trees))
 
     def _change(
         self, title: str, text: str, change: Change, trees: list[Tree], child: Scored
@@ -155,22 +139,20 @@ class Teller:
         if after == child.program:
             text += " The child’s error is $error."
         values["error"] = _number(child.error)
-        latex = r"$before \quad \Rightarrow $after"
-        return Step(title, text, latex, values, state=Scene(trees))
+        return Step(title, text, _BECOMES, values, state=Scene(trees))
 
     def pruning(self, best: Scored, final: Scored) -> Step:
         text = "Write in the multiplier and offset. " * (best.whole != best.program)
         text += "Cut out each node that does nothing for the fit, and shorten the constants."
         values = {"before": self.written(best.whole), "after": self.written(final.program)}
         trees = [Tree("As it evolved", best.whole), Tree("Tidied", final.program)]
-        latex = r"$before \quad \Rightarrow $after"
-        return Step("Tidy the winner", text, latex, values, state=Scene(trees))
+        return Step("Tidy the winner", text, _BECOMES, values, state=Scene(trees))
 
     def trial(self, final: Scored) -> Iterator[Step]:
         """The winner on the first few rows, and node by node on the last of them."""
-        inputs, slots = self.judge.inputs[:_ROWS_SHOWN], final.found
+        inputs, slots = self.scorer.inputs[:_ROWS_SHOWN], final.found
         rows: list[list[Value]] = []
-        for row, wanted in zip(inputs, self.judge.target, strict=False):
+        for row, wanted in zip(inputs, self.scorer.target, strict=False):
             before = slots
             outputs, slots = execute(final.program, row[None], before)
             rows.append([*row, *before, *slots, outputs[0], wanted])

@@ -4,20 +4,19 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from mathcore.algebra.exact import bit_length
-from mathcore.errors import InputError
+from mathcore.errors import InputError, counted
 from mathcore.linalg import Matrix
-from mathcore.linalg.entries import Array, Entry, floats
+from mathcore.linalg.entries import Entry, floats
+from mathcore.numerics.arrays import Array, Data
 from mathcore.numerics.floats import as_float
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Step, Value, answer_of
-
-Preconditioner: TypeAlias = Callable[[Array], Array]
+from mathcore.worked import Calculation, Step, Value, short_repr, with_working
 
 TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-14, 0.1), 1e-10)
 ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, whole=True))
@@ -38,37 +37,11 @@ _ENDINGS = {
 }
 
 
-class System(NamedTuple):
-    """A checked Ax = b, all in fractions or all in floats. `a` is dense or sparse."""
-
-    a: Any
-    b: Array
-    start: Array
-
-    @classmethod
-    def of(cls, a: Any, b: Any, start: Any = None) -> "System":
-        a = symmetric(a)
-        size = a.shape[0]
-        b = _vector(b, size, "b")
-        start = np.full(size, b[0] * 0) if start is None else _vector(start, size, "start")
-        if size <= MAX_SHOWN and a.dtype == b.dtype == start.dtype == object:
-            return cls(a, b, start)
-        return cls(floats(a), floats(b), floats(start))
-
-    def height(self, x: Array, y: Array) -> Array:
-        """The bowl ½xᵀAx − bᵀx, for two unknowns."""
-        a, b = floats(self.a), floats(self.b)
-        return np.asarray((a[0, 0] * x / 2 + a[0, 1] * y - b[0]) * x + (a[1, 1] * y / 2 - b[1]) * y)
-
-    @property
-    def condition(self) -> float | None:
-        """A dense matrix's greatest eigenvalue over its least, if all are positive."""
-        values = np.linalg.eigvalsh(floats(self.a))
-        return float(values[-1]) / float(values[0]) if values[0] > 0 else None
-
-
+@short_repr("x", "iterations", "outcome")
 @dataclass(frozen=True)
 class Solution:
+    a: Any  # dense or sparse
+    b: Array
     x: Array
     residuals: list[float]  # the length of b − Ax at the start and after each iteration
     path: list[Array]  # empty above MAX_SHOWN unknowns
@@ -80,9 +53,19 @@ class Solution:
 
     @property
     def ending(self) -> Step:
-        count = f"{self.iterations} iteration{'s' * (self.iterations != 1)}"
-        values = {"count": count, "residual": self.residuals[-1]}
+        values = {"count": counted(self.iterations, "iteration"), "residual": self.residuals[-1]}
         return Step("Stop", _ENDINGS[self.outcome], values=values, outcome=self.outcome)
+
+    @property
+    def condition(self) -> float | None:
+        """A dense matrix's greatest eigenvalue over its least, if all are positive."""
+        values = np.linalg.eigvalsh(floats(self.a))
+        return float(values[-1]) / float(values[0]) if values[0] > 0 else None
+
+    def height(self, x: Array, y: Array) -> Array:
+        """The bowl ½xᵀAx − bᵀx, for two unknowns."""
+        a, b = floats(self.a), floats(self.b)
+        return np.asarray((a[0, 0] * x / 2 + a[0, 1] * y - b[0]) * x + (a[1, 1] * y / 2 - b[1]) * y)
 
 
 def symmetric(a: Any) -> Any:
@@ -93,9 +76,8 @@ def symmetric(a: Any) -> Any:
         raise InputError("a", "A must be square, but it is {} × {}.".format(*a.shape))
     largest = _largest(a.data if is_sparse else a, "a")
     gaps = a - a.T  # each gap is there with both signs
-    if (gaps.data if is_sparse else gaps).max(initial=0) > (
-        0 if a.dtype == object else 1e-13 * largest
-    ):
+    rounding = 0 if a.dtype == object else 1e-13 * largest
+    if (gaps.data if is_sparse else gaps).max(initial=0) > rounding:
         i, j = (int(index) + 1 for index in divmod(gaps.argmax(), a.shape[0]))
         cause = f"A must be symmetric, but row {i}, column {j} differs from row {j}, column {i}"
         raise InputError("a", f"{cause}. Make them equal, or solve by elimination.")
@@ -105,9 +87,8 @@ def symmetric(a: Any) -> Any:
 def _largest(entries: Array, field: str) -> float:
     largest = as_float(np.abs(entries).max(initial=0))
     if entries.dtype == complex or (largest and not 1 / _LARGEST <= largest <= _LARGEST):
-        raise InputError(
-            field, "Use finite real numbers, the largest from 1e-50 to 1e50. Rescale them."
-        )
+        mend = "Use finite real numbers, the largest from 1e-50 to 1e50. Rescale them."
+        raise InputError(field, mend)
     return largest
 
 
@@ -119,51 +100,42 @@ def _vector(entries: Any, size: int, field: str) -> Array:
     return np.asarray(entries).ravel()
 
 
+@with_working
 def conjugate_gradient(
     a: Any,
-    b: Any,
-    start: Any = None,
+    b: Data,
+    start: Data | None = None,
     *,
     tolerance: float = 1e-10,
     iterations: int | None = None,
-    precondition: Preconditioner | None = None,
+    precondition: Callable[[Array], Array] | None = None,
     steepest: bool = False,
-) -> Solution:
-    """Solve Ax = b for a symmetric positive definite A, dense or SciPy sparse.
+) -> Calculation[Solution]:
+    """Solve Ax = `b` from `start`, for a symmetric positive definite `a`, dense or SciPy sparse.
+
+    It stops when the residual is within `tolerance` of b's length, or after `iterations`.
+    `precondition` solves a nearby system. `steepest` forgets the last direction.
 
     >>> [str(entry) for entry in conjugate_gradient([[4, 1], [1, 3]], [1, 2]).x]
     ['1/11', '7/11']
     """
-    system = System.of(a, b, start)
-    limit = max(10 * len(system.b), 500) if iterations is None else iterations
-    return answer_of(iterate(system, tolerance, limit, precondition, steepest))
-
-
-def iterate(
-    system: System,
-    tolerance: float,
-    iterations: int,
-    precondition: Preconditioner | None = None,
-    steepest: bool = False,
-    told: bool = True,
-) -> Calculation[Solution]:
-    """`precondition` solves a nearby system. `steepest` forgets the last direction.
-
-    A step costs as much as a small iteration, so none is made unless the run is `told`.
-    """
-    tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
-    a, b, x = system
-    is_small = len(b) <= MAX_SHOWN
+    a = symmetric(a)
+    b = _vector(b, size := a.shape[0], "b")
+    x = np.full(size, b[0] * 0) if start is None else _vector(start, size, "start")
+    is_small = size <= MAX_SHOWN
+    if not (is_small and a.dtype == b.dtype == x.dtype == object):
+        a, b, x = map(floats, (a, b, x))
+    tolerance = TOLERANCE.check(tolerance)
+    limit = max(10 * size, 500) if iterations is None else ITERATIONS.check(iterations)
     r = b - a @ x
     squared = r.dot(r)
     goal = tolerance**2 * as_float(b.dot(b) or squared)
     residuals, path = [math.sqrt(squared)], [x] * is_small
-    if told:
-        yield _first_step(r, residuals[0], steepest)
+    yield _first_step(r, residuals[0], steepest)
     p, previous, outcome = r, None, "ok"
     # In fractions, conjugate gradient ends on the exact answer, so it is not stopped short.
     while squared > (0 if type(squared) is Fraction and not steepest else goal):
-        if len(residuals) > iterations:
+        if len(residuals) > limit:
             outcome = "not-converged"
             break
         z = precondition(floats(r)) if precondition else r
@@ -187,10 +159,9 @@ def iterate(
             squared, previous = r.dot(r), None
         residuals.append(math.sqrt(squared))
         path += [x] * is_small
-        if told:
-            numbers = {"along": along, "curvature": curvature, "alpha": alpha, "beta": beta}
-            yield _move_step(residuals, numbers | {"last": last}, (p, x, r) if is_small else ())
-    solution = Solution(x, residuals, path, outcome)
+        numbers = {"along": along, "curvature": curvature, "alpha": alpha, "beta": beta}
+        yield _move_step(residuals, numbers | {"last": last}, (p, x, r) if is_small else ())
+    solution = Solution(a, b, x, residuals, path, outcome)
     yield solution.ending
     return solution
 

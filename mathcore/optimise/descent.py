@@ -21,7 +21,7 @@ def length(vector: Numbers) -> float:
     return math.hypot(*vector.tolist())
 
 
-class Place(NamedTuple):
+class Point(NamedTuple):
     x: Numbers
     value: float
     gradient: Numbers
@@ -34,7 +34,7 @@ class Place(NamedTuple):
 
 
 class Move(NamedTuple):
-    to: Place
+    to: Point
     text: str
     latex: str
     values: dict[str, Value]
@@ -55,10 +55,10 @@ class Surface:
     def value(self, x: Numbers) -> float:
         return self._play(self.function.value_tape, x)[0]
 
-    def place(self, x: Numbers, value: float | None = None) -> Place:
+    def place(self, x: Numbers, value: float | None = None) -> Point:
         gradient = self._play(self.function.gradient_tape, x)
         value = self.value(x) if value is None else value
-        return Place(x, value, np.array(gradient), math.hypot(*gradient))
+        return Point(x, value, np.array(gradient), math.hypot(*gradient))
 
     def curvature(self, x: Numbers) -> tuple[Numbers, Numbers]:
         """The Hessian's eigenvalues, least first, and eigenvectors; flat where it is undefined."""
@@ -68,7 +68,7 @@ class Surface:
             return np.zeros(len(x)), np.eye(len(x))
         return np.linalg.eigh(np.array(entries).reshape(len(x), -1))
 
-    def accept(self, here: Place, x: Numbers, fall: float) -> Place | None:
+    def accept(self, here: Point, x: Numbers, fall: float) -> Point | None:
         """The place x if it is lower by `fall`. If rounding hides that, if it is less steep."""
         value = self.value(x)
         is_level = abs(value - here.value) <= here.noise
@@ -78,7 +78,7 @@ class Surface:
         limit = here.steepness if is_level else math.inf
         return there if there.steepness < limit or value == -math.inf else None
 
-    def backtrack(self, here: Place, direction: Numbers, t: float) -> tuple[Place, float] | None:
+    def backtrack(self, here: Point, direction: Numbers, t: float) -> tuple[Point, float] | None:
         """Halve t until the move falls far enough: Armijo's rule."""
         slope, reach = -float(here.gradient @ direction), length(direction)
         least = sys.float_info.epsilon / 4 * min(map(abs, here.x.tolist()))
@@ -91,7 +91,7 @@ class Surface:
         return None
 
 
-def gradient_descent(surface: Surface, here: Place, rate: float | None) -> Iterator[Move]:
+def gradient_descent(surface: Surface, here: Point, rate: float | None) -> Iterator[Move]:
     latex = r"\mathbf{x}_{$k} = $old - $t \cdot $gradient = $new"
     text = "The gradient points straight uphill, so move against it."
     if rate is None:
@@ -107,7 +107,7 @@ def gradient_descent(surface: Surface, here: Place, rate: float | None) -> Itera
         yield Move(here, text, latex, {"t": t})
 
 
-def newton(surface: Surface, here: Place) -> Iterator[Move]:
+def newton(surface: Surface, here: Point) -> Iterator[Move]:
     latex = r"\mathbf{p} = -H^{-1} \nabla f = $p \qquad \mathbf{x}_{$k} = $old + $t \cdot $p = $new"
     while True:
         bends, axes = surface.curvature(here.x)
@@ -134,7 +134,7 @@ def newton(surface: Surface, here: Place) -> Iterator[Move]:
         yield Move(here, text, latex, {"t": t, "p": direction, "bend": float(bends[0])})
 
 
-def trust_region(surface: Surface, here: Place, radius: float) -> Iterator[Move]:
+def trust_region(surface: Surface, here: Point, radius: float) -> Iterator[Move]:
     latex = (
         r"\mathbf{p} = $p \qquad \rho = \frac{\text{actual fall}}{\text{promised fall}}"
         r" = \frac{$actual}{$promised} = $ratio \qquad \mathbf{x}_{$k} = $new"

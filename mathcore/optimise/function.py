@@ -28,7 +28,7 @@ from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of, 
 from mathcore.grammar.vocabulary import UNARY, name_key
 from mathcore.numerics.floats import as_float
 from mathcore.reading.lists import NumberList
-from mathcore.worked import Formula
+from mathcore.worked import Formula, short_repr
 
 MAX_VARIABLES = 10
 _LONGEST_WRITTEN = 200  # nodes
@@ -111,6 +111,7 @@ class Tape:
         return [values[slot] for slot in self._outputs]
 
 
+@short_repr("variables")
 class Function:
     """Its variables are its names other than e and pi, in alphabetical order.
 
@@ -127,7 +128,7 @@ class Function:
         self.is_equation = len(self.sides) > 1
         is_whole = not self.is_equation or right == _ZERO
         self.expression = left if is_whole else Operation("-", (left, right))
-        self.variables = sorted(_variables(self.expression), key=in_natural_order)
+        self.variables = sorted(_variables(self.expression), key=natural_key)
         if not 1 <= len(self.variables) <= MAX_VARIABLES:
             cause = f"This has {len(self.variables)} variables"
             raise InputError(field, f"{cause}. Use from 1 to {MAX_VARIABLES}, such as x and y.")
@@ -157,7 +158,7 @@ class Function:
     @cached_property
     def formulas(self) -> list[Formula]:
         """The function, then its first derivatives."""
-        return [written_if_short(each) for each in (self.expression, *self.gradient)]
+        return [short_formula(each) for each in (self.expression, *self.gradient)]
 
     @cached_property
     def as_read(self) -> Formula:
@@ -230,12 +231,12 @@ def _variables(expression: Expression) -> set[str]:
     return set(names_in(expression)) - CONSTANTS.keys()
 
 
-def in_natural_order(name: str) -> tuple[str, int, str]:
+def natural_key(name: str) -> tuple[str, int, str]:
     """A sorting key that puts x2 before x10."""
     return name.rstrip("0123456789"), len(name), name
 
 
-def written_if_short(expression: Expression) -> Formula:
+def short_formula(expression: Expression) -> Formula:
     size = sum(1 for _ in walk(expression))
     if size > _LONGEST_WRITTEN:
         return Formula("$note", note=f"a formula of {size} symbols")

@@ -1,20 +1,19 @@
 """A local minimum of a typed function: the loop that all three methods share, and its verdict."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import SupportsFloat
 
 import numpy as np
 
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.optimise import descent
-from mathcore.optimise.descent import Move, Place, Surface, length
-from mathcore.optimise.function import Function, written_if_short
+from mathcore.optimise.descent import Move, Point, Surface, length
+from mathcore.optimise.function import Function, short_formula
 from mathcore.params import POSITIVE, Domain, Option, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, short_repr, with_working
 
 METHOD = Option(
     "method",
@@ -75,11 +74,12 @@ _VERDICTS = {
 }
 
 
+@short_repr("x", "value", "iterations", "outcome")
 @dataclass(frozen=True)
 class Descent:
     function: Function
     method: str
-    places: list[Place]
+    places: list[Point]
     radii: list[float | None]  # of the trust region in which each move was chosen
     verdict: str
 
@@ -88,7 +88,7 @@ class Descent:
         return _VERDICTS[self.verdict][0]
 
     @property
-    def best(self) -> Place:
+    def best(self) -> Point:
         if self.outcome == "ok":
             return self.places[-1]
         return min(reversed(self.places), key=lambda place: place.value)
@@ -120,32 +120,25 @@ class Descent:
         )
 
 
+@with_working
 def minimise(
     f: str | Function,
-    start: Sequence[SupportsFloat],
+    start: Data,
     method: str = "newton",
     *,
     rate: float | None = None,
     radius: float = 1,
     tolerance: float = 1e-8,
     iterations: int = 500,
-) -> Descent:
-    """
+) -> Calculation[Descent]:
+    """Go down `f` from `start`, which has a number for each variable, in alphabetical order.
+
+    The `method` is "newton", "trust-region" (from a first `radius`) or "gradient-descent" (at a
+    fixed `rate`, or by a line search). It stops at a gradient of `tolerance` or after `iterations`.
+
     >>> minimise("(1 - x)^2 + 100(y - x^2)^2", [-1.2, 1]).x.round(6).tolist()
     [1.0, 1.0]
     """
-    return answer_of(descend(f, start, method, rate, radius, tolerance, iterations))
-
-
-def descend(
-    f: str | Function,
-    start: Sequence[SupportsFloat],
-    method: str,
-    rate: float | None,
-    radius: float,
-    tolerance: float,
-    iterations: int,
-) -> Calculation[Descent]:
     function = Function(f) if isinstance(f, str) else f
     if function.is_equation:
         raise InputError("f", "An equation has no minimum. Type a function, such as x^2 + y^2.")
@@ -153,37 +146,41 @@ def descend(
     surface = Surface(function)
     places, radii = [_start(surface, start)], list[float | None]()
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
-    moves = _moves(surface, places[0], METHOD.check(method), rate, radius)
+    if METHOD.check(method) == "newton":
+        moves = descent.newton(surface, places[0])
+    elif method == "trust-region":
+        moves = descent.trust_region(surface, places[0], RADIUS.check(radius))
+    else:
+        rate = None if rate is None else RATE.check(rate)
+        moves = descent.gradient_descent(surface, places[0], rate)
     yield _derivatives_step(function, method, places[0])
     # Relative to a gentle start, so that scaling the function down does not end the search.
     level = tolerance * min(places[0].steepness, 1)
     while True:
         here = places[-1]
         with np.errstate(all="ignore"):
-            verdict = _judge(surface, here) if here.steepness <= level else ""
+            verdict = _classify(surface, here) if here.steepness <= level else ""
             if verdict and (verdict, method) != ("saddle", "trust-region"):
                 break
             if len(places) > iterations or surface.work > MAX_WORK:
                 verdict = "budget"
                 break
             if not (move := next(moves, None)):
-                verdict = _judge(surface, here) if _is_at_rest(surface, here) else "stalled"
+                verdict = _classify(surface, here) if _is_at_rest(surface, here) else "stalled"
                 break
+        if math.isfinite(move.to.value + move.to.steepness):
+            places.append(move.to)
+            radii.append(move.radius)
         if verdict := _escape(places[0], move.to):
-            if math.isfinite(move.to.value + move.to.steepness):
-                places.append(move.to)
-                radii.append(move.radius)
             break
-        places.append(move.to)
-        radii.append(move.radius)
         yield _move_step(len(radii), here, move)
     result = Descent(function, method, places, radii, verdict)
     yield result.ending
     return result
 
 
-def _start(surface: Surface, start: Sequence[SupportsFloat]) -> Place:
-    names = surface.function.variables
+def _start(surface: Surface, start: Data) -> Point:
+    names, start = surface.function.variables, as_array(start, "start", least=0, exact=True)
     if len(start) != len(names):
         cause = f"The function’s variables are {quoted(', '.join(names))}"
         raise InputError("start", f"{cause}. Give one number for each, and use * to multiply.")
@@ -194,17 +191,7 @@ def _start(surface: Surface, start: Sequence[SupportsFloat]) -> Place:
     return place
 
 
-def _moves(
-    surface: Surface, start: Place, method: str, rate: float | None, radius: float
-) -> Iterator[Move]:
-    if method == "gradient-descent":
-        return descent.gradient_descent(surface, start, None if rate is None else RATE.check(rate))
-    if method == "newton":
-        return descent.newton(surface, start)
-    return descent.trust_region(surface, start, RADIUS.check(radius))
-
-
-def _escape(start: Place, here: Place) -> str:
+def _escape(start: Point, here: Point) -> str:
     scale = max(abs(start.value), start.steepness, 1)
     is_in_reach = length(here.x) < 1e30 and math.isfinite(here.steepness)
     if is_in_reach and -1e30 * scale < here.value < 1e8 * scale:
@@ -212,13 +199,13 @@ def _escape(start: Place, here: Place) -> str:
     return "unbounded" if here.value < start.value else "diverged"
 
 
-def _is_at_rest(surface: Surface, here: Place) -> bool:
+def _is_at_rest(surface: Surface, here: Point) -> bool:
     """Whether Newton's step is so short that only rounding keeps the gradient from 0."""
     bends, axes = surface.curvature(here.x)
     return bool(bends[0] > 0) and length(here.gradient @ axes / bends) <= 1e-7 * length(here.x)
 
 
-def _judge(surface: Surface, here: Place) -> str:
+def _classify(surface: Surface, here: Point) -> str:
     """What kind of place this is, given that it is level."""
     bends, axes = surface.curvature(here.x)
     flat = 1e-12 * max(-bends[0], bends[-1])
@@ -236,7 +223,7 @@ def _judge(surface: Surface, here: Place) -> str:
     return "shelf" if falls else "minimum" if bends[0] > flat else "level"
 
 
-def _derivatives_step(function: Function, method: str, start: Place) -> Step:
+def _derivatives_step(function: Function, method: str, start: Point) -> Step:
     whole, *slopes = function.formulas
     lines = [Formula("f($names) = $f", names=function.symbols, f=whole)]
     for name, slope in zip(function.symbols, slopes, strict=True):
@@ -246,17 +233,14 @@ def _derivatives_step(function: Function, method: str, start: Place) -> Step:
     if method != "gradient-descent" and len(slopes) <= 4:
         text += " The table holds the second derivatives: the Hessian H, which gives the curvature."
         rows = zip(function.symbols, function.hessian, strict=True)
-        table = Table(
-            ["H", *function.symbols], [[name, *map(written_if_short, row)] for name, row in rows]
-        )
+        cells = [[name, *map(short_formula, row)] for name, row in rows]
+        table = Table(["H", *function.symbols], cells)
     values = {"lines": Formula.join(r"\qquad", lines), "value": start.value}
     return Step("Differentiate", text, "$lines", values, table, "", METHOD.choices[method], state=0)
 
 
-def _move_step(number: int, here: Place, move: Move) -> Step:
+def _move_step(number: int, here: Point, move: Move) -> Step:
     values = move.values | {"old": here.x, "gradient": here.gradient, "new": move.to.x}
-    for name, value in values.items():
-        if isinstance(value, np.ndarray):
-            values[name] = Matrix.wrap(value)
+    values |= {name: Matrix.wrap(x) for name, x in values.items() if isinstance(x, np.ndarray)}
     values |= {"k": number, "value": move.to.value}
     return Step("Iteration $k", move.text, move.latex + r" \qquad f = $value", values, state=number)

@@ -11,7 +11,7 @@ from mathcore.linalg import exact
 from mathcore.numerics.floats import as_float
 from mathcore.optimise.function import Function
 from mathcore.params import REAL, Domain, Param
-from mathcore.worked import Calculation, Formula, Notice, Step, Value, answer_of
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, short_repr, with_working
 
 Real: TypeAlias = Fraction | float
 
@@ -55,6 +55,7 @@ class Guess(NamedTuple):
     slope: Real
 
 
+@short_repr("root", "iterations", "outcome")
 @dataclass(frozen=True)
 class RootSearch:
     function: Function
@@ -76,13 +77,8 @@ class RootSearch:
         return nearest.x if self.root is None else self.root
 
     @property
-    def cycle(self) -> list[Real]:
-        xs = [guess.x for guess in self.guesses]
-        return xs[xs.index(xs[-1]) : -1]
-
-    @property
-    def moves(self) -> list[float]:
-        return [abs(as_float(b.x) - as_float(a.x)) for a, b in pairwise(self.guesses)]
+    def iterations(self) -> int:
+        return len(self.guesses) - 1
 
     @property
     def errors(self) -> list[float]:
@@ -95,31 +91,41 @@ class RootSearch:
         """The order q in (next move) ≈ C (this move)^q, and the ratio of the last two moves."""
         if self.root is None:
             return None
-        floor = _NOISE * (abs(float(self.root)) or max(self.moves, default=0))
+        moves = [abs(as_float(b.x) - as_float(a.x)) for a, b in pairwise(self.guesses)]
+        floor = _NOISE * (abs(float(self.root)) or max(moves, default=0))
         # The first move below the floor still counts, unless it is mere rounding.
-        clear = sum(move > floor for move in self.moves)
-        moves = [move for move in self.moves[: clear + 1] if move > floor * _NOISE][-3:]
+        clear = sum(move > floor for move in moves)
+        moves = [move for move in moves[: clear + 1] if move > floor * _NOISE][-3:]
         if len(moves) < 3 or not moves[0] > moves[1] > moves[2]:
             return None
         first, second, third = map(math.log, moves)
-        return (
-            ((third - second) / (second - first), moves[2] / moves[1]) if second < first else None
-        )
+        ratio = moves[2] / moves[1]
+        return ((third - second) / (second - first), ratio) if second < first else None
+
+    @property
+    def ending(self) -> Step:
+        xs, (x, value, _) = [guess.x for guess in self.guesses], self.guesses[-1]
+        if self.outcome != "ok":
+            cycle = xs[xs.index(x) : -1]
+            values = {"x": x, "cycle": cycle, "best": self.best, "count": self.iterations}
+            return Step(*_ENDINGS[self.outcome], values=values, outcome=self.outcome)
+        text = "The guesses have settled to within the tolerance, and the function there is $value."
+        text = text if value else "The function is 0 here."
+        latex = r"x \approx $x" if isinstance(self.root, float) else "x = $x"
+        return Step("A root", text, latex, {"x": self.root, "value": value})
 
 
+@with_working
 def newton_root(
     f: str | Function, start: Real = 1, tolerance: float = 1e-12, iterations: int = 100
-) -> RootSearch:
-    """
+) -> Calculation[RootSearch]:
+    """Solve `f`, a function or an equation in one variable, from the first guess `start`.
+
+    It stops at a move that is within `tolerance` of the guess's size, or after `iterations`.
+
     >>> [str(guess.x) for guess in newton_root("x^2 - 2", 1).guesses[:4]]
     ['1', '3/2', '17/12', '577/408']
     """
-    return answer_of(find_root(f, start, tolerance, iterations))
-
-
-def find_root(
-    f: str | Function, start: Real, tolerance: float, iterations: int
-) -> Calculation[RootSearch]:
     function = Function(f) if isinstance(f, str) else f
     if len(function.variables) > 1:
         cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
@@ -127,20 +133,18 @@ def find_root(
     yield from map(Notice, function.notices)
     START.check(start)
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
-    guesses = [_guess(function, exact(start, "start"))]
+    guesses, (whole, derivative) = [_guess(function, exact(start, "start"))], function.formulas
     yield Step(
         "Differentiate",
         "The derivative gives the slope of the tangent at any point. The first guess is $start.",
         r"f($x) = $f \qquad f'($x) = $slope",
-        {"x": function.symbols[0], "start": guesses[0].x}
-        | dict(zip(("f", "slope"), function.formulas, strict=True)),
+        {"x": function.symbols[0], "start": guesses[0].x, "f": whole, "slope": derivative},
         method="Newton’s method",
         state=0,
     )
-    xs, seen = [float(start)], set[float]()
-    while not (outcome := _outcome(function, guesses, xs, seen, tolerance, iterations)):
+    xs = [float(start)]
+    while not (outcome := _outcome(function, guesses, xs, tolerance, iterations)):
         x, value, slope = last = guesses[-1]
-        seen.add(xs[-1])
         following = x - value / slope if type(x) is Fraction else x - as_float(value / slope)
         xs.append(as_float(following))
         if not math.isfinite(xs[-1]):
@@ -153,7 +157,7 @@ def find_root(
             guesses.append(_guess(function, Fraction(0)))
             yield Step("Try 0", "The guesses are closing in on 0, and f(0) is 0.")
     search = RootSearch(function, guesses, outcome)
-    yield ending(search)
+    yield search.ending
     return search
 
 
@@ -176,15 +180,10 @@ def _guess(function: Function, x: Real) -> Guess:
 
 
 def _outcome(
-    function: Function,
-    guesses: list[Guess],
-    xs: list[float],
-    seen: set[float],
-    tolerance: float,
-    iterations: int,
+    function: Function, guesses: list[Guess], xs: list[float], tolerance: float, iterations: int
 ) -> str:
     """Why the search stops here; empty if it goes on."""
-    x, value, slope = xs[-1], guesses[-1].value, guesses[-1].slope
+    (*seen, x), (_, value, slope) = xs, guesses[-1]
     if not value:
         is_sure = type(value) is Fraction or abs(float(slope)) > 1e-290 or not x
         return "ok" if is_sure or min(_sizes_around(function, x, 0.01)) > 1e-290 else "flat"
@@ -198,11 +197,8 @@ def _outcome(
     if type(value) is float and not (math.isfinite(value) and math.isfinite(slope)):
         return "undefined"
     if abs(x) > 1e30 and len(guesses) > 4:
-        sizes, is_worse = (
-            map(abs, xs[-5:]),
-            abs(as_float(value)) >= abs(as_float(guesses[-2].value)),
-        )
-        if is_worse and all(a < b for a, b in pairwise(sizes)):
+        is_worse = abs(as_float(value)) >= abs(as_float(guesses[-2].value))
+        if is_worse and all(abs(a) < abs(b) for a, b in pairwise(xs[-5:])):
             return "diverged"
     if not slope:
         return "flat"
@@ -224,7 +220,7 @@ def _sizes_around(function: Function, x: float, share: float) -> list[float]:
     return [math.inf if math.isnan(value) else abs(value) for value in values]
 
 
-def in_figures(number: Real) -> Value:
+def fraction_formula(number: Real) -> Value:
     """A short fraction with its top and bottom in full; anything else as a decimal."""
     if type(number) is not Fraction:
         return None if math.isnan(number) else number
@@ -239,32 +235,7 @@ def _tangent_step(number: int, last: Guess, following: Real) -> Step:
     latex = r"x_{$n} = x_{$m} - \frac{f(x_{$m})}{f'(x_{$m})} = $x - \frac{$value}{$slope} = $next"
     if type(following) is Fraction and following.denominator > 1:
         latex += r" \approx $decimal" if 1000 % following.denominator else ""
-    return Step(
-        "Tangent $n",
-        "At $x the curve has height $value and slope $slope. Follow the tangent to the axis.",
-        latex,
-        {
-            "n": number,
-            "m": number - 1,
-            "x": last.x,
-            "value": last.value,
-            "slope": last.slope,
-            "next": in_figures(following),
-            "decimal": float(following),
-        },
-        state=number,
-    )
-
-
-def ending(search: RootSearch) -> Step:
-    last, count = search.guesses[-1], len(search.guesses) - 1
-    if search.outcome != "ok":
-        values = {"x": last.x, "cycle": search.cycle, "best": search.best, "count": count}
-        return Step(*_ENDINGS[search.outcome], values=values, outcome=search.outcome)
-    text = "The guesses have settled to within the tolerance, and the function there is $value."
-    return Step(
-        "A root",
-        text if last.value else "The function is 0 here.",
-        r"x \approx $x" if isinstance(search.root, float) else "x = $x",
-        {"x": search.root, "value": last.value},
-    )
+    text = "At $x the curve has height $value and slope $slope. Follow the tangent to the axis."
+    values = {"n": number, "m": number - 1, **last._asdict()}
+    values |= {"next": fraction_formula(following), "decimal": float(following)}
+    return Step("Tangent $n", text, latex, values, state=number)

@@ -7,18 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mathcore.algebra.exact import bit_length, exact_value
-from mathcore.algebra.expressions import typeset
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
-from mathcore.algebra.sums import signed_sum
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.expressions import ExpressionReader, error_context
 from mathcore.grammar.questions import MIRRORED
 from mathcore.grammar.tokens import SourceText
 from mathcore.grammar.tree import Expression, Name, names_in
 from mathcore.grammar.vocabulary import Vocabulary
-from mathcore.optimise.function import in_natural_order
-from mathcore.optimise.layout import Layout
-from mathcore.worked import Formula, Value
+from mathcore.optimise.function import natural_key
+from mathcore.optimise.statements import Statements
 
 FIELD = "programme"
 MAX_VARIABLES = 40
@@ -68,17 +65,9 @@ class Programme:
         return self.constraints[index].name or f"({index + 1})"
 
 
-def symbol(name: str) -> Formula:
-    """A variable's name, with a trailing number as its subscript."""
-    return typeset(Name(name))
-
-
-def linear_sum(coefficients: Sequence[Fraction], symbols: Sequence[Value]) -> Formula:
-    return signed_sum(coefficients, (each or None for each in symbols))
-
-
 def read_programme(text: str) -> Programme:
-    """
+    """An objective, and then constraints.
+
     >>> programme = read_programme("max 3x + 5y; x <= 4, 2(y - 1) <= 10; x, y >= 0")
     >>> [int(constraint.bound) for constraint in programme.constraints]
     [4, 12]
@@ -86,30 +75,29 @@ def read_programme(text: str) -> Programme:
     if len(text) > MAX_LENGTH:
         raise InputError(FIELD, f"This is too long: the limit is {MAX_LENGTH} characters.")
     source = SourceText(text, FIELD)
-    layout = Layout(source)
-    spans = [(line.start, line.end) for line in layout.lines]
-    reading = ExpressionReader(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, layout.text)
+    statements = Statements(source)
+    spans = [(line.start, line.end) for line in statements.lines]
+    reading = ExpressionReader(text, FIELD, "3x + 2y <= 10", _LINEAR, spans, statements.text)
     with error_context(FIELD, "In the objective"):
         objective = _terms(reading.expression())
-    comparisons, called_free = _statements(layout, reading)
+    comparisons, called_free = _comparisons(statements, reading)
     rows = [each for each in comparisons if not each.is_sign]
     signed = {each.limits[0] for each in comparisons if each.is_sign}
     names = {name for each in (objective, *(row.terms for row in comparisons)) for name in each}
-    variables = sorted(names - {""}, key=in_natural_order)
+    variables = sorted(names - {""}, key=natural_key)
     _check(variables, len(rows), called_free)
     free = (called_free | _freed(rows, signed | called_free, source)) - signed
     for name in variables:
         if name not in objective and sum(name in each.terms for each in comparisons) == 1:
-            source.notices.append(
-                f"{quoted(name)} is read as a variable, though it is used only once."
-            )
+            notice = f"{quoted(name)} is read as a variable, though it is used only once."
+            source.notices.append(notice)
 
     def spread(terms: LinearForm) -> list[Fraction]:
         return [terms.get(name, Fraction(0)) for name in variables]
 
     return Programme(
         variables,
-        layout.maximise,
+        statements.maximise,
         spread(objective),
         [Constraint(spread(row.terms), row.relation, -row.terms[""], row.label) for row in rows],
         frozenset(free),
@@ -145,16 +133,18 @@ class _Comparison(NamedTuple):
         return names[0], None if relation == "<=" else bound, None if relation == ">=" else bound
 
 
-def _statements(layout: Layout, reading: ExpressionReader) -> tuple[list[_Comparison], set[str]]:
+def _comparisons(
+    statements: Statements, reading: ExpressionReader
+) -> tuple[list[_Comparison], set[str]]:
     """The comparisons, and the variables called free. In x, y >= 0 the names share a statement."""
     comparisons: list[_Comparison] = []
     free: set[str] = set()
     listed: list[Expression] = []
-    for index, line in enumerate(layout.lines[1:], 1):
-        typed = layout.of(line)
+    for index, line in enumerate(statements.lines[1:], 1):
+        typed = statements.of(line)
         with error_context(FIELD, f"In {quoted(typed)}"):
             sides, relations = reading.sides(index, most=MAX_CONSTRAINTS)
-            if line.kind == "listed" and index + 1 < len(layout.lines):
+            if line.kind == "listed" and index + 1 < len(statements.lines):
                 listed += sides
                 continue
             if line.kind == "free":
@@ -162,9 +152,8 @@ def _statements(layout: Layout, reading: ExpressionReader) -> tuple[list[_Compar
             elif not relations or "~" in relations:
                 raise InputError(FIELD, _NO_CONSTRAINT)
             elif listed and not isinstance(sides[0], Name):
-                raise InputError(
-                    FIELD, f"{quoted(names_in(listed[0])[0])} before it is not a constraint."
-                )
+                stray = quoted(names_in(listed[0])[0])
+                raise InputError(FIELD, f"{stray} before it is not a constraint.")
             else:
                 for first in (*listed, sides[0]):
                     comparisons += _compared([first, *sides[1:]], relations, line.label, typed)

@@ -7,7 +7,16 @@ from fractions import Fraction
 from mathcore.optimise.programme import Programme, read_programme
 from mathcore.optimise.tableau import Tableau
 from mathcore.params import Option
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, answer_of
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    short_repr,
+    with_working,
+)
 
 RULE = Option(
     "rule", "Entering variable", {"dantzig": "Steepest gain (Dantzig)", "bland": "First (Bland)"}
@@ -31,6 +40,7 @@ _ENDINGS = {
 }
 
 
+@short_repr("x", "value", "shadow_prices", "outcome")
 @dataclass
 class Optimum:
     """`x` is the best feasible point found, and None if there is none."""
@@ -54,9 +64,7 @@ class Optimum:
 
     @property
     def slacks(self) -> list[Fraction] | None:
-        return (
-            None if self.x is None else [each.room(self.x) for each in self.programme.constraints]
-        )
+        return self.x and [each.room(self.x) for each in self.programme.constraints]
 
     @property
     def pivots(self) -> int:
@@ -70,16 +78,14 @@ class Optimum:
         return Step(title, text, "", values, table, outcome=self.outcome, state=self.pivots)
 
 
-def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Optimum:
-    """
+@with_working
+def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Calculation[Optimum]:
+    """Solve a `programme`, with the `rule` "dantzig" or "bland" to pick each entering variable.
+
     >>> best = linear_programme("max 3x + 5y; x <= 4; 2y <= 12; 3x + 2y <= 18")
     >>> str(best.value), [str(price) for price in best.shadow_prices]
     ('36', ['0', '3/2', '1'])
     """
-    return answer_of(simplex(programme, rule))
-
-
-def simplex(programme: str | Programme, rule: str = "dantzig") -> Calculation[Optimum]:
     programme = read_programme(programme) if isinstance(programme, str) else programme
     yield from map(Notice, programme.notices)
     bland = RULE.check(rule) == "bland"
@@ -155,9 +161,8 @@ def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Cal
     seen: set[frozenset[int]] = set()
     careful = bland = bland and not result.hurried
     while (column := tableau.entering(careful)) is not None:
-        if not result.hurried and (
-            result.pivots >= _PATIENT_PIVOTS or tableau.work > _PATIENT_WORK
-        ):
+        is_long = result.pivots >= _PATIENT_PIVOTS or tableau.work > _PATIENT_WORK
+        if is_long and not result.hurried:
             result.hurried, careful, bland = True, False, False
             yield Step(
                 "Take the steepest edge from here",
@@ -191,7 +196,7 @@ def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Cal
             "ratio": ratios[row],
             "goal": goal,
         }
-        table = tableau.table(goal, row, column) if result.pivots < _MOST_TABLES else None
+        table = tableau.table(goal, (row, column)) if result.pivots < _MOST_TABLES else None
         tableau.pivot(row, column)
         result.path.append(tableau.point())
         careful = bland or (careful and not ratios[row])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
 from mathcore.errors import InputError
-from mathcore.linalg.entries import Array, floats
-from mathcore.optimise.conjugate import Solution, System, iterate, symmetric
+from mathcore.linalg.entries import floats
+from mathcore.numerics.arrays import Array
+from mathcore.optimise.conjugate import Solution, conjugate_gradient, symmetric
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Calculation, Step, Table, answer_of
+from mathcore.worked import Calculation, Step, Table, calculation, short_repr
 
 PATTERN = Option(
     "pattern",
@@ -56,6 +58,7 @@ def example_matrix(pattern: str, size: int, seed: int = 1) -> Any:
     return sparse.diags_array(links.sum(axis=0) + 0.05) - links
 
 
+@short_repr("entries", "fill_in")
 class Factor:
     """A = L D Lᵀ with the unknowns reordered: Cholesky's factorisation without square roots."""
 
@@ -89,12 +92,11 @@ class Factor:
         return np.asarray(self._lu.solve(b[self._before])[self._after])
 
 
+@short_repr("factor", "work")
 @dataclass(frozen=True)
-class Reuse:
+class FactorReuse:
     a: Any
-    factors: dict[str, Factor]
     factor: Factor
-    systems: list[System]
     plain: list[Solution]
     reused: list[Solution]
 
@@ -109,18 +111,14 @@ class Reuse:
         }
 
 
+@calculation
 def reuse_factor(
-    a: Any,
-    ordering: str = "natural",
-    systems: int = 8,
-    drift: float = 0.02,
-    seed: int = 1,
-    tolerance: float = 1e-10,
-) -> Calculation[Reuse]:
+    a: Any, ordering: str = "natural", systems: int = 8, drift: float = 0.02, seed: int = 1
+) -> Calculation[FactorReuse]:
     """Solve a sequence of systems with and without the first matrix's factor as preconditioner."""
     systems, drift = int(SYSTEMS.check(systems)), DRIFT.check(drift)
-    first = a = sparse.csr_array(floats(symmetric(a)))
-    size = first.shape[0]
+    a = sparse.csr_array(floats(symmetric(a)))
+    size = a.shape[0]
     yield Step(
         "Count the entries",
         "Only $entries of the $cells entries are not 0. An iteration of conjugate gradient needs "
@@ -132,13 +130,11 @@ def reuse_factor(
     factor = factors[ORDERING.check(ordering)]
     yield _factor_step(factors, factor)
     random = np.random.default_rng(seed)
-    b = random.standard_normal(size)
-    result = Reuse(first, factors, factor, [], [], [])
+    solve = partial(conjugate_gradient, b=random.standard_normal(size), iterations=MAX_ITERATIONS)
+    result = FactorReuse(a, factor, [], [])
     for number in range(systems):
-        system = System(a, b, np.zeros(size))
-        result.systems.append(system)
-        result.plain.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS)))
-        result.reused.append(answer_of(iterate(system, tolerance, MAX_ITERATIONS, factor.solve)))
+        result.plain.append(solve(a))
+        result.reused.append(solve(a, precondition=factor.solve))
         yield _system_step(number, result.plain[-1], result.reused[-1])
         count = sum(run.iterations for run in (*result.plain, *result.reused))
         spent = result.work["plain"] + result.work["reused"] + count * _ITERATION_COST
@@ -183,16 +179,12 @@ def _system_step(number: int, plain: Solution, reused: Solution) -> Step:
             "preconditioner: in each iteration, solve with it to turn the residual r into a "
             "better direction z."
         )
+    counts = {"number": number + 1, "reused": reused.iterations, "plain": plain.iterations}
     return Step(
         "System $number",
         text + " Iterations: $reused with the factor, $plain without. The residual is $residual.",
         r"\mathbf{z} = A_1^{-1} \mathbf{r}",
-        {
-            "number": number + 1,
-            "reused": reused.iterations,
-            "plain": plain.iterations,
-            "residual": reused.residuals[-1],
-        },
+        counts | {"residual": reused.residuals[-1]},
         outcome="" if reused.outcome == "ok" else reused.outcome,
         state=number,
     )

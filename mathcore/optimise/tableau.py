@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from mathcore.algebra.expressions import typeset
 from mathcore.algebra.sums import signed_sum
 from mathcore.grammar.questions import MIRRORED
+from mathcore.grammar.tree import Name
 from mathcore.linalg.entries import over_common_denominator
-from mathcore.optimise.programme import Programme, symbol
+from mathcore.optimise.programme import Programme
 from mathcore.worked import Formula, Table, Value
 
 _VALUE, _BELOW = -2, -1  # where a row keeps its right-hand side and its denominator
@@ -44,16 +46,13 @@ class Tableau:
         slacks = [(i, 1 if r == "<=" else -1) for i, r in enumerate(relations) if r != "="]
         artificials = [(i, 1) for i, relation in enumerate(relations) if relation != "<="]
         self.real = len(self.parts) + len(slacks)
-        self.width = self.real + len(artificials)
-        self.in_play = self.width
+        self.width = self.in_play = self.real + len(artificials)
         self.basis = [0] * len(constraints)
         self.rows = []
         for each, flip in zip(constraints, self.flips, strict=True):
             *row, bound, below = _row([*each.coefficients, each.bound])
-            added = [0] * (self.width - len(self.parts))
-            self.rows.append(
-                [*(row[i] * sign * flip for i, sign in self.parts), *added, bound * flip, below]
-            )
+            row = [row[i] * sign * flip for i, sign in self.parts]
+            self.rows.append([*row, *[0] * (self.width - len(row)), bound * flip, below])
         for column, (i, sign) in enumerate(slacks + artificials, len(self.parts)):
             self.rows[i][column], self.basis[i] = sign * self.rows[i][_BELOW], column
         self.units = list(self.basis)  # these columns come to hold the inverse of the basis
@@ -63,12 +62,10 @@ class Tableau:
 
     def _symbols(self, slacks: list[int], artificials: list[int]) -> list[Formula]:
         names, free = self.programme.variables, self.programme.free
-        symbols = [
-            Formula("{$x}^{+}" if sign > 0 else "{$x}^{-}", x=symbol(names[index]))
-            if names[index] in free
-            else symbol(names[index])
-            for index, sign in self.parts
-        ]
+        symbols = []
+        for index, sign in self.parts:
+            x, part = typeset(Name(names[index])), "{$x}^{+}" if sign > 0 else "{$x}^{-}"
+            symbols.append(Formula(part, x=x) if names[index] in free else x)
         taken = {name.rstrip("0123456789_") for name in names}
         for rows, letter, greek in ((slacks, "s", r"\sigma"), (artificials, "a", r"\alpha")):
             latex = (greek if letter in taken else letter) + "_{$row}"
@@ -137,8 +134,7 @@ class Tableau:
         return values
 
     def point(self) -> list[Fraction]:
-        count = len(self.parts)
-        return self._combined({c: self.entry(i) for i, c in enumerate(self.basis) if c < count})
+        return self._combined({basic: self.entry(i) for i, basic in enumerate(self.basis)})
 
     def edge(self, column: int) -> list[Fraction]:
         """How the point moves for each unit of this column's variable."""
@@ -153,12 +149,10 @@ class Tableau:
         if len(self.rows) * self.width > _MOST_CELLS:
             return Formula("")
         rows = [[self.entry(i, j) for j in range(self.width + 1)] for i in range(len(self.basis))]
-        sides = [
-            Formula("$a = $b", a=signed_sum(row[:-1], self.symbols), b=row[-1]) for row in rows
-        ]
+        sides = (Formula("$a = $b", a=signed_sum(a, self.symbols), b=b) for *a, b in rows)
         return Formula.join(r"\qquad", sides)
 
-    def table(self, goal: Value, row: int | None = None, column: int | None = None) -> Table | None:
+    def table(self, goal: Value, pivot: tuple[int, int] | None = None) -> Table | None:
         """With the ratios of the entering column, and the pivot in brackets. None if too large."""
         if len(self.rows) * self.in_play > _MOST_CELLS:
             return None
@@ -168,11 +162,10 @@ class Tableau:
             [name, *(self.entry(i, j) for j in (*range(self.in_play), _VALUE))]
             for i, name in enumerate(names)
         ]
-        if column is not None:
-            heads.append("Ratio")
+        if pivot:
+            row, column = pivot
             ratios = self.ratios(column)
-            for i, cells in enumerate(rows):
-                cells.append(ratios.get(i, ""))
-            if row is not None:
-                rows[row][column + 1] = Formula(r"\left[$pivot\right]", pivot=rows[row][column + 1])
+            heads.append("Ratio")
+            rows = [[*cells, ratios.get(i, "")] for i, cells in enumerate(rows)]
+            rows[row][column + 1] = Formula(r"\left[$pivot\right]", pivot=self.entry(row, column))
         return Table(heads, rows[:-1], rows[-1])

@@ -41,9 +41,8 @@ class Flight(NamedTuple):
 
     @property
     def times(self) -> str:
-        return f"{_clock(self.departs)}–{_clock(self.arrives)}" + " next day" * (
-            self.arrives >= _DAY
-        )
+        day = " next day" if self.arrives >= _DAY else ""
+        return f"{_clock(self.departs)}–{_clock(self.arrives)}{day}"
 
 
 def _clock(minutes: int) -> str:
@@ -142,12 +141,10 @@ class Flights(Problem):
 
     def _cheapest(self, times: list[list[int]], offset: int) -> list[int]:
         """Sweep through the possible times of the ride, keeping each traveller's best so far."""
-        events = sorted(
-            (t, who, pick) for who, own in enumerate(times) for pick, t in enumerate(own)
-        )
+        events = [(t, who, pick) for who, own in enumerate(times) for pick, t in enumerate(own)]
         held: dict[int, tuple[float, int]] = {}
         best: tuple[float, list[int]] = float("inf"), []
-        for time, who, pick in events:
+        for time, who, pick in sorted(events):
             offer = self.legs[offset + who][pick].price - self.waiting * time, pick
             held[who] = min(held.get(who, offer), offer)
             total = sum(value for value, _ in held.values()) + self.waiting * time * len(times)

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from mathcore.errors import InputError, quoted
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.optimise.annealing.search import Plan, Problem, differences, swapped
 from mathcore.worked import Table, Value
 
@@ -53,9 +53,8 @@ class Network(Problem):
         seen = (points - points[self.starts, None]) * runs.conj()
         along, left, squares = seen.real, seen.imag, (runs * runs.conj()).real
         parts = left[:, self.starts] * left[:, self.ends] < 0
-        return parts & parts.T, (along > 0) & (along < squares) & (
-            left**2 < _CLEARANCE**2 * squares
-        )
+        is_near = left**2 < _CLEARANCE**2 * squares
+        return parts & parts.T, is_near & (along > 0) & (along < squares)
 
     def counts(self, plan: Plan) -> tuple[int, int]:
         crossed, grazed = self.faults(plan)

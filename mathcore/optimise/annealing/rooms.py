@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from random import Random
 
-import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from mathcore.errors import InputError, quoted, suggestion
@@ -27,14 +26,10 @@ class Rooms(Problem):
         if not wanted or len(wishes) > MAX_PEOPLE:
             raise InputError("wishes", f"Give the wishes of 1 to {MAX_PEOPLE} people.")
         sizes = sizes or dict.fromkeys(wanted, math.ceil(len(wishes) / len(wanted)))
-        if (
-            not len(wishes) <= (total := sum(sizes.values())) <= MAX_PLACES
-            or len(sizes) > MAX_PLACES
-        ):
-            cause = f"There are {total} places for {len(wishes)} people"
-            raise InputError(
-                "rooms", f"{cause}. Give one for each person, and at most {MAX_PLACES}."
-            )
+        total = sum(sizes.values())
+        if total < len(wishes) or max(total, len(sizes)) > MAX_PLACES:
+            mend = f"Give one for each person, and at most {MAX_PLACES}."
+            raise InputError("rooms", f"There are {total} places for {len(wishes)} people. {mend}")
         for room in wanted:
             if room not in sizes:
                 mend = suggestion(room, list(sizes))
@@ -53,9 +48,8 @@ class Rooms(Problem):
 
     def neighbour(self, plan: Plan, chance: Random) -> Plan:
         person = chance.randrange(len(self.names))
-        return swapped(
-            plan, person, (person + 1 + int(chance.random() * (len(plan) - 1))) % len(plan)
-        )
+        other = person + 1 + int(chance.random() * (len(plan) - 1))
+        return swapped(plan, person, other % len(plan))
 
     def regrets(self, plan: Plan) -> list[int]:
         return [costs[place] for costs, place in zip(self.costs, plan, strict=False)]
@@ -93,4 +87,4 @@ class Rooms(Problem):
         )
 
     def ideal(self) -> Plan:
-        return tuple(linear_sum_assignment(np.array(self.costs))[1].tolist())
+        return tuple(linear_sum_assignment(self.costs)[1].tolist())

@@ -2,21 +2,23 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Notice, Step, Table, Value, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
 
 Plan: TypeAlias = tuple[int, ...]
+AnyProblem = TypeVar("AnyProblem", bound="Problem")
 
 TRIES = Param("tries", "", "Plans to try", Domain(10, 50_000, whole=True), 8000)
 TEMPERATURE = Param("temperature", "T_0", "First temperature", Domain(1e-9, 1e15))
 COOLING = Param("cooling", "", "Last temperature, as a share of the first", Domain(1e-6, 1), 0.03)
 METHODS = {"annealing": "Annealing", "hill_climbing": "Hill climbing", "random": "Random search"}
-_TOLD, _STAGES, _PROBES, _TRACED = 6, 10, 40, 100
+_SHOWN, _STAGES, _PROBES, _TRACED = 6, 10, 40, 100
 
 
 class Problem(ABC):
@@ -66,12 +68,13 @@ class Search:
 
     plan: Plan
     cost: float
-    trace: list[tuple[int, float, float]] = field(default_factory=list)
+    trace: list[tuple[int, float, float]]
 
 
+@short_repr("cost", "least", "tries")
 @dataclass(frozen=True)
-class Race:
-    problem: Problem
+class Annealed(Generic[AnyProblem]):
+    problem: AnyProblem
     searches: dict[str, Search]  # by the keys of `METHODS`
     first_cost: float
     temperature: float
@@ -90,36 +93,32 @@ class Race:
     def cost(self) -> float:
         return self.searches["annealing"].cost
 
-    @property
-    def standings(self) -> Table:
-        rows: list[list[Value]] = [[METHODS[key], each.cost] for key, each in self.searches.items()]
-        rows += [["The best possible", self.least]] * (self.least is not None)
-        return Table(["Method", "Lowest cost"], rows)
 
-
-def anneal(problem: Problem, **settings: Any) -> Race:
-    """The settings are those of `racing`."""
-    return answer_of(racing(problem, **settings))
-
-
-def racing(
-    problem: Problem,
+@with_working
+def anneal(
+    problem: AnyProblem,
     tries: int = 8000,
     temperature: float | None = None,
     cooling: float = 0.03,
     seed: int = 1,
     budget: float = math.inf,
-) -> Calculation[Race]:
-    """Each method has the same start and as many tries. A step's state is its plan."""
+) -> Calculation[Annealed[AnyProblem]]:
+    """Anneal a `problem`, beside hill climbing and random search. A step's state is its plan.
+
+    Each has the same start, drawn from `seed`, and as many `tries` as a `budget` of work allows.
+    The `temperature` falls from its first value, by default a guess, to `cooling` times that.
+
+    >>> from mathcore.optimise.annealing import Network
+    >>> anneal(Network(["ab", "bc", "cd", "da", "ac", "bd"]), tries=500).cost
+    0
+    """
     tries, cooling, chance = int(TRIES.check(tries)), COOLING.check(cooling), Random(seed)
     if tries * problem.work > budget:
         tries = max(int(budget / problem.work), _STAGES)
         yield Notice(f"To stay within the work budget, each method tries only {tries:,} plans.")
     start = problem.random(chance)
     first = problem.cost(start)
-    yield Step(
-        "Start from a random plan", *problem.costing(start), problem.table(start), state=start
-    )
+    yield _cost_step("Start from a random plan", problem, start)
     text = "The temperature T sets how large a rise in cost is likely to be accepted."
     if temperature is None:
         temperature = _first_temperature(problem, start, chance)
@@ -133,26 +132,28 @@ def racing(
         method="simulated annealing",
     )
     searches = {key: Search(start, first, [(0, first, first)]) for key in METHODS}
-    yield from _telling(
-        problem, _walk(problem, searches["annealing"], tries, chance, temperature, factor), tries
-    )
+    walk = _walk(problem, searches["annealing"], tries, chance, temperature, factor)
+    yield from _walk_steps(problem, walk, tries)
     for key in ("hill_climbing", "random"):
-        for _ in _walk(
-            problem, searches[key], tries, Random(f"{key} {seed}"), leaps=key == "random"
-        ):
-            pass
-    race = Race(problem, searches, first, temperature, tries, problem.ideal())
-    best = race.plan
-    yield Step("Keep the best plan met", *problem.costing(best), problem.table(best), state=best)
+        walk = _walk(problem, searches[key], tries, Random(f"{key} {seed}"), leaps=key == "random")
+        deque(walk, maxlen=0)
+    result = Annealed(problem, searches, first, temperature, tries, problem.ideal())
+    yield _cost_step("Keep the best plan met", problem, result.plan)
+    rows: list[list[Value]] = [[METHODS[key], each.cost] for key, each in searches.items()]
+    rows += [["The best possible", result.least]] * (result.least is not None)
     yield Step(
         "Compare with simpler searches",
         "Each has the same start and $tries tries. Hill climbing makes the same small changes but "
         "never accepts a rise, so it can stick where only several changes together would help. "
         "Random search draws a whole new plan each time, and learns nothing from the last.",
         values={"tries": tries},
-        table=race.standings,
+        table=Table(["Method", "Lowest cost"], rows),
     )
-    return race
+    return result
+
+
+def _cost_step(title: str, problem: Problem, plan: Plan) -> Step:
+    return Step(title, *problem.costing(plan), problem.table(plan), state=plan)
 
 
 def _first_temperature(problem: Problem, plan: Plan, chance: Random) -> float:
@@ -189,12 +190,12 @@ def _walk(
         temperature *= factor
 
 
-def _telling(problem: Problem, walk: Iterator[Try], tries: int) -> Iterator[Step]:
+def _walk_steps(problem: Problem, walk: Iterator[Try], tries: int) -> Iterator[Step]:
     """The first tries one by one, and the rest in stages."""
     ends = {tries * stage // _STAGES for stage in range(1, _STAGES + 1)}
-    since, rises, accepted = _TOLD + 1, 0, 0
+    since, rises, accepted = _SHOWN + 1, 0, 0
     for number, each in enumerate(walk, 1):
-        if number <= _TOLD:
+        if number <= _SHOWN:
             yield _try_step(problem, number, each)
             continue
         rises += each.draw is not None

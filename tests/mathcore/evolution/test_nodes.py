@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mathcore.evolution import KINDS, Node, Settings, UndefinedError, execute
-from mathcore.evolution.fitness import Judge
+from mathcore.evolution.fitness import Scorer
 from mathcore.evolution.interpreter import remembers, visits
-from mathcore.evolution.nodes import branch, constant, nested
+from mathcore.evolution.nodes import as_lists, branch, constant
 from mathcore.evolution.operators import Breeder
 from tests.mathcore.evolution import oracle
 
@@ -73,12 +73,12 @@ def test_store_and_recall(program, outputs, left):
 @pytest.mark.parametrize(("memory", "recalled"), [("own", [0, 0, 0]), ("shared", [4, 11, 18])])
 def test_only_shared_slots_pass_between_programs(memory, recalled):
     settings = Settings(nodes=["store", "recall"], memory=memory, scaled=False)
-    judge = Judge(COLUMN, np.zeros(3), settings)
+    scorer = Scorer(COLUMN, np.zeros(3), settings)
     seen = []
     for writer in ((STORE, X), TOTAL, TOTAL):
-        judge.take_turn(writer)
-        judge.take_turn((X,))
-        seen.append(judge.take_turn((RECALL,)).error)
+        scorer.score_member(writer)
+        scorer.score_member((X,))
+        seen.append(scorer.score_member((RECALL,)).error)
     assert seen == pytest.approx(recalled)
 
 
@@ -93,7 +93,7 @@ def test_random_programs_agree_with_the_oracle():
             found = execute(program, inputs, [1, 2]).outputs
         except UndefinedError:
             continue
-        assert found == pytest.approx(oracle.outputs(nested(program, "ab"), rows, [1, 2]))
+        assert found == pytest.approx(oracle.outputs(as_lists(program, "ab"), rows, [1, 2]))
         if remembers(program):
             with_memory += 1
             assert visits(program, inputs[0], [1, 2])[-1].value == pytest.approx(found[0])

@@ -5,7 +5,7 @@ from sklearn.metrics import r2_score, root_mean_squared_error
 
 from mathcore import InputError
 from mathcore.evolution import KINDS, Settings, evolve, evolving, search
-from mathcore.evolution.fitness import Judge
+from mathcore.evolution.fitness import Scorer
 from mathcore.evolution.operators import Breeder
 from mathcore.worked import run
 from tests.mathcore.evolution import oracle
@@ -25,8 +25,8 @@ def test_evolution_beats_as_many_random_trees():
     gains = []
     for seed in range(14):
         settings = Settings(population=100, generations=20, seed=seed)
-        breeder, judge = Breeder(settings, 2), Judge(INPUTS, HARD, settings)
-        chance = min(judge.take_turn(breeder.tree(2 + n % 4, 21)).error for n in range(2000))
+        breeder, scorer = Breeder(settings, 2), Scorer(INPUTS, HARD, settings)
+        chance = min(scorer.score_member(breeder.tree(2 + n % 4, 21)).error for n in range(2000))
         gains.append(chance - run(evolving(INPUTS, HARD, settings)).answer.error)
     assert wilcoxon(gains, alternative="greater").pvalue < 0.01
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
-from mathcore.classics.divide_and_conquer import Tournament
+from mathcore.classics.divide_and_conquer import Tournament, halves
 from mathcore.classics.increasing_subsequence import Subsequence
 from mathcore.classics.inputs import Item
 from mathcore.formatting.numbers import round_number
@@ -169,8 +169,6 @@ def _links(chains: Subsequence, progress: increasing_subsequence.Progress) -> Ch
         description="Links from a top row to a bottom row. The thick ones do not cross.",
         data=Table(["Top", "Bottom", "In the chain"], rows),
         marks=marks,
-        x_label="",
-        y_label="",
         x_range=(-0.06, 1.06),
         y_range=(-0.18, 1.16),
         bare=True,
@@ -182,9 +180,7 @@ def _knockout(result: Tournament, progress: divide_and_conquer.Progress) -> Char
     decided = dict(islice(result.winners.items(), progress.comparisons))
     path = [range(len(result.numbers))]
     while path[-1] != progress.span:
-        path += [
-            half for half in divide_and_conquer.halves(path[-1]) if progress.span.start in half
-        ]
+        path += [half for half in halves(path[-1]) if progress.span.start in half]
     boxes, edges, level = {}, [], path[-_LEVELS + 1 :][:1]
     for depth in range(_LEVELS):
         for span in level:
@@ -194,8 +190,8 @@ def _knockout(result: Tournament, progress: divide_and_conquer.Progress) -> Char
             colour = Colour.MUTED if place is None else Colour.BLUE
             boxes[span] = Box(lines, Colour.ORANGE if span == progress.span else colour)
         split = [span for span in level if len(span) > 1 and depth + 1 < _LEVELS]
-        edges += [Edge(span, half) for span in split for half in divide_and_conquer.halves(span)]
-        level = [half for span in split for half in divide_and_conquer.halves(span)]
+        edges += [Edge(span, half) for span in split for half in halves(span)]
+        level = [half for span in split for half in halves(span)]
     rows = [[span.start + 1, span.stop, box.lines[0]] for span, box in boxes.items()]
     return diagram(
         boxes,
@@ -210,14 +206,10 @@ def _knockout(result: Tournament, progress: divide_and_conquer.Progress) -> Char
 def _staircase(conversion: roman.Conversion, count: int) -> Chart:
     terms = conversion.terms
     totals = [0, *accumulate(term.worth for term in terms)]
-    marks: list[Mark] = [
-        Polygons(
-            [n - 0.4, n + 0.4, n + 0.4, n - 0.4],
-            [totals[n], totals[n], totals[n + 1], totals[n + 1]],
-            colour=Colour.BLUE if term.worth > 0 else Colour.ORANGE,
-        )
-        for n, term in enumerate(terms[:count])
-    ]
+    marks: list[Mark] = []
+    for n, term in enumerate(terms[:count]):
+        x, y = n + np.array([-0.4, 0.4, 0.4, -0.4]), np.repeat(totals[n : n + 2], 2)
+        marks.append(Polygons(x, y, colour=Colour.BLUE if term.worth > 0 else Colour.ORANGE))
     tops = np.maximum(totals[:count], totals[1 : count + 1])
     texts = [f"{term.worth:+}".replace("-", "−") for term in terms[:count]]
     if 0 < len(texts) <= _MOST_LABELS // 2:

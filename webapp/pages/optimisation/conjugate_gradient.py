@@ -2,28 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import floats
-from mathcore.optimise.conjugate import TOLERANCE, Solution, System, iterate
-from mathcore.optimise.function import in_natural_order
+from mathcore.optimise.conjugate import TOLERANCE, Solution, conjugate_gradient
+from mathcore.optimise.function import natural_key
 from mathcore.params import Domain
-from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
-from webapp.lessons.fields import (
-    ChoiceField,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-)
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query
 from webapp.lessons.fields.matrix import matrix_group
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
@@ -37,9 +31,7 @@ _LIMIT = NumberField(
 _TOLERANCE = NumberField.of(TOLERANCE, hint="The residual’s length, as a share of b’s.")
 
 
-@dataclass(frozen=True)
-class Race:
-    system: System
+class BothMethods(NamedTuple):
     conjugate: Solution
     steepest: Solution
 
@@ -69,7 +61,7 @@ def matrix_a(query: Query) -> Group:
     return matrix_group(query, "a", "Matrix A", "square", default="4 1; 1 3")
 
 
-class OneSystem(Choice[Race]):
+class OneSystem(Choice[BothMethods]):
     menu = ConjugateGradient
     value, label, position = "system", "One system Ax = b", 10
     title = "Conjugate gradient beside steepest descent"
@@ -92,18 +84,16 @@ class OneSystem(Choice[Race]):
         b = matrix_group(query, "b", "Right side b", "column", default="1; 2", after=a)
         return a, b, Group("Starting and stopping", [_START, _TOLERANCE, _LIMIT], folded=True)
 
-    def solve(self, inputs: Inputs) -> Calculation[Race]:
+    def solve(self, inputs: Inputs) -> Calculation[BothMethods]:
         start = inputs["start"]
         if start and all(map(_UNKNOWN.fullmatch, start.labels)):
-            start = start.in_order(sorted(start.labels, key=in_natural_order), "start")
-        system = System.of(inputs["a"], inputs["b"], start)
-        limits = inputs["tolerance"], inputs["iterations"]
-        conjugate = yield from iterate(system, *limits)
-        return Race(
-            system, conjugate, answer_of(iterate(system, *limits, steepest=True, told=False))
-        )
+            start = start.in_order(sorted(start.labels, key=natural_key), "start")
+        system = inputs["a"], inputs["b"], start
+        limits = {key: inputs[key] for key in ("tolerance", "iterations")}
+        conjugate = yield from conjugate_gradient.worked(*system, **limits)
+        return BothMethods(conjugate, conjugate_gradient(*system, **limits, steepest=True))
 
-    def answer(self, result: Race) -> Mapping[str, Value]:
+    def answer(self, result: BothMethods) -> Mapping[str, Value]:
         solution = result.conjugate
         return {
             "x": solution.x.tolist() if solution.outcome != "not-positive-definite" else None,
@@ -111,27 +101,26 @@ class OneSystem(Choice[Race]):
             "residuals": solution.residuals,
             "iterations": solution.iterations,
             "steepest_descent_iterations": result.steepest.iterations,
-            "condition": result.system.condition,
+            "condition": solution.condition,
         }
 
-    def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: BothMethods, inputs: Inputs, query: Query) -> Iterator[Block]:
         solution = result.conjugate
         yield _headline(result)
-        last = solution.iterations
-        yield from _pictures(result, last, result.steepest.iterations)
+        yield from _pictures(result, solution.iterations, result.steepest.iterations)
         if not solution.path and solution.outcome != "not-positive-definite":
             yield Listing("x", "The solution", Table(["Row", "x"], list(enumerate(solution.x, 1))))
         yield Steps(draw=lambda count: _pictures(result, count, count)[:1])
 
 
-def _headline(race: Race) -> Answer:
-    solution, ending, condition = race.conjugate, race.conjugate.ending, race.system.condition
+def _headline(both: BothMethods) -> Answer:
+    solution, ending, condition = both.conjugate, both.conjugate.ending, both.conjugate.condition
     if solution.outcome == "not-positive-definite":
         return Answer([Formula(r"A \text{ is not positive definite}")], Prose(ending.text))
     text = ending.text
-    if race.steepest.outcome == "ok":
+    if both.steepest.outcome == "ok":
         text += " Steepest descent takes $slow."
-    elif race.steepest.outcome == "not-converged":
+    elif both.steepest.outcome == "not-converged":
         text += " Steepest descent is still short of it after $slow."
     if condition:
         text += " It slows as the bowl narrows, which the condition number, $condition, measures."
@@ -140,26 +129,25 @@ def _headline(race: Race) -> Answer:
     relation = "=" if solution.outcome == "ok" else r"\approx"
     return Answer(
         [Formula(rf"\mathbf{{x}} {relation} $x", x=Matrix.wrap(solution.x))],
-        Prose(text, **ending.values, slow=race.steepest.iterations, condition=condition),
+        Prose(text, **ending.values, slow=both.steepest.iterations, condition=condition),
     )
 
 
-def _pictures(race: Race, last: int, last_steepest: int) -> list[Chart]:
+def _pictures(both: BothMethods, last: int, last_steepest: int) -> list[Chart]:
     runs = {
-        "Conjugate gradient": (race.conjugate, last + 1),
-        "Steepest descent": (race.steepest, last_steepest + 1),
+        "Conjugate gradient": (both.conjugate, last + 1),
+        "Steepest descent": (both.steepest, last_steepest + 1),
     }
     sizes = {name: run.residuals[:count] for name, (run, count) in runs.items()}
     residuals = convergence("How fast the residual falls", "residual’s length", sizes)
-    residuals = replace(residuals, x_range=(0, max(3 * race.conjugate.iterations, 10)))
-    if len(race.system.b) != 2:
+    residuals = replace(residuals, x_range=(0, max(3 * both.conjugate.iterations, 10)))
+    if len(both.conjugate.b) != 2:
         return [residuals]
     quick, slow = (floats(np.array(run.path[:count])) for run, count in runs.values())
-    whole = floats(np.array(race.conjugate.path))
+    whole = floats(np.array(both.conjugate.path))
     # A point beyond the solution keeps the bottom of the bowl away from the edge.
-    contours, x_range, y_range = contour_map(
-        race.system.height, np.r_[whole, [1.4 * whole[-1] - 0.4 * whole[0]]]
-    )
+    framed = np.r_[whole, [1.4 * whole[-1] - 0.4 * whole[0]]]
+    contours, x_range, y_range = contour_map(both.conjugate.height, framed)
     bowl = Chart(
         name="bowl",
         title="Two ways down the bowl",

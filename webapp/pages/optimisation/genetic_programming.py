@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.columns import RESPONSE_NAMES, Role
-from mathcore.evolution import KINDS, Evolved, Program, Settings, UndefinedError, evolving, search
-from mathcore.evolution.nodes import MEMORY_KINDS, children, nested, node_name, spelt
+from mathcore.evolution import Evolved, Settings, UndefinedError, evolve, search
+from mathcore.evolution.nodes import KINDS, MEMORY_KINDS, Program, as_lists, children, node_name
 from mathcore.evolution.settings import ARITHMETIC, MEMORY, PARAMS
 from mathcore.evolution.steps import Scene, Tree
 from mathcore.formatting.numbers import input_text
@@ -20,15 +20,7 @@ from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
-from webapp.lessons.fields import (
-    SEED,
-    ChoiceField,
-    ChoicesField,
-    Group,
-    Inputs,
-    NumberField,
-    Query,
-)
+from webapp.lessons.fields import SEED, ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import Link
 
@@ -62,9 +54,7 @@ _SCALINGS = {"fitted": "Fitted to each tree", "none": "None: the tree alone"}
 _SETTINGS = (
     Group("", [SEED, _NODES]),
     Group(
-        "Memory",
-        [_setting("slots", "For store and recall."), ChoiceField.of(MEMORY)],
-        folded=True,
+        "Memory", [_setting("slots", "For store and recall."), ChoiceField.of(MEMORY)], folded=True
     ),
     Group(
         "The search",
@@ -180,14 +170,14 @@ class GeneticProgramming(Lesson[Evolved]):
             **{name: inputs[name] for name in (*PARAMS, "memory", "seed")},
         )
         rows = yield from inputs["table"].complete([*names, target], "inputs")
-        return (yield from evolving(rows[:, :-1], rows[:, -1], settings, names, target))
+        return (yield from evolve.worked(rows[:, :-1], rows[:, -1], settings, names, target))
 
     def answer(self, result: Evolved) -> Mapping[str, Value]:
         return {
             "target": result.target_name,
             "inputs": result.names,
-            "formula": spelt(result.program, result.names),
-            "tree": nested(result.program, result.names),
+            "formula": result.text,
+            "tree": as_lists(result.program, result.names),
             "nodes": len(result.program),
             "slots": result.slots,
             "error": result.error,
@@ -227,19 +217,10 @@ def _answer(result: Evolved) -> Answer:
         text += ", as earlier programs left them." if any(result.slots) else "."
     if result.needs_memory:
         text += " Without memory, no formula of these inputs can have an error below $floor."
-    return Answer(
-        [Formula("$target = $formula", target=result.target_name, formula=result.formula)],
-        Prose(
-            text,
-            target=result.target_name,
-            inputs=listed(result.names),
-            count=len(result.history),
-            error=result.error,
-            r_squared=result.r_squared,
-            slots=result.slots,
-            floor=result.error_without_memory,
-        ),
-    )
+    values: dict[str, Value] = {"target": result.target_name, "inputs": listed(result.names)}
+    values |= {"slots": result.slots, "error": result.error, "r_squared": result.r_squared}
+    meaning = Prose(text, **values, count=len(result.history), floor=result.error_without_memory)
+    return Answer([Formula("$y = $formula", y=result.target_name, formula=result.formula)], meaning)
 
 
 def _tree(result: Evolved, tree: Tree, name: str) -> Chart:

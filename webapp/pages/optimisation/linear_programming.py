@@ -1,25 +1,27 @@
 """The simplex method, walking from corner to corner of the feasible region."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
+from mathcore.algebra.expressions import typeset
+from mathcore.algebra.sums import signed_sum
 from mathcore.grammar.questions import RELATION_LATEX
+from mathcore.grammar.tree import Name
 from mathcore.numerics.floats import as_float
 from mathcore.optimise import region
-from mathcore.optimise.programme import Constraint, Programme, linear_sum, symbol
-from mathcore.optimise.simplex import RULE, Optimum, simplex
+from mathcore.optimise.programme import Constraint, Programme
+from mathcore.optimise.simplex import RULE, Optimum, linear_programme
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
+from webapp.charts.lines import line_chart
+from webapp.charts.marks import coordinates
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation.pictures import path_table, trail, xy
+from webapp.pages.optimisation.pictures import trail, xy
 
 _WORKSHOP = "maximise 3x + 5y\nx <= 4\n2y <= 12\n3x + 2y <= 18\nx, y >= 0"
 _DIET = (
@@ -71,7 +73,7 @@ class LinearProgramming(Lesson[Optimum]):
     )
 
     def solve(self, inputs: Inputs) -> Calculation[Optimum]:
-        return simplex(inputs["programme"], inputs["rule"])
+        return linear_programme.worked(inputs["programme"], inputs["rule"])
 
     def answer(self, result: Optimum) -> Mapping[str, Value]:
         keys = ("x", "value", "shadow_prices", "ranges", "slacks", "ray", "pivots")
@@ -79,81 +81,66 @@ class LinearProgramming(Lesson[Optimum]):
 
     def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
         programme = result.programme
-        symbols = [symbol(name) for name in programme.variables]
-        yield replace(_headline(result, symbols), as_read=list(_echo(programme, symbols)))
+        symbols = [typeset(Name(name)) for name in programme.variables]
+        rows = list(_as_read(programme, symbols))
+        yield Answer(*_headline(result, symbols), _echo(rows[: len(programme.constraints) + 1]))
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
-        read = Table(["Name", "Formula"], list(_as_read(programme, symbols)))
+        read = Table(["Name", "Formula"], rows)
         yield Listing("programme", "The programme as read", read, narrow=True)
         if result.shadow_prices and result.ranges and result.slacks:
-            columns = zip(result.slacks, result.shadow_prices, result.ranges, strict=True)
-            rows = [
-                [programme.label(index), slack, price, *ends]
-                for index, (slack, price, ends) in enumerate(columns)
-            ]
-            yield Listing(
-                "prices",
-                "What each constraint is worth",
-                Table(["Constraint", "Slack", "Shadow price", "From", "To"], rows),
-                Prose(
-                    "A shadow price is the objective’s change per extra unit on that right-hand "
-                    "side. It holds at least while that side stays between From and To. A "
-                    "constraint with slack left over is worth nothing."
-                ),
+            each = enumerate(zip(result.slacks, result.shadow_prices, result.ranges, strict=True))
+            cells = [[programme.label(i), slack, price, *ends] for i, (slack, price, ends) in each]
+            table = Table(["Constraint", "Slack", "Shadow price", "From", "To"], cells)
+            note = Prose(
+                "A shadow price is the objective’s change per extra unit on that right-hand side. "
+                "It holds at least while that side stays between From and To. A constraint with "
+                "slack left over is worth nothing."
             )
+            yield Listing("prices", "What each constraint is worth", table, note)
         yield Steps(draw=lambda last: [draw(result, last)])
 
 
-def _headline(result: Optimum, symbols: list[Formula]) -> Answer:
+def _headline(result: Optimum, symbols: list[Formula]) -> tuple[list[Formula], Prose]:
     ending = result.ending()
     if result.x is None or result.value is None:
-        return Answer([Formula("$title", title=ending.title)], Prose(ending.text, **ending.values))
+        return [Formula("$title", title=ending.title)], Prose(ending.text, **ending.values)
     pairs = zip(symbols, result.x, strict=True)
     point = Formula.join(r",\;", [Formula("$name = $x", name=name, x=x) for name, x in pairs])
     z = result.programme.spare_letter()
     headline = Formula(z + r" = $value \qquad \text{at }\; $point", value=result.value, point=point)
     word = "greatest" if result.programme.maximise else "least"
     text = f"This is the {word} value of the objective that the constraints allow."
-    return Answer(
-        [headline], Prose(text if result.outcome == "ok" else ending.text, **ending.values)
-    )
+    return [headline], Prose(text if result.outcome == "ok" else ending.text, **ending.values)
 
 
-def _echo(programme: Programme, symbols: list[Formula]) -> Iterator[Formula]:
-    (goal, objective), *rows = _as_read(programme, symbols)
-    yield Formula(r"$goal \; $objective", goal=goal, objective=objective)
-    limits = [formula for _, formula in rows[: len(programme.constraints)]]
+def _echo(rows: list[tuple[Value, Value]]) -> list[Formula]:
+    (goal, objective), limits = rows[0], [formula for _, formula in rows[1:]]
     if limits[_MOST_ECHOED:]:
         limits[_MOST_ECHOED:] = [f"and {len(limits) - _MOST_ECHOED} more, listed below"]
-    if limits:
-        yield Formula.join(r"\qquad", ["subject to", *limits])
+    aim = Formula(r"$goal \; $objective", goal=goal, objective=objective)
+    return [aim, Formula.join(r"\qquad", ["subject to", *limits])] if limits else [aim]
 
 
 def _as_read(programme: Programme, symbols: list[Formula]) -> Iterator[tuple[Value, Value]]:
-    objective = linear_sum([*programme.objective, programme.constant], [*symbols, ""])
-    yield (
-        "Maximise" if programme.maximise else "Minimise",
-        Formula(programme.spare_letter() + " = $sum", sum=objective),
-    )
+    objective = signed_sum([*programme.objective, programme.constant], symbols)
+    goal = "Maximise" if programme.maximise else "Minimise"
+    yield goal, Formula(programme.spare_letter() + " = $sum", sum=objective)
     for index, each in enumerate(programme.constraints):
-        latex, total = f"$sum {RELATION_LATEX[each.relation]} $bound", linear_sum(each[0], symbols)
+        latex, total = f"$sum {RELATION_LATEX[each.relation]} $bound", signed_sum(each[0], symbols)
         yield programme.label(index), Formula(latex, sum=total, bound=each.bound)
     for label, is_free in (("At least 0", False), ("Of either sign", True)):
         if names := [name for name in programme.variables if (name in programme.free) == is_free]:
-            yield label, [symbol(name) for name in names]
-
-
-def _floats(points: object) -> Numbers:
-    return np.array(points, dtype=float)
+            yield label, [typeset(Name(name)) for name in names]
 
 
 def _edges(result: Optimum, box: region.Box) -> Iterator[Mark]:
     lines = {
-        index: _floats([ends[0], ends[-1]])
+        index: coordinates([ends[0], ends[-1]])
         for index, each in enumerate(result.programme.constraints)
         if any(each.coefficients) and (ends := region.cut(box, [each._replace(relation="=")]))
     }
-    size = np.ptp(_floats(box), axis=1)
+    size = np.ptp(coordinates(box), axis=1)
     spots = {index: np.linspace(ends[0], ends[1], 40) for index, ends in lines.items()}
     for index, line in lines.items():
         colour = Colour.PINK if index in result.conflict else Colour.MUTED
@@ -161,7 +148,7 @@ def _edges(result: Optimum, box: region.Box) -> Iterator[Mark]:
         if len(lines) <= _MOST_LABELS:
             # A name goes where its line is furthest from the others.
             own = spots[index][6:-6]
-            others = np.vstack([_floats(box)[:, 0], *(spots[i] for i in spots if i != index)])
+            others = np.vstack([coordinates(box)[:, 0], *(spots[i] for i in spots if i != index)])
             room = np.linalg.norm((own[:, None] - others) / size, axis=2).min(axis=1)
             name = result.programme.label(index)
             yield Label(*xy(own[room.argmax()]), texts=[name], colour=Colour.INK)
@@ -178,28 +165,24 @@ def _region(result: Optimum, last: int) -> Chart:
         else:
             marks.append(Line(x, y, width=7, opacity=0.3, label="Feasible"))
     marks += _edges(result, box)
-    here, path = result.path[last], _floats(result.path[: last + 1])
+    here, path = result.path[last], coordinates(result.path[: last + 1])
     if any(programme.objective) and result.x is not None:
         level = Constraint(programme.objective, "=", programme.value(here) - programme.constant)
         ends_of_level = xy(region.cut(box, [level]))
         marks.append(Line(*ends_of_level, colour=Colour.GREEN, dashed=True, label="Equally good"))
     marks += trail(path, Colour.ORANGE, "Simplex", 2.6)
     if result.ray and last == result.pivots:
-        reach = max(
-            abs(run) / (high - low) for run, (low, high) in zip(result.ray, box, strict=True)
-        )
-        tip = [x + run / reach * Fraction(1, 5) for x, run in zip(here, result.ray, strict=True)]
+        ray = np.array(result.ray)
+        tip = np.array(here) + ray / max(abs(ray) / np.ptp(np.array(box), axis=1)) / 5
         marks.append(Arrow(*xy([here, tip]), colour=Colour.ORANGE, width=2.6))
     marks.append(Points(*xy(path[-1]), colour=Colour.INK, radius=4.5))
-    (left, right), (bottom, top) = _floats(box).tolist()
+    rows = [[*point, programme.value(point)] for point in corners or result.path]
+    (left, right), (bottom, top) = coordinates(box).tolist()
     return Chart(
         name="region",
         title="The feasible region" if inside else "The constraints leave no region",
         description="The edge of each constraint, and the corners that the simplex method visits.",
-        data=Table(
-            [*programme.variables, "Objective"],
-            [[*point, programme.value(point)] for point in corners or result.path],
-        ),
+        data=Table([*programme.variables, "Objective"], rows),
         marks=marks,
         x_label=programme.variables[0],
         y_label=programme.variables[1],
@@ -209,15 +192,13 @@ def _region(result: Optimum, last: int) -> Chart:
 
 
 def _progress(result: Optimum, last: int) -> Chart:
-    values = np.array([[as_float(result.programme.value(x))] for x in result.path[: last + 1]])
-    return Chart(
+    values = [as_float(result.programme.value(x)) for x in result.path[: last + 1]]
+    return line_chart(
+        range(last + 1),
+        {"Objective": values},
+        "Pivot",
         name="objective",
         title="The objective at each corner",
         description="The objective after each pivot. During phase 1 it may get worse.",
-        data=path_table(["Objective"], values),
-        marks=trail(np.column_stack([np.arange(last + 1), values]), Colour.BLUE, ""),
-        x_label="Pivot",
-        y_label="Objective",
-        whole_x=True,
-        traced=True,
+        data=Table(["Iteration", "Objective"], list(enumerate(values))),
     )

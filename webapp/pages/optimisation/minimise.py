@@ -9,8 +9,8 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.optimise import minimise
 from mathcore.optimise.function import Function
-from mathcore.optimise.minimise import METHOD, Descent
-from mathcore.worked import Calculation, Formula, Table, Value, answer_of
+from mathcore.optimise.minimise import ITERATIONS, METHOD, RADIUS, RATE, TOLERANCE, Descent
+from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
@@ -25,22 +25,27 @@ from webapp.lessons.fields import (
     TextField,
 )
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation.pictures import (
-    FUNCTION_HINT,
-    around,
-    contour_map,
-    convergence,
-    path_table,
-    trail,
-    xy,
-)
+from webapp.pages.optimisation import pictures
+from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, trail, xy
 
 _VALLEY = {"f": "(1 - x)^2 + 100(y - x^2)^2", "start": "-1.2, 1"}
 _BOWL = {"f": "x^2 + 10y^2", "start": "10, 2", "method": "gradient-descent"}
 _SHORT_NAMES = {"newton": "Newton", "trust-region": "Trust region", "gradient-descent": "Gradient"}
 _OUTCOMES = {"ok": "a minimum", "not-converged": "not converged"}
 _RUNAWAY = ("diverged", "unbounded")
-_SETTINGS = ("rate", "radius", "tolerance", "iterations")
+_PROBLEM = (
+    TextField("f", "Function", hint=f"Up to 10 variables. {FUNCTION_HINT}"),
+    NumbersField(
+        "start", "Start", hint="Each variable, by name or in A to Z order. For two, click the map."
+    ),
+    ChoiceField.of(METHOD),
+)
+_SETTINGS = (
+    NumberField.of(RATE, optional=True, hint="For gradient descent. Empty: a line search."),
+    NumberField.of(RADIUS, hint="For the trust region."),
+    NumberField.of(TOLERANCE, hint="The length of a gradient that counts as 0."),
+    NumberField.of(ITERATIONS, hint="Up to 5000; fewer for a long function."),
+)
 
 
 class Minimise(Lesson[Descent]):
@@ -65,40 +70,13 @@ class Minimise(Lesson[Descent]):
         Example("Four minima", {"f": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", "start": "-1, 0"}),
         Example("A saddle", {"f": "x^2 + y^4 - 2y^2", "start": "2, 0"}),
     )
-    groups = (
-        Group(
-            "Minimise",
-            [
-                TextField("f", "Function", hint=f"Up to 10 variables. {FUNCTION_HINT}"),
-                NumbersField(
-                    "start",
-                    "Start",
-                    hint="Each variable, by name or in A to Z order. For two, click the map.",
-                ),
-                ChoiceField.of(METHOD),
-            ],
-        ),
-        Group(
-            "Step size and stopping",
-            [
-                NumberField.of(
-                    minimise.RATE, optional=True, hint="For gradient descent. Empty: a line search."
-                ),
-                NumberField.of(minimise.RADIUS, hint="For the trust region."),
-                NumberField.of(
-                    minimise.TOLERANCE, hint="The length of a gradient that counts as 0."
-                ),
-                NumberField.of(minimise.ITERATIONS, hint="Up to 5000; fewer for a long function."),
-            ],
-            folded=True,
-        ),
-    )
+    groups = (Group("Minimise", _PROBLEM), Group("Step size and stopping", _SETTINGS, folded=True))
 
     def solve(self, inputs: Inputs) -> Calculation[Descent]:
-        settings = (inputs[key] for key in _SETTINGS)
+        settings = {field.name: inputs[field.name] for field in _SETTINGS}
         function = Function(inputs["f"])
         start = function.point(inputs["start"], "start")
-        return minimise.descend(function, start, inputs["method"], *settings)
+        return minimise.worked(function, start, inputs["method"], **settings)
 
     def answer(self, result: Descent) -> Mapping[str, Value]:
         return {
@@ -112,11 +90,8 @@ class Minimise(Lesson[Descent]):
 
     def show(self, result: Descent, inputs: Inputs, query: Query) -> Iterator[Block]:
         ending = result.ending
-        lowest = Formula(
-            r"f = $value \qquad \text{at } ($names) = ($x)",
-            names=result.function.symbols,
-            **ending.values,
-        )
+        latex = r"f = $value \qquad \text{at } ($names) = ($x)"
+        lowest = Formula(latex, names=result.function.symbols, **ending.values)
         if result.outcome != "ok":
             lowest = Formula(r"\text{Lowest so far:}\; $lowest", lowest=lowest)
         yield Answer([lowest], Prose(ending.text, **ending.values), [result.function.as_read])
@@ -124,32 +99,23 @@ class Minimise(Lesson[Descent]):
         is_flat = len(result.function.variables) == 2
         yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)
         sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.places] for run in runs}
-        chart = convergence("How fast the slope vanishes", "gradient’s length", sizes)
+        chart = pictures.convergence("How fast the slope vanishes", "gradient’s length", sizes)
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
         rows = [
-            [
-                _SHORT_NAMES[run.method],
-                run.iterations,
-                run.value,
-                _OUTCOMES.get(run.outcome, run.outcome),
-            ]
-            for run in runs
+            [name, run.iterations, run.value, _OUTCOMES.get(run.outcome, run.outcome)]
+            for name, run in zip(sizes, runs, strict=True)
         ]
-        heads = ["Method", "Iterations", "Lowest f", "Outcome"]
-        yield Listing(
-            "methods", "From the same start", Table(heads, rows), highlighted=frozenset({0})
-        )
+        table = Table(["Method", "Iterations", "Lowest f", "Outcome"], rows)
+        yield Listing("methods", "From the same start", table, highlighted=frozenset({0}))
         yield Steps(draw=lambda last: [_paths([result], last, stepping=True)])
 
 
 def _rivals(result: Descent, inputs: Inputs) -> Iterator[Descent]:
-    settings = [inputs[key] for key in _SETTINGS]
+    settings = {field.name: inputs[field.name] for field in _SETTINGS}
     for method in METHOD.choices:
         if method != result.method:
             try:
-                yield answer_of(
-                    minimise.descend(result.function, result.path[0], method, *settings)
-                )
+                yield minimise(result.function, result.path[0], method, **settings)
             except InputError:
                 return  # the second derivatives are too long; the first were enough for `result`
 
@@ -171,7 +137,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
         ground = Line(grid, function.over(grid), colour=Colour.MUTED, width=1.2)
         y_range = around(framed[:, 1], 0.3)
     else:
-        ground, x_range, y_range = contour_map(
+        ground, x_range, y_range = pictures.contour_map(
             lambda x, y: function.over(x, y, *chosen.x[2:]), framed
         )
     marks: list[Mark] = [ground]
@@ -189,7 +155,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
         title="The way down" + ", with the other variables held at the answer" * (len(names) > 2),
         description=f"The path of {last} iterations over the function’s "
         + ("curve." if is_curve else "contours, each of which joins points of equal height."),
-        data=path_table(names, chosen.path[: last + 1]),
+        data=pictures.path_table(names, chosen.path[: last + 1]),
         marks=marks,
         x_label=names[0],
         y_label="f" if is_curve else names[1],

@@ -7,7 +7,7 @@ import numpy as np
 
 from mathcore.numerics.floats import as_float
 from mathcore.optimise import newton
-from mathcore.optimise.newton import RootSearch, in_figures
+from mathcore.optimise.newton import RootSearch, fraction_formula
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points, segments
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
@@ -17,6 +17,11 @@ from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, convergence
 
 _TANGENTS_DRAWN = 4
+_PROBLEM = TextField("f", "Function or equation", hint=FUNCTION_HINT), NumberField.of(newton.START)
+_LIMITS = (
+    NumberField.of(newton.TOLERANCE, hint="The last move, as a share of the guess."),
+    NumberField.of(newton.ITERATIONS, hint="Up to 190."),
+)
 
 
 class NewtonRoot(Lesson[RootSearch]):
@@ -44,26 +49,10 @@ class NewtonRoot(Lesson[RootSearch]):
         Example("A cycle", {"f": "x^3 - 2x + 2", "start": "0"}),
         Example("Running away", {"f": "atan(x)", "start": "1.5"}),
     )
-    groups = (
-        Group(
-            "Solve f(x) = 0",
-            [
-                TextField("f", "Function or equation", hint=FUNCTION_HINT),
-                NumberField.of(newton.START),
-            ],
-        ),
-        Group(
-            "When to stop",
-            [
-                NumberField.of(newton.TOLERANCE, hint="The last move, as a share of the guess."),
-                NumberField.of(newton.ITERATIONS, hint="Up to 190."),
-            ],
-            folded=True,
-        ),
-    )
+    groups = (Group("Solve f(x) = 0", _PROBLEM), Group("When to stop", _LIMITS, folded=True))
 
     def solve(self, inputs: Inputs) -> Calculation[RootSearch]:
-        return newton.find_root(*(inputs[key] for key in ("f", "start", "tolerance", "iterations")))
+        return newton.newton_root.worked(*(inputs[field.name] for field in (*_PROBLEM, *_LIMITS)))
 
     def answer(self, result: RootSearch) -> Mapping[str, Value]:
         order, ratio = result.rate or (None, None)
@@ -72,30 +61,29 @@ class NewtonRoot(Lesson[RootSearch]):
             "best": result.best,
             "derivative": result.function.formulas[1],
             "iterates": [guess.x for guess in result.guesses],
-            "iterations": len(result.guesses) - 1,
+            "iterations": result.iterations,
             "order": order,
             "ratio": ratio,
         }
 
     def show(self, result: RootSearch, inputs: Inputs, query: Query) -> Iterator[Block]:
-        ending, read = newton.ending(result), result.function.as_read
+        ending, read = result.ending, result.function.as_read
         if result.root is None:
             headline = Formula("$title", title=ending.title)
             yield Answer([headline], Prose(ending.text, **ending.values), [read])
         else:
             root = {"x": result.root, "name": result.function.symbols[0]}
             yield Answer([Formula("$name" + ending.latex[1:], **root)], _speed(result), [read])
-        yield _tangents(result, 0, min(_TANGENTS_DRAWN, len(result.guesses) - 1))
-        if result.root is not None and len(result.guesses) > 2:
+        yield _tangents(result, 0, min(_TANGENTS_DRAWN, result.iterations))
+        if result.root is not None and result.iterations > 1:
             errors = {"Distance from the root": result.errors[:-1]}
             yield convergence("How fast the error falls", "error", errors)
-        yield Listing("guesses", "The guesses", _guesses(result, 0, len(result.guesses) - 1))
+        yield Listing("guesses", "The guesses", _guesses(result, 0, result.iterations))
         yield Steps(draw=lambda last: [_tangents(result, max(last - 1, 0), last)])
 
 
 def _speed(search: RootSearch) -> Prose:
-    count = len(search.guesses) - 1
-    text = f"Found in $count iteration{'s' * (count != 1)}."
+    text = f"Found in $count iteration{'s' * (search.iterations != 1)}."
     order, ratio = search.rate or (0, 0)
     if order > 1.5:
         text += " Each multiplied the number of correct digits by about $order, near the end."
@@ -103,14 +91,14 @@ def _speed(search: RootSearch) -> Prose:
     elif order:
         text += " Near the end, each only multiplied the error by $ratio. That is linear "
         text += "convergence, as at a repeated root, where the slope is 0 too."
-    return Prose(text, count=count, order=round(order, 1), ratio=round(ratio, 2))
+    return Prose(text, count=search.iterations, order=round(order, 1), ratio=round(ratio, 2))
 
 
 def _guesses(search: RootSearch, first: int, last: int) -> Table:
     rows = []
     for number, guess in enumerate(search.guesses[first : last + 1], first):
         x, value, slope = (None if each != each else as_float(each) for each in guess)
-        exact = in_figures(guess.x) if isinstance(guess.x, Fraction) else ""
+        exact = fraction_formula(guess.x) if isinstance(guess.x, Fraction) else ""
         rows.append([number, x, exact, value, slope])
     return Table(["Iteration", "Guess", "Exactly", "Value", "Slope"], rows)
 

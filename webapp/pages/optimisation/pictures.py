@@ -36,8 +36,7 @@ def contour_map(
     height: Callable[[Numbers, Numbers], Numbers], points: Numbers
 ) -> tuple[Line, Range, Range]:
     """Contours around the points, in a window that has a unit as long across as up."""
-    spans = [around(points[:, axis], 0.12) for axis in (0, 1)]
-    (left, right), (low, high) = spans
+    (left, right), (low, high) = (around(values, 0.12) for values in points.T)
     half = max(right - left, (high - low) * 1.6) / 2
     x, y = (left + right) / 2, (low + high) / 2
     # The chart widens the window to its own shape, so the map runs past it.
@@ -77,10 +76,8 @@ def convergence(title: str, quantity: str, series: Mapping[str, Sequence[float]]
         label: np.log10([size if 0 < size < np.inf else np.nan for size in sizes])
         for label, sizes in series.items()
     }
-    floor = (
-        min((power for each in powers.values() for power in each if np.isfinite(power)), default=0)
-        - 2
-    )
+    known = (power for each in powers.values() for power in each if np.isfinite(power))
+    floor = min(known, default=0) - 2
     drops = [
         Arrow([end - 1, end], [powers[label][-2], floor], colour=Colour.series(k), dashed=True)
         for k, (label, sizes) in enumerate(series.items())

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from mathcore.optimise import sparse_systems as sparse
-from mathcore.optimise.sparse_systems import Reuse
+from mathcore.optimise.sparse_systems import FactorReuse
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Mark, Polygons
 from webapp.charts.bars import bar_chart
@@ -43,7 +43,7 @@ _EXAMPLES = {
 }
 
 
-class SparseSystems(Choice[Reuse]):
+class SparseSystems(Choice[FactorReuse]):
     menu = ConjugateGradient
     summary = "Factorise one sparse matrix, and let the factor guide the systems that follow."
     synonyms = "sparse, fill-in, preconditioner"
@@ -67,13 +67,13 @@ class SparseSystems(Choice[Reuse]):
     def form(self, query: Query) -> Sequence[Group]:
         return matrix_a(query) if self.value == "own" else Group("", [_SIZE]), _SEQUENCE
 
-    def solve(self, inputs: Inputs) -> Calculation[Reuse]:
+    def solve(self, inputs: Inputs) -> Calculation[FactorReuse]:
         if (a := inputs.get("a")) is None:
             a = sparse.example_matrix(self.value, inputs["size"], inputs["seed"])
         settings = (inputs[key] for key in ("ordering", "systems", "drift", "seed"))
         return sparse.reuse_factor(a, *settings)
 
-    def answer(self, result: Reuse) -> Mapping[str, Value]:
+    def answer(self, result: FactorReuse) -> Mapping[str, Value]:
         return {
             "entries": result.a.nnz,
             "factor_entries": result.factor.entries,
@@ -84,29 +84,19 @@ class SparseSystems(Choice[Reuse]):
             "x": result.reused[-1].x,
         }
 
-    def show(self, result: Reuse, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: FactorReuse, inputs: Inputs, query: Query) -> Iterator[Block]:
         factor, size, work = result.factor, result.a.shape[0], result.work
         plain, reused = ([run.iterations for run in runs] for runs in (result.plain, result.reused))
-        yield Answer(
-            [
-                Formula(
-                    r"$reused \text{ iterations instead of } $plain",
-                    reused=sum(reused),
-                    plain=sum(plain),
-                )
-            ],
-            Prose(
-                "One factorisation of the first matrix guides conjugate gradient through $count "
-                "systems. The price is fill-in: $fill entries of the factor where A has zeros. "
-                "Another order of elimination changes that.",
-                count=len(reused),
-                fill=factor.fill_in,
-            ),
+        text = (
+            "One factorisation of the first matrix guides conjugate gradient through $count "
+            "systems. The price is fill-in: $fill entries of the factor where A has zeros. "
+            "Another order of elimination changes that."
         )
+        headline = Formula(r"$a \text{ iterations instead of } $b", a=sum(reused), b=sum(plain))
+        yield Answer([headline], Prose(text, count=len(reused), fill=factor.fill_in))
         yield _pattern("matrix", "Where A is not 0", size, {"Entry of A": result.a})
         layers = {"Entry of A": factor.kept, "Fill-in": factor.fill}
         yield _pattern("factor", "Its factor L, in the order of elimination", size, layers)
-
         yield bar_chart(
             range(1, len(plain) + 1),
             {"Alone": plain, "With the factor": reused},
@@ -128,7 +118,7 @@ class SparseSystems(Choice[Reuse]):
         yield Steps(draw=lambda number: [_residuals(result, number)])
 
 
-def _residuals(result: Reuse, number: int) -> Chart:
+def _residuals(result: FactorReuse, number: int) -> Chart:
     runs = {"With the factor": result.reused[number], "Alone": result.plain[number]}
     sizes = {name: run.residuals for name, run in runs.items()}
     return convergence(f"System {number + 1}", "residual’s length", sizes)
@@ -153,8 +143,6 @@ def _pattern(name: str, title: str, size: int, layers: Mapping[str, Any]) -> Cha
         + ("entry that is not 0." if block == 1 else f"{block} × {block} block that is not all 0."),
         data=Table(["Kind", "Entries"], [[label, each.nnz] for label, each in layers.items()]),
         marks=marks,
-        x_label="",
-        y_label="",
         x_range=(0, side),
         y_range=(-side, 0),
         to_scale=True,

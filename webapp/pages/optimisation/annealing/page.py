@@ -1,32 +1,28 @@
 """Simulated annealing races hill climbing and random search."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from mathcore.optimise.annealing import Problem, search
-from mathcore.optimise.annealing.search import Race
-from mathcore.worked import Calculation, Formula, Value
+from mathcore.optimise.annealing import anneal, search
+from mathcore.optimise.annealing.search import METHODS, Annealed, AnyProblem, Plan
+from mathcore.worked import Calculation, Formula, Table, Value
+from webapp.charts import Chart, Colour, Line
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.menu import Choice, Menu
-from webapp.pages.optimisation.annealing import pictures
 from webapp.render.links import Link
 
 _BUDGET = 1_000_000
-SEARCH = Group(
-    "The search",
-    [
-        NumberField.of(search.TRIES, hint="Up to 50,000; fewer for a large problem."),
-        NumberField.of(
-            search.TEMPERATURE, optional=True, hint="Empty: half a typical change in cost."
-        ),
-        NumberField.of(search.COOLING),
-        SEED,
-    ],
-    folded=True,
+_SETTINGS = (
+    NumberField.of(search.TRIES, hint="Up to 50,000; fewer for a large problem."),
+    NumberField.of(search.TEMPERATURE, optional=True, hint="Empty: half a typical change in cost."),
+    NumberField.of(search.COOLING),
+    SEED,
 )
+SEARCH = Group("The search", _SETTINGS, folded=True)
 
 
 class Annealing(Menu):
@@ -45,7 +41,7 @@ class Annealing(Menu):
     field = ChoiceField("problem", "Problem", default="flights")
 
 
-class Search(Choice[Race]):
+class AnnealingProblem(Choice[Annealed[AnyProblem]]):
     menu = Annealing
     checkable = {
         "cost": "cost",
@@ -55,17 +51,13 @@ class Search(Choice[Race]):
     }
 
     @abstractmethod
-    def problem(self, inputs: Inputs) -> Calculation[Problem]: ...
+    def chart(self, problem: AnyProblem, plan: Plan) -> Chart: ...
 
-    def form(self, query: Query) -> Sequence[Group]:
-        return *self.groups, SEARCH
+    def anneal(self, problem: AnyProblem, inputs: Inputs) -> Calculation[Annealed[AnyProblem]]:
+        settings = {field.name: inputs[field.name] for field in _SETTINGS}
+        return anneal.worked(problem, budget=_BUDGET, **settings)
 
-    def solve(self, inputs: Inputs) -> Calculation[Race]:
-        problem = yield from self.problem(inputs)
-        settings = {key: inputs[key] for key in ("tries", "temperature", "cooling", "seed")}
-        return (yield from search.racing(problem, budget=_BUDGET, **settings))
-
-    def answer(self, result: Race) -> Mapping[str, Value]:
+    def answer(self, result: Annealed[AnyProblem]) -> Mapping[str, Value]:
         return {
             "cost": result.cost,
             "plan": result.problem.table(result.plan).rows,
@@ -76,7 +68,7 @@ class Search(Choice[Race]):
             "tries": result.tries,
         }
 
-    def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Annealed[AnyProblem], inputs: Inputs, query: Query) -> Iterator[Block]:
         problem = result.problem
         text = (
             "Annealing found this in $tries tries, from a start that cost $first. With as many, "
@@ -94,11 +86,32 @@ class Search(Choice[Race]):
             [Formula(r"\text{cost} = $cost", cost=result.cost)],
             Prose(text, tries=result.tries, first=result.first_cost, least=result.least, **costs),
         )
-        yield pictures.picture(problem, result.plan)
-        yield pictures.progress(result)
+        yield self.chart(problem, result.plan)
+        yield _progress(result)
         yield Listing("best", "The best plan that annealing found", problem.table(result.plan))
         if result.ideal and not is_best:
             yield Listing("ideal", "The best possible plan", problem.table(result.ideal))
         again = {**query, "seed": str((inputs["seed"] + 1) % 2**32), "step": ""}
         yield Links("Go on", [Link("Search again with the next seed", self.path, again)])
-        yield Steps(draw=lambda plan: [pictures.picture(problem, plan)])
+        yield Steps(draw=lambda plan: [self.chart(problem, plan)])
+
+
+def _progress(result: Annealed[Any]) -> Chart:
+    tries, current, _ = zip(*result.searches["annealing"].trace, strict=True)
+    best = {METHODS[key]: [row[2] for row in each.trace] for key, each in result.searches.items()}
+    marks = [Line(tries, current, colour=Colour.SKY, width=1, label="Annealing’s current plan")]
+    marks += [
+        Line(tries, costs, colour=Colour.series(number), label=label)
+        for number, (label, costs) in enumerate(best.items())
+    ]
+    rows = list(zip(tries, *best.values(), current, strict=True))
+    return Chart(
+        name="progress",
+        title="The lowest cost so far",
+        description="Each method’s best cost so far, and the rises that annealing accepts.",
+        data=Table(["Try", *best, "Annealing’s current plan"], rows),
+        marks=marks,
+        x_label="Try",
+        y_label="Cost",
+        traced=True,
+    )

@@ -1,23 +1,25 @@
 """The problems that annealing is tried on: flights, rooms and a tangled network."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+
+import numpy as np
 
 from mathcore.columns import Role
 from mathcore.errors import InputError, quoted
-from mathcore.optimise.annealing import Flight, Flights, Network, Problem, Rooms
+from mathcore.optimise.annealing import Flight, Flights, Network, Rooms
 from mathcore.optimise.annealing.flights import MAX_FLIGHTS, MAX_TRAVELLERS, WAITING
 from mathcore.optimise.annealing.network import MAX_LINKS, MAX_NODES
 from mathcore.optimise.annealing.rooms import MAX_PEOPLE, MAX_PLACES
-from mathcore.optimise.annealing.search import Race
+from mathcore.optimise.annealing.search import Annealed, Plan
 from mathcore.worked import Calculation, Table, Value
-from webapp.datasets.dataset import Dataset
+from webapp.charts import Chart, Colour, Label, Line, Mark, Points, segments
+from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Block, Listing, Prose
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.fields.typed_data import LabelsField, NamedListsField
 from webapp.lessons.lesson import Example
-from webapp.pages.optimisation.annealing.page import SEARCH, Search
+from webapp.pages.optimisation.annealing.page import SEARCH, AnnealingProblem
 
 _HOMES = {"Ada": "Oslo", "Ben": "Porto", "Cleo": "Riga", "Dev": "Cork", "Eva": "Malta"}
 _TEXT = ("text",)
@@ -74,12 +76,12 @@ _LINKS = NamedListsField(
 )
 
 
-class Trip(Search):
+class Trip(AnnealingProblem[Flights]):
     value, label, position = "flights", "A group’s flights", 10
     title = "Booking a group’s flights by annealing"
     summary = "Find cheap flights that bring everyone in, and home again, with little waiting."
     synonyms = "scheduling, timetable"
-    checkable = {**Search.checkable, "fares": "fares", "minutes_waited": "minutes waited"}
+    checkable = {**AnnealingProblem.checkable, "fares": "fares", "minutes_waited": "minutes waited"}
     examples = (
         Example("Five friends fly to Vienna", {"tries": "4000"}),
         Example("Too cold to explore", {"temperature": "1"}),
@@ -89,57 +91,110 @@ class Trip(Search):
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", [*_TRIP, *_DATA.fields(query)]), SEARCH
 
-    def problem(self, inputs: Inputs) -> Calculation[Problem]:
+    def solve(self, inputs: Inputs) -> Calculation[Annealed[Flights]]:
         lists = _by_name(inputs["travellers"].lists, "travellers")
         homes = {name: ", ".join(parts) for name, parts in lists.items()}
         timetable = (yield from _timetable(inputs)) if inputs["table"] else made_up_timetable()
-        return Flights(timetable, homes, inputs["destination"], inputs["waiting"])
+        problem = Flights(timetable, homes, inputs["destination"], inputs["waiting"])
+        return (yield from self.anneal(problem, inputs))
 
-    def answer(self, result: Race) -> Mapping[str, Value]:
-        fares, waited = cast(Flights, result.problem).totals(result.plan)
+    def answer(self, result: Annealed[Flights]) -> Mapping[str, Value]:
+        fares, waited = result.problem.totals(result.plan)
         return {**super().answer(result), "fares": fares, "minutes_waited": waited}
 
-    def show(self, result: Race, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: Annealed[Flights], inputs: Inputs, query: Query) -> Iterator[Block]:
         yield from super().show(result, inputs, query)
-        legs = cast(Flights, result.problem).legs
-        flights = list(dict.fromkeys(each for leg in legs for each in leg))
-        whole = Table(["From", "To", "Departs", "Arrives", "Price"], [each.row for each in flights])
+        rows = list(dict.fromkeys(each.row for leg in result.problem.legs for each in leg))
+        whole = Table(["From", "To", "Departs", "Arrives", "Price"], rows)
         note = Prose("The download has every flight on these routes, to edit and bring back.")
-        yield Listing(
-            "timetable", "The timetable", Table(whole.columns, whole.rows[:8]), note, whole
+        yield Listing("timetable", "The timetable", Table(whole.columns, rows[:8]), note, whole)
+
+    def chart(self, problem: Flights, plan: Plan) -> Chart:
+        times = [[(each.departs, each.arrives) for each in way] for way in problem.booked(plan)]
+        (starts, lands), (leaves, returns) = np.transpose(times, (0, 2, 1)) / 60
+        left, right = (np.arange(len(starts)) + side for side in (-0.15, 0.15))
+        waits = segments(left, lands, left, max(lands)), segments(right, leaves, right, min(leaves))
+        home = segments(right, leaves, right, returns)
+        return Chart(
+            name="plan",
+            title="The flights, and the waits",
+            description="Each traveller’s flight out and, on a later day, home, with the time "
+            "waited.",
+            data=problem.table(plan),
+            marks=[
+                Line(*np.hstack(waits), colour=Colour.ORANGE, label="Waiting"),
+                Line(*segments(left, starts, left, lands), width=6, label="Out"),
+                Line(*home, colour=Colour.GREEN, width=6, label="Home"),
+            ],
+            x_label="Traveller",
+            y_label="Hour of the day",
+            x_range=(-0.6, len(starts) - 0.4),
+            categories=problem.names,
         )
 
 
-class RoomSharing(Search):
+class RoomSharing(AnnealingProblem[Rooms]):
     value, label, position = "rooms", "Rooms or seats", 20
     title = "Sharing out rooms by annealing"
     summary = "Give people rooms or seats as near as possible to their wishes."
     synonyms = "assignment, allocation, seating"
     examples = (Example("Rooms by preference", {}),)
-    groups = (Group("", _ROOMS),)
+    groups = (Group("", _ROOMS), SEARCH)
 
-    def problem(self, inputs: Inputs) -> Calculation[Problem]:
-        yield from ()
+    def solve(self, inputs: Inputs) -> Calculation[Annealed[Rooms]]:
         sizes = dict(inputs["rooms"].counts) if inputs["rooms"] else {}
-        return Rooms(_by_name(inputs["wishes"].lists, "wishes"), sizes)
+        return self.anneal(Rooms(_by_name(inputs["wishes"].lists, "wishes"), sizes), inputs)
+
+    def chart(self, problem: Rooms, plan: Plan) -> Chart:
+        regrets = problem.regrets(plan)
+        costs = sorted({0, *regrets, problem.unwanted})
+        return bar_chart(
+            ["unlisted" if cost == problem.unwanted else cost + 1 for cost in costs],
+            {"People": [regrets.count(cost) for cost in costs]},
+            name="plan",
+            title="Who gets which choice",
+            description="How many people get their first choice, their second, and so on.",
+            x_label="Choice",
+        )
 
 
-class Untangling(Search):
+class Untangling(AnnealingProblem[Network]):
     value, label, position = "network", "Untangle a network", 30
     title = "Untangling a network by annealing"
     summary = "Draw a network with as few crossings as possible."
     synonyms = "graph drawing, graph layout"
-    checkable = {**Search.checkable, "crossings": "crossings"}
+    checkable = {**AnnealingProblem.checkable, "crossings": "crossings"}
     examples = (Example("Untangle a cube", {"tries": "3000"}),)
-    groups = (Group("", [_LINKS]),)
+    groups = (Group("", [_LINKS]), SEARCH)
 
-    def problem(self, inputs: Inputs) -> Calculation[Problem]:
-        yield from ()
-        return Network((start, end) for start, ends in inputs["links"].lists for end in ends)
+    def solve(self, inputs: Inputs) -> Calculation[Annealed[Network]]:
+        links = [(start, end) for start, ends in inputs["links"].lists for end in ends]
+        return self.anneal(Network(links), inputs)
 
-    def answer(self, result: Race) -> Mapping[str, Value]:
-        crossings = cast(Network, result.problem).counts(result.plan)[0]
-        return {**super().answer(result), "crossings": crossings}
+    def answer(self, result: Annealed[Network]) -> Mapping[str, Value]:
+        return {**super().answer(result), "crossings": result.problem.counts(result.plan)[0]}
+
+    def chart(self, problem: Network, plan: Plan) -> Chart:
+        x, y = problem.positions(plan)
+        crossed, grazed = problem.faults(plan)
+        faulty = crossed.any(axis=1) | grazed.any(axis=1)
+        marks: list[Mark] = []
+        kinds = (~faulty, Colour.BLUE, "Clear"), (faulty, Colour.ORANGE, "Crossing")
+        for links, colour, label in kinds:
+            if links.any():
+                a, b = problem.starts[links], problem.ends[links]
+                marks.append(Line(*segments(x[a], y[a], x[b], y[b]), colour=colour, label=label))
+        marks += [Points(x, y, colour=Colour.INK), Label(x, y, problem.names, colour=Colour.INK)]
+        return Chart(
+            name="plan",
+            title="The network",
+            description="The nodes on their grid, joined by straight links.",
+            data=problem.table(plan),
+            marks=marks,
+            x_range=(-0.7, problem.side - 0.3),
+            y_range=(-0.5, problem.side),
+            bare=True,
+        )
 
 
 def made_up_timetable() -> list[Flight]:
@@ -155,9 +210,8 @@ def made_up_timetable() -> list[Flight]:
 
 
 def _timetable(inputs: Inputs) -> Calculation[list[Flight]]:
-    table: Dataset = inputs["table"]
     *texts, price = (name for (name,) in (yield from _DATA.choose(inputs)).values())
-    rows = yield from table.complete_rows([price], texts, "price")
+    rows = yield from inputs["table"].complete_rows([price], texts, "price")
     flights = zip(*map(rows.texts, texts), rows.matrix()[:, 0].tolist(), strict=True)
     return [Flight.of(*flight) for flight in flights]
 

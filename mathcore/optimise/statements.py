@@ -1,4 +1,4 @@
-"""The layout of a typed linear programme: its goal, its statements and their labels.
+"""Splitting a typed linear programme into its goal, its statements and their labels.
 
 Whatever is not mathematics is blanked rather than cut, so that every statement keeps its place in
 the text, and a question about one can respell the whole.
@@ -65,7 +65,7 @@ class Line:
     kind: str = "constraint"  # or objective, listed, free
 
 
-class Layout:
+class Statements:
     """`lines` holds the objective and then the other statements, each a stretch of `text`."""
 
     def __init__(self, source: SourceText) -> None:
@@ -153,9 +153,8 @@ class Layout:
             if objective.start == objective.end and lines[1:]:
                 del lines[0]
                 name = re.match(r"(?:[^=:]*:)?(?:[^=+<>]*=)?", self.of(lines[0]))
-                objective = self._trimmed(
-                    lines[0].start + len(name[0] if name else ""), lines[0].end
-                )
+                start = lines[0].start + (name.end() if name else 0)
+                objective = self._trimmed(start, lines[0].end)
         elif goal := _GOAL_LAST.fullmatch(first):
             sense, objective = goal[2], self._trimmed(start + goal.start(1), start + goal.end(1))
         else:
@@ -210,8 +209,7 @@ class Layout:
     def _take_label_before(self, line: Line) -> None:
         dotted = re.match(r"([0-9]+)\.(?=[^\W\d])(?![eE][-+]?[0-9])", self.of(line))
         if dotted and self._is_count(dotted[1]):
-            end = line.start + dotted.end()
-            raise self._label_or_factor(dotted[1], line.start, end, "{}: ", "{}*")
+            raise self._label_or_factor(dotted[1], line.start, line.start + dotted.end())
         while match := _BEFORE.match(text := self.of(line)):
             rest, label = text[match.end() :], match[match.lastgroup or 0].strip(" •◦▪*")
             if match["words"] and (_words(label) & self.names or not re.search(_RELATION, rest)):
@@ -232,18 +230,14 @@ class Layout:
             return False
         is_touching = rest[:1].isalpha() or rest.startswith("(")
         if is_touching and self._is_count(label):
-            raise self._label_or_factor(
-                label, line.start, line.start + len(label) + 2, "{}: ", "{}*"
-            )
+            raise self._label_or_factor(label, line.start, line.start + len(label) + 2)
         return not is_touching
 
     def _is_count(self, digits: str) -> bool:
         return len(digits) < 4 and 0 < int(digits) <= self.count
 
-    def _label_or_factor(
-        self, text: str, start: int, end: int, as_label: str, as_factor: str
-    ) -> InputError:
-        label, factor = as_label.format(text), as_factor.format(text)
+    def _label_or_factor(self, text: str, start: int, end: int, after: bool = False) -> InputError:
+        label, factor = (f" [no. {text}]", f"*{text}") if after else (f"{text}: ", f"{text}*")
         return self.source.question(
             f"Does {text} label its constraint, or multiply? Type “{label}” or “{factor}”.",
             {"It is a label": [(start, end, label)], "It multiplies": [(start, end, factor)]},
@@ -274,7 +268,7 @@ class Layout:
         line.end, line.label = start, line.label or name
 
     def _is_label_after(self, line: Line, match: re.Match[str]) -> bool:
-        label, gap = match["label"].strip(), match["gap"]
+        label, gap, start = match["label"].strip(), match["gap"], line.start + match.start()
         if gap.strip() in ("-", ">"):
             return False
         if label.isdecimal():
@@ -282,8 +276,7 @@ class Layout:
             if gap.strip() or (gap and (self._is_count(label) or is_series)):
                 return True
             if self.of(line)[match.start() - 1].isdigit() and (gap or self._is_count(label)):
-                start = line.start + match.start()
-                raise self._label_or_factor(label, start, line.end, " [no. {}]", "*{}")
+                raise self._label_or_factor(label, start, line.end, after=True)
             return False
         words = _words(label)
         if not re.search(r"[-+*/]|(?<![\w ])[0-9.]+ ?[^\W\d]\w?\Z", label):
@@ -291,8 +284,7 @@ class Layout:
                 return bool(words - self.names)
             if len(label) > 1 or words <= self._variables_of(line):
                 return True
-            start = line.start + match.start()
-            raise self._label_or_factor(label, start, line.end, " [no. {}]", "*{}")
+            raise self._label_or_factor(label, start, line.end, after=True)
         return any(len(word) > 2 for word in words - self.names)
 
 
