@@ -67,7 +67,7 @@ class StepWriter:
             rf"\text{{error}} = \sqrt{{\frac{{1}}{{$n}} \sum ({guess} - y_i)^2}} \qquad "
             r"\text{score} = \text{error} \times (1 + $penalty \times \text{nodes})"
         )
-        values = {"target": self.target, "inputs": ", ".join(self.names)}
+        values: dict[str, Value] = {"target": self.target, "inputs": ", ".join(self.names)}
         values |= {"n": len(scorer.target), "spread": scorer.spread, "penalty": settings.penalty}
         return Step("Decide what is fit", text, latex, values, method="genetic programming")
 
@@ -85,8 +85,8 @@ class StepWriter:
             text += " It found $found in the shared slots."
         if undefined := sum(each.error == math.inf for each in ranked):
             text += " Undefined on some row, and so ranked last: $undefined."
-        values = {"number": number, "count": len(ranked), "error": _number(best.error)}
-        values |= {"undefined": undefined, "kept": self.scorer.settings.survivors}
+        values: dict[str, Value] = {"number": number, "count": len(ranked), "undefined": undefined}
+        values |= {"error": _number(best.error), "kept": self.scorer.settings.survivors}
         values |= {"found": best.found, "multiplier": best.multiplier, "offset": best.offset}
         leaders = [self._row(*each) for each in enumerate(ranked[: _LEADERS * record])]
         table = Table(["Rank", "Tree", "Error", "Score"], leaders) if record else None

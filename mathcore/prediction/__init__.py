@@ -1,9 +1,21 @@
 """Predicting from counts: Markov chains, Bayes' rule, Slope One and association rules."""
 
 from mathcore.prediction.apriori import association_rules
-from mathcore.prediction.bayes import posterior
+from mathcore.prediction.baskets import Baskets
+from mathcore.prediction.bayes import diagnose, posterior
 from mathcore.prediction.chain import MarkovChain
+from mathcore.prediction.chain_analysis import analyse_chain
 from mathcore.prediction.proportion import beta_binomial
-from mathcore.prediction.slope_one import SlopeOne
+from mathcore.prediction.slope_one import SlopeOne, recommend
 
-__all__ = ["MarkovChain", "SlopeOne", "association_rules", "beta_binomial", "posterior"]
+__all__ = [
+    "Baskets",
+    "MarkovChain",
+    "SlopeOne",
+    "analyse_chain",
+    "association_rules",
+    "beta_binomial",
+    "diagnose",
+    "posterior",
+    "recommend",
+]

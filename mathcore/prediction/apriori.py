@@ -10,12 +10,11 @@ from operator import and_
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from mathcore.linalg import exact
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.prediction.baskets import Baskets
-from mathcore.worked import Calculation, Notice, Step, Table, Value, answer_of
+from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
 
 SUPPORT = Param("support", "", "Least support", Domain(0, 1, open_low=True), 0.1, (0.01, 1))
 CONFIDENCE = Param("confidence", "", "Least confidence", PROBABILITY, 0.6, (0, 1))
@@ -30,6 +29,7 @@ _MOST_LISTED, _MOST_EXPLAINED = 24, 3
 Itemset: TypeAlias = tuple[int, ...]
 
 
+@short_repr("antecedent", "consequent", "confidence", "lift")
 class Rule(NamedTuple):
     """Of all the `baskets`, so many hold `both` sides, the `left` and the `right`."""
 
@@ -71,6 +71,7 @@ class Level:
     listed: list[tuple[tuple[Any, ...], int | None]] = field(default_factory=list)
 
 
+@short_repr("baskets", "rules", "complete")
 @dataclass(frozen=True)
 class Associations:
     """`itemsets` gives each frequent set's count. `rules` are by falling lift, then confidence."""
@@ -82,28 +83,22 @@ class Associations:
     complete: bool
 
 
+@with_working
 def association_rules(
-    baskets: Iterable[Iterable[Hashable]],
+    baskets: Baskets | Iterable[Iterable[Hashable]],
     support: float | Fraction = 0.1,
     confidence: float | Fraction = 0.6,
     size: int = 10,
     budget: int = BUDGET,
-) -> Associations:
-    """
-    >>> rule = association_rules([["tea", "jam"], ["tea"], ["egg"]], 0.3, 1).rules[0]
-    >>> rule.antecedent, rule.consequent, rule.lift
-    (('jam',), ('tea',), Fraction(3, 2))
-    """
-    return answer_of(apriori(Baskets.of(baskets), support, confidence, size, budget))
-
-
-def apriori(
-    baskets: Baskets,
-    support: float | Fraction,
-    confidence: float | Fraction,
-    size: int = 10,
-    budget: int = BUDGET,
 ) -> Calculation[Associations]:
+    """The rules in `baskets`, each a list of items, that reach this `support` and `confidence`.
+
+    Sets have up to `size` items, and the search stops at a `budget` of work.
+
+    >>> association_rules([["tea", "jam"], ["tea"], ["egg"]], 0.3, 1).rules[0]
+    Rule(antecedent=['jam'], consequent=['tea'], confidence=1, lift=1.5)
+    """
+    baskets = baskets if isinstance(baskets, Baskets) else Baskets.of(baskets)
     for param, value in ((SUPPORT, support), (CONFIDENCE, confidence), (SIZE, size)):
         param.check(value)
     least = exact(support, "support")
@@ -155,7 +150,7 @@ class _Search:
 
     def __init__(self, baskets: Baskets, needed: int, budget: int) -> None:
         self.baskets, self.needed, self.budget = baskets, needed, budget
-        self.counts = np.diff(baskets.starts)
+        self.counts = np.diff(baskets.grid.indptr)
         self.order = np.argsort(-self.counts, kind="stable")[: np.count_nonzero(self.counts)]
         self.frequent = int(np.count_nonzero(self.counts >= needed))
         self.kept = self.order[: min(self.frequent, _MOST_ITEMS, _MOST_BITS // baskets.count)]
@@ -213,21 +208,17 @@ class _Search:
 
     def _pairs(self, level: Level) -> bool:
         """Counts all pairs by one sparse product, unless the baskets are too full for that."""
-        holders = np.concatenate([self.baskets.holding(item) for item in self.kept])
-        work = int((np.bincount(holders) ** 2).sum())
-        if work > _MOST_PRODUCT_WORK:
+        grid = self.baskets.grid[:, self.kept]
+        if (work := int((np.bincount(grid.indices) ** 2).sum())) > _MOST_PRODUCT_WORK:
             return False
-        starts = np.append(0, self.counts[self.kept].cumsum())
-        shape = len(self.kept), self.baskets.count
-        grid = csr_array((np.ones(len(holders), np.int32), holders, starts), shape)
-        counts = (grid @ grid.T).toarray()
+        counts = (grid.T @ grid).toarray()
         pairs = np.argwhere(np.triu(counts >= self.needed, 1))
         affordable = pairs[: self.budget // 10]
         self.budget -= 10 * len(affordable) + work // 100
-        level.complete, level.counted = len(affordable) == len(pairs), math.comb(shape[0], 2)
+        level.complete, level.counted = len(affordable) == len(pairs), math.comb(len(counts), 2)
         found = counts[affordable[:, 0], affordable[:, 1]].tolist()
         level.frequent = dict(zip(map(tuple, affordable.tolist()), found, strict=True))
-        first = islice(combinations(range(shape[0]), 2), _MOST_LISTED)
+        first = islice(combinations(range(len(counts)), 2), _MOST_LISTED)
         level.listed = [(self.names(pair), int(counts[pair])) for pair in first]
         return True
 

@@ -11,14 +11,13 @@ from mathcore.algebra.sums import abridged
 from mathcore.answer_check import Slip
 from mathcore.errors import InputError
 from mathcore.linalg import exact
-from mathcore.linalg.entries import Array, Entry
-from mathcore.linalg.matrix import as_matrix
+from mathcore.linalg.entries import Entry
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.numerics.floats import Tiny, divide
 from mathcore.numerics.posteriors import posteriors
 from mathcore.params import PROBABILITY, Param
-from mathcore.prediction.chances import check_chances, check_shares
-from mathcore.prediction.labels import named
-from mathcore.worked import Calculation, Step, Table, answer_of
+from mathcore.prediction.inputs import check_chances, check_shares, distinct_names
+from mathcore.worked import Calculation, Step, Table, calculation, short_repr, with_working
 
 MAX_HYPOTHESES, MAX_OBSERVATIONS = 101, 30
 PREVALENCE = Param("prevalence", "", "Share who have it", PROBABILITY, 0.01, (0, 0.5))
@@ -37,6 +36,7 @@ class Frequencies(NamedTuple):
     matching: Entry  # all that give the evidence
 
 
+@short_repr("hypotheses", "posterior")
 @dataclass(frozen=True)
 class Belief:
     """`posterior` is None if the evidence is impossible under every hypothesis."""
@@ -56,15 +56,15 @@ class Belief:
     def slips(self) -> Iterator[Slip]:
         """What the usual mistakes give for the posterior in question."""
         place = self.place
-        yield Slip("This is the prior, before the evidence is counted.", self.prior[place], "Start")
+        yield Slip("This is the prior, before the evidence is counted.", self.prior[place], "prior")
         text = "This is prior times likelihood. Divide it by the total of those products."
-        yield Slip(text, self.joint[place], "Divide")
+        yield Slip(text, self.joint[place], "divide")
         if all(self.prior):
             chances = [joint / prior for joint, prior in zip(self.joint, self.prior, strict=True)]
             text = "This is the chance of the evidence given the hypothesis, not the reverse."
-            yield Slip(text, chances[place], "Weigh")
+            yield Slip(text, chances[place], "weigh")
             text = "This ignores the prior, as if the hypotheses were equally common."
-            yield Slip(text, chances[place] / (sum(chances) or 1), "Weigh")
+            yield Slip(text, chances[place] / (sum(chances) or 1), "weigh")
 
     def frequencies(self) -> Frequencies:
         """For a round crowd that is large enough to show the smallest group."""
@@ -88,19 +88,27 @@ class Belief:
         return cases.reshape(2, -1)
 
 
-def posterior(prior: Iterable[Entry], likelihood: Any) -> list[Entry] | None:
-    """`likelihood` has one chance for each hypothesis, or a row of them for each observation.
+@with_working
+def posterior(prior: Data, likelihood: Data) -> Calculation[list[Entry] | None]:
+    """Each hypothesis's chance, from its `prior` and a `likelihood` (a row to an observation).
 
     >>> posterior([0.5, 0.5], [0.75, 0.5])
     [Fraction(3, 5), Fraction(2, 5)]
     """
-    return answer_of(update(prior, likelihood)).posterior
+    return (yield from update_belief(prior, likelihood)).posterior
 
 
+@calculation
 def diagnose(
     prevalence: Entry, sensitivity: Entry, specificity: Entry, results: Sequence[bool] = (True,)
 ) -> Calculation[Belief]:
-    """Whether someone has a condition, after tests that are positive (True) or negative."""
+    """Whether someone has a condition of this `prevalence`, after `results` (True is positive).
+
+    `sensitivity` and `specificity` are how often the test is right with the condition, and without.
+
+    >>> diagnose(0.01, 0.9, 0.91).answer.posterior[0]
+    Fraction(10, 109)
+    """
     given = {PREVALENCE: prevalence, SENSITIVITY: sensitivity, SPECIFICITY: specificity}
     for param, value in given.items():
         param.check(value)
@@ -115,16 +123,17 @@ def diagnose(
         {"hit": hit, "clear": clear, "alarm": 1 - clear},
     )
     rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in results]
-    belief = yield from update([share, 1 - share], rows, ["has it", "does not"])
+    belief = yield from update_belief([share, 1 - share], rows, ["has it", "does not"])
     return replace(belief, asked=0)
 
 
-def update(
-    prior: Iterable[Entry], likelihood: Any, hypotheses: Iterable[Any] | None = None
+@calculation
+def update_belief(
+    prior: Data, likelihood: Data, hypotheses: Iterable[Any] | None = None
 ) -> Calculation[Belief]:
     """Observations are taken as independent, once the true hypothesis is known."""
     start, rows = _checked(prior, likelihood)
-    names = named(hypotheses, len(start), "hypotheses", "H")
+    names = distinct_names(hypotheses, len(start), "hypotheses", "H")
     length = sum(p.denominator.bit_length() for row in (start, *rows) for p in row)
     is_exact = length <= _MOST_EXACT_BITS / len(rows)
     yield Step(
@@ -134,20 +143,16 @@ def update(
         table=Table(["Hypothesis", "Prior"], list(zip(names, start, strict=True))),
         method="Bayes’ rule in " + ("exact fractions" if is_exact else "40-digit decimals"),
         state=Belief(names, start, start, 1, start),
+        key="prior",
     )
     before: list[Entry] = start if is_exact else posteriors([[p] for p in start], False).products
     for number, row in enumerate(rows, 1):
         # The belief comes from all the evidence so far, so no rounding is carried forward.
-        belief = Belief(
-            names, start, *posteriors(list(zip(start, *rows[:number], strict=True)), is_exact)
-        )
+        so_far = list(zip(start, *rows[:number], strict=True))
+        belief = Belief(names, start, *posteriors(so_far, is_exact))
         products, total, _ = posteriors(list(zip(before, row, strict=True)), is_exact)
-        table = Table(
-            ["Hypothesis", "Prior", "Likelihood", "Product"],
-            list(zip(names, before, row, products, strict=True)),
-            ["Total", 1, "", total],
-        )
-        yield _weighing(table, number if len(rows) > 1 else 0)
+        cells = list(zip(names, before, row, products, strict=True))
+        yield _weigh_step(cells, total, number if len(rows) > 1 else 0)
         if not belief.posterior:
             text = (
                 "Every product is 0: no hypothesis with any chance allows this evidence, so the "
@@ -155,22 +160,17 @@ def update(
             )
             yield Step("The evidence is impossible", text, "P(E) = 0", outcome="undefined")
             break
-        yield _dividing(belief, products, total)
+        yield _divide_step(belief, products, total)
         before = belief.posterior
     return belief
 
 
-def _checked(
-    prior: Iterable[Entry], likelihood: Any
-) -> tuple[list[Fraction], list[list[Fraction]]]:
-    start = [exact(p, "prior") for p in prior]
+def _checked(prior: Data, likelihood: Data) -> tuple[list[Fraction], list[list[Fraction]]]:
+    start = [exact(p, "prior") for p in as_array(prior, "prior", least=0, exact=True).tolist()]
     if not 2 <= len(start) <= MAX_HYPOTHESES:
         raise InputError("prior", f"Give a prior for each of 2 to {MAX_HYPOTHESES} hypotheses.")
     check_shares(start, "prior", "The prior")
-    try:
-        matrix = as_matrix(likelihood)
-    except InputError as error:
-        raise InputError("likelihood", error.message) from None
+    matrix = np.atleast_2d(as_array(likelihood, "likelihood", (1, 2), exact=True))
     matrix = matrix.T if matrix.shape[1] == 1 else matrix
     if matrix.shape[1] != len(start):
         need = f"Each row needs {len(start)} likelihoods, one for each prior"
@@ -178,43 +178,37 @@ def _checked(
     if matrix.shape[0] > MAX_OBSERVATIONS:
         limit = f"There can be up to {MAX_OBSERVATIONS} rows."
         raise InputError("likelihood", f"{limit} Multiply some together.")
-    rows = [[exact(p, "likelihood") for p in row] for row in matrix]
+    rows = [[exact(p, "likelihood") for p in row] for row in matrix.tolist()]
     for number, row in enumerate(rows, 1):
         check_chances(row, "likelihood", f"Row {number}")
     return start, rows
 
 
-def _weighing(table: Table, number: int) -> Step:
-    terms = abridged("+", (row[-1] for row in table.rows), _MOST_TERMS)
-    assert table.total
+def _weigh_step(rows: Sequence[Sequence[Any]], total: Entry, number: int) -> Step:
+    text = "The last posterior is now the prior. " if number > 1 else ""
+    terms = abridged("+", (row[-1] for row in rows), _MOST_TERMS)
     return Step(
         "Weigh observation $number" if number else "Weigh the evidence",
-        "The last posterior is now the prior. "
-        * (number > 1)
-        + "The likelihood is the chance of seeing this if the hypothesis is true. Prior times "
+        f"{text}The likelihood is the chance of seeing this if the hypothesis is true. Prior times "
         "likelihood is the chance of both, and these products add up to the chance of seeing it.",
         r"P(E) = \sum_H P(H) \, P(E \mid H) = $terms = $total",
-        {"number": number, "terms": terms, "total": table.total[-1]},
-        table,
+        {"number": number, "terms": terms, "total": total},
+        Table(["Hypothesis", "Prior", "Likelihood", "Product"], rows, ["Total", 1, "", total]),
+        key="weigh",
     )
 
 
-def _dividing(belief: Belief, products: list[Entry], total: Entry) -> Step:
+def _divide_step(belief: Belief, products: list[Entry], total: Entry) -> Step:
     assert belief.posterior
     place = belief.place if len(products) > 2 else 0
+    rows = list(zip(belief.hypotheses, belief.posterior, strict=True))
     return Step(
         "Divide by the total",
         "Only the cases that give this evidence are still possible. Each hypothesis’s share of "
         "them is its posterior. For “$name”:",
         r"P(H \mid E) = \frac{P(H) \, P(E \mid H)}{P(E)} = \frac{$joint}{$total} = $p",
-        {
-            "name": belief.hypotheses[place],
-            "joint": products[place],
-            "total": total,
-            "p": belief.posterior[place],
-        },
-        Table(
-            ["Hypothesis", "Posterior"], list(zip(belief.hypotheses, belief.posterior, strict=True))
-        ),
+        {"name": rows[place][0], "joint": products[place], "total": total, "p": rows[place][1]},
+        Table(["Hypothesis", "Posterior"], rows),
         state=belief,
+        key="divide",
     )

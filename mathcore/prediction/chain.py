@@ -12,14 +12,18 @@ from scipy.sparse import csgraph, csr_array
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import bit_length
-from mathcore.linalg.entries import Array, Entry
+from mathcore.linalg.entries import Entry
 from mathcore.linalg.matrix import Rows
+from mathcore.numerics.arrays import Array, Data, as_array
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.params import Domain, Param
-from mathcore.prediction.chances import adds_to_one, check_shares
-from mathcore.prediction.labels import Codes, encode, find, named
+from mathcore.prediction import inputs
+from mathcore.prediction.inputs import adds_to_one, check_shares, encode, find_label
+from mathcore.wording import named
+from mathcore.worked import Calculation, Notice, Step, Table, short_repr, with_working
 
 MAX_STATES = 300
+MOST_SHOWN = 12  # states in a step, and steps taken one by one
 STEPS = Param("n", "n", "Steps ahead", Domain(0, 1e9, whole=True), 3, (0, 30))
 WALK = Param("walk", "", "Steps to simulate", Domain(1, 1e6, whole=True), 1000)
 _MOST_EXACT_STATES, _MOST_EXACT_BITS, _MOST_FORECAST_BITS = 12, 100, 1000
@@ -36,6 +40,7 @@ class Absorption(NamedTuple):
     probabilities: list[list[Entry]]
 
 
+@short_repr("states", "matrix")
 class MarkovChain:
     """Row i of the matrix holds the chances of moving from state i to each state.
 
@@ -53,7 +58,7 @@ class MarkovChain:
             need = "A transition matrix is real, with a row and a column for each state"
             raise InputError("p", f"{need}, but this one is {size} × {columns}.")
         check_size(size, "p")
-        self.states = named(states, size, "states")
+        self.states = inputs.distinct_names(states, size, "states")
         rows = given.array.tolist()
         self.chances = np.asarray(given)
         for number, (state, row) in enumerate(zip(self.states, rows, strict=True), 1):
@@ -61,47 +66,86 @@ class MarkovChain:
             if not adds_to_one(row) and all(map(adds_to_one, self.chances.T.tolist())):
                 check_shares(row, "p", subject, "The columns do sum to 1, so transpose the matrix.")
             check_shares(row, "p", subject)
-        short = (
-            given.is_exact and size <= _MOST_EXACT_STATES and bit_length(given) <= _MOST_EXACT_BITS
-        )
-        self.matrix = given if short and all(sum(row) == 1 for row in rows) else given.to_floats()
+        is_short = given.is_exact and size <= _MOST_EXACT_STATES
+        is_short = is_short and bit_length(given) <= _MOST_EXACT_BITS
+        self.matrix = given if is_short and {*map(sum, rows)} == {1} else given.to_floats()
 
-    @classmethod
-    def from_counts(cls, counts: Any, states: Iterable[Hashable] | None = None) -> "MarkovChain":
-        """Each row of counted moves over its total. A state that was never left keeps the chain."""
-        table = np.asarray(Matrix(counts, "counts", exact=False))
-        if table.shape[0] != table.shape[1] or (table < 0).any():
+    @staticmethod
+    @with_working
+    def from_counts(
+        counts: Data, states: Iterable[Hashable] | None = None, final: int = -1
+    ) -> Calculation["MarkovChain"]:
+        """Each row of moves over its total. A state never left, like `final`, keeps the chain."""
+        moves = as_array(counts, "counts", 2, largest=1e300)
+        if moves.shape[0] != moves.shape[1] or (moves < 0).any():
             raise InputError("counts", "Counts make a square table, and none is negative.")
-        table = table + np.diag(~table.any(axis=1))
-        if len(table) > _MOST_EXACT_STATES:
-            return cls(table / table.sum(axis=1, keepdims=True), states)
-        rows = [list(map(Fraction, row)) for row in table.tolist()]
-        return cls([[count / sum(row) for count in row] for row in rows], states)
+        if moves.sum() < 2**53 and not (moves % 1).any():
+            moves = moves.astype(int)
+        totals = moves.sum(axis=1)
+        table = moves + np.diag(totals == 0)
+        if len(table) <= _MOST_EXACT_STATES:
+            table = np.frompyfunc(Fraction, 1, 1)(table)
+        chain = MarkovChain(table / table.sum(axis=1, keepdims=True), states)
+        if stuck := [str(chain.states[at]) for at in np.flatnonzero(totals == 0) if at != final]:
+            unseen = f"No move out of {named(stuck, 'or')} was seen"
+            yield Notice(f"{unseen}, so the chain stays once it is there.")
+        shown = np.sort(np.argsort(-totals, kind="stable")[:MOST_SHOWN])
+        cells = np.column_stack([moves[:, shown], totals]).tolist()
+        rows = [[chain.states[at], *cells[at]] for at in shown]
+        yield Step(
+            "Count the moves",
+            "Each visit and the one after it make a move. There are $moves, counted here from the "
+            "row’s state to the column’s. A count over its row’s total estimates that move’s "
+            "chance." + " The table has only the busiest states." * (len(cells) > MOST_SHOWN),
+            r"p_{ij} = \frac{\text{moves from } i \text{ to } j}{\text{moves from } i}",
+            {"moves": sum(totals.tolist())},
+            Table(["From", *chain.names(shown), "All moves"], rows),
+        )
+        return chain
 
-    @classmethod
+    @staticmethod
+    @with_working
     def from_visits(
-        cls, visits: Iterable[Hashable], sessions: Iterable[Hashable] | None = None
-    ) -> "MarkovChain":
-        """From states in order of time. Moves are counted only within a session."""
-        codes, states = encode(visits, "visits")
-        within = None if sessions is None else encode(sessions, "sessions")[0]
-        return cls.from_counts(count_moves(codes, len(states), within), states)
+        visits: Data, sessions: Data | None = None, times: Data | None = None, endings: bool = False
+    ) -> Calculation["MarkovChain"]:
+        """From columns of a log. Moves are counted within a session, by `times` or else by row.
+
+        A missing state breaks its session. With `endings`, a session's last move is to "(left)".
+        """
+        codes, states = encode(visits, "visits", allow_missing=True)
+        check_size(size := len(states) + endings, "state")
+        within = np.zeros_like(codes) if sessions is None else encode(sessions, "sessions").codes
+        clock = np.zeros_like(codes) if times is None else _checked_times(times)
+        for field, column in (("sessions", within), ("times", clock)):
+            if column.shape != codes.shape:
+                raise InputError(field, f"Give one {field[:-1]} for each visit.")
+        order, end = np.lexsort([clock, within]), len(states) if endings else -1
+        codes, is_last = codes[order], np.diff(within[order], append=-1) != 0
+        following = np.where(is_last, end, np.roll(codes, -1))
+        if not len(moves := (codes * size + following)[(codes >= 0) & (following >= 0)]):
+            raise InputError("state", "There are no moves: no session has two visits in a row.")
+        left = "(left)"
+        while left in states:
+            left = f"({left})"
+        counts = np.bincount(moves, minlength=size * size).reshape(size, size)
+        return (yield from MarkovChain.from_counts.worked(counts, [*states, left][:size], end))
+
+    def names(self, places: Iterable[int]) -> list[Any]:
+        return [self.states[place] for place in places]
 
     def opening(self, start: Start) -> Array:
         """The distribution that a state's name, or a list of probabilities, stands for."""
         size = len(self.states)
-        if isinstance(start, list | np.ndarray) or (
-            isinstance(start, tuple) and start not in self.states
-        ):
-            shares = list(start)
+        is_name = isinstance(start, str) or (isinstance(start, tuple) and start in self.states)
+        if isinstance(start, Iterable) and not is_name:
+            shares = as_array(start, "start", least=0, exact=True).tolist()
             if len(shares) != size:
                 raise InputError("start", f"Give a state’s name, or {size} probabilities.")
             check_shares(shares, "start", "The starting distribution")
         else:
-            place = find(start, self.states, "start", "state")
+            place = find_label(start, self.states, "start", "state")
             shares = [int(each == place) for each in range(size)]
-        row = Matrix([shares], "start", exact=self.matrix.is_exact)
-        return row.array.ravel()
+        return Matrix([shares], "start", exact=self.matrix.is_exact).array.ravel()
 
     def forecast(self, start: Start, steps: int) -> list[Entry]:
         """The chance of each state after so many steps."""
@@ -113,16 +157,16 @@ class MarkovChain:
         now = now.astype(float)
         ahead: list[float] = _by_squaring(now, self.chances, steps).tolist()
         if self._may_underflow(ahead, steps) and _affords_logarithms(len(ahead), steps):
-            logs = _logs_by_squaring(now, self.chances, steps)
+            with np.errstate(divide="ignore", invalid="ignore"):
+                logs = _by_squaring(np.log(now), np.log(self.chances), steps, logs=True)
             pairs = zip(ahead, logs.tolist(), strict=True)
             return [plain if plain >= SMALLEST_PLAIN else from_log(log) for plain, log in pairs]
         return ahead
 
     def rounds_to_zero(self, forecast: Sequence[Entry], steps: int) -> bool:
         """Whether a 0 in this forecast may be a chance that was too costly to keep."""
-        return self._may_underflow(forecast, steps) and not _affords_logarithms(
-            len(forecast), steps
-        )
+        is_costly = not _affords_logarithms(len(forecast), steps)
+        return is_costly and self._may_underflow(forecast, steps)
 
     def _may_underflow(self, forecast: Sequence[Entry], steps: int) -> bool:
         rarest = float(self.chances[self.chances > 0].min())
@@ -130,8 +174,8 @@ class MarkovChain:
 
     def likeliest_next(self, state: Hashable) -> list[Any]:
         """The states most likely to come next: one, unless they tie."""
-        row = self.matrix.array[find(state, self.states, "start", "state")]
-        return [self.states[place] for place in np.flatnonzero(row == row.max())]
+        row = self.matrix.array[find_label(state, self.states, "start", "state")]
+        return self.names(np.flatnonzero(row == row.max()))
 
     @cached_property
     def closed_classes(self) -> list[list[int]]:
@@ -182,7 +226,7 @@ class MarkovChain:
             weights = weights + now[transient] @ np.array(endings)
         return list((weights @ np.array(self.equilibria)).tolist())
 
-    def simulate(self, start: Start, steps: int, seed: int | None = None) -> Codes:
+    def simulate(self, start: Start, steps: int, seed: int | None = None) -> Array:
         """The places in `states` that one random walk passes, from its start."""
         table = np.vstack([self.chances, self.opening(start).astype(float)]).cumsum(axis=1)
         bounds = (table / table[:, -1:]).tolist()
@@ -197,27 +241,13 @@ def check_size(states: int, field: str) -> None:
         raise InputError(field, f"{cause} Group them, or filter the rare ones out.")
 
 
-def count_moves(
-    visits: Codes, size: int, sessions: Codes | None = None, endings: bool = False
-) -> Array:
-    """How often each state follows each. A missing state, coded -1, breaks the sequence.
-
-    With `endings` there is one more state, which follows the last visit of each session.
-    """
-    check_size(size, "state")
-    joined = np.ones(max(len(visits) - 1, 0), bool)
-    if sessions is not None:
-        if len(sessions) != len(visits):
-            raise InputError("sessions", "Give one session for each visit.")
-        order = np.argsort(sessions, kind="stable")
-        visits, joined = visits[order], np.diff(sessions[order]) == 0
-    following = np.append(np.where(joined, visits[1:], size if endings else -1), size)
-    size += endings
-    counted = (visits >= 0) & (following >= 0) & (following < size)
-    if not counted.any():
-        raise InputError("state", "There are no moves: no session has two visits in a row.")
-    moves = visits[counted] * size + following[counted]
-    return np.bincount(moves, minlength=size * size).reshape(size, size)
+def _checked_times(times: Any) -> Array:
+    """Text would sort by its letters, which puts 10:00 before 9:00."""
+    given = np.asarray(times)
+    cells = given.tolist() if given.dtype.kind in "OU" else ()
+    if any(isinstance(x, str) or inputs.is_missing(x) for x in cells) or (given != given).any():
+        raise InputError("times", "Give a number or a date for each visit, and no text.")
+    return given
 
 
 def _in_range(solver: Any, table: Array) -> Array:
@@ -251,34 +281,24 @@ def _escape(table: Array) -> Array:
     return table[:, size:]
 
 
-def _by_squaring(now: Array, power: Array, steps: int) -> Array:
+def _affords_logarithms(states: int, steps: int) -> bool:
+    return states**3 * steps.bit_length() <= _MOST_LOGARITHM_WORK
+
+
+def _by_squaring(now: Array, power: Array, steps: int, logs: bool = False) -> Array:
     for place in range(steps.bit_length()):
-        if place:
+        if place and logs:
+            power = np.array([_log_product(row, power) for row in power])
+        elif place:
             power = power @ power
             power /= power.sum(axis=1, keepdims=True)  # or rounding would double each time
         if steps >> place & 1:
-            now = now @ power
+            now = _log_product(now, power) if logs else now @ power
     return now
-
-
-def _affords_logarithms(states: int, steps: int) -> bool:
-    return states**3 * steps.bit_length() <= _MOST_LOGARITHM_WORK
 
 
 def _log_product(row: Array, table: Array) -> Array:
     terms = row[:, None] + table
     tops = terms.max(axis=0)
     # The floor spares exp its slow path for results that underflow.
-    sums = np.exp(np.fmax(terms - tops, -700)).sum(axis=0)
-    return np.asarray(tops + np.log(sums))
-
-
-@np.errstate(divide="ignore", invalid="ignore")
-def _logs_by_squaring(now: Array, power: Array, steps: int) -> Array:
-    now, power = np.log(now), np.log(power)
-    for place in range(steps.bit_length()):
-        if place:
-            power = np.array([_log_product(row, power) for row in power])
-        if steps >> place & 1:
-            now = _log_product(now, power)
-    return now
+    return np.asarray(tops + np.log(np.exp(np.fmax(terms - tops, -700)).sum(axis=0)))

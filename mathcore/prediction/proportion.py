@@ -1,6 +1,5 @@
 """Learning an unknown chance of success: a beta prior, updated by binomial counts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,8 +7,10 @@ from mathcore import distributions
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import exact
+from mathcore.linalg.entries import Entry
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Step, answer_of
+from mathcore.worked import Calculation, Step, short_repr, with_working
 
 MAX_BATCHES = 100
 PRIOR_A = Param("a", "a", "Prior successes", Domain(0.001, 1e9), 1, (0.5, 20))
@@ -19,6 +20,7 @@ FUTURE = Param("future", "m", "Trials to predict", Domain(1, 1000, whole=True), 
 COUNT = Domain(0, 1e12, whole=True)
 
 
+@short_repr("mean", "interval")
 @dataclass(frozen=True)
 class Proportion:
     """`predictive` is the distribution of the number of successes in the trials to come."""
@@ -30,25 +32,17 @@ class Proportion:
     predictive: Distribution
 
 
+@with_working
 def beta_binomial(
-    a: float, b: float, successes: int, trials: int, level: float = 0.95
-) -> Proportion:
-    """
+    a: Entry, b: Entry, successes: Data, trials: Data, level: Entry = 0.95, future: int = 10
+) -> Calculation[Proportion]:
+    """Update a Beta(`a`, `b`) prior by `successes` in `trials`: two counts, or lists of batches.
+
+    The interval has probability `level`, and the prediction is for so many `future` trials.
+
     >>> beta_binomial(1, 1, successes=7, trials=10).mean
     Fraction(2, 3)
     """
-    return answer_of(learn(a, b, [successes], [trials], level))
-
-
-def learn(
-    a: float | Fraction,
-    b: float | Fraction,
-    successes: Sequence[int],
-    trials: Sequence[int],
-    level: float | Fraction = 0.95,
-    future: int = 10,
-) -> Calculation[Proportion]:
-    """Takes the batches in turn. A step's state is the belief before it and after it."""
     beta = distributions.get("beta")
     prior = now = beta(PRIOR_A.check(a), PRIOR_B.check(b))
     LEVEL.check(level)
@@ -98,17 +92,19 @@ def learn(
     return Proportion(prior, now, mean, (low, high), predictive)
 
 
-def _batches(successes: Sequence[int], trials: Sequence[int]) -> list[tuple[int, int]]:
-    if len(successes) != len(trials):
-        counts = f"{len(successes)} and {len(trials)}"
+def _batches(successes: Data, trials: Data) -> list[tuple[int, int]]:
+    hits, totals = _counts(successes, "successes"), _counts(trials, "trials")
+    if len(hits) != len(totals):
+        counts = f"{len(hits)} and {len(totals)}"
         raise InputError("trials", f"Give as many counts of successes as of trials, not {counts}.")
-    if len(trials) > MAX_BATCHES:
+    if len(totals) > MAX_BATCHES:
         raise InputError("trials", f"There can be up to {MAX_BATCHES} batches. Add some together.")
-    batches = []
-    for hits, total in zip(successes, trials, strict=True):
-        won = int(Param("successes", "", "Successes", COUNT).check(hits))
-        tried = int(Param("trials", "", "Trials", COUNT).check(total))
+    for won, tried in zip(hits, totals, strict=True):
         if won > tried:
             raise InputError("successes", f"{won} successes cannot come from {tried} trials.")
-        batches.append((won, tried - won))
-    return batches
+    return [(won, tried - won) for won, tried in zip(hits, totals, strict=True)]
+
+
+def _counts(values: Data, field: str) -> list[int]:
+    param = Param(field, "", field.title(), COUNT)
+    return [int(param.check(n)) for n in as_array(values, field, (0, 1), least=0, exact=True).flat]

@@ -6,16 +6,24 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
 from mathcore.algebra.sums import abridged
+from mathcore.columns import Categories
 from mathcore.errors import InputError
-from mathcore.linalg.entries import Array
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Array, Data, as_array, column_names
 from mathcore.params import Option
-from mathcore.prediction.labels import Coded, Codes, encode, find
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
+from mathcore.prediction.inputs import encode, find_label
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    calculation,
+    short_repr,
+)
 
 SCHEME = Option(
     "scheme",
@@ -27,6 +35,13 @@ _MOST_EXPLAINED, _LARGEST_RATING = 5, 1e15
 _MOST_PLAIN_PAIRS, _MOST_PLAIN_WORK = 5_000_000, 25_000_000
 
 
+class Ranked(NamedTuple):
+    items: list[int]
+    ratings: list[float | None]
+    support: list[int]
+
+
+@short_repr("users", "items")
 class SlopeOne:
     """Takes three columns: who rated, what they rated, and the rating.
 
@@ -35,20 +50,9 @@ class SlopeOne:
     {'jam': 2.5}
     """
 
-    def __init__(
-        self, users: Iterable[Hashable], items: Iterable[Hashable], ratings: ArrayLike
-    ) -> None:
-        self._hold(encode(users, "users"), encode(items, "items"), ratings)
-
-    @classmethod
-    def from_codes(cls, users: Coded, items: Coded, ratings: ArrayLike) -> "SlopeOne":
-        model = cls.__new__(cls)
-        model._hold(users, items, ratings)
-        return model
-
-    def _hold(self, users: Coded, items: Coded, ratings: ArrayLike) -> None:
-        """Rows that lack a value are left out, and repeated ratings are averaged."""
-        (who, self.users), (what, self.items) = users, items
+    def __init__(self, users: Any, items: Any, ratings: Data) -> None:
+        """Rows that lack a rating are left out, and repeated ratings are averaged."""
+        (who, self.users), (what, self.items) = encode(users, "users"), encode(items, "items")
         scores = as_array(ratings, "rating", least=0, largest=_LARGEST_RATING, allow_missing=True)
         if not who.shape == what.shape == scores.shape:
             raise InputError("rating", "Give one person and one item for each rating.")
@@ -61,6 +65,25 @@ class SlopeOne:
         self.what, self.who = np.divmod(cells, len(self.users))
         self.lowest, self.highest = float(self.scores.min()), float(self.scores.max())
 
+    @classmethod
+    def from_grid(cls, grid: Any, users: Any = None, items: Any = None) -> "SlopeOne":
+        """From a row for each person and a column for each item, with gaps.
+
+        Names that are not given are those of a frame's index and columns, or else count from 1.
+        """
+        cells = as_array(grid, "rating", 2, least=0, largest=_LARGEST_RATING, allow_missing=True)
+        if names := column_names(grid):
+            users = getattr(grid, "index", None) if users is None else users
+            items = names if items is None else items
+        rated, sides = np.nonzero(~np.isnan(cells)), []
+        given = {"users": users, "items": items}.items()
+        for (field, side), count, places in zip(given, cells.shape, rated, strict=True):
+            codes, labels = encode(map(str, range(1, count + 1)) if side is None else side, field)
+            if len(codes) != count:
+                raise InputError(field, f"Give {count} names, not {len(codes)}.")
+            sides.append(Categories(codes[places], labels))
+        return cls(sides[0], sides[1], cells[rated])
+
     @cached_property
     def _grids(self) -> tuple[Any, Any]:
         """People by items: the ratings above the lowest, and a 1 wherever there is a rating."""
@@ -70,7 +93,7 @@ class SlopeOne:
         scores, rated = (csc_array((each, self.who, starts), shape) for each in values)
         return scores, rated
 
-    def differences(self, rows: ArrayLike, columns: ArrayLike) -> tuple[Array, Array]:
+    def differences(self, rows: Data, columns: Data) -> tuple[Array, Array]:
         """For items by place: the mean of row minus column (0 if nobody rated both), and counts."""
         scores, rated = self._grids
         left, right = rated[:, rows].T, rated[:, columns]
@@ -78,12 +101,12 @@ class SlopeOne:
         counts, above, below = (each.toarray() for each in products)
         return (above - below) / np.maximum(counts, 1), counts.astype(int)
 
-    def ratings_of(self, person: int) -> tuple[Codes, Array]:
+    def ratings_of(self, person: int) -> tuple[Array, Array]:
         own = self.who == person
         return self.what[own], self.scores[own]
 
-    def estimates(self, person: int, scheme: str = "weighted") -> tuple[Array, Array]:
-        """For every item, a prediction (NaN if there is none) and the comparisons behind it."""
+    def ranked(self, person: int, scheme: str) -> Ranked:
+        """The items that someone has not rated, best first, with the comparisons behind each."""
         items, scores = self.ratings_of(person)
         mine = np.full(len(self.items), np.nan)
         mine[items] = scores
@@ -100,47 +123,35 @@ class SlopeOne:
                 raise InputError("scheme", f"{cause} Use the weighted average, or fewer items.")
             means, counts = self.differences(np.arange(len(mine)), items)
             totals, weights = ((means + scores) * (counts > 0)).sum(1), (counts > 0).sum(1)
-        return totals / np.where(weights > 0, weights, np.nan), support.astype(int)
+        predicted = totals / np.where(weights > 0, weights, np.nan)
+        order = np.argsort(-predicted, kind="stable")
+        order = order[np.isnan(mine[order])]
+        ratings = [None if each != each else each for each in predicted[order].tolist()]
+        return Ranked(order.tolist(), ratings, support[order].astype(int).tolist())
 
     def predict(self, user: Hashable, scheme: str = "weighted") -> dict[Any, float | None]:
         """The items that this person has not rated, best first; None where nothing links one."""
-        person = find(user, self.users, "user", "person")
-        ranked = self.ranked(person, scheme)
-        return dict(zip((self.items[i] for i in ranked.items), ranked.ratings, strict=True))
-
-    def ranked(self, person: int, scheme: str) -> "Ranked":
-        predicted, support = self.estimates(person, scheme)
-        unrated = np.ones(len(self.items), bool)
-        unrated[self.ratings_of(person)[0]] = False
-        order = np.argsort(-predicted, kind="stable")
-        order = order[unrated[order]]
-        ratings = [None if each != each else each for each in predicted[order].tolist()]
-        return Ranked(order.tolist(), ratings, support[order].tolist())
+        items, ratings, _ = self.ranked(find_label(user, self.users, "user", "person"), scheme)
+        return {self.items[item]: rating for item, rating in zip(items, ratings, strict=True)}
 
 
-class Ranked(NamedTuple):
-    items: list[int]
-    ratings: list[float | None]
-    support: list[int]
-
-
+@short_repr("item", "rating")
 class Explanation(NamedTuple):
-    """One prediction, with the estimate and weight that each of the best-linked items gives."""
+    """One prediction, with the estimate that each of the best-linked items gives."""
 
     item: Any
     rating: float
     sources: list[Any]
     estimates: list[float]
-    counts: list[int]
 
 
+@short_repr("user", "explanations")
 @dataclass(frozen=True)
 class Recommendation:
     """`means` and `counts` are the table of differences among the `compared` items."""
 
     model: SlopeOne
     user: Any
-    rated: dict[Any, float]
     ranked: Ranked
     compared: list[Any]
     means: list[list[float | None]]
@@ -148,18 +159,25 @@ class Recommendation:
     explanations: list[Explanation]
 
 
+@calculation
 def recommend(
     model: SlopeOne, user: Hashable = None, scheme: str = "weighted", item: Hashable = None
 ) -> Calculation[Recommendation]:
-    """By default for the first person with an item left to rate. `item` is explained first."""
+    """Work out a `model`'s best predictions for a `user`: by default, the first with a gap.
+
+    The `scheme` is "weighted" or "plain". The prediction for `item` is explained first.
+
+    >>> recommend(SlopeOne.from_grid([[1, 1.5], [2, None]])).answer
+    Recommendation(user='2', explanations=[Explanation(item='2', rating=2.5)])
+    """
     if user is None:
         counts = np.bincount(model.who, minlength=len(model.users))
         person = int(((counts > 0) & (counts < len(model.items))).argmax())
     else:
-        person = find(user, model.users, "user", "person")
+        person = find_label(user, model.users, "user", "person")
     ranked, (own, scores) = model.ranked(person, scheme), model.ratings_of(person)
     yield from _notices(model, ranked)
-    targets = _targets(model, ranked, item)
+    user, targets = model.users[person], _targets(model, ranked, item)
     popular = np.argsort(-np.bincount(model.what, minlength=len(model.items)), kind="stable")
     chosen = [*list(targets)[:3], *popular[np.isin(popular, own)][:4], *popular[:MOST_SHOWN]]
     shown = sorted(list(dict.fromkeys(map(int, chosen)))[:MOST_SHOWN])
@@ -167,6 +185,7 @@ def recommend(
     gaps, shared = model.differences(shown, shown)
     means = np.where(shared > 0, gaps.astype(object), np.array(None)).tolist()
     links, weights = model.differences(list(targets), own) if targets else (gaps, shared)
+    rated = [model.items[place] for place in own]
     if targets:
         yield _one_pair(model, next(iter(targets)), int(own[weights[0].argmax()]))
     yield Step(
@@ -181,18 +200,16 @@ def recommend(
     )
     explanations = []
     for row, (target, rating) in enumerate(targets.items()):
-        found = (own, scores, links[row], weights[row])
-        step = _predicting(model, target, rating, scheme, *found)
+        sources = zip(rated, scores, links[row], weights[row].tolist(), strict=True)
+        step = _prediction_step(model.items[target], rating, scheme == "weighted", sources)
         explanations.append(step.state)
         yield step
     if not targets:
         text = "$user has rated every item, so nothing is left to predict. Choose someone else."
         if ranked.items:
             text = "Nobody has rated both an item that $user has rated and one that $user has not."
-        yield Step("No prediction", text, values={"user": model.users[person]}, outcome="undefined")
-    rated = dict(zip((model.items[place] for place in own), scores.tolist(), strict=True))
-    table = names, means, shared.tolist()
-    return Recommendation(model, model.users[person], rated, ranked, *table, explanations)
+        yield Step("No prediction", text, values={"user": user}, outcome="undefined")
+    return Recommendation(model, user, ranked, names, means, shared.tolist(), explanations)
 
 
 def pair_table(names: Sequence[Any], cells: Sequence[Sequence[Value]]) -> Table:
@@ -212,7 +229,7 @@ def _notices(model: SlopeOne, ranked: Ranked) -> Iterable[Notice]:
 def _targets(model: SlopeOne, ranked: Ranked, item: Hashable) -> dict[int, float]:
     """The predictions to explain."""
     known = {i: r for i, r in zip(ranked.items, ranked.ratings, strict=True) if r is not None}
-    first = [] if item is None else [find(item, model.items, "item", "item")]
+    first = [] if item is None else [find_label(item, model.items, "item", "item")]
     if first and first[0] not in known:
         cause = "This person has rated that item, or nobody links it to one that they have rated."
         raise InputError("item", f"{cause} Choose another, or leave this empty.")
@@ -225,6 +242,7 @@ def _one_pair(model: SlopeOne, target: int, other: int) -> Step:
     upper, lower = model.scores[first][left], model.scores[second][right]
     names, gaps = [model.items[target], model.items[other]], upper - lower
     rows = zip((model.users[i] for i in people[:MOST_SHOWN]), upper, lower, gaps, strict=False)
+    sums = {"total": gaps.sum(), "count": len(people), "mean": gaps.mean()}
     return Step(
         "Compare two items",
         "Take everyone who rated both $first and $second, and average their differences. People "
@@ -232,52 +250,26 @@ def _one_pair(model: SlopeOne, target: int, other: int) -> Step:
         + " The table has the first few of them."
         * (len(people) > MOST_SHOWN),
         r"d = \frac{$total}{$count} = $mean",
-        {
-            "first": names[0],
-            "second": names[1],
-            "total": gaps.sum(),
-            "count": len(people),
-            "mean": gaps.mean(),
-        },
+        {"first": names[0], "second": names[1], **sums},
         Table(["Person", *names, "Difference"], list(rows)),
     )
 
 
-def _predicting(
-    model: SlopeOne,
-    target: int,
-    rating: float,
-    scheme: str,
-    own: Codes,
-    scores: Array,
-    gaps: Array,
-    counts: Array,
-) -> Step:
-    linked = int(np.count_nonzero(counts))
-    best = np.argsort(-counts, kind="stable")[: min(linked, MOST_SHOWN)]
-    names, estimates = [model.items[i] for i in own[best]], (scores + gaps)[best].tolist()
-    shared, weighted = counts[best].tolist(), scheme == "weighted"
-    terms = [
-        Formula(r"$count \times $estimate" if weighted else "$estimate", count=c, estimate=e)
-        for c, e in zip(shared, estimates, strict=True)
-    ]
-    below = int(counts.sum() if weighted else linked)
-    rows = zip(names, scores[best], gaps[best], estimates, shared, strict=True)
+def _prediction_step(item: Any, rating: float, weighted: bool, sources: Iterable[Any]) -> Step:
+    """Each source is a rated item, its rating, its difference and the people behind that."""
+    linked = [(name, own, gap, own + gap, count) for name, own, gap, count in sources if count]
+    rows = sorted(linked, key=lambda row: -row[-1])[:MOST_SHOWN]
+    term = r"$count \times $estimate" if weighted else "$estimate"
+    terms = abridged("+", (Formula(term, count=n, estimate=x) for *_, x, n in rows), 4)
+    below = sum(row[-1] for row in linked) if weighted else len(linked)
     return Step(
         "Predict $item",
         "Each item that this person has rated gives an estimate: their rating of it, plus how "
         "much higher $item is usually rated. Average the estimates"
-        + ", counting each once for every person who rated both items" * weighted
-        + "."
-        + " The table has the best supported of the $linked." * (linked > MOST_SHOWN),
+        + (", counting each once for every person who rated both items." if weighted else ".")
+        + " The table has the best supported of the $linked." * (len(linked) > MOST_SHOWN),
         r"\frac{$terms}{$below} = $rating",
-        {
-            "item": model.items[target],
-            "linked": linked,
-            "terms": abridged("+", terms, 4),
-            "below": below,
-            "rating": rating,
-        },
-        Table(["Rated item", "Rating", "Difference", "Estimate", "People"], list(rows)),
-        state=Explanation(model.items[target], rating, names, estimates, shared),
+        {"item": item, "linked": len(linked), "terms": terms, "below": below, "rating": rating},
+        Table(["Rated item", "Rating", "Difference", "Estimate", "People"], rows),
+        state=Explanation(item, rating, [row[0] for row in rows], [row[3] for row in rows]),
     )

@@ -16,11 +16,8 @@ PACKAGES = ["mathcore"] + [
 EXEMPT = {
     "algebra",
     "columns",
-    "evolution",
     "grammar",
     "inference",
-    "optimise",
-    "prediction",
     "reading",
     "simulation",
     "tables",

@@ -3,12 +3,12 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mathcore.evolution import KINDS, Node, Settings, UndefinedError, execute
+from mathcore.evolution import Settings, UndefinedError
 from mathcore.evolution.fitness import Scorer
-from mathcore.evolution.interpreter import remembers, visits
-from mathcore.evolution.nodes import as_lists, branch, constant
+from mathcore.evolution.interpreter import execute, remembers, visits
+from mathcore.evolution.nodes import KINDS, Node, as_lists, branch, constant
 from mathcore.evolution.operators import Breeder
-from tests.mathcore.evolution import oracle
+from tests.support import program_oracle as oracle
 
 X, STORE, RECALL = Node("input"), Node("store"), Node("recall")
 TOTAL = (STORE, Node("add"), RECALL, X)

@@ -1,14 +1,16 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import wilcoxon
 from sklearn.metrics import r2_score, root_mean_squared_error
 
 from mathcore import InputError
-from mathcore.evolution import KINDS, Settings, evolve, evolving, search
+from mathcore.evolution import Settings, evolve, evolving, search
 from mathcore.evolution.fitness import Scorer
+from mathcore.evolution.nodes import KINDS
 from mathcore.evolution.operators import Breeder
 from mathcore.worked import run
-from tests.mathcore.evolution import oracle
+from tests.support import program_oracle as oracle
 
 INPUTS = np.random.default_rng(5).uniform(-2, 2, (30, 2))
 A, B = INPUTS.T
@@ -130,3 +132,10 @@ def test_bad_input(field, arguments):
     with pytest.raises(InputError) as caught:
         evolve(**{"inputs": INPUTS, "target": HARD, **arguments})
     assert caught.value.field == field
+
+
+def test_a_frame_names_the_inputs_and_is_matched_by_name():
+    table = pd.DataFrame({"a": [1, 2, 3, 4, 5], "b": [2, 7, 1, 8, 3]})
+    fit = evolve(table, (table.a - table.b).rename("gap"), nodes=["subtract"])
+    assert (fit.names, fit.target_name) == (["a", "b"], "gap")
+    assert fit.predict(pd.DataFrame({"b": [1], "a": [10]})) == pytest.approx([9])

@@ -8,14 +8,6 @@ from mathcore.optimise.minimise import METHOD, minimise
 each_method = pytest.mark.parametrize("method", METHOD.choices)
 
 
-@pytest.mark.parametrize("method", ["newton", "trust-region"])
-def test_rosenbrock(ask, method):
-    result = ask("/lessons/minimise", f="(1-x)^2 + 100(y-x^2)^2", start="-1.2 1", method=method)
-    assert result["outcome"] == "ok"
-    assert result["answer"]["x"] == pytest.approx([1, 1])
-    assert result["answer"]["iterations"] < 35
-
-
 @each_method
 def test_random_convex_functions_agree_with_scipy(method):
     for a, b, c in np.random.default_rng(2).uniform(0.2, 2, (15, 3)).tolist():
@@ -87,11 +79,6 @@ def test_the_trust_region_step_beats_every_sampled_point():
         others *= 1.5 / np.maximum(np.linalg.norm(others, axis=1, keepdims=True), 1.5)
         assert np.linalg.norm(step) <= 1.5 + 1e-6
         assert step @ slopes + step**2 @ bends / 2 <= min(others @ slopes + others**2 @ bends / 2)
-
-
-@pytest.mark.parametrize(("f", "start"), [("x^2 + y^2", "1"), ("ln(x)", "-1"), ("x^2", "1e30")])
-def test_bad_starts(refused, f, start):
-    assert "start" in refused("/lessons/minimise", f=f, start=start)
 
 
 @pytest.mark.parametrize("start", [[1, 1], [1, 1.001], [2, 2]])

@@ -6,28 +6,6 @@ from scipy import optimize
 
 from mathcore.optimise.newton import newton_root
 
-PAGE = "/lessons/newton-root"
-
-
-def test_the_square_root_of_two(ask, client):
-    result = ask(PAGE, f="x^2 - 2", start="1")
-    assert result["exact"]["iterates"][1:5] == ["3/2", "17/12", "577/408", "665857/470832"]
-    assert result["answer"]["root"] == math.sqrt(2)
-    assert result["answer"]["order"] == pytest.approx(2, abs=0.05)
-    assert "<mn>470832</mn>" in client.get(PAGE).text
-
-
-def test_only_an_exact_root_is_given_as_a_fraction(ask):
-    assert ask(PAGE, f="3x - 1")["exact"]["root"] == "1/3"
-    assert "root" not in ask(PAGE, f="x^2 - 2")["exact"]
-
-
-def test_a_cycle_is_told(ask):
-    result = ask(PAGE, f="x^3 - 2x + 2", start="0")
-    assert (result["outcome"], result["answer"]["iterates"]) == ("cycle", [0, 1, 0])
-    assert result["answer"]["root"] is None
-    assert "repeat" in result["steps"][-1]["text"]
-
 
 @pytest.mark.parametrize(
     ("f", "start", "outcome"),
@@ -77,11 +55,6 @@ def test_random_equations_agree_with_scipy():
             lambda x, a=a, b=b: math.exp(x) + a * x**3 - b, -9, 9, xtol=1e-15
         )
         assert newton_root(f"exp(x) + {a}x^3 - {b}", 2).root == pytest.approx(expected, abs=1e-12)
-
-
-@pytest.mark.parametrize("f", ["x + y", "7", "foo(x)", "x +", "x @ 2", "sin(x, 2)"])
-def test_bad_functions(refused, f):
-    assert "f" in refused(PAGE, f=f)
 
 
 @pytest.mark.parametrize("f", ["exp(x) - 1 - x", "x - sin(x)", "1 - cos(x)", "cosh(x) - 1"])

@@ -1,4 +1,4 @@
-"""Conjugate gradient beside steepest descent. `sparsity` has the menu's other choices."""
+"""Conjugate gradient beside steepest descent. `sparse_systems` has the menu's other choices."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Numbe
 from webapp.lessons.fields.matrix import matrix_group
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
-from webapp.pages.optimisation.pictures import contour_map, convergence, path_table, trail, xy
+from webapp.pages.optimisation.charts import contour_map, convergence, path_table, trail, xy
 
 _UNKNOWN = re.compile(r"[xyz]_?[0-9]*")  # as in y=2, x=1 or x2=2, x1=1
 _START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.")

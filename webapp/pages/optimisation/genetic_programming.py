@@ -21,8 +21,7 @@ from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, S
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import SEED, ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example, Lesson
-from webapp.render.links import Link
+from webapp.lessons.lesson import Example, Lesson, attributes
 
 _DRAWN_ROWS = 300
 _DATA = DataInput(
@@ -179,11 +178,7 @@ class GeneticProgramming(Lesson[Evolved]):
             "formula": result.text,
             "tree": as_lists(result.program, result.names),
             "nodes": len(result.program),
-            "slots": result.slots,
-            "error": result.error,
-            "r_squared": result.r_squared,
-            "error_without_memory": result.error_without_memory,
-            "stopped": result.stopped,
+            **attributes(result, "slots", "error", "r_squared", "error_without_memory", "stopped"),
             "generations": len(result.history),
             "best_errors": [each.best_error for each in result.history],
         }
@@ -196,8 +191,8 @@ class GeneticProgramming(Lesson[Evolved]):
         kinds = [KINDS[name] for name in inputs["nodes"] or ARITHMETIC]
         yield Heading("The kinds of node in play")
         yield Facts([(kind.shape, kind.meaning) for kind in kinds])
-        again = {**query, "seed": str((inputs["seed"] + 1) % 2**32), "step": ""}
-        yield Links("Go on", [Link("Evolve again with the next seed", self.path, again)])
+        seed = str((inputs["seed"] + 1) % 2**32)
+        yield Links("Go on", [self.link_with("Evolve again with the next seed", query, seed=seed)])
 
         def draw(scene: Scene) -> Iterator[Chart]:
             for number, tree in enumerate(scene.trees, 1):

@@ -20,8 +20,8 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
-from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation.pictures import trail, xy
+from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.pages.optimisation.charts import trail, xy
 
 _WORKSHOP = "maximise 3x + 5y\nx <= 4\n2y <= 12\n3x + 2y <= 18\nx, y >= 0"
 _DIET = (
@@ -77,7 +77,7 @@ class LinearProgramming(Lesson[Optimum]):
 
     def answer(self, result: Optimum) -> Mapping[str, Value]:
         keys = ("x", "value", "shadow_prices", "ranges", "slacks", "ray", "pivots")
-        return {"variables": result.programme.variables} | {k: getattr(result, k) for k in keys}
+        return {"variables": result.programme.variables} | attributes(result, *keys)
 
     def show(self, result: Optimum, inputs: Inputs, query: Query) -> Iterator[Block]:
         programme = result.programme

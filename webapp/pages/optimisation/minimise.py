@@ -25,8 +25,8 @@ from webapp.lessons.fields import (
     TextField,
 )
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation import pictures
-from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, trail, xy
+from webapp.pages.optimisation import charts
+from webapp.pages.optimisation.charts import FUNCTION_HINT, around, trail, xy
 
 _VALLEY = {"f": "(1 - x)^2 + 100(y - x^2)^2", "start": "-1.2, 1"}
 _BOWL = {"f": "x^2 + 10y^2", "start": "10, 2", "method": "gradient-descent"}
@@ -99,7 +99,7 @@ class Minimise(Lesson[Descent]):
         is_flat = len(result.function.variables) == 2
         yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)
         sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.places] for run in runs}
-        chart = pictures.convergence("How fast the slope vanishes", "gradient’s length", sizes)
+        chart = charts.convergence("How fast the slope vanishes", "gradient’s length", sizes)
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
         rows = [
             [name, run.iterations, run.value, _OUTCOMES.get(run.outcome, run.outcome)]
@@ -137,7 +137,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
         ground = Line(grid, function.over(grid), colour=Colour.MUTED, width=1.2)
         y_range = around(framed[:, 1], 0.3)
     else:
-        ground, x_range, y_range = pictures.contour_map(
+        ground, x_range, y_range = charts.contour_map(
             lambda x, y: function.over(x, y, *chosen.x[2:]), framed
         )
     marks: list[Mark] = [ground]
@@ -155,7 +155,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
         title="The way down" + ", with the other variables held at the answer" * (len(names) > 2),
         description=f"The path of {last} iterations over the function’s "
         + ("curve." if is_curve else "contours, each of which joins points of equal height."),
-        data=pictures.path_table(names, chosen.path[: last + 1]),
+        data=charts.path_table(names, chosen.path[: last + 1]),
         marks=marks,
         x_label=names[0],
         y_label="f" if is_curve else names[1],

@@ -14,7 +14,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.pages.optimisation.pictures import FUNCTION_HINT, around, convergence
+from webapp.pages.optimisation.charts import FUNCTION_HINT, around, convergence
 
 _TANGENTS_DRAWN = 4
 _PROBLEM = TextField("f", "Function or equation", hint=FUNCTION_HINT), NumberField.of(newton.START)

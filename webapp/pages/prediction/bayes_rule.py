@@ -27,9 +27,9 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.fields.typed_data import NamesField
-from webapp.lessons.lesson import Example
+from webapp.lessons.lesson import Example, attributes
 from webapp.lessons.menu import Choice, Menu
-from webapp.pages.prediction import bayes_pictures as pictures
+from webapp.pages.prediction import bayes_charts as charts
 from webapp.render.links import distribution_link
 
 _RESULTS = {"+": True, "positive": True, "-": False, "−": False, "negative": False}
@@ -65,7 +65,7 @@ class BeliefUpdate(Choice[Belief]):
     def answer(self, result: Belief) -> Mapping[str, Value]:
         chance = result.posterior and result.posterior[result.place]
         keys = "hypotheses", "prior", "joint", "evidence", "posterior"
-        return {"probability": chance} | {key: getattr(result, key) for key in keys}
+        return {"probability": chance} | attributes(result, *keys)
 
     def slips(self, key: str, result: Belief, inputs: Inputs) -> Iterable[Slip]:
         return result.slips() if key == "probability" else ()
@@ -73,13 +73,13 @@ class BeliefUpdate(Choice[Belief]):
     def show(self, result: Belief, inputs: Inputs, query: Query) -> Iterator[Block]:
         seen = self.evidence_name(inputs)
         yield _headline(result, seen)
-        yield from pictures.belief_charts(result, seen)
+        yield from charts.belief_charts(result, seen)
         after = result.posterior or [None] * len(result.prior)
         rows = list(zip(result.hypotheses, result.prior, result.joint, after, strict=True))
         columns = ["Hypothesis", "Prior", "Prior × likelihood", "Posterior"]
         total = ["Total", 1, result.evidence, 1 if result.posterior else None]
         yield Listing("posterior", "Every hypothesis", Table(columns, rows, total))
-        yield Steps(draw=lambda belief: [pictures.shift(belief)])
+        yield Steps(draw=lambda belief: [charts.shift(belief)])
 
 
 class Diagnosis(BeliefUpdate):
@@ -161,14 +161,12 @@ class RivalHypotheses(BeliefUpdate):
         # Labels name the hypotheses and pair them up. A column of likelihoods is one observation.
         prior, typed, names = inputs["prior"], inputs["likelihood"], inputs["hypotheses"]
         likelihood, labels = typed.matrix, typed.column_labels
-        is_a_column = likelihood.shape == (len(prior), 1)
-        if is_a_column or (
-            typed.row_labels and set(typed.row_labels) == set(names or prior.labels)
-        ):
+        names_rows = typed.row_labels and set(typed.row_labels) == set(names or prior.labels)
+        if names_rows or likelihood.shape == (len(prior), 1):
             likelihood, labels = likelihood.T, typed.row_labels
         names = names or prior.labels or labels
         rows = likelihood.array[:, places_of(names, labels, "likelihood")] if labels else likelihood
-        return bayes.update(prior.in_order(names, "prior"), rows, names or None)
+        return bayes.update_belief(prior.in_order(names, "prior"), rows, names or None)
 
 
 class UnknownChance(Choice[Proportion]):
@@ -202,7 +200,7 @@ class UnknownChance(Choice[Proportion]):
     def solve(self, inputs: Inputs) -> Calculation[Proportion]:
         given = {field.name: inputs[field.name] for field in self.fields}
         given["successes"] = given["successes"].of(given["trials"], "successes")
-        return proportion.learn(**given)
+        return proportion.beta_binomial.worked(**given)
 
     def answer(self, result: Proportion) -> Mapping[str, Value]:
         spread = {"sd": result.posterior.sd, "interval": result.interval}
@@ -210,25 +208,21 @@ class UnknownChance(Choice[Proportion]):
 
     def show(self, result: Proportion, inputs: Inputs, query: Query) -> Iterator[Block]:
         low, high = result.interval
-        yield Answer(
-            [Formula(r"\theta \sim \operatorname{Beta}($a, $b)", **result.posterior.parameters)],
-            Prose(
-                "The chance of success θ is now estimated as $mean. With probability $level it "
-                "lies between $low and $high.",
-                mean=result.mean,
-                level=inputs["level"],
-                low=low,
-                high=high,
-            ),
+        beta = Formula(r"\theta \sim \operatorname{Beta}($a, $b)", **result.posterior.parameters)
+        text = (
+            "The chance of success θ is now estimated as $mean. With probability $level it lies "
+            "between $low and $high."
         )
-        yield pictures.densities(result.prior, result.posterior, result.interval)
-        yield pictures.prediction(result, inputs["future"])
+        meaning = Prose(text, mean=result.mean, level=inputs["level"], low=low, high=high)
+        yield Answer([beta], meaning)
+        yield charts.densities(result.prior, result.posterior, result.interval)
+        yield charts.prediction(result, inputs["future"])
         onward = [
             distribution_link("The chance that θ is above 0.5", result.posterior, event="X > 0.5"),
             distribution_link("Ask about the trials to come", result.predictive),
         ]
         yield Links("Go on", onward)
-        yield Steps(draw=lambda pair: [pictures.densities(*pair)])
+        yield Steps(draw=lambda pair: [charts.densities(*pair)])
 
 
 def _results(text: str) -> list[bool]:
@@ -248,16 +242,10 @@ def _headline(belief: Belief, seen: str) -> Answer:
     value = chance
     if isinstance(chance, Fraction) and "/" in plain_text(chance, 6):
         value = Formula(r"$p \approx $decimal", p=chance, decimal=float(chance))
-    return Answer(
-        [Formula(r"P($name \mid $seen) = $p", name=name, seen=seen, p=value)],
-        Prose(
-            "Out of $crowd cases, expect $all to give this evidence. “$name” is true in $some of "
-            "those. So its chance goes from $prior to $p.",
-            crowd=cases.crowd,
-            all=cases.matching,
-            some=cases.showing[place],
-            name=name,
-            prior=belief.prior[place],
-            p=chance,
-        ),
+    text = (
+        "Out of $crowd cases, expect $matching to give this evidence. “$name” is true in $some of "
+        "those. So its chance goes from $prior to $p."
     )
+    values = {"name": name, "some": cases.showing[place], "prior": belief.prior[place], "p": chance}
+    headline = Formula(r"P($name \mid $seen) = $p", name=name, seen=seen, p=value)
+    return Answer([headline], Prose(text, **values, crowd=cases.crowd, matching=cases.matching))

@@ -9,14 +9,7 @@ from mathcore import AmbiguityError, InputError, Matrix
 from mathcore.columns import CATEGORY, Categories, Role, Rows
 from mathcore.columns.rows import missing_rows_notice
 from mathcore.errors import Choice, quoted
-from mathcore.prediction import markov
-from mathcore.prediction.chain import (
-    MAX_STATES,
-    MarkovChain,
-    Start,
-    check_size,
-    count_moves,
-)
+from mathcore.prediction.chain import MAX_STATES, MarkovChain, Start, check_size
 from mathcore.reading import read_numbers
 from mathcore.reading.values.spellings import places_of
 from mathcore.wording import named
@@ -126,22 +119,13 @@ def _from_log(inputs: Inputs) -> Calculation[MarkovChain]:
     clock = [name for name in time if table.column(name).kind != "text"]
     labelled = [state, *session, *(name for name in time if name not in clock)]
     rows = yield from table.complete_rows(clock, labelled, may_lack=[state], ordered=False)
-    # A visit with no state breaks its session, so that no move is counted across it.
-    codes, states = _in_order(table, rows, state)
-    if len(gaps := rows.numbers[codes < 0]):
+    visits, times = _in_order(table, rows, state), None
+    if len(gaps := rows.numbers[visits.codes < 0]):
         yield missing_rows_notice(gaps, table.rows, [state])
-    order = np.arange(len(rows))
     if time:
         times = rows.values[time[0]] if clock else _in_order(table, rows, time[0]).codes
-        order = np.argsort(times, kind="stable")
-    sessions = rows.categories[session[0]].codes if session else np.zeros(len(rows), np.intp)
-    counts = count_moves(codes[order], len(states), sessions[order], endings)
-    if not endings:
-        return (yield from markov.estimate(counts, states))
-    left = "(left)"
-    while left in states:
-        left = f"({left})"
-    return (yield from markov.estimate(counts, [*states, left], final=len(states)))
+    sessions = rows.categories[session[0]] if session else None
+    return (yield from MarkovChain.from_visits.worked(visits, sessions, times, endings))
 
 
 def _in_order(table: Dataset, rows: Rows, name: str) -> Categories:
@@ -170,5 +154,5 @@ def _from_site() -> Calculation[MarkovChain]:
     moves |= {(path, "/"): 1 for path in reached - left - {"/"}}
     seen = {path for move in moves for path in move}
     paths = [path for path in page_visits.pages() if path in seen]
-    counts = np.array([[moves.get((start, end), 0) for end in paths] for start in paths])
-    return (yield from markov.estimate(counts, [page_visits.pages()[path] for path in paths]))
+    counts = [[moves.get((start, end), 0) for end in paths] for start in paths]
+    return (yield from MarkovChain.from_counts.worked(counts, map(page_visits.pages().get, paths)))

@@ -6,13 +6,8 @@ from typing import Any
 import numpy as np
 
 from mathcore.formatting.text import plain_text
-from mathcore.prediction import markov
-from mathcore.prediction.chain import (
-    STEPS,
-    WALK,
-    MarkovChain,
-)
-from mathcore.prediction.markov import Outlook
+from mathcore.prediction.chain import STEPS, WALK, MarkovChain
+from mathcore.prediction.chain_analysis import ChainAnalysis, analyse_chain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
@@ -44,7 +39,7 @@ _LOG = "visitor,page\n" + "\n".join(
 )
 
 
-class MarkovChainLesson(Lesson[Outlook]):
+class MarkovChainLesson(Lesson[ChainAnalysis]):
     slug = "markov-chain"
     title = "Markov chains"
     summary = "Where a process that hops between states will be: soon, and in the long run."
@@ -78,14 +73,12 @@ class MarkovChainLesson(Lesson[Outlook]):
     def form(self, query: Query) -> Sequence[Group]:
         return *chain_input.groups(query), _FORECAST, _WALK
 
-    def solve(self, inputs: Inputs) -> Calculation[Outlook]:
+    def solve(self, inputs: Inputs) -> Calculation[ChainAnalysis]:
         chain = yield from chain_input.read(inputs)
         start = yield from chain_input.read_start(inputs["start"], chain)
-        return (
-            yield from markov.analyse(chain, start, inputs["n"], inputs["walk"], inputs["seed"])
-        )
+        return (yield from analyse_chain(chain, start, inputs["n"], inputs["walk"], inputs["seed"]))
 
-    def answer(self, result: Outlook) -> Mapping[str, Value]:
+    def answer(self, result: ChainAnalysis) -> Mapping[str, Value]:
         chain, absorption = result.chain, result.chain.absorption
         return {
             "states": chain.states,
@@ -95,16 +88,16 @@ class MarkovChainLesson(Lesson[Outlook]):
             "next": result.likeliest(result.following),
             "stationary": chain.stationary(),
             "long_run": result.long_run,
-            "closed_classes": [_names(chain, members) for members in chain.closed_classes],
+            "closed_classes": list(map(chain.names, chain.closed_classes)),
             "periods": result.periods,
-            "transient": _names(chain, absorption.transient),
+            "transient": chain.names(absorption.transient),
             "absorption_steps": absorption.steps,
             "absorption_probabilities": absorption.probabilities,
-            "walk": _names(chain, result.walk[:1001].tolist()),
+            "walk": chain.names(result.walk[:1001]),
             "walk_shares": result.shares,
         }
 
-    def show(self, result: Outlook, inputs: Inputs, query: Query) -> Iterator[Block]:
+    def show(self, result: ChainAnalysis, inputs: Inputs, query: Query) -> Iterator[Block]:
         chain = result.chain
         yield _headline(result)
         yield _diagram(result)
@@ -126,11 +119,7 @@ class MarkovChainLesson(Lesson[Outlook]):
         yield Steps(draw=lambda state: [_moment(chain, *state)])
 
 
-def _names(chain: MarkovChain, places: Sequence[int]) -> list[Any]:
-    return [chain.states[place] for place in places]
-
-
-def _headline(result: Outlook) -> Answer:
+def _headline(result: ChainAnalysis) -> Answer:
     def tied(chances: Sequence[Any]) -> str:
         first, *others = result.likeliest(chances)
         rivals = others[0] if len(others) == 1 else f"{len(others)} others"
@@ -144,25 +133,20 @@ def _headline(result: Outlook) -> Answer:
     if max(result.periods) > 1:
         text += " The chain has a cycle, so forecasts may swing for ever and never settle."
     best, first = result.likeliest(result.forecast)[0], result.likeliest(result.opening)
+    start = first[0] if max(result.opening) == 1 else "the chances given"
+    ahead = {"state": result.forecast, "next": result.following, "most": result.long_run}
+    likeliest = {key: tied(chances) for key, chances in ahead.items()}
     return Answer(
         [Formula("P(X_{$n} = $state) = $p", n=result.steps, state=best, p=max(result.forecast))],
-        Prose(
-            text,
-            start=first[0] if max(result.opening) == 1 else "the chances given",
-            n=result.steps,
-            state=tied(result.forecast),
-            next=tied(result.following),
-            most=tied(result.long_run),
-            share=max(result.long_run),
-        ),
+        Prose(text, **likeliest, start=start, n=result.steps, share=max(result.long_run)),
     )
 
 
-def _busiest(result: Outlook) -> list[int]:
+def _busiest(result: ChainAnalysis) -> list[int]:
     return sorted(np.argsort(-result.history.sum(axis=0), kind="stable")[:_MOST_DRAWN].tolist())
 
 
-def _diagram(result: Outlook) -> Chart:
+def _diagram(result: ChainAnalysis) -> Chart:
     chain, drawn = result.chain, _busiest(result)
     moves = [(i, j) for i in drawn for j in drawn if chain.chances[i, j]]
     strongest = sorted(sorted(moves, key=lambda move: -chain.chances[move])[:_MOST_ARROWS])
@@ -176,13 +160,10 @@ def _diagram(result: Outlook) -> Chart:
     )
 
 
-def _history(result: Outlook) -> Chart:
-    drawn = _busiest(result)
-    names, times = _names(result.chain, drawn), range(len(result.history))
-    chances = result.history[:, drawn]
+def _history(result: ChainAnalysis) -> Chart:
     return line_chart(
-        times,
-        dict(zip(map(str, names), chances.T, strict=True)),
+        range(len(result.history)),
+        {str(result.chain.states[place]): result.history[:, place] for place in _busiest(result)},
         "Step",
         "Probability",
         name="forecast",
@@ -195,10 +176,8 @@ def _absorption(chain: MarkovChain) -> Listing:
     classes = chain.closed_classes
     ends = [f"Ends in {chain.states[c[0]]}" + "’s class" * (len(c) > 1) for c in classes]
     rows = [[chain.states[s], t, *p] for s, t, p in zip(*chain.absorption, strict=True)]
-    whole = Table(["From", "Mean steps", *ends], rows)
-    shown = Table(whole.columns[:10], [row[:10] for row in rows])
-    note = Prose("The download has every ending.") if len(ends) > 8 else None
-    return Listing("absorption", "How long until it is caught, and where", shown, note, whole)
+    table = Table(["From", "Mean steps", *ends], rows)
+    return Listing("absorption", "How long until it is caught, and where", table).first(columns=10)
 
 
 def _moment(chain: MarkovChain, time: int | str, chances: Sequence[Any]) -> Chart:
@@ -210,5 +189,4 @@ def _moment(chain: MarkovChain, time: int | str, chances: Sequence[Any]) -> Char
         title=titles.get(str(time), f"The chances at step {time}"),
         description="One bar for each state. Together they sum to 1.",
         x_label="State",
-        y_label="Probability",
     )

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from mathcore.algebra.expressions import evaluate
-from mathcore.evolution import KINDS
+from mathcore.evolution.nodes import KINDS
 from mathcore.grammar.expressions import parse_expression
-from tests.mathcore.evolution import oracle
+from tests.support import program_oracle as oracle
 from webapp.pages.optimisation.genetic_programming import GeneticProgramming
 
 PAGE = "/lessons/genetic-programming"

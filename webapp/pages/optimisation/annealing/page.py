@@ -12,8 +12,8 @@ from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import attributes
 from webapp.lessons.menu import Choice, Menu
-from webapp.render.links import Link
 
 _BUDGET = 1_000_000
 _SETTINGS = (
@@ -63,9 +63,7 @@ class AnnealingProblem(Choice[Annealed[AnyProblem]]):
             "plan": result.problem.table(result.plan).rows,
             "costs": {key: each.cost for key, each in result.searches.items()},
             "least_cost": result.least,
-            "first_cost": result.first_cost,
-            "temperature": result.temperature,
-            "tries": result.tries,
+            **attributes(result, "first_cost", "temperature", "tries"),
         }
 
     def show(self, result: Annealed[AnyProblem], inputs: Inputs, query: Query) -> Iterator[Block]:
@@ -91,8 +89,8 @@ class AnnealingProblem(Choice[Annealed[AnyProblem]]):
         yield Listing("best", "The best plan that annealing found", problem.table(result.plan))
         if result.ideal and not is_best:
             yield Listing("ideal", "The best possible plan", problem.table(result.ideal))
-        again = {**query, "seed": str((inputs["seed"] + 1) % 2**32), "step": ""}
-        yield Links("Go on", [Link("Search again with the next seed", self.path, again)])
+        seed = str((inputs["seed"] + 1) % 2**32)
+        yield Links("Go on", [self.link_with("Search again with the next seed", query, seed=seed)])
         yield Steps(draw=lambda plan: [self.chart(problem, plan)])
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from mathcore.columns import Role
-from mathcore.errors import InputError, quoted
 from mathcore.optimise.annealing import Flight, Flights, Network, Rooms
 from mathcore.optimise.annealing.flights import MAX_FLIGHTS, MAX_TRAVELLERS, WAITING
 from mathcore.optimise.annealing.network import MAX_LINKS, MAX_NODES
 from mathcore.optimise.annealing.rooms import MAX_PEOPLE, MAX_PLACES
 from mathcore.optimise.annealing.search import Annealed, Plan
+from mathcore.prediction.inputs import distinct_names
 from mathcore.worked import Calculation, Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, segments
 from webapp.charts.bars import bar_chart
@@ -217,9 +217,5 @@ def _timetable(inputs: Inputs) -> Calculation[list[Flight]]:
 
 
 def _by_name(lines: Sequence[tuple[str, Sequence[str]]], field: str) -> dict[str, Sequence[str]]:
-    found = {}
-    for name, items in lines:
-        if name in found:
-            raise InputError(field, f"{quoted(name)} is there twice. Make each name different.")
-        found[name] = items
-    return found
+    distinct_names([name for name, _ in lines], len(lines), field)
+    return dict(lines)

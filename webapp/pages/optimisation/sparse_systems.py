@@ -15,8 +15,8 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import SEED, ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice
+from webapp.pages.optimisation.charts import convergence
 from webapp.pages.optimisation.conjugate_gradient import ConjugateGradient, matrix_a
-from webapp.pages.optimisation.pictures import convergence
 
 _MOST_CELLS = 64  # along a side of a pattern
 _WAYS = {

@@ -7,19 +7,27 @@ from typing import Any
 import numpy as np
 
 from mathcore.algebra.sums import abridged
-from mathcore.errors import quoted
 from mathcore.linalg import Matrix
-from mathcore.linalg.entries import Array, Entry
-from mathcore.prediction.chain import MarkovChain, Start
-from mathcore.prediction.labels import Codes
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value
+from mathcore.linalg.entries import Entry
+from mathcore.numerics.arrays import Array
+from mathcore.prediction.chain import MOST_SHOWN, MarkovChain, Start
+from mathcore.worked import (
+    Calculation,
+    Formula,
+    Notice,
+    Step,
+    Table,
+    Value,
+    calculation,
+    short_repr,
+)
 
-MOST_SHOWN = 12  # states in a step, and steps taken one by one
 _MOST_TERMS, _WALK_SHOWN, _FEWEST_TRACED, _MOST_TRACED = 6, 20, 20, 60
 
 
+@short_repr("forecast", "long_run")
 @dataclass(frozen=True)
-class Outlook:
+class ChainAnalysis:
     chain: MarkovChain
     opening: list[Entry]
     steps: int
@@ -28,7 +36,7 @@ class Outlook:
     history: Array  # the forecast at each of the first steps
     long_run: list[Entry]
     periods: list[int]
-    walk: Codes
+    walk: Array
     shares: list[float]  # of the walk, in each state
 
     def likeliest(self, chances: Sequence[Entry]) -> list[Any]:
@@ -38,35 +46,17 @@ class Outlook:
         return [name for name, p in zip(self.chain.states, chances, strict=True) if p >= top]
 
 
-def estimate(counts: Array, states: Sequence[Any], final: int = -1) -> Calculation[MarkovChain]:
-    """The chain that makes these counted moves most likely. `final` is meant to have no exit."""
-    chain, totals = MarkovChain.from_counts(counts, states), counts.sum(axis=1)
-    if stuck := [
-        quoted(str(states[place]))
-        for place in np.flatnonzero(totals == 0).tolist()
-        if place != final
-    ]:
-        listed = ", ".join(stuck[:5]) + f" and {len(stuck) - 5} more" * (len(stuck) > 5)
-        yield Notice(f"No move out of {listed} was seen, so the chain stays once it is there.")
-    shown = np.sort(np.argsort(-totals, kind="stable")[:MOST_SHOWN])
-    rows = [[states[i], *counts[i, shown].tolist(), int(totals[i])] for i in shown]
-    yield Step(
-        "Count the moves",
-        "Each visit and the one after it make a move. There are $moves, counted here from the "
-        "row’s state to the column’s. A count over its row’s total estimates that move’s chance."
-        + " The table has only the busiest states."
-        * (len(states) > MOST_SHOWN),
-        r"p_{ij} = \frac{\text{moves from } i \text{ to } j}{\text{moves from } i}",
-        {"moves": int(totals.sum())},
-        Table(["From", *(states[i] for i in shown), "All moves"], rows),
-    )
-    return chain
-
-
-def analyse(
+@calculation
+def analyse_chain(
     chain: MarkovChain, start: Start, steps: int, walk: int = 1000, seed: int = 1
-) -> Calculation[Outlook]:
-    """A step's state is its time, and the chance of each state then."""
+) -> Calculation[ChainAnalysis]:
+    """Where a `chain` is `steps` after `start`, in the long run, and on a `walk` from this `seed`.
+
+    A step's state is its time, and the chance of each state then.
+
+    >>> analyse_chain(MarkovChain([[0.9, 0.1], [0.5, 0.5]]), "2", 2).answer
+    ChainAnalysis(forecast=[0.7, 0.3], long_run=[5/6, 1/6])
+    """
     forecast, opening = chain.forecast(start, steps), chain.opening(start)
     yield Step(
         "Write down the chain",
@@ -80,7 +70,7 @@ def analyse(
     )
     if chain.rounds_to_zero(forecast, steps):
         yield Notice("With this many states, a forecast chance below 1e-300 may read as 0.")
-    yield from _stepping(chain, opening, steps, forecast)
+    yield from _forecast_steps(chain, opening, steps, forecast)
     periods = list(map(chain.period, chain.closed_classes))
     yield _classes(chain, periods)
     if chain.absorption.transient:
@@ -89,6 +79,7 @@ def analyse(
     yield _long_run(chain, long_run)
     path = chain.simulate(start, walk, seed)
     shares = (np.bincount(path[1:], minlength=len(opening)) / walk).tolist()
+    begins = " → ".join(map(str, chain.names(path[:_WALK_SHOWN])))
     yield Step(
         "Simulate a walk",
         "At each step, draw the next state at random with the chances in the current state’s row. "
@@ -96,12 +87,7 @@ def analyse(
         "steps, is below. A longer walk comes closer to the stationary distribution of the "
         "closed class that it ends in.",
         r"\text{shares} = $shares",
-        {
-            "seed": seed,
-            "walk": walk,
-            "path": " → ".join(str(chain.states[place]) for place in path[:_WALK_SHOWN]),
-            "shares": _row(shares),
-        },
+        {"seed": seed, "walk": walk, "path": begins, "shares": _row(shares)},
         state=("walk", shares),
     )
     history = [opening.astype(float)]
@@ -109,7 +95,7 @@ def analyse(
         history.append(history[-1] @ chain.chances)
     following = chain.forecast(start, 1)
     found = forecast, following, np.array(history), long_run, periods, path, shares
-    return Outlook(chain, opening.tolist(), steps, *found)
+    return ChainAnalysis(chain, opening.tolist(), steps, *found)
 
 
 def _row(entries: Any) -> Matrix:
@@ -121,27 +107,23 @@ def _some(names: Sequence[Any]) -> list[Value]:
     return [*names[:MOST_SHOWN], *[f"and {more} more"] * (more > 0)]
 
 
-def _stepping(chain: MarkovChain, now: Array, steps: int, forecast: list[Entry]) -> Iterator[Step]:
+def _forecast_steps(
+    chain: MarkovChain, now: Array, steps: int, forecast: list[Entry]
+) -> Iterator[Step]:
     p = chain.matrix.array
     for time in range(1, min(steps, MOST_SHOWN) + 1):
         before, now = now, now @ p
         target = int(now.argmax())
         ways = np.flatnonzero(before * p[:, target])
         terms = (Formula(r"$x \times $p", x=before[i], p=p[i, target]) for i in ways)
+        total = Formula("$terms = $p", terms=abridged("+", terms, _MOST_TERMS), p=now[target])
+        values = {"time": time, "before": time - 1, "state": chain.states[target], "sum": total}
         yield Step(
             "Take step $time",
             "Add up every way to arrive: the chance of being in a state, times the chance of "
             "moving on from it. For $state that is $sum. Multiplying by P does all states at once.",
             "x_{$time} = x_{$before} P = $x",
-            {
-                "time": time,
-                "before": time - 1,
-                "state": chain.states[target],
-                "sum": Formula(
-                    "$terms = $p", terms=abridged("+", terms, _MOST_TERMS), p=now[target]
-                ),
-                "x": _row(now),
-            },
+            values | {"x": _row(now)},
             state=(time, now.tolist()),
         )
     if steps > MOST_SHOWN:
@@ -157,15 +139,11 @@ def _stepping(chain: MarkovChain, now: Array, steps: int, forecast: list[Entry])
 
 def _classes(chain: MarkovChain, periods: list[int]) -> Step:
     rows: list[list[Value]] = [
-        [
-            _some([chain.states[state] for state in members]),
-            "closed class" if len(members) > 1 else "absorbing",
-            period,
-        ]
+        [_some(chain.names(members)), "closed class" if members[1:] else "absorbing", period]
         for members, period in zip(chain.closed_classes[:MOST_SHOWN], periods, strict=False)
     ]
     if passing := chain.absorption.transient:
-        rows.append([_some([chain.states[state] for state in passing]), "transient", ""])
+        rows.append([_some(chain.names(passing)), "transient", ""])
     text = (
         "A closed class is a group of states that all lead to one another and that the chain "
         "never leaves. One such state alone is absorbing. Any other state is transient: sooner or "
@@ -184,7 +162,7 @@ def _absorption(chain: MarkovChain) -> Step:
         "of ending in each are $endings.",
         r"t = 1 + $q t \quad\Rightarrow\quad t = (I - Q)^{-1} 1 = $t",
         {
-            "states": _some([chain.states[state] for state in transient]),
+            "states": _some(chain.names(transient)),
             "q": chain.matrix[transient, transient],
             "t": _row(times).T,
             "endings": Formula("(I - Q)^{-1} R"),

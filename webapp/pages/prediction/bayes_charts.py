@@ -24,7 +24,7 @@ def belief_charts(belief: Belief, seen: str) -> Iterator[Chart]:
     if len(belief.hypotheses) <= _MOST_COLOURS:
         yield _crowd(belief)
     if len(belief.hypotheses) <= _MOST_BRANCHES:
-        yield _tree(belief, seen)
+        yield _tree(belief, seen.replace("evidence", "seen"))
     if belief.posterior and len(belief.hypotheses) > 2:
         yield shift(belief)
 
@@ -72,9 +72,7 @@ def _tree(belief: Belief, seen: str) -> Chart:
     for place, name in enumerate(belief.hypotheses):
         colour = Colour.series(place)
         boxes[place] = Box([str(name), plain_text(holding[place], 4)], colour)
-        boxes[place, True] = Box(
-            [seen.replace("evidence", "seen"), plain_text(showing[place], 4)], colour
-        )
+        boxes[place, True] = Box([seen, plain_text(showing[place], 4)], colour)
         boxes[place, False] = Box(["not", plain_text(others[place], 4)], Colour.MUTED)
         edges.append(Edge("all", place, plain_text(belief.prior[place], 3)))
         edges += [Edge(place, (place, shows)) for shows in (True, False)]

@@ -6,25 +6,20 @@ from itertools import islice
 from typing import Any
 
 from mathcore.formatting.numbers import Fixed
-from mathcore.prediction.apriori import (
-    CONFIDENCE,
-    SIZE,
-    SUPPORT,
-    Associations,
-    Level,
-    Rule,
-    apriori,
-)
+from mathcore.prediction import association_rules
+from mathcore.prediction.apriori import CONFIDENCE, SIZE, SUPPORT, Associations, Level, Rule
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.lesson import Example, Lesson, attributes
 from webapp.pages.prediction import basket_input
 
 _MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
+_KEYS = "antecedent", "consequent", "support", "confidence", "lift"
 _BARS = Group(
     "Keep rules with",
     [
@@ -73,30 +68,24 @@ class AssociationRules(Lesson[Associations]):
 
     def solve(self, inputs: Inputs) -> Calculation[Associations]:
         baskets = yield from basket_input.read(inputs)
-        return (
-            yield from apriori(baskets, inputs["support"], inputs["confidence"], inputs["size"])
-        )
+        limits = (inputs[key] for key in ("support", "confidence", "size"))
+        return (yield from association_rules.worked(baskets, *limits))
 
     def answer(self, result: Associations) -> Mapping[str, Value]:
-        keys = "antecedent", "consequent", "support", "confidence", "lift"
-        best = {key: getattr(result.rules[0], key) if result.rules else None for key in keys[2:]}
+        best = {key: getattr(result.rules[0], key) if result.rules else None for key in _KEYS[2:]}
         return best | {
-            "baskets": result.baskets,
-            "complete": result.complete,
+            **attributes(result, "baskets", "complete"),
             "itemset_count": len(result.itemsets),
             "rule_count": len(result.rules),
-            "itemsets": [
-                dict(zip(("items", "count", "support"), row, strict=True))
-                for row in _itemsets(result)
-            ],
-            "rules": [{k: getattr(r, k) for k in keys} for r in result.rules[:_MOST_RETURNED]],
+            "itemsets": [{"items": a, "count": b, "support": c} for a, b, c in _itemsets(result)],
+            "rules": [attributes(rule, *_KEYS) for rule in result.rules[:_MOST_RETURNED]],
         }
 
     def show(self, result: Associations, inputs: Inputs, query: Query) -> Iterator[Block]:
         rules = result.rules
         if rules:
-            sides = {"left": _listed(rules[0].antecedent), "right": _listed(rules[0].consequent)}
-            yield Answer([Formula(r"$left \rightarrow $right", **sides)], _sentence(rules[0]))
+            best = _sentence(rules[0])
+            yield Answer([Formula(r"$left \rightarrow $right", **best.values)], best)
             yield _scatter(rules[:_MOST_DRAWN])
         else:
             lower = "confidence" if len(result.itemsets) > len(result.levels[0].frequent) else ""
@@ -107,19 +96,16 @@ class AssociationRules(Lesson[Associations]):
             yield Heading("The next strongest, in words")
             yield from map(_sentence, rules[1:_MOST_SENTENCES])
         if rules:
-            rows = list(map(_row, rules[:_MOST_RETURNED]))
-            yield _listing("rules", "Rules, by lift", Table(_COLUMNS, rows), len(rules))
+            yield _listing("rules", "Rules, by lift", _table(rules[:_MOST_RETURNED]), len(rules))
         sets = Table(["Items", "Baskets", "Support"], _itemsets(result))
         if sets.rows:
             yield _listing("itemsets", "Frequent sets", sets, len(result.itemsets))
         yield Steps(draw=lambda at: [_candidates(at) if isinstance(at, Level) else _lift(at)])
 
 
-_COLUMNS = ("If", "Then", "Support", "Confidence", "Lift")
-
-
-def _row(rule: Rule) -> list[Value]:
-    return [rule.antecedent, rule.consequent, rule.support, rule.confidence, rule.lift]
+def _table(rules: Sequence[Rule]) -> Table:
+    rows = [[getattr(rule, key) for key in _KEYS] for rule in rules]
+    return Table(["If", "Then", "Support", "Confidence", "Lift"], rows)
 
 
 def _itemsets(result: Associations) -> list[list[Value]]:
@@ -135,8 +121,7 @@ def _listing(name: str, title: str, table: Table, count: int) -> Listing:
 
 
 def _listed(items: Sequence[Any]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(list(map(str, items)), most=len(items))
 
 
 def _sentence(rule: Rule) -> Prose:
@@ -156,7 +141,7 @@ def _scatter(rules: Sequence[Rule]) -> Chart:
         name="lift",
         title="The strongest rules, against chance",
         description="One point for each rule. The further above the line, the greater its lift.",
-        data=Table(_COLUMNS, list(map(_row, rules))),
+        data=_table(rules),
         marks=[
             Line([0, 1], [0, 1], colour=Colour.MUTED, label="Lift 1", dashed=True, width=1.2),
             Points(expected, [float(rule.confidence) for rule in rules], label="Rule", opacity=0.7),
@@ -191,7 +176,6 @@ def _candidates(level: Level) -> Chart:
         title=f"Candidates at level {level.size}",
         description="Sets that reach the line are frequent. Pruned ones have no bar.",
         x_label="Set",
-        y_label="Baskets",
         reference=("Needed", level.needed),
         wide=True,
     )
@@ -205,5 +189,4 @@ def _lift(rule: Rule) -> Chart:
         title=f"How often baskets hold {_listed(rule.consequent)}",
         description="Lift is the height of the second bar over that of the first.",
         x_label="Baskets",
-        y_label="Share",
     )

@@ -2,48 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
 from mathcore.columns import CATEGORY, ColumnHeading, Role
 from mathcore.columns.roles import unused_notice
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.prediction.labels import Coded
-from mathcore.prediction.slope_one import (
-    SCHEME,
-    Explanation,
-    Recommendation,
-    SlopeOne,
-    pair_table,
-    recommend,
-)
+from mathcore.prediction import SlopeOne, recommend
+from mathcore.prediction.layouts import RATED_NAMES, RATING_NAMES, rating_layout
+from mathcore.prediction.slope_one import SCHEME, Explanation, Recommendation, pair_table
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart
 from webapp.charts.bars import bar_chart
-from webapp.datasets.dataset import Categories, Dataset
+from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
-from webapp.render.links import Link
 
 _MOST_NAMED = 8
 _MOST_RATINGS, _MOST_CELLS, _MOST_LISTED, _MOST_RETURNED = 1_000_000, 2_000_000, 20, 20_000
-_USERS = Role(
-    "users",
-    "People",
-    CATEGORY,
-    names=["user", "person", "customer", "critic", "rater", "viewer", "reviewer"],
-    identifiers=True,
-)
-_ITEMS = Role(
-    "items",
-    "Items, in a list",
-    CATEGORY,
-    names=["item", "movie", "film", "product", "book", "song", "title"],
-    identifiers=True,
-)
-_RATING = Role("rating", "Ratings, in a list", names=["rating", "score", "stars"])
+_RATERS = ("user", "person", "customer", "critic", "rater", "viewer", "reviewer")
+_USERS = Role("users", "People", CATEGORY, names=_RATERS, identifiers=True)
+_ITEMS = Role("items", "Items, in a list", CATEGORY, names=RATED_NAMES, identifiers=True)
+_RATING = Role("rating", "Ratings, in a list", names=RATING_NAMES)
 _DATA = DataInput(
     [_USERS, _ITEMS, _RATING],
     resets=["user", "item", "layout"],
@@ -92,7 +72,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
 
     def form(self, query: Query) -> Sequence[Group]:
         table, picks = _DATA.table.peek(query), None
-        if table and _LAYOUT.text(query) != "long" and not _is_a_list(table):
+        if table and _LAYOUT.text(query) != "long" and _layout(table) != "long":
             picks = {"users": _people(table), "items": [], "rating": []}
         return Group("", [*_DATA.fields(query, picks), _LAYOUT]), _QUESTION
 
@@ -120,9 +100,8 @@ class SlopeOneLesson(Lesson[Recommendation]):
         if result.explanations:
             yield _estimates(result.explanations[0])
             columns = ["Item", "Predicted rating", "Comparisons"]
-            asked = {key: texts for key, texts in query.items() if key != "step"}
             linked = [
-                [name if p is None else Link(name, self.path, asked | {"item": name}), p, count]
+                [name if p is None else self.link_with(name, query, item=name), p, count]
                 for name, p, count in rows[:_MOST_LISTED]
             ]
             note = Prose("Choose an item to see its working. More comparisons make it safer.")
@@ -138,10 +117,8 @@ class SlopeOneLesson(Lesson[Recommendation]):
         means, counts = (pair_table(result.compared, t) for t in (result.means, result.counts))
         yield Listing("differences", "The table of differences", means, note)
         yield Listing("counts", "How many people rated both", counts)
-        rest = {key: texts for key, texts in query.items() if key not in ("item", "step")}
-        people = [
-            Link(user, self.path, rest | {"user": user}) for user in model.users[:_MOST_NAMED]
-        ]
+        rest = {key: texts for key, texts in query.items() if key != "item"}
+        people = [self.link_with(user, rest, user=user) for user in model.users[:_MOST_NAMED]]
         yield Links("Predict for", people)
         yield Steps(draw=lambda explanation: [_estimates(explanation)])
 
@@ -152,20 +129,8 @@ def _predictions(result: Recommendation) -> tuple[list[str], list[float | None],
     return names, ratings[: len(names)], support[: len(names)]
 
 
-def _is_a_list(table: Dataset) -> bool | None:
-    """Whether each row is one rating; None if it could as well be one person's."""
-    headings = table.headings()
-    kinds = [each.kind for each in headings]
-    if any(each.is_called(_RATING.names) for each in headings) and kinds.count("number") < 5:
-        return any(each.is_called(_ITEMS.names) for each in headings) or "number" not in kinds[:2]
-    if kinds.count("text") > 1 and kinds.count("number") == 1:
-        return True
-    if len(headings) not in (3, 4) or headings[0].identifier:
-        return False
-    codes, labels = table.categories(headings[0].name, ordered=False)
-    if len(labels) == np.count_nonzero(codes >= 0):
-        return False
-    return True if kinds[0] == "text" or kinds[1] == "text" else None
+def _layout(table: Dataset) -> str | None:
+    return rating_layout(table.headings(), lambda name: table.categories(name, ordered=False))
 
 
 def _people(table: Dataset) -> list[str]:
@@ -175,18 +140,17 @@ def _people(table: Dataset) -> list[str]:
 
 
 def _model(table: Dataset, inputs: Inputs) -> Calculation[SlopeOne]:
-    is_a_list: bool | None = inputs["layout"] == "long"
-    if inputs["layout"] == "auto":
-        is_a_list = bool(inputs["items"] or inputs["rating"]) or _is_a_list(table)
-    if is_a_list is None:
+    if (layout := inputs["layout"]) == "auto":
+        layout = "long" if inputs["items"] or inputs["rating"] else _layout(table)
+    if not layout:
         choices = [Choice(_LAYOUT.choices[key], {"layout": key}) for key in ("long", "wide")]
         question = "What does each row hold? Set layout to long or wide."
         raise AmbiguityError("layout", question, choices, table.preview())
-    if not is_a_list:
+    if layout == "wide":
         return (yield from _from_grid(table, inputs["users"] or _people(table)))
     (users,), (items,), (rating,) = (yield from _DATA.choose(inputs)).values()
     rows = yield from table.complete_rows([rating], [users, items], "rating", ordered=False)
-    return SlopeOne.from_codes(rows.categories[users], rows.categories[items], rows.values[rating])
+    return SlopeOne(rows.categories[users], rows.categories[items], rows.values[rating])
 
 
 def _from_grid(table: Dataset, key: Sequence[str]) -> Calculation[SlopeOne]:
@@ -198,19 +162,13 @@ def _from_grid(table: Dataset, key: Sequence[str]) -> Calculation[SlopeOne]:
     if rest := unused_notice([each for each in others if each.name not in names]):
         yield Notice(rest)
     rows = yield from table.complete_rows(names, key, may_lack=names, ordered=False)
-    users = Categories(np.arange(len(rows)), tuple(map(str, rows.numbers.tolist())))
-    if key:
-        users = rows.categories[key[0]]
-    else:
+    grid, users = rows.matrix(names), rows.categories[key[0]] if key else map(str, rows.numbers)
+    if not key:
         yield Notice("No column names the people, so they are numbered by row.")
-    grid = rows.matrix(names)
-    raters, rated = np.nonzero(~np.isnan(grid))
-    people = users.codes[raters], users.labels
-    sides: list[Coded] = [people, (rated, names)]
-    if key and ColumnHeading(key[0]).is_called(_ITEMS.names):
+    elif ColumnHeading(key[0]).is_called(RATED_NAMES):
         yield Notice(f"Each row is an item, as {quoted(key[0])} says, and each column a person.")
-        sides.reverse()
-    return SlopeOne.from_codes(sides[0], sides[1], grid[raters, rated])
+        return SlopeOne.from_grid(grid.T, names, users)
+    return SlopeOne.from_grid(grid, users, names)
 
 
 def _headline(result: Recommendation, is_best: bool) -> Answer:

@@ -8,12 +8,8 @@ import pytest
 from scipy.linalg import null_space
 
 from mathcore import InputError
-from mathcore.prediction import MarkovChain
-from mathcore.prediction.markov import analyse
+from mathcore.prediction import MarkovChain, analyse_chain
 from mathcore.worked import run
-
-PAGE = "/lessons/markov-chain"
-LEAVING = "0.7 0.2 0.1; 0.05 0.9 0.05; 0 0 1"
 
 
 def random_chain(seed, size, density=1.0):
@@ -21,35 +17,6 @@ def random_chain(seed, size, density=1.0):
     p = rng.random((size, size)) * (rng.random((size, size)) < density)
     p += np.diag(~p.any(axis=1))
     return p / p.sum(axis=1, keepdims=True)
-
-
-def test_known_forecast_and_absorption(ask):
-    result = ask(PAGE, p=LEAVING, n=3)
-    assert result["answer"]["forecast"] == [0.366, 0.388, 0.246]
-    assert result["exact"]["absorption_steps"] == ["15", "35/2"]
-
-
-def test_known_stationary_distribution(ask):
-    answer = ask(PAGE, p="0.7 0.2 0.1; 0.05 0.9 0.05; 0.1 0 0.9")["answer"]
-    assert answer["stationary"] == [0.2, 0.4, 0.4]
-
-
-@pytest.mark.parametrize(
-    ("query", "field", "words"),
-    [
-        ({"p": "0.5 0.5; 0.49 0.5"}, "p", "Row 2 sums to 0.99"),
-        ({"p": "0.9 0.5; 0.1 0.5"}, "p", "transpose"),
-        ({"p": "1.5 -0.5; 0 1"}, "p", "between 0 and 1"),
-        ({"p": "0.5 0.5"}, "p", "1 × 2"),
-        ({"p": LEAVING, "states": "a, b"}, "states", "3 names"),
-        ({"p": LEAVING, "states": "a, b, a"}, "states", "twice"),
-        ({"p": LEAVING, "start": "4"}, "start", "no state"),
-        ({"p": LEAVING, "start": "0.5 0.5"}, "start", "3 probabilities"),
-        ({"source": "visits", "data": "s,p\na,x\nb,y", "session": "s"}, "state", "no moves"),
-    ],
-)
-def test_bad_input_is_named(refused, query, field, words):
-    assert words in refused(PAGE, **query)[field]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -68,13 +35,6 @@ def test_random_chains_agree_with_linear_algebra(seed):
         assert chain.absorption.steps == pytest.approx(
             np.linalg.solve(system, np.ones(len(system)))
         )
-
-
-def test_gamblers_ruin_matches_its_formula(ask):
-    p = "1 0 0 0 0; 0.6 0 0.4 0 0; 0 0.6 0 0.4 0; 0 0 0.6 0 0.4; 0 0 0 0 1"
-    answer = ask(PAGE, p=p, start="3")["answer"]
-    assert answer["stationary"] is None
-    assert answer["long_run"][-1] == pytest.approx((1 - 1.5**2) / (1 - 1.5**4))
 
 
 def test_a_cycle_has_its_period_and_swings_for_ever():
@@ -113,16 +73,6 @@ def test_moves_are_counted_within_interleaved_sessions():
         assert list(chain.matrix.rows[i]) == [Fraction(moves[a, b], total) for b in chain.states]
 
 
-def test_a_log_is_put_in_order_of_time_and_can_end(ask):
-    data = "who,at,page\nx,10,b\ny,1,a\nx,9,a\ny,2,a"
-    query = {"source": "visits", "data": data, "session": "who", "time": "at"}
-    result = ask(PAGE, **query)
-    assert result["answer"]["matrix"] == [[0.5, 0.5], [0, 1]]
-    assert "“b”" in result["notices"][-1]
-    ended = ask(PAGE, **query, ends="leave")["exact"]["matrix"]
-    assert ended == [["1/3"] * 3, ["0", "0", "1"], ["0", "0", "1"]]
-
-
 def test_too_many_states_are_refused():
     with pytest.raises(InputError, match="300 states"):
         MarkovChain.from_visits(range(100_000))
@@ -141,13 +91,5 @@ def test_the_largest_typed_chain_keeps_a_forecast_too_small_for_a_float():
 
 
 def test_a_larger_chain_says_when_a_forecast_may_have_underflowed():
-    assert "may read as 0" in run(analyse(leaking(200), "1", 5000)).notices[0]
-    assert not run(analyse(leaking(200), "1", 50)).notices
-
-
-def test_the_grid_writes_the_matrix_and_leaves_with_its_menu(client):
-    grid = "p=1+0;0+1&built_p=1+0;0+1&p_rows=2&p_row1=0.5&p_row1=0.5&p_row2=0&p_row2=1"
-    reply = client.get(f"/lessons/markov-chain.json?{grid}", follow_redirects=True)
-    assert reply.json["answer"]["matrix"] == [[0.5, 0.5], [0, 1]]
-    moved = f"/lessons/markov-chain?{grid}&source=site&was_source=matrix"
-    assert client.get(moved, follow_redirects=True).status_code == 200
+    assert "may read as 0" in run(analyse_chain(leaking(200), "1", 5000)).notices[0]
+    assert not run(analyse_chain(leaking(200), "1", 50)).notices
