@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from mathcore.formatting.report import FormattedStep, Report
 
 __all__ = [
-    "MAX_STORED_STEPS",
     "Calculation",
     "Formula",
     "Notice",
@@ -137,13 +136,7 @@ def answer_of(working: Calculation[Answer]) -> Answer:
     >>> answer_of(to_roman.worked(6))
     'VI'
     """
-    items = iter(working)
-    try:
-        while True:
-            next(items)
-    except StopIteration as finished:
-        answer: Answer = finished.value
-        return answer
+    return run(working, 0).answer
 
 
 class Working(Generator[Step | Notice, None, Answer_co]):
@@ -260,8 +253,7 @@ class Working(Generator[Step | Notice, None, Answer_co]):
     def _report(self) -> "Report":
         from mathcore.formatting.report import Report  # it loads NumPy and tables of LaTeX
 
-        digits = int(_DIGITS.check(self.digits))
-        return Report(self.answer, self._worked.steps, self.notices, self.outcome, digits)
+        return Report(self._worked, int(_DIGITS.check(self.digits)))
 
     def _advance(self) -> bool:
         """Take one more item from a paused calculation, unless it has finished."""

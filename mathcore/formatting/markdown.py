@@ -41,14 +41,11 @@ def escape(text: str) -> str:
 def inline(value: Value, digits: int) -> str:
     value = unwrapped(value)
     if isinstance(value, Formula | Grid | Marked):
-        return (latex := _latex(value, digits)) and f"${latex}$"
+        latex = " ".join(math_mode(value, digits, _words).split())
+        return latex and f"${latex}$"
     if isinstance(value, list | tuple):
         return ", ".join(inline(item, digits) for item in value)
     return escape(plain_text(value, digits))
-
-
-def display(formula: Formula, digits: int) -> str:
-    return f"$${_latex(formula, digits)}$$"
 
 
 def sentence(template: str, values: Mapping[str, Value], digits: int) -> str:
@@ -68,10 +65,6 @@ def table(shown: Table, digits: int) -> str:
 def code(source: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
     return f"{fence}\n{source}\n{fence}"
-
-
-def _latex(value: Value, digits: int) -> str:
-    return " ".join(math_mode(value, digits, _words).split())
 
 
 def _words(text: str) -> str:

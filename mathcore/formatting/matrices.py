@@ -30,18 +30,15 @@ def visible_cells(matrix: Grid | Marked) -> list[list[Cell]]:
         return Cell(Formula(dots), False, column == bar)
 
     rows = [[cell(row, column) for column in columns] for row in _visible(range(height), pivot_row)]
-    if any(_is_short_fraction(each.value) and _recurs(each.value) for row in rows for each in row):
-        # Beside 2/3, a half reads better as 1/2 than as 0.5.
+    values = (each.value for row in rows for each in row)
+    if any(_is_short_fraction(value) and 10**6 % value.denominator for value in values):
+        # Beside a recurring 2/3, a half reads better as 1/2 than as 0.5.
         return [[each._replace(value=_as_fraction(each.value)) for each in row] for row in rows]
     return rows
 
 
 def _is_short_fraction(value: Value) -> TypeGuard[Fraction]:
     return isinstance(value, Fraction) and 1 < value.denominator < 100 and abs(value) < 100
-
-
-def _recurs(value: Fraction) -> bool:
-    return bool(10**6 % value.denominator)
 
 
 def _as_fraction(value: Value) -> Value:
@@ -62,10 +59,7 @@ def _visible(indices: range, pivot: int | None = None) -> list[int | None]:
 
 
 def complex_formula(number: complex) -> Formula:
-    parts = {"real": number.real, "size": abs(number.imag)}
-    if not number.imag:
-        return Formula("$real", **parts)
-    sign = "-" if number.imag < 0 else "+" if number.real else ""
-    return Formula(
-        f"{'$real' * bool(number.real)} {sign} {'$size' * (parts['size'] != 1)} i", **parts
-    )
+    real, size = number.real, abs(number.imag)
+    sign = "-" if number.imag < 0 else "+" if real else ""
+    latex = f"{'$real' * bool(real)} {sign} {'$size' * (size != 1)} i" if size else "$real"
+    return Formula(latex, real=real, size=size)

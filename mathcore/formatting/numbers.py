@@ -119,9 +119,8 @@ def exact_text(number: Fraction) -> str:
     decimal = _context(100).divide(number.numerator, number.denominator)
     if decimal != number:
         return str(number)
-    return (
-        f"{decimal:f}" if abs(decimal.adjusted()) < 16 else f"{_context(100).normalize(decimal):e}"
-    )
+    is_plain = abs(decimal.adjusted()) < 16
+    return f"{decimal:f}" if is_plain else f"{_context(100).normalize(decimal):e}"
 
 
 @cache

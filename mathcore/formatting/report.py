@@ -70,7 +70,7 @@ class FormattedStep:
         parts = (
             f"#### {number}{markdown.sentence(step.title, step.values, digits)}",
             markdown.sentence(step.text, step.values, digits),
-            step.latex and markdown.display(self._formula, digits),
+            step.latex and f"${markdown.inline(self._formula, digits)}$",
             markdown.table(_abridged(step.table), digits) if step.table else "",
             step.code and markdown.code(step.code),
         )
@@ -78,14 +78,12 @@ class FormattedStep:
 
 
 class Report:
-    """The answer, the notices and as many steps as anyone would scroll through."""
+    """A `Worked`: its answer, its notices and as many steps as anyone would scroll through."""
 
-    def __init__(
-        self, answer: Any, steps: Sequence[Step], notices: Sequence[str], outcome: str, digits: int
-    ) -> None:
-        self.answer, self.notices, self.digits = answer, notices, digits
-        self.steps = tuple(FormattedStep(step, digits) for step in steps)
-        self.heading = "Answer" if outcome == "ok" else f"Answer ({outcome})"
+    def __init__(self, worked: Any, digits: int) -> None:
+        self.answer, self.notices, self.digits = worked.answer, worked.notices, digits
+        self.steps = tuple(FormattedStep(step, digits) for step in worked.steps)
+        self.heading = "Answer" if worked.outcome == "ok" else f"Answer ({worked.outcome})"
 
     def text(self) -> str:
         whole, parts = self._answer(plain_text)
@@ -117,11 +115,9 @@ class Report:
         return written(self.answer), []
 
     def _steps(self, write: Callable[[FormattedStep, str], str]) -> Iterator[str]:
-        for each in _ends(list(enumerate(self.steps, 1)), _STEPS, None):
-            if each is None:
-                yield f"… {len(self.steps) - sum(_STEPS)} more steps are in .steps …"
-            else:
-                yield write(each[1], f"{each[0]}. ")
+        gap = f"… {len(self.steps) - sum(_STEPS)} more steps are in .steps …"
+        for number in _ends(range(1, len(self.steps) + 1), _STEPS, 0):
+            yield write(self.steps[number - 1], f"{number}. ") if number else gap
 
 
 def _ends(items: Sequence[Any], kept: tuple[int, int], gap: Any) -> list[Any]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from string import Template
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.steps import Formula, Value
 
+_Writer = Callable[[Any], str]
 _AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times|\\pm)\s*$")
 _BEFORE_POWER = re.compile(r"\s*[\^!]")
 
@@ -35,22 +36,13 @@ def split(template: str) -> tuple[str | Slot, ...]:
     for match in Template.pattern.finditer(template):
         before, position = template[position : match.start()], match.end()
         name = match["named"] or match["braced"]
-        slot = Slot(
-            name,
-            bool(_AFTER_OPERATOR.search(before)),
-            bool(_BEFORE_POWER.match(template, position)),
-        )
-        parts += [before, slot if name else "$"]
+        operator, power = _AFTER_OPERATOR.search(before), _BEFORE_POWER.match(template, position)
+        parts += [before, Slot(name, bool(operator), bool(power)) if name else "$"]
     return (*parts, template[position:])
 
 
 def fill_sentence(
-    template: str,
-    values: Mapping[str, Value],
-    literal: Callable[[str], str],
-    render: Callable[[Value], str],
+    template: str, values: Mapping[str, Value], literal: _Writer, render: _Writer
 ) -> str:
-    return "".join(
-        render(values[part.name]) if isinstance(part, Slot) else literal(part)
-        for part in split(template)
-    )
+    parts = split(template)
+    return "".join(render(values[p.name]) if isinstance(p, Slot) else literal(p) for p in parts)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mathcore.algebra.polynomials import Polynomial, divide, square_free
 from mathcore.algebra.sums import signed_sum
+from mathcore.linalg.budget import bit_length
 from mathcore.linalg.entries import Entry, check_overflow, floats, over_common_denominator
 from mathcore.linalg.lapack import is_symmetric, without_noise
 from mathcore.linalg.matrix import Matrix
@@ -18,7 +19,7 @@ from mathcore.numerics.arrays import Array
 from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, short_repr
 
 _MOST_CONFIRMED = 10  # rows
-_MOST_BITS = 1000  # in an entry over the common denominator, times the rows
+_MOST_BITS = 1024  # in an entry over the common denominator, times the rows
 
 
 @short_repr("values", "vectors", "defective")
@@ -56,7 +57,7 @@ def decompose(a: Matrix) -> Calculation[Eigen]:
     check_overflow(values)
     defective = False if symmetric else None
     roots: tuple[Fraction, ...] = ()
-    if _can_confirm(a):
+    if a.is_exact and size <= _MOST_CONFIRMED and size * bit_length(a) <= _MOST_BITS:
         values, vectors, defective, roots = yield from _confirm(a, values, vectors, symmetric)
     order = np.lexsort((-values.imag, -values.real, -abs(values)))
     values, vectors = values[order], vectors.take(order, axis=1)
@@ -84,13 +85,6 @@ _NEARLY_DEFECTIVE = (
     "Some eigenvectors are parallel or nearly so. The matrix may be defective, and its repeated "
     "eigenvalues may be right to only a few digits."
 )
-
-
-def _can_confirm(a: Matrix) -> bool:
-    if not a.is_exact or a.shape[0] > _MOST_CONFIRMED:
-        return False
-    numerators, denominator = over_common_denominator(a.entries())
-    return max(denominator, *map(abs, numerators)).bit_length() * a.shape[0] <= _MOST_BITS
 
 
 def _confirm(

@@ -17,9 +17,8 @@ from numbers import Rational
 from typing import Any, SupportsFloat
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from mathcore.numerics.arrays import Array, as_array
 
 MOST_STEPS = 2**51  # a decimal of fewer steps than this is the only one so near its float
 _EXACT_POWERS = 22  # of ten, in a float
@@ -77,23 +76,22 @@ class Scaled:
     @classmethod
     def of(cls, numbers: Any) -> "Scaled":
         """From at least one finite float, whole number, Fraction or Decimal."""
-        array = numbers if isinstance(numbers, np.ndarray) else _listed(numbers)
-        array = array.ravel()
+        given = numbers if isinstance(numbers, np.ndarray) else as_array(numbers, "x", exact=True)
+        array = given.ravel()
         if array.dtype == object:
             return cls._of_fractions(list(map(as_typed, array)))
         if array.dtype.kind in "iub":
             return cls(_whole(array, _size(array)), Fraction(1))
-        floats = array.astype(float, copy=False)
-        size = max(floats.max(), -floats.min())
+        array = array.astype(float, copy=False)
         # Most columns have no more places than their first rows; computed floats fail on those.
-        if (fewest := decimal_places(floats[:_GLANCE])) is not None:
-            finest = finest_places(size)
+        if (fewest := decimal_places(array[:_GLANCE])) is not None:
+            finest = finest_places(max(array.max(), -array.min()))
             for places in dict.fromkeys([min(fewest, finest), finest]):
-                if (steps := _steps(floats, places)) is not None:
+                if (steps := _steps(array, places)) is not None:
                     return cls(steps, Fraction(10) ** -places)
-        if len(floats) <= _MOST_ONE_BY_ONE and all(float(f"{x:.15g}") == x for x in floats):
-            return cls._of_fractions(list(map(as_typed, floats)))
-        return cls._of_floats(floats)
+        if len(array) <= _MOST_ONE_BY_ONE and all(float(f"{x:.15g}") == x for x in array):
+            return cls._of_fractions(list(map(as_typed, array)))
+        return cls._of_floats(array)
 
     @classmethod
     def _of_fractions(cls, numbers: list[Fraction]) -> "Scaled":
@@ -142,10 +140,7 @@ class Scaled:
         if not self.exact:
             # Measured from the first value, equal values have exactly that mean.
             return (Fraction(steps[0]) + Fraction((steps - steps[0]).mean())) * self.unit
-        if _size(steps) * len(steps) < _MOST_IN_INT64 or steps.dtype == object:
-            total = int(steps.sum())
-        else:
-            total = (int((steps >> 32).sum()) << 32) + int((steps & (2**32 - 1)).sum())
+        total = int(_whole(steps, _size(steps) * len(steps)).sum())
         return Fraction(total, len(steps)) * self.unit
 
     @cached_property
@@ -164,7 +159,8 @@ class Scaled:
         gaps = self._steps_beyond(Fraction(point))
         if self.unit.numerator == 1 and self.unit.denominator <= 10**_EXACT_POWERS:
             return gaps / float(self.unit.denominator)
-        half = Fraction(2) ** (_log2(self.unit) // 2)  # the unit alone may be out of range
+        bits = self.unit.numerator.bit_length() - self.unit.denominator.bit_length()
+        half = Fraction(2) ** (bits // 2)  # the unit alone may be out of range
         return gaps * float(half) * float(self.unit / half)
 
     def _steps_beyond(self, point: Fraction) -> Array:
@@ -176,17 +172,6 @@ class Scaled:
         gaps = (_whole(self.steps, max(_size(self.steps), abs(near))) - near).astype(float)
         gaps -= float(place - near)
         return gaps
-
-
-def _listed(numbers: Any) -> Array:
-    """NumPy would round a list that mixes floats with long whole numbers."""
-    array = np.asarray(numbers)
-    mixed = array.dtype.kind == "f" and np.abs(array).max() >= 2**53 and isinstance(numbers, list)
-    return np.array(numbers, object) if mixed and int in map(type, numbers) else array
-
-
-def _log2(number: Fraction) -> int:
-    return number.numerator.bit_length() - number.denominator.bit_length()
 
 
 def _size(steps: Array) -> int:

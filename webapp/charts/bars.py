@@ -62,10 +62,12 @@ def bar_chart(
 
     drawn = np.nan_to_num(heights[:, kept])
     ends = (x[0] - 0.6, x[-1] + 0.6) if len(x) else (0, 1)
-    bars = Bars.side_by_side(x, dict(zip(series, drawn, strict=True)), colours)
-    marks: list[Mark] = [*bars]
+    width, marks = 0.8 / len(series), list[Mark]()
+    for k, label in enumerate(series if len(series) > 1 else [""]):
+        colour, shift = colours[k] if colours else Colour.series(k), (k + 0.5) * width - 0.4
+        marks.append(Bars(x + shift, drawn[k], width * 0.94, colour=colour, label=label))
     if chosen := [place for place, index in enumerate(kept) if categories[index] in highlighted]:
-        marks.append(Bars(x[chosen], drawn[0, chosen], bars[0].width, colour=Colour.ORANGE))
+        marks.append(Bars(x[chosen], drawn[0, chosen], width * 0.94, colour=Colour.ORANGE))
     if reference:
         level = coordinates([reference[1]] * 2)
         marks.append(Line(ends, level, colour=Colour.ORANGE, label=reference[0]))

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.distributions import Distribution
 from mathcore.events import Region, plot_range, region_probability
 from mathcore.events.interval_probability import Function, evaluate, within_support
 from mathcore.events.plot_range import PlotRange
 from mathcore.formatting.numbers import round_number
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
 from webapp.charts.layout import tick_values
@@ -44,11 +44,11 @@ class Curve:
     dashed: bool = False  # so that a curve which it matches shows through
 
     @cached_property
-    def xs(self) -> NDArray[np.float64]:
+    def xs(self) -> Array:
         return plot_range.grid(self.distribution, self.window)
 
     @cached_property
-    def heights(self) -> NDArray[np.float64]:
+    def heights(self) -> Array:
         return self.distribution.pdf(self.xs)
 
     @cached_property
@@ -60,10 +60,9 @@ class Curve:
         return self.distribution.discrete and self.window[1] - self.window[0] <= _MOST_BARS
 
     def outline(self) -> Mark:
-        style: dict[str, Any] = {"colour": self.colour, "label": self.label}
         if self.has_bars:
-            return Points(self.xs, self.heights, radius=3.2, **style)
-        return Line(self.xs, self.heights, dashed=self.dashed, **style)
+            return Points(self.xs, self.heights, radius=3.2, colour=self.colour, label=self.label)
+        return Line(self.xs, self.heights, dashed=self.dashed, colour=self.colour, label=self.label)
 
     def density(self, shades: Sequence[Shade] = (), overlaid: bool = False) -> list[Mark]:
         if self.has_bars:
@@ -77,9 +76,8 @@ class Curve:
             held = rest & [x in shade.region for x in self.xs.tolist()]
             rest &= ~held
             yield Bars(self.xs[held], self.heights[held], colour=shade.colour, label=shade.label)
-        yield Bars(
-            self.xs[rest], self.heights[rest], colour=self.colour, label=self.label, opacity=opacity
-        )
+        x, y = self.xs[rest], self.heights[rest]
+        yield Bars(x, y, colour=self.colour, label=self.label, opacity=opacity)
 
     def _areas(self, shade: Shade) -> Iterator[Area]:
         label, half = shade.label, 0.5 * self.distribution.discrete
@@ -88,9 +86,7 @@ class Curve:
             start = max(as_float(low.at) + half, self.window[0])
             stop = min(as_float(high.at) + half, self.window[1])
             if start <= stop:
-                xs = np.concatenate(
-                    [[start], self.xs[(start < self.xs) & (self.xs < stop)], [stop]]
-                )
+                xs = np.r_[start, self.xs[(start < self.xs) & (self.xs < stop)], stop]
                 heights = self.distribution.pdf(xs.round() if half else xs)
                 yield Area(xs, heights, colour=shade.colour, opacity=shade.opacity, label=label)
                 label = ""

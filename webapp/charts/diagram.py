@@ -70,15 +70,12 @@ class _Slot:
 
 
 def diagram(
-    boxes: Mapping[Any, Box],
-    edges: Sequence[Edge],
-    *,
-    name: str,
-    title: str,
-    description: str,
-    data: Table | None = None,
+    boxes: Mapping[Any, Box], edges: Sequence[Edge], *, data: Table | None = None, **about: Any
 ) -> Chart:
-    """Arrows leave a box from left to right in the order given. `data` defaults to the arrows."""
+    """Arrows leave a box from left to right in the order given.
+
+    `about` is the chart's `name`, `title` and `description`. `data` defaults to the arrows.
+    """
     layers, order = _layers(list(boxes), edges)
     slots = {key: _Slot(2 * layers[key], _wrapped(*boxes[key].lines), boxes[key]) for key in order}
     routes = []
@@ -99,9 +96,7 @@ def diagram(
     marks += [mark for slot in everything for mark in _slot_marks(slot)]
     listed = [[boxes[e.start].lines[0], e.label, boxes[e.end].lines[0]] for e in edges]
     return Chart(
-        name=name,
-        title=title,
-        description=description,
+        **about,
         data=data or Table(["From", "Arrow", "To"], listed),
         marks=marks,
         x_range=(middle - width / 2, middle + width / 2),

@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.descriptive import histogram, sample_range
 from mathcore.distributions import Distribution
 from mathcore.events import plot_range
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
 from webapp.charts.density import Curve
 from webapp.charts.marks import Bars, Chart, Colour, Mark, Range
 
 
 def histogram_chart(
-    sample: NDArray[Any],
+    sample: Array,
     x_label: str = "x",
     *,
     curves: Mapping[str, Distribution | None] = {},
@@ -38,12 +38,10 @@ def histogram_chart(
     [1, 2, 1]
     """
     edges, counts, heights = histogram(sample, span or sample_range(sample), spacing)
-    widths, x_range = (
-        np.diff(edges),
-        plot_range.with_margin((edges[0], edges[-1]), (), discrete=False),
-    )
-    bars = Bars(edges[:-1] + widths / 2, heights, widths * 0.92, colour=Colour.SKY, opacity=0.75)
-    marks: list[Mark] = [replace(bars, label="Sample")]
+    x_range = plot_range.with_margin((edges[0], edges[-1]), (), discrete=False)
+    centres, widths = edges[:-1] + np.diff(edges) / 2, np.diff(edges) * 0.92
+    bars = Bars(centres, heights, widths, colour=Colour.SKY, label="Sample", opacity=0.75)
+    marks: list[Mark] = [bars]
     top = tallest = heights.max()
     for number, (label, distribution) in enumerate(curves.items()):
         if distribution:

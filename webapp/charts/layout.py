@@ -2,16 +2,17 @@
 
 import math
 import sys
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mathcore.formatting.numbers import round_number
+from mathcore.numerics.arrays import Array
 from webapp.charts.marks import Area, Bars, Chart, Label, Mark, Range
 
 FONT_SIZE = 12.5
@@ -56,22 +57,20 @@ def tick_values(low: float, high: float, most: int, whole: bool = False) -> list
     return [step * index for index in range(math.ceil(start / step), math.floor(stop / step) + 1)]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     low: float
     high: float
     start: float
     end: float
     ticks: list[tuple[float, str]]
 
-    def place(self, values: ArrayLike) -> NDArray[np.float64]:
+    def place(self, values: ArrayLike) -> Array:
         with np.errstate(over="ignore"):
             share = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
         return np.asarray(self.start + share.clip(-50, 50) * (self.end - self.start)).round(1)
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     width: float
     height: float
     x: Axis
@@ -139,9 +138,7 @@ def _legend(
 
 
 def lay_out_thumbnail(chart: Chart) -> Layout:
-    x_range, y_range = _ranges(chart)
-    if chart.to_scale:
-        x_range, y_range = _to_scale(x_range, y_range, 192 / 92)
+    x_range, y_range = _to_scale(*_ranges(chart), 192 / 92) if chart.to_scale else _ranges(chart)
     return Layout(200, 100, Axis(*x_range, 4, 196, []), Axis(*y_range, 4, 96, []), [])
 
 
@@ -185,7 +182,7 @@ def _ranges(chart: Chart) -> tuple[Range, Range]:
     return _usable(chart.x_range or _span(xs, False)), _usable(chart.y_range or _span(ys, grounded))
 
 
-def _span(arrays: list[NDArray[np.float64]], include_zero: bool) -> Range:
+def _span(arrays: list[Array], include_zero: bool) -> Range:
     values = np.concatenate([[0.0] * include_zero, *arrays], axis=None)
     values = np.clip(values[np.isfinite(values)], -_LARGEST, _LARGEST)
     low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)

@@ -1,13 +1,14 @@
 """The kinds of mark that charts are made of, in the data's own units."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
 
@@ -51,7 +52,6 @@ class Line(Mark):
     width: float = 2
 
 
-@dataclass(frozen=True)
 class Area(Mark):
     """Fills between its points and y = 0."""
 
@@ -62,30 +62,11 @@ class Bars(Mark):
 
     width: ArrayLike = 0.8
 
-    @classmethod
-    def side_by_side(
-        cls, x: ArrayLike, series: Mapping[str, ArrayLike], colours: Sequence[Colour] = ()
-    ) -> list["Bars"]:
-        """A group of bars at each x. The series' names go in the legend if there are several."""
-        width = 0.8 / len(series)
-        return [
-            cls(
-                np.add(x, (number + 0.5) * width - 0.4),
-                heights,
-                width * 0.94,
-                colour=colours[number] if colours else Colour.series(number),
-                label=label * (len(series) > 1),
-            )
-            for number, (label, heights) in enumerate(series.items())
-        ]
 
-
-@dataclass(frozen=True)
 class Polygons(Mark):
     """Filled shapes. Each row of x and of y holds the corners of one."""
 
 
-@dataclass(frozen=True)
 class Arrow(Line):
     """A line with a head at its last point."""
 
@@ -144,7 +125,7 @@ class Chart:
     in_points: bool = False  # the ranges are in points, and give the chart its size
 
 
-def coordinates(values: Any) -> NDArray[np.float64]:
+def coordinates(values: Any) -> Array:
     """Numbers of any kind as floats. None becomes NaN, and one beyond the floats infinite."""
     try:
         return np.asarray(values, dtype=float)
@@ -152,7 +133,7 @@ def coordinates(values: Any) -> NDArray[np.float64]:
         return np.array([np.nan if value is None else as_float(value) for value in values])
 
 
-def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Array, Array]:
     """The x and y of a `Line` of separate strokes, each from (x0, y0) to (x1, y1)."""
     x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
     return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()

@@ -4,16 +4,18 @@ It goes straight to the renderer because Axes spends nearly all its time laying 
 is kept between charts, so one picture cannot leak into the next.
 """
 
-from typing import Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_rgb
+from matplotlib.backend_bases import GraphicsContextBase as Pen
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from mathcore.numerics.arrays import Array
 from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, text_width, truncated
 from webapp.charts.marks import (
     Area,
@@ -30,7 +32,6 @@ from webapp.charts.marks import (
 
 T = TypeVar("T")
 _SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}
-_RGB = {colour: to_rgb(colour.value) for colour in Colour}
 
 
 class Painter:
@@ -56,17 +57,17 @@ class Painter:
         if not chart.bare:
             self._segments([[(x.start, y.start), (x.end, y.start)], *notches], Colour.MUTED)
         for position, (_, label) in zip(across, x.ticks, strict=True):
-            self._text(position, y.start - 18, label, "center")
+            self._text(position, y.start - 18, label, "center", Colour.MUTED)
         for level, (_, label) in zip(up, y.ticks, strict=True):
-            self._text(x.start - 6, level - 4, label, "right")
+            self._text(x.start - 6, level - 4, label, "right", Colour.MUTED)
         below, beside = self._oriented(chart.x_label, chart.y_label)
-        self._text((x.start + x.end) / 2, 6, truncated(below, x.end), "center", Colour.INK)
-        self._text(13, (y.start + y.end) / 2, truncated(beside, y.end), "center", Colour.INK, 90)
+        self._text((x.start + x.end) / 2, 6, truncated(below, x.end), "center")
+        self._text(13, (y.start + y.end) / 2, truncated(beside, y.end), "center", angle=90)
         for entry in self.layout.legend:
             self._legend_entry(*entry)
         if title:
             heading = truncated(chart.title, self.layout.width - 16)
-            self._text(8, self.layout.height - LINE_HEIGHT, heading, "left", Colour.INK)
+            self._text(8, self.layout.height - LINE_HEIGHT, heading, "left")
 
     def marks(self, chart: Chart) -> None:
         for mark in chart.marks:
@@ -79,11 +80,11 @@ class Painter:
                 case Arrow():
                     self._arrow(pen, mark, self._joined(x, y))
                 case Polygons():
-                    self._fill(pen, mark, self._joined(np.atleast_2d(x), y))
+                    self._fill(pen, self._joined(np.atleast_2d(x), y))
                 case Line():
                     self._line(pen, mark, self._joined(x, y))
                 case Area():
-                    self._fill(pen, mark, self._joined([[x[0], *x, x[-1]]], [floor, *y, floor]))
+                    self._fill(pen, self._joined([[x[0], *x, x[-1]]], [floor, *y, floor]))
                 case Bars():
                     self._bars(pen, mark, y, floor)
                 case Points():
@@ -96,19 +97,19 @@ class Painter:
         """What runs across, then what runs up."""
         return (y, x) if self.layout.horizontal else (x, y)
 
-    def _joined(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+    def _joined(self, x: ArrayLike, y: ArrayLike) -> Array:
         return np.stack(np.broadcast_arrays(*self._oriented(x, y)), axis=-1)
 
-    def _labels(self, mark: Label, points: NDArray[np.float64]) -> None:
+    def _labels(self, mark: Label, points: Array) -> None:
         for (x, y), text in zip(points, mark.texts, strict=True):
             if self.layout.horizontal:
                 self._text(x + 4, y - 4, text, "left", mark.colour)
             else:
                 self._text(x, y + 6, truncated(text, 160), "center", mark.colour)
 
-    def _pen(self, colour: Colour, opacity: float = 1) -> GraphicsContextBase:
+    def _pen(self, colour: Colour, opacity: float = 1) -> Pen:
         pen = self.renderer.new_gc()
-        pen.set_foreground((*_RGB[colour], opacity), isRGBA=True)
+        pen.set_foreground(to_rgba(colour.value, opacity), isRGBA=True)
         return pen
 
     def _segments(self, ends: ArrayLike, colour: Colour) -> None:
@@ -119,39 +120,37 @@ class Painter:
         self.renderer.draw_path(pen, path, self.transform)
         pen.restore()
 
-    def _line(self, pen: GraphicsContextBase, line: Line, points: ArrayLike) -> None:
+    def _line(self, pen: Pen, line: Line, points: ArrayLike) -> None:
         pen.set_linewidth(line.width)
         pen.set_dashes(0, [5, 4] if line.dashed else None)
         self.renderer.draw_path(pen, Path(points), self.transform)
 
-    def _arrow(self, pen: GraphicsContextBase, arrow: Arrow, points: NDArray[np.float64]) -> None:
+    def _arrow(self, pen: Pen, arrow: Arrow, points: Array) -> None:
         tip, run = points[-1], points[-1] - points[-2]
         if not (length := np.hypot(*run)):
             return
         back = run * min(11 / length, 1)
         side = np.array([-back[1], back[0]]) * 0.42
         self._line(pen, arrow, [*points[:-1], tip - back * 0.9])
-        self._fill(pen, arrow, np.array([[tip, tip - back + side, tip - back - side]]).round(1))
+        self._fill(pen, np.array([[tip, tip - back + side, tip - back - side]]).round(1))
 
-    def _fill(self, pen: GraphicsContextBase, mark: Mark, polygons: NDArray[np.float64]) -> None:
+    def _fill(self, pen: Pen, polygons: Array) -> None:
         pen.set_linewidth(0)
         path = Path.make_compound_path_from_polys(polygons)
-        self.renderer.draw_path(pen, path, self.transform, (*_RGB[mark.colour], mark.opacity))
+        self.renderer.draw_path(pen, path, self.transform, pen.get_rgb())
 
-    def _bars(self, pen: GraphicsContextBase, bars: Bars, top: ArrayLike, floor: ArrayLike) -> None:
+    def _bars(self, pen: Pen, bars: Bars, top: ArrayLike, floor: ArrayLike) -> None:
         centre, half = np.asarray(bars.x, dtype=float), np.asarray(bars.width) / 2
         left, right = np.sort(self.layout.x.place([centre - half, centre + half]), axis=0)
         right = np.maximum(right, left + 0.6)
         corners = ((left, floor), (left, top), (right, top), (right, floor))
-        self._fill(pen, bars, np.stack([self._joined(*corner) for corner in corners], axis=1))
+        self._fill(pen, np.stack([self._joined(*corner) for corner in corners], axis=1))
 
-    def _points(self, pen: GraphicsContextBase, mark: Points, points: ArrayLike) -> None:
+    def _points(self, pen: Pen, mark: Points, points: ArrayLike) -> None:
         pen.set_linewidth(1.5 if mark.hollow else 0)
-        face = (*_RGB[Colour.PAPER if mark.hollow else mark.colour], mark.opacity)
-        size = Affine2D().scale(mark.radius * self.scale)
-        self.renderer.draw_markers(
-            pen, Path.unit_circle(), size, Path(points), self.transform, face
-        )
+        face = to_rgba(Colour.PAPER.value, mark.opacity) if mark.hollow else pen.get_rgb()
+        circle = Path.unit_circle(), Affine2D().scale(mark.radius * self.scale)
+        self.renderer.draw_markers(pen, *circle, Path(points), self.transform, face)
 
     def _legend_entry(self, mark: Mark, x: float, y: float) -> None:
         pen = self._pen(mark.colour, mark.opacity)
@@ -160,19 +159,13 @@ class Painter:
         elif isinstance(mark, Points):
             self._points(pen, mark, [(x + 8, y + 4)])
         else:
-            self._fill(pen, mark, np.add([[(3, -1), (3, 10), (15, 10), (15, -1)]], (x, y)))
+            self._fill(pen, np.add([[(3, -1), (3, 10), (15, 10), (15, -1)]], (x, y)))
         pen.restore()
         x += SWATCH_WIDTH
-        self._text(x, y, truncated(mark.label, self.layout.width - x), "left", Colour.INK)
+        self._text(x, y, truncated(mark.label, self.layout.width - x), "left")
 
     def _text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        align: Literal["left", "center", "right"],
-        colour: Colour = Colour.MUTED,
-        angle: int = 0,
+        self, x: float, y: float, text: str, align: Any, colour: Colour = Colour.INK, angle: int = 0
     ) -> None:
         # SVG aligns text by this anchor, in the browser's font; other formats use our measure.
         self.anchor.set_position((round(x, 1), round(y, 1)))

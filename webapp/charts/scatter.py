@@ -74,8 +74,5 @@ def point_cloud(x: Array, y: Array, colour: Colour = Colour.BLUE) -> list[Mark]:
         return [Points(x, y, radius=radius, colour=colour, opacity=opacity)]
     kept, counts = thinned(x, y, *_GRID)
     shades = np.digitize(counts, [least for least, _ in _CROWDS]) - 1
-    return [
-        Points(x[at], y[at], radius=3, colour=colour, opacity=opacity)
-        for k, (_, opacity) in enumerate(_CROWDS)
-        for at in [kept[shades == k]]
-    ]
+    places = {opacity: kept[shades == k] for k, (_, opacity) in enumerate(_CROWDS)}
+    return [Points(x[at], y[at], radius=3, colour=colour, opacity=o) for o, at in places.items()]

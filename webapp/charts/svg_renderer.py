@@ -7,7 +7,7 @@ leaves fonts and colours to the stylesheet and knows only the pens that `Painter
 from typing import Any
 
 from markupsafe import Markup, escape
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
@@ -35,38 +35,24 @@ class PageRenderer(RendererBase):
     def get_canvas_width_height(self) -> tuple[float, float]:
         return self._size
 
-    def draw_path(
-        self,
-        gc: GraphicsContextBase,
-        path: Path,
-        transform: Any,
-        rgbFace: Any = None,  # noqa: N803
-    ) -> None:
-        simplify = path.should_simplify and rgbFace is None
+    def draw_path(self, gc: Any, path: Path, transform: Any, face: Any = None, /) -> None:
+        simplify = path.should_simplify and face is None
         clean: Any = path.cleaned(self._flip, remove_nans=True, simplify=simplify)
         if commands := "".join(map(_COMMANDS.__getitem__, clean.codes[:-1].tolist())):
             outline = commands % tuple(clean.vertices[:-1].ravel().tolist())
-            paint = self._paint(gc, rgbFace)
-            self._parts.append(f'<path d="{outline}"{paint}/>')
+            self._parts.append(f'<path d="{outline}"{self._paint(gc, face)}/>')
 
     def draw_markers(
-        self,
-        gc: GraphicsContextBase,
-        marker_path: Path,
-        marker_trans: Any,
-        path: Path,
-        trans: Any,
-        rgbFace: Any = None,  # noqa: N803
+        self, gc: Any, circle: Path, size: Any, path: Path, transform: Any, face: Any = None, /
     ) -> None:
         centres: Any = path.cleaned(self._flip, remove_nans=True).vertices
-        circle = f'<circle cx="%g" cy="%g" r="{marker_trans.get_matrix()[0, 0]:g}"/>'
-        circles = circle * (len(centres) - 1) % tuple(centres[:-1].ravel().tolist())
-        paint = self._paint(gc, rgbFace)
-        self._parts.append(f"<g{paint}>{circles}</g>")
+        shape = f'<circle cx="%g" cy="%g" r="{size.get_matrix()[0, 0]:g}"/>'
+        circles = shape * (len(centres) - 1) % tuple(centres[:-1].ravel().tolist())
+        self._parts.append(f"<g{self._paint(gc, face)}>{circles}</g>")
 
     def draw_text(
         self,
-        gc: GraphicsContextBase,
+        gc: Any,
         x: float,
         y: float,
         s: str,
@@ -78,20 +64,18 @@ class PageRenderer(RendererBase):
         x, up = mtext.get_position()
         y = self._size[1] - up
         turn = f' transform="rotate({-angle:g} {x:g} {y:g})"' if angle else ""
-        anchor = _ANCHORS[mtext.get_horizontalalignment()]
-        style = f"text-anchor:{anchor};{_ink('fill', gc.get_rgb())}"
+        style = f"text-anchor:{_ANCHORS[mtext.get_ha()]};{_ink('fill', gc.get_rgb())}"
         self._parts.append(f'<text x="{x:g}" y="{y:g}"{turn} style="{style}">{escape(s)}</text>')
 
-    def _paint(self, gc: GraphicsContextBase, face: Any) -> str:
+    def _paint(self, gc: Any, face: Any) -> str:
         style = _ink("fill", face) if face else "fill:none"
         if width := gc.get_linewidth():
             style += f";{_ink('stroke', gc.get_rgb())};stroke-width:{width:g}"
-        dashes: Any = gc.get_dashes()[1]
-        if dashes:
+        if dashes := gc.get_dashes()[1]:
             style += f";stroke-dasharray:{' '.join(map(str, dashes))}"
         return f'{self._clip(gc)} style="{style}"'
 
-    def _clip(self, gc: GraphicsContextBase) -> str:
+    def _clip(self, gc: Any) -> str:
         if (box := gc.get_clip_rectangle()) is None:
             return ""
         if box not in self._clips:

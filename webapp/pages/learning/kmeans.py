@@ -13,7 +13,6 @@ from mathcore.reading.points import MAX_POINTS
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Mark, Points
-from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
@@ -165,9 +164,5 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
 
 
 def _against_k(name: str, measure: str, scores: Sequence[float | None], k: int) -> Chart:
-    rows = [(n, score) for n, score in enumerate(scores, 1) if score is not None]
-    x, y = np.transpose(rows)
-    chosen = Points(x[x == k], y[x == k], colour=Colour.ORANGE, radius=5, label="Your k")
     text = f"{measure} of the best clustering found for each k."
-    title = f"The {name}"
-    return line_chart(x, {measure: y}, "k", over=[chosen], name=name, title=title, description=text)
+    return point_sets.by_k(measure, scores, k, name=name, title=f"The {name}", description=text)

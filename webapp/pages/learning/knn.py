@@ -14,7 +14,6 @@ from mathcore.reading.points import MAX_POINTS, UNKNOWN
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
-from webapp.charts.lines import line_chart
 from webapp.charts.marks import Range
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
@@ -239,16 +238,13 @@ def _regions(model: knn.Classifier, x: Range, y: Range) -> Iterator[Mark]:
 
 
 def _accuracy_chart(test: knn.Accuracy, k: int) -> Chart:
-    ks, scores = range(1, len(test.by_k) + 1), test.by_k
-    level = [0, len(ks)], [test.baseline] * 2
-    guess = Line(*level, colour=Colour.MUTED, dashed=True, label="Commonest class")
-    yours = Points(ks[k - 1 : k], scores[k - 1 : k], colour=Colour.ORANGE, label="Your k", radius=5)
-    return line_chart(
-        ks,
-        {"Accuracy": scores},
-        "k",
-        "Share right",
-        over=[guess, yours],
+    level = [0, len(test.by_k)], [test.baseline] * 2
+    return point_sets.by_k(
+        "Accuracy",
+        test.by_k,
+        k,
+        Line(*level, colour=Colour.MUTED, dashed=True, label="Commonest class"),
+        y_label="Share right",
         name="accuracy",
         title=f"Accuracy on the held-out rows ({test.tested:,})",
         description=f"Accuracy against k. It is highest at k = {test.best_k}.",

@@ -12,6 +12,7 @@ from mathcore.reading import read_cases
 from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.worked import Calculation, Notice
 from webapp.charts import Chart, Colour, Line, Mark, Points, segments
+from webapp.charts.lines import line_chart
 from webapp.charts.marks import Range
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs
@@ -125,3 +126,11 @@ def scatter(names: Sequence[str], ranges: tuple[Range, Range], title: str, **res
         y_range=ranges[1],
         **rest,
     )
+
+
+def by_k(measure: str, scores: Sequence[float | None], k: int, *over: Mark, **rest: Any) -> Chart:
+    """The scores for k = 1, 2, 3… that are defined, with the reader's own picked out."""
+    defined = {n: score for n, score in enumerate(scores, 1) if score is not None}
+    x, y = ([k], [defined[k]]) if k in defined else ([], [])
+    yours = Points(x, y, colour=Colour.ORANGE, radius=5, label="Your k")
+    return line_chart([*defined], {measure: [*defined.values()]}, "k", over=[*over, yours], **rest)

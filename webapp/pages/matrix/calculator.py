@@ -10,7 +10,7 @@ from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.fields.matrix import matrix_group
-from webapp.pages.matrix import pictures
+from webapp.pages.matrix import charts
 from webapp.pages.matrix.page import MatrixPage, example
 
 _DESIGN = "1 1; 1 2; 1 3; 1 4"
@@ -66,4 +66,4 @@ class Calculator(MatrixPage[Evaluation]):
         rows, columns = result.value.shape
         yield Answer([formula], Prose("The result is $m × $n.", m=rows, n=columns))
         given = {name.upper(): inputs[name] for name in "abc" if inputs[name] is not None}
-        yield from pictures.entries("The entries", given | {"Result": result.value})
+        yield from charts.entries("The entries", given | {"Result": result.value})

@@ -13,7 +13,7 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import matrix_group
-from webapp.pages.matrix import geometry, pictures
+from webapp.pages.matrix import charts
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 Factors = TypeVar("Factors")
@@ -74,7 +74,7 @@ class LUPage(FactorPage[LU]):
     def headline(self, result: Checked[LU], inputs: Inputs) -> Iterator[Block]:
         text = "PA = LU. L is lower triangular, U is upper triangular, and P reorders A’s rows."
         yield self.statement(result, inputs, r"L = $L \qquad U = $U \qquad P = $P", text)
-        yield from pictures.entries("Two triangles", {"L": result.result.L, "U": result.result.U})
+        yield from charts.entries("Two triangles", {"L": result.result.L, "U": result.result.U})
 
 
 class QRPage(FactorPage[QR]):
@@ -105,8 +105,8 @@ class QRPage(FactorPage[QR]):
             "signs chosen so that its diagonal is not negative."
         )
         yield self.statement(result, inputs, r"Q = $Q \qquad R = $R", text)
-        yield from geometry.orthogonal_columns(inputs["a"], result.result.Q)
-        yield from pictures.entries("The factors", result.result.named)
+        yield from charts.orthogonal_columns(inputs["a"], result.result.Q)
+        yield from charts.entries("The factors", result.result.named)
 
 
 class CholeskyPage(FactorPage[Cholesky | InputError]):
@@ -139,5 +139,5 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
             return
         text = "A = LLᵀ, so A is positive definite: xᵀAx is positive for every x but 0."
         yield self.statement(result, inputs, "L = $L", text)
-        yield from geometry.correlated_circle(found.L)
-        yield from pictures.entries("A and its factor", {"A": inputs["a"], "L": found.L})
+        yield from charts.correlated_circle(found.L)
+        yield from charts.entries("A and its factor", {"A": inputs["a"], "L": found.L})

@@ -10,7 +10,7 @@ from webapp.lessons.blocks import Answer, Block, Facts, Prose
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs
-from webapp.pages.matrix import geometry, pictures
+from webapp.pages.matrix import charts
 from webapp.pages.matrix.factors import SIZE
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example
 
@@ -62,8 +62,8 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
             text += " A is defective: it has too few independent eigenvectors to be diagonalised."
         formulas = [_numbered(r"\lambda", found.listed()), Formula("V = $v", v=found.vectors)]
         yield Answer(formulas, Prose(text))
-        yield from geometry.eigenvectors(inputs["a"], found)
-        yield pictures.spectrum(found)
+        yield from charts.eigenvectors(inputs["a"], found)
+        yield charts.spectrum(found)
 
 
 class SingularValues(MatrixPage[Checked[SVD]]):
@@ -101,8 +101,8 @@ class SingularValues(MatrixPage[Checked[SVD]]):
         formulas = [_numbered(r"\sigma", found.singular_values.tolist()), vectors]
         text = "A = UΣVᵀ, where Σ has the singular values on its diagonal and zeros elsewhere."
         yield Answer(formulas, Prose(text))
-        yield from geometry.half_axes(inputs["a"], found)
-        yield pictures.singular_values(found.singular_values)
+        yield from charts.half_axes(inputs["a"], found)
+        yield charts.singular_values(found.singular_values)
 
 
 class Properties(MatrixPage[properties.Properties]):
@@ -149,5 +149,5 @@ class Properties(MatrixPage[properties.Properties]):
                 *((_NORMS[kind], norm) for kind, norm in result.norms.items()),
             ]
         )
-        yield pictures.singular_values(result.singular_values)
-        yield from pictures.entries("The entries", {"A": a})
+        yield charts.singular_values(result.singular_values)
+        yield from charts.entries("The entries", {"A": a})

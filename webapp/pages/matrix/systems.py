@@ -17,7 +17,7 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.matrix import MatrixField, matrix_group
-from webapp.pages.matrix import geometry, pictures
+from webapp.pages.matrix import charts
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 _HILBERT = "1 1/2 1/3 1/4; 1/2 1/3 1/4 1/5; 1/3 1/4 1/5 1/6; 1/4 1/5 1/6 1/7"
@@ -62,8 +62,8 @@ class Determinant(MatrixPage[Checked[Entry]]):
             text = f"A is singular{how}: it flattens {measure} to nothing, and has no inverse."
         formula = Formula(r"\det $a = $value", a=a, value=value)
         yield Answer([formula], Prose(text, size=abs(value)))
-        yield from geometry.square(a)
-        yield from geometry.box(a)
+        yield from charts.square(a)
+        yield from charts.box(a)
 
 
 class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
@@ -98,15 +98,15 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         if isinstance(found, SingularError):
             reason = f"{found.message} {found.detail}"
             yield Answer([Formula(r"$a \text{ has no inverse}", a=a)], Prose("$why", why=reason))
-            yield from geometry.square(a)
+            yield from charts.square(a)
             return
         formula = Formula("${a}^{-1} = $inverse", a=a, inverse=found)
         yield Answer([formula], Prose("Multiplying A by this, on either side, gives I."))
-        if geometry.is_planar(a):
-            yield from geometry.square(a)
-            yield from geometry.square(found, "A⁻¹", "undone")
+        if charts.is_planar(a):
+            yield from charts.square(a)
+            yield from charts.square(found, "A⁻¹", "undone")
         else:
-            yield from pictures.entries("A and its inverse", {"A": a, "A⁻¹": found})
+            yield from charts.entries("A and its inverse", {"A": a, "A⁻¹": found})
 
 
 class _SystemField(MatrixField):
@@ -178,10 +178,10 @@ class Solve(MatrixPage[Checked[Solution]]):
         general = Formula(latex, x=systems.general_solution(found))
         formulas = [general, Formula("$a x = $b", a=a, b=b)]
         yield Answer(formulas, Prose(_MEANINGS[found.consistent, found.null_space is None]))
-        yield from geometry.equations(a, b, found)
+        yield from charts.equations(a, b, found)
         if a.shape[1] > 2 and b.shape[1] == 1 and found.null_space is None:
             about = "unknowns", "The unknowns", "The value of each unknown."
-            yield pictures.bars(*about, "x", found.x.entries())
+            yield charts.bars(*about, "x", found.x.entries())
 
 
 _MEANINGS = {
@@ -235,4 +235,4 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
             null = "The solutions of Ax = 0, its null space, are the combinations of N’s columns."
         text = f"The rank is $rank{where[min(rank, 2)]}. {null}"
         yield Answer(formulas, Prose(text, rank=rank, pivots=values["pivot_columns"]))
-        yield from pictures.entries("Before and after", {"A": a, "Reduced": result.result.matrix})
+        yield from charts.entries("Before and after", {"A": a, "Reduced": result.result.matrix})

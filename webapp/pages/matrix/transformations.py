@@ -9,7 +9,7 @@ from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, NumberField
-from webapp.pages.matrix import geometry
+from webapp.pages.matrix import charts
 from webapp.pages.matrix.page import MatrixPage, example
 
 _PROGRESS = NumberField("t", "Share of the way to A", PROBABILITY, typical=(0, 1), default="1")
@@ -71,7 +71,7 @@ class PlaneTransformation(MatrixPage[Transformation]):
         yield Answer(
             [formula], Prose(f"{text} x is {fate}.", area=abs(result.determinant), **values)
         )
-        yield from geometry.square(a)
-        tested = geometry.columns(result.probe.beside(result.image), "x", "Ax")
-        yield from geometry.eigenvectors(a, result.eigen, tested)
-        yield from geometry.svd_stages(result.svd)
+        yield from charts.square(a)
+        tested = charts.columns(result.probe.beside(result.image), "x", "Ax")
+        yield from charts.eigenvectors(a, result.eigen, tested)
+        yield from charts.svd_stages(result.svd)

@@ -1,16 +1,19 @@
-"""Pictures of what a 2 × 2 matrix does to the plane. Each yields nothing for other matrices."""
+"""Charts of matrices. Those that suit only some, such as 2 × 2 ones, yield nothing for others."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from mathcore.linalg import SVD, Eigen, Matrix, Solution, transformations
 from mathcore.linalg.transformations import CIRCLE, GRID, SQUARE, image_of, is_drawable
 from mathcore.numerics.arrays import Array
-from mathcore.worked import Table
-from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points, Polygons, segments
-from webapp.pages.matrix.pictures import axes
+from mathcore.worked import Table, Value
+from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons, segments
+from webapp.charts.bars import bar_chart
 
+_MOST_DRAWN = 20  # rows or columns
+_CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 2
 _MOST_LINES = 6
 _ARROW_COLOURS = (Colour.ORANGE, Colour.GREEN, Colour.PINK, Colour.GOLD)
 
@@ -40,7 +43,7 @@ def _figure(
         title=title,
         description=text,
         data=Table(["Arrow", "x", "y"], [(label, *tip.tolist()) for label, tip in arrows.items()]),
-        marks=[*axes(margin * 40), *marks, *_arrows(arrows)],
+        marks=[_axes(margin * 40), *marks, *_arrows(arrows)],
         x_label="x",
         y_label="y",
         x_range=(low[0] - margin, high[0] + margin),
@@ -178,3 +181,82 @@ def equations(a: Matrix, b: Matrix, solution: Solution) -> Iterator[Chart]:
         y_range=(y - reach, y + reach),
         to_scale=True,
     )
+
+
+def entries(title: str, matrices: Mapping[str, Matrix]) -> Iterator[Chart]:
+    """Hinton diagrams side by side, which show at a glance where the zeros are."""
+    if not all(
+        max(each.shape) <= _MOST_DRAWN and each.array.dtype != complex and is_drawable(each)
+        for each in matrices.values()
+    ):
+        return
+    cells, sizes, centres, left = [], [], [], 0.0
+    for matrix in matrices.values():
+        array = np.asarray(matrix)
+        row, column = np.indices(array.shape).reshape(2, -1)
+        cells.append([left + column, -row])
+        sizes.append(array.ravel() / (abs(array).max() or 1))
+        centres.append(left + (array.shape[1] - 1) / 2)
+        left += array.shape[1] * 1.1 + 0.4
+    middles, size = np.hstack(cells), np.concatenate(sizes)
+
+    def squares(chosen: Array, sides: Array, colour: Colour, label: str) -> Polygons:
+        across, up = (middles[..., None] + sides[:, None] * _CORNERS[:, None])[:, chosen]
+        return Polygons(across, up, colour=colour, label=label * bool(chosen.any()))
+
+    listed = {f"{name} {j}": each for name, a in matrices.items() for j, each in enumerate(a.T, 1)}
+    sides = 0.86 * np.sqrt(np.maximum(abs(size), 0.01))
+    top, bottom = 0.5, float(middles[1].min()) - 0.5
+    yield Chart(
+        name="entries",
+        title=title,
+        description="Each square’s area is the size of one entry, against the largest in its own "
+        "matrix. An empty cell is 0.",
+        data=Table(list(listed), list(zip_longest(*listed.values(), fillvalue=""))),
+        marks=[
+            squares(np.isfinite(size), np.full(len(size), 0.95), Colour.GRID, ""),
+            squares(size > 0, sides, Colour.BLUE, "Positive"),
+            squares(size < 0, sides, Colour.ORANGE, "Negative"),
+            Label(centres, [top] * len(centres), texts=list(matrices), colour=Colour.INK),
+        ],
+        y_range=(bottom, top + (top - bottom) * 0.2),
+        to_scale=True,
+        bare=True,
+    )
+
+
+def bars(name: str, title: str, description: str, symbol: str, values: Sequence[Value]) -> Chart:
+    places = range(1, len(values) + 1)
+    return bar_chart(places, {symbol: values}, "i", name=name, title=title, description=description)
+
+
+def singular_values(values: Array) -> Chart:
+    description = "How much A stretches each of its main directions. The rank counts those above 0."
+    return bars("singular-values", "The singular values", description, "σ", values.tolist())
+
+
+def spectrum(eigen: Eigen) -> Chart:
+    values = eigen.values / (scale := 1e10 if abs(eigen.values[0]) > 1e300 else 1)
+    radius = abs(values[0]) or 1
+    reach = (-1.15 * radius, 1.15 * radius)
+    unit = " ÷ 10¹⁰" * (scale != 1)
+    x, y = CIRCLE * abs(values[0])
+    circle = Line(x, y, colour=Colour.ORANGE, label="Largest size", width=1)
+    points = Points(values.real, values.imag, label="Eigenvalue", radius=4.5)
+    return Chart(
+        name="spectrum",
+        title="The eigenvalues in the complex plane",
+        description="Real eigenvalues lie on the horizontal axis; complex ones are mirror pairs.",
+        data=Table(["Real part", "Imaginary part"], [(z.real, z.imag) for z in eigen.listed()]),
+        marks=[_axes(radius * 3), circle, points],
+        x_label=f"Real part{unit}",
+        y_label=f"Imaginary part{unit}",
+        x_range=reach,
+        y_range=reach,
+        to_scale=True,
+    )
+
+
+def _axes(reach: float) -> Line:
+    x, y = segments([-reach, 0], [0, -reach], [reach, 0], [0, reach])
+    return Line(x, y, colour=Colour.MUTED, width=0.75)
