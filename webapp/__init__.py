@@ -16,33 +16,17 @@ def create_app(instance: Path | None = None) -> Flask:
     from webapp.server import caching, limits, logs, security_headers
     from webapp.views import practice, reference, routes, static_files, templating
     from webapp.views.accounts import account, admin, guests, saved_forms
-    from webapp.views.tables import claim, manage, upload, visibility
+    from webapp.views.tables import claim, manage, upload
     from webapp.views.tables import routes as table_routes
 
     instance = (instance or find_instance()).resolve()
     app = Flask(__name__, instance_path=str(instance), static_folder=None)
-    logs.register(app)
-    full_disk.register(app)
-    limits.register(app)
-    startup.register(app)
-    templating.register(app)
-
     # Hooks on a reply run last first: `permissions` says whether it is private, the headers
     # follow from that, and `caching` compresses it after every other change.
-    caching.register(app)
-    access.register(app)
-    page_visits.register(app)
-    security_headers.register(app)
-    identity.register(app)
-    permissions.register(app)
-
-    saved_forms.register(app)
-    visibility.register(app)
-    static_files.register(app)
-    table_routes.register(app)
-    routes.register(app)
-    reference.register(app)
-    practice.register(app)
+    groundwork = logs, full_disk, limits, startup, templating
+    hooks = caching, access, page_visits, security_headers, identity, permissions, saved_forms
+    for part in (*groundwork, *hooks, static_files, table_routes, routes, reference, practice):
+        part.register(app)
     for views in (account, admin, guests, claim, manage, upload):
         app.register_blueprint(views.blueprint)
     return app

@@ -136,17 +136,17 @@ def forget_guest() -> None:
 
 def _set_guest_cookie(key: str | None) -> None:
     g.aside = signer(_GUEST_COOKIE).dumps(key) if key else ""
+    set_cookie(_GUEST_COOKIE, g.aside, request.script_root or "/", "Lax")
+
+
+def set_cookie(name: str, value: str, path: str, samesite: str) -> None:
+    """On the reply to this request, for as long as a guest's session. An empty value deletes it."""
+    age = current_app.permanent_session_lifetime if value else 0
 
     @after_this_request
     def write(response: Response) -> Response:
         response.set_cookie(
-            _GUEST_COOKIE,
-            g.aside,
-            max_age=current_app.permanent_session_lifetime if g.aside else 0,
-            path=request.script_root or "/",
-            secure=request.is_secure,
-            httponly=True,
-            samesite="Lax",
+            name, value, age, path=path, secure=request.is_secure, httponly=True, samesite=samesite
         )
         return response
 
@@ -155,12 +155,8 @@ def sign_in(chosen: Account, remember: bool) -> None:
     """Starts a new session. No table changes hands."""
     _end_session()
     session.permanent = remember
-    login_user(
-        _User(
-            chosen,
-            credentials().sign_in(chosen, REMEMBERED_LIFETIME if remember else SESSION_LIFETIME),
-        )
-    )
+    lifetime = REMEMBERED_LIFETIME if remember else SESSION_LIFETIME
+    login_user(_User(chosen, credentials().sign_in(chosen, lifetime)))
 
 
 def sign_out() -> None:

@@ -10,11 +10,11 @@ from datetime import timedelta
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
 import sqlalchemy as sa
-from flask import Response, current_app, request, url_for
+from flask import current_app, request, url_for
 
 from mathcore.errors import InputError
-from webapp.accounts import passwords
-from webapp.accounts.users import Accounts, normalise_name
+from webapp.accounts import identity, passwords
+from webapp.accounts.users import normalise_name
 from webapp.db.database import execute, fetch
 from webapp.db.models.accounts import ATTEMPTS, Account
 from webapp.db.models.tables import utc_now
@@ -31,8 +31,9 @@ class TooManyAttemptsError(InputError):
         super().__init__(field, f"Too many wrong passwords. Try again in {MINUTES} minutes.")
 
 
-def authenticate(accounts: Accounts, name: str, password: str, field: str) -> Account | None:
+def authenticate(name: str, password: str, field: str) -> Account | None:
     """The account, if this is its password."""
+    accounts = identity.accounts()
     account, attempt = accounts.find(name), secrets.token_hex(16)
     limits = _limits(normalise_name(name), account)
     this, engine = ATTEMPTS.c.attempt == attempt, accounts.store.engine
@@ -54,17 +55,10 @@ def clear(engine: sa.Engine, *tests: sa.ColumnElement[bool]) -> None:
     execute(engine, ATTEMPTS.delete().where(*tests))
 
 
-def mark_known(response: Response, account: Account) -> None:
+def mark_known(account: Account) -> None:
     """The mark grants nothing but its own count, and lapses when the password changes."""
-    response.set_cookie(
-        _COOKIE,
-        _hmac("mark", account.password_hash),
-        max_age=timedelta(days=400),
-        path=url_for("account.show"),
-        secure=request.is_secure,
-        httponly=True,
-        samesite="Strict",
-    )
+    mark = _hmac("mark", account.password_hash)
+    identity.set_cookie(_COOKIE, mark, url_for("account.show"), "Strict")
 
 
 def _limits(name: str, account: Account | None) -> dict[str, int]:

@@ -24,9 +24,8 @@ def matches(account: Account | None, password: str) -> bool:
     if account is None:
         generate_password_hash(_normalised(password), METHOD)  # an unknown name takes as long
         return False
-    return (
-        check_password_hash(account.password_hash, _normalised(password)) and not account.disabled
-    )
+    is_right = check_password_hash(account.password_hash, _normalised(password))
+    return is_right and not account.disabled
 
 
 def _normalised(password: str) -> str:

@@ -73,10 +73,6 @@ def needs(permission: Permission) -> Callable[[View], View]:
     return declare
 
 
-def required_permission(app: Flask, endpoint: str) -> Permission | None:
-    return getattr(app.view_functions[endpoint], "permission", None)
-
-
 def can(permission: Permission) -> bool:
     return _allowed(permission, identity.account)
 
@@ -101,9 +97,9 @@ def _allowed(permission: Permission, find: Callable[[], Account | None]) -> bool
 
 def _required() -> Permission | None:
     """Even to learn that an address does not exist, one must be let in."""
-    return (
-        required_permission(current_app, request.endpoint) if request.endpoint else Permission.READ
-    )
+    if not request.endpoint:
+        return Permission.READ
+    return getattr(current_app.view_functions[request.endpoint], "permission", None)
 
 
 def _enforce() -> None:
@@ -134,11 +130,8 @@ def sign_in_address() -> str:
 
 
 def _wants_page() -> bool:
-    return (
-        request.method in ("GET", "HEAD")
-        and not asks_for_file()
-        and request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
-    )
+    navigates = request.headers.get("Sec-Fetch-Mode", "navigate") == "navigate"
+    return navigates and request.method in ("GET", "HEAD") and not asks_for_file()
 
 
 def _mark_private(response: Response) -> Response:

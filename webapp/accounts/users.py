@@ -46,11 +46,8 @@ class Accounts:
         raise InputError(field, f"No account is named {quoted(name)}. Check the spelling.")
 
     def add(self, name: str, role: str, password: str) -> Account:
-        name = self.free_name(name)
-        key = MEMBER + secrets.token_hex(16)
-        account = Account(
-            key, name, _checked_role(role), passwords.hash_password(password, name), False
-        )
+        key, name, role = MEMBER + secrets.token_hex(16), self.free_name(name), _checked_role(role)
+        account = Account(key, name, role, passwords.hash_password(password, name), False)
         with self._changing() as change:
             self.free_name(name)  # it may have been taken while the password was hashed
             change.database.execute(ACCOUNTS.insert().values(asdict(account)))
@@ -94,10 +91,6 @@ class Accounts:
             change.database.execute(unfinished.values(owner=heir.id if heir else ""))
             _forget(change, account, SIGN_INS, TOKENS, SHARES)
             change.database.execute(ACCOUNTS.delete().where(ACCOUNTS.c.id == account.id))
-
-    def readers(self, slug: str) -> list[Account]:
-        """Those with whom a table is shared."""
-        return self.shares([slug])[slug]
 
     def shares(self, slugs: Sequence[str]) -> dict[str, list[Account]]:
         """Those with whom each of the tables is shared."""

@@ -96,8 +96,7 @@ def _unstorable(_: Exception) -> Response:
 def connection() -> Connection:
     """This request's connection."""
     if "connection" not in g:
-        engine: Engine = current_app.extensions["database"]
-        g.connection = engine.connect()
+        g.connection = current_app.extensions["database"].connect()
     opened: Connection = g.connection
     return opened
 

@@ -9,19 +9,10 @@ import sqlalchemy as sa
 from flask import Flask, request
 
 from mathcore.errors import counted
-from webapp.db import database
+from webapp.db import data_folder, database
 from webapp.db.backup import work_folders
 from webapp.db.backup.contents import Contents, contents
-from webapp.db.data_folder import (
-    SECRET_FILENAME,
-    TABLES_FOLDER,
-    CorruptionError,
-    SiteError,
-    read_secret,
-    start_lock,
-    table_files,
-    write_secret,
-)
+from webapp.db.data_folder import SECRET_FILENAME, TABLES_FOLDER, CorruptionError, SiteError
 from webapp.db.database import FILENAME, SETTING, ServerError, site_engine
 from webapp.db.schema import check_integrity, detect_corruption, migrate, revision, revisions
 from webapp.db.secure_delete import erase_traces
@@ -37,7 +28,7 @@ _log = logging.getLogger(__name__)
 def register(app: Flask) -> None:
     instance = Path(app.instance_path)
     database.register(app, engine := open_site(instance))
-    app.secret_key = read_secret(instance)
+    app.secret_key = data_folder.read_secret(instance)
     if not app.secret_key:
         raise SiteError(lost_secret_message(instance, contents(engine)))
 
@@ -55,10 +46,10 @@ def register(app: Flask) -> None:
 
 def open_site(instance: Path, warn: Warn = _log.warning, create: bool = True) -> sa.Engine:
     """The site's database, at the newest schema."""
-    with open_unmigrated(instance, warn, create) as engine, start_lock(instance):
+    with open_unmigrated(instance, warn, create) as engine, data_folder.start_lock(instance):
         if found := revision(engine):
             check_integrity(engine)
-        if not read_secret(instance):
+        if not data_folder.read_secret(instance):
             _make_first_secret(instance, engine, found, warn)
         if found != revisions()[-1]:
             migrate(engine, instance)
@@ -74,7 +65,7 @@ def open_unmigrated(instance: Path, warn: Warn, create: bool = False) -> Iterato
         if revision(engine):
             if engine.name != "sqlite":
                 _check_folder_of_server(instance, engine, create)
-        elif files := table_files(instance):
+        elif files := data_folder.table_files(instance):
             held = counted(len(files), "table file")
             raise CorruptionError(f"is missing or empty, though the data folder holds {held}")
         elif not create:
@@ -99,7 +90,7 @@ def open_engine(instance: Path, warn: Warn) -> Iterator[sa.Engine]:
 
 @contextmanager
 def explain_failures(instance: Path, engine: sa.Engine) -> Iterator[None]:
-    name = _name(instance, engine)
+    name = instance / FILENAME if engine.name == "sqlite" else f"which {SETTING} names"
     try:
         with detect_corruption():
             yield
@@ -108,10 +99,6 @@ def explain_failures(instance: Path, engine: sa.Engine) -> Iterator[None]:
     except (ServerError, sa.exc.DBAPIError) as error:
         said = error if isinstance(error, ServerError) else redacted_error(error, engine.url)
         raise SiteError(f"The site’s database, {name}, cannot be used. {said}") from None
-
-
-def _name(instance: Path, engine: sa.Engine) -> str:
-    return str(instance / FILENAME) if engine.name == "sqlite" else f"which {SETTING} names"
 
 
 def _no_site(instance: Path, engine: sa.Engine) -> SiteError:
@@ -140,7 +127,7 @@ def _make_first_secret(instance: Path, engine: sa.Engine, found: str | None, war
         cause = f"This data folder of an earlier version has no {SECRET_FILENAME}, so one was made."
         mend = "If it had one, “workings secret --from BACKUP --replace” brings that back."
         warn(f"{cause} {held.uses_of_secret} {mend}")
-    write_secret(instance)
+    data_folder.write_secret(instance)
 
 
 def may_lack_secret(instance: Path, found: str | None) -> bool:

@@ -7,7 +7,7 @@ import re
 import threading
 from collections.abc import AsyncIterator, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, nullcontext, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -20,7 +20,7 @@ from webapp.server.asgi import Exchange, Message, Receive, Send
 from webapp.server.messages import Reply
 from webapp.server.pool import WorkerPool
 from webapp.server.scheduling import Job
-from webapp.server.site import Site, call
+from webapp.server.site import Site, call, whole_reply
 
 CACHE_BYTES = 64 * 2**20
 UPLOADS_AT_ONCE, DOWNLOADS_AT_ONCE = 16, 8
@@ -45,9 +45,7 @@ class Front:
         self._workers, self._limits = workers, limits.Limits.from_environment()
         self._site, self._app = site, site.load()
         self._routes = self._app.url_map.bind("")
-        self._cache: LRUCache[Hashable, caching.CachedReply] = LRUCache(
-            CACHE_BYTES, lambda e: e.size
-        )
+        self._cache = LRUCache[Hashable, caching.CachedReply](CACHE_BYTES, lambda e: e.size)
         self._uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
         self._downloads = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
         self._page_threads, self._download_thread = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
@@ -66,9 +64,8 @@ class Front:
 
     async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._pool = WorkerPool(
-            self._site, self._workers, self._limits, Path(self._app.instance_path)
-        )
+        instance = Path(self._app.instance_path)
+        self._pool = WorkerPool(self._site, self._workers, self._limits, instance)
         try:
             await self._pool.start()
         except RuntimeError as error:
@@ -104,13 +101,9 @@ class Front:
             return ""
 
     async def _answer_here(self, exchange: Exchange, given: dict[str, Any]) -> None:
-        def whole() -> Reply:
-            status, headers, chunks = call(self._app, exchange.environ | given)
-            with closing(chunks):
-                return Reply(status, headers, b"".join(chunks))
-
         # On a thread, since who is asking may be a question for the database.
-        await _send(exchange, await asyncio.wrap_future(self._page_threads.submit(whole)))
+        reply = self._page_threads.submit(whole_reply, self._app, exchange.environ | given)
+        await _send(exchange, await asyncio.wrap_future(reply))
 
     async def _calculate(self, exchange: Exchange, endpoint: str) -> None:
         environ = exchange.environ
@@ -168,13 +161,10 @@ class Front:
     async def _download(self, exchange: Exchange) -> None:
         """A stored table goes a batch at a time, at its reader's pace, and holds no worker."""
         async with self._place_in(self._downloads):
-            status, headers, chunks = await asyncio.wrap_future(
-                self._page_threads.submit(call, self._app, exchange.environ)
-            )
-            disconnection, thread = (
-                asyncio.create_task(exchange.disconnection()),
-                self._download_thread,
-            )
+            opening = self._page_threads.submit(call, self._app, exchange.environ)
+            status, headers, chunks = await asyncio.wrap_future(opening)
+            disconnection = asyncio.create_task(exchange.disconnection())
+            thread = self._download_thread
             try:
                 async with asyncio.timeout(limits.TRANSFER_SECONDS):
                     await exchange.start(status, headers)

@@ -16,17 +16,10 @@ def configure() -> None:
     """For each process of the server."""
     logging.basicConfig(format="%(asctime)s [%(levelname)s] %(message)s")
     threading.excepthook = lambda failure: log_fault("A thread failed", failure.exc_value)
-    warnings.showwarning = _log_warning
+    warnings.showwarning = _log_warning  # type: ignore[assignment]
 
 
-def _log_warning(
-    message: object,
-    category: type[Warning],
-    filename: str,
-    lineno: int,
-    file: object = None,
-    line: str | None = None,
-) -> None:
+def _log_warning(_: object, category: type[Warning], filename: str, lineno: int, *__: Any) -> None:
     """Without its message: matplotlib, for one, spells out the characters that a font lacks."""
     _log.warning("%s at %s:%s", category.__name__, filename, lineno)
 

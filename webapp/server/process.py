@@ -31,10 +31,8 @@ class WorkerProcess:
         self._writer: asyncio.StreamWriter | None = None
         (self._channel, channel), (self._stops, stops) = _socket_pair(), _socket_pair()
         with channel, stops:
-            context = multiprocessing.get_context("spawn")
-            self._child = context.Process(
-                target=worker.main, args=(site, channel, stops), daemon=True
-            )
+            spawn = multiprocessing.get_context("spawn").Process
+            self._child = spawn(target=worker.main, args=(site, channel, stops), daemon=True)
             self._child.start()
         self._usage = psutil.Process(self._child.pid)
         self.pid = self._usage.pid

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ from typing import Any
 from flask import Flask
 from werkzeug.wsgi import ClosingIterator
 
-from webapp.server import logs
+from webapp.server import caching, logs
+from webapp.server.messages import Reply
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,9 @@ def call(app: Flask, environ: dict[str, Any]) -> tuple[int, list[tuple[str, str]
     environ["wsgi.errors"] = sys.stderr
     body = app(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
     return int(started[0][:3]), started[1], ClosingIterator(body)
+
+
+def whole_reply(app: Flask, environ: dict[str, Any]) -> Reply:
+    status, headers, chunks = call(app, environ)
+    with closing(chunks):
+        return Reply(status, headers, b"".join(chunks), environ.get(caching.ENTRY))

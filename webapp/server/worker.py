@@ -1,28 +1,85 @@
 """A process that runs the site for one request at a time, and can drop that request if told."""
 
+import _thread
 import contextvars
 import faulthandler
 import gc
+import logging
+import os
 import pickle
+import signal
 import socket
+import sys
 import threading
 import time
+import traceback
 from collections import Counter
-from contextlib import closing, suppress
-from types import SimpleNamespace
+from contextlib import suppress
+from dataclasses import replace
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import pyarrow as pa
 from flask import Flask
 from werkzeug.wsgi import LimitedStream
 
-from webapp.server import caching, limits, logs
-from webapp.server.interrupts import Interrupter, RequestInterrupt
+from webapp.server import limits, logs
 from webapp.server.messages import NUMBER, Extension, Ready, Reply, Request, pack
-from webapp.server.site import Site, call
+from webapp.server.site import Site, whole_reply
 
+_RETRY_SECONDS = 0.02
 _RELEASE_MEMORY_AFTER_SECONDS = 0.5
 _ORPHAN_SECONDS = 60  # past its deadline, after which a worker that nobody has killed ends itself
+
+
+class RequestInterrupt(BaseException):
+    """Like KeyboardInterrupt, it passes every `except Exception` and runs every `finally`."""
+
+
+class Interrupter:
+    """Interrupts the main thread, once, when the front names the request in hand."""
+
+    def __init__(self, stops: socket.socket) -> None:
+        self.in_hand: int | None = None
+        self.has_raised = False
+        self._unwanted = 0
+        # Ctrl+C reaches the whole group of processes too. That is for the front to act on.
+        signal.signal(signal.SIGINT, self._raise)
+        threading.Thread(target=self._listen, args=[stops], daemon=True).start()
+        # DuckDB turns `RequestInterrupt` into an error of its own, which is no fault.
+        for handler in logging.getLogger().handlers:
+            handler.addFilter(lambda _: not self.has_raised)
+
+    def begin(self, number: int) -> None:
+        self.in_hand = number
+        self._raise(0, None)  # on a busy machine, the word to stop can come first
+
+    def _listen(self, stops: socket.socket) -> None:
+        with suppress(OSError), stops.makefile("rb") as numbers:
+            while data := numbers.read(NUMBER.size):
+                (self._unwanted,) = NUMBER.unpack(data)
+                while self.in_hand == self._unwanted:
+                    _interrupt()
+                    time.sleep(_RETRY_SECONDS)
+        os._exit(0)  # the front has gone
+
+    def _raise(self, _: int, frame: FrameType | None) -> None:
+        if self.in_hand == self._unwanted and not _is_importing(frame):
+            self.in_hand, self.has_raised = None, True
+            raise RequestInterrupt
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:  # a real signal also ends a wait for a lock or a socket
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """A module that was half loaded could spoil later requests."""
+    files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
+    return any(file.startswith("<frozen importlib") for file in files)
 
 
 def main(site: Site, channel: socket.socket, stops: socket.socket) -> None:
@@ -80,10 +137,7 @@ class _Worker:
         with suppress(RequestInterrupt):
             try:
                 interrupter.begin(number)
-                status, headers, chunks = call(self._app, environ)
-                with closing(chunks):
-                    body = b"".join(chunks)
-                reply = Reply(status, headers, body, environ.get(caching.ENTRY), self._moves)
+                reply = replace(whole_reply(self._app, environ), moves=self._moves)
             except Exception as error:
                 logs.log_fault("A reply was cut short", error)
             finally:

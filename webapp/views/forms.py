@@ -1,10 +1,11 @@
 """Reading a posted form, and replying to it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, flash, g, redirect, request, url_for
+from flask import Blueprint, abort, flash, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
@@ -50,10 +51,13 @@ def flash_and_redirect(message: str, target: str) -> ResponseReturnValue:
     return redirect(target, 303)
 
 
-def page_with_error(
-    page: Callable[..., str], error: InputError, *arguments: Any
-) -> ResponseReturnValue:
-    html = page(*arguments, errors={error.field: error.message})
-    if isinstance(error, lockout.TooManyAttemptsError):
-        return html, 429, {"Retry-After": str(lockout.MINUTES * 60)}
-    return html, 400
+@contextmanager
+def errors_on(page: Callable[..., str], *arguments: Any) -> Iterator[None]:
+    """Bad input ends the request with this page, which is given the `errors` to show."""
+    try:
+        yield
+    except InputError as error:
+        html = page(*arguments, errors={error.field: error.message})
+        if isinstance(error, lockout.TooManyAttemptsError):
+            abort(make_response(html, 429, {"Retry-After": str(lockout.MINUTES * 60)}))
+        abort(make_response(html, 400))

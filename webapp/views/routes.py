@@ -53,9 +53,8 @@ def register(app: Flask) -> None:
         app.add_url_rule(f"{lesson.path}.<any({','.join(MEDIA_TYPES)}):suffix>", lesson.path, view)
     for section in catalogue.sections():
         if (path := f"/{section.slug}") not in app.view_functions:
-            app.add_url_rule(
-                path, path, readable(cached(partial(section_index, section))), strict_slashes=False
-            )
+            view = readable(cached(partial(section_index, section)))
+            app.add_url_rule(path, path, view, strict_slashes=False)
     app.add_url_rule("/", view_func=cached(home))
     app.add_url_rule("/lessons.json", view_func=cached(lesson_list))
     app.add_url_rule("/search", "search", search_page)

@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, request, url_for
 from webapp.accounts.permissions import Permission, needs
 from webapp.server.caching import cached
 
-_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
@@ -24,13 +24,9 @@ def register(app: Flask) -> None:
 @cache
 def _files() -> dict[str, tuple[bytes, str]]:
     """Each file's content, and a hash of it."""
-    served = (f for f in resources.files("webapp.static").iterdir() if _suffix(f.name) in _TYPES)
-    contents = {file.name: file.read_bytes() for file in served}
+    files = resources.files("webapp.static").iterdir()
+    contents = {file.name: file.read_bytes() for file in files if Path(file.name).suffix in _TYPES}
     return {name: (data, hashlib.sha256(data).hexdigest()[:10]) for name, data in contents.items()}
-
-
-def _suffix(filename: str) -> str:
-    return filename.rpartition(".")[2]
 
 
 def asset(filename: str) -> str:
@@ -41,7 +37,7 @@ def asset(filename: str) -> str:
 def static(filename: str) -> Response:
     content, version = _files().get(filename) or abort(404)
     headers = _FOR_A_YEAR if request.args.get("v") == version else {}
-    return Response(content, mimetype=_TYPES[_suffix(filename)], headers=headers)
+    return Response(content, mimetype=_TYPES[Path(filename).suffix], headers=headers)
 
 
 @needs(Permission.ENTER)

@@ -8,7 +8,7 @@ from flask import g
 from tests.support.people import SIGN_IN, Person, join, script
 from tests.support.routes import every_request
 from webapp import create_app
-from webapp.accounts.permissions import GRANTS, Permission, demand, needs, required_permission
+from webapp.accounts.permissions import GRANTS, Permission, demand, needs
 from webapp.lessons.view import MEDIA_TYPES
 
 # Written apart from the table of permissions, as a check on it. The first match counts.
@@ -49,7 +49,7 @@ def test_every_route_declares_a_permission(app):
     assert [
         rule.rule
         for rule in app.url_map.iter_rules()
-        if not required_permission(app, rule.endpoint)
+        if not hasattr(app.view_functions[rule.endpoint], "permission")
     ] == []
     assert set(GRANTS) == set(Permission)
 

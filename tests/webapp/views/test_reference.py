@@ -5,8 +5,8 @@ import pytest
 
 from webapp.lessons import catalogue
 from webapp.lessons.fields.table import KEYS
-from webapp.lessons.reference import reference_of
 from webapp.lessons.submission import Submission
+from webapp.views.reference import reference_of
 
 # The families' pages differ only in their parameters, so one of each class stands for all.
 LESSONS = list({type(each): each for each in catalogue.lessons()}.values())

@@ -17,6 +17,7 @@ from typing import IO
 
 import sqlalchemy as sa
 
+from webapp.db import data_folder
 from webapp.db.backup import snapshots
 from webapp.db.backup.contents import contents
 from webapp.db.data_folder import (
@@ -25,7 +26,6 @@ from webapp.db.data_folder import (
     CorruptionError,
     LaterVersionError,
     SiteError,
-    decode_secret,
 )
 from webapp.db.database import FILENAME
 
@@ -106,7 +106,7 @@ class Archive:
     def _read_secret(self) -> tuple[str, str]:
         try:
             self._verify(SECRET_FILENAME)
-            secret = decode_secret(self._read(SECRET_FILENAME))
+            secret = data_folder.decode_secret(self._read(SECRET_FILENAME))
         except CorruptionError as error:
             return "", str(error)
         known = SECRET_FILENAME in self._checksums or not self.contents.needs_secret

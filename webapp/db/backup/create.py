@@ -7,20 +7,13 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from mathcore.errors import counted
+from webapp.db import data_folder
 from webapp.db.backup import archive, snapshots
 from webapp.db.backup.archive import Archive, IncompleteBackupError
 from webapp.db.backup.contents import Contents, TableSummary, contents
-from webapp.db.backup.report import Report, damage_lines, indented_list
-from webapp.db.backup.table_check import table_fault
+from webapp.db.backup.report import Report, damage_lines, indented_list, lists, table_fault
 from webapp.db.backup.work_folders import PARTIAL_NOTE, working_folder
-from webapp.db.data_folder import (
-    SECRET_FILENAME,
-    TABLES_FOLDER,
-    SiteError,
-    atomic_file,
-    read_secret,
-    table_files,
-)
+from webapp.db.data_folder import SECRET_FILENAME, TABLES_FOLDER, SiteError
 from webapp.db.models.tables import utc_now
 from webapp.db.schema import revision
 from webapp.db.startup import lost_secret_message, may_lack_secret
@@ -34,14 +27,13 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
     instance = store.instance
     with working_folder(instance, "backup") as work, ExitStack() as locked:
         locked.enter_context(store.lock())
-        copy, secret = snapshots.of_site(store.engine), read_secret(instance)
+        copy, secret = snapshots.of_site(store.engine), data_folder.read_secret(instance)
         held = contents(copy)
-        strays = table_files(instance) - held.files
-        folder = store.folder
+        strays, folder = data_folder.table_files(instance) - held.files, store.folder
         # Links hold on to the files, so the site need not wait while they are copied. On a disk
         # that is full or has no links, it waits.
         with suppress(OSError):
-            _link(store, held.files & table_files(instance), work, target)
+            _link(store, held.files & data_folder.table_files(instance), work, target)
             folder = work / TABLES_FOLDER
             locked.close()
 
@@ -50,14 +42,13 @@ def back_up(store: TableStore, target: Path, skip_damaged: bool = False) -> Repo
         notes = [] if secret else [_without_secret(store, held, skip_damaged)]
         if damage and not skip_damaged:
             raise SiteError(indented_list("This is damaged:", damage) + f"\n{_SKIP}")
-        if damage:
-            notes.append(indented_list("Left out, as damaged:", damage))
+        notes += lists({"Left out, as damaged:": damage})
         if strays:
             count = counted(len(strays), "file")
             notes.append(f"Left out {count} that no table uses. See “workings prune”.")
         snapshots.drop_tables(copy, faults)
         files = [folder / file for file in sorted(contents(copy).files)]
-        with atomic_file(target) as partial:
+        with data_folder.atomic_file(target) as partial:
             with partial.open("wb") as out:
                 archive.write(out, snapshots.to_bytes(copy), secret, files, damage)
             with archive.open_archive(partial) as new:

@@ -1,32 +1,22 @@
 """Checks a backup, and puts it in place of a site's data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from mathcore.errors import counted
+from webapp.db import data_folder
 from webapp.db.backup import snapshots
 from webapp.db.backup.archive import Archive, IncompleteBackupError
-from webapp.db.backup.contents import Contents, TableSummary, contents
-from webapp.db.backup.regained_access import regained_access
-from webapp.db.backup.report import Report, damage_lines, indented_list
-from webapp.db.backup.table_check import table_fault
+from webapp.db.backup.contents import Contents, TableSummary, contents, read_rows
+from webapp.db.backup.report import Report, damage_lines, indented_list, lists, table_fault
 from webapp.db.backup.work_folders import RestorePlan, apply_plan, working_folder
-from webapp.db.data_folder import (
-    SECRET_FILENAME,
-    TABLES_FOLDER,
-    CorruptionError,
-    SiteError,
-    fsync,
-    read_secret,
-    table_files,
-    write_atomically,
-    write_secret,
-)
+from webapp.db.data_folder import SECRET_FILENAME, TABLES_FOLDER, CorruptionError, SiteError
 from webapp.db.database import FILENAME
-from webapp.db.models.accounts import SIGN_INS, TOKENS
+from webapp.db.models.accounts import ACCOUNTS, ROLES, SIGN_INS, TOKENS
+from webapp.db.models.tables import SHARES, TABLES
 from webapp.db.schema import migrate, revision
 from webapp.db.table_store import TableStore
 
@@ -47,31 +37,28 @@ def restore(store: TableStore, backup: Archive, replace: bool, skip_damaged: boo
         migrate(copy, work)
         new = contents(copy)
         with store.lock():
-            present, secret = _current_site(store), read_secret(instance)
-            removed = table_files(instance) - new.files
+            present, secret = _current_site(store), data_folder.read_secret(instance)
+            removed = data_folder.table_files(instance) - new.files
             losses = _losses(present, new, removed)
-            gains = (
-                regained_access(present.database, copy)
-                if present.database and present.contents
-                else []
-            )
+            gains = []
+            if (site := present.database) and present.contents:
+                gains = [*_regained_accounts(site, copy), *_regained_tables(site, copy)]
             if present.contents or losses:
-                _check_consent(backup, present, new, losses, gains, replace)
-            if present.database and present.contents.accounts:
-                _drop_ended_keys(present.database, copy)
-            write_atomically(work / FILENAME, snapshots.to_bytes(copy))
-            write_secret(work, backup.secret or secret)
+                _check_not_empty(backup, new)
+                if not replace:
+                    raise _unasked(present.contents, losses, gains)
+            if site and present.contents.accounts:
+                _drop_ended_keys(site, copy)
+            data_folder.write_atomically(work / FILENAME, snapshots.to_bytes(copy))
+            data_folder.write_secret(work, backup.secret or secret)
             plan = RestorePlan(store.engine.name, not present.database, sorted(removed))
             apply_plan(work, store.engine, plan)
-    if losses:
-        notes.append(indented_list("Given up:", losses))
-    if gains:
-        notes.append(indented_list("Access given back:", gains))
+    notes += lists({"Given up:": losses, "Access given back:": gains})
     if not backup.secret:
         instead = "the site keeps its own" if secret else "a new one was made"
         uses = f" {new.uses_of_secret}" * new.needs_secret
         notes.append(f"The backup has no {SECRET_FILENAME}, so {instead}.{uses}")
-    if secret != read_secret(instance) or not present.database:
+    if secret != data_folder.read_secret(instance) or not present.database:
         notes.append("If the site is running, restart it.")
     return Report(len(new.files), notes)
 
@@ -83,7 +70,7 @@ def _unpack(store: TableStore, backup: Archive, work: Path, skip_damaged: bool) 
         raise IncompleteBackupError(backup.path, f"its database lists no table, beside {held}")
     (work / TABLES_FOLDER).mkdir()
     faults = {t: why for t in backup.contents.stored if (why := _extract(backup, t, work))}
-    fsync(work / TABLES_FOLDER)
+    data_folder.fsync(work / TABLES_FOLDER)
     damage = damage_lines(faults)
     damage += [f"{TABLES_FOLDER}/{file}: the database does not list it" for file in sorted(strays)]
     if backup.secret_fault:
@@ -91,20 +78,12 @@ def _unpack(store: TableStore, backup: Archive, work: Path, skip_damaged: bool) 
     if damage and not skip_damaged:
         cause = indented_list(f"{backup.path} is not a whole backup of a Workings site:", damage)
         raise SiteError(f"{cause}\nNothing was changed. Add --skip-damaged to restore the rest.")
-    present = table_files(store.instance)
-    spared = [
-        table
-        for table in faults
-        if table.file in present
-        and not table_fault(backup.database, table, store.folder / table.file)
-    ]
+    present = data_folder.table_files(store.instance)
+    own = {table: store.folder / table.file for table in faults if table.file in present}
+    spared = [table for table, path in own.items() if not table_fault(backup.database, table, path)]
     snapshots.drop_tables(backup.database, faults.keys() - spared)
-    notes: dict[str, Sequence[object]] = {
-        "Skipped, as damaged:": damage,
-        "Kept the site’s own copy of:": spared,
-        "Left out when this backup was made:": backup.left_out,
-    }
-    return [indented_list(heading, lines) for heading, lines in notes.items() if lines]
+    notes = lists({"Skipped, as damaged:": damage, "Kept the site’s own copy of:": spared})
+    return notes + lists({"Left out when this backup was made:": backup.left_out})
 
 
 def _extract(backup: Archive, table: TableSummary, work: Path) -> str:
@@ -117,7 +96,7 @@ def _extract(backup: Archive, table: TableSummary, work: Path) -> str:
     if why := table_fault(backup.database, table, path) or mismatch:
         path.unlink()
     else:
-        fsync(path)
+        data_folder.fsync(path)
     return why
 
 
@@ -145,25 +124,17 @@ def _losses(present: _CurrentSite, new: Contents, removed: set[str]) -> list[str
     return losses + [f"{TABLES_FOLDER}/{file}" for file in sorted(removed - present.contents.files)]
 
 
-def _check_consent(
-    backup: Archive,
-    present: _CurrentSite,
-    new: Contents,
-    losses: list[str],
-    gains: list[str],
-    replace: bool,
-) -> None:
+def _check_not_empty(backup: Archive, new: Contents) -> None:
     if not new or (backup.contents.tables and not new.tables):
         cause = f"{backup.path} holds no table to restore, and would only empty this site."
         raise SiteError(f"{cause} Nothing was changed. Use another backup, or an empty folder.")
-    if not replace:
-        held = f"This site has {present.contents}" if present.contents else "This folder has data"
-        lines = [f"{held}, which a restore would replace."]
-        if losses:
-            lines.append(indented_list("It would delete:", losses))
-        if gains:
-            lines.append(indented_list("It would give back access:", gains))
-        raise SiteError("\n".join([*lines, "Add --replace, or use an empty data folder."]))
+
+
+def _unasked(present: Contents, losses: list[str], gains: list[str]) -> SiteError:
+    held = f"This site has {present}" if present else "This folder has data"
+    lines = [f"{held}, which a restore would replace."]
+    lines += lists({"It would delete:": losses, "It would give back access:": gains})
+    return SiteError("\n".join([*lines, "Add --replace, or use an empty data folder."]))
 
 
 def _drop_ended_keys(present: sa.Engine, copy: sa.Engine) -> None:
@@ -175,3 +146,39 @@ def _drop_ended_keys(present: sa.Engine, copy: sa.Engine) -> None:
             for digest, account in backup.execute(sa.select(keys.c.digest, keys.c.account)).all():
                 if account in accounts and digest not in live:
                     backup.execute(keys.delete().where(keys.c.digest == digest))
+
+
+def _regained_accounts(site: sa.Engine, backup: sa.Engine) -> Iterator[str]:
+    """Who would get back, by a restore, access that they do not have now."""
+    present = {each.id: each for each in read_rows(site, ACCOUNTS)}
+    for old in sorted(read_rows(backup, ACCOUNTS), key=lambda each: each.name):
+        if old.disabled:
+            continue
+        if not (now := present.get(old.id)):
+            yield f"account {old.name} comes back, as {old.role}"
+            continue
+        if now.disabled:
+            yield f"account {old.name} is enabled again"
+        if ROLES.index(old.role) > ROLES.index(now.role):
+            yield f"account {old.name} is raised from {now.role} to {old.role}"
+        if old.password_hash != now.password_hash:
+            yield f"account {old.name} has its earlier password again"
+
+
+def _regained_tables(site: sa.Engine, backup: sa.Engine) -> Iterator[str]:
+    public, was_public = (
+        {slug for slug, is_public in read_rows(each, TABLES, "slug", "public") if is_public}
+        for each in (site, backup)
+    )
+    shares = set(read_rows(backup, SHARES)) - set(read_rows(site, SHARES))
+    owners = {table.slug: table.owner for table in contents(site).tables}
+    held = contents(backup)
+    names = dict(held.accounts)
+    for table in held.tables:
+        if table.slug in was_public - public:
+            yield f"{table} is public again"
+        if owners.get(table.slug, table.owner) != table.owner:
+            owner = names.get(table.owner, "a guest’s browser") if table.owner else "no owner"
+            yield f"{table} goes back to {owner}"
+        if readers := [names[key] for slug, key in shares if slug == table.slug and key in names]:
+            yield f"{table} is shared again with {', '.join(sorted(readers))}"

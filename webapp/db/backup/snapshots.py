@@ -37,11 +37,8 @@ def _blank(schema: str) -> sa.Engine:
 def of_site(engine: sa.Engine) -> sa.Engine:
     """One consistent state, whoever else is writing, at the schema that the site has."""
     if engine.name == "sqlite":
-        copy = _in_memory()
-        with (
-            detect_corruption(),
-            closing(sqlite3.connect(str(engine.url.database), timeout=30)) as site,
-        ):
+        copy, path = _in_memory(), str(engine.url.database)
+        with detect_corruption(), closing(sqlite3.connect(path, timeout=30)) as site:
             site.backup(_driver(copy), progress=give_up_if_busy)
         return from_bytes(_driver(copy).serialize())
     copy = _blank(str(revision(engine)))
@@ -58,7 +55,7 @@ def give_up_if_busy(status: int, *_: int) -> None:
 
 
 def from_bytes(content: bytes) -> sa.Engine:
-    """Raises DamageError unless this is a whole database of ours."""
+    """Raises CorruptionError unless this is a whole database of ours."""
     if not content:
         raise CorruptionError("is empty")
     image = bytearray(content)

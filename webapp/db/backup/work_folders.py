@@ -19,15 +19,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
+from webapp.db import data_folder
 from webapp.db.backup import snapshots
-from webapp.db.data_folder import (
-    SECRET_FILENAME,
-    TABLES_FOLDER,
-    SiteError,
-    fsync,
-    table_files,
-    write_atomically,
-)
+from webapp.db.data_folder import SECRET_FILENAME, TABLES_FOLDER, SiteError
 from webapp.db.database import FILENAME, SETTING
 from webapp.db.schema import migration_transaction
 from webapp.db.table_store import TableStore, summary_path
@@ -98,9 +92,9 @@ def _remove(folder: Path) -> None:
 def apply_plan(folder: Path, engine: sa.Engine, plan: RestorePlan) -> None:
     """If the database refuses the change, the site is left as it was. Needs the tables' lock."""
     instance = folder.parent
-    added = table_files(folder) - table_files(instance)
+    added = data_folder.table_files(folder) - data_folder.table_files(instance)
     try:
-        write_atomically(folder / _PLAN, json.dumps(plan._asdict()).encode())
+        data_folder.write_atomically(folder / _PLAN, json.dumps(plan._asdict()).encode())
         _put_in_place(folder, engine, plan)
     except Exception:
         if (folder / FILENAME).exists():
@@ -118,7 +112,7 @@ def _finish(folder: Path, engine: sa.Engine) -> None:
     _put_in_place(folder, engine, plan)
     if (folder / SECRET_FILENAME).exists():
         (folder / SECRET_FILENAME).replace(instance / SECRET_FILENAME)
-        fsync(instance)
+        data_folder.fsync(instance)
     removed = [instance / TABLES_FOLDER / file for file in plan.removed]
     for path in (*removed, *map(summary_path, removed), *instance.glob("uploads/*")):
         with suppress(OSError):  # Windows, while it is being read; `prune` clears it
@@ -133,9 +127,9 @@ def _put_in_place(folder: Path, engine: sa.Engine, plan: RestorePlan) -> None:
     if not database.exists():
         return
     (instance / TABLES_FOLDER).mkdir(mode=0o700, exist_ok=True)
-    for file in table_files(folder):
+    for file in data_folder.table_files(folder):
         (folder / TABLES_FOLDER / file).replace(instance / TABLES_FOLDER / file)
-    fsync(instance / TABLES_FOLDER)
+    data_folder.fsync(instance / TABLES_FOLDER)
     if engine.name != "sqlite":
         source = snapshots.from_bytes(database.read_bytes())
         with source.connect() as backup, migration_transaction(engine, instance) as site:
@@ -153,4 +147,4 @@ def _put_in_place(folder: Path, engine: sa.Engine, plan: RestorePlan) -> None:
         ):
             new.backup(old, progress=snapshots.give_up_if_busy)
     database.unlink(missing_ok=True)
-    fsync(folder)
+    data_folder.fsync(folder)

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `webapp.db.database` hands it an open transaction."""
+"""Alembic's entry point. `webapp.db.schema` hands it an open transaction."""
 
 from alembic import context
 

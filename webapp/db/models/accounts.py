@@ -1,45 +1,12 @@
 """What the site's database holds about accounts."""
 
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import get_type_hints
 
-import sqlalchemy as sa
+from webapp.db.models import sql_table
 
 ROLES = ("member", "teacher", "admin")  # whoever has no account is a "guest"
-
-_metadata = sa.MetaData()
-
-ACCOUNTS = sa.Table(
-    "accounts",
-    _metadata,
-    sa.Column("id", sa.String, primary_key=True),
-    sa.Column("name", sa.String),
-    sa.Column("role", sa.String),
-    sa.Column("password_hash", sa.String),
-    sa.Column("disabled", sa.Boolean),
-)
-SIGN_INS = sa.Table(
-    "sign_ins",
-    _metadata,
-    sa.Column("digest", sa.String, primary_key=True),
-    sa.Column("account", sa.String),
-    sa.Column("expires", sa.DateTime),
-)
-TOKENS = sa.Table(
-    "tokens",
-    _metadata,
-    sa.Column("digest", sa.String, primary_key=True),
-    sa.Column("account", sa.String),
-    sa.Column("label", sa.String),
-    sa.Column("created", sa.Date),
-    sa.Column("used", sa.Date),
-)
-ATTEMPTS = sa.Table(
-    "attempts",
-    _metadata,
-    sa.Column("attempt", sa.String, primary_key=True),
-    sa.Column("counter", sa.String, primary_key=True),
-    sa.Column("made", sa.DateTime),
-)
 
 
 @dataclass(frozen=True)
@@ -49,3 +16,9 @@ class Account:
     role: str
     password_hash: str = field(repr=False)
     disabled: bool
+
+
+ACCOUNTS = sql_table("accounts", **get_type_hints(Account))
+SIGN_INS = sql_table("sign_ins", digest=str, account=str, expires=datetime)
+TOKENS = sql_table("tokens", digest=str, account=str, label=str, created=date, used=date)
+ATTEMPTS = sql_table("attempts", attempt=str, counter=str, made=datetime)

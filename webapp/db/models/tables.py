@@ -5,55 +5,12 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_type_hints
 
-import sqlalchemy as sa
-
+from webapp.db.models import sql_table
 from webapp.db.models.columns import Column, Reading
 
 MEMBER = "member-"  # starts an owner that is an account; any other owner is a guest's cookie
-
-_metadata = sa.MetaData()
-
-TABLES = sa.Table(
-    "stored_tables",
-    _metadata,
-    sa.Column("slug", sa.String, primary_key=True),
-    sa.Column("name", sa.String),
-    sa.Column("title", sa.String),
-    sa.Column("owner", sa.String),
-    sa.Column("public", sa.Boolean),
-    sa.Column("file", sa.String),
-    sa.Column("size", sa.BigInteger),
-    sa.Column("rows", sa.BigInteger),
-    sa.Column("stored", sa.DateTime),
-    sa.Column("used", sa.Date),
-    sa.Column("connection", sa.String),
-    sa.Column("description", sa.JSON),
-)
-DRAFTS = sa.Table(
-    "drafts",
-    _metadata,
-    sa.Column("token", sa.String, primary_key=True),
-    sa.Column("owner", sa.String),
-    sa.Column("title", sa.String),
-    sa.Column("size", sa.BigInteger),
-    sa.Column("created", sa.DateTime),
-    sa.Column("onward", sa.Text),
-    sa.Column("replaces", sa.String),
-    sa.Column("options", sa.JSON),
-    sa.Column("progress", sa.Float),
-    sa.Column("rows", sa.BigInteger),
-    sa.Column("failure", sa.JSON(none_as_null=True)),
-    sa.Column("result", sa.String),
-    sa.Column("review", sa.JSON),
-)
-SHARES = sa.Table(
-    "shares",
-    _metadata,
-    sa.Column("slug", sa.String, primary_key=True),
-    sa.Column("account", sa.String, primary_key=True),
-)
 
 
 def is_member(owner: str | None) -> bool:
@@ -143,3 +100,8 @@ class Draft:
     @property
     def editing(self) -> bool:
         return self.review.get("editing", False)
+
+
+TABLES = sql_table("stored_tables", **get_type_hints(TableRecord))
+DRAFTS = sql_table("drafts", **get_type_hints(Draft))
+SHARES = sql_table("shares", slug=str, account=str)

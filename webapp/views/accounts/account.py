@@ -1,15 +1,6 @@
 """The pages under /account: signing in and out, and a member's password and tokens."""
 
-from flask import (
-    abort,
-    flash,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
+from flask import abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
@@ -18,13 +9,7 @@ from webapp.accounts.identity import accounts, credentials
 from webapp.accounts.permissions import Permission, needs
 from webapp.db.models.accounts import Account
 from webapp.views.accounts import guests, saved_forms
-from webapp.views.forms import (
-    flash_and_redirect,
-    form_blueprint,
-    form_field,
-    page_with_error,
-    return_address,
-)
+from webapp.views.forms import errors_on, form_blueprint, form_field, return_address
 
 blueprint = form_blueprint("account", "account.sign_in", "account.sign_out")
 
@@ -48,29 +33,17 @@ def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return _sign_in_page({})
     unsent = saved_forms.posted_saved_form()
-    try:
+    with errors_on(_sign_in_page):
         if not csrf.has_token():
             raise InputError("password", "This form was out of date. Type your password again.")
-        account = lockout.authenticate(
-            accounts(), form_field("name"), form_field("password"), "password"
-        )
+        account = lockout.authenticate(form_field("name"), form_field("password"), "password")
         if not account:
             raise InputError("password", "The name or password is wrong. Check both.")
-    except InputError as error:
-        return page_with_error(_sign_in_page, error)
     identity.sign_in(account, bool(form_field("remember")))
-    return _welcome(
-        account,
-        saved_forms.resume_page(unsent, {})
-        if unsent
-        else guests.redirect_after_sign_in(return_address()),
-    )
-
-
-def _welcome(account: Account, reply: ResponseReturnValue) -> ResponseReturnValue:
-    response = make_response(reply)
-    lockout.mark_known(response, account)
-    return response
+    lockout.mark_known(account)
+    if unsent:
+        return saved_forms.resume_page(unsent, {})
+    return guests.redirect_after_sign_in(return_address())
 
 
 @blueprint.post("/sign-out")
@@ -80,9 +53,8 @@ def sign_out() -> ResponseReturnValue:
     if identity.account():
         csrf.check_token()
     identity.sign_out()
-    return redirect(
-        return_address() if form_field("next") else url_for(".sign_in", next=url_for(".show")), 303
-    )
+    onward = return_address() if form_field("next") else url_for(".sign_in", next=url_for(".show"))
+    return redirect(onward, 303)
 
 
 def _me() -> Account:
@@ -90,10 +62,8 @@ def _me() -> Account:
 
 
 def _page(errors: dict[str, str], token: str = "") -> str:
-    me = _me()
-    return render_template(
-        "accounts/account.html", me=me, tokens=credentials().tokens(me), token=token, errors=errors
-    )
+    held = credentials().tokens(me := _me())
+    return render_template("accounts/account.html", me=me, tokens=held, token=token, errors=errors)
 
 
 @blueprint.get("")
@@ -106,32 +76,30 @@ def show() -> str:
 @needs(Permission.USE_ACCOUNT)
 def change_password() -> ResponseReturnValue:
     me = _me()
-    try:
+    with errors_on(_page):
         if form_field("password") != form_field("again"):
             raise InputError("again", "The two new passwords differ. Type them again.")
-        if not lockout.authenticate(accounts(), me.name, form_field("current"), "current"):
+        if not lockout.authenticate(me.name, form_field("current"), "current"):
             raise InputError("current", "This is not your present password. Type it again.")
         accounts().set_password(me, form_field("password"), keep_tokens=True)
-    except InputError as error:
-        return page_with_error(_page, error)
     me = accounts().named(me.name)
     identity.sign_in(me, session.permanent)
+    lockout.mark_known(me)
     flash("Your password is changed, and every other browser is signed out.")
-    return _welcome(me, guests.redirect_after_sign_in(url_for(".show")))
+    return guests.redirect_after_sign_in(url_for(".show"))
 
 
 @blueprint.post("/tokens")
 @needs(Permission.USE_ACCOUNT)
 def make_token() -> ResponseReturnValue:
-    try:
+    with errors_on(_page):
         # No redirect, which would have to carry the token in a cookie or an address.
         return _page({}, credentials().make_token(_me(), form_field("label")))
-    except InputError as error:
-        return page_with_error(_page, error)
 
 
 @blueprint.post("/tokens/revoke")
 @needs(Permission.USE_ACCOUNT)
 def revoke_token() -> ResponseReturnValue:
     credentials().revoke(_me(), form_field("label"))
-    return flash_and_redirect("The token is revoked.", url_for(".show"))
+    flash("The token is revoked.")
+    return redirect(url_for(".show"), 303)

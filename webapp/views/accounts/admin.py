@@ -12,16 +12,15 @@ from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.db.models.tables import TABLES
-from webapp.views.forms import flash_and_redirect, form_blueprint, form_field, page_with_error
+from webapp.views.forms import errors_on, flash_and_redirect, form_blueprint, form_field
 
 blueprint = form_blueprint("admin")
 
 
 def _list_page(errors: dict[str, str]) -> str:
     held = Counter(entry.owner for entry in access.store().entries())
-    return render_template(
-        "accounts/list.html", accounts=accounts().entries(), held=held, errors=errors
-    )
+    listed = accounts().entries()
+    return render_template("accounts/list.html", accounts=listed, held=held, errors=errors)
 
 
 @blueprint.get("/accounts")
@@ -33,10 +32,8 @@ def list_accounts() -> str:
 @blueprint.post("/accounts")
 @needs(Permission.MANAGE_ACCOUNTS)
 def add() -> ResponseReturnValue:
-    try:
+    with errors_on(_list_page):
         account = accounts().add(form_field("name"), form_field("role"), form_field("password"))
-    except InputError as error:
-        return page_with_error(_list_page, error)
     return flash_and_redirect(f"Added {account.name} as {account.role}.", url_for(".list_accounts"))
 
 
@@ -45,13 +42,8 @@ def _account(name: str) -> Account:
 
 
 def _page(account: Account, errors: dict[str, str]) -> str:
-    return render_template(
-        "accounts/manage.html",
-        account=account,
-        me=identity.account(),
-        tables=access.store().entries(TABLES.c.owner == account.id),
-        errors=errors,
-    )
+    shown = {"account": account, "tables": access.store().entries(TABLES.c.owner == account.id)}
+    return render_template("accounts/manage.html", me=identity.account(), errors=errors, **shown)
 
 
 @blueprint.get("/accounts/<name>/")
@@ -64,10 +56,8 @@ def show(name: str) -> str:
 @needs(Permission.MANAGE_ACCOUNTS)
 def change(name: str) -> ResponseReturnValue:
     account = _account(name)
-    try:
+    with errors_on(_page, account):
         message = _apply(account, form_field("do"))
-    except InputError as error:
-        return page_with_error(_page, error, account)
     # Admins who change their own account may have given up these pages.
     onward = "account.show" if account == identity.account() else ".list_accounts"
     return flash_and_redirect(message, url_for(onward))
@@ -88,10 +78,9 @@ def _apply(account: Account, action: str) -> str:
             if not form_field("sure"):
                 raise InputError("sure", "Nothing was deleted. Tick the box to confirm.")
             with_tables = form_field("tables") == "delete"
-            heir = form_field("heir") if not with_tables else ""
-            accounts().delete(
-                account, accounts().named(heir, "heir") if heir else None, with_tables
-            )
+            name = "" if with_tables else form_field("heir")
+            heir = accounts().named(name, "heir") if name else None
+            accounts().delete(account, heir, with_tables)
             return f"Deleted {account.name}."
     raise InputError("do", "No change was chosen. Use one of this page’s buttons.")
 

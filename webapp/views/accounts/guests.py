@@ -13,7 +13,6 @@ from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.db.models.tables import DRAFTS, TABLES, Draft, TableEntry
-from webapp.render.links import address
 from webapp.views.forms import flash_and_redirect, form_blueprint, form_field, return_address
 from webapp.views.tables.upload import drafts
 
@@ -77,20 +76,19 @@ def redirect_after_sign_in(target: str) -> ResponseReturnValue:
 @needs(Permission.USE_ACCOUNT)
 def choose() -> ResponseReturnValue:
     me, held, action = identity.account() or abort(401), guest_data(), form_field("do")
+    onward = return_address()
     if not held or action == "leave":
-        return redirect(return_address(), 303)
-    page = partial(
-        render_template, "accounts/guest.html", me=me, held=held, onward=return_address()
-    )
+        return redirect(onward, 303)
+    page = partial(render_template, "accounts/guest.html", me=me, held=held, onward=onward)
     if request.method != "POST":
         return page(error="")
     if action not in ("move", "delete") or not (named := _ticked()):
         return page(error="Nothing was changed. Tick at least one, or leave them all."), 400
     if action == "delete":
-        return render_template("accounts/clear.html", held=named, onward=return_address())
+        return render_template("accounts/clear.html", held=named, onward=onward)
     flash(f"Moved {_move(me)} from this browser to your account.")
     _forget_if_empty()
-    return redirect(return_address(), 303)
+    return redirect(onward, 303)
 
 
 def _move(account: Account) -> GuestData:
@@ -110,9 +108,7 @@ def _move(account: Account) -> GuestData:
 @needs(Permission.KEEP_TABLES)
 def clear() -> ResponseReturnValue:
     if request.method != "POST":
-        return render_template(
-            "accounts/clear.html", held=guest_data(), onward=address("/tables", {})
-        )
+        return render_template("accounts/clear.html", held=guest_data(), onward=url_for("/tables"))
     named, store = _ticked(), access.store()
     drafts().discard(named.drafts)  # first, which stops an import that is under way
     with store.changing() as change:

@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from flask import (
-    Blueprint,
-    Response,
-    abort,
-    redirect,
-    render_template,
-    request,
-    send_file,
-    url_for,
-)
+from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
@@ -30,7 +21,7 @@ from webapp.db.models.accounts import ACCOUNTS, Account
 from webapp.db.models.tables import TABLES, TableRecord, is_member
 from webapp.lessons.fields import ChoicesField
 from webapp.render.links import address
-from webapp.views.forms import flash_and_redirect, form_field, page_with_error
+from webapp.views.forms import errors_on, flash_and_redirect, form_field
 from webapp.views.tables import explorer, upload
 
 _MOST_NAMES = 1000
@@ -50,18 +41,17 @@ def _columns(record: TableRecord) -> Sequence[Column]:
 def _about(record: TableRecord, errors: dict[str, str]) -> str:
     mine, changeable = access.may_manage(record), access.may_change(record)
     columns = _columns(record) if changeable else []
+    names = {column.name: column.name for column in columns}
     return render_template(
         "stored/about.html",
         table=record,
         tabs=explorer.tabs(record),
         mine=mine,
         changeable=changeable,
-        identifiers_field=ChoicesField(
-            "identifiers", "These columns are identifiers", {c.name: c.name for c in columns}
-        ),
+        identifiers_field=ChoicesField("identifiers", "These columns are identifiers", names),
         identifiers=[column.name for column in columns if column.identifier],
         holder=_ownership(record) if mine or not record.public else "",
-        readers=accounts().readers(record.slug) if mine else [],
+        readers=accounts().shares([record.slug])[record.slug] if mine else [],
         errors=errors,
     )
 
@@ -92,9 +82,8 @@ def _require_file(record: TableRecord) -> TableRecord:
 def download_csv(slug: str) -> Response:
     record = _require_file(access.table(slug))
     response = Response(csv_chunks(access.store().path(record)), mimetype="text/csv")
-    response.headers.set(
-        "Content-Disposition", "attachment", filename=f"{slugify(record.title)}.csv"
-    )
+    name = f"{slugify(record.title)}.csv"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
     return response
 
 
@@ -110,10 +99,8 @@ def download_parquet(slug: str) -> Response:
 @needs(Permission.KEEP_TABLES)
 def rename(slug: str) -> ResponseReturnValue:
     record = _changeable(slug)
-    try:
+    with errors_on(_about, record):
         access.store().update(slug, title=checked_title(form_field("title")))
-    except InputError as error:
-        return page_with_error(_about, error, record)
     return redirect(address(f"{record.path}/about", {}), 303)
 
 
@@ -148,12 +135,10 @@ def replace_rows(slug: str) -> ResponseReturnValue:
 @blueprint.route("/delete", methods=["GET", "POST"])
 @needs(Permission.KEEP_TABLES)
 def delete(slug: str) -> ResponseReturnValue:
-    record = access.table(slug, manage=True)
     if request.method != "POST":
-        return render_template("stored/delete.html", table=record)
-    csrf.check_token()
-    access.store().delete(slug)
-    return redirect(address("/tables", {}), 303)
+        return render_template("stored/delete.html", table=access.table(slug, manage=True))
+    access.store().delete(_managed(slug).slug)
+    return redirect(url_for("/tables"), 303)
 
 
 def _managed(slug: str) -> TableRecord:
@@ -189,10 +174,8 @@ def _named_accounts() -> list[Account]:
 @needs(Permission.SHARE)
 def share(slug: str, shared: bool) -> ResponseReturnValue:
     record = _managed(slug)
-    try:
+    with errors_on(_about, record):
         readers = _named_accounts()
-    except InputError as error:
-        return page_with_error(_about, error, record)
     _keep_from_claims(slug)
     accounts().share(slug, readers, shared)
     who = readers[0].name if len(readers) == 1 else f"{len(readers):,} accounts"
@@ -220,9 +203,7 @@ def withdraw(slug: str) -> ResponseReturnValue:
 @needs(Permission.MANAGE_ALL_TABLES)
 def give(slug: str) -> ResponseReturnValue:
     record = _managed(slug)
-    try:
+    with errors_on(_about, record):
         owner = accounts().named(form_field("owner"), "owner")
-    except InputError as error:
-        return page_with_error(_about, error, record)
     access.store().update(slug, owner=owner.id)
     return _back(record, f"It is handed over to {owner.name}.")

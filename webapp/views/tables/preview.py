@@ -1,25 +1,29 @@
-"""The preview of how an uploaded file would be read or a table changed, with its controls."""
+"""The preview of how an upload would be read or a table changed, and the form that alters it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from mathcore.reading.structure.options import CHOICES, LABELS, PER_COLUMN, ROLES, TYPES
 from mathcore.tables.categories import category_text
 from webapp.datasets.importing import AmbiguousFileError, Column, Options, Question
 from webapp.datasets.importing.file_import import ImportResult, RowSink, import_file
 from webapp.datasets.importing.formats.grid import Grid
 from webapp.datasets.importing.replacing.differences import Difference
-from webapp.datasets.importing.replacing.recipe import STYLED
+from webapp.datasets.importing.replacing.recipe import STYLED, Recipe
+from webapp.datasets.importing.replacing.recipe_matching import headings_in
 from webapp.datasets.parquet.column_changes import ColumnChanges
 from webapp.db.models.tables import TableRecord
 from webapp.lessons.fields import ChoiceField, Field, TextField
 
 SHOWN_ROWS = 12
 _RAW_LINES = 8
+_OTHER_COLUMNS = ("sheet", "delimiter", "quotes")  # a change to one of these may give them
+_OTHER_NAMES = ("encoding", "skip", "header", "hidden")  # for the same columns
 
 
 @dataclass(frozen=True)
@@ -157,12 +161,57 @@ class Preview:
             automatic = "Automatic" if view.column.role else f"Found: {judged}"
             automatic = "As it was" if self.editing else automatic
             yield ChoiceField(f"role-{number}", "Role", {"": automatic, **ROLES})
-        yield TextField(
-            f"missing-{number}", f"{'More values' if self.editing else 'Values'} that mean missing"
-        )
+        values = "More values" if self.editing else "Values"
+        yield TextField(f"missing-{number}", f"{values} that mean missing")
         if view.kind == "text":
             yield TextField(f"order-{number}", "Order of categories")
 
 
 def _cells(table: Any, name: str) -> list[str | None]:
     return [cell if cell is None else category_text(cell)[:200] for cell in table[name].to_pylist()]
+
+
+def options_from(
+    form: Mapping[str, str],
+    before: Options,
+    shown: Sequence[str],
+    path: Path | None,
+    old: Recipe | None,
+) -> Options:
+    """The form's controls go by the places of the headings that were `shown`, and options by name.
+
+    So choices wait for their columns while another sheet is looked at. `path` is the uploaded file.
+    """
+    chosen: dict[str, Any] = {name: form[name] for name in LABELS if name in form}
+    options = replace(before, **chosen | {"skip": chosen.get("skip", before.skip).strip()})
+    changed = {name for name in LABELS if getattr(options, name) != getattr(before, name)}
+    found = shown
+    if path and (not shown or changed & {*_OTHER_NAMES, *_OTHER_COLUMNS}):
+        with suppress(InputError), path.open("rb") as file:
+            found = headings_in(file, options, old)
+    headings = shown if shown and changed & {*_OTHER_COLUMNS} else found
+    names = {name for option in PER_COLUMN for name in getattr(before, option)}
+    columns = {name: before.of_column(name) for name in names}
+    for number, heading in enumerate(headings, 1):
+        held = before.of_column(shown[number - 1]) if number <= len(shown) else {}
+        typed = {o: form.get(f"{o}-{number}", held.get(o, "")).strip() for o in PER_COLUMN}
+        own = before.of_column(heading) | {o: t for o, t in typed.items() if t or o in held}
+        columns[heading] = {option: text for option, text in own.items() if text}
+    options = options.with_columns(columns)
+    if old:  # a column that comes into view, or is given an old one's name, is read as that was
+        known = old.paired(shown, before.rename)
+        for heading, former in old.paired(found, options.rename).items():
+            if heading not in known:
+                columns[heading] = former.options(heading) | columns.get(heading, {})
+    return options.with_columns(columns)
+
+
+def places_from(form: Mapping[str, str], shown: Sequence[str]) -> dict[str, int]:
+    places = {}
+    for number, name in enumerate(shown, 1):
+        if text := form.get(f"place-{number}", "").strip():
+            if not (len(text) < 9 and text.isdecimal() and 0 < int(text) <= len(shown)):
+                mend = f"Give a whole number from 1 to {len(shown):,}."
+                raise InputError(f"place-{number}", f"{quoted(text)} is not a place. {mend}")
+            places[name] = int(text)
+    return places

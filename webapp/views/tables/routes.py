@@ -2,13 +2,7 @@
 
 from pathlib import Path
 
-from flask import (
-    Flask,
-    g,
-    redirect,
-    render_template,
-    request,
-)
+from flask import Flask, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import DBAPIError
 
@@ -21,7 +15,7 @@ from webapp.db.models.tables import DRAFTS, TABLES, is_member
 from webapp.lessons import catalogue
 from webapp.lessons.fields import TextField
 from webapp.lessons.view import MEDIA_TYPES
-from webapp.views.tables import explorer, upload
+from webapp.views.tables import explorer, upload, visibility
 
 
 def register(app: Flask) -> None:
@@ -32,6 +26,8 @@ def register(app: Flask) -> None:
     drafts.keep_sweeping()
     app.extensions.update(store=store, drafts=drafts)
     app.jinja_env.globals.update(quotas=quotas, title_field=TextField("title", "Name"))
+    for each in (visibility.audience, visibility.audiences, visibility.new_audience):
+        app.add_template_global(each)
     app.add_template_filter(size_text)
     app.add_url_rule("/tables", "/tables", index, strict_slashes=False)
     for path in ("/tables/<slug>", "/tables/<slug>/<view>"):

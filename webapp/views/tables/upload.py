@@ -28,8 +28,7 @@ from webapp.lessons import catalogue
 from webapp.render.links import address
 from webapp.server.error_replies import prefers_json
 from webapp.views.forms import form_field
-from webapp.views.tables.preview import Preview
-from webapp.views.tables.preview_form import options_from, places_from
+from webapp.views.tables.preview import Preview, options_from, places_from
 
 MAX_PASTE_MB = 20
 PATIENCE_SECONDS = 2.0  # an import that takes longer gets a page of progress
@@ -164,19 +163,16 @@ def _preview(draft: Draft, errors: dict[str, str]) -> ResponseReturnValue:
         preview.errors["file"] = "The file can be read in more than one way. Answer below."
     if draft.progress is not None:
         preview.errors["file"] = "The import was interrupted, and nothing was stored. Try again."
-    seen = Review(
-        headings=[view.name for view in preview.columns],
-        shown=[each.text for each in preview.differences],
-    )
+    headings = [view.name for view in preview.columns]
+    seen = Review(headings=headings, shown=[each.text for each in preview.differences])
     with ignoring_full_disk():
         drafts().update(draft.token, review=draft.review | seen)
-    counted = preview.whole or "differences" in failure
     page = render_template(
         "stored/preview.html",
         draft=draft,
         preview=preview,
         table=table,
-        counted=counted,
+        counted=preview.whole or "differences" in failure,
         confirming=preview.errors == {"file": CONFIRM},
     )
     return page, 400 if preview.errors else 200

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flask import Flask, current_app
+from flask import current_app
 
 from mathcore.errors import counted
+from mathcore.wording import listed
 from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import GRANTS, Permission
 from webapp.datasets import access
@@ -32,10 +33,6 @@ class Audience:
         return f"It is {self.label}. {self.remark}".strip()
 
 
-def register(app: Flask) -> None:
-    app.jinja_env.globals.update(audience=audience, audiences=audiences, new_audience=new_audience)
-
-
 def audience(entry: TableEntry) -> Audience:
     return audiences([entry])[0][1]
 
@@ -50,13 +47,8 @@ def audiences(entries: Sequence[TableEntry]) -> list[tuple[TableEntry, Audience]
     shares = accounts().shares([entry.slug for entry in private])
     names = {account.id: account.name for account in active}
     admins = {each.id for each in active if each.role in GRANTS[Permission.READ_ALL_TABLES]}
-    return [
-        (
-            entry,
-            _everyone() if entry.public else _restricted(entry, shares[entry.slug], names, admins),
-        )
-        for entry in entries
-    ]
+    found = {entry.slug: _restricted(entry, shares[entry.slug], names, admins) for entry in private}
+    return [(entry, found.get(entry.slug) or _everyone()) for entry in entries]
 
 
 def new_audience(public: bool = False) -> Audience:
@@ -108,7 +100,4 @@ def _owner(entry: TableEntry, names: dict[str, str]) -> tuple[list[str], str]:
 
 
 def _only(readers: list[str]) -> str:
-    if not readers:
-        return "nobody"
-    *first, last = readers
-    return f"only {', '.join(first)} and {last}" if first else f"only {last}"
+    return f"only {listed(readers, most=len(readers))}" if readers else "nobody"
