@@ -85,7 +85,7 @@ def as_array(
         refuse(np.isnan(sizes) & (not allow_missing), lambda _: "is missing or NaN. Give a number.")
         infinite = np.isinf(sizes)
         refuse(infinite & (not allow_infinite), lambda _: "is infinite. Give a finite number.")
-        large = (sizes > largest) | ((sizes == _LARGEST_FLOAT) & (not exact))
+        large = (sizes > largest) | (not exact and np.isinf(array))  # or it overflowed as a float
         limit = f"{min(largest, _LARGEST_FLOAT):.2g}".replace("+", "")
         refuse(large & ~infinite, lambda _: f"passes {limit} in size. Use other units.")
     return array

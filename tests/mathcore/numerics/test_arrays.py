@@ -173,3 +173,10 @@ def test_floats_are_not_copied_and_the_callers_objects_are_not_changed():
     assert np.shares_memory(as_array(floats, "x"), floats)
     as_array(objects, "x", 2, allow_missing=True)
     assert objects[0, 1] is None
+
+
+def test_the_largest_float_is_taken_beside_an_infinity():
+    values = [np.finfo(float).max, -math.inf]
+    assert as_array(values, "x", allow_infinite=True).tolist() == values
+    with pytest.raises(InputError, match="Item 1 passes"):
+        as_array([10**400, math.inf], "x", allow_infinite=True)
