@@ -12,8 +12,6 @@ from mathcore.errors import InputError
 from mathcore.numerics.arrays import Array, as_array
 from mathcore.numerics.decimals import as_typed
 
-__all__ = ["EPSILON", "Array", "Entry", "exact", "floats", "over_common_denominator"]
-
 Entry: TypeAlias = Any  # a Fraction in an exact matrix, else a float or a complex number
 
 EPSILON = float(np.finfo(float).eps)

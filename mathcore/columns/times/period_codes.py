@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.reading.values.periods import CYCLES
 
 _MOST_CODES = 50_000

@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.columns.times.calendars import Calendar
 from mathcore.errors import counted
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.reading.values.periods import CYCLES
 
 

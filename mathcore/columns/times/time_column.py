@@ -9,7 +9,7 @@ from mathcore.columns import Categories
 from mathcore.columns.times.period_codes import period_labels
 from mathcore.columns.times.period_counts import Times, Years, has_years, with_years, without_years
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.linalg.entries import Array
+from mathcore.numerics.arrays import Array
 from mathcore.reading.values.date_forms import full_year
 from mathcore.reading.values.periods import (
     CYCLES,
