@@ -7,18 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mathcore.errors import AmbiguityError, quoted
-from mathcore.reading.labels import (
-    NO_LABEL,
-    is_symbol,
-    join_items,
-    split_items,
-    split_words,
-    text_lines,
-    with_last_pair,
-)
+from mathcore.formatting.reprs import short_repr
+from mathcore.reading.labels import NO_LABEL, is_separated, only_symbols, text_lines, with_last_pair
 from mathcore.reading.structure.layout import is_rule
-from mathcore.reading.typed.notation import unwrapped
-from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.typed.notation import match_all, unwrapped
+from mathcore.reading.typed.splitting import is_symbol, join_items, split_items, split_words
+from mathcore.reading.values.cells import strip_rows
 from mathcore.reading.values.spellings import folded, merge_spellings
 
 TICKS = {
@@ -36,6 +30,7 @@ _HEADING = re.compile(
 )
 
 
+@short_repr()
 @dataclass(frozen=True)
 class BasketList:
     baskets: Sequence[Sequence[str]]
@@ -43,7 +38,7 @@ class BasketList:
 
 
 def read_baskets(text: str, field: str = "baskets") -> BasketList:
-    """Lists of items, one to a line or to a pair of brackets, or a table of ticks.
+    """Lists of items in `text`: by lines, by brackets or as a table of ticks. Errors name `field`.
 
     >>> read_baskets("T1: Bread, milk\\nT2: bread").baskets
     [['Bread', 'milk'], ['Bread']]
@@ -66,15 +61,11 @@ def read_baskets(text: str, field: str = "baskets") -> BasketList:
 def split_basket(cell: str) -> list[str]:
     """The items of a table's cell that holds a list, such as {bread, milk} or I1 I2."""
     items = split_items(found[1] if (found := _BRACKETED.fullmatch(cell)) else cell)
-    return split_words(items[0]) if len(items) == 1 and _are_symbols(items[0]) else items
+    return split_words(items[0]) if len(items) == 1 and only_symbols(items[0]) else items
 
 
 def _spelt(baskets: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"{{{join_items(basket)}}}" for basket in baskets)
-
-
-def _are_symbols(text: str) -> bool:
-    return all(map(is_symbol, split_words(text)))
 
 
 def _is_heading(top: str, rest: Sequence[str]) -> bool:
@@ -85,13 +76,8 @@ def _is_heading(top: str, rest: Sequence[str]) -> bool:
 
 def _ticked(lines: Sequence[str]) -> list[list[str]] | None:
     """The baskets of a table that has a column for each item."""
-    rows = [
-        [
-            strip_cell(cell)
-            for cell in re.split(r"[\t,;|]" if re.search(r"[\t,;|]", line) else " +", line)
-        ]
-        for line in lines
-    ]
+    parts = (re.split(r"[\t,;|]" if is_separated(line) else " +", line) for line in lines)
+    rows = strip_rows(list(parts))
     if len(rows) < 3 or len(rows[0]) < 2:
         return None
     names, *rows = rows
@@ -102,14 +88,8 @@ def _ticked(lines: Sequence[str]) -> list[list[str]] | None:
     if max(map(len, rows)) != len(names) or not any(any(row[1:]) for row in rows):
         return None
     start = 0 if all(row[0] for row in is_tick) else 1
-    return [
-        [
-            name
-            for name, cell in list(zip(names, row, strict=False))[start:]
-            if TICKS.get(cell.casefold())
-        ]
-        for row in rows
-    ]
+    cells = (zip(names[start:], row[start:], strict=False) for row in rows)
+    return [[name for name, cell in row if TICKS.get(cell.casefold())] for row in cells]
 
 
 def _bracketed(lines: Sequence[str]) -> list[list[str]]:
@@ -117,15 +97,10 @@ def _bracketed(lines: Sequence[str]) -> list[list[str]]:
     text = "\n".join(lines)
     for pattern in (_BRACKETED, _IN_PARENTHESES):
         insides = [" ".join(each.split()) for each in pattern.findall(text)]
-        outside = [
-            re.sub(r"[\s\[\]{}(),;:=|]+", " ", part).strip() for part in pattern.split(text)[::2]
-        ]
-        if insides and all(
-            not part or _NUMBERED.fullmatch(part) or is_symbol(part) for part in outside
-        ):
-            if any("," in each for each in insides):
-                return [split_items(each) for each in insides]
-            return [split_words(each) for each in insides]
+        outside = (re.sub(r"[\s\[\]{}(),;:=|]+", " ", part) for part in pattern.split(text)[::2])
+        names = filter(None, map(str.strip, outside))
+        if insides and all(_NUMBERED.fullmatch(name) or is_symbol(name) for name in names):
+            return list(map(split_items if "," in "".join(insides) else split_words, insides))
     return []
 
 
@@ -133,22 +108,23 @@ def _listed(lines: list[str], field: str, notices: list[str]) -> list[list[str]]
     if len(lines) == 1 and ";" in lines[0]:
         lines = [part for part in lines[0].split(";") if part.strip()]
     names, lines = _without_names(lines)
-    if not any(re.search(r"[,;\t|]", line) for line in lines):
+    if not is_separated(*lines):
         lines = [re.sub(r" ?[+/] ?| (?:&|and|-) ", ",", line) for line in lines]
-    by_spaces = not any(re.search(r"[,;\t|]", line) for line in lines)
+    by_spaces = not is_separated(*lines)
     is_long = len(set(names)) < len(names)
-    rows = [
-        split_words(line) if by_spaces and not is_long else split_basket(line) for line in lines
-    ]
+    rows = list(map(split_words if by_spaces and not is_long else split_basket, lines))
     if not names and _starts_with_numbers(rows, field):
         names, rows = [row[0] for row in rows], [row[1:] for row in rows]
     if names:
         notices.append(f"The baskets are named {quoted(names[0])} to {quoted(names[-1])}.")
-        rows = _grouped(names, rows)
+        baskets: dict[str, list[str]] = defaultdict(list)
+        for name, row in zip(names, rows, strict=True):
+            baskets[name] += row
+        rows = list(baskets.values())
     if all(len(row) == 1 and re.fullmatch("[A-Z]+|[a-h]+", row[0]) for row in rows):
         notices.append("Each letter is read as an item.")
         return [list(row[0]) for row in rows]
-    if by_spaces and not all(map(_are_symbols, lines)) and max(map(len, rows), default=0) > 1:
+    if by_spaces and not all(map(only_symbols, lines)) and max(map(len, rows), default=0) > 1:
         notices.append("Spaces are read as splitting the items. If an item has one, use commas.")
     known = {folded(item) for row in rows for item in row}
     rows = [with_last_pair(row, known) for row in rows]
@@ -158,22 +134,16 @@ def _listed(lines: list[str], field: str, notices: list[str]) -> list[list[str]]
 
 def _without_names(lines: list[str]) -> tuple[list[str], list[str]]:
     """Names that a colon or the like sets off from the items. A tab does so only before a list."""
-    leads = [match for line in lines if (match := _LED.fullmatch(line))]
-    if len(leads) == len(lines) and any("," in match[2] for match in leads):
-        rows = [[match[1], *split_items(match[2].strip('"'))] for match in leads]
-        if _are_numbers(rows):
-            return [row[0] for row in rows], [match[2].strip('"') for match in leads]
-    found = [match for line in lines if (match := _NAMED.fullmatch(line))]
-    if len(found) < len(lines):
-        return [], lines
-    by_tabs = all(
-        re.search(r"[\t|]", line[: m.start(2)]) for line, m in zip(lines, found, strict=True)
-    )
-    if by_tabs and not any(
-        "," in match[2] or (_are_symbols(match[2]) and " " in match[2]) for match in found
-    ):
-        return [], lines
-    return [match[1] for match in found], [match[2] for match in found]
+    leads = match_all(_LED, lines)
+    names, lists = [each[1] for each in leads], [each[2].strip('"') for each in leads]
+    rows = [[name, *split_items(items)] for name, items in zip(names, lists, strict=True)]
+    if "," in "".join(lists) and _are_numbers(rows):
+        return names, lists
+    found = match_all(_NAMED, lines)
+    names, lists = [each[1] for each in found], [each[2] for each in found]
+    by_tabs = all(re.search(r"[\t|]", each[0][: each.start(2)]) for each in found)
+    are_lists = any("," in items or (only_symbols(items) and " " in items) for items in lists)
+    return (names, lists) if are_lists or not by_tabs else ([], lines)
 
 
 def _are_numbers(rows: Sequence[Sequence[str]]) -> list[tuple[str, int]]:
@@ -200,13 +170,6 @@ def _starts_with_numbers(rows: Sequence[Sequence[str]], field: str) -> bool:
     question = f"Is {quoted(rows[0][0])} an item? If it names its basket, put a colon after it."
     named = "\n".join(f"{row[0]}: {join_items(row[1:])}" for row in rows)
     raise AmbiguityError.respelling(field, question, {"An item": _spelt(rows), "A name": named})
-
-
-def _grouped(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    baskets: dict[str, list[str]] = defaultdict(list)
-    for name, row in zip(names, rows, strict=True):
-        baskets[name] += row
-    return list(baskets.values())
 
 
 def _check_phrases(rows: Sequence[Sequence[str]], field: str) -> None:

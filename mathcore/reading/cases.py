@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import InputError, counted, quoted
+from mathcore.formatting.reprs import short_repr
 from mathcore.reading.lists import read_numbers
 from mathcore.reading.typed.commas import CommaResolver
 from mathcore.reading.typed.notation import point_lines, strip_markup
@@ -17,6 +18,7 @@ MAX_CASES = 100
 _HIDDEN_SEMICOLON = "\ue000"  # stands for one inside quotation marks, which ends no case
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Cases:
     """Each case gives a Fraction for every number column, and text for the others."""
@@ -32,9 +34,10 @@ def read_cases(
     field: str = "new",
     limit: int = MAX_CASES,
 ) -> Cases:
-    """A case to a line, or between semicolons, with a value for each of the columns `names`.
+    """Up to `limit` cases, on lines of `text` or between semicolons. Errors name `field`.
 
     Args:
+        names: The columns, each of which needs a value.
         units: The unit, or "", of each column of numbers. The other columns hold text.
 
     >>> read_cases("rate=5%, size=big; 7 small", ["rate", "size"], {"rate": "%"}).rows
@@ -42,9 +45,8 @@ def read_cases(
     """
     check_length(text, field)
     keys = _keys(names)
-    text = re.sub(
-        r'"[^"\n]*"', lambda found: found[0].replace(";", _HIDDEN_SEMICOLON), strip_markup(text)
-    )
+    text = strip_markup(text)
+    text = re.sub(r'"[^"\n]*"', lambda found: found[0].replace(";", _HIDDEN_SEMICOLON), text)
     is_named = any(found["key"] for found in keys.finditer(text))
     if len(names) == 1 and names[0] in units and not is_named:
         numbers = read_numbers(text, field, limit=limit, unit=units[names[0]], heading=names[0])
@@ -59,10 +61,7 @@ def read_cases(
     rows = _in_order([line for line in lines if any(line.cells)], names, units, field)
     if len(rows) > limit:
         raise InputError(field, f"There are {len(rows)} cases; the limit is {limit}.")
-    cases = [
-        {name: _value(cell, name, units, field) for name, cell in zip(names, row, strict=True)}
-        for row in rows
-    ]
+    cases = [{n: _value(row[at], n, units, field) for at, n in enumerate(names)} for row in rows]
     return Cases(cases, notices)
 
 

@@ -8,25 +8,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
+from mathcore.formatting.reprs import short_repr
 from mathcore.reading.structure.summary_rows import is_total
-from mathcore.reading.typed.notation import unbracketed, unnumbered, unwrapped
+from mathcore.reading.typed.notation import match_all, unbracketed, unnumbered, unwrapped
+from mathcore.reading.typed.splitting import QUOTED, is_symbol, join_items, split_items, split_words
 from mathcore.reading.typed.table import check_length
 from mathcore.reading.values.cells import MISSING_IN_TEXT, strip_cell
 from mathcore.reading.values.spellings import folded, merge_spellings
 
 MAX_LABELS = 1000
 NO_LABEL = MISSING_IN_TEXT | {"?"}
-_QUOTED = r"\"[^\"]*+\"|'[^']*+'|“[^”]*+”|‘[^’]*+’"
-_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+(?=[,;\t|]|\Z)|([^,;\t|]++))")
-_WORD = re.compile(rf"{_QUOTED}|\S+")
-_SYMBOL = re.compile(rf"\S{{1,2}}|[^\W\d]?[0-9]+|{_QUOTED}")
 _TALLY = re.compile(r"(.*?[^\s:=])[\s:=,]++\(?([0-9]{1,15})\)?")
+_COUNT_FIRST = re.compile(r"\A([0-9]+)(?: (?=[^\W\d])| ?(?=[-+−]\Z))([^0-9]+)\Z")
+_SHARE = re.compile(r"0?\.[0-9]{1,6}|[0-9]{1,3}/[1-9][0-9]{0,2}")
 _HEADING = re.compile(
     r"(?i).*:|class(?:es)?|labels?|categor(?:y|ies)|groups?|outcomes?|targets?|results?|answers?"
     r"|responses?|types?|names?|states?|hypothes[ie]s|colou?rs?|grades?|gender|sex|species"
 )
 
 
+@short_repr()
 @dataclass(frozen=True)
 class LabelCounts:
     counts: Mapping[str, int]  # in order of first appearance
@@ -41,47 +42,30 @@ def text_lines(text: str, field: str) -> tuple[list[str], list[str]]:
     return [re.sub(r"\A *- +(?=\S)", "", line) for line in lines if "```" not in line], notices
 
 
-def split_items(line: str) -> list[str]:
-    """What commas, semicolons, tabs or bars split, without any quotation marks."""
-    found = (strip_cell(a[1:-1] if a else b) for a, b in _ITEM.findall(line))
-    items = [item for item in found if item]
-    return [*items[:-1], re.sub(r"\A(?:and|&) ", "", items[-1])] if items[1:] else items
+def is_separated(*lines: str) -> bool:
+    return any(re.search(r"[,;\t|]", line) for line in lines)
 
 
-def split_words(line: str) -> list[str]:
-    return [w[1:-1] if re.fullmatch(_QUOTED, w) else w for w in _WORD.findall(line)]
-
-
-def is_symbol(word: str) -> bool:
-    """Whether a word is one such as A, I2 or 7, which is never part of a phrase of its like."""
-    return bool(_SYMBOL.fullmatch(word))
-
-
-def join_items(items: Sequence[str]) -> str:
-    """A line that `split_items` splits into these again."""
-    return ", ".join(f'"{item}"' if re.search("[,;|]", item) else item for item in items)
+def only_symbols(text: str) -> bool:
+    return all(map(is_symbol, split_words(text)))
 
 
 def read_names(text: str, field: str = "names") -> list[str]:
-    """Names split by commas or lines, or else by spaces.
+    """The names in `text`, split by commas or lines, or else by spaces. Errors name `field`.
 
     >>> read_names("['New York', 'Rome']"), read_names("sun cloud rain")
     (['New York', 'Rome'], ['sun', 'cloud', 'rain'])
     """
     lines, _ = text_lines(unbracketed(unwrapped(text)), field)
-    if len(lines) == 1 and not re.search(r"[,;\t|]", lines[0]):
-        return (
-            split_items(lines[0].replace(" and ", ","))
-            if " and " in lines[0]
-            else split_words(lines[0])
-        )
-    if len(lines) == 1 and "," in lines[0] and not re.match(_QUOTED, lines[0]):
+    if len(lines) == 1 and not is_separated(line := lines[0]):
+        return split_items(line.replace(" and ", ",")) if " and " in line else split_words(line)
+    if len(lines) == 1 and "," in lines[0] and not re.match(QUOTED, lines[0]):
         return [strip_cell(name) for name in re.split(",(?: and )?", lines[0]) if strip_cell(name)]
     return [item for line in lines for item in split_items(line)]
 
 
 def read_labels(text: str, field: str = "labels") -> LabelCounts:
-    """How often each label occurs, from the labels themselves or from a count beside each.
+    """How often each label occurs in `text`, or the count beside it. Errors name `field`.
 
     >>> read_labels("Yes, no, yes, yes").counts == read_labels("yes: 3\\nno: 1").counts
     True
@@ -116,16 +100,14 @@ def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:
         return "", lines
     if _tallied(rest) and not _tallied(lines):
         return (split_items(top) or [""])[0], rest
-    if re.search(r"[,;\t|]", top) or top in NO_LABEL:
+    if is_separated(top) or top in NO_LABEL:
         return "", lines
-    are_symbols = all(
-        is_symbol(word) for line in rest for word in split_words(line.replace(",", " "))
-    )
-    if are_symbols and all(map(is_symbol, split_words(top))):
+    are_symbols = all(only_symbols(line.replace(",", " ")) for line in rest)
+    if are_symbols and only_symbols(top):
         return "", lines
     if _HEADING.fullmatch(top) or are_symbols:
         return top.rstrip(":"), rest
-    if len(set(values)) < len(values) and not any(re.search(r"[,;\t|]", line) for line in rest):
+    if len(set(values)) < len(values) and not is_separated(*rest):
         question = f"Is {quoted(top)} a heading? If it is a label, put commas between the labels."
         texts = {"A heading": "\n".join([f"{top}:", *rest]), "A label": join_items([top, *rest])}
         raise AmbiguityError.respelling(field, question, texts)
@@ -135,22 +117,17 @@ def _heading(lines: list[str], field: str) -> tuple[str, list[str]]:
 def _tallied(lines: Sequence[str]) -> tuple[list[str], list[int]] | None:
     """The labels and counts of entries such as "yes: 9", if all are like that."""
     entries = lines if len(lines) > 1 else re.split(r"[,;]", "".join(lines))
-    entries = [
-        re.sub(r"\A([0-9]+)(?: (?=[^\W\d])| ?(?=[-+−]\Z))([^0-9]+)\Z", r"\2 \1", strip_cell(each))
-        for each in entries
-    ]
+    entries = [_COUNT_FIRST.sub(r"\2 \1", strip_cell(each)) for each in entries]
     if has_colons := any(re.search(r": *[0-9]+\Z", each) for each in entries):
         entries = [each if ":" in each else f"{each}: 1" for each in entries if each]
-    found = [_TALLY.fullmatch(entry) for entry in entries]
-    pairs = [(split_words(m[1])[0] if m[1][0] == '"' else m[1], int(m[2])) for m in found if m]
-    labels = [label for label, _ in pairs]
-    if len(pairs) < len(entries) or not (has_colons or len(set(labels)) == len(labels) > 1):
+    found = match_all(_TALLY, entries)
+    labels = [split_words(m[1])[0] if m[1][0] == '"' else m[1] for m in found]
+    if not found or not (has_colons or len(set(labels)) == len(labels) > 1):
         return None
     if any(re.search(r"[,\t]" if has_colons else r"[,\t]|\A[0-9 ]+\Z", each) for each in labels):
         return None
-    if is_total(labels[-1]):
-        pairs.pop()
-    return [label for label, _ in pairs], [count for _, count in pairs]
+    end = len(labels) - is_total(labels[-1])
+    return labels[:end], [int(each[2]) for each in found[:end]]
 
 
 def with_last_pair(items: list[str], known: Collection[str]) -> list[str]:
@@ -162,11 +139,7 @@ def with_last_pair(items: list[str], known: Collection[str]) -> list[str]:
 
 def _check_shares(labels: Sequence[str], field: str) -> None:
     """Numbers that sum to 1 are likelier to be the classes' shares than their names."""
-    if len(labels) < 2 or not all(
-        re.fullmatch(r"0?\.[0-9]{1,6}|[0-9]{1,3}/[1-9][0-9]{0,2}", c) for c in labels
-    ):
-        return
-    if sum(shares := list(map(Fraction, labels))) == 1:
+    if len(match_all(_SHARE, labels)) > 1 and sum(shares := list(map(Fraction, labels))) == 1:
         whole = math.lcm(*(share.denominator for share in shares))
         tally = ", ".join(f"class {at}: {share * whole}" for at, share in enumerate(shares, 1))
         texts = {"Shares of classes": tally, "Labels": join_items([f"p={each}" for each in labels])}
@@ -178,7 +151,7 @@ def _labels(lines: Sequence[str], field: str) -> list[str]:
     as_items = [item for line in lines for item in split_items(line)]
     rows = [split_words(line) for line in lines]
     as_words = [word for row in rows for word in row]
-    if any(re.search(r"[,;\t|]", line) for line in lines):
+    if is_separated(*lines):
         _check_shares(as_items, field)
         return with_last_pair(as_items, set(map(folded, as_items)))
     _check_shares(as_words, field)

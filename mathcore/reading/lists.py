@@ -10,24 +10,16 @@ from mathcore.reading.structure.summary_rows import is_statistic
 from mathcore.reading.typed import list_notation
 from mathcore.reading.typed.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
 from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases
-from mathcore.reading.typed.table import (
-    TypedTable,
-    amount_at,
-    asking_about,
-    common_unit,
-    counts_up,
-    find_table,
-    is_sum,
-    read_lines,
-    unit_notices,
-)
+from mathcore.reading.typed.table import TypedTable, counts_up, find_table, is_sum, read_lines
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS
-from mathcore.reading.values.numbers import Amount, count_of, is_numeric
+from mathcore.reading.values.numbers import Amount, amount_at, common_unit, count_of, is_numeric
 from mathcore.reading.values.spellings import places_of
+from mathcore.reading.values.units import unit_notices
 
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8
 _FREQUENCY = re.compile(r"(?i)f|o|n|freq\w*\.?|counts?|obs\w*\.?|tally|(?:number|no\.?) of .*")
+_SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
 _BAND = re.compile(r"[<>≤≥]=? ?[0-9.]+|[0-9.]+(?:\+| ?[-–] ?[0-9.]+)")
 
 
@@ -69,9 +61,10 @@ def read_numbers(
     unit: str = "",
     heading: str = "",
 ) -> NumberList:
-    """A list split by spaces, commas, lines or semicolons; start:stop:step includes its ends.
+    """Up to `limit` numbers. Errors name `field`.
 
     Args:
+        text: Split by spaces, commas, lines or semicolons. start:stop:step includes its ends.
         sample: Leave out missing values, since no place in it pairs with one in another list.
         counts: They count categories, so a column headed Frequency is the one meant.
         whole: No comma is a decimal mark.
@@ -82,46 +75,41 @@ def read_numbers(
     >>> [float(x) for x in read_numbers("0,5; 1:2:0,5")]
     [0.5, 1.0, 1.5, 2.0]
     """
-    reader = _Reader(field, limit, sample, counts, whole or counts, ratio, unit, heading or field)
-    return reader.read(text)
+    reader = _Reader(text, field, limit, sample, counts, unit, heading or field)
+    size = _SIZE.findall(bare := text.strip(" \r\n"))
+    bare = unbracketed(unwrapped(TRANSPOSED.sub("", _SIZE.sub("", bare))))
+    is_exact = text.strip().startswith("[")  # the way to say that every number is data
+    bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
+    if (ratio or counts) and "\n" not in bare:
+        bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
+    name, bare = _named(without_percentages(bare) if counts else bare)
+    bare = list_notation.resolve_notation(bare, field)
+    lines, notices = read_lines(bare, field, listed=True, whole=whole or counts)
+    notices += (f"Left out: the size, n = {each}." for each in size)
+    table = reader.one_column(find_table(_in_pairs(_with_foot(lines)), notices), lines)
+    table = reader.without_gaps(list_notation.expand_ellipsis(table, field, limit))
+    numbers = reader.numbers(table)
+    if not is_exact:
+        reader.check_total(table, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
+    numbers.name = numbers.name or name
+    return numbers
 
 
 @dataclass(frozen=True)
 class _Reader:
+    text: str
     field: str
     limit: int
     sample: bool
     counts: bool
-    whole: bool
-    ratio: bool
     unit: str
     heading: str
-
-    def read(self, text: str) -> NumberList:
-        bare, size = list_notation.without_size(text.strip(" \r\n"))
-        bare = unbracketed(unwrapped(TRANSPOSED.sub("", bare)))
-        is_exact = text.strip().startswith("[")  # the way to say that every number is data
-        bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
-        if (self.ratio or self.counts) and "\n" not in bare:
-            bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
-        name, bare = _named(without_percentages(bare) if self.counts else bare)
-        bare = list_notation.resolve_notation(bare, self.field)
-        lines, notices = read_lines(bare, self.field, listed=True, whole=self.whole)
-        notices += size
-        table = self._one_column(find_table(_in_pairs(_with_foot(lines)), notices), lines)
-        table = self._without_gaps(list_notation.expand_ellipsis(table, self.field, self.limit))
-        with asking_about(text):
-            numbers = self._numbers(table)
-        if not is_exact:
-            self._check_total(table, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
-        numbers.name = numbers.name or name
-        return numbers
 
     def _question(self, question: str, tables: dict[str, TypedTable]) -> AmbiguityError:
         texts = {label: _spelt(table) for label, table in tables.items()}
         return AmbiguityError.respelling(self.field, question, texts)
 
-    def _one_column(self, table: TypedTable, lines: Sequence[Line]) -> TypedTable:
+    def one_column(self, table: TypedTable, lines: Sequence[Line]) -> TypedTable:
         """The list, from whatever shape it was given in."""
         if table.texts and not table.labels:
             (_, labels), *others = table.texts
@@ -132,10 +120,8 @@ class _Reader:
         if table.width < 2:
             return table
         is_regular = len(set(map(len, table.rows))) == 1
-        is_by_row = not table.headings or (
-            self._fitting(table.labels) and not self._fitting(table.headings)
-        )
-        if table.labels and is_by_row:
+        is_by_row = self._fitting(table.labels) and not self._fitting(table.headings)
+        if table.labels and (is_by_row or not table.headings):
             return self._chosen(table.transposed(), "row")
         is_pasted = any(line.delimited for line in lines) and len(table.rows) > 2
         is_paired = is_regular and table.width == 2 and (is_pasted or counts_up(table.column(0)))
@@ -184,23 +170,18 @@ class _Reader:
         pairs = zip(table.column(0), map(int, times), strict=True)
         return TypedTable([[cell] for cell, count in pairs for _ in range(count)])
 
-    def _without_gaps(self, table: TypedTable) -> TypedTable:
+    def without_gaps(self, table: TypedTable) -> TypedTable:
         cells = table.column(0)
         absent = [at for at, cell in enumerate(cells) if not is_quantity(cell) and cell != "e"]
-        is_slip = any(
-            re.search(r"[^\w ./'-]|[0-9]", cells[at])
-            and cells[at] not in MISSING_IN_NUMBERS
-            and not _BAND.fullmatch(cells[at])
-            for at in absent
-        )
-        if is_slip or len(absent) == len(cells):
+        words = [at for at in absent if cells[at] not in MISSING_IN_NUMBERS]
+        odd = [cells[at] for at in words if re.search(r"[^\w ./'-]|[0-9]", cells[at])]
+        if not all(map(_BAND.fullmatch, odd)) or len(absent) == len(cells):
             return table  # the cell at fault is named when it is read
         if not absent and not table.gaps:
             return table
         kept = sorted(set(range(len(cells))).difference(absent))
         labels = table.labels and [table.labels[at] for at in kept]
         rest = replace(table, rows=[table.rows[at] for at in kept], labels=labels)
-        words = [at for at in absent if cells[at] not in MISSING_IN_NUMBERS]
         first = (words or absent or [0])[0]
         shown = f"{quoted(cells[first])} in place {first + 1}" if absent else "an empty line"
         shown = shown if not absent or cells[first] else f"an empty cell in place {first + 1}"
@@ -214,7 +195,7 @@ class _Reader:
         question = f"This list has {shown}{more}, and not a number. Should that be left out?"
         raise self._question(f"{question} Mend it, or take it out.", {"Leave it out": rest})
 
-    def _numbers(self, table: TypedTable) -> NumberList:
+    def numbers(self, table: TypedTable) -> NumberList:
         amounts: list[Amount] = []
         for place, cell in enumerate(table.column(0), 1):
             start, step, count = self._range(cell, f"Number {place}" if table.rows[1:] else "")
@@ -237,10 +218,10 @@ class _Reader:
         """The start, step and length of an item; a lone number has length 1."""
         parts = cell.split(":", 3)
         if len(parts) == 1:
-            return amount_at(cell, place, self.field), Fraction(0), 1
+            return amount_at(cell, place, self.field, self.text), Fraction(0), 1
         if len(parts) > 3 or not all(parts) or re.search(r"(?:^|:)0[0-9]", cell):
             raise InputError(self.field, f"{quoted(cell)} is not a range. Write start:stop:step.")
-        start, stop, *rest = (amount_at(part, place, self.field) for part in parts)
+        start, stop, *rest = (amount_at(part, place, self.field, self.text) for part in parts)
         span = stop.value - start.value
         step = rest[0].value if rest else Fraction(1 if span >= 0 else -1)
         if not step or span / step < 0:
@@ -260,7 +241,7 @@ class _Reader:
             }
             raise self._question("Only some have a % sign. Give it to all, or to none.", tables)
 
-    def _check_total(self, table: TypedTable, numbers: NumberList, is_pasted: bool) -> None:
+    def check_total(self, table: TypedTable, numbers: NumberList, is_pasted: bool) -> None:
         is_data = (self.counts or self.sample) and len(numbers) == len(table.rows)
         if not (is_data and is_pasted) or any(table.labels[-1:]) or len(numbers) < 4 - self.counts:
             return
@@ -297,9 +278,8 @@ def _in_pairs(lines: Sequence[Line]) -> Sequence[Line]:
     """Red 12, Green 15 or 12 red, 15 green, as a line for each."""
     cells = [cell for line in lines for cell in phrases(line)]
     kinds = "".join("n" if is_numeric(c) else "w" if is_word(c) else " " for c in cells)
-    if not re.fullmatch("(?:wn){2,}|(?:nw){2,}", kinds) or any(
-        len(each.cells) == 1 for each in lines
-    ):
+    is_paired = re.fullmatch("(?:wn){2,}|(?:nw){2,}", kinds)
+    if not is_paired or any(len(line.cells) == 1 for line in lines):
         return lines
     words = 0 if kinds[0] == "w" else 1
     pairs = zip(cells[words::2], cells[1 - words :: 2], strict=True)

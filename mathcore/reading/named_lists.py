@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mathcore.errors import InputError, quoted
-from mathcore.reading.labels import is_symbol, join_items, split_items, split_words, text_lines
-from mathcore.reading.typed.notation import bracket_groups, strip_markup, unbracketed
+from mathcore.formatting.reprs import short_repr
+from mathcore.reading.labels import text_lines
+from mathcore.reading.typed.notation import bracket_groups, match_all, strip_markup, unbracketed
+from mathcore.reading.typed.splitting import is_symbol, join_items, split_items, split_words
 from mathcore.reading.values.spellings import merge_spellings
 
 _LINK = re.compile(r":| [-–] |<?--?>|--|[→↔]")
@@ -14,6 +16,7 @@ _EDGE = re.compile(r"(\w{1,2}|\w?[0-9]+) ?[-–] ?(\w{1,2}|\w?[0-9]+)")
 _HEADING = re.compile(r"(?i)names?|person|people|student|guest|travell?er|node|vertex|from|source")
 
 
+@short_repr()
 @dataclass(frozen=True)
 class NamedLists:
     lists: Sequence[tuple[str, Sequence[str]]]
@@ -21,7 +24,7 @@ class NamedLists:
 
 
 def read_named_lists(text: str, field: str, example: str = "Ada: tea, jam") -> NamedLists:
-    """A name and its list to each line. `example` shows the form in an error.
+    """A name and its list to each line of `text`. Errors name `field` and show `example`.
 
     >>> read_named_lists("A: B, C; B-C", "links").lists
     [('A', ['B', 'C']), ('B', ['C'])]
@@ -39,9 +42,8 @@ def read_named_lists(text: str, field: str, example: str = "Ada: tea, jam") -> N
 
 
 def _rows(line: str) -> list[list[str]]:
-    edges = [_EDGE.fullmatch(item) for item in split_items(line)]
-    if all(edges):
-        return [[edge[1], edge[2]] for edge in edges if edge]
+    if edges := match_all(_EDGE, split_items(line)):
+        return [[edge[1], edge[2]] for edge in edges]
     items = split_items(re.sub(r"[{}\[\]]", "", _LINK.sub(",", line)))
     words = [word for item in items for word in split_words(item)]
     return [words if all(map(is_symbol, words)) else items] if items else []

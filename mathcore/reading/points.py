@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.reprs import short_repr
 from mathcore.reading.matrices import grid_of
 from mathcore.reading.typed.notation import point_lines
 from mathcore.reading.typed.splitting import Line, is_quantity, phrases
@@ -15,8 +16,11 @@ from mathcore.reading.values.spellings import merge_spellings
 
 MAX_POINTS = 500
 UNKNOWN = "?"
+_CLASS_WORDS = ("class", "group", "type", "cluster")
+_SIGNS = ("-", "–", "−", "none", "None", "nil", "unknown")
 
 
+@short_repr()
 @dataclass(frozen=True)
 class PointList:
     """`classes` has one for each row where they were asked for; it is None where not known."""
@@ -29,7 +33,7 @@ class PointList:
 
 
 def read_points(text: str, field: str = "points", *, classed: bool = False) -> PointList:
-    """Coordinates, with any names of the points and of the axes.
+    """The coordinates in `text`, with any names of the points and axes. Errors name `field`.
 
     Args:
         classed: A word or a last number in each row is its class.
@@ -38,9 +42,16 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     >>> points.names, points.rows[1] == [4, 1], points.classes
     (['A', 'B'], True, ['red', None])
     """
-    _check_pairs(text.strip(), field)
+    if re.fullmatch(r"(?:-?[0-9]+,-?[1-9][0-9]*(?: +|\Z)){2,}", bare := text.strip()):
+        question = f"Is {quoted(bare.split()[0])} a point? If so, give each point a line."
+        texts = {"A point": "\n".join(bare.split()), "One number": bare.replace(",", ".")}
+        raise AmbiguityError.respelling(field, question, texts)
     lines, notices = read_lines(point_lines(text), field)
-    table = _by_rows(find_table(_with_classes(lines) if classed else lines, notices), classed)
+    table = find_table(list(map(_with_class, lines)) if classed else lines, notices)
+    # A lone line, and lines such as "x 1 2 3" and "y 4 5 6", hold a point in each column.
+    is_axes = [label.casefold() for label in table.labels] in (["x", "y"], ["x", "y", "z"])
+    if (is_axes or len(table.rows) == 1) and table.width > 2 and not classed:
+        table = table.transposed()
     if len(table.rows) > MAX_POINTS:
         raise InputError(field, f"Type at most {MAX_POINTS} points, or paste a table.")
     table, classes = _classed(table, text, field) if classed else (table, [])
@@ -49,38 +60,14 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
 
 
-def _check_pairs(text: str, field: str) -> None:
-    if re.fullmatch(r"(?:-?[0-9]+,-?[1-9][0-9]*(?: +|\Z)){2,}", text):
-        question = f"Is {quoted(text.split()[0])} a point? If so, give each point a line."
-        texts = {"A point": "\n".join(text.split()), "One number": text.replace(",", ".")}
-        raise AmbiguityError.respelling(field, question, texts)
-
-
-def _with_classes(lines: Sequence[Line]) -> list[Line]:
+def _with_class(line: Line) -> Line:
     """A class such as + or - is a word here, though among numbers it would be none."""
-    rows = [phrases(line) for line in lines]
-    rows = [
-        [*r[:-2], " ".join(r[-2:])] if r[3:] and _is_numbered_class(*r[-2:]) else r for r in rows
-    ]
-    return [
-        Line([*row[:-1], f"\0{row[-1]}"] if row[2:] and _is_sign(row[-1]) else row, delimited=True)
-        for row in rows
-    ]
-
-
-def _is_numbered_class(word: str, number: str) -> bool:
-    return word.casefold() in ("class", "group", "type", "cluster") and number.isdecimal()
-
-
-def _is_sign(cell: str) -> bool:
-    return cell in ("-", "–", "−", "none", "None", "nil", "unknown")
-
-
-def _by_rows(table: TypedTable, classed: bool) -> TypedTable:
-    """A lone line, and lines such as "x 1 2 3" and "y 4 5 6", hold a point in each column."""
-    is_axes = [label.casefold() for label in table.labels] in (["x", "y"], ["x", "y", "z"])
-    is_turned = (is_axes or len(table.rows) == 1) and table.width > 2 and not classed
-    return table.transposed() if is_turned else table
+    row = phrases(line)
+    if row[3:] and row[-2].casefold() in _CLASS_WORDS and row[-1].isdecimal():
+        row = [*row[:-2], " ".join(row[-2:])]
+    if row[2:] and row[-1] in _SIGNS:
+        row = [*row[:-1], f"\0{row[-1]}"]
+    return Line(row, delimited=True)
 
 
 def _without_row_numbers(
@@ -88,7 +75,7 @@ def _without_row_numbers(
 ) -> TypedTable:
     if table.width < 3 or table.labels or not table.is_numbered:
         return table
-    rest = replace(table.without_column(0), labels=table.column(0))
+    rest = replace(table.without_columns(0), labels=table.column(0))
     if table.headings:
         return rest.noting(f"Left out: {quoted(table.headings[0])}, which numbers the points.")
     axes = [f"x{place}" for place in range(1, table.width + 1)]
@@ -105,7 +92,7 @@ def _without_row_numbers(
 def _classed(table: TypedTable, text: str, field: str) -> tuple[TypedTable, list[str | None]]:
     """The table without its column of classes, and those."""
     last = table.column(table.width - 1)
-    rest = table.without_column(table.width - 1)
+    rest = table.without_columns(table.width - 1)
     if table.texts:
         cells, table = table.texts[-1][1], replace(table, texts=table.texts[:-1])
     elif table.width > 1 and not all(map(is_quantity, last)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.reprs import short_repr
 from mathcore.reading.matrices import grid_of, matrix_table
 from mathcore.reading.structure.count_columns import NOT_COUNTS, names_rows, spare_columns
 from mathcore.reading.structure.derived_columns import Cells
@@ -13,13 +14,15 @@ from mathcore.reading.structure.heading_words import names_a_rate
 from mathcore.reading.structure.layout import distinct_names
 from mathcore.reading.typed.notation import without_percentages
 from mathcore.reading.typed.splitting import is_quantity
-from mathcore.reading.typed.table import TypedTable, amount_at, counts_up, is_sum
+from mathcore.reading.typed.table import TypedTable, counts_up, is_sum
+from mathcore.reading.values.numbers import amount_at
 from mathcore.wording import named
 
 MAX_COUNT = 10**15
 _EVERYONE = {"", "all", "overall", "both", "combined", "margin", "n", "tot"}
 
 
+@short_repr()
 @dataclass(frozen=True)
 class TwoWayTable:
     """The labels are empty unless the text had some."""
@@ -31,7 +34,7 @@ class TwoWayTable:
 
 
 def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
-    """Rows of counts, without any totals in the margins.
+    """The rows of counts in `text`, without any totals in the margins. Errors name `field`.
 
     >>> read_two_way("30 20 50\\n18 32 50\\n48 52 100").rows
     [[30, 20], [18, 32]]
@@ -69,7 +72,7 @@ def _with_numbered_labels(table: TypedTable, field: str) -> TypedTable:
     if is_named is False:
         return table
     labels = [f"{table.headings[0]} {cell}" for cell in table.column(0)]
-    rest = replace(table.without_column(0), labels=labels)
+    rest = replace(table.without_columns(0), labels=labels)
     if is_named:
         return rest.noting(f"The column {quoted(table.headings[0])} names the rows.")
     question = f"Does the column {quoted(table.headings[0])} name the rows?"
@@ -85,41 +88,28 @@ def _columns(table: TypedTable, field: str) -> dict[str, Cells]:
         value = amount_at(cell, "", field).beside("%") if is_quantity(cell) else None
         return np.nan if value is None or abs(value) > MAX_COUNT else float(value)
 
-    return {
-        name: np.array(list(map(number, table.column(place))))
-        for place, name in enumerate(table.headings)
-    }
+    columns = (np.array(list(map(number, cells))) for cells in table.transposed().rows)
+    return dict(zip(table.headings, columns, strict=True))
 
 
 def _shares(table: TypedTable) -> list[str]:
     """The headings of the columns that hold percentages."""
     names = table.headings or [f"column {place + 1}" for place in range(table.width)]
-    return [
-        name
-        for place, name in enumerate(names)
-        if names_a_rate(name) or any(cell.endswith("%") for cell in table.column(place))
-    ]
+    signed = {at for row in table.rows for at, cell in enumerate(row) if cell.endswith("%")}
+    return [name for at, name in enumerate(names) if names_a_rate(name) or at in signed]
 
 
 def _without_spare_columns(table: TypedTable, field: str) -> TypedTable:
     table = replace(table, headings=distinct_names(table.headings))
-
-    def without(names: Sequence[str]) -> TypedTable:
-        rest = table
-        for name in names:
-            rest = rest.without_column(rest.headings.index(name))
-        return rest
-
     if not (columns := _columns(table, field)):
         return table.without_totals()
     sure, doubtful = spare_columns(columns, _shares(table))
+    rest = table.without_columns(*map(table.headings.index, sure))
     if doubtful and not _ends_in_sums(table, field):
         question = f"The column {quoted(doubtful)} is the sum of the others. Are those totals?"
-        raise _question(
-            field, question, "They are totals", without([*sure, doubtful]), without(sure)
-        )
-    notices = [f"Left out, as worked out from the counts: {named(sure)}."] * bool(sure)
-    return without(sure).noting(*notices)
+        without = rest.without_columns(rest.headings.index(doubtful))
+        raise _question(field, question, "They are totals", without, rest)
+    return rest.noting(f"Left out, as worked out from the counts: {named(sure)}.") if sure else rest
 
 
 def _crossed(table: TypedTable, field: str) -> TypedTable:
@@ -142,7 +132,7 @@ def _without_margins(table: TypedTable, field: str) -> TypedTable:
         table = replace(table, rows=[*table.rows[:-1], [*table.rows[-1], ""]])
     table = _without_spare_columns(table, field)
     has_row, has_column = (_ends_in_sums(each, field) for each in (table, table.transposed()))
-    rest = table.without_column(table.width - 1) if has_column else table
+    rest = table.without_columns(table.width - 1) if has_column else table
     rest = replace(rest, rows=rest.rows[:-1], labels=rest.labels[:-1]) if has_row else rest
     if not (has_row or has_column):
         return table
@@ -161,7 +151,7 @@ def _ends_in_sums(table: TypedTable, field: str) -> bool:
     if len(table.rows) < 3 or len(set(map(len, table.rows))) > 1:
         return False
     if not table.rows[-1][-1]:
-        table = table.without_column(table.width - 1)
+        table = table.without_columns(table.width - 1)
     if not all(is_quantity(cell) for row in table.rows for cell in row):
         return False
     columns = zip(*grid_of(table, field).rows, strict=True)

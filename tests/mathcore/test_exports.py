@@ -18,7 +18,6 @@ EXEMPT = {
     "columns",
     "grammar",
     "inference",
-    "reading",
     "simulation",
     "tables",
 }

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from mathcore.errors import quoted
-from mathcore.reading.structure.layout import Row, is_value
+from mathcore.reading.structure.layout import Row, is_text, is_value
 from mathcore.reading.structure.options import AmbiguousFileError, Question
-from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
+from mathcore.reading.values.cells import strip_cell
 
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _WORD = re.compile(r'"((?:\\"|[^"]|"")*)"(?=[ \t\n]|$)|([^ \t\n]+)')
@@ -30,21 +30,18 @@ def split(lines: Iterable[str], delimiter: str, cuts: Sequence[int] = ()) -> Ite
     if delimiter == "aligned":
         spans = list(pairwise([0, *cuts, None]))
         return ([strip_cell(line[start:end]) for start, end in spans] for line in lines)
-    return ([_unquoted(strip_cell(cell))] for cell in _whole_cells(iter(lines)))
+    return _whole_cells(iter(lines))
 
 
-def _whole_cells(lines: Iterator[str]) -> Iterator[str]:
-    """Lines, joined where a quoted cell runs over several."""
+def _whole_cells(lines: Iterator[str]) -> Iterator[list[str]]:
+    """A cell to each line, joined where a quoted cell runs over several."""
     for line in lines:
         parts, unclosed = [line], line.startswith('"') and line.count('"') % 2
         while unclosed and (more := next(lines, "")):
             parts.append(more)
             unclosed = not more.count('"') % 2
-        yield "".join(parts)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
+        cell = strip_cell("".join(parts))
+        yield [cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell]
 
 
 def gutters(lines: Sequence[str]) -> list[int]:
@@ -76,7 +73,7 @@ def find_delimiter(head: Sequence[str]) -> str:
         return "list"
     text = "".join(lines)
     tables = {name: _rows(lines, name) for name, mark in CHARACTERS.items() if mark in text}
-    scores = {name: _regularity(rows) for name, rows in _outermost(tables).items()}
+    scores = {name: _regularity(tables[name]) for name in _outermost(tables)}
     best = max(scores.values(), default=0)
     # Commas are last, since they also turn up in prose and in numbers.
     marked = next((name for name in scores if best >= 0.5 and scores[name] >= 0.8 * best), "")
@@ -93,7 +90,7 @@ def find_delimiter(head: Sequence[str]) -> str:
     return "none" if _is_list_of_names(lines) else marked
 
 
-def _outermost(tables: dict[str, list[Row]]) -> dict[str, list[Row]]:
+def _outermost(tables: dict[str, list[Row]]) -> list[str]:
     """Drops a mark that only occurs inside cells, as in "1,red;blue" under "id,colours".
 
     Another mark then splits all the same rows evenly, and the row of names above them too.
@@ -102,11 +99,8 @@ def _outermost(tables: dict[str, list[Row]]) -> dict[str, list[Row]]:
     for name, rows in tables.items():
         usual = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
         even[name] = {at for at, row in enumerate(rows) for cells, _ in usual if len(row) == cells}
-
     needed = {name: {min(rows, default=0) - 1, *rows} for name, rows in even.items()}
-    return {
-        name: tables[name] for name in tables if not any(map(needed[name].issubset, even.values()))
-    }
+    return [name for name in tables if not any(map(needed[name].issubset, even.values()))]
 
 
 def _spacing(lines: Sequence[str], least_regularity: float) -> str:
@@ -128,7 +122,7 @@ def spaced_headings(lines: Sequence[str]) -> list[str]:
     rows = list(filter(None, rows))
     if len(rows) < 2 or not _is_rectangle(rows) or not 1 < (width := len(rows[0])) < len(top):
         return []
-    if '"' in lines[0] or not all(is_datum(cell) for row in rows for cell in row):
+    if '"' in lines[0] or any(is_text(cell) for row in rows for cell in row):
         return []
     names = re.split(r" {2,}", lines[0].strip())
     size, spare = divmod(len(top), width)
@@ -182,15 +176,11 @@ def _is_word_table(rows: Sequence[Row]) -> bool:
     return len(rows[0]) > 2 or recurring
 
 
-def is_datum(cell: str) -> bool:
-    return cell in MISSING_IN_NUMBERS or is_value(cell)
-
-
 def _list_delimiter(line: str) -> str:
     """What splits a lone line into numbers."""
     for name in ("tab", "semicolon", "space", "comma"):
         cells = [strip_cell(cell) for cell in next(split([line], name))[:_SAMPLE_LINES]]
-        if len(cells) > 1 and all(map(is_datum, cells)):
+        if len(cells) > 1 and not any(map(is_text, cells)):
             return name
     return ""
 
@@ -206,10 +196,10 @@ def _is_wrapped_list(lines: Sequence[str]) -> bool:
 def _is_one_column(lines: Sequence[str]) -> bool:
     """Whether each line is one value, though it may hold a comma or a space: 0,435 or 12 kg."""
     cells = [row[0] for row in split(lines, "none")]
-    if not cells or not all(map(is_datum, cells[1:])):
+    if not cells or any(map(is_text, cells[1:])):
         return False
     top = cells[0]
-    if not is_datum(top):
+    if is_text(top):
         if len(cells) == 1 or re.search(r"[;\t|]|,\S", lines[0]):
             return False
         breaks = [mark for mark in ", " if all(mark in line.strip() for line in lines)]

@@ -32,11 +32,7 @@ class Derivation(NamedTuple):
         return f"the {self.kind} {link} {named(self.sources)}"
 
 
-def names_a_share(name: str) -> bool:
-    """Whether this heading is one for percentages or proportions, such as `Open rate`."""
-    return bool(_SHARE.search(name.replace("_", " ")))
-
-
+@np.errstate(all="ignore")
 def derived_columns(columns: Mapping[str, ArrayLike]) -> dict[str, Derivation]:
     """Of number columns in the table's order, with NaN for a gap, those worked out from others.
 
@@ -52,13 +48,12 @@ def derived_columns(columns: Mapping[str, ArrayLike]) -> dict[str, Derivation]:
     table = {name: np.asarray(cells, float)[:_ROWS_JUDGED] for name, cells in columns.items()}
     found: dict[str, Derivation] = {}
     # Ranks and shares go first, since one may stand between a total and its parts.
-    with np.errstate(all="ignore"):
-        for judge in (_rank, _percentage, _total_or_mean):
-            for name in table:
-                skipped = () if judge is not _total_or_mean else found
-                rest = {key: cells for key, cells in table.items() if key not in skipped}
-                if name not in found and (derivation := judge(name, rest)):
-                    found[name] = derivation
+    for judge in (_rank, _percentage, _total_or_mean):
+        for name in table:
+            skipped = () if judge is not _total_or_mean else found
+            rest = {key: cells for key, cells in table.items() if key not in skipped}
+            if name not in found and (derivation := judge(name, rest)):
+                found[name] = derivation
     return {name: found[name] for name in table if name in found}
 
 
@@ -86,10 +81,10 @@ def _total_or_mean(name: str, table: Mapping[str, Cells]) -> Derivation | None:
 
 
 def _percentage(name: str, table: Mapping[str, Cells]) -> Derivation | None:
-    if not names_a_share(name):
+    others = {key: each for key, each in table.items() if not _SHARE.search(key.replace("_", " "))}
+    if name in others:
         return None
     cells, rounding = table[name], _rounding(table[name])
-    others = {key: each for key, each in table.items() if not names_a_share(key)}
     for sources, share in _shares(cells, others):
         if any(_agree(cells, scale * share, rounding) for scale in (100, 1)):
             return Derivation("percentage", sources)

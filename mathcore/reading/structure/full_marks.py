@@ -5,17 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mathcore.reading.structure.layout import (
-    Layout,
-    Row,
-    column_of,
-    filled_cells,
-    find_layout,
-    is_text,
-    quoted_row,
-)
+from mathcore.reading.structure.layout import Layout, Row, find_layout, is_text, quoted_row
 from mathcore.reading.structure.options import Options
-from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.values.cells import column_of, filled_cells, strip_rows
 from mathcore.reading.values.number_forms import is_number, to_float
 
 _MARKS = r"(?:marks?|points?|pts|scores?|grade)"
@@ -58,9 +50,7 @@ def is_full_marks(row: Row, data: Sequence[Row] | None = None, names: Row = ()) 
         is_share = all("%" in row[place] for place in places) and "%" not in "".join(marks[0])
         # A column for the final mark may repeat the whole.
         sums = [sum(part) for part in (shown, shown[:-1]) if len(part) > 1]
-        adds_up = any(
-            math.isclose(total, whole, rel_tol=0.011) for total in sums for whole in (1, 100)
-        )
+        adds_up = any(math.isclose(a, b, rel_tol=0.011) for a in sums for b in (1, 100))
         return is_share or adds_up or any(map(_PUPIL.fullmatch, names))
     within = [to_float(c) <= most for most, cells in zip(shown, marks, strict=True) for c in cells]
     if _MAX.fullmatch(label):  # also a pupil's name
@@ -69,9 +59,8 @@ def is_full_marks(row: Row, data: Sequence[Row] | None = None, names: Row = ()) 
 
 
 def kept_notice(row: Row) -> str:
-    return (
-        f"The row {quoted_row(row)} counts as data. If it only describes the others, take it out."
-    )
+    mend = "If it only describes the others, take it out."
+    return f"The row {quoted_row(row)} counts as data. {mend}"
 
 
 def layout_of(head: Sequence[Row], options: Options, numbered: bool = False) -> Layout:
@@ -79,7 +68,7 @@ def layout_of(head: Sequence[Row], options: Options, numbered: bool = False) -> 
     layout = find_layout(head, options, numbered)
     if options.footer == "keep":
         return layout
-    rows = [[strip_cell(cell) for cell in row] for row in head]
+    rows = strip_rows(head)
     top, *under = rows[layout.skip : layout.skip + 2]
     is_over_names = under and any(under[0]) and all(map(is_text, filled_cells(under[0])))
     if is_over_names and is_full_marks(top) and not (layout.header or options.skip):

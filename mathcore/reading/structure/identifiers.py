@@ -27,6 +27,7 @@ _KEY_NAMES = word_set(
     "subject subj participant respondent rownames rowname rowid rownum recno sno slno srno rollno "
     "userid studentid customerid custid orderid patientid subjectid caseid empid empno seqn"
 )
+_PANDAS_INDEX = {"unnamed0", "indexlevel0"}
 _UNITS = word_set(
     "student pupil child person individual patient volunteer candidate applicant employee worker "
     "customer client member user player athlete runner driver judge rater pair couple twin family "
@@ -47,15 +48,11 @@ _MEASURES = word_set(
 )
 # Headings of codes, which may repeat, each with the least number that could be such a code.
 _CODES = {
-    re.compile(
-        r"(?:^| )(?:zip|zipcode|post(?:al)? ?code|plz|postleitzahl|code postal|codigo postal"
-        r"|pin ?code|area code|fips)(?: code| \d)?$"
-    ): 100,
-    re.compile(
-        r"(?:^| )(?:(?:tele|cell)?phone|tel|telefon|telefono|mobile?|handy|fax|barcode|ean|upc)"
-        r"(?: ?(?:no|nr|number|nummer|\d))?$"
-    ): 100_000,
-    re.compile(r"[a-z]{3} ?(?:nr|nummer)$"): 100,  # Kundennr, Artikel-Nr.
+    r"(?:^| )(?:zip|zipcode|post(?:al)? ?code|plz|postleitzahl|code postal|codigo postal"
+    r"|pin ?code|area code|fips)(?: code| \d)?$": 100,
+    r"(?:^| )(?:(?:tele|cell)?phone|tel|telefon|telefono|mobile?|handy|fax|barcode|ean|upc)"
+    r"(?: ?(?:no|nr|number|nummer|\d))?$": 100_000,
+    r"[a-z]{3} ?(?:nr|nummer)$": 100,  # Kundennr, Artikel-Nr.
 }
 _NAMELESS = re.compile(r"column\d+")
 _AMOUNT = re.compile(
@@ -90,7 +87,8 @@ def is_identifier(name: str, cells: Sequence[Any], names: Sequence[str] = ()) ->
     values = [cell for cell in cells[:JUDGED_ROWS] if cell is not None]
     if len(values) < max(2, len(cells[:JUDGED_ROWS]) / 2):
         return False
-    if are_codes(name, values):
+    are_whole = all(type(value) in (int, float) and value % 1 == 0 for value in values)
+    if are_whole and 0 < _least_code(name) <= min(values):
         return True
     if not mostly_distinct(len(set(values)), len(values)):
         return False
@@ -102,19 +100,8 @@ def is_identifier(name: str, cells: Sequence[Any], names: Sequence[str] = ()) ->
         if 2 * sum(map(bool, map(_AMOUNT.fullmatch, values))) >= len(values):
             return says in (_Says.KEY, _Says.UNIT) or names_codes(name)
         return _labels_rows(values, says, leads)
-    if not _are_whole(values):
-        return False
-    return says is _Says.KEY or (len(names) != 1 and _numbers_rows(values, says, leads))
-
-
-def _are_whole(values: Sequence[Any]) -> bool:
-    return all(type(value) in (int, float) and value % 1 == 0 for value in values)
-
-
-def are_codes(name: str, values: Sequence[Any]) -> bool:
-    """Whether these are postcodes, telephone numbers or the like, of which no mean makes sense."""
-    least = _least_code(name)
-    return bool(least) and _are_whole(values) and min(values) >= least
+    is_key = says is _Says.KEY
+    return are_whole and (is_key or (len(names) != 1 and _numbers_rows(values, says, leads)))
 
 
 def names_codes(name: str) -> bool:
@@ -123,7 +110,7 @@ def names_codes(name: str) -> bool:
 
 def _least_code(name: str) -> int:
     heading = " ".join(_words_of(name))
-    return next((least for code, least in _CODES.items() if code.search(heading)), 0)
+    return next((least for code, least in _CODES.items() if re.search(code, heading)), 0)
 
 
 def _words_of(name: str) -> list[str]:
@@ -136,13 +123,8 @@ def _heading(name: str, names: Sequence[str]) -> _Says:
         return _Says.NOTHING if all(map(_NAMELESS.fullmatch, names)) else _Says.BLANK
     words = _words_of(name)
     first, last, whole = words[0], words[-1], "".join(words)
-    if (
-        last in _KEYS
-        or first == "id"
-        or re.fullmatch(r"[a-z]{4,}(?:nr|nummer)", last)
-        or whole in _KEY_NAMES
-        or whole in ("unnamed0", "indexlevel0")
-    ):
+    is_german_number = re.fullmatch(r"[a-z]{4,}(?:nr|nummer)", last)
+    if last in _KEYS or first == "id" or is_german_number or whole in _KEY_NAMES | _PANDAS_INDEX:
         return _Says.KEY
     if last in _COUNTERS - {"n", "i", "index"} and len(words) > 1:
         if words[-2] in _UNITS | _KEY_NAMES | _ITEMS:

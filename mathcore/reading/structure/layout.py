@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.structure.options import MAX_COLUMNS, Options
-from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS, column_of, filled_cells, strip_rows
 from mathcore.reading.values.date_forms import is_date
 from mathcore.reading.values.number_forms import CURRENCY, is_number, number_form
 from mathcore.reading.values.periods import is_period
@@ -37,10 +37,6 @@ def is_text(cell: str) -> bool:
     return cell not in MISSING_IN_NUMBERS and not is_value(cell)
 
 
-def filled_cells(row: Row) -> list[str]:
-    return [cell for cell in row if cell]
-
-
 def is_rule(row: Row) -> bool:
     return bool(re.fullmatch(r"[-=:+ ]*[-=]{3}[-=:+ ]*", "".join(row)[:300]))
 
@@ -60,7 +56,7 @@ class Layout:
 
 def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -> Layout:
     """With `numbered`, a row such as “student, 1, 2, 3” is names. Typed grids ask about it."""
-    rows = [[strip_cell(cell) for cell in row] for row in head]
+    rows = strip_rows(head)
     least = int(options.skip or 0)
     body = [row for row in rows[least:] if any(row)]
     if not body:
@@ -102,8 +98,8 @@ def find_layout(head: Sequence[Row], options: Options, numbered: bool = False) -
     return layout
 
 
-def column_of(rows: Sequence[Row], index: int) -> list[str]:
-    return [row[index] for row in rows if index < len(row)]
+def _cells_at(row: Row, places: Sequence[int]) -> list[str]:
+    return [row[place] for place in places if place < len(row) and row[place]]
 
 
 def _mostly_values(cells: Sequence[str]) -> bool:
@@ -182,8 +178,7 @@ def _is_header(top: Row, below: Sequence[Row], typed: list[int]) -> bool:
 
 def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     """Whether numbers in the first row are names: years, dates, doses, or 0, 1, 2 after a blank."""
-    over = [top[index] for index in typed if index < len(top) and top[index]]
-    under = filled_cells([below[0][index] for index in typed if index < len(below[0])])
+    over, under = _cells_at(top, typed), _cells_at(below[0], typed)
     if len(over) < 2:
         return False
     if all(map(is_date, over)):
@@ -192,12 +187,9 @@ def _is_scale(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
         # Doses over bare numbers. A sheet may give the first row alone its currency.
         is_money = any(re.fullmatch(CURRENCY, number_form(cell).unit) for cell in over)
         return not is_money and not any(number_form(cell).unit for cell in under)
-
-    def years(cells: Row) -> bool:
-        return all(re.fullmatch(r"(?:1[89]|20)\d\d", cell) for cell in cells)
-
-    if years(over):
-        return not years(under) and all(a < b for a, b in pairwise(over))
+    are_years = [all(re.fullmatch(r"(?:1[89]|20)\d\d", c) for c in row) for row in (over, under)]
+    if are_years[0]:
+        return not are_years[1] and all(a < b for a, b in pairwise(over))
     return not top[0] and over == [str(number) for number in range(len(over))]
 
 
@@ -207,7 +199,7 @@ def _is_numbered(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
     def shape(label: str) -> tuple[bool, ...]:
         return len(label) > 1, label[0].isupper(), label[-1].isdigit()
 
-    over = filled_cells([top[index] for index in typed if index < len(top)])
+    over = _cells_at(top, typed)
     first = int(over[:1] != ["0"])
     if len(over) < 2 or over != [str(number) for number in range(first, first + len(over))]:
         return False
@@ -220,7 +212,7 @@ def _is_numbered(top: Row, below: Sequence[Row], typed: Sequence[int]) -> bool:
 
 
 def _is_units(row: Row, typed: Sequence[int]) -> bool:
-    over = filled_cells([row[index] for index in typed if index < len(row)])
+    over = _cells_at(row, typed)
     if not over or not all(_UNIT.fullmatch(cell) and not is_value(cell) for cell in over):
         return False
     # A row that names a thing and lacks its numbers is data.
@@ -241,8 +233,7 @@ def _is_subheading(top: Row, row: Row, typed: Sequence[int]) -> bool:
 
 def _name_columns(layout: Layout, top: Row, below: Sequence[Row]) -> None:
     layout.names = [clean_name(cell) for cell in top]
-    longer = [row for row in below if len(row) == len(top) + 1]
-    if len(longer) == len(below) > 1 and all(row[-1] for row in longer):
+    if len(below) > 1 and all(len(row) == len(top) + 1 and row[-1] for row in below):
         # R writes row names without a name above them.
         layout.names.insert(0, "")
         layout.notices.append("There is one name too few, so the first column is unnamed.")

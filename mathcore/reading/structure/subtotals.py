@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.errors import counted
-from mathcore.reading.structure.delimiters import is_datum
-from mathcore.reading.structure.layout import Row, quoted_row
+from mathcore.reading.structure.layout import Row, is_text, quoted_row
 from mathcore.reading.structure.summary_rows import (
     MEAN_WORD,
     TOTAL_WORD,
@@ -25,13 +24,13 @@ from mathcore.reading.values.number_forms import MARKS, to_float
 
 # The patterns serve both Python's `re` and Arrow's RE2.
 _WORD = rf"(?i:{TOTAL_WORD}|results?|ergebnis|(?:zwischen|teil)summe|sous-total|{MEAN_WORD})"
-LEADING, TRAILING = rf"^{_WORD}(?:[ :.]|$)", rf" {_WORD}[:.]?$"
-_LABEL = re.compile(f"{LEADING}|{TRAILING}")
+LABEL_ENDS = _LEADING, _TRAILING = rf"^{_WORD}(?:[ :.]|$)", rf" {_WORD}[:.]?$"
+_LABEL = re.compile("|".join(LABEL_ENDS))
 _MEAN = re.compile(rf"(?i)(?:^| )(?:{MEAN_WORD})(?:[ :.]|$)")
-_DRESSING = re.compile(rf"{LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{TRAILING}")
+_DRESSING = re.compile(rf"{_LEADING}(?: *(?:for|of|für|-) )?|(?: -)?{_TRAILING}")
 _IDLE = {"", "all", "(all)", "alle", "total", "overall", "grand", "gesamt"}
 LONGEST_LABEL = 80
-MOST_TRIED = 200  # labelled rows, before a table in which few of them add up is let be
+_MOST_TRIED = 200  # labelled rows, before a table in which few of them add up is let be
 _MOST_BESIDE, _LARGEST_GROUP = 8, 1000  # of rows such as Highest, and of the rows that prove them
 _STARTS_KEPT = 200  # how many groups an outer subtotal may span, unless it starts at the top
 
@@ -46,7 +45,7 @@ class Block(NamedTuple):
 
 @dataclass
 class Subtotals:
-    rows: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))  # from 0
+    rows: Sequence[int] = ()  # from 0
     notices: Sequence[str] = ()
 
 
@@ -69,29 +68,30 @@ class _Labelled:
     def what(self) -> str:
         return "mean" if self.is_mean else "sum" if _LABEL.search(self.label) else "statistic"
 
-    @property
-    def may_be_chance(self) -> bool:
-        return is_summary(self.label) and self.span < 4 and not (self.named or self.sparse)
+
+def is_worth_searching(labels: Mapping[int, int], row: Callable[[int], Row]) -> bool:
+    """Whether any of a block's first labelled rows looks like a subtotal, figures aside."""
+    tried = islice(labels.items(), _MOST_TRIED)
+    return any(_may_be_subtotal(row(at), place, row(max(at - 1, 0))) for at, place in tried)
 
 
-def may_be_subtotal(row: Row, place: int, above: Row) -> bool:
+def _may_be_subtotal(row: Row, place: int, above: Row) -> bool:
     """Whether the row says nothing of its own beside its label, as a case's name would."""
     if is_grade(row[place], [above[place]]):
         return False
     others = [cell for at, cell in enumerate(row) if at != place and cell.lower() not in _IDLE]
-    return bool(others) and all(cell in above or is_datum(cell) for cell in others)
+    return bool(others) and all(cell in above or not is_text(cell) for cell in others)
 
 
 def without_subtotals(rows: Sequence[Row]) -> tuple[list[Row], Sequence[str]]:
     """The other rows of a small table, and notices."""
     filled = [number for number, row in enumerate(rows) if any(row)]
     width = max(map(len, rows), default=0)
-    labels = {
-        at: place
-        for at, number in enumerate(filled)
-        for place, cell in reversed([*enumerate(rows[number])])
-        if len(cell) < LONGEST_LABEL and _LABEL.search(cell)
-    }
+    labels: dict[int, int] = {}
+    for at, number in enumerate(filled):
+        for place, cell in enumerate(rows[number]):
+            if len(cell) < LONGEST_LABEL and _LABEL.search(cell):
+                labels.setdefault(at, place)
     if not labels or len(filled) * width > 2 * sum(map(len, rows)):  # too ragged for a table
         return list(rows), ()
     table = [[*rows[number], *[""] * (width - len(rows[number]))] for number in filled]
@@ -107,21 +107,17 @@ def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
     for each in _labelled(blocks, width):
         labelled.append(each)
         adding += bool(each.span)
-        if len(labelled) >= MOST_TRIED and adding * 4 < len(labelled):
+        if len(labelled) >= _MOST_TRIED and adding * 4 < len(labelled):
             return Subtotals()
     uses = Counter(each.label for each in labelled)
     sums = Counter(each.label for each in labelled if each.span)
     proven = {each.label for each in labelled if each.span > 1 or (each.span and each.named)}
-    sure = [
-        each
-        for each in labelled
-        if each.span and each.label in proven
-        if each.named or sums[each.label] * 4 >= uses[each.label] * 3
-    ]
+    usual = {label for label in uses if sums[label] * 4 >= uses[label] * 3}
+    sure = [e for e in labelled if e.span and e.label in proven and (e.named or e.label in usual)]
     # One such row may be a pupil called Max.
     sure = [each for each in sure if each.what != "statistic" or sums[each.label] > 1]
-    if len(sure) == 1 and sure[0].may_be_chance:
-        sure = []
+    if len(sure) == 1 and is_summary(sure[0].label):  # which may fit a few rows by chance
+        sure = [each for each in sure if each.span > 3 or each.named or each.sparse]
     notices = []
     for what, kind in (("sum", "subtotals"), ("mean", "averages"), ("statistic", "statistics")):
         if rows := [each for each in sure if each.what == what]:
@@ -135,7 +131,7 @@ def find_subtotals(blocks: Iterable[Block], width: int) -> Subtotals:
     kept = (each for each in labelled if each.number not in numbers and each.is_mean)
     if doubtful := next((each for each in kept if each.span > 1), None):
         notices.append(f"{doubtful.text} may be the mean of rows above it, but counts as data.")
-    return Subtotals(np.array(sorted(numbers), np.intp), notices)
+    return Subtotals(sorted(numbers), notices)
 
 
 def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
@@ -152,13 +148,12 @@ def _labelled(blocks: Iterable[Block], width: int) -> Iterator[_Labelled]:
                 running.add(figures[done:number])
                 above = row_at(number - 1)
             row, done = row_at(number), number + 1
-            shaped = may_be_subtotal(row, place, above)
+            shaped = _may_be_subtotal(row, place, above)
             group = _DRESSING.sub("", row[place]).strip()
             named = group in above if group else row[place].lower().startswith(("sub", "zw", "sou"))
+            named &= shaped
             sparse = any(over and not cell for over, cell in zip(above, row, strict=False))
-            found = _Labelled(
-                passed + number, row[place], quoted_row(row), named and shaped, sparse
-            )
+            found = _Labelled(passed + number, row[place], quoted_row(row), named, sparse)
             # A year that is repeated beside the label is no sum.
             repeated = np.array([cell == over for cell, over in zip(row, above, strict=True)])
             if shaped:
@@ -209,29 +204,26 @@ class _Running:
     """Tallies of the rows of data so far, and what they were wherever a group may have begun."""
 
     def __init__(self, width: int) -> None:
-        # The sums of the figures, and how many there are.
-        self._count, self._tallies = 0, np.zeros((2, len(MARKS), width))
-        # The last labelled row, the subtotals from the latest back, and the top of the table.
-        self._counts_then = np.zeros(2, int)
-        self._tallies_then = np.zeros((2, *self._tallies.shape))
+        # The sums of the figures, how many there are, and how many rows.
+        self._now = np.zeros((3, len(MARKS), width))
+        # At the last labelled row, the subtotals from the latest back, and the top of the table.
+        self._then = np.zeros((2, *self._now.shape))
 
+    @np.errstate(all="ignore")
     def add(self, figures: NDArray[np.float64]) -> None:
-        self._count += len(figures)
-        with np.errstate(all="ignore"):
-            self._tallies += np.nansum(figures, axis=0), (figures == figures).sum(axis=0)
+        self._now[:2] += np.nansum(figures, axis=0), (figures == figures).sum(axis=0)
+        self._now[2] += len(figures)
 
     def mark(self, after_subtotal: bool) -> None:
-        self._counts_then[0], self._tallies_then[0] = self._count, self._tallies
+        self._then[0] = self._now
         if after_subtotal:
-            kept = np.r_[0, : min(len(self._counts_then) - 1, _STARTS_KEPT), -1]
-            self._counts_then = self._counts_then[kept]
-            self._tallies_then = self._tallies_then[kept]
+            self._then = self._then[np.r_[0, : min(len(self._then) - 1, _STARTS_KEPT), -1]]
 
     @np.errstate(all="ignore")
     def span(self, shown: NDArray[np.float64], repeated: NDArray[np.bool_], is_mean: bool) -> int:
         """How many rows these figures are the sums or the means of, or 0."""
-        counts = self._count - self._counts_then
-        sums, sizes = (self._tallies - self._tallies_then).swapaxes(0, 1)
+        sums, sizes, rows = (self._now - self._then).swapaxes(0, 1)
+        counts = rows[:, 0, 0]
         if is_mean:
             fits = _are_means(shown, repeated, sums / sizes)
         else:

@@ -6,13 +6,14 @@ Average is also a grade and Max a name, so a label only suggests. The figures pr
 import math
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from mathcore.reading.structure.full_marks import FULL_MARKS, is_full_marks, kept_notice
-from mathcore.reading.structure.layout import Row, column_of, filled_cells, is_text, quoted_row
+from mathcore.reading.structure.layout import Row, is_text, quoted_row
 from mathcore.reading.values.category_order import is_grade
-from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.values.cells import column_of, filled_cells, strip_rows
 from mathcore.reading.values.number_forms import MARKS, is_number, number_form, to_float
 
 FOOT_ROWS = 12
@@ -37,38 +38,37 @@ def _label(words: str, tail: str = r"marks?|scores?|grades?|values?|results?") -
     return re.compile(rf"(?i){whose}(?:{words})\.?(?: (?:{tail})| \(.*\))?\.?:?")
 
 
-_MEAN = _label(rf"{_PLAIN_MEAN}|ave|x̄|x-? ?bar|media", r"\w+")
-_MEDIAN = _label("medians?")
-_STANDARD = r"(?:st(?:an)?d(?:ard)?|st)\.? ?"
-# What each label may stand for. A spread is that of a sample or of a population.
-_STATISTICS: dict[re.Pattern[str], Callable[[Sequence[float]], Sequence[float]]] = {
-    _MEAN: lambda x: [float(np.mean(x))],
-    _label(MEAN_WORD, r"\w+"): lambda x: [float(np.mean(x))],
-    _MEDIAN: lambda x: [float(np.median(x))],
-    _label(r"max(?:imum)?|highest|largest|höchste[rs]?"): lambda x: [max(x)],
-    _label(r"min(?:imum)?|lowest|smallest|niedrigste[rs]?"): lambda x: [min(x)],
-    _label("range"): lambda x: [max(x) - min(x)],
-    _label("n|count|anzahl"): lambda x: [len(x)],
-    _label("mode"): lambda x: _modes(x),
-    _label("var(?:iance)?"): lambda x: _variances(x),
-    _label(rf"s\.?e|sem|{_STANDARD}err(?:or)?"): lambda x: [(_variances(x)[1] / len(x)) ** 0.5],
-    _label(rf"s|σ|s\.?d|{_STANDARD}(?:dev(?:iation)?)?|standardabweichung|stabw"): lambda x: [
-        variance**0.5 for variance in _variances(x)
-    ],
-}
-_NAME_TOO = re.compile(r"(?i)max|min|range|mode|count|anzahl|var|se|sem|st|std")
-_LETTERS = ("n", "N", "s", "S")  # nearly always data, unless other statistics stand by
-_NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
-_SUMS_UP = re.compile(rf"(?i)(?:^| )(?:{TOTAL_WORD}|{MEAN_WORD})(?:[ :]|$)")
-
-
-def _variances(values: Sequence[float]) -> list[float]:
-    return [float(np.var(values, ddof=lost)) for lost in (0, 1)]
+def _variances(values: Sequence[float]) -> Any:
+    return np.array([np.var(values, ddof=lost) for lost in (0, 1)])
 
 
 def _modes(values: Sequence[float]) -> list[float]:
     distinct, counts = np.unique(values, return_counts=True)
     return list(distinct[counts == max(counts.max(), 2)])
+
+
+_MEAN = _label(rf"{_PLAIN_MEAN}|ave|x̄|x-? ?bar|media", r"\w+")
+_MEDIAN = _label("medians?")
+_STANDARD = r"(?:st(?:an)?d(?:ard)?|st)\.? ?"
+_DEVIATION = rf"s|σ|s\.?d|{_STANDARD}(?:dev(?:iation)?)?|standardabweichung|stabw"
+# What each label may stand for. A spread is that of a sample or of a population.
+_STATISTICS: dict[re.Pattern[str], Callable[[list[float]], Any]] = {
+    _MEAN: np.mean,
+    _label(MEAN_WORD, r"\w+"): np.mean,
+    _MEDIAN: np.median,
+    _label(r"max(?:imum)?|highest|largest|höchste[rs]?"): max,
+    _label(r"min(?:imum)?|lowest|smallest|niedrigste[rs]?"): min,
+    _label("range"): np.ptp,
+    _label("n|count|anzahl"): len,
+    _label("mode"): _modes,
+    _label("var(?:iance)?"): _variances,
+    _label(rf"s\.?e|sem|{_STANDARD}err(?:or)?"): lambda x: (_variances(x)[1] / len(x)) ** 0.5,
+    _label(_DEVIATION): lambda x: _variances(x) ** 0.5,
+}
+_NAME_TOO = re.compile(r"(?i)max|min|range|mode|count|anzahl|var|se|sem|st|std")
+_LETTERS = ("n", "N", "s", "S")  # nearly always data, unless other statistics stand by
+_NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
+_SUMS_UP = re.compile(rf"(?i)(?:^| )(?:{TOTAL_WORD}|{MEAN_WORD})(?:[ :]|$)")
 
 
 def is_total(cell: str) -> bool:
@@ -86,22 +86,22 @@ def is_statistic(cell: str) -> bool:
 
 
 def find_footer(
-    tail: Sequence[Row], whole: Callable[[], Sequence[Row]] | None = None, names: Row = ()
+    tail: Sequence[Row], whole: Callable[[], Sequence[Row]], names: Row
 ) -> tuple[int, list[str]]:
     """How many of the last rows are no data, and a notice for each, and for any that is doubtful.
 
     `whole` gives every row, where `tail` may not. It is called only to check a row's figures.
     """
-    rows = [[strip_cell(cell) for cell in row] for row in tail]
+    rows = strip_rows(tail)
     foot: list[tuple[int, str]] = []
     for index in range(len(rows) - 1, 0, -1):
         if any(rows[index]):
             if not (what := _foot_kind(rows, index)):
                 break
             foot.insert(0, (index, what))
-    every: Sequence[Row] = rows
-    if whole and any(what != "note" and _label_of(rows[at]) not in _LETTERS for at, what in foot):
-        every = [[strip_cell(cell) for cell in row] for row in whole()]
+    every = rows
+    if any(what != "note" and _label_of(rows[at]) not in _LETTERS for at, what in foot):
+        every = strip_rows(whole())
     # Total is a category, or marks subtotals, if it stands further up as well.
     while foot and foot[0][1] == "totals row" and _recurs(every, foot[0][0] - len(rows)):
         del foot[0]
@@ -180,7 +180,7 @@ def _agreeing(row: Row, data: Sequence[Row]) -> int:
     statistic = next((each for name, each in _STATISTICS.items() if name.fullmatch(label)), None)
     if not statistic:
         return 0
-    cases = [each for each in data if not _may_be_no_case(each)]
+    cases = [r for r in data if not (any(map(_SUMS_UP.search, r)) or is_full_marks(r))]
     tables = [data, cases] if len(cases) < len(data) else [data]
 
     @np.errstate(all="ignore")
@@ -190,17 +190,10 @@ def _agreeing(row: Row, data: Sequence[Row]) -> int:
         if math.isnan(shown) or len(values) < 2:
             return False
         rounding = 10.0 ** -len(number_form(row[place]).plain(mark).partition(".")[2])
-        return any(abs(each - shown) < 0.999 * rounding for each in statistic(values))
+        return any(abs(each - shown) < 0.999 * rounding for each in np.ravel(statistic(values)))
 
-    return sum(
-        any(fits(place, mark, rows) for mark in MARKS for rows in tables)
-        for place, cell in enumerate(row)
-        if is_number(cell)
-    )
-
-
-def _may_be_no_case(row: Row) -> bool:
-    return any(map(_SUMS_UP.search, row)) or is_full_marks(row)
+    places = [place for place, cell in enumerate(row) if is_number(cell)]
+    return sum(any(fits(at, mark, rows) for mark in MARKS for rows in tables) for at in places)
 
 
 def _set_apart(rows: Sequence[Row], index: int) -> bool:

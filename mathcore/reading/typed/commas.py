@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.typed.splitting import Line, is_quantity
-from mathcore.reading.values.number_forms import NumberForm
+from mathcore.reading.values.number_forms import MARKS
 from mathcore.reading.values.numbers import PLAIN, form_of, forms_in, plain_spelling
 
 _OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
@@ -50,10 +50,10 @@ class CommaResolver:
             raise InputError(self.field, f"{cause} Put a space after each one that does.")
         if odd or padded or any(form_of(cell).unit for cell in tight):
             return bool(odd)
-        figures = [count for line in lines if (count := sum(map(is_quantity, line.cells)))]
+        figures = _widths(lines)
         if sum(figures) == 1:
             return True
-        headings = [line for line in lines if line.cells and not any(map(is_quantity, line.cells))]
+        headings = [line for line in lines if line.cells and not line.figures]
         if headings and headings[-1].listed and set(figures) == {1}:
             return True
         separate = None if self.listed else self._separate_in_rows(lines, bool(headings))
@@ -61,10 +61,10 @@ class CommaResolver:
             return separate
         is_a_column = self.upright and set(figures) == {1}
         if is_a_column or self._could_be_either(lines, tight):
-            example = quoted(tight[0])
+            example, apart = quoted(tight[0]), tight[0].replace(",", ", ")
             question = f"Is {example} one number? If it is not, put a space after each comma."
-            ways = self._ways(lines) | {f"Separate: {_spaced(tight[0])}": _separated(lines)}
-            raise self._question(question, ways)
+            ways = _ways(lines) | {f"Separate: {apart}": _spelt(_separated(lines))}
+            raise AmbiguityError.respelling(self.field, question, ways)
         return False
 
     def _is_one_number(self, cell: str) -> bool:
@@ -74,10 +74,7 @@ class CommaResolver:
 
     def _separate_in_rows(self, lines: Sequence[Line], headed: bool) -> bool | None:
         """Rows are all as long, which one reading may show. If both do, spaces settle it."""
-        joined, apart = (
-            {count for line in way if (count := sum(map(is_quantity, line.cells)))}
-            for way in (lines, _separated(lines))
-        )
+        joined, apart = set(_widths(lines)), set(_widths(_separated(lines)))
         if (len(joined) == 1) != (len(apart) == 1):
             return len(apart) == 1
         if joined != {1}:
@@ -90,7 +87,7 @@ class CommaResolver:
     def _could_be_either(self, lines: Sequence[Line], tight: Sequence[str]) -> bool:
         if all(re.fullmatch(r"[0-9]{3}(?:,[0-9]{3}){2,}", cell) for cell in tight):
             return len(tight) == sum(len(line.cells) for line in lines)
-        cells = [cell for line in lines for cell in line.cells if is_quantity(cell)]
+        cells = [cell for line in lines for cell in line.figures]
         if not any(map(_has_decimal_comma, tight)):
             return False
         # Someone who writes 1.5, or 3, 4, has more likely left out a space.
@@ -100,29 +97,20 @@ class CommaResolver:
 
     def _separation_notices(self, lines: Sequence[Line], tight: Sequence[str]) -> list[str]:
         """Said only where each could as well be one number."""
-        lines = [line for line in lines if any(map(is_quantity, line.cells))]
+        lines = [line for line in lines if line.figures]
         cells = [cell for line in lines for cell in line.cells]
-        if len(tight) < len(cells) or not all(
-            c.count(",") == 1 and form_of(c).marks for c in cells
-        ):
+        are_numbers = all(cell.count(",") == 1 and form_of(cell).marks for cell in cells)
+        is_column = self.listed or len(cells) == len(lines)
+        if len(tight) < len(cells) or self.whole or not (are_numbers and is_column):
             return []
-        if self.whole or not (self.listed or len(cells) == sum(bool(each.cells) for each in lines)):
-            return []
-        spellings = " or ".join(
-            dict.fromkeys(plain_spelling(tight[0], m) for m in ("point", "comma"))
-        )
+        spellings = " or ".join(dict.fromkeys(plain_spelling(tight[0], mark) for mark in MARKS))
         cause = f"{quoted(tight[0])} was read as two {'numbers' if self.listed else 'entries'}"
         return [f"{cause}, since a comma separates. For one, write {spellings}."]
 
     def _mark(self, lines: Sequence[Line]) -> tuple[str, list[str]]:
         """The decimal mark of the numbers that do not show their own."""
-        forms = [
-            form
-            for line in lines
-            for cell in line.cells
-            if ("," in cell or "." in cell) and is_quantity(cell)
-            for form in forms_in(cell)
-        ]
+        cells = (c for line in lines for c in line.cells if "," in c or "." in c)
+        forms = [form for cell in filter(is_quantity, cells) for form in forms_in(cell)]
         doubts = [form for form in forms if form.doubt]
         if not doubts:
             return "point", []
@@ -133,50 +121,44 @@ class CommaResolver:
             proven = {"point" if doubt.doubt == "," or is_whole else "comma"}
         if len(proven) == 1:
             mark = proven.pop()
-            return mark, [_reading(doubt, mark)] * (doubt.doubt == "." and mark == "comma")
+            shown = f"{quoted(doubt.body)} is {doubt.plain(mark)}"
+            notice = f"A point is read as marking thousands: {shown}."
+            return mark, [notice] * (doubt.doubt == "." and mark == "comma")
         if doubt.doubt == ".":
             return "point", []
-        spellings = " or ".join(doubt.plain(mark) for mark in ("point", "comma"))
+        spellings = " or ".join(map(doubt.plain, MARKS))
         question = f"Does the comma of {quoted(doubt.body)} mark thousands or decimals?"
-        raise self._question(f"{question} Type {spellings}.", self._ways(lines))
-
-    def _ways(self, lines: Sequence[Line]) -> dict[str, list[Line]]:
-        """The lines under each decimal mark, labelled by a number that shows the difference."""
-        cells = [cell for line in lines for cell in line.cells if "," in cell and is_quantity(cell)]
-        for cell in cells:
-            if (thousands := plain_spelling(cell, "point")) != (
-                decimals := plain_spelling(cell, "comma")
-            ):
-                return {
-                    f"Thousands: {thousands}": _respelt(lines, "point"),
-                    f"Decimals: {decimals}": _respelt(lines, "comma"),
-                }
-        return {f"One number: {plain_spelling(cells[0], 'point')}": _respelt(lines, "point")}
-
-    def _question(self, question: str, ways: dict[str, list[Line]]) -> AmbiguityError:
-        texts = {label: _as_text(lines) for label, lines in ways.items()}
-        return AmbiguityError.respelling(self.field, question, texts)
+        raise AmbiguityError.respelling(self.field, f"{question} Type {spellings}.", _ways(lines))
 
 
-def _as_text(lines: Sequence[Line]) -> str:
+def _ways(lines: Sequence[Line]) -> dict[str, str]:
+    """The text under each decimal mark, labelled by a number that shows the difference."""
+    cells = [cell for line in lines for cell in line.figures if "," in cell]
+    pointed, other = (_spelt(_respelt(lines, mark)) for mark in MARKS)
+    for cell in cells:
+        thousands, decimals = (plain_spelling(cell, mark) for mark in MARKS)
+        if thousands != decimals:
+            return {f"Thousands: {thousands}": pointed, f"Decimals: {decimals}": other}
+    return {f"One number: {plain_spelling(cells[0], 'point')}": pointed}
+
+
+def _spelt(lines: Sequence[Line]) -> str:
     """Text that splits into these cells again."""
-    return "\n".join(
-        "\t".join(line.cells) if line.delimited else ", ".join(line.cells) for line in lines
-    )
+    return "\n".join(("\t" if line.delimited else ", ").join(line.cells) for line in lines)
+
+
+def _widths(lines: Sequence[Line]) -> list[int]:
+    """How many numbers there are on each line that has any."""
+    return list(filter(None, (len(line.figures) for line in lines)))
 
 
 def _tight(line: Line) -> list[str]:
-    if line.delimited:
-        return []
-    return [cell for cell in line.cells if _OUTSIDE_BRACKETS.search(cell) and is_quantity(cell)]
+    cells = () if line.delimited else line.cells
+    return [cell for cell in cells if _OUTSIDE_BRACKETS.search(cell) and is_quantity(cell)]
 
 
 def _has_decimal_comma(cell: str) -> bool:
     return any(form.marks == ("comma",) for form in forms_in(cell))
-
-
-def _spaced(cell: str) -> str:
-    return cell.replace(",", ", ")
 
 
 def _separated(lines: Sequence[Line]) -> list[Line]:
@@ -192,7 +174,3 @@ def _respelt(lines: Sequence[Line], mark: str) -> list[Line]:
         return cell if is_settled or not is_quantity(cell) else plain_spelling(cell, mark)
 
     return [replace(line, cells=list(map(plain, line.cells))) for line in lines]
-
-
-def _reading(form: NumberForm, mark: str) -> str:
-    return f"A point is read as marking thousands: {quoted(form.body)} is {form.plain(mark)}."

@@ -5,23 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.typed.notation import match_all
 from mathcore.reading.typed.table import TypedTable
 from mathcore.reading.values.numbers import PLAIN
 from mathcore.reading.values.units import measure_of
 
-_SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
 _TIME = re.compile(r"([0-9]{1,3}):([0-5][0-9])")
 _STEM = re.compile(r" *([0-9]{1,9}) *\|((?: *[0-9](?![.,0-9]))*| *[0-9]+) *")
 _BEFORE_A_WORD = re.compile(
     r"(?<![\w.,])([0-9]{1,3}(?: [0-9]{3}){0,5}(?:[.,][0-9]+)?) ?([^\s\d.,;]+)"
 )
 _DOTS = ("...", "…", "..", "⋯")
-
-
-def without_size(text: str) -> tuple[str, list[str]]:
-    """Without an opening "n = 5", and a notice if it had one."""
-    found = _SIZE.match(text)
-    return (text[found.end() :], [f"Left out: the size, n = {found[1]}."]) if found else (text, [])
 
 
 def resolve_notation(text: str, field: str) -> str:
@@ -37,8 +31,7 @@ def resolve_notation(text: str, field: str) -> str:
 
 
 def _check_stems(lines: list[str], field: str) -> None:
-    found = [match for line in lines if (match := _STEM.fullmatch(line))]
-    if len(found) > 1 and len(found) == len(lines):
+    if len(found := match_all(_STEM, lines)) > 1:
         leaves = [f"{int(each[1] + leaf)}" for each in found for leaf in each[2].replace(" ", "")]
         ways = {f"Yes: {', '.join(leaves[:3])}, …": ", ".join(leaves)} if leaves else {}
         ways["No, they are cells"] = "\n".join(lines).replace("|", "\t")
@@ -48,10 +41,8 @@ def _check_stems(lines: list[str], field: str) -> None:
 
 def _check_times(text: str, field: str) -> None:
     """One 3:45 is a range, but a list of nothing else is likelier to be of times."""
-    found = [
-        _TIME.fullmatch(item) for item in re.split(r"[\s,;]+", text) if re.match("[0-9]", item)
-    ]
-    if len(found) < 2 or not (times := list(filter(None, found)))[len(found) - 1 :]:
+    items = [item for item in re.split(r"[\s,;]+", text) if re.match("[0-9]", item)]
+    if len(times := match_all(_TIME, items)) < 2:
         return
     ways = {
         "Times, in the smaller unit": ", ".join(str(60 * int(t[1]) + int(t[2])) for t in times),

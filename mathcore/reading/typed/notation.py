@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mathcore.errors import InputError, quoted
 
@@ -15,9 +16,6 @@ _LATEX = re.compile(r"\\begin\{[bpv]?matrix\}(?P<rows>.*)\\end\{[bpv]?matrix\}",
 TRANSPOSED = re.compile(r"(?<=[\])])(?:\.?'|\.T|\^T|ᵀ)\Z")
 _MARKUP = re.compile(
     r"\\[()\[\],;!]|\\(?:left|right|displaystyle)\b|\$\$|(?<![\w)])\*\*|\*\*(?![\w(-])"
-)
-_FOOTNOTE = re.compile(
-    r"(?<=[0-9%])(?:(?:\[[0-9a-z]{1,3}\])+|[†‡]| ?(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
 )
 _R_MARGINS = re.compile(r"\[,[0-9]+\]|\[[0-9]+,\]")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
@@ -41,6 +39,12 @@ _TUPLE = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+def match_all(pattern: re.Pattern[str], texts: Sequence[str]) -> list[re.Match[str]]:
+    """The match of each whole text, or none unless all match."""
+    found = list(filter(None, map(pattern.fullmatch, texts)))
+    return found if len(found) == len(texts) else []
 
 
 def strip_markup(text: str) -> str:
@@ -145,11 +149,7 @@ def point_lines(text: str) -> str:
     lines = []
     for each in found:
         inside = " ".join(each["inside"].split())
-        cells = (
-            re.sub(" ?; ?", ", ", inside)
-            if ";" in inside
-            else re.sub(",(?!0[0-9]) ?", ", ", inside)
-        )
+        cells = re.sub(" ?; ?" if ";" in inside else ",(?!0[0-9]) ?", ", ", inside)
         lines.append(", ".join(filter(None, [each["name"], cells, each["tag"]])))
     return "\n".join(lines)
 
@@ -163,13 +163,6 @@ def _tagged(line: str) -> str:
     return "\n".join(f"{point} {'_'.join(name.split())}" for point in points)
 
 
-def without_footnotes(text: str) -> tuple[str, list[str]]:
-    """Numbers without the marks that a book or a web page puts after them, and a notice."""
-    first = _FOOTNOTE.search(text)
-    notice = first and f"Left out: what follows a number, such as {quoted(first[0].strip())}."
-    return _FOOTNOTE.sub("", text), [notice] if notice else []
-
-
 def without_percentages(text: str) -> str:
     """Counts without the shares that a report puts after them, as in 30 (60%)."""
     return re.sub(r"(?<=[0-9]) ?\([0-9.,]+ ?%\)", "", text)
@@ -181,9 +174,8 @@ def unnumbered(lines: Sequence[str]) -> tuple[list[str], list[str]]:
     found = {at: match for at, line in enumerate(lines) if (match := _NUMBERED.fullmatch(line))}
     numbers = [int(match[1]) for match in found.values()]
     unmarked = sum(bool(line.strip()) for line in lines) - len(found)
-    if len(numbers) < 2 or unmarked > 2 or numbers[0] > 1:
-        return lines, []
-    if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+    counts_up = numbers[:1] in ([0], [1]) and all(b == a + 1 for a, b in pairwise(numbers))
+    if len(numbers) < 2 or unmarked > 2 or not counts_up:
         return lines, []
     bare = [found[at][2] if at in found else line for at, line in enumerate(lines)]
     return bare, [f"Left out: the numbers of the lines, {numbers[0]} to {numbers[-1]}."]

@@ -1,7 +1,7 @@
-"""Splits typed lines into cells. A comma between two digits is left for `commas` to judge."""
+"""Splits typed lines into cells or words. A comma between two digits is left for `commas`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mathcore.reading.structure.delimiters import split
@@ -13,7 +13,7 @@ _SIMPLE = re.compile(r"(?: *-?[0-9]++(?:\.[0-9]++)?(?![^ ]))* *")
 # Brackets, two deep at most, keep their spaces and commas.
 _BRACKETED = r"\((?:[^()]++|\([^()]*+\))*+\)"
 _WORD = re.compile(rf'(?:"[^"]*+"|{_BRACKETED}|[^ ])++')
-_PART = re.compile(rf"(?:{_BRACKETED}|(?<=[0-9]),(?=[0-9])|[^,])*+")
+_PART = re.compile(rf"(?:\A|,)((?:{_BRACKETED}|(?<=[0-9]),(?=[0-9])|[^,])*+)")
 _CSV_COMMA = re.compile(r"(?<=[^0-9 ]),(?=[^ ])|(?<! ),(?=[^0-9 ])|\A,")
 _OPERATOR = re.compile(r"(?<=[0-9)π]) ?([/*^×·÷]) ?(?=[-−0-9(.√π]|sqrt|pi)| ([x]) (?=10\^)")
 _SPACED_SIGN = re.compile(r"(?<=[0-9)]) [-−+] (?=[0-9(.√])")
@@ -25,6 +25,10 @@ _MIXED = r"[-−]?[0-9]+ [0-9]+/[0-9]+"
 _LOST_POWER = re.compile(r"(?<=[0-9]) ?[×x] ?10[-−–](?=[0-9])")  # copied from a page of print
 _SCALE_WORDS = SCALES.keys() - {"k", "M"}  # apart from its number, a letter may be a label
 _JOINING = {"and", "&"}
+QUOTED = r"\"[^\"]*+\"|'[^']*+'|“[^”]*+”|‘[^’]*+’"
+_ITEM = re.compile(rf"\s*+(?:({QUOTED})\s*+(?=[,;\t|]|\Z)|([^,;\t|]++))")
+_PLAIN_WORD = re.compile(rf"{QUOTED}|\S+")
+_SYMBOL = re.compile(rf"\S{{1,2}}|[^\W\d]?[0-9]+|{QUOTED}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,10 @@ class Line:
     cells: list[str]
     delimited: bool = False  # by tabs or the like, so that a comma in a cell belongs to it
     listed: bool = False  # by commas with a space after them
+
+    @property
+    def figures(self) -> list[str]:
+        return list(filter(is_quantity, self.cells))
 
 
 def is_quantity(cell: str) -> bool:
@@ -76,34 +84,22 @@ def _split(line: str, is_csv: bool, listed: bool) -> Line:
         cells = next(split([line.removesuffix("\t")], "tab" if "\t" in line else "comma"), [])
         refined = (_refined(strip_cell(cell).removesuffix(",")) for cell in cells)
         return Line([cell for parts in refined for cell in parts], delimited=True)
-    if not re.search(r"[0-9] [0-9]|[0-9]\u00a0[0-9]{3}\b.*[ ,]", line):
-        line = line if _is_grouped(strip_cell(line).replace("\u00a0", " ")) else _spaced(line)
-    parts = [strip_cell(part) for part in _parts(strip_cell(line).rstrip(","))]
+    is_spaced = re.search(r"[0-9] [0-9]|[0-9]\u00a0[0-9]{3}\b.*[ ,]", line)
+    if not is_spaced and not _is_grouped(strip_cell(line).replace("\u00a0", " ")):
+        # A web page's unbreakable spaces are taken for the plain ones that they look like.
+        line = re.sub("\u00a0(?![0-9]{3}(?![0-9]))|(?<![0-9])\u00a0", " ", line)
+    parts = [strip_cell(part) for part in _PART.findall(strip_cell(line).rstrip(","))]
     if len(parts) == 1:
-        cells = list(_cells(parts[0], listed))
+        cells = _cells(parts[0], listed)
         is_lined_up = "  " in parts[0] and not any(map(is_quantity, cells))
         return Line(re.split(" {2,}", parts[0]) if is_lined_up else cells)
     cells = [cell for part in parts for cell in _listed_cells(part, listed)]
     return Line(cells, listed=True)
 
 
-def _spaced(line: str) -> str:
-    """A web page's unbreakable spaces, as the plain ones that they look like."""
-    return re.sub("\u00a0(?![0-9]{3}(?![0-9]))|(?<![0-9])\u00a0", " ", line)
-
-
-def _parts(line: str) -> Iterator[str]:
-    start = 0
-    while start <= len(line):
-        part = _PART.match(line, start)
-        assert part
-        yield part[0]
-        start = part.end() + 1
-
-
 def _listed_cells(part: str, listed: bool) -> list[str]:
     """Between commas, words that have no number beside them are one cell."""
-    cells = [part] if re.fullmatch(_MIXED, part) else list(_cells(part, listed))
+    cells = [part] if re.fullmatch(_MIXED, part) else _cells(part, listed)
     return phrases(Line(cells)) if any(map(is_quantity, cells)) else [part]
 
 
@@ -111,7 +107,7 @@ def _refined(cell: str) -> list[str]:
     """A delimited cell, or the numbers in it where tabs only pad another notation."""
     if is_quantity(cell) and (" " not in cell or form_of(cell).marks or re.fullmatch(_MIXED, cell)):
         return [cell]
-    parts = [each for part in _parts(cell) for each in _cells(strip_cell(part), False)]
+    parts = [each for part in _PART.findall(cell) for each in _cells(strip_cell(part), False)]
     return parts if parts and all(map(is_quantity, parts)) else [cell]
 
 
@@ -122,24 +118,21 @@ def _is_grouped(text: str) -> bool:
     return bool(" 0" in text or re.search("[0-9] [0-9]{3},", text) or form.before.strip("-−+"))
 
 
-def _cells(part: str, listed: bool) -> Iterator[str]:
+def _cells(part: str, listed: bool) -> list[str]:
     """The cells of text that only spaces split. A colon or an equals sign ends a label."""
     if _is_grouped(part):
-        yield part
-        return
+        return [part]
     if _RANGE.fullmatch(part):
-        yield from _words(re.sub(" *: *", ":", part), False)
-        return
-    for place, section in enumerate(sections := _LABEL_END.split(part), 1):
+        return _words(re.sub(" *: *", ":", part), False)
+    cells: list[str] = []
+    *labelled, last = _LABEL_END.split(part)
+    for section in labelled:
         words = _words(section, listed)
-        figures = [at for at, word in enumerate(words) if is_quantity(word)]
-        if place == len(sections):
-            yield from words
-        elif place == 1 and len(figures) < 2:
-            yield section
-        else:
-            end = figures[-1] + 1 if figures else 0
-            yield from filter(None, [*words[:end], " ".join(words[end:])])
+        ends = [at + 1 for at, word in enumerate(words) if is_quantity(word)]
+        end = max(ends, default=0)
+        parts = filter(None, [*words[:end], " ".join(words[end:])])
+        cells += parts if cells or len(ends) > 1 else [section]
+    return cells + _words(last, listed)
 
 
 def _words(text: str, listed: bool) -> list[str]:
@@ -148,9 +141,8 @@ def _words(text: str, listed: bool) -> list[str]:
     if len(_WORD.findall(joined)) == 1 and (listed or is_numeric(joined)):
         text = joined
     # A minus sign that has drifted from its number. Among a list's numbers it may be a gap.
-    text = re.sub(
-        r"(?:\A|(?<= ))([-−]) (?=[0-9.])" if not listed else r"\A([-−]) (?=[0-9.])", r"\1", text
-    )
+    start = r"\A" if listed else "(?<![^ ])"
+    text = re.sub(rf"{start}([-−]) (?=[0-9.])", r"\1", text)
     words: list[str] = []
     for word in _WORD.findall(text):
         if words and _belong_together(words[-1], word, listed):
@@ -175,7 +167,7 @@ def _belong_together(first: str, second: str, listed: bool) -> bool:
 
 def phrases(line: Line) -> list[str]:
     """The cells, with neighbouring words joined if only spaces split them from numbers."""
-    if line.delimited or line.listed or not any(map(is_quantity, line.cells)):
+    if line.delimited or line.listed or not line.figures:
         return line.cells
     cells: list[str] = []
     for cell in line.cells:
@@ -184,3 +176,24 @@ def phrases(line: Line) -> list[str]:
         else:
             cells.append(cell)
     return cells
+
+
+def split_items(line: str) -> list[str]:
+    """What commas, semicolons, tabs or bars split, without any quotation marks."""
+    found = (strip_cell(a[1:-1] if a else b) for a, b in _ITEM.findall(line))
+    items = [item for item in found if item]
+    return [*items[:-1], re.sub(r"\A(?:and|&) ", "", items[-1])] if items[1:] else items
+
+
+def split_words(line: str) -> list[str]:
+    return [w[1:-1] if re.fullmatch(QUOTED, w) else w for w in _PLAIN_WORD.findall(line)]
+
+
+def is_symbol(word: str) -> bool:
+    """Whether a word is one such as A, I2 or 7, which is never part of a phrase of its like."""
+    return bool(_SYMBOL.fullmatch(word))
+
+
+def join_items(items: Sequence[str]) -> str:
+    """A line that `split_items` splits into these again."""
+    return ", ".join(f'"{item}"' if re.search("[,;|]", item) else item for item in items)

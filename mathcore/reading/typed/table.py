@@ -4,13 +4,12 @@ Titles, headings, units and closing totals are found by the rules that a file's 
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from mathcore.errors import AmbiguityError, Choice, InputError, quoted
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.reading.structure.full_marks import layout_of
 from mathcore.reading.structure.identifiers import is_identifier
 from mathcore.reading.structure.layout import HEAD_ROWS, Row, distinct_names, is_rule
@@ -18,14 +17,15 @@ from mathcore.reading.structure.options import Options
 from mathcore.reading.structure.subtotals import without_subtotals
 from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer, is_summary
 from mathcore.reading.typed.commas import CommaResolver
-from mathcore.reading.typed.notation import strip_markup, unnumbered, without_footnotes
+from mathcore.reading.typed.notation import strip_markup, unnumbered
 from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases, split_lines
-from mathcore.reading.values.cells import MISSING_IN_NUMBERS
-from mathcore.reading.values.number_forms import CURRENCY
-from mathcore.reading.values.numbers import Amount, cell_amount, form_of, is_numeric
-from mathcore.reading.values.units import same_unit
+from mathcore.reading.values.numbers import form_of
 
 MAX_LENGTH = 400_000
+# What a book or a web page puts after a number.
+_FOOTNOTE = re.compile(
+    r"(?<=[0-9%])(?:(?:\[[0-9a-z]{1,3}\])+|[†‡]| ?(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
+)
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,16 @@ class TypedTable:
     def noting(self, *notices: str) -> "TypedTable":
         return replace(self, notices=[*self.notices, *notices])
 
-    def without_column(self, place: int) -> "TypedTable":
-        def rest(row: Sequence[str]) -> list[str]:
-            return [*row[:place], *row[place + 1 :]]
-
-        return replace(self, rows=list(map(rest, self.rows)), headings=rest(self.headings))
+    def without_columns(self, *places: int) -> "TypedTable":
+        rows = (self.headings, *self.rows)
+        headings, *rest = ([c for at, c in enumerate(row) if at not in places] for row in rows)
+        return replace(self, rows=rest, headings=headings)
 
     def without_totals(self) -> "TypedTable":
         """Without the last columns, if they are headed Total, Average or the like."""
         if len(self.headings) < 2 or not is_summary(heading := self.headings[-1]):
             return self
-        rest = self.without_column(self.width - 1)
+        rest = self.without_columns(self.width - 1)
         return rest.noting(f"Left out: the column {quoted(heading)}.").without_totals()
 
     def without_texts(self) -> "TypedTable":
@@ -98,9 +97,11 @@ def read_lines(
 ) -> tuple[list[Line], list[str]]:
     """The cells of each line, and notices. In a list, semicolons split items; elsewhere, rows."""
     check_length(text, field)
-    text, footnotes = without_footnotes(strip_markup(text))
+    footnote = _FOOTNOTE.search(text := strip_markup(text))
+    text = _FOOTNOTE.sub("", text)
     texts, notices = unnumbered([line for line in text.split("\n") if "```" not in line])
-    notices += footnotes
+    if footnote:
+        notices.append(f"Left out: what follows a number, such as {quoted(footnote[0].strip())}.")
     lines = split_lines(_without_semicolons(texts, field, listed), listed=listed)
     lines, noted = CommaResolver(field, listed, whole, upright and ";" not in text).settle(lines)
     return lines, notices + noted
@@ -158,16 +159,15 @@ def _gaps(rows: Sequence[Row]) -> int:
 
 def _has_corner(rows: Sequence[Row]) -> bool:
     """Whether the first row starts with an empty cell, above labels and before headings."""
-    if len(rows) < 2 or len(rows[0]) < 2 or rows[0][0] or not all(rows[0][1:]):
-        return False
-    return len(rows) > 2 and all(row[0] for row in rows[1:])
+    is_headed = len(rows) > 2 and len(rows[0]) > 1 and not rows[0][0] and all(rows[0][1:])
+    return is_headed and all(row[0] for row in rows[1:])
 
 
 def _with_whole_labels(rows: list[list[str]]) -> list[list[str]]:
     """Joins labels such as "Group 1", and gives headings the empty corner that spaces lose."""
     labelled = [row for row in rows if len(row) > 2 and is_word(row[0]) and row[1].isdecimal()]
-    stems = [row[0] for row in labelled if not is_summary(row[0])]
-    numbers = [int(row[1]) for row in labelled if not is_summary(row[0])]
+    labelled = [row for row in labelled if not is_summary(row[0])]
+    stems, numbers = [row[0] for row in labelled], [int(row[1]) for row in labelled]
     if len(stems) > 1 == len(set(stems)) and all(b == a + 1 for a, b in pairwise(numbers)):
         rows = [[f"{r[0]} {r[1]}", *r[2:]] if r[2:] and r[0] == stems[0] else r for r in rows]
     top, *below = (row for row in rows if any(row))
@@ -194,10 +194,8 @@ def _heading(rows: Sequence[Row]) -> tuple[list[str], int, list[str]]:
     layout = layout_of(_masked([row[:HEAD_ROWS] for row in rows[:HEAD_ROWS]]), options)
     top, under = rows[layout.skip], next(filter(any, rows[layout.start :]), [])
     notices = [notice for notice in layout.notices if notice.startswith(("Left out", "The row"))]
-    if any(
-        re.search("[0-9]", line) and not re.search(r"[^\W\d]", line)
-        for line in map("".join, rows[: layout.skip])
-    ):
+    above = map("".join, rows[: layout.skip])
+    if any(re.search("[0-9]", line) and not re.search(r"[^\W\d]", line) for line in above):
         return [], 0, []  # figures with no word are no title
     if not layout.header or _is_data(top, under):
         return [], layout.skip if layout.header else layout.start, notices
@@ -257,71 +255,10 @@ def _labelled(rows: list[list[str]], headings: list[str]) -> TypedTable:
 
 
 def _is_text(cells: Sequence[str], heading: str, first: bool) -> bool:
-    words = list(filter(is_word, cells))
+    words, has_figures = list(filter(is_word, cells)), any(map(is_quantity, cells))
     if first and any(re.search(r"[0-9]", word) for word in words) and len(cells) > 2:
-        return all(re.search(r"[0-9]", cell) for cell in cells) or not any(map(is_quantity, cells))
-    return (
-        bool(words) and not any(map(is_quantity, cells)) and (first or bool(heading or words[1:]))
-    )
-
-
-def amount_at(cell: str, place: str, field: str) -> Amount:
-    """A cell's number, or an error that says where the cell is."""
-    lead = place and f"{place}: "
-    if cell in MISSING_IN_NUMBERS and place:
-        cause = f"has no number, only {quoted(cell)}" if cell else "is empty"
-        raise InputError(field, f"{place} {cause}. Type 0 if that is what it holds.")
-    if not is_numeric(cell) and re.fullmatch(r"[-−–]?[0-9][-−–0-9./ ]+", cell):
-        mend = "Give one number, or put arithmetic in brackets."
-        raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
-    try:
-        return cell_amount(cell, field).scaled()
-    except AmbiguityError as error:
-        raise _CellError(field, lead + error.message, cell, error.choices) from None
-    except InputError as error:
-        raise InputError(field, lead + error.message) from None
-
-
-class _CellError(InputError):
-    """A question about one cell. Its choices respell only that, so they are no buttons yet."""
-
-    def __init__(self, field: str, message: str, cell: str, choices: Sequence[Choice]) -> None:
-        super().__init__(field, message)
-        self.cell, self.choices = cell, choices
-
-
-@contextmanager
-def asking_about(text: str) -> Iterator[None]:
-    """Turns a question about a cell into one whose choices respell the whole of this text."""
-    try:
-        yield
-    except _CellError as error:
-        spaced = " *".join(map(re.escape, error.cell.replace(" ", "")))
-        # Not where it is part of a longer number or of other arithmetic.
-        parts = re.split(rf"(?<![\w.^*/×]){spaced}(?![\w^*/×(]|\.[0-9])", text)
-        if len(parts) < 2:
-            raise
-        texts = {label: str(changes[error.field]).join(parts) for label, changes in error.choices}
-        raise AmbiguityError.respelling(error.field, error.message, texts) from None
-
-
-def common_unit(amounts: Sequence[Amount], field: str) -> str:
-    """The one unit of numbers that belong together. A percentage is a number like any other."""
-    units = list(dict.fromkeys(each.unit for each in amounts if each.unit not in ("", "%", "‰")))
-    if not units:
-        return ""
-    bare = any(each.value and not each.unit for each in amounts)
-    # A currency goes without saying, and so does a unit that closes the list.
-    is_implied = re.fullmatch(CURRENCY, units[0]) or not any(each.unit for each in amounts[:-1])
-    if not all(same_unit(unit, units[0]) for unit in units) or (bare and not is_implied):
-        listed = ", ".join([*units[:4], *["none"] * bare])
-        raise InputError(field, f"The units differ ({listed}). Give every number in one unit.")
-    return units[0]
-
-
-def unit_notices(units: Sequence[str]) -> list[str]:
-    listed = ", ".join(map(quoted, dict.fromkeys(filter(None, units))))
-    return [f"The unit {listed} is dropped from each number."] if listed else []
+        return all(re.search(r"[0-9]", cell) for cell in cells) or not has_figures
+    return bool(words) and not has_figures and (first or bool(heading or words[1:]))
 
 
 def counts_up(cells: Sequence[str], least: int = 3) -> bool:

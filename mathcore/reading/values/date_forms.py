@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
+from datetime import date
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from mathcore.reading.values.spellings import unaccented
+from mathcore.reading.values.spellings import split_camel_case, unaccented
 
 _MONTHS = (
     "january february march april may june july august september october november december",
@@ -19,8 +21,11 @@ MONTH_NUMBERS = {
     for end in (3, 4, None)
     if name[:end] != "jui"  # June or July
 } | {"janner": 1, "maerz": 3, "mrz": 3, "juill": 7, "setiembre": 9}
-DOUBTFUL_YEARS = range(30, 69)  # spreadsheets put these in the 1900s, and POSIX in the 2000s
-_USUAL_TURN = 50
+_DOUBTFUL_YEARS = range(30, 69)  # spreadsheets put these in the 1900s, and POSIX in the 2000s
+_BIRTH = re.compile(
+    r"(?i)birth|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento"
+    r"|(?<![a-z])(?:born|d\.?o\.?b|geb|bday|bdate)(?![a-z])"
+)
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]+))?)?"
@@ -30,10 +35,9 @@ _TIME = (
 _DAY, _MONTH = "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
 _NAME = r"(?P<month>(?:[A-Za-z]|ä|é|û){3,10})\.?"
 _YEAR = "(?P<year>[0-9]{4}|[0-9]{2})"
-SWAPPABLE = f"{_DAY}[/-]{_MONTH}[/-]{_YEAR}"
 _FORMS = (
     f"(?P<year>[0-9]{{4}})[/.-]{_MONTH}[/.-]{_DAY}",
-    SWAPPABLE,
+    f"{_DAY}[/-]{_MONTH}[/-]{_YEAR}",
     rf"{_DAY}\. ?{_MONTH}\. ?(?P<year>[0-9]{{4}})",
     r"(?P<day>[0-9]{2})\.(?P<month>[0-9]{2})\.(?P<year>[0-9]{2})",
     rf"{_DAY}(?:st|nd|rd|th|\.)?[ /-]{_NAME},?[ /-]{_YEAR}",
@@ -41,13 +45,14 @@ _FORMS = (
     f"{_DAY}(?P<month>[A-Za-z]{{3}})(?P<year>[0-9]{{4}})",
     f"(?:[A-Z][a-z]{{2,5}}day, )?{_NAME} {_DAY}(?:st|nd|rd|th)?,? (?P<year>[0-9]{{4}})",
 )
-PATTERNS = {form: re.compile((form + _TIME).encode()) for form in _FORMS}
+_PATTERNS = [re.compile((form + _TIME).encode()) for form in _FORMS]
+SWAPPABLE = _PATTERNS[1]  # the one form whose day and month stand in either order
 ANY_FORM = re.sub(r"\?P<\w+>", "?:", f"(?:{'|'.join(_FORMS)}){_TIME}")
 
 
 def date_form(cell: str) -> re.Match[bytes] | None:
     spelt = cell.encode(errors="replace")
-    return next(filter(None, (pattern.fullmatch(spelt) for pattern in PATTERNS.values())), None)
+    return next(filter(None, (pattern.fullmatch(spelt) for pattern in _PATTERNS)), None)
 
 
 def named_month(found: re.Match[bytes]) -> int | None:
@@ -56,13 +61,45 @@ def named_month(found: re.Match[bytes]) -> int | None:
     return None if name.isdigit() else MONTH_NUMBERS.get(name, 0)
 
 
-def century_turn(years: Collection[int]) -> int:
+class Century(NamedTuple):
+    """How a column's two-digit years are read."""
+
+    turn: int = 50  # the least that is in the 1900s
+    latest: date = date.max  # a date after this one is a hundred years earlier
+
+    @classmethod
+    def of(cls, name: str, years: Collection[int]) -> "Century":
+        """From the column's name and its two-digit years."""
+        if years and _BIRTH.search(split_camel_case(name)):
+            return cls(_birth_turn(years, date.today().year % 100), date.today())
+        return cls(_century_turn(years)) if years else cls()
+
+    def notes(self, years: Collection[int]) -> list[str]:
+        doubtful = range(min(self.turn, _DOUBTFUL_YEARS.start), _DOUBTFUL_YEARS.stop)
+        full = sorted(full_year(year, self.turn) for year in years if year in doubtful)
+        ends = [f"{year % 100} is read as {year}" for year in sorted({*full[:1], *full[-1:]})]
+        mend = "For another century, write four digits."
+        return [f"The year {', and '.join(ends)}. {mend}"] if ends else []
+
+
+def _birth_turn(years: Collection[int], this_year: int) -> int:
+    """Years that have yet to come are in the 1900s, and so are all if all lead up to those.
+
+    >>> [full_year(20, _birth_turn(years, 26)) for years in ({20, 24, 31}, {20, 55}, {20, 24})]
+    [1920, 2020, 2020]
+    """
+    ranked = sorted(years)
+    run = all(later - earlier <= 10 for earlier, later in pairwise(ranked))
+    return ranked[0] if run and ranked[0] > 0 and this_year < ranked[-1] < 70 else this_year + 1
+
+
+def _century_turn(years: Collection[int]) -> int:
     """The least two-digit year of the 1900s. Years are past unless they lead on from the present.
 
-    >>> [full_year(55, century_turn(years)) for years in ([55, 62, 80, 5], [25, 35, 45, 55])]
+    >>> [full_year(55, _century_turn(years)) for years in ([55, 62, 80, 5], [25, 35, 45, 55])]
     [1955, 2055]
     """
-    start, stop = DOUBTFUL_YEARS.start, DOUBTFUL_YEARS.stop
+    start, stop = _DOUBTFUL_YEARS.start, _DOUBTFUL_YEARS.stop
     if max(years, default=0) < start + 10:
         return stop
     reached = max((year for year in years if start - 10 <= year < start), default=0)
@@ -74,7 +111,7 @@ def century_turn(years: Collection[int]) -> int:
     return reached + 1 if start <= reached < stop else start
 
 
-def full_year(year: Any, turn: int = _USUAL_TURN) -> Any:
+def full_year(year: Any, turn: int = 50) -> Any:
     """From two digits, or an array of them. Those from `turn` on are in the 1900s."""
     return year + 1900 + 100 * (year < turn)
 

@@ -33,10 +33,7 @@ def _body(decimal: str, thousands: str) -> str:
 
 
 _BODIES = {"point": re.compile(_body(".", ",")), "comma": re.compile(_body(",", "."))}
-_dressed = re.compile(ANY_NUMBER).fullmatch
-ACCOUNTING_ZERO = (
-    rf"^({CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({CURRENCY})$"  # 0 in the accounting format
-)
+ACCOUNTING_ZERO = rf"^({CURRENCY})[{_GAP}]*-$|^-[{_GAP}]*({CURRENCY})$"
 _NO_UNIT = re.compile(r"(?i)[ap]m|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec")
 WIDE_DIGIT = "[０-９]"
 
@@ -54,8 +51,9 @@ class NumberForm(NamedTuple):
     code: bool = False
     fractional: bool = False
 
-    def plain(self, mark: str) -> str:
-        """The number as a program would write it, given its decimal mark."""
+    def plain(self, mark: str = "") -> str:
+        """As a program would write it: under this decimal mark, or else under the likelier."""
+        mark = mark if mark in self.marks else next(iter(self.marks), "point")
         digits = re.sub(rf"[^0-9eE+\-{MARKS[mark]}]", "", self.body).replace(",", ".")
         return "-" * self.negative + digits
 
@@ -66,7 +64,7 @@ def number_form(cell: str) -> NumberForm:
 
 @lru_cache(4096)
 def _number_form(cell: str) -> NumberForm:
-    if not (found := _dressed(cell)):
+    if not (found := re.fullmatch(ANY_NUMBER, cell)):
         return NumberForm()
     body, signs = found["body"], found.group("open", "sign", "late", "early", "close")
     sign = "".join(map(str.strip, signs))
@@ -96,5 +94,4 @@ def is_number(cell: str) -> bool:
 def to_float(cell: str, mark: str = "") -> float:
     """A cell's number under this decimal mark, or else under the likelier one. NaN for none."""
     form = number_form(cell)
-    mark = mark or next(iter(form.marks), "")
-    return float(form.plain(mark)) if mark in form.marks else math.nan
+    return float(form.plain(mark)) if form.marks and mark in ("", *form.marks) else math.nan

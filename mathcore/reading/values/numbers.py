@@ -1,23 +1,18 @@
-"""One typed number, as an exact fraction: in any form that a table's cell has, or as arithmetic."""
+"""Typed numbers, as exact fractions: in any form that a table's cell has, or as arithmetic."""
 
 import math
 import re
 import sys
 import unicodedata
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.values.cells import strip_cell
+from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.values.date_forms import is_date
-from mathcore.reading.values.number_forms import (
-    CURRENCY,
-    WIDE_DIGIT,
-    NumberForm,
-    is_number,
-    number_form,
-)
+from mathcore.reading.values.number_forms import CURRENCY, WIDE_DIGIT, NumberForm, number_form
 from mathcore.reading.values.units import SCALES, measure_of, same_unit
 
 MAX_NUMBER_LENGTH = 100
@@ -53,7 +48,7 @@ class Amount(NamedTuple):
 
 
 def parse_number(text: str, field: str, unit: str = "") -> Fraction:
-    """One number. `unit` is that of the column that it stands beside, if there is one.
+    """The number in `text`. Errors name `field`, and `unit` is that of any column beside it.
 
     >>> [str(parse_number(text, "x")) for text in ("1/3", "0,5", "5%", "$1,200", "sqrt(9)/2")]
     ['1/3', '1/2', '1/20', '1200', '3/2']
@@ -82,9 +77,8 @@ def parse_amount(text: str, field: str, unit: str = "") -> Amount:
     amount = cell_amount(text, field)
     amount = amount if amount.unit == unit else amount.scaled()
     if amount.unit not in ("", unit) and not (amount.unit in _SHARES or measure_of(amount.unit)):
-        raise InputError(
-            field, f"{quoted(amount.unit)} is not a known unit. Type the number alone."
-        )
+        cause = f"{quoted(amount.unit)} is not a known unit."
+        raise InputError(field, f"{cause} Type the number alone.")
     return amount
 
 
@@ -128,9 +122,8 @@ def plain_spelling(cell: str, mark: str) -> str:
     """
     form = form_of(cell)
     if form.marks:
-        digits = form.plain(mark if mark in form.marks else form.marks[0]).removeprefix("-")
-        return form.before + digits + form.after
-    return _WITH_COMMA.sub(lambda m: plain_spelling(m[0], mark) if is_number(m[0]) else m[0], cell)
+        return form.before + form.plain(mark).removeprefix("-") + form.after
+    return _WITH_COMMA.sub(lambda found: number_form(found[0]).plain(mark) or found[0], cell)
 
 
 @lru_cache(4096)
@@ -140,21 +133,16 @@ def is_numeric(cell: str) -> bool:
         return not re.search(r"[^-+0-9.,eE]", cell)  # a list split by commas alone, it may be
     if PLAIN.fullmatch(cell) or form_of(cell).marks or _COMPLEMENT.fullmatch(cell):
         return True
-    if _is_label(cell) or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
+    is_label = _DASHED.fullmatch(cell) or is_date(cell) or _MONTH.fullmatch(cell)
+    if is_label or not re.search(r"(?i)[\d¼-¾⅐-⅞π]|\bpi\b", cell):
         return False
     return not re.match(r"[eE]\d", cell) and bool(_ARITHMETIC.fullmatch(_NAMES.sub("", cell)))
 
 
-def _is_label(cell: str) -> bool:
-    """Whether figures spell a band, a date or a month such as 01/2023, and not arithmetic."""
-    return bool(_DASHED.fullmatch(cell) or is_date(cell) or _MONTH.fullmatch(cell))
-
-
 def is_spelt_out(text: str) -> bool:
     """Whether this is a number or a plain fraction, which takes no working out."""
-    return bool(
-        _FRACTION.fullmatch(text) or PLAIN.fullmatch(text) or form_of(strip_cell(text)).marks
-    )
+    is_number = PLAIN.fullmatch(text) or form_of(strip_cell(text)).marks
+    return bool(is_number or _FRACTION.fullmatch(text))
 
 
 def cell_amount(cell: str, field: str) -> Amount:
@@ -164,7 +152,7 @@ def cell_amount(cell: str, field: str) -> Amount:
     if PLAIN.fullmatch(cell):
         return Amount(_exact(cell, cell, field))
     if (form := form_of(cell)).marks:
-        value = _exact(form.plain(form.marks[0]), cell, field)
+        value = _exact(form.plain(), cell, field)
         return Amount(value / _SHARES.get(form.unit, 1), form.unit)
     from mathcore.algebra.exact import parse_exact_number  # slow to load, and files never need it
 
@@ -173,9 +161,8 @@ def cell_amount(cell: str, field: str) -> Amount:
         value = parse_exact_number(f"{sign}({whole or 0} + {top}/{bottom})", field)
         return Amount(value / _SHARES.get(percent, 1), percent)
     if is_date(cell):
-        raise InputError(
-            field, f"{quoted(cell)} is a date. If it is arithmetic, put it in brackets."
-        )
+        mend = "If it is arithmetic, put it in brackets."
+        raise InputError(field, f"{quoted(cell)} is a date. {mend}")
     # A word, or numbers side by side, is no attempt at arithmetic.
     is_word = re.fullmatch(r"[\w?.]*|[^0-9()]*", cell) and cell != "e" and not is_numeric(cell)
     if is_word or re.fullmatch(r"-?[0-9.]+(?:(?: |, ?)-?[0-9.]+)+", cell):
@@ -185,6 +172,42 @@ def cell_amount(cell: str, field: str) -> Amount:
     if is_percentage and parse_exact_number(cell.replace("%", ""), field) == 100 * value:
         return Amount(value, "%")  # as 10% + 5% is
     return Amount(value)
+
+
+def amount_at(cell: str, place: str, field: str, text: str = "") -> Amount:
+    """A cell's number, or an error that says where it is. Choices respell it within `text`."""
+    lead = place and f"{place}: "
+    if cell in MISSING_IN_NUMBERS and place:
+        cause = f"has no number, only {quoted(cell)}" if cell else "is empty"
+        raise InputError(field, f"{place} {cause}. Type 0 if that is what it holds.")
+    if not is_numeric(cell) and re.fullmatch(r"[-−–]?[0-9][-−–0-9./ ]+", cell):
+        mend = "Give one number, or put arithmetic in brackets."
+        raise InputError(field, f"{lead}{quoted(cell)} is a range or a date. {mend}")
+    try:
+        return cell_amount(cell, field).scaled()
+    except InputError as error:
+        if isinstance(error, AmbiguityError):
+            spaced = " *".join(map(re.escape, cell.replace(" ", "")))
+            # Not where it is part of a longer number or of other arithmetic.
+            parts = re.split(rf"(?<![\w.^*/×]){spaced}(?![\w^*/×(]|\.[0-9])", text)
+            if len(parts) > 1:
+                texts = {label: str(changes[field]).join(parts) for label, changes in error.choices}
+                raise AmbiguityError.respelling(field, lead + error.message, texts) from None
+        raise InputError(field, lead + error.message) from None
+
+
+def common_unit(amounts: Sequence[Amount], field: str) -> str:
+    """The one unit of numbers that belong together. A percentage is a number like any other."""
+    units = list(dict.fromkeys(each.unit for each in amounts if each.unit not in ("", "%", "‰")))
+    if not units:
+        return ""
+    bare = any(each.value and not each.unit for each in amounts)
+    # A currency goes without saying, and so does a unit that closes the list.
+    is_implied = re.fullmatch(CURRENCY, units[0]) or not any(each.unit for each in amounts[:-1])
+    if not all(same_unit(unit, units[0]) for unit in units) or (bare and not is_implied):
+        listed = ", ".join([*units[:4], *["none"] * bare])
+        raise InputError(field, f"The units differ ({listed}). Give every number in one unit.")
+    return units[0]
 
 
 def count_of(share: Fraction, whole: Fraction | int, field: str, *, ask: bool = False) -> Fraction:
@@ -210,7 +233,7 @@ def last_place(text: str, field: str) -> Fraction | None:
     form = NumberForm(("point",), body=text) if PLAIN.fullmatch(text) else form_of(text)
     if not form.marks:
         return None
-    mantissa, _, power = form.plain(form.marks[0]).lower().partition("e")
+    mantissa, _, power = form.plain().lower().partition("e")
     place = Fraction(10) ** (int(power or 0) - len(mantissa.partition(".")[2]))
     return place * SCALES.get(form.unit, 1) / _SHARES.get(form.unit, 1)
 

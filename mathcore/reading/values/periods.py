@@ -6,14 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from mathcore.reading.values.date_forms import (
-    MONTH_NUMBERS,
-    PATTERNS,
-    SWAPPABLE,
-    date_form,
-    full_year,
-    named_month,
-)
+from mathcore.reading.values import date_forms
 from mathcore.reading.values.spellings import split_camel_case, unaccented
 
 READINGS = {
@@ -54,7 +47,7 @@ _NAMED = {
         for at, name in enumerate(WEEKDAYS)
         for end in (3, 4, 5, None)
     },
-    **{name: ("months", number - 1) for name, number in MONTH_NUMBERS.items()},
+    **{name: ("months", number - 1) for name, number in date_forms.MONTH_NUMBERS.items()},
 }
 _ORDINALS = {
     word: str(number)
@@ -107,7 +100,7 @@ def parse_period(label: str) -> dict[str, Period]:
     """
     if len(label) > _LONGEST:
         return {}
-    if (found := date_form(label)) and named_month(found) != 0:
+    if (found := date_forms.date_form(label)) and date_forms.named_month(found) != 0:
         return dict(_dates(found))
     text = _FLAG.sub("", unaccented(label).strip()).strip()
     if (clock := _CLOCK.fullmatch(text)) and (clock[2] or clock[3]):
@@ -120,9 +113,8 @@ def parse_period(label: str) -> dict[str, Period]:
     tokens = [_ORDINALS.get(token, token) for token in tokens]
     if not all(token.isascii() and token.isalnum() for token in tokens):
         return {}
-    kinds = (_years(tokens), _worded(tokens), _day_and_name(tokens), _digits(tokens))
     result: dict[str, Period] = {}
-    for name, period in (each for kind in kinds for each in kind):
+    for name, period in (*_worded(tokens), *_digits(tokens)):
         result.setdefault(name, period)
     return result
 
@@ -130,9 +122,7 @@ def parse_period(label: str) -> dict[str, Period]:
 def is_period(cell: str) -> bool:
     """Whether a cell plainly names a part of a certain year. Q1, May and 10-12 do not."""
     spelt_out = re.search(r"[A-Za-z]|[0-9]{4}", cell) and re.search(r"[0-9]{2}", cell)
-    return bool(spelt_out) and any(
-        each.year and each.likely for each in parse_period(cell).values()
-    )
+    return bool(spelt_out) and any(p.year and p.likely for p in parse_period(cell).values())
 
 
 def name_words(name: str) -> list[str]:
@@ -149,26 +139,27 @@ def unit_named(name: str) -> str:
 
 def _year(found: re.Match[str]) -> tuple[int, str] | None:
     """The year and its fiscal style, unless two years are given that do not follow on."""
-    year = int(found["year"]) if len(found["year"]) == 4 else full_year(int(found["year"]))
+    year = (
+        int(found["year"]) if len(found["year"]) == 4 else date_forms.full_year(int(found["year"]))
+    )
     if found["next"]:
         return (year, "/") if str(year + 1).endswith(found["next"]) else None
     return year, "FY" if (found["fiscal"] or "").startswith("f") else ""
 
 
-def _years(tokens: list[str]) -> Readings:
-    if (found := _YEAR_ALONE.fullmatch(" ".join(tokens))) and (year := _year(found)):
-        fiscal = year[1] or ("FY" if found["after"] else "")
-        if fiscal or len(found["year"]) == 4:
-            yield "years", Period("years", year[0], fiscal=fiscal)
-
-
 def _worded(tokens: list[str]) -> Readings:
     text = " ".join(tokens)
+    if (found := _YEAR_ALONE.fullmatch(text)) and (alone := _year(found)):
+        fiscal = alone[1] or ("FY" if found["after"] else "")
+        if fiscal or len(found["year"]) == 4:
+            yield "years", Period("years", alone[0], fiscal=fiscal)
     for found in filter(None, (form.fullmatch(text) for form in _FORMS)):
         parts = found.groupdict()
         year = _year(found) if "year" in parts else (None, "")
         if year and (period := _part(parts, dated="year" in parts)):
             yield period.unit, period._replace(year=year[0], fiscal=year[1])
+    if found := re.fullmatch("([0-9]{1,2}) ([a-z]+)", " ".join(sorted(tokens))):
+        yield from _day("days", None, date_forms.MONTH_NUMBERS.get(found[2], 0), int(found[1]))
 
 
 def _part(parts: dict[str, str], dated: bool) -> Period | None:
@@ -200,21 +191,14 @@ def _day(name: str, year: int | None, month: int, day: int) -> Readings:
 
 
 def _dates(found: re.Match[bytes]) -> Readings:
-    year, day, month = int(found["year"]), int(found["day"]), named_month(found)
-    year = full_year(year) if len(found["year"]) == 2 else year
+    year, day, month = int(found["year"]), int(found["day"]), date_forms.named_month(found)
+    year = date_forms.full_year(year) if len(found["year"]) == 2 else year
     month = int(found["month"]) if month is None else month
     if not int(found["hour"] or 0) + int(found["minute"] or 0):
         yield from _day("days", year, month, day)
-        if found.re is PATTERNS[SWAPPABLE]:
+        if found.re is date_forms.SWAPPABLE:
             month, day = day, month
         yield from _day("days-month-first", year, month, day)
-
-
-def _day_and_name(tokens: list[str]) -> Readings:
-    if len(tokens) == 2:
-        number, name = sorted(tokens)
-        if number.isdigit() and len(number) < 3 and name in MONTH_NUMBERS:
-            yield from _day("days", None, MONTH_NUMBERS[name], int(number))
 
 
 def _digits(tokens: list[str]) -> Readings:
@@ -235,16 +219,13 @@ def _digits(tokens: list[str]) -> Readings:
                 if _within(unit, int(short) - 1):
                     yield unit, Period(unit, int(long), int(short) - 1, likely=likely)
         elif len(long) < 3:
-            yield from _short_pair(*tokens)
+            first, second = map(int, tokens)
+            for name, (month, year) in (("months", tokens), ("months-year-first", tokens[::-1])):
+                if len(year) == 2 and _within("months", int(month) - 1):
+                    yield name, Period("months", date_forms.full_year(int(year)), int(month) - 1)
+            yield from _day("days", None, second, first)
+            yield from _day("days-month-first", None, first, second)
 
 
 def _is_year(digits: str) -> bool:
     return len(digits) == 4 and 1600 <= int(digits) < 2200
-
-
-def _short_pair(first: str, second: str) -> Readings:
-    for name, month, year in (("months", first, second), ("months-year-first", second, first)):
-        if len(year) == 2 and _within("months", int(month) - 1):
-            yield name, Period("months", full_year(int(year)), int(month) - 1)
-    yield from _day("days", None, int(second), int(first))
-    yield from _day("days-month-first", None, int(first), int(second))

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 
-_LONGEST_SYMBOL = 2
 _SHORT_WORDS = {"no", "ok", "up", "on", "in", "ja", "si", "sí"}
 
 
@@ -23,7 +22,7 @@ def _may_differ(spellings: Sequence[str]) -> bool:
     key = folded(spellings[0])
     if key in _SHORT_WORDS or not "".join(spellings).isalpha():
         return False
-    return len(key) <= _LONGEST_SYMBOL or bool(re.fullmatch(r"(?:([a-z])\1)+", key))
+    return len(key) <= 2 or bool(re.fullmatch(r"(?:([a-z])\1)+", key))
 
 
 def split_camel_case(name: str) -> str:
@@ -92,12 +91,8 @@ def merge_spellings(
     labels = [label for row in rows for label in row]
     spellings = one_spelling(labels)
     in_quotes = {each[1:-1] for each in re.findall(r"(?=(\"\w+\"|'\w+'))", text)}
-    doubts = [
-        group
-        for group in spelling_groups(labels)
-        if len({spellings[each] for each in group}) > 1 and not in_quotes.issuperset(group)
-    ]
-    if doubts:
+    unmerged = (g for g in spelling_groups(labels) if len({spellings[each] for each in g}) > 1)
+    if doubts := [group for group in unmerged if not in_quotes.issuperset(group)]:
         first, second, *_ = map(quoted, doubts[0])
         same = {label: group[0] for group in doubts for label in group}
         apart = {label: f'"{label}"' for label in same}

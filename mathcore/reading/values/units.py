@@ -1,7 +1,9 @@
 """The units that people write after a number, by what they measure."""
 
 import re
+from collections.abc import Sequence
 
+from mathcore.errors import quoted
 from mathcore.reading.values.number_forms import CURRENCY
 
 # Each word is a unit, with its other spellings after equals signs.
@@ -47,3 +49,8 @@ def measure_of(unit: str) -> str:
 
 def same_unit(one: str, other: str) -> bool:
     return _KNOWN.get(one, one) == _KNOWN.get(other, other)
+
+
+def unit_notices(units: Sequence[str]) -> list[str]:
+    listed = ", ".join(map(quoted, dict.fromkeys(filter(None, units))))
+    return [f"The unit {listed} is dropped from each number."] if listed else []

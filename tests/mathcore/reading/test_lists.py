@@ -266,3 +266,7 @@ def test_counts(text, labels):
 def test_a_ratio_is_not_a_range():
     assert read_numbers("9:3:3:1", ratio=True) == [9, 3, 3, 1]
     assert read_numbers("3 : 1", ratio=True) == [3, 1]
+
+
+def test_a_number_that_is_long_only_with_its_commas_is_read():
+    assert read_numbers("1" + ",000" * 30 + "\t5") == [10**90, 5]

@@ -1,16 +1,7 @@
 """The one table reader: text, workbooks and Parquet become typed columns, with notices."""
 
 from mathcore.reading.structure.options import AmbiguousFileError, Options, Question
-from webapp.datasets.importing.reader import Reader, open_grid, read_bytes
+from webapp.datasets.importing.reader import Reader, read_bytes
 from webapp.db.models.columns import Column, Reading
 
-__all__ = [
-    "AmbiguousFileError",
-    "Column",
-    "Options",
-    "Question",
-    "Reader",
-    "Reading",
-    "open_grid",
-    "read_bytes",
-]
+__all__ = ["AmbiguousFileError", "Column", "Options", "Question", "Reader", "Reading", "read_bytes"]

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from mathcore.errors import quoted
 from mathcore.reading.structure.options import LABELS, split_list
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
-from webapp.datasets.importing import Column, Options, Question, Reader, Reading, open_grid
+from webapp.datasets.importing import Column, Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats.grid import Grid
 from webapp.datasets.importing.missing_markers import (
@@ -23,7 +23,7 @@ from webapp.datasets.importing.missing_markers import (
     with_missing,
     without_markers,
 )
-from webapp.datasets.importing.reader import Progress
+from webapp.datasets.importing.reader import Progress, open_grid
 from webapp.datasets.importing.replacing.differences import Difference, FileEvidence, compare
 from webapp.datasets.importing.replacing.recipe import STYLED, ColumnRecipe, Recipe
 from webapp.datasets.importing.replacing.recipe_matching import (
@@ -96,7 +96,11 @@ class _Import(Reader):
         super()._begin()
         for heading, profile in zip(self.found_names, self.profiles, strict=True):
             if self._kept(heading, "missing") and profile.missing and not self.grid.kinds:
-                profile.missing |= _automatic(self._pairs[heading])
+                # Among numbers, a first NA cannot be a value.
+                if self._pairs[heading].kind != "text":
+                    profile.missing |= MISSING_IN_NUMBERS
+                elif self._pairs[heading].adds:
+                    profile.missing |= MISSING_IN_TEXT
 
     def _kept(self, heading: str, option: str) -> bool:
         """Whether this choice is the one that the table remembers."""
@@ -117,31 +121,19 @@ class _Import(Reader):
             reading = replace(reading, notices=[notice, *reading.notices])
         recipe, differences = self._recipe(fates), []
         if self._table and self._old:
-            doubts = {option: next(self._doubts(option), "") for option in STYLED}
-            evidence = FileEvidence(
-                fates, self._pairs, self._unfit, self._suspects, self._respelt, doubts
-            )
+            found = self._unfit, self._suspects, self._respelt, self._inference.doubts
+            evidence = FileEvidence(fates, self._pairs, *found)
             differences = compare(self._table.reading, self._old, reading, recipe, evidence)
-        return ImportResult(
-            reading,
-            recipe,
-            fates,
-            differences,
-            self.questions,
-            not self.cut_short,
-            dict(self._surprises()),
-        )
+        whole, surprises = not self.cut_short, dict(self._surprises())
+        return ImportResult(reading, recipe, fates, differences, self.questions, whole, surprises)
 
     def _arranged(self, names: Iterable[str]) -> list[str]:
         """The table's columns keep their order, and new ones follow."""
         before = self._table.reading.columns if self._table else ()
         ranks = {column.name: rank for rank, column in enumerate(before)}
-        formerly = {
-            name: self._pairs[heading].name
-            for heading, name in zip(self.found_names, self.names, strict=True)
-            if heading in self._pairs
-        }
-        return sorted(names, key=lambda name: ranks.get(formerly.get(name, ""), len(ranks)))
+        formerly = {heading: each.name for heading, each in self._pairs.items()}
+        headings = dict(zip(self.names, self.found_names, strict=True))
+        return sorted(names, key=lambda n: ranks.get(formerly.get(headings[n], ""), len(ranks)))
 
     def _finished(self, tables: Iterator[Any]) -> Iterator[Any]:
         self._blanked: dict[str, Counter[str]] = defaultdict(Counter)
@@ -168,8 +160,8 @@ class _Import(Reader):
                         self._suspects.setdefault(heading, value)
                 if plan.kind != self._first_kinds[place] and values.null_count < len(values):
                     row = pc.index(values.is_valid(), True).as_py()
-                    cell = f"{quoted(as_text(values)[row].as_py())} in data row {rows + row + 1:,}"
-                    self._first_cells.setdefault(heading, cell)
+                    cell = quoted(as_text(values)[row].as_py())
+                    self._first_cells.setdefault(heading, f"{cell} in data row {rows + row + 1:,}")
             rows += len(table)
             yield pa.table({name: columns[name] for name in self._arranged(columns)})
 
@@ -179,18 +171,14 @@ class _Import(Reader):
         for heading, name, plan, cells in columns:
             if self._asked.type.get(heading) in ("number", "date") and table[name].null_count:
                 present = cells.by_row(pa.array(cells.present(plan.missing)))
-                lost = cells.by_row(cells.values).filter(pc.and_(present, table[name].is_null()))
+                lost = cells.texts.filter(pc.and_(present, table[name].is_null()))
                 if len(self._unfit[heading]) <= MOST_UNFIT:
                     self._unfit[heading].update(value_counts(lost))
         return table
 
     def _fate(self, place: int) -> ColumnRecipe:
-        heading, profile, kind = (
-            self.found_names[place],
-            self.profiles[place],
-            self.plans[place].kind,
-        )
-        before = self._pairs.get(heading)
+        heading, profile = self.found_names[place], self.profiles[place]
+        before, kind = self._pairs.get(heading), self.plans[place].kind
         choices = {k: v for k, v in self._asked.of_column(heading).items() if k != "rename"}
         if kind == "text" and not profile.kind and profile.obstacle().endswith("looks like a code"):
             choices["type"] = "text"  # the next file may happen to have no leading zero
@@ -203,7 +191,7 @@ class _Import(Reader):
             choices,
             adds=bool(before and before.adds and self._kept(heading, "missing")),
             style=next(iter(proof)) if len(proof) == 1 and kind != "text" else "",
-            units=sorted(profile.numbers.units - {""}) if kind == "number" else [],
+            units=profile.numbers.units if kind == "number" else [],
             unfit=list(islice(dict.fromkeys(unfit), MOST_UNFIT)),
         )
 
@@ -212,16 +200,14 @@ class _Import(Reader):
         found, columns = dict(self.used), list(fates.values())
         for option, kind in STYLED.items():
             styles = {each.style for each in columns if each.kind == kind} - {""}
-            doubted = any(self._doubts(option))
-            if len(styles) == 1 and not self.grid.kinds and not (doubted and option in chosen):
+            is_answered = option in self._inference.doubts and option in chosen
+            if len(styles) == 1 and not self.grid.kinds and not is_answered:
                 chosen.pop(option, "")
                 found[option] = styles.pop()
         if self._old:
             # A sheet that was only found again has still not been chosen.
-            former = self._old.found.get("sheet")
-            if "sheet" not in self._old.chosen and former not in (
-                {*self.grid.sheets} - {found.get("sheet")}
-            ):
+            is_other = self._old.found.get("sheet") in {*self.grid.sheets} - {found.get("sheet")}
+            if "sheet" not in self._old.chosen and not is_other:
                 chosen.pop("sheet", "")
             # This file may happen to have no accent or quotation mark.
             chosen = {k: v for k, v in self._old.chosen.items() if k in ANSWERED} | chosen
@@ -238,14 +224,6 @@ class _Import(Reader):
         top = [] if self.layout.header else outline(self.grid, self.layout.skip)
         return Recipe(chosen, found, columns, top, sheets=list(self.grid.sheets))
 
-    def _doubts(self, option: str) -> Iterator[str]:
-        """A cell of each column that the option `decimal` or `dates` decides."""
-        for profile, plan in zip(self.profiles, self.plans, strict=True):
-            evidence = profile.dates if option == "dates" else profile.numbers
-            cell = next(iter(evidence.proof.values()), evidence.doubt)
-            if cell and plan.kind == STYLED[option] and len(evidence.proof) != 1:
-                yield f"{quoted(cell)} in {quoted(profile.name)}"
-
     def _surprises(self) -> Iterator[tuple[str, str]]:
         columns = zip(self.found_names, self.profiles, self._first_kinds, self.plans, strict=True)
         for heading, profile, first, plan in columns:
@@ -253,10 +231,3 @@ class _Import(Reader):
                 cell = self._first_cells.get(heading, "a later cell")
                 cause = profile.obstacle() if first in ("number", "date") else ""
                 yield heading, cause or f"{cell} is {'a ' * (plan.kind != 'text')}{plan.kind}"
-
-
-def _automatic(column: ColumnRecipe) -> frozenset[str]:
-    """What is missing beside a remembered list. Among numbers, a first NA cannot be a value."""
-    if column.kind != "text":
-        return MISSING_IN_NUMBERS
-    return MISSING_IN_TEXT if column.adds else frozenset()

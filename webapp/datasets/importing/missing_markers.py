@@ -24,7 +24,7 @@ def _value(marker: str, type_: Any, mark: str) -> Any:
         if not pa.types.is_primitive(type_):
             return marker
         if is_number(marker) and not (form := number_form(marker)).unit and not form.code:
-            number = Decimal(form.plain(mark if mark in form.marks else form.marks[0]))
+            number = Decimal(form.plain(mark))
             if pa.types.is_floating(type_):
                 return float(number)
             return int(number) if abs(number) < 2**63 and number == int(number) else None
@@ -59,10 +59,8 @@ def marker_variants(values: Any, markers: Iterable[str]) -> list[str]:
             patterns.append(found[1] + (f"[.,]{decimals}0*" if decimals else "(?:[.,]0+)?"))
     if not patterns:
         return []
-    texts = as_text(values)
-    return list(
-        value_counts(texts.filter(pc.match_substring_regex(texts, f"^(?:{'|'.join(patterns)})$")))
-    )
+    texts, pattern = as_text(values), f"^(?:{'|'.join(patterns)})$"
+    return list(value_counts(texts.filter(pc.match_substring_regex(texts, pattern))))
 
 
 def as_text(values: Any) -> Any:
@@ -80,9 +78,6 @@ def value_counts(values: Any) -> dict[str, int]:
 def with_missing(column: Column, tally: Counter[str]) -> Column:
     """The column's description, once these values have been made missing."""
     notes = [f"{quoted(v)} is read as missing ({counted(n, 'cell')})." for v, n in tally.items()]
-    return replace(
-        column,
-        missing=column.missing + tally.total(),
-        categories=[each for each in column.categories if each not in tally],
-        notes=(*column.notes, *notes),
-    )
+    categories = [each for each in column.categories if each not in tally]
+    missing = column.missing + tally.total()
+    return replace(column, missing=missing, categories=categories, notes=(*column.notes, *notes))

@@ -13,21 +13,20 @@ import pyarrow.compute as pc
 
 from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.structure.layout import clean_name, distinct_names, quoted_row
-from mathcore.reading.structure.options import AmbiguousFileError, Options, Question, split_list
+from mathcore.reading.structure.options import PER_COLUMN, AmbiguousFileError, Options, split_list
 from mathcore.reading.structure.subtotals import Subtotals, find_subtotals
 from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.column_types.arrow_text import Mask, as_mask
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.column_types.conversion import Converter
-from webapp.datasets.importing.column_types.type_evidence import ColumnPlan, TypeEvidence
-from webapp.datasets.importing.column_types.type_inference import TypeInference
+from webapp.datasets.importing.column_types.type_evidence import TypeEvidence, TypeInference
 from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
 from webapp.datasets.importing.formats.grid import Batch, Grid
 from webapp.datasets.importing.formats.parquet import ParquetGrid
 from webapp.datasets.importing.formats.workbook import WorkbookGrid
 from webapp.datasets.importing.subtotals import block_of, may_hold_subtotals
-from webapp.db.models.columns import Reading
+from webapp.db.models.columns import Column, Reading
 
 Kept = TypeVar("Kept")
 Progress = Callable[[float, int], None]  # the share of the file, and the rows, read so far
@@ -68,37 +67,25 @@ class _MayHoldSubtotalsError(Exception):
 class Reader:
     """One reading of one grid. Afterwards `reading` and `questions` say how it went."""
 
-    reading: Reading
-    questions: Sequence[Question]
-
     def __init__(self, grid: Grid, options: Options) -> None:
         self.grid, self.options = grid, options
         self.layout = grid.layout(options)
         self.found_names = names = distinct_names(self.layout.names)
-        self._types, self._missing, renames, orders = (
-            options.by_position(option, names) for option in ("type", "missing", "rename", "order")
-        )
-        self.names = distinct_names(
-            [clean_name(renames.get(place, "")) or name for place, name in enumerate(names)]
-        )
-        self._roles = options.by_position("role", names)
-        self._orders = {place: split_list(text) for place, text in orders.items()}
+        chosen = {option: options.by_position(option, names) for option in PER_COLUMN}
+        renamed = [clean_name(chosen["rename"].get(at, "")) or n for at, n in enumerate(names)]
+        self.names, self._chosen = distinct_names(renamed), chosen
         # None until the table has been searched for them.
         self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
         self._begin()
 
     def _begin(self) -> None:
-        self.profiles = [
-            TypeEvidence(name, bool(given))
-            for name, given in zip(self.names, self.layout.names, strict=True)
-        ]
-        kinds = self.grid.kinds
+        kinds, missing = self.grid.kinds, self._chosen["missing"]
+        self.profiles = list(map(TypeEvidence, self.names, map(bool, self.layout.names)))
         for place, profile in enumerate(self.profiles):
-            profile.kind = self._types.get(place) or (kinds[place] if kinds else "")
+            profile.kind = self._chosen["type"].get(place) or (kinds[place] if kinds else "")
             profile.if_empty = "number" if kinds else "text"
-            if place in self._missing or kinds:
-                profile.missing = frozenset(["", *split_list(self._missing.get(place, ""))])
-        self.plans: list[ColumnPlan] = []
+            if place in missing or kinds:
+                profile.missing = frozenset(["", *split_list(missing.get(place, ""))])
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
 
@@ -123,7 +110,7 @@ class Reader:
         if self._paused:
             self._converters = list(map(Converter, self.plans))
             kept = keep(map(self._converted, self._batches()))
-        self.reading = self._describe()
+        self.reading, self.questions = self._describe(), list(self._inference.questions.values())
         return kept
 
     def _first_pass(self) -> Iterator[Any]:
@@ -151,13 +138,13 @@ class Reader:
         varied = {place for place, each in enumerate(self._converters) if each.varied}
         return [at for at, each in enumerate(self.profiles) if each.has_words and at not in varied]
 
+    def _stored(self) -> dict[int, str]:
+        return {at: name for at, name in enumerate(self.names) if self.plans[at].kind != "skip"}
+
     def _converted(self, batch: Sequence[Cells]) -> Any:
         columns = {
-            profile.name: converter.convert(cells, profile.plain_type)
-            for profile, converter, cells in zip(
-                self.profiles, self._converters, batch, strict=True
-            )
-            if converter.plan.kind != "skip"
+            name: self._converters[at].convert(batch[at], self.profiles[at].plain_type)
+            for at, name in self._stored().items()
         }
         if not columns:
             raise InputError("type", "Every column is left out. Keep at least one.")
@@ -179,7 +166,7 @@ class Reader:
                 if (found := _rows_like(batch, row)) is not None:
                     self._dropped[what] += int(found.sum())
                     batch = self._without(batch, found)
-            if self._subtotals and len(self._subtotals.rows):
+            if self._subtotals and self._subtotals.rows:
                 rows = np.arange(passed, passed := passed + len(batch[0]))
                 batch = self._without(batch, np.isin(rows, self._subtotals.rows))
             if len(batch[0]):
@@ -191,20 +178,21 @@ class Reader:
         return list(map(TypeEvidence.prepare, self.profiles, batch))
 
     def _without(self, batch: Sequence[Cells], rows: Mask) -> list[Cells]:
-        return self._prepared([column.filter(~rows) for column in _texts(batch)])
+        return self._prepared([cells.texts.filter(~rows) for cells in batch])
 
     def _without_footer(self) -> Iterator[list[Cells]]:
         held: list[Cells] = []
         for batch in self.grid.batches(self.layout.start, len(self.names), self._prepared):
             if held and len(batch[0]) < 2 * FOOT_ROWS:
-                pairs = zip(_texts(held), _texts(batch), strict=True)
-                batch = self._prepared(list(map(pa.concat_arrays, pairs)))
+                pairs = zip(held, batch, strict=True)
+                batch = self._prepared([pa.concat_arrays([a.texts, b.texts]) for a, b in pairs])
             elif held:
                 yield held
             held = batch
         if held and self.options.footer != "keep" and not self.grid.kinds:
-            texts = _texts(held)
-            end = _last_filled(texts) + 1
+            texts = [cells.texts for cells in held]
+            filled = [as_mask(pc.not_equal(pc.utf8_trim_whitespace(each), "")) for each in texts]
+            end = int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1)) + 1
             rows = _rows_of(texts, end, max(end - FOOT_ROWS, 0))
             count, self._foot = find_footer(rows, partial(_rows_of, texts, end), self.names)
             if self.options.footer == "last" and rows:
@@ -214,29 +202,25 @@ class Reader:
         if held:
             yield held
 
+    def _column(self, place: int, names: Sequence[str]) -> Column:
+        profile, converter = self.profiles[place], self._converters[place]
+        order = split_list(self._chosen["order"].get(place, ""))
+        if not self.cut_short:
+            converter.check_order(profile.name, order)
+        notes = profile.notes(converter.plan, converter.nulls)
+        notes += filter(None, [self.grid.notes.get(place)])
+        if self.grid.sheets and profile.markers[""] == self._rows:
+            notes.append("It is empty. If it holds formulas, save the workbook again.")
+        unit = max(profile.numbers.units, default="") * (converter.plan.kind == "number")
+        ranked = order or self.grid.orders.get(place, ())
+        column = converter.column(profile.name, names, notes, ranked, unit)
+        return column.in_role(self._chosen["role"].get(place, ""))
+
     def _describe(self) -> Reading:
-        self.questions = list(self._inference.questions.values())
-        columns = []
-        plans = zip(self.names, self.plans, strict=True)
-        names = [name for name, plan in plans if plan.kind != "skip"]
-        for place, (profile, converter) in enumerate(
-            zip(self.profiles, self._converters, strict=True)
-        ):
-            if converter.plan.kind != "skip":
-                if not self.cut_short:
-                    converter.check_order(profile.name, self._orders.get(place, ()))
-                order = self._orders.get(place) or self.grid.orders.get(place, ())
-                notes = profile.notes(converter.plan, converter.nulls)
-                notes += filter(None, [self.grid.notes.get(place)])
-                if self.grid.sheets and profile.markers[""] == self._rows:
-                    notes.append("It is empty. If it holds formulas, save the workbook again.")
-                unit = max(profile.numbers.units, default="") * (converter.plan.kind == "number")
-                column = converter.column(profile.name, names, notes, order, unit)
-                columns.append(column.in_role(self._roles.get(place, "")))
+        stored = self._stored()
+        columns = [self._column(place, [*stored.values()]) for place in stored]
         notices = [*self.grid.notices, *self.layout.notices]
-        notices += [
-            f"Left out: {counted(count, what)}." for what, count in sorted(self._dropped.items())
-        ]
+        notices += (f"Left out: {counted(n, what)}." for what, n in sorted(self._dropped.items()))
         notices += self._subtotals.notices if self._subtotals else ()
         numbers = [each for each in self._converters if each.plan.kind == "number"]
         may_end_in_total = not (self.options.footer or self.grid.kinds) and self._rows > 3
@@ -249,9 +233,8 @@ class Reader:
         for given, name in zip(self.layout.names, self.found_names, strict=True):
             if given and given != name:
                 notices.append(f"A second column named {quoted(given)} is called {quoted(name)}.")
-        return Reading(
-            columns, self._rows, (*notices, *self._foot, *self._inference.notices.values())
-        )
+        notices += (*self._foot, *self._inference.notices.values())
+        return Reading(columns, self._rows, tuple(notices))
 
     @property
     def used(self) -> Mapping[str, str]:
@@ -260,11 +243,6 @@ class Reader:
             return {}
         header = "yes" if self.layout.header else "no"
         return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
-
-
-def _texts(batch: Sequence[Cells]) -> Batch:
-    """Plain arrays, to be cut or joined without keeping values that no row has."""
-    return [cells.by_row(cells.values) for cells in batch]
 
 
 def _rows_of(batch: Batch, end: int, start: int = 0) -> list[tuple[str, ...]]:
@@ -282,13 +260,8 @@ def _rows_like(batch: Sequence[Cells], row: Sequence[str]) -> Any:
     return found if found.any() else None
 
 
-def _last_filled(batch: Batch) -> int:
-    filled = [as_mask(pc.not_equal(pc.utf8_trim_whitespace(column), "")) for column in batch]
-    return int(np.flatnonzero(np.any(filled, axis=0)).max(initial=-1))
-
-
 def read_bytes(data: bytes, options: Options | None = None) -> tuple[Reading, Any]:
-    """A small file or a paste as an Arrow table, or UnsettledError if it has several readings."""
+    """A small file or a paste as an Arrow table, or AmbiguousFileError if it is in doubt."""
     options = options or Options()
     reader = Reader(open_grid(io.BytesIO(data), options), options)
     table = reader.run(pa.concat_tables)

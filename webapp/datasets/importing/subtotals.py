@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mathcore.reading.structure.subtotals import (
-    LEADING,
+    LABEL_ENDS,
     LONGEST_LABEL,
-    MOST_TRIED,
-    TRAILING,
     Block,
-    may_be_subtotal,
+    is_worth_searching,
 )
 from mathcore.reading.values.number_forms import MARKS
 from webapp.datasets.importing.column_types.arrow_text import as_mask
@@ -27,10 +24,7 @@ def block_of(batch: Sequence[Cells]) -> Block:
 
 def may_hold_subtotals(batch: Sequence[Cells], places: Sequence[int]) -> bool:
     """Whether labels in these columns make it worth reading the table once more, to search."""
-    return any(
-        may_be_subtotal(_row(batch, number), place, _row(batch, max(number - 1, 0)))
-        for number, place in islice(_label_rows(batch, places).items(), MOST_TRIED)
-    )
+    return is_worth_searching(_label_rows(batch, places), partial(_row, batch))
 
 
 def _label_rows(batch: Sequence[Cells], places: Sequence[int]) -> dict[int, int]:
@@ -38,7 +32,7 @@ def _label_rows(batch: Sequence[Cells], places: Sequence[int]) -> dict[int, int]
     found: dict[int, int] = {}
     for place in reversed(places):
         cells, values = batch[place], batch[place].values
-        hits = pc.or_(*(pc.match_substring_regex(values, each) for each in (LEADING, TRAILING)))
+        hits = pc.or_(*(pc.match_substring_regex(values, each) for each in LABEL_ENDS))
         if hits.true_count:
             hits = pc.and_(hits, pc.less(pc.binary_length(values), LONGEST_LABEL))
             found |= dict.fromkeys(np.flatnonzero(as_mask(cells.by_row(hits))).tolist(), place)

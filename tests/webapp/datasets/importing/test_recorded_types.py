@@ -18,7 +18,8 @@ import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 
 from tests.webapp.datasets.importing.test_formats import saved, workbook
-from webapp.datasets.importing import Options, Reader, open_grid
+from webapp.datasets.importing import Options, Reader
+from webapp.datasets.importing.reader import open_grid
 
 
 def parquet(columns, **settings):

@@ -14,8 +14,9 @@ import pytest
 from mathcore.errors import InputError
 from mathcore.worked import Table
 from webapp.datasets.csv_export import csv_chunks
-from webapp.datasets.importing import Options, Reader, open_grid, read_bytes
+from webapp.datasets.importing import Options, Reader, read_bytes
 from webapp.datasets.importing.formats import exported_csv
+from webapp.datasets.importing.reader import open_grid
 from webapp.datasets.parquet.writer import write_parquet
 from webapp.render.data import csv_file, csv_text
 

@@ -1,5 +1,6 @@
-"""Small helpers over Arrow arrays of text."""
+"""Arrow arrays of text: their masks, their bytes, and the shapes of their cells."""
 
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,11 +13,12 @@ Mask: TypeAlias = NDArray[np.bool_]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 _SAMPLE_ROWS = 100_000
+_FEW = 1000
+_ZERO, _ONE, _NINE, _COMMA, _POINT, _COLON = (np.uint8(byte) for byte in b"019,.:")
 
 
 def as_mask(flags: Any) -> Mask:
-    mask: Mask = flags.to_numpy(zero_copy_only=False)
-    return mask
+    return np.asarray(flags.to_numpy(zero_copy_only=False))
 
 
 def matches(values: Texts, pattern: str) -> Mask:
@@ -49,5 +51,40 @@ def null_unless(values: Texts, kept: Mask) -> Texts:
     return values if kept.all() else pc.if_else(kept, values, None)
 
 
-def is_in(values: Texts, words: frozenset[str]) -> Mask:
-    return as_mask(pc.is_in(values, pa.array(words, pa.string())))
+@dataclass(frozen=True)
+class Shapes:
+    """Cells grouped by how they are written: 2,735.50 and 8,104.25 both have the shape 1,111.11.
+
+    A million numbers or dates have a few dozen shapes, so patterns are tried on those alone.
+    """
+
+    texts: Texts
+    index: NDArray[Any]  # each value's place in `texts`
+
+    @classmethod
+    def of(cls, values: Texts) -> "Shapes":
+        """Digits become 1, except a leading 0 (as in a code) or 9 (which may not fit 64 bits)."""
+        offsets, data = unpacked(values)
+        inside = np.zeros(len(data) + 1, bool)  # after a digit or one of , . / :
+        np.logical_or(data - _POINT <= _COLON - _POINT, data == _COMMA, out=inside[1:])
+        inside[offsets] = False
+        excess = data - _ONE
+        hidden = inside[:-1]  # worked on in place, since fresh memory costs more than the sums
+        hidden &= data - _ZERO <= 9
+        hidden |= excess < _NINE - _ONE
+        excess *= hidden.view(np.uint8)
+        encoded = packed(offsets, np.subtract(data, excess, out=excess)).dictionary_encode()
+        return cls(encoded.dictionary, encoded.indices.to_numpy())
+
+    def listed(self, pattern: str) -> list[str]:
+        """Free text has very many shapes. Then any that is not the pattern is left blank."""
+        if len(self.texts) < _FEW:
+            return list(self.texts.to_pylist())
+        fitting = matches(self.texts, pattern)
+        listed = np.full(len(fitting), "", object)
+        listed[fitting] = self.texts.filter(fitting).to_pylist()
+        return list(listed)
+
+    def spread(self, facts: Any) -> NDArray[Any]:
+        """From one fact for each shape, one for each value."""
+        return np.asarray(facts).take(self.index)

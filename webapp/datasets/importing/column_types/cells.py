@@ -1,37 +1,31 @@
 """One batch of one column's cells, in the form that is cheapest to examine."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from werkzeug.utils import cached_property  # the standard one shares a lock among all batches
 
 from mathcore.reading.values.cells import WHITESPACE
-from webapp.datasets.importing.column_types.arrow_text import Mask, Texts, is_in, unpacked
-from webapp.datasets.importing.column_types.cell_shapes import Shapes
+from webapp.datasets.importing.column_types import arrow_text
+from webapp.datasets.importing.column_types.arrow_text import Mask, Shapes, Texts
 from webapp.datasets.importing.column_types.dates import Dates
-from webapp.datasets.importing.column_types.fast_cast import cast_if_plain
 from webapp.datasets.importing.column_types.numbers import Numbers
 
 _FIRST_ACCENT_BYTE = 0xCC  # of U+0300; text below it is composed already
+_LARGEST = 10**18  # a longer whole number may be a code
 
 
-@dataclass
 class Cells:
     """Tidied cells. Where they repeat, each different one is held, and examined, only once."""
 
-    values: Texts
-    index: Any = None  # each row's place in `values`, unless they are the rows themselves
-    _present: dict[frozenset[str], Mask] = field(default_factory=dict)
-    _plain: dict[tuple[frozenset[str], Any], Any] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, raw: Texts) -> "Cells":
-        if pa.types.is_dictionary(raw.type):
-            return cls(_tidied(raw.dictionary), raw.indices)
-        return cls(_tidied(raw))
+    def __init__(self, raw: Texts) -> None:
+        is_listed = pa.types.is_dictionary(raw.type)
+        self.values = _tidied(raw.dictionary if is_listed else raw)
+        self.index: Any = raw.indices if is_listed else None  # each row's place in `values`
+        self._present: dict[frozenset[str], Mask] = {}
+        self._plain: dict[tuple[frozenset[str], Any], Any] = {}
 
     def __len__(self) -> int:
         return len(self.values if self.index is None else self.index)
@@ -39,6 +33,11 @@ class Cells:
     def by_row(self, facts: Any) -> Any:
         """From an Arrow array with one item for each value, one with an item for each row."""
         return facts if self.index is None else pc.take(facts, self.index, boundscheck=False)
+
+    @property
+    def texts(self) -> Texts:
+        """A plain array, to be cut or joined without keeping values that no row has."""
+        return self.by_row(self.values)
 
     def at(self, row: int) -> str:
         return str(self.values[row if self.index is None else self.index[row].as_py()].as_py())
@@ -49,19 +48,15 @@ class Cells:
             return len(self) * bool(chosen[0])
         return int(self.by_row(pa.array(chosen)).true_count)
 
-    def row_of(self, place: int) -> int:
-        """The first row, from 0, that holds the value at this place."""
-        return place if self.index is None else int(pc.index(self.index, place).as_py())
-
     def present(self, missing: frozenset[str]) -> Mask:
         if missing not in self._present:
-            self._present[missing] = ~is_in(self.values, missing)
+            self._present[missing] = ~np.array(pc.is_in(self.values, pa.array(missing, "string")))
         return self._present[missing]
 
     def plain(self, missing: frozenset[str], type_: Any) -> Any:
         """The values as this Arrow type, if one is given and they are all plainly of it."""
         if type_ and (missing, type_) not in self._plain:
-            self._plain[missing, type_] = cast_if_plain(self.values, self.present(missing), type_)
+            self._plain[missing, type_] = _cast_if_plain(self.values, self.present(missing), type_)
         return self._plain.get((missing, type_))
 
     @cached_property
@@ -70,7 +65,7 @@ class Cells:
 
     @cached_property
     def numbers(self) -> Numbers:
-        return Numbers.of(self.values, self._shapes)
+        return Numbers(self.values, self._shapes)
 
     @cached_property
     def dates(self) -> Dates:
@@ -78,7 +73,7 @@ class Cells:
 
 
 def _tidied(values: Texts) -> Texts:
-    offsets, data = unpacked(values)
+    offsets, data = arrow_text.unpacked(values)
     highest = data.max(initial=0)
     if highest > 127 or data.min(initial=127) <= 32:
         # Read as signed, the bytes of all padding are at most a space.
@@ -89,3 +84,27 @@ def _tidied(values: Texts) -> Texts:
             values = pc.utf8_trim(values, WHITESPACE)
     # macOS writes é as e and an accent, which would count as another value.
     return pc.utf8_normalize(values, "NFC") if highest >= _FIRST_ACCENT_BYTE else values
+
+
+def _cast_if_plain(values: Texts, kept: Mask, type_: Any) -> Any:
+    """An Arrow array of this type, with null where not kept; or None if any cell needs a look.
+
+    If Arrow's own parser reads every cell as the type that earlier batches had, this one holds no
+    new evidence about how the column is written, and need not be examined one shape at a time.
+    """
+    offsets, data = arrow_text.unpacked(values)
+    if len(data):
+        first = data.take(offsets[:-1], mode="clip")
+        zeros = np.flatnonzero(first == ord("0"))
+        zeros = zeros[offsets[zeros + 1] - offsets[zeros] > 1]
+        # Arrow would read the codes 007, 0x1F and +4915112345678 as amounts.
+        if (data[offsets[zeros] + 1] != ord(".")).any() or (first == ord("+")).any():
+            return None
+    try:
+        typed = arrow_text.null_unless(values, kept).cast(type_)
+    except pa.ArrowInvalid:
+        return None
+    if pa.types.is_temporal(type_):
+        return typed
+    numbers = np.asarray(typed.fill_null(0) if typed.null_count else typed)
+    return typed if np.abs(numbers, dtype=float).max(initial=0) < _LARGEST else None

@@ -43,7 +43,7 @@ class Converter:
     varied: bool | None = None  # whether text is too varied for a dictionary
     span: tuple[int, int] | None = None  # the least and greatest of the first whole numbers
     first: list[Any] = field(default_factory=list)  # the values that say if it is an identifier
-    rounded: str = ""  # a cell with more digits than are kept, where the spread needs them
+    rounded: Sequence[str] = ()  # a note, if the spread needs more digits than are kept
     total: float = 0
     last: float | None = None
 
@@ -99,9 +99,8 @@ class Converter:
         """Whether the last number is the mean of the others, to two decimals."""
         if not self.last or (others := self.rows - self.nulls - 1) < 1:
             return False
-        return abs((self.total - self.last) / others - self.last) <= min(
-            0.005, abs(self.last) / 1e3
-        )
+        mean = (self.total - self.last) / others
+        return abs(mean - self.last) <= min(0.005, abs(self.last) / 1e3)
 
     def _may_be_dates(self, name: str) -> list[str]:
         """A spreadsheet that loses a cell's format shows its date as a count of days."""
@@ -114,17 +113,11 @@ class Converter:
         self, name: str, names: Sequence[str], notes: Sequence[str], order: Sequence[str], unit: str
     ) -> Column:
         found = natural_order(self.seen) if len(self.seen) <= MAX_CATEGORIES else ()
-        categories = dict.fromkeys([*(value for value in order if value in self.seen), *found])
-        notes = (*notes, *self._may_be_dates(name), *_oddities(found))
-        if self.rounded:
-            notes += (
-                f"{quoted(self.rounded)} has more digits than the 15 that are sure to be kept, so "
-                "differences between these numbers may be wrong. Subtract what they share first.",
-            )
+        notes = (*notes, *self._may_be_dates(name), *_oddities(found), *self.rounded)
         # Codes label their rows even if they repeat.
         judged = self.unique is not False or names_codes(name)
         identifier = judged and not unit and is_identifier(name, self.first, names)
-        listed = tuple(categories) if found else ()
+        listed = tuple(dict.fromkeys([*(each for each in order if each in found), *found]))
         return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
 
     def check_order(self, name: str, order: Sequence[str]) -> None:
@@ -133,17 +126,19 @@ class Converter:
             raise InputError("order", f"{cause} List its values, with commas between them.")
 
 
-def _rounded(cells: Cells, numbers: Any) -> str:
-    """One of the first cells that a float may round, if they lie so close that it would show."""
+def _rounded(cells: Cells, numbers: Any) -> list[str]:
+    """A note on an early cell that a float may round, if they lie close enough to show."""
     first = np.array(numbers[:JUDGED_ROWS], float)
     if not (crowded(first) or len(np.unique(first[first == first])) == 1):
-        return ""
-    texts = cells.by_row(cells.values)[:JUDGED_ROWS].filter(pa.array(first == first)).to_pylist()
+        return []
+    texts = cells.texts[:JUDGED_ROWS].filter(pa.array(first == first)).to_pylist()
     for text in texts if len(set(texts)) > 1 else ():
         digits = re.sub(r"[eE].*|[^0-9]", "", text).strip("0")
         if int(digits[:20] or 0) > MOST_STEPS:
-            return str(text)
-    return ""
+            cause = f"{quoted(text)} has more digits than the 15 that are sure to be kept"
+            effect = "so differences between these numbers may be wrong"
+            return [f"{cause}, {effect}. Subtract what they share first."]
+    return []
 
 
 def _oddities(categories: Sequence[str]) -> list[str]:

@@ -4,35 +4,17 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mathcore.reading.values.date_forms import (
-    ANY_FORM,
-    DOUBTFUL_YEARS,
-    PATTERNS,
-    SWAPPABLE,
-    century_turn,
-    date_form,
-    full_year,
-    named_month,
-)
-from mathcore.reading.values.spellings import split_camel_case
-from webapp.datasets.importing.column_types.arrow_text import (
-    Bytes,
-    Mask,
-    Texts,
-    first_where,
-    matches,
-    null_unless,
-    unpacked,
-)
-from webapp.datasets.importing.column_types.cell_shapes import Shapes
+from mathcore.reading.values import date_forms
+from mathcore.reading.values.date_forms import Century
+from webapp.datasets.importing.column_types import arrow_text
+from webapp.datasets.importing.column_types.arrow_text import Bytes, Mask, Shapes, Texts
 
 ORDERS = ("day-first", "month-first")
 Moments = NDArray[np.datetime64]
@@ -42,28 +24,6 @@ _NO_DATE = np.datetime64("NaT", "us")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _DAY_MICROSECONDS = 86_400_000_000
 _LAST_SERIAL = 2958465  # 31 December 9999
-_BIRTH = re.compile(
-    r"(?i)birth|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento"
-    r"|(?<![a-z])(?:born|d\.?o\.?b|geb|bday|bdate)(?![a-z])"
-)
-
-
-class Century(NamedTuple):
-    """How a column's two-digit years are read."""
-
-    turn: int = 50  # the least that is in the 1900s
-    latest: date = date.max  # a date after this one is a hundred years earlier
-
-
-def _birth_turn(years: set[int], this_year: int) -> int:
-    """Years that have yet to come are in the 1900s, and so are all if all lead up to those.
-
-    >>> [full_year(20, _birth_turn(years, 26)) for years in ({20, 24, 31}, {20, 55}, {20, 24})]
-    [1920, 2020, 2020]
-    """
-    ranked = sorted(years)
-    run = all(later - earlier <= 10 for earlier, later in pairwise(ranked))
-    return ranked[0] if run and ranked[0] > 0 and this_year < ranked[-1] < 70 else this_year + 1
 
 
 def _field(rows: Bytes, shape: re.Match[bytes], name: str, most: int = 4) -> Any:
@@ -79,9 +39,9 @@ def _moments(rows: Bytes, shape: re.Match[bytes], century: Century) -> list[Mome
     field = partial(_field, rows, shape)
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "second"))
     if is_short := len(shape["year"]) == 2:
-        year = full_year(year, century.turn)
+        year = date_forms.full_year(year, century.turn)
     latest = century.latest if is_short else date.max
-    month = field("month") if (named := named_month(shape)) is None else np.int32(named)
+    month = field("month") if (named := date_forms.named_month(shape)) is None else np.int32(named)
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if shape["half"]:
         hour = hour % 12 + 12 * (shape["half"] in b"Pp")
@@ -99,7 +59,7 @@ def _moments(rows: Bytes, shape: re.Match[bytes], century: Century) -> list[Mome
         return np.where(exists, moments.view("M8[us]"), _NO_DATE)
 
     usual = on(day, month)
-    return [usual, on(month, day) if shape.re is PATTERNS[SWAPPABLE] else usual]
+    return [usual, on(month, day) if shape.re is date_forms.SWAPPABLE else usual]
 
 
 class Dates:
@@ -107,10 +67,8 @@ class Dates:
 
     def __init__(self, values: Texts, shapes: Shapes) -> None:
         self.values = values
-        texts = shapes.listed(ANY_FORM)
-        found = {
-            place: match for place, text in enumerate(texts) if text and (match := date_form(text))
-        }
+        forms = (text and date_forms.date_form(text) for text in shapes.listed(date_forms.ANY_FORM))
+        found = {place: match for place, match in enumerate(forms) if match}
         self.zoned = any(match["zone"] for match in found.values())
         self.short_years = set[int]()  # those written in two digits
         self._short: list[tuple[Any, Bytes, re.Match[bytes]]] = []
@@ -119,7 +77,7 @@ class Dates:
         edges = np.append(0, np.bincount(shapes.index).cumsum())
         for place, match in found.items():
             places = ranked[edges[place] : edges[place + 1]]
-            rows = unpacked(values.take(places))[1].reshape(len(places), -1)
+            rows = arrow_text.unpacked(values.take(places))[1].reshape(len(places), -1)
             for order, moments in zip(ORDERS, _moments(rows, match, Century()), strict=True):
                 self.moments[order][places] = moments
             if len(match["year"]) == 2:
@@ -145,19 +103,17 @@ class Dates:
 def _from_numbers(values: Texts) -> Moments:
     daily = pc.replace_substring_regex(values, "^((?:19|20)[0-9]{2}(?:0[1-9]|1[0-2]))$", r"\101")
     dashed = pc.replace_substring_regex(daily, "^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3")
-    days = np.array(
-        null_unless(daily, matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")).cast(pa.float64())
-    )
+    is_count = arrow_text.matches(daily, r"[0-9]{1,7}(?:\.[0-9]+)?")
+    days = np.array(arrow_text.null_unless(daily, is_count).cast(pa.float64()))
     counted = _SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")
     spelt = Dates(dashed, Shapes.of(dashed)).moments[ORDERS[0]]
-    return np.where(
-        days <= _LAST_SERIAL, counted, np.where(np.array(pc.equal(dashed, values)), _NO_DATE, spelt)
-    )
+    spelt[np.array(pc.equal(dashed, values))] = _NO_DATE
+    return np.where(days <= _LAST_SERIAL, counted, spelt)
 
 
 @dataclass
 class DateEvidence:
-    """What a column's cells have shown so far. Examples are empty until one is met."""
+    """As `NumberEvidence`, for dates."""
 
     count: int = 0
     proof: dict[str, str] = field(default_factory=dict)  # a cell that fits only this order
@@ -166,37 +122,18 @@ class DateEvidence:
     zoned: bool = False
     short_years: set[int] = field(default_factory=set)
 
-    def century(self, name: str) -> Century:
-        if not self.short_years:
-            return Century()
-        if _BIRTH.search(split_camel_case(name)):
-            today = date.today()
-            return Century(_birth_turn(self.short_years, today.year % 100), today)
-        return Century(century_turn(self.short_years))
-
-    def notes(self, century: Century) -> list[str]:
-        notes = ["Times with a zone are moved to UTC."] * self.zoned
-        least = min(century.turn, DOUBTFUL_YEARS.start)
-        doubtful = (year for year in self.short_years if least <= year < DOUBTFUL_YEARS.stop)
-        if years := sorted(full_year(year, century.turn) for year in doubtful):
-            ends = dict.fromkeys(
-                f"{year % 100} is read as {year}" for year in (years[0], years[-1])
-            )
-            notes.append(f"The year {', and '.join(ends)}. For another century, write four digits.")
-        return notes
-
     def add(self, dates: Dates, present: Mask) -> Mask:
         """Take in the values that are present, and say which of them are dates."""
         by_day, by_month = (dates.moments[order] for order in ORDERS)
         day, month = present & ~np.isnat(by_day), present & ~np.isnat(by_month)
         for order, mine, other in zip(ORDERS, (day, month), (month, day), strict=True):
-            if example := first_where(dates.values, mine & ~other):
+            if example := arrow_text.first_where(dates.values, mine & ~other):
                 self.proof.setdefault(order, example)
             if not self.timed:
                 times = dates.moments[order][mine].view(np.int64) % _DAY_MICROSECONDS
                 self.timed = bool(times.any())
-        self.doubt = self.doubt or first_where(dates.values, day & month & (by_day != by_month))
+        is_doubtful = day & month & (by_day != by_month)
+        self.doubt = self.doubt or arrow_text.first_where(dates.values, is_doubtful)
         self.zoned |= dates.zoned
         self.short_years |= dates.short_years
-        dated: Mask = day | month
-        return dated
+        return day | month

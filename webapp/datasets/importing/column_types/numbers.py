@@ -1,15 +1,15 @@
-"""Reads a whole column of numbers at once, by the forms that its cells have."""
+"""Reads a whole column of numbers at once, and tells amounts from codes that look like them."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mathcore.errors import quoted
 from mathcore.reading.values.number_forms import (
     ACCOUNTING_ZERO,
     ANY_NUMBER,
@@ -19,38 +19,45 @@ from mathcore.reading.values.number_forms import (
     NumberForm,
     number_form,
 )
+from mathcore.reading.values.spellings import split_camel_case
 from webapp.datasets.importing.column_types.arrow_text import (
     Mask,
+    Shapes,
     Texts,
     first_where,
+    matches,
     null_unless,
     packed,
     unpacked,
 )
-from webapp.datasets.importing.column_types.cell_shapes import Shapes
+
+_MAY_BE_NUMBER = f"{ANY_NUMBER}|{ACCOUNTING_ZERO}|.*{WIDE_DIGIT}.*"
+# A name is judged by its last word.
+_CODE_WORDS = {"version", "firmware", "code", "icd"}
+_OUTLINE_WORDS = {"ver", "release", "build", "section", "chapter", "clause", "question", "wbs"}
+_PHONE_WORD = re.compile(r"\w*phone|tel|t[eé]l[eé]fon(?:o|e|nummer)?|mobile|móvil|fax|contact")
+_IDLE_WORDS = {"no", "nr", "number"}
+# These three are tried on shapes.
+_PADDED = re.compile(r"0[0-9]+(?:[.,][0-9]+)?")
+_IN_THREES = re.compile(r"(?:\+[0-9]{2} )?[0-9]{3}(?:[ .][0-9]{3}){2,3}")
+_DECIMALS = re.compile(r"[.,]([0-9]+)$|$")
+_IP_ADDRESS = re.compile(r"(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){4}")
 
 
-@dataclass
 class Numbers:
     """Values, with the form that each of their shapes has as a number."""
 
-    values: Texts
-    shapes: Shapes
-    forms: list[NumberForm]
-
-    @classmethod
-    def of(cls, values: Texts, shapes: Shapes, respelt: bool = False) -> "Numbers":
-        texts = shapes.listed(f"{ANY_NUMBER}|{ACCOUNTING_ZERO}|.*{WIDE_DIGIT}.*")
-        joined = "\n".join(texts)
-        if re.search(f"(?m){WIDE_DIGIT}|{ACCOUNTING_ZERO}", joined) and not respelt:
+    def __init__(self, values: Texts, shapes: Shapes) -> None:
+        texts = shapes.listed(_MAY_BE_NUMBER)
+        if re.search(f"(?m){WIDE_DIGIT}|{ACCOUNTING_ZERO}", "\n".join(texts)):
             wide = pc.match_substring_regex(values, WIDE_DIGIT)
             values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
             values = pc.replace_substring_regex(values, ACCOUNTING_ZERO, r"0\1\2")
-            return cls.of(values, Shapes.of(values), respelt=True)
-        if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", joined):
+            texts = (shapes := Shapes.of(values)).listed(_MAY_BE_NUMBER)
+        if re.search(r"(?m)^[-+0-9.,]+[eE]\+?111$", "\n".join(texts)):
             # Only the digits themselves show whether such an exponent is too large.
             shapes, texts = Shapes(values, np.arange(len(values))), values.to_pylist()
-        return cls(values, shapes, list(map(number_form, texts)))
+        self.values, self.shapes, self.forms = values, shapes, list(map(number_form, texts))
 
     def example(self, place: int, present: Mask) -> str:
         """The first present value with the form at this place."""
@@ -69,20 +76,15 @@ class Numbers:
         offsets, data = unpacked(self.values)
         stencils = [_stencil(form, mark) for form in self.forms]
         if dressed := any(b"\0" in stencil for stencil in stencils):
-            data = (
-                unpacked(null_unless(self.values, kept).fill_null(""))[1]
-                if not kept.all()
-                else data
-            )
+            data = unpacked(null_unless(self.values, kept).fill_null(""))[1]
             chosen = pa.array(self.shapes.index, mask=~kept)
             data = data.compress(unpacked(pa.array(stencils).take(chosen))[1].view(bool))
             lengths = self.shapes.spread([sum(stencil) for stencil in stencils]) * kept
             offsets = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
         if mark == "comma":
             data = data + (data == ord(",")) * np.uint8(ord(".") - ord(","))
-        numbers = null_unless(packed(offsets, data), kept).cast(
-            pa.int64() if whole else pa.float64()
-        )
+        type_ = pa.int64() if whole else pa.float64()
+        numbers = null_unless(packed(offsets, data), kept).cast(type_)
         signs = [-1 if form.negative and form.before != "-" else 1 for form in self.forms]
         if dressed and -1 in signs:
             numbers = pc.multiply(numbers, self.shapes.spread(np.array(signs, np.int8)))
@@ -91,7 +93,6 @@ class Numbers:
         return numbers
 
 
-@lru_cache(4096)
 def _stencil(form: NumberForm, mark: str) -> bytes:
     """For each byte of a number, 1 if Arrow's parser should see it and 0 if not."""
     shown = f"0123456789eE+-{MARKS[mark]}".encode()
@@ -112,15 +113,14 @@ class NumberEvidence:
     by_unit: dict[str, str] = field(default_factory=dict)  # a cell with each unit
 
     @property
-    def units(self) -> set[str]:
-        return set(self.by_unit)
+    def units(self) -> list[str]:
+        return sorted(filter(None, self.by_unit))
 
     @property
     def units_differ(self) -> bool:
         """Only a currency goes without saying: 900 beside 1.2 M, or 5 beside 5 DR, is unlike it."""
-        named = self.units - {""}
-        bare = "" in self.units and not all(re.fullmatch(CURRENCY, unit) for unit in named)
-        return len(named) > 1 or bare
+        is_money = len(self.units) == 1 and re.fullmatch(CURRENCY, self.units[0])
+        return len(self.by_unit) > 1 and not is_money
 
     def add(self, numbers: Numbers, present: Mask) -> Mask:
         """Take in the values that are present, and say which of them are numbers."""
@@ -137,3 +137,60 @@ class NumberEvidence:
                 self.by_unit[form.unit] = numbers.example(place, present)
         numeric: Mask = numbers.shapes.spread([bool(form.marks) for form in numbers.forms])
         return present & numeric
+
+
+@dataclass
+class CodeEvidence:
+    """What shows numbers to be labels: 008.45, version 1.10, 612 345 678."""
+
+    name: str
+    widths: set[int] = field(default_factory=set)  # of its cells; two are enough
+    decimals: set[int] = field(default_factory=set)  # how many digits follow a point or comma
+    padded: str = ""  # starts with a 0 that a number would lose
+    zeroed: str = ""  # ends with one
+    in_threes: str = ""
+    only_in_threes: bool = True
+
+    def __post_init__(self) -> None:
+        words = re.findall(r"[^\W\d_]+", split_camel_case(self.name).lower())
+        self._word = next((word for word in reversed(words) if word not in _IDLE_WORDS), "")
+        self.is_numbering = self._word in _CODE_WORDS | _OUTLINE_WORDS
+
+    def add_widths(self, values: Texts, present: Mask) -> None:
+        if len(self.widths) < 2 and len(widths := np.diff(unpacked(values)[0])[present]):
+            self.widths |= {int(widths.min()), int(widths.max())}
+
+    def add(self, numbers: Numbers, present: Mask) -> None:
+        for place, form in numbers.found(present):
+            spelt = form.before + form.body + form.after
+            self.decimals.add(len(_DECIMALS.findall(form.body)[0]))
+            if _PADDED.fullmatch(spelt):
+                self.padded = self.padded or numbers.example(place, present)
+            if _IN_THREES.fullmatch(spelt):
+                self.in_threes = self.in_threes or numbers.example(place, present)
+            else:
+                self.only_in_threes = False
+        if not self.zeroed and (self.is_numbering or self.decimals - {0} == {1, 2}):
+            pattern = r"[0-9]+\.[0-9]{1,2}0" if self.is_numbering else r"[0-9]{1,2}\.10"
+            self.zeroed = first_where(numbers.values, present & matches(numbers.values, pattern))
+
+    @property
+    def proof(self) -> str:
+        """A cell that shows these to be codes."""
+        # An instrument that pads its readings makes them all as wide.
+        if self.padded and len(self.widths) > 1:
+            return self.padded
+        # Scores by question have as many decimals each; question 3.10 follows 3.9.
+        outline = self._word in _OUTLINE_WORDS and len(self.decimals) > 1
+        if self.zeroed and (outline or self._word in _CODE_WORDS):
+            return self.zeroed
+        grouped = self.in_threes if self.only_in_threes else ""
+        dialled = grouped.startswith("+") or _PHONE_WORD.fullmatch(self._word)
+        return grouped if dialled or _IP_ADDRESS.fullmatch(f".{grouped}") else ""
+
+    @property
+    def doubts(self) -> list[str]:
+        """For a column that is read as numbers."""
+        cell = self.padded or self.zeroed or self.in_threes * self.only_in_threes
+        text = f"{quoted(cell)} is read as an amount. If it is a code, set the type to text."
+        return [text] if cell else []

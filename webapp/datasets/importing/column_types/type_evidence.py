@@ -1,35 +1,28 @@
-"""Gathers evidence about a column from every one of its cells."""
+"""Gathers evidence from every cell, and decides how each column is read or what must be asked."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mathcore.errors import counted, quoted
+from mathcore.reading.structure.heading_words import word_set
+from mathcore.reading.structure.options import CHOICES, Options, Question
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
+from mathcore.reading.values.date_forms import Century
 from mathcore.reading.values.number_forms import CURRENCY
 from mathcore.reading.values.units import SCALES
-from webapp.datasets.importing.column_types.arrow_text import (
-    Mask,
-    Texts,
-    as_mask,
-    is_in,
-    matches,
-    null_unless,
-)
+from webapp.datasets.importing.column_types.arrow_text import Mask, Texts, as_mask, matches
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.dates import Century, DateEvidence
-from webapp.datasets.importing.column_types.numbers import NumberEvidence
-from webapp.datasets.importing.column_types.numeric_codes import CodeEvidence
+from webapp.datasets.importing.column_types.dates import ORDERS, DateEvidence
+from webapp.datasets.importing.column_types.numbers import CodeEvidence, NumberEvidence
 
-_REGIONS = frozenset(
-    {"EU", "APAC", "EMEA", "LATAM", "APJ", "APJC", "JAPAC", "ANZ", "ASEAN", "ASIA", "DACH"}
-    | {"CEE", "MEA", "MENA", "LAC", "EUW", "OCE", "RoW"}
-)
+_REGIONS = word_set("EU APAC EMEA LATAM APJ APJC JAPAC ANZ ASEAN ASIA DACH CEE MEA MENA LAC EUW")
+_REGIONS |= {"OCE", "RoW"}
 _SCALED = re.compile(rf"(?:{CURRENCY})?[0-9][0-9.,]{{0,20}} ?(?:K|{'|'.join(SCALES)})")
 
 
@@ -63,9 +56,8 @@ class TypeEvidence:
     plain_type: Any = None  # the Arrow type to try the next batch as, before a closer look
     irregular: bool = False  # whether a batch has failed that try
 
-    @cached_property
-    def codes(self) -> CodeEvidence:
-        return CodeEvidence(self.name)
+    def __post_init__(self) -> None:
+        self.codes = CodeEvidence(self.name)
 
     @property
     def number_markers(self) -> frozenset[str]:
@@ -81,7 +73,7 @@ class TypeEvidence:
 
         `plain_type` may change meanwhile. Casts are kept by type, so that only wastes one.
         """
-        cells = Cells.of(column)
+        cells = Cells(column)
         cells.present(self.number_markers)
         cells.plain(self.number_markers, self.plain_type)
         return cells
@@ -90,7 +82,7 @@ class TypeEvidence:
         values = cells.values
         present = cells.present(self.number_markers)
         if not present.all():
-            marked = cells.by_row(null_unless(values, ~present)).drop_null()
+            marked = cells.by_row(pc.if_else(present, None, values)).drop_null()
             self.markers.update(dict(each.values() for each in marked.value_counts().to_pylist()))
         self.filled += (filled := cells.count(present))
         if not (self.kind or self.stray):
@@ -112,7 +104,7 @@ class TypeEvidence:
             return None
         if dates.count:
             return pa.timestamp("us") if dates.timed else pa.date32()
-        if numbers.code or numbers.units != {""}:
+        if numbers.code or numbers.by_unit.keys() != {""}:
             return None
         if not numbers.fractional:
             return pa.int64()
@@ -126,7 +118,7 @@ class TypeEvidence:
             pairs[pairs] = matches(values.filter(pairs), "[A-Z]{2}")
             self.letter_pairs += cells.count(pairs)
         if "NA" in self.markers and not self.regional:
-            self.regional = bool(is_in(values, _REGIONS).any())
+            self.regional = not cells.present(_REGIONS).all()
         # Once it is plainly words, no later cell can make it anything else.
         if self.kind != "text" and not (self.kind == "" and self.stray and not self._nearly()):
             numeric = self.numbers.add(cells.numbers, present)
@@ -138,18 +130,15 @@ class TypeEvidence:
                 self.dates.count += cells.count(dated)
                 strays &= ~dated
             if strays.any() and not self.stray:
-                place = int(strays.argmax())
-                row = self.rows + cells.row_of(place) + 1
-                cell = values[place].as_py()
-                self.stray = f"{quoted(cell)} in data row {row:,}"
+                row = pc.index(cells.by_row(pa.array(strays)), True).as_py()
+                cell = cells.at(row)
+                self.stray = f"{quoted(cell)} in data row {self.rows + row + 1:,}"
                 self.scaled = cell if _SCALED.fullmatch(cell) else ""
 
     def _nearly(self) -> str:
         """The kind that most cells have, if that is number or date."""
-        for kind, evidence in (("number", self.numbers), ("date", self.dates)):
-            if evidence.count * 2 > self.filled:
-                return kind
-        return ""
+        counts = {"number": self.numbers.count, "date": self.dates.count}
+        return next((kind for kind, count in counts.items() if count * 2 > self.filled), "")
 
     def obstacle(self) -> str:
         """Why a column made mostly of numbers or dates cannot safely be read as such."""
@@ -205,7 +194,65 @@ class TypeEvidence:
             such = f", such as {self.stray}" if self.stray else ""
             notes.append(f"What is not a {plan.kind} is missing: {counted(lost, 'cell')}{such}.")
         if plan.kind == "date":
-            return notes + self.dates.notes(plan.century)
-        if units := sorted(self.numbers.units - {""}):
+            notes += ["Times with a zone are moved to UTC."] * self.dates.zoned
+            return notes + plan.century.notes(self.dates.short_years)
+        if units := self.numbers.units:
             notes.append(f"The unit {', '.join(map(quoted, units))} is dropped from each number.")
         return notes + self.codes.doubts
+
+
+class TypeInference:
+    """On a point of doubt a column's own cells come first, then an option, then other columns."""
+
+    def __init__(self, profiles: Sequence[TypeEvidence], options: Options, delimiter: str) -> None:
+        self.questions: dict[str, Question] = {}
+        self.notices: dict[str, str] = {}
+        self.doubts: dict[str, str] = {}  # the first cell that each option decides
+        self._options, self._delimiter = options, delimiter
+        found = [(profile, profile.found_kind()) for profile in profiles]
+        self._proven = {
+            "decimal": {way for s, kind in found if kind == "number" for way in s.numbers.proof},
+            "dates": {way for s, kind in found if kind == "date" for way in s.dates.proof},
+        }
+        self.plans = [self._plan(profile, kind) for profile, kind in found]
+
+    def _plan(self, profile: TypeEvidence, kind: str) -> ColumnPlan:
+        missing, numbers = profile.number_markers, profile.numbers
+        if kind == "number":
+            mark = self._style("decimal", profile.name, numbers) or "point"
+            return ColumnPlan(kind, missing, mark, numbers.fractional or len(numbers.code) > 18)
+        if kind == "date":
+            order = self._style("dates", profile.name, profile.dates) or ORDERS[0]
+            timed = profile.dates.timed or numbers.fractional
+            century = Century.of(profile.name, profile.dates.short_years)
+            return ColumnPlan(kind, missing, order, timed, century)
+        return ColumnPlan(kind, profile.text_markers())
+
+    def _style(self, option: str, name: str, evidence: NumberEvidence | DateEvidence) -> str:
+        if len(evidence.proof) == 1:
+            return next(iter(evidence.proof))
+        doubt = next(iter(evidence.proof.values()), evidence.doubt)
+        if not doubt:
+            return ""
+        where = f"{quoted(doubt)} in {quoted(name)}"
+        self.doubts.setdefault(option, where)
+        if chosen := getattr(self._options, option):
+            return str(chosen)
+        pointed = option == "decimal" and "," not in doubt and not evidence.proof
+        if len(self._proven[option]) == 1:
+            (style,) = self._proven[option]
+            if not (pointed and style == "point"):
+                way = CHOICES[option][style].lower()
+                self.notices.setdefault(option, f"{where} is read like the other columns ({way}).")
+            return style
+        # Where commas mark decimals, files have semicolons; without them 1.234 is what it seems.
+        if pointed and self._delimiter != "semicolon" and "comma" not in self._proven[option]:
+            if self._delimiter != "comma":
+                self.notices.setdefault(option, f"The point of {where} is read as a decimal point.")
+            return "point"
+        sign = "comma" if "," in doubt else "point"
+        text = f"Does the {sign} of {where} mark thousands or decimals?"
+        if option == "dates":
+            text = f"Does {where} start with the day or the month?"
+        self.questions.setdefault(option, Question(option, text, [*CHOICES[option]]))
+        return ""

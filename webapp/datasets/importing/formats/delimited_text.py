@@ -16,11 +16,10 @@ from mathcore.reading.structure.delimiters import (
     CHARACTERS,
     find_delimiter,
     gutters,
-    is_datum,
     spaced_headings,
     split,
 )
-from mathcore.reading.structure.layout import HEAD_ROWS, Row, is_value
+from mathcore.reading.structure.layout import HEAD_ROWS, Row, is_text, is_value
 from mathcore.reading.structure.options import CHOICES, AmbiguousFileError, Options, Question
 from mathcore.reading.values.cells import strip_cell
 from webapp.datasets.importing.column_types.cells import Cells
@@ -60,14 +59,10 @@ class TextGrid(Grid):
             self.head[skip] = names
         if declared:
             self.head[0] = []
-        self.used = {
-            "encoding": self._encoding.name,
-            "delimiter": self._delimiter,
-            "quotes": self._quotes,
-        }
-        self._listed = self._delimiter == "list" or (
-            options.header != "yes" and _is_lone_list(self.head)
-        )
+        encoding = self._encoding.name
+        self.used = {"encoding": encoding, "delimiter": self._delimiter, "quotes": self._quotes}
+        is_lone = options.header != "yes" and _is_lone_list(self.head)
+        self._listed = self._delimiter == "list" or is_lone
         if self._listed:
             cells = (cell for row in self.head[skip:] for cell in row or [""])
             self.head[skip:] = [[cell] for cell in islice(cells, HEAD_ROWS)]
@@ -112,10 +107,8 @@ class TextGrid(Grid):
             lines = Lines(chunks)
             rows = split(lines, self._delimiter)
             if self._listed:
-                cells: Iterator[str] = chain.from_iterable(
-                    row or [""] for row in islice(rows, self._skip, None)
-                )
-                cells = islice(cells, start - self._skip, None)
+                listed = (cell for row in islice(rows, self._skip, None) for cell in row or [""])
+                cells = islice(listed, start - self._skip, None)
                 while some := list(islice(cells, CHUNK_BYTES // 8)):
                     yield prepare([pa.array(some, pa.string())])
                 return
@@ -217,4 +210,4 @@ def _is_lone_list(head: Sequence[Row]) -> bool:
     rows = [row for row in head if any(map(strip_cell, row))]
     if len(rows) != 1 or len(rows[0]) < 2 or len(head) >= HEAD_ROWS:
         return False
-    return all(is_datum(strip_cell(cell)) for cell in rows[0][:HEAD_ROWS])
+    return not any(is_text(strip_cell(cell)) for cell in rows[0][:HEAD_ROWS])

@@ -13,12 +13,12 @@ from mathcore.reading.structure.options import MAX_COLUMNS
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats.arrow_csv import read_columns
 from webapp.datasets.importing.formats.chunks import LONGEST_LINE
-from webapp.datasets.importing.formats.grid import Prepare, TypedGrid
+from webapp.datasets.importing.formats.grid import Grid, Prepare
 from webapp.datasets.importing.formats.prefetch import prefetched
 from webapp.render import csv_dialect
 
 
-class ExportedCsvGrid(TypedGrid):
+class ExportedCsvGrid(Grid):
     def __init__(self, file: BinaryIO, names: Sequence[str], texts: Sequence[bool]) -> None:
         self._file = file
         self._size = file.seek(0, io.SEEK_END)

@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 
 import pyarrow as pa
 
+from mathcore.errors import InputError
 from mathcore.reading.structure.full_marks import layout_of
 from mathcore.reading.structure.layout import Layout, Row, clean_name
 from mathcore.reading.structure.options import Options
@@ -22,7 +24,8 @@ class Grid(ABC):
     head: Sequence[Row] = ()
     used: Mapping[str, str] = {}  # the options of this format, as chosen or as found
     sheets: Sequence[str] = ()
-    kinds: Sequence[str] = ()  # where the format itself records them
+    kinds: Sequence[str] = ()  # where the format itself records them, so that every row is data
+    names: Sequence[str] = ()  # likewise
     orders: Mapping[int, Sequence[str]] = {}  # likewise
     notices: Sequence[str] = ()
     notes: Mapping[int, str] = {}  # on columns, by place
@@ -30,6 +33,8 @@ class Grid(ABC):
     done = 0.0  # the share of the file that `batches` has passed
 
     def layout(self, options: Options) -> Layout:
+        if self.kinds:
+            return Layout(list(map(clean_name, self.names)), skip=0, header=True, start=0)
         return layout_of(self.head, options, numbered=True)
 
     @abstractmethod
@@ -37,16 +42,16 @@ class Grid(ABC):
         """The rows from `start` on. Each call begins again, and any thread may call `prepare`."""
 
 
-class TypedGrid(Grid):
-    """A format that records its names and `kinds`, so that every row of it is data."""
-
-    names: list[str]
-
-    def layout(self, options: Options) -> Layout:
-        return Layout(list(map(clean_name, self.names)), skip=0, header=True, start=0)
-
-
 def batch_of(rows: Sequence[Row], width: int) -> Batch:
     columns = list(zip_longest(*rows, fillvalue=""))[:width]
     columns += [("",) * len(rows)] * (width - len(columns))
     return [pa.array(column, pa.string()) for column in columns]
+
+
+@contextmanager
+def refusing(errors: tuple[type[Exception], ...], message: str) -> Iterator[None]:
+    """Turns a parser's errors into one about the file."""
+    try:
+        yield
+    except errors as error:
+        raise (error if isinstance(error, InputError) else InputError("file", message)) from None

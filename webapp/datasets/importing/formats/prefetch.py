@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 import pyarrow as pa
@@ -17,18 +17,12 @@ _MOST_THREADS = 6  # each holds a chunk and its cells, so this bounds an import'
 def prefetched(
     work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Generator[tuple[Item, Result]]:
-    """Each item with its result, in order. A lone item starts no thread."""
-    items = iter(items)
-    if len(opening := list(islice(items, 2))) < 2:
-        yield from ((item, work(item)) for item in opening)
-        return
+    """Each item with its result, in order."""
     count = min(pa.cpu_count(), _MOST_THREADS)
-    waiting: deque[tuple[Item, Future[Result]]] = deque()
     with ThreadPoolExecutor(count) as threads:
-        for item in chain(opening, items):
-            waiting.append((item, threads.submit(work, item)))
-            if len(waiting) > count:
-                oldest, future = waiting.popleft()
-                yield oldest, future.result()
-        for item, future in waiting:
+        started = ((item, threads.submit(work, item)) for item in items)
+        waiting = deque(islice(started, count))
+        while waiting:
+            waiting.extend(islice(started, 1))
+            item, future = waiting.popleft()
             yield item, future.result()

@@ -3,6 +3,7 @@ r"""Quotation marks inside quoted cells: "" in standard CSV, and \" from Spark a
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from webapp.datasets.importing.formats.chunks import Lines
 
@@ -29,14 +30,11 @@ def standardised(chunks: Iterable[bytes], mark: str) -> Iterator[bytes]:
     """Undoes backslashes inside quoted cells alone. Outside them, they are part of the value."""
     start = rf"(?<![^\r\n{re.escape(mark)}]) *+"
     cell = re.compile(rf'(?s)({start}"(?:[^"\\]++|\\.|"")*+)("?)'.encode())
+    undone = partial(_ESCAPE.sub, lambda found: found[1].replace(b'"', b'""'))
     opening = b""  # stands in for the mark of a cell that began in an earlier chunk
     for chunk in chunks:
         # Between cells, a cell, its closing mark, between cells, and so on.
         parts = cell.split(opening + chunk)
-        parts[1::3] = (_undone(each) if b"\\" in each else each for each in parts[1::3])
+        parts[1::3] = (undone(each) if b"\\" in each else each for each in parts[1::3])
         yield b"".join(parts).removeprefix(opening)
         opening = b'"' if len(parts) > 1 and not parts[-2] else b""
-
-
-def _undone(cell: bytes) -> bytes:
-    return _ESCAPE.sub(lambda found: found[1].replace(b'"', b'""'), cell)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import repeat
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, ParseError, iterparse, parse
+from xml.etree.ElementTree import Element, ParseError, fromstring, iterparse
 
 Patterns = dict[int, str]  # by column from 0, with a 0 for each digit: 00000-0000
 DURATION = "duration"  # in place of such a pattern
@@ -100,7 +100,7 @@ def _hidden_in_ods(archive: zipfile.ZipFile, sheet: str, count: int) -> Iterator
 
 
 def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
-    styles = _tree(archive, "xl/styles.xml")
+    styles = fromstring(archive.read("xl/styles.xml"))
     codes = {
         each.get("numFmtId"): _DRESSING.sub(r"\1", each.get("formatCode", "")[:200])
         for each in styles.iterfind("{*}numFmts/{*}numFmt")
@@ -133,25 +133,23 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
 
 
 def _sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
-    listed = _tree(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
+    listed = fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
     attributes = {each.get("name"): each.attrib for each in listed}[sheet]
     link = {name.rpartition("}")[2]: value for name, value in attributes.items()}["id"]
-    links = _tree(archive, "xl/_rels/workbook.xml.rels")
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     target = {each.get("Id"): each.get("Target", "") for each in links}[link]
     return "xl/" + target.removeprefix("/").removeprefix("xl/")
 
 
 def _column(reference: str) -> int:
-    place = 0
-    for letter in reference.rstrip("0123456789").upper()[:3]:
-        place = place * 26 + ord(letter) - ord("A") + 1
-    return place - 1
+    letters = reversed(reference.rstrip("0123456789").upper()[:3])
+    return sum(26**power * (ord(each) - ord("A") + 1) for power, each in enumerate(letters)) - 1
 
 
 def _ods_elements(archive: zipfile.ZipFile, sheet: str) -> Iterator[Element]:
     """The styles, then the sheet as it starts, and then its columns and rows."""
     if "styles.xml" in archive.namelist():
-        yield from _tree(archive, "styles.xml").iter()
+        yield from fromstring(archive.read("styles.xml")).iter()
     name = None
     with archive.open("content.xml") as xml:
         for event, each in iterparse(xml, ("start", "end")):
@@ -192,12 +190,8 @@ def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Iterator[Patterns]:
                 durations.add(each.get(f"{_NAMED}name", ""))
         elif name := each.get(f"{_NAMED}data-style-name"):
             formats[each.get(f"{_NAMED}name", "")] = name
-        pads = pads or _pads(each)
-
-
-def _pads(element: Element) -> bool:
-    least = element.get(f"{_STYLE}min-integer-digits", "1")
-    return element.tag == f"{_STYLE}number" and least not in ("0", "1")
+        if each.tag == f"{_STYLE}number":
+            pads |= each.get(f"{_STYLE}min-integer-digits", "1") not in ("0", "1")
 
 
 def _in_ods_row(row: Element, timed: set[str | None], defaults: list[str | None]) -> Patterns:
@@ -214,8 +208,3 @@ def _in_ods_row(row: Element, timed: set[str | None], defaults: list[str | None]
             if cell.get(f"{_TABLE}style-name", default) in timed:
                 found |= dict.fromkeys(places, DURATION)
     return found
-
-
-def _tree(archive: zipfile.ZipFile, part: str) -> Element:
-    with archive.open(part) as xml:
-        return parse(xml).getroot()

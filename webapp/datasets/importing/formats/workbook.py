@@ -8,7 +8,7 @@ import sys
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 from typing import Any, BinaryIO
@@ -27,19 +27,14 @@ from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.reading.structure.layout import HEAD_ROWS, Layout, Row
 from mathcore.reading.structure.options import Options
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.formats import workbook_guard
-from webapp.datasets.importing.formats.grid import IN_SECONDS, Grid, Prepare, batch_of
-from webapp.datasets.importing.formats.sheet_xml import (
-    DURATION,
-    hidden_rows,
-    patterns_by_row,
-    with_leading_zeros,
-)
+from webapp.datasets.importing.formats import sheet_xml, workbook_guard
+from webapp.datasets.importing.formats.grid import IN_SECONDS, Grid, Prepare, batch_of, refusing
 
 MAX_UNPACKED_BYTES = 800_000_000
 _BATCH_CELLS = 500_000
 _DAMAGE = (CalamineError, zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _MEND = "Save the sheet as CSV, and use that."
+_DAMAGED = f"This is not a workbook that can be opened. It may be damaged or locked. {_MEND}"
 _ODS_DURATION = re.compile(r"(-?)PT([0-9]{1,9})H([0-9]{2})M([0-9]{2}(?:\.[0-9]+)?)S")
 _LARGEST_EXACT = 2**53
 
@@ -49,7 +44,7 @@ class WorkbookGrid(Grid):
         self._file = file
         self.notes: dict[int, str] = {}
         self.pointed: dict[int, str] = {}
-        with _damage():
+        with refusing(_DAMAGE, _DAMAGED):
             _check_size(file)
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
@@ -71,7 +66,9 @@ class WorkbookGrid(Grid):
 
     def _filled_hidden_rows(self) -> set[int]:
         sheet = self._sheet
-        if not sheet.end or not (hidden := hidden_rows(self._file, sheet.name, sheet.end[0] + 1)):
+        if not sheet.end or not (
+            hidden := sheet_xml.hidden_rows(self._file, sheet.name, sheet.end[0] + 1)
+        ):
             return set()
         rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
         return {at for at, cells in enumerate(rows) if at in hidden and any(map(_spelt, cells))}
@@ -100,7 +97,7 @@ class WorkbookGrid(Grid):
                     merges[top].append((left - sheet.start[1], bottom))
         carried: dict[int, tuple[str, int]] = {}
         rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-        patterns = patterns_by_row(self._file, sheet.name)
+        patterns = sheet_xml.patterns_by_row(self._file, sheet.name)
         for number, cells in enumerate(rows):
             row = list(map(_spelt, cells))
             for column, pattern in next(patterns, {}).items():
@@ -118,7 +115,7 @@ class WorkbookGrid(Grid):
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         rows = self._data(start, width)
-        with _damage():
+        with refusing(_DAMAGE, _DAMAGED):
             while some := list(islice(rows, _BATCH_CELLS // width)):
                 start += len(some)
                 self.done = min(start / self._sheet.height, 1)
@@ -136,17 +133,6 @@ class WorkbookGrid(Grid):
                     if not isinstance(cell, float):
                         self.notes[place] = IN_SECONDS
             yield row
-
-
-@contextmanager
-def _damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except _DAMAGE:
-        cause = "This is not a workbook that can be opened. It may be damaged or locked."
-        raise InputError("file", f"{cause} {_MEND}") from None
 
 
 def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:
@@ -170,9 +156,9 @@ def _first_table(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
 
 
 def _formatted(cell: object, pattern: str) -> object:
-    if pattern != DURATION:
+    if pattern != sheet_xml.DURATION:
         is_whole = not isinstance(cell, str) and _spelt(cell).isdigit()
-        return with_leading_zeros(_spelt(cell), pattern) if is_whole else cell
+        return sheet_xml.with_leading_zeros(_spelt(cell), pattern) if is_whole else cell
     # calamine gives a time of day, or in ODS text if it is no such time.
     if isinstance(cell, dt.time):
         return dt.datetime.combine(dt.date.min, cell) - dt.datetime.min

@@ -65,10 +65,9 @@ def compare(
             found += _of_column(heading, former, fate, was[former.name], now[fate.name], new)
             if alike := evidence.respelt.get(heading, set()) - {*was[former.name].categories}:
                 found.append(_respelt(heading, fate, sorted(alike)))
-        if lost := [
-            text for text in evidence.unfit.get(heading, ()) if text[:100] not in former.unfit
-        ]:
-            cells = counted(sum(evidence.unfit[heading][text] for text in lost), "cell")
+        unfit = evidence.unfit.get(heading, Counter())
+        if lost := [text for text in unfit if text[:100] not in former.unfit]:
+            cells = counted(sum(unfit[text] for text in lost), "cell")
             text = f"Read as {HOLDING[fate.kind]}, {quoted(fate.name)} would lose {cells}"
             found.append(_about(heading, f"{text}: {examples(lost)}.", "type", fate.kind, "text"))
     return found
@@ -88,9 +87,7 @@ def _of_file(before: Reading, old: Recipe, after: Reading, new: Recipe) -> Itera
         yield Difference(f"The sheet {quoted(sheet)} is read, in place of {quoted(former)}.")
     if old.sheets and (unread := [each for each in new.sheets if each not in (sheet, *old.sheets)]):
         yield Difference(f"Not read: {counted(len(unread), 'new sheet')}, {examples(unread)}.")
-    rows = [
-        next((n for n in each.notices if n.startswith(LAST_ROW)), "") for each in (before, after)
-    ]
+    rows = ["".join(n for n in each.notices if n.startswith(LAST_ROW)) for each in (before, after)]
     if all(rows):
         # A total keeps its label from one file to the next, whatever its figures.
         labels = [re.findall(r"[^\W\d]+", row.removeprefix(LAST_ROW))[:1] for row in rows]
@@ -106,15 +103,13 @@ def _of_file(before: Reading, old: Recipe, after: Reading, new: Recipe) -> Itera
 def _of_styles(new: Recipe, evidence: FileEvidence) -> Iterator[Difference]:
     """Where another column now shows that the old decimal mark or order of dates is not used."""
     for option, kind in STYLED.items():
-        if not (cell := evidence.doubts[option]) or not (style := new.chosen.get(option)):
+        if not (cell := evidence.doubts.get(option)) or not (style := new.chosen.get(option)):
             continue
         for heading, fate in evidence.fates.items():
             former = evidence.pairs.get(heading)
             if fate.kind == kind and fate.style not in ("", style, former and former.style):
-                way = CHOICES[option][style].lower()
-                text = (
-                    f"{cell} is read one way ({way}), but {quoted(heading)} is written the other."
-                )
+                way = f"{cell} is read one way ({CHOICES[option][style].lower()})"
+                text = f"{way}, but {quoted(heading)} is written the other."
                 mend = " or ".join(f"--{option} {each}" for each in CHOICES[option])
                 yield Difference(text, option, mend=mend)
                 break
@@ -127,14 +122,11 @@ def _come_and_gone(old: Recipe, evidence: FileEvidence) -> Iterator[Difference]:
     for each in gone.values():
         if each.is_stored:
             yield Difference(f"The column {quoted(each.name)} is gone.")
-    # Columns without names are known only by their places.
-    unsure = old.found.get("header") == "no" and len(evidence.fates) != len(present)
-    if not paired or unsure:
-        text = "The file has none of the table’s columns."
-        if paired:
-            text = (
-                "The columns have no names, and their number has changed, so some may have moved."
-            )
+    if not paired:
+        yield Difference("The file has none of the table’s columns.", "accept-changes")
+    elif old.found.get("header") == "no" and len(evidence.fates) != len(present):
+        # Columns without names are known only by their places.
+        text = "The columns have no names, and their number has changed, so some may have moved."
         yield Difference(text, "accept-changes")
     for place, (heading, fate) in enumerate(evidence.fates.items()):
         former, name = evidence.pairs.get(heading), quoted(fate.name)
@@ -178,9 +170,7 @@ def _of_column(
         text = f"{name} held {HOLDING[former.kind]}, and would now hold {HOLDING[fate.kind]}."
         causes = [note.partition(" Set its")[0] for note in now.notes if "kept as text" in note]
         yield _about(heading, " ".join([text, *causes]), "type", former.kind, fate.kind)
-    elif list(former.units) != list(fate.units) and (
-        former.units or len(fate.units) > 1 or "%" in fate.units
-    ):
+    elif [*former.units] != [*fate.units] and (former.units or fate.units[1:] or "%" in fate.units):
         units = [examples(each.units) or "no unit" for each in (former, fate)]
         text = f"The numbers of {name} were in {units[0]}, and are now in {units[1]}."
         if ("%" in former.units) != ("%" in fate.units):

@@ -9,8 +9,8 @@ from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.structure.layout import clean_name, distinct_names, is_value
 from mathcore.reading.structure.options import LABELS, AmbiguousFileError, Options
 from mathcore.reading.values.cells import strip_cell
-from webapp.datasets.importing import open_grid
 from webapp.datasets.importing.formats.grid import Grid
+from webapp.datasets.importing.reader import open_grid
 from webapp.datasets.importing.replacing.differences import Difference, examples
 from webapp.datasets.importing.replacing.recipe import STYLED, Recipe
 
@@ -76,11 +76,8 @@ def fit_recipe(file: BinaryIO, old: Recipe, given: Options) -> tuple[Options, li
     if given != given.only([]):
         given = given.named(fit.headings or headings_in(file, given, old))
     pairs = old.paired(headings, given.rename)
-    columns = {
-        heading: (pairs[heading].options(heading) if heading in pairs else {})
-        | given.of_column(heading)
-        for heading in headings
-    }
+    before = {heading: each.options(heading) for heading, each in pairs.items()}
+    columns = {heading: before.get(heading, {}) | given.of_column(heading) for heading in headings}
     doubts = [each for each in fit.doubts if not getattr(given, each.option, "")]
     return options.with_columns(columns), doubts
 
