@@ -19,7 +19,7 @@ class Change(NamedTuple):
     before: Program
     cut: slice
     graft: Program
-    taken: slice | None = None
+    taken: slice = slice(0)
 
     @property
     def after(self) -> Program:

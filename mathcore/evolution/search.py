@@ -1,7 +1,7 @@
-"""The loop of generations."""
+"""The search: a loop of generations, and the pruning of its winner."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -11,9 +11,9 @@ import numpy as np
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.fitness import Scored, Scorer, least_error_without_memory, ranking
-from mathcore.evolution.nodes import constant
+from mathcore.evolution.interpreter import execute
+from mathcore.evolution.nodes import MEMORY_KINDS, Program, branch, children, constant, grafted
 from mathcore.evolution.operators import Birth, Breeder
-from mathcore.evolution.pruning import pruned
 from mathcore.evolution.result import Evolved, Generation, as_columns
 from mathcore.evolution.settings import Settings
 from mathcore.evolution.steps import StepWriter
@@ -24,6 +24,9 @@ BUDGET = 15_000_000
 MAX_ROWS, MAX_ROWS_WITH_MEMORY, MAX_INPUTS = 100_000, 2_000, 12
 SEARCHED_ROWS, SEARCHED_ROWS_WITH_MEMORY = 500, 60
 _ALWAYS_FOLLOWED = 3  # later births are shown only when they set a record
+_SLACK = 1e-3  # the share by which pruning may raise the error
+_MARGIN = 0.8  # or the share of the tolerance that it may raise it to
+_PASSES = 2
 _ENDINGS = {
     "fitted": "The error is small enough, so the search stops at generation $count.",
     "generations": "The search stops after the $count generations allowed.",
@@ -157,7 +160,7 @@ def _winner(
             break
         if scorer.score(best.whole, best.found).error == math.inf:
             continue
-        tidy = pruned(best, scorer)
+        tidy = _pruned(best, scorer)
         final = everything.score(tidy.program, best.found)
         if final.error <= mean.error * 1.001 + everything.exact:
             if best is not records[-1]:
@@ -167,6 +170,38 @@ def _winner(
             return final
     yield Notice("No program did better on all the rows than guessing the mean, so that is given.")
     return mean
+
+
+def _pruned(best: Scored, scorer: Scorer) -> Scored:
+    """The same fit with its scaling as nodes, as few others as will do, and short constants."""
+    allowed = max(best.error * (1 + _SLACK), scorer.exact)
+    if best.error <= scorer.goal:
+        allowed = min(max(allowed, _MARGIN * scorer.goal), scorer.goal)
+    # Scaling goes on being refitted at first, as it can take over the work of some nodes.
+    for _ in range(_PASSES):
+        best = _prune_once(best, scorer, allowed, scorer.settings.scaled)
+    return _prune_once(scorer.score(best.whole, best.found), scorer, allowed, False)
+
+
+def _prune_once(current: Scored, scorer: Scorer, allowed: float, scaled: bool) -> Scored:
+    place = 0
+    while place < len(current.program):
+        program, cut, slots = current.program, branch(current.program, place), current.found
+        simpler = (grafted(program, cut, each) for each in _simpler(program[cut], scorer))
+        tried = (scorer.score(each, slots, scaled) for each in simpler)
+        current = next((each for each in tried if each.error <= allowed), current)
+        place += len(current.program) == len(program)
+    return current
+
+
+def _simpler(part: Program, scorer: Scorer) -> Iterator[Program]:
+    if part[0].kind == "constant":
+        roundings = (float(f"{part[0].value:.{digits}g}") for digits in (1, 2, 3, 4, 6, 9, 12))
+        yield from map(constant, dict.fromkeys(roundings))
+        return
+    yield from (part[child] for child in children(part, 0))
+    if len(part) > 1 and MEMORY_KINDS.isdisjoint(node.kind for node in part):
+        yield constant(execute(part, scorer.inputs[:1]).outputs[0])
 
 
 def _searched(rows: int, settings: Settings) -> Calculation[Any]:

@@ -100,7 +100,7 @@ class StepWriter:
             text = "Cut $old from the first parent, and put $new from the second in its place."
             trees = [
                 Tree("First parent: the orange goes", change.before, going=change.cut),
-                Tree("Second parent: the green is copied", donor, coming=change.taken or slice(0)),
+                Tree("Second parent: the green is copied", donor, coming=change.taken),
                 Tree("Their child", change.after, coming=change.added),
             ]
             yield self._change("Crossover", text, change, trees, child)

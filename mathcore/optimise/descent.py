@@ -55,7 +55,7 @@ class Surface:
     def value(self, x: Numbers) -> float:
         return self._play(self.function.value_tape, x)[0]
 
-    def place(self, x: Numbers, value: float | None = None) -> Point:
+    def point(self, x: Numbers, value: float | None = None) -> Point:
         gradient = self._play(self.function.gradient_tape, x)
         value = self.value(x) if value is None else value
         return Point(x, value, np.array(gradient), math.hypot(*gradient))
@@ -69,12 +69,12 @@ class Surface:
         return np.linalg.eigh(np.array(entries).reshape(len(x), -1))
 
     def accept(self, here: Point, x: Numbers, fall: float) -> Point | None:
-        """The place x if it is lower by `fall`. If rounding hides that, if it is less steep."""
+        """The point x if it is lower by `fall`. If rounding hides that, if it is less steep."""
         value = self.value(x)
         is_level = abs(value - here.value) <= here.noise
         if not (is_level or value <= here.value - fall):
             return None
-        there = self.place(x, value)
+        there = self.point(x, value)
         limit = here.steepness if is_level else math.inf
         return there if there.steepness < limit or value == -math.inf else None
 
@@ -99,7 +99,7 @@ def gradient_descent(surface: Surface, here: Point, rate: float | None) -> Itera
     t = rate or 0.5 / min(here.steepness, 1)
     while True:
         if rate:
-            here = surface.place(here.x - rate * here.gradient)
+            here = surface.point(here.x - rate * here.gradient)
         elif found := surface.backtrack(here, -here.gradient, min(2 * t, 1e300)):
             here, t = found
         else:

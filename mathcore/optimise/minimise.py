@@ -31,45 +31,38 @@ TOLERANCE = Param("tolerance", r"\varepsilon", "Tolerance", Domain(1e-16, 0.1), 
 ITERATIONS = Param("iterations", "n", "Most iterations", Domain(1, 5000, whole=True), 500)
 MAX_WORK = 2_000_000  # operations on floats
 
+_OUTCOMES = {"minimum": "ok", "level": "ok", "shelf": "not-converged", "budget": "not-converged"}
 _VERDICTS = {
     "minimum": (
-        "ok",
         "The gradient has all but vanished and the surface curves up in every direction, so this "
-        "is a local minimum. Another start may find a lower one.",
+        "is a local minimum. Another start may find a lower one."
     ),
     "level": (
-        "ok",
         "The gradient has all but vanished, and no point tried nearby is lower. The curvature is "
-        "0 in some direction, so it cannot prove that this is a minimum.",
+        "0 in some direction, so it cannot prove that this is a minimum."
     ),
     "saddle": (
-        "saddle",
         "The gradient has vanished, but the surface curves down in some direction: this is a "
-        "saddle or a peak, not a minimum. Move the start a little, or use the trust region.",
+        "saddle or a peak, not a minimum. Move the start a little, or use the trust region."
     ),
     "shelf": (
-        "not-converged",
         "The surface is almost level here, but it falls again further on, so this is not a "
-        "minimum. There may be none.",
+        "minimum. There may be none."
     ),
     "unbounded": (
-        "unbounded",
-        "The function has fallen to $value and is still falling. It seems to have no minimum.",
+        "The function has fallen to $value and is still falling. It seems to have no minimum."
     ),
     "diverged": (
-        "diverged",
         "The fixed step overshoots, so the path runs away or leaves the function’s domain. Make "
-        "the step smaller, or leave it empty to have it chosen by a line search.",
+        "the step smaller, or leave it empty to have it chosen by a line search."
     ),
     "stalled": (
-        "stalled",
         "No step lowers the function any more, though the gradient has length $steepness. This "
-        "happens at a sharp corner, at the edge of the domain, or at the limit of rounding.",
+        "happens at a sharp corner, at the edge of the domain, or at the limit of rounding."
     ),
     "budget": (
-        "not-converged",
         "The search stops at its limit, after $count iterations, with the lowest point so far. "
-        "The gradient there still has length $steepness.",
+        "The gradient there still has length $steepness."
     ),
 }
 
@@ -79,19 +72,19 @@ _VERDICTS = {
 class Descent:
     function: Function
     method: str
-    places: list[Point]
+    points: list[Point]
     radii: list[float | None]  # of the trust region in which each move was chosen
     verdict: str
 
     @property
     def outcome(self) -> str:
-        return _VERDICTS[self.verdict][0]
+        return _OUTCOMES.get(self.verdict, self.verdict)
 
     @property
     def best(self) -> Point:
         if self.outcome == "ok":
-            return self.places[-1]
-        return min(reversed(self.places), key=lambda place: place.value)
+            return self.points[-1]
+        return min(reversed(self.points), key=lambda point: point.value)
 
     @property
     def x(self) -> Numbers:
@@ -103,17 +96,17 @@ class Descent:
 
     @property
     def iterations(self) -> int:
-        return len(self.places) - 1
+        return len(self.points) - 1
 
     @property
     def path(self) -> Numbers:
-        return np.array([place.x for place in self.places])
+        return np.array([point.x for point in self.points])
 
     @property
     def ending(self) -> Step:
         return Step(
             "Stop",
-            _VERDICTS[self.verdict][1],
+            _VERDICTS[self.verdict],
             r"f($x) = $value \qquad \|\nabla f\| = $steepness",
             self.best._asdict() | {"x": self.x.tolist(), "count": self.iterations},
             outcome=self.outcome,
@@ -144,37 +137,37 @@ def minimise(
         raise InputError("f", "An equation has no minimum. Type a function, such as x^2 + y^2.")
     yield from map(Notice, function.notices)
     surface = Surface(function)
-    places, radii = [_start(surface, start)], list[float | None]()
+    points, radii = [_start(surface, start)], list[float | None]()
     tolerance, iterations = TOLERANCE.check(tolerance), int(ITERATIONS.check(iterations))
     if METHOD.check(method) == "newton":
-        moves = descent.newton(surface, places[0])
+        moves = descent.newton(surface, points[0])
     elif method == "trust-region":
-        moves = descent.trust_region(surface, places[0], RADIUS.check(radius))
+        moves = descent.trust_region(surface, points[0], RADIUS.check(radius))
     else:
         rate = None if rate is None else RATE.check(rate)
-        moves = descent.gradient_descent(surface, places[0], rate)
-    yield _derivatives_step(function, method, places[0])
+        moves = descent.gradient_descent(surface, points[0], rate)
+    yield _derivatives_step(function, method, points[0])
     # Relative to a gentle start, so that scaling the function down does not end the search.
-    level = tolerance * min(places[0].steepness, 1)
+    level = tolerance * min(points[0].steepness, 1)
     while True:
-        here = places[-1]
+        here = points[-1]
         with np.errstate(all="ignore"):
             verdict = _classify(surface, here) if here.steepness <= level else ""
             if verdict and (verdict, method) != ("saddle", "trust-region"):
                 break
-            if len(places) > iterations or surface.work > MAX_WORK:
+            if len(points) > iterations or surface.work > MAX_WORK:
                 verdict = "budget"
                 break
             if not (move := next(moves, None)):
                 verdict = _classify(surface, here) if _is_at_rest(surface, here) else "stalled"
                 break
         if math.isfinite(move.to.value + move.to.steepness):
-            places.append(move.to)
+            points.append(move.to)
             radii.append(move.radius)
-        if verdict := _escape(places[0], move.to):
+        if verdict := _escape(points[0], move.to):
             break
         yield _move_step(len(radii), here, move)
-    result = Descent(function, method, places, radii, verdict)
+    result = Descent(function, method, points, radii, verdict)
     yield result.ending
     return result
 
@@ -184,11 +177,11 @@ def _start(surface: Surface, start: Data) -> Point:
     if len(start) != len(names):
         cause = f"The function’s variables are {quoted(', '.join(names))}"
         raise InputError("start", f"{cause}. Give one number for each, and use * to multiply.")
-    place = surface.place(np.array([COORDINATE.check(each) for each in start]))
-    if not abs(place.value) + place.steepness < 1e150:
+    point = surface.point(np.array([COORDINATE.check(each) for each in start]))
+    if not abs(point.value) + point.steepness < 1e150:
         cause = "The function or its gradient is undefined here, or larger than 1e150"
         raise InputError("start", f"{cause}. Start somewhere else.")
-    return place
+    return point
 
 
 def _escape(start: Point, here: Point) -> str:
@@ -206,7 +199,7 @@ def _is_at_rest(surface: Surface, here: Point) -> bool:
 
 
 def _classify(surface: Surface, here: Point) -> str:
-    """What kind of place this is, given that it is level."""
+    """What kind of point this is, given that it is level."""
     bends, axes = surface.curvature(here.x)
     flat = 1e-12 * max(-bends[0], bends[-1])
     bent = np.maximum(np.abs(bends), flat or 1)

@@ -85,13 +85,12 @@ class SlopeOne:
         return cls(sides[0], sides[1], cells[rated])
 
     @cached_property
-    def _grids(self) -> tuple[Any, Any]:
+    def _grids(self) -> list[Any]:
         """People by items: the ratings above the lowest, and a 1 wherever there is a rating."""
         shape = len(self.users), len(self.items)
         values = self.scores - self.lowest, np.ones(len(self.scores))
         starts = np.searchsorted(self.what, np.arange(shape[1] + 1))
-        scores, rated = (csc_array((each, self.who, starts), shape) for each in values)
-        return scores, rated
+        return [csc_array((each, self.who, starts), shape) for each in values]
 
     def differences(self, rows: Data, columns: Data) -> tuple[Array, Array]:
         """For items by place: the mean of row minus column (0 if nobody rated both), and counts."""

@@ -19,7 +19,7 @@ def test_random_convex_functions_agree_with_scipy(method):
         found = minimise(f"exp({a}x - y) + (x - {b})^2 + {c}y^2", [1, 1], method)
         assert found.outcome == "ok"
         assert found.x == pytest.approx(expected.x, abs=1e-5)
-        assert (np.diff([place.value for place in found.places]) < 1e-13).all()
+        assert (np.diff([point.value for point in found.points]) < 1e-13).all()
 
 
 @each_method

@@ -14,7 +14,7 @@ from mathcore.evolution.steps import Scene, Tree
 from mathcore.formatting.numbers import input_text
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.charts import Chart, Colour, Line, Mark, Points
+from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
@@ -49,12 +49,11 @@ _NODES = ChoicesField(
     optional=True,
     hint="With none ticked, the first four are used.",
 )
+_SLOTS = _setting("slots", "For store and recall.")
 _SCALINGS = {"fitted": "Fitted to each tree", "none": "None: the tree alone"}
 _SETTINGS = (
     Group("", [SEED, _NODES]),
-    Group(
-        "Memory", [_setting("slots", "For store and recall."), ChoiceField.of(MEMORY)], folded=True
-    ),
+    Group("Memory", [_SLOTS, ChoiceField.of(MEMORY)], folded=True),
     Group(
         "The search",
         [
@@ -244,17 +243,14 @@ def _fit(result: Evolved, program: Program, slots: tuple[float, ...]) -> Iterato
     except UndefinedError:
         return
     some = f", {len(view.x)} of the rows" * (len(view.x) < len(result.target))
-    marks: list[Mark] = [
-        Line(*view.curve, colour=Colour.ORANGE, label="Program"),
-        Points(view.x, view.target, label=f"Data{some}", radius=2.5 if some else 3.5),
-    ]
+    points = Points(view.x, view.target, label=f"Data{some}", radius=2.5 if some else 3.5)
     rows = np.column_stack([view.x, view.target, view.outputs]).tolist()
     yield Chart(
         name="fit",
         title="The program against the data",
         description="The data as points, and the program’s output as a line.",
         data=Table([view.label, result.target_name, "Program"], rows),
-        marks=marks,
+        marks=[Line(*view.curve, colour=Colour.ORANGE, label="Program"), points],
         x_label=view.label,
         y_label=result.target_name,
     )

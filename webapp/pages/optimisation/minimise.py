@@ -98,7 +98,7 @@ class Minimise(Lesson[Descent]):
         runs = [result, *_rivals(result, inputs)]
         is_flat = len(result.function.variables) == 2
         yield replace(_paths(runs, result.iterations), adds_to="start" * is_flat)
-        sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.places] for run in runs}
+        sizes = {_SHORT_NAMES[run.method]: [p.steepness for p in run.points] for run in runs}
         chart = charts.convergence("How fast the slope vanishes", "gradient’s length", sizes)
         yield replace(chart, x_range=(0, max(2 * result.iterations, 10)))
         rows = [
@@ -127,7 +127,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
     is_curve = len(names) == 1
 
     def drawn(run: Descent) -> Numbers:
-        return np.column_stack([run.path, [p.value for p in run.places]])[:, :2]
+        return np.column_stack([run.path, [p.value for p in run.points]])[:, :2]
 
     path = drawn(chosen)
     # A runaway path would shrink its own beginning to a dot.

@@ -1,25 +1,66 @@
 """Association rules, by Apriori."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from mathcore.columns import CATEGORY, Role
+from mathcore.columns.roles import unused_notice
+from mathcore.columns.rows import missing_rows_notice
+from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.formatting.numbers import Fixed
-from mathcore.prediction import association_rules
+from mathcore.prediction import Baskets, association_rules, layouts
 from mathcore.prediction.apriori import CONFIDENCE, SIZE, SUPPORT, Associations, Level, Rule
-from mathcore.wording import listed
-from mathcore.worked import Calculation, Formula, Table, Value
+from mathcore.wording import listed, named
+from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.bars import bar_chart
+from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
-from webapp.lessons.fields import Group, Inputs, NumberField, Query
+from webapp.lessons.data_input import DataInput, UnusedField
+from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lessons.fields.typed_data import BasketsField
 from webapp.lessons.lesson import Example, Lesson, attributes
-from webapp.pages.prediction import basket_input
 
 _MOST_SENTENCES, _MOST_LISTED, _MOST_DRAWN, _MOST_RETURNED = 5, 25, 200, 5000
 _KEYS = "antecedent", "consequent", "support", "confidence", "lift"
+_CLOTHES = "t-shirt, shorts\n" * 2 + "suit, black shoes\n" * 2
+_CLOTHES += "socks, underwear\n" * 3 + "t-shirt, socks"
+_MOST_CELLS, _MOST_DIFFERENT = 3_000_000, 150_000
+_BASKET = Role("basket", "Basket or order", CATEGORY, names=layouts.BASKET_NAMES, identifiers=True)
+_ITEM = Role("item", "Item", CATEGORY, names=layouts.ITEM_NAMES, identifiers=True)
+_COLUMNS = Role("columns", "Columns", CATEGORY, most=1000)
+_SOURCE = ChoiceField(
+    "source",
+    "A table holds",
+    {
+        "typed": "Decide from the data",
+        "long": "A basket and an item in each row",
+        "lists": "A list in each row",
+        "attributes": "Ticks or categories",
+    },
+    default="typed",
+    reshapes=True,
+)
+_NO_SOURCE = UnusedField("source", _SOURCE.label, ["source"])
+_TYPED = BasketsField(
+    "baskets",
+    "Baskets",
+    lines=8,
+    default=_CLOTHES,
+    hint="One to a line, with commas between items. These go into the link, so give private or "
+    "long data as a table.",
+)
+_DATA = DataInput(
+    [_BASKET, _ITEM, _COLUMNS],
+    [_TYPED],
+    max_rows=1_000_000,
+    hint="Up to a million rows and three million cells. "
+    "Whole rows can hold up to 150,000 different values.",
+)
 _BARS = Group(
     "Keep rules with",
     [
@@ -56,7 +97,7 @@ class AssociationRules(Lesson[Associations]):
     }
     examples = (
         Example("Groceries", {"baskets": _GROCERIES, "support": "0.3", "confidence": "0.7"}),
-        Example("Clothes", {"baskets": basket_input.CLOTHES, "support": "0.25"}),
+        Example("Clothes", {"baskets": _CLOTHES, "support": "0.25"}),
         Example(
             "The Customers table",
             {"source": "attributes", "table": "customers", "support": "0.25", "confidence": "0.8"},
@@ -64,10 +105,10 @@ class AssociationRules(Lesson[Associations]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        return Group("", basket_input.fields(query)), _BARS
+        return Group("", _data_fields(query)), _BARS
 
     def solve(self, inputs: Inputs) -> Calculation[Associations]:
-        baskets = yield from basket_input.read(inputs)
+        baskets = yield from _read_baskets(inputs)
         limits = (inputs[key] for key in ("support", "confidence", "size"))
         return (yield from association_rules.worked(baskets, *limits))
 
@@ -101,6 +142,64 @@ class AssociationRules(Lesson[Associations]):
         if sets.rows:
             yield _listing("itemsets", "Frequent sets", sets, len(result.itemsets))
         yield Steps(draw=lambda at: [_candidates(at) if isinstance(at, Level) else _lift(at)])
+
+
+def _data_fields(query: Query) -> Sequence[Field]:
+    source = _SOURCE.text(query) or "typed"
+    data = _DATA if source == "typed" else replace(_DATA, default="customers")
+    if (table := data.table.peek(query)) is None:
+        return [*data.fields(query), _SOURCE if data.table.is_given(query) else _NO_SOURCE]
+    layout = _layout(table, source)
+    if layout in ("lists", "attributes"):
+        picks = {
+            "columns": layouts.item_columns(table.headings(), table.preview, layout == "lists")
+        }
+        return [*replace(data, roles=[_COLUMNS]).fields(query, picks), _SOURCE]
+    return [*replace(data, roles=[_BASKET, _ITEM]).fields(query), _SOURCE]
+
+
+def _read_baskets(inputs: Inputs) -> Calculation[Baskets]:
+    table: Dataset | None = inputs["table"]
+    if table is None:
+        return Baskets.of(inputs["baskets"].baskets)
+    if not (layout := _layout(table, inputs["source"])):
+        choices = [Choice(_SOURCE.choices[key], {"source": key}) for key in ("long", "attributes")]
+        question = "What does each row hold? Set source to long or attributes."
+        raise AmbiguityError("source", question, choices, table.preview())
+    if layout != "long":
+        return (yield from _from_rows(table, inputs["columns"], layout == "lists"))
+    (basket,), (item,) = (yield from replace(_DATA, roles=[_BASKET, _ITEM]).choose(inputs)).values()
+    is_outline = layouts.is_outline(table.categories(basket, ordered=False))
+    # In an outline, a row with no item may still be the one that names its order.
+    both, may_lack = [basket, item], [basket, item] if is_outline else []
+    rows = yield from table.complete_rows((), both, "item", may_lack=may_lack, ordered=False)
+    if len(gaps := rows.numbers[rows.categories[item].codes < 0]):
+        yield missing_rows_notice(gaps, table.rows, [item])
+    if is_outline:
+        yield Notice(f"A row with no {quoted(basket)} is counted with the one above it.")
+    return Baskets.from_pairs(rows.categories[basket], rows.categories[item], is_outline)
+
+
+def _layout(table: Dataset, source: str) -> str | None:
+    return layouts.basket_layout(table.headings(), table.preview) if source == "typed" else source
+
+
+def _from_rows(table: Dataset, chosen: Sequence[str], lists: bool) -> Calculation[Baskets]:
+    names = chosen or layouts.item_columns(table.headings(), table.preview, lists)
+    if len(names) * table.rows > _MOST_CELLS:
+        raise InputError("columns", f"This passes {_MOST_CELLS:,} cells. Tick fewer columns.")
+    if not chosen:
+        rest = unused_notice([each for each in table.headings() if each.name not in names])
+        yield Notice(f"Each row is a basket, with items from {named(names)}. {rest}".strip())
+    yield from map(Notice, table.notices(names, labels=names))
+    columns, different = {}, 0
+    for name in names:
+        columns[name] = yield from table.labels(name, "columns", ordered=False)
+        if (different := different + len(columns[name].labels)) > _MOST_DIFFERENT:
+            cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
+            raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")
+    amounts = None if set(names) <= set(table.names("number")) else False
+    return (yield from Baskets.from_columns.worked(columns, lists, amounts, _MOST_CELLS))
 
 
 def _table(rules: Sequence[Rule]) -> Table:
