@@ -50,3 +50,8 @@ def test_the_budget_is_an_outcome():
     worked = run(factorise.worked(np.random.default_rng(0).random((30, 30)), 5, budget=1e5))
     assert worked.outcome == "not-converged"
     assert worked.answer.loss < worked.answer.losses[0][1]
+
+
+def test_an_empty_row_shows_products_of_exactly_zero():
+    steps = run(factorise.worked([[0, 0], [1, 2], [3, 1]], 1)).steps
+    assert steps[4].values["bottom"].rows[0] == (0,)
