@@ -20,3 +20,8 @@ def listed(parts: Sequence[str], word: str = "and", most: int = 6, total: int = 
 def named(names: Sequence[str], word: str = "and") -> str:
     """As `listed`, with each name in quotation marks."""
     return listed([quoted(name) for name in names], word)
+
+
+def numbered(noun: str, count: int) -> list[str]:
+    """Names for things that have none: row 1, row 2."""
+    return [f"{noun} {place + 1}" for place in range(count)]

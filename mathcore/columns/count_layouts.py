@@ -1,19 +1,19 @@
 """Where a table holds counts: a row to each case, categories beside their counts, or a grid."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 
-from mathcore.columns.profiles import ColumnProfile, cells_of, each_once
-from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused_notice
-from mathcore.errors import Choice, InputError, quoted
+from mathcore.columns.profiles import ColumnProfile, Profiles, cells_of, each_once
+from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, ask_if_several, unused_notice
+from mathcore.errors import InputError, quoted
+from mathcore.reading.structure import heading_words
 from mathcore.reading.structure.count_columns import names_rows, spare_columns, trials_column
 from mathcore.reading.structure.heading_words import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.reading.structure.identifiers import names_a_label
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
-KEYS = ("column", "group", "count", "columns")
 MAX_CELLS = 2500
 NO_COUNT = "(each row is a case)"
 _EXPECTED_NAMES = ("expected", "exp", "e", "probability", "ratio", "expected count", "claimed")
@@ -32,6 +32,14 @@ class CountLayout:
     count: str = ""
     columns: Sequence[str] = ()
     are_samples: bool = False  # whether `columns` hold instead the outcomes of a sample each
+    expected: Sequence[str] = ()  # the column of expected counts or shares beside `count`, if any
+    rates: Mapping[str, bool] = field(default_factory=dict)  # each with whether it is in percent
+
+    @property
+    def picks(self) -> Picks:
+        single = {"column": self.column, "group": self.group, "count": self.count}
+        picks = {key: [name] * bool(name) for key, name in single.items()}
+        return picks | {"columns": [*self.columns]}
 
     @property
     def names(self) -> list[str]:
@@ -52,64 +60,47 @@ class CountLayout:
 
 
 def find_count_layout(
-    table: Sequence[ColumnProfile],
-    grouped: bool,
-    outcomes: bool = False,
-    given: CountLayout | None = None,
-    preview: Preview = lambda names: (),
+    table: Profiles, grouped: bool, outcomes: bool, given: CountLayout, preview: Preview
 ) -> Calculation[CountLayout]:
     """The layout of one-way counts, or two-way if `grouped`. It asks if there are several.
 
     With `outcomes` the categories are successes and failures, so it matters which is which.
     """
-    given = given or CountLayout()
     search = _Search(table, grouped, outcomes, given)
     ways = list(islice(filter(search.is_testable, search.ways()), MOST_CHOICES))
     if not ways:
         need = "two columns of categories" if grouped else "a column of categories"
         mend = "Choose from the menus, or give counts beside their labels"
         raise InputError("column", f"This test needs {need}, or counts. {mend}.")
-    choices = [Choice(way.label[0].upper() + way.label[1:], _changes(way)) for way in ways]
+    settled = (replace(way, count=way.count or NO_COUNT * bool(way.column)).picks for way in ways)
+    labels = (way.label[0].upper() + way.label[1:] for way in ways)
     question = f"What should be counted? Set column{' and group' * grouped}."
     involved = [name for way in ways for name in way.names]
-    ask_if_several("column", question, choices, preview, involved)
+    ask_if_several("column", question, zip(labels, settled, strict=True), preview, involved)
     way = ways[0]
-    rest = [c.heading for c in table if c.name not in way.names and not c.is_named(_EXPECTED_NAMES)]
+    others = [each for each in table if each.name not in way.names]
+    rest = [each.heading for each in others if not each.is_named(_EXPECTED_NAMES)]
     if set(way.names) - set(given.names) and (rest or way.count):
         yield Notice(f"This tests {way.label}. {unused_notice(rest)}".strip())
-    return way
-
-
-def expected_column(table: Sequence[ColumnProfile], tally: CountLayout) -> list[str]:
-    """The column of expected counts or shares that stands beside a column of counts, if any."""
-    found = [c.name for c in table if c.is_number and c.is_named(_EXPECTED_NAMES)]
-    return [name for name in found if tally.count and name not in tally.names][:1]
-
-
-def _changes(way: CountLayout) -> dict[str, str | Sequence[str]]:
-    settled = replace(way, count=way.count or NO_COUNT * bool(way.column))
-    return {key: value for key in KEYS if (value := getattr(settled, key))}
+    expected = [c.name for c in others if way.count and _holds_expected(c)][:1]
+    rates = [each for each in table if each.is_share]
+    in_percent = {c.name: c.unit == "%" or heading_words.names_percentages(c.name) for c in rates}
+    return replace(way, expected=expected, rates=in_percent)
 
 
 class _Search:
-    def __init__(
-        self, table: Sequence[ColumnProfile], grouped: bool, outcomes: bool, given: CountLayout
-    ):
+    def __init__(self, table: Profiles, grouped: bool, outcomes: bool, given: CountLayout) -> None:
         self.grouped, self.outcomes, self.given = grouped, outcomes, given
         self.by_name = {each.name: each for each in table}
-        self.free = [
-            each
-            for each in table
-            if each.name not in given.names
-            and not (each.is_number and each.is_named(_EXPECTED_NAMES))
-        ]
+        self.free = [c for c in table if c.name not in given.names and not _holds_expected(c)]
 
     def ways(self) -> Iterator[CountLayout]:
         given = self.given
         if given.columns and (samples := self._samples(given.columns)):
             yield from samples
         elif given.columns:
-            yield CountLayout(group=given.group or self._row_labels(), columns=given.columns)
+            labels = (each.name for each in self.free if not each.is_number and each.all_differ)
+            yield CountLayout(group=given.group or next(labels, ""), columns=given.columns)
         elif given.count:
             yield from self._categories("" if given.count == NO_COUNT else given.count)
         elif counts := [c.name for c in self.free if c.is_named(_COUNT_NAMES) and c.holds_counts]:
@@ -119,14 +110,12 @@ class _Search:
         else:
             yield from self._grid() or self._unnamed_counts() or self._cases()
             if not given.names:
-                yield from self._samples([c.name for c in self.free if not c.heading.identifier])
+                yield from self._samples([c.name for c in self.free if not c.is_identifier])
 
     def is_testable(self, way: CountLayout) -> bool:
         """Cases are not worth counting by a column in which all differ, or all are alike."""
-        unasked = [
-            self.by_name[n] for n in (way.column, way.group) if n not in ("", *self.given.names)
-        ]
-        for column in unasked if way.column else ():
+        unasked = {way.column, way.group} - {"", *self.given.names} if way.column else ()
+        for column in map(self.by_name.__getitem__, unasked):
             is_outcome = self.outcomes and column.name == way.column
             if is_outcome and success_of(column.labels):
                 continue
@@ -145,9 +134,6 @@ class _Search:
         is_outcomes = success_of([label for each in columns for label in each.labels])
         return [CountLayout(columns=names, are_samples=True)] if is_outcomes else []
 
-    def _row_labels(self) -> str:
-        return next((c.name for c in self.free if not c.is_number and c.all_differ), "")
-
     def _grid(self) -> list[CountLayout]:
         """Several columns of counts, with one row or one labelled row to each group."""
         numbers = [each for each in self.free if each.is_number]
@@ -158,31 +144,26 @@ class _Search:
             return []
         labels = self.by_name.get(self.given.group) or next(iter(texts), None)
         is_named = False if labels else names_rows(cells_of(numbers))
-        if is_named or (not labels and numbers[0].heading.identifier and len(numbers) > 2):
+        if is_named or (not labels and numbers[0].is_identifier and len(numbers) > 2):
             return self._grids(numbers[0], numbers[1:])
         may_be_named = is_named is None and not numbers[0].name.startswith("column")
         ways = self._grids(numbers[0], numbers[1:]) if may_be_named else []
         return ways + self._grids(labels, numbers)
 
-    def _grids(
-        self, labels: ColumnProfile | None, numbers: Sequence[ColumnProfile]
-    ) -> list[CountLayout]:
-        numbers = [each for each in numbers if not each.heading.identifier]
+    def _grids(self, labels: ColumnProfile | None, numbers: Profiles) -> list[CountLayout]:
+        numbers = [each for each in numbers if not each.is_identifier]
         if len(numbers) < 2:
             return []
         spare = spare_columns(cells_of(numbers), [c.name for c in numbers if c.is_share])
         numbers = [each for each in numbers if each.name not in spare.sure]
         names, rows = [each.name for each in numbers], len(numbers[0].cells)
         says_counts = bool(trials_column(cells_of(numbers)) or success_of(names))
-        is_shaped = (rows > 1) == self.grouped or (
-            self.outcomes and rows > 1 and (labels or says_counts)
-        )
+        may_be_added = self.outcomes and rows > 1 and (labels or says_counts)
+        is_shaped = (rows > 1) == self.grouped or may_be_added
         if not is_shaped or not all(each.holds_counts or each.is_share for each in numbers):
             return []
         are_codes = sum(each.repeats for each in numbers) > 1 and rows > 4 and not says_counts
-        are_cases = (
-            not labels or _is_case(labels) or (labels.heading.identifier and labels.is_number)
-        )
+        are_cases = not labels or _is_case(labels) or (labels.is_number and labels.is_identifier)
         if (labels and not labels.all_differ) or (are_codes and are_cases):
             return []
         ways = [[name for name in names if name != spare.doubtful], *[names] * bool(spare.doubtful)]
@@ -190,9 +171,7 @@ class _Search:
 
     def _unnamed_counts(self) -> list[CountLayout]:
         """Where no two rows have the same categories, the numbers beside them are their counts."""
-        numbers = [
-            c for c in self.free if c.is_number and not c.heading.identifier and c.holds_counts
-        ]
+        numbers = [each for each in self.free if not each.is_identifier and each.holds_counts]
         numbers = [each for each in numbers if not each.is_share] or numbers
         ways = [way for each in numbers for way in self._categories(each.name) if way.column]
         found = [way for way in ways if self._each_once(way)]
@@ -211,7 +190,7 @@ class _Search:
     def _cases(self) -> Iterator[CountLayout]:
         if len(self.by_name) == 1 and not (self.grouped or self.outcomes):
             (only,) = self.free or self.by_name.values()
-            if only.is_number and only.holds_counts:
+            if only.holds_counts:
                 # A die's faces recur, and counts of them seldom do.
                 recurrence = len(only.present) / len(only.levels)
                 yield from [CountLayout(count=only.name)] * (recurrence < 4)
@@ -222,7 +201,7 @@ class _Search:
     def _categories(self, count: str) -> Iterator[CountLayout]:
         given = self.given
         free = [each for each in self.free if each.name != count]
-        found = [c for c in free if c.repeats and not c.heading.identifier and _is_discrete(c)]
+        found = [c for c in free if c.repeats and not c.is_identifier and _is_discrete(c)]
         if count:
             found += [each for each in free if not each.is_number and each not in found]
         if len(found) < 1 + self.grouped - bool(given.column) - bool(given.group):
@@ -240,7 +219,7 @@ class _Search:
                 groups = [given.group] if given.group else self._likeliest_groups(others)
                 yield from (CountLayout(column, group, count) for group in groups)
 
-    def _likeliest_outcomes(self, found: Sequence[ColumnProfile]) -> list[str]:
+    def _likeliest_outcomes(self, found: Profiles) -> list[str]:
         if self.outcomes:
             found = [c for c in found if not c.is_named(GROUP_NAMES)] or found
             found = (
@@ -251,16 +230,20 @@ class _Search:
             )
         return [each.name for each in found]
 
-    def _likeliest_groups(self, found: Sequence[ColumnProfile]) -> list[str]:
+    def _likeliest_groups(self, found: Profiles) -> list[str]:
         if self.outcomes:
             found = [each for each in found if each.is_named(GROUP_NAMES)] or found
             found = [each for each in found if len(each.levels) == 2] or found
         return [each.name for each in found]
 
 
+def _holds_expected(column: ColumnProfile) -> bool:
+    return column.is_number and column.is_named(_EXPECTED_NAMES)
+
+
 def _is_case(labels: ColumnProfile) -> bool:
     """Whether these labels name cases, such as people, and not categories."""
-    is_long = labels.heading.identifier and len(labels.cells) > 12
+    is_long = labels.is_identifier and len(labels.cells) > 12
     return is_long or names_a_label(labels.name) or labels.heading.is_called(["name"])
 
 

@@ -1,127 +1,88 @@
-"""A labelled table of counts, made from rows, and where it departs most from what was expected."""
+"""A labelled table of counts, made from a table's rows or from typed text."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.columns.count_layouts import MAX_CELLS, CountLayout
-from mathcore.columns.profiles import ColumnProfile
-from mathcore.columns.rows import Categories, RowReader, Rows
+from mathcore.columns.rows import RowReader, Rows
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.reading.lists import read_numbers
+from mathcore.numerics.arrays import Array
+from mathcore.reading.lists import NumberList, read_numbers
 from mathcore.reading.structure.count_columns import NOT_COUNTS
 from mathcore.reading.structure.heading_words import heading_key
 from mathcore.reading.structure.summary_rows import is_total
 from mathcore.reading.two_way_tables import TwoWayTable, read_two_way
-from mathcore.reading.values.spellings import places_of
-from mathcore.wording import named
+from mathcore.wording import named, numbered
 from mathcore.worked import Calculation, Notice
 
 _LARGEST = 1e15
 TOTALS = {"total": "It is their total", "count": "It is a count"}
 
 
-class Departure(NamedTuple):
-    row: str
-    column: str
-    observed: int
-    expected: float
-
-    @property
-    def residual(self) -> float:
-        return (self.observed - self.expected) / math.sqrt(self.expected or math.ulp(0))
-
-
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     """One-way counts have one row."""
 
     rows: Sequence[Sequence[int]]
     row_labels: Sequence[str]
     column_labels: Sequence[str]
 
+    @classmethod
+    def of(cls, table: TwoWayTable) -> "Counts":
+        down = table.row_labels or numbered("row", len(table.rows))
+        return cls(table.rows, down, table.column_labels or numbered("column", len(table.rows[0])))
+
     @property
-    def columns(self) -> dict[str, NDArray[np.float64]]:
+    def columns(self) -> dict[str, Array]:
         return dict(zip(self.column_labels, np.array(self.rows, float).T, strict=True))
 
-    def most_over(self, shares: Sequence[Fraction] = ()) -> Departure | None:
-        """The cell with the largest Pearson residual, if any has more cases than expected.
-
-        Each row is expected to follow `shares`, or else the column totals.
-        """
-        shares = shares or [Fraction(sum(column)) for column in zip(*self.rows, strict=True)]
-        whole = sum(shares) or 1
-        cells = (
-            Departure(label, column, count, float(total * share / whole))
-            for label, row, total in zip(
-                self.row_labels, self.rows, map(sum, self.rows), strict=True
-            )
-            for column, count, share in zip(self.column_labels, row, shares, strict=True)
-        )
-        over = [cell for cell in cells if cell.observed > cell.expected]
-        return max(over, key=lambda cell: cell.residual, default=None)
+    def sums(self, *labels: str) -> list[int]:
+        """Each row's total in these columns."""
+        places = [place for place, label in enumerate(self.column_labels) if label in labels]
+        return [sum(row[place] for place in places) for row in self.rows]
 
 
-def in_order_of(
-    names: Sequence[str], numbers: Sequence[Fraction], labels: Sequence[str], field: str
-) -> list[Fraction]:
+def in_order_of(names: Sequence[str], numbers: NumberList, field: str) -> list[Fraction]:
     """A number for each name: by their labels if those are the names, and otherwise in turn."""
     if len(numbers) != len(names):
         raise InputError(field, f"Give {len(names)} values, one for each of {named(names)}.")
-    return [numbers[at] for at in places_of(names, labels, field)] if labels else list(numbers)
+    return numbers.in_order(names, field)
 
 
 def counted_rows(
-    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, others: Sequence[str] = ()
+    read: RowReader, layout: CountLayout, others: Sequence[str] = ()
 ) -> Calculation[Rows]:
     """The complete rows, with these `others` too, which need not be counts."""
-    counts = [name for name in (tally.count, *tally.columns) if name not in ("", *others)]
-    if shares := [each.name for each in table if each.name in counts and each.is_share]:
+    counts = [name for name in (layout.count, *layout.columns) if name not in ("", *others)]
+    if shares := [name for name in layout.rates if name in counts]:
         raise InputError("columns", f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
-    return read([*counts, *others], [*filter(None, [tally.group, tally.column])], "column")
+    return read([*counts, *others], [*filter(None, [layout.group, layout.column])], "column")
 
 
-def tabulate(rows: Rows, tally: CountLayout) -> Calculation[Counts]:
+def tabulate(rows: Rows, layout: CountLayout) -> Calculation[Counts]:
     """The counts that these complete rows hold."""
-    numbered = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
-    if tally.columns:
-        _check_size(len(rows) * len(tally.columns))
-        grid = np.column_stack([whole_counts(rows, name, "columns") for name in tally.columns])
-        labels = rows.texts(tally.group) if tally.group else numbered
-        counts = yield from _with_numbered_headings(Counts(grid.tolist(), labels, tally.columns))
-        return (yield from _without_totals(counts))
-    weights = (
-        whole_counts(rows, tally.count, "count") if tally.count else np.ones(len(rows), np.int64)
-    )
-    if not tally.column:
+    places = [f"row {number}" for number in rows.numbers[:MAX_CELLS].tolist()]
+    if layout.columns:
+        _check_size(len(rows) * len(layout.columns))
+        grid = np.column_stack([whole_counts(rows, name, "columns") for name in layout.columns])
+        names = rows.texts(layout.group) if layout.group else places
+        return (yield from _without_margins(grid.tolist(), names, layout.columns))
+    weights = whole_counts(rows, layout.count, "count") if layout.count else np.ones(len(rows), int)
+    if not layout.column:
         _check_size(len(rows))
-        return Counts([weights.tolist()], [""], numbered)
-    across, labels = rows.categories[tally.column][0], list(rows.categories[tally.column][1])
-    down, groups = rows.categories[tally.group] if tally.group else (0 * across, ("",))
+        return Counts([weights.tolist()], [""], places)
+    across, labels = rows.categories[layout.column]
+    down, groups = rows.categories[layout.group] if layout.group else (0 * across, ("",))
     _check_size(len(groups) * len(labels))
     cells = np.zeros((len(groups), len(labels)), np.int64)
     np.add.at(cells, (down, across), weights)
     # Counts come in their author's order, which a typed list of shares will follow.
-    order = list(dict.fromkeys(across.tolist()) if tally.count else range(len(labels)))
-    return Counts(cells[:, order].tolist(), groups, [labels[place] for place in order])
-
-
-def count_samples(samples: Mapping[str, Categories]) -> Counts:
-    """A row of counts for each sample of outcomes."""
-    tallies: list[Counter[str]] = [Counter() for _ in samples]
-    for tally, cells in zip(tallies, samples.values(), strict=True):
-        for label, cases in zip(cells.labels, cells.counts, strict=True):
-            tally[label.casefold()] += cases
-    outcomes = sorted(set().union(*tallies))
-    return Counts([[each[label] for label in outcomes] for each in tallies], [*samples], outcomes)
+    order = list(dict.fromkeys(across.tolist()) if layout.count else range(len(labels)))
+    return Counts(cells[:, order].tolist(), groups, [labels[code] for code in order])
 
 
 @lru_cache(32)
@@ -156,17 +117,7 @@ def without_closing_sum(counts: Counts, last: str = "") -> Calculation[Counts]:
     return Counts([parts], counts.row_labels, counts.column_labels[:-1])
 
 
-def _with_numbered_headings(counts: Counts) -> Calculation[Counts]:
-    """The table reader takes ratings such as 1, 2, 3 along the top for data."""
-    top, *body = counts.rows
-    is_nameless = all(label.startswith("column") for label in counts.column_labels)
-    if not (is_nameless and len(body) > 1 and len(top) > 2 and top == [*range(1, len(top) + 1)]):
-        return counts
-    yield Notice(f"The numbers 1 to {len(top)} in the first row are read as names, not counts.")
-    return Counts(body, counts.row_labels[1:], list(map(str, top)))
-
-
-def whole_counts(rows: Rows, name: str, field: str) -> NDArray[Any]:
+def whole_counts(rows: Rows, name: str, field: str) -> Array:
     values = rows.values[name]
     if values.dtype.kind == "M":
         raise InputError(field, f"{quoted(name)} holds dates. Choose a column of counts.")
@@ -184,13 +135,17 @@ def _check_size(cells: int) -> None:
         raise InputError("column", f"{cause} Choose columns with fewer categories.")
 
 
-def _without_totals(counts: Counts) -> Calculation[Counts]:
-    *body, last = counts.rows
-    adds_up = len(body) > 1 and list(map(sum, zip(*body, strict=True))) == list(last)
-    label = counts.row_labels[-1]
-    if not (
-        adds_up and (label.startswith("row ") or is_total(label) or heading_key(label) == "all")
-    ):
-        return counts
-    yield Notice("Left out: the last row, which holds the totals of the others.")
-    return replace(counts, rows=body, row_labels=counts.row_labels[:-1])
+def _without_margins(
+    rows: list[list[int]], down: Sequence[str], across: Sequence[str]
+) -> Calculation[Counts]:
+    """A grid whose first row may be headings, such as ratings, and whose last may be totals."""
+    top, is_nameless = rows[0], all(label.startswith("column") for label in across)
+    if is_nameless and len(rows) > 2 < len(top) and top == [*range(1, len(top) + 1)]:
+        yield Notice(f"The numbers 1 to {len(top)} in the first row are read as names, not counts.")
+        rows, down, across = rows[1:], down[1:], list(map(str, top))
+    adds_up = len(rows) > 2 and list(map(sum, zip(*rows[:-1], strict=True))) == rows[-1]
+    last = down[-1]
+    if adds_up and (last.startswith("row ") or is_total(last) or heading_key(last) == "all"):
+        yield Notice("Left out: the last row, which holds the totals of the others.")
+        rows, down = rows[:-1], down[:-1]
+    return Counts(rows, down, across)

@@ -10,6 +10,7 @@ from mathcore.worked import Calculation, Notice
 __all__ = ["LETTER_CASE", "UNKNOWN", "as_labels"]
 
 LETTER_CASE = "letter_case"  # the parameter, and so the URL key, that settles the question
+_MEND = f"Set {LETTER_CASE} to matters or ignored."
 
 
 def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculation[Categories]:
@@ -18,9 +19,16 @@ def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculatio
     `letter_case` answers that question: it is "matters" or "ignored".
     """
     if letter_case not in ("", "matters", "ignored"):
-        raise InputError(LETTER_CASE, f"Set {LETTER_CASE} to matters or ignored.")
+        raise InputError(LETTER_CASE, _MEND)
     count_of = dict(zip(cells.labels, cells.counts, strict=True))
-    spellings = {} if letter_case == "matters" else _merged(count_of, name, bool(letter_case))
+    spellings: dict[str, str] = {}  # the commonest, for each label that has several
+    groups = [] if letter_case == "matters" else spelling_groups(count_of)
+    for group in (each for each in groups if len(each) > 1):
+        if not letter_case and len(set(one_spelling(group).values())) > 1:
+            question = f"Are {named(group)} in {quoted(name)} one value? {_MEND}"
+            answers = {"Different values": "matters", "One value": "ignored"}
+            raise AmbiguityError.respelling(LETTER_CASE, question, answers)
+        spellings |= dict.fromkeys(group, group[0])
     yield from map(Notice, spelling_notices(spellings))
     if UNKNOWN in count_of:
         cells_lost = counted(count_of[UNKNOWN], "cell")
@@ -28,18 +36,3 @@ def as_labels(cells: Categories, name: str, letter_case: str = "") -> Calculatio
     elif not spellings:
         return cells
     return cells.respelt({**spellings, UNKNOWN: None})
-
-
-def _merged(count_of: dict[str, int], name: str, even_symbols: bool) -> dict[str, str]:
-    """The commonest spelling for each label that has several."""
-    spellings: dict[str, str] = {}
-    for group in (group for group in spelling_groups(count_of) if len(group) > 1):
-        if not even_symbols and len(set(one_spelling(group).values())) > 1:
-            question = (
-                f"Are {named(group)} in {quoted(name)} one value? "
-                f"Set {LETTER_CASE} to matters or ignored."
-            )
-            answers = {"Different values": "matters", "One value": "ignored"}
-            raise AmbiguityError.respelling(LETTER_CASE, question, answers)
-        spellings |= dict.fromkeys(group, group[0])
-    return spellings

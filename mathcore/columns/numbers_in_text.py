@@ -5,13 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.columns.rows import Categories
 from mathcore.errors import quoted
+from mathcore.numerics.arrays import Array
 from mathcore.reading.structure.options import CHOICES, AmbiguousFileError, Question
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS
 from mathcore.reading.values.number_forms import CURRENCY, NumberForm, number_form
@@ -26,14 +25,14 @@ _PLAIN_FORMS = {False: number_form("1"), True: number_form("1.5")}
 
 @dataclass(frozen=True)
 class Conversion:
-    values: NDArray[Any]  # masked where a cell is missing or stray
+    values: Array  # masked where a cell is missing or stray
     unit: str
     strays: str  # names the first cells that are not numbers, with their rows
     count: int  # of such cells
     informative: bool  # whether one holds a digit, so that to drop it may bias the answer
 
 
-def as_numbers(cells: Categories, rows: NDArray[np.intp], decimal: str = "") -> Conversion:
+def as_numbers(cells: Categories, rows: Array, decimal: str = "") -> Conversion:
     """Reads each cell that is written like most of the others. `rows` numbers the cells.
 
     `decimal` is "point" or "comma", and settles cells such as 1,200 if no other cell does.

@@ -1,5 +1,6 @@
 """Which counts are the successes, and what they are out of."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,21 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns.count_layouts import CountLayout
-from mathcore.columns.counts import Counts, count_samples, counted_rows, tabulate
-from mathcore.columns.profiles import ColumnProfile
+from mathcore.columns.counts import Counts, counted_rows, tabulate
 from mathcore.columns.roles import MOST_CHOICES
-from mathcore.columns.rows import Categories, RowReader, Rows
+from mathcore.columns.rows import RowReader, Rows
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
+from mathcore.reading.structure import heading_words
 from mathcore.reading.structure.count_columns import largest_column, trials_column
-from mathcore.reading.structure.heading_words import (
-    OUTCOME_NAMES,
-    are_alternatives,
-    heading_key,
-    names_percentages,
-    names_trials,
-    success_of,
-    yes_and_no,
-)
+from mathcore.reading.structure.heading_words import heading_key, names_trials, success_of
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
@@ -38,76 +31,70 @@ class Successes(NamedTuple):
 
 
 def read_outcomes(
-    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, success: str, out_of: str
-) -> Calculation[tuple[Counts, Successes]]:
-    """The counts of a table in any layout, and which of them are the successes."""
-    if tally.are_samples:
-        samples: dict[str, Categories] = {}
-        for name in tally.columns:
-            samples |= (yield from read((), [name], "columns", ragged=True)).categories
-        counts = count_samples(samples)
-    elif tally.columns:
-        return (yield from _read_grid(read, table, tally, success, out_of))
+    read: RowReader, layout: CountLayout, success: str, out_of: str
+) -> Calculation[tuple[Sequence[str], Successes]]:
+    """The names of the samples in a table of any layout, and their successes."""
+    if layout.are_samples:
+        counts = yield from _count_samples(read, layout.columns)
+    elif not layout.columns:
+        counts = yield from tabulate((yield from counted_rows(read, layout)), layout)
     else:
-        counts = yield from tabulate((yield from counted_rows(read, table, tally)), tally)
-    if out_of not in ("", ADDED_UP):
+        if out_of not in ("", ADDED_UP, *layout.columns):
+            layout = replace(layout, columns=[*layout.columns, out_of])
+        if len(layout.columns) == 2 and len(trials := {*layout.columns} - {*layout.rates}) == 1:
+            rows, out_of = (yield from _from_rates(read, layout, out_of)), trials.pop()
+        else:
+            rows = yield from counted_rows(read, layout)
+        counts = yield from tabulate(rows, layout)
+        if not (out_of := out_of or trials_column(counts.columns)):
+            # With no heading over them, two rows could as well be the outcomes.
+            is_bare = layout.group.startswith("column") and counts.row_labels[0] != "row 1"
+            _ask_if_unsettled(counts, success, len(rows) == 2 and is_bare)
+    if out_of in ("", ADDED_UP):
+        return counts.row_labels, (yield from _among_outcomes(counts, success))
+    if layout.are_samples or not layout.columns:
         raise InputError("out_of", "The trials go with several columns of counts. Tick those.")
-    return counts, (yield from successes(counts, success))
+    return counts.row_labels, (yield from _among_trials(counts, success, out_of))
 
 
-def _read_grid(
-    read: RowReader, table: Sequence[ColumnProfile], tally: CountLayout, success: str, out_of: str
-) -> Calculation[tuple[Counts, Successes]]:
-    if out_of not in ("", ADDED_UP, *tally.columns):
-        tally = replace(tally, columns=[*tally.columns, out_of])
-    rates = [each for each in table if each.name in tally.columns and each.is_share]
-    if len(rates) == 1 and len(tally.columns) == 2:
-        (trials,) = set(tally.columns) - {rates[0].name}
-        rows = yield from counted_rows(read, table, tally, [rates[0].name])
-        rows, out_of = (yield from _from_rates(rows, rates[0], trials, out_of)), trials
-    else:
-        rows = yield from counted_rows(read, table, tally)
-    counts = yield from tabulate(rows, tally)
-    # With no heading over them, two rows could as well be the outcomes.
-    is_bare = tally.group.startswith("column") and counts.row_labels[0] != "row 1"
-    return counts, (yield from _in_grid(counts, success, out_of, len(rows) == 2 and is_bare))
+def _count_samples(read: RowReader, names: Sequence[str]) -> Calculation[Counts]:
+    """A row of counts for each column of outcomes."""
+    tallies = {name: Counter[str]() for name in names}
+    for name, tally in tallies.items():
+        cells = (yield from read((), [name], "columns", ragged=True)).categories[name]
+        for label, cases in zip(cells.labels, cells.counts, strict=True):
+            tally[label.casefold()] += cases
+    labels = sorted(set().union(*tallies.values()))
+    return Counts([[each[label] for label in labels] for each in tallies.values()], names, labels)
 
 
-def successes(counts: Counts, success: str = "") -> Calculation[Successes]:
+def _among_outcomes(counts: Counts, success: str) -> Calculation[Successes]:
     """Of counts whose columns are outcomes. It asks which is the success if it must."""
-    labels = list(counts.column_labels)
-    yes, no = yes_and_no(labels)
+    labels = counts.column_labels
+    yes, no = heading_words.yes_and_no(labels)
     success = _success(labels, success)
     if success not in (*yes, *no):
         yes, no = [success], [label for label in labels if label != success]
     elif success in no:
         yes, no = no, yes
-    hits, misses = (_sums(counts, each) for each in (yes, no))
     if len(yes) > 1:
         which = f"{named(yes)} all" if yes[2:] else f"Both {named(yes)}"
         yield Notice(f"{which} count as successes.")
     if rest := [label for label in labels if label not in (*yes, *no)]:
-        cases = counted(sum(_sums(counts, rest)), "case")
+        cases = counted(sum(counts.sums(*rest)), "case")
         yield Notice(f"Left out as neither a success nor a failure: {named(rest)} ({cases}).")
-    figures = [(hit, hit + miss) for hit, miss in zip(hits, misses, strict=True)]
+    figures = list(zip(counts.sums(*yes), counts.sums(*yes, *no), strict=True))
     return Successes(figures, success, [label for label in no if label in labels])
 
 
-def _in_grid(
-    counts: Counts, success: str, out_of: str, rows_may_be_outcomes: bool
-) -> Calculation[Successes]:
-    """Of columns of counts, one of which may hold the trials and not an outcome."""
-    if not (out_of := out_of or trials_column(counts.columns)):
-        _ask_if_unsettled(counts, success, rows_may_be_outcomes)
-    if out_of in ("", ADDED_UP):
-        return (yield from successes(counts, success))
+def _among_trials(counts: Counts, success: str, out_of: str) -> Calculation[Successes]:
+    """Of counts whose column `out_of` holds the trials, and not an outcome."""
     labels = [label for label in counts.column_labels if label != out_of]
     if success.casefold() == out_of.casefold():
-        raise InputError(
-            "success", f"{quoted(out_of)} holds the trials. Choose {named(labels, 'or')}."
-        )
+        mend = f"Choose {named(labels, 'or')}."
+        raise InputError("success", f"{quoted(out_of)} holds the trials. {mend}")
     success = _success(labels, success or labels[0] * (len(labels) == 1))
-    figures = list(zip(_sums(counts, [success]), _sums(counts, [out_of]), strict=True))
+    figures = list(zip(counts.sums(success), counts.sums(out_of), strict=True))
     if any(hits > trials for hits, trials in figures):
         cause = f"{quoted(success)} is more than {quoted(out_of)} in some row."
         raise InputError("out_of", f"{cause} Choose the column that holds the trials.")
@@ -116,9 +103,10 @@ def _in_grid(
     return Successes(figures, success, out_of=out_of)
 
 
-def _from_rates(rows: Rows, column: ColumnProfile, trials: str, out_of: str) -> Calculation[Rows]:
-    """The rows with numbers of successes in place of the rates in this column."""
-    rate, in_percent = column.name, column.unit == "%" or names_percentages(column.name)
+def _from_rates(read: RowReader, layout: CountLayout, out_of: str) -> Calculation[Rows]:
+    """The rows of a column of trials and one of rates, with numbers of successes for the rates."""
+    trials, rate = sorted(layout.columns, key=layout.rates.__contains__)
+    rows, in_percent = (yield from counted_rows(read, layout, [rate])), layout.rates[rate]
     if not (names_trials(trials) or out_of == trials):
         question = f"Is {quoted(rate)} a share of {quoted(trials)}? If so, set out_of to {trials}."
         raise AmbiguityError.respelling("out_of", question, {"It is": trials})
@@ -137,12 +125,12 @@ def without_trials(counts: Counts) -> Calculation[Counts]:
     if not (whole := trials_column(counts.columns)):
         return counts
     labels = [label for label in counts.column_labels if label != whole]
-    columns = [_sums(counts, [label]) for label in labels]
+    columns = list(map(counts.sums, labels))
     if len(labels) > 1:
         yield Notice(f"Left out: {quoted(whole)}, which counts all the cases of a row.")
     else:
         yield Notice(f"{quoted(whole)} includes {named(labels)}, so the rest of it is counted.")
-        columns.append([n - k for n, k in zip(_sums(counts, [whole]), columns[0], strict=True)])
+        columns.append([n - k for n, k in zip(counts.sums(whole), columns[0], strict=True)])
         labels.append(f"not {labels[0]}")
     return Counts(list(map(list, zip(*columns, strict=True))), counts.row_labels, labels)
 
@@ -159,12 +147,7 @@ def outcomes_run_down(
 
     if len(across) < 2 or not len(set(down)) == len(down) > 1 or are_outcomes(across):
         return False
-    return are_outcomes(down) or heading_key(corner) in OUTCOME_NAMES
-
-
-def _sums(counts: Counts, labels: Sequence[str]) -> list[int]:
-    places = [place for place, label in enumerate(counts.column_labels) if label in labels]
-    return [sum(row[place] for place in places) for row in counts.rows]
+    return are_outcomes(down) or heading_key(corner) in heading_words.OUTCOME_NAMES
 
 
 def _success(labels: Sequence[str], given: str) -> str:
@@ -182,7 +165,7 @@ def _success(labels: Sequence[str], given: str) -> str:
 def _ask_if_unsettled(counts: Counts, success: str, rows_may_be_outcomes: bool) -> None:
     """A column that no other exceeds may be the trials, where its heading does not say."""
     labels = counts.column_labels
-    if are_alternatives(labels):
+    if heading_words.are_alternatives(labels):
         return
     wanted = [_success(labels, success)] if success else labels
     whole = largest_column(counts.columns)
@@ -190,20 +173,13 @@ def _ask_if_unsettled(counts: Counts, success: str, rows_may_be_outcomes: bool) 
     turned = counts.row_labels if rows_may_be_outcomes and not success else ()
     if not (parts or turned):
         return
-    choices = [
-        *(
-            Choice(f"{quoted(p)} out of {quoted(whole)}", {"success": p, "out_of": whole})
-            for p in parts
-        ),
-        *(Choice(f"The row {quoted(label)}", {"success": label}) for label in turned),
-        *(
-            Choice(
-                f"{quoted(each)} out of {named(labels)} together",
-                {"success": each, "out_of": ADDED_UP},
-            )
-            for each in wanted
-        ),
-    ]
+
+    def share(part: str, of: str, out_of: str) -> Choice:
+        return Choice(f"{quoted(part)} out of {of}", {"success": part, "out_of": out_of})
+
+    choices = [share(part, quoted(whole), whole) for part in parts]
+    choices += [Choice(f"The row {quoted(label)}", {"success": label}) for label in turned]
+    choices += [share(part, f"{named(labels)} together", ADDED_UP) for part in wanted]
     question = "Which are the successes, and what are they out of? Set success and out_of."
     shown = [[a, *b] for a, b in zip(counts.row_labels[:5], counts.rows, strict=False)]
     raise AmbiguityError("success", question, choices[:MOST_CHOICES], [["", *labels], *shown])

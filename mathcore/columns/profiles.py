@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.columns.roles import ColumnHeading
 from mathcore.columns.rows import Categories
+from mathcore.numerics.arrays import Array
 from mathcore.reading.structure.heading_words import heading_key, names_a_rate
 from mathcore.reading.values.spellings import folded
 
@@ -27,7 +27,7 @@ class ColumnProfile:
     """A column that is read only if its heading leaves a doubt."""
 
     heading: ColumnHeading
-    read: Callable[[], NDArray[np.float64] | Categories]  # floats have NaN where missing
+    read: Callable[[], Array | Categories]  # floats have NaN where missing
     unit: str = ""
 
     @property
@@ -38,12 +38,16 @@ class ColumnProfile:
     def is_number(self) -> bool:
         return self.heading.kind == "number"
 
+    @property
+    def is_identifier(self) -> bool:
+        return self.heading.identifier
+
     def is_named(self, names: Iterable[str]) -> bool:
         """Whether its whole name is one of these: `Group` is `group`, and `Group A` is not."""
         return heading_key(self.name) in names
 
     @cached_property
-    def _content(self) -> NDArray[np.float64] | Categories:
+    def _content(self) -> Array | Categories:
         found = self.read()
         if not isinstance(found, Categories):
             return found
@@ -51,7 +55,7 @@ class ColumnProfile:
         return found.respelt({label: folded(label) for label in few} | {"?": None})
 
     @cached_property
-    def cells(self) -> NDArray[np.float64]:
+    def cells(self) -> Array:
         """Numbers, or the codes of categories, with NaN where missing."""
         found = self._content
         if isinstance(found, Categories):
@@ -59,13 +63,13 @@ class ColumnProfile:
         return found
 
     @cached_property
-    def present(self) -> NDArray[np.float64]:
+    def present(self) -> Array:
         """The cells that are not missing; of a long column, an even spread of them."""
         cells = self.cells[:: (len(self.cells) // _ROWS_JUDGED + 1) | 1]
         return cells[~np.isnan(cells)]
 
     @cached_property
-    def levels(self) -> NDArray[np.float64]:
+    def levels(self) -> Array:
         return np.unique(self.present)
 
     @property
@@ -116,7 +120,10 @@ class ColumnProfile:
         return bool(in_blocks or np.array_equal(cells[count:], cells[:-count]))
 
 
-def cells_of(columns: Iterable[ColumnProfile]) -> dict[str, NDArray[np.float64]]:
+Profiles = Sequence[ColumnProfile]
+
+
+def cells_of(columns: Iterable[ColumnProfile]) -> dict[str, Array]:
     return {each.name: each.cells for each in columns}
 
 

@@ -1,7 +1,7 @@
 """Choosing columns for the parts that they play: unasked only if there is one way to do it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
 from mathcore.reading.values.spellings import split_camel_case
 from mathcore.wording import listed, named
-from mathcore.worked import Calculation, Notice
+from mathcore.worked import Calculation, Notice, calculation
 
 Picks: TypeAlias = dict[str, list[str]]  # the names of each role's columns, by its key
 Preview: TypeAlias = Callable[[Sequence[str]], Sequence[Sequence[object]]]
@@ -72,21 +72,19 @@ class Role:
         return amount + (f" of {HOLDS[self.kinds[0]]}" if len(self.kinds) == 1 else "")
 
 
+@calculation
 def choose(
     roles: Sequence[Role],
     columns: Sequence[ColumnHeading],
     given: Mapping[str, Sequence[str]] | None = None,
     preview: Preview = lambda names: (),
 ) -> Calculation[Picks]:
-    """Columns for every role, by its key. Raises a question if there are several ways.
+    """Some of the `columns` for each of the `roles`, by its key. It asks if there are several ways.
 
-    Args:
-        given: The columns that are chosen already, by the key of their role.
-        preview: Gives the first rows of some columns, to be shown with a question.
+    Some may be `given` already. `preview` gives columns' first rows, to be shown with a question.
 
-    >>> from mathcore.worked import answer_of
     >>> table = [ColumnHeading("size", "text"), ColumnHeading("kg")]
-    >>> answer_of(choose([Role("class", "Class", CATEGORY), Role("x", "Value")], table))
+    >>> choose([Role("class", "Class", CATEGORY), Role("x", "Value")], table).answer
     {'class': ['size'], 'x': ['kg']}
     """
     fixed = _checked(roles, given or {})
@@ -110,13 +108,13 @@ def choose(
 
 
 def ask_if_several(
-    field: str, question: str, choices: Sequence[Choice], preview: Preview, names: Sequence[str]
+    field: str, question: str, ways: Iterable[tuple[str, Picks]], preview: Preview, names: list[str]
 ) -> None:
-    """Asks, showing these columns' first rows, unless there is only one choice."""
+    """Asks, showing these columns' first rows, unless only one way is there. Each has a label."""
+    choices = [Choice(label, {k: v for k, v in picks.items() if v}) for label, picks in ways]
     if len(choices) > 1:
         text = f"There is more than one way to pick. {question}"
-        rows = preview([*dict.fromkeys(names)])
-        raise AmbiguityError(field, text, choices[:MOST_CHOICES], rows)
+        raise AmbiguityError(field, text, choices[:MOST_CHOICES], preview([*dict.fromkeys(names)]))
 
 
 def unused_notice(columns: Sequence[ColumnHeading]) -> str:
@@ -160,9 +158,11 @@ def _best_ways(roles: Sequence[Role], columns: Sequence[ColumnHeading]) -> list[
     # Of a very wide table the best few columns for each role are enough to see if there is a tie.
     reach = max(MOST_CHOICES if needed < 4 else 0, needed + 1)
     ranked = [_ranked(role, columns)[: None if role.most else reach] for role in roles]
-    for done in range(1, len(roles) + 1):
-        if next(_ways(roles[:done], ranked, frozenset()), None) is None:
-            raise _shortage(roles[done - 1], bool(ranked[done - 1]))
+    for place, role in enumerate(roles):
+        if next(_ways(roles[: place + 1], ranked, frozenset()), None) is None:
+            cause = "too few are left" if ranked[place] else "the table has none"
+            need = f"“{role.label}” needs {role.need}"
+            raise InputError("table", f"{need}, and {cause}. Use other data.")
     scored = list(_ways(roles, ranked, frozenset()))
     least = min(misfit for misfit, _ in scored)
     order = {column.name: place for place, column in enumerate(columns)}
@@ -217,11 +217,6 @@ def _unsettled(roles: Sequence[Role], ways: Sequence[Picks]) -> list[Role]:
     return [role for role in roles if any(way[role.key] != ways[0][role.key] for way in ways)]
 
 
-def _shortage(role: Role, has_some: bool) -> InputError:
-    cause = "too few are left" if has_some else "the table has none"
-    return InputError("table", f"“{role.label}” needs {role.need}, and {cause}. Use other data.")
-
-
 def _ask(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) -> None:
     """Asks about all that differs between the ways, or if they are many, about the first role."""
     asked = [role for role in _unsettled(roles, ways) if not role.most]
@@ -234,15 +229,12 @@ def _ask(roles: Sequence[Role], ways: Sequence[Picks], preview: Preview) -> None
     involved = [name for way in ways for each in way.values() for name in each]
     which = "Which columns go under" if len(asked) > 1 or asked[0].several else "Which column is"
     labels, keys = named([role.label for role in asked]), listed([role.key for role in asked])
-    offered = [Choice(*each) for each in choices.items()]
-    question = (
-        "Which should be used" if labels in ("“Column”", "“Columns”") else f"{which} {labels}"
-    )
-    ask_if_several(asked[0].key, f"{question}? Set {keys}.", offered, preview, involved)
+    is_plain = labels in ("“Column”", "“Columns”")
+    question = "Which should be used" if is_plain else f"{which} {labels}"
+    ask_if_several(asked[0].key, f"{question}? Set {keys}.", choices.items(), preview, involved)
 
 
 def _spelt(roles: Sequence[Role], picks: Picks, separator: str) -> str:
     shown = [role for role in roles if picks[role.key] or not role.only_by_name]
-    return separator.join(
-        f"{role.label}: {named(picks[role.key]) or role.without}" for role in shown
-    )
+    parts = (f"{role.label}: {named(picks[role.key]) or role.without}" for role in shown)
+    return separator.join(parts)

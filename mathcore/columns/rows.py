@@ -1,7 +1,8 @@
 """A table's rows as arrays, and leaving out those that lack a value."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
@@ -9,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import Array
 from mathcore.wording import listed, named
-from mathcore.worked import Calculation, Notice
+from mathcore.worked import Calculation, Notice, calculation, short_repr
 
 _ROWS_NAMED = 5
 
 
+@short_repr()
 class Categories(NamedTuple):
     """A column of labels, each stored once.
 
@@ -22,7 +25,7 @@ class Categories(NamedTuple):
     [1, 2]
     """
 
-    codes: NDArray[np.intp]  # places in `labels`; -1 where missing
+    codes: Array  # places in `labels`; -1 where missing
     labels: tuple[str, ...]
 
     @classmethod
@@ -36,7 +39,7 @@ class Categories(NamedTuple):
         """How many rows have each label."""
         return list(np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:].tolist())
 
-    def by_row(self, facts: Iterable[Any], gap: Any = np.nan) -> NDArray[Any]:
+    def by_row(self, facts: Iterable[Any], gap: Any = np.nan) -> Array:
         """From a fact for each label, one for each row, with `gap` for None or for no label."""
         return np.array([gap if each is None else each for each in (*facts, None)])[self.codes]
 
@@ -55,7 +58,7 @@ class Categories(NamedTuple):
         places: dict[str | None, int] = {label: place for place, label in enumerate(labels)}
         return Categories(self.by_row(map(places.get, wanted), -1), labels)
 
-    def filled_down(self) -> NDArray[np.intp] | None:
+    def filled_down(self) -> Array | None:
         """The row whose label each row takes, if every label is written once, above empty cells.
 
         >>> Categories.of(["7A", "", "7B", "", ""]).filled_down().tolist()
@@ -68,17 +71,25 @@ class Categories(NamedTuple):
         return np.repeat(starts, lengths)
 
 
+@short_repr("numbers", "values", "categories")
 @dataclass(frozen=True)
 class Rows:
     """Some rows of a table, with their columns by name."""
 
-    values: Mapping[str, NDArray[Any]]  # int64, float64 or datetime64
+    values: Mapping[str, Array]  # int64, float64 or datetime64
     categories: Mapping[str, Categories]
-    places: NDArray[np.intp]  # among the rows that were offered, from 0
-    numbers: NDArray[np.intp]  # in the whole table, from 1
+    places: Array  # among the rows that were offered, from 0
+    numbers: Array  # in the whole table, from 1
 
     def __len__(self) -> int:
         return len(self.places)
+
+    def take(self, index: Array | slice) -> "Rows":
+        """These of the rows, with only the labels that they have."""
+        values = {name: column[index] for name, column in self.values.items()}
+        cells = self.categories.items()
+        coded = {key: Categories(codes[index], names).occurring() for key, (codes, names) in cells}
+        return Rows(values, coded, self.places[index], self.numbers[index])
 
     def matrix(self, names: Sequence[str] | None = None) -> NDArray[np.float64]:
         """These number columns, or all of `values`, side by side as floats."""
@@ -98,53 +109,39 @@ class Rows:
 RowReader: TypeAlias = Callable[..., Calculation[Rows]]
 
 
+@calculation
 def complete_rows(
-    values: Mapping[str, NDArray[Any]],
+    values: Mapping[str, Array],
     categories: Mapping[str, Categories],
-    numbers: NDArray[np.intp],
+    numbers: Array,
     may_lack: Collection[str] = (),
     field: str = "table",
     ragged: bool = False,
 ) -> Calculation[Rows]:
-    """The rows, known by their `numbers`, that have a value in every column but `may_lack`.
+    """The rows, known by their `numbers`, that have all these `values` and `categories`.
 
-    Args:
-        values: Numbers or dates, which are missing where masked, NaN or NaT.
-        may_lack: Columns whose gaps are kept, as NaN or NaT.
-        ragged: Whether gaps at the foot only show that the columns are short, and get no notice.
+    A value is missing where masked, NaN or NaT. The columns in `may_lack` keep their gaps. If they
+    are `ragged`, gaps at the foot only show that they are short. An error names `field`.
 
-    >>> from mathcore.worked import answer_of
-    >>> answer_of(complete_rows({"kg": np.array([7, np.nan, 9])}, {}, np.arange(1, 4))).numbers
+    >>> complete_rows({"kg": np.array([7, np.nan, 9])}, {}, np.arange(1, 4)).answer.numbers
     array([1, 3])
     """
-    gaps = {name: _missing(column) for name, column in values.items()}
-    lacking = dict(gaps)
+    lacking = {key: np.ma.filled(np.isnan(column), True) for key, column in values.items()}
     for name, (codes, _) in categories.items():
         lacking[name] = (codes < 0) | lacking.get(name, False)
     lacking = {name: gap for name, gap in lacking.items() if name not in may_lack and gap.any()}
-    lost = np.zeros(len(numbers), bool)
-    for gap in lacking.values():
-        lost |= gap
+    lost = reduce(np.logical_or, lacking.values(), np.zeros(len(numbers), bool))
     if lacking and lost.all():
         cause = f"Every row lacks a value in {named([*lacking], 'or')}."
         raise InputError(field, f"{cause} Choose other columns.")
     if lacking and not (ragged and lost[lost.argmax() :].all()):
         yield missing_rows_notice(numbers[lost], len(numbers), [*lacking])
-    kept = ~lost if lacking else slice(None)
-    return Rows(
-        {name: _unmasked(column[kept], gaps[name][kept]) for name, column in values.items()},
-        {
-            name: Categories(codes[kept], labels).occurring()
-            for name, (codes, labels) in categories.items()
-        },
-        np.flatnonzero(~lost),
-        numbers[kept],
-    )
+    rows = Rows(values, categories, np.arange(len(numbers)), numbers)
+    rows = rows.take(~lost if lacking else slice(None))
+    return replace(rows, values={name: _unmasked(column) for name, column in rows.values.items()})
 
 
-def missing_rows_notice(
-    lost: Sequence[int] | NDArray[np.intp], rows: int, names: Sequence[str]
-) -> Notice:
+def missing_rows_notice(lost: Sequence[int] | Array, rows: int, names: Sequence[str]) -> Notice:
     """Says which of so many rows lack a value in these columns."""
     first = listed([f"{number:,}" for number in lost[:_ROWS_NAMED]], total=len(lost))
     has, which = ("has", "is left out: row") if len(lost) == 1 else ("have", "are left out: rows")
@@ -153,11 +150,7 @@ def missing_rows_notice(
     )
 
 
-def _missing(column: NDArray[Any]) -> NDArray[np.bool_]:
-    gaps: NDArray[np.bool_] = np.ma.getmaskarray(column) | np.isnan(np.ma.getdata(column))
-    return gaps
-
-
-def _unmasked(column: NDArray[Any], gaps: NDArray[np.bool_]) -> NDArray[Any]:
-    data: NDArray[Any] = np.ma.getdata(column)
-    return np.where(gaps, np.nan, data) if data.dtype.kind == "i" and gaps.any() else data
+def _unmasked(column: Any) -> Array:
+    """Whole numbers become floats only if they have gaps."""
+    gap = np.datetime64("NaT") if column.dtype.kind == "M" else np.nan
+    return np.where(column.mask, gap, column) if np.ma.is_masked(column) else np.asarray(column)

@@ -1,5 +1,6 @@
 """Where a table holds the samples of a test: a column to each, or values beside their groups."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
@@ -7,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.frequency_tables import find_frequencies
-from mathcore.columns.profiles import MAX_GROUPS, SUMMARY_NAMES, ColumnProfile, cells_of
-from mathcore.columns.roles import MOST_CHOICES, Preview, ask_if_several, unused_notice
-from mathcore.errors import AmbiguityError, Choice, InputError, quoted
+from mathcore.columns import profiles
+from mathcore.columns.profiles import MAX_GROUPS, ColumnProfile, Profiles, cells_of, each_once
+from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, ask_if_several, unused_notice
+from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.reading.structure import heading_words
 from mathcore.reading.structure.count_columns import names_rows
 from mathcore.reading.structure.derived_columns import derived_columns
 from mathcore.reading.structure.heading_words import AFTER, BEFORE, CODE_NAMES, GROUP_NAMES
@@ -25,6 +27,9 @@ _ROW_NAMES = (*_BLOCK_NAMES, "day", "week", "month", "year", "time", "period", "
 # Average may be a sample beside Poor and Good, so its values must show what it is.
 _SUMMARY_NAMES = ("total", "sum", "mean", "avg", "sd", "difference", "diff", "change", "rank")
 _LEVEL_NAMES = ("none", "low", "small", "light", "short", "cold", "slow", "old", "young", "left")
+_FREQUENCY = re.compile(r"f|freq|frequenc(?:y|ies)(?: f)?|tally|häufigkeit|effectifs?|frecuencia")
+_COUNT = re.compile(r"n|counts?|anzahl|how many|(?:number|no) of .*|students|pupils|people")
+_VALUE_NAMES = ("score", "mark", "marks", "rating", "value", "goals", "stars", "size", "x")
 
 
 class SampleLayout(NamedTuple):
@@ -38,6 +43,12 @@ class SampleLayout(NamedTuple):
     owners: Sequence[str] = ()  # of two paired `columns`, if each has its own list of subjects
 
     @property
+    def picks(self) -> Picks:
+        picks = {"columns": self.columns, "group": [self.group], "subject": [self.subject]}
+        picks["count"] = self.frequencies
+        return {key: [*filter(None, names)] for key, names in picks.items()}
+
+    @property
     def label(self) -> str:
         split = f" by {quoted(self.group)}" if self.group else ""
         often = f", with the frequencies in {named(self.frequencies)}" * bool(self.frequencies)
@@ -45,15 +56,12 @@ class SampleLayout(NamedTuple):
 
 
 def find_sample_layout(
-    table: Sequence[ColumnProfile],
-    count: int | None,
-    paired: bool = False,
-    given: SampleLayout | None = None,
-    preview: Preview = lambda names: (),
+    table: Profiles, count: int | None, paired: bool, given: SampleLayout, preview: Preview
 ) -> Calculation[SampleLayout]:
     """The layout of `count` samples, or of two or more for None. It asks if there are several."""
-    given = given or SampleLayout()
-    figures = _summary_columns(table)
+    numbers = [each for each in table if each.is_number]
+    found = [[c.name for c in numbers if c.is_named(names)] for names in profiles.SUMMARY_NAMES]
+    figures = [names[0] for names in found] if all(len(names) == 1 for names in found) else []
     if figures and not paired and set(given.columns) in (set(), set(figures)):
         yield Notice(f"Each row sums up a sample, with its figures in {named(figures)}.")
         texts = (each.name for each in table if not each.is_number or each.is_named(GROUP_NAMES))
@@ -63,10 +71,10 @@ def find_sample_layout(
     ways, may_be_weighted = _ways(table, count, paired, given)
     if not ways:
         raise _shortage(count, given)
-    choices = [Choice(way.label, _changes(way, may_be_weighted)) for way in ways]
-    involved = [
-        name for way in ways for name in (way.group, *way.columns, *way.frequencies) if name
-    ]
+    once = [NO_FREQUENCIES] * may_be_weighted
+    settled = (way.picks | {"subject": [], "count": [*way.frequencies] or once} for way in ways)
+    choices = zip((way.label for way in ways), settled, strict=True)
+    involved = [name for w in ways for name in (w.group, *w.columns, *w.frequencies) if name]
     keys = "columns" if count == 1 else "columns, and group if one column holds all the values"
     ask_if_several("columns", f"Which should be tested? Set {keys}.", choices, preview, involved)
     way = ways[0]
@@ -82,25 +90,29 @@ def find_sample_layout(
 
 
 def _ways(
-    table: Sequence[ColumnProfile], count: int | None, paired: bool, given: SampleLayout
+    table: Profiles, count: int | None, paired: bool, given: SampleLayout
 ) -> tuple[list[SampleLayout], bool]:
     """The layouts that suit, and whether the table could be one of frequencies."""
 
-    def search(columns: Sequence[ColumnProfile], samples: int | None) -> list[SampleLayout]:
+    def search(columns: Profiles, samples: int | None) -> list[SampleLayout]:
         return list(islice(_Search(columns, samples, paired, given).ways(), MOST_CHOICES))
 
-    values = [each for each in table if each.is_number and not _counts_rows(each)]
-    often, is_sure = find_frequencies(table, values)
+    often, is_sure = _frequencies(table)
     if given.frequencies:
         often, is_sure = [name for name in given.frequencies if name != NO_FREQUENCIES], True
     if not often or set(often) & {*given.columns, given.group, given.subject}:
         return search(table, count), False
     # Scores of 1, 2, 3 do not number the rows of a frequency table.
-    rest = [_as_data(c) if c in values else c for c in table if c.name not in often]
+    rest = [_as_data(c) if _may_be_values(c) else c for c in table if c.name not in often]
     if is_sure and not (given.frequencies or given.columns):  # such as fx follow the frequencies
         rest = rest[: [each.name for each in table].index(often[0])]
     if is_sure and not any(each.is_number for each in rest):
-        raise _only_frequencies(often[0])
+        question = (
+            f"{quoted(often[0])} seems to count cases, and no numbers beside it say of what. For "
+            "classes such as 10–19, give their midpoints. Or are the frequencies themselves to be "
+            f"tested? If so, set columns to {often[0]}."
+        )
+        raise AmbiguityError.respelling("columns", question, {"Test the frequencies": often[0]})
     if len(often) == 1:
         weighted = search(rest, count)
     else:
@@ -109,16 +121,27 @@ def _ways(
     return (ways if is_sure else [*ways, *search(table, count)]), bool(ways)
 
 
-def _only_frequencies(name: str) -> AmbiguityError:
-    question = (
-        f"{quoted(name)} seems to count cases, and no numbers beside it say of what. For classes "
-        "such as 10–19, give their midpoints. Or are the frequencies themselves to be tested? "
-        f"If so, set columns to {name}."
-    )
-    return AmbiguityError.respelling("columns", question, {"Test the frequencies": name})
+def _frequencies(table: Profiles) -> tuple[list[str], bool]:
+    """The columns that may say how often each value occurs, and whether they surely do."""
+    values = list(filter(_may_be_values, table))
+    for place, column in enumerate(table[:5]):
+        key = heading_words.heading_key(column.name)
+        if not ((is_sure := bool(_FREQUENCY.fullmatch(key))) or _COUNT.fullmatch(key)):
+            continue
+        # F is also the last of the samples A to F.
+        if key == "f" and table[place - 1].is_named(["e", "m"]):
+            continue
+        beside = [c for c in table[:place] or table[1:2] if c in values or not c.is_number]
+        has_values = is_sure or any(each.is_number for each in beside)
+        if beside and has_values and column.holds_counts and each_once(beside, 1000):
+            return [column.name], is_sure and place > 0
+    first, *rest = table
+    is_scale = first.is_named(_VALUE_NAMES) or (len(rest) == 1 and not first.is_identifier)
+    fits = is_scale and first in values and first.rises and all(c.holds_counts for c in rest)
+    return [each.name for each in rest if fits], False
 
 
-def _owner_columns(table: Sequence[ColumnProfile], names: Sequence[str]) -> list[str]:
+def _owner_columns(table: Profiles, names: Sequence[str]) -> list[str]:
     """In `Name, Before, Name, After`, the two columns of names, if they list the same people."""
     order = [each.name for each in table]
     owners = [next(filter(_may_own, reversed(table[: order.index(n)])), None) for n in names]
@@ -130,33 +153,20 @@ def _owner_columns(table: Sequence[ColumnProfile], names: Sequence[str]) -> list
 
 
 def _may_own(column: ColumnProfile) -> bool:
-    if column.heading.identifier:
+    if column.is_identifier:
         return True
     if column.is_number:  # the second of two columns with one heading
         return column.name.endswith("_2") and column.is_whole and column.all_differ
     return column.heading.kind == "text" and not column.repeats
 
 
-def _counts_rows(column: ColumnProfile) -> bool:
-    return _is_key(column) or column.is_named((*_ROW_NAMES, "sample", "hour", "minute"))
+def _may_be_values(column: ColumnProfile) -> bool:
+    counts_rows = _is_key(column) or column.is_named((*_ROW_NAMES, "sample", "hour", "minute"))
+    return column.is_number and not counts_rows
 
 
 def _as_data(column: ColumnProfile) -> ColumnProfile:
     return replace(column, heading=column.heading._replace(identifier=False))
-
-
-def _summary_columns(table: Sequence[ColumnProfile]) -> list[str]:
-    """The columns of size, mean and standard deviation, if each row sums up a sample."""
-    found = [
-        [c.name for c in table if c.is_number and c.is_named(names)] for names in SUMMARY_NAMES
-    ]
-    return [names[0] for names in found] if all(len(names) == 1 for names in found) else []
-
-
-def _changes(way: SampleLayout, may_be_weighted: bool) -> dict[str, str | Sequence[str]]:
-    count = way.frequencies or NO_FREQUENCIES * may_be_weighted
-    changes = {"columns": way.columns, "group": way.group, "count": count}
-    return {key: value for key, value in changes.items() if value}
 
 
 def _shortage(count: int | None, given: SampleLayout) -> InputError:
@@ -173,17 +183,13 @@ def _shortage(count: int | None, given: SampleLayout) -> InputError:
 
 class _Search:
     def __init__(
-        self, table: Sequence[ColumnProfile], count: int | None, paired: bool, given: SampleLayout
+        self, table: Profiles, count: int | None, paired: bool, given: SampleLayout
     ) -> None:
         self.table, self.count, self.paired, self.given = table, count, paired, given
         self.by_name = {each.name: each for each in table}
         self.numbers = [each for each in table if each.is_number]
         # A sample called Low may well hold 1, 2, 3.
-        self.measured = [
-            each
-            for each in self.numbers
-            if each.is_named(_LEVEL_NAMES) or not each.heading.identifier
-        ]
+        self.measured = [c for c in self.numbers if c.is_named(_LEVEL_NAMES) or not c.is_identifier]
 
     def ways(self) -> Iterator[SampleLayout]:
         given = self.given
@@ -217,7 +223,7 @@ class _Search:
         enough = (each for each in (plain, measured, unnamed) if len(each) >= least)
         return next(enough, numbers if len(self.table) == 1 else [])
 
-    def _raw(self, columns: Sequence[ColumnProfile]) -> list[ColumnProfile]:
+    def _raw(self, columns: Profiles) -> list[ColumnProfile]:
         """Without those that are worked out from the others, or that name the rows."""
         if len(columns) > MAX_GROUPS:
             return list(columns)
@@ -235,7 +241,7 @@ class _Search:
         if len(self.measured) < 2:
             return False
         twin = self.by_name.get(column.name.removesuffix("_2"), column)  # a heading used twice
-        if twin is not column and twin.heading.identifier:
+        if twin is not column and twin.is_identifier:
             return True
         if column.is_named(_ROW_NAMES) and column.counts_up:
             return True
@@ -275,7 +281,7 @@ class _Search:
             each
             for each in self.table
             if each.name not in (*self.given.columns, self.given.subject)
-            and not each.heading.identifier
+            and not each.is_identifier
             and (self._code_evidence(each) if each.is_number else each.repeats)
             and len(each.levels) > 1
         ]
@@ -292,11 +298,9 @@ class _Search:
         timed = [[c for c in values if c.heading.is_called(names)] for names in (BEFORE, AFTER)]
         if all(len(each) == 1 for each in timed) and timed[0] != timed[1]:
             values = [each for each in values if [each] in timed]
-        yield from (
-            SampleLayout(pair) for pair in map(list, combinations([c.name for c in values], 2))
-        )
+        yield from (SampleLayout([a.name, b.name]) for a, b in combinations(values, 2))
 
-    def _long(self, groups: Sequence[ColumnProfile]) -> Iterator[SampleLayout]:
+    def _long(self, groups: Profiles) -> Iterator[SampleLayout]:
         if len(self.given.columns) > 1:
             return
         for group in groups:
@@ -312,10 +316,9 @@ class _Search:
         found = [each for each in others if self._is_subject(each)]  # even if a row is there twice
         found += [each for each in others[:MAX_GROUPS] if _pairs_up(each, group)]
         found.sort(key=lambda each: (not _pairs_up(each, group), not names_a_label(each.name)))
-        leaves_values = (
-            c for c in found if self.given.columns or self._values(1, [group.name, c.name])
-        )
-        return next((each.name for each in leaves_values if not each.all_differ), "")
+        names = (each.name for each in found if not each.all_differ)
+        with_values = (n for n in names if self.given.columns or self._values(1, [group.name, n]))
+        return next(with_values, "")
 
 
 def _is_key(column: ColumnProfile) -> bool:

@@ -3,24 +3,19 @@
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
+from typing import NamedTuple
 
 from mathcore.columns.profiles import MAX_GROUPS, SUMMARY_NAMES
 from mathcore.errors import AmbiguityError, Choice
+from mathcore.reading.structure import heading_words
 from mathcore.reading.structure.derived_columns import derived_columns
-from mathcore.reading.structure.heading_words import (
-    AFTER,
-    BEFORE,
-    GROUP_NAMES,
-    heading_key,
-    names_a_factor,
-)
+from mathcore.reading.structure.heading_words import GROUP_NAMES, heading_key, names_a_factor
 from mathcore.reading.structure.identifiers import names_a_label
 from mathcore.reading.structure.summary_rows import is_statistic
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.values.number_forms import is_number, to_float
-from mathcore.wording import named
+from mathcore.wording import named, numbered
 
 LAYOUTS = {
     "columns": "Down the columns",
@@ -38,8 +33,7 @@ _REPEATS = _REPLICATES | {"trial", "run", "measurement", "value"}
 _SPECIMENS = {"plot", "plant", "pot", "block", "sample", "specimen", "tube", "dish", "test"}
 
 
-@dataclass(frozen=True)
-class SampleLines:
+class SampleLines(NamedTuple):
     """Lines of numbers, each perhaps with a label, under perhaps one line of headings."""
 
     labels: Sequence[str]  # none, or one for each line
@@ -80,7 +74,7 @@ class SampleLines:
         if not (count := len(self.summaries)):
             return self
         cells = [line[:-count] for line in self.cells]
-        return replace(self, cells=cells, headings=self.headings[:-count])
+        return self._replace(cells=cells, headings=self.headings[:-count])
 
     def turned(self, layout: str) -> tuple[list[Sequence[str]], list[str]]:
         """As `_table`, without figures that sum up the lines, and with notices."""
@@ -100,9 +94,9 @@ class SampleLines:
         if layout == "list":
             return [["values"], *([cell] for line in self.cells for cell in line if cell)]
         if layout == "rows":
-            names = self.labels or [f"row {n + 1}" for n in range(len(self.cells))]
+            names = self.labels or numbered("row", len(self.cells))
             columns = list(self.cells)
-            if self.headings and are_summary_names(self.labels):
+            if self.headings and _are_summary_names(self.labels):
                 names, columns = ["sample", *names], [self.headings[-self.width :], *columns]
             return [names, *zip_longest(*columns, fillvalue="")]
         rows = [[*line, *[""] * (self.width - len(line))] for line in self.cells]
@@ -125,12 +119,10 @@ def read_sample_lines(text: str) -> SampleLines | None:
     lines = _joined_blocks(lines)
     if not 0 < len(lines) <= MAX_GROUPS + 1:
         return None
-    marks = [_MARKED.fullmatch(line) for line in lines]
-    if all(marks):
-        labels = [strip_cell(mark[1]).strip('"') for mark in marks if mark]
-        found = SampleLines(
-            labels, [_cells(mark[2].strip()) for mark in marks if mark], marked=True
-        )
+    marks = [*filter(None, map(_MARKED.fullmatch, lines))]
+    if len(marks) == len(lines):
+        labels = [strip_cell(mark[1]).strip('"') for mark in marks]
+        found = SampleLines(labels, [_cells(mark[2].strip()) for mark in marks], marked=True)
     else:
         found = _unmarked(list(map(_cells, lines)))
     is_distinct = len(set(found.labels)) == len(found.labels) and all(found.labels)
@@ -141,8 +133,8 @@ def read_sample_lines(text: str) -> SampleLines | None:
 def sample_direction(lines: SampleLines, count: int | None) -> str:
     """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
     down, across = len(lines.cells), lines.width
-    if are_summary_names(lines.labels) or are_summary_names(lines.headings):
-        ways = ["rows" if are_summary_names(lines.labels) else "columns"]
+    if _are_summary_names(lines.labels) or _are_summary_names(lines.headings):
+        ways = ["rows" if _are_summary_names(lines.labels) else "columns"]
     elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
         ways = _under_headings(lines.without_summaries(), count)
     elif down == 1:
@@ -171,7 +163,7 @@ def sample_direction(lines: SampleLines, count: int | None) -> str:
     )
 
 
-def are_summary_names(names: Sequence[str]) -> bool:
+def _are_summary_names(names: Sequence[str]) -> bool:
     """Whether these name a size, a mean and a standard deviation."""
     return all(any(heading_key(name) in each for name in names) for each in SUMMARY_NAMES)
 
@@ -184,15 +176,10 @@ def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
         return ["columns"]
     if count == down and _are_times(lines.labels) and not _are_times(names):
         return ["rows"]
-    stem = _stem(names)
-    if names_a_label(corner) or heading_key(corner) == "name":
+    stem, key = _stem(names), heading_key(corner)
+    if names_a_label(corner) or key == "name":
         # The corner may as well be about the headings: Pupil, Ann, Ben.
-        rows_differ = _stem(lines.labels) not in (
-            None,
-            heading_key(corner),
-            heading_key(corner)[:1],
-            "",
-        )
+        rows_differ = _stem(lines.labels) not in (None, key, key[:1], "")
         is_open = across > down and stem is None and (down == count or rows_differ)
         return ["rows", "columns"] if is_open else ["columns"]
     if stem in _REPLICATES and (across > 2 or count in (None, down)):
@@ -200,17 +187,13 @@ def _under_headings(lines: SampleLines, count: int | None) -> list[str]:
     if across < 3:
         return ["columns"]
     only_number = stem is not None and stem not in GROUP_NAMES
-    names_groups = heading_key(corner) in GROUP_NAMES or (
-        stem in _REPEATS and names_a_factor(corner)
-    )
+    is_factor = names_a_factor(corner)
+    names_groups = key in GROUP_NAMES or (stem in _REPEATS and is_factor)
     if only_number and (names_groups or down == count or (across > down and not stem)):
         return ["rows"]
-    may_be_groups = (
-        across > down or stem in _REPEATS or (stem in _SPECIMENS and names_a_factor(corner))
-    )
-    if names_groups or down == count or (only_number and may_be_groups):
-        return ["rows", "columns"]
-    return ["columns"]
+    may_be_groups = across > down or stem in _REPEATS or (stem in _SPECIMENS and is_factor)
+    is_open = names_groups or down == count or (only_number and may_be_groups)
+    return ["rows", "columns"] if is_open else ["columns"]
 
 
 def _stem(names: Sequence[str]) -> str | None:
@@ -221,22 +204,20 @@ def _stem(names: Sequence[str]) -> str | None:
 
 def _are_times(names: Sequence[str]) -> bool:
     words = {word for name in names for word in heading_key(name).split()}
-    return not (words.isdisjoint(BEFORE) or words.isdisjoint(AFTER))
+    return not any(map(words.isdisjoint, (heading_words.BEFORE, heading_words.AFTER)))
 
 
 def _joined_blocks(lines: Sequence[str]) -> list[str]:
     """The lines that are not empty. Names with their numbers beneath become `name: numbers`."""
     filled = [line.rstrip() for line in lines if strip_cell(line)]
     blocks: list[tuple[str, list[str]]] = []
-    for before, line in zip(["", *lines], lines, strict=False):
+    for before, line in pairwise(["", *lines]):
         cells = _cells(line.strip())
         if cells and blocks and all(map(_is_datum, cells)):
             blocks[-1][1].extend(cells)
         elif cells:
             # A lone word inside a column of numbers is a stray cell, and not a name.
-            is_apart = (
-                not strip_cell(before) or line.rstrip().endswith(":") or len(_cells(before)) > 1
-            )
+            is_apart = not strip_cell(before) or line.rstrip().endswith(":") or _cells(before)[1:]
             if not is_apart or re.search(r"[\t,;]", line.strip()) or is_number(cells[0]):
                 return filled
             blocks.append((line.strip().rstrip(":"), []))
@@ -267,15 +248,11 @@ def _cells(line: str) -> list[str]:
 def _unmarked(rows: list[list[str]]) -> SampleLines:
     headings: Sequence[str] = ()
     top = [cell for cell in rows[0] if cell]
-    only_counts = top == [str(n + 1) for n in range(len(top))]
-    is_labelled = all(row and not _is_datum(row[0]) for row in rows[1:])
+    counting = [str(n + 1) for n in range(len(top))]
+    is_labelled = top == counting and all(row and not _is_datum(row[0]) for row in rows[1:])
     # Temperature, 1, 2, 3 over a level and its replicates.
-    is_cornered = (
-        len(top) > 3 and names_a_factor(top[0]) and top[1:] == [str(n) for n in range(1, len(top))]
-    )
-    if len(rows) > 1 and (
-        not any(map(is_number, top)) or (only_counts and is_labelled) or is_cornered
-    ):
+    is_cornered = len(top) > 3 and names_a_factor(top[0]) and top[1:] == counting[:-1]
+    if len(rows) > 1 and (not any(map(is_number, top)) or is_labelled or is_cornered):
         headings, *rows = rows
     if _heads_labels(headings, rows):
         labels = [f"{headings[0]} {row[0]}" if is_number(row[0]) else row[0] for row in rows]
@@ -284,9 +261,9 @@ def _unmarked(rows: list[list[str]]) -> SampleLines:
     ends = list(map(len, words))
     if len(rows) > 1 and len(set(map(tuple, words))) == 1 and _counts_lines(rows, ends[0]):
         ends = [ends[0] + 1] * len(rows)  # Group 1, Group 2
-    lines = SampleLines([], [row[end:] for row, end in zip(rows, ends, strict=True)], headings)
     labels = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
-    return replace(lines, labels=labels) if any(labels) else lines
+    cells = [row[end:] for row, end in zip(rows, ends, strict=True)]
+    return SampleLines(labels if any(labels) else [], cells, headings)
 
 
 def _heads_labels(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:

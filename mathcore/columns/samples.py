@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import combinations, islice, product
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore.columns.counts import whole_counts
 from mathcore.columns.profiles import MAX_GROUPS
@@ -13,22 +11,18 @@ from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import Categories, RowReader, Rows
 from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
+from mathcore.numerics.arrays import Array
 from mathcore.reading.values.spellings import folded
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
-Samples: TypeAlias = dict[str, NDArray[Any]]
-
+Samples = dict[str, Array]
 MOST_VALUES = 5_000_000
 _LARGEST_SD = 1e100  # so that squares and their sums stay within a float
 
 
 def read_samples(
-    read: RowReader,
-    layout: SampleLayout,
-    count: int | None,
-    paired: bool,
-    wanted: Sequence[str] = (),
+    read: RowReader, layout: SampleLayout, count: int | None, paired: bool, wanted: Sequence[str]
 ) -> Calculation[Samples]:
     """The values of `count` samples, or of two or more for None. `wanted` are groups to keep."""
     names, often = layout.columns, "".join(layout.frequencies)
@@ -56,7 +50,7 @@ def read_samples(
 
 
 def pick_groups(
-    labels: Sequence[str], name: str, count: int | None, given: Sequence[str] = ()
+    labels: Sequence[str], name: str, count: int | None, given: Sequence[str]
 ) -> Calculation[list[str]]:
     """`count` of the groups in the column `name`, or two or more for None. It asks if it must."""
     if unknown := [label for label in given if label not in labels]:
@@ -81,7 +75,7 @@ def pick_groups(
 
 
 def read_summaries(
-    read: RowReader, layout: SampleLayout, count: int | None, wanted: Sequence[str] = ()
+    read: RowReader, layout: SampleLayout, count: int | None, wanted: Sequence[str]
 ) -> Calculation[dict[str, tuple[int, float, float]]]:
     """Each sample's size, mean and standard deviation, from a table that gives only those."""
     rows = yield from read(layout.columns, [*filter(None, [layout.group])], "columns")
@@ -112,13 +106,7 @@ def _rows(
     if not 0 < times.sum() <= MOST_VALUES:
         cause = f"The frequencies in {quoted(often)} must add up to from 1 to {MOST_VALUES:,}."
         raise InputError("count", f"{cause} For more, give the summary figures.")
-    places = np.repeat(np.arange(len(rows)), times)
-    categories = {
-        key: Categories(codes[places], labels).occurring()
-        for key, (codes, labels) in rows.categories.items()
-    }
-    repeated = {key: cells[places] for key, cells in rows.values.items()}
-    return Rows(repeated, categories, rows.places[places], rows.numbers[places])
+    return rows.take(np.repeat(np.arange(len(rows)), times))
 
 
 def _paired_by_owners(read: RowReader, layout: SampleLayout) -> Calculation[Samples]:
@@ -135,12 +123,12 @@ def _paired_by_owners(read: RowReader, layout: SampleLayout) -> Calculation[Samp
     return (yield from _paired_up(np.concatenate(values), sides, layout.columns, subjects))
 
 
-def _split(values: NDArray[Any], groups: Categories, chosen: Sequence[str]) -> Samples:
+def _split(values: Array, groups: Categories, chosen: Sequence[str]) -> Samples:
     return {label: values[groups.codes == groups.labels.index(label)] for label in chosen}
 
 
 def _paired_up(
-    values: NDArray[Any], groups: Categories, chosen: Sequence[str], subjects: Categories | None
+    values: Array, groups: Categories, chosen: Sequence[str], subjects: Categories | None
 ) -> Calculation[Samples]:
     """The values of two groups, in the same order of subjects; without those, in row order."""
     samples = _split(values, groups, chosen)

@@ -1,14 +1,16 @@
 """Pearson's chi-square tests, cell by cell and without continuity correction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import SupportsFloat
 
 from mathcore.errors import InputError
-from mathcore.inference.decision import Hypothesis, TestResult, decide, undefined
+from mathcore.inference.decision import Cell, TestResult, decide_upper, undefined
+from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.floats import as_float
-from mathcore.worked import Calculation, Notice, Step, Table, Value
+from mathcore.wording import numbered
+from mathcore.worked import Calculation, Notice, Step, Table, Value, calculation
 
 _SYMBOL = r"\chi^2"
 _FEW = 5
@@ -30,21 +32,29 @@ def short_total(shares: Sequence[Fraction]) -> Fraction:
     return total // unit * unit
 
 
+@calculation
 def goodness_of_fit(
-    observed: Sequence[int],
-    shares: Sequence[SupportsFloat] = (),
+    observed: Data,
+    shares: Data = (),
     labels: Sequence[Value] = (),
     estimated: int = 0,
     level: float = 0.95,
 ) -> Calculation[TestResult]:
-    """Do counts follow the given shares (equal by default), which may be a ratio like 9:3:3:1?"""
-    weights = [Fraction(float(w)) if not isinstance(w, Fraction) else w for w in shares]
-    weights = weights or [Fraction(1)] * len(observed)
-    n = sum(observed)
-    if len(observed) < 2 + estimated or n < 1 or min(observed) < 0:
+    """Do the `observed` counts, of classes with these `labels`, follow these `shares`?
+
+    Those may be a ratio like 9:3:3:1, and are equal if not given. So many parameters were
+    `estimated` from the data. `level` is the confidence level.
+
+    >>> goodness_of_fit([24, 16], [3, 1]).answer.statistic
+    4.8
+    """
+    counts = as_array(observed, "observed", exact=True).tolist()
+    weights = list(map(Fraction, as_array(shares, "expected", least=0, exact=True).tolist()))
+    weights, n = weights or [Fraction(1)] * len(counts), sum(counts)
+    if len(counts) < 2 + estimated or n < 1 or min(counts) < 0:
         raise InputError("observed", "Give at least two counts, none negative and not all 0.")
-    if len(weights) != len(observed) or min(weights) <= 0:
-        raise InputError("expected", f"Give {len(observed)} shares above 0, one for each count.")
+    if len(weights) != len(counts) or min(weights) <= 0:
+        raise InputError("expected", f"Give {len(counts)} shares above 0, one for each count.")
     whole = short_total(weights)
     expected = [n * weight / whole for weight in weights]
     yield Step(
@@ -55,30 +65,40 @@ def goodness_of_fit(
     )
     why = "one fewer than the number of classes"
     why += ", less one for each parameter estimated from the data" * bool(estimated)
-    cells = list(zip(labels or range(1, len(observed) + 1), observed, expected, strict=True))
-    return (yield from _cell_by_cell(cells, len(observed) - 1 - estimated, why, level))
+    labels = _labels(labels, range(1, len(counts) + 1))
+    cells = list(map(Cell, labels, counts, expected))
+    return (yield from _cell_by_cell(cells, len(counts) - 1 - estimated, why, level))
 
 
+@calculation
 def independence(
-    counts: Sequence[Sequence[int | Fraction]],
+    counts: Data,
     row_labels: Sequence[Value] = (),
     column_labels: Sequence[Value] = (),
     level: float = 0.95,
 ) -> Calculation[TestResult]:
-    """Are the rows of a table of counts independent of its columns?"""
-    if any(count < 0 for row in counts for count in row):
+    """Are the rows of a table of `counts` independent of its columns, at a confidence `level`?
+
+    The steps name the cells by `row_labels` and `column_labels`.
+
+    >>> independence([[15, 5], [5, 15]]).answer.statistic
+    10.0
+    """
+    grid = as_array(counts, "observed", 2, least=0, exact=True)
+    if (grid < 0).any():
         raise InputError("observed", "A count cannot be negative.")
-    across, down = list(map(sum, counts)), list(map(sum, zip(*counts, strict=True)))
+    table = grid.tolist()
+    across, down = list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
     rows, columns = ([i for i, total in enumerate(totals) if total] for totals in (across, down))
     if len(rows) < len(across) or len(columns) < len(down):
         yield Notice("Rows and columns with no cases are left out of the test.")
     if len(rows) < 2 or len(columns) < 2:
         return (yield from undefined(_SYMBOL, "The test needs cases in two rows and two columns."))
     n = sum(across)
-    row_labels = row_labels or [f"row {i + 1}" for i in range(len(across))]
-    column_labels = column_labels or [f"column {j + 1}" for j in range(len(down))]
+    row_labels = _labels(row_labels, numbered("row", len(across)))
+    column_labels = _labels(column_labels, numbered("column", len(down)))
     cells = [
-        ((row_labels[i], column_labels[j]), counts[i][j], Fraction(across[i] * down[j]) / n)
+        Cell((row_labels[i], column_labels[j]), table[i][j], Fraction(across[i] * down[j]) / n)
         for i, j in product(rows, columns)
     ]
     yield Step(
@@ -86,18 +106,24 @@ def independence(
         "H₀ says that rows and columns are independent. Every row would then divide among the "
         "columns in the same proportions. For the first cell:",
         r"E = \frac{\text{row total} \cdot \text{column total}}{n} = \frac{$r \cdot $c}{$n} = $e",
-        {"r": across[rows[0]], "c": down[columns[0]], "n": n, "e": cells[0][2]},
+        {"r": across[rows[0]], "c": down[columns[0]], "n": n, "e": cells[0].expected},
     )
     df = (len(rows) - 1) * (len(columns) - 1)
     return (yield from _cell_by_cell(cells, df, "(rows − 1) × (columns − 1)", level))
 
 
+def _labels(given: Sequence[Value], usual: Sequence[Value]) -> Sequence[Value]:
+    if len(given) not in (0, len(usual)):
+        raise InputError("labels", f"Give {len(usual)} labels, not {len(given)}.")
+    return list(given) or usual
+
+
 def _cell_by_cell(
-    cells: Sequence[tuple[Value, int | Fraction, Fraction]], df: int, why: str, level: float
+    cells: Sequence[Cell], df: int, why: str, level: float
 ) -> Calculation[TestResult]:
     terms = [as_float((observed - expected) ** 2 / expected) for _, observed, expected in cells]
     statistic, n = sum(terms), sum(observed for _, observed, _ in cells)
-    rows = [[*cell[:2], as_float(cell[2]), term] for cell, term in zip(cells, terms, strict=True)]
+    rows = [(*cell[:2], as_float(cell[2]), term) for cell, term in zip(cells, terms, strict=True)]
     cut = " The first $shown cells are listed." * (len(rows) > _MOST_CELLS_SHOWN)
     yield Step(
         "Compare cell by cell",
@@ -116,5 +142,6 @@ def _cell_by_cell(
             f"The expected count is under {_FEW} in {few} of {len(cells)} cells, so the "
             "chi-square p-value is only rough."
         )
-    hypothesis = Hypothesis(0, "greater", level)
-    return (yield from decide(_SYMBOL, statistic, "chi-square", {"df": df}, hypothesis))
+    result = yield from decide_upper(_SYMBOL, statistic, "chi-square", level, df=df)
+    over = [place for place, row in enumerate(rows) if row[1] > row[2]]
+    return replace(result, most_over=cells[max(over, key=terms.__getitem__)]) if over else result

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
@@ -11,7 +12,7 @@ from mathcore.events import tail_area
 from mathcore.events.notation import distribution_formula
 from mathcore.numerics.decimals import as_typed
 from mathcore.params import Domain, Option, Param
-from mathcore.worked import Calculation, Formula, Step, TailArea
+from mathcore.worked import Calculation, Formula, Step, TailArea, Value, short_repr
 
 ALTERNATIVE = Option(
     "alternative",
@@ -19,8 +20,12 @@ ALTERNATIVE = Option(
     {"two-sided": "Different (two tails)", "greater": "Greater", "less": "Less"},
 )
 LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True), 0.95)
-_RELATIONS = {"two-sided": r"\ne", "greater": ">", "less": "<"}
-_EVENTS = {"two-sided": "|X| >= {size}", "greater": "X >= {value}", "less": "X <= {value}"}
+# For each alternative: its sign in H₁, its tail as typed and in LaTeX, and its interval's sign.
+_SIDES = {
+    "two-sided": (r"\ne", "|X| >=", r"|X| \ge", r"\pm"),
+    "greater": (">", "X >=", r"X \ge", "-"),
+    "less": ("<", "X <=", r"X \le", "+"),
+}
 _REJECTED = (
     "The p-value is at most the significance level $alpha, so H₀ is rejected: chance alone would "
     "rarely give such data. Equally, the statistic lies beyond the critical value $critical."
@@ -46,23 +51,29 @@ class Hypothesis:
         if not -math.inf < self.null < math.inf:
             raise InputError("null", "The value under H₀ must be a finite number.")
 
-    @property
-    def alpha(self) -> float:
-        return 1 - self.level
-
     def critical(self, null: Distribution) -> float:
-        return null.isf(self.alpha / 2 if self.alternative == "two-sided" else self.alpha)
+        return null.isf((1 - self.level) / (2 if self.alternative == "two-sided" else 1))
 
     def step(self, parameter: str) -> Step:
         return Step(
             "State the hypotheses",
             "The null hypothesis H₀ is assumed until the data make it hard to believe.",
             rf"H_0\text{{: }} {parameter} = $null \qquad "
-            rf"H_1\text{{: }} {parameter} {_RELATIONS[self.alternative]} $null",
+            rf"H_1\text{{: }} {parameter} {_SIDES[self.alternative][0]} $null",
             {"null": float(self.null)},
         )
 
 
+NO_DIFFERENCE = Hypothesis()
+
+
+class Cell(NamedTuple):
+    label: Value
+    observed: int | Fraction
+    expected: Fraction
+
+
+@short_repr("statistic", "p", "rejected", "estimate", "interval")
 @dataclass(frozen=True)
 class TestResult:
     """`symbol` is the statistic's name in LaTeX. A statistic that cannot be formed is None."""
@@ -77,10 +88,17 @@ class TestResult:
     estimate: float | None = None
     interval: tuple[float, float] | None = None
     excess: float | None = None  # the estimate minus the null value, rounded only afterwards
+    most_over: Cell | None = None  # of counts, the one with the largest Pearson residual above 0
 
     @property
     def p(self) -> float | None:
         return self.area.probability if self.area else None
+
+    @property
+    def degrees(self) -> dict[str, float]:
+        """The degrees of freedom, as `df`, or as `df1` and `df2`."""
+        null = self.area.distribution.parameters if self.area else {}
+        return {name: value for name, value in null.items() if name.startswith("df")}
 
 
 def undefined(symbol: str, reason: str) -> Calculation[TestResult]:
@@ -91,32 +109,34 @@ def undefined(symbol: str, reason: str) -> Calculation[TestResult]:
 def decide(
     symbol: str, statistic: float, family: str, degrees: Mapping[str, float], hypothesis: Hypothesis
 ) -> Calculation[TestResult]:
+    """How every test ends. Under H₀ the statistic follows this family, with these parameters."""
     if not math.isfinite(statistic):
         return (yield from undefined(symbol, "The spread is too small beside the difference."))
-    event = _EVENTS[hypothesis.alternative].format(value=repr(statistic), size=repr(abs(statistic)))
-    area = tail_area(family, degrees, event)
-    null = area.distribution
-    tail = {"two-sided": r"|X| \ge $size", "greater": r"X \ge $value", "less": r"X \le $value"}
+    _, event, tail, _ = _SIDES[hypothesis.alternative]
+    both = hypothesis.alternative == "two-sided"
+    size = abs(statistic) if both else statistic
+    area = tail_area(family, degrees, f"{event} {size!r}")
     yield Step(
         "The p-value",
         "If H₀ were true, the statistic would follow $null. The chance of a value at least as "
         "extreme as this one is $area.",
-        f"p = P({tail[hypothesis.alternative]}) = $area",
-        {"null": distribution_formula(null), "area": area}
-        | {"value": statistic, "size": abs(statistic)},
+        f"p = P({tail} $size) = $area",
+        {"null": distribution_formula(area.distribution), "area": area, "size": size},
+        key="p-value",
     )
-    edge, rejected = hypothesis.critical(null), area.probability <= hypothesis.alpha
-    both = hypothesis.alternative == "two-sided"
+    edge, alpha = hypothesis.critical(area.distribution), 1 - hypothesis.level
     critical = (-edge, edge) if both else (-edge if hypothesis.alternative == "less" else edge,)
-    yield Step(
-        "Decide",
-        _REJECTED if rejected else _KEPT,
-        values={
-            "alpha": hypothesis.alpha,
-            "critical": Formula(r"\pm $edge" if both else "$edge", edge=critical[-1]),
-        },
-    )
+    shown = Formula(r"\pm $edge" if both else "$edge", edge=critical[-1])
+    rejected = area.probability <= alpha
+    yield Step("Decide", _REJECTED if rejected else _KEPT, "", {"alpha": alpha, "critical": shown})
     return TestResult(symbol, statistic, area, critical, rejected)
+
+
+def decide_upper(
+    symbol: str, statistic: float, family: str, level: float, **degrees: float
+) -> Calculation[TestResult]:
+    """As `decide`, for a statistic such as F, of which only large values speak against H₀."""
+    return decide(symbol, statistic, family, degrees, Hypothesis(0, "greater", level))
 
 
 def standardise(
@@ -155,16 +175,14 @@ def with_interval(
     """Add the interval that goes with a z or t test: one-sided if the test is."""
     if not result.critical:
         return result
-    edge = result.critical[-1] * (-1 if hypothesis.alternative == "less" else 1)
-    low = limits[0] if hypothesis.alternative == "less" else max(centre - edge * error, limits[0])
-    high = (
-        limits[1] if hypothesis.alternative == "greater" else min(centre + edge * error, limits[1])
-    )
-    sign = {"two-sided": r"\pm", "greater": "-", "less": "+"}[hypothesis.alternative]
+    side, (least, most) = hypothesis.alternative, limits
+    edge = result.critical[-1] * (-1 if side == "less" else 1)
+    low = least if side == "less" else max(centre - edge * error, least)
+    high = most if side == "greater" else min(centre + edge * error, most)
     yield Step(
         "The confidence interval",
         f"{text} Intervals made this way hold the true value in $percent% of samples.".strip(),
-        rf"$centre {sign} $edge \cdot $error \qquad $low \text{{ to }} $high",
+        rf"$centre {_SIDES[side][-1]} $edge \cdot $error \qquad $low \text{{ to }} $high",
         {"centre": centre, "edge": edge, "error": error, "low": low, "high": high}
         | {"percent": 100 * hypothesis.level},
     )

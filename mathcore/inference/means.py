@@ -1,94 +1,109 @@
 """Tests of one, two or more means."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.inference.decision import (
-    Hypothesis,
-    TestResult,
-    decide,
-    standardise,
-    undefined,
-    with_interval,
-)
+from mathcore.inference import decision
+from mathcore.inference.decision import NO_DIFFERENCE, Hypothesis, TestResult, undefined
 from mathcore.inference.samples import Real, Sample, scaled, summary_step
-from mathcore.numerics.arrays import Data
+from mathcore.numerics.arrays import Data, column_names
 from mathcore.numerics.decimals import Scaled
-from mathcore.worked import Calculation, Formula, Step, Table
+from mathcore.params import Domain, Param
+from mathcore.worked import Calculation, Formula, Step, Table, calculation
 
 _ERROR = "The standard error"
-_DIFFERENCE = r"\bar{x}_1 - \bar{x}_2"
+_SIGMA = Param("sigma", "", "Population σ", Domain(0))
 
 
+@calculation
 def one_mean(
-    sample: Sample, hypothesis: Hypothesis, sigma: Real | None = None, parameter: str = r"\mu"
+    sample: Sample | Data,
+    hypothesis: Hypothesis = NO_DIFFERENCE,
+    sigma: Real | None = None,
+    parameter: str = r"\mu",
 ) -> Calculation[TestResult]:
-    """The t test, or the z test when the population's `sigma` is known."""
+    """The t test of a `hypothesis` on the mean of a `sample`, which the steps call `parameter`.
+
+    With the population's `sigma`, it is the z test.
+
+    >>> one_mean([4, 6], Hypothesis(null=2)).answer.statistic
+    3.0
+    """
+    sample = Sample.of(sample)
     yield hypothesis.step(parameter)
     yield summary_step([sample])
-    spread, df = (sample.spread, sample.n - 1) if sigma is None else (float(sigma), None)
-    error = spread / math.sqrt(sample.n)
-    symbol, text = r"\sigma", "The population’s σ is known, so the statistic is a z."
     if sigma is None:
-        symbol, text = (
-            "s",
-            "The sample’s s stands in for σ, which gives a t on $df degrees of freedom.",
-        )
+        symbol, spread, df = "s", sample.spread, sample.n - 1
+        text = "The sample’s s stands in for σ, which gives a t on $df degrees of freedom."
+    else:
+        symbol, spread, df = r"\sigma", _SIGMA.check(sigma), None
+        text = "The population’s σ is known, so the statistic is a z."
+    error = spread / math.sqrt(sample.n)
     yield Step(
         _ERROR,
         f"How much the mean varies from sample to sample. {text}",
         rf"\text{{SE}} = \frac{{{symbol}}}{{\sqrt{{n}}}} = "
         rf"\frac{{$spread}}{{\sqrt{{$n}}}} = $error",
         {"spread": spread, "n": sample.n, "error": error, "df": df},
+        key="standard-error",
     )
     return (yield from _test(r"\bar{x}", sample.centre, error, df, hypothesis))
 
 
+@calculation
 def paired(
     first: Data,
     second: Data,
-    hypothesis: Hypothesis,
+    hypothesis: Hypothesis = NO_DIFFERENCE,
     names: Sequence[str] = ("first", "second"),
 ) -> Calculation[TestResult]:
+    """The t test of a `hypothesis` on `first` minus `second`, which the steps give these `names`.
+
+    >>> paired([7, 9], [3, 3]).answer.statistic
+    5.0
+    """
     a, b = scaled(first, names[0]), scaled(second, names[1])
     if len(a) != len(b):
         raise InputError("data", f"Pairs need equal numbers of values, not {len(a)} and {len(b)}.")
-    differences = _differences(a, b)
-    shown = [float(differences[place]) for place in range(min(len(differences), 10))]
+    differences = a - b
+    if not differences.exact:  # of computed floats, a spread within their rounding is none
+        noise = 4 * np.spacing(max(np.abs(each.beyond(0)).max() for each in (a, b)))
+        if np.ptp(differences.beyond(0)) <= noise:
+            differences = Scaled(np.full(len(a), differences.steps[0]), differences.unit)
+    shown = [float(differences[place]) for place in range(min(len(a), 10))]
     yield Step(
         "Take differences",
         "In each pair, take “$first” minus “$second”. What is left is one sample.",
-        r"d = $shown" + r", \ldots" * (len(differences) > 10),
+        r"d = $shown" + r", \ldots" * (len(a) > 10),
         {"shown": shown, "first": names[0], "second": names[1]},
     )
     return (yield from one_mean(Sample.of(differences, "differences"), hypothesis, None, r"\mu_d"))
 
 
-def _differences(a: Scaled, b: Scaled) -> Scaled:
-    """a − b. Of computed floats, a spread that is no more than their rounding is none."""
-    found = a - b
-    if found.exact:
-        return found
-    noise = 4 * np.spacing(max(np.abs(each.beyond(0)).max() for each in (a, b)))
-    constant = np.ptp(found.beyond(0)) <= noise
-    return Scaled(np.full_like(found.steps, found.steps[0]), found.unit) if constant else found
-
-
+@calculation
 def two_means(
-    first: Sample,
-    second: Sample,
-    hypothesis: Hypothesis,
+    first: Sample | Data,
+    second: Sample | Data,
+    hypothesis: Hypothesis = NO_DIFFERENCE,
     pooled: bool = False,
-    sigmas: tuple[Real, Real] | None = None,
+    sigmas: Sequence[Real] | None = None,
 ) -> Calculation[TestResult]:
-    """Welch's t test; Student's if `pooled`; the z test when both `sigmas` are known."""
+    """Welch's t test of a `hypothesis` on the mean of `first` minus that of `second`.
+
+    It is Student's if `pooled`, and the z test with both populations' `sigmas`.
+
+    >>> two_means([7, 13], [-4, 4]).answer.statistic
+    2.0
+    """
+    first, second = Sample.of(first, "first"), Sample.of(second, "second")
     yield hypothesis.step(r"\mu_1 - \mu_2")
     yield summary_step([first, second])
-    (s1, s2), n1, n2 = map(float, sigmas or (first.spread, second.spread)), first.n, second.n
+    s1, s2 = map(_SIGMA.check, sigmas) if sigmas else (first.spread, second.spread)
+    n1, n2 = first.n, second.n
     values = {"s1": s1, "s2": s2, "n1": n1, "n2": n2}
     df: float | None = None
     if pooled and not sigmas:
@@ -115,7 +130,8 @@ def two_means(
         )
         if not sigmas:
             df = yield from _welch(first, second, error)
-    return (yield from _test(_DIFFERENCE, first.centre - second.centre, error, df, hypothesis))
+    difference = first.centre - second.centre
+    return (yield from _test(r"\bar{x}_1 - \bar{x}_2", difference, error, df, hypothesis))
 
 
 def _welch(first: Sample, second: Sample, error: float) -> Calculation[float]:
@@ -137,50 +153,55 @@ def _welch(first: Sample, second: Sample, error: float) -> Calculation[float]:
 def _test(
     name: str, estimate: Fraction, error: float, df: float | None, hypothesis: Hypothesis
 ) -> Calculation[TestResult]:
-    result = yield from standardise(name, estimate, error, df, hypothesis)
-    return (yield from with_interval(result, float(estimate), error, hypothesis))
+    result = yield from decision.standardise(name, estimate, error, df, hypothesis)
+    return (yield from decision.with_interval(result, float(estimate), error, hypothesis))
 
 
-def anova(samples: Sequence[Sample], level: float = 0.95) -> Calculation[TestResult]:
-    """One-way analysis of variance: do all the groups have one mean?"""
-    groups, n = len(samples), sum(sample.n for sample in samples)
-    if groups < 2 or n <= groups:
+@calculation
+def anova(samples: Iterable[Sample | Data], level: float = 0.95) -> Calculation[TestResult]:
+    """One-way analysis of variance, at a confidence `level`: do all the `samples` have one mean?
+
+    >>> anova([[1, 2, 3], [3, 4, 5], [5, 6, 7]]).answer.statistic
+    12.0
+    """
+    if column_names(samples) or getattr(samples, "ndim", 1) > 1:
+        raise InputError("samples", "Give a list of the samples: a table could run either way.")
+    groups = [Sample.of(each, f"group {place}") for place, each in enumerate(samples, 1)]
+    n = sum(each.n for each in groups)
+    df1, df2 = len(groups) - 1, n - len(groups)
+    if df1 < 1 or df2 < 1:
         raise InputError("data", "This needs at least two groups, and more values than groups.")
-    yield summary_step(samples)
-    centre = sum((sample.n * sample.centre for sample in samples), Fraction(0)) / n
-    grand = float(centre)
-    between = float(sum(sample.n * (sample.centre - centre) ** 2 for sample in samples))
-    within = math.fsum(sample.squares for sample in samples)
-    gaps = [Formula(r"$n \cdot ($m - $g)^2", n=s.n, m=s.mean, g=grand) for s in samples]
+    yield summary_step(groups)
+    centre = sum(each.n * each.centre for each in groups) / n
+    grand, within = float(centre), math.fsum(each.squares for each in groups)
+    between = float(sum(each.n * (each.centre - centre) ** 2 for each in groups))
+    gaps = [Formula(r"$n \cdot ($m - $g)^2", n=s.n, m=s.mean, g=grand) for s in groups]
     yield Step(
         "Variation between the groups",
         "H₀ says that all the groups have one mean. How far is each from the grand mean, $grand?",
         r"\text{SSB} = \sum n_i (\bar{x}_i - \bar{x})^2 = $terms = $total",
         {"terms": Formula.join("+", gaps), "total": between, "grand": grand},
     )
-    spreads = [Formula(r"$df \cdot ${s}^2", df=s.n - 1, s=s.sd or 0) for s in samples]
+    spreads = [Formula(r"$df \cdot ${s}^2", df=s.n - 1, s=s.sd or 0) for s in groups]
     yield Step(
         "Variation within the groups",
         "How far the values lie from their own group’s mean: the noise.",
         r"\text{SSW} = \sum (n_i - 1) s_i^2 = $terms = $total",
         {"terms": Formula.join("+", spreads), "total": within},
     )
-    df1, df2 = groups - 1, n - groups
-    if not within / df2:
+    msb, msw = between / df1, within / df2
+    if not msw:
         return (yield from undefined("F", "No group varies, so there is no noise to compare with."))
-    f = between / df1 / (within / df2)
     yield Step(
         "The ANOVA table",
         "Divide each sum of squares by its degrees of freedom. Under H₀ both estimate the same "
         "variance, and their ratio is near 1.",
-        r"F = \frac{\text{MSB}}{\text{MSW}} = \frac{$top}{$bottom} = $f",
-        {"top": between / df1, "bottom": within / df2, "f": f},
+        r"F = \frac{\text{MSB}}{\text{MSW}} = \frac{$msb}{$msw} = $f",
+        {"msb": msb, "msw": msw, "f": msb / msw},
         Table(
             ["Source", "Sum of squares", "df", "Mean square"],
-            [["Between", between, df1, between / df1], ["Within", within, df2, within / df2]],
+            [["Between", between, df1, msb], ["Within", within, df2, msw]],
             ["Total", between + within, n - 1, ""],
         ),
     )
-    return (
-        yield from decide("F", f, "f", {"df1": df1, "df2": df2}, Hypothesis(0, "greater", level))
-    )
+    return (yield from decision.decide_upper("F", msb / msw, "f", level, df1=df1, df2=df2))

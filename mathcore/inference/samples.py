@@ -10,7 +10,7 @@ from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import square_root
 from mathcore.params import Domain
-from mathcore.worked import Step, Table
+from mathcore.worked import Step, Table, short_repr
 
 Real: TypeAlias = float | Fraction
 
@@ -25,6 +25,7 @@ def scaled(values: Data, name: str) -> Scaled:
     return Scaled.of(data)
 
 
+@short_repr("name", "n", "mean", "sd")
 @dataclass(frozen=True, init=False)
 class Sample:
     """`sd` divides by n − 1. It is None for a single value. `centre` is the mean, unrounded."""
@@ -41,7 +42,9 @@ class Sample:
         vars(self).update(n=n, centre=as_typed(mean), sd=spread, name=name)
 
     @classmethod
-    def of(cls, values: Data | Scaled, name: str = "sample") -> "Sample":
+    def of(cls, values: "Data | Scaled | Sample", name: str = "sample") -> "Sample":
+        if isinstance(values, Sample):
+            return values
         data = values if isinstance(values, Scaled) else scaled(values, name)
         sd = square_root(data.squares / (len(data) - 1)) if len(data) > 1 else None
         return cls(len(data), data.mean, sd, name)
@@ -69,4 +72,5 @@ def summary_step(samples: Sequence[Sample]) -> Step:
         "The test needs only each sample’s size, mean and standard deviation.",
         r"\bar{x} = \frac{1}{n} \sum x_i \qquad s = \sqrt{\frac{\sum (x_i - \bar{x})^2}{n - 1}}",
         table=Table(["Sample", "n", "Mean", "Standard deviation"], rows),
+        key="summary",
     )

@@ -1,17 +1,14 @@
 """Typed structural equations: read, checked and put in causal order."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from mathcore import distributions
-from mathcore.algebra.expressions import (
-    CONSTANTS,
-    FUNCTIONS,
-    reading_notices,
-    typeset,
-    unknown_name,
-)
+from mathcore.algebra import expressions
+from mathcore.algebra.expressions import CONSTANTS, FUNCTIONS, typeset, unknown_name
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.errors import check_length
@@ -26,8 +23,7 @@ MAX_EQUATIONS = 20
 _EXAMPLE = "y = 0.5 * x + Normal(0, 1)"
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     name: str
     right: Expression
     causes: tuple[str, ...]
@@ -41,15 +37,22 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def family_of(call: Call) -> type[Distribution]:
-    families = {family.__name__: family for family in distributions.families()}
-    for name, family in families.items():
-        if _key(call.function) in (_key(name), _key(family.slug)):
-            return family
+@cache
+def _families() -> dict[str, type[Distribution]]:
+    known = distributions.families()
+    return {_key(name): each for each in known for name in (each.__name__, each.slug)}
+
+
+def distribution_of(call: Call, values: Sequence[float]) -> Distribution:
+    """The distribution that a call names, given its operands' values."""
+    if family := _families().get(_key(call.function)):
+        given = list(zip(call.keywords, values, strict=True))
+        return family(*(x for key, x in given if not key), **{key: x for key, x in given if key})
     if call.function == "N":
         cause = "Books differ on whether N(μ, ·) takes σ or σ²."
         raise InputError(FIELD, f"{cause} Write Normal(0, 2), or Normal(0, variance=4).")
-    raise unknown_name(FIELD, call.function, [*families, *FUNCTIONS])
+    known = [each.__name__ for each in distributions.families()]
+    raise unknown_name(FIELD, call.function, [*known, *FUNCTIONS])
 
 
 def read_model(text: str) -> tuple[list[Equation], list[str]]:
@@ -57,28 +60,24 @@ def read_model(text: str) -> tuple[list[Equation], list[str]]:
 
     They come one to a line, in any order, and `#` starts a comment.
     """
-    lines = _lines(text)
-    names = [_defined(text[slice(*span)], number) for number, span in lines]
-    reading = ExpressionReader(
-        text, FIELD, _EXAMPLE, Vocabulary(names, _families_in(text, names)), [s for _, s in lines]
-    )
+    numbers, spans = zip(*_lines(text), strict=True)
+    names = [_defined(text[slice(*span)], n) for n, span in zip(numbers, spans, strict=True)]
+    vocabulary = Vocabulary(names, _families_in(text, names))
+    reading = ExpressionReader(text, FIELD, _EXAMPLE, vocabulary, spans)
     rights: dict[str, Expression] = {}
-    for index, ((number, _), name) in enumerate(zip(lines, names, strict=True)):
-        with error_context(FIELD, f"Line {number}"):
+    for index, name in enumerate(names):
+        with error_context(FIELD, f"Line {numbers[index]}"):
             if name_key(name) in map(name_key, rights):
                 raise InputError(FIELD, f"{quoted(name)} already has an equation.")
             rights[name] = reading.sides(index, 2, 2)[0][1]
-    notices = reading.notices + reading_notices(*rights.values())
+    notices = reading.notices + expressions.reading_notices(*rights.values())
     if "e" not in rights and any(map(_has_lone_e, rights.values())):
-        notices.append(
-            "e is read as 2.718…. For an error term, add a line such as e = Normal(0, 1)."
-        )
-    equations = {
-        name: Equation(name, right, _causes(name, rights)) for name, right in rights.items()
-    }
+        mend = "For an error term, add a line such as e = Normal(0, 1)."
+        notices.append(f"e is read as 2.718…. {mend}")
+    causes = {name: _causes(name, rights) for name in rights}
     try:
-        order = TopologicalSorter({name: each.causes for name, each in equations.items()})
-        return [equations[name] for name in order.static_order()], notices
+        order = TopologicalSorter(causes).static_order()
+        return [Equation(name, rights[name], causes[name]) for name in order], notices
     except CycleError as error:
         cycle = " → ".join(error.args[1])
         raise InputError(FIELD, f"These form a cycle, so none can come first: {cycle}.") from None
@@ -109,11 +108,9 @@ def _defined(equation: str, number: int) -> str:
 
 def _families_in(text: str, variables: list[str]) -> set[str]:
     """The words before brackets that name distributions. A variable t leaves t(1 - t) a product."""
-    keys = {_key(name) for each in distributions.families() for name in (each.__name__, each.slug)}
-    found, code = (
-        set(),
-        re.sub("#.*", lambda comment: " " * len(comment[0]), plain_characters(text)),
-    )
+    found = set()
+    code = re.sub("#.*", lambda comment: " " * len(comment[0]), plain_characters(text))
+    # Every word is matched, so that no search starts again inside a long one.
     for call in re.finditer(rf"({WORD})(?:\s*\((?=([^()]*)))?", code):
         if call[2] is None:
             continue
@@ -124,7 +121,7 @@ def _families_in(text: str, variables: list[str]) -> set[str]:
                 {each: [(*call.span(1), each)] for each in ("Exponential", "exp")},
             )
         is_product = name in variables and name in re.findall(WORD, call[2])
-        if _key(name) in keys and not is_product:
+        if _key(name) in _families() and not is_product:
             found.add(name)
     return found
 

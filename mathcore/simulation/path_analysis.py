@@ -7,7 +7,7 @@ from mathcore.algebra.expressions import FUNCTIONS, evaluate
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.distributions import Distribution
 from mathcore.grammar.tree import Call, Expression, Name, walk
-from mathcore.simulation.equations import FIELD, Equation, family_of
+from mathcore.simulation.equations import FIELD, distribution_of
 
 # A form's unknowns are variables, by name, and independent random terms, as distributions.
 
@@ -24,10 +24,8 @@ def read_form(right: Expression, variables: Sequence[str]) -> LinearForm | None:
             return None
         if not all(_is_constant(x, variables) for x in node.operands):
             return None
-        return {
-            "": 0,
-            distribution_of(node, [float(evaluate(x, {}, FIELD)) for x in node.operands]): 1,
-        }
+        values = [float(evaluate(x, {}, FIELD)) for x in node.operands]
+        return {"": 0, distribution_of(node, values): 1}
 
     try:
         return linear_form(right, atom)
@@ -54,13 +52,6 @@ def _total(constant: float, moments: list[tuple[float, float | None]]) -> float 
     return total if math.isfinite(total) else None
 
 
-def distribution_of(call: Call, values: Sequence[float]) -> Distribution:
-    """The distribution that a call names, given its operands' values."""
-    given = list(zip(call.keywords, values, strict=True))
-    named = {key: value for key, value in given if key}
-    return family_of(call)(*(value for key, value in given if not key), **named)
-
-
 def _is_constant(node: Expression, variables: Sequence[str]) -> bool:
     return not any(
         (isinstance(part, Name) and part.text in variables)
@@ -69,16 +60,12 @@ def _is_constant(node: Expression, variables: Sequence[str]) -> bool:
     )
 
 
-def in_random_terms(
-    equations: Sequence[Equation], forms: Mapping[str, LinearForm | None]
-) -> dict[str, LinearForm]:
-    """Each variable that is linear all the way back, with its causes substituted out."""
-    reduced: dict[str, LinearForm] = {}
-    for equation in equations:
-        form = forms[equation.name]
-        if form and all(cause in reduced for cause in equation.causes):
-            total = {key: w for key, w in form.items() if key not in equation.causes}
-            for cause in equation.causes:
-                total = add_multiple(total, reduced[cause], form[cause])
-            reduced[equation.name] = total
-    return reduced
+def in_random_terms(form: LinearForm | None, known: Mapping[str, LinearForm]) -> LinearForm | None:
+    """The form with its causes substituted out, if all of them are `known` in random terms."""
+    causes = [key for key in form or () if key and isinstance(key, str)]
+    if not form or not all(cause in known for cause in causes):
+        return None
+    total = {key: weight for key, weight in form.items() if key not in causes}
+    for cause in causes:
+        total = add_multiple(total, known[cause], form[cause])
+    return total

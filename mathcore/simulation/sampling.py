@@ -4,37 +4,38 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mathcore import distributions
-from mathcore.algebra.expressions import Numbers
 from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import Array
 from mathcore.params import Domain, Param
-from mathcore.worked import Calculation, Notice, Step
+from mathcore.worked import Calculation, Notice, Step, calculation, short_repr
 
 MAX_DRAWS = 5_000_000
 LARGEST = 1e100  # of a draw, so that squares and their sums stay within a float
 _LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True))
 
 
+@short_repr("centre", "spread", "coverage")
 @dataclass(frozen=True)
 class Study:
     population: Distribution
-    means: Numbers
+    means: Array
     lattice: float  # means of whole numbers are multiples of this; 0 for a continuous population
     centre: float | None  # the mean of the means
     spread: float | None  # the standard deviation of the means
     limit: Distribution | None  # what the central limit theorem promises, if it applies
-    margins: Numbers | None = None
-    covered: NDArray[np.bool_] | None = None
+    margins: Array | None = None
+    covered: Array | None = None
 
     @property
     def coverage(self) -> float | None:
         return None if self.covered is None else float(self.covered.mean())
 
 
+@calculation
 def study_means(
     population: Distribution,
     size: int,
@@ -43,6 +44,15 @@ def study_means(
     level: float = 0.95,
     sigma_known: bool = False,
 ) -> Calculation[Study]:
+    """The means of `repeats` samples of one `size` from a `population`, drawn with a `seed`.
+
+    Each has an interval at this confidence `level`: a z interval if `sigma_known`, or else a t.
+
+    >>> study_means(distributions.Exponential(1), size=25, repeats=100, seed=1).answer.limit.sd
+    0.2
+    """
+    for name, count in (("size", size), ("repeats", repeats)):
+        Param(name, "", name.title(), Domain(1, whole=True)).check(count)
     if size * repeats > MAX_DRAWS:
         raise InputError("repeats", f"Size times repeats can be at most {MAX_DRAWS:,}. Lower one.")
     draws = population.sample(size * repeats, seed).astype(float).reshape(repeats, size)
@@ -108,8 +118,8 @@ def _limit(population: Distribution, size: int) -> Calculation[Distribution | No
 
 
 def _margins(
-    population: Distribution, draws: Numbers, level: float, sigma_known: bool
-) -> Calculation[Numbers | None]:
+    population: Distribution, draws: Array, level: float, sigma_known: bool
+) -> Calculation[Array | None]:
     repeats, size = draws.shape
     if sigma_known and population.sd is not None and math.isfinite(population.sd):
         null, spreads = distributions.get("normal")(), np.full(repeats, population.sd)
@@ -120,17 +130,14 @@ def _margins(
         yield Notice(f"There are no confidence intervals, since {need}.")
         return None
     edge = null.isf((1 - level) / 2)
-    margins: Numbers = edge * spreads / math.sqrt(size)
+    margins: Array = edge * spreads / math.sqrt(size)
     mean = draws[0].mean()
+    rule = r"z^{*} \frac{\sigma}{\sqrt{n}}" if sigma_known else r"t^{*} \frac{s}{\sqrt{n}}"
     yield Step(
         "Make a confidence interval from each sample",
         "For the first sample:",
-        (
-            r"\bar{x} \pm z^{*} \frac{\sigma}{\sqrt{n}}"
-            if sigma_known
-            else r"\bar{x} \pm t^{*} \frac{s}{\sqrt{n}}"
-        )
-        + r" = $mean \pm $edge \cdot \frac{$spread}{\sqrt{$size}} = $low \text{ to } $high",
+        rf"\bar{{x}} \pm {rule} = $mean \pm $edge \cdot "
+        r"\frac{$spread}{\sqrt{$size}} = $low \text{ to } $high",
         {"mean": mean, "edge": edge, "spread": spreads[0], "size": size}
         | {"low": mean - margins[0], "high": mean + margins[0]},
     )

@@ -1,12 +1,12 @@
 """Simulate a structural model, and set its sample beside its theory."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers, evaluate
+from mathcore.algebra.expressions import evaluate
 from mathcore.algebra.linear_forms import LinearForm
 from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
@@ -14,35 +14,51 @@ from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
+from mathcore.numerics.arrays import Array
+from mathcore.params import Domain, Param
 from mathcore.simulation import path_analysis
-from mathcore.simulation.equations import FIELD, Equation, read_model
-from mathcore.simulation.path_analysis import covariance, distribution_of, mean, random_terms
+from mathcore.simulation.equations import FIELD, Equation, distribution_of, read_model
+from mathcore.simulation.path_analysis import covariance, mean, random_terms
 from mathcore.simulation.sampling import LARGEST
-from mathcore.worked import Calculation, Formula, Notice, Step, Value
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, calculation, short_repr
 
+Figures = list[float | None]
 MAX_RANDOM_TERMS = 60
 MAX_VARYING_DRAWS = 50_000
+_ROWS = Param("rows", "", "Rows", Domain(2, whole=True))
 
 
+@short_repr()
 @dataclass(frozen=True)
 class Moments:
     """Lists in the order of the equations. What is undefined or not known is None."""
 
-    means: list[float | None]
-    sds: list[float | None]
-    correlations: list[list[float | None]]
+    means: Figures
+    sds: Figures
+    correlations: list[Figures]
 
 
+@short_repr("variables", "sample", "theory")
 @dataclass(frozen=True)
 class Simulation:
     equations: list[Equation]
     paths: dict[tuple[str, str], float | None]  # cause and effect to the coefficient, if linear
-    data: dict[str, Numbers]
+    data: dict[str, Array]
     sample: Moments
     theory: Moments
 
+    @property
+    def variables(self) -> list[str]:
+        return list(self.data)
 
+
+@calculation
 def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
+    """So many `rows` drawn with a `seed` from a `model`, which has an equation to a line.
+
+    >>> simulate("x = Normal(0, 1); y = 3x + Normal(0, 4)", 100, seed=1).answer.theory.sds
+    [1.0, 5.0]
+    """
     equations, notices = read_model(model)
     yield from map(Notice, notices)
     names = [equation.name for equation in equations]
@@ -52,13 +68,17 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
         values={"names": names},
         method="simulation",
     )
-    drawer = _Drawer(rows, np.random.default_rng(seed))
-    forms: dict[str, LinearForm | None] = {}
+    drawer = _Drawer(int(_ROWS.check(rows)), np.random.default_rng(seed))
+    paths: dict[tuple[str, str], float | None] = {}
+    reduced: dict[str, LinearForm] = {}  # the variables that are linear all the way back
     for equation in equations:
-        earlier_terms = drawer.terms
-        with error_context(FIELD, f"In the equation for {equation.name}"):
+        name, earlier_terms = equation.name, drawer.terms
+        with error_context(FIELD, f"In the equation for {name}"):
             values = drawer.draw(equation)
-            forms[equation.name] = path_analysis.read_form(equation.right, names)
+            form = path_analysis.read_form(equation.right, names)
+        paths |= {(cause, name): form[cause] if form else None for cause in equation.causes}
+        if form := path_analysis.in_random_terms(form, reduced):
+            reduced[name] = form
         how = "Each row gets fresh, independent random terms."
         if drawer.terms == earlier_terms:
             how = "This equation adds no chance of its own."
@@ -66,15 +86,10 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
             "Draw $name",
             f"{how} The first rows give $first.",
             "$equation",
-            {"name": equation.name, "first": values[:4].tolist(), "equation": equation.as_read},
+            {"name": name, "first": values[:4].tolist(), "equation": equation.as_read},
         )
-    reduced = path_analysis.in_random_terms(equations, forms)
-    yield from _theory_steps([e for e in equations if e.causes and e.name in reduced], reduced)
-    paths = {
-        (cause, equation.name): form[cause] if (form := forms[equation.name]) else None
-        for equation in equations
-        for cause in equation.causes
-    }
+    for name in (each.name for each in equations if each.causes and each.name in reduced):
+        yield _theory_step(name, reduced[name])
     theory = _theory([reduced.get(name) for name in names])
     return Simulation(equations, paths, drawer.data, _sample(list(drawer.data.values())), theory)
 
@@ -83,12 +98,12 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
 class _Drawer:
     rows: int
     rng: np.random.Generator
-    data: dict[str, Numbers] = field(default_factory=dict)
+    data: dict[str, Array] = field(default_factory=dict)
     terms: int = 0
     varying: int = 0
     masses: int = 0
 
-    def draw(self, equation: Equation) -> Numbers:
+    def draw(self, equation: Equation) -> Array:
         values = np.broadcast_to(evaluate(equation.right, self.data, FIELD, self.random), self.rows)
         if bad := int(np.count_nonzero(~(np.abs(values) <= LARGEST))):
             cause = "such as the root or logarithm of a negative number, or a division by 0"
@@ -96,7 +111,7 @@ class _Drawer:
         self.data[equation.name] = values
         return values
 
-    def random(self, call: Call) -> Numbers:
+    def random(self, call: Call) -> Array:
         self.terms += 1
         if self.terms > MAX_RANDOM_TERMS:
             raise InputError(FIELD, f"A model can have at most {MAX_RANDOM_TERMS} random terms.")
@@ -125,48 +140,38 @@ class _Drawer:
         return chosen
 
 
-def _theory_steps(equations: list[Equation], reduced: dict[str, LinearForm]) -> Iterator[Step]:
-    for equation in equations:
-        form = reduced[equation.name]
-        noises = random_terms(form).items()
-        means: list[Value] = [
-            Formula(r"($w) \cdot $m" if w < 0 else r"$w \cdot $m", w=w, m=noise.mean)
-            for noise, w in noises
-        ]
-        means = [form[""], *means] if form[""] else means
-        variances = [Formula(r"${w}^2 \cdot $v", w=w, v=noise.variance) for noise, w in noises]
-        yield Step(
-            "What theory says of $name",
-            "Substituting its causes leaves a sum of independent random terms, each weighted by "
-            "the products of the coefficients along its paths. Their means add, and so do their "
-            "variances, with the weights squared.",
-            r"\text{mean} = $means = $mean \qquad \text{variance} = $variances = $variance",
-            {"name": equation.name, "mean": mean(form), "variance": covariance(form, form)}
-            | {"means": Formula.join("+", means or [0])}
-            | {"variances": Formula.join("+", variances or [0])},
-        )
+def _theory_step(name: str, form: LinearForm) -> Step:
+    noises = random_terms(form).items()
+    means: list[Value] = [form[""]] if form[""] else []
+    for noise, w in noises:
+        means.append(Formula(r"($w) \cdot $m" if w < 0 else r"$w \cdot $m", w=w, m=noise.mean))
+    variances = [Formula(r"${w}^2 \cdot $v", w=w, v=noise.variance) for noise, w in noises]
+    return Step(
+        "What theory says of $name",
+        "Substituting its causes leaves a sum of independent random terms, each weighted by the "
+        "products of the coefficients along its paths. Their means add, and so do their "
+        "variances, with the weights squared.",
+        r"\text{mean} = $means = $mean \qquad \text{variance} = $terms = $variance",
+        {"name": name, "mean": mean(form), "variance": covariance(form, form)}
+        | {"means": Formula.join("+", means or [0]), "terms": Formula.join("+", variances or [0])},
+    )
 
 
 def _theory(forms: list[LinearForm | None]) -> Moments:
     covariances = [[covariance(a, b) if a and b else None for b in forms] for a in forms]
     sds = [None if (v := row[i]) is None else math.sqrt(v) for i, row in enumerate(covariances)]
-    return Moments([mean(form) if form else None for form in forms], sds, _scaled(covariances, sds))
+    return _moments([mean(form) if form else None for form in forms], sds, covariances)
 
 
-def _sample(columns: list[Numbers]) -> Moments:
+def _sample(columns: list[Array]) -> Moments:
     means, sds, _ = map(list, zip(*map(sample_statistics, columns), strict=True))
     sds = [sd if np.ptp(column) else 0.0 for sd, column in zip(sds, columns, strict=True)]
-    return Moments(means, sds, _scaled(np.atleast_2d(np.cov(columns)).tolist(), sds))
+    return _moments(means, sds, np.atleast_2d(np.cov(columns)).tolist())
 
 
-def _scaled(
-    covariances: list[list[float | None]], sds: list[float | None]
-) -> list[list[float | None]]:
-    """Covariances as correlations."""
-    return [
-        [
-            max(-1.0, min(value / a / b, 1.0)) if a and b and value is not None else None
-            for value, b in zip(row, sds, strict=True)
-        ]
-        for row, a in zip(covariances, sds, strict=True)
-    ]
+def _moments(means: Figures, sds: Figures, covariances: list[Figures]) -> Moments:
+    def correlation(value: float | None, a: float | None, b: float | None) -> float | None:
+        return max(-1.0, min(value / a / b, 1.0)) if a and b and value is not None else None
+
+    rows = zip(covariances, sds, strict=True)
+    return Moments(means, sds, [list(map(correlation, row, repeat(a), sds)) for row, a in rows])

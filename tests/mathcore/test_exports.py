@@ -15,10 +15,7 @@ PACKAGES = ["mathcore"] + [
 # These, and the packages inside them, may have faults. The set only shrinks.
 EXEMPT = {
     "algebra",
-    "columns",
     "grammar",
-    "inference",
-    "simulation",
     "tables",
 }
 HELD = [name for name in PACKAGES if not EXEMPT.intersection(name.split(".")[1:2])]

@@ -1,51 +1,40 @@
 """Periods that were stored as numbers, spelt out again: 202301, 2023.1, 1.2023, or month 7."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from mathcore.columns.rows import Categories
 from mathcore.numerics.arrays import Array
 from mathcore.reading.values.periods import CYCLES
 
-_MOST_CODES = 50_000
+MOST_LABELS = 50_000
+MOST_PARTS = 53  # of a year
 _UNITS_BY_SIZE = {2: "half-years", 4: "quarters", 12: "months", 52: "weeks", 53: "weeks"}
 _WORDS = {"half-years": "H", "quarters": "Q", "months": "M", "weeks": "W"}
 
 
-class PeriodLabels(NamedTuple):
-    codes: Array  # each row's place among the labels; -1 where it has none
-    labels: list[str]  # empty if the numbers cannot be periods
-    with_year: bool
-
-
-def period_labels(numbers: Array, unit: str, years: Array | None) -> PeriodLabels:
-    """`unit` is what the column's name says, and `years` is a column of years beside it."""
-    given = numbers[known := ~np.isnan(numbers)]
-    codes = np.full(len(numbers), -1)
+def period_labels(numbers: Array, unit: str, has_years: bool) -> Categories | None:
+    """None if they cannot be periods. `unit` is what the column's name says."""
+    given, pattern = numbers[known := ~np.isnan(numbers)], ""
     if not given.size or given.min() < 1 or given.max() >= 22_000_000:
-        return PeriodLabels(codes, [], False)
+        return None
     low, high, whole = given.min(), given.max(), not (given % 1).any()
-    pattern, with_year = "", True
-    if whole and high <= 53:
-        if unit not in CYCLES and (unit == "periods" or years is not None):
+    if whole and high <= MOST_PARTS:
+        if unit not in CYCLES and (unit == "periods" or has_years):
             unit = _UNITS_BY_SIZE.get(int(high), "")
-        pattern, with_year = (_WORDS[unit] + "{:.0f}" if unit in _WORDS else ""), False
+        pattern = _WORDS[unit] + "{:.0f}" if unit in _WORDS else ""
     elif whole and low > 10_000:
         # A spreadsheet's count of days, 42005, is not April 2005.
         pattern = "{:.0f}" if high < 22_000 or high - low > 10_000 or low > 100_000 else ""
-    elif not whole and high < 13 and _has_places(given, 4):
+    elif not whole and high < 13 and (given.round(4) == given).all():
         pattern = "{:.4f}"
-    elif not whole and 1600 < low <= high < 2200 and _has_places(given, 2):
+    elif not whole and 1600 < low <= high < 2200 and (given.round(2) == given).all():
         given, pattern = _year_point_part(given)
     if not pattern:
-        return PeriodLabels(codes, [], False)
+        return None
+    codes = np.full(len(numbers), -1)
     distinct, codes[known] = np.unique(given, return_inverse=True)
-    labels = list(map(pattern.format, distinct.tolist())) if len(distinct) <= _MOST_CODES else []
-    return PeriodLabels(codes, labels, with_year)
-
-
-def _has_places(numbers: Array, places: int) -> bool:
-    return bool((numbers.round(places) == numbers).all())
+    labels = map(pattern.format, distinct.tolist())
+    return Categories(codes, tuple(labels)) if len(distinct) <= MOST_LABELS else None
 
 
 def _year_point_part(numbers: Array) -> tuple[Array, str]:

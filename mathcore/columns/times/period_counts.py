@@ -10,6 +10,7 @@ from mathcore.columns.times.calendars import Calendar
 from mathcore.errors import counted
 from mathcore.numerics.arrays import Array
 from mathcore.reading.values.periods import CYCLES
+from mathcore.worked import short_repr
 
 
 class Years(NamedTuple):
@@ -20,6 +21,7 @@ class Years(NamedTuple):
     style: str = "calendar"
 
 
+@short_repr()
 @dataclass(frozen=True, eq=False)
 class Times:
     """A time for each row: a number, a date, or a count in `calendar`. NaN and NaT are missing."""
@@ -58,10 +60,8 @@ def with_years(unit: str, years: Years, parts: Array, days: Array) -> Times:
         return Times(dates_of(year * 12 + parts, days), None, notices)
     counts, calendar = _dated_counts(year, parts, Calendar(unit, size, years.style))
     if calendar.start:
-        opening = replace(calendar, years="").label(0)
-        notices.append(
-            f"The rows are in order only if each year starts with {opening}, so it does."
-        )
+        first = replace(calendar, years="").label(0)
+        notices.append(f"The rows are in order only if each year starts with {first}, so it does.")
     elif years.style in ("FY", "/") and unit == "months":
         notices.append("Each year is taken to start in January. If not, sort the rows by time.")
     return Times(counts, calendar, notices)

@@ -5,26 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.columns import Categories
-from mathcore.columns.times.period_codes import period_labels
+from mathcore.columns.rows import Categories
+from mathcore.columns.times.period_codes import MOST_LABELS, MOST_PARTS, period_labels
 from mathcore.columns.times.period_counts import Times, Years, has_years, with_years, without_years
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.numerics.arrays import Array
+from mathcore.reading.values import periods
 from mathcore.reading.values.date_forms import full_year
-from mathcore.reading.values.periods import (
-    CYCLES,
-    READINGS,
-    UNITS,
-    Period,
-    name_words,
-    parse_period,
-    unit_named,
-)
+from mathcore.reading.values.periods import CYCLES, READINGS, UNITS, Period, parse_period
 from mathcore.wording import named
 
 FIELD, READING_FIELD = "time", "time_as"
 NUMBERS = "numbers"
-MOST_LABELS = 50_000
 _LEAST_SHARE = 0.75  # of the rows; the rest are then subtotals or slips, and are named
 _CLEARLY_SPARSER = 0.75
 _DATE_WORDS = {"date", "datum", "fecha", "when"}
@@ -35,7 +27,9 @@ class NotTimesError(InputError):
 
 
 def read_times(cells: Any, name: str = "", reading: str = "", years: Years | None = None) -> Times:
-    """`cells` are numbers, NumPy dates, texts or `Categories`. `reading` settles a question.
+    """The `cells` of the column `name`: numbers, NumPy dates, texts or `Categories`.
+
+    `reading`, such as "months", settles a question. `years` is a column of years beside it.
 
     >>> times = read_times(["Feb-24", "Jan-24", "Dec-23"])
     >>> times.calendar.unit, times.label(0), np.diff(times.values).tolist()
@@ -60,7 +54,7 @@ def read_times(cells: Any, name: str = "", reading: str = "", years: Years | Non
 
 
 def is_date_name(name: str) -> bool:
-    return bool(_DATE_WORDS.intersection(name_words(name)))
+    return bool(_DATE_WORDS.intersection(periods.name_words(name)))
 
 
 def without_leading_zeros(cells: Categories) -> Categories | Array:
@@ -78,13 +72,13 @@ def _from_numbers(numbers: Array, name: str, reading: str, years: Years | None) 
     plain = Times(numbers, names=[name])
     if reading == NUMBERS:
         return plain
-    unit = reading if reading in CYCLES else unit_named(name)
+    unit = reading if reading in CYCLES else periods.unit_named(name)
     if unit == "years" and (own := read_years(numbers, name)):
         return Times(own.values, names=[name])
-    codes, labels, coded = period_labels(numbers, unit, years.values if years else None)
-    if not labels or not all(map(parse_period, labels)):
+    cells = period_labels(numbers, unit, years is not None)
+    if cells is None or not all(map(parse_period, cells.labels)):
         return plain
-    cells = Categories(codes, tuple(labels))
+    coded = np.nanmax(numbers) > MOST_PARTS or np.nanmax(numbers % 1) > 0  # with their years
     try:
         found = _candidates(cells, name, reading, None if coded else years, whole=True)
     except NotTimesError:
@@ -94,7 +88,8 @@ def _from_numbers(numbers: Array, name: str, reading: str, years: Years | None) 
         # Weeks 1, 2, 3 are already a count. Only a year or a turn of the year adds anything.
         joined = len(times.names) > 1 and (unit or _density(times) >= _CLEARLY_SPARSER)
         return times if reading or joined or (unit and _turns_a_year(times)) else plain
-    hinted = is_date_name(name) or any(len(word) > 2 and word in UNITS for word in name_words(name))
+    words = periods.name_words(name)
+    hinted = is_date_name(name) or any(len(word) > 2 and word in UNITS for word in words)
     if len(found) == 1 and (reading or unit or hinted or _turns_a_year(times)):
         return times
     raise _question(cells, name, found, Choice("Plain numbers", {READING_FIELD: NUMBERS}))
@@ -125,7 +120,7 @@ def _candidates(
         raise _not_times(cells, name, reading, ways.get(nearest))
     if "months" in fitting and len(fitting) > 1:
         fitting = _without_twins(fitting, ways, cells.labels[0])
-    unit = unit_named(name)
+    unit = periods.unit_named(name)
     fitting = [way for way in fitting if unit and way.startswith(unit)] or fitting
     fitting = [way for way in fitting if covered[way] == max(map(covered.__getitem__, fitting))]
     likely = [way for way in fitting if all(each.likely for each in filter(None, ways[way]))]
@@ -163,12 +158,10 @@ def _density(times: Times) -> float:
     return float(len(counts) / (np.ptp(counts) // step + 1)) if len(counts) else 0
 
 
-def _timed(
-    cells: Categories, name: str, periods: list[Period | None], years: Years | None
-) -> Times:
-    read = list(filter(None, periods))
+def _timed(cells: Categories, name: str, found: list[Period | None], years: Years | None) -> Times:
+    read = list(filter(None, found))
     parts, days, own_years = (
-        cells.by_row(getattr(each, field, None) for each in periods)
+        cells.by_row(getattr(each, field, None) for each in found)
         for field in ("part", "day", "year")
     )
     rows, unit, names = ~np.isnan(parts), read[0].unit, [name]
@@ -192,14 +185,11 @@ def _timed(
     what = READINGS[times.calendar.unit].lower() if times.calendar else "dates"
     first, last = (known[pick(values[known])] for pick in (np.argmin, np.argmax))
     subject = f"{quoted(names[0])} and {quoted(name)} are" if names[1:] else f"{_column(name)} is"
-    whole = whole.noting(
-        f"{subject} read as {what}, from {whole.label(first)} to {whole.label(last)}.",
-        *times.notices,
-    )
-    if (strays := np.unique(cells.codes[~whole.known & (cells.codes >= 0)])).size:
-        such = named([cells.labels[code] for code in strays])
-        return whole.noting(f"Not read as {what}, and so missing: {such}.")
-    return whole
+    span = f"{subject} read as {what}, from {whole.label(first)} to {whole.label(last)}."
+    strays = np.unique(cells.codes[~whole.known & (cells.codes >= 0)])
+    such = named([cells.labels[code] for code in strays])
+    lost = [f"Not read as {what}, and so missing: {such}."] * bool(such)
+    return whole.noting(span, *times.notices, *lost)
 
 
 def read_years(cells: Categories | Array, name: str) -> Years | None:
@@ -218,7 +208,7 @@ def read_years(cells: Categories | Array, name: str) -> Years | None:
         return None
     if given.min() >= 1600:
         return Years(name, values, style)
-    if unit_named(name) != "years" or given.max() > 99:
+    if periods.unit_named(name) != "years" or given.max() > 99:
         return None
     # 98, 99, 00 lack their century. 1, 2, 3 may be a study's years.
     if given.max() > 90 and given.min() < 10 and np.diff(np.unique(given)).max() > 30:
@@ -227,9 +217,9 @@ def read_years(cells: Categories | Array, name: str) -> Years | None:
 
 
 def _not_times(
-    cells: Categories, name: str, reading: str, periods: list[Period | None] | None
+    cells: Categories, name: str, reading: str, found: list[Period | None] | None
 ) -> NotTimesError:
-    rows = np.flatnonzero(~cells.by_row(map(bool, periods or [None] * len(cells.labels)), True))
+    rows = np.flatnonzero(~cells.by_row(map(bool, found or [None] * len(cells.labels)), True))
     what = READINGS[reading].lower() if reading in READINGS else "times"
     such = f", since it holds {quoted(cells.labels[cells.codes[rows[0]]])}" if rows.size else ""
     mend = "Write times such as 2024-01-31, 2024-01, Jan 2024, 2024 Q1 or 2024-W05."

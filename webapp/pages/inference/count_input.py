@@ -1,118 +1,128 @@
-"""The form of a test of proportions or a chi-square test, and its counts."""
+"""The input of a test of proportions or a chi-square test: counts, typed or from a table."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 from mathcore.columns import CATEGORY, Role
-from mathcore.columns.count_layouts import (
-    KEYS,
-    NO_COUNT,
-    CountLayout,
-    expected_column,
-    find_count_layout,
-)
+from mathcore.columns.count_layouts import NO_COUNT, CountLayout, find_count_layout
 from mathcore.columns.counts import TOTALS, Counts, counted_rows, tabulate, without_closing_sum
-from mathcore.columns.outcomes import ADDED_UP, Successes, read_outcomes
+from mathcore.columns.outcomes import ADDED_UP, Successes, read_outcomes, without_trials
 from mathcore.columns.profiles import MAX_GROUPS
+from mathcore.columns.samples import pick_groups
 from mathcore.errors import InputError, quoted
+from mathcore.inference import Hypothesis
 from mathcore.numerics.decimals import as_typed
-from mathcore.worked import Calculation, Notice, answer_of
+from mathcore.wording import numbered
+from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
-from webapp.lessons.data_input import ColumnMenu, DataInput, UnusedField
-from webapp.lessons.fields import ChoiceField, Field, Inputs, Query, TextField
-from webapp.pages.inference.table_field import TestTable, for_form, groups_field, sketches_of
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import ChoiceField, Field, Inputs, Query
+from webapp.pages.inference import table_field
+from webapp.pages.inference.table_field import SUCCESS, TestTable, hypothesis_of, shown_if
 
+_GROUP = Role("group", "Split by", CATEGORY)
 _COUNT = Role("count", "Counts, if a row is many cases", without=NO_COUNT)
 _GRID = Role("columns", "Or several columns", CATEGORY, count=2, most=MAX_GROUPS)
 _OUT_OF = Role("out_of", "Out of", without=ADDED_UP, hint="The column that holds the trials.")
 _LAST = ChoiceField("last", "The last number", {"": "As the data show"} | TOTALS, optional=True)
-_SUCCESS = TextField(
-    "success",
-    "The value that is a success",
-    optional=True,
-    hint="It can be left empty if the values are such as yes and no, or 1 and 0.",
-)
 
 
-@dataclass(frozen=True)
-class CountData:
+class CountData(NamedTuple):
     counts: Counts
-    tally: CountLayout = field(default_factory=CountLayout)
+    layout: CountLayout = CountLayout()
     shares: Sequence[Fraction] = ()  # from the table's own column of expected values
-    successes: Successes | None = None
 
 
-@dataclass(frozen=True)
+class Proportions(NamedTuple):
+    samples: dict[str, tuple[int, int]]  # each one's successes and trials
+    hypothesis: Hypothesis
+    layout: CountLayout = CountLayout()
+    successes: Successes = Successes(())
+
+
 class CountInput:
-    """Takes one-way counts, or two-way if `grouped`. `outcomes` are successes and failures."""
+    """Takes one-way counts, or two-way if `grouped`. The data box opens with `start`.
 
-    start: str
-    grouped: bool = False
-    outcomes: bool = False
+    `outcomes` are successes and failures, and are read by `proportions`; other counts by `read`.
+    """
 
-    @cached_property
-    def data(self) -> DataInput:
-        group = Role("group", "Split by", CATEGORY)
-        roles = [Role("column", "Outcome" if self.outcomes else "Categories", CATEGORY)]
-        roles += [*[group] * self.grouped, _COUNT, _GRID, *[_OUT_OF] * self.outcomes]
-        source = partial(TestTable, count=1 + self.grouped, outcomes=self.outcomes)
+    def __init__(self, start: str, grouped: bool = False, outcomes: bool = False) -> None:
+        self.grouped, self.outcomes = grouped, outcomes
+        column = Role("column", "Outcome" if outcomes else "Categories", CATEGORY)
+        roles = [column, *[_GROUP] * grouped, _COUNT, _GRID, *[_OUT_OF] * outcomes]
+        source = partial(TestTable, count=1 + grouped, outcomes=outcomes)
         resets = ["success", "groups", "last"]
-        return DataInput(roles, start=self.start, resets=resets, source=source)
+        self.data = DataInput(roles, start=start, resets=resets, source=source)
 
     def fields(self, query: Query) -> list[Field]:
-        picks: dict[str, list[str]] = {}
-        labels: Sequence[str] = ()
-        with suppress(InputError):
-            if table := for_form(self.data.table, query):
-                tally = answer_of(self._tally(table, self.data.asked(table, query)))
-                picks = {key: [*filter(None, [getattr(tally, key)])] for key in KEYS[:3]}
-                picks["columns"] = [*tally.columns]
-                if self.outcomes and tally.group:
-                    labels = answer_of(table.labels(tally.group)).labels
-        fields = self.data.fields(query, picks)
-        if not self.outcomes:
-            last = _LAST if _LAST.text(query) else UnusedField(_LAST.name, _LAST.label, _LAST.keys)
-            return [*fields, *[last] * (not self.grouped)]
-        *menus, out_of = fields
-        if not ColumnMenu.named(query, out_of.name):
-            out_of = UnusedField(out_of.name, out_of.label, out_of.keys)
-        return [*menus, *[groups_field(query, labels)] * self.grouped, _SUCCESS, out_of]
+        groups = self.outcomes and self.grouped
+        fields = table_field.table_fields(self.data, query, self._layout, groups)
+        if self.outcomes:
+            out_of = fields.pop(len(self.data.roles))
+            return [*fields, SUCCESS, shown_if(False, out_of, query)]
+        return fields if self.grouped else [*fields, shown_if(False, _LAST, query)]
+
+    def proportions(self, inputs: Inputs) -> Calculation[Proportions]:
+        hypothesis = hypothesis_of(inputs, inputs.get("null"))
+        if "table" not in inputs:
+            suffixes = "12" if self.grouped else [""]
+            typed = {
+                f"sample {n}": (inputs[f"successes{n}"], inputs[f"trials{n}"]) for n in suffixes
+            }
+            return Proportions(typed, hypothesis)
+        table: Dataset = inputs["table"]
+        layout = yield from self._layout(table, inputs)
+        asked = inputs["success"] or "", "".join(inputs["out_of"] or ())
+        names, found = yield from read_outcomes(table.complete_rows, layout, *asked)
+        samples = dict(zip(names, found.figures, strict=True))
+        if self.grouped:
+            name, wanted = layout.group or "the table", inputs["groups"] or ()
+            samples = {n: samples[n] for n in (yield from pick_groups([*samples], name, 2, wanted))}
+        elif len(names) > 1:
+            yield Notice(f"The {len(names):,} rows are added together, as one sample.")
+            hits, trials = map(sum, zip(*found.figures, strict=True))
+            samples = {"": (hits, trials)}
+        return Proportions(samples, hypothesis, layout, found)
 
     def read(self, inputs: Inputs) -> Calculation[CountData]:
-        table: Dataset = inputs["table"]
-        tally = yield from self._tally(table, inputs)
-        read, columns = table.complete_rows, sketches_of(table)
-        if self.outcomes:
-            success, out_of = inputs["success"] or "", "".join(inputs["out_of"] or ())
-            counts, found = yield from read_outcomes(read, columns, tally, success, out_of)
-            return CountData(counts, tally, successes=found)
-        expected = [] if self.grouped or inputs["expected"] else expected_column(columns, tally)
-        rows = yield from counted_rows(read, columns, tally, expected)
-        counts = yield from tabulate(rows, tally)
-        if self.grouped:
-            return CountData(counts, tally)
-        if len(counts.rows) > 1:
-            raise InputError("columns", "This test takes one row of counts. Filter the rows.")
-        if not expected:
-            if tally.count or tally.columns:
-                counts = yield from without_closing_sum(counts, inputs["last"] or "")
-            return CountData(counts, tally)
-        yield Notice(f"The expected shares are taken from {quoted(expected[0])}.")
-        return CountData(counts, tally, list(map(as_typed, rows.values[expected[0]].tolist())))
+        found = (yield from self._from_table(inputs)) if "table" in inputs else self._typed(inputs)
+        if self.grouped and not found.layout.column:
+            return found._replace(counts=(yield from without_trials(found.counts)))
+        return found
 
-    def _tally(self, table: Dataset, asked: Mapping[str, Any]) -> Calculation[CountLayout]:
-        column, group, counts = ("".join(asked.get(key, ())) for key in KEYS[:3])
-        if asked["columns"] and (column or counts):
-            raise InputError(
-                "columns", "Choose one column of categories or tick several, not both."
-            )
-        if column and column in (group, counts):
+    def _typed(self, inputs: Inputs) -> CountData:
+        typed, expected = inputs["observed"], inputs.get("expected")
+        if self.grouped:
+            return CountData(Counts.of(typed))
+        known = typed.labels or (expected and len(expected) == len(typed) and expected.labels)
+        labels = known or numbered("category", len(typed))
+        return CountData(Counts([list(map(int, typed))], [""], labels))
+
+    def _from_table(self, inputs: Inputs) -> Calculation[CountData]:
+        table: Dataset = inputs["table"]
+        layout = yield from self._layout(table, inputs)
+        expected = () if self.grouped or inputs["expected"] else layout.expected
+        rows = yield from counted_rows(table.complete_rows, layout, expected)
+        counts = yield from tabulate(rows, layout)
+        if not self.grouped and len(counts.rows) > 1:
+            raise InputError("columns", "This test takes one row of counts. Filter the rows.")
+        if expected:
+            yield Notice(f"The expected shares are taken from {quoted(expected[0])}.")
+            return CountData(counts, layout, list(map(as_typed, rows.values[expected[0]].tolist())))
+        if not self.grouped and (layout.count or layout.columns):
+            counts = yield from without_closing_sum(counts, inputs["last"] or "")
+        return CountData(counts, layout)
+
+    def _layout(self, table: Dataset, asked: Inputs) -> Calculation[CountLayout]:
+        column, group, count = ("".join(asked.get(key, ())) for key in ("column", "group", "count"))
+        if asked["columns"] and (column or count):
+            mend = "Choose one column of categories or tick several, not both."
+            raise InputError("columns", mend)
+        if column and column in (group, count):
             raise InputError("column", f"{quoted(column)} is chosen twice. Choose another.")
-        given = CountLayout(column, group, counts, asked["columns"])
-        return find_count_layout(
-            sketches_of(table), self.grouped, self.outcomes, given, table.preview
-        )
+        given = CountLayout(column, group, count, asked["columns"])
+        profiles = [replace(each, unit=table.column(each.name).unit) for each in table.sketches()]
+        return find_count_layout(profiles, self.grouped, self.outcomes, given, table.preview)

@@ -1,15 +1,10 @@
 """Tests of proportions and chi-square tests, from typed counts or from a table."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from mathcore import inference
-from mathcore.columns.counts import Counts, in_order_of
-from mathcore.columns.outcomes import without_trials
-from mathcore.columns.samples import pick_groups
+from mathcore.columns.counts import in_order_of
 from mathcore.errors import quoted
-from mathcore.inference import Hypothesis
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.params import Domain
 from mathcore.wording import listed
@@ -19,57 +14,24 @@ from webapp.lessons.fields import Field, Inputs, NumberField, NumbersField, Shar
 from webapp.lessons.fields.typed_data import CountsField, TwoWayField
 from webapp.lessons.lesson import Example
 from webapp.pages.inference import findings
-from webapp.pages.inference.count_input import CountData, CountInput
+from webapp.pages.inference.count_input import CountInput
 from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
 
-_COUNT = Domain(0, 1e15, whole=True)
+_PAGES = "page,yes,no\nnew,60,340\nold,38,372"
+_JOURNEYS = "age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12"
+_COUNT, _SHARE = Domain(0, 1e15, whole=True), Domain(0, LARGEST, open_low=True)
+_HINT = "Probabilities, or a ratio such as 9, 3, 3, 1. If empty, all are equal."
 
 
 def _count_fields(suffix: str, successes: str, trials: str) -> list[Field]:
     of = f" {suffix}" if suffix else ""
     whole = NumberField(f"trials{suffix}", f"Trials{of}", SIZE, default=trials)
-    hits = ShareField(
-        f"successes{suffix}", f"Successes{of}", _COUNT, default=successes, whole=whole
-    )
-    return [hits, whole]
+    key, label = f"successes{suffix}", f"Successes{of}"
+    return [ShareField(key, label, _COUNT, default=successes, whole=whole), whole]
 
 
-class ProportionTest(HypothesisTest):
-    data: CountInput
-
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = None
-        if "table" in inputs:
-            found = yield from self.data.read(inputs)
-            assert found.successes
-            figures = found.successes.figures
-            samples = dict(zip(found.counts.row_labels, figures, strict=True))
-            if self.data.grouped:
-                name, wanted = found.tally.group or "the table", inputs["groups"] or ()
-                chosen = yield from pick_groups([*samples], name, 2, wanted)
-                samples = {label: samples[label] for label in chosen}
-            elif len(figures) > 1:
-                yield Notice(f"The {len(figures):,} rows are added together, as one sample.")
-                hits, trials = map(sum, zip(*figures, strict=True))
-                samples = {"": (hits, trials)}
-        else:
-            suffixes = "12" if self.data.grouped else [""]
-            samples = {
-                f"sample {n}": (inputs[f"successes{n}"], inputs[f"trials{n}"]) for n in suffixes
-            }
-        hypothesis = Hypothesis(
-            inputs.get("null", 0), inputs["alternative"], float(inputs["level"])
-        )
-        first, *others = samples.values()
-        if others:
-            result = yield from inference.two_proportions(first, others[0], hypothesis)
-        else:
-            result = yield from inference.one_proportion(*first, hypothesis)
-        return findings.proportions(result, samples, hypothesis, found)
-
-
-class OneProportion(ProportionTest):
+class OneProportion(HypothesisTest):
     value, label, position = "one-proportion", "One proportion", 40
     title = "One-proportion z test"
     summary = "Test whether a share of successes differs from a stated value."
@@ -81,19 +43,31 @@ class OneProportion(ProportionTest):
     }
     examples = (Example("60 heads in 100 tosses", {}),)
     figures = _count_fields("", "60", "100")
-    data = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
+    data: CountInput = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
     settings = (NumberField("null", "Proportion under H₀", MEASUREMENT, default="0.5"), SIDES)
 
+    def solve(self, inputs: Inputs) -> Calculation[Finding]:
+        found = yield from self.data.proportions(inputs)
+        (sample,) = found.samples.values()
+        result = yield from inference.one_proportion(*sample, found.hypothesis)
+        return findings.proportions(result, found)
 
-class TwoProportions(ProportionTest):
+
+class TwoProportions(HypothesisTest):
     value, label, position = "two-proportions", "Two proportions", 50
     title = "Two-proportion z test"
     summary = "Compare the shares of successes in two groups."
     synonyms = "A/B test, conversion rate"
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
-    data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
+    data: CountInput = CountInput(_PAGES, grouped=True, outcomes=True)
     settings = (SIDES,)
+
+    def solve(self, inputs: Inputs) -> Calculation[Finding]:
+        found = yield from self.data.proportions(inputs)
+        first, second = found.samples.values()
+        result = yield from inference.two_proportions(first, second, found.hypothesis)
+        return findings.proportions(result, found)
 
 
 class GoodnessOfFit(HypothesisTest):
@@ -107,33 +81,17 @@ class GoodnessOfFit(HypothesisTest):
     figures = (CountsField("observed", "Observed counts", default="8, 12, 9, 14, 6, 11"),)
     data: CountInput = CountInput("colour,count\nred,24\ngreen,15\nblue,21")
     settings = (
-        NumbersField(
-            "expected",
-            "Expected shares",
-            Domain(0, LARGEST, open_low=True),
-            ratio=True,
-            optional=True,
-            hint="Probabilities, or a ratio such as 9, 3, 3, 1. If empty, all are equal.",
-        ),
+        NumbersField("expected", "Expected shares", _SHARE, ratio=True, optional=True, hint=_HINT),
         NumberField("estimated", "Parameters estimated", _COUNT, default="0"),
     )
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        expected = inputs["expected"]
-        if "table" in inputs:
-            found = yield from self.data.read(inputs)
-        else:
-            observed = inputs["observed"]
-            known = observed.labels or (
-                expected.labels if expected and len(expected) == len(observed) else ()
-            )
-            labels = _or_numbered(known, "category", len(observed))
-            found = CountData(Counts([list(map(int, observed))], [""], labels))
+        found = yield from self.data.read(inputs)
         (counts,), labels = found.counts.rows, found.counts.column_labels
         shares = found.shares or [Fraction(1)] * len(labels)
-        if expected:
-            shares = in_order_of(labels, expected, expected.labels, "expected")
-            if found.tally.column and not expected.labels:
+        if expected := inputs["expected"]:
+            shares = in_order_of(labels, expected, "expected")
+            if found.layout.column and not expected.labels:
                 order = listed([quoted(label) for label in labels], most=12)
                 yield Notice(f"The expected shares go with the categories in this order: {order}.")
         settings = inputs["estimated"], float(inputs["level"])
@@ -148,26 +106,9 @@ class Independence(HypothesisTest):
     synonyms = "test of association, homogeneity"
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)
-    data: CountInput = CountInput(
-        "age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", grouped=True
-    )
+    data: CountInput = CountInput(_JOURNEYS, grouped=True)
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        if "table" in inputs:
-            found = yield from self.data.read(inputs)
-        else:
-            typed = inputs["observed"]
-            down = _or_numbered(typed.row_labels, "row", len(typed.rows))
-            across = _or_numbered(typed.column_labels, "column", len(typed.rows[0]))
-            found = CountData(Counts(typed.rows, down, across))
-        if not found.tally.column:
-            found = replace(found, counts=(yield from without_trials(found.counts)))
-        counts, level = found.counts, float(inputs["level"])
-        labels = counts.row_labels, counts.column_labels
-        return findings.chi_square(
-            (yield from inference.independence(counts.rows, *labels, level)), found
-        )
-
-
-def _or_numbered(labels: Sequence[str], noun: str, count: int) -> Sequence[str]:
-    return labels or [f"{noun} {place + 1}" for place in range(count)]
+        found = yield from self.data.read(inputs)
+        result = yield from inference.independence(*found.counts, float(inputs["level"]))
+        return findings.chi_square(result, found)

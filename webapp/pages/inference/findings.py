@@ -1,35 +1,30 @@
 """What a test found, in words that name the columns, the groups and the direction."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
-from mathcore.columns.counts import Counts
-from mathcore.columns.outcomes import Successes
 from mathcore.inference import Hypothesis, TestResult
 from mathcore.wording import listed
 from mathcore.worked import Value
-from webapp.pages.inference.count_input import CountData
+from webapp.pages.inference.count_input import CountData, Proportions
 from webapp.pages.inference.sample_input import SampleData
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """`text` and `claim`, which is H₀, are templates for `values`. `facts` go into the JSON."""
 
     result: TestResult
     text: str
     claim: str
-    values: Mapping[str, Value]
-    facts: Mapping[str, Value] = field(default_factory=dict)
+    values: dict[str, Value]
+    facts: dict[str, Value]
     estimate: str = "The estimate"
 
 
-def _comparison(difference: float, gap: str = "$gap") -> str:
-    if not difference:
-        return "the same as"
-    return f"{gap} {'higher' if difference > 0 else 'lower'} than"
+def _comparison(difference: float) -> str:
+    return f"$gap {'higher' if difference > 0 else 'lower'} than" if difference else "the same as"
 
 
 def _against(hypothesis: Hypothesis, what: str = "it is") -> str:
@@ -54,18 +49,8 @@ def _in_full(name: str, group: str) -> str:
     return f"{group} {name}" if group and not name[:1].isalpha() else name
 
 
-def _names(found: SampleData) -> tuple[list[str], str]:
-    """What to call each sample, and the template that goes between “the mean” and one of them."""
-    group, names = found.layout.group, [each.name for each in found.samples]
-    if not group:
-        return names, "of"
-    return [_in_full(name, group) for name in names], "$column for"
-
-
-def one_mean(
-    result: TestResult, found: SampleData, hypothesis: Hypothesis, of: str = ""
-) -> Finding:
-    (sample,), excess = found.samples, result.excess or 0
+def one_mean(result: TestResult, found: SampleData, of: str = "") -> Finding:
+    (sample,), hypothesis, excess = found.samples, found.hypothesis, result.excess or 0
     what = of or ("mean of $name" if found.layout.columns else "sample’s mean")
     text = f"The {what} is $mean (n = $n), which is {_comparison(excess)} $null."
     claim = f"the true {of or 'mean'} is $null{_against(hypothesis)}"
@@ -74,17 +59,15 @@ def one_mean(
     return Finding(result, text, claim, values, _facts(found), f"The {of or 'mean'}")
 
 
-def two_means(
-    result: TestResult, found: SampleData, hypothesis: Hypothesis, paired: bool
-) -> Finding:
-    names, of = _names(found)
-    difference = result.estimate or 0
+def two_means(result: TestResult, found: SampleData, paired: bool) -> Finding:
+    group, hypothesis, difference = found.layout.group, found.hypothesis, result.estimate or 0
+    names = [_in_full(each.name, group) for each in found.samples]
     values: dict[str, Value] = {"first": names[0], "second": names[1], "gap": abs(difference)}
     values |= {"null": float(hypothesis.null), "column": "".join(found.layout.columns[:1])}
     for slot, place in zip("ab", (0, 1) if difference >= 0 else (1, 0), strict=True):
         sample = found.samples[place]
         values |= {slot: names[place], f"mean_{slot}": sample.mean, f"n_{slot}": f"{sample.n:,}"}
-    other = "for $b" if of != "of" else "$b" if paired else "that of $b"
+    of, other = ("$column for", "for $b") if group else ("of", "$b" if paired else "that of $b")
     text = (
         f"The mean {of} $a is {_comparison(abs(difference))} {other}: $mean_a against $mean_b "
         f"({'$n_a pairs' if paired else 'n = $n_a and $n_b'})."
@@ -92,16 +75,15 @@ def two_means(
     claim = "the true means are equal" + _against(hypothesis, "the mean for $first is")
     if hypothesis.null:
         claim = "$first minus $second is truly $null" + _against(hypothesis)
-    return Finding(
-        result, text, claim, values, _facts(found), "The estimate of $first minus $second"
-    )
+    estimate = "The estimate of $first minus $second"
+    return Finding(result, text, claim, values, _facts(found), estimate)
 
 
 def anova(result: TestResult, found: SampleData) -> Finding:
-    names, of = _names(found)
+    names = [_in_full(each.name, found.layout.group) for each in found.samples]
     order = sorted(zip(names, found.samples, strict=True), key=lambda each: each[1].centre)
     (low, lowest), (high, highest) = order[0], order[-1]
-    what = "mean" if of == "of" else "mean $column"
+    what = "mean $column" if found.layout.group else "mean"
     text = f"Of $names, the {what} is highest for $high ($highest) and lowest for $low ($lowest)."
     facts = _facts(found) | {"highest": highest.name, "lowest": lowest.name}
     if lowest.centre == highest.centre:
@@ -112,15 +94,9 @@ def anova(result: TestResult, found: SampleData) -> Finding:
     return Finding(result, text, "the true means are all equal", values | numbers, facts)
 
 
-def proportions(
-    result: TestResult,
-    samples: Mapping[str, tuple[int, int]],
-    hypothesis: Hypothesis,
-    found: CountData | None = None,
-) -> Finding:
-    """Of one sample or two, each with its successes and trials."""
-    column, group = (found.tally.column, found.tally.group) if found else ("", "")
-    _, success, failures, out_of = (found and found.successes) or Successes(())
+def proportions(result: TestResult, found: Proportions) -> Finding:
+    samples, hypothesis, layout, (_, success, failures, out_of) = found
+    column, group = layout.column, layout.group
     what = "$column = $success" if column else "$success" if success else "successes"
     values: dict[str, Value] = {"column": column, "success": success, "out_of": out_of}
     values["failures"] = listed(failures, "or", most=12)
@@ -131,7 +107,7 @@ def proportions(
     excess = result.excess or 0
     values |= {"gap": abs(excess), "null": float(hypothesis.null)}
     facts: dict[str, Value] = {
-        "columns": found and [*filter(None, [column]), *found.tally.columns],
+        "columns": [*filter(None, [column]), *layout.columns] or None,
         "success": success or None,
         "failures": failures,
         "out_of": out_of or None,
@@ -153,10 +129,9 @@ def proportions(
 
 def chi_square(result: TestResult, found: CountData, shares: Sequence[Fraction] = ()) -> Finding:
     """Goodness of fit to `shares`, or without them, independence."""
-    counts: Counts = found.counts
-    column, group = found.tally.column, found.tally.group
+    counts, column, group = found.counts, found.layout.column, found.layout.group
     values: dict[str, Value] = {"column": column, "group": group}
-    facts: dict[str, Value] = {"columns": found.tally.names, "categories": counts.column_labels}
+    facts: dict[str, Value] = {"columns": found.layout.names, "categories": counts.column_labels}
     down = [_in_full(label, group) for label in counts.row_labels]
     values |= {"down": listed(down, most=8), "across": listed(counts.column_labels, most=8)}
     used = "The categories are $across." if shares else "The rows are $down; the columns, $across."
@@ -170,20 +145,12 @@ def chi_square(result: TestResult, found: CountData, shares: Sequence[Fraction] 
     else:
         claim = f"{'$group and $column' if column else 'rows and columns'} are independent"
         facts |= {"groups": counts.row_labels, "observed": counts.rows}
-    if not result.area:
-        return Finding(result, used, claim, values, facts)
-    if not (most := counts.most_over(shares)):
-        return Finding(result, f"{used} Every count is just as expected.", claim, values, facts)
-    cell = f"{column} = {most.column}" if column else most.column
-    if not shares:
-        cell = (
-            f"{group} = {most.row} with {cell}"
-            if column
-            else f"{_in_full(most.row, group)} with {cell}"
-        )
-    text = (
-        "The most over-represented is $cell, with a count of $observed against $expected expected."
-    )
-    values |= {"cell": cell, "observed": f"{most.observed:,}", "expected": float(most.expected)}
-    facts["most_over"] = most.column if shares else [most.row, most.column]
-    return Finding(result, f"{used} {text}", claim, values, facts)
+    if not (result.area and (most := result.most_over)):
+        text = used + " Every count is just as expected." * bool(result.area)
+        return Finding(result, text, claim, values, facts)
+    *row, label = map(str, most.label if isinstance(most.label, tuple) else [most.label])
+    parts = [f"{group} = {name}" if column else _in_full(name, group) for name in row]
+    cell = " with ".join([*parts, f"{column} = {label}" if column else label])
+    used += " The most over-represented is $cell, with a count of $count against $due expected."
+    values |= {"cell": cell, "count": f"{most.observed:,}", "due": float(most.expected)}
+    return Finding(result, used, claim, values, facts | {"most_over": most.label})

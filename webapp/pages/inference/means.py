@@ -1,54 +1,38 @@
 """Tests of means: t, z and one-way ANOVA."""
 
-import re
 from collections.abc import Iterator
-from fractions import Fraction
 
-from mathcore import AmbiguityError, InputError, inference
+from mathcore import InputError, inference
 from mathcore.answer_check import Slip
-from mathcore.columns.counts import in_order_of
-from mathcore.columns.profiles import MAX_GROUPS
-from mathcore.errors import quoted
-from mathcore.formatting.numbers import input_text
-from mathcore.inference import Hypothesis, Sample
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.inference.slips import t_slips
 from mathcore.params import Domain
-from mathcore.worked import Calculation, Notice
-from webapp.lessons.fields import (
-    ChoiceField,
-    Field,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Quantity,
-    QuantityField,
-)
+from mathcore.worked import Calculation
+from webapp.lessons.fields import ChoiceField, Inputs, NumberField, NumbersField, QuantityField
 from webapp.lessons.lesson import Example
 from webapp.pages.inference import findings
 from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
-from webapp.pages.inference.sample_input import SampleData, SampleInput
+from webapp.pages.inference.sample_input import SampleInput
 
 # Made up, as are the other data that the tests open with.
 _BEFORE_AND_AFTER = "before,after\n72,68\n80,77\n65,66\n90,83\n78,74\n84,84\n69,64\n75,71"
 _YIELDS = "none,compost,manure\n20,25,23\n22,27,26\n19,24,22\n23,28,25\n21,23,27\n18,26,24"
 _SPREAD, _SIGMA = Domain(0, LARGEST), Domain(0, LARGEST, open_low=True)
-_VARIANCES = {"unequal": "May differ (Welch)", "equal": "Are equal (pooled)"}
+_POOLING = {"unequal": "May differ (Welch)", "equal": "Are equal (pooled)"}
+_VARIANCES = ChoiceField("variances", "The two variances", _POOLING, default="unequal")
 
 
 def _null(label: str) -> NumberField:
     return QuantityField("null", f"{label} under H₀", MEASUREMENT, default="0")
 
 
-def _sigma(suffix: str = "") -> NumberField:
-    hint = "Only if it is known; it then replaces the sample’s, for a z test." * (suffix != "1")
-    return QuantityField(
-        f"sigma{suffix}", f"Population σ{suffix}", _SIGMA, optional=True, hint=hint
-    )
+def _sigma(n: str = "") -> NumberField:
+    hint = "Only if it is known; it then replaces the sample’s, for a z test." * (n != "1")
+    return QuantityField(f"sigma{n}", f"Population σ{n}", _SIGMA, optional=True, hint=hint)
 
 
-def _sample_fields(suffix: str, mean: str, n: str) -> list[Field]:
+def _sample_fields(suffix: str, mean: str, n: str) -> list[NumberField]:
     of = f" {suffix}" if suffix else ""
     return [
         QuantityField(f"mean{suffix}", f"Mean{of}", MEASUREMENT, default=mean),
@@ -64,9 +48,8 @@ class OneSampleTest(HypothesisTest):
 
     def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
         yield from super().slips(key, finding, inputs)
-        result = finding.result
-        if result.area and result.symbol == "t" and key == "statistic":
-            yield from t_slips(result.statistic or 0, result.area.distribution.parameters["df"])
+        if (result := finding.result).statistic and result.symbol == "t" and key == "statistic":
+            yield from t_slips(result.statistic, result.degrees["df"])
 
 
 class OneMean(OneSampleTest):
@@ -82,10 +65,10 @@ class OneMean(OneSampleTest):
     settings = (_sigma(), _null("Mean"), SIDES)
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from (self.data.read(inputs) if "table" in inputs else _typed(inputs, ""))
-        hypothesis, sigma = _hypothesis(inputs, found), _on_scale(inputs["sigma"], found)
-        result = yield from inference.one_mean(found.samples[0], hypothesis, sigma)
-        return findings.one_mean(result, found, hypothesis)
+        found = yield from self.data.read(inputs)
+        sigma = found.on_scale(inputs["sigma"])
+        result = yield from inference.one_mean(found.samples[0], found.hypothesis, sigma)
+        return findings.one_mean(result, found)
 
 
 class TwoMeans(HypothesisTest):
@@ -96,27 +79,16 @@ class TwoMeans(HypothesisTest):
     examples = (Example("Two classes", {}),)
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
     data: SampleInput = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
-    settings = (
-        ChoiceField("variances", "The two variances", _VARIANCES, default="unequal"),
-        _sigma("1"),
-        _sigma("2"),
-        _null("Difference"),
-        SIDES,
-    )
+    settings = (_VARIANCES, _sigma("1"), _sigma("2"), _null("Difference"), SIDES)
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        if bool(inputs["sigma1"]) != bool(inputs["sigma2"]):
-            raise InputError(
-                "sigma2" if inputs["sigma1"] else "sigma1", "Give both σs, or neither."
-            )
-        found = yield from (
-            self.data.read(inputs) if "table" in inputs else _typed(inputs, "1", "2")
-        )
-        (first, second), hypothesis = found.samples, _hypothesis(inputs, found)
-        one, two = (_on_scale(inputs[key], found) for key in ("sigma1", "sigma2"))
-        pooled, sigmas = inputs["variances"] == "equal", (one, two) if one and two else None
-        result = yield from inference.two_means(first, second, hypothesis, pooled, sigmas)
-        return findings.two_means(result, found, hypothesis, paired=False)
+        if len(lacking := [key for key in ("sigma1", "sigma2") if not inputs[key]]) == 1:
+            raise InputError(lacking[0], "Give both σs, or neither.")
+        found = yield from self.data.read(inputs)
+        sigmas = [*filter(None, (found.on_scale(inputs[key]) for key in ("sigma1", "sigma2")))]
+        (first, second), pooled = found.samples, inputs["variances"] == "equal"
+        result = yield from inference.two_means(first, second, found.hypothesis, pooled, sigmas)
+        return findings.two_means(result, found, paired=False)
 
 
 class Paired(OneSampleTest):
@@ -130,14 +102,14 @@ class Paired(OneSampleTest):
     settings = (_null("Mean difference"), SIDES)
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from (self.data.read(inputs) if "table" in inputs else _typed(inputs, ""))
-        hypothesis = _hypothesis(inputs, found)
+        found = yield from self.data.read(inputs)
         if not found.values:
-            result = yield from inference.one_mean(found.samples[0], hypothesis, None, r"\mu_d")
-            return findings.one_mean(result, found, hypothesis, "mean difference")
+            mean = found.samples[0]
+            result = yield from inference.one_mean(mean, found.hypothesis, parameter=r"\mu_d")
+            return findings.one_mean(result, found, "mean difference")
         (first, second), names = found.values, [each.name for each in found.samples]
-        result = yield from inference.paired(first, second, hypothesis, names)
-        return findings.two_means(result, found, hypothesis, paired=True)
+        result = yield from inference.paired(first, second, found.hypothesis, names)
+        return findings.two_means(result, found, paired=True)
 
 
 class Anova(HypothesisTest):
@@ -154,63 +126,6 @@ class Anova(HypothesisTest):
     data: SampleInput = SampleInput(None, _YIELDS)
 
     def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = (yield from self.data.read(inputs)) if "table" in inputs else _typed_lists(inputs)
-        return findings.anova(
-            (yield from inference.anova(found.samples, float(inputs["level"]))), found
-        )
-
-
-def _hypothesis(inputs: Inputs, found: SampleData) -> Hypothesis:
-    null = _on_scale(inputs["null"], found) or 0
-    return Hypothesis(null, inputs["alternative"], float(inputs["level"]))
-
-
-def _on_scale(quantity: Quantity | None, found: SampleData) -> Fraction | None:
-    """50% is 50 beside percentages and 0.5 beside shares. Beside other numbers it is in doubt."""
-    if quantity is None:
-        return None
-    if found.unit.startswith("/") and quantity.text.replace(" ", "").endswith(found.unit):
-        return quantity.beside() * int(found.unit[1:])  # 12/20 beside marks out of 20
-    are_shares = all(abs(each.mean) <= 1 for each in found.samples)
-    if found.unit or not found.values or not quantity.is_percentage or are_shares:
-        return quantity.beside(found.unit)
-    share, percent = quantity.beside(), quantity.beside("%")
-    if any(re.search(r"(?i)%|per ?cent|pct", name) for name in found.layout.columns):
-        return percent
-    texts = {text: text for text in map(input_text, (percent, share))}
-    question = (
-        f"The data have no % sign. Is {quoted(quantity.text)} {' or '.join(texts)} on their scale?"
-    )
-    raise AmbiguityError.respelling(quantity.source.name, question, texts)
-
-
-def _typed(inputs: Inputs, *suffixes: str) -> Calculation[SampleData]:
-    figures = [each for each in inputs.values() if isinstance(each, Quantity)]
-    bare = [each.beside() for each in figures if not each.is_percentage]
-    # 52% with a standard deviation of 8 is 52, but with one of 0.08 it is 0.52.
-    unit = "%" if len(bare) < len(figures) and any(abs(each) > 1 for each in bare) else ""
-    if unit:
-        yield Notice("Some figures have a % sign, so all are read in percent: 50% is 50.")
-    samples = []
-    for suffix in suffixes:
-        n, known = inputs[f"n{suffix}"], inputs.get(f"sigma{suffix}")
-        if n < 2 and not known:
-            raise InputError(f"n{suffix}", "A standard deviation needs a size of at least 2.")
-        mean, sd = (inputs[name + suffix].beside(unit) for name in ("mean", "sd"))
-        samples.append(Sample(n, mean, None if known else sd, f"sample {suffix}".strip()))
-    return SampleData(samples, unit=unit)
-
-
-def _typed_lists(inputs: Inputs) -> SampleData:
-    lists = [inputs[name] for name in ("sizes", "means", "sds")]
-    count = len(inputs["means"])
-    if not 2 <= count <= MAX_GROUPS:
-        raise InputError("means", f"Give from 2 to {MAX_GROUPS} means.")
-    numbered = [f"group {place + 1}" for place in range(count)]
-    names = next((each.labels for each in (inputs["means"], *lists) if each.labels), numbered)
-    sizes, means, sds = (
-        in_order_of(names, each, each.labels, key)
-        for key, each in zip(("sizes", "means", "sds"), lists, strict=True)
-    )
-    figures = zip(map(int, sizes), means, sds, names, strict=True)
-    return SampleData([Sample(*each) for each in figures])
+        found = yield from self.data.read(inputs)
+        result = yield from inference.anova(found.samples, found.hypothesis.level)
+        return findings.anova(result, found)

@@ -1,6 +1,6 @@
 """The menu of tests, and what they share: the form, and the statistic under H₀."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -53,8 +53,8 @@ class HypothesisTest(Choice[Finding]):
         "df1": "first degrees of freedom",
         "df2": "second degrees of freedom",
     }
-    figures: Sequence[Field]  # the summary figures
-    data: SampleInput | CountInput  # or else this
+    data: SampleInput | CountInput
+    figures: Sequence[Field]  # which `data` reads in place of a table
     settings: Sequence[Field] = ()
 
     def form(self, query: Query) -> Sequence[Group]:
@@ -68,14 +68,11 @@ class HypothesisTest(Choice[Finding]):
 
     def answer(self, finding: Finding) -> Mapping[str, Value]:
         result = finding.result
-        null = result.area.distribution.parameters if result.area else {}
         names = ("statistic", "p", "critical", "rejected", "estimate", "interval")
-        degrees = {name: value for name, value in null.items() if name.startswith("df")}
-        return {name: getattr(result, name) for name in names} | degrees | dict(finding.facts)
+        return {name: getattr(result, name) for name in names} | result.degrees | finding.facts
 
-    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
-        if finding.result.area and key == "p":
-            yield from p_value_slips(finding.result.area)
+    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterable[Slip]:
+        return p_value_slips(finding.result) if key == "p" else ()
 
     def show(self, finding: Finding, inputs: Inputs, query: Query) -> Iterator[Block]:
         result = finding.result
@@ -89,30 +86,26 @@ class HypothesisTest(Choice[Finding]):
 
 def _meaning(finding: Finding, level: Fraction) -> Prose:
     """What was found, then the decision."""
-    result, values = finding.result, dict(finding.values)
+    result, text, values = finding.result, finding.text, finding.values
     if not result.area:
-        return Prose(
-            f"{finding.text} These data give no statistic; the working says why.", **values
-        )
+        return Prose(f"{text} These data give no statistic; the working says why.", **values)
     decision = "rejected" if result.rejected else "not rejected"
-    text = f"{finding.text} H₀ says that {finding.claim}. At the $alpha% level, H₀ is {decision}."
-    values |= {"alpha": 100 * (1 - level), "level": 100 * level, "estimate": result.estimate}
+    text += f" H₀ says that {finding.claim}. At the $alpha% level, H₀ is {decision}."
     if result.interval:
         text += f" {finding.estimate} is $estimate, with $level% confidence interval $from to $to."
-        values |= dict(zip(("from", "to"), result.interval, strict=True))
-    return Prose(text, **values)
+        values = values | dict(zip(("from", "to"), result.interval, strict=True))
+    percent = 100 * level
+    return Prose(text, **values, alpha=100 - percent, level=percent, estimate=result.estimate)
 
 
 def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:
     sides = "<>" if len(result.critical) == 2 else "<" if lower else ">"
     rejecting = Region.union(map(Region.where, sides, result.critical))
-    views = (
-        ("p-value", "The p-value", Shade(read_event(area.event).region, "As extreme or more")),
-        ("critical", "Where H₀ is rejected", Shade(rejecting, "Critical region", Colour.PINK)),
-    )
-    at, words = [result.statistic or 0], "The statistic, under H₀"
+    extreme = Shade(read_event(area.event).region, "As extreme or more")
+    critical, at = Shade(rejecting, "Critical region", Colour.PINK), [result.statistic or 0]
+    views = ("p-value", "The p-value", extreme), ("critical", "Where H₀ is rejected", critical)
     for name, title, shade in views:
         chart = density_chart(area.distribution, [shade], at, points_label="Your statistic")
-        yield replace(chart, name=name, title=title, x_label=words)
-        if name == "critical" and off_chart(chart, [shade], at):
-            yield from filter(None, [tail_chart(area.distribution, [views[0][2]])])
+        yield replace(chart, name=name, title=title, x_label="The statistic, under H₀")
+    if off_chart(chart, [critical], at) and (tail := tail_chart(area.distribution, [extreme])):
+        yield tail

@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from mathcore.columns.counts import written_counts
+from mathcore.columns.counts import Counts, written_counts
 from mathcore.columns.numbers_in_text import MARK_OUT_OF, marks_out_of
 from mathcore.columns.outcomes import outcomes_run_down
 from mathcore.errors import AmbiguityError, InputError
@@ -22,7 +22,6 @@ from webapp.datasets.importing import Column
 from webapp.lessons.fields import Query
 from webapp.lessons.fields.table import from_text
 
-_READ_AS = {"read_delimiter": ["tab"], "read_header": ["yes"], "read_skip": ["0"]}
 _MOST_LINES, _LONGEST = 60, 10_000  # of typed counts
 _MOST_CELLS = 20_000  # a larger table was not laid out by hand
 
@@ -33,10 +32,9 @@ def table_of(
     """A table of these headings and rows, with notices on how they came to be."""
     text = io.StringIO()
     csv.writer(text, "excel-tab").writerows(cells)
-    options = {**_READ_AS, number_conversion.DECIMAL: decimal}
-    if len(cells[0]) == 1:
-        options["read_delimiter"] = ["none"]
-    table = from_text({"data": [text.getvalue()], **options})
+    read = {"delimiter": "tab" if len(cells[0]) > 1 else "none", "header": "yes", "skip": "0"}
+    options = {f"read_{key}": [value] for key, value in read.items()}
+    table = from_text({"data": [text.getvalue()], **options, number_conversion.DECIMAL: decimal})
     reading = replace(table.reading, notices=[*notices, *table.reading.notices])
     return replace(table, reading=reading)
 
@@ -108,10 +106,10 @@ def as_written(text: str, table: Dataset | None, two_way: bool, may_ask: bool) -
         return None
     if not found or (table and _holds(table, found)):
         return None
-    down = found.row_labels or [f"row {n + 1}" for n in range(len(found.rows))]
-    across = found.column_labels or [f"column {n + 1}" for n in range(len(found.rows[0]))]
-    rows = ([label, *row] for label, row in zip(down, found.rows, strict=True))
-    return table_of([["" if two_way else "category", *across], *rows], found.notices)
+    counts = Counts.of(found)
+    rows = ([label, *row] for label, row in zip(counts.row_labels, counts.rows, strict=True))
+    corner = "" if two_way else "category"
+    return table_of([[corner, *counts.column_labels], *rows], found.notices)
 
 
 def _holds(table: Dataset, found: TwoWayTable) -> bool:
@@ -126,11 +124,11 @@ def _holds(table: Dataset, found: TwoWayTable) -> bool:
     return set(map(heading_key, found.row_labels)) <= set(map(heading_key, cells))
 
 
-def _content(table: Dataset) -> Any:
-    return pq.read_table(table.content) if isinstance(table.content, Path) else table.content
-
-
 def _with_column(table: Dataset, place: int, column: Column, cells: Any) -> Dataset:
     columns = [*table.columns[:place], column, *table.columns[place + 1 :]]
     content = _content(table).set_column(place, column.name, cells)
     return replace(table, reading=replace(table.reading, columns=columns), content=content)
+
+
+def _content(table: Dataset) -> Any:
+    return pq.read_table(table.content) if isinstance(table.content, Path) else table.content

@@ -1,32 +1,28 @@
-"""The form of a test of means, and its samples."""
+"""The input of a test of means: samples from a table, or their summary figures."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
-from mathcore.columns import CATEGORY, Role
+from mathcore.columns import CATEGORY, Role, sample_layouts
+from mathcore.columns.counts import in_order_of
 from mathcore.columns.numbers_in_text import MARK_OUT_OF
 from mathcore.columns.profiles import MAX_GROUPS
-from mathcore.columns.sample_layouts import (
-    NO_FREQUENCIES,
-    NO_GROUP,
-    ROW_ORDER,
-    SampleLayout,
-    find_sample_layout,
-)
+from mathcore.columns.sample_layouts import NO_FREQUENCIES, NO_GROUP, ROW_ORDER, SampleLayout
 from mathcore.columns.samples import read_samples, read_summaries
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.inference import Sample
-from mathcore.wording import named
-from mathcore.worked import Calculation, Notice, answer_of
+from mathcore.formatting.numbers import input_text
+from mathcore.inference.decision import NO_DIFFERENCE, Hypothesis
+from mathcore.inference.samples import Sample
+from mathcore.numerics.arrays import Array
+from mathcore.wording import named, numbered
+from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
-from webapp.lessons.data_input import ColumnMenu, DataInput, UnusedField
-from webapp.lessons.fields import Field, Inputs, Query
-from webapp.pages.inference.table_field import TestTable, for_form, groups_field
+from webapp.lessons.data_input import DataInput
+from webapp.lessons.fields import Field, Inputs, Quantity, Query
+from webapp.pages.inference.table_field import TestTable, hypothesis_of, shown_if, table_fields
 
 _GROUP = Role("group", "Split by", CATEGORY, without=NO_GROUP)
 _SUBJECT = Role("subject", "Paired by", CATEGORY, without=ROW_ORDER)
@@ -35,53 +31,61 @@ _COUNT = Role(
 )
 
 
-@dataclass(frozen=True)
-class SampleData:
+class SampleData(NamedTuple):
     """Named samples. `values` is empty if only their summary figures are known."""
 
     samples: Sequence[Sample]
-    layout: SampleLayout = field(default_factory=SampleLayout)
     unit: str = ""
-    values: Sequence[NDArray[Any]] = ()
+    layout: SampleLayout = SampleLayout()
+    values: Sequence[Array] = ()
+    hypothesis: Hypothesis = NO_DIFFERENCE
+
+    def on_scale(self, quantity: Quantity | None) -> Fraction | None:
+        """50% is 50 beside percentages and 0.5 beside shares. Elsewhere it is in doubt."""
+        if quantity is None:
+            return None
+        if self.unit.startswith("/") and quantity.text.replace(" ", "").endswith(self.unit):
+            return quantity.beside() * int(self.unit[1:])  # 12/20 beside marks out of 20
+        are_shares = all(abs(each.mean) <= 1 for each in self.samples)
+        if self.unit or not self.values or not quantity.is_percentage or are_shares:
+            return quantity.beside(self.unit)
+        share, percent = quantity.beside(), quantity.beside("%")
+        if any(re.search(r"(?i)%|per ?cent|pct", name) for name in self.layout.columns):
+            return percent
+        texts = {text: text for text in map(input_text, (percent, share))}
+        which = f"Is {quoted(quantity.text)} {' or '.join(texts)} on their scale?"
+        question = f"The data have no % sign. {which}"
+        raise AmbiguityError.respelling(quantity.source.name, question, texts)
 
 
-@dataclass(frozen=True)
 class SampleInput:
-    """Takes `count` samples, or two or more for None."""
+    """Takes `count` samples, or two or more for None. The data box opens with `start`."""
 
-    count: int | None
-    start: str
-    paired: bool = False
-
-    @cached_property
-    def data(self) -> DataInput:
+    def __init__(self, count: int | None, start: str, paired: bool = False) -> None:
+        self.count, self.paired = count, paired
         roles = [Role("columns", "Column")]
-        if self.count != 1:
-            roles = [Role("columns", "Columns", most=MAX_GROUPS), _GROUP, *[_SUBJECT] * self.paired]
-        source = partial(TestTable, of_samples=True, count=self.count)
-        return DataInput(
-            [*roles, _COUNT], start=self.start, resets=["layout", "groups"], source=source
-        )
+        if count != 1:
+            roles = [Role("columns", "Columns", most=MAX_GROUPS), _GROUP, *[_SUBJECT] * paired]
+        source, resets = partial(TestTable, of_samples=True, count=count), ["layout", "groups"]
+        self.data = DataInput([*roles, _COUNT], start=start, resets=resets, source=source)
 
     def fields(self, query: Query) -> list[Field]:
-        picks: dict[str, list[str]] = {}
-        labels: Sequence[str] = ()
-        source = self.data.table
-        assert isinstance(source, TestTable)
-        with suppress(InputError):
-            if table := for_form(source, query):
-                layout = answer_of(self._layout(table, self.data.asked(table, query)))
-                picks = {"columns": [*layout.columns], "count": [*layout.frequencies]}
-                picks |= {k: [*filter(None, [getattr(layout, k)])] for k in ("group", "subject")}
-                labels = answer_of(table.labels(layout.group)).labels if layout.group else ()
-        first, *menus, often = self.data.fields(query, picks)
-        if not (picks.get("count") or ColumnMenu.named(query, "count")):
-            often = UnusedField(often.name, often.label, often.keys)
-        groups = [groups_field(query, labels)] * (self.count != 1)
-        return [first, source.layout_field(query), *menus, often, *groups]
+        table, *menus = table_fields(self.data, query, self._layout, self.count != 1)
+        assert isinstance(table, TestTable)
+        place = len(self.data.roles) - 1
+        menus[place] = shown_if(getattr(menus[place], "picked", None), menus[place], query)
+        return [table, table.layout_field(query), *menus]
 
     def read(self, inputs: Inputs) -> Calculation[SampleData]:
-        table: Dataset = inputs["table"]
+        if "table" in inputs:
+            found = yield from self._from_table(inputs["table"], inputs)
+        elif self.count:
+            found = yield from _typed(inputs, [""] if "mean" in inputs else "12")
+        else:
+            found = _typed_lists(inputs)
+        return found._replace(hypothesis=hypothesis_of(inputs, found.on_scale(inputs.get("null"))))
+
+    def _from_table(self, table: Dataset, inputs: Inputs) -> Calculation[SampleData]:
         try:
             layout = yield from self._layout(table, inputs)
         except InputError as error:
@@ -90,21 +94,22 @@ class SampleInput:
         if layout.is_summary:
             figures = yield from read_summaries(table.complete_rows, layout, self.count, wanted)
             samples = [Sample(*each, name) for name, each in figures.items()]
-            return SampleData(samples, unit=table.column(layout.columns[1]).unit)
+            return SampleData(samples, table.column(layout.columns[1]).unit)
         table = table.with_numbers(layout.columns, "columns")
         found = yield from read_samples(
             table.complete_rows, layout, self.count, self.paired, wanted
         )
-        units = {table.column(name).unit for name in layout.columns}
-        if len(units - {""}) > 1:
-            yield Notice(f"The columns’ units differ ({', '.join(sorted(units - {''}))}).")
+        units = sorted({table.column(name).unit for name in layout.columns} - {""})
+        if len(units) > 1:
+            yield Notice(f"The columns’ units differ ({', '.join(units)}).")
         samples = [Sample.of(values, name) for name, values in found.items()]
-        return SampleData(samples, layout, max(units, key=len), [*found.values()])
+        return SampleData(samples, max(units, key=len, default=""), layout, [*found.values()])
 
-    def _layout(self, table: Dataset, asked: Mapping[str, Any]) -> Calculation[SampleLayout]:
+    def _layout(self, table: Dataset, asked: Inputs) -> Calculation[SampleLayout]:
         group, subject = ("".join(asked.get(key, ())) for key in ("group", "subject"))
         given = SampleLayout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
-        return find_sample_layout(table.sketches(), self.count, self.paired, given, table.preview)
+        profiles, preview = table.sketches(), table.preview
+        return sample_layouts.find_sample_layout(profiles, self.count, self.paired, given, preview)
 
 
 def _unread_marks(table: Dataset, error: InputError) -> InputError:
@@ -114,3 +119,29 @@ def _unread_marks(table: Dataset, error: InputError) -> InputError:
             cause = f"{quoted(column.name)} has cells such as {named(cells[:3])}."
             return InputError("columns", f"{cause} Write each as one number, all on one scale.")
     return error
+
+
+def _typed(inputs: Inputs, suffixes: Sequence[str]) -> Calculation[SampleData]:
+    figures = [each for each in inputs.values() if isinstance(each, Quantity)]
+    bare = [each.beside() for each in figures if not each.is_percentage]
+    # 52% with a standard deviation of 8 is 52, but with one of 0.08 it is 0.52.
+    unit = "%" if len(bare) < len(figures) and any(abs(each) > 1 for each in bare) else ""
+    if unit:
+        yield Notice("Some figures have a % sign, so all are read in percent: 50% is 50.")
+    samples = []
+    for suffix in suffixes:
+        n, known = inputs[f"n{suffix}"], inputs.get(f"sigma{suffix}")
+        if n < 2 and not known:
+            raise InputError(f"n{suffix}", "A standard deviation needs a size of at least 2.")
+        mean, sd = (inputs[name + suffix].beside(unit) for name in ("mean", "sd"))
+        samples.append(Sample(n, mean, None if known else sd, f"sample {suffix}".strip()))
+    return SampleData(samples, unit)
+
+
+def _typed_lists(inputs: Inputs) -> SampleData:
+    if not 2 <= (count := len(inputs["means"])) <= MAX_GROUPS:
+        raise InputError("means", f"Give from 2 to {MAX_GROUPS} means.")
+    labels = inputs["means"].labels or inputs["sizes"].labels or inputs["sds"].labels
+    names = labels or numbered("group", count)
+    sizes, means, sds = (in_order_of(names, inputs[key], key) for key in ("sizes", "means", "sds"))
+    return SampleData(list(map(Sample, map(int, sizes), means, sds, names)))

@@ -1,29 +1,31 @@
-"""The table field of a test, which turns samples along the rows to run down the columns."""
+"""The table field of a test, which turns samples along the rows into columns, and its menus."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
 
+from mathcore.columns.count_layouts import CountLayout
 from mathcore.columns.numbers_in_text import MARK_OUT_OF
-from mathcore.columns.profiles import MAX_GROUPS, ColumnProfile
+from mathcore.columns.profiles import MAX_GROUPS
+from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.columns.sample_lines import LAYOUTS, SampleLines, read_sample_lines, sample_direction
 from mathcore.errors import AmbiguityError, InputError
+from mathcore.inference import Hypothesis
+from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
-from webapp.lessons.data_input import ColumnMenu, UnusedField
-from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Query
+from webapp.lessons.data_input import ColumnMenu, DataInput, UnusedField
+from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
 from webapp.lessons.fields.table import DATA_KEYS, TableField
-from webapp.pages.inference.reshaping import (
-    as_written,
-    cells_in,
-    is_small,
-    table_of,
-    with_marks,
-    with_merged_cells,
-    with_outcomes_across,
-)
+from webapp.pages.inference import reshaping
+from webapp.pages.inference.reshaping import as_written, is_small, table_of, with_merged_cells
 
-MOST_CELLS_FOR_FORM = 2_000_000  # of a larger table, the form does not work out what is picked
+LayoutFinder = Callable[[Dataset, Inputs], Calculation[SampleLayout | CountLayout]]
+_MOST_CELLS = 2_000_000  # of a larger table, the form does not work out what is picked
 LAYOUT = ChoiceField("layout", "Samples run", {"": "As the data show"} | LAYOUTS, optional=True)
+_HINT = "It can be left empty if the values are such as yes and no, or 1 and 0."
+SUCCESS = TextField("success", "The value that is a success", optional=True, hint=_HINT)
 
 
 @dataclass(frozen=True)
@@ -32,31 +34,27 @@ class TestTable(TableField):
 
     __test__ = False  # not a test case, whatever its name suggests to pytest
 
-    _: KW_ONLY
     of_samples: bool = field(default=False, compare=False)  # and not of counts
     count: int | None = field(default=None, compare=False)  # of samples or of factors; None for any
     outcomes: bool = field(default=False, compare=False)  # whether the counts are of successes
 
     def layout_field(self, query: Query) -> Field:
         """The menu of directions, if the data could be samples along the rows."""
-        try:
-            shown = LAYOUT.text(query) or self._lines(query)
-        except InputError:
-            shown = None
-        return LAYOUT if shown else UnusedField(LAYOUT.name, LAYOUT.label, LAYOUT.keys)
+        with suppress(InputError):
+            return shown_if(self._lines(query), LAYOUT, query)
+        return shown_if(False, LAYOUT, query)
 
     def _opened(self, query: Query) -> Dataset:
         if self.of_samples:
-            if MARK_OUT_OF.match(self.data(query).strip()) and not any(
-                query.get("read_header", ())
-            ):
+            has_header = any(query.get("read_header", ()))
+            if MARK_OUT_OF.match(self.data(query).strip()) and not has_header:
                 query = {**query, "read_header": ["no"]}  # 15/20 is not a heading
-            return with_marks(with_merged_cells(self._samples(self._lines(query), query)), query)
+            return reshaping.with_marks(with_merged_cells(self._samples(query)), query)
         if self._names_its_columns(query):
             return with_merged_cells(super()._opened(query))
         table = with_merged_cells(self._counts(query))
         if self.outcomes and is_small(table, MAX_GROUPS):
-            return with_outcomes_across(table, "".join(query.get("success", ())[-1:]).strip())
+            return reshaping.with_outcomes_across(table, SUCCESS.text(query).strip())
         return table
 
     def _counts(self, query: Query) -> Dataset:
@@ -73,8 +71,8 @@ class TestTable(TableField):
             raise
         return as_written(text, table, self.count == 2, is_typed) or table
 
-    def _samples(self, lines: SampleLines | None, query: Query) -> Dataset:
-        layout = LAYOUT.read(query)
+    def _samples(self, query: Query) -> Dataset:
+        lines, layout = self._lines(query), LAYOUT.read(query)
         if not lines and layout in ("rows", "list"):
             raise InputError("layout", "These are not lines of numbers. Choose another direction.")
         if not lines or (not layout and self._names_its_columns(query)):
@@ -109,19 +107,16 @@ class TestTable(TableField):
         table = TableField().peek({"table": [self.text(query)]})
         if table is None or not is_small(table, MAX_GROUPS):
             return ""
-        return "\n".join(map("\t".join, cells_in(table)))
+        return "\n".join(map("\t".join, reshaping.cells_in(table)))
 
     def _names_its_columns(self, query: Query) -> bool:
         """Whether the link says how to read the table as it stands, or which of its columns."""
         if any(any(query.get(key, ())) for key in DATA_KEYS[1:] if key != DECIMAL):
             return True
-        asked = [
-            name
-            for key in ("columns", "column", "group", "count")
-            for name in ColumnMenu.named(query, key)
-        ]
+        keys = "columns", "column", "group", "count"
+        asked = {name for key in keys for name in ColumnMenu.named(query, key)}
         try:
-            return bool(asked) and set(asked) <= set(super()._opened(query).names())
+            return bool(asked) and asked <= set(super()._opened(query).names())
         except InputError:
             return False
 
@@ -134,22 +129,31 @@ class GroupsField(ChoicesField):
         return text
 
 
-def groups_field(query: Query, labels: Sequence[str]) -> Field:
+def table_fields(data: DataInput, query: Query, find: LayoutFinder, groups: bool) -> list[Field]:
+    """The table and its menus, with what `find` picks. With `groups`, then ticks for those."""
+    picks: dict[str, list[str]] = {}
+    labels: Sequence[str] = ()
+    with suppress(InputError):
+        table = data.table.peek(query)
+        if table and table.rows * len(table.columns) <= _MOST_CELLS:
+            if any(query.get("where", ())):
+                table = data.table.read(query) or table
+            layout = answer_of(find(table, data.asked(table, query)))
+            picks = layout.picks
+            labels = answer_of(table.labels(layout.group)).labels if groups and layout.group else ()
     asked = [label for label in query.get("groups", ()) if label in labels]
-    if not any(query.get("groups", ())) and not 2 < len(labels) <= MAX_GROUPS:
-        return UnusedField("groups", "Groups", ["groups"])
     choices = {label: label for label in [*asked, *labels[:MAX_GROUPS]]}
     hint = "With none ticked, all are compared."
-    return GroupsField("groups", "Groups", choices, optional=True, hint=hint)
+    ticks = GroupsField("groups", "Groups", choices, optional=True, hint=hint)
+    is_open = 2 < len(labels) <= MAX_GROUPS
+    return [*data.fields(query, picks), *[shown_if(is_open, ticks, query)] * groups]
 
 
-def sketches_of(table: Dataset) -> list[ColumnProfile]:
-    return [replace(each, unit=table.column(each.name).unit) for each in table.sketches()]
+def shown_if(has_use: object, field: Field, query: Query) -> Field:
+    """A field that few tables need is out of sight until one does, or the URL gives its key."""
+    is_shown = has_use or ColumnMenu.named(query, field.name)
+    return field if is_shown else UnusedField(field.name, field.label, field.keys)
 
 
-def for_form(source: TableField, query: Query) -> Dataset | None:
-    """The rows to show picks for, unless they cannot be read or are too many to look through."""
-    table = source.peek(query)
-    if not table or table.rows * len(table.columns) > MOST_CELLS_FOR_FORM:
-        return None
-    return source.read(query) if any(query.get("where", ())) else table
+def hypothesis_of(inputs: Inputs, null: Fraction | None) -> Hypothesis:
+    return Hypothesis(null or 0, inputs.get("alternative", "two-sided"), float(inputs["level"]))

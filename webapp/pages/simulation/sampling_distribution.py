@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mathcore.inference.decision import LEVEL
+from mathcore.numerics.arrays import Array
 from mathcore.params import Domain
 from mathcore.simulation.sampling import Study, study_means
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -21,23 +22,11 @@ from webapp.lessons.lesson import Example, Lesson
 _FAMILY = FamilyChoice(default="exponential")
 _COUNT = Domain(1, 100_000, whole=True)
 _METHODS = {"t": "t interval: σ is estimated", "z": "z interval: σ is known"}
-_STUDY = Group(
-    "Samples",
-    [
-        NumberField("size", "Sample size", _COUNT, "n", (1, 200), default="30"),
-        NumberField("repeats", "Number of samples", _COUNT, typical=(10, 5000), default="1000"),
-        SEED,
-    ],
-)
-_INTERVALS = Group(
-    "Confidence intervals",
-    [
-        NumberField.of(LEVEL, typical=(0.5, 0.99)),
-        ChoiceField("interval", "Method", _METHODS, default="t"),
-    ],
-    folded=True,
-)
-_INTERVALS_DRAWN = 100
+_SIZE = NumberField("size", "Sample size", _COUNT, "n", (1, 200), default="30")
+_REPEATS = NumberField("repeats", "Number of samples", _COUNT, typical=(10, 5000), default="1000")
+_LEVEL = NumberField.of(LEVEL, typical=(0.5, 0.99))
+_METHOD = ChoiceField("interval", "Method", _METHODS, default="t")
+_MOST_DRAWN = 100
 
 
 class SamplingDistribution(Lesson[Study]):
@@ -68,8 +57,11 @@ class SamplingDistribution(Lesson[Study]):
     )
 
     def form(self, query: Query) -> Sequence[Group]:
-        population = Group("Population", [_FAMILY.menu, *_FAMILY.parameter_fields(query)])
-        return population, _STUDY, _INTERVALS
+        return (
+            Group("Population", [_FAMILY.menu, *_FAMILY.parameter_fields(query)]),
+            Group("Samples", [_SIZE, _REPEATS, SEED]),
+            Group("Confidence intervals", [_LEVEL, _METHOD], folded=True),
+        )
 
     def act(self, action: str, query: Query) -> Query:
         return _FAMILY.switched(action, query) or super().act(action, query)
@@ -91,49 +83,39 @@ class SamplingDistribution(Lesson[Study]):
         }
 
     def show(self, result: Study, inputs: Inputs, query: Query) -> Iterator[Block]:
+        values = {key: value for key, value in self.answer(result).items() if key != "means"}
+        latex = r"\text{SD of the means} = $sd_of_means"
+        latex += r" \qquad \text{coverage} = $coverage" * (result.covered is not None)
         text = (
-            "The $repeats means of $size values have mean $centre and standard deviation $spread."
+            "The $repeats means of $size values have mean $mean_of_means and standard deviation "
+            "$sd_of_means."
         )
-        if result.limit:
-            text += " Theory gives $mean and $error."
-        headline = Formula(r"\text{SD of the means} = $spread", spread=result.spread)
-        coverage = Formula(r"\text{coverage} = $share", share=result.coverage)
-        values = {"centre": result.centre, "spread": result.spread, "mean": result.population.mean}
-        yield Answer(
-            [Formula.join(r"\qquad", [headline, *[coverage] * (result.covered is not None)])],
-            Prose(text, **inputs, **values, error=result.limit.sd if result.limit else None),
-        )
+        text += " Theory gives $population_mean and $standard_error." * bool(result.limit)
+        yield Answer([Formula(latex, **values)], Prose(text, **inputs, **values))
         curves = {"Normal curve": result.limit}
         means = histogram_chart(result.means, "Sample mean", curves=curves, spacing=result.lattice)
         yield replace(means, name="means", title="The sample means")
         yield density_chart(result.population, title="The population")
-        if result.covered is not None:
-            yield _intervals(result)
+        if result.margins is not None and result.covered is not None:
+            first = (each[:_MOST_DRAWN] for each in (result.means, result.margins, result.covered))
+            yield _intervals(result.population.mean or 0, *first)
         yield Steps()
 
 
-def _intervals(study: Study) -> Chart:
-    assert study.margins is not None
-    assert study.covered is not None
-    means, margins = study.means[:_INTERVALS_DRAWN], study.margins[:_INTERVALS_DRAWN]
-    covered = study.covered[:_INTERVALS_DRAWN]
-    numbers, truth = np.arange(1, len(means) + 1), study.population.mean or 0
+def _intervals(truth: float, means: Array, margins: Array, covered: Array) -> Chart:
+    x, low, high = np.arange(1, len(means) + 1), means - margins, means + margins
     marks: list[Mark] = []
-    for chosen, colour, label in (
-        (covered, Colour.BLUE, "Holds it"),
-        (~covered, Colour.ORANGE, "Misses"),
+    for at, colour, label, width in (
+        (covered, Colour.BLUE, "Holds it", 1.2),
+        (~covered, Colour.ORANGE, "Misses", 2.5),
     ):
-        x, centre, margin = numbers[chosen], means[chosen], margins[chosen]
-        strokes = segments(x, centre - margin, x, centre + margin)
-        marks.append(
-            Line(*strokes, colour=colour, label=label, width=1.2 if chosen is covered else 2.5)
-        )
-        marks.append(Points(x, centre, colour=colour, radius=2))
-    marks.append(
-        Line([0, len(means) + 1], [truth] * 2, colour=Colour.INK, label="True mean", width=1)
-    )
+        strokes = segments(x[at], low[at], x[at], high[at])
+        marks.append(Line(*strokes, colour=colour, label=label, width=width))
+        marks.append(Points(x[at], means[at], colour=colour, radius=2))
+    ends = 0, len(means) + 1
+    marks.append(Line(ends, [truth] * 2, colour=Colour.INK, label="True mean", width=1))
     held = ["yes" if each else "no" for each in covered]
-    rows = zip(numbers, means, means - margins, means + margins, held, strict=True)
+    rows = zip(x, means, low, high, held, strict=True)
     return Chart(
         name="intervals",
         title=f"The first {len(means)} confidence intervals",
@@ -142,7 +124,7 @@ def _intervals(study: Study) -> Chart:
         marks=marks,
         x_label="Sample",
         y_label="Interval for the mean",
-        x_range=(0, len(means) + 1),
+        x_range=ends,
         whole_x=True,
         traced=True,
         wide=True,

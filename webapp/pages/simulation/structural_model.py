@@ -26,6 +26,13 @@ swimmers = 3 * heat + Normal(0, 15)"""
 _NOT_LINEAR = """hours = Uniform(0, 10)
 passed = Bernoulli(1 / (1 + exp(4 - hours)))
 reward = 50 * passed - 2 * hours"""
+_HINT = (
+    "Such as y = 0.5 * x + Normal(0, 1), where 1 is σ. Any family works, with its parameters in "
+    "order or by name: Gamma(3, scale=2)."
+)
+_MODEL = TextField("model", "Equations, one to a line", 9, default=_PHOTOSYNTHESIS, hint=_HINT)
+_ROWS = NumberField("rows", "Rows", Domain(2, 100_000, whole=True), default="1000")
+_DASH = Prose("A dash: the variable is not linear in its random terms, or has no such moment.")
 _ROWS_LISTED = 8
 
 
@@ -50,26 +57,7 @@ class StructuralModel(Lesson[Simulation]):
         Example("A common cause", {"model": _COMMON_CAUSE}),
         Example("Not linear", {"model": _NOT_LINEAR}),
     )
-    groups = (
-        Group(
-            "",
-            [
-                TextField(
-                    "model",
-                    "Equations, one to a line",
-                    9,
-                    default=_PHOTOSYNTHESIS,
-                    hint="Such as y = 0.5 * x + Normal(0, 1), where 1 is σ. Any family works, "
-                    "with its parameters in order or by name: Gamma(3, scale=2).",
-                )
-            ],
-        ),
-        Group(
-            "Simulation",
-            [NumberField("rows", "Rows", Domain(2, 100_000, whole=True), default="1000"), SEED],
-            side_by_side=True,
-        ),
-    )
+    groups = (Group("", [_MODEL]), Group("Simulation", [_ROWS, SEED], side_by_side=True))
 
     def solve(self, inputs: Inputs) -> Calculation[Simulation]:
         return simulate(inputs["model"], inputs["rows"], inputs["seed"])
@@ -77,10 +65,10 @@ class StructuralModel(Lesson[Simulation]):
     def answer(self, result: Simulation) -> Mapping[str, Value]:
         paths = [{"from": a, "to": b, "coefficient": c} for (a, b), c in result.paths.items()]
         moments = {**vars(result.sample), "theory": vars(result.theory)}
-        return {"variables": list(result.data), "paths": paths, **moments}
+        return {"variables": result.variables, "paths": paths, **moments}
 
     def show(self, result: Simulation, inputs: Inputs, query: Query) -> Iterator[Block]:
-        names, sample, theory = list(result.data), result.sample, result.theory
+        names, sample, theory = result.variables, result.sample, result.theory
         exact = theory.sds[-1] is not None
         source = theory if exact else sample
         latex = r"\mathrm{E}($name) = $mean \qquad \mathrm{SD}($name) = $sd"
@@ -101,11 +89,8 @@ class StructuralModel(Lesson[Simulation]):
         yield Listing("data", "The simulated data", first, note, Table(names, rows))
         columns = (sample.means, _known(theory.means), sample.sds, _known(theory.sds))
         headings = ["Variable", "Mean", "In theory", "Standard deviation", "In theory"]
-        note = Prose(
-            "A dash: the variable is not linear in its random terms, or has no such moment."
-        )
         moments = Table(headings, list(zip(names, *columns, strict=True)))
-        yield Listing("moments", "Moments", moments, None if None not in theory.sds else note)
+        yield Listing("moments", "Moments", moments, _DASH if None in theory.sds else None)
         yield Listing("correlations", "Correlations in the data", _correlations(names, sample))
         if any(theory.sds):
             yield Listing("theory", "Correlations in theory", _correlations(names, theory))
@@ -122,20 +107,14 @@ def _correlations(names: list[str], moments: Moments) -> Table:
 
 
 def _path_diagram(result: Simulation) -> Chart:
-    boxes = {
-        e.name: Box([e.name], Colour.BLUE if e.causes else Colour.GREEN) for e in result.equations
-    }
+    colours = {each.name: Colour.BLUE if each.causes else Colour.GREEN for each in result.equations}
     paths = result.paths.items()
+    rows = [[*ends, *_known([weight])] for ends, weight in paths]
     return diagram(
-        boxes,
-        [
-            Edge(*ends, "" if weight is None else str(round_number(weight, 4)))
-            for ends, weight in paths
-        ],
+        {name: Box([name], colour) for name, colour in colours.items()},
+        [Edge(*ends, "" if w is None else str(round_number(w, 4))) for ends, w in paths],
         name="paths",
         title="The path diagram",
         description="Arrows run from cause to effect, labelled with any coefficient.",
-        data=Table(
-            ["Cause", "Effect", "Coefficient"], [[*ends, *_known([w])] for ends, w in paths]
-        ),
+        data=Table(["Cause", "Effect", "Coefficient"], rows),
     )
