@@ -1,6 +1,7 @@
 """A pack as files: CSV, LaTeX and Moodle XML."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import get_template_attribute
@@ -22,33 +23,25 @@ def public_url(link: Link) -> str:
     return public_link(link.path, as_query(link.query))
 
 
-def answers_csv(pack: Pack) -> bytes:
+def _answers_csv(pack: Pack) -> bytes:
     columns = ["student", "question", "topic", "answer", "rounded", "tolerance", "text"]
-    rows = [
-        [
-            *(sheet.student, number, topic.slug, solution.answer, float(solution.rounded)),
-            *(float(solution.question.tolerance), solution.question.full_text),
-            public_url(solution.question.link()),
-        ]
-        for sheet in pack.sheets
-        for number, ((topic, _), solution) in enumerate(
-            zip(pack.assignment.kinds, pack.solutions(sheet), strict=True), 1
-        )
-    ]
+    rows = []
+    for sheet in pack.sheets:
+        for place, solution in enumerate(pack.solutions(sheet)):
+            question, topic = solution.question, pack.assignment.kinds[place][0]
+            numbers = solution.answer, float(solution.rounded), float(question.tolerance)
+            url = public_url(question.link())
+            rows.append([sheet.student, place + 1, topic.slug, *numbers, question.full_text, url])
     # The mark tells Excel that the file is UTF-8.
     return csv_text(Table([*columns, "solution_url"], rows)).encode("utf-8-sig")
 
 
-def sheets_latex(pack: Pack) -> str:
-    return latex_document.pages(_sheet(sheet) for sheet in pack.sheets)
+def _latex(page: Callable[[Pack, Sheet], Iterator[str]], pack: Pack) -> str:
+    return latex_document.pages(page(pack, sheet) for sheet in pack.sheets)
 
 
-def key_latex(pack: Pack) -> str:
-    return latex_document.pages(_key(pack, sheet) for sheet in pack.sheets)
-
-
-def _sheet(sheet: Sheet) -> Iterator[str]:
-    yield latex_document.heading(sheet.assignment.title)
+def _sheet(pack: Pack, sheet: Sheet) -> Iterator[str]:
+    yield latex_document.heading(pack.assignment.title)
     yield rf"{escape(sheet.label)} \hfill Name: \rule{{6cm}}{{0.4pt}}"
     for number in range(1, len(sheet.questions) + 1):
         yield _problem(sheet, number, r"\par\medskip Answer: \rule{3cm}{0.4pt}") + r"\vfill"
@@ -57,7 +50,7 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
 
 
 def _key(pack: Pack, sheet: Sheet) -> Iterator[str]:
-    yield latex_document.heading(f"{sheet.assignment.title}: worked key")
+    yield latex_document.heading(f"{pack.assignment.title}: worked key")
     yield escape(sheet.label)
     for number, solution in enumerate(pack.solutions(sheet), 1):
         yield r"\medskip\hrule\medskip"
@@ -84,7 +77,7 @@ def _box(share: float, content: str) -> str:
     return rf"\begin{{minipage}}[t]{{{share}\linewidth}}\vspace{{0pt}}{content}\end{{minipage}}"
 
 
-def moodle_xml(pack: Pack) -> bytes:
+def _moodle_xml(pack: Pack) -> bytes:
     """One category for each question of the sheet, holding every student's version of it."""
     quiz, assignment = Element("quiz"), pack.assignment
     solved = list(map(pack.solutions, pack.sheets))
@@ -102,13 +95,11 @@ def _numerical(name: str, solution: Solution) -> Element:
     # Moodle typesets LaTeX between these brackets, where its editors would drop MathML.
     figure = question.figure
     latex = rf"\[{math_mode(figure, DIGITS)}\]" if isinstance(figure, Formula) else ""
-    problem, feedback = (
-        get_template_attribute("practice/moodle.html", part) for part in ("problem", "feedback")
-    )
-    _text(element, "name", name)
-    _text(element, "questiontext", problem(question, latex), format="html")
+    macro = partial(get_template_attribute, "practice/moodle.html")
     url = public_url(question.link())
-    _text(element, "generalfeedback", feedback(solution, url), format="html")
+    _text(element, "name", name)
+    _text(element, "questiontext", macro("problem")(question, latex), format="html")
+    _text(element, "generalfeedback", macro("feedback")(solution, url), format="html")
     SubElement(element, "defaultgrade").text = "1"
     # Moodle takes the first answer that fits, so the right one comes before the slips.
     answers = {input_text(solution.answer): ("100", "Right.")}
@@ -126,3 +117,11 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
     element = SubElement(parent, tag, attributes)
     SubElement(element, "text").text = str(text)
     return element
+
+
+FILES: dict[str, tuple[Callable[[Pack], str | bytes], str]] = {
+    "sheets.tex": (partial(_latex, _sheet), "text/plain"),
+    "key.tex": (partial(_latex, _key), "text/plain"),
+    "answers.csv": (_answers_csv, "text/csv"),
+    "moodle.xml": (_moodle_xml, "application/xml"),
+}

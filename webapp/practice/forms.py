@@ -7,15 +7,7 @@ from mathcore.errors import InputError
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Notice, Value
 from webapp.lessons.blocks import Block, Links
-from webapp.lessons.fields import (
-    SEED,
-    ChoicesField,
-    Group,
-    Inputs,
-    NumberField,
-    Query,
-    TextField,
-)
+from webapp.lessons.fields import SEED, ChoicesField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.lessons.search import Entry
 from webapp.practice.question import PracticeTopic
@@ -29,24 +21,14 @@ MAX_WORKED = 250  # questions in one part of a worked key
 _ON_A_PAGE = 6
 
 _TOPICS = ChoicesField("topics", "Topics", {slug: topic.title for slug, topic in TOPICS.items()})
-_EACH = NumberField(
-    "each",
-    "Questions per topic",
-    Domain(1, PER_TOPIC, whole=True),
-    optional=True,
-    hint=f"Up to {PER_TOPIC}. If empty, about a page in all.",
-)
-_STUDENT = NumberField(
-    "student", "Student number", Domain(0, 10**12, whole=True), default="1", optional=True
-)
-_STUDENTS = NumberField(
-    "students",
-    "Class size",
-    Domain(1, MAX_STUDENTS, whole=True),
-    default="30",
-    hint=f"Up to {MAX_STUDENTS} students, and {MAX_QUESTIONS:,} questions in all.",
-)
-_FIRST = NumberField("first", "First student", _STUDENTS.domain, default="1", optional=True)
+_HINT = f"Up to {PER_TOPIC}. If empty, about a page in all."
+_LIMITS = f"Up to {MAX_STUDENTS} students, and {MAX_QUESTIONS:,} questions in all."
+_FEW, _CLASS = Domain(1, PER_TOPIC, whole=True), Domain(1, MAX_STUDENTS, whole=True)
+_ANYONE = Domain(0, 10**12, whole=True)
+_EACH = NumberField("each", "Questions per topic", _FEW, optional=True, hint=_HINT)
+_STUDENT = NumberField("student", "Student number", _ANYONE, default="1", optional=True)
+_STUDENTS = NumberField("students", "Class size", _CLASS, default="30", hint=_LIMITS)
+_FIRST = NumberField("first", "First student", _CLASS, default="1", optional=True)
 ANSWERS = [f"mine{number}" for number in range(1, PER_TOPIC * len(TOPICS) + 1)]
 
 
@@ -155,12 +137,9 @@ class PackPage(Lesson[Pack]):
 def search_entries() -> Iterator[Entry]:
     words = "exercises, homework, quiz, worksheet, sheet, questions, word problems, revision, exam"
     yield Entry("/practice", PackPage.title, PackPage.summary, words)
-    yield Entry(
-        "/practice#pack",
-        "A pack for a class",
-        "A sheet for each student, and the answers.",
-        "teacher, answer key, Moodle, print, practice sheets, homework, worksheet",
-    )
+    summary = "A sheet for each student, and the answers."
+    synonyms = "teacher, answer key, Moodle, print, practice sheets, homework, worksheet"
+    yield Entry("/practice#pack", "A pack for a class", summary, synonyms)
     for slug, topic in TOPICS.items():
         yield Entry(f"/practice/{slug}", f"Practice: {topic.title}", topic.summary, intro=words)
 

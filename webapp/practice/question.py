@@ -1,22 +1,23 @@
 """A question is a text, and the page that solves it. That page does all the mathematics."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from typing import Any
+from hashlib import sha256
+from itertools import count
+from typing import NamedTuple, TypeVar
 
 from mathcore.answer_check import Claim, Slip, Verdict
 from mathcore.formatting.numbers import exact_text
 from mathcore.formatting.text import plain_text
-from mathcore.worked import Formula, Step, Table, Worked, run
-from webapp.lessons import catalogue
-from webapp.lessons.answer_check import AnswerCheck, Numbers, numbers_in
-from webapp.lessons.submission import Submission, as_query
-from webapp.practice.random_draws import Draws
+from mathcore.worked import Formula, Step, Table
+from webapp.lessons.answer_check import AnswerCheck, numbers_in
+from webapp.lessons.view import SolvedPage
 from webapp.render.links import Link
 
 DIGITS = 6
-_ASIDES = ("The mean and variance", "The prediction interval")  # steps that no question needs
+_ASIDE = "moments"  # the key of a step that no question needs
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Question:
     figure: Table | Formula | None = None
     setting: str = ""  # what the figure shows, which a sheet says only once
     plan: str = ""  # how the words become the page's inputs
-    steps: tuple[str, ...] = ("",)  # how the titles of the steps for a worked key start
+    steps: tuple[str, ...] = ()  # the keys of those for a worked key, if not all of them
 
     @property
     def text(self) -> str:
@@ -61,57 +62,38 @@ class Question:
         return Link("Worked solution", self.path, query)
 
 
-@dataclass(frozen=True)
-class PageRun:
-    """One run of a page, which may answer several questions."""
-
-    submission: Submission
-    worked: Worked[Any]
-    numbers: Numbers
+class Solution(NamedTuple):
+    question: Question
+    page: SolvedPage
+    answer: float
 
     @classmethod
-    def of(cls, question: Question) -> "PageRun":
-        lesson = catalogue.lesson_at(question.path)
-        submission = Submission.of(lesson, as_query(question.query))
-        assert not submission.errors, submission.errors
-        worked = run(lesson.solve(submission.inputs))
-        numbers = numbers_in(lesson, lesson.answer(worked.answer), submission.inputs)
-        return cls(submission, worked, numbers)
-
-
-@dataclass(frozen=True)
-class Solution:
-    question: Question
-    calculation: PageRun
-
-    @property
-    def answer(self) -> float:
-        value = self.calculation.numbers[self.question.key].value
+    def of(cls, question: Question, page: SolvedPage) -> "Solution":
+        lesson, inputs = page.submission.lesson, page.submission.inputs
+        value = numbers_in(lesson, lesson.answer(page.worked.answer), inputs)[question.key].value
         assert value is not None
-        return float(value)
+        return cls(question, page, float(value))
 
     @property
     def rounded(self) -> str:
         """As the question asks for it. A half rounds away from 0, as it does by hand."""
-        nudged = self.answer * (1 + 1e-12)
-        return f"{nudged:.{self.question.places}f}"
+        return f"{self.answer * (1 + 1e-12):.{self.question.places}f}"
 
     @property
     def steps(self) -> list[Step]:
-        steps = self.calculation.worked.steps
-        wanted = (step for step in steps if step.title.startswith(self.question.steps))
-        return [step for step in wanted if not step.title.startswith(_ASIDES)]
+        steps, keys = self.page.worked.steps, self.question.steps
+        return [step for step in steps if step.key in keys or not (keys or step.key == _ASIDE)]
 
-    def slips(self) -> Iterator[Slip]:
-        source, result = self.calculation.submission, self.calculation.worked.answer
-        yield from source.lesson.slips(self.question.key, result, source.inputs)
+    def slips(self) -> Iterable[Slip]:
+        source = self.page.submission
+        return source.lesson.slips(self.question.key, self.page.worked.answer, source.inputs)
 
     def mark(self, mine: str, field: str) -> AnswerCheck:
         """Right means within the precision asked for, however many digits were typed."""
-        source = self.calculation.submission
+        source = self.page.submission
         inputs = {**source.inputs, "mine": mine, "check": self.question.key}
         claim = Claim.read(mine, field)
-        check = AnswerCheck.of(source.lesson, self.calculation.worked, inputs, strict=True)
+        check = AnswerCheck.of(source.lesson, self.page.worked, inputs, strict=True)
         assert check is not None
         if replace(claim, tolerance=self.question.tolerance).fits(self.answer):
             return replace(check, verdict=Verdict(True))
@@ -119,6 +101,27 @@ class Solution:
             rough = Slip("You rounded too far. Give as many places as the question asks for.", None)
             return replace(check, verdict=Verdict(False, (rough,)))
         return check
+
+
+class Draws:
+    """Choices that look random but are a hash of `names`, so that no upgrade can change them."""
+
+    def __init__(self, *names: str | int) -> None:
+        self._name = "/".join(map(str, names))
+        self._turns = count()
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        digest = sha256(f"{self._name}/{next(self._turns)}".encode()).digest()
+        return items[int.from_bytes(digest) % len(items)]
+
+    def between(self, low: int, high: int, step: int = 1) -> int:
+        """Both ends are included."""
+        return self.pick(range(low, high + 1, step))
+
+    def several(self, items: Sequence[Item], size: int) -> list[Item]:
+        """Without replacement."""
+        left = list(items)
+        return [left.pop(self.pick(range(len(left)))) for _ in range(size)]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """What a class is set, and each student's own version of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+
+from werkzeug.utils import cached_property
 
 from mathcore.worked import Formula, Table
-from webapp.practice.question import PageRun, PracticeTopic, Question, Solution
-from webapp.practice.random_draws import Draws
+from webapp.lessons import catalogue
+from webapp.lessons.submission import Submission, as_query
+from webapp.lessons.view import SolvedPage
+from webapp.practice.question import Draws, PracticeTopic, Question, Solution
 from webapp.render.links import Link, QueryText
 
 MIXED = "mixed"
@@ -84,21 +87,18 @@ class Sheet:
 class Pack:
     assignment: Assignment
     students: range
+    _solved: dict[str, SolvedPage] = field(default_factory=dict, init=False)
 
     @cached_property
     def sheets(self) -> list[Sheet]:
         return [Sheet(self.assignment, student) for student in self.students]
 
-    @cached_property
-    def _calculations(self) -> dict[str, PageRun]:
-        return {}
-
     def solution(self, question: Question) -> Solution:
         """A calculation that several questions share is done once."""
-        name = f"{question.path}{question.query}"
-        if name not in self._calculations:
-            self._calculations[name] = PageRun.of(question)
-        return Solution(question, self._calculations[name])
+        if (name := f"{question.path}{question.query}") not in self._solved:
+            form = Submission.of(catalogue.lesson_at(question.path), as_query(question.query))
+            self._solved[name] = SolvedPage.of(form)
+        return Solution.of(question, self._solved[name])
 
     def solutions(self, sheet: Sheet) -> list[Solution]:
         return list(map(self.solution, sheet.questions))

@@ -1,8 +1,8 @@
 """The addresses under /practice."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from flask import Flask, g, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -10,10 +10,9 @@ from flask.typing import ResponseReturnValue
 from mathcore.errors import InputError
 from webapp.accounts.permissions import Permission, needs
 from webapp.lessons.answer_check import AnswerCheck
-from webapp.lessons.fields import Query
 from webapp.lessons.submission import Submission
 from webapp.lessons.view import SolvedPage, respond
-from webapp.practice import exports
+from webapp.practice.exports import FILES, public_url
 from webapp.practice.forms import ANSWERS, MAX_WORKED, PackPage, SheetPage, key_parts
 from webapp.practice.question import Question
 from webapp.practice.sheets import FOR_PRACTICE, Pack
@@ -21,36 +20,28 @@ from webapp.practice.topics import TOPICS
 from webapp.render.links import address
 
 _PACK = PackPage()
-_FILES: dict[str, tuple[Callable[[Pack], str | bytes], str]] = {
-    "sheets.tex": (exports.sheets_latex, "text/plain"),
-    "key.tex": (exports.key_latex, "text/plain"),
-    "answers.csv": (exports.answers_csv, "text/csv"),
-    "moodle.xml": (exports.moodle_xml, "application/xml"),
-}
 
 
 def register(app: Flask) -> None:
     views: dict[str, Callable[[], ResponseReturnValue]] = {
-        "/practice": index,
+        "/practice": lambda: _index(*_solved(_PACK)),
         "/practice/pack.json": partial(respond, _PACK, "json"),
     }
-    for name in ("sheets", "answers", "key", *_FILES):
-        views[f"/practice/{name}"] = partial(pack_part, name)
+    for name in ("sheets", "answers", "key", *FILES):
+        views[f"/practice/{name}"] = partial(pack_part, _PACK, name)
     for page in (SheetPage(), *map(SheetPage, TOPICS.values())):
         views[page.path] = partial(sheet, page)
         views[f"{page.path}.json"] = partial(respond, page, "json")
-        views[f"{page.path}.tex"] = partial(sheet_file, page, "sheets.tex")
-        views[f"{page.path}.csv"] = partial(sheet_file, page, "answers.csv")
+        views[f"{page.path}.tex"] = partial(pack_part, page, "sheets.tex")
+        views[f"{page.path}.csv"] = partial(pack_part, page, "answers.csv")
     for path, view in views.items():
         app.add_url_rule(path, path, needs(Permission.READ)(view), strict_slashes=False)
-    app.add_template_global(exports.public_url)
+    app.add_template_global(public_url)
     app.jinja_env.globals.update(practice_topics=TOPICS.values(), FOR_PRACTICE=FOR_PRACTICE)
 
 
-def _solved(
-    page: PackPage | SheetPage, query: Query | None = None
-) -> tuple[Submission, SolvedPage | None]:
-    form = Submission.of(page, request.args.to_dict(flat=False) if query is None else query)
+def _solved(page: PackPage | SheetPage) -> tuple[Submission, SolvedPage | None]:
+    form = Submission.of(page, request.args.to_dict(flat=False))
     try:
         return form, None if form.errors else SolvedPage.of(form)
     except InputError as error:
@@ -58,35 +49,21 @@ def _solved(
         return form, None
 
 
-def index() -> ResponseReturnValue:
-    return _index(*_solved(_PACK))
-
-
 def _index(form: Submission, report: SolvedPage | None) -> ResponseReturnValue:
     return render_template("practice/index.html", form=form, report=report), 200 if report else 400
 
 
-def pack_part(name: str) -> ResponseReturnValue:
-    form, report = _solved(_PACK)
+def pack_part(page: PackPage | SheetPage, name: str) -> ResponseReturnValue:
+    form, report = _solved(page)
     if report and name.startswith("key") and len(parts := key_parts(report.worked.answer)) > 1:
         cause = f"A worked key holds up to {MAX_WORKED} questions: here, {len(parts[0])} students."
         form.reject(InputError("students", f"{cause} Make the pack, and it links to each part."))
         report = None
-    if name in _FILES:
-        return _file(form, report, name)
     if not report:
-        return _index(form, None)
-    return render_template(f"practice/{name}.html", pack=report.worked.answer)
-
-
-def sheet_file(page: SheetPage, name: str) -> ResponseReturnValue:
-    return _file(*_solved(page), name)
-
-
-def _file(form: Submission, report: SolvedPage | None, name: str) -> ResponseReturnValue:
-    if not report:
-        return {"errors": form.errors}, 400
-    write, media_type = _FILES[name]
+        return ({"errors": form.errors}, 400) if name in FILES else _index(form, None)
+    if name not in FILES:
+        return render_template(f"practice/{name}.html", pack=report.worked.answer)
+    write, media_type = FILES[name]
     response = make_response(write(report.worked.answer))
     response.mimetype = media_type
     filename = f"practice-{form.inputs['seed']}-{name}"
@@ -94,36 +71,29 @@ def _file(form: Submission, report: SolvedPage | None, name: str) -> ResponseRet
     return response
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     question: Question
     field: str
     mine: str
-    check: AnswerCheck | None = None
+    check: AnswerCheck | None
 
 
 def sheet(page: SheetPage) -> ResponseReturnValue:
-    query = request.args.to_dict(flat=False)
-    if seen := query.pop("seen", None):
-        return redirect(_after_checking(page, query, seen))
-    form, report = _solved(page, query)
+    if "seen" in request.args:
+        return redirect(_after_checking(page, request.args.to_dict(flat=False)))
+    form, report = _solved(page)
     g.view = form.view
     attempts = list(_attempts(form, report.worked.answer)) if report else []
     # A projected sheet's QR code asks each student for their own number.
-    for_the_room = {k: form.query[k] for k in ("topics", "each", "seed") if k in form.query}
-    html = render_template(
-        "practice/sheet.html",
-        form=form,
-        report=report,
-        attempts=attempts,
-        for_the_room=for_the_room | {"student": [""]},
-    )
+    room = {k: form.query[k] for k in ("topics", "each", "seed") if k in form.query}
+    shown = {"attempts": attempts, "for_the_room": room | {"student": [""]}}
+    html = render_template("practice/sheet.html", form=form, report=report, **shown)
     return html, 400 if form.errors else 200
 
 
-def _after_checking(page: SheetPage, query: Query, seen: list[str]) -> str:
+def _after_checking(page: SheetPage, query: dict[str, list[str]]) -> str:
     """Back to the first answer that differs from the one `seen` before, with no script needed."""
-    typed = [query.get(name, [""])[-1] for name in ANSWERS]
+    seen, typed = query.pop("seen"), [query.get(name, [""])[-1] for name in ANSWERS]
     changed = [n for n, (now, was) in enumerate(zip(typed, seen, strict=False), 1) if now != was]
     answered = [number for number, now in enumerate(typed, 1) if now]
     kept = {key: texts for key, texts in query.items() if any(texts)}

@@ -71,3 +71,10 @@ def test_a_cauchy_has_no_limit_and_no_coverage():
     study = answer_of(study_means(distributions.Cauchy(), 50, 4000, 1))
     assert (study.limit, study.coverage) == (None, None)
     assert np.quantile(study.means, [0.25, 0.75]) == pytest.approx([-1, 1], abs=0.15)
+
+
+def test_sizes_are_checked_at_the_call():
+    with pytest.raises(InputError, match="rows: Rows must be"):
+        simulate(PHOTOSYNTHESIS, 1, 1)
+    with pytest.raises(InputError, match="size: Size must be"):
+        study_means(distributions.Normal(0, 1), 0, 10, 1)

@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from webapp.datasets.examples import read_rows
-from webapp.practice.sheets import PER_TOPIC, Assignment, Sheet
+from webapp.practice.sheets import PER_TOPIC, Assignment, Pack, Sheet
 from webapp.practice.topics import TOPICS
 
 SEEDS = range(int(os.environ.get("WORKINGS_PRACTICE_SEEDS", "12")))
@@ -198,3 +198,14 @@ READERS = dict(
         strict=True,
     )
 )
+
+
+@each_topic
+def test_a_worked_key_has_every_step_that_its_question_names(app, topic):
+    pack = Pack(Assignment([TOPICS[topic]], PER_TOPIC, 1), range(1, 2))
+    with app.test_request_context():
+        for solution in pack.solutions(pack.sheets[0]):
+            keys = {step.key for step in solution.steps}
+            assert keys >= set(solution.question.steps)
+            assert keys
+            assert "The mean and variance" not in [step.title for step in solution.steps]

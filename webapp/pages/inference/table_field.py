@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -15,7 +16,7 @@ from mathcore.inference import Hypothesis
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
-from webapp.lessons.data_input import ColumnMenu, DataInput, UnusedField
+from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
 from webapp.lessons.fields.table import DATA_KEYS, TableField
 from webapp.pages.inference import reshaping
@@ -125,6 +126,8 @@ class TestTable(TableField):
 class GroupsField(ChoicesField):
     """Which of a column's groups to compare. The test checks them against its rows."""
 
+    takes = "any values of the column that splits the rows (repeat the key for each)"
+
     def parse(self, text: str) -> str:
         return text
 
@@ -142,17 +145,20 @@ def table_fields(data: DataInput, query: Query, find: LayoutFinder, groups: bool
             picks = layout.picks
             labels = answer_of(table.labels(layout.group)).labels if groups and layout.group else ()
     asked = [label for label in query.get("groups", ()) if label in labels]
-    choices = {label: label for label in [*asked, *labels[:MAX_GROUPS]]}
+    is_open = 2 < len(labels) <= MAX_GROUPS
+    offered = [*asked, *labels[:MAX_GROUPS]] if is_open or "groups" in query else []
+    choices = {label: label for label in offered}
     hint = "With none ticked, all are compared."
     ticks = GroupsField("groups", "Groups", choices, optional=True, hint=hint)
-    is_open = 2 < len(labels) <= MAX_GROUPS
     return [*data.fields(query, picks), *[shown_if(is_open, ticks, query)] * groups]
 
 
 def shown_if(has_use: object, field: Field, query: Query) -> Field:
     """A field that few tables need is out of sight until one does, or the URL gives its key."""
-    is_shown = has_use or ColumnMenu.named(query, field.name)
-    return field if is_shown else UnusedField(field.name, field.label, field.keys)
+    if not (has_use or ColumnMenu.named(query, field.name)):
+        # A copy that draws nothing, so that the reference can still say what the key takes.
+        vars(field := copy(field)).update(widget="table", part="")
+    return field
 
 
 def hypothesis_of(inputs: Inputs, null: Fraction | None) -> Hypothesis:

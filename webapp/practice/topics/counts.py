@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from webapp.practice.question import PracticeTopic, Question, percent
-from webapp.practice.random_draws import Draws
+from webapp.practice.question import Draws, PracticeTopic, Question, percent
 
 # Each story, and what its successes do.
 _TRIALS = (
@@ -28,13 +27,7 @@ _STREAMS = (
     ("Flaws occur in a roll of cloth", "flaws", "roll"),
     ("Misprints occur in a magazine", "misprints", "issue"),
 )
-_RELATIONS = {
-    "exactly": "=",
-    "at most": "<=",
-    "fewer than": "<",
-    "at least": ">=",
-    "more than": ">",
-}
+_SIGNS = {"exactly": "=", "at most": "<=", "fewer than": "<", "at least": ">=", "more than": ">"}
 _LOW, _HIGH = ("at most", "fewer than"), ("at least", "more than")
 
 
@@ -60,7 +53,7 @@ def _trials(draws: Draws) -> tuple[str, str, int, int, int]:
 def _successes(phrases: tuple[str, ...], draws: Draws) -> Question:
     story, success, n, p, k = _trials(draws)
     phrase = draws.pick(phrases)
-    return _binomial(story, n, p, f"{phrase} {k} {success}", f"X {_RELATIONS[phrase]} {k}")
+    return _binomial(story, n, p, f"{phrase} {k} {success}", f"X {_SIGNS[phrase]} {k}")
 
 
 def _successes_between(draws: Draws) -> Question:
@@ -91,7 +84,7 @@ def _arrivals(phrases: tuple[str, ...], draws: Draws) -> Question:
     tenths, phrase = draws.between(15, 60), draws.pick(phrases)
     mean, k = f"{tenths / 10:g}", max(tenths // 10 + draws.between(-1, 1), 2)
     asked = f"What is the probability of {phrase} {k} {things} in one {span}?"
-    return _poisson(stream, f"{mean} per {span}", asked, mean, f"X {_RELATIONS[phrase]} {k}")
+    return _poisson(stream, f"{mean} per {span}", asked, mean, f"X {_SIGNS[phrase]} {k}")
 
 
 def _part_of_an_hour(draws: Draws) -> Question:
@@ -100,7 +93,7 @@ def _part_of_an_hour(draws: Draws) -> Question:
     rate, phrase = 30 * halves // minutes, draws.pick(("exactly", *_LOW))
     k = max(halves // 2 + draws.between(0, 1), 2)
     asked = f"What is the probability of {phrase} {k} {things} in {minutes} minutes?"
-    event, why = f"X {_RELATIONS[phrase]} {k}", f"{rate} × {minutes}/60 = "
+    event, why = f"X {_SIGNS[phrase]} {k}", f"{rate} × {minutes}/60 = "
     return _poisson(stream, f"{rate} per hour", asked, f"{halves / 2:g}", event, why)
 
 

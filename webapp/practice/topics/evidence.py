@@ -1,12 +1,12 @@
 """Conditional probability and entropy: from the Customers table, and from stated shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
+from mathcore.wording import listed
 from mathcore.worked import Table
 from webapp.datasets.examples import read_rows
-from webapp.practice.question import PracticeTopic, Question, percent
-from webapp.practice.random_draws import Draws
+from webapp.practice.question import Draws, PracticeTopic, Question, percent
 
 # What is said of a customer with each value of each column.
 _TRAITS = {
@@ -92,8 +92,8 @@ def _suppliers(draws: Draws) -> Question:
     # The largest supplier is also the worst, so the page's headline is the answer.
     faults = sorted(draws.several(range(1, 10), 3), reverse=True)
     return Question(
-        f"Factories A, B and C make {_listed([f'{each}%' for each in shares])} of a firm’s "
-        f"{goods}. Of what they make, {_listed([f'{each}%' for each in faults])} respectively are "
+        f"Factories A, B and C make {listed([f'{each}%' for each in shares])} of a firm’s "
+        f"{goods}. Of what they make, {listed([f'{each}%' for each in faults])} respectively are "
         f"faulty. Given that one of the {goods} is faulty, what is the probability that "
         "A made it?",
         "/lessons/bayes",
@@ -103,30 +103,26 @@ def _suppliers(draws: Draws) -> Question:
     )
 
 
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}"
-
-
 def _mixture(fewest: int, most: int, draws: Draws) -> Question:
     story, what, names = draws.pick(_COLLECTIONS)
     size = draws.between(fewest, most)
     # Counts two or more apart, since an even mix needs no working.
     sizes = draws.several(range(draws.between(1, 2), 15, 2), size)
     counts = dict(zip(draws.several(names, size), sizes, strict=True))
-    listed = _listed([f"{count} {name}" for name, count in counts.items()])
+    contents = listed([f"{count} {name}" for name, count in counts.items()])
     return Question(
-        f"{story.format(listed)} What is the entropy, in bits, of {what} chosen at random?",
+        f"{story.format(contents)} What is the entropy, in bits, of {what} chosen at random?",
         "/lessons/spread",
         {"labels": " ".join(name for name, count in counts.items() for _ in range(count))},
         "bits",
-        steps=("Entropy",),
+        steps=("entropy",),
     )
 
 
 def _joint_entropy(draws: Draws) -> Question:
     names = draws.several(_COLUMNS, 2)
     question = f"H({', '.join(names)})"
-    problem = f"What is the joint entropy of {_listed(names)}, {question}, in bits?"
+    problem = f"What is the joint entropy of {listed(names)}, {question}, in bits?"
     return _customers(problem, question, "bits")
 
 

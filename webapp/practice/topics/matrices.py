@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from mathcore.linalg import Matrix
 from mathcore.worked import Formula
-from webapp.practice.question import PracticeTopic, Question
-from webapp.practice.random_draws import Draws
+from webapp.practice.question import Draws, PracticeTopic, Question
 
 Rows = Sequence[Sequence[int]]
 
@@ -36,18 +35,14 @@ def _about(rows: Rows, problem: str, page: str = "det", key: str = "det") -> Que
 
 def _area(draws: Draws) -> Question:
     rows = _invertible(draws, 2, (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8))
-    return _about(
-        rows,
-        "A drawing program transforms the plane by the matrix A. Find det A, the factor by which "
-        "it multiplies signed areas.",
-    )
+    story = "A drawing program transforms the plane by the matrix A."
+    return _about(rows, f"{story} Find det A, the factor by which it multiplies signed areas.")
 
 
 def _volume(draws: Draws) -> Question:
     rows = _invertible(draws, 3, range(-3, 6), corner=draws.between(1, 2))
-    return _about(
-        rows, "The columns of A are three edges of a slanted box. Find its signed volume, det A."
-    )
+    story = "The columns of A are three edges of a slanted box."
+    return _about(rows, f"{story} Find its signed volume, det A.")
 
 
 def _needs_a_swap(draws: Draws) -> Question:
@@ -78,14 +73,11 @@ def _growth(draws: Draws) -> Question:
     # Columns with equal sums make that sum an eigenvalue, and positive entries make it the largest.
     total = draws.between(5, 14)
     first, second = draws.several(range(1, total), 2)
-    rows = [[first, second], [total - first, total - second]]
-    return _about(
-        rows,
+    problem = (
         "Each year the sizes of two insect colonies, as a column, are multiplied by A. In the long "
-        "run they grow by the largest eigenvalue of A each year. Find it.",
-        "eig",
-        "values:1",
+        "run they grow by the largest eigenvalue of A each year. Find it."
     )
+    return _about([[first, second], [total - first, total - second]], problem, "eig", "values:1")
 
 
 MATRICES = PracticeTopic(

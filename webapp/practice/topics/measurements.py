@@ -1,9 +1,8 @@
 """Normal probabilities, and quantiles."""
 
-from typing import NamedTuple
+from functools import partial
 
-from webapp.practice.question import PracticeTopic, Question, percent
-from webapp.practice.random_draws import Draws
+from webapp.practice.question import Draws, PracticeTopic, Question, percent
 
 # What is measured, of what, its unit, the possible means and standard deviations.
 _MEASURES = (
@@ -17,25 +16,15 @@ _MEASURES = (
 )
 
 
-class _Normal(NamedTuple):
-    measure: str
-    thing: str
-    unit: str
-    mu: int
-    sigma: int
-
-    @classmethod
-    def drawn(cls, draws: Draws) -> "_Normal":
-        measure, thing, unit, means, sigmas = draws.pick(_MEASURES)
-        return cls(measure, thing, unit, draws.pick(means), draws.pick(sigmas))
+class _Normal:
+    def __init__(self, draws: Draws) -> None:
+        self.measure, self.thing, self.unit, means, sigmas = draws.pick(_MEASURES)
+        self.mu, self.sigma = draws.pick(means), draws.pick(sigmas)
 
     def gap(self, draws: Draws) -> int:
         """A whole distance from the mean, whose z-score is in a printed table."""
         gaps = range(self.sigma // 4 + 1, 9 * self.sigma // 4 + 1)
         return draws.pick([gap for gap in gaps if 100 * gap % self.sigma == 0])
-
-    def point(self, draws: Draws) -> int:
-        return self.mu + draws.pick((-1, 1)) * self.gap(draws)
 
     def story(self, spread: str = "") -> str:
         return (
@@ -65,43 +54,33 @@ class _Normal(NamedTuple):
         )
 
 
-def _below(draws: Draws) -> Question:
-    normal = _Normal.drawn(draws)
-    x = normal.point(draws)
-    return normal.chance(f"is less than {x} {normal.unit}", f"X < {x}")
-
-
-def _above(draws: Draws, variance: bool = False) -> Question:
-    normal = _Normal.drawn(draws)
-    x = normal.point(draws)
-    return normal.chance(f"is more than {x} {normal.unit}", f"X > {x}", variance)
+def _one_tail(word: str, sign: str, draws: Draws, variance: bool = False) -> Question:
+    normal = _Normal(draws)
+    x = normal.mu + draws.pick((-1, 1)) * normal.gap(draws)
+    return normal.chance(f"is {word} than {x} {normal.unit}", f"X {sign} {x}", variance)
 
 
 def _between(draws: Draws) -> Question:
-    normal = _Normal.drawn(draws)
+    normal = _Normal(draws)
     low, high = normal.mu - normal.gap(draws), normal.mu + normal.gap(draws)
     return normal.chance(f"is between {low} and {high} {normal.unit}", f"{low} < X < {high}")
 
 
 def _outside(draws: Draws) -> Question:
-    normal = _Normal.drawn(draws)
+    normal = _Normal(draws)
     gap = normal.gap(draws)
     words = f"differs from the mean by more than {gap} {normal.unit}, in either direction"
     return normal.chance(words, f"X < {normal.mu - gap} or X > {normal.mu + gap}")
 
 
-def _from_variance(draws: Draws) -> Question:
-    return _above(draws, variance=True)
-
-
 def _percentile(draws: Draws) -> Question:
-    normal, level = _Normal.drawn(draws), draws.pick((5, 10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
+    normal, level = _Normal(draws), draws.pick((5, 10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
     words = f"Find the {level}th percentile of the {normal.measure}, in {normal.unit}."
     return normal.quantile(words, level)
 
 
 def _exceeded(draws: Draws) -> Question:
-    normal, share = _Normal.drawn(draws), draws.pick((1, 2, 5, 10, 15, 20, 25))
+    normal, share = _Normal(draws), draws.pick((1, 2, 5, 10, 15, 20, 25))
     words = f"What {normal.measure}, in {normal.unit}, is exceeded only {share}% of the time?"
     return normal.quantile(words, 100 - share)
 
@@ -151,11 +130,12 @@ def _stock(draws: Draws) -> Question:
     )
 
 
+_below, _above = partial(_one_tail, "less", "<"), partial(_one_tail, "more", ">")
 NORMAL = PracticeTopic(
     "normal",
     "Normal probabilities",
     "One tail, two tails and intervals, from a standard deviation or a variance.",
-    (_below, _above, _between, _outside, _from_variance),
+    (_below, _above, _between, _outside, partial(_above, variance=True)),
     position=10,
 )
 QUANTILES = PracticeTopic(

@@ -119,3 +119,13 @@ def test_too_many_unknowns_and_an_ambiguous_normal_say_how_to_mend_them(refused)
 def test_poor_coverage_is_explained(ask, family, explained):
     steps = ask("/lessons/sampling-distribution", family=family, sigma=1.5, size=10)["steps"]
     assert ("fall well short" in steps[-1]["text"]) == explained
+
+
+def test_keys_that_the_form_hides_have_their_choices_in_the_reference(client):
+    reference = client.get("/reference/lessons/hypothesis-tests").text
+    assert "only with some layouts" not in reference
+    for choice in ("<code>list</code>", "<code>total</code>", "(the outcomes added up)"):
+        assert choice in reference
+    form = client.get("/lessons/hypothesis-tests?test=one-proportion&source=data").text
+    assert 'name="success"' in form
+    assert 'name="out_of"' not in form

@@ -1,12 +1,12 @@
 """The same samples and counts, written in each way that people do, give SciPy's answer."""
 
-import html
 import random
-import re
 
 import numpy as np
 import pytest
 from scipy import stats
+
+from tests.support.answers import sentence
 
 TESTS = "/lessons/hypothesis-tests"
 
@@ -42,12 +42,6 @@ WRITINGS = {
     "R": lambda s: by_row(s, "{} <- c({})", ", "),
     "blocks": lambda s: by_row(s, "{}\n{}\n", "\n"),
 }
-
-
-def sentence(client, path=TESTS, **query):
-    page = client.get(path, query_string=query).text
-    meaning = re.search(r'class="answer.*?<p[^>]*>(.*?)</p>', page, re.S)[1]
-    return html.unescape(re.sub(r"<[^>]+>", "", meaning))
 
 
 @pytest.mark.parametrize("writing", WRITINGS)
@@ -216,7 +210,7 @@ def test_one_way_counts_in_every_layout(ask, query):
     ],
 )
 def test_the_answer_says_what_it_is_about(client, query, words):
-    assert words in sentence(client, **query)
+    assert words in sentence(client, TESTS, **query)
 
 
 def test_odd_data_never_crash_a_test(client):

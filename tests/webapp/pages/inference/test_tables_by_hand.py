@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.webapp.pages.inference.test_table_layouts import TESTS, sentence
+from tests.support.answers import sentence
+
+TESTS = "/lessons/hypothesis-tests"
 
 
 def lines(text):
@@ -64,7 +66,7 @@ def test_percentages_are_not_counts(refused, key, text):
 
 
 def test_the_answer_names_rows_and_columns_and_claims_nothing_without_a_statistic(client):
-    said = sentence(client, test="independence", data=lines("Year,Yes,No|7,0,5|8,0,7"))
+    said = sentence(client, TESTS, test="independence", data=lines("Year,Yes,No|7,0,5|8,0,7"))
     assert "Year 7 and Year 8; the columns, Yes and No" in said
     assert "as expected" not in said
 
