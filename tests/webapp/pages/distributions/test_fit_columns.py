@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from tests.webapp.pages.inference.test_table_layouts import sentence
+from tests.support.answers import sentence
 
 LINE = "/lessons/least-squares"
 EXPECTED = stats.linregress([1, 2, 4, 7], [5, 7, 8, 15])
