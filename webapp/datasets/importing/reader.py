@@ -121,7 +121,10 @@ class Reader:
                     self.profiles[place].numbers.proof.setdefault("point", cell)
                 for profile, cells in zip(self.profiles, batch, strict=True):
                     profile.add(cells)
-                if self._subtotals is None and may_hold_subtotals(batch, self._label_places()):
+                # Free text that has shown no subtotal's label so far is not searched again.
+                varied = {at for at, each in enumerate(self._converters) if each.varied}
+                worded = {at for at, each in enumerate(self.profiles) if each.has_words} - varied
+                if self._subtotals is None and may_hold_subtotals(batch, sorted(worded)):
                     raise _MayHoldSubtotalsError
                 self._inference = TypeInference(self.profiles, self.options, delimiter)
                 self.plans = self._inference.plans
@@ -132,11 +135,6 @@ class Reader:
         if not self._converters:
             mend = "If that row is data, set the header option to no."
             raise InputError("header", f"There are column names but no rows under them. {mend}")
-
-    def _label_places(self) -> list[int]:
-        """The columns that hold words, but for free text that has shown no such label so far."""
-        varied = {place for place, each in enumerate(self._converters) if each.varied}
-        return [at for at, each in enumerate(self.profiles) if each.has_words and at not in varied]
 
     def _stored(self) -> dict[int, str]:
         return {at: name for at, name in enumerate(self.names) if self.plans[at].kind != "skip"}

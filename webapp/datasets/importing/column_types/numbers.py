@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -93,6 +94,7 @@ class Numbers:
         return numbers
 
 
+@lru_cache(4096)
 def _stencil(form: NumberForm, mark: str) -> bytes:
     """For each byte of a number, 1 if Arrow's parser should see it and 0 if not."""
     shown = f"0123456789eE+-{MARKS[mark]}".encode()

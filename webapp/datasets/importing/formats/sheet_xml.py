@@ -30,7 +30,8 @@ _LONGEST_PATTERN = 40
 
 
 def with_leading_zeros(digits: str, pattern: str) -> str:
-    """
+    """A whole number as a format with this pattern shows it.
+
     >>> with_leading_zeros("21340001", "00000-0000")
     '02134-0001'
     """
