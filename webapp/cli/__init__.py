@@ -6,18 +6,13 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = {
-    "backup": ("backup", "backup"),
-    "connect": ("connect", "connect"),
-    "delete": ("tables", "delete"),
-    "disconnect": ("connect", "disconnect"),
-    "import": ("import_table", "import_table"),
-    "prune": ("tables", "prune"),
-    "restore": ("backup", "restore"),
-    "secret": ("backup", "secret"),
-    "serve": ("serve", "serve"),
-    "tables": ("tables", "list_tables"),
-    "user": ("user", "user"),
+_COMMANDS = {  # of each module
+    "backup": ["backup", "restore", "secret"],
+    "connect": ["connect", "disconnect"],
+    "import_table": ["import"],
+    "serve": ["serve"],
+    "tables": ["tables", "delete", "prune"],
+    "user": ["user"],
 }
 
 
@@ -25,13 +20,14 @@ class _Commands(click.Group):
     """Loads only the command that is asked for, since loading is most of a short one's time."""
 
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return sorted(name for names in _COMMANDS.values() for name in names)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         # An unknown name loads them all, so that Click can suggest the nearest.
-        for each in [name] if name in _COMMANDS else _COMMANDS:
-            module, function = _COMMANDS[each]
-            self.add_command(getattr(_loaded(f"{__name__}.{module}"), function))
+        for module in [each for each in _COMMANDS if name in _COMMANDS[each]] or _COMMANDS:
+            for item in vars(_loaded(f"{__name__}.{module}")).values():
+                if isinstance(item, click.Command) and item.name in _COMMANDS[module]:
+                    self.add_command(item)
         return super().get_command(context, name)
 
 

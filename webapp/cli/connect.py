@@ -66,9 +66,8 @@ def connect(url: str | None, name: str | None, tables: tuple[str, ...], **option
         except DatabaseError as error:
             said = f"\nThe driver says: {printable(error.detail)}" * bool(error.detail)
             cause = "took too long" if error.code == 504 else "cannot be read"
-            raise click.ClickException(
-                f"The database {cause}, and nothing was changed.{said or f' {error.description}'}"
-            ) from None
+            told = f"The database {cause}, and nothing was changed."
+            raise click.ClickException(told + (said or f" {error.description}")) from None
         finally:
             logging.getLogger("webapp.datasets.external").setLevel(logging.NOTSET)
 

@@ -83,8 +83,7 @@ def import_table(
             options, doubts = _options(source, given, old)
             with store.staging(partial(import_file, source, options, old), progress) as staged:
                 reading, found = staged.outcome.reading, [*doubts, *staged.outcome.differences]
-                given = given.named(list(staged.outcome.fates))
-                _check(found, [] if accept_changes else _unsettled(found, given))
+                _check(found, given.named(list(staged.outcome.fates)), accept_changes)
                 with store.changing() as change:
                     # Asked again, since another import may have finished meanwhile.
                     _existing(store, name, public, replace and bool(old), holder)
@@ -113,16 +112,14 @@ def _options(
     return given.named(headings_in(file, given, None)) if by_column else given, []
 
 
-def _unsettled(differences: Sequence[Difference], given: Options) -> list[Difference]:
-    def is_settled(each: Difference) -> bool:
-        if each.heading:
-            return each.option in given.of_column(each.heading)
-        return not each.option or bool(getattr(given, each.option, ""))
-
-    return [each for each in differences if not is_settled(each)]
+def _is_settled(difference: Difference, given: Options) -> bool:
+    if difference.heading:
+        return difference.option in given.of_column(difference.heading)
+    return not difference.option or bool(getattr(given, difference.option, ""))
 
 
-def _check(differences: Sequence[Difference], unsettled: Sequence[Difference]) -> None:
+def _check(differences: Sequence[Difference], given: Options, accepted: bool) -> None:
+    unsettled = [each for each in differences if not (accepted or _is_settled(each, given))]
     for each in differences:
         if each not in unsettled:
             click.echo(printable(each.text))

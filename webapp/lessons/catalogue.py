@@ -33,33 +33,25 @@ class Section:
         return self.lessons[0].path if len(self.lessons) == 1 else f"/{self.slug}"
 
 
-_SECTIONS = (
-    Section(
-        "distributions",
+_SECTIONS = {
+    "distributions": (
         "Distributions",
         "Densities, tail areas, quantiles and samples, with the event shaded and worked out.",
     ),
-    Section(
-        "matrix",
+    "matrix": (
         "Matrices",
         "Elimination and five decompositions, with each operation shown and the result checked.",
     ),
-    Section(
-        "regression",
+    "regression": (
         "Regression",
         "Least squares in matrix form, from the raw numbers to the tests and a prediction.",
     ),
-    Section(
-        "tables",
+    "tables": (
         "Tables",
         "Probability and information as counts of rows, with the SQL that does the counting.",
     ),
-    Section(
-        "lessons",
-        "Lessons",
-        "One method to a page, on an example or on your own numbers.",
-    ),
-)
+    "lessons": ("Lessons", "One method to a page, on an example or on your own numbers."),
+}
 
 
 def load(package: str) -> None:
@@ -84,7 +76,7 @@ def lesson_at(path: str) -> Lesson[Any]:
 
 def sections() -> list[Section]:
     used = {lesson.section for lesson in lessons()}
-    return [section for section in _SECTIONS if section.slug in used]
+    return [Section(slug, *words) for slug, words in _SECTIONS.items() if slug in used]
 
 
 def by_heading(listed: Iterable[Lesson[Any]]) -> dict[str, list[Lesson[Any]]]:
@@ -113,13 +105,12 @@ def discover(package: str) -> tuple[Lesson[Any], ...]:
         if (other := found.setdefault(lesson.slug, lesson)) is not lesson:
             raise LessonError(f"{_name(lesson)} and {_name(other)} share the slug {lesson.slug}.")
     ordered = sorted(found.values(), key=_place)
+    choices = [each for each in ordered if isinstance(each, Choice)]
     for menu in (each for each in ordered if isinstance(each, Menu)):
-        menu.offer(
-            [each for each in ordered if isinstance(each, Choice) and each.menu is type(menu)]
-        )
+        menu.offer([each for each in choices if each.menu is type(menu)])
         if not (menu.examples and menu.field.default in menu.field.choices):
             raise LessonError(f"{_name(menu)} needs a choice as its default, and an example.")
-    return tuple(each for each in ordered if not isinstance(each, Choice))
+    return tuple(each for each in ordered if each not in choices)
 
 
 def _check(lesson: Lesson[Any]) -> None:
@@ -131,8 +122,8 @@ def _check(lesson: Lesson[Any]) -> None:
         required += ["topic"] * (lesson.section == "lessons")
     if missing := [name for name in required if not getattr(lesson, name, None)]:
         raise LessonError(f"{_name(lesson)} lacks: {', '.join(missing)}.")
-    if lesson.section not in (slugs := [section.slug for section in _SECTIONS]):
-        raise LessonError(f"The section of {_name(lesson)} must be one of: {', '.join(slugs)}.")
+    if lesson.section not in _SECTIONS:
+        raise LessonError(f"The section of {_name(lesson)} must be one of: {', '.join(_SECTIONS)}.")
 
 
 def _name(lesson: Lesson[Any]) -> str:
@@ -140,5 +131,5 @@ def _name(lesson: Lesson[Any]) -> str:
 
 
 def _place(lesson: Lesson[Any]) -> tuple[int, int, int, str]:
-    section = [section.slug for section in _SECTIONS].index(lesson.section)
+    section = list(_SECTIONS).index(lesson.section)
     return section, [None, *Topic].index(lesson.topic), lesson.position, lesson.name

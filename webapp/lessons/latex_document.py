@@ -90,9 +90,8 @@ def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iter
 
 
 def step_lines(number: int | str, step: Step, digits: int, with_code: bool = True) -> Iterator[str]:
-    title, text = (
-        paragraph_template(part, step.values, digits) for part in (step.title, step.text)
-    )
+    title = paragraph_template(step.title, step.values, digits)
+    text = paragraph_template(step.text, step.values, digits)
     yield rf"\textbf{{{number}. {title}{'' if title.endswith('?') else '.'}}} {text}"
     if step.latex:
         yield display(Formula(step.latex, **step.values), digits)

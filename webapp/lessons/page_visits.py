@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections import Counter
-from functools import cache
 from multiprocessing.util import Finalize
 from typing import TypeAlias
 from urllib.parse import parse_qs, urlsplit
@@ -15,6 +14,7 @@ from flask.typing import ResponseReturnValue
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets.parquet.store import BUILT_IN
 from webapp.db import database
+from webapp.db.models import sql_table
 from webapp.lessons import catalogue
 from webapp.render.links import address
 
@@ -23,7 +23,7 @@ Move: TypeAlias = tuple[str, str]
 BATCH_SECONDS = 30
 # Marks a visit that the site suggested, which must not vote for the same suggestion again.
 _SUGGESTED = "_next"
-_MOVES = sa.table("page_moves", sa.column("source"), sa.column("target"), sa.column("total"))
+_MOVES = sql_table("page_moves", source=str, target=str, total=int)
 _log = logging.getLogger(__name__)
 
 
@@ -46,19 +46,16 @@ class MoveCounter:
 
     def write(self) -> None:
         """Stores the batch. If that fails, it joins the next one."""
-        if batch := self._take():
-            try:
-                self._store(batch)
-            except (sa.exc.SQLAlchemyError, OSError) as error:
-                _log.warning("Page counts were not written: %s", error)
-                self.add(batch)
-
-    def _take(self) -> Counter[Move]:
         with self._lock:
             if self._timer:
                 self._timer.cancel()
             batch, self._waiting, self._timer = self._waiting, Counter(), None
-        return batch
+        try:
+            if batch:
+                self._store(batch)
+        except (sa.exc.SQLAlchemyError, OSError) as error:
+            _log.warning("Page counts were not written: %s", error)
+            self.add(batch)
 
     def _store(self, batch: Counter[Move]) -> None:
         with self._engine.begin() as connection:
@@ -66,8 +63,7 @@ class MoveCounter:
             for (source, target), count in sorted(batch.items()):
                 row = _MOVES.update().where(_MOVES.c.source == source, _MOVES.c.target == target)
                 if not connection.execute(row.values(total=_MOVES.c.total + count)).rowcount:
-                    values = {"source": source, "target": target, "total": count}
-                    connection.execute(_MOVES.insert().values(values))
+                    connection.execute(_MOVES.insert().values((source, target, count)))
 
 
 def register(app: Flask) -> None:
@@ -79,7 +75,6 @@ def register(app: Flask) -> None:
     app.add_template_global(next_address)
 
 
-@cache
 def pages() -> dict[str, str]:
     """The name of each page that is counted, by its path."""
     indexes = {f"/{section.slug}": f"Index: {section.title}" for section in catalogue.sections()}
@@ -91,8 +86,8 @@ def pages() -> dict[str, str]:
 def totals(source: str | None = None) -> dict[Move, int]:
     """What has been written, for the pages that still exist."""
     query = _MOVES.select() if source is None else _MOVES.select().where(_MOVES.c.source == source)
-    rows = database.connection().execute(query)
-    return {(start, end): total for start, end, total in rows if {start, end} <= pages().keys()}
+    rows, known = database.connection().execute(query), pages().keys()
+    return {(start, end): total for start, end, total in rows if {start, end} <= known}
 
 
 def next_address(path: str) -> str | None:

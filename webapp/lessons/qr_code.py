@@ -24,13 +24,10 @@ class Invitation:
     obstacle: str = ""
 
 
-def public_root() -> str:
-    """Where other machines reach the site's home page, without the last slash."""
-    return (os.environ.get("WORKINGS_PUBLIC_URL") or request.url_root).rstrip("/")
-
-
 def public_link(path: str, query: Query) -> str:
-    return public_root() + address(path, query).removeprefix(request.script_root)
+    """Where other machines reach a page."""
+    root = os.environ.get("WORKINGS_PUBLIC_URL") or request.url_root
+    return root.rstrip("/") + address(path, query).removeprefix(request.script_root)
 
 
 def is_local(url: str) -> bool:

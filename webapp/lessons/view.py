@@ -138,21 +138,17 @@ def _refusal(submission: Submission, suffix: str) -> dict[str, Any]:
 
 def _export(report: SolvedPage, suffix: str) -> Response:
     lesson, digits, worked = report.submission.lesson, report.submission.digits, report.worked
+    inputs = report.submission.inputs
     if suffix == "json":
         result = json_result(lesson.answer(worked.answer), worked, digits)
-        if report.submission.inputs["mine"] and report.check and (verdict := report.check.verdict):
-            slips = [
-                {"text": each.text, "step": report.check.step_of(each)} for each in verdict.slips
-            ]
+        if inputs["mine"] and (check := report.check) and (verdict := check.verdict):
             result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
             result["verdict"] |= {"entry": verdict.entry} if verdict.entry else {}
-            result["slips"] = slips
-        picked = report.submission.inputs["step"]
-        return jsonify(result | {"step": picked} if picked else result)
+            result["slips"] = [{"text": s.text, "step": check.step_of(s)} for s in verdict.slips]
+        return jsonify(result | {"step": inputs["step"]} if inputs["step"] else result)
     body: str | bytes
     if suffix == "tex":
-        name = "working"
-        title = lesson.chosen(report.submission.inputs).title
+        name, title = "working", lesson.chosen(inputs).title
         body = document(title, worked.notices, report.blocks, report.steps, digits)
     elif suffix == "csv":
         name, table = report.part(report.tables, "table")

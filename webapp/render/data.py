@@ -98,9 +98,8 @@ def csv_file(table: Table) -> bytes:
     names, *rows = _csv_rows(table)
     content = (not table.total and _in_dialect(names, rows)) or _written([names, *rows])
     # Excel reads a file as UTF-8 only if it starts with this mark.
-    return (
-        csv_dialect.BOM * (not content.isascii()) + content.removeprefix(csv_dialect.BOM)
-    ).encode()
+    encoding = "ascii" if content.isascii() else "utf-8-sig"
+    return content.removeprefix(csv_dialect.BOM).encode(encoding)
 
 
 def _csv_rows(table: Table) -> Iterable[list[object]]:

@@ -117,10 +117,8 @@ def _element(value: Value, digits: int) -> str:
     if isinstance(value, Formula):
         return f"<mrow>{''.join(markup for _, markup in _elements(value, digits))}</mrow>"
     if isinstance(value, Matrix | Marked):
-        rows = "".join(
-            f"<mtr>{''.join(_cell(cell, digits) for cell in row)}</mtr>"
-            for row in visible_cells(value)
-        )
+        lines = ("".join(_cell(cell, digits) for cell in row) for row in visible_cells(value))
+        rows = "".join(f"<mtr>{line}</mtr>" for line in lines)
         return f'<mrow><mo>[</mo><mtable class="matrix">{rows}</mtable><mo>]</mo></mrow>'
     text = "undefined" if value is None else str(escape(value)).replace(" ", "\u00a0")
     return f"<mtext>{text}</mtext>"

@@ -1,7 +1,7 @@
 """What every field does: read its part of the URL into a checked value."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, TypeAlias
 
@@ -50,13 +50,9 @@ class Field(ABC):
             return self.parse(self.default) if self.default else None
         raise InputError(self.name, f"{self.label} is empty. Fill it in.")
 
-    def doubts(self, query: Query) -> Iterator[str]:
-        """Notices about text that was read one way and could have meant another."""
-        return iter(())
-
     def reading(self, query: Query) -> tuple[Any, Sequence[str]]:
         """The value, and notices on what was left out of it or read in one of several ways."""
-        return self.read(query), list(self.doubts(query))
+        return self.read(query), ()
 
     @abstractmethod
     def parse(self, text: str) -> Any: ...
