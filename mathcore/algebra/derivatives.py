@@ -86,7 +86,7 @@ class Differentiator:
 
     def __init__(self, expression: Expression, field: str) -> None:
         self._field, self._work = field, 0
-        self._atoms: list[_Atom] = []
+        self._atoms: dict[int, _Atom] = {}
         self._numbers: dict[_Atom, int] = {}
         self._slopes: dict[tuple[int, str], _Sum] = {}
         self._trees: dict[int, _Tree] = {}
@@ -122,9 +122,8 @@ class Differentiator:
 
     def _atom(self, head: str, *operands: _Sum, exponent: Fraction = _ONE) -> _Sum:
         atom = _Atom(head, operands)
-        number = self._numbers.setdefault(atom, len(self._atoms))
-        if number == len(self._atoms):
-            self._atoms.append(atom)
+        number = self._numbers.setdefault(atom, len(self._numbers))
+        self._atoms[number] = atom
         return ((((number, exponent),), _ONE),)
 
     def _spend(self, work: int) -> None:

@@ -5,7 +5,7 @@ import math
 import operator
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, Overflow, Underflow, getcontext, localcontext
 from fractions import Fraction
 from typing import Any
@@ -17,6 +17,8 @@ from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.numerics import multiprecision
 from mathcore.numerics.floats import as_float
 from mathcore.numerics.multiprecision import Ball
+
+__all__ = ["parse_exact_number"]
 
 MAX_FACTORIAL = 3000
 _MAX_BITS = 8000  # a longer fraction is rounded
@@ -54,7 +56,8 @@ class NoValueError(InputError):
 
 
 def parse_exact_number(text: str, field: str) -> Fraction:
-    """
+    """The value of `text` that holds arithmetic, such as 18.2/sqrt(45). An error names `field`.
+
     >>> [str(parse_exact_number(text, "x")) for text in ("(77-32)*5/9", "∛8", "1.5×10⁻³")]
     ['25', '2', '3/2000']
     """
@@ -88,7 +91,7 @@ def value_of(expression: Expression, field: str) -> Fraction | float:
                 value = _Evaluation(field).value(expression)
                 if isinstance(value, Fraction):
                     return value
-                low, high = value.middle - value.radius, value.middle + value.radius
+                low, high = _ends(value)
         except ArithmeticError as error:  # with too few digits, rounding alone may cause it
             if digits == _DIGITS[-1] and isinstance(error, Overflow | Underflow):
                 raise _out_of_range(field) from None
@@ -123,11 +126,11 @@ class _Evaluation:
             raise InputError(self.field, f"{quoted(head)} has no meaning in a number.")
         if len(operands) != wanted or any(getattr(node, "keywords", ())):
             raise InputError(self.field, f"{head}(…) takes {counted(wanted, 'value')}.")
-        if head == "factorial":
-            return self._factorial(operands[0])
         self._check_domain(head, operands[0], operands[-1])
         fractions = [each for each in operands if isinstance(each, Fraction)]
         exact = apply_exactly(head, fractions) if len(fractions) == len(operands) else None
+        if head == "factorial":
+            exact = Fraction(math.factorial(int(fractions[0])))
         if exact is not None:
             return exact if bit_length(exact) <= _MAX_BITS else Ball.of(exact)
         self.rounded += head not in RATIONAL
@@ -136,18 +139,13 @@ class _Evaluation:
             raise InputError(self.field, f"{cause}. Use fewer.")
         return multiprecision.apply(head, getcontext().prec, *map(Ball.of, operands))
 
-    def _factorial(self, number: Fraction | Ball) -> Fraction | Ball:
-        if isinstance(number, Ball) or number % 1 or not 0 <= number <= MAX_FACTORIAL:
-            cause = f"A factorial needs a whole number from 0 to {MAX_FACTORIAL}."
-            raise NoValueError(self.field, cause)
-        product = Fraction(math.factorial(int(number)))
-        return product if bit_length(product) <= _MAX_BITS else Ball.of(product)
-
     def _check_domain(self, head: str, first: Fraction | Ball, last: Fraction | Ball) -> None:
         low, high = _ends(first)
         is_whole = isinstance(last, Fraction) and last.denominator == 1
         if (head == "/" and last == 0) or (head == "^" and first == 0 and _ends(last)[1] < 0):
             cause = "This divides by zero."
+        elif head == "factorial" and not (is_whole and 0 <= low <= MAX_FACTORIAL):
+            cause = f"A factorial needs a whole number from 0 to {MAX_FACTORIAL}."
         elif head == "sqrt" and high < 0:
             cause = "This takes the square root of a negative number."
         elif head == "^" and high < 0 and not is_whole:
@@ -167,27 +165,6 @@ def _ends(number: Fraction | Ball) -> tuple[Fraction | Decimal, Fraction | Decim
     if isinstance(number, Fraction):
         return number, number
     return number.middle - number.radius, number.middle + number.radius
-
-
-def rational_values(
-    node: Expression, columns: Mapping[str, Sequence[Fraction]], rows: int, most_bits: int
-) -> Sequence[Fraction] | None:
-    """The value in each row; None if one is not known exactly, is irrational or grows too long."""
-    if isinstance(node, Number):
-        return [node.value] * rows
-    if isinstance(node, Name):
-        return columns.get(node.text)
-    found = (rational_values(each, columns, rows, most_bits) for each in node.operands)
-    operands = [each for each in found if each is not None]
-    if len(operands) < len(node.operands):
-        return None
-    values = []
-    for row in zip(*operands, strict=True):
-        value = apply_exactly(head_of(node), row, most_bits)
-        if value is None or bit_length(value) > most_bits:
-            return None
-        values.append(value)
-    return values
 
 
 def apply_exactly(

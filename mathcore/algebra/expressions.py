@@ -2,22 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mathcore.errors import InputError, did_you_mean, quoted
-from mathcore.grammar.tree import (
-    Call,
-    Expression,
-    Name,
-    Number,
-    Operation,
-    is_signed_number,
-    transform,
-    walk,
-)
+from mathcore.grammar import tree
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula
@@ -25,28 +17,9 @@ from mathcore.worked import Formula
 Numbers: TypeAlias = NDArray[np.float64]
 
 CONSTANTS = {"pi": np.pi, "e": np.e}
-FUNCTIONS: dict[str, np.ufunc] = {
-    "abs": np.abs,
-    "sign": np.sign,
-    "sqrt": np.sqrt,
-    "cbrt": np.cbrt,
-    "exp": np.exp,
-    "log": np.log,
-    "ln": np.log,
-    "log2": np.log2,
-    "log10": np.log10,
-    "sin": np.sin,
-    "cos": np.cos,
-    "tan": np.tan,
-    "asin": np.arcsin,
-    "acos": np.arccos,
-    "atan": np.arctan,
-    "sinh": np.sinh,
-    "cosh": np.cosh,
-    "tanh": np.tanh,
-    "min": np.minimum,
-    "max": np.maximum,
-}
+_AS_IN_NUMPY = "abs sign sqrt cbrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh"
+FUNCTIONS: dict[str, np.ufunc] = {name: getattr(np, name) for name in _AS_IN_NUMPY.split()}
+FUNCTIONS |= {"ln": np.log, "min": np.minimum, "max": np.maximum}
 _OPERATORS: dict[str, np.ufunc] = {
     "+": np.add,
     "-": np.subtract,
@@ -82,8 +55,7 @@ def evaluate(
                 raise unknown_name(field, text, list(variables))
             case Call(name) if name not in FUNCTIONS and other_call:
                 return other_call(node)
-        result: Any = _function(node, field)(*map(value, node.operands))
-        return np.asarray(result)
+        return np.asarray(ufunc_of(node, field)(*map(value, node.operands)))
 
     with np.errstate(all="ignore"):
         return np.asarray(value(expression), dtype=float)
@@ -94,7 +66,7 @@ def unknown_name(field: str, name: str, known: list[str]) -> InputError:
     return InputError(field, f"The name {quoted(name)} is not known. {mend}".rstrip())
 
 
-def _function(node: Operation | Call, field: str) -> np.ufunc:
+def ufunc_of(node: Operation | Call, field: str) -> np.ufunc:
     if isinstance(node, Operation):
         if node.operator not in _OPERATORS:
             raise InputError(field, f"{quoted(node.operator)} has no meaning here. Use + - * / ^.")
@@ -127,12 +99,12 @@ def typeset(expression: Expression) -> Formula:
                 return Name(name_key(text).translate(str.maketrans("0123456789", SUBSCRIPTS)))
         return node
 
-    return to_formula(transform(expression, explicit))
+    return to_formula(tree.transform(expression, explicit))
 
 
 def reading_notices(*expressions: Expression) -> list[str]:
     """What a reader may have meant otherwise."""
-    calls = (node for each in expressions for node in walk(each) if isinstance(node, Call))
+    calls = (node for each in expressions for node in tree.walk(each) if isinstance(node, Call))
     if any(call.function == "log" for call in calls):
         return ["log is read as the natural logarithm, ln. For base 10, write log10."]
     return []
@@ -182,11 +154,9 @@ def _operation(node: Operation) -> Formula:
             return Formula(latex, a=to_formula(first, _ATOM), b=to_formula(last))
     binding = _BINDING.get(node.operator, _PRODUCT)
     leading_minus = isinstance(first, Operation) and first.operator == "neg"
-    left, right = (
-        to_formula(first, _SUM if leading_minus else binding),
-        to_formula(last, binding + 1),
-    )
-    if node.operator == "*" and is_signed_number(first) and _starts_with_a_letter(last):
+    left = to_formula(first, _SUM if leading_minus else binding)
+    right = to_formula(last, binding + 1)
+    if node.operator == "*" and tree.is_signed_number(first) and _starts_with_a_letter(last):
         return Formula("$a $b", a=left, b=right)
     return Formula(f"$a {_LATEX.get(node.operator, node.operator)} $b", a=left, b=right)
 

@@ -11,19 +11,12 @@ from fractions import Fraction
 from mathcore.errors import InputError
 from mathcore.grammar.errors import syntax_error
 from mathcore.grammar.literals import number_of
-from mathcore.grammar.tokens import (
-    BRACKETS,
-    NO_TOKEN,
-    RELATIONS,
-    SUPERSCRIPT,
-    SourceText,
-    Token,
-    apply_edits,
-)
+from mathcore.grammar.tokens import BRACKETS, NO_TOKEN, SUPERSCRIPT, SourceText, Token, apply_edits
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation, is_signed_number
 from mathcore.grammar.vocabulary import CIRCULAR, RECIPROCALS, ROOTS, UNARY
 
 MAX_NESTING = 80
+_RELATIONS = ("=", "~", "<=", ">=", "<", ">")
 _NAMES = ("name", "quoted")
 _ONE, _E, _PI = Number(Fraction(1)), Name("e"), Name("pi")
 _MINUS_ONE = Operation("neg", (_ONE,))
@@ -38,7 +31,7 @@ class Parser:
     def sides(self, fewest: int, most: int) -> tuple[list[Expression], list[str]]:
         """The sides of a chain such as 1 <= x <= 4, and the relations between them."""
         sides, relations = [self.sum()], []
-        while len(sides) < most and (relation := self.accept(*RELATIONS)):
+        while len(sides) < most and (relation := self.accept(*_RELATIONS)):
             relations.append(relation)
             sides.append(self.sum())
         if self.next is not NO_TOKEN or len(sides) < fewest:
@@ -160,12 +153,8 @@ class Parser:
     def check_trailing_digit(self, start: int) -> None:
         """Copying often turns (x + 1)² into (x + 1)2."""
         last, digit = self.ahead(-1), self.next
-        if (
-            last.sign == ")"
-            and last.end > last.start
-            and digit.text.isdecimal()
-            and not digit.spaced
-        ):
+        is_typed_bracket = last.sign == ")" and last.end > last.start  # not a superscript's end
+        if is_typed_bracket and digit.text.isdecimal() and not digit.spaced:
             typed = self.source.text[start : last.end]
             edits = {typed + sign + digit.text: [(last.end, last.end, sign)] for sign in "^*"}
             raise self.source.two_readings(typed + digit.text, edits)
@@ -294,9 +283,8 @@ class Parser:
             is_factor = is_root or not is_variable
             if (token.spaced and is_factor) or (is_root and token.sign) or token.sign == "|":
                 break
-            is_angle = function in CIRCULAR and (
-                self.ahead(-1).text == "pi" or is_signed_number(value)
-            )
+            is_multiple = self.ahead(-1).text == "pi" or is_signed_number(value)
+            is_angle = function in CIRCULAR and is_multiple
             if is_factor or (token.spaced and not is_angle):
                 raise self.reach(start, first, first, self.plain_factors)
             value = Operation("*", (value, self.power()))

@@ -37,11 +37,8 @@ class ExpressionReader:
         spans: Sequence[tuple[int, int]] | None = None,
         blanked: str = "",
     ) -> None:
-        self._source, self._example, self._style = (
-            SourceText(text, field),
-            example,
-            vocabulary.style,
-        )
+        self._source = SourceText(text, field)
+        self._example, self._style = example, vocabulary.style
         lines = []
         for start, end in [(0, len(text))] if spans is None else spans:
             check_length(text[start:end], field)

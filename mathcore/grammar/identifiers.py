@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from mathcore.errors import quoted
-from mathcore.grammar.tokens import (
-    BRACKETS,
-    DECIMAL,
-    NO_TOKEN,
-    SUPERSCRIPT,
-    SourceText,
-    Token,
-    neighbours,
-)
+from mathcore.grammar import tokens
+from mathcore.grammar.tokens import DECIMAL, NO_TOKEN, SourceText, Token, neighbours
 from mathcore.grammar.vocabulary import GREEK, UNARY, Vocabulary, name_key
 
 _LONGEST_SPLIT = 30
@@ -90,9 +83,8 @@ class IdentifierReader:
             is_times &= not (is_indexed and token.text[1:])
         else:
             follows = before.kind == "number" or before.sign in (")", "%", "!", "'")
-            is_times = (follows and not self.variables) or (
-                self.style == "matrices" and (follows or before.kind == "word")
-            )
+            is_product = self.style == "matrices" and (follows or before.kind == "word")
+            is_times = is_product or (follows and not self.variables)
             is_times &= bool(token.text[1:]) or after is not NO_TOKEN
         if not is_times:
             return []
@@ -104,11 +96,8 @@ class IdentifierReader:
 
     def _word(self, token: Token, after: Token) -> list[Token]:
         text, is_called = token.text, after.sign == "("
-        if (
-            (module := _MODULE.match(text))
-            and text not in self.variables
-            and self.style == "algebra"
-        ):
+        module = _MODULE.match(text)
+        if module and text not in self.variables and self.style == "algebra":
             text = text[module.end() :]
             token = token._replace(text=text)
         function = self._function(text, is_called)
@@ -195,11 +184,8 @@ class IdentifierReader:
                 yield "name", piece if self.is_open else self.parts[name_key(piece)], end
             elif is_whole and (piece in constants or self._is_indexed(piece)):
                 yield "name", piece, end
-        if (
-            argument
-            and (number := _NUMBER.match(text, start))
-            and text[start - 1] not in "0123456789"
-        ):
+        number = _NUMBER.match(text, start)
+        if argument and number and text[start - 1] not in "0123456789":
             yield "number", number[0], number.end()
         is_letter = _LETTER.fullmatch(text, start) and text[start:] != "e"
         if argument and is_letter and self.is_open and not is_called:
@@ -242,7 +228,7 @@ class IdentifierReader:
         """A longer word is a variable only if it does not look like a product or a function."""
         text = token.text
         letters = re.sub(r"[\W\d_]", "", text)
-        is_applied = after.kind in ("word", "number", "function") or after.sign in BRACKETS
+        is_applied = after.kind in ("word", "number", "function") or after.sign in tokens.BRACKETS
         is_short = len(text) == 2 or (len(text) == 3 and set(text) & self.alone)
         if text.isalpha() and is_short and (not is_applied or after.kind == "function"):
             raise self._one_name_or(token, "*".join(text))
@@ -255,16 +241,12 @@ class IdentifierReader:
 
     def _one_name_or(self, token: Token, reading: str) -> Exception:
         text = token.text
-        places = [
-            match.span()
-            for match in re.finditer(rf"(?<![^\W\d]|`){re.escape(text)}(?![\w`])", self.source.text)
-        ] or [(token.start, token.end)]
+        found = re.finditer(rf"(?<![^\W\d]|`){re.escape(text)}(?![\w`])", self.source.text)
+        places = [match.span() for match in found] or [(token.start, token.end)]
+        spellings = {reading: reading, f"One variable, {text}": f"`{text}`"}
         return self.source.question(
             f"Is {quoted(text)} one variable? Type {reading}, or `{text}` in backticks if it is.",
-            {
-                reading: [(*place, reading) for place in places],
-                f"One variable, {text}": [(*place, f"`{text}`") for place in places],
-            },
+            {label: [(*place, new) for place in places] for label, new in spellings.items()},
         )
 
     def _refuse_product(self, token: Token) -> None:
@@ -288,13 +270,13 @@ def unify_spellings(
     if ask_powers:
         _check_lost_powers(lines, names, source)
     spellings: dict[str, str] = {}
-    for token in (token for line in lines for token in line if token.kind in ("name", "quoted")):
-        key = name_key(token.text)
-        spellings.setdefault(key, token.text if re.fullmatch(r"[^{₀-₉]*", token.text) else key)
 
     def respelt(token: Token) -> Token:
-        is_name = token.kind in ("name", "quoted")
-        return token._replace(text=spellings[name_key(token.text)]) if is_name else token
+        if token.kind not in ("name", "quoted"):
+            return token
+        key = name_key(token.text)
+        plain = key if re.search("[{₀-₉]", token.text) else token.text
+        return token._replace(text=spellings.setdefault(key, plain))
 
     return [list(map(respelt, line)) for line in lines]
 
@@ -309,15 +291,12 @@ def _check_case(names: Iterable[Token], source: SourceText) -> None:
         odd += [(token, usual) for token in group if name_key(token.text) != name_key(usual)]
     if odd:
         first, usual = odd[0][0].text, odd[0][1]
+        same = [(each.start, each.end, name) for each, name in odd]
+        apart = [(each.start, each.end, f"`{each.text}`") for each, _ in odd]
         raise source.question(
             f"Are {quoted(first)} and {quoted(usual)} the same variable? Spell them alike if so, "
             f"and otherwise write `{first}` in backticks.",
-            {
-                "The same variable": [(each.start, each.end, name) for each, name in odd],
-                "Different variables": [
-                    (each.start, each.end, f"`{each.text}`") for each, _ in odd
-                ],
-            },
+            {"The same variable": same, "Different variables": apart},
         )
 
 
@@ -325,21 +304,11 @@ def _check_lost_powers(lines: list[list[Token]], names: list[Token], source: Sou
     """Copying often turns x² into x2."""
     lost = [token for token in names if re.fullmatch(r"[^\W\d_][2-9]", token.text)]
     has_first = any(re.fullmatch(r"[^\W\d_][01]", name_key(token.text)) for token in names)
-    is_raised = (
-        after.sign in ("^", SUPERSCRIPT)
-        for line in lines
-        for _, t, after in neighbours(line)
-        if t in lost
-    )
-    if lost and not has_first and not any(is_raised):
-        letter, digit = lost[0].text[0], lost[0].text[1]
+    after = (each.sign for line in lines for _, token, each in neighbours(line) if token in lost)
+    if lost and not has_first and not {"^", tokens.SUPERSCRIPT}.intersection(after):
+        power, variable = (sign.join(lost[0].text) for sign in "^_")
+        signs = {f"A power, {power}": "^", f"A variable, {variable}": "_"}
         raise source.question(
-            f"Is {quoted(lost[0].text)} a power? Type {letter}^{digit}, or {letter}_{digit} for a "
-            "variable.",
-            {
-                f"{label}, {letter}{sign}{digit}": [
-                    (each.start, each.end, sign.join(each.text)) for each in lost
-                ]
-                for label, sign in (("A power", "^"), ("A variable", "_"))
-            },
+            f"Is {quoted(lost[0].text)} a power? Type {power}, or {variable} for a variable.",
+            {way: [(x.start, x.end, signs[way].join(x.text)) for x in lost] for way in signs},
         )

@@ -13,7 +13,6 @@ from mathcore.grammar.tokens import (
     SUPERSCRIPT,
     SourceText,
     Token,
-    apply_edits,
     neighbours,
 )
 
@@ -70,16 +69,11 @@ def _join_last(done: list[Token], commas: bool, is_raised: bool) -> None:
         return
     elif before.sign == "," and commas:
         done[-3:] = [_merged(third, last, f"{third.text},{last.text}")]
-    elif (
-        before.sign == "/"
-        and fourth.kind == "number"
-        and fifth.sign not in ("^", "/")
-        and not is_raised
-    ):
+    elif before.sign == "/" and fourth.kind == "number" and fifth.sign not in ("^", "/"):
         text = f"{fourth.text} {third.text}/{last.text}"
         if re.fullmatch(r"[0-9]{1,20} [0-9]{1,2}/[0-9]{1,3}", text):
             whole, top, bottom = (int(each.text) for each in (fourth, third, last))
-            if top < bottom:
+            if top < bottom and not is_raised:
                 done[-4:] = [_merged(fourth, last, text, whole + Fraction(top, bottom))]
 
 
@@ -91,8 +85,6 @@ def resolve_commas(lines: list[list[Token]], source: SourceText) -> list[list[To
     """1,200 is read as the other numbers of the text suggest; if they do not, it is a question."""
     numbers = [token for line in lines for token in line if token.kind == "number"]
     marks = {token: _comma_is(token, source) for token in numbers if "," in token.text}
-    if not marks:
-        return lines
     unsettled = [token for token, mark in marks.items() if not mark]
     evidence = set(marks.values()) - {""}
     if any(re.fullmatch(r"(0?\.[0-9]+|[0-9]+\.(?![0-9]{3}$)[0-9]+)", t.text) for t in numbers):
@@ -101,14 +93,12 @@ def resolve_commas(lines: list[list[Token]], source: SourceText) -> list[list[To
         typed = unsettled[0].text
         whole, decimal = _as_thousands(typed), _as_decimal(typed)
         if len(evidence) != 1:
-            texts = {
-                spell(typed): apply_edits(
-                    source.text, [(t.start, t.end, spell(t.text)) for t in unsettled]
-                )
+            edits = {
+                spell(typed): [(each.start, each.end, spell(each.text)) for each in unsettled]
                 for spell in (_as_thousands, _as_decimal)
             }
             question = f"{quoted(typed)} is ambiguous. Type {whole} or {decimal}."
-            raise ScaleError.respelling(source.field, question, texts)
+            raise ScaleError(source.field, question, source.question(question, edits).choices)
         marks |= dict.fromkeys(unsettled, *evidence)
         reading = whole if "thousands" in evidence else decimal
         source.notices.append(f"{quoted(typed)} is read as {reading}, to match the other numbers.")
@@ -161,12 +151,9 @@ def check_exponents(
     if doubtful:
         token, name, product = doubtful[0]
         number = f"{Decimal(token.text):f}"
+        products = [(each.start, each.end, text) for each, _, text in doubtful]
+        numbers = [(each.start, each.end, f"{Decimal(each.text):f}") for each, _, _ in doubtful]
         raise source.question(
             f"Does {quoted(token.text)} hold the variable {name}? Type {product} or {number}.",
-            {
-                f"{name} is a variable: {product}": [(t.start, t.end, p) for t, _, p in doubtful],
-                f"It is the number {number}": [
-                    (t.start, t.end, f"{Decimal(t.text):f}") for t, _, _ in doubtful
-                ],
-            },
+            {f"{name} is a variable: {product}": products, f"It is the number {number}": numbers},
         )

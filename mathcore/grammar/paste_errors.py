@@ -1,22 +1,15 @@
 """Damage that pasting from print does to mathematics: lowered powers and raised points."""
 
 import re
-from collections.abc import Iterator
 
 from mathcore.errors import quoted
-from mathcore.grammar.tokens import NO_TOKEN, SUPERSCRIPT, Edit, SourceText, Token
+from mathcore.grammar.tokens import NO_TOKEN, SUPERSCRIPT, Edit, SourceText, Token, neighbours
 
 _POWERS = ("^", SUPERSCRIPT)
 _DOTS = tuple("·⋅∙•")
 _CONSTANTS = ("e", "pi")
 _MANTISSA = re.compile(r"[1-9](?:[.,][0-9]+)?")
 _TEN_AND_POWER = re.compile(r"10(?:[2-9]|[1-3][0-9])")
-
-
-def _windows(tokens: list[Token], size: int) -> Iterator[tuple[int, list[Token]]]:
-    """Each place, with the token before it and then `size` tokens from there on."""
-    padded = [NO_TOKEN, *tokens, *[NO_TOKEN] * size]
-    return ((place, padded[place : place + size + 1]) for place in range(len(tokens)))
 
 
 def _is_whole(token: Token) -> bool:
@@ -35,7 +28,7 @@ def _either(source: SourceText, first: Token, last: Token, *edits: Edit) -> Exce
 def with_raised_points(tokens: list[Token], source: SourceText) -> list[Token]:
     """0·35 is a decimal and 3·10⁸ a product, but 2·5 may be either."""
     done = list(tokens)
-    for place, (before, whole, dot, part, after) in reversed(list(_windows(tokens, 4))):
+    for place, (before, whole, dot, part, after) in reversed([*enumerate(neighbours(tokens, 3))]):
         mark = source.text[whole.end : part.start]
         if not (_is_whole(whole) and _is_whole(part) and mark in _DOTS) or before.sign == "^":
             continue
@@ -51,7 +44,8 @@ def with_raised_points(tokens: list[Token], source: SourceText) -> list[Token]:
 def with_powers_of_ten(tokens: list[Token], source: SourceText) -> list[Token]:
     """2.5 × 10−3 has lost a superscript, and 2.5 × 103 may have. With * it is plain arithmetic."""
     done = list(tokens)
-    for place, (_, first, times, ten, minus, power, after) in reversed(list(_windows(tokens, 6))):
+    windows = list(enumerate(neighbours(tokens, 5)))
+    for place, (_, first, times, ten, minus, power, after) in reversed(windows):
         is_times = times.sign == "*" and source.text[times.start] != "*"
         if not (first.kind == "number" and is_times and _is_whole(ten)):
             continue
@@ -65,12 +59,9 @@ def with_powers_of_ten(tokens: list[Token], source: SourceText) -> list[Token]:
         is_term = after.kind == "name" and not after.spaced
         if is_term or (first.text.isdecimal() and not times.spaced):
             raise _either(source, first, power, *_power_or_difference(ten, power))
-        done[place + 3 : place + 5] = [
-            Token("sign", SUPERSCRIPT, ten.end, ten.end),
-            minus,
-            power,
-            Token("sign", ")", power.end, power.end),
-        ]
+        opening = Token("sign", SUPERSCRIPT, ten.end, ten.end)
+        closing = Token("sign", ")", power.end, power.end)
+        done[place + 3 : place + 5] = [opening, minus, power, closing]
         typed = quoted(source.text[first.start : power.end])
         source.notices.append(f"{typed} is read as {first.text} × 10^-{power.text}.")
     return done
@@ -82,7 +73,7 @@ def _power_or_difference(base: Token, rest: Token) -> list[Edit]:
 
 def check_powers_of_e(tokens: list[Token], source: SourceText) -> None:
     """Copying turns e⁻ˣ into e−x."""
-    for _, (before, base, minus, first, second) in _windows(tokens, 4):
+    for before, base, minus, first, second in neighbours(tokens, 3):
         is_e = (base.kind, base.text) == ("name", "e") and before.sign != "^"
         if is_e and minus.sign == "-" and not (minus.spaced or first.spaced):
             last = second if first.kind == "number" else first
@@ -93,7 +84,7 @@ def check_powers_of_e(tokens: list[Token], source: SourceText) -> None:
 def check_inverses(tokens: list[Token], source: SourceText) -> None:
     """Copying turns A⁻¹ into A-1, and (AB)⁻¹ into (AB)-1."""
     openings: list[int] = []
-    for place, (before, base, minus, one, after) in _windows(tokens, 4):
+    for place, (before, base, minus, one, after) in enumerate(neighbours(tokens, 3)):
         start = place
         if base.sign in ("(", SUPERSCRIPT):
             openings.append(place)

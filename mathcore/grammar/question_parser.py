@@ -4,30 +4,19 @@ import re
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 from lark import Lark, Token, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from mathcore.errors import InputError, quoted
+from mathcore.grammar import questions
 from mathcore.grammar.errors import check_length, syntax_error
-from mathcore.grammar.questions import (
-    AllOf,
-    AnyOf,
-    Comparison,
-    Condition,
-    Entropy,
-    Information,
-    Membership,
-    Missing,
-    Not,
-    Operand,
-    Probability,
-    Question,
-)
+from mathcore.grammar.questions import AllOf, AnyOf, Condition, Not, Operand, Probability, Question
 
 MAX_NESTING = 20
+_Operands = tuple[Operand, ...]
 
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!="}
 _SPELLINGS |= dict.fromkeys("≤⩽≦", "<=") | dict.fromkeys("≥⩾≧", ">=")
@@ -72,8 +61,7 @@ names: operand ("," operand)*
 ?value: operand
       | RELATION words                                -> signed
 ?operand: words
-        | QUOTED                                      -> quoted_value
-        | BACKTICKED                                  -> column
+        | (QUOTED | BACKTICKED)                       -> unquoted
 words: WORD+
 
 RELATION: /{_RELATION}/
@@ -104,18 +92,13 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def probability(self, event: Condition, given: Condition | None) -> Probability:
         return Probability(event, given)
 
-    def entropy(self, columns: tuple[Operand, ...], given: tuple[Operand, ...] | None) -> Entropy:
-        return Entropy(columns, given or ())
+    def entropy(self, columns: _Operands, given: _Operands | None) -> Question:
+        return questions.Entropy(columns, given or ())
 
-    def information(
-        self,
-        first: tuple[Operand, ...],
-        second: tuple[Operand, ...],
-        given: tuple[Operand, ...] | None,
-    ) -> Information:
-        return Information(first, second, given or ())
+    def information(self, first: _Operands, second: _Operands, given: _Operands | None) -> Question:
+        return questions.Information(first, second, given or ())
 
-    def names(self, *operands: Operand) -> tuple[Operand, ...]:
+    def names(self, *operands: Operand) -> _Operands:
         return tuple(piece for operand in operands for piece in _split_at_commas(operand))
 
     def any_of(self, *parts: Condition) -> AnyOf:
@@ -137,26 +120,27 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
             rights.append(pieces[0])
             lefts.append(_without_sign(pieces[-1]))
         relations = (_SPELLINGS.get(relation, str(relation)) for relation in chain[1::2])
-        links = tuple(map(Comparison, lefts, relations, [*rights, last]))
+        links = tuple(map(questions.Comparison, lefts, relations, [*rights, last]))
         return links[0] if len(links) == 1 else AllOf(links)
 
     def membership(
         self, subject: Operand, negated: Token | None, word: Token, listed: tuple[Any, str]
     ) -> Condition:
-        test = Membership(subject, *listed)
+        test = questions.Membership(subject, *listed)
         return Not(test) if bool(negated) != (word == "∉") else test
 
-    def listed(self, *items: Any) -> tuple[tuple[Operand, ...], str]:
+    def listed(self, *items: Any) -> tuple[_Operands, str]:
         values = items[1::2] if ";" in items else self.names(*items[1::2])
         return values, items[0] + items[-1]
 
-    def squared(self, token: Token) -> tuple[tuple[Operand, ...], str]:
+    def squared(self, token: Token) -> tuple[_Operands, str]:
         inside = self._spanning(token, token, margin=1)
         values = _split_at_commas(inside, ";" if ";" in token else ",")
         return tuple(map(_without_quotes, values)), token[0] + token[-1]
 
     def missing(self, subject: Operand, negated: Token | None) -> Condition:
-        return Not(Missing(subject)) if negated else Missing(subject)
+        test = questions.Missing(subject)
+        return Not(test) if negated else test
 
     def negation(self, _: Token, part: Condition) -> Condition:
         return part.part if isinstance(part, Not) else Not(part)
@@ -166,21 +150,15 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         text = _SPELLINGS.get(relation, relation) + rest.text
         return replace(rest, text=text, span=(relation.start_pos or 0, rest.span[1]))
 
-    def quoted_value(self, token: Token) -> Operand:
-        return self._unquoted(token, "quoted")
-
-    def column(self, token: Token) -> Operand:
-        return self._unquoted(token, "column")
+    def unquoted(self, token: Token) -> Operand:
+        text, typed = token[1:-1].replace(token[-1] * 2, token[-1]), self._spanning(token, token)
+        return replace(typed, text=text, kind="column" if token[0] == "`" else "quoted")
 
     def words(self, *words: Token) -> Operand:
         return self._spanning(words[0], words[-1])
 
     def _spanning(self, first: Token, last: Token, margin: int = 0) -> Operand:
         return Operand.at(self.text, (first.start_pos or 0) + margin, (last.end_pos or 0) - margin)
-
-    def _unquoted(self, token: Token, kind: Literal["quoted", "column"]) -> Operand:
-        text = token[1:-1].replace(token[-1] * 2, token[-1])
-        return replace(self._spanning(token, token), text=text, kind=kind)
 
 
 def _split_at_commas(operand: Operand, comma: str = ",") -> list[Operand]:
@@ -217,7 +195,7 @@ def _parser() -> Lark:
 
 
 def parse_question(text: str, field: str, example: str) -> Question:
-    """The structure of a typed event or question. An error offers `example` as a model.
+    """The structure of the event or question in `text`. An error names `field`, with an `example`.
 
     >>> parse_question("age=<=30", "q", "a=1").event.right.text
     '<=30'
@@ -232,17 +210,9 @@ def parse_question(text: str, field: str, example: str) -> Question:
         raise syntax_error(field, "" if ended else text[error.pos_in_stream :], example) from None
     except VisitError as error:
         raise error.orig_exc from None
-    if isinstance(question, Probability):
-        for condition in (question.event, question.given):
-            _check_nesting(condition, field, MAX_NESTING)
-    return question
-
-
-def _check_nesting(condition: Condition | None, field: str, levels_left: int) -> None:
-    if levels_left < 0:
+    level = [question.event, question.given] if isinstance(question, Probability) else []
+    for _ in range(MAX_NESTING + 1):
+        level = [part for condition in level for part in questions.parts_of(condition)]
+    if level:
         raise InputError(field, f"Conditions can be nested at most {MAX_NESTING} deep.")
-    if isinstance(condition, Not):
-        _check_nesting(condition.part, field, levels_left - 1)
-    elif isinstance(condition, AllOf | AnyOf):
-        for part in condition.parts:
-            _check_nesting(part, field, levels_left - 1)
+    return question

@@ -71,10 +71,8 @@ class Membership:
 
     def as_interval(self) -> "AllOf":
         """Two values as the ends of an interval, which a square bracket includes."""
-        (low, high), (first, last) = (
-            self.values,
-            ("<" if b in "()" else "<=" for b in self.brackets),
-        )
+        low, high = self.values
+        first, last = ("<" if bracket in "()" else "<=" for bracket in self.brackets)
         return AllOf((Comparison(low, first, self.subject), Comparison(self.subject, last, high)))
 
 
@@ -147,12 +145,13 @@ def _spell(text: str, plain: str, mark: str) -> str:
     return mark + text.replace(mark, mark * 2) + mark
 
 
+def parts_of(condition: Condition | None) -> tuple[Condition, ...]:
+    return (condition.part,) if isinstance(condition, Not) else getattr(condition, "parts", ())
+
+
 def tests_in(*conditions: Condition | None) -> Iterator[Comparison | Membership | Missing]:
     """The tests that `and`, `or` and `not` join, in reading order."""
     for condition in conditions:
-        if isinstance(condition, Not):
-            yield from tests_in(condition.part)
-        elif isinstance(condition, AllOf | AnyOf):
-            yield from tests_in(*condition.parts)
-        elif condition:
+        if isinstance(condition, Comparison | Membership | Missing):
             yield condition
+        yield from tests_in(*parts_of(condition))

@@ -10,7 +10,6 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 
 Edit: TypeAlias = tuple[int, int, str]  # the text from here to there is replaced by this
 
-RELATIONS = ("=", "~", "<=", ">=", "<", ">")
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 SUPERSCRIPT = "⁽"  # opens a superscript, which ) closes
 CURRENCIES = "$€£¥₹"
@@ -113,9 +112,10 @@ def plain_characters(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def neighbours(tokens: list[Token]) -> Iterator[tuple[Token, Token, Token]]:
-    """Each token, between the one before it and the one after."""
-    return zip([NO_TOKEN, *tokens], tokens, [*tokens[1:], NO_TOKEN], strict=False)
+def neighbours(tokens: list[Token], ahead: int = 1) -> Iterator[list[Token]]:
+    """Each token, between the one before it and so many after."""
+    padded = [NO_TOKEN, *tokens, *[NO_TOKEN] * ahead]
+    return (padded[place : place + ahead + 2] for place in range(len(tokens)))
 
 
 def tokenise(text: str, offset: int = 0, backslash_divides: bool = False) -> list[Token]:
@@ -152,9 +152,8 @@ def tokenise(text: str, offset: int = 0, backslash_divides: bool = False) -> lis
             is_latex = piece in (r"\pi", r"\sqrt") and not text.startswith("(", match.end())
             if backslash_divides and tokens and not is_latex:
                 tokens.append(Token("sign", "\\", start, start + 1, spaced))
-                tokens.append(Token("word", piece[1:], start + 1, end))
-            else:
-                tokens.append(Token("word", piece[1:], start, end, spaced))
+                start, spaced = start + 1, False
+            tokens.append(Token("word", piece[1:], start, end, spaced))
         else:
             tokens.append(Token(kind.replace("upright", "word"), match[kind], start, end, spaced))
         spaced = False

@@ -30,6 +30,7 @@ from mathcore.worked import Calculation, Notice, answer_of, calculation, short_r
 _MOST_FILLED = 20  # rows that lack only the response, and so are predicted
 
 
+@short_repr("prediction", "values", "row")
 class Case(NamedTuple):
     """A predicted case. `row` is its place in the table, unless it is new."""
 

@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mathcore.algebra.exact import rational_values
-from mathcore.algebra.expressions import evaluate
+from mathcore.algebra.exact import apply_exactly, bit_length
+from mathcore.algebra.expressions import ufunc_of
 from mathcore.errors import InputError, counted, quoted, suggestion
-from mathcore.grammar.tree import Expression, Name, Number, Operation
+from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
-from mathcore.regression.design import INTERCEPT, Design, Values
+from mathcore.regression.design import INTERCEPT, MAX_EXACT_ROWS, Design, Values
 from mathcore.regression.formula import (
     MAX_COEFFICIENTS,
     MAX_DEGREE,
@@ -228,43 +228,42 @@ def _values(part: Part, rows: ModelFrame, field: str) -> Values:
         codes, labels = rows.categories[factor.name]
         return Values.of((codes == labels.index(part.level)).astype(int))
     columns = {name: Values.of(rows.amounts(name)) for name in columns_of([factor])}
-    if isinstance(factor.expression, Name):
-        return columns[factor.name]
-    floats = evaluate(factor.expression, {name: c.floats for name, c in columns.items()}, field)
-    if (bad := np.flatnonzero(~np.isfinite(floats))).size:
+    values = _computed(factor.expression, columns, len(rows), field)
+    if (bad := np.flatnonzero(~np.isfinite(values.floats))).size:
         cells = ", ".join(f"{name} is {c.floats[bad[0]]:.6g}" for name, c in columns.items())
         others = f" and {len(bad) - 1:,} more" * (len(bad) > 1)
         cause = f"{quoted(factor.name)} has no finite value in row {rows.numbers[bad[0]]}"
         raise InputError(field, f"{cause} ({cells}){others}. Leave such rows out, or change it.")
-    fractions = _exactly(factor.expression, columns)
-    if long := _multiplied(factor.expression, columns, field):
-        return replace(long, fractions=fractions)
-    return Values(floats if fractions is None else fractions.astype(float), fractions)
+    return values
 
 
-def _multiplied(node: Expression, columns: Mapping[str, Values], field: str) -> Values | None:
-    """A product or a whole power, with the digits that a float would drop. Otherwise None."""
-
-    def operand(each: Expression) -> Values:
-        if long := _multiplied(each, columns, field):
-            return long
-        if (fractions := _exactly(each, columns)) is None:
-            floats = evaluate(each, {name: c.floats for name, c in columns.items()}, field)
-        else:
-            floats = np.array(list(map(as_float, fractions)))
-        return Values(np.broadcast_to(floats, next(iter(columns.values())).floats.shape))
-
+def _computed(node: Expression, columns: Mapping[str, Values], n: int, field: str) -> Values:
+    """A product or a whole power keeps the digits that a float would drop."""
+    if isinstance(node, Name):
+        return columns[node.text]
+    if isinstance(node, Number):
+        exact = np.full(n, node.value) if n <= MAX_EXACT_ROWS else None
+        return Values(np.full(n, as_float(node.value)), exact)
+    function = ufunc_of(node, field)
+    operands = [_computed(each, columns, n, field) for each in node.operands]
+    exact = _exactly(head_of(node), operands)
+    first, *others = (replace(each, fractions=None) for each in operands)
     match node:
-        case Operation("^", (base, Number(power))) if power in range(2, MAX_DEGREE + 1):
-            return operand(base) ** int(power)
-        case Operation("*", (left, right)):
-            return operand(left) * operand(right)
-    return None
+        case Operation("^", (_, Number(power))) if power in range(2, MAX_DEGREE + 1):
+            return replace(first ** int(power), fractions=exact)
+        case Operation("*"):
+            return replace(first * others[0], fractions=exact)
+    if exact is not None:
+        return Values(np.array(list(map(as_float, exact))), exact)
+    with np.errstate(all="ignore"):
+        return Values(function(*(each.floats for each in operands)))
 
 
-def _exactly(node: Expression, columns: Mapping[str, Values]) -> Array | None:
-    """The value in fractions, unless it is irrational or they would grow long."""
-    known = {name: c.fractions.tolist() for name, c in columns.items() if c.fractions is not None}
-    rows = max(map(len, known.values()), default=1)
-    values = rational_values(node, known, rows, _MOST_EXACT_BITS)
-    return None if values is None else np.array(values, dtype=object)
+def _exactly(head: str, operands: Sequence[Values]) -> Array | None:
+    """One operation in fractions, unless it is irrational or they would grow long."""
+    if any(each.fractions is None for each in operands):
+        return None
+    rows = zip(*(each.best for each in operands), strict=True)
+    found = [apply_exactly(head, row, _MOST_EXACT_BITS) for row in rows]
+    is_short = all(x is not None and bit_length(x) <= _MOST_EXACT_BITS for x in found)
+    return np.array(found) if is_short else None

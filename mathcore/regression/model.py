@@ -77,8 +77,7 @@ class Fit:
         return self.solution.held(self.sums[name])
 
     def _rounded(self, name: str) -> float | None:
-        value = self.sums[name]
-        return None if value is None else as_float(value)
+        return None if (value := self.sums[name]) is None else as_float(value)
 
     ssto = property(lambda self: self._rounded("ssto"))
     sse = property(lambda self: self._rounded("sse"))
@@ -90,8 +89,7 @@ class Fit:
 
     @property
     def residual_sd(self) -> float | None:
-        mse = self.sums["mse"]
-        return None if mse is None else square_root(mse)
+        return None if (mse := self.sums["mse"]) is None else square_root(mse)
 
     @cached_property
     def coefficients(self) -> Array:

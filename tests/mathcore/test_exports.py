@@ -14,8 +14,6 @@ PACKAGES = ["mathcore"] + [
 ]
 # These, and the packages inside them, may have faults. The set only shrinks.
 EXEMPT = {
-    "algebra",
-    "grammar",
     "tables",
 }
 HELD = [name for name in PACKAGES if not EXEMPT.intersection(name.split(".")[1:2])]

@@ -5,10 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from mathcore.algebra.exact import apply_exactly, rational_values
+from mathcore.algebra.exact import apply_exactly
 from mathcore.algebra.linear_forms import linear_form
+from mathcore.errors import InputError
 from mathcore.grammar.expressions import parse_expression
 from mathcore.grammar.tree import Name
+from mathcore.regression import fit_formula
 
 
 def random_text(rng, depth, shapes):
@@ -54,14 +56,18 @@ def test_products_of_unknowns_are_not_linear(text):
     assert linear_form(parse_expression(text, "f", ""), atom) is None
 
 
-def test_rational_values_are_exact_in_every_row():
+def test_a_model_formula_is_exact_in_every_row():
     rng = random.Random(3)
     shapes = [*ARITHMETIC, "({}^3)", "({}^(-2))", "abs({})", "min({}, {})"]
     for _ in range(400):
         text = random_text(rng, 4, shapes)
         columns = {name: [Fraction(rng.randint(-4, 4), 3) for _ in range(3)] for name in "xy"}
         wanted = [oracle(text, *row) for row in zip(*columns.values(), strict=True)]
-        found = rational_values(parse_expression(text, "f", ""), columns, 3, 2000)
+        try:
+            exact = fit_formula(f"I(0*x + {text}) ~ 1", columns).design.response.fractions
+        except InputError:
+            exact = None
+        found = None if exact is None else exact.tolist()
         assert found == (None if None in wanted else wanted)
 
 

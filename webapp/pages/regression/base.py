@@ -17,7 +17,7 @@ from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Inputs, Query
-from webapp.lessons.lesson import Lesson
+from webapp.lessons.lesson import Lesson, attributes
 from webapp.pages.regression import listings, plots
 from webapp.render.links import Link, shaded
 
@@ -77,9 +77,7 @@ class RegressionPage(Lesson[Analysis]):
             "confidence_intervals": fit.confidence_intervals(result.level),
             "variance_inflation": checks.inflation,
             "rank": len(fit.terms),
-            "f": fit.f,
-            "f_p": fit.f_p,
-            "residual_sd": fit.residual_sd,
+            **attributes(fit, "f", "f_p", "residual_sd"),
             "predictions": [_prediction(x) | {"row": x.row, "values": x.values} for x in cases],
         }
         if cases:
@@ -90,7 +88,7 @@ class RegressionPage(Lesson[Analysis]):
         if fit.n <= MOST_ROWS_IN_JSON:
             fitted, residuals = (each.entries() for each in fit.row_results)
             answer |= {"rows": rows.numbers, "fitted": fitted, "residuals": residuals}
-            answer |= {"leverage": checks.leverage, "cooks_distance": checks.cooks_distance}
+            answer |= attributes(checks, "leverage", "cooks_distance")
         return answer
 
     def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Slip]:

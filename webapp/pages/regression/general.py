@@ -18,7 +18,6 @@ from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
 from webapp.pages.regression.table_columns import TableColumns
-from webapp.render.links import Link
 
 DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
 # Made up for these examples.
@@ -67,8 +66,7 @@ class Regression(RegressionPage):
         ),
         Example("A power law", {"data": _BRAKING, "formula": "log(distance) ~ log(speed)"}),
         Example(
-            "Collinear columns",
-            {"data": _BRAKING, "formula": "distance ~ speed + I(speed/3.6)"},
+            "Collinear columns", {"data": _BRAKING, "formula": "distance ~ speed + I(speed/3.6)"}
         ),
     )
 
@@ -78,17 +76,15 @@ class Regression(RegressionPage):
 
     def form(self, query: Query) -> Sequence[Group]:
         table = DATA.table.peek(query)
-        formula = FormulaField(
-            "formula",
-            "Formula",
-            default=suggested_formula(table) if table else "",
-            optional=True,
-            hint="y ~ a + b. Also a*b, I(x^2), log(x), C(x) for categories, 0 + for no intercept "
-            "and a dot for all other columns.",
+        hint = (
+            "y ~ a + b. Also a*b, I(x^2), log(x), C(x) for categories, 0 + for no intercept and a "
+            "dot for all other columns."
         )
+        default = suggested_formula(table) if table else ""
+        formula = FormulaField("formula", "Formula", default=default, optional=True, hint=hint)
         model: list[Field | Builder] = [formula]
         if table and any(each.kind == "number" for each in table.headings()):
-            model.append(column_picker(table, formula.text(query).strip() or formula.default))
+            model.append(column_picker(table, formula.text(query).strip() or default))
         hint = "One to a line, such as a=2, b=high; or just the values, in the formula’s order."
         new = TextField("new", "New cases", lines=2, optional=True, hint=hint)
         hint = "A formula with terms added or removed. An F test says if they matter."
@@ -121,18 +117,18 @@ class Regression(RegressionPage):
         return result
 
     def show(self, result: Analysis, inputs: Inputs, query: Query) -> Iterator[Block]:
-        answer, *rest = super().show(result, inputs, query)
-        yield answer
+        blocks = super().show(result, inputs, query)
+        yield next(blocks)
         if _is_unasked(query):
             yield from self._other_readings(result, inputs["table"], query)
-        yield from rest
+        yield from blocks
 
     def _other_readings(self, result: Analysis, table: Dataset, query: Query) -> Iterator[Block]:
         used = [*result.rows.values, *result.rows.categories]
         if text := unused_notice([each for each in table.headings() if each.name not in used]):
             yield Prose("$text", text=text)
         links = [
-            Link(name, self.path, {**query, "formula": suggested_formula(table, name), "step": ""})
+            self.link_with(name, query, formula=suggested_formula(table, name))
             for name in measurements(table)[1:MOST_CHOICES]
         ]
         if links:

@@ -114,7 +114,5 @@ def each_row(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listin
         table, whole = Table(headings, every[picked]), Table(headings, every)
         yield Listing("rows", "The rows that pull hardest on the fit", table, note, whole)
     if len(dropped := result.dropped) > MOST_NAMED:
-        whole = Table(["Row"], ArrayRows([dropped]))
-        note = Prose("The download has all $n.", n=f"{len(dropped):,}")
-        table = Table(whole.columns, whole.rows[:3])
-        yield Listing("dropped", "Rows left out", table, note, whole, narrow=True)
+        table = Table(["Row"], ArrayRows([dropped]))
+        yield Listing("dropped", "Rows left out", table, narrow=True).first(3)

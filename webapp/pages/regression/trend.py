@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from mathcore.columns.roles import Picks
 from mathcore.columns.times.period_counts import Times
 from mathcore.columns.times.time_column import NUMBERS, READING_FIELD
 from mathcore.inference.decision import LEVEL
-from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.params import Param
 from mathcore.reading.values.periods import READINGS, unit_named
@@ -91,9 +91,8 @@ class TrendModel(Choice[Trend]):
     }
     params: Sequence[Param] = ()
 
-    def fit(self, series: Series, inputs: Inputs) -> Calculation[Trend]:
-        degree, level = inputs.get("degree", 1), float(inputs["level"])
-        return trend.fit_trend(series, self.value, degree, inputs["ahead"], level)
+    def fit(self, series: Series, **settings: Any) -> Calculation[Trend]:
+        return trend.fit_trend(series, self.value, **settings)
 
     def form(self, query: Query) -> Sequence[Group]:
         settings = [NumberField.of(param) for param in (*self.params, AHEAD, LEVEL)]
@@ -113,7 +112,8 @@ class TrendModel(Choice[Trend]):
         series = yield from trend.as_series.worked(
             times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
         )
-        return (yield from self.fit(series, inputs))
+        settings = {param.name: inputs[param.name] for param in (*self.params, AHEAD)}
+        return (yield from self.fit(series, level=float(inputs["level"]), **settings))
 
     def answer(self, result: Trend) -> Mapping[str, Value]:
         fit, timeline, n = result.fit, result.series.timeline, len(result.fitted)
@@ -139,11 +139,9 @@ class TrendModel(Choice[Trend]):
     def show(self, result: Trend, inputs: Inputs, query: Query) -> Iterator[Block]:
         timeline, time, name = result.series.timeline, result.series.time_name, result.series.name
         yield _headline(result)
-        t = timeline.t.floats
+        t, y = timeline.t.floats, result.series.values.floats
         headings = [time, name, "Trend", "Residual"]
-        every = ArrayRows(
-            [timeline.names(t), result.series.values.floats, result.fitted, result.residuals]
-        )
+        every = ArrayRows([timeline.names(t), y, result.fitted, result.residuals])
         yield from _charts(result, time, name, Table(headings, every[-_LAST_ROWS:]))
         if len(t) > MOST_POINTS:
             yield THINNING
@@ -192,9 +190,8 @@ class MovingAverage(TrendModel):
     examples = (Example("Monthly orders", {"data": _ORDERS}),)
     params = (WINDOW,)
 
-    def fit(self, series: Series, inputs: Inputs) -> Calculation[Trend]:
-        level = float(inputs["level"])
-        return trend.moving_average(series, inputs["window"], inputs["ahead"], level)
+    def fit(self, series: Series, **settings: Any) -> Calculation[Trend]:
+        return trend.moving_average(series, **settings)
 
 
 def _data_fields(query: Query) -> list[Field]:
@@ -284,11 +281,11 @@ def _charts(result: Trend, time: str, name: str, data: Table) -> Iterator[Chart]
     t, future = timeline.t.floats, result.future.astype(float)
     x, onward, label = timeline.axis(t), timeline.axis(future), "Year" if timeline.unit else time
     if timeline.unit and (not timeline.years or onward[-1] - x[0] < 2):
-        x, onward, label = t, future, f"{timeline.unit.title()} since {timeline.labels(t[:1])[0]}"
+        x, onward, label = t, future, f"{timeline.unit.title()} since {timeline.origin}"
     marks: list[Mark] = []
     if bands := [each.prediction_interval for each in result.forecasts if each.prediction_interval]:
         low, high = np.array(bands).T
-        edge: Array = np.append(x[-1], onward[: len(bands)])
+        edge = np.append(x[-1], onward[: len(bands)])
         low, high = (np.append(result.fitted[-1], each) for each in (low, high))
         outline = np.append(edge, edge[::-1]), np.append(low, high[::-1]).clip(-1e300, 1e300)
         marks.append(Polygons(*outline, colour=Colour.ORANGE, opacity=0.18, label="Interval"))

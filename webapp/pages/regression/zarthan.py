@@ -14,6 +14,13 @@ from webapp.pages.regression.base import RegressionPage
 _HEADINGS = {"sales": "Sales", "population": "Population", "income": "Income"}
 _DATA = {name: [row[name] for row in read_rows("zarthan")] for name in _HEADINGS}
 _SIZES = Domain(-1e50, 1e50)
+_NEW = {"population": "220", "income": "2500"}
+_NEW_FIELDS = [NumberField(f"new_{x}", _HEADINGS[x], _SIZES, default=_NEW[x]) for x in _NEW]
+_HINT = (
+    "Fill in the last row to add a district; clear a row to remove it. "
+    "Changes become part of this page’s link."
+)
+_GRID = GridField("districts", "The districts", _HEADINGS, _DATA, domain=_SIZES, hint=_HINT)
 
 
 class Zarthan(RegressionPage):
@@ -34,35 +41,13 @@ class Zarthan(RegressionPage):
         Example("Six districts", {name: ",".join(cells[:6]) for name, cells in _DATA.items()}),
     )
     groups = (
-        Group(
-            "Predict a new district",
-            [
-                NumberField("new_population", "Population", _SIZES, default="220"),
-                NumberField("new_income", "Income", _SIZES, default="2500"),
-                NumberField.of(LEVEL),
-            ],
-            side_by_side=True,
-        ),
-        Group(
-            "The districts",
-            [
-                GridField(
-                    "districts",
-                    "The districts",
-                    _HEADINGS,
-                    _DATA,
-                    domain=_SIZES,
-                    hint="Fill in the last row to add a district; clear a row to remove it. "
-                    "Changes become part of this page’s link.",
-                )
-            ],
-        ),
+        Group("Predict a new district", [*_NEW_FIELDS, NumberField.of(LEVEL)], side_by_side=True),
+        Group("The districts", [_GRID]),
     )
 
     def solve(self, inputs: Inputs) -> Calculation[Analysis]:
-        case = {name: inputs[f"new_{name}"] for name in ("population", "income")}
-        table, level = inputs["districts"], inputs["level"]
+        table, case = inputs["districts"], {name: inputs[f"new_{name}"] for name in _NEW}
         try:
-            return analyse(table, "sales ~ population + income", case, level=level)
+            return analyse(table, "sales ~ population + income", case, level=inputs["level"])
         except InputError as error:
             raise InputError("districts", error.message) from None
