@@ -30,6 +30,8 @@ def multiply(first: Long, second: Long) -> Long:
     (a, a_tail), (b, b_tail) = first, second
     with np.errstate(all="ignore"):
         floats = a * b
+        if a_tail is None and b_tail is None and any(((x == 0) | (x == 1)).all() for x in (a, b)):
+            return floats, None  # a dummy variable rounds nothing
         (p, q), (r, s) = _halves(a), _halves(b)
         tail = p * r - floats + p * s + q * r + q * s
         for rest, other in ((a_tail, b), (b_tail, a)):

@@ -107,12 +107,9 @@ class Comparison:
 
     smaller: Fit
     larger: Fit
+    df: int
     f: float | None
     test: TailArea | None
-
-    @property
-    def df(self) -> int:
-        return self.smaller.error_df - self.larger.error_df
 
 
 def compare(smaller: Fit, larger: Fit) -> Calculation[Comparison]:
@@ -134,4 +131,4 @@ def compare(smaller: Fit, larger: Fit) -> Calculation[Comparison]:
         {"df1": df, "df2": larger.error_df, "p": test, "f": f}
         | {"before": smaller.sse, "after": larger.sse, "mse": larger.mse},
     )
-    return Comparison(smaller, larger, f, test)
+    return Comparison(smaller, larger, df, f, test)

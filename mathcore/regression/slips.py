@@ -68,19 +68,17 @@ def _t_test_slips(fit: Fit, t: float) -> Iterator[Slip]:
 
 
 def _ratio_slips(fit: Fit, name: str, place: int) -> Iterator[Slip]:
-    sums, explained = fit.sums, fit.sums["r_squared"]
-    if explained is None:
+    if (explained := fit.sums["r_squared"]) is None:
         return
     if name == "r_squared":
-        text = "That is SSE/SSTO, the share that is not explained."
-        yield Slip(text, 1 - explained, "anova")
+        yield Slip("That is SSE/SSTO, the share that is not explained.", 1 - explained, "anova")
         text = "That is the size of the correlation, R. Square it."
         yield Slip(text, square_root(abs(explained)), "anova")
     elif name == "f":
         text = "You divided the sums of squares, where F divides the mean squares."
         yield Slip(text, as_float(explained / (1 - explained)), "f-test")
     elif name == "residual_sd":
-        yield Slip("That is MSE. Take its square root.", sums["mse"], "anova")
+        yield Slip("That is MSE. Take its square root.", fit.sums["mse"], "anova")
     elif name == "coefficients" and (place, fit.model_df) == (1, 1) and fit.coefficients[1]:
         text = "You swapped the variables, and fitted the predictor to the response."
         yield Slip(text, float(explained) / float(fit.coefficients[1]), "b")

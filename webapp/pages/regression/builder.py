@@ -70,10 +70,8 @@ def column_picker(table: Dataset, formula: str) -> Builder:
         chosen = fitting[-1] if fitting else ""
         uses.append(ChoiceField(f"pick_{place}", column.name, {"": "—"} | choices, default=chosen))
     crossed = bool(model and any(len(term) > 1 for term in model.terms))
-    options = [
-        _switch("pick_intercept", "Intercept", not model or model.intercept),
-        _switch("pick_pairs", "Interactions", crossed),
-    ]
+    intercept = _switch("pick_intercept", "Intercept", not model or model.intercept)
+    options = [intercept, _switch("pick_pairs", "Interactions", crossed)]
 
     def compose(texts: Mapping[str, str]) -> str:
         left = texts[response.name]

@@ -29,7 +29,7 @@ from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query, fields_of
-from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.lesson import Example, Lesson, attributes
 from webapp.pages.regression.base import RegressionPage, equation, slope_in_words
 from webapp.render.links import Link, QueryText
 
@@ -136,7 +136,8 @@ class LeastSquares(Lesson[Result]):
         mine, best, _ = answer_of(self.solve(inputs))
         pairs = zip(mine.ends, best.ends, strict=True)
         heights = (goal if action == "best" else (now + goal) / 2 for now, goal in pairs)
-        return {**query, **{end: [_spelt(at)] for end, at in zip(_ENDS, heights, strict=True)}}
+        texts = ([min(exact_text(at), input_text(at), key=len)] for at in heights)
+        return {**query, **dict(zip(_ENDS, texts, strict=True))}
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
         x, y, names, unit = yield from _pairs(inputs)
@@ -145,9 +146,8 @@ class LeastSquares(Lesson[Result]):
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         names = ("intercept", "slope", "sse", "residuals")
-        lines = zip(("", "best_"), (result.mine, result.best), strict=True)
-        found = {prefix + name: getattr(line, name) for prefix, line in lines for name in names}
-        return found | {"columns": result.names}
+        best = {f"best_{name}": getattr(result.best, name) for name in names}
+        return attributes(result.mine, *names) | best | {"columns": result.names}
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         mine, best, names = result
@@ -195,10 +195,6 @@ def _pairs(inputs: Inputs) -> Calculation[Pairs]:
     if not all(number in _SIZES for number in (*pairs.x, *pairs.y)):
         raise InputError("table" if inputs["table"] else "x", f"Each number must be {_SIZES}.")
     return pairs
-
-
-def _spelt(height: Fraction) -> str:
-    return min(exact_text(height), input_text(height), key=len)
 
 
 def _heights(values: Sequence[Fraction]) -> tuple[float, float]:
