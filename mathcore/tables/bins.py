@@ -70,22 +70,20 @@ class Binning:
         return sa.case(*below, (test(">", last - 1), integer_literal(last)))
 
     def step(self) -> Step:
-        return Step(
-            "Put $name in bins",
-            "Counting needs categories. The bins are $how, and each holds its upper edge: $bins.",
-            values={
-                "name": self.column.name,
-                "how": str(self),
-                "bins": "; ".join(map(str, self.bins)),
-            },
-        )
+        text = "Counting needs categories. The bins are $how, and each holds its upper edge: $bins."
+        values = {
+            "name": self.column.name,
+            "how": str(self),
+            "bins": "; ".join(map(str, self.bins)),
+        }
+        return Step("Put $name in bins", text, values=values)
 
 
 def _moment(day: date) -> datetime:
     return day if isinstance(day, datetime) else datetime.combine(day, datetime.max.time())
 
 
-def split_rules(text: str, field: str = "bins") -> list[tuple[str, str]]:
+def split_rules(text: str) -> list[tuple[str, str]]:
     """The column names and rules in typed text.
 
     >>> split_rules("age: width 5; `a;b`: 1, 2")
@@ -95,7 +93,7 @@ def split_rules(text: str, field: str = "bins") -> list[tuple[str, str]]:
     while position < len(text):
         if not (match := _ENTRY.match(text, position)):
             mend = f"Write a column, a colon, and {_MODELS}. Put a semicolon between columns."
-            raise InputError(field, f"{quoted(text[position:])} cannot be read. {mend}")
+            raise InputError("bins", f"{quoted(text[position:])} cannot be read. {mend}")
         name = match[2].strip() if match[1] is None else match[1].replace("``", "`")
         entries.append((name, match[3].strip()))
         position = match.end()
@@ -106,16 +104,18 @@ def spell_rule(name: str, rule: str) -> str:
     return f"{spell_column(name)}: {rule}"
 
 
-def read_rules(source: Source, text: str, field: str = "bins") -> dict[Column, BinRule]:
-    rules, entries = {}, split_rules(text, field)
+def read_rules(source: Source, text: str) -> dict[Column, BinRule]:
+    rules, entries = {}, split_rules(text)
     for name, rule in entries:
-        column = source.column(name, field)
+        column = source.column(name, "bins")
         if column.kind == "text":
-            raise InputError(field, f"{quoted(name)} holds text. Only numbers and dates have bins.")
+            raise InputError(
+                "bins", f"{quoted(name)} holds text. Only numbers and dates have bins."
+            )
         if column in rules:
-            raise InputError(field, f"{quoted(name)} is given bins twice. Keep one rule.")
+            raise InputError("bins", f"{quoted(name)} is given bins twice. Keep one rule.")
         try:
-            rules[column] = _rule(source, column, rule, field)
+            rules[column] = _rule(source, column, rule)
         except AmbiguityError as error:
             raise _about_all_rules(error, entries, name) from None
     return rules
@@ -134,34 +134,34 @@ def _about_all_rules(
     return AmbiguityError.respelling(error.field, error.message, texts)
 
 
-def _edges(column: Column, text: str, field: str) -> list[str]:
+def _edges(column: Column, text: str) -> list[str]:
     if column.kind == "date" or not text.strip():
         return re.findall(r"[^\s,]+", text)[:MAX_BINS]
-    numbers = read_numbers(f"[{text.strip().strip('[]')}]", field, unit=column.unit)
+    numbers = read_numbers(f"[{text.strip().strip('[]')}]", "bins", unit=column.unit)
     if word := numbers.name or "".join(numbers.labels[:1]):
-        raise InputError(field, f"{quoted(word)} is not a number.")
+        raise InputError("bins", f"{quoted(word)} is not a number.")
     return list(map(str, numbers))
 
 
-def _rule(source: Source, column: Column, text: str, field: str) -> BinRule:
+def _rule(source: Source, column: Column, text: str) -> BinRule:
     if text.lower() == "none":
         return BinRule("none")
     if method := _METHOD.fullmatch(text):
         rule = BinRule(method[1].lower(), int(method[2] or _USUAL_BINS))
     else:
-        reader = ConditionReader(source, field)
+        reader = ConditionReader(source, "bins")
         try:
-            words = _edges(column, text.removeprefix("edges"), field)
+            words = _edges(column, text.removeprefix("edges"))
             values = {reader.value(column, Operand(word))[0] for word in words}
         except AmbiguityError:
             raise
         except InputError as error:
-            raise InputError(field, f"{error.message} The rules are {_MODELS}.") from None
+            raise InputError("bins", f"{error.message} The rules are {_MODELS}.") from None
         edges = sorted(values, key=_moment) if column.kind == "date" else sorted(values)
         rule = BinRule("edges", len(words) + 1, tuple(edges))
     if not 2 <= rule.count <= MAX_BINS:
         cause = f"{quoted(column.name)} can have from 2 to {MAX_BINS} bins"
-        raise InputError(field, f"{cause}. Write {_MODELS}.")
+        raise InputError("bins", f"{cause}. Write {_MODELS}.")
     return rule
 
 
@@ -169,13 +169,10 @@ def binning(source: Source, column: Column) -> Binning | None:
     """How a column is binned; None if each of its values is a category."""
     if column.kind == "text":
         return None
-    return source.memoised(("bins", column), lambda: _binning(source, column))
-
-
-def binnings_used(source: Source) -> list[Binning]:
-    known = list((source.memo or {}).values())
-    narrower = (bins for each in known if isinstance(each, Source) for bins in binnings_used(each))
-    return [*(each for each in known if isinstance(each, Binning)), *narrower]
+    found = source.memoised(("bins", column), lambda: _binning(source, column))
+    if found:
+        source.binned[column] = found
+    return found
 
 
 def _binning(source: Source, column: Column) -> Binning | None:
@@ -200,12 +197,10 @@ def _binning(source: Source, column: Column) -> Binning | None:
 
 def _needs_bins(source: Source, column: Column) -> bool:
     values = queries.distinct(source, column, MAX_UNBINNED)
-    if values > MAX_UNBINNED:
-        return True
+    if values > MAX_UNBINNED or values <= _MOST_ROUND_BINS or column.identifier:
+        return values > MAX_UNBINNED
     # In a short table, values that seldom repeat would seem to predict everything.
-    return (
-        values > _MOST_ROUND_BINS and not column.identifier and 2 * values > queries.count(source)
-    )
+    return 2 * values > queries.count(source)
 
 
 def by_frequency(source: Source, column: Column, bins: int) -> Binning:

@@ -23,10 +23,9 @@ class Bin:
     high: Any
 
     @property
-    def ends(self) -> list[tuple[str, str]]:
+    def ends(self) -> list[tuple[str, Any]]:
         """The relations that a value in the bin has to its edges."""
-        ends = ((">", self.low), ("<=", self.high))
-        return [(relation, category_text(edge)) for relation, edge in ends if edge is not None]
+        return [end for end in ((">", self.low), ("<=", self.high)) if end[1] is not None]
 
     def __str__(self) -> str:
         if self.low is None:

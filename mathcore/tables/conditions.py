@@ -8,32 +8,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted, suggestion
-from mathcore.grammar import sets
-from mathcore.grammar.questions import (
-    RELATION_LATEX,
-    AllOf,
-    Comparison,
-    Condition,
-    Membership,
-    Missing,
-    Not,
-    Operand,
-    Probability,
-    spell_column,
-    spell_value,
-    tests_in,
-)
+from mathcore.grammar import questions, sets
+from mathcore.grammar.questions import RELATION_LATEX, Operand, spell_column, spell_value
+from mathcore.tables import operands
 from mathcore.tables.categories import MISSING, Bin, Category, category_text
-from mathcore.tables.operands import (
-    as_stored,
-    case_question,
-    case_variants,
-    column_first,
-    read_date,
-    read_number,
-)
 from mathcore.tables.queries import count_tests
-from mathcore.tables.question_parsing import example_test, read_question
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import OPERATORS, Clause, bound
 from mathcore.worked import Calculation, Formula, Notice
@@ -54,9 +33,7 @@ class Criterion:
     formula: Formula
     parts: tuple[str, ...]
     columns: frozenset[Column]
-    equality: tuple[
-        Any, ...
-    ] = ()  # the column and the value, if this only says that they are equal
+    equality: tuple[Any, ...] = ()  # the column and the value, if it only says they are equal
 
     @property
     def text(self) -> str:
@@ -66,14 +43,16 @@ class Criterion:
 class ConditionReader:
     """Reads the conditions of one question, noting the columns and values that they name."""
 
-    def __init__(self, source: Source, field: str, *conditions: Condition | None) -> None:
+    def __init__(self, source: Source, field: str, *conditions: questions.Condition | None) -> None:
         self.source = source
         self.field = field
         # A question about missing values cannot leave out the rows that have them.
-        self._kept = {
-            self.column(t.subject) for t in tests_in(*conditions) if isinstance(t, Missing)
-        }
-        self._kept.update(source.columns if source.keep_missing else ())
+        gaps = (
+            test.subject
+            for test in questions.tests_in(*conditions)
+            if isinstance(test, questions.Missing)
+        )
+        self._kept = {*map(self.column, gaps), *(source.columns if source.keep_missing else ())}
         self._compared: dict[Column, None] = {}
         self._doubtful: dict[tuple[Column, str], Operand] = {}
         self._notices: list[str] = []
@@ -102,22 +81,22 @@ class ConditionReader:
             raise InputError(self.field, "Write a size as two tests, such as x < -2 or x > 2.")
         return self.source.column(operand.text, self.field)
 
-    def read(self, condition: Condition, nested: bool = False) -> Criterion:
+    def read(self, condition: questions.Condition, nested: bool = False) -> Criterion:
         match condition:
-            case Comparison():
+            case questions.Comparison():
                 return self._comparison(condition)
-            case Membership():
+            case questions.Membership():
                 return self._membership(condition)
-            case Missing(subject):
+            case questions.Missing(subject):
                 return in_category(self.source, self.column(subject), MISSING)
-            case Not(part):
+            case questions.Not(part):
                 inner = self.read(part)
                 formula = Formula(r"\text{not } ($inner)", inner=inner.formula)
                 text = f"not ({inner.text})"
                 return Criterion(sa.not_(inner.clause), formula, (text,), inner.columns)
         parts = [self.read(part, nested=True) for part in condition.parts]
         clauses, formulas = [part.clause for part in parts], [part.formula for part in parts]
-        if isinstance(condition, AllOf):
+        if isinstance(condition, questions.AllOf):
             texts = tuple(text for part in parts for text in part.parts)
             clause, formula = sa.and_(*clauses), Formula.join(",", formulas)
         else:
@@ -154,15 +133,17 @@ class ConditionReader:
         unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
         row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
-            if not column.order and (alike := case_variants(self.source, column, value)):
-                raise case_question(column, self._doubtful[column, value], alike, self.field)
+            if not column.order and (alike := operands.case_variants(self.source, column, value)):
+                raise operands.case_question(
+                    column, self._doubtful[column, value], alike, self.field
+                )
             mend = suggestion(value, self._categories(column))
             if value.casefold() in _WORDS_FOR_A_GAP and self.source.present([column]):
                 mend = f"For the rows that lack a value, write {column.spell(MISSING)}."
             yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
-    def _comparison(self, test: Comparison) -> Criterion:
-        left, relation, right, notice = column_first(self.source, test, self.field)
+    def _comparison(self, test: questions.Comparison) -> Criterion:
+        left, relation, right, notice = operands.column_first(self.source, test, self.field)
         self._notices.append(notice)
         column = self.column(left)
         columns: tuple[Column, ...]
@@ -186,17 +167,13 @@ class ConditionReader:
             equality = (column, value) if relation == "=" else ()
         settled = self._settled(clause, *columns)
         formula, name = relation_formula(column, relation, label), spell_column(column.name)
+        typed = f"{name}{relation}{text}"
+        # As a value of its own, a gap differs from every other value.
         if relation == "!=" and self.source.keep_missing:
-            # As a value of its own, a gap differs from every other value.
-            settled, text = (
-                sa.not_(self._settled(sa.not_(clause), *columns)),
-                f"not ({name}={text})",
-            )
-        else:
-            text = f"{name}{relation}{text}"
-        return Criterion(settled, formula, (text,), frozenset(columns), equality)
+            settled, typed = ~self._settled(~clause, *columns), f"not ({name}={text})"
+        return Criterion(settled, formula, (typed,), frozenset(columns), equality)
 
-    def _membership(self, test: Membership) -> Criterion:
+    def _membership(self, test: questions.Membership) -> Criterion:
         column = self.column(test.subject)
         if column.kind == "number":
             test = sets.of_numbers(test, self.field)
@@ -220,12 +197,12 @@ class ConditionReader:
         """The value to compare a column with, and that value's text."""
         text = operand.text
         if column.kind == "number":
-            number, notice = read_number(self.source, column, operand, self.field)
+            number, notice = operands.read_number(self.source, column, operand, self.field)
             self._notices.append(notice)
-            stored = as_stored(self.source, column, number)
+            stored = operands.as_stored(self.source, column, number)
             return stored, text if _PLAIN_NUMBER.fullmatch(text) else category_text(stored)
         if column.kind == "date":
-            return read_date(self.source, column, text, self.field), text
+            return operands.read_date(self.source, column, text, self.field), text
         if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
             text = _spelt_alike(text, column.order) or text
         if text not in column.order:
@@ -234,9 +211,9 @@ class ConditionReader:
 
     def _in_its_own_case(self, column: Column, operand: Operand) -> str:
         """Where a column's values are not listed, counting shows whether this one occurs."""
-        alike = case_variants(self.source, column, operand.text) if column.order else []
+        alike = operands.case_variants(self.source, column, operand.text) if column.order else []
         if alike[1:]:
-            raise case_question(column, operand, alike, self.field)
+            raise operands.case_question(column, operand, alike, self.field)
         if not alike:
             self._doubtful[column, operand.text] = operand
             return operand.text
@@ -271,29 +248,17 @@ def keep_missing_test(column: Column) -> str:
     return f"({name} is missing or {name} is not missing)"
 
 
-def read_filter(source: Source, where: str, field: str) -> tuple[ConditionReader, Criterion | None]:
-    if not where.strip():
-        return ConditionReader(source, field), None
-    question = read_question(source, where, field)
-    if not isinstance(question, Probability) or question.given:
-        raise InputError(field, f"A filter is a plain test, such as {example_test(source)}.")
-    reader = ConditionReader(source, field, question.event)
-    return reader, reader.read(question.event)
-
-
 def in_category(source: Source, column: Column, category: Category) -> Criterion:
     """The condition that a row falls in a category."""
-    cell = source.cell(column)
-    tests: list[Clause]
+    clause: Clause
     if category is MISSING:
-        tests = [cell.is_(None)]
+        clause = source.cell(column).is_(None)
     elif isinstance(category, Bin):
-        ends = ((">", category.low), ("<=", category.high))
-        tests = [source.compare(column, sign, edge) for sign, edge in ends if edge is not None]
+        tests = [source.compare(column, *end) for end in category.ends]
+        clause = sa.and_(*tests) if tests else source.cell(column).is_not(None)
     else:
-        tests = [source.compare(column, "=", category)]
+        clause = source.compare(column, "=", category)
     formula = relation_formula(column, "=", category)
-    clause = sa.and_(*tests) if tests else cell.is_not(None)
     return Criterion(clause, formula, (column.spell(category),), frozenset([column]))
 
 
@@ -303,7 +268,8 @@ def relation_formula(column: Column, relation: str, cell: Category) -> Formula:
     if isinstance(cell, Bin) and cell.ends:
         (sign, edge), *upper = cell.ends
         latex = r"$edge < $name \le $upper" if upper else f"$name {RELATION_LATEX[sign]} $edge"
-        return Formula(latex, name=column.name, edge=edge, upper=category_text(cell.high))
+        edges = {"edge": category_text(edge), "upper": category_text(cell.high)}
+        return Formula(latex, name=column.name, **edges)
     text = category_text(cell)
     # Without quotes, age = <=30 reads as a slip.
     value = f"“{text}”" if text[:1] in "<>=≤≥" else text
@@ -313,10 +279,8 @@ def relation_formula(column: Column, relation: str, cell: Category) -> Formula:
 def left_out_notice(left_out: int, rows: int, columns: Sequence[Column]) -> Iterator[Notice]:
     if left_out:
         names = " or ".join(quoted(column.name) for column in columns)
-        verb = "is" if left_out == 1 else "are"
-        yield Notice(
-            f"{left_out:,} of {rows:,} rows {verb} left out for lack of a value in {names}."
-        )
+        lost = f"{left_out:,} of {rows:,} rows {'is' if left_out == 1 else 'are'} left out"
+        yield Notice(f"{lost} for lack of a value in {names}.")
 
 
 def _spelt_alike(text: str, known: Sequence[str]) -> str | None:

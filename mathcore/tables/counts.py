@@ -1,8 +1,7 @@
 """How often each combination of values occurs."""
 
-import heapq
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from fractions import Fraction
@@ -11,22 +10,23 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.errors import InputError, quoted
+from mathcore.errors import quoted
 from mathcore.reading.values.category_order import natural_order
 from mathcore.tables import queries
-from mathcore.tables.bins import Binning, binning
-from mathcore.tables.categories import MISSING, Bin, Category, Key, category_text
+from mathcore.tables.bins import binning
+from mathcore.tables.categories import MISSING, Bin, Category, Key, category_text, display_value
 from mathcore.tables.conditions import left_out_notice, relation_formula
 from mathcore.tables.probability import fraction, share
-from mathcore.tables.source import Column, Source
+from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import Clause, Statement
-from mathcore.worked import Calculation, Formula, Notice, Step
+from mathcore.wording import named
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, short_repr
 
 MAX_GROUPS = 5000  # fetched by one query
 MAX_LISTED = 100
-_MOST_NAMED = 8
 
 
+@short_repr("names", "total", "cells")
 @dataclass(frozen=True)
 class Counts:
     """Of very many combinations `cells` holds the commonest, but `sizes` always covers them all."""
@@ -38,9 +38,11 @@ class Counts:
     sizes: Mapping[int, int]  # how many combinations have each count
     rows: int
     statement: Statement
-    _margins: dict[tuple[Column, ...], "Counts"] = field(
-        default_factory=dict, init=False, repr=False, compare=False
-    )
+    _margins: dict[Any, "Counts"] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     @property
     def sql(self) -> str:
@@ -65,9 +67,6 @@ class Counts:
     def share(self, count: int) -> Fraction | None:
         return share(count, self.total)
 
-    def project(self, key: Key, columns: Sequence[Column]) -> Key:
-        return tuple(key[self.columns.index(column)] for column in columns)
-
     def margin(self, columns: Sequence[Column]) -> "Counts":
         """The counts of some of the columns, over the same rows."""
         columns = tuple(dict.fromkeys(columns))
@@ -83,22 +82,45 @@ class Counts:
 
     def _summed(self, columns: tuple[Column, ...]) -> "Counts":
         if self.cut and columns:
-            return count_groups(self.source, columns, self.required)
+            others = (c for c in self.required if c not in columns and not self.source.keep_missing)
+            margin = count_groups(self.source, columns, self.source.present(others))
+            return replace(margin, required=self.required)
         sums: Counter[Key] = Counter()
         places = [self.columns.index(column) for column in columns]
         for key, count in self.cells.items() if columns else [((), self.total)]:
             sums[tuple(key[place] for place in places)] += count
         return replace(self, columns=columns, cells=+sums, sizes=Counter((+sums).values()))
 
-    def listed(self, most: int = MAX_LISTED) -> dict[Key, int]:
-        """The commonest combinations, in the natural order of their values."""
-        keys = heapq.nlargest(most, self.cells, key=self.cells.__getitem__)
-        places = [
-            category_places(column, [key[i] for key in keys])
-            for i, column in enumerate(self.columns)
-        ]
+    def split(self, given: Sequence[Column]) -> dict[Key, list[int]]:
+        """For each combination of the given columns, the counts of the combinations within it."""
+        places, found = list(map(self.columns.index, dict.fromkeys(given))), defaultdict(list)
+        for key, count in self.listed(None).items():
+            found[tuple(key[place] for place in places)].append(count)
+        return found
+
+    def listed(self, most: int | None = MAX_LISTED) -> dict[Key, int]:
+        """The commonest combinations, or all of `cells`, in the natural order of their values."""
+        keys = sorted(self.cells, key=self.cells.__getitem__, reverse=True)[:most]
+        places = [category_places(c, [key[n] for key in keys]) for n, c in enumerate(self.columns)]
         keys.sort(key=lambda key: [place[cell] for place, cell in zip(places, key, strict=True)])
         return {key: self.cells[key] for key in keys}
+
+    def table(
+        self, figures: Mapping[Any, Iterable[Value]], *total: Value, most: int | None = MAX_LISTED
+    ) -> Table:
+        """The `listed` combinations beside columns of figures. `total` starts with its label."""
+        lines = zip(self.listed(most), *figures.values(), strict=True)
+        rows = [[*map(display_value, key), *cells] for key, *cells in lines]
+        foot = [total[0], *[""] * (len(self.columns) - 1), *total[1:]] if total else None
+        return Table([*self.names, *figures], rows, foot)
+
+    def equalities(self, key: Key) -> Formula:
+        tests = zip(self.columns, key, strict=True)
+        return Formula.join(",", (relation_formula(column, "=", cell) for column, cell in tests))
+
+    def spell(self, key: Key) -> str:
+        """The typed test for a combination."""
+        return ", ".join(map(Column.spell, self.columns, key))
 
     def notices(self, most: int = MAX_LISTED) -> Iterator[Notice]:
         yield from left_out_notice(self.left_out, self.rows, self.required)
@@ -112,13 +134,13 @@ class Counts:
             if kept.groups > MAX_LISTED or binning(self.source, column):
                 continue
             every = count_groups(self.source, [column]).listed()
-            if lost := [quoted(category_text(key[0])) for key in every if key not in kept.cells]:
-                values = ", ".join(lost[:_MOST_NAMED]) + ", …" * (len(lost) > _MOST_NAMED)
+            if lost := [category_text(key[0]) for key in every if key not in kept.cells]:
+                values = named(lost, "or")
                 yield Notice(f"That leaves no row in which {quoted(column.name)} is {values}.")
 
     def cut_notice(self, most: int) -> Iterator[Notice]:
         if self.groups > most:
-            names = ", ".join(column.name for column in self.columns)
+            names = ", ".join(self.names)
             yield Notice(
                 f"Only the {most:,} commonest of the {self.groups:,} values of {names} are listed. "
                 "Totals, probabilities and entropies take in all of them."
@@ -128,13 +150,9 @@ class Counts:
 def category_places(column: Column, categories: Sequence[Any]) -> dict[Category, int]:
     """Where each category comes in the column's own order. A gap comes last."""
     values = [each for each in categories if each is not MISSING]
-    ordered: list[Any]
-    if column.kind == "text":
-        ordered = [*column.order, *natural_order(values)]
-    else:
-        ordered = sorted(values, key=_magnitude)
-    ordered.append(MISSING)
-    return {each: place for place, each in enumerate(dict.fromkeys(ordered))}
+    is_text = column.kind == "text"
+    ordered = [*column.order, *natural_order(values)] if is_text else sorted(values, key=_magnitude)
+    return {each: place for place, each in enumerate(dict.fromkeys([*ordered, MISSING]))}
 
 
 def _magnitude(value: Any) -> Any:
@@ -149,7 +167,7 @@ class Grouping:
 
     def __init__(self, source: Source, columns: Sequence[Column]) -> None:
         self.source, self.columns = source, tuple(dict.fromkeys(columns))
-        self.binnings: list[Binning | None] = [binning(source, each) for each in self.columns]
+        self.binnings = [binning(source, each) for each in self.columns]
         self.complete = [] if source.keep_missing else source.present(self.columns)
         pairs = zip(self.columns, self.binnings, strict=True)
         self.keys = [bins.sql(source) if bins else source.sql(c) for c, bins in pairs]
@@ -175,31 +193,22 @@ class Grouping:
         return Counts(self.source, self.columns, self.columns, cells, sizes, rows, statement)
 
 
-def count_groups(
-    source: Source,
-    columns: Sequence[Column],
-    required: Sequence[Column] = (),
-    where: Sequence[Clause] = (),
-) -> Counts:
+def count_groups(source: Source, columns: Sequence[Column], where: Sequence[Clause] = ()) -> Counts:
     """One pass, unless there are bins to find or more than MAX_GROUPS combinations."""
     source = source.with_memo()
     grouping = Grouping(source, columns)
-    others = (c for c in required if c not in grouping.columns and not source.keep_missing)
-    if where := [*source.present(others), *where]:
-        counts = _count_groups(grouping, where)
-    else:  # a ranking wants the target's counts once for every column
-        counts = source.memoised(("groups", grouping.columns), lambda: _count_groups(grouping))
-    return replace(counts, required=tuple(required)) if required else counts
+    if where:
+        return _count_groups(grouping, where)
+    # A ranking wants the target's counts once for every column.
+    return source.memoised(("groups", grouping.columns), lambda: _count_groups(grouping))
 
 
 def _count_groups(grouping: Grouping, where: Sequence[Clause] = ()) -> Counts:
     source = grouping.source
     statement = queries.grouped(source, grouping.keys, where)
     *keys, n = statement.selected_columns
-    gappy = source.present(grouping.columns)
-    statement = statement.order_by(n.desc(), *(source.nulls_last(keys) if gappy else keys)).limit(
-        MAX_GROUPS + 1
-    )
+    ties = source.nulls_last(keys) if source.present(grouping.columns) else keys
+    statement = statement.order_by(n.desc(), *ties).limit(MAX_GROUPS + 1)
     found = source.fetch(statement)
     kept = (row for row in found[:MAX_GROUPS] if source.keep_missing or None not in row)
     cells, cut = {grouping.key(row[:-1]): row[-1] for row in kept}, len(found) > MAX_GROUPS
@@ -215,11 +224,7 @@ def count_rows(source: Source, columns: Sequence[Column]) -> Calculation[Counts]
         "Count the rows",
         "The database groups the rows by $names and counts each group. Groups found: $groups. "
         "Rows counted: $total.",
-        values={
-            "names": [column.name for column in counts.columns],
-            "groups": counts.groups,
-            "total": counts.total,
-        },
+        values={"names": counts.names, "groups": counts.groups, "total": counts.total},
         code=counts.sql,
         method="counting in SQL",
         outcome="" if counts.total else "undefined",
@@ -227,28 +232,24 @@ def count_rows(source: Source, columns: Sequence[Column]) -> Calculation[Counts]
     return counts
 
 
-def equalities(columns: Sequence[Column], key: Key) -> Formula:
-    tests = zip(columns, key, strict=True)
-    return Formula.join(",", (relation_formula(column, "=", cell) for column, cell in tests))
+@table_calculation
+def distribution(source: Source, names: Sequence[str]) -> Calculation[Counts]:
+    """How often each combination of values occurs in the columns of `source` with these `names`.
 
-
-def distribution(
-    source: Source, names: Sequence[str], field: str = "columns"
-) -> Calculation[Counts]:
-    """The distribution of one column, or the joint distribution of several."""
-    if not names:
-        raise InputError(field, "Name at least one column.")
-    counts = yield from count_rows(source, [source.column(name, field) for name in names])
+    >>> from mathcore.tables import from_rows
+    >>> distribution(from_rows({"pet": ["cat", "dog", "cat"]}), ["pet"]).answer.cells
+    {('cat',): 2, ('dog',): 1}
+    """
+    counts = yield from count_rows(source, source.named(names, "columns"))
     yield from counts.notices()
     for key, count in counts.listed(1).items():
-        yield Step(
-            "Divide by the total",
-            "Each probability is a count over the total. For the commonest:",
-            "P($event) = $counted = $value",
-            {
-                "event": equalities(counts.columns, key),
-                "counted": fraction(count, counts.total),
-                "value": count / counts.total,
-            },
+        text = "Each probability is a count over the total. For the commonest:"
+        yield division_step(
+            "Divide by the total", text, counts.equalities(key), count, counts.total
         )
     return counts
+
+
+def division_step(title: str, text: str, event: Formula, count: int, total: int) -> Step:
+    values = {"event": event, "counted": fraction(count, total), "value": count / total}
+    return Step(title, text, "P($event) = $counted = $value", values)

@@ -1,18 +1,19 @@
 """Entropy, conditional entropy and information gain, in bits."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.impurity import MOST_TERMS, bits_of_sizes, entropy_sum_formula, entropy_term
-from mathcore.tables.categories import Key, display_value, label
-from mathcore.tables.counts import Counts, count_rows, equalities
+from mathcore.tables.categories import Key, label
+from mathcore.tables.counts import Counts, count_rows
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source
-from mathcore.worked import Calculation, Formula, Step, Table, Value
+from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr
 
 
+@short_repr("bits")
 @dataclass(frozen=True)
 class EntropyResult:
     """An entropy or an information gain; None if there is no row to count."""
@@ -27,14 +28,6 @@ class EntropyResult:
         if self.bits is None:
             return Formula(r"$name \text{ is undefined}", name=self.name)
         return Formula(r"$name = $bits \text{ bits}", name=self.name, bits=self.bits)
-
-    @property
-    def rows(self) -> int:
-        return self.counts.rows
-
-    @property
-    def denominator(self) -> int:
-        return self.counts.total
 
     @property
     def left_out(self) -> int:
@@ -52,14 +45,27 @@ def gain_of(
     return bits_of_sizes(*([counts.sizes_of(each) for each in side] for side in (added, removed)))
 
 
-def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -> Formula:
-    def listed(columns: Sequence[Column]) -> Formula:
-        return Formula.join(",", [column.name for column in columns])
+def _listed(columns: Sequence[Column]) -> Formula:
+    return Formula.join(",", [column.name for column in columns])
 
-    inside = Formula.join(r";\,", map(listed, sides))
+
+def _name(letter: str, *sides: Sequence[Column], given: Sequence[Column] = ()) -> Formula:
+    inside = Formula.join(r";\,", map(_listed, sides))
     if given:
-        inside = Formula.join(r"\mid", [inside, listed(given)])
+        inside = Formula.join(r"\mid", [inside, _listed(given)])
     return Formula(f"{letter}($inside)", inside=inside)
+
+
+def weighted_table(
+    groups: Counts, within: Mapping[Key, Fraction | float], measure: str, mean: float
+) -> tuple[Table, list[float]]:
+    """The mean of a measure that is taken within each group, as a table; and its terms."""
+    listed = groups.listed()
+    weights, own = [Fraction(n, groups.total) for n in listed.values()], [within[k] for k in listed]
+    terms = [float(weight * each) for weight, each in zip(weights, own, strict=True)]
+    figures: dict[Value, Iterable[Value]] = {"Rows": listed.values(), "Weight": weights}
+    figures |= {measure.title(): map(float, own), f"Weight × {measure}": terms}
+    return groups.table(figures, "Total", groups.total, 1, "", mean), terms
 
 
 def _equation(name: Formula, *sides: Value, bits: float) -> dict[str, Value]:
@@ -72,91 +78,60 @@ def entropy(
 ) -> Calculation[EntropyResult]:
     counts = yield from count_rows(source, [*given, *columns])
     yield from counts.notices()
-    if not counts.total:
-        return EntropyResult(None, _name("H", columns, given=given), counts, ())
     return (yield from _entropy_steps(counts, columns, given))
 
 
 def _entropy_steps(
     counts: Counts, columns: Sequence[Column], given: Sequence[Column]
 ) -> Calculation[EntropyResult]:
-    bits, name = entropy_of(counts, columns, given), _name("H", columns, given=given)
-    joint = counts.margin([*given, *columns])
-    if not given:
-        parts = yield from _plain_steps(joint, name, bits)
-    elif not joint.cut:
-        parts = yield from _conditional_steps(joint, columns, given, bits)
-    else:
+    name = _name("H", columns, given=given)
+    if not counts.total:
+        return EntropyResult(None, name, counts, ())
+    bits, joint = entropy_of(counts, columns, given), counts.margin([*given, *columns])
+    if given and joint.cut:
         both, known = entropy_of(counts, joint.columns, ()), entropy_of(counts, given, ())
         rule = Formula.join("-", [_name("H", joint.columns), _name("H", given)])
         text = "There are too many groups to list, so take the difference of two entropies."
         values = _equation(name, rule, Formula.join("-", [both, known]), bits=bits)
-        yield Step("Use the chain rule", text, "$equation", values)
+        yield Step("Use the chain rule", text, "$equation", values, key="entropy")
         parts = [("Together", both), ("The given alone", known), ("Difference", bits)]
-    return EntropyResult(bits, name, counts, parts)
+        return EntropyResult(bits, name, counts, parts)
 
-
-def _plain_steps(
-    counts: Counts, name: Formula, bits: float
-) -> Calculation[list[tuple[str, float]]]:
-    listed, total = counts.listed(), counts.total
-    yield from counts.notices()
-    terms = {key: entropy_term(count, total) for key, count in listed.items()}
-    names = [column.name for column in counts.columns]
-    table = Table(
-        [*names, "Rows", Formula("p"), Formula(r"-p \log_2 p")],
-        [
-            [*map(display_value, key), n, Fraction(n, total), terms[key]]
-            for key, n in listed.items()
-        ],
-        ["Total", *[""] * (len(names) - 1), total, 1, bits],
-    )
-    values = _equation(
-        name, Formula(r"-\sum p \log_2 p"), *entropy_sum_formula(listed.values()), bits=bits
-    )
-    text = "Each value adds its probability times its surprise, −log₂ p."
-    yield Step("Find $name", text, "$equation", values, table)
-    return [(label(key), term) for key, term in terms.items()]
-
-
-def _conditional_steps(
-    joint: Counts, columns: Sequence[Column], given: Sequence[Column], bits: float
-) -> Calculation[list[tuple[str, float]]]:
-    groups, total = joint.margin(given), joint.total
+    groups = joint.margin(given or columns)
     yield from groups.notices()
-    listed = groups.listed()
-    split: dict[Key, list[int]] = {key: [] for key in listed}
-    for key, count in joint.listed(len(joint.cells)).items():
-        split.get(joint.project(key, groups.columns), []).append(count)
-    within = {
-        key: bits_of_sizes([{listed[key]: 1}], [Counter(each)]) for key, each in split.items()
-    }
-    short = len(listed) <= MOST_TERMS
-    subject = Formula.join(",", [column.name for column in columns])
-    for key in listed if short else ():
-        case = equalities(groups.columns, key)
-        name = Formula(r"H($subject \mid $case)", subject=subject, case=case)
-        values = _equation(name, *entropy_sum_formula(split[key]), bits=within[key])
-        values |= {"case": case, "rows": listed[key]}
-        text = "Take the entropy of this group alone, which holds $rows of the rows."
-        yield Step("Where $case", text, "$equation", values)
+    listed, total = groups.listed(), groups.total
+    if given:
+        within = yield from _group_entropies(groups, joint.split(given), columns)
+        table, terms = weighted_table(groups, within, "entropy", bits)
+        products = [
+            Formula.join(r"\times", [fraction(n, total), within[k]]) for k, n in listed.items()
+        ]
+        sums = [Formula.join("+", products)] if len(products) <= MOST_TERMS else []
+        text = "Average the groups’ entropies, weighting each by its share of the rows."
+    else:
+        sizes = listed.values()
+        shares, terms = map(groups.share, sizes), [entropy_term(n, total) for n in sizes]
+        figures = {"Rows": sizes, Formula("p"): shares, Formula(r"-p \log_2 p"): terms}
+        table = groups.table(figures, "Total", total, 1, bits)
+        sums = [Formula(r"-\sum p \log_2 p"), *entropy_sum_formula(sizes)]
+        text = "Each value adds its probability times its surprise, −log₂ p."
+    values = _equation(name, *sums, bits=bits)
+    yield Step("Find $name", text, "$equation", values, table, key="entropy")
+    return EntropyResult(bits, name, counts, list(zip(map(label, listed), terms, strict=True)))
 
-    terms = {key: count / total * within[key] for key, count in listed.items()}
-    names = [column.name for column in groups.columns]
-    table = Table(
-        [*names, "Rows", "Weight", "Entropy", "Weight × entropy"],
-        [
-            [*map(display_value, key), count, Fraction(count, total), within[key], terms[key]]
-            for key, count in listed.items()
-        ],
-        ["Total", *[""] * (len(names) - 1), total, 1, "", bits],
-    )
-    products = (Formula.join(r"\times", [fraction(n, total), within[k]]) for k, n in listed.items())
-    sums = [Formula.join("+", products)] if short else []
-    values = _equation(_name("H", columns, given=given), *sums, bits=bits)
-    text = "Average the groups’ entropies, weighting each by its share of the rows."
-    yield Step("Find $name", text, "$equation", values, table)
-    return [(label(key), term) for key, term in terms.items()]
+
+def _group_entropies(
+    groups: Counts, split: Mapping[Key, list[int]], columns: Sequence[Column]
+) -> Calculation[dict[Key, float]]:
+    listed = groups.listed()
+    within = {key: bits_of_sizes([{n: 1}], [Counter(split[key])]) for key, n in listed.items()}
+    for key in listed if len(listed) <= MOST_TERMS else ():
+        case = groups.equalities(key)
+        name = Formula(r"H($subject \mid $case)", subject=_listed(columns), case=case)
+        values = _equation(name, *entropy_sum_formula(split[key]), bits=within[key])
+        text = "Take the entropy of this group alone, which holds $rows of the rows."
+        yield Step("Where $case", text, "$equation", values | {"case": case, "rows": listed[key]})
+    return within
 
 
 def information(
@@ -166,16 +141,14 @@ def information(
     counts = yield from count_rows(source, [*given, *second, *first])
     yield from counts.notices()
     name = _name("I", first, second, given=given)
-    if not counts.total:
-        return EntropyResult(None, name, counts, ())
     before = yield from _entropy_steps(counts, first, given)
     after = yield from _entropy_steps(counts, first, [*given, *second])
-    assert before.bits is not None
-    assert after.bits is not None
+    if before.bits is None or after.bits is None:
+        return EntropyResult(None, name, counts, ())
     bits = gain_of(counts, first, second, given)
     rule = Formula.join("-", [before.name, after.name])
     values = _equation(name, rule, Formula.join("-", [before.bits, after.bits]), bits=bits)
-    yield Step("Subtract", "The gain is the uncertainty that was removed.", "$equation", values)
-    return EntropyResult(
-        bits, name, counts, [("Before", before.bits), ("After", after.bits), ("Gain", bits)]
-    )
+    text = "The gain is the uncertainty that was removed."
+    yield Step("Subtract", text, "$equation", values, key="gain")
+    parts = [("Before", before.bits), ("After", after.bits), ("Gain", bits)]
+    return EntropyResult(bits, name, counts, parts)

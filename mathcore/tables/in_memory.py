@@ -33,6 +33,9 @@ def from_rows(
     None, NaN, NA and NaT are missing. A column is of numbers or dates if all its values are, and
     otherwise of text, as True and False are. Categories keep a frame's order, or take the natural
     one, unless `orders` gives another.
+
+    >>> from_rows({"sky": ["sun", "rain"], "degrees": [24, 11]}).columns
+    (Column(name='sky', kind='text'), Column(name='degrees', kind='number'))
     """
     given, orders = read_columns(rows, names), orders or {}
     if unknown := [name for name in orders if name not in given]:
@@ -94,9 +97,8 @@ def _typed(name: str, cells: list[Any]) -> tuple[Kind, sa.types.TypeEngine[Any],
     if types == {date}:
         return "date", sa.Date(), cells
     if any(getattr(cell, "tzinfo", None) for cell in cells):
-        raise InputError(
-            "rows", f"Column {quoted(name)} has time zones. Convert to one, and drop it."
-        )
+        mend = "Convert to one, and drop it."
+        raise InputError("rows", f"Column {quoted(name)} has time zones. {mend}")
     moments = converted(_moment)
     # pandas has no type for days, and holds them as its own kind of midnight.
     if datetime not in types and all(each.time() == time() for each in moments if each):

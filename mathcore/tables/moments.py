@@ -15,15 +15,16 @@ from mathcore.numerics.floats import as_float, square_root
 from mathcore.tables import queries
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
-from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, count_rows, equalities
+from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, count_rows
 from mathcore.tables.power_sums import HUGE, ORDINARY, MagnitudeBand, Scaling, power_sums, total
-from mathcore.tables.source import Column, Source
+from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import Clause, Expression, Statement, integer_literal
-from mathcore.worked import Calculation, Formula, Step
+from mathcore.worked import Calculation, Formula, Step, short_repr
 
 _MOST_CANCELLATION = 100  # costs two of a float's sixteen digits
 
 
+@short_repr("n", "mean", "sd")
 @dataclass(frozen=True)
 class Moments:
     """`squares` adds up the squared distances from the mean; None if they cannot be told."""
@@ -84,6 +85,7 @@ class _Sums(NamedTuple):
         return Moments(n, (Fraction(scaling.centre) + shift) * unit, squares, least, greatest)
 
 
+@short_repr("counts", "moments")
 @dataclass(frozen=True)
 class GroupStatistics:
     counts: Counts
@@ -92,24 +94,24 @@ class GroupStatistics:
     overall: Moments | None
 
 
-def number_column(source: Source, name: str, field: str) -> Column:
-    column = source.column(name, field)
-    if column.kind != "number":
-        raise InputError(field, f"{quoted(name)} does not hold numbers. Choose one that does.")
-    return column
-
-
+@table_calculation
 def by_group(
     source: Source, by: Sequence[str], of: str | None = None
 ) -> Calculation[GroupStatistics]:
-    if not by:
-        raise InputError("by", "Name at least one column to group by.")
-    columns = [source.column(name, "by") for name in by]
+    """Groups `source` `by` some columns, with the mean and spread `of` another if one is named.
+
+    >>> from mathcore.tables import from_rows
+    >>> by_group(from_rows({"pet": ["cat"] * 3, "kg": [3, 4, 5]}), ["pet"], "kg").answer.moments
+    {('cat',): Moments(n=3, mean=4, sd=1)}
+    """
+    columns = source.named(by, "by")
     if of is None:
         counts = yield from count_rows(source, columns)
         yield from counts.notices()
         return GroupStatistics(counts, None, {}, None)
-    column, grouping = number_column(source, of, "of"), Grouping(source, columns)
+    if (column := source.column(of, "of")).kind != "number":
+        raise InputError("of", f"{quoted(of)} does not hold numbers. Choose one that does.")
+    grouping = Grouping(source, columns)
     yield from grouping.steps()
     found, statement = moments(grouping, column)
     where = [*grouping.complete, *source.present([column])]
@@ -132,7 +134,7 @@ def by_group(
         outcome="" if found else "undefined",
     )
     for key in counts.listed(1):
-        yield _example(equalities(counts.columns, key), found[key])
+        yield _example(counts.equalities(key), found[key])
     parts = moments(Grouping(source, ()), column, where)[0] if counts.cut else found
     return GroupStatistics(counts, column, found, pooled(parts.values()))
 
@@ -233,10 +235,10 @@ def _largest(
     source: Source, keys: Sequence[Expression], weight: Expression | None, *sums: Expression
 ) -> Statement:
     n = queries.size(weight).label("n")
-    statement = sa.select(*keys, n, *sums).group_by(*keys)
-    return statement.order_by(
-        n.desc(), *(source.nulls_last(keys) if source.keep_missing else keys)
-    ).limit(MAX_GROUPS + 1)
+    ties = source.nulls_last(keys) if source.keep_missing else keys
+    return (
+        sa.select(*keys, n, *sums).group_by(*keys).order_by(n.desc(), *ties).limit(MAX_GROUPS + 1)
+    )
 
 
 def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:

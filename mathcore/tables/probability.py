@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.grammar.questions import Probability
+from mathcore.tables.categories import Key
 from mathcore.tables.conditions import ConditionReader, Criterion
 from mathcore.tables.queries import count
 from mathcore.tables.source import Source
-from mathcore.tables.sql import Clause
-from mathcore.worked import Calculation, Formula, Step, Value
+from mathcore.tables.sql import Clause, flag
+from mathcore.worked import Calculation, Formula, Step, Value, short_repr
 
 
+@short_repr("probability", "numerator", "denominator")
 @dataclass(frozen=True)
 class ProbabilityResult:
     """`numerator` rows meet the event, of the `denominator` that meet the condition."""
@@ -43,6 +45,11 @@ class ProbabilityResult:
     @property
     def probability(self) -> Fraction | None:
         return share(self.numerator, self.denominator)
+
+    def rows_in_play(self, most: int) -> list[Key]:
+        """The first rows of the denominator. Each ends in 1 if it meets the event, or else in 0."""
+        statement = self.source.select(*self.source.cells, flag(self.event.clause))
+        return self.source.fetch(statement.where(*self.among).limit(most))
 
     def filter(self, *criteria: Criterion | None) -> str:
         """The typed filter for the rows that were counted as meeting all of these."""
@@ -80,34 +87,31 @@ def share(part: int, whole: int) -> Fraction | None:
     return Fraction(part, whole) if whole else None
 
 
+def as_decimal(number: Fraction | float | None) -> float | None:
+    """For comparing down a column. A float that is tiny keeps its logarithm."""
+    return float(number) if isinstance(number, Fraction) else number
+
+
 def fraction(top: Value, bottom: Value) -> Formula:
     return Formula(r"\frac{$top}{$bottom}", top=top, bottom=bottom)
 
 
-def probability(
-    source: Source, question: Probability, field: str
-) -> Calculation[ProbabilityResult]:
-    reader = ConditionReader(source, field, question.event, question.given)
+def probability(source: Source, question: Probability) -> Calculation[ProbabilityResult]:
+    reader = ConditionReader(source, "q", question.event, question.given)
     event = reader.read(question.event)
     given = reader.read(question.given) if question.given else None
     tests = {"n_a": [event.clause]}
     if given:
         tests = {"n_b": [given.clause], "n_a_and_b": [given.clause, event.clause]}
     counts, sql = yield from reader.tally(tests)
-    kept = counts["all_rows"] - counts["left_out"]
-    chance = ProbabilityResult(
-        numerator=counts["n_a_and_b" if given else "n_a"],
-        denominator=counts.get("n_b", kept),
-        rows=counts["all_rows"],
-        left_out=counts["left_out"],
-        event=event,
-        given=given,
-        scope=reader.scope(counts["left_out"]),
-        complete=tuple(reader.complete),
-        source=source,
+    rows, left_out = counts["all_rows"], counts["left_out"]
+    top, bottom = (
+        (counts["n_a_and_b"], counts["n_b"]) if given else (counts["n_a"], rows - left_out)
     )
+    scope, complete = reader.scope(left_out), tuple(reader.complete)
+    chance = ProbabilityResult(top, bottom, rows, left_out, event, given, scope, complete, source)
 
-    values = {"top": chance.numerator, "bottom": chance.denominator, "value": chance.value}
+    values = {"top": top, "bottom": bottom, "value": chance.value}
     if given:
         text = "Call the event A and the condition B. Only the rows that meet B are in play."
         named = r"A\text{: } $event \qquad B\text{: } $given"
@@ -119,13 +123,13 @@ def probability(
         counted = r"n(A) = $top \qquad n = $bottom"
         rule = r"P(A) = \frac{n(A)}{n} = $value"
     read = {"event": event.formula, "given": given and given.formula}
-    yield Step("Read the question", text, named, read)
+    yield Step("Read the question", text, named, read, key="read")
     text = "The database does the counting. Your values are sent beside the query, as listed."
-    yield Step("Count the rows", text, counted, values, code=sql, method="counting in SQL")
+    yield Step("Count the rows", text, counted, values, None, sql, "counting in SQL", key="count")
     if chance.denominator:
         text = "The probability is the share of the rows in play that meet the event."
-        yield Step("Divide", text, rule, values)
+        yield Step("Divide", text, rule, values, key="divide")
     else:
         text = "No row is in play, so there is nothing to take a share of. That differs from 0."
-        yield Step("Nothing to divide by", text, rule, values, outcome="undefined")
+        yield Step("Nothing to divide by", text, rule, values, outcome="undefined", key="divide")
     return chance

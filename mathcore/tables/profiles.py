@@ -7,10 +7,11 @@ from mathcore.numerics.decimals import as_typed
 from mathcore.tables import queries
 from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, count_rows
 from mathcore.tables.moments import Moments, moments
-from mathcore.tables.source import Column, Source
-from mathcore.worked import Calculation
+from mathcore.tables.source import Column, Source, table_calculation
+from mathcore.worked import Calculation, short_repr
 
 
+@short_repr("present", "missing", "distinct", "least", "greatest", "moments", "quartiles")
 @dataclass(frozen=True)
 class Profile:
     column: Column
@@ -24,8 +25,15 @@ class Profile:
     quartiles: tuple[float, ...] = ()
 
 
-def profile(source: Source, name: str, field: str = "columns") -> Calculation[Profile]:
-    column, source = source.column(name, field), source.with_memo()
+@table_calculation
+def profile(source: Source, name: str) -> Calculation[Profile]:
+    """The gaps, values, centre and spread of the column of `source` with this `name`.
+
+    >>> from mathcore.tables import from_rows
+    >>> profile(from_rows({"x": [1, 2, 5, None]}), "x").answer.quartiles
+    (1.5, 2.0, 3.5)
+    """
+    column, source = source.column(name, "columns"), source.with_memo()
     counts = yield from count_rows(source, [column])
     yield from counts.cut_notice(MAX_LISTED)
     present = queries.count(source, *source.present([column]))

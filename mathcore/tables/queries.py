@@ -14,19 +14,15 @@ from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, intege
 _GLANCE = 3000  # rows that usually show a column to have many values
 
 
-def _columns_in(source: Source, expressions: Iterable[Expression]) -> set[object]:
-    return {
-        part for each in expressions for part in visitors.iterate(each) if part in source.stored
-    }
+def _columns_in(source: Source, expressions: Iterable[Expression]) -> set[Any]:
+    return {part for each in expressions for part in visitors.iterate(each)} & source.stored
 
 
 def _summary_for(source: Source, expressions: Iterable[Expression]) -> Summary | None:
     """The first summary that holds every column which these name."""
     named = _columns_in(source, expressions) if source.summaries else set()
-    for summary in source.summaries:
-        if named.issubset(source.selectable.c[place] for place in summary.places):
-            return summary
-    return None
+    cells = source.selectable.c
+    return next((s for s in source.summaries if named <= {cells[n] for n in s.places}), None)
 
 
 class Scan:
@@ -47,12 +43,8 @@ class Scan:
             self._swaps = dict(zip(originals, held, strict=True))
 
     def rewritten(self, expression: Any) -> Any:
-        if not self._swaps:
-            return expression
-        return visitors.replacement_traverse(expression, {}, self._swapped)
-
-    def _swapped(self, element: Any, **_: Any) -> Any:
-        return self._swaps.get(element)
+        swaps: Any = self._swaps.get
+        return visitors.replacement_traverse(expression, {}, swaps) if self._swaps else expression
 
     def select(self, *expressions: Expression, where: Sequence[Clause] = ()) -> Statement:
         tests = map(self.rewritten, (*self.filters, *where))
@@ -142,14 +134,19 @@ def _count_each(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statem
 
 def _count_unsummarised(source: Source, tests: Mapping[str, Sequence[Clause]]) -> Statement:
     """For a long table kept by column, where WHERE and GROUP BY are much faster than CASE."""
-    shared = set.intersection(*map(set, tests.values()))
-    source = source.narrowed(*(c for c in next(iter(tests.values())) if c in shared))
-    tests = {name: [c for c in clauses if c not in shared] for name, clauses in tests.items()}
+    shared = [c for c in next(iter(tests.values())) if all(c in set(t) for t in tests.values())]
+    tests = {name: [c for c in clauses if c not in set(shared)] for name, clauses in tests.items()}
     named = _columns_in(source, chain(*tests.values()))
     places = [place for place, cell in enumerate(source.cells) if cell in named]
-    if len(places) == 1 and source.columns[places[0]].order and not source.weight:
-        groups = grouped(source, [source.cells[places[0]]]).subquery("groups")
-        source = replace(source, summaries=(Summary(places, groups),), filters=())
+    if len(places) != 1 or not source.columns[places[0]].order or source.weight:
+        return _count_each(source.narrowed(*shared), tests)
+    cell = source.cells[places[0]]
+    groups = grouped(source, [cell], shared)
+    # Adding up a test on whole numbers is a third quicker than picking the rows that pass it.
+    if shared and all(isinstance(c.type, sa.Integer) for c in _columns_in(source, shared)):
+        passed = size(sa.cast(sa.and_(*shared), sa.Integer))
+        groups = source.select(cell.label("key_1"), passed.label("n")).group_by(cell)
+    source = replace(source, summaries=(Summary(places, groups.subquery("groups")),), filters=())
     return _count_each(source, tests)
 
 

@@ -2,9 +2,10 @@
 
 import re
 
+from mathcore.errors import InputError
 from mathcore.grammar import parse_question
 from mathcore.grammar.errors import MAX_TEXT_LENGTH
-from mathcore.grammar.questions import Question, spell_column
+from mathcore.grammar.questions import Condition, Probability, Question, spell_column
 from mathcore.tables.source import Source
 
 _AWKWARD = re.compile(r"""(?i)[,;|(){}<>=&"]|^'|\b(?:and|or|not|given)\s""")
@@ -15,30 +16,27 @@ _MENDS = [
 ]
 
 
-def example_test(source: Source) -> str:
-    """A test that suits this table, to offer as a model."""
+def read_question(source: Source, text: str, field: str) -> Question:
+    return parse_question(text, field, _example(source) + _advice(source, text[:MAX_TEXT_LENGTH]))
+
+
+def read_event(source: Source, text: str, field: str, wanted: str) -> Condition:
+    """A test with no condition. `wanted` starts the error for any other question."""
+    question = read_question(source, text, field)
+    if not isinstance(question, Probability) or question.given:
+        raise InputError(field, f"{wanted}, such as {_example(source)}.")
+    return question.event
+
+
+def _example(source: Source) -> str:
     spelt = (c.spell(c.order[0]) for c in source.columns if c.order and not c.identifier)
     return next(spelt, "column=value")
 
 
-def read_question(source: Source, text: str, field: str) -> Question:
-    return parse_question(
-        text, field, f"{example_test(source)}{_backticks(source, text) or _mend(text)}"
-    )
-
-
-def _backticks(source: Source, text: str) -> str:
-    """How to write a column that the text names, if the name is itself what cannot be read."""
-    typed = text[:MAX_TEXT_LENGTH].casefold()
-    for name in (column.name for column in source.columns):
-        is_bare = name.casefold() in typed and f"`{name.casefold()}`" not in typed
-        if is_bare and _AWKWARD.search(name):
+def _advice(source: Source, text: str) -> str:
+    """What to add to the example if this text cannot be read, going by its likeliest fault."""
+    typed = text.casefold()
+    for name in filter(_AWKWARD.search, source.names):
+        if name.casefold() in typed and f"`{name.casefold()}`" not in typed:
             return f". Put the name of a column in backticks: {spell_column(name)}"
-    return ""
-
-
-def _mend(text: str) -> str:
-    """What to add to the model test if this text cannot be read, going by its likeliest fault."""
-    return next(
-        (f". {mend}" for pattern, mend in _MENDS if re.search(pattern, text[:MAX_TEXT_LENGTH])), ""
-    )
+    return next((f". {mend}" for pattern, mend in _MENDS if re.search(pattern, text)), "")

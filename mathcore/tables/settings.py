@@ -10,11 +10,12 @@ from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.errors import InputError, quoted
 from mathcore.params import Option
 from mathcore.tables import queries
-from mathcore.tables.bins import Binning, binnings_used, read_rules
-from mathcore.tables.conditions import Criterion, keep_missing_test, read_filter
-from mathcore.tables.source import Column, Source
+from mathcore.tables.bins import Binning, read_rules
+from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
+from mathcore.tables.question_parsing import read_event
+from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import integer_literal
-from mathcore.worked import Answer, Calculation, Notice, Step
+from mathcore.worked import Answer, Calculation, Notice, Step, short_repr, with_working
 
 MAX_CASES = 10**15
 MISSING_RULE = Option(
@@ -38,6 +39,7 @@ class Settings:
     letter_case: str = ""
 
 
+@short_repr("answer", "rows", "cases")
 @dataclass(frozen=True)
 class Exploration(Generic[Answer]):
     """An answer, with what was counted to find it."""
@@ -56,57 +58,65 @@ class Exploration(Generic[Answer]):
         """A filter that picks the same rows under the usual rule for missing values."""
         if not (self.criterion and self.source.keep_missing):
             return self.settings.where
-        named = (column for column in self.source.columns if column in self.criterion.columns)
-        return ", ".join(
-            [self.filter, *(keep_missing_test(c) for c in named if self.source.present([c]))]
-        )
+        named = [c for c in self.source.columns if c in self.criterion.columns]
+        gappy = (column for column in named if self.source.present([column]))
+        return ", ".join([self.filter, *map(keep_missing_test, gappy)])
 
 
-def filtered(source: Source, where: str, field: str = "where") -> Source:
-    """The rows that pass a typed filter."""
-    reader, criterion = read_filter(source, where, field)
-    return source.narrowed(*reader.complete, criterion.clause) if criterion else source
+@with_working
+def filtered(source: Source, where: str) -> Calculation[Source]:
+    """The rows of `source` that pass the test `where`, as a table to ask questions of.
+
+    >>> from mathcore.tables import from_rows
+    >>> filtered(from_rows({"x": [3, 1, 2]}), "x>1").count()
+    2
+    """
+    return (yield from _filter(source, where))[0]
 
 
-def filtering(
-    source: Source, where: str
-) -> Calculation[tuple[Source, Criterion | None, list[str]]]:
-    """`filtered` with its working; then the filter, and typed tests for the values it needs."""
-    reader, criterion = read_filter(source, where, "where")
-    if not criterion:
-        return source, None, []
+def _filter(source: Source, where: str) -> Calculation[tuple[Source, Criterion | None, str]]:
+    """The rows; the filter; and its text, with tests for the values that it needs."""
+    if not where.strip():
+        return source, None, ""
+    event = read_event(source, where, "where", "A filter is a plain test")
+    reader = ConditionReader(source, "where", event)
+    criterion = reader.read(event)
     counts, sql = yield from reader.tally({"matching": [criterion.clause]})
     text = "Only the rows that meet the filter are counted: $matching of $all_rows."
     yield Step("Filter the rows", text, "$test", {**counts, "test": criterion.formula}, code=sql)
     yield from map(Notice, source.spelling_notices)
     source = source.narrowed(*reader.complete, criterion.clause)
     source.memoise("cases", counts["matching"])
-    return source, criterion, reader.needs(counts["left_out"])
+    return source, criterion, ", ".join([criterion.text, *reader.needs(counts["left_out"])])
 
 
+@table_calculation
 def explore(
     whole: Source, settings: Settings, work: Callable[[Source], Calculation[Answer]]
 ) -> Calculation[Exploration[Answer]]:
-    """Do any calculation of this package under these settings."""
+    """Does `work`, which is any calculation of this package, on a `whole` table under `settings`.
+
+    >>> from mathcore.tables import from_rows, work_out
+    >>> tally = from_rows({"pet": ["cat", "dog"], "n": [3, 1]})
+    >>> explore(tally, Settings(count="n"), lambda rows: work_out(rows, "pet=cat")).answer.answer
+    ProbabilityResult(probability=0.75, numerator=3, denominator=4)
+    """
     keep = MISSING_RULE.check(settings.missing) == "keep"
     whole = _with_roles(whole, settings).with_letter_case(settings.letter_case or whole.letter_case)
-    rules = read_rules(whole, settings.bins)
-    source = replace(
-        whole.narrowed(), keep_missing=keep, bins=rules, histograms=settings.histograms
-    )
-    everything = source
+    rules, histograms = read_rules(whole, settings.bins), settings.histograms
+    source = replace(whole, keep_missing=keep, bins=rules, histograms=histograms, binned={})
+    source = everything = source.narrowed()
     if settings.count not in ("", NO_COUNT):
         source = yield from _weighted(source, source.column(settings.count, "count"))
-    source, criterion, needs = yield from filtering(source, settings.where)
-    tests = [criterion.text, *needs] if criterion else []
+    source, criterion, text = yield from _filter(source, settings.where)
     answer = yield from work(source)
     yield from map(Notice, source.spelling_notices)
-    if used := binnings_used(source):
+    if used := list(source.binned.values()):
         listed = "; ".join(f"{quoted(each.column.name)} in {each}" for each in used[:4])
         more = f"; and {len(used) - 4} more columns" * (len(used) > 4)
         yield Notice(f"Values are put in bins: {listed}{more}. “Bins” changes this.")
     rows, cases = queries.count(everything), queries.count(source)
-    return Exploration(answer, settings, source, criterion, ", ".join(tests), rows, cases, used)
+    return Exploration(answer, settings, source, criterion, text, rows, cases, used)
 
 
 def _with_roles(source: Source, settings: Settings) -> Source:

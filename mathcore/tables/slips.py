@@ -6,24 +6,14 @@ from fractions import Fraction
 
 from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
 from mathcore.grammar import parse_question
-from mathcore.grammar.questions import (
-    AllOf,
-    AnyOf,
-    Comparison,
-    Condition,
-    Entropy,
-    Information,
-    Not,
-    Operand,
-    Probability,
-)
-from mathcore.tables.conditions import ConditionReader
+from mathcore.grammar.questions import AllOf, AnyOf, Comparison, Condition, Not, Probability
+from mathcore.tables.counts import Counts
 from mathcore.tables.entropy import EntropyResult, entropy_of, gain_of
 from mathcore.tables.probability import ProbabilityResult, probability, share
+from mathcore.tables.questions import columns_in
 from mathcore.tables.source import Column, Source
 from mathcore.worked import answer_of
 
-_READ, _COUNT, _DIVIDE, _FIND = "Read the question", "Count the rows", "Divide", "Find "
 _OTHER_RELATION = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _MOST_PARTS = 4  # each costs a pass over the table
 
@@ -35,37 +25,34 @@ def question_slips(
     question = parse_question(text, "q", "")
     if isinstance(question, Probability) and isinstance(result, ProbabilityResult):
         yield from _chance_slips(source, question, result)
-    elif (
-        isinstance(result, EntropyResult)
-        and not isinstance(question, Probability)
-        and result.denominator
-    ):
-        yield from logarithm_slips(result.bits or 0, _FIND)
-        yield from _bits_slips(source, question, result)
+    if isinstance(result, EntropyResult) and result.bits is not None:
+        assert not isinstance(question, Probability)
+        yield from logarithm_slips(result.bits, "entropy")
+        yield from _bits_slips(result.counts, *columns_in(source, question))
 
 
 def _chance_slips(
     source: Source, question: Probability, right: ProbabilityResult
 ) -> Iterator[Slip]:
-    def asking(text: str, event: Condition, given: Condition | None, step: str = _READ) -> Slip:
+    def asking(text: str, event: Condition, given: Condition | None, step: str = "read") -> Slip:
         def chance() -> Fraction | None:
-            return answer_of(probability(source, Probability(event, given), "q")).probability
+            return answer_of(probability(source, Probability(event, given))).probability
 
         return attempt(text, chance, step)
 
     event, given = question.event, question.given
     if given:
-        yield Slip(REVERSED, share(right.numerator, right.event_rows), _DIVIDE)
-        yield Slip(JOINT, share(right.numerator, right.kept), _DIVIDE)
-        yield Slip(UNCONDITIONAL, share(right.event_rows, right.kept), _READ)
+        yield Slip(REVERSED, share(right.numerator, right.event_rows), "divide")
+        yield Slip(JOINT, share(right.numerator, right.kept), "divide")
+        yield Slip(UNCONDITIONAL, share(right.event_rows, right.kept), "read")
     elif isinstance(event, AllOf) and len(event.parts) <= _MOST_PARTS:
         for place, part in enumerate(event.parts):
             rest = AllOf((*event.parts[:place], *event.parts[place + 1 :]))
             text = "That is a conditional probability. The joint one divides by all the rows."
-            yield asking(text, part, rest, _DIVIDE)
+            yield asking(text, part, rest, "divide")
         yield asking("You counted “or”, where the question has “and”.", AnyOf(event.parts), None)
     text = "That is the probability of the opposite event."
-    yield Slip(text, share(right.denominator - right.numerator, right.denominator), _READ)
+    yield Slip(text, share(right.denominator - right.numerator, right.denominator), "read")
     for text, other in list(_boundary_slips(event))[:_MOST_PARTS]:
         yield asking(text, other, given)
     for text, other in list(_boundary_slips(given))[:_MOST_PARTS] if given else ():
@@ -73,7 +60,7 @@ def _chance_slips(
     if right.left_out:
         text = "You counted the rows with missing values, which are left out here."
         everything = replace(source.narrowed(), keep_missing=True)
-        yield Slip(text, answer_of(probability(everything, question, "q")).probability, _COUNT)
+        yield Slip(text, answer_of(probability(everything, question)).probability, "count")
 
 
 def _boundary_slips(condition: Condition) -> Iterator[tuple[str, Condition]]:
@@ -91,35 +78,27 @@ def _boundary_slips(condition: Condition) -> Iterator[tuple[str, Condition]]:
                     yield text, type(condition)((*parts[:place], other, *parts[place + 1 :]))
 
 
-def _bits_slips(
-    source: Source, question: Entropy | Information, right: EntropyResult
-) -> Iterator[Slip]:
-    def columns(operands: Sequence[Operand]) -> list[Column]:
-        return list(map(ConditionReader(source, "q").column, operands))
-
+def _bits_slips(counts: Counts, *sides: Sequence[Column]) -> Iterator[Slip]:
     def h(subject: Sequence[Column], known: Sequence[Column] = ()) -> float:
-        return entropy_of(right.counts, subject, known)
+        return entropy_of(counts, subject, known)
 
-    given = columns(question.given)
-    if isinstance(question, Information):
-        first, second = columns(question.first), columns(question.second)
+    asked, *second, given = sides
+    if second:
         text = "That is the entropy that remains. The gain is how far the entropy fell."
-        yield Slip(text, h(first, [*second, *given]), "Subtract")
+        yield Slip(text, h(asked, [*second[0], *given]), "gain")
         text = "That is the entropy before the split. Subtract the entropy that remains."
-        yield Slip(text, h(first, given), "Subtract")
-        return
-    asked = columns(question.columns)
-    if given:
+        yield Slip(text, h(asked, given), "gain")
+    elif given:
         text = "You reversed the condition: that is H(B | A), not H(A | B)."
-        yield Slip(text, h(given, asked), _FIND)
+        yield Slip(text, h(given, asked), "entropy")
         text = "That is the joint entropy. Subtract the entropy of the condition."
-        yield Slip(text, h([*asked, *given]), _FIND)
+        yield Slip(text, h([*asked, *given]), "entropy")
         text = "That is the information gain, not the entropy that remains."
-        yield Slip(text, gain_of(right.counts, asked, given, ()), _FIND)
-        yield Slip(UNCONDITIONAL, h(asked), _FIND)
+        yield Slip(text, gain_of(counts, asked, given, ()), "entropy")
+        yield Slip(UNCONDITIONAL, h(asked), "entropy")
     elif 1 < len(asked) <= _MOST_PARTS:
         text = "You added the columns’ entropies, which is right only if they are independent."
-        yield Slip(text, sum(h([column]) for column in asked), _FIND)
+        yield Slip(text, sum(h([column]) for column in asked), "entropy")
         for column in asked:
             text = "That is a conditional entropy, not the joint one."
-            yield Slip(text, h(asked, [column]), _FIND)
+            yield Slip(text, h(asked, [column]), "entropy")

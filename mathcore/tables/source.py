@@ -6,8 +6,9 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, ClassVar, Literal, Protocol, Self, TypeAlias, TypeVar
+from functools import cached_property, wraps
+from itertools import chain
+from typing import Any, ClassVar, Literal, ParamSpec, Self, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
@@ -16,17 +17,14 @@ from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, category_text
 from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, bound, format_sql
+from mathcore.worked import Calculation, Working, calculation, short_repr
 
 Kind: TypeAlias = Literal["text", "number", "date"]
 Found = TypeVar("Found")
-Named = TypeVar("Named", bound="HasName")
+Arguments = ParamSpec("Arguments")
 
 
-class HasName(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
+@short_repr("name", "kind")
 @dataclass(frozen=True)
 class Column:
     """`order` lists a text column's categories as they should be shown; it may be empty.
@@ -52,11 +50,12 @@ class Column:
         name = spell_column(self.name)
         if value is MISSING:
             return f"{name} is missing"
-        ends = value.ends if isinstance(value, Bin) else [("=", category_text(value))]
-        tests = (f"{name}{relation}{spell_value(text)}" for relation, text in ends)
+        ends = value.ends if isinstance(value, Bin) else [("=", value)]
+        tests = (f"{name}{relation}{spell_value(category_text(end))}" for relation, end in ends)
         return ", ".join(tests) or f"{name} is not missing"
 
 
+@short_repr("places", "measures")
 @dataclass(frozen=True)
 class Summary:
     """How often each combination of some columns occurs, in a table that never changes.
@@ -83,6 +82,7 @@ class BinRule:
     edges: tuple[Cell, ...] = ()
 
 
+@short_repr("names")
 @dataclass(frozen=True)
 class Source:
     """`columns` describes the columns of `selectable`, one for one and in the same order.
@@ -106,6 +106,7 @@ class Source:
     histograms: bool = False
     letter_case: str = ""
     spelt: dict[str, Spellings] = field(default_factory=dict, compare=False)  # of columns in use
+    binned: dict[Column, Any] = field(default_factory=dict, compare=False)  # each `Binning` in use
     origin: "Source | None" = None  # kept alive, since it may own the connection
     memo: dict[Hashable, Any] | None = field(default=None, compare=False)
 
@@ -137,11 +138,20 @@ class Source:
     def stored(self) -> frozenset[object]:
         return frozenset(self.cells)
 
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
     def find(self, name: str) -> Column | None:
-        return find_column(self.columns, name)
+        return next((self.columns[place] for place in _places(self.names, name)), None)
 
     def column(self, name: str, field: str) -> Column:
-        return require_column(self.columns, name, field)
+        return self.columns[column_place(self.names, name, field)]
+
+    def named(self, names: Sequence[str], field: str) -> list[Column]:
+        if isinstance(names, str) or not len(names):
+            raise InputError(field, "Give a list that names at least one column.")
+        return [self.column(name, field) for name in names]
 
     def cell(self, column: Column) -> Expression:
         """The column's values as they are stored."""
@@ -194,8 +204,7 @@ class Source:
         if isinstance(cell.type, sa.Numeric) and isinstance(value, float | Decimal):
             boundless = self.connection.dialect.name == "postgresql"
             value = Decimal(category_text(value)) if boundless else _for_decimals(value)
-        clause: Clause = OPERATORS[relation](cell, self.parameter(value))
-        return clause
+        return OPERATORS[relation](cell, self.parameter(value))
 
     def parameter(self, value: Cell) -> Expression:
         return bound(value)
@@ -210,11 +219,8 @@ class Source:
         """An ORDER BY that puts NULL last, which SQLite and MariaDB would put first."""
         if self.connection.dialect.name not in ("sqlite", "mariadb"):
             return list(keys)
-        return [
-            term
-            for key in keys
-            for term in ([key.is_(None), key] if getattr(key, "nullable", True) else [key])
-        ]
+        terms = ([k.is_(None), k] if getattr(k, "nullable", True) else [k] for k in keys)
+        return list(chain(*terms))
 
     def select(self, *expressions: sa.ColumnElement[Any]) -> Statement:
         return sa.select(*expressions).select_from(self.selectable).where(*self.filters)
@@ -230,17 +236,31 @@ class Source:
         return format_sql(statement, self.connection.dialect)
 
 
-def find_column(columns: Sequence[Named], name: str) -> Named | None:
-    """The column of this name; letter case matters only where it tells two apart."""
-    found = [column for column in columns if column.name.casefold() == name.casefold()]
-    return found[0] if len(found) == 1 else next((c for c in found if c.name == name), None)
+def table_calculation(
+    algorithm: Callable[Arguments, Calculation[Found]],
+) -> Callable[Arguments, Working[Found]]:
+    """As `calculation`, but even a long one ends at the call, so its connection may then close."""
+    start = calculation(algorithm)
+
+    @wraps(start)
+    def finish(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Working[Found]:
+        working = start(*args, **kwargs)
+        _ = working.answer
+        return working
+
+    return finish
 
 
-def require_column(columns: Sequence[Named], name: str, field: str) -> Named:
-    if column := find_column(columns, name):
-        return column
-    mend = suggestion(name, [column.name for column in columns])
-    raise InputError(field, f"There is no column {quoted(name)}. {mend}")
+def _places(names: Sequence[str], name: str) -> list[int]:
+    found = [place for place, each in enumerate(names) if each.casefold() == name.casefold()]
+    return [place for place in found if len(found) == 1 or names[place] == name]
+
+
+def column_place(names: Sequence[str], name: str, field: str) -> int:
+    """Where a name comes among the columns; letter case matters only where it tells two apart."""
+    if not (places := _places(names, name)):
+        raise InputError(field, f"There is no column {quoted(name)}. {suggestion(name, names)}")
+    return places[0]
 
 
 def _for_decimals(number: float | Decimal) -> float | Decimal:

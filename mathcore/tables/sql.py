@@ -14,7 +14,7 @@ Clause: TypeAlias = sa.ColumnElement[bool]
 Expression: TypeAlias = sa.ColumnElement[Any]
 Statement: TypeAlias = sa.Select[*tuple[Any, ...]]
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+OPERATORS: dict[str, Callable[[Any, Any], Clause]] = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -33,6 +33,11 @@ def bound(value: Cell) -> sa.BindParameter[Any]:
 def integer_literal(number: int) -> Expression:
     """A whole number of our own, written into the SQL."""
     return sa.literal_column(f"{number:d}", sa.Integer)
+
+
+def flag(test: Clause) -> Expression:
+    """1 where the test holds, and otherwise 0."""
+    return sa.case((test, integer_literal(1)), else_=integer_literal(0))
 
 
 def format_sql(statement: Statement, dialect: Any) -> str:

@@ -5,7 +5,6 @@ import sqlalchemy as sa
 from mathcore.tables import queries
 from mathcore.tables.power_sums import Scaling
 from mathcore.tables.source import Source, Summary
-from mathcore.tables.sql import bound
 
 MAX_GROUPS = 500_000
 _FEWEST_ROWS = 30_000
@@ -15,9 +14,13 @@ _MOST_MEASURES, _MOST_MEASURED_GROUPS = 12, 750_000
 
 
 def summarise(source: Source) -> Summary | None:
-    """Groups by the columns that have few values, and adds up the other numbers.
+    """Groups `source` by the columns that have few values, and adds up the other numbers.
 
     The result's `selectable` is a query, whose rows the caller stores. None if it would not help.
+
+    >>> from mathcore.tables import from_rows
+    >>> summarise(from_rows({"coin": ["heads", "tails"] * 15_000}))
+    Summary(places=[0], measures=[])
     """
     source = source.with_letter_case("matters")  # it holds the cells as stored
     if (rows := queries.count(source)) < _FEWEST_ROWS:
@@ -36,10 +39,7 @@ def summarise(source: Source) -> Summary | None:
     for place in measures:
         x = source.selectable.c[place]
         scaling = Scaling.of(source, source.columns[place], thorough=True)
-        marks = (
-            sa.cast(bound(float(scaling.centre)), sa.Double),
-            sa.cast(scaling.places, sa.Integer),
-        )
+        marks = sa.cast(float(scaling.centre), sa.Double), sa.cast(scaling.places, sa.Integer)
         extras = enumerate([sa.func.count(x), *scaling.sums(x, None), *marks])
         statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
     return Summary(places, statement.subquery("summary"), measures)

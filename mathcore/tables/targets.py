@@ -1,38 +1,45 @@
 """What rankings, trees and naive Bayes share: the classes of a target, and its predictors."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from mathcore.columns.labels import UNKNOWN
-from mathcore.errors import counted, quoted
+from mathcore.errors import InputError, counted, quoted
 from mathcore.tables import queries
+from mathcore.tables.conditions import left_out_notice
+from mathcore.tables.counts import Counts, Grouping, count_groups
 from mathcore.tables.source import Column, Source
-from mathcore.tables.sql import bound
+from mathcore.tables.sql import Clause, bound
 from mathcore.worked import Calculation, Notice
 
 
-class KnownClasses(NamedTuple):
-    """The rows whose class is not `?`, and how many others there are."""
-
-    source: Source
-    unknown: int
-
-
-def known_classes(source: Source, target: Column) -> Calculation[KnownClasses]:
-    """`?` says that a row's class is not known, unless missing values count as values."""
+def known_classes(source: Source, target: Column) -> Calculation[tuple[Source, int]]:
+    """The rows whose class is not `?`, unless gaps count as values; and how many are left out."""
     source, cell = source.with_memo(), source.sql(target)
     if target.kind != "text" or source.keep_missing or UNKNOWN not in (target.order or [UNKNOWN]):
-        return KnownClasses(source, 0)
+        return source, 0
     if not (unknown := queries.count(source, cell == bound(UNKNOWN))):
-        return KnownClasses(source, 0)
+        return source, 0
     yield Notice(
         f"In {quoted(target.name)}, “{UNKNOWN}” is not a class, which leaves out "
         f"{counted(unknown, 'row')}. If it is one, count missing values as a value of their own."
     )
-    known = source.narrowed(sa.or_(cell.is_(None), cell != bound(UNKNOWN)))
-    source.memoise(("classified", target), known)  # so that its bins are reported
-    return KnownClasses(known, unknown)
+    return source.narrowed(sa.or_(cell.is_(None), cell != bound(UNKNOWN))), unknown
+
+
+def count_classes(
+    source: Source, target: Column, most: int, where: Sequence[Clause], needed: Sequence[Column]
+) -> Calculation[Counts]:
+    """`where` tests that a row has a value in the `needed` columns."""
+    counts = count_groups(source, [target], where)
+    if counts.groups > most:
+        cause = f"{quoted(target.name)} has {counts.groups:,} values"
+        raise InputError("target", f"{cause}. Choose a target with at most {most}.")
+    yield from left_out_notice(counts.left_out, counts.rows, list(dict.fromkeys(needed)))
+    yield from counts.lost_notices()
+    yield from Grouping(source, [target]).steps()
+    return counts
 
 
 def predictors(source: Source, target: Column) -> Calculation[list[Column]]:
@@ -60,8 +67,11 @@ def _rows(source: Source) -> int:
     return _rows(source.origin) if source.filters and source.origin else queries.count(source)
 
 
+def unused_notice(column: Column, cause: str) -> Notice:
+    return Notice(f"{quoted(column.name)} is left out{cause}.")
+
+
 def identifier_notice(column: Column) -> Notice:
-    return Notice(
-        f"{quoted(column.name)} is left out as an identifier, which labels the rows and predicts "
-        "nothing. If it holds data, open “Identifiers” and tick it under “Take as data”."
-    )
+    mend = "If it holds data, open “Identifiers” and tick it under “Take as data”"
+    cause = " as an identifier, which labels the rows and predicts nothing"
+    return unused_notice(column, f"{cause}. {mend}")

@@ -13,9 +13,7 @@ PACKAGES = ["mathcore"] + [
     each.name for each in pkgutil.walk_packages(mathcore.__path__, "mathcore.") if each.ispkg
 ]
 # These, and the packages inside them, may have faults. The set only shrinks.
-EXEMPT = {
-    "tables",
-}
+EXEMPT = {}
 HELD = [name for name in PACKAGES if not EXEMPT.intersection(name.split(".")[1:2])]
 
 

@@ -20,21 +20,19 @@ from mathcore.columns.profiles import ColumnProfile
 from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.reading.structure.derived_columns import derived_columns
-from mathcore.tables import Source, natural_order, queries
+from mathcore.reading.values.category_order import natural_order
+from mathcore.tables import Source, filtered, queries
 from mathcore.tables.categories import category_text
-from mathcore.tables.settings import filtering
-from mathcore.tables.source import require_column
-from mathcore.worked import Calculation, Notice, run
-from webapp.datasets import number_conversion
+from mathcore.tables.source import column_place
+from mathcore.worked import Calculation, Notice
 from webapp.datasets.external.fetch import fetch_columns
 from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
+from webapp.datasets.number_conversion import is_convertible, read_as_numbers
 from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
 from webapp.datasets.parquet.summary import with_summary
 from webapp.datasets.sources import for_request, source_on
 from webapp.db.database import connection
-
-__all__ = ["Categories", "Dataset"]
 
 _MOST_COMPARED = 60
 _MOST_NOTICES = 6
@@ -86,23 +84,22 @@ class Dataset:
         """The names of all columns, or of those of these kinds."""
         return [each.name for each in self.columns if not kinds or each.kind in kinds]
 
-    def measurements(self) -> list[str]:
-        """The number columns, without those that only number the rows."""
-        numbers = self.names("number")
-        return [name for name in numbers if not self.column(name).identifier] or numbers
-
     def headings(self) -> list[ColumnHeading]:
         """The columns, for choosing among. Numbers with a stray word count as numbers."""
         return [
-            ColumnHeading(each.name)
-            if number_conversion.is_convertible(each, self.reading.rows, self.query)
-            else ColumnHeading(each.name, each.kind, each.identifier)
-            for each in self.columns
+            ColumnHeading(c.name)
+            if self._nearly_numbers(c)
+            else ColumnHeading(c.name, c.kind, c.identifier)
+            for c in self.columns
         ]
+
+    def _nearly_numbers(self, column: Column) -> bool:
+        return is_convertible(column, self.reading.rows, self.query)
 
     def with_derivations(self) -> list[ColumnHeading]:
         """As `headings`, saying which columns are totals or the like of the others."""
-        names = self.measurements()
+        numbers = self.names("number")
+        names = [name for name in numbers if not self.column(name).identifier] or numbers
         names = names if 2 < len(names) <= _MOST_COMPARED else []
         found = derived_columns({name: self.numbers(name) for name in names})
         return [each._replace(derived=str(found.get(each.name, ""))) for each in self.headings()]
@@ -126,22 +123,14 @@ class Dataset:
 
         With `ask`, even a word among them is not taken as missing without a question.
         """
-        wanted = (self.column(name, field) for name in names)
-        pending = [
-            each
-            for each in wanted
-            if number_conversion.is_convertible(each, self.reading.rows, self.query)
-        ]
+        pending = [c for name in names if self._nearly_numbers(c := self.column(name, field))]
         if not pending:
             return self
         columns, converted = list(self.columns), dict(self.converted)
         for each in pending:
             cells = self.categories(each.name, ordered=False)
-            columns[self.columns.index(each)], converted[each.name] = (
-                number_conversion.read_as_numbers(
-                    each, cells, self.row_numbers, self.query, field, ask
-                )
-            )
+            found = read_as_numbers(each, cells, self.row_numbers, self.query, field, ask)
+            columns[self.columns.index(each)], converted[each.name] = found
         return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
 
     def complete_rows(
@@ -189,11 +178,8 @@ class Dataset:
     def texts(self, names: Sequence[str], rows: int) -> list[Sequence[str]]:
         """These headings, and so many rows under them, as text."""
         columns = (self._cells(self.column(name))[:rows].to_pylist() for name in names)
-        found = zip(*columns, strict=True)
-        return [
-            names,
-            *(["" if cell is None else category_text(cell) for cell in row] for row in found),
-        ]
+        texts = (["" if cell is None else category_text(cell) for cell in each] for each in columns)
+        return [names, *map(list, zip(*texts, strict=True))]
 
     def notices(self, names: Sequence[str] | None = None, labels: Sequence[str] = ()) -> list[str]:
         """How the table, and these of its columns, were read; and what the filter left out.
@@ -209,7 +195,7 @@ class Dataset:
 
     def column(self, name: str, field: str = "table", kind: str = "") -> Column:
         """The column of this name; letter case matters only where it tells two apart."""
-        column = require_column(self.columns, name, field)
+        column = self.columns[column_place(self.names(), name, field)]
         if kind and column.kind != kind:
             cause = f"{quoted(column.name)} holds {HOLDS[column.kind]}, not {HOLDS[kind]}."
             mend = " ".join(column.notes[-1:]) or suggestion("\0", self.names(kind))
@@ -253,9 +239,8 @@ class Dataset:
         encoded = self._cells(column).dictionary_encode().combine_chunks()
         values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
         if not ordered:
-            return Categories(
-                indices.astype(np.intp), tuple(map(category_text, values))
-            ).occurring()
+            labels = tuple(map(category_text, values))
+            return Categories(indices.astype(np.intp), labels).occurring()
         occurs = np.bincount(indices + 1, minlength=len(values) + 1)[1:]
         places = {value: place for place, value in enumerate(values) if occurs[place]}
         order: Sequence[Any] = [value for value in column.categories if value in places]
@@ -299,14 +284,14 @@ class Dataset:
     def filtered(self, where: str) -> "Dataset":
         """The rows that pass a test in the syntax of questions. Their database does the testing."""
         if self.is_external:
-            worked = run(filtering(self.source(), where))
-            content = replace(self.content, source=worked.answer[0])
+            worked = filtered.worked(self.source(), where)
+            content = replace(self.content, source=worked.answer)
             reading = replace(self.reading, rows=queries.count(content.source))
             result = replace(self, reading=reading, content=content)
         else:
             with open_source(self.content, self.columns) as source:
-                worked = run(filtering(source.with_letter_case(self.letter_case), where))
-                passes = sa.func.coalesce(sa.and_(*worked.answer[0].filters), sa.false())
+                worked = filtered.worked(source.with_letter_case(self.letter_case), where)
+                passes = sa.func.coalesce(sa.and_(*worked.answer.filters), sa.false())
                 kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
             result = replace(self, kept=kept)
         notices = (*worked.notices, f"The filter keeps {result.rows:,} of the {self.rows:,} rows.")

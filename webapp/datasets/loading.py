@@ -7,7 +7,6 @@ from importlib import resources
 
 from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.external.dataset import LiveDataset
 from webapp.datasets.external.registry import Databases
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.external.table import ExternalTable, TableName, open_table
@@ -32,7 +31,7 @@ def open_dataset(name: str, *, count: bool = True) -> Dataset:
         return Dataset(record.title, record.reading, access.store().path(record), query)
     table = external_table(record)
     rows = for_request((name, "rows"), lambda: nullcontext(table.source.count())) if count else 0
-    return LiveDataset(record.title, Reading(table.columns, rows, table.notices), table, query)
+    return Dataset(record.title, Reading(table.columns, rows, table.notices), table, query)
 
 
 @cache

@@ -34,9 +34,7 @@ def is_convertible(column: Column, rows: int, query: Mapping[str, Sequence[str]]
     """Whether a text column is mostly numbers. Its notes say so, which saves reading it."""
     if column.kind != "text":
         return False
-    nearly = any(
-        "read it as numbers" in note and "like a code" not in note for note in column.notes
-    )
+    nearly = any("read it as numbers" in n and "like a code" not in n for n in column.notes)
     # In a short column, two cells of “absent” may be half of it.
     words = [each for each in column.categories[: _FEW + 1] if not is_number(each)]
     numbers = len(column.categories) - len(words)
@@ -62,9 +60,8 @@ def read_as_numbers(
     except AmbiguousFileError as error:
         raise reading_question(error) from None
     is_not, it = ("is not a number", "it") if found.count == 1 else ("are not numbers", "them")
-    if (found.informative or (ask and found.count)) and column.name not in (
-        settled := query.get(AS_NUMBERS, ())
-    ):
+    settled = query.get(AS_NUMBERS, ())
+    if (found.informative or (ask and found.count)) and column.name not in settled:
         text = (
             f"In {quoted(column.name)}, {found.strays} {is_not} like the rest. Correct {it}, or "
             f"read {it} as missing, which may bias the answer: set {AS_NUMBERS} to {column.name}."

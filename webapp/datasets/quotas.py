@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -11,8 +12,7 @@ from webapp.db.models.tables import DRAFTS, MEMBER, TABLES, is_member
 MB = 1_000_000
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(NamedTuple):
     tables: int
     size: int
 
@@ -62,17 +62,14 @@ class Quotas:
 def usage(database: sa.Connection, owner: str | None = None) -> Usage:
     """What one owner keeps, or all guests, with unfinished uploads."""
     tables = size = 0
-    counted = {TABLES: TABLES.c.name.is_(None), DRAFTS: DRAFTS.c.result == ""}
-    for table, test in counted.items():
-        query = sa.select(sa.func.count().filter(_is_new(table)), sa.func.sum(table.c.size))
+    kept = TABLES, TABLES.c.name.is_(None), sa.true()
+    unfinished = DRAFTS, DRAFTS.c.result == "", DRAFTS.c.replaces == ""
+    for table, test, is_new in (kept, unfinished):
+        query = sa.select(sa.func.count().filter(is_new), sa.func.sum(table.c.size))
         whose = table.c.owner == owner if owner else ~table.c.owner.startswith(MEMBER)
         count, total = database.execute(query.where(test, whose)).one()
         tables, size = tables + count, size + int(total or 0)
     return Usage(tables, size)
-
-
-def _is_new(table: sa.Table) -> sa.ColumnElement[bool]:
-    return DRAFTS.c.replaces == "" if table is DRAFTS else sa.true()
 
 
 def size_text(size: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from typing import Any
 
 from mathcore.columns import Role, Rows, choose
 from mathcore.columns.roles import Picks
@@ -31,15 +32,8 @@ class ColumnMenu(Field):
 
     @classmethod
     def of(cls, role: Role, table: Dataset, picked: Sequence[str] | None) -> "ColumnMenu":
-        return cls(
-            role.key,
-            role.label,
-            hint=role.hint,
-            optional=True,
-            role=role,
-            table=table,
-            picked=picked,
-        )
+        options: dict[str, Any] = {"role": role, "table": table, "picked": picked}
+        return cls(role.key, role.label, hint=role.hint, optional=True, **options)
 
     @staticmethod
     def seal(names: Sequence[str]) -> str:
@@ -173,9 +167,7 @@ class DataInput:
 
     def choose(self, inputs: Inputs) -> Calculation[Picks]:
         """The names of each role's columns, or a question if there are several ways to pick."""
-        table: Dataset = inputs["table"]
-        given = {role.key: inputs[role.key] for role in self.roles}
-        return self._chosen(table, given)
+        return self._chosen(inputs["table"], {role.key: inputs[role.key] for role in self.roles})
 
     def read(self, inputs: Inputs) -> Calculation[tuple[Picks, Rows]]:
         """The names of each role's columns, and the rows that have a value in all of them."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathcore.columns import Categories, Role
+from mathcore.columns import Role
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.worked import Calculation
 from webapp.datasets.dataset import Dataset
@@ -43,7 +43,9 @@ def read_sample(data: DataInput, inputs: Inputs) -> Calculation[Sample]:
     times = _times(rows.values[weights[0]], weights[0], data.max_rows) if weights else None
     if name in rows.values:
         return Sample(name, rows.values[name] if times is None else rows.values[name].repeat(times))
-    return Sample(name, counts=_counts(rows.categories[name], times))
+    codes, labels = rows.categories[name]
+    counts = np.bincount(codes, times).astype(int).tolist()
+    return Sample(name, counts={label: n for label, n in zip(labels, counts, strict=True) if n})
 
 
 def _as_frequencies(table: Dataset) -> Sequence[Choice]:
@@ -59,8 +61,3 @@ def _times(cells: NDArray[Any], name: str, most: int) -> NDArray[np.intp]:
         cause = f"{quoted(name)} must hold whole numbers that add up to between 1 and {most:,}."
         raise InputError("count", f"{cause} If it holds no frequencies, choose each row once.")
     return cells.astype(np.intp)
-
-
-def _counts(cells: Categories, times: NDArray[np.intp] | None) -> dict[str, int]:
-    counts = np.bincount(cells.codes, times).astype(int).tolist()
-    return {label: count for label, count in zip(cells.labels, counts, strict=True) if count}

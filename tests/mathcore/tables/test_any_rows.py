@@ -13,7 +13,8 @@ from scipy.stats import entropy
 
 from mathcore import InputError
 from mathcore.grammar.questions import spell_column, spell_value
-from mathcore.tables import ask, browse, counts, cross_table, from_rows, natural_order, work_out
+from mathcore.reading.values.category_order import natural_order
+from mathcore.tables import ask, browse, counts, cross_table, from_rows, work_out
 from mathcore.worked import answer_of, run
 
 AWKWARD = ["<b>", "$x$", "=1+1", 'a"b', "it's", "`", "a b", "or", "%(x)s", ":x", "?", "A", "a", "1"]

@@ -13,7 +13,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
 from mathcore import tables
-from mathcore.tables import Settings, counts, explore, moments, splits
+from mathcore.tables import Settings, counts, explore, moments, tree
 from mathcore.worked import answer_of, run
 
 RANDOM = np.random.default_rng(7)
@@ -82,7 +82,7 @@ def test_a_spread_whose_square_is_beyond_a_float(make):
 
 
 def test_ranking(source):
-    gains = {g.column.name: g for g in answer_of(tables.ranking(source, source.columns[0], "gini"))}
+    gains = {g.name: g for g in answer_of(tables.ranking(source, "y", "gini"))}
     assert [g.gini for g in gains.values()] == sorted(
         (g.gini for g in gains.values()), reverse=True
     )
@@ -94,7 +94,7 @@ def test_ranking(source):
         test = stats.chi2_contingency(pd.crosstab(FRAME[name], FRAME.y), correction=False)
         after = sum(len(part) * gini(part) for _, part in FRAME.groupby(name).y) / len(FRAME)
         bits, found = mutual_info_score(FRAME[name], FRAME.y) / np.log(2), gains[name]
-        assert [found.bits, found.gini, found.test.statistic, found.test.p, found.df] == (
+        assert [found.bits, found.gini, found.test.statistic, found.test.p, found.test.df] == (
             pytest.approx([bits, gini(FRAME.y) - after, *test[:3]], rel=1e-10)
         )
 
@@ -104,7 +104,7 @@ def test_a_ranking_counts_a_target_with_many_values_once(monkeypatch):
     rows = [("ab"[n % 2], "abc"[n % 3], "abcde"[n % 5], f"u{n % 12}") for n in range(90)]
     source, queries = tables.from_rows(rows, ["a", "b", "c", "user"]), []
     sa.event.listen(source.connection, "before_cursor_execute", lambda *a: queries.append(a[2]))
-    gains = answer_of(tables.ranking(source, source.columns[-1]))
+    gains = answer_of(tables.ranking(source, "user"))
     *columns, users = zip(*rows, strict=True)
     expected = sorted(mutual_info_score(each, users) / np.log(2) for each in columns)
     assert [gain.bits for gain in reversed(gains)] == pytest.approx(expected)
@@ -113,7 +113,7 @@ def test_a_ranking_counts_a_target_with_many_values_once(monkeypatch):
 
 def test_a_column_of_names_is_not_ranked(make):
     source = make([(f"name {n // 2 if n < 4 else n}", n % 2) for n in range(40)], ["name", "y"])
-    worked = run(tables.ranking(source, source.columns[1]))
+    worked = run(tables.ranking(source, "y"))
     assert worked.answer == []
     assert "“name”" in worked.notices[0]
 
@@ -170,7 +170,7 @@ def test_naive_bayes_keeps_a_score_too_small_for_a_float():
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini"])
 def test_a_tree_splits_as_scikit_learn_does(source, criterion):
-    tree = answer_of(tables.grow(source, "y", criterion=criterion, depth=2))
+    grown = answer_of(tables.grow(source, "y", criterion=criterion, depth=2))
     features = FRAME.drop(columns="y")
     model = DecisionTreeClassifier(criterion=criterion, max_depth=2, random_state=0)
     fitted = model.fit(features, FRAME.y).tree_
@@ -183,13 +183,13 @@ def test_a_tree_splits_as_scikit_learn_does(source, criterion):
             compare(node.children[0], fitted.children_left[place])
             compare(node.children[1], fitted.children_right[place])
 
-    compare(tree.nodes[0], 0)
-    assert len(tree.nodes) == fitted.node_count
-    assert tree.correct == round(model.score(features, FRAME.y) * len(FRAME))
+    compare(grown.nodes[0], 0)
+    assert len(grown.nodes) == fitted.node_count
+    assert grown.correct == round(model.score(features, FRAME.y) * len(FRAME))
 
 
 def test_a_tree_tries_quantiles_of_a_column_with_very_many_values(source, monkeypatch):
-    monkeypatch.setattr(splits, "MAX_THRESHOLDS", 50)
+    monkeypatch.setattr(tree, "MAX_THRESHOLDS", 50)
     worked = run(tables.grow(source, "y", ["x"], depth=2))
     assert "quantiles" in worked.notices[0]
     for leaf in worked.answer.leaves:

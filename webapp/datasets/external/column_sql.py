@@ -30,7 +30,7 @@ FORMS: dict[str, tuple[Kind, sa.types.TypeEngine[Any]]] = {
     "moment": ("date", sa.DateTime()),
     "zoned": ("date", sa.DateTime()),
 }
-_FAMILIES: tuple[tuple[Any, str | None], ...] = (
+_FAMILIES: tuple[tuple[Any, str], ...] = (
     (sa.Boolean, "boolean"),
     (sa.Integer, "whole"),
     (sa.Float, "double"),
@@ -55,18 +55,15 @@ class ColumnSQL:
     # The forms that can lack a value without a NULL.
     gappy: ClassVar[set[str]] = {"single", "double", "day", "moment", "zoned"}
 
-    def form(self, stored: Any) -> str | None:
-        """None for a type that questions cannot be asked of: bytes, arrays, JSON."""
-        form = next((form for family, form in _FAMILIES if isinstance(stored, family)), None)
+    def form(self, stored: Any) -> str:
+        """Empty for a type that questions cannot be asked of: bytes, arrays, JSON."""
+        form = next((form for family, form in _FAMILIES if isinstance(stored, family)), "")
         if form == "moment" and stored.timezone:
             return "zoned"
-        return "single" if form == "double" and self.is_single(stored) else form
+        return "single" if isinstance(stored, sa.REAL | sa.FLOAT) else form
 
     def name(self, reflected: str) -> str:
         return reflected
-
-    def is_single(self, stored: Any) -> bool:
-        return isinstance(stored, sa.REAL | sa.FLOAT)
 
     def read(self, column: Expression, form: str) -> Expression:
         reader: Callable[[Expression], Expression] | None = getattr(self, form, None)
@@ -106,7 +103,7 @@ class ColumnSQL:
         return self.moment(sa.func.timezone(_sql("'UTC'"), column))
 
 
-def _true_or_false(column: Expression) -> Expression:
+def _true_or_false(_: ColumnSQL, column: Expression) -> Expression:
     words = (column == _sql("1"), _sql("'true'")), (column == _sql("0"), _sql("'false'"))
     return sa.case(*words, else_=sa.cast(column, sa.String))
 
@@ -117,17 +114,14 @@ class SQLiteColumnSQL(ColumnSQL):
     collation = "BINARY"
     gappy = {"whole", "double", "day", "moment"}
 
-    def form(self, stored: Any) -> str | None:
+    def form(self, stored: Any) -> str:
         if isinstance(stored, sa.types.NullType):
             return "untyped"
         form = super().form(stored)
-        return {"decimal": "double", "single": "double", "zoned": "moment"}.get(form or "", form)
+        return {"decimal": "double", "single": "double", "zoned": "moment"}.get(form, form)
 
-    def text(self, column: Expression) -> Expression:
-        return self.other(column)
-
-    def boolean(self, column: Expression) -> Expression:
-        return _true_or_false(column)
+    text = ColumnSQL.other
+    boolean = _true_or_false
 
     def whole(self, column: Expression) -> Expression:
         # Text and bytes sort after every number.
@@ -171,8 +165,7 @@ class PostgreSQLColumnSQL(ColumnSQL):
     def decimal(self, column: Expression) -> Expression:
         return sa.case((column != _sql("'NaN'"), column))
 
-    def boundless(self, column: Expression) -> Expression:
-        return self.double(column)
+    boundless = ColumnSQL.double
 
 
 class DuckDBColumnSQL(ColumnSQL):
@@ -189,7 +182,7 @@ class MariaDBColumnSQL(ColumnSQL):
     collation = "utf8mb4_nopad_bin"  # utf8mb4_bin would ignore spaces at the end
     gappy = {"day", "moment"}
 
-    def form(self, stored: Any) -> str | None:
+    def form(self, stored: Any) -> str:
         if isinstance(stored, mysql.TINYINT) and stored.display_width == 1:
             return "boolean"
         if isinstance(stored, mysql.YEAR):
@@ -199,11 +192,8 @@ class MariaDBColumnSQL(ColumnSQL):
     def name(self, reflected: str) -> str:
         return reflected.replace("``", "`")  # SQLAlchemy leaves it as CREATE TABLE spells it
 
-    def text(self, column: Expression) -> Expression:
-        return self.other(column)  # which gives it the connection's character set
-
-    def boolean(self, column: Expression) -> Expression:
-        return _true_or_false(column)
+    text = ColumnSQL.other  # which gives it the connection's character set
+    boolean = _true_or_false
 
     def single(self, column: Expression) -> Expression:
         """The shortest decimal that is this float. MariaDB's own text has only six digits."""

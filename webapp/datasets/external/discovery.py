@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted, suggestion
-from mathcore.tables import natural_order
+from mathcore.reading.values.category_order import natural_order
 from mathcore.tables.in_memory import MAX_CATEGORIES
 from webapp.datasets.external.registry import NAME, Database, Databases
 from webapp.datasets.external.session import DatabaseError, Session
@@ -31,10 +31,8 @@ def table_names(database: Database, schema: str | None = None) -> list[str]:
     with Session(database) as session:
         if (version := session.run(kind.version)) and version < kind.oldest:
             found, oldest = (".".join(map(str, each)) for each in (version, kind.oldest))
-            cause = (
-                f"This is {kind.title} {found}, and Workings needs {kind.title} {oldest} or later."
-            )
-            raise InputError("url", f"{cause} Upgrade it, or import its tables as files.")
+            cause = f"This is {kind.title} {found}, and Workings needs {kind.title} {oldest}"
+            raise InputError("url", f"{cause} or later. Upgrade it, or import its tables as files.")
         return sorted(set(session.run(lambda connection: kind.tables(connection, schema))))
 
 
@@ -76,21 +74,13 @@ def connect_tables(
             old = _already(change.database, database, table)
             reading = table.reading.inheriting(old.roles if old else {})
             description = as_description(reading) | {"place": table.place}
-            values = access | {
-                "description": description,
-                "stored": utc_now(),
-                "used": utc_now().date(),
-            }
-            values |= {"title": checked_title(title)} if title else {}
-            if old:
-                change.database.execute(
-                    TABLES.update().where(TABLES.c.name == table.name).values(values)
-                )
-                continue
+            values = {**access, "description": description, "stored": (now := utc_now())}
+            values |= {"used": now.date()} | ({"title": checked_title(title)} if title else {})
             # A slug with no random ending could be guessed, so it cannot be claimed.
             new = {"slug": table.name, "name": table.name, "title": table.name, "public": False}
             new |= {"connection": database.name, "file": "", "size": 0, "rows": 0}
-            change.database.execute(TABLES.insert().values(new | values))
+            update = TABLES.update().where(TABLES.c.name == table.name).values(values)
+            change.database.execute(update if old else TABLES.insert().values(new | values))
         Databases(store.instance).keep(database)
 
 

@@ -9,15 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.datasets.external import postgresql_types
-from webapp.datasets.external.column_sql import (
-    ColumnSQL,
-    DuckDBColumnSQL,
-    MariaDBColumnSQL,
-    PostgreSQLColumnSQL,
-    SQLiteColumnSQL,
-    TrinoColumnSQL,
-)
+from webapp.datasets.external import column_sql, postgresql_types
 
 CONNECT_SECONDS = 5
 
@@ -31,9 +23,10 @@ class DeclaredColumn(NamedTuple):
 class Engine:
     title: ClassVar[str]
     driver: ClassVar[str]  # for a URL that names none
-    cells: ClassVar[ColumnSQL]
+    cells: ClassVar[column_sql.ColumnSQL]
     oldest: ClassVar[tuple[int, ...]] = ()  # the first version that is supported
     in_file: ClassVar[bool] = False
+    has_limit: ClassVar[bool] = True  # or else a query is cancelled at the deadline
     opening: ClassVar[tuple[str, ...]] = ()  # run before a request's first query
 
     def create(self, url: sa.URL) -> sa.Engine:
@@ -51,22 +44,15 @@ class Engine:
     def columns(
         self, connection: sa.Connection, table: str, schema: str | None
     ) -> list[DeclaredColumn]:
-        return [
-            DeclaredColumn(
-                self.cells.name(c["name"]), self.cells.form(c["type"]) or "", c["nullable"]
-            )
-            for c in sa.inspect(connection).get_columns(table, schema)
-        ]
+        declared = sa.inspect(connection).get_columns(table, schema)
+        name, form = self.cells.name, self.cells.form
+        return [DeclaredColumn(name(c["name"]), form(c["type"]), c["nullable"]) for c in declared]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         """Has the database abandon a query that takes longer than this."""
 
-    def interrupt(self, connection: sa.Connection) -> None:
-        """For a database that has no `limit`. It is called from another thread."""
-
-    def cancel(self, connection: sa.Connection) -> None:
-        """Ends the query in hand before its limit. It too is called from another thread."""
-        self.interrupt(connection)
+    def cancel(self, engine: sa.Engine, driver: Any) -> None:
+        """Ends the query in hand. It is called from another thread."""
 
 
 def _pooled(url: sa.URL, **arguments: Any) -> sa.Engine:
@@ -79,7 +65,7 @@ def _milliseconds(seconds: float) -> int:
 
 
 class SQLite(Engine):
-    title, driver, cells, in_file = "SQLite", "sqlite", SQLiteColumnSQL(), True
+    title, driver, cells, in_file = "SQLite", "sqlite", column_sql.SQLiteColumnSQL(), True
     oldest = (3, 25)
     opening = ("BEGIN",)
 
@@ -97,13 +83,13 @@ class SQLite(Engine):
         driver: Any = connection.connection
         driver.set_progress_handler(lambda: time.monotonic() > due, 100_000)
 
-    def cancel(self, connection: sa.Connection) -> None:
-        driver: Any = connection.connection
+    def cancel(self, engine: sa.Engine, driver: Any) -> None:
         driver.interrupt()
 
 
 class DuckDB(Engine):
-    title, driver, cells, in_file = "DuckDB", "duckdb", DuckDBColumnSQL(), True
+    title, driver, cells, in_file = "DuckDB", "duckdb", column_sql.DuckDBColumnSQL(), True
+    has_limit = False
 
     def create(self, url: sa.URL) -> sa.Engine:
         config = {"autoinstall_known_extensions": False, "memory_limit": "2GB"}
@@ -112,13 +98,12 @@ class DuckDB(Engine):
             url, connect_args={"read_only": True, "config": config}, poolclass=sa.NullPool
         )
 
-    def interrupt(self, connection: sa.Connection) -> None:
-        driver: Any = connection.connection
+    def cancel(self, engine: sa.Engine, driver: Any) -> None:
         driver.interrupt()
 
 
 class PostgreSQL(Engine):
-    title, driver, cells = "PostgreSQL", "postgresql+psycopg", PostgreSQLColumnSQL()
+    title, driver, cells = "PostgreSQL", "postgresql+psycopg", column_sql.PostgreSQLColumnSQL()
     oldest = (12,)  # the first to print a float as its shortest decimal
     opening = (
         "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
@@ -150,13 +135,12 @@ class PostgreSQL(Engine):
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET LOCAL statement_timeout = {_milliseconds(seconds)}")
 
-    def cancel(self, connection: sa.Connection) -> None:
-        driver: Any = connection.connection
+    def cancel(self, engine: sa.Engine, driver: Any) -> None:
         driver.cancel_safe(timeout=1)
 
 
 class MariaDB(Engine):
-    title, driver, cells = "MariaDB", "mariadb+pymysql", MariaDBColumnSQL()
+    title, driver, cells = "MariaDB", "mariadb+pymysql", column_sql.MariaDBColumnSQL()
     oldest = (10, 5)
     opening = (
         "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
@@ -175,14 +159,13 @@ class MariaDB(Engine):
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         connection.exec_driver_sql(f"SET max_statement_time = {_milliseconds(seconds) / 1000}")
 
-    def cancel(self, connection: sa.Connection) -> None:
-        driver: Any = connection.connection
-        with connection.engine.connect() as other:
+    def cancel(self, engine: sa.Engine, driver: Any) -> None:
+        with engine.connect() as other:
             other.exec_driver_sql(f"KILL QUERY {driver.thread_id():d}")
 
 
 class Trino(Engine):
-    title, driver, cells = "Trino", "trino", TrinoColumnSQL()
+    title, driver, cells = "Trino", "trino", column_sql.TrinoColumnSQL()
     oldest = (433,)
 
     def create(self, url: sa.URL) -> sa.Engine:
@@ -204,10 +187,7 @@ class Trino(Engine):
             raise
         described: Any = result.cursor.description
         result.all()
-        return [
-            DeclaredColumn(c[0], self.cells.form(parse_sqltype(c[1])) or "", True)
-            for c in described
-        ]
+        return [DeclaredColumn(c[0], self.cells.form(parse_sqltype(c[1])), True) for c in described]
 
     def limit(self, connection: sa.Connection, seconds: float) -> None:
         setting = f"SET SESSION query_max_run_time = '{_milliseconds(seconds)}ms'"

@@ -5,7 +5,6 @@ So no credential is in the site's database, in its errors or in a backup.
 
 import json
 import re
-import secrets
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +13,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError
 from webapp.datasets.external.engines import ENGINES, Engine
+from webapp.db.data_folder import write_atomically
 from webapp.db.urls import read_url, with_driver
 
 DEFAULT_DEADLINE, LONGEST_DEADLINE = 30, 600
@@ -70,11 +70,9 @@ class Databases:
 
     def keep(self, database: Database) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        partial = self.folder / f"{secrets.token_hex(8)}.part"
-        partial.touch(0o600)
         url = database.url.render_as_string(hide_password=False)
-        partial.write_text(json.dumps({"url": url, "deadline": database.deadline}))
-        partial.replace(self._path(database.name))
+        kept = json.dumps({"url": url, "deadline": database.deadline})
+        write_atomically(self._path(database.name), kept.encode())
 
     def forget(self, name: str) -> None:
         self._path(name).unlink(missing_ok=True)

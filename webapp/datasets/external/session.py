@@ -74,9 +74,8 @@ class Session:
             error = done.exception() if finished else TimeoutError("The deadline has passed.")
             if not error:
                 return done.result()
-            if not finished and self._connection:
-                with suppress(Exception):
-                    self.database.kind.interrupt(self._connection)
+            if not (finished or self.database.kind.has_limit):
+                self._cancel()
             self._failure = self._explained(error)
             # Once connected, the driver's words may quote a cell or a reader's question.
             said = self._failure.detail if self._connection is None else format_fault(error)
@@ -88,10 +87,13 @@ class Session:
             return bool(wait([done], max(self.remaining, 0)).done)
         except BaseException:  # the request is being stopped, so its query must be too
             self._failure = DatabaseError(503, "The request was stopped.")
-            if self._connection:
-                with suppress(Exception):
-                    self.database.kind.cancel(self._connection)
+            self._cancel()
             raise
+
+    def _cancel(self) -> None:
+        if self._connection:
+            with suppress(Exception):
+                self.database.kind.cancel(self._connection.engine, self._connection.connection)
 
     def _explained(self, error: BaseException) -> DatabaseError:
         detail = redacted_error(error, self.database.url)

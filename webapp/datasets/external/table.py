@@ -36,12 +36,12 @@ class TableName(NamedTuple):
         return ".".join(filter(None, self))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ExternalSource(tables.Source):
     """`finite` has, for some columns, a test that spares working out `read_as` again and again."""
 
-    session: Session = field(kw_only=True)
-    finite: Mapping[str, Clause] = field(kw_only=True)
+    session: Session
+    finite: Mapping[str, Clause]
 
     def bare(self, column: tables.Column) -> Expression:
         cells: Any = self.selectable.c if column.name in self.finite else self.cells
@@ -92,7 +92,7 @@ def open_table(
     if not usable:
         raise DatabaseError(503, "This table has no column of text, numbers or dates.")
     table, read_as = _selectable(place, usable, cells)
-    labels = [n for n, each in enumerate(usable) if _may_label(each.form)]
+    labels = [n for n, c in enumerate(usable) if c.form == "whole" or FORMS[c.form][0] == "text"]
     glance = sa.select(*(read_as[n].label(f"c{n}") for n in labels or [0])).limit(SAMPLE_ROWS + 1)
     rows = session.run(lambda opened: opened.execute(glance).all())
     samples = dict(zip(labels, zip(*rows, strict=True), strict=False))
@@ -107,23 +107,15 @@ def open_table(
     tests = {each.name: cells.finite(raw[each.name], each.form) for each in usable}
     keyed = bool(key) and all(name in raw for name in key)
     # A key's own column can be read in order from its index.
-    order = [raw[name] for name in key] if keyed else read_as
+    order = tuple(raw[name] for name in key) if keyed else read_as
+    finite = {name: test for name, test in tests.items() if test is not None}
+    parts = connection, table, tuple(map(source_column, columns))
     source = ExternalSource(
-        connection,
-        table,
-        tuple(map(source_column, columns)),
-        read_as=read_as,
-        row_order=tuple(order),
-        session=session,
-        finite={name: test for name, test in tests.items() if test is not None},
+        *parts, read_as=read_as, row_order=order, session=session, finite=finite
     )
     text = "Column {} is left out, since it does not hold text, numbers or dates."
     notices = [text.format(quoted(each.name)) for each in stored if not each.form]
     return ExternalTable(source, columns, keyed, notices)
-
-
-def _may_label(form: str) -> bool:
-    return form == "whole" or FORMS[form][0] == "text"
 
 
 def _reflect(

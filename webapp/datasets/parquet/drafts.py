@@ -22,6 +22,7 @@ from webapp.datasets.importing.replacing.differences import HOLDING, Difference
 from webapp.datasets.parquet.column_changes import ColumnChanges
 from webapp.datasets.parquet.store import Store, add_file
 from webapp.datasets.quotas import Quotas
+from webapp.db.database import execute, fetch
 from webapp.db.full_disk import ignoring_full_disk
 from webapp.db.models.tables import DRAFTS, TABLES, Draft, TableRecord, utc_now
 from webapp.server.logs import log_fault
@@ -73,23 +74,19 @@ class Drafts:
     def of(self, owner: str, *tests: sa.ColumnElement[bool]) -> list[Draft]:
         self.expire()
         query = DRAFTS.select().where(DRAFTS.c.owner == owner, ~_expired(), *tests)
-        query = query.order_by(DRAFTS.c.created)
-        with self.store.engine.connect() as database:
-            return [Draft(**row._asdict()) for row in database.execute(query)]
+        rows = fetch(self.store.engine, query.order_by(DRAFTS.c.created))
+        return [Draft(**row._asdict()) for row in rows]
 
     def update(self, token: str, **values: Any) -> bool:
-        with self.store.engine.begin() as database:
-            statement = DRAFTS.update().where(DRAFTS.c.token == token).values(values)
-            return bool(database.execute(statement).rowcount)
+        statement = DRAFTS.update().where(DRAFTS.c.token == token).values(values)
+        return bool(execute(self.store.engine, statement))
 
     def discard(self, test: sa.ColumnElement[bool]) -> None:
         with self.store.changing() as change:
             self.store.remove_drafts(change, test)
 
     def expire(self) -> None:
-        with self.store.engine.connect() as database:
-            due = database.scalar(sa.select(DRAFTS.c.token).where(_expired()).limit(1))
-        if due:
+        if fetch(self.store.engine, sa.select(DRAFTS.c.token).where(_expired()).limit(1)):
             with ignoring_full_disk():
                 self.discard(_expired())
 

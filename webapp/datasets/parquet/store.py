@@ -5,7 +5,6 @@ A table exists once its row is committed, and by then its file is whole on disk.
 
 import json
 import math
-import os
 import re
 import secrets
 import shutil
@@ -24,6 +23,7 @@ from webapp.datasets.importing.file_import import ImportResult, RowSink
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.parquet.writer import write_parquet
 from webapp.datasets.quotas import MB
+from webapp.db.data_folder import atomic_file
 from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
 from webapp.db.table_store import Change, TableStore
 
@@ -91,27 +91,24 @@ class Store(TableStore):
         file, reading = f"{secrets.token_hex(16)}.parquet", staged.outcome.reading
         description = as_description(reading) | staged.outcome.recipe.saved()
         size = add_file(change, staged.parquet, self.folder / file) + len(json.dumps(description))
+        times = {"stored": (now := utc_now()), "used": now.date()}
         return {
             "file": file,
             "size": size,
             "rows": reading.rows,
-            "stored": utc_now(),
-            "used": utc_now().date(),
             "description": description,
+            **times,
         }
 
 
 def add_file(change: Change, source: IO[bytes], path: Path) -> int:
     """Puts `source` at `path`, whole or not at all, and gives its size."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    partial = path.with_suffix(".part")
-    change.added.extend([partial, path])
+    change.added.append(path)
     source.seek(0)
-    with partial.open("wb") as copy:
+    with atomic_file(path) as partial, partial.open("wb") as copy:
         shutil.copyfileobj(source, copy)
-        copy.flush()
-        os.fsync(copy.fileno())
-    return partial.replace(path).stat().st_size
+    return path.stat().st_size
 
 
 def slugify(title: str) -> str:

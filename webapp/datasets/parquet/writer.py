@@ -19,10 +19,8 @@ def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
     held: list[Any] = []
     for table in tables:
         held.append(table)
-        if (
-            sum(map(len, held)) > _GROUP_ROWS
-            or sum(t.get_total_buffer_size() for t in held) > _GROUP_BYTES
-        ):
+        size = sum(each.get_total_buffer_size() for each in held)
+        if sum(map(len, held)) > _GROUP_ROWS or size > _GROUP_BYTES:
             yield pa.concat_tables(held).unify_dictionaries()
             held = []
     if held:
@@ -36,11 +34,8 @@ def write_parquet(batches: Iterator[Any], file: IO[bytes]) -> None:
     file.seek(0)
     file.truncate()
     ranged = [each.name for each in table.schema if pa.types.is_primitive(each.type)]
-    coded = [
-        name
-        for name, column in zip(table.column_names, table.columns, strict=True)
-        if pa.types.is_dictionary(column.type) or is_repetitive(column)
-    ]
+    columns = zip(table.column_names, table.columns, strict=True)
+    coded = [name for name, c in columns if pa.types.is_dictionary(c.type) or is_repetitive(c)]
     # Varied floats shrink little, and are scanned much faster as they are.
     bare = {each.name for each in table.schema if each.type == pa.float64()} - set(coded)
     compression = {name: "none" if name in bare else "snappy" for name in table.column_names}

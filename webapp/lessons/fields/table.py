@@ -85,7 +85,7 @@ class TableField(Field):
         return replace(dataset, query={**dataset.query, **settled}) if settled else dataset
 
     def _opened(self, query: Query) -> Dataset:
-        if name := self._chosen(query):
+        if name := self.text(query):
             return self.parse(name)
         return from_text({**query, "data": [self.data(query)]})
 
@@ -94,13 +94,11 @@ class TableField(Field):
 
     def is_given(self, query: Query) -> bool:
         """Whether there is a table, even one that cannot be read."""
-        return bool(self._chosen(query) or self.data(query).strip())
-
-    def _chosen(self, query: Query) -> str:
-        return _text(query, "table").strip() or ("" if "data" in query else self.default)
+        return bool(self.text(query) or self.data(query).strip())
 
     def text(self, query: Query) -> str:
-        return self._chosen(query)
+        """The name of the stored table, if one is chosen."""
+        return _text(query, "table").strip() or ("" if "data" in query else self.default)
 
     def offered(self) -> dict[str, dict[str, str]]:
         """The tables to list, by heading."""
@@ -119,7 +117,7 @@ class TableField(Field):
 
     def carried(self, query: Query) -> list[tuple[str, str]]:
         """The answers on how to read the table, which the form passes on unseen."""
-        keys = _ANSWERS if self._chosen(query) else KEYS[KEYS.index("data") + 1 :]
+        keys = _ANSWERS if self.text(query) else KEYS[KEYS.index("data") + 1 :]
         return [(key, text) for key in keys for text in query.get(key, ())]
 
     def onward(self, query: Query) -> str:

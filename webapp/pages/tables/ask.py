@@ -2,36 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from mathcore.answer_check import Slip
-from mathcore.tables import (
-    EntropyResult,
-    Exploration,
-    ProbabilityResult,
-    RowPage,
-    Source,
-    browse,
-    rows_in_play,
-    work_out,
-)
-from mathcore.tables.browsing import PAGE_SIZE
+from mathcore.tables import Column, Source, work_out
+from mathcore.tables.browsing import PAGE_SIZE, RowPage, browse
 from mathcore.tables.categories import Key, display_value
-from mathcore.tables.probability import share
+from mathcore.tables.entropy import EntropyResult
+from mathcore.tables.probability import ProbabilityResult, as_decimal, share
+from mathcore.tables.settings import Exploration
 from mathcore.tables.slips import question_slips
-from mathcore.tables.source import Column
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
-from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names
-from webapp.pages.tables.counts_chart import decimal
-from webapp.pages.tables.download import Download
-from webapp.pages.tables.value_picker import SIDES, value_picker
+from webapp.lessons.lesson import Example, attributes
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.display import Download, rows_counted
+from webapp.pages.tables.value_picker import value_picker
 from webapp.render.links import Link
 
+Asked: TypeAlias = ProbabilityResult | EntropyResult | RowPage
 _QUESTION = TextField(
     "q",
     "Question",
@@ -41,7 +35,7 @@ _QUESTION = TextField(
 )
 
 
-class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
+class Ask(TablePage[Asked]):
     view = ""
     subtitle = "ask a question"
     summary = "Joint and conditional probabilities, with the rows and the SQL behind them."
@@ -65,40 +59,29 @@ class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
-        picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
-        return [Group("", [_QUESTION, *picker])]
+        return [Group("", value_picker(self.source(), _QUESTION, query))]
 
-    def work(
-        self, source: Source, inputs: Inputs
-    ) -> Calculation[ProbabilityResult | EntropyResult | RowPage]:
+    def work(self, source: Source, inputs: Inputs) -> Calculation[Asked]:
         return work_out(source, inputs["q"]) if inputs["q"] else browse(source)
 
-    def used(self, result: ProbabilityResult | EntropyResult | RowPage) -> Iterable[Column]:
+    def used(self, result: Asked) -> Iterable[Column]:
         if isinstance(result, ProbabilityResult):
             named = result.event.columns.union(result.given.columns if result.given else ())
             return [column for column in result.source.columns if column in named]
-        return result.counts.columns if isinstance(result, EntropyResult) else ()
+        return super().used(result)
 
-    def data(self, result: ProbabilityResult | EntropyResult | RowPage) -> Mapping[str, Value]:
-        names = {
-            ProbabilityResult: ("probability", "numerator", "denominator", "left_out"),
-            EntropyResult: ("bits", "denominator", "left_out"),
-            RowPage: (),
-        }
-        return {name: getattr(result, name) for name in names[type(result)]}
+    def data(self, result: Asked) -> Mapping[str, Value]:
+        if isinstance(result, ProbabilityResult):
+            return attributes(result, "probability", "numerator", "denominator", "left_out")
+        if isinstance(result, EntropyResult):
+            return {"bits": result.bits, **rows_counted(result.counts)}
+        return {}
 
-    def slips(
-        self,
-        key: str,
-        result: Exploration[ProbabilityResult | EntropyResult | RowPage],
-        inputs: Inputs,
-    ) -> Iterator[Slip]:
+    def slips(self, key: str, result: Exploration[Asked], inputs: Inputs) -> Iterator[Slip]:
         if key in ("probability", "bits") and not isinstance(result.answer, RowPage):
             yield from question_slips(result.source, inputs["q"], result.answer)
 
-    def blocks(
-        self, result: ProbabilityResult | EntropyResult | RowPage, inputs: Inputs, query: Query
-    ) -> Iterator[Block]:
+    def blocks(self, result: Asked, inputs: Inputs, query: Query) -> Iterator[Block]:
         if isinstance(result, ProbabilityResult):
             yield from self._chance(result)
         elif isinstance(result, EntropyResult):
@@ -107,48 +90,37 @@ class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
             everything = self.rows_link(result.matching)
             yield Prose("Type a question, or pick values. Rows to ask about: $n.", n=everything)
             rows = [list(map(display_value, row)) for row in result.cells]
-            yield Listing("rows", "The first rows", Table(list(self.choices()), rows))
+            yield Listing("rows", "The first rows", Table(self.source().names, rows))
         yield Steps()
 
     def _chance(self, chance: ProbabilityResult) -> Iterator[Block]:
         event, given = chance.event, chance.given
-        unit = "cases" if chance.source.weight else "rows"
         in_play = self.rows_link(chance.denominator, chance.filter(given))
-        hits = self.rows_link(chance.numerator, chance.filter(given, event))
         if chance.probability is None:
             cause = "meets the condition" if given else "is left to count"
-            meaning = Prose(f"No row {cause}, so the probability is undefined. It is not 0.")
+            text = f"No row {cause}, so the probability is undefined. It is not 0."
         elif given:
             text = "The condition, $given, holds in $in_play of the $all $unit, "
             text += "and the event, $event, in $hits of those."
-            meaning = Prose(
-                text,
-                in_play=in_play,
-                hits=hits,
-                all=chance.kept,
-                unit=unit,
-                given=given.formula,
-                event=event.formula,
-            )
         else:
-            meaning = Prose(
-                "The event, $event, holds in $hits of the $all $unit.",
-                event=event.formula,
-                hits=hits,
-                all=in_play,
-                unit=unit,
-            )
+            text = "The event, $event, holds in $hits of the $in_play $unit."
+        meaning = Prose(
+            text,
+            event=event.formula,
+            given=given and given.formula,
+            hits=self.rows_link(chance.numerator, chance.filter(given, event)),
+            in_play=in_play,
+            all=chance.kept,
+            unit="cases" if chance.source.weight else "rows",
+        )
         yield Answer([Formula.join("=", [chance.name, chance.value])], meaning)
 
         if chance.denominator:
             yield self._rows(chance, in_play)
-        title = (
-            "The event, with the condition B and without" if given else "The event and its opposite"
+        title = "The event" + (
+            ", with the condition B and without" if given else " and its opposite"
         )
-        shares = [
-            [label, part, whole, decimal(share(part, whole))]
-            for label, part, whole in chance.comparison
-        ]
+        shares = [[*each, as_decimal(share(*each[1:]))] for each in chance.comparison]
         labels, _, _, heights = zip(*shares, strict=True)
         yield bar_chart(labels, {"Probability": heights}, "Rows", name="probability", title=title)
         table = Table(["", "Rows", "Out of", "Probability"], shares)
@@ -164,10 +136,10 @@ class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
             yield Links("Ask next", [rule, *links])
 
     def _rows(self, chance: ProbabilityResult, in_play: Link) -> Listing:
-        source, names = chance.source, [*self.choices(), "Event"]
+        source, names = chance.source, [*chance.source.names, "Event"]
 
         def marked(most: int) -> list[Key]:
-            return [(*row, "✓" * hit) for row, hit in rows_in_play(source, chance, most)]
+            return [(*row[:-1], "✓" if row[-1] else "") for row in chance.rows_in_play(most)]
 
         found, whole = marked(PAGE_SIZE), Download(len(names), marked)
         rows = source.narrowed(*chance.among).count() if source.weight else chance.denominator
@@ -188,8 +160,8 @@ class Ask(TablePage[ProbabilityResult | EntropyResult | RowPage]):
             yield Answer([result.equation], Prose("No row has a value in every column named."))
             return
         text = "This counts $rows rows by $names. One bit is the uncertainty of a fair coin’s toss."
-        meaning = Prose(text, rows=result.counts.total, names=list_names(result.counts.columns))
+        meaning = Prose(text, rows=result.counts.total, names=listed(result.counts.names))
         yield Answer([result.equation], meaning)
         terms, bits = zip(*result.parts, strict=True)
         yield bar_chart(terms, {"Bits": bits}, "Term", name="bits", title="Term by term")
-        yield self.counts_listing(result.counts, "counts", "The counts", narrow=True)
+        yield self.counts_listing(result.counts, "counts", "The counts")

@@ -12,24 +12,25 @@ from werkzeug.utils import cached_property  # Python 3.11's would lock out other
 
 from mathcore.columns.labels import LETTER_CASE, UNKNOWN
 from mathcore.errors import counted, quoted
-from mathcore.tables import Column, Counts, Exploration, RowPage, Source, explore
-from mathcore.tables.categories import Key, display_value
+from mathcore.tables import Column, Source, explore
+from mathcore.tables.browsing import RowPage
+from mathcore.tables.categories import display_value
 from mathcore.tables.count_column import check_for_counts
-from mathcore.tables.counts import MAX_LISTED
+from mathcore.tables.counts import MAX_LISTED, Counts
+from mathcore.tables.settings import Exploration
 from mathcore.tables.spellings import near_duplicates
-from mathcore.worked import Calculation, Notice, Table, Value
+from mathcore.worked import Calculation, Notice, Value
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.loading import open_dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, Lesson, Result
-from webapp.pages.tables.counts_chart import decimal
 from webapp.pages.tables.examples import question_about, suggest_examples
 from webapp.pages.tables.settings import changed_settings, settings_group, settings_of
-from webapp.render.links import Link, QueryText
+from webapp.render.links import Link
 
-_MOST_NOTES, _MOST_NAMES = 4, 8
+_MOST_NOTES = 4
 _APART = "different values."  # how the reader’s note on two spellings ends
 _ABOUT_CUSTOMERS = (
     "Fourteen customers of AllElectronics, the shop in Han and Kamber’s Data Mining, and whether "
@@ -60,24 +61,20 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     histograms: ClassVar[bool] = False
     explored: Exploration[Any]  # set only on the copy that shows one result
 
-    def __init__(
-        self, dataset: Dataset, intro: str, examples: Mapping[str, Sequence[Example]] | None = None
-    ) -> None:
-        """`intro` is about the table. Views that `examples` leaves out suggest their own."""
-        self.dataset, self._given_examples = dataset, examples or {}
+    def __init__(self, dataset: Dataset, intro: str, other_tabs: Sequence[Link] = ()) -> None:
+        """`intro` is about the table."""
+        self.dataset, self._other_tabs = dataset, other_tabs
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
         self.title = f"{dataset.title}: {self.subtitle}"
         self.intro = f"{intro} {self.purpose}"
-        self.tabs = [Link(page.tab, self._path(view)) for view, page in views().items()]
 
     @classmethod
     def instances(cls) -> Iterable[Self]:
-        examples = {view: page.customers_examples for view, page in views().items()}
-        return [cls(open_dataset("customers"), _ABOUT_CUSTOMERS, examples)]
+        return [cls(open_dataset("customers"), _ABOUT_CUSTOMERS)]
 
     @classmethod
     def suggest(cls, source: Source) -> Sequence[Example]:
-        """Examples for any table, if `examples.suggested` has none for this view."""
+        """Examples for any table, if `suggest_examples` has none for this view."""
         return [Example("This table", {})]
 
     @abstractmethod
@@ -93,8 +90,9 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     def blocks(self, result: Result, inputs: Inputs, query: Query) -> Iterable[Block]: ...
 
     def used(self, result: Result) -> Iterable[Column]:
-        """The columns whose notes belong beside this result."""
-        return ()
+        """The columns whose notes belong beside this result: by default, those of its `counts`."""
+        counts: Counts | None = getattr(result, "counts", None)
+        return counts.columns if counts else ()
 
     @property
     def path(self) -> str:
@@ -108,30 +106,22 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         return suggest_examples(self.source())
 
     def _examples(self, view: str) -> Sequence[Example]:
-        known = self._given_examples.get(view) or self._suggested.get(view)
-        return known or views()[view].suggest(self.source())
+        if self.dataset.name == "customers":
+            return views()[view].customers_examples
+        return self._suggested.get(view) or views()[view].suggest(self.source())
 
     @cached_property
     def examples(self) -> Sequence[Example]:
         return self._examples(self.view)
 
     @property
-    def tabs(self) -> Sequence[Link]:
+    def tabs(self) -> Sequence[Link]:  # type: ignore[override]
         """Each opens on its first example, under the reader's settings."""
-        settings, paths = (
-            changed_settings(request.args),
-            {self._path(view): view for view in views()},
-        )
-        return [
-            replace(tab, query={**self._examples(paths[tab.path])[0].query, **settings})
-            if settings and tab.path in paths
-            else tab
-            for tab in self._tabs
-        ]
-
-    @tabs.setter
-    def tabs(self, links: Sequence[Link]) -> None:
-        self._tabs = links
+        settings, links = changed_settings(request.args), []
+        for view, page in views().items():
+            query = {**self._examples(view)[0].query, **settings} if settings else {}
+            links.append(Link(page.tab, self._path(view), query))
+        return [*links, *self._other_tabs]
 
     def source(self) -> Source:
         return self.dataset.source()
@@ -212,12 +202,12 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
             cases=explored.cases,
             test=explored.criterion and explored.criterion.formula,
             count=settings.count,
-            change=Link(change, self.path, {**query, "missing": other, "step": ""}),
+            change=self.link_with(change, query, missing=other),
         )
 
     def link(self, label: Value, view: str, /, **query: str | Sequence[str]) -> Link:
         """A link to another view, under the same settings."""
-        settings: QueryText = changed_settings(vars(self.explored.settings))
+        settings = changed_settings(vars(self.explored.settings))
         return Link(label, self._path(view), {**query, **settings})
 
     def rows_link(self, label: Value, *tests: str) -> Link:
@@ -231,26 +221,20 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         source = self.explored.source
         return [question_about("{} is not missing", c) for c in columns if source.present([c])]
 
-    def counts_listing(
-        self, counts: Counts, name: str, title: str, narrow: bool = False
-    ) -> Listing:
+    def counts_listing(self, counts: Counts, name: str, title: str, narrow: bool = True) -> Listing:
         """Each combination's count and probability, linked to its rows and its working."""
-        names = [column.name for column in counts.columns]
-        headings = [*names, "Rows", "Probability"]
-        total = ["Total", *[""] * (len(names) - 1), counts.total, counts.share(counts.total)]
-
-        def row(key: Key, count: int) -> list[Value]:
-            text = spell_key(counts.columns, key)
-            chance = self.link(decimal(counts.share(count)), "", q=text)
-            return [*map(display_value, key), self.rows_link(count, text), chance]
-
-        table = Table(headings, [row(*item) for item in counts.listed().items()], total)
+        tests = [(counts.spell(key), n) for key, n in counts.listed().items()]
+        sizes = [self.rows_link(n, test) for test, n in tests]
+        chances = [self.link(n / counts.total, "", q=test) for test, n in tests]
+        total = "Total", counts.total, counts.share(counts.total)
+        table = counts.table({"Rows": sizes, "Probability": chances}, *total)
         if counts.groups <= MAX_LISTED:
             return Listing(name, title, table, narrow=narrow)
-        fetched = counts.listed(len(counts.cells))
-        rows = [[*map(display_value, key), n, counts.share(n)] for key, n in fetched.items()]
-        note = Prose("The download lists $some of the $all.", some=len(rows), all=counts.groups)
-        return Listing(name, title, table, note, Table(headings, rows, total), narrow=narrow)
+        held = counts.listed(None).values()
+        figures = {"Rows": held, "Probability": map(counts.share, held)}
+        whole = counts.table(figures, *total, most=None)
+        note = Prose("The download lists $some of the $all.", some=len(held), all=counts.groups)
+        return Listing(name, title, table, note, whole, narrow=narrow)
 
 
 @cache
@@ -258,15 +242,3 @@ def views() -> dict[str, type[TablePage[Any]]]:
     """The explorer's pages by their `view`, in the order of the tabs."""
     pages = sorted(subclasses(__package__, TablePage), key=lambda page: page.position)
     return {page.view: page for page in pages}
-
-
-def list_names(columns: Iterable[Column]) -> str:
-    """Their names, as a sentence lists them."""
-    names = [column.name for column in columns]
-    if len(names) > _MOST_NAMES + 1:
-        names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def spell_key(columns: Sequence[Column], key: Key) -> str:
-    return ", ".join(column.spell(cell) for column, cell in zip(columns, key, strict=True))

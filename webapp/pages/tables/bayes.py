@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from mathcore.tables import BayesResult, Source, reverse
+from mathcore.tables import Source
+from mathcore.tables.probability import as_decimal
+from mathcore.tables.questions import BayesResult, reverse
 from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
@@ -10,10 +12,9 @@ from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, Query, TextField
-from webapp.lessons.lesson import Example
+from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.counts_chart import decimal
-from webapp.pages.tables.value_picker import SIDES, value_picker
+from webapp.pages.tables.value_picker import value_picker
 
 _QUESTION = TextField("q", "Question to reverse", hint="Write A | B, to find P(B | A) from it.")
 
@@ -40,20 +41,15 @@ class Bayes(TablePage[BayesResult]):
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
-        picker = value_picker(self.source(), "q", _QUESTION.text(query), SIDES)
-        return [Group("", [_QUESTION, *picker])]
+        return [Group("", value_picker(self.source(), _QUESTION, query))]
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[BayesResult]:
         return reverse(source, inputs["q"])
 
     def data(self, result: BayesResult) -> Mapping[str, Value]:
-        names = ("probability", "numerator", "denominator", "left_out")
-        return {name: getattr(result.backward, name) for name in names} | {
-            "prior": result.prior,
-            "likelihood": result.forward.probability,
-            "otherwise": result.otherwise,
-            "evidence": result.evidence,
-        }
+        counts = attributes(result.backward, "probability", "numerator", "denominator", "left_out")
+        forward = {"prior": result.prior, "likelihood": result.forward.probability}
+        return counts | forward | attributes(result, "otherwise", "evidence")
 
     def blocks(self, result: BayesResult, inputs: Inputs, query: Query) -> Iterator[Block]:
         forward, backward = result.forward, result.backward
@@ -72,7 +68,7 @@ class Bayes(TablePage[BayesResult]):
         )
         yield _paths(result)
         labels, title = ["Prior, P(B)", "Posterior, P(B | A)"], "B before and after A is known"
-        heights = [decimal(result.prior), decimal(backward.probability)]
+        heights = [as_decimal(result.prior), as_decimal(backward.probability)]
         yield bar_chart(labels, {"Probability": heights}, "", name="belief", title=title)
         yield Links("Ask next", [self.link("Reverse it back", self.view, q=f"{b.text} | {a.text}")])
         yield Steps()
@@ -85,17 +81,14 @@ def _paths(result: BayesResult) -> Chart:
     boxes: dict[Hashable, Box] = {"": Box(["All rows", f"{n:,}"], Colour.MUTED)}
     edges = []
 
-    def branch(start: Hashable, end: Hashable, box: Box, part: int, whole: int) -> None:
-        boxes[end] = box
-        edges.append(Edge(start, end, f"{part}/{whole}" if whole else ""))
+    def branch(start: str, name: str, part: int, whole: int, colour: Colour) -> None:
+        boxes[start + name] = Box([name, f"{part:,}"], colour)
+        edges.append(Edge(start, start + name, f"{part}/{whole}" if whole else ""))
 
     for side, (size, hits) in sides.items():
-        branch("", side, Box([side, f"{size:,}"]), size, n)
-        for event, count, colour in (
-            ("A", hits, Colour.ORANGE),
-            ("not A", size - hits, Colour.MUTED),
-        ):
-            branch(side, (side, event), Box([event, f"{count:,}"], colour), count, size)
+        branch("", side, size, n, Colour.BLUE)
+        branch(side, "A", hits, size, Colour.ORANGE)
+        branch(side, "not A", size - hits, size, Colour.MUTED)
     return diagram(
         boxes,
         edges,

@@ -1,20 +1,20 @@
 """The chi-square test of two columns, cell by cell."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.inference.decision import LEVEL
-from mathcore.tables import Association, Column, Source, chi_square
+from mathcore.tables import Source
 from mathcore.tables.categories import display_value, label
-from mathcore.tables.counts import equalities
-from mathcore.tables.cross_tables import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS
+from mathcore.tables.cross_tables import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS, Association, chi_square
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
-from webapp.lessons.lesson import Example
+from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.cross import pair_fields
+from webapp.pages.tables.display import rows_counted
 
 _MOST_DRAWN_CELLS = 12
 _MOST_NARROW_COLUMNS = 3
@@ -44,57 +44,45 @@ class ChiSquare(TablePage[Association]):
     def work(self, source: Source, inputs: Inputs) -> Calculation[Association]:
         return chi_square(source, inputs["down"], inputs["across"], float(inputs["level"]))
 
-    def used(self, result: Association) -> Iterable[Column]:
-        return result.counts.columns
-
     def data(self, result: Association) -> Mapping[str, Value]:
         return {
-            "chi_square": result.result.statistic,
-            "df": result.df,
-            "p": result.result.p,
+            "chi_square": result.statistic,
+            **attributes(result, "df", "p"),
             "rejected": result.result.rejected,
             "cramers_v": result.cramers_v,
             "down": list(map(display_value, result.down)),
             "across": list(map(display_value, result.across)),
             "counts": result.observed,
             "expected": result.expected,
-            "denominator": result.counts.total,
-            "left_out": result.counts.left_out,
+            **rows_counted(result.counts),
         }
 
     def blocks(self, result: Association, inputs: Inputs, query: Query) -> Iterator[Block]:
-        test, (down, across) = result.result, (each.name for each in result.counts.columns)
-        if test.statistic is None:
+        down, across = result.counts.names
+        if result.statistic is None:
             meaning = Prose("These columns cannot be tested. The working says why.")
             yield Answer([Formula(r"\chi^2 \text{ is undefined}")], meaning)
         else:
-            verdict = "is" if test.rejected else "is not enough"
-            text = (
-                f"With p = $p, there {verdict} evidence in these $n rows that $down and $across "
-                "are related. Cramér’s V, from 0 for no relation to 1, is $v."
-            )
             latex = r"\chi^2 = $statistic \qquad \text{df} = $df \qquad p = $p"
-            values: dict[str, Value] = {
-                "p": test.area,
-                "n": result.counts.total,
-                "v": result.cramers_v,
-            }
-            if test.rejected:
-                i, j = result.greatest_surplus
-                text += " Most in excess is $cell, with $seen rows against an expected $due."
-                cell = equalities(result.counts.columns, (result.down[i], result.across[j]))
-                values |= {
-                    "cell": cell,
-                    "seen": result.observed[i][j],
-                    "due": result.expected[i][j],
-                }
-            yield Answer(
-                [Formula(latex, statistic=test.statistic, df=result.df, p=test.p)],
-                Prose(text, down=down, across=across, **values),
-            )
+            formula = Formula(latex, **attributes(result, "statistic", "df", "p"))
+            yield Answer([formula], _meaning(result, down, across))
             yield from _pictures(result, down, across)
         yield Links("See also", [self.link("The cross-table", "cross", down=down, across=across)])
         yield Steps()
+
+
+def _meaning(result: Association, down: str, across: str) -> Prose:
+    test, counts, (i, j) = result.result, result.counts, result.greatest_surplus
+    text = (
+        f"With p = $p, there {'is' if test.rejected else 'is not enough'} evidence in these $n "
+        "rows that $down and $across are related. Cramér’s V, from 0 for no relation to 1, is $v."
+    )
+    if test.rejected:
+        text += " Most in excess is $cell, with $seen rows against an expected $due."
+    cell = counts.equalities((result.down[i], result.across[j]))
+    excess = {"cell": cell, "seen": result.observed[i][j], "due": result.expected[i][j]}
+    figures = {"p": test.area, "n": counts.total, "v": result.cramers_v}
+    return Prose(text, down=down, across=across, **figures, **excess)
 
 
 def _pictures(result: Association, down: str, across: str) -> Iterator[Block]:
@@ -109,10 +97,7 @@ def _pictures(result: Association, down: str, across: str) -> Iterator[Block]:
     yield replace(chart, x_label=f"{down}, {across}")
     for name, grid in grids.items():
         rows = [[display_value(row), *line] for row, line in zip(result.down, grid, strict=True)]
-        whole = Table([down, *map(display_value, result.across)], rows)
-        width = MAX_CROSS_COLUMNS + 1
-        shown = Table(whole.columns[:width], [row[:width] for row in rows[:MAX_CROSS_ROWS]])
-        note = Prose("This is one corner of the table. The CSV holds it all.")
+        table = Table([down, *map(display_value, result.across)], rows)
         narrow = len(result.across) <= _MOST_NARROW_COLUMNS
-        part = name.split()[0].lower()
-        yield Listing(part, name, shown, note if shown != whole else None, whole, narrow=narrow)
+        listing = Listing(name.split()[0].lower(), name, table, narrow=narrow)
+        yield listing.first(MAX_CROSS_ROWS, MAX_CROSS_COLUMNS + 1)

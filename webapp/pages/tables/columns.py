@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mathcore.tables import Column, Profile, Source, profile
+from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, display_value, label
+from mathcore.tables.profiles import Profile, profile
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
-from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names
-from webapp.pages.tables.counts_chart import counts_chart
-from webapp.pages.tables.joint import counts_data
+from webapp.lessons.lesson import Example, attributes
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.display import counts_chart, counts_data
 
 _AT_A_TIME = 20
 _KINDS = {"text": "Text", "number": "Numbers", "date": "Dates"}
@@ -21,9 +22,7 @@ def _figures(each: Profile) -> dict[str, Value]:
     return {
         "column": each.column.name,
         "kind": each.column.kind,
-        "present": each.present,
-        "missing": each.missing,
-        "distinct": each.distinct,
+        **attributes(each, "present", "missing", "distinct"),
         "min": None if each.least is None else display_value(each.least),
         "max": None if each.greatest is None else display_value(each.greatest),
         "mean": each.moments and each.moments.mean,
@@ -55,7 +54,7 @@ class Columns(TablePage[list[Profile]]):
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[list[Profile]]:
         results = []
-        for name in inputs["columns"] or list(self.choices())[:_AT_A_TIME]:
+        for name in inputs["columns"] or self.source().names[:_AT_A_TIME]:
             results.append((yield from profile(source, name)))
         return results
 
@@ -67,10 +66,10 @@ class Columns(TablePage[list[Profile]]):
         return {"profiles": list(map(_figures, result)), "distributions": distributions}
 
     def blocks(self, result: list[Profile], inputs: Inputs, query: Query) -> Iterator[Block]:
-        names, gaps = list(self.choices()), sum(each.missing for each in result)
+        names, gaps = self.source().names, sum(each.missing for each in result)
         text = "Columns shown: $shown of $all ($names). Values missing from them: $gaps."
-        listed = list_names(each.column for each in result)
-        meaning = Prose(text, shown=len(result), all=len(names), names=listed, gaps=gaps)
+        shown = listed([each.column.name for each in result])
+        meaning = Prose(text, shown=len(result), all=len(names), names=shown, gaps=gaps)
         yield Answer([Formula("n = $n", n=self.explored.cases)], meaning)
         headings = ["Column", "Holds", "Values", "Missing", "Distinct", "Commonest"]
         yield Listing("profile", "The columns", Table(headings, list(map(self._overview, result))))
@@ -88,7 +87,7 @@ class Columns(TablePage[list[Profile]]):
             name, part = each.column.name, f"column-{number}"
             if each.counts.total and (inputs["columns"] or not each.column.identifier):
                 yield counts_chart(each.counts, part, f"The distribution of {name}")
-                yield self.counts_listing(each.counts, part, f"The counts of {name}", narrow=True)
+                yield self.counts_listing(each.counts, part, f"The counts of {name}")
         yield Steps()
 
     def _overview(self, each: Profile) -> list[Value]:

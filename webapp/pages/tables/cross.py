@@ -1,11 +1,11 @@
 """Two columns against each other, as counts or probabilities."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from mathcore.tables import Column, CrossTable, Source, cross_table
+from mathcore.tables import Source
 from mathcore.tables.categories import Category, category_text, display_value
-from mathcore.tables.cross_tables import CELLS
+from mathcore.tables.cross_tables import CELLS, CrossTable, cross_table
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.bars import bar_chart
@@ -13,8 +13,8 @@ from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.display import rows_counted
 from webapp.pages.tables.examples import question_about
-from webapp.render.links import Link
 
 _TITLES = {
     "counts": "Rows by {down} and {across}",
@@ -27,15 +27,13 @@ _MEANINGS = {
     "row": " Each cell is a share of the rows with its value of $down.",
     "column": " Each cell is a share of the rows with its value of $across.",
 }
+_SIDES = {"down": "Down the side", "across": "Across the top"}
 _MOST_NARROW_ROWS = 4
 _MOST_SERIES = 6  # the palette's colours
 
 
 def pair_fields(names: Mapping[str, str]) -> list[ChoiceField]:
-    return [
-        ChoiceField("down", "Down the side", names),
-        ChoiceField("across", "Across the top", names),
-    ]
+    return [ChoiceField(key, label, names) for key, label in _SIDES.items()]
 
 
 class Cross(TablePage[CrossTable]):
@@ -58,14 +56,10 @@ class Cross(TablePage[CrossTable]):
     def work(self, source: Source, inputs: Inputs) -> Calculation[CrossTable]:
         return cross_table(source, inputs["down"], inputs["across"], inputs["cells"])
 
-    def used(self, result: CrossTable) -> Iterable[Column]:
-        return result.counts.columns
-
     def data(self, result: CrossTable) -> Mapping[str, Value]:
         rows, columns = result.row_totals, result.column_totals
         return {
-            "denominator": result.counts.total,
-            "left_out": result.counts.left_out,
+            **rows_counted(result.counts),
             "down": list(map(display_value, rows)),
             "across": list(map(display_value, columns)),
             "counts": [[result.count(row, column) for column in columns] for row in rows],
@@ -77,33 +71,27 @@ class Cross(TablePage[CrossTable]):
     def blocks(self, result: CrossTable, inputs: Inputs, query: Query) -> Iterator[Block]:
         down, across = result.down, result.across
         title = _TITLES[result.shows].format(down=down.name, across=across.name)
-        text = (
-            "These $n rows are shared out by $down, down the side, and by $across, across the top."
-        )
-        text += _MEANINGS.get(result.shows, "")
+        text = "These $n rows are shared out by $down, down the side, and by $across, across the "
+        text += f"top.{_MEANINGS.get(result.shows, '')}"
         meaning = Prose(text, n=result.counts.total, down=down.name, across=across.name)
         yield Answer([Formula("n = $n", n=result.counts.total)], meaning)
         columns = [*result.column_totals, None]
         foot, edge = ("Overall" if result.shows == each else "Total" for each in ("row", "column"))
-        lines = [
-            [
-                foot if row is None else display_value(row),
-                *(self._cell(result, row, c) for c in columns),
-            ]
-            for row in [*result.row_totals, None]
-        ]
-        headings = [down.name, *map(display_value, columns[:-1]), edge]
-        table = Table(headings, lines[:-1], lines[-1])
+        sides = {row: display_value(row) for row in result.row_totals} | {None: foot}
+        *lines, total = (
+            [side, *(self._cell(result, row, c) for c in columns)] for row, side in sides.items()
+        )
+        table = Table([down.name, *map(display_value, result.column_totals), edge], lines, total)
         target = "the rows that it counts" if result.shows == "counts" else "its working"
         note = Prose(f"Across the top is $name. Each cell links to {target}.", name=across.name)
         small = len(columns) <= 3 and len(result.row_totals) <= _MOST_NARROW_ROWS
         yield Listing("cross", title, table, note, narrow=small)
         if result.counts.total:
             yield _chart(result, title, table)
-        swapped = {**query, "down": across.name, "across": down.name}
+        swapped = self.link_with("Sides swapped", query, down=across.name, across=down.name)
         gain = self.link("Information gain", "", q=question_about("I({}; {})", across, down))
         test = self.link("Chi-square test", "chi-square", down=down.name, across=across.name)
-        yield Links("See also", [Link("Sides swapped", self.path, swapped), gain, test])
+        yield Links("See also", [swapped, gain, test])
         yield Steps()
 
     def _cell(self, table: CrossTable, row: Category, column: Category) -> Value:

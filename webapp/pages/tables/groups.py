@@ -1,27 +1,29 @@
 """Counts, means and spreads by group."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from mathcore.errors import InputError, quoted
-from mathcore.tables import Column, GroupStatistics, Source, by_group
-from mathcore.tables.categories import display_value, label
-from mathcore.tables.counts import equalities
-from mathcore.tables.moments import Moments
+from mathcore.tables import Column, Source
+from mathcore.tables.categories import label
+from mathcore.tables.counts import MAX_LISTED
+from mathcore.tables.moments import GroupStatistics, Moments, by_group
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import MOST_BARS, bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names, spell_key
-from webapp.pages.tables.counts_chart import counts_chart
-from webapp.pages.tables.joint import counts_data
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.display import counts_chart, counts_data
 
-_FIGURES = {"means": "Mean", "sds": "SD", "mins": "Least", "maxes": "Greatest", "sums": "Sum"}
+_FIGURES = {"Mean": "mean", "SD": "sd", "Least": "least", "Greatest": "greatest", "Sum": "total"}
+_JSON_KEYS = ("means", "sds", "mins", "maxes", "sums")
 _MOST_NARROW_BARS = 5
 
 
-def _figures(each: Moments) -> list[Value]:
-    return [each.mean, each.sd, each.least, each.greatest, each.total]
+def _figures(groups: Sequence[Moments]) -> dict[str, list[Value]]:
+    return {head: [getattr(each, name) for each in groups] for head, name in _FIGURES.items()}
 
 
 def _ends(result: GroupStatistics) -> dict[str, Value]:
@@ -30,8 +32,7 @@ def _ends(result: GroupStatistics) -> dict[str, Value]:
     if result.counts.cut or len(means) < len(result.moments) or len(set(means.values())) < 2:
         return {}
     low, high = (end(means, key=means.__getitem__) for end in (min, max))
-    columns = result.counts.columns
-    where = {"low": equalities(columns, low), "high": equalities(columns, high)}
+    where = {"low": result.counts.equalities(low), "high": result.counts.equalities(high)}
     return {**where, "least": float(means[low]), "most": float(means[high])}
 
 
@@ -68,24 +69,18 @@ class ByGroup(TablePage[GroupStatistics]):
     def data(self, result: GroupStatistics) -> Mapping[str, Value]:
         data, counts, overall = counts_data(result.counts), result.counts, result.overall
         if result.of:
-            rows = [_figures(result.moments[key]) for key in counts.listed(len(counts.cells))]
-            data |= {name: [row[place] for row in rows] for place, name in enumerate(_FIGURES)}
+            figures = _figures([result.moments[key] for key in counts.listed(None)])
+            data |= zip(_JSON_KEYS, figures.values(), strict=True)
             data |= {"mean": overall and overall.mean, "sd": overall and overall.sd}
         return data
 
     def blocks(self, result: GroupStatistics, inputs: Inputs, query: Query) -> Iterator[Block]:
         counts, overall = result.counts, result.overall
-        names = [column.name for column in counts.columns]
         wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups by $by: $groups."
-        sizes: dict[str, Value] = {
-            "n": counts.total,
-            "groups": counts.groups,
-            "by": list_names(counts.columns),
-        }
+        sizes = {"n": counts.total, "groups": counts.groups, "by": listed(counts.names)}
         if not (result.of and overall):
-            largest = [equalities(counts.columns, key) for key in counts.listed(1)]
             text += " None is larger than $largest." * (counts.groups > 1)
-            meaning = Prose(text, largest=largest, **sizes)
+            meaning = Prose(text, largest=list(map(counts.equalities, counts.listed(1))), **sizes)
             yield Answer([Formula("n = $n", n=counts.total)], meaning)
             yield counts_chart(counts, "groups", "Each group’s share of the rows", wide=wide)
             yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
@@ -95,34 +90,25 @@ class ByGroup(TablePage[GroupStatistics]):
         formula = Formula(r"\bar{x} = $mean \qquad s = $sd", mean=overall.mean, sd=overall.sd)
         text = f"The mean and standard deviation of $name over all the groups. {text}"
         if ends := _ends(result):
-            text += (
-                " The mean of $name is highest where $high, at $most, "
-                "and lowest where $low, at $least."
-            )
+            text += " The mean of $name is highest where $high, at $most, "
+            text += "and lowest where $low, at $least."
         yield Answer([formula], Prose(text, name=name, **sizes, **ends))
-        keys = counts.listed(MOST_BARS)
-        labels, means = list(map(label, keys)), [result.moments[key].mean for key in keys]
-        title = f"The mean of {name}" + f" (the {MOST_BARS} largest groups)" * (
-            counts.groups > MOST_BARS
-        )
+        keys, title = counts.listed(MOST_BARS), f"The mean of {name}"
+        title += f" (the {MOST_BARS} largest groups)" * (counts.groups > MOST_BARS)
+        labels, means = list(map(label, keys)), {name: [result.moments[key].mean for key in keys]}
         yield bar_chart(
-            labels, {name: means}, ", ".join(names), name="means", title=title, wide=wide
+            labels, means, ", ".join(counts.names), name="means", title=title, wide=wide
         )
-        shown, whole = (
-            Table(
-                [*names, "Rows", *_FIGURES.values()],
-                [
-                    [
-                        *map(display_value, key),
-                        self.rows_link(n, spell_key(counts.columns, key), *present),
-                        *_figures(result.moments[key]),
-                    ]
-                    for key, n in listed.items()
-                ],
-                ["All", *[""] * (len(names) - 1), overall.n, *_figures(overall)],
-            )
-            for listed in (counts.listed(), counts.listed(len(counts.cells)))
-        )
+
+        def table(most: int | None) -> Table:
+            groups = counts.listed(most)
+            links: list[Value] = [
+                self.rows_link(n, counts.spell(key), *present) for key, n in groups.items()
+            ]
+            figures = {"Rows": links, **_figures([result.moments[key] for key in groups])}
+            total = chain(*_figures([overall]).values())
+            return counts.table(figures, "All", overall.n, *total, most=most)
+
         note = Prose("The SD divides by n − 1, so it is undefined for a group of one.")
-        yield Listing("groups", f"{name} in each group", shown, note, whole)
+        yield Listing("groups", f"{name} in each group", table(MAX_LISTED), note, table(None))
         yield Steps()

@@ -3,18 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mathcore.tables import (
-    Column,
-    EntropyResult,
-    Gain,
-    Source,
-    chi_square,
-    entropy,
-    information,
-    ranking,
-)
-from mathcore.tables.feature_ranking import MEASURE, gini_fall
+from mathcore.tables import Column, Source
+from mathcore.tables.cross_tables import chi_square
+from mathcore.tables.entropy import EntropyResult, entropy, information
+from mathcore.tables.feature_ranking import MEASURE, Gain, gini_fall, ranking
+from mathcore.tables.probability import as_decimal
 from mathcore.tables.targets import known_classes
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
@@ -22,8 +17,7 @@ from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names
-from webapp.pages.tables.counts_chart import decimal
+from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.examples import question_about
 from webapp.pages.tables.settings import roles_group, roles_of
 
@@ -63,17 +57,15 @@ class Information(TablePage[Ranked]):
     def fields(self, query: Query) -> Sequence[Group]:
         choices = {"": "The best column", **self.choices()}
         by = ChoiceField("by", "Work through", choices, optional=True)
-        return [
-            Group("", [self.target_field(), ChoiceField.of(MEASURE), by]),
-            roles_group(self.source(), query),
-        ]
+        asked = Group("", [self.target_field(), ChoiceField.of(MEASURE), by])
+        return [asked, roles_group(self.source(), query)]
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[Ranked]:
         target, measure = source.column(inputs["target"], "target"), inputs["measure"]
         source, _ = yield from known_classes(source, target)
-        gains = yield from ranking(source, target, measure)
+        gains = yield from ranking(source, target.name, measure)
         by = inputs["by"] if inputs["by"] != target.name else None
-        by = by or next((gain.column.name for gain in gains), None)
+        by = by or next((gain.name for gain in gains), None)
         if by is None:
             return Ranked(gains, (yield from entropy(source, [target])), None, None, None)
         column = source.column(by, "by")
@@ -81,9 +73,9 @@ class Information(TablePage[Ranked]):
         worked = (yield from working) if measure == "gain" else answer_of(working)
         score = worked.bits
         if measure == "gini":
-            score = decimal((yield from gini_fall(source, target, column)))
+            score = as_decimal((yield from gini_fall(source, target, column)))
         elif measure == "chi-square":
-            score = (yield from chi_square(source, by, target.name)).result.statistic
+            score = (yield from chi_square(source, by, target.name)).statistic
         return Ranked(gains, answer_of(entropy(source, [target])), by, worked, score)
 
     def used(self, result: Ranked) -> Iterable[Column]:
@@ -93,13 +85,13 @@ class Information(TablePage[Ranked]):
         gains = result.gains
         return {
             "entropy": result.entropy.bits,
-            "columns": [gain.column.name for gain in gains],
-            "denominators": [gain.rows for gain in gains],
+            "columns": [gain.name for gain in gains],
+            "denominators": [gain.test.counts.total for gain in gains],
             "conditional_entropies": [gain.after for gain in gains],
             "gains": [gain.bits for gain in gains],
             "gini_gains": [gain.gini for gain in gains],
             "chi_squares": [gain.test.statistic for gain in gains],
-            "dfs": [gain.df for gain in gains],
+            "dfs": [gain.test.df for gain in gains],
             "p_values": [gain.test.p for gain in gains],
             "by": result.by,
             "bits": result.worked.bits if result.worked else None,
@@ -111,14 +103,14 @@ class Information(TablePage[Ranked]):
         if result.by and measure in _FORMULAS:
             formulas = [Formula(_FORMULAS[measure], name=result.by, score=result.score)]
         if gains and gains[0].score(measure):
-            text, best = "No column tells more about $target than $best.", gains[0].column.name
+            text, best = "No column tells more about $target than $best.", gains[0].name
         else:
             text, best = "No ranked column by itself tells anything about $target.", ""
         text += " The columns ranked are $ranked." * bool(gains)
-        ranked = list_names(gain.column for gain in gains)
-        yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=ranked))
+        names = [gain.name for gain in gains]
+        yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=listed(names)))
         if gains:
-            names, name = [gain.column.name for gain in gains], MEASURE.choices[measure]
+            name = MEASURE.choices[measure]
             yield bar_chart(
                 names,
                 {"Bits" if measure == "gain" else name: [gain.score(measure) for gain in gains]},
@@ -138,17 +130,16 @@ class Information(TablePage[Ranked]):
         yield Steps(f"The working for {result.by}" if result.by else "The working")
 
     def _row(self, gain: Gain, target: Column, inputs: Inputs) -> list[Value]:
-        name, measure = gain.column.name, inputs["measure"]
+        name, test, column = gain.name, gain.test, gain.test.counts.columns[0]
         pair = {"down": name, "across": target.name}
+        asked = {"target": target.name, "measure": inputs["measure"], "by": name}
         return [
-            self.link(
-                name, self.view, target=target.name, measure=measure, by=name, **roles_of(inputs)
-            ),
-            self.link(gain.rows, "cross", **pair),
-            self.link(gain.after, "", q=question_about("H({} | {})", target, gain.column)),
-            self.link(gain.bits, "", q=question_about("I({}; {})", target, gain.column)),
-            decimal(gain.gini),
-            self.link(gain.test.statistic, "chi-square", **pair),
-            gain.df,
-            gain.test.area,
+            self.link(name, self.view, **asked, **roles_of(inputs)),
+            self.link(test.counts.total, "cross", **pair),
+            self.link(gain.after, "", q=question_about("H({} | {})", target, column)),
+            self.link(gain.bits, "", q=question_about("I({}; {})", target, column)),
+            as_decimal(gain.gini),
+            self.link(test.statistic, "chi-square", **pair),
+            test.df,
+            test.result.area,
         ]

@@ -2,30 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mathcore.tables import Column, Counts, Source, distribution
-from mathcore.tables.categories import display_value
-from mathcore.tables.counts import equalities
+from mathcore.tables import Column, Source
+from mathcore.tables.counts import Counts, distribution
 from mathcore.tables.probability import fraction
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names
-from webapp.pages.tables.counts_chart import counts_chart
-
-
-def counts_data(counts: Counts) -> dict[str, Value]:
-    listed = counts.listed(len(counts.cells))
-    return {
-        "columns": [column.name for column in counts.columns],
-        "values": [list(map(display_value, key)) for key in listed],
-        "counts": list(listed.values()),
-        "probabilities": list(map(counts.share, listed.values())),
-        "groups": counts.groups,
-        "cut": counts.cut,
-        "denominator": counts.total,
-        "left_out": counts.left_out,
-    }
+from webapp.pages.tables.base import TablePage
+from webapp.pages.tables.display import counts_chart, counts_data
 
 
 class Joint(TablePage[Counts]):
@@ -54,15 +40,11 @@ class Joint(TablePage[Counts]):
 
     def blocks(self, result: Counts, inputs: Inputs, query: Query) -> Iterator[Block]:
         for key, count in result.listed(1).items():
-            event, value = equalities(result.columns, key), fraction(count, result.total)
-            text = (
-                "No combination of $names is likelier than this. Combinations that occur: $groups. "
-                "Any other has probability 0."
-            )
-            formula = Formula("P($event) = $value", event=event, value=value)
-            yield Answer(
-                [formula], Prose(text, names=list_names(result.columns), groups=result.groups)
-            )
+            event, value = result.equalities(key), fraction(count, result.total)
+            text = "No combination of $names is likelier than this. Combinations that occur: "
+            text += "$groups. Any other has probability 0."
+            meaning = Prose(text, names=listed(result.names), groups=result.groups)
+            yield Answer([Formula("P($event) = $value", event=event, value=value)], meaning)
         yield counts_chart(result, "joint", "The joint distribution", wide=True)
-        yield self.counts_listing(result, "joint", "The combinations that occur")
+        yield self.counts_listing(result, "joint", "The combinations that occur", narrow=False)
         yield Steps()

@@ -1,19 +1,18 @@
 """Classify one case by naive Bayes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.tables import Classification, Column, Source, classify
+from mathcore.tables import Source
 from mathcore.tables.categories import category_text, display_value
-from mathcore.tables.counts import equalities
-from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, as_decimal
-from mathcore.tables.probability import fraction
+from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, Classification, classify
+from mathcore.tables.probability import as_decimal, fraction
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
-from webapp.lessons.lesson import Example
+from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.examples import example_case
 from webapp.pages.tables.value_picker import value_picker
@@ -27,6 +26,8 @@ class _CaseField(TextField):
 
 _CASE = _CaseField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
 _SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplace’s rule.")
+_BUYING = {"target": "buys_computer"}
+_YOUNG_STUDENT = "age=<=30, income=medium, student=yes, credit_rating=fair"
 
 
 class NaiveBayes(TablePage[Classification]):
@@ -38,17 +39,10 @@ class NaiveBayes(TablePage[Classification]):
     position = 100
     checkable = {"posteriors": Entries("posterior", names="classes")}
     customers_examples = (
+        Example("A young student", _BUYING | {"case": _YOUNG_STUDENT}),
+        Example("A count of zero", _BUYING | {"case": "age=31..40, student=no"}),
         Example(
-            "A young student",
-            {
-                "target": "buys_computer",
-                "case": "age=<=30, income=medium, student=yes, credit_rating=fair",
-            },
-        ),
-        Example("A count of zero", {"target": "buys_computer", "case": "age=31..40, student=no"}),
-        Example(
-            "The same, smoothed",
-            {"target": "buys_computer", "case": "age=31..40, student=no", "smoothing": "1"},
+            "The same, smoothed", _BUYING | {"case": "age=31..40, student=no", "smoothing": "1"}
         ),
     )
 
@@ -57,60 +51,53 @@ class NaiveBayes(TablePage[Classification]):
         case, name = _CASE, target.text(query)
         if "case" not in query and (column := source.find(name)):
             case = replace(case, default=example_case(source, column))
-        picker = value_picker(source, "case", case.text(query), ["The case has"], name)
-        return [Group("", [target, case, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
+        picker = value_picker(source, case, query, ["The case has"], name)
+        return [Group("", [target, *picker, _SMOOTHING, ChoiceField.of(NUMBERS)])]
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[Classification]:
-        return classify(
-            source, *(inputs[key] for key in ("target", "case", "smoothing", "numbers"))
-        )
-
-    def used(self, result: Classification) -> Iterable[Column]:
-        return [result.target]
+        return classify(source, *(inputs[k] for k in ("target", "case", "smoothing", "numbers")))
 
     def data(self, result: Classification) -> Mapping[str, Value]:
         return {
             "prediction": display_value(result.best[0]) if result.best else None,
             "classes": list(map(display_value, result.classes)),
-            "counts": result.counts,
+            "counts": list(result.counts.listed().values()),
             "likelihoods": [factor.likelihoods for factor in result.factors],
-            "scores": result.scores,
-            "posteriors": result.posteriors,
-            "denominator": sum(result.counts),
+            **attributes(result, "scores", "posteriors"),
+            "denominator": result.counts.total,
             "left_out": result.left_out,
         }
 
     def blocks(self, result: Classification, inputs: Inputs, query: Query) -> Iterator[Block]:
-        best, total = result.best, sum(result.counts)
-        chances = [None if each is None else as_decimal(each) for each in result.posteriors]
+        best, counts = result.best, result.counts
+        (target,), total = counts.names, counts.total
+        chances = list(map(as_decimal, result.posteriors))
         if best:
-            event, chance = (
-                equalities([result.target], (best[0],)),
-                chances[result.classes.index(best[0])],
-            )
+            event, chance = counts.equalities((best[0],)), chances[result.classes.index(best[0])]
             formula = Formula(r"P($event \mid \text{the case}) = $p", event=event, p=chance)
             verdict = "predicts that $target is" if len(best) == 1 else "finds a tie for $target:"
             meaning = Prose(
                 f"For a case with $facts, naive Bayes {verdict} $best. Rows counted: $n.",
                 facts=[factor.fact for factor in result.factors],
-                target=result.target.name,
+                target=target,
                 best=list(map(category_text, best)),
                 n=total,
             )
             yield Answer([formula], meaning)
         else:
             text = (
-                "Every class is ruled out by a count of 0." if total else "No row is left to count."
+                "Every class is ruled out by a count of 0" if total else "No row is left to count"
             )
-            yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(text))
+            yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(f"{text}."))
         if total:
             classes, title = list(map(category_text, result.classes)), "Each class, given the case"
-            series = {"Probability": chances}
-            yield bar_chart(classes, series, result.target.name, name="posteriors", title=title)
-            rows: list[list[Value]] = [["Prior", *(fraction(n, total) for n in result.counts)]]
-            rows += [[factor.fact, *factor.written] for factor in result.factors]
+            yield bar_chart(
+                classes, {"Probability": chances}, target, name="posteriors", title=title
+            )
+            priors = (fraction(n, total) for n in counts.listed().values())
+            rows = [["Prior", *priors], *([each.fact, *each.written] for each in result.factors)]
             rows.append(["Score", *map(as_decimal, result.scores)])
-            headings = [result.target.name, *map(display_value, result.classes)]
+            headings = [target, *map(display_value, result.classes)]
             table = Table(headings, rows, ["Probability", *chances])
             yield Listing("factors", "The factors", table, narrow=len(result.classes) <= 2)
         yield Steps()

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from mathcore.errors import AmbiguityError
 from mathcore.params import Domain
-from mathcore.tables import Column, RowPage, Source, browse
-from mathcore.tables.browsing import PAGE_SIZE
+from mathcore.tables import Column, Source
+from mathcore.tables.browsing import PAGE_SIZE, RowPage, browse
 from mathcore.tables.categories import display_value
 from mathcore.tables.counts import count_groups
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -15,8 +15,7 @@ from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.counts_chart import counts_chart
-from webapp.pages.tables.download import Download
+from webapp.pages.tables.display import Download, counts_chart
 from webapp.pages.tables.settings import FILTER
 from webapp.pages.tables.value_picker import value_picker
 from webapp.render.links import Link
@@ -55,10 +54,10 @@ class Rows(TablePage[RowPage]):
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
-        picker = value_picker(self.source(), "where", FILTER.text(query), ["Rows where"])
+        picker = value_picker(self.source(), FILTER, query, ["Rows where"])
         sort = ChoiceField("sort", "Sort by", {"": "As stored", **self.choices()}, optional=True)
         return [
-            Group("", [FILTER, *picker]),
+            Group("", picker),
             Group("", [sort, _ORDER], side_by_side=True),
             Group("", _PAGING, side_by_side=True),
         ]
@@ -73,7 +72,7 @@ class Rows(TablePage[RowPage]):
             "matching": result.matching,
             "page": result.number,
             "pages": result.pages,
-            "columns": list(self.choices()),
+            "columns": self.source().names,
             "data": [[c if c is None else display_value(c) for c in row] for row in result.cells],
         }
 
@@ -96,11 +95,11 @@ class Rows(TablePage[RowPage]):
         if column and (counts := count_groups(source, [column])).total:
             title = f"{column.name} in {'the matching' if test else 'all'} rows"
             yield counts_chart(counts, "distribution", title)
-            yield self.counts_listing(counts, "distribution", "Its counts", narrow=True)
+            yield self.counts_listing(counts, "distribution", "Its counts")
         yield Steps()
 
     def _listing(self, page: RowPage, inputs: Inputs, query: Query) -> Listing:
-        names = list(self.choices())
+        names = self.source().names
         headings = [self._heading(name, inputs, query) for name in names]
         table = Table(headings, [list(map(display_value, row)) for row in page.cells])
         title = f"Rows {page.first:,} to {page.first + len(page.cells) - 1:,} of {page.matching:,}"

@@ -13,7 +13,6 @@ from webapp.lessons.fields import (
     Builder,
     ChoiceField,
     ChoicesField,
-    Field,
     Group,
     Inputs,
     Query,
@@ -46,17 +45,13 @@ _RULES = {
 
 def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
     numbers = {column.name: column.name for column in source.columns if column.kind == "number"}
-    count = ChoiceField(
-        "count",
-        "Count column",
-        {"": "Not chosen", NO_COUNT: "None: each row counts once", **numbers},
-        optional=True,
-        hint="For data that is already tallied.",
-    )
-    fields: list[Field | Builder] = [FILTER] * with_filter
-    fields += [ChoiceField.of(MISSING_RULE), count, _CAPITALS]
-    fields += [_BINS, *_bin_picker(source, _BINS.text(query))]
-    return Group("Filter, missing values and bins" if with_filter else "Counting", fields, True)
+    choices = {"": "Not chosen", NO_COUNT: "None: each row counts once", **numbers}
+    hint = "For data that is already tallied."
+    count = ChoiceField("count", "Count column", choices, optional=True, hint=hint)
+    filters, picker = [FILTER] * with_filter, _bin_picker(source, _BINS.text(query))
+    title = "Filter, missing values and bins" if with_filter else "Counting"
+    rules = ChoiceField.of(MISSING_RULE), count, _CAPITALS, _BINS
+    return Group(title, [*filters, *rules, *picker], folded=True)
 
 
 def settings_of(inputs: Inputs, histograms: bool) -> Settings:
@@ -66,7 +61,7 @@ def settings_of(inputs: Inputs, histograms: bool) -> Settings:
 
 def roles_group(source: Source, query: Query) -> Group:
     """For the pages that leave identifiers out unasked."""
-    names = {column.name: column.name for column in source.columns}
+    names = {name: name for name in source.names}
     fields = [ChoicesField(key, label, names, optional=True) for key, label in _ROLES.items()]
     return Group("Identifiers", fields, folded=not any(any(query.get(key, ())) for key in _ROLES))
 

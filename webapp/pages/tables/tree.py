@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.columns.labels import UNKNOWN
-from mathcore.tables import Column, Source, Tree, grow
+from mathcore.tables import Column, Source
 from mathcore.tables.categories import category_text, display_value
 from mathcore.tables.probability import fraction
-from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node
+from mathcore.tables.tree import CRITERION, DEPTH, NUMBERS, Node, Tree, grow
+from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
@@ -15,7 +16,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
-from webapp.pages.tables.base import TablePage, list_names
+from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.settings import roles_group
 
 
@@ -59,16 +60,14 @@ class DecisionTree(TablePage[Tree]):
 
     def data(self, result: Tree) -> Mapping[str, Value]:
         def described(node: Node) -> dict[str, Value]:
-            split = node.split
+            split, threshold = node.split, node.split.threshold if node.split else None
             return {
                 "number": node.number,
-                "where": ", ".join(test.text for test in node.path),
+                "where": node.where,
                 "counts": node.counts,
                 "prediction": display_value(result.classes[node.majority]),
                 "column": split and split.column.name,
-                "threshold": display_value(split.threshold)
-                if split and split.threshold is not None
-                else None,
+                "threshold": None if threshold is None else display_value(threshold),
                 "gain": split and split.gain,
                 "children": [child.number for child in node.children],
             }
@@ -88,27 +87,21 @@ class DecisionTree(TablePage[Tree]):
             return
         right = fraction(result.correct, result.total), result.correct / result.total
         splits = [node.split for node in result.nodes if node.split]
-        asked = dict.fromkeys(split.column for split in splits)
-        idle = [column for column in result.tried if column not in asked]
-        text = "The tree predicts $target from $asked." if asked else "No split helps with $target."
-        text += (
-            " Tried but not used: $idle."
-            * bool(idle)
-            + " Leaves: $leaves. It correctly classifies $correct of the $n rows that it was "
-            "grown from, and will usually do less well on new ones."
+        asked = list(dict.fromkeys(split.column.name for split in splits))
+        idle = [column.name for column in result.tried if column.name not in asked]
+        numeric = (split.threshold is None for split in splits if split.column.kind != "text")
+        ways = sorted({"by their bins or values" if each else "at thresholds" for each in numeric})
+        sentences = (
+            "The tree predicts $target from $asked." if asked else "No split helps with $target.",
+            "Tried but not used: $idle." if idle else "",
+            "Leaves: $leaves. It correctly classifies $correct of the $n rows that it was grown "
+            "from, and will usually do less well on new ones.",
+            f"Numbers are split {' or '.join(ways)}." if ways else "",
         )
-        names = {"target": result.target.name, "asked": list_names(asked), "idle": list_names(idle)}
-        if any(split.column.kind != "text" for split in splits):
-            ways = {
-                "at thresholds" if s.threshold is not None else "by their bins or values"
-                for s in splits
-                if s.column.kind != "text"
-            }
-            text += f" Numbers are split {' or '.join(sorted(ways))}."
-        yield Answer(
-            [Formula.join("=", [Formula(r"\text{accuracy}"), *right])],
-            Prose(text, leaves=len(result.leaves), correct=result.correct, n=result.total, **names),
-        )
+        names = {"target": result.target.name, "asked": listed(asked), "idle": listed(idle)}
+        sizes = {"leaves": len(result.leaves), "correct": result.correct, "n": result.total}
+        meaning = Prose(" ".join(filter(None, sentences)), **names, **sizes)
+        yield Answer([Formula.join("=", [Formula(r"\text{accuracy}"), *right])], meaning)
         present = self.present(*result.required) if result.left_out else []
         present += [f"not ({result.target.spell(UNKNOWN)})"] * bool(result.unknown)
         rows = [
@@ -116,7 +109,7 @@ class DecisionTree(TablePage[Tree]):
                 leaf.number,
                 display_value(result.classes[leaf.majority]),
                 max(leaf.counts),
-                self.rows_link(sum(leaf.counts), *(test.text for test in leaf.path), *present),
+                self.rows_link(sum(leaf.counts), leaf.where, *present),
                 [test.formula for test in leaf.path] or "always",
             ]
             for leaf in result.leaves
@@ -129,14 +122,11 @@ class DecisionTree(TablePage[Tree]):
 
 def _drawn(tree: Tree, rules: Table) -> Chart:
     def box(node: Node) -> Box:
-        name, tally = (
-            category_text(tree.classes[node.majority]),
-            f"{max(node.counts):,} of {sum(node.counts):,}",
-        )
+        name = category_text(tree.classes[node.majority])
+        tally = f"{max(node.counts):,} of {sum(node.counts):,}"
         if node.split:
-            return Box(
-                [f"{node.number}: {node.split.column.name}?", f"{tally} are {name}"], Colour.MUTED
-            )
+            question = f"{node.number}: {node.split.column.name}?"
+            return Box([question, f"{tally} are {name}"], Colour.MUTED)
         return Box([f"{node.number}: say {name}", tally], Colour.series(node.majority))
 
     boxes: dict[Hashable, Box] = {node.number: box(node) for node in tree.nodes}

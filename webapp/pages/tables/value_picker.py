@@ -1,38 +1,34 @@
 """Controls that spell a question or a filter from values picked in lists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import InputError
 from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Probability
 from mathcore.tables import Source
 from mathcore.tables.conditions import ConditionReader
-from webapp.lessons.fields import Builder, ChoiceField, Group
+from webapp.lessons.fields import Builder, ChoiceField, Field, Group, Query
 
 MAX_PICKED_COLUMNS = 12
 MAX_CHOICES = 50
-SIDES = ("The probability that", "Given that")
+_SIDES = ("The probability that", "Given that")
 
 
 def value_picker(
-    source: Source, target: str, text: str, legends: Sequence[str], without: str = ""
-) -> list[Builder]:
-    """Lists for an event and, with a second legend, for its condition, set to what `text` says."""
+    source: Source, field: Field, query: Query, legends: Sequence[str] = _SIDES, without: str = ""
+) -> list[Field | Builder]:
+    """The field, and lists that spell its event and, with a second legend, its condition."""
     few = [c for c in source.columns if 0 < len(c.order) <= MAX_CHOICES and not c.identifier]
     few = [column for column in few if column.name != without]
     lists = {c.name: {c.spell(v): v for v in c.order} for c in few[:MAX_PICKED_COLUMNS]}
-    sides = [
-        [
-            ChoiceField(
-                f"pick_{side}_{place}",
-                name,
-                {"": "any", **choices},
-                default=next((test for test in picked if test in choices), ""),
-            )
-            for place, (name, choices) in enumerate(lists.items())
-        ]
-        for side, picked in enumerate(_picked(source, text, list(lists.values()))[: len(legends)])
-    ]
+
+    def menus(side: int, picked: set[str]) -> Iterator[ChoiceField]:
+        for place, (name, choices) in enumerate(lists.items()):
+            default = next((test for test in picked if test in choices), "")
+            yield ChoiceField(f"pick_{side}_{place}", name, {"": "any", **choices}, default=default)
+
+    picks = _picked(source, field.text(query), list(lists.values()))[: len(legends)]
+    sides = [list(menus(*each)) for each in enumerate(picks)]
 
     def compose(texts: Mapping[str, str]) -> str:
         tests = (", ".join(filter(None, (texts[each.name] for each in side))) for side in sides)
@@ -40,7 +36,7 @@ def value_picker(
         return " | ".join([event, *filter(None, given)]).strip()
 
     groups = [Group(*each, side_by_side=True) for each in zip(legends, sides, strict=True)]
-    return [Builder(target, "Or pick values:", groups, compose)] if lists else []
+    return [field, Builder(field.name, "Or pick values:", groups, compose)] if lists else [field]
 
 
 def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> list[set[str]]:
@@ -50,9 +46,7 @@ def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> li
         question = parse_question(text, "", "")
         if not isinstance(question, Probability):
             return nothing
-        reader = ConditionReader(
-            source.with_letter_case("matters"), ""
-        )  # the lists hold each spelling
+        reader = ConditionReader(source.with_letter_case("matters"), "")  # lists hold each spelling
         sides = [set(reader.read(c).parts if c else ()) for c in (question.event, question.given)]
     except InputError:
         return nothing

@@ -27,16 +27,12 @@ def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     size = f"{counted(reading.rows, 'row')} of {counted(len(reading.columns), 'column')}"
     size = "Counted in its own database, as it is now" if record.connection else size
     intro = f"{size}." if record.public or suffix else f"{size}. {audience(record).sentence}"
-    page = kind(open_dataset(slug, count=False), intro)
-    page.tabs = tabs(record)
-    return respond(page, suffix)
+    return respond(kind(open_dataset(slug, count=False), intro, tabs(record)[-1:]), suffix)
 
 
 def tabs(record: TableRecord) -> list[Link]:
-    labels = {
-        **{view: page.tab for view, page in views().items()},
-        "about": "About" if record.public or not access.may_manage(record) else "Manage",
-    }
+    labels = {view: page.tab for view, page in views().items()}
+    labels["about"] = "About" if record.public or not access.may_manage(record) else "Manage"
     return [Link(label, f"{record.path}/{view}".rstrip("/")) for view, label in labels.items()]
 
 

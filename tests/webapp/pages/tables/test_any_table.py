@@ -12,7 +12,6 @@ from webapp import create_app
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Column, Reading
-from webapp.lessons.lesson import Example
 from webapp.lessons.view import respond
 from webapp.pages.tables.base import views
 
@@ -68,9 +67,8 @@ def app(tmp_path_factory):
     ]
     odd = Dataset("Odd", Reading(columns, len(ROWS), ()), rows, {"table": ["odd"]})
     app.testing = True
-    examples = {view: [Example("First", each[0])] for view, each in QUERIES.items()}
     for page in views().values():
-        lesson = page(odd, "", examples)
+        lesson = page(odd, "")
         view = needs(Permission.READ)(partial(respond, lesson))
         for rule in (lesson.path, f"{lesson.path}.<suffix>"):
             app.add_url_rule(rule, lesson.path, view)
