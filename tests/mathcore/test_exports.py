@@ -12,9 +12,6 @@ import mathcore
 PACKAGES = ["mathcore"] + [
     each.name for each in pkgutil.walk_packages(mathcore.__path__, "mathcore.") if each.ispkg
 ]
-# These, and the packages inside them, may have faults. The set only shrinks.
-EXEMPT = {}
-HELD = [name for name in PACKAGES if not EXEMPT.intersection(name.split(".")[1:2])]
 
 
 def faults(module):
@@ -34,10 +31,6 @@ def faults(module):
                     yield f"{where} does not describe `{parameter}`"
 
 
-@pytest.mark.parametrize("name", [*HELD, "mathcore.worked"])
+@pytest.mark.parametrize("name", [*PACKAGES, "mathcore.worked"])
 def test_a_package_exports_its_names_and_documents_its_functions(name):
     assert list(faults(importlib.import_module(name))) == []
-
-
-def test_every_exempt_package_exists():
-    assert {f"mathcore.{name}" for name in EXEMPT} <= set(PACKAGES)
