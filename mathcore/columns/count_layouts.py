@@ -6,8 +6,9 @@ from itertools import combinations, islice
 
 from mathcore.columns.profiles import ColumnProfile, Profiles, cells_of, each_once
 from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, ask_if_several, unused_notice
+from mathcore.columns.rows import RowReader, Rows
 from mathcore.errors import InputError, quoted
-from mathcore.reading.structure import heading_words
+from mathcore.reading.structure import count_columns, heading_words
 from mathcore.reading.structure.count_columns import names_rows, spare_columns, trials_column
 from mathcore.reading.structure.heading_words import GROUP_NAMES, OUTCOME_NAMES, success_of
 from mathcore.reading.structure.identifiers import names_a_label
@@ -57,6 +58,14 @@ class CountLayout:
             return f"the counts in {quoted(self.count)}"
         counted = f", counted in {quoted(self.count)}" if self.count else ""
         return f"{quoted(self.column)}{split}{counted}"
+
+    def rows(self, read: RowReader, others: Sequence[str] = ()) -> Calculation[Rows]:
+        """The complete rows, with these `others` too, which need not be counts."""
+        counts = [name for name in (self.count, *self.columns) if name not in ("", *others)]
+        if rate := next((name for name in self.rates if name in counts), ""):
+            cause = f"There are percentages in {quoted(rate)}."
+            raise InputError("columns", f"{cause} {count_columns.NOT_COUNTS}")
+        return read([*counts, *others], [*filter(None, [self.group, self.column])], "column")
 
 
 def find_count_layout(
@@ -138,9 +147,7 @@ class _Search:
         """Several columns of counts, with one row or one labelled row to each group."""
         numbers = [each for each in self.free if each.is_number]
         texts = [each for each in self.free if not each.is_number]
-        if self.given.column or len(numbers) < 2 or len(texts) > 1:
-            return []
-        if len(numbers[0].cells) > MAX_CELLS:
+        if self.given.column or len(numbers) < 2 or texts[1:] or len(numbers[0].cells) > MAX_CELLS:
             return []
         labels = self.by_name.get(self.given.group) or next(iter(texts), None)
         is_named = False if labels else names_rows(cells_of(numbers))

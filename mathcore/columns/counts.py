@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns.count_layouts import MAX_CELLS, CountLayout
-from mathcore.columns.rows import RowReader, Rows
+from mathcore.columns.rows import Rows
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.arrays import Array
 from mathcore.reading.lists import NumberList, read_numbers
-from mathcore.reading.structure.count_columns import NOT_COUNTS
 from mathcore.reading.structure.heading_words import heading_key
 from mathcore.reading.structure.summary_rows import is_total
 from mathcore.reading.two_way_tables import TwoWayTable, read_two_way
@@ -51,16 +50,6 @@ def in_order_of(names: Sequence[str], numbers: NumberList, field: str) -> list[F
     if len(numbers) != len(names):
         raise InputError(field, f"Give {len(names)} values, one for each of {named(names)}.")
     return numbers.in_order(names, field)
-
-
-def counted_rows(
-    read: RowReader, layout: CountLayout, others: Sequence[str] = ()
-) -> Calculation[Rows]:
-    """The complete rows, with these `others` too, which need not be counts."""
-    counts = [name for name in (layout.count, *layout.columns) if name not in ("", *others)]
-    if shares := [name for name in layout.rates if name in counts]:
-        raise InputError("columns", f"There are percentages in {quoted(shares[0])}. {NOT_COUNTS}")
-    return read([*counts, *others], [*filter(None, [layout.group, layout.column])], "column")
 
 
 def tabulate(rows: Rows, layout: CountLayout) -> Calculation[Counts]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.columns.count_layouts import CountLayout
-from mathcore.columns.counts import Counts, counted_rows, tabulate
+from mathcore.columns.counts import Counts, tabulate
 from mathcore.columns.roles import MOST_CHOICES
 from mathcore.columns.rows import RowReader, Rows
 from mathcore.errors import AmbiguityError, Choice, InputError, counted, quoted
@@ -37,14 +37,14 @@ def read_outcomes(
     if layout.are_samples:
         counts = yield from _count_samples(read, layout.columns)
     elif not layout.columns:
-        counts = yield from tabulate((yield from counted_rows(read, layout)), layout)
+        counts = yield from tabulate((yield from layout.rows(read)), layout)
     else:
         if out_of not in ("", ADDED_UP, *layout.columns):
             layout = replace(layout, columns=[*layout.columns, out_of])
         if len(layout.columns) == 2 and len(trials := {*layout.columns} - {*layout.rates}) == 1:
             rows, out_of = (yield from _from_rates(read, layout, out_of)), trials.pop()
         else:
-            rows = yield from counted_rows(read, layout)
+            rows = yield from layout.rows(read)
         counts = yield from tabulate(rows, layout)
         if not (out_of := out_of or trials_column(counts.columns)):
             # With no heading over them, two rows could as well be the outcomes.
@@ -106,7 +106,7 @@ def _among_trials(counts: Counts, success: str, out_of: str) -> Calculation[Succ
 def _from_rates(read: RowReader, layout: CountLayout, out_of: str) -> Calculation[Rows]:
     """The rows of a column of trials and one of rates, with numbers of successes for the rates."""
     trials, rate = sorted(layout.columns, key=layout.rates.__contains__)
-    rows, in_percent = (yield from counted_rows(read, layout, [rate])), layout.rates[rate]
+    rows, in_percent = (yield from layout.rows(read, [rate])), layout.rates[rate]
     if not (names_trials(trials) or out_of == trials):
         question = f"Is {quoted(rate)} a share of {quoted(trials)}? If so, set out_of to {trials}."
         raise AmbiguityError.respelling("out_of", question, {"It is": trials})

@@ -157,10 +157,12 @@ def _best_ways(roles: Sequence[Role], columns: Sequence[ColumnHeading]) -> list[
     needed = sum(role.count for role in roles)
     # Of a very wide table the best few columns for each role are enough to see if there is a tie.
     reach = max(MOST_CHOICES if needed < 4 else 0, needed + 1)
-    ranked = [_ranked(role, columns)[: None if role.most else reach] for role in roles]
+    ranked = []
     for place, role in enumerate(roles):
+        suitable = [(role.misfit(each), each.name) for each in columns if each.kind in role.kinds]
+        ranked.append(sorted(suitable, key=lambda each: each[0])[: None if role.most else reach])
         if next(_ways(roles[: place + 1], ranked, frozenset()), None) is None:
-            cause = "too few are left" if ranked[place] else "the table has none"
+            cause = "too few are left" if suitable else "the table has none"
             need = f"“{role.label}” needs {role.need}"
             raise InputError("table", f"{need}, and {cause}. Use other data.")
     scored = list(_ways(roles, ranked, frozenset()))
@@ -171,11 +173,6 @@ def _best_ways(roles: Sequence[Role], columns: Sequence[ColumnHeading]) -> list[
         for misfit, picks in scored
         if misfit == least
     ]
-
-
-def _ranked(role: Role, columns: Sequence[ColumnHeading]) -> list[tuple[int, str]]:
-    suitable = [(role.misfit(each), each.name) for each in columns if each.kind in role.kinds]
-    return sorted(suitable, key=lambda each: each[0])
 
 
 def _ways(

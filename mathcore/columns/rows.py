@@ -93,11 +93,8 @@ class Rows:
 
     def matrix(self, names: Sequence[str] | None = None) -> NDArray[np.float64]:
         """These number columns, or all of `values`, side by side as floats."""
-        names = list(self.values) if names is None else names
-        result = np.empty((len(self), len(names)), order="F")
-        for place, name in enumerate(names):
-            result[:, place] = self.values[name]
-        return result
+        columns = [self.values[name] for name in (self.values if names is None else names)]
+        return np.array(columns, float).reshape(len(columns), len(self)).T
 
     def texts(self, name: str) -> list[str]:
         """The label of each row in a column of categories, or "" where it has none."""

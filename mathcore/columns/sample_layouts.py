@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns import profiles
+from mathcore.columns import ColumnHeading, profiles
 from mathcore.columns.profiles import MAX_GROUPS, ColumnProfile, Profiles, cells_of, each_once
 from mathcore.columns.roles import MOST_CHOICES, Picks, Preview, ask_if_several, unused_notice
 from mathcore.errors import AmbiguityError, InputError, quoted
@@ -70,7 +70,13 @@ def find_sample_layout(
     given = given._replace(columns=[name for name in given.columns if name != given.group])
     ways, may_be_weighted = _ways(table, count, paired, given)
     if not ways:
-        raise _shortage(count, given)
+        amount = "two" if count else f"from 2 to {MAX_GROUPS}"
+        need = f"{amount} columns of numbers, or one and a column of groups"
+        if count == 1 or given.group not in ("", NO_GROUP):
+            need = "one column of numbers"
+        mend = "Give each sample a column, or a line such as A: 12, 15, 11"
+        mend = "Change the ticks" if given.columns else mend
+        raise InputError("columns", f"This test needs {need}. {mend}.")
     once = [NO_FREQUENCIES] * may_be_weighted
     settled = (way.picks | {"subject": [], "count": [*way.frequencies] or once} for way in ways)
     choices = zip((way.label for way in ways), settled, strict=True)
@@ -103,7 +109,8 @@ def _ways(
     if not often or set(often) & {*given.columns, given.group, given.subject}:
         return search(table, count), False
     # Scores of 1, 2, 3 do not number the rows of a frequency table.
-    rest = [_as_data(c) if _may_be_values(c) else c for c in table if c.name not in often]
+    rest = [c for c in table if c.name not in often]
+    rest = [replace(c, heading=ColumnHeading(c.name)) if _may_be_values(c) else c for c in rest]
     if is_sure and not (given.frequencies or given.columns):  # such as fx follow the frequencies
         rest = rest[: [each.name for each in table].index(often[0])]
     if is_sure and not any(each.is_number for each in rest):
@@ -124,7 +131,7 @@ def _ways(
 def _frequencies(table: Profiles) -> tuple[list[str], bool]:
     """The columns that may say how often each value occurs, and whether they surely do."""
     values = list(filter(_may_be_values, table))
-    for place, column in enumerate(table[:5]):
+    for place, column in enumerate(table[:5]):  # a table of frequencies is narrow
         key = heading_words.heading_key(column.name)
         if not ((is_sure := bool(_FREQUENCY.fullmatch(key))) or _COUNT.fullmatch(key)):
             continue
@@ -163,22 +170,6 @@ def _may_own(column: ColumnProfile) -> bool:
 def _may_be_values(column: ColumnProfile) -> bool:
     counts_rows = _is_key(column) or column.is_named((*_ROW_NAMES, "sample", "hour", "minute"))
     return column.is_number and not counts_rows
-
-
-def _as_data(column: ColumnProfile) -> ColumnProfile:
-    return replace(column, heading=column.heading._replace(identifier=False))
-
-
-def _shortage(count: int | None, given: SampleLayout) -> InputError:
-    if count == 1 or given.group not in ("", NO_GROUP):
-        need = "one column of numbers"
-    else:
-        amount = "two" if count else f"from 2 to {MAX_GROUPS}"
-        need = f"{amount} columns of numbers, or one and a column of groups"
-    if given.columns:
-        return InputError("columns", f"This test needs {need}. Change the ticks.")
-    mend = "Give each sample a column, or a line such as A: 12, 15, 11"
-    return InputError("columns", f"This test needs {need}. {mend}.")
 
 
 class _Search:

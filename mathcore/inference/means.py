@@ -129,14 +129,12 @@ def two_means(
             values | {"error": error},
         )
         if not sigmas:
-            df = yield from _welch(first, second, error)
+            df = (yield from _welch(first, second, error)) if error else n1 + n2 - 2
     difference = first.centre - second.centre
     return (yield from _test(r"\bar{x}_1 - \bar{x}_2", difference, error, df, hypothesis))
 
 
 def _welch(first: Sample, second: Sample, error: float) -> Calculation[float]:
-    if not error:
-        return first.n + second.n - 2
     a, b = ((sample.spread / error) ** 2 / sample.n for sample in (first, second))
     df = 1 / (a * a / (first.n - 1) + b * b / (second.n - 1))
     yield Step(

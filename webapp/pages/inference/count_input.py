@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from mathcore.columns import CATEGORY, Role
 from mathcore.columns.count_layouts import NO_COUNT, CountLayout, find_count_layout
-from mathcore.columns.counts import TOTALS, Counts, counted_rows, tabulate, without_closing_sum
+from mathcore.columns.counts import TOTALS, Counts, in_order_of, tabulate, without_closing_sum
 from mathcore.columns.outcomes import ADDED_UP, Successes, read_outcomes, without_trials
 from mathcore.columns.profiles import MAX_GROUPS
 from mathcore.columns.samples import pick_groups
 from mathcore.errors import InputError, quoted
 from mathcore.inference import Hypothesis
 from mathcore.numerics.decimals import as_typed
-from mathcore.wording import numbered
+from mathcore.wording import listed, numbered
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.data_input import DataInput
@@ -33,7 +33,7 @@ _LAST = ChoiceField("last", "The last number", {"": "As the data show"} | TOTALS
 class CountData(NamedTuple):
     counts: Counts
     layout: CountLayout = CountLayout()
-    shares: Sequence[Fraction] = ()  # from the table's own column of expected values
+    shares: Sequence[Fraction] = ()  # that one-way counts are expected to follow
 
 
 class Proportions(NamedTuple):
@@ -46,7 +46,7 @@ class Proportions(NamedTuple):
 class CountInput:
     """Takes one-way counts, or two-way if `grouped`. The data box opens with `start`.
 
-    `outcomes` are successes and failures, and are read by `proportions`; other counts by `read`.
+    `outcomes` are counts of successes and failures.
     """
 
     def __init__(self, start: str, grouped: bool = False, outcomes: bool = False) -> None:
@@ -65,7 +65,22 @@ class CountInput:
             return [*fields, SUCCESS, shown_if(False, out_of, query)]
         return fields if self.grouped else [*fields, shown_if(False, _LAST, query)]
 
-    def proportions(self, inputs: Inputs) -> Calculation[Proportions]:
+    def read(self, inputs: Inputs) -> Calculation[CountData | Proportions]:
+        if self.outcomes:
+            return (yield from self._proportions(inputs))
+        found = (yield from self._from_table(inputs)) if "table" in inputs else self._typed(inputs)
+        counts, layout, shares = found
+        if self.grouped:
+            counts = counts if layout.column else (yield from without_trials(counts))
+            return CountData(counts, layout)
+        if expected := inputs["expected"]:
+            shares = in_order_of(counts.column_labels, expected, "expected")
+            if layout.column and not expected.labels:
+                order = listed([quoted(label) for label in counts.column_labels], most=12)
+                yield Notice(f"The expected shares go with the categories in this order: {order}.")
+        return CountData(counts, layout, shares or [Fraction(1)] * len(counts.column_labels))
+
+    def _proportions(self, inputs: Inputs) -> Calculation[Proportions]:
         hypothesis = hypothesis_of(inputs, inputs.get("null"))
         if "table" not in inputs:
             suffixes = "12" if self.grouped else [""]
@@ -87,12 +102,6 @@ class CountInput:
             samples = {"": (hits, trials)}
         return Proportions(samples, hypothesis, layout, found)
 
-    def read(self, inputs: Inputs) -> Calculation[CountData]:
-        found = (yield from self._from_table(inputs)) if "table" in inputs else self._typed(inputs)
-        if self.grouped and not found.layout.column:
-            return found._replace(counts=(yield from without_trials(found.counts)))
-        return found
-
     def _typed(self, inputs: Inputs) -> CountData:
         typed, expected = inputs["observed"], inputs.get("expected")
         if self.grouped:
@@ -105,7 +114,7 @@ class CountInput:
         table: Dataset = inputs["table"]
         layout = yield from self._layout(table, inputs)
         expected = () if self.grouped or inputs["expected"] else layout.expected
-        rows = yield from counted_rows(table.complete_rows, layout, expected)
+        rows = yield from layout.rows(table.complete_rows, expected)
         counts = yield from tabulate(rows, layout)
         if not self.grouped and len(counts.rows) > 1:
             raise InputError("columns", "This test takes one row of counts. Filter the rows.")

@@ -1,25 +1,17 @@
 """Tests of proportions and chi-square tests, from typed counts or from a table."""
 
-from fractions import Fraction
-
 from mathcore import inference
-from mathcore.columns.counts import in_order_of
-from mathcore.errors import quoted
+from mathcore.inference import TestResult
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.params import Domain
-from mathcore.wording import listed
-from mathcore.worked import Calculation, Notice
+from mathcore.worked import Calculation
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.fields import Field, Inputs, NumberField, NumbersField, ShareField
 from webapp.lessons.fields.typed_data import CountsField, TwoWayField
 from webapp.lessons.lesson import Example
-from webapp.pages.inference import findings
-from webapp.pages.inference.count_input import CountInput
-from webapp.pages.inference.findings import Finding
+from webapp.pages.inference.count_input import CountData, CountInput, Proportions
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
 
-_PAGES = "page,yes,no\nnew,60,340\nold,38,372"
-_JOURNEYS = "age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12"
 _COUNT, _SHARE = Domain(0, 1e15, whole=True), Domain(0, LARGEST, open_low=True)
 _HINT = "Probabilities, or a ratio such as 9, 3, 3, 1. If empty, all are equal."
 
@@ -43,14 +35,12 @@ class OneProportion(HypothesisTest):
     }
     examples = (Example("60 heads in 100 tosses", {}),)
     figures = _count_fields("", "60", "100")
-    data: CountInput = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
+    data = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
     settings = (NumberField("null", "Proportion under H₀", MEASUREMENT, default="0.5"), SIDES)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.proportions(inputs)
+    def test(self, found: Proportions, inputs: Inputs) -> Calculation[TestResult]:
         (sample,) = found.samples.values()
-        result = yield from inference.one_proportion(*sample, found.hypothesis)
-        return findings.proportions(result, found)
+        return inference.one_proportion(*sample, found.hypothesis)
 
 
 class TwoProportions(HypothesisTest):
@@ -60,14 +50,12 @@ class TwoProportions(HypothesisTest):
     synonyms = "A/B test, conversion rate"
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
-    data: CountInput = CountInput(_PAGES, grouped=True, outcomes=True)
+    data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
     settings = (SIDES,)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.proportions(inputs)
+    def test(self, found: Proportions, inputs: Inputs) -> Calculation[TestResult]:
         first, second = found.samples.values()
-        result = yield from inference.two_proportions(first, second, found.hypothesis)
-        return findings.proportions(result, found)
+        return inference.two_proportions(first, second, found.hypothesis)
 
 
 class GoodnessOfFit(HypothesisTest):
@@ -79,24 +67,16 @@ class GoodnessOfFit(HypothesisTest):
         Example("Mendel’s peas", {"observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"}),
     )
     figures = (CountsField("observed", "Observed counts", default="8, 12, 9, 14, 6, 11"),)
-    data: CountInput = CountInput("colour,count\nred,24\ngreen,15\nblue,21")
+    data = CountInput("colour,count\nred,24\ngreen,15\nblue,21")
     settings = (
         NumbersField("expected", "Expected shares", _SHARE, ratio=True, optional=True, hint=_HINT),
         NumberField("estimated", "Parameters estimated", _COUNT, default="0"),
     )
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.read(inputs)
-        (counts,), labels = found.counts.rows, found.counts.column_labels
-        shares = found.shares or [Fraction(1)] * len(labels)
-        if expected := inputs["expected"]:
-            shares = in_order_of(labels, expected, "expected")
-            if found.layout.column and not expected.labels:
-                order = listed([quoted(label) for label in labels], most=12)
-                yield Notice(f"The expected shares go with the categories in this order: {order}.")
+    def test(self, found: CountData, inputs: Inputs) -> Calculation[TestResult]:
+        (counts,), _, labels = found.counts
         settings = inputs["estimated"], float(inputs["level"])
-        result = yield from inference.goodness_of_fit(counts, shares, labels, *settings)
-        return findings.chi_square(result, found, shares)
+        return inference.goodness_of_fit(counts, found.shares, labels, *settings)
 
 
 class Independence(HypothesisTest):
@@ -106,9 +86,7 @@ class Independence(HypothesisTest):
     synonyms = "test of association, homogeneity"
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)
-    data: CountInput = CountInput(_JOURNEYS, grouped=True)
+    data = CountInput("age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", grouped=True)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.read(inputs)
-        result = yield from inference.independence(*found.counts, float(inputs["level"]))
-        return findings.chi_square(result, found)
+    def test(self, found: CountData, inputs: Inputs) -> Calculation[TestResult]:
+        return inference.independence(*found.counts, float(inputs["level"]))

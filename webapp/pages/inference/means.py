@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from mathcore import InputError, inference
 from mathcore.answer_check import Slip
+from mathcore.inference import TestResult
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.inference.slips import t_slips
 from mathcore.params import Domain
 from mathcore.worked import Calculation
 from webapp.lessons.fields import ChoiceField, Inputs, NumberField, NumbersField, QuantityField
 from webapp.lessons.lesson import Example
-from webapp.pages.inference import findings
-from webapp.pages.inference.findings import Finding
+from webapp.pages.inference.conclusions import Conclusion
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
-from webapp.pages.inference.sample_input import SampleInput
+from webapp.pages.inference.sample_input import SampleData, SampleInput
 
 # Made up, as are the other data that the tests open with.
 _BEFORE_AND_AFTER = "before,after\n72,68\n80,77\n65,66\n90,83\n78,74\n84,84\n69,64\n75,71"
@@ -46,9 +46,9 @@ class OneSampleTest(HypothesisTest):
 
     checkable = {**HypothesisTest.checkable, "sizes": "sample size", "means": "mean"}
 
-    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterator[Slip]:
-        yield from super().slips(key, finding, inputs)
-        if (result := finding.result).statistic and result.symbol == "t" and key == "statistic":
+    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterator[Slip]:
+        yield from super().slips(key, conclusion, inputs)
+        if (result := conclusion.result).statistic and result.symbol == "t" and key == "statistic":
             yield from t_slips(result.statistic, result.degrees["df"])
 
 
@@ -61,14 +61,13 @@ class OneMean(OneSampleTest):
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
     )
     figures = _sample_fields("", "52", "25")
-    data: SampleInput = SampleInput(1, "gain\n1.2\n-0.4\n2.1\n0.8\n1.5\n0.3")
+    data = SampleInput(1, "gain\n1.2\n-0.4\n2.1\n0.8\n1.5\n0.3")
     settings = (_sigma(), _null("Mean"), SIDES)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.read(inputs)
-        sigma = found.on_scale(inputs["sigma"])
-        result = yield from inference.one_mean(found.samples[0], found.hypothesis, sigma)
-        return findings.one_mean(result, found)
+    def test(self, found: SampleData, inputs: Inputs) -> Calculation[TestResult]:
+        return inference.one_mean(
+            found.samples[0], found.hypothesis, found.on_scale(inputs["sigma"])
+        )
 
 
 class TwoMeans(HypothesisTest):
@@ -78,17 +77,15 @@ class TwoMeans(HypothesisTest):
     synonyms = "two-sample t test, Welch, pooled t test, unpaired t test, independent samples"
     examples = (Example("Two classes", {}),)
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
-    data: SampleInput = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
+    data = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
     settings = (_VARIANCES, _sigma("1"), _sigma("2"), _null("Difference"), SIDES)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
+    def test(self, found: SampleData, inputs: Inputs) -> Calculation[TestResult]:
         if len(lacking := [key for key in ("sigma1", "sigma2") if not inputs[key]]) == 1:
             raise InputError(lacking[0], "Give both σs, or neither.")
-        found = yield from self.data.read(inputs)
         sigmas = [*filter(None, (found.on_scale(inputs[key]) for key in ("sigma1", "sigma2")))]
         (first, second), pooled = found.samples, inputs["variances"] == "equal"
-        result = yield from inference.two_means(first, second, found.hypothesis, pooled, sigmas)
-        return findings.two_means(result, found, paired=False)
+        return inference.two_means(first, second, found.hypothesis, pooled, sigmas)
 
 
 class Paired(OneSampleTest):
@@ -98,18 +95,14 @@ class Paired(OneSampleTest):
     synonyms = "paired, matched pairs, before and after, dependent samples"
     examples = (Example("Before and after", {"data": _BEFORE_AND_AFTER}),)
     figures = _sample_fields("", "1.5", "12")
-    data: SampleInput = SampleInput(2, _BEFORE_AND_AFTER, paired=True)
+    data = SampleInput(2, _BEFORE_AND_AFTER, paired=True)
     settings = (_null("Mean difference"), SIDES)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.read(inputs)
+    def test(self, found: SampleData, inputs: Inputs) -> Calculation[TestResult]:
         if not found.values:
-            mean = found.samples[0]
-            result = yield from inference.one_mean(mean, found.hypothesis, parameter=r"\mu_d")
-            return findings.one_mean(result, found, "mean difference")
+            return inference.one_mean(found.samples[0], found.hypothesis, parameter=r"\mu_d")
         (first, second), names = found.values, [each.name for each in found.samples]
-        result = yield from inference.paired(first, second, found.hypothesis, names)
-        return findings.two_means(result, found, paired=True)
+        return inference.paired(first, second, found.hypothesis, names)
 
 
 class Anova(HypothesisTest):
@@ -123,9 +116,7 @@ class Anova(HypothesisTest):
         NumbersField("sds", "Standard deviations", _SPREAD, default="3, 3.5, 2.8"),
         NumbersField("sizes", "Sizes", SIZE, default="10, 12, 9"),
     )
-    data: SampleInput = SampleInput(None, _YIELDS)
+    data = SampleInput(None, _YIELDS)
 
-    def solve(self, inputs: Inputs) -> Calculation[Finding]:
-        found = yield from self.data.read(inputs)
-        result = yield from inference.anova(found.samples, found.hypothesis.level)
-        return findings.anova(result, found)
+    def test(self, found: SampleData, inputs: Inputs) -> Calculation[TestResult]:
+        return inference.anova(found.samples, found.hypothesis.level)

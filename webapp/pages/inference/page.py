@@ -1,8 +1,9 @@
 """The menu of tests, and what they share: the form, and the statistic under H₀."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from typing import Any
 
 from mathcore.answer_check import Slip
 from mathcore.events import Region, read_event
@@ -10,16 +11,17 @@ from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
 from mathcore.inference.slips import p_value_slips
 from mathcore.params import Domain
-from mathcore.worked import Formula, TailArea, Value
+from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lessons.lesson import attributes
 from webapp.lessons.menu import Choice, Menu
+from webapp.pages.inference.conclusions import Conclusion, conclude
 from webapp.pages.inference.count_input import CountInput
-from webapp.pages.inference.findings import Finding
 from webapp.pages.inference.sample_input import SampleInput
 
 SIDES = ChoiceField.of(ALTERNATIVE)
@@ -43,7 +45,9 @@ class HypothesisTests(Menu):
     field = ChoiceField("test", "Test", default="one-mean")
 
 
-class HypothesisTest(Choice[Finding]):
+class HypothesisTest(Choice[Conclusion]):
+    """A test says what `data` it takes, and how to `test` them."""
+
     menu = HypothesisTests
     checkable: Mapping[str, str | Checkable] = {
         "p": "p-value",
@@ -54,48 +58,50 @@ class HypothesisTest(Choice[Finding]):
         "df2": "second degrees of freedom",
     }
     data: SampleInput | CountInput
-    figures: Sequence[Field]  # which `data` reads in place of a table
+    figures: Sequence[Field] = ()  # which `data` reads in place of a table, if any will do
     settings: Sequence[Field] = ()
 
     def form(self, query: Query) -> Sequence[Group]:
         default = "data" if {"table", "data"} & query.keys() else "summary"
         source = ChoiceField("source", "From", _SOURCES, reshapes=True, default=default)
-        given = Group("The figures", self.figures)
-        if source.text(query) == "data":
-            given = Group("", self.data.fields(query))
         question = Group("The question", [*self.settings, NumberField.of(LEVEL)])
-        return Group("", [source]), given, question
+        if self.figures and source.text(query) != "data":
+            return Group("", [source]), Group("The figures", self.figures), question
+        table = Group("", self.data.fields(query))
+        return (Group("", [source]), table, question) if self.figures else (table, question)
 
-    def answer(self, finding: Finding) -> Mapping[str, Value]:
-        result = finding.result
-        names = ("statistic", "p", "critical", "rejected", "estimate", "interval")
-        return {name: getattr(result, name) for name in names} | result.degrees | finding.facts
+    @abstractmethod
+    def test(self, found: Any, inputs: Inputs) -> Calculation[TestResult]:
+        """The `mathcore` calculation for what `data` has read."""
 
-    def slips(self, key: str, finding: Finding, inputs: Inputs) -> Iterable[Slip]:
-        return p_value_slips(finding.result) if key == "p" else ()
+    def solve(self, inputs: Inputs) -> Calculation[Conclusion]:
+        found = yield from self.data.read(inputs)
+        return conclude((yield from self.test(found, inputs)), found)
 
-    def show(self, finding: Finding, inputs: Inputs, query: Query) -> Iterator[Block]:
-        result = finding.result
-        latex = rf"{result.symbol} = $statistic \qquad p = $p"
-        headline = Formula(latex, statistic=result.statistic, p=result.p)
-        yield Answer([headline], _meaning(finding, inputs["level"]))
+    def answer(self, conclusion: Conclusion) -> Mapping[str, Value]:
+        result = conclusion.result
+        names = "statistic", "p", "critical", "rejected", "estimate", "interval"
+        return {**attributes(result, *names), **result.degrees, **conclusion.facts}
+
+    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Slip]:
+        return p_value_slips(conclusion.result) if key == "p" else ()
+
+    def show(self, conclusion: Conclusion, inputs: Inputs, query: Query) -> Iterator[Block]:
+        result, text, claim, values, _, estimate = conclusion
+        if result.area:
+            decision = "rejected" if result.rejected else "not rejected"
+            text += f" H₀ says that {claim}. At the $alpha% level, H₀ is {decision}."
+        else:
+            text += " These data give no statistic; the working says why."
+        if result.interval:
+            text += f" {estimate} is $estimate, with $level% confidence interval $from to $to."
+            values = values | dict(zip(("from", "to"), result.interval, strict=True))
+        level, latex = 100 * inputs["level"], rf"{result.symbol} = $statistic \qquad p = $p"
+        meaning = Prose(text, **values, alpha=100 - level, level=level, estimate=result.estimate)
+        yield Answer([Formula(latex, statistic=result.statistic, p=result.p)], meaning)
         if result.area:
             yield from _charts(result, result.area, inputs.get("alternative") == "less")
         yield Steps()
-
-
-def _meaning(finding: Finding, level: Fraction) -> Prose:
-    """What was found, then the decision."""
-    result, text, values = finding.result, finding.text, finding.values
-    if not result.area:
-        return Prose(f"{text} These data give no statistic; the working says why.", **values)
-    decision = "rejected" if result.rejected else "not rejected"
-    text += f" H₀ says that {finding.claim}. At the $alpha% level, H₀ is {decision}."
-    if result.interval:
-        text += f" {finding.estimate} is $estimate, with $level% confidence interval $from to $to."
-        values = values | dict(zip(("from", "to"), result.interval, strict=True))
-    percent = 100 * level
-    return Prose(text, **values, alpha=100 - percent, level=percent, estimate=result.estimate)
 
 
 def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:

@@ -39,6 +39,7 @@ class SampleData(NamedTuple):
     layout: SampleLayout = SampleLayout()
     values: Sequence[Array] = ()
     hypothesis: Hypothesis = NO_DIFFERENCE
+    paired: bool = False
 
     def on_scale(self, quantity: Quantity | None) -> Fraction | None:
         """50% is 50 beside percentages and 0.5 beside shares. Elsewhere it is in doubt."""
@@ -71,9 +72,9 @@ class SampleInput:
 
     def fields(self, query: Query) -> list[Field]:
         table, *menus = table_fields(self.data, query, self._layout, self.count != 1)
-        assert isinstance(table, TestTable)
         place = len(self.data.roles) - 1
         menus[place] = shown_if(getattr(menus[place], "picked", None), menus[place], query)
+        assert isinstance(table, TestTable)
         return [table, table.layout_field(query), *menus]
 
     def read(self, inputs: Inputs) -> Calculation[SampleData]:
@@ -83,13 +84,20 @@ class SampleInput:
             found = yield from _typed(inputs, [""] if "mean" in inputs else "12")
         else:
             found = _typed_lists(inputs)
-        return found._replace(hypothesis=hypothesis_of(inputs, found.on_scale(inputs.get("null"))))
+        hypothesis = hypothesis_of(inputs, found.on_scale(inputs.get("null")))
+        return found._replace(hypothesis=hypothesis, paired=self.paired)
 
     def _from_table(self, table: Dataset, inputs: Inputs) -> Calculation[SampleData]:
         try:
             layout = yield from self._layout(table, inputs)
         except InputError as error:
-            raise _unread_marks(table, error) from None
+            # Numbers may be lacking because they are written as 15/20 and 9/10.
+            for column in table.columns if not isinstance(error, AmbiguityError) else ():
+                if cells := [*filter(MARK_OUT_OF.fullmatch, column.categories)]:
+                    cause = f"{quoted(column.name)} has cells such as {named(cells[:3])}."
+                    mend = "Write each as one number, all on one scale."
+                    raise InputError("columns", f"{cause} {mend}") from None
+            raise
         wanted = inputs.get("groups") or ()
         if layout.is_summary:
             figures = yield from read_summaries(table.complete_rows, layout, self.count, wanted)
@@ -110,15 +118,6 @@ class SampleInput:
         given = SampleLayout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
         profiles, preview = table.sketches(), table.preview
         return sample_layouts.find_sample_layout(profiles, self.count, self.paired, given, preview)
-
-
-def _unread_marks(table: Dataset, error: InputError) -> InputError:
-    """Where numbers are lacking because they are written as 15/20 and 9/10, says so."""
-    for column in table.columns if not isinstance(error, AmbiguityError) else ():
-        if cells := [each for each in column.categories if MARK_OUT_OF.fullmatch(each)]:
-            cause = f"{quoted(column.name)} has cells such as {named(cells[:3])}."
-            return InputError("columns", f"{cause} Write each as one number, all on one scale.")
-    return error
 
 
 def _typed(inputs: Inputs, suffixes: Sequence[str]) -> Calculation[SampleData]:
