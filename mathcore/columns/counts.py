@@ -93,14 +93,13 @@ def without_closing_sum(counts: Counts, last: str = "") -> Calculation[Counts]:
     (*parts, total), label = counts.rows[0], counts.column_labels[-1]
     if len(parts) < 2 or total != sum(parts) or total <= max(parts):
         return counts
-    is_named = is_total(label) or heading_key(label) in ("all", "n", "overall")
-    if not (last or is_named) and re.fullmatch(r"(?:row |column ?)\d+", label):
-        question = (
-            f"The last number, {total:,}, is the sum of the others. Is it their total? "
-            "Set last to total or count."
-        )
+    if is_total(label) or heading_key(label) in ("all", "n", "overall"):
+        last = last or "total"
+    if not last and re.fullmatch(r"(?:row |column ?)\d+", label):
+        cause = f"The last number, {total:,}, is the sum of the others."
+        question = f"{cause} Is it their total? Set last to total or count."
         raise AmbiguityError.respelling("last", question, {b: a for a, b in TOTALS.items()})
-    if last == "count" or not (last or is_named):
+    if last != "total":
         return counts
     yield Notice(f"Left out: the last number, {total:,}, which is the total of the others.")
     return Counts([parts], counts.row_labels, counts.column_labels[:-1])

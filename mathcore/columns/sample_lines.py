@@ -133,8 +133,8 @@ def read_sample_lines(text: str) -> SampleLines | None:
 def sample_direction(lines: SampleLines, count: int | None) -> str:
     """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
     down, across = len(lines.cells), lines.width
-    if _are_summary_names(lines.labels) or _are_summary_names(lines.headings):
-        ways = ["rows" if _are_summary_names(lines.labels) else "columns"]
+    if (is_turned := _are_summary_names(lines.labels)) or _are_summary_names(lines.headings):
+        ways = ["rows" if is_turned else "columns"]
     elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
         ways = _under_headings(lines.without_summaries(), count)
     elif down == 1:

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mathcore.distributions import Distribution
-from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.events.notation import distribution_formula
 from mathcore.numerics.decimals import as_typed
@@ -48,8 +47,7 @@ class Hypothesis:
     def __post_init__(self) -> None:
         ALTERNATIVE.check(self.alternative)
         LEVEL.check(self.level)
-        if not -math.inf < self.null < math.inf:
-            raise InputError("null", "The value under H₀ must be a finite number.")
+        Param("null", "", "The value under H₀", Domain()).check(self.null)
 
     def critical(self, null: Distribution) -> float:
         return null.isf((1 - self.level) / (2 if self.alternative == "two-sided" else 1))

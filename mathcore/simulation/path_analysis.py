@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
 from mathcore.algebra.expressions import FUNCTIONS, evaluate
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.distributions import Distribution
-from mathcore.grammar.tree import Call, Expression, Name, walk
+from mathcore.grammar.tree import Call, Expression, Name, names_in, walk
 from mathcore.simulation.equations import FIELD, distribution_of
 
 # A form's unknowns are variables, by name, and independent random terms, as distributions.
@@ -20,9 +21,7 @@ def read_form(right: Expression, variables: Sequence[str]) -> LinearForm | None:
             return {"": float(evaluate(node, {}, FIELD))}
         if isinstance(node, Name):
             return {"": 0, node.text: 1}
-        if not isinstance(node, Call) or node.function in FUNCTIONS:
-            return None
-        if not all(_is_constant(x, variables) for x in node.operands):
+        if not (_is_random(node) and all(_is_constant(x, variables) for x in node.operands)):
             return None
         values = [float(evaluate(x, {}, FIELD)) for x in node.operands]
         return {"": 0, distribution_of(node, values): 1}
@@ -52,12 +51,12 @@ def _total(constant: float, moments: list[tuple[float, float | None]]) -> float 
     return total if math.isfinite(total) else None
 
 
+def _is_random(node: Expression) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.function not in FUNCTIONS
+
+
 def _is_constant(node: Expression, variables: Sequence[str]) -> bool:
-    return not any(
-        (isinstance(part, Name) and part.text in variables)
-        or (isinstance(part, Call) and part.function not in FUNCTIONS)
-        for part in walk(node)
-    )
+    return set(variables).isdisjoint(names_in(node)) and not any(map(_is_random, walk(node)))
 
 
 def in_random_terms(form: LinearForm | None, known: Mapping[str, LinearForm]) -> LinearForm | None:

@@ -35,6 +35,11 @@ class Study:
         return None if self.covered is None else float(self.covered.mean())
 
 
+def whole(number: int, name: str, least: int) -> int:
+    Param(name, "", name.title(), Domain(least, whole=True)).check(number)
+    return int(number)
+
+
 @calculation
 def study_means(
     population: Distribution,
@@ -51,8 +56,7 @@ def study_means(
     >>> study_means(distributions.Exponential(1), size=25, repeats=100, seed=1).answer.limit.sd
     0.2
     """
-    for name, count in (("size", size), ("repeats", repeats)):
-        Param(name, "", name.title(), Domain(1, whole=True)).check(count)
+    size, repeats = whole(size, "size", 1), whole(repeats, "repeats", 1)
     if size * repeats > MAX_DRAWS:
         raise InputError("repeats", f"Size times repeats can be at most {MAX_DRAWS:,}. Lower one.")
     draws = population.sample(size * repeats, seed).astype(float).reshape(repeats, size)

@@ -15,17 +15,15 @@ from mathcore.errors import InputError
 from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
 from mathcore.numerics.arrays import Array
-from mathcore.params import Domain, Param
 from mathcore.simulation import path_analysis
 from mathcore.simulation.equations import FIELD, Equation, distribution_of, read_model
-from mathcore.simulation.path_analysis import covariance, mean, random_terms
-from mathcore.simulation.sampling import LARGEST
+from mathcore.simulation.path_analysis import covariance, mean
+from mathcore.simulation.sampling import LARGEST, whole
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, calculation, short_repr
 
 Figures = list[float | None]
 MAX_RANDOM_TERMS = 60
 MAX_VARYING_DRAWS = 50_000
-_ROWS = Param("rows", "", "Rows", Domain(2, whole=True))
 
 
 @short_repr()
@@ -68,7 +66,7 @@ def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
         values={"names": names},
         method="simulation",
     )
-    drawer = _Drawer(int(_ROWS.check(rows)), np.random.default_rng(seed))
+    drawer = _Drawer(whole(rows, "rows", 2), np.random.default_rng(whole(seed, "seed", 0)))
     paths: dict[tuple[str, str], float | None] = {}
     reduced: dict[str, LinearForm] = {}  # the variables that are linear all the way back
     for equation in equations:
@@ -141,7 +139,7 @@ class _Drawer:
 
 
 def _theory_step(name: str, form: LinearForm) -> Step:
-    noises = random_terms(form).items()
+    noises = path_analysis.random_terms(form).items()
     means: list[Value] = [form[""]] if form[""] else []
     for noise, w in noises:
         means.append(Formula(r"($w) \cdot $m" if w < 0 else r"$w \cdot $m", w=w, m=noise.mean))

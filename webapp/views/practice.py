@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from flask import Flask, g, make_response, redirect, render_template, request
+from flask import Flask, Response, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
@@ -24,7 +24,7 @@ _PACK = PackPage()
 
 def register(app: Flask) -> None:
     views: dict[str, Callable[[], ResponseReturnValue]] = {
-        "/practice": lambda: _index(*_solved(_PACK)),
+        "/practice": partial(pack_part, _PACK, "index"),
         "/practice/pack.json": partial(respond, _PACK, "json"),
     }
     for name in ("sheets", "answers", "key", *FILES):
@@ -49,23 +49,21 @@ def _solved(page: PackPage | SheetPage) -> tuple[Submission, SolvedPage | None]:
         return form, None
 
 
-def _index(form: Submission, report: SolvedPage | None) -> ResponseReturnValue:
-    return render_template("practice/index.html", form=form, report=report), 200 if report else 400
-
-
 def pack_part(page: PackPage | SheetPage, name: str) -> ResponseReturnValue:
     form, report = _solved(page)
     if report and name.startswith("key") and len(parts := key_parts(report.worked.answer)) > 1:
         cause = f"A worked key holds up to {MAX_WORKED} questions: here, {len(parts[0])} students."
         form.reject(InputError("students", f"{cause} Make the pack, and it links to each part."))
         report = None
-    if not report:
-        return ({"errors": form.errors}, 400) if name in FILES else _index(form, None)
+    if name in FILES and not report:
+        return {"errors": form.errors}, 400
+    if name == "index" or not report:
+        html = render_template("practice/index.html", form=form, report=report)
+        return html, 200 if report else 400
     if name not in FILES:
         return render_template(f"practice/{name}.html", pack=report.worked.answer)
     write, media_type = FILES[name]
-    response = make_response(write(report.worked.answer))
-    response.mimetype = media_type
+    response = Response(write(report.worked.answer), mimetype=media_type)
     filename = f"practice-{form.inputs['seed']}-{name}"
     response.headers.set("Content-Disposition", "attachment", filename=filename)
     return response

@@ -39,9 +39,6 @@ class Times:
         value = self.values[row]
         return self.calendar.label(int(value)) if self.calendar else str(value)
 
-    def noting(self, *notices: str) -> "Times":
-        return replace(self, notices=(*self.notices, *notices))
-
 
 def has_years(unit: str, parts: Array) -> bool:
     """Whether these are places in a year, and not a count that runs on, as month 13 does."""

@@ -178,7 +178,7 @@ def _timed(cells: Categories, name: str, found: list[Period | None], years: Year
         times = without_years(unit, part, day, all(each.numbered for each in read))
     values = np.full(len(rows), None, times.values.dtype if times.calendar is None else float)
     values[rows] = times.values
-    whole = Times(values, times.calendar, (), names)
+    whole = Times(values, times.calendar)
     known = np.flatnonzero(whole.known)
     if not known.size:
         raise _not_times(cells, name, "", None)
@@ -189,7 +189,7 @@ def _timed(cells: Categories, name: str, found: list[Period | None], years: Year
     strays = np.unique(cells.codes[~whole.known & (cells.codes >= 0)])
     such = named([cells.labels[code] for code in strays])
     lost = [f"Not read as {what}, and so missing: {such}."] * bool(such)
-    return whole.noting(span, *times.notices, *lost)
+    return Times(values, times.calendar, [span, *times.notices, *lost], names)
 
 
 def read_years(cells: Categories | Array, name: str) -> Years | None:

@@ -76,5 +76,7 @@ def test_a_cauchy_has_no_limit_and_no_coverage():
 def test_sizes_are_checked_at_the_call():
     with pytest.raises(InputError, match="rows: Rows must be"):
         simulate(PHOTOSYNTHESIS, 1, 1)
+    with pytest.raises(InputError, match="seed: Seed must be"):
+        simulate(PHOTOSYNTHESIS, 9, -1)
     with pytest.raises(InputError, match="size: Size must be"):
         study_means(distributions.Normal(0, 1), 0, 10, 1)

@@ -22,6 +22,7 @@ from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs, Quantity, Query
+from webapp.pages.inference import table_field
 from webapp.pages.inference.table_field import TestTable, hypothesis_of, shown_if, table_fields
 
 _GROUP = Role("group", "Split by", CATEGORY, without=NO_GROUP)
@@ -75,7 +76,7 @@ class SampleInput:
         place = len(self.data.roles) - 1
         menus[place] = shown_if(getattr(menus[place], "picked", None), menus[place], query)
         assert isinstance(table, TestTable)
-        return [table, table.layout_field(query), *menus]
+        return [table, shown_if(table.lines(query), table_field.LAYOUT, query), *menus]
 
     def read(self, inputs: Inputs) -> Calculation[SampleData]:
         if "table" in inputs:

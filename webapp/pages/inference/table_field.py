@@ -39,12 +39,6 @@ class TestTable(TableField):
     count: int | None = field(default=None, compare=False)  # of samples or of factors; None for any
     outcomes: bool = field(default=False, compare=False)  # whether the counts are of successes
 
-    def layout_field(self, query: Query) -> Field:
-        """The menu of directions, if the data could be samples along the rows."""
-        with suppress(InputError):
-            return shown_if(self._lines(query), LAYOUT, query)
-        return shown_if(False, LAYOUT, query)
-
     def _opened(self, query: Query) -> Dataset:
         if self.of_samples:
             has_header = any(query.get("read_header", ()))
@@ -60,7 +54,7 @@ class TestTable(TableField):
 
     def _counts(self, query: Query) -> Dataset:
         # One line of categories over one of their counts, as textbooks print them.
-        lines = self._lines(query) if self.count == 1 else None
+        lines = self.lines(query) if self.count == 1 else None
         if lines and len(lines.labels) == 2 < lines.width and not lines.headings:
             return self._turned(lines, "rows", query)
         text, is_typed = self._as_text(query), not self.text(query)
@@ -73,7 +67,7 @@ class TestTable(TableField):
         return as_written(text, table, self.count == 2, is_typed) or table
 
     def _samples(self, query: Query) -> Dataset:
-        lines, layout = self._lines(query), LAYOUT.read(query)
+        lines, layout = self.lines(query), LAYOUT.read(query)
         if not lines and layout in ("rows", "list"):
             raise InputError("layout", "These are not lines of numbers. Choose another direction.")
         if not lines or (not layout and self._names_its_columns(query)):
@@ -98,7 +92,8 @@ class TestTable(TableField):
     def _turned(self, lines: SampleLines, layout: str, query: Query) -> Dataset:
         return table_of(*lines.turned(layout), query.get(DECIMAL, [""]))
 
-    def _lines(self, query: Query) -> SampleLines | None:
+    def lines(self, query: Query) -> SampleLines | None:
+        """The data as samples along the rows, if they could be that."""
         return read_sample_lines(self._as_text(query))
 
     def _as_text(self, query: Query) -> str:
@@ -116,10 +111,9 @@ class TestTable(TableField):
             return True
         keys = "columns", "column", "group", "count"
         asked = {name for key in keys for name in ColumnMenu.named(query, key)}
-        try:
+        with suppress(InputError):
             return bool(asked) and asked <= set(super()._opened(query).names())
-        except InputError:
-            return False
+        return False
 
 
 @dataclass(frozen=True)
