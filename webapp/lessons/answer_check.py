@@ -123,10 +123,8 @@ class AnswerCheck:
 
     def step_of(self, slip: Slip) -> int | None:
         """The number of the step that a slip belongs beside."""
-        steps = list(enumerate(self.steps, 1)) if slip.step else []
-        found = [number for number, step in steps if step.key == slip.step]
-        found = found or [number for number, step in steps if step.title.startswith(slip.step)]
-        return found[0] if found else None
+        keys = [step.key for step in self.steps]
+        return keys.index(slip.step) + 1 if slip.step and slip.step in keys else None
 
     def beside(self, number: int) -> list[Slip]:
         slips = self.verdict.slips if self.verdict else ()

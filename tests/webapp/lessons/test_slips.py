@@ -110,7 +110,6 @@ def test_every_number_offered_can_be_diagnosed(app, lesson):
             assert not answer_check.AnswerCheck.of(lesson, report.worked, inputs).verdict.correct
 
 
-@pytest.mark.xfail(strict=False, reason="Slips still find most steps by the start of the title.")
 def test_a_slip_that_names_a_step_finds_it_by_key(app):
     lost = set()
     for lesson in {type(each): each for each in catalogue.lessons()}.values():
