@@ -8,6 +8,7 @@ gives the `Working`. `run` and `answer_of` take either a `Working` or a bare gen
 import inspect
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, partial, update_wrapper
 from typing import (
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from mathcore.formatting.report import FormattedStep, Report
 
 __all__ = [
+    "STEPS_WANTED",
     "Calculation",
     "Formula",
     "Notice",
@@ -55,6 +57,8 @@ Others = ParamSpec("Others")
 Calculation: TypeAlias = Generator[Step | Notice, None, Answer]
 
 MAX_STORED_STEPS = 400
+# False during a plain call of a `@with_working` function, so that it may skip costly steps.
+STEPS_WANTED = ContextVar("steps_wanted", default=True)
 _OMISSION = "steps-left-out"
 _DIGITS = Param("digits", "", "Digits", Domain(1, 17, whole=True))
 
@@ -319,7 +323,11 @@ class WithWorking(Generic[Arguments, Answer_co]):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Answer:
-        answer = answer_of(self._algorithm(*args, **kwargs))
+        before = STEPS_WANTED.set(False)
+        try:
+            answer = answer_of(self._algorithm(*args, **kwargs))
+        finally:
+            STEPS_WANTED.reset(before)
         if isinstance(answer, InputError):
             raise answer
         return answer

@@ -16,7 +16,15 @@ from mathcore.regression.model import Fit
 from mathcore.regression.significance import inference_steps
 from mathcore.regression.solver import WANTED_ERROR, WORKING_DIGITS, Solution, solve
 from mathcore.wording import listed
-from mathcore.worked import Calculation, Notice, Step, Table, calculation, with_working
+from mathcore.worked import (
+    STEPS_WANTED,
+    Calculation,
+    Notice,
+    Step,
+    Table,
+    calculation,
+    with_working,
+)
 
 _MOST_ROWS_FOR_J = 100  # J is n by n
 MOST_NAMED = 8
@@ -64,6 +72,8 @@ def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
     'XᵀX (2 × 2)'
     """
     solved = solve(design)
+    if not (solved.dependences or STEPS_WANTED.get()):
+        return Fit(design, solved)
     x = Matrix.wrap(design.fractions if solved.exact else design.matrix)
     y = Matrix.wrap(design.response.best if solved.exact else design.response.floats)
     yield from _equations(design, x, y, solved)

@@ -13,6 +13,7 @@ import pytest
 
 from mathcore import InputError
 from mathcore.worked import (
+    STEPS_WANTED,
     Calculation,
     Notice,
     Step,
@@ -203,3 +204,17 @@ def test_functions_methods_and_workings_can_be_pickled():
 def test_importing_the_runner_loads_no_heavy_library():
     script = "import sys, mathcore.worked; print({'numpy', 'pylatexenc'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"set()"
+
+
+def test_only_a_plain_call_may_skip_steps():
+    @with_working
+    def wanted(fail=False):
+        yield Step("Look", "")
+        if fail:
+            raise InputError("fail", "As asked.")
+        return STEPS_WANTED.get()
+
+    assert (wanted(), wanted.worked().answer) == (False, True)
+    with pytest.raises(InputError):
+        wanted(fail=True)
+    assert wanted.worked().answer
