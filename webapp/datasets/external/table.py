@@ -19,7 +19,7 @@ from webapp.datasets.external.engines import DeclaredColumn, Engine
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.importing import Column
 from webapp.datasets.importing.column_types.conversion import Converter
-from webapp.datasets.importing.column_types.type_evidence import ColumnPlan
+from webapp.datasets.importing.column_types.type_inference import ColumnPlan
 from webapp.datasets.sources import source_column
 
 SAMPLE_ROWS = 1000

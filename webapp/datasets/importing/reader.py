@@ -19,7 +19,7 @@ from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.column_types.arrow_text import Mask, as_mask
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.column_types.conversion import Converter
-from webapp.datasets.importing.column_types.type_evidence import TypeEvidence, TypeInference
+from webapp.datasets.importing.column_types.type_inference import TypeEvidence, TypeInference
 from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
 from webapp.datasets.importing.formats.grid import Batch, Grid

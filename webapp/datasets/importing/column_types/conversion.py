@@ -23,7 +23,7 @@ from mathcore.reading.values.category_order import natural_order
 from mathcore.reading.values.spellings import spelling_groups
 from webapp.datasets.importing.column_types.arrow_text import Mask, null_unless
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.type_evidence import ColumnPlan
+from webapp.datasets.importing.column_types.type_inference import ColumnPlan
 from webapp.db.models.columns import Column
 
 MAX_CATEGORIES = 1000
