@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from mathcore.columns import Role, Rows, choose
-from mathcore.columns.roles import Picks
+from mathcore.columns.roles import HOLDS, Picks
 from mathcore.errors import InputError
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
@@ -46,6 +46,15 @@ class ColumnMenu(Field):
         texts = dict.fromkeys(query.get(key, ()))
         names = [text for text in texts if text and not text.startswith(_SEAL)]
         return [] if cls.seal(names) in texts else names
+
+    @property
+    def takes(self) -> str:
+        role = self.role
+        takes = f"up to {max(role.count, role.most)} columns" if role.several else "a column"
+        if len(role.kinds) < len(HOLDS):
+            takes += f" of {' or '.join(HOLDS[kind] for kind in role.kinds)}"
+        takes += " (repeat the key for each)" * role.several
+        return takes + f", or “{role.without}”" * bool(role.without)
 
     def asked(self, query: Query) -> list[str]:
         return self.named(query, self.name)
@@ -90,6 +99,7 @@ class UnusedField(Field):
 
     widget = "table"
     part = ""
+    takes = "used only with some layouts of table"
 
     taken: Sequence[str] = ()
     overruled: bool = False  # whether this is typed data, which a table takes the place of

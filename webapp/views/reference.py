@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from flask import Flask, abort, render_template
 
-from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError
 from webapp.accounts.permissions import Permission, needs
 from webapp.lessons import catalogue
-from webapp.lessons.data_input import ColumnMenu, UnusedField
+from webapp.lessons.data_input import UnusedField
 from webapp.lessons.fields import ChoiceField, Field, Query, fields_of
 from webapp.lessons.fields.table import DATA_KEYS, TableField
 from webapp.lessons.lesson import Lesson
@@ -22,7 +21,6 @@ from webapp.server.caching import cached
 
 # A form shows some fields only without a table, and others only with one.
 _SOURCES: tuple[Query, ...] = ({}, {"data": [""]}, {"table": ["customers"]})
-_REPEAT = " (repeat the key for each)"
 Chosen = tuple[tuple[str, str], ...]  # the keys of menus, each with its choice
 
 
@@ -95,22 +93,8 @@ def _conventions(lesson: Lesson[Any], query: Query, field: Field) -> Iterator[Ke
 def _key(field: Field, instead_of: str = "") -> Key:
     names = ("table", "data") if isinstance(field, TableField) else tuple(field.keys)
     choices = tuple(field.choices.items()) if isinstance(field, ChoiceField) else ()
-    takes = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", _takes(field))
+    takes = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", field.takes)
     return Key(names, field.label, takes, field.hint, field.default, choices, instead_of)
-
-
-def _takes(field: Field) -> str:
-    match field:
-        case TableField():
-            return f"a table of up to {field.max_rows:,} rows"
-        case ColumnMenu(role=role):
-            kinds = " or ".join(HOLDS[kind] for kind in role.kinds)
-            takes = f"up to {max(role.count, role.most):,} columns" if role.several else "a column"
-            takes += f" of {kinds}" * (len(role.kinds) < len(HOLDS))
-            return takes + _REPEAT * role.several + f", or “{role.without}”" * bool(role.without)
-        case UnusedField():
-            return "used only with some layouts of table"
-    return field.takes
 
 
 def register(app: Flask) -> None:

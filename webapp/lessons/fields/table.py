@@ -45,6 +45,10 @@ class TableField(Field):
         return KEYS
 
     @property
+    def takes(self) -> str:
+        return f"a table of up to {self.max_rows} rows"
+
+    @property
     def dependants(self) -> set[str]:
         """The keys that make no sense for another table."""
         return {*KEYS[1:], *self.resets, "step", "part"}
