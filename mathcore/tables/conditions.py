@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar import questions, sets
 from mathcore.grammar.questions import RELATION_LATEX, Operand, spell_column, spell_value
-from mathcore.tables import operands
+from mathcore.tables import parsing
 from mathcore.tables.categories import MISSING, Bin, Category, category_text
 from mathcore.tables.queries import count_tests
 from mathcore.tables.source import Column, Source
@@ -133,8 +133,8 @@ class ConditionReader:
         unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
         row = "row that meets the filter" if self.source.filters else "row"
         for column, value in unseen[:5]:
-            if not column.order and (alike := operands.case_variants(self.source, column, value)):
-                raise operands.case_question(
+            if not column.order and (alike := parsing.case_variants(self.source, column, value)):
+                raise parsing.case_question(
                     column, self._doubtful[column, value], alike, self.field
                 )
             mend = suggestion(value, self._categories(column))
@@ -143,7 +143,7 @@ class ConditionReader:
             yield Notice(f"No {row} has the value {quoted(value)} in {quoted(column.name)}. {mend}")
 
     def _comparison(self, test: questions.Comparison) -> Criterion:
-        left, relation, right, notice = operands.column_first(self.source, test, self.field)
+        left, relation, right, notice = parsing.column_first(self.source, test, self.field)
         self._notices.append(notice)
         column = self.column(left)
         columns: tuple[Column, ...]
@@ -197,12 +197,12 @@ class ConditionReader:
         """The value to compare a column with, and that value's text."""
         text = operand.text
         if column.kind == "number":
-            number, notice = operands.read_number(self.source, column, operand, self.field)
+            number, notice = parsing.read_number(self.source, column, operand, self.field)
             self._notices.append(notice)
-            stored = operands.as_stored(self.source, column, number)
+            stored = parsing.as_stored(self.source, column, number)
             return stored, text if _PLAIN_NUMBER.fullmatch(text) else category_text(stored)
         if column.kind == "date":
-            return operands.read_date(self.source, column, text, self.field), text
+            return parsing.read_date(self.source, column, text, self.field), text
         if text not in column.order and operand.kind == "bare" and text.startswith(("<", ">")):
             text = _spelt_alike(text, column.order) or text
         if text not in column.order:
@@ -211,9 +211,9 @@ class ConditionReader:
 
     def _in_its_own_case(self, column: Column, operand: Operand) -> str:
         """Where a column's values are not listed, counting shows whether this one occurs."""
-        alike = operands.case_variants(self.source, column, operand.text) if column.order else []
+        alike = parsing.case_variants(self.source, column, operand.text) if column.order else []
         if alike[1:]:
-            raise operands.case_question(column, operand, alike, self.field)
+            raise parsing.case_question(column, operand, alike, self.field)
         if not alike:
             self._doubtful[column, operand.text] = operand
             return operand.text

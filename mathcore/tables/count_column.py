@@ -27,9 +27,7 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
     """For a whole table with no count column chosen. Only a name such as `count` is asked about."""
     source = source.with_letter_case("matters")
     numbers = [c for c in source.columns if c.kind == "number" and not (c.identifier or c.unit)]
-    named = [
-        c for pattern in (_SURE, _LIKELY) for c in numbers if pattern.fullmatch(heading_key(c.name))
-    ]
+    named = [c for each in (_SURE, _LIKELY) for c in numbers if each.fullmatch(heading_key(c.name))]
     if not (numbers and 1 < rows <= _MOST_ROWS):
         return
     column = (named or numbers)[0]
@@ -43,10 +41,8 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
     name = quoted(column.name)
     measures = [each for each in others if each not in keys and not each.identifier]
     if ask and _SURE.fullmatch(heading_key(column.name)) and len(measures) < 2:
-        question = (
-            f"Does {name} say how many cases each row stands for? "
-            f"Set count to {column.name}, or to {quoted(NO_COUNT)}."
-        )
+        question = f"Does {name} say how many cases each row stands for? "
+        question += f"Set count to {column.name}, or to {quoted(NO_COUNT)}."
         readings = {
             f"Yes: {total:,} cases": column.name,
             f"No: each of the {rows:,} rows counts once": NO_COUNT,

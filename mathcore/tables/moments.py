@@ -74,7 +74,7 @@ class _Sums(NamedTuple):
 
     def moments(self) -> Moments:
         n, d, dd, least, greatest, scaling = self
-        if not all(map(_finite, (least, greatest, d))):
+        if not all(each is not None and math.isfinite(each) for each in (least, greatest, d)):
             return Moments(n, None, None, least, greatest)
         if least == greatest:
             only = Fraction(least) if scaling.places is None else as_typed(least)
@@ -141,7 +141,7 @@ def by_group(
 
 def _example(group: Formula, each: Moments) -> Step:
     squares = None if each.squares is None else as_float(each.squares)
-    in_range = _finite(squares) and bool(squares) == bool(each.squares)
+    in_range = squares not in (None, math.inf) and bool(squares) == bool(each.squares)
     root = r"\sqrt{\frac{$squares}{$n - 1}} = " * in_range
     spread = rf" \qquad s = {root}$sd" * (each.sd is not None)
     return Step(
@@ -253,10 +253,6 @@ def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -
     ends = sa.func.min(rows.c.least), sa.func.max(rows.c.greatest)
     scaling = sa.func.min(rows.c.centre), sa.func.min(rows.c.places)
     return _largest(source, keys, rows.c.n, *sums, *ends, *scaling)
-
-
-def _finite(number: float | Fraction | None) -> bool:
-    return number is not None and math.isfinite(number)
 
 
 def _beyond_floats(number: Any) -> bool:

@@ -19,8 +19,8 @@ from mathcore.tables.categories import Category
 from mathcore.tables.conditions import ConditionReader, Criterion, in_category
 from mathcore.tables.counts import Counts, Grouping, count_groups
 from mathcore.tables.moments import moments
+from mathcore.tables.parsing import read_event
 from mathcore.tables.probability import as_decimal, fraction
-from mathcore.tables.question_parsing import read_event
 from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import Clause, flag
 from mathcore.tables.targets import count_classes, known_classes

@@ -7,8 +7,8 @@ from mathcore.errors import InputError
 from mathcore.grammar.questions import Entropy, Information, Probability
 from mathcore.tables.conditions import ConditionReader
 from mathcore.tables.entropy import EntropyResult, entropy, information
+from mathcore.tables.parsing import read_question
 from mathcore.tables.probability import ProbabilityResult, fraction, probability, share
-from mathcore.tables.question_parsing import read_question
 from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.worked import Calculation, Step, Value, short_repr, with_working
 

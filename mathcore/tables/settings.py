@@ -12,7 +12,7 @@ from mathcore.params import Option
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, read_rules
 from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
-from mathcore.tables.question_parsing import read_event
+from mathcore.tables.parsing import read_event
 from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import integer_literal
 from mathcore.worked import Answer, Calculation, Notice, Step, short_repr, with_working

@@ -25,7 +25,7 @@ from mathcore.tables import Source, filtered, queries
 from mathcore.tables.categories import category_text
 from mathcore.tables.source import column_place
 from mathcore.worked import Calculation, Notice
-from webapp.datasets.external.fetch import fetch_columns
+from webapp.datasets.external.fetch import fetch_column
 from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.number_conversion import is_convertible, read_as_numbers
@@ -216,16 +216,6 @@ class Dataset:
         whole = np.array(cells.fill_null(0), np.int64)
         return np.ma.masked_array(whole, np.array(cells.is_null())) if cells.null_count else whole
 
-    def matrix(self, names: Sequence[str], field: str = "table") -> NDArray[np.float64]:
-        """Number columns side by side."""
-        if self.is_external:  # in one query
-            wanted = [self.column(name, field, "number").name for name in names]
-            fetch_columns(self.content, wanted, self.rows)
-        result = np.empty((self.rows, len(names)), order="F")
-        for place, name in enumerate(names):
-            result[:, place] = self.numbers(name, field)
-        return result
-
     def dates(self, name: str, field: str = "table") -> NDArray[np.datetime64]:
         """Days, or microseconds if the column has times, with NaT where missing."""
         return np.array(self._cells(self.column(name, field, "date")))
@@ -301,7 +291,7 @@ class Dataset:
         if column.name in self.converted:
             return self.converted[column.name]
         if self.is_external:
-            return fetch_columns(self.content, [column.name], self.rows)[0]
+            return fetch_column(self.content, column.name, self.rows)
         if isinstance(self.content, Path):
             with pq.ParquetFile(self.content) as file:
                 # By position, since Arrow takes a dot in a name for a path into a record.

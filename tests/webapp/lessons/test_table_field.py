@@ -33,7 +33,7 @@ def test_columns_come_as_arrays(read):
     table = read()
     assert (table.rows, table.names("number", "date")) == (4, ["day", "n.1"])
     assert_array_equal(table.numbers("N.1"), [2, np.nan, 10, 2])
-    assert_array_equal(table.matrix(["n.1"]), [[2], [np.nan], [10], [2]])
+    assert_array_equal(table.numbers("n.1"), [2, np.nan, 10, 2])
     days = np.array(["2024-01-31", "NaT", "2024-02-01", "2024-02-02"], "datetime64[D]")
     assert_array_equal(table.dates("day"), days)
     for name, codes, labels in (
@@ -133,4 +133,5 @@ def test_a_stored_table_is_converted_and_turned_for_the_lesson_that_needs_it(own
         table = TableField().read({"table": [slug], "as_numbers": ["hours"]})
         assert table.with_numbers(["hours"]).values("hours").tolist() == [310, None, 845, 1290]
         samples = TestTable(of_samples=True, count=2).read({"table": [turned]})
-        assert_array_equal(samples.matrix(["A", "B"]).T, [[12.1, 13.4, 11.8], [14.2, 15.1, np.nan]])
+        found = list(map(samples.numbers, "AB"))
+        assert_array_equal(found, [[12.1, 13.4, 11.8], [14.2, 15.1, np.nan]])

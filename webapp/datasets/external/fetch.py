@@ -16,22 +16,22 @@ MAX_CELLS = 25_000_000
 _BATCH_CELLS = 100_000
 
 
-def fetch_columns(table: ExternalTable, names: Sequence[str], rows: int) -> list[Any]:
-    """Each is fetched once, and those that are asked for together come in one query."""
+def fetch_column(table: ExternalTable, name: str, rows: int) -> Any:
+    """Each is fetched once."""
     fetched, source = table.fetched, table.source
     # Without a key, two queries need not send the rows in the same order.
-    needed = dict.fromkeys(names if table.keyed else (each.name for each in table.columns))
-    if wanted := [name for name in needed if name not in fetched]:
+    wanted = [name] if table.keyed else source.names
+    if name not in fetched:
         if (len(wanted) + len(fetched)) * rows > MAX_CELLS:
             cause = f"A lesson may fetch {MAX_CELLS:,} cells from a database, and this needs more."
             view = "" if table.keyed else ", or connect a view with fewer columns"
             raise InputError("where", f"{cause} Filter the rows{view}.")
-        cells = [source.cell(source.column(name, "table")) for name in wanted]
+        cells = [source.cells[source.names.index(each)] for each in wanted]
         arrays = _arrays(source, cells, source.row_order if table.keyed else (), rows)
         if len(arrays[0]) < rows:
             raise DatabaseError(503, "The table changed while it was being read. Try again.")
         fetched.update(zip(wanted, arrays, strict=True))
-    return [fetched[name] for name in names]
+    return fetched[name]
 
 
 def _arrays(

@@ -136,6 +136,10 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     def target_field(self) -> ChoiceField:
         return ChoiceField("target", "Target", self.choices(), hint="The column to predict.")
 
+    def pair_fields(self) -> list[ChoiceField]:
+        sides = {"down": "Down the side", "across": "Across the top"}
+        return [ChoiceField(key, label, self.choices()) for key, label in sides.items()]
+
     def form(self, query: Query) -> Sequence[Group]:
         return [*self.fields(query), settings_group(self.source(), query, not self.has_own_filter)]
 

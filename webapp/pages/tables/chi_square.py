@@ -13,7 +13,6 @@ from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.cross import pair_fields
 from webapp.pages.tables.display import rows_counted
 
 _MOST_DRAWN_CELLS = 12
@@ -39,7 +38,7 @@ class ChiSquare(TablePage[Association]):
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
-        return [Group("", [*pair_fields(self.choices()), NumberField.of(LEVEL)])]
+        return [Group("", [*self.pair_fields(), NumberField.of(LEVEL)])]
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[Association]:
         return chi_square(source, inputs["down"], inputs["across"], float(inputs["level"]))

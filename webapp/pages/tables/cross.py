@@ -27,13 +27,8 @@ _MEANINGS = {
     "row": " Each cell is a share of the rows with its value of $down.",
     "column": " Each cell is a share of the rows with its value of $across.",
 }
-_SIDES = {"down": "Down the side", "across": "Across the top"}
 _MOST_NARROW_ROWS = 4
 _MOST_SERIES = 6  # the palette's colours
-
-
-def pair_fields(names: Mapping[str, str]) -> list[ChoiceField]:
-    return [ChoiceField(key, label, names) for key, label in _SIDES.items()]
 
 
 class Cross(TablePage[CrossTable]):
@@ -51,7 +46,7 @@ class Cross(TablePage[CrossTable]):
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
-        return [Group("", [*pair_fields(self.choices()), ChoiceField.of(CELLS)])]
+        return [Group("", [*self.pair_fields(), ChoiceField.of(CELLS)])]
 
     def work(self, source: Source, inputs: Inputs) -> Calculation[CrossTable]:
         return cross_table(source, inputs["down"], inputs["across"], inputs["cells"])

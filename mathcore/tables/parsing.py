@@ -1,4 +1,4 @@
-"""The typed values of a question, as the numbers, dates and categories of its columns."""
+"""Reads a typed question, and its values as the numbers, dates and categories of a table."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,9 @@ from fractions import Fraction
 import sqlalchemy as sa
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.grammar.questions import MIRRORED, Comparison, Operand, spell_column, spell_value
+from mathcore.grammar import parse_question, questions
+from mathcore.grammar.errors import MAX_TEXT_LENGTH
+from mathcore.grammar.questions import Comparison, Operand, spell_column, spell_value
 from mathcore.reading import parse_number
 from mathcore.reading.values.numbers import is_spelt_out
 from mathcore.tables.source import Column, Source
@@ -20,6 +22,38 @@ from mathcore.tables.sql import bound
 _FIGURE = re.compile(r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"\d,\d{3}")
 _MOST_SPELLINGS = 5
+_AWKWARD = re.compile(r"""(?i)[,;|(){}<>=&"]|^'|\b(?:and|or|not|given)\s""")
+_MENDS = [
+    (r"(?i)^\s*[hi]\s*\(.*[=<>]", "H and I take whole columns; put a test in the row filter"),
+    (r"(?i)^\s*i\s*\([^;]*$", "For a gain, put a semicolon between the sides: I(a; b)"),
+    (r"(?i)=[^=<>]*(,|&|\b(and|or)\b)[^=<>]*$", 'Quote a value such as "Paris, TX" or "R and D"'),
+]
+
+
+def read_question(source: Source, text: str, field: str) -> questions.Question:
+    return parse_question(text, field, _example(source) + _advice(source, text[:MAX_TEXT_LENGTH]))
+
+
+def read_event(source: Source, text: str, field: str, wanted: str) -> questions.Condition:
+    """A test with no condition. `wanted` starts the error for any other question."""
+    question = read_question(source, text, field)
+    if not isinstance(question, questions.Probability) or question.given:
+        raise InputError(field, f"{wanted}, such as {_example(source)}.")
+    return question.event
+
+
+def _example(source: Source) -> str:
+    spelt = (c.spell(c.order[0]) for c in source.columns if c.order and not c.identifier)
+    return next(spelt, "column=value")
+
+
+def _advice(source: Source, text: str) -> str:
+    """What to add to the example if this text cannot be read, going by its likeliest fault."""
+    typed = text.casefold()
+    for name in filter(_AWKWARD.search, source.names):
+        if name.casefold() in typed and f"`{name.casefold()}`" not in typed:
+            return f". Put the name of a column in backticks: {spell_column(name)}"
+    return next((f". {mend}" for pattern, mend in _MENDS if re.search(pattern, text)), "")
 
 
 def is_numeral(operand: Operand) -> bool:
@@ -40,7 +74,13 @@ def column_first(source: Source, test: Comparison, field: str) -> tuple[Operand,
     is_number = not first or (is_numeral(left) and not _FIGURE.fullmatch(right.text))
     is_backwards = second and left.kind != "column" and is_number
     if is_backwards:
-        left, relation, right, first, second = right, MIRRORED[relation], left, second, first
+        left, relation, right, first, second = (
+            right,
+            questions.MIRRORED[relation],
+            left,
+            second,
+            first,
+        )
     if first and second and first.kind != "text" and right.kind == "bare":
         if not is_numeral(right):
             right = replace(right, kind="column")
@@ -54,9 +94,8 @@ def _number_or_column(
 ) -> str:
     """In `2019 > 2020`, both may be columns. In `age > 20` with a column 20, only one is likely."""
     name, number = spell_column(right.text), f'"{right.text}"'
-    if not is_numeral(left) and in_range(
-        source, column, [read_number(source, column, right, field)[0]]
-    ):
+    numbers = [] if is_numeral(left) else [read_number(source, column, right, field)[0]]
+    if in_range(source, column, numbers):
         return f"{right.text} is read as a number. For the column of that name, write {name}."
     question = f"Is {right.text} a column or a number? Type {name} for the column, or {number}."
     readings = {f"The column {right.text}": name, f"The number {right.text}": number}
@@ -87,11 +126,9 @@ def _only_in_range(
 ) -> tuple[Fraction, str]:
     """1,200 is 1200 beside incomes of 800 to 5000, and 1.2 beside heights in metres."""
     field = question.field
-    texts = [str(choice.changes[field]) for choice in question.choices]
-    numbers = {
-        each: parse_number(each, field, column.unit) for each in texts if _GROUPED.search(text)
-    }
-    near = in_range(source, column, list(numbers.values())) if numbers else []
+    texts = [str(each.changes[field]) for each in question.choices if _GROUPED.search(text)]
+    numbers = {each: parse_number(each, field, column.unit) for each in texts}
+    near = in_range(source, column, list(numbers.values()))
     if len(near) != 1:
         raise question
     read = next(each for each, number in numbers.items() if number in near)
@@ -103,7 +140,7 @@ def in_range(source: Source, column: Column, numbers: Sequence[Fraction]) -> lis
     """Those from the column's least value to its greatest, whatever the filter."""
     cell = source.sql(column)
     statement = sa.select(sa.func.min(cell), sa.func.max(cell)).select_from(source.selectable)
-    low, high = source.fetch(statement)[0]
+    low, high = source.fetch(statement)[0] if numbers else (None, None)
     return [each for each in numbers if low is not None and low <= float(each) <= high]
 
 
