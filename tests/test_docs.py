@@ -18,7 +18,8 @@ def text_of(page):
 
 
 def python_blocks(page):
-    return re.findall(r"^```python\n(.*?)^```", text_of(page), re.S | re.M)
+    """Without those that start with a file's name, which test_tutorial.py runs."""
+    return re.findall(r"^```python\n(?!# \S+\.py\n)(.*?)^```", text_of(page), re.S | re.M)
 
 
 def anchors(page):
