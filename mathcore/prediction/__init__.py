@@ -3,9 +3,9 @@
 from mathcore.prediction.apriori import association_rules
 from mathcore.prediction.baskets import Baskets
 from mathcore.prediction.bayes import diagnose, posterior
-from mathcore.prediction.chain import MarkovChain
+from mathcore.prediction.beta_posterior import beta_binomial
 from mathcore.prediction.chain_analysis import analyse_chain
-from mathcore.prediction.proportion import beta_binomial
+from mathcore.prediction.markov_chain import MarkovChain
 from mathcore.prediction.slope_one import SlopeOne, recommend
 
 __all__ = [

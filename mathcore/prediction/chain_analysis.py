@@ -10,7 +10,7 @@ from mathcore.algebra.sums import abridged
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Entry
 from mathcore.numerics.arrays import Array
-from mathcore.prediction.chain import MOST_SHOWN, MarkovChain, Start
+from mathcore.prediction.markov_chain import MOST_SHOWN, MarkovChain, Start
 from mathcore.worked import (
     Calculation,
     Formula,

@@ -7,11 +7,11 @@ from mathcore.tables.feature_ranking import ranking
 from mathcore.tables.in_memory import from_rows
 from mathcore.tables.moments import by_group
 from mathcore.tables.naive_bayes import classify
+from mathcore.tables.preaggregation import summarise
 from mathcore.tables.profiles import profile
 from mathcore.tables.questions import ask, reverse, work_out
 from mathcore.tables.settings import Settings, explore, filtered
 from mathcore.tables.source import Column, Source, Summary
-from mathcore.tables.summary import summarise
 from mathcore.tables.tree import grow
 
 __all__ = [

@@ -30,7 +30,7 @@ from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.number_conversion import is_convertible, read_as_numbers
 from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
-from webapp.datasets.parquet.summary import with_summary
+from webapp.datasets.parquet.summary_file import with_summary
 from webapp.datasets.sources import for_request, source_on
 from webapp.db.database import connection
 

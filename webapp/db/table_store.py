@@ -1,4 +1,4 @@
-"""The site's tables: a row of the database each, and a file that comes and goes with it."""
+"""Adds and deletes the records of tables, and the files that come and go with them."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress

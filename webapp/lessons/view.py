@@ -19,7 +19,7 @@ from webapp.lessons.latex_document import document
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission
 from webapp.render.abridge import abridged
-from webapp.render.data import csv_file, json_result
+from webapp.render.json_and_csv import csv_file, json_result
 from webapp.render.links import address
 from webapp.render.matrices import whole_matrices
 

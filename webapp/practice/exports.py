@@ -14,7 +14,7 @@ from webapp.lessons.qr_code import public_link
 from webapp.lessons.submission import as_query
 from webapp.practice.question import DIGITS, Solution
 from webapp.practice.sheets import FOR_PRACTICE, Pack, Sheet
-from webapp.render.data import csv_text
+from webapp.render.json_and_csv import csv_text
 from webapp.render.links import Link
 
 

@@ -41,7 +41,7 @@ CHOICE = DOUBLING.replace("Doubling(Lesson):", "Doubling(Choice):").replace(
 )
 CHOICE = f"""
 from webapp.lessons.menu import Choice
-from webapp.pages.optimisation.classic_algorithms import ClassicAlgorithms
+from webapp.pages.classics.algorithms import ClassicAlgorithms
 {CHOICE}"""
 
 

@@ -15,7 +15,7 @@ from mathcore.worked import Formula, Table
 from webapp.charts import Bars, Chart
 from webapp.charts.output import chart_file, inline_svg
 from webapp.render import html, mathml
-from webapp.render.data import csv_text
+from webapp.render.json_and_csv import csv_text
 
 AWKWARD = r"<b>$x_1$ & \end{document} 50% @0@ fill: #0072b2"
 

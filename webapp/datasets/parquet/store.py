@@ -1,4 +1,4 @@
-"""Stored tables: an unchanging Parquet file each, and a row of the site's database.
+"""Stores a table: writes its unchanging Parquet file, and then its record.
 
 A table exists once its row is committed, and by then its file is whole on disk.
 """

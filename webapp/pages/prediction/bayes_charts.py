@@ -9,7 +9,7 @@ from mathcore.distributions import Distribution
 from mathcore.events import Region, plot_range
 from mathcore.formatting.text import plain_text
 from mathcore.prediction.bayes import Belief
-from mathcore.prediction.proportion import Proportion
+from mathcore.prediction.beta_posterior import Proportion
 from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Polygons
 from webapp.charts.bars import bar_chart

@@ -8,9 +8,9 @@ from mathcore.answer_check import Slip
 from mathcore.errors import InputError, quoted
 from mathcore.formatting.text import plain_text
 from mathcore.params import PROBABILITY
-from mathcore.prediction import bayes, proportion
+from mathcore.prediction import bayes, beta_posterior
 from mathcore.prediction.bayes import MAX_HYPOTHESES, MAX_OBSERVATIONS, Belief
-from mathcore.prediction.proportion import COUNT, MAX_BATCHES, Proportion
+from mathcore.prediction.beta_posterior import COUNT, MAX_BATCHES, Proportion
 from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -182,8 +182,8 @@ class UnknownChance(Choice[Proportion]):
         ),
     )
     fields = (
-        NumberField.of(proportion.PRIOR_A),
-        NumberField.of(proportion.PRIOR_B),
+        NumberField.of(beta_posterior.PRIOR_A),
+        NumberField.of(beta_posterior.PRIOR_B),
         NumbersField("successes", "Successes seen", domain=COUNT, shares=True, default="7"),
         NumbersField(
             "trials",
@@ -192,15 +192,15 @@ class UnknownChance(Choice[Proportion]):
             default="10",
             hint=f"One number, or a list of up to {MAX_BATCHES} batches.",
         ),
-        NumberField.of(proportion.LEVEL),
-        NumberField.of(proportion.FUTURE, hint="Up to 1000."),
+        NumberField.of(beta_posterior.LEVEL),
+        NumberField.of(beta_posterior.FUTURE, hint="Up to 1000."),
     )
     groups = (Group("", fields),)
 
     def solve(self, inputs: Inputs) -> Calculation[Proportion]:
         given = {field.name: inputs[field.name] for field in self.fields}
         given["successes"] = given["successes"].of(given["trials"], "successes")
-        return proportion.beta_binomial.worked(**given)
+        return beta_posterior.beta_binomial.worked(**given)
 
     def answer(self, result: Proportion) -> Mapping[str, Value]:
         spread = {"sd": result.posterior.sd, "interval": result.interval}

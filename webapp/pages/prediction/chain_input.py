@@ -9,7 +9,7 @@ from mathcore import AmbiguityError, InputError, Matrix
 from mathcore.columns import CATEGORY, Categories, Role, Rows
 from mathcore.columns.rows import missing_rows_notice
 from mathcore.errors import Choice, quoted
-from mathcore.prediction.chain import MAX_STATES, MarkovChain, Start, check_size
+from mathcore.prediction.markov_chain import MAX_STATES, MarkovChain, Start, check_size
 from mathcore.reading import read_numbers
 from mathcore.reading.values.spellings import places_of
 from mathcore.wording import named

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mathcore.formatting.text import plain_text
-from mathcore.prediction.chain import STEPS, WALK, MarkovChain
 from mathcore.prediction.chain_analysis import ChainAnalysis, analyse_chain
+from mathcore.prediction.markov_chain import STEPS, WALK, MarkovChain
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart

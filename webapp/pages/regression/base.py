@@ -18,7 +18,7 @@ from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson, attributes
-from webapp.pages.regression import listings, plots
+from webapp.pages.regression import plots, result_tables
 from webapp.render.links import Link, shaded
 
 MOST_ROWS_IN_JSON = 10_000
@@ -106,7 +106,7 @@ class RegressionPage(Lesson[Analysis]):
         line = equation(fit.design.response_name, fit.coefficients.tolist(), terms)
         yield Answer([line], _meaning(result, fit))
         yield from plots.fit_charts(result, fit)
-        yield from listings.results(result, fit)
+        yield from result_tables.results(result, fit)
         labels = ["F test", *(f"t test of {term}" for term in fit.terms)]
         tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
         if links := [replace(shaded(test), label=label) for label, test in tests if test]:
@@ -115,8 +115,8 @@ class RegressionPage(Lesson[Analysis]):
         yield Heading("Checking the fit")
         yield from plots.diagnostic_charts(result, checks)
         if fit.model_df > 1:
-            yield listings.inflation(fit, checks)
-        yield from listings.each_row(result, fit, checks)
+            yield result_tables.inflation(fit, checks)
+        yield from result_tables.each_row(result, fit, checks)
 
 
 def _prediction(case: Case) -> dict[str, Value]:

@@ -14,7 +14,7 @@ from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Label, Line
 from webapp.charts.scatter import MOST_POINTS, scatter_chart
 from webapp.lessons.blocks import Prose
-from webapp.pages.regression.listings import ArrayRows
+from webapp.pages.regression.result_tables import ArrayRows
 
 _MOST_LISTED = 40
 _MOST_QUANTILES = 150

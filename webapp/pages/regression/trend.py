@@ -34,8 +34,8 @@ from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, equation
-from webapp.pages.regression.listings import ArrayRows
 from webapp.pages.regression.plots import THINNING
+from webapp.pages.regression.result_tables import ArrayRows
 
 DATA = DataInput([TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD])
 _TIME_AS = ChoiceField(

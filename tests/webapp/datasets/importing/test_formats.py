@@ -9,7 +9,6 @@ from pathlib import Path
 import odf.number
 import odf.table
 import odf.text
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,6 +16,7 @@ import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 
 from mathcore.errors import InputError
+from tests.support.workbooks import saved, workbook
 from webapp.datasets.importing import read_bytes
 
 HERE = Path(__file__).parent
@@ -27,22 +27,6 @@ TABLE = {
     "day": [date(2024, 1, 2), date(2024, 3, 4), date(2024, 5, 6)],
     "at": [datetime(2024, 1, 2, 8, 30)] * 3,
 }
-
-
-def saved(write):
-    file = io.BytesIO()
-    write(file)
-    return file.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return book
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "odf"])

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 
-from tests.webapp.datasets.importing.test_formats import saved, workbook
+from tests.support.workbooks import saved, workbook
 from webapp.datasets.importing import Options, Reader
 from webapp.datasets.importing.reader import open_grid
 

@@ -18,7 +18,7 @@ from webapp.datasets.importing import Options, Reader, read_bytes
 from webapp.datasets.importing.formats import exported_csv
 from webapp.datasets.importing.reader import open_grid
 from webapp.datasets.parquet.writer import write_parquet
-from webapp.render.data import csv_file, csv_text
+from webapp.render.json_and_csv import csv_file, csv_text
 
 WORDS = [
     *("02134", "NA", "N/A", "NULL", "#N/A", "?", "None", "1.10", "1.234", "1,234", "12", "1e3"),

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.webapp.datasets.importing.test_formats import saved, workbook
+from tests.support.workbooks import saved, workbook
 from webapp.datasets.importing.formats import delimited_text
 
 HEAD = "region,item,amount\n"

@@ -51,8 +51,9 @@ def _saved_schema(path: Path) -> Any:
 
 
 def _save(source: Source, file: Path) -> Any:
-    if not (summary := summarise(source)):
+    if not (summaries := summarise(source)):
         return None
+    (summary,) = summaries
     groups = fetch_arrow(source, summary.selectable.select())
     # Readers see the SQL, so the columns keep their names, and the sums take others.
     names = [source.columns[place].name for place in summary.places]

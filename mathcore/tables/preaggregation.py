@@ -13,25 +13,25 @@ _FEW_VALUES = 1000
 _MOST_MEASURES, _MOST_MEASURED_GROUPS = 12, 750_000
 
 
-def summarise(source: Source) -> Summary | None:
+def summarise(source: Source) -> list[Summary]:
     """Groups `source` by the columns that have few values, and adds up the other numbers.
 
-    The result's `selectable` is a query, whose rows the caller stores. None if it would not help.
+    Gives one summary, or none if it would not help. The caller stores the rows of its `selectable`.
 
     >>> from mathcore.tables import from_rows
     >>> summarise(from_rows({"coin": ["heads", "tails"] * 15_000}))
-    Summary(places=[0], measures=[])
+    [Summary(places=[0], measures=[])]
     """
     source = source.with_letter_case("matters")  # it holds the cells as stored
     if (rows := queries.count(source)) < _FEWEST_ROWS:
-        return None
+        return []
     places, groups = [], 1
     for place, size in _candidates(source):
         if groups * size <= min(MAX_GROUPS, rows // _ROWS_TO_A_GROUP):
             places.append(place)
             groups *= size
     if not places:
-        return None
+        return []
     numbers = [n for n, c in enumerate(source.columns) if c.kind == "number" and not c.identifier]
     most = min(_MOST_MEASURES, _MOST_MEASURED_GROUPS // groups)
     measures = [place for place in numbers if place not in places][:most]
@@ -42,7 +42,7 @@ def summarise(source: Source) -> Summary | None:
         marks = sa.cast(float(scaling.centre), sa.Double), sa.cast(scaling.places, sa.Integer)
         extras = enumerate([sa.func.count(x), *scaling.sums(x, None), *marks])
         statement = statement.add_columns(*(each.label(f"sum_{place}_{n}") for n, each in extras))
-    return Summary(places, statement.subquery("summary"), measures)
+    return [Summary(places, statement.subquery("summary"), measures)]
 
 
 def _candidates(source: Source) -> list[tuple[int, int]]:

@@ -13,11 +13,11 @@ from mathcore.worked import answer_of, run
 
 def summarised(rows, names=None):
     whole = tables.from_rows(rows, names)
-    return replace(whole, summaries=(tables.summarise(whole),), origin=whole)
+    return replace(whole, summaries=tables.summarise(whole), origin=whole)
 
 
 def test_a_short_table_has_no_summary():
-    assert tables.summarise(tables.from_rows([("a",), ("b",)] * 50, ["x"])) is None
+    assert tables.summarise(tables.from_rows([("a",), ("b",)] * 50, ["x"])) == []
 
 
 def test_answers_are_the_same_inside_the_summary_and_outside():

@@ -1,0 +1,1 @@
+"""Short algorithms, traced."""
