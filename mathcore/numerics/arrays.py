@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations
 from numbers import Complex, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mathcore.errors import InputError, counted, quoted
+from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.numerics.floats import as_float
 
-__all__ = ["Array", "Data", "as_array", "column_names"]
+__all__ = ["Array", "Data", "as_array", "by_label", "check_paired", "column_names", "labels_of"]
 
 Array: TypeAlias = NDArray[Any]
 Data: TypeAlias = ArrayLike | Iterable[Any]  # whatever `as_array` takes
@@ -104,6 +105,74 @@ def column_names(values: object) -> list[str]:
         return [str(name) for name, _ in columns]
     name = getattr(values, "name", None)
     return [name] if name and isinstance(name, str) else []
+
+
+def labels_of(values: Any) -> list[str]:
+    """The keys of a mapping, or a pandas index, unless that only numbers the rows; else none.
+
+    Args:
+        values: Anything.
+
+    >>> labels_of({"bus": 70, "car": 30}), labels_of([70, 30])
+    (['bus', 'car'], [])
+    """
+    if isinstance(values, Mapping):
+        return [str(key) for key in values]
+    index = _index(values)
+    if index is None or (index.dtype.kind in "iu" and index.name is None):
+        return []
+    return [str(label) for label in index]
+
+
+def by_label(values: Any, field: str, labels: Iterable[object] = ()) -> Any:
+    """Labelled values in the order of `labels`, for `as_array`. Others come back as they are.
+
+    Args:
+        values: A mapping or a pandas Series, which gives a list, or a frame, whose rows are moved.
+        field: The parameter to name if a label is missing, unknown or repeated.
+        labels: The names wanted, compared as text. Without any, the values keep their order.
+
+    >>> by_label({"car": 30, "bus": 70}, "counts", ["bus", "car"])
+    [70, 30]
+    """
+    if not (given := labels_of(values)):
+        return values
+    wanted = [str(label) for label in labels] or given
+    places, known = {label: place for place, label in enumerate(given)}, set(wanted)
+    for place, label in enumerate(given):
+        if places[label] != place:
+            raise InputError(field, f"The label {quoted(label)} appears twice. Give it once.")
+        if label not in known:
+            raise InputError(field, f"{quoted(label)} is unknown. {suggestion(label, wanted)}")
+    if missing := [label for label in wanted if label not in places]:
+        raise InputError(field, f"There is no value for {quoted(missing[0])}. Give one.")
+    order = [places[label] for label in wanted]
+    if hasattr(type(values), "columns"):
+        return values.iloc[order]
+    entries = list(values.values() if isinstance(values, Mapping) else values)
+    return [entries[place] for place in order]
+
+
+def check_paired(**inputs: object) -> None:
+    """Refuses pandas inputs, paired row by row, whose indexes differ only in order.
+
+    Args:
+        inputs: Each under its parameter's name. Whatever has no index is passed over.
+
+    >>> check_paired(x=[1, 2], y=[3, 4])
+    """
+    indexes = [(name, at) for name, each in inputs.items() if (at := _index(each)) is not None]
+    for (first, a), (second, b) in combinations(indexes, 2):
+        if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
+            raise InputError(
+                second,
+                f"Its index has the labels of `{first}` in another order. To pair the rows by "
+                "label, sort both alike. To pair them by position, pass `.to_numpy()`.",
+            )
+
+
+def _index(values: Any) -> Any:
+    return values.index if hasattr(type(values), "iloc") else None
 
 
 def _columns(values: Any) -> list[tuple[Any, Any]]:

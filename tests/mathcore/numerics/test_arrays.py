@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathcore import InputError, Matrix
-from mathcore.numerics.arrays import as_array, column_names
+from mathcore.numerics.arrays import as_array, by_label, check_paired, column_names, labels_of
 
 DECIMALS = [Decimal(1), Decimal(2), Decimal(3)]
 COLUMNS = {"a": [1, 3], "b": [2.0, 4.0]}
@@ -180,3 +180,38 @@ def test_the_largest_float_is_taken_beside_an_infinity():
     assert as_array(values, "x", allow_infinite=True).tolist() == values
     with pytest.raises(InputError, match="Item 1 passes"):
         as_array([10**400, math.inf], "x", allow_infinite=True)
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_labelled_values_are_matched_by_name(kind):
+    values = kind({"b": 70, "a": 30})
+    assert labels_of(values) == ["b", "a"]
+    assert by_label(values, "x", ["a", "b"]) == [30, 70]
+    assert by_label(values, "x") == [70, 30]
+    with pytest.raises(InputError, match="x: “b” is unknown"):
+        by_label(values, "x", ["a", "c"])
+    with pytest.raises(InputError, match="x: There is no value for “c”"):
+        by_label(values, "x", ["a", "b", "c"])
+
+
+def test_row_numbers_are_not_labels_but_counted_values_are():
+    throws = pd.Series([6, 1, 6], name="face")
+    assert labels_of(throws[::-1]) == []
+    assert by_label(throws, "x", ["a", "b", "c"]) is throws
+    assert by_label(throws.value_counts(), "x", [1, 6]) == [1, 2]
+
+
+def test_a_frames_rows_are_matched_by_name_and_a_repeated_label_is_refused():
+    frame = pd.DataFrame({"n": [1, 2]}, index=["b", "a"])
+    assert by_label(frame, "x", "ab")["n"].tolist() == [2, 1]
+    with pytest.raises(InputError, match="“a” appears twice"):
+        by_label(pd.Series([1, 2], ["a", "a"]), "x", ["a"])
+
+
+def test_only_indexes_that_differ_in_order_alone_cannot_be_paired():
+    x = pd.Series([1, 2, 4, 8])
+    check_paired(x=x, same=x.to_frame(), plain=[1, 2, 3, 4], absent=None)
+    check_paired(x=x[:2], y=x[2:])
+    check_paired(x=x[1:], lag=x[:-1])
+    with pytest.raises(InputError, match="y: Its index has the labels of `x` in another order"):
+        check_paired(x=x.to_frame(), weights=None, y=x[::-1])
