@@ -1,9 +1,10 @@
 """Parameters as data: one description drives checking, form fields, docs and test inputs."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 from mathcore.errors import InputError
 
@@ -33,12 +34,16 @@ class Domain:
         """
         ends = []
         if self.low > -math.inf:
-            ends.append(f"{'greater than' if self.open_low else 'at least'} {self.low:.16g}")
+            ends.append(f"{'greater than' if self.open_low else 'at least'} {_limit(self.low)}")
         if self.high < math.inf:
-            ends.append(f"{'less than' if self.open_high else 'at most'} {self.high:.16g}")
+            ends.append(f"{'less than' if self.open_high else 'at most'} {_limit(self.high)}")
         noun = "a whole number" if self.whole else "a number" if ends else "a finite number"
         joint = " of " if ends and ends[0].startswith("at") else " "
         return noun + joint + " and ".join(ends) if ends else noun
+
+
+def _limit(end: float) -> str:
+    return f"{end:,.16g}" if abs(end) >= 10_000 else f"{end:.16g}"
 
 
 REAL = Domain()
@@ -88,3 +93,10 @@ class Option:
         if not isinstance(value, str) or value not in self.choices:
             raise InputError(self.name, f"{self.label} must be one of: {', '.join(self.choices)}.")
         return value
+
+
+def as_names(names: Any) -> list[str]:
+    """A list of names, for which a lone name may stand. None and empty text name nothing."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [] if names in (None, "") else [str(names)]
+    return list(map(str, names))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import groupby
 from unicodedata import normalize
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
@@ -37,6 +38,22 @@ _UNAVAILABLE = re.compile(
     "[\x7f\u0390\u03d2\u0400-\u052f\U0001d400-\U0001d7ff"
     "ŉƕƞəɛɸʔʞℋℐℒℛℬℰℱℳ⅓-⅞↜↝⇅⇵∟∯-∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰⌆⌕♩♭-♯⨏⨖]"
 )
+# Inside \text the typesetters treat these differently, so they are set outside it.
+MATH_SYMBOLS = {mark: f"\\{mark}" for mark in "$%&#_{}"} | {
+    "\\": r"\backslash",
+    "<": "<",
+    ">": ">",
+    "|": r"\vert",
+    "*": r"\ast",
+    "~": r"\sim",
+    "^": r"\wedge",
+    "`": r"\grave{}",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+}
+# What every typesetter reads as it stands, and what all know by the same command.
+_LETTERS = re.compile("[ -~¡-¬®-±´-¸º-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…‰€]")
+_SHARED = re.compile("[ΓΔΘΛΞΠΣΥΦΨΩα-ξπ-ω←-↕⇒⇔∀∂∃∈∉∑−∞∧-∫≈≠≡≤≥⊂⊃⊆⊇]")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")  # TeX joins these pairs into one
 
 
@@ -57,6 +74,26 @@ def escape(text: str) -> str:
 
 def _words(text: str) -> str:
     return rf"\text{{{escape(text)}}}"
+
+
+def portable_words(text: str) -> str:
+    """Text in maths mode, without the commands that only pdflatex has."""
+    runs = groupby(normalize("NFC", re.sub(r"\s", " ", text)), _math_symbol)
+    pieces = ((symbol, "".join(run)) for symbol, run in runs)
+    return "".join(f"{{{s}}}" * len(run) if s else rf"\text{{{run}}}" for s, run in pieces)
+
+
+def _math_symbol(character: str) -> str:
+    """Nothing, if the character can stay in the text."""
+    if character in MATH_SYMBOLS or _LETTERS.match(character):
+        return MATH_SYMBOLS.get(character, "")
+    command, _, argument = _escape_character(character).strip("{}").partition("{")
+    if mark := {r"\textsuperscript": "^", r"\textsubscript": "_"}.get(command):
+        return f"{{}}{mark}{{{argument.replace('--', '-')}}}"
+    if _SHARED.match(character):
+        return argument
+    plainer = normalize("NFKC", character)
+    return portable_words(plainer if plainer != character else f"<U+{ord(character):04X}>")
 
 
 def math_mode(value: Value, digits: int, words: Callable[[str], str] = _words) -> str:

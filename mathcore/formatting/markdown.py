@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from mathcore.formatting.latex import math_mode
+from mathcore.formatting.latex import MATH_SYMBOLS, math_mode
 from mathcore.formatting.template import fill_sentence
 from mathcore.formatting.text import plain_text
 from mathcore.steps import Formula, Grid, Marked, Table, Value, unwrapped
@@ -11,19 +11,7 @@ from mathcore.steps import Formula, Grid, Marked, Table, Value, unwrapped
 # Markup anywhere, or the mark of a list or rule at the start.
 _MARKUP = re.compile(r"[\\$`*_\[\]<>&|#~@]|:(?=//)|(?:^|(?<=^ ))[-+=]")
 _LIST_NUMBER = re.compile(r"^( ?\d+)([.)])(?= |$)")
-# Inside \text the two typesetters treat these differently, so they are set outside it.
-_SYMBOLS = {mark: f"\\{mark}" for mark in "$%&#_{}"} | {
-    "\\": r"\backslash",
-    "<": r"\lt",
-    ">": r"\gt",
-    "|": r"\vert",
-    "*": r"\ast",
-    "~": r"\sim",
-    "^": r"\wedge",
-    "`": r"\grave{}",
-    "[": r"\lbrack",
-    "]": r"\rbrack",
-}
+_SYMBOLS = MATH_SYMBOLS | {"<": r"\lt", ">": r"\gt"}  # which could be taken for HTML
 _SYMBOL = re.compile(f"([{re.escape(''.join(_SYMBOLS))}])")
 
 

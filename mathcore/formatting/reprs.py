@@ -1,6 +1,7 @@
 """Reprs that fit on a line or two, however much a result holds."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
@@ -16,7 +17,8 @@ Result = TypeVar("Result", bound=type)
 _LONGEST = 300
 _LONGEST_PART = 80
 _LEAST_ROOM = 8
-_MOST_ITEMS = 6
+MOST_ITEMS = 6
+_LONG_DECIMAL = re.compile(r"(?<![\w.'])\d+\.\d{5,}(?:e[-+]\d+)?(?![\w.'])")
 
 
 def short_repr(*names: str) -> Callable[[Result], Result]:
@@ -69,27 +71,34 @@ def brief(value: Any, room: int = _LONGEST, digits: int = 6) -> str:
     if isinstance(value, Grid) or hasattr(value, "__array_interface__"):
         return _array(value, room, digits)
     if isinstance(value, Mapping):
-        pairs = islice(value.items(), _MOST_ITEMS)
-        items = (f"{brief(key, inner, digits)}: {brief(x, inner, digits)}" for key, x in pairs)
+        pairs = islice(value.items(), MOST_ITEMS)
+        items = (f"{brief_key(key, digits)}: {brief(x, inner, digits)}" for key, x in pairs)
         return f"{{{_joined(items, len(value), room)}}}"
     if type(value) in (list, tuple):
-        items = (brief(item, inner, digits) for item in value[:_MOST_ITEMS])
+        items = (brief(item, inner, digits) for item in value[:MOST_ITEMS])
         return f"[{_joined(items, len(value), room)}]"
     if parts := shown_parts(value):
         kind = type(value).__name__
         items = (f"{name}={brief(part, inner, digits)}" for name, part in parts.items())
         return f"{kind}({_joined(items, len(parts), room - len(kind))})"
-    text = (
-        f"{type(value).__name__}()" if hasattr(value, "_shown") else " ".join(repr(value).split())
-    )
-    return text if len(text) <= room else text[: room - 1] + "…"
+    text = f"{type(value).__name__}()" if hasattr(value, "_shown") else repr(value)
+    if not isinstance(value, str):
+        text = _LONG_DECIMAL.sub(lambda number: f"{float(number[0]):.{digits}g}", text)
+    text = " ".join(text.split())
+    # Part of a number would read as another number.
+    return text if len(text) <= room else re.sub(r"-?\d[-+\d./e]*$", "", text[: room - 1]) + "…"
+
+
+def brief_key(key: Any, digits: int) -> str:
+    text = brief(key, _LONGEST_PART, digits)
+    return f"({text[1:-1]}{',' * (len(key) == 1)})" if type(key) is tuple else text
 
 
 def _array(value: Any, room: int, digits: int) -> str:
     array = value.array if isinstance(value, Grid) else value
     if array.ndim < 2:
-        return brief((array[: _MOST_ITEMS + 1] if array.ndim else array).tolist(), room, digits)
-    text = brief(array.tolist(), room, digits) if array.size <= _MOST_ITEMS**2 else "…"
+        return brief((array[: MOST_ITEMS + 1] if array.ndim else array).tolist(), room, digits)
+    text = brief(array.tolist(), room, digits) if array.size <= MOST_ITEMS**2 else "…"
     return f"<{type(value).__name__} {' × '.join(map(str, array.shape))}>" if "…" in text else text
 
 

@@ -1,6 +1,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from mathcore import Matrix
+from mathcore import Matrix, regression
 from mathcore.formatting import markdown
+from mathcore.formatting.reprs import brief
 from mathcore.formatting.text import plain_text
 from mathcore.numerics.floats import Tiny
 from mathcore.steps import Marked
@@ -146,3 +148,30 @@ def test_a_result_that_holds_itself_has_a_short_repr():
 )
 def test_a_formula_keeps_its_meaning_as_plain_text(latex, expected):
     assert plain_text(Formula(latex, n=20), 6) == expected
+
+
+def test_results_within_results_are_rounded_and_whole():
+    data = {"x": [1, 2, 4, 8, 16, 7], "y": [1, 2.1, 2.9, 4.2, 5, 3.3]}
+    head = str(regression.analyse(data, "y ~ x", new={"x": 3})).split("\n\n")[0]
+    assert f"value = {np.polyval(np.polyfit(data['x'], data['y'], 1), 3):.6g}\n" in head
+    assert not re.search("…|undefined|None", head)
+
+
+@pytest.mark.parametrize("room", range(8, 30))
+def test_a_repr_is_never_cut_inside_a_number(room):
+    text = brief(SimpleNamespace(a=1 / 3, b=-123456789), room)
+    assert set(re.findall(r"-?[\d.]+", text)) <= {"0.333333", "-123456789"}
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("<5", r"{<}\text{5}"),
+        ("price $", r"\text{price }{\$}"),
+        ("α≤é", r"{\alpha}{\leq}\text{é}"),
+        ("m²", r"\text{m}{{}^{2}}"),
+    ],
+)
+def test_a_steps_latex_has_no_command_that_only_pdflatex_knows(text, latex):
+    step = working(Step("Title", "", "$text", {"text": text})).steps[0]
+    assert step.latex == f"{{{latex}}}"
