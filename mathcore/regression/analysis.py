@@ -22,7 +22,7 @@ from mathcore.regression.model_frame import (
     named_columns,
 )
 from mathcore.regression.normal_equations import UndeterminedError, fit_design, least_squares
-from mathcore.regression.prediction import Prediction, predict
+from mathcore.regression.prediction import Prediction, predict_row
 from mathcore.regression.significance import Comparison, compare
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice, answer_of, calculation, short_repr, with_working
@@ -81,9 +81,11 @@ def analyse(
     >>> working.answer.cases[0].prediction.value
     Fraction(7, 1)
     """
+    if not isinstance(formula, str):
+        raise InputError("formula", 'Give the formula as text, such as "y ~ x".')
     table = data if isinstance(data, Columns) else FrameColumns(data)
     model = read_formula(formula, table.headings)
-    rival = _rival(versus, model, table) if versus else None
+    rival = _rival(str(versus), model, table) if versus else None
     factors = [model.response, *model.factors, *(rival.factors if rival else ())]
     whole = ModelFrame.read(table, columns_of(factors, False), columns_of(factors, True))
     yield from map(Notice, model.notices + (rival.notices if rival else ()))
@@ -139,7 +141,7 @@ def _predictions(
     for number, row in enumerate(typed + unanswered):
         place = None if number < len(typed) else int(row.numbers[0])
         try:
-            working = predict(fit, analysis.coding.row(row), analysis.level)
+            working = predict_row(fit, analysis.coding.rows(row)[0].tolist(), analysis.level)
         except InputError:
             if place is None:
                 raise
@@ -172,7 +174,7 @@ def _typed(
 
 def _given(new: Any, names: Sequence[str]) -> list[Mapping[str, Any]]:
     cases: list[Mapping[str, Any]] = []
-    for part in map(named_columns, new if isinstance(new, Sequence) else [new]):
+    for part in map(named_columns, new if isinstance(new, Sequence) else [new] * (new is not None)):
         columns = [np.atleast_1d(as_column(part[name])) for name in names if name in part]
         if len(columns) < len(names) or len(set(map(len, columns))) > 1:
             raise InputError("new", f"Give each case one value for {named(names)}.")

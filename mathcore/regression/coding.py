@@ -4,9 +4,9 @@ import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, product
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -89,18 +89,29 @@ class Coding:
         factors = ([values[part] for part in parts] or [ones] for parts in self.columns)
         return tuple(reduce(operator.mul, each) for each in factors)
 
-    def row(self, case: ModelFrame) -> list[float]:
-        """A new case as a row of X, without the intercept's 1."""
+    def rows(self, cases: ModelFrame) -> Array:
+        """New cases as rows of X, without the intercept's 1."""
         for cell in self.empty:
-            if all(case.cell(factor.name, 0) == level for factor, level in cell):
+            if np.all([_values(part, cases, "new").floats for part in cell], axis=0).any():
                 cause = f"The data have no row where {_described(cell)}, so a model"
                 raise InputError("new", f"{cause} with that interaction cannot predict one.")
-        return [each.best[0] for each in self.predictors(case, "new")[self.model.intercept :]]
+        columns = [each.best for each in self.predictors(cases, "new")]
+        return np.array(columns).T[:, int(self.model.intercept) :]
+
+    def _coded(self, used: ModelFrame, columns: Mapping[str, Any]) -> Array:
+        cases, count = used.new_cases(columns)
+        kind = object if count == 1 else float  # `predict` works one case in fractions
+        rows = np.full((count, len(self.columns) - self.model.intercept), np.nan, kind)
+        if len(cases):
+            rows[cases.places] = self.rows(cases)
+        return rows
 
     def design(self, rows: ModelFrame) -> Design:
         model, field, terms = self.model, self.model.field, tuple(map(_name, self.columns))
         y, columns = _values(Part(model.response), rows, field), self.predictors(rows, field)
-        return Design(terms, columns, y, model.intercept, model.response.name, (field, field))
+        design = Design(terms, columns, y, model.intercept, model.response.name, (field, field))
+        inputs = tuple(columns_of(model.factors))
+        return replace(design, inputs=inputs, coded=partial(self._coded, rows))
 
     def steps(self) -> Iterator[Step]:
         """The dummy coding of each categorical predictor."""

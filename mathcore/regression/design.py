@@ -1,6 +1,6 @@
 """The numbers that a linear model is fitted to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from mathcore.errors import InputError, quoted
-from mathcore.numerics.arrays import Array, Data, as_array, column_names
+from mathcore.numerics.arrays import Array, Data, as_array, check_paired, column_names, labels_of
 from mathcore.numerics.decimals import Scaled, as_typed, crowded
+from mathcore.params import as_names
 from mathcore.regression.extended_precision import multiply
+from mathcore.regression.model_frame import as_column, named_columns
+from mathcore.wording import named
 from mathcore.worked import short_repr
 
 INTERCEPT = "intercept"
@@ -98,6 +101,8 @@ class Design:
     intercept: bool
     response_name: str = "y"
     fields: tuple[str, str] = ("x", "y")  # what an error about X, or about Y, names
+    inputs: tuple[str, ...] = ()  # the columns that the terms are made from, if they have names
+    coded: Callable[[Mapping[str, Any]], Array] | None = None  # rows of X, from those columns
 
     @property
     def n(self) -> int:
@@ -117,6 +122,32 @@ class Design:
         """X as exactly as it is known."""
         return np.array([column.best for column in self.columns]).T
 
+    def new_rows(self, x: Any, field: str) -> Array:
+        """New cases as rows of X without the intercept's 1, and with NaN for a missing value."""
+        terms = self.terms[self.intercept :]
+        wanted, given = self.inputs or terms, named_columns(x)
+        if hasattr(type(x), "dtype") and not {*labels_of(x)} & {*wanted}:  # a column, not a case
+            given = dict.fromkeys(column_names(x) or labels_of(x), x)
+        if wanted and given and (self.inputs or given.keys() & wanted):
+            if lacking := [name for name in wanted if name not in given]:
+                mend = "Add it, or rename a column"
+                raise InputError(field, f"This has no column for {named(lacking)}. {mend}.")
+            x = {name: np.atleast_1d(as_column(given[name])) for name in wanted}
+            if self.coded:
+                try:
+                    return self.coded(x)
+                except InputError as error:
+                    raise InputError(field, error.message) from None
+        elif wanted != terms:
+            cause = "Plain numbers could stand for the formula’s columns or for its terms"
+            raise InputError(field, f"{cause}. Give a data frame or a dict with {named(wanted)}.")
+        rows = as_array(x, field, None, least=0, allow_missing=True, exact=True)
+        if rows.ndim < 2:
+            rows = rows.reshape((-1, 1) if len(terms) == 1 else (1, -1))
+        if rows.shape[1:] != (len(terms),):
+            raise InputError(field, f"Give one value for each of the {len(terms)} predictors.")
+        return rows
+
     def check_size(self, place: int, squares: float) -> None:
         """Refuse a column, the response being the last, whose sum of squares is out of range."""
         values = self.with_response[place].floats
@@ -135,6 +166,9 @@ def design_of(x: Data, y: Data, intercept: bool = True, names: Sequence[str] = (
     >>> design_of({"size": [5, 6, 4]}, [8, 10, 7])
     Design(terms=['intercept', 'size'], n=3)
     """
+    if not isinstance(intercept, int | np.bool_) or intercept not in (0, 1):
+        raise InputError("intercept", "Give True or False.")
+    check_paired(x=x, y=y)
     table = as_array(x, "x", (1, 2), least=0, largest=1e300, exact=True)
     responses = as_array(y, "y", least=0, largest=1e300, exact=True)
     n, columns = len(table), np.atleast_2d(table.T)
@@ -146,9 +180,10 @@ def design_of(x: Data, y: Data, intercept: bool = True, names: Sequence[str] = (
     if size > MAX_TERMS:
         cause = f"This model has {size} coefficients, and the limit is {MAX_TERMS}"
         raise InputError("x", f"{cause}. Use fewer terms.")
-    labels = [*map(str, names)] or column_names(x) or [f"x{k + 1}" for k in range(len(columns))]
+    inputs = tuple(as_names(names) or column_names(x))
+    labels = inputs or [f"x{k + 1}" for k in range(len(columns))]
     if len(labels) != len(columns):
         raise InputError("names", f"Give one name for each of x’s {len(columns)} columns.")
     terms = (*[INTERCEPT] * intercept, *labels)
     values = (*[Values.ones(n)] * intercept, *map(Values.of, columns))
-    return Design(terms, values, Values.of(responses), bool(intercept))
+    return Design(terms, values, Values.of(responses), bool(intercept), inputs=inputs)

@@ -9,7 +9,7 @@ from scipy import special
 
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
-from mathcore.regression.model import Fit
+from mathcore.regression.model import Fit, as_fit
 from mathcore.worked import short_repr
 
 _BLOCK_ROWS = 4096
@@ -22,6 +22,9 @@ class Diagnostics:
     """Arrays with one value to a row, and NaN where it is undefined."""
 
     fit: Fit
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fit", as_fit(self.fit))
 
     @cached_property
     def leverage(self) -> Array:

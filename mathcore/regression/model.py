@@ -12,13 +12,11 @@ from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.inference.decision import LEVEL
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.design import Design
-from mathcore.regression.model_frame import named_columns
 from mathcore.regression.solver import Solution
-from mathcore.wording import named
-from mathcore.worked import TailArea, Value, short_repr
+from mathcore.worked import TailArea, Value, Working, short_repr
 
 
 @short_repr("terms", "coefficients", "r_squared", "n")
@@ -164,19 +162,23 @@ class Fit:
         return np.asarray(self.row_results[1])[:, 0]
 
     def predict(self, x: Data) -> Array:
-        """The fitted values at new rows of x. Named columns are matched to terms by name."""
-        given, wanted = named_columns(x), self.terms[self.intercept :]
-        if given.keys() & wanted:
-            if lacking := [name for name in wanted if name not in given]:
-                raise InputError("x", f"This has no column for {named(lacking)}. Add it.")
-            x = {name: np.atleast_1d(given[name]) for name in wanted}
-        rows = as_array(x, "x", None, least=0, allow_missing=True)
-        if rows.ndim < 2:
-            rows = rows.reshape((-1, 1) if self.model_df == 1 else (1, -1))
-        if rows.shape[1:] != (self.model_df,):
-            raise InputError("x", f"Give each row {self.model_df} values, one to a predictor.")
+        """The fitted values at new rows, with NaN where a row lacks a value.
+
+        A data frame or a mapping is matched by name. A formula's fit takes the original columns,
+        and gives the response as the formula has it: for `log(y) ~ x`, the logarithm.
+        """
+        rows = self.design.new_rows(x, "x").astype(float)
         b = self.coefficients
         return np.asarray(rows @ b[self.intercept :] + b[0] * self.intercept)
+
+
+def as_fit(given: Any, field: str = "fit") -> Fit:
+    """A fit, or the one in a `Working` or an `Analysis`."""
+    found = given.answer if isinstance(given, Working) else given
+    if isinstance(found := getattr(found, "fit", found), Fit):
+        return found
+    wanted = InputError(field, "Give what `fit`, `fit_formula` or `analyse` returns.")
+    raise found if isinstance(found, InputError) else wanted
 
 
 def critical_t(level: SupportsFloat, df: int) -> float:

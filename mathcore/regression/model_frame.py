@@ -60,7 +60,7 @@ class FrameColumns(Columns):
 
     def categories(self, name: str) -> Categories:
         cells = self._arrays[name]
-        present = cells != "" if cells.dtype.kind == "U" else cells == cells
+        present = _present(cells)
         distinct, places = np.unique(cells[present], return_inverse=True)
         labels = list(map(_label, distinct))
         order = natural_order(labels) if cells.dtype.kind == "U" else tuple(labels)
@@ -72,6 +72,10 @@ class FrameColumns(Columns):
 
     def unit(self, name: str) -> str:
         return ""
+
+
+def _present(cells: Array) -> Array:
+    return np.asarray(cells != "" if cells.dtype.kind == "U" else cells == cells)
 
 
 def _label(cell: object) -> str:
@@ -142,6 +146,22 @@ class ModelFrame(Rows):
         values = {name: self._value(name, x) for name, x in cells.items() if name in self.values}
         coded = {name: self._level(name, x) for name, x in cells.items() if name in self.categories}
         return ModelFrame(values, coded, np.arange(1), np.array([number]), self.origins, self.units)
+
+    def new_cases(self, columns: Mapping[str, Any]) -> tuple["ModelFrame", int]:
+        """As `new_case`, for the rows that have every value; and how many rows there were."""
+        table, values, coded = FrameColumns(columns), {}, {}
+        places = np.flatnonzero(np.all([_present(x) for x in columns.values()], axis=0))
+        for name, cells in columns.items():
+            if name in self.categories:
+                distinct, codes = np.unique(cells[places], return_inverse=True)
+                levels = np.array([self._level(name, x).codes[0] for x in distinct], int)
+                coded[name] = Categories(levels[codes], self.categories[name].labels)
+            if name in self.values and cells.dtype.kind in ("M" if name in self.origins else "iuf"):
+                values[name] = table.values(name)[places]
+            elif name in self.values:
+                values[name] = np.array([self._value(name, x)[0] for x in cells[places]])
+        cases = ModelFrame(values, coded, places, places + 1, self.origins, self.units)
+        return cases, len(table.row_numbers)
 
     def _value(self, name: str, cell: Any) -> Array:
         if name in self.origins:

@@ -71,6 +71,8 @@ def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
     >>> least_squares(design_of([1, 2, 3], [2, 5, 5])).steps[3].title
     'XᵀX (2 × 2)'
     """
+    if not isinstance(design, Design):
+        raise InputError("design", "Give what `design_of(x, y)` returns, or call `fit(x, y)`.")
     solved = solve(design)
     if not (solved.dependences or STEPS_WANTED.get()):
         return Fit(design, solved)

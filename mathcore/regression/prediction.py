@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.inference.decision import LEVEL
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data
 from mathcore.numerics.decimals import as_typed
 from mathcore.numerics.floats import as_float, square_root
-from mathcore.regression.model import Fit, critical_t
+from mathcore.regression.model import Fit, as_fit, critical_t
 from mathcore.regression.significance import INVERSE
 from mathcore.worked import Calculation, Step, calculation, short_repr
 
@@ -33,19 +33,27 @@ class Prediction:
 
 @calculation
 def predict(fit: Fit, case: Data, level: SupportsFloat = 0.95) -> Calculation[Prediction]:
-    """What `fit` says of one `case`, a value for each predictor, with intervals at this `level`.
+    """What `fit` says of one `case`, with intervals at this `level`.
+
+    The case is read as `Fit.predict` reads a row: by name if it has names.
 
     >>> from mathcore.regression import fit
     >>> predict(fit([1, 2, 3], [2, 5, 5]), [4]).answer.value
     Fraction(7, 1)
     """
-    numbers = as_array(case, "case", least=0, exact=True).tolist()
-    if len(numbers) != fit.model_df:
-        raise InputError("case", f"Give one value for each of the {fit.model_df} predictors.")
+    fit = as_fit(fit)
+    rows = fit.design.new_rows(case, "case")
+    if len(rows) != 1 or (rows != rows).any():
+        raise InputError("case", "Give one case, with one value for each predictor.")
+    return predict_row(fit, rows[0].tolist(), level)
+
+
+def predict_row(fit: Fit, numbers: list[Any], level: SupportsFloat) -> Calculation[Prediction]:
+    """The prediction at a row of X, given without the intercept's 1."""
     confidence, solution = LEVEL.check(level), fit.solution
     # A fit in floats read its rows as binary numbers, so a new row is read in the same way.
-    row = [1] * fit.intercept + numbers
-    row = [as_typed(each) if solution.exact else Fraction(float(each)) for each in row]
+    given: list[Any] = [1] * fit.intercept + numbers
+    row = [as_typed(each) if solution.exact else Fraction(float(each)) for each in given]
     total = solution.b @ row
     value = total if solution.exact else as_float(total)
     yield Step(

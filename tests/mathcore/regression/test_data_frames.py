@@ -1,5 +1,7 @@
 """pandas, Polars and Arrow frames give the fit that statsmodels gives."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -88,3 +90,51 @@ def test_the_working_has_the_same_answer():
     ):
         assert working.answer.coefficients == pytest.approx(np.polyfit(DATA.a, DATA.y, 1)[::-1])
         assert "anova" in [step.key for step in working]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("y ~ exp(a)", "y ~ np.exp(a)"),
+        ("y ~ I(a^2)", "y ~ I(a**2)"),
+        ("y ~ a * g + day", "y ~ a * g + t"),
+        ("exp(y) ~ 0 + g + a:b", "np.exp(y) ~ 0 + g + a:b"),
+    ],
+)
+def test_a_formulas_fit_predicts_from_the_original_columns(kind, ours, theirs):
+    timed = GAPPY.assign(t=range(30))
+    expected = smf.ols(theirs, timed[:20]).fit().predict(timed).to_numpy()
+    fit = pickle.loads(pickle.dumps(regression.fit_formula(ours, KINDS[kind](GAPPY[:20]))))
+    assert fit.predict(KINDS[kind](GAPPY)) == pytest.approx(expected, nan_ok=True)
+    assert fit.predict(KINDS[kind](GAPPY[29:])) == pytest.approx(expected[29:])
+    for case in GAPPY.iloc[29], GAPPY.iloc[29].to_dict(), GAPPY[29:]:
+        assert float(regression.predict(fit, case).answer.value) == pytest.approx(expected[29])
+
+
+def test_plain_rows_serve_only_where_the_terms_are_the_columns():
+    expected = smf.ols("y ~ b + a", DATA).fit().params @ [1, 1, 2]
+    assert regression.fit_formula("y ~ b + a", DATA).predict([[1, 2]]) == pytest.approx([expected])
+    with pytest.raises(InputError, match="data frame or a dict with “a”"):
+        regression.fit_formula("y ~ exp(a)", DATA).predict([2])
+    with pytest.raises(InputError, match="x: No row used has “s”"):
+        regression.fit_formula("y ~ g", DATA).predict({"g": ["p", "s"]})
+
+
+@pytest.mark.parametrize("wrong", [DATA[["b"]], DATA.b, {"b": 1}, pd.Series({"b": 1})])
+def test_a_lone_predictor_is_matched_by_name_too(wrong):
+    with pytest.raises(InputError, match="no column for “a”"):
+        regression.fit(DATA[["a"]], DATA.y).predict(wrong)
+
+
+def test_rows_in_two_orders_are_refused():
+    with pytest.raises(InputError, match="to_numpy"):
+        regression.fit(DATA[["a"]], DATA.y.sort_values())
+
+
+def test_a_working_serves_as_its_fit():
+    expected = smf.ols("y ~ a", DATA).fit().get_influence().cooks_distance[0]
+    for given in regression.fit.worked(DATA.a, DATA.y), regression.analyse(DATA, "y ~ a"):
+        assert regression.Diagnostics(given).cooks_distance == pytest.approx(expected)
+    with pytest.raises(InputError, match="fit: Give what"):
+        regression.predict(DATA, [1])
