@@ -13,7 +13,7 @@ from mathcore.linalg import cholesky, eigen, lu, qr, svd, systems
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.errors import SingularError
 from mathcore.linalg.lapack import without_noise
-from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.matrix import Matrix, as_matrix
 from mathcore.linalg.triangular import Factorisation
 from mathcore.worked import Calculation, Formula, Notice, Step, answer_of, calculation, short_repr
 
@@ -74,6 +74,7 @@ def determinant(a: Matrix) -> Calculation[Checked[Entry]]:
     >>> determinant(Matrix([[2, 1], [1, 3]])).answer
     Checked(result=5, residual=0, x=None)
     """
+    a = as_matrix(a, field="a")
     value = yield from systems.determinant(a)
     size = a.shape[0]
     if value:
@@ -104,6 +105,7 @@ def inverse(a: Matrix) -> Calculation[Checked[Matrix | SingularError]]:
     >>> inverse(Matrix([[1, 2], [2, 4]])).outcome
     'singular'
     """
+    a = as_matrix(a, field="a")
     found = yield from systems.invert(a)
     if isinstance(found, SingularError):
         if (null_space := answer_of(systems.row_reduce(a)).null_space()) is None:
@@ -123,6 +125,7 @@ def solution(a: Matrix, b: Matrix) -> Calculation[Checked[systems.Solution]]:
     >>> solution(Matrix([[2, 0], [0, 4]]), Matrix.column([2, 2])).answer.result.x
     Matrix([[1], [1/2]])
     """
+    a, b = as_matrix(a, field="a"), as_matrix(b)
     found = yield from systems.solve(a, b)
     if found.consistent:
         residual = yield from multiply_back("b", "Ax", [a, found.x], b)
@@ -152,6 +155,7 @@ def row_reduction(a: Matrix) -> Calculation[Checked[systems.Reduced]]:
     >>> row_reduction(Matrix([[2, 4], [1, 2]])).answer.result.matrix
     Matrix([[1, 2], [0, 0]])
     """
+    a = as_matrix(a, field="a")
     found = yield from systems.row_reduce(a)
     if not (pivots := list(found.pivot_columns)):
         return Checked(found)
@@ -171,6 +175,7 @@ def lu_factors(
     >>> lu_factors(Matrix([[2, 1], [1, 3]])).answer.result.U
     Matrix([[2, 1], [0, 5/2]])
     """
+    a = as_matrix(a, field="a")
     found = yield from lu.decompose(a, partial_pivoting)
     residual = yield from multiply_back("PA", "LU", [found.L, found.U], found.P @ a)
     return Checked(found, residual, (yield from _solving(found, a, b)))
@@ -185,6 +190,7 @@ def qr_factors(
     >>> qr_factors(Matrix([[3], [4]])).answer.result.R
     Matrix([[5.0]])
     """
+    a = as_matrix(a, field="a")
     found = yield from qr.decompose(a, full)
     residual = yield from multiply_back("A", "QR", [found.Q, found.R], a)
     identity = Matrix.identity(found.Q.shape[1])
@@ -202,6 +208,7 @@ def cholesky_factor(
     >>> cholesky_factor(Matrix([[4, 2], [2, 10]])).answer.result.L
     Matrix([[2, 0], [1, 3]])
     """
+    a = as_matrix(a, field="a")
     found = yield from cholesky.decompose(a)
     if isinstance(found, InputError):
         return Checked(found)
@@ -216,6 +223,7 @@ def eigenpairs(a: Matrix) -> Calculation[Checked[eigen.Eigen]]:
     >>> eigenpairs(Matrix([[2, 1], [1, 2]])).answer.result.values
     array([3., 1.])
     """
+    a = as_matrix(a, field="a")
     found = yield from eigen.decompose(a)
     stretched = found.vectors @ Matrix.diagonal(found.values)
     claim = "each column of V times its own eigenvalue"
@@ -229,6 +237,7 @@ def singular_factors(a: Matrix, full: bool = False) -> Calculation[Checked[svd.S
     >>> singular_factors(Matrix([[3], [4]])).answer.result.singular_values
     array([5.])
     """
+    a = as_matrix(a, field="a")
     found = yield from svd.decompose(a, full)
     factors = [found.U, found.S, found.V.H]
     return Checked(found, (yield from multiply_back("A", rf"U \Sigma V{T}", factors, a)))
@@ -237,7 +246,7 @@ def singular_factors(a: Matrix, full: bool = False) -> Calculation[Checked[svd.S
 def _solving(factors: Factorisation, a: Matrix, b: Matrix | None) -> Calculation[Matrix | None]:
     if b is None:
         return None
-    if b.shape[0] != a.shape[0]:
+    if (b := as_matrix(b)).shape[0] != a.shape[0]:
         raise a.mismatch(b, "b needs one row for each row of A")
     with suppress(SingularError):  # a large exact matrix is solved in floats, and may be so there
         if a.rank() == a.shape[1]:

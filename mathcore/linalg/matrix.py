@@ -144,8 +144,9 @@ class Matrix(Grid):
         """A new, writable array of floats."""
         return np.array(self)
 
-    def beside(self, other: "Matrix") -> "Matrix":
+    def beside(self, other: Vector) -> "Matrix":
         """The augmented matrix [self | other]."""
+        other = as_matrix(other)
         if self.shape[0] != other.shape[0]:
             raise self.mismatch(other, "Both sides need the same number of rows")
         return Matrix.wrap(np.hstack(self._alike(other)))
@@ -227,13 +228,15 @@ class Matrix(Grid):
         return (self.T @ as_matrix(other, flip=True)).T
 
     def power(self, exponent: int) -> "Matrix":
-        """The matrix multiplied by itself; a negative power is that of the inverse."""
+        """The matrix multiplied by itself, also written `**`. A negative power is the inverse's."""
         result = Matrix.identity(self.square_size("a power"))
-        Param("exponent", "k", "A matrix’s power", Domain(whole=True)).check(exponent)
-        base = self.inverse() if exponent < 0 else self
+        number = Param("exponent", "k", "A matrix’s power", Domain(whole=True)).check(exponent)
+        base = self.inverse() if number < 0 else self
         for bit in f"{abs(int(exponent)):b}":
             result = result @ result @ base if bit == "1" else result @ result
         return result
+
+    __pow__ = power
 
     def trace(self) -> Entry:
         self.square_size("a trace")
@@ -335,9 +338,9 @@ class Matrix(Grid):
             raise InputError("b", "This divides by zero.") from None
 
 
-def as_matrix(value: "Vector | ArrayLike", flip: bool = False) -> Matrix:
+def as_matrix(value: "Vector | ArrayLike", flip: bool = False, field: str = "b") -> Matrix:
     """A matrix as it is, or transposed by `flip`. A flat list is a column either way."""
     if isinstance(value, Matrix):
         return value.T if flip else value
-    array = held.to_array(value, "b", None, (1, 2))
+    array = held.to_array(value, field, None, (1, 2))
     return Matrix.wrap(array.T if flip else array)

@@ -10,7 +10,7 @@ from mathcore.errors import InputError
 from mathcore.linalg import lapack
 from mathcore.linalg.elimination import eliminate, uses_fractions
 from mathcore.linalg.entries import EPSILON, Entry, check_overflow, floats
-from mathcore.linalg.matrix import Matrix
+from mathcore.linalg.matrix import Matrix, as_matrix
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import square_root
 from mathcore.worked import Calculation, Formula, Step, answer_of, calculation, short_repr
@@ -38,6 +38,7 @@ def describe(a: Matrix) -> Calculation[Properties]:
     >>> describe(Matrix([[1, 2], [2, 4]])).answer.rank
     1
     """
+    a = as_matrix(a, field="a")
     m, n = a.shape
     yield Step("Start from A", "It has $m rows and $n columns.", "A = $a", {"a": a, "m": m, "n": n})
     trace = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from mathcore.params import Domain, Param
 from mathcore.tables.categories import Key
 from mathcore.tables.queries import count
 from mathcore.tables.settings import filtered
@@ -13,6 +14,7 @@ from mathcore.tables.sql import Expression, Statement, bound, flag, integer_lite
 from mathcore.worked import Calculation, Step, short_repr
 
 PAGE_SIZE = 50
+_SIZE = Param("size", "", "The size of a page", Domain(1, whole=True))
 
 
 @short_repr("matching", "number", "pages", "cells")
@@ -43,6 +45,7 @@ def browse(
     >>> browse(from_rows({"x": [3, 1, 2]}), "x>1", "x").answer.cells
     [(2,), (3,)]
     """
+    size = int(_SIZE.check(size))
     source = yield from filtered.worked(source, where)
     order = source.row_order
     if sort is not None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mathcore.errors import InputError, counted, quoted
+from mathcore.params import as_names
 
 _SHAPES = "Give a data frame, a mapping of names to columns, or a list of rows."
 
@@ -20,8 +21,7 @@ class Series(NamedTuple):
 
 def read_columns(rows: Any, names: Sequence[str] | None) -> dict[str, Series]:
     """`names` picks among named columns, and names the others."""
-    if isinstance(names, str):
-        raise InputError("names", "Give a list of names, even for one column.")
+    names = None if names is None else as_names(names)
     if hasattr(type(rows), "collect"):  # pandas offers its columns as attributes of the frame
         raise InputError("rows", "This frame is lazy. Call its collect() first.")
     if hasattr(type(rows), "to_pydict"):  # Arrow
@@ -71,6 +71,8 @@ def _transposed(rows: Any, names: Sequence[str] | None) -> dict[str, Any]:
     if names is None:
         names = list({name: None for row in held if isinstance(row, Mapping) for name in row})
     lists = [[row.get(name) for name in names] if isinstance(row, Mapping) else row for row in held]
+    if not names:
+        raise InputError("names", "These rows have no column names. Pass `names` to `from_rows`.")
     labels = _checked(names, "names")
     for number, row in enumerate(lists, 1):
         if not (_is_list(row) and isinstance(row, Sized)):

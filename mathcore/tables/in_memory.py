@@ -12,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted
+from mathcore.params import as_names
 from mathcore.reading.structure.identifiers import is_identifier
 from mathcore.reading.values.category_order import natural_order
 from mathcore.tables.data_frames import read_columns
@@ -38,6 +39,8 @@ def from_rows(
     (Column(name='sky', kind='text'), Column(name='degrees', kind='number'))
     """
     given, orders = read_columns(rows, names), orders or {}
+    if not isinstance(orders, Mapping):
+        raise InputError("orders", "Give a mapping from a column’s name to its values in order.")
     if unknown := [name for name in orders if name not in given]:
         raise InputError("orders", f"There is no column {quoted(unknown[0])}.")
     names = list(given)
@@ -45,7 +48,8 @@ def from_rows(
     for index, (name, sql_name) in enumerate(zip(names, _sql_names(names), strict=True)):
         kind, sql_type, cells = _typed(name, given[name].cells)
         distinct = set(cells) - {None} if kind == "text" else set()
-        order = orders.get(name) or [x for x in map(str, given[name].order) if x in distinct]
+        order = as_names(orders.get(name))
+        order = order or [x for x in map(str, given[name].order) if x in distinct]
         if order or len(distinct) <= MAX_CATEGORIES:
             order = list(dict.fromkeys([*order, *natural_order(distinct)]))
         values = tuple(sorted(distinct)) if len(distinct) <= _MOST_VALUES else ()

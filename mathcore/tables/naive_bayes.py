@@ -10,6 +10,7 @@ from typing import Any
 from mathcore import distributions
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.questions import AllOf, Condition
+from mathcore.numerics.arrays import labels_of
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.numerics.posteriors import posteriors
 from mathcore.params import Domain, Option, Param
@@ -21,7 +22,7 @@ from mathcore.tables.counts import Counts, Grouping, count_groups
 from mathcore.tables.moments import moments
 from mathcore.tables.parsing import read_event
 from mathcore.tables.probability import as_decimal, fraction
-from mathcore.tables.source import Column, Source, table_calculation
+from mathcore.tables.source import Column, Source, as_source, table_calculation
 from mathcore.tables.sql import Clause, flag
 from mathcore.tables.targets import count_classes, known_classes
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, short_repr
@@ -60,10 +61,11 @@ class Classification:
 
 @table_calculation
 def classify(
-    source: Source, target: str, case: str, smoothing: Fraction | int = 0, numbers: str = "bins"
+    source: Source, target: str, case: Any, smoothing: Fraction | int = 0, numbers: str = "bins"
 ) -> Calculation[Classification]:
     """Predicts the column `target` of `source` for a `case`, taking its facts as independent.
 
+    The case is text such as "x=1, g=a", a mapping from names to values, or one row of a frame.
     `smoothing` is added to every count. `numbers` follow their "bins", or a "normal" curve.
 
     >>> from mathcore.tables import from_rows
@@ -73,7 +75,7 @@ def classify(
     SMOOTHING.check(smoothing)
     normal, column = NUMBERS.check(numbers) == "normal", source.column(target, "target")
     source, unknown = yield from known_classes(source, column)
-    reader, facts = _read_case(source, case, column)
+    reader, facts = _read_case(source, _spelt(source, case), column)
     measured = [f.equality[0] for f in facts if normal and _is_measured(f)]
     where = [*reader.complete, *source.present(measured)]
     yield from reader.doubts()
@@ -97,6 +99,17 @@ def classify(
 
 def _is_measured(fact: Criterion) -> bool:
     return bool(fact.equality) and fact.equality[0].kind == "number"
+
+
+def _spelt(source: Source, case: Any) -> Any:
+    """A case given by name, as it would be typed."""
+    if not (hasattr(case, "columns") or labels_of(case)):
+        return case
+    row = as_source(case if hasattr(case, "columns") else [dict(case.items())], "case")
+    rows = row.fetch(row.select(*row.cells).limit(2))
+    if len(rows) != 1 or None in rows[0]:
+        raise InputError("case", "Give one case, without the columns that it has no value in.")
+    return ", ".join(map(Column.spell, source.named(row.names, "case"), rows[0]))
 
 
 def _read_case(

@@ -31,6 +31,8 @@ _MENDS = [
 
 
 def read_question(source: Source, text: str, field: str) -> questions.Question:
+    if not isinstance(text, str):
+        raise InputError(field, f"Give this as text, such as {quoted(_example(source))}.")
     return parse_question(text, field, _example(source) + _advice(source, text[:MAX_TEXT_LENGTH]))
 
 

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from mathcore.tables import queries
 from mathcore.tables.power_sums import Scaling
-from mathcore.tables.source import Source, Summary
+from mathcore.tables.source import Source, Summary, as_source
 
 MAX_GROUPS = 500_000
 _FEWEST_ROWS = 30_000
@@ -22,7 +22,7 @@ def summarise(source: Source) -> list[Summary]:
     >>> summarise(from_rows({"coin": ["heads", "tails"] * 15_000}))
     [Summary(places=[0], measures=[])]
     """
-    source = source.with_letter_case("matters")  # it holds the cells as stored
+    source = as_source(source).with_letter_case("matters")  # it holds the cells as stored
     if (rows := queries.count(source)) < _FEWEST_ROWS:
         return []
     places, groups = [], 1

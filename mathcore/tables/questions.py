@@ -9,7 +9,7 @@ from mathcore.tables.conditions import ConditionReader
 from mathcore.tables.entropy import EntropyResult, entropy, information
 from mathcore.tables.parsing import read_question
 from mathcore.tables.probability import ProbabilityResult, fraction, probability, share
-from mathcore.tables.source import Column, Source, table_calculation
+from mathcore.tables.source import Column, Source, as_source, table_calculation
 from mathcore.worked import Calculation, Step, Value, short_repr, with_working
 
 
@@ -21,7 +21,7 @@ def work_out(source: Source, question: str) -> Calculation[ProbabilityResult | E
     >>> work_out(from_rows({"coin": ["heads", "tails"]}), "H(coin)")
     <Working: EntropyResult(bits=1), in 2 steps>
     """
-    if question.lstrip().startswith("|") and question.count("|") == 1:
+    if str(question).lstrip().startswith("|") and question.count("|") == 1:
         raise InputError("q", "This is only a condition. Put an event before the bar.")
     asked = read_question(source, question, "q")
     if isinstance(asked, Probability):
@@ -50,6 +50,7 @@ def ask(
     >>> ask(days, "play=yes | sky=sun").probability
     Fraction(1, 2)
     """
+    source = as_source(source)
     return work_out(source.with_letter_case(letter_case or source.letter_case), question)
 
 

@@ -8,12 +8,12 @@ import sqlalchemy as sa
 
 from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.errors import InputError, quoted
-from mathcore.params import Option
+from mathcore.params import Option, as_names
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, read_rules
 from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
 from mathcore.tables.parsing import read_event
-from mathcore.tables.source import Column, Source, table_calculation
+from mathcore.tables.source import Column, Source, as_source, table_calculation
 from mathcore.tables.sql import integer_literal
 from mathcore.worked import Answer, Calculation, Notice, Step, short_repr, with_working
 
@@ -71,12 +71,12 @@ def filtered(source: Source, where: str) -> Calculation[Source]:
     >>> filtered(from_rows({"x": [3, 1, 2]}), "x>1").count()
     2
     """
-    return (yield from _filter(source, where))[0]
+    return (yield from _filter(as_source(source), where))[0]
 
 
 def _filter(source: Source, where: str) -> Calculation[tuple[Source, Criterion | None, str]]:
     """The rows; the filter; and its text, with tests for the values that it needs."""
-    if not where.strip():
+    if where is None or not str(where).strip():
         return source, None, ""
     event = read_event(source, where, "where", "A filter is a plain test")
     reader = ConditionReader(source, "where", event)
@@ -101,6 +101,8 @@ def explore(
     >>> explore(tally, Settings(count="n"), lambda rows: work_out(rows, "pet=cat")).answer.answer
     ProbabilityResult(probability=0.75, numerator=3, denominator=4)
     """
+    if not isinstance(settings, Settings):
+        raise InputError("settings", 'Give a `Settings`, such as Settings(where="x > 1").')
     keep = MISSING_RULE.check(settings.missing) == "keep"
     whole = _with_roles(whole, settings).with_letter_case(settings.letter_case or whole.letter_case)
     rules, histograms = read_rules(whole, settings.bins), settings.histograms
@@ -120,8 +122,8 @@ def explore(
 
 
 def _with_roles(source: Source, settings: Settings) -> Source:
-    data = {source.column(name, "as_data") for name in settings.as_data}
-    labels = {source.column(name, "as_identifier") for name in settings.as_identifier}
+    data = {source.column(name, "as_data") for name in as_names(settings.as_data)}
+    labels = {source.column(name, "as_identifier") for name in as_names(settings.as_identifier)}
     if both := [column.name for column in source.columns if column in data & labels]:
         cause = f"{quoted(both[0])} cannot be both data and an identifier"
         raise InputError("as_identifier", f"{cause}. Untick it in one list.")

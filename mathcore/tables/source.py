@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
+from mathcore.params import as_names
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, category_text
 from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, bound, format_sql
@@ -146,12 +147,12 @@ class Source:
         return next((self.columns[place] for place in _places(self.names, name)), None)
 
     def column(self, name: str, field: str) -> Column:
-        return self.columns[column_place(self.names, name, field)]
+        return self.columns[column_place(self.names, str(name), field)]
 
     def named(self, names: Sequence[str], field: str) -> list[Column]:
-        if isinstance(names, str) or not len(names):
-            raise InputError(field, "Give a list that names at least one column.")
-        return [self.column(name, field) for name in names]
+        if not (listed := as_names(names)):
+            raise InputError(field, "Name at least one column.")
+        return [self.column(name, field) for name in listed]
 
     def cell(self, column: Column) -> Expression:
         """The column's values as they are stored."""
@@ -236,6 +237,16 @@ class Source:
         return format_sql(statement, self.connection.dialect)
 
 
+def as_source(table: Any, field: str = "source") -> Source:
+    """A `Source` as it is, or one of whatever `from_rows` takes."""
+    from mathcore.tables.in_memory import from_rows  # which imports this module
+
+    try:
+        return table if isinstance(table, Source) else from_rows(table)
+    except InputError as error:
+        raise InputError(field, error.message) from None
+
+
 def table_calculation(
     algorithm: Callable[Arguments, Calculation[Found]],
 ) -> Callable[Arguments, Working[Found]]:
@@ -244,7 +255,9 @@ def table_calculation(
 
     @wraps(start)
     def finish(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Working[Found]:
-        working = start(*args, **kwargs)
+        named: Any = {k: as_source(x) if k in ("source", "whole") else x for k, x in kwargs.items()}
+        given: Any = *map(as_source, args[:1]), *args[1:]
+        working = start(*given, **named)
         _ = working.answer
         return working
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import entr
 
 from mathcore.errors import quoted
-from mathcore.params import Domain, Option, Param
+from mathcore.params import Domain, Option, Param, as_names
 from mathcore.tables import queries
 from mathcore.tables.bins import binning, by_frequency
 from mathcore.tables.categories import MISSING, Bin, Category, category_text, display_value
@@ -259,7 +259,7 @@ def _narrowed(
 def _splitters(
     source: Source, target: Column, names: Sequence[str], thresholds: bool
 ) -> Calculation[list[Splitter]]:
-    if len(names):
+    if as_names(names):
         columns = [column for column in source.named(names, "columns") if column != target]
     else:
         columns = yield from predictors(source, target)

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mathcore import InputError, Matrix
-from mathcore.linalg import NotPositiveDefiniteError, SingularError
+from mathcore.linalg import NotPositiveDefiniteError, SingularError, checked
 
 HALF = Fraction(1, 2)
 
@@ -124,3 +124,11 @@ def test_it_is_immutable_and_passes_to_and_from_numpy():
 def test_errors_say_why(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_two_stars_give_the_matrix_power():
+    assert Matrix([[1, 2], [3, 4]]) ** 2 == Matrix([[7, 10], [15, 22]])
+
+
+def test_checked_methods_take_lists():
+    assert checked.solution([[2, 0], [0, 4]], b=[2, 8]).answer.result.x == Matrix([[1], [2]])

@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from mathcore import InputError
+from mathcore import InputError, tables
 from mathcore.tables import ask, from_rows
 
 DAY, MOMENT = date(2024, 1, 31), datetime(2024, 1, 31, 8, 30)
@@ -95,7 +95,7 @@ def test_a_named_index_is_a_column_and_labels_become_text():
         ((5,), "rows", "Give a data frame"),
         (("a,b\n1,2",), "rows", "Give a data frame"),
         ((["ab", "cd"], ["x", "y"]), "rows", "Row 1 is a single value"),
-        (([(1, 2)], "xy"), "names", "list of names"),
+        (([(1, 2)], "xy"), "rows", "2 values, not 1"),
         (({"x": 1},), "rows", "not a list"),
         (({"x": {0: "a"}},), "rows", "not a list"),
         (({"x": [1, 2], "y": [1]},), "rows", "has 1 value, and “x” has 2"),
@@ -112,3 +112,23 @@ def test_bad_input_names_its_cause(arguments, field, words):
     with pytest.raises(InputError, match=words) as error:
         from_rows(*arguments)
     assert error.value.field == field
+
+
+PETS = {"kg": [3, 3, 20, 3], "fur type": ["a, b", "c", "c", "c"], "pet": ["cat"] * 2 + ["dog"] * 2}
+
+
+@pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame])
+def test_a_frame_serves_as_a_table_and_a_name_as_a_list(make):
+    pets = make(PETS)
+    assert ask(pets, "pet=cat | kg=3").probability == Fraction(2, 3)
+    assert tables.filtered(pets, "kg=3").count() == 3
+    assert tables.by_group(source=pets, by="pet", of="kg").answer.moments["dog",].mean == 11.5
+    assert tables.grow(pets, "pet", "kg").answer.rules == {"kg<=11.5": "cat", "kg>11.5": "dog"}
+
+
+@pytest.mark.parametrize("make", [dict, pd.Series, lambda case: pl.DataFrame([case])])
+def test_a_case_may_be_given_by_name(make):
+    found = tables.classify(PETS, "pet", make({"fur type": "a, b", "kg": 3}), smoothing=1).answer
+    assert found.posteriors == [Fraction(3, 4), Fraction(1, 4)]  # 2/4 × 3/4 to 1/4 × 2/4
+    with pytest.raises(InputError, match="case: There is no column “size”"):
+        tables.classify(PETS, "pet", make({"size": 3}))

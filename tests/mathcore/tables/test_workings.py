@@ -44,7 +44,7 @@ def test_a_long_tree_is_finished_before_its_connection_can_close():
 
 
 @pytest.mark.parametrize("calculate", [tables.distribution, tables.by_group])
-@pytest.mark.parametrize("names", ["pet", []])
-def test_columns_are_named_in_a_list(calculate, names):
-    with pytest.raises(InputError, match="list"):
+@pytest.mark.parametrize("names", ["", []])
+def test_at_least_one_column_is_named(calculate, names):
+    with pytest.raises(InputError, match="at least one column"):
         calculate(tables.from_rows(PETS), names)
