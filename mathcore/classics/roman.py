@@ -60,6 +60,8 @@ def from_roman(numeral: str) -> Calculation[int]:
     >>> from_roman("mcmxciv")
     1994
     """
+    if not isinstance(numeral, str):
+        raise InputError("numeral", "Give the numeral as text, such as “XIV”.")
     return (yield from read_numeral(numeral)).number
 
 

@@ -1,14 +1,23 @@
 """Pearson's chi-square tests, cell by cell and without continuity correction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
 from mathcore.errors import InputError
 from mathcore.inference.decision import Cell, TestResult, decide_upper, undefined
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import (
+    Array,
+    Data,
+    as_array,
+    by_label,
+    check_paired,
+    column_names,
+    labels_of,
+)
 from mathcore.numerics.floats import as_float
+from mathcore.params import Domain, Param
 from mathcore.wording import numbered
 from mathcore.worked import Calculation, Notice, Step, Table, Value, calculation
 
@@ -16,6 +25,8 @@ _SYMBOL = r"\chi^2"
 _FEW = 5
 _MOST_CELLS_SHOWN = 200
 _TOTAL_BITS = 4096
+_MARGINS = {"all", "total", "totals", "sum"}
+_ESTIMATED = Param("estimated", "", "Parameters estimated", Domain(0, whole=True))
 
 
 def short_total(shares: Sequence[Fraction]) -> Fraction:
@@ -43,18 +54,22 @@ def goodness_of_fit(
     """Do the `observed` counts, of classes with these `labels`, follow these `shares`?
 
     Those may be a ratio like 9:3:3:1, and are equal if not given. So many parameters were
-    `estimated` from the data. `level` is the confidence level.
+    `estimated` from the data. `level` is the confidence level. Dicts and labelled series are
+    matched by name.
 
     >>> goodness_of_fit([24, 16], [3, 1]).answer.statistic
     4.8
     """
-    counts = as_array(observed, "observed", exact=True).tolist()
-    weights = list(map(Fraction, as_array(shares, "expected", least=0, exact=True).tolist()))
+    labels = _listed(labels, "labels") or labels_of(observed) or labels_of(shares)
+    observed, shares = by_label(observed, "observed", labels), by_label(shares, "shares", labels)
+    check_paired(observed=observed, shares=shares)
+    counts, estimated = _counts(observed, "observed", 1).tolist(), int(_ESTIMATED.check(estimated))
+    weights = list(map(Fraction, as_array(shares, "shares", least=0, exact=True).tolist()))
     weights, n = weights or [Fraction(1)] * len(counts), sum(counts)
-    if len(counts) < 2 + estimated or n < 1 or min(counts) < 0:
+    if len(counts) < 2 + estimated or n < 1:
         raise InputError("observed", "Give at least two counts, none negative and not all 0.")
     if len(weights) != len(counts) or min(weights) <= 0:
-        raise InputError("expected", f"Give {len(counts)} shares above 0, one for each count.")
+        raise InputError("shares", f"Give {len(counts)} shares above 0, one for each count.")
     whole = short_total(weights)
     expected = [n * weight / whole for weight in weights]
     yield Step(
@@ -65,7 +80,7 @@ def goodness_of_fit(
     )
     why = "one fewer than the number of classes"
     why += ", less one for each parameter estimated from the data" * bool(estimated)
-    labels = _labels(labels, range(1, len(counts) + 1))
+    labels = _labels(labels, [], range(1, len(counts) + 1), "labels")
     cells = list(map(Cell, labels, counts, expected))
     return (yield from _cell_by_cell(cells, len(counts) - 1 - estimated, why, level))
 
@@ -79,14 +94,20 @@ def independence(
 ) -> Calculation[TestResult]:
     """Are the rows of a table of `counts` independent of its columns, at a confidence `level`?
 
-    The steps name the cells by `row_labels` and `column_labels`.
+    The steps name the cells by `row_labels` and `column_labels`, or by a frame's own. Totals in a
+    frame's last row and column are left out.
 
     >>> independence([[15, 5], [5, 15]]).answer.statistic
     10.0
     """
-    grid = as_array(counts, "observed", 2, least=0, exact=True)
-    if (grid < 0).any():
-        raise InputError("observed", "A count cannot be negative.")
+    grid = _counts(counts, "counts", 2)
+    index = [] if isinstance(counts, Mapping) else labels_of(counts)
+    headings = labels_of(counts.T) if hasattr(counts, "T") else column_names(counts)
+    row_labels = _labels(row_labels, index, numbered("row", len(grid)), "row_labels")
+    usual = numbered("column", grid.shape[1])
+    column_labels = _labels(column_labels, headings, usual, "column_labels")
+    if column_names(counts):
+        grid = yield from _without_margins(grid, row_labels, column_labels)
     table = grid.tolist()
     across, down = list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
     rows, columns = ([i for i, total in enumerate(totals) if total] for totals in (across, down))
@@ -95,8 +116,6 @@ def independence(
     if len(rows) < 2 or len(columns) < 2:
         return (yield from undefined(_SYMBOL, "The test needs cases in two rows and two columns."))
     n = sum(across)
-    row_labels = _labels(row_labels, numbered("row", len(across)))
-    column_labels = _labels(column_labels, numbered("column", len(down)))
     cells = [
         Cell((row_labels[i], column_labels[j]), table[i][j], Fraction(across[i] * down[j]) / n)
         for i, j in product(rows, columns)
@@ -112,10 +131,42 @@ def independence(
     return (yield from _cell_by_cell(cells, df, "(rows − 1) × (columns − 1)", level))
 
 
-def _labels(given: Sequence[Value], usual: Sequence[Value]) -> Sequence[Value]:
-    if len(given) not in (0, len(usual)):
-        raise InputError("labels", f"Give {len(usual)} labels, not {len(given)}.")
-    return list(given) or usual
+def _counts(values: Data, field: str, dimensions: int) -> Array:
+    counts = as_array(values, field, dimensions, least=0, exact=True)
+    if (counts < 0).any():
+        raise InputError(field, "A count cannot be negative.")
+    if (counts % 1).any():
+        raise InputError(field, "Give whole counts of cases, not shares or percentages.")
+    return counts
+
+
+def _without_margins(grid: Array, *labels: Sequence[Value]) -> Calculation[Array]:
+    """Sums in both margins are no accident. In one alone, they need a label such as All."""
+    sums = [len(each) > 1 and (each[:-1].sum(axis=0) == each[-1]).all() for each in (grid, grid.T)]
+    both = all(sums) and min(grid.shape) > 2
+    row, column = (
+        bool(is_sum and (both or str(names[-1]).casefold() in _MARGINS))
+        for is_sum, names in zip(sums, labels, strict=True)
+    )
+    if what := " and the last ".join(["row"] * row + ["column"] * column):
+        yield Notice(f"Left out: the totals in the last {what}.")
+    return grid[: len(grid) - row, : grid.shape[1] - column]
+
+
+def _listed(labels: object, field: str) -> list[Value]:
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError(field, "Give a list of labels.")
+    return list(labels)
+
+
+def _labels(
+    given: Sequence[Value], own: Sequence[str], usual: Sequence[Value], field: str
+) -> Sequence[Value]:
+    """Counts keep their `own` labels, which any that are `given` must match."""
+    if len(given := _listed(given, field)) not in (0, len(usual)):
+        raise InputError(field, f"Give {len(usual)} labels, not {len(given)}.")
+    by_label(dict.fromkeys(own), field, given)
+    return own or given or usual
 
 
 def _cell_by_cell(

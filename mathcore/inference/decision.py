@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
+from numbers import Number
+from typing import NamedTuple, TypeAlias
 
 from mathcore.distributions import Distribution
+from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.events.notation import distribution_formula
 from mathcore.numerics.decimals import as_typed
@@ -49,20 +51,30 @@ class Hypothesis:
         LEVEL.check(self.level)
         Param("null", "", "The value under H₀", Domain()).check(self.null)
 
+    @classmethod
+    def of(cls, given: "Claim") -> "Hypothesis":
+        """A bare number is the null value of a two-sided test."""
+        if isinstance(given, Hypothesis):
+            return given
+        if not isinstance(given, Number):
+            raise InputError("hypothesis", "Give the value under H₀, or a `Hypothesis`.")
+        return cls(given)
+
     def critical(self, null: Distribution) -> float:
         return null.isf((1 - self.level) / (2 if self.alternative == "two-sided" else 1))
 
-    def step(self, parameter: str) -> Step:
+    def step(self, parameter: str, **values: Value) -> Step:
+        """`parameter` is a LaTeX template for the `values`."""
         return Step(
             "State the hypotheses",
             "The null hypothesis H₀ is assumed until the data make it hard to believe.",
             rf"H_0\text{{: }} {parameter} = $null \qquad "
             rf"H_1\text{{: }} {parameter} {_SIDES[self.alternative][0]} $null",
-            {"null": float(self.null)},
+            {"null": float(self.null), **values},
         )
 
 
-NO_DIFFERENCE = Hypothesis()
+Claim: TypeAlias = Hypothesis | float | Fraction
 
 
 class Cell(NamedTuple):

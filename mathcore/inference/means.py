@@ -1,43 +1,45 @@
 """Tests of one, two or more means."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.inference import decision
-from mathcore.inference.decision import NO_DIFFERENCE, Hypothesis, TestResult, undefined
+from mathcore.inference.decision import Claim, Hypothesis, TestResult, undefined
 from mathcore.inference.samples import Real, Sample, scaled, summary_step
-from mathcore.numerics.arrays import Data, column_names
+from mathcore.numerics.arrays import Data, as_array, by_label, column_names, in_pairs, labels_of
 from mathcore.numerics.decimals import Scaled
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Formula, Step, Table, calculation
 
 _ERROR = "The standard error"
+MEAN_DIFFERENCE = Formula(r"\mu_d")
+_MU = Formula(r"\mu")
 _SIGMA = Param("sigma", "", "Population σ", Domain(0))
 
 
 @calculation
 def one_mean(
     sample: Sample | Data,
-    hypothesis: Hypothesis = NO_DIFFERENCE,
+    hypothesis: Claim = 0,
     sigma: Real | None = None,
-    parameter: str = r"\mu",
+    parameter: str | Formula = _MU,
 ) -> Calculation[TestResult]:
     """The t test of a `hypothesis` on the mean of a `sample`, which the steps call `parameter`.
 
-    With the population's `sigma`, it is the z test.
+    A number will do for the hypothesis. With the population's `sigma`, it is the z test.
 
-    >>> one_mean([4, 6], Hypothesis(null=2)).answer.statistic
+    >>> one_mean([4, 6], 2).answer.statistic
     3.0
     """
-    sample = Sample.of(sample)
-    yield hypothesis.step(parameter)
+    sample, hypothesis = Sample.of(sample, field="sample"), Hypothesis.of(hypothesis)
+    yield hypothesis.step("$name", name=parameter)
     yield summary_step([sample])
     if sigma is None:
-        symbol, spread, df = "s", sample.spread, sample.n - 1
+        symbol, spread, df = "s", sample.spread("sample"), sample.n - 1
         text = "The sample’s s stands in for σ, which gives a t on $df degrees of freedom."
     else:
         symbol, spread, df = r"\sigma", _SIGMA.check(sigma), None
@@ -58,7 +60,7 @@ def one_mean(
 def paired(
     first: Data,
     second: Data,
-    hypothesis: Hypothesis = NO_DIFFERENCE,
+    hypothesis: Claim = 0,
     names: Sequence[str] = ("first", "second"),
 ) -> Calculation[TestResult]:
     """The t test of a `hypothesis` on `first` minus `second`, which the steps give these `names`.
@@ -66,9 +68,13 @@ def paired(
     >>> paired([7, 9], [3, 3]).answer.statistic
     5.0
     """
-    a, b = scaled(first, names[0]), scaled(second, names[1])
+    if np.shape(names) != (2,):
+        raise InputError("names", "Give two names, such as (“before”, “after”).")
+    first, second = in_pairs(first=first, second=second)
+    a, b = scaled(first, names[0], "first"), scaled(second, names[1], "second")
     if len(a) != len(b):
-        raise InputError("data", f"Pairs need equal numbers of values, not {len(a)} and {len(b)}.")
+        cause = f"Pairs need equal numbers of values, not {len(a)} and {len(b)}."
+        raise InputError("second", cause)
     differences = a - b
     if not differences.exact:  # of computed floats, a spread within their rounding is none
         noise = 4 * np.spacing(max(np.abs(each.beyond(0)).max() for each in (a, b)))
@@ -81,28 +87,37 @@ def paired(
         r"d = $shown" + r", \ldots" * (len(a) > 10),
         {"shown": shown, "first": names[0], "second": names[1]},
     )
-    return (yield from one_mean(Sample.of(differences, "differences"), hypothesis, None, r"\mu_d"))
+    sample = Sample.of(differences, "differences")
+    sample.spread("first")  # a lone pair is refused under this function's own parameter
+    return (yield from one_mean(sample, hypothesis, None, MEAN_DIFFERENCE))
 
 
 @calculation
 def two_means(
     first: Sample | Data,
     second: Sample | Data,
-    hypothesis: Hypothesis = NO_DIFFERENCE,
+    hypothesis: Claim = 0,
     pooled: bool = False,
-    sigmas: Sequence[Real] | None = None,
+    sigmas: Data | None = None,
 ) -> Calculation[TestResult]:
     """Welch's t test of a `hypothesis` on the mean of `first` minus that of `second`.
 
-    It is Student's if `pooled`, and the z test with both populations' `sigmas`.
+    It is Student's if `pooled`, and the z test with the populations' `sigmas` (or one for both).
 
     >>> two_means([7, 13], [-4, 4]).answer.statistic
     2.0
     """
-    first, second = Sample.of(first, "first"), Sample.of(second, "second")
+    first, second = Sample.of(first, "first", "first"), Sample.of(second, "second", "second")
+    hypothesis = Hypothesis.of(hypothesis)
+    known = as_array(() if sigmas is None else sigmas, "sigmas", (0, 1), least=0)
+    if known.size > 2 or (known < 0).any():
+        raise InputError("sigmas", "Give each population’s σ, or one for both, at least 0.")
+    if not isinstance(pooled, int | np.bool_):
+        raise InputError("pooled", "Give True or False.")
+    sigmas = np.resize(known, 2).tolist() if known.size else None
     yield hypothesis.step(r"\mu_1 - \mu_2")
     yield summary_step([first, second])
-    s1, s2 = map(_SIGMA.check, sigmas) if sigmas else (first.spread, second.spread)
+    s1, s2 = sigmas or (first.spread("first"), second.spread("second"))
     n1, n2 = first.n, second.n
     values = {"s1": s1, "s2": s2, "n1": n1, "n2": n2}
     df: float | None = None
@@ -135,7 +150,7 @@ def two_means(
 
 
 def _welch(first: Sample, second: Sample, error: float) -> Calculation[float]:
-    a, b = ((sample.spread / error) ** 2 / sample.n for sample in (first, second))
+    a, b = (((sample.sd or 0) / error) ** 2 / sample.n for sample in (first, second))
     df = 1 / (a * a / (first.n - 1) + b * b / (second.n - 1))
     yield Step(
         "Welch’s degrees of freedom",
@@ -156,19 +171,28 @@ def _test(
 
 
 @calculation
-def anova(samples: Iterable[Sample | Data], level: float = 0.95) -> Calculation[TestResult]:
+def anova(
+    samples: Iterable[Sample | Data] | Mapping[str, Sample | Data], level: float = 0.95
+) -> Calculation[TestResult]:
     """One-way analysis of variance, at a confidence `level`: do all the `samples` have one mean?
+
+    They come as a list, or as a mapping from each group's name to its sample.
 
     >>> anova([[1, 2, 3], [3, 4, 5], [5, 6, 7]]).answer.statistic
     12.0
     """
-    if column_names(samples) or getattr(samples, "ndim", 1) > 1:
-        raise InputError("samples", "Give a list of the samples: a table could run either way.")
-    groups = [Sample.of(each, f"group {place}") for place, each in enumerate(samples, 1)]
+    names, samples = labels_of(samples), by_label(samples, "samples")
+    is_table = column_names(samples) or getattr(samples, "ndim", 1) > 1
+    if is_table or not isinstance(samples, Iterable):
+        raise InputError("samples", "Give a list or dict of samples: a table could run either way.")
+    groups = [
+        Sample.of(each, names[place] if names else f"group {place + 1}", "samples")
+        for place, each in enumerate(samples)
+    ]
     n = sum(each.n for each in groups)
     df1, df2 = len(groups) - 1, n - len(groups)
     if df1 < 1 or df2 < 1:
-        raise InputError("data", "This needs at least two groups, and more values than groups.")
+        raise InputError("samples", "This needs at least two groups, and more values than groups.")
     yield summary_step(groups)
     centre = sum(each.n * each.centre for each in groups) / n
     grand, within = float(centre), math.fsum(each.squares for each in groups)

@@ -1,33 +1,49 @@
 """Tests of one or two proportions, by the normal approximation, without continuity correction."""
 
 import math
+from dataclasses import replace
 
 from mathcore import distributions
 from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.inference import decision
-from mathcore.inference.decision import NO_DIFFERENCE, Hypothesis, TestResult, standardise
+from mathcore.inference.decision import Claim, Hypothesis, TestResult, standardise
+from mathcore.numerics.arrays import as_array, labels_of
+from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step, calculation
 
 _FEW = 5
+_TRIALS = Param("trials", "", "The number of trials", Domain(1, whole=True))
 _ROUGH = Notice(
     f"Fewer than {_FEW} successes or failures are expected, so the normal approximation is rough."
 )
 
 
 def _share(successes: int, trials: int, field: str) -> float:
-    if not 0 <= successes <= trials or trials < 1 or successes % 1:
+    if as_array(successes, field, 0) % 1:
+        raise InputError(field, f"Give the count of successes, a whole number, not {successes}.")
+    if not 0 <= successes <= trials:
         raise InputError(field, f"Successes must be from 0 to the number of trials, {trials}.")
     return successes / trials
 
 
+def _counts(sample: tuple[int, int], field: str) -> tuple[int, int]:
+    if as_array(sample, field, None).shape != (2,) or labels_of(sample):
+        raise InputError(field, "Give this sample as (successes, trials), such as (30, 100).")
+    successes, trials = sample
+    replace(_TRIALS, name=field).check(trials)
+    return successes, trials
+
+
 @calculation
-def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Calculation[TestResult]:
+def one_proportion(successes: int, trials: int, hypothesis: Claim) -> Calculation[TestResult]:
     """The score test of a `hypothesis` on so many `successes` in `trials`, with Wilson's interval.
 
-    >>> one_proportion(12, 16, Hypothesis(null=0.5)).answer.statistic
+    >>> one_proportion(12, 16, 0.5).answer.statistic
     2.0
     """
+    _TRIALS.check(trials)
+    hypothesis = Hypothesis.of(hypothesis)
     share, null = _share(successes, trials, "successes"), float(hypothesis.null)
     if not 0 < null < 1:
         raise InputError("null", "The claimed proportion must lie strictly between 0 and 1.")
@@ -64,17 +80,17 @@ def one_proportion(successes: int, trials: int, hypothesis: Hypothesis) -> Calcu
 
 @calculation
 def two_proportions(
-    first: tuple[int, int], second: tuple[int, int], hypothesis: Hypothesis = NO_DIFFERENCE
+    first: tuple[int, int], second: tuple[int, int], hypothesis: Claim = 0
 ) -> Calculation[TestResult]:
     """The z test of the `hypothesis` that `first` and `second`, each (successes, trials), agree.
 
     >>> two_proportions((6, 8), (2, 8)).answer.statistic
     2.0
     """
-    if hypothesis.null:
+    (x1, n1), (x2, n2) = _counts(first, "first"), _counts(second, "second")
+    if (hypothesis := Hypothesis.of(hypothesis)).null:
         raise InputError("null", "This tests only that the proportions are equal. Leave it at 0.")
-    (x1, n1), (x2, n2) = first, second
-    p1, p2 = _share(x1, n1, "successes1"), _share(x2, n2, "successes2")
+    p1, p2 = _share(x1, n1, "first"), _share(x2, n2, "second")
     pooled = (x1 + x2) / (n1 + n2)
     error = math.sqrt(pooled * (1 - pooled) * (1 / n1 + 1 / n2))
     yield hypothesis.step("p_1 - p_2")

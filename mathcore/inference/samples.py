@@ -9,19 +9,22 @@ from mathcore.errors import InputError, quoted
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import square_root
-from mathcore.params import Domain
+from mathcore.params import Domain, Param
 from mathcore.worked import Step, Table, short_repr
 
 Real: TypeAlias = float | Fraction
 
 LARGEST = 1e100  # so that squares and their sums stay within a float
 MEASUREMENT = Domain(-LARGEST, LARGEST)
+_SIZE = Param("n", "", "The size", Domain(1, whole=True))
+_MEAN = Param("mean", "", "A mean", Domain(-2 * LARGEST, 2 * LARGEST))  # room for a difference
+_SD = Param("sd", "", "A standard deviation", Domain(0))
 
 
-def scaled(values: Data, name: str) -> Scaled:
-    data = as_array(values, "data", least=0, largest=LARGEST, exact=True)
+def scaled(values: Data, name: str, field: str) -> Scaled:
+    data = as_array(values, field, least=0, largest=LARGEST, exact=True)
     if not data.size:
-        raise InputError("data", f"{quoted(name)} has no values.")
+        raise InputError(field, f"{quoted(name)} has no values.")
     return Scaled.of(data)
 
 
@@ -36,16 +39,19 @@ class Sample:
     name: str
 
     def __init__(self, n: int, mean: Real, sd: Real | None, name: str = "sample") -> None:
-        if not -2 * LARGEST <= mean <= 2 * LARGEST:  # room for a difference
-            raise InputError("mean", f"A mean must be {MEASUREMENT}.")
-        spread = None if sd is None else float(sd)
+        _SIZE.check(n)
+        _MEAN.check(mean)
+        spread = None if sd is None else _SD.check(sd)
         vars(self).update(n=n, centre=as_typed(mean), sd=spread, name=name)
 
     @classmethod
-    def of(cls, values: "Data | Scaled | Sample", name: str = "sample") -> "Sample":
+    def of(
+        cls, values: "Data | Scaled | Sample", name: str = "sample", field: str = "values"
+    ) -> "Sample":
+        """The summary of these `values`. An error names `field`."""
         if isinstance(values, Sample):
             return values
-        data = values if isinstance(values, Scaled) else scaled(values, name)
+        data = values if isinstance(values, Scaled) else scaled(values, name, field)
         sd = square_root(data.squares / (len(data) - 1)) if len(data) > 1 else None
         return cls(len(data), data.mean, sd, name)
 
@@ -53,10 +59,10 @@ class Sample:
     def mean(self) -> float:
         return float(self.centre)
 
-    @property
-    def spread(self) -> float:
+    def spread(self, field: str) -> float:
+        """`sd`, or an error that names `field`."""
         if self.sd is None or self.n < 2:
-            raise InputError("data", f"{quoted(self.name)} needs two values to show any spread.")
+            raise InputError(field, f"{quoted(self.name)} needs two values to show any spread.")
         return self.sd
 
     @property

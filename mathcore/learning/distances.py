@@ -7,7 +7,7 @@ from fractions import Fraction
 from mathcore.errors import InputError
 from mathcore.learning.points import centred
 from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
-from mathcore.numerics.arrays import Array, Data
+from mathcore.numerics.arrays import Array, Data, in_pairs
 from mathcore.numerics.floats import square_root
 from mathcore.worked import Calculation, Step, Table, short_repr, with_working
 
@@ -33,11 +33,12 @@ def compare(a: Data, b: Data) -> Calculation[Comparison]:
 
     Args:
         a: A list of numbers.
-        b: Another, equally long.
+        b: Another, equally long. Dicts are matched by name.
 
     >>> compare([3, 0], [0, 4])
     Comparison(euclidean=5, manhattan=7, cosine=0, pearson=-1, tanimoto=0)
     """
+    a, b = in_pairs(a=a, b=b)
     a, b = as_vector(a, "a"), as_vector(b, "b")
     if len(a) != len(b):
         raise InputError("b", f"a has {len(a)} numbers and b has {len(b)}. Make them equally long.")

@@ -45,21 +45,25 @@ def silhouette(distances: Floats, labels: Indices) -> float | None:
 
 @with_working
 def choose_k(
-    points: Data, clusters: Clusters, scale: str = "none", seed: int = 1
+    points: Data, clusters: Clusters | int, scale: str = "none", seed: int = 1
 ) -> Calculation[Elbow]:
     """The squared error and the silhouette for each k up to 10, on at most 1,000 of the rows.
 
     Args:
         points: One row for each point.
-        clusters: What `cluster` made of them.
+        clusters: What `cluster` made of them, or how many clusters it is to make.
         scale: As given to `cluster`.
         seed: For the random starts.
 
     >>> points = [[0], [1], [10], [11]]
-    >>> choose_k(points, cluster(points, 3)).best_k
+    >>> choose_k(points, 3).best_k
     2
     """
     points = as_points(points, "points")
+    if isinstance(clusters, int | np.integer):
+        clusters = cluster(points, int(clusters), scale=scale, seed=seed)
+    if not isinstance(clusters, Clusters):
+        raise InputError("clusters", "Give a number of clusters, or what `cluster` returned.")
     if len(points) != len(clusters.labels):
         raise InputError("points", "Give the points that these clusters were made from.")
     sample = Scaling.fitted(points, scale).apply(points[clusters.sample])

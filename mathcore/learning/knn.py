@@ -1,6 +1,6 @@
 """k nearest neighbours: a new point takes the class that most of the rows near it have."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
 from mathcore.learning.nearest import TIE, nearest
 from mathcore.learning.points import SEED, Floats, Indices, Scaling, as_points, matching_points
-from mathcore.numerics.arrays import Data, column_names
+from mathcore.numerics.arrays import Data, by_label, check_paired, column_names, labels_of
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import (
     Calculation,
@@ -67,6 +67,11 @@ class Classifier:
         names: Sequence[str] = (),
     ) -> "Classifier":
         array, k = as_points(points, "points"), int(K.check(k))
+        check_paired(points=points, labels=labels)
+        if isinstance(labels, Mapping) and labels_of(points):
+            labels = by_label(labels, "labels", labels_of(points))
+        if isinstance(labels, Mapping | Set) or not isinstance(labels, Iterable):
+            raise InputError("labels", "Give a list of classes, in the order of the rows.")
         given = np.asarray(labels if hasattr(labels, "__array__") else list(labels))
         if given.shape != (len(array),):
             raise InputError("labels", f"Give one class for each of the {len(array)} rows.")
@@ -81,7 +86,7 @@ class Classifier:
             raise InputError("labels", "Every row needs a class: all text, or all numbers.")
         columns = column_names(points)
         rules = METRIC.check(metric), WEIGHTS.check(weights)
-        scaling = Scaling.fitted(array, scale, names or columns)
+        scaling = Scaling.fitted(array, scale, list(names) or columns)
         return cls(array, codes, classes.tolist(), k, *rules, scaling, columns)
 
     @property
@@ -159,7 +164,7 @@ def classify(
     Args:
         points: One row for each point whose class is known.
         labels: Their classes.
-        at: One row for each new point.
+        at: One row for each new point, or one point as a dict of its columns.
         k: How many neighbours vote, up to 100.
         metric: "euclidean" or "manhattan".
         weights: The votes are "equal", or 1 over the "distance".

@@ -156,6 +156,8 @@ def _start(
         chance, size = np.random.default_rng(seed), 2 * math.sqrt(v.mean() / rank)
         w, h = (size * chance.uniform(0.1, 1, shape) for shape in shapes)
         return w, h
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise InputError("start", "Give the pair (W, H).")
     w, h = (as_amounts(each, "start") for each in given)
     if (w.shape, h.shape) != shapes:
         raise InputError("start", f"W and H must have the shapes {shapes[0]} and {shapes[1]}.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.errors import InputError, quoted
-from mathcore.numerics.arrays import Data, as_array, column_names
+from mathcore.numerics.arrays import Data, as_array, by_label, column_names, labels_of
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Step, Table
 
@@ -37,6 +37,9 @@ def as_points(values: Data, field: str, dimensions: int = 2) -> Floats:
 
 def matching_points(rows: Data, field: str, points: Floats, columns: Sequence[str]) -> Floats:
     """Further points. Where both they and the first have named `columns`, names are matched."""
+    is_labelled = labels_of(rows) and not hasattr(type(rows), "columns")
+    if is_labelled and np.isscalar(by_label(rows, field)[0]):
+        rows = [by_label(rows, field, columns)]  # one point, as a dict or a series
     array, given = as_points(rows, field), column_names(rows)
     if array.shape[1] != points.shape[1]:
         cause = f"Each point needs {points.shape[1]} numbers, one for each column in use"

@@ -12,7 +12,7 @@ from mathcore.errors import InputError
 from mathcore.impurity import bits_of_sizes, entropy_sum_formula, entropy_term, gini
 from mathcore.learning.points import SMALLEST, Floats, as_points
 from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, as_array, is_missing, labels_of
 from mathcore.numerics.decimals import Scaled, as_typed
 from mathcore.numerics.floats import from_log, square_root
 from mathcore.params import POSITIVE, REAL, Param
@@ -180,9 +180,22 @@ def impurity(labels: Iterable[Hashable] | Mapping[Any, int]) -> Calculation[Impu
     >>> impurity("AABB")
     Impurity(counts={'A': 2, 'B': 2}, gini=0.5, entropy=1)
     """
-    if isinstance(labels, np.ndarray) and labels.dtype != object:
+    if isinstance(labels, Mapping):
+        sizes = as_array(list(labels.values()), "labels", least=0)
+        if (sizes < 0).any() or (sizes % 1).any():
+            raise InputError("labels", "Each count must be a whole number of at least 0.")
+    elif labels is None or len(getattr(labels, "shape", ())) > 1:
+        raise InputError("labels", "Give one list of labels, or a dict of their counts.")
+    elif labels_of(labels) and np.asarray(labels).dtype.kind in "iuf":
+        raise InputError("labels", "Give `.to_dict()` if these are counts, or else `.to_list()`.")
+    elif isinstance(labels, np.ndarray) and labels.dtype != object:
         labels = dict(zip(*(each.tolist() for each in np.unique_counts(labels)), strict=True))
-    counts = +Counter(labels)
+    try:
+        counts = +Counter(labels)
+    except TypeError:
+        raise InputError("labels", "Give one list of labels, such as text or numbers.") from None
+    if any(map(is_missing, counts)):
+        raise InputError("labels", "A label is missing. Leave it out, or name it.")
     if not counts:
         raise InputError("labels", "There are no labels. Give at least one.")
     total, listed = counts.total(), commonest(counts)

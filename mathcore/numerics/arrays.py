@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
 from numbers import Complex, Real
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,10 +14,22 @@ from numpy.typing import ArrayLike, NDArray
 from mathcore.errors import InputError, counted, quoted, suggestion
 from mathcore.numerics.floats import as_float
 
-__all__ = ["Array", "Data", "as_array", "by_label", "check_paired", "column_names", "labels_of"]
+__all__ = [
+    "Array",
+    "Data",
+    "as_array",
+    "by_label",
+    "check_paired",
+    "column_names",
+    "in_pairs",
+    "labels_of",
+]
 
 Array: TypeAlias = NDArray[Any]
-Data: TypeAlias = ArrayLike | Iterable[Any]  # whatever `as_array` takes
+if TYPE_CHECKING:
+    Data: TypeAlias = ArrayLike | Iterable[Any]  # whatever `as_array` takes
+else:
+    Data = type("Data", (), {"__module__": "builtins"})  # so that `help` prints one word
 
 _SHAPES = "a number", "a list of numbers", "rows of numbers"
 _LARGEST_FLOAT = float(np.finfo(float).max)
@@ -131,13 +143,17 @@ def by_label(values: Any, field: str, labels: Iterable[object] = ()) -> Any:
         values: A mapping or a pandas Series, which gives a list, or a frame, whose rows are moved.
         field: The parameter to name if a label is missing, unknown or repeated.
         labels: The names wanted, compared as text. Without any, the values keep their order.
+            An index of row numbers is matched too, if it holds just these.
 
     >>> by_label({"car": 30, "bus": 70}, "counts", ["bus", "car"])
     [70, 30]
     """
-    if not (given := labels_of(values)):
+    given, wanted = labels_of(values), [str(label) for label in labels]
+    if not given and (index := _index(values)) is not None and len(index) == len(wanted):
+        given = list(map(str, index)) if set(map(str, index)) == set(wanted) else []
+    if not given:
         return values
-    wanted = [str(label) for label in labels] or given
+    wanted = wanted or given
     places, known = {label: place for place, label in enumerate(given)}, set(wanted)
     for place, label in enumerate(given):
         if places[label] != place:
@@ -171,6 +187,26 @@ def check_paired(**inputs: object) -> None:
             )
 
 
+def in_pairs(**inputs: Any) -> list[Any]:
+    """Lists that pair item by item: by name if one is a mapping, or else as `check_paired` allows.
+
+    Args:
+        inputs: Each under its parameter's name.
+
+    >>> in_pairs(a={"tea": 1, "jam": 2}, b={"jam": 4, "tea": 3})
+    [[1, 2], [3, 4]]
+    """
+    if names := next((list(each) for each in inputs.values() if isinstance(each, Mapping)), []):
+        return [by_label(each, field, names) for field, each in inputs.items()]
+    check_paired(**inputs)
+    return list(inputs.values())
+
+
+def is_missing(entry: object) -> bool:
+    """Whether an entry is None, NaN, or pandas' NA or NaT."""
+    return type(entry).__name__ in _MISSING or _is_nan(entry)
+
+
 def _index(values: Any) -> Any:
     return values.index if hasattr(type(values), "iloc") else None
 
@@ -197,6 +233,8 @@ def _gather(values: Any, field: str, exact: bool) -> Array:
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         return np.where(values.mask, np.array(None), values.data)
     if columns := _columns(values):
+        if isinstance(values, Mapping):
+            check_paired(**{str(name): column for name, column in columns})
         # One by one, since a frame as a whole may turn its dates into numbers.
         return _side_by_side([_gather(column, field, exact) for _, column in columns], field, exact)
     if hasattr(type(values), "toarray"):

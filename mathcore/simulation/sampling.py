@@ -56,6 +56,8 @@ def study_means(
     >>> study_means(distributions.Exponential(1), size=25, repeats=100, seed=1).answer.limit.sd
     0.2
     """
+    if not isinstance(population, Distribution):
+        raise InputError("population", "Give a distribution, such as `distributions.Normal(0, 1)`.")
     size, repeats = whole(size, "size", 1), whole(repeats, "repeats", 1)
     if size * repeats > MAX_DRAWS:
         raise InputError("repeats", f"Size times repeats can be at most {MAX_DRAWS:,}. Lower one.")

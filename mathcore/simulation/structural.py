@@ -1,6 +1,7 @@
 """Simulate a structural model, and set its sample beside its theory."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 
@@ -51,13 +52,16 @@ class Simulation:
 
 
 @calculation
-def simulate(model: str, rows: int, seed: int) -> Calculation[Simulation]:
+def simulate(model: str | Sequence[str], rows: int, seed: int) -> Calculation[Simulation]:
     """So many `rows` drawn with a `seed` from a `model`, which has an equation to a line.
 
     >>> simulate("x = Normal(0, 1); y = 3x + Normal(0, 4)", 100, seed=1).answer.theory.sds
     [1.0, 5.0]
     """
-    equations, notices = read_model(model)
+    lines = model if isinstance(model, list | tuple) else [model]
+    if not all(isinstance(line, str) for line in lines):
+        raise InputError(FIELD, "Give the equations as text, such as “x = Normal(0, 1); y = 3x”.")
+    equations, notices = read_model("\n".join(map(str, lines)))
     yield from map(Notice, notices)
     names = [equation.name for equation in equations]
     yield Step(

@@ -5,16 +5,17 @@ import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mathcore.columns import complete_rows
 from mathcore.columns.times.period_counts import Times
-from mathcore.columns.times.time_column import read_times
+from mathcore.columns.times.time_column import NUMBERS, READING_FIELD, read_times
 from mathcore.errors import InputError
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, check_paired, labels_of
 from mathcore.params import Domain, Option, Param
+from mathcore.reading.values.periods import READINGS
 from mathcore.regression.design import INTERCEPT, Design, Values
 from mathcore.regression.diagnostics import Diagnostics
 from mathcore.regression.model import Fit, critical_t
@@ -39,11 +40,12 @@ MODEL = Option("model", "Trend", {name: name.replace("-", " ").capitalize() for 
 DEGREE = Param("degree", "", "Degree", Domain(1, 10, whole=True), 2, (1, 6))
 WINDOW = Param("window", "k", "Values averaged", Domain(1, whole=True), 3, (1, 12))
 AHEAD = Param("ahead", "", "Periods to forecast", Domain(1, 120, whole=True), 6, (1, 24))
+_TIME_AS = Option(READING_FIELD, "The reading of times", {**READINGS, NUMBERS: "Plain numbers"})
 _LARGEST = 1e100
 _FIRST_ROWS = 6
 
 
-@short_repr("time_name", "name", "rows")
+@short_repr("time_name", "name", "start", "size")
 @dataclass(frozen=True, eq=False)
 class Series:
     """Values in order of time."""
@@ -53,6 +55,15 @@ class Series:
     rows: Array  # in the table, from 1
     time_name: str = "time"
     name: str = "value"
+    notices: Sequence[str] = ()  # on how it was read, which each trend repeats
+
+    @property
+    def start(self) -> Value:
+        return self.timeline.origin
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
 
 
 @short_repr("model", "times", "forecasts")
@@ -87,11 +98,11 @@ class Trend:
 
 @with_working
 def as_series(
-    times: Times | ArrayLike,
+    times: Times | Data,
     values: Data,
     rows: Array | None = None,
     names: tuple[str, str] = ("time", "value"),
-    days: bool = False,
+    time_as: str = "",
 ) -> Calculation[Series]:
     """Values in order of time, without those that are missing (NaN or NaT).
 
@@ -100,26 +111,38 @@ def as_series(
         values: One number for each.
         rows: Their places in a table, for messages.
         names: What the times and the values are called.
-        days: Whether dates count in days, whatever pattern they keep.
+        time_as: How to read doubtful times, such as "months", "numbers" or "days-month-first".
+            With either reading as days, dates count in days, whatever pattern they keep.
 
     >>> as_series(["Feb-24", "Jan-24", "Dec-23"], [9, 7, 4]).timeline.unit
     'months'
     """
-    times = times if isinstance(times, Times) else read_times(times)
+    check_paired(times=times, values=values)
+    time_as = _TIME_AS.check(time_as) if time_as else ""
+    if not isinstance(times, Times):
+        if np.asarray(times, object).ndim != 1:
+            raise InputError("times", "Give a list or one column of times.")
+        times = read_times(times, reading=time_as)
     values = as_array(values, "value", least=0, allow_missing=True, largest=_LARGEST)
     if len(values) != len(times.values):
         raise InputError("value", f"There are {len(times.values)} times for {len(values)} values.")
-    yield from map(Notice, times.notices)
-    rows = np.arange(1, len(values) + 1) if rows is None else rows
-    kept = yield from complete_rows(dict(zip(names, (times.values, values), strict=True)), {}, rows)
-    if len(kept) < 2:
+    rows = np.arange(1, len(values) + 1) if rows is None else np.asarray(rows)
+    if rows.shape != values.shape:
+        raise InputError("rows", "Give one row number for each value.")
+    if np.shape(names) != (2,):
+        raise InputError("names", "Give two names, such as (“month”, “sales”).")
+    complete = complete_rows(dict(zip(names, (times.values, values), strict=True)), {}, rows)
+    notices = [*times.notices, *complete.notices]
+    yield from map(Notice, notices)
+    if len(kept := complete.answer) < 2:
         raise InputError("value", "A trend needs two values or more. Add rows.")
     order = kept.places[np.argsort(times.values[kept.places], kind="stable")]
     if times.values.dtype == float and np.abs(times.values[order]).max() > _LARGEST:
         raise InputError("time", f"These numbers pass {_LARGEST:g}. Change their units.")
-    timeline = Timeline.of(times.values[order], times.calendar, days)
-    series = Series(timeline, Values.of(values[order]), rows[order], *names)
-    yield from map(Notice, _irregularities(timeline, times.values[kept.places]))
+    timeline = Timeline.of(times.values[order], times.calendar, time_as.startswith("days"))
+    notices += _irregularities(timeline, times.values[kept.places])
+    yield from map(Notice, notices)
+    series = Series(timeline, Values.of(values[order]), rows[order], *names, notices)
     t, y = timeline.t.best[:_FIRST_ROWS], series.values.best[:_FIRST_ROWS]
     yield Step(
         "Count time from the start",
@@ -128,6 +151,22 @@ def as_series(
         values={"first": timeline.origin, "step": timeline.step},
         table=Table(["Time", "t", "y"], list(zip(timeline.labels(t), t, y, strict=True))),
     )
+    return series
+
+
+def _series(given: Any) -> Calculation[Series]:
+    """Bare values take their times from their labels, or else are one period apart."""
+    if isinstance(given, Series):
+        series = given
+    elif labels_of(given) and not hasattr(type(given), "columns"):
+        series = as_series(list(given.keys()), by_label(given, "series"))
+    else:
+        values = as_array(given, "series", allow_missing=True)
+        if hasattr(type(given), "iloc") and (np.diff(np.asarray(given.index)) != 1).any():
+            raise InputError("series", "Its index may be times. Give `as_series(times, values)`.")
+        yield Notice("No times are given, so the values are taken to run from oldest to newest.")
+        series = as_series(np.arange(1, len(values) + 1), values)
+    yield from map(Notice, series.notices)
     return series
 
 
@@ -155,18 +194,24 @@ def _irregularities(timeline: Timeline, as_given: Array) -> Iterator[str]:
 
 @calculation
 def fit_trend(
-    series: Series, model: str = "linear", degree: int = 2, ahead: int = 6, level: float = 0.95
+    series: Series | Data,
+    model: str = "linear",
+    degree: int = 2,
+    ahead: int = 6,
+    level: float = 0.95,
 ) -> Calculation[Trend]:
     """A linear, polynomial or exponential `model` of a `series`, by least squares.
 
     Only a polynomial has a `degree`. So many periods `ahead` are forecast, at this `level`.
+    The series comes from `as_series`, or is values labelled by their times, or in order of time.
 
     >>> fit_trend(as_series([2021, 2022, 2023], [4, 7, 9])).answer.forecasts[0].value
     Fraction(35, 3)
     """
-    if model == "moving-average":
+    if MODEL.check(model) == "moving-average":
         raise InputError("model", "Call moving_average for that.")
-    degree = int(DEGREE.check(degree)) if MODEL.check(model) == "polynomial" else 1
+    degree = int(DEGREE.check(degree)) if model == "polynomial" else 1
+    series = yield from _series(series)
     t, y, logged = series.timeline.t, series.values, model == "exponential"
     if (distinct := np.count_nonzero(np.diff(t.floats)) + 1) <= degree:
         cause = f"Degree {degree} needs {degree + 1} different times, and there are {distinct}"
@@ -225,7 +270,7 @@ def _equations_step(fit: Fit) -> Step:
 
 @calculation
 def moving_average(
-    series: Series, window: int = 3, ahead: int = 6, level: float = 0.95
+    series: Series | Data, window: int = 3, ahead: int = 6, level: float = 0.95
 ) -> Calculation[Trend]:
     """Each time's mean of the last `window` values of a `series`.
 
@@ -234,6 +279,7 @@ def moving_average(
     >>> moving_average(as_series([2021, 2022, 2023], [4, 7, 9]), 2).answer.forecasts[0].value
     8.0
     """
+    series = yield from _series(series)
     y, window = series.values.floats, int(WINDOW.check(window))
     if window > len(y):
         raise InputError("window", f"The series has only {len(y)} values. Average fewer.")

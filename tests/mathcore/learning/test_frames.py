@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from mathcore import InputError
-from mathcore.learning import classify, cluster, compare, factorise
-from mathcore.learning.spread import spread
+from mathcore.learning import choose_k, classify, cluster, compare, factorise
+from mathcore.learning.spread import impurity, spread
 
 PEOPLE = {"age": [20, 22, 60, 62], "pay": [1.0, 2.0, 9.0, 8.0]}
 each_frame = pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, dict])
@@ -40,3 +40,31 @@ def test_results_have_short_reprs():
     rows = [[n % 7, n % 11, n] for n in range(500)]
     results = cluster(rows), factorise(rows), classify(rows, range(500), rows), spread(range(500))
     assert max(len(repr(each)) for each in results) <= 300
+
+
+def test_labels_are_matched_by_name():
+    people = pd.DataFrame(PEOPLE, [*"abcd"])
+    classes = {"d": "old", "c": "old", "b": "young", "a": "young"}
+    for point in ({"pay": 9, "age": 59}, pd.Series({"pay": 9, "age": 59})):
+        assert classify(people, classes, point, k=1).predicted == ["old"]
+    assert compare({"tea": 1, "jam": 5}, {"jam": 1, "tea": 4}).euclidean == 5
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "field"),
+    [
+        (classify, (pd.DataFrame(PEOPLE), pd.Series([*"yyoo"])[::-1], [[1, 2]]), "labels"),
+        (classify, (PEOPLE, 3, [[1, 2]]), "labels"),
+        (compare, (pd.Series([1, 2]), pd.Series([1, 2])[::-1]), "b"),
+        (cluster, ({"x": pd.Series([1, 2]), "y": pd.Series([1, 2])[::-1]}, 2), "y"),
+        (choose_k, (PEOPLE, "three"), "clusters"),
+        (impurity, (pd.Series([*"aab"]).value_counts(),), "labels"),
+        (impurity, (pd.DataFrame(PEOPLE),), "labels"),
+        (impurity, (["a", None],), "labels"),
+        (impurity, ({"a": 0.3, "b": 0.7},), "labels"),
+    ],
+)
+def test_input_with_two_readings_or_none_is_refused(function, arguments, field):
+    with pytest.raises(InputError) as error:
+        function(*arguments)
+    assert error.value.field == field

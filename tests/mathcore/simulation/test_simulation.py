@@ -80,3 +80,9 @@ def test_sizes_are_checked_at_the_call():
         simulate(PHOTOSYNTHESIS, 9, -1)
     with pytest.raises(InputError, match="size: Size must be"):
         study_means(distributions.Normal(0, 1), 0, 10, 1)
+
+
+def test_a_model_may_be_a_list_of_lines_but_a_population_is_a_distribution():
+    assert simulate(["x = Normal(0, 1)", "y = 3x"], 10, 1).answer.theory.sds == [1, 3]
+    with pytest.raises(InputError, match="population"):
+        study_means([1, 2, 3], 3, 100, 1)

@@ -52,6 +52,7 @@ class TwoProportions(HypothesisTest):
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
     data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
     settings = (SIDES,)
+    error_fields = {"first": "successes1", "second": "successes2"}
 
     def test(self, found: Proportions, inputs: Inputs) -> Calculation[TestResult]:
         first, second = found.samples.values()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mathcore import InputError, inference
 from mathcore.answer_check import Slip
 from mathcore.inference import TestResult
+from mathcore.inference.means import MEAN_DIFFERENCE
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.inference.slips import t_slips
 from mathcore.params import Domain
@@ -100,7 +101,7 @@ class Paired(OneSampleTest):
 
     def test(self, found: SampleData, inputs: Inputs) -> Calculation[TestResult]:
         if not found.values:
-            return inference.one_mean(found.samples[0], found.hypothesis, parameter=r"\mu_d")
+            return inference.one_mean(found.samples[0], found.hypothesis, parameter=MEAN_DIFFERENCE)
         (first, second), names = found.values, [each.name for each in found.samples]
         return inference.paired(first, second, found.hypothesis, names)
 

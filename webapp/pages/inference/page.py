@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from mathcore import InputError
 from mathcore.answer_check import Slip
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
@@ -60,6 +61,12 @@ class HypothesisTest(Choice[Conclusion]):
     data: SampleInput | CountInput
     figures: Sequence[Field] = ()  # which `data` reads in place of a table, if any will do
     settings: Sequence[Field] = ()
+    # The field that shows an error, where the library's parameter has another name.
+    error_fields: Mapping[str, str] = {
+        **dict.fromkeys(("sample", "samples", "first", "second"), "data"),
+        "shares": "expected",
+        "counts": "observed",
+    }
 
     def form(self, query: Query) -> Sequence[Group]:
         default = "data" if {"table", "data"} & query.keys() else "summary"
@@ -76,7 +83,12 @@ class HypothesisTest(Choice[Conclusion]):
 
     def solve(self, inputs: Inputs) -> Calculation[Conclusion]:
         found = yield from self.data.read(inputs)
-        return conclude((yield from self.test(found, inputs)), found)
+        try:
+            return conclude((yield from self.test(found, inputs)), found)
+        except InputError as error:
+            raise InputError(
+                self.error_fields.get(error.field, error.field), error.message
+            ) from None
 
     def answer(self, conclusion: Conclusion) -> Mapping[str, Value]:
         result = conclusion.result

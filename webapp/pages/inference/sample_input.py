@@ -14,7 +14,7 @@ from mathcore.columns.sample_layouts import NO_FREQUENCIES, NO_GROUP, ROW_ORDER,
 from mathcore.columns.samples import read_samples, read_summaries
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import input_text
-from mathcore.inference.decision import NO_DIFFERENCE, Hypothesis
+from mathcore.inference.decision import Hypothesis
 from mathcore.inference.samples import Sample
 from mathcore.numerics.arrays import Array
 from mathcore.wording import named, numbered
@@ -39,7 +39,7 @@ class SampleData(NamedTuple):
     unit: str = ""
     layout: SampleLayout = SampleLayout()
     values: Sequence[Array] = ()
-    hypothesis: Hypothesis = NO_DIFFERENCE
+    hypothesis: Hypothesis = Hypothesis()
     paired: bool = False
 
     def on_scale(self, quantity: Quantity | None) -> Fraction | None:
@@ -111,7 +111,7 @@ class SampleInput:
         units = sorted({table.column(name).unit for name in layout.columns} - {""})
         if len(units) > 1:
             yield Notice(f"The columns’ units differ ({', '.join(units)}).")
-        samples = [Sample.of(values, name) for name, values in found.items()]
+        samples = [Sample.of(values, name, "data") for name, values in found.items()]
         return SampleData(samples, max(units, key=len, default=""), layout, [*found.values()])
 
     def _layout(self, table: Dataset, asked: Inputs) -> Calculation[SampleLayout]:

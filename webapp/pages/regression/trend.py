@@ -110,7 +110,7 @@ class TrendModel(Choice[Trend]):
         yield from map(Notice, table.notices([*plain, value]))
         names = " and ".join(times.names) or ROW_ORDER, value
         series = yield from trend.as_series.worked(
-            times, table.numbers(value), table.row_numbers, names, reading.startswith("days")
+            times, table.numbers(value), table.row_numbers, names, reading
         )
         settings = {param.name: inputs[param.name] for param in (*self.params, AHEAD)}
         return (yield from self.fit(series, level=float(inputs["level"]), **settings))
