@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar import parse_question, questions
-from mathcore.grammar.errors import MAX_TEXT_LENGTH
+from mathcore.grammar.errors import check_length
 from mathcore.grammar.questions import Comparison, Operand, spell_column, spell_value
 from mathcore.reading import parse_number
 from mathcore.reading.values.numbers import is_spelt_out
@@ -23,6 +23,10 @@ _FIGURE = re.compile(r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"\d,\d{3}")
 _MOST_SPELLINGS = 5
 _AWKWARD = re.compile(r"""(?i)[,;|(){}<>=&"]|^'|\b(?:and|or|not|given)\s""")
+_BEFORE_VALUE = re.compile(r'"[^"]*"|(?:<>|=+|[≠({,;])\s*')
+_AFTER_VALUE = re.compile(r"(?i)(?<=\S)(?=\s*(?:$|[,;|&∩∪)}\]])|\s+(?:and|or|given)\b)")
+_TESTED = r"(?i)(?<!\w)%s`?\s*(?:[=!]?=|<>|≠|(?:not\s+)?in\s*[({](?:[^()]*[,;])?)\s*$"
+_MOST_TRIES = 40  # of places where a value may start, and of where each may end
 _MENDS = [
     (r"(?i)^\s*[hi]\s*\(.*[=<>]", "H and I take whole columns; put a test in the row filter"),
     (r"(?i)^\s*i\s*\([^;]*$", "For a gain, put a semicolon between the sides: I(a; b)"),
@@ -31,9 +35,54 @@ _MENDS = [
 
 
 def read_question(source: Source, text: str, field: str) -> questions.Question:
+    """Text that makes no sense as typed is read again, with the table's own values in quotes."""
     if not isinstance(text, str):
         raise InputError(field, f"Give this as text, such as {quoted(_example(source))}.")
-    return parse_question(text, field, _example(source) + _advice(source, text[:MAX_TEXT_LENGTH]))
+    check_length(text, field)
+    text = text if _makes_sense(source, text) else _with_values_quoted(source, text)
+    return parse_question(text, field, _example(source) + _advice(source, text))
+
+
+def _makes_sense(source: Source, text: str) -> bool:
+    """Whether it parses, and each of its tests names a column."""
+    try:
+        asked = parse_question(text, "", "")
+    except InputError:
+        return False
+    sides = (asked.event, asked.given) if isinstance(asked, questions.Probability) else ()
+    tests = questions.tests_in(*sides)
+    operands = ((t.left, t.right) if isinstance(t, Comparison) else (t.subject,) for t in tests)
+    return all(any(source.find(each.text) for each in test) for test in operands)
+
+
+def _with_values_quoted(source: Source, text: str) -> str:
+    named = [c for c in source.columns if c.kind == "text" and c.name.lower() in text.lower()]
+    named.sort(key=lambda column: -len(column.name))  # "home city" before "city"
+    place = 0
+    for _ in range(_MOST_TRIES):
+        if not (found := _BEFORE_VALUE.search(text, place)):
+            break
+        place = found.end()
+        column = next(
+            (c for c in named if re.search(_TESTED % re.escape(c.name), text[:place])), None
+        )
+        value = _leading_value(source, column, text[place:]) if column else ""
+        if column and value and not _makes_sense(source, f"{spell_column(column.name)}={value}"):
+            text = text[:place] + spell_value(value) + text[place + len(value) :]
+    return text
+
+
+def _leading_value(source: Source, column: Column, text: str) -> str:
+    """The longest start of the text that is a value of the column, whatever the filter."""
+    starts = [text[: end.start()] for end in _AFTER_VALUE.finditer(text)][:_MOST_TRIES]
+    known: Sequence[str] = column.order
+    if starts and not known:
+        cell = source.cell(column)
+        is_typed = sa.func.lower(cell).in_([sa.func.lower(bound(each)) for each in starts])
+        statement = sa.select(cell).select_from(source.selectable).where(is_typed).distinct()
+        known = [row[0] for row in source.fetch(statement)]
+    values = set(map(str.casefold, known))
+    return max((each for each in starts if each.casefold() in values), key=len, default="")
 
 
 def read_event(source: Source, text: str, field: str, wanted: str) -> questions.Condition:

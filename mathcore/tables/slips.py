@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
-from mathcore.grammar import parse_question
 from mathcore.grammar.questions import AllOf, AnyOf, Comparison, Condition, Not, Probability
 from mathcore.tables.counts import Counts
 from mathcore.tables.entropy import EntropyResult, entropy_of, gain_of
+from mathcore.tables.parsing import read_question
 from mathcore.tables.probability import ProbabilityResult, probability, share
 from mathcore.tables.questions import columns_in
 from mathcore.tables.source import Column, Source
@@ -22,7 +22,7 @@ def question_slips(
     source: Source, text: str, result: ProbabilityResult | EntropyResult
 ) -> Iterator[Slip]:
     """`result` is the right answer to the question `text`."""
-    question = parse_question(text, "q", "")
+    question = read_question(source, text, "q")
     if isinstance(question, Probability) and isinstance(result, ProbabilityResult):
         yield from _chance_slips(source, question, result)
     if isinstance(result, EntropyResult) and result.bits is not None:

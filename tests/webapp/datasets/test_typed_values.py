@@ -34,7 +34,7 @@ def test_a_word_for_a_gap_leads_to_the_test_for_one(sales):
 
 def test_a_question_that_cannot_be_read_gets_the_mend_for_its_fault(sales):
     mends = {
-        "city=Paris, TX": "Quote a value",
+        "city=Paris, TN": "Quote a value",
         "I(city, cut)": "semicolon",
         "H(cut | city=Oslo)": "row filter",
     }

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import InputError
-from mathcore.grammar import parse_question
 from mathcore.grammar.questions import Probability
 from mathcore.tables import Source
 from mathcore.tables.conditions import ConditionReader
+from mathcore.tables.parsing import read_question
 from webapp.lessons.fields import Builder, ChoiceField, Field, Group, Query
 
 MAX_PICKED_COLUMNS = 12
@@ -43,7 +43,7 @@ def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> li
     """The tests of the event and of the condition, if the lists can spell all of them."""
     nothing: list[set[str]] = [set(), set()]
     try:
-        question = parse_question(text, "", "")
+        question = read_question(source, text, "")
         if not isinstance(question, Probability):
             return nothing
         reader = ConditionReader(source.with_letter_case("matters"), "")  # lists hold each spelling
