@@ -1,10 +1,12 @@
 """One column at a glance: its gaps, its values and, for numbers, their centre and spread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mathcore.numerics.decimals import as_typed
 from mathcore.tables import queries
+from mathcore.tables.bins import binning
+from mathcore.tables.categories import Key
 from mathcore.tables.counts import MAX_LISTED, Counts, Grouping, count_rows
 from mathcore.tables.moments import Moments, moments
 from mathcore.tables.source import Column, Source, table_calculation
@@ -45,6 +47,13 @@ def profile(source: Source, name: str) -> Calculation[Profile]:
     spread = moments(Grouping(source, ()), column)[0][()]
     quartiles = _quartiles(source, column, present)
     return Profile(*basics, spread.least, spread.greatest, spread, quartiles)
+
+
+def with_empty_bins(counts: Counts) -> Counts:
+    """The counts of one column, with a 0 for each of its bins that holds no row."""
+    found = counts.total and binning(counts.source, counts.columns[0])
+    zeros: dict[Key, int] = {(each,): 0 for each in found.bins} if found else {}
+    return replace(counts, cells={**zeros, **counts.cells})
 
 
 def _quartiles(source: Source, column: Column, n: int) -> tuple[float, ...]:

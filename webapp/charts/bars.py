@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.formatting.numbers import round_number
 from mathcore.worked import Table
-from webapp.charts.layout import NARROW, lay_out, text_width
+from webapp.charts.layout import LONG_NAME, lay_out, text_width
 from webapp.charts.marks import Bars, Chart, Colour, Label, Line, Mark, coordinates
 
 MOST_BARS = 24
@@ -26,11 +26,10 @@ def bar_chart(
     highlighted: Collection[Any] = (),
     reference: tuple[str, Any] | None = None,
     most: int = MOST_BARS,
-    horizontal: bool | None = None,
     wide: bool = False,
     **overrides: Any,
 ) -> Chart:
-    """A bar for each category in each series.
+    """A bar for each category in each series. Bars lie flat if names would not fit under them.
 
     Args:
         categories: Their names. A `range` gives a numbered axis instead, of any length.
@@ -42,12 +41,11 @@ def bar_chart(
         highlighted: The categories whose bars take a second colour.
         reference: The label and the height of a line across the bars.
         most: Of more categories, those that the last series puts highest are drawn.
-        horizontal: By default, bars lie flat if their names would not fit under them.
         wide: Whether upright bars take the page's whole width.
         overrides: Any other field of `Chart`, such as `name` or `description`.
 
     >>> bar_chart(["no", "yes"], {"Rows": [5, 9]}, "Buys").description
-    'A bar chart: Rows against Buys. No bar is higher than 9, for “yes”.'
+    'A bar chart of Rows by Buys. The highest bar is “yes”, at 9.'
     """
     y_label = y_label or next(iter(series))
     title = title or f"{y_label} by {x_label}"
@@ -58,13 +56,15 @@ def bar_chart(
     else:
         kept = np.sort(np.argsort(-heights[-1], kind="stable")[:most]).tolist()
         x, names = np.arange(len(kept)), [str(categories[index]) for index in kept]
-        title += f" (the top {most})" * (len(categories) > most)
+        title += f" (the {most} highest of {len(categories):,})" * (len(categories) > most)
 
     drawn = np.nan_to_num(heights[:, kept])
     ends = (x[0] - 0.6, x[-1] + 0.6) if len(x) else (0, 1)
-    width, marks = 0.8 / len(series), list[Mark]()
+    are_long = any(text_width(name) > LONG_NAME for name in names)
+    band = 0.4 if are_long else 0.8  # long names take a line above their bars
+    width, marks = band / len(series), list[Mark]()
     for k, label in enumerate(series if len(series) > 1 else [""]):
-        colour, shift = colours[k] if colours else Colour.series(k), (k + 0.5) * width - 0.4
+        colour, shift = colours[k] if colours else Colour.series(k), (k + 0.5) * width - band / 2
         marks.append(Bars(x + shift, drawn[k], width * 0.94, colour=colour, label=label))
     if chosen := [place for place, index in enumerate(kept) if categories[index] in highlighted]:
         marks.append(Bars(x[chosen], drawn[0, chosen], width * 0.94, colour=Colour.ORANGE))
@@ -72,11 +72,12 @@ def bar_chart(
         level = coordinates([reference[1]] * 2)
         marks.append(Line(ends, level, colour=Colour.ORANGE, label=reference[0]))
 
-    description = f"A bar chart: {y_label}" + f" against {x_label}" * bool(x_label)
-    description += f", for {'; '.join(series)}." if len(series) > 1 else "."
-    if not np.isnan(heights).all():
-        top, index = np.nanmax(heights), int(np.nanargmax(heights)) % len(categories)
-        description += f" No bar is higher than {round_number(top, 3)}, for “{categories[index]}”."
+    description = f"A bar chart of {y_label}" + f" by {x_label}" * bool(x_label) + "."
+    if not np.isnan(shown := heights[:, kept]).all():
+        (row, place), *ties = np.argwhere(shown == np.nanmax(shown))
+        bar = f"“{categories[kept[place]]}”" + f" for “{list(series)[row]}”" * (len(series) > 1)
+        bars = f"bars are {bar} and {len(ties):,} more" if ties else f"bar is {bar}"
+        description += f" The highest {bars}, at {round_number(shown[row, place], 3)}."
     chart = Chart(
         name="bars",
         title=title,
@@ -91,11 +92,9 @@ def bar_chart(
         categories=names,
         wide=wide,
     )
-    if horizontal is None:
-        horizontal = [text for _, text in lay_out(chart).x.ticks] != names
-    if horizontal and names:
-        chart = replace(chart, horizontal=True, wide=max(map(text_width, names)) > NARROW / 2)
-    has_room = horizontal or len(names) <= _MOST_LABELLED
+    if names and (are_long or [text for _, text in lay_out(chart).x.ticks] != names):
+        chart = replace(chart, horizontal=True, wide=False)
+    has_room = chart.horizontal or len(names) <= _MOST_LABELLED
     if names and has_room and len(series) == 1 and not reference:  # a line would cross them
         texts = ["undefined" if np.isnan(y) else str(round_number(y, 3)) for y in heights[0, kept]]
         chart = replace(chart, marks=[*marks, Label(x, drawn[0].clip(0), texts, colour=Colour.INK)])

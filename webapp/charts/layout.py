@@ -20,6 +20,7 @@ FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
 LINE_HEIGHT = 18
 SWATCH_WIDTH = 20
 NARROW, WIDE = 400.0, 760.0
+LONG_NAME = NARROW / 3  # beside flat bars, a wider name would leave them too little room
 _LARGEST = sys.float_info.max / 4
 
 
@@ -77,6 +78,7 @@ class Layout(NamedTuple):
     y: Axis
     legend: list[tuple[Mark, float, float]]
     horizontal: bool = False  # x runs down, and y across
+    names_above: bool = False  # bars then reach 0.2 to each side of their x, not 0.4
 
 
 def lay_out(chart: Chart, titled: bool = False) -> Layout:
@@ -107,20 +109,22 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
 
 def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
     """Each category has a row, so the chart is as tall as they need."""
-    width, (x_range, y_range) = WIDE if chart.wide else NARROW, _ranges(chart)
-    names = [truncated(name, width / 2) for name in chart.categories]
+    width, (x_range, y_range) = NARROW, _ranges(chart)
+    names = [truncated(name, width - 30) for name in chart.categories]
     values = [text for mark in chart.marks if isinstance(mark, Label) for text in mark.texts]
-    left = max(map(text_width, names), default=0) + 30
+    above = (longest := max(map(text_width, names), default=0)) > LONG_NAME
+    left = 30 if above else longest + 30
     right = width - 14 - max(map(text_width, values), default=8)
     series = sum(isinstance(mark, Bars) and bool(mark.label) for mark in chart.marks)
-    top = 44 + max(len(names) * min(max(LINE_HEIGHT + 2, 12 * series), 40), 120)
+    row = min(max(LINE_HEIGHT + 2, 12 * series), 40) * (1.8 if above else 1)
+    top = 44 + max(len(names) * row, 120)
     legend, lowest = _legend(chart, 30, width, 0)
     first_line = top + 12 * bool(legend) - lowest
     height = first_line + LINE_HEIGHT * (0.8 + 1.5 * titled)
     down = Axis(x_range[1], x_range[0], 44, top, list(enumerate(names)))
     across = Axis(*y_range, left, right, _ticks_across(y_range, right - left, whole=False))
     legend = [(mark, x, y + first_line) for mark, x, y in legend]
-    return Layout(width, height, down, across, legend, horizontal=True)
+    return Layout(width, height, down, across, legend, horizontal=True, names_above=above)
 
 
 def _legend(

@@ -58,8 +58,11 @@ class Painter:
             self._segments([[(x.start, y.start), (x.end, y.start)], *notches], Colour.MUTED)
         for position, (_, label) in zip(across, x.ticks, strict=True):
             self._text(position, y.start - 18, label, "center", Colour.MUTED)
-        for level, (_, label) in zip(up, y.ticks, strict=True):
-            self._text(x.start - 6, level - 4, label, "right", Colour.MUTED)
+        for level, (tick, label) in zip(up, y.ticks, strict=True):
+            if self.layout.names_above:
+                self._text(x.start, float(y.place(tick - 0.2)) + 4, label, "left", Colour.MUTED)
+            else:
+                self._text(x.start - 6, level - 4, label, "right", Colour.MUTED)
         below, beside = self._oriented(chart.x_label, chart.y_label)
         self._text((x.start + x.end) / 2, 6, truncated(below, x.end), "center")
         self._text(13, (y.start + y.end) / 2, truncated(beside, y.end), "center", angle=90)

@@ -45,7 +45,7 @@ def test_every_drawn_bar_is_named_and_the_table_has_them_all(bars):
     assert chart.data.rows == bars
     assert len(layout.x.ticks) == min(len(bars), 24)
     for (_, tick), name in zip(layout.x.ticks, chart.categories, strict=True):
-        assert tick == name or text_width(name) > layout.width / 2
+        assert tick == name or text_width(name) > layout.width - 30
     assert not any("nan" in path.get("d") or "inf" in path.get("d") for path in svg.iter("path"))
 
 
@@ -61,9 +61,28 @@ def test_flat_bars_run_down_the_page_with_lengths_in_proportion():
 
 def test_of_many_bars_the_highest_are_kept_in_their_order():
     chart = bar_chart("abcde", {"y": [3, None, 9, 1, 5]}, "x", most=3, highlighted=["e"])
-    assert (chart.title, chart.categories) == ("y by x (the top 3)", ["a", "c", "e"])
+    assert (chart.title, chart.categories) == ("y by x (the 3 highest of 5)", ["a", "c", "e"])
     chosen = marks(chart, Bars)[-1]
     assert (chosen.colour, list(chosen.x), list(chosen.y)) == (Colour.ORANGE, [2], [5])
+
+
+def test_long_names_go_above_their_bars_and_leave_them_the_width():
+    names = ["Department of Obstetrics and Gynaecology, yes", "ICU"]
+    chart = bar_chart(names, {"y": [4, 1], "z": [2, 3]}, "x", wide=True)
+    svg, layout = drawing(chart)
+    assert not chart.wide
+    assert layout.y.end - layout.y.start > 0.8 * layout.width
+    lines = [float(each.get("y")) for each in svg.iter("text") if each.text in names]
+    paths = [p.get("d") for p in svg.iter("path") if p.get("style").startswith("fill:var")][:2]
+    corners = np.array(" ".join(paths).replace("M", " ").replace("z", " ").split(), float)
+    first, second = corners[1::2].reshape(2, 2, 4).transpose(1, 0, 2)
+    assert lines[0] < first.min() < first.max() < lines[1] - 12 < lines[1] < second.min()
+
+
+def test_the_description_names_the_highest_bar_with_its_series_and_ties():
+    chart = bar_chart(["no", "yes"], {"A": [1, 2], "B": [3, 44]}, "readmit", "Rows")
+    assert chart.description.endswith("by readmit. The highest bar is “yes” for “B”, at 44.")
+    assert "bars are “a” and 1 more, at 2." in bar_chart("abc", {"y": [2, 1, 2]}, "x").description
 
 
 def test_an_undefined_bar_says_so_and_a_reference_spans_the_chart():

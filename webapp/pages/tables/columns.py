@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, display_value, label
-from mathcore.tables.profiles import Profile, profile
+from mathcore.tables.profiles import Profile, profile, with_empty_bins
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -84,10 +84,10 @@ class Columns(TablePage[list[Profile]]):
         if following := names[names.index(result[-1].column.name) + 1 :][:_AT_A_TIME]:
             yield Links("More", [self.link("The next columns", self.view, columns=following)])
         for number, each in enumerate(result, 1):
-            name, part = each.column.name, f"column-{number}"
+            name, part, counts = each.column.name, f"column-{number}", with_empty_bins(each.counts)
             if each.counts.total and (inputs["columns"] or not each.column.identifier):
-                yield counts_chart(each.counts, part, f"The distribution of {name}")
-                yield self.counts_listing(each.counts, part, f"The counts of {name}")
+                yield counts_chart(counts, part, f"The distribution of {name}")
+                yield self.counts_listing(counts, part, f"The counts of {name}")
         yield Steps()
 
     def _overview(self, each: Profile) -> list[Value]:

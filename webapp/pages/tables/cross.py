@@ -109,7 +109,7 @@ class Cross(TablePage[CrossTable]):
 def _chart(table: CrossTable, title: str, data: Table) -> Chart:
     series = list(table.column_totals)[:_MOST_SERIES]
     if len(series) < len(table.column_totals):
-        title = f"{title} (the first {len(series)} columns)"
+        title = f"{title} (the first {len(series)} values of {table.across.name})"
     heights = {
         f"{table.across.name}: {category_text(column)}": [
             float(table.value(row, column) or 0) for row in table.row_totals
@@ -118,7 +118,4 @@ def _chart(table: CrossTable, title: str, data: Table) -> Chart:
     }
     axes = table.down.name, "Rows" if table.shows == "counts" else "Probability"
     rows = list(map(category_text, table.row_totals))
-    wide = len(rows) > _MOST_NARROW_ROWS
-    return bar_chart(
-        rows, heights, *axes, name="cross", title=title, data=data, most=len(rows), wide=wide
-    )
+    return bar_chart(rows, heights, *axes, name="cross", title=title, data=data, most=len(rows))

@@ -7,6 +7,7 @@ from werkzeug.utils import cached_property  # Python 3.11's would lock out other
 
 from mathcore.tables.categories import Key, display_value, label
 from mathcore.tables.counts import Counts
+from mathcore.tables.profiles import with_empty_bins
 from mathcore.worked import Value
 from webapp.charts import Chart
 from webapp.charts.bars import MOST_BARS, bar_chart
@@ -53,9 +54,10 @@ def rows_counted(counts: Counts) -> dict[str, Value]:
     return {"denominator": counts.total, "left_out": counts.left_out}
 
 
-def counts_chart(counts: Counts, name: str, title: str, wide: bool = False) -> Chart:
-    listed = counts.listed(MOST_BARS)
+def counts_chart(counts: Counts, name: str, title: str) -> Chart:
+    is_histogram = len(counts.columns) == 1 and counts.columns[0] in counts.source.binned
+    listed = with_empty_bins(counts).listed(None) if is_histogram else counts.listed(MOST_BARS)
     heights = {"Probability": [n / counts.total for n in listed.values()]}
-    title += f" (the {len(listed)} commonest)" * (counts.groups > len(listed))
+    title += f" (the {len(listed)} commonest of {counts.groups:,})" * (counts.groups > len(listed))
     labels, x_label = list(map(label, listed)), ", ".join(counts.names)
-    return bar_chart(labels, heights, x_label, name=name, title=title, wide=wide)
+    return bar_chart(labels, heights, x_label, name=name, title=title, most=len(labels))

@@ -19,7 +19,7 @@ from webapp.pages.tables.display import counts_chart, counts_data
 
 _FIGURES = {"Mean": "mean", "SD": "sd", "Least": "least", "Greatest": "greatest", "Sum": "total"}
 _JSON_KEYS = ("means", "sds", "mins", "maxes", "sums")
-_MOST_NARROW_BARS = 5
+_MOST_NARROW_ROWS = 5
 
 
 def _figures(groups: Sequence[Moments]) -> dict[str, list[Value]]:
@@ -76,13 +76,13 @@ class ByGroup(TablePage[GroupStatistics]):
 
     def blocks(self, result: GroupStatistics, inputs: Inputs, query: Query) -> Iterator[Block]:
         counts, overall = result.counts, result.overall
-        wide, text = counts.groups > _MOST_NARROW_BARS, "Rows counted: $n. Groups by $by: $groups."
+        wide, text = counts.groups > _MOST_NARROW_ROWS, "Rows counted: $n. Groups by $by: $groups."
         sizes = {"n": counts.total, "groups": counts.groups, "by": listed(counts.names)}
         if not (result.of and overall):
             text += " None is larger than $largest." * (counts.groups > 1)
             meaning = Prose(text, largest=list(map(counts.equalities, counts.listed(1))), **sizes)
             yield Answer([Formula("n = $n", n=counts.total)], meaning)
-            yield counts_chart(counts, "groups", "Each group’s share of the rows", wide=wide)
+            yield counts_chart(counts, "groups", "Each group’s share of the rows")
             yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
             yield Steps()
             return
@@ -93,12 +93,15 @@ class ByGroup(TablePage[GroupStatistics]):
             text += " The mean of $name is highest where $high, at $most, "
             text += "and lowest where $low, at $least."
         yield Answer([formula], Prose(text, name=name, **sizes, **ends))
-        keys, title = counts.listed(MOST_BARS), f"The mean of {name}"
-        title += f" (the {MOST_BARS} largest groups)" * (counts.groups > MOST_BARS)
+        keys, which = list(counts.listed(MOST_BARS)), f"the {MOST_BARS} groups with the most rows"
+        if ends and counts.groups > MOST_BARS:  # the groups that the answer names must show
+            centres, half = {k: m.centre or 0 for k, m in result.moments.items()}, MOST_BARS // 2
+            keys = sorted(centres, key=centres.__getitem__, reverse=True)
+            keys[half:] = reversed(sorted(keys[half:], key=centres.__getitem__)[:half])
+            which = f"the {half} highest and {half} lowest of {counts.groups:,} means"
+        title = f"The mean of {name}" + f" ({which})" * (counts.groups > MOST_BARS)
         labels, means = list(map(label, keys)), {name: [result.moments[key].mean for key in keys]}
-        yield bar_chart(
-            labels, means, ", ".join(counts.names), name="means", title=title, wide=wide
-        )
+        yield bar_chart(labels, means, ", ".join(counts.names), name="means", title=title)
 
         def table(most: int | None) -> Table:
             groups = counts.listed(most)

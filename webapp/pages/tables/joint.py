@@ -45,6 +45,6 @@ class Joint(TablePage[Counts]):
             text += "$groups. Any other has probability 0."
             meaning = Prose(text, names=listed(result.names), groups=result.groups)
             yield Answer([Formula("P($event) = $value", event=event, value=value)], meaning)
-        yield counts_chart(result, "joint", "The joint distribution", wide=True)
+        yield counts_chart(result, "joint", "The joint distribution")
         yield self.counts_listing(result, "joint", "The combinations that occur", narrow=False)
         yield Steps()
