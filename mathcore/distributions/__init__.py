@@ -50,7 +50,7 @@ def get(slug: str) -> type[Distribution]:
     >>> get("chi-square")(df=3).mean
     3.0
     """
-    if slug not in _BY_SLUG:
+    if not isinstance(slug, str) or slug not in _BY_SLUG:
         offer = did_you_mean(str(slug), list(_BY_SLUG)) or f"Choose one of: {', '.join(_BY_SLUG)}."
         raise InputError("family", f"There is no distribution called {quoted(str(slug))}. {offer}")
     return _BY_SLUG[slug]

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -62,16 +63,16 @@ class Distribution(ABC):
             cls.slug, cls.title = file.replace("_", "-"), vars(cls).get("title", cls.__name__)
 
     def __init__(self, *values: Any, **named: Any) -> None:
+        for name in named:
+            self.keyword(name)
         self._name_positional(values, named)
-        replaced = self._alternatives_among(named)
+        replaced = self.alternatives_among(named)
         for param in self.params:
             setattr(self, param.name, param.check(named.pop(param.name, param.default)))
         for option in self.options:
             setattr(self, option.name, option.check(named.pop(option.name, option.default)))
         for alternative in replaced.values():
             self._convert(alternative, named.pop(alternative.param.name))
-        if named:
-            raise self._unknown(next(iter(named)))
         try:
             self._prepare()
         except InputError as error:
@@ -97,9 +98,10 @@ class Distribution(ABC):
                 raise InputError(param.name, f"{param.label} is given twice. Give it once.")
             named[param.name] = value
 
-    def _alternatives_among(self, named: dict[str, Any]) -> dict[str, Alternative]:
+    @classmethod
+    def alternatives_among(cls, named: Container[str]) -> dict[str, Alternative]:
         chosen: dict[str, Alternative] = {}
-        for alternative in self.alternatives:
+        for alternative in cls.alternatives:
             name, target = alternative.param.name, alternative.replaces
             if name not in named:
                 continue
@@ -123,10 +125,14 @@ class Distribution(ABC):
             )
         setattr(self, target.name, value)
 
-    def _unknown(self, name: str) -> InputError:
-        inputs = (*self.params, *(each.param for each in self.alternatives))
-        known = ", ".join([each.name for each in inputs] + [each.name for each in self.options])
-        return InputError(name, f"{self.title} has no parameter {quoted(name)}. It takes: {known}.")
+    @classmethod
+    def keyword(cls, name: str) -> Param | Option:
+        """What the constructor takes by this `name`."""
+        inputs: list[Param | Option] = [*cls.params, *(each.param for each in cls.alternatives)]
+        if name not in (known := {each.name: each for each in [*inputs, *cls.options]}):
+            cause = f"{cls.title} has no parameter {quoted(str(name))}"
+            raise InputError(name, f"{cause}. It takes: {', '.join(known)}.")
+        return known[name]
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -148,7 +154,7 @@ class Distribution(ABC):
                 value = np.float64(self.parameters[alternative.replaces])
                 with np.errstate(all="ignore"):
                     return float(alternative.from_canonical(value, self))
-        raise self._unknown(name)
+        raise InputError(name, f"{self.keyword(name).label} is an option, and has no number.")
 
     def __repr__(self) -> str:
         given = {**self.parameters, **self.choices}
@@ -384,3 +390,8 @@ class Distribution(ABC):
 
     def _approximations(self) -> dict[str, "Distribution"]:
         return {}
+
+
+def check_distribution(distribution: object) -> None:
+    if not isinstance(distribution, Distribution):
+        raise InputError("distribution", "Give a family with its parameters, such as Normal(0, 1).")

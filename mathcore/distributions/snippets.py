@@ -5,9 +5,9 @@ import re
 from abc import ABC, abstractmethod
 from decimal import ROUND_DOWN, Context
 from string import Template
-from typing import ClassVar, Literal, SupportsFloat
+from typing import ClassVar, Literal, SupportsFloat, get_args
 
-from mathcore.distributions.base import Distribution
+from mathcore.distributions.base import Distribution, check_distribution
 from mathcore.distributions.metadata import Excel
 from mathcore.errors import InputError
 
@@ -48,6 +48,8 @@ class Snippet(ABC):
 
     def expression(self, function: Function, at: SupportsFloat) -> str | None:
         """The code for one value, or None where the tool has no such function."""
+        if function not in (known := get_args(Function)):
+            raise InputError("function", f"The function must be one of: {', '.join(known)}.")
         return self._call(function, float(at))
 
     def statement(self, expression: str) -> str:
@@ -225,7 +227,8 @@ def snippet(distribution: Distribution, tool: str) -> Snippet | None:
     >>> snippet(Gamma(shape=3, scale=2), "r").expression("sf", 2)
     'pgamma(2, shape = 3, rate = 0.5, lower.tail = FALSE)'
     """
-    if tool not in _WRITERS:
+    check_distribution(distribution)
+    if not isinstance(tool, str) or tool not in _WRITERS:
         raise InputError("tool", f"The tool must be one of: {', '.join(_WRITERS)}.")
     writer = _WRITERS[tool](distribution)
     return writer if writer.available else None

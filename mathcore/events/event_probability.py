@@ -4,17 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import distributions
 from mathcore.distributions import Distribution
+from mathcore.distributions.base import check_distribution
+from mathcore.errors import InputError
 from mathcore.events import interval_probability as intervals
 from mathcore.events.interval_probability import IntervalProbability, Term, interval_probabilities
 from mathcore.events.notation import definition, function_at, inequality, substitution
 from mathcore.events.parsing import Event, read_event
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Step,
-    TailArea,
-    calculation,
-)
+from mathcore.worked import Calculation, Formula, Step, TailArea, calculation
 
 _MOST_TERMS_SHOWN = 12
 _TITLES = {
@@ -30,13 +26,14 @@ REASONS = {
 
 
 @calculation
-def probability(distribution: Distribution, event: Event) -> Calculation[float | None]:
+def probability(distribution: Distribution, event: Event | str) -> Calculation[float | None]:
     """The probability of an `event` under a `distribution`; None if its condition cannot happen.
 
-    >>> probability(distributions.Uniform(0, 4), read_event("X > 3 given X > 2")).answer
+    >>> probability(distributions.Uniform(0, 4), "X > 3 given X > 2").answer
     0.5
     """
-    event = event.about(distribution)
+    check_distribution(distribution)
+    event = (event if isinstance(event, Event) else read_event(event)).about(distribution)
     yield from event.working
     if event.given is None:
         parts = interval_probabilities(distribution, event.region)
@@ -80,8 +77,12 @@ def tail_area(family: str, parameters: Mapping[str, float], event: str) -> TailA
     >>> round(tail_area("t", {"df": 10}, "|X| > 2.228").probability, 3)
     0.05
     """
-    null = distributions.get(family)(**parameters)
-    return TailArea(intervals.region_probability(null, read_event(event).region), null, event)
+    if not isinstance(parameters, Mapping):
+        raise InputError("parameters", 'Give them by name, such as {"df": 10}.')
+    null, tail = distributions.get(family)(**parameters), read_event(event)
+    if tail.given is not None:
+        raise InputError("event", "A tail area has no condition. Use `probability` for that.")
+    return TailArea(intervals.region_probability(null, tail.region), null, event)
 
 
 def _name(distribution: Distribution, parts: Sequence[IntervalProbability]) -> Formula:

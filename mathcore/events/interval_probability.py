@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathcore.distributions import Distribution
+from mathcore.distributions.base import check_distribution
 from mathcore.distributions.special.quadrature import panels
+from mathcore.errors import InputError
 from mathcore.events.regions import END, START, Bound, Cut, Interval, Region
 from mathcore.numerics import floats
 
@@ -86,6 +88,9 @@ def region_probability(distribution: Distribution, region: Region) -> float:
     >>> region_probability(Uniform(0, 4), Region.where(">", 3))
     0.25
     """
+    check_distribution(distribution)
+    if not isinstance(region, Region):
+        raise InputError("region", "Give a Region. For an event as text, use `probability`.")
     return total_probability(interval_probabilities(distribution, region))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.distributions import Distribution
+from mathcore.distributions.base import check_distribution
 from mathcore.errors import AmbiguityError, InputError
 from mathcore.events import ambiguities
 from mathcore.events.conditions import ConditionReader, Operands, numeric_condition
@@ -55,9 +56,14 @@ def read_event(text: str, field: str = "event", distribution: Distribution | Non
     >>> 3 in read_event("|X - 1| >= 2").region, read_event("3X^2 < X").region.bounds[1]
     (True, Fraction(1, 3))
     """
+    if not isinstance(field, str):
+        raise InputError("field", "This names the text in errors. Pass `distribution=` by name.")
+    if not isinstance(text, str):
+        raise InputError(field, f"Give the event as text, such as {_EXAMPLE}.")
     check_length(text, field)
     if distribution is None:
         return replace(_read(text, field, None), unsettled=(text, field))
+    check_distribution(distribution)
     try:
         event = _read(text, field, distribution)
     except ScaleError as question:

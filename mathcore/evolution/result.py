@@ -10,7 +10,8 @@ from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import Program, as_text, formula
-from mathcore.numerics.arrays import Data, as_array, column_names
+from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.labelled_tables import column_labels, columns_by_label
 from mathcore.worked import Formula, short_repr
 
 MAX_VALUE = 1e100
@@ -60,10 +61,14 @@ class Evolved:
         return as_text(self.program, self.names)
 
     def predict(self, inputs: Data) -> Numbers:
-        """The outputs for these rows, taken in order from the starting slots."""
-        rows, given = as_columns(inputs), column_names(inputs)
-        if set(given) >= set(self.names) and len(set(self.names)) == len(self.names):
-            rows = rows[:, list(map(given.index, self.names))]
+        """The outputs for these rows, in order from the starting slots. Labels are matched."""
+        given, names = column_labels(inputs), list(self.names)
+        if set(given) >= set(names) and len(set(names)) == len(names):
+            inputs = np.atleast_2d(columns_by_label(inputs, "inputs", given))
+            inputs = inputs[:, list(map(given.index, names))]
+        elif given and getattr(inputs, "ndim", 2) == 2 and names != default_names(len(names)):
+            raise InputError("inputs", f"Give the columns that were fitted: {', '.join(names)}.")
+        rows = as_columns(inputs)
         if rows.shape[1] != len(self.names):
             raise InputError("inputs", f"Give {len(self.names)} columns, as when it was fitted.")
         return execute(self.program, rows, self.slots).outputs
@@ -96,6 +101,10 @@ class Evolved:
             return float(self.predict([x])[0])
         except UndefinedError:
             return np.nan
+
+
+def default_names(count: int) -> list[str]:
+    return [f"x{n + 1}" for n in range(count)]
 
 
 def as_columns(values: Data, field: str = "inputs") -> Numbers:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict
 from operator import attrgetter
 from typing import Any
 
@@ -14,10 +14,10 @@ from mathcore.evolution.fitness import Scored, Scorer, least_error_without_memor
 from mathcore.evolution.interpreter import execute
 from mathcore.evolution.nodes import MEMORY_KINDS, Program, branch, children, constant, grafted
 from mathcore.evolution.operators import Birth, Breeder
-from mathcore.evolution.result import Evolved, Generation, as_columns
+from mathcore.evolution.result import Evolved, Generation, as_columns, default_names
 from mathcore.evolution.settings import Settings
 from mathcore.evolution.steps import StepWriter
-from mathcore.numerics.arrays import Data, column_names
+from mathcore.numerics.arrays import Data, check_paired, column_names
 from mathcore.worked import Calculation, Notice, Step, with_working
 
 BUDGET = 15_000_000
@@ -53,9 +53,17 @@ def evolve(
     >>> fit.stopped, fit.predict([10]).round(6).tolist()
     ('fitted', [201.0])
     """
-    settings = replace(settings or Settings(), **changes)
+    if not isinstance(settings, Settings | None):
+        raise InputError("settings", "Give a Settings, or give each by name, such as seed=2.")
+    chosen = asdict(settings or Settings())
+    for name in changes.keys() - chosen.keys():
+        raise InputError(name, f"There is no such setting. Use any of: {', '.join(chosen)}.")
+    settings = Settings(**chosen | changes)
+    check_paired(inputs=inputs, target=target)
     rows, wanted = _checked(inputs, target, settings)
-    names = list(names) or column_names(inputs) or [f"x{n + 1}" for n in range(rows.shape[1])]
+    own = column_names(inputs)
+    names = own if set(names) == set(own) else list(names)
+    names = names or own or default_names(rows.shape[1])
     if len(names) != rows.shape[1]:
         raise InputError("names", f"Give a name for each of the {rows.shape[1]} inputs.")
     target_name = target_name or "".join(column_names(target)) or "y"

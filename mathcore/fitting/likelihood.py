@@ -17,16 +17,10 @@ from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import LARGEST
 from mathcore.numerics.arrays import Data, as_array
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    Table,
-    calculation,
-    short_repr,
-)
+from mathcore.params import Domain, Param
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, calculation, short_repr
 
+TRIALS = Param("trials", "", "Trials behind each count", Domain(1, 1e15, whole=True))
 _LEAST_EXPECTED = 5
 _MOST_BINS = 30
 
@@ -45,7 +39,7 @@ class Candidate:
         return 2 * self.estimated - 2 * self.log_likelihood
 
 
-@short_repr("examined", "candidates")
+@short_repr("examined", "aics")
 @dataclass(frozen=True)
 class Ranking:
     data: Numbers  # sorted
@@ -54,6 +48,10 @@ class Ranking:
     test: TestResult | None
     name: str = "x"
     kind: str = CONTINUOUS  # the families that were tried
+
+    @property
+    def aics(self) -> dict[str, float]:
+        return {each.distribution.slug: each.aic for each in self.candidates}
 
 
 @calculation
@@ -78,6 +76,8 @@ def fit_distributions(
     data = np.sort(as_array(values, "data", least=3, largest=LARGEST))
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
+    trials = None if trials is None else int(TRIALS.check(trials))
+    examine = getattr(examine, "slug", examine)
     kind = yield from kind_of(data, kind, examine, trials, name)
     tried = {} if kind == COUNTS else {**estimators.CONTINUOUS}
     if kind != CONTINUOUS:

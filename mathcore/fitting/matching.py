@@ -11,26 +11,22 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
+from mathcore import distributions
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events import Region, region_probability
 from mathcore.events.notation import distribution_formula, region_formula
 from mathcore.events.regions import Bound, Cut
-from mathcore.params import Param
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    calculation,
-    short_repr,
-)
+from mathcore.numerics.arrays import as_array
+from mathcore.params import Domain, Param
+from mathcore.worked import Calculation, Formula, Notice, Step, calculation, short_repr
 
 Gap = Callable[[float], float]
 
 # Each parameter is searched along t, which `_Search.value` maps onto its domain.
 _COARSE = [0.0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256]
 _FINE = np.concatenate([np.arange(0, 12, 0.125), np.arange(12, 64, 1.0), [64, 128, 256]])
+_PROBABILITY = Param("probability", "", "The probability", Domain(0, 1, True, True))
 _TOLERANCE = 1e-8
 _LONGEST_TABLE = 10_001  # a search makes thousands of members
 
@@ -44,7 +40,7 @@ class Match:
 
 @calculation
 def match_probability(
-    family: type[Distribution],
+    family: type[Distribution] | str,
     known: Mapping[str, Any],
     ends: tuple[Fraction | None, Fraction | None],
     probability: Fraction,
@@ -53,7 +49,8 @@ def match_probability(
     """The members of a `family` that give an interval a `probability`.
 
     Args:
-        known: All parameters but the one or two to solve for.
+        family: A class such as Normal, or its slug.
+        known: All parameters but the one or two to solve for, by the names that the class takes.
         ends: Both are in the interval. None leaves that side open.
         below: The lower tail, which two unknowns need too. By default the tails are equal.
 
@@ -61,8 +58,19 @@ def match_probability(
     >>> round(match_probability(Normal, {"sigma": 4}, (500, None), 0.99).answer.solutions[0].mu, 1)
     509.3
     """
-    unknown = [param for param in family.params if param.name not in known]
-    low, high = -math.inf if ends[0] is None else ends[0], math.inf if ends[1] is None else ends[1]
+    if not (isinstance(family, type) and issubclass(family, Distribution)):
+        family = distributions.get(family)
+    if not isinstance(known, Mapping):
+        raise InputError("known", 'Give the parameters by name, such as {"sigma": 4}.')
+    for name, value in known.items():  # the search passes over whatever the family refuses
+        family.keyword(name).check(value)
+    settled = {*known, *family.alternatives_among(known)}
+    unknown = [param for param in family.params if param.name not in settled]
+    _PROBABILITY.check(probability)
+    given = as_array(ends, "ends", allow_missing=True, allow_infinite=True, exact=True).tolist()
+    if len(given) != 2:
+        raise InputError("ends", "Give the lower end and the upper end, with None for an open one.")
+    low, high = (x if x == x else far for x, far in zip(given, (-math.inf, math.inf), strict=True))
     region = Region.between(Cut(low, False), Cut(high, True))
     _check(family, unknown, (low, high), probability, below)
     first, last = float(region.bounds[0]), float(region.bounds[-1])
@@ -168,11 +176,7 @@ class _Search:
     def member(self, *settings: tuple[Param, float]) -> Distribution | None:
         try:
             member = self.family(**self.known, **{p.name: self.value(p, t) for p, t in settings})
-        except InputError as error:
-            # A known value that is bad in itself is the reader's to mend; a trial value is not.
-            for param in self.family.params:
-                if param.name == error.field and param.name in self.known:
-                    param.check(self.known[param.name])
+        except InputError:
             return None
         if member.table_size > _LONGEST_TABLE:
             limit = f"Matching this family allows counts of at most {_LONGEST_TABLE - 1:,}."

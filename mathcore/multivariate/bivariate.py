@@ -21,15 +21,9 @@ from mathcore.events.regions import EVERYTHING, Bound
 from mathcore.events.symbols import short_fraction
 from mathcore.multivariate.normal import MultivariateNormal
 from mathcore.numerics import floats
+from mathcore.numerics.arrays import as_array
 from mathcore.params import Domain, Param
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    Value,
-    calculation,
-)
+from mathcore.worked import Calculation, Formula, Notice, Step, Value, calculation
 
 Span = tuple[float, float]
 
@@ -75,8 +69,9 @@ class BivariateNormal(MultivariateNormal):
 
     def rectangle(self, x: Span, y: Span) -> float:
         """P(x[0] < X < x[1], y[0] < Y < y[1]). Ends may be infinite."""
-        for name, (low, high) in (("x", x), ("y", y)):
-            if not low <= high:
+        for name, span in (("x", x), ("y", y)):
+            ends = as_array(span, name, allow_infinite=True)
+            if len(ends) != 2 or ends[0] > ends[1]:
                 raise InputError(name, "Give the lower end, then the upper end.")
         return _standard_rectangle(self.standardised(0, x), self.standardised(1, y), self.rho)
 
@@ -108,9 +103,14 @@ class BivariateNormal(MultivariateNormal):
 
     @calculation
     def probability(
-        self, event: Sequence[Region], given: Sequence[Region] | None = None
+        self, event: Sequence[Region] | str, given: Sequence[Region] | None = None
     ) -> Calculation[float | None]:
         """Of a rectangle, perhaps given the value of one variable or another rectangle."""
+        if isinstance(event, str):
+            yield from (asked := self.read_event(event)).working
+            if given:
+                raise InputError("given", "Write it in the event, as in X > 0 given Y = 1.")
+            event, given = asked.regions, asked.given
         if given:
             for place, region in enumerate(given):
                 if region.point is not None:

@@ -14,21 +14,29 @@ from mathcore.errors import InputError
 from mathcore.events.parsing import read_ranges
 from mathcore.events.regions import EVERYTHING, Region
 from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.labelled_tables import column_labels, columns_by_label
+from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Step, short_repr, with_working
 
 
-@short_repr("mean", "covariance")
+@short_repr("names", "mean", "covariance")
 class Joint(ABC):
     mean: Numbers
     covariance: Numbers
+    labels: Sequence[str] = ()  # the variables' names, if they were given any
 
     @property
     def names(self) -> list[str]:
-        return [f"X{index + 1}" for index in range(len(self.mean))]
+        return list(self.labels) or [f"X{index + 1}" for index in range(len(self.mean))]
 
     def logpdf(self, x: Data) -> Any:
-        """A float for one point, and an array for a list of points."""
-        points = as_array(x, "at", (1, 2))
+        """A float for one point, and an array for a list of points. Labels are matched by name."""
+        # Where the variables have no names of their own, labels of other things keep their order.
+        given = column_labels(x)
+        names = self.labels or [given[at] for at in places_of(self.names, given, "at")]
+        points = as_array(columns_by_label(x, "at", names), "at", (1, 2))
+        if isinstance(x, Mapping) and not any(map(np.iterable, x.values())):
+            points = points[0]
         if points.shape[-1] != len(self.mean):
             raise InputError("at", f"A point needs {len(self.mean)} values, one for each variable.")
         with np.errstate(all="ignore"):
@@ -43,6 +51,22 @@ class Joint(ABC):
         """One row for each draw."""
         check_sampling(size, seed)
         return self._draw(np.random.default_rng(seed), size)
+
+    def place(self, variable: int | str, field: str) -> int:
+        """Of a variable given by its name, or else by its number from 0."""
+        if str(variable) in (names := self.names):
+            return names.index(str(variable))
+        if isinstance(variable, int | np.integer) and -len(names) <= variable < len(names):
+            return int(variable) % len(names)
+        raise InputError(field, f"Give a number below {len(names)}, or one of: {', '.join(names)}.")
+
+    def _by_place(self, given: Mapping[Any, SupportsFloat]) -> dict[int, float]:
+        if not hasattr(given, "items"):
+            raise InputError("given", "Give a dict of the variables’ values, such as {0: 1.5}.")
+        values = {self.place(variable, "given"): x for variable, x in given.items()}
+        if len(values) < len(given):
+            raise InputError("given", "A variable is given twice. Give it once.")
+        return dict(zip(values, as_array(values.values(), "given").tolist(), strict=True))
 
     def remaining(self, given: Mapping[int, SupportsFloat]) -> list[int]:
         rest = [index for index in range(len(self.mean)) if index not in given]
@@ -68,12 +92,12 @@ class Joint(ABC):
         return {place: Fraction(point or 0) for place, point in points.items()}
 
     @abstractmethod
-    def marginal(self, index: int) -> Distribution:
-        """One variable on its own."""
+    def marginal(self, index: int | str) -> Distribution:
+        """One variable on its own, by name or by number."""
 
     @with_working
     @abstractmethod
-    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["Joint | None"]:
+    def conditional(self, given: Mapping[Any, SupportsFloat]) -> Calculation["Joint | None"]:
         """The other variables, in order, once these are known; None if that cannot happen."""
 
     @abstractmethod

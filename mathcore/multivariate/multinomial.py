@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mathcore.distributions.shared_params import COUNT
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, labels_of
 from mathcore.numerics.floats import from_log
 from mathcore.params import Param
 from mathcore.worked import Calculation, Formula, Step, calculation, short_repr, with_working
@@ -22,7 +22,7 @@ from mathcore.worked import Calculation, Formula, Step, calculation, short_repr,
 TRIALS = Param("n", "n", "Number of trials", COUNT, 10, (1, 100))
 
 
-@short_repr("n", "p")
+@short_repr("names", "n", "p")
 class Multinomial(Joint):
     """The counts in several classes, of probabilities `p`, after `n` independent trials.
 
@@ -31,7 +31,8 @@ class Multinomial(Joint):
     """
 
     def __init__(self, n: SupportsFloat, p: Data) -> None:
-        self.n, self.p = TRIALS.check(n), as_array(p, "p").copy()
+        self.n, self.p = TRIALS.check(n), as_array(by_label(p, "p"), "p").copy()
+        self.labels = labels_of(p)
         if self.p.min() < 0 or self.p.max() > 1:
             raise InputError("p", "Give a list of probabilities, each from 0 to 1.")
         if abs((total := math.fsum(self.p)) - 1) > 1e-12:
@@ -40,7 +41,8 @@ class Multinomial(Joint):
         self.mean = self.n * self.p
         self.covariance = self.n * (np.diag(self.p) - np.outer(self.p, self.p))
 
-    def marginal(self, index: int) -> Distribution:
+    def marginal(self, index: int | str) -> Distribution:
+        index = self.place(index, "index")
         return distributions.get("binomial")(self.n, self.p[index])
 
     def _logpdf(self, points: Numbers) -> Numbers:
@@ -85,10 +87,10 @@ class Multinomial(Joint):
         )
 
     @with_working
-    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["Multinomial | None"]:
-        rest, counts = self.remaining(given), {index: float(x) for index, x in given.items()}
+    def conditional(self, given: Mapping[Any, SupportsFloat]) -> Calculation["Multinomial | None"]:
+        rest, names = self.remaining(counts := self._by_place(given)), self.names
         used, share = sum(counts.values()), math.fsum(self.p[rest])
-        possible = all(self.marginal(index).logpdf(x) > -np.inf for index, x in counts.items())
+        possible = all(self.marginal(names[at]).logpdf(x) > -np.inf for at, x in counts.items())
         if not possible or used > self.n or (used < self.n and not share):
             text = "The given counts cannot happen, so nothing can be conditional on them."
             yield Step("There is no conditional distribution", text, outcome="undefined")
@@ -101,4 +103,4 @@ class Multinomial(Joint):
             r"n = $n - $used = $left \qquad p = $p",
             {"n": self.n, "used": used, "left": self.n - used, "share": share, "p": p},
         )
-        return Multinomial(self.n - used, p)
+        return Multinomial(self.n - used, dict(zip(np.take(names, rest), p, strict=True)))

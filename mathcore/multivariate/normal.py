@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 import numpy as np
 from scipy import linalg
@@ -14,8 +14,9 @@ from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data, as_array, by_label, labels_of
 from mathcore.numerics.floats import from_log
+from mathcore.numerics.labelled_tables import square_by_label
 from mathcore.worked import Calculation, Step, calculation, with_working
 
 LARGEST = 1e100
@@ -26,19 +27,23 @@ _MU = r"\boldsymbol{\mu}"
 class MultivariateNormal(Joint):
     """Normal variables with these means and this positive definite covariance matrix.
 
+    Labels, such as those of `frame.mean()` and `frame.cov()`, name the variables and match them.
+
     >>> MultivariateNormal([0, 0], [[1, 0.5], [0.5, 1]]).conditional({0: 2}).mean.tolist()
     [1.0]
     """
 
     def __init__(self, mean: Data, covariance: Data) -> None:
-        self.mean = as_array(mean, "mean", largest=LARGEST).copy()
+        covariance, self.labels = square_by_label(covariance, "covariance", labels_of(mean))
+        self.mean = as_array(by_label(mean, "mean"), "mean", largest=LARGEST).copy()
         self.covariance = as_array(covariance, "covariance", 2, largest=LARGEST).copy()
         size = self.mean.size
         if self.covariance.shape != (size, size):
             raise InputError("covariance", f"For {size} means this must be {size} × {size}.")
         self.factor = _cholesky(self.covariance)
 
-    def marginal(self, index: int) -> Distribution:
+    def marginal(self, index: int | str) -> Distribution:
+        index = self.place(index, "index")
         return distributions.get("normal")(self.mean[index], variance=self.covariance[index, index])
 
     def squared_distance(self, points: Numbers) -> Numbers:
@@ -97,9 +102,10 @@ class MultivariateNormal(Joint):
         )
 
     @with_working
-    def conditional(self, given: Mapping[int, SupportsFloat]) -> Calculation["MultivariateNormal"]:
+    def conditional(self, given: Mapping[Any, SupportsFloat]) -> Calculation["MultivariateNormal"]:
+        given = self._by_place(given)
         rest, known = self.remaining(given), list(given)
-        gap = as_array(given.values(), "given") - self.mean[known]
+        gap = np.array(list(given.values())) - self.mean[known]
         cross, own = self.covariance[np.ix_(rest, known)], self.covariance[np.ix_(known, known)]
         # With the known variables first, Cholesky's last block is the answer, free of cancellation.
         factor, count = _cholesky(self.covariance[np.ix_(known + rest, known + rest)]), len(known)
@@ -127,7 +133,8 @@ class MultivariateNormal(Joint):
             values
             | {"before": _block(self.covariance[np.ix_(rest, rest)]), "after": _block(covariance)},
         )
-        return MultivariateNormal(mean, covariance)
+        names = np.take(self.names, rest)
+        return MultivariateNormal(dict(zip(names, mean, strict=True)), covariance)
 
 
 def _block(array: Numbers) -> Matrix:

@@ -13,7 +13,7 @@ from mathcore.algebra.exact import bit_length
 from mathcore.errors import InputError, counted
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Entry, floats
-from mathcore.numerics.arrays import Array, Data
+from mathcore.numerics.arrays import Array, Data, check_paired
 from mathcore.numerics.floats import as_float
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Step, Value, short_repr, with_working
@@ -119,6 +119,9 @@ def conjugate_gradient(
     >>> [str(entry) for entry in conjugate_gradient([[4, 1], [1, 3]], [1, 2]).x]
     ['1/11', '7/11']
     """
+    check_paired(a=a, b=b, start=start)
+    if precondition is not None and not callable(precondition):
+        raise InputError("precondition", "Give a function, such as Factor(a, ordering).solve.")
     a = symmetric(a)
     b = _vector(b, size := a.shape[0], "b")
     x = np.full(size, b[0] * 0) if start is None else _vector(start, size, "start")

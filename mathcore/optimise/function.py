@@ -122,6 +122,8 @@ class Function:
     """
 
     def __init__(self, text: str, field: str = "f") -> None:
+        if not isinstance(text, str):
+            raise InputError(field, 'Give it as text, such as "x^2 - 2", to be differentiated.')
         self.field = field
         self.sides, self._heading, self.notices = _read_sides(text, field)
         left, right = self.sides[0], self.sides[-1]

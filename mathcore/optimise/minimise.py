@@ -8,7 +8,7 @@ import numpy as np
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data, as_array, by_label
 from mathcore.optimise import descent
 from mathcore.optimise.descent import Move, Point, Surface, length
 from mathcore.optimise.function import Function, short_formula
@@ -124,7 +124,7 @@ def minimise(
     tolerance: float = 1e-8,
     iterations: int = 500,
 ) -> Calculation[Descent]:
-    """Go down `f` from `start`, which has a number for each variable, in alphabetical order.
+    """Go down `f` from `start`, which has a number for each variable: by name, or alphabetically.
 
     The `method` is "newton", "trust-region" (from a first `radius`) or "gradient-descent" (at a
     fixed `rate`, or by a line search). It stops at a gradient of `tolerance` or after `iterations`.
@@ -132,7 +132,7 @@ def minimise(
     >>> minimise("(1 - x)^2 + 100(y - x^2)^2", [-1.2, 1]).x.round(6).tolist()
     [1.0, 1.0]
     """
-    function = Function(f) if isinstance(f, str) else f
+    function = f if isinstance(f, Function) else Function(f)
     if function.is_equation:
         raise InputError("f", "An equation has no minimum. Type a function, such as x^2 + y^2.")
     yield from map(Notice, function.notices)
@@ -173,7 +173,8 @@ def minimise(
 
 
 def _start(surface: Surface, start: Data) -> Point:
-    names, start = surface.function.variables, as_array(start, "start", least=0, exact=True)
+    names = surface.function.variables
+    start = as_array(by_label(start, "start", names), "start", (0, 1), least=0, exact=True).ravel()
     if len(start) != len(names):
         cause = f"The function’s variables are {quoted(', '.join(names))}"
         raise InputError("start", f"{cause}. Give one number for each, and use * to multiply.")

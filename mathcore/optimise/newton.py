@@ -126,7 +126,7 @@ def newton_root(
     >>> [str(guess.x) for guess in newton_root("x^2 - 2", 1).guesses[:4]]
     ['1', '3/2', '17/12', '577/408']
     """
-    function = Function(f) if isinstance(f, str) else f
+    function = f if isinstance(f, Function) else Function(f)
     if len(function.variables) > 1:
         cause = f"This has more than one variable: {quoted(', '.join(function.variables))}"
         raise InputError("f", f"{cause}. Use one, such as x, and numbers for the rest.")

@@ -72,6 +72,8 @@ def read_programme(text: str) -> Programme:
     >>> [int(constraint.bound) for constraint in programme.constraints]
     [4, 12]
     """
+    if not isinstance(text, str):
+        raise InputError(FIELD, 'Give text or a list of lines, such as "max 3x + y; x + y <= 4".')
     if len(text) > MAX_LENGTH:
         raise InputError(FIELD, f"This is too long: the limit is {MAX_LENGTH} characters.")
     source = SourceText(text, FIELD)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from mathcore.optimise.programme import Programme, read_programme
 from mathcore.optimise.tableau import Tableau
@@ -79,14 +80,16 @@ class Optimum:
 
 
 @with_working
-def linear_programme(programme: str | Programme, rule: str = "dantzig") -> Calculation[Optimum]:
-    """Solve a `programme`, with the `rule` "dantzig" or "bland" to pick each entering variable.
+def linear_programme(programme: Any, rule: str = "dantzig") -> Calculation[Optimum]:
+    """Solve a `programme`, as text or a list of lines, by the pivot `rule` "dantzig" or "bland".
 
     >>> best = linear_programme("max 3x + 5y; x <= 4; 2y <= 12; 3x + 2y <= 18")
     >>> str(best.value), [str(price) for price in best.shadow_prices]
     ('36', ['0', '3/2', '1'])
     """
-    programme = read_programme(programme) if isinstance(programme, str) else programme
+    if isinstance(programme, list | tuple) and all(isinstance(line, str) for line in programme):
+        programme = "\n".join(programme)
+    programme = programme if isinstance(programme, Programme) else read_programme(programme)
     yield from map(Notice, programme.notices)
     bland = RULE.check(rule) == "bland"
     tableau = Tableau(programme)

@@ -1,7 +1,7 @@
 """Baskets of items: from lists, from lines of orders, or from a table with one to a row."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 
 from mathcore.columns import Categories
 from mathcore.errors import InputError
-from mathcore.numerics.arrays import Array, Data, column_names
+from mathcore.numerics.arrays import Array, Data, check_paired, column_names
 from mathcore.prediction.inputs import encode
 from mathcore.reading.baskets import TICKS, split_basket
 from mathcore.reading.labels import NO_LABEL
@@ -35,8 +35,8 @@ class Baskets:
 
     @classmethod
     def of(cls, baskets: Iterable[Iterable[Hashable]]) -> "Baskets":
-        if hasattr(type(baskets), "columns"):
-            raise InputError("baskets", "Pass a frame through Baskets.from_pairs or from_columns.")
+        if hasattr(baskets, "columns") or isinstance(baskets, Mapping) or not np.iterable(baskets):
+            raise InputError("baskets", "Give lists, or use Baskets.from_pairs or from_columns.")
         listed = list(baskets)
         if any(isinstance(basket, str) or not np.iterable(basket) for basket in listed):
             raise InputError("baskets", "Each basket is a list of items, not one piece of text.")
@@ -51,6 +51,7 @@ class Baskets:
 
         With `fill_down`, a row with no basket is counted with the one above it.
         """
+        check_paired(baskets=baskets, items=items)
         holders, names = encode(baskets, "baskets", allow_missing=fill_down)
         found = encode(items, "items", allow_missing=True)
         if len(holders) != len(found.codes):

@@ -1,6 +1,6 @@
 """Bayes' rule over a few hypotheses, and the same reasoning in natural frequencies."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,8 +12,9 @@ from mathcore.answer_check import Slip
 from mathcore.errors import InputError
 from mathcore.linalg import exact
 from mathcore.linalg.entries import Entry
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, labels_of
 from mathcore.numerics.floats import Tiny, divide
+from mathcore.numerics.labelled_tables import column_labels, columns_by_label
 from mathcore.numerics.posteriors import posteriors
 from mathcore.params import PROBABILITY, Param
 from mathcore.prediction.inputs import check_chances, check_shares, distinct_names
@@ -23,6 +24,7 @@ MAX_HYPOTHESES, MAX_OBSERVATIONS = 101, 30
 PREVALENCE = Param("prevalence", "", "Share who have it", PROBABILITY, 0.01, (0, 0.5))
 SENSITIVITY = Param("sensitivity", "", "Sensitivity", PROBABILITY, 0.9, (0.5, 1))
 SPECIFICITY = Param("specificity", "", "Specificity", PROBABILITY, 0.91, (0.5, 1))
+_IS_POSITIVE = {True: True, False: False, "positive": True, "negative": False}
 _MOST_EXACT_BITS, _MOST_TERMS, _LARGEST_CROWD = 20_000, 6, 10**9
 
 
@@ -92,6 +94,8 @@ class Belief:
 def posterior(prior: Data, likelihood: Data) -> Calculation[list[Entry] | None]:
     """Each hypothesis's chance, from its `prior` and a `likelihood` (a row to an observation).
 
+    Labels name the hypotheses and pair them up. The answer is in the order of the prior.
+
     >>> posterior([0.5, 0.5], [0.75, 0.5])
     [Fraction(3, 5), Fraction(2, 5)]
     """
@@ -100,11 +104,12 @@ def posterior(prior: Data, likelihood: Data) -> Calculation[list[Entry] | None]:
 
 @calculation
 def diagnose(
-    prevalence: Entry, sensitivity: Entry, specificity: Entry, results: Sequence[bool] = (True,)
+    prevalence: Entry, sensitivity: Entry, specificity: Entry, results: Data = (True,)
 ) -> Calculation[Belief]:
-    """Whether someone has a condition of this `prevalence`, after `results` (True is positive).
+    """Whether someone has a condition of this `prevalence`, after one or more `results`.
 
     `sensitivity` and `specificity` are how often the test is right with the condition, and without.
+    A result is True or "positive", or else False or "negative".
 
     >>> diagnose(0.01, 0.9, 0.91).answer.posterior[0]
     Fraction(10, 109)
@@ -113,6 +118,10 @@ def diagnose(
     for param, value in given.items():
         param.check(value)
     share, hit, clear = (exact(value, param.name) for param, value in given.items())
+    seen = [_IS_POSITIVE.get(x) for x in np.array(results, object).flat if isinstance(x, Hashable)]
+    if None in seen or not 1 <= len(seen) <= MAX_OBSERVATIONS:
+        words = 'True, False, "positive" or "negative"'
+        raise InputError("results", f"Give 1 to {MAX_OBSERVATIONS} results, each {words}.")
     yield Step(
         "Turn the test’s accuracy into likelihoods",
         "The sensitivity is the chance of a positive result for someone who has the condition. "
@@ -122,7 +131,7 @@ def diagnose(
         r"\qquad P(\text{positive} \mid \text{does not}) = 1 - $clear = $alarm",
         {"hit": hit, "clear": clear, "alarm": 1 - clear},
     )
-    rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in results]
+    rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in seen]
     belief = yield from update_belief([share, 1 - share], rows, ["has it", "does not"])
     return replace(belief, asked=0)
 
@@ -132,8 +141,12 @@ def update_belief(
     prior: Data, likelihood: Data, hypotheses: Iterable[Any] | None = None
 ) -> Calculation[Belief]:
     """Observations are taken as independent, once the true hypothesis is known."""
-    start, rows = _checked(prior, likelihood)
-    names = distinct_names(hypotheses, len(start), "hypotheses", "H")
+    labels = labels_of(prior) if hypotheses is None else list(hypotheses)
+    likelihood = _upright(likelihood, labels)
+    labels = labels or column_labels(likelihood)
+    likelihood = columns_by_label(likelihood, "likelihood", labels)
+    start, rows = _checked(by_label(prior, "prior", labels), likelihood)
+    names = distinct_names(labels or None, len(start), "hypotheses", "H")
     length = sum(p.denominator.bit_length() for row in (start, *rows) for p in row)
     is_exact = length <= _MOST_EXACT_BITS / len(rows)
     yield Step(
@@ -163,6 +176,13 @@ def update_belief(
         yield _divide_step(belief, products, total)
         before = belief.posterior
     return belief
+
+
+def _upright(table: Any, labels: Sequence[Any]) -> Any:
+    """With a column for each hypothesis, where a frame has a row for each."""
+    if len(columns := column_labels(table)) == 1 and hasattr(type(table), "columns"):
+        return table.T if labels_of(table) else as_array(table, "likelihood", exact=True)
+    return table.T if set(columns) != set(labels_of(table)) == set(labels) != set() else table
 
 
 def _checked(prior: Data, likelihood: Data) -> tuple[list[Fraction], list[list[Fraction]]]:

@@ -8,7 +8,7 @@ from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import exact
 from mathcore.linalg.entries import Entry
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data, as_array, check_paired
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Step, short_repr, with_working
 
@@ -93,6 +93,7 @@ def beta_binomial(
 
 
 def _batches(successes: Data, trials: Data) -> list[tuple[int, int]]:
+    check_paired(successes=successes, trials=trials)
     hits, totals = _counts(successes, "successes"), _counts(trials, "trials")
     if len(hits) != len(totals):
         counts = f"{len(hits)} and {len(totals)}"

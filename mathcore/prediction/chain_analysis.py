@@ -9,7 +9,7 @@ import numpy as np
 from mathcore.algebra.sums import abridged
 from mathcore.linalg import Matrix
 from mathcore.linalg.entries import Entry
-from mathcore.numerics.arrays import Array
+from mathcore.numerics.arrays import Array, Data
 from mathcore.prediction.markov_chain import MOST_SHOWN, MarkovChain, Start
 from mathcore.worked import (
     Calculation,
@@ -48,15 +48,16 @@ class ChainAnalysis:
 
 @calculation
 def analyse_chain(
-    chain: MarkovChain, start: Start, steps: int, walk: int = 1000, seed: int = 1
+    chain: MarkovChain | Data, start: Start, steps: int, walk: int = 1000, seed: int = 1
 ) -> Calculation[ChainAnalysis]:
     """Where a `chain` is `steps` after `start`, in the long run, and on a `walk` from this `seed`.
 
-    A step's state is its time, and the chance of each state then.
+    The chain may be just its matrix. A step's state is its time, and each state's chance then.
 
-    >>> analyse_chain(MarkovChain([[0.9, 0.1], [0.5, 0.5]]), "2", 2).answer
+    >>> analyse_chain([[0.9, 0.1], [0.5, 0.5]], "2", 2).answer
     ChainAnalysis(forecast=[0.7, 0.3], long_run=[5/6, 1/6])
     """
+    chain = chain if isinstance(chain, MarkovChain) else MarkovChain(chain)
     forecast, opening = chain.forecast(start, steps), chain.opening(start)
     yield Step(
         "Write down the chain",

@@ -1,6 +1,6 @@
 """Checks on what callers give: the names of states, people and items, and probabilities."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -23,6 +23,8 @@ def encode(values: Any, field: str, allow_missing: bool = False) -> Categories:
     """A list or a frame's column, with its labels as they are, in order of first appearance."""
     if isinstance(values, Categories):
         return values
+    if not np.iterable(values) or isinstance(values, Mapping) or hasattr(type(values), "columns"):
+        raise InputError(field, "Give a list of names, or one column of a frame.")
     ways = (getattr(values, way) for way in ("to_pylist", "tolist") if hasattr(type(values), way))
     listed = next(ways, lambda: list(values))()
     try:
@@ -38,7 +40,7 @@ def encode(values: Any, field: str, allow_missing: bool = False) -> Categories:
 
 def find_label(name: Hashable, labels: Sequence[Any], field: str, noun: str) -> int:
     """The place of a label, in any letter case unless it is spelt exactly."""
-    if name in labels:
+    if isinstance(name, Hashable) and name in labels:
         return labels.index(name)
     texts = list(map(str, labels))
     folded = [text.casefold() for text in texts]

@@ -1,7 +1,7 @@
 """A finite Markov chain. Small typed ones are held as fractions, and the rest as floats."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
+from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import bit_length
 from mathcore.linalg.entries import Entry
-from mathcore.linalg.matrix import Rows
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, check_paired
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
+from mathcore.numerics.labelled_tables import square_by_label
 from mathcore.params import Domain, Param
 from mathcore.prediction import inputs
 from mathcore.prediction.inputs import adds_to_one, check_shares, encode, find_label
@@ -29,7 +30,7 @@ WALK = Param("walk", "", "Steps to simulate", Domain(1, 1e6, whole=True), 1000)
 _MOST_EXACT_STATES, _MOST_EXACT_BITS, _MOST_FORECAST_BITS = 12, 100, 1000
 _MOST_LOGARITHM_WORK = 100**3 * 30  # a billion steps of 100 states
 
-Start = Hashable | Sequence[Fraction | float]
+Start = Hashable | Sequence[Fraction | float] | Mapping[Any, Fraction | float]
 
 
 class Absorption(NamedTuple):
@@ -44,6 +45,8 @@ class Absorption(NamedTuple):
 class MarkovChain:
     """Row i of the matrix holds the chances of moving from state i to each state.
 
+    A frame’s labels are matched by name. With no labels and no `states`, these are "1", "2"…
+
     >>> chain = MarkovChain([[0.9, 0.1], [0.5, 0.5]], ["dry", "wet"])
     >>> chain.stationary()
     [Fraction(5, 6), Fraction(1, 6)]
@@ -51,18 +54,19 @@ class MarkovChain:
     [Fraction(7, 10), Fraction(3, 10)]
     """
 
-    def __init__(self, matrix: Rows, states: Iterable[Hashable] | None = None) -> None:
+    def __init__(self, matrix: Data, states: Iterable[Hashable] | None = None) -> None:
+        matrix, names = square_by_label(matrix, "p", states)
         given = Matrix(matrix, "p")
         size, columns = given.shape
         if size != columns or given.array.dtype == complex:
             need = "A transition matrix is real, with a row and a column for each state"
             raise InputError("p", f"{need}, but this one is {size} × {columns}.")
         check_size(size, "p")
-        self.states = inputs.distinct_names(states, size, "states")
+        self.states = inputs.distinct_names(names or None, size, "states")
         rows = given.array.tolist()
         self.chances = np.asarray(given)
         for number, (state, row) in enumerate(zip(self.states, rows, strict=True), 1):
-            subject = f"Row {number}" + ("" if states is None else f" ({quoted(str(state))})")
+            subject = f"Row {number}" + f" ({quoted(str(state))})" * bool(names)
             if not adds_to_one(row) and all(map(adds_to_one, self.chances.T.tolist())):
                 check_shares(row, "p", subject, "The columns do sum to 1, so transpose the matrix.")
             check_shares(row, "p", subject)
@@ -76,6 +80,7 @@ class MarkovChain:
         counts: Data, states: Iterable[Hashable] | None = None, final: int = -1
     ) -> Calculation["MarkovChain"]:
         """Each row of moves over its total. A state never left, like `final`, keeps the chain."""
+        counts, states = square_by_label(counts, "counts", states)
         moves = as_array(counts, "counts", 2, largest=1e300)
         if moves.shape[0] != moves.shape[1] or (moves < 0).any():
             raise InputError("counts", "Counts make a square table, and none is negative.")
@@ -112,6 +117,7 @@ class MarkovChain:
 
         A missing state breaks its session. With `endings`, a session's last move is to "(left)".
         """
+        check_paired(visits=visits, sessions=sessions, times=times)
         codes, states = encode(visits, "visits", allow_missing=True)
         check_size(size := len(states) + endings, "state")
         within = np.zeros_like(codes) if sessions is None else encode(sessions, "sessions").codes
@@ -134,11 +140,12 @@ class MarkovChain:
         return [self.states[place] for place in places]
 
     def opening(self, start: Start) -> Array:
-        """The distribution that a state's name, or a list of probabilities, stands for."""
+        """The distribution that a state's name, or a probability for each state, stands for."""
         size = len(self.states)
         is_name = isinstance(start, str) or (isinstance(start, tuple) and start in self.states)
         if isinstance(start, Iterable) and not is_name:
-            shares = as_array(start, "start", least=0, exact=True).tolist()
+            ordered = by_label(start, "start", self.states)
+            shares = as_array(ordered, "start", least=0, exact=True).tolist()
             if len(shares) != size:
                 raise InputError("start", f"Give a state’s name, or {size} probabilities.")
             check_shares(shares, "start", "The starting distribution")
@@ -174,7 +181,7 @@ class MarkovChain:
 
     def likeliest_next(self, state: Hashable) -> list[Any]:
         """The states most likely to come next: one, unless they tie."""
-        row = self.matrix.array[find_label(state, self.states, "start", "state")]
+        row = self.matrix.array[find_label(state, self.states, "state", "state")]
         return self.names(np.flatnonzero(row == row.max()))
 
     @cached_property
@@ -228,6 +235,7 @@ class MarkovChain:
 
     def simulate(self, start: Start, steps: int, seed: int | None = None) -> Array:
         """The places in `states` that one random walk passes, from its start."""
+        check_sampling(0, seed)
         table = np.vstack([self.chances, self.opening(start).astype(float)]).cumsum(axis=1)
         bounds = (table / table[:, -1:]).tolist()
         draws = np.random.default_rng(seed).random(int(WALK.check(steps)) + 1).tolist()

@@ -11,7 +11,7 @@ from scipy.sparse import csc_array
 from mathcore.algebra.sums import abridged
 from mathcore.columns import Categories
 from mathcore.errors import InputError
-from mathcore.numerics.arrays import Array, Data, as_array, column_names
+from mathcore.numerics.arrays import Array, Data, as_array, check_paired, column_names
 from mathcore.params import Option
 from mathcore.prediction.inputs import encode, find_label
 from mathcore.worked import (
@@ -52,6 +52,7 @@ class SlopeOne:
 
     def __init__(self, users: Any, items: Any, ratings: Data) -> None:
         """Rows that lack a rating are left out, and repeated ratings are averaged."""
+        check_paired(users=users, items=items, ratings=ratings)
         (who, self.users), (what, self.items) = encode(users, "users"), encode(items, "items")
         scores = as_array(ratings, "rating", least=0, largest=_LARGEST_RATING, allow_missing=True)
         if not who.shape == what.shape == scores.shape:
@@ -72,9 +73,10 @@ class SlopeOne:
         Names that are not given are those of a frame's index and columns, or else count from 1.
         """
         cells = as_array(grid, "rating", 2, least=0, largest=_LARGEST_RATING, allow_missing=True)
+        check_paired(grid=grid, users=users)
         if names := column_names(grid):
             users = getattr(grid, "index", None) if users is None else users
-            items = names if items is None else items
+            items = names if items is None or set(items := list(items)) == set(names) else items
         rated, sides = np.nonzero(~np.isnan(cells)), []
         given = {"users": users, "items": items}.items()
         for (field, side), count, places in zip(given, cells.shape, rated, strict=True):
@@ -169,6 +171,8 @@ def recommend(
     >>> recommend(SlopeOne.from_grid([[1, 1.5], [2, None]])).answer
     Recommendation(user='2', explanations=[Explanation(item='2', rating=2.5)])
     """
+    if not isinstance(model, SlopeOne):
+        raise InputError("model", "Give SlopeOne(users, items, ratings) or SlopeOne.from_grid(…).")
     if user is None:
         counts = np.bincount(model.who, minlength=len(model.users))
         person = int(((counts > 0) & (counts < len(model.items))).argmax())

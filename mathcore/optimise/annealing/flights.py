@@ -65,6 +65,10 @@ class Flights(Problem):
         destination: str,
         waiting: float = 1,
     ) -> None:
+        if not isinstance(homes, Mapping):
+            raise InputError("homes", "Give a dict of each traveller’s home airport.")
+        if set(map(type, timetable := list(timetable))) - {Flight}:
+            raise InputError("timetable", "Give a list with a Flight for each flight.")
         if not 1 <= len(homes) <= MAX_TRAVELLERS:
             raise InputError("travellers", f"Name from 1 to {MAX_TRAVELLERS} travellers.")
         routes: dict[tuple[str, str], list[Flight]] = {}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import length_hint
 from random import Random
 
 import numpy as np
@@ -19,6 +20,8 @@ class Network(Problem):
     """A plan gives each node its own point of a square grid, so crossings are decided exactly."""
 
     def __init__(self, links: Iterable[tuple[str, str]]) -> None:
+        if not np.iterable(links) or set(map(length_hint, links := list(links))) - {2}:
+            raise InputError("links", 'Give a list of pairs of names, such as [("a", "b")].')
         pairs = list({frozenset(link): link for link in links}.values())
         self.names = list(dict.fromkeys(name for pair in pairs for name in pair))
         if not pairs or len(pairs) > MAX_LINKS or len(self.names) > MAX_NODES:

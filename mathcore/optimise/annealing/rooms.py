@@ -22,6 +22,8 @@ class Rooms(Problem):
     def __init__(
         self, wishes: Mapping[str, Sequence[str]], sizes: Mapping[str, int] | None = None
     ) -> None:
+        if not isinstance(wishes, Mapping) or not isinstance(sizes, Mapping | None):
+            raise InputError("wishes", "Give a dict of each person’s rooms, and one of any sizes.")
         wanted = dict.fromkeys(room for each in wishes.values() for room in each)
         if not wanted or len(wishes) > MAX_PEOPLE:
             raise InputError("wishes", f"Give the wishes of 1 to {MAX_PEOPLE} people.")

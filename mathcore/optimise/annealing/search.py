@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from mathcore.errors import InputError
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
 
@@ -112,6 +113,8 @@ def anneal(
     >>> anneal(Network(["ab", "bc", "cd", "da", "ac", "bd"]), tries=500).cost
     0
     """
+    if not isinstance(problem, Problem):
+        raise InputError("problem", "Give a Network, Rooms, Flights or a Problem of your own.")
     tries, cooling, chance = int(TRIES.check(tries)), COOLING.check(cooling), Random(seed)
     if tries * problem.work > budget:
         tries = max(int(budget / problem.work), _STAGES)

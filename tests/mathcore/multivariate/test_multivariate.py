@@ -114,4 +114,6 @@ def test_the_bivariate_page(ask):
 
 def test_a_conditional_distribution_shows_its_working():
     working = Multinomial(10, [0.5, 0.3, 0.2]).conditional.worked({0: 4})
-    assert repr(working) == "<Working: Multinomial(n=6, p=[0.6, 0.4]), in 1 step>"
+    assert (
+        repr(working) == "<Working: Multinomial(names=['X2', 'X3'], n=6, p=[0.6, 0.4]), in 1 step>"
+    )

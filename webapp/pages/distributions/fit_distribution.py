@@ -9,8 +9,7 @@ from mathcore.columns import Role
 from mathcore.events.notation import distribution_formula
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
 from mathcore.fitting.data_kinds import BOTH, KIND, check_uncensored
-from mathcore.fitting.likelihood import plotting_positions
-from mathcore.params import Domain
+from mathcore.fitting.likelihood import TRIALS, plotting_positions
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.histogram import histogram_chart
@@ -32,13 +31,7 @@ _SETTINGS = Group(
     "The fit",
     [
         ChoiceField.of(KIND),
-        NumberField(
-            "trials",
-            "Trials behind each count",
-            Domain(1, 1e15, whole=True),
-            optional=True,
-            hint="If known, a binomial is tried too.",
-        ),
+        NumberField.of(TRIALS, optional=True, hint="If known, a binomial is tried too."),
         ChoiceField("family", "Draw and test", _FITTED, optional=True),
     ],
 )
