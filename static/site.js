@@ -12,6 +12,8 @@ let lastSource = null; // one history entry serves a run of changes to one contr
 let sliding = null;
 let shownSearch = location.search;
 let typingTimer, speakingTimer;
+const leftBehind = new Map(); // the form as it was when each choice of a menu was left
+let isOwn = Boolean(location.search); // whether the present choice holds more than the page put there
 
 /** Makes `old` match `fresh` while keeping its nodes, and so its focus, scroll and drags. */
 function morph(old, fresh, keep) {
@@ -151,8 +153,24 @@ function showTrouble(message) {
 
 function noteEdit(control) {
   edited.set(control, ++edits);
+  isOwn ||= control !== document.getElementById(form.querySelector("[data-was]")?.dataset.was);
   // Text that is typed after a builder was used has the last word.
   document.getElementById(`built_${control.name}`)?.querySelectorAll("[name]").forEach((part) => edited.delete(part));
+}
+
+/** On a page with a menu of calculations, going back to a choice brings back what was typed there. */
+function recall(data) {
+  const menus = [...form.querySelectorAll("[data-shared]")];
+  const depth = menus.findIndex((old) => data.has(old.name));
+  if (depth < 0 || !menus[0].dataset.shared) return data;
+  const { name } = document.getElementById(menus[depth].dataset.was);
+  const place = (value) => [...menus.slice(0, depth).map((old) => old.value), name, value].join();
+  if (isOwn || depth) leftBehind.set(place(menus[depth].value), [...data].filter(([key]) => !key.startsWith("was_")));
+  const left = leftBehind.get(place(data.get(name)));
+  if (!depth) isOwn = Boolean(left);
+  // A menu within a choice changes only some of the fields, and the rest stay as they are.
+  const stays = (key) => key === name || (depth ? data.has(key) : menus[0].dataset.shared.split(" ").includes(key));
+  return left ? [...[...data].filter(([key]) => stays(key)), ...left.filter(([key]) => !stays(key))] : data;
 }
 
 function submit(source, submitter = null) {
@@ -169,7 +187,7 @@ function submit(source, submitter = null) {
   }
   const step = new URLSearchParams(location.search).get("step");
   if (step && source?.matches("[type=range], .grid input")) data.set("step", step);
-  return load(`${form.action.split("#")[0]}?${new URLSearchParams(data)}`, { source });
+  return load(`${form.action.split("#")[0]}?${new URLSearchParams(recall(data))}`, { source });
 }
 
 /** Types a slider's or a handle's value into its field, with one request under way at a time. */

@@ -1,5 +1,6 @@
 """Common slips with distributions, each found by rerunning the calculation the wrong way."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
@@ -22,6 +23,7 @@ from mathcore.numerics.floats import as_float
 Ask = Callable[[Distribution], float | None]
 
 _MOST_BOUNDS = 4
+N_FOR_DF = " That is n in place of n − 1."
 
 
 def parameter_slips(
@@ -32,6 +34,16 @@ def parameter_slips(
     def ask_with(changed: Mapping[str, Any]) -> float | None:
         return ask(type(distribution)(**changed))
 
+    for ways in distribution.conventions():
+        for used in (each for each in ways if each.name in given):
+            rest, value = {k: x for k, x in given.items() if k != used.name}, given[used.name]
+            labels = defaultdict(list)  # an exponential's scale is its mean, so they are one slip
+            for other in (each for each in ways if each is not used):
+                slip = attempt("", partial(ask_with, rest | {other.name: value}))
+                labels[slip.value].append(other.label.lower())
+            for wrong, names in labels.items():
+                text = f"You took {float(value):.6g} as the {' or '.join(names)}, but it is the"
+                yield Slip(f"{text} {used.label.lower()}.", wrong, step)
     for text, changed in _misreadings(type(distribution), given):
         yield attempt(text, partial(ask_with, changed), step)
     if distribution.slug == "t":
@@ -42,14 +54,6 @@ def parameter_slips(
 def _misreadings(
     family: type[Distribution], given: Mapping[str, Any]
 ) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for ways in family.conventions():
-        for used, other in ((a, b) for a in ways if a.name in given for b in ways if b is not a):
-            rest = {name: value for name, value in given.items() if name != used.name}
-            text = (
-                f"You took {float(given[used.name]):.6g} as the {other.label.lower()}, but it is "
-                f"the {used.label.lower()}."
-            )
-            yield text, rest | {other.name: given[used.name]}
     for option in family.options:
         chosen = given.get(option.name, option.default)
         meant = option.choices[chosen].lower()
@@ -61,7 +65,7 @@ def _misreadings(
     for name, value in degrees.items():
         for change in (1, -1, 2, -2):
             text = f"You used {float(value + change):g} degrees of freedom, not {float(value):g}."
-            text += " That is n in place of n − 1." * (change == 1 and len(degrees) == 1)
+            text += N_FOR_DF * (change == 1 and len(degrees) == 1)
             yield text, {**given, name: value + change}
     if len(degrees) == 2:
         swapped = dict(zip(degrees, reversed(degrees.values()), strict=True))

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from mathcore.answer_check import Slip
 from mathcore.events import read_event
-from mathcore.events.slips import event_slips
+from mathcore.events.slips import N_FOR_DF, event_slips
 from mathcore.inference.decision import TestResult
 
 
-def p_value_slips(result: TestResult) -> Iterator[Slip]:
+def p_value_slips(result: TestResult, one_more: str = "") -> Iterator[Slip]:
+    """`one_more` explains a degree of freedom too many, whose cause depends on the test."""
     if area := result.area:
         for slip in event_slips(area.distribution, result.degrees, read_event(area.event)):
-            yield replace(slip, step="p-value")
+            yield replace(slip, text=slip.text.replace(N_FOR_DF, one_more), step="p-value")
 
 
 def t_slips(t: float, df: float) -> Iterator[Slip]:

@@ -33,3 +33,43 @@ def test_pasted_data_and_their_columns_outlast_a_change_of_test(page):
     ticked = page.locator("[name=columns]:checked")
     expect(ticked).to_have_count(2)
     assert [box.get_attribute("value") for box in ticked.all()] == ["a", "c"]
+
+
+def choose(page, key, value):
+    page.select_option(f"#field-{key}", value)
+    expect(page.locator(f"[name=was_{key}]")).to_have_value(value)
+
+
+def test_going_back_to_a_choice_brings_back_what_was_typed(live_page):
+    page = live_page
+    page.goto("/lessons/bayes")
+    page.fill("#field-prevalence", "2%")
+    choose(page, "model", "proportion")
+    choose(page, "model", "test")
+    expect(page.locator("#field-prevalence")).to_have_value("2%")
+
+
+def test_figures_outlast_other_tests_and_sources_while_the_level_follows(live_page):
+    page = live_page
+    page.goto("/lessons/hypothesis-tests")
+    page.fill("#field-mean", "70")
+    page.fill("#field-null", "68")
+    for test in ("two-means", "one-proportion", "goodness-of-fit", "paired"):
+        choose(page, "test", test)
+    page.fill("#field-level", "0.9")
+    choose(page, "test", "one-mean")
+    choose(page, "source", "data")
+    choose(page, "source", "summary")
+    for key, text in {"mean": "70", "null": "68", "level": "0.9"}.items():
+        expect(page.locator(f"#field-{key}")).to_have_value(text)
+    expect(page.locator(".problems")).to_have_count(0)
+
+
+def test_every_trend_model_takes_the_latest_series(live_page):
+    page = live_page
+    page.goto("/lessons/trend?model=polynomial&degree=3&data=t,y%0A1,2%0A2,5%0A3,4%0A4,9%0A5,7")
+    choose(page, "model", "linear")
+    page.fill("[name=data]", data := "t,y\n1,3\n2,1\n3,8\n4,9\n5,20")
+    choose(page, "model", "polynomial")
+    expect(page.locator("#field-degree")).to_have_value("3")
+    expect(page.locator("[name=data]")).to_have_value(data)

@@ -119,6 +119,11 @@ class AnswerCheck:
                 suspects = lesson.slips(key, worked.answer, inputs)
                 verdict = judge(claim, numbers[key].value, suspects, _others(numbers, key))
         labels = {name: each.label for name, each in numbers.items()}
+        # A headline that is picked from a list is offered once, under the name of its entry.
+        first, (headline, _) = next(iter(numbers.items()))
+        twins = (name for name in numbers if ":" in name and numbers[name].value is headline)
+        if (twin := next(twins, key)) not in (key, first) and not isinstance(headline, int):
+            labels[first] = labels.pop(twin)
         return cls(labels, key, numbers[key].value, verdict, worked.steps)
 
     def step_of(self, slip: Slip) -> int | None:

@@ -51,23 +51,24 @@ class Menu(Lesson[_Solved]):
     def offer(self, choices: Sequence[Choice[Any]]) -> None:
         self._by_value = {each.value: each for each in choices}
         labels = {each.value: each.label for each in choices}
-        self.field = replace(self.field, choices=labels, reshapes=True)
+        shared = (*self.field.shared, "digits")
+        self.field = replace(self.field, choices=labels, reshapes=True, shared=shared)
         self.listed_choices = [each for each in choices if each.examples]
         self.examples = [example for each in choices for example in each.examples]
 
     def chosen(self, inputs: Inputs) -> Lesson[Any]:
         return self._by_value.get(inputs.get(self.field.name, ""), self)
 
-    def _picked(self, query: Query) -> Choice[Any]:
+    def picked(self, query: Query) -> Choice[Any]:
         """The default's form stands beside the error if the URL names no choice."""
         value = self.field.text(query).strip()
         return self._by_value.get(value) or self._by_value[self.field.default]
 
     def form(self, query: Query) -> Sequence[Group]:
-        return [Group("", [self.field]), *self._picked(query).form(query)]
+        return [Group("", [self.field]), *self.picked(query).form(query)]
 
     def act(self, action: str, query: Query) -> Query:
-        return self._picked(query).act(action, query)
+        return self.picked(query).act(action, query)
 
     def solve(self, inputs: Inputs) -> Calculation[_Solved]:
         choice = self._by_value[inputs[self.field.name]]

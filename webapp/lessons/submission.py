@@ -14,7 +14,9 @@ from mathcore.worked import Formula
 from webapp.lessons.fields import ChoiceField, DataField, Field, NumberField, Query, TextField
 from webapp.lessons.fields.group import Group, builders_of, fields_of
 from webapp.lessons.fields.table import TableField
+from webapp.lessons.fields.typed_data import NumbersField
 from webapp.lessons.lesson import Lesson
+from webapp.lessons.menu import Menu
 from webapp.render.links import Link, QueryText
 
 DIGITS = NumberField("digits", "Digits", Domain(1, 17, whole=True), optional=True)
@@ -59,6 +61,8 @@ class Submission:
         built = _built(groups, now)
         if changed := {name for name, texts in before.items() if now.get(name) != texts}:
             built = _switched(groups, lesson.form(built), built, changed)
+            if isinstance(lesson, Menu) and lesson.field.name in changed:
+                built = _on_example(lesson, now | before, built)
         if built != query:
             groups = lesson.form(built)
         submission = cls(lesson, built, groups)
@@ -175,11 +179,29 @@ def _switched(old: Sequence[Group], new: Sequence[Group], query: Query, menus: s
     return {key: texts for key, texts in query.items() if key not in dropped}
 
 
+def _on_example(menu: Menu, before: Query, kept: Query) -> Query:
+    """The new choice on the whole of its example, unless what the reader brings is in the way."""
+    fields, choice = list(fields_of(menu.form(kept))), menu.field.name
+    # A table goes along, to be tried another way. The other figures of an example stay behind.
+    table = {key for each in fields if isinstance(each, TableField) for key in each.keys}
+    for left in (as_query(each.query) for each in menu.picked(before).examples):
+        if all(kept.get(key, texts) == texts for key, texts in left.items() if key != choice):
+            kept = {key: kept[key] for key in kept if key in {choice, *table} or key not in left}
+    idle = {key for each in fields if each.text(kept) == each.default for key in each.keys}
+    brought = {key for key in kept if any(kept[key])} - (idle - table) - {choice}
+    for example in (as_query(each.query) for each in menu.picked(kept).examples[:1]):
+        form = fields_of(menu.form({**kept, **example}))
+        known = _DISPLAY_KEYS.union(*(each.keys for each in form))
+        if brought.isdisjoint(example) and brought | example.keys() <= known:
+            return {key: kept[key] for key in kept if key in known} | example
+    return kept
+
+
 def _inherits(heir: Field, old: Field, query: Query) -> bool:
     """Whether the reader filled in the old field with something that suits the new one."""
     typed = " ".join(text for key in old.keys for text in query.get(key, ()))
     # Under another label a number means something else, as a mean and a difference of means do.
-    is_renamed = isinstance(old, NumberField) and old.label != heir.label
+    is_renamed = isinstance(old, NumberField | NumbersField) and old.label != heir.label
     with suppress(InputError):
         if typed.split() != old.default.split() and not is_renamed:
             return heir.read(query) is not None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from webapp.server.caching import cached
 
 # A form shows some fields only without a table, and others only with one.
 _SOURCES: tuple[Query, ...] = ({}, {"data": [""]}, {"table": ["customers"]})
+_LIMIT = re.compile(r"(?:Up to|At most) ([\d,]+)(?: rows| numbers)?\. ?")
 Chosen = tuple[tuple[str, str], ...]  # the keys of menus, each with its choice
 
 
@@ -79,6 +81,9 @@ def _fields(lesson: Lesson[Any], query: Query) -> list[Field]:
     for each in fields_of(groups):
         if each.name not in found or isinstance(found[each.name], UnusedField):
             found[each.name] = each
+        elif isinstance(each, ChoiceField) and each.default != found[each.name].default:
+            hint = f"Beside the key table or data, it is {each.default}."
+            found[each.name] = replace(found[each.name], hint=hint)
     return list(found.values())
 
 
@@ -94,7 +99,10 @@ def _key(field: Field, instead_of: str = "") -> Key:
     names = ("table", "data") if isinstance(field, TableField) else tuple(field.keys)
     choices = tuple(field.choices.items()) if isinstance(field, ChoiceField) else ()
     takes = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", field.takes)
-    return Key(names, field.label, takes, field.hint, field.default, choices, instead_of)
+    # A form's hint may repeat the limit, which is given here already.
+    limits = set(re.findall(r"\d+", takes.replace(",", "")))
+    hint = _LIMIT.sub(lambda said: said[0] * (said[1].replace(",", "") not in limits), field.hint)
+    return Key(names, field.label, takes, hint, field.default, choices, instead_of)
 
 
 def register(app: Flask) -> None:

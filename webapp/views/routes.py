@@ -85,8 +85,9 @@ def search_page() -> str:
         for entry in entries
         if entry.path not in current_app.view_functions  # a built-in table has its own lessons
     }
-    found = search.search(text, [*catalogue.lessons_and_choices(), *_OTHER_PAGES, *tables.values()])
-    return render_template("search.html", text=text, pages=found)
+    others = [*_OTHER_PAGES, *tables.values()]
+    found, has_every_word = search.search(text, [*catalogue.lessons_and_choices(), *others])
+    return render_template("search.html", text=text, pages=found, has_every_word=has_every_word)
 
 
 def section_index(section: catalogue.Section) -> str:

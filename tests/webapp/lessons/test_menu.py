@@ -95,3 +95,33 @@ def test_a_card_folds_away_all_but_six_of_many_choices(client, monkeypatch):
     card = client.get("/lessons?twenty").text.partition(f'href="{TESTS}"')[2].partition("</li>")[0]
     shown, _, folded = card.partition("<details><summary>14 more")
     assert (shown.count("<a "), folded.count("<a ")) == (6, 14)
+
+
+def test_a_choice_opens_on_the_whole_of_its_example(client):
+    left = {"mean1": "70", "sd1": "8", "null": "0", "source": "summary", "level": "0.9"}
+    kept = switched(client, TESTS, test="one-mean", was_test="two-means", **left)
+    assert (kept["mean"], kept["null"], kept["level"]) == (["496"], ["500"], ["0.9"])
+    kept = switched(client, TESTS, test="one-mean", was_test="paired", n="40", sd="3")
+    assert (kept["n"], kept["sd"]) == (["25"], ["9"])
+
+
+def test_no_example_is_mixed_into_the_data_that_a_reader_brings(client):
+    assert "null" not in switched(client, TESTS, test="one-mean", was_test="anova", data="x\n1\n2")
+
+
+def test_a_table_takes_neither_another_s_example_nor_its_parameter(client):
+    path, z = "/lessons/statistical-tables", {"entries": "cdf", "at": "0:3.49:0.01"}
+    assert switched(client, path, family="binomial", was_family="normal", **z)["at"] == ["0:10"]
+    assert "n" not in switched(client, path, family="hypergeometric", was_family="binomial", n=7)
+
+
+@pytest.mark.parametrize(("mu", "sigma", "ends"), [(0, 1, [-3, 3]), (100, 15, [55, 145])])
+def test_a_cumulative_table_spans_its_distribution(client, mu, sigma, ends):
+    query = f"family=normal&entries=cdf&mu={mu}&sigma={sigma}"
+    rows = client.get(f"/lessons/statistical-tables.csv?{query}").text.split()[1:]
+    assert [float(rows[end].split(",")[0]) for end in (0, -1)] == ends
+
+
+def test_every_family_has_a_cumulative_table(ask):
+    for family in catalogue.lesson_at(path := "/lessons/statistical-tables").field.choices:
+        assert len(ask(path, family=family, entries="cdf")["answer"]["tables"][0]["cells"]) > 1

@@ -134,3 +134,27 @@ def test_a_link_may_check_a_number_that_the_page_does_not_offer(client, ask):
     assert 'value="denominator"' not in client.get("/tables/customers").text
     reply = ask("/tables/customers", q=BUYS_GIVEN_STUDENT, check="denominator", mine="7")
     assert reply["verdict"]["correct"]
+
+
+def test_conventions_that_agree_are_one_slip(ask):
+    (slip,) = ask("/distributions/exponential", rate=4, event="X>0.5", mine="0.8825")["slips"]
+    assert "as the scale or mean" in slip["text"]
+
+
+def test_a_degree_of_freedom_too_many_is_explained_for_its_test(ask):
+    def slip(p, **query):
+        return ask("/lessons/hypothesis-tests", mine=f"{p:.5f}", **query)["verdict"]["slip"]
+
+    text = slip(stats.chi2.sf(10, 3), test="goodness-of-fit", observed="10, 20, 30")
+    assert ("number of categories" in text, "n − 1" in text) == (True, False)
+    text = slip(stats.chi2.sf(20 / 3, 2), test="independence", observed="10 20\n20 10")
+    assert text == "You used 2 degrees of freedom, not 1."
+    assert "n in place of n − 1" in slip(2 * stats.t.sf(2, 4), mean=1, sd=1, n=4)
+
+
+def test_a_number_is_offered_for_checking_once(client, ask):
+    page = client.get("/lessons/bayes").text
+    assert "selected>posterior (has it)<" in page
+    assert ">probability<" not in page
+    assert 'value="posterior:has it"' not in page
+    assert not ask("/lessons/bayes", check="posterior:has it", mine="0.99")["verdict"]["correct"]

@@ -89,3 +89,36 @@ def test_limits_on_typed_data_are_stated_with_separators(client):
     assert "at most 4,294,967,295" in words(client, "/reference/lessons/k-means")
     assert "a matrix of up to 10,000 entries" in words(client, "/reference/matrix/det")
     assert 'href="/reference"' in client.get("/").text.partition("<footer")[2]
+
+
+@pytest.mark.parametrize(
+    ("page", "key", "query"),
+    [
+        ("bayes", "prior", {"model": "hypotheses"}),
+        ("bayes", "trials", {"model": "proportion"}),
+        ("least-squares", "x", {}),
+        ("hypothesis-tests", "means", {"test": "anova"}),
+    ],
+)
+def test_a_list_has_the_limit_of_its_calculation(client, page, key, query):
+    text = words(client, f"/reference/lessons/{page}")
+    most = int(re.search(rf" {key} [^:]+: a list of up to (\d+) ", text)[1])
+    for size, status in ((most, 200), (most + 1, 400)):
+        ones, run = ", ".join(["1"] * size), f"1:{size}"
+        lists = {
+            "prior": {"prior": ", ".join([f"1/{size}"] * size), "likelihood": ones},
+            "trials": {"trials": ones, "successes": ones},
+            "x": {"x": run, "y": run},
+            "means": {"means": run, "sds": ones, "sizes": ones.replace("1", "5")},
+        }
+        reply = client.get(f"/lessons/{page}.json", query_string=query | lists[key])
+        assert reply.status_code == status
+
+
+def test_limits_defaults_and_examples_are_true_and_said_once(client):
+    text = words(client, "/reference/lessons/hypothesis-tests")
+    assert "Proportion under H₀: a number greater than 0 and less than 1." in text
+    assert "The default is summary. Beside the key table or data, it is data." in text
+    assert "At most 30" not in words(client, "/reference/lessons/k-means")
+    for lesson in catalogue.lessons():
+        assert len({each.title for each in lesson.examples}) == len(lesson.examples)

@@ -1,6 +1,6 @@
 """Fields that offer choices: a menu, or tick boxes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mathcore.errors import InputError, quoted
@@ -19,6 +19,7 @@ class ChoiceField(Field):
     takes = "one of"
     choices: Mapping[str, str] = field(default_factory=dict)
     reshapes: bool = False
+    shared: Sequence[str] = ()  # of a `Menu`: keys that going back to a choice leaves as they are
 
     @classmethod
     def of(cls, option: Option, prefix: str = "") -> "ChoiceField":

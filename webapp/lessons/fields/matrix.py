@@ -34,10 +34,14 @@ class LabelledMatrix(NamedTuple):
 class MatrixField(DataField):
     """Gives a Matrix, which is exact unless fractions would be slow; or a `LabelledMatrix`."""
 
-    takes = f"a matrix of up to {MAX_ENTRIES} entries, and {MAX_SIDE} rows or columns"
     lines: int = 1
     labelled: bool = False
     upright: bool = False
+    size: str = f"{MAX_ENTRIES} entries, and {MAX_SIDE} rows or columns"  # or a lesson's own limit
+
+    @property
+    def takes(self) -> str:
+        return f"a matrix of up to {self.size}"
 
     def parse(self, text: str) -> LabelledMatrix:
         grid = read_matrix(text, self.name, upright=self.upright)

@@ -50,10 +50,11 @@ class NumbersField(DataField):
     sample: bool = False
     ratio: bool = False
     shares: bool = False
+    most: int = MAX_LIST_LENGTH  # entries, if the calculation takes fewer than can be read
 
     @property
     def takes(self) -> str:
-        return f"a list of up to {MAX_LIST_LENGTH} entries, each {self.domain}"
+        return f"a list of up to {self.most} entries, each {self.domain}"
 
     def parse(self, text: str) -> NumberList:
         numbers = self._numbers(text)

@@ -11,26 +11,17 @@ from mathcore.classics.divide_and_conquer import Tournament, halves
 from mathcore.classics.increasing_subsequence import Subsequence
 from mathcore.classics.inputs import Item
 from mathcore.formatting.numbers import round_number
-from mathcore.reading.lists import MAX_LIST_LENGTH
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
 from webapp.lessons.curriculum import Topic
-from webapp.lessons.fields import (
-    ChoiceField,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-    TextField,
-)
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.lessons.fields.typed_data import NumbersField
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
 
 _MOST_LABELS, _MOST_LISTED, _LEVELS = 20, 30, 4
-_LIMIT = f"Up to {MAX_LIST_LENGTH:,} numbers."
 
 
 class ClassicAlgorithms(Menu):
@@ -54,12 +45,8 @@ class UncrossedLinks(Choice[Subsequence]):
     synonyms = "longest increasing subsequence, dynamic programming"
     checkable = {"length": "length of the chain"}
     examples = (Example("Ten links", {}),)
-    ends = NumbersField(
-        "numbers",
-        "Where each link ends",
-        default="4 2 6 3 1 5 9 7 10 8",
-        hint=f"For each place in the top row, its partner in the bottom row. {_LIMIT}",
-    )
+    hint = "Where each link ends: for each place in the top row, its partner in the bottom row."
+    ends = NumbersField("numbers", "Numbers", default="4 2 6 3 1 5 9 7 10 8", hint=hint)
     groups = (Group("", [ends]),)
 
     def solve(self, inputs: Inputs) -> Calculation[Subsequence]:
@@ -83,10 +70,10 @@ class Maximum(Choice[Tournament]):
     value, position = "maximum", 20
     title = label = "Maximum by halving"
     summary = "To find a maximum, divide and conquer."
-    synonyms = "divide and conquer, recursion, tournament"
+    synonyms = "divide and conquer, recursion, tournament, find the largest number, biggest"
     checkable = {key: key for key in ("maximum", "place", "comparisons", "depth")}
     examples = (Example("Eight numbers", {}),)
-    numbers = NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18", hint=_LIMIT)
+    numbers = NumbersField("numbers", "Numbers", default="12 45 7 23 56 9 31 18")
     groups = (Group("", [numbers]),)
 
     def solve(self, inputs: Inputs) -> Calculation[Tournament]:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Generic, TypeVar
 
@@ -33,6 +34,8 @@ from webapp.render.links import distribution_link
 
 Kind = TypeVar("Kind", bound=Joint, covariant=True)
 _MOST_VARIABLES = 20
+_list_field = partial(NumbersField, most=_MOST_VARIABLES)
+_grid_field = partial(MatrixField, lines=4, size=f"{_MOST_VARIABLES} rows and columns")
 _DRAWS_LISTED = 8
 _LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
 _MOST_POINTS = 300
@@ -42,7 +45,7 @@ def _point_fields(given_hint: str) -> Group:
     return Group(
         "Density and conditionals",
         [
-            NumbersField("at", "A point", optional=True, hint="One value for each variable."),
+            _list_field("at", "A point", optional=True, hint="One value for each variable."),
             TextField("given", "Given", optional=True, hint=f"Such as {given_hint}."),
         ],
     )
@@ -167,9 +170,7 @@ class MultinomialPage(JointPage[Multinomial]):
             "Parameters",
             [
                 NumberField.of(TRIALS),
-                NumbersField(
-                    "p", "Probability of each class", PROBABILITY, default="0.5, 0.3, 0.2"
-                ),
+                _list_field("p", "Probability of each class", PROBABILITY, default="0.5, 0.3, 0.2"),
             ],
         ),
         _point_fields("X1 = 4, X3 = 2"),
@@ -222,10 +223,8 @@ class MultivariatePage(JointPage[MultivariateNormal]):
         Group(
             "Parameters",
             [
-                NumbersField("mean", "Means", default="0, 0"),
-                MatrixField(
-                    "covariance", "Covariance matrix, a row to a line", 4, default="1 0\n0 1"
-                ),
+                _list_field("mean", "Means", default="0, 0"),
+                _grid_field("covariance", "Covariance matrix, a row to a line", default="1 0\n0 1"),
             ],
         ),
         _point_fields("X1 = 4, X3 = 2"),

@@ -1,14 +1,18 @@
 """Printed-style statistical tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Self
 
 from mathcore.distributions import Distribution, families
+from mathcore.errors import InputError
+from mathcore.events.interval_probability import quantile
 from mathcore.events.lookup import ENTRIES, Lookup, Sheet, tabulate
 from mathcore.formatting.numbers import Fixed, exact_text, input_text
 from mathcore.params import PROBABILITY, Domain, Param
 from mathcore.worked import Calculation, Table, Value
 from webapp.charts.density import Shade, density_chart
+from webapp.charts.layout import tick_values
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, NumbersField, Query
@@ -19,7 +23,7 @@ _LABELS = {key: entry.label for key, entry in ENTRIES.items()}
 _ENTRY = ChoiceField("entries", "Entries", _LABELS, reshapes=True, default="upper")
 _ARGUMENTS = {
     "probs": NumbersField("probs", "Areas", PROBABILITY, default="0.1, 0.05, 0.025, 0.01, 0.005"),
-    "at": NumbersField("at", "Values of x", default="0:10"),
+    "at": NumbersField("at", "Values of x", optional=True, hint="If empty, the usual ones."),
 }
 _DECIMALS = NumberField("decimals", "Decimal places", Domain(0, 15, whole=True), default="4")
 # The tables that books print, each with its name and an example.
@@ -42,6 +46,7 @@ _PRINTED = {
             "Binomial, n = 10", {"n": "10", "p": "0.1:0.5:0.1", "entries": "cdf", "at": "0:10"}
         ),
     ),
+    "poisson": ("Poisson table", Example("Means from 1 to 5", {"lam": "1:5", "entries": "cdf"})),
 }
 
 
@@ -57,7 +62,7 @@ class StatisticalTables(Menu):
     topic = Topic.PROBABILITY
     position = 60
     synonyms = "critical values"
-    field = ChoiceField("family", "Family", default="t")
+    field = ChoiceField("family", "Family", default="t", shared=["decimals"])
 
 
 class FamilyTable(Choice[Lookup]):
@@ -70,6 +75,7 @@ class FamilyTable(Choice[Lookup]):
             self.title, example = _PRINTED[family.slug]
             self.examples, self.position = [example], list(_PRINTED).index(family.slug)
         self.summary = f"{family.title} distribution: quantiles and probabilities."
+        self.synonyms = f"{family.slug} critical value, critical value {family.slug}"
         super().__init__()
 
     @classmethod
@@ -86,7 +92,9 @@ class FamilyTable(Choice[Lookup]):
         family, entry = self.family, ENTRIES[inputs["entries"]]
         parameters = {param.name: inputs[param.name] for param in family.params}
         options = {option.name: inputs[option.name] for option in family.options}
-        return tabulate(family, parameters, options, entry, inputs[entry.argument])
+        middle = {name: values[len(values) // 2] for name, values in parameters.items()}
+        given = inputs[entry.argument] or _usual_values(family(**middle, **options))
+        return tabulate(family, parameters, options, entry, given)
 
     def answer(self, result: Lookup) -> Mapping[str, Value]:
         def axes(sheet: Sheet) -> dict[str, Value]:
@@ -108,9 +116,16 @@ class FamilyTable(Choice[Lookup]):
 
 
 def _list_field(param: Param) -> NumbersField:
-    return NumbersField(
-        param.name, param.label, param.domain, default=input_text(param.default or 0)
-    )
+    default = input_text(param.default or 0)
+    return NumbersField(param.name, param.label, param.domain, default=default)
+
+
+def _usual_values(member: Distribution) -> list[Fraction]:
+    """Round values over nearly all of the distribution."""
+    low, high = (quantile(member, Fraction(n, 1000)) for n in (1, 999))
+    if not 0 <= high - low < 1e300:
+        raise InputError("at", "This distribution is too wide to pick values for. List them.")
+    return list(map(Fraction, tick_values(low, high, 30, member.discrete) if low < high else [low]))
 
 
 def _name(axis: str) -> str:

@@ -2,7 +2,7 @@
 
 from mathcore import inference
 from mathcore.inference import TestResult
-from mathcore.inference.samples import LARGEST, MEASUREMENT
+from mathcore.inference.samples import LARGEST
 from mathcore.params import Domain
 from mathcore.worked import Calculation
 from webapp.lessons.checkable import Checkable
@@ -13,6 +13,7 @@ from webapp.pages.inference.count_input import CountData, CountInput, Proportion
 from webapp.pages.inference.page import SIDES, SIZE, HypothesisTest
 
 _COUNT, _SHARE = Domain(0, 1e15, whole=True), Domain(0, LARGEST, open_low=True)
+_CLAIMED = Domain(0, 1, open_low=True, open_high=True)
 _HINT = "Probabilities, or a ratio such as 9, 3, 3, 1. If empty, all are equal."
 
 
@@ -36,7 +37,7 @@ class OneProportion(HypothesisTest):
     examples = (Example("60 heads in 100 tosses", {}),)
     figures = _count_fields("", "60", "100")
     data = CountInput("passed,count\nyes,60\nno,40", outcomes=True)
-    settings = (NumberField("null", "Proportion under H₀", MEASUREMENT, default="0.5"), SIDES)
+    settings = (NumberField("null", "Proportion under H₀", _CLAIMED, default="0.5"), SIDES)
 
     def test(self, found: Proportions, inputs: Inputs) -> Calculation[TestResult]:
         (sample,) = found.samples.values()
@@ -64,6 +65,7 @@ class GoodnessOfFit(HypothesisTest):
     title = "Chi-square test of goodness of fit"
     summary = "Test whether counts follow the shares that a theory expects."
     synonyms = "goodness of fit"
+    one_more = " Remember to take 1 from the number of categories."
     examples = (
         Example("Mendel’s peas", {"observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"}),
     )

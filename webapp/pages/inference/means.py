@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from mathcore import InputError, inference
 from mathcore.answer_check import Slip
+from mathcore.columns.profiles import MAX_GROUPS
+from mathcore.events.slips import N_FOR_DF
 from mathcore.inference import TestResult
 from mathcore.inference.means import MEAN_DIFFERENCE
 from mathcore.inference.samples import LARGEST, MEASUREMENT
@@ -33,8 +35,8 @@ def _sigma(n: str = "") -> NumberField:
     return QuantityField(f"sigma{n}", f"Population σ{n}", _SIGMA, optional=True, hint=hint)
 
 
-def _sample_fields(suffix: str, mean: str, n: str) -> list[NumberField]:
-    of = f" {suffix}" if suffix else ""
+def _sample_fields(suffix: str, mean: str, n: str, of: str = "") -> list[NumberField]:
+    of = f" {suffix}{of}".rstrip()
     return [
         QuantityField(f"mean{suffix}", f"Mean{of}", MEASUREMENT, default=mean),
         QuantityField(f"sd{suffix}", f"Standard deviation{of}", _SPREAD, default="8"),
@@ -46,6 +48,7 @@ class OneSampleTest(HypothesisTest):
     """Of one sample's mean, whether of measurements or of differences."""
 
     checkable = {**HypothesisTest.checkable, "sizes": "sample size", "means": "mean"}
+    one_more = N_FOR_DF
 
     def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterator[Slip]:
         yield from super().slips(key, conclusion, inputs)
@@ -76,7 +79,7 @@ class TwoMeans(HypothesisTest):
     title = "Two-sample t or z test"
     summary = "Compare the means of two separate groups."
     synonyms = "two-sample t test, Welch, pooled t test, unpaired t test, independent samples"
-    examples = (Example("Two classes", {}),)
+    examples = (Example("Two classes", {}), Example("Pooled variances", {"variances": "equal"}))
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
     data = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
     settings = (_VARIANCES, _sigma("1"), _sigma("2"), _null("Difference"), SIDES)
@@ -95,7 +98,7 @@ class Paired(OneSampleTest):
     summary = "Compare two measurements of the same subjects, by their differences."
     synonyms = "paired, matched pairs, before and after, dependent samples"
     examples = (Example("Before and after", {"data": _BEFORE_AND_AFTER}),)
-    figures = _sample_fields("", "1.5", "12")
+    figures = _sample_fields("", "1.5", "12", "(differences)")
     data = SampleInput(2, _BEFORE_AND_AFTER, paired=True)
     settings = (_null("Mean difference"), SIDES)
 
@@ -113,9 +116,9 @@ class Anova(HypothesisTest):
     synonyms = "ANOVA, analysis of variance, F test"
     examples = (Example("Three fertilisers", {"data": _YIELDS}),)
     figures = (
-        NumbersField("means", "Means", MEASUREMENT, default="21, 25, 24"),
-        NumbersField("sds", "Standard deviations", _SPREAD, default="3, 3.5, 2.8"),
-        NumbersField("sizes", "Sizes", SIZE, default="10, 12, 9"),
+        NumbersField("means", "Means", MEASUREMENT, default="21, 25, 24", most=MAX_GROUPS),
+        NumbersField("sds", "Standard deviations", _SPREAD, default="3, 3.5, 2.8", most=MAX_GROUPS),
+        NumbersField("sizes", "Sizes", SIZE, default="10, 12, 9", most=MAX_GROUPS),
     )
     data = SampleInput(None, _YIELDS)
 

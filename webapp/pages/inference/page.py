@@ -43,7 +43,7 @@ class HypothesisTests(Menu):
     position = 30
     synonyms = "t test, z test, p-value, significance, confidence interval, chi-square test"
     courses = {Course.PROBABILITY: 70}
-    field = ChoiceField("test", "Test", default="one-mean")
+    field = ChoiceField("test", "Test", default="one-mean", shared=["level"])
 
 
 class HypothesisTest(Choice[Conclusion]):
@@ -67,6 +67,7 @@ class HypothesisTest(Choice[Conclusion]):
         "shares": "expected",
         "counts": "observed",
     }
+    one_more = ""  # why a reader may count one degree of freedom too many
 
     def form(self, query: Query) -> Sequence[Group]:
         default = "data" if {"table", "data"} & query.keys() else "summary"
@@ -96,7 +97,7 @@ class HypothesisTest(Choice[Conclusion]):
         return {**attributes(result, *names), **result.degrees, **conclusion.facts}
 
     def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Slip]:
-        return p_value_slips(conclusion.result) if key == "p" else ()
+        return p_value_slips(conclusion.result, self.one_more) if key == "p" else ()
 
     def show(self, conclusion: Conclusion, inputs: Inputs, query: Query) -> Iterator[Block]:
         result, text, claim, values, _, estimate = conclusion

@@ -24,7 +24,7 @@ from webapp.lessons.menu import Choice, Menu
 from webapp.pages.optimisation.charts import contour_map, convergence, path_table, trail, xy
 
 _UNKNOWN = re.compile(r"[xyz]_?[0-9]*")  # as in y=2, x=1 or x2=2, x1=1
-_START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.")
+_START = NumbersField("start", "First guess", optional=True, hint="Zeros if left empty.", most=100)
 _LIMIT = NumberField(
     "iterations", "Most iterations", Domain(1, 2000, whole=True), default="500", hint="Up to 2000."
 )

@@ -8,22 +8,15 @@ import numpy as np
 from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.optimise import minimise
-from mathcore.optimise.function import Function
+from mathcore.optimise.function import MAX_VARIABLES, Function
 from mathcore.optimise.minimise import ITERATIONS, METHOD, RADIUS, RATE, TOLERANCE, Descent
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
-from webapp.lessons.fields import (
-    ChoiceField,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-    TextField,
-)
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
+from webapp.lessons.fields.typed_data import NumbersField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.optimisation import charts
 from webapp.pages.optimisation.charts import FUNCTION_HINT, around, trail, xy
@@ -33,11 +26,10 @@ _BOWL = {"f": "x^2 + 10y^2", "start": "10, 2", "method": "gradient-descent"}
 _SHORT_NAMES = {"newton": "Newton", "trust-region": "Trust region", "gradient-descent": "Gradient"}
 _OUTCOMES = {"ok": "a minimum", "not-converged": "not converged"}
 _RUNAWAY = ("diverged", "unbounded")
+_START_HINT = "Each variable, by name or in A to Z order. For two, click the map."
 _PROBLEM = (
     TextField("f", "Function", hint=f"Up to 10 variables. {FUNCTION_HINT}"),
-    NumbersField(
-        "start", "Start", hint="Each variable, by name or in A to Z order. For two, click the map."
-    ),
+    NumbersField("start", "Start", hint=_START_HINT, most=MAX_VARIABLES),
     ChoiceField.of(METHOD),
 )
 _SETTINGS = (

@@ -16,17 +16,9 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Entries
 from webapp.lessons.curriculum import Course, Topic
-from webapp.lessons.fields import (
-    ChoiceField,
-    DataField,
-    Group,
-    Inputs,
-    NumberField,
-    NumbersField,
-    Query,
-)
+from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
-from webapp.lessons.fields.typed_data import NamesField
+from webapp.lessons.fields.typed_data import DataField, NamesField, NumbersField
 from webapp.lessons.lesson import Example, attributes
 from webapp.lessons.menu import Choice, Menu
 from webapp.pages.prediction import bayes_charts as charts
@@ -87,6 +79,7 @@ class Diagnosis(BeliefUpdate):
     title = "Bayes’ rule for a test result"
     summary = "What does a positive or a negative result mean?"
     synonyms = "base rate, false positive, sensitivity, specificity, predictive value, screening"
+    synonyms += ", medical test, diagnosis, disease"
     examples = (
         Example("A positive screening test", {}),
         Example("A second test", {"results": "positive, positive"}),
@@ -143,7 +136,8 @@ class RivalHypotheses(BeliefUpdate):
             "Prior",
             domain=PROBABILITY,
             default="1/2, 1/2",
-            hint=f"The chance of each beforehand, for up to {MAX_HYPOTHESES}. They sum to 1.",
+            most=MAX_HYPOTHESES,
+            hint="The chance of each beforehand. They sum to 1.",
         ),
         MatrixField(
             "likelihood",
@@ -151,8 +145,9 @@ class RivalHypotheses(BeliefUpdate):
             3,
             labelled=True,
             default="3/4, 1/2",
-            hint="The chance of what was seen, under each hypothesis. Give a line for each of "
-            f"up to {MAX_OBSERVATIONS} independent observations.",
+            size=f"{MAX_OBSERVATIONS} observations by {MAX_HYPOTHESES} hypotheses",
+            hint="The chance of what was seen, under each hypothesis. Give a line for each "
+            "independent observation.",
         ),
     )
     groups = (Group("", fields),)
@@ -174,26 +169,23 @@ class UnknownChance(Choice[Proportion]):
     value, label, position = "proportion", "An unknown chance", 30
     title = "Bayes’ rule for an unknown chance"
     summary = "What do successes and failures say about the chance of success?"
-    synonyms = "conjugate prior, credible interval, Bayesian proportion"
+    synonyms = "beta prior, conjugate prior, credible interval, Bayesian proportion"
     checkable = {"mean": "mean", "sd": "standard deviation"}
     examples = (
         Example(
             "Is the coin fair?", {"a": "2", "b": "2", "successes": "7, 13", "trials": "10, 20"}
         ),
     )
+    hint = "One number, or one for each batch."
     fields = (
         NumberField.of(beta_posterior.PRIOR_A),
         NumberField.of(beta_posterior.PRIOR_B),
-        NumbersField("successes", "Successes seen", domain=COUNT, shares=True, default="7"),
         NumbersField(
-            "trials",
-            "Out of",
-            domain=COUNT,
-            default="10",
-            hint=f"One number, or a list of up to {MAX_BATCHES} batches.",
+            "successes", "Successes seen", COUNT, shares=True, default="7", most=MAX_BATCHES
         ),
+        NumbersField("trials", "Out of", COUNT, default="10", most=MAX_BATCHES, hint=hint),
         NumberField.of(beta_posterior.LEVEL),
-        NumberField.of(beta_posterior.FUTURE, hint="Up to 1000."),
+        NumberField.of(beta_posterior.FUTURE, hint="Up to 1,000."),
     )
     groups = (Group("", fields),)
 
@@ -243,8 +235,8 @@ def _headline(belief: Belief, seen: str) -> Answer:
     if isinstance(chance, Fraction) and "/" in plain_text(chance, 6):
         value = Formula(r"$p \approx $decimal", p=chance, decimal=float(chance))
     text = (
-        "Out of $crowd cases, expect $matching to give this evidence. “$name” is true in $some of "
-        "those. So its chance goes from $prior to $p."
+        "Out of $crowd cases, expect $matching to give this evidence. Of those, $some fall under "
+        "“$name”. So its chance goes from $prior to $p."
     )
     values = {"name": name, "some": cases.showing[place], "prior": belief.prior[place], "p": chance}
     headline = Formula(r"P($name \mid $seen) = $p", name=name, seen=seen, p=value)

@@ -61,8 +61,9 @@ class YField(NumbersField):
         return super().read(query) if self.text(query).strip() else None
 
 
-_X = XField("x", "x", _SIZES, default="1 2 3 4 5 6 7 8", hint="Or paste both columns here.")
-_Y = YField("y", "y", _SIZES, default="2 4 3 6 5 8 7 10")
+_BOTH = "Or paste both columns here."
+_X = XField("x", "x", _SIZES, default="1 2 3 4 5 6 7 8", hint=_BOTH, most=MAX_POINTS)
+_Y = YField("y", "y", _SIZES, default="2 4 3 6 5 8 7 10", most=MAX_POINTS)
 _DATA = DataInput(
     [Role("x_column", "x", names=["x"]), Role("y_column", "y", names=RESPONSE_NAMES)],
     [_X, _Y],

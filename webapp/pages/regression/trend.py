@@ -44,6 +44,7 @@ _TIME_AS = ChoiceField(
     {"": "Decide from the cells", **READINGS, NUMBERS: "Plain numbers"},
     optional=True,
 )
+_SHARED = [*DATA.table.keys, *DATA.table.resets, LEVEL.name]
 _LAST_ROWS = 24
 
 
@@ -77,7 +78,7 @@ class TrendPage(Menu):
     position = 20
     synonyms = "forecast, time series"
     tabs = RegressionPage.tabs
-    field = ChoiceField.of(MODEL)
+    field = replace(ChoiceField.of(MODEL), shared=_SHARED)
 
 
 class TrendModel(Choice[Trend]):
@@ -187,7 +188,7 @@ class MovingAverage(TrendModel):
     title = label = "Moving average"
     summary = "The mean of the last few values smooths a series, and gives a level forecast."
     synonyms = "rolling mean, smoothing"
-    examples = (Example("Monthly orders", {"data": _ORDERS}),)
+    examples = (Example("Monthly orders, smoothed", {"data": _ORDERS}),)
     params = (WINDOW,)
 
     def fit(self, series: Series, **settings: Any) -> Calculation[Trend]:
