@@ -27,6 +27,7 @@ _RELATIONS = {"=", "≈", "⇒"}
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan", "arctan", "sinh", "max", "min", "det"}
 _ACCENTS = {"¯": "‾", "^": "ˆ"}
 _UPRIGHT = set("ΓΔΘΛΞΠΣΦΨΩ")
+_OPERANDS = set("∞⋯⋮⋱")
 _LONG_LINE = 12  # characters after which a sum or a list may wrap
 
 
@@ -46,13 +47,11 @@ def _polish(parent: Element) -> None:
             element.set("mathvariant", "normal")
         elif element.tag == "mi" and element.text in _FUNCTIONS:
             element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
-        elif element.tag == "mo" and ((element.text or "").isalpha() or element.text == "∞"):
+        elif element.tag == "mo" and ((element.text or "").isalpha() or element.text in _OPERANDS):
             element.tag = "mi"
         elif element.tag == "mo" and element.text in _ACCENTS:
             element.text, element.attrib = _ACCENTS[element.text], {"stretchy": "false"}
             parent.set("accent", "true")
-        elif element.tag == "mo" and element.text in ("⋯", "⋮", "⋱"):
-            element.tag = "mi"
         elif element.text == "±":
             element.tag = "mo"
         elif element.text == "~":

@@ -137,10 +137,8 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
     marks: list[Mark] = [Points(*point_sets.xy(points), colour=Colour.MUTED, radius=3)]
     if stage.labels is not None:
         marks = [
-            point_sets.spokes(
-                centre, points[stage.labels == n], colour=Colour.series(n), opacity=0.3
-            )
-            for n, centre in enumerate(stage.centres if len(points) < 150 else ())
+            point_sets.spokes(hub, points[stage.labels == n], colour=Colour.series(n), opacity=0.3)
+            for n, hub in enumerate(stage.centres if len(points) < 150 else ())
         ]
         marks += point_sets.grouped(points, stage.labels, numbers)
     x, y = point_sets.xy(stage.centres)

@@ -19,16 +19,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import UnusedField
-from webapp.lessons.fields import (
-    SEED,
-    ChoiceField,
-    DataField,
-    Field,
-    Group,
-    Inputs,
-    NumberField,
-    Query,
-)
+from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.learning import point_sets
@@ -149,7 +140,7 @@ class NearestNeighbours(Lesson[Result]):
         yield Steps(draw=lambda stage: [_picture(result, stage, shaded=False)])
 
 
-def _class_menu(query: Query, clickable: bool) -> Field:
+def _class_menu(query: Query, clickable: bool) -> ChoiceField | UnusedField:
     if not clickable:
         return UnusedField("adds", "", ["adds"])
     try:

@@ -42,11 +42,9 @@ class Calculator(MatrixPage[Evaluation]):
 
     def form(self, query: Query) -> Sequence[Group]:
         default = str(self.examples[0].query["a"])
-        first = matrix_group(query, "a", "A", default=default, optional=True)
-        second, third = (
-            matrix_group(query, n, n.upper(), optional=True, after=first) for n in "bc"
-        )
-        return [Group("", [_EXPRESSION]), first, second, replace(third, folded=True)]
+        a = matrix_group(query, "a", "A", default=default, optional=True)
+        b, c = (matrix_group(query, n, n.upper(), optional=True, after=a) for n in "bc")
+        return [Group("", [_EXPRESSION]), a, b, replace(c, folded=True)]
 
     def solve(self, inputs: Inputs) -> Calculation[Evaluation]:
         return calculate(inputs["expr"], {name: inputs[name] for name in "abc"})

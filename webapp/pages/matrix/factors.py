@@ -26,9 +26,10 @@ SIZE = ChoiceField("size", "Size of the factors", _SIZES, default="thin")
 class FactorPage(MatrixPage[Checked[Factors]]):
     """Given a b, it goes on to solve Ax = b with the factors."""
 
-    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
-        b = matrix_group(query, "b", "b", "column", optional=True, after=first)
-        return [*self.groups, replace(b, title="Solve Ax = b with the factors", folded=True)]
+    def form(self, query: Query) -> Sequence[Group]:
+        groups = super().form(query)
+        b = matrix_group(query, "b", "b", "column", optional=True, after=groups[0])
+        return [*groups, replace(b, title="Solve Ax = b with the factors", folded=True)]
 
     def answer(self, result: Checked[Any]) -> Mapping[str, Value]:
         return {**self.matrices(result), "x": flattened(result.x), "residual": result.residual}

@@ -33,10 +33,7 @@ class MatrixPage(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         first = matrix_group(query, "a", "A", self.shape, default=str(self.examples[0].query["a"]))
-        return [first, *self.more_groups(query, first)]
-
-    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
-        return self.groups
+        return [first, *self.groups]
 
     @abstractmethod
     def headline(self, result: Result, inputs: Inputs) -> Iterator[Block]:

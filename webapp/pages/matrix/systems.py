@@ -148,10 +148,8 @@ class Solve(MatrixPage[Checked[Solution]]):
     card_query = examples[1].query
 
     def form(self, query: Query) -> Sequence[Group]:
-        return list(map(_SystemField.within, super().form(query)))
-
-    def more_groups(self, query: Query, first: Group) -> Sequence[Group]:
-        return [matrix_group(query, "b", "b", "column", after=first)]
+        (a,) = super().form(query)
+        return list(map(_SystemField.within, (a, matrix_group(query, "b", "b", "column", after=a))))
 
     def solve(self, inputs: Inputs) -> Calculation[Checked[Solution]]:
         return checked.solution(inputs["a"], right_side(inputs))

@@ -61,16 +61,14 @@ class PlaneTransformation(MatrixPage[Transformation]):
 
     def headline(self, result: Transformation, inputs: Inputs) -> Iterator[Block]:
         a, (first, second) = result.matrix, result.eigen.listed()
-        flipped = " and flipped over" * (result.determinant < 0)
+        area, flipped = abs(result.determinant), " and flipped over" * (result.determinant < 0)
         fate = "sent to 0, so it is an eigenvector for the eigenvalue 0"
         if result.turn is not None:
             fate = "turned by $turn°" + ", so it is an eigenvector" * (result.turn % 180 == 0)
         text = f"Areas are multiplied by $area{flipped}. The eigenvalues are $first and $second."
-        values = {"first": first, "second": second, "turn": result.turn}
+        values = {"first": first, "second": second, "turn": result.turn, "area": area}
         formula = Formula("Ax = $a $x = $image", a=a, x=result.probe, image=result.image)
-        yield Answer(
-            [formula], Prose(f"{text} x is {fate}.", area=abs(result.determinant), **values)
-        )
+        yield Answer([formula], Prose(f"{text} x is {fate}.", **values))
         yield from charts.square(a)
         tested = charts.columns(result.probe.beside(result.image), "x", "Ax")
         yield from charts.eigenvectors(a, result.eigen, tested)

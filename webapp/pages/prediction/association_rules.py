@@ -151,10 +151,8 @@ def _data_fields(query: Query) -> Sequence[Field]:
         return [*data.fields(query), _SOURCE if data.table.is_given(query) else _NO_SOURCE]
     layout = _layout(table, source)
     if layout in ("lists", "attributes"):
-        picks = {
-            "columns": layouts.item_columns(table.headings(), table.preview, layout == "lists")
-        }
-        return [*replace(data, roles=[_COLUMNS]).fields(query, picks), _SOURCE]
+        names = layouts.item_columns(table.headings(), table.preview, layout == "lists")
+        return [*replace(data, roles=[_COLUMNS]).fields(query, {"columns": names}), _SOURCE]
     return [*replace(data, roles=[_BASKET, _ITEM]).fields(query), _SOURCE]
 
 

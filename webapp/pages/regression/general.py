@@ -1,23 +1,29 @@
 """Regression on any stored or pasted table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from mathcore import InputError
+from mathcore.columns import Categories
 from mathcore.columns.roles import MOST_CHOICES, unused_notice
-from mathcore.errors import quoted
+from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.inference.decision import LEVEL
+from mathcore.numerics.arrays import Array
 from mathcore.regression import Analysis, analyse
-from mathcore.regression.formula import columns_of
-from mathcore.worked import Calculation, Notice
+from mathcore.regression.formula import columns_of, spell_name
+from mathcore.regression.model_frame import Columns
+from mathcore.worked import Calculation, Notice, run
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.number_conversion import AS_NUMBERS
 from webapp.lessons.blocks import Block, Links, Prose
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
-from webapp.pages.regression.table_columns import TableColumns
 
 DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
 # Made up for these examples.
@@ -30,6 +36,52 @@ _BRAKING = (
     "distance,speed\n6.2,20\n10.9,30\n17.8,40\n24.1,50\n35.3,60\n44,70\n57.9,80\n69.2,90\n"
     "86.5,100\n100.4,110\n121.7,120"
 )
+
+
+class TableColumns(Columns):
+    """A table as a model reads it: stray words are missing, and labels have one spelling.
+
+    A column of mostly numbers is converted, in `table`, only if the model uses it as numbers.
+    """
+
+    def __init__(self, table: Dataset, formula: str) -> None:
+        self.headings, self.row_numbers = table.headings(), table.row_numbers
+        self._given = self.table = table
+        self._formula = formula
+        self.label_notices: list[str] = []
+
+    def values(self, name: str) -> Array:
+        # Few values that recur, such as the grades K, 1 and 2, may well be categories.
+        recur = 0 < 2 * len(self.table.column(name).categories) <= self.table.reading.rows
+        try:
+            self.table = self.table.with_numbers([name], "formula", ask=recur)
+        except AmbiguityError as question:
+            if AS_NUMBERS in question.choices[0].changes:
+                question.choices = [*question.choices, *self._as_categories(name)]
+            raise
+        if (values := self.table.values(name, "formula")).dtype.kind != "i":
+            return values
+        kind = object if (np.abs(values * 1.0) >= 2**53).any() else float  # which would round them
+        return np.ma.filled(values.astype(kind), np.nan)
+
+    def categories(self, name: str) -> Categories:
+        worked = run(self._given.labels(name, "formula"))
+        self.label_notices += worked.notices
+        return worked.answer
+
+    def unit(self, name: str) -> str:
+        return self.table.column(name).unit
+
+    def _as_categories(self, name: str) -> list[Choice]:
+        """The other reading of a predictor such as 0, 1, 2, 3+."""
+        left, tilde, right = self._formula.partition("~")
+        spelt = spell_name(name)
+        word = re.compile(rf"(?<![\w.]){re.escape(spelt)}(?![\w.])", re.I)
+        if not tilde or word.search(left):
+            return []
+        right, count = word.subn(lambda _: f"C({spelt})", right)
+        formula = f"{left}~{right}" + f" - {spelt} + C({spelt})" * (not count)
+        return [Choice("Read the column as categories", {"formula": formula})]
 
 
 class FormulaField(TextField):

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -38,7 +38,6 @@ _ENDS = ("left", "right")
 _AS_GOOD = Fraction(1, 10**9)  # extra error that only the rounding of typed heights explains
 
 
-@dataclass(frozen=True)
 class XField(NumbersField):
     """Gives a `PointList` if it holds both columns, and nothing else is typed for y."""
 
@@ -53,7 +52,6 @@ class XField(NumbersField):
         return super().read(query)
 
 
-@dataclass(frozen=True)
 class YField(NumbersField):
     """Gives None if it is cleared, since x may hold both columns."""
 
@@ -162,9 +160,8 @@ class LeastSquares(Lesson[Result]):
         for whose, line in (("Your", mine), ("Best", best)):
             name, b = Formula(rf"\text{{{whose} line: }} \hat{{y}}"), (line.intercept, line.slope)
             formulas.append(equation(name, map(as_float, b), [None, Formula("x")]))
-        yield Answer(
-            formulas, Prose(text, least=as_float(best.sse), extra=as_float(extra), **values)
-        )
+        meaning = Prose(text, least=as_float(best.sse), extra=as_float(extra), **values)
+        yield Answer(formulas, meaning)
         yield _squares(mine, "yours", "Your line", names, movable=True)
         yield _squares(best, "best", "The best line", names, movable=False)
         rows = (f"{input_text(y)},{input_text(x)}" for x, y in zip(mine.x, mine.y, strict=True))

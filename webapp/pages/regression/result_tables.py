@@ -69,14 +69,13 @@ def _coefficients(fit: Fit, level: float) -> Listing:
 
 
 def inflation(fit: Fit, checks: Diagnostics) -> Listing:
-    rows = list(zip(fit.terms, checks.inflation, strict=True))[fit.intercept :]
+    rows = list(zip(fit.terms, checks.inflation, strict=True))
+    table = Table(["Term", "VIF"], rows[fit.intercept :])
     note = Prose(
         "How many times a coefficient’s variance is raised by its term’s overlap with the others. "
         "Above 10 or so, their separate effects are hard to tell apart."
     )
-    return Listing(
-        "inflation", "Variance inflation", Table(["Term", "VIF"], rows), note, narrow=True
-    )
+    return Listing("inflation", "Variance inflation", table, note, narrow=True)
 
 
 def _predictions(result: Analysis) -> Listing:

@@ -15,7 +15,7 @@ from mathcore.tables.slips import question_slips
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query, TextField
@@ -91,7 +91,6 @@ class Ask(TablePage[Asked]):
             yield Prose("Type a question, or pick values. Rows to ask about: $n.", n=everything)
             rows = [list(map(display_value, row)) for row in result.cells]
             yield Listing("rows", "The first rows", Table(self.source().names, rows))
-        yield Steps()
 
     def _chance(self, chance: ProbabilityResult) -> Iterator[Block]:
         event, given = chance.event, chance.given
@@ -117,9 +116,7 @@ class Ask(TablePage[Asked]):
 
         if chance.denominator:
             yield self._rows(chance, in_play)
-        title = "The event" + (
-            ", with the condition B and without" if given else " and its opposite"
-        )
+        title = f"The event{', with the condition B and without' if given else ' and its opposite'}"
         shares = [[*each, as_decimal(share(*each[1:]))] for each in chance.comparison]
         labels, _, _, heights = zip(*shares, strict=True)
         yield bar_chart(labels, {"Probability": heights}, "Rows", name="probability", title=title)

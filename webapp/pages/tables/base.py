@@ -170,13 +170,17 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def show(self, result: Exploration[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
         page = copy(self)
-        page.explored = result
+        page.explored, steps = result, Steps()
         for block in page.blocks(result.answer, inputs, query):
-            if isinstance(block, Steps) and not result.source.weight:
-                yield page._lessons()
+            if isinstance(block, Steps):  # they come last, and a tab need only give its own title
+                steps = block
+                continue
             yield block
             if isinstance(block, Answer):
                 yield page._what_was_counted(query)
+        if not result.source.weight:
+            yield page._lessons()
+        yield steps
 
     def _lessons(self) -> Links:
         explored, asked = self.explored, {"table": self.dataset.name}

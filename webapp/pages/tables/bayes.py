@@ -9,7 +9,7 @@ from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.lessons.blocks import Answer, Block, Links, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Prose
 from webapp.lessons.checkable import A_PROBABILITY
 from webapp.lessons.fields import Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, attributes
@@ -71,7 +71,6 @@ class Bayes(TablePage[BayesResult]):
         heights = [as_decimal(result.prior), as_decimal(backward.probability)]
         yield bar_chart(labels, {"Probability": heights}, "", name="belief", title=title)
         yield Links("Ask next", [self.link("Reverse it back", self.view, q=f"{b.text} | {a.text}")])
-        yield Steps()
 
 
 def _paths(result: BayesResult) -> Chart:

@@ -9,7 +9,7 @@ from mathcore.tables.categories import display_value, label
 from mathcore.tables.cross_tables import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS, Association, chi_square
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
@@ -67,7 +67,6 @@ class ChiSquare(TablePage[Association]):
             yield Answer([formula], _meaning(result, down, across))
             yield from _pictures(result, down, across)
         yield Links("See also", [self.link("The cross-table", "cross", down=down, across=across)])
-        yield Steps()
 
 
 def _meaning(result: Association, down: str, across: str) -> Prose:

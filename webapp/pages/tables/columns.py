@@ -7,7 +7,7 @@ from mathcore.tables.categories import MISSING, display_value, label
 from mathcore.tables.profiles import Profile, profile, with_empty_bins
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
@@ -88,7 +88,6 @@ class Columns(TablePage[list[Profile]]):
             if each.counts.total and (inputs["columns"] or not each.column.identifier):
                 yield counts_chart(counts, part, f"The distribution of {name}")
                 yield self.counts_listing(counts, part, f"The counts of {name}")
-        yield Steps()
 
     def _overview(self, each: Profile) -> list[Value]:
         column, kind = each.column, _KINDS[each.column.kind]

@@ -9,7 +9,7 @@ from mathcore.tables.cross_tables import CELLS, CrossTable, cross_table
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.bars import bar_chart
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -87,7 +87,6 @@ class Cross(TablePage[CrossTable]):
         gain = self.link("Information gain", "", q=question_about("I({}; {})", across, down))
         test = self.link("Chi-square test", "chi-square", down=down.name, across=across.name)
         yield Links("See also", [swapped, gain, test])
-        yield Steps()
 
     def _cell(self, table: CrossTable, row: Category, column: Category) -> Value:
         value = table.value(row, column)

@@ -11,7 +11,7 @@ from mathcore.tables.moments import GroupStatistics, Moments, by_group
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import MOST_BARS, bar_chart
-from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Listing, Prose
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -84,7 +84,6 @@ class ByGroup(TablePage[GroupStatistics]):
             yield Answer([Formula("n = $n", n=counts.total)], meaning)
             yield counts_chart(counts, "groups", "Each group’s share of the rows")
             yield self.counts_listing(counts, "groups", "The groups", narrow=not wide)
-            yield Steps()
             return
         name, present = result.of.name, self.present(result.of)
         formula = Formula(r"\bar{x} = $mean \qquad s = $sd", mean=overall.mean, sd=overall.sd)
@@ -114,4 +113,3 @@ class ByGroup(TablePage[GroupStatistics]):
 
         note = Prose("The SD divides by n − 1, so it is undefined for a group of one.")
         yield Listing("groups", f"{name} in each group", table(MAX_LISTED), note, table(None))
-        yield Steps()

@@ -7,7 +7,7 @@ from mathcore.tables.counts import Counts, distribution
 from mathcore.tables.probability import fraction
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Value
-from webapp.lessons.blocks import Answer, Block, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -47,4 +47,3 @@ class Joint(TablePage[Counts]):
             yield Answer([Formula("P($event) = $value", event=event, value=value)], meaning)
         yield counts_chart(result, "joint", "The joint distribution")
         yield self.counts_listing(result, "joint", "The combinations that occur", narrow=False)
-        yield Steps()

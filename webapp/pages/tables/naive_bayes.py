@@ -9,7 +9,7 @@ from mathcore.tables.naive_bayes import NUMBERS, SMOOTHING, Classification, clas
 from mathcore.tables.probability import as_decimal, fraction
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
-from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Listing, Prose
 from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, attributes
@@ -27,6 +27,7 @@ class _CaseField(TextField):
 _CASE = _CaseField("case", "The case", hint="What is known of it, such as colour=red, weight=12.5.")
 _SMOOTHING = NumberField.of(SMOOTHING, hint="Added to every count; 1 is Laplace’s rule.")
 _BUYING = {"target": "buys_computer"}
+_ZERO_COUNT = _BUYING | {"case": "age=31..40, student=no"}
 _YOUNG_STUDENT = "age=<=30, income=medium, student=yes, credit_rating=fair"
 
 
@@ -40,10 +41,8 @@ class NaiveBayes(TablePage[Classification]):
     checkable = {"posteriors": Entries("posterior", names="classes")}
     customers_examples = (
         Example("A young student", _BUYING | {"case": _YOUNG_STUDENT}),
-        Example("A count of zero", _BUYING | {"case": "age=31..40, student=no"}),
-        Example(
-            "The same, smoothed", _BUYING | {"case": "age=31..40, student=no", "smoothing": "1"}
-        ),
+        Example("A count of zero", _ZERO_COUNT),
+        Example("The same, smoothed", _ZERO_COUNT | {"smoothing": "1"}),
     )
 
     def fields(self, query: Query) -> Sequence[Group]:
@@ -85,19 +84,15 @@ class NaiveBayes(TablePage[Classification]):
             )
             yield Answer([formula], meaning)
         else:
-            text = (
-                "Every class is ruled out by a count of 0" if total else "No row is left to count"
-            )
-            yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(f"{text}."))
+            why = "Every class is ruled out by a count of 0" if total else "No row is left to count"
+            yield Answer([Formula(r"\text{The prediction is undefined}")], Prose(f"{why}."))
         if total:
             classes, title = list(map(category_text, result.classes)), "Each class, given the case"
-            yield bar_chart(
-                classes, {"Probability": chances}, target, name="posteriors", title=title
-            )
+            heights = {"Probability": chances}
+            yield bar_chart(classes, heights, target, name="posteriors", title=title)
             priors = (fraction(n, total) for n in counts.listed().values())
             rows = [["Prior", *priors], *([each.fact, *each.written] for each in result.factors)]
             rows.append(["Score", *map(as_decimal, result.scores)])
             headings = [target, *map(display_value, result.classes)]
             table = Table(headings, rows, ["Probability", *chances])
             yield Listing("factors", "The factors", table, narrow=len(result.classes) <= 2)
-        yield Steps()

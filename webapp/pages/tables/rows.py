@@ -11,7 +11,7 @@ from mathcore.tables.browsing import PAGE_SIZE, RowPage, browse
 from mathcore.tables.categories import display_value
 from mathcore.tables.counts import count_groups
 from mathcore.worked import Calculation, Formula, Table, Value
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -96,7 +96,6 @@ class Rows(TablePage[RowPage]):
             title = f"{column.name} in {'the matching' if test else 'all'} rows"
             yield counts_chart(counts, "distribution", title)
             yield self.counts_listing(counts, "distribution", "Its counts")
-        yield Steps()
 
     def _listing(self, page: RowPage, inputs: Inputs, query: Query) -> Listing:
         names = self.source().names

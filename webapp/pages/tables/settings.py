@@ -3,22 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mathcore import InputError
 from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.tables import Settings, Source
-from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.settings import MISSING_RULE
 from mathcore.tables.spellings import CASE_RULE
-from webapp.lessons.fields import (
-    Builder,
-    ChoiceField,
-    ChoicesField,
-    Group,
-    Inputs,
-    Query,
-    TextField,
-)
-from webapp.pages.tables.value_picker import MAX_PICKED_COLUMNS
+from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query, TextField
+from webapp.pages.tables.value_picker import bin_picker
 
 KEYS = ("where", "missing", "count", "bins", CASE_RULE.name)
 FILTER = TextField(
@@ -35,12 +25,6 @@ _BINS = TextField(
 )
 _CAPITALS = ChoiceField(CASE_RULE.name, CASE_RULE.label, CASE_RULE.choices, optional=True)
 _ROLES = {"as_data": "Take as data", "as_identifier": "Take as identifiers"}
-_RULES = {
-    "": "Automatic",
-    "none": "Each value",
-    **{f"width {n}": f"{n} equal widths" for n in (2, 3, 4, 5, 10, 20)},
-    **{f"frequency {n}": f"{n} equal counts" for n in (2, 3, 4, 5, 10)},
-}
 
 
 def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
@@ -48,7 +32,7 @@ def settings_group(source: Source, query: Query, with_filter: bool) -> Group:
     choices = {"": "Not chosen", NO_COUNT: "None: each row counts once", **numbers}
     hint = "For data that is already tallied."
     count = ChoiceField("count", "Count column", choices, optional=True, hint=hint)
-    filters, picker = [FILTER] * with_filter, _bin_picker(source, _BINS.text(query))
+    filters, picker = [FILTER] * with_filter, bin_picker(source, _BINS.text(query))
     title = "Filter, missing values and bins" if with_filter else "Counting"
     rules = ChoiceField.of(MISSING_RULE), count, _CAPITALS, _BINS
     return Group(title, [*filters, *rules, *picker], folded=True)
@@ -74,22 +58,3 @@ def changed_settings(query: Mapping[str, str]) -> dict[str, str]:
     """The settings in a query that differ from the usual."""
     texts = {key: query.get(key, "").strip() for key in KEYS}
     return {key: text for key, text in texts.items() if text and text != getattr(Settings, key)}
-
-
-def _bin_picker(source: Source, text: str) -> list[Builder]:
-    try:
-        typed = {source.column(name, "").name: rule for name, rule in split_rules(text)}
-    except InputError:
-        typed = {}
-    names = [each.name for each in source.columns if each.kind != "text" and not each.identifier]
-    rules = dict.fromkeys(names[:MAX_PICKED_COLUMNS], "") | typed
-    menus = [
-        ChoiceField(f"pick_bins_{n}", name, _RULES | {rule: _RULES.get(rule, rule)}, default=rule)
-        for n, (name, rule) in enumerate(rules.items())
-    ]
-
-    def compose(texts: Mapping[str, str]) -> str:
-        return "; ".join(spell_rule(m.label, texts[m.name]) for m in menus if texts[m.name])
-
-    lists = [Group("", menus, side_by_side=True)]
-    return [Builder("bins", "Or pick bins:", lists, compose)] if menus else []

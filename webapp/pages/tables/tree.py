@@ -12,7 +12,7 @@ from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
-from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Listing, Prose
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
@@ -83,7 +83,6 @@ class DecisionTree(TablePage[Tree]):
     def blocks(self, result: Tree, inputs: Inputs, query: Query) -> Iterator[Block]:
         if not result.nodes:
             yield Answer([Formula(r"\text{There is no tree}")], Prose("No row is left to count."))
-            yield Steps()
             return
         right = fraction(result.correct, result.total), result.correct / result.total
         splits = [node.split for node in result.nodes if node.split]
@@ -117,7 +116,6 @@ class DecisionTree(TablePage[Tree]):
         rules = Table(["Box", "Predicts", "Right", "Rows", "When"], rows)
         yield replace(_drawn(result, rules), wide=True)
         yield Listing("rules", "The tree as rules", rules)
-        yield Steps()
 
 
 def _drawn(tree: Tree, rules: Table) -> Chart:

@@ -1,10 +1,11 @@
-"""Controls that spell a question or a filter from values picked in lists."""
+"""Controls that spell a question, a filter or bins from what is picked in lists."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from mathcore import InputError
 from mathcore.grammar.questions import Probability
 from mathcore.tables import Source
+from mathcore.tables.bins import spell_rule, split_rules
 from mathcore.tables.conditions import ConditionReader
 from mathcore.tables.parsing import read_question
 from webapp.lessons.fields import Builder, ChoiceField, Field, Group, Query
@@ -12,6 +13,12 @@ from webapp.lessons.fields import Builder, ChoiceField, Field, Group, Query
 MAX_PICKED_COLUMNS = 12
 MAX_CHOICES = 50
 _SIDES = ("The probability that", "Given that")
+_RULES = {
+    "": "Automatic",
+    "none": "Each value",
+    **{f"width {n}": f"{n} equal widths" for n in (2, 3, 4, 5, 10, 20)},
+    **{f"frequency {n}": f"{n} equal counts" for n in (2, 3, 4, 5, 10)},
+}
 
 
 def value_picker(
@@ -52,3 +59,22 @@ def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> li
         return nothing
     fits = (sum(not side.isdisjoint(each) for each in lists) == len(side) for side in sides)
     return sides if all(fits) else nothing
+
+
+def bin_picker(source: Source, text: str) -> list[Builder]:
+    try:
+        typed = {source.column(name, "").name: rule for name, rule in split_rules(text)}
+    except InputError:
+        typed = {}
+    names = [each.name for each in source.columns if each.kind != "text" and not each.identifier]
+    rules = dict.fromkeys(names[:MAX_PICKED_COLUMNS], "") | typed
+    menus = [
+        ChoiceField(f"pick_bins_{n}", name, _RULES | {rule: _RULES.get(rule, rule)}, default=rule)
+        for n, (name, rule) in enumerate(rules.items())
+    ]
+
+    def compose(texts: Mapping[str, str]) -> str:
+        return "; ".join(spell_rule(m.label, texts[m.name]) for m in menus if texts[m.name])
+
+    lists = [Group("", menus, side_by_side=True)]
+    return [Builder("bins", "Or pick bins:", lists, compose)] if menus else []
