@@ -1,7 +1,6 @@
 """Charts as inline SVG for pages, and as SVG, PNG and PDF files."""
 
 import io
-from collections.abc import Callable
 
 import matplotlib
 from markupsafe import Markup
@@ -22,18 +21,16 @@ _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 def inline_svg(chart: Chart) -> tuple[Markup, Layout]:
     """The inside of an <svg> element, in the stylesheet's colours, and where its axes lie."""
     layout = lay_out(chart)
-    return _inline(chart.name, layout, lambda painter: painter.chart(chart)), layout
+    renderer = PageRenderer(chart.name, layout.width, layout.height)
+    Painter(renderer, layout).chart(chart)
+    return renderer.markup(), layout
 
 
 def thumbnail_svg(chart: Chart, name: str) -> tuple[Markup, Layout]:
     layout = lay_out_thumbnail(chart)
-    return _inline(name, layout, lambda painter: painter.marks(chart)), layout
-
-
-def _inline(name: str, layout: Layout, paint: Callable[[Painter], None]) -> Markup:
     renderer = PageRenderer(name, layout.width, layout.height)
-    paint(Painter(renderer, layout))
-    return renderer.markup()
+    Painter(renderer, layout).marks(chart)
+    return renderer.markup(), layout
 
 
 class _ChartArtist(Artist):

@@ -16,19 +16,8 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 
 from mathcore.numerics.arrays import Array
+from webapp.charts import Area, Arrow, Bars, Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.layout import FONT, LINE_HEIGHT, SWATCH_WIDTH, Layout, text_width, truncated
-from webapp.charts.marks import (
-    Area,
-    Arrow,
-    Bars,
-    Chart,
-    Colour,
-    Label,
-    Line,
-    Mark,
-    Points,
-    Polygons,
-)
 
 T = TypeVar("T")
 _SHIFTS = {"left": 0.0, "center": 0.5, "right": 1.0}

@@ -104,12 +104,10 @@ class ByGroup(TablePage[GroupStatistics]):
 
         def table(most: int | None) -> Table:
             groups = counts.listed(most)
-            links: list[Value] = [
-                self.rows_link(n, counts.spell(key), *present) for key, n in groups.items()
-            ]
-            figures = {"Rows": links, **_figures([result.moments[key] for key in groups])}
+            links = [self.rows_link(n, counts.spell(key), *present) for key, n in groups.items()]
+            figures = _figures([result.moments[key] for key in groups])
             total = chain(*_figures([overall]).values())
-            return counts.table(figures, "All", overall.n, *total, most=most)
+            return counts.table({"Rows": links, **figures}, "All", overall.n, *total, most=most)
 
         note = Prose("The SD divides by n − 1, so it is undefined for a group of one.")
         yield Listing("groups", f"{name} in each group", table(MAX_LISTED), note, table(None))
