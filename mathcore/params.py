@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from typing import Any, SupportsFloat
 
 from mathcore.errors import InputError
@@ -100,3 +101,10 @@ def as_names(names: Any) -> list[str]:
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [] if names in (None, "") else [str(names)]
     return list(map(str, names))
+
+
+def as_budget(budget: object) -> float:
+    """A limit on work, which may be infinite."""
+    if not isinstance(budget, Real):
+        raise InputError("budget", "Give a number, or `math.inf` for no limit.")
+    return float(budget)

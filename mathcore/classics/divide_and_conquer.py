@@ -1,10 +1,11 @@
 """The maximum of a list, by divide and conquer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mathcore.classics.inputs import Item, comparable
+from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.floats import Real
 from mathcore.worked import Calculation, Step, short_repr, with_working
 
 
@@ -18,12 +19,12 @@ class Progress(NamedTuple):
 class Tournament:
     """`winners` gives the place of each span's maximum, in the order that they were decided."""
 
-    numbers: Sequence[Item]
+    numbers: Sequence[Real]
     winners: Mapping[range, int]
     place: int  # from 0; the first, in a tie
 
     @property
-    def value(self) -> Item:
+    def value(self) -> Real:
         return self.numbers[self.place]
 
     @property
@@ -41,7 +42,7 @@ def halves(span: range) -> tuple[range, range]:
 
 
 @with_working
-def maximum(numbers: Iterable[Item]) -> Calculation[Tournament]:
+def maximum(numbers: Data) -> Calculation[Tournament]:
     """The largest number and its place, from the maxima of the two halves.
 
     Args:
@@ -50,7 +51,7 @@ def maximum(numbers: Iterable[Item]) -> Calculation[Tournament]:
     >>> maximum([3, 9, 4, 9, 1])
     Tournament(value=9, place=1, comparisons=4)
     """
-    items = comparable(numbers)
+    items = tuple(as_array(numbers, "numbers", allow_infinite=True, exact=True).tolist())
     winners: dict[range, int] = {}
 
     def largest(span: range) -> Calculation[int]:

@@ -5,11 +5,12 @@ no end, just when their numbers rise from left to right.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mathcore.classics.inputs import Item, comparable
+from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.floats import Real
 from mathcore.worked import Calculation, Step, Table, short_repr, with_working
 
 _ENDS_SHOWN = 12
@@ -25,7 +26,7 @@ class Progress(NamedTuple):
 class Subsequence:
     """`previous` gives, for each place, the one before it in a longest chain that ends there."""
 
-    numbers: Sequence[Item]
+    numbers: Sequence[Real]
     previous: Sequence[int | None]
     last: int
 
@@ -41,12 +42,12 @@ class Subsequence:
         return self.ending_at(self.last)
 
     @property
-    def values(self) -> list[Item]:
+    def values(self) -> list[Real]:
         return [self.numbers[place] for place in self.places]
 
 
 @with_working
-def longest_increasing(numbers: Iterable[Item]) -> Calculation[Subsequence]:
+def longest_increasing(numbers: Data) -> Calculation[Subsequence]:
     """A longest subsequence that rises strictly, by patience sorting.
 
     Args:
@@ -55,7 +56,7 @@ def longest_increasing(numbers: Iterable[Item]) -> Calculation[Subsequence]:
     >>> longest_increasing([4, 2, 6, 3, 1, 5])
     Subsequence(values=[2, 3, 5], places=[1, 3, 5])
     """
-    items = comparable(numbers)
+    items = tuple(as_array(numbers, "numbers", allow_infinite=True, exact=True).tolist())
     ends: list[int] = []
     previous: list[int | None] = []
     yield Step(

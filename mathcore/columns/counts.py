@@ -13,9 +13,10 @@ from mathcore.columns.rows import Rows
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.arrays import Array
 from mathcore.reading.lists import NumberList, read_numbers
+from mathcore.reading.matrices import NumberGrid
 from mathcore.reading.structure.heading_words import heading_key
 from mathcore.reading.structure.summary_rows import is_total
-from mathcore.reading.two_way_tables import TwoWayTable, read_two_way
+from mathcore.reading.two_way_tables import read_two_way
 from mathcore.wording import named, numbered
 from mathcore.worked import Calculation, Notice
 
@@ -31,7 +32,7 @@ class Counts(NamedTuple):
     column_labels: Sequence[str]
 
     @classmethod
-    def of(cls, table: TwoWayTable) -> "Counts":
+    def of(cls, table: NumberGrid[int]) -> "Counts":
         down = table.row_labels or numbered("row", len(table.rows))
         return cls(table.rows, down, table.column_labels or numbered("column", len(table.rows[0])))
 
@@ -75,14 +76,14 @@ def tabulate(rows: Rows, layout: CountLayout) -> Calculation[Counts]:
 
 
 @lru_cache(32)
-def written_counts(text: str, two_way: bool) -> TwoWayTable | None:
+def written_counts(text: str, two_way: bool) -> NumberGrid[int] | None:
     """Counts typed as a list or grid, each under its own label. A list makes one column."""
     if two_way:
         found = read_two_way(text, "data")
         is_grid = len(found.rows) > 1 < len(found.rows[0])
     else:
         numbers = read_numbers(text, "data", counts=True)
-        found = TwoWayTable([[int(n)] for n in numbers], numbers.labels, ["count"], numbers.notices)
+        found = NumberGrid([[int(n)] for n in numbers], numbers.labels, ["count"], numbers.notices)
         are_counts = not numbers.unit and all(n >= 0 and n.denominator == 1 for n in numbers)
         is_grid = len(numbers) > 1 and are_counts
     return found if is_grid and len(set(found.row_labels)) == len(found.row_labels) else None

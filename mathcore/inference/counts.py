@@ -7,15 +7,8 @@ from itertools import product
 
 from mathcore.errors import InputError
 from mathcore.inference.decision import Cell, TestResult, decide_upper, undefined
-from mathcore.numerics.arrays import (
-    Array,
-    Data,
-    as_array,
-    by_label,
-    check_paired,
-    column_names,
-    labels_of,
-)
+from mathcore.numerics import arrays
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, column_names, labels_of
 from mathcore.numerics.floats import as_float
 from mathcore.params import Domain, Param
 from mathcore.wording import numbered
@@ -62,7 +55,7 @@ def goodness_of_fit(
     """
     labels = _listed(labels, "labels") or labels_of(observed) or labels_of(shares)
     observed, shares = by_label(observed, "observed", labels), by_label(shares, "shares", labels)
-    check_paired(observed=observed, shares=shares)
+    arrays.check_paired(observed=observed, shares=shares)
     counts, estimated = _counts(observed, "observed", 1).tolist(), int(_ESTIMATED.check(estimated))
     weights = list(map(Fraction, as_array(shares, "shares", least=0, exact=True).tolist()))
     weights, n = weights or [Fraction(1)] * len(counts), sum(counts)

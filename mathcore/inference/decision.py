@@ -12,6 +12,7 @@ from mathcore.errors import InputError
 from mathcore.events import tail_area
 from mathcore.events.notation import distribution_formula
 from mathcore.numerics.decimals import as_typed
+from mathcore.numerics.floats import Real
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Calculation, Formula, Step, TailArea, Value, short_repr
 
@@ -42,13 +43,14 @@ _KEPT = (
 class Hypothesis:
     """The null value, the side on which the alternative lies, and the confidence level."""
 
-    null: float | Fraction = 0
+    null: Real = 0
     alternative: str = "two-sided"
     level: float = 0.95
 
     def __post_init__(self) -> None:
         ALTERNATIVE.check(self.alternative)
-        LEVEL.check(self.level)
+        level = LEVEL.check(self.level)
+        vars(self)["level"] = level if isinstance(self.level, str) else self.level
         Param("null", "", "The value under H₀", Domain()).check(self.null)
 
     @classmethod
@@ -74,7 +76,7 @@ class Hypothesis:
         )
 
 
-Claim: TypeAlias = Hypothesis | float | Fraction
+Claim: TypeAlias = Hypothesis | Real
 
 
 class Cell(NamedTuple):
@@ -150,7 +152,7 @@ def decide_upper(
 
 
 def standardise(
-    name: str, exact: float | Fraction, error: float, df: float | None, hypothesis: Hypothesis
+    name: str, exact: Real, error: float, df: float | None, hypothesis: Hypothesis
 ) -> Calculation[TestResult]:
     """The z test of an estimate, or the t test if there are degrees of freedom."""
     symbol, estimate = "z" if df is None else "t", float(exact)

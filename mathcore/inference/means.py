@@ -9,9 +9,10 @@ import numpy as np
 from mathcore.errors import InputError
 from mathcore.inference import decision
 from mathcore.inference.decision import Claim, Hypothesis, TestResult, undefined
-from mathcore.inference.samples import Real, Sample, scaled, summary_step
+from mathcore.inference.samples import Sample, scaled, summary_step
 from mathcore.numerics.arrays import Data, as_array, by_label, column_names, in_pairs, labels_of
 from mathcore.numerics.decimals import Scaled
+from mathcore.numerics.floats import Real
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Formula, Step, Table, calculation
 

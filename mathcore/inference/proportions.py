@@ -42,8 +42,7 @@ def one_proportion(successes: int, trials: int, hypothesis: Claim) -> Calculatio
     >>> one_proportion(12, 16, 0.5).answer.statistic
     2.0
     """
-    _TRIALS.check(trials)
-    hypothesis = Hypothesis.of(hypothesis)
+    trials, hypothesis = int(_TRIALS.check(trials)), Hypothesis.of(hypothesis)
     share, null = _share(successes, trials, "successes"), float(hypothesis.null)
     if not 0 < null < 1:
         raise InputError("null", "The claimed proportion must lie strictly between 0 and 1.")

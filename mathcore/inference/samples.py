@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
-from mathcore.numerics.floats import square_root
+from mathcore.numerics.floats import Real, square_root
 from mathcore.params import Domain, Param
 from mathcore.worked import Step, Table, short_repr
-
-Real: TypeAlias = float | Fraction
 
 LARGEST = 1e100  # so that squares and their sums stay within a float
 MEASUREMENT = Domain(-LARGEST, LARGEST)
@@ -39,7 +36,7 @@ class Sample:
     name: str
 
     def __init__(self, n: int, mean: Real, sd: Real | None, name: str = "sample") -> None:
-        _SIZE.check(n)
+        n = int(_SIZE.check(n))
         _MEAN.check(mean)
         spread = None if sd is None else _SD.check(sd)
         vars(self).update(n=n, centre=as_typed(mean), sd=spread, name=name)

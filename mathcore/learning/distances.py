@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from mathcore.errors import InputError
 from mathcore.learning.points import centred
-from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
+from mathcore.learning.vectors import LISTED, as_vector, first_terms, term_table
 from mathcore.numerics.arrays import Array, Data, in_pairs
-from mathcore.numerics.floats import square_root
+from mathcore.numerics.floats import Real, square_root
 from mathcore.worked import Calculation, Step, Table, short_repr, with_working
 
 

@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 
 from mathcore.errors import InputError
 from mathcore.learning.kmeans import Clusters, cluster, count_different
-from mathcore.learning.points import Floats, Indices, Scaling, as_points
-from mathcore.numerics.arrays import Data
+from mathcore.learning.points import Indices, Scaling, as_points
+from mathcore.numerics.arrays import Data, Floats
 from mathcore.worked import Calculation, Notice, Step, Table, short_repr, with_working
 
 _MOST_K = 10

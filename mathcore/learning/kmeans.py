@@ -10,31 +10,15 @@ from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
 from mathcore.errors import InputError
-from mathcore.learning.points import (
-    SEED,
-    Floats,
-    Indices,
-    Scaling,
-    as_points,
-    centred,
-    matching_points,
-    sample_rows,
-)
-from mathcore.learning.vectors import MOST_EXACT, Real
+from mathcore.formatting.reprs import short_repr
+from mathcore.learning.points import SEED, Indices, Scaling, as_points, centred, matching_points
+from mathcore.learning.vectors import MOST_EXACT
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Array, Data, column_names
-from mathcore.params import Domain, Option, Param
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    Table,
-    Value,
-    run,
-    short_repr,
-    with_working,
-)
+from mathcore.numerics.arrays import Array, Data, Floats, column_names
+from mathcore.numerics.floats import Real
+from mathcore.numerics.thinning import sample_rows
+from mathcore.params import Domain, Option, Param, as_budget, as_names
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, run, with_working
 
 K = Param("k", "k", "Clusters", Domain(1, 30, whole=True), 3, (1, 10))
 STARTS = Param("starts", "", "Starts to try", Domain(1, 20, whole=True), 5)
@@ -109,7 +93,7 @@ def cluster(
     given = None if centres is None else matching_points(centres, "centres", array, columns)
     field = "k" if given is None else "centres"
     k = int(replace(K, name=field).check(k if given is None else len(given)))
-    scaling = Scaling.fitted(array, scale, list(names) or columns)
+    scaling = Scaling.fitted(array, scale, as_names(names) or columns)
     is_short = exact and array.size <= MOST_EXACT
     typed = Matrix(array, exact=True).array if is_short else None
     array = scaling.apply(array)
@@ -118,12 +102,12 @@ def cluster(
         raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
     yield from scaling.steps()
     sample, limit = sample_rows(len(array), MAX_SAMPLE, seed), int(ROUNDS.check(rounds))
-    search = _Lloyd(array, scaling, sample, limit, budget, typed)
+    search = _Lloyd(array, scaling, sample, limit, as_budget(budget), typed)
     if given is not None:
         return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
 
     chance, init, tried = np.random.default_rng(seed), INIT.check(init), []
-    for _ in range(int(STARTS.check(starts))):
+    for _ in range(starts := int(STARTS.check(starts))):
         tried.append(run(search.start(k, init, chance)))
         if search.budget <= 0:
             break

@@ -8,20 +8,12 @@ import numpy as np
 
 from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
+from mathcore.formatting.reprs import short_repr
 from mathcore.learning.nearest import TIE, nearest
-from mathcore.learning.points import SEED, Floats, Indices, Scaling, as_points, matching_points
-from mathcore.numerics.arrays import Data, by_label, check_paired, column_names, labels_of
-from mathcore.params import Domain, Option, Param
-from mathcore.worked import (
-    Calculation,
-    Formula,
-    Notice,
-    Step,
-    Table,
-    Value,
-    short_repr,
-    with_working,
-)
+from mathcore.learning.points import SEED, Indices, Scaling, as_points, matching_points
+from mathcore.numerics.arrays import Data, Floats, by_label, check_paired, column_names, labels_of
+from mathcore.params import Domain, Option, Param, as_names
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, with_working
 
 K = Param("k", "k", "Neighbours", Domain(1, 100, whole=True), 3, (1, 25))
 HELD_OUT = Param("held_out", "", "Share of rows held out", Domain(0, 0.9), 0.3)
@@ -86,7 +78,7 @@ class Classifier:
             raise InputError("labels", "Every row needs a class: all text, or all numbers.")
         columns = column_names(points)
         rules = METRIC.check(metric), WEIGHTS.check(weights)
-        scaling = Scaling.fitted(array, scale, list(names) or columns)
+        scaling = Scaling.fitted(array, scale, as_names(names) or columns)
         return cls(array, codes, classes.tolist(), k, *rules, scaling, columns)
 
     @property

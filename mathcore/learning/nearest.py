@@ -8,7 +8,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from mathcore.learning.points import Floats, Indices
+from mathcore.learning.points import Indices
+from mathcore.numerics.arrays import Floats
 
 TIE = 1e-10  # distances this close, relatively, differ only by rounding: 0.3 − 0.2 and 0.2 − 0.1
 _TREE_COLUMNS = 8  # with more, a tree must look at nearly every row

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mathcore.errors import InputError
-from mathcore.learning.points import SEED, Floats, as_points
+from mathcore.learning.points import SEED, as_points
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Data
-from mathcore.params import Domain, Param
+from mathcore.numerics.arrays import Data, Floats
+from mathcore.params import Domain, Param, as_budget
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, short_repr, with_working
 
 RANK = Param("rank", "r", "Features", Domain(1, 20, whole=True), 2, (1, 6))
@@ -86,13 +86,13 @@ def factorise(
     array([[0.25, 0.75]])
     """
     v, rank = np.ascontiguousarray(as_amounts(v, "v")), int(RANK.check(rank))
-    (rows, columns), tolerance = v.shape, TOLERANCE.check(tolerance)
+    (rows, columns), tolerance, cap = v.shape, TOLERANCE.check(tolerance), ROUNDS.check(rounds)
     if rank > (most := min(v.shape)):
         cause = f"A {rows} × {columns} matrix never needs more than {most} features."
         raise InputError("rank", f"{cause} Ask for fewer.")
     w, h = _start(v, rank, int(SEED.check(seed)), start)
     cost = v.size * (rank + 12) + (rows + columns) * rank * (rank + 25)
-    limit = max(1, int(min(ROUNDS.check(rounds), budget / cost)))
+    limit = int(max(1, min(cap, as_budget(budget) / cost)))
     if max(v.shape) > SHOWN:
         yield Notice(f"The steps show the first {SHOWN} rows and columns of each matrix.")
     total, loss = float(np.vdot(v, v)), _loss(v, w, h)
@@ -124,7 +124,7 @@ def factorise(
                 np.maximum(factor, factor.max() * 1e-60, out=factor, where=factor > 0)
         if converged:
             break
-    yield _stop(number, loss, converged, loss <= _EXACT * total, limit < rounds)
+    yield _stop(number, loss, converged, loss <= _EXACT * total, limit < cap)
     sums = h.sum(axis=1)
     order = np.argsort(-w.sum(axis=0) * sums, kind="stable")
     w, h = (w * sums)[:, order], (h / np.maximum(sums, _SMALLEST)[:, None])[order]

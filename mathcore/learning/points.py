@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.errors import InputError, quoted
-from mathcore.numerics.arrays import Data, as_array, by_label, column_names, labels_of
+from mathcore.numerics.arrays import Data, Floats, as_array, by_label, column_names, labels_of
 from mathcore.params import Domain, Option, Param
 from mathcore.worked import Step, Table
 
-Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 # Squares, and products of sums of squares, must stay in a float's range.
@@ -63,13 +62,6 @@ def headings(names: Sequence[str], points: Floats) -> Sequence[str]:
     if names and len(names) != points.shape[1]:
         raise InputError("names", f"Give one name for each of the {points.shape[1]} columns.")
     return names or [f"Column {number + 1}" for number in range(points.shape[1])]
-
-
-def sample_rows(rows: int, most: int, seed: int) -> Indices:
-    """All the row numbers, or `most` of them at random, in order."""
-    if rows <= most:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
 class Scaling(NamedTuple):

@@ -10,11 +10,11 @@ import numpy as np
 
 from mathcore.errors import InputError
 from mathcore.impurity import bits_of_sizes, entropy_sum_formula, entropy_term, gini
-from mathcore.learning.points import SMALLEST, Floats, as_points
-from mathcore.learning.vectors import LISTED, Real, as_vector, first_terms, term_table
-from mathcore.numerics.arrays import Array, Data, as_array, is_missing, labels_of
+from mathcore.learning.points import SMALLEST, as_points
+from mathcore.learning.vectors import LISTED, as_vector, first_terms, term_table
+from mathcore.numerics.arrays import Array, Data, Floats, as_array, is_missing, labels_of
 from mathcore.numerics.decimals import Scaled, as_typed
-from mathcore.numerics.floats import from_log, square_root
+from mathcore.numerics.floats import Real, from_log, square_root
 from mathcore.params import POSITIVE, REAL, Param
 from mathcore.worked import Calculation, Formula, Step, Table, Value, short_repr, with_working
 

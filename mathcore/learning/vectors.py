@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias
 
 from mathcore.algebra.sums import signed_sum
 from mathcore.learning.points import as_points
 from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.floats import Real
 from mathcore.worked import Formula, Table, Value
-
-Real: TypeAlias = float | Fraction
 
 LISTED = 30
 MOST_EXACT = 60  # numbers

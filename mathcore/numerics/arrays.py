@@ -26,6 +26,7 @@ __all__ = [
 ]
 
 Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
 if TYPE_CHECKING:
     Data: TypeAlias = ArrayLike | Iterable[Any]  # whatever `as_array` takes
 else:

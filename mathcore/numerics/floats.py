@@ -5,6 +5,9 @@ import sys
 from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
+from typing import TypeAlias
+
+Real: TypeAlias = float | Fraction
 
 SMALLEST_PLAIN = 1e-300
 

@@ -1,4 +1,4 @@
-"""Thinning a crowd of points on a grid, so that the outlying ones stay."""
+"""Thinning a crowd of points: at random, or on a grid so that the outlying ones stay."""
 
 import numpy as np
 
@@ -23,3 +23,10 @@ def thinned(x: Array, y: Array, across: int, up: int) -> tuple[Array, Array]:
     chosen[cells] = places
     chosen[cells[ends]] = places[ends]
     return chosen[counts > 0], counts[counts > 0]
+
+
+def sample_rows(rows: int, most: int, seed: int) -> Array:
+    """All the row numbers, or `most` of them at random, in order."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))

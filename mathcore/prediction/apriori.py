@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from mathcore.linalg import exact
-from mathcore.params import PROBABILITY, Domain, Param
+from mathcore.params import PROBABILITY, Domain, Param, as_budget
 from mathcore.prediction.baskets import Baskets
 from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
 
@@ -111,6 +111,7 @@ def association_rules(
         {"support": least, "count": baskets.count, "needed": needed},
         method="Apriori",
     )
+    as_budget(budget)
     search = _Search(baskets, needed, budget)
     levels = [search.singles()]
     yield _level_step(levels[0], baskets.count)

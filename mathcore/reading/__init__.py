@@ -6,10 +6,9 @@ Text with several sensible readings raises `AmbiguityError`, whose `choices` spe
 
 from mathcore.reading.baskets import read_baskets
 from mathcore.reading.cases import read_cases
-from mathcore.reading.labels import read_labels, read_names
+from mathcore.reading.labels import read_labels, read_named_lists, read_names
 from mathcore.reading.lists import read_numbers
 from mathcore.reading.matrices import read_matrix
-from mathcore.reading.named_lists import read_named_lists
 from mathcore.reading.points import read_points
 from mathcore.reading.two_way_tables import read_two_way
 from mathcore.reading.values.numbers import parse_number

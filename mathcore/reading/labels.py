@@ -1,4 +1,4 @@
-"""Typed words: a list of names, or the labels of a sample."""
+"""Typed words: a list of names, the labels of a sample, or lines of a name and its list."""
 
 import math
 import re
@@ -10,6 +10,7 @@ from fractions import Fraction
 from mathcore.errors import AmbiguityError, InputError, counted, quoted
 from mathcore.formatting.reprs import short_repr
 from mathcore.reading.structure.summary_rows import is_total
+from mathcore.reading.typed import notation
 from mathcore.reading.typed.notation import match_all, unbracketed, unnumbered, unwrapped
 from mathcore.reading.typed.splitting import QUOTED, is_symbol, join_items, split_items, split_words
 from mathcore.reading.typed.table import check_length
@@ -25,6 +26,9 @@ _HEADING = re.compile(
     r"(?i).*:|class(?:es)?|labels?|categor(?:y|ies)|groups?|outcomes?|targets?|results?|answers?"
     r"|responses?|types?|names?|states?|hypothes[ie]s|colou?rs?|grades?|gender|sex|species"
 )
+_LINK = re.compile(r":| [-–] |<?--?>|--|[→↔]")
+_EDGE = re.compile(r"(\w{1,2}|\w?[0-9]+) ?[-–] ?(\w{1,2}|\w?[0-9]+)")
+_OWNERS = re.compile(r"(?i)names?|person|people|student|guest|travell?er|node|vertex|from|source")
 
 
 @short_repr()
@@ -32,6 +36,13 @@ _HEADING = re.compile(
 class LabelCounts:
     counts: Mapping[str, int]  # in order of first appearance
     name: str = ""  # the heading, if there was one
+    notices: Sequence[str] = ()
+
+
+@short_repr()
+@dataclass(frozen=True)
+class NamedLists:
+    lists: Sequence[tuple[str, Sequence[str]]]
     notices: Sequence[str] = ()
 
 
@@ -167,3 +178,29 @@ def _labels(lines: Sequence[str], field: str) -> list[str]:
         texts = {"One label to a line": join_items(as_items), "One to a word": join_items(as_words)}
         raise AmbiguityError.respelling(field, question, texts)
     return as_items
+
+
+def read_named_lists(text: str, field: str, example: str = "Ada: tea, jam") -> NamedLists:
+    """A name and its list to each line of `text`. Errors name `field` and show `example`.
+
+    >>> read_named_lists("A: B, C; B-C", "links").lists
+    [('A', ['B', 'C']), ('B', ['C'])]
+    """
+    bare = unbracketed(notation.strip_markup(text).strip())
+    pairs = [each[1:-1] for each in notation.bracket_groups(bare)] if bare.startswith("(") else []
+    lines, notices = text_lines("\n".join(pairs) or bare.replace(";", "\n"), field)
+    rows = [row for line in lines for row in _linked(line)]
+    if len(rows) > 1 and _OWNERS.fullmatch(rows[0][0]):
+        notices.append(f"Left out: the heading {quoted(' '.join(rows.pop(0)))}.")
+    if short := next((row for row in rows if len(row) < 2), None):
+        raise InputError(field, f"{quoted(short[0])} has only one part. Write it like {example}.")
+    rows, noted = merge_spellings(rows, text, field, lambda rows: "\n".join(map(join_items, rows)))
+    return NamedLists([(name, list(dict.fromkeys(rest))) for name, *rest in rows], notices + noted)
+
+
+def _linked(line: str) -> list[list[str]]:
+    if edges := match_all(_EDGE, split_items(line)):
+        return [[edge[1], edge[2]] for edge in edges]
+    items = split_items(re.sub(r"[{}\[\]]", "", _LINK.sub(",", line)))
+    words = [word for item in items for word in split_words(item)]
+    return [words if all(map(is_symbol, words)) else items] if items else []

@@ -1,10 +1,12 @@
 """A matrix: plain rows, MATLAB, NumPy and LaTeX notation, or cells from a spreadsheet."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Generic, TypeVar
 
-from mathcore.errors import InputError
+from mathcore.errors import AmbiguityError, Choice, InputError
 from mathcore.formatting.reprs import short_repr
 from mathcore.reading.typed.notation import bracketed_rows, unwrapped
 from mathcore.reading.typed.splitting import Line, is_quantity, is_word
@@ -16,20 +18,23 @@ MAX_ENTRIES = 10_000
 MAX_SIDE = 1000
 _LIMITS = f"{MAX_ENTRIES} entries, and {MAX_SIDE} rows or columns"
 _TOO_LARGE = f"This matrix is too large: the limits are {_LIMITS}."
+_ROW_END = re.compile(r"[\n;\]]")
+_RIGHT_SIDE = re.compile(r"\|([^\n;\]]*)")
+_Entry = TypeVar("_Entry", Fraction, int)
 
 
 @short_repr()
 @dataclass(frozen=True)
-class NumberGrid:
+class NumberGrid(Generic[_Entry]):
     """Rows of numbers. The labels are empty unless the text had some."""
 
-    rows: Sequence[Sequence[Fraction]]
+    rows: Sequence[Sequence[_Entry]]
     row_labels: Sequence[str] = ()
     column_labels: Sequence[str] = ()
     notices: Sequence[str] = ()
 
 
-def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> NumberGrid:
+def read_matrix(text: str, field: str = "matrix", *, upright: bool = False) -> NumberGrid[Fraction]:
     """The rows of exact numbers in `text`, with any labels along the edges. Errors name `field`.
 
     Args:
@@ -69,7 +74,7 @@ def _as_one_row(lines: list[Line]) -> list[Line]:
     return [Line(cells[at::2], delimited=True) for at in (0, 1)] if is_paired else lines
 
 
-def grid_of(table: TypedTable, field: str, text: str = "") -> NumberGrid:
+def grid_of(table: TypedTable, field: str, text: str = "") -> NumberGrid[Fraction]:
     if not table.rows:
         raise InputError(field, "There are no numbers here. Type rows such as 1 2; 3 4.")
     amounts = []
@@ -83,3 +88,23 @@ def grid_of(table: TypedTable, field: str, text: str = "") -> NumberGrid:
     dropped = [common_unit(column, field) for column in zip(*amounts, strict=True)]
     rows = [[each.value for each in row] for row in amounts]
     return NumberGrid(rows, table.labels, table.headings, [*table.notices, *unit_notices(dropped)])
+
+
+def split_system(a: str, b: str) -> dict[str, str] | None:
+    """The texts of `a` and `b`, if `a` is [A | b]: each row has several entries and one bar.
+
+    >>> split_system("[2 1|5; 1 3|10]", "")
+    {'a': '[2 1; 1 3]', 'b': '5\\n10'}
+    """
+    rows = [row.split("|") for row in _ROW_END.split(a) if row.strip()]
+    if not rows or not all(len(row) == 2 and row[0].replace(",", " ").split()[1:] for row in rows):
+        return None
+    parts = {"a": _RIGHT_SIDE.sub("", a), "b": "\n".join(right.strip() for _, right in rows)}
+    if b.strip():
+        choices = [
+            Choice("What follows the bar", parts),
+            Choice("The one given as b", {"a": parts["a"]}),
+        ]
+        question = "One right side follows the bar, and another is in b. Which is meant? Keep one."
+        raise AmbiguityError("a", question, choices)
+    return parts

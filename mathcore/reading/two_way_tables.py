@@ -1,13 +1,11 @@
 """A two-way table of counts, with or without its labels and totals."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from mathcore.errors import AmbiguityError, InputError, quoted
-from mathcore.formatting.reprs import short_repr
-from mathcore.reading.matrices import grid_of, matrix_table
+from mathcore.reading.matrices import NumberGrid, grid_of, matrix_table
 from mathcore.reading.structure.count_columns import NOT_COUNTS, names_rows, spare_columns
 from mathcore.reading.structure.derived_columns import Cells
 from mathcore.reading.structure.heading_words import names_a_rate
@@ -22,18 +20,7 @@ MAX_COUNT = 10**15
 _EVERYONE = {"", "all", "overall", "both", "combined", "margin", "n", "tot"}
 
 
-@short_repr()
-@dataclass(frozen=True)
-class TwoWayTable:
-    """The labels are empty unless the text had some."""
-
-    rows: Sequence[Sequence[int]]
-    row_labels: Sequence[str] = ()
-    column_labels: Sequence[str] = ()
-    notices: Sequence[str] = ()
-
-
-def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
+def read_two_way(text: str, field: str = "observed") -> NumberGrid[int]:
     """The rows of counts in `text`, without any totals in the margins. Errors name `field`.
 
     >>> read_two_way("30 20 50\\n18 32 50\\n48 52 100").rows
@@ -51,7 +38,7 @@ def read_two_way(text: str, field: str = "observed") -> TwoWayTable:
                 cause = f"Row {i}, column {j}: {quoted(table.rows[i - 1][j - 1])} is not a count."
                 raise InputError(field, f"{cause} Each must be a whole number from 0 to 10¹⁵.")
     rows = [list(map(int, row)) for row in grid.rows]
-    return TwoWayTable(rows, grid.row_labels, grid.column_labels, grid.notices)
+    return NumberGrid(rows, grid.row_labels, grid.column_labels, grid.notices)
 
 
 def _question(

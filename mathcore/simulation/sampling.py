@@ -9,13 +9,13 @@ from mathcore import distributions
 from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
+from mathcore.inference.decision import LEVEL
+from mathcore.inference.samples import LARGEST
 from mathcore.numerics.arrays import Array
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Notice, Step, calculation, short_repr
 
 MAX_DRAWS = 5_000_000
-LARGEST = 1e100  # of a draw, so that squares and their sums stay within a float
-_LEVEL = Param("level", "", "Confidence level", Domain(0, 1, True, True))
 
 
 @short_repr("centre", "spread", "coverage")
@@ -83,7 +83,7 @@ def study_means(
     study = Study(population, means, population.discrete / size, centre, spread, limit)
     if population.mean is None or math.isinf(population.mean):
         return study
-    margins = yield from _margins(population, draws, _LEVEL.check(level), sigma_known)
+    margins = yield from _margins(population, draws, level := LEVEL.check(level), sigma_known)
     if margins is None:
         return study
     covered = np.abs(means - population.mean) <= margins + 4 * np.spacing(np.abs(means))

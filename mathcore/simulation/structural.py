@@ -15,11 +15,12 @@ from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError
 from mathcore.grammar.expressions import error_context
 from mathcore.grammar.tree import Call
+from mathcore.inference.samples import LARGEST
 from mathcore.numerics.arrays import Array
 from mathcore.simulation import path_analysis
 from mathcore.simulation.equations import FIELD, Equation, distribution_of, read_model
 from mathcore.simulation.path_analysis import covariance, mean
-from mathcore.simulation.sampling import LARGEST, whole
+from mathcore.simulation.sampling import whole
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, calculation, short_repr
 
 Figures = list[float | None]

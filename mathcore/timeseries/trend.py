@@ -13,6 +13,7 @@ from mathcore.columns import complete_rows
 from mathcore.columns.times.period_counts import Times
 from mathcore.columns.times.time_column import NUMBERS, READING_FIELD, read_times
 from mathcore.errors import InputError
+from mathcore.formatting.reprs import short_repr
 from mathcore.numerics.arrays import Array, Data, as_array, by_label, check_paired, labels_of
 from mathcore.params import Domain, Option, Param
 from mathcore.reading.values.periods import READINGS
@@ -31,7 +32,6 @@ from mathcore.worked import (
     Table,
     Value,
     calculation,
-    short_repr,
     with_working,
 )
 

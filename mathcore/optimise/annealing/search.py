@@ -9,7 +9,7 @@ from random import Random
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from mathcore.errors import InputError
-from mathcore.params import Domain, Param
+from mathcore.params import Domain, Param, as_budget
 from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
 
 Plan: TypeAlias = tuple[int, ...]
@@ -116,7 +116,7 @@ def anneal(
     if not isinstance(problem, Problem):
         raise InputError("problem", "Give a Network, Rooms, Flights or a Problem of your own.")
     tries, cooling, chance = int(TRIES.check(tries)), COOLING.check(cooling), Random(seed)
-    if tries * problem.work > budget:
+    if tries * problem.work > as_budget(budget):
         tries = max(int(budget / problem.work), _STAGES)
         yield Notice(f"To stay within the work budget, each method tries only {tries:,} plans.")
     start = problem.random(chance)

@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from mathcore.errors import AmbiguityError, InputError, quoted
 
 _SHORT_WORDS = {"no", "ok", "up", "on", "in", "ja", "si", "sí"}
+# A sample's symbols and a population's, which people use for one another.
+_ALIKE = {"sigma": "sd", "s": "sd", "lam": "lambda"}
+_ALIKE |= dict.fromkeys(("mu", "m", "xbar", "average"), "mean")
 
 
 def folded(label: str) -> str:
@@ -103,3 +106,25 @@ def merge_spellings(
         }
         raise AmbiguityError.respelling(field, question, texts)
     return [[spellings[label] for label in row] for row in rows], spelling_notices(spellings)
+
+
+def is_named(typed: str, names: Sequence[str]) -> bool:
+    r"""Whether a symbol, as in σ = 8, is one of `names`, which may be words or LaTeX.
+
+    >>> is_named("σ", ["sd"]), is_named("x₀", ["x_0"]), is_named("σ²", ["sigma", r"\sigma"])
+    (True, True, False)
+    """
+    return _spelt(typed) in map(_spelt, names)
+
+
+def _spelt(name: str) -> str:
+    name = name.replace("²", "^two").replace("^2", "^two").replace("\u0304", "bar")
+    letters = (_greek(letter) or letter for letter in unicodedata.normalize("NFKC", name).lower())
+    name = re.sub(r"[\W_]", "", "".join(letters))
+    stem = name.rstrip("0123456789")
+    return _ALIKE.get(stem, stem) + name.removeprefix(stem)
+
+
+def _greek(letter: str) -> str:
+    kind, _, name = unicodedata.name(letter, "").rpartition(" ")
+    return name.lower().replace("lamda", "lambda") if kind == "GREEK SMALL LETTER" else ""

@@ -6,6 +6,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import StandardScaler
 
+from mathcore.errors import InputError
 from mathcore.learning.elbow import choose_k, silhouette
 from mathcore.learning.kmeans import cluster
 from mathcore.worked import run
@@ -64,3 +65,14 @@ def test_stopping_early_is_an_outcome(limit):
     found = worked.answer
     assert worked.outcome == "not-converged"
     assert found.squared_error == pytest.approx(((points - found.centres[found.labels]) ** 2).sum())
+
+
+@pytest.mark.parametrize("setting", [{"starts": "3"}, {"rounds": "3"}, {"names": None}])
+def test_a_setting_with_one_meaning_is_taken(setting):
+    assert sorted(cluster([[0], [2], [10]], 2, **setting).centres.ravel()) == [1, 10]
+
+
+@pytest.mark.parametrize("budget", ["3", None, [3]])
+def test_a_budget_must_be_a_number(budget):
+    with pytest.raises(InputError, match="budget: Give a number"):
+        cluster([[0], [2], [10]], budget=budget)

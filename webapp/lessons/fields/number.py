@@ -12,7 +12,7 @@ from mathcore.formatting.numbers import input_text
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import parse_number
 from mathcore.reading.values import numbers
-from mathcore.reading.values.symbols import is_named
+from mathcore.reading.values.spellings import is_named
 from mathcore.worked import Formula
 from webapp.lessons.fields.base import Field, Query
 

@@ -9,11 +9,11 @@ from mathcore.errors import InputError, quoted
 from mathcore.params import REAL, Domain, Param
 from mathcore.reading import read_numbers
 from mathcore.reading.baskets import BasketList
-from mathcore.reading.labels import MAX_LABELS, LabelCounts
+from mathcore.reading.labels import MAX_LABELS, LabelCounts, NamedLists, read_named_lists
 from mathcore.reading.lists import MAX_LIST_LENGTH, NumberList
-from mathcore.reading.named_lists import NamedLists, read_named_lists
+from mathcore.reading.matrices import NumberGrid
 from mathcore.reading.points import MAX_POINTS, PointList
-from mathcore.reading.two_way_tables import MAX_COUNT, TwoWayTable
+from mathcore.reading.two_way_tables import MAX_COUNT
 from mathcore.reading.typed.table import MAX_LENGTH
 from webapp.lessons.fields.base import Field, Query
 
@@ -85,7 +85,7 @@ class TwoWayField(DataField):
     takes = f"a table of counts, in up to {MAX_LENGTH} characters"
     lines: int = 4
 
-    def parse(self, text: str) -> TwoWayTable:
+    def parse(self, text: str) -> NumberGrid[int]:
         return reading.read_two_way(text, self.name)
 
 

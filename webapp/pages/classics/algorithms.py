@@ -9,8 +9,8 @@ import numpy as np
 from mathcore.classics import divide_and_conquer, increasing_subsequence, roman
 from mathcore.classics.divide_and_conquer import Tournament, halves
 from mathcore.classics.increasing_subsequence import Subsequence
-from mathcore.classics.inputs import Item
 from mathcore.formatting.numbers import round_number
+from mathcore.numerics.floats import Real
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.diagram import Box, Edge, diagram
@@ -122,7 +122,7 @@ class RomanNumerals(Choice[roman.Conversion]):
         yield Steps(draw=lambda count: [_staircase(result, count)])
 
 
-def _short(number: Item) -> str:
+def _short(number: Real) -> str:
     return str(round_number(number, 6))
 
 

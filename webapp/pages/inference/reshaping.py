@@ -14,8 +14,8 @@ from mathcore.columns.counts import Counts, written_counts
 from mathcore.columns.numbers_in_text import MARK_OUT_OF, marks_out_of
 from mathcore.columns.outcomes import outcomes_run_down
 from mathcore.errors import AmbiguityError, InputError
+from mathcore.reading.matrices import NumberGrid
 from mathcore.reading.structure.heading_words import heading_key, names_a_factor
-from mathcore.reading.two_way_tables import TwoWayTable
 from webapp.datasets import number_conversion
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Column
@@ -112,7 +112,7 @@ def as_written(text: str, table: Dataset | None, two_way: bool, may_ask: bool) -
     return table_of([[corner, *counts.column_labels], *rows], found.notices)
 
 
-def _holds(table: Dataset, found: TwoWayTable) -> bool:
+def _holds(table: Dataset, found: NumberGrid[int]) -> bool:
     """Whether the table has as many numbers, and each row's label in a cell or a heading."""
     numbers = [each for each in table.headings() if each.kind == "number"]
     if table.rows * len(numbers) < sum(count > 0 for row in found.rows for count in row):

@@ -9,7 +9,9 @@ import numpy as np
 from mathcore.columns import CATEGORY, Categories, Role
 from mathcore.errors import InputError
 from mathcore.learning import knn
-from mathcore.learning.points import SCALE, Floats, Indices, as_points, sample_rows
+from mathcore.learning.points import SCALE, Indices, as_points
+from mathcore.numerics.arrays import Floats
+from mathcore.numerics.thinning import sample_rows
 from mathcore.reading.points import MAX_POINTS, UNKNOWN
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value

@@ -7,7 +7,8 @@ import numpy as np
 
 from mathcore.columns import Rows
 from mathcore.learning import nmf
-from mathcore.learning.points import Floats, headings
+from mathcore.learning.points import headings
+from mathcore.numerics.arrays import Floats
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart

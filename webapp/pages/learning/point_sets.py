@@ -7,7 +7,8 @@ import numpy as np
 
 from mathcore.columns import Role, Rows
 from mathcore.errors import InputError
-from mathcore.learning.points import Floats, Indices, as_points, headings
+from mathcore.learning.points import Indices, as_points, headings
+from mathcore.numerics.arrays import Floats
 from mathcore.reading import read_cases
 from mathcore.reading.points import MAX_POINTS, PointList
 from mathcore.worked import Calculation, Notice

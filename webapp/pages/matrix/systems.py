@@ -10,7 +10,7 @@ from mathcore.linalg.checked import Checked
 from mathcore.linalg.entries import Entry
 from mathcore.linalg.slips import determinant_slips
 from mathcore.linalg.systems import Reduced, Solution
-from mathcore.reading.augmented_matrix import split_system
+from mathcore.reading.matrices import split_system
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.checkable import Entries
