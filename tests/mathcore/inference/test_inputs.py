@@ -121,7 +121,7 @@ def test_plain_numbers_and_dicts_have_their_obvious_meanings():
 
 
 def test_the_name_of_a_parameter_stays_text():
-    assert r"price \$" in inference.one_mean([1, 2], parameter="price $").steps[0].latex
+    assert r"{\$}" in inference.one_mean([1, 2], parameter="price $").steps[0].latex
 
 
 def test_help_does_not_spell_out_numpys_types():
