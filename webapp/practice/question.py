@@ -25,7 +25,7 @@ class Question:
     problem: str
     path: str
     query: Mapping[str, str]
-    key: str  # which number of that page's answer is wanted, as its `check` field names it
+    key: str = "probability"  # the number wanted from its answer, as its `check` field names it
     _: KW_ONLY
     places: int = 3
     figure: Table | Formula | None = None

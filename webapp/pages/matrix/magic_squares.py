@@ -85,13 +85,14 @@ class MagicSquares(Lesson[Trials]):
 
 
 def _charts(trials: list[Trial]) -> Iterator[Chart]:
-    orders, ranks = np.transpose([(trial.order, trial.rank) for trial in trials])
+    pairs = [(trial.order, trial.rank) for trial in trials]
+    orders, ranks = np.transpose(pairs)
     kinds = {name: np.isin(orders % 4, rests) for name, rests in _KINDS.items()}
     yield Chart(
         name="ranks",
         title="Rank by order",
         description="The ranks fall on three lines: n, n/2 + 2 and 3.",
-        data=Table(["Order", "Rank"], [(trial.order, trial.rank) for trial in trials]),
+        data=Table(["Order", "Rank"], pairs),
         marks=[
             Points(orders[some], ranks[some], colour=Colour.series(k), label=name)
             for k, (name, some) in enumerate(kinds.items())

@@ -37,7 +37,6 @@ def _binomial(story: str, n: int, p: int, words: str, event: str) -> Question:
         f"probability that {words}?",
         "/distributions/binomial",
         {"n": str(n), "p": percent(p), "event": event},
-        "probability",
         plan=f"X counts successes in {n} trials, so it is binomial with p = {percent(p)}.",
     )
 
@@ -74,7 +73,6 @@ def _poisson(stream: str, rate: str, asked: str, mean: str, event: str, why: str
         f"{stream} at random and independently, at an average of {rate}. {asked}",
         "/distributions/poisson",
         {"lam": mean, "event": event},
-        "probability",
         plan=f"The count X is Poisson with mean {why}{mean}.",
     )
 

@@ -81,7 +81,6 @@ def _screening(draws: Draws) -> Question:
         "/lessons/bayes",
         {"model": "test", "prevalence": percent(prevalence)}
         | {"sensitivity": percent(hit), "specificity": percent(clear)},
-        "probability",
     )
 
 
@@ -99,7 +98,6 @@ def _suppliers(draws: Draws) -> Question:
         "/lessons/bayes",
         {"hypotheses": "A, B, C", "prior": ", ".join(map(percent, shares))}
         | {"likelihood": ", ".join(map(percent, faults))},
-        "probability",
     )
 
 

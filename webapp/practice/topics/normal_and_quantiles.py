@@ -39,7 +39,6 @@ class _Normal:
             f"{story} What is the probability that the {self.measure} {words}?",
             "/distributions/normal",
             {"mu": str(self.mu), **spread, "event": event},
-            "probability",
             plan=f"X is normal with mean {self.mu} and standard deviation {self.sigma}.",
         )
 
