@@ -25,7 +25,6 @@ from mathcore.tables import Source, filtered, queries
 from mathcore.tables.categories import category_text
 from mathcore.tables.source import column_place
 from mathcore.worked import Calculation, Notice
-from webapp.datasets.external.fetch import fetch_column
 from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.number_conversion import is_convertible, read_as_numbers
@@ -65,14 +64,17 @@ class Dataset:
 
     @property
     def is_external(self) -> bool:
+        """Whether its rows stay in another database, and are fetched for each request."""
         return isinstance(self.content, ExternalTable)
 
     @property
     def columns(self) -> Sequence[Column]:
+        """Each column's name, kind and notes, without its cells."""
         return self.reading.columns
 
     @property
     def rows(self) -> int:
+        """How many rows pass the filter."""
         return self.reading.rows if self.kept is None else int(np.count_nonzero(self.kept))
 
     @property
@@ -104,11 +106,12 @@ class Dataset:
         found = derived_columns({name: self.numbers(name) for name in names})
         return [each._replace(derived=str(found.get(each.name, ""))) for each in self.headings()]
 
-    def sketches(self) -> list[ColumnProfile]:
+    def profiles(self) -> list[ColumnProfile]:
         """The columns, for recognising a layout."""
-        return [ColumnProfile(each, partial(self._sketched, each)) for each in self.headings()]
+        pairs = zip(self.headings(), self.columns, strict=True)
+        return [ColumnProfile(h, partial(self._profiled, h), column.unit) for h, column in pairs]
 
-    def _sketched(self, heading: ColumnHeading) -> NDArray[np.float64] | Categories:
+    def _profiled(self, heading: ColumnHeading) -> NDArray[np.float64] | Categories:
         if self.column(heading.name).kind == "number":
             return self.numbers(heading.name)
         cells = self.categories(heading.name, ordered=False)
@@ -123,14 +126,17 @@ class Dataset:
 
         With `ask`, even a word among them is not taken as missing without a question.
         """
-        pending = [c for name in names if self._nearly_numbers(c := self.column(name, field))]
-        if not pending:
-            return self
-        columns, converted = list(self.columns), dict(self.converted)
-        for each in pending:
+        table = self
+        for each in [c for name in names if self._nearly_numbers(c := self.column(name, field))]:
             cells = self.categories(each.name, ordered=False)
             found = read_as_numbers(each, cells, self.row_numbers, self.query, field, ask)
-            columns[self.columns.index(each)], converted[each.name] = found
+            table = table.with_column(*found)
+        return table
+
+    def with_column(self, column: Column, cells: Any) -> "Dataset":
+        """With this description and Arrow array in place of the column of the same name."""
+        columns = [column if each.name == column.name else each for each in self.columns]
+        converted = {**self.converted, column.name: cells}
         return replace(self, reading=replace(self.reading, columns=columns), converted=converted)
 
     def complete_rows(
@@ -161,15 +167,6 @@ class Dataset:
         numbers = [name for name in names if kinds[self.column(name, field).name] == "number"]
         return self.complete_rows(numbers, [name for name in names if name not in numbers], field)
 
-    def complete(
-        self, names: Sequence[str], field: str = "table"
-    ) -> Calculation[NDArray[np.float64]]:
-        """The rows that have a number in all these columns, with notices on the rest."""
-        table = self.with_numbers(names, field)
-        for name in names:
-            table.column(name, field, "number")
-        return (yield from table.complete_rows(names, field=field)).matrix(names)
-
     def preview(self, names: Sequence[str] = ()) -> list[Sequence[str]]:
         """The headings and first rows as text: of all columns, or of these if there are many."""
         shown = names if names and len(self.columns) > _PREVIEW_COLUMNS else self.names()
@@ -177,7 +174,7 @@ class Dataset:
 
     def texts(self, names: Sequence[str], rows: int) -> list[Sequence[str]]:
         """These headings, and so many rows under them, as text."""
-        columns = (self._cells(self.column(name))[:rows].to_pylist() for name in names)
+        columns = (self.cells(self.column(name))[:rows].to_pylist() for name in names)
         texts = (["" if cell is None else category_text(cell) for cell in each] for each in columns)
         return [names, *map(list, zip(*texts, strict=True))]
 
@@ -204,13 +201,13 @@ class Dataset:
 
     def numbers(self, name: str, field: str = "table") -> NDArray[np.float64]:
         """Floats, with NaN where missing."""
-        return np.array(self._cells(self.column(name, field, "number")), np.float64)
+        return np.array(self.cells(self.column(name, field, "number")), np.float64)
 
     def values(self, name: str, field: str = "table") -> NDArray[Any]:
         """As `numbers` or `dates`, but whole numbers stay int64, masked if any are missing."""
         if self.column(name, field).kind == "date":
             return self.dates(name, field)
-        cells = self._cells(self.column(name, field, "number"))
+        cells = self.cells(self.column(name, field, "number"))
         if not pa.types.is_signed_integer(cells.type):
             return np.array(cells, np.float64)
         whole = np.array(cells.fill_null(0), np.int64)
@@ -218,7 +215,7 @@ class Dataset:
 
     def dates(self, name: str, field: str = "table") -> NDArray[np.datetime64]:
         """Days, or microseconds if the column has times, with NaT where missing."""
-        return np.array(self._cells(self.column(name, field, "date")))
+        return np.array(self.cells(self.column(name, field, "date")))
 
     def categories(self, name: str, field: str = "table", *, ordered: bool = True) -> Categories:
         """Any column as codes and labels. Only values that occur are listed, in their order.
@@ -226,7 +223,7 @@ class Dataset:
         Without `ordered` they come as stored, which is much faster for a column of ids.
         """
         column = self.column(name, field)
-        encoded = self._cells(column).dictionary_encode().combine_chunks()
+        encoded = self.cells(column).dictionary_encode().combine_chunks()
         values, indices = encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
         if not ordered:
             labels = tuple(map(category_text, values))
@@ -258,11 +255,14 @@ class Dataset:
         """The rows that pass the filter, for `mathcore.tables`. Open until the request ends."""
         return for_request(self, self._open).with_letter_case(self.letter_case)
 
+    def _current_content(self) -> Any:
+        if self.kept is None and not self.converted:
+            return self.content
+        return pa.table(list(map(self.cells, self.columns)), self.names())
+
     @contextmanager
     def _open(self) -> Iterator[Source]:
-        rows = self.content
-        if self.kept is not None or self.converted:
-            rows = pa.table(list(map(self._cells, self.columns)), self.names())
+        rows = self._current_content()
         if isinstance(rows, ExternalTable):
             yield rows.source
         elif self.in_site_database and rows is self.content:
@@ -279,19 +279,20 @@ class Dataset:
             reading = replace(self.reading, rows=queries.count(content.source))
             result = replace(self, reading=reading, content=content)
         else:
-            with open_source(self.content, self.columns) as source:
+            with open_source(content := self._current_content(), self.columns) as source:
                 worked = filtered.worked(source.with_letter_case(self.letter_case), where)
                 passes = sa.func.coalesce(sa.and_(*worked.answer.filters), sa.false())
                 kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
-            result = replace(self, kept=kept)
+            result = replace(self, content=content, converted={}, kept=kept)
         notices = (*worked.notices, f"The filter keeps {result.rows:,} of the {self.rows:,} rows.")
         return replace(result, query={**self.query, "where": [where]}, filter_notices=notices)
 
-    def _cells(self, column: Column) -> Any:
+    def cells(self, column: Column) -> Any:
+        """As an Arrow array."""
         if column.name in self.converted:
             return self.converted[column.name]
         if self.is_external:
-            return fetch_column(self.content, column.name, self.rows)
+            return self.content.fetch_column(column.name, self.rows)
         if isinstance(self.content, Path):
             with pq.ParquetFile(self.content) as file:
                 # By position, since Arrow takes a dot in a name for a path into a record.

@@ -7,10 +7,12 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
+import numpy as np
+import pyarrow as pa
 import sqlalchemy as sa
 
 from mathcore import tables
-from mathcore.errors import quoted
+from mathcore.errors import InputError, quoted
 from mathcore.tables.categories import Cell
 from mathcore.tables.in_memory import MAX_CATEGORIES
 from mathcore.tables.sql import Clause, Expression, Statement
@@ -23,6 +25,8 @@ from webapp.datasets.importing.column_types.type_inference import ColumnPlan
 from webapp.datasets.sources import source_column
 
 SAMPLE_ROWS = 1000
+MAX_CELLS = 25_000_000
+_BATCH_CELLS = 100_000
 
 # Columns of such types are left out with a notice of our own. A type's length is of no use here.
 warnings.filterwarnings("ignore", "Did not recognize type|Could not instantiate", sa.exc.SAWarning)
@@ -79,6 +83,25 @@ class ExternalTable:
     keyed: bool  # whether it has a primary key, which gives its rows an order
     notices: Sequence[str]
     fetched: dict[str, Any] = field(default_factory=dict, init=False)  # Arrow arrays, by name
+
+    def fetch_column(self, name: str, rows: int) -> Any:
+        """As an Arrow array, for a lesson. Each is fetched once."""
+        fetched, source = self.fetched, self.source
+        # Without a key, two queries need not send the rows in the same order.
+        wanted = [name] if self.keyed else source.names
+        if name not in fetched:
+            if (len(wanted) + len(fetched)) * rows > MAX_CELLS:
+                cause = (
+                    f"A lesson may fetch {MAX_CELLS:,} cells from a database, and this needs more."
+                )
+                view = "" if self.keyed else ", or connect a view with fewer columns"
+                raise InputError("where", f"{cause} Filter the rows{view}.")
+            cells = [source.cells[source.names.index(each)] for each in wanted]
+            arrays = _arrays(source, cells, source.row_order if self.keyed else (), rows)
+            if len(arrays[0]) < rows:
+                raise DatabaseError(503, "The table changed while it was being read. Try again.")
+            fetched.update(zip(wanted, arrays, strict=True))
+        return fetched[name]
 
 
 def open_table(
@@ -165,3 +188,41 @@ def _described(
         if len(values) <= MAX_CATEGORIES and (before is None or before.categories):
             found.seen = values
     return found.column(stored.name, names, (), (), "")
+
+
+def _arrays(
+    source: ExternalSource, cells: Sequence[Expression], order: Sequence[Expression], rows: int
+) -> list[Any]:
+    """Each column as Arrow holds it, taken a batch at a time."""
+    labelled = (cell.label(f"c{n}") for n, cell in enumerate(cells))
+    statement = source.select(*labelled).order_by(*order).limit(rows)
+    options = {"yield_per": max(_BATCH_CELLS // len(cells), 1)}
+
+    def stream(connection: sa.Connection) -> list[list[Any]]:
+        batches = []
+        for batch in connection.execute(statement, execution_options=options).partitions():
+            batches.append(list(map(_array, zip(*batch, strict=True), cells)))
+            if source.session.remaining <= 0:
+                raise TimeoutError
+        return batches or [[_array((), cell) for cell in cells]]
+
+    return [_joined(parts) for parts in zip(*source.session.run(stream), strict=True)]
+
+
+def _array(values: Sequence[Any], cell: Expression) -> Any:
+    if isinstance(cell.type, sa.String):
+        return pa.array(values, pa.string())
+    if isinstance(cell.type, sa.Date | sa.DateTime):
+        return pa.array(values, pa.date32() if isinstance(cell.type, sa.Date) else "timestamp[us]")
+    # SQLite lets a column of integers hold 2.5, and MariaDB's run to 2⁶⁴.
+    if isinstance(cell.type, sa.Integer) and all(
+        value is None or (type(value) is int and value < 2**63) for value in values
+    ):
+        return pa.array(values, pa.int64())
+    return pa.array(np.array(values, np.float64), from_pandas=True)
+
+
+def _joined(parts: Sequence[Any]) -> Any:
+    if len({part.type for part in parts}) > 1:
+        parts = [part.cast(pa.float64(), safe=False) for part in parts]
+    return pa.chunked_array(parts)

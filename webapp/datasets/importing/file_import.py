@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from mathcore.errors import quoted
 from mathcore.reading.structure.options import LABELS, split_list
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
-from webapp.datasets.importing import Column, Options, Question, Reader, Reading
+from webapp.datasets.importing import Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
+from webapp.datasets.importing.column_types.conversion import in_order
 from webapp.datasets.importing.formats.grid import Grid
 from webapp.datasets.importing.missing_markers import (
     as_text,
@@ -69,13 +70,6 @@ def import_file(
         return _Import(grid, options, table, old).outcome(keep, progress, most_batches)
 
     return with_old_answers(attempt, options, old)
-
-
-def in_order(column: Column, order: Sequence[str]) -> Column:
-    """With these categories first, as far as it has them."""
-    known = set(column.categories)
-    first = (each for each in order if each in known)
-    return replace(column, categories=tuple(dict.fromkeys([*first, *column.categories])))
 
 
 class _Import(Reader):

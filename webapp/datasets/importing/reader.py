@@ -18,7 +18,7 @@ from mathcore.reading.structure.subtotals import Subtotals, find_subtotals
 from mathcore.reading.structure.summary_rows import FOOT_ROWS, find_footer
 from webapp.datasets.importing.column_types.arrow_text import Mask, as_mask
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.column_types.conversion import Converter
+from webapp.datasets.importing.column_types.conversion import Converter, check_order
 from webapp.datasets.importing.column_types.type_inference import TypeEvidence, TypeInference
 from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
@@ -204,7 +204,7 @@ class Reader:
         profile, converter = self.profiles[place], self._converters[place]
         order = split_list(self._chosen["order"].get(place, ""))
         if not self.cut_short:
-            converter.check_order(profile.name, order)
+            check_order(profile.name, order, converter.seen)
         notes = profile.notes(converter.plan, converter.nulls)
         notes += filter(None, [self.grid.notes.get(place)])
         if self.grid.sheets and profile.markers[""] == self._rows:

@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, counted, quoted
-from mathcore.reading.structure.layout import Layout, clean_name
+from mathcore.reading.structure.layout import clean_name
 from mathcore.reading.structure.options import join_list, split_list
 from mathcore.reading.values.cells import MISSING_IN_TEXT
 from webapp.datasets.importing import Column, Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
-from webapp.datasets.importing.file_import import MOST_UNFIT, ImportResult, RowSink, in_order
+from webapp.datasets.importing.column_types.conversion import check_order, in_order
+from webapp.datasets.importing.file_import import MOST_UNFIT, ImportResult, RowSink
 from webapp.datasets.importing.formats.grid import Grid, Prepare
 from webapp.datasets.importing.missing_markers import (
     as_text,
@@ -26,7 +28,7 @@ from webapp.datasets.importing.missing_markers import (
     without_markers,
 )
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.importing.replacing.differences import HOLDING, Difference, examples
+from webapp.datasets.importing.replacing.differences import Difference, examples
 from webapp.datasets.importing.replacing.recipe import STYLED, ColumnRecipe, Recipe
 from webapp.db.models.tables import TableRecord
 
@@ -36,13 +38,8 @@ _BATCH_CELLS = 1_000_000
 class _OneColumn(Grid):
     """A stored column as cells, for the reader to give another type."""
 
-    kinds = ("text",)
-
-    def __init__(self, name: str, chunks: Sequence[Any]) -> None:
-        self._name, self._chunks = name, chunks
-
-    def layout(self, options: Options) -> Layout:
-        return Layout([self._name], skip=0, header=True, start=0)
+    def __init__(self, name: str, kind: str, chunks: Sequence[Any]) -> None:
+        self.names, self.kinds, self._chunks = [name], [kind], chunks
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         return (prepare([as_text(chunk).fill_null("")]) for chunk in self._chunks)
@@ -115,10 +112,9 @@ class ColumnChanges:
 
     def _retyped(self, name: str, chunks: Sequence[Any]) -> Any:
         """The whole column, since its type may turn on its last cell."""
-        options = Options(type={name: self._kinds[name]})
-        if self._before[name].kind == "text":
-            options = replace(options, decimal=self._options.decimal, dates=self._options.dates)
-        reader = Reader(_OneColumn(name, chunks), options)
+        styles = Options(decimal=self._options.decimal, dates=self._options.dates)
+        options = styles if self._before[name].kind == "text" else Options()
+        reader = Reader(_OneColumn(name, self._kinds[name], chunks), options)
         values = reader.run(pa.concat_tables)[0]
         self._questions += reader.questions
         self._after[name] = reader.reading.columns[0].in_role(self._before[name].role)
@@ -151,9 +147,8 @@ class ColumnChanges:
             column = replace(column, notes=(*kept, *column.notes))
         column = replace(with_missing(column, self._blanked[name]), missing=missing)
         order = split_list(self._options.order.get(name, ""))
-        if whole and (unknown := [each for each in order if each not in column.categories]):
-            cause = f"{quoted(unknown[0])} is not a category of {quoted(name)}."
-            raise InputError("order", f"{cause} List its values, with commas between them.")
+        if whole:
+            check_order(name, order, column.categories)
         column = in_order(column, order).in_role(self._options.role.get(name, ""))
         return replace(column, name=self._names[name])
 
@@ -197,7 +192,7 @@ class ColumnChanges:
             if self._names[name] != name:
                 yield Difference(f"{label} is renamed {quoted(self._names[name])}.")
             if kind != was.kind:
-                yield Difference(f"{label} will hold {HOLDING[kind]}, not {HOLDING[was.kind]}.")
+                yield Difference(f"{label} will hold {HOLDS[kind]}, not {HOLDS[was.kind]}.")
             if lost := self._blanked[name] + self._unfit[name]:
                 cells = counted(lost.total(), "cell")
                 yield Difference(f"{label} loses {cells}: {examples(list(lost))}.", "missing")

@@ -14,11 +14,12 @@ from typing import IO, Any
 import sqlalchemy as sa
 from filelock import BaseFileLock, FileLock, Timeout
 
+from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, quoted
 from webapp.datasets.importing import AmbiguousFileError, Options
 from webapp.datasets.importing.file_import import ImportResult, RowSink, import_file
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.importing.replacing.differences import HOLDING, Difference
+from webapp.datasets.importing.replacing.differences import Difference
 from webapp.datasets.parquet.column_changes import ColumnChanges
 from webapp.datasets.parquet.store import Store, add_file
 from webapp.datasets.quotas import Quotas
@@ -240,7 +241,7 @@ def _unseen(outcome: ImportResult) -> dict[str, Any]:
     errors = {}
     for number, (heading, fate) in enumerate(outcome.fates.items(), 1):
         if cause := outcome.surprises.get(heading):
-            found = f"Further down, {quoted(fate.name)} turns out to hold {HOLDING[fate.kind]}"
+            found = f"Further down, {quoted(fate.name)} turns out to hold {HOLDS[fate.kind]}"
             mend = f"Its type is now set to {fate.kind}. Keep that, or choose another, "
             mend += "and cells that do not fit will be missing."
             errors[f"type-{number}"] = f"{found}, since {cause}. {mend}"

@@ -11,17 +11,21 @@ import shutil
 import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from mathcore.errors import InputError, quoted
 from mathcore.reading.structure.layout import clean_name
 from webapp.datasets.importing import AmbiguousFileError
+from webapp.datasets.importing.column_types.arrow_text import is_repetitive
 from webapp.datasets.importing.file_import import ImportResult, RowSink
 from webapp.datasets.importing.reader import Progress
-from webapp.datasets.parquet.writer import write_parquet
 from webapp.datasets.quotas import MB
 from webapp.db.data_folder import atomic_file
 from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
@@ -30,6 +34,7 @@ from webapp.db.table_store import Change, TableStore
 BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
 _LONGEST_TITLE = 100
 _LONGEST_STEM = 40
+_GROUP_ROWS, _GROUP_BYTES = 400_000, 40 * MB
 
 
 @dataclass(frozen=True)
@@ -91,14 +96,8 @@ class Store(TableStore):
         file, reading = f"{secrets.token_hex(16)}.parquet", staged.outcome.reading
         description = as_description(reading) | staged.outcome.recipe.saved()
         size = add_file(change, staged.parquet, self.folder / file) + len(json.dumps(description))
-        times = {"stored": (now := utc_now()), "used": now.date()}
-        return {
-            "file": file,
-            "size": size,
-            "rows": reading.rows,
-            "description": description,
-            **times,
-        }
+        row = {"file": file, "size": size, "rows": reading.rows, "description": description}
+        return row | {"stored": (now := utc_now()), "used": now.date()}
 
 
 def add_file(change: Change, source: IO[bytes], path: Path) -> int:
@@ -109,6 +108,51 @@ def add_file(change: Change, source: IO[bytes], path: Path) -> int:
     with atomic_file(path) as partial, partial.open("wb") as copy:
         shutil.copyfileobj(source, copy)
     return path.stat().st_size
+
+
+def write_parquet(batches: Iterator[Any], file: IO[bytes]) -> None:
+    """Each group of rows is written on a second thread while the next is read."""
+    tables = _row_groups(batches)
+    table = next(tables)
+    file.seek(0)
+    file.truncate()
+    ranged = [each.name for each in table.schema if pa.types.is_primitive(each.type)]
+    columns = zip(table.column_names, table.columns, strict=True)
+    coded = [name for name, c in columns if pa.types.is_dictionary(c.type) or is_repetitive(c)]
+    # Varied floats shrink little, and are scanned much faster as they are.
+    bare = {each.name for each in table.schema if each.type == pa.float64()} - set(coded)
+    compression = {name: "none" if name in bare else "snappy" for name in table.column_names}
+    with (
+        pq.ParquetWriter(
+            file,
+            table.schema,
+            use_dictionary=coded,
+            compression=compression,
+            write_statistics=ranged,
+            write_page_checksum=True,  # which a backup checks
+            write_batch_size=65536,
+            max_rows_per_page=_GROUP_ROWS,  # the default of 20,000 slows a scan by a fifth
+        ) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        writing = thread.submit(writer.write_table, table)
+        for table in tables:
+            writing.result()
+            writing = thread.submit(writer.write_table, table)
+        writing.result()
+
+
+def _row_groups(tables: Iterator[Any]) -> Iterator[Any]:
+    """Batches joined to a size at which DuckDB scans them fastest."""
+    held: list[Any] = []
+    for table in tables:
+        held.append(table)
+        size = sum(each.get_total_buffer_size() for each in held)
+        if sum(map(len, held)) > _GROUP_ROWS or size > _GROUP_BYTES:
+            yield pa.concat_tables(held).unify_dictionaries()
+            held = []
+    if held:
+        yield pa.concat_tables(held).unify_dictionaries()
 
 
 def slugify(title: str) -> str:

@@ -1,7 +1,6 @@
 """The input of a test of proportions or a chi-square test: counts, typed or from a table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -133,5 +132,5 @@ class CountInput:
         if column and column in (group, count):
             raise InputError("column", f"{quoted(column)} is chosen twice. Choose another.")
         given = CountLayout(column, group, count, asked["columns"])
-        profiles = [replace(each, unit=table.column(each.name).unit) for each in table.sketches()]
+        profiles = table.profiles()
         return find_count_layout(profiles, self.grouped, self.outcomes, given, table.preview)

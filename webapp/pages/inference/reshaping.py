@@ -5,10 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
-
-import pyarrow.parquet as pq
 
 from mathcore.columns.counts import Counts, written_counts
 from mathcore.columns.numbers_in_text import MARK_OUT_OF, marks_out_of
@@ -18,7 +14,6 @@ from mathcore.reading.matrices import NumberGrid
 from mathcore.reading.structure.heading_words import heading_key, names_a_factor
 from webapp.datasets import number_conversion
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.importing import Column
 from webapp.lessons.fields import Query
 from webapp.lessons.fields.table import from_text
 
@@ -59,13 +54,13 @@ def with_merged_cells(table: Dataset) -> Dataset:
         if (places := table.categories(column.name, ordered=False).filled_down()) is not None:
             note = "Each empty cell takes the value above it, as in merged cells."
             filled = replace(column, missing=0, identifier=False, notes=[*column.notes, note])
-            table = _with_column(table, place, filled, _content(table).column(place).take(places))
+            table = table.with_column(filled, table.cells(column).take(places))
     return table
 
 
 def with_marks(table: Dataset, query: Query) -> Dataset:
     """Marks such as 15/20 are numbers, with `/20` as their unit."""
-    for place, column in enumerate(table.columns if is_small(table) else ()):
+    for column in table.columns if is_small(table) else ():
         if column.kind != "text" or MARK_OUT_OF.fullmatch(column.name):
             continue
         cells = table.categories(column.name, ordered=False)
@@ -74,7 +69,7 @@ def with_marks(table: Dataset, query: Query) -> Dataset:
             cells, rows = cells.respelt(marks), table.row_numbers
             read, values = number_conversion.read_as_numbers(column, cells, rows, query, "columns")
             notes = [f"These are read as marks out of {whole}.", *read.notes]
-            table = _with_column(table, place, replace(read, notes=notes, unit=f"/{whole}"), values)
+            table = table.with_column(replace(read, notes=notes, unit=f"/{whole}"), values)
     return table
 
 
@@ -96,7 +91,7 @@ def as_written(text: str, table: Dataset | None, two_way: bool, may_ask: bool) -
     if len(text) > _LONGEST or text.count("\n") > _MOST_LINES:
         return None
     has_numbers = table and table.names("number")
-    if table and table.rows > 4 and not has_numbers and table.sketches()[0].repeats:
+    if table and table.rows > 4 and not has_numbers and table.profiles()[0].repeats:
         return None  # a row to each case, in categories such as 18-25
     try:
         found = written_counts(text, two_way)
@@ -122,13 +117,3 @@ def _holds(table: Dataset, found: NumberGrid[int]) -> bool:
         return False
     cells = {*names, *(cell for row in rows for cell in row), *(f"{names[0]} {r[0]}" for r in rows)}
     return set(map(heading_key, found.row_labels)) <= set(map(heading_key, cells))
-
-
-def _with_column(table: Dataset, place: int, column: Column, cells: Any) -> Dataset:
-    columns = [*table.columns[:place], column, *table.columns[place + 1 :]]
-    content = _content(table).set_column(place, column.name, cells)
-    return replace(table, reading=replace(table.reading, columns=columns), content=content)
-
-
-def _content(table: Dataset) -> Any:
-    return pq.read_table(table.content) if isinstance(table.content, Path) else table.content

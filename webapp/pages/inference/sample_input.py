@@ -117,7 +117,7 @@ class SampleInput:
     def _layout(self, table: Dataset, asked: Inputs) -> Calculation[SampleLayout]:
         group, subject = ("".join(asked.get(key, ())) for key in ("group", "subject"))
         given = SampleLayout(asked["columns"], group, subject, frequencies=asked.get("count") or ())
-        profiles, preview = table.sketches(), table.preview
+        profiles, preview = table.profiles(), table.preview
         return sample_layouts.find_sample_layout(profiles, self.count, self.paired, given, preview)
 
 

@@ -167,8 +167,9 @@ class GeneticProgramming(Lesson[Evolved]):
             scaled=inputs["scaling"] == "fitted",
             **{name: inputs[name] for name in (*PARAMS, "memory", "seed")},
         )
-        rows = yield from inputs["table"].complete([*names, target], "inputs")
-        return (yield from evolve.worked(rows[:, :-1], rows[:, -1], settings, names, target))
+        rows = yield from inputs["table"].complete_rows([*names, target], field="inputs")
+        x, y = rows.matrix(names), rows.matrix([target])[:, 0]
+        return (yield from evolve.worked(x, y, settings, names, target))
 
     def answer(self, result: Evolved) -> Mapping[str, Value]:
         return {

@@ -10,7 +10,6 @@ from tests.support.people import (
     Person,
     join,
 )
-from webapp.datasets.external import fetch
 
 
 @pytest.fixture
@@ -104,7 +103,7 @@ def test_a_backup_keeps_the_table_but_not_the_url(site, shop, name, tmp_path):
 
 
 def test_a_lesson_fetches_a_bounded_number_of_cells(site, shop, name, monkeypatch):
-    monkeypatch.setattr(fetch, "MAX_CELLS", 5)
+    monkeypatch.setattr("webapp.datasets.external.table.MAX_CELLS", 5)
     query = {"table": site.publish(shop, name), "formula": "b ~ a"}
     assert "Filter the rows" in site.get("/regression.json", **query).json["errors"]["where"]
     assert site.json("/regression", **query, where="a<3")["answer"]["coefficients"] == [1, 1]

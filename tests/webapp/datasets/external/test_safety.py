@@ -12,9 +12,9 @@ import sqlalchemy as sa
 
 from tests.support.database_servers import PASSWORD, USER
 from tests.support.databases import SERVERS, TRINO, fresh_name
-from webapp.datasets.external import concurrency, table
+from webapp.datasets.external import table
 from webapp.datasets.external.registry import Database, Databases, checked_url
-from webapp.datasets.external.session import DatabaseError, Session
+from webapp.datasets.external.session import MOST_FOR_ONE, THREADS, DatabaseError, Session
 from webapp.server import limits
 
 PETS = {"id": sa.Integer, "pet": sa.String(10), "kg": sa.Double}
@@ -192,17 +192,15 @@ def test_no_credential_is_shown_or_backed_up(site, outside, pets, caplog, tmp_pa
 
 
 def test_a_silent_server_cannot_take_every_thread(site, stranded, port, database_of, monkeypatch):
-    monkeypatch.setattr(concurrency, "QUICK_SECONDS", 0.1)
+    monkeypatch.setattr("webapp.datasets.external.session.QUICK_SECONDS", 0.1)
     other = site.publish(database_of("sqlite"), database_of("sqlite").create(PETS, ROWS))
     port.listen(32)
     redirect(site, stranded, url_of("mariadb", port), deadline=200)
-    with ThreadPoolExecutor(concurrency.THREADS) as worker:
+    with ThreadPoolExecutor(THREADS) as worker:
         try:
             stuck = [worker.submit(site.get, f"/tables/{stranded}.json") for _ in range(30)]
             assert worker.submit(site.counts, other, "pet=dog").result(100) == (2, 3)
-            assert eventually(
-                lambda: sum(not each.done() for each in stuck) == concurrency.MOST_FOR_ONE
-            )
+            assert eventually(lambda: sum(not each.done() for each in stuck) == MOST_FOR_ONE)
             assert all("busy" in each.result().text for each in stuck if each.done())
         finally:
             port.close()
@@ -232,8 +230,8 @@ def test_a_request_leaves_a_driver_that_never_returns(site, stranded, port):
 
 
 def test_a_crowd_at_a_quick_database_waits_its_turn(site, stranded, monkeypatch):
-    monkeypatch.setattr(concurrency, "QUICK_SECONDS", 60)
-    with ThreadPoolExecutor(concurrency.THREADS) as worker:
+    monkeypatch.setattr("webapp.datasets.external.session.QUICK_SECONDS", 60)
+    with ThreadPoolExecutor(THREADS) as worker:
         assert set(worker.map(site.counts, [stranded] * 30, ["pet=dog"] * 30)) == {(2, 3)}
 
 

@@ -17,7 +17,7 @@ from webapp.datasets.csv_export import csv_chunks
 from webapp.datasets.importing import Options, Reader, read_bytes
 from webapp.datasets.importing.formats import exported_csv
 from webapp.datasets.importing.reader import open_grid
-from webapp.datasets.parquet.writer import write_parquet
+from webapp.datasets.parquet.store import write_parquet
 from webapp.render.json_and_csv import csv_file, csv_text
 
 WORDS = [

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -117,13 +117,21 @@ class Converter:
         # Codes label their rows even if they repeat.
         judged = self.unique is not False or names_codes(name)
         identifier = judged and not unit and is_identifier(name, self.first, names)
-        listed = tuple(dict.fromkeys([*(each for each in order if each in found), *found]))
-        return Column(name, self.plan.kind, self.nulls, listed, identifier, notes, unit)
+        column = Column(name, self.plan.kind, self.nulls, found, identifier, notes, unit)
+        return in_order(column, order)
 
-    def check_order(self, name: str, order: Sequence[str]) -> None:
-        if unknown := [value for value in order if value not in self.seen]:
-            cause = f"{quoted(unknown[0])} is not a category of {quoted(name)}."
-            raise InputError("order", f"{cause} List its values, with commas between them.")
+
+def in_order(column: Column, order: Sequence[str]) -> Column:
+    """With these categories first, as far as it has them."""
+    known = set(column.categories)
+    first = (each for each in order if each in known)
+    return replace(column, categories=tuple(dict.fromkeys([*first, *column.categories])))
+
+
+def check_order(name: str, order: Sequence[str], known: Collection[str]) -> None:
+    if unknown := [value for value in order if value not in known]:
+        cause = f"{quoted(unknown[0])} is not a category of {quoted(name)}."
+        raise InputError("order", f"{cause} List its values, with commas between them.")
 
 
 def _rounded(cells: Cells, numbers: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,13 +23,8 @@ _SHORTEST = 2000  # below this, Python's parser has finished before Arrow's is s
 _SAMPLE_BYTES = 1 << 19
 
 
-class Parsed(NamedTuple):
-    batch: Batch
-    lines: int
-
-
-def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
-    """None for a chunk that needs Python's parser, which can name the line at fault."""
+def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> tuple[Batch, int] | None:
+    """Its cells and count of lines. None if it needs Python's parser, which names a faulty line."""
     if len(chunk) < _SHORTEST or delimiter == "aligned":
         return None
     mark = CHARACTERS.get(delimiter, " " if delimiter == "space" else "\x1f")
@@ -55,7 +50,7 @@ def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> Parsed | None:
         batch = read_columns(chunk, mark, types)
     except (pa.ArrowInvalid, UnicodeError):
         return None
-    return Parsed(batch, len(batch[0]) + breaks_in_cells)
+    return batch, len(batch[0]) + breaks_in_cells
 
 
 def read_columns(chunk: bytes, mark: str, types: Sequence[Any]) -> Batch:
@@ -80,7 +75,7 @@ def cheapest_types(chunk: bytes, delimiter: str, width: int) -> list[Any]:
         return types
     sample = parse(next(chunks_of(io.BytesIO(chunk), "utf-8", _SAMPLE_BYTES)), delimiter, types)
     listed = pa.dictionary(pa.int32(), pa.string())
-    return [listed if is_repetitive(c) else c.type for c in sample.batch] if sample else types
+    return [listed if is_repetitive(c) else c.type for c in sample[0]] if sample else types
 
 
 def _with_line_feeds(chunk: bytes) -> bytes:

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -25,12 +26,11 @@ from mathcore.reading.values.cells import strip_cell
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats import arrow_csv
 from webapp.datasets.importing.formats.chunks import LONGEST_LINE, Lines, as_text, chunks_of
-from webapp.datasets.importing.formats.grid import Batch, Grid, Prepare, batch_of
-from webapp.datasets.importing.formats.prefetch import prefetched
-from webapp.datasets.importing.formats.quotes import is_standard, needs_backslashes, standardised
+from webapp.datasets.importing.formats.grid import Batch, Grid, Prepare, batch_of, prefetched
 
 CHUNK_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
+_ESCAPE = re.compile(rb'\\(["\\])')
 
 
 class TextGrid(Grid):
@@ -51,7 +51,7 @@ class TextGrid(Grid):
             self._delimiter = options.delimiter or (named or [find_delimiter(lines[skip:])])[0]
             self._cuts = gutters(lines[skip:]) if self._delimiter == "aligned" else []
             if mark := CHARACTERS.get(self._delimiter):
-                self._quotes = options.quotes or "backslash" * needs_backslashes(lines[skip:], mark)
+                self._quotes = options.quotes or "backslash" * _uses_backslashes(lines[skip:], mark)
             if self._quotes == "backslash":
                 lines = self._opening()
             self.head = list(split(lines, self._delimiter, self._cuts))
@@ -83,7 +83,7 @@ class TextGrid(Grid):
         chunks = chunks_of(self._file, self._encoding.codec_info.name, size)
         chunks = chain([next(chunks, b"").removeprefix("\ufeff".encode())], chunks)
         if self._quotes == "backslash":
-            return standardised(chunks, CHARACTERS[self._delimiter])
+            return _standardised(chunks, CHARACTERS[self._delimiter])
         return chunks
 
     @contextmanager
@@ -125,8 +125,8 @@ class TextGrid(Grid):
         types = arrow_csv.cheapest_types(first, self._delimiter, width)
 
         def quickly(chunk: bytes) -> tuple[list[Cells], int]:
-            parsed = arrow_csv.parse(chunk, self._delimiter, types)
-            return (prepare(parsed.batch), parsed.lines) if parsed else ([], 0)
+            batch, lines = arrow_csv.parse(chunk, self._delimiter, types) or ([], 0)
+            return prepare(batch), lines
 
         with closing(prefetched(quickly, filter(None, chain([first], chunks)))) as tried:
             later = Lines(chunk for chunk, _ in tried)
@@ -161,11 +161,11 @@ class TextGrid(Grid):
     def _check_quotes(self, row: Sequence[str]) -> None:
         """A stray quotation mark swallows the lines up to the next one, which opens a cell."""
         mark, opened = CHARACTERS.get(self._delimiter), self._line + 1
-        if row[-1] and (not mark or is_standard(row, mark)):
+        if row[-1] and (not mark or _is_standard(row, mark)):
             return
         # Read as standard, a row with \" may have run on into others, or ended inside a cell.
         tries = (row, row[:1], [*row, '"']) if not self._quotes else ()
-        if mark and any(needs_backslashes(each, mark) for each in tries):
+        if mark and any(_uses_backslashes(each, mark) for each in tries):
             cause = f'Line {opened:,} has \\" in a quoted cell.'
             text = f"{cause} How does a cell hold a quotation mark?"
             raise AmbiguousFileError(Question("quotes", text, [*CHOICES["quotes"]]))
@@ -211,3 +211,33 @@ def _is_lone_list(head: Sequence[Row]) -> bool:
     if len(rows) != 1 or len(rows[0]) < 2 or len(head) >= HEAD_ROWS:
         return False
     return not any(is_text(strip_cell(cell)) for cell in rows[0][:HEAD_ROWS])
+
+
+def _is_standard(lines: Iterable[str], mark: str) -> bool:
+    """Whether every quoted cell closes, and a delimiter or the end of its line follows."""
+    try:
+        list(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def _uses_backslashes(lines: Sequence[str], mark: str) -> bool:
+    r"""Whether these rows make sense only with \" for a quotation mark, as Spark and MySQL have."""
+    if not any('\\"' in line for line in lines) or _is_standard(lines, mark):
+        return False
+    return _is_standard(Lines(_standardised(["".join(lines).encode()], mark)), mark)
+
+
+def _standardised(chunks: Iterable[bytes], mark: str) -> Iterator[bytes]:
+    """Undoes backslashes inside quoted cells alone. Outside them, they are part of the value."""
+    start = rf"(?<![^\r\n{re.escape(mark)}]) *+"
+    cell = re.compile(rf'(?s)({start}"(?:[^"\\]++|\\.|"")*+)("?)'.encode())
+    undone = partial(_ESCAPE.sub, lambda found: found[1].replace(b'"', b'""'))
+    opening = b""  # stands in for the mark of a cell that began in an earlier chunk
+    for chunk in chunks:
+        # Between cells, a cell, its closing mark, between cells, and so on.
+        parts = cell.split(opening + chunk)
+        parts[1::3] = (undone(each) if b"\\" in each else each for each in parts[1::3])
+        yield b"".join(parts).removeprefix(opening)
+        opening = b'"' if len(parts) > 1 and not parts[-2] else b""

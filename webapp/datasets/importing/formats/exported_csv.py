@@ -13,8 +13,7 @@ from mathcore.reading.structure.options import MAX_COLUMNS
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats.arrow_csv import read_columns
 from webapp.datasets.importing.formats.chunks import LONGEST_LINE
-from webapp.datasets.importing.formats.grid import Grid, Prepare
-from webapp.datasets.importing.formats.prefetch import prefetched
+from webapp.datasets.importing.formats.grid import Grid, Prepare, prefetched
 from webapp.render import csv_dialect
 
 

@@ -1,9 +1,12 @@
 """What every file format gives the reader: cells as text, a batch at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -14,10 +17,13 @@ from mathcore.reading.structure.options import Options
 from webapp.datasets.importing.column_types.arrow_text import Texts
 from webapp.datasets.importing.column_types.cells import Cells
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
 Prepare = Callable[[Batch], list[Cells]]
 
 IN_SECONDS = "Durations are read as seconds."
+_MOST_THREADS = 6  # each holds a chunk and its cells, so this bounds an import's memory
 
 
 class Grid(ABC):
@@ -55,3 +61,17 @@ def refusing(errors: tuple[type[Exception], ...], message: str) -> Iterator[None
         yield
     except errors as error:
         raise (error if isinstance(error, InputError) else InputError("file", message)) from None
+
+
+def prefetched(
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Generator[tuple[Item, Result]]:
+    """Each item with its result, in order. Threads work on the next few: Arrow releases the GIL."""
+    count = min(pa.cpu_count(), _MOST_THREADS)
+    with ThreadPoolExecutor(count) as threads:
+        started = ((item, threads.submit(work, item)) for item in items)
+        waiting = deque(islice(started, count))
+        while waiting:
+            waiting.extend(islice(started, 1))
+            item, future = waiting.popleft()
+            yield item, future.result()

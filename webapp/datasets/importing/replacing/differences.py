@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from mathcore.columns.roles import HOLDS
 from mathcore.errors import counted, quoted
 from mathcore.reading.structure.options import CHOICES, join_list, split_list
 from mathcore.reading.structure.summary_rows import is_summary
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.importing.replacing.recipe import LAST_ROW, STYLED, ColumnRecipe, Recipe
-
-HOLDING = {"number": "numbers", "date": "dates", "text": "text"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def compare(
         unfit = evidence.unfit.get(heading, Counter())
         if lost := [text for text in unfit if text[:100] not in former.unfit]:
             cells = counted(sum(unfit[text] for text in lost), "cell")
-            text = f"Read as {HOLDING[fate.kind]}, {quoted(fate.name)} would lose {cells}"
+            text = f"Read as {HOLDS[fate.kind]}, {quoted(fate.name)} would lose {cells}"
             found.append(_about(heading, f"{text}: {examples(lost)}.", "type", fate.kind, "text"))
     return found
 
@@ -134,7 +133,7 @@ def _come_and_gone(old: Recipe, evidence: FileEvidence) -> Iterator[Difference]:
         if was_stored and not fate.is_stored:
             yield Difference(f"The column {name} is now left out.")
         elif fate.is_stored and not was_stored:
-            text = f"The column {name} is new, and holds {HOLDING[fate.kind]}."
+            text = f"The column {name} is new, and holds {HOLDS[fate.kind]}."
             yield Difference(text) if former else _stranger(text, fate, place, gone, old.recovered)
         if value := evidence.suspects.get(heading):
             text = f"{name} holds {quoted(value)}, which means missing in another column."
@@ -167,7 +166,7 @@ def _of_column(
         text = f"The column {quoted(former.name)} is now called {name}."
         yield _about(heading, text, "rename", fate.name)
     if former.kind != fate.kind:
-        text = f"{name} held {HOLDING[former.kind]}, and would now hold {HOLDING[fate.kind]}."
+        text = f"{name} held {HOLDS[former.kind]}, and would now hold {HOLDS[fate.kind]}."
         causes = [note.partition(" Set its")[0] for note in now.notes if "kept as text" in note]
         yield _about(heading, " ".join([text, *causes]), "type", former.kind, fate.kind)
     elif [*former.units] != [*fate.units] and (former.units or fate.units[1:] or "%" in fate.units):
