@@ -91,11 +91,9 @@ class ExternalTable:
         wanted = [name] if self.keyed else source.names
         if name not in fetched:
             if (len(wanted) + len(fetched)) * rows > MAX_CELLS:
-                cause = (
-                    f"A lesson may fetch {MAX_CELLS:,} cells from a database, and this needs more."
-                )
+                cause = f"A lesson may fetch {MAX_CELLS:,} cells from a database"
                 view = "" if self.keyed else ", or connect a view with fewer columns"
-                raise InputError("where", f"{cause} Filter the rows{view}.")
+                raise InputError("where", f"{cause}, and this needs more. Filter the rows{view}.")
             cells = [source.cells[source.names.index(each)] for each in wanted]
             arrays = _arrays(source, cells, source.row_order if self.keyed else (), rows)
             if len(arrays[0]) < rows:

@@ -158,7 +158,7 @@ def test_the_quick_parser_agrees_with_python_or_stands_aside():
             reader = csv.reader(io.StringIO(content, newline=None), strict=True)
             rows = [row or ["", ""] for row in reader]
             assert rows == [
-                list(row) for row in zip(*(c.to_pylist() for c in parsed.batch), strict=True)
+                list(row) for row in zip(*(c.to_pylist() for c in parsed[0]), strict=True)
             ]
-            assert parsed.lines == reader.line_num
+            assert parsed[1] == reader.line_num
     assert answered > 100
