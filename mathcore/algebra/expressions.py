@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mathcore.errors import InputError, did_you_mean, quoted
 from mathcore.grammar import tree
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
+from mathcore.numerics.arrays import Floats
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Formula
-
-Numbers: TypeAlias = NDArray[np.float64]
 
 CONSTANTS = {"pi": np.pi, "e": np.e}
 _AS_IN_NUMPY = "abs sign sqrt cbrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh"
@@ -35,7 +33,7 @@ def evaluate(
     variables: Mapping[str, ArrayLike],
     field: str,
     other_call: Callable[[Call], ArrayLike] | None = None,
-) -> Numbers:
+) -> Floats:
     """The value in floating point; NaN or infinite where the arithmetic has no answer.
 
     >>> from mathcore.grammar.expressions import parse_expression

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.blas import dnrm2
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import MEMORY_KINDS, Node, Program, constant, cost
 from mathcore.evolution.settings import Settings
+from mathcore.numerics.arrays import Floats
 
 _ROUNDING = 1e-9  # variation below this share of a quantity is taken for rounding error
 
@@ -70,11 +70,11 @@ def ranking(generation: Iterable[Scored]) -> list[Scored]:
     return [*originals.values(), *copies]
 
 
-def root_mean_square(values: Numbers) -> float:
+def root_mean_square(values: Floats) -> float:
     return float(dnrm2(values)) / math.sqrt(len(values))
 
 
-def least_error_without_memory(inputs: Numbers, target: Numbers) -> float:
+def least_error_without_memory(inputs: Floats, target: Floats) -> float:
     """Any function of the inputs gives equal rows one output, and their mean is the best one."""
     order = np.lexsort(inputs.T)
     rows, values = inputs[order], target[order]
@@ -86,7 +86,7 @@ def least_error_without_memory(inputs: Numbers, target: Numbers) -> float:
 class Scorer:
     """Scores programs on some rows. A unit of `work` is about one addition of two numbers."""
 
-    def __init__(self, inputs: Numbers, target: Numbers, settings: Settings) -> None:
+    def __init__(self, inputs: Floats, target: Floats, settings: Settings) -> None:
         self.inputs, self.target, self.settings = np.asfortranarray(inputs), target, settings
         self.mean = float(target.mean())
         self.centred = target - self.mean
@@ -124,7 +124,7 @@ class Scorer:
         rank = error > self.goal, level * (1 + self.settings.penalty * size), size
         return Scored(rank, program, error, slots, left, multiplier, offset)
 
-    def _line(self, outputs: Numbers) -> tuple[float, float]:
+    def _line(self, outputs: Floats) -> tuple[float, float]:
         """The least-squares multiplier and offset that take the outputs to the target."""
         mean = outputs.sum() / len(outputs)
         centred = outputs - mean

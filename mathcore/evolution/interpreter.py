@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.evolution.nodes import KINDS, Node, Program, constant, fold
+from mathcore.numerics.arrays import Floats
 
 Part = Callable[[Any], Any]
 
@@ -21,7 +21,7 @@ class UndefinedError(ArithmeticError):
 
 
 class Run(NamedTuple):
-    outputs: Numbers
+    outputs: Floats
     slots: tuple[float, ...]  # as the last row left them
 
 
@@ -36,7 +36,7 @@ def remembers(program: Program) -> bool:
     return any(node.kind == "recall" and Node("store", node.value) in program for node in program)
 
 
-def execute(program: Program, inputs: Numbers, slots: Sequence[float] = ()) -> Run:
+def execute(program: Program, inputs: Floats, slots: Sequence[float] = ()) -> Run:
     """The outputs for `inputs`, which has a row for each case, starting from these slots.
 
     >>> total = (Node("store"), Node("add"), Node("recall"), Node("input"))
@@ -83,7 +83,7 @@ def _part(node: Node, waiting: list[Part], memory: list[Any]) -> Part:
     return lambda row: apply(*[child(row) for child in below])
 
 
-def visits(program: Program, row: Numbers, slots: Sequence[float]) -> list[Visit]:
+def visits(program: Program, row: Floats, slots: Sequence[float]) -> list[Visit]:
     """Each node's value on one row, in the order in which they are worked out."""
     seen: list[Visit] = []
 

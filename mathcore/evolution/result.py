@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.interpreter import UndefinedError, execute, remembers
 from mathcore.evolution.nodes import Program, as_text, formula
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data, Floats, as_array
 from mathcore.numerics.labelled_tables import column_labels, columns_by_label
 from mathcore.worked import Formula, short_repr
 
@@ -28,10 +27,10 @@ class View(NamedTuple):
     """Some rows and the program's outputs, along an axis named `label`."""
 
     label: str
-    x: Numbers
-    target: Numbers
-    outputs: Numbers
-    curve: tuple[Numbers, Numbers]
+    x: Floats
+    target: Floats
+    outputs: Floats
+    curve: tuple[Floats, Floats]
 
 
 @short_repr("text", "error", "stopped")
@@ -49,8 +48,8 @@ class Evolved:
     history: Sequence[Generation]
     names: Sequence[str]
     target_name: str
-    inputs: Numbers
-    target: Numbers
+    inputs: Floats
+    target: Floats
 
     @property
     def formula(self) -> Formula:
@@ -60,7 +59,7 @@ class Evolved:
     def text(self) -> str:
         return as_text(self.program, self.names)
 
-    def predict(self, inputs: Data) -> Numbers:
+    def predict(self, inputs: Data) -> Floats:
         """The outputs for these rows, in order from the starting slots. Labels are matched."""
         given, names = column_labels(inputs), list(self.names)
         if set(given) >= set(names) and len(set(names)) == len(names):
@@ -107,6 +106,6 @@ def default_names(count: int) -> list[str]:
     return [f"x{n + 1}" for n in range(count)]
 
 
-def as_columns(values: Data, field: str = "inputs") -> Numbers:
+def as_columns(values: Data, field: str = "inputs") -> Floats:
     array = as_array(values, field, (1, 2), least=0, largest=MAX_VALUE)
     return array[:, np.newaxis] if array.ndim == 1 else array

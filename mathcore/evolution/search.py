@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
 from mathcore.evolution.fitness import Scored, Scorer, least_error_without_memory, ranking
 from mathcore.evolution.interpreter import execute
@@ -17,7 +16,7 @@ from mathcore.evolution.operators import Birth, Breeder
 from mathcore.evolution.result import Evolved, Generation, as_columns, default_names
 from mathcore.evolution.settings import Settings
 from mathcore.evolution.steps import StepWriter
-from mathcore.numerics.arrays import Data, check_paired, column_names
+from mathcore.numerics.arrays import Data, Floats, check_paired, column_names
 from mathcore.worked import Calculation, Notice, Step, with_working
 
 BUDGET = 15_000_000
@@ -228,7 +227,7 @@ def _searched(rows: int, settings: Settings) -> Calculation[Any]:
     return np.sort(np.random.default_rng(settings.seed).choice(rows, most, replace=False))
 
 
-def _checked(inputs: Data, target: Data, settings: Settings) -> tuple[Numbers, Numbers]:
+def _checked(inputs: Data, target: Data, settings: Settings) -> tuple[Floats, Floats]:
     rows, wanted = as_columns(inputs), as_columns(target, "target")
     if wanted.shape != (len(rows), 1):
         raise InputError("target", "Give one target for each row of inputs.")

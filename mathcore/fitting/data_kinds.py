@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mathcore import distributions
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
 from mathcore.fitting import estimators
+from mathcore.numerics.arrays import Floats
 from mathcore.params import Option
 from mathcore.reading.values.number_forms import is_number
 from mathcore.reading.values.periods import name_words
@@ -39,7 +39,7 @@ _MEASURES = (
 
 
 def kind_of(
-    data: Numbers, kind: str, examine: str, trials: int | None, name: str
+    data: Floats, kind: str, examine: str, trials: int | None, name: str
 ) -> Calculation[str]:
     """`data` are sorted, and `name` is their column's."""
     KIND.check(kind)
@@ -66,7 +66,7 @@ def kind_of(
     return kind
 
 
-def _likely_kind(data: Numbers, has_trials: bool, name: str) -> Calculation[str]:
+def _likely_kind(data: Floats, has_trials: bool, name: str) -> Calculation[str]:
     words = name_words(name)
     measured = "per" not in words and bool(set(words) & set(_MEASURES.split()))
     small = data[-1] < _SMALL_COUNT

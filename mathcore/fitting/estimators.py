@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from mathcore.algebra.expressions import Numbers
+from mathcore.numerics.arrays import Floats
 
 Estimate = tuple[Any, ...]
 
@@ -20,12 +20,12 @@ class NoEstimateError(Exception):
 class Estimator:
     """`estimate` gives the family's parameters in order; `latex` says how, if a formula does."""
 
-    estimate: Callable[[Numbers], Estimate]
+    estimate: Callable[[Floats], Estimate]
     needs: str = ""  # a key of REQUIREMENTS
     latex: str = ""
 
 
-REQUIREMENTS: dict[str, Callable[[Numbers], Any]] = {
+REQUIREMENTS: dict[str, Callable[[Floats], Any]] = {
     (POSITIVE := "values above 0"): lambda x: x.min() > 0,
     (_NON_NEGATIVE := "values of 0 or more"): lambda x: x.min() >= 0,
     (_UNIT := "values strictly between 0 and 1"): lambda x: x.min() > 0 and x.max() < 1,
@@ -43,7 +43,7 @@ def _positive_root(score: Callable[[float], Any], guess: float) -> float:
     raise NoEstimateError("a likelihood that peaks; here it keeps rising")
 
 
-def _gamma(x: Numbers) -> Estimate:
+def _gamma(x: Floats) -> Estimate:
     ratios = x / x.mean()
     gap = np.mean(ratios - 1 - np.log(ratios))
 
@@ -55,7 +55,7 @@ def _gamma(x: Numbers) -> Estimate:
     return shape, shape / x.mean()
 
 
-def _gumbel(x: Numbers) -> Estimate:
+def _gumbel(x: Floats) -> Estimate:
     shifted = x - x.min()
 
     def score(scale: float) -> Any:
@@ -65,19 +65,19 @@ def _gumbel(x: Numbers) -> Estimate:
     return x.min() - scale * np.log(np.mean(np.exp(-shifted / scale))), scale
 
 
-def _weibull(x: Numbers) -> Estimate:
+def _weibull(x: Floats) -> Estimate:
     location, scale = _gumbel(-np.log(x))
     return 1 / scale, np.exp(-location)
 
 
-def _solve(scores: Callable[[Numbers], Any], start: Any) -> Numbers:
+def _solve(scores: Callable[[Floats], Any], start: Any) -> Floats:
     found = optimize.root(scores, start, tol=1e-12)
     if not np.abs(found.fun).max() < 1e-8:
         raise NoEstimateError("a likelihood that peaks; none was found")
     return np.asarray(found.x, dtype=float)
 
 
-def _beta(x: Numbers) -> Estimate:
+def _beta(x: Floats) -> Estimate:
     logs = np.array([np.log(x).mean(), np.log1p(-x).mean()])
     start = np.array([x.mean(), 1 - x.mean()]) * (x.mean() * (1 - x.mean()) / x.var() - 1)
     found = _solve(
@@ -87,12 +87,12 @@ def _beta(x: Numbers) -> Estimate:
     return tuple(np.exp(found))
 
 
-def _location_scale(x: Numbers, pull: Callable[[Numbers], Numbers], spread: float) -> Estimate:
+def _location_scale(x: Floats, pull: Callable[[Floats], Floats], spread: float) -> Estimate:
     """`pull` is minus the slope of the standard log-density."""
     centre = np.median(x)
     standard = (x - centre) / spread
 
-    def scores(t: Numbers) -> Any:
+    def scores(t: Floats) -> Any:
         z = (standard - t[0]) / np.exp(t[1])
         pulls = pull(z)
         return [pulls.mean(), (z * pulls).mean() - 1]
@@ -101,17 +101,17 @@ def _location_scale(x: Numbers, pull: Callable[[Numbers], Numbers], spread: floa
     return centre + spread * shift, spread * np.exp(log_scale)
 
 
-def _mean_distance(x: Numbers) -> float:
+def _mean_distance(x: Floats) -> float:
     return float(np.abs(x - np.median(x)).mean())
 
 
-def _cauchy(x: Numbers) -> Estimate:
+def _cauchy(x: Floats) -> Estimate:
     if 2 * np.unique(x, return_counts=True)[1].max() >= len(x):
         raise NoEstimateError("no value that makes up half of the data")
     return _location_scale(x, lambda z: 2 * z / (1 + z * z), np.median(np.abs(x - np.median(x))))
 
 
-def _negative_binomial(x: Numbers) -> Estimate:
+def _negative_binomial(x: Floats) -> Estimate:
     mean = x.mean()
     if x.var() <= mean:
         raise NoEstimateError("a variance above the mean")
@@ -125,7 +125,7 @@ def _negative_binomial(x: Numbers) -> Estimate:
     return k, k / (k + mean)
 
 
-def _normal(x: Numbers) -> Estimate:
+def _normal(x: Floats) -> Estimate:
     return x.mean(), x.std()
 
 
@@ -184,7 +184,7 @@ DISCRETE = {
 def binomial(trials: int) -> Estimator:
     """With the number of trials known, so that only p is estimated."""
 
-    def estimate(x: Numbers) -> Estimate:
+    def estimate(x: Floats) -> Estimate:
         if x.max() > trials:
             raise NoEstimateError(f"values of at most {trials}, the number of trials")
         return trials, x.mean() / trials

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from mathcore import distributions
-from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.notation import distribution_formula
@@ -16,7 +15,7 @@ from mathcore.fitting.data_kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZER
 from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import LARGEST
-from mathcore.numerics.arrays import Data, as_array
+from mathcore.numerics.arrays import Data, Floats, as_array
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, calculation, short_repr
 
@@ -42,7 +41,7 @@ class Candidate:
 @short_repr("examined", "aics")
 @dataclass(frozen=True)
 class Ranking:
-    data: Numbers  # sorted
+    data: Floats  # sorted
     candidates: list[Candidate]  # best first
     examined: Candidate
     test: TestResult | None
@@ -108,7 +107,7 @@ def fit_distributions(
 
 
 def _candidate(
-    family: type[Distribution], estimator: Estimator, data: Numbers, whole: bool
+    family: type[Distribution], estimator: Estimator, data: Floats, whole: bool
 ) -> Candidate:
     """With `whole`, a continuous family is scored as counts are: by probabilities."""
     rounded, sample = whole and not family.discrete, data
@@ -128,7 +127,7 @@ def _candidate(
     return Candidate(fitted, log_likelihood, estimated, estimator.latex, rounded)
 
 
-def _log_terms(fitted: Distribution, data: Numbers, rounded: bool) -> Numbers:
+def _log_terms(fitted: Distribution, data: Floats, rounded: bool) -> Floats:
     if not rounded:
         return np.asarray(fitted.logpdf(data))
     values, places = np.unique(data, return_inverse=True)
@@ -145,7 +144,7 @@ def _log_terms(fitted: Distribution, data: Numbers, rounded: bool) -> Numbers:
 
 
 def _fitting_steps(
-    data: Numbers, examined: Candidate, candidates: list[Candidate], left_out: str
+    data: Floats, examined: Candidate, candidates: list[Candidate], left_out: str
 ) -> Calculation[None]:
     fitted = examined.distribution
     name = distribution_formula(fitted)
@@ -178,7 +177,7 @@ def _fitting_steps(
     )
 
 
-def _test(data: Numbers, candidate: Candidate) -> Calculation[TestResult | None]:
+def _test(data: Floats, candidate: Candidate) -> Calculation[TestResult | None]:
     fitted, n = candidate.distribution, len(data)
     edges = _edges(fitted, n, candidate.rounded)
     if len(edges) <= candidate.estimated:
@@ -217,7 +216,7 @@ def _edges(fitted: Distribution, n: int, rounded: bool) -> list[float]:
     return edges
 
 
-def plotting_positions(data: Numbers, fitted: Distribution, most: int = 200) -> Table:
+def plotting_positions(data: Floats, fitted: Distribution, most: int = 200) -> Table:
     """A Q-Q plot's points for sorted data, thinned in the middle and whole at the ends."""
     n = len(data)
     spread = (1 - np.cos(np.linspace(0, np.pi, most))) / 2

@@ -8,7 +8,6 @@ from typing import SupportsFloat
 import numpy as np
 from scipy import special
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.distributions.special.arrays import LOG_ROOT_2PI
 from mathcore.distributions.special.quadrature import panels
 from mathcore.errors import InputError
@@ -21,7 +20,7 @@ from mathcore.events.regions import EVERYTHING, Bound
 from mathcore.events.symbols import short_fraction
 from mathcore.multivariate.normal import MultivariateNormal
 from mathcore.numerics import floats
-from mathcore.numerics.arrays import as_array
+from mathcore.numerics.arrays import Floats, as_array
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, calculation
 
@@ -176,7 +175,7 @@ class BivariateNormal(MultivariateNormal):
         return Formula("P($sides)", sides=Formula.join(r"\mid", sides))
 
 
-def _log_between(low: Numbers, high: Numbers, width: float) -> Numbers:
+def _log_between(low: Floats, high: Floats, width: float) -> Floats:
     """ln P(low < Z < high), from whichever tail keeps the digits."""
     flip = high > -low
     low, high = np.where(flip, -high, low), np.where(flip, -low, high)
@@ -190,7 +189,7 @@ def _log_between(low: Numbers, high: Numbers, width: float) -> Numbers:
     )
 
 
-def _log_density(z: Numbers) -> Numbers:
+def _log_density(z: Floats) -> Floats:
     return -z * z / 2 - LOG_ROOT_2PI
 
 
@@ -201,7 +200,7 @@ def _standard_rectangle(x: Span, y: Span, rho: float) -> float:
         return 0.0
     s = math.sqrt((1 - rho) * (1 + rho))
 
-    def log_integrand(z: Numbers) -> Numbers:
+    def log_integrand(z: Floats) -> Floats:
         return _log_density(z) + _log_between((c - rho * z) / s, (d - rho * z) / s, (d - c) / s)
 
     with np.errstate(all="ignore"):

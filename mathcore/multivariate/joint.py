@@ -7,13 +7,12 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import check_sampling
 from mathcore.errors import InputError
 from mathcore.events.parsing import read_ranges
 from mathcore.events.regions import EVERYTHING, Region
-from mathcore.numerics.arrays import Array, Data, as_array
+from mathcore.numerics.arrays import Array, Data, Floats, as_array
 from mathcore.numerics.labelled_tables import column_labels, columns_by_label
 from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Step, short_repr, with_working
@@ -21,8 +20,8 @@ from mathcore.worked import Calculation, Step, short_repr, with_working
 
 @short_repr("names", "mean", "covariance")
 class Joint(ABC):
-    mean: Numbers
-    covariance: Numbers
+    mean: Floats
+    covariance: Floats
     labels: Sequence[str] = ()  # the variables' names, if they were given any
 
     @property
@@ -107,7 +106,7 @@ class Joint(ABC):
     def moment_steps(self) -> Iterator[Step]: ...
 
     @abstractmethod
-    def _logpdf(self, points: Numbers) -> Numbers: ...
+    def _logpdf(self, points: Floats) -> Floats: ...
 
     @abstractmethod
     def _draw(self, rng: np.random.Generator, size: int) -> Array: ...

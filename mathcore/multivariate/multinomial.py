@@ -8,13 +8,12 @@ from typing import Any, SupportsFloat
 import numpy as np
 
 from mathcore import distributions
-from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.distributions.shared_params import COUNT
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import Array, Data, as_array, by_label, labels_of
+from mathcore.numerics.arrays import Array, Data, Floats, as_array, by_label, labels_of
 from mathcore.numerics.floats import from_log
 from mathcore.params import Param
 from mathcore.worked import Calculation, Formula, Step, calculation, short_repr, with_working
@@ -45,7 +44,7 @@ class Multinomial(Joint):
         index = self.place(index, "index")
         return distributions.get("binomial")(self.n, self.p[index])
 
-    def _logpdf(self, points: Numbers) -> Numbers:
+    def _logpdf(self, points: Floats) -> Floats:
         # Independent Poisson counts, given their total: unlike factorials, these never cancel.
         poisson = distributions.get("poisson")
         logs = sum(poisson(mean).logpdf(x) for mean, x in zip(self.mean, points.T, strict=True))

@@ -9,12 +9,11 @@ import numpy as np
 from scipy import linalg
 
 from mathcore import distributions
-from mathcore.algebra.expressions import Numbers
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.linalg import Matrix
 from mathcore.multivariate.joint import Joint
-from mathcore.numerics.arrays import Data, as_array, by_label, labels_of
+from mathcore.numerics.arrays import Data, Floats, as_array, by_label, labels_of
 from mathcore.numerics.floats import from_log
 from mathcore.numerics.labelled_tables import square_by_label
 from mathcore.worked import Calculation, Step, calculation, with_working
@@ -46,22 +45,22 @@ class MultivariateNormal(Joint):
         index = self.place(index, "index")
         return distributions.get("normal")(self.mean[index], variance=self.covariance[index, index])
 
-    def squared_distance(self, points: Numbers) -> Numbers:
+    def squared_distance(self, points: Floats) -> Floats:
         """Mahalanobis's, from the mean, for each row."""
         with np.errstate(all="ignore"):
             offsets = (points - self.mean).T
             z = linalg.solve_triangular(self.factor, offsets, lower=True, check_finite=False)
-            squares: Numbers = np.nan_to_num((z * z).sum(axis=0), nan=np.inf, posinf=np.inf)
+            squares: Floats = np.nan_to_num((z * z).sum(axis=0), nan=np.inf, posinf=np.inf)
         return squares
 
-    def _logpdf(self, points: Numbers) -> Numbers:
+    def _logpdf(self, points: Floats) -> Floats:
         log_height = -float(np.log(np.diag(self.factor) * math.sqrt(2 * math.pi)).sum())
         return log_height - self.squared_distance(points) / 2
 
-    def _draw(self, rng: np.random.Generator, size: int) -> Numbers:
+    def _draw(self, rng: np.random.Generator, size: int) -> Floats:
         return self.mean + rng.standard_normal((size, len(self.mean))) @ self.factor.T
 
-    def contour(self, probability: float) -> Numbers:
+    def contour(self, probability: float) -> Floats:
         """For the first two variables, the ellipse of equal density that holds this probability."""
         angles = np.linspace(0, 2 * np.pi, 73)
         radius = math.sqrt(-2 * math.log1p(-probability))
@@ -137,11 +136,11 @@ class MultivariateNormal(Joint):
         return MultivariateNormal(dict(zip(names, mean, strict=True)), covariance)
 
 
-def _block(array: Numbers) -> Matrix:
+def _block(array: Floats) -> Matrix:
     return Matrix.wrap(array.reshape(len(array), -1))
 
 
-def _cholesky(covariance: Numbers) -> Numbers:
+def _cholesky(covariance: Floats) -> Floats:
     scales = np.sqrt(np.abs(np.diag(covariance)))
     uneven = np.abs(covariance - covariance.T) > 1e-12 * np.outer(scales, scales)
     for i, j in np.argwhere(uneven)[:1] + 1:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
+from mathcore.numerics.arrays import Floats
 from mathcore.optimise.function import Function, Tape
 from mathcore.worked import Value
 
@@ -16,15 +16,15 @@ _HALVINGS = 1200  # enough to cross the range of a float
 _CALL_COST = 60  # of an evaluation, apart from its operations
 
 
-def length(vector: Numbers) -> float:
+def length(vector: Floats) -> float:
     """Safe from overflow and underflow."""
     return math.hypot(*vector.tolist())
 
 
 class Point(NamedTuple):
-    x: Numbers
+    x: Floats
     value: float
-    gradient: Numbers
+    gradient: Floats
     steepness: float
 
     @property
@@ -48,19 +48,19 @@ class Surface:
         self.function = function
         self.work = 0
 
-    def _play(self, tape: Tape, x: Numbers) -> list[float]:
+    def _play(self, tape: Tape, x: Floats) -> list[float]:
         self.work += len(tape) + _CALL_COST
         return tape(x.tolist())
 
-    def value(self, x: Numbers) -> float:
+    def value(self, x: Floats) -> float:
         return self._play(self.function.value_tape, x)[0]
 
-    def point(self, x: Numbers, value: float | None = None) -> Point:
+    def point(self, x: Floats, value: float | None = None) -> Point:
         gradient = self._play(self.function.gradient_tape, x)
         value = self.value(x) if value is None else value
         return Point(x, value, np.array(gradient), math.hypot(*gradient))
 
-    def curvature(self, x: Numbers) -> tuple[Numbers, Numbers]:
+    def curvature(self, x: Floats) -> tuple[Floats, Floats]:
         """The Hessian's eigenvalues, least first, and eigenvectors; flat where it is undefined."""
         entries = self._play(self.function.hessian_tape, x)
         self.work += 10 * _CALL_COST
@@ -68,7 +68,7 @@ class Surface:
             return np.zeros(len(x)), np.eye(len(x))
         return np.linalg.eigh(np.array(entries).reshape(len(x), -1))
 
-    def accept(self, here: Point, x: Numbers, fall: float) -> Point | None:
+    def accept(self, here: Point, x: Floats, fall: float) -> Point | None:
         """The point x if it is lower by `fall`. If rounding hides that, if it is less steep."""
         value = self.value(x)
         is_level = abs(value - here.value) <= here.noise
@@ -78,7 +78,7 @@ class Surface:
         limit = here.steepness if is_level else math.inf
         return there if there.steepness < limit or value == -math.inf else None
 
-    def backtrack(self, here: Point, direction: Numbers, t: float) -> tuple[Point, float] | None:
+    def backtrack(self, here: Point, direction: Floats, t: float) -> tuple[Point, float] | None:
         """Halve t until the move falls far enough: Armijo's rule."""
         slope, reach = -float(here.gradient @ direction), length(direction)
         least = sys.float_info.epsilon / 4 * min(map(abs, here.x.tolist()))
@@ -170,7 +170,7 @@ def trust_region(surface: Surface, here: Point, radius: float) -> Iterator[Move]
         yield Move(here, text, latex, values, used)
 
 
-def lowest_within(slopes: Numbers, bends: Numbers, radius: float) -> Numbers:
+def lowest_within(slopes: Floats, bends: Floats, radius: float) -> Floats:
     """The p that minimises Σ (slope·p + bend·p²/2) with ‖p‖ ≤ radius. `bends` is ascending."""
     if bends[0] > 0 and length(inside := -slopes / bends) <= radius:
         return inside
@@ -178,7 +178,7 @@ def lowest_within(slopes: Numbers, bends: Numbers, radius: float) -> Numbers:
     # Newton's method on 1/‖p‖ climbs to the right shift from any that is too small.
     shift = max(float((np.abs(slopes) / radius - raised).max()), 1e-300)
     for _ in range(30):
-        step: Numbers = -slopes / (raised + shift)
+        step: Floats = -slopes / (raised + shift)
         if not (size := length(step)) > radius * (1 + 1e-9):
             break
         shift += (size / radius - 1) / np.sum((step / size) ** 2 / (raised + shift))

@@ -14,7 +14,6 @@ from mathcore.algebra.derivatives import Differentiator
 from mathcore.algebra.exact import RATIONAL, apply_exactly, bit_length
 from mathcore.algebra.expressions import (
     CONSTANTS,
-    Numbers,
     evaluate,
     reading_notices,
     to_formula,
@@ -26,6 +25,7 @@ from mathcore.grammar.expressions import ExpressionReader
 from mathcore.grammar.tokens import WORD, plain_characters
 from mathcore.grammar.tree import Expression, Name, Number, Operation, head_of, names_in, walk
 from mathcore.grammar.vocabulary import UNARY, name_key
+from mathcore.numerics.arrays import Floats
 from mathcore.numerics.floats import as_float
 from mathcore.reading.lists import NumberList
 from mathcore.worked import Formula, short_repr
@@ -191,7 +191,7 @@ class Function:
             raise AmbiguityError.respelling(field, question, {text: text for text in texts})
         return list(numbers)
 
-    def over(self, *coordinates: ArrayLike) -> Numbers:
+    def over(self, *coordinates: ArrayLike) -> Floats:
         """The values at many points, with NaN wherever there is no finite one."""
         variables = dict(zip(self.variables, coordinates, strict=True))
         values = evaluate(self.expression, variables, self.field)

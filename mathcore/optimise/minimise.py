@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
-from mathcore.numerics.arrays import Data, as_array, by_label
+from mathcore.numerics.arrays import Data, Floats, as_array, by_label
 from mathcore.optimise import descent
 from mathcore.optimise.descent import Move, Point, Surface, length
 from mathcore.optimise.function import Function, short_formula
@@ -87,7 +86,7 @@ class Descent:
         return min(reversed(self.points), key=lambda point: point.value)
 
     @property
-    def x(self) -> Numbers:
+    def x(self) -> Floats:
         return self.best.x
 
     @property
@@ -99,7 +98,7 @@ class Descent:
         return len(self.points) - 1
 
     @property
-    def path(self) -> Numbers:
+    def path(self) -> Floats:
         return np.array([point.x for point in self.points])
 
     @property

@@ -99,8 +99,9 @@ def association_rules(
     Rule(antecedent=['jam'], consequent=['tea'], confidence=1, lift=1.5)
     """
     baskets = baskets if isinstance(baskets, Baskets) else Baskets.of(baskets)
-    for param, value in ((SUPPORT, support), (CONFIDENCE, confidence), (SIZE, size)):
-        param.check(value)
+    SUPPORT.check(support)
+    CONFIDENCE.check(confidence)
+    size = int(SIZE.check(size))
     least = exact(support, "support")
     needed = math.ceil(least * baskets.count)
     yield Step(

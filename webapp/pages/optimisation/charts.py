@@ -7,7 +7,8 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from numpy.typing import ArrayLike
 
-from mathcore.algebra.expressions import FUNCTIONS, Numbers
+from mathcore.algebra.expressions import FUNCTIONS
+from mathcore.numerics.arrays import Floats
 from mathcore.worked import Table, Value
 from webapp.charts import Arrow, Chart, Colour, Line, Mark, Points
 from webapp.charts.lines import line_chart
@@ -33,7 +34,7 @@ def around(values: ArrayLike, margin: float = 0.2) -> Range:
 
 
 def contour_map(
-    height: Callable[[Numbers, Numbers], Numbers], points: Numbers
+    height: Callable[[Floats, Floats], Floats], points: Floats
 ) -> tuple[Line, Range, Range]:
     """Contours around the points, in a window that has a unit as long across as up."""
     (left, right), (low, high) = (around(values, 0.12) for values in points.T)
@@ -54,19 +55,19 @@ def contour_map(
     return contours, (x - half, x + half), (y - half / 1.6, y + half / 1.6)
 
 
-def trail(path: Numbers, colour: Colour, label: str, width: float = 2) -> list[Mark]:
+def trail(path: Floats, colour: Colour, label: str, width: float = 2) -> list[Mark]:
     x, y = path[:, 0], path[:, 1]
     dots = Points(x[:_MOST_DOTS], y[:_MOST_DOTS], colour=colour, radius=width + 0.6)
     return [Line(x, y, colour=colour, label=label, width=width), dots]
 
 
-def xy(points: object) -> tuple[Numbers, Numbers]:
+def xy(points: object) -> tuple[Floats, Floats]:
     """The two coordinates of a point, or of each of a list of points."""
     x, y = np.array(points, dtype=float).reshape(-1, 2).T
     return x, y
 
 
-def path_table(names: Sequence[Value], path: Numbers) -> Table:
+def path_table(names: Sequence[Value], path: Floats) -> Table:
     return Table(["Iteration", *names], [[k, *point] for k, point in enumerate(path.tolist())])
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mathcore.algebra.expressions import Numbers
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import Floats
 from mathcore.optimise import minimise
 from mathcore.optimise.function import MAX_VARIABLES, Function
 from mathcore.optimise.minimise import ITERATIONS, METHOD, RADIUS, RATE, TOLERANCE, Descent
@@ -118,7 +118,7 @@ def _paths(runs: Sequence[Descent], last: int, stepping: bool = False) -> Chart:
     function, names = chosen.function, chosen.function.variables
     is_curve = len(names) == 1
 
-    def drawn(run: Descent) -> Numbers:
+    def drawn(run: Descent) -> Floats:
         return np.column_stack([run.path, [p.value for p in run.points]])[:, :2]
 
     path = drawn(chosen)
