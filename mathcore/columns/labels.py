@@ -7,8 +7,6 @@ from mathcore.reading.values.spellings import one_spelling, spelling_groups, spe
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
-__all__ = ["LETTER_CASE", "UNKNOWN", "as_labels"]
-
 LETTER_CASE = "letter_case"  # the parameter, and so the URL key, that settles the question
 _MEND = f"Set {LETTER_CASE} to matters or ignored."
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.labels import LETTER_CASE, UNKNOWN, as_labels
+from mathcore.columns.labels import LETTER_CASE, as_labels
 from mathcore.columns.rows import Categories
 from mathcore.params import Option
+from mathcore.reading.points import UNKNOWN
 from mathcore.reading.values.spellings import folded
 from mathcore.worked import run
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from mathcore.columns.labels import UNKNOWN
 from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.points import UNKNOWN
 from mathcore.tables import queries
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import Counts, Grouping, count_groups

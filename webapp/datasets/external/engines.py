@@ -53,6 +53,8 @@ class Engine:
 
     def cancel(self, engine: sa.Engine, driver: Any) -> None:
         """Ends the query in hand. It is called from another thread."""
+        if self.in_file:
+            driver.interrupt()
 
 
 def _pooled(url: sa.URL, **arguments: Any) -> sa.Engine:
@@ -83,9 +85,6 @@ class SQLite(Engine):
         driver: Any = connection.connection
         driver.set_progress_handler(lambda: time.monotonic() > due, 100_000)
 
-    def cancel(self, engine: sa.Engine, driver: Any) -> None:
-        driver.interrupt()
-
 
 class DuckDB(Engine):
     title, driver, cells, in_file = "DuckDB", "duckdb", column_sql.DuckDBColumnSQL(), True
@@ -97,9 +96,6 @@ class DuckDB(Engine):
         return sa.create_engine(
             url, connect_args={"read_only": True, "config": config}, poolclass=sa.NullPool
         )
-
-    def cancel(self, engine: sa.Engine, driver: Any) -> None:
-        driver.interrupt()
 
 
 class PostgreSQL(Engine):

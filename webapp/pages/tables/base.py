@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Generic, Self
 from flask import request
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
-from mathcore.columns.labels import LETTER_CASE, UNKNOWN
+from mathcore.columns.labels import LETTER_CASE
 from mathcore.errors import counted, quoted
+from mathcore.reading.points import UNKNOWN
 from mathcore.tables import Column, Source, explore
 from mathcore.tables.browsing import RowPage
 from mathcore.tables.categories import display_value

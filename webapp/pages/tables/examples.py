@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from mathcore.columns.labels import UNKNOWN
 from mathcore.grammar.questions import spell_column
+from mathcore.reading.points import UNKNOWN
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import MISSING, Bin
 from mathcore.tables.sql import bound

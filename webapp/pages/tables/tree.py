@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mathcore.columns.labels import UNKNOWN
+from mathcore.reading.points import UNKNOWN
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import category_text, display_value
 from mathcore.tables.probability import fraction

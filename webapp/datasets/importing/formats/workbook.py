@@ -66,9 +66,8 @@ class WorkbookGrid(Grid):
 
     def _filled_hidden_rows(self) -> set[int]:
         sheet = self._sheet
-        if not sheet.end or not (
-            hidden := sheet_xml.hidden_rows(self._file, sheet.name, sheet.end[0] + 1)
-        ):
+        hidden = sheet.end and sheet_xml.hidden_rows(self._file, sheet.name, sheet.end[0] + 1)
+        if not hidden:
             return set()
         rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
         return {at for at, cells in enumerate(rows) if at in hidden and any(map(_spelt, cells))}
