@@ -33,7 +33,7 @@ _TABLES = {
     ),
 }
 _WORKINGS = {
-    "module": "pandas, webapp.cli.tables",  # Arrow loads pandas, wherever it is installed
+    "module": "pandas, webapp.cli.import_table",  # Arrow loads pandas, wherever it is installed
     "call": "webapp.cli.main('import table.csv --name table --public --replace "
     "--accept-changes'.split(), standalone_mode=False)",
 }

@@ -47,8 +47,23 @@ def packed(offsets: NDArray[np.int32], data: Bytes) -> Texts:
 
 
 def null_unless(values: Texts, kept: Mask) -> Texts:
-    """Null wherever `kept` is false."""
-    return values if kept.all() else pc.if_else(kept, values, None)
+    """Null wherever `kept` is false, without a copy of the text."""
+    if kept.all():
+        return values
+    buffers = np.packbits(kept, bitorder="little"), *unpacked(values)
+    return pa.Array.from_buffers(pa.string(), len(values), list(map(pa.py_buffer, buffers)))
+
+
+def is_among(values: Texts, words: frozenset[str]) -> Mask:
+    """Which values are one of the words. Hashing is slow, so only those that end alike are."""
+    offsets, data = unpacked(values)
+    found: Mask = offsets[1:] == offsets[:-1]
+    if len(data):
+        endings = np.isin(np.arange(256), [word.encode()[-1] for word in words if word])
+        found |= endings.take(data.take(offsets[1:] - 1))
+    if found.any():
+        found[found] = as_mask(pc.is_in(values.filter(found), pa.array(words, pa.string())))
+    return found
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ class Cells:
 
     def present(self, missing: frozenset[str]) -> Mask:
         if missing not in self._present:
-            self._present[missing] = ~np.array(pc.is_in(self.values, pa.array(missing, "string")))
+            self._present[missing] = ~arrow_text.is_among(self.values, missing)
         return self._present[missing]
 
     def plain(self, missing: frozenset[str], type_: Any) -> Any:

@@ -11,7 +11,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mathcore.reading.structure.delimiters import CHARACTERS
-from webapp.datasets.importing.column_types.arrow_text import is_repetitive
+from webapp.datasets.importing.column_types.arrow_text import is_repetitive, packed
 from webapp.datasets.importing.formats.chunks import chunks_of
 from webapp.datasets.importing.formats.grid import Batch
 
@@ -48,14 +48,15 @@ def parse(chunk: bytes, delimiter: str, types: Sequence[Any]) -> tuple[Batch, in
         breaks_in_cells = int(np.bitwise_count(feed & inside).sum())
     try:
         batch = read_columns(chunk, mark, types)
-    except (pa.ArrowInvalid, UnicodeError):
+    except pa.ArrowInvalid:
         return None
     return batch, len(batch[0]) + breaks_in_cells
 
 
 def read_columns(chunk: bytes, mark: str, types: Sequence[Any]) -> Batch:
-    """Raises ArrowInvalid for a row of another length, and UnicodeError if it is not UTF-8."""
-    chunk.decode()  # quicker than Arrow's check of each cell
+    """Raises ArrowInvalid for a row of another length, or for text that is not UTF-8."""
+    # One check of the whole chunk is quicker than one for each cell.
+    packed(np.array([0, len(chunk)], np.int32), np.frombuffer(chunk, np.uint8)).validate(full=True)
     named = {str(place): each for place, each in enumerate(types)}
     table = pyarrow.csv.read_csv(
         pa.BufferReader(chunk),
