@@ -91,7 +91,7 @@ class TwoWayField(DataField):
 
 @dataclass(frozen=True)
 class PointsField(DataField):
-    takes = f"up to {MAX_POINTS} points, one to a line"
+    takes = f"up to {MAX_POINTS} points"
     _: KW_ONLY
     classed: bool = False
 
