@@ -8,15 +8,11 @@ import numpy as np
 
 from mathcore.columns import Categories
 from mathcore.errors import InputError, quoted, suggestion
+from mathcore.numerics.arrays import is_missing
 from mathcore.numerics.floats import as_float
 
 _MOST_SEARCHED = 2000
 _ROUNDING = 1e-12  # what thirds and sevenths lose when a program prints them
-
-
-def is_missing(cell: Any) -> bool:
-    """None, NaN, NaT or pandas' NA, which cannot be compared."""
-    return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)
 
 
 def encode(values: Any, field: str, allow_missing: bool = False) -> Categories:

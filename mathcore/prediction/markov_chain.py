@@ -14,7 +14,7 @@ from mathcore.errors import InputError, quoted
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import bit_length
 from mathcore.linalg.entries import Entry
-from mathcore.numerics.arrays import Array, Data, as_array, by_label, check_paired
+from mathcore.numerics.arrays import Array, Data, as_array, by_label, check_paired, is_missing
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.numerics.labelled_tables import square_by_label
 from mathcore.params import Domain, Param
@@ -253,7 +253,7 @@ def _checked_times(times: Any) -> Array:
     """Text would sort by its letters, which puts 10:00 before 9:00."""
     given = np.asarray(times)
     cells = given.tolist() if given.dtype.kind in "OU" else ()
-    if any(isinstance(x, str) or inputs.is_missing(x) for x in cells) or (given != given).any():
+    if any(isinstance(x, str) or is_missing(x) for x in cells) or (given != given).any():
         raise InputError("times", "Give a number or a date for each visit, and no text.")
     return given
 

@@ -4,11 +4,11 @@ import datetime as dt
 import random
 import re
 
-import openpyxl
 import pytest
 
 from tests.support.sites import Guest
 from tests.support.stored_tables import columns, replacing, stored
+from tests.support.workbooks import workbook
 from webapp.datasets.importing.formats import delimited_text as text_grid
 from webapp.db.models.tables import TABLES
 
@@ -17,14 +17,8 @@ CHOSEN = ["--missing=temp=-999", "--type=zip=text", "--type=who=skip", "--rename
 CHOSEN += ["--order=sky=sun,fog,rain", "--role=temp=data"]
 
 
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
+def saved_workbook(path, **sheets):
+    workbook(**sheets).save(path)
     return path.read_bytes()
 
 
@@ -163,7 +157,7 @@ def test_rows_are_not_skipped_blindly_where_there_are_no_names(site, load):
 
 def test_the_sheet_is_found_by_its_name_or_its_columns(site, load, tmp_path):
     def book(**sheets):
-        return workbook(tmp_path / "book.xlsx", **sheets)
+        return saved_workbook(tmp_path / "book.xlsx", **sheets)
 
     def marks(first):
         return [["who", "mark"], ["a", first], ["b", 2], ["c", 3]]
@@ -229,7 +223,7 @@ def test_old_choices_hold_after_a_question_or_another_sheet(site, owner, tmp_pat
     owner.press(draft, "store")
     assert stored(site)["1"] == [4, None]
     one, two = [["é", "2"], ["x", 1], ["y", 2]], [["z", "1"], ["x", -9], ["y", 5]]
-    draft = replacing(owner, path, workbook(tmp_path / "book.xlsx", One=one, Two=two))
+    draft = replacing(owner, path, saved_workbook(tmp_path / "book.xlsx", One=one, Two=two))
     owner.press(draft, "preview", sheet="Two")
     owner.press(draft, "store")
     assert stored(site)["1"] == [None, 5]
@@ -285,7 +279,7 @@ def test_a_loss_past_the_preview_is_shown_before_replacing(site, owner, monkeypa
 
 def test_corrections_outlast_a_look_at_another_sheet(site, owner, tmp_path):
     one, two = [["a", "b"], ["x", -9], ["y", 2]], [["b", "c"], [-9, 1], [3, -9]]
-    draft = owner.send(workbook(tmp_path / "book.xlsx", One=one, Two=two)).location
+    draft = owner.send(saved_workbook(tmp_path / "book.xlsx", One=one, Two=two)).location
     page = owner.press(draft, "preview", sheet="Two", **{"missing-2": "-9", "rename-1": "A"}).text
     assert re.search(r'name="missing-1"[^>]* value="-9"', page)
     owner.press(draft, "preview", sheet="One", **{"missing-1": "-9", "rename-1": ""})
@@ -311,7 +305,7 @@ def test_a_new_sheet_that_fits_is_asked_about_unless_the_old_one_was_chosen(
     site, load, owner, tmp_path
 ):
     def book(*months):
-        return workbook(tmp_path / "book.xlsx", **dict.fromkeys(months, MARKS), Info=[["x"]])
+        return saved_workbook(tmp_path / "book.xlsx", **dict.fromkeys(months, MARKS), Info=[["x"]])
 
     load(book("Jan"))
     load(book("Jan"))
@@ -341,7 +335,7 @@ def test_a_missing_value_spelt_another_way_in_text_is_asked_about(site, load):
 
 def test_a_change_to_or_from_percentages_warns_of_the_scale(load, tmp_path):
     text = "who,share\na,95%\nb,80%"
-    book = workbook(tmp_path / "book.xlsx", One=[["who", "share"], ["a", 0.95], ["b", 0.8]])
+    book = saved_workbook(tmp_path / "book.xlsx", One=[["who", "share"], ["a", 0.95], ["b", 0.8]])
     load(text)
     assert "0.95" in load(book, fails=True)
     load(book, "--type=share=number")
