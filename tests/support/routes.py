@@ -12,6 +12,7 @@ SAMPLES = {
     "token": ["0"],
     "name": ["member"],
     "filename": ["site.css"],
+    "version": ["any"],
     "page": ["tables/customers"],
 }
 

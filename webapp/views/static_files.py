@@ -6,7 +6,7 @@ from importlib import resources
 from importlib.metadata import distribution
 from pathlib import Path
 
-from flask import Flask, Response, abort, request, url_for
+from flask import Flask, Response, abort, url_for
 
 from webapp.accounts.permissions import Permission, needs
 from webapp.server.caching import cached
@@ -16,27 +16,31 @@ _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 def register(app: Flask) -> None:
-    app.add_url_rule("/static/<filename>", view_func=cached(static))
+    app.add_url_rule("/static/<version>/<filename>", view_func=cached(static))
     app.add_url_rule("/fonts/maths.ttf", view_func=cached(maths_font))
     app.add_template_global(asset)
 
 
 @cache
-def _files() -> dict[str, tuple[bytes, str]]:
-    """Each file's content, and a hash of it."""
-    files = resources.files("webapp.static").iterdir()
-    contents = {file.name: file.read_bytes() for file in files if Path(file.name).suffix in _TYPES}
-    return {name: (data, hashlib.sha256(data).hexdigest()[:10]) for name, data in contents.items()}
+def _files() -> dict[str, bytes]:
+    files = sorted(resources.files("webapp.static").iterdir(), key=lambda file: file.name)
+    return {file.name: file.read_bytes() for file in files if Path(file.name).suffix in _TYPES}
+
+
+@cache
+def _version() -> str:
+    """One folder for all files, so that the scripts which a script imports are as new as it."""
+    return hashlib.sha256(b"\0".join(_files().values())).hexdigest()[:10]
 
 
 def asset(filename: str) -> str:
-    return url_for("static", filename=filename, v=_files()[filename][1])
+    return url_for("static", version=_version(), filename=filename)
 
 
 @needs(Permission.ENTER)
-def static(filename: str) -> Response:
-    content, version = _files().get(filename) or abort(404)
-    headers = _FOR_A_YEAR if request.args.get("v") == version else {}
+def static(version: str, filename: str) -> Response:
+    content = _files().get(filename) or abort(404)
+    headers = _FOR_A_YEAR if version == _version() else {}
     return Response(content, mimetype=_TYPES[Path(filename).suffix], headers=headers)
 
 

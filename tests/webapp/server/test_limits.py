@@ -125,7 +125,7 @@ def test_health_files_downloads_and_cached_pages_need_no_worker(server):
         for worker in server.workers():
             worker.suspend()
             paused.callback(worker.resume)
-        for path in ("/healthz", "/static/site.js", "/fonts/maths.ttf", "/matrix/lu"):
+        for path in ("/healthz", "/static/any/site.js", "/fonts/maths.ttf", "/matrix/lu"):
             assert requests.get(server.address + path, timeout=50).status_code == 200
         assert requests.get(f"{server.address}/tables/none/download.csv").status_code == 404
 

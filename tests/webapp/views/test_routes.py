@@ -26,7 +26,7 @@ def test_only_the_sites_own_script_may_run(client, path):
 
 @pytest.mark.parametrize(
     "path",
-    ["/distributions/zipf", "/static/__init__.py", "/distributions/t.exe", "/tables/nothing"],
+    ["/distributions/zipf", "/static/any/__init__.py", "/distributions/t.exe", "/tables/nothing"],
 )
 def test_missing_pages(client, path):
     response = client.get(path)
