@@ -51,21 +51,35 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Slip:
-    """A wrong turn and the value it leads to. `step` is the key of the step that it concerns."""
+class Alternative:
+    """Another way to work, and the value it leads to. `step` is the key of the step it concerns."""
 
     text: str
     value: SupportsFloat | None
     step: str = ""
 
 
+class Slip(Alternative):
+    """A wrong turn."""
+
+
+class Convention(Alternative):
+    """A right way that is not the page's: another textbook's method, or a printed table."""
+
+
 @dataclass(frozen=True)
 class Verdict:
-    """`entry` names the entry of a list that a right answer is, where it might have been others."""
+    """`entry` names the entry of a list that a right answer is, where it might have been others.
+
+    `convention` is what makes an answer right that differs from the page's. `needs_digits` says
+    that something would explain the answer, but with so few digits it may be a coincidence.
+    """
 
     correct: bool
     slips: tuple[Slip, ...] = ()
     entry: str | None = None
+    convention: Convention | None = None
+    needs_digits: bool = False
 
     @property
     def slip(self) -> str | None:
@@ -77,7 +91,7 @@ _ZERO_FOR_UNDEFINED = Slip(
 )
 
 
-def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Slip]) -> Verdict:
+def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Alternative]) -> Verdict:
     """Each later group of `suspects` is tried only if no earlier one explains the claim."""
     if claim.fits(right):
         return Verdict(True)
@@ -85,8 +99,11 @@ def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Slip]) 
         return Verdict(False, (_ZERO_FOR_UNDEFINED,))
     for slips in (*suspects, _slips_of_writing(claim, right)):
         fitting = (slip for slip in slips if slip.value is not None and claim.fits(slip.value))
-        if found := tuple({slip.text: slip for slip in fitting}.values()):
-            return Verdict(False, found)
+        found = {slip.text: slip for slip in fitting}.values()
+        if conventions := [each for each in found if isinstance(each, Convention)]:
+            return Verdict(True, convention=conventions[0])
+        if found:
+            return Verdict(False, tuple(each for each in found if isinstance(each, Slip)))
     return Verdict(False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.errors import InputError
 from mathcore.worked import Calculation, Value
 from webapp.lessons.blocks import Block
@@ -96,8 +96,8 @@ class Lesson(ABC, Generic[Result]):
     def answer(self, result: Result) -> Mapping[str, Value]:
         """What JSON gives under `answer`."""
 
-    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Slip]:
-        """What common mistakes would give for this key of `answer`."""
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Alternative]:
+        """What each common `Slip`, and each other `Convention`, gives for this key of `answer`."""
         return ()
 
     @abstractmethod

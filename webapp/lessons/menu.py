@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.worked import Calculation, Value
 from webapp.lessons.blocks import Block
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
@@ -77,7 +77,7 @@ class Menu(Lesson[_Solved]):
     def answer(self, solved: _Solved) -> Mapping[str, Value]:
         return solved.choice.answer(solved.result)
 
-    def slips(self, key: str, solved: _Solved, inputs: Inputs) -> Iterable[Slip]:
+    def slips(self, key: str, solved: _Solved, inputs: Inputs) -> Iterable[Alternative]:
         return solved.choice.slips(key, solved.result, inputs)
 
     def show(self, solved: _Solved, inputs: Inputs, query: Query) -> Iterable[Block]:

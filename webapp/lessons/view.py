@@ -144,6 +144,9 @@ def _export(report: SolvedPage, suffix: str) -> Response:
         if inputs["mine"] and (check := report.check) and (verdict := check.verdict):
             result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
             result["verdict"] |= {"entry": verdict.entry} if verdict.entry else {}
+            if verdict.convention:
+                result["verdict"]["convention"] = verdict.convention.text
+            result["verdict"] |= {"needs_digits": True} if verdict.needs_digits else {}
             result["slips"] = [{"text": s.text, "step": check.step_of(s)} for s in verdict.slips]
         return jsonify(result | {"step": inputs["step"]} if inputs["step"] else result)
     body: str | bytes

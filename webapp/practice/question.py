@@ -7,7 +7,7 @@ from hashlib import sha256
 from itertools import count
 from typing import NamedTuple, TypeVar
 
-from mathcore.answer_check import Claim, Slip, Verdict
+from mathcore.answer_check import Alternative, Claim, Slip, Verdict
 from mathcore.formatting.numbers import exact_text
 from mathcore.formatting.text import plain_text
 from mathcore.worked import Formula, Step, Table
@@ -84,7 +84,7 @@ class Solution(NamedTuple):
         steps, keys = self.page.worked.steps, self.question.steps
         return [step for step in steps if step.key in keys or not (keys or step.key == _ASIDE)]
 
-    def slips(self) -> Iterable[Slip]:
+    def slips(self) -> Iterable[Alternative]:
         source = self.page.submission
         return source.lesson.slips(self.question.key, self.page.worked.answer, source.inputs)
 
