@@ -10,6 +10,7 @@ from webapp import create_app
 from webapp.accounts import passwords
 from webapp.lessons import catalogue
 from webapp.lessons.blocks import Prose
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, TextField
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Example, Lesson
@@ -24,6 +25,7 @@ class Total(Lesson):
     """The least lesson that takes a table."""
 
     slug = title = summary = intro = "test-total"
+    topic = Topic.DESCRIBING
     examples = (Example("Three numbers", {"data": "1 2 3"}),)
     groups = (Group("", [TableField(), TextField("note", "Note", optional=True)]),)
 

@@ -1,57 +1,20 @@
 """Every lesson of the site, found by walking a package, and the lists that they fall in."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from webapp.lessons.curriculum import Course, Topic
+from webapp.lessons.curriculum import Course, Subject, Topic
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.menu import Choice, Menu
 
 _lessons: tuple[Lesson[Any], ...] = ()
+_SECTIONS = "distributions", "matrix", "regression", "tables", "lessons"
+_SUBJECT_AT = {subject.path: subject for subject in Subject}
 
 
 class LessonError(Exception):
     """A lesson is declared wrongly, so the site does not start."""
-
-
-@dataclass(frozen=True)
-class Section:
-    slug: str
-    title: str
-    intro: str
-
-    @property
-    def lessons(self) -> list[Lesson[Any]]:
-        return [lesson for lesson in lessons() if lesson.section == self.slug]
-
-    @property
-    def path(self) -> str:
-        """Where navigation leads: the section's index, or its page if it has only one."""
-        return self.lessons[0].path if len(self.lessons) == 1 else f"/{self.slug}"
-
-
-_SECTIONS = {
-    "distributions": (
-        "Distributions",
-        "Densities, tail areas, quantiles and samples, with the event shaded and worked out.",
-    ),
-    "matrix": (
-        "Matrices",
-        "Elimination and five decompositions, with each operation shown and the result checked.",
-    ),
-    "regression": (
-        "Regression",
-        "Least squares in matrix form, from the raw numbers to the tests and a prediction.",
-    ),
-    "tables": (
-        "Tables",
-        "Probability and information as counts of rows, with the SQL that does the counting.",
-    ),
-    "lessons": ("Lessons", "One method to a page, on an example or on your own numbers."),
-}
 
 
 def load(package: str) -> None:
@@ -74,18 +37,43 @@ def lesson_at(path: str) -> Lesson[Any]:
     return next(lesson for lesson in lessons() if lesson.path == path)
 
 
-def sections() -> list[Section]:
-    used = {lesson.section for lesson in lessons()}
-    return [Section(slug, *words) for slug, words in _SECTIONS.items() if slug in used]
+def subject_of(lesson: Lesson[Any]) -> Subject:
+    """The subject whose path the lesson lies under, or else that of its topic."""
+    subject = _SUBJECT_AT.get(f"/{lesson.section}") or (lesson.topic and lesson.topic.subject)
+    assert subject, "`discover` demands a topic."
+    return subject
 
 
-def by_heading(listed: Iterable[Lesson[Any]]) -> dict[str, list[Lesson[Any]]]:
-    """Lessons under their topics or kinds. The heading is empty if they have neither."""
+def subject_at(path: str) -> Subject | None:
+    """The subject that an address belongs to."""
+    under = _SUBJECT_AT.get("/" + path.split("/")[1])
+    return under or next((subject_of(each) for each in lessons() if each.path == path), None)
+
+
+def by_heading(subject: Subject) -> dict[str, list[Lesson[Any]]]:
+    """A subject's lessons under their topics or kinds. Those with neither have no heading.
+
+    A lesson whose path and topic differ in subject, such as a table's decision tree, is in both.
+    """
     headings: dict[str, list[Lesson[Any]]] = {}
-    for lesson in listed:
-        heading = lesson.topic or lesson.tags.get("kind", "").capitalize()
-        headings.setdefault(heading, []).append(lesson)
+    for lesson in sorted(lessons(), key=lambda each: _rank(_topic_in(subject, each))):
+        if topic := _topic_in(subject, lesson):
+            headings.setdefault(topic.heading, []).append(lesson)
+        elif subject.path == f"/{lesson.section}":
+            headings.setdefault(lesson.tags.get("kind", "").capitalize(), []).append(lesson)
     return headings
+
+
+def subject_lessons(subject: Subject) -> list[Lesson[Any]]:
+    return [lesson for listed in by_heading(subject).values() for lesson in listed]
+
+
+def _topic_in(subject: Subject, lesson: Lesson[Any]) -> Topic | None:
+    return lesson.topic if lesson.topic and lesson.topic.subject is subject else None
+
+
+def _rank(topic: Topic | None) -> int:
+    return [None, *Topic].index(topic)
 
 
 def course_lessons(course: Course) -> list[Lesson[Any]]:
@@ -114,16 +102,16 @@ def discover(package: str) -> tuple[Lesson[Any], ...]:
 
 
 def _check(lesson: Lesson[Any]) -> None:
+    if lesson.section not in _SECTIONS:
+        raise LessonError(f"The section of {_name(lesson)} must be one of: {', '.join(_SECTIONS)}.")
     required = ["slug", "title", "summary"]
     if isinstance(lesson, Choice):
         required += ["label"]
     else:
         required += ["intro", "field" if isinstance(lesson, Menu) else "examples"]
-        required += ["topic"] * (lesson.section == "lessons")
+        required += ["topic"] * (f"/{lesson.section}" not in _SUBJECT_AT)
     if missing := [name for name in required if not getattr(lesson, name, None)]:
         raise LessonError(f"{_name(lesson)} lacks: {', '.join(missing)}.")
-    if lesson.section not in _SECTIONS:
-        raise LessonError(f"The section of {_name(lesson)} must be one of: {', '.join(_SECTIONS)}.")
 
 
 def _name(lesson: Lesson[Any]) -> str:
@@ -131,5 +119,8 @@ def _name(lesson: Lesson[Any]) -> str:
 
 
 def _place(lesson: Lesson[Any]) -> tuple[int, int, int, str]:
-    section = list(_SECTIONS).index(lesson.section)
-    return section, [None, *Topic].index(lesson.topic), lesson.position, lesson.name
+    if isinstance(lesson, Choice):
+        return 0, 0, lesson.position, lesson.name
+    subject = subject_of(lesson)
+    topic = _rank(_topic_in(subject, lesson))
+    return list(Subject).index(subject), topic, lesson.position, lesson.name

@@ -16,6 +16,7 @@ from webapp.datasets.parquet.store import BUILT_IN
 from webapp.db import database
 from webapp.db.models import sql_table
 from webapp.lessons import catalogue
+from webapp.lessons.curriculum import Subject
 from webapp.render.links import address
 
 Move: TypeAlias = tuple[str, str]
@@ -77,7 +78,8 @@ def register(app: Flask) -> None:
 
 def pages() -> dict[str, str]:
     """The name of each page that is counted, by its path."""
-    indexes = {f"/{section.slug}": f"Index: {section.title}" for section in catalogue.sections()}
+    indexes = {subject.path: f"Index: {subject.title}" for subject in Subject}
+    indexes["/lessons"] = "Index: Lessons"
     names = {"/": "Home"} | indexes | {each.path: each.name for each in catalogue.lessons()}
     uses = Counter(names.values())
     return {path: name if uses[name] == 1 else f"{name} ({path})" for path, name in names.items()}

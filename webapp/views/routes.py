@@ -17,7 +17,7 @@ from webapp.charts.marks import Label
 from webapp.charts.output import thumbnail_svg
 from webapp.datasets import access
 from webapp.lessons import catalogue, search
-from webapp.lessons.curriculum import Course
+from webapp.lessons.curriculum import Course, Subject
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import MEDIA_TYPES, SolvedPage, anchor, respond
@@ -27,6 +27,9 @@ from webapp.server.caching import cached
 from webapp.views.accounts import saved_forms
 
 _SHOWCASE = {"mu": "100", "sigma": "15", "event": "X > 130"}
+# The home page draws only these, so it stays quick however many lessons there are.
+_FEATURED = "/regression/zarthan", "/tables/customers"
+_PICTURED_FAMILIES = "normal binomial poisson t chi-square f exponential gamma beta".split()  # noqa: SIM905
 _OTHER_PAGES = (
     *search_entries(),
     search.Entry(
@@ -51,10 +54,11 @@ def register(app: Flask) -> None:
         view = readable(cached(partial(respond, lesson)))
         app.add_url_rule(lesson.path, lesson.path, view)
         app.add_url_rule(f"{lesson.path}.<any({','.join(MEDIA_TYPES)}):suffix>", lesson.path, view)
-    for section in catalogue.sections():
-        if (path := f"/{section.slug}") not in app.view_functions:
-            view = readable(cached(partial(section_index, section)))
-            app.add_url_rule(path, path, view, strict_slashes=False)
+    for subject in Subject:
+        if subject.path not in app.view_functions:
+            view = readable(cached(partial(subject_index, subject)))
+            app.add_url_rule(subject.path, subject.path, view, strict_slashes=False)
+    app.add_url_rule("/lessons", view_func=cached(lesson_index), strict_slashes=False)
     app.add_url_rule("/", view_func=cached(home))
     app.add_url_rule("/lessons.json", view_func=cached(lesson_list))
     app.add_url_rule("/search", "search", search_page)
@@ -68,7 +72,12 @@ def home() -> str:
     normal = catalogue.lesson_at("/distributions/normal")
     showcase = SolvedPage.of(Submission.of(normal, as_query(_SHOWCASE)))
     courses = {course: catalogue.course_lessons(course) for course in Course}
-    return render_template("home.html", courses=courses, showcase=showcase)
+    featured = [lesson for lesson in catalogue.lessons() if lesson.path in _FEATURED]
+    pictured = [each for each in catalogue.lessons() if each.slug in _PICTURED_FAMILIES]
+    pictured.sort(key=lambda each: _PICTURED_FAMILIES.index(each.slug))
+    return render_template(
+        "home.html", courses=courses, showcase=showcase, featured=featured, pictured=pictured
+    )
 
 
 @needs(Permission.READ)
@@ -90,16 +99,25 @@ def search_page() -> str:
     return render_template("search.html", text=text, pages=found, has_every_word=has_every_word)
 
 
-def section_index(section: catalogue.Section) -> str:
+def subject_index(subject: Subject) -> str:
     filters: dict[str, dict[str, None]] = {}
-    for lesson in section.lessons:
+    for lesson in catalogue.subject_lessons(subject):
         for name, value in lesson.tags.items():
             filters.setdefault(name, {})[value] = None
     chosen = {name: request.args[name] for name in filters if request.args.get(name)}
-    shown = [lesson for lesson in section.lessons if chosen.items() <= lesson.tags.items()]
+    shown = {
+        heading: fitting
+        for heading, listed in catalogue.by_heading(subject).items()
+        if (fitting := [lesson for lesson in listed if chosen.items() <= lesson.tags.items()])
+    }
     return render_template(
-        "section.html", section=section, lessons=shown, filters=filters, chosen=chosen
+        "subject.html", subject=subject, headings=shown, filters=filters, chosen=chosen
     )
+
+
+@needs(Permission.READ)
+def lesson_index() -> str:
+    return render_template("lessons.html")
 
 
 @needs(Permission.READ)

@@ -8,6 +8,7 @@ from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Table
 from webapp.charts.output import inline_svg
 from webapp.lessons import catalogue, qr_code
+from webapp.lessons.curriculum import Subject
 from webapp.lessons.submission import DIGITS
 from webapp.lessons.view import anchor
 from webapp.render import html, mathml
@@ -26,6 +27,7 @@ def register(app: Flask) -> None:
         kind=lambda block: type(block).__name__.lower(),
         numeric_columns=numeric_columns,
         by_heading=catalogue.by_heading,
+        lessons=catalogue.subject_lessons,
         prose=html.html_sentence,
         thinned=thinned,
     )
@@ -38,7 +40,8 @@ def register(app: Flask) -> None:
         public_link=qr_code.public_link,
         onward=onward,
         inline_svg=inline_svg,
-        sections=catalogue.sections,
+        subjects=list(Subject),
+        subject_at=catalogue.subject_at,
     )
 
 

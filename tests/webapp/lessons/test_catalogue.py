@@ -69,8 +69,8 @@ def test_a_new_file_is_served_listed_found_and_taught(site_with):
     reply = client.get("/lessons/doubling.json?x=3&mine=6").json
     assert (reply["answer"]["values"], reply["verdict"]["correct"]) == (6, True)
     assert "doubling" in [each["slug"] for each in client.get("/lessons.json").json]
-    index = client.get("/lessons").text
-    assert index.index("Models and prediction") < index.index(link) < index.index("Data mining")
+    assert link in client.get("/models").text.partition("Forecasts and other models")[2]
+    assert 'aria-current="true">Regression<' in client.get("/lessons/doubling").text
     assert link in client.get("/search?q=duplation").text
     course = client.get("/").text.partition("<h3>Linear algebra</h3>")[2]
     assert course.partition("<a ")[2].startswith(link)
@@ -80,7 +80,7 @@ def test_a_new_file_adds_a_choice_to_a_menu(site_with):
     client, url = site_with(CHOICE), "/lessons/classic-algorithms?algorithm=doubling"
     assert '<option value="doubling">Twice' in client.get("/lessons/classic-algorithms").text
     assert "It is 6." in client.get(f"{url}&x=3").text
-    for path in ("/lessons", "/search?q=duplation", "/"):
+    for path in ("/algorithms", "/lessons", "/search?q=duplation", "/"):
         assert f'href="{url}&amp;x=4"' in client.get(path).text
 
 

@@ -3,11 +3,30 @@ import re
 import pytest
 
 from webapp.lessons import catalogue
+from webapp.lessons.curriculum import Subject
 
 
 def test_the_home_page_leads_to_every_lesson(client):
     home = client.get("/").text
     assert all(f'href="{lesson.path}"' in home for lesson in catalogue.lessons())
+
+
+@pytest.mark.parametrize("subject", Subject)
+def test_a_subject_lists_its_lessons_and_is_marked_on_their_pages(client, subject):
+    index, marked = client.get(subject.path).text, f'aria-current="true">{subject.title}</a>'
+    own = [each for each in catalogue.lessons() if catalogue.subject_of(each) is subject]
+    assert all(f'href="{lesson.path}"' in index for lesson in own)
+    assert marked in index
+    assert marked in client.get(own[-1].path).text
+
+
+def test_a_tab_with_a_topic_is_listed_in_both_subjects(client):
+    for path in ("/tables", "/data-mining"):
+        assert 'href="/tables/customers/tree"' in client.get(path).text
+
+
+def test_the_home_page_draws_only_a_few_lessons(client):
+    assert client.get("/").text.count("<svg") <= 12
 
 
 def test_the_gallery_filters(client):

@@ -51,7 +51,7 @@ class FitDistribution(Lesson[Ranking]):
         "maximum likelihood and ranked. The best of a bad lot may still fit badly, so look at the "
         "pictures and the test too. The examples are simulated."
     )
-    topic = Topic.PROBABILITY
+    topic = Topic.FITTING
     position = 40
     synonyms = "MLE, maximum likelihood, AIC, Q-Q plot, qq plot, histogram"
     checkable = {

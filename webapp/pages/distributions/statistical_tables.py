@@ -59,7 +59,7 @@ class StatisticalTables(Menu):
         "probabilities, over your own lists of parameters. A list can be a range, such as 1:30 or "
         "0:3:0.01, and a table holds up to 5,000 cells. Download it as CSV, or as LaTeX to print."
     )
-    topic = Topic.PROBABILITY
+    topic = Topic.FITTING
     position = 60
     synonyms = "critical values"
     field = ChoiceField("family", "Family", default="t", shared=["decimals"])

@@ -39,7 +39,7 @@ class HypothesisTests(Menu):
         "asks how rare so extreme a value would be if nothing were going on. Start from raw data, "
         "or from the summary figures that a textbook question gives."
     )
-    topic = Topic.PROBABILITY
+    topic = Topic.INFERENCE
     position = 30
     synonyms = "t test, z test, p-value, significance, confidence interval, chi-square test"
     courses = {Course.PROBABILITY: 70}

@@ -45,7 +45,7 @@ class Distances(Lesson[Result]):
         "alike are two lists of numbers? A distance is small when they are alike, and a similarity "
         "is large. The measures can disagree, because each ignores something different."
     )
-    topic = Topic.DATA_MINING
+    topic = Topic.CLUSTERING
     position = 20
     synonyms = "Euclidean, Manhattan, cosine similarity, correlation, Jaccard, Tanimoto"
     courses = {Course.DATA_MINING: 20}

@@ -57,7 +57,7 @@ class KMeans(Lesson[Result]):
         "two moves: give each point to the nearest centre, then move each centre to the mean of "
         "its points. Go one step at a time to watch the centres travel. The examples are made up."
     )
-    topic = Topic.DATA_MINING
+    topic = Topic.CLUSTERING
     position = 40
     synonyms = "clustering, centroids, elbow, silhouette, kmeans"
     courses = {Course.DATA_MINING: 60}

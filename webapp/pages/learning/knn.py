@@ -68,7 +68,7 @@ class NearestNeighbours(Lesson[Result]):
         "vote. A small k follows every quirk of the data; a large k smooths the quirks away, and "
         "in the end the real pattern too. The examples are made up."
     )
-    topic = Topic.DATA_MINING
+    topic = Topic.CLASSIFICATION
     position = 30
     synonyms = "nearest neighbours, nearest neighbors, classification"
     courses = {Course.DATA_MINING: 50}

@@ -55,7 +55,7 @@ class Factorisation(Lesson[Result]):
         "holds the features and W says how much of each is in every row. Nothing is negative, so "
         "features can only add up, which makes them easy to read. The examples are made up."
     )
-    topic = Topic.DATA_MINING
+    topic = Topic.CLUSTERING
     position = 60
     synonyms = "non-negative matrix factorization, topics"
     courses = {Course.DATA_MINING: 90}

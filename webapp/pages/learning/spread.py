@@ -66,7 +66,7 @@ class SpreadLesson(Lesson[Result]):
         "For labels, Gini impurity and entropy measure how mixed they are. Decision trees choose "
         "their questions by lowering exactly these. Give numbers, labels or both."
     )
-    topic = Topic.DATA_MINING
+    topic = Topic.DESCRIBING
     position = 10
     synonyms = "mean, average, variance, standard deviation, Gini impurity, entropy"
     courses = {Course.DATA_MINING: 10}

@@ -32,7 +32,7 @@ class MagicSquares(Lesson[Trials]):
         "trace and its largest eigenvalue, and its rank follows a pattern, so magic squares make a "
         "good test of matrix arithmetic: here five decompositions run on every order."
     )
-    topic = Topic.OPTIMISATION
+    topic = Topic.MATRICES
     position = 60
     checkable = {
         "trace": "trace",

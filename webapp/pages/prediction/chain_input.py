@@ -15,7 +15,8 @@ from mathcore.reading.values.spellings import places_of
 from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
-from webapp.lessons import catalogue, page_visits
+from webapp.lessons import page_visits
+from webapp.lessons.curriculum import Subject
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import LabelledMatrix, matrix_group
@@ -146,9 +147,9 @@ def _from_site() -> Calculation[MarkovChain]:
     else:
         yield Notice(
             "This site has counted no moves yet. Until it has, this is a reader who clicks at "
-            "random in the menu: each link among the home page and the sections counts once."
+            "random in the menu: each link among the home page and the subjects counts once."
         )
-        menu = ["/", *(section.path for section in catalogue.sections())]
+        menu = ["/", *(subject.path for subject in Subject)]
         moves = {(start, end): 1 for start in menu for end in menu if start != end}
     left, reached = ({move[side] for move in moves} for side in (0, 1))
     moves |= {(path, "/"): 1 for path in reached - left - {"/"}}

@@ -48,7 +48,7 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
         "is now. From those chances, typed in or counted from a log, you can forecast any number "
         "of steps ahead, find where it spends its time, and see how long it takes to get stuck."
     )
-    topic = Topic.MODELS
+    topic = Topic.RANDOM_VARIABLES
     position = 40
     synonyms = "transition matrix, steady state, stationary distribution, random walk"
     courses = {Course.PROBABILITY: 80}

@@ -60,7 +60,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
         "your rating of a musical is 4. Slope One makes such a guess from every item you have "
         "rated, and averages them. Leave a cell empty where a person has not rated an item."
     )
-    topic = Topic.MODELS
+    topic = Topic.DATA_MINING
     position = 50
     synonyms = "recommender, collaborative filtering, ratings"
     courses = {Course.DATA_MINING: 80}

@@ -19,6 +19,7 @@ from mathcore.worked import Calculation, Notice, run
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import AS_NUMBERS
 from webapp.lessons.blocks import Block, Links, Prose
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Builder, Field, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example
@@ -102,6 +103,7 @@ class Regression(RegressionPage):
         "columns or type a formula. The fit comes with its tests, predictions and checks, and "
         "with every matrix of the calculation."
     )
+    topic = Topic.REGRESSION
     position = 10
     synonyms = "OLS, ordinary least squares, linear model, lm, R squared, multiple regression"
     examples = (

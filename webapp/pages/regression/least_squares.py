@@ -93,8 +93,8 @@ class LeastSquares(Lesson[Result]):
         "least-squares line is the one whose squares have the least total area. Drag either end "
         "of the line, or use the sliders, and see how close you can get."
     )
-    topic = Topic.MODELS
-    position = 10
+    topic = Topic.REGRESSION
+    position = 30
     synonyms = "line of best fit"
     courses = {Course.LINEAR_ALGEBRA: 90}
     checkable = {

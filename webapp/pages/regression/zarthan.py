@@ -6,6 +6,7 @@ from mathcore.params import Domain
 from mathcore.regression import Analysis, analyse
 from mathcore.worked import Calculation
 from webapp.datasets.examples import read_rows
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField
 from webapp.lessons.fields.grid import GridField
 from webapp.lessons.lesson import Example
@@ -33,6 +34,7 @@ class Zarthan(RegressionPage):
         "calculation is below; change any number and they all follow. The data are from Neter, "
         "Wasserman and Kutner, Applied Linear Statistical Models, 3rd edition."
     )
+    topic = Topic.REGRESSION
     position = 20
     synonyms = "normal equations, ANOVA table"
     examples = (

@@ -38,7 +38,7 @@ class SamplingDistribution(Lesson[Study]):
         "means bunch into a bell curve, however skewed the population is. Each sample also gives a "
         "confidence interval: see how many of them hold the true mean."
     )
-    topic = Topic.PROBABILITY
+    topic = Topic.SAMPLING
     position = 20
     synonyms = "central limit theorem, CLT, standard error, coverage"
     courses = {Course.PROBABILITY: 60}

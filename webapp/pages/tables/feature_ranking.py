@@ -14,7 +14,7 @@ from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Checkable
-from webapp.lessons.curriculum import Course
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -43,6 +43,7 @@ class Information(TablePage[Ranked]):
         "once another column is known. Gini and chi-square are two other ways to score the same."
     )
     tab = "Ranking"
+    topic = Topic.CLASSIFICATION
     position = 80
     synonyms = "entropy, information gain, mutual information"
     courses = {Course.DATA_MINING: 30}

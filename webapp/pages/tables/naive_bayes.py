@@ -11,6 +11,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose
 from webapp.lessons.checkable import Entries
+from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
@@ -37,6 +38,7 @@ class NaiveBayes(TablePage[Classification]):
     summary = "Classify a new case by multiplying the chances of its facts."
     purpose = "Naive Bayes predicts a column for a new case, as if its facts were independent."
     tab = "Naive Bayes"
+    topic = Topic.CLASSIFICATION
     position = 100
     checkable = {"posteriors": Entries("posterior", names="classes")}
     customers_examples = (

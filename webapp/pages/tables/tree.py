@@ -13,7 +13,7 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.lessons.blocks import Answer, Block, Listing, Prose
-from webapp.lessons.curriculum import Course
+from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example
 from webapp.pages.tables.base import TablePage
@@ -28,6 +28,7 @@ class DecisionTree(TablePage[Tree]):
         "A decision tree predicts a column by asking the most telling question, again and again."
     )
     tab = "Tree"
+    topic = Topic.CLASSIFICATION
     position = 110
     synonyms = "ID3, CART, classification tree"
     courses = {Course.DATA_MINING: 40}

@@ -12,7 +12,7 @@ from webapp.datasets.parquet.drafts import Drafts
 from webapp.datasets.parquet.store import Store
 from webapp.datasets.quotas import Quotas, size_text, usage
 from webapp.db.models.tables import DRAFTS, TABLES, is_member
-from webapp.lessons import catalogue
+from webapp.lessons.curriculum import Subject
 from webapp.lessons.fields import TextField
 from webapp.lessons.view import MEDIA_TYPES
 from webapp.views.tables import explorer, upload, visibility
@@ -54,7 +54,7 @@ def index() -> str:
     waiting = upload.drafts().of(owner, DRAFTS.c.result == "") if owner else []
     return render_template(
         "stored/index.html",
-        section=next(section for section in catalogue.sections() if section.slug == "tables"),
+        section=Subject.TABLES,
         own=access.own_tables(),
         shared=access.shared_tables(),
         public=access.public_tables(),
