@@ -15,7 +15,7 @@ class Bernoulli(Discrete):
         "A single trial that scores 1 for success and 0 for failure, such as one free throw. "
         "Most other counting distributions are built from repeats of it."
     )
-    synonyms = "coin flip, coin toss"
+    synonyms = "coin flip, coin toss, single trial, indicator variable, success or failure"
     params = (Param("p", "p", "Probability of success", PROBABILITY, 0.5, (0, 1)),)
     examples = {
         "One free throw": example("X = 1", "0, 1", "0.2, 0.5", p=0.75),

@@ -23,7 +23,11 @@ class Binomial(Discrete):
         "The number of successes in a fixed number of independent trials, each with the same "
         "chance of success. For example, how many of 20 seeds sprout if each has a 30% chance."
     )
-    synonyms = "coin flips, successes, continuity correction, normal approximation"
+    synonyms = (
+        "coin flips, coin tosses, coin, heads, tails, successes, n trials, Bernoulli trials, "
+        "continuity correction, normal approximation, binompdf, binomcdf, defective, multiple "
+        "choice, guessing, free throws, exactly, out of"
+    )
     courses = {"probability": 30}
     params = (
         Param("n", "n", "Number of trials", COUNT, 20, (1, 100)),

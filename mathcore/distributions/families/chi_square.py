@@ -12,7 +12,7 @@ class ChiSquare(ScaledGamma):
         "The sum of the squares of independent standard normal variables. It measures how far "
         "observed counts stray from expected ones, as when testing whether a die is fair."
     )
-    synonyms = "chi squared, chi2, χ²"
+    synonyms = "p-value from chi-square, degrees of freedom"
     params = (Param("df", r"\nu", "Degrees of freedom", POSITIVE, 9, (1, 50)),)
     examples = {
         "The variance of 10 measurements": example(

@@ -20,7 +20,7 @@ class DiscreteUniform(Discrete):
         "Every whole number from one end to the other is equally likely, both ends included. "
         "A fair die is the case from 1 to 6."
     )
-    synonyms = "die, dice"
+    synonyms = "die, dice, roll a die, equally likely, random integer"
     params = (
         replace(LOW, domain=_WHOLE, default=1),
         replace(HIGH, domain=_WHOLE, default=6, typical=(1, 50)),

@@ -13,6 +13,7 @@ class Erlang(Gamma):
         "The total time for a whole number of stages, each an exponential wait at the same rate. "
         "Queueing theory uses it for the time until the fourth call reaches a switchboard."
     )
+    synonyms = "sum of exponentials"
     params = (Param("shape", "k", "Number of stages", POSITIVE_COUNT, 2, (1, 20)), RATE)
     examples = {
         "The fourth call, at 2 a minute": example("X > 3", "1, 2, 3", "0.5, 0.95", shape=4, rate=2),

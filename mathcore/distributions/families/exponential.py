@@ -15,6 +15,10 @@ class Exponential(CumulativeHazard):
         "The wait until the next event, when events happen at a steady average rate: the time to "
         "the next customer, say. It has no memory, so having waited does not shorten the wait left."
     )
+    synonyms = (
+        "waiting time, time between, time until, memoryless, exponentially distributed, "
+        "interarrival, lifetime, half-life, failure rate, MTBF"
+    )
     params = (RATE,)
     alternatives = (SCALE_FOR_RATE, reciprocal("mean", r"\mu", "Mean", of="rate"))
     examples = {

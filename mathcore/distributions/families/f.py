@@ -11,7 +11,7 @@ class F(BetaOdds):
         "The ratio of two independent estimates of the same variance. Analysis of variance and "
         "regression use it to ask whether a model explains more than chance would."
     )
-    synonyms = "Fisher, Snedecor, variance ratio"
+    synonyms = "Fisher, Snedecor, variance ratio, p-value from F"
     params = (
         Param("df1", "d_1", "Numerator degrees of freedom", POSITIVE, 3, (1, 50)),
         Param("df2", "d_2", "Denominator degrees of freedom", POSITIVE, 20, (1, 100)),

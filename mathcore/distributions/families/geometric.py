@@ -16,6 +16,10 @@ class Geometric(Discrete):
         "How long you wait for the first success in independent trials, such as rolling a die "
         "until a six appears. Some books count only the failures and others count every trial."
     )
+    synonyms = (
+        "first success, until the first, trials until, rolls until, tosses until, flips until, "
+        "first head, first six, how many tries, attempts, geometpdf, geometcdf"
+    )
     params = (Param("p", "p", "Probability of success", POSITIVE_PROBABILITY, 0.2, (0.01, 1)),)
     options = (COUNTS,)
     examples = {

@@ -20,7 +20,10 @@ class Hypergeometric(MassTable):
         "The number of white balls you get when drawing from an urn without putting any back. An "
         "inspector who tests 50 parts from a lot with 20 bad and 480 good ones is doing just that."
     )
-    synonyms = "without replacement, urn, lottery"
+    synonyms = (
+        "without replacement, urn, lottery, cards, deck, aces, marbles, balls, committee, "
+        "acceptance sampling"
+    )
     params = (
         Param("m", "m", "White balls (successes) in the urn", COUNT, 20, (0, 100)),
         Param("n", "n", "Black balls (failures) in the urn", COUNT, 480, (0, 500)),

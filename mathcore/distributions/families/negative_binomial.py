@@ -22,7 +22,10 @@ class NegativeBinomial(Discrete):
         "sale. It also models counts that vary more than a Poisson allows, and then k need not "
         "be whole."
     )
-    synonyms = "Pascal"
+    synonyms = (
+        "Pascal, rth success, kth success, second success, third success, fifth success, failures "
+        "before"
+    )
     params = (
         Param("k", "k", "Number of successes", NON_NEGATIVE, 3, (1, 30)),
         Param("p", "p", "Probability of success", POSITIVE_PROBABILITY, 0.4, (0.05, 1)),

@@ -14,7 +14,11 @@ class Normal(TransformedNormal):
         "The bell curve: what you get when many small, independent effects add up. Heights, "
         "measurement errors and averages of large samples all follow it closely."
     )
-    synonyms = "bell curve, Gaussian, z-score, standard normal"
+    synonyms = (
+        "bell curve, bell-shaped, Gaussian, z-score, z value, standard score, standardise, "
+        "standard normal, normally distributed, inverse normal, area under the curve, empirical "
+        "rule, percentile, mean and standard deviation, normalcdf, invNorm, IQ, heights"
+    )
     courses = {"probability": 50}
     params = (
         Param("mu", r"\mu", "Mean", REAL, 0, (-10, 10)),

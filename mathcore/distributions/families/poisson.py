@@ -26,6 +26,11 @@ class Poisson(Discrete):
         "The number of events in a fixed stretch of time or space, when they happen independently "
         "at a steady average rate. For example, the calls that reach a help desk in an hour."
     )
+    synonyms = (
+        "rare events, arrivals, arrive, per hour, per minute, per day, per week, per month, per "
+        "year, per page, average rate, number of events, calls, accidents, typos, poissonpdf, "
+        "poissoncdf"
+    )
     courses = {"probability": 40}
     params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)
     examples = {

@@ -23,6 +23,7 @@ class Triangle(Continuous):
         "A rough model for when all you know is the least, the most and the likeliest value. A "
         "planner might say that a job takes from 2 to 10 days, and most likely 4."
     )
+    synonyms = "three-point estimate, most likely value"
     params = (LOW, HIGH, Param("mode", "c", "Most likely value", REAL, 0.5, (-10, 20)))
     examples = {
         "A job of 2 to 10 days": example("X > 7", "3, 4, 7", "0.5, 0.9", low=2, high=10, mode=4),

@@ -16,7 +16,7 @@ class Uniform(Continuous):
         "Every value between two ends is equally likely. If a bus comes every 10 minutes and you "
         "turn up at a random moment, your wait is uniform between 0 and 10."
     )
-    synonyms = "rectangular, flat"
+    synonyms = "rectangular, flat, continuous uniform, uniformly distributed, random number"
     params = (LOW, HIGH)
     alternatives = (
         Alternative(

@@ -19,7 +19,7 @@ class Weibull(CumulativeHazard):
         "The lifetime of something whose risk of failing changes with age. A shape above 1 means "
         "wearing out, like a bearing; a shape below 1 means that failures come early."
     )
-    synonyms = "reliability, lifetime, survival"
+    synonyms = "reliability, lifetime, survival, time to failure, hazard rate"
     params = (
         Param("shape", "k", "Shape", POSITIVE, 2, (0.2, 10)),
         replace(SCALE, symbol=r"\lambda"),

@@ -53,7 +53,10 @@ class FitDistribution(Lesson[Ranking]):
     )
     topic = Topic.FITTING
     position = 40
-    synonyms = "MLE, maximum likelihood, AIC, Q-Q plot, qq plot, histogram"
+    synonyms = (
+        "MLE, maximum likelihood, AIC, Q-Q plot, distribution fitting, which distribution, best "
+        "distribution, estimate parameters, log likelihood"
+    )
     checkable = {
         "log_likelihood": "log likelihood",
         "aic": "AIC",

@@ -45,6 +45,10 @@ class MatchQuantiles(Lesson[Match]):
         "Often you know a range and not the parameters: nine deliveries in ten take from 3 to 12 "
         "days. Choose a family, leave one or two of its parameters empty, and they are solved for."
     )
+    synonyms = (
+        "parameters from percentiles, parameters from quantiles, mean and standard deviation from "
+        "percentiles, unknown mean and standard deviation, prior elicitation"
+    )
     topic = Topic.FITTING
     position = 50
     checkable = {"parameters": Entries("parameter")}

@@ -155,6 +155,7 @@ class MultinomialPage(JointPage[Multinomial]):
         "The counts in several classes after a fixed number of independent trials, such as the "
         "votes for three parties in a small poll. It is the binomial with more than two outcomes."
     )
+    synonyms = "multinomial, trinomial, categorical distribution, more than two outcomes"
     position = 50
     density_name = r"P(\mathbf{X} = ($at))"
     tags = {"kind": "discrete", "support": SUPPORTS[2]}
@@ -207,6 +208,7 @@ class MultivariatePage(JointPage[MultivariateNormal]):
         "A list of means and a covariance matrix fix it completely, and learning some of the "
         "variables leaves the rest normal."
     )
+    synonyms = "MVN, multivariate, covariance matrix, Mahalanobis distance"
     position = 40
     tags = {"kind": "continuous", "support": SUPPORTS[0]}
     examples = (
@@ -248,6 +250,7 @@ class BivariatePage(MultivariatePage):
         "Seen from above, its contours are ellipses, which lean and narrow as the correlation "
         "grows."
     )
+    synonyms = "bivariate, joint normal, two correlated normal variables, 2D normal"
     position = 30
     examples = (
         Example(

@@ -21,6 +21,7 @@ class PearsonPage(DistributionPage):
         "Pearson’s system has them. The last two decide its type, which may be a normal, beta, "
         "gamma or t distribution, or the skewed and heavy-tailed type IV."
     )
+    synonyms = "Pearson distribution, skewness and kurtosis, kurtosis, four moments, match moments"
     position = 20
     examples = tuple(Example(*example) for example in pearson.EXAMPLES.items())
     tags = {"kind": "continuous"}

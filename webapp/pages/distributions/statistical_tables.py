@@ -61,7 +61,7 @@ class StatisticalTables(Menu):
     )
     topic = Topic.FITTING
     position = 60
-    synonyms = "critical values"
+    synonyms = "critical values, lookup table, distribution table"
     field = ChoiceField("family", "Family", default="t", shared=["decimals"])
 
 

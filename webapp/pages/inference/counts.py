@@ -28,7 +28,11 @@ class OneProportion(HypothesisTest):
     value, label, position = "one-proportion", "One proportion", 40
     title = "One-proportion z test"
     summary = "Test whether a share of successes differs from a stated value."
-    synonyms = "confidence interval for a proportion, poll"
+    synonyms = (
+        "one proportion, single proportion, proportion test, one-sample proportion, population "
+        "proportion, sample proportion, confidence interval for a proportion, confidence interval "
+        "for a percentage, margin of error, poll, voters, survey, Wilson interval"
+    )
     checkable = {
         **HypothesisTest.checkable,
         "successes": Checkable("successes", unless_typed=True),
@@ -48,7 +52,11 @@ class TwoProportions(HypothesisTest):
     value, label, position = "two-proportions", "Two proportions", 50
     title = "Two-proportion z test"
     summary = "Compare the shares of successes in two groups."
-    synonyms = "A/B test, conversion rate"
+    synonyms = (
+        "A/B test, split test, conversion rate, two proportions, two-sample proportion, "
+        "difference of proportions, compare proportions, compare percentages, two percentages, "
+        "two rates"
+    )
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
     data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
@@ -64,7 +72,10 @@ class GoodnessOfFit(HypothesisTest):
     value, label, position = "goodness-of-fit", "Goodness of fit (chi-square)", 70
     title = "Chi-square test of goodness of fit"
     summary = "Test whether counts follow the shares that a theory expects."
-    synonyms = "goodness of fit"
+    synonyms = (
+        "goodness of fit, GOF, chi-square test, observed and expected, expected frequencies, die "
+        "is fair, loaded die, Mendel"
+    )
     one_more = " Remember to take 1 from the number of categories."
     examples = (
         Example("Mendel’s peas", {"observed": "315, 108, 101, 32", "expected": "9, 3, 3, 1"}),
@@ -86,7 +97,10 @@ class Independence(HypothesisTest):
     value, label, position = "independence", "Independence (chi-square)", 80
     title = "Chi-square test of independence"
     summary = "Test whether the rows and columns of a table of counts are related."
-    synonyms = "test of association, homogeneity"
+    synonyms = (
+        "chi-square test, test of independence, test of association, homogeneity, contingency "
+        "table, categorical variables, expected counts, related, associated"
+    )
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)
     data = CountInput("age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", grouped=True)

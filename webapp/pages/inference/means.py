@@ -60,7 +60,11 @@ class OneMean(OneSampleTest):
     value, label, position = "one-mean", "One mean (t or z)", 10
     title = "One-sample t or z test"
     summary = "Test whether a mean differs from a stated value."
-    synonyms = "one-sample t test, one-sample z test, confidence interval for a mean"
+    synonyms = (
+        "one-sample t test, one-sample z test, single sample, one mean, test a mean, population "
+        "mean, confidence interval, confidence interval for a mean, t interval, z interval, "
+        "margin of error, t statistic, claimed mean, test the claim, t test, z test"
+    )
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
     )
@@ -78,7 +82,12 @@ class TwoMeans(HypothesisTest):
     value, label, position = "two-means", "Two means (t or z)", 20
     title = "Two-sample t or z test"
     summary = "Compare the means of two separate groups."
-    synonyms = "two-sample t test, Welch, pooled t test, unpaired t test, independent samples"
+    synonyms = (
+        "two-sample t test, two-sample z test, two samples, Welch, pooled t test, pooled "
+        "variance, unpaired, independent t test, independent samples, two means, difference of "
+        "means, compare means, compare two groups, two groups, compare averages, unequal "
+        "variances, treatment and control, t test"
+    )
     examples = (Example("Two classes", {}), Example("Pooled variances", {"variances": "equal"}))
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
     data = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
@@ -96,7 +105,10 @@ class Paired(OneSampleTest):
     value, label, position = "paired", "Paired differences (t)", 30
     title = "Paired t test"
     summary = "Compare two measurements of the same subjects, by their differences."
-    synonyms = "paired, matched pairs, before and after, dependent samples"
+    synonyms = (
+        "paired, matched pairs, before and after, dependent samples, dependent t test, pre and "
+        "post, pretest, same subjects, mean of the differences"
+    )
     examples = (Example("Before and after", {"data": _BEFORE_AND_AFTER}),)
     figures = _sample_fields("", "1.5", "12", "(differences)")
     data = SampleInput(2, _BEFORE_AND_AFTER, paired=True)
@@ -113,7 +125,11 @@ class Anova(HypothesisTest):
     value, label, position = "anova", "Several means (ANOVA)", 60
     title = "One-way ANOVA"
     summary = "Compare the means of several groups at once."
-    synonyms = "ANOVA, analysis of variance, F test"
+    synonyms = (
+        "ANOVA, analysis of variance, F test, F statistic, three groups, four groups, three "
+        "means, several means, several groups, multiple groups, more than two groups, between and "
+        "within groups, ANOVA table"
+    )
     examples = (Example("Three fertilisers", {"data": _YIELDS}),)
     figures = (
         NumbersField("means", "Means", MEASUREMENT, default="21, 25, 24", most=MAX_GROUPS),

@@ -41,7 +41,11 @@ class HypothesisTests(Menu):
     )
     topic = Topic.INFERENCE
     position = 30
-    synonyms = "t test, z test, p-value, significance, confidence interval, chi-square test"
+    synonyms = (
+        "t test, z test, p-value, significance, significance test, significance level, confidence "
+        "interval, null hypothesis, alternative hypothesis, test statistic, one-tailed, "
+        "two-tailed, reject the null, rejection region, statistical inference"
+    )
     courses = {Course.PROBABILITY: 70}
     field = ChoiceField("test", "Test", default="one-mean", shared=["level"])
 

@@ -47,7 +47,10 @@ class Distances(Lesson[Result]):
     )
     topic = Topic.CLUSTERING
     position = 20
-    synonyms = "Euclidean, Manhattan, cosine similarity, correlation, Jaccard, Tanimoto"
+    synonyms = (
+        "distance, similarity, Euclidean, Manhattan, city block, cosine similarity, Pearson "
+        "correlation, Jaccard, Tanimoto, distance between two points, dissimilarity"
+    )
     courses = {Course.DATA_MINING: 20}
     checkable = {
         "euclidean": "Euclidean distance",

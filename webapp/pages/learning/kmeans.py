@@ -59,7 +59,10 @@ class KMeans(Lesson[Result]):
     )
     topic = Topic.CLUSTERING
     position = 40
-    synonyms = "clustering, centroids, elbow, silhouette, kmeans"
+    synonyms = (
+        "k-means, clustering, cluster analysis, centroids, elbow, silhouette, Lloyd’s algorithm, "
+        "unsupervised learning, segmentation, segment customers, group similar"
+    )
     courses = {Course.DATA_MINING: 60}
     checkable = {"squared_error": "squared error", "silhouette": "silhouette", "best_k": "best k"}
     examples = (

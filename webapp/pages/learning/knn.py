@@ -70,7 +70,10 @@ class NearestNeighbours(Lesson[Result]):
     )
     topic = Topic.CLASSIFICATION
     position = 30
-    synonyms = "nearest neighbours, nearest neighbors, classification"
+    synonyms = (
+        "kNN, nearest neighbours, closest neighbours, classification, classifier, classify a new "
+        "point, lazy learning"
+    )
     courses = {Course.DATA_MINING: 50}
     checkable = {
         "distances": Entries("neighbour’s distance"),

@@ -57,7 +57,7 @@ class Factorisation(Lesson[Result]):
     )
     topic = Topic.CLUSTERING
     position = 60
-    synonyms = "non-negative matrix factorization, topics"
+    synonyms = "NMF, NNMF, topic model, topics, latent features, feature extraction"
     courses = {Course.DATA_MINING: 90}
     checkable = {"loss": "loss", "relative_error": "relative error"}
     examples = (

@@ -68,7 +68,11 @@ class SpreadLesson(Lesson[Result]):
     )
     topic = Topic.DESCRIBING
     position = 10
-    synonyms = "mean, average, variance, standard deviation, Gini impurity, entropy"
+    synonyms = (
+        "mean, average, variance, standard deviation, sample variance, population variance, "
+        "sample standard deviation, population standard deviation, spread, dispersion, "
+        "variability, Gini impurity, Gini index, entropy, Shannon entropy"
+    )
     courses = {Course.DATA_MINING: 10}
     checkable = {
         "mean": "mean",

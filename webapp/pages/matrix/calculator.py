@@ -30,6 +30,11 @@ class Calculator(MatrixPage[Evaluation]):
         "Type an expression as you would in MATLAB. It is worked from the inside out, in exact "
         "fractions where it can be, and every matrix along the way is shown."
     )
+    synonyms = (
+        "matrix multiplication, multiply matrices, matrix product, matrix times, add matrices, "
+        "matrix addition, subtract matrices, transpose, matrix power, square a matrix, matrix "
+        "arithmetic, matrix operations, matrix"
+    )
     position = 110
     checkable = {"result": Entries("result")}
     examples = (

@@ -58,7 +58,10 @@ class LUPage(FactorPage[LU]):
         "triangle, L, records the work, so that any Ax = b then takes only two substitutions."
     )
     position = 50
-    synonyms = "Gaussian elimination, factorization"
+    synonyms = (
+        "LU, PLU, LU factorisation, Gaussian elimination, Doolittle, partial pivoting, lower and "
+        "upper triangular, matrix factorisation, matrix decomposition"
+    )
     courses = {Course.LINEAR_ALGEBRA: 50}
     checkable = {"U": Entries("U"), "L": Entries("L"), "x": Entries("unknown")}
     examples = (
@@ -87,7 +90,7 @@ class QRPage(FactorPage[QR]):
         "triangle R how to rebuild them. It is the accurate way to do least squares."
     )
     position = 60
-    synonyms = "Householder, Gram-Schmidt, orthogonal"
+    synonyms = "QR, QR factorisation, Householder, orthogonal matrix"
     courses = {Course.LINEAR_ALGEBRA: 60}
     checkable = {"R": Entries("R"), "Q": Entries("Q"), "x": Entries("unknown")}
     examples = (
@@ -119,7 +122,7 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
         "its own transpose. Trying to find that triangle also tests for being positive definite."
     )
     position = 70
-    synonyms = "positive definite, matrix square root"
+    synonyms = "Cholesky, Cholesky factorisation, positive definite, matrix square root"
     checkable = {"L": Entries("L")}
     shape = "square"
     examples = (

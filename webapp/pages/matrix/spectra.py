@@ -32,7 +32,10 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
         "stretched, by a factor called its eigenvalue."
     )
     position = 80
-    synonyms = "eigenvalues, eigenvectors, characteristic polynomial, diagonalise"
+    synonyms = (
+        "eig, eigen, eigenspace, eigendecomposition, characteristic polynomial, characteristic "
+        "equation, diagonalise, spectral decomposition"
+    )
     courses = {Course.LINEAR_ALGEBRA: 70}
     checkable = {"values": Entries("eigenvalue", any_order=True)}
     shape = "square"
@@ -75,7 +78,7 @@ class SingularValues(MatrixPage[Checked[SVD]]):
         "it again. The stretches are its singular values, which reveal its rank and its condition."
     )
     position = 90
-    synonyms = "singular values, PCA"
+    synonyms = "SVD, singular values, singular vectors, low-rank approximation"
     courses = {Course.LINEAR_ALGEBRA: 80}
     checkable = {"singular_values": Entries("singular value")}
     examples = (
@@ -112,6 +115,9 @@ class Properties(MatrixPage[properties.Properties]):
     intro = (
         "A few numbers sum up a matrix. The rank counts its independent columns, a norm measures "
         "its size, and the condition number says how much solving with it can magnify an error."
+    )
+    synonyms = (
+        "rank of a matrix, trace, matrix norm, Frobenius norm, condition number, ill-conditioned"
     )
     position = 100
     checkable = {

@@ -31,6 +31,7 @@ class Determinant(MatrixPage[Checked[Entry]]):
         "The determinant is the factor by which a square matrix scales areas or volumes. It is 0 "
         "exactly when the matrix has no inverse. Row operations find it, in exact fractions."
     )
+    synonyms = "det, cofactor expansion, Laplace expansion, minors, singular matrix"
     position = 10
     courses = {Course.LINEAR_ALGEBRA: 30}
     checkable = {"det": "determinant"}
@@ -74,6 +75,7 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         "The inverse undoes a square matrix: multiplied together they give I. Gauss–Jordan "
         "elimination finds it, or finds the column that shows there is none."
     )
+    synonyms = "invert, inv, invertible, matrix inverse, matrix inversion, Gauss-Jordan"
     position = 20
     courses = {Course.LINEAR_ALGEBRA: 40}
     checkable = {"inverse": Entries("inverse"), "rank": "rank"}
@@ -135,7 +137,11 @@ class Solve(MatrixPage[Checked[Solution]]):
         "be one solution, infinitely many or none; when there is none, you get the closest."
     )
     position = 30
-    synonyms = "simultaneous equations, linear system"
+    synonyms = (
+        "simultaneous equations, linear system, system of equations, linear equations, solve "
+        "equations, unknowns, Gaussian elimination, back substitution, augmented matrix, "
+        "infinitely many solutions"
+    )
     courses = {Course.LINEAR_ALGEBRA: 20}
     checkable = {"x": Entries("unknown"), "least_squares": Entries("least squares"), "rank": "rank"}
     examples = (
@@ -202,7 +208,11 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
         "pivots show which columns are independent, and the other columns give the null space."
     )
     position = 40
-    synonyms = "echelon form, Gauss-Jordan, row reduction"
+    synonyms = (
+        "RREF, REF, echelon form, Gauss-Jordan, Gaussian elimination, row reduce, row operations, "
+        "null space, kernel, nullity, rank of a matrix, pivot columns, linear independence, "
+        "linearly dependent, free variables"
+    )
     checkable = {"rank": "rank"}
     examples = (
         example("3 × 4", "1 2 -1 3; 2 4 1 9; 3 6 2 14"),

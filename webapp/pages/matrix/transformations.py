@@ -24,6 +24,10 @@ class PlaneTransformation(MatrixPage[Transformation]):
         "A 2 × 2 matrix moves every point of the plane. Slide from doing nothing to doing A, and "
         "turn the test vector x until Ax lines up with it: then you have found an eigenvector."
     )
+    synonyms = (
+        "linear transformation, linear map, matrix transformation, rotation, shear, reflection, "
+        "visualise a matrix"
+    )
     position = 120
     courses = {Course.LINEAR_ALGEBRA: 10}
     checkable = {

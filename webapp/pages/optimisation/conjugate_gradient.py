@@ -48,7 +48,7 @@ class ConjugateGradient(Menu):
     )
     topic = Topic.OPTIMISATION
     position = 30
-    synonyms = "steepest descent, iterative solver"
+    synonyms = "CG, steepest descent, iterative solver, iterative method, Krylov"
     field = ChoiceField(
         "problem",
         "Problem",

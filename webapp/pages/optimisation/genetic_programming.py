@@ -148,7 +148,10 @@ class GeneticProgramming(Lesson[Evolved]):
     )
     topic = Topic.MODELS
     position = 60
-    synonyms = "symbolic regression, evolution, genetic algorithm"
+    synonyms = (
+        "symbolic regression, evolution, evolutionary algorithm, genetic algorithm, crossover, "
+        "mutation"
+    )
     checkable = {
         "error": "error",
         "r_squared": "R²",

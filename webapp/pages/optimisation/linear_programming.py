@@ -53,7 +53,11 @@ class LinearProgramming(Lesson[Optimum]):
     )
     topic = Topic.OPTIMISATION
     position = 40
-    synonyms = "LP, simplex, shadow prices, optimization"
+    synonyms = (
+        "LP, linear program, simplex, tableau, shadow prices, optimisation, maximise profit, "
+        "maximise, minimise cost, subject to, constraints, feasible region, objective function, "
+        "slack variables, duality, operations research"
+    )
     checkable = {
         "value": "value",
         "x": Entries("unknown", names="variables"),

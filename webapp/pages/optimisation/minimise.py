@@ -52,7 +52,11 @@ class Minimise(Lesson[Descent]):
     )
     topic = Topic.OPTIMISATION
     position = 20
-    synonyms = "minimize, gradient descent, optimization, trust region"
+    synonyms = (
+        "minimise, minimise a function, minimum of a function, local minimum, gradient descent, "
+        "optimisation, trust region, learning rate, Hessian, Rosenbrock, line search, "
+        "unconstrained, nonlinear optimisation"
+    )
     checkable = {"value": "value", "x": Entries("unknown", names="variables")}
     examples = (
         Example("Rosenbrock’s valley", _VALLEY),

@@ -35,7 +35,11 @@ class NewtonRoot(Lesson[RootSearch]):
     )
     topic = Topic.OPTIMISATION
     position = 10
-    synonyms = "Newton-Raphson, root finding, derivative, tangent"
+    synonyms = (
+        "Newton-Raphson, Newton, root finding, root of an equation, root of a function, zero of a "
+        "function, tangent, nonlinear equation, solve an equation numerically, approximate a "
+        "square root"
+    )
     checkable = {
         "root": "root",
         "best": "best guess",

@@ -86,7 +86,11 @@ class AssociationRules(Lesson[Associations]):
     )
     topic = Topic.DATA_MINING
     position = 50
-    synonyms = "apriori, market basket, frequent itemsets, support, confidence, lift"
+    synonyms = (
+        "apriori, market basket, frequent itemsets, itemset, support and confidence, minimum "
+        "support, lift, bought together, buy together, also buy, frequent patterns, transactions, "
+        "shopping basket"
+    )
     courses = {Course.DATA_MINING: 70}
     checkable = {
         "confidence": "confidence",

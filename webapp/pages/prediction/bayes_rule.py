@@ -38,7 +38,10 @@ class Bayes(Menu):
     )
     topic = Topic.PROBABILITY
     position = 10
-    synonyms = "Bayes theorem, prior, posterior"
+    synonyms = (
+        "Bayes, Bayesian, Bayes theorem, Bayes formula, Bayes law, prior, posterior, conditional "
+        "probability, update a belief"
+    )
     courses = {Course.PROBABILITY: 20}
     field = ChoiceField("model", "Reason about", default="hypotheses")
 
@@ -78,8 +81,11 @@ class Diagnosis(BeliefUpdate):
     value, label, position = "test", "A test result", 10
     title = "Bayes’ rule for a test result"
     summary = "What does a positive or a negative result mean?"
-    synonyms = "base rate, false positive, sensitivity, specificity, predictive value, screening"
-    synonyms += ", medical test, diagnosis, disease"
+    synonyms = (
+        "base rate, false positive, false negative, sensitivity, specificity, predictive value, "
+        "PPV, NPV, screening, medical test, drug test, diagnosis, diagnostic test, disease, "
+        "prevalence, tests positive, positive result, cancer"
+    )
     examples = (
         Example("A positive screening test", {}),
         Example("A second test", {"results": "positive, positive"}),
@@ -112,7 +118,10 @@ class RivalHypotheses(BeliefUpdate):
     value, label, position = "hypotheses", "Rival hypotheses", 20
     title = "Bayes’ rule for rival hypotheses"
     summary = "Which of several explanations is likeliest, given what was seen?"
-    synonyms = "total probability"
+    synonyms = (
+        "total probability, law of total probability, which machine, which urn, came from, Monty "
+        "Hall, suppliers"
+    )
     checkable = {
         **BeliefUpdate.checkable,
         "posterior": Entries("posterior", names="hypotheses", headline="probability"),
@@ -169,7 +178,10 @@ class UnknownChance(Choice[Proportion]):
     value, label, position = "proportion", "An unknown chance", 30
     title = "Bayes’ rule for an unknown chance"
     summary = "What do successes and failures say about the chance of success?"
-    synonyms = "beta prior, conjugate prior, credible interval, Bayesian proportion"
+    synonyms = (
+        "beta prior, conjugate prior, credible interval, Bayesian proportion, Bayesian inference, "
+        "posterior distribution"
+    )
     checkable = {"mean": "mean", "sd": "standard deviation"}
     examples = (
         Example(

@@ -50,7 +50,12 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
     )
     topic = Topic.RANDOM_VARIABLES
     position = 40
-    synonyms = "transition matrix, steady state, stationary distribution, random walk"
+    synonyms = (
+        "Markov, transition matrix, transition probabilities, steady state, stationary "
+        "distribution, random walk, absorbing states, stochastic matrix, stochastic process, "
+        "gambler’s ruin, PageRank, long run, equilibrium distribution, limiting distribution, "
+        "n-step, sunny, rainy, weather tomorrow"
+    )
     courses = {Course.PROBABILITY: 80}
     checkable = {"probability": "probability"}
     examples = (

@@ -62,7 +62,10 @@ class SlopeOneLesson(Lesson[Recommendation]):
     )
     topic = Topic.DATA_MINING
     position = 50
-    synonyms = "recommender, collaborative filtering, ratings"
+    synonyms = (
+        "Slope One, recommender, recommendation system, recommend, collaborative filtering, "
+        "ratings, movie ratings"
+    )
     courses = {Course.DATA_MINING: 80}
     checkable = {"rating": "rating"}
     examples = (

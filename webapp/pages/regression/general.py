@@ -105,7 +105,14 @@ class Regression(RegressionPage):
     )
     topic = Topic.REGRESSION
     position = 10
-    synonyms = "OLS, ordinary least squares, linear model, lm, R squared, multiple regression"
+    synonyms = (
+        "regression, linear regression, OLS, ordinary least squares, linear model, lm, R squared, "
+        "adjusted R squared, coefficient of determination, multiple regression, regression line, "
+        "regression equation, regression coefficients, slope and intercept, residuals, residual "
+        "plot, prediction interval, dummy variables, interaction, multicollinearity, VIF, "
+        "leverage, Cook’s distance, predictors, predict y from x, line of best fit, confidence "
+        "interval for a slope, test of a slope"
+    )
     examples = (
         Example(
             "Sales in 15 districts", {"table": "zarthan", "formula": "sales ~ population + income"}

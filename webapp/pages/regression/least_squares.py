@@ -95,7 +95,10 @@ class LeastSquares(Lesson[Result]):
     )
     topic = Topic.REGRESSION
     position = 30
-    synonyms = "line of best fit"
+    synonyms = (
+        "line of best fit, best fit line, fit a line, regression line, simple linear regression, "
+        "slope and intercept, sum of squared errors, SSE, squared residuals"
+    )
     courses = {Course.LINEAR_ALGEBRA: 90}
     checkable = {
         "sse": "SSE",

@@ -76,7 +76,10 @@ class TrendPage(Menu):
     )
     topic = Topic.MODELS
     position = 20
-    synonyms = "forecast, time series"
+    synonyms = (
+        "forecast, time series, trend line, extrapolate, predict next month, next year, future "
+        "sales"
+    )
     tabs = RegressionPage.tabs
     field = replace(ChoiceField.of(MODEL), shared=_SHARED)
 
@@ -170,7 +173,10 @@ class PolynomialTrend(TrendModel):
     value, label, position = "polynomial", "Polynomial", 20
     title = "Polynomial trend"
     summary = "A curve suits a series that bends or turns."
-    synonyms = "quadratic trend, cubic trend"
+    synonyms = (
+        "quadratic trend, cubic trend, polynomial regression, quadratic regression, polynomial "
+        "fit, curve fitting, fit a parabola"
+    )
     examples = (Example("Rise and fall", {"data": _YIELD, "ahead": "3"}),)
     params = (DEGREE,)
 
@@ -179,7 +185,9 @@ class ExponentialTrend(TrendModel):
     value, label, position = "exponential", "Exponential", 30
     title = "Exponential trend"
     summary = "An exponential suits a series that changes by a steady percentage."
-    synonyms = "growth, exponential growth"
+    synonyms = (
+        "growth, exponential growth, exponential regression, exponential fit, exponential decay"
+    )
     examples = (Example("Steady growth", {"data": _MEMBERS, "ahead": "3"}),)
 
 
@@ -187,7 +195,7 @@ class MovingAverage(TrendModel):
     value, position = "moving-average", 40
     title = label = "Moving average"
     summary = "The mean of the last few values smooths a series, and gives a level forecast."
-    synonyms = "rolling mean, smoothing"
+    synonyms = "rolling mean, rolling average, running average, smoothing"
     examples = (Example("Monthly orders, smoothed", {"data": _ORDERS}),)
     params = (WINDOW,)
 

@@ -36,7 +36,10 @@ class Zarthan(RegressionPage):
     )
     topic = Topic.REGRESSION
     position = 20
-    synonyms = "normal equations, ANOVA table"
+    synonyms = (
+        "normal equations, ANOVA table, regression in matrix form, matrix regression, hat matrix, "
+        "design matrix, multiple regression, skin cream"
+    )
     examples = (
         Example("The textbook’s data", {"new_population": "220", "new_income": "2500"}),
         Example("With an outlier", {"sales": ",".join(["262", *_DATA["sales"][1:]])}),

@@ -40,7 +40,11 @@ class SamplingDistribution(Lesson[Study]):
     )
     topic = Topic.SAMPLING
     position = 20
-    synonyms = "central limit theorem, CLT, standard error, coverage"
+    synonyms = (
+        "central limit theorem, CLT, standard error, coverage, sample mean, distribution of the "
+        "sample mean, law of large numbers, repeated sampling, sampling variability, meaning of a "
+        "confidence interval"
+    )
     courses = {Course.PROBABILITY: 60}
     checkable = {
         "sd_of_means": "standard deviation of means",

@@ -47,7 +47,10 @@ class StructuralModel(Lesson[Simulation]):
     )
     topic = Topic.MODELS
     position = 30
-    synonyms = "SEM, path analysis, DAG, causal, simulation"
+    synonyms = (
+        "SEM, structural equations, path analysis, path diagram, DAG, causal, simulate data, "
+        "synthetic data, confounding, mediation"
+    )
     checkable = {
         "means": Entries("mean", names="variables"),
         "sds": Entries("standard deviation", names="variables"),

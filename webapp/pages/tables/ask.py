@@ -42,7 +42,10 @@ class Ask(TablePage[Asked]):
     purpose = "Ask how likely something is, and see the rows that are counted to find out."
     tab = "Ask"
     position = 10
-    synonyms = "conditional probability, joint probability, SQL"
+    synonyms = (
+        "conditional probability, joint probability, SQL, probability from a table, probability "
+        "given, AllElectronics, buys computer, customers, query a table"
+    )
     courses = {Course.PROBABILITY: 10}
     checkable = {
         "probability": A_PROBABILITY,

@@ -26,6 +26,7 @@ class Bayes(TablePage[BayesResult]):
     purpose = (
         "P(A | B) and P(B | A) are different questions. Bayes’ rule leads from one to the other."
     )
+    synonyms = "Bayes theorem from a table"
     tab = "Bayes’ rule"
     position = 90
     checkable = {

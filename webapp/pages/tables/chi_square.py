@@ -24,6 +24,7 @@ class ChiSquare(TablePage[Association]):
     subtitle = "chi-square test"
     summary = "Whether two columns are independent, tested cell by cell."
     purpose = "The chi-square test asks whether two columns go together more than chance explains."
+    synonyms = "chi-square test on a table, independent columns, expected counts, Cramér’s V"
     tab = "Chi-square"
     position = 60
     checkable = {

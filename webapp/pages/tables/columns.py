@@ -37,6 +37,10 @@ class Columns(TablePage[list[Profile]]):
     subtitle = "each column"
     summary = "A profile of each column: its gaps, its values, its centre and its spread."
     purpose = "Here is each column by itself: its values, and how likely each one is."
+    synonyms = (
+        "column summary, missing values, data profile, frequency table, relative frequency, value "
+        "counts, explore a dataset"
+    )
     tab = "Columns"
     position = 30
     customers_examples = (

@@ -38,7 +38,10 @@ class Cross(TablePage[CrossTable]):
     purpose = "A cross-table sets one column against another, to show how they go together."
     tab = "Cross-table"
     position = 50
-    synonyms = "contingency table, crosstab, pivot table, two-way table"
+    synonyms = (
+        "contingency table, crosstab, cross tabulation, pivot table, two-way table, two-way "
+        "frequency table, row percentages, column percentages"
+    )
     customers_examples = (
         Example("Age and buying", {"down": "age", "across": "buys_computer"}),
         Example("Buying, given age", {"down": "age", "across": "buys_computer", "cells": "row"}),

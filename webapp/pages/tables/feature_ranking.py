@@ -45,7 +45,10 @@ class Information(TablePage[Ranked]):
     tab = "Ranking"
     topic = Topic.CLASSIFICATION
     position = 80
-    synonyms = "entropy, information gain, mutual information"
+    synonyms = (
+        "entropy, information gain, mutual information, conditional entropy, feature selection, "
+        "feature importance, attribute selection, information theory"
+    )
     courses = {Course.DATA_MINING: 30}
     checkable = {"bits": Checkable("number of bits", may_be_undefined=True), "entropy": "entropy"}
     customers_examples = (

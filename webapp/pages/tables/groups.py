@@ -41,6 +41,7 @@ class ByGroup(TablePage[GroupStatistics]):
     subtitle = "by group"
     summary = "Counts, means and spreads for each group of rows."
     purpose = "Sort the rows into groups, and compare their sizes, means and spreads."
+    synonyms = "group by, mean by group, average by category, aggregate, subtotals"
     tab = "Groups"
     position = 40
     checkable = {"mean": "mean", "sd": "standard deviation"}

@@ -19,6 +19,9 @@ class Joint(TablePage[Counts]):
     subtitle = "joint distribution"
     summary = "The probability of every combination of the columns you choose."
     purpose = "A joint distribution gives the probability of each combination of values."
+    synonyms = (
+        "joint probability, joint probability table, marginal probability, marginal distribution"
+    )
     tab = "Joint"
     position = 70
     customers_examples = (

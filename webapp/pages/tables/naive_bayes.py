@@ -37,6 +37,10 @@ class NaiveBayes(TablePage[Classification]):
     subtitle = "naive Bayes"
     summary = "Classify a new case by multiplying the chances of its facts."
     purpose = "Naive Bayes predicts a column for a new case, as if its facts were independent."
+    synonyms = (
+        "naive Bayes classifier, Bayesian classifier, Laplace smoothing, Laplace correction, spam "
+        "filter, classification"
+    )
     tab = "Naive Bayes"
     topic = Topic.CLASSIFICATION
     position = 100

@@ -44,6 +44,7 @@ class Rows(TablePage[RowPage]):
     subtitle = "browse the rows"
     summary = "The table itself, to sort and filter."
     purpose = "Filter the rows, or choose a column’s heading to sort by it."
+    synonyms = "view the data, sort rows, filter rows, filter data, sort a table"
     tab = "Rows"
     position = 20
     checkable = {"matching": "number of matching rows"}

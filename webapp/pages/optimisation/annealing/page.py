@@ -37,7 +37,10 @@ class Annealing(Menu):
     )
     topic = Topic.OPTIMISATION
     position = 50
-    synonyms = "hill climbing, random search"
+    synonyms = (
+        "annealing, hill climbing, random search, local search, cooling schedule, metaheuristic, "
+        "combinatorial optimisation"
+    )
     field = ChoiceField("problem", "Problem", default="flights")
 
 
