@@ -1,6 +1,9 @@
 // Dragging, clicking and pointing on charts.
 
-import { edited, noteEdit, result, slide, submit } from "./updates.js";
+import { editedControls, noteEdit } from "./edits.js";
+import { result } from "./page.js";
+import { slide } from "./sliders.js";
+import { submit } from "./updates.js";
 
 /** The round number nearest to `x` on an axis, moved on by some fiftieths of the axis. */
 function snapped(axis, x, moves = 0) {
@@ -55,7 +58,7 @@ export function liveCharts() {
     event.preventDefault();
     // The field is ahead of the handle while a reply is on its way.
     const field = document.getElementById(handle.dataset.for);
-    const from = edited.has(field) && isFinite(field.value) ? field.value : handle.getAttribute("aria-valuenow");
+    const from = editedControls().includes(field) && isFinite(field.value) ? field.value : handle.getAttribute("aria-valuenow");
     slide(handle, snapped(axisOf(handle), from, moves));
   });
   result.addEventListener("pointermove", (event) => {

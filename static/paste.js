@@ -1,6 +1,9 @@
 // Cells pasted from a spreadsheet.
 
-import { form, noteEdit, showTrouble, submit } from "./updates.js";
+import { showTrouble } from "./display.js";
+import { noteEdit } from "./edits.js";
+import { form } from "./page.js";
+import { submit } from "./updates.js";
 
 /** One column of spreadsheet cells has no tabs to show that its commas are decimal marks, so it is given some. */
 function markColumn(event) {

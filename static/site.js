@@ -2,11 +2,17 @@
 
 import { liveCharts } from "./charts.js";
 import { copyButtons } from "./copy.js";
+import { liveMenus } from "./menus.js";
+import { form } from "./page.js";
 import { livePaste } from "./paste.js";
+import { watchPresses } from "./presses.js";
+import { liveSliders } from "./sliders.js";
 import { liveLinks } from "./steps.js";
-import { form, liveForm } from "./updates.js";
+import { liveForm } from "./typing.js";
+import { liveHistory } from "./updates.js";
 
 if (form) {
   document.documentElement.classList.add("has-script");
-  [liveForm, livePaste, liveLinks, liveCharts, copyButtons].forEach((start) => start());
+  [liveForm, liveSliders, liveMenus, liveHistory, livePaste, watchPresses].forEach((start) => start());
+  [liveLinks, liveCharts, copyButtons].forEach((start) => start());
 }

@@ -54,7 +54,7 @@ def test_typing_in_a_cell_keeps_the_focus(live_page):
     live_page.goto("/matrix/det?a=3+1;1+2")
     cell = live_page.get_by_label("A, row 1, column 1")
     cell.fill("-")
-    expect(live_page.locator(".problems")).to_be_visible()
+    expect(live_page.locator("#result.waiting")).to_be_visible()
     live_page.keyboard.type("4")
     expect(live_page.locator(".answer")).to_contain_text("by 9 and mirrors")
     expect(cell).to_be_focused()

@@ -1,0 +1,84 @@
+// Puts the parts of a fetched page in place of those on show.
+
+import { announce, spoken } from "./announce.js";
+import { editedControls } from "./edits.js";
+import { morph, morphChildren } from "./morph.js";
+import { form, result } from "./page.js";
+
+/** A test for the elements that a reply must leave as they are: `inUse`, and those edited since it was asked for. */
+function keeping(inUse) {
+  const controls = [...inUse, ...editedControls()].filter(Boolean);
+  // A builder's boxes can hold more than its text spells, such as a bound that the event has no use for.
+  const builders = controls.map((control) => control.closest("[data-builder=boxes]"));
+  const kept = new Set([...controls, ...builders]);
+  return (element) => kept.has(element);
+}
+
+/** If `change` removes the focused control, the focus goes to its successor, or else to the nearest one left. */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const group = focused.closest("#inputs > *");
+  change();
+  if (focused.isConnected) return;
+  const neighbour = group?.isConnected ? group.querySelector("input:not([type]), textarea, select") : null;
+  (document.getElementById(focused.id) ?? neighbour ?? result).focus({ preventScroll: true });
+}
+
+/** Whether the page's form has the controls that are on show, so that taking it over would move nothing. */
+export function hasSameControls(page) {
+  const names = (root) => [...root.querySelectorAll("input:not([type=hidden]), select, textarea")].map((each) => each.name);
+  return names(form).join() === names(page.querySelector("#inputs")).join();
+}
+
+export function showForm(page, inUse) {
+  keepingFocus(() => morphChildren(form, page.querySelector("#inputs"), keeping(inUse)));
+  // A menu can bring in the upload controls, which need their form, styles and script.
+  if (document.querySelector("#upload")) return;
+  for (const part of page.querySelectorAll("#upload, [href*='/stored.css'], [src*='/upload.js']")) {
+    if (part.src) import(part.src);
+    else document.body.append(part);
+  }
+}
+
+export function showResult(page, solved, inUse) {
+  const keep = keeping(inUse);
+  keepingFocus(() => {
+    if (solved) {
+      result.classList.remove("stale", "waiting");
+      morphChildren(result, page.querySelector("#result"), keep);
+    } else {
+      showProblems(page.querySelector(".problems"));
+    }
+    // Tabs and examples carry settings in their links.
+    morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
+  });
+  document.title = page.title;
+}
+
+/** Reads out the first there is of a problem, the step that a link led to, a verdict and the answer. */
+export function announceResult(withStep) {
+  const kinds = [".problems", ...(withStep ? [".steps [data-announce]"] : []), ".verdict", ".answer"];
+  const news = kinds.map((kind) => result.querySelector(kind)).find(Boolean);
+  announce(news ? spoken(news) : "The result is updated.");
+}
+
+/** Marks the result as out of date, with no word on why, while a box is half typed. */
+export function showWaiting() {
+  result.classList.add("waiting");
+}
+
+/** Keeps the last good result, dimmed, so that the page does not jump. */
+function showProblems(box) {
+  result.querySelector(".problems")?.remove();
+  result.prepend(box);
+  result.classList.remove("waiting");
+  result.classList.add("stale");
+}
+
+/** A problem that is not the fault of any field. `message` is text, or an element whose words and links are used. */
+export function showTrouble(message) {
+  const box = Object.assign(document.createElement("div"), { className: "problems" });
+  box.append(...(message.childNodes ?? [message]));
+  showProblems(box);
+  announce(box.textContent);
+}
