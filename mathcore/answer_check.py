@@ -1,9 +1,10 @@
 """Is the reader's own answer right, and if not, which common slip would give it?"""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
@@ -11,6 +12,9 @@ from mathcore.numerics.floats import Tiny, as_float
 from mathcore.reading.values.numbers import last_place, parse_number
 
 _ROUNDING = 1e-12  # relative slack for the error in a computed value
+_COINCIDENCE = 0.05  # the most that a diagnosis may owe to chance
+_CLOSE = 0.01  # how far rounding on the way may move an answer, as a share of it
+_WIDEST_ROUNDING = 3  # the same, in units of the last digit typed, where a slip fits too
 
 REVERSED = "You reversed the condition: that is P(B | A), not P(A | B)."
 JOINT = "That is the joint probability. Divide it by the probability of the condition."
@@ -49,6 +53,17 @@ class Claim:
         near = Fraction(held)
         return abs(self.value - near) <= self.tolerance + abs(near) * Fraction(_ROUNDING)
 
+    @property
+    def grain(self) -> float:
+        """The last digit's worth as a share of the whole: over 0.1 if there is only one digit."""
+        if not self.tolerance:
+            return 0
+        return float(2 * self.tolerance / abs(self.value)) if self.value else math.inf
+
+    def equals(self, number: SupportsFloat | None) -> bool:
+        """Whether `number` has no digits beyond those typed."""
+        return Claim(self.value).fits(number)
+
 
 @dataclass(frozen=True)
 class Alternative:
@@ -64,7 +79,11 @@ class Slip(Alternative):
 
 
 class Convention(Alternative):
-    """A right way that is not the page's: another textbook's method, or a printed table."""
+    """A right way that is not the page's: another textbook's method or definition."""
+
+
+class Rounding(Convention):
+    """The page's own method, with a printed table or with figures rounded as books round them."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +92,7 @@ class Verdict:
 
     `convention` is what makes an answer right that differs from the page's. `needs_digits` says
     that something would explain the answer, but with so few digits it may be a coincidence.
+    `close` says that it is as near as rounding on the way would leave it.
     """
 
     correct: bool
@@ -80,6 +100,7 @@ class Verdict:
     entry: str | None = None
     convention: Convention | None = None
     needs_digits: bool = False
+    close: bool = False
 
     @property
     def slip(self) -> str | None:
@@ -92,19 +113,76 @@ _ZERO_FOR_UNDEFINED = Slip(
 
 
 def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Alternative]) -> Verdict:
-    """Each later group of `suspects` is tried only if no earlier one explains the claim."""
+    """A convention comes before any slip, and the slips of an earlier group before later ones."""
     if claim.fits(right):
         return Verdict(True)
     if right is None and claim.value == 0:
         return Verdict(False, (_ZERO_FOR_UNDEFINED,))
-    for slips in (*suspects, _slips_of_writing(claim, right)):
-        fitting = (slip for slip in slips if slip.value is not None and claim.fits(slip.value))
-        found = {slip.text: slip for slip in fitting}.values()
-        if conventions := [each for each in found if isinstance(each, Convention)]:
-            return Verdict(True, convention=conventions[0])
-        if found:
-            return Verdict(False, tuple(each for each in found if isinstance(each, Slip)))
-    return Verdict(False)
+    groups = [
+        [each for each in group if each.value is not None]
+        for group in (*suspects, _ways_of_writing(claim, right))
+    ]
+    fitting = [[each for each in group if claim.fits(each.value)] for group in groups]
+    if conventions := [each for each in chain(*fitting) if isinstance(each, Convention)]:
+        told = (each for each in conventions if claim.grain <= 0.1 or claim.equals(each.value))
+        convention = min(told, key=lambda each: not isinstance(each, Rounding), default=None)
+        return Verdict(bool(convention), convention=convention, needs_digits=not convention)
+    found = next(filter(None, fitting), [])
+    slips = tuple({each.text: each for each in found if isinstance(each, Slip)}.values())
+    if _is_close(claim, right, rivalled=bool(slips)):
+        return Verdict(False, close=True)
+    rivals = (each for each in chain(*groups) if isinstance(each, Slip) and each.value != right)
+    cut_short = claim.grain > 0.1 and claim.value == _cut_short(claim, right)
+    if cut_short or (slips and not _can_tell(claim, slips, rivals)):
+        return Verdict(False, needs_digits=True)
+    return Verdict(False, slips)
+
+
+def _is_close(claim: Claim, right: SupportsFloat | None, rivalled: bool) -> bool:
+    """Could rounding on the way explain the claim? If `rivalled`, so could a slip."""
+    if right is None or claim.value is None or not 0 < claim.grain <= 0.1:
+        return False
+    number, unit = _as_float(right), as_float(2 * claim.tolerance)
+    if not number or (unit >= 1 and number.is_integer()):  # whole numbers need no rounding
+        return False
+    gap = abs(as_float(claim.value) - number)
+    allowed = _CLOSE * (min(number, 1 - number) if 0 < number < 1 else abs(number))
+    if rivalled:
+        allowed = min(allowed, _WIDEST_ROUNDING * unit)
+    return math.isfinite(gap) and gap <= max(allowed, 1.5 * unit)
+
+
+def _can_tell(claim: Claim, slips: Sequence[Slip], rivals: Iterable[Slip]) -> bool:
+    """Do the digits typed single out one value, and rule out a coincidence?
+
+    A wrong answer is taken to fall anywhere in a tenfold range, evenly on a logarithmic scale.
+    Each slip in that range has the same small chance of catching it.
+    """
+    if len(_distinct(slips)) > 1:
+        return False
+    if claim.equals(slips[0].value):
+        return True
+    if claim.grain > 0.1 or not (typed := as_float(claim.value or 0)):
+        return False
+    in_range = sum(10**-0.5 < value / typed < 10**0.5 for value in _distinct(rivals))
+    return in_range * claim.grain / math.log(10) <= _COINCIDENCE
+
+
+def _distinct(ways: Iterable[Alternative]) -> set[float]:
+    return {float(f"{_as_float(each.value or 0):.9e}") for each in ways}
+
+
+def _as_float(number: SupportsFloat) -> float:
+    return as_float(number) if isinstance(number, Fraction | int) else float(number)
+
+
+def rounded(number: float, places: int) -> float:
+    """As by hand, where a half rounds away from 0.
+
+    >>> rounded(1.125, 2), rounded(-0.285, 2)
+    (1.13, -0.29)
+    """
+    return round(number * (1 + _ROUNDING), places)
 
 
 def attempt(text: str, calculate: Callable[[], SupportsFloat | None], step: str = "") -> Slip:
@@ -115,25 +193,32 @@ def attempt(text: str, calculate: Callable[[], SupportsFloat | None], step: str 
         return Slip(text, None, step)
 
 
-def _slips_of_writing(claim: Claim, right: SupportsFloat | None) -> Iterator[Slip]:
-    if right is None:
-        return
-    number = as_float(right) if isinstance(right, Fraction) else float(right)
-    if not math.isfinite(number):
+def _ways_of_writing(claim: Claim, right: SupportsFloat | None) -> Iterator[Alternative]:
+    if right is None or not math.isfinite(number := _as_float(right)):
         return
     yield Slip("The size is right, but the sign is wrong.", -number)
     if 0 < number < 1:
         yield Slip("That is the percentage. Add a % sign, or divide by 100.", 100 * number)
-    if unit := 2 * claim.tolerance:
-        cut = math.trunc(Fraction(number) / unit) * unit
-        yield Slip("You cut the digits off, where you should have rounded up.", cut)
+    if claim.tolerance:
+        if claim.grain <= 0.1:  # a lone digit that is cut short may be half the answer
+            text = "You cut the later digits off, where this page rounds up."
+            yield Rounding(text, _cut_short(claim, right))
     elif abs(number) < 0.005:
         yield Slip("The answer is very small, but it is not 0.", 0)
     elif 0.995 < number < 1:
         yield Slip("The answer is very near 1, but it is not 1.", 1)
 
 
-def logarithm_slips(bits: float, step: str = "") -> Iterator[Slip]:
+def _cut_short(claim: Claim, right: SupportsFloat | None) -> Fraction | None:
+    """The right answer without the digits beyond those typed."""
+    if right is None or not math.isfinite(number := _as_float(right)):
+        return None
+    unit = 2 * claim.tolerance
+    return math.trunc(Fraction(number) * (1 + Fraction(_ROUNDING)) / unit) * unit
+
+
+def logarithm_conventions(bits: float, step: str = "") -> Iterator[Convention]:
     """An entropy or a gain with each log₂ replaced, which scales every term alike."""
-    yield Slip("You used natural logarithms. Bits need base 2.", bits * math.log(2), step)
-    yield Slip("You used logarithms to base 10. Bits need base 2.", bits * math.log10(2), step)
+    for base, unit, factor in (("e", "nats", math.log(2)), ("10", "hartleys", math.log10(2))):
+        text = f"Logarithms to base {base} give this, in {unit}. Bits need base 2."
+        yield Convention(text, bits * factor, step)

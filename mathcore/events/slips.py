@@ -1,13 +1,23 @@
-"""Common slips with distributions, each found by rerunning the calculation the wrong way."""
+"""Slips and conventions with distributions, each found by rerunning the calculation that way."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from mathcore import distributions
-from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt
+from mathcore.answer_check import (
+    JOINT,
+    REVERSED,
+    UNCONDITIONAL,
+    Alternative,
+    Convention,
+    Rounding,
+    Slip,
+    attempt,
+)
 from mathcore.distributions import Distribution
 from mathcore.events.comparison import continuity_corrected, needs_correction
 from mathcore.events.interval_probability import (
@@ -17,23 +27,45 @@ from mathcore.events.interval_probability import (
     within_support,
 )
 from mathcore.events.parsing import Event
+from mathcore.events.printed_tables import (
+    LARGE_SAMPLE,
+    table_degrees,
+    table_probabilities,
+    table_quantiles,
+    two_for_z,
+)
 from mathcore.events.regions import END, START, Cut, Region
 from mathcore.numerics.floats import as_float
 
 Ask = Callable[[Distribution], float | None]
 
 _MOST_BOUNDS = 4
+_BELL_SHAPED = 2.5  # the least variance of a binomial that expects 5 successes and 5 failures
+_LIKE_SPREADS = 1.12  # a ratio of variances, which allows a Poisson for p up to a tenth
 N_FOR_DF = " That is n in place of n − 1."
 
 
 def parameter_slips(
     distribution: Distribution, given: Mapping[str, Any], ask: Ask, step: str = ""
-) -> Iterator[Slip]:
+) -> Iterator[Alternative]:
     """`given` holds the parameters in the conventions that the reader used."""
 
     def ask_with(changed: Mapping[str, Any]) -> float | None:
         return ask(type(distribution)(**changed))
 
+    degrees = {name: value for name, value in given.items() if name.startswith("df")}
+    for text, rows in table_degrees(degrees):
+        yield Rounding(text, attempt(text, partial(ask_with, {**given, **rows})).value, step)
+    for option in distribution.options:
+        chosen = given.get(option.name, option.default)
+        # A reader who has changed the option has said what the question is.
+        kind = Convention if chosen == option.default else Slip
+        for word in option.choices.keys() - {chosen}:
+            counted, meant = (option.choices[each].lower() for each in (word, chosen))
+            text = f"You counted {counted}, as some books do. Here X counts {meant}."
+            yield kind(
+                text, attempt(text, partial(ask_with, {**given, option.name: word})).value, step
+            )
     for ways in distribution.conventions():
         for used in (each for each in ways if each.name in given):
             rest, value = {k: x for k, x in given.items() if k != used.name}, given[used.name]
@@ -44,24 +76,19 @@ def parameter_slips(
             for wrong, names in labels.items():
                 text = f"You took {float(value):.6g} as the {' or '.join(names)}, but it is the"
                 yield Slip(f"{text} {used.label.lower()}.", wrong, step)
-    for text, changed in _misreadings(type(distribution), given):
+    for text, changed in _misreadings(given, degrees):
         yield attempt(text, partial(ask_with, changed), step)
     if distribution.slug == "t":
-        text = "You used the normal distribution, where Student’s t is needed."
-        yield Slip(text, ask(distributions.get("normal")()), step)
+        by_z = ask(distributions.get("normal")())
+        if degrees["df"] >= LARGE_SAMPLE:
+            yield Convention("For a large sample, many books use z in place of t.", by_z, step)
+        else:
+            yield Slip("You used the normal distribution, where Student’s t is needed.", by_z, step)
 
 
 def _misreadings(
-    family: type[Distribution], given: Mapping[str, Any]
+    given: Mapping[str, Any], degrees: dict[str, Any]
 ) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for option in family.options:
-        chosen = given.get(option.name, option.default)
-        meant = option.choices[chosen].lower()
-        for word, label in option.choices.items():
-            if word != chosen:
-                text = f"You counted {label.lower()}, but X counts {meant}."
-                yield text, {**given, option.name: word}
-    degrees = {name: value for name, value in given.items() if name.startswith("df")}
     for name, value in degrees.items():
         for change in (1, -1, 2, -2):
             text = f"You used {float(value + change):g} degrees of freedom, not {float(value):g}."
@@ -76,7 +103,8 @@ def _misreadings(
 
 def event_slips(
     distribution: Distribution, given: Mapping[str, Any], event: Event
-) -> Iterator[Slip]:
+) -> Iterator[Alternative]:
+    yield from table_probabilities(distribution, event.region, event.given)
     for text, region in _other_regions(distribution, event.region):
         yield Slip(text, conditional_probability(distribution, region, event.given), "plan")
     ask = partial(conditional_probability, region=event.region, given=event.given)
@@ -95,14 +123,50 @@ def event_slips(
         yield Slip(text, distribution.pdf(x), "formula")
 
 
-def approximation_slips(distribution: Distribution, event: Event) -> Iterator[Slip]:
+def approximations(distribution: Distribution, event: Event) -> Iterator[Alternative]:
+    """Each is a convention where the usual rules of thumb allow it, and a slip elsewhere."""
     for other in distribution.approximations().values() if distribution.discrete else ():
-        text = f"You used the {other.title} approximation"
-        plain = conditional_probability(other, event.region, event.given)
-        yield Slip(f"{text}. The answer here is exact.", plain)
-        if needs_correction(distribution, other) and not event.given:
-            corrected = region_probability(other, continuity_corrected(event.region))
-            yield Slip(f"{text}, with continuity correction. The answer here is exact.", corrected)
+        variances = distribution.variance or 0, other.variance or 0
+        fair = max(variances) <= _LIKE_SPREADS * min(variances)
+        events = {"": (event.region, event.given)}
+        if needs_correction(distribution, other):
+            fair = variances[0] >= _BELL_SHAPED
+            corrected = (
+                continuity_corrected(event.region),
+                event.given and continuity_corrected(event.given),
+            )
+            events = {
+                " with continuity correction": corrected,
+                " without continuity correction": events[""],
+            }
+        for how, asked in events.items():
+            text = f"You used the {other.title} approximation{how}."
+            if not (value := conditional_probability(other, *asked)) or value == 1:
+                continue
+            if not fair:
+                yield Slip(f"{text} It is too rough for these parameters.", value)
+                continue
+            yield Convention(f"{text} The answer here is exact.", value)
+            for each in table_probabilities(other, *asked):
+                yield Convention(f"{text} {each.text}", each.value)
+
+
+def function_slips(
+    distribution: Distribution, given: Mapping[str, Any], function: str, x: Fraction
+) -> Iterator[Alternative]:
+    """For "pdf", "cdf" or "sf" at `x`."""
+    if relation := {"cdf": "<=", "sf": ">"}.get(function):
+        yield from table_probabilities(distribution, Region.where(relation, x))
+    yield from parameter_slips(distribution, given, methodcaller(function, float(x)))
+
+
+def moment_slips(distribution: Distribution, key: str) -> Iterator[Slip]:
+    mean, variance, excess = distribution.mean, distribution.variance, distribution.excess_kurtosis
+    if key == "variance" and mean is not None and variance is not None:
+        text = "That is E(X²). Subtract the square of the mean."
+        yield Slip(text, variance + mean * mean, "moments")
+    elif key == "excess_kurtosis" and excess is not None:
+        yield Slip("That is the plain kurtosis. Subtract 3 for the excess.", excess + 3)
 
 
 def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple[str, Region]]:
@@ -145,7 +209,10 @@ def _conditional_slips(distribution: Distribution, event: Region, given: Region)
 
 def quantile_slips(
     distribution: Distribution, given: Mapping[str, Any], level: Fraction
-) -> Iterator[Slip]:
+) -> Iterator[Alternative]:
+    yield from table_quantiles(distribution, level)
+    yield from parameter_slips(distribution, given, partial(quantile, level=level), "quantile")
+    yield from two_for_z(distribution, level)
     tail, sign = (1 - level, -1) if level > 0.5 else (level, 1)
     levels = {
         "You took the wrong tail: that value has this probability to its right.": 1 - level,
@@ -161,4 +228,6 @@ def quantile_slips(
     if distribution.discrete:
         text = "You stopped one short: the quantile is the first x at which F(x) reaches the level."
         yield Slip(text, quantile(distribution, level) - 1, "quantile")
-    yield from parameter_slips(distribution, given, partial(quantile, level=level), "quantile")
+    elif distribution.slug == "normal":
+        text = "That is z. Multiply it by the standard deviation, and add the mean."
+        yield Slip(text, quantile(distributions.get("normal")(), level), "quantile")

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative, Slip
 from mathcore.events import read_event
 from mathcore.events.slips import N_FOR_DF, event_slips
 from mathcore.inference.decision import TestResult
 
 
-def p_value_slips(result: TestResult, one_more: str = "") -> Iterator[Slip]:
+def p_value_slips(result: TestResult, one_more: str = "") -> Iterator[Alternative]:
     """`one_more` explains a degree of freedom too many, whose cause depends on the test."""
     if area := result.area:
         for slip in event_slips(area.distribution, result.degrees, read_event(area.event)):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mathcore.answer_check import Slip, logarithm_slips
+from mathcore.answer_check import Alternative, Slip, logarithm_conventions
 from mathcore.learning.spread import Impurity, Spread
 
 
-def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> Iterator[Slip]:
+def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> Iterator[Alternative]:
     kind, _, measure = key.partition("_")
     if found and kind in ("sample", "population"):
         other, used, needed = ("population", "n", "n − 1")
@@ -21,7 +21,7 @@ def spread_slips(found: Spread | None, mixture: Impurity | None, key: str) -> It
         else:
             yield Slip("That is the sum of squares, before dividing.", found.squares, step)
     elif mixture and key in ("entropy", "bits"):
-        yield from logarithm_slips(mixture.entropy, "entropy")
+        yield from logarithm_conventions(mixture.entropy, "entropy")
     elif mixture and key == "gini":
         text = "That is the sum of p². Subtract it from 1."
         yield Slip(text, 1 - mixture.gini, "gini")

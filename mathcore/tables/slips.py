@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from mathcore.answer_check import JOINT, REVERSED, UNCONDITIONAL, Slip, attempt, logarithm_slips
+from mathcore.answer_check import (
+    JOINT,
+    REVERSED,
+    UNCONDITIONAL,
+    Alternative,
+    Rounding,
+    Slip,
+    attempt,
+    logarithm_conventions,
+    rounded,
+)
 from mathcore.grammar.questions import AllOf, AnyOf, Comparison, Condition, Not, Probability
 from mathcore.tables.counts import Counts
 from mathcore.tables.entropy import EntropyResult, entropy_of, gain_of
@@ -20,15 +30,15 @@ _MOST_PARTS = 4  # each costs a pass over the table
 
 def question_slips(
     source: Source, text: str, result: ProbabilityResult | EntropyResult
-) -> Iterator[Slip]:
+) -> Iterator[Alternative]:
     """`result` is the right answer to the question `text`."""
     question = read_question(source, text, "q")
     if isinstance(question, Probability) and isinstance(result, ProbabilityResult):
         yield from _chance_slips(source, question, result)
     if isinstance(result, EntropyResult) and result.bits is not None:
         assert not isinstance(question, Probability)
-        yield from logarithm_slips(result.bits, "entropy")
         yield from _bits_slips(result.counts, *columns_in(source, question))
+        yield from logarithm_conventions(result.bits, "entropy")
 
 
 def _chance_slips(
@@ -78,16 +88,20 @@ def _boundary_slips(condition: Condition) -> Iterator[tuple[str, Condition]]:
                     yield text, type(condition)((*parts[:place], other, *parts[place + 1 :]))
 
 
-def _bits_slips(counts: Counts, *sides: Sequence[Column]) -> Iterator[Slip]:
+def _bits_slips(counts: Counts, *sides: Sequence[Column]) -> Iterator[Alternative]:
     def h(subject: Sequence[Column], known: Sequence[Column] = ()) -> float:
         return entropy_of(counts, subject, known)
 
     asked, *second, given = sides
     if second:
+        before, after = h(asked, given), h(asked, [*second[0], *given])
+        for places in (3, 4):
+            text = f"Rounding each entropy to {places} decimals before subtracting gives this."
+            yield Rounding(text, rounded(before, places) - rounded(after, places), "gain")
         text = "That is the entropy that remains. The gain is how far the entropy fell."
-        yield Slip(text, h(asked, [*second[0], *given]), "gain")
+        yield Slip(text, after, "gain")
         text = "That is the entropy before the split. Subtract the entropy that remains."
-        yield Slip(text, h(asked, given), "gain")
+        yield Slip(text, before, "gain")
     elif given:
         text = "You reversed the condition: that is H(B | A), not H(A | B)."
         yield Slip(text, h(given, asked), "entropy")

@@ -147,6 +147,7 @@ def _export(report: SolvedPage, suffix: str) -> Response:
             if verdict.convention:
                 result["verdict"]["convention"] = verdict.convention.text
             result["verdict"] |= {"needs_digits": True} if verdict.needs_digits else {}
+            result["verdict"] |= {"close": True} if verdict.close else {}
             result["slips"] = [{"text": s.text, "step": check.step_of(s)} for s in verdict.slips]
         return jsonify(result | {"step": inputs["step"]} if inputs["step"] else result)
     body: str | bytes

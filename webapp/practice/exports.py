@@ -31,9 +31,10 @@ def _answers_csv(pack: Pack) -> bytes:
             question, topic = solution.question, pack.assignment.kinds[place][0]
             numbers = solution.answer, float(solution.rounded), float(question.tolerance)
             url = public_url(question.link())
-            rows.append([sheet.student, place + 1, topic.slug, *numbers, question.full_text, url])
+            texts = question.full_text, url, " or ".join(solution.also_right)
+            rows.append([sheet.student, place + 1, topic.slug, *numbers, *texts])
     # The mark tells Excel that the file is UTF-8.
-    return csv_text(Table([*columns, "solution_url"], rows)).encode("utf-8-sig")
+    return csv_text(Table([*columns, "solution_url", "also_right"], rows)).encode("utf-8-sig")
 
 
 def _latex(page: Callable[[Pack, Sheet], Iterator[str]], pack: Pack) -> str:
@@ -55,7 +56,8 @@ def _key(pack: Pack, sheet: Sheet) -> Iterator[str]:
     for number, solution in enumerate(pack.solutions(sheet), 1):
         yield r"\medskip\hrule\medskip"
         yield _problem(sheet, number)
-        yield rf"\textbf{{Answer: \({solution.rounded}\).}} {escape(solution.question.plan)}"
+        remarks = f"{solution.allowance} {solution.question.plan}".strip()
+        yield rf"\textbf{{Answer: \({solution.rounded}\).}} {escape(remarks)}"
         for place, step in enumerate(solution.steps, 1):
             yield from latex_document.step_lines(f"{number}.{place}", step, DIGITS, with_code=False)
 
@@ -101,11 +103,13 @@ def _numerical(name: str, solution: Solution) -> Element:
     _text(element, "questiontext", macro("problem")(question, latex), format="html")
     _text(element, "generalfeedback", macro("feedback")(solution, url), format="html")
     SubElement(element, "defaultgrade").text = "1"
-    # Moodle takes the first answer that fits, so the right one comes before the slips.
+    # Moodle takes the first answer that fits, so the right ones come before the slips.
     answers = {input_text(solution.answer): ("100", "Right.")}
-    for slip in solution.slips():
-        if slip.value is not None and abs(float(slip.value)) < 1e15:
-            answers.setdefault(input_text(float(slip.value)), ("0", slip.text))
+    for way in solution.roundings:
+        if way.value is not None:
+            answers.setdefault(f"{float(way.value):.10g}", ("100", f"Right. {way.text}"))
+    for wrong, diagnosis in solution.wrong_answers():
+        answers.setdefault(input_text(wrong), ("0", diagnosis))
     for value, (fraction, remark) in answers.items():
         answer = _text(element, "answer", value, fraction=fraction)
         SubElement(answer, "tolerance").text = input_text(question.tolerance)

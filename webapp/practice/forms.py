@@ -43,6 +43,7 @@ def _listed(pack: Pack, sheet: Sheet) -> list[dict[str, Value]]:
         {
             "text": solution.question.full_text,
             "answer": solution.answer,
+            "also_right": list(map(float, solution.also_right)),
             "places": solution.question.places,
             "solution_url": solution.question.link().url,
         }

@@ -1,15 +1,25 @@
 """A question is a text, and the page that solves it. That page does all the mathematics."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from hashlib import sha256
-from itertools import count
-from typing import NamedTuple, TypeVar
+from itertools import count, takewhile
+from typing import NamedTuple, TypeVar, cast
 
-from mathcore.answer_check import Alternative, Claim, Slip, Verdict
+from mathcore.answer_check import (
+    Alternative,
+    Claim,
+    Convention,
+    Rounding,
+    Slip,
+    Verdict,
+    judge,
+    rounded,
+)
 from mathcore.formatting.numbers import exact_text
 from mathcore.formatting.text import plain_text
+from mathcore.wording import listed
 from mathcore.worked import Formula, Step, Table
 from webapp.lessons.answer_check import AnswerCheck, numbers_in
 from webapp.lessons.view import SolvedPage
@@ -76,8 +86,30 @@ class Solution(NamedTuple):
 
     @property
     def rounded(self) -> str:
-        """As the question asks for it. A half rounds away from 0, as it does by hand."""
-        return f"{self.answer * (1 + 1e-12):.{self.question.places}f}"
+        """As the question asks for it."""
+        return f"{rounded(self.answer, self.question.places):.{self.question.places}f}"
+
+    @property
+    def roundings(self) -> list[Rounding]:
+        """What printed tables give. Lessons list these first, so no slip need be worked out."""
+        first = takewhile(lambda each: isinstance(each, Rounding), self.slips())
+        return cast(list[Rounding], list(first))
+
+    @property
+    def also_right(self) -> list[str]:
+        """The other answers, to the places asked for, that printed tables lead to."""
+        places, reach = self.question.places, float(self.question.tolerance) / 1e6
+        values = (float(each.value) for each in self.roundings if each.value is not None)
+        # A table's 0.3085 may be rounded either way.
+        found = {round(value + nudge, places) for value in values for nudge in (-reach, reach)}
+        return [text for each in sorted(found) if (text := f"{each:.{places}f}") != self.rounded]
+
+    @property
+    def allowance(self) -> str:
+        """A sentence for a key, if any other answer is right."""
+        if not (others := self.also_right):
+            return ""
+        return f"Printed tables or rounded steps give {listed(others, 'or')}, which is right too."
 
     @property
     def steps(self) -> list[Step]:
@@ -95,12 +127,42 @@ class Solution(NamedTuple):
         claim = Claim.read(mine, field)
         check = AnswerCheck.of(source.lesson, self.page.worked, inputs, strict=True)
         assert check is not None
-        if replace(claim, tolerance=self.question.tolerance).fits(self.answer):
-            return replace(check, verdict=Verdict(True))
-        if claim.fits(self.answer):
-            rough = Slip("You rounded too far. Give as many places as the question asks for.", None)
-            return replace(check, verdict=Verdict(False, (rough,)))
-        return check
+        assert check.verdict is not None
+        return replace(check, verdict=self._as_asked(claim, check.verdict))
+
+    def _as_asked(self, claim: Claim, verdict: Verdict) -> Verdict:
+        """A question fixes the precision and the method, where the page leaves them open."""
+        asked = replace(claim, tolerance=self.question.tolerance)
+        if asked.fits(self.answer):
+            return Verdict(True)
+        for each in self.roundings:
+            if asked.fits(each.value):
+                return Verdict(True, convention=each)
+        if not verdict.correct:
+            return verdict
+        if (way := verdict.convention) and not isinstance(way, Rounding):
+            return Verdict(False, (_not_asked(way),))
+        if claim.tolerance <= asked.tolerance:
+            return Verdict(False, close=True)
+        rough = Slip("You rounded too far. Give as many places as the question asks for.", None)
+        return Verdict(False, (rough,))
+
+    def wrong_answers(self) -> Iterator[tuple[float, str]]:
+        """Each slip's value and diagnosis, if the places asked for are enough to tell it."""
+        ways = [
+            _not_asked(way) if type(way) is Convention else way
+            for way in self.slips()
+            if way.value is not None and abs(float(way.value)) < 1e15
+        ]
+        for value in dict.fromkeys(float(way.value or 0) for way in ways if isinstance(way, Slip)):
+            places = self.question.places
+            claim = Claim(Fraction(f"{rounded(value, places):.{places}f}"), self.question.tolerance)
+            if text := judge(claim, self.answer, ways).slip:
+                yield value, text
+
+
+def _not_asked(way: Convention) -> Slip:
+    return Slip(f"{way.text} This question does not ask for that.", way.value, way.step)
 
 
 class Draws:

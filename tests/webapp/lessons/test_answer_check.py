@@ -50,12 +50,9 @@ def test_an_answer_is_taken_to_the_precision_typed(typed, value, fits):
         (BINOMIAL, "0.4164", "left 6 out"),
         (BINOMIAL, "0.392", "wrong tail"),
         (BINOMIAL, "0.1916", "exactly 6"),
-        (BINOMIAL, "0.5964", "continuity correction"),
         (BINOMIAL, "60.80", "percentage"),
         (family("gamma", "X <= 2", shape=3, rate=2), "0.0803", "2 as the scale"),
         (family("gamma", "X <= 2", shape=3, scale=2), "0.7619", "2 as the rate"),
-        (family("geometric", "X <= 3", p=0.2), "0.488", "trials"),
-        (family("negative-binomial", "X = 5", k=3, p=0.4), "0.13824", "trials"),
         (family("normal", "X > 130", mu=100, sigma=15), "4.74e-15", "15 as the variance"),
         (family("normal", "|X| > 1.96"), "0.025", "one tail"),
         (family("normal", "X > 1.96"), "0.050", "doubled"),
@@ -85,7 +82,7 @@ def test_right_and_unexplained_answers(ask, refused):
 
 
 def test_several_slips_are_all_listed_beside_their_steps(ask, client):
-    path, query = family("geometric", "X <= 3", p=0.2, mine="0.488")
+    path, query = family("geometric", "X < 4", p=0.2, counts="trials", mine="0.5904")
     slips = ask(path, **query)["slips"]
     assert [slip["step"] for slip in slips] == [1, 2]
     second_step = client.get(path, query_string=query).text.partition('id="step-2"')[2]

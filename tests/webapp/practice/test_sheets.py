@@ -115,11 +115,13 @@ def test_moodle_xml(client, ask, monkeypatch):
         assert question["text"].partition("\n")[0] in wording
         assert ("\n" in question["text"]) == bool(re.search(r"<table|bmatrix", wording))
         assert 'href="https://stats.example/' in element.findtext("generalfeedback/text")
-        right, *wrong = element.findall("answer")
+        right, *others = element.findall("answer")
         assert right.get("fraction") == "100"
         assert float(right.findtext("text")) == pytest.approx(question["answer"], rel=1e-14)
         assert float(right.findtext("tolerance")) == pytest.approx(10 ** -question["places"] / 2)
-        assert all(each.get("fraction") == "0" and each.findtext("feedback/text") for each in wrong)
+        marks = [each.get("fraction") for each in others]
+        assert marks == sorted(marks, reverse=True)
+        assert all(each.findtext("feedback/text") for each in others)
     assert "wrong tail" in data.decode()
 
 

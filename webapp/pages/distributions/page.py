@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 
 from mathcore import InputError, distributions
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.descriptive import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.events import plot_range, read_event, slips
@@ -151,20 +151,19 @@ class DistributionPage(Lesson[Result]):
             answer |= {"vs_parameters": second.distribution.parameters, **second.probabilities}
         return answer
 
-    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
         distribution, asked = result.summary.distribution, result.summary.questions
         given = self.parameters.given(inputs)
         if key == "probability" and asked.event:
             yield from slips.event_slips(distribution, given, asked.event)
-            yield from slips.approximation_slips(distribution, asked.event)
+            yield from slips.approximations(distribution, asked.event)
         elif key == "icdf":
             yield from slips.quantile_slips(distribution, given, asked.probs[0])
         elif key in FUNCTIONS:
-            yield from slips.parameter_slips(
-                distribution, given, methodcaller(key, float(asked.at[0]))
-            )
+            yield from slips.function_slips(distribution, given, key, asked.at[0])
         elif key in _MOMENTS:
             yield from slips.parameter_slips(distribution, given, attrgetter(key), "moments")
+            yield from slips.moment_slips(distribution, key)
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mathcore import InputError, inference
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.columns.profiles import MAX_GROUPS
 from mathcore.events.slips import N_FOR_DF
 from mathcore.inference import TestResult
@@ -50,7 +50,7 @@ class OneSampleTest(HypothesisTest):
     checkable = {**HypothesisTest.checkable, "sizes": "sample size", "means": "mean"}
     one_more = N_FOR_DF
 
-    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterator[Alternative]:
         yield from super().slips(key, conclusion, inputs)
         if (result := conclusion.result).statistic and result.symbol == "t" and key == "statistic":
             yield from t_slips(result.statistic, result.degrees["df"])

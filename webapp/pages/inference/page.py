@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from mathcore import InputError
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
@@ -100,7 +100,7 @@ class HypothesisTest(Choice[Conclusion]):
         names = "statistic", "p", "critical", "rejected", "estimate", "interval"
         return {**attributes(result, *names), **result.degrees, **conclusion.facts}
 
-    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Slip]:
+    def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Alternative]:
         return p_value_slips(conclusion.result, self.one_more) if key == "p" else ()
 
     def show(self, conclusion: Conclusion, inputs: Inputs, query: Query) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.columns import Role
 from mathcore.errors import InputError
 from mathcore.learning import spread
@@ -121,7 +121,7 @@ class SpreadLesson(Lesson[Result]):
             **({"bits": mixture.entropy} if mixture else {}),
         }
 
-    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
         return spread_slips(result.numbers, result.mixture, key)
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.tables import Column, Source, work_out
 from mathcore.tables.browsing import PAGE_SIZE, RowPage, browse
 from mathcore.tables.categories import Key, display_value
@@ -80,7 +80,7 @@ class Ask(TablePage[Asked]):
             return {"bits": result.bits, **rows_counted(result.counts)}
         return {}
 
-    def slips(self, key: str, result: Exploration[Asked], inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, result: Exploration[Asked], inputs: Inputs) -> Iterator[Alternative]:
         if key in ("probability", "bits") and not isinstance(result.answer, RowPage):
             yield from question_slips(result.source, inputs["q"], result.answer)
 
