@@ -1,20 +1,80 @@
-"""Common slips in hypothesis tests."""
+"""What slips and conventions make of each number of a hypothesis test."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mathcore.answer_check import Alternative, Slip
-from mathcore.events import read_event
+from mathcore.answer_check import Alternative, Convention, Rounding, Slip, rounded
+from mathcore.events import Region, read_event
+from mathcore.events.interval_probability import region_probability
+from mathcore.events.printed_tables import table_probabilities
+from mathcore.events.regions import Cut
 from mathcore.events.slips import N_FOR_DF, event_slips
-from mathcore.inference.decision import TestResult
+from mathcore.inference.decision import Hypothesis, TestResult
+from mathcore.inference.variants import Variant, by_tables
 
 
-def p_value_slips(result: TestResult, one_more: str = "") -> Iterator[Alternative]:
-    """`one_more` explains a degree of freedom too many, whose cause depends on the test."""
-    if area := result.area:
-        for slip in event_slips(area.distribution, result.degrees, read_event(area.event)):
-            yield replace(slip, text=slip.text.replace(N_FOR_DF, one_more), step="p-value")
+def alternatives(
+    key: str,
+    result: TestResult,
+    variants: Iterable[Variant] = (),
+    hypothesis: Hypothesis | None = None,
+    one_more: str = "",
+) -> Iterator[Alternative]:
+    """`key` names a result, such as "p", or one end of it, such as "interval:1".
+
+    `one_more` explains a degree of freedom too many, whose cause depends on the test.
+    """
+    if not (area := result.area):
+        return
+    name, hypothesis = key.partition(":")[0], hypothesis or Hypothesis()
+    yield from _from_tables(key, result)
+    if key == "p":
+        for each in event_slips(area.distribution, result.degrees, read_event(area.event)):
+            yield replace(each, text=each.text.replace(N_FOR_DF, one_more), step="p-value")
+    for way in (*variants, *by_tables(result, hypothesis)):
+        if way.keys and name not in way.keys:
+            continue
+        yield way.kind(way.text, _value(key, way.result) if way.p is None else way.p)
+        if way.kind is Slip or way.p is not None:
+            continue
+        for each in _from_tables(key, way.result):
+            yield Convention(f"{way.text} {each.text}", each.value)
+        for row in by_tables(way.result, hypothesis) if way.kind is Convention else ():
+            if row.kind is Rounding and (value := _value(key, row.result)) is not None:
+                yield Convention(f"{way.text} {row.text}", value)
+
+
+def _value(key: str, result: TestResult) -> float | None:
+    name, _, place = key.partition(":")
+    if name in ("interval", "critical"):
+        ends = getattr(result, name) or ()
+        return {str(n): end for n, end in enumerate(ends, 1)}.get(place or "1")
+    numbers = {"p": result.p, "statistic": result.statistic, "estimate": result.estimate}
+    return (numbers | result.degrees).get(key)
+
+
+def _from_tables(key: str, result: TestResult) -> Iterator[Convention]:
+    """The p-value of a rounded statistic, or the interval from a rounded critical value."""
+    if not (area := result.area):
+        return
+    if key == "p":
+        region = read_event(area.event).region
+        yield from table_probabilities(area.distribution, region)
+        for places in (2, 3):
+            p = region_probability(area.distribution, _to_places(region, places))
+            yield Rounding(f"The statistic rounded to {places} decimals gives this.", p, "p-value")
+    elif key.startswith("interval") and (edge := abs(result.critical[-1])):
+        end, centre = _value(key, result), result.estimate
+        if end is None or centre is None:
+            return
+        for used in (rounded(edge, 3), rounded(edge, 2), *[2] * (abs(edge - 2) < 0.05)):
+            text = f"Taking {used:g} for the critical value gives this."
+            yield Rounding(text, centre + (end - centre) * used / edge)
+
+
+def _to_places(region: Region, places: int) -> Region:
+    return region.moved(lambda cut: Cut(rounded(float(cut.at), places), cut.above))
 
 
 def t_slips(t: float, df: float) -> Iterator[Slip]:

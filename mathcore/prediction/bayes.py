@@ -55,9 +55,8 @@ class Belief:
         chances = self.posterior or self.prior
         return chances.index(max(chances)) if self.asked is None else self.asked
 
-    def slips(self) -> Iterator[Slip]:
-        """What the usual mistakes give for the posterior in question."""
-        place = self.place
+    def slips(self, place: int) -> Iterator[Slip]:
+        """What the usual mistakes give for the posterior at this `place`."""
         yield Slip("This is the prior, before the evidence is counted.", self.prior[place], "prior")
         text = "This is prior times likelihood. Divide it by the total of those products."
         yield Slip(text, self.joint[place], "divide")

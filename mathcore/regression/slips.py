@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mathcore.answer_check import Slip
+import numpy as np
+
+from mathcore.answer_check import Alternative, Rounding, Slip, rounded
 from mathcore.numerics.floats import as_float, square_root
 from mathcore.regression.analysis import Analysis
 from mathcore.regression.model import Fit, f_tail, t_tail
@@ -22,12 +24,13 @@ class _Miscounted(Fit):
         return self.df
 
 
-def regression_slips(analysis: Analysis, key: str) -> Iterator[Slip]:
+def regression_slips(analysis: Analysis, key: str) -> Iterator[Alternative]:
     """`key` names a result of the fit, such as "f_p", or one term's, such as "t:income"."""
     fit, (name, _, term) = analysis.fit, key.partition(":")
     if not isinstance(fit, Fit):
         return
     place = fit.terms.index(term) if term else 0
+    yield from _rounded_steps(analysis, fit, name, place)
     if name == "prediction" and fit.intercept:
         value = as_float(analysis.cases[0].prediction.value) - fit.coefficients[0]
         yield Slip("You left the intercept out of the prediction.", value, "prediction")
@@ -43,6 +46,24 @@ def regression_slips(analysis: Analysis, key: str) -> Iterator[Slip]:
         yield from _t_test_slips(fit, abs(fit.t[place]))
     elif fit.model_df:
         yield from _ratio_slips(fit, name, place)
+
+
+def _rounded_steps(analysis: Analysis, fit: Fit, name: str, place: int) -> Iterator[Rounding]:
+    for places in (4, 3, 2):
+        text = f"rounded to {places} decimals gives this."
+        if name == "p" and fit.t is not None and np.isfinite(t := abs(fit.t[place])):
+            p = t_tail(rounded(float(t), places), fit.error_df).probability
+            yield Rounding(f"The t statistic {text}", p, "t-tests")
+        elif name == "f_p" and fit.f is not None:
+            if test := f_tail(rounded(float(fit.f), places), fit.model_df, fit.error_df):
+                yield Rounding(f"The F statistic {text}", test.probability, "f-test")
+        elif name == "prediction":
+            short = [rounded(float(b), places) for b in fit.coefficients]
+            case = analysis.rows.new_case(analysis.cases[0].values, 0)
+            row = [1] * fit.intercept + analysis.coding.rows(case)[0].tolist()
+            if np.allclose(short, fit.coefficients, rtol=0.05, atol=0):  # two digits are left
+                value = sum(b * float(x) for b, x in zip(short, row, strict=True))
+                yield Rounding(f"Each coefficient {text}", value, "prediction")
 
 
 def _wrong_counts(fit: Fit) -> dict[int, str]:

@@ -41,6 +41,12 @@ def question_slips(
         yield from logarithm_conventions(result.bits, "entropy")
 
 
+def conditional_slips(right: ProbabilityResult) -> Iterator[Slip]:
+    yield Slip(REVERSED, share(right.numerator, right.event_rows), "divide")
+    yield Slip(JOINT, share(right.numerator, right.kept), "divide")
+    yield Slip(UNCONDITIONAL, share(right.event_rows, right.kept), "read")
+
+
 def _chance_slips(
     source: Source, question: Probability, right: ProbabilityResult
 ) -> Iterator[Slip]:
@@ -52,9 +58,7 @@ def _chance_slips(
 
     event, given = question.event, question.given
     if given:
-        yield Slip(REVERSED, share(right.numerator, right.event_rows), "divide")
-        yield Slip(JOINT, share(right.numerator, right.kept), "divide")
-        yield Slip(UNCONDITIONAL, share(right.event_rows, right.kept), "read")
+        yield from conditional_slips(right)
     elif isinstance(event, AllOf) and len(event.parts) <= _MOST_PARTS:
         for place, part in enumerate(event.parts):
             rest = AllOf((*event.parts[:place], *event.parts[place + 1 :]))

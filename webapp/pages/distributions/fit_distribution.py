@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from mathcore import distributions
+from mathcore.answer_check import Alternative
 from mathcore.columns import Role
 from mathcore.events.notation import distribution_formula
 from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
 from mathcore.fitting.data_kinds import BOTH, KIND, check_uncensored
 from mathcore.fitting.likelihood import TRIALS, plotting_positions
+from mathcore.inference.slips import alternatives
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart
 from webapp.charts.histogram import histogram_chart
@@ -98,6 +100,10 @@ class FitDistribution(Lesson[Ranking]):
             "df": test and test.area and test.area.distribution.parameters["df"],
             "p": test and test.p,
         }
+
+    def slips(self, key: str, result: Ranking, inputs: Inputs) -> Iterator[Alternative]:
+        if result.test:
+            yield from alternatives(key, result.test)
 
     def show(self, result: Ranking, inputs: Inputs, query: Query) -> Iterator[Block]:
         fitted, best = result.examined.distribution, result.candidates[0]

@@ -19,6 +19,7 @@ class Conclusion(NamedTuple):
     values: dict[str, Value]
     facts: dict[str, Value]
     estimate: str = "The estimate"
+    found: SampleData | Proportions | CountData | None = None  # what was tested
 
 
 def conclude(result: TestResult, found: SampleData | Proportions | CountData) -> Conclusion:

@@ -1,8 +1,17 @@
 """Tests of proportions and chi-square tests, from typed counts or from a table."""
 
+from collections.abc import Iterator
+
 from mathcore import inference
 from mathcore.inference import TestResult
 from mathcore.inference.samples import LARGEST
+from mathcore.inference.variants import (
+    Variant,
+    of_counts,
+    of_one_proportion,
+    of_two_proportions,
+    turned_round,
+)
 from mathcore.params import Domain
 from mathcore.worked import Calculation
 from webapp.lessons.checkable import Checkable
@@ -47,6 +56,10 @@ class OneProportion(HypothesisTest):
         (sample,) = found.samples.values()
         return inference.one_proportion(*sample, found.hypothesis)
 
+    def variants(self, result: TestResult, found: Proportions, inputs: Inputs) -> Iterator[Variant]:
+        (sample,) = found.samples.values()
+        return of_one_proportion(result, *sample, found.hypothesis)
+
 
 class TwoProportions(HypothesisTest):
     value, label, position = "two-proportions", "Two proportions", 50
@@ -66,6 +79,11 @@ class TwoProportions(HypothesisTest):
     def test(self, found: Proportions, inputs: Inputs) -> Calculation[TestResult]:
         first, second = found.samples.values()
         return inference.two_proportions(first, second, found.hypothesis)
+
+    def variants(self, result: TestResult, found: Proportions, inputs: Inputs) -> Iterator[Variant]:
+        first, second = found.samples.values()
+        yield from of_two_proportions(result, first, second, found.hypothesis)
+        yield from turned_round(result, found.hypothesis)
 
 
 class GoodnessOfFit(HypothesisTest):
@@ -92,6 +110,9 @@ class GoodnessOfFit(HypothesisTest):
         settings = inputs["estimated"], float(inputs["level"])
         return inference.goodness_of_fit(counts, found.shares, labels, *settings)
 
+    def variants(self, result: TestResult, found: CountData, inputs: Inputs) -> Iterator[Variant]:
+        return of_counts(result, found.counts.rows, list(map(float, found.shares)))
+
 
 class Independence(HypothesisTest):
     value, label, position = "independence", "Independence (chi-square)", 80
@@ -107,3 +128,6 @@ class Independence(HypothesisTest):
 
     def test(self, found: CountData, inputs: Inputs) -> Calculation[TestResult]:
         return inference.independence(*found.counts, float(inputs["level"]))
+
+    def variants(self, result: TestResult, found: CountData, inputs: Inputs) -> Iterator[Variant]:
+        return of_counts(result, found.counts.rows)

@@ -10,6 +10,7 @@ from mathcore.inference import TestResult
 from mathcore.inference.means import MEAN_DIFFERENCE
 from mathcore.inference.samples import LARGEST, MEASUREMENT
 from mathcore.inference.slips import t_slips
+from mathcore.inference.variants import Variant, of_pairs, of_two_means, turned_round
 from mathcore.params import Domain
 from mathcore.worked import Calculation
 from webapp.lessons.fields import ChoiceField, Inputs, NumberField, NumbersField, QuantityField
@@ -100,6 +101,11 @@ class TwoMeans(HypothesisTest):
         (first, second), pooled = found.samples, inputs["variances"] == "equal"
         return inference.two_means(first, second, found.hypothesis, pooled, sigmas)
 
+    def variants(self, result: TestResult, found: SampleData, inputs: Inputs) -> Iterator[Variant]:
+        (first, second), pooled = found.samples, inputs["variances"] == "equal"
+        yield from of_two_means(result, first, second, found.hypothesis, pooled)
+        yield from turned_round(result, found.hypothesis)
+
 
 class Paired(OneSampleTest):
     value, label, position = "paired", "Paired differences (t)", 30
@@ -119,6 +125,12 @@ class Paired(OneSampleTest):
             return inference.one_mean(found.samples[0], found.hypothesis, parameter=MEAN_DIFFERENCE)
         (first, second), names = found.values, [each.name for each in found.samples]
         return inference.paired(first, second, found.hypothesis, names)
+
+    def variants(self, result: TestResult, found: SampleData, inputs: Inputs) -> Iterator[Variant]:
+        if found.values:
+            first, second = found.samples
+            yield from of_pairs(first, second, found.hypothesis)
+            yield from turned_round(result, found.hypothesis)
 
 
 class Anova(HypothesisTest):

@@ -10,7 +10,8 @@ from mathcore.answer_check import Alternative
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
-from mathcore.inference.slips import p_value_slips
+from mathcore.inference.slips import alternatives
+from mathcore.inference.variants import Variant
 from mathcore.params import Domain
 from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
@@ -89,7 +90,7 @@ class HypothesisTest(Choice[Conclusion]):
     def solve(self, inputs: Inputs) -> Calculation[Conclusion]:
         found = yield from self.data.read(inputs)
         try:
-            return conclude((yield from self.test(found, inputs)), found)
+            return conclude((yield from self.test(found, inputs)), found)._replace(found=found)
         except InputError as error:
             raise InputError(
                 self.error_fields.get(error.field, error.field), error.message
@@ -101,10 +102,19 @@ class HypothesisTest(Choice[Conclusion]):
         return {**attributes(result, *names), **result.degrees, **conclusion.facts}
 
     def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Alternative]:
-        return p_value_slips(conclusion.result, self.one_more) if key == "p" else ()
+        result, found = conclusion.result, conclusion.found
+        variants, hypothesis = (
+            self.variants(result, found, inputs),
+            getattr(found, "hypothesis", None),
+        )
+        return alternatives(key, result, variants, hypothesis, self.one_more)
+
+    def variants(self, result: TestResult, found: Any, inputs: Inputs) -> Iterable[Variant]:
+        """The test as other books work it, or with a common slip."""
+        return ()
 
     def show(self, conclusion: Conclusion, inputs: Inputs, query: Query) -> Iterator[Block]:
-        result, text, claim, values, _, estimate = conclusion
+        result, text, claim, values, _, estimate, _ = conclusion
         if result.area:
             decision = "rejected" if result.rejected else "not rejected"
             text += f" H₀ says that {claim}. At the $alpha% level, H₀ is {decision}."

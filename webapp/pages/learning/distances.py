@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mathcore.answer_check import Alternative
 from mathcore.columns import Role
 from mathcore.learning.distances import Comparison, compare
+from mathcore.learning.slips import distance_slips
 from mathcore.learning.vectors import LISTED
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, segments
@@ -81,6 +83,9 @@ class Distances(Lesson[Result]):
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         return attributes(result.found, *_MEASURES) | {"columns": result.names}
+
+    def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
+        return distance_slips(result.found, key)
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         values, found = self.answer(result), result.found

@@ -63,7 +63,9 @@ class BeliefUpdate(Choice[Belief]):
         return {"probability": chance} | attributes(result, *keys)
 
     def slips(self, key: str, result: Belief, inputs: Inputs) -> Iterable[Slip]:
-        return result.slips() if key == "probability" else ()
+        places = {f"posterior:{name}": place for place, name in enumerate(result.hypotheses)}
+        place = result.place if key == "probability" else places.get(key)
+        return () if place is None else result.slips(place)
 
     def show(self, result: Belief, inputs: Inputs, query: Query) -> Iterator[Block]:
         seen = self.evidence_name(inputs)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from mathcore.algebra.sums import signed_sum
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.numerics.floats import as_float
 from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
@@ -91,7 +91,7 @@ class RegressionPage(Lesson[Analysis]):
             answer |= attributes(checks, "leverage", "cooks_distance")
         return answer
 
-    def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Slip]:
+    def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Alternative]:
         return regression_slips(result, key)
 
     def show(self, result: Analysis, inputs: Inputs, query: Query) -> Iterator[Block]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
+from mathcore.answer_check import Alternative
 from mathcore.tables import Source
 from mathcore.tables.probability import as_decimal
 from mathcore.tables.questions import BayesResult, reverse
+from mathcore.tables.settings import Exploration
+from mathcore.tables.slips import conditional_slips
 from mathcore.worked import Calculation, Formula, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.bars import bar_chart
@@ -51,6 +54,12 @@ class Bayes(TablePage[BayesResult]):
         counts = attributes(result.backward, "probability", "numerator", "denominator", "left_out")
         forward = {"prior": result.prior, "likelihood": result.forward.probability}
         return counts | forward | attributes(result, "otherwise", "evidence")
+
+    def slips(
+        self, key: str, result: Exploration[BayesResult], inputs: Inputs
+    ) -> Iterator[Alternative]:
+        if key == "probability":
+            yield from conditional_slips(result.answer.backward)
 
     def blocks(self, result: BayesResult, inputs: Inputs, query: Query) -> Iterator[Block]:
         forward, backward = result.forward, result.backward

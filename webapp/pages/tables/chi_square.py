@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mathcore.answer_check import Alternative
 from mathcore.inference.decision import LEVEL
+from mathcore.inference.slips import alternatives
+from mathcore.inference.variants import of_counts
 from mathcore.tables import Source
 from mathcore.tables.categories import display_value, label
 from mathcore.tables.cross_tables import MAX_CROSS_COLUMNS, MAX_CROSS_ROWS, Association, chi_square
+from mathcore.tables.settings import Exploration
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
@@ -56,6 +60,13 @@ class ChiSquare(TablePage[Association]):
             "expected": result.expected,
             **rows_counted(result.counts),
         }
+
+    def slips(
+        self, key: str, result: Exploration[Association], inputs: Inputs
+    ) -> Iterator[Alternative]:
+        test, observed = result.answer.result, result.answer.observed
+        variants = of_counts(test, observed) if observed else ()
+        yield from alternatives("statistic" if key == "chi_square" else key, test, variants)
 
     def blocks(self, result: Association, inputs: Inputs, query: Query) -> Iterator[Block]:
         down, across = result.counts.names

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
+from mathcore.answer_check import Alternative, logarithm_conventions
 from mathcore.tables import Column, Source
 from mathcore.tables.cross_tables import chi_square
 from mathcore.tables.entropy import EntropyResult, entropy, information
 from mathcore.tables.feature_ranking import MEASURE, Gain, gini_fall, ranking
 from mathcore.tables.probability import as_decimal
+from mathcore.tables.settings import Exploration
 from mathcore.tables.targets import known_classes
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value, answer_of
@@ -100,6 +103,10 @@ class Information(TablePage[Ranked]):
             "by": result.by,
             "bits": result.worked.bits if result.worked else None,
         }
+
+    def slips(self, key: str, result: Exploration[Ranked], inputs: Inputs) -> Iterator[Alternative]:
+        if key in ("bits", "entropy") and (bits := self.data(result.answer)[key]):
+            yield from logarithm_conventions(cast(float, bits))
 
     def blocks(self, result: Ranked, inputs: Inputs, query: Query) -> Iterator[Block]:
         target, gains, measure = result.entropy.counts.columns[0], result.gains, inputs["measure"]

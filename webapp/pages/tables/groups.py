@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from mathcore.answer_check import Alternative
 from mathcore.errors import InputError, quoted
+from mathcore.learning.slips import divisor_convention
 from mathcore.tables import Column, Source
 from mathcore.tables.categories import label
 from mathcore.tables.counts import MAX_LISTED
 from mathcore.tables.moments import GroupStatistics, Moments, by_group
+from mathcore.tables.settings import Exploration
 from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import MOST_BARS, bar_chart
@@ -74,6 +77,12 @@ class ByGroup(TablePage[GroupStatistics]):
             data |= zip(_JSON_KEYS, figures.values(), strict=True)
             data |= {"mean": overall and overall.mean, "sd": overall and overall.sd}
         return data
+
+    def slips(
+        self, key: str, result: Exploration[GroupStatistics], inputs: Inputs
+    ) -> Iterator[Alternative]:
+        if key == "sd" and (overall := result.answer.overall) and overall.sd:
+            yield divisor_convention(float(overall.sd), overall.n)
 
     def blocks(self, result: GroupStatistics, inputs: Inputs, query: Query) -> Iterator[Block]:
         counts, overall = result.counts, result.overall
