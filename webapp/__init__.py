@@ -12,7 +12,7 @@ def create_app(instance: Path | None = None) -> Flask:
     from webapp.datasets import access
     from webapp.db import full_disk, startup
     from webapp.db.data_folder import find_instance
-    from webapp.lessons import page_visits
+    from webapp.lessons import page_visits, short_links
     from webapp.server import caching, limits, logs, security_headers
     from webapp.views import practice, reference, routes, static_files, templating
     from webapp.views.accounts import account, admin, guests, saved_forms
@@ -25,7 +25,8 @@ def create_app(instance: Path | None = None) -> Flask:
     # follow from that, and `caching` compresses it after every other change.
     groundwork = logs, full_disk, limits, startup, templating
     hooks = caching, access, page_visits, security_headers, identity, permissions, saved_forms
-    for part in (*groundwork, *hooks, static_files, table_routes, routes, reference, practice):
+    addresses = static_files, table_routes, routes, reference, practice, short_links
+    for part in (*groundwork, *hooks, *addresses):
         part.register(app)
     for views in (account, admin, guests, claim, manage, upload):
         app.register_blueprint(views.blueprint)

@@ -115,7 +115,7 @@ def test_a_qr_code_holds_the_outside_address_whatever_a_client_claims(page):
     headers |= {"X-Forwarded-Prefix": "/b", "X-Forwarded-Proto": "http"}
     shown = page.request.get("distributions/t?df=3&view=projector", headers=headers).text()
     code = segno.make_qr(f"https://stats.example.org{ROOT}distributions/t?df=3", error="l", mask=0)
-    assert re.findall(r' d="([^"]+)"', code.svg_inline(border=3))[-1] in shown
+    assert re.findall(r' d="([^"]+)"', code.svg_inline())[-1] in shown
 
 
 def test_the_longest_url_gets_through_and_so_does_its_redirect(page, folder):

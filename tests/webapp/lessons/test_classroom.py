@@ -13,7 +13,7 @@ def test_the_projector_shows_steps_so_far_and_no_navigation(client):
 def test_the_code_holds_the_public_link(client, monkeypatch):
     monkeypatch.setenv("WORKINGS_PUBLIC_URL", "https://stats.example/tools/")
     link = "https://stats.example/tools/distributions/t?df=3&event=X%3E2"
-    modules = segno.make_qr(link, error="l", mask=0).svg_inline(border=3).partition(' d="')[2]
+    modules = segno.make_qr(link, error="l", mask=0).svg_inline().partition(' d="')[2]
     assert modules in client.get(f"{PROJECTED}&step=1").text
 
 
