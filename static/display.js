@@ -53,11 +53,12 @@ export function showResult(page, solved, inUse) {
     morph(document.querySelector(".opening"), page.querySelector(".opening"), keep);
   });
   document.title = page.title;
+  result.dispatchEvent(new Event("updated", { bubbles: true }));
 }
 
 /** Reads out the first there is of a problem, the step that a link led to, a verdict and the answer. */
 export function announceResult(withStep) {
-  const kinds = [".problems", ...(withStep ? [".steps [data-announce]"] : []), ".verdict", ".answer"];
+  const kinds = [".problems", ...(withStep ? ["[data-announce]"] : []), ".verdict", ".answer"];
   const news = kinds.map((kind) => result.querySelector(kind)).find(Boolean);
   announce(news ? spoken(news) : "The result is updated.");
 }

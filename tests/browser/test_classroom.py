@@ -47,14 +47,12 @@ def test_a_teacher(live_page, site, course_site):
     embed_code = page.get_by_role("button", name="Copy embed code").get_attribute("data-copy")
 
     page.get_by_role("link", name="Projector view").click()
-    steps = page.locator(".steps > li")
     expect(page.locator(".invitation")).to_contain_text("--host 0.0.0.0")
     page.wait_for_load_state()
     expect(page.locator(".masthead")).to_have_count(0)
     for key, shown in (("PageDown", 1), ("Space", 2), ("PageUp", 1), ("ArrowRight", 2)):
         page.keyboard.press(key)
-        expect(steps).to_have_count(shown)
-        expect(steps.last).to_be_in_viewport()
+        expect(page.locator(f"#step-{shown}")).to_be_in_viewport(ratio=1)
     page.keyboard.press("Escape")
     expect(page.locator(".masthead")).to_be_visible()
 
@@ -85,20 +83,6 @@ def test_a_teacher(live_page, site, course_site):
     page.get_by_role("link", name="back to the pack").click()
     page.get_by_role("link", name="Students 1 to 4").first.click()
     expect(page.locator(".verdict").first).to_contain_text(rows[0]["rounded"])
-
-
-def test_the_room_gets_a_code_when_it_can_reach_the_site(live_page, site):
-    # Stands in for the network: requests for the room's address go to the local server.
-    def relay(route):
-        url = route.request.url.replace("http://room.test", site)
-        route.fulfill(response=route.fetch(url=url, headers={"Host": "room.test"}))
-
-    live_page.route("http://room.test/**", relay)
-    live_page.goto("http://room.test/distributions/t?df=3&event=X>2&view=projector")
-    code = live_page.get_by_role("link", name="as a QR code")
-    expect(code).to_be_in_viewport(ratio=1)
-    expect(code).to_have_attribute("href", "http://room.test/distributions/t?df=3&event=X%3E2")
-    assert code.locator("svg").bounding_box()["width"] > 200
 
 
 def test_a_student(page):

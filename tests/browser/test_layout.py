@@ -21,6 +21,8 @@ OTHERS = [
     "/distributions/normal?event=1<X<1.1&mine=0.8413",
     "/lessons/k-means?step=3",
     "/distributions/binomial?view=projector&step=2",
+    "/regression/zarthan?view=projector&part=results",
+    "/practice/normal?view=projector",
     "/regression?view=embed",
     "/practice",
     "/practice/entropy?mine1=1&mine2=x",

@@ -17,8 +17,10 @@ from webapp.lessons.answer_check import AnswerCheck
 from webapp.lessons.blocks import Block, Listing, Steps
 from webapp.lessons.latex_document import document
 from webapp.lessons.lesson import Lesson
+from webapp.lessons.slides import Slide, slide_of
 from webapp.lessons.submission import Submission
 from webapp.render.abridge import abridged
+from webapp.render.contents import Run, contents
 from webapp.render.json_and_csv import csv_file, json_result
 from webapp.render.links import address
 from webapp.render.matrices import whole_matrices
@@ -49,7 +51,10 @@ class SolvedPage:
         worked = run(submission.lesson.solve(submission.inputs))
         worked = replace(worked, notices=(*submission.notices, *worked.notices))
         if (submission.inputs["step"] or 0) > len(worked.steps):
-            raise InputError("step", f"This working has only {len(worked.steps)} steps.")
+            if submission.view != "projector":
+                raise InputError("step", f"This working has only {len(worked.steps)} steps.")
+            # A teacher who changes an input may shorten the working under the slide.
+            submission.inputs["step"] = len(worked.steps) or None
         return cls(submission, worked)
 
     @cached_property
@@ -63,11 +68,8 @@ class SolvedPage:
 
     @property
     def steps(self) -> list[tuple[int, Step]]:
-        """The numbered steps to show: all, the one that `step` picks, or a projector's so far."""
+        """The numbered steps to show: all, or the one that `step` picks."""
         picked = self.submission.inputs["step"]
-        if self.submission.view == "projector":
-            shown = list(enumerate(self.worked.steps[: picked or 0], 1))
-            return shown[-1:] if self.step_charts else shown
         return [item for item in enumerate(self.worked.steps, 1) if picked in (None, item[0])]
 
     @property
@@ -76,6 +78,17 @@ class SolvedPage:
         check = self.check
         slips = map(check.step_of, check.verdict.slips) if check and check.verdict else ()
         return abridged(self.steps, set(slips))
+
+    @property
+    def contents(self) -> list[Run]:
+        form = self.submission
+        link = address(form.lesson.path, form.permalink)
+        return list(contents(self.worked.steps, form.inputs["step"], len(link)))
+
+    @cached_property
+    def slide(self) -> Slide:
+        step, part = (self.submission.inputs[key] for key in ("step", "part"))
+        return slide_of(self.blocks, len(self.worked.steps), step, part, self.step_charts)
 
     @cached_property
     def step_charts(self) -> list[Chart]:

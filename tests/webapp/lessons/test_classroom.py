@@ -4,9 +4,9 @@ import segno
 PROJECTED = "/distributions/t?df=3&event=X>2&view=projector"
 
 
-def test_the_projector_shows_steps_so_far_and_no_navigation(client):
+def test_the_projector_shows_one_step_and_no_navigation(client):
     page = client.get(f"{PROJECTED}&step=2").text
-    assert [f'id="step-{number}"' in page for number in (1, 2, 3)] == [True, True, False]
+    assert [f'id="step-{number}"' in page for number in (1, 2, 3)] == [False, True, False]
     assert "masthead" not in page
 
 
@@ -30,3 +30,8 @@ def test_only_the_embed_view_may_be_framed(client):
     assert "frame-ancestors" not in embedded.headers["Content-Security-Policy"]
     assert "X-Frame-Options" not in embedded.headers
     assert 'type="file"' not in embedded.text
+
+
+def test_a_slide_past_the_end_of_a_shortened_working_is_the_last_step(client, ask):
+    count = len(ask("/distributions/t", df=3, event="X>2")["steps"])
+    assert f"Step {count} of {count}" in client.get(f"{PROJECTED}&step=99").text

@@ -1,0 +1,102 @@
+// Makes wide formulas and tables fit the panes of a slide.
+
+const SIZES = [0.92, 0.84, 0.76, 0.68]; // of the prose; the stylesheet keeps to the least size
+const NARROWEST = 150; // of a diagram, in its own units, which leaves room for its caption
+const MATHML = "http://www.w3.org/1998/Math/MathML";
+
+const widthOf = (element) => element.getBoundingClientRect().width;
+const leaveOut = (element) => element.classList.add("out-of-band");
+const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+const boxesOf = (pane) => [...pane.querySelectorAll(".formula, .scroll")].filter((box) => box.offsetWidth);
+
+/** In turn, until all fits: smaller type, one diagram at a time, no borrowed picture, and tables and matrices in bands of columns. */
+export function fit(words) {
+  const slide = words.closest(".slide");
+  const picture = slide?.querySelector(".drawn");
+  words.querySelectorAll(".band").forEach((band) => band.remove());
+  words.querySelectorAll(".out-of-band").forEach((cell) => cell.classList.remove("out-of-band"));
+  slide?.classList.remove("without-picture", "stacked", "abreast");
+  const diagrams = picture?.querySelectorAll(".diagram") ?? [];
+  diagrams.forEach(crop);
+  if (picture && isTooWide(picture)) slide.classList.add(picture.matches(".borrowed") ? "without-picture" : "stacked");
+  if (diagrams.length > 1) slide.classList.add("abreast");
+  shrink(words);
+  if (diagrams.length > 1 && boxesOf(words).some(isTooWide)) {
+    slide.classList.remove("abreast");
+    shrink(words);
+  }
+  if (picture?.matches(".borrowed") && boxesOf(words).some(isTooWide)) {
+    slide.classList.add("without-picture");
+    shrink(words);
+  }
+  for (const box of boxesOf(words).filter(isTooWide)) {
+    box.querySelectorAll("table").forEach((table) => splitTable(table, box.clientWidth));
+    box.querySelectorAll("math:not(table *)").forEach((line) => splitMatrix(line, box.clientWidth));
+  }
+}
+
+/** A narrow tree gives up its empty margins, so that a parent and its child can stand side by side. */
+function crop(figure) {
+  const svg = figure.querySelector("svg");
+  const { x, width } = svg.getBBox();
+  const kept = Math.min(Math.max(width + 12, NARROWEST), svg.viewBox.baseVal.width);
+  Object.assign(svg.viewBox.baseVal, { x: x + (width - kept) / 2, width: kept });
+  figure.style.setProperty("--width", kept);
+}
+
+function shrink(pane) {
+  const isTooTall = (box) => [...box.querySelectorAll("math")].some((line) => line.getBoundingClientRect().height > pane.clientHeight - 20);
+  let boxes = boxesOf(pane);
+  boxes.forEach((box) => box.style.removeProperty("--size"));
+  for (const size of SIZES) {
+    boxes = boxes.filter((box) => isTooWide(box) || isTooTall(box));
+    boxes.forEach((box) => box.style.setProperty("--size", size));
+  }
+}
+
+/** The columns of each band that fits in `room`. The first `repeated` columns are in all of them. */
+function bandsOf(row, room, repeated) {
+  const widths = [...row.children].map(widthOf);
+  const fresh = () => [...widths.keys()].slice(0, repeated);
+  const bands = [fresh()];
+  for (let column = repeated; column < widths.length; column++) {
+    const needed = [...bands.at(-1), column].reduce((sum, each) => sum + widths[each], 0);
+    if (needed > room && bands.at(-1).length > repeated) bands.push(fresh());
+    bands.at(-1).push(column);
+  }
+  return bands;
+}
+
+/** Repeats `whole` below itself with further columns, as a book does, and returns it with its copies. */
+function showInBands(whole, bands) {
+  const copies = bands.slice(1).map(() => whole.cloneNode(true));
+  copies.forEach((copy) => copy.classList.add("band"));
+  whole.after(...copies);
+  return [whole, ...copies].map((copy, band) => {
+    for (const row of copy.querySelectorAll("tr, mtr:not(mtr *, tr *)")) {
+      [...row.children].forEach((cell, column) => bands[band].includes(column) || leaveOut(cell));
+    }
+    return copy;
+  });
+}
+
+function splitTable(table, room) {
+  showInBands(table, bandsOf(table.rows[0], room, 1));
+}
+
+/** A matrix wraps as a line does: its bracket opens in the first band and closes in the last. */
+function splitMatrix(line, room) {
+  const [matrix, another] = line.querySelectorAll("mtable");
+  if (!matrix?.matches(".matrix") || another || widthOf(line) <= room) return;
+  const dots = () => Object.assign(document.createElementNS(MATHML, "mo"), { textContent: "⋯" });
+  const spare = 2.5 * parseFloat(getComputedStyle(line).fontSize); // for the dots
+  showInBands(line, bandsOf(matrix.firstElementChild, room - spare - widthOf(line) + widthOf(matrix), 0)).forEach((copy, band, { length }) => {
+    for (let inner = copy.querySelector("mtable"); inner !== copy; inner = inner.parentElement) {
+      const siblings = [...inner.parentElement.children];
+      if (band > 0) siblings.slice(0, siblings.indexOf(inner)).forEach(leaveOut);
+      if (band < length - 1) siblings.slice(siblings.indexOf(inner) + 1).forEach(leaveOut);
+    }
+    if (band > 0) copy.prepend(dots());
+    if (band < length - 1) copy.appendChild(dots()).classList.add("band");
+  });
+}

@@ -1,0 +1,160 @@
+"""Every lesson's every slide, as a clicker reaches it."""
+
+import io
+import random
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+import zxingcpp
+from PIL import Image, ImageFilter
+from playwright.sync_api import expect
+
+from tests.support.accessibility import PHONE, THOROUGH
+from webapp.lessons import catalogue
+
+WIDE, SQUARE = {"width": 1280, "height": 720}, {"width": 1024, "height": 768}
+ROOM = "http://statistics.room.test"
+AUDIT = (Path(__file__).parents[1] / "support/slide_audit.js").read_text("utf-8")
+# The loop runs in the page, which saves a round trip for each press.
+WALK = f"""async (key) => {{
+  const audit = {AUDIT};
+  const seen = [];
+  for (;;) {{
+    const place = document.querySelector(".place").textContent;
+    seen.push({{ place, ...(await audit(key)) }});
+    if (place === (key === "PageDown" ? "Results" : "Answer")) return seen;
+    await new Promise((resolve, reject) => {{
+      document.addEventListener("updated", () => setTimeout(resolve), {{ once: true }});
+      setTimeout(reject, 60_000, `No slide came after ${{place}}.`);
+      const press = new KeyboardEvent("keydown", {{ key, bubbles: true, cancelable: true }});
+      document.body.dispatchEvent(press);
+    }});
+  }}
+}}"""
+
+
+def cases():
+    for lesson in catalogue.lessons():
+        firsts = [each.examples[0] for each in lesson.listed_choices if each.examples]
+        for example in lesson.examples if THOROUGH else firsts or lesson.examples[:1]:
+            yield pytest.param(lesson.path, example.query, id=f"{lesson.path} {example.title}")
+
+
+@pytest.fixture(scope="module")
+def screen(browser, site):
+    """One tab for all, so that the font and styles load once."""
+    with browser.new_context(base_url=site) as context:
+        yield context.new_page()
+
+
+@pytest.mark.parametrize(("path", "query"), list(cases()))
+def test_a_clicker_shows_all_of_every_step_forwards_and_back(screen, path, query):
+    query = urlencode(query, doseq=True)
+    count = len(screen.request.get(f"{path}.json?{query}").json()["steps"])
+    places = ["Answer", *(f"Step {n} of {count}" for n in range(1, count + 1)), "Results"]
+    screen.set_viewport_size(WIDE)
+    screen.goto(f"{path}?{query}&view=projector")
+    forwards = screen.evaluate(WALK, "PageDown")
+    screen.set_viewport_size(SQUARE)
+    screen.evaluate("new Promise(requestAnimationFrame)")
+    while screen.locator("#steps-on").is_visible():  # the results may now take more parts
+        screen.keyboard.press("PageDown")
+    back = screen.evaluate(WALK, "PageUp")
+    assert [each["place"] for each in forwards + back] == places + places[::-1]
+    walks = {"wide": forwards, "square": back}
+    faults = [(size, e["place"], e["faults"]) for size in walks for e in walks[size] if e["faults"]]
+    assert not faults, "\n".join(map(str, faults))
+
+
+@pytest.mark.parametrize("size", [WIDE, SQUARE])
+def test_a_clicker_shows_every_question_of_a_sheet(open_page, size):
+    page = open_page(viewport=size)
+    page.goto("/practice/matrices?view=projector")
+    shown = page.evaluate(AUDIT, "PageDown")
+    assert shown["faults"] == []
+    assert shown["parts"] > page.locator(".problem").count() > 1
+    expect(page.get_by_role("link", name="Back")).to_be_visible()
+
+
+def test_arrows_go_through_a_long_step_and_come_back_to_its_end(open_page):
+    page = open_page(viewport=SQUARE)
+    page.goto("/lessons/nmf?view=projector&step=2")
+    for key, step, part in [
+        ("ArrowDown", 2, 2),
+        ("ArrowRight", 3, 1),
+        ("ArrowLeft", 2, 2),
+        ("ArrowUp", 2, 1),
+    ]:
+        page.keyboard.press(key)
+        expect(page.locator(".place")).to_contain_text(f"Step {step} of")
+        expect(page.locator("#part-count")).to_have_text(f"Part {part} of 2")
+
+
+def test_changing_an_input_keeps_the_slide_and_the_clicker(open_page):
+    page = open_page(viewport=WIDE)
+    page.goto("/distributions/normal?mu=100&sigma=15&event=X>130&view=projector")
+    page.keyboard.press("PageDown")
+    expect(page.locator("#step-1")).to_be_visible()
+    page.keyboard.press("i")
+    page.locator("#field-mu").fill("117")
+    page.wait_for_url("**mu=117**")
+    expect(page.locator("#step-1")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.locator("#step-2")).to_contain_text("117")
+
+
+def test_the_list_of_slides_leads_to_any_of_them(page):
+    page.goto("/regression/zarthan?view=projector")
+    page.get_by_role("button", name="Slides").click()
+    page.locator("#to-step-30").click()
+    expect(page.locator(".place")).to_have_text("Step 30 of 30")
+    expect(page.locator("#slides")).to_be_hidden()
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("heading", name="All results")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [WIDE, PHONE])
+def test_a_long_working_has_a_list_that_leads_to_each_step(page, size):
+    page.set_viewport_size(size)
+    page.goto("/regression/zarthan")
+    steps = page.get_by_role("navigation", name="Steps")
+    titles = page.locator(".steps > li > h3").all_text_contents()
+    assert steps.locator("a > span").all_text_contents() == titles
+    steps.locator("#to-step-22").click()
+    expect(page.locator("#step-22 > h3")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+    page.goto("/regression/zarthan?step=3")
+    steps.locator("#to-step-22").click()
+    expect(page.locator("#step-22 > h3")).to_be_in_viewport()
+    expect(steps.locator("[aria-current]")).to_contain_text(titles[21])
+
+
+def scanned(page, shrink):
+    """What ZXing reads in a small, blurred photograph of the whole screen."""
+    photograph = Image.open(io.BytesIO(page.screenshot())).convert("L").reduce(shrink)
+    (code,) = zxingcpp.read_barcodes(photograph.filter(ImageFilter.GaussianBlur(0.7)))
+    return code.text
+
+
+@pytest.mark.parametrize(("count", "size"), [(3, WIDE), (60, SQUARE), (3000, WIDE)])
+def test_the_code_scans_from_a_seat_however_long_the_address(open_page, site, count, size):
+    # Stands in for the network: requests for the room's address go to the local server.
+    def relay(route):
+        url = route.request.url.replace(ROOM, site)
+        route.fulfill(response=route.fetch(url=url, headers={"Host": ROOM.removeprefix("http://")}))
+
+    draws = random.Random(count)
+    values = [draws.randrange(10**6) for _ in range(count)]
+    query = urlencode({"a": "1 2; 3 4"} if count == 3 else {"data": " ".join(map(str, values))})
+    path = "/matrix/det" if count == 3 else "/lessons/fit-distribution"
+    page = open_page(viewport=size)
+    page.route(f"{ROOM}/**", relay)
+    page.goto(f"{ROOM}{path}?{query}&view=projector")
+    assert page.evaluate(AUDIT, "PageDown")["faults"] == []  # a long answer comes before the code
+    expect(page.locator(".invitation svg")).to_be_in_viewport(ratio=1)
+    link = scanned(page, shrink=3)
+    page.keyboard.press("q")
+    assert scanned(page, shrink=7) == link
+    assert page.goto(link.replace(ROOM, site)).url == f"{site}{path}?{query}"
