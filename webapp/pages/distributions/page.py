@@ -27,6 +27,7 @@ from webapp.lessons.checkable import A_PROBABILITY, Checkable
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, NumbersField, Query, TextField
 from webapp.lessons.fields.distribution import Parameters
 from webapp.lessons.lesson import Lesson
+from webapp.lessons.submission import as_query
 from webapp.pages.distributions.event_builder import BOUND_FIELDS, event_builder, simple_shape
 from webapp.pages.distributions.overlay import SECOND, Second, second_curve, solve_second
 from webapp.pages.distributions.plots import distribution_charts
@@ -69,6 +70,7 @@ SAMPLE = Group(
 )
 _MOMENTS = ("mean", "variance", "sd", "median", "skewness", "excess_kurtosis")
 _DRAWS_LISTED = 5
+_QUESTIONS = "event", "at", "probs"
 
 
 @dataclass(frozen=True)
@@ -165,10 +167,19 @@ class DistributionPage(Lesson[Result]):
             yield from slips.parameter_slips(distribution, given, attrgetter(key), "moments")
             yield from slips.moment_slips(distribution, key)
 
+    def _leftovers(self, distribution: Distribution, query: Query) -> set[str]:
+        """The fields that still hold an example's question, though its parameters have gone."""
+        left, fitting = set[str](), set[str]()
+        for example in (as_query(each.query) for each in self.examples):
+            if same := {key for key in _QUESTIONS if query.get(key) == example.get(key, [""])}:
+                is_unchanged = self.parameters.read(example).parameters == distribution.parameters
+                (fitting if is_unchanged else left).update(same)
+        return left - fitting
+
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution
         yield Answer(_headlines(summary), self.described(distribution, inputs))
-        yield from _charts(result, inputs["event"] or "")
+        yield from _charts(result, inputs["event"] or "", self._leftovers(distribution, query))
         yield from _listings(summary)
         if result.second and result.second.probabilities:
             yield result.second.listing(summary.probability)
@@ -203,7 +214,7 @@ def _headlines(result: Summary) -> list[Formula]:
     return formulas or [Formula(moments, mean=distribution.mean, variance=distribution.variance)]
 
 
-def _charts(result: Result, event_text: str) -> Iterator[Chart | Prose]:
+def _charts(result: Result, event_text: str, leftovers: set[str]) -> Iterator[Chart | Prose]:
     summary, second = result.summary, result.second
     asked = summary.questions
     shades = []
@@ -221,6 +232,7 @@ def _charts(result: Result, event_text: str) -> Iterator[Chart | Prose]:
         list(map(float, asked.at)),
         list(zip(summary.quantiles, map(float, asked.probs), strict=True)),
         [Handle(float(x), field) for x, field in zip(bounds, BOUND_FIELDS, strict=False)],
+        leftovers,
     )
 
 

@@ -1,6 +1,6 @@
 """A distribution page's charts: the density, the cumulative probability and a thin tail."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -27,10 +27,16 @@ def distribution_charts(
     at: Sequence[float] = (),
     quantiles: Sequence[tuple[float, float]] = (),
     handles: Sequence[Handle] = (),
+    leftovers: Collection[str] = (),
 ) -> Iterator[Chart | Prose]:
-    """The last shade is the event itself. Each quantile comes with its probability."""
-    marked = [*at, *(x for x, _ in quantiles)]
-    curves = curves_of(distributions, shades, marked)
+    """The last shade is the event itself. Each quantile comes with its probability.
+
+    The fields named in `leftovers` are marked where they fit, but do not widen the axis.
+    """
+    points = {"at": at, "probs": [x for x, _ in quantiles]}
+    marked = [x for xs in points.values() for x in xs]
+    held = [x for key, xs in points.items() if key not in leftovers for x in xs]
+    curves = curves_of(distributions, () if "event" in leftovers else shades, held)
     span = curves[0].window
     density = density_chart(distributions, shades, at, x_range=span, handles=handles)
     yield density

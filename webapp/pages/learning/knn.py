@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,7 @@ _RULES = Group("The rule", [_K, *map(ChoiceField.of, (SCALE, knn.METRIC, knn.WEI
 _TEST = Group("The test", [NumberField.of(knn.HELD_OUT), SEED], folded=True)
 _DATA = point_sets.data_input([point_sets.COLUMNS, _CLASS], [_POINTS], "at", "adds")
 _THREE = point_sets.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
+_APPLICANT = "57 43500"
 _LOANS = (
     "age,income,repaid\n23,41000,no\n25,62000,no\n27,35000,no\n29,78000,no\n31,52000,no\n"
     "33,45000,no\n24,70000,no\n48,43000,yes\n52,64000,yes\n55,37000,yes\n58,80000,yes\n"
@@ -85,8 +87,8 @@ class NearestNeighbours(Lesson[Result]):
         Example("Three classes", {"points": f"{_THREE}\n5.5 5.2 ?", "k": "5"}),
         Example("Six points", {"points": "1 3 a\n1 4 a\n2 4 a\n3 1 b\n4 1 b\n4 2 b\n3 2 ?"}),
         Example("A tied vote", {"points": "1 1 a\n2 3 a\n5 2 b\n6 4 b\n3.2 2.5 ?", "k": "2"}),
-        Example("Income swamps age", {"data": _LOANS, "at": "57 43500"}),
-        Example("The same, scaled", {"data": _LOANS, "at": "57 43500", "scale": "standard"}),
+        Example("Income swamps age", {"data": _LOANS, "at": _APPLICANT}),
+        Example("The same, scaled", {"data": _LOANS, "at": _APPLICANT, "scale": "standard"}),
         Example("Draw your own", {"points": "1 1 a\n9 9 b", "k": "1", "adds": "a"}),
     )
 
@@ -131,7 +133,11 @@ class NearestNeighbours(Lesson[Result]):
         model, found = result.model, result.found
         last = knn.Stage(found.neighbours[-1], int(found.winners[-1])) if found else None
         yield _headline(result, not inputs["table"])
-        chart = _picture(result, last, shaded=True)
+        # The example's applicant stays in the form when the reader brings other rows.
+        is_changed = "".join(query.get("data", ())).split() != _LOANS.split()
+        is_leftover = is_changed and query.get("at") == [_APPLICANT]
+        picture = partial(_picture, result, holds_new=not is_leftover)
+        chart = picture(last, shaded=True)
         is_clickable = not inputs["table"] and len(result.names) == 2
         yield replace(chart, adds_to="points", tag_from="adds") if is_clickable else chart
         if result.accuracy:
@@ -142,7 +148,7 @@ class NearestNeighbours(Lesson[Result]):
             note = Prose("The download has all $n.", n=len(found.at)) if whole.rows[20:] else None
             shown = replace(whole, rows=whole.rows[-20:])
             yield Listing("predicted", "The new points", shown, note, whole)
-        yield Steps(draw=lambda stage: [_picture(result, stage, shaded=False)])
+        yield Steps(draw=lambda stage: [picture(stage, shaded=False)])
 
 
 def _class_menu(query: Query, clickable: bool) -> ChoiceField | UnusedField:
@@ -192,13 +198,14 @@ def _headline(result: Result, clickable: bool) -> Answer:
     return Answer([Formula(r"($point) \to $name", **values)], meaning)
 
 
-def _picture(result: Result, stage: knn.Stage | None, shaded: bool) -> Chart:
+def _picture(result: Result, stage: knn.Stage | None, shaded: bool, holds_new: bool) -> Chart:
     model, found = result.model, result.found
     drawn = sample_rows(len(model.points), 600, 1)
     drawn = np.union1d(drawn, stage.joined) if stage else drawn
     points, codes = model.points[drawn], model.codes[drawn]
     at: Floats = found.at[-50:] if found else points[:0]
-    ranges = point_sets.window(points, at, may_scale=model.scaling.kind == "none")
+    held = at if holds_new else at[:-1]
+    ranges = point_sets.window(points, held, may_scale=model.scaling.kind == "none")
     shaded &= len(result.names) == 2
     marks = list(_regions(model, *ranges)) if shaded else []
     if stage:
