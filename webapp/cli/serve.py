@@ -21,7 +21,7 @@ from webapp.datasets.quotas import MB, Quotas
 from webapp.lessons import catalogue
 from webapp.server.front import Front
 from webapp.server.site import Site
-from webapp.views.routes import thumbnail
+from webapp.views.routes import site_search, thumbnail
 
 _MOST_DEFAULT_WORKERS = 8
 _MOST_WAITING = 4096  # requests; more get status 503 after ten seconds
@@ -97,6 +97,8 @@ def warm_up(app: Flask) -> None:
     for lesson in catalogue.lessons():
         with app.test_request_context():
             thumbnail(lesson)
+    with app.test_request_context():
+        site_search()
 
 
 def _share_the_machine(workers: int) -> None:

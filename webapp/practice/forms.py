@@ -142,7 +142,8 @@ def search_entries() -> Iterator[Entry]:
     synonyms = "teacher, answer key, Moodle, print, practice sheets, homework, worksheet"
     yield Entry("/practice#pack", "A pack for a class", summary, synonyms)
     for slug, topic in TOPICS.items():
-        yield Entry(f"/practice/{slug}", f"Practice: {topic.title}", topic.summary, intro=words)
+        title = f"Practice: {topic.title}"
+        yield Entry(f"/practice/{slug}", title, topic.summary, f"{slug} practice", words)
 
 
 def key_parts(pack: Pack) -> list[range]:

@@ -19,6 +19,7 @@ from webapp.datasets import access
 from webapp.lessons import catalogue, search
 from webapp.lessons.curriculum import Course, Subject
 from webapp.lessons.lesson import Lesson
+from webapp.lessons.preview import preview
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import MEDIA_TYPES, SolvedPage, anchor, respond
 from webapp.practice.forms import search_entries
@@ -82,7 +83,7 @@ def home() -> str:
 
 @needs(Permission.READ)
 def search_page() -> str:
-    text = request.args.get("q", "")[:200]
+    text = request.args.get("q", "")[:600]
     readable = {
         "Your table.": access.own_tables(),
         "A table that is shared with you.": access.shared_tables(),
@@ -94,9 +95,17 @@ def search_page() -> str:
         for entry in entries
         if entry.path not in current_app.view_functions  # a built-in table has its own lessons
     }
-    others = [*_OTHER_PAGES, *tables.values()]
-    found, has_every_word = search.search(text, [*catalogue.lessons_and_choices(), *others])
-    return render_template("search.html", text=text, pages=found, has_every_word=has_every_word)
+    found = site_search().find(text, tables.values())
+    return render_template("search.html", text=text, **found._asdict())
+
+
+def site_search() -> search.Search:
+    return _search_of(tuple(catalogue.lessons_and_choices()))
+
+
+@cache
+def _search_of(lessons: tuple[Lesson[Any], ...]) -> search.Search:
+    return search.Search([*lessons, *_OTHER_PAGES])
 
 
 def subject_index(subject: Subject) -> str:
@@ -136,11 +145,8 @@ def lesson_list() -> list[dict[str, Any]]:
 @cache
 def thumbnail(lesson: Lesson[Any]) -> tuple[Markup, Layout] | None:
     """The bare shape of a lesson's first chart."""
-    page = catalogue.lesson_at(lesson.path)  # a choice is served by its menu
-    charts = SolvedPage.of(Submission.of(page, as_query(lesson.card_query))).charts
-    if not charts:
+    if not (chart := preview(lesson).chart):
         return None
-    chart = next(iter(charts.values()))
     shapes = [mark for mark in chart.marks if not isinstance(mark, Label)]
     return thumbnail_svg(replace(chart, marks=shapes), anchor(lesson.slug))
 

@@ -17,7 +17,7 @@ class Exponential(CumulativeHazard):
     )
     synonyms = (
         "waiting time, time between, time until, memoryless, exponentially distributed, "
-        "interarrival, lifetime, half-life, failure rate, MTBF"
+        "interarrival, lifetime, half-life, failure rate, MTBF, lasts, wait"
     )
     params = (RATE,)
     alternatives = (SCALE_FOR_RATE, reciprocal("mean", r"\mu", "Mean", of="rate"))

@@ -17,7 +17,9 @@ class Normal(TransformedNormal):
     synonyms = (
         "bell curve, bell-shaped, Gaussian, z-score, z value, standard score, standardise, "
         "standard normal, normally distributed, inverse normal, area under the curve, empirical "
-        "rule, percentile, mean and standard deviation, normalcdf, invNorm, IQ, heights"
+        "rule, percentile, mean and standard deviation, normalcdf, invNorm, IQ, heights, within "
+        "one standard deviation, within two standard deviations, area to the left, area to the "
+        "right, cutoff"
     )
     courses = {"probability": 50}
     params = (

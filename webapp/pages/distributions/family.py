@@ -13,6 +13,12 @@ from webapp.pages.distributions.page import DistributionPage
 SUPPORTS = "unbounded", "bounded below", "bounded at both ends"  # by the number of ends
 
 
+def _calls(family: type[Distribution]) -> list[str]:
+    """The names of its functions in R, such as pnorm and qnorm."""
+    name = family.in_r.partition("(")[0]
+    return [prefix + name for prefix in "dpq" if name]
+
+
 class FamilyPage(DistributionPage):
     position = 10
 
@@ -27,7 +33,10 @@ class FamilyPage(DistributionPage):
             Example(title, {**query, "draws": "1000", "seed": "1"})
             for title, query in family.examples.items()
         ]
-        self.synonyms = family.synonyms
+        asked = (
+            f"{family.slug} {each}" for each in ("distribution", "expected value", "quartiles")
+        )
+        self.synonyms = ", ".join([family.synonyms, *asked, *_calls(family)])
         self.courses = {Course[name.upper()]: place for name, place in family.courses.items()}
         kind = "discrete" if family.discrete else "continuous"
         self.tags = {"kind": kind, "support": SUPPORTS[sum(map(math.isfinite, family().support))]}

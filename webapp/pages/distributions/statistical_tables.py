@@ -75,7 +75,7 @@ class FamilyTable(Choice[Lookup]):
             self.title, example = _PRINTED[family.slug]
             self.examples, self.position = [example], list(_PRINTED).index(family.slug)
         self.summary = f"{family.title} distribution: quantiles and probabilities."
-        self.synonyms = f"{family.slug} critical value, critical value {family.slug}"
+        self.synonyms = f"{family.slug} critical value, {family.slug} table"
         super().__init__()
 
     @classmethod

@@ -40,7 +40,8 @@ class OneProportion(HypothesisTest):
     synonyms = (
         "one proportion, single proportion, proportion test, one-sample proportion, population "
         "proportion, sample proportion, confidence interval for a proportion, confidence interval "
-        "for a percentage, margin of error, poll, voters, survey, Wilson interval"
+        "for a percentage, margin of error, poll, voters, survey, Wilson interval, coin is fair, "
+        "biased coin, majority"
     )
     checkable = {
         **HypothesisTest.checkable,
@@ -68,7 +69,7 @@ class TwoProportions(HypothesisTest):
     synonyms = (
         "A/B test, split test, conversion rate, two proportions, two-sample proportion, "
         "difference of proportions, compare proportions, compare percentages, two percentages, "
-        "two rates"
+        "two rates, AB test, landing page, click-through"
     )
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
@@ -92,7 +93,7 @@ class GoodnessOfFit(HypothesisTest):
     summary = "Test whether counts follow the shares that a theory expects."
     synonyms = (
         "goodness of fit, GOF, chi-square test, observed and expected, expected frequencies, die "
-        "is fair, loaded die, Mendel"
+        "is fair, loaded die, Mendel, expected ratio, equally distributed, evenly distributed"
     )
     one_more = " Remember to take 1 from the number of categories."
     examples = (
@@ -120,7 +121,8 @@ class Independence(HypothesisTest):
     summary = "Test whether the rows and columns of a table of counts are related."
     synonyms = (
         "chi-square test, test of independence, test of association, homogeneity, contingency "
-        "table, categorical variables, expected counts, related, associated"
+        "table, categorical variables, expected counts, related, associated, relationship, "
+        "gender, preference"
     )
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)

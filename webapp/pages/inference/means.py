@@ -64,7 +64,8 @@ class OneMean(OneSampleTest):
     synonyms = (
         "one-sample t test, one-sample z test, single sample, one mean, test a mean, population "
         "mean, confidence interval, confidence interval for a mean, t interval, z interval, "
-        "margin of error, t statistic, claimed mean, test the claim, t test, z test"
+        "margin of error, t statistic, claimed mean, test the claim, t test, z test, null "
+        "hypothesis mean, claims, mean differs, average is different"
     )
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
@@ -87,7 +88,8 @@ class TwoMeans(HypothesisTest):
         "two-sample t test, two-sample z test, two samples, Welch, pooled t test, pooled "
         "variance, unpaired, independent t test, independent samples, two means, difference of "
         "means, compare means, compare two groups, two groups, compare averages, unequal "
-        "variances, treatment and control, t test"
+        "variances, treatment and control, t test, men and women, boys and girls, difference "
+        "between averages, significant difference, placebo, control group"
     )
     examples = (Example("Two classes", {}), Example("Pooled variances", {"variances": "equal"}))
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
@@ -140,7 +142,7 @@ class Anova(HypothesisTest):
     synonyms = (
         "ANOVA, analysis of variance, F test, F statistic, three groups, four groups, three "
         "means, several means, several groups, multiple groups, more than two groups, between and "
-        "within groups, ANOVA table"
+        "within groups, ANOVA table, sum of squares between, mean square"
     )
     examples = (Example("Three fertilisers", {"data": _YIELDS}),)
     figures = (

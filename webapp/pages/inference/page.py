@@ -45,7 +45,8 @@ class HypothesisTests(Menu):
     synonyms = (
         "t test, z test, p-value, significance, significance test, significance level, confidence "
         "interval, null hypothesis, alternative hypothesis, test statistic, one-tailed, "
-        "two-tailed, reject the null, rejection region, statistical inference"
+        "two-tailed, reject the null, rejection region, statistical inference, left-tailed, "
+        "right-tailed, alpha"
     )
     courses = {Course.PROBABILITY: 70}
     field = ChoiceField("test", "Test", default="one-mean", shared=["level"])

@@ -71,7 +71,8 @@ class SpreadLesson(Lesson[Result]):
     synonyms = (
         "mean, average, variance, standard deviation, sample variance, population variance, "
         "sample standard deviation, population standard deviation, spread, dispersion, "
-        "variability, Gini impurity, Gini index, entropy, Shannon entropy"
+        "variability, Gini impurity, Gini index, entropy, Shannon entropy, squared deviations, "
+        "sum of squares"
     )
     courses = {Course.DATA_MINING: 10}
     checkable = {

@@ -140,7 +140,7 @@ class Solve(MatrixPage[Checked[Solution]]):
     synonyms = (
         "simultaneous equations, linear system, system of equations, linear equations, solve "
         "equations, unknowns, Gaussian elimination, back substitution, augmented matrix, "
-        "infinitely many solutions"
+        "infinitely many solutions, Gauss elimination"
     )
     courses = {Course.LINEAR_ALGEBRA: 20}
     checkable = {"x": Entries("unknown"), "least_squares": Entries("least squares"), "rank": "rank"}
@@ -211,7 +211,7 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
     synonyms = (
         "RREF, REF, echelon form, Gauss-Jordan, Gaussian elimination, row reduce, row operations, "
         "null space, kernel, nullity, rank of a matrix, pivot columns, linear independence, "
-        "linearly dependent, free variables"
+        "linearly dependent, free variables, basis of the null space"
     )
     checkable = {"rank": "rank"}
     examples = (

@@ -56,7 +56,7 @@ class LinearProgramming(Lesson[Optimum]):
     synonyms = (
         "LP, linear program, simplex, tableau, shadow prices, optimisation, maximise profit, "
         "maximise, minimise cost, subject to, constraints, feasible region, objective function, "
-        "slack variables, duality, operations research"
+        "slack variables, duality, operations research, LPP, graphical method"
     )
     checkable = {
         "value": "value",

@@ -111,7 +111,9 @@ class Regression(RegressionPage):
         "regression equation, regression coefficients, slope and intercept, residuals, residual "
         "plot, prediction interval, dummy variables, interaction, multicollinearity, VIF, "
         "leverage, Cook’s distance, predictors, predict y from x, line of best fit, confidence "
-        "interval for a slope, test of a slope"
+        "interval for a slope, test of a slope, slope, intercept, predict from, LSRL, trend line, "
+        "affect, effect of, relationship between two variables, explanatory variable, dependent "
+        "variable, influential points, regression outliers"
     )
     examples = (
         Example(

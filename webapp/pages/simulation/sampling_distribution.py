@@ -42,7 +42,7 @@ class SamplingDistribution(Lesson[Study]):
     position = 20
     synonyms = (
         "central limit theorem, CLT, standard error, coverage, sample mean, distribution of the "
-        "sample mean, law of large numbers, repeated sampling, sampling variability, meaning of a "
+        "sample mean, law of large numbers, repeated sampling, sampling variability, simulate a "
         "confidence interval"
     )
     courses = {Course.PROBABILITY: 60}

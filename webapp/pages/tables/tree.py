@@ -30,7 +30,10 @@ class DecisionTree(TablePage[Tree]):
     tab = "Tree"
     topic = Topic.CLASSIFICATION
     position = 110
-    synonyms = "ID3, CART, classification tree, best split, tree induction, root node, classifier"
+    synonyms = (
+        "ID3, CART, classification tree, best split, tree induction, root node, classifier, C4.5, "
+        "attribute to split"
+    )
     courses = {Course.DATA_MINING: 40}
     checkable = {"correct": "number classed correctly"}
     customers_examples = (
