@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
+from mathcore.formatting.arithmetic import adding_up
 from mathcore.formatting.matrices import complex_formula, visible_cells
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot, split
@@ -100,12 +101,7 @@ def math_mode(value: Value, digits: int, words: Callable[[str], str] = _words) -
     """A value in maths mode. `words` typesets any text in it."""
     value = unwrapped(value)
     if isinstance(value, Formula):
-        return "".join(
-            f"{{{math_mode(part.fill(value.values, digits), digits, words)}}}"
-            if isinstance(part, Slot)
-            else part
-            for part in split(value.latex)
-        )
+        return _formula(adding_up(value, digits), digits, words)
     if isinstance(value, Number):
         number = round_number(value, digits)
         body = number.digits.replace("∞", r"\infty")
@@ -120,6 +116,16 @@ def math_mode(value: Value, digits: int, words: Callable[[str], str] = _words) -
     if isinstance(value, list | tuple):
         return r",\ ".join(math_mode(item, digits, words) for item in value)
     return words("undefined" if value is None else str(value))
+
+
+def _formula(formula: Formula, digits: int, words: Callable[[str], str]) -> str:
+    def filled(slot: Slot) -> str:
+        value = slot.fill(formula.values, digits)
+        if isinstance(value, Formula):
+            return f"{{{_formula(value, digits, words)}}}"
+        return f"{{{math_mode(value, digits, words)}}}"
+
+    return "".join(filled(p) if isinstance(p, Slot) else p for p in split(formula.latex))
 
 
 def _matrix(matrix: Grid | Marked, digits: int) -> str:

@@ -48,6 +48,24 @@ class RoundedNumber(NamedTuple):
         power = self.exponent and f" × 10{self.exponent.translate(_SUPERSCRIPTS)}"
         return f"{'−' * self.negative}{self.digits}{below}{power}"
 
+    def decimal(self) -> Decimal:
+        """The value that a reader takes it for."""
+        value = Decimal(f"{'-' * self.negative}{self.digits}e{self.exponent or 0}")
+        return value / int(self.denominator) if self.denominator else value
+
+
+class Printed(Decimal):
+    """A number whose digits are settled, however many its neighbours get."""
+
+    shown: RoundedNumber
+
+    @classmethod
+    def of(cls, number: Number, digits: int) -> "Printed":
+        shown = round_number(number, digits)
+        printed = cls(shown.decimal())
+        printed.shown = shown
+        return printed
+
 
 def round_number(number: Number, digits: int) -> RoundedNumber:
     """Round `number` to significant `digits`. Trailing zeros stay only if something was lost.
@@ -55,6 +73,8 @@ def round_number(number: Number, digits: int) -> RoundedNumber:
     >>> [str(round_number(x, 4)) for x in (0.25, 0.99999, Fraction(6, 7), 1.381e-18, 139063428)]
     ['0.25', '1.000', '6/7', '1.381 × 10⁻¹⁸', '139063428']
     """
+    if isinstance(number, Printed):
+        return number.shown
     if isinstance(number, Fixed):
         return RoundedNumber(number < 0, f"{abs(number):.{number.places}f}")
     if isinstance(number, Tiny):

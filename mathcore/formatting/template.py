@@ -11,6 +11,7 @@ from mathcore.steps import Formula, Value
 
 _Writer = Callable[[Any], str]
 _AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times|\\pm)\s*$")
+_AFTER_TIGHT = re.compile(r"(?:/|\\ln)\s*$")
 _BEFORE_POWER = re.compile(r"\s*[\^!]")
 
 
@@ -18,13 +19,15 @@ class Slot(NamedTuple):
     name: str
     after_operator: bool
     before_power: bool
+    after_tight: bool  # a slash or a logarithm, which would take only the 2 of 2 × 10⁻⁵
 
     def fill(self, values: Mapping[str, Value], digits: int) -> Value:
         """The slot's value, in brackets where 5 − −3 or −3² would mislead."""
         value = values[self.name]
-        if (self.after_operator or self.before_power) and isinstance(value, Number):
+        is_tight = self.before_power or self.after_tight
+        if (self.after_operator or is_tight) and isinstance(value, Number):
             number = round_number(value, digits)
-            if number.negative or (self.before_power and (number.denominator or number.exponent)):
+            if number.negative or (is_tight and (number.denominator or number.exponent)):
                 return Formula(r"\left($value\right)", value=value)
         return value
 
@@ -37,7 +40,8 @@ def split(template: str) -> tuple[str | Slot, ...]:
         before, position = template[position : match.start()], match.end()
         name = match["named"] or match["braced"]
         operator, power = _AFTER_OPERATOR.search(before), _BEFORE_POWER.match(template, position)
-        parts += [before, Slot(name, bool(operator), bool(power)) if name else "$"]
+        tight = _AFTER_TIGHT.search(before)
+        parts += [before, Slot(name, bool(operator), bool(power), bool(tight)) if name else "$"]
     return (*parts, template[position:])
 
 

@@ -9,6 +9,7 @@ from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 from pylatexenc.macrospec import MacroSpec
 
+from mathcore.formatting.arithmetic import adding_up
 from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot, fill_sentence, split
@@ -22,6 +23,7 @@ _MARKED = f"{_OPEN}%s{_CLOSE}"
 # pylatexenc drops, in silence, any command that it does not know.
 _COMMANDS = {
     **dict.fromkeys(["frac", "tfrac", "dfrac"], f"{_MARKED}/{_MARKED}"),
+    "argumentfrac": f"({_MARKED}/{_MARKED})",
     "binom": "C(%s, %s)",
     "overline": f"not {_MARKED}",
     "part": _MARKED,
@@ -38,6 +40,7 @@ _SYNTAX.add_context_category(
 _MACROS.add_context_category("ours", [MacroTextSpec(*c) for c in _COMMANDS.items()], prepend=True)
 _TO_TEXT = LatexNodes2Text(_MACROS, strict_latex_spaces=True)
 _REWRITES = {
+    r"(\\(?:ln|sinh|cosh)(?:\^\{-1\})?) *\\frac": r"\1\\argumentfrac",
     r"(?<!\\)([\^_])\{": r"\1\\part{",
     r"\\sqrt\[(.*?)\]": r"root\1\\part",
     r" *\\, *": " ",
@@ -52,7 +55,7 @@ def plain_text(value: Value, digits: int) -> str:
     if isinstance(value, complex):
         return "".join(plain_text(complex_formula(value), digits).split()).replace("-", "−")
     if isinstance(value, Formula):
-        return _plain_formula(value, digits)
+        return _plain_formula(adding_up(value, digits), digits)
     if isinstance(value, Grid | Marked):
         return f"[{'; '.join(_plain_row(row, digits) for row in visible_cells(value))}]"
     if isinstance(value, list | tuple):
@@ -70,8 +73,12 @@ def _plain_row(cells: Sequence[Cell], digits: int) -> str:
 
 
 def _plain_formula(formula: Formula, digits: int) -> str:
+    def filled(slot: Slot) -> Value:
+        value = slot.fill(formula.values, digits)
+        return _plain_formula(value, digits) if isinstance(value, Formula) else value
+
     slots = (part for part in split(formula.latex) if isinstance(part, Slot))
-    values = {f"slot{index}": slot.fill(formula.values, digits) for index, slot in enumerate(slots)}
+    values = {f"slot{index}": filled(slot) for index, slot in enumerate(slots)}
     text, count = plain_sentence(_without_latex(formula.latex), values, digits), 1
     while count:
         text, count = _PART.subn(lambda m: m[1] if _ATOM.fullmatch(m[1]) else f"({m[1]})", text)

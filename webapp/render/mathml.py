@@ -1,173 +1,167 @@
-"""Formulas as MathML.
-
-Each template is converted once, with markers in its slots; values are put in afterwards. That is
-fast, and users' text never meets the LaTeX converter, which would pass markup through.
-"""
+"""Formulas as MathML, with their values in place."""
 
 import html
-import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, tostring
 
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
+from mathcore.formatting.arithmetic import adding_up
 from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
 from mathcore.formatting.numbers import Number, round_number
-from mathcore.formatting.template import Slot, split
-from mathcore.linalg import Matrix
-from mathcore.steps import Marked, unwrapped
+from mathcore.formatting.template import Slot
+from mathcore.steps import Grid, Marked, unwrapped
 from mathcore.worked import Formula, Value
+from webapp.render.line_breaks import SHORT, Atom, broken, can_break, expects_operand, width
+from webapp.render.mathml_templates import Node, compiled
 
-_MARKER = re.compile(r"<mtext>@(\d+)@</mtext>")
-_RELATIONS = {"=", "≈", "⇒"}
-_FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan", "arctan", "sinh", "max", "min", "det"}
-_ACCENTS = {"¯": "‾", "^": "ˆ"}
-_UPRIGHT = set("ΓΔΘΛΞΠΣΦΨΩ")
-_OPERANDS = set("∞⋯⋮⋱")
-_LONG_LINE = 12  # characters after which a sum or a list may wrap
-
-
-class _Piece(NamedTuple):
-    """A top-level element of a formula. `symbol` is its text if it is an operator."""
-
-    parts: tuple[str | Slot, ...]
-    symbol: str
+_DISPLAY = ' displaystyle="true"'
+_SIGN = Atom('<mo form="prefix" lspace="0" rspace="0">−</mo>', 1.5)
+_STRETCHY = '<mo stretchy="true"'
+_GAPS = ' width="1em"', ' width="2em"'  # between equations that share a line
+_SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+_STACKS = {"mfrac", "mtable", "munder", "mover", "munderover"}
+_LONGEST_INNER_ROW = 27  # in digits
 
 
-def _polish(parent: Element) -> None:
-    """Supply the spacing and shapes that TeX has and browsers' MathML Core lacks."""
-    for element in parent:
-        element.text = element.text and html.unescape(element.text)
-        _polish(element)
-        if element.tag == "mi" and element.text in _UPRIGHT:
-            element.set("mathvariant", "normal")
-        elif element.tag == "mi" and element.text in _FUNCTIONS:
-            element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
-        elif element.tag == "mo" and ((element.text or "").isalpha() or element.text in _OPERANDS):
-            element.tag = "mi"
-        elif element.tag == "mo" and element.text in _ACCENTS:
-            element.text, element.attrib = _ACCENTS[element.text], {"stretchy": "false"}
-            parent.set("accent", "true")
-        elif element.text == "±":
-            element.tag = "mo"
-        elif element.text == "~":
-            element.tag, element.text = "mo", "∼"
-        elif element.tag == "mo" and element.text == "|":
-            element.attrib.update(lspace="0", rspace="0")
-    _space_neighbours(parent)
+class _Style(NamedTuple):
+    digits: int
+    wraps: bool  # whether a long row inside a fraction or a root may take several lines
 
 
-def _space_neighbours(parent: Element) -> None:
-    for before, element in pairwise(parent):
-        if before.tag == element.tag == "mi" and len(before.text or "") > 1:
-            before.set("style", "margin-right: 0.17em")  # as in "det A"
-        opens = before.tag == "mo" and before.text not in (*")]}|!⌋⌉",)
-        if element.text == "−" and opens:
-            element.attrib.update(form="prefix", lspace="0", rspace="0")
+def inline(value: Value, digits: int) -> Markup:
+    if isinstance(value, Formula):
+        value = adding_up(value, digits)
+    return Markup(broken(_row(_atoms(value, _Style(digits, wraps=False)))))
 
 
-@lru_cache(maxsize=4096)
-def _compile(latex: str) -> tuple[_Piece, ...]:
-    parts = split(latex)
-    marked = "".join(
-        rf"\text{{@{index}@}}" if isinstance(part, Slot) else part
-        for index, part in enumerate(parts)
-    )
-    if not marked.strip():
-        return ()
-    (row,) = convert_to_element(marked, display="block")
-    _polish(row)
-    pieces = []
-    for element in row:
-        chunks = _MARKER.split(tostring(element, encoding="unicode", short_empty_elements=False))
-        filled = [parts[int(chunk)] if index % 2 else chunk for index, chunk in enumerate(chunks)]
-        symbol = element.text if element.tag == "mo" else element.get("width")
-        pieces.append(_Piece(tuple(filter(None, filled)), symbol or ""))
-    return tuple(pieces)
+def display(formula: Formula, digits: int) -> Markup:
+    """Each equation of a formula, in parts that can wrap."""
+    equations: list[list[Atom]] = [[]]
+    for atom in _atoms(adding_up(formula, digits), _Style(digits, wraps=True)):
+        if atom.symbol == "gap":
+            equations.append([])
+        else:
+            equations[-1].append(atom)
+    return Markup("".join(broken(_row(each), _DISPLAY) for each in equations if each))
 
 
-def _elements(formula: Formula, digits: int) -> Iterator[tuple[str, str]]:
-    """The symbol and markup of each top-level element, nested formulas spliced in."""
-    for parts, symbol in _compile(formula.latex):
-        if len(parts) == 1 and isinstance(parts[0], Slot):
-            value = parts[0].fill(formula.values, digits)
-            if isinstance(value, Formula):
-                yield from _elements(value, digits)
-                continue
-        markup = (
-            _element(part.fill(formula.values, digits), digits) if isinstance(part, Slot) else part
-            for part in parts
-        )
-        yield symbol, "".join(markup)
+def _row(atoms: Iterable[Atom]) -> list[Atom]:
+    """With each minus that has nothing to subtract from set as a sign."""
+    row: list[Atom] = []
+    for atom in atoms:
+        is_sign = atom.symbol == "−" and (not row or expects_operand(row[-1]))
+        row.append(_SIGN if is_sign else atom)
+    return row
 
 
-def _element(value: Value, digits: int) -> str:
+def _atoms(value: Value, style: _Style) -> Iterator[Atom]:
+    """The elements of a value, nested formulas spliced in."""
     value = unwrapped(value)
-    if isinstance(value, Number):
-        return _number(value, digits)
     if isinstance(value, complex):
         value = complex_formula(value)
     if isinstance(value, list | tuple):
         value = Formula.join(",", value)
     if isinstance(value, Formula):
-        return f"<mrow>{''.join(markup for _, markup in _elements(value, digits))}</mrow>"
-    if isinstance(value, Matrix | Marked):
-        lines = ("".join(_cell(cell, digits) for cell in row) for row in visible_cells(value))
-        rows = "".join(f"<mtr>{line}</mtr>" for line in lines)
-        return f'<mrow><mo>[</mo><mtable class="matrix">{rows}</mtable><mo>]</mo></mrow>'
-    text = "undefined" if value is None else str(escape(value)).replace(" ", "\u00a0")
-    return f"<mtext>{text}</mtext>"
+        yield from _filled(compiled(value.latex), value.values, style)
+    elif isinstance(value, Number):
+        yield _number(value, style.digits)
+    elif isinstance(value, Grid | Marked):
+        yield _matrix(value, style._replace(wraps=False))
+    else:
+        text = "undefined" if value is None else str(value).replace(" ", "\u00a0")
+        yield Atom(f"<mtext>{escape(text)}</mtext>", len(text))
 
 
-def _cell(cell: Cell, digits: int) -> str:
-    entry = _element(cell.value, digits)
+def _filled(
+    nodes: Sequence[Node | Slot], values: Mapping[str, Value], style: _Style
+) -> Iterator[Atom]:
+    for node in nodes:
+        if isinstance(node, Slot):
+            yield from _atoms(node.fill(values, style.digits), style)
+        elif not node.children:
+            yield _token(node)
+        elif node.is_group:
+            row = _row(_filled(node.children, values, style))
+            yield from _opened(row) if can_break(row) else [_group(row)]
+        else:
+            yield _layout(node, values, style)
+
+
+def _token(node: Node) -> Atom:
+    tag, attributes, text, _ = node
+    markup = f"<{tag}{attributes}>{html.escape(text, quote=False)}</{tag}>"
+    if tag == "mspace":
+        return Atom(markup, 0.5, "gap" if attributes in _GAPS else "space")
+    if tag == "mo":
+        return Atom(markup, len(text) if text in "()[]{}|,!" or text.isalpha() else 2.5, text)
+    is_word = tag == "mtext" and text[:1].isspace() and text[-1:].isspace()  # as in "1 to 2"
+    return Atom(markup, len(text) * (1.2 if tag == "mi" else 1), "word" * is_word)
+
+
+def _opened(row: list[Atom]) -> Iterator[Atom]:
+    """The elements of a group. Its brackets get a set height, since they may part company."""
+    size = "2em" if any("<mfrac" in atom.markup for atom in row) else "1em"
+    for atom in row:
+        if atom.markup.startswith(_STRETCHY):
+            yield atom._replace(markup=f'<mo minsize="{size}" maxsize="{size}"{atom.markup[3:]}')
+        else:
+            yield atom
+
+
+def _group(row: Sequence[Atom]) -> Atom:
+    markup = "".join(atom.markup for atom in row)
+    return Atom(markup if len(row) == 1 else f"<mrow>{markup}</mrow>", width(row))
+
+
+def _layout(node: Node, values: Mapping[str, Value], style: _Style) -> Atom:
+    """A fraction, root, power or the like, each of whose children must stay one element."""
+    parts, longest = [], SHORT if node.tag in _SCRIPTS else _LONGEST_INNER_ROW
+    for place, child in enumerate(node.children):
+        is_script = place > 0 and node.tag in _SCRIPTS
+        inner = style._replace(wraps=False) if is_script else style
+        children = child.children if isinstance(child, Node) and child.is_group else [child]
+        row = _row(_filled(children, values, inner))
+        if inner.wraps and width(row) > longest and can_break(row):
+            part = _wrapping(row)
+        else:
+            part = _group(row)
+        parts.append(part._replace(width=part.width * 0.75) if is_script else part)
+    across = max(part.width for part in parts) if node.tag in _STACKS else width(parts)
+    markup = f"<{node.tag}{node.attributes}>{''.join(part.markup for part in parts)}</{node.tag}>"
+    return Atom(markup, across + 2 * (node.tag in ("msqrt", "mtd")), "root" * (node.tag == "msqrt"))
+
+
+def _wrapping(row: list[Atom]) -> Atom:
+    """A row that takes the lines it needs. Only as HTML does it wrap in every browser."""
+    is_bracketed = row[0].markup.startswith(_STRETCHY) and row[-1].markup.startswith(_STRETCHY)
+    before, inside, after = (row[:1], row[1:-1], row[-1:]) if is_bracketed else ([], row, [])
+    lines = Atom(f'<mtext class="lines">{broken(inside, _DISPLAY)}</mtext>', width(inside))
+    return _group([*before, lines, *after])
+
+
+def _matrix(matrix: Grid | Marked, style: _Style) -> Atom:
+    cells = [[_cell(cell, style) for cell in row] for row in visible_cells(matrix)]
+    rows = "".join(f"<mtr>{''.join(cell.markup for cell in row)}</mtr>" for row in cells)
+    markup = f'<mrow><mo>[</mo><mtable class="matrix">{rows}</mtable><mo>]</mo></mrow>'
+    return Atom(markup, max(map(width, cells)) + 3, "matrix")
+
+
+def _cell(cell: Cell, style: _Style) -> Atom:
+    entry, across, _ = _group(_row(_atoms(cell.value, style)))
     if cell.is_pivot:
         entry = f'<mrow class="pivot">{entry}</mrow>'
-    return f"<mtd{' class=bar' * cell.after_bar}>{entry}</mtd>"
+    return Atom(f"<mtd{' class=bar' * cell.after_bar}>{entry}</mtd>", across + 2)
 
 
-def _number(value: Number, digits: int) -> str:
+def _number(value: Number, digits: int) -> Atom:
     number = round_number(value, digits)
-    sign = "−" * number.negative
+    sign, across = "−" * number.negative, len(number.digits) + 1.5 * number.negative
     if number.denominator:
         fraction = f"<mfrac><mn>{number.digits}</mn><mn>{number.denominator}</mn></mfrac>"
-        return f"<mrow><mo>−</mo>{fraction}</mrow>" if sign else fraction
+        return Atom(f"<mrow><mo>−</mo>{fraction}</mrow>" if sign else fraction, across + 2)
     if number.exponent:
         power = f"<msup><mn>10</mn><mn>{number.exponent.replace('-', '−')}</mn></msup>"
-        return f"<mrow><mn>{sign}{number.digits}</mn><mo>×</mo>{power}</mrow>"
-    return f"<mn>{sign}{number.digits}</mn>"
-
-
-def inline(value: Value, digits: int) -> Markup:
-    return Markup(f"<math>{_element(value, digits)}</math>")
-
-
-def display(formula: Formula, digits: int) -> Markup:
-    """A formula cut into lengths that can wrap, since browsers do not break MathML lines."""
-    equations, depth = [[""]], 0
-    for symbol, markup in _elements(formula, digits):
-        lengths = equations[-1]
-        depth += (symbol in ("(", "[", "{")) - (symbol in (")", "]", "}"))
-        may_wrap = symbol in ("+", "−", "±", ",", "∣") and _width(lengths[-1]) > _LONG_LINE
-        if symbol in ("1em", "2em"):
-            equations.append([""])
-        elif may_wrap and symbol == ",":
-            lengths[-1:] = [lengths[-1] + markup, ""]
-        elif may_wrap or (symbol in _RELATIONS and not depth):
-            # The empty identifier keeps the operator infix, with its usual spacing.
-            lengths.append("<mi></mi>" + markup)
-        else:
-            lengths[-1] += markup
-    typeset = (
-        "".join(f'<math displaystyle="true">{part}</math>' for part in lengths if part)
-        for lengths in equations
-    )
-    return Markup("".join(f"<span>{equation}</span>" for equation in typeset))
-
-
-def _width(markup: str) -> int:
-    return len(re.sub("<[^>]*>", "", markup))
+        markup = f'<mrow class="scientific"><mn>{sign}{number.digits}</mn><mo>×</mo>{power}</mrow>'
+        return Atom(markup, across + 5 + len(number.exponent))
+    return Atom(f"<mn>{sign}{number.digits}</mn>", across)

@@ -1,0 +1,207 @@
+"""Printed arithmetic that adds up as printed.
+
+A result keeps the digits that were asked for, and its operands get as many more as a calculator
+needs to reach it. Where floats hold too few, the equals sign becomes ≈.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from functools import lru_cache
+from typing import NamedTuple
+
+from mathcore.formatting.evaluation import NUMBER, Calculator, calculator
+from mathcore.formatting.numbers import Fixed, Number, Printed, round_number
+from mathcore.formatting.template import Slot, split
+from mathcore.steps import Formula, Value, unwrapped
+
+_TOKEN = re.compile(r"\\(?:text|mathrm|operatorname)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+_OTHER = "?"  # the token that stands for a value that is no number
+_UNSEEN = {r"\left", r"\right", r"\,", r"\;", r"\!", r"\ ", r"\displaystyle"}
+_ARGUMENTS = {"^": 1, "_": 1, r"\sqrt": 1, r"\frac": 2, r"\tfrac": 2, r"\dfrac": 2, r"\binom": 2}
+_EQUALS = {"=", r"\approx"}
+_BREAKS = {r"\qquad", r"\quad", ",", ";", r"\\", r"\Rightarrow", "<", ">", r"\le", r"\ge"}
+_MOST_DIGITS = 34
+_CONTEXT = Context(_MOST_DIGITS + 6, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+class _Claim(NamedTuple):
+    """That some operands give a result, or with ± two. Each is named by its token's place."""
+
+    calculate: Calculator
+    operands: list[int]
+    results: list[int]
+    equals: int
+
+
+def adding_up(formula: Formula, digits: int) -> Formula:
+    """The formula with the digits that make its arithmetic true.
+
+    >>> from mathcore.formatting.text import plain_text
+    >>> a, b = 394107.0, 394050.11643
+    >>> plain_text(Formula("$a - $b = $c", a=a, b=b, c=a - b), 6)
+    '394107 - 394050.1164 = 56.8836'
+    """
+    tokens: list[str] = []
+    numbers: dict[int, Number] = {}
+    _flatten(formula, tokens, numbers)
+    changes: dict[int, Value] = {}
+    if len(numbers) > 1:
+        for claim in _claims(tuple(tokens)):
+            try:
+                with localcontext(_CONTEXT):
+                    changes |= _mended(claim, numbers, digits)
+            except (ArithmeticError, ValueError):  # as with ∞ − ∞, which no calculator takes
+                continue
+    if not changes:
+        return formula
+    return _rebuilt(formula, (changes.get(place) for place in range(len(tokens))))
+
+
+@lru_cache(maxsize=4096)
+def _template_tokens(latex: str) -> tuple[str | Slot, ...]:
+    parts = ([part] if isinstance(part, Slot) else _TOKEN.findall(part) for part in split(latex))
+    return tuple(token for part in parts for token in part)
+
+
+def _flatten(formula: Formula, tokens: list[str], numbers: dict[int, Number]) -> None:
+    for token in _template_tokens(formula.latex):
+        if isinstance(token, str):
+            tokens.append(token)
+        elif isinstance(value := unwrapped(formula.values[token.name]), Formula):
+            tokens.append("{")
+            _flatten(value, tokens, numbers)
+            tokens.append("}")
+        elif isinstance(value, Number):
+            numbers[len(tokens)] = value
+            tokens.append(NUMBER)
+        else:
+            tokens.append(_OTHER)
+
+
+def _rebuilt(formula: Formula, changes: Iterator[Value]) -> Formula:
+    """With a change, or None, for each token of `_flatten`. A name used twice gets two slots."""
+    latex, values = "", dict[str, Value]()
+    for token in _template_tokens(formula.latex):
+        change = next(changes)
+        if isinstance(token, str):
+            latex += str(change or token).replace("$", "$$")
+            continue
+        value = formula.values[token.name]
+        if isinstance(inner := unwrapped(value), Formula):
+            value = _rebuilt(inner, changes)
+            next(changes)
+        name = f"value{len(values)}"
+        latex, values[name] = f"{latex}${{{name}}}", value if change is None else change
+    return Formula(latex.replace(r"\approx  ", r"\approx "), **values)
+
+
+def _seen(tokens: Sequence[str]) -> Iterator[int]:
+    """The places of the tokens that bear on what is read: of braces, only those of arguments."""
+    owed, groups = 0, []
+    for place, token in enumerate(tokens):
+        if token in _UNSEEN or token.isspace():
+            continue
+        if token == "{":
+            groups.append(owed)
+            is_seen, owed = owed > 0, 0
+        elif token == "}":
+            before = groups.pop() if groups else 0
+            is_seen, owed = before > 0, max(before - 1, 0)
+        else:
+            is_seen, owed = True, _ARGUMENTS.get(token, max(owed - 1, 0))
+        if is_seen:
+            yield place
+
+
+def _chains(tokens: Sequence[str]) -> list[list[tuple[int, list[int]]]]:
+    """Each run of equal sides. A side has the place of the sign before it, and its own places."""
+    chains: list[list[tuple[int, list[int]]]] = [[(0, [])]]
+    depth = 0
+    for place in _seen(tokens):
+        token = tokens[place]
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if token in _EQUALS and not depth:
+            chains[-1].append((place, []))
+        elif token in _BREAKS and not depth:
+            chains.append([(place, [])])
+        else:
+            chains[-1][-1][1].append(place)
+    return chains
+
+
+@lru_cache(maxsize=4096)
+def _claims(tokens: tuple[str, ...]) -> list[_Claim]:
+    claims = []
+    for chain in _chains(tokens):
+        results, equals = list[int](), 0
+        for sign, places in reversed(chain):
+            side = tuple(tokens[place] for place in places)
+            numbers = [place for place in places if tokens[place] == NUMBER]
+            if _is_result(side):
+                results, equals = numbers, sign
+            elif len(results) == 1 + (r"\pm" in side) and (calculate := calculator(side)):
+                claims.append(_Claim(calculate, numbers, results, equals))
+    return claims
+
+
+def _is_result(side: tuple[str, ...]) -> bool:
+    """Whether it is a number, perhaps with its unit, or the two ends of an interval."""
+    return side in ((NUMBER,), (NUMBER, r"\text{ bits}"), (NUMBER, r"\text{ to }", NUMBER))
+
+
+def _mended(claim: _Claim, numbers: dict[int, Number], digits: int) -> dict[int, Value]:
+    operands = [numbers[place] for place in claim.operands]
+    largest = max((abs(_read(each, digits)) for each in operands), default=Decimal(1))
+    results = [
+        (sign, _read(numbers[place], digits), _last_place(numbers[place], digits, largest))
+        for sign, place in zip((-1, 1), claim.results, strict=False)
+    ]
+
+    def miss(lengths: Sequence[int]) -> Decimal:
+        """By how many half units of the result's last place."""
+        read = list(map(_read, operands, lengths))
+        try:
+            return max(2 * abs(claim.calculate(read, s) - to) / unit for s, to, unit in results)
+        except (ArithmeticError, ValueError):  # as when a divisor was rounded to 0
+            return Decimal("Infinity")
+
+    lengths = [digits] * len(operands)
+    if miss(lengths) <= 1:
+        return {}
+    least = miss([_MOST_DIGITS] * len(operands))
+    _, result, unit = results[0]
+    if least > 2 and least * unit > max(largest, abs(result)) / 1000:
+        return {}  # no matter of rounding, as in the 0 = 1 of a system without a solution
+    allowed = 1 if least <= 1 else 2 * least
+    while miss(lengths) > allowed:
+        lengths = [length + 1 for length in lengths]
+    # Operands of one size keep one length. The small ones seldom need what the large ones do.
+    sizes = [_read(each, digits).adjusted() for each in operands]
+    for size in sorted(set(sizes)):
+        for length in range(digits, max(lengths)):
+            shorter = [length if s == size else n for s, n in zip(sizes, lengths, strict=True)]
+            if miss(shorter) <= allowed:
+                lengths = shorter
+                break
+    changes: dict[int, Value] = {
+        place: Printed.of(numbers[place], length)
+        for place, length in zip(claim.operands, lengths, strict=True)
+    }
+    return changes | ({claim.equals: r"\approx "} if miss(lengths) > 1 else {})
+
+
+def _read(number: Number, digits: int) -> Decimal:
+    return round_number(number, digits).decimal()
+
+
+def _last_place(result: Number, digits: int, largest_operand: Decimal) -> Decimal:
+    """The unit of the last digit that a result claims, counting the zeros that it leaves out."""
+    if isinstance(result, Fixed):
+        return Decimal(1).scaleb(-result.places)
+    shown = round_number(result, digits)
+    value = shown.decimal()
+    place = (value or min(largest_operand, Decimal(1))).adjusted() - digits + 1
+    if not shown.denominator:
+        place = min(place, int(value.as_tuple().exponent))
+    return Decimal(1).scaleb(place)
