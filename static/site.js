@@ -4,6 +4,7 @@ import { liveCharts } from "./charts.js";
 import { copyButtons } from "./copy.js";
 import { liveMenus } from "./menus.js";
 import { form } from "./page.js";
+import { markCutNumbers } from "./edges.js";
 import { livePaste } from "./paste.js";
 import { watchPresses } from "./presses.js";
 import { liveSliders } from "./sliders.js";
@@ -11,6 +12,7 @@ import { liveLinks } from "./steps.js";
 import { liveForm } from "./typing.js";
 import { liveHistory } from "./updates.js";
 
+markCutNumbers();
 if (form) {
   document.documentElement.classList.add("has-script");
   [liveForm, liveSliders, liveMenus, liveHistory, livePaste, watchPresses].forEach((start) => start());

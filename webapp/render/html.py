@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup, escape
 
+from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import fill_sentence
 from mathcore.formatting.text import plain_text
 from mathcore.linalg import Matrix
@@ -25,6 +26,9 @@ def html(value: Value, digits: int) -> Markup:
         return mathml.inline(value, digits)
     if isinstance(value, list | tuple):
         return Markup(", ").join(html(item, digits) for item in value)
+    if isinstance(value, Number):
+        shown = round_number(value, digits)
+        return Markup(f'<span class="scientific">{shown}</span>' if shown.exponent else str(shown))
     return escape(plain_text(value, digits))
 
 
