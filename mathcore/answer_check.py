@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain
 from typing import SupportsFloat
 
@@ -50,10 +51,19 @@ class Claim:
         held = number if isinstance(number, Fraction | int) else float(number)
         if isinstance(held, float) and not math.isfinite(held):
             return False
+        if isinstance(held, float) and not self._reach[0] <= held <= self._reach[1]:
+            return False
         near = Fraction(held)
         return abs(self.value - near) <= self.tolerance + abs(near) * Fraction(_ROUNDING)
 
-    @property
+    @cached_property
+    def _reach(self) -> tuple[float, float]:
+        """Generous bounds, which rule most numbers out far faster than fractions can."""
+        typed = as_float(self.value or 0)
+        margin = 2 * as_float(self.tolerance) + abs(typed) / 1e9 + 1e-300
+        return (typed - margin, typed + margin) if margin < math.inf else (-margin, margin)
+
+    @cached_property
     def grain(self) -> float:
         """The last digit's worth as a share of the whole: over 0.1 if there is only one digit."""
         if not self.tolerance:

@@ -16,6 +16,7 @@ from mathcore.numerics.floats import as_float
 Reading = Callable[[Region], float]
 
 LARGE_SAMPLE = 29  # degrees of freedom from which many books use z for t
+LAST_FULL_ROW = 30  # tables have every number of degrees of freedom up to this
 _Z = Normal(0, 1)
 _FIGURES = {4: "four", 3: "three"}
 _MOST_TERMS = 30  # that anyone would look up and add
@@ -133,7 +134,7 @@ def table_degrees(degrees: Mapping[str, float]) -> Iterator[tuple[str, dict[str,
     """The degrees of freedom that stand in for those which a table lacks."""
     for name, df in degrees.items():
         rows = {math.floor(df), round(df)} - {0}
-        for table in _ROWS if df > 30 else ():
+        for table in _ROWS if df > LAST_FULL_ROW else ():
             rows |= {max(row for row in table if row <= df), min(table, key=lambda x: abs(x - df))}
         for row in sorted(rows - {df}, key=lambda x: abs(x - df)):
             text = f"Tables may lack {float(df):.4g} degrees of freedom, and {row} gives this."

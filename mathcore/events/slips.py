@@ -29,6 +29,7 @@ from mathcore.events.interval_probability import (
 from mathcore.events.parsing import Event
 from mathcore.events.printed_tables import (
     LARGE_SAMPLE,
+    LAST_FULL_ROW,
     table_degrees,
     table_probabilities,
     table_quantiles,
@@ -90,7 +91,8 @@ def _misreadings(
     given: Mapping[str, Any], degrees: dict[str, Any]
 ) -> Iterator[tuple[str, Mapping[str, Any]]]:
     for name, value in degrees.items():
-        for change in (1, -1, 2, -2):
+        # Among many degrees of freedom, one more matters less than rounding does.
+        for change in (1, -1, 2, -2) if value <= LAST_FULL_ROW and not value % 1 else ():
             text = f"You used {float(value + change):g} degrees of freedom, not {float(value):g}."
             text += N_FOR_DF * (change == 1 and len(degrees) == 1)
             yield text, {**given, name: value + change}

@@ -17,6 +17,8 @@ from webapp.practice.sheets import FOR_PRACTICE, Pack, Sheet
 from webapp.render.json_and_csv import csv_text
 from webapp.render.links import Link
 
+Marks = dict[str, tuple[str, str]]  # each answer's percentage and feedback
+
 
 def public_url(link: Link) -> str:
     """Files and paper leave the site, so their links are whole addresses."""
@@ -87,12 +89,16 @@ def _moodle_xml(pack: Pack) -> bytes:
         name = f"{topic.title} {kind + 1}"
         category = f"$course$/Workings, seed {assignment.seed}/{name}"
         _text(SubElement(quiz, "question", type="category"), "category", category)
+        marks: dict[str, Marks] = {}  # in a large class, many students share their numbers
         for student, solutions in zip(pack.students, solved, strict=True):
-            quiz.append(_numerical(f"{name}, version {student}", solutions[place]))
+            solution = solutions[place]
+            if (url := solution.question.link().url) not in marks:
+                marks[url] = _marks(solution)
+            quiz.append(_numerical(f"{name}, version {student}", solution, marks[url]))
     return bytes(tostring(quiz, encoding="UTF-8", xml_declaration=True))
 
 
-def _numerical(name: str, solution: Solution) -> Element:
+def _numerical(name: str, solution: Solution, marks: Marks) -> Element:
     question, element = solution.question, Element("question", type="numerical")
     # Moodle typesets LaTeX between these brackets, where its editors would drop MathML.
     figure = question.figure
@@ -103,6 +109,14 @@ def _numerical(name: str, solution: Solution) -> Element:
     _text(element, "questiontext", macro("problem")(question, latex), format="html")
     _text(element, "generalfeedback", macro("feedback")(solution, url), format="html")
     SubElement(element, "defaultgrade").text = "1"
+    for value, (fraction, remark) in marks.items():
+        answer = _text(element, "answer", value, fraction=fraction)
+        SubElement(answer, "tolerance").text = input_text(question.tolerance)
+        _text(answer, "feedback", remark, format="plain_text")
+    return element
+
+
+def _marks(solution: Solution) -> Marks:
     # Moodle takes the first answer that fits, so the right ones come before the slips.
     answers = {input_text(solution.answer): ("100", "Right.")}
     for way in solution.roundings:
@@ -110,11 +124,7 @@ def _numerical(name: str, solution: Solution) -> Element:
             answers.setdefault(f"{float(way.value):.10g}", ("100", f"Right. {way.text}"))
     for wrong, diagnosis in solution.wrong_answers():
         answers.setdefault(input_text(wrong), ("0", diagnosis))
-    for value, (fraction, remark) in answers.items():
-        answer = _text(element, "answer", value, fraction=fraction)
-        SubElement(answer, "tolerance").text = input_text(question.tolerance)
-        _text(answer, "feedback", remark, format="plain_text")
-    return element
+    return answers
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:

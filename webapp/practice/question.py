@@ -5,7 +5,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from hashlib import sha256
 from itertools import count, takewhile
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
+
+from werkzeug.utils import cached_property
 
 from mathcore.answer_check import (
     Alternative,
@@ -72,7 +74,8 @@ class Question:
         return Link("Worked solution", self.path, query)
 
 
-class Solution(NamedTuple):
+@dataclass(frozen=True)
+class Solution:
     question: Question
     page: SolvedPage
     answer: float
@@ -89,7 +92,7 @@ class Solution(NamedTuple):
         """As the question asks for it."""
         return f"{rounded(self.answer, self.question.places):.{self.question.places}f}"
 
-    @property
+    @cached_property
     def roundings(self) -> list[Rounding]:
         """What printed tables give. Lessons list these first, so no slip need be worked out."""
         first = takewhile(lambda each: isinstance(each, Rounding), self.slips())
