@@ -24,7 +24,7 @@ def sign_in(page, name):
 def paste_table(page):
     page.goto("/tables")
     page.get_by_label("Or paste cells").fill("pet,kg\ncat,4\ndog,30\n")
-    page.get_by_role("button", name="Preview").click()
+    press(page, "Preview")
     press(page, "Store the table")
     return page.url
 

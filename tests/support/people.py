@@ -22,6 +22,7 @@ class Forms(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.buttons, self._open = {}, None
+        self._form = {}, MultiDict()  # the menu's button comes before any form
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
