@@ -5,7 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, abort, flash, g, make_response, redirect, request, url_for
+from flask import (
+    Blueprint,
+    abort,
+    flash,
+    g,
+    get_flashed_messages,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
@@ -49,6 +60,26 @@ def return_address() -> str:
 def flash_and_redirect(message: str, target: str) -> ResponseReturnValue:
     flash(message)
     return redirect(target, 303)
+
+
+def personal_messages() -> list[str]:
+    """The flashed messages, for a page that is otherwise the same for everyone."""
+    messages = list(map(str, get_flashed_messages())) if request.cookies else []
+    if messages:
+        g.personal = True
+    return messages
+
+
+def confirm(question: str, effect: str, button: str, back: str) -> None:
+    """Ends the request with this question, if its form has the field `confirm`.
+
+    The button sends the same form again without that field.
+    """
+    if form_field("confirm"):
+        sent = request.form.items(multi=True)
+        fields = [(name, text) for name, text in sent if name not in ("confirm", "csrf_token")]
+        words = {"question": question, "effect": effect, "button": button, "back": back}
+        abort(make_response(render_template("stored/confirm.html", fields=fields, **words)))
 
 
 @contextmanager

@@ -3,13 +3,13 @@
 from flask import abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from webapp.accounts import csrf, identity, lockout
 from webapp.accounts.identity import accounts, credentials
 from webapp.accounts.permissions import Permission, needs
 from webapp.db.models.accounts import Account
 from webapp.views.accounts import guests, saved_forms
-from webapp.views.forms import errors_on, form_blueprint, form_field, return_address
+from webapp.views.forms import confirm, errors_on, form_blueprint, form_field, return_address
 
 blueprint = form_blueprint("account", "account.sign_in", "account.sign_out")
 
@@ -100,6 +100,9 @@ def make_token() -> ResponseReturnValue:
 @blueprint.post("/tokens/revoke")
 @needs(Permission.USE_ACCOUNT)
 def revoke_token() -> ResponseReturnValue:
-    credentials().revoke(_me(), form_field("label"))
-    flash("The token is revoked.")
+    label = form_field("label")
+    effect = "Scripts that send it will be refused. This cannot be undone."
+    confirm(f"Revoke the token {quoted(label)}?", effect, "Revoke it", url_for(".show"))
+    credentials().revoke(_me(), label)
+    flash(f"The token {quoted(label)} is revoked.")
     return redirect(url_for(".show"), 303)

@@ -12,7 +12,7 @@ from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
 from webapp.db.models.accounts import Account
 from webapp.db.models.tables import TABLES
-from webapp.views.forms import errors_on, flash_and_redirect, form_blueprint, form_field
+from webapp.views.forms import confirm, errors_on, flash_and_redirect, form_blueprint, form_field
 
 blueprint = form_blueprint("admin")
 
@@ -64,14 +64,24 @@ def change(name: str) -> ResponseReturnValue:
 
 
 def _apply(account: Account, action: str) -> str:
+    back = url_for(".show", name=account.name)
+    own = " This is your own account, and only an admin can undo it." * (
+        account == identity.account()
+    )
     match action:
         case "role":
+            question = f"Change the role of {account.name} to {form_field('role')}?"
+            effect = "Only an admin can open every table, and only a teacher or admin can publish."
+            confirm(question, effect + own, "Change the role", back)
             accounts().set_role(account, form_field("role"))
             return f"The role of {account.name} is now {form_field('role')}."
         case "password":
             accounts().set_password(account, form_field("password"))
             return f"{account.name} has a new password, and is signed out everywhere."
         case "disable" | "enable":
+            if action == "disable":
+                effect = "It is signed out everywhere, and its tokens stop until it is enabled."
+                confirm(f"Disable {account.name}?", effect + own, "Disable the account", back)
             accounts().set_disabled(account, action == "disable")
             return f"{account.name} is {action}d."
         case "delete":
@@ -81,7 +91,8 @@ def _apply(account: Account, action: str) -> str:
             name = "" if with_tables else form_field("heir")
             heir = accounts().named(name, "heir") if name else None
             accounts().delete(account, heir, with_tables)
-            return f"Deleted {account.name}."
+            fate = f" Its tables now belong to {heir.name}." if heir else ""
+            return f"Deleted {account.name}{' and its tables' * with_tables}.{fate}"
     raise InputError("do", "No change was chosen. Use one of this page’s buttons.")
 
 

@@ -1,6 +1,6 @@
 """The button by which a private table from `workings import` gets its first owner."""
 
-from flask import Blueprint, abort, g, redirect, render_template
+from flask import Blueprint, abort, g, render_template
 from flask.typing import ResponseReturnValue
 
 from webapp.accounts import csrf, identity
@@ -8,6 +8,7 @@ from webapp.accounts.permissions import Permission, can, demand, needs
 from webapp.datasets import access
 from webapp.db.models.tables import TABLES
 from webapp.render.links import address
+from webapp.views.forms import flash_and_redirect
 
 # A slug that is only a name, such as an outside table's, could be guessed, and so proves nothing.
 _UNCLAIMED = TABLES.c.owner.is_(None) & ~TABLES.c.public & (TABLES.c.slug != TABLES.c.name)
@@ -40,4 +41,4 @@ def claim(slug: str) -> ResponseReturnValue:
         access.store().update(slug, _UNCLAIMED, owner=access.enrol())
     if slug not in {entry.slug for entry in access.own_tables()}:
         abort(404, "There is no such table to claim. Someone else may have claimed it first.")
-    return redirect(address(f"/tables/{slug}", {}), 303)
+    return flash_and_redirect("You have claimed this table.", address(f"/tables/{slug}", {}))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from webapp.accounts import csrf
 from webapp.accounts.identity import accounts
 from webapp.accounts.permissions import Permission, needs
@@ -21,7 +21,7 @@ from webapp.db.models.accounts import ACCOUNTS, Account
 from webapp.db.models.tables import TABLES, TableRecord, is_member
 from webapp.lessons.fields import ChoicesField
 from webapp.render.links import address
-from webapp.views.forms import errors_on, flash_and_redirect, form_field
+from webapp.views.forms import confirm, errors_on, flash_and_redirect, form_field
 from webapp.views.tables import explorer, upload
 
 _MOST_NAMES = 1000
@@ -100,8 +100,10 @@ def download_parquet(slug: str) -> Response:
 def rename(slug: str) -> ResponseReturnValue:
     record = _changeable(slug)
     with errors_on(_about, record):
-        access.store().update(slug, title=checked_title(form_field("title")))
-    return redirect(address(f"{record.path}/about", {}), 303)
+        access.store().update(slug, title=(title := checked_title(form_field("title"))))
+    return _back(
+        record, f"{quoted(record.title)} is renamed {quoted(title)}. Its links still work."
+    )
 
 
 @blueprint.post("/identifiers")
@@ -137,8 +139,10 @@ def replace_rows(slug: str) -> ResponseReturnValue:
 def delete(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("stored/delete.html", table=access.table(slug, manage=True))
-    access.store().delete(_managed(slug).slug)
-    return redirect(url_for("/tables"), 303)
+    record = _managed(slug)
+    access.store().delete(slug)
+    fate = "is off the site. Its database is not touched" if record.connection else "is deleted"
+    return flash_and_redirect(f"{quoted(record.title)} {fate}.", url_for("/tables"))
 
 
 def _managed(slug: str) -> TableRecord:
@@ -155,6 +159,10 @@ def _changeable(slug: str) -> TableRecord:
 
 def _back(record: TableRecord, message: str) -> ResponseReturnValue:
     return flash_and_redirect(message, address(f"{record.path}/about", {}))
+
+
+def _confirm(record: TableRecord, question: str, effect: str, button: str) -> None:
+    confirm(question, effect, button, address(f"{record.path}/about", {}))
 
 
 def _keep_from_claims(slug: str) -> None:
@@ -176,9 +184,13 @@ def share(slug: str, shared: bool) -> ResponseReturnValue:
     record = _managed(slug)
     with errors_on(_about, record):
         readers = _named_accounts()
+    who = readers[0].name if len(readers) == 1 else f"{len(readers):,} accounts"
+    if not shared:
+        question = f"Stop sharing {quoted(record.title)} with {who}?"
+        effect = "Their links to it stop working, unless they may read it for another reason."
+        _confirm(record, question, effect, "Stop sharing")
     _keep_from_claims(slug)
     accounts().share(slug, readers, shared)
-    who = readers[0].name if len(readers) == 1 else f"{len(readers):,} accounts"
     return _back(record, f"It is {'now' if shared else 'no longer'} shared with {who}.")
 
 
@@ -194,6 +206,11 @@ def publish(slug: str) -> ResponseReturnValue:
 @needs(Permission.KEEP_TABLES)
 def withdraw(slug: str) -> ResponseReturnValue:
     record = _managed(slug)
+    effect = (
+        "Links to it stop working for all but its owner, the admins and those it is shared with. "
+        "Pages that are embedded in other sites stop working for everyone."
+    )
+    _confirm(record, f"Make {quoted(record.title)} private?", effect, "Make it private")
     _keep_from_claims(slug)
     access.store().update(slug, public=False)
     return _back(record, "It is no longer public.")
@@ -205,5 +222,7 @@ def give(slug: str) -> ResponseReturnValue:
     record = _managed(slug)
     with errors_on(_about, record):
         owner = accounts().named(form_field("owner"), "owner")
+    effect = "The new owner can change and delete it. The present one may no longer open its links."
+    _confirm(record, f"Hand {quoted(record.title)} over to {owner.name}?", effect, "Hand it over")
     access.store().update(slug, owner=owner.id)
     return _back(record, f"It is handed over to {owner.name}.")

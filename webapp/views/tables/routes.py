@@ -15,6 +15,7 @@ from webapp.db.models.tables import DRAFTS, TABLES, is_member
 from webapp.lessons.curriculum import Subject
 from webapp.lessons.fields import TextField
 from webapp.lessons.view import MEDIA_TYPES
+from webapp.views.forms import personal_messages
 from webapp.views.tables import explorer, upload, visibility
 
 
@@ -28,6 +29,7 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(quotas=quotas, title_field=TextField("title", "Name"))
     for each in (visibility.audience, visibility.audiences, visibility.new_audience):
         app.add_template_global(each)
+    app.add_template_global(personal_messages)
     app.add_template_filter(size_text)
     app.add_url_rule("/tables", "/tables", index, strict_slashes=False)
     for path in ("/tables/<slug>", "/tables/<slug>/<view>"):

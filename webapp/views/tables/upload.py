@@ -9,9 +9,10 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from mathcore.errors import InputError
+from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.structure.layout import clean_name
 from mathcore.reading.structure.options import MAX_COLUMNS, PER_COLUMN
+from mathcore.wording import listed
 from webapp.accounts import csrf
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access
@@ -27,7 +28,7 @@ from webapp.db.models.tables import DRAFTS, Draft, Review, TableRecord
 from webapp.lessons import catalogue
 from webapp.render.links import address
 from webapp.server.error_replies import prefers_json
-from webapp.views.forms import form_field
+from webapp.views.forms import confirm, flash_and_redirect, form_field
 from webapp.views.tables.preview import Preview, options_from, places_from
 
 MAX_PASTE_MB = 20
@@ -121,10 +122,20 @@ def show(token: str) -> ResponseReturnValue:
         draft = _own_draft(token)  # it may have ended just now
     if not draft.result:
         return _preview(draft, {})
+    table = access.table(draft.result)
+    target = address(table.path, {})
     if draft.onward:
-        joint = "&" if "?" in draft.onward else "?"
-        return redirect(f"{draft.onward}{joint}table={draft.result}", 303)
-    return redirect(address(f"/tables/{draft.result}", {}), 303)
+        target = f"{draft.onward}{'&' if '?' in draft.onward else '?'}table={table.slug}"
+    return flash_and_redirect(_outcome(draft, table), target)
+
+
+def _outcome(draft: Draft, table: TableRecord) -> str:
+    title, rows = quoted(table.title), counted(table.rows, "row")
+    if not draft.replaces:
+        return f"{title} is stored, with {rows}."
+    if not draft.size:  # a change to its columns has no file
+        return f"The columns of {title} are changed."
+    return f"The rows of {title} are replaced. It now has {rows}, at the same address."
 
 
 def _current(draft: Draft) -> tuple[Draft, TableRecord | None]:
@@ -185,11 +196,9 @@ def choose(token: str) -> ResponseReturnValue:
     request.max_form_parts = (len(PER_COLUMN) + 2) * MAX_COLUMNS
     draft = _own_draft(token)
     csrf.check_token()
-    action = form_field("do")
+    action, here = form_field("do"), url_for("uploads.show", token=token)
     if action == "discard":
-        drafts().discard(DRAFTS.c.token == token)
-        back = f"/tables/{draft.replaces}/about" if draft.editing else "/tables"
-        return redirect(draft.onward or address(back, {}), 303)
+        return _discard(draft, here)
     if not draft.result and not drafts().is_running(draft):
         if draft.replaces:
             access.changeable(draft.replaces)
@@ -204,8 +213,27 @@ def choose(token: str) -> ResponseReturnValue:
         chosen = {"options": draft.options, "title": draft.title, "review": draft.review}
         drafts().update(token, **chosen, failure=None, progress=None)
         if action == "store":
+            renamed = draft.options["rename"]
+            if table and renamed and renamed != current.options.get("rename"):  # so not previewed
+                names = listed([f"{quoted(old)} to {quoted(new)}" for old, new in renamed.items()])
+                effect = "Links and scripts that name a column by its old name stop working."
+                confirm(f"Rename {names}?", effect, "Change the table", here)
             drafts().start(draft, PATIENCE_SECONDS)
-    return redirect(url_for("uploads.show", token=token), 303)
+    return redirect(here, 303)
+
+
+def _discard(draft: Draft, here: str) -> ResponseReturnValue:
+    if draft.result:  # it was stored before the button was pressed
+        return redirect(here, 303)
+    if not draft.editing:
+        effect = "What you sent is deleted from this site, with your choices on how to read it."
+        confirm(f"Discard the upload {quoted(draft.title)}?", effect, "Discard it", here)
+    drafts().discard(DRAFTS.c.token == draft.token)
+    if draft.editing:
+        back = address(f"/tables/{draft.replaces}/about", {})
+        return flash_and_redirect("The columns are left as they were.", back)
+    message = f"The upload {quoted(draft.title)} is discarded. No table was changed."
+    return flash_and_redirect(message, draft.onward or address("/tables", {}))
 
 
 def _with_form_choices(draft: Draft, table: TableRecord | None) -> Draft:
