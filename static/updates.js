@@ -1,5 +1,6 @@
 // Asks the site for a newer page, and decides how much of the reply to show.
 
+import { trouble } from "./connection.js";
 import { announceResult, hasSameControls, showForm, showResult, showTrouble, showWaiting } from "./display.js";
 import { currentDraft, editedControls, editsSoFar, endDraft, forgetEdits } from "./edits.js";
 import { withRecalled } from "./menus.js";
@@ -28,19 +29,20 @@ export async function load(url, { source = null, record = true } = {}) {
   cancelRequest();
   const { signal } = (requests.latest = new AbortController());
   const edits = requests.sentEdits;
+  const retry = () => load(url, { source, record });
   let response, page;
   try {
     response = await fetch(url, { signal });
     page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
-    if (!signal.aborted) showTrouble("The site cannot be reached, so this result is out of date.");
+    if (!signal.aborted) showTrouble(trouble(retry));
     return;
   }
   await pressEnded();
   if (signal.aborted) return;
   if (!page.querySelector("#result")) {
     if (response.ok) return location.assign(response.url); // such as the page to sign in on
-    return showTrouble(page.querySelector("main h1 + p") ?? `The site could not answer that (error ${response.status}).`);
+    return showTrouble(trouble(retry, response, page));
   }
   show({ page, url: response.url, solved: response.ok, source, record, edits, isResultShown: false });
   return response.ok;
