@@ -13,8 +13,9 @@ import { liveForm } from "./typing.js";
 import { liveHistory } from "./updates.js";
 
 markCutNumbers();
+document.documentElement.classList.add("has-script");
+copyButtons();
 if (form) {
-  document.documentElement.classList.add("has-script");
   [liveForm, liveSliders, liveMenus, liveHistory, livePaste, watchPresses].forEach((start) => start());
-  [liveLinks, liveCharts, copyButtons].forEach((start) => start());
+  [liveLinks, liveCharts].forEach((start) => start());
 }

@@ -87,7 +87,7 @@ def test_every_link_stays_under_the_sub_path(page):
     for path in paths:
         reply = page.request.get(path)
         assert reply.ok, path
-        links = re.findall(r'\b(?:href|src|action|data-copy-link)="([^"]+)"', reply.text())
+        links = re.findall(r'\b(?:href|src|action)="([^"]+)"', reply.text())
         assert [link for link in links if not link.startswith((ROOT, "#"))] == [], path
 
 

@@ -1,7 +1,7 @@
 """Who the visitor is, and the one check on which tables they may use."""
 
 import sqlalchemy as sa
-from flask import Flask, Response, abort, current_app, g
+from flask import Flask, Response, abort, current_app, g, request
 
 from webapp.accounts import identity
 from webapp.accounts.permissions import Permission, can
@@ -10,8 +10,10 @@ from webapp.db.full_disk import ignoring_full_disk
 from webapp.db.models.tables import SHARES, TABLES, TableEntry, TableRecord, utc_now
 
 _NO_SUCH_TABLE = (
-    "There is no such table, or it is private. A private table opens in the browser that "
-    "uploaded it, or once you sign in as its owner or as someone it is shared with."
+    "There is no such table, or it is private. It may have been deleted or made private, or may "
+    "no longer be shared with you. Pasted or uploaded data opens only in the browser that sent it, "
+    "or once you sign in as its owner or as someone it is shared with. If someone gave you this "
+    "link, ask them to share the table, or to make a link that carries the data."
 )
 
 
@@ -53,7 +55,14 @@ def _owns(entry: TableEntry) -> bool:
     return entry.owner is not None and entry.owner == visitor()
 
 
+def is_framed() -> bool:
+    """Whether the embed view is asked for, which is the same for every visitor."""
+    return request.method == "GET" and request.args.getlist("view")[-1:] == ["embed"]
+
+
 def _may_read(entry: TableEntry) -> bool:
+    if is_framed():
+        return entry.public
     return (
         entry.public
         or _owns(entry)

@@ -1,11 +1,11 @@
-"""Opens a table by its name, as a `Dataset`: built in, stored here, or in another database."""
+"""Opens a table by its name, as a `Dataset`: built in, linked, stored, or in another database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from importlib import resources
 
-from webapp.datasets import access
+from webapp.datasets import access, linked
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.registry import Databases
 from webapp.datasets.external.session import DatabaseError, Session
@@ -26,6 +26,8 @@ def open_dataset(name: str, *, count: bool = True) -> Dataset:
     """
     if name in BUILT_IN:
         return _built_in(name)
+    if linked.is_linked(name):
+        return linked.unpack(name)
     record, query = access.table(name), {"table": [name]}
     if not record.connection:
         return Dataset(record.title, record.reading, access.store().path(record), query)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from flask import Flask, current_app, render_template, request
+from flask import Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
@@ -25,6 +25,7 @@ from webapp.lessons.view import MEDIA_TYPES, SolvedPage, anchor, respond
 from webapp.practice.forms import search_entries
 from webapp.render.links import address
 from webapp.server.caching import cached
+from webapp.server.error_replies import prefers_json
 from webapp.views.accounts import saved_forms
 
 _SHOWCASE = {"mu": "100", "sigma": "15", "event": "X > 130"}
@@ -161,8 +162,10 @@ def error_page(error: HTTPException) -> ResponseReturnValue:
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
     if body := saved_forms.interruption(error):
         return body, status, headers
-    ended = status in (401, 404) and identity.has_ended()
-    if request.path.endswith(".json"):
+    if access.is_framed():  # or the frame would be blank
+        g.view = "embed"
+    ended = status in (401, 404) and not access.is_framed() and identity.has_ended()
+    if request.path.endswith(".json") or (request.method == "POST" and prefers_json()):
         cause = f"{saved_forms.ENDED} {error.description}" if ended else error.description
         return {"errors": {"page": cause}}, status, headers
     return render_template("error.html", error=error, ended=ended), status, headers

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import DBAPIError
 
 from webapp.accounts.permissions import Permission, needs
-from webapp.datasets import access
+from webapp.datasets import access, linked
 from webapp.datasets.parquet.drafts import Drafts
 from webapp.datasets.parquet.store import Store
 from webapp.datasets.quotas import Quotas, size_text, usage
@@ -17,6 +17,8 @@ from webapp.lessons.fields import TextField
 from webapp.lessons.view import MEDIA_TYPES
 from webapp.views.forms import personal_messages
 from webapp.views.tables import explorer, upload, visibility
+from webapp.views.tables.data_link import data_link
+from webapp.views.tables.result_link import public_readers, result_link
 
 
 def register(app: Flask) -> None:
@@ -29,8 +31,10 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(quotas=quotas, title_field=TextField("title", "Name"))
     for each in (visibility.audience, visibility.audiences, visibility.new_audience):
         app.add_template_global(each)
-    app.add_template_global(personal_messages)
+    app.jinja_env.globals.update(result_link=result_link, public_readers=public_readers)
+    app.jinja_env.globals.update(personal_messages=personal_messages, is_linked=linked.is_linked)
     app.add_template_filter(size_text)
+    app.add_url_rule("/tables/<slug>/link", view_func=data_link)
     app.add_url_rule("/tables", "/tables", index, strict_slashes=False)
     for path in ("/tables/<slug>", "/tables/<slug>/<view>"):
         for rule in (path, f"{path}.<any({','.join(MEDIA_TYPES)}):suffix>"):
