@@ -26,7 +26,8 @@ class Binomial(Discrete):
     synonyms = (
         "coin flips, coin tosses, coin, heads, tails, successes, n trials, Bernoulli trials, "
         "continuity correction, normal approximation, binompdf, binomcdf, defective, multiple "
-        "choice, guessing, free throws, exactly, out of, at least one, rolls, trials, shots"
+        "choice, guessing, free throws, exactly, out of, at least one, rolls, trials, shots, npq, "
+        "children, boys, girls, sixes, seeds, germinate"
     )
     courses = {"probability": 30}
     params = (

@@ -22,7 +22,7 @@ class Hypergeometric(MassTable):
     )
     synonyms = (
         "without replacement, urn, lottery, cards, deck, aces, marbles, balls, committee, "
-        "acceptance sampling"
+        "acceptance sampling, lotto, drawn from a bag"
     )
     params = (
         Param("m", "m", "White balls (successes) in the urn", COUNT, 20, (0, 100)),

@@ -29,7 +29,8 @@ class Poisson(Discrete):
     synonyms = (
         "rare events, arrivals, arrive, per hour, per minute, per day, per week, per month, per "
         "year, per page, average rate, number of events, calls, accidents, typos, poissonpdf, "
-        "poissoncdf, lambda, on average"
+        "poissoncdf, lambda, on average, rare, in an hour, in a minute, defects per, flaws, "
+        "misprints, goals, emails"
     )
     courses = {"probability": 40}
     params = (Param("lam", r"\lambda", "Mean number of events", NON_NEGATIVE, 4, (0.1, 50)),)

@@ -32,7 +32,9 @@ class StudentT(Continuous):
         "same sample. It is a bell curve with heavier tails, which matter when the sample is as "
         "small as 5 or 10."
     )
-    synonyms = "Student, t score, t value, degrees of freedom, p-value from t, tcdf, invT"
+    synonyms = (
+        "Student, t score, t value, degrees of freedom, p-value from t, tcdf, invT, Student’s t"
+    )
     params = (Param("df", r"\nu", "Degrees of freedom", POSITIVE, 10, (1, 50)),)
     examples = {
         "A two-sided test on 11 values": example(

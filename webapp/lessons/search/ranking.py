@@ -129,7 +129,7 @@ class Search:
             share = sum(map(rarity.__getitem__, held)) / (known or 1)
             text = sum(query.scores[stem][number] for stem in held)
             text += 0.5 * sum(each.get(number, 0) for each in query.pair_scores)
-            if number in named or (not is_foreign and (share > 0.5 or text > _PLAINLY_WORDED)):
+            if number in named or (not is_foreign and (share > 0.4 or text > _PLAINLY_WORDED)):
                 scores[number] = (text + named.get(number, 0)) * (0.5 + share)
         least = _LEAST_SHARE * max(scores.values(), default=0)
         best = sorted(scores, key=lambda number: -scores[number])[:_MOST_HITS]

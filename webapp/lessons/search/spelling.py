@@ -20,9 +20,9 @@ class Speller:
             elif word in self._vocabulary or self._is_known(word):
                 yield word
             else:
-                yield from self._guess(word, is_prose) or [word]
+                yield from self._guess(word, is_prose, is_last=not rest) or [word]
 
-    def _guess(self, word: str, is_prose: bool) -> list[str]:
+    def _guess(self, word: str, is_prose: bool, is_last: bool) -> list[str]:
         alike = sorted(each for each in self._vocabulary if each[0] == word[0])
         if len(word) > 4 and (close := get_close_matches(word, alike, 1, 0.9)):
             return close
@@ -31,7 +31,7 @@ class Speller:
                 return [word[:cut], word[cut:]]
         if is_prose or len(word) < 4:
             return []
-        longer = [each for each in alike if each.startswith(word)]
+        longer = [each for each in alike if each.startswith(word) and (is_last or word[4:])]
         swapped = [each for each in alike if sorted(each) == sorted(word)]
         cutoff = 0.76 if len(word) > 6 else 0.8
         return longer[:1] or swapped[:1] or get_close_matches(word, alike, 1, cutoff)

@@ -46,7 +46,8 @@ normality test, normality, test for normality, Shapiro-Wilk; Anderson-Darling;
 test of variances, two variances; Levene; Bartlett; confidence interval for a variance,
     confidence interval for a standard deviation > F table, chi-square table
 odds ratio; relative risk, risk ratio > two proportions
-sampling methods, stratified sampling, cluster sampling, systematic sampling; experimental design
+sampling methods, stratified sampling, cluster sampling, systematic sampling
+experimental design; meta-analysis; control charts; Simpson’s paradox; game theory
 stepwise regression, stepwise, forward selection, backward elimination > regression
 combinations, binomial coefficient, how many ways, number of ways, combinatorics, counting principle
 permutations, arrangements, arrange, arranged, anagrams; factorial; birthday problem, birthday
@@ -71,6 +72,7 @@ column space, row space, subspace; span; basis; vector space; change of basis > 
 dot product, inner product; angle between vectors > cosine similarity
 cross product
 logistic regression, logit, binary outcome; probit > regression, naive Bayes
+mixed effects, multilevel > regression
 Poisson regression; generalised linear model, GLM; ridge, lasso, regularisation > regression
 cross-validation, k-fold; train test split, holdout; overfitting, bias variance; ROC curve, ROC, AUC
 confusion matrix, precision and recall, F1 > sensitivity
@@ -85,7 +87,7 @@ survival analysis, Kaplan-Meier; Cox regression > Weibull
 bisection; secant method; fixed-point iteration > Newton-Raphson
 integer programming; knapsack > linear programming
 calculus; integral, integration, integrate; derivative; differential equations; Taylor series;
-    Laplace transform; Fourier; quadratic equations
+    sorting algorithms; shortest paths; Laplace transform; Fourier; quadratic equations
 prime numbers, prime factors, prime factorisation
 """
 

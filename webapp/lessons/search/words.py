@@ -21,7 +21,7 @@ _NOTATION = {
     r"(?i:\bA/B\b(?!\)))": "ab",
     r"(χ|\b[Cc]hi|\bX(?=[²^]\S* ?(test|stat)))[ -]?(²|\^?2|sq(uared?|r)?\b)|χ": "chi square",
     r"\b[Rr] ?(²|\^?2\b)": "r squared",
-    r"\bN ?\(|Φ|\bP ?\([^()]*\b[Zz]\b[^()]*\)|^[Zz] ?[=<>]": "standard normal",
+    r"\bN ?\(|Φ|\b[Pp]hi ?\(|\bP ?\([^()]*\b[Zz]\b[^()]*\)|^[Zz] ?[=<>]": "standard normal",
     r"\b(B|[Bb]in|[Bb]inom) ?\(|\bn ?= ?\d+\W+(and )?p ?= ?0?\.\d+": "binomial",
     r"\bPoi?s? ?\(": "poisson",
     r"\bExpo? ?\(|~ ?exp\b": "exponential",
@@ -44,6 +44,11 @@ _NOTATION = {
     r"[yŷ] ?= ?(m ?x ?\+ ?[bc]|[ab]0? ?\+ ?b1? ?x|ax ?\+ ?b)|\b[a-z]\w* ?~ ?[a-z]\w*(?= ?\+|$)": (
         "regression line"
     ),
+    r"\bp ?[<>] ?0?\.0\d": "p value",
+    r"\bs\. ?t\.|\bsubject to\b": "subject constraints",
+    r"\bs(²|\^2| squared)": "sample variance",
+    r"(σ|\bs|sigma) ?(/|over) ?(√|sqrt|root) ?\(?n\b": "standard error",
+    r"\b[bβ][01₀₁]\b": "regression coefficients",
     r"\bH_?[0₀o]\b": "null hypothesis",
     r"x̄|\b[Xx][ -]?bar\b": "sample mean",
     r"p̂|\bp[ -]?hat\b": "sample proportion",
@@ -67,8 +72,12 @@ _PROBLEMS = {
         r"\b(deviation|sd)\b",
         r"\b(probability|percent|percentage|proportion|chance|fraction)\b",
     ],
+    "trials": [
+        r"\b(probability|chance)\b",
+        r"\b\d+ (out of|of the) \d+|\b\d+ times\b|\b\d+ (are|will)\b",
+    ],
     "poisson": [
-        r"\b(average|rate|mean)\b",
+        r"\b(average|rate|mean|probability|chance)\b",
         r"\d (\w+ ){0,3}(per|an?|every|each) (\d+ )?(second|minute|hour|day|week|month|year|page)",
     ],
 }
@@ -91,6 +100,10 @@ _SHORT_FORMS = {
     "correlation": "corr",
     "regression": "reg linreg",
     "interval": "int",
+    "exponential": "exp expo",
+    "maximise": "max",
+    "t distribution": "tdist",
+    "decomposition": "decomp",
     "statistics": "stat stats",
     "practice": "exercise exercises quiz quizzes worksheet worksheets homework",
     "visualise": "geometrically visually",
@@ -99,22 +112,22 @@ _SHORT_FORMS = {
     "q q": "qq",
     "tailed": "sided",
     # The stemmer would take these for "normal".
-    "gaussianity": "normality",
+    "normalcy": "normality",
     "rescale": "normalise normalize normalisation normalization",
 }
 _IN_FULL = {short: full for full, shorts in _SHORT_FORMS.items() for short in shorts.split()}
 _AMERICAN = re.compile(r"(?<=\w{3}[iy])z(?=e|ing|ation)|(?<=neighbo)r|(?<=colo)r|(?<=cent)er\b")
 _BRITISH = {"z": "s", "r": "ur", "er": "re"}
 _FILLER_TEXT = """
-    a about an and any are as at be been being but by calc calculate calculated calculating
-    calculation calculator can check compute computing could definition demo determine did do does
-    doing each easy example examples explain explained explanation find finding for formula from
-    get getting give had has have he help her his how i if im in interpret into is it its just know
-    learn lesson me meaning much my need not of on online or our page perform please problem run s
-    she should show so solver some step steps such suppose than that the their them then there
-    these they this those to tool tutorial understand use used using versus vs want was way we were
-    what whats when where whether which who why will with work worked working works would x y you
-    your
+    a about actually algorithm an and any are as at be been being but by calc calculate calculated
+    calculating calculation calculator can check compute computing could definition demo determine
+    did do does doing each easy example examples explain explained explanation find finding for
+    formula from get getting give had has have he help her his how i if im in interpret into is it
+    its just know learn lesson me meaning method much my need not of on online or our page perform
+    please problem really run s she should show so solver some someone something step steps such
+    suppose technique than that the their them then there these they thing things this those to
+    tool tutorial understand use used using versus vs want was way we were what whats when where
+    whether which who why will with work worked working works would x y you your
 """
 _FILLER = frozenset(_FILLER_TEXT.split())
 

@@ -41,7 +41,7 @@ class OneProportion(HypothesisTest):
         "one proportion, single proportion, proportion test, one-sample proportion, population "
         "proportion, sample proportion, confidence interval for a proportion, confidence interval "
         "for a percentage, margin of error, poll, voters, survey, Wilson interval, coin is fair, "
-        "biased coin, majority"
+        "biased coin, majority, more than half, test a percentage"
     )
     checkable = {
         **HypothesisTest.checkable,
@@ -69,7 +69,8 @@ class TwoProportions(HypothesisTest):
     synonyms = (
         "A/B test, split test, conversion rate, two proportions, two-sample proportion, "
         "difference of proportions, compare proportions, compare percentages, two percentages, "
-        "two rates, AB test, landing page, click-through"
+        "two rates, AB test, landing page, click-through, compare rates, success rates, infection "
+        "rates, vaccine"
     )
     examples = (Example("An A/B test", {}),)
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
@@ -122,7 +123,7 @@ class Independence(HypothesisTest):
     synonyms = (
         "chi-square test, test of independence, test of association, homogeneity, contingency "
         "table, categorical variables, expected counts, related, associated, relationship, "
-        "gender, preference"
+        "gender, preference, Pearson’s chi-square"
     )
     examples = (Example("Two rows, three columns", {}),)
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)

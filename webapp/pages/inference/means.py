@@ -65,7 +65,8 @@ class OneMean(OneSampleTest):
         "one-sample t test, one-sample z test, single sample, one mean, test a mean, population "
         "mean, confidence interval, confidence interval for a mean, t interval, z interval, "
         "margin of error, t statistic, claimed mean, test the claim, t test, z test, null "
-        "hypothesis mean, claims, mean differs, average is different"
+        "hypothesis mean, claims, mean differs, average is different, unknown standard deviation, "
+        "known standard deviation, interval for a mean, estimate a mean"
     )
     examples = (
         Example("Are the bags light?", {"mean": "496", "sd": "9", "n": "25", "null": "500"}),
@@ -89,7 +90,8 @@ class TwoMeans(HypothesisTest):
         "variance, unpaired, independent t test, independent samples, two means, difference of "
         "means, compare means, compare two groups, two groups, compare averages, unequal "
         "variances, treatment and control, t test, men and women, boys and girls, difference "
-        "between averages, significant difference, placebo, control group"
+        "between averages, significant difference, placebo, control group, confidence interval "
+        "for a difference of means"
     )
     examples = (Example("Two classes", {}), Example("Pooled variances", {"variances": "equal"}))
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
@@ -115,7 +117,8 @@ class Paired(OneSampleTest):
     summary = "Compare two measurements of the same subjects, by their differences."
     synonyms = (
         "paired, matched pairs, before and after, dependent samples, dependent t test, pre and "
-        "post, pretest, same subjects, mean of the differences"
+        "post, pretest, same subjects, mean of the differences, tested twice, measured twice, "
+        "same people, same students, within subjects, twins"
     )
     examples = (Example("Before and after", {"data": _BEFORE_AND_AFTER}),)
     figures = _sample_fields("", "1.5", "12", "(differences)")

@@ -61,7 +61,8 @@ class KMeans(Lesson[Result]):
     position = 40
     synonyms = (
         "k-means, clustering, cluster analysis, centroids, elbow, silhouette, Lloyd’s algorithm, "
-        "unsupervised learning, segmentation, segment customers, group similar"
+        "unsupervised learning, segmentation, segment customers, group similar, divide into "
+        "groups, find groups, natural groups"
     )
     courses = {Course.DATA_MINING: 60}
     checkable = {"squared_error": "squared error", "silhouette": "silhouette", "best_k": "best k"}

@@ -33,7 +33,7 @@ class Calculator(MatrixPage[Evaluation]):
     synonyms = (
         "matrix multiplication, multiply matrices, matrix product, matrix times, add matrices, "
         "matrix addition, subtract matrices, transpose, matrix power, square a matrix, matrix "
-        "arithmetic, matrix operations, matrix"
+        "arithmetic, matrix operations, matrix, matmul, scalar multiple"
     )
     position = 110
     checkable = {"result": Entries("result")}

@@ -34,7 +34,7 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
     position = 80
     synonyms = (
         "eig, eigen, eigenspace, eigendecomposition, characteristic polynomial, characteristic "
-        "equation, diagonalise, spectral decomposition"
+        "equation, diagonalise, spectral decomposition, spectrum"
     )
     courses = {Course.LINEAR_ALGEBRA: 70}
     checkable = {"values": Entries("eigenvalue", any_order=True)}

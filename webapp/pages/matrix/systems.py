@@ -31,7 +31,7 @@ class Determinant(MatrixPage[Checked[Entry]]):
         "The determinant is the factor by which a square matrix scales areas or volumes. It is 0 "
         "exactly when the matrix has no inverse. Row operations find it, in exact fractions."
     )
-    synonyms = "det, cofactor expansion, Laplace expansion, minors, singular matrix"
+    synonyms = "det, cofactor expansion, Laplace expansion, minors, singular matrix, Sarrus"
     position = 10
     courses = {Course.LINEAR_ALGEBRA: 30}
     checkable = {"det": "determinant"}
@@ -75,7 +75,10 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         "The inverse undoes a square matrix: multiplied together they give I. Gauss–Jordan "
         "elimination finds it, or finds the column that shows there is none."
     )
-    synonyms = "invert, inv, invertible, matrix inverse, matrix inversion, Gauss-Jordan"
+    synonyms = (
+        "invert, inv, invertible, matrix inverse, matrix inversion, Gauss-Jordan, reciprocal of a "
+        "matrix"
+    )
     position = 20
     courses = {Course.LINEAR_ALGEBRA: 40}
     checkable = {"inverse": Entries("inverse"), "rank": "rank"}
@@ -140,7 +143,7 @@ class Solve(MatrixPage[Checked[Solution]]):
     synonyms = (
         "simultaneous equations, linear system, system of equations, linear equations, solve "
         "equations, unknowns, Gaussian elimination, back substitution, augmented matrix, "
-        "infinitely many solutions, Gauss elimination"
+        "infinitely many solutions, Gauss elimination, elimination, substitution"
     )
     courses = {Course.LINEAR_ALGEBRA: 20}
     checkable = {"x": Entries("unknown"), "least_squares": Entries("least squares"), "rank": "rank"}

@@ -89,7 +89,7 @@ class AssociationRules(Lesson[Associations]):
     synonyms = (
         "apriori, market basket, frequent itemsets, itemset, support and confidence, minimum "
         "support, lift, bought together, buy together, also buy, frequent patterns, transactions, "
-        "shopping basket"
+        "shopping basket, beer and diapers, bread and milk"
     )
     courses = {Course.DATA_MINING: 70}
     checkable = {

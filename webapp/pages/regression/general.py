@@ -113,7 +113,7 @@ class Regression(RegressionPage):
         "leverage, Cook’s distance, predictors, predict y from x, line of best fit, confidence "
         "interval for a slope, test of a slope, slope, intercept, predict from, LSRL, trend line, "
         "affect, effect of, relationship between two variables, explanatory variable, dependent "
-        "variable, influential points, regression outliers"
+        "variable, influential points, regression outliers, advertising, house prices, depends on"
     )
     examples = (
         Example(

@@ -44,7 +44,10 @@ class ByGroup(TablePage[GroupStatistics]):
     subtitle = "by group"
     summary = "Counts, means and spreads for each group of rows."
     purpose = "Sort the rows into groups, and compare their sizes, means and spreads."
-    synonyms = "group by, mean by group, average by category, aggregate, subtotals"
+    synonyms = (
+        "group by, mean by group, average by category, aggregate, subtotals, average for each, "
+        "average per group, by department, by region"
+    )
     tab = "Groups"
     position = 40
     checkable = {"mean": "mean", "sd": "standard deviation"}

@@ -32,7 +32,7 @@ class DecisionTree(TablePage[Tree]):
     position = 110
     synonyms = (
         "ID3, CART, classification tree, best split, tree induction, root node, classifier, C4.5, "
-        "attribute to split"
+        "attribute to split, play tennis, play golf"
     )
     courses = {Course.DATA_MINING: 40}
     checkable = {"correct": "number classed correctly"}
