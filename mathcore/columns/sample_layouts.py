@@ -103,7 +103,7 @@ def _ways(
     def search(columns: Profiles, samples: int | None) -> list[SampleLayout]:
         return list(islice(_Search(columns, samples, paired, given).ways(), MOST_CHOICES))
 
-    often, is_sure = _frequencies(table)
+    often, is_sure = frequency_columns(table)
     if given.frequencies:
         often, is_sure = [name for name in given.frequencies if name != NO_FREQUENCIES], True
     if not often or set(often) & {*given.columns, given.group, given.subject}:
@@ -128,7 +128,7 @@ def _ways(
     return (ways if is_sure else [*ways, *search(table, count)]), bool(ways)
 
 
-def _frequencies(table: Profiles) -> tuple[list[str], bool]:
+def frequency_columns(table: Profiles) -> tuple[list[str], bool]:
     """The columns that may say how often each value occurs, and whether they surely do."""
     values = list(filter(_may_be_values, table))
     for place, column in enumerate(table[:5]):  # a table of frequencies is narrow

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
+from mathcore.descriptive.plots import normal_scores
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.regression.model import Fit, as_fit
@@ -53,19 +53,10 @@ class Diagnostics:
         return np.asarray(self.standardised**2 * self.leverage / self._room / len(self.fit.terms))
 
     def quantiles(self, most: int) -> tuple[Array, Array]:
-        """Normal quantiles and the standardised residuals in order; at most about `most` pairs.
-
-        Those kept are evenly spread along the normal axis, so the far tails are there in full.
-        """
+        """Normal quantiles and the standardised residuals in order; at most about `most` pairs."""
         ordered = np.sort(self.standardised[np.isfinite(self.standardised)])
-        count = len(ordered)
-        offset = 3 / 8 if count <= 10 else 1 / 2  # as R's qqnorm has it
-        ranks = np.arange(count)
-        if count > most:
-            edge = special.ndtri(0.5 / count)
-            spread = special.ndtr(np.linspace(edge, -edge, most)) * count
-            ranks = np.unique(spread.astype(int).clip(0, count - 1))
-        return special.ndtri((ranks + 1 - offset) / (count + 1 - 2 * offset)), ordered[ranks]
+        ranks, scores = normal_scores(len(ordered), most)
+        return scores, ordered[ranks]
 
     @cached_property
     def inflation(self) -> list[float | None]:

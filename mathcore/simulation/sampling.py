@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mathcore import distributions
-from mathcore.descriptive import sample_statistics
+from mathcore.descriptive.moments import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.inference.decision import LEVEL

@@ -9,7 +9,7 @@ import numpy as np
 
 from mathcore.algebra.expressions import evaluate
 from mathcore.algebra.linear_forms import LinearForm
-from mathcore.descriptive import sample_statistics
+from mathcore.descriptive.moments import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.distributions.inputs import MAX_MASSES
 from mathcore.errors import InputError

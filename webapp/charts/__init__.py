@@ -1,7 +1,7 @@
 """Charts. A page describes one as data; it is drawn only when a format needs the picture.
 
-One call makes a common chart, with its description and its table: see `bars`, `density`,
-`histogram`, `lines`, `scatter` and `diagram`. Any other is a `Chart` of `marks`.
+One call makes a common chart, with its description and its table: see `bars`, `boxes`,
+`density`, `histogram`, `lines`, `scatter` and `diagram`. Any other is a `Chart` of `marks`.
 """
 
 from webapp.charts.marks import (

@@ -1,18 +1,20 @@
-"""Histograms, with the densities that a sample should follow."""
+"""Histograms: of data in bins, and of a sample under the densities that it should follow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mathcore.descriptive import histogram, sample_range
+from mathcore.descriptive.histograms import Histogram, histogram, sample_range
 from mathcore.distributions import Distribution
+from mathcore.errors import counted
 from mathcore.events import plot_range
+from mathcore.formatting.numbers import round_number
 from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
 from webapp.charts.density import Curve
-from webapp.charts.marks import Bars, Chart, Colour, Mark, Range
+from webapp.charts.marks import Bars, Chart, Colour, Mark, Polygons, Range
 
 
 def histogram_chart(
@@ -65,3 +67,58 @@ def histogram_chart(
         whole_x=spacing == 1,
     )
     return replace(chart, **overrides)
+
+
+def binned_chart(
+    bins: Histogram, x_label: str, *, over: Sequence[Mark] = (), **overrides: Any
+) -> Chart:
+    """A bar for each bin, even an empty one. Stragglers have a bar apart, in another colour.
+
+    Heights are counts, or if the bins differ in width, counts for each unit of width.
+    """
+    edges = np.array(bins.edges, float)
+    noun = "Share" if bins.counts.dtype.kind == "f" else "Frequency"
+    heights = bins.counts if bins.is_even else bins.counts / np.diff(edges)
+    at = np.log(edges) if bins.log else edges
+    width, gap = np.diff(at).mean(), np.diff(at).min() * 0.03
+
+    def bars(starts: Any, ends: Any, tops: Any, **style: Any) -> Polygons:
+        left, right, floor = starts + gap, ends - gap, np.zeros(np.shape(tops))
+        across = np.column_stack([left, left, right, right])
+        up = np.column_stack([floor, tops, tops, floor])
+        return Polygons(np.exp(across) if bins.log else across, up, **style)
+
+    marks: list[Mark] = [bars(at[:-1], at[1:], heights, colour=Colour.SKY)]
+    rows: list[Sequence[Any]] = [*zip(bins.edges[:-1], bins.edges[1:], bins.counts, strict=True)]
+    top = int(heights.argmax())
+    text = f"{counted(len(heights), 'bin')}, each with its lower edge and not its upper. "
+    text += f"The tallest bar is from {_short(edges[top])} to {_short(edges[top + 1])}."
+    first = "0 or less" if bins.log else f"Below {_short(edges[0])}"
+    for count, start, label, colour, row in (
+        (bins.below, at[0] - 1.5 * width, first, Colour.PINK, 0),
+        (bins.above, at[-1] + width / 2, f"{_short(edges[-1])} or more", Colour.ORANGE, len(at)),
+    ):
+        if count:
+            label = f"{label}: {_short(count)}"
+            shown = max(count, heights.max() / 100)  # or one in a million would not be seen
+            marks.append(bars(start, start + width, shown, colour=colour, label=label))
+            rows.insert(row, (bins.edges[-1], "", count) if row else ("", bins.edges[0], count))
+            text += f" A bar apart holds the stragglers ({label.lower()})."
+    chart = Chart(
+        name="histogram",
+        title=f"Histogram of {x_label}",
+        description=text,
+        data=Table(["From", "To under", noun], rows),
+        marks=[*marks, *over],
+        x_label=x_label + " (log scale)" * bins.log,
+        y_label=noun if bins.is_even else f"{noun} density",
+        y_range=(0, 1.06 * max(heights.max(), bins.below, bins.above)),
+        whole_y=bins.is_even and noun == "Frequency",
+        whole_x=not bins.log and width >= 1,
+        log_x=bins.log,
+    )
+    return replace(chart, **overrides)
+
+
+def _short(number: float) -> str:
+    return str(round_number(number, 6))

@@ -64,10 +64,14 @@ class Axis(NamedTuple):
     start: float
     end: float
     ticks: list[tuple[float, str]]
+    log: bool = False
 
     def place(self, values: ArrayLike) -> Array:
-        with np.errstate(over="ignore"):
-            share = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+        at, low, high = np.asarray(values, dtype=float), self.low, self.high
+        with np.errstate(over="ignore", divide="ignore"):
+            if self.log:
+                at, low, high = np.log(at.clip(0)), math.log(low), math.log(high)
+            share = (at - low) / (high - low)
         return np.asarray(self.start + share.clip(-50, 50) * (self.end - self.start)).round(1)
 
 
@@ -93,7 +97,7 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
     if chart.to_scale:
         # The least width that the plot can be left with, over its greatest height.
         y_range = _widened(y_range, (x_range[1] - x_range[0]) * 220 / (width - 110))
-    y_ticks = [] if chart.bare else _ticks(y_range, 6, whole=False)
+    y_ticks = [] if chart.bare else _ticks(y_range, 6, chart.whole_y, chart.log_y)
     left = max((text_width(label) for _, label in y_ticks), default=0) + 30
     right = width - 14
     legend, y = _legend(chart, left, width, height - LINE_HEIGHT * (0.8 + 1.5 * titled))
@@ -103,8 +107,9 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
     x_ticks = [] if chart.bare else _x_ticks(chart, x_range, right - left)
     overhang = text_width(x_ticks[-1][1]) / 2 if x_ticks and not chart.categories else 0
     right -= 0 if chart.to_scale else max(0, min(overhang, 50) - 14)
-    x_axis = Axis(*x_range, left, right, x_ticks)
-    return Layout(width, height, x_axis, Axis(*y_range, bottom, y - 12, y_ticks), legend)
+    x_axis = Axis(*x_range, left, right, x_ticks, chart.log_x)
+    y_axis = Axis(*y_range, bottom, y - 12, y_ticks, chart.log_y)
+    return Layout(width, height, x_axis, y_axis, legend)
 
 
 def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
@@ -122,7 +127,8 @@ def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
     first_line = top + 12 * bool(legend) - lowest
     height = first_line + LINE_HEIGHT * (0.8 + 1.5 * titled)
     down = Axis(x_range[1], x_range[0], 44, top, list(enumerate(names)))
-    across = Axis(*y_range, left, right, _ticks_across(y_range, right - left, whole=False))
+    ticks = _ticks_across(y_range, right - left, chart.whole_y, chart.log_y)
+    across = Axis(*y_range, left, right, ticks, chart.log_y)
     legend = [(mark, x, y + first_line) for mark, x, y in legend]
     return Layout(width, height, down, across, legend, horizontal=True, names_above=above)
 
@@ -143,7 +149,8 @@ def _legend(
 
 def lay_out_thumbnail(chart: Chart) -> Layout:
     x_range, y_range = _to_scale(*_ranges(chart), 192 / 92) if chart.to_scale else _ranges(chart)
-    return Layout(200, 100, Axis(*x_range, 4, 196, []), Axis(*y_range, 4, 96, []), [])
+    across, up = Axis(*x_range, 4, 196, [], chart.log_x), Axis(*y_range, 4, 96, [], chart.log_y)
+    return Layout(200, 100, across, up, [])
 
 
 def _to_scale(x: Range, y: Range, aspect: float) -> tuple[Range, Range]:
@@ -155,8 +162,20 @@ def _widened(span: Range, length: float) -> Range:
     return span[0] - extra, span[1] + extra
 
 
-def _ticks(span: Range, most: int, whole: bool) -> list[tuple[float, str]]:
-    return [(float(tick), str(round_number(tick, 17))) for tick in tick_values(*span, most, whole)]
+def _ticks(span: Range, most: int, whole: bool, log: bool) -> list[tuple[float, str]]:
+    is_wide = log and span[1] > 6 * span[0]
+    values = _log_ticks(*span, most) if is_wide else tick_values(*span, most, whole)
+    return [(float(tick), str(round_number(tick, 17))) for tick in values]
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[Decimal]:
+    """Powers of ten, with their doubles and halves if there is room."""
+    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    for digits in (1, 2, 5), (1, 3), (1,):
+        ticks = [Decimal(digit) * Decimal(10) ** power for power in powers for digit in digits]
+        if len(ticks := [each for each in ticks if low <= each <= high]) <= most + 1:
+            break
+    return ticks[:: math.ceil(len(ticks) / (most + 1)) or 1]
 
 
 def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
@@ -164,12 +183,12 @@ def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
         every = math.ceil(len(names) * min(max(map(text_width, names)) + 4, 32) / room)
         each = room * every / len(names) - 4
         return [(float(index), truncated(name, each)) for index, name in enumerate(names)][::every]
-    return _ticks_across(span, room, chart.whole_x)
+    return _ticks_across(span, room, chart.whole_x, chart.log_x)
 
 
-def _ticks_across(span: Range, room: float, whole: bool) -> list[tuple[float, str]]:
+def _ticks_across(span: Range, room: float, whole: bool, log: bool) -> list[tuple[float, str]]:
     for most in range(int(room / 36), 0, -1):
-        ticks = _ticks(span, most, whole)
+        ticks = _ticks(span, most, whole, log)
         if sum(text_width(label) + 16 for _, label in ticks) <= room:
             break
     return ticks
@@ -183,7 +202,14 @@ def _ranges(chart: Chart) -> tuple[Range, Range]:
         xs += [x - half, x + half]
         ys.append(np.asarray(mark.y, dtype=float))
         grounded |= isinstance(mark, Area | Bars)
-    return _usable(chart.x_range or _span(xs, False)), _usable(chart.y_range or _span(ys, grounded))
+    x_range = chart.x_range or (_log_span(xs) if chart.log_x else _span(xs, False))
+    y_range = chart.y_range or (_log_span(ys) if chart.log_y else _span(ys, grounded))
+    return _usable(x_range), _usable(y_range)
+
+
+def _log_span(arrays: list[Array]) -> Range:
+    low, high = np.clip(_span([np.log10(each[each > 0]) for each in arrays], False), -300, 300)
+    return 10**low, 10**high
 
 
 def _span(arrays: list[Array], include_zero: bool) -> Range:

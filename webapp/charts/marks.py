@@ -113,6 +113,9 @@ class Chart:
     x_range: Range | None = None
     y_range: Range | None = None
     whole_x: bool = False
+    whole_y: bool = False
+    log_x: bool = False  # numbers of 0 or less then have no place
+    log_y: bool = False
     categories: Sequence[str] = ()  # names for x = 0, 1, 2...
     horizontal: bool = False  # the categories run down the side, and y runs across
     handles: Sequence[Handle] = ()

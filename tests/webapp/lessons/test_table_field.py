@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 from mathcore.errors import InputError
 from tests.support.sites import PETS
 from webapp.lessons.fields.table import TableField
-from webapp.pages.inference.table_field import TestTable
+from webapp.lessons.sample_table import SampleTable
 
 LESSON = "/lessons/test-total"
 ORDERS = (
@@ -132,6 +132,6 @@ def test_a_stored_table_is_converted_and_turned_for_the_lesson_that_needs_it(own
             TableField().read({"table": [slug]}).with_numbers(["hours"])
         table = TableField().read({"table": [slug], "as_numbers": ["hours"]})
         assert table.with_numbers(["hours"]).values("hours").tolist() == [310, None, 845, 1290]
-        samples = TestTable(of_samples=True, count=2).read({"table": [turned]})
+        samples = SampleTable(of_samples=True, count=2).read({"table": [turned]})
         found = list(map(samples.numbers, "AB"))
         assert_array_equal(found, [[12.1, 13.4, 11.8], [14.2, 15.1, np.nan]])

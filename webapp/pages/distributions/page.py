@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from mathcore import InputError, distributions
 from mathcore.answer_check import Alternative
-from mathcore.descriptive import sample_statistics
+from mathcore.descriptive.moments import sample_statistics
 from mathcore.distributions import Distribution
 from mathcore.events import plot_range, read_event, slips
 from mathcore.events.notation import definition, function_at, symbolic_formula

@@ -17,10 +17,10 @@ from mathcore.numerics.decimals import as_typed
 from mathcore.wording import listed, numbered
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
+from webapp.lessons import sample_table
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Field, Inputs, Query
-from webapp.pages.inference import table_field
-from webapp.pages.inference.table_field import SUCCESS, TestTable, hypothesis_of, shown_if
+from webapp.lessons.sample_table import SUCCESS, SampleTable, hypothesis_of, shown_if
 
 _GROUP = Role("group", "Split by", CATEGORY)
 _COUNT = Role("count", "Counts, if a row is many cases", without=NO_COUNT)
@@ -52,13 +52,13 @@ class CountInput:
         self.grouped, self.outcomes = grouped, outcomes
         column = Role("column", "Outcome" if outcomes else "Categories", CATEGORY)
         roles = [column, *[_GROUP] * grouped, _COUNT, _GRID, *[_OUT_OF] * outcomes]
-        source = partial(TestTable, count=1 + grouped, outcomes=outcomes)
+        source = partial(SampleTable, count=1 + grouped, outcomes=outcomes)
         resets = ["success", "groups", "last"]
         self.data = DataInput(roles, start=start, resets=resets, source=source)
 
     def fields(self, query: Query) -> list[Field]:
         groups = self.outcomes and self.grouped
-        fields = table_field.table_fields(self.data, query, self._layout, groups)
+        fields = sample_table.table_fields(self.data, query, self._layout, groups)
         if self.outcomes:
             out_of = fields.pop(len(self.data.roles))
             return [*fields, SUCCESS, shown_if(False, out_of, query)]

@@ -20,10 +20,10 @@ from mathcore.numerics.arrays import Array
 from mathcore.wording import named, numbered
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
+from webapp.lessons import sample_table
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs, Quantity, Query
-from webapp.pages.inference import table_field
-from webapp.pages.inference.table_field import TestTable, hypothesis_of, shown_if, table_fields
+from webapp.lessons.sample_table import SampleTable, hypothesis_of, shown_if, table_fields
 
 _GROUP = Role("group", "Split by", CATEGORY, without=NO_GROUP)
 _SUBJECT = Role("subject", "Paired by", CATEGORY, without=ROW_ORDER)
@@ -68,15 +68,15 @@ class SampleInput:
         roles = [Role("columns", "Column")]
         if count != 1:
             roles = [Role("columns", "Columns", most=MAX_GROUPS), _GROUP, *[_SUBJECT] * paired]
-        source, resets = partial(TestTable, of_samples=True, count=count), ["layout", "groups"]
+        source, resets = partial(SampleTable, of_samples=True, count=count), ["layout", "groups"]
         self.data = DataInput([*roles, _COUNT], start=start, resets=resets, source=source)
 
     def fields(self, query: Query) -> list[Field]:
         table, *menus = table_fields(self.data, query, self._layout, self.count != 1)
         place = len(self.data.roles) - 1
         menus[place] = shown_if(getattr(menus[place], "picked", None), menus[place], query)
-        assert isinstance(table, TestTable)
-        return [table, shown_if(table.lines(query), table_field.LAYOUT, query), *menus]
+        assert isinstance(table, SampleTable)
+        return [table, shown_if(table.lines(query), sample_table.LAYOUT, query), *menus]
 
     def read(self, inputs: Inputs) -> Calculation[SampleData]:
         if "table" in inputs:

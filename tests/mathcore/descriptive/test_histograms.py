@@ -5,7 +5,9 @@ import statistics
 import numpy as np
 import pytest
 
-from mathcore.descriptive import histogram, sample_range, sample_statistics
+from mathcore.descriptive.frequencies import Frequencies
+from mathcore.descriptive.histograms import Histogram, bin_edges, histogram, sample_range
+from mathcore.descriptive.moments import sample_statistics
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
@@ -28,3 +30,21 @@ def test_a_straggler_is_left_out_of_the_range():
     low, high = sample_range(np.array([*range(100), 1e9]))
     assert low == 0
     assert 99 < high < 1000
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("seed", range(20))
+def test_bins_of_data_count_as_numpy_does_and_lose_nothing(seed, log):
+    rng = np.random.default_rng(seed)
+    values = (rng.pareto(1, [1, 2, 30, 5000][seed % 4]) + 1).round(seed % 3) * 10.0 ** (seed - 9)
+    sample = Frequencies.of(values)
+    bins = Histogram.of(sample, bin_edges(sample, log=log), log)
+    assert bins.below + bins.counts.sum() + bins.above == len(values)
+    assert bins.counts.tolist() == np.histogram(values, [*bins.edges, np.inf])[0][:-1].tolist()
+    if len(values) == 5000:
+        assert np.count_nonzero(bins.counts) >= 5
+
+
+def test_a_value_on_an_edge_goes_above_it():
+    sample = Frequencies.of([0.1, 0.2, 0.3, 0.3, 0.6])
+    assert Histogram.of(sample, bin_edges(sample, 0.1)).counts.tolist() == [1, 1, 2, 0, 0, 1]

@@ -1,4 +1,4 @@
-"""The table field of a test, which turns samples along the rows into columns, and its menus."""
+"""A table field that turns samples along the rows into columns, and its menus."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,11 +16,11 @@ from mathcore.inference import Hypothesis
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
+from webapp.lessons import reshaping
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
 from webapp.lessons.fields.table import DATA_KEYS, TableField
-from webapp.pages.inference import reshaping
-from webapp.pages.inference.reshaping import as_written, is_small, table_of, with_merged_cells
+from webapp.lessons.reshaping import as_written, is_small, table_of, with_merged_cells
 
 LayoutFinder = Callable[[Dataset, Inputs], Calculation[SampleLayout | CountLayout]]
 _MOST_CELLS = 2_000_000  # of a larger table, the form does not work out what is picked
@@ -30,10 +30,8 @@ SUCCESS = TextField("success", "The value that is a success", optional=True, hin
 
 
 @dataclass(frozen=True)
-class TestTable(TableField):
+class SampleTable(TableField):
     """Every test has this one field, so that the data stay when the test is changed."""
-
-    __test__ = False  # not a test case, whatever its name suggests to pytest
 
     of_samples: bool = field(default=False, compare=False)  # and not of counts
     count: int | None = field(default=None, compare=False)  # of samples or of factors; None for any

@@ -1,0 +1,1 @@
+"""Lessons that describe data before anything is inferred from them."""
