@@ -24,9 +24,9 @@ function keepingFocus(change) {
   (document.getElementById(focused.id) ?? neighbour ?? result).focus({ preventScroll: true });
 }
 
-/** Whether the page's form has the controls that are on show, so that taking it over would move nothing. */
+/** Whether the page's form has the controls that are on show, so that taking it over would move nothing. A table only gains rows. */
 export function hasSameControls(page) {
-  const names = (root) => [...root.querySelectorAll("input:not([type=hidden]), select, textarea")].map((each) => each.name);
+  const names = (root) => [...root.querySelectorAll("input:not([type=hidden], .grid *), select, textarea")].map((each) => each.name);
   return names(form).join() === names(page.querySelector("#inputs")).join();
 }
 

@@ -1,34 +1,27 @@
-// On a page with a menu of calculations, going back to a choice brings back what was typed there.
+// Going back to a menu's choice brings back what was typed there.
 
 import { form } from "./page.js";
 
 const leftBehind = new Map(); // the form's entries as they were when each choice was left
-let isOwn = Boolean(location.search); // whether the present choice holds more than the page put there
+let isOwn = Boolean(location.search); // whether the present calculation holds more than the page put there
 let tableEdits = 0;
 
 const menuOf = (was) => document.getElementById(was.dataset.was);
 
 /** The outermost menu that has changed, if any. Each has a hidden `was_` field, which is sent only then. */
 function changedMenu(data) {
-  const fields = [...form.querySelectorAll("[data-shared]")];
+  const fields = [...form.querySelectorAll("[data-was]")];
   const depth = fields.findIndex((was) => data.has(was.name));
   if (depth < 0) return null;
   const { name, value } = menuOf(fields[depth]);
   const path = fields.slice(0, depth).map((was) => was.value);
   return {
     name,
-    isInner: depth > 0,
     from: [...path, name, fields[depth].value].join(),
     to: [...path, name, value].join(),
-    shared: fields[0].dataset.shared.split(" ").filter(Boolean), // the keys that all of a page's choices have in common
+    // Only a menu of calculations has these: the keys that all of its choices have in common.
+    shared: fields[depth].dataset.shared?.match(/\S+/g),
   };
-}
-
-/** What was left at the new choice, unless it would displace a table that the reader has brought since. */
-function leftAt(menu, data) {
-  const left = leftBehind.get(menu.to);
-  const hasNewerTable = left?.tableEdits < tableEdits && (data.get("table") || data.get("data"));
-  return hasNewerTable && !menu.isInner && !menu.shared.includes("table") ? undefined : left?.entries;
 }
 
 /** The entries to send for the form's `data`. */
@@ -36,15 +29,17 @@ export function withRecalled(data) {
   const menu = changedMenu(data);
   const entries = [...data];
   if (!menu) return entries;
-  if (isOwn || menu.isInner) {
-    leftBehind.set(menu.from, { entries: entries.filter(([key]) => !key.startsWith("was_")), tableEdits });
+  if (isOwn || !menu.shared) {
+    leftBehind.set(menu.from, { entries: entries.filter(([key]) => !/^was_|^paste$/.test(key)), tableEdits });
   }
-  const left = menu.shared.length ? leftAt(menu, data) : undefined;
-  if (!menu.isInner) isOwn = Boolean(left);
+  const left = leftBehind.get(menu.to);
+  const hasNewerTable = left?.tableEdits < tableEdits && (data.get("table") || data.get("data"));
+  if (menu.shared) isOwn = Boolean(left);
   if (!left) return entries;
-  // A menu within a choice changes only some of the fields, and the rest stay as they are.
-  const stays = ([key]) => key === menu.name || (menu.isInner ? data.has(key) : menu.shared.includes(key));
-  return [...entries.filter(stays), ...left.filter((entry) => !stays(entry))];
+  // The site takes from `recall` only what the new form would otherwise lack.
+  if (!menu.shared || hasNewerTable) return [...entries, ["recall", new URLSearchParams(left.entries)]];
+  const stays = ([key]) => key === menu.name || menu.shared.includes(key);
+  return [...entries.filter(stays), ...left.entries.filter((entry) => !stays(entry))];
 }
 
 export function liveMenus() {

@@ -1,54 +1,54 @@
-// Cells pasted from a spreadsheet.
+// Several cells pasted at once. The site reads them, by the rules of any other typed data.
 
-import { showTrouble } from "./display.js";
-import { noteEdit } from "./edits.js";
-import { form } from "./page.js";
+import { endDraft } from "./edits.js";
 import { submit } from "./updates.js";
 
+const SEVERAL_CELLS = /[\s;]|,.*,/;
+
 /** One column of spreadsheet cells has no tabs to show that its commas are decimal marks, so it is given some. */
-function markColumn(event) {
-  const [text, html] = ["text/plain", "text/html"].map((kind) => event.clipboardData.getData(kind));
-  const isMatrix = document.getElementById(`built_${event.target.name}`)?.matches(".matrix-grid");
-  if (!isMatrix || !/<table/i.test(html) || text.includes("\t") || !text.includes(",")) return;
-  event.preventDefault();
-  document.execCommand("insertText", false, text.trim().replace(/\r?\n/g, "\t\n"));
+function pastedText({ clipboardData }) {
+  const text = clipboardData.getData("text/plain");
+  const isColumn = /<table/i.test(clipboardData.getData("text/html")) && !text.includes("\t");
+  return isColumn && text.includes(",") ? text.trim().replace(/\r?\n/g, "\t\n") : text;
 }
 
-/** Cells pasted into one box of a grid fill the boxes from there on, since one would run them together. */
-function fillGrid(event) {
-  const { target } = event;
-  const text = event.clipboardData.getData("text/plain").replace(/[\r\n]+$/, "");
-  const grid = target.closest(".grid, .matrix-cells");
-  if (!grid || !/[\t\n]/.test(text)) return;
+function insertInstead(event, text) {
+  if (text === event.clipboardData.getData("text/plain")) return;
   event.preventDefault();
-  const cells = text.split(/\r?\n/).map((line) => line.split("\t"));
-  const isMatrix = grid.matches(".matrix-cells");
-  const boxes = () => [...grid.querySelectorAll("input")];
-  const width = isMatrix ? form.querySelectorAll(`[name=${target.name}]`).length : grid.querySelectorAll("thead th").length;
-  const [top, left] = [Math.floor(boxes().indexOf(target) / width), boxes().indexOf(target) % width];
-  // A grid of columns has room for more rows, and none for their headings.
-  if (!isMatrix && cells.length > 1 && !/\d/.test(cells[0].at(-1))) cells.shift();
-  for (let lacking = isMatrix ? 0 : top + cells.length - grid.tBodies[0].rows.length; lacking > 0; lacking--) {
-    const row = grid.tBodies[0].appendChild(grid.rows[1].cloneNode(true));
-    row.querySelectorAll("input").forEach((box) => (box.value = ""));
+  document.execCommand("insertText", false, text); // unlike setting the value, this can be undone
+}
+
+/** A one-line box would turn breaks into spaces, and 120 250 is one number. Other text only loses its breaks. */
+function onOneLine(text) {
+  if (!/[\t\r\n]/.test(text)) return text;
+  const [first, ...rest] = text.trim().split(/ *([\t\r\n]\s*)/);
+  let line = first;
+  for (let at = 0; at < rest.length; at += 2) {
+    const [gap, piece] = rest.slice(at);
+    const areNumbers = /\d/.test(piece) && /\d/.test(at ? rest[at - 1] : first) && !/[-+*/^=<>~,;([{]$/.test(line);
+    line += (areNumbers ? (/[\r\n]/.test(gap) ? "; " : ", ") : " ") + piece;
   }
-  // Several rows and columns in the first cell are a whole matrix.
-  const isWhole = top + left === 0 && cells.length > 1 && cells[0].length > 1;
-  const fits = (top + cells.length) * width <= boxes().length && cells.every((row) => left + row.length <= width);
-  if (isMatrix && !(fits && !isWhole && cells.flat().every((cell) => /^[^\s\p{L}]+$/u.test(cell)))) {
-    // The site reads a larger or a labelled paste as a whole matrix.
-    const whole = document.getElementById(grid.parentElement.id.replace("built_", "field-"));
-    whole.value = text;
-    noteEdit(whole);
-    return submit(whole);
-  }
-  if (!fits) return showTrouble(`The paste has ${cells[0].length} columns, and there is room for ${width - left}.`);
-  const all = boxes();
-  cells.forEach((row, i) => row.forEach((cell, j) => noteEdit(Object.assign(all[(top + i) * width + left + j], { value: cell }))));
-  submit(target);
+  return line;
+}
+
+/** The cells wait in a hidden field, which names their box, until a reply has spread them. */
+function pasteIntoCell(event, grid) {
+  const { target } = event;
+  const place = [...document.getElementsByName(target.name)].indexOf(target);
+  const value = `${target.name} ${place}\n${pastedText(event)}`;
+  event.preventDefault();
+  grid.append(Object.assign(document.createElement("input"), { type: "hidden", name: "paste", value }));
+  endDraft();
+  submit(null);
 }
 
 export function livePaste() {
-  form.addEventListener("paste", markColumn);
-  form.addEventListener("paste", fillGrid);
+  addEventListener("paste", (event) => {
+    const { target } = event;
+    const text = event.clipboardData.getData("text/plain");
+    const grid = target.closest(".matrix-cells, .field:has(> .grid)");
+    if (grid && SEVERAL_CELLS.test(text.trim())) pasteIntoCell(event, grid);
+    else if (target.matches("input:is(:not([type]), [type=text])")) insertInstead(event, onOneLine(text));
+    else if (document.getElementById(`built_${target.name}`)?.matches(".matrix-grid")) insertInstead(event, pastedText(event));
+  });
 }

@@ -2,6 +2,7 @@
 
 import { liveCharts } from "./charts.js";
 import { copyButtons } from "./copy.js";
+import { liveGrids } from "./grids.js";
 import { liveMenus } from "./menus.js";
 import { form } from "./page.js";
 import { markCutNumbers } from "./edges.js";
@@ -15,7 +16,8 @@ import { liveHistory } from "./updates.js";
 markCutNumbers();
 document.documentElement.classList.add("has-script");
 copyButtons();
+livePaste();
 if (form) {
-  [liveForm, liveSliders, liveMenus, liveHistory, livePaste, watchPresses].forEach((start) => start());
+  [liveForm, liveSliders, liveMenus, liveHistory, liveGrids, watchPresses].forEach((start) => start());
   [liveLinks, liveCharts].forEach((start) => start());
 }

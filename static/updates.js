@@ -3,6 +3,7 @@
 import { trouble } from "./connection.js";
 import { announceResult, hasSameControls, showForm, showResult, showTrouble, showWaiting } from "./display.js";
 import { currentDraft, editedControls, editsSoFar, endDraft, forgetEdits } from "./edits.js";
+import { addCutCells } from "./grids.js";
 import { withRecalled } from "./menus.js";
 import { form, result } from "./page.js";
 import { pressEnded } from "./presses.js";
@@ -93,6 +94,7 @@ function entriesOf(source, submitter) {
   leaveOut([...form.querySelectorAll("[data-was]")].filter(isUnchanged));
   const step = new URLSearchParams(location.search).get("step");
   if (step && source?.matches("[type=range], .grid input")) data.set("step", step);
+  addCutCells(data);
   return withRecalled(data);
 }
 

@@ -1,9 +1,9 @@
 """A URL's query, checked against a lesson's form."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import parse_qs
 
 from mathcore.errors import AmbiguityError, InputError, did_you_mean, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
@@ -12,11 +12,15 @@ from mathcore.reading.values.numbers import form_of, thousands_question
 from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Formula
 from webapp.lessons.fields import ChoiceField, DataField, Field, NumberField, Query, TextField
+from webapp.lessons.fields.grid import GridField
 from webapp.lessons.fields.group import Group, builders_of, fields_of
+from webapp.lessons.fields.matrix import MatrixGrid
+from webapp.lessons.fields.paste import KEY as PASTE
+from webapp.lessons.fields.paste import Paste
 from webapp.lessons.fields.table import TableField
-from webapp.lessons.fields.typed_data import NumbersField
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.menu import Menu
+from webapp.lessons.switching import switched, with_recalled
 from webapp.render.links import Link, QueryText
 
 DIGITS = NumberField("digits", "Digits", Domain(1, 17, whole=True), optional=True)
@@ -29,6 +33,7 @@ _DISPLAY = (
     ChoiceField("view", "View", {"projector": "Projector", "embed": "Embed"}, optional=True),
 )
 _LONG_QUERY = 4000
+_MOST_PASTES = 8  # that can wait for one reply
 _DISPLAY_KEYS = {each.name for each in _DISPLAY}
 # Added to links by mail programs, social sites and script libraries.
 _TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "mc_", "_")
@@ -54,25 +59,32 @@ class Submission:
         query = {key: texts for key, texts in raw.items() if not key.startswith(_TRACKING)}
         if query.keys() <= _DISPLAY_KEYS:
             query = as_query(lesson.examples[0].query) | query
-        action = query.pop("do", None)
+        action, pastes = query.pop("do", None), query.pop(PASTE, ())
+        recalled = parse_qs(query.pop("recall", [""])[-1], keep_blank_values=True)
         now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
         before = {key.removeprefix("was_"): query[key] for key in query if key not in now}
         groups = lesson.form(now | before)  # as it was drawn
         built = _built(groups, now)
         if changed := {name for name, texts in before.items() if now.get(name) != texts}:
-            built = _switched(groups, lesson.form(built), built, changed)
-            if isinstance(lesson, Menu) and lesson.field.name in changed:
+            built = switched(groups, lesson.form(built), built, changed)
+            if recalled:
+                built = with_recalled(lesson, built, recalled)
+            elif isinstance(lesson, Menu) and lesson.field.name in changed:
                 built = _on_example(lesson, now | before, built)
         if built != query:
             groups = lesson.form(built)
         submission = cls(lesson, built, groups)
+        for sent in pastes[:_MOST_PASTES]:
+            submission._paste(sent)
+        # What is said about a paste would be lost in a redirect.
+        stays = bool(submission.errors or submission.notices)
         submission._read()
         if action and not submission.errors:
             try:
                 submission.redirect = lesson.act(action[-1], submission.permalink)
             except InputError as error:
                 submission.reject(error)
-        elif built != query:
+        elif submission.query != query and not stays:
             submission.redirect = submission.permalink
         return submission
 
@@ -145,6 +157,22 @@ class Submission:
             for name in doubts if shown or is_padded else ():
                 self.reject(thousands_question(texts[name], name))
 
+    def _paste(self, sent: str) -> None:
+        parts = (each for group in self.groups for each in group.fields)
+        grids = [each for each in parts if isinstance(each, GridField | MatrixGrid)]
+        try:
+            paste = Paste.of(sent)
+            grid = next((each for each in grids if paste.box in each.boxes), None)
+            if grid is None:
+                raise InputError(PASTE, f"This page has no grid with a box {quoted(paste.box)}.")
+            changes, notices = grid.pasted(paste, self.query)
+        except InputError as error:
+            self.reject(error)
+        else:
+            self.query = {**self.query, **changes}
+            self.groups = self.lesson.form(self.query)
+            self.notices += notices
+
     def _read(self) -> None:
         filled = (each for each in self.fields if each.text(self.query))
         boxes = [each for each in filled if isinstance(each, DataField)]
@@ -165,20 +193,6 @@ class Submission:
             self.reject(InputError(key, f"This page has no field {quoted(key)}. {mend}"))
 
 
-def _switched(old: Sequence[Group], new: Sequence[Group], query: Query, menus: set[str]) -> Query:
-    """The query once these menus have changed, without what the new form cannot take."""
-    heirs = {each.name: each for each in fields_of(new)}
-    dropped: set[str] = set()
-    for each in fields_of(old):
-        heir = heirs.get(each.name)
-        if isinstance(heir, TableField):
-            dropped |= heir.dependants if "table" in menus else set()
-        elif heir != each and each.name not in menus:
-            is_kept = heir and "table" not in menus and _inherits(heir, each, query)
-            dropped.update(() if is_kept else each.keys)
-    return {key: texts for key, texts in query.items() if key not in dropped}
-
-
 def _on_example(menu: Menu, before: Query, kept: Query) -> Query:
     """The new choice on the whole of its example, unless what the reader brings is in the way."""
     fields, choice = list(fields_of(menu.form(kept))), menu.field.name
@@ -197,23 +211,11 @@ def _on_example(menu: Menu, before: Query, kept: Query) -> Query:
     return kept
 
 
-def _inherits(heir: Field, old: Field, query: Query) -> bool:
-    """Whether the reader filled in the old field with something that suits the new one."""
-    typed = " ".join(text for key in old.keys for text in query.get(key, ()))
-    # Under another label a number means something else, as a mean and a difference of means do.
-    is_renamed = isinstance(old, NumberField | NumbersField) and old.label != heir.label
-    with suppress(InputError):
-        if typed.split() != old.default.split() and not is_renamed:
-            return heir.read(query) is not None
-    return False
-
-
 def _built(groups: Sequence[Group], query: Query) -> Query:
     """The query with each builder's controls replaced by the text that they spell."""
     result = dict(query)
     for builder in builders_of(groups):
-        used = any(key in query for key in builder.keys if key != builder.name)
-        if used and [text := builder.spelt(query)] != query.get(builder.name):
+        if (text := builder.spelt(query)) is not None:
             result[builder.target] = [text]
         for key in builder.keys:
             result.pop(key, None)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 
 from mathcore import InputError
@@ -15,6 +16,8 @@ from webapp.lessons.fields import Builder, ChoiceField, Group, TextField
 
 BOUND_FIELDS = ("event_a", "event_b")
 _LONGEST_BOUND = 25
+_RELATION = re.compile(r"[<>=≤≥]+|\bor\b")
+_CONDITIONAL = re.compile(r"(?:P\((?=.*\)$))?(.+?)\s*(?:\||\bgiven\b)\s*([^|]+)")
 _SHAPES = {
     "X <= {a}": "X ≤ a (at most a)",
     "X < {a}": "X < a (less than a)",
@@ -32,10 +35,6 @@ _SHAPES = {
 
 def _spell(shape: str, a: str, b: str) -> str:
     return shape.replace("{a}", a.strip()).replace("{b}", b.strip())
-
-
-def _compose(texts: Mapping[str, str]) -> str:
-    return _spell(texts["event_shape"], *(texts[name] for name in BOUND_FIELDS))
 
 
 def _outline(region: Region) -> tuple[tuple[int, bool], ...]:
@@ -74,10 +73,31 @@ def _tame(x: float) -> float:
     return max(-1e300, min(x, 1e300))
 
 
+def _without_condition(text: str, distribution: Distribution | None) -> tuple[str, str]:
+    """The event, and its condition with the bar."""
+    with suppress(InputError):
+        match = _CONDITIONAL.fullmatch(text.strip())
+        if match and read_event(text, "event", distribution).given is not None:
+            return match[1], f" | {match[2][:-1] if match.start(1) else match[2]}"
+    return text, ""
+
+
+def _typed_bounds(text: str, distribution: Distribution | None) -> list[str]:
+    """The bounds as they were typed, so that sqrt(2) and μ + σ stay so; or else their values."""
+    shape, bounds = simple_shape(text, distribution)
+    pieces = [each.strip() for each in _RELATION.split(text) if each.strip() not in ("X", "x")]
+    is_countable = len(pieces) == len(bounds) > 0
+    respelt = _spell(shape, pieces[0], pieces[-1]) if is_countable else ""
+    if respelt and simple_shape(respelt, distribution) == (shape, bounds):
+        return pieces
+    return [_as_text(Fraction(bound)) for bound in bounds]
+
+
 def event_builder(text: str, distribution: Distribution | None) -> Builder:
     """Controls set to the typed event. Bounds that it lacks start at the quartiles."""
-    shape, bounds = simple_shape(text, distribution)
-    texts = [_as_text(Fraction(bound)) for bound in bounds]
+    event, condition = _without_condition(text, distribution)
+    shape, bounds = simple_shape(event, distribution)
+    texts = _typed_bounds(event, distribution)
     if len(bounds) < 2:
         lower, upper = distribution.icdf([0.25, 0.75]).tolist() if distribution else (0, 1)
         start = float(bounds[0]) if bounds else lower
@@ -92,5 +112,10 @@ def event_builder(text: str, distribution: Distribution | None) -> Builder:
         TextField(name, name[-1], default=default)
         for name, default in zip(BOUND_FIELDS, texts, strict=True)
     ]
+
+    def compose(texts: Mapping[str, str]) -> str:
+        spelt = _spell(texts[kind.name], *(texts[name] for name in BOUND_FIELDS))
+        return spelt + condition if spelt else text
+
     groups = [Group("", [kind]), Group("", ends, side_by_side=True)]
-    return Builder("event", "Or build it from parts", groups, _compose)
+    return Builder("event", "Or build it from parts", groups, compose)

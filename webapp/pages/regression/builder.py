@@ -1,17 +1,17 @@
-"""Lists that spell a formula, for readers who would rather pick columns than type."""
+"""Lists that edit a formula, for readers who would rather pick columns than type."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from itertools import combinations
+from dataclasses import replace
 
-from mathcore import InputError
-from mathcore.regression.formula import read_formula, spell_name
+from mathcore.regression.formula import spell_name
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.fields import Builder, ChoiceField, Group
+from webapp.pages.regression.formula_parts import FormulaParts
 
 _MOST_COLUMNS = 40
 _MOST_SUGGESTED = 8
 _FEW_CATEGORIES = 12
+_SWITCH = {"yes": "yes", "no": "no"}
 _USES = {
     "number": {
         "{0}": "as it is",
@@ -47,58 +47,42 @@ def suggested_formula(table: Dataset, response: str = "") -> str:
 
 
 def column_picker(table: Dataset, formula: str) -> Builder:
-    """Set to what `formula` says, as far as the lists can spell it."""
-    model = None
-    with suppress(InputError):
-        model = read_formula(formula, table.headings())
-    singles = [term[0] for term in model.terms if len(term) == 1] if model else []
-    held = {each.name for each in singles}
-    held |= {f"C({spell_name(each.name)})" for each in singles if each.categorical}
-    numbers = [each.name for each in table.headings() if each.kind == "number"]
-    responses = {spell_name(name): name for name in numbers}
-    responses |= {f"log({spell_name(name)})": f"log of {name}" for name in numbers}
-    said = model.response.name if model else ""
-    said = spell_name(said) if said in numbers else said
-    response = ChoiceField("pick_response", "Response", responses, default=said)
+    """Each list shows its part of `formula`, and changes only that part."""
+    parts = FormulaParts.of(formula, table.headings())
+    numbers = {
+        each.name: spell_name(each.name) for each in table.headings() if each.kind == "number"
+    }
+    responses = {spelt: name for name, spelt in numbers.items()}
+    responses |= {f"log({spelt})": f"log of {name}" for name, spelt in numbers.items()}
+    response = _list("pick_response", "Response", responses, parts.response)
 
     uses = []
     offered = [c for c in table.headings() if c.kind != "text" or not c.identifier][:_MOST_COLUMNS]
     for place, column in enumerate(offered):
-        name = spell_name(column.name)
-        choices = {use.format(name): label for use, label in _USES[column.kind].items()}
-        fitting = [text for text in choices if _spelling(text, column.name, name) <= held]
-        chosen = fitting[-1] if fitting else ""
-        uses.append(ChoiceField(f"pick_{place}", column.name, {"": "—"} | choices, default=chosen))
-    crossed = bool(model and any(len(term) > 1 for term in model.terms))
-    intercept = _switch("pick_intercept", "Intercept", not model or model.intercept)
-    options = [intercept, _switch("pick_pairs", "Interactions", crossed)]
+        name, use = spell_name(column.name), parts.use_of(column.name)
+        choices = {text.format(name): label for text, label in _USES[column.kind].items()}
+        if use or column.name not in parts.explained:
+            uses.append(_list(f"pick_{place}", column.name, {"": "—"} | choices, use))
+    intercept = _list("pick_intercept", "Intercept", _SWITCH, "yes" if parts.intercept else "no")
+    pairs = _list("pick_pairs", "Interactions", _SWITCH, parts.crossing)
 
     def compose(texts: Mapping[str, str]) -> str:
-        left = texts[response.name]
-        if left not in responses:
-            return ""  # the lists were drawn for another table
-        picked = [
-            texts[each.name]
-            for each in uses
-            if texts[each.name] in each.choices.keys() - {""}
-            and left not in (spell_name(each.label), f"log({spell_name(each.label)})")
-        ]
-        if texts["pick_pairs"] == "yes":
-            firsts = [text.partition(" + I(")[0] for text in picked]
-            picked += map(":".join, combinations(firsts, 2))
-        terms = ["0"] * (texts["pick_intercept"] == "no") + picked
-        return f"{left} ~ {' + '.join(terms) or 1}"
+        new = replace(parts, intercept=texts[intercept.name] == "yes")
+        for each in uses:
+            if texts[each.name] != each.default:
+                new = new.with_use(each.label, texts[each.name])
+        if (left := texts[response.name]) != response.default:
+            named = {name for name, spelt in numbers.items() if left in (spelt, f"log({spelt})")}
+            new = new.with_response(left, named or parts.explained)
+        if texts[pairs.name] != pairs.default:
+            new = new.with_pairs(texts[pairs.name] != "no")
+        return new.spelt_from(parts)
 
     groups = [Group("", [response]), Group("Predictors", uses, side_by_side=True)]
-    groups.append(Group("", options, side_by_side=True))
+    groups.append(Group("", [intercept, pairs], side_by_side=True))
     return Builder("formula", "Or pick columns", groups, compose)
 
 
-def _switch(name: str, label: str, on: bool) -> ChoiceField:
-    return ChoiceField(name, label, {"yes": "yes", "no": "no"}, default="yes" if on else "no")
-
-
-def _spelling(text: str, name: str, spelt: str) -> set[str]:
-    """The names of the factors that one of a list's choices brings."""
-    first, *powers = text.split(" + I(")
-    return {name if first == spelt else first, *(f"I({power}" for power in powers)}
+def _list(name: str, label: str, choices: Mapping[str, str], typed: str) -> ChoiceField:
+    """What was typed is one of the choices, even if the list would not have offered it."""
+    return ChoiceField(name, label, {**choices, typed: choices.get(typed, typed)}, default=typed)

@@ -1,12 +1,13 @@
 """Controls that spell a question, a filter or bins from what is picked in lists."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from mathcore import InputError
-from mathcore.grammar.questions import Probability
+from mathcore.grammar.questions import AllOf, Probability
 from mathcore.tables import Source
 from mathcore.tables.bins import spell_rule, split_rules
-from mathcore.tables.conditions import ConditionReader
+from mathcore.tables.conditions import ConditionReader, Criterion
 from mathcore.tables.parsing import read_question
 from webapp.lessons.fields import Builder, ChoiceField, Field, Group, Query
 
@@ -21,6 +22,16 @@ _RULES = {
 }
 
 
+class _Test(NamedTuple):
+    text: str
+    column: str  # empty if it tests several
+
+    @classmethod
+    def of(cls, criterion: Criterion) -> "_Test":
+        first, *others = criterion.columns
+        return cls(criterion.text, "" if others else first.name)
+
+
 def value_picker(
     source: Source, field: Field, query: Query, legends: Sequence[str] = _SIDES, without: str = ""
 ) -> list[Field | Builder]:
@@ -29,36 +40,46 @@ def value_picker(
     few = [column for column in few if column.name != without]
     lists = {c.name: {c.spell(v): v for v in c.order} for c in few[:MAX_PICKED_COLUMNS]}
 
-    def menus(side: int, picked: set[str]) -> Iterator[ChoiceField]:
-        for place, (name, choices) in enumerate(lists.items()):
-            default = next((test for test in picked if test in choices), "")
-            yield ChoiceField(f"pick_{side}_{place}", name, {"": "any", **choices}, default=default)
+    def menus(side: int, tests: Sequence[_Test]) -> Iterator[ChoiceField]:
+        for place, (name, values) in enumerate(lists.items()):
+            typed = ", ".join(test.text for test in tests if test.column == name)
+            choices = {"": "any", **values}
+            choices.setdefault(typed, typed)
+            yield ChoiceField(f"pick_{side}_{place}", name, choices, default=typed)
 
-    picks = _picked(source, field.text(query), list(lists.values()))[: len(legends)]
-    sides = [list(menus(*each)) for each in enumerate(picks)]
+    asked = _tests(source, field.text(query))[: len(legends)]
+    sides = [list(menus(*each)) for each in enumerate(asked)]
 
     def compose(texts: Mapping[str, str]) -> str:
-        tests = (", ".join(filter(None, (texts[each.name] for each in side))) for side in sides)
-        event, *given = tests
+        event, *given = (_changed(*each, texts) for each in zip(asked, sides, strict=True))
         return " | ".join([event, *filter(None, given)]).strip()
 
     groups = [Group(*each, side_by_side=True) for each in zip(legends, sides, strict=True)]
     return [field, Builder(field.name, "Or pick values:", groups, compose)] if lists else [field]
 
 
-def _picked(source: Source, text: str, lists: Sequence[Mapping[str, str]]) -> list[set[str]]:
-    """The tests of the event and of the condition, if the lists can spell all of them."""
-    nothing: list[set[str]] = [set(), set()]
+def _changed(tests: Sequence[_Test], menus: Sequence[ChoiceField], texts: Mapping[str, str]) -> str:
+    """The tests, with each list's choice in place of those of its column."""
+    picks = {each.label: texts[each.name] for each in menus if texts[each.name] != each.default}
+    changed = set(picks)
+    parts = [picks.pop(each.column, "") if each.column in changed else each.text for each in tests]
+    return ", ".join(filter(None, [*parts, *picks.values()]))
+
+
+def _tests(source: Source, text: str) -> list[list[_Test]]:
+    """The tests of the event and of the condition. Another kind of question has none."""
+    if text.startswith("|"):  # the condition was picked first
+        return [[], _tests(source, text.lstrip("| "))[0]]
     try:
         question = read_question(source, text, "")
         if not isinstance(question, Probability):
-            return nothing
+            return [[], []]
         reader = ConditionReader(source.with_letter_case("matters"), "")  # lists hold each spelling
-        sides = [set(reader.read(c).parts if c else ()) for c in (question.event, question.given)]
+        sides = question.event, question.given
+        parts = (side.parts if isinstance(side, AllOf) else filter(None, [side]) for side in sides)
+        return [[_Test.of(reader.read(part, nested=True)) for part in side] for side in parts]
     except InputError:
-        return nothing
-    fits = (sum(not side.isdisjoint(each) for each in lists) == len(side) for side in sides)
-    return sides if all(fits) else nothing
+        return [[], []]
 
 
 def bin_picker(source: Source, text: str) -> list[Builder]:

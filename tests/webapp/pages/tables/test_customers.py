@@ -117,7 +117,7 @@ def test_picked_values_write_the_question(client):
     location = client.get(PATH, query_string=query).location
     assert parse_qs(urlsplit(location).query) == {"q": ["buys_computer=yes | age=<=30"]}
     page = client.get(location).text
-    assert html.unescape(re.search(r'name="built_q" value="(.*?)"', page)[1]).endswith("age=<=30")
+    assert '<option value="age=<=30" selected>' in html.unescape(page)
     assert page.count("class=hit") == 2
 
 
