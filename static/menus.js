@@ -30,7 +30,8 @@ export function withRecalled(data) {
   const entries = [...data];
   if (!menu) return entries;
   if (isOwn || !menu.shared) {
-    leftBehind.set(menu.from, { entries: entries.filter(([key]) => !/^was_|^paste$/.test(key)), tableEdits });
+    const others = entries.filter(([key]) => key !== menu.name && !/^was_|^paste$/.test(key));
+    leftBehind.set(menu.from, { entries: [[menu.name, data.get(`was_${menu.name}`)], ...others], tableEdits });
   }
   const left = leftBehind.get(menu.to);
   const hasNewerTable = left?.tableEdits < tableEdits && (data.get("table") || data.get("data"));

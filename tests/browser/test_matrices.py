@@ -74,3 +74,32 @@ def test_a_column_pasted_from_a_spreadsheet_keeps_its_decimal_commas(live_page):
     live_page.get_by_role("button", name="Calculate").click()
     expect(live_page.locator(".matrix-cells input")).to_have_count(2)
     expect(live_page.locator("#a-2-1")).to_have_value("1.5")
+
+
+def test_shrinking_and_growing_again_keeps_the_entries(live_page):
+    live_page.goto("/matrix/solve?a=1+2+3;4+5+6;7+8+10&b=11;12;13")
+    for label, size, a, b in [
+        ("Rows", "2", "1 2 3; 4 5 6", "11; 12"),
+        ("Columns", "1", "1; 4", "11; 12"),
+        ("Rows", "3", "1; 4; 7", "11; 12; 13"),
+        ("Columns", "4", "1 2 3 0; 4 5 6 0; 7 8 10 0", "11; 12; 13"),
+        ("Columns", "2", "1 2; 4 5; 7 8", "11; 12; 13"),
+    ]:
+        live_page.get_by_label(f"{label} of A").select_option(size)
+        expect(live_page.get_by_label("A as text")).to_have_value(a)
+        expect(live_page.get_by_label("b as text")).to_have_value(b)
+    live_page.get_by_label("A as text").fill("9; 9; 9")
+    live_page.keyboard.press("Tab")
+    expect(live_page.locator("[name=a_row1]")).to_have_count(1)
+    live_page.get_by_label("Columns of A").select_option("3")
+    expect(live_page.get_by_label("A as text")).to_have_value("9 0 0; 9 0 0; 9 0 0")
+
+
+def test_b_outlasts_a_visit_to_other_pages(page):
+    page.goto("/matrix/solve?a=2+1;1+3&b=7;11")
+    for name in ("LU", "Determinant", "Solve"):
+        page.locator("#result").get_by_role("link", name=name, exact=True).click()
+        expect(page.locator("h1")).to_contain_text(name)
+        with page.expect_response(lambda reply: "/matrix/" in reply.url and reply.status == 200):
+            calculate(page)
+    expect(page.get_by_label("b as text")).to_have_value("7;11")

@@ -73,3 +73,41 @@ def test_every_trend_model_takes_the_latest_series(live_page):
     choose(page, "model", "polynomial")
     expect(page.locator("#field-degree")).to_have_value("3")
     expect(page.locator("[name=data]")).to_have_value(data)
+
+
+def test_the_latest_table_follows_to_a_test_that_was_left_earlier(live_page):
+    page = live_page
+    page.goto("/lessons/hypothesis-tests?test=one-mean&data=x%0A1%0A2%0A4&null=7")
+    choose(page, "test", "anova")
+    page.fill("[name=data]", data := "a,b\n1,5\n4,1\n2,9")
+    for test in ("paired", "one-mean"):
+        choose(page, "test", test)
+        expect(page.locator("[name=data]")).to_have_value(data)
+    expect(page.locator("#field-null")).to_have_value("7")
+
+
+def test_typed_data_outlast_a_look_at_a_stored_table(live_page):
+    page = live_page
+    page.goto("/lessons/hypothesis-tests?test=paired&source=data")
+    page.fill("[name=data]", data := "a,b\n1,5\n4,1\n2,9")
+    choose(page, "table", "zarthan")
+    choose(page, "table", "")
+    expect(page.locator("[name=data]")).to_have_value(data)
+
+
+@pytest.mark.parametrize(
+    ("path", "box", "text"),
+    [
+        ("/lessons/markov-chain", "p", "0.5 0.5; 0.1 0.9"),
+        ("/lessons/association-rules", "baskets", "tea, jam\ntea, egg"),
+    ],
+)
+def test_any_menu_brings_back_what_was_typed(live_page, path, box, text):
+    page = live_page
+    page.goto(path)
+    first = page.locator("[data-was]").first
+    menu, start = first.get_attribute("name").removeprefix("was_"), first.input_value()
+    page.fill(f"#field-{box}", text)
+    choose(page, menu, page.locator(f"#field-{menu} option").nth(1).get_attribute("value"))
+    choose(page, menu, start)
+    expect(page.locator(f"#field-{box}")).to_have_value(text)

@@ -95,3 +95,53 @@ def test_a_private_paste_with_three_measurements_is_asked_about(tab):
     tab.locator(".readings a", has_text="weight").filter(has_text="height").click()
     expect(tab.locator(".answer")).to_contain_text("height")
     assert "13.4" not in tab.url
+
+
+def test_a_paste_grows_the_matrix_from_its_cell(tab):
+    tab.goto("/matrix/rref?a=1+2;3+4")
+    paste(tab, tab.get_by_label("A, row 1, column 2"), "Price\r\n120\r\n250\r\n310\r\n")
+    expect(tab.locator("#field-a")).to_have_value("1 120; 3 250; 0 310")
+    expect(tab.locator(".notice")).to_contain_text("Left out: the headings")
+    paste(tab, tab.get_by_label("A, row 3, column 2"), "5 6; 7 8")
+    expect(tab.locator("#field-a")).to_have_value("1 120 0; 3 250 0; 0 5 6; 0 7 8")
+    expect(tab.get_by_label("A, row 3, column 2")).to_be_focused()
+
+
+def test_a_doubtful_column_in_a_cell_is_asked_about(tab):
+    tab.goto("/matrix/det?a=1+2;3+4")
+    paste(tab, tab.get_by_label("A, row 1, column 2"), "0,5\n1,5\n")
+    tab.get_by_role("link", name="One number:").click()
+    expect(tab.locator("#field-a")).to_have_value("1 0.5; 3 1.5")
+
+
+def test_a_column_pasted_into_zarthan_s_grid_leaves_the_others(tab):
+    tab.goto("/regression/zarthan")
+    paste(tab, tab.get_by_label("Population, row 2", exact=True), "120\n250\n310\n")
+    for row, text in enumerate(["274", "120", "250", "310", "86"], 1):
+        expect(tab.get_by_label(f"Population, row {row}", exact=True)).to_have_value(text)
+    expect(tab.get_by_label("Sales, row 2", exact=True)).to_have_value("120")
+
+
+@pytest.mark.parametrize(
+    ("box", "text", "shown"),
+    [
+        ("mu", "120\r\n250\r\n310\r\n", "120; 250; 310"),
+        ("mu", "120\t250", "120, 250"),
+        ("mu", "5\n-3", "5; -3"),
+        ("event_a", "120\n250", "120; 250"),
+    ],
+)
+def test_cells_pasted_into_a_one_line_box_stay_apart(tab, box, text, shown):
+    tab.goto("/distributions/normal?event=X>1")
+    paste(tab, tab.locator(f"#field-{box}"), text)
+    expect(tab.locator(f"#field-{box}")).to_have_value(shown)
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".problems")).to_be_visible()
+
+
+def test_one_cell_or_a_broken_line_pastes_as_it_reads(tab):
+    tab.goto("/distributions/normal")
+    paste(tab, tab.locator("#field-mu"), "120\r\n")
+    expect(tab.locator("#field-mu")).to_have_value("120")
+    paste(tab, tab.locator("#field-event"), "119 < X <\n121")
+    expect(tab.locator(".answer")).to_contain_text("0.682689")

@@ -51,3 +51,14 @@ def test_another_table_drops_the_old_formula(page):
     page.locator("#field-table").select_option("zarthan")
     page.get_by_role("button", name="Calculate").click()
     expect(page.locator(".answer")).to_contain_text("3.45261")
+
+
+def test_a_picker_leaves_the_rest_of_a_typed_formula(page):
+    page.goto("/regression")
+    page.fill("#field-formula", "sqrt(sales) ~ sqrt(population)")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Response")).to_have_value("sqrt(sales)")
+    page.get_by_label("income", exact=True).select_option(label="its logarithm")
+    page.get_by_role("button", name="Calculate").click()
+    wanted = "sqrt(sales) ~ sqrt(population) + log(income)"
+    expect(page.locator("#field-formula")).to_have_value(wanted)

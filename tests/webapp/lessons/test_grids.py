@@ -89,9 +89,13 @@ def test_a_square_matrix_grows_square_and_b_takes_a_row_upright(client):
 def test_a_doubtful_paste_is_asked_about_and_its_answer_lands_in_the_same_cell(client):
     query = {"a": "1 2; 3 4", "paste": "a_row1 1\n1,200\n1,350"}
     choices = client.get("/matrix/det.json", query_string=query).json["choices"]["a"]
-    replies = [client.get(each["url"], follow_redirects=True).json for each in choices[:2]]
-    found = [str(reply["answer"]["det"]) for reply in replies]
-    assert "-2250" in found[0] and ("-9/4" in found[1] or "-2.25" in found[1])
+    pages = [
+        client.get(each["url"].replace(".json", ""), follow_redirects=True) for each in choices
+    ]
+    assert [grid(page) for page in pages[:2]] == [
+        [["1", "1200"], ["3", "1350"]],
+        [["1", "1.2"], ["3", "1.35"]],
+    ]
 
 
 @pytest.mark.parametrize(

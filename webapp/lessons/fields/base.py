@@ -67,3 +67,9 @@ class TextField(Field):
 
     def parse(self, text: str) -> str:
         return text
+
+
+class HiddenField(TextField):
+    """Text that a page has no use for, but hands on to another."""
+
+    widget = "hidden"

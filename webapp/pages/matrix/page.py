@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from mathcore.linalg import Matrix
+from mathcore.reading.matrices import split_system
 from mathcore.worked import Table, Value
 from webapp.lessons.blocks import Block, Heading, Links, Listing, Steps
 from webapp.lessons.fields import Group, Inputs, Query
+from webapp.lessons.fields.base import HiddenField
 from webapp.lessons.fields.matrix import Shape, matrix_group
 from webapp.lessons.lesson import Example, Lesson
 from webapp.render.links import Link
@@ -21,6 +23,8 @@ _TITLES = {"rref": "The reduced form", "values": "Eigenvalues", "vectors": "Eige
 _LISTED_SIDE = 10
 _ANY = {"rref": "Row reduction", "lu": "LU", "qr": "QR", "svd": "SVD", "properties": "Properties"}
 _SQUARE = {"det": "Determinant", "inverse": "Inverse", "eig": "Eigenvalues", "cholesky": "Cholesky"}
+_WITH_B = {"solve", "lu", "qr", "cholesky"}
+_KEPT_B = HiddenField("kept_b", "b", optional=True)  # takes it through the other pages
 
 
 def example(title: str, a: str, **others: str) -> Example:
@@ -33,7 +37,8 @@ class MatrixPage(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         first = matrix_group(query, "a", "A", self.shape, default=str(self.examples[0].query["a"]))
-        return [first, *self.groups]
+        is_kept = _KEPT_B.name in query and self.slug not in _WITH_B
+        return [first, *self.groups, *[Group("", [_KEPT_B])] * is_kept]
 
     @abstractmethod
     def headline(self, result: Result, inputs: Inputs) -> Iterator[Block]:
@@ -46,21 +51,30 @@ class MatrixPage(Lesson[Result]):
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         yield from self.headline(result, inputs)
         if inputs["a"] is not None:
-            text = query["a"][-1] if "a" in query else str(self.examples[0].query["a"])
-            yield Links("Do more with A", self._other_pages(inputs["a"], text))
+            yield Links("Do more with A", self._other_pages(inputs["a"], *self._system(query)))
         yield Steps()
         tables = {k: v for k, v in self.matrices(result).items() if isinstance(v, Matrix)}
         if tables:
             yield Heading("To copy or download")
             yield from (_listing(name, matrix) for name, matrix in tables.items())
 
-    def _other_pages(self, a: Matrix, text: str) -> list[Link]:
+    def _system(self, query: Query) -> tuple[str, str]:
+        """The texts of A and of any right side."""
+        a = query["a"][-1] if "a" in query else str(self.examples[0].query["a"])
+        b = query.get("b" if self.slug in _WITH_B else _KEPT_B.name, [""])[-1].strip()
+        parts = split_system(a, b) if self.slug == "solve" else None
+        return (parts["a"], parts["b"]) if parts else (a, b)
+
+    def _other_pages(self, a: Matrix, text: str, b: str) -> list[Link]:
         pages = (_SQUARE if a.shape[0] == a.shape[1] else {}) | _ANY
         if a.shape == (2, 2):
             pages["plane"] = "Picture"
-        links = [Link(label, f"/matrix/{slug}", {"a": text}) for slug, label in pages.items()]
+        links = []
+        for slug, label in pages.items():
+            right = {"b" if slug in _WITH_B else _KEPT_B.name: b} if b else {}
+            links.append(Link(label, f"/matrix/{slug}", {"a": text, **right}))
         ones = "; ".join("1" * a.shape[0])
-        links.append(Link("Solve", "/matrix/solve", {"a": text, "b": ones}))
+        links.append(Link("Solve", "/matrix/solve", {"a": text, "b": b or ones}))
         links.append(Link("Calculator", "/matrix/calculator", {"expr": "A' * A", "a": text}))
         return [link for link in links if link.path != self.path]
 
