@@ -14,14 +14,12 @@ function keeping(inUse) {
   return (element) => kept.has(element);
 }
 
-/** If `change` removes the focused control, the focus goes to its successor, or else to the nearest one left. */
+/** If `change` removes the focused control, the focus goes to its successor, or else to the result. */
 function keepingFocus(change) {
   const focused = document.activeElement;
-  const group = focused.closest("#inputs > *");
   change();
   if (focused.isConnected) return;
-  const neighbour = group?.isConnected ? group.querySelector("input:not([type]), textarea, select") : null;
-  (document.getElementById(focused.id) ?? neighbour ?? result).focus({ preventScroll: true });
+  (document.getElementById(focused.id) ?? result).focus({ preventScroll: true });
 }
 
 /** Whether the page's form has the controls that are on show, so that taking it over would move nothing. A table only gains rows. */

@@ -32,10 +32,12 @@ function addRowOnTab({ target, key, shiftKey }) {
   if (key !== "Tab" || shiftKey || !target.matches(".grid tr:last-child td:last-child input") || !target.value) return;
   const last = target.closest("tr");
   const row = last.cloneNode(true);
+  const renumbered = (text) => text.replace(/\d+$/, last.rowIndex + 1);
+  row.id = renumbered(row.id); // by which the reply's row is matched to it
   row.cells[0].textContent = last.rowIndex + 1;
   for (const box of row.querySelectorAll("input")) {
     box.value = "";
-    box.ariaLabel = box.ariaLabel.replace(/\d+$/, last.rowIndex + 1);
+    box.ariaLabel = renumbered(box.ariaLabel);
   }
   last.after(row);
 }

@@ -94,7 +94,7 @@ def test_a_doubtful_paste_is_asked_about_and_its_answer_lands_in_the_same_cell(c
     ]
     assert [grid(page) for page in pages[:2]] == [
         [["1", "1200"], ["3", "1350"]],
-        [["1", "1.2"], ["3", "1.35"]],
+        [["1", "1.200"], ["3", "1.350"]],
     ]
 
 
