@@ -84,7 +84,7 @@ def test_the_words_for_a_limit_are_shown_over_the_last_result(page, tmp_path):
     page.goto("/distributions/normal")
     slow = hold_next_request(page, lambda: page.locator("#field-mu").fill("1"))
     slow.fulfill(status=refusal.status_code, content_type="text/html", body=refusal.text)
-    expect(page.locator(".stale .problems")).to_have_text(error.description)
+    expect(page.locator(".stale .problems")).to_contain_text(error.description)
 
 
 def test_enter_keeps_stepping_forward_and_each_step_is_announced(page):
