@@ -1,6 +1,7 @@
 """What the stem-and-leaf, dot, cumulative and normal Q-Q plots of a sample show."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -56,6 +57,13 @@ def stem_and_leaf(sample: Frequencies) -> StemAndLeaf | None:
     return StemAndLeaf(rows, unit, any(x % unit for x in values), *outside)
 
 
+def without_stragglers(sample: Frequencies) -> Frequencies:
+    low, high = bulk(sample)
+    kept = slice(sample.place(low), sample.place(high, inclusive=True))
+    exact = replace(sample.exact, steps=sample.exact.steps[kept])
+    return replace(sample, values=sample.values[kept], exact=exact, counts=sample.counts[kept])
+
+
 def dot_stacks(sample: Frequencies) -> tuple[Array, Array, float]:
     """The places and heights of the stacks of a dot plot, and what values were rounded to, or 0."""
     span = float(sample.values[-1] - sample.values[0])
@@ -95,9 +103,8 @@ def cumulative_shares(sample: Frequencies, most: int) -> tuple[Array, Array]:
     """Values, each with the share that is no greater. Of many, some at even steps of each."""
     places, shares = np.arange(len(sample.values)), sample.cumulative / sample.total
     if len(places) > most:
+        low, high = map(float, bulk(sample))
         up = shares.searchsorted(np.linspace(0, 1, most // 2))
-        across = sample.values.searchsorted(
-            np.linspace(sample.values[0], sample.values[-1], most // 2)
-        )
+        across = sample.values.searchsorted(np.linspace(low, high, most // 2))
         places = np.unique(np.r_[up, across, across - 1].clip(0, len(places) - 1))
     return sample.values[places], shares[places]

@@ -189,7 +189,11 @@ def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
 def _ticks_across(span: Range, room: float, whole: bool, log: bool) -> list[tuple[float, str]]:
     for most in range(int(room / 36), 0, -1):
         ticks = _ticks(span, most, whole, log)
-        if sum(text_width(label) + 16 for _, label in ticks) <= room:
+        places = Axis(*span, 0, room, [], log).place([tick for tick, _ in ticks])
+        widths = np.array([text_width(label) for _, label in ticks])
+        if (widths + 16).sum() <= room and all(
+            np.diff(places) > (widths[1:] + widths[:-1]) / 2 + 4
+        ):
             break
     return ticks
 

@@ -9,6 +9,8 @@ from mathcore.descriptive import plots
 from mathcore.descriptive.description import Description
 from mathcore.descriptive.frequencies import Frequencies, plain
 from mathcore.descriptive.grouped import GroupedDescription
+from mathcore.descriptive.histograms import bulk
+from mathcore.events import plot_range
 from mathcore.formatting.numbers import input_text
 from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Line, Mark, Points
@@ -21,7 +23,8 @@ _DOTS_HIGH = 25
 
 
 def dot_chart(sample: Frequencies, name: str) -> Chart:
-    places, heights, step = plots.dot_stacks(sample)
+    places, heights, step = plots.dot_stacks(plots.without_stragglers(sample))
+    beyond = sample.total - int(heights.sum())
     each = math.ceil(heights.max() / _DOTS_HIGH)
     dots = -(-heights // each)
     text = "A dot for each value." if each == 1 else f"A dot stands for up to {each:,} values."
@@ -29,7 +32,7 @@ def dot_chart(sample: Frequencies, name: str) -> Chart:
     up = np.concatenate([np.arange(1, count + 1) for count in dots.tolist()]) * float(each)
     return Chart(
         name="dots",
-        title=f"Dot plot of {name}",
+        title=f"Dot plot of {name}" + f" (without {beyond:,} far off)" * bool(beyond),
         description=text,
         data=Table([name, "Frequency"], [*zip(places, heights, strict=True)]),
         marks=[Points(places.repeat(dots), up, radius=4.5 if dots.max() < 15 else 3.5)],
@@ -44,27 +47,31 @@ def dot_chart(sample: Frequencies, name: str) -> Chart:
 def cumulative_chart(samples: Mapping[str, Description], name: str, log: bool) -> Chart:
     """A staircase through the values; for classes, the ogive through their boundaries."""
     marks: list[Mark] = []
-    rows = []
+    rows, ends, is_cut = [], list[float](), False
     log = log and all(each.min > 0 for each in samples.values())
     for number, (label, found) in enumerate(samples.items()):
         colour, label = Colour.series(number), label * (len(samples) > 1)
         if isinstance(found, GroupedDescription):
             x, running = (np.array(a, float) for a in (found.classes.edges, found.classes.running))
             share = running / running[-1]
+            ends += x[0], x[-1]
             marks += [Line(x, share, colour=colour, label=label), Points(x, share, colour=colour)]
         else:
             x, share = plots.cumulative_shares(found.frequencies, _MOST_QUANTILES)
+            ends += map(float, bulk(found.frequencies))
+            is_cut |= ends[-2:] != [x[0], x[-1]] and not log
             stairs = x.repeat(2), np.r_[0, share.repeat(2)[:-1]]
             marks.append(Line(*stairs, colour=colour, label=label))
         rows += [[*[label] * bool(label), *row] for row in zip(x, share, strict=True)]
     return Chart(
         name="cumulative",
-        title=f"Cumulative plot of {name}",
+        title=f"Cumulative plot of {name}" + " (without its far ends)" * is_cut,
         description="The share of the values that are no greater than each. It is ½ at the median.",
         data=Table([*["Group"] * (len(samples) > 1), name, "Share up to it"], rows),
         marks=marks,
         x_label=name + " (log scale)" * log,
         y_label="Cumulative share",
+        x_range=plot_range.with_margin((min(ends), max(ends)), (), False) if is_cut else None,
         y_range=(0, 1.04),
         log_x=log,
     )
