@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from mathcore.errors import InputError, did_you_mean, quoted
 from mathcore.grammar import tree
+from mathcore.grammar.questions import RELATION_LATEX
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.grammar.vocabulary import SUBSCRIPTS, name_key
 from mathcore.numerics.arrays import Floats
@@ -81,9 +82,13 @@ def ufunc_of(node: Operation | Call, field: str) -> np.ufunc:
     return function
 
 
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_OR, _AND, _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(7)
 _BINDING = {"+": _SUM, "-": _SUM, "neg": _SUM, "^": _POWER, ".^": _POWER, "'": _POWER}
 _LATEX = {"*": r"\cdot", "@": r"\cdot", ".*": r"\odot", "./": r"\oslash", "\\": r"\backslash"}
+# The conditions in a formula over a table's columns.
+_BINDING |= {"or": _OR, "and": _AND, "&": _AND} | dict.fromkeys([*RELATION_LATEX, "in"], _RELATION)
+_LATEX |= {word: rf"\text{{ {word} }}" for word in ("and", "or")} | RELATION_LATEX
+_LATEX |= {"&": r"\text{ \& }", "in": r"\in"}
 
 
 def typeset(expression: Expression) -> Formula:
@@ -108,7 +113,7 @@ def reading_notices(*expressions: Expression) -> list[str]:
     return []
 
 
-def to_formula(expression: Expression, at_least: int = _SUM) -> Formula:
+def to_formula(expression: Expression, at_least: int = _OR) -> Formula:
     """The expression as a formula, in brackets if it binds less tightly than `at_least`."""
     match expression:
         case Number(number):

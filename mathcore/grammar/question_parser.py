@@ -1,12 +1,13 @@
 """The one parser of events and of questions about tables. It finds their structure only."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from lark import Lark, Token, UnexpectedInput, v_args
+from lark import Lark, Token, Tree, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
@@ -36,6 +37,7 @@ _BARS = rf"\|(?:{_BARRED}|{_BARS})+\|(?![\w(])"
 _COMMA = rf"(?<=\d),(?=\d)(?!\w+\s+(?:not\s+)?{_TEST_WORD})"
 _LETTER = rf"[^\s,;|(){{}}{_SIGNS}!&∩∪∈∉\"“”`]"
 _WORD = rf"(?!['‘!])(?:{_LETTER}|!(?!=)|{_COMMA}|{_BRACKETS}|{_BARS})+"
+_IN_ARITHMETIC = r'"[^"]*"|(`(?:[^`]|``)+`)'
 _CALLED = rf"\s*(?!{_BRACKETS}\s*(?:{_RELATION}))\("
 
 _GRAMMAR = rf"""
@@ -155,7 +157,11 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return replace(typed, text=text, kind="column" if token[0] == "`" else "quoted")
 
     def words(self, *words: Token) -> Operand:
-        return self._spanning(words[0], words[-1])
+        typed = self._spanning(words[0], words[-1])
+        start, end = typed.span
+        if re.fullmatch(r"`(?:[^`]|``)+`", name := self.text[start:end]):
+            return replace(typed, text=name[1:-1].replace("``", "`"), kind="column")
+        return typed
 
     def _spanning(self, first: Token, last: Token, margin: int = 0) -> Operand:
         return Operand.at(self.text, (first.start_pos or 0) + margin, (last.end_pos or 0) - margin)
@@ -194,6 +200,19 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr")
 
 
+def _parsed(text: str) -> Tree[Token]:
+    try:
+        return _parser().parse(text)
+    except UnexpectedInput as error:
+        # A name in backticks may be part of some arithmetic, which is one run of words.
+        masked = re.sub(
+            _IN_ARITHMETIC, lambda held: "_" * len(held[0]) if held[1] else held[0], text
+        )
+        with suppress(UnexpectedInput):
+            return _parser().parse(masked)
+        raise error
+
+
 def parse_question(text: str, field: str, example: str) -> Question:
     """The structure of the event or question in `text`. An error names `field`, with an `example`.
 
@@ -204,7 +223,7 @@ def parse_question(text: str, field: str, example: str) -> Question:
     if square := re.fullmatch(r"(?is)(\s*pr?\s*)[\[{](.*)[]}]\s*", text):
         text = f"{square[1]}({square[2]}){text[square.end(2) + 1 :]}"
     try:
-        question: Question = _Builder(text, field).transform(_parser().parse(text))
+        question: Question = _Builder(text, field).transform(_parsed(text))
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         raise syntax_error(field, "" if ended else text[error.pos_in_stream :], example) from None

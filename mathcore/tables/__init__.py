@@ -8,6 +8,7 @@ from mathcore.tables.in_memory import from_rows
 from mathcore.tables.moments import by_group
 from mathcore.tables.naive_bayes import classify
 from mathcore.tables.preaggregation import summarise
+from mathcore.tables.preparing.steps import prepare
 from mathcore.tables.profiles import profile
 from mathcore.tables.questions import ask, reverse, work_out
 from mathcore.tables.settings import Settings, explore, filtered
@@ -30,6 +31,7 @@ __all__ = [
     "filtered",
     "from_rows",
     "grow",
+    "prepare",
     "profile",
     "ranking",
     "reverse",

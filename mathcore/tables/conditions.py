@@ -18,7 +18,6 @@ from mathcore.tables.sql import OPERATORS, Clause, bound
 from mathcore.worked import Calculation, Formula, Notice
 
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", " ": ""})
-_SIZE = re.compile(r"\|.*\||abs ?\(.*\)", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+|/[0-9]+)?")
 _MOST_SUGGESTIONS = 1000
 _MOST_DOUBTS = 20
@@ -46,6 +45,7 @@ class ConditionReader:
     def __init__(self, source: Source, field: str, *conditions: questions.Condition | None) -> None:
         self.source = source
         self.field = field
+        self._notices: list[str] = []
         # A question about missing values cannot leave out the rows that have them.
         gaps = (
             test.subject
@@ -55,7 +55,6 @@ class ConditionReader:
         self._kept = {*map(self.column, gaps), *(source.columns if source.keep_missing else ())}
         self._compared: dict[Column, None] = {}
         self._doubtful: dict[tuple[Column, str], Operand] = {}
-        self._notices: list[str] = []
 
     @property
     def required(self) -> list[Column]:
@@ -77,9 +76,9 @@ class ConditionReader:
         return (*self.needs(left_out), *map(keep_missing_test, kept))
 
     def column(self, operand: Operand) -> Column:
-        if _SIZE.fullmatch(operand.text) and not self.source.find(operand.text):
-            raise InputError(self.field, "Write a size as two tests, such as x < -2 or x > 2.")
-        return self.source.column(operand.text, self.field)
+        column = self.source.column(operand.text, self.field)
+        self._notices += column.notes
+        return column
 
     def read(self, condition: questions.Condition, nested: bool = False) -> Criterion:
         match condition:
@@ -127,7 +126,7 @@ class ConditionReader:
 
     def doubts(self, counts: Mapping[str, int] | None = None) -> Iterator[Notice]:
         """Notices of how values were read, and of those that never occur."""
-        yield from map(Notice, filter(None, self._notices))
+        yield from map(Notice, filter(None, dict.fromkeys(self._notices)))
         probes = self._probes()
         counts = counts or count_tests(self.source, probes)[0]
         unseen = [each for n, each in zip(probes, self._doubtful, strict=False) if not counts[n]]
@@ -167,6 +166,8 @@ class ConditionReader:
             equality = (column, value) if relation == "=" else ()
         settled = self._settled(clause, *columns)
         formula, name = relation_formula(column, relation, label), spell_column(column.name)
+        if shown := right.kind == "column" and columns[-1].formula:
+            formula.values["value"] = shown
         typed = f"{name}{relation}{text}"
         # As a value of its own, a gap differs from every other value.
         if relation == "!=" and self.source.keep_missing:
@@ -184,7 +185,7 @@ class ConditionReader:
         values = [self.value(column, operand) for operand in test.values]
         clause = sa.or_(*(self.source.compare(column, "=", value) for value, _ in values))
         labels = [label for _, label in values]
-        formula = Formula(r"$name \in \{$all\}", name=column.name, all=Formula.join(",", labels))
+        formula = Formula(r"$name \in \{$all\}", name=_shown(column), all=Formula.join(",", labels))
         text = f"{spell_column(column.name)} in ({', '.join(map(spell_value, labels))})"
         return Criterion(self._settled(clause, column), formula, (text,), frozenset([column]))
 
@@ -264,16 +265,20 @@ def in_category(source: Source, column: Column, category: Category) -> Criterion
 
 def relation_formula(column: Column, relation: str, cell: Category) -> Formula:
     if cell is MISSING:
-        return Formula(r"$name \text{ is missing}", name=column.name)
+        return Formula(r"$name \text{ is missing}", name=_shown(column))
     if isinstance(cell, Bin) and cell.ends:
         (sign, edge), *upper = cell.ends
         latex = r"$edge < $name \le $upper" if upper else f"$name {RELATION_LATEX[sign]} $edge"
         edges = {"edge": category_text(edge), "upper": category_text(cell.high)}
-        return Formula(latex, name=column.name, **edges)
+        return Formula(latex, name=_shown(column), **edges)
     text = category_text(cell)
     # Without quotes, age = <=30 reads as a slip.
     value = f"“{text}”" if text[:1] in "<>=≤≥" else text
-    return Formula(f"$name {RELATION_LATEX[relation]} $value", name=column.name, value=value)
+    return Formula(f"$name {RELATION_LATEX[relation]} $value", name=_shown(column), value=value)
+
+
+def _shown(column: Column) -> Formula | str:
+    return column.formula or column.name
 
 
 def left_out_notice(left_out: int, rows: int, columns: Sequence[Column]) -> Iterator[Notice]:

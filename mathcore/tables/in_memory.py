@@ -19,7 +19,7 @@ from mathcore.tables.data_frames import read_columns
 from mathcore.tables.source import Column, Kind, Source
 
 MAX_CATEGORIES = 200
-_MOST_VALUES = 1000  # among which spellings of one value are looked for
+MOST_VALUES = 1000  # among which spellings of one value are looked for
 _STORABLE_NAME = re.compile(r"[^\0%\[]+")  # SQLAlchemy marks its own parameters with % and [
 
 
@@ -45,14 +45,14 @@ def from_rows(
         raise InputError("orders", f"There is no column {quoted(unknown[0])}.")
     names = list(given)
     table, columns, stored = sa.Table("data", sa.MetaData()), [], []
-    for index, (name, sql_name) in enumerate(zip(names, _sql_names(names), strict=True)):
+    for index, (name, sql_name) in enumerate(zip(names, sql_names(names), strict=True)):
         kind, sql_type, cells = _typed(name, given[name].cells)
         distinct = set(cells) - {None} if kind == "text" else set()
         order = as_names(orders.get(name))
         order = order or [x for x in map(str, given[name].order) if x in distinct]
         if order or len(distinct) <= MAX_CATEGORIES:
             order = list(dict.fromkeys([*order, *natural_order(distinct)]))
-        values = tuple(sorted(distinct)) if len(distinct) <= _MOST_VALUES else ()
+        values = tuple(sorted(distinct)) if len(distinct) <= MOST_VALUES else ()
         identifier = is_identifier(name, cells, names)
         columns.append(Column(name, kind, tuple(order), identifier, values=values))
         table.append_column(sa.Column(sql_name, sql_type, key=f"c{index}", nullable=None in cells))
@@ -72,10 +72,11 @@ def from_rows(
     return source
 
 
-def _sql_names(names: Sequence[str]) -> list[str]:
-    """The names themselves, unless SQLite could not hold one or tell two apart."""
+def sql_names(names: Sequence[str]) -> list[str]:
+    """The names themselves, unless a database could not hold one or tell two apart."""
     distinct = len({name.lower() for name in names}) == len(names)
-    if distinct and all(map(_STORABLE_NAME.fullmatch, names)):
+    short = all(len(name.encode(errors="replace")) < 64 for name in names)
+    if distinct and short and all(map(_STORABLE_NAME.fullmatch, names)):
         return list(names)
     return [f"column_{number}" for number in range(1, len(names) + 1)]
 

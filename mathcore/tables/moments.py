@@ -244,6 +244,8 @@ def _largest(
 def _from_summary(grouping: Grouping, column: Column, where: Sequence[Clause]) -> Statement | None:
     """The first pass, where a summary holds its sums."""
     source = grouping.source
+    if column in source.computed:
+        return None
     scan, place = queries.Scan(source, [*grouping.keys, *where]), source.columns.index(column)
     if not (scan.summary and place in scan.summary.measures):
         return None

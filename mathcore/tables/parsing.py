@@ -16,6 +16,7 @@ from mathcore.grammar.errors import check_length
 from mathcore.grammar.questions import Comparison, Operand, spell_column, spell_value
 from mathcore.reading import parse_number
 from mathcore.reading.values.numbers import is_spelt_out
+from mathcore.tables.preparing import operands
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import bound
 
@@ -40,7 +41,9 @@ def read_question(source: Source, text: str, field: str) -> questions.Question:
         raise InputError(field, f"Give this as text, such as {quoted(_example(source))}.")
     check_length(text, field)
     text = text if _makes_sense(source, text) else _with_values_quoted(source, text)
-    return parse_question(text, field, _example(source) + _advice(source, text))
+    question = parse_question(text, field, _example(source) + _advice(source, text))
+    operands.compute(source, question, field)
+    return question
 
 
 def _makes_sense(source: Source, text: str) -> bool:
@@ -51,8 +54,8 @@ def _makes_sense(source: Source, text: str) -> bool:
         return False
     sides = (asked.event, asked.given) if isinstance(asked, questions.Probability) else ()
     tests = questions.tests_in(*sides)
-    operands = ((t.left, t.right) if isinstance(t, Comparison) else (t.subject,) for t in tests)
-    return all(any(source.find(each.text) for each in test) for test in operands)
+    pairs = ((t.left, t.right) if isinstance(t, Comparison) else (t.subject,) for t in tests)
+    return all(any(source.find(each.text) for each in test) for test in pairs)
 
 
 def _with_values_quoted(source: Source, text: str) -> str:

@@ -58,7 +58,8 @@ class Exploration(Generic[Answer]):
         """A filter that picks the same rows under the usual rule for missing values."""
         if not (self.criterion and self.source.keep_missing):
             return self.settings.where
-        named = [c for c in self.source.columns if c in self.criterion.columns]
+        known = *self.source.columns, *self.source.computed
+        named = [column for column in known if column in self.criterion.columns]
         gappy = (column for column in named if self.source.present([column]))
         return ", ".join([self.filter, *map(keep_missing_test, gappy)])
 

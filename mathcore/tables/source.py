@@ -8,9 +8,10 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, wraps
 from itertools import chain
-from typing import Any, ClassVar, Literal, ParamSpec, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 import sqlalchemy as sa
+from sqlalchemy.sql import visitors
 
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
@@ -18,7 +19,7 @@ from mathcore.params import as_names
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, category_text
 from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, bound, format_sql
-from mathcore.worked import Calculation, Working, calculation, short_repr
+from mathcore.worked import Calculation, Formula, Working, calculation, short_repr
 
 Kind: TypeAlias = Literal["text", "number", "date"]
 Found = TypeVar("Found")
@@ -40,6 +41,9 @@ class Column:
     unit: str = ""
     settled: bool = False  # whether the reader has said if it is an identifier
     values: tuple[str, ...] = field(default=(), compare=False)  # where too many for `order`
+    # For arithmetic in a question: how it was read, and what the reader should know of it.
+    formula: Formula | None = field(default=None, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -108,12 +112,18 @@ class Source:
     letter_case: str = ""
     spelt: dict[str, Spellings] = field(default_factory=dict, compare=False)  # of columns in use
     binned: dict[Column, Any] = field(default_factory=dict, compare=False)  # each `Binning` in use
+    computed: dict[Column, Expression] = field(default_factory=dict, compare=False)  # by questions
     origin: "Source | None" = None  # kept alive, since it may own the connection
     memo: dict[Hashable, Any] | None = field(default=None, compare=False)
 
     def narrowed(self, *filters: Clause) -> "Source":
         """A copy for one calculation, which remembers what it finds out. The rows may change."""
         return replace(self, filters=(*self.filters, *filters), origin=self, memo={})
+
+    def over(self, rows: sa.Subquery, **changes: Any) -> Self:
+        """A table that is a query of this one, in the same database."""
+        fresh: dict[str, Any] = {"spelt": {}, "binned": {}, "computed": {}, "memo": None}
+        return replace(self, selectable=rows, filters=(), origin=self, **fresh, **changes)
 
     def with_letter_case(self, letter_case: str) -> Self:
         """With "matters" every spelling is a value; with "ignored" even F and f are one."""
@@ -144,10 +154,13 @@ class Source:
         return [column.name for column in self.columns]
 
     def find(self, name: str) -> Column | None:
-        return next((self.columns[place] for place in _places(self.names, name)), None)
+        stored = (self.columns[place] for place in _places(self.names, name))
+        return next(
+            chain(stored, (each for each in list(self.computed) if each.name == name)), None
+        )
 
     def column(self, name: str, field: str) -> Column:
-        return self.columns[column_place(self.names, str(name), field)]
+        return self.find(str(name)) or self.columns[column_place(self.names, str(name), field)]
 
     def named(self, names: Sequence[str], field: str) -> list[Column]:
         if not (listed := as_names(names)):
@@ -156,6 +169,8 @@ class Source:
 
     def cell(self, column: Column) -> Expression:
         """The column's values as they are stored."""
+        if column in self.computed:
+            return self.computed[column]
         return self.cells[self.columns.index(column)]
 
     def sql(self, column: Column, *beside: Column) -> Expression:
@@ -184,6 +199,8 @@ class Source:
 
     def _rows_by_value(self, column: Column) -> Counter[str]:
         """Whatever the filter, so that a value has the same spelling on every page."""
+        if column in self.computed:
+            return Counter()
         place, cell = self.columns.index(column), self.cell(column)
         size: Expression = sa.func.count()
         if summary := next((each for each in self.summaries if place in each.places), None):
@@ -210,11 +227,17 @@ class Source:
     def parameter(self, value: Cell) -> Expression:
         return bound(value)
 
+    def as_text(self, text: Expression) -> Expression:
+        """Text that was worked out, to be compared and grouped as a stored column's is."""
+        return text
+
+    def has_gaps(self, place: int) -> bool:
+        return getattr(self.selectable.c[place], "nullable", True)
+
     def present(self, columns: Iterable[Column]) -> list[Clause]:
         """The tests that a row has a value in each of these columns."""
-        places = map(self.columns.index, columns)
-        gappy = (n for n in places if getattr(self.selectable.c[n], "nullable", True))
-        return [self.cells[n].is_not(None) for n in gappy]
+        gappy = (c for c in columns if c in self.computed or self.has_gaps(self.columns.index(c)))
+        return [self.cell(column).is_not(None) for column in gappy]
 
     def nulls_last(self, keys: Iterable[Expression]) -> list[Expression]:
         """An ORDER BY that puts NULL last, which SQLite and MariaDB would put first."""
@@ -234,6 +257,11 @@ class Source:
         return int(self.fetch(self.select(sa.func.count()))[0][0])
 
     def sql_text(self, statement: Statement) -> str:
+        """A prepared table goes by its name, since its own query is shown once."""
+        if isinstance(rows := self.selectable, sa.Subquery):
+            named = sa.table(rows.name, *(sa.column(each.name, each.type) for each in rows.c))
+            swaps: Any = {rows: named, **dict(zip(rows.c, named.c, strict=True))}.get
+            statement = cast(Statement, visitors.replacement_traverse(statement, {}, swaps))
         return format_sql(statement, self.connection.dialect)
 
 

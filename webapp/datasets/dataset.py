@@ -1,7 +1,7 @@
 """A table as pages take it, wherever it is kept: as NumPy arrays, or for questions in SQL."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -23,12 +23,13 @@ from mathcore.reading.structure.derived_columns import derived_columns
 from mathcore.reading.values.category_order import natural_order
 from mathcore.tables import Source, filtered, queries
 from mathcore.tables.categories import category_text
+from mathcore.tables.preparing.steps import Preparation
 from mathcore.tables.source import column_place
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.external.table import ExternalTable
 from webapp.datasets.importing import Column, Reading
 from webapp.datasets.number_conversion import is_convertible, read_as_numbers
-from webapp.datasets.parquet.duckdb_engine import fetch_arrow, open_source
+from webapp.datasets.parquet.duckdb_engine import QueriedTable, fetch_values, open_source
 from webapp.datasets.parquet.summary_file import with_summary
 from webapp.datasets.sources import for_request, source_on
 from webapp.db.database import connection
@@ -50,12 +51,15 @@ class Dataset:
 
     title: str
     reading: Reading
-    content: Any  # an Arrow table, the path of a Parquet file, or an `ExternalTable`
+    content: (
+        Any  # an Arrow table, the path of a Parquet file, a `QueriedTable` or an `ExternalTable`
+    )
     query: Mapping[str, Sequence[str]] = field(default_factory=dict)  # opens it in another lesson
     kept: NDArray[np.bool_] | None = None  # the rows that pass the filter
     filter_notices: Sequence[str] = ()
     converted: Mapping[str, Any] = field(default_factory=dict)  # Arrow arrays of the kept rows
     in_site_database: bool = False  # whether that holds the same rows, under the table's name
+    preparation: Preparation | None = None  # the steps that made it of another table
 
     @property
     def name(self) -> str:
@@ -263,7 +267,7 @@ class Dataset:
     @contextmanager
     def _open(self) -> Iterator[Source]:
         rows = self._current_content()
-        if isinstance(rows, ExternalTable):
+        if isinstance(rows, ExternalTable | QueriedTable):
             yield rows.source
         elif self.in_site_database and rows is self.content:
             yield source_on(connection(), self.name, rows.schema, self.columns)
@@ -279,10 +283,16 @@ class Dataset:
             reading = replace(self.reading, rows=queries.count(content.source))
             result = replace(self, reading=reading, content=content)
         else:
-            with open_source(content := self._current_content(), self.columns) as source:
+            content = self._current_content()
+            is_open = isinstance(content, QueriedTable)
+            with (
+                nullcontext(content.source)
+                if is_open
+                else open_source(content, self.columns) as source
+            ):
                 worked = filtered.worked(source.with_letter_case(self.letter_case), where)
                 passes = sa.func.coalesce(sa.and_(*worked.answer.filters), sa.false())
-                kept = np.array(fetch_arrow(source, source.select(passes)).column(0), bool)
+                kept = np.array(fetch_values(source, passes), bool)
             result = replace(self, content=content, converted={}, kept=kept)
         notices = (*worked.notices, f"The filter keeps {result.rows:,} of the {self.rows:,} rows.")
         return replace(result, query={**self.query, "where": [where]}, filter_notices=notices)
@@ -297,6 +307,8 @@ class Dataset:
             with pq.ParquetFile(self.content) as file:
                 # By position, since Arrow takes a dot in a name for a path into a record.
                 values = file.reader.read_column(self.columns.index(column))
+        elif isinstance(self.content, QueriedTable):
+            values = self.content.fetch_column(column.name)
         else:
             values = self.content.column(column.name)
         return values if self.kept is None else values.filter(pa.array(self.kept))

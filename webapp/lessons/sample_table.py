@@ -16,6 +16,7 @@ from mathcore.inference import Hypothesis
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
+from webapp.datasets.preparing import prepared
 from webapp.lessons import reshaping
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
@@ -110,7 +111,8 @@ class SampleTable(TableField):
         keys = "columns", "column", "group", "count"
         asked = {name for key in keys for name in ColumnMenu.named(query, key)}
         with suppress(InputError):
-            return bool(asked) and asked <= set(super()._opened(query).names())
+            names = prepared(super()._opened(query), query).names() if asked else []
+            return bool(asked) and asked <= set(names)
         return False
 
 

@@ -17,6 +17,7 @@ from webapp.lessons.fields.group import Group, builders_of, fields_of
 from webapp.lessons.fields.matrix import MatrixGrid
 from webapp.lessons.fields.paste import KEY as PASTE
 from webapp.lessons.fields.paste import Paste
+from webapp.lessons.fields.steps import StepsField
 from webapp.lessons.fields.table import TableField
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.menu import Menu
@@ -130,8 +131,10 @@ class Submission:
 
     @property
     def arithmetic(self) -> list[Formula]:
-        """The number fields that took working out, to be shown back."""
-        return list(filter(None, (each.arithmetic(self.query) for each in self._number_fields)))
+        """The new columns, and the number fields that took working out, to be shown back."""
+        numbers = filter(None, (each.arithmetic(self.query) for each in self._number_fields))
+        boxes = (each for each in fields_of(self.groups) if isinstance(each, StepsField))
+        return [*(formula for each in boxes for formula in each.formulas(self.query)), *numbers]
 
     @property
     def _number_fields(self) -> list[NumberField]:

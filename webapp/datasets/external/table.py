@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import pyarrow as pa
@@ -47,9 +47,16 @@ class ExternalSource(tables.Source):
     session: Session
     finite: Mapping[str, Clause]
 
+    def over(self, rows: sa.Subquery, **changes: Any) -> Self:
+        return super().over(rows, finite={}, **changes)
+
+    def as_text(self, text: Expression) -> Expression:
+        return self.session.database.kind.cells.read(text, "text")
+
     def bare(self, column: tables.Column) -> Expression:
-        cells: Any = self.selectable.c if column.name in self.finite else self.cells
-        return cast(Expression, cells[self.columns.index(column)])
+        if column.name not in self.finite:
+            return self.cell(column)
+        return cast(Expression, self.selectable.c[self.columns.index(column)])
 
     def present(self, columns: Iterable[tables.Column]) -> list[Clause]:
         usual = super().present

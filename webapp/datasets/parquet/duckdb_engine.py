@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 import sqlalchemy as sa
 
 from mathcore import tables
-from mathcore.tables.sql import Statement
+from mathcore.tables.sql import Expression, Statement
 from webapp.datasets.importing import Column
 from webapp.datasets.sources import source_on
 from webapp.db.table_store import summary_path
@@ -80,6 +81,36 @@ def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]
             connection.detach()  # so that no later request is handed these rows
             cast(Any, connection.connection).register("data", rows)
         yield source_on(connection, "data", schema, columns)
+
+
+def add_table(
+    source: tables.Source, name: str, rows: Any, columns: Sequence[Column]
+) -> tables.Source:
+    """A second table in the database of `source`, which no later request is then handed."""
+    rows = pq.read_table(rows) if isinstance(rows, Path) else rows
+    source.connection.detach()
+    cast(Any, source.connection.connection).register(name, rows)
+    return source_on(source.connection, name, rows.schema, columns)
+
+
+@dataclass(frozen=True)
+class QueriedTable:
+    """The rows of a query, for as long as its connection is open."""
+
+    source: tables.Source
+    fetched: dict[str, Any] = field(default_factory=dict, init=False)
+
+    def fetch_column(self, name: str) -> Any:
+        """As an Arrow array. Each is fetched once."""
+        if name not in self.fetched:
+            cell = self.source.cells[self.source.names.index(name)]
+            self.fetched[name] = fetch_values(self.source, cell)
+        return self.fetched[name]
+
+
+def fetch_values(source: tables.Source, cell: Expression) -> Any:
+    """One for each row, in their order."""
+    return fetch_arrow(source, source.select(cell).order_by(*source.row_order)).column(0)
 
 
 def fetch_arrow(source: tables.Source, statement: Statement) -> Any:

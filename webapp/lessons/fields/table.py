@@ -1,33 +1,34 @@
 """The form field through which any lesson takes a table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import lru_cache
 
 from flask import g, request
 from werkzeug.exceptions import NotFound
 
-from mathcore.columns.labels import LETTER_CASE
 from mathcore.errors import InputError
 from mathcore.reading.structure.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import AmbiguousFileError, Options, read_bytes
 from webapp.datasets.loading import open_dataset
-from webapp.datasets.number_conversion import AS_NUMBERS, DECIMAL, PREFIX, reading_question
+from webapp.datasets.number_conversion import PREFIX, reading_question
 from webapp.datasets.parquet.store import BUILT_IN
-from webapp.lessons.fields.base import Field, Query
+from webapp.datasets.preparing import ANSWERS, prepared, steps_in
+from webapp.lessons.fields.base import Query
+from webapp.lessons.fields.steps import StepsField
 from webapp.render.links import address
 
 _OPTIONS = [name for name in (*LABELS, *PER_COLUMN) if name not in ("sheet", "encoding", "hidden")]
 DATA_KEYS = ("data", *(PREFIX + option for option in _OPTIONS))
-_ANSWERS = (AS_NUMBERS, LETTER_CASE, DECIMAL)  # to questions that a stored table can raise too
-KEYS = tuple(dict.fromkeys(("table", "where", *DATA_KEYS, *_ANSWERS)))
+KEYS = tuple(dict.fromkeys(("table", "where", "derive", *DATA_KEYS, *ANSWERS)))
 
 
 @dataclass(frozen=True)
-class TableField(Field):
-    """Gives a `Dataset`, from `table` or else from `data`, with the rows that pass `where`."""
+class TableField(StepsField):
+    """Gives a `Dataset`, from `table` or else from `data`, after `derive` and `where`."""
 
     widget = "table"
     part = "source"  # of that widget
@@ -57,8 +58,10 @@ class TableField(Field):
         for key in ("table", "data", "where"):
             if len(set(query.get(key, ()))) > 1:
                 raise InputError(key, f"{key} is given twice. Keep one.")
-        dataset = self._whole(query)
+        dataset = self.whole(query)
         if dataset is None:
+            if self.optional and steps_in(query):
+                raise InputError("derive", "New columns need a table. Choose one, or clear this.")
             if self.optional:
                 return None
             raise InputError("table", "There is no table. Choose one, paste one or upload a file.")
@@ -73,20 +76,17 @@ class TableField(Field):
 
     def peek(self, query: Query) -> Dataset | None:
         """The unfiltered table, for `Lesson.form` to list its columns; None if it has a fault."""
-        try:
-            return self._whole(query)
-        except (InputError, NotFound):
-            return None
+        # A fault in a step is no reason to take the menus away.
+        for each in [query, {**query, "derive": ()}][: 1 + bool(steps_in(query))]:
+            with suppress(InputError, NotFound):
+                return self.whole(each)
+        return None
 
     def parse(self, text: str) -> Dataset:
         return open_dataset(text)
 
-    def _whole(self, query: Query) -> Dataset | None:
-        if not self.is_given(query):
-            return None
-        dataset = self._opened(query)
-        settled = {key: query[key] for key in _ANSWERS if any(query.get(key, ()))}
-        return replace(dataset, query={**dataset.query, **settled}) if settled else dataset
+    def whole(self, query: Query) -> Dataset | None:
+        return prepared(self._opened(query), query) if self.is_given(query) else None
 
     def _opened(self, query: Query) -> Dataset:
         if name := self.text(query):
@@ -121,7 +121,7 @@ class TableField(Field):
 
     def carried(self, query: Query) -> list[tuple[str, str]]:
         """The answers on how to read the table, which the form passes on unseen."""
-        keys = _ANSWERS if self.text(query) else KEYS[KEYS.index("data") + 1 :]
+        keys = ANSWERS if self.text(query) else KEYS[KEYS.index("data") + 1 :]
         return [(key, text) for key in keys for text in query.get(key, ())]
 
     def onward(self, query: Query) -> str:

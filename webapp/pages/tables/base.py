@@ -2,16 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Generic, Self
 
-from flask import request
-from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
+from flask import has_request_context, request
 
 from mathcore.columns.labels import LETTER_CASE
-from mathcore.errors import counted, quoted
+from mathcore.errors import InputError, counted, quoted
 from mathcore.reading.points import UNKNOWN
 from mathcore.tables import Column, Source, explore
 from mathcore.tables.browsing import RowPage
@@ -23,12 +23,15 @@ from mathcore.tables.spellings import near_duplicates
 from mathcore.worked import Calculation, Notice, Value
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.loading import open_dataset
+from webapp.datasets.preparing import prepared
+from webapp.datasets.sources import for_request
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.discovery import subclasses
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
+from webapp.lessons.fields.steps import StepsField
 from webapp.lessons.lesson import Example, Lesson, Result
 from webapp.pages.tables.examples import question_about, suggest_examples
-from webapp.pages.tables.settings import changed_settings, settings_group, settings_of
+from webapp.pages.tables.settings import changed_settings, settings_group, settings_of, steps_of
 from webapp.render.links import Link
 
 _MOST_NOTES = 4
@@ -64,7 +67,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def __init__(self, dataset: Dataset, intro: str, other_tabs: Sequence[Link] = ()) -> None:
         """`intro` is about the table."""
-        self.dataset, self._other_tabs = dataset, other_tabs
+        self.stored, self._other_tabs = dataset, other_tabs
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
         self.title = f"{dataset.title}: {self.subtitle}"
         self.intro = f"{intro} {self.purpose}"
@@ -96,29 +99,38 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         return counts.columns if counts else ()
 
     @property
+    def dataset(self) -> Dataset:
+        """After the reader's steps. A fault in those is reported by their field."""
+        if has_request_context() and "derive" in request.args:
+            with suppress(InputError):
+                return prepared(self.stored, request.args.to_dict(flat=False))
+        return self.stored
+
+    @property
     def path(self) -> str:
         return self._path(self.view)
 
     def _path(self, view: str) -> str:
-        return f"/tables/{self.dataset.name}/{view}".rstrip("/")
-
-    @cached_property
-    def _suggested(self) -> Mapping[str, Sequence[Example]]:
-        return suggest_examples(self.source())
+        return f"/tables/{self.stored.name}/{view}".rstrip("/")
 
     def _examples(self, view: str) -> Sequence[Example]:
-        if self.dataset.name == "customers":
-            return views()[view].customers_examples
-        return self._suggested.get(view) or views()[view].suggest(self.source())
+        table, page = self.dataset, views()[view]
+        if table.name == "customers" and not table.preparation:
+            return page.customers_examples
+        found = for_request(
+            (table, "examples"), lambda: nullcontext(suggest_examples(self.source()))
+        )
+        examples = found.get(view) or page.suggest(self.source())
+        return [replace(each, query={**each.query, **steps_of(table)}) for each in examples]
 
-    @cached_property
-    def examples(self) -> Sequence[Example]:
+    @property
+    def examples(self) -> Sequence[Example]:  # type: ignore[override]
         return self._examples(self.view)
 
     @property
     def tabs(self) -> Sequence[Link]:  # type: ignore[override]
         """Each opens on its first example, under the reader's settings."""
-        settings, links = changed_settings(request.args), []
+        settings, links = {**changed_settings(request.args), **steps_of(self.dataset)}, []
         for view, page in views().items():
             query = {**self._examples(view)[0].query, **settings} if settings else {}
             links.append(Link(page.tab, self._path(view), query))
@@ -142,10 +154,14 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         return [ChoiceField(key, label, self.choices()) for key, label in sides.items()]
 
     def form(self, query: Query) -> Sequence[Group]:
-        return [*self.fields(query), settings_group(self.source(), query, not self.has_own_filter)]
+        steps = Group("", [StepsField(table=self.stored, optional=True)])
+        settings = settings_group(self.source(), query, not self.has_own_filter)
+        return [*self.fields(query), steps, settings]
 
     def solve(self, inputs: Inputs) -> Calculation[Exploration[Result]]:
         settings = settings_of(inputs, self.histograms)
+        if preparation := self.dataset.preparation:
+            yield preparation.step()
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
         if not settings.count:
             is_counted = not isinstance(explored.answer, RowPage)
@@ -184,7 +200,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         yield steps
 
     def _lessons(self) -> Links:
-        explored, asked = self.explored, {"table": self.dataset.name}
+        explored, asked = self.explored, {"table": self.stored.name, **steps_of(self.dataset)}
         asked |= {"where": explored.portable_filter} if explored.criterion else {}
         asked |= changed_settings({LETTER_CASE: explored.settings.letter_case})
         if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
@@ -217,7 +233,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     def link(self, label: Value, view: str, /, **query: str | Sequence[str]) -> Link:
         """A link to another view, under the same settings."""
         settings = changed_settings(vars(self.explored.settings))
-        return Link(label, self._path(view), {**query, **settings})
+        return Link(label, self._path(view), {**query, **settings, **steps_of(self.dataset)})
 
     def rows_link(self, label: Value, *tests: str) -> Link:
         """A count, linked to the rows that it counts."""

@@ -1,13 +1,14 @@
 """The fields that every page has, which change what is counted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mathcore.columns.count_layouts import NO_COUNT
 from mathcore.tables import Settings, Source
 from mathcore.tables.settings import MISSING_RULE
 from mathcore.tables.spellings import CASE_RULE
-from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query, TextField
+from webapp.datasets.dataset import Dataset
+from webapp.lessons.fields import ChoiceField, ChoicesField, Group, Inputs, Query, TextField, steps
 from webapp.pages.tables.value_picker import bin_picker
 
 KEYS = ("where", "missing", "count", "bins", CASE_RULE.name)
@@ -52,6 +53,11 @@ def roles_group(source: Source, query: Query) -> Group:
 
 def roles_of(inputs: Inputs) -> dict[str, list[str]]:
     return {key: inputs[key] for key in _ROLES if inputs.get(key)}
+
+
+def steps_of(table: Dataset) -> dict[str, Sequence[str]]:
+    """What a link needs to lead to the table as it is prepared."""
+    return {key: table.query[key] for key in steps.KEYS if key in table.query}
 
 
 def changed_settings(query: Mapping[str, str]) -> dict[str, str]:

@@ -76,7 +76,7 @@ def test_an_unseen_value_gives_zero_and_a_suggestion(ask):
         ("id>1e999", "out of range"),
         ("id=nan", "not a number"),
         ("id=`age`", "cannot be compared"),
-        ("|id|>2", "two tests"),
+        ("|age|>2", "holds text, not numbers"),
         ("| student=yes", "only a condition"),
         ("income=", "ends too soon"),
         ("id=1," * 500 + "id=1", "too long"),

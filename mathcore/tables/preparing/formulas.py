@@ -1,0 +1,410 @@
+"""A formula's tree as SQL: columns, arithmetic, functions, dates and text."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial, reduce
+from typing import Any
+
+import sqlalchemy as sa
+
+from mathcore.algebra.expressions import reading_notices, to_formula
+from mathcore.columns.roles import HOLDS
+from mathcore.errors import InputError, counted, did_you_mean, quoted
+from mathcore.grammar import tree
+from mathcore.grammar.column_formulas import LIST, Text, constant, items_of
+from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
+from mathcore.tables import queries, sql
+from mathcore.tables.preparing import arithmetic, dates
+from mathcore.tables.preparing.arithmetic import Term, as_float, built, exact, number
+from mathcore.tables.source import Column, Source
+from mathcore.tables.sql import bound, integer_literal
+from mathcore.wording import listed
+from mathcore.worked import Formula
+
+YES, NO = "yes", "no"
+GAP = Term(sa.null(), "gap")
+_GAPS = ("missing", "na", "nan", "null", "none", "na_real_", "na_character_")
+_CONSTANTS = {"pi": math.pi, "e": math.e}
+_HOLDS = {**HOLDS, "test": "yes or no", "gap": "no value"}
+_OPERATORS: dict[str, Callable[[Term, Term], Term]] = {
+    "+": arithmetic.add,
+    "-": arithmetic.subtract,
+    "*": arithmetic.multiply,
+    "/": arithmetic.divide,
+}
+_OF_ONE_NUMBER: dict[str, Callable[[Term], Term]] = {
+    "abs": arithmetic.size_of,
+    "sqrt": arithmetic.sqrt,
+    "exp": arithmetic.exp,
+    "ln": arithmetic.ln,
+    "log10": lambda x: arithmetic.log(x, number(10)),
+    "log2": lambda x: arithmetic.log(x, number(2)),
+    "log1p": lambda x: arithmetic.ln(arithmetic.add(x, number(1))),
+    "floor": arithmetic.floor,
+    "ceiling": arithmetic.ceiling,
+    "trunc": arithmetic.truncate,
+    "sign": arithmetic.sign,
+    "number": lambda x: x,
+    **{f: partial(arithmetic.circular, f) for f in ("sin", "cos", "tan", "asin", "acos", "atan")},
+}
+_SUMMARIES = ("sum", "mean", "median", "sd", "min", "max")
+_OPTIONS = {
+    "log": ["base"],
+    "round": ["digits"],
+    "paste": ["sep"],
+    "cut": ["bins", "breaks", "labels", "right"],
+    "qcut": ["q", "labels"],
+}
+_SPELLINGS = {
+    spelling: name
+    for name, spellings in {
+        "ceiling": "ceil",
+        "number": "as.numeric float",
+        "trunc": "as.integer",
+        "power": "pow",
+        "mean": "average avg",
+        "sd": "std stdev stdev.s",
+        "min": "pmin minimum least",
+        "max": "pmax maximum greatest",
+        "weekday": "day_name weekdays dayname",
+        "month_name": "months monthname",
+        "date": "as.date",
+        "length": "len nchar",
+        "concat": "concatenate paste0",
+        "if": "ifelse if_else iif where ifs case_when",
+        "missing": "is.na isna isnull isnan isblank",
+        "present": "notna notnull",
+        "coalesce": "fillna ifnull replace_na iferror",
+        "recode": "replace",
+        "switch": "map",
+    }.items()
+    for spelling in spellings.split()
+}
+
+
+class NotNumbersError(InputError):
+    """A text `column` is used as numbers, which a caller may be able to read it as."""
+
+    column = ""
+
+
+def refusal(message: str) -> InputError:
+    """Whoever reads the formula knows its field."""
+    return InputError("", message)
+
+
+def text_term(text: str) -> Term:
+    return Term(bound(text), "text", order=(text,))
+
+
+def as_read(node: Expression) -> Formula:
+    """The formula, typeset with the one name that each function has here."""
+
+    def plain(node: Expression) -> Expression:
+        match node:
+            case Text(text):
+                return Name(f"“{text}”")
+            case Call("log", (only,)):
+                return Call.of("ln", only)
+            case Call(name):
+                return replace(node, function=_SPELLINGS.get(name, name))
+        return node
+
+    return to_formula(tree.transform(node, plain))
+
+
+class Compiler:
+    """Reads one formula. `costs` has the length of the SQL behind each column that was made."""
+
+    def __init__(
+        self, source: Source, root: Expression, costs: Mapping[str, int] | None = None
+    ) -> None:
+        self.source, self.dialect = source, source.connection.dialect.name
+        self.notices: list[str] = []
+        self._costs = costs or {}
+        self._named = list(dict.fromkeys(filter(None, map(self.column, tree.walk(root)))))
+        self._numbers: dict[Column, Term] = {}
+        self.functions: dict[str, tuple[int, float, Callable[..., Term]]] = {
+            **{name: (1, 1, partial(self._of_one_number, name)) for name in _OF_ONE_NUMBER},
+            **{name: (1, 1, partial(self._date_part, name)) for name in dates.PARTS},
+            **{name: (1, math.inf, partial(self._summary, name)) for name in _SUMMARIES},
+            "int": (1, 1, self._int),
+            "log": (1, 2, self._log),
+            "round": (1, 2, self._round),
+            "power": (2, 2, self._power),
+            "mod": (2, 2, lambda *pair: arithmetic.remainder(*map(self.number, pair))),
+            "length": (1, 1, self._length),
+            "left": (2, 2, self._left),
+            "concat": (1, math.inf, self.concat),
+            "paste": (1, math.inf, self._paste),
+        }
+
+    def column(self, node: Expression) -> Column | None:
+        return self.source.find(node.text) if type(node) is Name else None
+
+    def cost(self, column: Column) -> int:
+        return self._costs.get(column.name, 1)
+
+    def term(self, node: Expression) -> Term:
+        match node:
+            case Number(value):
+                return number(value)
+            case Text(text):
+                return text_term(text)
+            case Name(text):
+                return self.name(text)
+            case Call():
+                return self._call(node)
+        return self.operation(node)
+
+    def name(self, text: str) -> Term:
+        if not self.source.find(text) and text.lower() in (*_GAPS, *_CONSTANTS):
+            return GAP if text.lower() in _GAPS else number(_CONSTANTS[text.lower()])
+        column = self.source.column(text, "")
+        if column.kind != "number":
+            cell = self.source.sql(column)
+            return Term(cell, column.kind, cost=self.cost(column), order=column.order)
+        if not self._numbers:
+            self._measure([each for each in self._named if each.kind == "number"])
+        return self._numbers[column]
+
+    def _measure(self, columns: Sequence[Column]) -> None:
+        """In one pass over all the rows, whatever the filter."""
+        cells = list(map(self.source.cell, columns))
+        found = self._aggregates(*(each for cell in cells for each in arithmetic.survey(cell)))
+        for n, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+            term = arithmetic.measured(cell, *found[3 * n : 3 * n + 3])
+            self._numbers[column] = replace(term, cost=self.cost(column))
+            if term.high > 15.95 and not isinstance(cell.type, sa.Double):
+                self.notices.append(f"Arithmetic keeps only 15 digits of {quoted(column.name)}.")
+
+    def _aggregates(self, *wanted: sql.Expression) -> tuple[Any, ...]:
+        return self.source.fetch(sa.select(*wanted).select_from(self.source.selectable))[0]
+
+    def number(self, node: Expression) -> Term:
+        if isinstance(node, Text) and self.source.find(node.text):
+            raise refusal(
+                f"{quoted(node.text)} in quotes is text. Write `{node.text}` for a column."
+            )
+        return self.as_number(self.term(node), node)
+
+    def as_number(self, term: Term, node: Expression) -> Term:
+        """Yes is 1 and no is 0."""
+        if term.kind == "gap":
+            return Term(as_float(sa.null()), places=0)
+        if test := as_test(term):
+            sql = sa.case((test.sql, integer_literal(1)), (~test.sql, integer_literal(0)))
+            return built(as_float(sql), test, test, places=0)
+        return self.checked(term, "number", node)
+
+    def checked(self, term: Term, kind: str, node: Expression) -> Term:
+        if term.kind == kind:
+            return term
+        subject = quoted(node.text) if isinstance(node, Name) else "Part of this"
+        error = NotNumbersError("", f"{subject} holds {_HOLDS[term.kind]}, not {_HOLDS[kind]}.")
+        column = self.column(node)
+        error.column = column.name if column and kind == "number" else ""
+        raise error
+
+    def text(self, node: Expression) -> Term:
+        return self.as_text(self.term(node), node)
+
+    def as_text(self, term: Term, node: Expression) -> Term:
+        """Databases write fractions and dates in different ways, so those are refused."""
+        if term.kind == "test":
+            sql = sa.case((term.sql, bound(YES)), (~term.sql, bound(NO)))
+            return built(sql, term, term, kind="text", order=(NO, YES))
+        if term.kind == "number" and term.is_whole:
+            return built(sa.cast(arithmetic.stored(term), sa.String), term, kind="text")
+        return self.checked(term, "text", node)
+
+    def seconds(self, term: Term, node: Expression) -> Term:
+        if not isinstance(node, Text):
+            return dates.seconds(self.checked(term, "date", node), self.dialect)
+        with suppress(ValueError, TypeError):
+            return dates.seconds_at(datetime.fromisoformat(node.text))
+        raise refusal(f"{quoted(node.text)} is not a date. Write one such as 2024-01-31.")
+
+    def operation(self, node: Operation) -> Term:
+        first, last = node.operands[0], node.operands[-1]
+        if node.operator == "neg":
+            return arithmetic.negative(self.number(first))
+        if node.operator == "^":
+            return self._power(first, last)
+        if node.operator not in _OPERATORS:
+            raise refusal(f"{quoted(node.operator)} has no meaning here. Use + - * / ^.")
+        a, b = self.term(first), self.term(last)
+        if "date" in (a.kind, b.kind):
+            if node.operator != "-" or "number" in (a.kind, b.kind):
+                raise refusal("Subtract one date from another, or take a part such as year(…).")
+            return dates.days_between(self.seconds(a, first), self.seconds(b, last))
+        if node.operator == "+" and a.kind == b.kind == "text" and _has_text(node):
+            return joined([a, b])
+        return _OPERATORS[node.operator](self.as_number(a, first), self.as_number(b, last))
+
+    def _call(self, node: Call) -> Term:
+        name, given = _SPELLINGS.get(node.function, node.function), node.operands
+        if name == LIST and len(given) == 1:  # square brackets, as in [a + b] / 2
+            return self.term(given[0])
+        if name == LIST:
+            raise refusal("A list of values can only follow “in”, or give the edges of cut(…).")
+        if name not in self.functions:
+            mend = did_you_mean(name, list(self.functions)) or "To multiply, write *."
+            raise refusal(f"{quoted(node.function)} is not a function here. {mend}")
+        fewest, most, function = self.functions[name]
+        if not fewest <= len(given) <= most:
+            wanted = counted(fewest, "value") + " or more" * (most == math.inf)
+            wanted += f" or {most}" * (fewest < most < math.inf)
+            raise refusal(f"{node.function}(…) takes {wanted}, and here has {len(given)}.")
+        pairs = list(zip(node.keywords, given, strict=True))
+        options = {key: each for key, each in pairs if key}
+        if unknown := [key for key in options if key not in _OPTIONS.get(name, ())]:
+            raise refusal(f"{node.function}(…) has no option {quoted(unknown[0])}.")
+        if len(options) < sum(map(bool, node.keywords)):
+            raise refusal(f"{node.function}(…) is given an option twice. Keep one.")
+        return function(*(each for key, each in pairs if not key), **options)
+
+    def _of_one_number(self, name: str, x: Expression) -> Term:
+        return _OF_ONE_NUMBER[name](self.number(x))
+
+    def _int(self, x: Expression) -> Term:
+        if as_test(term := self.term(x)) is None:
+            self.notices.append("int is read as floor, which rounds down. trunc rounds towards 0.")
+        return arithmetic.floor(self.as_number(term, x))
+
+    def _log(self, x: Expression, base: Expression | None = None) -> Term:
+        if base:
+            return arithmetic.log(self.number(x), self.number(base))
+        self.notices += reading_notices(Call.of("log", x))
+        return arithmetic.ln(self.number(x))
+
+    def _round(self, x: Expression, digits: Expression | None = None) -> Term:
+        return arithmetic.rounded(self.number(x), whole(digits, "round", -15, 15) if digits else 0)
+
+    def _power(self, base: Expression, exponent: Expression) -> Term:
+        return arithmetic.power(self.number(base), self.number(exponent), constant(exponent))
+
+    def _date_part(self, name: str, day: Expression) -> Term:
+        if name == "date" and isinstance(day, Text):
+            raise refusal(f"Write the date by itself, as in day - {day.text}.")
+        term = self.checked(self.term(day), "date", day)
+        if name in ("hour", "minute") and not isinstance(term.sql.type, sa.DateTime):
+            raise refusal(f"These are days, not times, so they have no {name}.")
+        return dates.part(name, term, self.dialect)
+
+    def _summary(self, name: str, *nodes: Expression) -> Term:
+        """Of one value, down all the rows; of several, along each row."""
+        terms = list(map(self.number, items_of(*nodes)))
+        if len(terms) == 1:
+            return self._down(name, exact(terms[0]))
+        if not terms or name in ("sd", "median"):
+            raise refusal(f"{name}(…) takes one column.")
+        if name in ("min", "max"):
+            return arithmetic.extreme(terms, name == "max")
+        total = reduce(arithmetic.add, terms)
+        return total if name == "sum" else arithmetic.divide(total, number(len(terms)))
+
+    def _down(self, name: str, x: Term) -> Term:
+        if name in ("sum", "mean", "sd") and not -130 < x.low <= x.high + 20 < 160:
+            raise refusal(f"These numbers are too large or too small for {name}(…).")
+        n, least, greatest = self._aggregates(
+            sa.func.count(x.sql), sa.func.min(x.sql), sa.func.max(x.sql)
+        )
+        if n <= (name == "sd"):
+            raise refusal(f"There are too few values for {name}(…).")
+        if name in ("min", "max"):
+            value = least if name == "min" else greatest
+        elif name == "median":
+            whole_table, column = self.with_column(x)
+            middle = queries.ranked_values(whole_table, column, [(n + 1) // 2, n // 2 + 1])
+            value = middle[0] / 2 + middle[1] / 2
+        else:
+            value = self._aggregates(sa.func.sum(x.sql))[0]
+            value = value if x.places is None else round(value, x.places)
+            value = value if name == "sum" else min(max(value / n, least), greatest)
+        if name == "sd":
+            deviation = x.sql - number(value).sql
+            value = math.sqrt(self._aggregates(sa.func.sum(deviation * deviation))[0] / (n - 1))
+        self.notices.append(f"{name}(…) is {value:.10g}, from all {counted(n, 'value')}.")
+        return number(value)
+
+    def with_column(self, term: Term) -> tuple[Source, Column]:
+        """All the rows, and a column of them that holds this number."""
+        column = Column("", "number")
+        computed = {column: exact(term).sql}
+        return replace(self.source, computed=computed, filters=(), weight=None, memo={}), column
+
+    def _length(self, node: Expression) -> Term:
+        text = self.text(node)
+        return built(as_float(sa.func.char_length(text.sql)), text, high=10, places=0)
+
+    def _left(self, node: Expression, length: Expression) -> Term:
+        text, ends = self.text(node), map(integer_literal, (1, whole(length, "left", 1, 1000)))
+        return built(sa.func.substr(text.sql, *ends, type_=sa.Text), text, kind="text")
+
+    def concat(self, *nodes: Expression) -> Term:
+        return joined(list(map(self.text, nodes)))
+
+    def _paste(self, *nodes: Expression, sep: Expression | None = None) -> Term:
+        return self.concat(*[each for node in nodes for each in (sep or Text(" "), node)][1:])
+
+    def finished(self, term: Term) -> sql.Expression:
+        """As a column's cells."""
+        if term.kind == "number":
+            return arithmetic.stored(term)
+        return self.source.as_text(term.sql) if term.kind == "text" else term.sql
+
+    def gaps(self, term: Term) -> dict[str, int]:
+        """How many rows have no value, by cause. Those with no cause of their own come under ""."""
+        causes = list(dict.fromkeys([*(each.cause for each in term.faults), ""]))
+        if sum(term.cost for _ in term.faults) > 20 * arithmetic.MAX_COST:
+            raise refusal("This is too long to work out. Make part of it a column first.")
+        cases = [(each.rows, integer_literal(causes.index(each.cause))) for each in term.faults]
+        last = integer_literal(len(causes) - 1)
+        key = sa.case(*cases, else_=last) if cases else last
+        source = replace(self.source, filters=(), weight=None)
+        found = source.fetch(queries.grouped(source, [key], [term.sql.is_(None)]))
+        return {causes[place]: int(rows) for place, rows in sorted(found)}
+
+
+def gap_notices(name: str, gaps: Mapping[str, int]) -> list[str]:
+    """Only where the formula itself loses rows."""
+    if not any(gaps):
+        return []
+    causes = [f"{cause or 'a missing value'} in {rows:,}" for cause, rows in gaps.items()]
+    if len(gaps) == 1:
+        causes = list(gaps)
+    rows = counted(sum(gaps.values()), "row")
+    return [f"{quoted(name)} has no value in {rows}, because of {listed(causes)}."]
+
+
+def as_test(term: Term) -> Term | None:
+    """A test as it is, or a column of yes and no as one."""
+    if term.kind == "test":
+        return term
+    words = {label.lower() for label in term.order}
+    if isinstance(term.sql, sa.BindParameter) or not words:
+        return None
+    if not (words <= {YES, NO} or words <= {"true", "false"}):
+        return None
+    held = [label for label in term.order if label.lower() in (YES, "true")] or [YES]
+    return built(term.sql.in_(list(map(bound, held))), term, kind="test")
+
+
+def whole(node: Expression, function: str, least: int, most: int) -> int:
+    value = constant(node)
+    if value is None or value.denominator != 1 or not least <= value <= most:
+        raise refusal(f"{function}(…) needs a whole number from {least} to {most} here.")
+    return int(value)
+
+
+def _has_text(node: Expression) -> bool:
+    return any(isinstance(each, Text) for each in tree.walk(node))
+
+
+def joined(texts: Sequence[Term]) -> Term:
+    cells: list[sql.Expression] = [sa.type_coerce(each.sql, sa.Text) for each in texts]
+    return built(reduce(lambda a, b: a.concat(b), cells), *texts, kind="text")
