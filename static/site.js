@@ -1,6 +1,7 @@
 // Updates results in place. Every page works without these scripts, and they do no mathematics.
 
 import { liveCharts } from "./charts.js";
+import { liveCheck } from "./check.js";
 import { copyButtons } from "./copy.js";
 import { liveGrids } from "./grids.js";
 import { liveMenus } from "./menus.js";
@@ -19,5 +20,5 @@ copyButtons();
 livePaste();
 if (form) {
   [liveForm, liveSliders, liveMenus, liveHistory, liveGrids, watchPresses].forEach((start) => start());
-  [liveLinks, liveCharts].forEach((start) => start());
+  [liveLinks, liveCharts, liveCheck].forEach((start) => start());
 }

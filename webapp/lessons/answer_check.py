@@ -1,132 +1,108 @@
-"""Checks the reader's own answer, on any page whose result holds a number."""
+"""Checks the reader's own answer against any number, list or matrix of a page."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import count
-from typing import Any, NamedTuple, SupportsFloat, TypeAlias
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-import numpy as np
-
-from mathcore.answer_check import Claim, Slip, Verdict, judge
+from mathcore.answer_check import Alternative, Claim, Slip, Verdict
 from mathcore.errors import InputError, quoted
-from mathcore.formatting.numbers import Number
-from mathcore.linalg import Matrix
-from mathcore.numerics.floats import as_float
-from mathcore.steps import unwrapped
-from mathcore.worked import Step, Value, Worked
-from webapp.lessons.checkable import Checkable, Entries
+from mathcore.formatting.numbers import DEFAULT_DIGITS
+from mathcore.worked import Step, Worked
+from webapp.lessons.blocks import Block
+from webapp.lessons.check_marking import Mark, Marker, nearest_fit
+from webapp.lessons.check_places import ANSWER, Place, Places, same_in_answer
+from webapp.lessons.check_targets import Target, answer_targets, listed, numbers_among, numbers_in
 from webapp.lessons.fields import Inputs
 from webapp.lessons.lesson import Lesson
 
-_MOST_ITEMS = 16
+__all__ = ["AnswerCheck", "numbers_in"]
 
-
-class AnswerNumber(NamedTuple):
-    value: Fraction | float | None
-    label: str
-
-
-Numbers: TypeAlias = dict[str, AnswerNumber]
-
-
-def numbers_in(lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs) -> Numbers:
-    """The numbers of an answer that a reader may check, by their keys, the headline one first."""
-    found: Numbers = {}
-    undefined = set()
-    for key, each in _declared(lesson, inputs).items():
-        if key not in answer:
-            continue
-        value: Any = unwrapped(answer[key])
-        if isinstance(each, Entries) and not _is_number(value):
-            for name, item in _items(value, answer.get(each.names)):
-                if _is_number(item):
-                    found[f"{key}:{name}"] = AnswerNumber(item, f"{each.label} ({name})")
-            continue
-        value = value[0] if isinstance(value, list) and len(value) == 1 else value
-        if value is None or _is_number(value):
-            found[key] = AnswerNumber(value, each.label)
-        if value is None and not each.may_be_undefined:
-            undefined.add(key)
-    # “Undefined” can be checked where it is the result, not where a number just does not apply.
-    if all(each.value is None for each in found.values()):
-        return found
-    return {key: each for key, each in found.items() if key not in undefined}
-
-
-def _declared(lesson: Lesson[Any], inputs: Inputs) -> dict[str, Checkable]:
-    declared = {}
-    for key, said in lesson.chosen(inputs).checkable.items():
-        each = Checkable(said) if isinstance(said, str) else said
-        if not each.unless_typed or inputs.get(key) is None:
-            declared[key] = each
-    # A link may name any number of the answer, whether or not the page offers it.
-    if (asked := inputs["check"]) and asked not in declared:
-        declared[asked] = Checkable(asked.replace("_", " "))
-    return declared
-
-
-def _is_number(value: Value) -> bool:
-    return isinstance(value, Number) and not isinstance(value, bool)
-
-
-def _items(value: Any, names: Any) -> Iterator[tuple[Value, Any]]:
-    if isinstance(value, Matrix):
-        if math.prod(value.shape) <= _MOST_ITEMS:
-            for i, row in enumerate(value.rows, 1):
-                yield from ((f"{i},{j}", entry) for j, entry in enumerate(row, 1))
-    elif isinstance(value, Mapping):
-        yield from value.items()
-    elif isinstance(value, list | tuple | np.ndarray):
-        items = (unwrapped(item) for item in value[:_MOST_ITEMS])
-        real = (z.real if isinstance(z, complex) and not z.imag else z for z in items)
-        yield from zip(count(1) if names is None else names, real, strict=False)
+_MOST_OF_A_PLACE = 200  # in the menu
 
 
 @dataclass(frozen=True)
 class AnswerCheck:
-    """`key` is the number in question; `verdict` is None until the reader types one."""
+    """`key` is the value in question; `verdict` is None until the reader types an answer."""
 
-    choices: Mapping[str, str]  # the label of each key that can be checked
+    choices: Mapping[str, str]  # the label of each key of the answer that the menu offers
     key: str
-    right: SupportsFloat | None
+    right: Any
     verdict: Verdict | None
     steps: Sequence[Step]
+    differences: Sequence[str] = ()
+    note: str = ""
+    subject: str = ""  # what the differences are from, if the reader did not say
+    places: Places | None = None
+    place: Place | None = None  # the step or table that the reader chose, or chose from
 
     @classmethod
     def of(
-        cls, lesson: Lesson[Any], worked: Worked[Any], inputs: Inputs, *, strict: bool = False
-    ) -> "AnswerCheck | None":
+        cls,
+        lesson: Lesson[Any],
+        worked: Worked[Any],
+        inputs: Inputs,
+        blocks: Callable[[], Iterable[Block]] = tuple,
+        *,
+        strict: bool = False,
+    ) -> "AnswerCheck":
         """If `strict`, a question has said which entry it wants, so no other will do."""
-        numbers = numbers_in(lesson, lesson.answer(worked.answer), inputs)
-        if not numbers:
+        answer = lesson.answer(worked.answer)
+        targets = answer_targets(lesson, answer, inputs)
+        places = Places(worked.steps, blocks, inputs.get("digits") or DEFAULT_DIGITS)
+        choices = _labels(targets)
+        asked = inputs["check"] or ("" if targets else ANSWER)
+        chosen, place = _find(asked, targets, places)
+        if not (chosen or (place and place.key == asked)):
             if inputs["mine"]:
-                raise InputError("mine", "This result has no single number to check. Clear this.")
-            return None
-        key = inputs["check"] if inputs["check"] in numbers else next(iter(numbers))
-        verdict = None
-        if inputs["mine"]:
-            if inputs["check"] not in (None, key):
-                cause = f"This result has no {quoted(inputs['check'])}"
-                raise InputError("mine", f"{cause}. Check one of: {', '.join(numbers)}.")
-            claim = Claim.read(inputs["mine"])
-            lists = () if strict else tuple(_lists_meant(lesson, key, inputs))
-            entries = (each for each in numbers if each.startswith(lists))
-            if fitting := [each for each in entries if claim.fits(numbers[each].value)]:
-                verdict = Verdict(True, entry=numbers[_nearest(claim, fitting, numbers, key)].label)
-            else:
-                suspects = lesson.slips(key, worked.answer, inputs)
-                verdict = judge(claim, numbers[key].value, suspects, _others(numbers, key))
-        labels = {name: each.label for name, each in numbers.items()}
-        # A headline that is picked from a list is offered once, under the name of its entry.
-        first, (headline, _) = next(iter(numbers.items()))
-        twins = (name for name in numbers if ":" in name and numbers[name].value is headline)
-        if (twin := next(twins, key)) not in (key, first) and not isinstance(headline, int):
-            labels[first] = labels.pop(twin)
-        return cls(labels, key, numbers[key].value, verdict, worked.steps)
+                known = ", ".join([*choices, ANSWER, "step-1"])
+                cause = f"This result has no {quoted(asked)}"
+                raise InputError("mine", f"{cause}. Check one of: {known}.")
+            chosen, place = (targets[0], None) if targets else (None, places.of(ANSWER))
+        if chosen and not place:
+            choices.setdefault(chosen.key, chosen.label)
+        key, right = (chosen.key, chosen.value) if chosen else (place.key if place else "", None)
+        check = cls(choices, key, right, None, worked.steps, places=places, place=place)
+        if not (text := inputs["mine"]):
+            return check
 
-    def step_of(self, slip: Slip) -> int | None:
+        def alternatives(target: Target) -> Iterable[Alternative]:
+            is_offered = not target.whole or target.key in numbers_among(targets)
+            return (
+                lesson.slips(target.key, worked.answer, inputs) if is_offered and not place else ()
+            )
+
+        known_values = ChainMap(dict(answer), dict(inputs))
+        if chosen is None:
+            assert place is not None
+            mark = _anywhere(text, place, targets, known_values)
+        else:
+            among = [chosen.whole or chosen] if place else targets
+            marker = Marker(among, chosen, bool(asked), known_values, alternatives)
+            mark = Mark(marker.judged(Claim.read(text), [chosen])) if strict else marker.mark(text)
+        return replace(check, **mark._asdict())
+
+    @property
+    def place_choices(self) -> dict[str, str]:
+        """The values of the chosen step or table, each once."""
+        if not self.place:
+            return {}
+        labels: dict[str, str] = {}
+        for each in (*self.place.lists, *self.place.values):
+            labels.setdefault(each.label, each.key)
+        found = {key: label for label, key in list(labels.items())[:_MOST_OF_A_PLACE]}
+        picked = self.place.find(self.key)
+        if picked:
+            found = {key: label for key, label in found.items() if label != picked.label}
+        return ({picked.key: picked.label} if picked else {}) | found
+
+    @property
+    def remarks(self) -> dict[str, Any]:
+        """What JSON adds to the verdict."""
+        found = {"differences": list(self.differences), "note": self.note, "subject": self.subject}
+        return {key: value for key, value in found.items() if value}
+
+    def step_of(self, slip: Alternative) -> int | None:
         """The number of the step that a slip belongs beside."""
         keys = [step.key for step in self.steps]
         return keys.index(slip.step) + 1 if slip.step and slip.step in keys else None
@@ -136,25 +112,50 @@ class AnswerCheck:
         return [slip for slip in slips if self.step_of(slip) == number]
 
 
-def _lists_meant(lesson: Lesson[Any], key: str, inputs: Inputs) -> Iterator[str]:
-    """How the keys start of the list that `key` comes from, if the reader may mean any entry."""
-    source = key.partition(":")[0]
-    for name, each in _declared(lesson, inputs).items():
-        if not isinstance(each, Entries) or (inputs["check"] and not each.any_order):
-            continue
-        if source in (name, each.headline):
-            yield f"{name}:"
+def _labels(targets: Sequence[Target]) -> dict[str, str]:
+    offered = list(listed(targets))
+    labels = {each.key: each.label for each in offered}
+    # A headline that is picked from a list is offered under the name of its entry.
+    for each in offered[1:] if offered and not isinstance(offered[0].value, int) else ():
+        if each.whole and each.value is offered[0].value:
+            labels[offered[0].key] = labels.pop(each.key)
+            break
+    return labels
 
 
-def _nearest(claim: Claim, fitting: Sequence[str], numbers: Numbers, key: str) -> str:
-    if key in fitting:
-        return key
-    typed = claim.value or 0
-    return min(fitting, key=lambda each: abs(Fraction(numbers[each].value or 0) - typed))
+def _find(
+    key: str, targets: Sequence[Target], places: Places
+) -> tuple[Target | None, Place | None]:
+    if not key:
+        return targets[0], None
+    for target in targets:
+        if target.key == key.partition(":")[0]:
+            return next((each for each in target.family() if each.key == key), None), None
+    place = places.of(key)
+    if not (place and (found := place.find(key))):
+        return None, place
+    same = same_in_answer(found, place, targets)
+    return same, place if same is found else None
 
 
-def _others(numbers: Numbers, key: str) -> Iterator[Slip]:
-    for other, (value, label) in numbers.items():
-        # Whole numbers, such as counts, match too often by chance.
-        if other != key and value is not None and not as_float(value).is_integer():
-            yield Slip(f"That is the {label}, not the {numbers[key].label}.", value)
+def _anywhere(text: str, place: Place, targets: Sequence[Target], known: Mapping[str, Any]) -> Mark:
+    """Against everything in a step or a table."""
+    values = list(place.everything())
+    lists = [same_in_answer(each, place, targets) for each in values if not each.is_number]
+    numbers = [each for each in values if each.is_number]
+    shown = Target(place.key, f"numbers in {place.label}", [each.value for each in numbers])
+    missing = (
+        f"Nothing in {place.label} has that value. Choose the one that you mean from the menu."
+    )
+    if not (numbers or lists):
+        return Mark(
+            Verdict(False), note=f"There is no number in {place.label}. Choose another place."
+        )
+    try:
+        claim = Claim.read(text)
+    except InputError:
+        first = lists[0] if lists else shown
+        return Marker(lists or [shown], first, False, known, lambda _: ()).mark(text)
+    if found := nearest_fit(claim, numbers):
+        return Mark(Verdict(True, entry=found.label))
+    return Mark(Verdict(False), note=missing)

@@ -1,6 +1,14 @@
 """What `Lesson.checkable` can say about a number, where its label is not enough."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeAlias
+
+from mathcore.equivalence import comparison, spaces
+from mathcore.equivalence.comparison import Comparison, Variant, numeric
+from mathcore.equivalence.typed import Typed
+
+Known: TypeAlias = Mapping[str, Any]  # the page's answer, and behind it the inputs
 
 
 @dataclass(frozen=True)
@@ -9,15 +17,46 @@ class Checkable:
     _: KW_ONLY
     may_be_undefined: bool = False  # None is then an answer, and does not mean “does not apply”
     unless_typed: bool = False  # not offered if the reader gave it, in the field of the same name
+    approximate: bool = False  # found by iterating, so 1e-20 stands for 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Entries(Checkable):
-    """Each entry of a list, mapping or matrix, under keys such as x:2, t:income or inverse:1,2."""
+    """A list, mapping or matrix. Its entries have keys such as x:2, t:income or inverse:1,2."""
 
+    whole: str = ""  # the label of all together, if it is not a matrix's own or a plural in -s
     names: str = ""  # the key of the list that names the entries; without one they are numbered
+    listed: bool = True  # whether the menu has each entry too
     any_order: bool = False  # books number them differently, so any entry is right
     headline: str = ""  # the key that the page picks from this list; the reader may mean another
+    # What other conventions give, for the whole or for one entry.
+    variants: Callable[[Known], Iterable[Variant]] | None = None
+    # Judges by meaning a whole answer that differs from the page's, or gives None if none may.
+    rule: Callable[[Typed, Known], Comparison | None] | None = None
+    # Whether so many answers are right that one entry cannot be called wrong.
+    is_open: Callable[[Known], bool] | None = None
+    # What is wrong with several right parts, given by their keys, that do not belong together.
+    mismatch: Callable[[Mapping[str, Typed], Known], str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interval(Entries):
+    """Two ends, or a list of such pairs."""
+
+    listed: bool = False
 
 
 A_PROBABILITY = Checkable("probability", may_be_undefined=True)
+EIGENVALUES = Entries(
+    "eigenvalue",
+    any_order=True,
+    rule=lambda mine, known: comparison.repeated_values(mine, numeric(known["values"])),
+)
+EIGENVECTORS = Entries(
+    "eigenvectors",
+    listed=False,
+    rule=lambda mine, known: spaces.eigenvectors(
+        mine, numeric(known["values"]), numeric(known["vectors"])
+    ),
+    is_open=lambda _: True,
+)

@@ -58,8 +58,11 @@ class SolvedPage:
         return cls(submission, worked)
 
     @cached_property
-    def check(self) -> AnswerCheck | None:
-        return AnswerCheck.of(self.submission.lesson, self.worked, self.submission.inputs)
+    def check(self) -> AnswerCheck:
+        source = self.submission
+        return AnswerCheck.of(
+            source.lesson, self.worked, source.inputs, lambda: (*self.step_charts, *self.blocks)
+        )
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -76,7 +79,7 @@ class SolvedPage:
     def page_steps(self) -> list[tuple[int, Step]]:
         """Those of `steps` that fit on a page, and any beside which a slip is explained."""
         check = self.check
-        slips = map(check.step_of, check.verdict.slips) if check and check.verdict else ()
+        slips = map(check.step_of, check.verdict.slips) if check.verdict else ()
         return abridged(self.steps, set(slips))
 
     @property
@@ -161,6 +164,7 @@ def _export(report: SolvedPage, suffix: str) -> Response:
                 result["verdict"]["convention"] = verdict.convention.text
             result["verdict"] |= {"needs_digits": True} if verdict.needs_digits else {}
             result["verdict"] |= {"close": True} if verdict.close else {}
+            result["verdict"] |= check.remarks
             result["slips"] = [{"text": s.text, "step": check.step_of(s)} for s in verdict.slips]
         return jsonify(result | {"step": inputs["step"]} if inputs["step"] else result)
     body: str | bytes

@@ -18,6 +18,7 @@ from webapp.charts.histogram import histogram_chart
 from webapp.charts.scatter import scatter_chart
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
@@ -65,6 +66,7 @@ class FitDistribution(Lesson[Ranking]):
         "chi_square": "χ² statistic",
         "df": "degrees of freedom",
         "p": "p-value",
+        "parameters": Entries("parameter"),
     }
     examples = (
         _simulated("Repair times", "hours", "gamma", (3, 0.8), 120),

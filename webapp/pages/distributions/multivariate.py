@@ -24,7 +24,7 @@ from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.bars import bar_chart
 from webapp.charts.density import density_chart
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import A_PROBABILITY
+from webapp.lessons.checkable import A_PROBABILITY, Entries
 from webapp.lessons.fields import Group, Inputs, NumberField, NumbersField, Query, TextField
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example, Lesson
@@ -68,6 +68,10 @@ class JointPage(Lesson[Result[Kind]]):
         "probability": A_PROBABILITY,
         "conditional_probability": "conditional probability",
         "pdf": "density or mass",
+        "mean": Entries("mean", listed=False),
+        "covariance": Entries("covariance matrix", listed=False),
+        "conditional_mean": Entries("conditional mean", listed=False),
+        "conditional_covariance": Entries("conditional covariance matrix", listed=False),
     }
     density_name = "f($at)"
 

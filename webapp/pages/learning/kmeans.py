@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mathcore.equivalence.comparison import numeric, same_groups
 from mathcore.learning import kmeans
 from mathcore.learning.elbow import Elbow, choose_k
 from mathcore.learning.points import SCALE
@@ -14,6 +15,7 @@ from mathcore.wording import listed
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
@@ -65,7 +67,20 @@ class KMeans(Lesson[Result]):
         "groups, find groups, natural groups"
     )
     courses = {Course.DATA_MINING: 60}
-    checkable = {"squared_error": "squared error", "silhouette": "silhouette", "best_k": "best k"}
+    checkable = {
+        "squared_error": "squared error",
+        "silhouette": "silhouette",
+        "best_k": "best k",
+        "centres": Entries("centres", listed=False, any_order=True),
+        "clusters": Entries(
+            "cluster",
+            whole="clusters of the points",
+            listed=False,
+            rule=lambda mine, known: same_groups(mine, numeric(known["clusters"])),
+            is_open=lambda _: True,
+        ),
+        "sizes": Entries("cluster size", listed=False, any_order=True),
+    }
     examples = (
         Example("Three groups", {"points": _THREE, "k": "3"}),
         Example("Six points", {"points": _SIX, "k": "2", "centres": "1 3; 1 4"}),

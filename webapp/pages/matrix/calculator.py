@@ -36,7 +36,7 @@ class Calculator(MatrixPage[Evaluation]):
         "arithmetic, matrix operations, matrix, matmul, scalar multiple"
     )
     position = 110
-    checkable = {"result": Entries("result")}
+    checkable = {"result": Entries("result", whole="result")}
     examples = (
         example("Least squares", _DESIGN, b="6; 5; 7; 10", expr=EXAMPLE),
         example("A product", "1 2; 3 4", b="0 1; 1 0", expr="A * B"),

@@ -9,11 +9,10 @@ from mathcore.linalg import LU, QR, Cholesky, checked
 from mathcore.linalg.checked import Checked
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
-from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query
 from webapp.lessons.fields.matrix import matrix_group
-from webapp.pages.matrix import charts
+from webapp.pages.matrix import charts, equivalents
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 Factors = TypeVar("Factors")
@@ -63,7 +62,7 @@ class LUPage(FactorPage[LU]):
         "upper triangular, matrix factorisation, matrix decomposition"
     )
     courses = {Course.LINEAR_ALGEBRA: 50}
-    checkable = {"U": Entries("U"), "L": Entries("L"), "x": Entries("unknown")}
+    checkable = {**equivalents.LU_FACTORS, "x": equivalents.UNKNOWNS}
     examples = (
         example("With pivoting", TEXTBOOK),
         example("Without swaps", TEXTBOOK, pivoting="needed"),
@@ -92,7 +91,7 @@ class QRPage(FactorPage[QR]):
     position = 60
     synonyms = "QR, QR factorisation, Householder, orthogonal matrix"
     courses = {Course.LINEAR_ALGEBRA: 60}
-    checkable = {"R": Entries("R"), "Q": Entries("Q"), "x": Entries("unknown")}
+    checkable = {**equivalents.QR_FACTORS, "x": equivalents.UNKNOWNS}
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("3 × 3", "1 -1 4; 2 4 -1; 2 1 1"),
@@ -123,7 +122,7 @@ class CholeskyPage(FactorPage[Cholesky | InputError]):
     )
     position = 70
     synonyms = "Cholesky, Cholesky factorisation, positive definite, matrix square root"
-    checkable = {"L": Entries("L")}
+    checkable = {"L": equivalents.CHOLESKY_FACTOR, "x": equivalents.UNKNOWNS}
     shape = "square"
     examples = (
         example("3 × 3", "4 2 2; 2 5 3; 2 3 6"),

@@ -7,10 +7,10 @@ from mathcore.linalg import SVD, Eigen, Matrix, checked, properties
 from mathcore.linalg.checked import Checked
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Facts, Prose
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import EIGENVALUES, EIGENVECTORS
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs
-from webapp.pages.matrix import charts
+from webapp.pages.matrix import charts, equivalents
 from webapp.pages.matrix.factors import SIZE
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example
 
@@ -37,7 +37,7 @@ class Eigenvalues(MatrixPage[Checked[Eigen]]):
         "equation, diagonalise, spectral decomposition, spectrum"
     )
     courses = {Course.LINEAR_ALGEBRA: 70}
-    checkable = {"values": Entries("eigenvalue", any_order=True)}
+    checkable = {"values": EIGENVALUES, "vectors": EIGENVECTORS}
     shape = "square"
     examples = (
         example("2 × 2", "2 1; 0.5 1.5"),
@@ -80,7 +80,7 @@ class SingularValues(MatrixPage[Checked[SVD]]):
     position = 90
     synonyms = "SVD, singular values, singular vectors, low-rank approximation"
     courses = {Course.LINEAR_ALGEBRA: 80}
-    checkable = {"singular_values": Entries("singular value")}
+    checkable = {"singular_values": equivalents.SINGULAR_VALUES, **equivalents.SINGULAR_VECTORS}
     examples = (
         example("2 × 2", "3 0; 4 5"),
         example("Tall", "1 2; 3 4; 5 6"),

@@ -17,7 +17,7 @@ from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.lessons.fields.matrix import MatrixField, matrix_group
-from webapp.pages.matrix import charts
+from webapp.pages.matrix import charts, equivalents
 from webapp.pages.matrix.page import TENTHS, TEXTBOOK, MatrixPage, example, flattened, right_side
 
 _HILBERT = "1 1/2 1/3 1/4; 1/2 1/3 1/4 1/5; 1/3 1/4 1/5 1/6; 1/4 1/5 1/6 1/7"
@@ -146,7 +146,12 @@ class Solve(MatrixPage[Checked[Solution]]):
         "infinitely many solutions, Gauss elimination, elimination, substitution"
     )
     courses = {Course.LINEAR_ALGEBRA: 20}
-    checkable = {"x": Entries("unknown"), "least_squares": Entries("least squares"), "rank": "rank"}
+    checkable = {
+        "x": equivalents.SOLUTION,
+        "least_squares": equivalents.LEAST_SQUARES,
+        "rank": "rank",
+        "null_space": equivalents.NULL_SPACE,
+    }
     examples = (
         example("Three equations", TEXTBOOK, b="5; -2; 9"),
         example("Two lines", "2 1; 1 3", b="1; 2"),
@@ -216,7 +221,12 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
         "null space, kernel, nullity, rank of a matrix, pivot columns, linear independence, "
         "linearly dependent, free variables, basis of the null space"
     )
-    checkable = {"rank": "rank"}
+    checkable = {
+        "rank": "rank",
+        "rref": Entries("reduced form", listed=False),
+        "pivot_columns": Entries("pivot column", listed=False),
+        "null_space": equivalents.NULL_SPACE,
+    }
     examples = (
         example("3 × 4", "1 2 -1 3; 2 4 1 9; 3 6 2 14"),
         example("Full rank", TEXTBOOK),

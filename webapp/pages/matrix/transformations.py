@@ -6,10 +6,10 @@ from mathcore.linalg.transformations import Transformation, transform_plane
 from mathcore.params import PROBABILITY
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import EIGENVALUES, EIGENVECTORS, Entries
 from webapp.lessons.curriculum import Course
 from webapp.lessons.fields import Group, Inputs, NumberField
-from webapp.pages.matrix import charts
+from webapp.pages.matrix import charts, equivalents
 from webapp.pages.matrix.page import MatrixPage, example
 
 _PROGRESS = NumberField("t", "Share of the way to A", PROBABILITY, typical=(0, 1), default="1")
@@ -32,9 +32,10 @@ class PlaneTransformation(MatrixPage[Transformation]):
     courses = {Course.LINEAR_ALGEBRA: 10}
     checkable = {
         "det": "determinant",
-        "image": Entries("image"),
-        "values": Entries("eigenvalue", any_order=True),
-        "singular_values": Entries("singular value"),
+        "image": Entries("image", whole="image"),
+        "values": EIGENVALUES,
+        "vectors": EIGENVECTORS,
+        "singular_values": equivalents.SINGULAR_VALUES,
         "turn": "turn",
     }
     shape = "fixed"

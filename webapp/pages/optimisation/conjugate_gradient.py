@@ -67,7 +67,7 @@ class OneSystem(Choice[BothMethods]):
     title = "Conjugate gradient beside steepest descent"
     summary = "Solve one system both ways."
     checkable = {
-        "x": Entries("unknown"),
+        "x": Entries("unknown", whole="solution", approximate=True),
         "steepest_descent_iterations": "steepest descent iterations",
         "condition": "condition number",
     }

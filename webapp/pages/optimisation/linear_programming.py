@@ -6,18 +6,21 @@ import numpy as np
 
 from mathcore.algebra.expressions import typeset
 from mathcore.algebra.sums import signed_sum
+from mathcore.equivalence.comparison import Comparison, Variant, numeric
+from mathcore.equivalence.spaces import optimum
+from mathcore.equivalence.typed import Typed
 from mathcore.grammar.questions import RELATION_LATEX
 from mathcore.grammar.tree import Name
 from mathcore.numerics.floats import as_float
 from mathcore.optimise import region
-from mathcore.optimise.programme import Constraint, Programme
+from mathcore.optimise.programme import Constraint, Programme, read_programme
 from mathcore.optimise.simplex import RULE, Optimum, linear_programme
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polygons
 from webapp.charts.lines import line_chart
 from webapp.charts.marks import coordinates
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Entries, Known
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson, attributes
@@ -41,6 +44,14 @@ _HINT = (
 )
 
 
+def _optimal(mine: Typed, known: Known) -> Comparison:
+    return optimum(mine, read_programme(known["programme"]), float(known["value"]))
+
+
+def _other_sign(known: Known) -> Iterator[Variant]:
+    yield Variant("Some books give shadow prices the other sign.", -numeric(known["shadow_prices"]))
+
+
 class LinearProgramming(Lesson[Optimum]):
     slug = "linear-programming"
     title = "Linear programming"
@@ -60,9 +71,9 @@ class LinearProgramming(Lesson[Optimum]):
     )
     checkable = {
         "value": "value",
-        "x": Entries("unknown", names="variables"),
-        "shadow_prices": Entries("shadow price"),
-        "slacks": "slacks",
+        "x": Entries("unknown", whole="optimal point", names="variables", rule=_optimal),
+        "shadow_prices": Entries("shadow price", variants=_other_sign),
+        "slacks": Entries("slack"),
         "pivots": "pivots",
     }
     examples = (

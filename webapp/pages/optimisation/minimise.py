@@ -13,7 +13,7 @@ from mathcore.optimise.minimise import ITERATIONS, METHOD, RADIUS, RATE, TOLERAN
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Mark, Points
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Checkable, Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.fields.typed_data import NumbersField
@@ -57,7 +57,10 @@ class Minimise(Lesson[Descent]):
         "optimisation, trust region, learning rate, Hessian, Rosenbrock, line search, "
         "unconstrained, nonlinear optimisation"
     )
-    checkable = {"value": "value", "x": Entries("unknown", names="variables")}
+    checkable = {
+        "value": Checkable("value", approximate=True),
+        "x": Entries("unknown", whole="point", names="variables", approximate=True),
+    }
     examples = (
         Example("Rosenbrock’s valley", _VALLEY),
         Example("With a trust region", _VALLEY | {"method": "trust-region", "radius": "0.5"}),

@@ -11,6 +11,7 @@ from mathcore.optimise.newton import RootSearch, fraction_formula
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle, Label, Line, Mark, Points, segments
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
+from webapp.lessons.checkable import Checkable, Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import Group, Inputs, NumberField, Query, TextField
 from webapp.lessons.lesson import Example, Lesson
@@ -41,10 +42,11 @@ class NewtonRoot(Lesson[RootSearch]):
         "square root"
     )
     checkable = {
-        "root": "root",
+        "root": Checkable("root", approximate=True),
         "best": "best guess",
         "order": "order of convergence",
         "ratio": "ratio",
+        "iterates": Entries("guess", whole="guesses", listed=False),
     }
     examples = (
         Example("The square root of 2", {"f": "x^2 - 2", "start": "1"}),

@@ -14,7 +14,7 @@ from mathcore.prediction.beta_posterior import COUNT, MAX_BATCHES, Proportion
 from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.lessons.checkable import A_PROBABILITY, Entries
+from webapp.lessons.checkable import A_PROBABILITY, Entries, Interval
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
@@ -184,7 +184,11 @@ class UnknownChance(Choice[Proportion]):
         "beta prior, conjugate prior, credible interval, Bayesian proportion, Bayesian inference, "
         "posterior distribution"
     )
-    checkable = {"mean": "mean", "sd": "standard deviation"}
+    checkable = {
+        "mean": "mean",
+        "sd": "standard deviation",
+        "interval": Interval("credible interval"),
+    }
     examples = (
         Example(
             "Is the coin fair?", {"a": "2", "b": "2", "successes": "7, 13", "trials": "10, 20"}

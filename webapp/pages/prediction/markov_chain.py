@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.equivalence.comparison import Variant, numeric
 from mathcore.formatting.text import plain_text
 from mathcore.prediction.chain_analysis import ChainAnalysis, analyse_chain
 from mathcore.prediction.markov_chain import STEPS, WALK, MarkovChain
@@ -14,6 +15,7 @@ from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
@@ -37,6 +39,7 @@ _SESSIONS = (
 _LOG = "visitor,page\n" + "\n".join(
     f"v{number},{page}" for number, pages in enumerate(_SESSIONS, 1) for page in pages.split()
 )
+_BY_COLUMNS = "Your columns add up to 1, where this page’s rows do."
 
 
 class MarkovChainLesson(Lesson[ChainAnalysis]):
@@ -57,7 +60,30 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
         "n-step, sunny, rainy, weather tomorrow"
     )
     courses = {Course.PROBABILITY: 80}
-    checkable = {"probability": "probability"}
+    checkable = {
+        "probability": "probability",
+        "forecast": Entries(
+            "chance after n steps",
+            whole="chances after n steps",
+            names="states",
+            headline="probability",
+        ),
+        "long_run": Entries("long-run share", names="states", headline="probability"),
+        "matrix": Entries(
+            "transition matrix",
+            listed=False,
+            variants=lambda known: [Variant(_BY_COLUMNS, numeric(known["matrix"]).T)],
+        ),
+        "absorption_steps": Entries(
+            "steps to absorption",
+            whole="steps to absorption",
+            names="transient",
+            headline="probability",
+        ),
+        "absorption_probabilities": Entries(
+            "chances of absorption", listed=False, headline="probability"
+        ),
+    }
     examples = (
         Example("The weather", {"p": chain_input.WEATHER, "states": "sun, cloud, rain", "n": "3"}),
         Example(

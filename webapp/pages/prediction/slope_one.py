@@ -13,6 +13,7 @@ from webapp.charts import Chart
 from webapp.charts.bars import bar_chart
 from webapp.datasets.dataset import Dataset
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
@@ -67,7 +68,10 @@ class SlopeOneLesson(Lesson[Recommendation]):
         "ratings, movie ratings"
     )
     courses = {Course.DATA_MINING: 80}
-    checkable = {"rating": "rating"}
+    checkable = {
+        "rating": "rating",
+        "predictions": Entries("prediction", names="items", headline="rating"),
+    }
     examples = (
         Example("Five people’s films", {"data": _FILMS}),
         Example("A list of ratings", {"data": _SNACKS, "user": "C"}),

@@ -15,7 +15,7 @@ from mathcore.steps import unwrapped
 from mathcore.wording import listed
 from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson, attributes
 from webapp.pages.regression import plots, result_tables
@@ -45,6 +45,11 @@ class RegressionPage(Lesson[Analysis]):
         "f_p": "p-value of F",
         "residual_sd": "residual standard deviation",
         "prediction": "prediction",
+        "confidence_interval": Interval("confidence interval for the mean"),
+        "prediction_interval": Interval("prediction interval"),
+        "confidence_intervals": Interval("confidence interval", names="terms", listed=True),
+        "fitted": Entries("fitted value", listed=False),
+        "residuals": Entries("residual", listed=False),
     }
     tabs = (
         Link("Any table", "/regression"),

@@ -27,7 +27,7 @@ from webapp.charts.scatter import MOST_POINTS, point_cloud
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Options, read_bytes
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
@@ -92,6 +92,8 @@ class TrendModel(Choice[Trend]):
         "r_squared": "R²",
         "start": "start",
         "growth": "growth",
+        "prediction_intervals": Interval("prediction interval", names="times"),
+        "confidence_intervals": Interval("confidence interval", names="times"),
     }
     params: Sequence[Param] = ()
 

@@ -14,6 +14,7 @@ from mathcore.tables.settings import Exploration
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts.bars import bar_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose
+from webapp.lessons.checkable import Entries
 from webapp.lessons.fields import Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
@@ -36,6 +37,7 @@ class ChiSquare(TablePage[Association]):
         "df": "degrees of freedom",
         "p": "p-value",
         "cramers_v": "Cramér’s V",
+        "expected": Entries("expected counts", listed=False),
     }
     customers_examples = (
         Example("Age and buying", {"down": "age", "across": "buys_computer"}),

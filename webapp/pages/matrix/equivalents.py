@@ -1,0 +1,85 @@
+"""What can be checked on the matrix pages, where more than one answer is right."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from mathcore.equivalence import factors, spaces
+from mathcore.equivalence.comparison import Comparison, Variant, numeric
+from mathcore.equivalence.typed import Typed
+from webapp.lessons.checkable import Entries, Known
+
+_APART = "Each factor is right by some convention, but together they do not give A."
+
+
+def _solutions(key: str, label: str, whole: str) -> Entries:
+    def rule(mine: Typed, known: Known) -> Comparison | None:
+        free = known["null_space"]
+        return None if free is None else spaces.solution(mine, numeric(known[key]), numeric(free))
+
+    return Entries(label, whole=whole, rule=rule, is_open=lambda x: x["null_space"] is not None)
+
+
+def _signed(key: str, label: str = "") -> Entries:
+    def variants(known: Known) -> Iterator[Variant]:
+        yield Variant(factors.SIGNS, -numeric(known[key]))
+
+    return Entries(label or key, variants=variants)
+
+
+def _pair(left: str, right: str, parts: Mapping[str, Typed], known: Known) -> str:
+    if not {left, right} <= parts.keys():
+        return ""
+    fits = factors.multiply_to(parts[left], parts[right], numeric(known["a"]), swapped=left == "L")
+    return "" if fits else _APART
+
+
+def _triple(parts: Mapping[str, Typed], known: Known) -> str:
+    values, a = numeric(known["singular_values"]), numeric(known["a"])
+    is_apart = {"U", "V"} <= parts.keys() and not factors.rebuild(parts["U"], values, parts["V"], a)
+    return _APART * is_apart
+
+
+def _triangle(key: str) -> Entries:
+    return Entries(
+        key,
+        variants=lambda known: factors.lu_variants(known["a"], key),
+        mismatch=lambda parts, known: _pair("L", "U", parts, known),
+    )
+
+
+def _singular_vectors(key: str) -> Entries:
+    def rule(mine: Typed, known: Known) -> Comparison:
+        values, vectors = numeric(known["singular_values"]), numeric(known[key])
+        return factors.singular_vectors(mine, values, vectors, is_v=key == "V")
+
+    return replace(_signed(key), listed=False, rule=rule, mismatch=_triple)
+
+
+UNKNOWNS = Entries("unknown", whole="solution")
+SOLUTION = _solutions("x", "unknown", "solution")
+LEAST_SQUARES = _solutions("least_squares", "least squares", "least-squares solution")
+NULL_SPACE = Entries(
+    "basis of the null space",
+    listed=False,
+    rule=lambda mine, known: spaces.basis(mine, numeric(known["null_space"])),
+    is_open=lambda _: True,
+)
+LU_FACTORS = {
+    "U": _triangle("U"),
+    "L": _triangle("L"),
+    "P": Entries("P", listed=False, variants=lambda known: factors.swap_variants(known["a"])),
+}
+QR_FACTORS = {
+    "R": replace(_signed("R"), rule=lambda mine, x: factors.r_factor(mine, numeric(x["R"]))),
+    "Q": replace(
+        _signed("Q"),
+        rule=lambda mine, known: factors.q_factor(mine, numeric(known["Q"]), numeric(known["R"])),
+        mismatch=lambda parts, known: _pair("Q", "R", parts, known),
+    ),
+}
+CHOLESKY_FACTOR = Entries("L", variants=lambda x: factors.cholesky_variants(numeric(x["L"])))
+SINGULAR_VALUES = Entries(
+    "singular value",
+    rule=lambda mine, known: factors.singular_values(mine, numeric(known["singular_values"])),
+)
+SINGULAR_VECTORS = {"U": _singular_vectors("U"), "V": _singular_vectors("V")}
