@@ -2,7 +2,7 @@
 // would pass for the whole: 1.64 for 1.64 × 10⁻⁵.
 
 const BOXES = ".scroll, .formula, .chart.wide, .matrix-cells";
-const NUMBERS = "td:not(:has(math)), th, mtd, mfrac, msup, mn, mi, mtext:not(.lines), .scientific, svg text, input";
+const NUMBERS = "td:not(:has(math)), th, .matrix mtd, mfrac, msup, mn, mi, mtext, .scientific, svg text, input";
 const SLACK = 1; // pixels
 
 const scrolls = (box) => box.scrollWidth > box.clientWidth + SLACK && getComputedStyle(box).overflowX !== "visible";

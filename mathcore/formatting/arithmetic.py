@@ -5,15 +5,19 @@ needs to reach it. Where floats hold too few, the equals sign becomes ≈.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mathcore.formatting.evaluation import NUMBER, Calculator, calculator
+from mathcore.formatting.matrices import MAX_MATRIX_SIDE, is_short_fraction
 from mathcore.formatting.numbers import Fixed, Number, Printed, round_number
 from mathcore.formatting.template import Slot, split
-from mathcore.steps import Formula, Value, unwrapped
+from mathcore.steps import Formula, Grid, Value, unwrapped
 
 _TOKEN = re.compile(r"\\(?:text|mathrm|operatorname)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
 _OTHER = "?"  # the token that stands for a value that is no number
@@ -23,6 +27,17 @@ _EQUALS = {"=", r"\approx"}
 _BREAKS = {r"\qquad", r"\quad", ",", ";", r"\\", r"\Rightarrow", "<", ">", r"\le", r"\ge"}
 _MOST_DIGITS = 34
 _CONTEXT = Context(_MOST_DIGITS + 6, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_ROUGHLY = r"\approx "
+_Operand: TypeAlias = Number | Grid
+
+
+class _PrintedMatrix(Grid):
+    def __init__(self, entries: NDArray[Any]) -> None:
+        self._entries = entries
+
+    @property
+    def array(self) -> NDArray[Any]:
+        return self._entries
 
 
 class _Claim(NamedTuple):
@@ -43,16 +58,18 @@ def adding_up(formula: Formula, digits: int) -> Formula:
     '394107 - 394050.1164 = 56.8836'
     """
     tokens: list[str] = []
-    numbers: dict[int, Number] = {}
+    numbers: dict[int, _Operand] = {}
     _flatten(formula, tokens, numbers)
     changes: dict[int, Value] = {}
     if len(numbers) > 1:
         for claim in _claims(tuple(tokens)):
+            if tokens[claim.equals] != "=" and isinstance(numbers[claim.results[0]], Grid):
+                continue  # a check that claims no more than to be close
             try:
                 with localcontext(_CONTEXT):
                     changes |= _mended(claim, numbers, digits)
-            except (ArithmeticError, ValueError):  # as with ∞ − ∞, which no calculator takes
-                continue
+            except (ArithmeticError, TypeError, ValueError):
+                continue  # beyond a calculator, as are ∞ − ∞, complex entries and an inverse
     if not changes:
         return formula
     return _rebuilt(formula, (changes.get(place) for place in range(len(tokens))))
@@ -64,7 +81,7 @@ def _template_tokens(latex: str) -> tuple[str | Slot, ...]:
     return tuple(token for part in parts for token in part)
 
 
-def _flatten(formula: Formula, tokens: list[str], numbers: dict[int, Number]) -> None:
+def _flatten(formula: Formula, tokens: list[str], numbers: dict[int, _Operand]) -> None:
     for token in _template_tokens(formula.latex):
         if isinstance(token, str):
             tokens.append(token)
@@ -72,7 +89,9 @@ def _flatten(formula: Formula, tokens: list[str], numbers: dict[int, Number]) ->
             tokens.append("{")
             _flatten(value, tokens, numbers)
             tokens.append("}")
-        elif isinstance(value, Number):
+        elif isinstance(value, Number) or (
+            isinstance(value, Grid) and max(value.array.shape) <= MAX_MATRIX_SIDE
+        ):
             numbers[len(tokens)] = value
             tokens.append(NUMBER)
         else:
@@ -150,19 +169,21 @@ def _is_result(side: tuple[str, ...]) -> bool:
     return side in ((NUMBER,), (NUMBER, r"\text{ bits}"), (NUMBER, r"\text{ to }", NUMBER))
 
 
-def _mended(claim: _Claim, numbers: dict[int, Number], digits: int) -> dict[int, Value]:
+def _mended(claim: _Claim, numbers: dict[int, _Operand], digits: int) -> dict[int, Value]:
     operands = [numbers[place] for place in claim.operands]
-    largest = max((abs(_read(each, digits)) for each in operands), default=Decimal(1))
+    read = cache(lambda index, length: _each(operands[index], _read, length))
+    magnitudes = [_most(abs(read(index, digits))) for index in range(len(operands))]
+    largest = max(magnitudes, default=Decimal(1))
     results = [
-        (sign, _read(numbers[place], digits), _last_place(numbers[place], digits, largest))
-        for sign, place in zip((-1, 1), claim.results, strict=False)
+        (sign, _each(result, _read, digits), _each(result, _last_place, digits, largest))
+        for sign, result in zip((-1, 1), (numbers[at] for at in claim.results), strict=False)
     ]
 
-    def miss(lengths: Sequence[int]) -> Decimal:
+    def miss(lengths: Sequence[int]) -> Any:
         """By how many half units of the result's last place."""
-        read = list(map(_read, operands, lengths))
+        typed = [read(index, length) for index, length in enumerate(lengths)]
         try:
-            return max(2 * abs(claim.calculate(read, s) - to) / unit for s, to, unit in results)
+            return max(_most(2 * abs(claim.calculate(typed, s) - to) / u) for s, to, u in results)
         except (ArithmeticError, ValueError):  # as when a divisor was rounded to 0
             return Decimal("Infinity")
 
@@ -171,24 +192,53 @@ def _mended(claim: _Claim, numbers: dict[int, Number], digits: int) -> dict[int,
         return {}
     least = miss([_MOST_DIGITS] * len(operands))
     _, result, unit = results[0]
-    if least > 2 and least * unit > max(largest, abs(result)) / 1000:
+    if least > 2 and least * _most(unit) > max(largest, _most(abs(result))) / 1000:
         return {}  # no matter of rounding, as in the 0 = 1 of a system without a solution
+    if least > 1 and isinstance(result, np.ndarray):
+        return {claim.equals: _ROUGHLY}  # an entry is noise, which no digits would reach
     allowed = 1 if least <= 1 else 2 * least
-    while miss(lengths) > allowed:
+    sizes = [magnitude.adjusted() for magnitude in magnitudes]
+    lengths = _shortest(sizes, digits, lambda lengths: miss(lengths) <= allowed)
+    changes: dict[int, Value] = {
+        place: _printed(operand, length)
+        for place, operand, length in zip(claim.operands, operands, lengths, strict=True)
+        if length > digits
+    }
+    return changes | ({claim.equals: _ROUGHLY} if miss(lengths) > 1 else {})
+
+
+def _shortest(sizes: list[int], digits: int, will_do: Callable[[list[int]], bool]) -> list[int]:
+    """Operands of one size get one length. The small ones seldom need what the large ones do."""
+    lengths = [digits] * len(sizes)
+    while not will_do(lengths):
         lengths = [length + 1 for length in lengths]
-    # Operands of one size keep one length. The small ones seldom need what the large ones do.
-    sizes = [_read(each, digits).adjusted() for each in operands]
     for size in sorted(set(sizes)):
         for length in range(digits, max(lengths)):
             shorter = [length if s == size else n for s, n in zip(sizes, lengths, strict=True)]
-            if miss(shorter) <= allowed:
+            if will_do(shorter):
                 lengths = shorter
                 break
-    changes: dict[int, Value] = {
-        place: Printed.of(numbers[place], length)
-        for place, length in zip(claim.operands, lengths, strict=True)
-    }
-    return changes | ({claim.equals: r"\approx "} if miss(lengths) > 1 else {})
+    return lengths
+
+
+def _most(values: Any) -> Any:
+    return np.asarray(values).max()
+
+
+def _each(operand: _Operand, function: Callable[..., Any], *arguments: Any) -> Any:
+    """The function of a number, or an array of it for a matrix's entries."""
+    if not isinstance(operand, Grid):
+        return function(operand, *arguments)
+    return np.frompyfunc(lambda entry: function(entry, *arguments), 1, 1)(operand.array)
+
+
+def _printed(operand: _Operand, digits: int) -> Value:
+    if not isinstance(operand, Grid):
+        return Printed.of(operand, digits)
+    # A matrix decides for itself how its short fractions show.
+    return _PrintedMatrix(
+        _each(operand, lambda x: x if is_short_fraction(x) else Printed.of(x, digits))
+    )
 
 
 def _read(number: Number, digits: int) -> Decimal:

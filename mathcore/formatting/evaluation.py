@@ -8,9 +8,11 @@ from functools import lru_cache, reduce
 from statistics import NormalDist
 from typing import Any
 
+import numpy as np
+
 NUMBER = "#"  # the token that stands for one of a formula's values
-# Takes the numbers in their printed order, and the sign to read ± as.
-Calculator = Callable[[Sequence[Decimal], int], Decimal]
+# Takes the values in their printed order, and the sign to read ± as. A matrix is an array.
+Calculator = Callable[[Sequence[Any], int], Any]
 _WIDE = Context(350, Emin=MIN_EMIN, Emax=MAX_EMAX)  # for sums, so that 1 − Φ(z) keeps its tail
 
 
@@ -29,8 +31,17 @@ def _normal_cdf(z: Decimal) -> Decimal:
     return _WIDE.subtract(1, tail) if z > 0 else tail
 
 
-_SUMS = {"+": _WIDE.add, "-": _WIDE.subtract}
-_PRODUCTS = {r"\cdot": operator.mul, r"\times": operator.mul, "/": operator.truediv}
+def _times(x: Any, y: Any) -> Any:
+    return x @ y if isinstance(x, np.ndarray) and isinstance(y, np.ndarray) else x * y
+
+
+def _power(x: Decimal, y: Decimal) -> Decimal:
+    return Decimal(x) ** y if y else Decimal(1)
+
+
+_SUMS = {"+": np.frompyfunc(_WIDE.add, 2, 1), "-": np.frompyfunc(_WIDE.subtract, 2, 1)}
+_PRODUCTS: dict[str, Callable[[Any, Any], Any]]
+_PRODUCTS = {r"\cdot": _times, r"\times": _times, "/": operator.truediv}
 _CONSTANTS = {"e": Decimal(1).exp(), r"\pi": Decimal("3.141592653589793238462643383")}
 _BRACKETS: dict[str, tuple[str, Callable[[Decimal], Decimal]]] = {
     "(": (")", operator.pos),
@@ -109,12 +120,12 @@ class _Parser:
         terms = [self.product()]
         while self.next in (*_SUMS, r"\pm"):
             terms.append(self.product())
-        return _applied(lambda *values: reduce(_WIDE.add, values), *terms)
+        return _applied(lambda *values: reduce(_SUMS["+"], values), *terms)
 
     def product(self) -> Calculator:
-        operations, factors = [operator.mul], [self.signed()]
+        operations, factors = [_PRODUCTS[r"\cdot"]], [self.signed()]
         while self.next not in _ENDS:
-            operations.append(_PRODUCTS[self.take()] if self.next in _PRODUCTS else operator.mul)
+            operations.append(_PRODUCTS[self.take()] if self.next in _PRODUCTS else _times)
             factors.append(self.signed())
 
         def multiply(*values: Decimal) -> Decimal:
@@ -134,7 +145,7 @@ class _Parser:
         if self.accept("!"):
             return _applied(lambda n: _gamma(n + 1), base)
         if self.accept("^"):
-            return _applied(lambda x, y: x**y if y else Decimal(1), base, self.argument())
+            return _applied(_power, base, self.argument())
         return base
 
     def argument(self) -> Calculator:

@@ -31,18 +31,18 @@ def visible_cells(matrix: Grid | Marked) -> list[list[Cell]]:
 
     rows = [[cell(row, column) for column in columns] for row in _visible(range(height), pivot_row)]
     values = (each.value for row in rows for each in row)
-    if any(_is_short_fraction(value) and 10**6 % value.denominator for value in values):
+    if any(is_short_fraction(value) and 10**6 % value.denominator for value in values):
         # Beside a recurring 2/3, a half reads better as 1/2 than as 0.5.
         return [[each._replace(value=_as_fraction(each.value)) for each in row] for row in rows]
     return rows
 
 
-def _is_short_fraction(value: Value) -> TypeGuard[Fraction]:
+def is_short_fraction(value: Value) -> TypeGuard[Fraction]:
     return isinstance(value, Fraction) and 1 < value.denominator < 100 and abs(value) < 100
 
 
 def _as_fraction(value: Value) -> Value:
-    if not _is_short_fraction(value):
+    if not is_short_fraction(value):
         return value
     latex = "-" * (value < 0) + r"\frac{$top}{$bottom}"
     return Formula(latex, top=abs(value.numerator), bottom=value.denominator)

@@ -72,7 +72,8 @@ def from_html(markup):
             return " log2"
         if element.tag in ("mi", "mo", "mtext") and not parts:
             return f" {element.text or ''} "
-        known = element.tag in ("math", "span", "mrow", "mn", "mtext", "mspace")
+        known = element.tag in ("math", "span", "mrow", "mn", "mtext", "mspace", "mtr", "mtd")
+        known |= element.get("class", "").startswith("lines")
         return (element.text or "") + "".join(parts) if known else "?"
 
     markup = str(markup).replace(" class=bar", "")

@@ -40,8 +40,8 @@ def expects_operand(atom: Atom) -> bool:
     return atom.symbol in _SPACED or atom.symbol in OPENING or atom.symbol in _AFTER
 
 
-def _joints(row: Sequence[Atom]) -> Iterator[tuple[tuple[int, int], int]]:
-    """The strength and place of each possible break. Those inside brackets are the stronger."""
+def _joints(row: Sequence[Atom]) -> Iterator[tuple[tuple[bool, int, int], int]]:
+    """The strength and place of each break. Those in brackets or after a stub are the stronger."""
     depth, so_far = 0, 0.0
     for place in range(1, len(row)):
         before, symbol = row[place - 1], row[place].symbol
@@ -57,22 +57,42 @@ def _joints(row: Sequence[Atom]) -> Iterator[tuple[tuple[int, int], int]]:
             rank = _JUXTAPOSED
         else:
             continue
-        if so_far > _STUB or row[place].width > SHORT or width(row[place : place + 2]) > SHORT:
-            yield (depth, rank), place
+        yield (so_far <= _STUB, depth, rank), place
 
 
 def can_break(row: Sequence[Atom]) -> bool:
     return width(row) > SHORT and any(_joints(row))
 
 
+def _parts(row: Sequence[Atom]) -> list[Sequence[Atom]]:
+    """The row, cut at its weakest joints."""
+    joints = list(_joints(row))
+    weakest = min((strength for strength, _ in joints), default=None)
+    cuts = [place for strength, place in joints if strength == weakest]
+    return [row[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def continued(row: Sequence[Atom]) -> str:
+    """The markup of a line. An empty identifier keeps a leading operator infix, and so spaced."""
+    lead = "<mi></mi>" * (bool(row) and row[0].symbol in _SPACED)
+    return lead + "".join(atom.markup for atom in row)
+
+
 def broken(row: Sequence[Atom], attributes: str = "") -> str:
     """The row as one <math> element, or as a span of parts."""
-    joints = list(_joints(row)) if width(row) > SHORT else []
-    if not joints:
-        # The empty identifier keeps a leading operator infix, with its usual spacing.
-        lead = "<mi></mi>" * (bool(row) and row[0].symbol in _SPACED)
-        return f"<math{attributes}>{lead}{''.join(atom.markup for atom in row)}</math>"
-    weakest, _ = min(joints)
-    cuts = [place for strength, place in joints if strength == weakest]
-    parts = (row[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
-    return f"<span>{''.join(broken(part, attributes) for part in parts)}</span>"
+    if not can_break(row):
+        return f"<math{attributes}>{continued(row)}</math>"
+    return f"<span>{''.join(broken(part, attributes) for part in _parts(row))}</span>"
+
+
+def lines(row: Sequence[Atom], longest: float) -> list[list[Atom]]:
+    """The row in lines of at most that width, as far as it has joints."""
+    if width(row) <= longest or len(parts := _parts(row)) == 1:
+        return [list(row)]
+    filled: list[list[Atom]] = []
+    for part in parts:
+        if filled and width(filled[-1]) + width(part) <= longest:
+            filled[-1] += part
+        else:
+            filled += lines(part, longest)
+    return filled

@@ -12,7 +12,16 @@ from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot
 from mathcore.steps import Grid, Marked, unwrapped
 from mathcore.worked import Formula, Value
-from webapp.render.line_breaks import SHORT, Atom, broken, can_break, expects_operand, width
+from webapp.render.line_breaks import (
+    CLOSING,
+    Atom,
+    broken,
+    can_break,
+    continued,
+    expects_operand,
+    lines,
+    width,
+)
 from webapp.render.mathml_templates import Node, compiled
 
 _DISPLAY = ' displaystyle="true"'
@@ -21,7 +30,7 @@ _STRETCHY = '<mo stretchy="true"'
 _GAPS = ' width="1em"', ' width="2em"'  # between equations that share a line
 _SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _STACKS = {"mfrac", "mtable", "munder", "mover", "munderover"}
-_LONGEST_INNER_ROW = 27  # in digits
+_SHORT_LINE, _LONG_LINE = 27, 54  # in digits, inside a fraction or a root
 
 
 class _Style(NamedTuple):
@@ -111,33 +120,45 @@ def _opened(row: list[Atom]) -> Iterator[Atom]:
 
 def _group(row: Sequence[Atom]) -> Atom:
     markup = "".join(atom.markup for atom in row)
-    return Atom(markup if len(row) == 1 else f"<mrow>{markup}</mrow>", width(row))
+    if len(row) == 1:
+        return Atom(markup, row[0].width, row[0].symbol * (row[0].symbol in CLOSING))
+    return Atom(f"<mrow>{markup}</mrow>", width(row))
 
 
 def _layout(node: Node, values: Mapping[str, Value], style: _Style) -> Atom:
     """A fraction, root, power or the like, each of whose children must stay one element."""
-    parts, longest = [], SHORT if node.tag in _SCRIPTS else _LONGEST_INNER_ROW
+    parts = []
     for place, child in enumerate(node.children):
         is_script = place > 0 and node.tag in _SCRIPTS
         inner = style._replace(wraps=False) if is_script else style
         children = child.children if isinstance(child, Node) and child.is_group else [child]
         row = _row(_filled(children, values, inner))
-        if inner.wraps and width(row) > longest and can_break(row):
+        if inner.wraps and width(row) > _SHORT_LINE and can_break(row):
             part = _wrapping(row)
         else:
             part = _group(row)
         parts.append(part._replace(width=part.width * 0.75) if is_script else part)
     across = max(part.width for part in parts) if node.tag in _STACKS else width(parts)
     markup = f"<{node.tag}{node.attributes}>{''.join(part.markup for part in parts)}</{node.tag}>"
+    if node.tag in _SCRIPTS and parts[0].symbol in CLOSING:
+        return Atom(markup, across, parts[0].symbol)
     return Atom(markup, across + 2 * (node.tag in ("msqrt", "mtd")), "root" * (node.tag == "msqrt"))
 
 
 def _wrapping(row: list[Atom]) -> Atom:
-    """A row that takes the lines it needs. Only as HTML does it wrap in every browser."""
+    """A row in set lines, since nothing inside MathML wraps alike in every browser."""
+
+    def stacked(markups: list[str], kind: str) -> str:
+        if len(markups) == 1:
+            return f"<mrow>{markups[0]}</mrow>"
+        rows = "".join(f"<mtr><mtd>{markup}</mtd></mtr>" for markup in markups)
+        return f'<mtable class="{kind}"{_DISPLAY}>{rows}</mtable>'
+
     is_bracketed = row[0].markup.startswith(_STRETCHY) and row[-1].markup.startswith(_STRETCHY)
     before, inside, after = (row[:1], row[1:-1], row[-1:]) if is_bracketed else ([], row, [])
-    lines = Atom(f'<mtext class="lines">{broken(inside, _DISPLAY)}</mtext>', width(inside))
-    return _group([*before, lines, *after])
+    long = lines(inside, _LONG_LINE)
+    each = [stacked([*map(continued, lines(line, _SHORT_LINE))], "lines short") for line in long]
+    return _group([*before, Atom(stacked(each, "lines"), max(map(width, long))), *after])
 
 
 def _matrix(matrix: Grid | Marked, style: _Style) -> Atom:

@@ -3,12 +3,14 @@
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mathcore.formatting.latex import math_mode
 from mathcore.formatting.text import plain_text
+from mathcore.linalg import Matrix
 from mathcore.worked import Formula
 from tests.support.printed import example_addresses, from_html, from_latex, from_text, sums
 from webapp.render import mathml
@@ -117,3 +119,19 @@ def test_a_result_keeps_its_digits_where_it_is_also_an_operand():
         "=",
         "0.000123",
     ]
+
+
+@pytest.mark.parametrize("digits", [2, 6, 10])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_product_of_matrices_that_nearly_cancels(seed, digits):
+    slopes = np.random.default_rng(seed).uniform(1, 9, 2)
+    x, b = np.array([[1.0, 2024], [1, 2025]]), np.array([np.sqrt(slopes) - 2024 * slopes, slopes])
+    formula = Formula(r"$x \, $b = $y", x=Matrix(x), b=Matrix(b), y=Matrix(x @ b))
+    text = plain_text(formula, digits).replace("−", "-")
+    x, b, y = (
+        np.array([row.split(", ") for row in matrix.split("; ")])
+        for matrix in re.findall(r"\[(.*?)\]", text)
+    )
+    exact = np.vectorize(Fraction, otypes=[object])
+    for value, printed in zip((exact(x) @ exact(b)).flat, y.flat, strict=True):
+        assert round(value, len(printed.partition(".")[2])) == Fraction(printed), text
