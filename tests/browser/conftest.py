@@ -1,4 +1,4 @@
-"""The production server and the system's Chromium."""
+"""The production server and the system's Chromium, or Firefox under `make test-firefox`."""
 
 import os
 import shutil
@@ -8,21 +8,27 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import serving
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_ENGINE = os.environ.get("WORKINGS_BROWSER", "chromium")
+_PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome", "chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("WORKINGS_CHROMIUM") or next(
-        filter(None, map(shutil.which, _BROWSERS)), None
+    setting = f"WORKINGS_{_ENGINE.upper()}"
+    path = os.environ.get(setting) or next(
+        filter(None, map(shutil.which, _PROGRAMS[_ENGINE])), None
     )
     if not path:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Browser tests need Chromium on PATH, or its path in WORKINGS_CHROMIUM.")
+        stop(f"Browser tests need {_ENGINE.title()} on PATH, or its path in {setting}.")
+    channel = "moz-firefox" if _ENGINE == "firefox" else None  # WebDriver BiDi, for a stock Firefox
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright[_ENGINE].launch(executable_path=path, channel=channel)
 
 
 @pytest.fixture(scope="session")
@@ -39,9 +45,11 @@ def open_page(browser, site):
 
     def open_page(**options):
         options = {"viewport": {"width": 1366, "height": 900}} | options
+        if _ENGINE == "firefox":
+            options.pop("permissions", None)  # its clipboard needs none, and it knows none by name
         contexts.append(browser.new_context(base_url=site, **options))
         page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on(
             "console", lambda line: "Content Security" in line.text and faults.append(line.text)
         )
