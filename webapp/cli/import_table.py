@@ -16,13 +16,14 @@ from mathcore.reading.structure.options import CHOICES, LABELS, PER_COLUMN, assi
 from webapp.accounts.users import Accounts
 from webapp.cli.data_folder import open_store
 from webapp.cli.output import printable, site_address
+from webapp.datasets.examples import EXAMPLES
 from webapp.datasets.importing import AmbiguousFileError, Options, Reading
 from webapp.datasets.importing.file_import import import_file
 from webapp.datasets.importing.reader import Progress
 from webapp.datasets.importing.replacing.differences import Difference
 from webapp.datasets.importing.replacing.recipe import Recipe
 from webapp.datasets.importing.replacing.recipe_matching import fit_recipe, headings_in
-from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title
+from webapp.datasets.parquet.store import Store, checked_title
 from webapp.db.models.tables import TABLES, TableRecord
 
 _COLUMN_OPTIONS = {
@@ -137,7 +138,7 @@ def _existing(
         mend = "Give --name up to 60 letters, digits, - and _; --title takes any text."
         raise click.ClickException(f"“{name}” cannot be part of an address. {mend}")
     old = store.find((TABLES.c.name == name) | (TABLES.c.slug == name))
-    if name in BUILT_IN or (old and old.name != name):
+    if name in EXAMPLES or (old and old.name != name):
         raise click.ClickException(f"The name {name} is in use by the site. Choose another --name.")
     if old and old.connection:
         raise click.ClickException(f"{name} is a table of another database. Choose another --name.")

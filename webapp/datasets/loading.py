@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
-from importlib import resources
 
 from webapp.datasets import access, linked
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.examples import BY_SHORT_NAME, EXAMPLES, ExampleTable, file_of
 from webapp.datasets.external.registry import Databases
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.external.table import ExternalTable, TableName, open_table
 from webapp.datasets.importing import Reading, read_bytes
-from webapp.datasets.parquet.store import BUILT_IN
 from webapp.datasets.sources import for_request
-from webapp.db.models.tables import TableRecord
+from webapp.db.models.tables import TABLES, TableRecord
 from webapp.server.caching import mark_uncacheable
 
 _IN_SITE_DATABASE = {"customers"}  # the first migration fills it
@@ -24,8 +23,8 @@ def open_dataset(name: str, *, count: bool = True) -> Dataset:
 
     Without `count` an external table has 0 `rows`, which spares its database a pass over them.
     """
-    if name in BUILT_IN:
-        return _built_in(name)
+    if example := example_named(name):
+        return _built_in(example, name)
     if linked.is_linked(name):
         return linked.unpack(name)
     record, query = access.table(name), {"table": [name]}
@@ -36,11 +35,23 @@ def open_dataset(name: str, *, count: bool = True) -> Dataset:
     return Dataset(record.title, Reading(table.columns, rows, table.notices), table, query)
 
 
+def example_named(name: str) -> ExampleTable | None:
+    """The example table at this address. A site's own table keeps a name that both have."""
+    if name in EXAMPLES or name not in BY_SHORT_NAME:
+        return EXAMPLES.get(name)
+    return for_request(
+        (name, "example"),
+        lambda: nullcontext(
+            None if access.store().entries(TABLES.c.slug == name) else BY_SHORT_NAME[name]
+        ),
+    )
+
+
 @cache
-def _built_in(name: str) -> Dataset:
-    text = resources.files("webapp.datasets.examples").joinpath(f"{name}.csv").read_bytes()
+def _built_in(example: ExampleTable, name: str) -> Dataset:
+    reading, rows = read_bytes(file_of(example.short_name))
     in_site = name in _IN_SITE_DATABASE
-    return Dataset(BUILT_IN[name], *read_bytes(text), {"table": [name]}, in_site_database=in_site)
+    return Dataset(example.title, reading, rows, {"table": [name]}, in_site_database=in_site)
 
 
 def external_table(record: TableRecord) -> ExternalTable:

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from mathcore.answer_check import Alternative
 from mathcore.errors import InputError
 from mathcore.worked import Calculation, Value
+from webapp.datasets.examples import BY_SHORT_NAME
 from webapp.lessons.blocks import Block
 from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Course, Topic
@@ -26,6 +27,11 @@ def attributes(result: object, *names: str) -> dict[str, Value]:
 class Example:
     title: str
     query: QueryText
+
+    def __post_init__(self) -> None:
+        # Under its short name, a site's own table could take the place of an example table.
+        if table := BY_SHORT_NAME.get(str(self.query.get("table"))):
+            object.__setattr__(self, "query", {**self.query, "table": table.name})
 
 
 class Lesson(ABC, Generic[Result]):

@@ -12,7 +12,7 @@ from flask import Flask, Response, abort, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webapp.accounts.permissions import Permission, needs
-from webapp.datasets.parquet.store import BUILT_IN
+from webapp.datasets.examples import EXAMPLES
 from webapp.db import database
 from webapp.db.models import sql_table
 from webapp.lessons import catalogue
@@ -139,4 +139,4 @@ def _page(url: str) -> str | None:
         return None
     path = parts.path.removeprefix(request.script_root).rstrip("/") or "/"
     tables = parse_qs(parts.query).get("table", ())
-    return path if path in pages() and all(table in BUILT_IN for table in tables) else None
+    return path if path in pages() and all(table in EXAMPLES for table in tables) else None

@@ -16,6 +16,7 @@ from webapp.charts.layout import Layout
 from webapp.charts.marks import Label
 from webapp.charts.output import thumbnail_svg
 from webapp.datasets import access
+from webapp.datasets.examples import EXAMPLES
 from webapp.lessons import catalogue, search
 from webapp.lessons.curriculum import Course, Subject
 from webapp.lessons.lesson import Lesson
@@ -34,6 +35,11 @@ _FEATURED = "/regression/zarthan", "/tables/customers"
 _PICTURED_FAMILIES = "normal binomial poisson t chi-square f exponential gamma beta".split()  # noqa: SIM905
 _OTHER_PAGES = (
     *search_entries(),
+    *(
+        search.Entry(f"/tables/{table.name}", table.title, "An example table.")
+        for table in EXAMPLES.values()
+        if not table.reserved  # those have lessons of their own
+    ),
     search.Entry(
         "/tables",
         "Upload a table",

@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.reading.values.category_order import natural_order
 from mathcore.tables.in_memory import MAX_CATEGORIES
+from webapp.datasets.examples import EXAMPLES
 from webapp.datasets.external.registry import NAME, Database, Databases
 from webapp.datasets.external.session import DatabaseError, Session
 from webapp.datasets.external.table import TableName, open_table
 from webapp.datasets.importing import Reading
-from webapp.datasets.parquet.store import BUILT_IN, Store, checked_title, slugify
+from webapp.datasets.parquet.store import Store, checked_title, slugify
 from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
 
 
@@ -89,7 +90,7 @@ def _already(site: sa.Connection, database: Database, table: SurveyedTable) -> T
     row = site.execute(TABLES.select().where(named)).first()
     old = TableRecord(**row._asdict()) if row else None
     same = old and old.connection == database.name and old.description["place"] == [*table.place]
-    if table.name in BUILT_IN or (old and not same):
+    if table.name in EXAMPLES or (old and not same):
         mend = f"Give it another, as in --table {table.place.table}=NAME."
         raise InputError("table", f"The name {table.name} is in use on this site. {mend}")
     return old

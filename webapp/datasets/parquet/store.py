@@ -31,7 +31,6 @@ from webapp.db.data_folder import atomic_file
 from webapp.db.models.tables import TABLES, TableRecord, as_description, utc_now
 from webapp.db.table_store import Change, TableStore
 
-BUILT_IN = {"customers": "Customers", "zarthan": "Zarthan"}
 _LONGEST_TITLE = 100
 _LONGEST_STEM = 40
 _GROUP_ROWS, _GROUP_BYTES = 400_000, 40 * MB

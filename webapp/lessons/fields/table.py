@@ -12,10 +12,10 @@ from mathcore.errors import InputError
 from mathcore.reading.structure.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.examples import EXAMPLES, ExampleTable
 from webapp.datasets.importing import AmbiguousFileError, Options, read_bytes
-from webapp.datasets.loading import open_dataset
+from webapp.datasets.loading import example_named, open_dataset
 from webapp.datasets.number_conversion import PREFIX, reading_question
-from webapp.datasets.parquet.store import BUILT_IN
 from webapp.datasets.preparing import ANSWERS, prepared, steps_in
 from webapp.lessons.fields.base import Query
 from webapp.lessons.fields.steps import StepsField
@@ -104,7 +104,10 @@ class TableField(StepsField):
         """The name of the stored table, if one is chosen."""
         return _text(query, "table").strip() or ("" if "data" in query else self.default)
 
-    def offered(self) -> dict[str, dict[str, str]]:
+    def example(self, query: Query) -> ExampleTable | None:
+        return example_named(self.text(query))
+
+    def offered(self, query: Query) -> dict[str, dict[str, str]]:
         """The tables to list, by heading."""
         own = {entry.slug: entry.title for entry in access.own_tables()}
         public = {each.slug: each.title for each in access.public_tables() if each.slug not in own}
@@ -112,11 +115,14 @@ class TableField(StepsField):
         # An admin can open a table that is in none of these lists.
         listed = own | shared | public
         opened = {slug: t.title for slug, t in g.get("tables", {}).items() if slug not in listed}
+        chosen = self.example(query)
+        examples = {self.text(query) if t == chosen else t.name: t.title for t in EXAMPLES.values()}
         return {
             "Your tables": own,
             "Shared with you": shared,
             "Open to you as an admin": opened,
-            "Public tables": BUILT_IN | public,
+            "Public tables": public,
+            "Example tables": examples,
         }
 
     def carried(self, query: Query) -> list[tuple[str, str]]:

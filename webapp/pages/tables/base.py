@@ -22,7 +22,8 @@ from mathcore.tables.settings import Exploration
 from mathcore.tables.spellings import near_duplicates
 from mathcore.worked import Calculation, Notice, Value
 from webapp.datasets.dataset import Dataset
-from webapp.datasets.loading import open_dataset
+from webapp.datasets.examples import EXAMPLES
+from webapp.datasets.loading import example_named, open_dataset
 from webapp.datasets.preparing import prepared
 from webapp.datasets.sources import for_request
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -36,10 +37,6 @@ from webapp.render.links import Link
 
 _MOST_NOTES = 4
 _APART = "different values."  # how the reader’s note on two spellings ends
-_ABOUT_CUSTOMERS = (
-    "Fourteen customers of AllElectronics, the shop in Han and Kamber’s Data Mining, and whether "
-    "each bought a computer."
-)
 _TESTS = "Hypothesis tests"
 _LESSONS = {
     "Regression": "/regression",
@@ -74,7 +71,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     @classmethod
     def instances(cls) -> Iterable[Self]:
-        return [cls(open_dataset("customers"), _ABOUT_CUSTOMERS)]
+        return [cls(open_dataset("customers"), EXAMPLES["customers"].intro)]
 
     @classmethod
     def suggest(cls, source: Source) -> Sequence[Example]:
@@ -117,11 +114,19 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         table, page = self.dataset, views()[view]
         if table.name == "customers" and not table.preparation:
             return page.customers_examples
+        source, count = self.source(), self._usual_count()
+        target = known.target if (known := example_named(table.name)) else ""
         found = for_request(
-            (table, "examples"), lambda: nullcontext(suggest_examples(self.source()))
+            (table, "examples"), lambda: nullcontext(suggest_examples(source, target, count))
         )
-        examples = found.get(view) or page.suggest(self.source())
-        return [replace(each, query={**each.query, **steps_of(table)}) for each in examples]
+        examples = found.get(view) or page.suggest(source)
+        shared = {**steps_of(table), **changed_settings({"count": count})}
+        return [replace(each, query={**each.query, **shared}) for each in examples]
+
+    def _usual_count(self) -> str:
+        """The count column of an example table that is already tallied."""
+        known = example_named(self.stored.name)
+        return known.count if known and known.count in self.dataset.names("number") else ""
 
     @property
     def examples(self) -> Sequence[Example]:  # type: ignore[override]
@@ -160,6 +165,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def solve(self, inputs: Inputs) -> Calculation[Exploration[Result]]:
         settings = settings_of(inputs, self.histograms)
+        settings = replace(settings, count=settings.count or self._usual_count())
         if preparation := self.dataset.preparation:
             yield preparation.step()
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))

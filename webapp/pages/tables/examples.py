@@ -56,14 +56,14 @@ def example_case(source: Source, target: Column, row: Mapping[Column, Any] | Non
     return ", ".join(facts[:_FACTS]) or others[0].spell(MISSING)
 
 
-def suggest_examples(source: Source) -> dict[str, list[Example]]:
-    """Columns with few categories come first, and the last of them is the target."""
+def suggest_examples(source: Source, named: str = "", count: str = "") -> dict[str, list[Example]]:
+    """Columns with few categories come first. The target is the one `named`, or else their last."""
     few, binnable, plain = _by_usefulness(source)
-    target = (few or binnable or plain)[-1]
+    target = next((c for c in plain if c.name == named), (few or binnable or plain)[-1])
     other, row = _others(source, target)[0], _first_row(source, target)
     conditional = {"q": f"{_test(target, row)} | {_test(other, row)}"}
     pair, about = {"down": other.name, "across": target.name}, {"target": target.name}
-    measures = (column.name for column in plain if column.kind == "number" and column != target)
+    measures = (c.name for c in plain if c.kind == "number" and c.name not in (target.name, count))
     case = example_case(source, target, row)
     return {
         "": [

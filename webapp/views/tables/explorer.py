@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from mathcore.errors import InputError, counted
 from webapp.accounts.permissions import Permission, can, needs
 from webapp.datasets import access, linked
-from webapp.datasets.loading import open_dataset
+from webapp.datasets.loading import example_named, open_dataset
 from webapp.db.models.columns import Reading
 from webapp.db.models.tables import TableRecord
 from webapp.lessons.view import respond
@@ -20,6 +20,9 @@ from webapp.views.tables.visibility import audience
 def explore(slug: str, view: str = "", suffix: str = "") -> ResponseReturnValue:
     if linked.is_linked(slug):
         return _explore_linked(slug, view, suffix)
+    if example := example_named(slug):
+        kind = views().get(view) or abort(404)
+        return respond(kind(open_dataset(slug), example.intro), suffix)
     # An admin may put questions to a table without claiming it.
     at_link = not (view or suffix or (request.args and can(Permission.READ_ALL_TABLES)))
     if at_link and (offer := claim.offer(slug)):

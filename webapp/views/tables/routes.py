@@ -8,6 +8,7 @@ from sqlalchemy.exc import DBAPIError
 
 from webapp.accounts.permissions import Permission, needs
 from webapp.datasets import access, linked
+from webapp.datasets.examples import EXAMPLES
 from webapp.datasets.parquet.drafts import Drafts
 from webapp.datasets.parquet.store import Store
 from webapp.datasets.quotas import Quotas, size_text, usage
@@ -64,6 +65,7 @@ def index() -> str:
         own=access.own_tables(),
         shared=access.shared_tables(),
         public=access.public_tables(),
+        examples=EXAMPLES.values(),
         unfinished=[draft for draft in waiting if not draft.editing],
         used=used,
         owner=owner,
