@@ -10,8 +10,6 @@ from mathcore.descriptive.grouped import GroupedDescription
 from mathcore.descriptive.quantiles import QUARTERS, RULE_NAMES
 from mathcore.numerics.decimals import as_typed
 
-_STEPS = {"quartiles": "quartiles", "median": "median", "iqr": "iqr", "fences": "fences"}
-
 
 def description_slips(
     found: Description, key: str, percents: Sequence[Fraction] = (), points: Sequence[Fraction] = ()
@@ -19,11 +17,12 @@ def description_slips(
     """For a key such as `iqr`, or such as `quartiles:3` for an entry of a list."""
     name, _, number = key.partition(":")
     place, sample = int(number) - 1 if number.isdigit() else 0, found.frequencies
-    if name in _STEPS:
+    if name in ("quartiles", "median", "iqr", "fences"):
+        step = "median" if name == "median" else "quartiles"
         for text, quartiles in _other_quartiles(found):
             figures = {"quartiles": quartiles, "fences": fences(quartiles)}
             figures |= {"iqr": [quartiles[2] - quartiles[0]], "median": quartiles[1:]}
-            yield Convention(text, figures[name][place], _STEPS[name])
+            yield Convention(text, figures[name][place], step)
     if name == "percentiles" and not isinstance(found, GroupedDescription):
         for rule in "interpolated", "halves", "n-plus-one":
             at = quantiles.position(sample, percents[place] / 100, rule)
