@@ -41,7 +41,7 @@ def test_a_picked_question_reversed(page):
     page.goto(PATH)
     page.get_by_role("group", name="Given that").get_by_label("income").select_option("income=low")
     calculate(page)
-    expect(page.locator("#field-q")).to_have_value("buys_computer=yes | income=low, student=yes")
+    expect(page.locator("#field-q")).to_have_value("buys_computer=yes | student=yes, income=low")
     expect(page.locator(".answer")).to_contain_text("0.75")
     page.get_by_role("link", name="Reverse by Bayes’ rule").click()
     expect(page.locator(".answer")).to_contain_text("0.333333")

@@ -139,3 +139,7 @@ def test_a_cleared_row_keeps_its_place_and_is_not_counted(client, ask):
     gapped["sales"][4] = "1/"
     page = client.get(ZARTHAN, query_string=gapped)
     assert 'value="1/" aria-label="Sales, row 5" aria-invalid' in page.text
+
+
+def test_angle_brackets_hold_a_row_and_mark_no_cell(client):
+    assert grid(client.get("/matrix/rref", query_string={"a": "⟨1, 2, 3⟩"})) == [["1", "2", "3"]]

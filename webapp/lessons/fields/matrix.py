@@ -20,8 +20,8 @@ from webapp.lessons.fields.typed_data import DataField
 
 MAX_GRID_SIDE = 8
 _HINT = "Split rows by lines or semicolons, or paste from a spreadsheet, MATLAB or NumPy."
-# A cell that is no number is spelt ⟨1/⟩, or it might be read as a heading or run into the next.
-_MARKED_CELL = re.compile(r"⟨([^⟨⟩]*)⟩|([^\s;]+)|[;\n]")
+# A cell that is no number is spelt ⟦1/⟧, or it might be read as a heading or run into the next.
+_MARKED_CELL = re.compile(r"⟦([^⟦⟧]*)⟧|([^\s;]+)|[;\n]")
 _LONGEST_MARKED = 2 * MAX_ENTRIES  # characters, which keeps it within the limit on entries
 
 # Which sizes the reader can choose. A "column" keeps as many rows as the grid that leads it.
@@ -195,7 +195,7 @@ def _table(text: str, upright: bool) -> TypedTable:
 
 
 def _marked_table(text: str) -> TypedTable | None:
-    if "⟨" not in text or len(text) > _LONGEST_MARKED:
+    if "⟦" not in text or len(text) > _LONGEST_MARKED:
         return None
     rows: list[list[str]] = [[]]
     for match in _MARKED_CELL.finditer(text):
@@ -207,7 +207,7 @@ def _marked_table(text: str) -> TypedTable | None:
 
 
 def _marked(cell: str) -> str:
-    return f"⟨{cell}⟩" if _is_bad(cell) or re.search(r"[\s,]", cell) else cell
+    return f"⟦{cell}⟧" if _is_bad(cell) or re.search(r"[\s,]", cell) else cell
 
 
 def _is_bad(cell: str) -> bool:
