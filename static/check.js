@@ -11,6 +11,7 @@ const PASSED_OVER = "h3, thead, figcaption, summary, svg, .canvas, .about, .expo
 const IN_TEXT = /(?<![\p{L}\d.])−?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?: × 10[⁻⁰¹²³⁴-⁹]+|\/\d+)?/gu;
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const REACH = { mouse: 3, touch: 14 }; // in pixels
+let panelGrowth;
 
 const isOpen = () => Boolean(result.querySelector(".check[open] #field-check"));
 const spelt = (text) => text.replace(" × 10", "e").replace(/[⁻⁰¹²³⁴-⁹]/g, (raised) => "0123456789-"[RAISED.indexOf(raised)]).replace(/[,\s]/g, "").replaceAll("−", "-");
@@ -27,7 +28,8 @@ function numberOf(element) {
   const parts = [...element.children];
   const [first, second, third] = parts;
   if (element.matches("mn")) return /^−?[\d.]+$/.test(element.textContent) ? element.textContent : null;
-  if (element.matches("mfrac")) return parts.every((part) => /^\d+$/.test(part.textContent) && !part.querySelector(":not(mn)")) ? `${first.textContent}/${second.textContent}` : null;
+  const isWhole = (part) => /^\d+$/.test(numberOf(part));
+  if (element.matches("mfrac:not([linethickness])")) return parts.every(isWhole) ? parts.map(numberOf).join("/") : null;
   if (!element.matches("mrow, mtd")) return null;
   if (parts.length === 1) return numberOf(first);
   if (parts.length === 2 && first.textContent === "−") return numberOf(second)?.replace(/^/, "-");
@@ -84,6 +86,13 @@ function highlight(name, choice) {
   else CSS.highlights?.delete(name);
 }
 
+/** The check stays at the top of the screen, where a verdict may make it grow over what was picked. */
+function uncover({ range, table }) {
+  const panel = result.querySelector(".check")?.getBoundingClientRect();
+  const picked = (table ?? range).getBoundingClientRect();
+  if (panel && picked.height && picked.top < panel.bottom && picked.bottom > panel.top) scrollBy(0, picked.top - panel.bottom - 16);
+}
+
 async function pick(choice) {
   const [menu, box] = ["#field-check", "#field-mine"].map((id) => result.querySelector(id));
   menu.add(new Option(choice.text ?? "matrix", choice.key, true, true));
@@ -94,14 +103,15 @@ async function pick(choice) {
   box.focus({ preventScroll: true });
   box.select();
   if (!(await submit(null, result.querySelector("#check-now")))) return;
-  const panel = result.querySelector(".check").getBoundingClientRect();
-  const picked = choice.range.getBoundingClientRect();
-  if (picked.height && picked.top < panel.bottom && picked.bottom > panel.top) scrollBy(0, picked.top - panel.bottom - 16);
+  uncover(choice);
+  panelGrowth?.disconnect();
+  (panelGrowth = new ResizeObserver(() => uncover(choice))).observe(result.querySelector(".check"));
   if (!box.value) announce(`Type your answer for the ${menu.selectedOptions[0].text}.`);
 }
 
 function dropPick() {
   document.documentElement.classList.remove("has-pick");
+  panelGrowth?.disconnect();
   highlight("picked", null);
 }
 

@@ -55,10 +55,16 @@ def test_a_number_in_a_step_and_then_one_in_a_sentence(reader):
 def test_a_matrix_by_one_of_its_entries(reader):
     open_check(reader, "/matrix/lu")
     reader.locator("#step-2 mtable.matrix mtd").nth(7).click()
-    chosen = "matrix 1 in step 2 (3,2)"
+    chosen = "matrix in step 2 (3,2)"
     answer(reader, chosen, "4 -6 0; 2 1 1; -2 7 3", "Row 3, column 3: you have 3")
     reader.locator(".answer mtable.matrix").nth(1).locator("mtd").nth(4).click()
     answer(reader, "U (2,2)", "-8", "without pivoting")
+
+
+def test_a_fraction_with_a_root_is_not_one_number(live_page):
+    open_check(live_page, T_TEST)
+    live_page.locator("#step-3 msqrt mn", has_text="25").click()
+    answer(live_page, "25 in step 3", "25", "Right")
 
 
 def test_a_cell_of_a_table_by_keyboard(reader):
@@ -78,6 +84,11 @@ def test_the_step_on_show_stays_and_a_closed_check_picks_nothing(live_page):
     number.click()
     answer(live_page, "1.8 in step 3", "1.8", "Right")
     expect(live_page.locator(".steps > li")).to_have_count(1)
+
+
+def test_a_page_with_no_headline_keeps_the_check_out_of_its_links(live_page):
+    live_page.goto("/tables/customers/cross")
+    expect(live_page.locator("#field-check")).to_have_value("")
 
 
 def test_by_name_without_the_script(open_page):

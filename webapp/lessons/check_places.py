@@ -137,7 +137,7 @@ class Places:
                 lists.append(Target(f"{key}:list-{len(lists) + 1}", text, value))
                 continue
             matrices += isinstance(value, Grid)
-            title = f"matrix {name if name.isupper() else matrices}"
+            title = f"matrix {name}" if name.isupper() else f"matrix {matrices}".removesuffix(" 1")
             title = title if isinstance(value, Grid) else self._text(value)
             values.append(Target(f"{key}:{len(values) + 1}", f"{title} in {label}", value))
         if table:
