@@ -30,6 +30,8 @@ _NOTATION = {
     r"\b(NB|NegBin) ?\(": "negative binomial",
     r"(?i:\bP ?\([^()]*(∪|∩| or | and |\bU\b)[^()|]*\))": "probability rules",
     r"(?i:\bPr? ?\([^()]*\|[^()]*\))": "conditional probability",
+    r"\bH ?\([^()]*\)": "entropy",
+    r"\bL ?L(\^ ?T|ᵀ|')": "cholesky",
     r"\bE ?[(\[]\w[)\]]": "expected value",
     r"\b(\d+|n) ?(C|choose) ?(\d+|[rk])\b|\bC ?\(\w+, ?\w+\)|\bncr\b": "combinations",
     r"\b(\d+|n) ?P ?(\d+|[rk])\b|\bnpr\b": "permutations",

@@ -61,7 +61,8 @@ class CorrelationLesson(Lesson[Result]):
     synonyms = (
         "correlation coefficient, Pearson correlation, product moment, PMCC, Spearman, Spearman's "
         "rho, rank correlation, Kendall, Kendall's tau, concordant, discordant, covariance, "
-        "correlation matrix, heat map, scatter plot, scatter diagram, Fisher z, association"
+        "correlation matrix, heat map, scatter plot, scatter diagram, Fisher z, association, "
+        "related variables, relationship between two variables"
     )
     checkable = {
         "r": "correlation",

@@ -82,7 +82,8 @@ class DescribeLesson(Lesson[Report]):
         "percentile rank, z-score, standard score, standard deviation, variance, skewness, "
         "box plot, box and whisker, histogram, dot plot, stem and leaf, stemplot, ogive, "
         "cumulative frequency, normal Q-Q plot, frequency table, frequency distribution, "
-        "grouped data, modal class, weighted mean, central tendency, coefficient of variation"
+        "grouped data, modal class, weighted mean, central tendency, coefficient of variation, "
+        "lower quartile, upper quartile"
     )
     checkable = {
         **{key: label.lower() for key, label in FIGURES.items() if key != "n"},

@@ -65,7 +65,7 @@ class SlopeOneLesson(Lesson[Recommendation]):
     position = 50
     synonyms = (
         "Slope One, recommender, recommendation system, recommend, collaborative filtering, "
-        "ratings, movie ratings"
+        "ratings, movie ratings, also liked"
     )
     courses = {Course.DATA_MINING: 80}
     checkable = {

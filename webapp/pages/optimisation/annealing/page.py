@@ -39,7 +39,7 @@ class Annealing(Menu):
     position = 50
     synonyms = (
         "annealing, hill climbing, random search, local search, cooling schedule, metaheuristic, "
-        "combinatorial optimisation"
+        "combinatorial optimisation, escape a local minimum"
     )
     field = ChoiceField("problem", "Problem", default="flights")
 
