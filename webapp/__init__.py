@@ -16,7 +16,7 @@ def create_app(instance: Path | None = None) -> Flask:
     from webapp.server import caching, limits, logs, security_headers
     from webapp.views import practice, reference, routes, static_files, templating
     from webapp.views.accounts import account, admin, guests, saved_forms
-    from webapp.views.tables import claim, manage, upload
+    from webapp.views.tables import claim, manage, saving, upload
     from webapp.views.tables import routes as table_routes
 
     instance = (instance or find_instance()).resolve()
@@ -28,6 +28,6 @@ def create_app(instance: Path | None = None) -> Flask:
     addresses = static_files, table_routes, routes, reference, practice, short_links
     for part in (*groundwork, *hooks, *addresses):
         part.register(app)
-    for views in (account, admin, guests, claim, manage, upload):
+    for views in (account, admin, guests, claim, manage, saving, upload):
         app.register_blueprint(views.blueprint)
     return app

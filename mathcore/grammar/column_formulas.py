@@ -255,11 +255,10 @@ class _FormulaParser(Parser):
                 # The pairs of case_when(x > 0 ~ 1) and of a dictionary.
                 self.expect(",", ";", "~", ":")
             word = self.next.text.lower() if self.ahead(1).sign == "=" else ""
-            if word == "na.rm":  # a column's summaries always leave out its gaps
-                self.place += 3
-                continue
-            has_options = function in ("cut", "qcut", "round", "log", "paste")
-            keywords.append(word if word in _OPTIONS and has_options and operands else "")
+            # Elsewhere, q = 1 may be a test of a column.
+            is_option = word in _OPTIONS and function in ("cut", "qcut", "round", "log", "paste")
+            word = "skipna" if word in ("na.rm", "skipna") else word * is_option
+            keywords.append(word if operands else "")
             self.place += 2 * bool(keywords[-1])
             operands.append(self.call(LIST) if self.next.sign == "{" else self.sum())
         self.in_bars = outside

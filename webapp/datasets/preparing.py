@@ -18,6 +18,7 @@ from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.external.table import TableName, open_table
 from webapp.datasets.importing import Column
+from webapp.datasets.linked import is_linked
 from webapp.datasets.loading import example_named, open_dataset
 from webapp.datasets.number_conversion import AS_NUMBERS, DECIMAL
 from webapp.datasets.parquet.duckdb_engine import QueriedTable, add_table
@@ -89,7 +90,7 @@ def _described(part: Part, dataset: Dataset, done: Preparation) -> Column:
 def _to_join(dataset: Dataset, source: Source, joined: list[Dataset], name: str) -> Source:
     """The table of this name, if the visitor may read it, where `source` can reach it."""
     try:
-        record = None if example_named(name) else access.table(name)
+        record = None if example_named(name) or is_linked(name) else access.table(name)
     except NotFound as error:
         raise InputError(KEY, str(error.description)) from None
     home = access.table(dataset.name).connection if dataset.is_external else None

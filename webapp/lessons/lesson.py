@@ -86,6 +86,10 @@ class Lesson(ABC, Generic[Result]):
         """The lesson that titles the page and labels its answers: this, or a menu's choice."""
         return self
 
+    def for_query(self, query: Query) -> Self:
+        """The page that answers this query: itself, unless the query changes what it is about."""
+        return self
+
     def form(self, query: Query) -> Sequence[Group]:
         """The fields. Override this where they depend on what has been typed."""
         return self.groups

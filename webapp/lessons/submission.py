@@ -64,6 +64,7 @@ class Submission:
         recalled = parse_qs(query.pop("recall", [""])[-1], keep_blank_values=True)
         now = {key: texts for key, texts in query.items() if not key.startswith("was_")}
         before = {key.removeprefix("was_"): query[key] for key in query if key not in now}
+        lesson = lesson.for_query(now)
         groups = lesson.form(now | before)  # as it was drawn
         built = _built(groups, now)
         if changed := {name for name, texts in before.items() if now.get(name) != texts}:

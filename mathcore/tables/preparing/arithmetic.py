@@ -8,12 +8,13 @@ It also knows its decimal places, so that 0.1 + 0.2 can be put back to 0.3.
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from mathcore.errors import InputError
-from mathcore.tables.sql import Clause, Expression, bound, integer_literal
+from mathcore.tables.sql import Clause, Expression, bound, flag, integer_literal
 
 MAX_COST = 4000
 _ZERO, _ONE = integer_literal(0), integer_literal(1)
@@ -299,7 +300,26 @@ def one_of(sql: Expression, values: list[Term], *others: Term) -> Term:
     )
 
 
-def extreme(values: list[Term], greatest: bool) -> Term:
+def coalesce(values: list[Term]) -> Term:
+    values = list(map(exact, values))
+    return one_of(_call("coalesce", *(each.sql for each in values)), values)
+
+
+def along_row(name: str, values: list[Term], skips_gaps: bool) -> Term:
+    """Their sum, mean, min or max."""
+    if name in ("min", "max"):
+        filled = [coalesce([x, *values]) for x in values] if skips_gaps else values
+        return _extreme(filled, name == "max")
+    count = number(len(values))
+    if skips_gaps:
+        flags = (built(as_float(flag(x.sql.is_not(None))), x, places=0) for x in values)
+        count, values = reduce(add, flags), [coalesce([x, number(0)]) for x in values]
+        count = replace(count, sql=_call("nullif", count.sql, _ZERO), nonzero=True)
+    total = reduce(add, values)
+    return total if name == "sum" else divide(total, count)
+
+
+def _extreme(values: list[Term], greatest: bool) -> Term:
     """Missing if any is. The databases' own functions disagree on that."""
     values = list(map(exact, values))
     cells = [each.sql for each in values]

@@ -25,6 +25,7 @@ from mathcore.tables.preparing.formulas import (
     joined,
     refusal,
     text_term,
+    truth,
     whole,
 )
 from mathcore.tables.source import BinRule, Source
@@ -205,14 +206,14 @@ class ChoiceCompiler(Compiler):
             raise refusal('Give old and new values, as in recode(size, "S" = "small").')
         tests = [self._among(x, old) for old in olds]
         rest = parts[2 * len(olds) :] or [x] * keeps_rest
-        if rest == [x] and {self.term(each).kind for each in news} <= {"number", "gap"}:
-            # Scores for every category make a column of numbers.
+        old = self.term(x)
+        if rest == [x] and {self.term(each).kind for each in news} - {old.kind, "gap"}:
+            # A new value for every old one can change the kind, as scores for categories do.
             hit = sa.or_(*(each.sql for each in tests))
             others = self.source.select(integer_literal(1)).where(~hit).limit(1)
             rest = rest if self.source.fetch(others) else []
         values = self._alike([*news, *rest])
         cases = [(test.sql, value.sql) for test, value in zip(tests, values, strict=False)]
-        old = self.term(x)
         if rest:
             cases.append((old.sql.is_not(None), values[-1].sql))
         found = self._picked(sa.case(*cases), values, *tests, old)
@@ -259,7 +260,7 @@ class ChoiceCompiler(Compiler):
         """The outer bins are open, unless there are labels only for those between the edges."""
         if not 0 < len(edges) <= MAX_BINS + 1 or any(a >= b for a, b in pairwise(edges)):
             raise refusal(f"Give from 1 to {MAX_BINS} edges, in rising order.")
-        holds_upper = right is None or _truth(right)
+        holds_upper = right is None or truth(right, "right")
         bins = list(pairwise(sorted({-math.inf, *edges, math.inf})))
         names = [_bin_label(*ends, holds_upper) for ends in bins]
         if labels:
@@ -281,13 +282,6 @@ class ChoiceCompiler(Compiler):
 
 def _is_pair(node: Expression) -> bool:
     return isinstance(node, Operation) and node.operator == "="
-
-
-def _truth(node: Expression) -> bool:
-    word = node.text.lower() if isinstance(node, Name) else ""
-    if word not in (*_TRUTHS, "t", "f"):
-        raise refusal("Write right = true or right = false.")
-    return word[0] == "t"
 
 
 def _edge(node: Expression) -> float:

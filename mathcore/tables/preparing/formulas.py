@@ -52,6 +52,7 @@ _OF_ONE_NUMBER: dict[str, Callable[[Term], Term]] = {
 }
 _SUMMARIES = ("sum", "mean", "median", "sd", "min", "max")
 _OPTIONS = {
+    **{name: ["skipna"] for name in _SUMMARIES},
     "log": ["base"],
     "round": ["digits"],
     "paste": ["sep"],
@@ -185,10 +186,6 @@ class Compiler:
         return self.source.fetch(sa.select(*wanted).select_from(self.source.selectable))[0]
 
     def number(self, node: Expression) -> Term:
-        if isinstance(node, Text) and self.source.find(node.text):
-            raise refusal(
-                f"{quoted(node.text)} in quotes is text. Write `{node.text}` for a column."
-            )
         return self.as_number(self.term(node), node)
 
     def as_number(self, term: Term, node: Expression) -> Term:
@@ -203,6 +200,10 @@ class Compiler:
     def checked(self, term: Term, kind: str, node: Expression) -> Term:
         if term.kind == kind:
             return term
+        if isinstance(node, Text) and self.source.find(node.text):
+            raise refusal(
+                f"{quoted(node.text)} in quotes is text. For a column, write `{node.text}`."
+            )
         subject = quoted(node.text) if isinstance(node, Name) else "Part of this"
         error = NotNumbersError("", f"{subject} holds {_HOLDS[term.kind]}, not {_HOLDS[kind]}.")
         column = self.column(node)
@@ -295,17 +296,18 @@ class Compiler:
             raise refusal(f"These are days, not times, so they have no {name}.")
         return dates.part(name, term, self.dialect)
 
-    def _summary(self, name: str, *nodes: Expression) -> Term:
+    def _summary(self, name: str, *nodes: Expression, skipna: Expression | None = None) -> Term:
         """Of one value, down all the rows; of several, along each row."""
         terms = list(map(self.number, items_of(*nodes)))
         if len(terms) == 1:
             return self._down(name, exact(terms[0]))
         if not terms or name in ("sd", "median"):
             raise refusal(f"{name}(…) takes one column.")
-        if name in ("min", "max"):
-            return arithmetic.extreme(terms, name == "max")
-        total = reduce(arithmetic.add, terms)
-        return total if name == "sum" else arithmetic.divide(total, number(len(terms)))
+        skips = skipna is not None and truth(skipna, "skipna")
+        if skipna is None and self.source.present(self._named):
+            text = f"{name}(…) has no value in a row that lacks one of its values"
+            self.notices.append(f"{text}. To use the rest, add skipna = true.")
+        return arithmetic.along_row(name, terms, skips)
 
     def _down(self, name: str, x: Term) -> Term:
         if name in ("sum", "mean", "sd") and not -130 < x.low <= x.high + 20 < 160:
@@ -392,6 +394,13 @@ def as_test(term: Term) -> Term | None:
         return None
     held = [label for label in term.order if label.lower() in (YES, "true")] or [YES]
     return built(term.sql.in_(list(map(bound, held))), term, kind="test")
+
+
+def truth(node: Expression, option: str) -> bool:
+    word = node.text.lower() if isinstance(node, Name) else ""
+    if word not in ("true", "false", "t", "f"):
+        raise refusal(f"Write {option} = true or {option} = false.")
+    return word[0] == "t"
 
 
 def whole(node: Expression, function: str, least: int, most: int) -> int:

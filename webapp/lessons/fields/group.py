@@ -18,6 +18,7 @@ class Group:
     fields: Sequence["Field | Builder"]
     folded: bool = False
     side_by_side: bool = False
+    button: tuple[str, str] | None = None  # the action and label of one that ends the group
 
     def in_use(self, query: Query) -> bool:
         return any(each.text(query) != each.default for each in fields_of([self]))

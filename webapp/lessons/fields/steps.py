@@ -19,8 +19,7 @@ KEYS = KEY, AS_NUMBERS, DECIMAL
 class StepsField(Field):
     """Gives the `Dataset` after its steps. `TableField` is one of these too."""
 
-    widget = "table"
-    part = "steps"  # of that widget
+    widget = "steps"
 
     name: str = KEY
     label: str = "New columns and other steps"

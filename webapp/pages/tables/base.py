@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, Generic, Self
 
-from flask import has_request_context, request
+from flask import request
 
 from mathcore.columns.labels import LETTER_CASE
 from mathcore.errors import InputError, counted, quoted
@@ -24,7 +24,7 @@ from mathcore.worked import Calculation, Notice, Value
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.examples import EXAMPLES
 from webapp.datasets.loading import example_named, open_dataset
-from webapp.datasets.preparing import prepared
+from webapp.datasets.preparing import prepared, steps_in
 from webapp.datasets.sources import for_request
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
 from webapp.lessons.discovery import subclasses
@@ -64,7 +64,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def __init__(self, dataset: Dataset, intro: str, other_tabs: Sequence[Link] = ()) -> None:
         """`intro` is about the table."""
-        self.stored, self._other_tabs = dataset, other_tabs
+        self.stored, self.dataset, self._other_tabs = dataset, dataset, other_tabs
         self.slug = "-".join(filter(None, [dataset.name, self.view]))
         self.title = f"{dataset.title}: {self.subtitle}"
         self.intro = f"{intro} {self.purpose}"
@@ -95,13 +95,12 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         counts: Counts | None = getattr(result, "counts", None)
         return counts.columns if counts else ()
 
-    @property
-    def dataset(self) -> Dataset:
-        """After the reader's steps. A fault in those is reported by their field."""
-        if has_request_context() and "derive" in request.args:
-            with suppress(InputError):
-                return prepared(self.stored, request.args.to_dict(flat=False))
-        return self.stored
+    def for_query(self, query: Query) -> Self:
+        """On the table after the reader's steps. A fault in those is reported by their field."""
+        page = copy(self)
+        with suppress(InputError):
+            page.dataset = prepared(self.stored, query) if steps_in(query) else self.stored
+        return page
 
     @property
     def path(self) -> str:
@@ -146,7 +145,8 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def notes(self, name: str) -> Sequence[str]:
         """On how a column was read from its file."""
-        return () if self.dataset.is_external else self.dataset.column(name).notes
+        table = self.dataset
+        return () if table.is_external or name not in table.names() else table.column(name).notes
 
     def choices(self, kind: str = "") -> dict[str, str]:
         return {c.name: c.name for c in self.source().columns if kind in ("", c.kind)}
@@ -205,10 +205,15 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
             yield page._lessons()
         yield steps
 
-    def _lessons(self) -> Links:
+    def rows_query(self) -> dict[str, str | Sequence[str]]:
+        """What opens these rows in a lesson."""
         explored, asked = self.explored, {"table": self.stored.name, **steps_of(self.dataset)}
         asked |= {"where": explored.portable_filter} if explored.criterion else {}
         asked |= changed_settings({LETTER_CASE: explored.settings.letter_case})
+        return asked
+
+    def _lessons(self) -> Links:
+        explored, asked = self.explored, self.rows_query()
         if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
             links = [Link(label, path, asked) for label, path in _LESSONS.items()]
         else:

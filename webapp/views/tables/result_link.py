@@ -25,16 +25,19 @@ class ResultLink:
 def result_link(path: str, query: Query) -> ResultLink:
     """It depends on the result's tables, and for public ones never on who is asking."""
     here = address(path, query)
-    for table in g.get("tables", {}).values():
+    names = [*query.get("table", ()), *path.split("/")]
+    opened = g.get("tables", {}).values()
+    for table in opened:
         if not table.public:
             # Not the public address, where this browser may have no cookie.
             url, page = request.host_url[:-1] + here, here.removeprefix(request.script_root)
             readers = audience(table).readers.replace("this browser", "you, in this browser,")
-            offer = "" if table.connection else url_for("data_link", slug=table.slug, page=page)
+            # A link carries one table, and so not one that is joined to it.
+            stays = any(t.connection or not (t.public or t.slug in names) for t in opened)
+            offer = "" if stays else url_for("data_link", slug=table.slug, page=page)
             words = f"The table is private, so {readers} can open this link."
             return ResultLink(here, url, words, private=table, with_data=offer)
     url = public_link(path, query)
-    names = [*query.get("table", ()), *path.split("/")]
     has_data = any(query.get("data", ())) or any(map(is_linked, names))
     words = public_readers(url) + " Whoever gets it gets the data in it." * has_data
     return ResultLink(here, url, words, embeddable=not current_app.config["REQUIRE_SIGN_IN"])

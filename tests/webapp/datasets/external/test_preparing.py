@@ -83,6 +83,8 @@ FORMULAS = {
     "trunc(x) + ceiling(net pay)": lambda: np.trunc(x) + np.ceil(pay),
     "pmax(a, b, 2)": lambda: np.maximum(np.maximum(a, b), 2),
     "mean(a, b, x)": lambda: (a + b + x) / 3,
+    "mean(a, x, na.rm = TRUE)": lambda: FRAME[["a", "x"]].mean(axis=1),
+    "min(a, x, skipna=True)": lambda: FRAME[["a", "x"]].min(axis=1),
     "(x - mean(x)) / x.std()": lambda: (x - x.mean()) / x.std(),
     "b / sum(b) + median(a)": lambda: b / b.sum() + a.median(),
     "a >= 2": lambda: yes_no(a >= 2, a),

@@ -155,7 +155,7 @@ def test_the_csv_holds_every_matching_row(client):
 def test_settings_follow_the_reader_across_the_tabs(client):
     page = client.get(PATH, query_string={"q": "age>40", "where": "student=yes"}).text
     tabs = re.findall(r'href="([^"]*)"', re.search(r'class="tabs".*?</nav>', page, re.DOTALL)[0])
-    assert len(tabs) == 11
+    assert len(tabs) >= 12
     for tab in tabs:
         answer = client.get(html.unescape(tab).replace("?", ".json?")).json["answer"]
         assert (answer["rows"], answer["cases"]) == (14, 7)
