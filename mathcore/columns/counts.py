@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathcore.columns.count_layouts import MAX_CELLS, CountLayout
+from mathcore.columns.count_layouts import MAX_CELLS, NO_COUNT, CountLayout
 from mathcore.columns.rows import Rows
+from mathcore.columns.sample_layouts import NO_FREQUENCIES
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.arrays import Array
 from mathcore.reading.lists import NumberList, read_numbers
@@ -21,6 +22,12 @@ from mathcore.wording import named, numbered
 from mathcore.worked import Calculation, Notice
 
 _LARGEST = 1e15
+# Pages word this choice in their own ways, and each takes the others' words from a link.
+EACH_ROW_ONCE = ("(each row once)", NO_COUNT, NO_FREQUENCIES)
+SHARES_REFUSED = (
+    "Shares and weights do not say how many cases there were, which this page needs. "
+    "Use whole numbers of cases."
+)
 TOTALS = {"total": "It is their total", "count": "It is a count"}
 
 
@@ -112,7 +119,8 @@ def whole_counts(rows: Rows, name: str, field: str) -> Array:
         raise InputError(field, f"{quoted(name)} holds dates. Choose a column of counts.")
     if (wrong := (values < 0) | (values % 1 != 0)).any():
         cell = f"{values[wrong][0]:g} in row {rows.numbers[wrong][0]:,} of {quoted(name)}"
-        raise InputError(field, f"{cell} is not a count. Use whole numbers of cases.")
+        mend = "Use whole numbers of cases." if values[wrong][0] < 0 else SHARES_REFUSED
+        raise InputError(field, f"{cell} is not a count. {mend}")
     if values.sum(dtype=float) > _LARGEST:
         raise InputError(field, f"The counts in {quoted(name)} may add up to {_LARGEST:g} at most.")
     return values.astype(np.int64)

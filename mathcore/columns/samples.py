@@ -17,36 +17,44 @@ from mathcore.wording import named
 from mathcore.worked import Calculation, Notice
 
 Samples = dict[str, Array]
+Counted = tuple[Samples, Samples]  # the values; and how often each occurs, where that is not once
 MOST_VALUES = 5_000_000
 _LARGEST_SD = 1e100  # so that squares and their sums stay within a float
 
 
 def read_samples(
     read: RowReader, layout: SampleLayout, count: int | None, paired: bool, wanted: Sequence[str]
-) -> Calculation[Samples]:
+) -> Calculation[Counted]:
     """The values of `count` samples, or of two or more for None. `wanted` are groups to keep."""
     names, often = layout.columns, "".join(layout.frequencies)
     if layout.group:
         keys = [*filter(None, [layout.group, layout.subject])]
         # Before comes before after in the rows, though not in the alphabet.
         rows = yield from _rows(read, names, keys, often, ordered=not paired)
+        if paired and often:  # the rows of two groups need not pair up, though their cases do
+            rows = _written_out(rows, often)
         values, groups = rows.values[names[0]], rows.categories[layout.group]
         chosen = yield from pick_groups(groups.labels, layout.group, count, wanted)
         if not paired:
-            return _split(values, groups, chosen)
-        return (yield from _paired_up(values, groups, chosen, rows.categories.get(layout.subject)))
+            times = _split(rows.values[often], groups, chosen) if often else {}
+            return _split(values, groups, chosen), times
+        subjects = rows.categories.get(layout.subject)
+        return (yield from _paired_up(values, groups, chosen, subjects)), {}
     if wanted:
         raise InputError("groups", "No column splits the rows into groups. Clear these ticks.")
     if layout.owners:
-        return (yield from _paired_by_owners(read, layout))
+        return (yield from _paired_by_owners(read, layout)), {}
     if paired:
         rows = yield from _rows(read, names, (), often)
-        return {name: rows.values[name] for name in names}
-    found = {}
+        times = dict.fromkeys(names, rows.values[often]) if often else {}
+        return {name: rows.values[name] for name in names}, times
+    found, times = {}, {}
     for name, often in product(names, layout.frequencies or [""]):
         rows = yield from _rows(read, [name], (), often, ragged=True)
-        found[often if len(layout.frequencies) > 1 else name] = rows.values[name]
-    return found
+        label = often if len(layout.frequencies) > 1 else name
+        found[label] = rows.values[name]
+        times |= {label: rows.values[often]} if often else {}
+    return found, times
 
 
 def pick_groups(
@@ -98,14 +106,19 @@ def read_summaries(
 def _rows(
     read: RowReader, values: Sequence[str], keys: Sequence[str], often: str, **how: bool
 ) -> Calculation[Rows]:
-    """The complete rows, each as many times as the column `often` says."""
+    """The complete rows, without those that the column `often` counts as 0."""
     rows = yield from read([*values, *filter(None, [often])], keys, "columns", **how)
     if not often:
         return rows
-    times = whole_counts(rows, often, "count")
-    if not 0 < times.sum() <= MOST_VALUES:
-        cause = f"The frequencies in {quoted(often)} must add up to from 1 to {MOST_VALUES:,}."
-        raise InputError("count", f"{cause} For more, give the summary figures.")
+    if not (times := whole_counts(rows, often, "count")).any():
+        raise InputError("count", f"Every count in {quoted(often)} is 0, so there are no cases.")
+    return rows.take(times > 0)
+
+
+def _written_out(rows: Rows, often: str) -> Rows:
+    if (times := rows.values[often].astype(int)).sum() > MOST_VALUES:
+        cause = f"The frequencies in {quoted(often)} may add up to {MOST_VALUES:,} at most."
+        raise InputError("count", f"{cause} For more, put each pair in one row.")
     return rows.take(np.repeat(np.arange(len(rows)), times))
 
 

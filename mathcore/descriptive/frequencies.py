@@ -136,3 +136,11 @@ def whole_weights(counts: Data, length: int, shares: bool) -> tuple[Array, bool]
     if decimals.exact and float(decimals.steps.astype(float).sum()) <= _LARGEST_TOTAL:
         return decimals.steps.astype(np.int64), True
     return np.ceil(given / given.sum() * _LARGEST_TOTAL).astype(np.int64), True
+
+
+def case_counts(counts: Data, length: int) -> Array:
+    """Whole numbers from 1 up, for a method that needs the number of cases."""
+    whole, are_shares = whole_weights(counts, length, False)
+    if are_shares or not whole.all():
+        raise InputError("count", "Each frequency must be a whole number of cases, from 1 up.")
+    return whole

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,22 +20,27 @@ _MOST_CHOSEN = 40
 _QUARTILE_REACH = 6.75  # stragglers lie more than this many interquartile ranges out
 
 
-def sample_range(sample: Array) -> tuple[float, float]:
+def sample_range(sample: Array, counts: Array | None = None) -> tuple[float, float]:
     """A sample's range, without the stragglers of a heavy tail."""
-    low, lower, upper, high = np.quantile(sample, [0, 0.25, 0.75, 1], method="nearest").tolist()
+    how: dict[str, Any] = {"method": "nearest" if counts is None else "inverted_cdf"}
+    low, lower, upper, high = np.quantile(
+        sample, [0, 0.25, 0.75, 1], weights=counts, **how
+    ).tolist()
     reach = _QUARTILE_REACH * (upper - lower) or math.inf
     return max(low, lower - reach), min(high, upper + reach)
 
 
 def histogram(
-    sample: Array, window: tuple[float, float], lattice: float = 0
+    sample: Array, window: tuple[float, float], lattice: float = 0, times: Array | None = None
 ) -> tuple[Array, Array, Array]:
     """Edges, counts and densities across a window.
 
     Where values can only be multiples of `lattice`, every bin holds equally many of those.
+    `times` says how often each value occurs.
     """
     low, high = map(float, window)
-    bins = min(round(2 * len(sample) ** (1 / 3)) + 3, 50)
+    n = len(sample) if times is None else int(times.sum())
+    bins = min(round(2 * n ** (1 / 3)) + 3, 50)
     if lattice and (high - low) / lattice < 1e15:
         first, places = round(low / lattice), round((high - low) / lattice) + 1
         each = 1 if places <= 50 else math.ceil(places / bins)
@@ -45,8 +50,8 @@ def histogram(
     edges = np.unique(edges)
     if len(edges) < 2:
         edges = edges[0] + max(64 * math.ulp(low), 1e-305) * np.array([-1, 1])
-    counts = np.histogram(sample, edges)[0]
-    return edges, counts, counts / len(sample) / np.maximum(np.diff(edges), 1e-305)
+    counts = np.histogram(sample, edges, weights=times)[0]
+    return edges, counts, counts / n / np.maximum(np.diff(edges), 1e-305)
 
 
 class Histogram(NamedTuple):

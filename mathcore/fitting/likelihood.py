@@ -7,15 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from mathcore import distributions
+from mathcore.descriptive.frequencies import case_counts
 from mathcore.distributions import Distribution
 from mathcore.errors import InputError
 from mathcore.events.notation import distribution_formula
 from mathcore.fitting import estimators
 from mathcore.fitting.data_kinds import BOTH, CONTINUOUS, COUNTS, ROUNDED_TO_ZERO, kind_of
-from mathcore.fitting.estimators import REQUIREMENTS, Estimator, NoEstimateError
+from mathcore.fitting.estimators import REQUIREMENTS, Counts, Estimator, NoEstimateError
 from mathcore.inference import TestResult, goodness_of_fit
 from mathcore.inference.samples import LARGEST
-from mathcore.numerics.arrays import Data, Floats, as_array
+from mathcore.numerics.arrays import Array, Data, Floats, as_array
 from mathcore.params import Domain, Param
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, calculation, short_repr
 
@@ -47,6 +48,11 @@ class Ranking:
     test: TestResult | None
     name: str = "x"
     kind: str = CONTINUOUS  # the families that were tried
+    counts: Counts = None  # of the data
+
+    @property
+    def n(self) -> int:
+        return _size(self.data, self.counts)
 
     @property
     def aics(self) -> dict[str, float]:
@@ -60,6 +66,7 @@ def fit_distributions(
     examine: str = "",
     trials: int | None = None,
     name: str = "x",
+    counts: Data | None = None,
 ) -> Calculation[Ranking]:
     """Maximum-likelihood fits of every family that could give these values, best first.
 
@@ -68,11 +75,17 @@ def fit_distributions(
         kind: "continuous", "counts" or "both"; "auto" decides from the values and their `name`.
         examine: The slug of the family to test, if not the best.
         trials: How many lie behind each count. With it, a binomial is tried too.
+        counts: How often each value occurs, from 1 up.
 
     >>> fit_distributions([0, 1, 1, 2, 2, 2, 3, 5]).answer.examined.distribution
     Poisson(lam=2.0)
     """
-    data = np.sort(as_array(values, "data", least=3, largest=LARGEST))
+    data, times = as_array(values, "data", least=3 if counts is None else 1, largest=LARGEST), None
+    if counts is not None:
+        times = case_counts(counts, len(data))[data.argsort()]
+    data = np.sort(data)
+    if _size(data, times) < 3:
+        raise InputError("data", "A fit needs at least 3 values.")
     if data[0] == data[-1]:
         raise InputError("data", "Every value is the same, so there is no spread to fit.")
     trials = None if trials is None else int(TRIALS.check(trials))
@@ -85,7 +98,7 @@ def fit_distributions(
     for slug, estimator in tried.items():
         family = distributions.get(slug)
         try:
-            candidates.append(_candidate(family, estimator, data, kind == BOTH))
+            candidates.append(_candidate(family, estimator, data, times, kind == BOTH))
         except NoEstimateError as reason:
             left_out[slug] = f"{family.title} needs {reason}."
     if not candidates:
@@ -96,18 +109,28 @@ def fit_distributions(
         raise InputError(
             "family", left_out.get(examine, "That family does not suit this kind of data.")
         )
-    yield from _fitting_steps(data, examined, candidates, " ".join(left_out.values()))
+    yield from _fitting_steps(data, times, examined, candidates, " ".join(left_out.values()))
     if candidates[0].distribution.slug in estimators.ENDING_AT_THE_DATA:
         yield Notice(
             f"{candidates[0].distribution.title} ranks first, but its range ends exactly where "
             "these data do. AIC flatters such a fit, most of all in a small sample, so look at "
             "the next best too."
         )
-    return Ranking(data, candidates, examined, (yield from _test(data, examined)), name, kind)
+    test = yield from _test(data, times, examined)
+    return Ranking(data, candidates, examined, test, name, kind, times)
+
+
+def _size(data: Floats, counts: Counts) -> int:
+    return len(data) if counts is None else int(counts.sum())
+
+
+def _ranked(data: Floats, counts: Counts, ranks: Array) -> Floats:
+    """The values at these places, from 0, of the sorted sample."""
+    return data[ranks if counts is None else counts.cumsum().searchsorted(ranks, "right")]
 
 
 def _candidate(
-    family: type[Distribution], estimator: Estimator, data: Floats, whole: bool
+    family: type[Distribution], estimator: Estimator, data: Floats, counts: Counts, whole: bool
 ) -> Candidate:
     """With `whole`, a continuous family is scored as counts are: by probabilities."""
     rounded, sample = whole and not family.discrete, data
@@ -117,8 +140,9 @@ def _candidate(
         raise NoEstimateError(estimator.needs)
     try:
         with np.errstate(all="ignore"):
-            fitted = family(*estimator.estimate(sample))
-            log_likelihood = float(_log_terms(fitted, data, rounded).sum())
+            fitted = family(*estimator.estimate(sample, counts))
+            terms = _log_terms(fitted, data, rounded)
+            log_likelihood = float(terms.sum() if counts is None else terms @ counts)
     except InputError:
         log_likelihood = math.nan
     if not math.isfinite(log_likelihood):
@@ -144,7 +168,7 @@ def _log_terms(fitted: Distribution, data: Floats, rounded: bool) -> Floats:
 
 
 def _fitting_steps(
-    data: Floats, examined: Candidate, candidates: list[Candidate], left_out: str
+    data: Floats, counts: Counts, examined: Candidate, candidates: list[Candidate], left_out: str
 ) -> Calculation[None]:
     fitted = examined.distribution
     name = distribution_formula(fitted)
@@ -153,11 +177,12 @@ def _fitting_steps(
         "Estimate the parameters",
         f"Choose the parameters under which these $n values are most likely. Here {how}.",
         rf"{examined.method} \qquad X \sim $name" if examined.method else r"X \sim $name",
-        {"n": len(data), "name": name},
+        {"n": _size(data, counts), "name": name},
         method="maximum likelihood",
     )
-    terms = [Formula(r"\ln f($x)", x=x) for x in data[:2].tolist()]
-    first, second = _log_terms(fitted, data[:2], examined.rounded).tolist()
+    least = _ranked(data, counts, np.arange(2))
+    terms = [Formula(r"\ln f($x)", x=x) for x in least.tolist()]
+    first, second = _log_terms(fitted, least, examined.rounded).tolist()
     logs = Formula("$a + $b", a=first, b=second)
     what = "probability at" if fitted.discrete else "density at"
     what = "probability, f, of rounding to" if examined.rounded else what
@@ -177,8 +202,8 @@ def _fitting_steps(
     )
 
 
-def _test(data: Floats, candidate: Candidate) -> Calculation[TestResult | None]:
-    fitted, n = candidate.distribution, len(data)
+def _test(data: Floats, counts: Counts, candidate: Candidate) -> Calculation[TestResult | None]:
+    fitted, n = candidate.distribution, _size(data, counts)
     edges = _edges(fitted, n, candidate.rounded)
     if len(edges) <= candidate.estimated:
         yield Notice(
@@ -186,7 +211,9 @@ def _test(data: Floats, candidate: Candidate) -> Calculation[TestResult | None]:
             f"{_LEAST_EXPECTED} values, than these can fill."
         )
         return None
-    observed = np.diff([0, *np.searchsorted(data, edges, side="right"), n]).tolist()
+    places = np.searchsorted(data, edges, side="right")
+    below = places if counts is None else np.append(0, counts.cumsum())[places]
+    observed = np.diff([0, *below, n]).tolist()
     shares = np.diff([0, *fitted.cdf(edges), 1]).tolist()
     labels = [
         Formula(r"x \le $b", b=edges[0]),
@@ -216,10 +243,14 @@ def _edges(fitted: Distribution, n: int, rounded: bool) -> list[float]:
     return edges
 
 
-def plotting_positions(data: Floats, fitted: Distribution, most: int = 200) -> Table:
+def plotting_positions(
+    data: Floats, fitted: Distribution, counts: Counts = None, most: int = 200
+) -> Table:
     """A Q-Q plot's points for sorted data, thinned in the middle and whole at the ends."""
-    n = len(data)
+    n = _size(data, counts)
     spread = (1 - np.cos(np.linspace(0, np.pi, most))) / 2
     ranks = np.arange(n) if n <= most else np.unique((spread * (n - 1)).round().astype(int))
     expected = fitted.icdf((ranks + 0.5) / n)
-    return Table(["Expected", "Observed"], np.column_stack([expected, data[ranks]]).tolist())
+    return Table(
+        ["Expected", "Observed"], np.column_stack([expected, _ranked(data, counts, ranks)]).tolist()
+    )

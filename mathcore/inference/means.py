@@ -63,8 +63,11 @@ def paired(
     second: Data,
     hypothesis: Claim = 0,
     names: Sequence[str] = ("first", "second"),
+    counts: Data | None = None,
 ) -> Calculation[TestResult]:
     """The t test of a `hypothesis` on `first` minus `second`, which the steps give these `names`.
+
+    `counts` says how often each pair occurs.
 
     >>> paired([7, 9], [3, 3]).answer.statistic
     5.0
@@ -84,11 +87,12 @@ def paired(
     shown = [float(differences[place]) for place in range(min(len(a), 10))]
     yield Step(
         "Take differences",
-        "In each pair, take “$first” minus “$second”. What is left is one sample.",
+        "In each pair, take “$first” minus “$second”. What is left is one sample"
+        + ("." if counts is None else ", in which each counts as often as its row does."),
         r"d = $shown" + r", \ldots" * (len(a) > 10),
         {"shown": shown, "first": names[0], "second": names[1]},
     )
-    sample = Sample.of(differences, "differences")
+    sample = Sample.of(differences, "differences", counts=counts)
     sample.spread("first")  # a lone pair is refused under this function's own parameter
     return (yield from one_mean(sample, hypothesis, None, MEAN_DIFFERENCE))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from mathcore.descriptive.frequencies import Frequencies, case_counts
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.arrays import Data, as_array
 from mathcore.numerics.decimals import Scaled, as_typed
@@ -43,14 +44,20 @@ class Sample:
 
     @classmethod
     def of(
-        cls, values: "Data | Scaled | Sample", name: str = "sample", field: str = "values"
+        cls,
+        values: "Data | Scaled | Sample",
+        name: str = "sample",
+        field: str = "values",
+        counts: Data | None = None,
     ) -> "Sample":
-        """The summary of these `values`. An error names `field`."""
+        """The summary of these `values`, each as often as `counts` says. An error names `field`."""
         if isinstance(values, Sample):
             return values
         data = values if isinstance(values, Scaled) else scaled(values, name, field)
-        sd = square_root(data.squares / (len(data) - 1)) if len(data) > 1 else None
-        return cls(len(data), data.mean, sd, name)
+        n, mean, squares = (
+            (len(data), data.mean, data.squares) if counts is None else _sums(data, counts)
+        )
+        return cls(n, mean, square_root(squares / (n - 1)) if n > 1 else None, name)
 
     @property
     def mean(self) -> float:
@@ -66,6 +73,13 @@ class Sample:
     def squares(self) -> float:
         """The sum of squared distances from the mean."""
         return (self.n - 1) * (self.sd or 0) ** 2
+
+
+def _sums(data: Scaled, counts: Data) -> tuple[int, Fraction, Fraction]:
+    order = data.steps.argsort()
+    rising = Scaled(data.steps[order], data.unit)
+    found = Frequencies(rising.beyond(0), rising, case_counts(counts, len(data))[order])
+    return found.total, found.mean, found.squares
 
 
 def summary_step(samples: Sequence[Sample]) -> Step:

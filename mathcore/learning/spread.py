@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from mathcore.descriptive.frequencies import Frequencies
 from mathcore.errors import InputError
 from mathcore.impurity import bits_of_sizes, entropy_sum_formula, entropy_term, gini
 from mathcore.learning.points import SMALLEST, as_points
@@ -35,6 +36,9 @@ class Spread:
     squares: Real  # of the deviations from the mean, summed
     values: Array
     exact: Scaled  # the values again, before any rounding
+    centre: Fraction  # the mean, before any rounding
+    n: int | None  # unknown, from shares
+    counts: Array | None = None  # how often each value occurs, or its share
 
 
 @short_repr("mean", "centre", "width", "shares")
@@ -46,8 +50,10 @@ class Weighting:
     shares: Floats
     mean: float
 
-    def weights(self, most: int) -> list[float]:
-        return [from_log(each) for each in self.log_weights[:most].tolist()]
+    def weights(self, most: int, counts: Array | int = 1) -> list[float]:
+        """Those of the first values, each as often as `counts` says."""
+        times = np.broadcast_to(counts, self.shares.shape)[:most].clip(max=most)
+        return [from_log(each) for each in self.log_weights[:most].repeat(times)[:most].tolist()]
 
 
 @short_repr()
@@ -58,21 +64,28 @@ class Impurity:
     entropy: float  # in bits
 
 
-def _measure(values: Data) -> Spread:
+def _measure(values: Data, counts: Data | None = None, shares: bool = False) -> Spread:
     given = as_array(values, "values", exact=True)
     array, exact = as_vector(given, "values"), Scaled.of(given)
     kind = Fraction if array.dtype == object else float
-    mean, squares, count = kind(exact.mean), kind(exact.squares), len(array)
-    whole, sample = squares / count, squares / (count - 1) if count > 1 else None
+    if counts is None:
+        n, times, centre, squares = len(array), None, exact.mean, kind(exact.squares)
+    else:
+        tally = Frequencies.of(given, counts, shares)
+        size, times = tally.total if tally.are_shares else 1, as_array(counts, "count")
+        n, centre, squares = tally.n or 0, tally.mean, kind(tally.squares / size)
+        times = times.astype(np.int64) if n else times / times.sum()
+    whole, sample = squares / (n or 1), squares / (n - 1) if n > 1 else None
     sd = None if sample is None else square_root(sample)
-    return Spread(mean, whole, square_root(whole), sample, sd, squares, array, exact)
+    figures = kind(centre), whole, square_root(whole), sample, sd, squares
+    return Spread(*figures, array, exact, centre, n or None, times)
 
 
 def log_gaussian(x: Floats, centre: float, width: float) -> Floats:
     return -0.5 * ((x - centre) / width) ** 2
 
 
-def _weighted(values: Scaled, centre: Real, width: Real) -> Weighting:
+def _weighted(values: Scaled, centre: Real, width: Real, counts: Array | None) -> Weighting:
     shown, width = CENTRE.check(centre), WIDTH.check(width)
     as_points([shown, 1], "centre", 1)
     as_points([width], "width", 1)
@@ -82,40 +95,48 @@ def _weighted(values: Scaled, centre: Real, width: Real) -> Weighting:
     near = values[int(np.abs(values.beyond(min(max(point, ends[0]), ends[1]))).argmin())]
     from_near, from_centre = values.beyond(near), values.beyond(point)
     falls = from_near / width * ((from_centre + float(near - point)) / width)
-    relative = np.exp(-np.maximum(falls, 0) / 2)
+    relative = np.exp(-np.maximum(falls, 0) / 2) * (1 if counts is None else counts)
     shares = relative / relative.sum()
     mean = float(near + Fraction(shares.dot(from_near)))
     return Weighting(shown, width, log_gaussian(from_centre, 0, width), shares, mean)
 
 
 @with_working
-def spread(values: Data) -> Calculation[Spread]:
+def spread(values: Data, counts: Data | None = None, shares: bool = False) -> Calculation[Spread]:
     """The mean, variances and standard deviations. A step's `state` names what it finds.
 
     Args:
         values: The numbers. A short list of Fractions gives Fractions.
+        counts: How often each occurs. If these are not all whole, they are shares.
+        shares: Whether even whole counts are shares, as percentages are.
 
     >>> spread([2, 4, 4, 4, 5, 5, 7, 9]).population_sd
     2.0
     """
-    found = _measure(values)
-    x, count = found.values, len(found.values)
+    found = _measure(values, counts, shares)
+    x, count, f = found.values, found.n or 1, found.counts
+    times, each = (1, "") if f is None else (f[:LISTED], "f_i ")
+    what = "frequency" if found.n else "share of the whole"
     facts: dict[str, Value] = {"n": count, "mean": found.mean, "squares": found.squares}
     yield Step(
         "Find the mean",
-        "Add the values, and divide by how many there are.",
+        "Add the values, and divide by how many there are."
+        if f is None
+        else f"Multiply each value by its {what}, f. Add these, and divide by the sum of f.",
         r"\bar{x} = \frac{$terms}{$n} = $mean",
-        facts | {"terms": first_terms(x)},
+        facts | {"terms": first_terms(x if f is None else x * f)},
         state="mean",
     )
-    gaps = np.array([found.exact[i] - found.exact.mean for i in range(count)[:LISTED]], x.dtype)
-    columns = ("x_i", x, found.mean * count), (r"x_i - \bar{x}", gaps, 0)
+    gaps = np.array([found.exact[i] - found.centre for i in range(len(x))[:LISTED]], x.dtype)
+    columns: list[Any] = [("x_i", x, found.mean * count), (r"x_i - \bar{x}", gaps, 0)]
+    if f is not None:
+        columns = [("x_i", x, ""), ("f_i", f, count), (r"x_i - \bar{x}", gaps, "")]
     yield Step(
         "Square the deviations",
         "Deviations from the mean always add up to 0, so square them before adding.",
-        r"\sum (x_i - \bar{x})^2 = $terms = $squares",
-        facts | {"terms": first_terms(gaps * gaps)},
-        term_table(*columns, (r"(x_i - \bar{x})^2", gaps * gaps, found.squares)),
+        rf"\sum {each}(x_i - \bar{{x}})^2 = $terms = $squares",
+        facts | {"terms": first_terms(gaps * gaps * times)},
+        term_table(*columns, (each + r"(x_i - \bar{x})^2", gaps * gaps * times, found.squares)),
         state="variance",
     )
     yield Step(
@@ -126,6 +147,10 @@ def spread(values: Data) -> Calculation[Spread]:
         facts | {"variance": found.population_variance, "sd": found.population_sd},
         key="population-variance",
     )
+    if not found.n:
+        text = "It divides by n − 1, and shares do not say how many cases there were."
+        yield Step("There is no sample variance", text, key="sample-variance")
+        return found
     yield Step(
         "Sample variance",
         "A sample lies closer to its own mean than to the population’s, and dividing by n − 1 "
@@ -154,14 +179,16 @@ def gaussian_weighting(
     """
     found = values if isinstance(values, Spread) else _measure(values)
     width = (max(found.population_sd, SMALLEST) if found.squares else 1) if width is None else width
-    result = _weighted(found.exact, found.exact.mean if centre is None else centre, width)
+    result = _weighted(found.exact, found.centre if centre is None else centre, width, found.counts)
     centre = found.mean if centre is None else centre
     x, shares = np.asarray(found.values, float), result.shares
     columns = ("x_i", x, ""), ("w_i", result.weights(LISTED), ""), (r"w_i / \sum w", shares, 1)
     yield Step(
         "Weight by nearness",
         "Give a value at the centre, $centre, a weight of 1, and the rest less, along a bell curve "
-        "of width $width. In the weighted mean a far-off value then hardly counts.",
+        "of width $width. In the weighted mean a far-off value then hardly counts."
+        + " Each weight is then multiplied by its value’s f."
+        * (found.counts is not None),
         r"w_i = e^{-(x_i - c)^2 / (2 \sigma^2)} \qquad \frac{\sum w_i x_i}{\sum w_i} = $mean",
         {"centre": centre, "width": width, "mean": result.mean},
         term_table(*columns, (r"x_i w_i / \sum w", x * shares, result.mean)),

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
+from mathcore.descriptive.frequencies import case_counts
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import spell_column, spell_value
 from mathcore.inference.decision import LEVEL
-from mathcore.numerics.arrays import Array
+from mathcore.numerics.arrays import Array, Data
 from mathcore.reading import read_cases
 from mathcore.regression.coding import Coding
 from mathcore.regression.formula import Model, columns_of, read_formula
@@ -65,7 +66,12 @@ def fit_formula(formula: str, data: Any) -> Calculation[Fit | UndeterminedError]
 
 @calculation
 def analyse(
-    data: Any, formula: str, new: Any = "", versus: str = "", level: SupportsFloat = 0.95
+    data: Any,
+    formula: str,
+    new: Any = "",
+    versus: str = "",
+    level: SupportsFloat = 0.95,
+    counts: Data | None = None,
 ) -> Calculation[Analysis]:
     """Fit a formula, predict new cases, and test it against another model.
 
@@ -76,6 +82,7 @@ def analyse(
         new: Text such as "a=1, b=x", a data frame, or a mapping or a list of them.
         versus: A formula with terms added or removed.
         level: The confidence level of the intervals.
+        counts: How many cases each row stands for, from 1 up.
 
     >>> working = analyse({"x": [1, 2, 3], "y": [2, 5, 5]}, "y ~ x", new={"x": 4})
     >>> working.answer.cases[0].prediction.value
@@ -95,7 +102,8 @@ def analyse(
     rows = yield from whole.complete()
 
     coding = yield from Coding.of(model, rows)
-    design = coding.design(rows)
+    times = None if counts is None else case_counts(counts, len(whole))[rows.places]
+    design = replace(coding.design(rows), counts=times)
     yield from coding.steps()
     fit = yield from least_squares(design)
     dropped = np.delete(whole.numbers, rows.places)
@@ -103,7 +111,7 @@ def analyse(
     if not isinstance(fit, Fit):
         return analysis
     if rival:
-        other = fit_design((yield from Coding.of(rival, rows)).design(rows))
+        other = fit_design(replace((yield from Coding.of(rival, rows)).design(rows), counts=times))
         if other.error_df == fit.error_df:
             raise InputError("versus", "These two models fit alike. Add or remove a predictor.")
         smaller, larger = sorted([fit, other], key=lambda each: len(each.terms))

@@ -103,10 +103,15 @@ class Design:
     fields: tuple[str, str] = ("x", "y")  # what an error about X, or about Y, names
     inputs: tuple[str, ...] = ()  # the columns that the terms are made from, if they have names
     coded: Callable[[Mapping[str, Any]], Array] | None = None  # rows of X, from those columns
+    counts: Array | None = None  # how many cases each row stands for, if not one
 
     @property
-    def n(self) -> int:
+    def rows(self) -> int:
         return len(self.response.floats)
+
+    @cached_property
+    def n(self) -> int:
+        return self.rows if self.counts is None else int(self.counts.sum())
 
     @property
     def with_response(self) -> tuple[Values, ...]:

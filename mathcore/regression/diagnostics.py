@@ -19,7 +19,10 @@ _ALONE = 1e-9  # a row with leverage this near 1 fixes its own fitted value
 @short_repr("leverage", "cooks_distance", "inflation", "durbin_watson")
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """Arrays with one value to a row, and NaN where it is undefined."""
+    """Arrays with one value to a row, and NaN where it is undefined.
+
+    Where a row stands for several cases, its values are those of each one of them.
+    """
 
     fit: Fit
 
@@ -32,8 +35,8 @@ class Diagnostics:
         design, solution = self.fit.design, self.fit.solution
         if solution.exact:
             return np.array([as_float(solution.leverage(row)) for row in design.fractions])
-        result = np.empty(design.n)
-        for start in range(0, design.n, _BLOCK_ROWS):
+        result = np.empty(design.rows)
+        for start in range(0, design.rows, _BLOCK_ROWS):
             block = solution.whitening.T @ design.matrix[start : start + _BLOCK_ROWS].T
             result[start : start + _BLOCK_ROWS] = np.einsum("ij,ij->j", block, block)
         return np.minimum(result, 1, out=result)
@@ -54,7 +57,13 @@ class Diagnostics:
 
     def quantiles(self, most: int) -> tuple[Array, Array]:
         """Normal quantiles and the standardised residuals in order; at most about `most` pairs."""
-        ordered = np.sort(self.standardised[np.isfinite(self.standardised)])
+        known = np.isfinite(self.standardised)
+        if (counts := self.fit.design.counts) is not None and known.any():
+            order = np.flatnonzero(known)[self.standardised[known].argsort()]
+            running = counts[order].cumsum()
+            ranks, scores = normal_scores(int(running[-1]), most)
+            return scores, self.standardised[order[running.searchsorted(ranks, "right")]]
+        ordered = np.sort(self.standardised[known])
         ranks, scores = normal_scores(len(ordered), most)
         return scores, ordered[ranks]
 

@@ -29,12 +29,15 @@ from mathcore.worked import (
 _MOST_ROWS_FOR_J = 100  # J is n by n
 MOST_NAMED = 8
 X, Y, B, T = r"\mathbf{X}", r"\mathbf{Y}", r"\mathbf{b}", r"^{\mathsf{T}}"
+F = r"\mathbf{F}"
+_BEST = "The coefficients. No others give a smaller sum of squared errors."
 _MEAN_Y = rf"\frac{{1}}{{n}} {Y}{T}"
 
 
 class UndeterminedError(InputError):
     """Data that fix no single fit. X has `rank` independent columns, fewer than its `terms`."""
 
+    n: int
     rank: int
     terms: tuple[str, ...]
 
@@ -78,18 +81,59 @@ def least_squares(design: Design) -> Calculation[Fit | UndeterminedError]:
         return Fit(design, solved)
     x = Matrix.wrap(design.fractions if solved.exact else design.matrix)
     y = Matrix.wrap(design.response.best if solved.exact else design.response.floats)
+    if design.counts is not None:
+        return (yield from _with_counts(design, x, y, solved))
     yield from _equations(design, x, y, solved)
     if solved.dependences:
-        error = _why(design, solved)
-        values = {"reason": error.message}
-        yield Step("XᵀX has no inverse", "$reason", values=values, outcome="singular")
-        return error
+        return (yield from _singular(design, solved, "XᵀX"))
     fit = Fit(design, solved)
     yield from _coefficients(fit)
     yield from _total_variation(fit, y)
     yield from _split_variation(fit)
     yield from inference_steps(fit)
     return fit
+
+
+def _singular(design: Design, solved: Solution, name: str) -> Calculation[UndeterminedError]:
+    error = _why(design, solved)
+    values = {"reason": error.message}
+    yield Step(f"{name} has no inverse", "$reason", values=values, outcome="singular")
+    return error
+
+
+def _with_counts(
+    design: Design, x: Matrix, y: Matrix, solved: Solution
+) -> Calculation[Fit | UndeterminedError]:
+    """The same equations, with a diagonal matrix F of frequencies inside every sum over cases."""
+    yield _show("X", X, x, "The predictors of each row of the table.", _method(solved))
+    yield _show("Y", Y, y, "The responses that the model is to explain.")
+    why = (
+        f"How many cases each row stands for: n = {design.n:,} in all. F has these on its "
+        "diagonal, so a product through F adds each row as often as it occurs."
+    )
+    yield _show("f", r"\mathbf{f}", Matrix.wrap(np.array(design.counts, float)), why)
+    xfx, xfy, yfy = X + T + F + X, X + T + F + Y, Y + T + F + Y
+    why = "The sums of squares and products over all cases: the left side of the normal equations."
+    yield _show("XᵀFX", xfx, solved.matrix(solved.products[:-1, :-1]), why)
+    why = "Each column of X times the response, summed over all cases: the right side."
+    yield _show("XᵀFY", xfy, solved.matrix(solved.products[:-1, -1]), why)
+    if solved.dependences:
+        return (yield from _singular(design, solved, "XᵀFX"))
+    fit, squares = Fit(design, solved), Fraction(solved.products[-1, -1])
+    why = "This is the (XᵀX)⁻¹ of the cases written out, and takes its place from here on."
+    yield _show("(XᵀFX)⁻¹", f"({xfx})^{{-1}}", solved.matrix(solved.inverse), why)
+    yield _show("b", f"{B} = ({xfx})^{{-1}} {xfy}", solved.matrix(solved.b), _BEST)
+    yield from _row_steps(fit)
+    about, mean = ("its mean", r"n \bar{y}^2") if fit.intercept else ("0", "0")
+    why = f"The total sum of squares: all the variation of the response about {about}."
+    yield _difference(fit, "SSTO", f"{yfy} - {mean}", (squares, squares - solved.ssto), why)
+    yield from _error_and_regression(fit, f"{yfy} - {B}{T}{xfy}")
+    yield from inference_steps(fit)
+    return fit
+
+
+def _method(solved: Solution) -> str:
+    return "normal equations in " + ("exact fractions" if solved.exact else "extended precision")
 
 
 def _show(name: str, latex: str, matrix: Matrix, why: str, method: str = "") -> Step:
@@ -99,8 +143,7 @@ def _show(name: str, latex: str, matrix: Matrix, why: str, method: str = "") -> 
 
 def _equations(design: Design, x: Matrix, y: Matrix, solved: Solution) -> Iterator[Step]:
     ones = "a 1 for the intercept, then " * design.intercept
-    method = "normal equations in " + ("exact fractions" if solved.exact else "extended precision")
-    yield _show("X", X, x, f"Each row is one case: {ones}its predictors.", method)
+    yield _show("X", X, x, f"Each row is one case: {ones}its predictors.", _method(solved))
     yield _show("Y", Y, y, "The responses that the model is to explain.")
     why = "Turning the rows into columns lets a product add up over the cases."
     yield _show("Xᵀ", X + T, x.T, why)
@@ -124,8 +167,7 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
     solution = fit.solution
     why = "Multiplying by the inverse solves the normal equations XᵀXb = XᵀY for b."
     yield _show("(XᵀX)⁻¹", f"({X}{T}{X})^{{-1}}", solution.matrix(solution.inverse), why)
-    why = "The coefficients. No others give a smaller sum of squared errors."
-    yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", solution.matrix(solution.b), why)
+    yield _show("b", f"{B} = ({X}{T}{X})^{{-1}} {X}{T}{Y}", solution.matrix(solution.b), _BEST)
     if passes := solution.passes:
         how = "The equations were solved with numbers of $digits digits."
         if solution.by_cholesky:
@@ -142,6 +184,10 @@ def _coefficients(fit: Fit) -> Iterator[Step | Notice]:
             values={"digits": WORKING_DIGITS, "wanted": WANTED_ERROR},
             table=Table(["Reading", "Cuts", "Error bound"], rows),
         )
+    yield from _row_steps(fit)
+
+
+def _row_steps(fit: Fit) -> Iterator[Step]:
     values, residuals = fit.row_results
     yield _show("Ŷ", rf"\hat{{{Y}}} = {X}{B}", values, "What the model predicts for each case.")
     why = "The residuals: how far each response lies above its fitted value."
@@ -188,8 +234,13 @@ def _split_variation(fit: Fit) -> Iterator[Step]:
     yield _show("bᵀXᵀ", B + T + X + T, fit.row_results[0].T, why)
     latex, why = B + T + X + T + Y, "The part of YᵀY that the model accounts for."
     yield _show("bᵀXᵀY", latex, solution.matrix([explained]), why)
+    yield from _error_and_regression(fit, f"{Y}{T}{Y} - {latex}")
+
+
+def _error_and_regression(fit: Fit, latex: str) -> Iterator[Step]:
+    solution, squares = fit.solution, Fraction(fit.solution.products[-1, -1])
     why = "The error sum of squares: the squared residuals, added up."
-    yield _difference(fit, "SSE", f"{Y}{T}{Y} - {latex}", (squares, explained), why)
+    yield _difference(fit, "SSE", latex, (squares, squares - solution.sse), why)
     why = "The regression sum of squares: the variation that the predictors explain."
     yield _difference(fit, "SSR", r"\text{SSTO} - \text{SSE}", (solution.ssto, solution.sse), why)
 
@@ -218,7 +269,7 @@ def _why(design: Design, solved: Solution) -> UndeterminedError:
         if not solved.exact and "^" in design.terms[min(found)]:
             reason += " Powers stay further apart if a typical value is subtracted first."
     error = UndeterminedError(design.fields[0], reason)
-    error.rank, error.terms = size - len(found), design.terms
+    error.n, error.rank, error.terms = design.n, size - len(found), design.terms
     return error
 
 

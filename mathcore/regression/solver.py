@@ -20,7 +20,7 @@ from mathcore.linalg import Matrix
 from mathcore.linalg.entries import EPSILON, over_common_denominator
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
-from mathcore.regression.design import Design
+from mathcore.regression.design import Design, Values
 from mathcore.regression.extended_precision import (
     BITS_PER_CUT,
     as_decimals,
@@ -101,12 +101,13 @@ def _suits_fractions(design: Design) -> bool:
                 return False
         bits += 2 * max(below, int(max(map(abs, column.fractions)) * below)).bit_length()
     # The results' denominator has about `bits` bits, and reducing a fraction costs its square.
-    return (size**3 + 10 * design.n) * (1 + (bits / 1000) ** 2) <= _EXACT_BUDGET
+    return (size**3 + 10 * design.rows) * (1 + (bits / 1000) ** 2) <= _EXACT_BUDGET
 
 
 def _in_fractions(design: Design) -> Solution:
     rows = Matrix.wrap(np.array([column.best for column in design.with_response]))
-    products = (rows @ rows.T).array
+    counted = rows if design.counts is None else Matrix.wrap(rows.array * design.counts.tolist())
+    products = (counted @ rows.T).array
     for place, squares in enumerate(products.diagonal()):
         design.check_size(place, as_float(squares))
     return replace(_sweep(products), ssto=_total(design, products))
@@ -114,11 +115,9 @@ def _in_fractions(design: Design) -> Solution:
 
 def _in_passes(design: Design) -> Solution:
     """Read the rows again, with more cuts, only while the error bound asks for it."""
-    columns = [column.floats for column in design.with_response]
-    tails = [column.tail for column in design.with_response]
     cuts, passes = 1, []
     while True:
-        products, share = cross_products(columns, cuts, tails)
+        products, share = _products(design, cuts)
         for place, squares in enumerate(products.diagonal()):
             design.check_size(place, float(squares))
         noise = Decimal(max(share, _FINEST))
@@ -134,6 +133,20 @@ def _in_passes(design: Design) -> Solution:
             return replace(solved, passes=tuple(passes))
         lacking = math.log2(min(error, 1e30) / WANTED_ERROR)
         cuts = min(cuts + math.ceil(lacking / BITS_PER_CUT), _MOST_CUTS)
+
+
+def _products(design: Design, cuts: int) -> tuple[Array, float]:
+    """As `cross_products`, with each row's products taken as often as it is counted."""
+    columns, size = design.with_response, len(design.with_response)
+    if design.counts is not None:
+        counts = Values(design.counts.astype(float))
+        columns += tuple(column * counts for column in columns)
+    products, share = cross_products([c.floats for c in columns], cuts, [c.tail for c in columns])
+    if design.counts is None:
+        return products, share
+    # The error is a share of the lengths of x and of fx, which the counts can stretch this far.
+    stretch = math.sqrt(design.counts.max() / design.counts.min())
+    return symmetrically(np.asarray, products[:size, size:]), share * stretch
 
 
 def _judged(

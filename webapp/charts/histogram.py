@@ -24,6 +24,7 @@ def histogram_chart(
     curves: Mapping[str, Distribution | None] = {},
     spacing: float = 0,
     span: Range | None = None,
+    times: Array | None = None,
     **overrides: Any,
 ) -> Chart:
     """Bars whose areas are the shares of a sample that fall in each bin.
@@ -34,12 +35,14 @@ def histogram_chart(
         curves: Distributions to draw over the bars, by their labels. None is left out.
         spacing: Where values can only be multiples of one number, that number.
         span: What the bins cover; by default, all but the stragglers of a heavy tail.
+        times: How often each value occurs, if not once.
         overrides: Any other field of `Chart`, such as `name` or `title`.
 
     >>> [int(row[2]) for row in histogram_chart(np.array([1, 2, 2, 3]), spacing=1).data.rows]
     [1, 2, 1]
     """
-    edges, counts, heights = histogram(sample, span or sample_range(sample), spacing)
+    edges, counts, heights = histogram(sample, span or sample_range(sample, times), spacing, times)
+    n = len(sample) if times is None else int(times.sum())
     x_range = plot_range.with_margin((edges[0], edges[-1]), (), discrete=False)
     centres, widths = edges[:-1] + np.diff(edges) / 2, np.diff(edges) * 0.92
     bars = Bars(centres, heights, widths, colour=Colour.SKY, label="Sample", opacity=0.75)
@@ -51,13 +54,13 @@ def histogram_chart(
             curve = Curve(distribution, x_range, colour, label)
             marks.append(curve.outline())
             top = max(top, min(curve.top, 2 * tallest))
-    outside = len(sample) - int(counts.sum())
+    outside = n - int(counts.sum())
     beyond = f" {outside} of them lie beyond the chart." if outside else ""
     rows = list(zip(edges[:-1], edges[1:], counts, heights, strict=True))
     chart = Chart(
         name="histogram",
         title="Histogram of the sample",
-        description=f"{len(sample)} values in bins. A bar’s area is its share of them.{beyond}",
+        description=f"{n} values in bins. A bar’s area is its share of them.{beyond}",
         data=Table(["From", "To", "Count", "Height"], rows),
         marks=marks,
         x_label=x_label,

@@ -8,14 +8,24 @@ from functools import cached_property
 from typing import Any
 
 from mathcore.columns import Role, Rows, choose
+from mathcore.columns.counts import EACH_ROW_ONCE
 from mathcore.columns.roles import HOLDS, Picks
 from mathcore.errors import InputError
+from mathcore.numerics.arrays import Array
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.tallied import weighted
 from webapp.lessons.fields import Field, Inputs, Query
+from webapp.lessons.fields.counted_table import CountedTable, count_in
 from webapp.lessons.fields.table import TableField
 
 _SEAL = "(as picked "
+COUNT = Role(
+    "count",
+    "Frequencies",
+    without=EACH_ROW_ONCE[0],
+    hint="A column that says how many cases each row stands for.",
+)
 
 
 @dataclass(frozen=True)
@@ -66,8 +76,8 @@ class ColumnMenu(Field):
         return names
 
     def parse(self, text: str) -> str:
-        if text == self.role.without:
-            return text
+        if text == self.role.without or {text, self.role.without} <= {*EACH_ROW_ONCE}:
+            return self.role.without
         name = self.table.column(text, self.name).name
         if name not in self._suitable():
             self.table.column(name, self.name, self.role.kinds[0])
@@ -120,10 +130,23 @@ class UnusedField(Field):
 
 
 @dataclass(frozen=True)
+class _RefusedCount(UnusedField):
+    """Its `hint` says why a column of frequencies means nothing to this lesson."""
+
+    takes = "nothing"
+
+    def reading(self, query: Query) -> tuple[None, Sequence[str]]:
+        if count_in(query):
+            raise InputError("table", f"Frequencies have no meaning here. {self.hint} Clear count.")
+        return None, []
+
+
+@dataclass(frozen=True)
 class DataInput:
     """A lesson lists `fields` in its form, and its `solve` starts with `read` or `choose`.
 
-    `inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data.
+    `inputs["table"]` is a `Dataset`, or None when the `typed` fields hold the data. Each of its
+    rows comes as often as `count` says, unless the lesson is `weighted` or has a role of that key.
     """
 
     roles: Sequence[Role] = ()
@@ -136,10 +159,18 @@ class DataInput:
     optional: bool = False  # whether there may be no table, though nothing is typed either
     max_rows: int = TableField.max_rows
     resets: Sequence[str] = ()  # other keys that make no sense for another table
-    source: Callable[..., TableField] = TableField
+    source: Callable[..., CountedTable] = CountedTable
+    weighted: bool = (
+        False  # whether the lesson calls `with_counts`, and so takes any number of cases
+    )
+    no_counts: str = ""  # why frequencies mean nothing to it, if so
+
+    @property
+    def _has_count_role(self) -> bool:
+        return any(role.key == COUNT.key for role in self.roles)
 
     @cached_property
-    def table(self) -> TableField:
+    def table(self) -> CountedTable:
         keys = [role.key for role in self.roles]
         keys += [key for each in self.typed for key in each.keys]
         instead = "A table takes the place of typed data." if self.typed else ""
@@ -150,8 +181,22 @@ class DataInput:
             start=self.start,
             optional=self.optional or bool(self.typed),
             max_rows=self.max_rows,
-            resets=[*keys, *self.resets],
+            resets=[*keys, COUNT.key, *self.resets],
+            writes_out=not (self._has_count_role or self.weighted or self.no_counts),
         )
+
+    def peek(self, query: Query) -> Dataset | None:
+        """The table whose columns the roles may take, for `Lesson.form`."""
+        return self.table.peek(query) if self._has_count_role else self.table.uncounted(query)
+
+    def count_menu(self, query: Query) -> list[Field]:
+        if self._has_count_role:
+            return []
+        if self.no_counts:
+            return [_RefusedCount(COUNT.key, COUNT.label, [COUNT.key], hint=self.no_counts)]
+        if table := self.table.peek(query):
+            return [ColumnMenu.of(COUNT, table, ())]
+        return [UnusedField(COUNT.key, COUNT.label, [COUNT.key])]
 
     def fields(self, query: Query, picks: Picks | None = None) -> list[Field]:
         """The typed fields or else the table's, for `Lesson.form`.
@@ -161,15 +206,15 @@ class DataInput:
         typed = self.typed
         if self.table.is_given(query):
             typed = [UnusedField(each.name, each.label, each.keys, True) for each in typed]
-        table = self.table.peek(query)
+        table = self.peek(query)
         if table is None:
             idle = (UnusedField(role.key, role.label, [role.key]) for role in self.roles)
-            return [*typed, self.table, *idle]
+            return [*typed, self.table, *idle, *self.count_menu(query)]
         if picks is None:
             with suppress(InputError):
                 picks = answer_of(self._chosen(table, self.asked(table, query)))
         menus = (ColumnMenu.of(role, table, (picks or {}).get(role.key)) for role in self.roles)
-        return [*typed, self.table, *menus]
+        return [*typed, self.table, *menus, *self.count_menu(query)]
 
     def asked(self, table: Dataset, query: Query) -> Mapping[str, list[str]]:
         """The columns that the reader chose for each role."""
@@ -184,6 +229,11 @@ class DataInput:
         picks = yield from self.choose(inputs)
         names = [name for role in self.roles for name in picks[role.key]]
         return picks, (yield from inputs["table"].select(names))
+
+    def with_counts(self, inputs: Inputs) -> Calculation[tuple[Dataset, Array | None]]:
+        """For a `weighted` lesson: the table, and how many cases each row is, if not one."""
+        name = count_in(inputs)
+        return (yield from weighted(inputs["table"], name)) if name else (inputs["table"], None)
 
     def _chosen(self, table: Dataset, given: Mapping[str, Sequence[str]]) -> Calculation[Picks]:
         takes_all = any(role.most and not given[role.key] for role in self.roles)

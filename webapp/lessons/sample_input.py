@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.columns import Role
-from mathcore.errors import AmbiguityError, Choice, InputError, quoted
+from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.worked import Calculation
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.tallied import holds_shares, weighted
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Inputs
 
@@ -28,10 +29,12 @@ class Sample(NamedTuple):
     name: str
     values: NDArray[Any] | None = None
     counts: dict[str, int] | None = None
+    times: NDArray[np.int64] | None = None  # how often each of the values occurs, if not once
+    are_shares: bool = False  # whether `counts` and `times` are only in the right proportions
 
 
-def read_sample(data: DataInput, inputs: Inputs) -> Calculation[Sample]:
-    """`data` has the roles `column` and `FREQUENCIES`."""
+def read_sample(data: DataInput, inputs: Inputs, shares: bool = False) -> Calculation[Sample]:
+    """`data` has the roles `column` and `FREQUENCIES`, which may hold `shares` or not."""
     table: Dataset = inputs["table"]
     try:
         picks = yield from data.choose(inputs)
@@ -39,13 +42,17 @@ def read_sample(data: DataInput, inputs: Inputs) -> Calculation[Sample]:
         question.choices = [*question.choices, *_as_frequencies(table)]
         raise
     (name,), weights = picks["column"], picks["count"]
-    rows = yield from table.select([name, *weights], "column")
-    times = _times(rows.values[weights[0]], weights[0], data.max_rows) if weights else None
+    times, are_shares = None, False
+    if weights:
+        are_shares = shares and holds_shares(table, weights[0])
+        table, times = yield from weighted(table, weights[0], are_shares)
+    rows = yield from table.select([name], "column")
+    times = None if times is None else times[rows.places]
     if name in rows.values:
-        return Sample(name, rows.values[name] if times is None else rows.values[name].repeat(times))
+        return Sample(name, rows.values[name], None, times, are_shares)
     codes, labels = rows.categories[name]
     counts = np.bincount(codes, times).astype(int).tolist()
-    return Sample(name, counts={label: n for label, n in zip(labels, counts, strict=True) if n})
+    return Sample(name, None, dict(zip(labels, counts, strict=True)), None, are_shares)
 
 
 def _as_frequencies(table: Dataset) -> Sequence[Choice]:
@@ -54,10 +61,3 @@ def _as_frequencies(table: Dataset) -> Sequence[Choice]:
         return []
     label = f"Each of {quoted(numbers[0])}, as often as {quoted(numbers[1])} says"
     return [Choice(label, {"column": numbers[0], "count": numbers[1]})]
-
-
-def _times(cells: NDArray[Any], name: str, most: int) -> NDArray[np.intp]:
-    if (cells < 0).any() or (cells % 1).any() or not 0 < cells.sum(dtype=float) <= most:
-        cause = f"{quoted(name)} must hold whole numbers that add up to between 1 and {most:,}."
-        raise InputError("count", f"{cause} If it holds no frequencies, choose each row once.")
-    return cells.astype(np.intp)

@@ -20,6 +20,7 @@ from webapp.datasets.preparing import prepared
 from webapp.lessons import reshaping
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, ChoicesField, Field, Inputs, Query, TextField
+from webapp.lessons.fields.counted_table import CountedTable
 from webapp.lessons.fields.table import DATA_KEYS, TableField
 from webapp.lessons.reshaping import as_written, is_small, table_of, with_merged_cells
 
@@ -31,7 +32,7 @@ SUCCESS = TextField("success", "The value that is a success", optional=True, hin
 
 
 @dataclass(frozen=True)
-class SampleTable(TableField):
+class SampleTable(CountedTable):
     """Every test has this one field, so that the data stay when the test is changed."""
 
     of_samples: bool = field(default=False, compare=False)  # and not of counts

@@ -82,9 +82,10 @@ class FitDistribution(Lesson[Ranking]):
             for column, heading in zip(table.columns, table.headings(), strict=True):
                 if heading.kind == "text":
                     check_uncensored(column.name, column.categories)
-        name, values, _ = yield from read_sample(_DATA, inputs)
+        sample = yield from read_sample(_DATA, inputs)
         settings = inputs["kind"], inputs["family"] or "", inputs["trials"]
-        return (yield from fit_distributions(np.asarray(values, float), *settings, name))
+        values = np.asarray(sample.values, float)
+        return (yield from fit_distributions(values, *settings, sample.name, sample.times))
 
     def answer(self, result: Ranking) -> Mapping[str, Value]:
         def fit(candidate: Candidate) -> dict[str, Value]:
@@ -96,7 +97,7 @@ class FitDistribution(Lesson[Ranking]):
         return fit(result.examined) | {
             "column": result.name,
             "kind": result.kind,
-            "n": len(result.data),
+            "n": result.n,
             "fits": list(map(fit, result.candidates)),
             "chi_square": test and test.statistic,
             "df": test and test.area and test.area.distribution.parameters["df"],
@@ -121,7 +122,7 @@ class FitDistribution(Lesson[Ranking]):
         ]
         meaning = Prose(
             text,
-            n=len(result.data),
+            n=result.n,
             name=result.name,
             family=fitted.title,
             place=place + 1,
@@ -132,7 +133,12 @@ class FitDistribution(Lesson[Ranking]):
         yield Answer([Formula(r"X \sim $name", name=distribution_formula(fitted))], meaning)
         curves, title = {fitted.title: fitted}, "The data and the fit"
         yield histogram_chart(
-            result.data, result.name, curves=curves, spacing=fitted.discrete, title=title
+            result.data,
+            result.name,
+            curves=curves,
+            spacing=fitted.discrete,
+            times=result.counts,
+            title=title,
         )
         yield _quantile_plot(result)
         same = {**query, "kind": BOTH} if result.kind == BOTH else query
@@ -151,7 +157,7 @@ class FitDistribution(Lesson[Ranking]):
 
 
 def _quantile_plot(result: Ranking) -> Chart:
-    points = plotting_positions(result.data, result.examined.distribution)
+    points = plotting_positions(result.data, result.examined.distribution, result.counts)
     expected, observed = np.array(points.rows, dtype=float).T
     return scatter_chart(
         expected,
@@ -160,7 +166,7 @@ def _quantile_plot(result: Ranking) -> Chart:
         result.name,
         diagonal="Perfect fit",
         name="qq",
-        title="Q-Q plot" + f" ({len(observed)} of the values)" * (len(observed) < len(result.data)),
+        title="Q-Q plot" + f" ({len(observed)} of the values)" * (len(observed) < result.n),
         description="The sorted data against the fit’s quantiles. A good fit follows the diagonal.",
         data=points,
     )

@@ -17,6 +17,7 @@ from mathcore.numerics.decimals import as_typed
 from mathcore.wording import listed, numbered
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.tallied import refuse_percentages
 from webapp.lessons import sample_table
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Field, Inputs, Query
@@ -133,4 +134,8 @@ class CountInput:
             raise InputError("column", f"{quoted(column)} is chosen twice. Choose another.")
         given = CountLayout(column, group, count, asked["columns"])
         profiles = table.profiles()
-        return find_count_layout(profiles, self.grouped, self.outcomes, given, table.preview)
+        kinds = self.grouped, self.outcomes
+        layout = yield from find_count_layout(profiles, *kinds, given, table.preview)
+        if layout.count and not asked.get("out_of"):
+            refuse_percentages(table, layout.count)
+        return layout

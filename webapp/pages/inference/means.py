@@ -129,7 +129,7 @@ class Paired(OneSampleTest):
         if not found.values:
             return inference.one_mean(found.samples[0], found.hypothesis, parameter=MEAN_DIFFERENCE)
         (first, second), names = found.values, [each.name for each in found.samples]
-        return inference.paired(first, second, found.hypothesis, names)
+        return inference.paired(first, second, found.hypothesis, names, found.counts.get(names[0]))
 
     def variants(self, result: TestResult, found: SampleData, inputs: Inputs) -> Iterator[Variant]:
         if found.values:

@@ -1,7 +1,7 @@
 """The input of a test of means: samples from a table, or their summary figures."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from mathcore.numerics.arrays import Array
 from mathcore.wording import named, numbered
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.tallied import refuse_percentages
 from webapp.lessons import sample_table
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs, Quantity, Query
@@ -41,6 +42,7 @@ class SampleData(NamedTuple):
     values: Sequence[Array] = ()
     hypothesis: Hypothesis = Hypothesis()
     paired: bool = False
+    counts: Mapping[str, Array] = {}  # of each sample's `values`, unless each occurs once
 
     def on_scale(self, quantity: Quantity | None) -> Fraction | None:
         """50% is 50 beside percentages and 0.5 beside shares. Elsewhere it is in doubt."""
@@ -105,14 +107,17 @@ class SampleInput:
             samples = [Sample(*each, name) for name, each in figures.items()]
             return SampleData(samples, table.column(layout.columns[1]).unit)
         table = table.with_numbers(layout.columns, "columns")
-        found = yield from read_samples(
+        for name in layout.frequencies:
+            refuse_percentages(table, name)
+        found, counts = yield from read_samples(
             table.complete_rows, layout, self.count, self.paired, wanted
         )
         units = sorted({table.column(name).unit for name in layout.columns} - {""})
         if len(units) > 1:
             yield Notice(f"The columns’ units differ ({', '.join(units)}).")
-        samples = [Sample.of(values, name, "data") for name, values in found.items()]
-        return SampleData(samples, max(units, key=len, default=""), layout, [*found.values()])
+        samples = [Sample.of(x, name, "data", counts.get(name)) for name, x in found.items()]
+        unit = max(units, key=len, default="")
+        return SampleData(samples, unit, layout, [*found.values()], counts=counts)
 
     def _layout(self, table: Dataset, asked: Inputs) -> Calculation[SampleLayout]:
         group, subject = ("".join(asked.get(key, ())) for key in ("group", "subject"))

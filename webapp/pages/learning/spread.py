@@ -55,6 +55,7 @@ class Result(NamedTuple):
     weighting: spread.Weighting | None
     mixture: spread.Impurity | None
     names: tuple[str, str]  # of the numbers and of the labels, if they have any
+    are_shares: bool = False
 
 
 class SpreadLesson(Lesson[Result]):
@@ -98,24 +99,26 @@ class SpreadLesson(Lesson[Result]):
         table, values, tally = inputs["table"], inputs["values"], inputs["labels"]
         field, unit, counts = "values", "", tally and tally.counts
         names = (values.name if values else "", tally.name if tally else "")
+        times, are_shares = None, False
         if table:
-            name, values, counts = yield from read_sample(_DATA, inputs)
+            name, values, counts, times, are_shares = yield from read_sample(_DATA, inputs, True)
             field, unit, names = "column", table.column(name).unit, (name, name)
         if values is None and not counts:
             raise InputError(field, "There is nothing to measure. Give numbers or labels.")
         numbers = weighting = None
         if values is not None:
             as_points(values, field, 1)  # so that an error names this form's field
-            numbers = yield from spread.spread.worked(values)
+            numbers = yield from spread.spread.worked(values, times, are_shares)
             bell = (inputs[key] and inputs[key].beside(unit) for key in ("centre", "width"))
             weighting = yield from spread.gaussian_weighting.worked(numbers, *bell)
         mixture = (yield from spread.impurity.worked(counts)) if counts else None
-        return Result(numbers, weighting, mixture, names)
+        return Result(numbers, weighting, mixture, names, are_shares)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
-        weighting, mixture = result.weighting, result.mixture
+        numbers, weighting, mixture = result.numbers, result.weighting, result.mixture
+        times = numbers.counts if numbers and numbers.n and numbers.counts is not None else 1
         return {key: getattr(result.numbers, key, None) for key in _NUMBER_FACTS} | {
-            "weights": weighting and weighting.weights(MAX_LIST_LENGTH),
+            "weights": weighting and weighting.weights(MAX_LIST_LENGTH, times),
             "weighted_mean": weighting and weighting.mean,
             "gini": mixture and mixture.gini,
             "entropy": mixture and mixture.entropy,
@@ -130,15 +133,19 @@ class SpreadLesson(Lesson[Result]):
         charts: dict[str, Chart] = {}
         about: dict[str, Value] = {}
         if result.numbers and result.weighting:
-            formulas.append(r"\text{mean} = $mean \qquad \text{sample variance} = $sample_variance")
-            text += "The $n values of $name" if result.names[0] else "The $n numbers"
+            kind, n = ("population", "") if result.are_shares else ("sample", "$n ")
+            formulas.append(
+                rf"\text{{mean}} = $mean \qquad \text{{{kind} variance}} = ${kind}_variance"
+            )
+            text += f"The {n}values of $name" if result.names[0] else "The $n numbers"
             text += " typically lie about $population_sd from their mean. "
-            about |= {"n": len(result.numbers.values), "name": result.names[0]}
+            about |= {"n": result.numbers.n, "name": result.names[0]}
             charts["mean"] = charts["variance"] = _deviations(result.numbers)
             charts["weights"] = _bell(result.numbers, result.weighting)
         if result.mixture:
             formulas.append(r"\text{Gini} = $gini \qquad \text{entropy} = $entropy \text{ bits}")
-            text += "The commonest of the $total labels" + " of $column" * bool(result.names[1])
+            text += "The commonest of the " + ("labels" if result.are_shares else "$total labels")
+            text += " of $column" * bool(result.names[1])
             text += " is “$top”. Two drawn at random, with replacement, differ with chance $gini."
             about |= {"total": result.mixture.counts.total(), "column": result.names[1]}
             about["top"] = result.mixture.counts.most_common(1)[0][0]

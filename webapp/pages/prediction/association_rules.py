@@ -151,7 +151,7 @@ class AssociationRules(Lesson[Associations]):
 def _data_fields(query: Query) -> Sequence[Field]:
     source = _SOURCE.text(query) or "typed"
     data = _DATA if source == "typed" else replace(_DATA, default="customers")
-    if (table := data.table.peek(query)) is None:
+    if (table := data.peek(query)) is None:
         return [*data.fields(query), _SOURCE if data.table.is_given(query) else _NO_SOURCE]
     layout = _layout(table, source)
     if layout in ("lists", "attributes"):

@@ -29,6 +29,7 @@ _DATA = DataInput(
     [_USERS, _ITEMS, _RATING],
     resets=["user", "item", "layout"],
     max_rows=_MOST_RATINGS,
+    no_counts="Each rating belongs to one named person, who rates an item once.",
     hint="Up to a million rows, or a grid of two million cells.",
 )
 _LAYOUT = ChoiceField(

@@ -65,7 +65,7 @@ class RegressionPage(Lesson[Analysis]):
             "response": result.model.response.name,
             "predictors": columns_of(result.model.factors),
             "terms": fit.terms,
-            "n": len(rows),
+            "n": fit.n,
             "dropped": len(result.dropped),
             "dropped_rows": result.dropped[:MOST_ROWS_IN_JSON],
         }
@@ -90,7 +90,7 @@ class RegressionPage(Lesson[Analysis]):
         if test := result.comparison:
             degrees = {"df1": test.df, "df2": test.larger.error_df}
             answer["comparison"] = degrees | {"f": test.f, "p": unwrapped(test.test)}
-        if fit.n <= MOST_ROWS_IN_JSON:
+        if len(rows) <= MOST_ROWS_IN_JSON:
             fitted, residuals = (each.entries() for each in fit.row_results)
             answer |= {"rows": rows.numbers, "fitted": fitted, "residuals": residuals}
             answer |= attributes(checks, "leverage", "cooks_distance")
@@ -166,7 +166,8 @@ def _effects(result: Analysis, fit: Fit) -> tuple[str, dict[str, Value]]:
 
 def _meaning(result: Analysis, fit: Fit) -> Prose:
     text, values = _effects(result, fit)
-    text += " From $n rows, R² is $r2 and adjusted R² is $adjusted"
+    text += " From $n rows" if fit.design.counts is None else " From $n cases"
+    text += ", R² is $r2 and adjusted R² is $adjusted"
     text += "." if fit.intercept else ", both measured about 0 since there is no intercept."
     values |= {"name": fit.design.response_name, "n": f"{fit.n:,}", "percent": 100 * result.level}
     values |= {"r2": fit.r_squared, "adjusted": fit.adjusted_r_squared, "sd": fit.residual_sd}

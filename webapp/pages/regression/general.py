@@ -26,7 +26,7 @@ from webapp.lessons.lesson import Example
 from webapp.pages.regression.base import RegressionPage
 from webapp.pages.regression.builder import column_picker, measurements, suggested_formula
 
-DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"])
+DATA = DataInput(default="zarthan", resets=["formula", "new", "versus"], weighted=True)
 # Made up for these examples.
 _SEEDLINGS = (
     "height,weeks,soil\n4.1,1,clay\n5.9,2,clay\n8.2,3,clay\n9.6,4,clay\n12.1,5,clay\n"
@@ -138,7 +138,7 @@ class Regression(RegressionPage):
         return "/regression"
 
     def form(self, query: Query) -> Sequence[Group]:
-        table = DATA.table.peek(query)
+        table = DATA.peek(query)
         hint = (
             "y ~ a + b. Also a*b, I(x^2), log(x), C(x) for categories, 0 + for no intercept and a "
             "dot for all other columns."
@@ -160,7 +160,7 @@ class Regression(RegressionPage):
         ]
 
     def solve(self, inputs: Inputs) -> Calculation[Analysis]:
-        table = inputs["table"]
+        table, counts = yield from DATA.with_counts(inputs)
         if not inputs["formula"]:
             mend = "Type a formula to explain one that only seems to number the rows"
             if not table.names("number"):
@@ -169,7 +169,8 @@ class Regression(RegressionPage):
             raise InputError("table", f"{cause}. {mend}, or choose another table.")
         new, versus = inputs["new"] or "", inputs["versus"] or ""
         columns = TableColumns(table, inputs["formula"])
-        result = yield from analyse(columns, inputs["formula"], new, versus, inputs["level"])
+        asked = inputs["formula"], new, versus, inputs["level"]
+        result = yield from analyse(columns, *asked, counts)
         labels = [*result.rows.categories]
         notices = columns.table.notices([*result.rows.values, *labels], labels)
         yield from map(Notice, notices + columns.label_notices)
@@ -183,7 +184,7 @@ class Regression(RegressionPage):
         blocks = super().show(result, inputs, query)
         yield next(blocks)
         if _is_unasked(query):
-            yield from self._other_readings(result, inputs["table"], query)
+            yield from self._other_readings(result, DATA.peek(query) or inputs["table"], query)
         yield from blocks
 
     def _other_readings(self, result: Analysis, table: Dataset, query: Query) -> Iterator[Block]:

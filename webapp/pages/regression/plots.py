@@ -68,7 +68,7 @@ def fit_charts(result: Analysis, fit: Fit) -> Iterator[Chart | Prose]:
     texts = "Residuals against fitted values", text
     axes = [("Fitted", fit.fitted), ("Residual", fit.residuals)]
     yield _scatter("residuals", texts, axes, places, worst, over=[zero])
-    if fit.n > MOST_POINTS:
+    if len(places) > MOST_POINTS:
         yield THINNING
 
 

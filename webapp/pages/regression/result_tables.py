@@ -104,12 +104,16 @@ def each_row(result: Analysis, fit: Fit, checks: Diagnostics) -> Iterator[Listin
     headings = ["Row", design.response_name, "Fitted", "Residual", "Standardised"]
     headings += ["Leverage", "Cook’s distance"]
     columns = [places, design.response.floats, fit.fitted, fit.residuals, checks.standardised]
-    every = ArrayRows([*columns, checks.leverage, checks.cooks_distance])
-    if fit.n <= _MOST_ROWS_SHOWN:
+    columns += [checks.leverage, checks.cooks_distance]
+    if design.counts is not None:
+        headings.insert(1, "Cases")
+        columns.insert(1, design.counts)
+    every = ArrayRows(columns)
+    if len(places) <= _MOST_ROWS_SHOWN:
         yield Listing("rows", "Each row", Table(headings, list(every)))
     else:
         picked = largest(checks.cooks_distance if fit.sse else checks.leverage, 10)
-        note = Prose("The download has all $n rows.", n=f"{fit.n:,}")
+        note = Prose("The download has all $n rows.", n=f"{len(places):,}")
         table, whole = Table(headings, every[picked]), Table(headings, every)
         yield Listing("rows", "The rows that pull hardest on the fit", table, note, whole)
     if len(dropped := result.dropped) > MOST_NAMED:

@@ -207,17 +207,18 @@ class MovingAverage(TrendModel):
 
 def _data_fields(query: Query) -> list[Field]:
     """The data input, whose menus list a table's rows if its times run across."""
-    if not (table := DATA.table.peek(query)):
+    if not (table := DATA.peek(query)):
         return DATA.fields(query)
     picks: Picks = {}
     with suppress(InputError):
         if times_across(table.headings(), 1):
             asked = [name for role in DATA.roles for name in query.get(role.key, ())]
-            table = _in_columns(DATA.table.read(query) or table, asked)
+            table = _in_columns(DATA.table.reading(query)[0] or table, asked)
         columns = SeriesTable(table, table.headings(), _TIME_AS.text(query))
         picks = answer_of(columns.choose(*DATA.asked(table, query).values()))
         picks["time"] = picks["time"] or [ROW_ORDER]
-    return [DATA.table, *(ColumnMenu.of(role, table, picks.get(role.key)) for role in DATA.roles)]
+    menus = (ColumnMenu.of(role, table, picks.get(role.key)) for role in DATA.roles)
+    return [DATA.table, *menus, *DATA.count_menu(query)]
 
 
 def _in_columns(table: Dataset, asked: Sequence[str]) -> Dataset:

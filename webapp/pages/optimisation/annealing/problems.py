@@ -34,6 +34,7 @@ _DATA = DataInput(
     label="Timetable",
     optional=True,
     max_rows=MAX_FLIGHTS,
+    no_counts="A flight that is listed twice is still one flight to choose.",
     hint=f"Up to {MAX_FLIGHTS:,} flights: from, to, departs, arrives and price, with times like "
     "14:05. With none chosen, a made-up one is used.",
 )
