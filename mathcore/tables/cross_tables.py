@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import sqlalchemy as sa
 
+from mathcore.columns.counts import SHARES_REFUSED
 from mathcore.errors import InputError
 from mathcore.inference import TestResult, independence
 from mathcore.inference.decision import undefined
@@ -169,6 +170,8 @@ def chi_square(
     >>> chi_square(from_rows({"a": [0, 0, 1, 1], "b": [0, 0, 1, 1]}), "a", "b").answer.statistic
     4.0
     """
+    if source.are_shares:
+        raise InputError("count", SHARES_REFUSED)
     counts = yield from count_rows(source, _two_columns(source, down, across))
     yield from counts.notices(counts.groups)
     return (yield from association_of(counts, level))
@@ -176,6 +179,8 @@ def chi_square(
 
 def association_of(counts: Counts, level: float = 0.95) -> Calculation[Association]:
     margins = [counts.margin([column]) for column in (counts.columns[0], counts.columns[-1])]
+    if counts.source.are_shares:
+        return Association(counts, (yield from undefined(r"\chi^2", SHARES_REFUSED)))
     if counts.cut or margins[0].groups * margins[1].groups > MAX_TESTED_CELLS:
         reason = "There are too many combinations of values to test. Filter or bin them."
         return Association(counts, (yield from undefined(r"\chi^2", reason)))

@@ -31,6 +31,10 @@ class Scan:
     def __init__(self, source: Source, expressions: Iterable[Expression]) -> None:
         self.table, self.filters = source.selectable, source.filters
         self.weight = source.sql(source.weight) if source.weight else None
+        if self.weight is not None and source.are_shares:
+            self.weight = sa.cast(
+                sa.func.round(times(self.weight, source.share_scale)), sa.BigInteger
+            )
         self._swaps: dict[Any, Any] = {}
         self._by_row = source.connection.dialect.name == "postgresql"
         self.summary = None
@@ -85,6 +89,10 @@ def _cheapest_first(clauses: Sequence[Clause]) -> list[Expression]:
     compared = {test.left for test, each in relations.items() if each in OPERATORS.values()}
     needed = [test for test in gaps if test.operator is operators.is_ or test.left not in compared]
     return [*(test for test in relations if test not in set(gaps)), *needed]
+
+
+def times(cell: Expression, scale: int) -> Expression:
+    return sa.cast(cell, sa.Double) * integer_literal(scale)
 
 
 def size(weight: Expression | None) -> Expression:

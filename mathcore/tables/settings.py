@@ -14,10 +14,11 @@ from mathcore.tables.bins import Binning, read_rules
 from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
 from mathcore.tables.parsing import read_event
 from mathcore.tables.source import Column, Source, as_source, table_calculation
-from mathcore.tables.sql import integer_literal
+from mathcore.tables.sql import bound, integer_literal
 from mathcore.worked import Answer, Calculation, Notice, Step, short_repr, with_working
 
 MAX_CASES = 10**15
+_MOST_PLACES = 15
 MISSING_RULE = Option(
     "missing",
     "Missing values",
@@ -149,17 +150,39 @@ def count_total(source: Source, column: Column) -> tuple[Any, int, int]:
     return bad, int(total or 0), gaps
 
 
+def _share_scale(source: Source, column: Column) -> tuple[int, int]:
+    """The sum of the shares; and the least power of ten that makes them whole, or near enough."""
+    cell, scales = source.sql(column), [10**places for places in range(_MOST_PLACES + 1)]
+    scaled = [queries.times(cell, scale) for scale in scales]
+    uneven = (sa.func.abs(x - sa.func.round(x)) > x * bound(1e-14) for x in scaled)
+    tests = (sa.func.count(sa.case((test, integer_literal(1)))) for test in uneven)
+    total, *left = source.fetch(source.select(sa.func.sum(scaled[0]), *tests))[0]
+    fitting = [scale for scale in scales if (total or 0) * scale <= MAX_CASES / 100] or [1]
+    whole = (scale for scale, rows in zip(fitting, left, strict=False) if not rows)
+    return int(total or 0), next(whole, fitting[-1])
+
+
 def _weighted(source: Source, column: Column) -> Calculation[Source]:
     name = quoted(column.name)
     if column.kind != "number":
         raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
     bad, total, gaps = count_total(source, column)
+    scale = 0
+    if column.unit == "%" if bad is None else 0 < bad < MAX_CASES:
+        bad, (total, scale) = None, _share_scale(source, column)
     if bad is not None or total > MAX_CASES:
         cause = f"{name} adds up to too much" if bad is None else f"{name} holds {bad}"
-        mend = f"Choose a column of whole numbers from 0 up, with a total of at most {MAX_CASES:,}."
+        mend = f"Choose a column of numbers from 0 up, with a total of at most {MAX_CASES:,}."
         raise InputError("count", f"{cause}. {mend}")
     if gaps:
         yield Notice(f"Rows with no count in {name} are left out. There are {gaps:,}.")
+    if scale:
+        counted = f"{scale:,} times its share" if scale > 1 else "its share"
+        yield Notice(
+            f"{name} holds shares, so each row is counted as {counted}. Proportions and means are "
+            "right, but these counts are not numbers of cases, and nothing can be tested."
+        )
+        return replace(source.narrowed(), weight=column, share_scale=scale)
     text = "Each row stands for as many cases as $name says, so counts are sums of it: $n in all."
     yield Step("Use the counts", text, values={"name": column.name, "n": total})
     return replace(source.narrowed(), weight=column)

@@ -106,6 +106,7 @@ class Source:
     row_order: tuple[Expression, ...] = ()
     filters: tuple[Clause, ...] = ()
     weight: Column | None = None
+    share_scale: int = 0  # if `weight` holds shares, what makes whole numbers of them
     keep_missing: bool = False
     bins: Mapping[Column, BinRule] = field(default_factory=dict, hash=False)
     histograms: bool = False
@@ -115,6 +116,11 @@ class Source:
     computed: dict[Column, Expression] = field(default_factory=dict, compare=False)  # by questions
     origin: "Source | None" = None  # kept alive, since it may own the connection
     memo: dict[Hashable, Any] | None = field(default=None, compare=False)
+
+    @property
+    def are_shares(self) -> bool:
+        """Whether counts are only in the right proportions, so that n is not known."""
+        return bool(self.share_scale)
 
     def narrowed(self, *filters: Clause) -> "Source":
         """A copy for one calculation, which remembers what it finds out. The rows may change."""

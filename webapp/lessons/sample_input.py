@@ -31,6 +31,7 @@ class Sample(NamedTuple):
     counts: dict[str, int] | None = None
     times: NDArray[np.int64] | None = None  # how often each of the values occurs, if not once
     are_shares: bool = False  # whether `counts` and `times` are only in the right proportions
+    count: str = ""  # the column that they come from
 
 
 def read_sample(data: DataInput, inputs: Inputs, shares: bool = False) -> Calculation[Sample]:
@@ -49,10 +50,10 @@ def read_sample(data: DataInput, inputs: Inputs, shares: bool = False) -> Calcul
     rows = yield from table.select([name], "column")
     times = None if times is None else times[rows.places]
     if name in rows.values:
-        return Sample(name, rows.values[name], None, times, are_shares)
+        return Sample(name, rows.values[name], None, times, are_shares, *weights)
     codes, labels = rows.categories[name]
     counts = np.bincount(codes, times).astype(int).tolist()
-    return Sample(name, None, dict(zip(labels, counts, strict=True)), None, are_shares)
+    return Sample(name, None, dict(zip(labels, counts, strict=True)), None, are_shares, *weights)
 
 
 def _as_frequencies(table: Dataset) -> Sequence[Choice]:

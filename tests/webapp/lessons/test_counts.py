@@ -21,6 +21,7 @@ ROWS = [
     f"{CHANCE.choice(['oak', 'elm'])},{CHANCE.choice(['yes', 'no'])},{'ABC'[x % 3]}"
     for x in CHANCE.integers(2, 30, 14).tolist()
 ]
+ROWS.sort(key=lambda row: row[-1])  # a tally's categories keep the order of its rows
 COUNTS = [3, 1, 0, 4, 2, 2, 5, 1, 1, 3, 6, 2, 1, 2]
 WRITTEN = "\n".join([HEADINGS, *np.repeat(ROWS, COUNTS)])
 TESTS = "/lessons/hypothesis-tests"
@@ -51,8 +52,9 @@ QUESTIONS = {
     "independence": {"column": "side", "group": "kind"},
 }
 MEANINGLESS = {"/lessons/slope-one", "/lessons/annealing"}
+LAST_STEPS = {"/lessons/association-rules", "/lessons/markov-chain"}
 # These list the table's own rows, or name them by number.
-BY_ROW = {"rows", "row", "fitted", "residuals", "leverage", "cooks_distance"}
+BY_ROW = {"rows", "row", "fitted", "residuals", "leverage", "cooks_distance", "neighbours"}
 
 
 def tally(counts=COUNTS):
@@ -122,8 +124,12 @@ def test_every_page_gives_the_answer_of_the_rows_written_out(app, client, subtes
             page = client.get(path, query_string=query | counted)
             assert page.status_code == 200
             assert re.search(r'value="times" (selected|checked)', page.text)
-            for link in re.findall(r'href="([^"]*[?;]data=[^"]*)"', page.text):
-                assert parse_qs(urlsplit(unescape(link)).query).get("count") == ["times"], link
+            links = map(unescape, re.findall(r'href="([^"]*[?;]data=x,y,z[^"]*)"', page.text))
+            onward = {link for link in links if not urlsplit(link).path.startswith(path)}
+            assert onward or path in LAST_STEPS
+            for link in onward:
+                assert parse_qs(urlsplit(link).query).get("count") == ["times"], link
+                assert client.get(link).status_code == 200, link
 
 
 WEIGHTED = [

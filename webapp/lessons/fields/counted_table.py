@@ -1,8 +1,7 @@
 """The table field of a lesson, which also heeds `count`."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mathcore.columns.counts import EACH_ROW_ONCE
 from mathcore.errors import InputError
@@ -24,12 +23,12 @@ class CountedTable(TableField):
 
     writes_out: bool = field(default=False, compare=False, kw_only=True)
 
-    def reading(self, query: Query) -> tuple[Dataset | None, Sequence[str]]:
-        table, notices = super().reading(query)
+    def read(self, query: Query) -> Dataset | None:
+        table = super().read(query)
         if not (table and self.writes_out and (name := count_in(query))):
-            return table, notices
+            return table
         worked = run(written_out(table, name, self.max_rows))
-        return worked.answer, [*notices, *worked.notices]
+        return replace(worked.answer, filter_notices=[*table.filter_notices, *worked.notices])
 
     def uncounted(self, query: Query) -> Dataset | None:
         """As `peek`, without the column of frequencies."""

@@ -12,18 +12,19 @@ from mathcore.fitting import Candidate, Ranking, estimators, fit_distributions
 from mathcore.fitting.data_kinds import BOTH, KIND, check_uncensored
 from mathcore.fitting.likelihood import TRIALS, plotting_positions
 from mathcore.inference.slips import alternatives
-from mathcore.worked import Calculation, Formula, Table, Value
+from mathcore.worked import Calculation, Formula, Table, Value, answer_of
 from webapp.charts import Chart
 from webapp.charts.histogram import histogram_chart
 from webapp.charts.scatter import scatter_chart
 from webapp.datasets.dataset import Dataset
-from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.distribution import FAMILIES
 from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.onward import describing, go_on
 from webapp.lessons.sample_input import FREQUENCIES, read_sample
 from webapp.render.links import Link, distribution_link
 
@@ -150,9 +151,9 @@ class FitDistribution(Lesson[Ranking]):
             rows.append([link, distribution_formula(fit), *scores])
         table = Table(["Family", "Fit", "Log-likelihood", "AIC", "Above the best"], rows)
         yield Listing("fits", "The families, best first", table, highlighted=frozenset([place]))
-        yield Links(
-            "Go on", [distribution_link("Ask questions of the fitted distribution", fitted)]
-        )
+        onward = distribution_link("Ask questions of the fitted distribution", fitted)
+        count = "".join(answer_of(_DATA.choose(inputs))["count"])
+        yield from go_on(inputs, describing([result.name]), count=count, after=[onward])
         yield Steps()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mathcore import InputError
 from mathcore.answer_check import Alternative
+from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
@@ -22,6 +23,7 @@ from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import attributes
 from webapp.lessons.menu import Choice, Menu
+from webapp.lessons.onward import describing, go_on
 from webapp.pages.inference.conclusions import Conclusion, conclude
 from webapp.pages.inference.count_input import CountInput
 from webapp.pages.inference.intervals import CONFIDENCE_INTERVAL
@@ -132,7 +134,18 @@ class HypothesisTest(Choice[Conclusion]):
         yield Answer([Formula(latex, statistic=result.statistic, p=result.p)], meaning)
         if result.area:
             yield from _charts(result, result.area, inputs.get("alternative") == "less")
+        yield from _onward(conclusion.found, inputs)
         yield Steps()
+
+
+def _onward(found: Any, inputs: Inputs) -> Iterator[Block]:
+    layout = found.layout
+    if isinstance(layout, SampleLayout):
+        if not layout.is_summary and len(layout.frequencies) < 2:
+            link = describing(layout.columns, layout.group)
+            yield from go_on(inputs, link, count="".join(layout.frequencies))
+    elif layout.column and inputs["table"].column(layout.column).kind != "date":
+        yield from go_on(inputs, describing([layout.column], layout.group), count=layout.count)
 
 
 def _charts(result: TestResult, area: TailArea, lower: bool) -> Iterator[Chart]:

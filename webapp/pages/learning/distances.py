@@ -17,6 +17,7 @@ from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, NumbersField, Query
 from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.lessons.onward import correlating, go_on
 from webapp.pages.learning import point_sets
 
 _LISTS = [
@@ -100,6 +101,7 @@ class Distances(Lesson[Result]):
         rows = [[name, values[key], *rest] for key, (name, *rest) in _MEASURES.items()]
         table = Table(["Measure", "Value", "If identical", "Use it when"], rows)
         yield Listing("measures", "The five measures", table)
+        yield from go_on(inputs, correlating(result.names))
         yield Steps(draw=lambda key: [_pairs(found) if key == "pearson" else _picture(found, key)])
 
 

@@ -20,6 +20,7 @@ from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.onward import correlating, describing, go_on
 from webapp.pages.learning import point_sets
 from webapp.pages.learning.point_sets import PointSet
 
@@ -144,6 +145,7 @@ class KMeans(Lesson[Result]):
         yield _against_k("elbow", "Squared error", elbow.errors, k)
         if elbow.best_k:
             yield _against_k("silhouette", "Silhouette", elbow.silhouettes, k)
+        yield from go_on(inputs, describing(rows.names), correlating(rows.names))
         yield Steps(draw=lambda stage: [_picture(result, stage)])
         members: Any = np.column_stack([rows.numbers, found.labels + 1])
         table = Table(["Row", "Cluster"], members)

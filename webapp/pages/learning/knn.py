@@ -25,6 +25,7 @@ from webapp.lessons.data_input import UnusedField
 from webapp.lessons.fields import SEED, ChoiceField, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.typed_data import PointsField
 from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.onward import clustering, go_on
 from webapp.pages.learning import point_sets
 from webapp.pages.learning.point_sets import PointSet
 
@@ -148,6 +149,7 @@ class NearestNeighbours(Lesson[Result]):
             note = Prose("The download has all $n.", n=len(found.at)) if whole.rows[20:] else None
             shown = replace(whole, rows=whole.rows[-20:])
             yield Listing("predicted", "The new points", shown, note, whole)
+        yield from go_on(inputs, clustering(result.names))
         yield Steps(draw=lambda stage: [picture(stage, shaded=False)])
 
 

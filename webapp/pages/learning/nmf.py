@@ -21,6 +21,7 @@ from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.lessons.onward import clustering, go_on
 from webapp.pages.learning import point_sets
 
 _BUDGET = 2.5e9
@@ -108,6 +109,7 @@ class Factorisation(Lesson[Result]):
         turned = "The features (H, turned on its side)"
         yield _listing("h", turned, "Column", result.columns, found.h.T)
         yield _listing("w", "How much of each is in a row (W)", "Row", result.rows, found.w)
+        yield from go_on(inputs, clustering(result.columns))
         yield Steps(draw=lambda stage: [_features(result, stage.h), _fit(result, stage)])
 
 

@@ -22,6 +22,7 @@ from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Group, Inputs, NumbersField, QuantityField, Query
 from webapp.lessons.fields.typed_data import LabelsField
 from webapp.lessons.lesson import Example, Lesson
+from webapp.lessons.onward import describing, go_on
 from webapp.lessons.sample_input import FREQUENCIES, read_sample
 
 _DATA = DataInput(
@@ -56,6 +57,7 @@ class Result(NamedTuple):
     mixture: spread.Impurity | None
     names: tuple[str, str]  # of the numbers and of the labels, if they have any
     are_shares: bool = False
+    count: str = ""  # the column of frequencies
 
 
 class SpreadLesson(Lesson[Result]):
@@ -99,9 +101,11 @@ class SpreadLesson(Lesson[Result]):
         table, values, tally = inputs["table"], inputs["values"], inputs["labels"]
         field, unit, counts = "values", "", tally and tally.counts
         names = (values.name if values else "", tally.name if tally else "")
-        times, are_shares = None, False
+        times, are_shares, count = None, False, ""
         if table:
-            name, values, counts, times, are_shares = yield from read_sample(_DATA, inputs, True)
+            name, values, counts, times, are_shares, count = yield from read_sample(
+                _DATA, inputs, True
+            )
             field, unit, names = "column", table.column(name).unit, (name, name)
         if values is None and not counts:
             raise InputError(field, "There is nothing to measure. Give numbers or labels.")
@@ -112,7 +116,7 @@ class SpreadLesson(Lesson[Result]):
             bell = (inputs[key] and inputs[key].beside(unit) for key in ("centre", "width"))
             weighting = yield from spread.gaussian_weighting.worked(numbers, *bell)
         mixture = (yield from spread.impurity.worked(counts)) if counts else None
-        return Result(numbers, weighting, mixture, names, are_shares)
+        return Result(numbers, weighting, mixture, names, are_shares, count)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         numbers, weighting, mixture = result.numbers, result.weighting, result.mixture
@@ -155,6 +159,7 @@ class SpreadLesson(Lesson[Result]):
         if result.numbers:
             names = _NUMBER_FACTS | {"weighted_mean": "Gaussian-weighted mean"}
             yield Facts([(name, values[key]) for key, name in names.items()])
+        yield from go_on(inputs, describing(result.names[:1]), count=result.count)
         yield Steps(draw=lambda key: [charts[key]])
 
 

@@ -17,11 +17,12 @@ from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.charts.lines import line_chart
-from webapp.lessons.blocks import Answer, Block, Facts, Heading, Links, Prose, Steps
+from webapp.lessons.blocks import Answer, Block, Facts, Heading, Prose, Steps
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import SEED, ChoiceField, ChoicesField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.lessons.onward import correlating, go_on
 
 _DRAWN_ROWS = 300
 _DATA = DataInput(
@@ -195,7 +196,8 @@ class GeneticProgramming(Lesson[Evolved]):
         yield Heading("The kinds of node in play")
         yield Facts([(kind.shape, kind.meaning) for kind in kinds])
         seed = str((inputs["seed"] + 1) % 2**32)
-        yield Links("Go on", [self.link_with("Evolve again with the next seed", query, seed=seed)])
+        again = self.link_with("Evolve again with the next seed", query, seed=seed)
+        yield from go_on(inputs, correlating([*result.names, result.target_name]), after=[again])
 
         def draw(scene: Scene) -> Iterator[Chart]:
             for number, tree in enumerate(scene.trees, 1):

@@ -18,6 +18,7 @@ from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
 from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson, attributes
+from webapp.lessons.onward import correlating, describing, go_on
 from webapp.pages.regression import plots, result_tables
 from webapp.render.links import Link, shaded
 
@@ -116,6 +117,9 @@ class RegressionPage(Lesson[Analysis]):
         tests = zip(labels, [fit.f_test, *fit.t_tests], strict=True)
         if links := [replace(shaded(test), label=label) for label, test in tests if test]:
             yield Links("See each test shaded", links[:_MOST_TEST_LINKS])
+        numbers = [name for name in result.rows.values if name not in result.rows.origins]
+        groups = [*result.rows.categories][:1] if len(numbers) == 1 else []
+        yield from go_on(inputs, correlating(numbers), describing(numbers[:1], *groups))
         yield Steps()
         yield Heading("Checking the fit")
         yield from plots.diagnostic_charts(result, checks)

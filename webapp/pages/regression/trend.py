@@ -31,8 +31,10 @@ from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
+from webapp.lessons.fields.counted_table import count_in
 from webapp.lessons.lesson import Example
 from webapp.lessons.menu import Choice, Menu
+from webapp.lessons.onward import describing, go_on
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, equation
 from webapp.pages.regression.plots import THINNING
 from webapp.pages.regression.result_tables import ArrayRows
@@ -110,7 +112,9 @@ class TrendModel(Choice[Trend]):
         columns = SeriesTable(table, table.headings(), reading, table.preview)
         picks = yield from columns.choose(inputs["time"], inputs["value"])
         (value,) = picks["value"]
-        times = columns.times(*picks["time"]) if picks["time"] else Times(table.row_numbers)
+        # The cases that share a row follow one another.
+        order = np.arange(table.rows) + 1 if count_in(inputs) else table.row_numbers
+        times = columns.times(*picks["time"]) if picks["time"] else Times(order)
         table = table.with_numbers([value], "value")
         plain = [name for name in times.names if not times.notices]
         yield from map(Notice, table.notices([*plain, value]))
@@ -161,6 +165,8 @@ class TrendModel(Choice[Trend]):
         note = Prose("These are the last rows. The download has all $n.", n=f"{len(t):,}")
         table, whole = Table(headings, every[-6:]), Table(headings, every)
         yield Listing("series", "The series and its trend", table, note, whole, narrow=True)
+        is_a_column = name in inputs["table"].names()  # and not a row, under times that run across
+        yield from go_on(inputs, describing([name] * is_a_column))
         yield Steps()
 
 
@@ -213,7 +219,7 @@ def _data_fields(query: Query) -> list[Field]:
     with suppress(InputError):
         if times_across(table.headings(), 1):
             asked = [name for role in DATA.roles for name in query.get(role.key, ())]
-            table = _in_columns(DATA.table.reading(query)[0] or table, asked)
+            table = _in_columns(DATA.table.read(query) or table, asked)
         columns = SeriesTable(table, table.headings(), _TIME_AS.text(query))
         picks = answer_of(columns.choose(*DATA.asked(table, query).values()))
         picks["time"] = picks["time"] or [ROW_ORDER]

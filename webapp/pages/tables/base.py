@@ -189,6 +189,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     def answer(self, result: Exploration[Result]) -> Mapping[str, Value]:
         edges = {each.column.name: list(map(display_value, each.edges)) for each in result.binnings}
         sizes = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
+        sizes |= {"share_scale": result.source.share_scale} if result.source.are_shares else {}
         return {**sizes, **self.data(result.answer), **({"bins": edges} if edges else {})}
 
     def show(self, result: Exploration[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
@@ -201,7 +202,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
             yield block
             if isinstance(block, Answer):
                 yield page._what_was_counted(query)
-        if not result.source.weight:
+        if not result.source.are_shares:
             yield page._lessons()
         yield steps
 
@@ -209,12 +210,14 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         """What opens these rows in a lesson."""
         explored, asked = self.explored, {"table": self.stored.name, **steps_of(self.dataset)}
         asked |= {"where": explored.portable_filter} if explored.criterion else {}
-        asked |= changed_settings({LETTER_CASE: explored.settings.letter_case})
+        settings = explored.settings
+        asked |= changed_settings({LETTER_CASE: settings.letter_case, "count": settings.count})
         return asked
 
     def _lessons(self) -> Links:
-        explored, asked = self.explored, self.rows_query()
-        if any(each.kind == "number" and not each.identifier for each in explored.source.columns):
+        source, asked = self.explored.source, self.rows_query()
+        others = (each for each in source.columns if each != source.weight)
+        if any(each.kind == "number" and not each.identifier for each in others):
             links = [Link(label, path, asked) for label, path in _LESSONS.items()]
         else:
             outcome = self._examples("tree")[0].query["target"]
