@@ -34,6 +34,7 @@ class Moments:
     squares: Fraction | None
     least: Any
     greatest: Any
+    are_shares: bool = False  # whether `n` is only in proportion to the number of cases
 
     @property
     def mean(self) -> float | None:
@@ -45,10 +46,9 @@ class Moments:
 
     @property
     def sd(self) -> float | None:
-        """Divides by n − 1."""
-        if self.squares is None or self.n < 2:
-            return None
-        return square_root(self.squares / (self.n - 1))
+        """Divides by n − 1; or for shares, which describe a whole population, by their sum."""
+        below = self.n - (not self.are_shares)
+        return None if self.squares is None or below < 1 else square_root(self.squares / below)
 
 
 class _Sums(NamedTuple):
@@ -142,7 +142,8 @@ def by_group(
 def _example(group: Formula, each: Moments) -> Step:
     squares = None if each.squares is None else as_float(each.squares)
     in_range = squares not in (None, math.inf) and bool(squares) == bool(each.squares)
-    root = r"\sqrt{\frac{$squares}{$n - 1}} = " * in_range
+    below = "$n" if each.are_shares else "$n - 1"
+    root = rf"\sqrt{{\frac{{$squares}}{{{below}}}}} = " * in_range
     spread = rf" \qquad s = {root}$sd" * (each.sd is not None)
     return Step(
         "Where $group",
@@ -166,7 +167,8 @@ def pooled(groups: Iterable[Moments]) -> Moments | None:
     centres = [(size, Fraction(round(centre * grid), grid)) for size, centre in centres]
     mean = sum((size * centre for size, centre in centres), Fraction(0)) / n
     between = sum((size * (centre - mean) ** 2 for size, centre in centres), Fraction(0))
-    return Moments(n, mean, between + sum(within) if len(within) == len(parts) else None, *ends)
+    squares = between + sum(within) if len(within) == len(parts) else None
+    return Moments(n, mean, squares, *ends, parts[0].are_shares)
 
 
 def moments(
@@ -177,7 +179,9 @@ def moments(
     for band in {each.band for each in found.values()} - {ORDINARY}:
         again = _added_up(grouping, column, where, band)[0]
         found |= {key: each for key, each in again.items() if each.band is band}
-    return {grouping.key(key): each.moments() for key, each in found.items()}, statement
+    shares = grouping.source.are_shares
+    kept = {grouping.key(k): replace(x.moments(), are_shares=shares) for k, x in found.items()}
+    return kept, statement
 
 
 def _added_up(

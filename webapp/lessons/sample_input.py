@@ -31,7 +31,7 @@ class Sample(NamedTuple):
     counts: dict[str, int] | None = None
     times: NDArray[np.int64] | None = None  # how often each of the values occurs, if not once
     are_shares: bool = False  # whether `counts` and `times` are only in the right proportions
-    count: str = ""  # the column that they come from
+    frequencies: str = ""  # the column that they come from
 
 
 def read_sample(data: DataInput, inputs: Inputs, shares: bool = False) -> Calculation[Sample]:

@@ -118,7 +118,6 @@ def test_a_tallied_table_answers_as_the_rows_that_it_stands_for(make):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"count": "x"}, "whole numbers"),
         ({"count": "t"}, "does not hold numbers"),
         ({"bins": "t: width 3"}, "holds text"),
         ({"bins": "x: width 1"}, "from 2 to 100"),
@@ -135,3 +134,25 @@ def test_bad_settings_name_their_field(settings, words):
     with pytest.raises(InputError, match=words) as error:
         under(from_rows(ROWS, NAMES), tables.browse, **settings)
     assert error.value.field in settings
+
+
+@pytest.mark.parametrize("shares", [[0.25, 0.5, 0.15, 0.1], [1 / 3, 2 / 7, 1e-3, 17.5]])
+def test_shares_give_probabilities_and_means_but_no_test(make, shares):
+    values = [1.0, 4.0, 2.0, 8.0]
+    table = make(list(zip("aabb", values, shares, strict=True)), ["g", "x", "w"])
+
+    def counted(work):
+        return tables.explore(table, tables.Settings(count="w"), work).answer.answer
+
+    chance = counted(lambda rows: tables.work_out(rows, "g=a")).probability
+    assert chance == pytest.approx(sum(shares[:2]) / sum(shares), rel=1e-11)
+    overall = counted(lambda rows: tables.by_group(rows, ["g"], "x")).overall
+    assert overall.mean == pytest.approx(np.average(values, weights=shares), rel=1e-11)
+    assert overall.sd == pytest.approx(np.cov(values, aweights=shares, ddof=0) ** 0.5, rel=1e-11)
+    with pytest.raises(InputError, match="how many cases"):
+        counted(lambda rows: tables.chi_square(rows, "g", "x"))
+
+
+def test_a_negative_share_is_refused():
+    with pytest.raises(InputError, match=r"holds -0\.5"):
+        under(from_rows({"w": [0.25, -0.5]}), tables.browse, count="w")

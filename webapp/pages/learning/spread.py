@@ -57,7 +57,7 @@ class Result(NamedTuple):
     mixture: spread.Impurity | None
     names: tuple[str, str]  # of the numbers and of the labels, if they have any
     are_shares: bool = False
-    count: str = ""  # the column of frequencies
+    frequencies: str = ""  # the name of their column
 
 
 class SpreadLesson(Lesson[Result]):
@@ -159,7 +159,7 @@ class SpreadLesson(Lesson[Result]):
         if result.numbers:
             names = _NUMBER_FACTS | {"weighted_mean": "Gaussian-weighted mean"}
             yield Facts([(name, values[key]) for key, name in names.items()])
-        yield from go_on(inputs, describing(result.names[:1]), count=result.count)
+        yield from go_on(inputs, describing(result.names[:1]), count=result.frequencies)
         yield Steps(draw=lambda key: [charts[key]])
 
 

@@ -188,7 +188,7 @@ def test_what_may_be_frequencies_are_offered_as_such(choices, test, data):
 
 def test_frequencies_are_not_averaged_unasked_nor_without_bound(refused):
     assert "midpoints" in refused(TESTS, data=lines("Age,Frequency|0-9,2|10-19,5"))["columns"]
-    assert "add up" in refused(TESTS, data=lines("x,f|1,9000000000|2,5"))["count"]
+    assert "add up" in refused(TESTS, data=lines("x,f|1,9000000000000000|2,5"))["count"]
 
 
 def test_a_column_called_frequency_can_be_the_groups(answer):
