@@ -121,6 +121,9 @@ class ChoiceCompiler(Compiler):
         column = self.column(left)
         if column and column.kind != "number" and (test := self._as_filter(relation, left, right)):
             return test
+        match right:
+            case Operation("/", (Number() as points, Number(100))) if column and column.unit == "%":
+                right = points  # as in a filter, score > 10% is in the column's own unit
         a, b = self.term(left), self.term(right)
         if "gap" in (a.kind, b.kind):
             raise refusal("Nothing equals a missing value. Write “x is missing” to test for one.")

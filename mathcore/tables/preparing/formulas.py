@@ -179,6 +179,8 @@ class Compiler:
         for n, (column, cell) in enumerate(zip(columns, cells, strict=True)):
             term = arithmetic.measured(cell, *found[3 * n : 3 * n + 3])
             self._numbers[column] = replace(term, cost=self.cost(column))
+            if column.unit == "%":
+                self.notices.append(f"In {quoted(column.name)}, 12% counts as 12, not as 0.12.")
             if term.high > 15.95 and not isinstance(cell.type, sa.Double):
                 self.notices.append(f"Arithmetic keeps only 15 digits of {quoted(column.name)}.")
 

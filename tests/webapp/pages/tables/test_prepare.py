@@ -212,6 +212,11 @@ def test_numbers_with_a_stray_word_are_read_as_in_lessons(ask):
     assert any("“absent”" in notice for notice in result["notices"])
 
 
+def test_a_column_of_percentages_is_tested_in_its_own_unit(owner):
+    marks = owner.store("score\n5%\n12%\n")
+    assert columns_of(owner, marks, derive="ok = score > 10%")["ok"] == ["no", "yes"]
+
+
 def test_a_question_about_a_step_respells_only_that_step(choices):
     query = {"data": "x,y\n1,2\n2,5\n3,5", "derive": ["u = x", "v = y * 1,000"], "formula": "v ~ u"}
     slopes = {k: r["answer"]["coefficients"][1] for k, r in choices("/regression", **query).items()}
