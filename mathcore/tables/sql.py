@@ -2,7 +2,9 @@
 
 import operator
 import re
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from copy import copy
 from typing import Any, TypeAlias
 
@@ -22,6 +24,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Clause]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_QUERY_DEPTH = 30  # of the 100 places on that stack, as many as a query round it may take
 _CLAUSE_BREAK = re.compile(r" ?\n ?| (?=(?:GROUP|ORDER) BY )")
 
 
@@ -38,6 +41,19 @@ def integer_literal(number: int) -> Expression:
 def flag(test: Clause) -> Expression:
     """1 where the test holds, and otherwise 0."""
     return sa.case((test, integer_literal(1)), else_=integer_literal(0))
+
+
+def is_too_deep(expression: Expression, dialect: Any) -> bool:
+    """Whether SQLite could not parse it inside a query. Its parser has a short stack."""
+    if dialect.name != "sqlite":
+        return False
+    text = expression.compile(dialect=dialect, compile_kwargs={"render_postcompile": True})
+    with closing(sqlite3.connect(":memory:")) as empty:
+        try:
+            empty.execute(f"EXPLAIN SELECT {'(' * _QUERY_DEPTH}{text}{')' * _QUERY_DEPTH}")
+        except sqlite3.Error as error:
+            return "stack overflow" in str(error)
+    return False
 
 
 def format_sql(statement: Statement, dialect: Any) -> str:

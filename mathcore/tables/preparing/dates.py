@@ -1,12 +1,13 @@
 """The parts of a date, and the days between two, as SQL."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from mathcore.tables.preparing import arithmetic
 from mathcore.tables.preparing.arithmetic import Term, as_float, built, number
-from mathcore.tables.sql import Expression, bound, integer_literal
+from mathcore.tables.sql import Clause, Expression, bound, integer_literal
 
 PARTS = {
     "year": "Year",
@@ -23,6 +24,7 @@ _MONTHS = "January February March April May June July August September October N
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _DAY = 86_400
 _SECONDS_TO_1970 = 719_528 * _DAY  # from the year 0
+_SINCE_A_MONDAY = 719_162 * _DAY  # to 1970, from the first day of the year 1
 
 
 def seconds_at(moment: datetime) -> Term:
@@ -54,15 +56,17 @@ def part(name: str, day: Term, dialect: str) -> Term:
     if name == "quarter":
         return arithmetic.ceiling(arithmetic.divide(part("month", day, dialect), number(3)))
     if name == "month_name":
-        return _named(part("month", day, dialect), _MONTHS.split(), 1)
+        months = (sa.extract("month", day.sql) == integer_literal(n) for n in range(1, 13))
+        return _named(zip(months, _MONTHS.split(), strict=True), day)
     if name == "weekday":
-        since_monday = days_between(seconds(day, dialect), number(-3 * _DAY))
-        place = arithmetic.remainder(arithmetic.floor(since_monday), number(7))
-        return _named(place, _WEEKDAYS.split(), 0)
+        since = sa.cast(seconds(day, dialect).sql, sa.BigInteger) + integer_literal(_SINCE_A_MONDAY)
+        into_week = since % integer_literal(7 * _DAY)
+        ends = (into_week < integer_literal(n * _DAY) for n in range(1, 8))
+        return _named(zip(ends, _WEEKDAYS.split(), strict=True), day)
     return built(as_float(sa.extract(name, day.sql)), day, high=4, places=0)
 
 
-def _named(place: Term, names: list[str], first: int) -> Term:
-    cases = [(integer_literal(n), bound(name)) for n, name in enumerate(names, first)]
-    sql = sa.case(*cases, value=place.sql)
-    return built(sql, *[place] * len(names), kind="text", order=tuple(names))
+def _named(tests: Iterable[tuple[Clause, str]], day: Term) -> Term:
+    names = {name: test for test, name in tests}
+    sql = sa.case(*((test, bound(name)) for name, test in names.items()))
+    return built(sql, *[day] * len(names), kind="text", order=tuple(names))

@@ -10,7 +10,8 @@ from mathcore.tables import queries
 from mathcore.tables.in_memory import MAX_CATEGORIES, MOST_VALUES
 from mathcore.tables.preparing.arithmetic import Term
 from mathcore.tables.preparing.choices import ChoiceCompiler
-from mathcore.tables.preparing.formulas import as_read, gap_notices, refusal
+from mathcore.tables.preparing.formulas import gap_notices, refusal
+from mathcore.tables.preparing.functions import as_read
 from mathcore.tables.preparing.view import Part, Report, View
 from mathcore.tables.source import Column, Kind, Source
 from mathcore.worked import Formula
@@ -47,6 +48,7 @@ def derive(view: View, text: str) -> tuple[View, Report]:
         if term.kind == "gap":
             raise refusal("This gives no row a value.")
         column, sql = Column(name, _KINDS[term.kind]), compiler.finished(term)
+        compiler.check_depth(view.flat(sql))
         column = _with_categories(source, column, term) if term.kind == "text" else column
     gaps = compiler.gaps(term)
     notices += [*compiler.notices, *(each.text for each in compiler.reader.doubts())]

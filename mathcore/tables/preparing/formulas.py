@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mathcore.algebra.expressions import reading_notices, to_formula
+from mathcore.algebra.expressions import reading_notices
 from mathcore.columns.roles import HOLDS
 from mathcore.errors import InputError, counted, did_you_mean, quoted
 from mathcore.grammar import tree
@@ -19,10 +19,10 @@ from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.tables import queries, sql
 from mathcore.tables.preparing import arithmetic, dates
 from mathcore.tables.preparing.arithmetic import Term, as_float, built, exact, number
+from mathcore.tables.preparing.functions import OPTIONS, SPELLINGS, SUMMARIES
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import bound, integer_literal
 from mathcore.wording import listed
-from mathcore.worked import Formula
 
 YES, NO = "yes", "no"
 GAP = Term(sa.null(), "gap")
@@ -50,40 +50,6 @@ _OF_ONE_NUMBER: dict[str, Callable[[Term], Term]] = {
     "number": lambda x: x,
     **{f: partial(arithmetic.circular, f) for f in ("sin", "cos", "tan", "asin", "acos", "atan")},
 }
-_SUMMARIES = ("sum", "mean", "median", "sd", "min", "max")
-_OPTIONS = {
-    **{name: ["skipna"] for name in _SUMMARIES},
-    "log": ["base"],
-    "round": ["digits"],
-    "paste": ["sep"],
-    "cut": ["bins", "breaks", "labels", "right"],
-    "qcut": ["q", "labels"],
-}
-_SPELLINGS = {
-    spelling: name
-    for name, spellings in {
-        "ceiling": "ceil",
-        "number": "as.numeric float",
-        "trunc": "as.integer",
-        "power": "pow",
-        "mean": "average avg",
-        "sd": "std stdev stdev.s",
-        "min": "pmin minimum least",
-        "max": "pmax maximum greatest",
-        "weekday": "day_name weekdays dayname",
-        "month_name": "months monthname",
-        "date": "as.date",
-        "length": "len nchar",
-        "concat": "concatenate paste0",
-        "if": "ifelse if_else iif where ifs case_when",
-        "missing": "is.na isna isnull isnan isblank",
-        "present": "notna notnull",
-        "coalesce": "fillna ifnull replace_na iferror",
-        "recode": "replace",
-        "switch": "map",
-    }.items()
-    for spelling in spellings.split()
-}
 
 
 class NotNumbersError(InputError):
@@ -101,22 +67,6 @@ def text_term(text: str) -> Term:
     return Term(bound(text), "text", order=(text,))
 
 
-def as_read(node: Expression) -> Formula:
-    """The formula, typeset with the one name that each function has here."""
-
-    def plain(node: Expression) -> Expression:
-        match node:
-            case Text(text):
-                return Name(f"“{text}”")
-            case Call("log", (only,)):
-                return Call.of("ln", only)
-            case Call(name):
-                return replace(node, function=_SPELLINGS.get(name, name))
-        return node
-
-    return to_formula(tree.transform(node, plain))
-
-
 class Compiler:
     """Reads one formula. `costs` has the length of the SQL behind each column that was made."""
 
@@ -131,7 +81,7 @@ class Compiler:
         self.functions: dict[str, tuple[int, float, Callable[..., Term]]] = {
             **{name: (1, 1, partial(self._of_one_number, name)) for name in _OF_ONE_NUMBER},
             **{name: (1, 1, partial(self._date_part, name)) for name in dates.PARTS},
-            **{name: (1, math.inf, partial(self._summary, name)) for name in _SUMMARIES},
+            **{name: (1, math.inf, partial(self._summary, name)) for name in SUMMARIES},
             "int": (1, 1, self._int),
             "log": (1, 2, self._log),
             "round": (1, 2, self._round),
@@ -249,7 +199,7 @@ class Compiler:
         return _OPERATORS[node.operator](self.as_number(a, first), self.as_number(b, last))
 
     def _call(self, node: Call) -> Term:
-        name, given = _SPELLINGS.get(node.function, node.function), node.operands
+        name, given = SPELLINGS.get(node.function, node.function), node.operands
         if name == LIST and len(given) == 1:  # square brackets, as in [a + b] / 2
             return self.term(given[0])
         if name == LIST:
@@ -264,7 +214,7 @@ class Compiler:
             raise refusal(f"{node.function}(…) takes {wanted}, and here has {len(given)}.")
         pairs = list(zip(node.keywords, given, strict=True))
         options = {key: each for key, each in pairs if key}
-        if unknown := [key for key in options if key not in _OPTIONS.get(name, ())]:
+        if unknown := [key for key in options if key not in OPTIONS.get(name, ())]:
             raise refusal(f"{node.function}(…) has no option {quoted(unknown[0])}.")
         if len(options) < sum(map(bool, node.keywords)):
             raise refusal(f"{node.function}(…) is given an option twice. Keep one.")
@@ -314,6 +264,7 @@ class Compiler:
     def _down(self, name: str, x: Term) -> Term:
         if name in ("sum", "mean", "sd") and not -130 < x.low <= x.high + 20 < 160:
             raise refusal(f"These numbers are too large or too small for {name}(…).")
+        self.check_depth(x.sql)
         n, least, greatest = self._aggregates(
             sa.func.count(x.sql), sa.func.min(x.sql), sa.func.max(x.sql)
         )
@@ -337,6 +288,7 @@ class Compiler:
 
     def with_column(self, term: Term) -> tuple[Source, Column]:
         """All the rows, and a column of them that holds this number."""
+        self.check_depth(term.sql)
         column = Column("", "number")
         computed = {column: exact(term).sql}
         return replace(self.source, computed=computed, filters=(), weight=None, memo={}), column
@@ -354,6 +306,10 @@ class Compiler:
 
     def _paste(self, *nodes: Expression, sep: Expression | None = None) -> Term:
         return self.concat(*[each for node in nodes for each in (sep or Text(" "), node)][1:])
+
+    def check_depth(self, cell: sql.Expression) -> None:
+        if sql.is_too_deep(cell, self.source.connection.dialect):
+            raise refusal("With the columns that it builds on, this nests too deeply for SQLite.")
 
     def finished(self, term: Term) -> sql.Expression:
         """As a column's cells."""

@@ -11,7 +11,8 @@ from mathcore.grammar import questions, tree
 from mathcore.grammar.column_formulas import parse_column_formula
 from mathcore.grammar.questions import Comparison, Operand, Question
 from mathcore.reading import parse_number
-from mathcore.tables.preparing.formulas import Compiler, as_read, gap_notices
+from mathcore.tables.preparing.formulas import Compiler, gap_notices
+from mathcore.tables.preparing.functions import as_read
 from mathcore.tables.source import Column, Source
 
 
@@ -72,6 +73,7 @@ def compute(source: Source, question: Question, field: str) -> None:
             compiler = Compiler(source, found)
             try:
                 term = compiler.term(found)
+                compiler.check_depth(term.sql)
                 gaps = compiler.gaps(term) if term.faults else {}
             except InputError as error:
                 error.field = error.field or field
