@@ -48,10 +48,7 @@ class Binning:
         return f"{len(self.bins)} {_WAYS[self.method]}"
 
     def holding(self, value: Any) -> Bin:
-        edges = self.edges
-        if isinstance(value, date):
-            value, edges = _moment(value), tuple(map(_moment, edges))
-        return self.bins[bisect_left(edges, value)]
+        return bin_holding(self.edges, value)
 
     def sql(self, source: Source, first: int = 0, last: int | None = None) -> Expression:
         """The number of a row's bin; NULL if it has no value. Many edges are searched by halves."""
@@ -239,3 +236,13 @@ def _even_edges(low: Decimal, high: Decimal, bins: int | None) -> list[Decimal]:
     width = next(unit * times for times in (1, 2, 5, 10) if unit * times >= width)
     multiples = (width * times for times in counting(int(low // width) - 1))
     return [edge for edge in takewhile(high.__gt__, multiples) if edge > low]
+
+
+def bin_holding(edges: Sequence[Any], value: Any) -> Bin:
+    is_date = isinstance(value, date)
+    place = (
+        bisect_left([*map(_moment, edges)], _moment(value))
+        if is_date
+        else bisect_left(edges, value)
+    )
+    return Bin(*[None, *edges, None][place : place + 2])

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mathcore.errors import quoted
+from mathcore.columns.counts import SHARES_REFUSED
+from mathcore.errors import InputError, quoted
 from mathcore.impurity import MOST_TERMS, gini
 from mathcore.params import Option
 from mathcore.tables.bins import MAX_UNBINNED
@@ -27,13 +28,17 @@ MEASURE = Option(
 @short_repr("name", "bits")
 @dataclass(frozen=True)
 class Gain:
-    """`gini` is the fall in impurity. With too many combinations it is None."""
+    """`gini` is the fall in impurity. With too many combinations it is None.
+
+    As in C4.5, `bits` and `gini` are what the rows that have the column show, times `known`.
+    """
 
     name: str
     after: float  # the entropy that remains
     bits: float
     gini: Fraction | None
     test: Association
+    known: Fraction = Fraction(1)  # the share of the rows with a class that have the column
 
     def score(self, measure: str) -> float | None:
         return as_decimal({"gain": self.bits, "gini": self.gini}.get(measure, self.test.statistic))
@@ -53,6 +58,8 @@ def ranking(source: Source, target: str, measure: str = "gain") -> Calculation[l
     gains, short, classes = [], [], source.column(target, "target")
     source, _ = yield from known_classes(source, classes)
     columns = yield from predictors(source, classes)
+    if measure == "chi-square" and source.are_shares:
+        raise InputError("count", SHARES_REFUSED)
     if len(columns) > MAX_RANKED:
         yield Notice(f"Only the first {MAX_RANKED} of the {len(columns):,} columns are ranked.")
     for column in columns[:MAX_RANKED]:
@@ -80,7 +87,28 @@ def _measured(counts: Counts) -> Gain:
     column, target = counts.columns
     after, bits = entropy_of(counts, [target], [column]), gain_of(counts, [target], [column], ())
     fall = None if counts.cut else answer_of(_gini_steps(counts))
-    return Gain(column.name, after, bits, fall, answer_of(association_of(counts)))
+    known, test = _known_share(counts), answer_of(association_of(counts))
+    return Gain(column.name, after, bits * float(known), fall and fall * known, test, known)
+
+
+def _known_share(counts: Counts) -> Fraction:
+    return Fraction(counts.total, count_groups(counts.source, counts.columns[-1:]).total)
+
+
+def allowing_for_gaps(counts: Counts, fall: float | None) -> Calculation[float | None]:
+    """A column's score, from the `fall` in impurity among the rows in its `counts`."""
+    if fall is None or (known := _known_share(counts)) == 1:
+        return fall
+    rows = int(counts.total / known)
+    yield Step(
+        "Allow for the gaps",
+        "Only $known of the $rows rows with a class have a value in $name, and it tells nothing "
+        "about the others. So its score is that share of the fall.",
+        r"\frac{$known}{$rows} \times $fall = $score",
+        {"known": counts.total, "rows": rows, "name": counts.names[0]}
+        | {"fall": fall, "score": fall * float(known)},
+    )
+    return fall * float(known)
 
 
 def gini_fall(source: Source, target: Column, column: Column) -> Calculation[Fraction | None]:

@@ -9,22 +9,21 @@ from typing import Any
 
 from mathcore import distributions
 from mathcore.errors import InputError, quoted
-from mathcore.grammar.questions import AllOf, Condition
-from mathcore.numerics.arrays import labels_of
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.numerics.posteriors import posteriors
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import queries
 from mathcore.tables.bins import binning
-from mathcore.tables.categories import Category
-from mathcore.tables.conditions import ConditionReader, Criterion, in_category
+from mathcore.tables.cases import read_case
+from mathcore.tables.categories import Category, category_text
+from mathcore.tables.conditions import Criterion, in_category
 from mathcore.tables.counts import Counts, Grouping, count_groups
 from mathcore.tables.moments import moments
-from mathcore.tables.parsing import read_event
 from mathcore.tables.probability import as_decimal, fraction
-from mathcore.tables.source import Column, Source, as_source, table_calculation
+from mathcore.tables.source import Source, table_calculation
 from mathcore.tables.sql import Clause, flag
 from mathcore.tables.targets import count_classes, known_classes
+from mathcore.wording import named
 from mathcore.worked import Calculation, Formula, Notice, Step, Value, short_repr
 
 MAX_CLASSES = 50
@@ -67,6 +66,7 @@ def classify(
 
     The case is text such as "x=1, g=a", a mapping from names to values, or one row of a frame.
     `smoothing` is added to every count. `numbers` follow their "bins", or a "normal" curve.
+    Each fact is counted on the rows that have a value for it.
 
     >>> from mathcore.tables import from_rows
     >>> classify(from_rows({"x": [0, 0, 1], "y": ["no", "no", "yes"]}), "y", "x=1").answer.best
@@ -75,12 +75,13 @@ def classify(
     SMOOTHING.check(smoothing)
     normal, column = NUMBERS.check(numbers) == "normal", source.column(target, "target")
     source, unknown = yield from known_classes(source, column)
-    reader, facts = _read_case(source, _spelt(source, case), column)
-    measured = [f.equality[0] for f in facts if normal and _is_measured(f)]
-    where = [*reader.complete, *source.present(measured)]
+    if smoothing and source.are_shares:
+        cause = "Smoothing adds cases, and shares do not say how many there were"
+        raise InputError("smoothing", f"{cause}. Set it to 0, or count whole cases.")
+    reader, facts = read_case(source, case, column)
     yield from reader.doubts()
-    needed = [column] * (not source.keep_missing) + [*reader.required, *measured]
-    counts = yield from count_classes(source, column, MAX_CLASSES, where, needed)
+    needed = [column] * (not source.keep_missing)
+    counts = yield from count_classes(source, column, MAX_CLASSES, (), needed)
     sizes = counts.listed()
     priors = [fraction(n, counts.total) for n in sizes.values()]
     text = "Before anything is known about the case, each class is as likely as it is common."
@@ -88,10 +89,20 @@ def classify(
     yield Step("The priors", text, table=table, code=counts.sql, method="naive Bayes")
     factors = []
     for fact in facts if sizes else ():
-        if normal and _is_measured(fact):
-            factors.append((yield from _density(counts, fact, where)))
+        is_curve = normal and _is_measured(fact)
+        where = source.present(
+            fact.equality[:1] if is_curve else filter(fact.columns.__contains__, reader.required)
+        )
+        known = count_groups(source, [column], where) if where else counts
+        if lacking := [category_text(key[0]) for key in sizes if key not in known.cells]:
+            yield Notice(
+                f"No row of {named(lacking, 'or')} has a value to test {quoted(fact.text)} on, so "
+                "the classes cannot be compared by that fact, and it is skipped."
+            )
+        elif is_curve:
+            factors.append((yield from _density(known, fact, where, counts.total)))
         else:
-            factors.append((yield from _frequency(counts, fact, where, smoothing)))
+            factors.append((yield from _frequency(known, fact, where, smoothing, counts.total)))
     scores, shares = yield from _combine(counts, factors)
     classes = [key[0] for key in sizes]
     return Classification(counts, classes, factors, scores, shares, counts.left_out + unknown)
@@ -101,35 +112,8 @@ def _is_measured(fact: Criterion) -> bool:
     return bool(fact.equality) and fact.equality[0].kind == "number"
 
 
-def _spelt(source: Source, case: Any) -> Any:
-    """A case given by name, as it would be typed."""
-    if not (hasattr(case, "columns") or labels_of(case)):
-        return case
-    row = as_source(case if hasattr(case, "columns") else [dict(case.items())], "case")
-    rows = row.fetch(row.select(*row.cells).limit(2))
-    if len(rows) != 1 or None in rows[0]:
-        raise InputError("case", "Give one case, without the columns that it has no value in.")
-    return ", ".join(map(Column.spell, source.named(row.names, "case"), rows[0]))
-
-
-def _read_case(
-    source: Source, case: str, target: Column
-) -> tuple[ConditionReader, list[Criterion]]:
-    """One fact for each column, however many tests name it."""
-    event = read_event(source, case, "case", "List what is known of the case")
-    reader = ConditionReader(source, "case", event)
-    tests: dict[frozenset[Column], list[Condition]] = {}
-    for part in event.parts if isinstance(event, AllOf) else [event]:
-        tests.setdefault(reader.read(part).columns, []).append(part)
-    if any(target in columns for columns in tests):
-        cause = f"{quoted(target.name)} is what is being predicted"
-        raise InputError("case", f"{cause}. Take it out of the case, or change the target.")
-    joined = (parts[0] if len(set(parts)) == 1 else AllOf(tuple(parts)) for parts in tests.values())
-    return reader, list(map(reader.read, joined))
-
-
 def _frequency(
-    counts: Counts, fact: Criterion, where: Sequence[Clause], smoothing: Fraction | int
+    counts: Counts, fact: Criterion, where: Sequence[Clause], smoothing: Fraction | int, rows: int
 ) -> Calculation[Factor]:
     source, grouping, values = counts.source, Grouping(counts.source, counts.columns), 2
     where = [*where, *grouping.complete]
@@ -147,16 +131,19 @@ def _frequency(
     smoothed = r"\frac{$top + $a}{$n + $a \times $k}" if smoothing else r"\frac{$top}{$n}"
     written = [Formula(smoothed, top=top, n=n, a=smoothing, k=values) for top, n in pairs]
     text = "Within each class, take the share of the rows that have this."
+    text += _skipped(counts, rows)
     text += " Smoothing adds $a to the count of each of $k possibilities." * bool(smoothing)
     table = counts.table({"Share": written, "Likelihood": map(float, likelihoods)})
-    named = {"fact": fact.formula, "a": smoothing, "k": values}
-    yield Step("How likely is $fact?", text, values=named, table=table)
+    figures = {"fact": fact.formula, "a": smoothing, "k": values}
+    yield Step("How likely is $fact?", text, values=figures, table=table)
     if not all(likelihoods):
         yield Notice("A count of 0 rules its class out altogether. Smoothing of 1 prevents that.")
     return Factor(fact.formula, likelihoods, written)
 
 
-def _density(counts: Counts, fact: Criterion, where: Sequence[Clause]) -> Calculation[Factor]:
+def _density(
+    counts: Counts, fact: Criterion, where: Sequence[Clause], rows: int
+) -> Calculation[Factor]:
     column, value = fact.equality
     found = moments(Grouping(counts.source, counts.columns), column, where)[0]
     means, sds = ([getattr(found[key], name) for key in counts.listed()] for name in ("mean", "sd"))
@@ -169,12 +156,18 @@ def _density(counts: Counts, fact: Criterion, where: Sequence[Clause]) -> Calcul
         densities.append(from_log(curve.logpdf(float(value))))
     yield Step(
         "How likely is $fact?",
-        "Fit a normal curve to each class, and take its height at this value.",
+        "Fit a normal curve to each class, and take its height at this value."
+        + _skipped(counts, rows),
         r"f(x) = \frac{1}{s \sqrt{2 \pi}} e^{-(x - \bar{x})^2 / (2 s^2)}",
         {"fact": fact.formula},
         counts.table({"Mean": means, "Standard deviation": sds, "Density": densities}),
     )
     return Factor(fact.formula, densities, densities)
+
+
+def _skipped(counts: Counts, rows: int) -> str:
+    text = f" Only the {counts.total:,} of the {rows:,} rows that have a value here are counted."
+    return text * (counts.total < rows)
 
 
 def _combine(counts: Counts, factors: Sequence[Factor]) -> Calculation[tuple[list[Any], list[Any]]]:

@@ -1,34 +1,30 @@
-"""A decision tree, grown greedily: one branch for each category, or two sides of a threshold."""
+"""A decision tree, grown greedily: one branch for each category, or two sides of a threshold.
+
+As in Quinlan's C4.5, a row that lacks what a box asks for goes down every branch in part.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
-from decimal import Decimal
-from typing import Any
 
 import numpy as np
-from scipy.special import entr
+import sqlalchemy as sa
 
 from mathcore.errors import quoted
 from mathcore.params import Domain, Option, Param, as_names
 from mathcore.tables import queries
-from mathcore.tables.bins import binning, by_frequency
-from mathcore.tables.categories import MISSING, Bin, Category, category_text, display_value
+from mathcore.tables.categories import Bin, Category, display_value
 from mathcore.tables.conditions import Criterion, in_category
-from mathcore.tables.counts import Grouping, category_places
+from mathcore.tables.counts import Grouping
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source, table_calculation
+from mathcore.tables.splits import MAX_BRANCHES, Reach, Split, Splitter, added, impurity
 from mathcore.tables.sql import Clause
 from mathcore.tables.targets import count_classes, known_classes, predictors, unused_notice
-from mathcore.worked import Calculation, Formula, Notice, Step, Table, short_repr
+from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, short_repr
 
 MAX_NODES = 120
 MAX_CLASSES = 20
 MAX_PREDICTORS = 40
-MAX_BRANCHES = 20
-MAX_THRESHOLDS = 20_000  # of a column with more values, only quantiles are tried
-NO_GAIN = 1e-12
-_QUANTILES = 64
 CRITERION = Option(
     "criterion", "Split by", {"entropy": "Information gain", "gini": "Gini impurity"}
 )
@@ -37,89 +33,10 @@ DEPTH = Param("depth", "", "Greatest depth", Domain(1, 10, whole=True), 3)
 _MOST_TERMS = 6
 
 
-@dataclass(frozen=True)
-class Split:
-    column: Column
-    branches: Mapping[Category, list[int]]  # the rows of each class
-    after: float
-    gain: float
-    threshold: Any = None
-
-    def __str__(self) -> str:
-        if self.threshold is None:
-            return f"{len(self.branches)} branches"
-        return f"at {category_text(self.threshold)}"
-
-
-def impurity(counts: Any, criterion: str) -> Any:
-    """Entropy in bits, or Gini impurity, along the last axis."""
-    shares = counts / np.maximum(np.sum(counts, axis=-1, keepdims=True), 1)
-    terms = entr(shares) / np.log(2) if criterion == "entropy" else shares * (1 - shares)
-    return terms.sum(axis=-1)
-
-
-class Splitter:
-    """A column that the reader gave bins is split by those, even where others take thresholds."""
-
-    def __init__(self, source: Source, column: Column, thresholds: bool) -> None:
-        self.source, self.column = source, column
-        rule = source.bins.get(column)
-        self.ordered = thresholds and column.kind != "text" and not (rule and rule.count)
-        self.bins = None if self.ordered else binning(source, column)
-        if self.ordered and queries.distinct(source, column, MAX_THRESHOLDS) > MAX_THRESHOLDS:
-            self.bins = by_frequency(source, column, _QUANTILES)
-
-    def too_wide(self) -> bool:
-        if self.ordered:
-            return False
-        if self.bins:
-            return len(self.bins.bins) > MAX_BRANCHES
-        return queries.distinct(self.source, self.column, MAX_BRANCHES) > MAX_BRANCHES
-
-    def best(
-        self, target: Grouping, classes: Sequence[Category], where: Sequence[Clause], criterion: str
-    ) -> Split | None:
-        """None if the column does not vary in these rows."""
-        groups = self._tallies(target, classes, where)
-        if len(groups) < 2:
-            return None
-        values, threshold = [each for each in groups if each is not MISSING], None
-        if self.ordered and len(values) > 1:
-            below = np.cumsum([groups[value] for value in values], axis=0)
-            sides = np.stack([below, below[-1] - below])[:, :-1]
-            weighted = (sides.sum(axis=-1) * impurity(sides, criterion)).sum(axis=0)
-            cut = int(np.argmin(np.round(weighted / below[-1].sum(), 13)))
-            threshold = _between(values[cut], values[cut + 1])
-            lower, upper = sides[:, cut].tolist()
-            gaps = [(each, n) for each, n in groups.items() if each is MISSING]
-            groups = dict([(Bin(None, threshold), lower), (Bin(threshold, None), upper), *gaps])
-        table = np.array(list(groups.values()))
-        after = float(table.sum(axis=1) @ impurity(table, criterion) / table.sum())
-        gain = float(impurity(table.sum(axis=0), criterion)) - after
-        return Split(self.column, groups, after, gain if gain >= NO_GAIN else 0.0, threshold)
-
-    def _tallies(
-        self, target: Grouping, classes: Sequence[Category], where: Sequence[Clause]
-    ) -> dict[Category, list[int]]:
-        source, bins = self.source, self.bins
-        key = bins.sql(source) if bins else source.sql(self.column)
-        groups: dict[Category, list[int]] = {}
-        for cell, label, n in source.fetch(queries.grouped(source, [key, *target.keys], where)):
-            category = MISSING if cell is None else bins.bins[cell] if bins else cell
-            tally = groups.setdefault(category, [0] * len(classes))
-            tally[classes.index(target.key([label])[0])] = n
-        places = category_places(self.column, list(groups))
-        return {each: groups[each] for each in sorted(groups, key=places.__getitem__)}
-
-
-def _between(low: Any, high: Any) -> Any:
-    """The midpoint, where there is one that a float can hold."""
-    if isinstance(low, Bin):
-        return low.high
-    if isinstance(low, date):
-        return low
-    middle = float((Decimal(category_text(low)) + Decimal(category_text(high))) / 2)
-    return middle if low <= middle < high and abs(middle) < 2**52 else low
+def commonest(counts: Sequence[float]) -> int:
+    """The place of the first greatest. Rounding must not decide between parts of rows."""
+    least = max(counts) - min(max(counts) * 1e-12, 0.5)
+    return next(place for place, n in enumerate(counts) if n >= least)
 
 
 @short_repr("number", "counts", "children")
@@ -128,13 +45,19 @@ class Node:
     """`counts` has a number for each class. `conditions` lead here from the root."""
 
     number: int
-    counts: Sequence[int]
+    counts: Sequence[float]
     category: Category = None  # of its parent's column
     depth: int = 0
     conditions: Mapping[Column, Category] = field(default_factory=dict)
     path: Sequence[Criterion] = ()  # the same, as tests
     split: Split | None = None
     children: list["Node"] = field(default_factory=list)
+    parts: Mapping[Column, float] = field(default_factory=dict)  # here, of a row that lacks each
+    whole: int | None = None  # the rows that meet every condition, if others are here in part
+
+    @property
+    def size(self) -> float:
+        return added(self.counts)
 
     @property
     def where(self) -> str:
@@ -144,7 +67,7 @@ class Node:
     @property
     def majority(self) -> int:
         """The place of its commonest class; of several, the first."""
-        return self.counts.index(max(self.counts))
+        return commonest(self.counts)
 
 
 @short_repr("rules", "correct", "total")
@@ -176,8 +99,9 @@ class Tree:
         return {leaf.where: self.classes[leaf.majority] for leaf in self.leaves}
 
     @property
-    def correct(self) -> int:
-        return sum(max(leaf.counts) for leaf in self.leaves)
+    def correct(self) -> float:
+        """A row with gaps counts by those of its parts that reach a leaf of its class."""
+        return added([max(leaf.counts) for leaf in self.leaves])
 
 
 @table_calculation
@@ -204,7 +128,7 @@ def grow(
     source, unknown = yield from known_classes(source, column)
     splitters = yield from _splitters(source, column, names, thresholds)
     tried = [each.column for each in splitters]
-    required = [c for c in (column, *tried) if source.present([c]) and not source.keep_missing]
+    required = [column] if source.present([column]) and not source.keep_missing else []
     complete = source.present(required)
     counts = yield from count_classes(source, column, MAX_CLASSES, complete, required)
     sizes, grouping = counts.listed(), Grouping(source, [column])
@@ -220,13 +144,17 @@ def grow(
         outcome="" if sizes else "undefined",
     )
     for node in nodes:  # which grows at its end, level by level
-        if node.depth == depth or max(node.counts) == sum(node.counts):
+        if node.depth == depth or np.count_nonzero(node.counts) < 2:
             continue
-        where = [*complete, *(test.clause for test in node.path)]
-        found = (each.best(grouping, classes, where, criterion) for each in splitters)
+        if round(node.size, 9) < 2:
+            text = "It holds only parts of rows, under two in all, so it stays a leaf."
+            yield Step("Stop at box $number", text, values={"number": node.number})
+            continue
+        reach = Reach([*complete, *_leading_to(node, source)], node.parts)
+        found = (each.best(grouping, classes, reach, criterion) for each in splitters)
         # Rounding must not decide between equal gains: the earlier column wins.
         splits = sorted(filter(None, found), key=lambda split: -round(split.gain, 13))
-        if not splits or splits[0].gain < NO_GAIN:
+        if not splits or not splits[0].gain:
             text = "No column makes its rows any purer, so it stays a leaf."
             yield Step("Stop at box $number", text, values={"number": node.number})
             continue
@@ -234,16 +162,28 @@ def grow(
             cause = f"it may have {MAX_NODES} boxes at most"
             yield Notice(f"The tree stops growing here, since {cause}.")
             break
-        node.split = splits[0]
-        for category, tally in node.split.branches.items():
-            conditions = _narrowed(node.conditions, node.split.column, category)
+        node.split = split = splits[0]
+        for category in split.branches:
+            conditions = _narrowed(node.conditions, split.column, category)
             path = [in_category(source, *each) for each in conditions.items()]
+            tally, parts = split.counts(category), dict(node.parts)
+            if any(split.gaps):
+                parts[split.column] = parts.get(split.column, 1) * split.share(category)
             child = Node(len(nodes) + 1, tally, category, node.depth + 1, conditions, path)
+            child.parts = parts
+            if parts:
+                child.whole = queries.count(source, *complete, *(test.clause for test in path))
             node.children.append(child)
             nodes.append(child)
         yield from _split_steps(node, splits, classes, criterion)
     left_out = counts.left_out + unknown
     return Tree(column, classes, nodes, required, counts.total, left_out, tried, unknown)
+
+
+def _leading_to(node: Node, source: Source) -> Iterator[Clause]:
+    for column, test in zip(node.conditions, node.path, strict=True):
+        gap = [source.cell(column).is_(None)] if column in node.parts else []
+        yield sa.or_(test.clause, *gap)
 
 
 def _narrowed(
@@ -285,26 +225,58 @@ def _splitters(
 def _split_steps(
     node: Node, splits: Sequence[Split], classes: Sequence[Category], criterion: str
 ) -> Iterator[Step]:
-    best, total = splits[0], sum(node.counts)
+    best, total = splits[0], node.size
     name = "Entropy" if criterion == "entropy" else "Gini impurity"
     before = float(impurity(node.counts, criterion))
     place = Formula.join(",", [test.formula for test in node.path])
-    values = {"number": node.number, "place": place, "rows": total, "before": before}
+    values: dict[str, Value] = {
+        "number": node.number,
+        "place": place,
+        "rows": total,
+        "before": before,
+    }
     values |= {"name": best.column.name, "gain": best.gain, "after": best.after}
     title = "Choose for box $number" + ", where $place" * bool(node.path)
     text = f"{name} over its $rows rows is $before. Splitting by $name lowers that the most."
-    tried = [[each.column.name, str(each), each.after, each.gain] for each in splits]
-    yield Step(title, text, "", values, Table(["Column", "Split", f"{name} after", "Gain"], tried))
-    rows, terms = [], []
+    tried: list[list[Value]] = [
+        [each.column.name, str(each), each.after, each.gain] for each in splits
+    ]
+    headings = ["Column", "Split", f"{name} after", "Gain"]
+    if any(any(each.gaps) for each in splits):
+        text += " Each column is scored on the rows that have it: its gain is the fall among "
+        text += "those, times their share of the box."
+        headings[2:2] = "Rows with it", f"{name} before"
+        for row, each in zip(tried, splits, strict=True):
+            row[2:2] = each.known, each.before
+    yield Step(title, text, "", values, Table(headings, tried))
+    rows: list[list[Value]] = []
+    terms = []
     for child in node.children:
-        size, own = sum(child.counts), float(impurity(child.counts, criterion))
-        rows.append([child.number, display_value(child.category), *child.counts, size, own])
-        terms.append(Formula.join(r"\times", [fraction(size, total), own]))
+        counts = best.branches[child.category]
+        size, own = added(counts), float(impurity(counts, criterion))
+        rows.append([child.number, display_value(child.category), *counts, size, own])
+        terms.append(Formula.join(r"\times", [fraction(size, best.known), own]))
     written = r"$before - \left($terms\right) = " * (len(terms) <= _MOST_TERMS)
-    yield Step(
-        "Split box $number by $name",
-        "Weight each branch’s impurity by its share of the rows. The gain is the fall.",
-        rf"\text{{gain}} = {written}$before - $after = $gain",
-        values | {"terms": Formula.join("+", terms)},
-        Table(["Box", best.column.name, *map(display_value, classes), "Rows", name], rows),
-    )
+    text = "Weight each branch’s impurity by its share of the rows. The gain is the fall."
+    latex = rf"\text{{gain}} = {written}$before - $after = $gain"
+    if any(best.gaps):
+        text = "Of the $rows rows, $known have a value. Among those, weight each branch’s "
+        text += "impurity by its share. The gain is the fall, times the share that has a value."
+        latex = rf"\text{{fall}} = {written}$before - $after \qquad "
+        latex += r"\text{gain} = \frac{$known}{$rows} \times ($before - $after) = $gain"
+        values |= {"known": best.known, "before": best.before}
+    labels = ["Box", best.column.name, *map(display_value, classes), "Rows"]
+    values |= {"terms": Formula.join("+", terms)}
+    yield Step("Split box $number by $name", text, latex, values, Table([*labels, name], rows))
+    if any(best.gaps):
+        rows = [
+            [c.number, display_value(c.category), *c.counts, c.size, best.share(c.category)]
+            for c in node.children
+        ]
+        yield Step(
+            "Share out the rows that lack $name",
+            "The other $gaps go down every branch, each in the part that the branch has of the "
+            "rows with a value. The boxes then hold these.",
+            values={"name": best.column.name, "gaps": added(best.gaps)},
+            table=Table([*labels, "Part"], rows),
+        )

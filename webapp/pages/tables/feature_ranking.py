@@ -8,7 +8,7 @@ from mathcore.answer_check import Alternative, logarithm_conventions
 from mathcore.tables import Column, Source
 from mathcore.tables.cross_tables import chi_square
 from mathcore.tables.entropy import EntropyResult, entropy, information
-from mathcore.tables.feature_ranking import MEASURE, Gain, gini_fall, ranking
+from mathcore.tables.feature_ranking import MEASURE, Gain, allowing_for_gaps, gini_fall, ranking
 from mathcore.tables.probability import as_decimal
 from mathcore.tables.settings import Exploration
 from mathcore.tables.targets import known_classes
@@ -35,6 +35,7 @@ class Ranked:
     by: str | None  # the column whose steps are shown
     worked: EntropyResult | None  # its information gain
     score: float | None  # and its score by the chosen measure
+    bits: float | None = None  # its gain, allowing for its gaps
 
 
 class Information(TablePage[Ranked]):
@@ -78,12 +79,14 @@ class Information(TablePage[Ranked]):
         column = source.column(by, "by")
         working = information(source, [target], [column])
         worked = (yield from working) if measure == "gain" else answer_of(working)
-        score = worked.bits
+        allowing = allowing_for_gaps(worked.counts, worked.bits)
+        score = bits = (yield from allowing) if measure == "gain" else answer_of(allowing)
         if measure == "gini":
-            score = as_decimal((yield from gini_fall(source, target, column)))
+            fall = as_decimal((yield from gini_fall(source, target, column)))
+            score = yield from allowing_for_gaps(worked.counts, fall)
         elif measure == "chi-square":
             score = (yield from chi_square(source, by, target.name)).statistic
-        return Ranked(gains, answer_of(entropy(source, [target])), by, worked, score)
+        return Ranked(gains, answer_of(entropy(source, [target])), by, worked, score, bits)
 
     def used(self, result: Ranked) -> Iterable[Column]:
         return (result.worked or result.entropy).counts.columns
@@ -94,6 +97,7 @@ class Information(TablePage[Ranked]):
             "entropy": result.entropy.bits,
             "columns": [gain.name for gain in gains],
             "denominators": [gain.test.counts.total for gain in gains],
+            "known_shares": [float(gain.known) for gain in gains],
             "conditional_entropies": [gain.after for gain in gains],
             "gains": [gain.bits for gain in gains],
             "gini_gains": [gain.gini for gain in gains],
@@ -101,7 +105,7 @@ class Information(TablePage[Ranked]):
             "dfs": [gain.test.df for gain in gains],
             "p_values": [gain.test.p for gain in gains],
             "by": result.by,
-            "bits": result.worked.bits if result.worked else None,
+            "bits": result.bits,
         }
 
     def slips(self, key: str, result: Exploration[Ranked], inputs: Inputs) -> Iterator[Alternative]:
@@ -113,6 +117,8 @@ class Information(TablePage[Ranked]):
         formulas = [each.equation for each in (result.entropy, result.worked) if each]
         if result.by and measure in _FORMULAS:
             formulas = [Formula(_FORMULAS[measure], name=result.by, score=result.score)]
+        elif result.worked and result.bits != result.worked.bits:
+            formulas.append(Formula(r"\text{gain, allowing for gaps} = $bits", bits=result.bits))
         if gains and gains[0].score(measure):
             text, best = "No column tells more about $target than $best.", gains[0].name
         else:
@@ -121,7 +127,10 @@ class Information(TablePage[Ranked]):
         names = [gain.name for gain in gains]
         yield Answer(formulas, Prose(text, target=target.name, best=best, ranked=listed(names)))
         if gains:
-            name = MEASURE.choices[measure]
+            name, note = MEASURE.choices[measure], "Entropies and gains are in bits. "
+            if any(gain.known < 1 for gain in gains):
+                note += "Each gain and Gini fall is found on the rows that have the column, and "
+                note += "multiplied by their share of all the rows with a class. "
             yield bar_chart(
                 names,
                 {"Bits" if measure == "gain" else name: [gain.score(measure) for gain in gains]},
@@ -135,7 +144,7 @@ class Information(TablePage[Ranked]):
                 "ranking",
                 "The columns, ranked",
                 Table(_HEADINGS, [self._row(gain, target, inputs) for gain in gains]),
-                Prose("Entropies and gains are in bits. Choose a column to work through it below."),
+                Prose(note + "Choose a column to work through it below."),
                 highlighted=frozenset(n for n, name in enumerate(names) if name == result.by),
             )
         yield Steps(f"The working for {result.by}" if result.by else "The working")
@@ -148,7 +157,9 @@ class Information(TablePage[Ranked]):
             self.link(name, self.view, **asked, **roles_of(inputs)),
             self.link(test.counts.total, "cross", **pair),
             self.link(gain.after, "", q=question_about("H({} | {})", target, column)),
-            self.link(gain.bits, "", q=question_about("I({}; {})", target, column)),
+            self.link(gain.bits, "", q=question_about("I({}; {})", target, column))
+            if gain.known == 1
+            else gain.bits,
             as_decimal(gain.gini),
             self.link(test.statistic, "chi-square", **pair),
             test.df,

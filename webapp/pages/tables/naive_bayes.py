@@ -83,7 +83,7 @@ class NaiveBayes(TablePage[Classification]):
             verdict = "predicts that $target is" if len(best) == 1 else "finds a tie for $target:"
             meaning = Prose(
                 f"For a case with $facts, naive Bayes {verdict} $best. Rows counted: $n.",
-                facts=[factor.fact for factor in result.factors],
+                facts=[factor.fact for factor in result.factors] or "no known value",
                 target=target,
                 best=list(map(category_text, best)),
                 n=total,
