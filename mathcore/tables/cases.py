@@ -24,7 +24,7 @@ def _spelt(source: Source, case: Any) -> Any:
 
 
 def read_case(source: Source, case: Any, target: Column) -> tuple[ConditionReader, list[Criterion]]:
-    """One fact for each column, however many tests name it. A gap is none, unless gaps are values."""
+    """One fact for each column, however many tests name it. A gap is skipped, unless kept."""
     event = read_event(source, _spelt(source, case), "case", "List what is known of the case")
     reader = ConditionReader(source, "case", event)
     tests: dict[frozenset[Column], list[Condition]] = {}

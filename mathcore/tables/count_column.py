@@ -15,10 +15,12 @@ from mathcore.tables.source import Column, Source
 from mathcore.worked import Calculation, Notice
 
 _MOST_ROWS = 100_000
-_SURE = re.compile(r"counts?|freq|frequenc(?:y|ies)|tally|anzahl|häufigkeit|effectifs?|frecuencia")
+FREQUENCY_NAME = re.compile(
+    r"counts?|freq|frequenc(?:y|ies)|tally|anzahl|häufigkeit|effectifs?|frecuencia"
+)
 _LIKELY = re.compile(
-    rf"(?:.* )?(?:{_SURE.pattern})(?: .*)?|(?:n|num|number|no|total)(?: .*)?|f|cnt|how many|"
-    r"weight|observed|quantity|qty|orders|cases|people|persons|students|pupils|patients|"
+    rf"(?:.* )?(?:{FREQUENCY_NAME.pattern})(?: .*)?|(?:n|num|number|no|total)(?: .*)?|f|cnt|"
+    r"how many|weight|observed|quantity|qty|orders|cases|people|persons|students|pupils|patients|"
     r"customers|users|visitors|visits|passengers|respondents|responses|votes|units|tickets"
 )
 
@@ -27,7 +29,12 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
     """For a whole table with no count column chosen. Only a name such as `count` is asked about."""
     source = source.with_letter_case("matters")
     numbers = [c for c in source.columns if c.kind == "number" and not (c.identifier or c.unit)]
-    named = [c for each in (_SURE, _LIKELY) for c in numbers if each.fullmatch(heading_key(c.name))]
+    named = [
+        c
+        for each in (FREQUENCY_NAME, _LIKELY)
+        for c in numbers
+        if each.fullmatch(heading_key(c.name))
+    ]
     if not (numbers and 1 < rows <= _MOST_ROWS):
         return
     column = (named or numbers)[0]
@@ -40,7 +47,7 @@ def check_for_counts(source: Source, rows: int, ask: bool = True) -> Calculation
         return
     name = quoted(column.name)
     measures = [each for each in others if each not in keys and not each.identifier]
-    if ask and _SURE.fullmatch(heading_key(column.name)) and len(measures) < 2:
+    if ask and FREQUENCY_NAME.fullmatch(heading_key(column.name)) and len(measures) < 2:
         question = f"Does {name} say how many cases each row stands for? "
         question += f"Set count to {column.name}, or to {quoted(NO_COUNT)}."
         readings = {

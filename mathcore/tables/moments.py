@@ -34,7 +34,7 @@ class Moments:
     squares: Fraction | None
     least: Any
     greatest: Any
-    are_shares: bool = False  # whether `n` is only in proportion to the number of cases
+    share_scale: int = 0  # if `n` counts shares, what they were multiplied by
 
     @property
     def mean(self) -> float | None:
@@ -42,12 +42,16 @@ class Moments:
 
     @property
     def total(self) -> float | None:
-        return None if self.centre is None else as_float(self.centre * self.n)
+        return (
+            None
+            if self.centre is None
+            else as_float(self.centre * self.n / (self.share_scale or 1))
+        )
 
     @property
     def sd(self) -> float | None:
         """Divides by n − 1; or for shares, which describe a whole population, by their sum."""
-        below = self.n - (not self.are_shares)
+        below = self.n - (not self.share_scale)
         return None if self.squares is None or below < 1 else square_root(self.squares / below)
 
 
@@ -142,14 +146,19 @@ def by_group(
 def _example(group: Formula, each: Moments) -> Step:
     squares = None if each.squares is None else as_float(each.squares)
     in_range = squares not in (None, math.inf) and bool(squares) == bool(each.squares)
-    below = "$n" if each.are_shares else "$n - 1"
+    below = "$n" if each.share_scale else "$n - 1"
     root = rf"\sqrt{{\frac{{$squares}}{{{below}}}}} = " * in_range
     spread = rf" \qquad s = {root}$sd" * (each.sd is not None)
     return Step(
         "Where $group",
         "The mean and standard deviation of the largest group. The others go the same way.",
         r"\bar{x} = \frac{$total}{$n} = $mean" + spread,
-        {"group": group, "total": each.total, "n": each.n, "mean": each.mean}
+        {
+            "group": group,
+            "total": each.total and each.total * (each.share_scale or 1),
+            "n": each.n,
+            "mean": each.mean,
+        }
         | {"squares": squares, "sd": each.sd},
     )
 
@@ -168,7 +177,7 @@ def pooled(groups: Iterable[Moments]) -> Moments | None:
     mean = sum((size * centre for size, centre in centres), Fraction(0)) / n
     between = sum((size * (centre - mean) ** 2 for size, centre in centres), Fraction(0))
     squares = between + sum(within) if len(within) == len(parts) else None
-    return Moments(n, mean, squares, *ends, parts[0].are_shares)
+    return Moments(n, mean, squares, *ends, parts[0].share_scale)
 
 
 def moments(
@@ -179,8 +188,8 @@ def moments(
     for band in {each.band for each in found.values()} - {ORDINARY}:
         again = _added_up(grouping, column, where, band)[0]
         found |= {key: each for key, each in again.items() if each.band is band}
-    shares = grouping.source.are_shares
-    kept = {grouping.key(k): replace(x.moments(), are_shares=shares) for k, x in found.items()}
+    scale = grouping.source.share_scale
+    kept = {grouping.key(k): replace(x.moments(), share_scale=scale) for k, x in found.items()}
     return kept, statement
 
 

@@ -69,12 +69,12 @@ class Split:
         pairs, share = zip(self.branches[category], self.gaps, strict=True), self.share(category)
         return [n + share * gaps if gaps else n for n, gaps in pairs]
 
-    def category_of(self, value: Any) -> Category:
+    def category_of(self, value: Category) -> Category:
         if value is MISSING:
             return MISSING
         if self.threshold is not None:
             return bin_holding((self.threshold,), value)
-        return self.bins.holding(value) if self.bins else value  # type: ignore[no-any-return]
+        return self.bins.holding(value) if self.bins else value
 
     def __str__(self) -> str:
         if self.threshold is None:

@@ -10,8 +10,10 @@ from typing import Any
 from mathcore.columns import Role, Rows, choose
 from mathcore.columns.counts import EACH_ROW_ONCE
 from mathcore.columns.roles import HOLDS, Picks
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from mathcore.numerics.arrays import Array
+from mathcore.reading.structure.heading_words import heading_key
+from mathcore.tables.count_column import FREQUENCY_NAME
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.tallied import weighted
@@ -101,6 +103,17 @@ class ColumnMenu(Field):
 
     def _suitable(self) -> list[str]:
         return [each.name for each in self.table.headings() if each.kind in self.role.kinds]
+
+
+@dataclass(frozen=True)
+class _CountMenu(ColumnMenu):
+    def reading(self, query: Query) -> tuple[list[str], Sequence[str]]:
+        """Points out a column that is named like frequencies and has been given no other job."""
+        asked = " ".join(text for key in query if key != "data" for text in query[key])
+        names = (name for name in self._suitable() if FREQUENCY_NAME.fullmatch(heading_key(name)))
+        idle = [] if self.asked(query) else [name for name in names if name not in asked]
+        mend = f"says how many cases a row stands for, choose it under “{self.label}”."
+        return self.read(query), [f"Each row counts once. If {quoted(n)} {mend}" for n in idle[:1]]
 
 
 @dataclass(frozen=True)
@@ -195,7 +208,7 @@ class DataInput:
         if self.no_counts:
             return [_RefusedCount(COUNT.key, COUNT.label, [COUNT.key], hint=self.no_counts)]
         if table := self.table.peek(query):
-            return [ColumnMenu.of(COUNT, table, ())]
+            return [_CountMenu.of(COUNT, table, ())]
         return [UnusedField(COUNT.key, COUNT.label, [COUNT.key])]
 
     def fields(self, query: Query, picks: Picks | None = None) -> list[Field]:

@@ -89,9 +89,16 @@ def chances(node, row):
     return sum(child["share"] * chances(child, row) for child in node["children"].values())
 
 
-@pytest.mark.parametrize(("seed", "criterion"), [(1, "entropy"), (2, "gini")])
-def test_a_tree_uses_every_row_as_c45_does(make, seed, criterion):
-    table = make(survey(seed), NAMES)
+def test_a_tree_uses_every_row_as_c45_does(make):
+    compare_trees(make(survey(1), NAMES), 1, "entropy")
+
+
+@pytest.mark.parametrize(("seed", "criterion"), [(2, "gini"), (6, "entropy")])
+def test_other_surveys_and_criteria(seed, criterion):
+    compare_trees(tables.from_rows(survey(seed), NAMES), seed, criterion)
+
+
+def compare_trees(table, seed, criterion):
     tree = tables.grow(table, "y", criterion=criterion).answer
     expected = c45(cases(seed), 3, criterion)
     assert list(tree.classes) == ["no", "yes"]

@@ -13,7 +13,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
 from mathcore import tables
-from mathcore.tables import Settings, counts, explore, moments, tree
+from mathcore.tables import Settings, counts, explore, moments
 from mathcore.worked import answer_of, run
 
 RANDOM = np.random.default_rng(7)
@@ -189,7 +189,7 @@ def test_a_tree_splits_as_scikit_learn_does(source, criterion):
 
 
 def test_a_tree_tries_quantiles_of_a_column_with_very_many_values(source, monkeypatch):
-    monkeypatch.setattr(tree, "MAX_THRESHOLDS", 50)
+    monkeypatch.setattr("mathcore.tables.splits.MAX_THRESHOLDS", 50)
     worked = run(tables.grow(source, "y", ["x"], depth=2))
     assert "quantiles" in worked.notices[0]
     for leaf in worked.answer.leaves:

@@ -148,6 +148,7 @@ def test_shares_give_probabilities_and_means_but_no_test(make, shares):
     assert chance == pytest.approx(sum(shares[:2]) / sum(shares), rel=1e-11)
     overall = counted(lambda rows: tables.by_group(rows, ["g"], "x")).overall
     assert overall.mean == pytest.approx(np.average(values, weights=shares), rel=1e-11)
+    assert overall.total == pytest.approx(np.dot(values, shares), rel=1e-11)
     assert overall.sd == pytest.approx(np.cov(values, aweights=shares, ddof=0) ** 0.5, rel=1e-11)
     with pytest.raises(InputError, match="how many cases"):
         counted(lambda rows: tables.chi_square(rows, "g", "x"))

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
+from mathcore.regression import analyse
 from webapp.lessons import catalogue
 from webapp.lessons.fields.group import fields_of
 from webapp.lessons.fields.table import TableField
@@ -196,3 +197,36 @@ def test_counts_go_with_gaps_filters_and_new_columns(client):
     expected = answer(client, "/regression", more | {"data": WRITTEN})
     kept = {key: value for key, value in expected.items() if "dropped" not in key}
     assert not differences(found, kept)
+
+
+def test_a_trend_with_several_cases_at_a_time(client):
+    query = {"time": "x", "value": "y"}
+    found = answer(client, "/lessons/trend", query | {"data": tally(), "count": "times"})
+    assert not differences(found, answer(client, "/lessons/trend", query | {"data": WRITTEN}))
+
+
+def test_an_unused_column_of_frequencies_is_pointed_out(client):
+    query = {"data": tally().replace("times", "Freq"), "formula": "y ~ x"}
+    assert "Each row counts once. If “Freq”" in client.get("/regression", query_string=query).text
+    for change in ({"count": "(each row is a case)"}, {"formula": "Freq ~ x"}):
+        page = client.get("/regression", query_string=query | change)
+        assert page.status_code == 200
+        assert "Each row counts once" not in page.text
+
+
+def test_the_explorer_hands_its_count_to_the_lessons(client):
+    page = client.get("/tables/zarthan/columns", query_string={"count": "sales"})
+    (link,) = re.findall(r'href="(/regression\?[^"]*)"', page.text)
+    assert "count=sales" in link
+    assert client.get(unescape(link)).status_code == 200
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_weighted_fit_keeps_its_digits(seed):
+    chance = np.random.default_rng(seed)
+    x, counts = 1000 + chance.random(600), chance.integers(1, 50, 600)
+    data = {"x": x, "y": x**2 + chance.normal(size=600)}
+    found = analyse(data, "y ~ x + I(x^2)", counts=counts).answer.fit
+    expected = analyse({k: v.repeat(counts) for k, v in data.items()}, "y ~ x + I(x^2)").answer.fit
+    assert found.coefficients == pytest.approx(expected.coefficients, rel=1e-12)
+    assert found.standard_errors == pytest.approx(expected.standard_errors, rel=1e-12)

@@ -131,6 +131,8 @@ QUERIES = [
     ("bayes", {"q": "city=Oslo | order=high"}),
     ("naive-bayes", {"target": "order", "case": "city=oslo, größe=m, `net pay`=3.3"}),
     ("tree", {"target": "order", "depth": 2}),
+    ("tree", {"target": "order", "columns": ["net pay", "city"], "case": "city=oslo"}),
+    ("groups", {"by": "order", "of": "id", "derive": "w = abs(`net pay`) / 7", "count": "w"}),
 ]
 
 
