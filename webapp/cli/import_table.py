@@ -67,9 +67,10 @@ def import_table(
 ) -> None:
     """Store FILE as a table, and print its link.
 
-    FILE may be CSV, TSV, space-aligned text, XLSX, ODS or Parquet. Without --owner, a private table
-    belongs to whoever claims it at its link. A COLUMN is a name in the file, or a number from 1,
-    as 2 or #2. With --replace the file is read as the table was, but for the options given now.
+    FILE may be CSV, TSV, space-aligned text, JSON, XLSX, ODS, Parquet, or a data file of SPSS,
+    Stata or SAS. Without --owner, a private table belongs to whoever claims it at its link. A
+    COLUMN is a name in the file, or a number from 1, as 2 or #2. With --replace the file is read
+    as the table was, but for the options given now.
     """
     with open_store("start") as store:
         accounts = Accounts(store)
@@ -196,7 +197,8 @@ def _report(reading: Reading) -> None:
     click.echo(f"Stored {counted(reading.rows, 'row')} of {columns}:")
     for column in reading.columns:
         gaps = f", {column.missing:,} missing" if column.missing else ""
-        click.echo(f"  {column.name}: {column.kind}{', identifier' * column.identifier}{gaps}")
+        name = printable(f"{column.name} ({column.label})") if column.label else column.name
+        click.echo(f"  {name}: {column.kind}{', identifier' * column.identifier}{gaps}")
     if any(column.identifier and not column.role for column in reading.columns):
         click.echo("An identifier only labels the rows. If one holds data, add --role COLUMN=data.")
     for notice in reading.all_notices:

@@ -47,7 +47,7 @@ def _packed(column: Column, cells: Any) -> list[Any]:
     texts = cells.cast(pa.string()).to_pylist()
     type_ = "string" if column.kind == "text" else str(cells.type)
     facts = [column.categories, column.identifier, column.notes, column.unit, column.role]
-    return [column.name, type_, *facts, texts]
+    return [column.name, type_, *facts, texts, *filter(None, [column.label])]
 
 
 @lru_cache(8)
@@ -78,18 +78,19 @@ def _unpacked(
     unit: str,
     role: str,
     texts: list[str | None],
+    label: str = "",
 ) -> tuple[Column, Any]:
     kind = _KINDS[type_]
     cells = pa.chunked_array([pa.array(texts, pa.string()).cast(pa.type_for_alias(type_))])
     values = set(cells.drop_null().to_pylist())  # which also refuses a date beyond the calendar
     is_sound = (
         name
-        and all(isinstance(each, str) for each in (name, unit, *order, *notes))
+        and all(isinstance(each, str) for each in (name, unit, label, *order, *notes))
         and role in ("", *ROLES)
         and (type_ != "double" or pc.all(pc.is_finite(cells), min_count=0).as_py())
         and (not order or sorted(order) == sorted(values))
     )
     if not is_sound:
         raise ValueError
-    facts = tuple(order), bool(identifier), tuple(notes), unit, role
+    facts = tuple(order), bool(identifier), tuple(notes), unit, role, label
     return Column(name, kind, cells.null_count, *facts), cells

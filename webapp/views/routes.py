@@ -44,7 +44,8 @@ _OTHER_PAGES = (
         "/tables",
         "Upload a table",
         "Bring your own data as a file, or paste its cells.",
-        "upload, import, CSV, TSV, Excel, xlsx, spreadsheet, Parquet, my data, my tables, dataset",
+        "upload, import, CSV, TSV, Excel, xlsx, spreadsheet, Parquet, my data, my tables, dataset, "
+        "JSON, SPSS, sav, Stata, dta, SAS, sas7bdat",
     ),
     search.Entry(
         "/account",

@@ -45,6 +45,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
         "list": "Any gap: one list of values",
     },
     "quotes": {"double": 'Doubled: ""', "backslash": 'After a backslash: \\"'},
+    "keys": {"columns": "Columns", "rows": "Rows"},
     "header": {"yes": "Column names", "no": "Data"},
     "footer": {"keep": "Keep every row", "last": "Leave out the last row"},
     "hidden": {"keep": "Keep them", "skip": "Leave them out"},
@@ -61,6 +62,7 @@ LABELS = {
     "encoding": "Encoding",
     "delimiter": "Cells are separated by",
     "quotes": "Quotation marks inside a cell",
+    "keys": "The outer keys of a JSON object name",
     "skip": "Rows above the table",
     "header": "The first row holds",
     "footer": "Subtotals, totals and notes",
@@ -82,6 +84,7 @@ class Options:
     encoding: str = ""
     delimiter: str = ""
     quotes: str = ""
+    keys: str = ""
     skip: str = ""
     header: str = ""
     footer: str = ""

@@ -1,4 +1,4 @@
-"""The one table reader: text, workbooks and Parquet become typed columns, with notices."""
+"""The one table reader: files of every format become typed columns, with notices."""
 
 from mathcore.reading.structure.options import AmbiguousFileError, Options, Question
 from webapp.datasets.importing.reader import Reader, read_bytes

@@ -15,7 +15,7 @@ from mathcore.reading.values.cells import MISSING_IN_NUMBERS, MISSING_IN_TEXT
 from webapp.datasets.importing import Options, Question, Reader, Reading
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.column_types.conversion import in_order
-from webapp.datasets.importing.formats.grid import Grid
+from webapp.datasets.importing.formats.grid import Grid, WholeGrid
 from webapp.datasets.importing.missing_markers import (
     as_text,
     is_marker,
@@ -88,8 +88,9 @@ class _Import(Reader):
 
     def _begin(self) -> None:
         super()._begin()
+        has_words = self.grid.has_missing_words or not self.grid.kinds
         for heading, profile in zip(self.found_names, self.profiles, strict=True):
-            if self._kept(heading, "missing") and profile.missing and not self.grid.kinds:
+            if self._kept(heading, "missing") and profile.missing and has_words:
                 # Among numbers, a first NA cannot be a value.
                 if self._pairs[heading].kind != "text":
                     profile.missing |= MISSING_IN_NUMBERS
@@ -213,7 +214,8 @@ class _Import(Reader):
                 if each.options(each.headings[0])
             ]
             columns += waiting[: len(columns) + 100]
-            if self.grid.kinds:  # as the table's own download has; the usual file may follow
+            # The table's own download has kinds, and the usual file may follow it.
+            if self.grid.kinds and not isinstance(self.grid, WholeGrid):
                 return replace(self._old, columns=columns, recovered=False)
         top = [] if self.layout.header else outline(self.grid, self.layout.skip)
         return Recipe(chosen, found, columns, top, sheets=list(self.grid.sheets))

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
@@ -23,7 +24,9 @@ from webapp.datasets.importing.column_types.type_inference import TypeEvidence, 
 from webapp.datasets.importing.formats.delimited_text import TextGrid
 from webapp.datasets.importing.formats.exported_csv import ExportedCsvGrid
 from webapp.datasets.importing.formats.grid import Batch, Grid
+from webapp.datasets.importing.formats.json_rows.grid import JsonGrid
 from webapp.datasets.importing.formats.parquet import ParquetGrid
+from webapp.datasets.importing.formats.statistical.grid import StatisticalGrid
 from webapp.datasets.importing.formats.workbook import WorkbookGrid
 from webapp.datasets.importing.subtotals import block_of, may_hold_subtotals
 from webapp.db.models.columns import Column, Reading
@@ -41,9 +44,11 @@ _OTHER_STARTS = {
     b"<!doctype html": "a web page",
     b"<html": "a web page",
     b"<?xml": "XML",
-    b'[{"': "JSON",
-    b'{"': "JSON",
+    b"**COMPRESSED**": "a file from SAS’s PROC CPORT, which only SAS reads",
+    bytes(12) + b"\xc2\xea\x81\x63": "a SAS catalogue, which holds formats and no rows",
+    b"\x1c" + bytes(7) + b"ENCRYPTE": "an SPSS file that is locked with a password",
 }
+_FORMATS = "CSV, TSV, text, JSON, XLSX, ODS, Parquet, or a data file of SPSS, Stata or SAS"
 
 
 def open_grid(file: BinaryIO, options: Options) -> Grid:
@@ -56,8 +61,9 @@ def open_grid(file: BinaryIO, options: Options) -> Grid:
         return ParquetGrid(file)
     for signature, what in _OTHER_STARTS.items():
         if start.lower().startswith(signature.lower()):
-            raise InputError("file", f"This is {what}. Use CSV, TSV, text, XLSX, ODS or Parquet.")
-    return ExportedCsvGrid.of(file) or TextGrid(file, options)
+            raise InputError("file", f"This is {what}. Use {_FORMATS}.")
+    grid = StatisticalGrid.of(file, options) or JsonGrid.of(file, options)
+    return grid or ExportedCsvGrid.of(file) or TextGrid(file, options)
 
 
 class _MayHoldSubtotalsError(Exception):
@@ -74,6 +80,7 @@ class Reader:
         chosen = {option: options.by_position(option, names) for option in PER_COLUMN}
         renamed = [clean_name(chosen["rename"].get(at, "")) or n for at, n in enumerate(names)]
         self.names, self._chosen = distinct_names(renamed), chosen
+        grid.choose_types(chosen["type"])
         # None until the table has been searched for them.
         self._subtotals = Subtotals() if grid.kinds or options.footer == "keep" else None
         self._begin()
@@ -84,7 +91,7 @@ class Reader:
         for place, profile in enumerate(self.profiles):
             profile.kind = self._chosen["type"].get(place) or (kinds[place] if kinds else "")
             profile.if_empty = "number" if kinds else "text"
-            if place in missing or kinds:
+            if place in missing or (kinds and not self.grid.has_missing_words):
                 profile.missing = frozenset(["", *split_list(missing.get(place, ""))])
         self._converters: list[Converter] = []
         self._paused = False  # whether a decision changed after converting began
@@ -206,12 +213,13 @@ class Reader:
         if not self.cut_short:
             check_order(profile.name, order, converter.seen)
         notes = profile.notes(converter.plan, converter.nulls)
-        notes += filter(None, [self.grid.notes.get(place)])
-        if self.grid.sheets and profile.markers[""] == self._rows:
+        notes += self.grid.notes.get(place, ())
+        if isinstance(self.grid, WorkbookGrid) and profile.markers[""] == self._rows:
             notes.append("It is empty. If it holds formulas, save the workbook again.")
         unit = max(profile.numbers.units, default="") * (converter.plan.kind == "number")
         ranked = order or self.grid.orders.get(place, ())
         column = converter.column(profile.name, names, notes, ranked, unit)
+        column = replace(column, label=self.grid.labels.get(place, ""))
         return column.in_role(self._chosen["role"].get(place, ""))
 
     def _describe(self) -> Reading:
@@ -238,7 +246,7 @@ class Reader:
     def used(self) -> Mapping[str, str]:
         """The options that apply to this format, as chosen or as found."""
         if self.grid.kinds:
-            return {}
+            return self.grid.used
         header = "yes" if self.layout.header else "no"
         return {**self.grid.used, "skip": str(self.layout.skip), "header": header}
 

@@ -144,7 +144,7 @@ class ColumnChanges:
         missing = was.missing + self._blanked[name].total() + self._unfit[name].total()
         if column is not was:  # what was said of its old type no longer holds
             kept = [note for note in was.notes if " is read as missing" in note]
-            column = replace(column, notes=(*kept, *column.notes))
+            column = replace(column, notes=(*kept, *column.notes), label=was.label)
         column = replace(with_missing(column, self._blanked[name]), missing=missing)
         order = split_list(self._options.order.get(name, ""))
         if whole:

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from mathcore.errors import quoted
+
+_LONGEST_CAPTION = 60
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,14 @@ class Column:
     notes: Sequence[str] = ()
     unit: str = ""  # what was dropped from each number, such as % or $
     role: str = ""  # a key of ROLES, where the reader has said whether it is an identifier
+    label: str = ""  # what it measures, where its file says so
+
+    @property
+    def caption(self) -> str:
+        """As a menu lists it."""
+        if self.label in ("", self.name):
+            return self.name
+        return f"{self.name}: {shorten(self.label, _LONGEST_CAPTION, placeholder='…')}"
 
     def in_role(self, role: str) -> "Column":
         return replace(self, identifier=role == "identifier", role=role) if role else self
@@ -33,6 +44,10 @@ class Reading:
     def all_notices(self) -> list[str]:
         noted = [(each.name, note) for each in self.columns for note in each.notes]
         return [*self.notices, *(f"Column {quoted(name)}: {note}" for name, note in noted)]
+
+    @property
+    def captions(self) -> dict[str, str]:
+        return {each.name: each.caption for each in self.columns}
 
     def with_roles(self, roles: Mapping[str, str]) -> "Reading":
         return replace(self, columns=[c.in_role(roles.get(c.name, "")) for c in self.columns])

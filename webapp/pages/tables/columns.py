@@ -77,6 +77,9 @@ class Columns(TablePage[list[Profile]]):
         yield Answer([Formula("n = $n", n=self.explored.cases)], meaning)
         headings = ["Column", "Holds", "Values", "Missing", "Distinct", "Commonest"]
         yield Listing("profile", "The columns", Table(headings, list(map(self._overview, result))))
+        labels = {each.name: each.label for each in self.dataset.columns if each.label}
+        if rows := [[name, labels[name]] for p in result if (name := p.column.name) in labels]:
+            yield Listing("labels", "Their labels", Table(["Column", "Label"], rows))
         spreads = [
             [p.column.name, p.moments.mean, p.moments.sd, p.least, *p.quartiles, p.greatest]
             for p in result

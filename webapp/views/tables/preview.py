@@ -22,7 +22,7 @@ from webapp.lessons.fields import ChoiceField, Field, TextField
 
 SHOWN_ROWS = 12
 _RAW_LINES = 8
-_OTHER_COLUMNS = ("sheet", "delimiter", "quotes")  # a change to one of these may give them
+_OTHER_COLUMNS = ("sheet", "delimiter", "quotes", "keys")  # a change to one of these may give them
 _OTHER_NAMES = ("encoding", "skip", "header", "hidden")  # for the same columns
 
 
@@ -127,15 +127,16 @@ class Preview:
     @property
     def carried(self) -> list[ChoiceField]:
         """Answers that were given to questions, where the panel of options is not shown."""
-        given = [name for name in STYLED if self.typed and getattr(self.options, name)]
+        asked = ("encoding", "keys", *STYLED) if self.typed else ()
+        given = [n for n in asked if getattr(self.options, n) and n not in self.questions]
         return [ChoiceField(name, LABELS[name], {"": "Ask", **CHOICES[name]}) for name in given]
 
     def fields(self) -> Iterator[Field]:
         """A control for each option that applies to this format and is not being asked about."""
-        if self.typed:
-            return
-        idle = {"encoding", "delimiter", "quotes"} if self.sheets else {"sheet"}
-        idle |= {"hidden"} - self.used.keys()
+        is_text = "delimiter" in self.used or not (self.raw or self.sheets)
+        idle = set(LABELS) if self.typed else {"keys", *({"hidden"} - self.used.keys())}
+        idle |= set() if is_text else {"encoding", "delimiter", "quotes"}
+        idle = idle - {"sheet"} if self.sheets else idle | {"sheet"}
         for name, caption in LABELS.items():
             if name in idle or name in self.questions:
                 continue

@@ -26,7 +26,14 @@ from mathcore.reading.values.cells import strip_cell
 from webapp.datasets.importing.column_types.cells import Cells
 from webapp.datasets.importing.formats import arrow_csv
 from webapp.datasets.importing.formats.chunks import LONGEST_LINE, Lines, as_text, chunks_of
-from webapp.datasets.importing.formats.grid import Batch, Grid, Prepare, batch_of, prefetched
+from webapp.datasets.importing.formats.grid import (
+    Batch,
+    Grid,
+    Prepare,
+    batch_of,
+    prefetched,
+    undecodable,
+)
 
 CHUNK_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
@@ -44,7 +51,7 @@ class TextGrid(Grid):
         self._quotes = ""  # until it is known how a cell holds a quotation mark
         lines = self._opening()
         if "\0" in "".join(lines)[:4]:
-            raise self._undecodable()
+            raise undecodable(self._encoding.name)
         declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
         named = [name for name, each in CHARACTERS.items() if declared and each == declared[1]]
         with self._text_errors():
@@ -91,14 +98,10 @@ class TextGrid(Grid):
         try:
             yield
         except UnicodeError:
-            raise self._undecodable() from None
+            raise undecodable(self._encoding.name) from None
         except csv.Error:
             cause = f"A cell has over {csv.field_size_limit():,} characters."
             raise InputError("file", f"{cause} Look for a quotation mark left open.") from None
-
-    def _undecodable(self) -> AmbiguousFileError:
-        text = f"The file is not {self._encoding.name.upper()} text. Which encoding is it in?"
-        return AmbiguousFileError(Question("encoding", text, [*CHOICES["encoding"]]))
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         self._short: list[int] = []

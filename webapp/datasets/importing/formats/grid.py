@@ -4,16 +4,17 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from mathcore.errors import InputError
 from mathcore.reading.structure.full_marks import layout_of
 from mathcore.reading.structure.layout import Layout, Row, clean_name
-from mathcore.reading.structure.options import Options
+from mathcore.reading.structure.options import CHOICES, AmbiguousFileError, Options, Question
 from webapp.datasets.importing.column_types.arrow_text import Texts
 from webapp.datasets.importing.column_types.cells import Cells
 
@@ -23,6 +24,7 @@ Batch = list[Texts]  # one array for each column, plain or dictionary-encoded
 Prepare = Callable[[Batch], list[Cells]]
 
 IN_SECONDS = "Durations are read as seconds."
+_BATCH_CELLS = 1_000_000
 _MOST_THREADS = 6  # each holds a chunk and its cells, so this bounds an import's memory
 
 
@@ -33,8 +35,10 @@ class Grid(ABC):
     kinds: Sequence[str] = ()  # where the format itself records them, so that every row is data
     names: Sequence[str] = ()  # likewise
     orders: Mapping[int, Sequence[str]] = {}  # likewise
+    labels: Mapping[int, str] = {}  # likewise
+    has_missing_words = False  # whether NA and the like mean missing, in spite of `kinds`
     notices: Sequence[str] = ()
-    notes: Mapping[int, str] = {}  # on columns, by place
+    notes: Mapping[int, Sequence[str]] = {}  # on columns, by place
     pointed: Mapping[int, str] = {}  # a cell such as 1.234 that the format knows to be a fraction
     done = 0.0  # the share of the file that `batches` has passed
 
@@ -43,9 +47,49 @@ class Grid(ABC):
             return Layout(list(map(clean_name, self.names)), skip=0, header=True, start=0)
         return layout_of(self.head, options, numbered=True)
 
+    def choose_types(self, types: Mapping[int, str]) -> None:  # noqa: B027
+        """Hears the reader's choices, for a format that can spell a column in more than one way."""
+
     @abstractmethod
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
         """The rows from `start` on. Each call begins again, and any thread may call `prepare`."""
+
+
+@dataclass(frozen=True)
+class WholeColumn:
+    kind: str  # empty where the cells decide
+    values: Any  # an Arrow array of any type that can be cast to text
+    notes: Sequence[str] = ()
+    order: Sequence[str] = ()
+
+
+class WholeGrid(Grid):
+    """For a format that can only be parsed all at once."""
+
+    columns: list[WholeColumn]
+
+    @property
+    def kinds(self) -> Sequence[str]:  # type: ignore[override]
+        return [each.kind for each in self.columns]
+
+    def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:
+        self.notes = {place: each.notes for place, each in enumerate(self.columns)}
+        self.orders = {place: each.order for place, each in enumerate(self.columns)}
+        rows, size = len(self.columns[0].values), _BATCH_CELLS // width
+
+        def prepared(first: int) -> list[Cells]:
+            parts = (each.values[first : first + size] for each in self.columns[:width])
+            return prepare([part.cast(pa.string()).fill_null("") for part in parts])
+
+        with closing(prefetched(prepared, range(start, rows, size))) as batches:
+            for first, batch in batches:
+                self.done = min((first + size) / rows, 1)
+                yield batch
+
+
+def undecodable(encoding: str) -> AmbiguousFileError:
+    text = f"The file is not {encoding.upper()} text. Which encoding is it in?"
+    return AmbiguousFileError(Question("encoding", text, [*CHOICES["encoding"]]))
 
 
 def batch_of(rows: Sequence[Row], width: int) -> Batch:

@@ -67,7 +67,7 @@ class ParquetGrid(Grid):
             raise InputError("file", f"A table needs from 1 to {MAX_COLUMNS:,} plain columns.")
         forms = [CellFormat("")] * len(self._counter) + list(self._forms.values())
         self.kinds = [form.kind for form in forms]
-        self.notes = {place: form.note for place, form in enumerate(forms) if form.note}
+        self.notes = {place: [form.note] for place, form in enumerate(forms) if form.note}
         self.orders: dict[int, list[str]] = {}
 
     def batches(self, start: int, width: int, prepare: Prepare) -> Iterator[list[Cells]]:

@@ -42,7 +42,7 @@ _LARGEST_EXACT = 2**53
 class WorkbookGrid(Grid):
     def __init__(self, file: BinaryIO, options: Options) -> None:
         self._file = file
-        self.notes: dict[int, str] = {}
+        self.notes: dict[int, list[str]] = {}
         self.pointed: dict[int, str] = {}
         with refusing(_DAMAGE, _DAMAGED):
             _check_size(file)
@@ -130,7 +130,7 @@ class WorkbookGrid(Grid):
                     if row[place][-4:-3] == ".":
                         self.pointed.setdefault(place, row[place])
                     if not isinstance(cell, float):
-                        self.notes[place] = IN_SECONDS
+                        self.notes[place] = [IN_SECONDS]
             yield row
 
 

@@ -16,14 +16,14 @@ from webapp.datasets.importing.replacing.recipe import STYLED, Recipe
 
 Result = TypeVar("Result")
 
-ANSWERED = ("encoding", "quotes")
+ANSWERED = ("encoding", "quotes", "keys")
 _MOST_SHEETS = 12  # that are searched for the table's columns
 
 
 def with_old_answers(
     attempt: Callable[[Options], Result], options: Options, old: Recipe | None
 ) -> Result:
-    """An old encoding or way of quoting applies only if this file raises the question too."""
+    """An old answer, such as the encoding, applies only if this file raises the question too."""
     try:
         return attempt(options)
     except AmbiguousFileError as error:
