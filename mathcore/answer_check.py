@@ -102,7 +102,8 @@ class Verdict:
 
     `convention` is what makes an answer right that differs from the page's. `needs_digits` says
     that something would explain the answer, but with so few digits it may be a coincidence.
-    `close` says that it is as near as rounding on the way would leave it.
+    `close` says that it is as near as rounding on the way would leave it. An `undecided` answer
+    is not known to be right, and must not be called wrong.
     """
 
     correct: bool
@@ -111,6 +112,7 @@ class Verdict:
     convention: Convention | None = None
     needs_digits: bool = False
     close: bool = False
+    undecided: bool = False
 
     @property
     def slip(self) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from mathcore.answer_check import Alternative, Convention, Slip
 from mathcore.descriptive import quantiles
@@ -17,11 +18,15 @@ def description_slips(
     """For a key such as `iqr`, or such as `quartiles:3` for an entry of a list."""
     name, _, number = key.partition(":")
     place, sample = int(number) - 1 if number.isdigit() else 0, found.frequencies
-    if name in ("quartiles", "median", "iqr", "fences"):
+    if name in ("quartiles", "median", "iqr", "fences", "five_numbers", "outer_quartiles"):
         step = "median" if name == "median" else "quartiles"
         for text, quartiles in _other_quartiles(found):
-            figures = {"quartiles": quartiles, "fences": fences(quartiles)}
+            figures: dict[str, Sequence[Any]] = {
+                "quartiles": quartiles,
+                "fences": fences(quartiles),
+            }
             figures |= {"iqr": [quartiles[2] - quartiles[0]], "median": quartiles[1:]}
+            figures |= quartile_lists(found, quartiles)
             yield Convention(text, figures[name][place], step)
     if name == "percentiles" and not isinstance(found, GroupedDescription):
         for rule in "interpolated", "halves", "n-plus-one":
@@ -43,10 +48,23 @@ def description_slips(
     yield from _skewness_conventions(found) if name == "skewness" else ()
 
 
+def quartile_lists(found: Description, quartiles: Sequence[Any]) -> dict[str, list[Any]]:
+    """The other lists in which readers give their quartiles."""
+    return {
+        "five_numbers": [found.min, *quartiles, found.max],
+        "outer_quartiles": [*quartiles[::2]],
+    }
+
+
 def _other_quartiles(found: Description) -> Iterator[tuple[str, list[Fraction]]]:
     if not isinstance(found, GroupedDescription):
+        rules: dict[tuple[Fraction, ...], list[str]] = {}
         for rule, name in RULE_NAMES.items():
-            yield f"Your quartiles follow {name}.", quantiles.quartiles_of(found.frequencies, rule)
+            rules.setdefault(tuple(quantiles.quartiles_of(found.frequencies, rule)), []).append(
+                name
+            )
+        for quartiles, names in rules.items():
+            yield f"Your quartiles follow {'; or, just as well, '.join(names)}.", list(quartiles)
     elif found.n:
         text = "You took shares of n + 1, where this page takes shares of n."
         yield text, [found.classes.quantile(share, of=1)[0] for share in QUARTERS]

@@ -31,6 +31,7 @@ class Comparison(NamedTuple):
     note: str = ""
     is_convention: bool = False
     is_comparable: bool = True  # not so if even the size is wrong
+    is_undecided: bool = False  # it differs, but may be right all the same
 
     @property
     def correct(self) -> bool:
@@ -68,8 +69,8 @@ def numeric(value: Any) -> Array:
     return np.asarray(np.vectorize(entry, otypes=[complex])(np.array(array, dtype=object)))
 
 
-def shown(number: complex) -> str:
-    return plain_text(complex(number) if number.imag else float(number.real), 6)
+def shown(number: complex, digits: int = 6) -> str:
+    return plain_text(complex(number) if number.imag else float(number.real), digits)
 
 
 def size_text(shape: tuple[int, ...]) -> str:
@@ -105,8 +106,10 @@ def compare(mine: Typed, right: Array, names: Sequence[str] = ()) -> Comparison:
             name = f"Row {place[0] + 1}, column {place[1] + 1}"
         elif place[0] < len(names):
             name = names[place[0]]
-        text = f"{name}: you have {shown(typed.values[place])}, but it should be "
-        differences.append(Difference(f"{text}{shown(right[place])}.", place))
+        pair = typed.values[place], right[place]
+        digits = next((n for n in (6, 9) if len({shown(each, n) for each in pair}) > 1), 12)
+        text = "{}: you have {}, but it should be {}."
+        differences.append(Difference(text.format(name, *(shown(x, digits) for x in pair)), place))
     return Comparison(differences)
 
 
@@ -128,10 +131,6 @@ def distance(comparison: Comparison) -> tuple[bool, int]:
     return not comparison.is_comparable, len(comparison.differences)
 
 
-def under(variant: Variant, mine: Typed) -> Comparison:
-    return compare(mine, variant.values)._replace(note=variant.text, is_convention=True)
-
-
 def interval(mine: Typed, right: Array) -> Comparison:
     if mine.around and np.isfinite(right).all():
         centre_and_margin = np.array([right.mean(), (right[1] - right[0]) / 2])
@@ -139,6 +138,8 @@ def interval(mine: Typed, right: Array) -> Comparison:
     if mine.values.shape == (2,):
         order = np.argsort(mine.values.real)
         mine = mine.arranged(lambda array: array[order])
+        # An end that is left open stands for the furthest that a share can go.
+        right = np.where(np.isinf(mine.values) & np.isin(right, (-1, 0, 1)), mine.values, right)
     return compare(mine, right, ["The lower end", "The upper end"])
 
 

@@ -13,12 +13,14 @@ from mathcore.equivalence.comparison import (
     shown,
     wrong_size,
 )
+from mathcore.equivalence.general import Family, General
 from mathcore.equivalence.typed import Typed
 from mathcore.numerics.arrays import Array
 from mathcore.optimise.programme import Programme
 
 _SAME = 1e-7  # computed values this close, relative to the largest, are one repeated value
 _NOISE = 1e-9
+_SETTLED = 0.005  # how far an iteration may still be from its limit, as a share
 
 
 def projector(columns: Array) -> Array:
@@ -62,7 +64,7 @@ def _columns(mine: Typed, noun: str) -> Iterator[tuple[str, Array, Array]]:
         yield f"{noun} {j + 1}" if count > 1 else "This", mine.values[:, j], mine.slack[:, j]
 
 
-def _dimension(onto: Array) -> int:
+def dimension(onto: Array) -> int:
     return round(float(np.trace(onto).real))
 
 
@@ -80,9 +82,9 @@ def eigenvectors(mine: Typed, values: Array, vectors: Array) -> Comparison:
                 differences.append(Difference(f"{name} is not an eigenvector."))
         if differences:
             return Comparison(differences)
-        available = _dimension(projector(vectors))
-        room = {shown(values[at]): _dimension(spaces[at]) for at in owners}
-        if min(_dimension(projector(columns.values)), sum(room.values())) < min(
+        available = dimension(projector(vectors))
+        room = {shown(values[at]): dimension(spaces[at]) for at in owners}
+        if min(dimension(projector(columns.values)), sum(room.values())) < min(
             len(owners), available
         ):
             return fault("Each is an eigenvector, but they are not independent.")
@@ -100,7 +102,7 @@ def basis(mine: Typed, right: Array) -> Comparison:
         strays = (name for name, x, slack in _columns(columns, noun) if not lies_in(x, slack, onto))
         if differences := [Difference(f"{name} does not solve Ax = 0.") for name in strays]:
             return Comparison(differences)
-        if not _dimension(projector(columns.values)) == columns.values.shape[1] == needed:
+        if not dimension(projector(columns.values)) == columns.values.shape[1] == needed:
             vectors = "one vector other than 0" if needed == 1 else f"{needed} independent vectors"
             return fault(f"That solves Ax = 0, but a basis has {vectors}.")
         return Comparison(note="Any basis of the null space will do.")
@@ -149,6 +151,93 @@ def solution(mine: Typed, x: Array, null_space: Array) -> Comparison:
     if np.isfinite(moves).all() and all(lies_in(*each, onto) for each in pairs):
         return Comparison(note="There are infinitely many solutions, and yours is one of them.")
     return fault("There are infinitely many solutions, but yours is not one. Put it back into Ax.")
+
+
+def general_solution(mine: General, x: Array, null_space: Array | None) -> Comparison:
+    """The same set of solutions, whatever its parameters."""
+    if null_space is None:
+        return fault("There is only one solution, so it has no parameter.")
+    if x.ndim > 1:
+        return fault("A general solution can be checked for one right side at a time.")
+    if not (family := mine.family(len(x))):
+        return fault(f"Give all {len(x)} unknowns.")
+    onto, needed = projector(null_space), null_space.shape[1]
+    faults = []
+    if not solution(family.point, x, null_space).correct:
+        start = _vector(family.point.values)
+        faults.append(f"With each parameter at 0 you have {start}, which is not a solution.")
+    for _, vector, slack in _columns(family.directions, ""):
+        if not (np.isfinite(vector).all() and lies_in(vector, slack, onto)):
+            faults.append(f"Your direction {_vector(vector)} does not solve Ax = 0.")
+    if not faults and dimension(projector(family.directions.values)) < needed:
+        faults.append(
+            f"Those are solutions, but not all. It takes {needed} independent parameters."
+        )
+    note = "Yours gives the same solutions as the page’s, whatever the parameters."
+    return Comparison(list(map(Difference, faults)), "" if faults else note)
+
+
+def spanned(mine: General, size: int, judge: Callable[[Typed], Comparison]) -> Comparison:
+    """Such as t(1, 1), which is judged by the vectors that span it."""
+    if not (family := mine.family(size)):
+        return wrong_size(Typed(*np.zeros((3, len(mine.entries)))), (size,))
+    return judge(_spanning(family))
+
+
+def _spanning(family: Family) -> Typed:
+    """A fixed part counts as one more vector, so that (1, t) is not taken for t(0, 1)."""
+    point, directions = family
+    if not point.values.any():
+        return directions
+    pairs = (point.values, directions.values), (point.slack, directions.slack)
+    values, slack = map(np.column_stack, pairs)
+    return Typed(values, slack, slack)
+
+
+def _vector(values: Array) -> str:
+    return f"({', '.join(map(shown, values))})"
+
+
+def direction(mine: Typed, onto: Array) -> Comparison | None:
+    """Any vector but 0 in a projector's space. None for anything else."""
+    typed = mine.shaped((len(onto),))
+    if not (typed and np.isfinite(typed.values).all() and typed.values.any()):
+        return None
+    is_right = lies_in(typed.values, typed.slack, onto)
+    return Comparison(note="Its scale does not matter.") if is_right else None
+
+
+def are_parallel(vector: Array, other: Array) -> bool:
+    if vector.shape != other.shape or not (np.isfinite(other).all() and other.any()):
+        return False
+    return lies_in(other, np.zeros(len(other)), projector(vector[:, None]))
+
+
+def can_vary(vectors: Array, row: int) -> bool:
+    """Whether moving along these columns changes this entry."""
+    return bool(projector(vectors)[row, row].real > _SAME**2)
+
+
+def non_negative_factor(mine: Typed, left: Array, right: Array) -> Comparison | None:
+    """Any left factor with a non-negative partner that gives the same product, or else None."""
+    from scipy.optimize import nnls  # slow to load
+
+    flipped = mine.shaped(left.T.shape)
+    whole = (left @ right).real
+    for way in filter(None, (mine.shaped(left.shape), flipped and flipped.T)):
+        if np.isfinite(way.values).all() and (way.values == abs(way.values)).all():
+            partner = np.transpose([nnls(way.values.real, column)[0] for column in whole.T])
+            if same_product(way, Typed(partner, 0 * partner, 0 * partner), whole):
+                note = "Features may come at any scale and in any order, and yours fit as well."
+                return Comparison(note=note)
+    return None
+
+
+def same_product(left: Typed, right: Typed, whole: Array) -> bool:
+    """To within rounding, and what an iteration leaves unsettled."""
+    found, room = product(left, right)
+    allowed = np.linalg.norm(room) + _SETTLED * np.linalg.norm(whole)
+    return bool(np.linalg.norm(found - whole) <= allowed)
 
 
 def optimum(mine: Typed, programme: Programme, best: float) -> Comparison:

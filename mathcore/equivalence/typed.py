@@ -18,6 +18,7 @@ from mathcore.reading.matrices import matrix_table
 from mathcore.reading.typed.notation import TRANSPOSED, bracket_groups, strip_markup, unbracketed
 
 MAX_LENGTH = 20_000
+AXES = "xyzw"
 _FIELD = "mine"
 _WHOLE_SLACK = 0.005  # a small whole number in a list is meant exactly, or very nearly
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -150,6 +151,10 @@ def read_cells(rows: Sequence[Sequence[str]]) -> Typed:
     typed = Typed(values.astype(complex), tight, np.where(abs(values) < 10, tight, slack))
     shape = (len(rows), -1) if len(rows) > 1 and len(rows[0]) > 1 else (-1,)
     return typed.arranged(lambda array: array.reshape(shape))
+
+
+def split_cells(text: str) -> list[str]:
+    return [cell for row in _rows(text) for cell in row]
 
 
 def _plain(text: str) -> str:

@@ -141,6 +141,13 @@ def table_degrees(degrees: Mapping[str, float]) -> Iterator[tuple[str, dict[str,
             yield text, {**degrees, name: row}
 
 
+def table_critical_values(edge: float) -> Iterator[tuple[str, float]]:
+    """As tables print one, and as books shorten 1.645, 2.576 and 1.96."""
+    usual = {1.645: (1.65,), 2.576: (2.575, 2.57)}.get(rounded(edge, 3), ())
+    for used in (rounded(edge, 3), rounded(edge, 2), *usual, *[2] * (abs(edge - 2) < 0.05)):
+        yield f"Taking {used:g} for the critical value gives this.", used
+
+
 def two_for_z(distribution: Distribution, level: Fraction) -> Iterator[Convention]:
     if isinstance(distribution, Normal) and level in (Fraction(1, 40), Fraction(39, 40)):
         value = (distribution.mean or 0) + math.copysign(2, level - 0.5) * (distribution.sd or 1)

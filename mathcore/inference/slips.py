@@ -7,11 +7,13 @@ from dataclasses import replace
 from mathcore.answer_check import Alternative, Convention, Rounding, Slip, rounded
 from mathcore.events import Region, read_event
 from mathcore.events.interval_probability import region_probability
-from mathcore.events.printed_tables import table_probabilities
+from mathcore.events.printed_tables import table_critical_values, table_probabilities
 from mathcore.events.regions import Cut
 from mathcore.events.slips import N_FOR_DF, event_slips
 from mathcore.inference.decision import Hypothesis, TestResult
-from mathcore.inference.variants import Variant, by_tables
+from mathcore.inference.variants import TURNED, Variant, by_tables
+
+_OTHER_END = {"interval:lower": "interval:upper", "interval:upper": "interval:lower"}
 
 
 def alternatives(
@@ -21,13 +23,25 @@ def alternatives(
     hypothesis: Hypothesis | None = None,
     one_more: str = "",
 ) -> Iterator[Alternative]:
-    """`key` names a result, such as "p", or one end of it, such as "interval:1".
+    """`key` names a result, such as "p", or one end of it, such as "interval:lower".
 
     `one_more` explains a degree of freedom too many, whose cause depends on the test.
     """
+    variants, hypothesis = list(variants), hypothesis or Hypothesis()
+    yield from _ways(key, result, variants, hypothesis, one_more)
+    if key in _OTHER_END and any(way.text == TURNED for way in variants):
+        others = [way for way in variants if way.text != TURNED]
+        for each in _ways(_OTHER_END[key], result, others, hypothesis, one_more):
+            if isinstance(each, Convention) and each.value is not None:
+                yield Convention(f"{each.text} {TURNED}", -float(each.value))
+
+
+def _ways(
+    key: str, result: TestResult, variants: Iterable[Variant], hypothesis: Hypothesis, one_more: str
+) -> Iterator[Alternative]:
     if not (area := result.area):
         return
-    name, hypothesis = key.partition(":")[0], hypothesis or Hypothesis()
+    name = key.partition(":")[0]
     yield from _from_tables(key, result)
     if key == "p":
         for each in event_slips(area.distribution, result.degrees, read_event(area.event)):
@@ -41,15 +55,18 @@ def alternatives(
         for each in _from_tables(key, way.result):
             yield Convention(f"{way.text} {each.text}", each.value)
         for row in by_tables(way.result, hypothesis) if way.kind is Convention else ():
-            if row.kind is Rounding and (value := _value(key, row.result)) is not None:
+            if row.kind is not Slip and (value := _value(key, row.result)) is not None:
                 yield Convention(f"{way.text} {row.text}", value)
+                for each in _from_tables(key, row.result) if name == "interval" else ():
+                    yield Convention(f"{way.text} {row.text} {each.text}", each.value)
 
 
 def _value(key: str, result: TestResult) -> float | None:
     name, _, place = key.partition(":")
     if name in ("interval", "critical"):
         ends = getattr(result, name) or ()
-        return {str(n): end for n, end in enumerate(ends, 1)}.get(place or "1")
+        places = ("lower", "upper") if name == "interval" else ("1", "2")
+        return dict(zip(places, ends, strict=False)).get(place or places[0])
     numbers = {"p": result.p, "statistic": result.statistic, "estimate": result.estimate}
     return (numbers | result.degrees).get(key)
 
@@ -68,8 +85,7 @@ def _from_tables(key: str, result: TestResult) -> Iterator[Convention]:
         end, centre = _value(key, result), result.estimate
         if end is None or centre is None:
             return
-        for used in (rounded(edge, 3), rounded(edge, 2), *[2] * (abs(edge - 2) < 0.05)):
-            text = f"Taking {used:g} for the critical value gives this."
+        for text, used in table_critical_values(edge):
             yield Rounding(text, centre + (end - centre) * used / edge)
 
 

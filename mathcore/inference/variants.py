@@ -16,6 +16,7 @@ from mathcore.inference.means import two_means
 from mathcore.inference.samples import Sample
 from mathcore.worked import answer_of
 
+TURNED = "You subtracted the other way round, which changes only the sign."
 _Z = distributions.Normal(0, 1)
 _MOST_TRIALS = 100_000  # of an exact test, which weighs every outcome
 
@@ -67,13 +68,13 @@ def by_tables(result: TestResult, hypothesis: Hypothesis) -> Iterator[Variant]:
 
 def turned_round(result: TestResult, hypothesis: Hypothesis) -> Iterator[Variant]:
     """A difference may be taken either way, unless the hypotheses have fixed its sign."""
-    if result.statistic and result.estimate and not hypothesis.null:
+    if result.statistic and result.estimate:
         interval = result.interval and (-result.interval[1], -result.interval[0])
         turned = replace(
             result, statistic=-result.statistic, estimate=-result.estimate, interval=interval
         )
-        text = "You took the second minus the first, which changes only the sign."
-        yield Variant(text, turned, keys=("statistic", "estimate", "interval"))
+        tested = () if hypothesis.null else ("statistic", "estimate")
+        yield Variant(TURNED, turned, keys=(*tested, "interval"))
 
 
 def of_two_means(
@@ -112,7 +113,8 @@ def of_one_proportion(
     yield Variant("You made the continuity correction.", corrected, keys=tested)
     text = "You put p₀ into the interval’s standard error, but an interval does not assume H₀."
     yield Variant(text, _retested(result, hypothesis, error, None), Slip, ("interval",))
-    for name, added in (("plus-four", 4), ("Agresti–Coull", hypothesis.critical(_Z) ** 2)):
+    extras = {"Wald": 0, "plus-four": 4, "Agresti–Coull": hypothesis.critical(_Z) ** 2}
+    for name, added in extras.items():
         centre = (successes + added / 2) / (trials + added)
         spread = _share_error(centre, trials + added)
         found = answer_of(with_interval(result, centre, spread, hypothesis, (0, 1)))

@@ -13,6 +13,7 @@ from mathcore.numerics.arrays import Array
 from mathcore.steps import Marked
 from mathcore.worked import Calculation, Formula, Step, Value
 
+ROW_OPERATION = "row-operation"  # the key of each step
 _MOST_OPERATIONS_SHOWN = 16
 
 
@@ -46,7 +47,7 @@ def eliminate(
         values |= {"column": column + 1, "row": top + 1, "pivot": rows[top, column]}
         values["operations"] = abridged(r"\quad", operations, _MOST_OPERATIONS_SHOWN)
         values["after"] = Marked(Matrix.wrap(rows.copy()), (top, column), bar)
-        return Step(title, text, r"$operations \qquad $after", values)
+        return Step(title, text, r"$operations \qquad $after", values, key=ROW_OPERATION)
 
     for column in range(width if bar is None else bar):
         if (top := len(pivot_columns)) == height:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mathcore.algebra.sums import abridged
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative, Convention, Slip
 from mathcore.errors import InputError
 from mathcore.linalg import exact
 from mathcore.linalg.entries import Entry
@@ -133,6 +133,17 @@ def diagnose(
     rows = [[hit, 1 - clear] if positive else [1 - hit, clear] for positive in seen]
     belief = yield from update_belief([share, 1 - share], rows, ["has it", "does not"])
     return replace(belief, asked=0)
+
+
+def complement(diagnosis: Belief, results: Sequence[bool]) -> Alternative:
+    """The other posterior of a diagnosis. After a negative result, books ask for this one."""
+    other = diagnosis.posterior[1] if diagnosis.posterior else None
+    text = "That is the chance of not having the condition after {}. The page gives the chance "
+    text += "of having it, which is 1 minus yours."
+    if not any(results):
+        return Convention(text.format("testing negative: the negative predictive value"), other)
+    seen = "testing positive: a false alarm" if all(results) else "these results"
+    return Slip(text.format(seen), other, "divide")
 
 
 @calculation

@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from mathcore.answer_check import Alternative, Claim, Slip, Verdict
@@ -10,9 +11,12 @@ from mathcore.errors import InputError, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.worked import Step, Worked
 from webapp.lessons.blocks import Block
-from webapp.lessons.check_marking import Mark, Marker, nearest_fit
-from webapp.lessons.check_places import ANSWER, Place, Places, same_in_answer
+from webapp.lessons.check_lists import Alternatives, Mark
+from webapp.lessons.check_marking import Marker, first_right, nearest_fit
+from webapp.lessons.check_places import ANSWER, Place, Places
+from webapp.lessons.check_shown import same_in_answer, with_freedom
 from webapp.lessons.check_targets import Target, answer_targets, listed, numbers_among, numbers_in
+from webapp.lessons.checkable import Known
 from webapp.lessons.fields import Inputs
 from webapp.lessons.lesson import Lesson
 
@@ -48,8 +52,10 @@ class AnswerCheck:
     ) -> "AnswerCheck":
         """If `strict`, a question has said which entry it wants, so no other will do."""
         answer = lesson.answer(worked.answer)
-        targets = answer_targets(lesson, answer, inputs)
-        places = Places(worked.steps, blocks, inputs.get("digits") or DEFAULT_DIGITS)
+        targets = answer_targets(lesson, answer, inputs, lesson.more_checkable(worked.answer))
+        known_values = ChainMap(dict(answer), dict(inputs))
+        digits = inputs.get("digits") or DEFAULT_DIGITS
+        places = Places(worked.steps, blocks, digits)
         choices = _labels(targets)
         asked = inputs["check"] or ("" if targets else ANSWER)
         chosen, place = _find(asked, targets, places)
@@ -66,17 +72,19 @@ class AnswerCheck:
         if not (text := inputs["mine"]):
             return check
 
-        def alternatives(target: Target) -> Iterable[Alternative]:
-            is_offered = not target.whole or target.key in numbers_among(targets)
-            return (
-                lesson.slips(target.key, worked.answer, inputs) if is_offered and not place else ()
-            )
+        offered, keys = numbers_among(targets), {each.key for each in targets}
 
-        known_values = ChainMap(dict(answer), dict(inputs))
+        def alternatives(target: Target) -> Iterable[Alternative]:
+            is_offered = not target.whole or target.rules.has_slips or target.key in offered
+            is_known = is_offered and target.key.partition(":")[0] in keys
+            return lesson.slips(target.key, worked.answer, inputs) if is_known else ()
+
         if chosen is None:
             assert place is not None
-            mark = _anywhere(text, place, targets, known_values)
+            mark = _anywhere(text, place, targets, known_values, alternatives)
         else:
+            if place:
+                chosen = with_freedom(chosen, place, targets, known_values)
             among = [chosen.whole or chosen] if place else targets
             marker = Marker(among, chosen, bool(asked), known_values, alternatives)
             mark = Mark(marker.judged(Claim.read(text), [chosen])) if strict else marker.mark(text)
@@ -138,10 +146,13 @@ def _find(
     return same, place if same is found else None
 
 
-def _anywhere(text: str, place: Place, targets: Sequence[Target], known: Mapping[str, Any]) -> Mark:
+def _anywhere(
+    text: str, place: Place, targets: Sequence[Target], known: Known, alternatives: Alternatives
+) -> Mark:
     """Against everything in a step or a table."""
     values = list(place.everything())
     lists = [same_in_answer(each, place, targets) for each in values if not each.is_number]
+    lists = [with_freedom(each, place, targets, known) for each in lists]
     numbers = [each for each in values if each.is_number]
     shown = Target(place.key, f"numbers in {place.label}", [each.value for each in numbers])
     missing = (
@@ -155,7 +166,11 @@ def _anywhere(text: str, place: Place, targets: Sequence[Target], known: Mapping
         claim = Claim.read(text)
     except InputError:
         first = lists[0] if lists else shown
-        return Marker(lists or [shown], first, False, known, lambda _: ()).mark(text)
+        # A part of a table, such as one group's quartiles, may be a list of the answer.
+        scopes = [(lists or [shown], first), *((targets, each) for each in targets[:1])]
+        return first_right(
+            partial(Marker(*each, False, known, alternatives).mark, text) for each in scopes
+        )
     if found := nearest_fit(claim, numbers):
         return Mark(Verdict(True, entry=found.label))
     return Mark(Verdict(False), note=missing)

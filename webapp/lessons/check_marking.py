@@ -1,37 +1,28 @@
 """Decides which of a page's values a reader's text is meant for, and has `mathcore` judge it."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
 from mathcore.answer_check import Alternative, Claim, Convention, Slip, Verdict, judge
 from mathcore.equivalence import comparison, typed
-from mathcore.equivalence.comparison import Comparison, numeric
+from mathcore.equivalence.comparison import numeric
+from mathcore.equivalence.general import General, read_general
 from mathcore.equivalence.typed import Part, Typed
 from mathcore.errors import AmbiguityError, InputError
 from mathcore.numerics.floats import as_float
+from webapp.lessons import check_names
+from webapp.lessons.check_lists import Alternatives, ListJudge, Mark, as_mark, is_method, rank
 from webapp.lessons.check_targets import MOST_LISTED, Target, numbers_among
 from webapp.lessons.checkable import Interval, Known
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
-_OPEN = "Other answers are right too, so one entry cannot settle it. Type all the entries together."
-_AXES = "xyzw"
-_UNKNOWNS = ("x", "least_squares")
-
-
-class Mark(NamedTuple):
-    """`subject` is what the differences are from, if the reader did not choose it."""
-
-    verdict: Verdict
-    differences: Sequence[str] = ()
-    note: str = ""
-    subject: str = ""
+_OPEN = "Other answers are right too, so an entry alone cannot tell. Type all the entries together."
 
 
 @dataclass(frozen=True)
@@ -42,25 +33,53 @@ class Marker:
     chosen: Target
     is_asked: bool
     known: Known
-    alternatives: Callable[[Target], Iterable[Alternative]]
+    alternatives: Alternatives
+
+    @property
+    def _lists(self) -> ListJudge:
+        return ListJudge(self.known, self.alternatives)
 
     @np.errstate(all="ignore")  # a typed 1e308 may overflow, and then matches nothing
     def mark(self, text: str) -> Mark:
+        """Against the figures of one group, or of all the data."""
+        groups: dict[str, list[Target]] = {self.chosen.said.group: []}
+        for each in self.targets:
+            groups.setdefault(each.said.group, []).append(each)
+        start, _, rest = text.partition(":")
+        is_said = bool(rest) and start.strip() in groups.keys() - {""}
+        names = [start.strip()] if is_said else list(groups)[: 1 if self.is_asked else None]
+        scopes = (self._within(groups[name]) for name in names)
+        return first_right(partial(each._in_group, rest if is_said else text) for each in scopes)
+
+    def _within(self, targets: Sequence[Target]) -> "Marker":
+        if not targets or targets[0].said.group == self.chosen.said.group:
+            return replace(self, targets=targets or self.targets)
+        alike = (each for each in targets if each.said.label == self.chosen.said.label)
+        return replace(self, targets=targets, chosen=next(alike, targets[0]))
+
+    def _in_group(self, text: str) -> Mark:
+        takers = [each for each in self.targets if each.rules.general and not each.is_number]
+        if takers and (mine := read_general(text)):
+            own = [each for each in takers if self.is_asked and _is_in(self.chosen, each)]
+            return first_right(partial(self._general, mine, each) for each in own or takers)
+        mark = self._read(text)
+        if (group := self.chosen.said.group) and mark.verdict.correct and not mark.verdict.entry:
+            return mark._replace(verdict=replace(mark.verdict, entry=f"figures of {group}"))
+        return mark
+
+    def _general(self, mine: General, target: Target) -> Mark:
+        assert target.rules.general
+        return self._about(target, as_mark(target.rules.general(mine, self.known)))
+
+    def _read(self, text: str) -> Mark:
         parts = typed.named_parts(text)
         if len(parts) == 1 and any(each.key == "coefficients" for each in self.targets):
             parts = typed.equation_parts(parts[0].text) or parts
         if len(parts) > 1:
             # Several lists may have the same names, as a chain's states are in each of its own.
-            lists = (
-                [] if self.is_asked else [x for x in self.targets if x.names or x.key in _UNKNOWNS]
-            )
-            others = (replace(self, chosen=each)._several(parts) for each in lists)
-            mark = self._several(parts)
-            return (
-                mark
-                if mark.verdict.correct
-                else next((x for x in others if x.verdict.correct), mark)
-            )
+            lists = [x for x in self.targets if x.names or x.key in check_names.UNKNOWNS]
+            ways = [self.chosen, *([] if self.is_asked else lists)]
+            return first_right(partial(replace(self, chosen=x)._several, parts) for x in ways)
         name, text = parts[0]
         named = self._named(name)
         if named and not (self.is_asked and self.chosen.is_number):
@@ -98,7 +117,11 @@ class Marker:
         meant = list(self._meant())
         if _fits(claim, chosen):
             named = (x.label for x in meant if x.key == chosen.key or x.value is chosen.value)
-            return Mark(Verdict(True, entry=next(named, None)))
+            # 12 may be 12.5 rounded, but is likelier to be another rule's 12.
+            is_rounded = claim.tolerance == Fraction(1, 2) and not claim.equals(chosen.value)
+            ways = filter(is_method, self.alternatives(chosen) if is_rounded else ())
+            way = next((each for each in ways if claim.equals(each.value)), None)
+            return Mark(Verdict(True, entry=next(named, None), convention=way))
         if best := nearest_fit(claim, meant):
             return Mark(Verdict(True, entry=best.label))
         entries = [each for each in chosen.family() if each.is_number]
@@ -107,10 +130,10 @@ class Marker:
             return Mark(Verdict(False), note="The right value is complex. Type it as 1 + 2i.")
         real = real if chosen.is_number else sorted(real, key=lambda each: _gap(claim, each))
         verdict = self.judged(claim, real)
-        is_open = chosen.rules.is_open and chosen.rules.is_open(self.known)
-        return (
-            Mark(Verdict(False), note=_OPEN) if is_open and not verdict.correct else Mark(verdict)
-        )
+        is_open = chosen.rules.is_open
+        if is_open and not verdict.correct and any(is_open(self.known, x.place) for x in real):
+            return Mark(Verdict(False, undecided=True), note=_OPEN)
+        return Mark(verdict)
 
     def judged(self, claim: Claim, entries: Sequence[Target]) -> Verdict:
         """Against the first entry, though another convention's value for any of them will do."""
@@ -128,8 +151,8 @@ class Marker:
     def _suspects(self, entries: Sequence[Target]) -> Iterator[Alternative]:
         for each in entries[:MOST_LISTED]:
             yield from self.alternatives(each)
-        if (whole := entries[0].whole) and whole.rules.variants:
-            for text, values in whole.rules.variants(self.known):
+        if whole := entries[0].whole:
+            for text, values in self._lists.variants(whole):
                 if values.shape == numeric(whole.value).shape:
                     yield from (Convention(text, values[each.place].real) for each in entries)
 
@@ -148,69 +171,21 @@ class Marker:
         lists = [*(_lists_in(own) if own else ()), *lists]
         if not lists:
             raise InputError("mine", f"The {self.chosen.label} is one number. Type just that.")
-        found = [(each, comparison.nearest(self._compare(x, each) for x in ways)) for each in lists]
-        best, result = min(found, key=lambda pair: _rank(*pair))
+        found = [min((self._lists.judge(x, each) for x in ways), key=rank) for each in lists]
+        best = min(found, key=rank)
         if own and self.is_asked:
-            mine = min((x for x in found if _is_in(x[0], own)), key=lambda pair: _rank(*pair))
-            if result.correct and not mine[1].correct:
-                slip = Slip(f"That is the {best.label}, not the {own.label}.", None)
+            mine = min((x for x in found if _is_in(x.target, own)), key=rank)
+            if best.result.correct and not mine.result.correct:
+                slip = Slip(f"That is the {best.target.label}, not the {own.label}.", None)
                 return Mark(Verdict(False, (slip,)))
-            best, result = mine
-        mark = self._explained(ways[0], best, result)
-        return mark if best is self.chosen else self._about(best, mark)
+            best = mine
+        return best.mark if best.target is self.chosen else self._about(best.target, best.mark)
 
     def _complex(self, mine: Typed) -> Mark:
         for each in (self.chosen, *self._meant()):
             if each.is_number and comparison.compare(mine, numeric([each.value])).correct:
                 return Mark(Verdict(True, entry=each.label))
         return Mark(Verdict(False))
-
-    def _compare(self, mine: Typed, target: Target) -> Comparison:
-        right, rules = numeric(target.value), target.rules
-        if isinstance(rules, Interval) and right.ndim == 1:
-            found = comparison.interval(mine, right)
-        else:
-            names = [f"{rules.label.capitalize() or 'Entry'} ({name})" for name in target.names]
-            found = comparison.compare(mine, right, names)
-        if found.correct:
-            return found
-        if rules.rule:
-            found = rules.rule(mine, self.known) or found
-        elif rules.any_order:
-            found = comparison.any_order(mine, right)
-        variants = rules.variants(self.known) if rules.variants and not found.correct else ()
-        return comparison.nearest([found, *(comparison.under(each, mine) for each in variants)])
-
-    def _explained(self, mine: Typed, target: Target, result: Comparison) -> Mark:
-        if result.correct and result.is_convention:
-            return Mark(Verdict(True, convention=Convention(result.note, None)))
-        way = None if result.correct else self._shared_way(mine, target)
-        if isinstance(way, Convention):
-            return Mark(Verdict(True, convention=way))
-        if isinstance(way, Slip):
-            return Mark(Verdict(False, (way,)))
-        is_close = not result.correct and comparison.is_close(mine, numeric(target.value))
-        return Mark(
-            Verdict(result.correct, close=is_close),
-            [each.text for each in result.differences],
-            result.note,
-        )
-
-    def _shared_way(self, mine: Typed, target: Target) -> Alternative | None:
-        """One slip or convention that gives every entry as the reader has it."""
-        right = numeric(target.value)
-        if right.size > MOST_LISTED or not (shaped := mine.shaped(right.shape)):
-            return None
-        ways: dict[str, tuple[Alternative, np.ndarray]] = {}
-        for entry in target.entries():
-            for way in self.alternatives(entry) if entry.is_number else ():
-                if way.value is not None:
-                    _, values = ways.setdefault(way.text, (way, right.copy()))
-                    values[entry.place] = numeric(way.value)
-        fitting = (
-            way for way, values in ways.values() if comparison.compare(shaped, values).correct
-        )
-        return min(fitting, key=lambda way: isinstance(way, Slip), default=None)
 
     def _several(self, parts: Sequence[Part]) -> Mark:
         """Such as x = 1, y = 2. Parts that make up a list are judged as one."""
@@ -228,18 +203,27 @@ class Marker:
             keys = [each.key for each in whole.entries()]
             if keys and left.keys() >= set(keys):
                 mine = typed.read_cells([[left.pop(key)[1] for key in keys]])
-                marks.append((whole, self._explained(mine, whole, self._compare(mine, whole))))
+                marks.append((whole, self._lists.judge(mine, whole).mark))
         for target, text in left.values():
             marks.append((target, replace(self, chosen=target, is_asked=True)._one(text)))
             if not target.is_number:
                 matrices[target.key] = typed.readings(text)[0]
         if len(marks) == 1:
             return self._about(*marks[0])
+        mark = self._together(marks, matrices)
+        way = self._lists.one_way(named) if mark.verdict.convention else None
+        return Mark(Verdict(True, convention=way)) if way else mark
+
+    def _together(
+        self, marks: Sequence[tuple[Target, Mark]], matrices: Mapping[str, Typed]
+    ) -> Mark:
         if wrong := [line for target, mark in marks for line in _faults(target, mark)]:
             return Mark(Verdict(False), wrong)
         checks = (target.rules.mismatch for target, _ in marks)
         if texts := [text for check in checks if check and (text := check(matrices, self.known))]:
             return Mark(Verdict(False), texts[:1])
+        if undecided := [mark for _, mark in marks if mark.verdict.undecided]:
+            return undecided[0]
         plain = Mark(Verdict(True))
         return next((mark for _, mark in marks if mark.verdict.convention or mark.note), plain)
 
@@ -249,26 +233,7 @@ class Marker:
         return self._one(", ".join(part.text for part in parts))
 
     def _named(self, name: str) -> Target | None:
-        """By its key or label, or as an entry: by its name, as x₂, or as y for the second."""
-        if not name:
-            return None
-        for spelling in (str, _folded):
-            for target in self.targets:
-                if spelling(name) in map(spelling, (target.key, target.label)) and not (
-                    name in _AXES and not target.is_number
-                ):
-                    return target
-        lists = [
-            each for each in (self.chosen.whole or self.chosen, *self.targets) if not each.is_number
-        ]
-        for entry in (entry for each in lists if each.names for entry in each.entries()):
-            if _folded(entry.name) == _folded(name):
-                return entry
-        numbered = re.fullmatch(r"[xλσ]?([1-9][0-9]*)", _folded(name))
-        if not lists or lists[0].names or not (numbered or lists[0].key in _UNKNOWNS):
-            return None
-        number = numbered[1] if numbered else str(_AXES.find(name) + 1)
-        return next((entry for entry in lists[0].entries() if entry.name == number), None)
+        return check_names.named(name, self.targets, self.chosen)
 
     def _about(self, target: Target, mark: Mark) -> Mark:
         if mark.verdict.correct:
@@ -278,8 +243,15 @@ class Marker:
         return mark._replace(subject=mark.subject or target.label)
 
 
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold()
+def first_right(attempts: Iterable[Callable[[], Mark]]) -> Mark:
+    """Or else whatever the first attempt says, which alone may refuse the text."""
+    first, *others = attempts
+    if not (mark := first()).verdict.correct:
+        for attempt in others:
+            with suppress(InputError):
+                if (other := attempt()).verdict.correct:
+                    return other
+    return mark
 
 
 def nearest_fit(claim: Claim, targets: Iterable[Target]) -> Target | None:
@@ -318,15 +290,8 @@ def _lists_in(target: Target) -> Iterator[Target]:
             yield from (each for each in target.entries(100) if not each.is_number)
 
 
-def _rank(target: Target, result: Comparison) -> tuple[bool, float]:
-    """The nearest is the one with the smallest share of its entries wrong."""
-    places = [each for each in result.differences if each.place]
-    share = len(places) / numeric(target.value).size if places else float(not result.correct)
-    return not result.is_comparable, share
-
-
 def _faults(target: Target, mark: Mark) -> Sequence[str]:
-    if mark.verdict.correct:
+    if mark.verdict.correct or mark.verdict.undecided:
         return ()
     lines = mark.differences or [mark.verdict.slip or mark.note or "This differs from the page’s."]
     return [f"For the {target.label}: {line}" for line in lines]

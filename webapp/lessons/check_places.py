@@ -12,10 +12,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from mathcore.answer_check import Claim
-from mathcore.equivalence.comparison import numeric
 from mathcore.errors import InputError
 from mathcore.formatting.template import Slot, split
 from mathcore.formatting.text import plain_text
@@ -42,6 +39,7 @@ class Place:
     label: str
     values: Sequence[Target]
     lists: Sequence[Target]
+    step_key: str = ""
 
     def everything(self) -> Iterator[Target]:
         for each in self.values:
@@ -117,7 +115,7 @@ class Places:
         if kind == "step" and int(name) <= len(self.steps):
             step = self.steps[int(name) - 1]
             shown = _in_templates(step.values, step.text, step.latex)
-            return self._place(place, f"step {name}", shown, step.table)
+            return replace(self._place(place, f"step {name}", shown, step.table), step_key=step.key)
         for block in self.blocks():
             if isinstance(block, Listing) and (kind, name) == ("table", block.name):
                 return self._place(place, f"“{block.title}”", _in_block(block.note), block.table)
@@ -178,29 +176,6 @@ class Places:
     def _text(self, value: Value) -> str:
         text = plain_text(value, self.digits)
         return text if len(text) <= 40 else f"{text[:39]}…"
-
-
-def same_in_answer(target: Target, place: Place, answers: Sequence[Target]) -> Target:
-    """The answer's own key for a value that is shown, which knows its slips and other forms."""
-    matrix = target.whole if target.whole and isinstance(target.whole.value, Grid) else target
-    if isinstance(matrix.value, Grid):
-        shown = numeric(matrix.value)
-        for each in answers:
-            if not each.is_number and np.array_equal(
-                numeric(each.value).squeeze(), shown.squeeze()
-            ):
-                at = (target.place, target.place[:1] if shown.shape[1] == 1 else target.place[1:])
-                return next((entry for entry in each.entries() if entry.place in at), each)
-    elif target.is_number:
-        # Elsewhere, a short number may be the same by chance.
-        is_telling = place.key == ANSWER or len(plain_text(numeric(target.value).item(), 6)) > 4
-        numbers = (entry for each in answers for entry in each.family(100) if entry.is_number)
-        twins = [each for each in numbers if each.value == target.value]
-        # Of equal entries, such as the x and y of (1, 1), the page shows the very one.
-        own = [each for each in twins if each.value is target.value]
-        if (twins and is_telling) or (own and not isinstance(target.value, int)):
-            return (own or twins)[0]
-    return target
 
 
 def _in_block(block: Block | None) -> Iterator[_Named]:

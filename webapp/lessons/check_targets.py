@@ -62,7 +62,7 @@ class Target:
     def _entry(self, stem: str, name: str, item: Any, place: tuple[int, ...]) -> Iterator["Target"]:
         item = plain(item)
         if is_number(item) or _is_list(item):
-            key, label = f"{self.key}:{name}", f"{stem} ({name})"
+            key, label = f"{self.key}:{name}", f"{stem} ({name}){_of(self.said)}"
             yield Target(key, label, item, self.said, whole=self, place=place, name=name)
 
     def family(self, most: int = MOST_ENTRIES) -> Iterator["Target"]:
@@ -100,7 +100,10 @@ def _is_matrix(value: Any) -> bool:
 
 
 def answer_targets(
-    lesson: Lesson[Any], answer: Mapping[str, Value], inputs: Inputs
+    lesson: Lesson[Any],
+    answer: Mapping[str, Value],
+    inputs: Inputs,
+    more: Mapping[str, tuple[Checkable, Value]] | None = None,
 ) -> list[Target]:
     """What the lesson declares, the headline first, and whatever else the link names."""
     declared = {}
@@ -108,6 +111,8 @@ def answer_targets(
         each = Checkable(said) if isinstance(said, str) else said
         if not each.unless_typed or inputs.get(key) is None:
             declared[key] = each
+    declared |= {key: said for key, (said, _) in (more or {}).items()}
+    answer = {**answer, **{key: value for key, (_, value) in (more or {}).items()}}
     if asked := (inputs["check"] or "").partition(":")[0]:
         declared.setdefault(asked, Checkable(asked.replace("_", " ")))
     found = [_target(key, said, answer) for key, said in declared.items() if key in answer]
@@ -124,7 +129,7 @@ def _target(key: str, said: Checkable, answer: Mapping[str, Any]) -> Target | No
     if not isinstance(said, Entries) and isinstance(value, list) and len(value) == 1:
         value = plain(value[0])
     if value is None or is_number(value):
-        return Target(key, said.label, value, said)
+        return Target(key, said.label + _of(said), value, said)
     rules = said if isinstance(said, Entries) else _PLAIN
     names = answer.get(rules.names)
     if isinstance(value, Mapping):
@@ -136,7 +141,11 @@ def _target(key: str, said: Checkable, answer: Mapping[str, Any]) -> Target | No
     if rules is said and is_plural:
         label += "s"
     names = [] if names is None else [_name(each) for each in names[:MOST_ENTRIES]]
-    return Target(key, rules.whole or label, value, said, names)
+    return Target(key, (rules.whole or label) + _of(said), value, said, names)
+
+
+def _of(said: Checkable) -> str:
+    return f" of {said.group}" * bool(said.group)
 
 
 def _name(value: Value) -> str:
@@ -146,6 +155,8 @@ def _name(value: Value) -> str:
 def listed(targets: Sequence[Target]) -> Iterator[Target]:
     """Those that the menu offers."""
     for target in targets:
+        if not target.said.in_menu:
+            continue
         yield target
         if target.rules is target.said and target.rules.listed:
             yield from target.entries(MOST_LISTED)

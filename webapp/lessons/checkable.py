@@ -1,12 +1,14 @@
 """What `Lesson.checkable` can say about a number, where its label is not enough."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
 
 from mathcore.equivalence import comparison, spaces
 from mathcore.equivalence.comparison import Comparison, Variant, numeric
+from mathcore.equivalence.general import General
 from mathcore.equivalence.typed import Typed
+from mathcore.numerics.arrays import Array
 
 Known: TypeAlias = Mapping[str, Any]  # the page's answer, and behind it the inputs
 
@@ -18,6 +20,9 @@ class Checkable:
     may_be_undefined: bool = False  # None is then an answer, and does not mean “does not apply”
     unless_typed: bool = False  # not offered if the reader gave it, in the field of the same name
     approximate: bool = False  # found by iterating, so 1e-20 stands for 0
+    symbols: Sequence[str] = ()  # what else a reader may call it
+    group: str = ""  # the part of the data that it describes, if not all
+    in_menu: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,14 +32,20 @@ class Entries(Checkable):
     whole: str = ""  # the label of all together, if it is not a matrix's own or a plural in -s
     names: str = ""  # the key of the list that names the entries; without one they are numbered
     listed: bool = True  # whether the menu has each entry too
+    has_slips: bool = False  # whether `slips` takes the entries' keys, though they are not listed
+    entry_symbols: Sequence[Sequence[str]] = ()  # what a reader may call each entry
     any_order: bool = False  # books number them differently, so any entry is right
     headline: str = ""  # the key that the page picks from this list; the reader may mean another
     # What other conventions give, for the whole or for one entry.
     variants: Callable[[Known], Iterable[Variant]] | None = None
     # Judges by meaning a whole answer that differs from the page's, or gives None if none may.
     rule: Callable[[Typed, Known], Comparison | None] | None = None
-    # Whether so many answers are right that one entry cannot be called wrong.
-    is_open: Callable[[Known], bool] | None = None
+    # Judges an answer with parameters.
+    general: Callable[[General, Known], Comparison] | None = None
+    # Whether so many answers are right that the entry at this place cannot be called wrong.
+    is_open: Callable[[Known, tuple[int, ...]], bool] | None = None
+    # Its vectors that may have any scale, each with the projector onto all that may replace it.
+    directions: Callable[[Known], Iterable[tuple[Array, Array]]] | None = None
     # What is wrong with several right parts, given by their keys, that do not belong together.
     mismatch: Callable[[Mapping[str, Typed], Known], str] | None = None
 
@@ -44,6 +55,7 @@ class Interval(Entries):
     """Two ends, or a list of such pairs."""
 
     listed: bool = False
+    is_fitted: bool = False  # by Student's t, on n less the number of coefficients
 
 
 A_PROBABILITY = Checkable("probability", may_be_undefined=True)
@@ -52,11 +64,25 @@ EIGENVALUES = Entries(
     any_order=True,
     rule=lambda mine, known: comparison.repeated_values(mine, numeric(known["values"])),
 )
+
+
+def _eigenvectors(mine: Typed, known: Known) -> Comparison:
+    return spaces.eigenvectors(mine, numeric(known["values"]), numeric(known["vectors"]))
+
+
+def _eigenspaces(known: Known) -> list[tuple[Array, Array]]:
+    vectors = numeric(known["vectors"])
+    found = spaces.spaces_by_value(numeric(known["values"])[: vectors.shape[1]], vectors)
+    return list(zip(vectors.T, found, strict=True))
+
+
 EIGENVECTORS = Entries(
     "eigenvectors",
     listed=False,
-    rule=lambda mine, known: spaces.eigenvectors(
-        mine, numeric(known["values"]), numeric(known["vectors"])
+    rule=_eigenvectors,
+    general=lambda mine, known: spaces.spanned(
+        mine, len(numeric(known["vectors"])), lambda vectors: _eigenvectors(vectors, known)
     ),
-    is_open=lambda _: True,
+    is_open=lambda known, place: spaces.can_vary(_eigenspaces(known)[place[1]][1], place[0]),
+    directions=_eigenspaces,
 )

@@ -106,6 +106,10 @@ class Lesson(ABC, Generic[Result]):
     def answer(self, result: Result) -> Mapping[str, Value]:
         """What JSON gives under `answer`."""
 
+    def more_checkable(self, result: Result) -> Mapping[str, tuple[Checkable, Value]]:
+        """What else can be checked, by key, that `answer` does not hold under a key of its own."""
+        return {}
+
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Alternative]:
         """What each common `Slip`, and each other `Convention`, gives for this key of `answer`."""
         return ()

@@ -158,7 +158,8 @@ def _export(report: SolvedPage, suffix: str) -> Response:
     if suffix == "json":
         result = json_result(lesson.answer(worked.answer), worked, digits)
         if inputs["mine"] and (check := report.check) and (verdict := check.verdict):
-            result["verdict"] = {"correct": verdict.correct, "slip": verdict.slip}
+            correct = None if verdict.undecided else verdict.correct
+            result["verdict"] = {"correct": correct, "slip": verdict.slip}
             result["verdict"] |= {"entry": verdict.entry} if verdict.entry else {}
             if verdict.convention:
                 result["verdict"]["convention"] = verdict.convention.text

@@ -81,10 +81,32 @@ def test_the_event_builder(client, event, changes, wanted):
         ),
         ("student=no | income in (low, high)", {"pick_1_1": ""}, "student=no"),
         ("| student=no", {"pick_0_1": "income=low"}, "income=low | student=no"),
+        ("incme=low | age=1", {"pick_0_2": "student=no"}, "incme=low, student=no | age=1"),
+        ("H(income)", {"pick_1_2": "yes"}, "H(income | student)"),
+        ("H(income | age)", {"pick_0_2": "yes", "pick_1_0": ""}, "H(income, student)"),
+        ("H(income|age)", {"pick_0_1": ""}, "H(income|age)"),
+        (
+            "I(income; age | student)",
+            {"pick_1_4": "yes"},
+            "I(income; age, buys_computer | student)",
+        ),
+        ("H(inco", {"pick_1_2": "yes"}, "H(inco"),
     ],
 )
 def test_the_value_picker(client, question, changes, wanted):
     assert touched(client, "/tables/customers", "q", question, changes) == wanted
+
+
+@pytest.mark.parametrize(
+    ("drawn", "changes", "retyped"),
+    [
+        ("student=no", {"pick_0_1": "income=low"}, "H(age)"),
+        ("student=no", {"pick_0_2": ""}, "I(student; age)"),
+        ("H(age)", {"pick_0_1": "yes"}, "income=low"),
+    ],
+)
+def test_lists_drawn_for_another_kind_of_question_leave_it_alone(client, drawn, changes, retyped):
+    assert touched(client, "/tables/customers", "q", drawn, changes, retyped) == retyped
 
 
 def test_going_back_to_a_test_with_a_newer_table_recalls_all_but_the_old_columns(client):

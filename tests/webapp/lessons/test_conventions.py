@@ -131,7 +131,7 @@ FIT = {"test": "goodness-of-fit", "observed": "10, 20, 33"}
         (TWO, "p", 2 * stats.t.sf(2.21, 7), "conservative"),
         (TWO, "df", 7, "conservative"),
         (TWO, "df", 20, "20 gives"),
-        (TWO, "statistic", -6 / ERROR, "second minus the first"),
+        (TWO, "statistic", -6 / ERROR, "other way round"),
         (POLL, "statistic", (38 / 90 - 0.3) / WALD, "p̂"),
         (POLL, "statistic", 10.5 / math.sqrt(90 * 0.21), "continuity"),
         (POLL, "p", EXACT.pvalue, "exact binomial"),
@@ -177,7 +177,7 @@ def test_another_book_s_interval_is_right(app, query, ends, words):
     with app.test_request_context():
         lesson = catalogue.lesson_at(TESTS)
         page = SolvedPage.of(Submission.of(lesson, as_query({k: str(x) for k, x in query.items()})))
-    for place, end in enumerate(ends, 1):
+    for place, end in zip(("lower", "upper"), ends, strict=True):
         ways = lesson.slips(f"interval:{place}", page.worked.answer, page.submission.inputs)
         assert words in judge(Claim.read(f"{end:.6g}"), 0, ways).convention.text
 
@@ -201,7 +201,7 @@ def test_another_book_s_interval_is_right(app, query, ends, words):
     ],
 )
 def test_a_test_at_its_limits_can_be_checked(client, query):
-    for key in ("p", "statistic", "interval:1"):
+    for key in ("p", "statistic", "interval:lower"):
         reply = client.get(f"{TESTS}.json", query_string=query | {"check": key, "mine": "12345.6"})
         assert list(reply.json.get("errors", ["mine"])) == ["mine"]
 

@@ -115,7 +115,7 @@ def _t_interval(df):
         (matrix("cholesky", "4 2; 2 5"), "2 1; 0 2", "upper"),
         (POLL, "0.6 ± 0.096", "Wald"),
         (POLL, "(0.504, 0.696)", "Wald"),
-        (TWO_MEANS, _t_interval(24), "smaller sample"),
+        (TWO_MEANS, _t_interval(24), "smaller n − 1"),
         (TWO_MEANS, "-8.35 to 0.35", "other way round"),
         (WEATHER, "0.7 0.3 0; 0.3 0.4 0.6; 0 0.3 0.4", "columns"),
     ],
@@ -177,10 +177,6 @@ def test_what_scipy_finds_is_right_to_four_places(ask, seed):
     for change, is_right in ((0, True), (0.1 * np.eye(3), False)):
         reply = ask("/matrix/eig", a=written(a.T @ a), mine=written(vectors + change))
         assert reply["verdict"]["correct"] is is_right
-
-
-def test_one_entry_of_many_solutions_is_not_called_a_slip(ask):
-    assert "all the entries" in ask(MANY[0], mine="7", **MANY[1])["verdict"]["note"]
 
 
 def test_a_right_list_in_the_wrong_place_is_named(ask):

@@ -17,7 +17,7 @@ from mathcore.descriptive.slips import description_slips
 from mathcore.errors import AmbiguityError, Choice, InputError
 from mathcore.worked import Calculation, Notice, Value, answer_of
 from webapp.lessons.blocks import Block
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Checkable
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import (
     ChoiceField,
@@ -29,6 +29,7 @@ from webapp.lessons.fields import (
     TextField,
 )
 from webapp.lessons.lesson import Example, Lesson, attributes
+from webapp.pages.describing import checks
 from webapp.pages.describing.report import FIGURES, Report, Summary, asked_percents
 from webapp.pages.describing.samples import Sample, read_samples, sample_fields
 
@@ -85,16 +86,7 @@ class DescribeLesson(Lesson[Report]):
         "grouped data, modal class, weighted mean, central tendency, coefficient of variation, "
         "lower quartile, upper quartile"
     )
-    checkable = {
-        **{key: label.lower() for key, label in FIGURES.items() if key != "n"},
-        "quartiles": Entries("quartile"),
-        "modes": Entries("mode", any_order=True),
-        "fences": Entries("fence"),
-        "outliers": Entries("outlier", any_order=True),
-        "percentiles": Entries("percentile"),
-        "z_scores": Entries("z-score"),
-        "percentile_ranks": Entries("percentile rank"),
-    }
+    checkable = checks.CHECKABLE
     examples = (
         Example("Minutes to school", {"values": "12 15 15 18 20 22 22 22 25 28 31 34 35 41 72"}),
         Example("A frequency table", {"data": "goals,frequency\n0,7\n1,12\n2,10\n3,6\n4,2\n7,1"}),
@@ -128,9 +120,13 @@ class DescribeLesson(Lesson[Report]):
         groups = [{"name": sample.name, **_figures(found)} for sample, found in pairs]
         return {**_figures(result.whole), "groups": groups}
 
+    def more_checkable(self, result: Report) -> Mapping[str, tuple[Checkable, Value]]:
+        return checks.more_checkable(result)
+
     def slips(self, key: str, result: Report, inputs: Inputs) -> Iterator[Alternative]:
-        if isinstance(result.whole, Description):
-            yield from description_slips(result.whole, key, *_asked(inputs).values())
+        found, key = checks.subject_of(result, key)
+        if isinstance(found, Description):
+            yield from description_slips(found, key, *_asked(inputs).values())
 
     def show(self, result: Report, inputs: Inputs, query: Query) -> Iterator[Block]:
         return result.blocks(self, inputs, query)

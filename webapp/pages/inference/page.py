@@ -18,7 +18,7 @@ from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
-from webapp.lessons.checkable import Checkable, Entries
+from webapp.lessons.checkable import Checkable, Entries, Interval
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import attributes
@@ -26,7 +26,6 @@ from webapp.lessons.menu import Choice, Menu
 from webapp.lessons.onward import describing, go_on
 from webapp.pages.inference.conclusions import Conclusion, conclude
 from webapp.pages.inference.count_input import CountInput
-from webapp.pages.inference.intervals import CONFIDENCE_INTERVAL
 from webapp.pages.inference.sample_input import SampleInput
 
 SIDES = ChoiceField.of(ALTERNATIVE)
@@ -66,7 +65,7 @@ class HypothesisTest(Choice[Conclusion]):
         "df": "degrees of freedom",
         "df1": "first degrees of freedom",
         "df2": "second degrees of freedom",
-        "interval": CONFIDENCE_INTERVAL,
+        "interval": Interval("confidence interval", has_slips=True),
         "critical": Entries("critical value", any_order=True),
     }
     data: SampleInput | CountInput

@@ -23,6 +23,7 @@ from webapp.lessons.fields.matrix import MatrixField
 from webapp.lessons.lesson import Example, Lesson, attributes
 from webapp.lessons.onward import clustering, go_on
 from webapp.pages.learning import point_sets
+from webapp.pages.learning.nmf_factors import FACTORS
 
 _BUDGET = 2.5e9
 _MOST_LISTED = 20
@@ -60,7 +61,7 @@ class Factorisation(Lesson[Result]):
     position = 60
     synonyms = "NMF, NNMF, topic model, topics, latent features, feature extraction"
     courses = {Course.DATA_MINING: 90}
-    checkable = {"loss": "loss", "relative_error": "relative error"}
+    checkable = {"loss": "loss", "relative_error": "relative error", **FACTORS}
     examples = (
         Example("Words in articles", {"data": _ARTICLES, "rank": "2"}),
         Example("An exact product", {"v": "1 2 0\n0 1 3\n1 3 3\n2 5 3", "rank": "2"}),

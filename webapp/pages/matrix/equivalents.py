@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from mathcore.equivalence import factors, spaces
+from mathcore.equivalence import echelon, factors, spaces
 from mathcore.equivalence.comparison import Comparison, Variant, numeric
+from mathcore.equivalence.general import General
 from mathcore.equivalence.typed import Typed
+from mathcore.numerics.arrays import Array
 from webapp.lessons.checkable import Entries, Known
 
 _APART = "Each factor is right by some convention, but together they do not give A."
@@ -16,7 +18,25 @@ def _solutions(key: str, label: str, whole: str) -> Entries:
         free = known["null_space"]
         return None if free is None else spaces.solution(mine, numeric(known[key]), numeric(free))
 
-    return Entries(label, whole=whole, rule=rule, is_open=lambda x: x["null_space"] is not None)
+    def general(mine: General, known: Known) -> Comparison:
+        free = None if known["null_space"] is None else numeric(known["null_space"])
+        return spaces.general_solution(mine, numeric(known[key]), free)
+
+    return Entries(label, whole=whole, rule=rule, general=general, is_open=_is_free)
+
+
+def _is_free(known: Known, place: tuple[int, ...]) -> bool:
+    free = known["null_space"]
+    return free is not None and spaces.can_vary(numeric(free), place[0])
+
+
+def _basis(mine: Typed, known: Known) -> Comparison:
+    return spaces.basis(mine, numeric(known["null_space"]))
+
+
+def _null_vectors(known: Known) -> list[tuple[Array, Array]]:
+    vectors = numeric(known["null_space"])
+    return [(each, spaces.projector(vectors)) for each in vectors.T]
 
 
 def _signed(key: str, label: str = "") -> Entries:
@@ -61,8 +81,19 @@ LEAST_SQUARES = _solutions("least_squares", "least squares", "least-squares solu
 NULL_SPACE = Entries(
     "basis of the null space",
     listed=False,
-    rule=lambda mine, known: spaces.basis(mine, numeric(known["null_space"])),
-    is_open=lambda _: True,
+    rule=_basis,
+    general=lambda mine, known: spaces.spanned(
+        mine, len(numeric(known["null_space"])), lambda vectors: _basis(vectors, known)
+    ),
+    is_open=_is_free,
+    directions=_null_vectors,
+)
+REDUCED_FORM = Entries(
+    "reduced form",
+    listed=False,
+    rule=lambda mine, known: echelon.reduced_form(
+        mine, numeric(known["rref"]), numeric(known["a"]), is_asked=known["check"] == "rref"
+    ),
 )
 LU_FACTORS = {
     "U": _triangle("U"),

@@ -223,7 +223,7 @@ class RowReduction(MatrixPage[Checked[Reduced]]):
     )
     checkable = {
         "rank": "rank",
-        "rref": Entries("reduced form", listed=False),
+        "rref": equivalents.REDUCED_FORM,
         "pivot_columns": Entries("pivot column", listed=False),
         "null_space": equivalents.NULL_SPACE,
     }

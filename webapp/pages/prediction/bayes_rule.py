@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
-from mathcore.answer_check import Slip
+from mathcore.answer_check import Alternative
 from mathcore.errors import InputError, quoted
 from mathcore.formatting.text import plain_text
 from mathcore.params import PROBABILITY
@@ -62,7 +62,7 @@ class BeliefUpdate(Choice[Belief]):
         keys = "hypotheses", "prior", "joint", "evidence", "posterior"
         return {"probability": chance} | attributes(result, *keys)
 
-    def slips(self, key: str, result: Belief, inputs: Inputs) -> Iterable[Slip]:
+    def slips(self, key: str, result: Belief, inputs: Inputs) -> Iterable[Alternative]:
         places = {f"posterior:{name}": place for place, name in enumerate(result.hypotheses)}
         place = result.place if key == "probability" else places.get(key)
         return () if place is None else result.slips(place)
@@ -106,6 +106,11 @@ class Diagnosis(BeliefUpdate):
         ),
     )
     groups = (Group("", fields),)
+
+    def slips(self, key: str, result: Belief, inputs: Inputs) -> Iterable[Alternative]:
+        yield from super().slips(key, result, inputs)
+        if key == "probability" and result.posterior:
+            yield bayes.complement(result, _results(inputs["results"]))
 
     def solve(self, inputs: Inputs) -> Calculation[Belief]:
         rates = {key: inputs[key] for key in ("prevalence", "sensitivity", "specificity")}

@@ -46,9 +46,11 @@ class RegressionPage(Lesson[Analysis]):
         "f_p": "p-value of F",
         "residual_sd": "residual standard deviation",
         "prediction": "prediction",
-        "confidence_interval": Interval("confidence interval for the mean"),
-        "prediction_interval": Interval("prediction interval"),
-        "confidence_intervals": Interval("confidence interval", names="terms", listed=True),
+        "confidence_interval": Interval("confidence interval for the mean", is_fitted=True),
+        "prediction_interval": Interval("prediction interval", is_fitted=True),
+        "confidence_intervals": Interval(
+            "confidence interval", names="terms", listed=True, is_fitted=True
+        ),
         "fitted": Entries("fitted value", listed=False),
         "residuals": Entries("residual", listed=False),
     }

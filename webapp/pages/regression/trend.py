@@ -94,8 +94,8 @@ class TrendModel(Choice[Trend]):
         "r_squared": "R²",
         "start": "start",
         "growth": "growth",
-        "prediction_intervals": Interval("prediction interval", names="times"),
-        "confidence_intervals": Interval("confidence interval", names="times"),
+        "prediction_intervals": Interval("prediction interval", names="times", is_fitted=True),
+        "confidence_intervals": Interval("confidence interval", names="times", is_fitted=True),
     }
     params: Sequence[Param] = ()
 

@@ -1,0 +1,66 @@
+"""What a reader can check of a description, for all the data and for each group."""
+
+from dataclasses import replace
+
+from mathcore.descriptive import Description
+from mathcore.descriptive.slips import quartile_lists
+from mathcore.worked import Value
+from webapp.lessons.checkable import Checkable, Entries
+from webapp.pages.describing.report import FIGURES, Report, Summary
+
+_MOST_GROUPS_LISTED = 12
+_SYMBOLS = {
+    "mean": ("x̄", "xbar", "average", "μ"),
+    "median": ("med",),
+    "sd": ("s", "stdev", "std"),
+    "variance": ("s^2", "var"),
+    "population_sd": ("σ", "sigma"),
+    "population_variance": ("σ^2",),
+}
+_QUARTILES = ("Q1", "LQ", "lower quartile"), ("Q2",), ("Q3", "UQ", "upper quartile")
+CHECKABLE: dict[str, Checkable] = {
+    **{
+        key: Checkable(label.lower(), symbols=_SYMBOLS.get(key, ()))
+        for key, label in FIGURES.items()
+        if key != "n"
+    },
+    "quartiles": Entries("quartile", entry_symbols=_QUARTILES, has_slips=True),
+    "modes": Entries("mode", any_order=True, symbols=["mode"]),
+    "fences": Entries("fence", has_slips=True),
+    "outliers": Entries("outlier", any_order=True, symbols=["outlier"]),
+    "percentiles": Entries("percentile", has_slips=True),
+    "z_scores": Entries("z-score", has_slips=True),
+    "percentile_ranks": Entries("percentile rank", has_slips=True),
+}
+_LISTS = {
+    "five_numbers": Entries("number", whole="five-number summary", listed=False, has_slips=True),
+    "outer_quartiles": Entries(
+        "quartile", whole="lower and upper quartiles", in_menu=False, has_slips=True
+    ),
+}
+
+
+def more_checkable(report: Report) -> dict[str, tuple[Checkable, Value]]:
+    """A group's keys are such as `group-2-quartiles`."""
+    found: dict[str, tuple[Checkable, Value]] = {}
+    if isinstance(whole := report.whole, Description):
+        lists = quartile_lists(whole, whole.quartiles)
+        found |= {key: (said, lists[key]) for key, said in _LISTS.items()}
+    # Groups are compared by their medians, so one of those is the headline if there is no whole.
+    figures = {"median": CHECKABLE["median"]} | CHECKABLE | _LISTS
+    for n, (sample, part) in enumerate(zip(report.samples.parts, report.parts, strict=True), 1):
+        if isinstance(part, Description):
+            lists = quartile_lists(part, part.quartiles)
+            for key, said in figures.items():
+                in_menu = key in ("median", "mean", "sd", "iqr", "five_numbers")
+                own = replace(said, group=sample.name, in_menu=in_menu and n <= _MOST_GROUPS_LISTED)
+                found[f"group-{n}-{key}"] = own, lists.get(key) or getattr(part, key)
+    return found
+
+
+def subject_of(report: Report, key: str) -> tuple[Summary | None, str]:
+    """The description that a key is about, and the key within it."""
+    if not key.startswith("group-"):
+        return report.whole, key
+    _, number, own = key.split("-")
+    return report.parts[int(number) - 1], own
