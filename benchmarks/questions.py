@@ -79,7 +79,7 @@ def means(*by: str) -> Question:
         return groups.agg(["count", "mean", "std", "min", "max"])["std"].max()
 
     sums = "count(*), sum(amount), sum(amount * amount), min(amount), max(amount)"
-    query = {"by": list(by), "of": "amount"}
+    query = {"by": list(by), "of": "amount", "medians": "no"}
     return Question("/groups", query, lambda a: max(a["sds"]), with_pandas, _sql(by, sums))
 
 

@@ -37,6 +37,32 @@ function addPoint(event) {
   submit(field);
 }
 
+const REACH = 24; // pixels from the pointer to a point that it names
+let parsed = { text: "", places: [] };
+
+/** Reads out the name of the nearest point, and rings it. */
+function namePoint(event) {
+  const canvas = event.target.closest("[data-named]");
+  if (!canvas) return;
+  if (parsed.text !== canvas.dataset.named) parsed = { text: canvas.dataset.named, places: JSON.parse(canvas.dataset.named) };
+  const picture = canvas.querySelector("svg");
+  const box = picture.getBoundingClientRect();
+  const scale = box.width / picture.viewBox.baseVal.width;
+  const distance = ([x, y]) => Math.hypot(box.left + x * scale - event.clientX, box.top + y * scale - event.clientY);
+  const nearest = parsed.places.reduce((best, place) => (distance(place) < distance(best) ? place : best));
+  clearReadout(canvas);
+  if (distance(nearest) > REACH) return;
+  canvas.querySelector(".readout").textContent = nearest[2];
+  const ring = picture.appendChild(document.createElementNS(picture.namespaceURI, "circle"));
+  const look = { class: "ring", cx: nearest[0], cy: nearest[1], r: 6, fill: "none", stroke: "currentColor", "pointer-events": "none" };
+  for (const [name, value] of Object.entries(look)) ring.setAttribute(name, value);
+}
+
+function clearReadout(canvas) {
+  canvas?.querySelector(".readout").replaceChildren();
+  canvas?.querySelector(".ring")?.remove();
+}
+
 export function liveCharts() {
   let dragged = null;
   result.addEventListener("click", addPoint);
@@ -73,5 +99,7 @@ export function liveCharts() {
       .map((cell, index) => `${headings[index].textContent}: ${cell.textContent}`)
       .join(" · ");
   });
-  result.addEventListener("pointerout", (event) => event.target.closest(".canvas")?.querySelector(".readout").replaceChildren());
+  for (const name of ["pointermove", "pointerdown"]) result.addEventListener(name, namePoint);
+  // A finger leaves as soon as it has tapped.
+  result.addEventListener("pointerout", (event) => event.pointerType === "touch" || clearReadout(event.target.closest(".canvas")));
 }

@@ -78,7 +78,10 @@ class Frequencies:
     def repeated(self, places: Array, most: int) -> list[float]:
         """The first values at these places, each as often as it occurs."""
         times = 1 if self.are_shares else self.counts[places[:most]].clip(max=most)
-        return [plain(self.exact[at]) for at in places[:most].repeat(times)[:most].tolist()]
+        places = places[:most].repeat(times)[:most]
+        if self.exact.steps.dtype == object or np.abs(self.values[[0, -1]]).max() >= 2**53:
+            return [plain(self.exact[at]) for at in places.tolist()]
+        return [int(x) if x.is_integer() else x for x in self.values[places].tolist()]
 
     @cached_property
     def mean(self) -> Fraction:
@@ -115,7 +118,10 @@ class Frequencies:
         return self.exact.exact and len(self.values) <= _MOST_ONE_BY_ONE
 
     def _power_sum(self, power: int) -> int:
-        pairs = zip(self.exact.steps.tolist(), self.counts.tolist(), strict=True)
+        steps = self.exact.steps
+        if max(-int(steps[0]), int(steps[-1])) ** power * self.total < 2**63:
+            return int(steps**power @ self.counts)
+        pairs = zip(steps.tolist(), self.counts.tolist(), strict=True)
         return int(sum(step**power * count for step, count in pairs))
 
 

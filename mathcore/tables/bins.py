@@ -11,8 +11,11 @@ from itertools import count as counting
 from itertools import pairwise, takewhile
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
+from mathcore.descriptive.frequencies import Frequencies
+from mathcore.descriptive.histograms import bulk
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.grammar.questions import Operand, spell_column
 from mathcore.reading.lists import read_numbers
@@ -25,7 +28,8 @@ from mathcore.worked import Step
 
 MAX_BINS = 100
 MAX_UNBINNED = 20  # a column with more values than this is binned unless the reader says not
-_USUAL_BINS, _MOST_ROUND_BINS = 5, 8
+_USUAL_BINS, _MOST_ROUND_BINS, _MOST_FINE_BINS = 5, 8, 24
+_MARKERS = 40  # equal shares of the rows, whose ends show where most of them lie
 _CROWDED = 2 / 3  # a share of the rows that is too much for one bin
 _FLAT_CASE = 8
 _ENTRY = re.compile(r"[\s;]*(?:`((?:[^`]|``)*)`\s*|([^:;`]+)):([^;]*)[\s;]*")
@@ -49,6 +53,11 @@ class Binning:
 
     def holding(self, value: Any) -> Bin:
         return bin_holding(self.edges, value)
+
+    def counts(self, sample: Frequencies) -> list[int]:
+        places = sample.values.searchsorted(np.array(self.edges, float), "right")
+        running = np.where(places, sample.cumulative[places - 1], 0)
+        return [*np.diff(running, prepend=0, append=sample.total).tolist()]
 
     def sql(self, source: Source, first: int = 0, last: int | None = None) -> Expression:
         """The number of a row's bin; NULL if it has no value. Many edges are searched by halves."""
@@ -182,14 +191,47 @@ def _binning(source: Source, column: Column) -> Binning | None:
     if not _needs_bins(source, column):
         return None
     even = _by_width(source, column, None)
-    if source.histograms:
+    if source.histograms and column.kind == "date":
         return even
-    statement = queries.grouped(source, [even.sql(source)], source.present([column]))
-    sizes = [n for _, n in source.fetch(statement)]
+    if known := queries.in_order(source, column):
+        sizes = even.counts(known)
+    else:
+        statement = queries.grouped(source, [even.sql(source)], source.present([column]))
+        sizes = [n for _, n in source.fetch(statement)]
+    if source.histograms:
+        return even if 2 * max(sizes) <= sum(sizes) else _finer(source, even, sum(sizes))
     if max(sizes) <= _CROWDED * sum(sizes):
         return even
     fair = by_frequency(source, column, _USUAL_BINS)
     return fair if fair.edges else even
+
+
+def _finer(source: Source, even: Binning, n: int) -> Binning:
+    """More bins, across all but the stragglers of a heavy tail, which the outer bins then hold."""
+    ranks = sorted({(n - 1) * part // _MARKERS + 1 for part in range(_MARKERS + 1)})
+    markers = queries.ranked_values(source, even.column, ranks)
+    if max(-markers[0], markers[-1]) >= 2**53:
+        return even
+    low, high = bulk(Frequencies.of(list(map(float, markers))))
+    # The outermost markers stand for many rows, so a cut end leaves room for some of them.
+    room = (high - low) / 4 * (n > len(ranks))
+    ends = max(low - room, markers[0]), min(high + room, markers[-1])
+    if ends[0] == ends[1]:
+        return even
+    start, stop = (Decimal(category_text(float(end))) for end in ends)
+    is_whole = not any(each % 1 for each in markers)
+    most = min(_MOST_FINE_BINS, max(round(2 * n**0.5), _MOST_ROUND_BINS))
+    edges = _round_edges(start, stop, min(most, int(ends[1] - ends[0])) if is_whole else most)
+    if len(edges) < 2:
+        return even
+    width = edges[1] - edges[0]
+    edges = [edges[0] - width] * (markers[0] <= edges[0] - width and low > markers[0]) + edges
+    edges += [edges[-1] + width] * (markers[-1] > edges[-1] + width)
+    return Binning(even.column, tuple(dict.fromkeys(map(_plain, edges))), "width")
+
+
+def _plain(edge: Decimal) -> float:
+    return int(edge) if edge == int(edge) and abs(edge) < 2**63 else float(edge)
 
 
 def _needs_bins(source: Source, column: Column) -> bool:
@@ -223,16 +265,22 @@ def _by_width(source: Source, column: Column, bins: int | None) -> Binning:
     else:
         with localcontext(Context(prec=50)):
             exact = _even_edges(Decimal(category_text(low)), Decimal(category_text(high)), bins)
-            edges = [int(e) if e == int(e) and abs(e) < 2**63 else float(e) for e in exact]
+            edges = list(map(_plain, exact))
     return Binning(column, tuple(dict.fromkeys(edges)), "width")
 
 
 def _even_edges(low: Decimal, high: Decimal, bins: int | None) -> list[Decimal]:
-    width = (high - low) / (bins or _MOST_ROUND_BINS)
+    if not bins:
+        return _round_edges(low, high, _MOST_ROUND_BINS)
+    width = (high - low) / bins
     unit = Decimal(1).scaleb(width.adjusted())
-    if bins:
-        # Six digits of the width keep the labels short, and they are then the true edges.
-        return [round((low + width * part) / unit, 5) * unit for part in range(1, bins)]
+    # Six digits of the width keep the labels short, and they are then the true edges.
+    return [round((low + width * part) / unit, 5) * unit for part in range(1, bins)]
+
+
+def _round_edges(low: Decimal, high: Decimal, most: int) -> list[Decimal]:
+    width = (high - low) / max(most, 1)
+    unit = Decimal(1).scaleb(width.adjusted())
     width = next(unit * times for times in (1, 2, 5, 10) if unit * times >= width)
     multiples = (width * times for times in counting(int(low // width) - 1))
     return [edge for edge in takewhile(high.__gt__, multiples) if edge > low]

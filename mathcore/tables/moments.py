@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
 from mathcore.tables.counts import MAX_GROUPS, MAX_LISTED, Counts, Grouping, count_rows
 from mathcore.tables.power_sums import HUGE, ORDINARY, MagnitudeBand, Scaling, power_sums, total
+from mathcore.tables.quartiles import Quartiles, quartiles
 from mathcore.tables.source import Column, Source, table_calculation
 from mathcore.tables.sql import Clause, Expression, Statement, integer_literal
 from mathcore.worked import Calculation, Formula, Step, short_repr
@@ -96,13 +97,17 @@ class GroupStatistics:
     of: Column | None
     moments: Mapping[Key, Moments]
     overall: Moments | None
+    quartiles: Mapping[Key, Quartiles] = field(default_factory=dict)
+    overall_quartiles: Quartiles | None = None
 
 
 @table_calculation
 def by_group(
-    source: Source, by: Sequence[str], of: str | None = None
+    source: Source, by: Sequence[str], of: str | None = None, medians: bool = True
 ) -> Calculation[GroupStatistics]:
     """Groups `source` `by` some columns, with the mean and spread `of` another if one is named.
+
+    With `medians` it finds the quartiles too, for which the database must sort that column.
 
     >>> from mathcore.tables import from_rows
     >>> by_group(from_rows({"pet": ["cat"] * 3, "kg": [3, 4, 5]}), ["pet"], "kg").answer.moments
@@ -140,7 +145,18 @@ def by_group(
     for key in counts.listed(1):
         yield _example(counts.equalities(key), found[key])
     parts = moments(Grouping(source, ()), column, where)[0] if counts.cut else found
-    return GroupStatistics(counts, column, found, pooled(parts.values()))
+    result = GroupStatistics(counts, column, found, pooled(parts.values()))
+    if not (medians and result.overall and result.overall.centre is not None):
+        return result
+    middles, statement = quartiles(grouping, column)
+    text = "The database sorts each group’s values of $name, and finds those on either side of "
+    text += (
+        "position 1 + (n − 1)p, for p = ¼, ½ and ¾. The quartiles are interpolated between them."
+    )
+    code = source.sql_text(statement)
+    yield Step("Find the medians and quartiles", text, values={"name": column.name}, code=code)
+    overall = quartiles(Grouping(source, ()), column, where)[0][()]
+    return replace(result, quartiles=middles, overall_quartiles=overall)
 
 
 def _example(group: Formula, each: Moments) -> Step:

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.sql import operators, visitors
 
+from mathcore.descriptive.frequencies import Frequencies
 from mathcore.tables.source import Column, Source, Summary
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, integer_literal
 
@@ -167,8 +168,15 @@ def count(source: Source, *clauses: Clause) -> int:
     return counted() if clauses else source.memoised("cases", counted)
 
 
+def in_order(source: Source, column: Column) -> Frequencies | None:
+    """A column's values, if they have been fetched and sorted, which spares asking again."""
+    return (source.memo or {}).get((Frequencies, column))
+
+
 def distinct(source: Source, column: Column, most: int | None = None) -> int:
     """How many values a column has. Past `most`, the answer is only known to be greater."""
+    if known := in_order(source, column):
+        return len(known.values)
     cell = source.sql(column)
     scan = Scan(source, [cell])
     values = scan.select(cell.label("x"))
@@ -180,12 +188,16 @@ def distinct(source: Source, column: Column, most: int | None = None) -> int:
 
 
 def extremes(source: Source, column: Column) -> tuple[Any, ...]:
+    if known := in_order(source, column):
+        return tuple(known.values[[0, -1]].tolist())
     cell = source.sql(column)
     return source.fetch(Scan(source, [cell]).select(sa.func.min(cell), sa.func.max(cell)))[0]
 
 
 def ranked_values(source: Source, column: Column, ranks: Sequence[int]) -> tuple[Any, ...]:
     """The values at these places, from 1, when a column is put in order."""
+    if known := in_order(source, column):
+        return tuple(known.values[known.cumulative.searchsorted(ranks)].tolist())
     groups = grouped(source, [source.sql(column)], source.present([column])).subquery()
     value, n = groups.c
     passed = sa.func.sum(n).over(order_by=value, rows=(None, 0))

@@ -10,11 +10,13 @@ from functools import cached_property, wraps
 from itertools import chain
 from typing import Any, ClassVar, Literal, ParamSpec, Self, TypeAlias, TypeVar, cast
 
+import numpy as np
 import sqlalchemy as sa
 from sqlalchemy.sql import visitors
 
 from mathcore.errors import InputError, quoted, suggestion
 from mathcore.grammar.questions import spell_column, spell_value
+from mathcore.numerics.arrays import Array
 from mathcore.params import as_names
 from mathcore.tables.categories import MISSING, Bin, Category, Cell, category_text
 from mathcore.tables.spellings import CASE_RULE, Spellings, merge_spellings, near_duplicates
@@ -96,6 +98,8 @@ class Source:
     `row_order` settles the order of rows in a database that keeps none.
     The fields after those say what is counted; `explore` sets them from typed settings.
     """
+
+    is_local: ClassVar[bool] = True  # whether fetching every row is cheap
 
     connection: sa.Connection
     selectable: sa.FromClause
@@ -258,6 +262,10 @@ class Source:
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         return [tuple(row) for row in self.connection.execute(statement)]
 
+    def arrays(self, statement: Statement) -> list[Array]:
+        """The columns of a query that gives numbers and dates, with no gaps."""
+        return as_arrays([self.fetch(statement)], statement)
+
     def count(self) -> int:
         """How many stored rows pass the filter."""
         return int(self.fetch(self.select(sa.func.count()))[0][0])
@@ -269,6 +277,16 @@ class Source:
             swaps: Any = {rows: named, **dict(zip(rows.c, named.c, strict=True))}.get
             statement = cast(Statement, visitors.replacement_traverse(statement, {}, swaps))
         return format_sql(statement, self.connection.dialect)
+
+
+def as_arrays(batches: Iterable[Sequence[Any]], statement: Statement) -> list[Array]:
+    """Batches of a query's rows, as a column each of floats or of datetime64."""
+    dated = (isinstance(c.type, sa.Date | sa.DateTime) for c in statement.selected_columns)
+    parts = [[np.array([], "M8[us]" if each else float)] for each in dated]
+    for batch in batches:
+        for part, cells in zip(parts, zip(*batch, strict=True), strict=False):
+            part.append(np.array(cells, part[0].dtype))
+    return list(map(np.concatenate, parts))
 
 
 def as_source(table: Any, field: str = "source") -> Source:

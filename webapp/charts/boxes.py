@@ -16,6 +16,7 @@ from webapp.charts.marks import Arrow, Chart, Colour, Line, Mark, Points, Polygo
 _HEADINGS = "n", "Lower whisker", "Q1", "Median", "Q3", "Upper whisker", "Mean"
 _MOST_DOTS = 80  # across the axis, for each box
 _REACH = 6  # how far past the whiskers outliers may stretch the axis, in lengths of those
+_FEW_OUTLIERS, _TAIL_REACH = 20, 1.5  # of more, the nearest are enough to show a long tail
 
 
 def box_chart(
@@ -48,7 +49,9 @@ def box_chart(
         Line(whiskers[0], whiskers[1], colour=Colour.MUTED, width=1.5),
         Line(*segments(x - half, median, x + half, median), colour=Colour.INK, width=2.5),
     ]
-    reach = np.inf if log else _REACH * (high.max() - low.min()) or np.inf
+    has_tail = sum(len(box.outliers) for box in boxes.values()) > _FEW_OUTLIERS
+    lengths = _TAIL_REACH if has_tail else _REACH
+    reach = np.inf if log else lengths * (high.max() - low.min()) or np.inf
     near: list[tuple[int, float]] = []
     means, far = [], []
     for place, box in enumerate(boxes.values()):

@@ -73,11 +73,17 @@ def histogram_chart(
 
 
 def binned_chart(
-    bins: Histogram, x_label: str, *, over: Sequence[Mark] = (), **overrides: Any
+    bins: Histogram,
+    x_label: str,
+    *,
+    over: Sequence[Mark] = (),
+    upper: bool = False,
+    **overrides: Any,
 ) -> Chart:
     """A bar for each bin, even an empty one. Stragglers have a bar apart, in another colour.
 
-    Heights are counts, or if the bins differ in width, counts for each unit of width.
+    Heights are counts, or if the bins differ in width, counts for each unit of width. With `upper`,
+    a bin holds its upper edge in place of its lower.
     """
     edges = np.array(bins.edges, float)
     noun = "Share" if bins.counts.dtype.kind == "f" else "Frequency"
@@ -91,15 +97,19 @@ def binned_chart(
         up = np.column_stack([floor, tops, tops, floor])
         return Polygons(np.exp(across) if bins.log else across, up, **style)
 
-    marks: list[Mark] = [bars(at[:-1], at[1:], heights, colour=Colour.SKY)]
+    visible = np.where(heights, heights.clip(heights.max() / 200), 0)
+    marks: list[Mark] = [bars(at[:-1], at[1:], visible, colour=Colour.SKY)]
     rows: list[Sequence[Any]] = [*zip(bins.edges[:-1], bins.edges[1:], bins.counts, strict=True)]
     top = int(heights.argmax())
-    text = f"{counted(len(heights), 'bin')}, each with its lower edge and not its upper. "
+    held = "upper edge and not its lower" if upper else "lower edge and not its upper"
+    text = f"{counted(len(heights), 'bin')}, each with its {held}. "
     text += f"The tallest bar is from {_short(edges[top])} to {_short(edges[top + 1])}."
-    first = "0 or less" if bins.log else f"Below {_short(edges[0])}"
+    low, high = _short(edges[0]), _short(edges[-1])
+    first = "0 or less" if bins.log else f"{low} or less" if upper else f"Below {low}"
+    last = f"Above {high}" if upper else f"{high} or more"
     for count, start, label, colour, row in (
         (bins.below, at[0] - 1.5 * width, first, Colour.PINK, 0),
-        (bins.above, at[-1] + width / 2, f"{_short(edges[-1])} or more", Colour.ORANGE, len(at)),
+        (bins.above, at[-1] + width / 2, last, Colour.ORANGE, len(at)),
     ):
         if count:
             label = f"{label}: {_short(count)}"
@@ -111,7 +121,7 @@ def binned_chart(
         name="histogram",
         title=f"Histogram of {x_label}",
         description=text,
-        data=Table(["From", "To under", noun], rows),
+        data=Table([*(("Above", "Up to") if upper else ("From", "To under")), noun], rows),
         marks=[*marks, *over],
         x_label=x_label + " (log scale)" * bins.log,
         y_label=noun if bins.is_even else f"{noun} density",

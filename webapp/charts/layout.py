@@ -2,6 +2,8 @@
 
 import math
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +23,8 @@ LINE_HEIGHT = 18
 SWATCH_WIDTH = 20
 NARROW, WIDE = 400.0, 760.0
 LONG_NAME = NARROW / 3  # beside flat bars, a wider name would leave them too little room
+_DATE_STEPS = {"s": (1, 5, 15, 30), "m": (1, 5, 15, 30), "h": (1, 3, 6, 12), "D": (1, 2, 7, 14)}
+_DATE_STEPS |= {"M": (1, 2, 3, 6)}
 _LARGEST = sys.float_info.max / 4
 
 
@@ -88,7 +92,10 @@ class Layout(NamedTuple):
 def lay_out(chart: Chart, titled: bool = False) -> Layout:
     if chart.in_points:
         across, up = (Axis(low, high, 0, high - low, []) for low, high in _ranges(chart))
-        return Layout(across.end, up.end + LINE_HEIGHT * 1.5 * titled, across, up, [])
+        legend, lowest = _legend(chart, 0, across.end, 0)
+        height = up.end + (LINE_HEIGHT + 4 - lowest) * bool(legend)
+        legend = [(mark, x, y + height - 14) for mark, x, y in legend]
+        return Layout(across.end, height + LINE_HEIGHT * 1.5 * titled, across, up, legend)
     if chart.horizontal:
         return _lay_out_horizontal(chart, titled)
     width, height = (WIDE, 320.0) if chart.wide else (NARROW, 290.0)
@@ -117,20 +124,33 @@ def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
     width, (x_range, y_range) = NARROW, _ranges(chart)
     names = [truncated(name, width - 30) for name in chart.categories]
     values = [text for mark in chart.marks if isinstance(mark, Label) for text in mark.texts]
+    if chart.category_places:
+        names = [truncated(name, width * 0.42) for name in names]
     above = (longest := max(map(text_width, names), default=0)) > LONG_NAME
+    above &= not chart.category_places
     left = 30 if above else longest + 30
     right = width - 14 - max(map(text_width, values), default=8)
     series = sum(isinstance(mark, Bars) and bool(mark.label) for mark in chart.marks)
     row = min(max(LINE_HEIGHT + 2, 12 * series), 40) * (1.8 if above else 1)
-    top = 44 + max(len(names) * row, 120)
+    top = 44 + max(len(names) * row, 240 if chart.category_places else 120)
     legend, lowest = _legend(chart, 30, width, 0)
     first_line = top + 12 * bool(legend) - lowest
     height = first_line + LINE_HEIGHT * (0.8 + 1.5 * titled)
     down = Axis(x_range[1], x_range[0], 44, top, list(enumerate(names)))
     ticks = _ticks_across(y_range, right - left, chart.whole_y, chart.log_y)
     across = Axis(*y_range, left, right, ticks, chart.log_y)
+    if chart.category_places:  # a name that would run into the one before is left off
+        ticks = list(zip(chart.category_places, names, strict=True))
+        down = down._replace(ticks=_spaced(ticks, (x_range[1] - x_range[0]) * 12 / (top - 44)))
     legend = [(mark, x, y + first_line) for mark, x, y in legend]
     return Layout(width, height, down, across, legend, horizontal=True, names_above=above)
+
+
+def _spaced(ticks: list[tuple[float, str]], gap: float) -> list[tuple[float, str]]:
+    kept = ticks[:1]
+    for tick in ticks[1:]:
+        kept += [tick] * (tick[0] - kept[-1][0] >= gap)
+    return kept
 
 
 def _legend(
@@ -179,11 +199,36 @@ def _log_ticks(low: float, high: float, most: int) -> list[Decimal]:
 
 
 def _x_ticks(chart: Chart, span: Range, room: float) -> list[tuple[float, str]]:
+    if chart.category_places:
+        return list(zip(chart.category_places, chart.categories, strict=True))
     if names := chart.categories:
         every = math.ceil(len(names) * min(max(map(text_width, names)) + 4, 32) / room)
         each = room * every / len(names) - 4
         return [(float(index), truncated(name, each)) for index, name in enumerate(names)][::every]
+    if chart.dated:
+        return _date_ticks(span, room)
     return _ticks_across(span, room, chart.whole_x, chart.log_x)
+
+
+def _date_ticks(span: Range, room: float) -> list[tuple[float, str]]:
+    """At the shortest step of the calendar whose labels fit."""
+    ends = (np.array(span) * 86400).astype("M8[s]")
+    for unit, steps in _DATE_STEPS.items():
+        first, last = ends.astype(f"M8[{unit}]").astype(int).tolist()
+        is_clock = unit in "smh"
+        shown = unit if unit != "h" else "m"
+        # Within one day the time is enough, and otherwise the year can go.
+        cut = (11 if int(span[0]) == int(span[1]) else 5) * is_clock
+        width = text_width(str(ends[0].astype(f"M8[{shown}]"))[cut:]) + 14
+        for step in (each for each in steps if (last - first + 1) / each * width <= room):
+            ticks = np.arange(first + step - first % step, last + 1, step).astype(f"M8[{unit}]")
+            days = ticks.astype("M8[s]").astype(float) / 86400
+            texts = (str(each)[cut:].replace("T", " ") for each in ticks.astype(f"M8[{shown}]"))
+            return list(zip(days.tolist(), texts, strict=True))
+    first, last = (ends.astype("M8[Y]").astype(int) + 1970).tolist()
+    years = [int(year) for year in tick_values(first + 1, last, int(room / 50), whole=True)]
+    starts = (np.array(years) - 1970).astype("M8[Y]").astype("M8[D]").astype(float)
+    return list(zip(starts.tolist(), map(str, years), strict=True))
 
 
 def _ticks_across(span: Range, room: float, whole: bool, log: bool) -> list[tuple[float, str]]:
@@ -196,6 +241,13 @@ def _ticks_across(span: Range, room: float, whole: bool, log: bool) -> list[tupl
         ):
             break
     return ticks
+
+
+def on_shared_axes(charts: Sequence[Chart], across: bool = True) -> list[Chart]:
+    """Each with ranges that hold them all: of y, and unless told otherwise, of x."""
+    ends = np.array(list(map(_ranges, charts)))
+    x, y = zip(ends[:, :, 0].min(0).tolist(), ends[:, :, 1].max(0).tolist(), strict=True)
+    return [replace(each, x_range=x if across else each.x_range, y_range=y) for each in charts]
 
 
 def _ranges(chart: Chart) -> tuple[Range, Range]:

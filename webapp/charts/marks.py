@@ -116,7 +116,10 @@ class Chart:
     whole_y: bool = False
     log_x: bool = False  # numbers of 0 or less then have no place
     log_y: bool = False
+    dated: bool = False  # x counts the days since 1970 began
+    named: Sequence[tuple[float, float, str]] = ()  # places, and what pointing at each reads out
     categories: Sequence[str] = ()  # names for x = 0, 1, 2...
+    category_places: Sequence[float] = ()  # or for these x
     horizontal: bool = False  # the categories run down the side, and y runs across
     handles: Sequence[Handle] = ()
     adds_to: str = ""  # the text field to which a click adds the line "x y"; one line is replaced

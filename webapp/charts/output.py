@@ -1,6 +1,7 @@
 """Charts as inline SVG for pages, and as SVG, PNG and PDF files."""
 
 import io
+import json
 
 import matplotlib
 from markupsafe import Markup
@@ -49,3 +50,11 @@ def chart_file(chart: Chart, suffix: str) -> bytes:
     out = io.BytesIO()
     figure.savefig(out, format=suffix, dpi=216, metadata=_NO_DATE[suffix])
     return out.getvalue()
+
+
+def named_places(chart: Chart, layout: Layout) -> str:
+    """For the script, as JSON: across and down from the top left, in points, and the text."""
+    x, y, texts = zip(*chart.named, strict=True)
+    across, down = layout.x.place(x).round(), (layout.height - layout.y.place(y)).round()
+    places = zip(across.astype(int).tolist(), down.astype(int).tolist(), texts, strict=True)
+    return json.dumps(list(places), ensure_ascii=False, separators=(",", ":"))

@@ -33,12 +33,16 @@ def for_request(key: Hashable, opener: Callable[[], AbstractContextManager[Opene
 
 
 def source_on(
-    connection: sa.Connection, name: str, schema: Any, columns: Sequence[Column]
+    connection: sa.Connection,
+    name: str,
+    schema: Any,
+    columns: Sequence[Column],
+    kind: type[tables.Source] = tables.Source,
 ) -> tables.Source:
     """The table or view of this name, whose types are those of an Arrow schema."""
     fields = zip(schema, columns, strict=True)
     schema = pa.schema([each.with_nullable(column.missing > 0) for each, column in fields])
-    return tables.Source(connection, selectable(name, schema), tuple(map(source_column, columns)))
+    return kind(connection, selectable(name, schema), tuple(map(source_column, columns)))
 
 
 def source_column(column: Column) -> tables.Column:

@@ -30,6 +30,8 @@ _WORDS_TRIED = 1000
 
 
 def json_value(value: Value) -> Any:
+    if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):  # the usual
+        return value
     value = unwrapped(value)
     if isinstance(value, int | np.integer):
         return value if isinstance(value, int) else int(value)
@@ -51,6 +53,8 @@ def json_value(value: Value) -> Any:
 
 def exact_value(value: Value) -> Any:
     """As text, what a JSON number cannot hold; None if there is nothing of the kind."""
+    if type(value) in (int, float, str):
+        return None
     value = unwrapped(value)
     if isinstance(value, Fraction):
         bits = max(value.numerator.bit_length(), value.denominator.bit_length())

@@ -6,7 +6,7 @@ from jinja2 import PackageLoader, StrictUndefined
 from mathcore.formatting.numbers import Number
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Table
-from webapp.charts.output import inline_svg
+from webapp.charts.output import inline_svg, named_places
 from webapp.lessons import catalogue, qr_code
 from webapp.lessons.curriculum import Subject
 from webapp.lessons.submission import DIGITS
@@ -40,6 +40,7 @@ def register(app: Flask) -> None:
         public_link=qr_code.public_link,
         onward=onward,
         inline_svg=inline_svg,
+        named_places=named_places,
         subjects=list(Subject),
         subject_at=catalogue.subject_at,
     )

@@ -12,7 +12,7 @@ from scipy import integrate, stats
 
 from mathcore.distributions import Binomial, Normal
 from mathcore.events import Region
-from webapp.charts import Area, Bars, Colour, Label, Line, Points
+from webapp.charts import Area, Bars, Colour, Label, Line
 from webapp.charts.bars import bar_chart
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.charts.histogram import histogram_chart
@@ -139,10 +139,27 @@ def test_a_line_may_stop_early_or_have_a_gap():
     assert (np.isnan(first.y).tolist(), list(second.x)) == ([False, True, False], [1])
 
 
-def test_a_thinned_scatter_keeps_its_outlier_and_says_that_it_is_thinned():
+def test_a_density_keeps_its_outlier_and_accounts_for_every_row():
     x, y = np.random.default_rng(2).normal(size=(2, 5000))
     x[77], y[77] = 1, 9
     chart = scatter_chart(x, y, "x", "y")
-    assert chart.title == "y against x (thinned)"
-    assert [1, 9] in chart.data.rows
-    assert len(chart.data.rows) == sum(len(each.x) for each in marks(chart, Points)) < 1000
+    assert chart.title == "y against x (5,000 rows)"
+    assert [1, 9, 1] in chart.data.rows
+    counts = [row[2] for row in chart.data.rows]
+    assert sum(counts) == 5000
+    key = [mark.label for mark in chart.marks if mark.label]
+    assert key[0] == "1 row"
+    assert key[-1].endswith(f"{max(counts)} rows")
+
+
+def test_points_that_coincide_are_larger_and_have_a_key():
+    chart = scatter_chart([1, 1, 1, 2], [5, 5, 5, 7], "x", "y")
+    assert chart.data.rows == [[1, 5, 3], [2, 7, 1]]
+    one, three = (mark for mark in chart.marks if mark.label)
+    assert (one.label, three.label) == ("1 row", "3 rows")
+    assert three.radius > one.radius
+
+
+def test_whole_numbers_make_no_stripes_in_a_density():
+    x, y = np.mgrid[:62, :40].reshape(2, -1)
+    assert {row[2] for row in scatter_chart(x, y, "x", "y").data.rows} == {4}

@@ -1,11 +1,11 @@
 """An external table as it is now. Its columns are looked up afresh for every request."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,10 @@ import sqlalchemy as sa
 
 from mathcore import tables
 from mathcore.errors import InputError, quoted
+from mathcore.numerics.arrays import Array
 from mathcore.tables.categories import Cell
 from mathcore.tables.in_memory import MAX_CATEGORIES
+from mathcore.tables.source import as_arrays
 from mathcore.tables.sql import Clause, Expression, Statement
 from webapp.datasets.external.column_sql import FORMS, ColumnSQL
 from webapp.datasets.external.engines import DeclaredColumn, Engine
@@ -43,6 +45,8 @@ class TableName(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class ExternalSource(tables.Source):
     """`finite` has, for some columns, a test that spares working out `read_as` again and again."""
+
+    is_local: ClassVar[bool] = False
 
     session: Session
     finite: Mapping[str, Clause]
@@ -73,6 +77,16 @@ class ExternalSource(tables.Source):
     def fetch(self, statement: Statement) -> list[tuple[Any, ...]]:
         rows = self.session.run(lambda connection: connection.execute(statement).all())
         return [tuple(_plain(x) if type(x) is Decimal else x for x in row) for row in rows]
+
+    def arrays(self, statement: Statement) -> list[Array]:
+        return self.session.run(lambda c: as_arrays(self.batches(c, statement), statement))
+
+    def batches(self, connection: sa.Connection, statement: Statement) -> Iterator[Sequence[Any]]:
+        options = {"yield_per": max(_BATCH_CELLS // len(statement.selected_columns), 1)}
+        for batch in connection.execute(statement, execution_options=options).partitions():
+            yield batch
+            if self.session.remaining <= 0:
+                raise TimeoutError
 
 
 def _plain(number: Decimal) -> int | float | Decimal:
@@ -201,14 +215,10 @@ def _arrays(
     """Each column as Arrow holds it, taken a batch at a time."""
     labelled = (cell.label(f"c{n}") for n, cell in enumerate(cells))
     statement = source.select(*labelled).order_by(*order).limit(rows)
-    options = {"yield_per": max(_BATCH_CELLS // len(cells), 1)}
 
     def stream(connection: sa.Connection) -> list[list[Any]]:
-        batches = []
-        for batch in connection.execute(statement, execution_options=options).partitions():
-            batches.append(list(map(_array, zip(*batch, strict=True), cells)))
-            if source.session.remaining <= 0:
-                raise TimeoutError
+        found = source.batches(connection, statement)
+        batches = [list(map(_array, zip(*batch, strict=True), cells)) for batch in found]
         return batches or [[_array((), cell) for cell in cells]]
 
     return [_joined(parts) for parts in zip(*source.session.run(stream), strict=True)]

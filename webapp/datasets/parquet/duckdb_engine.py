@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 import sqlalchemy as sa
 
 from mathcore import tables
+from mathcore.numerics.arrays import Array
 from mathcore.tables.sql import Expression, Statement
 from webapp.datasets.importing import Column
 from webapp.datasets.sources import source_on
@@ -29,6 +30,11 @@ _SETTINGS = {
     "enable_external_file_cache": False,  # the operating system already keeps one
     "parquet_metadata_cache": True,
 }
+
+
+class _ArrowSource(tables.Source):
+    def arrays(self, statement: Statement) -> list[Array]:
+        return [each.to_numpy() for each in fetch_arrow(self, statement).columns]
 
 
 @lru_cache(_OPEN_FILES)
@@ -80,7 +86,7 @@ def open_source(rows: Any, columns: Sequence[Column]) -> Iterator[tables.Source]
         if not file:
             connection.detach()  # so that no later request is handed these rows
             cast(Any, connection.connection).register("data", rows)
-        yield source_on(connection, "data", schema, columns)
+        yield source_on(connection, "data", schema, columns, _ArrowSource)
 
 
 def add_table(

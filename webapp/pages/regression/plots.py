@@ -20,8 +20,8 @@ _MOST_LISTED = 40
 _MOST_QUANTILES = 150
 _MOST_GROUPS = 6
 THINNING = Prose(
-    "With this many rows, each chart draws one point for every small cell that holds any, darker "
-    "from 10 rows and from 100. Outlying rows have cells to themselves, so all of them show."
+    "With this many rows, each chart shades a small cell by how many it holds, as its key says. A "
+    "row with a cell to itself is a dot, so every outlying one shows."
 )
 
 
@@ -40,6 +40,7 @@ def _scatter(
     description += f" The table lists the {len(extreme)} rows that stand out most." * is_long
     data = Table(["Row", x_label, y_label], rows[extreme if is_long else slice(None)])
     options |= {"name": name, "title": title, "description": description, "data": data}
+    options["names"] = lambda at: [f"Row {number:,}" for number in places[at].tolist()]
     return scatter_chart(x, y, x_label, y_label, whole_x=x is places, **options)
 
 

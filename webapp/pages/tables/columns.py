@@ -12,6 +12,7 @@ from webapp.lessons.fields import ChoicesField, Group, Inputs, Query
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
 from webapp.pages.tables.display import counts_chart, counts_data
+from webapp.render.links import Link
 
 _AT_A_TIME = 20
 _KINDS = {"text": "Text", "number": "Numbers", "date": "Dates"}
@@ -88,6 +89,12 @@ class Columns(TablePage[list[Profile]]):
         if spreads:
             note = Prose("The SD divides by n − 1. Quartiles are interpolated, as in R and Excel.")
             yield Listing("spread", "The numbers", Table(_SPREAD, spreads), note)
+        data = [each.column for each in result if each.present and not each.column.identifier]
+        if data:
+            yield Links("Plot", [self.link(each.name, "plot", x=each.name) for each in data])
+        if numbers := [each.name for each in data if each.kind == "number"]:
+            asked = ({**self.rows_query(), "column": name} for name in numbers)
+            yield Links("Describe", [Link(q["column"], "/lessons/describe", q) for q in asked])
         if following := names[names.index(result[-1].column.name) + 1 :][:_AT_A_TIME]:
             yield Links("More", [self.link("The next columns", self.view, columns=following)])
         for number, each in enumerate(result, 1):

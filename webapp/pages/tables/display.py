@@ -5,12 +5,13 @@ from typing import Any
 
 from werkzeug.utils import cached_property  # Python 3.11's would lock out other requests
 
-from mathcore.tables.categories import Key, display_value, label
+from mathcore.tables.categories import MISSING, Key, display_value, label
 from mathcore.tables.counts import Counts
-from mathcore.tables.profiles import with_empty_bins
+from mathcore.tables.profiles import histogram_of, with_empty_bins
 from mathcore.worked import Value
 from webapp.charts import Chart
 from webapp.charts.bars import MOST_BARS, bar_chart
+from webapp.charts.histogram import binned_chart
 from webapp.lessons.lesson import attributes
 
 MAX_ROWS, MAX_CELLS = 500_000, 3_000_000
@@ -55,6 +56,10 @@ def rows_counted(counts: Counts) -> dict[str, Value]:
 
 
 def counts_chart(counts: Counts, name: str, title: str) -> Chart:
+    if bins := histogram_of(counts):
+        gaps = counts.cells.get((MISSING,), 0)
+        title += f" (and {gaps:,} missing)" * bool(gaps)
+        return binned_chart(bins, counts.names[0], upper=True, name=name, title=title)
     is_histogram = len(counts.columns) == 1 and counts.columns[0] in counts.source.binned
     listed = with_empty_bins(counts).listed(None) if is_histogram else counts.listed(MOST_BARS)
     heights = {"Probability": [n / counts.total for n in listed.values()]}

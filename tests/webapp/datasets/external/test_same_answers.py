@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -124,6 +125,11 @@ QUERIES = [
     ("columns", {"columns": ["city", "net pay", "50% off?", "day", "seen at"]}),
     ("groups", {"by": ["city", "order"], "of": "net pay"}),
     ("groups", {"by": "größe", "of": "50% off?", "missing": "keep", "count": "n"}),
+    ("plot", {"x": "net pay", "facet": "city", "missing": "keep"}),
+    ("plot", {"x": "order", "y": "net pay", "z": "day", "kind": "box", "count": "n"}),
+    ("plot", {"x": "n", "y": "net pay", "z": "city", "log": "net pay", "where": "id>3"}),
+    ("plot", {"x": "seen at", "y": "net pay", "period": "month"}),
+    ("plot", {"x": "city", "y": "net pay", "kind": "mosaic"}),
     ("cross", {"down": "city", "across": "net pay", "bins": "net pay: frequency 4"}),
     ("chi-square", {"down": "day", "across": "order", "missing": "keep"}),
     ("joint", {"columns": ["city", "net pay"], "bins": "net pay: none", "missing": "keep"}),
@@ -139,6 +145,13 @@ QUERIES = [
 @pytest.mark.parametrize(("view", "query"), QUERIES, ids=[view or "ask" for view, _ in QUERIES])
 def test_the_explorer_answers_as_for_an_upload(site, table, upload, view, query):
     assert site.ask(table, view, **query) == near(site.ask(upload, view, **query))
+
+
+def test_a_scatter_plot_names_its_rows(site, table):
+    page = site.app.test_client().get(f"/tables/{table}/plot?x=n&y=net+pay")
+    named = re.findall(r"Row (\d+) · id: (\d+)", page.text)
+    assert len(named) > 10
+    assert all(RECORDS[int(row) - 1]["id"] == int(name) for row, name in named)
 
 
 def test_regression_agrees_with_numpy(site, table):

@@ -59,7 +59,7 @@ def test_many_rows_are_thinned_on_the_page_and_whole_in_downloads(client):
     x, y = random.integers(0, 99, (2, 1500))
     query = {"data": as_csv(y=y, x=x), "formula": "y ~ x", "where": "x > 3"}
     page = client.get(PATH, query_string=query).text
-    assert "(thinned)" in page
+    assert f"({(x > 3).sum():,} rows)" in page
     assert "⋮" in page
     kept, oracle = np.flatnonzero(x > 3), sm.OLS(y[x > 3], sm.add_constant(x[x > 3])).fit()
     for part, heading, expected in (

@@ -27,6 +27,12 @@ QUERIES = {
     "": [{"q": q} for q in ('`<b>`="<b>" | `$x$ {}`>0', "I(`<b>`; `=1+1`)", "H(empty)", "")],
     "rows": [{"sort": "<b>", "size": "2"}, {"where": "empty=x"}],
     "columns": [{"columns": ""}],
+    "plot": [
+        *({"x": name} for name in NAMES),
+        *({"x": NAMES[0], "y": NAMES[1], "kind": kind} for kind in ("box", "mosaic", "stacked")),
+        {"x": NAMES[2], "y": NAMES[1], "facet": NAMES[0], "log": NAMES[1]},
+        {"x": NAMES[2], "y": NAMES[1], "z": NAMES[0], "kind": "scatter"},
+    ],
     "cross": [
         {"down": "<b>", "across": "=1+1"},
         {"down": "$x$ {}", "across": "<b>", "cells": "column"},

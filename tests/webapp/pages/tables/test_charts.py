@@ -26,10 +26,28 @@ def test_a_cut_chart_of_means_has_the_groups_that_the_answer_names(page):
     assert "The highest bar is “dear”, at 790." in groups.text
 
 
-@pytest.mark.parametrize(("bins", "count"), [("", 8), ("cost: width 30", 30)])
-def test_a_histogram_keeps_its_empty_bins(page, bins, count):
-    drawn = texts(page("/columns", columns="cost", bins=bins))
-    assert sum(text.startswith(("≤", "(", "&gt;")) for text in drawn) == count
+def test_a_histogram_keeps_its_empty_bins_and_whole_labels(page):
+    drawn = page("/columns", columns="cost", bins="cost: width 30")
+    assert "30 bins, each with its upper edge" in drawn.text
+    assert not any("…" in text for text in texts(drawn))
+
+
+def test_stragglers_do_not_squeeze_the_rest_into_one_bar(page):
+    answer = page("/columns.json", columns="cost").json["answer"]
+    assert max(answer["distributions"][0]["counts"]) <= 20
+    assert sum(answer["distributions"][0]["counts"]) == 62
+    assert any(text.startswith("Above") for text in texts(page("/columns", columns="cost")))
+
+
+def test_one_outlier_does_not_make_the_poorest_group_the_richest(owner):
+    rows = [f"poor,{pay}" for pay in (10, 11, 12, 13, 9000)] + ["rich,50", "rich,60", "rich,70"]
+    path = owner.store("town,pay\n" + "\n".join(rows))
+    answer = owner.get(f"{path}/groups.json?by=town&of=pay").json["answer"]
+    assert (answer["medians"], answer["median"]) == ([12, 60], 31.5)
+    assert answer["quartiles"] == [[11, 12, 13], [55, 60, 65]]
+    shown = owner.get(f"{path}/groups?by=town&of=pay").text
+    assert "The two disagree." in shown
+    assert shown.index("Box plot of pay by town") < shown.index("The mean of pay<")
 
 
 def test_a_filter_takes_a_value_without_quotes(page):
