@@ -177,17 +177,39 @@ def _busiest(result: ChainAnalysis) -> list[int]:
     return sorted(np.argsort(-result.history.sum(axis=0), kind="stable")[:_MOST_DRAWN].tolist())
 
 
+def _arrows(chain: MarkovChain, drawn: Sequence[int]) -> list[tuple[int, int]]:
+    """Each state's likeliest way out, and the likeliest other moves. Equals stay or go as one."""
+    moves = [(i, j) for i in drawn for j in drawn if chain.chances[i, j]]
+    # Among equals the next state leads, so that the ways out do not all meet in the first.
+    moves.sort(key=lambda move: (-chain.chances[move], move[1] < move[0]))
+    exits = {i: (i, j) for i, j in reversed(moves) if i != j}.values()
+    others = [move for move in moves if move not in exits]
+    spare = others[_MOST_ARROWS - len(exits) :]
+    cut = chain.chances[spare[0]] if spare else 0
+    return sorted([*exits, *(move for move in others if chain.chances[move] > cut)])
+
+
 def _diagram(result: ChainAnalysis) -> Chart:
     chain, drawn = result.chain, _busiest(result)
-    moves = [(i, j) for i in drawn for j in drawn if chain.chances[i, j]]
-    strongest = sorted(sorted(moves, key=lambda move: -chain.chances[move])[:_MOST_ARROWS])
-    is_whole = len(strongest) == np.count_nonzero(chain.chances)
+    arrows, moves = _arrows(chain, drawn), np.count_nonzero(chain.chances)
+
+    def lines(i: int) -> list[str]:
+        rest = sum(p for j, p in enumerate(chain.chances[i]) if (i, j) not in arrows)
+        return [str(chain.states[i]), *([f"other moves: {plain_text(rest, 3)}"] if rest else [])]
+
+    title = "The chain"
+    description = "Each box is a state, and each arrow is a move, labelled with its chance."
+    if len(arrows) < moves:
+        title += f": {len(arrows)} of its {moves:,} moves"
+        description += " A box gives the total chance of its moves that are not drawn."
+    if len(drawn) < len(chain.states):
+        title += f", among the {len(drawn)} busiest states"
     return diagram(
-        {i: Box([str(chain.states[i])], Colour.series(number)) for number, i in enumerate(drawn)},
-        [Edge(*move, plain_text(chain.matrix[move], 3)) for move in strongest],
+        {i: Box(lines(i), Colour.series(number)) for number, i in enumerate(drawn)},
+        [Edge(*move, plain_text(chain.matrix[move], 3)) for move in arrows],
         name="diagram",
-        title="The chain" if is_whole else "The likeliest moves among the busiest states",
-        description="Each box is a state, and each arrow is a move, labelled with its chance.",
+        title=title,
+        description=description,
     )
 
 

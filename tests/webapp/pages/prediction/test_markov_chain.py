@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 PAGE = "/lessons/markov-chain"
@@ -56,3 +58,24 @@ def test_the_grid_writes_the_matrix_and_leaves_with_its_menu(client):
     assert reply.json["answer"]["matrix"] == [[0.5, 0.5], [0, 1]]
     moved = f"/lessons/markov-chain?{grid}&source=site&was_source=matrix"
     assert client.get(moved, follow_redirects=True).status_code == 200
+
+
+JOBS = ".61 .2 .1 .05 .04; .13 .57 .2 .05 .05; .1 .1 .63 .1 .07; .02 .08 .2 .6 .1; .3 .1 .1 .15 .35"
+
+
+@pytest.mark.parametrize("p", [JOBS, ";".join([".2 " * 5] * 5)])
+def test_a_diagram_with_too_many_moves_leaves_no_state_looking_absorbing(client, p):
+    query = {"p": p, "states": "a, b, c, d, e"}
+    listed = client.get(f"{PAGE}.csv", query_string=query | {"part": "diagram"}).text
+    _, *arrows = csv.reader(listed.splitlines())
+    assert {start for start, _, end in arrows if start != end} == set("abcde")
+    page = client.get(PAGE, query_string=query).text
+    assert f"The chain: {len(arrows)} of its 25 moves" in page
+    for state in "abcde":
+        rest = 1 - sum(float(chance) for start, chance, _ in arrows if start == state)
+        assert f"other moves: {rest:.3g}<" in page
+
+
+def test_a_small_chain_is_drawn_whole(client):
+    page = client.get(PAGE, query_string={"p": LEAVING}).text
+    assert ("<figcaption>The chain</figcaption>" in page, "other moves" in page) == (True, False)
