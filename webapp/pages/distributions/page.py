@@ -20,7 +20,7 @@ from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.charts import Chart, Colour, Handle
-from webapp.charts.density import Shade
+from webapp.charts.density import Shade, off_chart
 from webapp.charts.histogram import histogram_chart
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
 from webapp.lessons.checkable import A_PROBABILITY, Checkable
@@ -71,6 +71,9 @@ SAMPLE = Group(
 _MOMENTS = ("mean", "variance", "sd", "median", "skewness", "excess_kurtosis")
 _DRAWS_LISTED = 5
 _QUESTIONS = "event", "at", "probs"
+_OFF_CHART = "The event names $off_chart, far off the chart."
+_LEFT_OVER = " It is still the example’s event, so change it to suit your parameters."
+_MOST_FAR = 4
 
 
 @dataclass(frozen=True)
@@ -178,8 +181,15 @@ class DistributionPage(Lesson[Result]):
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         summary, distribution = result.summary, result.summary.distribution
-        yield Answer(_headlines(summary), self.described(distribution, inputs))
-        yield from _charts(result, inputs["event"] or "", self._leftovers(distribution, query))
+        leftovers, meaning = (
+            self._leftovers(distribution, query),
+            self.described(distribution, inputs),
+        )
+        density, *others = _charts(result, inputs["event"] or "", leftovers)
+        if isinstance(density, Chart) and (far := off_chart(density, _shades(summary), ())):
+            hint = _OFF_CHART + _LEFT_OVER * ("event" in leftovers)
+            meaning = Prose(f"{hint} {meaning.text}", **meaning.values, off_chart=far[:_MOST_FAR])
+        yield from (Answer(_headlines(summary), meaning), density, *others)
         yield from _listings(summary)
         if result.second and result.second.probabilities:
             yield result.second.listing(summary.probability)
@@ -214,21 +224,25 @@ def _headlines(result: Summary) -> list[Formula]:
     return formulas or [Formula(moments, mean=distribution.mean, variance=distribution.variance)]
 
 
-def _charts(result: Result, event_text: str, leftovers: set[str]) -> Iterator[Chart | Prose]:
-    summary, second = result.summary, result.second
-    asked = summary.questions
+def _shades(summary: Summary) -> list[Shade]:
     shades = []
-    if event := asked.event:
+    if event := summary.questions.event:
         if event.given is not None:
             shades.append(Shade(event.given, "Condition", Colour.BLUE, 0.25))
         shades.append(Shade(event.region & event.given if event.given else event.region, "Event"))
+    return shades
+
+
+def _charts(result: Result, event_text: str, leftovers: set[str]) -> Iterator[Chart | Prose]:
+    summary, second = result.summary, result.second
+    asked = summary.questions
     bounds = simple_shape(event_text, summary.distribution)[1]
     drawn = {summary.distribution.title: summary.distribution}
     if second:
         drawn[f"{second.distribution.title} (second)"] = second.distribution
     return distribution_charts(
         drawn,
-        shades,
+        _shades(summary),
         list(map(float, asked.at)),
         list(zip(summary.quantiles, map(float, asked.probs), strict=True)),
         [Handle(float(x), field) for x, field in zip(bounds, BOUND_FIELDS, strict=False)],

@@ -1,5 +1,7 @@
 """An example's questions stay in the form when its parameters change, but set no axis."""
 
+import re
+
 import pytest
 
 from mathcore import InputError
@@ -58,3 +60,23 @@ def test_the_examples_new_point_does_not_squeeze_other_rows(charts):
         for at in ("57 43500", "57 43000")
     )
     assert left.y_range[1] < 10 < 43000 < own.y_range[1]
+
+
+def answer(client, family, **query):
+    page = client.get(f"/distributions/{family}", query_string=query).text
+    return re.search(r'<section class="answer".*?</section>', page, re.DOTALL)[0]
+
+
+@pytest.mark.parametrize(
+    ("family", "changed"),
+    [("normal", {"mu": "1250000", "sigma": "0.02"}), ("binomial", {"n": "5000"})],
+)
+def test_the_example_s_event_under_other_parameters(client, family, changed):
+    example = catalogue.lesson_at(f"/distributions/{family}").examples[0].query
+    assert "off the chart" not in answer(client, family, **example)
+    assert "off the chart. It is still the example" in answer(client, family, **example | changed)
+
+
+def test_a_reader_s_own_far_event(client):
+    shown = answer(client, "normal", mu=0, sigma=1, event="X > 98765")
+    assert ("names 98765, far off the chart" in shown, "example" in shown) == (True, False)
