@@ -48,6 +48,24 @@ _OTHER_PAGES = (
         "JSON, SPSS, sav, Stata, dta, SAS, sas7bdat",
     ),
     search.Entry(
+        "/tables",
+        "Manage your tables",
+        "Open a stored table, then its Manage tab, to rename, replace, share or delete it.",
+        "rename table, replace table, delete table, remove table, share table, publish table",
+    ),
+    search.Entry(
+        "/lessons/k-means?view=projector",
+        "Projector view",
+        "The foot of every result has this link, which shows one step to a slide. Try it here.",
+        "projector, slides, slideshow, presentation, full screen, clicker, QR code, classroom",
+    ),
+    search.Entry(
+        "/reference",
+        "Share, embed or download a result",
+        "The foot of every result has its link, embed code and files. These are their keys.",
+        "copy link, share link, permalink, embed, iframe, export, download, LaTeX, JSON, API",
+    ),
+    search.Entry(
         "/account",
         "Your account",
         "Sign in, change your password or make a token.",

@@ -29,6 +29,11 @@ def hits(client, text):
         ("practice", "/practice"),
         ("Moodle", "/practice#pack"),
         ("upload excel", "/tables"),
+        ("projector", "/lessons/k-means"),
+        ("QR code", "/lessons/k-means"),
+        ("QR", "/matrix/qr"),
+        ("embed", "/reference"),
+        ("export to latex", "/reference"),
         ("apriori algorithm", "/lessons/association-rules"),
         ("binomial probability", "/distributions/binomial"),
         ("information gain", "/tables/customers/information"),
@@ -154,3 +159,18 @@ def test_any_text_can_be_searched_for(client):
     for _ in range(100):
         text = "".join(draw.choices(parts, k=draw.randrange(12)))
         assert client.get("/search", query_string={"q": text}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("rename table", "Manage your tables"),
+        ("delete my table", "Manage your tables"),
+        ("slides", "Projector view"),
+        ("copy link", "Share, embed or download a result"),
+    ],
+)
+def test_what_the_site_can_do_is_found_too(client, text, title):
+    page = client.get("/search", query_string={"q": text}).text
+    assert re.findall(r'<h2><a href="[^"]+">(.*?)<', page)[0] == title
+    assert client.get(hits(client, text)[0], follow_redirects=True).status_code == 200
