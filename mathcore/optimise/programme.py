@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mathcore.algebra.exact import bit_length, exact_value
+from mathcore.algebra.expressions import typeset
 from mathcore.algebra.linear_forms import LinearForm, add_multiple, linear_form
 from mathcore.errors import InputError, quoted
 from mathcore.grammar.expressions import ExpressionReader, error_context
@@ -16,6 +17,7 @@ from mathcore.grammar.tree import Expression, Name, names_in
 from mathcore.grammar.vocabulary import Vocabulary
 from mathcore.optimise.function import natural_key
 from mathcore.optimise.statements import Statements
+from mathcore.steps import Formula
 
 FIELD = "programme"
 MAX_VARIABLES = 40
@@ -61,6 +63,12 @@ class Programme:
         """A name for an objective that no variable has."""
         return next((each for each in letters if each not in self.variables), letters[0])
 
+    def named(self, point: Sequence[Fraction]) -> Formula:
+        """Each variable with its value."""
+        pairs = zip(self.variables, point, strict=True)
+        each = (Formula("$name = $x", name=typeset(Name(name)), x=x) for name, x in pairs)
+        return Formula.join(r",\;", each)
+
     def label(self, index: int) -> str:
         return self.constraints[index].name or f"({index + 1})"
 
@@ -85,8 +93,7 @@ def read_programme(text: str) -> Programme:
     comparisons, called_free = _comparisons(statements, reading)
     rows = [each for each in comparisons if not each.is_sign]
     signed = {each.limits[0] for each in comparisons if each.is_sign}
-    names = {name for each in (objective, *(row.terms for row in comparisons)) for name in each}
-    variables = sorted(names - {""}, key=natural_key)
+    variables = _variables([objective, *(row.terms for row in comparisons)])
     _check(variables, len(rows), called_free)
     free = (called_free | _freed(rows, signed | called_free, source)) - signed
     for name in variables:
@@ -106,6 +113,13 @@ def read_programme(text: str) -> Programme:
         objective[""],
         (*reading.notices, *source.notices),
     )
+
+
+def _variables(forms: list[LinearForm]) -> list[str]:
+    """Words stay in the order typed. Letters have an order of their own, as x, y and x1, x2 do."""
+    names = list(dict.fromkeys(name for form in forms for name in form if name))
+    are_letters = all(len(name.rstrip("_0123456789")) == 1 for name in names)
+    return sorted(names, key=natural_key) if are_letters else names
 
 
 class _Comparison(NamedTuple):

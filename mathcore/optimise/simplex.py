@@ -209,8 +209,8 @@ def _climb(tableau: Tableau, result: Optimum, goal: Formula, bland: bool) -> Cal
             "entry in that column: the least ratio, $ratio, is where $old reaches 0. Divide that "
             "row by the pivot, in brackets, and clear the rest of the column. That leads to the "
             "next corner, and turns this tableau into the next.",
-            r"\text{next corner} = ($point) \qquad $goal = $value",
-            values | {"point": result.path[-1], "value": tableau.entry(-1)},
+            r"\text{next corner: } $point \qquad $goal = $value",
+            values | {"point": result.programme.named(result.path[-1]), "value": tableau.entry(-1)},
             table,
             state=result.pivots,
         )

@@ -98,7 +98,7 @@ class LinearProgramming(Lesson[Optimum]):
         programme = result.programme
         symbols = [typeset(Name(name)) for name in programme.variables]
         rows = list(_as_read(programme, symbols))
-        yield Answer(*_headline(result, symbols), _echo(rows[: len(programme.constraints) + 1]))
+        yield Answer(*_headline(result), _echo(rows[: len(programme.constraints) + 1]))
         draw = _region if len(symbols) == 2 else _progress
         yield draw(result, result.pivots)
         read = Table(["Name", "Formula"], rows)
@@ -116,13 +116,11 @@ class LinearProgramming(Lesson[Optimum]):
         yield Steps(draw=lambda last: [draw(result, last)])
 
 
-def _headline(result: Optimum, symbols: list[Formula]) -> tuple[list[Formula], Prose]:
+def _headline(result: Optimum) -> tuple[list[Formula], Prose]:
     ending = result.ending()
     if result.x is None or result.value is None:
         return [Formula("$title", title=ending.title)], Prose(ending.text, **ending.values)
-    pairs = zip(symbols, result.x, strict=True)
-    point = Formula.join(r",\;", [Formula("$name = $x", name=name, x=x) for name, x in pairs])
-    z = result.programme.spare_letter()
+    point, z = result.programme.named(result.x), result.programme.spare_letter()
     headline = Formula(z + r" = $value \qquad \text{at }\; $point", value=result.value, point=point)
     word = "greatest" if result.programme.maximise else "least"
     text = f"This is the {word} value of the objective that the constraints allow."
