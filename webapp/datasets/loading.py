@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import cache
 
 from webapp.datasets import access, linked
@@ -47,9 +48,17 @@ def example_named(name: str) -> ExampleTable | None:
     )
 
 
+def usual_count(table: Dataset) -> str:
+    """The column of frequencies, if this is made from an example table that is already tallied."""
+    known = example_named(table.name)
+    return known.count if known and known.count in table.names("number") else ""
+
+
 @cache
 def _built_in(example: ExampleTable, name: str) -> Dataset:
     reading, rows = read_bytes(file_of(example.short_name))
+    # The only notes are on NA for a gap, and each lesson names the rows that it leaves out.
+    reading = replace(reading, columns=[replace(each, notes=()) for each in reading.columns])
     in_site = name in _IN_SITE_DATABASE
     return Dataset(example.title, reading, rows, {"table": [name]}, in_site_database=in_site)
 

@@ -18,7 +18,7 @@ from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.tallied import weighted
 from webapp.lessons.fields import Field, Inputs, Query
-from webapp.lessons.fields.counted_table import CountedTable, count_in
+from webapp.lessons.fields.counted_table import CountedTable, count_in, unasked_count
 from webapp.lessons.fields.table import TableField
 
 _SEAL = "(as picked "
@@ -69,7 +69,8 @@ class ColumnMenu(Field):
         return takes + f", or “{role.without}”" * bool(role.without)
 
     def asked(self, query: Query) -> list[str]:
-        return self.named(query, self.name)
+        usual = unasked_count(self.table, query) if self.name == COUNT.key else ""
+        return [usual] if usual else self.named(query, self.name)
 
     def read(self, query: Query) -> list[str]:
         names = list(dict.fromkeys(map(self.parse, self.asked(query))))

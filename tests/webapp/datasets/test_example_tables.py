@@ -55,6 +55,23 @@ def test_titanic_is_counted_by_its_people_unless_told_otherwise(ask):
     assert plain["answer"]["numerator"] == 16
 
 
+def test_so_it_is_in_a_lesson(ask):
+    def test(**query):
+        asked = {"test": "independence", "column": "class", "group": "survived", **query}
+        return ask("/lessons/hypothesis-tests", table="titanic", **asked)["answer"]["statistic"]
+
+    assert test() == pytest.approx(190.4011, abs=1e-4)  # R's chisq.test
+    assert test(count="(each row is a case)") == 0
+    assert ask("/lessons/describe", table="titanic", column="people")["answer"]["n"] == 32
+    fit = ask(
+        "/regression",
+        table="titanic",
+        derive="lived = if(survived = Yes, 1, 0)",
+        formula="lived ~ 1",
+    )
+    assert fit["answer"]["coefficients"] == [pytest.approx(711 / 2201)]
+
+
 def test_a_lesson_s_example_never_names_a_table_that_a_site_could_have():
     assert Example("", {"table": "penguins"}).query == {"table": "example.penguins"}
     for lesson in catalogue.lessons_and_choices():

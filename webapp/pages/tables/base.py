@@ -23,7 +23,7 @@ from mathcore.tables.spellings import near_duplicates
 from mathcore.worked import Calculation, Notice, Value
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.examples import EXAMPLES
-from webapp.datasets.loading import example_named, open_dataset
+from webapp.datasets.loading import example_named, open_dataset, usual_count
 from webapp.datasets.preparing import prepared, steps_in
 from webapp.datasets.sources import for_request
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
@@ -113,7 +113,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         table, page = self.dataset, views()[view]
         if table.name == "customers" and not table.preparation:
             return page.customers_examples
-        source, count = self.source(), self._usual_count()
+        source, count = self.source(), usual_count(table)
         target = known.target if (known := example_named(table.name)) else ""
         found = for_request(
             (table, "examples"), lambda: nullcontext(suggest_examples(source, target, count))
@@ -121,11 +121,6 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         examples = found.get(view) or page.suggest(source)
         shared = {**steps_of(table), **changed_settings({"count": count})}
         return [replace(each, query={**each.query, **shared}) for each in examples]
-
-    def _usual_count(self) -> str:
-        """The count column of an example table that is already tallied."""
-        known = example_named(self.stored.name)
-        return known.count if known and known.count in self.dataset.names("number") else ""
 
     @property
     def examples(self) -> Sequence[Example]:  # type: ignore[override]
@@ -149,7 +144,9 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         return () if table.is_external or name not in table.names() else table.column(name).notes
 
     def choices(self, kind: str = "") -> dict[str, str]:
-        return {c.name: c.name for c in self.source().columns if kind in ("", c.kind)}
+        captions = self.dataset.reading.captions
+        names = (each.name for each in self.source().columns if kind in ("", each.kind))
+        return {name: captions.get(name, name) for name in names}
 
     def target_field(self) -> ChoiceField:
         return ChoiceField("target", "Target", self.choices(), hint="The column to predict.")
@@ -165,7 +162,7 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def solve(self, inputs: Inputs) -> Calculation[Exploration[Result]]:
         settings = settings_of(inputs, self.histograms)
-        settings = replace(settings, count=settings.count or self._usual_count())
+        settings = replace(settings, count=settings.count or usual_count(self.dataset))
         if preparation := self.dataset.preparation:
             yield preparation.step()
         explored = yield from explore(self.source(), settings, lambda s: self.work(s, inputs))
