@@ -73,10 +73,17 @@ class CorrelationLesson(Lesson[Result]):
         "matrix": Entries("correlation", whole="correlation matrix", listed=False),
     }
     examples = (
+        Example(
+            "Old Faithful",
+            {"table": "old-faithful", "columns": ["eruption_minutes", "wait_minutes"]},
+        ),
         Example("Study and marks", {"data": _STUDY}),
         Example("Two judges’ ranks", {"data": _JUDGES, "method": "spearman"}),
         Example("Pairs in order", {"data": _JUDGES, "method": "kendall"}),
         Example("A matrix", {"table": "zarthan", "columns": ["sales", "population", "income"]}),
+        Example(
+            "Anscombe’s outlier", {"table": "anscombe", "columns": ["x", "y"], "where": "set=IV"}
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:

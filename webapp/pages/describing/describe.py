@@ -92,6 +92,13 @@ class DescribeLesson(Lesson[Report]):
         Example("A frequency table", {"data": "goals,frequency\n0,7\n1,12\n2,10\n3,6\n4,2\n7,1"}),
         Example("Grouped classes", {"values": "150-159 4\n160-169 11\n170-179 16\n180-189 7"}),
         Example("Two classes", {"data": "A: 52 61 64 68 70 73 75 81\nB: 38 55 59 66 72 84 88 95"}),
+        Example(
+            "Penguins by species",
+            {"table": "penguins", "column": "body_mass_g", "group": "species"},
+        ),
+        Example(
+            "Old Faithful’s two peaks", {"table": "old-faithful", "column": "eruption_minutes"}
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:

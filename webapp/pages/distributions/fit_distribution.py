@@ -72,6 +72,10 @@ class FitDistribution(Lesson[Ranking]):
     examples = (
         _simulated("Repair times", "hours", "gamma", (3, 0.8), 120),
         _simulated("Calls in an hour", "calls", "negative-binomial", (4, 0.45), 150),
+        Example(
+            "Adélie penguins’ weights",
+            {"table": "penguins", "column": "body_mass_g", "where": "species=Adelie"},
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:

@@ -72,7 +72,19 @@ class TwoProportions(HypothesisTest):
         "two rates, AB test, landing page, click-through, compare rates, success rates, infection "
         "rates, vaccine"
     )
-    examples = (Example("An A/B test", {}),)
+    examples = (
+        Example("An A/B test", {}),
+        Example(
+            "Women and men on the Titanic",
+            {
+                "table": "titanic",
+                "column": "survived",
+                "group": "sex",
+                "count": "people",
+                "success": "Yes",
+            },
+        ),
+    )
     figures = (*_count_fields("1", "60", "400"), *_count_fields("2", "38", "410"))
     data = CountInput("page,yes,no\nnew,60,340\nold,38,372", grouped=True, outcomes=True)
     settings = (SIDES,)
@@ -125,7 +137,13 @@ class Independence(HypothesisTest):
         "table, categorical variables, expected counts, related, associated, relationship, "
         "gender, preference, Pearson’s chi-square"
     )
-    examples = (Example("Two rows, three columns", {}),)
+    examples = (
+        Example("Two rows, three columns", {}),
+        Example(
+            "Class on the Titanic",
+            {"table": "titanic", "column": "class", "group": "survived", "count": "people"},
+        ),
+    )
     figures = (TwoWayField("observed", "Counts, a row to a line", default="30 14 6\n18 20 12"),)
     data = CountInput("age,bus,car,bike\nunder 30,30,14,6\nolder,18,20,12", grouped=True)
 

@@ -93,7 +93,14 @@ class TwoMeans(HypothesisTest):
         "between averages, significant difference, placebo, control group, confidence interval "
         "for a difference of means"
     )
-    examples = (Example("Two classes", {}), Example("Pooled variances", {"variances": "equal"}))
+    examples = (
+        Example("Two classes", {}),
+        Example("Pooled variances", {"variances": "equal"}),
+        Example(
+            "Male and female penguins",
+            {"table": "penguins", "columns": "body_mass_g", "group": "sex"},
+        ),
+    )
     figures = (*_sample_fields("1", "52", "25"), *_sample_fields("2", "48", "30"))
     data = SampleInput(2, "old: 52, 47, 58, 49, 55\nnew: 56, 61, 54, 63, 59, 60")
     settings = (_VARIANCES, _sigma("1"), _sigma("2"), _null("Difference"), SIDES)
@@ -147,7 +154,13 @@ class Anova(HypothesisTest):
         "means, several means, several groups, multiple groups, more than two groups, between and "
         "within groups, ANOVA table, sum of squares between, mean square"
     )
-    examples = (Example("Three fertilisers", {"data": _YIELDS}),)
+    examples = (
+        Example("Three fertilisers", {"data": _YIELDS}),
+        Example(
+            "Three species of penguin",
+            {"table": "penguins", "columns": "flipper_length_mm", "group": "species"},
+        ),
+    )
     figures = (
         NumbersField("means", "Means", MEASUREMENT, default="21, 25, 24", most=MAX_GROUPS),
         NumbersField("sds", "Standard deviations", _SPREAD, default="3, 3.5, 2.8", most=MAX_GROUPS),

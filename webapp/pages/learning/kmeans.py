@@ -88,6 +88,15 @@ class KMeans(Lesson[Result]):
         Example("A slow start", {"points": _THREE, "centres": "1 7; 2 7; 2 5"}),
         Example("Stuck in a bad answer", {"points": _CORNERS, "k": "2", "centres": "4 0; 4 2"}),
         Example("Draw your own", {"points": "1 1\n9 9", "k": "2"}),
+        Example(
+            "Old Faithful",
+            {
+                "table": "old-faithful",
+                "columns": ["eruption_minutes", "wait_minutes"],
+                "k": "2",
+                "scale": "standard",
+            },
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:

@@ -91,6 +91,17 @@ class NearestNeighbours(Lesson[Result]):
         Example("Income swamps age", {"data": _LOANS, "at": _APPLICANT}),
         Example("The same, scaled", {"data": _LOANS, "at": _APPLICANT, "scale": "standard"}),
         Example("Draw your own", {"points": "1 1 a\n9 9 b", "k": "1", "adds": "a"}),
+        Example(
+            "Which penguin is it?",
+            {
+                "table": "penguins",
+                "columns": ["bill_length_mm", "flipper_length_mm"],
+                "class": "species",
+                "at": "45 205",
+                "k": "5",
+                "scale": "standard",
+            },
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:

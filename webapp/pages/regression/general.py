@@ -131,6 +131,15 @@ class Regression(RegressionPage):
         Example(
             "Collinear columns", {"data": _BRAKING, "formula": "distance ~ speed + I(speed/3.6)"}
         ),
+        Example(
+            "Penguins: species turns the slope",
+            {
+                "table": "penguins",
+                "formula": "bill_depth_mm ~ bill_length_mm + species",
+                "versus": "bill_length_mm",
+            },
+        ),
+        Example("Anscombe’s curve", {"table": "anscombe", "formula": "y ~ x", "where": "set=II"}),
     )
 
     @property

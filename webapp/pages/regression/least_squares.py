@@ -115,6 +115,10 @@ class LeastSquares(Lesson[Result]):
             "One outlier", {"x": _X.default, "y": "2 3 4 5 6 7 8 1", "left": "2", "right": "9"}
         ),
         Example("Price and size", {"x": "5 6 4 3", "y": "8.25 10 6.75 5"}),
+        Example(
+            "Anscombe’s outlier",
+            {"table": "anscombe", "x_column": "x", "y_column": "y", "where": "set=III"},
+        ),
     )
 
     def form(self, query: Query) -> Sequence[Group]:
