@@ -262,11 +262,12 @@ def _split_steps(
     if any(best.gaps):
         text = "Of the $rows rows, $known have a value. Among those, weight each branch’s "
         text += "impurity by its share. The gain is the fall, times the share that has a value."
-        latex = rf"\text{{fall}} = {written}$before - $after \qquad "
-        latex += r"\text{gain} = \frac{$known}{$rows} \times ($before - $after) = $gain"
-        values |= {"known": best.known, "before": best.before}
+        latex = rf"\text{{fall}} = {written}$before - $after = $fall \qquad "
+        latex += r"\text{gain} = \frac{$known}{$rows} \times $fall = $gain"
+        values = values | {"known": best.known, "before": best.before}
+        values["fall"] = best.before - best.after
     labels = ["Box", best.column.name, *map(display_value, classes), "Rows"]
-    values |= {"terms": Formula.join("+", terms)}
+    values = values | {"terms": Formula.join("+", terms)}
     yield Step("Split box $number by $name", text, latex, values, Table([*labels, name], rows))
     if any(best.gaps):
         rows = [

@@ -156,3 +156,14 @@ def test_naive_bayes_skips_a_fact_that_a_class_never_has():
     worked = tables.classify(table, "y", "a=p, b=v")
     assert worked.answer.posteriors == [0.5, 0.5]
     assert "it is skipped" in " ".join(worked.notices)
+
+
+def test_the_steps_tell_the_whole_box_from_the_rows_with_a_value():
+    table = tables.from_rows({"a": ["p", "q", None, None], "y": ["n", "y", "y", "y"]})
+    _, choice, split, sharing = tables.grow(table, "y", depth=1).steps
+    assert choice.values["before"] == pytest.approx(2 - 0.75 * log2(3))
+    assert [split.values[key] for key in ("before", "known", "rows", "gain")] == [1, 2, 4, 0.5]
+    assert [list(map(float, row[2:])) for row in sharing.table.rows] == [
+        [1, 1, 2, 0.5],
+        [0, 2, 2, 0.5],
+    ]
