@@ -53,7 +53,7 @@ class FitDistribution(Lesson[Ranking]):
     intro = (
         "Paste a column of numbers. Every family that could have produced them is fitted by "
         "maximum likelihood and ranked. The best of a bad lot may still fit badly, so look at the "
-        "pictures and the test too. The examples are simulated."
+        "pictures and the test too. The first two examples are simulated."
     )
     topic = Topic.FITTING
     position = 40

@@ -58,7 +58,7 @@ class KMeans(Lesson[Result]):
     intro = (
         "k-means splits points into k groups without being told what the groups are. It repeats "
         "two moves: give each point to the nearest centre, then move each centre to the mean of "
-        "its points. Go one step at a time to watch the centres travel. The examples are made up."
+        "its points. Go one step at a time to watch the centres travel. Typed examples are made up."
     )
     topic = Topic.CLUSTERING
     position = 40

@@ -69,7 +69,7 @@ class NearestNeighbours(Lesson[Result]):
     intro = (
         "To guess the class of something new, find the k known cases most like it and let them "
         "vote. A small k follows every quirk of the data; a large k smooths the quirks away, and "
-        "in the end the real pattern too. The examples are made up."
+        "in the end the real pattern too. Typed examples are made up."
     )
     topic = Topic.CLASSIFICATION
     position = 30

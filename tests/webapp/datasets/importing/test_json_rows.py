@@ -54,6 +54,11 @@ def test_as_editors_save_it(read, encoding):
     assert read(text.encode(encoding))[0] == PETS
 
 
+@pytest.mark.parametrize("form", ["```json\n%s\n```\n", "// pets\n%s", "/* a\nb */ %s\n# end"])
+def test_comments_and_fences_round_it(read, form):
+    assert read(form % json.dumps(ROWS, indent=1))[0] == PETS
+
+
 def test_another_encoding_is_asked_about(read):
     content = json.dumps(ROWS, ensure_ascii=False).encode("cp1252")
     with pytest.raises(AmbiguousFileError, match="Which encoding"):
@@ -70,6 +75,7 @@ def test_rows_without_names(read):
 
 def test_text_that_only_starts_with_a_bracket_is_still_text(read):
     assert read("[Time],{x}\n1,2\n")[0] == {"[Time]": [1], "{x}": [2]}
+    assert read("[1]\t5\n[2]\t7\n")[0]["column2"] == [5, 7]
     assert read("[0-10);5\n[10-20);7\n")[0]["column2"] == [5, 7]
 
 

@@ -136,7 +136,7 @@ def _as_times(column: WholeColumn, name: str, asked: bool) -> WholeColumn:
         return column
     times = counts.cast(pa.timestamp("ms" if in_ms else "s"))
     note = f"Its numbers are read as {'milli' * bool(in_ms)}seconds since 1970, in UTC."
-    note += " To keep them, set its type to number." * (not asked)
+    note += " To keep them, import it as a number." * (not asked)
     values = times.cast(pa.date32()) if in_days else times
     return replace(column, kind="date", values=values, notes=[note])
 

@@ -16,22 +16,30 @@ MAX_BYTES = 300_000_000
 # A heading such as [Time] or a class such as [0,10) starts with a bracket too.
 _SURELY = re.compile(r"""\s*(?:\[\s*)*\{\s*(?:["'}]|\w+\s*:)|\s*\[\s*\[\s*["\d-]""")
 _PERHAPS = re.compile(r"\s*\[[\s\[]*(?:[]\"\d-]|null|true|false|NaN|$)")
-_SPACE = re.compile(r"[ \t\r\n]*")
+# Round the values there may be comments, and the fences of a block that was copied from Markdown.
+_GAP = re.compile(r"(?:[ \t\r\n]+|(?://|#)[^\r\n]*|/\*(?s:.*?)\*/|```\w*)*+")
 
 
 def parse(file: BinaryIO, encoding: str) -> list[Any] | None:
     """Each value at the top of the file, or None if it is some other text."""
     file.seek(0)
     start, found = webencodings.decode(file.read(4096), encoding or "utf-8")
+    start = start[_after_gap(start, 0) :]
     is_sure = _SURELY.match(start)
     if not (is_sure or _PERHAPS.match(start)):
         return None
     try:
-        return _values(_text(file, found))
+        values = _values(_text(file, found))
     except InputError as error:
         if is_sure or (isinstance(error, _TooLargeError) and "\n[" not in start):
             raise
         return None
+    # R prints a vector as [1] 3 4 5, and each part of that is JSON.
+    return values if is_sure or all(isinstance(each, list) for each in values) else None
+
+
+def _after_gap(text: str, place: int) -> int:
+    return gap.end() if (gap := _GAP.match(text, place)) else place
 
 
 class _TooLargeError(InputError):
@@ -68,7 +76,7 @@ def _values(text: str) -> list[Any]:
     values: list[Any] = []
     end = 0
     try:
-        while (end := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        while (end := _after_gap(text, end)) < len(text):
             value, end = decoder.raw_decode(text, end)
             values.append(value)
             if len(values) > MAX_VALUES:
@@ -87,6 +95,7 @@ def _fault(error: json.JSONDecodeError) -> str:
     mends = {
         "'": "JSON puts text in double quotation marks.",
         "]}": "JSON has no comma before a closing bracket.",
+        "/#": "JSON has no comments among its values.",
         ",": "Put [ and ] round rows that have commas between them.",
     }
     mend = next((text for signs, text in mends.items() if rest[0] in signs), "")

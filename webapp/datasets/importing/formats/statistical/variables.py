@@ -77,9 +77,7 @@ class Variable:
         if labelled and (chosen == "text" or (not chosen and (is_whole or is_text))):
             return self._by_labels(notes)
         if labelled:
-            mend = (
-                "" if chosen else " Others have no label. Set its type to text to use the labels."
-            )
+            mend = "" if chosen else " Others have no label. To use the labels, import it as text."
             named = ", ".join(map(self._named, labelled[:_MOST_NAMED]))
             more = ", …" * (len(labelled) > _MOST_NAMED)
             notes.append(f"The codes are read, and these have labels: {named}{more}.{mend}")
