@@ -1,6 +1,7 @@
 """Is the reader's own answer right, and if not, which common slip would give it?"""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,6 +23,22 @@ JOINT = "That is the joint probability. Divide it by the probability of the cond
 UNCONDITIONAL = "You left the condition out."
 
 
+def _bare_number(text: str) -> str:
+    """Without the working before it, “about” or “bits”, and with 8C2 worked out.
+
+    >>> [_bare_number(each) for each in ("1 - 0.9082 ≈ 0.09", "0.94 bits", "8C2/2^8")]
+    ['0.09', '0.94', '(28)/2^8']
+    """
+    if len(sides := re.split(r"(?<![<>!])[=≈]", text)) > 1:
+        are_several = re.search(r"[,;] ?[^\W\d]|\d [^\W\d]\w* ?=", text)
+        text = text if are_several else sides[-1]
+    text = re.sub(
+        r"(?i)\A(?:~|about |approx(?:imately|\.)? )| ?\b(?:bits?|nats?)\Z", "", text.strip()
+    )
+    ways = r"(?<![\w.])(?:(\d{1,3}) ?C ?(\d{1,3})|C\((\d{1,3}), ?(\d{1,3})\))(?![\d.])"
+    return re.sub(ways, lambda m: f"({math.comb(*map(int, filter(None, m.groups())))})", text)
+
+
 @dataclass(frozen=True)
 class Claim:
     """A typed answer. Anything within `tolerance` of it rounds to what was typed."""
@@ -37,6 +54,7 @@ class Claim:
         """
         if "".join(text.lower().split()) in ("undefined", "0/0"):
             return cls(None)
+        text = _bare_number(text)
         value, place = parse_number(text, field), last_place(text, field)
         # A bare 0 or 1 says "impossible" or "certain"; it is not a probability rounded off.
         if place is None or (value in (0, 1) and place >= 1):

@@ -94,6 +94,15 @@ def eigenvectors(mine: Typed, values: Array, vectors: Array) -> Comparison:
     return _as_vectors(mine, len(vectors), judge)
 
 
+def belongs_to(vector: Typed, value: Typed, values: Array, vectors: Array) -> bool:
+    """Whether an eigenvector is for this eigenvalue. Several of either are not paired off."""
+    if value.values.size > 1 or vector.values.size != len(vectors):
+        return True
+    values = values[: vectors.shape[1]]
+    onto = spaces_by_value(values, vectors)[np.argmin(abs(values - value.values.item()))]
+    return direction(vector, onto) is not None
+
+
 def basis(mine: Typed, right: Array) -> Comparison:
     """Any basis of the null space, of which `right`'s columns are one."""
     onto, needed = projector(right), right.shape[1]
@@ -139,8 +148,8 @@ def product(left: Typed, right: Typed) -> tuple[Array, Array]:
     return left.values @ right.values, room
 
 
-def solution(mine: Typed, x: Array, null_space: Array) -> Comparison:
-    """x plus anything in the null space."""
+def solution(mine: Typed, x: Array, null_space: Array, *, is_exact: bool = True) -> Comparison:
+    """x plus anything in the null space. Unless it `is_exact`, x is that of least squares."""
     typed = mine.shaped(x.shape)
     if typed is None:
         return wrong_size(mine, x.shape)
@@ -148,15 +157,16 @@ def solution(mine: Typed, x: Array, null_space: Array) -> Comparison:
     noise = _NOISE * abs(x).max()
     moves, slack = (each.reshape(len(x), -1).T for each in (typed.values - x, typed.slack + noise))
     pairs = zip(moves, slack, strict=True)
+    many = "There are infinitely many solutions" if is_exact else "Many points come equally close"
     if np.isfinite(moves).all() and all(lies_in(*each, onto) for each in pairs):
-        return Comparison(note="There are infinitely many solutions, and yours is one of them.")
-    return fault("There are infinitely many solutions, but yours is not one. Put it back into Ax.")
+        return Comparison(note=f"{many}, and yours is one of them.")
+    return fault(f"{many}, but yours is not one. Put it back into Ax.")
 
 
 def general_solution(mine: General, x: Array, null_space: Array | None) -> Comparison:
     """The same set of solutions, whatever its parameters."""
     if null_space is None:
-        return fault("There is only one solution, so it has no parameter.")
+        return fault("There is only one such point, so it has no parameter.")
     if x.ndim > 1:
         return fault("A general solution can be checked for one right side at a time.")
     if not (family := mine.family(len(x))):

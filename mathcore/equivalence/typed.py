@@ -20,6 +20,7 @@ from mathcore.reading.typed.notation import TRANSPOSED, bracket_groups, strip_ma
 MAX_LENGTH = 20_000
 AXES = "xyzw"
 _FIELD = "mine"
+_MOST_NAMES = 100
 _WHOLE_SLACK = 0.005  # a small whole number in a list is meant exactly, or very nearly
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _INFINITY = re.compile(r"(?i)([-+]?) ?(?:∞|inf(?:inity)?)")
@@ -28,7 +29,8 @@ _LESS = re.compile(r" ?(?:<=?|≤) ?")
 _MORE = re.compile(r" ?(?:>=?|≥) ?")
 _SYMBOL = re.compile(r"(?!sqrt|pi\b|inf)[^\W\dπ].*")
 _NAME = re.compile(
-    r"(?:\A|(?<=[,;\s]))([^\W\d][\w'^ᵀ̂-]{0,40}(?:\([^()]{0,60}\))?) ?(?:(?<![<>])[=≈]|:) ?"
+    r"(?:\A|(?<=[,;\s]))([^\W\d][\w'^ᵀ\u0302\u0304⁻-]{0,40}(?:\([^()]{0,60}\))?)"
+    r" ?(?:(?<![<>])[=≈]|:) ?"
 )
 _TERM = re.compile(rf"([-+]?) ?({_DECIMAL})? ?[*·×]? ?([^\W\d]\w*)? ?")
 
@@ -86,7 +88,11 @@ def named_parts(text: str) -> list[Part]:
         names, cells = (re.split(", ?", unbracketed(each)) for each in tuples)
         if len(names) == len(cells) > 1:
             return list(map(Part, names, cells))
+    if re.search(r" at [(\[]", text):  # 36 at (2, 6)
+        text = re.sub(r"\A(?=[-−\d])", "value = ", re.sub(r" at (?=[(\[])", ", at = ", text))
     before, *pieces = _NAME.split(unbracketed(text))
+    if len(pieces) > 2 * _MOST_NAMES:
+        raise InputError(_FIELD, f"Name at most {_MOST_NAMES} values, or type them as a list.")
     if not pieces or re.search(r"\d", before):
         return [Part("", text)]
     texts = (re.sub(r"(?:[,;]|\band|\bor|\bat)\Z", "", each.strip()) for each in pieces[1::2])
@@ -107,6 +113,19 @@ def equation_parts(text: str) -> list[Part]:
     names = {part.name for part in parts}
     is_equation = len(found) == len(names) > 1 and names.isdisjoint(("i", "j", "e", "pi", "π"))
     return parts if is_equation else []
+
+
+def partition_labels(text: str) -> Typed | None:
+    """Which set each of 1, 2, … is in, if the text shares them all out.
+
+    >>> partition_labels("{1, 4}, {2, 3}").values.real.tolist()
+    [1.0, 2.0, 2.0, 1.0]
+    """
+    sets = [re.findall(r"\d{1,9}", each) for each in re.findall(r"\{([^{}()]*)\}", text)]
+    members = sorted((int(each), str(n)) for n, own in enumerate(sets, 1) for each in own)
+    if len(sets) < 2 or not members or [at for at, _ in members] != [*range(1, len(members) + 1)]:
+        return None
+    return read_cells([[label for _, label in members]])
 
 
 def readings(text: str) -> list[Typed]:

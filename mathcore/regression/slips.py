@@ -48,6 +48,14 @@ def regression_slips(analysis: Analysis, key: str) -> Iterator[Alternative]:
         yield from _ratio_slips(fit, name, place)
 
 
+def correlation_of(fit: Fit) -> float | None:
+    """The root of R², with the sign of the slope if there is only one."""
+    if (explained := fit.sums["r_squared"]) is None or not fit.intercept:
+        return None
+    is_falling = fit.model_df == 1 and fit.coefficients[1] < 0
+    return as_float(square_root(abs(explained))) * (-1 if is_falling else 1)
+
+
 def _rounded_steps(analysis: Analysis, fit: Fit, name: str, place: int) -> Iterator[Rounding]:
     for places in (4, 3, 2):
         text = f"rounded to {places} decimals gives this."

@@ -16,6 +16,7 @@ from webapp.lessons.check_marking import Marker, first_right, nearest_fit
 from webapp.lessons.check_places import ANSWER, Place, Places
 from webapp.lessons.check_shown import same_in_answer, with_freedom
 from webapp.lessons.check_targets import Target, answer_targets, listed, numbers_among, numbers_in
+from webapp.lessons.check_words import with_words
 from webapp.lessons.checkable import Known
 from webapp.lessons.fields import Inputs
 from webapp.lessons.lesson import Lesson
@@ -52,7 +53,9 @@ class AnswerCheck:
     ) -> "AnswerCheck":
         """If `strict`, a question has said which entry it wants, so no other will do."""
         answer = lesson.answer(worked.answer)
-        targets = answer_targets(lesson, answer, inputs, lesson.more_checkable(worked.answer))
+        targets = answer_targets(
+            lesson, answer, inputs, lesson.more_checkable(worked.answer, inputs)
+        )
         known_values = ChainMap(dict(answer), dict(inputs))
         digits = inputs.get("digits") or DEFAULT_DIGITS
         places = Places(worked.steps, blocks, digits)
@@ -79,15 +82,17 @@ class AnswerCheck:
             is_known = is_offered and target.key.partition(":")[0] in keys
             return lesson.slips(target.key, worked.answer, inputs) if is_known else ()
 
-        if chosen is None:
-            assert place is not None
-            mark = _anywhere(text, place, targets, known_values, alternatives)
-        else:
-            if place:
-                chosen = with_freedom(chosen, place, targets, known_values)
-            among = [chosen.whole or chosen] if place else targets
-            marker = Marker(among, chosen, bool(asked), known_values, alternatives)
-            mark = Mark(marker.judged(Claim.read(text), [chosen])) if strict else marker.mark(text)
+        def mark_numbers(text: str) -> Mark:
+            if chosen is None:
+                assert place is not None
+                return _anywhere(text, place, targets, known_values, alternatives)
+            own = with_freedom(chosen, place, targets, known_values) if place else chosen
+            among = [own.whole or own] if place else targets
+            marker = Marker(among, own, bool(asked), known_values, alternatives)
+            return Mark(marker.judged(Claim.read(text), [own])) if strict else marker.mark(text)
+
+        outcomes = () if strict else lesson.chosen(inputs).outcomes
+        mark = with_words(text, outcomes, known_values, mark_numbers)
         return replace(check, **mark._asdict())
 
     @property

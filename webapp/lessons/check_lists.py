@@ -55,7 +55,9 @@ class ListJudge:
             _compare(mine, target, values)._replace(note=text, is_convention=True)
             for text, values in (() if found.correct else self.variants(target))
         )
-        found = comparison.nearest([found, *variants])
+        # A few entries may match by chance, so a convention is named only if most do.
+        near = (x for x in variants if x.is_comparable and len(x.differences) <= right.size / 3)
+        found = comparison.nearest([found, *near])
         way = self._shared_way(mine, target) if found.is_comparable and not found.correct else None
         if isinstance(way, Convention):
             return Judged(target, Comparison(is_convention=True), _by(way))

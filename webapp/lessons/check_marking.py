@@ -1,20 +1,22 @@
 """Decides which of a page's values a reader's text is meant for, and has `mathcore` judge it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice, product
 
 import numpy as np
 
 from mathcore.answer_check import Alternative, Claim, Convention, Slip, Verdict, judge
-from mathcore.equivalence import comparison, typed
+from mathcore.equivalence import comparison, intervals, typed
 from mathcore.equivalence.comparison import numeric
 from mathcore.equivalence.general import General, read_general
 from mathcore.equivalence.typed import Part, Typed
-from mathcore.errors import AmbiguityError, InputError
+from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.floats import as_float
 from webapp.lessons import check_names
 from webapp.lessons.check_lists import Alternatives, ListJudge, Mark, as_mark, is_method, rank
@@ -22,6 +24,7 @@ from webapp.lessons.check_targets import MOST_LISTED, Target, numbers_among
 from webapp.lessons.checkable import Interval, Known
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
+_MOST_READINGS = 8  # of several names that may each mean more than one value
 _OPEN = "Other answers are right too, so an entry alone cannot tell. Type all the entries together."
 
 
@@ -58,36 +61,59 @@ class Marker:
         return replace(self, targets=targets, chosen=next(alike, targets[0]))
 
     def _in_group(self, text: str) -> Mark:
-        takers = [each for each in self.targets if each.rules.general and not each.is_number]
-        if takers and (mine := read_general(text)):
-            own = [each for each in takers if self.is_asked and _is_in(self.chosen, each)]
-            return first_right(partial(self._general, mine, each) for each in own or takers)
-        mark = self._read(text)
+        mark = self._whole_text(text) or self._by_names(text)
         if (group := self.chosen.said.group) and mark.verdict.correct and not mark.verdict.entry:
             return mark._replace(verdict=replace(mark.verdict, entry=f"figures of {group}"))
         return mark
+
+    def _whole_text(self, text: str) -> Mark | None:
+        """Sets of points and general solutions, in which names and brackets mean something else."""
+        lists = [each for each in self.targets if not each.is_number]
+        for each in lists:
+            if each.rules.is_partition and (labels := typed.partition_labels(text)):
+                return self._about(each, self._lists.judge(labels, each).mark)
+        takers = [each for each in lists if each.rules.general]
+        if takers and (mine := read_general(text)):
+            own = [each for each in takers if self.is_asked and _is_in(self.chosen, each)]
+            return first_right(partial(self._general, mine, each) for each in own or takers)
+        return None
 
     def _general(self, mine: General, target: Target) -> Mark:
         assert target.rules.general
         return self._about(target, as_mark(target.rules.general(mine, self.known)))
 
-    def _read(self, text: str) -> Mark:
+    def _by_names(self, text: str) -> Mark:
+        """A name that the page knows says what the value is for, whatever the menu shows."""
         parts = typed.named_parts(text)
         if len(parts) == 1 and any(each.key == "coefficients" for each in self.targets):
             parts = typed.equation_parts(parts[0].text) or parts
+        meanings: list[Sequence[Target | None]] = [self._meanings(x.name) or (None,) for x in parts]
         if len(parts) > 1:
-            # Several lists may have the same names, as a chain's states are in each of its own.
-            lists = [x for x in self.targets if x.names or x.key in check_names.UNKNOWNS]
-            ways = [self.chosen, *([] if self.is_asked else lists)]
-            return first_right(partial(replace(self, chosen=x)._several, parts) for x in ways)
+            ways = filter(_go_together, islice(product(*meanings), _MOST_READINGS**3))
+            tried = list(islice(ways, _MOST_READINGS)) or [(None,) * len(parts)]
+            return first_right(partial(self._several, parts, way) for way in tried)
         name, text = parts[0]
-        named = self._named(name)
-        if named and not (self.is_asked and self.chosen.is_number):
-            with suppress(InputError):
-                mark = replace(self, chosen=named, is_asked=True)._one(text)
-                if mark.verdict.correct or not self._one(text).verdict.correct:
-                    return self._about(named, mark)
-        return self._one(text)
+        if named := [each for each in meanings[0] if each]:
+            return first_right(partial(self._titled, each, text) for each in named)
+        mark = self._one(text)
+        if name and "(" not in name and mark.verdict.correct and not self.is_asked:
+            note = f"The page has nothing called {quoted(name)}, so make sure that you meant this."
+            return self._about(self.chosen, mark._replace(note=f"{note} {mark.note}".strip()))
+        return mark
+
+    def _meanings(self, name: str) -> list[Target]:
+        found = check_names.named(name, self.targets, self.chosen)
+        if self.is_asked and any(_is_in(self.chosen, each) for each in found):
+            return [self.chosen]
+        own = [each for each in found if _is_in(each, self.chosen.whole or self.chosen)]
+        return own if self.is_asked and own else found
+
+    def _titled(self, target: Target, text: str) -> Mark:
+        return self._about(target, self._as(target, text))
+
+    def _as(self, target: Target, text: str) -> Mark:
+        marker = replace(self, chosen=target, is_asked=True)
+        return marker._whole_text(text) or marker._one(text)
 
     def _one(self, text: str) -> Mark:
         """1 -2 and 2,6 are one number or two. Either reading will do, if it is right."""
@@ -95,7 +121,8 @@ class Marker:
             single = self._number(Claim.read(text))
         except InputError as error:
             try:
-                mark = self._list(typed.readings(text))
+                ways = typed.readings(text)
+                mark = self._bounds(text, ways[0]) or self._list(ways)
             except InputError:
                 if re.search(r"[;\[±<>]| to |, ", text):
                     raise
@@ -109,6 +136,13 @@ class Marker:
                     mark = self._list(ways)
                     return mark if mark.verdict.correct or not self.chosen.is_number else single
         return single
+
+    def _bounds(self, text: str, mine: Typed) -> Mark | None:
+        """Such as 0.05 < p < 0.10, which is all that a printed table gives."""
+        among = [self.chosen, *(self.targets if re.search(r"(?i)\bp\b", text) else ())]
+        p = next((x for x in among if x.is_number and x.label.startswith("p-value")), None)
+        found = p and p.value is not None and intervals.between_levels(mine, as_float(p.value))
+        return self._about(p, as_mark(found)) if p and found else None
 
     def _number(self, claim: Claim) -> Mark:
         chosen = self.chosen
@@ -179,7 +213,8 @@ class Marker:
                 slip = Slip(f"That is the {best.target.label}, not the {own.label}.", None)
                 return Mark(Verdict(False, (slip,)))
             best = mine
-        return best.mark if best.target is self.chosen else self._about(best.target, best.mark)
+        is_plain = best.target is self.chosen and not best.target.rules.remark
+        return best.mark if is_plain else self._about(best.target, best.mark)
 
     def _complex(self, mine: Typed) -> Mark:
         for each in (self.chosen, *self._meant()):
@@ -187,40 +222,34 @@ class Marker:
                 return Mark(Verdict(True, entry=each.label))
         return Mark(Verdict(False))
 
-    def _several(self, parts: Sequence[Part]) -> Mark:
+    def _several(self, parts: Sequence[Part], meant: Sequence[Target | None]) -> Mark:
         """Such as x = 1, y = 2. Parts that make up a list are judged as one."""
-        named = [(self._named(name), text) for name, text in parts]
-        unknown = [part for part, (target, _) in zip(parts, named, strict=True) if not target]
-        if len(unknown) == 1 and self.targets[0].is_number:  # the z of z = 36 at x = 2, y = 6
-            named = [(target or self.targets[0], text) for target, text in named]
-        elif unknown:
+        first = self.targets[0]
+        # One name may be the reader's own for the headline, as in profit = 36 at x = 2, y = 6.
+        if sum(x is None for x in meant) > (first.is_number and not any(x is first for x in meant)):
             return self._in_order(parts)
-        left = {target.key: (target, text) for target, text in named if target}
-        if len(left) < len(parts):
-            return self._in_order(parts)
-        marks, matrices = [], {}
+        named = [(target or first, part.text) for target, part in zip(meant, parts, strict=True)]
+        left, marks = named, []
         for whole in self.targets:
-            keys = [each.key for each in whole.entries()]
-            if keys and left.keys() >= set(keys):
-                mine = typed.read_cells([[left.pop(key)[1] for key in keys]])
+            keys, texts = [x.key for x in whole.entries()], {x.key: text for x, text in left}
+            if keys and texts.keys() >= set(keys):
+                mine = typed.read_cells([[texts[key] for key in keys]])
                 marks.append((whole, self._lists.judge(mine, whole).mark))
-        for target, text in left.values():
-            marks.append((target, replace(self, chosen=target, is_asked=True)._one(text)))
-            if not target.is_number:
-                matrices[target.key] = typed.readings(text)[0]
+                left = [each for each in left if each[0].key not in keys]
+        marks += [(target, self._as(target, text)) for target, text in left]
         if len(marks) == 1:
             return self._about(*marks[0])
-        mark = self._together(marks, matrices)
+        mark = self._together(marks, _rounds(named))
         way = self._lists.one_way(named) if mark.verdict.convention else None
         return Mark(Verdict(True, convention=way)) if way else mark
 
     def _together(
-        self, marks: Sequence[tuple[Target, Mark]], matrices: Mapping[str, Typed]
+        self, marks: Sequence[tuple[Target, Mark]], rounds: Sequence[Mapping[str, Typed]]
     ) -> Mark:
         if wrong := [line for target, mark in marks for line in _faults(target, mark)]:
             return Mark(Verdict(False), wrong)
-        checks = (target.rules.mismatch for target, _ in marks)
-        if texts := [text for check in checks if check and (text := check(matrices, self.known))]:
+        checks = filter(None, (target.rules.mismatch for target, _ in marks))
+        if texts := [text for check in checks for x in rounds if (text := check(x, self.known))]:
             return Mark(Verdict(False), texts[:1])
         if undecided := [mark for _, mark in marks if mark.verdict.undecided]:
             return undecided[0]
@@ -232,15 +261,33 @@ class Marker:
         parts = sorted(parts, key=lambda part: part.name != "intercept")
         return self._one(", ".join(part.text for part in parts))
 
-    def _named(self, name: str) -> Target | None:
-        return check_names.named(name, self.targets, self.chosen)
-
     def _about(self, target: Target, mark: Mark) -> Mark:
+        if (remark := target.rules.remark) not in mark.note:
+            mark = mark._replace(note=f"{remark} {mark.note}".strip())
         if mark.verdict.correct:
             return mark._replace(
                 verdict=replace(mark.verdict, entry=mark.verdict.entry or target.label)
             )
         return mark._replace(subject=mark.subject or target.label)
+
+
+def _go_together(meant: Sequence[Target | None]) -> bool:
+    """No number is given twice, and entries that are known by name are of one list."""
+    numbers = [each for each in meant if each and each.is_number]
+    wholes = {each.whole.key for each in numbers if each.whole and each.whole.names}
+    return len({each.key for each in numbers}) == len(numbers) and len(wholes) < 2
+
+
+def _rounds(named: Sequence[tuple[Target, str]]) -> list[dict[str, Typed]]:
+    """The first part for each list, then the second, as in λ₁, v₁, λ₂, v₂."""
+    rounds: list[dict[str, Typed]] = [{} for _ in named]
+    seen: Counter[str] = Counter()
+    for target, text in named:
+        key = target.whole.key if target.whole and target.rules.any_order else target.key
+        with suppress(InputError):
+            rounds[seen[key]][key] = typed.readings(text)[0]
+        seen[key] += 1
+    return rounds
 
 
 def first_right(attempts: Iterable[Callable[[], Mark]]) -> Mark:

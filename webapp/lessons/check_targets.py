@@ -62,7 +62,8 @@ class Target:
     def _entry(self, stem: str, name: str, item: Any, place: tuple[int, ...]) -> Iterator["Target"]:
         item = plain(item)
         if is_number(item) or _is_list(item):
-            key, label = f"{self.key}:{name}", f"{stem} ({name}){_of(self.said)}"
+            key, label = f"{self.key}:{name}", f"{stem} ({name})"
+            label = (self.rules.entry.replace("{}", name) or label) + _of(self.said)
             yield Target(key, label, item, self.said, whole=self, place=place, name=name)
 
     def family(self, most: int = MOST_ENTRIES) -> Iterator["Target"]:

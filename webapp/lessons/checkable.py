@@ -33,7 +33,11 @@ class Entries(Checkable):
     names: str = ""  # the key of the list that names the entries; without one they are numbered
     listed: bool = True  # whether the menu has each entry too
     has_slips: bool = False  # whether `slips` takes the entries' keys, though they are not listed
-    entry_symbols: Sequence[Sequence[str]] = ()  # what a reader may call each entry
+    entry: str = ""  # an entry's label, with {} for its name, if it is not “label (name)”
+    remark: str = ""  # said with every verdict on it
+    is_partition: bool = False  # it labels items, and may be typed as sets of their numbers
+    # What else a reader may call each entry, given their names.
+    entry_symbols: Callable[[Sequence[str]], Sequence[Sequence[str]]] | None = None
     any_order: bool = False  # books number them differently, so any entry is right
     headline: str = ""  # the key that the page picks from this list; the reader may mean another
     # What other conventions give, for the whole or for one entry.
@@ -58,9 +62,18 @@ class Interval(Entries):
     is_fitted: bool = False  # by Student's t, on n less the number of coefficients
 
 
+@dataclass(frozen=True)
+class Outcomes:
+    """An answer in words, such as “no solution”. Each case has a pattern, and a sentence for it."""
+
+    cases: Mapping[str, tuple[str, str]]
+    actual: Callable[[Known], str | None]
+
+
 A_PROBABILITY = Checkable("probability", may_be_undefined=True)
 EIGENVALUES = Entries(
     "eigenvalue",
+    symbols=("λ", "lambda", "eigenvalue"),
     any_order=True,
     rule=lambda mine, known: comparison.repeated_values(mine, numeric(known["values"])),
 )
@@ -76,6 +89,14 @@ def _eigenspaces(known: Known) -> list[tuple[Array, Array]]:
     return list(zip(vectors.T, found, strict=True))
 
 
+def _unpaired(parts: Mapping[str, Typed], known: Known) -> str:
+    if not {"values", "vectors"} <= parts.keys():
+        return ""
+    own = numeric(known["values"]), numeric(known["vectors"])
+    is_paired = spaces.belongs_to(parts["vectors"], parts["values"], *own)
+    return "" if is_paired else "That eigenvector belongs to another eigenvalue."
+
+
 EIGENVECTORS = Entries(
     "eigenvectors",
     listed=False,
@@ -85,4 +106,17 @@ EIGENVECTORS = Entries(
     ),
     is_open=lambda known, place: spaces.can_vary(_eigenspaces(known)[place[1]][1], place[0]),
     directions=_eigenspaces,
+    symbols=("v", "u", "eigenvector"),
+    mismatch=_unpaired,
+)
+DECISION = Outcomes(
+    {
+        "kept": (
+            r"(?:fail(?:s|ed)? to|not|don.t|cannot|can.t) (?:be )?reject(?:ed)?|accept|retain"
+            r"|not (?:statistically )?significant|insignificant",
+            "H₀ is not rejected at this level.",
+        ),
+        "rejected": (r"reject(?:ed)?|significant", "H₀ is rejected at this level."),
+    },
+    lambda known: None if known["p"] is None else "rejected" if known["rejected"] else "kept",
 )

@@ -10,7 +10,7 @@ from mathcore.errors import InputError
 from mathcore.worked import Calculation, Value
 from webapp.datasets.examples import BY_SHORT_NAME
 from webapp.lessons.blocks import Block
-from webapp.lessons.checkable import Checkable
+from webapp.lessons.checkable import Checkable, Outcomes
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import Group, Inputs, Query
 from webapp.render.links import Link, QueryText
@@ -52,6 +52,7 @@ class Lesson(ABC, Generic[Result]):
     tags: Mapping[str, str] = {}  # what an index can filter on
     # The keys of `answer` that a reader may check, each with its name. The headline comes first.
     checkable: Mapping[str, str | Checkable] = {}
+    outcomes: Sequence[Outcomes] = ()  # the answers that are given in words
     listed_choices: Sequence["Lesson[Any]"] = ()  # of a `Menu`
 
     @classmethod
@@ -106,7 +107,9 @@ class Lesson(ABC, Generic[Result]):
     def answer(self, result: Result) -> Mapping[str, Value]:
         """What JSON gives under `answer`."""
 
-    def more_checkable(self, result: Result) -> Mapping[str, tuple[Checkable, Value]]:
+    def more_checkable(
+        self, result: Result, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
         """What else can be checked, by key, that `answer` does not hold under a key of its own."""
         return {}
 

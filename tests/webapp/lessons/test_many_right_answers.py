@@ -57,7 +57,7 @@ def test_a_general_solution_is_right(verdict, page, mine):
         (LINE, "(1,1,3) + t(-2,1,0)", "(1, 1, 3), which is not a solution"),
         (LINE, "(1 - 2t, t)", "all 3 unknowns"),
         (PLANE, "(6,0,0) + s(-2,1,0) + t(4,-2,0)", "not all"),
-        (("/matrix/solve", {"a": "2 1; 1 3", "b": "1; 2"}), "(1 - t, t)", "only one solution"),
+        (("/matrix/solve", {"a": "2 1; 1 3", "b": "1; 2"}), "(1 - t, t)", "only one"),
         (EIG, "t(1, 2, 0)", "not an eigenvector"),
     ],
 )

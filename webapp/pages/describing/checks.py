@@ -5,7 +5,7 @@ from dataclasses import replace
 from mathcore.descriptive import Description
 from mathcore.descriptive.slips import quartile_lists
 from mathcore.worked import Value
-from webapp.lessons.checkable import Checkable, Entries
+from webapp.lessons.checkable import Checkable, Entries, Outcomes
 from webapp.pages.describing.report import FIGURES, Report, Summary
 
 _MOST_GROUPS_LISTED = 12
@@ -24,7 +24,9 @@ CHECKABLE: dict[str, Checkable] = {
         for key, label in FIGURES.items()
         if key != "n"
     },
-    "quartiles": Entries("quartile", entry_symbols=_QUARTILES, has_slips=True),
+    "quartiles": Entries(
+        "quartile", entry="quartile Q{}", entry_symbols=lambda _: _QUARTILES, has_slips=True
+    ),
     "modes": Entries("mode", any_order=True, symbols=["mode"]),
     "fences": Entries("fence", has_slips=True),
     "outliers": Entries("outlier", any_order=True, symbols=["outlier"]),
@@ -40,12 +42,30 @@ _LISTS = {
 }
 
 
+def _lack_of(key: str, noun: str) -> Outcomes:
+    words = rf"no {noun}s?|{noun}s? ?(?:=|is|are) ?none"
+    cases = {
+        "none": (words, f"There is no {noun}."),
+        "some": ("(?!)", f"There is at least one {noun}."),
+    }
+    return Outcomes(
+        cases, lambda known: None if key not in known else "some" if known[key] else "none"
+    )
+
+
+OUTCOMES = _lack_of("modes", "mode"), _lack_of("outliers", "outlier")
+
+
 def more_checkable(report: Report) -> dict[str, tuple[Checkable, Value]]:
     """A group's keys are such as `group-2-quartiles`."""
     found: dict[str, tuple[Checkable, Value]] = {}
     if isinstance(whole := report.whole, Description):
         lists = quartile_lists(whole, whole.quartiles)
         found |= {key: (said, lists[key]) for key, said in _LISTS.items()}
+        # So that mode = 3 is not taken for a name that the page lacks.
+        for key in ("modes", "outliers"):
+            if not getattr(whole, key):
+                found[key] = Checkable(key[:-1], may_be_undefined=True, in_menu=False), None
     # Groups are compared by their medians, so one of those is the headline if there is no whole.
     figures = {"median": CHECKABLE["median"]} | CHECKABLE | _LISTS
     for n, (sample, part) in enumerate(zip(report.samples.parts, report.parts, strict=True), 1):

@@ -87,6 +87,7 @@ class DescribeLesson(Lesson[Report]):
         "lower quartile, upper quartile"
     )
     checkable = checks.CHECKABLE
+    outcomes = checks.OUTCOMES
     examples = (
         Example("Minutes to school", {"values": "12 15 15 18 20 22 22 22 25 28 31 34 35 41 72"}),
         Example("A frequency table", {"data": "goals,frequency\n0,7\n1,12\n2,10\n3,6\n4,2\n7,1"}),
@@ -127,7 +128,9 @@ class DescribeLesson(Lesson[Report]):
         groups = [{"name": sample.name, **_figures(found)} for sample, found in pairs]
         return {**_figures(result.whole), "groups": groups}
 
-    def more_checkable(self, result: Report) -> Mapping[str, tuple[Checkable, Value]]:
+    def more_checkable(
+        self, result: Report, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
         return checks.more_checkable(result)
 
     def slips(self, key: str, result: Report, inputs: Inputs) -> Iterator[Alternative]:

@@ -18,7 +18,7 @@ from mathcore.worked import Calculation, Formula, TailArea, Value
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
-from webapp.lessons.checkable import Checkable, Entries, Interval
+from webapp.lessons.checkable import DECISION, Checkable, Entries, Interval
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Field, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import attributes
@@ -68,6 +68,7 @@ class HypothesisTest(Choice[Conclusion]):
         "interval": Interval("confidence interval", has_slips=True),
         "critical": Entries("critical value", any_order=True),
     }
+    outcomes = [DECISION]
     data: SampleInput | CountInput
     figures: Sequence[Field] = ()  # which `data` reads in place of a table, if any will do
     settings: Sequence[Field] = ()

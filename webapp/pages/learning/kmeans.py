@@ -78,6 +78,7 @@ class KMeans(Lesson[Result]):
             whole="clusters of the points",
             listed=False,
             rule=lambda mine, known: same_groups(mine, numeric(known["clusters"])),
+            is_partition=True,
             is_open=lambda *_: True,
         ),
         "sizes": Entries("cluster size", listed=False, any_order=True),

@@ -8,21 +8,32 @@ from mathcore.equivalence.comparison import Comparison, Variant, numeric
 from mathcore.equivalence.general import General
 from mathcore.equivalence.typed import Typed
 from mathcore.numerics.arrays import Array
-from webapp.lessons.checkable import Entries, Known
+from webapp.lessons.checkable import Entries, Known, Outcomes
 
+_NO_SOLUTION = "This system has no solution."
 _APART = "Each factor is right by some convention, but together they do not give A."
 
 
-def _solutions(key: str, label: str, whole: str) -> Entries:
+def _solutions(key: str, label: str, whole: str, remark: str = "") -> Entries:
     def rule(mine: Typed, known: Known) -> Comparison | None:
         free = known["null_space"]
-        return None if free is None else spaces.solution(mine, numeric(known[key]), numeric(free))
+        if free is None:
+            return None
+        return spaces.solution(mine, numeric(known[key]), numeric(free), is_exact=key == "x")
 
     def general(mine: General, known: Known) -> Comparison:
         free = None if known["null_space"] is None else numeric(known["null_space"])
         return spaces.general_solution(mine, numeric(known[key]), free)
 
-    return Entries(label, whole=whole, rule=rule, general=general, is_open=_is_free)
+    return Entries(
+        label,
+        whole=whole,
+        entry=f"{label} x{{}}",
+        remark=remark,
+        rule=rule,
+        general=general,
+        is_open=_is_free,
+    )
 
 
 def _is_free(known: Known, place: tuple[int, ...]) -> bool:
@@ -75,9 +86,9 @@ def _singular_vectors(key: str) -> Entries:
     return replace(_signed(key), listed=False, rule=rule, mismatch=_triple)
 
 
-UNKNOWNS = Entries("unknown", whole="solution")
+UNKNOWNS = Entries("unknown", whole="solution", entry="unknown x{}")
 SOLUTION = _solutions("x", "unknown", "solution")
-LEAST_SQUARES = _solutions("least_squares", "least squares", "least-squares solution")
+LEAST_SQUARES = _solutions("least_squares", "least-squares", "least-squares solution", _NO_SOLUTION)
 NULL_SPACE = Entries(
     "basis of the null space",
     listed=False,
@@ -114,3 +125,31 @@ SINGULAR_VALUES = Entries(
     rule=lambda mine, known: factors.singular_values(mine, numeric(known["singular_values"])),
 )
 SINGULAR_VECTORS = {"U": _singular_vectors("U"), "V": _singular_vectors("V")}
+SOLVABILITY = Outcomes(
+    {
+        "none": (r"no solutions?|inconsistent|impossible|none|∅", _NO_SOLUTION),
+        "many": (
+            r"(?:infinite(?:ly many)?|many)(?: solutions)?",
+            "There are infinitely many solutions.",
+        ),
+        "one": (r"unique(?: solution)?|one solution", "There is exactly one solution."),
+    },
+    lambda x: (
+        "none"
+        if x["x"] is None or x["least_squares"] is not None
+        else "one"
+        if x["null_space"] is None
+        else "many"
+    ),
+)
+INVERTIBILITY = Outcomes(
+    {
+        "singular": (
+            r"(?<!non-)(?<!not )singular|(?:not |non-?)invertible|no inverse"
+            r"|does(?: not|n.t) exist|DNE|none|undefined",
+            "A is singular, so it has no inverse.",
+        ),
+        "invertible": (r"invertible|(?:not |non-?)singular", "A has an inverse."),
+    },
+    lambda x: "singular" if x.get("singular") or x.get("inverse", True) is None else "invertible",
+)

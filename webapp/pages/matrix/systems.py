@@ -35,6 +35,7 @@ class Determinant(MatrixPage[Checked[Entry]]):
     position = 10
     courses = {Course.LINEAR_ALGEBRA: 30}
     checkable = {"det": "determinant"}
+    outcomes = [equivalents.INVERTIBILITY]
     shape = "square"
     examples = (
         example("A volume", "2 1 0; -1 3 1; 1 0 2"),
@@ -82,6 +83,7 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
     position = 20
     courses = {Course.LINEAR_ALGEBRA: 40}
     checkable = {"inverse": Entries("inverse"), "rank": "rank"}
+    outcomes = [equivalents.INVERTIBILITY]
     shape = "square"
     examples = (
         example("2 × 2", "2 1; 1 3"),
@@ -152,6 +154,7 @@ class Solve(MatrixPage[Checked[Solution]]):
         "rank": "rank",
         "null_space": equivalents.NULL_SPACE,
     }
+    outcomes = [equivalents.SOLVABILITY]
     examples = (
         example("Three equations", TEXTBOOK, b="5; -2; 9"),
         example("Two lines", "2 1; 1 3", b="1; 2"),

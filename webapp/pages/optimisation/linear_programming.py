@@ -20,7 +20,7 @@ from webapp.charts import Arrow, Chart, Colour, Label, Line, Mark, Points, Polyg
 from webapp.charts.lines import line_chart
 from webapp.charts.marks import coordinates
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries, Known
+from webapp.lessons.checkable import Checkable, Entries, Known, Outcomes
 from webapp.lessons.curriculum import Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, Query, TextField
 from webapp.lessons.lesson import Example, Lesson, attributes
@@ -52,6 +52,24 @@ def _other_sign(known: Known) -> Iterator[Variant]:
     yield Variant("Some books give shadow prices the other sign.", -numeric(known["shadow_prices"]))
 
 
+_ENDINGS = Outcomes(
+    {
+        "infeasible": (
+            r"infeasible|not feasible|no (?:feasible )?solution",
+            "No point is feasible.",
+        ),
+        "unbounded": (
+            r"unbounded|no (?:finite )?(?:maximum|minimum)",
+            "The objective is unbounded.",
+        ),
+        "optimal": (r"bounded", "The programme has a best value."),
+    },
+    lambda known: (
+        "unbounded" if known["ray"] else "infeasible" if known["x"] is None else "optimal"
+    ),
+)
+
+
 class LinearProgramming(Lesson[Optimum]):
     slug = "linear-programming"
     title = "Linear programming"
@@ -70,12 +88,15 @@ class LinearProgramming(Lesson[Optimum]):
         "slack variables, duality, operations research, LPP, graphical method"
     )
     checkable = {
-        "value": "value",
-        "x": Entries("unknown", whole="optimal point", names="variables", rule=_optimal),
+        "value": Checkable("value", symbols=("z", "P", "max", "min", "profit", "cost")),
+        "x": Entries(
+            "unknown", whole="optimal point", names="variables", rule=_optimal, symbols=["at"]
+        ),
         "shadow_prices": Entries("shadow price", variants=_other_sign),
         "slacks": Entries("slack"),
         "pivots": "pivots",
     }
+    outcomes = [_ENDINGS]
     examples = (
         Example("Two products", {"programme": _WORKSHOP}),
         Example("A diet, in two phases", {"programme": _DIET}),

@@ -14,7 +14,7 @@ from mathcore.prediction.beta_posterior import COUNT, MAX_BATCHES, Proportion
 from mathcore.reading.values.spellings import places_of
 from mathcore.worked import Calculation, Formula, Table, Value
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.lessons.checkable import A_PROBABILITY, Entries, Interval
+from webapp.lessons.checkable import Checkable, Entries, Interval
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.fields.matrix import MatrixField
@@ -49,8 +49,8 @@ class Bayes(Menu):
 class BeliefUpdate(Choice[Belief]):
     menu = Bayes
     checkable = {
-        "probability": A_PROBABILITY,
-        "posterior": Entries("posterior", names="hypotheses"),
+        "probability": Checkable("posterior probability", may_be_undefined=True),
+        "posterior": Entries("posterior", entry="posterior of “{}”", names="hypotheses"),
         "evidence": "probability of the evidence",
     }
 
@@ -131,7 +131,9 @@ class RivalHypotheses(BeliefUpdate):
     )
     checkable = {
         **BeliefUpdate.checkable,
-        "posterior": Entries("posterior", names="hypotheses", headline="probability"),
+        "posterior": Entries(
+            "posterior", entry="posterior of “{}”", names="hypotheses", headline="probability"
+        ),
     }
     examples = (
         Example(

@@ -15,13 +15,14 @@ from webapp.charts.bars import bar_chart
 from webapp.charts.diagram import Box, Edge, diagram
 from webapp.charts.lines import line_chart
 from webapp.lessons.blocks import Answer, Block, Links, Listing, Prose, Steps
-from webapp.lessons.checkable import Entries
+from webapp.lessons.checkable import Checkable, Entries
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import chain_input
 from webapp.render.matrices import opened
 
+_HIGHEST_POWER = 100
 _MOST_DRAWN, _MOST_ARROWS = 6, 12
 _START = DataField(
     "start", "Start in", optional=True, hint="A state, or a probability for each. Empty: the first."
@@ -68,9 +69,15 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
             names="states",
             headline="probability",
         ),
-        "long_run": Entries("long-run share", names="states", headline="probability"),
+        "long_run": Entries(
+            "long-run share", names="states", headline="probability", symbols=("π", "pi")
+        ),
+        "stationary": Entries(
+            "stationary share", whole="stationary distribution", names="states", in_menu=False
+        ),
         "matrix": Entries(
             "transition matrix",
+            symbols=["P"],
             listed=False,
             variants=lambda known: [Variant(_BY_COLUMNS, numeric(known["matrix"]).T)],
         ),
@@ -126,6 +133,21 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
             "absorption_probabilities": absorption.probabilities,
             "walk": chain.names(result.walk[:1001]),
             "walk_shares": result.shares,
+        }
+
+    def more_checkable(
+        self, result: ChainAnalysis, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        """The powers of P that a reader may have worked out on the way."""
+        if not inputs["mine"] or len(result.chain.states) > _MOST_DRAWN:
+            return {}
+        powers = [n for n in {2, 3, 4, result.steps} if 1 < n <= _HIGHEST_POWER]
+        return {
+            f"power-{n}": (
+                Entries(f"matrix for {n} steps", symbols=[f"P^{n}"], in_menu=False),
+                result.chain.matrix.power(n),
+            )
+            for n in powers
         }
 
     def show(self, result: ChainAnalysis, inputs: Inputs, query: Query) -> Iterator[Block]:

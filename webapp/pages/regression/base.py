@@ -1,6 +1,6 @@
 """What the regression pages share: one analysis, given as JSON and shown as blocks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mathcore.algebra.sums import signed_sum
@@ -10,12 +10,12 @@ from mathcore.regression import Analysis, Diagnostics, Fit
 from mathcore.regression.analysis import Case
 from mathcore.regression.effects import simple_effects
 from mathcore.regression.formula import columns_of
-from mathcore.regression.slips import regression_slips
+from mathcore.regression.slips import correlation_of, regression_slips
 from mathcore.steps import unwrapped
 from mathcore.wording import listed
 from mathcore.worked import Formula, Value
 from webapp.lessons.blocks import Answer, Block, Heading, Links, Prose, Steps
-from webapp.lessons.checkable import Entries, Interval
+from webapp.lessons.checkable import Checkable, Entries, Interval
 from webapp.lessons.fields import Inputs, Query
 from webapp.lessons.lesson import Lesson, attributes
 from webapp.lessons.onward import correlating, describing, go_on
@@ -28,10 +28,22 @@ _MOST_EFFECTS = 4
 _SUMS = ("ssr", "sse", "ssto", "mse", "r_squared", "adjusted_r_squared")
 
 
+def _coefficient_symbols(terms: Sequence[str]) -> list[list[str]]:
+    """Books write a + bx and mx + b, and calculators ax + b."""
+    first = int(terms[0] != "intercept")
+    symbols = [[f"b{n}", f"β{n}", f"beta{n}"] for n in range(first, first + len(terms))]
+    is_line = len(terms) + first == 2
+    if not first:
+        symbols[0] += ["constant", "y-intercept", "c", "α", "a", *"b" * is_line]
+    if is_line:
+        symbols[-1] += ["slope", "gradient", "m", "β", "a", "b"]
+    return symbols
+
+
 class RegressionPage(Lesson[Analysis]):
     section = "regression"
     checkable = {
-        "coefficients": Entries("coefficient", names="terms"),
+        "coefficients": Entries("coefficient", names="terms", entry_symbols=_coefficient_symbols),
         "r_squared": "R²",
         "standard_errors": Entries("standard error", names="terms"),
         "t": Entries("t statistic", names="terms"),
@@ -98,6 +110,12 @@ class RegressionPage(Lesson[Analysis]):
             answer |= {"rows": rows.numbers, "fitted": fitted, "residuals": residuals}
             answer |= attributes(checks, "leverage", "cooks_distance")
         return answer
+
+    def more_checkable(
+        self, result: Analysis, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        r = correlation_of(result.fit) if isinstance(result.fit, Fit) else None
+        return {"r": (Checkable("correlation", in_menu=False), r)}
 
     def slips(self, key: str, result: Analysis, inputs: Inputs) -> Iterator[Alternative]:
         return regression_slips(result, key)
