@@ -14,7 +14,7 @@ KINDS = {
     "stacked": "Stacked bars",
     "mosaic": "Mosaic",
     "scatter": "Scatter plot",
-    "line": "Line over time",
+    "line": "Line chart",
     "matrix": "Scatter matrix",
 }
 CROSSED = "side-by-side", "stacked", "mosaic"

@@ -269,8 +269,12 @@ def _steps(whole: Plot) -> Iterator[Step]:
         latex = r"Q_1 = $q1 \qquad Q_3 = $q3 \qquad \text{IQR} = $iqr"
         yield Step("Find the quartiles", text, latex, {"q1": q1, "q3": q3, "iqr": q3 - q1})
     elif whole.plan.kind == "scatter" and (line := next(iter((first.lines or {}).values()))):
-        text = "Least squares gives the line y = a + bx. On a log axis it is fitted to the "
-        text += "logarithms to base 10, and dates count days from 1970. For the first line:"
+        text = "Least squares gives the line y = a + bx."
+        text += " On a log axis it is fitted to the logarithms, to base 10." * bool(
+            whole.options.log
+        )
+        text += " Dates count days from 1970." * (whole.plan.measures[0].kind == "date")
+        text += " For the first line:" * bool(whole.plan.groups or whole.plan.panels)
         latex = r"b = \frac{\sum (x - \bar{x})(y - \bar{y})}{\sum (x - \bar{x})^2} = $b"
         latex += r" \qquad a = \bar{y} - b\bar{x} = $a"
         yield Step("Fit a line", text, latex, {"a": line.intercept, "b": line.slope})

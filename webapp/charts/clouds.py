@@ -13,6 +13,7 @@ from webapp.charts.marks import Colour, Mark, Points, Polygons, Range
 MOST_POINTS = 1000
 Namer: TypeAlias = Callable[[list[int]], Sequence[str]]  # of rows, given their indices
 _GRID = (48, 32)
+_FEW_PLACES = 150
 # The least count of each shade, for up to so many rows.
 _SHADES = {
     2e4: (1, 2, 5, 10, 30, 100),
@@ -118,8 +119,6 @@ def cloud(
         x, y, groups = x[kept], y[kept], groups[kept]
         weights = None if weights is None else weights[kept]
     dense = len(x) > MOST_POINTS if dense is None else dense
-    total = total or (len(x) if weights is None else int(weights.sum()))
-    steps = next(each for most, each in _SHADES.items() if total <= most)
     if not dense:
         found = crowds(x, y, groups, weights)
         across, up, edges = x[found.rows], y[found.rows], []
@@ -133,9 +132,16 @@ def cloud(
             np.where(found.counts == 1, values[found.rows], ends[at] / 2 + ends[at + 1] / 2)
             for values, ends, at in zip((x, y), edges, found.cells.T, strict=True)
         )
-    shades = np.digitize(found.counts, steps) - 1
+    shades = np.digitize(found.counts, _least_counts(found.counts, total)) - 1
     radius = radius or (1.6 if dense else 3.5 if len(x) <= 60 else 2.5 if len(x) <= 600 else 1.8)
     return Cloud(across, up, found._replace(rows=kept[found.rows]), shades, edges, radius)
+
+
+def _least_counts(counts: Array, total: int) -> Sequence[float]:
+    """Of each shade. A few crowded places are shaded in proportion, or all would be darkest."""
+    if not total and len(counts) <= _FEW_PLACES and (most := counts.max(initial=0)) >= 20:
+        return 1, 2, 0.15 * most, 0.35 * most, 0.6 * most, 0.8 * most
+    return next(each for rows, each in _SHADES.items() if (total or counts.sum()) <= rows)
 
 
 def _edges(values: Array, span: Range, log: bool, cells: int) -> Array:
@@ -146,6 +152,8 @@ def _edges(values: Array, span: Range, log: bool, cells: int) -> Array:
         # Values on a lattice would make stripes, unless each cell takes equally many of them.
         places = round((high - low) / step) + 1
         each = -(-places // cells)
+        if 3 * places <= cells:  # so few have a gap between them, to show that they are ties
+            step, places = step / 3, 3 * places - 2
         if np.allclose(gaps / step, np.rint(gaps / step)):
             return np.asarray(low + step * (each * np.arange(-(-places // each) + 1) - 0.5))
     half = (high / cells - low / cells) / 2 or max(abs(low), 1) / 10

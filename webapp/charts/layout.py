@@ -139,6 +139,9 @@ def _lay_out_horizontal(chart: Chart, titled: bool) -> Layout:
     down = Axis(x_range[1], x_range[0], 44, top, list(enumerate(names)))
     ticks = _ticks_across(y_range, right - left, chart.whole_y, chart.log_y)
     across = Axis(*y_range, left, right, ticks, chart.log_y)
+    for tick, label in ticks[-1:]:
+        overhang = float(across.place(tick)) + text_width(label) / 2 + 2 - width
+        across = across._replace(end=right - max(overhang, 0))
     if chart.category_places:  # a name that would run into the one before is left off
         ticks = list(zip(chart.category_places, names, strict=True))
         down = down._replace(ticks=_spaced(ticks, (x_range[1] - x_range[0]) * 12 / (top - 44)))

@@ -12,6 +12,7 @@ from webapp.charts.layout import LINE_HEIGHT, NARROW, text_width, truncated
 from webapp.charts.marks import Chart, Colour, Label, Line, Mark, segments
 
 _MOST_POINTS = 4000  # in all the squares together
+_GRID = 18, 18
 _LEAST_SIDE, _MARGIN = 100, 7
 
 
@@ -49,16 +50,27 @@ def scatter_matrix(
         write(place, place, heading, Colour.INK, -len(heading))
         write(place, place, [*ends, *["log scale"] * log[place]], Colour.MUTED, 0)
     dense, clouds = len(along[0]) * len(correlations) > _MOST_POINTS, []
+    total = len(along[0]) if weights is None else int(weights.sum())
     for (across, up), r in correlations.items():
         left, floor = across * side, size - (up + 1) * side
         square = [(each + _MARGIN, each + side - _MARGIN) for each in (left, floor)]
         x, y = along[across] + left, along[up] + floor
         radius = 1.2 if dense else 1.7 if len(x) > 60 else 2.8
         clouds.append(
-            cloud(x, y, groups, weights, dense=dense, spans=square, grid=(18, 18), radius=radius)
+            cloud(
+                x,
+                y,
+                groups,
+                weights,
+                dense=dense,
+                spans=square,
+                total=total,
+                grid=_GRID,
+                radius=radius,
+            )
         )
         write(
-            up, across, ["no r" if r is None else f"r = {r:.2f}".replace("-", "−")], Colour.INK, 0
+            up, across, ["no r" if r is None else f"r = {r:z.2f}".replace("-", "−")], Colour.INK, 0
         )
     known = sorted({row for each in clouds for row in each.named_rows})
     called = dict(zip(known, names(known), strict=True))

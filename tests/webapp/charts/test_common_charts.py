@@ -163,3 +163,14 @@ def test_points_that_coincide_are_larger_and_have_a_key():
 def test_whole_numbers_make_no_stripes_in_a_density():
     x, y = np.mgrid[:62, :40].reshape(2, -1)
     assert {row[2] for row in scatter_chart(x, y, "x", "y").data.rows} == {4}
+
+
+def test_a_few_crowded_places_are_told_apart_by_their_shades():
+    x = np.repeat([1, 2, 3], [2000, 9000, 20_000])
+    chart = scatter_chart(x, x, "x", "y")
+    assert [mark.label for mark in chart.marks if mark.label] == [
+        "2,000 rows",
+        "9,000",
+        "20,000 rows",
+    ]
+    assert np.allclose(chart.data.rows, [[1, 1, 2000], [2, 2, 9000], [3, 3, 20_000]])

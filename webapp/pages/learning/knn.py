@@ -229,7 +229,8 @@ def _picture(result: Result, stage: knn.Stage | None, shaded: bool, holds_new: b
         for code in np.unique(winners := found.winners[-50:]):
             marks.append(Points(*point_sets.xy(at[winners == code]), colour=Colour.series(code)))
     rows = [[*row, model.classes[code]] for row, code in zip(points[:, :2], codes, strict=True)]
-    some = f", with {len(points)} of the rows" * (len(points) < len(model.points))
+    some = f", with {len(points)} of the {len(model.points):,} rows"
+    some *= len(points) < len(model.points)
     return point_sets.scatter(
         result.names,
         ranges,

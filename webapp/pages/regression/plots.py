@@ -110,7 +110,8 @@ def _quantile_chart(checks: Diagnostics) -> Chart:
         *axes,
         diagonal="Normal errors",
         name="qq",
-        title="Normal Q-Q plot" + " (thinned)" * (checks.fit.n > _MOST_QUANTILES),
+        title="Normal Q-Q plot"
+        + f" (thinned from {checks.fit.n:,})" * (checks.fit.n > _MOST_QUANTILES),
         description="The residuals in order, against where normal ones would fall.",
         data=Table(axes, ArrayRows([expected, found])[listed]),
     )

@@ -27,6 +27,7 @@ from webapp.pages.tables.plot_links import describe_links
 from webapp.render.links import Link
 
 _FIGURES = {"Mean": "mean", "SD": "sd", "Least": "least", "Greatest": "greatest", "Sum": "total"}
+_ON_PAGE = ("Mean", "Median", "SD", "Q1", "Q3", "Least", "Greatest", "Sum")
 _JSON_KEYS = ("means", "sds", "mins", "maxes", "sums")
 _MOST_NARROW_ROWS = 5
 _MEDIANS = ChoiceField(
@@ -171,7 +172,10 @@ class ByGroup(TablePage[GroupStatistics]):
             links = [self.rows_link(n, counts.spell(key), *present) for key, n in groups.items()]
             middles = list(map(result.quartiles.get, groups))
             figures = _figures([result.moments[key] for key in groups], middles)
-            total = chain(*_figures([overall], [result.overall_quartiles]).values())
+            totals = _figures([overall], [result.overall_quartiles])
+            if most:  # a page has room for the first few, and a download keeps its order
+                figures = {head: figures[head] for head in _ON_PAGE if head in figures}
+            total = chain(*map(totals.__getitem__, figures))
             return counts.table({"Rows": links, **figures}, "All", overall.n, *total, most=most)
 
         note = Prose("The SD divides by n − 1, so it is undefined for a group of one.")

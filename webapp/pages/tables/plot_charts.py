@@ -132,8 +132,9 @@ class Charts:
         rows, (groups, legend) = panel.rows, self._colours(panel)
         x, y = map(as_floats, rows.values)
         dense, spans = is_dense(self.plot), [(low, high) for low, high in self.spans]
+        total = self.plot.n * (len(self.plot.panels) > 1)
         found = cloud(
-            x, y, groups, rows.weights, dense=dense, log=self.log, spans=spans, total=self.plot.n
+            x, y, groups, rows.weights, dense=dense, log=self.log, spans=spans, total=total
         )
         marks = [*found.marks, *legend, *found.key]
         for group, line in (panel.lines or {}).items() if self.fitted else ():

@@ -1,0 +1,21 @@
+"""Choosing columns to plot, and pointing at their rows."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import press
+
+
+@pytest.mark.parametrize("touch", [False, True], ids=["mouse", "finger"])
+def test_pointing_at_a_point_names_its_row(open_page, touch):
+    page = open_page(has_touch=touch, viewport={"width": 375, "height": 800})
+    page.goto("/tables")
+    page.get_by_label("Or paste cells").fill("name,kg,cm\nAda,4,30\nBo,30,75\nCy,9,41\n")
+    press(page, "Preview")
+    press(page, "Store the table")
+    page.get_by_role("link", name="Plot", exact=True).click()
+    dot = page.locator("#chart-plot circle").nth(1)
+    dot.tap(force=True) if touch else dot.hover(force=True)
+    expect(page.locator("#chart-plot .readout")).to_have_text("Row 2 · name: Bo")
+    page.get_by_label("Second column").select_option("")
+    expect(page.locator("#chart-plot figcaption")).to_have_text("Histogram of kg")
