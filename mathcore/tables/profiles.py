@@ -100,8 +100,7 @@ def _sorted_here(source: Source, column: Column) -> Calculation[Profile | None]:
     rows = queries.count(source)
     if not (source.is_local and _LONG <= rows <= _TOO_LONG) or source.weight:
         return None
-    statement = source.select(source.sql(column)).where(*source.present([column]))
-    (values,) = source.arrays(statement)
+    values, statement = source.numbers(column), source.select_present(column)
     if not len(values) or not 1e-60 < max(-float(values.min()), float(values.max())) < 2**53:
         return None
     sample = Frequencies.of(values)
@@ -121,7 +120,7 @@ def _sorted_here(source: Source, column: Column) -> Calculation[Profile | None]:
     counts = Counts(source, (column,), (column,), cells, Counter(cells.values()), rows, statement)
     yield Step(
         "Count the rows",
-        "The database sends the values of $name, which are sorted and counted. Groups found: "
+        "The values of $name that this query picks are read, sorted and counted. Groups found: "
         "$groups. Rows counted: $total.",
         values={"name": column.name, "groups": counts.groups, "total": counts.total},
         code=counts.sql,

@@ -266,6 +266,13 @@ class Source:
         """The columns of a query that gives numbers and dates, with no gaps."""
         return as_arrays([self.fetch(statement)], statement)
 
+    def select_present(self, column: Column) -> Statement:
+        return self.select(self.sql(column)).where(*self.present([column]))
+
+    def numbers(self, column: Column) -> Array:
+        """What `select_present` gives, for a column of numbers."""
+        return self.arrays(self.select_present(column))[0]
+
     def count(self) -> int:
         """How many stored rows pass the filter."""
         return int(self.fetch(self.select(sa.func.count()))[0][0])

@@ -71,6 +71,11 @@ class Cloud(NamedTuple):
         return list(zip(self.x.tolist(), self.y.tolist(), texts, strict=True))
 
 
+def numbered(numbers: Array) -> Namer:
+    """Calls each point by the number of its row."""
+    return lambda places: [f"Row {number:,}" for number in numbers[places].tolist()]
+
+
 def key_of(clouds: Sequence[Cloud]) -> list[Mark]:
     """Entries for the legend of clouds that are drawn alike; none if every dot is one row."""
     shades = np.concatenate([each.shades for each in clouds])

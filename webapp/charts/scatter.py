@@ -24,6 +24,7 @@ def scatter_chart(
     groups: Sequence[Any] = (slice(None),),
     diagonal: str = "",
     over: Sequence[Mark] = (),
+    counts: Array | None = None,
     names: Namer | None = None,
     **overrides: Any,
 ) -> Chart:
@@ -38,6 +39,7 @@ def scatter_chart(
         groups: The places of the points that take each colour of `Colour.series`.
         diagonal: The label of the line y = x, which is drawn if it has one.
         over: More marks, such as a fitted curve.
+        counts: How many rows each point stands for. Shares, which are not whole, are not shown.
         names: Gives what to call the points at some places, for a reader who points at one.
         overrides: Any other field of `Chart`, such as `name` or `description`.
 
@@ -49,15 +51,19 @@ def scatter_chart(
     for number, rows in enumerate(groups):
         codes[rows] = number
     log = overrides.get("log_x", False), overrides.get("log_y", False)
-    found = cloud(np.where(codes < 0, np.nan, x), y, codes, log=log)
+    if counts is not None:
+        codes[counts == 0] = -1
+        counts = None if (counts % 1).any() else counts
+    found = cloud(np.where(codes < 0, np.nan, x), y, codes, counts, log=log)
+    n = int(found.found.counts.sum())
     marks = [*found.marks, *found.key, *over]
     if diagonal:
         ends = [np.nanmin(x), np.nanmax(x)] if len(x) else []
         marks.append(Line(ends, ends, colour=Colour.ORANGE, label=diagonal, width=1.5))
     chart = Chart(
         name="scatter",
-        title=(title or f"{y_label} against {x_label}") + f" ({len(x):,} rows)" * bool(found.edges),
-        description=f"A scatter plot of {len(x):,} points: {y_label} against {x_label}.",
+        title=(title or f"{y_label} against {x_label}") + f" ({n:,} rows)" * bool(found.edges),
+        description=f"A scatter plot of {n:,} points: {y_label} against {x_label}.",
         data=cloud_table(found, x_label, y_label),
         named=found.named(names) if names else (),
         marks=marks,

@@ -37,7 +37,7 @@ def source_on(
     name: str,
     schema: Any,
     columns: Sequence[Column],
-    kind: type[tables.Source] = tables.Source,
+    kind: Callable[..., tables.Source] = tables.Source,
 ) -> tables.Source:
     """The table or view of this name, whose types are those of an Arrow schema."""
     fields = zip(schema, columns, strict=True)

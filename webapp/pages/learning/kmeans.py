@@ -164,7 +164,7 @@ class KMeans(Lesson[Result]):
 
 def _picture(result: Result, stage: kmeans.Stage) -> Chart:
     points, names = result.rows.points[result.found.sample], result.rows.names
-    numbers = [str(n + 1) for n in range(len(stage.centres))]
+    total, numbers = len(result.rows.points), [str(n + 1) for n in range(len(stage.centres))]
     marks: list[Mark] = [Points(*point_sets.xy(points), colour=Colour.MUTED, radius=3)]
     if stage.labels is not None:
         marks = [
@@ -184,7 +184,7 @@ def _picture(result: Result, stage: kmeans.Stage) -> Chart:
     return point_sets.scatter(
         names,
         point_sets.window(points, stage.centres),
-        "The clusters",
+        "The clusters" + f", with {len(points):,} of the {total:,} rows" * (len(points) < total),
         name="points",
         description="The points, coloured by cluster, with a ring at each centre.",
         data=Table([*names[:2], "Cluster"], rows),

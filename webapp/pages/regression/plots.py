@@ -12,6 +12,7 @@ from mathcore.regression.effects import curves
 from mathcore.regression.formula import columns_of
 from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Label, Line
+from webapp.charts.clouds import numbered
 from webapp.charts.scatter import MOST_POINTS, scatter_chart
 from webapp.lessons.blocks import Prose
 from webapp.pages.regression.result_tables import ArrayRows
@@ -40,7 +41,7 @@ def _scatter(
     description += f" The table lists the {len(extreme)} rows that stand out most." * is_long
     data = Table(["Row", x_label, y_label], rows[extreme if is_long else slice(None)])
     options |= {"name": name, "title": title, "description": description, "data": data}
-    options["names"] = lambda at: [f"Row {number:,}" for number in places[at].tolist()]
+    options["names"] = numbered(places)
     return scatter_chart(x, y, x_label, y_label, whole_x=x is places, **options)
 
 

@@ -209,6 +209,21 @@ def test_bad_input_names_its_field(get):
     assert get(".json", x="age", where="age > 200").json["outcome"] == "undefined"
 
 
+def test_a_stored_column_is_read_whole_or_as_filtered_or_derived(owner, monkeypatch):
+    monkeypatch.setattr("mathcore.tables.profiles._LONG", 1)
+    path, pay = owner.store(FRAME.to_csv(index=False)), FRAME["net pay"]
+    for query, cells in (
+        ({"columns": "net pay"}, pay),
+        ({"columns": "net pay", "where": "age>50"}, pay[FRAME.age > 50]),
+        ({"columns": "half", "derive": "half = `net pay` / 2"}, pay / 2),
+    ):
+        (found,) = owner.get(f"{path}/columns.json", query_string=query).json["answer"]["profiles"]
+        figures = [found[key] for key in ("present", "mean", "sd", "min")]
+        assert [*figures, *found["quartiles"], found["max"]] == pytest.approx(
+            cells.describe().tolist()
+        )
+
+
 @pytest.mark.parametrize("name", ["age", "net pay", "height", "copies"])
 def test_a_long_column_is_profiled_as_the_database_would(name, monkeypatch):
     source = from_rows(survey(2000)[[name]])
