@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 from typing import SupportsFloat
 
 from mathcore.errors import InputError
@@ -143,7 +143,7 @@ _ZERO_FOR_UNDEFINED = Slip(
 
 
 def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Alternative]) -> Verdict:
-    """A convention comes before any slip, and the slips of an earlier group before later ones."""
+    """A convention comes before any slip. Give the commonest slips, and groups of them, first."""
     if claim.fits(right):
         return Verdict(True)
     if right is None and claim.value == 0:
@@ -158,7 +158,11 @@ def judge(claim: Claim, right: SupportsFloat | None, *suspects: Iterable[Alterna
         convention = min(told, key=lambda each: not isinstance(each, Rounding), default=None)
         return Verdict(bool(convention), convention=convention, needs_digits=not convention)
     found = next(filter(None, fitting), [])
-    slips = tuple({each.text: each for each in found if isinstance(each, Slip)}.values())
+    firsts: dict[str, Slip] = {}
+    for each in found:
+        if isinstance(each, Slip):
+            firsts.setdefault(each.text, each)
+    slips = tuple(firsts.values())
     if _is_close(claim, right, rivalled=bool(slips)):
         return Verdict(False, close=True)
     rivals = (each for each in chain(*groups) if isinstance(each, Slip) and each.value != right)
@@ -186,7 +190,8 @@ def _can_tell(claim: Claim, slips: Sequence[Slip], rivals: Iterable[Slip]) -> bo
     """Do the digits typed single out one value, and rule out a coincidence?
 
     A wrong answer is taken to fall anywhere in a tenfold range, evenly on a logarithmic scale.
-    Each slip in that range has the same small chance of catching it.
+    Each slip in that range has the same small chance of catching it. Where the digits cannot
+    bear them all, only the first `rivals` are ever named, which keeps the total chance as small.
     """
     if len(_distinct(slips)) > 1:
         return False
@@ -194,7 +199,8 @@ def _can_tell(claim: Claim, slips: Sequence[Slip], rivals: Iterable[Slip]) -> bo
         return True
     if claim.grain > 0.1 or not (typed := as_float(claim.value or 0)):
         return False
-    in_range = sum(10**-0.5 < value / typed < 10**0.5 for value in _distinct(rivals))
+    named = [*takewhile(lambda each: each is not slips[0], rivals), slips[0]]
+    in_range = sum(10**-0.5 < value / typed < 10**0.5 for value in _distinct(named))
     return in_range * claim.grain / math.log(10) <= _COINCIDENCE
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from operator import methodcaller
-from typing import Any
+from typing import Any, NamedTuple
 
 from mathcore import distributions
 from mathcore.answer_check import (
@@ -23,7 +23,6 @@ from mathcore.events.comparison import continuity_corrected, needs_correction
 from mathcore.events.interval_probability import (
     conditional_probability,
     quantile,
-    region_probability,
     within_support,
 )
 from mathcore.events.parsing import Event
@@ -44,6 +43,17 @@ _MOST_BOUNDS = 4
 _BELL_SHAPED = 2.5  # the least variance of a binomial that expects 5 successes and 5 failures
 _LIKE_SPREADS = 1.12  # a ratio of variances, which allows a Poisson for p up to a tenth
 N_FOR_DF = " That is n in place of n − 1."
+_LEAST_TELLING = 0.01  # a smaller entry of a table has so few digits that it may match by chance
+
+
+class _Misread(NamedTuple):
+    """The event that a slip answers, and the multiple of its probability that it gives."""
+
+    text: str
+    region: Region
+    given: Region | None
+    step: str
+    times: int = 1
 
 
 def parameter_slips(
@@ -107,18 +117,51 @@ def event_slips(
     distribution: Distribution, given: Mapping[str, Any], event: Event
 ) -> Iterator[Alternative]:
     yield from table_probabilities(distribution, event.region, event.given)
-    for text, region in _other_regions(distribution, event.region):
-        yield Slip(text, conditional_probability(distribution, region, event.given), "plan")
+    misread = list(_misread_events(distribution, event))
+    for text, region, condition, step, times in misread:
+        value = conditional_probability(distribution, region, condition)
+        yield Slip(text, None if value is None else times * value, step)
     ask = partial(conditional_probability, region=event.region, given=event.given)
     yield from parameter_slips(distribution, given, ask, "formula")
+    if not event.given:
+        yield from _not_areas(distribution, event.region)
+    # A reader who works from a printed table makes the same slips with its figures.
+    for text, region, condition, step, times in misread:
+        for value in _looked_up(distribution, region, condition):
+            yield Slip(text, times * value, step)
+    if isinstance(distribution, distributions.Normal) or distribution.discrete:
+        ways = parameter_slips(
+            distribution,
+            given,
+            lambda x: next(_looked_up(x, event.region, event.given), None),
+            "formula",
+        )
+        yield from (each for each in ways if isinstance(each, Slip))
+
+
+def _looked_up(distribution: Distribution, region: Region, given: Region | None) -> Iterator[float]:
+    values = (float(each.value or 0) for each in table_probabilities(distribution, region, given))
+    return (value for value in values if value >= _LEAST_TELLING)
+
+
+def _misread_events(distribution: Distribution, event: Event) -> Iterator[_Misread]:
+    for text, region in _other_regions(distribution, event.region):
+        yield _Misread(text, region, event.given, "plan")
     if event.given:
-        yield from _conditional_slips(distribution, event.region, event.given)
-        return
-    if len(within_support(distribution, event.region).bounds) == 1:
+        yield _Misread(REVERSED, event.given, event.region, "conditional")
+        yield _Misread(JOINT, event.region & event.given, None, "conditional")
+        yield _Misread(UNCONDITIONAL, event.region, None, "conditional")
+    elif len(within_support(distribution, event.region).bounds) == 1:
         text = "You doubled the tail, but this event has only one."
-        yield Slip(text, 2 * region_probability(distribution, event.region), "plan")
-    for bound in event.region.bounds[:_MOST_BOUNDS]:
+        yield _Misread(text, event.region, None, "plan", times=2)
+
+
+def _not_areas(distribution: Distribution, region: Region) -> Iterator[Slip]:
+    for bound in region.bounds[:_MOST_BOUNDS]:
         x = as_float(bound)
+        if isinstance(distribution, distributions.Normal) and (z := distribution.z_score(x)) != x:
+            text = f"That is z for {x:.6g}, which is right so far. Now look up its probability."
+            yield Slip(text, z, "formula")
         text = f"That is the density at {x:.6g}: the height of the curve, not an area under it."
         if distribution.discrete:
             text = f"That is the probability of exactly {x:.6g}, not of the whole event."
@@ -201,12 +244,6 @@ def _other_regions(distribution: Distribution, region: Region) -> Iterator[tuple
         for bound in bounds:
             text = "That is the cumulative probability, not that of the one value."
             yield text, Region.where("<=", bound)
-
-
-def _conditional_slips(distribution: Distribution, event: Region, given: Region) -> Iterator[Slip]:
-    yield Slip(REVERSED, conditional_probability(distribution, given, event), "conditional")
-    yield Slip(JOINT, region_probability(distribution, event & given), "conditional")
-    yield Slip(UNCONDITIONAL, region_probability(distribution, event), "conditional")
 
 
 def quantile_slips(

@@ -157,9 +157,12 @@ class Solution:
             for way in self.slips()
             if way.value is not None and abs(float(way.value)) < 1e15
         ]
-        for value in dict.fromkeys(float(way.value or 0) for way in ways if isinstance(way, Slip)):
-            places = self.question.places
-            claim = Claim(Fraction(f"{rounded(value, places):.{places}f}"), self.question.tolerance)
+        places = self.question.places
+        firsts: dict[str, float] = {}
+        for value in (float(way.value or 0) for way in ways if isinstance(way, Slip)):
+            firsts.setdefault(f"{rounded(value, places):.{places}f}", value)
+        for typed, value in firsts.items():
+            claim = Claim(Fraction(typed), self.question.tolerance)
             if text := judge(claim, self.answer, ways).slip:
                 yield value, text
 
