@@ -90,12 +90,12 @@ def sheet(page: SheetPage) -> ResponseReturnValue:
 
 
 def _after_checking(page: SheetPage, query: dict[str, list[str]]) -> str:
-    """Back to the first answer that differs from the one `seen` before, with no script needed."""
+    """Puts the focus in the first box that differs from what was `seen`, with no script."""
     seen, typed = query.pop("seen"), [query.get(name, [""])[-1] for name in ANSWERS]
     changed = [n for n, (now, was) in enumerate(zip(typed, seen, strict=False), 1) if now != was]
     answered = [number for number, now in enumerate(typed, 1) if now]
     kept = {key: texts for key, texts in query.items() if any(texts)}
-    return f"{address(page.path, kept)}#question-{(changed or answered[-1:] or [1])[0]}"
+    return f"{address(page.path, kept)}#field-mine{(changed or answered[-1:] or [1])[0]}"
 
 
 def _attempts(form: Submission, pack: Pack) -> Iterator[Attempt]:

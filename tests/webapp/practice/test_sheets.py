@@ -37,7 +37,7 @@ def test_an_unreadable_answer_spoils_only_its_own_question(client):
 
 def test_checking_returns_to_the_answer_that_changed(client):
     response = client.get("/practice/normal?mine1=1&seen=1&mine2=3&seen=2&mine3=&seen=")
-    assert response.location == "/practice/normal?mine1=1&mine2=3#question-2"
+    assert response.location == "/practice/normal?mine1=1&mine2=3#field-mine2"
 
 
 @pytest.mark.parametrize(
