@@ -28,6 +28,17 @@ export function hasSameControls(page) {
   return names(form).join() === names(page.querySelector("#inputs")).join();
 }
 
+/** A copy of the page with only those errors that are on show already. */
+export function withoutNewErrors(page) {
+  const copy = page.cloneNode(true);
+  for (const error of copy.querySelectorAll("#inputs .error")) {
+    if (document.getElementById(error.id)) continue;
+    copy.querySelector(`[aria-describedby="${CSS.escape(error.id)}"]`)?.removeAttribute("aria-invalid");
+    error.remove();
+  }
+  return copy;
+}
+
 export function showForm(page, inUse) {
   keepingFocus(() => morphChildren(form, page.querySelector("#inputs"), keeping(inUse)));
   // A menu can bring in the upload controls, which need their form, styles and script.

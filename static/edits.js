@@ -3,6 +3,7 @@
 const edited = new Map(); // each such control, and the number of its last edit
 let editCount = 0;
 let draft = null; // the box that is being typed in, and the number of its first edit
+let matrix = null; // the grid that has the focus
 
 export const editsSoFar = () => editCount;
 export const editedControls = () => [...edited.keys()];
@@ -28,4 +29,11 @@ export function startDraft(box) {
 
 export function endDraft() {
   draft = null;
+}
+
+/** A matrix is being filled in for as long as the focus stays among its cells and sizes. */
+export const currentMatrix = () => matrix;
+
+export function noteFocus(element) {
+  matrix = element?.closest(".matrix-grid") ?? null;
 }

@@ -1,7 +1,7 @@
 // When the form is sent: at a pause in typing, on leaving a box, and on Enter.
 
 import { showWaiting } from "./display.js";
-import { currentDraft, endDraft, noteEdit, startDraft } from "./edits.js";
+import { currentDraft, currentMatrix, endDraft, noteEdit, noteFocus, startDraft } from "./edits.js";
 import { form, result } from "./page.js";
 import { cancelRequest, hasUnsentEdits, showHeldBack, submit } from "./updates.js";
 
@@ -38,7 +38,10 @@ function staysInOpenRow(box, next) {
 
 function onLeave({ target, relatedTarget }) {
   // A box is still the active element when the reader only turns to another window.
-  if (currentDraft()?.box !== target || document.activeElement === target) return;
+  if (document.activeElement === target) return;
+  const matrix = currentMatrix();
+  noteFocus(relatedTarget);
+  if (currentDraft()?.box !== target) return matrix !== currentMatrix() && showHeldBack();
   if (staysInOpenRow(target, relatedTarget)) return startDraft(relatedTarget);
   endDraft();
   clearTimeout(timer);
@@ -65,6 +68,7 @@ export function liveForm() {
   }
   form.addEventListener("input", (event) => event.target.type !== "range" && onEdit(event));
   form.addEventListener("compositionend", (event) => event.target.form === form && onEdit(event));
+  form.addEventListener("focusin", ({ target }) => noteFocus(target));
   form.addEventListener("focusout", onLeave);
   form.addEventListener("submit", onSubmit);
   result.addEventListener("input", ({ target }) => noteEdit(target));

@@ -1,8 +1,8 @@
 // Asks the site for a newer page, and decides how much of the reply to show.
 
 import { trouble } from "./connection.js";
-import { announceResult, hasSameControls, showForm, showResult, showTrouble, showWaiting } from "./display.js";
-import { currentDraft, editedControls, editsSoFar, endDraft, forgetEdits } from "./edits.js";
+import { announceResult, hasSameControls, showForm, showResult, showTrouble, showWaiting, withoutNewErrors } from "./display.js";
+import { currentDraft, currentMatrix, editedControls, editsSoFar, endDraft, forgetEdits } from "./edits.js";
 import { addCutCells } from "./grids.js";
 import { withRecalled } from "./menus.js";
 import { form, result } from "./page.js";
@@ -54,14 +54,16 @@ function show(reply) {
   const { page, solved, source } = reply;
   const draft = currentDraft();
   const inUse = [source, draft?.box];
-  const isFormShown = !draft || (solved && hasSameControls(page));
-  requests.heldBack = isFormShown ? null : reply;
+  // Half a matrix is bound to be wrong as a whole, so only a bad cell is an error yet.
+  const isHalfFilled = !solved && currentMatrix()?.contains(source) && !page.querySelector(".matrix-cells [aria-invalid]");
+  const isFormShown = !draft || ((solved || isHalfFilled) && hasSameControls(page));
+  requests.heldBack = isFormShown && !isHalfFilled ? null : reply;
   if (isFormShown) {
     forgetEdits(reply.edits);
-    showForm(page, inUse);
+    showForm(isHalfFilled ? withoutNewErrors(page) : page, inUse);
   }
   if (reply.isResultShown) return;
-  if (!solved && draft && reply.edits >= draft.firstEdit) return showWaiting();
+  if (isHalfFilled || (!solved && draft && reply.edits >= draft.firstEdit)) return showWaiting();
   reply.isResultShown = true;
   showResult(page, solved, inUse);
   announceResult(!source);

@@ -122,3 +122,33 @@ def test_districts_are_typed_row_after_row_and_cleared_where_they_stand(page):
         page.keyboard.press("Tab")
     expect(page.locator("#step-1 h3")).to_have_text("X (16 × 3)")
     expect(page.locator(":focus")).to_have_value("110")
+
+
+def test_a_chain_is_resized_and_filled_in_with_no_error_on_the_way(page):
+    page.goto("/lessons/markov-chain")
+    page.locator("#field-p_rows").focus()
+    page.locator("#field-p_rows").select_option("2")
+    pause(page)
+    expect(page.locator(".matrix-cells input")).to_have_count(4)
+    cells = ["0.7", "0.3", "0.3", "0.4"]
+    for place, text in enumerate(["0.8", "0.2", "0.1", "0.9"]):
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+        pause(page)
+        cells[place] = text
+        expect(page.locator("#field-p")).to_have_value("{} {}; {} {}".format(*cells))
+        assert page.locator(".problems, .error, [aria-invalid]").count() == 0
+    expect(page.locator(".answer")).to_contain_text("0.562")  # the corner of P³
+
+
+@pytest.mark.parametrize("keys", [["Tab", "Enter"], ["Shift+Tab"], ["Tab"] * 5])
+def test_a_matrix_that_is_left_wrong_is_refused(page, keys):
+    page.goto("/lessons/markov-chain")
+    page.locator("#field-p_rows").focus()
+    page.locator("#field-p_rows").select_option("2")
+    pause(page)
+    expect(page.locator(".matrix-cells input")).to_have_count(4)
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator(".problems")).to_contain_text("0.7")
+    expect(page.locator("#error-p")).to_be_visible()

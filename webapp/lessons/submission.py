@@ -172,10 +172,16 @@ class Submission:
             changes, notices = grid.pasted(paste, self.query)
         except InputError as error:
             self.reject(error)
-        else:
-            self.query = {**self.query, **changes}
-            self.groups = self.lesson.form(self.query)
-            self.notices += notices
+            return
+        self._change(changes, notices)
+        for each in builders_of(self.groups):
+            if isinstance(each, MatrixGrid) and each.leader and isinstance(grid, MatrixGrid):
+                self._change(*each.led(grid))
+
+    def _change(self, changes: Query, notices: Sequence[str]) -> None:
+        self.query = {**self.query, **changes}
+        self.groups = self.lesson.form(self.query)
+        self.notices += notices
 
     def _read(self) -> None:
         filled = (each for each in self.fields if each.text(self.query))

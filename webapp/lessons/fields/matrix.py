@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from mathcore.errors import AmbiguityError, InputError
+from mathcore.errors import AmbiguityError, InputError, counted
 from mathcore.formatting.numbers import exact_text
 from mathcore.linalg import Matrix
 from mathcore.linalg.budget import exact_if_fast
@@ -126,6 +126,17 @@ class MatrixGrid(Builder):
         if self.shape == "square" and (side := max(len(cells), len(cells[0]))) <= MAX_GRID_SIDE:
             cells = resized(cells, side, side)
         return {self.target: [self._text(cells)]}, notices
+
+    def led(self, before: "MatrixGrid") -> tuple[Query, Sequence[str]]:
+        """The new text and a notice, if a paste has changed the height of the leader `before`."""
+        height = len(self.leader.cells) if self.leader and self.leader.name == before.name else 0
+        if not self.cells or height in (0, len(before.cells), len(self.cells)):
+            return {}, ()
+        cut = "; ".join(map(" ".join, self.cells[height:]))
+        notice = f"{self.title} now has {counted(height, 'row')}, as {before.title} has. "
+        notice += f"Left out: {cut}." if cut else "Its new entries are 0 until you fill them in."
+        cells = resized(self.cells, height, len(self.cells[0]))
+        return {self.target: [self._text(cells)]}, [notice]
 
     @property
     def boxes(self) -> list[str]:

@@ -22,6 +22,7 @@ from webapp.lessons.fields.typed_data import DataField, NamesField, NumbersField
 from webapp.lessons.lesson import Example, attributes
 from webapp.lessons.menu import Choice, Menu
 from webapp.pages.prediction import bayes_charts as charts
+from webapp.pages.prediction.leftovers import without_leftovers
 from webapp.render.links import distribution_link
 
 _RESULTS = {"+": True, "positive": True, "-": False, "−": False, "negative": False}
@@ -172,14 +173,17 @@ class RivalHypotheses(BeliefUpdate):
 
     def solve(self, inputs: Inputs) -> Calculation[Belief]:
         # Labels name the hypotheses and pair them up. A column of likelihoods is one observation.
-        prior, typed, names = inputs["prior"], inputs["likelihood"], inputs["hypotheses"]
+        prior, typed = inputs["prior"], inputs["likelihood"]
         likelihood, labels = typed.matrix, typed.column_labels
+        own = len(prior), prior.labels or labels
+        inputs = yield from without_leftovers(self.examples, inputs, "hypotheses", *own)
+        names = inputs["hypotheses"]
         names_rows = typed.row_labels and set(typed.row_labels) == set(names or prior.labels)
         if names_rows or likelihood.shape == (len(prior), 1):
             likelihood, labels = likelihood.T, typed.row_labels
         names = names or prior.labels or labels
         rows = likelihood.array[:, places_of(names, labels, "likelihood")] if labels else likelihood
-        return bayes.update_belief(prior.in_order(names, "prior"), rows, names or None)
+        return (yield from bayes.update_belief(prior.in_order(names, "prior"), rows, names or None))
 
 
 class UnknownChance(Choice[Proportion]):

@@ -20,6 +20,7 @@ from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.fields import SEED, DataField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson
 from webapp.pages.prediction import chain_input
+from webapp.pages.prediction.leftovers import without_leftovers
 from webapp.render.matrices import opened
 
 _HIGHEST_POWER = 100
@@ -112,6 +113,9 @@ class MarkovChainLesson(Lesson[ChainAnalysis]):
         return *chain_input.groups(query), _FORECAST, _WALK
 
     def solve(self, inputs: Inputs) -> Calculation[ChainAnalysis]:
+        if typed := inputs.get("p"):
+            size, labels = typed.matrix.shape[0], typed.row_labels or typed.column_labels
+            inputs = yield from without_leftovers(self.examples, inputs, "states", size, labels)
         chain = yield from chain_input.read(inputs)
         start = yield from chain_input.read_start(inputs["start"], chain)
         return (yield from analyse_chain(chain, start, inputs["n"], inputs["walk"], inputs["seed"]))

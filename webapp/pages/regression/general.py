@@ -200,11 +200,17 @@ class Regression(RegressionPage):
         used = [*result.rows.values, *result.rows.categories]
         if text := unused_notice([each for each in table.headings() if each.name not in used]):
             yield Prose("$text", text=text)
-        links = [
-            self.link_with(name, query, formula=suggested_formula(table, name))
-            for name in measurements(table)[1:MOST_CHOICES]
-        ]
-        if links:
+        # New cases and a rival model were written for the present response.
+        kept = {key: texts for key, texts in query.items() if key not in ("new", "versus")}
+        numbers = measurements(table)
+        formulas = {name: suggested_formula(table, name) for name in numbers[1:MOST_CHOICES]}
+        if len(numbers) == 2:
+            response, other = numbers
+            label = f"Swap them: predict {other} from {response}"
+            swap = self.link_with(label, kept, formula=formulas[other])
+            yield Links(f"This predicts {response} from {other}.", [swap])
+        elif formulas:
+            links = [self.link_with(name, kept, formula=text) for name, text in formulas.items()]
             yield Links("Or explain", links)
 
 
