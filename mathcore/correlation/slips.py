@@ -8,14 +8,23 @@ import numpy as np
 from mathcore.answer_check import Alternative, Convention, Slip
 from mathcore.correlation.coefficients import METHOD
 from mathcore.correlation.pair import Correlation, correlation
+from mathcore.correlation.significance import fisher_interval
 from mathcore.correlation.steps import rank_formula
 from mathcore.inference import ranks
-from mathcore.inference.slips import alternatives
+from mathcore.inference.decision import Hypothesis
+from mathcore.inference.slips import TWO_SIDED, alternatives
 from mathcore.numerics.arrays import Array
+from mathcore.worked import answer_of
 
 
 def correlation_slips(
-    key: str, found: Correlation, x: Array, y: Array, method: str, counts: Array | None
+    key: str,
+    found: Correlation,
+    x: Array,
+    y: Array,
+    method: str,
+    counts: Array | None,
+    level: float,
 ) -> Iterator[Alternative]:
     if found.r is None or not found.n:
         return
@@ -42,6 +51,10 @@ def correlation_slips(
         yield Slip(
             "That is the sum of products. Divide it by n − 1.", found.covariance * (found.n - 1)
         )
+    elif key.startswith("interval:"):
+        ends = answer_of(fisher_interval(method, found.r, found.n, Hypothesis(level=level)))
+        if ends and ends != found.interval:
+            yield Convention(TWO_SIDED, ends[key == "interval:upper"], "interval")
     elif key == "p" and found.test:
         if found.test.p == found.p:
             yield from alternatives(key, found.test, one_more="You used n − 1 degrees of freedom.")

@@ -18,7 +18,7 @@ from mathcore.answer_check import (
     Slip,
     attempt,
 )
-from mathcore.distributions import Distribution
+from mathcore.distributions import Distribution, Normal
 from mathcore.events.comparison import continuity_corrected, needs_correction
 from mathcore.events.interval_probability import (
     conditional_probability,
@@ -129,7 +129,7 @@ def event_slips(
     for text, region, condition, step, times in misread:
         for value in _looked_up(distribution, region, condition):
             yield Slip(text, times * value, step)
-    if isinstance(distribution, distributions.Normal) or distribution.discrete:
+    if isinstance(distribution, Normal) or distribution.discrete:
         ways = parameter_slips(
             distribution,
             given,
@@ -157,9 +157,10 @@ def _misread_events(distribution: Distribution, event: Event) -> Iterator[_Misre
 
 
 def _not_areas(distribution: Distribution, region: Region) -> Iterator[Slip]:
+    mean, sd = distribution.mean or 0, distribution.sd or 1
     for bound in region.bounds[:_MOST_BOUNDS]:
         x = as_float(bound)
-        if isinstance(distribution, distributions.Normal) and (z := distribution.z_score(x)) != x:
+        if isinstance(distribution, Normal) and (z := (x - mean) / sd) != x:
             text = f"That is z for {x:.6g}, which is right so far. Now look up its probability."
             yield Slip(text, z, "formula")
         text = f"That is the density at {x:.6g}: the height of the curve, not an area under it."
@@ -203,6 +204,14 @@ def function_slips(
     if relation := {"cdf": "<=", "sf": ">"}.get(function):
         yield from table_probabilities(distribution, Region.where(relation, x))
     yield from parameter_slips(distribution, given, methodcaller(function, float(x)))
+
+
+def areas_looked_up(distribution: Distribution, event: Event) -> list[tuple[str, Fraction]]:
+    """The "cdf" and "sf" at each bound, which the working shows and a z table gives otherwise."""
+    if not isinstance(distribution, Normal):
+        return []
+    bounds = [*event.region.bounds, *(event.given.bounds if event.given else ())]
+    return [(function, Fraction(x)) for x in bounds[:_MOST_BOUNDS] for function in ("cdf", "sf")]
 
 
 def moment_slips(distribution: Distribution, key: str) -> Iterator[Slip]:

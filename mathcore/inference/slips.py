@@ -13,6 +13,7 @@ from mathcore.events.slips import N_FOR_DF, event_slips
 from mathcore.inference.decision import Hypothesis, TestResult
 from mathcore.inference.variants import TURNED, Variant, by_tables
 
+TWO_SIDED = "Yours is the two-sided interval, where the page’s is one-sided like its test."
 _OTHER_END = {"interval:lower": "interval:upper", "interval:upper": "interval:lower"}
 
 
@@ -59,6 +60,15 @@ def _ways(
                 yield Convention(f"{way.text} {row.text}", value)
                 for each in _from_tables(key, row.result) if name == "interval" else ():
                     yield Convention(f"{way.text} {row.text} {each.text}", each.value)
+
+
+def as_two_sided(
+    key: str, result: TestResult, ways: Iterable[Alternative]
+) -> Iterator[Alternative]:
+    """The interval of `result`, a two-sided test, and its other `ways`, beside a one-sided test."""
+    yield Convention(TWO_SIDED, _value(key, result))
+    for way in ways:
+        yield replace(way, text=f"{TWO_SIDED} {way.text}")
 
 
 def _value(key: str, result: TestResult) -> float | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from mathcore.answer_check import Alternative, Claim, Slip, Verdict
+from mathcore.answer_check import Alternative, Claim, Slip, Verdict, judge
 from mathcore.errors import InputError, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.worked import Step, Worked
@@ -178,4 +178,8 @@ def _anywhere(
         )
     if found := nearest_fit(claim, numbers):
         return Mark(Verdict(True, entry=found.label))
+    values_shown = {each.value for each in numbers}
+    for each in (x for x in targets if x.is_number and x.value in values_shown):
+        if (verdict := judge(claim, each.value, alternatives(each))).correct:
+            return Mark(replace(verdict, entry=each.label))
     return Mark(Verdict(False), note=missing)

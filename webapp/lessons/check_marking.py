@@ -25,6 +25,7 @@ from webapp.lessons.checkable import Interval, Known
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
 _MOST_READINGS = 8  # of several names that may each mean more than one value
+_POINT = re.compile(r"\([^,]+,[^,]+\)")  # (4,3) is no way to write 4.3
 _OPEN = "Other answers are right too, so an entry alone cannot tell. Type all the entries together."
 
 
@@ -134,7 +135,8 @@ class Marker:
             with suppress(InputError):
                 if (ways := typed.readings(text))[0].values.size > 1:
                     mark = self._list(ways)
-                    return mark if mark.verdict.correct or not self.chosen.is_number else single
+                    is_list = not self.chosen.is_number or _POINT.fullmatch(text.strip())
+                    return mark if mark.verdict.correct or is_list else single
         return single
 
     def _bounds(self, text: str, mine: Typed) -> Mark | None:

@@ -69,7 +69,7 @@ class CorrelationLesson(Lesson[Result]):
         "p": "p-value",
         "statistic": "statistic",
         "covariance": "covariance",
-        "interval": Interval("confidence interval"),
+        "interval": Interval("confidence interval", has_slips=True),
         "matrix": Entries("correlation", whole="correlation matrix", listed=False),
     }
     examples = (
@@ -127,7 +127,8 @@ class CorrelationLesson(Lesson[Result]):
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
         if result.pair:
             x, y = (result.rows.values[name] for name in result.names)
-            yield from correlation_slips(key, result.pair, x, y, inputs["method"], result.counts)
+            method, level = inputs["method"], float(inputs["level"])
+            yield from correlation_slips(key, result.pair, x, y, method, result.counts, level)
 
     def show(self, result: Result, inputs: Inputs, query: Query) -> Iterator[Block]:
         names, data = result.names, dict(inputs["table"].query)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from operator import attrgetter
@@ -16,6 +17,7 @@ from mathcore.events.phrases import units_in
 from mathcore.events.snippets import code_snippets
 from mathcore.events.summary import FUNCTIONS, Questions, Summary, summarise
 from mathcore.grammar.errors import check_length
+from mathcore.numerics.floats import as_float
 from mathcore.params import PROBABILITY, Domain
 from mathcore.reading.values.units import measure_of, same_unit
 from mathcore.worked import Calculation, Formula, Table, Value
@@ -156,6 +158,16 @@ class DistributionPage(Lesson[Result]):
             answer |= {"vs_parameters": second.distribution.parameters, **second.probabilities}
         return answer
 
+    def more_checkable(
+        self, result: Result, inputs: Inputs
+    ) -> Mapping[str, tuple[Checkable, Value]]:
+        more = {}
+        for key, (function, x) in _areas(result.summary).items():
+            side, at = "below" if function == "cdf" else "above", as_float(x)
+            area = getattr(result.summary.distribution, function)(at)
+            more[key] = Checkable(f"probability {side} {at:.6g}", in_menu=False), area
+        return more
+
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterator[Alternative]:
         distribution, asked = result.summary.distribution, result.summary.questions
         given = self.parameters.given(inputs)
@@ -166,6 +178,8 @@ class DistributionPage(Lesson[Result]):
             yield from slips.quantile_slips(distribution, given, asked.probs[0])
         elif key in FUNCTIONS:
             yield from slips.function_slips(distribution, given, key, asked.at[0])
+        elif area := _areas(result.summary).get(key):
+            yield from slips.function_slips(distribution, given, *area)
         elif key in _MOMENTS:
             yield from slips.parameter_slips(distribution, given, attrgetter(key), "moments")
             yield from slips.moment_slips(distribution, key)
@@ -207,6 +221,12 @@ class DistributionPage(Lesson[Result]):
         yield from _facts(distribution)
         yield Heading("The same in code")
         yield Code(code_snippets(distribution, summary.questions))
+
+
+def _areas(summary: Summary) -> dict[str, tuple[str, Fraction]]:
+    event = summary.questions.event
+    found = slips.areas_looked_up(summary.distribution, event) if event else ()
+    return {f"area_{number}": each for number, each in enumerate(found, 1)}
 
 
 def _headlines(result: Summary) -> list[Formula]:

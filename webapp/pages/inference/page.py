@@ -11,10 +11,10 @@ from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.events import Region, read_event
 from mathcore.inference import TestResult
 from mathcore.inference.decision import ALTERNATIVE, LEVEL
-from mathcore.inference.slips import alternatives
+from mathcore.inference.slips import alternatives, as_two_sided
 from mathcore.inference.variants import Variant
 from mathcore.params import Domain
-from mathcore.worked import Calculation, Formula, TailArea, Value
+from mathcore.worked import Calculation, Formula, TailArea, Value, answer_of
 from webapp.charts import Chart, Colour
 from webapp.charts.density import Shade, density_chart, off_chart, tail_chart
 from webapp.lessons.blocks import Answer, Block, Prose, Steps
@@ -108,12 +108,17 @@ class HypothesisTest(Choice[Conclusion]):
         return {**attributes(result, *names), **result.degrees, **conclusion.facts}
 
     def slips(self, key: str, conclusion: Conclusion, inputs: Inputs) -> Iterable[Alternative]:
-        result, found = conclusion.result, conclusion.found
-        variants, hypothesis = (
-            self.variants(result, found, inputs),
-            getattr(found, "hypothesis", None),
-        )
-        return alternatives(key, result, variants, hypothesis, self.one_more)
+        def ways(result: TestResult, found: Any) -> Iterator[Alternative]:
+            variants = self.variants(result, found, inputs)
+            hypothesis = getattr(found, "hypothesis", None)
+            return alternatives(key, result, variants, hypothesis, self.one_more)
+
+        found: Any = conclusion.found
+        yield from ways(conclusion.result, found)
+        if key.startswith("interval:") and found.hypothesis.alternative != "two-sided":
+            found = found._replace(hypothesis=replace(found.hypothesis, alternative="two-sided"))
+            both = answer_of(self.test(found, inputs))
+            yield from as_two_sided(key, both, ways(both, found))
 
     def variants(self, result: TestResult, found: Any, inputs: Inputs) -> Iterable[Variant]:
         """The test as other books work it, or with a common slip."""

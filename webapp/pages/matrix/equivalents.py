@@ -50,6 +50,12 @@ def _null_vectors(known: Known) -> list[tuple[Array, Array]]:
     return [(each, spaces.projector(vectors)) for each in vectors.T]
 
 
+def place_of(key: str) -> tuple[int, int]:
+    """The index of the entry with a key such as L:2,1."""
+    row, column = key.partition(":")[2].split(",")
+    return int(row) - 1, int(column) - 1
+
+
 def _signed(key: str, label: str = "") -> Entries:
     def variants(known: Known) -> Iterator[Variant]:
         yield Variant(factors.SIGNS, -numeric(known[key]))

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from mathcore.answer_check import Slip
 from mathcore.errors import InputError
 from mathcore.linalg import LU, QR, Cholesky, checked
 from mathcore.linalg.checked import Checked
+from mathcore.linalg.slips import lower_slips
 from mathcore.worked import Calculation, Formula, Value
 from webapp.lessons.blocks import Answer, Block, Prose
 from webapp.lessons.curriculum import Course
@@ -73,6 +75,10 @@ class LUPage(FactorPage[LU]):
 
     def solve(self, inputs: Inputs) -> Calculation[Checked[LU]]:
         return checked.lu_factors(inputs["a"], right_side(inputs), inputs["pivoting"] == "partial")
+
+    def slips(self, key: str, result: Checked[LU], inputs: Inputs) -> Iterator[Slip]:
+        if key.startswith("L:"):
+            yield from lower_slips(inputs["a"], equivalents.place_of(key))
 
     def headline(self, result: Checked[LU], inputs: Inputs) -> Iterator[Block]:
         text = "PA = LU. L is lower triangular, U is upper triangular, and P reorders A’s rows."

@@ -8,7 +8,7 @@ from mathcore.answer_check import Slip
 from mathcore.linalg import Matrix, SingularError, checked, systems
 from mathcore.linalg.checked import Checked
 from mathcore.linalg.entries import Entry
-from mathcore.linalg.slips import determinant_slips
+from mathcore.linalg.slips import determinant_slips, inverse_slips
 from mathcore.linalg.systems import Reduced, Solution
 from mathcore.reading.matrices import split_system
 from mathcore.worked import Calculation, Formula, Value
@@ -99,6 +99,12 @@ class Inverse(MatrixPage[Checked[Matrix | SingularError]]):
         if isinstance(result.result, SingularError):
             return {"inverse": None, "rank": result.result.rank}
         return {"inverse": result.result, "residual": result.residual}
+
+    def slips(
+        self, key: str, result: Checked[Matrix | SingularError], inputs: Inputs
+    ) -> Iterator[Slip]:
+        if key.startswith("inverse:") and isinstance(result.result, Matrix):
+            yield from inverse_slips(inputs["a"], result.result, equivalents.place_of(key))
 
     def headline(self, result: Checked[Matrix | SingularError], inputs: Inputs) -> Iterator[Block]:
         a, found = inputs["a"], result.result
