@@ -102,8 +102,7 @@ def plot(source: Source, plan: Plan, options: PlotOptions) -> Calculation[Plot]:
             where.append(source.compare(column, ">", 0))
             positive.append(column)
     if not queries.count(source, *where):
-        yield Step("Find the rows", "No row is left to draw.", outcome="undefined")
-        return Plot(plan, options, queries.count(source))
+        return (yield from _empty(source, plan, options))
 
     limits = _limits(plan)
     source = _with_bins(source, splits, limits)
@@ -114,10 +113,15 @@ def plot(source: Source, plan: Plan, options: PlotOptions) -> Calculation[Plot]:
         labels.append(names)
     fetch = numbered_rows if plan.kind in ("scatter", "matrix") else tallied_rows
     found, statement = fetch(source, plan.measures, codes, where)
-    for column, values in zip(plan.measures, found.values, strict=True):
-        if column.kind == "number" and not np.abs(as_floats(values)).max() <= _LARGEST:
-            cause = f"{quoted(column.name)} holds a number beyond {_LARGEST:g}"
-            raise InputError("where", f"{cause}, which cannot be drawn. Filter it out.")
+    for place, column in enumerate(plan.measures):
+        if not (fits := np.abs(as_floats(found.values[place])) <= _LARGEST).all():
+            rows = f"{counted(found.take(~fits).cases, 'row')} in which {quoted(column.name)}"
+            yield Notice(
+                f"No axis reaches {rows} is beyond ±{_LARGEST:g}, so the chart leaves them out."
+            )
+            found = found.take(fits)
+    if not len(found):
+        return (yield from _empty(source, plan, options))
     text = "The database sends what the chart needs of $n rows. Groups come as numbers."
     code_text = source.sql_text(statement)
     yield Step("Find the rows", text, values={"n": found.cases}, code=code_text, method="SQL")
@@ -135,6 +139,11 @@ def plot(source: Source, plan: Plan, options: PlotOptions) -> Calculation[Plot]:
     whole = _with_panels(whole, found, parts)
     yield from _steps(whole)
     return whole
+
+
+def _empty(source: Source, plan: Plan, options: PlotOptions) -> Calculation[Plot]:
+    yield Step("Find the rows", "No row is left to draw.", outcome="undefined")
+    return Plot(plan, options, queries.count(source))
 
 
 def _gap_notice(source: Source, needed: Sequence[Column]) -> Iterator[Notice]:
