@@ -56,29 +56,34 @@ class General:
         used = {name for each in self.entries.values() for name, by in each.form.items() if by}
         return sorted((used | self.free) - {""})
 
-    def family(self, size: int) -> Family | None:
-        """An unknown that is used but never given, as y is in x = 2y, is free."""
+    def families(self, size: int) -> list[Family]:
+        """An unknown that is used but never given, as y is in x = 2y, is free.
+
+        There are two readings where w may come before x or after z, and none at the wrong size.
+        """
         entries = dict(self.entries)
         unknowns = [name for name in self.parameters if name not in entries]
         if len(entries) + len(unknowns) > size:
             unknowns = [name for name in unknowns if name in AXES or name[0] == "x"]
         if len(entries) < size and "1" not in entries:
             entries |= {name: _Entry({"": 0, name: 1}, 0) for name in unknowns}
-        if len(entries) != size:
-            return None
-        rows = [entries[name] for name in sorted(entries, key=_position)]
-        forms = [_substituted(row.form, entries) for row in rows]
-        names = sorted({"", *(name for form in forms for name in form)})
-        values = np.array([[form.get(name, 0) for name in names] for form in forms], complex)
-        slack = np.array([[row.slack] for row in rows]) * (values != values.round())
-        both = Typed(values, slack, slack)
-        return Family(both.arranged(lambda x: x[:, 0]), both.arranged(lambda x: x[:, 1:]))
+        orders = [sorted(entries, key=_position), *[sorted(entries)] * ("w" in entries)]
+        return [_family(order, entries) for order in orders if len(order) == size]
+
+
+def _family(order: Sequence[str], entries: Mapping[str, _Entry]) -> Family:
+    forms = [_substituted(entries[name].form, entries) for name in order]
+    names = sorted({"", *(name for form in forms for name in form)})
+    values = np.array([[form.get(name, 0) for name in names] for form in forms], complex)
+    slack = np.array([[entries[name].slack] for name in order]) * (values != values.round())
+    both = Typed(values, slack, slack)
+    return Family(both.arranged(lambda x: x[:, 0]), both.arranged(lambda x: x[:, 1:]))
 
 
 def read_general(text: str) -> General | None:
     """None unless the text is linear in one parameter or more.
 
-    >>> point, directions = read_general("x = 1 - 2t, y = t, z = 3").family(3)
+    >>> point, directions = read_general("x = 1 - 2t, y = t, z = 3").families(3)[0]
     >>> point.values.real.tolist(), directions.T.values.real.tolist()
     ([1.0, 0.0, 3.0], [[-2.0, 1.0, 0.0]])
     """
@@ -92,6 +97,7 @@ def read_general(text: str) -> General | None:
 
 def _plain(text: str) -> str:
     text = re.sub(r"(?<=[\])])(?:'|\^T|ᵀ)|_(?=\d)", "", strip_markup(text))
+    text = re.sub(r"[<⟨]([^<>=]*,[^<>=]*)[>⟩]", r"(\1)", text)
     text = unicodedata.normalize("NFKC", re.sub("[₀-₉]", lambda m: str(ord(m[0]) - 0x2080), text))
     return " ".join(re.sub("[−–]", "-", text).replace("\u2044", "/").split())
 

@@ -169,8 +169,12 @@ def general_solution(mine: General, x: Array, null_space: Array | None) -> Compa
         return fault("There is only one such point, so it has no parameter.")
     if x.ndim > 1:
         return fault("A general solution can be checked for one right side at a time.")
-    if not (family := mine.family(len(x))):
+    if not (families := mine.families(len(x))):
         return fault(f"Give all {len(x)} unknowns.")
+    return nearest(_same_set(each, x, null_space) for each in families)
+
+
+def _same_set(family: Family, x: Array, null_space: Array) -> Comparison:
     onto, needed = projector(null_space), null_space.shape[1]
     faults = []
     if not solution(family.point, x, null_space).correct:
@@ -189,9 +193,9 @@ def general_solution(mine: General, x: Array, null_space: Array | None) -> Compa
 
 def spanned(mine: General, size: int, judge: Callable[[Typed], Comparison]) -> Comparison:
     """Such as t(1, 1), which is judged by the vectors that span it."""
-    if not (family := mine.family(size)):
-        return wrong_size(Typed(*np.zeros((3, len(mine.entries)))), (size,))
-    return judge(_spanning(family))
+    if not (families := mine.families(size)):
+        return fault(f"Give each vector {size} entries.")
+    return nearest(judge(_spanning(each)) for each in families)
 
 
 def _spanning(family: Family) -> Typed:

@@ -167,19 +167,18 @@ def _anywhere(
         return Mark(
             Verdict(False), note=f"There is no number in {place.label}. Choose another place."
         )
+    # A part of a table, such as one group's quartiles, may be a list of the answer.
+    scopes = [(lists or [shown], (lists or [shown])[0]), *((targets, x) for x in targets[:1])]
+    as_lists = [partial(Marker(*each, False, known, alternatives).mark, text) for each in scopes]
     try:
         claim = Claim.read(text)
     except InputError:
-        first = lists[0] if lists else shown
-        # A part of a table, such as one group's quartiles, may be a list of the answer.
-        scopes = [(lists or [shown], first), *((targets, each) for each in targets[:1])]
-        return first_right(
-            partial(Marker(*each, False, known, alternatives).mark, text) for each in scopes
-        )
+        return first_right(as_lists)
     if found := nearest_fit(claim, numbers):
         return Mark(Verdict(True, entry=found.label))
     values_shown = {each.value for each in numbers}
     for each in (x for x in targets if x.is_number and x.value in values_shown):
         if (verdict := judge(claim, each.value, alternatives(each))).correct:
             return Mark(replace(verdict, entry=each.label))
-    return Mark(Verdict(False), note=missing)
+    may_be_two = "," in text  # as (5,5) is
+    return first_right([lambda: Mark(Verdict(False), note=missing), *as_lists * may_be_two])

@@ -92,7 +92,10 @@ class Marker:
         if len(parts) > 1:
             ways = filter(_go_together, islice(product(*meanings), _MOST_READINGS**3))
             tried = list(islice(ways, _MOST_READINGS)) or [(None,) * len(parts)]
-            return first_right(partial(self._several, parts, way) for way in tried)
+            attempts = [partial(self._several, parts, way) for way in tried]
+            if parts[0].name == "w":  # some books put it before x, and others after z
+                attempts.append(partial(self._in_order, parts))
+            return first_right(attempts)
         name, text = parts[0]
         if named := [each for each in meanings[0] if each]:
             return first_right(partial(self._titled, each, text) for each in named)
@@ -157,7 +160,8 @@ class Marker:
             is_rounded = claim.tolerance == Fraction(1, 2) and not claim.equals(chosen.value)
             ways = filter(is_method, self.alternatives(chosen) if is_rounded else ())
             way = next((each for each in ways if claim.equals(each.value)), None)
-            return Mark(Verdict(True, entry=next(named, None), convention=way))
+            entry = next(named, chosen.label if chosen.said.group else None)
+            return Mark(Verdict(True, entry=entry, convention=way))
         if best := nearest_fit(claim, meant):
             return Mark(Verdict(True, entry=best.label))
         entries = [each for each in chosen.family() if each.is_number]

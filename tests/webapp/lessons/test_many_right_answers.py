@@ -7,6 +7,7 @@ from scipy import linalg, stats
 TESTS, DESCRIBE, NMF = "/lessons/hypothesis-tests", "/lessons/describe", "/lessons/nmf"
 LINE = "/matrix/solve", {"a": "1 2 0; 0 0 1", "b": "1; 3"}
 PLANE = "/matrix/solve", {"a": "1 2 3", "b": "6"}
+FOUR = "/matrix/solve", {"a": "1 2 3 4", "b": "1"}
 EIG = "/matrix/eig", {"a": "2 1 0; 1 2 0; 0 0 5"}
 TEXTBOOK = "2 1 1; 4 -6 0; -2 7 2"
 
@@ -37,6 +38,11 @@ def written(array):
         (LINE, "x = 1 - 2t, y = t, z = 3 (t arbitrary)"),
         (PLANE, "(6,0,0) + s(-2,1,0) + t(-3,0,1)"),
         (PLANE, "x = s, y = t, z = 2 - 0.333s - 0.667t"),
+        (LINE, "<1,0,3> + t<-2,1,0>"),
+        *(
+            (FOUR, x)
+            for x in ("w = 1 - 2x - 3y - 4z", "x = 1 - 2y - 3z - 4w", "w=1, x=0, y=0, z=0")
+        ),
         (PLANE, "x1 = 6 - 2x2 - 3x3"),
         (("/matrix/solve", {"a": "1 0; 2 0", "b": "1; 2"}), "x = 1, y free"),
         (("/matrix/solve", {"a": "1 2; 2 4", "b": "1; 5"}), "(2.2, 0) + t(-2, 1)"),
@@ -86,6 +92,8 @@ def test_any_point_and_basis_make_a_general_solution(verdict, seed):
         (LINE, "x:3", "7", False),
         (LINE, "", "x = 7, z = 4", False),
         (LINE, "x:3", "3", True),
+        (EIG, "step-3", "(5,5,0)", True),
+        (("/matrix/eig", {"a": "2 1; 1 2"}), "step-3", "(5,5)", True),
         (EIG, "vectors:3,1", "7", None),
         (EIG, "vectors:1,1", "7", False),
     ],
@@ -226,6 +234,9 @@ def test_quartiles_together_name_their_rule(verdict, query, rule, q1, q3, words)
 def test_a_group_is_checked_by_its_name_or_from_its_table(verdict):
     page = DESCRIBE, GROUPS
     assert "Tukey" in verdict(page, "A: 5, 6, 8, 9, 15", quartiles="halves")["convention"]
+    assert verdict(page, "mean = 76.9")["entry"] == "mean of B"
+    assert verdict(page, "65.5")["entry"] == "median of B"
+    assert verdict(page, "max = 175, min = 11")["correct"]
     assert not verdict(page, "B: 5, 6, 8, 9, 15")["correct"]
     assert "TI-84" in verdict(page, "5, 5.5, 8, 12, 15", check="table-groups")["convention"]
     assert "TI-84" in verdict(page, "34", check="table-groups:2,6")["convention"]

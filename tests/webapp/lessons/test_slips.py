@@ -152,6 +152,6 @@ def test_a_degree_of_freedom_too_many_is_explained_for_its_test(ask):
 def test_a_number_is_offered_for_checking_once(client, ask):
     page = client.get("/lessons/bayes").text
     assert "selected>posterior of “has it”<" in page
-    assert ">probability<" not in page
+    assert ">posterior probability<" not in page
     assert 'value="posterior:has it"' not in page
     assert not ask("/lessons/bayes", check="posterior:has it", mine="0.99")["verdict"]["correct"]

@@ -74,6 +74,7 @@ def more_checkable(report: Report) -> dict[str, tuple[Checkable, Value]]:
             for key, said in figures.items():
                 in_menu = key in ("median", "mean", "sd", "iqr", "five_numbers")
                 own = replace(said, group=sample.name, in_menu=in_menu and n <= _MOST_GROUPS_LISTED)
+                own = replace(own, symbols=(key, said.label, *said.symbols))
                 found[f"group-{n}-{key}"] = own, lists.get(key) or getattr(part, key)
     return found
 
