@@ -101,3 +101,11 @@ def test_by_name_without_the_script(open_page):
         page.get_by_label("My answer").fill(mine)
         page.get_by_role("button", name="Check", exact=True).click()
         expect(page.locator(".verdict")).to_contain_text(words)
+
+
+def test_an_entry_that_may_be_right_and_then_the_general_solution(reader):
+    open_check(reader, "/matrix/solve?a=1+2+0;0+0+1&b=1;3")
+    for mine, words in (("x = 7", "That may be right."), ("x = 1 - 2t, y = t, z = 3", "Right,")):
+        reader.locator("#field-mine").fill(mine)
+        reader.keyboard.press("Enter")
+        expect(reader.locator(".verdict")).to_contain_text(words)

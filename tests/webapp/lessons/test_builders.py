@@ -109,6 +109,13 @@ def test_lists_drawn_for_another_kind_of_question_leave_it_alone(client, drawn, 
     assert touched(client, "/tables/customers", "q", drawn, changes, retyped) == retyped
 
 
+def test_a_filter_keeps_what_follows_a_bar(client):
+    typed, picked = "income=low | income=high", {"pick_0_2": "student=no"}
+    assert (
+        touched(client, "/tables/customers/rows", "where", typed, picked) == f"{typed}, student=no"
+    )
+
+
 def test_going_back_to_a_test_with_a_newer_table_recalls_all_but_the_old_columns(client):
     left = {"test": "one-mean", "source": "data", "data": "p\n1\n2", "columns": "p", "null": "7"}
     query = {"test": "one-mean", "was_test": "anova", "data": DATA, "recall": urlencode(left)}

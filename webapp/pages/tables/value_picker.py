@@ -55,7 +55,9 @@ def value_picker(
             choices.setdefault(typed, typed)
             yield ChoiceField(f"pick_{side}_{place}", name, choices, default=typed)
 
-    asked = _tests(source, field.text(query))[: len(legends)]
+    asked = _tests(source, field.text(query))
+    if len(legends) == 1:  # a bar means nothing here, so text that has one is kept whole
+        asked = [[_Test(field.text(query), "")] if asked[1] else asked[0]]
     sides = [list(menus(*each)) for each in enumerate(asked)]
 
     def compose(texts: Mapping[str, str]) -> str:
