@@ -17,6 +17,7 @@ from mathcore.inference.decision import ALTERNATIVE, LEVEL
 from mathcore.numerics.arrays import Array
 from mathcore.regression.formula import spell_name
 from mathcore.worked import Calculation, Formula, Notice, Table, Value
+from webapp.charts.clouds import numbered
 from webapp.charts.heat_map import heat_map
 from webapp.charts.scatter import scatter_chart
 from webapp.lessons.blocks import Answer, Block, Facts, Links, Listing, Prose, Steps
@@ -183,8 +184,8 @@ def _pair(result: Result, found: Correlation, inputs: Inputs) -> Iterator[Block]
         values |= {"low": found.interval[0], "high": found.interval[1]}
     latex = SYMBOLS[method] + " = $r" + r" \qquad p = $p" * (found.p is not None)
     yield Answer([Formula(latex, r=r, p=found.p)], Prose(text, **values))
-    kept = slice(None) if result.counts is None else result.counts > 0
-    yield scatter_chart(result.rows.values[a][kept], result.rows.values[b][kept], a, b)
+    values_of, names = result.rows.values, numbered(result.rows.numbers)
+    yield scatter_chart(values_of[a], values_of[b], a, b, counts=result.counts, names=names)
     facts: list[tuple[Value, Value]] = [("Cases", found.n)] * bool(found.n)
     if method == "pearson" and r is not None:
         facts += [("Covariance", found.covariance), ("Share of variance explained, r²", r * r)]
