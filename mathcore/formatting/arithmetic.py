@@ -26,7 +26,7 @@ _ARGUMENTS = {"^": 1, "_": 1, r"\sqrt": 1, r"\frac": 2, r"\tfrac": 2, r"\dfrac":
 _EQUALS = {"=", r"\approx"}
 _BREAKS = {r"\qquad", r"\quad", ",", ";", r"\\", r"\Rightarrow", "<", ">", r"\le", r"\ge"}
 _MOST_DIGITS = 34
-_CONTEXT = Context(_MOST_DIGITS + 6, Emin=MIN_EMIN, Emax=MAX_EMAX)
+CONTEXT = Context(_MOST_DIGITS + 6, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _ROUGHLY = r"\approx "
 _Operand: TypeAlias = Number | Grid
 
@@ -66,7 +66,7 @@ def adding_up(formula: Formula, digits: int) -> Formula:
             if tokens[claim.equals] != "=" and isinstance(numbers[claim.results[0]], Grid):
                 continue  # a check that claims no more than to be close
             try:
-                with localcontext(_CONTEXT):
+                with localcontext(CONTEXT):
                     changes |= _mended(claim, numbers, digits)
             except (ArithmeticError, TypeError, ValueError):
                 continue  # beyond a calculator, as are ∞ − ∞, complex entries and an inverse
@@ -171,11 +171,11 @@ def _is_result(side: tuple[str, ...]) -> bool:
 
 def _mended(claim: _Claim, numbers: dict[int, _Operand], digits: int) -> dict[int, Value]:
     operands = [numbers[place] for place in claim.operands]
-    read = cache(lambda index, length: _each(operands[index], _read, length))
+    read = cache(lambda index, length: _each(operands[index], as_printed, length))
     magnitudes = [_most(abs(read(index, digits))) for index in range(len(operands))]
     largest = max(magnitudes, default=Decimal(1))
     results = [
-        (sign, _each(result, _read, digits), _each(result, _last_place, digits, largest))
+        (sign, _each(result, as_printed, digits), _each(result, last_place, digits, largest))
         for sign, result in zip((-1, 1), (numbers[at] for at in claim.results), strict=False)
     ]
 
@@ -241,11 +241,11 @@ def _printed(operand: _Operand, digits: int) -> Value:
     )
 
 
-def _read(number: Number, digits: int) -> Decimal:
+def as_printed(number: Number, digits: int) -> Decimal:
     return round_number(number, digits).decimal()
 
 
-def _last_place(result: Number, digits: int, largest_operand: Decimal) -> Decimal:
+def last_place(result: Number, digits: int, largest_operand: Decimal) -> Decimal:
     """The unit of the last digit that a result claims, counting the zeros that it leaves out."""
     if isinstance(result, Fixed):
         return Decimal(1).scaleb(-result.places)

@@ -14,6 +14,7 @@ from mathcore.formatting.latex import math_mode, portable_words
 from mathcore.formatting.numbers import Number
 from mathcore.formatting.reprs import MOST_ITEMS, brief, brief_key, shown_parts
 from mathcore.formatting.text import plain_sentence, plain_text
+from mathcore.formatting.totals import with_marked_totals
 from mathcore.steps import Formula, Grid, Step, Table, Value, unwrapped
 
 # How many are shown from the start and from the end, when there are more than both together.
@@ -46,7 +47,7 @@ class FormattedStep:
     @property
     def table(self) -> Table | None:
         """With every cell as text."""
-        table = self.template.table
+        table = self._table
         return table and _map_rows(table, lambda row: [plain_text(x, self.digits) for x in row])
 
     @property
@@ -63,11 +64,15 @@ class FormattedStep:
     def _formula(self) -> Formula:
         return Formula(self.template.latex, **self.values)
 
+    @property
+    def _table(self) -> Table | None:
+        return self.template.table and with_marked_totals(self.template.table, self.digits)
+
     def __repr__(self) -> str:
         return f"<Step {brief(self.title)}>"
 
     def __str__(self) -> str:
-        table = self.template.table and _aligned(_abridged(self.template.table), self.digits)
+        table = self._table and _aligned(_abridged(self._table), self.digits)
         parts = self.text, plain_text(self._formula, self.digits).strip(), table, self.code
         return "\n".join([self.title, *(indent(part, "   ") for part in parts if part)])
 
@@ -77,7 +82,7 @@ class FormattedStep:
             f"#### {number}{markdown.sentence(step.title, step.values, digits)}",
             markdown.sentence(step.text, step.values, digits),
             step.latex and f"${markdown.inline(self._formula, digits)}$",
-            markdown.table(_abridged(step.table), digits) if step.table else "",
+            markdown.table(_abridged(self._table), digits) if self._table else "",
             step.code and markdown.code(step.code),
         )
         return "\n\n".join(filter(None, parts))

@@ -7,6 +7,7 @@ from textwrap import wrap
 from mathcore.formatting.latex import escape, math_mode, text_mode
 from mathcore.formatting.numbers import Number
 from mathcore.formatting.template import fill_sentence
+from mathcore.formatting.totals import with_marked_totals
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Step, Table, Value
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
@@ -126,6 +127,7 @@ def code(source: str) -> str:
 
 def table(shown: Table, digits: int) -> str:
     """In lengths that each fit on a page, since a table that runs on could not be shrunk."""
+    shown = with_marked_totals(shown, digits)
 
     def line(cells: Sequence[Value]) -> str:
         return " & ".join(text_mode(cell, digits) for cell in cells) + r" \\"

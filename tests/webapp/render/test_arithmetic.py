@@ -1,5 +1,6 @@
 """What is printed as a calculation gives, on a calculator, what is printed as its result."""
 
+import json
 import re
 from fractions import Fraction
 
@@ -9,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathcore.formatting.latex import math_mode
+from mathcore.formatting.report import FormattedStep
 from mathcore.formatting.text import plain_text
+from mathcore.formatting.totals import with_marked_totals
 from mathcore.linalg import Matrix
-from mathcore.worked import Formula
+from mathcore.worked import Formula, Step, Table
 from tests.support.printed import example_addresses, from_html, from_latex, from_text, sums
 from webapp.render import mathml
 
@@ -135,3 +138,41 @@ def test_a_product_of_matrices_that_nearly_cancels(seed, digits):
     exact = np.vectorize(Fraction, otypes=[object])
     for value, printed in zip((exact(x) @ exact(b)).flat, y.flat, strict=True):
         assert round(value, len(printed.partition(".")[2])) == Fraction(printed), text
+
+
+@pytest.mark.parametrize("digits", [2, 3, 6])
+@pytest.mark.parametrize("seed", range(20))
+def test_a_total_is_marked_just_when_the_printed_cells_miss_it(seed, digits):
+    cells = np.random.default_rng(seed).uniform(-3, 9, 6)
+    table = Table(["x"], [[cell] for cell in cells], [cells.sum()])
+    (total,) = with_marked_totals(table, digits).total
+    printed = plain_text(total, digits).replace("−", "-")
+    number = printed.removeprefix("≈ ")
+    added = sum(Fraction(plain_text(cell, digits).replace("−", "-")) for cell in cells)
+    miss = abs(added - Fraction(number)) * 10 ** len(number.partition(".")[2])
+    assert (number != printed) == (miss > HALF)
+
+
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [([1.26, 2.26], 1.76), ([1.26, "⋮"], 9.52), ([1.26, float("inf")], float("inf")), ([], 0)],
+)
+def test_what_is_no_sum_of_the_cells_is_not_marked(cells, total):
+    assert with_marked_totals(Table(["x"], [[cell] for cell in cells], [total]), 2).total == [total]
+
+
+def test_every_format_for_reading_marks_a_total_and_no_format_for_programs_does(client):
+    # The deviations print as −1.33, −0.333 and 1.67, which is 0.007 too much.
+    query = {"data": "1.0001 2.0001 4.0003", "digits": 3}
+    page, tex, data = (
+        client.get(f"/lessons/describe{suffix}", query_string=query).text
+        for suffix in ("", ".tex", ".json")
+    )
+    assert re.search(r"<tfoot>.*>≈ 0<", page)
+    assert re.search(r"Sum & \S*\\approx\S* 0 &", tex)
+    assert "≈ 0" not in str(json.loads(data))
+    table = Table(["x"], [[1.26], [2.26]], [3.52])
+    step = FormattedStep(Step("Add", "", table=table), 2)
+    assert step.table.total == ["≈ 3.5"]
+    assert "≈ 3.5" in str(step)
+    assert "≈ 3.5" in step._repr_markdown_()
