@@ -8,31 +8,57 @@ const widthOf = (element) => element.getBoundingClientRect().width;
 const leaveOut = (element) => element.classList.add("out-of-band");
 const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
 const boxesOf = (pane) => [...pane.querySelectorAll(".formula, .scroll")].filter((box) => box.offsetWidth);
+const tooWide = (pane) => boxesOf(pane).filter(isTooWide);
 
-/** In turn, until all fits: smaller type, one diagram at a time, no borrowed picture, and tables and matrices in bands of columns. */
+/**
+ * In turn, until all fits: smaller type, one diagram at a time, a borrowed picture below the words,
+ * wrapped cells, bands of columns, and the picture above the words.
+ */
 export function fit(words) {
   const slide = words.closest(".slide");
   const picture = slide?.querySelector(".drawn");
-  words.querySelectorAll(".band").forEach((band) => band.remove());
-  words.querySelectorAll(".out-of-band").forEach((cell) => cell.classList.remove("out-of-band"));
-  slide?.classList.remove("without-picture", "stacked", "abreast");
+  slide?.classList.remove("stacked", "abreast");
+  if (picture) putBeside(picture, words);
   const diagrams = picture?.querySelectorAll(".diagram") ?? [];
   diagrams.forEach(crop);
-  if (picture && isTooWide(picture)) slide.classList.add(picture.matches(".borrowed") ? "without-picture" : "stacked");
+  if (picture && isTooWide(picture)) slide.classList.add("stacked");
   if (diagrams.length > 1) slide.classList.add("abreast");
-  shrink(words);
-  if (diagrams.length > 1 && boxesOf(words).some(isTooWide)) {
+  if (shrink(words)) return;
+  if (diagrams.length > 1) {
     slide.classList.remove("abreast");
+    if (shrink(words)) return;
+  }
+  if (picture?.matches(".borrowed")) {
+    putBelow(picture, words);
+    if (shrink(words) && words.scrollHeight <= words.clientHeight) return;
+    putBeside(picture, words);
     shrink(words);
   }
-  if (picture?.matches(".borrowed") && boxesOf(words).some(isTooWide)) {
-    slide.classList.add("without-picture");
-    shrink(words);
-  }
-  for (const box of boxesOf(words).filter(isTooWide)) {
+  if (divide(words) || !picture) return;
+  slide.classList.add("stacked");
+  shrink(words);
+  divide(words);
+}
+
+function putBeside(picture, words) {
+  picture.classList.add("pane");
+  if (picture.nextElementSibling !== words) words.before(picture);
+}
+
+function putBelow(picture, words) {
+  picture.classList.remove("pane");
+  picture.style.maskImage = "";
+  words.append(picture);
+}
+
+/** Gives what is too wide more lines, and tells whether all then fits. */
+function divide(pane) {
+  tooWide(pane).forEach((box) => box.classList.add("wrapped"));
+  for (const box of tooWide(pane)) {
     box.querySelectorAll("table").forEach((table) => splitTable(table, box.clientWidth));
     box.querySelectorAll("math:not(table *)").forEach((line) => splitMatrix(line, box.clientWidth));
   }
+  return !tooWide(pane).length;
 }
 
 /** A narrow tree gives up its empty margins, so that a parent and its child can stand side by side. */
@@ -44,7 +70,10 @@ function crop(figure) {
   figure.style.setProperty("--width", kept);
 }
 
+/** Starts afresh from full size and undivided lines, and tells whether all then fits. */
 function shrink(pane) {
+  pane.querySelectorAll(".band").forEach((band) => band.remove());
+  pane.querySelectorAll(".out-of-band, .wrapped").forEach((each) => each.classList.remove("out-of-band", "wrapped"));
   const isTooTall = (box) => [...box.querySelectorAll("math")].some((line) => line.getBoundingClientRect().height > pane.clientHeight - 20);
   let boxes = boxesOf(pane);
   boxes.forEach((box) => box.style.removeProperty("--size"));
@@ -52,6 +81,7 @@ function shrink(pane) {
     boxes = boxes.filter((box) => isTooWide(box) || isTooTall(box));
     boxes.forEach((box) => box.style.setProperty("--size", size));
   }
+  return !tooWide(pane).length;
 }
 
 /** The columns of each band that fits in `room`. The first `repeated` columns are in all of them. */

@@ -35,16 +35,18 @@ export function partsOf(pane) {
   return parts;
 }
 
-/** The lowest gap between `start` and `limit`. What can fit in one part is kept whole. */
+/** The lowest gap between `start` and `limit`. What can fit in one part is kept whole, unless it is a table that would leave this one half empty. */
 function breakAbove(limit, start, pane, place, room) {
   const highest = (element) => {
     const { top, bottom } = place(element);
     if (top >= limit - SLACK / 2 || bottom <= limit + SLACK / 2) return limit;
-    const isLeaf = element.matches("p, pre, svg, tr, mtr") || !element.firstElementChild;
-    if (top > start + SLACK && bottom - top <= room) {
+    const isLeaf = element.matches("svg, tr, mtr") || !element.firstElementChild;
+    const wouldWaste = element.matches("tbody, table, :has(table)") && limit - top > room / 2;
+    if (top > start + SLACK && bottom - top <= room && !wouldWaste) {
       const heading = element.previousElementSibling?.closest("h2, figcaption");
       return heading && place(heading).top > start + SLACK ? place(heading).top : top;
     }
+    if (element.matches("p, pre")) return lineAbove(limit, element, place);
     return isLeaf ? -Infinity : Math.min(limit, ...[...element.children].map(highest));
   };
   for (let before; before !== limit && limit > start; ) {
@@ -52,4 +54,13 @@ function breakAbove(limit, start, pane, place, room) {
     limit = Math.min(limit, ...[...pane.children].map(highest));
   }
   return limit > start ? limit : null;
+}
+
+/** The top of the line of text that `limit` would cut. */
+function lineAbove(limit, text, place) {
+  const range = new Range();
+  range.selectNodeContents(text);
+  const offset = place(text).top - text.getBoundingClientRect().top;
+  const cut = [...range.getClientRects()].filter(({ top, bottom }) => top + offset < limit - SLACK && bottom + offset > limit + SLACK);
+  return Math.min(limit, ...cut.map(({ top }) => top + offset));
 }

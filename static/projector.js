@@ -22,8 +22,8 @@ function layOut() {
   fit(words);
   panes = [...main.querySelectorAll(".pane")].filter((pane) => pane.offsetHeight).map((pane) => ({ pane, parts: partsOf(pane) }));
   const slide = main.querySelector(".place").textContent;
-  if (slide !== shownSlide) part = isGoingBack ? Infinity : 0;
-  [shownSlide, isGoingBack] = [slide, false];
+  // A late font or a resize lays out the old slide again while the next is on its way.
+  if (slide !== shownSlide) [part, shownSlide, isGoingBack] = [isGoingBack ? Infinity : 0, slide, false];
   turnTo(Math.min(part, partCount() - 1));
 }
 
@@ -46,6 +46,7 @@ function showPlace() {
 function turn(event) {
   if (event.target.closest("#slides a")) main.querySelector("#slides").hidePopover();
   const link = event.target.closest("#steps-on, #steps-back");
+  if (event.target.closest("a")) isGoingBack = false;
   if (!link) return;
   main.querySelector(":popover-open")?.hidePopover();
   const wanted = part + (link.id === "steps-on" ? 1 : -1);

@@ -30,7 +30,7 @@ def _marked(column: list[Value], total: Value, digits: int) -> Value:
     cells, number = [cell for cell in filled if isinstance(cell, Number)], unwrapped(total)
     if not (cells and len(cells) == len(filled) and isinstance(number, Number)):
         return total
-    if not all(abs(each) < math.inf for each in (*cells, number)):
+    if any(each in (math.inf, -math.inf) for each in (*cells, number)):
         return total
     *exact, whole = (as_printed(each, 17) for each in (*cells, number))
     if abs(sum(exact) - whole) * _NOISE > sum(map(abs, exact)):

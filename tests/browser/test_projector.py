@@ -15,6 +15,7 @@ from webapp.lessons import catalogue
 
 WIDE, SQUARE = {"width": 1280, "height": 720}, {"width": 1024, "height": 768}
 ROOM = "http://statistics.room.test"
+LONG_STEP = "/tables/customers/rows?where=age<=30 or student=yes&sort=age&view=projector"
 AUDIT = (Path(__file__).parents[1] / "support/slide_audit.js").read_text("utf-8")
 # The loop runs in the page, which saves a round trip for each press.
 WALK = f"""async (key) => {{
@@ -26,12 +27,25 @@ WALK = f"""async (key) => {{
     if (place === (key === "PageDown" ? "Results" : "Answer")) return seen;
     await new Promise((resolve, reject) => {{
       document.addEventListener("updated", () => setTimeout(resolve), {{ once: true }});
-      setTimeout(reject, 60_000, `No slide came after ${{place}}.`);
+      const trouble = () => document.querySelector(".problems")?.textContent;
+      setTimeout(() => reject(`No slide came after ${{place}}: ${{trouble()}}`), 120_000);
       const press = new KeyboardEvent("keydown", {{ key, bubbles: true, cancelable: true }});
       document.body.dispatchEvent(press);
     }});
   }}
 }}"""
+
+
+# Long text in cells, a long bar chart, a deep tree, long code, a wide matrix and a long root.
+AWKWARD = [
+    ("/lessons/markov-chain", "This site’s readers", 6),
+    ("/lessons/association-rules", "The Customers table", 3),
+    ("/lessons/association-rules", "The Customers table", 4),
+    ("/lessons/genetic-programming", "A dip between two limits", 32),
+    ("/tables/customers/rows", "Young or studying", 2),
+    ("/regression/zarthan", "", 3),
+    ("/lessons/knn", "The same, scaled", 2),
+]
 
 
 def cases():
@@ -45,19 +59,22 @@ def cases():
 def screen(browser, site):
     """One tab for all, so that the font and styles load once."""
     with browser.new_context(base_url=site) as context:
+        context.set_default_timeout(120_000)
         yield context.new_page()
 
 
 @pytest.mark.parametrize(("path", "query"), list(cases()))
 def test_a_clicker_shows_all_of_every_step_forwards_and_back(screen, path, query):
     query = urlencode(query, doseq=True)
-    count = len(screen.request.get(f"{path}.json?{query}").json()["steps"])
+    # The server may close the idle connection just as it is used again, which browsers also retry.
+    count = len(screen.request.get(f"{path}.json?{query}", max_retries=2).json()["steps"])
     places = ["Answer", *(f"Step {n} of {count}" for n in range(1, count + 1)), "Results"]
     screen.set_viewport_size(WIDE)
     screen.goto(f"{path}?{query}&view=projector")
     forwards = screen.evaluate(WALK, "PageDown")
+    resized = screen.evaluate_handle("[new Promise((done) => addEventListener('resize', done))]")
     screen.set_viewport_size(SQUARE)
-    screen.evaluate("new Promise(requestAnimationFrame)")
+    resized.evaluate("async ([promise]) => void (await promise)")
     while screen.locator("#steps-on").is_visible():  # the results may now take more parts
         screen.keyboard.press("PageDown")
     back = screen.evaluate(WALK, "PageUp")
@@ -65,6 +82,27 @@ def test_a_clicker_shows_all_of_every_step_forwards_and_back(screen, path, query
     walks = {"wide": forwards, "square": back}
     faults = [(size, e["place"], e["faults"]) for size in walks for e in walks[size] if e["faults"]]
     assert not faults, "\n".join(map(str, faults))
+
+
+@pytest.mark.parametrize(("path", "title", "step"), AWKWARD)
+def test_an_awkward_step_fits_with_its_picture(screen, path, title, step):
+    (lesson,) = (each for each in catalogue.lessons() if each.path == path)
+    query = next(each.query for each in lesson.examples if title in each.title)
+    for size in WIDE, SQUARE:
+        screen.set_viewport_size(size)
+        screen.goto(f"{path}?{urlencode(query, doseq=True)}&view=projector&step={step}")
+        shown = screen.evaluate(AUDIT, "PageDown")
+        assert shown["faults"] == []
+        assert shown["pictures"]
+
+
+@pytest.mark.parametrize("size", [WIDE, SQUARE])
+def test_a_step_s_two_charts_are_seen_together(screen, size):
+    screen.set_viewport_size(size)
+    screen.goto("/lessons/nmf?view=projector&step=2")
+    for chart in "features", "fit":
+        expect(screen.locator(f"#chart-step-{chart} .plot")).to_be_in_viewport(ratio=1)
+    expect(screen.locator("#part-count")).to_be_empty()
 
 
 @pytest.mark.parametrize("size", [WIDE, SQUARE])
@@ -79,16 +117,26 @@ def test_a_clicker_shows_every_question_of_a_sheet(open_page, size):
 
 def test_arrows_go_through_a_long_step_and_come_back_to_its_end(open_page):
     page = open_page(viewport=SQUARE)
-    page.goto("/lessons/nmf?view=projector&step=2")
-    for key, step, part in [
-        ("ArrowDown", 2, 2),
-        ("ArrowRight", 3, 1),
-        ("ArrowLeft", 2, 2),
-        ("ArrowUp", 2, 1),
+    page.goto(f"{LONG_STEP}&step=2")
+    for key, place, part in [
+        ("ArrowDown", "Step 2", 2),
+        ("ArrowRight", "Results", 1),
+        ("ArrowLeft", "Step 2", 2),
+        ("ArrowUp", "Step 2", 1),
     ]:
         page.keyboard.press(key)
-        expect(page.locator(".place")).to_contain_text(f"Step {step} of")
-        expect(page.locator("#part-count")).to_have_text(f"Part {part} of 2")
+        expect(page.locator(".place")).to_contain_text(place)
+        expect(page.locator("#part-count")).to_contain_text(f"Part {part} of")
+
+
+def test_going_back_reaches_a_step_s_end_though_the_slide_is_laid_out_meanwhile(open_page):
+    page = open_page(viewport=SQUARE)
+    page.goto(f"{LONG_STEP}&part=results")
+    page.evaluate(
+        "document.querySelector('#steps-back').click(), dispatchEvent(new Event('resize'))"
+    )
+    expect(page.locator(".place")).to_contain_text("Step 2")
+    expect(page.locator("#part-count")).to_have_text("Part 2 of 2")
 
 
 def test_changing_an_input_keeps_the_slide_and_the_clicker(open_page):

@@ -8,13 +8,26 @@ async (key) => {
   const place = () => (document.querySelector("#part-count").textContent.match(/\d+/g) ?? [1, 1]).map(Number);
   const foot = box(document.querySelector(".bar-links")).top;
   const faults = new Set();
-  const name = (element) => `${element.localName} “${element.textContent.trim().slice(0, 30)}”`;
+  const name = (element) => `${element.localName ?? "word"} “${(element.textContent ?? `${element}`).trim().slice(0, 30)}”`;
+
+  function* wordsOf(element) {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/\w+/g)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + word.length);
+        yield range;
+      }
+    }
+  }
 
   function isShown(element) {
-    const pane = element.closest(".pane");
+    const owner = element.commonAncestorContainer?.parentElement ?? element; // of a word, or itself
+    const pane = owner.closest(".pane");
     const [inner, outer] = [box(element), pane ? box(pane) : new DOMRect(0, 0, innerWidth, foot)];
     const unmasked = +(pane?.style.maskImage.match(/([\d.]+)px/)?.[1] ?? outer.height);
-    const heading = element.closest("tbody")?.parentElement.tHead.rows[0].cells[0];
+    const heading = owner.closest("tbody")?.parentElement.tHead.rows[0].cells[0];
     const top = Math.max(outer.top, heading ? box(heading).bottom : 0);
     const bottom = Math.min(outer.top + unmasked, outer.bottom, foot);
     return inner.top > top - 3 && inner.bottom < bottom + 3 && inner.left > outer.left - 3 && inner.right < Math.min(outer.right, innerWidth) + 3;
@@ -26,7 +39,7 @@ async (key) => {
   const oversize = [...unseen].filter((each) => box(each).height > each.closest(".pane").clientHeight || box(each).width > each.closest(".pane").clientWidth + 2);
   for (const whole of oversize) {
     unseen.delete(whole);
-    all("text, mn, mi, mtext", whole).forEach((piece) => unseen.add(piece));
+    for (const piece of whole.matches("p, pre") ? wordsOf(whole) : all("text:not(:empty), mn, mi, mtext", whole)) unseen.add(piece);
   }
   const parts = place()[1];
   for (let turn = 1; turn <= parts; turn++) {
@@ -38,7 +51,9 @@ async (key) => {
     if (turn < parts) press(key);
   }
   [...unseen].slice(0, 3).forEach((element) => faults.add(`never wholly in view: ${name(element)}`));
-  oversize.forEach((element) => faults.add(`larger than its pane: ${element.localName}`));
+  // Only running text may go on from one part to the next.
+  oversize.filter((each) => !each.matches("p, pre")).forEach((element) => faults.add(`larger than its pane: ${name(element)}`));
+  if (pictures.length < document.querySelectorAll(".drawn .plot").length) faults.add("a picture is hidden");
 
   for (const element of all(".pane :is(p, pre, td, th, dt, dd, math, mtd, figcaption, label), .bar-links > *")) {
     if (parseFloat(getComputedStyle(element).fontSize) < 17.99 && !element.closest("msub, msup, mfrac, munder")) faults.add(`small type: ${name(element)}`);

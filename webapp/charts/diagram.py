@@ -16,7 +16,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from mathcore.worked import Table
-from webapp.charts.layout import LINE_HEIGHT, NARROW, WIDE, text_width, truncated
+from webapp.charts.layout import LINE_HEIGHT, NARROW, TALLEST, WIDE, text_width, truncated
 from webapp.charts.marks import Arrow, Chart, Colour, Label, Line, Mark, Polygons
 
 _TEXT_WIDTH, _TEXT_LETTERS, _MOST_LINES = 160, 22, 3
@@ -185,13 +185,16 @@ def _place_across(rows: Sequence[Sequence[_Slot]]) -> None:
 
 def _place_down(rows: Sequence[Sequence[_Slot]]) -> tuple[float, list[float]]:
     """The whole depth, and the height of each row. Arrows that run far across get more room."""
-    depth = float(_MARGIN)
     heights = [max(slot.height for slot in row) for row in rows]
-    for row, height in zip(rows, heights, strict=True):
+    reaches = (max((abs(s.x - low.x) for s in row for low in s.below), default=0) for row in rows)
+    gaps = [min(22 + reach / 10, 60) for reach in reaches]
+    # A deep diagram closes up, as far as its arrowheads allow, to be seen whole on a slide.
+    share = min((TALLEST - sum(heights) - 2 * _MARGIN) / sum(gaps), 1)
+    depth = float(_MARGIN)
+    for row, height, gap in zip(rows, heights, gaps, strict=True):
         for slot in row:
             slot.y = -depth - height / 2
-        reach = max((abs(slot.x - lower.x) for slot in row for lower in slot.below), default=0)
-        depth += height + min(22 + reach / 10, 60)
+        depth += height + max(gap * share, _GAP)
     return depth - _MARGIN, heights
 
 

@@ -22,6 +22,7 @@ FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
 LINE_HEIGHT = 18
 SWATCH_WIDTH = 20
 NARROW, WIDE = 400.0, 760.0
+TALLEST = 490.0  # that a slide can show whole
 LONG_NAME = NARROW / 3  # beside flat bars, a wider name would leave them too little room
 _DATE_STEPS = {"s": (1, 5, 15, 30), "m": (1, 5, 15, 30), "h": (1, 3, 6, 12), "D": (1, 2, 7, 14)}
 _DATE_STEPS |= {"M": (1, 2, 3, 6)}
@@ -98,7 +99,7 @@ def lay_out(chart: Chart, titled: bool = False) -> Layout:
         return Layout(across.end, height + LINE_HEIGHT * 1.5 * titled, across, up, legend)
     if chart.horizontal:
         return _lay_out_horizontal(chart, titled)
-    width, height = (WIDE, 320.0) if chart.wide else (NARROW, 290.0)
+    width, height = (WIDE, 320.0) if chart.wide else (NARROW, 205.0 if chart.low else 290.0)
     height += LINE_HEIGHT * 1.5 * titled
     x_range, y_range = _ranges(chart)
     if chart.to_scale:

@@ -126,6 +126,7 @@ class Chart:
     tag_from: str = ""  # the menu whose choice ends that line
     traced: bool = False  # the first column of `data` is x, so hovering can read out a row
     wide: bool = False
+    low: bool = False  # so that two fit on a slide, one above the other
     to_scale: bool = False  # a unit is as long across as up; the ranges widen to make it so
     bare: bool = False  # no axes
     in_points: bool = False  # the ranges are in points, and give the chart its size
