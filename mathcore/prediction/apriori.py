@@ -24,7 +24,7 @@ BUDGET, _BASKETS_A_UNIT = 1_500_000, 4000
 MOST_SPLITS = 150_000
 _MOST_ITEMS, _MOST_BITS = 2000, 800_000_000
 _FEWEST_FOR_PRODUCT, _MOST_PRODUCT_WORK = 40, 50_000_000
-_MOST_LISTED, _MOST_EXPLAINED = 24, 3
+_MOST_LISTED, _MOST_TABLED, _MOST_EXPLAINED = 24, 6, 3
 
 Itemset: TypeAlias = tuple[int, ...]
 
@@ -130,10 +130,14 @@ def association_rules(
     yield Step(
         "Split each set into rules",
         "Every way to split a frequent set in two gives a rule: if a basket holds A, it holds B. "
-        "Keep those whose confidence reaches $confidence. That leaves $count.",
+        "Keep those whose confidence reaches $confidence. That leaves $count."
+        + " The table has the strongest."
+        * (len(rules) > _MOST_TABLED),
         r"\text{confidence} = \frac{\text{baskets with } A \text{ and } B}"
         r"{\text{baskets with } A}",
         {"confidence": confidence, "count": len(rules)},
+        _strongest(rules) if rules else None,
+        state=rules,
     )
     yield from map(_rule_step, rules[:_MOST_EXPLAINED])
     complete = split_all and search.budget > 0 and all(level.complete for level in levels)
@@ -275,6 +279,11 @@ def _level_step(level: Level, baskets: int, smaller: Container[tuple[Any, ...]] 
         table=Table(["Items", "Baskets", "Support", "Verdict"], [row(*e) for e in level.listed]),
         state=level,
     )
+
+
+def _strongest(rules: list[Rule]) -> Table:
+    rows = [[r.antecedent, r.consequent, r.confidence] for r in rules[:_MOST_TABLED]]
+    return Table(["A", "B", "Confidence"], rows)
 
 
 def _rule_step(rule: Rule) -> Step:

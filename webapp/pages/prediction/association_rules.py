@@ -145,7 +145,13 @@ class AssociationRules(Lesson[Associations]):
         sets = Table(["Items", "Baskets", "Support"], _itemsets(result))
         if sets.rows:
             yield _listing("itemsets", "Frequent sets", sets, len(result.itemsets))
-        yield Steps(draw=lambda at: [_candidates(at) if isinstance(at, Level) else _lift(at)])
+        yield Steps(draw=_stage)
+
+
+def _stage(at: Level | Rule | list[Rule]) -> list[Chart]:
+    if isinstance(at, list):
+        return [_scatter(at[:_MOST_DRAWN])] if at else []
+    return [_candidates(at) if isinstance(at, Level) else _lift(at)]
 
 
 def _data_fields(query: Query) -> Sequence[Field]:
