@@ -11,7 +11,7 @@ export function cause(status = 0) {
 }
 
 /** What to show in place of a result. `page` is the reply, if there was one. */
-export function trouble(retry, response, page) {
+export function trouble(retry, isOutdated, response, page) {
   const words = document.createDocumentFragment();
   const paragraph = (...parts) => words.appendChild(document.createElement("p")).append(...parts);
   const said = [...(page?.querySelectorAll("[data-cause]") ?? [])]; // these keep their links
@@ -23,7 +23,7 @@ export function trouble(retry, response, page) {
     retry();
   };
   addEventListener("online", () => button.isConnected && button.click(), { once: true });
-  paragraph("The result below is out of date. What you typed is kept. ", button);
+  paragraph(isOutdated ? "The result below is out of date. What you typed is kept. " : "", button);
   return words;
 }
 

@@ -78,17 +78,17 @@ export function showWaiting() {
 }
 
 /** Keeps the last good result, dimmed, so that the page does not jump. */
-function showProblems(box) {
+function showProblems(box, isOutdated = true) {
   result.querySelector(".problems")?.remove();
   result.prepend(box);
   result.classList.remove("waiting");
-  result.classList.add("stale");
+  if (isOutdated) result.classList.add("stale");
 }
 
 /** A problem that is not the fault of any field. `message` is text, or an element whose words and links are used. */
-export function showTrouble(message) {
-  const box = Object.assign(document.createElement("div"), { className: "problems" });
+export function showTrouble(message, isOutdated) {
+  const box = Object.assign(document.createElement("div"), { className: "problems trouble" });
   box.append(...(message.childNodes ?? [message]));
-  showProblems(box);
+  showProblems(box, isOutdated);
   announce(box.textContent);
 }

@@ -5,55 +5,54 @@ const NARROWEST = 150; // of a diagram, in its own units, which leaves room for 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 const widthOf = (element) => element.getBoundingClientRect().width;
+const bottomOf = (element) => element.getBoundingClientRect().bottom;
+const holdsTooTall = (box, pane) => [...box.querySelectorAll("math, .invitation svg")].some((each) => each.getBoundingClientRect().height > pane.clientHeight - 40);
 const leaveOut = (element) => element.classList.add("out-of-band");
 const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
 const boxesOf = (pane) => [...pane.querySelectorAll(".formula, .scroll")].filter((box) => box.offsetWidth);
 const tooWide = (pane) => boxesOf(pane).filter(isTooWide);
 
-/**
- * In turn, until all fits: smaller type, one diagram at a time, a borrowed picture below the words,
- * wrapped cells, bands of columns, and the picture above the words.
- */
+/** Takes the first arrangement that shows everything whole, and failing that the first that does so in bands of columns. */
 export function fit(words) {
   const slide = words.closest(".slide");
   const picture = slide?.querySelector(".drawn");
-  slide?.classList.remove("stacked", "abreast");
-  if (picture) putBeside(picture, words);
-  const diagrams = picture?.querySelectorAll(".diagram") ?? [];
+  if (!picture) return squeeze(words) || divide(words);
+  const diagrams = picture.querySelectorAll(".diagram");
   diagrams.forEach(crop);
-  if (picture && isTooWide(picture)) slide.classList.add("stacked");
-  if (diagrams.length > 1) slide.classList.add("abreast");
-  if (shrink(words)) return;
-  if (diagrams.length > 1) {
-    slide.classList.remove("abreast");
-    if (shrink(words)) return;
-  }
-  if (picture?.matches(".borrowed")) {
-    putBelow(picture, words);
-    if (shrink(words) && words.scrollHeight <= words.clientHeight) return;
-    putBeside(picture, words);
-    shrink(words);
-  }
-  if (divide(words) || !picture) return;
-  slide.classList.add("stacked");
-  shrink(words);
-  divide(words);
+  const fits = (arrangement, inBands) => {
+    arrange(slide, picture, words, arrangement);
+    if (arrangement !== "stacked" && isTooWide(picture)) return false;
+    if (!squeeze(words) && !(inBands && divide(words))) return false;
+    if (arrangement === "inset") return shrinkToOnePart(words);
+    return arrangement !== "stacked" || !(holdsTooTall(words, words) || picture.scrollHeight > picture.clientHeight + 2);
+  };
+  const arrangements = [...(diagrams.length > 1 ? ["abreast"] : []), "beside", "inset", "stacked"];
+  if ([false, true].some((inBands) => arrangements.some((each) => fits(each, inBands)))) return;
+  arrange(slide, picture, words, "beside");
+  if (isTooWide(picture)) arrange(slide, picture, words, "stacked");
+  return squeeze(words) || divide(words);
 }
 
-function putBeside(picture, words) {
-  picture.classList.add("pane");
-  if (picture.nextElementSibling !== words) words.before(picture);
-}
-
-function putBelow(picture, words) {
-  picture.classList.remove("pane");
+/** An inset picture has prose beside it and the mathematics beneath. A stacked one is above all the words. */
+function arrange(slide, picture, words, arrangement) {
+  slide.dataset.arrangement = arrangement;
+  picture.classList.toggle("pane", arrangement !== "inset");
   picture.style.maskImage = "";
-  words.append(picture);
+  if (arrangement === "inset") words.prepend(picture);
+  else if (picture.nextElementSibling !== words) words.before(picture);
 }
 
-/** Gives what is too wide more lines, and tells whether all then fits. */
-function divide(pane) {
+/** Tries smaller type, then more lines within cells and sums, and tells whether all fits. */
+function squeeze(pane) {
+  pane.querySelectorAll(".band").forEach((band) => band.remove());
+  pane.querySelectorAll(".out-of-band, .wrapped").forEach((each) => each.classList.remove("out-of-band", "wrapped"));
+  shrink(pane);
   tooWide(pane).forEach((box) => box.classList.add("wrapped"));
+  return !tooWide(pane).length;
+}
+
+/** Sets what is too wide in bands, and tells whether all then fits. */
+function divide(pane) {
   for (const box of tooWide(pane)) {
     box.querySelectorAll("table").forEach((table) => splitTable(table, box.clientWidth));
     box.querySelectorAll("math:not(table *)").forEach((line) => splitMatrix(line, box.clientWidth));
@@ -70,18 +69,23 @@ function crop(figure) {
   figure.style.setProperty("--width", kept);
 }
 
-/** Starts afresh from full size and undivided lines, and tells whether all then fits. */
+/** Tells whether all but the QR code is then in view at once. */
+function shrinkToOnePart(pane) {
+  const isInView = () => [...pane.children].every((each) => each.matches(".invitation") || bottomOf(each) <= bottomOf(pane));
+  for (const size of SIZES) {
+    if (isInView()) break;
+    boxesOf(pane).forEach((box) => box.style.setProperty("--size", Math.min(size, box.style.getPropertyValue("--size") || 1)));
+  }
+  return isInView();
+}
+
 function shrink(pane) {
-  pane.querySelectorAll(".band").forEach((band) => band.remove());
-  pane.querySelectorAll(".out-of-band, .wrapped").forEach((each) => each.classList.remove("out-of-band", "wrapped"));
-  const isTooTall = (box) => [...box.querySelectorAll("math")].some((line) => line.getBoundingClientRect().height > pane.clientHeight - 20);
   let boxes = boxesOf(pane);
   boxes.forEach((box) => box.style.removeProperty("--size"));
   for (const size of SIZES) {
-    boxes = boxes.filter((box) => isTooWide(box) || isTooTall(box));
+    boxes = boxes.filter((box) => isTooWide(box) || holdsTooTall(box, pane));
     boxes.forEach((box) => box.style.setProperty("--size", size));
   }
-  return !tooWide(pane).length;
 }
 
 /** The columns of each band that fits in `room`. The first `repeated` columns are in all of them. */

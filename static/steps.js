@@ -12,7 +12,7 @@ export function liveLinks() {
     event.preventDefault();
     const { href, hash } = link;
     stepping = true;
-    const solved = await load(href).finally(() => (stepping = false));
+    const solved = await load(href, { byLink: true }).finally(() => (stepping = false));
     const target = (solved && document.getElementById(hash.slice(1))) || result.firstElementChild;
     target.scrollIntoView({ block: target.offsetHeight > innerHeight ? "start" : "nearest" });
   });

@@ -26,24 +26,26 @@ export function cancelRequest() {
 }
 
 /** Shows the page at `url`, unless a later one is asked for. `source`, the control in use, is left as it is. */
-export async function load(url, { source = null, record = true } = {}) {
+export async function load(url, { source = null, record = true, byLink = false } = {}) {
   cancelRequest();
   const { signal } = (requests.latest = new AbortController());
   const edits = requests.sentEdits;
-  const retry = () => load(url, { source, record });
+  const retry = () => load(url, { source, record, byLink });
+  // A link that fails leaves the result true to the form.
+  const fail = (...reply) => showTrouble(trouble(retry, !byLink, ...reply), !byLink);
   let response, page;
   try {
     response = await fetch(url, { signal });
     page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
-    if (!signal.aborted) showTrouble(trouble(retry));
+    if (!signal.aborted) fail();
     return;
   }
   await pressEnded();
   if (signal.aborted) return;
   if (!page.querySelector("#result")) {
     if (response.ok) return location.assign(response.url); // such as the page to sign in on
-    return showTrouble(trouble(retry, response, page));
+    return fail(response, page);
   }
   show({ page, url: response.url, solved: response.ok, source, record, edits, isResultShown: false });
   return response.ok;

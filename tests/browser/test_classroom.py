@@ -47,7 +47,8 @@ def test_a_teacher(live_page, site, course_site):
     embed_code = page.get_by_role("button", name="Copy embed code").get_attribute("data-copy")
 
     page.get_by_role("link", name="Projector view").click()
-    expect(page.locator(".invitation")).to_contain_text("--host 0.0.0.0")
+    expect(page.locator("#large-code")).to_contain_text("--host 0.0.0.0")
+    expect(page.get_by_text("--host 0.0.0.0")).to_be_hidden()
     page.wait_for_load_state()
     expect(page.locator(".masthead")).to_have_count(0)
     for key, shown in (("PageDown", 1), ("Space", 2), ("PageUp", 1), ("ArrowRight", 2)):

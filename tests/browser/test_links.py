@@ -125,12 +125,19 @@ def test_an_upload_to_a_table_that_has_gone_is_explained(live_page):
     expect(page.locator("#upload-status")).to_contain_text("It may have been deleted")
 
 
+def test_the_link_copied_from_an_embedded_result_is_to_the_whole_page(open_page, site):
+    page = open_page(permissions=CLIPBOARD)
+    page.goto("/distributions/poisson?lam=3&view=embed")
+    assert copy(page, "Copy link") == f"{site}/distributions/poisson?lam=3"
+
+
 def test_a_live_result_catches_up_after_an_outage(live_page):
     page, trouble = live_page, live_page.locator("#result .problems")
     page.goto("/distributions/normal?mu=100&sigma=15&event=X>130")
     page.context.set_offline(True)
     page.locator("#field-mu").fill("115")
     expect(trouble).to_contain_text("You are offline")
+    expect(page.get_by_role("button", name="Copy link")).to_be_hidden()  # it has the old mean
     page.context.set_offline(False)
     expect(page.locator(".answer")).to_contain_text("0.158655")
 

@@ -11,6 +11,7 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from tests.support.accessibility import PHONE, THOROUGH
+from tests.support.browser import press
 from webapp.lessons import catalogue
 
 WIDE, SQUARE = {"width": 1280, "height": 720}, {"width": 1024, "height": 768}
@@ -45,6 +46,18 @@ AWKWARD = [
     ("/tables/customers/rows", "Young or studying", 2),
     ("/regression/zarthan", "", 3),
     ("/lessons/knn", "The same, scaled", 2),
+]
+PROGRAMME = """maximise 45 chairs + 80 tables + 62.5 desks
+5 chairs + 20 tables + 13 desks <= 400
+10 chairs + 15 tables + 11 desks <= 450
+chairs + tables >= 12
+desks <= 9
+chairs, tables, desks >= 0"""
+PAY = "31250 28400 45900.5 39800 52100 33333 29950 141000 36700 41200 38050"
+WIDE_MATHEMATICS = [
+    ("/lessons/linear-programming", {"programme": PROGRAMME, "step": 3}),
+    ("/lessons/describe", {"values": PAY, "step": 7}),
+    ("/matrix/inverse", {"a": "4.2 -1 3 .5 7;2 6.5 -3 1 2;-1 2 8 4.25 -3;3 1 -2 9 1;5 -4 1 2 11"}),
 ]
 
 
@@ -127,6 +140,41 @@ def test_arrows_go_through_a_long_step_and_come_back_to_its_end(open_page):
         page.keyboard.press(key)
         expect(page.locator(".place")).to_contain_text(place)
         expect(page.locator("#part-count")).to_contain_text(f"Part {part} of")
+
+
+@pytest.mark.parametrize(("path", "query"), WIDE_MATHEMATICS)
+def test_wide_mathematics_is_whole_and_seen_with_its_picture(screen, path, query):
+    screen.set_viewport_size(SQUARE)
+    screen.goto(f"{path}?{urlencode(query)}&view=projector")
+    assert screen.evaluate(AUDIT, "PageDown") == {"faults": [], "parts": 1, "pictures": 1}
+    expect(screen.locator(".band")).to_have_count(0)
+
+
+def test_a_wide_tree_stays_on_a_small_screen(open_page):
+    draws = random.Random(1)
+    names = ["regularly present", "sometimes present", "rarely present"]
+    rows = [",".join([*draws.choices(names, k=2), draws.choice("pf")]) for _ in range(30)]
+    page = open_page(viewport=SQUARE)
+    page.goto("/tables")
+    page.get_by_label("Or paste cells").fill("\n".join(["lectures,seminars,outcome", *rows]))
+    press(page, "Preview")
+    press(page, "Store the table")
+    page.goto(f"{page.url.partition('?')[0]}/tree?view=projector&step=2")
+    expect(page.locator(".drawn .plot")).to_be_in_viewport(ratio=0.5)
+
+
+def test_a_lost_connection_leaves_the_slide_as_it_is(open_page):
+    page = open_page(viewport=SQUARE)
+    page.goto("/lessons/linear-programming?view=projector&step=2")
+    before = page.locator(".slide").bounding_box()
+    page.context.set_offline(True)
+    page.keyboard.press("PageDown")
+    expect(page.locator(".problems")).to_contain_text("You are offline")
+    expect(page.locator(".problems")).not_to_contain_text("out of date")
+    expect(page.locator(".slide")).to_have_css("opacity", "1")
+    assert page.locator(".slide").bounding_box() == before
+    page.context.set_offline(False)
+    expect(page.locator(".place")).to_contain_text("Step 3")
 
 
 def test_going_back_reaches_a_step_s_end_though_the_slide_is_laid_out_meanwhile(open_page):

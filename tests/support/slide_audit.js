@@ -46,7 +46,8 @@ async (key) => {
     const part = key === "PageDown" ? turn : parts + 1 - turn;
     if (place()[0] !== part) faults.add(`part ${part} was not reached`);
     unseen.forEach((element) => isShown(element) && unseen.delete(element));
-    if (pictures.length && !pictures.some((each) => isShown(each) || oversize.includes(each))) faults.add("no picture is in view");
+    const isInviting = all(".invitation svg").some(isShown);
+    if (pictures.length && !isInviting && !pictures.some((each) => isShown(each) || oversize.includes(each))) faults.add("no picture is in view");
     if (!all(".slide > h2").every(isShown)) faults.add("the title is not in view");
     if (turn < parts) press(key);
   }

@@ -16,16 +16,12 @@ RESULTS = "results"  # the `part` that picks the last slide
 
 @dataclass(frozen=True)
 class Slide:
-    """Slides are numbered like the steps, with the answer as 0 and the results one past the end.
-
-    `borrowed` pictures are the lesson's and not the step's, so they say nothing of the step itself.
-    """
+    """Slides are numbered like the steps, with the answer as 0 and the results one past the end."""
 
     number: int
     step_count: int
     pictures: Sequence[Chart] = ()
     blocks: Sequence[Block] = ()
-    borrowed: bool = False
 
     @property
     def is_last(self) -> bool:
@@ -52,7 +48,7 @@ def slide_of(
     # Where steps have pictures, the finished one would give away how they end.
     if any(isinstance(block, Steps) and block.draw for block in blocks):
         return Slide(step, step_count, _beside_words(drawn))
-    return Slide(step, step_count, first, borrowed=True)
+    return Slide(step, step_count, first)
 
 
 def _beside_words(charts: Sequence[Chart]) -> list[Chart]:
