@@ -85,5 +85,6 @@ def choose_k(
         "of its cluster, and b to the next nearest cluster. A mean s near 1 shows tight, separate "
         "clusters, and near 0 overlapping ones."
     )
-    yield Step("Choose k", text, r"s = \frac{b - a}{\max(a, b)}", table=table)
-    return Elbow(silhouette(distances, clusters.labels[clusters.sample]), errors, scores)
+    elbow = Elbow(silhouette(distances, clusters.labels[clusters.sample]), errors, scores)
+    yield Step("Choose k", text, r"s = \frac{b - a}{\max(a, b)}", table=table, state=elbow)
+    return elbow

@@ -257,5 +257,5 @@ def validate(
     values: dict[str, Value] = {"count": count, "kept": len(kept), "best": accuracy.best_k}
     values |= {"baseline": accuracy.baseline, "right": round(max(by_k) * count), "top": max(by_k)}
     latex = r"\text{best accuracy} = \frac{$right}{$count} = $top"
-    yield Step("Choose k by testing", text, latex, values)
+    yield Step("Choose k by testing", text, latex, values, state=accuracy)
     return accuracy

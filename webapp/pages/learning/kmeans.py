@@ -152,11 +152,11 @@ class KMeans(Lesson[Result]):
         parts = enumerate(zip(found.sizes, found.exact_centres, strict=True), 1)
         centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
         yield Listing("centres", "The centres", centres, narrow=True)
-        yield _against_k("elbow", "Squared error", elbow.errors, k)
+        yield (errors := _against_k("elbow", "Squared error", elbow.errors, k))
         if elbow.best_k:
             yield _against_k("silhouette", "Silhouette", elbow.silhouettes, k)
         yield from go_on(inputs, describing(rows.names), correlating(rows.names))
-        yield Steps(draw=lambda stage: [_picture(result, stage)])
+        yield Steps(draw=lambda at: [errors if isinstance(at, Elbow) else _picture(result, at)])
         members: Any = np.column_stack([rows.numbers, found.labels + 1])
         table = Table(["Row", "Cluster"], members)
         yield Listing("clusters", "Each row’s cluster", table, narrow=True).first(6)

@@ -161,7 +161,14 @@ class NearestNeighbours(Lesson[Result]):
             shown = replace(whole, rows=whole.rows[-20:])
             yield Listing("predicted", "The new points", shown, note, whole)
         yield from go_on(inputs, clustering(result.names))
-        yield Steps(draw=lambda stage: [picture(stage, shaded=False)])
+
+        def draw(at: knn.Stage | knn.Accuracy) -> Iterator[Chart]:
+            if isinstance(at, knn.Accuracy):
+                yield _accuracy_chart(at, model.k)
+            else:
+                yield picture(at, shaded=False)
+
+        yield Steps(draw=draw)
 
 
 def _class_menu(query: Query, clickable: bool) -> ChoiceField | UnusedField:
