@@ -1,7 +1,8 @@
 // Makes wide formulas and tables fit the panes of a slide.
 
 const SIZES = [0.92, 0.84, 0.76, 0.68]; // of the prose; the stylesheet keeps to the least size
-const NARROWEST = 150; // of a diagram, in its own units, which leaves room for its caption
+const NARROWEST = 150; // of a diagram, in its own units
+const PER_LETTER = 5.5; // in those units, for a caption of two lines
 const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 const widthOf = (element) => element.getBoundingClientRect().width;
@@ -64,7 +65,7 @@ function divide(pane) {
 function crop(figure) {
   const svg = figure.querySelector("svg");
   const { x, width } = svg.getBBox();
-  const kept = Math.min(Math.max(width + 12, NARROWEST), svg.viewBox.baseVal.width);
+  const kept = Math.min(Math.max(width + 12, NARROWEST, PER_LETTER * figure.querySelector("figcaption").textContent.length), svg.viewBox.baseVal.width);
   Object.assign(svg.viewBox.baseVal, { x: x + (width - kept) / 2, width: kept });
   figure.style.setProperty("--width", kept);
 }

@@ -21,6 +21,7 @@ from webapp.charts.marks import Arrow, Chart, Colour, Label, Line, Mark, Polygon
 
 _TEXT_WIDTH, _TEXT_LETTERS, _MOST_LINES = 160, 22, 3
 _PADDING, _GAP, _MARGIN, _LOOP = 8, 14, 10, 22
+_LEAST_DROP = 12  # from one row to the next
 _SWEEPS = 8
 
 
@@ -194,7 +195,7 @@ def _place_down(rows: Sequence[Sequence[_Slot]]) -> tuple[float, list[float]]:
     for row, height, gap in zip(rows, heights, gaps, strict=True):
         for slot in row:
             slot.y = -depth - height / 2
-        depth += height + max(gap * share, _GAP)
+        depth += height + max(gap * share, _LEAST_DROP)
     return depth - _MARGIN, heights
 
 
