@@ -8,7 +8,7 @@ from mathcore.correlation.coefficients import (
     unexplained,
 )
 from mathcore.inference import ranks
-from mathcore.inference.decision import Hypothesis, TestResult, decide
+from mathcore.inference.decision import Hypothesis, TestResult, decide, interval_ends
 from mathcore.worked import (
     Calculation,
     Step,
@@ -84,17 +84,17 @@ def fisher_interval(
         return None
     z, error = math.atanh(r), math.sqrt(top / (n - less))
     edge, side = hypothesis.critical(distributions.get("normal")(0, 1)), hypothesis.alternative
-    low = -1.0 if side == "less" else math.tanh(z - edge * error)
-    high = 1.0 if side == "greater" else math.tanh(z + edge * error)
+    reach = math.tanh(z - edge * error), math.tanh(z + edge * error)
+    low, high = -1.0 if side == "less" else reach[0], 1.0 if side == "greater" else reach[1]
     sign = {"less": "+", "greater": "-"}.get(side, r"\pm")
     yield Step(
         "The confidence interval",
         f"On the scale z = artanh r, the coefficient is nearly normal, with {source} standard "
         "error. Make a $percent% interval there, and turn its ends back with tanh.",
         rf"\text{{SE}} = \sqrt{{\frac{{$top}}{{$n - {less}}}}} = $error \qquad "
-        rf"\tanh($z {sign} $edge \times $error) \qquad $low \text{{ to }} $high",
+        rf"\tanh($z {sign} $edge \times $error) = $ends",
         {"top": top, "n": n, "error": error, "z": z, "edge": edge, "low": low, "high": high}
-        | {"percent": 100 * hypothesis.level},
+        | {"ends": interval_ends(reach, (low, high), side), "percent": 100 * hypothesis.level},
         key="interval",
     )
     return low, high

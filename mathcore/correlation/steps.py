@@ -38,7 +38,10 @@ def pearson_steps(x: Column, y: Column, r: float, symbol: str, total: int) -> Ca
         "Measure x from its mean, $x, and y from its mean, $y. A case adds to the sum of products "
         "if both are on the same side of their means, and takes from it if not.",
         r"S_{xx} = $xx \qquad S_{yy} = $yy \qquad S_{xy} = $xy",
-        {"x": mean_x, "y": mean_y, "xx": xx, "yy": yy, "xy": xy},
+        {"x": mean_x, "y": mean_y, "xx": xx, "yy": yy, "xy": xy}
+        | {
+            "neighbours": [end for each in (x, y) for end in (each.values.min(), each.values.max())]
+        },
         _table(columns, f),
         key="sums",
     )

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathcore.formatting.evaluation import NUMBER, Calculator, calculator
-from mathcore.formatting.matrices import MAX_MATRIX_SIDE, is_short_fraction
+from mathcore.formatting.matrices import MAX_MATRIX_SIDE, alike, is_short_fraction
+from mathcore.formatting.neighbours import told_apart
 from mathcore.formatting.numbers import Fixed, Number, Printed, round_number
 from mathcore.formatting.template import Slot, split
 from mathcore.steps import Formula, Grid, Value, unwrapped
@@ -57,6 +58,7 @@ def adding_up(formula: Formula, digits: int) -> Formula:
     >>> plain_text(Formula("$a - $b = $c", a=a, b=b, c=a - b), 6)
     '394107 - 394050.1164 = 56.8836'
     """
+    formula = Formula(formula.latex, **told_apart(formula.values, digits))
     tokens: list[str] = []
     numbers: dict[int, _Operand] = {}
     _flatten(formula, tokens, numbers)
@@ -92,7 +94,9 @@ def _flatten(formula: Formula, tokens: list[str], numbers: dict[int, _Operand]) 
         elif isinstance(value, Number) or (
             isinstance(value, Grid) and max(value.array.shape) <= MAX_MATRIX_SIDE
         ):
-            numbers[len(tokens)] = value
+            numbers[len(tokens)] = (
+                _PrintedMatrix(alike(value.array)) if isinstance(value, Grid) else value
+            )
             tokens.append(NUMBER)
         else:
             tokens.append(_OTHER)

@@ -63,7 +63,7 @@ _FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     r"\Phi": _normal_cdf,
     r"\arctan": _in_floats(math.atan),
     r"\operatorname{sgn}": lambda x: x.compare(0),
-    **{rf"\{name}": _in_floats(getattr(math, name)) for name in ("tan", "sinh", "cosh")},
+    **{rf"\{name}": _in_floats(getattr(math, name)) for name in ("tan", "sinh", "cosh", "tanh")},
 }
 _INVERSES = {r"\Phi": _in_floats(NormalDist().inv_cdf), r"\sinh": _in_floats(math.asinh)}
 _ENDS = {"", ",", r"\pm", *_SUMS, *(closing for closing, _ in _BRACKETS.values())}

@@ -10,6 +10,7 @@ from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, Unic
 
 from mathcore.formatting.arithmetic import adding_up
 from mathcore.formatting.matrices import complex_formula, visible_cells
+from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot, split
 from mathcore.steps import Formula, Grid, Marked, Value, unwrapped
@@ -114,7 +115,7 @@ def math_mode(value: Value, digits: int, words: Callable[[str], str] = _words) -
     if isinstance(value, Grid | Marked):
         return _matrix(value, digits)
     if isinstance(value, list | tuple):
-        return r",\ ".join(math_mode(item, digits, words) for item in value)
+        return r",\ ".join(math_mode(item, digits, words) for item in items_apart(value, digits))
     return words("undefined" if value is None else str(value))
 
 
@@ -148,5 +149,5 @@ def text_mode(value: Value, digits: int) -> str:
     if value is None or isinstance(value, str):
         return "undefined" if value is None else escape(value)
     if isinstance(value, list | tuple):
-        return ", ".join(text_mode(item, digits) for item in value)
+        return ", ".join(text_mode(item, digits) for item in items_apart(value, digits))
     return rf"\({math_mode(value, digits)}\)"

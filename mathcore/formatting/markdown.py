@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from mathcore.formatting.latex import MATH_SYMBOLS, math_mode
+from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.template import fill_sentence
 from mathcore.formatting.text import plain_text
 from mathcore.steps import Formula, Grid, Marked, Table, Value, unwrapped
@@ -32,12 +33,12 @@ def inline(value: Value, digits: int) -> str:
         latex = " ".join(math_mode(value, digits, _words).split())
         return latex and f"${latex}$"
     if isinstance(value, list | tuple):
-        return ", ".join(inline(item, digits) for item in value)
+        return ", ".join(inline(item, digits) for item in items_apart(value, digits))
     return escape(plain_text(value, digits))
 
 
 def sentence(template: str, values: Mapping[str, Value], digits: int) -> str:
-    return fill_sentence(template, values, escape, lambda value: inline(value, digits)).strip()
+    return fill_sentence(template, values, digits, escape, inline).strip()
 
 
 def table(shown: Table, digits: int) -> str:

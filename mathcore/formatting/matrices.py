@@ -1,8 +1,12 @@
 """The cells of a matrix that a format shows, and complex entries as formulas."""
 
 from fractions import Fraction
-from typing import NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mathcore.formatting.numbers import DecimalFraction
 from mathcore.steps import Formula, Grid, Marked, Value
 
 MAX_MATRIX_SIDE = 16
@@ -17,7 +21,7 @@ class Cell(NamedTuple):
 def visible_cells(matrix: Grid | Marked) -> list[list[Cell]]:
     """A matrix's entries; of a large one, its corners with dots between."""
     marked = matrix if isinstance(matrix, Marked) else Marked(matrix)
-    entries = marked.matrix.array
+    entries = alike(marked.matrix.array)
     height, width = entries.shape
     bar = marked.bar or width
     pivot_row, pivot_column = marked.pivot or (None, None)
@@ -31,14 +35,30 @@ def visible_cells(matrix: Grid | Marked) -> list[list[Cell]]:
 
     rows = [[cell(row, column) for column in columns] for row in _visible(range(height), pivot_row)]
     values = (each.value for row in rows for each in row)
-    if any(is_short_fraction(value) and 10**6 % value.denominator for value in values):
+    if any(is_short_fraction(value) and _recurs(value) for value in values):
         # Beside a recurring 2/3, a half reads better as 1/2 than as 0.5.
         return [[each._replace(value=_as_fraction(each.value)) for each in row] for row in rows]
     return rows
 
 
+def alike(entries: NDArray[Any]) -> NDArray[Any]:
+    """Where one fraction is too long to show, all are shown as decimals."""
+    fractions = (x for x in entries.flat if isinstance(x, Fraction) and x.denominator > 1)
+    if entries.dtype != object or all(map(is_short_fraction, fractions)):
+        return entries
+    as_decimal = np.frompyfunc(lambda x: DecimalFraction(x) if isinstance(x, Fraction) else x, 1, 1)
+    return np.asarray(as_decimal(entries))
+
+
 def is_short_fraction(value: Value) -> TypeGuard[Fraction]:
-    return isinstance(value, Fraction) and 1 < value.denominator < 100 and abs(value) < 100
+    """It may have more digits if no decimal is exact."""
+    if type(value) is not Fraction or not 1 < value.denominator < 10**7 or abs(value) >= 10**7:
+        return False
+    return len(f"{abs(value.numerator)}{value.denominator}") <= (7 if _recurs(value) else 5)
+
+
+def _recurs(value: Fraction) -> bool:
+    return bool(10**12 % value.denominator)
 
 
 def _as_fraction(value: Value) -> Value:

@@ -17,6 +17,7 @@ Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
 DEFAULT_DIGITS = 6
 _WHOLE_DIGITS = 15  # numbers below 1e15 keep every digit before the point
 _SHORT_DECIMAL = 12  # an exact decimal of this many digits is not rounded
+_TYPED_PLACES = 4  # nor is such a float with so few places, unless the reader asks for few digits
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -33,6 +34,25 @@ class Fixed(float):
         fixed = cls(number)
         fixed.places = places
         return fixed
+
+
+class DecimalFraction(Fraction):
+    """An exact number that is shown as a decimal, because its neighbours are."""
+
+    __slots__ = ()
+
+
+class Lengthened(float):
+    """A number that needs at least so many digits."""
+
+    number: Number
+    digits: int
+
+    @classmethod
+    def of(cls, number: Number, digits: int) -> "Lengthened":
+        lengthened = cls(number)
+        lengthened.number, lengthened.digits = number, digits
+        return lengthened
 
 
 class RoundedNumber(NamedTuple):
@@ -75,15 +95,18 @@ def round_number(number: Number, digits: int) -> RoundedNumber:
     """
     if isinstance(number, Printed):
         return number.shown
+    if isinstance(number, Lengthened):
+        return round_number(number.number, max(digits, number.digits))
     if isinstance(number, Fixed):
         return RoundedNumber(number < 0, f"{abs(number):.{number.places}f}")
     if isinstance(number, Tiny):
         return _tiny(number, digits)
     if isinstance(number, Fraction):
         value = _context(40).divide(number.numerator, number.denominator)
-        if len(value.as_tuple().digits) <= _SHORT_DECIMAL:
+        is_simple = number.denominator < 1000 and abs(number.numerator) < 10_000
+        if _is_short(value):
             digits = max(digits, _SHORT_DECIMAL)
-        elif number.denominator < 1000 and abs(number.numerator) < 10_000:
+        elif is_simple and not isinstance(number, DecimalFraction):
             return RoundedNumber(number < 0, str(abs(number.numerator)), str(number.denominator))
     elif isinstance(number, Decimal):
         value = number
@@ -93,7 +116,18 @@ def round_number(number: Number, digits: int) -> RoundedNumber:
         value = Decimal(repr(float(number)))
         if digits < 14 and not float(number).is_integer():
             value = _context(14).plus(value)  # without the noise that makes 0.5904 look inexact
+            if digits >= DEFAULT_DIGITS and _looks_typed(value):
+                digits = max(digits, _SHORT_DECIMAL)
     return _rounded(value, digits)
+
+
+def _is_short(value: Decimal) -> bool:
+    return len(value.as_tuple().digits) <= _SHORT_DECIMAL
+
+
+def _looks_typed(value: Decimal) -> bool:
+    bare = _context(14).normalize(value)
+    return bare.is_finite() and int(bare.as_tuple().exponent) >= -_TYPED_PLACES and _is_short(bare)
 
 
 def _tiny(number: Tiny, digits: int) -> RoundedNumber:

@@ -14,7 +14,7 @@ from mathcore.formatting.latex import math_mode, portable_words
 from mathcore.formatting.numbers import Number
 from mathcore.formatting.reprs import MOST_ITEMS, brief, brief_key, shown_parts
 from mathcore.formatting.text import plain_sentence, plain_text
-from mathcore.formatting.totals import with_marked_totals
+from mathcore.formatting.totals import printed_table
 from mathcore.steps import Formula, Grid, Step, Table, Value, unwrapped
 
 # How many are shown from the start and from the end, when there are more than both together.
@@ -66,7 +66,7 @@ class FormattedStep:
 
     @property
     def _table(self) -> Table | None:
-        return self.template.table and with_marked_totals(self.template.table, self.digits)
+        return self.template.table and printed_table(self.template.table, self.digits)
 
     def __repr__(self) -> str:
         return f"<Step {brief(self.title)}>"

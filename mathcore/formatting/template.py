@@ -6,10 +6,12 @@ from functools import lru_cache
 from string import Template
 from typing import Any, NamedTuple
 
+from mathcore.formatting.neighbours import told_apart
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.steps import Formula, Value
 
 _Writer = Callable[[Any], str]
+_Renderer = Callable[[Value, int], str]
 _AFTER_OPERATOR = re.compile(r"(?:[-+]|\\cdot|\\times|\\pm)\s*$")
 _AFTER_TIGHT = re.compile(r"(?:/|\\ln)\s*$")
 _BEFORE_POWER = re.compile(r"\s*[\^!]")
@@ -46,7 +48,10 @@ def split(template: str) -> tuple[str | Slot, ...]:
 
 
 def fill_sentence(
-    template: str, values: Mapping[str, Value], literal: _Writer, render: _Writer
+    template: str, values: Mapping[str, Value], digits: int, literal: _Writer, render: _Renderer
 ) -> str:
-    parts = split(template)
-    return "".join(render(values[p.name]) if isinstance(p, Slot) else literal(p) for p in parts)
+    shown = told_apart(values, digits)
+    return "".join(
+        render(shown[part.name], digits) if isinstance(part, Slot) else literal(part)
+        for part in split(template)
+    )

@@ -11,6 +11,7 @@ from pylatexenc.macrospec import MacroSpec
 
 from mathcore.formatting.arithmetic import adding_up
 from mathcore.formatting.matrices import Cell, complex_formula, visible_cells
+from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import Slot, fill_sentence, split
 from mathcore.steps import Formula, Grid, Marked, Value, unwrapped
@@ -59,12 +60,12 @@ def plain_text(value: Value, digits: int) -> str:
     if isinstance(value, Grid | Marked):
         return f"[{'; '.join(_plain_row(row, digits) for row in visible_cells(value))}]"
     if isinstance(value, list | tuple):
-        return ", ".join(plain_text(item, digits) for item in value)
+        return ", ".join(plain_text(item, digits) for item in items_apart(value, digits))
     return "undefined" if value is None else str(value)
 
 
 def plain_sentence(template: str, values: Mapping[str, Value], digits: int) -> str:
-    return fill_sentence(template, values, str, lambda value: plain_text(value, digits))
+    return fill_sentence(template, values, digits, str, plain_text)
 
 
 def _plain_row(cells: Sequence[Cell], digits: int) -> str:
@@ -73,9 +74,11 @@ def _plain_row(cells: Sequence[Cell], digits: int) -> str:
 
 
 def _plain_formula(formula: Formula, digits: int) -> str:
-    def filled(slot: Slot) -> Value:
+    def filled(slot: Slot) -> str:
         value = slot.fill(formula.values, digits)
-        return _plain_formula(value, digits) if isinstance(value, Formula) else value
+        if isinstance(value, Formula):
+            return _plain_formula(value, digits)
+        return plain_text(value, digits)
 
     slots = (part for part in split(formula.latex) if isinstance(part, Slot))
     values = {f"slot{index}": filled(slot) for index, slot in enumerate(slots)}

@@ -5,10 +5,15 @@ from dataclasses import replace
 from decimal import localcontext
 
 from mathcore.formatting.arithmetic import CONTEXT, as_printed, last_place
+from mathcore.formatting.neighbours import cells_apart
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.steps import Table, Value, unwrapped
 
 _NOISE = 10**9  # a sum of floats is its total to one part in this many
+
+
+def printed_table(table: Table, digits: int) -> Table:
+    return with_marked_totals(cells_apart(table, digits), digits)
 
 
 def with_marked_totals(table: Table, digits: int) -> Table:

@@ -189,13 +189,23 @@ def with_interval(
         return result
     side, (least, most) = hypothesis.alternative, limits
     edge = result.critical[-1] * (-1 if side == "less" else 1)
-    low = least if side == "less" else max(centre - edge * error, least)
-    high = most if side == "greater" else min(centre + edge * error, most)
+    reach = centre - edge * error, centre + edge * error
+    low = least if side == "less" else max(reach[0], least)
+    high = most if side == "greater" else min(reach[1], most)
     yield Step(
         "The confidence interval",
         f"{text} Intervals made this way hold the true value in $percent% of samples.".strip(),
-        rf"$centre {_SIDES[side][-1]} $edge \cdot $error \qquad $low \text{{ to }} $high",
+        rf"$centre {_SIDES[side][-1]} $edge \cdot $error = $ends",
         {"centre": centre, "edge": edge, "error": error, "low": low, "high": high}
+        | {"ends": interval_ends(reach, (low, high), side)}
         | {"percent": 100 * hypothesis.level},
     )
     return replace(result, interval=(low, high))
+
+
+def interval_ends(reach: tuple[float, float], interval: tuple[float, float], side: str) -> Formula:
+    """What the arithmetic reaches, and then the interval if a limit gives one of its ends."""
+    latex = {"less": "$above", "greater": "$below"}.get(side, r"$below \text{ to } $above")
+    if side != "two-sided" or reach != interval:
+        latex += r" \qquad \text{interval: } $low \text{ to } $high"
+    return Formula(latex, below=reach[0], above=reach[1], low=interval[0], high=interval[1])

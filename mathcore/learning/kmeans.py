@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
 from mathcore.errors import InputError
+from mathcore.formatting.numbers import DecimalFraction
 from mathcore.formatting.reprs import short_repr
 from mathcore.learning.points import SEED, Indices, Scaling, as_points, centred, matching_points
 from mathcore.learning.vectors import MOST_EXACT
@@ -213,9 +215,11 @@ class _Lloyd:
         if self.typed is None or len(set(labels.tolist())) < len(centres):
             return self.scaling.undo(centres).tolist(), error
         groups = [centred(self.typed[labels == n]) for n in range(len(centres))]
-        if self.scaling.kind == "none":
-            error = sum((gaps**2).sum() for _, gaps in groups)
-        return [mean.tolist() for mean, _ in groups], error
+        kind = DecimalFraction if (self.typed % 1).any() else Fraction  # as the data were typed
+        means = [[kind(x) for x in mean] for mean, _ in groups]
+        if self.scaling.kind != "none":
+            return means, error
+        return means, kind(sum((gaps**2).sum() for _, gaps in groups))
 
     def _squares(self, centres: Floats, points: Floats) -> Floats:
         self.budget -= len(centres) * len(points) * (points.shape[1] + 5)

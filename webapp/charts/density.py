@@ -12,7 +12,8 @@ from mathcore.distributions import Distribution
 from mathcore.events import Region, plot_range, region_probability
 from mathcore.events.interval_probability import Function, evaluate, within_support
 from mathcore.events.plot_range import PlotRange
-from mathcore.formatting.numbers import round_number
+from mathcore.formatting.neighbours import items_apart
+from mathcore.formatting.text import plain_text
 from mathcore.numerics.arrays import Array
 from mathcore.numerics.floats import as_float
 from mathcore.worked import Table
@@ -190,7 +191,7 @@ def function_chart(
     span, discrete = curves[0].window, curves[0].distribution.discrete
     xs = [float(x) for x in tick_values(*span, _TABLE_ROWS, discrete)]
     columns = [evaluate(curve.distribution, function, xs) for curve in curves]
-    low, high = (round_number(end, 4) for end in span)
+    low, high = (plain_text(end, 4) for end in items_apart(span, 4))
     headings = ["x", y_label, *(curve.label for curve in curves[1:])]
     return Chart(
         name=function,

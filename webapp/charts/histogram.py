@@ -10,9 +10,10 @@ from mathcore.descriptive.histograms import Histogram, histogram, sample_range
 from mathcore.distributions import Distribution
 from mathcore.errors import counted
 from mathcore.events import plot_range
-from mathcore.formatting.numbers import round_number
+from mathcore.formatting.neighbours import items_apart
+from mathcore.formatting.text import plain_text
 from mathcore.numerics.arrays import Array
-from mathcore.worked import Table
+from mathcore.worked import Table, Value
 from webapp.charts.density import Curve
 from webapp.charts.marks import Bars, Chart, Colour, Mark, Polygons, Range
 
@@ -103,8 +104,9 @@ def binned_chart(
     top = int(heights.argmax())
     held = "upper edge and not its lower" if upper else "lower edge and not its upper"
     text = f"{counted(len(heights), 'bin')}, each with its {held}. "
-    text += f"The tallest bar is from {_short(edges[top])} to {_short(edges[top + 1])}."
-    low, high = _short(edges[0]), _short(edges[-1])
+    ends = items_apart([*edges[top : top + 2], edges[0], edges[-1]], 6)
+    left, right, low, high = map(_short, ends)
+    text += f"The tallest bar is from {left} to {right}."
     first = "0 or less" if bins.log else f"{low} or less" if upper else f"Below {low}"
     last = f"Above {high}" if upper else f"{high} or more"
     for count, start, label, colour, row in (
@@ -133,5 +135,5 @@ def binned_chart(
     return replace(chart, **overrides)
 
 
-def _short(number: float) -> str:
-    return str(round_number(number, 6))
+def _short(number: Value) -> str:
+    return plain_text(number, 6)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mathcore.formatting.numbers import round_number
+from mathcore.formatting.neighbours import items_apart
+from mathcore.formatting.text import plain_text
 from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
 from webapp.charts.clouds import Namer, cloud, key_of
@@ -46,7 +47,8 @@ def scatter_matrix(
 
     for place, (title, span) in enumerate(zip(titles, spans, strict=True)):
         heading = _two_lines(title, side - 4)
-        ends = f"{round_number(span[0], 4)} to", f"{round_number(span[1], 4)}"
+        low, high = (plain_text(end, 4) for end in items_apart(span, 4))
+        ends = f"{low} to", high
         write(place, place, heading, Colour.INK, -len(heading))
         write(place, place, [*ends, *["log scale"] * log[place]], Colour.MUTED, 0)
     dense, clouds = len(along[0]) * len(correlations) > _MOST_POINTS, []

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 
 from mathcore.formatting.latex import escape, math_mode, text_mode
+from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.numbers import Number
 from mathcore.formatting.template import fill_sentence
-from mathcore.formatting.totals import with_marked_totals
+from mathcore.formatting.totals import printed_table
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Step, Table, Value
 from webapp.lessons.blocks import Answer, Block, Code, Facts, Heading, Listing, Prose, Steps
@@ -56,13 +57,13 @@ def paragraph(value: Value, digits: int) -> str:
     if isinstance(value, str):
         return r"\allowbreak{}".join(map(escape, _LONG_WORD.split(value)))
     if isinstance(value, list | tuple):
-        return ", ".join(paragraph(item, digits) for item in value)
+        return ", ".join(paragraph(item, digits) for item in items_apart(value, digits))
     text = text_mode(value, digits)
     return text if value is None or isinstance(value, Number) else rf"\fit{{{text}}}"
 
 
 def paragraph_template(template: str, values: Mapping[str, Value], digits: int) -> str:
-    return fill_sentence(template, values, escape, lambda value: paragraph(value, digits))
+    return fill_sentence(template, values, digits, escape, paragraph)
 
 
 def _block(block: Block, steps: Sequence[tuple[int, Step]], digits: int) -> Iterator[str]:
@@ -127,7 +128,7 @@ def code(source: str) -> str:
 
 def table(shown: Table, digits: int) -> str:
     """In lengths that each fit on a page, since a table that runs on could not be shrunk."""
-    shown = with_marked_totals(shown, digits)
+    shown = printed_table(shown, digits)
 
     def line(cells: Sequence[Value]) -> str:
         return " & ".join(text_mode(cell, digits) for cell in cells) + r" \\"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup, escape
 
+from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.numbers import Number, round_number
 from mathcore.formatting.template import fill_sentence
 from mathcore.formatting.text import plain_text
@@ -25,7 +26,7 @@ def html(value: Value, digits: int) -> Markup:
     if isinstance(value, Formula | Matrix):
         return mathml.inline(value, digits)
     if isinstance(value, list | tuple):
-        return Markup(", ").join(html(item, digits) for item in value)
+        return Markup(", ").join(html(item, digits) for item in items_apart(value, digits))
     if isinstance(value, Number):
         shown = round_number(value, digits)
         return Markup(f'<span class="scientific">{shown}</span>' if shown.exponent else str(shown))
@@ -33,4 +34,4 @@ def html(value: Value, digits: int) -> Markup:
 
 
 def html_sentence(template: str, values: Mapping[str, Value], digits: int) -> Markup:
-    return Markup(fill_sentence(template, values, escape, lambda value: html(value, digits)))
+    return Markup(fill_sentence(template, values, digits, escape, html))

@@ -4,7 +4,7 @@ from flask import Flask
 from jinja2 import PackageLoader, StrictUndefined
 
 from mathcore.formatting.numbers import Number
-from mathcore.formatting.totals import with_marked_totals
+from mathcore.formatting.totals import printed_table
 from mathcore.steps import unwrapped
 from mathcore.worked import Formula, Table
 from webapp.charts.output import inline_svg, named_places
@@ -31,7 +31,7 @@ def register(app: Flask) -> None:
         lessons=catalogue.subject_lessons,
         prose=html.html_sentence,
         thinned=thinned,
-        with_marked_totals=with_marked_totals,
+        printed_table=printed_table,
     )
     app.jinja_env.globals.update(
         DIGITS=DIGITS,
