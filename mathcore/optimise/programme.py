@@ -93,7 +93,8 @@ def read_programme(text: str) -> Programme:
     comparisons, called_free = _comparisons(statements, reading)
     rows = [each for each in comparisons if not each.is_sign]
     signed = {each.limits[0] for each in comparisons if each.is_sign}
-    variables = _variables([objective, *(row.terms for row in comparisons)])
+    names = {name for each in (objective, *(row.terms for row in comparisons)) for name in each}
+    variables = sorted(names - {""}, key=natural_key)
     _check(variables, len(rows), called_free)
     free = (called_free | _freed(rows, signed | called_free, source)) - signed
     for name in variables:
@@ -113,13 +114,6 @@ def read_programme(text: str) -> Programme:
         objective[""],
         (*reading.notices, *source.notices),
     )
-
-
-def _variables(forms: list[LinearForm]) -> list[str]:
-    """Words stay in the order typed. Letters have an order of their own, as x, y and x1, x2 do."""
-    names = list(dict.fromkeys(name for form in forms for name in form if name))
-    are_letters = all(len(name.rstrip("_0123456789")) == 1 for name in names)
-    return sorted(names, key=natural_key) if are_letters else names
 
 
 class _Comparison(NamedTuple):

@@ -42,12 +42,12 @@ def test_bad_programmes(refused, text, words):
 @pytest.mark.parametrize(
     ("objective", "variables"),
     [
-        ("45 chairs + 80 tables + 62.5 desks", ["chairs", "tables", "desks"]),
+        ("45 chairs + 80 tables + 62.5 desks", ["chairs", "desks", "tables"]),
         ("2y + x", ["x", "y"]),
         ("x10 + x2", ["x2", "x10"]),
     ],
 )
-def test_words_keep_the_order_typed_and_corners_name_them(ask, objective, variables):
+def test_variables_are_sorted_and_corners_name_them(ask, objective, variables):
     result = ask(PAGE, programme=f"max {objective}; {' + '.join(sorted(variables))} <= 4")
     assert result["answer"]["variables"] == variables
     corner = next(step["latex"] for step in result["steps"] if "next corner" in step["latex"])
