@@ -11,6 +11,7 @@ from mathcore.errors import InputError, quoted
 from mathcore.params import Option, as_names
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, read_rules
+from mathcore.tables.categories import category_text
 from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
 from mathcore.tables.parsing import read_event
 from mathcore.tables.source import Column, Source, as_source, table_calculation
@@ -18,7 +19,8 @@ from mathcore.tables.sql import bound, integer_literal
 from mathcore.worked import Answer, Calculation, Notice, Step, short_repr, with_working
 
 MAX_CASES = 10**15
-_MOST_PLACES = 15
+_SCALES: list[int] = [10**places for places in range(16)]
+_FEWEST_UNITS = 10_000  # in a share that is rounded, which so keeps five digits
 MISSING_RULE = Option(
     "missing",
     "Missing values",
@@ -150,30 +152,46 @@ def count_total(source: Source, column: Column) -> tuple[Any, int, int]:
     return bad, int(total or 0), gaps
 
 
-def _share_scale(source: Source, column: Column) -> tuple[int, int]:
-    """The sum of the shares; and the least power of ten that makes them whole, or near enough."""
-    cell, scales = source.sql(column), [10**places for places in range(_MOST_PLACES + 1)]
-    scaled = [queries.times(cell, scale) for scale in scales]
-    uneven = (sa.func.abs(x - sa.func.round(x)) > x * bound(1e-14) for x in scaled)
-    tests = (sa.func.count(sa.case((test, integer_literal(1)))) for test in uneven)
-    total, *left = source.fetch(source.select(sa.func.sum(scaled[0]), *tests))[0]
-    fitting = [scale for scale in scales if (total or 0) * scale <= MAX_CASES / 100] or [1]
-    whole = (scale for scale, rows in zip(fitting, left, strict=False) if not rows)
-    return int(total or 0), next(whole, fitting[-1])
+def _share_scale(source: Source, column: Column) -> int:
+    """The least power of ten that makes the shares whole, or that keeps enough of their digits."""
+    cell, name = source.sql(column), quoted(column.name)
+    ends = sa.func.min(sa.case((cell > integer_literal(0), cell))), sa.func.max(cell)
+    least, greatest = source.fetch(source.select(*ends))[0]
+    if least is None:
+        return 1
+    if greatest > MAX_CASES:
+        raise _bad_count(column)
+    if float(least) >= 1 / _SCALES[-1]:  # or some databases would refuse to multiply it
+        scaled = [queries.times(cell, scale) for scale in _SCALES]
+        uneven = (sa.func.abs(x - sa.func.round(x)) > x * bound(1e-14) for x in scaled)
+        tests = (sa.func.count(sa.case((test, integer_literal(1)))) for test in uneven)
+        total, *left = source.fetch(source.select(sa.func.sum(scaled[0]), *tests))[0]
+        if not (fitting := [scale for scale in _SCALES if total * scale <= MAX_CASES]):
+            raise _bad_count(column)
+        for scale, rows in zip(fitting, left, strict=False):
+            if not rows or (scale == fitting[-1] and least * scale >= _FEWEST_UNITS):
+                return scale
+    cause = f"The least share in {name} is too small to be added up accurately."
+    mend = "Round the column to fewer decimal places, or multiply it if all its shares are tiny."
+    raise InputError("count", f"{cause} {mend}")
+
+
+def _bad_count(column: Column, negative: Any = None) -> InputError:
+    cause = "adds up to too much" if negative is None else f"holds {category_text(negative)}"
+    mend = f"Choose a column of numbers from 0 up, with a total of at most {MAX_CASES:,}."
+    return InputError("count", f"{quoted(column.name)} {cause}. {mend}")
 
 
 def _weighted(source: Source, column: Column) -> Calculation[Source]:
     name = quoted(column.name)
     if column.kind != "number":
         raise InputError("count", f"{name} does not hold numbers. Choose a column of counts.")
-    bad, total, gaps = count_total(source, column)
-    scale = 0
-    if column.unit == "%" if bad is None else 0 < bad < MAX_CASES:
-        bad, (total, scale) = None, _share_scale(source, column)
-    if bad is not None or total > MAX_CASES:
-        cause = f"{name} adds up to too much" if bad is None else f"{name} holds {bad}"
-        mend = f"Choose a column of numbers from 0 up, with a total of at most {MAX_CASES:,}."
-        raise InputError("count", f"{cause}. {mend}")
+    odd, total, gaps = count_total(source, column)
+    if odd is not None and odd < 0:
+        raise _bad_count(column, odd)
+    if total > MAX_CASES:
+        raise _bad_count(column)
+    scale = _share_scale(source, column) if odd is not None or column.unit == "%" else 0
     if gaps:
         yield Notice(f"Rows with no count in {name} are left out. There are {gaps:,}.")
     if scale:

@@ -97,7 +97,15 @@ def test_numbers_of_any_size_have_a_mean_and_a_spread(site, outside, names, tmp_
     for view, query in [("columns", {}), ("joint", {"columns": "x", "bins": "x: width 3"})]:
         assert site.ask(table, view, **query) == near(site.ask(upload, view, **query))
     assert site.get(f"/tables/{table}/groups", by="g", of="x").status_code == 200
-    assert "count" in site.get(f"/tables/{table}.json", q="x>0", count="x").json["errors"]
+    found, own = (
+        site.get(f"/tables/{each}.json", q="x>0.15", count="x").json for each in (table, upload)
+    )
+    if names == ["plain"]:
+        assert found["answer"]["probability"] == own["answer"]["probability"]
+        assert found["answer"]["probability"] == pytest.approx(6 / 7)
+    else:
+        assert list(found["errors"]) == ["count"]
+        assert found["errors"] == own["errors"]
 
 
 @only("postgresql")
