@@ -12,7 +12,7 @@ from pathlib import Path
 from mathcore.answer_check import Claim, judge
 from webapp import create_app
 from webapp.lessons import catalogue
-from webapp.lessons.answer_check import numbers_in
+from webapp.lessons.checking.check import numbers_in
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import SolvedPage
 

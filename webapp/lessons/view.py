@@ -13,8 +13,8 @@ from mathcore.errors import InputError, quoted
 from mathcore.worked import Step, Table, Worked, run
 from webapp.charts import Chart
 from webapp.charts.output import chart_file
-from webapp.lessons.answer_check import AnswerCheck
 from webapp.lessons.blocks import Block, Listing, Steps
+from webapp.lessons.checking.check import AnswerCheck
 from webapp.lessons.latex_document import document
 from webapp.lessons.lesson import Lesson
 from webapp.lessons.slides import Slide, slide_of

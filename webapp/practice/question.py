@@ -23,7 +23,7 @@ from mathcore.formatting.numbers import exact_text
 from mathcore.formatting.text import plain_text
 from mathcore.wording import listed
 from mathcore.worked import Formula, Step, Table
-from webapp.lessons.answer_check import AnswerCheck, numbers_in
+from webapp.lessons.checking.check import AnswerCheck, numbers_in
 from webapp.lessons.view import SolvedPage
 from webapp.render.links import Link
 

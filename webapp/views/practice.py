@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from mathcore.errors import InputError
 from webapp.accounts.permissions import Permission, needs
-from webapp.lessons.answer_check import AnswerCheck
+from webapp.lessons.checking.check import AnswerCheck
 from webapp.lessons.submission import Submission
 from webapp.lessons.view import SolvedPage, respond
 from webapp.practice.exports import FILES, public_url

@@ -8,8 +8,8 @@ import pytest
 
 from mathcore.steps import Grid, unwrapped
 from webapp.lessons import catalogue
-from webapp.lessons.answer_check import AnswerCheck
-from webapp.lessons.check_targets import answer_targets, listed
+from webapp.lessons.checking.check import AnswerCheck
+from webapp.lessons.checking.targets import answer_targets, listed
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import SolvedPage
 

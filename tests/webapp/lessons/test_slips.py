@@ -9,7 +9,8 @@ from mathcore import tables
 from mathcore.answer_check import Slip
 from mathcore.tables.slips import question_slips
 from mathcore.worked import Step
-from webapp.lessons import answer_check, catalogue
+from webapp.lessons import catalogue
+from webapp.lessons.checking.check import AnswerCheck
 from webapp.lessons.submission import Submission, as_query
 from webapp.lessons.view import SolvedPage
 
@@ -104,7 +105,7 @@ def test_every_number_offered_can_be_diagnosed(app, lesson):
             assert "seed" not in key
             assert "_" not in report.check.choices[key].partition(" (")[0]
             inputs = report.submission.inputs | {"mine": "123456.789", "check": key}
-            assert not answer_check.AnswerCheck.of(lesson, report.worked, inputs).verdict.correct
+            assert not AnswerCheck.of(lesson, report.worked, inputs).verdict.correct
 
 
 def test_a_slip_that_names_a_step_finds_it_by_key(app):
@@ -123,7 +124,7 @@ def test_a_slip_that_names_a_step_finds_it_by_key(app):
 
 def test_a_key_finds_a_step_before_a_title_does():
     steps = [Step("tail area", ""), Step("Look it up", "", key="tail")]
-    check = answer_check.AnswerCheck({}, "p", 0.5, None, steps)
+    check = AnswerCheck({}, "p", 0.5, None, steps)
     assert [check.step_of(Slip("", 0, key)) for key in ("tail", "other", "")] == [2, None, None]
 
 

@@ -20,7 +20,7 @@ from mathcore.steps import Grid, Marked
 from mathcore.worked import Formula, Step, Table, Value
 from webapp.charts import Chart
 from webapp.lessons.blocks import Answer, Block, Facts, Listing, Prose
-from webapp.lessons.check_targets import MOST_ENTRIES, Target, is_number, plain
+from webapp.lessons.checking.targets import MOST_ENTRIES, Target, is_number, plain
 from webapp.render.abridge import thinned
 
 ANSWER = "answer"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from mathcore.equivalence.typed import AXES
-from webapp.lessons.check_targets import Target
+from webapp.lessons.checking.targets import Target
 
 _UNKNOWNS = ("x", "least_squares")
 _CHI_SQUARE = "χ²", "X²", "chi2", "chi-square", "chi-squared"
@@ -27,7 +27,7 @@ _NOTATION: dict[str, Sequence[str]] = {
 _CHANCE_OF = re.compile(r"(?i)(?:P|Pr|π)\((?:[^=|]*=)?([^|]+)(?:\|.*)?\)")
 
 
-def named(name: str, targets: Sequence[Target], chosen: Target) -> list[Target]:
+def meanings_of(name: str, targets: Sequence[Target], chosen: Target) -> list[Target]:
     """The likeliest first. Several lists may name their entries alike, as a chain's do."""
     lists = [each for each in (chosen.whole or chosen, *targets) if not each.is_number]
     searches = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mathcore.answer_check import Verdict
-from webapp.lessons.check_lists import Mark
 from webapp.lessons.checkable import Known, Outcomes
+from webapp.lessons.checking.lists import Mark
 
 _CLAUSES = re.compile(r"([,;:] ?(?=[^\W\d])|\. | so | therefore )")
 _LEVEL = re.compile(r"(?i)\bat (?:the )?(?:(?:α|alpha) ?= ?)?[\d.]+ ?%?")

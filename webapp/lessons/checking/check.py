@@ -11,13 +11,19 @@ from mathcore.errors import InputError, quoted
 from mathcore.formatting.numbers import DEFAULT_DIGITS
 from mathcore.worked import Step, Worked
 from webapp.lessons.blocks import Block
-from webapp.lessons.check_lists import Alternatives, Mark
-from webapp.lessons.check_marking import Marker, first_right, nearest_fit
-from webapp.lessons.check_places import ANSWER, Place, Places
-from webapp.lessons.check_shown import same_in_answer, with_freedom
-from webapp.lessons.check_targets import Target, answer_targets, listed, numbers_among, numbers_in
-from webapp.lessons.check_words import with_words
 from webapp.lessons.checkable import Known
+from webapp.lessons.checking.lists import Alternatives, Mark
+from webapp.lessons.checking.marking import Marker, first_right, nearest_fit
+from webapp.lessons.checking.places import ANSWER, Place, Places
+from webapp.lessons.checking.shown import same_in_answer, with_freedom
+from webapp.lessons.checking.targets import (
+    Target,
+    answer_targets,
+    listed,
+    numbers_among,
+    numbers_in,
+)
+from webapp.lessons.checking.words import with_words
 from webapp.lessons.fields import Inputs
 from webapp.lessons.lesson import Lesson
 

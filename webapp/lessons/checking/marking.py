@@ -18,10 +18,10 @@ from mathcore.equivalence.general import General, read_general
 from mathcore.equivalence.typed import Part, Typed
 from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.numerics.floats import as_float
-from webapp.lessons import check_names
-from webapp.lessons.check_lists import Alternatives, ListJudge, Mark, as_mark, is_method, rank
-from webapp.lessons.check_targets import MOST_LISTED, Target, numbers_among
 from webapp.lessons.checkable import Interval, Known
+from webapp.lessons.checking.lists import Alternatives, ListJudge, Mark, as_mark, is_method, rank
+from webapp.lessons.checking.names import meanings_of
+from webapp.lessons.checking.targets import MOST_LISTED, Target, numbers_among
 
 _CONVERGED = Fraction(1, 10**5)  # how near an iteration must come to a bare 0 or 1
 _MOST_READINGS = 8  # of several names that may each mean more than one value
@@ -106,7 +106,7 @@ class Marker:
         return mark
 
     def _meanings(self, name: str) -> list[Target]:
-        found = check_names.named(name, self.targets, self.chosen)
+        found = meanings_of(name, self.targets, self.chosen)
         if self.is_asked and any(_is_in(self.chosen, each) for each in found):
             return [self.chosen]
         own = [each for each in found if _is_in(each, self.chosen.whole or self.chosen)]

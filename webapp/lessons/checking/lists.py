@@ -12,8 +12,8 @@ from mathcore.equivalence import comparison, intervals, typed
 from mathcore.equivalence.comparison import Comparison, Variant, numeric
 from mathcore.equivalence.typed import Typed
 from mathcore.numerics.arrays import Array
-from webapp.lessons.check_targets import MOST_LISTED, Target
 from webapp.lessons.checkable import Interval, Known
+from webapp.lessons.checking.targets import MOST_LISTED, Target
 
 Alternatives: TypeAlias = Callable[[Target], Iterable[Alternative]]
 

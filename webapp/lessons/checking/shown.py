@@ -11,9 +11,9 @@ from mathcore.formatting.text import plain_text
 from mathcore.linalg.elimination import ROW_OPERATION
 from mathcore.numerics.arrays import Array
 from mathcore.steps import Grid
-from webapp.lessons.check_places import ANSWER, Place
-from webapp.lessons.check_targets import Target
 from webapp.lessons.checkable import Entries, Known
+from webapp.lessons.checking.places import ANSWER, Place
+from webapp.lessons.checking.targets import Target
 
 
 def same_in_answer(target: Target, place: Place, answers: Sequence[Target]) -> Target:
