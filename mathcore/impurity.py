@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import log, log1p
 
+from mathcore.numerics.decimals import as_typed
 from mathcore.worked import Formula
 
 _PRECISE = Context(prec=60)
@@ -15,8 +16,9 @@ MOST_TERMS = 8  # longer sums are left to their table
 
 
 @lru_cache(maxsize=4096)  # a ranking of many columns takes tens of thousands
-def _size_log_size(size: int) -> Decimal:
-    return _PRECISE.multiply(size, _PRECISE.ln(size))
+def _size_log_size(size: float) -> Decimal:
+    exact = Decimal(str(size))
+    return _PRECISE.multiply(exact, _PRECISE.ln(exact))
 
 
 def bits_of_sizes(
@@ -35,7 +37,7 @@ def bits_of_sizes(
     rows = sum(size * times for size, times in added[0].items())
     with localcontext(_PRECISE):
         nats = sum((times * _size_log_size(size) for size, times in weights.items()), Decimal(0))
-        bits = 2 * nats / (rows * _size_log_size(2))
+        bits = 2 * nats / (Decimal(str(rows)) * _size_log_size(2))
     return float(bits) if bits > _ROUNDING_NOISE else 0.0
 
 
@@ -51,10 +53,11 @@ def entropy_sum_formula(counts: Collection[int]) -> list[Formula]:
     return [Formula.join("", terms)] if len(terms) <= MOST_TERMS else []
 
 
-def gini(counts: Sequence[int]) -> Fraction:
+def gini(counts: Sequence[float]) -> Fraction:
     """The chance that two draws, with replacement, differ.
 
     >>> print(gini([2, 3, 2]))
     32/49
     """
-    return 1 - Fraction(sum(count**2 for count in counts), sum(counts) ** 2)
+    exact = [count if isinstance(count, int) else as_typed(count) for count in counts]
+    return 1 - Fraction(sum(count**2 for count in exact), sum(exact) ** 2)

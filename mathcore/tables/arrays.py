@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import sqlalchemy as sa
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from mathcore.descriptive.frequencies import Frequencies
 from mathcore.errors import InputError
 from mathcore.numerics.arrays import Array
+from mathcore.numerics.weights import weight_of
 from mathcore.tables import queries
 from mathcore.tables.bins import binning
 from mathcore.tables.categories import MISSING, Bin, Key, category_text
@@ -27,13 +28,19 @@ class RowArrays:
     codes: Sequence[Array]
     weights: Array | None  # how many cases each entry stands for, if not 1
     numbers: Array | None = None  # its place in the table, from 1
+    scale: int = 0  # of shares, what they were multiplied by to give `weights`
 
     def __len__(self) -> int:
         return len([*self.values, *self.codes][0])
 
     @property
     def cases(self) -> int:
-        return len(self) if self.weights is None else int(self.weights.sum())
+        units = len(self) if self.weights is None else int(self.weights.sum())
+        return cast(int, weight_of(units, self.scale))
+
+    def own(self, units: Any) -> Any:
+        """Sums of `weights`, as sums of the reader's own column."""
+        return units / self.scale if self.scale > 1 else units
 
     def frequencies(self, shares: bool) -> Frequencies:
         """Of the first of `values`."""
@@ -82,7 +89,7 @@ def tallied_rows(
     else:
         statement = queries.grouped(source, cells, where)
         *found, weights = _fetched(source, statement)
-    return _as_rows(found, len(columns), weights), statement
+    return _as_rows(source, found, len(columns), weights), statement
 
 
 def numbered_rows(
@@ -94,7 +101,8 @@ def numbered_rows(
     where = [*where, *(each > integer_literal(0) for each in weight)]
     statement = _numbered(source, [*map(source.sql, columns), *codes, *weight], where)
     numbers, *found = _fetched(source, statement)
-    rows = _as_rows(found[: len(found) - len(weight)], len(columns), found[-1] if weight else None)
+    weights = found.pop() if weight else None
+    rows = _as_rows(source, found, len(columns), weights)
     return replace(rows, numbers=numbers.astype(np.int64)), statement
 
 
@@ -123,12 +131,15 @@ def _numbered(source: Source, cells: Sequence[Expression], where: Sequence[Claus
 
 def _fetched(source: Source, statement: Statement) -> list[Array]:
     most = MAX_CELLS // len(statement.selected_columns)
-    found = source.arrays(statement.limit(most + 1))
+    found = source.arrays(queries.in_units(statement).limit(most + 1))
     if len(found[0]) > most:
         raise InputError("where", f"This chart can be drawn from {most:,} rows. Filter the rows.")
     return found
 
 
-def _as_rows(found: Sequence[Array], values: int, weights: Array | None) -> RowArrays:
+def _as_rows(
+    source: Source, found: Sequence[Array], values: int, weights: Array | None
+) -> RowArrays:
     codes = [each.astype(np.intp) for each in found[values:]]
-    return RowArrays(found[:values], codes, None if weights is None else weights.astype(np.int64))
+    whole = None if weights is None else weights.astype(np.int64)
+    return RowArrays(found[:values], codes, whole, scale=source.share_scale)

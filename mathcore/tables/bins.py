@@ -199,7 +199,8 @@ def _binning(source: Source, column: Column) -> Binning | None:
         statement = queries.grouped(source, [even.sql(source)], source.present([column]))
         sizes = [n for _, n in source.fetch(statement)]
     if source.histograms:
-        return even if 2 * max(sizes) <= sum(sizes) else _finer(source, even, sum(sizes))
+        n = sum(sizes)
+        return even if 2 * max(sizes) <= n else _finer(source, even, source.units(n))
     if max(sizes) <= _CROWDED * sum(sizes):
         return even
     fair = by_frequency(source, column, _USUAL_BINS)
@@ -239,12 +240,12 @@ def _needs_bins(source: Source, column: Column) -> bool:
     if values > MAX_UNBINNED or values <= _MOST_ROUND_BINS or column.identifier:
         return values > MAX_UNBINNED
     # In a short table, values that seldom repeat would seem to predict everything.
-    return 2 * values > queries.count(source)
+    return 2 * values > (source.count() if source.are_shares else queries.count(source))
 
 
 def by_frequency(source: Source, column: Column, bins: int) -> Binning:
     """Equal values share a bin, so there may be fewer bins than were asked for."""
-    n = queries.count(source, *source.present([column]))
+    n = source.units(queries.count(source, *source.present([column])))
     ranks = [(n - 1) * part // bins + 1 for part in range(1, bins + 1)]
     *edges, greatest = queries.ranked_values(source, column, ranks)
     return Binning(column, tuple(sorted(set(edges) - {greatest})), "frequency")

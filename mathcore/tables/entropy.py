@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.impurity import MOST_TERMS, bits_of_sizes, entropy_sum_formula, entropy_term
+from mathcore.numerics.weights import ratio
 from mathcore.tables.categories import Key, label
 from mathcore.tables.counts import Counts, count_rows
 from mathcore.tables.probability import fraction
@@ -61,7 +62,7 @@ def weighted_table(
 ) -> tuple[Table, list[float]]:
     """The mean of a measure that is taken within each group, as a table; and its terms."""
     listed = groups.listed()
-    weights, own = [Fraction(n, groups.total) for n in listed.values()], [within[k] for k in listed]
+    weights, own = [ratio(n, groups.total) for n in listed.values()], [within[k] for k in listed]
     terms = [float(weight * each) for weight, each in zip(weights, own, strict=True)]
     figures: dict[Value, Iterable[Value]] = {"Rows": listed.values(), "Weight": weights}
     figures |= {measure.title(): map(float, own), f"Weight × {measure}": terms}

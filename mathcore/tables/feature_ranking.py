@@ -6,6 +6,7 @@ from fractions import Fraction
 from mathcore.columns.counts import SHARES_REFUSED
 from mathcore.errors import InputError, quoted
 from mathcore.impurity import MOST_TERMS, gini
+from mathcore.numerics.weights import ratio
 from mathcore.params import Option
 from mathcore.tables.bins import MAX_UNBINNED
 from mathcore.tables.conditions import left_out_notice
@@ -65,7 +66,8 @@ def ranking(source: Source, target: str, measure: str = "gain") -> Calculation[l
     for column in columns[:MAX_RANKED]:
         counts = count_groups(source, [column, classes])
         values = counts.margin([column]).groups
-        if values > max(MAX_UNBINNED, counts.total / 2) and not column.settled:
+        rows = source.memoised("rows", source.count) if source.are_shares else counts.total
+        if values > max(MAX_UNBINNED, rows / 2) and not column.settled:
             yield identifier_notice(column)
         elif counts.total:
             gains.append(_measured(counts))
@@ -92,14 +94,14 @@ def _measured(counts: Counts) -> Gain:
 
 
 def _known_share(counts: Counts) -> Fraction:
-    return Fraction(counts.total, count_groups(counts.source, counts.columns[-1:]).total)
+    return ratio(counts.total, count_groups(counts.source, counts.columns[-1:]).total)
 
 
 def allowing_for_gaps(counts: Counts, fall: float | None) -> Calculation[float | None]:
     """A column's score, from the `fall` in impurity among the rows in its `counts`."""
     if fall is None or (known := _known_share(counts)) == 1:
         return fall
-    rows = int(counts.total / known)
+    rows = count_groups(counts.source, counts.columns[-1:]).total
     yield Step(
         "Allow for the gaps",
         "Only $known of the $rows rows with a class have a value in $name, and it tells nothing "
@@ -136,7 +138,7 @@ def _gini_steps(counts: Counts) -> Calculation[Fraction]:
         counts.margin([column]),
         {k: gini(n) for k, n in counts.split([column]).items()},
     )
-    after = Fraction(sum(n * within[key] for key, n in groups.cells.items()), total)
+    after = sum((ratio(n, total) * within[key] for key, n in groups.cells.items()), Fraction(0))
     yield Step(
         "The impurity once $name is known",
         "Take each group’s own impurity, and weight it by the group’s share of the rows.",

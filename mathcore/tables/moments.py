@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.decimals import as_typed
 from mathcore.numerics.floats import as_float, square_root
+from mathcore.numerics.weights import weight_of
 from mathcore.tables import queries
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import left_out_notice
@@ -35,7 +36,7 @@ class Moments:
     squares: Fraction | None
     least: Any
     greatest: Any
-    share_scale: int = 0  # if `n` counts shares, what they were multiplied by
+    are_shares: bool = False  # whether `n` adds up shares
 
     @property
     def mean(self) -> float | None:
@@ -43,17 +44,13 @@ class Moments:
 
     @property
     def total(self) -> float | None:
-        return (
-            None
-            if self.centre is None
-            else as_float(self.centre * self.n / (self.share_scale or 1))
-        )
+        return None if self.centre is None else as_float(self.centre * as_typed(self.n))
 
     @property
     def sd(self) -> float | None:
         """Divides by n − 1; or for shares, which describe a whole population, by their sum."""
-        below = self.n - (not self.share_scale)
-        return None if self.squares is None or below < 1 else square_root(self.squares / below)
+        below = as_typed(self.n) - (not self.are_shares)
+        return None if self.squares is None or below <= 0 else square_root(self.squares / below)
 
 
 class _Sums(NamedTuple):
@@ -162,19 +159,14 @@ def by_group(
 def _example(group: Formula, each: Moments) -> Step:
     squares = None if each.squares is None else as_float(each.squares)
     in_range = squares not in (None, math.inf) and bool(squares) == bool(each.squares)
-    below = "$n" if each.share_scale else "$n - 1"
+    below = "$n" if each.are_shares else "$n - 1"
     root = rf"\sqrt{{\frac{{$squares}}{{{below}}}}} = " * in_range
     spread = rf" \qquad s = {root}$sd" * (each.sd is not None)
     return Step(
         "Where $group",
         "The mean and standard deviation of the largest group. The others go the same way.",
         r"\bar{x} = \frac{$total}{$n} = $mean" + spread,
-        {
-            "group": group,
-            "total": each.total and each.total * (each.share_scale or 1),
-            "n": each.n,
-            "mean": each.mean,
-        }
+        {"group": group, "total": each.total, "n": each.n, "mean": each.mean}
         | {"squares": squares, "sd": each.sd},
     )
 
@@ -183,17 +175,17 @@ def pooled(groups: Iterable[Moments]) -> Moments | None:
     if not (parts := list(groups)):
         return None
     n, ends = sum(p.n for p in parts), (min(p.least for p in parts), max(p.greatest for p in parts))
-    centres = [(part.n, part.centre) for part in parts if part.centre is not None]
+    centres = [(as_typed(part.n), part.centre) for part in parts if part.centre is not None]
     within = [part.squares for part in parts if part.squares is not None]
     if len(centres) < len(parts):
         return Moments(n, None, None, *ends)
     # Rounded to a grid far finer than any float here, so that the fractions stay short.
     grid = 2**1200
     centres = [(size, Fraction(round(centre * grid), grid)) for size, centre in centres]
-    mean = sum((size * centre for size, centre in centres), Fraction(0)) / n
+    mean = sum((size * centre for size, centre in centres), Fraction(0)) / as_typed(n)
     between = sum((size * (centre - mean) ** 2 for size, centre in centres), Fraction(0))
     squares = between + sum(within) if len(within) == len(parts) else None
-    return Moments(n, mean, squares, *ends, parts[0].share_scale)
+    return Moments(n, mean, squares, *ends, parts[0].are_shares)
 
 
 def moments(
@@ -205,8 +197,14 @@ def moments(
         again = _added_up(grouping, column, where, band)[0]
         found |= {key: each for key, each in again.items() if each.band is band}
     scale = grouping.source.share_scale
-    kept = {grouping.key(k): replace(x.moments(), share_scale=scale) for k, x in found.items()}
-    return kept, statement
+    return {grouping.key(k): _unscaled(x.moments(), scale) for k, x in found.items()}, statement
+
+
+def _unscaled(found: Moments, scale: int) -> Moments:
+    if not scale:
+        return found
+    squares = found.squares and found.squares / scale
+    return replace(found, n=weight_of(found.n, scale), squares=squares, are_shares=True)
 
 
 def _added_up(
@@ -256,7 +254,7 @@ def _fetched(
 ) -> dict[Any, _Sums]:
     """`scaling` is given the values that follow a group's sums."""
     end = keys + len(_Sums._fields) - 1
-    rows = (row for row in source.fetch(statement) if row[keys])
+    rows = (row for row in source.fetch(queries.in_units(statement)) if row[keys])
     return {row[:keys]: _Sums._make([*row[keys:end], scaling(*row[end:])]) for row in rows}
 
 

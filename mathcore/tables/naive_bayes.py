@@ -11,6 +11,7 @@ from mathcore import distributions
 from mathcore.errors import InputError, quoted
 from mathcore.numerics.floats import SMALLEST_PLAIN, from_log
 from mathcore.numerics.posteriors import posteriors
+from mathcore.numerics.weights import ratio
 from mathcore.params import Domain, Option, Param
 from mathcore.tables import queries
 from mathcore.tables.bins import binning
@@ -127,7 +128,7 @@ def _frequency(
     statement = queries.grouped(source, [*grouping.keys, flag(fact.clause)], where)
     hits = {grouping.key([key]): n for key, hit, n in source.fetch(statement) if hit}
     pairs = [(hits.get(key, 0), n) for key, n in counts.listed().items()]
-    likelihoods = [Fraction(top + smoothing) / (n + smoothing * values) for top, n in pairs]
+    likelihoods = [ratio(top + smoothing, n + smoothing * values) for top, n in pairs]
     smoothed = r"\frac{$top + $a}{$n + $a \times $k}" if smoothing else r"\frac{$top}{$n}"
     written = [Formula(smoothed, top=top, n=n, a=smoothing, k=values) for top, n in pairs]
     text = "Within each class, take the share of the rows that have this."
@@ -172,7 +173,7 @@ def _skipped(counts: Counts, rows: int) -> str:
 
 def _combine(counts: Counts, factors: Sequence[Factor]) -> Calculation[tuple[list[Any], list[Any]]]:
     sizes, total = counts.listed(), counts.total
-    priors = [Fraction(n, total) for n in sizes.values()]
+    priors = [ratio(n, total) for n in sizes.values()]
     rows = list(zip(priors, *(factor.likelihoods for factor in factors), strict=True))
     # As a float, a fraction below this size would lose its digits.
     plain = (isinstance(p, Fraction) and not 0 < p < SMALLEST_PLAIN for p in map(math.prod, rows))

@@ -227,7 +227,9 @@ def _with_panels(whole: Plot, rows: RowArrays, parts: Mapping[str, RowArrays]) -
     edges, panels = bin_edges(sample, options.width, log=log), []
     for name, part in parts.items():
         own = part.frequencies(whole.shares) if len(parts) > 1 else sample
-        panels.append(Panel(name, part, Histogram.of(own, edges, log)))
+        bins = Histogram.of(replace(own, are_shares=False), edges, log)
+        counts, below, above = map(part.own, (bins.counts, bins.below, bins.above))
+        panels.append(Panel(name, part, Histogram(edges, counts, below, above, log)))
     return replace(whole, panels=panels)
 
 
@@ -237,7 +239,7 @@ def _panel(whole: Plot, name: str, rows: RowArrays) -> Panel:
         shape = tuple(map(len, whole.labels))
         cells = np.ravel_multi_index(tuple(rows.codes[: len(shape)]), shape)
         counts = np.bincount(cells, rows.weights, math.prod(shape))
-        return replace(panel, counts=counts.astype(np.int64).reshape(shape))
+        return replace(panel, counts=rows.own(counts.astype(np.int64)).reshape(shape))
 
     def line(part: RowArrays, x: int = 0, y: int = 1) -> FittedLine | None:
         return fitted_line(whole.scaled(part, x), whole.scaled(part, y), part.weights)
@@ -260,7 +262,9 @@ def _panel(whole: Plot, name: str, rows: RowArrays) -> Panel:
         pairs_of = zip(plan.measures[1:], part.values[1:], strict=True)
         measured: dict[str, Array | None] = {each.name: as_floats(y) for each, y in pairs_of}
         for measure, y in (measured or {"Rows": None}).items():
-            found[group or measure] = series(places, size, y, part.weights, whole.options.total)
+            each = series(places, size, y, part.weights, whole.options.total)
+            heights = part.own(each.heights) if y is None or whole.options.total else each.heights
+            found[group or measure] = each._replace(counts=part.own(each.counts), heights=heights)
     return replace(panel, series=found)
 
 

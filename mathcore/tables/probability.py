@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathcore.grammar.questions import Probability
+from mathcore.numerics.weights import ratio
 from mathcore.tables.categories import Key
 from mathcore.tables.conditions import ConditionReader, Criterion
 from mathcore.tables.queries import count
@@ -83,8 +84,8 @@ class ProbabilityResult:
         return Formula.join("=", [counted, *reduced, top / bottom])
 
 
-def share(part: int, whole: int) -> Fraction | None:
-    return Fraction(part, whole) if whole else None
+def share(part: float, whole: float) -> Fraction | None:
+    return ratio(part, whole) if whole else None
 
 
 def as_decimal(number: Fraction | float | None) -> float | None:

@@ -1,4 +1,7 @@
-"""The queries that count. They honour a source's filter and count column, and use its summary."""
+"""The queries that count. They honour a source's filter and count column, and use its summary.
+
+Where that column holds shares, a count that is not whole comes as a `Weight`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,10 +12,24 @@ import sqlalchemy as sa
 from sqlalchemy.sql import operators, visitors
 
 from mathcore.descriptive.frequencies import Frequencies
+from mathcore.numerics.weights import weight_of
 from mathcore.tables.source import Column, Source, Summary
 from mathcore.tables.sql import OPERATORS, Clause, Expression, Statement, integer_literal
 
 _GLANCE = 3000  # rows that usually show a column to have many values
+
+
+class Units(sa.TypeDecorator[Any]):
+    """Shares, which a database adds up exactly as whole numbers. They come back as a `Weight`."""
+
+    impl, cache_ok = sa.BigInteger, True
+
+    def __init__(self, scale: int) -> None:
+        super().__init__()
+        self.scale = scale
+
+    def process_result_value(self, value: Any, dialect: Any) -> Any:
+        return None if value is None else weight_of(int(value), self.scale)
 
 
 def _columns_in(source: Source, expressions: Iterable[Expression]) -> set[Any]:
@@ -33,9 +50,8 @@ class Scan:
         self.table, self.filters = source.selectable, source.filters
         self.weight = source.sql(source.weight) if source.weight else None
         if self.weight is not None and source.are_shares:
-            self.weight = sa.cast(
-                sa.func.round(times(self.weight, source.share_scale)), sa.BigInteger
-            )
+            scale = source.share_scale
+            self.weight = sa.cast(sa.func.round(times(self.weight, scale)), Units(scale))
         self._swaps: dict[Any, Any] = {}
         self._by_row = source.connection.dialect.name == "postgresql"
         self.summary = None
@@ -97,7 +113,19 @@ def times(cell: Expression, scale: int) -> Expression:
 
 
 def size(weight: Expression | None) -> Expression:
-    return sa.func.count() if weight is None else sa.cast(sa.func.sum(weight), sa.BigInteger)
+    if weight is None:
+        return sa.func.count()
+    kind = weight.type if isinstance(weight.type, Units) else sa.BigInteger()
+    return sa.cast(sa.func.sum(weight), kind)
+
+
+def in_units(statement: Statement) -> Statement:
+    """The same query, with its shares left as the whole numbers that the database holds."""
+    columns = statement.selected_columns
+    if not any(isinstance(each.type, Units) for each in columns):
+        return statement
+    whole = (sa.type_coerce(c, sa.BigInteger) if isinstance(c.type, Units) else c for c in columns)
+    return statement.with_only_columns(*whole, maintain_column_froms=True)
 
 
 def grouped(source: Source, keys: Sequence[Expression], where: Sequence[Clause] = ()) -> Statement:
@@ -195,7 +223,7 @@ def extremes(source: Source, column: Column) -> tuple[Any, ...]:
 
 
 def ranked_values(source: Source, column: Column, ranks: Sequence[int]) -> tuple[Any, ...]:
-    """The values at these places, from 1, when a column is put in order."""
+    """The values at these places, from 1, when a column is put in order. See `Source.units`."""
     if known := in_order(source, column):
         return tuple(known.values[known.cumulative.searchsorted(ranks)].tolist())
     groups = grouped(source, [source.sql(column)], source.present([column])).subquery()

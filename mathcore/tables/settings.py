@@ -195,11 +195,14 @@ def _weighted(source: Source, column: Column) -> Calculation[Source]:
     if gaps:
         yield Notice(f"Rows with no count in {name} are left out. There are {gaps:,}.")
     if scale:
-        counted = f"{scale:,} times its share" if scale > 1 else "its share"
         yield Notice(
-            f"{name} holds shares, so each row is counted as {counted}. Proportions and means are "
-            "right, but these counts are not numbers of cases, and nothing can be tested."
+            f"{name} holds shares or weights, so each count of rows here is a sum of {name}. "
+            "Those are not numbers of cases, so nothing can be tested."
         )
+        if scale > 1:
+            text = "So that no digit is lost, the queries add up $name in whole units of $unit. "
+            text += "Every figure outside the SQL is in the column’s own units."
+            yield Step("Use the weights", text, values={"name": column.name, "unit": 1 / scale})
         return replace(source.narrowed(), weight=column, share_scale=scale)
     text = "Each row stands for as many cases as $name says, so counts are sums of it: $n in all."
     yield Step("Use the counts", text, values={"name": column.name, "n": total})

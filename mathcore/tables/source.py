@@ -126,6 +126,10 @@ class Source:
         """Whether counts are only in the right proportions, so that n is not known."""
         return bool(self.share_scale)
 
+    def units(self, count: float) -> int:
+        """A count as the database holds it, which is whole even for shares."""
+        return round(count * (self.share_scale or 1))
+
     def narrowed(self, *filters: Clause) -> "Source":
         """A copy for one calculation, which remembers what it finds out. The rows may change."""
         return replace(self, filters=(*self.filters, *filters), origin=self, memo={})

@@ -1,7 +1,7 @@
 """The best split of a tree's box by one column, with gaps treated as in Quinlan's C4.5."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import entr
 
+from mathcore.numerics.weights import weight_of
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, bin_holding, binning, by_frequency
 from mathcore.tables.categories import MISSING, Bin, Category, category_text
@@ -33,8 +34,8 @@ class Reach(NamedTuple):
 
 
 def added(counts: Sequence[float]) -> float:
-    """Whole if the counts are, and else the same in whatever order a database gives them."""
-    return sum(counts) if all(isinstance(n, int) for n in counts) else fsum(counts)
+    """Exact if the counts are, and else the same in whatever order a database gives them."""
+    return fsum(counts) if float in map(type, counts) else sum(counts)
 
 
 @dataclass(frozen=True)
@@ -92,27 +93,30 @@ def impurity(counts: Any, criterion: str) -> Any:
 class Splitter:
     """A column that the reader gave bins is split by those, even where others take thresholds."""
 
-    def __init__(self, source: Source, column: Column, thresholds: bool) -> None:
+    def __init__(self, source: Source, column: Column, thresholds: bool, rows: float) -> None:
+        """There are at most so many `rows`."""
         self.source, self.column = source, column
         rule = source.bins.get(column)
         self.ordered = thresholds and column.kind != "text" and not (rule and rule.count)
         self.bins = None if self.ordered else binning(source, column)
-        if self.ordered and queries.distinct(source, column, MAX_THRESHOLDS) > MAX_THRESHOLDS:
+        may_be_long = self.ordered and rows > MAX_THRESHOLDS
+        if may_be_long and queries.distinct(source, column, MAX_THRESHOLDS) > MAX_THRESHOLDS:
             self.bins = by_frequency(source, column, _QUANTILES)
+        self.key = self.bins.sql(source) if self.bins else source.sql(column)
 
     def too_wide(self) -> bool:
         if self.ordered:
             return False
         if self.bins:
             return len(self.bins.bins) > MAX_BRANCHES
+        if self.source.is_local and 0 < len(self.column.order) <= MAX_BRANCHES:
+            return False
         return queries.distinct(self.source, self.column, MAX_BRANCHES) > MAX_BRANCHES
 
-    def best(
-        self, target: Grouping, classes: Sequence[Category], reach: Reach, criterion: str
-    ) -> Split | None:
-        """None if the column does not vary in these rows."""
-        groups = self._tallies(target, classes, reach)
-        lacking: list[float] = [0] * len(classes)
+    def best(self, cells: Sequence[Any], box: "Tally", criterion: str) -> Split | None:
+        """From its `cells` in the groups of a box. None if the column does not vary there."""
+        groups = self._by_category(cells, box)
+        lacking: list[float] = [0] * box.classes
         if not self.source.keep_missing:
             lacking = groups.pop(MISSING, lacking)
         if len(groups) < 2:
@@ -133,21 +137,49 @@ class Splitter:
         before = float(impurity(table.sum(axis=0), criterion))
         return Split(self.column, groups, lacking, before, after, threshold, self.bins)
 
-    def _tallies(
-        self, target: Grouping, classes: Sequence[Category], reach: Reach
-    ) -> dict[Category, list[float]]:
-        """The database counts whole rows, by which values they lack, so it rounds nothing."""
-        source, bins = self.source, self.bins
-        keys = [bins.sql(source) if bins else source.sql(self.column), *target.keys]
-        keys += [flag(source.cell(column).is_(None)) for column in reach.parts]
-        found: dict[Category, list[list[float]]] = defaultdict(lambda: [[] for _ in classes])
-        for cell, label, *lacks, n in source.fetch(queries.grouped(source, keys, reach.where)):
-            category = MISSING if cell is None else bins.bins[cell] if bins else cell
-            part = prod(compress(reach.parts.values(), lacks))
-            found[category][classes.index(target.key([label])[0])].append(n * part)
-        places = category_places(self.column, list(found))
-        ordered = sorted(found, key=places.__getitem__)
-        return {each: list(map(added, found[each])) for each in ordered}
+    def _by_category(self, cells: Sequence[Any], box: "Tally") -> dict[Category, list[float]]:
+        found: dict[Any, list[list[float]]] = defaultdict(lambda: [[] for _ in range(box.classes)])
+        for cell, place, size in zip(cells, box.places, box.sizes, strict=True):
+            found[cell][place].append(size)
+        bins, scale = self.bins, self.source.share_scale
+        named = {MISSING if x is None else bins.bins[x] if bins else x: found[x] for x in found}
+        ordered = sorted(named, key=category_places(self.column, list(named)).__getitem__)
+        return {each: [_unscaled(added(n), scale) for n in named[each]] for each in ordered}
+
+
+class Tally(NamedTuple):
+    """The groups of rows in a box: each one's place among so many `classes`, and its size."""
+
+    classes: int
+    places: Sequence[int]
+    sizes: Sequence[float]  # in `Source.units`
+
+
+def best_splits(
+    splitters: Sequence[Splitter],
+    target: Grouping,
+    classes: Sequence[Category],
+    reach: Reach,
+    criterion: str,
+) -> Iterator[Split]:
+    """Each column's best, from one query that groups a box's rows by them all.
+
+    The database counts whole rows, by which values they lack, so it rounds nothing.
+    """
+    source, width = target.source, len(splitters)
+    keys = [*(each.key for each in splitters), *target.keys]
+    keys += [flag(source.cell(column).is_(None)) for column in reach.parts]
+    rows = source.fetch(queries.in_units(queries.grouped(source, keys, reach.where)))
+    places = {x: classes.index(target.key([x])[0]) for x in {row[width] for row in rows}}
+    sizes = [row[-1] * prod(compress(reach.parts.values(), row[width + 1 : -1])) for row in rows]
+    box = Tally(len(classes), [places[row[width]] for row in rows], sizes)
+    for splitter, cells in zip(splitters, zip(*rows, strict=True), strict=False):
+        if split := splitter.best(cells, box, criterion):
+            yield split
+
+
+def _unscaled(units: float, scale: int) -> Any:
+    return weight_of(units, scale) if isinstance(units, int) else units / (scale or 1)
 
 
 def _between(low: Any, high: Any) -> Any:

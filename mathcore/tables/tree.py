@@ -5,6 +5,7 @@ As in Quinlan's C4.5, a row that lacks what a box asks for goes down every branc
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import sqlalchemy as sa
@@ -17,7 +18,15 @@ from mathcore.tables.conditions import Criterion, in_category
 from mathcore.tables.counts import Grouping
 from mathcore.tables.probability import fraction
 from mathcore.tables.source import Column, Source, table_calculation
-from mathcore.tables.splits import MAX_BRANCHES, Reach, Split, Splitter, added, impurity
+from mathcore.tables.splits import (
+    MAX_BRANCHES,
+    Reach,
+    Split,
+    Splitter,
+    added,
+    best_splits,
+    impurity,
+)
 from mathcore.tables.sql import Clause
 from mathcore.tables.targets import count_classes, known_classes, predictors, unused_notice
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, short_repr
@@ -31,6 +40,7 @@ CRITERION = Option(
 NUMBERS = Option("numbers", "Split numbers", {"thresholds": "At thresholds", "bins": "By bins"})
 DEPTH = Param("depth", "", "Greatest depth", Domain(1, 10, whole=True), 3)
 _MOST_TERMS = 6
+_FEW_ROWS = 10_000
 
 
 def commonest(counts: Sequence[float]) -> int:
@@ -126,7 +136,11 @@ def grow(
     DEPTH.check(depth)
     thresholds, column = NUMBERS.check(numbers) == "thresholds", source.column(target, "target")
     source, unknown = yield from known_classes(source, column)
-    splitters = yield from _splitters(source, column, names, thresholds)
+    rows = source.count() if source.weight else queries.count(source)
+    splitters = yield from _splitters(source, column, names, thresholds, rows)
+    # Few rows are quicker to group here than by a query for each column.
+    is_short = source.is_local and rows <= _FEW_ROWS and splitters
+    batches = [splitters] if is_short else [[each] for each in splitters]
     tried = [each.column for each in splitters]
     required = [column] if source.present([column]) and not source.keep_missing else []
     complete = source.present(required)
@@ -146,14 +160,14 @@ def grow(
     for node in nodes:  # which grows at its end, level by level
         if node.depth == depth or np.count_nonzero(node.counts) < 2:
             continue
-        if round(node.size, 9) < 2:
+        if round(node.size, 9) < 2 and not source.are_shares:
             text = "It holds only parts of rows, under two in all, so it stays a leaf."
             yield Step("Stop at box $number", text, values={"number": node.number})
             continue
         reach = Reach([*complete, *_leading_to(node, source)], node.parts)
-        found = (each.best(grouping, classes, reach, criterion) for each in splitters)
+        found = (best_splits(each, grouping, classes, reach, criterion) for each in batches)
         # Rounding must not decide between equal gains: the earlier column wins.
-        splits = sorted(filter(None, found), key=lambda split: -round(split.gain, 13))
+        splits = sorted(chain.from_iterable(found), key=lambda split: -round(split.gain, 13))
         if not splits or not splits[0].gain:
             text = "No column makes its rows any purer, so it stays a leaf."
             yield Step("Stop at box $number", text, values={"number": node.number})
@@ -197,7 +211,7 @@ def _narrowed(
 
 
 def _splitters(
-    source: Source, target: Column, names: Sequence[str], thresholds: bool
+    source: Source, target: Column, names: Sequence[str], thresholds: bool, rows: int
 ) -> Calculation[list[Splitter]]:
     if as_names(names):
         columns = [column for column in source.named(names, "columns") if column != target]
@@ -205,10 +219,12 @@ def _splitters(
         columns = yield from predictors(source, target)
     if len(columns) > MAX_PREDICTORS:
         yield Notice(f"Only the first {MAX_PREDICTORS} columns are tried. Tick others to use them.")
-    splitters = []
-    for column in columns[:MAX_PREDICTORS]:
-        splitter = Splitter(source, column, thresholds)
-        if not queries.count(source, *source.present([column])):
+    splitters, columns = [], columns[:MAX_PREDICTORS]
+    tests = {f"has_{place}": source.present([column]) for place, column in enumerate(columns)}
+    known = queries.count_tests(source, tests)[0]
+    for column, name in zip(columns, tests, strict=True):
+        splitter = Splitter(source, column, thresholds, rows)
+        if not known[name]:
             yield unused_notice(column, ", since it has no values")
         elif splitter.too_wide():
             yield unused_notice(column, f": it would make over {MAX_BRANCHES} branches")

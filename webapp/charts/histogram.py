@@ -87,7 +87,9 @@ def binned_chart(
     a bin holds its upper edge in place of its lower.
     """
     edges = np.array(bins.edges, float)
-    noun = "Share" if bins.counts.dtype.kind == "f" else "Frequency"
+    noun = "Frequency"
+    if bins.counts.dtype.kind == "f":
+        noun = "Share" if np.isclose(bins.counts.sum() + bins.below + bins.above, 1) else "Weight"
     heights = bins.counts if bins.is_even else bins.counts / np.diff(edges)
     at = np.log(edges) if bins.log else edges
     width, gap = np.diff(at).mean(), np.diff(at).min() * 0.03

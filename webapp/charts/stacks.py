@@ -21,7 +21,7 @@ def stacked_chart(
     In a mosaic every bar is equally long, and as thick as its share of all the counts.
     """
     (bars, parts), totals = labels, counts.sum(1)
-    tops = counts.cumsum(1) * (100 / totals.clip(1)[:, np.newaxis] if mosaic else 1)
+    tops = counts.cumsum(1) * (100 / np.where(totals, totals, 1)[:, np.newaxis] if mosaic else 1)
     floors = np.column_stack([np.zeros(len(bars)), tops[:, :-1]])
     are_long = max(map(text_width, bars)) > LONG_NAME
     x, half = np.arange(len(bars)) * 1.0, np.full(len(bars), 0.2 if are_long else 0.4)
@@ -48,7 +48,7 @@ def stacked_chart(
         y_label=f"Per cent, by {names[1]}" if mosaic else f"Rows, by {names[1]}",
         x_range=(0, x[-1] + half[-1]) if mosaic else (-0.6, len(bars) - 0.4),
         y_range=(0, 100 if mosaic else 1.06 * tops.max()),
-        whole_y=True,
+        whole_y=mosaic or counts.dtype.kind != "f",
         categories=bars,
     )
     if mosaic:

@@ -186,7 +186,6 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
     def answer(self, result: Exploration[Result]) -> Mapping[str, Value]:
         edges = {each.column.name: list(map(display_value, each.edges)) for each in result.binnings}
         sizes = {"rows": result.rows, "cases": result.cases, "missing": result.settings.missing}
-        sizes |= {"share_scale": result.source.share_scale} if result.source.are_shares else {}
         return {**sizes, **self.data(result.answer), **({"bins": edges} if edges else {})}
 
     def show(self, result: Exploration[Result], inputs: Inputs, query: Query) -> Iterator[Block]:

@@ -99,13 +99,16 @@ class Charts:
     def _bars(self, panel: Panel) -> Chart:
         assert panel.counts is not None
         counts, labels, kind = panel.counts, self.plot.labels, self.plot.plan.kind
+        whole = not self.plot.shares
         if kind == "bars":
-            return bar_chart(labels[0], {"Rows": counts}, self.groups[0], whole_y=True)
+            return bar_chart(labels[0], {"Rows": counts}, self.groups[0], whole_y=whole)
         if kind != "side-by-side":
             return stacked_chart(counts, labels, self.groups, kind == "mosaic")
         first, second = self.groups
         heights, title = dict(zip(labels[1], counts.T, strict=True)), f"{second} by {first}"
-        return bar_chart(labels[0], heights, first, f"Rows, by {second}", title=title, whole_y=True)
+        return bar_chart(
+            labels[0], heights, first, f"Rows, by {second}", title=title, whole_y=whole
+        )
 
     def _namer(self, panel: Panel) -> Namer:
         rows = panel.rows
@@ -128,14 +131,21 @@ class Charts:
         ]
         return panel.rows.codes[0], legend
 
+    def _counts(self, panel: Panel) -> Array | None:
+        """A cloud's key counts rows, which shares do not."""
+        return None if self.plot.shares else panel.rows.weights
+
+    def _drawn(self, panel: Panel) -> int:
+        return len(panel.rows) if self.plot.shares else panel.rows.cases
+
     def _scatter(self, panel: Panel) -> Chart:
         rows, (groups, legend) = panel.rows, self._colours(panel)
         x, y = map(as_floats, rows.values)
         dense, spans = is_dense(self.plot), [(low, high) for low, high in self.spans]
-        total = self.plot.n * (len(self.plot.panels) > 1)
-        found = cloud(
-            x, y, groups, rows.weights, dense=dense, log=self.log, spans=spans, total=total
-        )
+        panels = self.plot.panels
+        total = sum(map(self._drawn, panels)) * (len(panels) > 1)
+        counts = self._counts(panel)
+        found = cloud(x, y, groups, counts, dense=dense, log=self.log, spans=spans, total=total)
         marks = [*found.marks, *legend, *found.key]
         for group, line in (panel.lines or {}).items() if self.fitted else ():
             if line:
@@ -147,7 +157,8 @@ class Charts:
                 )
                 marks.append(Line(across, up, colour=Colour.PAPER, width=4, opacity=0.8))
                 marks.append(Line(across, up, colour=colour, label="Fitted" * (not legend)))
-        text = f"A scatter plot of {rows.cases:,} rows: {self.names[1]} against {self.names[0]}."
+        text = f"A scatter plot of {self._drawn(panel):,} rows: "
+        text += f"{self.names[1]} against {self.names[0]}."
         if dense:
             text += " A dot is one row, and a darker cell holds more."
             text += " Its colour is that of its largest group." * bool(legend)
@@ -183,7 +194,7 @@ class Charts:
             texts = np.datetime_as_string(each, "auto") if each.dtype.kind == "M" else each
             columns.append(texts.tolist())
         columns += [[labels[k] for k in rows.codes[0].tolist()] for labels in self.plot.labels]
-        columns += [] if rows.weights is None else [rows.weights.tolist()]
+        columns += [] if rows.weights is None else [rows.own(rows.weights).tolist()]
         headings = ["Row", *self.names, *self.groups, "Count"][: len(columns)]
         return Table(headings, list(zip(*columns, strict=True)))
 
@@ -194,7 +205,7 @@ class Charts:
             {pair: line.r if line else None for pair, line in (panel.lines or {}).items()},
             self._namer(panel),
             groups,
-            rows.weights,
+            self._counts(panel),
             spans=self.spans,
             log=self.log,
             legend=legend,
@@ -219,11 +230,13 @@ class Charts:
             marks.append(Line(x[at], y, colour=colour, label=name * (len(order) > 1), width=1.5))
             marks += [Points(x[at], y, colour=colour, radius=2.5)] * (len(at) <= _MOST_MARKED)
             for place, height in zip(at.tolist(), y.tolist(), strict=True):
-                count = int(each.counts[place])
-                rows = f" ({count:,} rows)" * (count > 1 and len(self.names) > 1)
+                count = each.counts[place].item()
+                rows = f" ({count:,} rows)" * (
+                    count > 1 and len(self.names) > 1 and not plot.shares
+                )
                 named.append((x[place], height, f"{times[place]} · {name}: {height:.6g}{rows}"))
         what = ", ".join(self.names[1:]) or "Rows"
-        is_gathered = any(each.counts.max() > 1 for each in drawn.values())
+        is_gathered = plot.shares or any(each.counts.max() > 1 for each in drawn.values())
         if self.names[1:] and (is_gathered or plot.options.total):
             what = f"{'Total' if plot.options.total else 'Mean'} {what}"
         per = f", by {plot.periods.name}" * bool(plot.periods.name)
@@ -238,7 +251,7 @@ class Charts:
             y_label=what + " (log scale)" * log,
             y_range=None if self.names[1:] else (0, 1.06 * max(y for _, y, _ in named)),
             whole_x=not (x % 1).any(),
-            whole_y=len(self.names) == 1,
+            whole_y=len(self.names) == 1 and not plot.shares,
             log_x=self.log[0],
             log_y=log,
             dated=plot.periods.starts.dtype.kind == "M",

@@ -119,11 +119,14 @@ class DecisionTree(TablePage[Grown]):
         numeric = (split.threshold is None for split in splits if split.column.kind != "text")
         ways = sorted({"by their bins or values" if each else "at thresholds" for each in numeric})
         has_parts = any(node.parts for node in result.nodes)
+        score = "It correctly classifies $correct of the $n rows that it was grown from"
+        if has_parts:
+            score = "It sends $correct of the $n rows that it was grown from to a leaf of their "
+            score += "own class, counting parts of rows"
         sentences = (
             "The tree predicts $target from $asked." if asked else "No split helps with $target.",
             "Tried but not used: $idle." if idle else "",
-            "Leaves: $leaves. It correctly classifies $correct of the $n rows that it was grown "
-            "from, and will usually do less well on new ones.",
+            f"Leaves: $leaves. {score}, and will usually do less well on new ones.",
             f"Numbers are split {' or '.join(ways)}." if ways else "",
             "A row that lacks what a box asks for is shared among its branches, so some counts "
             "are not whole." * has_parts,
@@ -131,7 +134,8 @@ class DecisionTree(TablePage[Grown]):
         names = {"target": result.target.name, "asked": listed(asked), "idle": listed(idle)}
         sizes = {"leaves": len(result.leaves), "correct": result.correct, "n": result.total}
         meaning = Prose(" ".join(filter(None, sentences)), **names, **sizes)
-        formulas = [Formula.join("=", [Formula(r"\text{accuracy}"), *right])]
+        measure = r"\text{share in the right leaf}" if has_parts else r"\text{accuracy}"
+        formulas = [Formula.join("=", [Formula(measure), *right])]
         if found := result.prediction:
             event = relation_formula(result.target, "=", found.best)
             latex = r"P($event \mid \text{the case}) = $p"
@@ -161,7 +165,8 @@ def _drawn(tree: Tree, rules: Table) -> Chart:
     def box(node: Node) -> Box:
         name = category_text(tree.classes[node.majority])
         tally = " of ".join(
-            f"{round(n, 1):,}".removesuffix(".0") for n in (max(node.counts), node.size)
+            f"{n:.2g}" if n < 1 else f"{round(n, 1):,}".removesuffix(".0")
+            for n in (max(node.counts), node.size)
         )
         if node.split:
             question = f"{node.number}: {node.split.column.name}?"
