@@ -19,6 +19,7 @@ from mathcore.linalg import Matrix
 from mathcore.numerics.arrays import Array, Data, Floats, column_names
 from mathcore.numerics.floats import Real
 from mathcore.numerics.thinning import sample_rows
+from mathcore.numerics.weights import as_shares
 from mathcore.params import Domain, Option, Param, as_budget, as_names
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, run, with_working
 
@@ -51,10 +52,16 @@ class Clusters:
     sample: Indices  # the rows that each `Stage` describes
     exact_centres: Sequence[Sequence[Real]]  # in fractions, if `exact` could give them
     exact_error: Real
+    shares: Floats | None = None  # of the points
 
     @property
     def sizes(self) -> Indices:
         return np.bincount(self.labels, minlength=len(self.centres))
+
+    @property
+    def weights(self) -> Array:
+        """Each cluster's sum of the shares, or without any, its size."""
+        return np.bincount(self.labels, self.shares, len(self.centres))
 
 
 @with_working
@@ -71,6 +78,7 @@ def cluster(
     names: Sequence[str] = (),
     budget: float = math.inf,
     exact: bool = False,
+    shares: Data | None = None,
 ) -> Calculation[Clusters]:
     """The best clustering from several starts, or the one that `centres` lead to.
 
@@ -86,6 +94,7 @@ def cluster(
         names: Of the columns, if not a data frame's own.
         budget: Stop after reading about so many coordinates.
         exact: For a few points, give the steps in fractions, as a textbook does.
+        shares: How much each point counts in the means and the squared error.
 
     >>> cluster([[0], [2], [10]], centres=[[0], [2]])
     Clusters(centres=[[1], [10]], sizes=[2, 1], labels=[0, 0, 1], squared_error=2, converged=True)
@@ -95,8 +104,9 @@ def cluster(
     given = None if centres is None else matching_points(centres, "centres", array, columns)
     field = "k" if given is None else "centres"
     k = int(replace(K, name=field).check(k if given is None else len(given)))
-    scaling = Scaling.fitted(array, scale, as_names(names) or columns)
-    is_short = exact and array.size <= MOST_EXACT
+    shares = as_shares(shares, len(array))
+    scaling = Scaling.fitted(array, scale, as_names(names) or columns, shares)
+    is_short = exact and shares is None and array.size <= MOST_EXACT
     typed = Matrix(array, exact=True).array if is_short else None
     array = scaling.apply(array)
     if (different := count_different(array, k)) < k:
@@ -104,7 +114,7 @@ def cluster(
         raise InputError(field, f"{cause} Ask for fewer clusters, or add points.")
     yield from scaling.steps()
     sample, limit = sample_rows(len(array), MAX_SAMPLE, seed), int(ROUNDS.check(rounds))
-    search = _Lloyd(array, scaling, sample, limit, as_budget(budget), typed)
+    search = _Lloyd(array, scaling, sample, limit, as_budget(budget), typed, shares)
     if given is not None:
         return (yield from search.settle(scaling.apply(given), "Start from the centres given."))
 
@@ -147,6 +157,7 @@ class _Lloyd:
     rounds: int
     budget: float
     typed: Array | None  # the points as fractions, in the data's own units
+    shares: Floats | None
 
     def start(self, k: int, init: str, chance: np.random.Generator) -> Calculation[Clusters]:
         if init == "random":
@@ -154,7 +165,7 @@ class _Lloyd:
             return (yield from self.settle(self.points[rows], "Start from rows picked at random."))
         chosen = [int(chance.integers(len(self.points)))]
         text, latex = "k-means++ picks its first centre at random from the points: ($point).", ""
-        squares = self._squares(self.points[chosen], self.points)[0]
+        squares = self._weighted(self._squares(self.points[chosen], self.points))[0]
         values: dict[str, Value] = {}
         while True:
             stage = Stage(self.scaling.undo(self.points[chosen]))
@@ -164,7 +175,7 @@ class _Lloyd:
                 return (yield from self.settle(self.points[chosen]))
             running = squares.cumsum()
             drawn = running.searchsorted((1 - chance.random(2 + int(math.log(k)))) * running[-1])
-            outcomes = self._squares(self.points[drawn], self.points)
+            outcomes = self._weighted(self._squares(self.points[drawn], self.points))
             best = np.minimum(outcomes, squares, out=outcomes).sum(axis=1).argmin()
             chosen.append(int(drawn[best]))
             square, total, squares = float(squares[chosen[-1]]), float(running[-1]), outcomes[best]
@@ -175,6 +186,8 @@ class _Lloyd:
                 "with chances in proportion to D², so that far ones are likelier. Keep the one "
                 "that lowers the sum of D² most: ($point). Its chance in each draw was:"
             )
+            if self.shares is not None:
+                text = f"Each D² below is multiplied by its point’s share. {text}"
             latex = r"\frac{D^2}{\sum D^2} = \frac{$square}{$total} = $p"
 
     def settle(self, centres: Floats, opening: str = "") -> Calculation[Clusters]:
@@ -184,16 +197,18 @@ class _Lloyd:
             yield Step("Place the centres", opening, table=table, state=stage)
         count, k = len(self.points), len(centres)
         labels, leads = np.full(count, -1, np.intp), np.zeros(count)
-        # Column i has a 1 in the row of point i's cluster, so one product sums every cluster.
-        members = csc_array((np.ones(count), labels + 1, np.arange(count + 1)), shape=(k, count))
+        # Column i has point i's share in its cluster's row, so one product sums every cluster.
+        members = csc_array(
+            (self._weighted(np.ones(count)), labels + 1, np.arange(count + 1)), shape=(k, count)
+        )
         for number in range(1, self.rounds + 1):
             moved = self._assign(centres, labels, leads)
             yield self._assign_step(number, centres, labels, moved)
             if not moved:
                 break
             members.indices[:], before = labels, centres
-            sizes = np.bincount(labels, minlength=k)
-            centres = (members @ self.points) / np.maximum(sizes, 1)[:, None]
+            sizes = np.bincount(labels, self.shares, k)
+            centres = (members @ self.points) / np.where(sizes, sizes, 1)[:, None]
             for empty in np.flatnonzero(sizes == 0):
                 placed = centres[(sizes > 0) | (np.arange(k) < empty)]
                 centres[empty] = self.points[self._squares(placed, self.points).min(0).argmax()]
@@ -208,7 +223,7 @@ class _Lloyd:
         exact = self._exactly(centres, labels, error)
         yield self._stop(number, moved, exact[1])
         centres = self.scaling.undo(centres)
-        return Clusters(centres, labels, error, number, not moved, self.sample, *exact)
+        return Clusters(centres, labels, error, number, not moved, self.sample, *exact, self.shares)
 
     def _exactly(self, centres: Floats, labels: Indices, error: float | None) -> tuple[Any, Any]:
         """The centres in the data's units, and the error: as fractions where they are known."""
@@ -220,6 +235,10 @@ class _Lloyd:
         if self.scaling.kind != "none":
             return means, error
         return means, kind(sum((gaps**2).sum() for _, gaps in groups))
+
+    def _weighted(self, values: Floats) -> Floats:
+        """The last axis runs over the points."""
+        return values if self.shares is None else values * self.shares
 
     def _squares(self, centres: Floats, points: Floats) -> Floats:
         self.budget -= len(centres) * len(points) * (points.shape[1] + 5)
@@ -247,7 +266,7 @@ class _Lloyd:
         gaps = centres.take(labels, axis=0)
         gaps -= self.points
         self.budget -= 3 * gaps.size
-        return float(np.einsum("ij,ij->", gaps, gaps))
+        return float(np.einsum("ij,ij->", self._weighted(gaps.T).T, gaps))
 
     def _assign_step(self, number: int, centres: Floats, labels: Indices, moved: int) -> Step:
         more = " again. Points that change cluster: $moved"
@@ -264,9 +283,11 @@ class _Lloyd:
         return Step("Round $number: assign", text, "", values, table, state=stage)
 
     def _recentre_step(
-        self, number: int, before: Floats, centres: Floats, labels: Indices, sizes: Indices
+        self, number: int, before: Floats, centres: Floats, labels: Indices, sizes: Array
     ) -> Step:
         text, latex = "Move each centre to the mean of its points.", ""
+        if self.shares is not None:
+            text += " Each point counts by its share, here and in the squared error."
         values: dict[str, Value] = {"number": number}
         error = self._error(centres, labels) if len(labels) <= MAX_SAMPLE else None
         means, values["error"] = self._exactly(centres, labels, error)
@@ -277,20 +298,26 @@ class _Lloyd:
         stage = Stage(self.scaling.undo(centres), labels[self.sample], self.scaling.undo(before))
         if sizes[0] and len(labels) <= _MOST_LISTED:
             terms = self.scaling.undo(self.points[labels == 0]).tolist()
-            values["sum"] = Formula.join("+", [Formula("($point)", point=each) for each in terms])
-            values |= {"size": len(terms), "mean": means[0]}
+            parts = [Formula("($point)", point=each) for each in terms]
+            if self.shares is not None:
+                pairs = zip(self.shares[labels == 0].tolist(), parts, strict=True)
+                parts = [Formula.join(r"\times", pair) for pair in pairs]
+            values |= {"sum": Formula.join("+", parts), "size": sizes[0].item(), "mean": means[0]}
             latex = r"c_1 = \frac{$sum}{$size} = ($mean)"
         rows = [[n, *row] for n, row in zip(sizes.tolist(), means, strict=True)]
-        table = Table(["Centre", "Points", *self.scaling.names], _numbered(rows))
+        size = "Points" if self.shares is None else "Weight"
+        table = Table(["Centre", size, *self.scaling.names], _numbered(rows))
         return Step("Round $number: recentre", text, latex, values, table, state=stage)
 
     def _stop(self, number: int, moved: int, error: Value) -> Step:
         latex, values = r"\sum \|x - c\|^2 = $error", {"error": error, "n": number}
+        if self.shares is not None:
+            latex = r"\sum w \|x - c\|^2 = $error"
         if not moved:
             text = (
                 "No point changed cluster, so no centre would move. The squared error adds up each "
-                "point’s squared distance from its centre."
-            )
+                "point’s squared distance from its centre"
+            ) + ("." if self.shares is None else ", times its share w.")
             return Step("Stop", text, latex, values)
         cause = "the limit on rounds" if number == self.rounds else "the end of the work budget"
         text = f"Points were still changing cluster in round $n, {cause}. This is the best yet."

@@ -10,8 +10,9 @@ from mathcore.algebra.sums import abridged
 from mathcore.errors import InputError
 from mathcore.formatting.reprs import short_repr
 from mathcore.learning.nearest import TIE, nearest
-from mathcore.learning.points import SEED, Indices, Scaling, as_points, matching_points
+from mathcore.learning.points import SEED, Indices, Scaling, as_points, matching_points, part_of
 from mathcore.numerics.arrays import Data, Floats, by_label, check_paired, column_names, labels_of
+from mathcore.numerics.weights import as_shares
 from mathcore.params import Domain, Option, Param, as_names
 from mathcore.worked import Calculation, Formula, Notice, Step, Table, Value, with_working
 
@@ -46,6 +47,7 @@ class Classifier:
     weights: str
     scaling: Scaling
     columns: Sequence[str] = ()  # their names, if the points were a data frame
+    shares: Floats | None = None  # of the rows, which multiply their votes
 
     @classmethod
     def of(
@@ -57,6 +59,7 @@ class Classifier:
         weights: str = "equal",
         scale: str = "none",
         names: Sequence[str] = (),
+        shares: Data | None = None,
     ) -> "Classifier":
         array, k = as_points(points, "points"), int(K.check(k))
         check_paired(points=points, labels=labels)
@@ -78,8 +81,9 @@ class Classifier:
             raise InputError("labels", "Every row needs a class: all text, or all numbers.")
         columns = column_names(points)
         rules = METRIC.check(metric), WEIGHTS.check(weights)
-        scaling = Scaling.fitted(array, scale, as_names(names) or columns)
-        return cls(array, codes, classes.tolist(), k, *rules, scaling, columns)
+        shares = as_shares(shares, len(array))
+        scaling = Scaling.fitted(array, scale, as_names(names) or columns, shares)
+        return cls(array, codes, classes.tolist(), k, *rules, scaling, columns, shares)
 
     @property
     def affordable(self) -> int:
@@ -90,18 +94,19 @@ class Classifier:
     def neighbours(self, queries: Floats, k: int) -> tuple[Floats, Indices]:
         return nearest(self.scaling.apply(self.points), self.scaling.apply(queries), k, self.metric)
 
-    def ballots(self, distances: Floats) -> Floats:
+    def ballots(self, distances: Floats, rows: Indices) -> Floats:
         """Each neighbour's vote. By distance, rows right on the point share the whole say."""
+        votes = np.ones_like(distances) if self.shares is None else self.shares[rows]
         if self.weights == "equal":
-            return np.ones_like(distances)
+            return votes
         exact = distances == 0
-        return np.where(exact[:, :1], exact, 1 / np.where(exact, 1, distances))
+        return votes * np.where(exact[:, :1], exact, 1 / np.where(exact, 1, distances))
 
     def vote(self, distances: Floats, rows: Indices) -> tuple[Indices, Floats]:
         """The winners, and each class's votes. A tie goes to the class of the nearer row."""
         count, kinds, codes = len(rows), len(self.classes), self.codes[rows]
         cells = codes + kinds * np.arange(count)[:, None]
-        votes = np.bincount(cells.ravel(), self.ballots(distances).ravel(), count * kinds)
+        votes = np.bincount(cells.ravel(), self.ballots(distances, rows).ravel(), count * kinds)
         support = votes[cells]
         first = (support >= support.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
         return codes[np.arange(count), first], votes.reshape(count, kinds).astype(float)
@@ -199,10 +204,11 @@ def _neighbour_steps(model: Classifier, point: Floats, numbers: Indices) -> Iter
     yield Step("Measure the distances", text, "d = $sum = $d", values, table, state=Stage(rows))
 
     text = "Only these vote. The furthest of them is $reach away."
+    text += " Each vote is multiplied by its row’s share." * (model.shares is not None)
     if k < count and distances[k] <= distances[k - 1] * (1 + TIE):
         text += " Row $next is just as near. Such a tie goes to the row that is listed first."
         values = values | {"next": listed[k][0]}
-    ballots = model.ballots(distances[None, :k])[0].tolist()
+    ballots = model.ballots(distances[None, :k], rows[None, :k])[0].tolist()
     table = Table([*columns, "Vote"], [[*a, b] for a, b in zip(listed, ballots, strict=False)])
     values = values | {"reach": listed[k - 1][-1]}
     yield Step("Keep the $k nearest", text, "", values, table, state=Stage(rows[:k]))
@@ -242,13 +248,15 @@ def validate(
     hidden, kept = order[:count], np.sort(order[count:])
     # The scaling, too, must learn nothing from the hidden rows.
     points, truth = model.points[kept], model.codes[hidden]
-    scaling = Scaling.fitted(points, model.scaling.kind)
-    trained = replace(model, points=points, codes=model.codes[kept], scaling=scaling)
+    shares, tested = part_of(model.shares, kept), part_of(model.shares, hidden)
+    scaling = Scaling.fitted(points, model.scaling.kind, shares=shares)
+    trained = replace(model, points=points, codes=model.codes[kept], scaling=scaling, shares=shares)
     most = min(max(_KS_TRIED, model.k), len(kept))
     distances, near = trained.neighbours(model.points[hidden], most)
     winners = (trained.vote(distances[:, :k], near[:, :k])[0] for k in range(1, most + 1))
-    by_k = [float(np.mean(each == truth)) for each in winners]
-    accuracy = Accuracy(by_k, float(np.mean(truth == np.bincount(trained.codes).argmax())), count)
+    by_k = [float(np.average(each == truth, weights=tested)) for each in winners]
+    commonest = np.bincount(trained.codes, shares).argmax()
+    accuracy = Accuracy(by_k, float(np.average(truth == commonest, weights=tested)), count)
     text = (
         "A row is its own nearest neighbour, so testing on known rows would flatter. Hide $count "
         "rows at random, classify them from the other $kept, and count how many are right. The "
@@ -256,6 +264,10 @@ def validate(
     )
     values: dict[str, Value] = {"count": count, "kept": len(kept), "best": accuracy.best_k}
     values |= {"baseline": accuracy.baseline, "right": round(max(by_k) * count), "top": max(by_k)}
-    latex = r"\text{best accuracy} = \frac{$right}{$count} = $top"
+    values["all"] = count
+    if tested is not None:
+        text += " Each hidden row counts by its share."
+        values |= {"right": max(by_k) * float(tested.sum()), "all": float(tested.sum())}
+    latex = r"\text{best accuracy} = \frac{$right}{$all} = $top"
     yield Step("Choose k by testing", text, latex, values, state=accuracy)
     return accuracy

@@ -58,6 +58,10 @@ def centred(values: NDArray[Any]) -> tuple[Any, NDArray[Any]]:
     return values[0] + offset, shifted
 
 
+def part_of(shares: Floats | None, rows: Indices) -> Floats | None:
+    return None if shares is None else shares[rows]
+
+
 def headings(names: Sequence[str], points: Floats) -> Sequence[str]:
     if names and len(names) != points.shape[1]:
         raise InputError("names", f"Give one name for each of the {points.shape[1]} columns.")
@@ -71,11 +75,19 @@ class Scaling(NamedTuple):
     names: Sequence[str]  # of the columns
 
     @classmethod
-    def fitted(cls, points: Floats, kind: str, names: Sequence[str] = ()) -> "Scaling":
+    def fitted(
+        cls, points: Floats, kind: str, names: Sequence[str] = (), shares: Floats | None = None
+    ) -> "Scaling":
         origin, unit = np.zeros(points.shape[1]), np.ones(points.shape[1])
         if SCALE.check(kind) == "standard":
             origin, deviations = centred(points)
             unit = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / len(points))
+            if shares is not None:
+                shift = np.average(deviations, 0, shares)
+                origin, unit = (
+                    origin + shift,
+                    np.average((deviations - shift) ** 2, 0, shares) ** 0.5,
+                )
         elif kind == "range":
             origin, unit = points.min(axis=0), np.ptp(points, axis=0)
         return cls(kind, origin, np.where(unit > 1e-80, unit, 1.0), headings(names, points))

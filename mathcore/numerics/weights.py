@@ -4,6 +4,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from mathcore.errors import InputError
+from mathcore.numerics.arrays import Data, Floats, as_array
 from mathcore.numerics.decimals import as_typed
 
 
@@ -46,6 +48,18 @@ def ratio(part: float | Fraction, whole: float | Fraction) -> Fraction:
     if isinstance(part, int) and isinstance(whole, int):
         return Fraction(part, whole)
     return as_typed(part) / as_typed(whole)
+
+
+def as_shares(shares: Data | None, rows: int) -> Floats | None:
+    """A share for each of so many rows, of a size that is safe to multiply by."""
+    if shares is None:
+        return None
+    if len(array := as_array(shares, "count")) != rows:
+        raise InputError("count", f"Give one share for each of the {rows:,} rows.")
+    if array.min() < 1e-15 or array.max() > 1e15 or array.sum() > 1e15:
+        mend = "Round or rescale the column."
+        raise InputError("count", f"Shares run from 1e-15 up, to a total of at most 1e15. {mend}")
+    return array
 
 
 def _nearest(number: Decimal) -> float:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from mathcore.linalg import exact
+from mathcore.numerics.weights import ratio
 from mathcore.params import PROBABILITY, Domain, Param, as_budget
 from mathcore.prediction.baskets import Baskets
 from mathcore.worked import Calculation, Notice, Step, Table, Value, short_repr, with_working
@@ -21,6 +22,7 @@ CONFIDENCE = Param("confidence", "", "Least confidence", PROBABILITY, 0.6, (0, 1
 SIZE = Param("size", "", "Most items in a set", Domain(1, 20, whole=True), 10)
 # A unit of work is one look-up of a set, or one pass over the bits of _BASKETS_A_UNIT baskets.
 BUDGET, _BASKETS_A_UNIT = 1_500_000, 4000
+_COST_OF_WEIGHING = 10  # beside counting bits
 MOST_SPLITS = 150_000
 _MOST_ITEMS, _MOST_BITS = 2000, 800_000_000
 _FEWEST_FOR_PRODUCT, _MOST_PRODUCT_WORK = 40, 50_000_000
@@ -42,20 +44,20 @@ class Rule(NamedTuple):
 
     @property
     def support(self) -> Fraction:
-        return Fraction(self.both, self.baskets)
+        return ratio(self.both, self.baskets)
 
     @property
     def confidence(self) -> Fraction:
-        return Fraction(self.both, self.left)
+        return ratio(self.both, self.left)
 
     @property
     def expected(self) -> Fraction:
         """The confidence there would be if the two sides were unrelated."""
-        return Fraction(self.right, self.baskets)
+        return ratio(self.right, self.baskets)
 
     @property
     def lift(self) -> Fraction:
-        return Fraction(self.both * self.baskets, self.left * self.right)
+        return self.confidence / self.expected
 
 
 @dataclass
@@ -103,30 +105,34 @@ def association_rules(
     CONFIDENCE.check(confidence)
     size = int(SIZE.check(size))
     least = exact(support, "support")
-    needed = math.ceil(least * baskets.count)
+    needed, total = math.ceil(least * baskets.total), baskets.own(baskets.total)
+    is_weighed = baskets.units is not None
     yield Step(
         "Set the bar",
         "The support of a set of items is the share of baskets that hold them all. A set is "
-        "frequent if its support reaches $support, which here takes $needed of the $count baskets.",
-        r"\lceil $support \times $count \rceil = $needed",
-        {"support": least, "count": baskets.count, "needed": needed},
+        "frequent if its support reaches $support, which here takes $needed of the $count baskets."
+        + " Each basket counts by its share, so every count here is a sum of those."
+        * is_weighed,
+        (r"$support \times $count" if is_weighed else r"\lceil $support \times $count \rceil")
+        + " = $needed",
+        {"support": least, "count": total, "needed": baskets.own(needed)},
         method="Apriori",
     )
     as_budget(budget)
     search = _Search(baskets, needed, budget)
     levels = [search.singles()]
-    yield _level_step(levels[0], baskets.count)
+    yield _level_step(levels[0], total)
     itemsets = search.named(levels[0])
     while len(levels) < size and len(levels[-1].frequent) > 1 and search.budget > 0:
         level = search.grow(levels[-1])
         if not level.listed:
             break
         levels.append(level)
-        yield _level_step(level, baskets.count, itemsets)
+        yield _level_step(level, total, itemsets)
         itemsets |= search.named(level)
     if len(levels) == size and len(levels[-1].frequent) > size:
         yield Notice(f"Sets of more than {size} items were not tried.")
-    rules, split_all = _rules(itemsets, baskets.count, exact(confidence, "confidence"), budget)
+    rules, split_all = _rules(itemsets, total, exact(confidence, "confidence"), budget)
     yield Step(
         "Split each set into rules",
         "Every way to split a frequent set in two gives a rule: if a basket holds A, it holds B. "
@@ -148,7 +154,7 @@ def association_rules(
         )
         yield Notice(text)
         yield Step("Stop at the limit", text, outcome="incomplete")
-    return Associations(baskets.count, itemsets, rules, levels, complete)
+    return Associations(total, itemsets, rules, levels, complete)
 
 
 class _Search:
@@ -156,7 +162,8 @@ class _Search:
 
     def __init__(self, baskets: Baskets, needed: int, budget: int) -> None:
         self.baskets, self.needed, self.budget = baskets, needed, budget
-        self.counts = np.diff(baskets.grid.indptr)
+        grid, units = baskets.grid, baskets.units
+        self.counts = np.diff(grid.indptr) if units is None else grid.T @ units
         self.order = np.argsort(-self.counts, kind="stable")[: np.count_nonzero(self.counts)]
         self.frequent = int(np.count_nonzero(self.counts >= needed))
         self.kept = self.order[: min(self.frequent, _MOST_ITEMS, _MOST_BITS // baskets.count)]
@@ -167,17 +174,22 @@ class _Search:
         return tuple(map(self.labels.__getitem__, itemset))
 
     def named(self, level: Level) -> dict[tuple[Any, ...], int]:
-        return {self.names(itemset): count for itemset, count in level.frequent.items()}
+        return {self.names(each): self.baskets.own(n) for each, n in level.frequent.items()}
 
     def singles(self) -> Level:
-        level = Level(1, self.needed, len(self.order), complete=len(self.kept) == self.frequent)
+        own = self.baskets.own
+        level = Level(
+            1, own(self.needed), len(self.order), complete=len(self.kept) == self.frequent
+        )
         level.frequent = {(place,): n for place, n in enumerate(self.counts[self.kept].tolist())}
         first = self.order[:_MOST_LISTED]
-        level.listed = [((self.baskets.items[item],), int(self.counts[item])) for item in first]
+        level.listed = [
+            ((self.baskets.items[item],), own(int(self.counts[item]))) for item in first
+        ]
         return level
 
     def grow(self, last: Level) -> Level:
-        level = Level(last.size + 1, self.needed)
+        level = Level(last.size + 1, self.baskets.own(self.needed))
         if level.size == 2 and len(self.kept) >= _FEWEST_FOR_PRODUCT and self._pairs(level):
             return level
         for candidate, count in self._candidates(last):
@@ -186,7 +198,7 @@ class _Search:
             if count and count >= self.needed:
                 level.frequent[candidate] = count
             if len(level.listed) < _MOST_LISTED:
-                level.listed.append((self.names(candidate), count))
+                level.listed.append((self.names(candidate), count and self.baskets.own(count)))
             if self.budget <= 0:
                 level.complete = False
                 break
@@ -195,6 +207,7 @@ class _Search:
     def _candidates(self, last: Level) -> Iterator[tuple[Itemset, int | None]]:
         """Joins the sets that differ only in their last item, and counts those not pruned."""
         known, bits, cost = last.frequent, self.bits, 1 + self.baskets.count // _BASKETS_A_UNIT
+        cost *= 1 if self.baskets.units is None else _COST_OF_WEIGHING
         for _, group in groupby(known, lambda itemset: itemset[:-1]):
             siblings = list(group)
             for place, first in enumerate(siblings[:-1], 1):
@@ -210,14 +223,15 @@ class _Search:
                         holders = reduce(and_, map(bits, first))
                         self.budget -= cost * last.size // 2
                     self.budget -= cost
-                    yield first + end, (holders & bits(end[0])).bit_count()
+                    yield first + end, self.baskets.size(holders & bits(end[0]))
 
     def _pairs(self, level: Level) -> bool:
         """Counts all pairs by one sparse product, unless the baskets are too full for that."""
         grid = self.baskets.grid[:, self.kept]
         if (work := int((np.bincount(grid.indices) ** 2).sum())) > _MOST_PRODUCT_WORK:
             return False
-        counts = (grid.T @ grid).toarray()
+        units = self.baskets.units
+        counts = (grid.T @ (grid if units is None else grid * units[:, None])).toarray()
         pairs = np.argwhere(np.triu(counts >= self.needed, 1))
         affordable = pairs[: self.budget // 10]
         self.budget -= 10 * len(affordable) + work // 100
@@ -225,7 +239,7 @@ class _Search:
         found = counts[affordable[:, 0], affordable[:, 1]].tolist()
         level.frequent = dict(zip(map(tuple, affordable.tolist()), found, strict=True))
         first = islice(combinations(range(len(counts)), 2), _MOST_LISTED)
-        level.listed = [(self.names(pair), int(counts[pair])) for pair in first]
+        level.listed = [(self.names(pair), self.baskets.own(int(counts[pair]))) for pair in first]
         return True
 
 
@@ -257,7 +271,7 @@ def _level_step(level: Level, baskets: int, smaller: Container[tuple[Any, ...]] 
         if count is None:
             return [items, "", "", f"pruned, since {{{rare(items)}}} is not frequent"]
         verdict = "frequent" if count >= level.needed else "too rare"
-        return [items, count, Fraction(count, baskets), verdict]
+        return [items, count, ratio(count, baskets), verdict]
 
     text = {
         1: "Count the baskets that hold each item. Adding an item to a set can only lower its "

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from mathcore.columns import Categories
-from mathcore.errors import InputError
+from mathcore.errors import InputError, quoted
 from mathcore.numerics.arrays import Array, Data, check_paired, column_names
+from mathcore.numerics.weights import as_shares, weight_of
 from mathcore.prediction.inputs import encode
 from mathcore.reading.baskets import TICKS, split_basket
 from mathcore.reading.labels import NO_LABEL
@@ -32,6 +33,31 @@ class Baskets:
             raise InputError("baskets", "There are no items. Give at least one basket with some.")
         cells = kept[kept], (holders[kept], codes[kept])
         self.grid = csc_array(cells, (count, len(self.items))).astype(np.int32)
+        self.units: Array | None = None  # each basket's share, times `scale`
+        self.scale = 0
+
+    def weigh(self, shares: Data | None) -> "Baskets":
+        """Counts each basket by its share, held as a whole number so that sums are exact."""
+        if (shares := as_shares(shares, self.count)) is not None:
+            self.scale = 10 ** max(14 - math.floor(math.log10(shares.sum())), 0)
+            self.units = np.rint(shares * float(self.scale)).astype(np.int64).clip(1)
+        return self
+
+    @property
+    def total(self) -> int:
+        """Of the `units`, or without any, the number of baskets."""
+        return self.count if self.units is None else int(self.units.sum())
+
+    def own(self, units: int) -> Any:
+        """As a number of baskets, or a sum of their shares."""
+        return weight_of(units, self.scale)
+
+    def size(self, bits: int) -> int:
+        """The `total` of some baskets, given as by `bits`."""
+        if self.units is None:
+            return bits.bit_count()
+        packed = np.frombuffer(bits.to_bytes(-(-self.count // 8)), np.uint8)
+        return int(np.unpackbits(packed, count=self.count) @ self.units)
 
     @classmethod
     def of(cls, baskets: Iterable[Iterable[Hashable]]) -> "Baskets":
@@ -46,10 +72,13 @@ class Baskets:
         return cls(len(lists), holders, encode(chain.from_iterable(lists), "baskets"))
 
     @classmethod
-    def from_pairs(cls, baskets: Any, items: Any, fill_down: bool = False) -> "Baskets":
+    def from_pairs(
+        cls, baskets: Any, items: Any, fill_down: bool = False, shares: Data | None = None
+    ) -> "Baskets":
         """From two columns, such as order and product. A row with no item is left out.
 
-        With `fill_down`, a row with no basket is counted with the one above it.
+        With `fill_down`, a row with no basket is counted with the one above it. The rows of a
+        basket must agree in their `shares`.
         """
         check_paired(baskets=baskets, items=items)
         holders, names = encode(baskets, "baskets", allow_missing=fill_down)
@@ -59,7 +88,14 @@ class Baskets:
         if fill_down:
             holders = holders[np.maximum.accumulate(np.arange(len(holders)) * (holders >= 0))]
         holders, names = Categories(np.where(found.codes < 0, -1, holders), names).occurring()
-        return cls(len(names), holders, found)
+        if (shares := as_shares(shares, len(holders))) is None:
+            return cls(len(names), holders, found)
+        each, (kept,) = np.zeros(len(names)), np.nonzero(holders >= 0)
+        each[holders[kept]] = shares[kept]
+        if len(odd := holders[kept][each[holders[kept]] != shares[kept]]):
+            cause = f"The rows of the basket {quoted(str(names[odd[0]]))} have different shares."
+            raise InputError("count", f"{cause} Choose a column that weighs whole baskets.")
+        return cls(len(names), holders, found).weigh(each)
 
     @staticmethod
     @with_working

@@ -12,6 +12,8 @@ from mathcore.columns.counts import SHARES_REFUSED, whole_counts
 from mathcore.columns.roles import ColumnHeading
 from mathcore.descriptive.frequencies import whole_weights
 from mathcore.errors import InputError, quoted
+from mathcore.numerics.arrays import Array, Floats
+from mathcore.numerics.weights import as_shares
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.importing import Column
@@ -27,6 +29,7 @@ class Tallied(Dataset):
     table: Dataset
     count: str
     places: NDArray[np.intp] | None = None  # None for every row, once
+    shares: Floats | None = None  # of each row, for a lesson that weighs them
 
     @property
     def rows(self) -> int:
@@ -103,6 +106,19 @@ def weighted(
         cases = f"{int(counts.sum()):,} in all"
         yield Notice(f"Each row stands for as many cases as {quoted(name)} says: {cases}.")
     return replace(found, places=rows.places[counts > 0]), counts[counts > 0]
+
+
+def with_shares(table: Dataset, name: str) -> Calculation[Tallied]:
+    """Each row that has a share, once."""
+    found, _ = yield from weighted(table, name, shares=True)
+    shares = table.with_numbers([name], KEY).numbers(name, KEY)[found.places]
+    return replace(found, shares=as_shares(shares, found.rows))
+
+
+def shares_of(table: Dataset | None, places: Array | slice = slice(None)) -> Floats | None:
+    """Of these rows, if the table's `count` holds shares."""
+    shares = table.shares if isinstance(table, Tallied) else None
+    return None if shares is None else shares[places]
 
 
 def written_out(table: Dataset, name: str, most: int) -> Calculation[Tallied]:

@@ -177,6 +177,7 @@ class DataInput:
     weighted: bool = (
         False  # whether the lesson calls `with_counts`, and so takes any number of cases
     )
+    takes_shares: bool = False  # whether it weighs the rows by `shares_of` the table
     no_counts: str = ""  # why frequencies mean nothing to it, if so
 
     @property
@@ -197,6 +198,7 @@ class DataInput:
             max_rows=self.max_rows,
             resets=[*keys, COUNT.key, *self.resets],
             writes_out=not (self._has_count_role or self.weighted or self.no_counts),
+            takes_shares=self.takes_shares,
         )
 
     def peek(self, query: Query) -> Dataset | None:

@@ -8,7 +8,7 @@ from mathcore.errors import InputError
 from mathcore.worked import run
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.loading import usual_count
-from webapp.datasets.tallied import KEY, without_counts, written_out
+from webapp.datasets.tallied import KEY, holds_shares, with_shares, without_counts, written_out
 from webapp.lessons.fields.base import Query
 from webapp.lessons.fields.table import TableField
 
@@ -31,13 +31,17 @@ class CountedTable(TableField):
     """With `writes_out`, a row comes as often as `count` says. Else that is left to the lesson."""
 
     writes_out: bool = field(default=False, compare=False, kw_only=True)
+    takes_shares: bool = field(default=False, compare=False, kw_only=True)
 
     def read(self, query: Query) -> Dataset | None:
         table = super().read(query)
         name = table and (count_in(query) or unasked_count(table, query))
         if not (table and self.writes_out and name):
             return table
-        worked = run(written_out(table, name, self.max_rows))
+        if self.takes_shares and holds_shares(table, name):
+            worked = run(with_shares(table, name))
+        else:
+            worked = run(written_out(table, name, self.max_rows))
         return replace(worked.answer, filter_notices=[*table.filter_notices, *worked.notices])
 
     def uncounted(self, query: Query) -> Dataset | None:

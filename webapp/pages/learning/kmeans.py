@@ -27,7 +27,7 @@ from webapp.pages.learning.point_sets import PointSet
 _BUDGET = 1.5e9
 _HINT = f"One to a line: x and y. Up to {MAX_POINTS}. A click on the chart adds one."
 _POINTS = PointsField("points", "Points", lines=6, optional=True, hint=_HINT)
-_DATA = point_sets.data_input([point_sets.COLUMNS], [_POINTS], "centres")
+_DATA = point_sets.data_input([point_sets.COLUMNS], [_POINTS], "centres", shares=True)
 _K = NumberField.of(kmeans.K, hint="At most 30.")
 _CENTRES = DataField(
     "centres",
@@ -114,7 +114,12 @@ class KMeans(Lesson[Result]):
             if (k := len(settings["centres"])) != inputs["k"]:
                 yield Notice(f"k is {k}, the number of first centres given. Clear them to set k.")
         found = yield from kmeans.cluster.worked(
-            rows.points, names=rows.names, budget=_BUDGET, exact=True, **settings
+            rows.points,
+            names=rows.names,
+            budget=_BUDGET,
+            exact=True,
+            shares=rows.shares,
+            **settings,
         )
         elbow = yield from choose_k.worked(rows.points, found, inputs["scale"], inputs["seed"])
         return Result(rows, found, elbow)
@@ -125,6 +130,7 @@ class KMeans(Lesson[Result]):
             "columns": result.rows.names,
             "centres": found.exact_centres,
             "sizes": found.sizes.tolist(),
+            **({} if found.shares is None else {"weights": found.weights.tolist()}),
             "clusters": found.labels + 1,
             "rows": result.rows.numbers,
             "squared_error": found.exact_error,
@@ -149,8 +155,9 @@ class KMeans(Lesson[Result]):
         yield Answer([error], Prose(text, **values))
         chart = _picture(result, kmeans.Stage(found.centres, found.labels[found.sample]))
         yield chart if inputs["table"] or len(rows.names) != 2 else replace(chart, adds_to="points")
-        parts = enumerate(zip(found.sizes, found.exact_centres, strict=True), 1)
-        centres = Table(["Cluster", "Points", *rows.names], [[n, a, *b] for n, (a, b) in parts])
+        sizes = {"Points": found.sizes} | ({} if rows.shares is None else {"Weight": found.weights})
+        parts = enumerate(zip(found.exact_centres, *sizes.values(), strict=True), 1)
+        centres = Table(["Cluster", *sizes, *rows.names], [[n, *a, *b] for n, (b, *a) in parts])
         yield Listing("centres", "The centres", centres, narrow=True)
         yield (errors := _against_k("elbow", "Squared error", elbow.errors, k))
         if elbow.best_k:

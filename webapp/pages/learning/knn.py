@@ -10,7 +10,7 @@ import numpy as np
 from mathcore.columns import CATEGORY, Categories, Role
 from mathcore.errors import InputError
 from mathcore.learning import knn
-from mathcore.learning.points import SCALE, Indices, as_points
+from mathcore.learning.points import SCALE, Indices, as_points, part_of
 from mathcore.numerics.arrays import Floats
 from mathcore.numerics.thinning import sample_rows
 from mathcore.reading.points import MAX_POINTS, UNKNOWN
@@ -42,7 +42,7 @@ _AT = DataField(
 _K = NumberField.of(knn.K, hint="At most 100.")
 _RULES = Group("The rule", [_K, *map(ChoiceField.of, (SCALE, knn.METRIC, knn.WEIGHTS))])
 _TEST = Group("The test", [NumberField.of(knn.HELD_OUT), SEED], folded=True)
-_DATA = point_sets.data_input([point_sets.COLUMNS, _CLASS], [_POINTS], "at", "adds")
+_DATA = point_sets.data_input([point_sets.COLUMNS, _CLASS], [_POINTS], "at", "adds", shares=True)
 _THREE = point_sets.blobs(4, 20, (3, 6, 1.2, "a"), (6, 3, 1.2, "b"), (8, 6.5, 1.2, "c"))
 _APPLICANT = "57 43500"
 _LOANS = (
@@ -113,6 +113,7 @@ class NearestNeighbours(Lesson[Result]):
         rows, codes, classes, target = yield from _classed_rows(inputs)
         known = codes >= 0
         rules = {key: inputs[key] for key in ("k", "metric", "weights", "scale")}
+        rules["shares"] = part_of(rows.shares, np.flatnonzero(known))
         model = knn.Classifier.of(rows.points[known], codes[known], names=rows.names, **rules)
         model = replace(model, classes=[classes[code] for code in model.classes])
         at, numbers, found = rows.points[~known], rows.numbers[~known].tolist(), None

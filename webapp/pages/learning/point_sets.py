@@ -15,6 +15,7 @@ from mathcore.worked import Calculation, Notice
 from webapp.charts import Chart, Colour, Line, Mark, Points, segments
 from webapp.charts.lines import line_chart
 from webapp.charts.marks import Range
+from webapp.datasets.tallied import shares_of
 from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import Field, Inputs
 
@@ -30,6 +31,7 @@ class PointSet(NamedTuple):
     names: Sequence[str]  # of the columns
     numbers: Indices  # of the rows, from 1
     units: Mapping[str, str] = {}
+    shares: Floats | None = None
 
     @classmethod
     def typed(cls, found: PointList) -> "PointSet":
@@ -49,9 +51,11 @@ class PointSet(NamedTuple):
         return as_points(np.array([list(case.values()) for case in cases.rows]), field)
 
 
-def data_input(roles: Sequence[Role], typed: Sequence[Field], *resets: str) -> DataInput:
+def data_input(
+    roles: Sequence[Role], typed: Sequence[Field], *resets: str, shares: bool = False
+) -> DataInput:
     hint = f"Up to 200,000 rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} numbers."
-    return DataInput(roles, typed, hint=hint, max_rows=200_000, resets=resets)
+    return DataInput(roles, typed, hint=hint, max_rows=200_000, resets=resets, takes_shares=shares)
 
 
 def from_table(data: DataInput, inputs: Inputs) -> Calculation[tuple[PointSet, Rows]]:
@@ -62,7 +66,8 @@ def from_table(data: DataInput, inputs: Inputs) -> Calculation[tuple[PointSet, R
         raise InputError("columns", f"This page takes {MAX_CELLS:,} numbers. Tick fewer columns.")
     rows = yield from table.complete_rows(names, labels, "columns", may_lack=labels)
     units = {name: table.column(name).unit for name in names}
-    return PointSet(as_points(rows.matrix(), "table"), names, rows.numbers, units), rows
+    points, shares = as_points(rows.matrix(), "table"), shares_of(table, rows.places)
+    return PointSet(points, names, rows.numbers, units, shares), rows
 
 
 def required(inputs: Inputs, field: str) -> Any:

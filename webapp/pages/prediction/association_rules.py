@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -11,6 +10,7 @@ from mathcore.columns.roles import unused_notice
 from mathcore.columns.rows import missing_rows_notice
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.formatting.numbers import Fixed
+from mathcore.numerics.weights import ratio
 from mathcore.prediction import Baskets, association_rules, layouts
 from mathcore.prediction.apriori import CONFIDENCE, SIZE, SUPPORT, Associations, Level, Rule
 from mathcore.wording import listed, named
@@ -18,6 +18,7 @@ from mathcore.worked import Calculation, Formula, Notice, Table, Value
 from webapp.charts import Chart, Colour, Line, Points
 from webapp.charts.bars import bar_chart
 from webapp.datasets.dataset import Dataset
+from webapp.datasets.tallied import shares_of
 from webapp.lessons.blocks import Answer, Block, Heading, Listing, Prose, Steps
 from webapp.lessons.curriculum import Course, Topic
 from webapp.lessons.data_input import DataInput, UnusedField
@@ -58,6 +59,7 @@ _DATA = DataInput(
     [_BASKET, _ITEM, _COLUMNS],
     [_TYPED],
     max_rows=1_000_000,
+    takes_shares=True,
     hint="Up to a million rows and three million cells. "
     "Whole rows can hold up to 150,000 different values.",
 )
@@ -185,7 +187,8 @@ def _read_baskets(inputs: Inputs) -> Calculation[Baskets]:
         yield missing_rows_notice(gaps, table.rows, [item])
     if is_outline:
         yield Notice(f"A row with no {quoted(basket)} is counted with the one above it.")
-    return Baskets.from_pairs(rows.categories[basket], rows.categories[item], is_outline)
+    shares = shares_of(table, rows.places)
+    return Baskets.from_pairs(rows.categories[basket], rows.categories[item], is_outline, shares)
 
 
 def _layout(table: Dataset, source: str) -> str | None:
@@ -207,7 +210,8 @@ def _from_rows(table: Dataset, chosen: Sequence[str], lists: bool) -> Calculatio
             cause = f"These columns hold over {_MOST_DIFFERENT:,} different values."
             raise InputError("columns", f"{cause} Tick fewer, or give one item to a row.")
     amounts = None if set(names) <= set(table.names("number")) else False
-    return (yield from Baskets.from_columns.worked(columns, lists, amounts, _MOST_CELLS))
+    baskets = yield from Baskets.from_columns.worked(columns, lists, amounts, _MOST_CELLS)
+    return baskets.weigh(shares_of(table))
 
 
 def _table(rules: Sequence[Rule]) -> Table:
@@ -217,7 +221,7 @@ def _table(rules: Sequence[Rule]) -> Table:
 
 def _itemsets(result: Associations) -> list[list[Value]]:
     first = islice(result.itemsets.items(), _MOST_RETURNED)
-    return [[items, count, Fraction(count, result.baskets)] for items, count in first]
+    return [[items, count, ratio(count, result.baskets)] for items, count in first]
 
 
 def _listing(name: str, title: str, table: Table, count: int) -> Listing:

@@ -31,17 +31,22 @@ def _scatter(
     texts: tuple[str, str],
     axes: Sequence[tuple[str, Array]],
     places: Array,
+    counts: Array | None,
     extreme: Array,
     **options: Any,
 ) -> Chart:
     """`extreme` picks the rows that the chart's own table lists when there are many."""
     (x_label, x), (y_label, y) = axes
     title, description = texts
-    rows, is_long = ArrayRows([places, x, y]), len(places) > _MOST_LISTED
+    columns = [places, x, y, *([] if counts is None else [counts])]
+    rows, is_long = ArrayRows(columns), len(places) > _MOST_LISTED
     description += f" The table lists the {len(extreme)} rows that stand out most." * is_long
-    data = Table(["Row", x_label, y_label], rows[extreme if is_long else slice(None)])
+    data = Table(
+        ["Row", x_label, y_label, "Count"][: len(columns)],
+        rows[extreme if is_long else slice(None)],
+    )
     options |= {"name": name, "title": title, "description": description, "data": data}
-    options["names"] = numbered(places)
+    options |= {"names": numbered(places), "counts": counts}
     return scatter_chart(x, y, x_label, y_label, whole_x=x is places, **options)
 
 
@@ -59,17 +64,19 @@ def fit_charts(result: Analysis, fit: Fit) -> Iterator[Chart | Prose]:
         texts = f"{name} against {label}", "The data, with the fitted model drawn through."
         axes = [(label, np.asarray(result.rows.amounts(column), float)), (name, y)]
         groups = [curve.rows for curve in drawn]
-        yield _scatter("fit", texts, axes, places, worst, groups=groups, over=lines)
+        yield _scatter(
+            "fit", texts, axes, places, fit.design.counts, worst, groups=groups, over=lines
+        )
     else:
         texts = f"{name} against its fitted value", "The nearer the diagonal, the better the fit."
         axes = [("Fitted", fit.fitted), (name, y)]
-        yield _scatter("fit", texts, axes, places, worst, diagonal="Perfect fit")
+        yield _scatter("fit", texts, axes, places, fit.design.counts, worst, diagonal="Perfect fit")
     ends = [fit.fitted.min(), fit.fitted.max()]
     zero = Line(ends, [0, 0], colour=Colour.ORANGE, label="Perfect fit", width=1.5)
     text = "If the model suits the data, the points scatter about 0 with no pattern."
     texts = "Residuals against fitted values", text
     axes = [("Fitted", fit.fitted), ("Residual", fit.residuals)]
-    yield _scatter("residuals", texts, axes, places, worst, over=[zero])
+    yield _scatter("residuals", texts, axes, places, fit.design.counts, worst, over=[zero])
     if len(places) > MOST_POINTS:
         yield THINNING
 
@@ -94,11 +101,11 @@ def diagnostic_charts(result: Analysis, checks: Diagnostics) -> Iterator[Chart |
     texts = "Residuals against leverage", "The numbered rows have the largest Cook’s distances."
     axes = [("Leverage", leverage), ("Standardised residual", scores)]
     over = [*[limit] * (high < 1), Label(leverage[top], scores[top], names)]
-    yield _scatter("leverage", texts, axes, places, strongest, over=over)
+    yield _scatter("leverage", texts, axes, places, fit.design.counts, strongest, over=over)
     texts = "Cook’s distance", "A row far above the rest, or above 1, deserves a second look."
     axes = [("Row number", places), ("Cook’s distance", cook)]
     over = [Label(places[top], cook[top], names)]
-    yield _scatter("cook", texts, axes, places, strongest, over=over)
+    yield _scatter("cook", texts, axes, places, fit.design.counts, strongest, over=over)
 
 
 def _quantile_chart(checks: Diagnostics) -> Chart:
