@@ -11,7 +11,6 @@ from mathcore.errors import AmbiguityError, InputError, quoted
 from mathcore.formatting.numbers import input_text
 from mathcore.numerics.decimals import as_typed
 from mathcore.params import REAL, Option, Param
-from mathcore.reading.values.numbers import is_numeric
 
 LIMITS = Option(
     "limits",
@@ -148,27 +147,3 @@ def _closed(name: str, edges: Sequence[Fraction], given: float | None, end: Para
     verb = "start" if end is LOW else "end"
     question = f"{quoted(name)} is open, so it has no midpoint. Where should it {verb}?"
     raise AmbiguityError.respelling(end.name, f"{question} Set {end.name}.", texts)
-
-
-_CLASS_LINE = re.compile(r"(.*?[^\s,;:|])(?:\s*[;:|\t]\s*|,\s*|\s+)(\d[\d.,]*%?)")
-
-
-def frequency_lines(text: str) -> tuple[str, list[str], list[str]] | None:
-    """The heading, classes and frequencies of lines such as `150 ≤ h < 160  4`; else None."""
-    lines = [line.strip(" \t|") for line in text.splitlines()[: MOST_CLASSES + 3] if line.strip()]
-    if len(lines) == 2:  # or the classes run along the first line
-        top, bottom = (
-            re.split(r" *[\t;|] *| {2,}|, " if "\t" in text else r"[\s;|]+|,", x) for x in lines
-        )
-        if len(top) == len(bottom) > 2 and are_classes(top[1:]):
-            lines = [*map("\t".join, zip(top, bottom, strict=True))]
-    found = [_CLASS_LINE.fullmatch(line[:200]) for line in lines]
-    heading = lines[0] if found and not (found[0] and class_limits(found[0][1])) else ""
-    rows = found[bool(heading) :]
-    if rows and rows[-1] and rows[-1][1].casefold() in ("total", "sum"):
-        rows.pop()
-    labels = [row[1] if row else "" for row in rows]
-    if not are_classes(labels) or all(map(is_numeric, labels)):
-        return None
-    name = re.split(r"(?i)\s*[,;|\t]|\s{2}|\s(?:f|freq\w*|count|number|no\.)\b", heading)[0]
-    return name, labels, [row[2] for row in rows if row]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,20 +12,25 @@ from mathcore.columns import CATEGORY, Role, Rows
 from mathcore.columns.profiles import MAX_GROUPS
 from mathcore.columns.roles import Picks
 from mathcore.columns.sample_layouts import NO_GROUP
-from mathcore.descriptive.classes import are_classes, frequency_lines
+from mathcore.columns.sample_lines import read_sample_lines
+from mathcore.descriptive.classes import MOST_CLASSES, are_classes
+from mathcore.descriptive.column_parts import MOST_COLUMNS, Column, column_parts
+from mathcore.descriptive.frequency_tables import READINGS, read_frequency_table
 from mathcore.descriptive.layouts import ONCE, Layout, find_layout
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
-from mathcore.formatting.numbers import input_text
 from mathcore.numerics.arrays import Array
-from mathcore.reading.lists import NumberList, read_numbers
+from mathcore.reading.lists import NumberList
 from mathcore.worked import Calculation, Notice, answer_of
 from webapp.datasets.dataset import Dataset
-from webapp.lessons.data_input import DataInput
+from webapp.datasets.number_conversion import DECIMAL
+from webapp.lessons.data_input import ColumnMenu, DataInput
 from webapp.lessons.fields import Field, Inputs, NumbersField, Query
-from webapp.lessons.reshaping import table_of
+from webapp.lessons.fields.table import DATA_KEYS, TableField
+from webapp.lessons.reshaping import cells_in, is_small, table_of
 from webapp.lessons.sample_table import LAYOUT, SampleTable, shown_if
 
 _MOST_CELLS = 2_000_000  # of a larger table, the form does not work out what is picked
+_LAYOUT = replace(LAYOUT, label="Read the data as", choices={**LAYOUT.choices, **READINGS})
 
 
 class Sample(NamedTuple):
@@ -50,13 +55,21 @@ class Samples(NamedTuple):
 
 @dataclass(frozen=True)
 class ValuesField(NumbersField):
-    """A list; or the frequencies of classes, which are its labels; or else the text of a table."""
+    """A list, or else the text of a table, which is read as if it were in the data box."""
+
+    def read(self, query: Query) -> Any:
+        text = self.text(query).strip("\r\n ")
+        try:
+            is_table = read_frequency_table(text, layout := _LAYOUT.read(query) or "")
+        except InputError:
+            return text  # its question or its fault comes up when the table is read
+        lines = None if is_table else read_sample_lines(text)
+        has_samples = lines and (
+            layout or (lines.marked and len(lines.labels) > 1 < min(map(len, lines.cells)))
+        )
+        return text if is_table or has_samples else super().read(query)
 
     def parse(self, text: str) -> NumberList | str:  # type: ignore[override]
-        if lines := frequency_lines(text):
-            name, labels, counts = lines
-            found = read_numbers("[" + "; ".join(counts) + "]", self.name)
-            return NumberList(found, name, labels, found.unit)
         try:
             numbers = super().parse(text)
         except AmbiguityError as question:
@@ -70,13 +83,55 @@ class ValuesField(NumbersField):
 @dataclass(frozen=True)
 class _Table(SampleTable):
     def _opened(self, query: Query) -> Dataset:
-        if not self._names_its_columns(query) and (lines := frequency_lines(self._as_text(query))):
-            name, labels, counts = lines
-            return table_of([[name or "class", "frequency"], *zip(labels, counts, strict=True)], ())
-        return super()._opened(query)
+        layout = _LAYOUT.read(query) or ""
+        plain = {**query, LAYOUT.name: [""]} if layout in READINGS else query
+        # A stored table, or text with options on how to read it, is already in cells.
+        is_read = self.text(query) or any(
+            any(query.get(k, ())) for k in DATA_KEYS[1:] if k != DECIMAL
+        )
+        source = TableField._opened(self, query) if is_read else None
+        text = _as_typed(source) if source else self.data(query)
+        asked = {name for key in _ROLES for name in ColumnMenu.named(query, key)} - {ONCE, NO_GROUP}
+        try:
+            found = read_frequency_table(text, layout)
+        except InputError:
+            if not (asked and self._names_its_columns(plain)):
+                raise
+            found = None
+        if not found:
+            return super()._opened(plain)
+        names = found.cells[0]
+        if asked - set(names) and self._names_its_columns(plain):
+            return super()._opened(plain)
+        if source and (source.names(), source.rows) == (names, len(found.cells) - 1):
+            return source
+        notices = [*(source.reading.notices if source else ()), *found.notices]
+        return table_of(found.cells, notices, query.get(DECIMAL, [""]))
 
 
-_HINT = "Or a class and its frequency on each line (10-19 5), or a named list on each (A: 1 2 3)."
+def _columns(table: Dataset, most: int = MOST_COLUMNS) -> list[Column]:
+    """The cells as text, if the table is small enough to be one of frequencies."""
+    if not is_small(table, MOST_CLASSES) or len(table.columns) > most:
+        return []
+    found = []
+    for column, (name, *cells) in zip(
+        table.columns, zip(*cells_in(table), strict=True), strict=True
+    ):
+        sign = "%" * (column.unit == "%")
+        found.append(Column(name, [cell and cell + sign for cell in cells]))
+    return found
+
+
+def _as_typed(table: Dataset) -> str:
+    rows = zip(*([name, *cells] for name, cells in _columns(table, MOST_CLASSES)), strict=True)
+    return "\n".join(map("\t".join, rows))
+
+
+_ROLES = "column", "group", "count"
+_HINT = (
+    "Or a frequency table (10-19\xa05 on each line), a stem-and-leaf plot, "
+    "or a named list on each line (A:\xa01\xa02\xa03)."
+)
 _DATA = DataInput(
     [
         Role("column", "Columns", ("number", "text"), most=MAX_GROUPS),
@@ -96,7 +151,7 @@ def sample_fields(query: Query) -> list[Field]:
         with suppress(InputError):
             picks = answer_of(_layout(table, _DATA.asked(table, query))).picks
     assert isinstance(_DATA.table, SampleTable)
-    return [*_DATA.fields(query, picks), shown_if(_DATA.table.lines(query), LAYOUT, query)]
+    return [*_DATA.fields(query, picks), shown_if(_DATA.table.lines(query), _LAYOUT, query)]
 
 
 def read_samples(inputs: Inputs) -> Calculation[Samples]:
@@ -105,7 +160,7 @@ def read_samples(inputs: Inputs) -> Calculation[Samples]:
     if not isinstance(text := inputs["values"], str):
         return _typed(text)
     try:
-        table = _DATA.table.read({"data": [text]})
+        table = _DATA.table.read({"data": [text], "layout": [inputs["layout"] or ""]})
         assert table
         return (yield from _from_table(table, {role.key: [] for role in _DATA.roles}))
     except AmbiguityError as question:
@@ -118,13 +173,14 @@ def read_samples(inputs: Inputs) -> Calculation[Samples]:
 
 def _from_table(table: Dataset, asked: Inputs) -> Calculation[Samples]:
     layout = yield from _layout(table, asked)
-    table = table.with_numbers(layout.columns, "column")
+    classes = [each.name for each in _columns(table) if each.holds_classes]  # such as 1, 2, 3+
+    table = table.with_numbers([name for name in layout.columns if name not in classes], "column")
     keys, counts = [*filter(None, [layout.group])], [*filter(None, [layout.frequency])]
-    shares = any(each.is_share for each in table.profiles() if each.name in counts)
+    shares = layout.shares or any(each.is_share for each in table.profiles() if each.name in counts)
     samples = []
     for name in layout.columns:
         is_text = table.column(name).kind == "text"
-        numbers = [*([] if is_text else [name]), *filter(None, [layout.upper]), *counts]
+        numbers = [*([] if is_text else [name]), *counts]
         labels, is_short = [name] * is_text + keys, len(layout.columns) > 1
         rows = yield from table.complete_rows(numbers, labels, "column", ragged=is_short)
         samples.append(_sample(name, rows, layout, shares))
@@ -150,7 +206,8 @@ def _from_table(table: Dataset, asked: Inputs) -> Calculation[Samples]:
 
 def _layout(table: Dataset, asked: Inputs) -> Calculation[Layout]:
     given = Layout(asked["column"], "".join(asked["group"]), "".join(asked["count"]))
-    return find_layout(table.profiles(), given, table.preview)
+    parts = dict(zip(table.names(), column_parts(_columns(table)), strict=False))
+    return find_layout(table.profiles(), parts, given, table.preview)
 
 
 def _typed(numbers: NumberList | None) -> Samples:
@@ -163,9 +220,6 @@ def _typed(numbers: NumberList | None) -> Samples:
 
 def _sample(name: str, rows: Rows, layout: Layout, shares: bool) -> Sample:
     counts = rows.values.get(layout.frequency)
-    if layout.upper:
-        ends = zip(rows.values[name].tolist(), rows.values[layout.upper].tolist(), strict=True)
-        return Sample("", (), [" to ".join(map(input_text, each)) for each in ends], counts, shares)
     if name in rows.values:
         return Sample(name, rows.values[name], (), counts, shares, rows.numbers)
     codes, labels = rows.categories[name]
