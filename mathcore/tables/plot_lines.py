@@ -65,6 +65,14 @@ class Periods(NamedTuple):
     starts: Array
     name: str  # such as "month"; empty if each time stands by itself
 
+    @property
+    def labels(self) -> list[str] | list[float]:
+        starts = self.starts
+        if starts.dtype.kind != "M":
+            return [*starts.tolist()]
+        shown = starts.astype("M8[m]") if starts.dtype == "M8[h]" else starts
+        return [str(each).replace("T", " ") for each in shown]
+
     def places(self, times: Array) -> Array:
         return self.starts.astype(times.dtype).searchsorted(times, "right") - 1
 

@@ -168,16 +168,29 @@ class CorrelationLesson(Lesson[Result]):
         yield Listing("matrix", "The matrix", chart.data)
 
 
+def _direction(r: float, is_tested: bool, is_rejected: bool, alternative: str) -> str:
+    """A tendency is claimed only where the test supports it."""
+    way = "higher" if r > 0 else "lower"
+    if is_rejected and r and alternative != ("less" if r > 0 else "greater"):
+        return f"Where $a is higher, $b tends to be {way}"
+    if not is_tested:
+        sign = "positive" if r > 0 else "negative" if r else "zero"
+        return f"In these rows the correlation of $a and $b is {sign}, and it is not tested"
+    way = {"greater": "higher", "less": "lower"}.get(alternative, "either higher or lower")
+    return f"These rows do not show that $b tends to be {way} where $a is higher"
+
+
 def _pair(result: Result, found: Correlation, inputs: Inputs) -> Iterator[Block]:
     (a, b), r, method = result.names, found.r, inputs["method"]
     text = "One of $a and $b never varies, so they have no correlation."
+    is_rejected = found.p is not None and found.p <= 1 - inputs["level"]
     if r is not None:
-        trend = "tends to be higher" if r > 0 else "tends to be lower" if r else "has no trend"
-        text = f"Where $a is higher, $b {trend}" + " (n = $n)" * bool(found.n) + "."
+        text = _direction(r, found.p is not None, is_rejected, inputs["alternative"])
+        text += " (n = $n)" * bool(found.n) + "."
     level = 100 * inputs["level"]
     values: dict[str, Value] = {"a": a, "b": b, "n": found.n, "level": level, "alpha": 100 - level}
     if found.p is not None:
-        verdict = "is rejected" if found.p <= 1 - inputs["level"] else "is not rejected"
+        verdict = "is rejected" if is_rejected else "is not rejected"
         text += f" At the $alpha% level, the hypothesis of no correlation {verdict}."
     if found.interval:
         text += " The $level% confidence interval is $low to $high."

@@ -1,7 +1,5 @@
 """A trend through a series, and its forecasts."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,15 +15,14 @@ from mathcore.inference.decision import LEVEL
 from mathcore.numerics.floats import as_float
 from mathcore.params import Param
 from mathcore.reading.values.periods import READINGS, unit_named
+from mathcore.tables.plot_lines import PERIOD, SUMMARY
 from mathcore.timeseries import trend
 from mathcore.timeseries.series_columns import ROW_ORDER, TIME, VALUE, SeriesTable
 from mathcore.timeseries.trend import AHEAD, DEGREE, MODEL, WINDOW, Series, Trend
-from mathcore.timeseries.wide_tables import times_across, transpose
+from mathcore.timeseries.wide_tables import times_across
 from mathcore.worked import Calculation, Formula, Notice, Table, Value, answer_of
 from webapp.charts import Chart, Colour, Line, Mark, Polygons
 from webapp.charts.scatter import MOST_POINTS, point_cloud
-from webapp.datasets.dataset import Dataset
-from webapp.datasets.importing import Options, read_bytes
 from webapp.lessons.blocks import Answer, Block, Listing, Prose, Steps
 from webapp.lessons.checkable import Entries, Interval
 from webapp.lessons.curriculum import Topic
@@ -38,14 +35,21 @@ from webapp.lessons.onward import describing, go_on
 from webapp.pages.regression.base import MOST_ROWS_IN_JSON, RegressionPage, equation
 from webapp.pages.regression.plots import THINNING
 from webapp.pages.regression.result_tables import ArrayRows
+from webapp.pages.regression.trend_tables import gathered, in_columns
 
-DATA = DataInput([TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD])
+DATA = DataInput(
+    [TIME, VALUE], max_rows=1_000_000, resets=[READING_FIELD, SUMMARY.name, PERIOD.name]
+)
 _TIME_AS = ChoiceField(
     READING_FIELD,
     "Read the times as",
     {"": "Decide from the cells", **READINGS, NUMBERS: "Plain numbers"},
     optional=True,
 )
+_SUMMARY = ChoiceField(
+    SUMMARY.name, SUMMARY.label, {"": "Each is a point", **SUMMARY.choices}, optional=True
+)
+_GATHERING = Group("Totals and means by period", [_SUMMARY, ChoiceField.of(PERIOD)], folded=True)
 _SHARED = [*DATA.table.keys, *DATA.table.resets, LEVEL.name]
 _LAST_ROWS = 24
 
@@ -104,14 +108,18 @@ class TrendModel(Choice[Trend]):
 
     def form(self, query: Query) -> Sequence[Group]:
         settings = [NumberField.of(param) for param in (*self.params, AHEAD, LEVEL)]
-        return Group("", settings), Group("", [*_data_fields(query), _TIME_AS])
+        return Group("", settings), Group("", [*_data_fields(query), _TIME_AS]), _GATHERING
 
     def solve(self, inputs: Inputs) -> Calculation[Trend]:
         reading = inputs[READING_FIELD] or ""
-        table = _in_columns(inputs["table"], [*inputs["time"], *inputs["value"]])
+        table = in_columns(inputs["table"], [*inputs["time"], *inputs["value"]])
         columns = SeriesTable(table, table.headings(), reading, table.preview)
         picks = yield from columns.choose(inputs["time"], inputs["value"])
         (value,) = picks["value"]
+        if inputs["summary"] or inputs["period"] != "auto":
+            table, total = table.with_numbers([value], "value"), inputs["summary"] == "total"
+            table = gathered(table, picks["time"], value, inputs["period"], total)
+            columns = SeriesTable(table, table.headings(), reading, table.preview)
         # The cases that share a row follow one another.
         order = np.arange(table.rows) + 1 if count_in(inputs) else table.row_numbers
         times = columns.times(*picks["time"]) if picks["time"] else Times(order)
@@ -219,35 +227,12 @@ def _data_fields(query: Query) -> list[Field]:
     with suppress(InputError):
         if times_across(table.headings(), 1):
             asked = [name for role in DATA.roles for name in query.get(role.key, ())]
-            table = _in_columns(DATA.table.read(query) or table, asked)
+            table = in_columns(DATA.table.read(query) or table, asked)
         columns = SeriesTable(table, table.headings(), _TIME_AS.text(query))
         picks = answer_of(columns.choose(*DATA.asked(table, query).values()))
         picks["time"] = picks["time"] or [ROW_ORDER]
     menus = (ColumnMenu.of(role, table, picks.get(role.key)) for role in DATA.roles)
     return [DATA.table, *menus, *DATA.count_menu(query)]
-
-
-def _in_columns(table: Dataset, asked: Sequence[str]) -> Dataset:
-    """The table turned, if its times run across and the reader has not asked for such a column."""
-
-    def cells(name: str) -> list[str]:
-        codes, labels = table.categories(name, ordered=False)
-        return [labels[code] if code >= 0 else "" for code in codes.tolist()]
-
-    across = times_across(table.headings(), table.rows)
-    if any(name in across and not name.startswith("column") for name in asked):
-        return table
-    if not (found := transpose(table.headings(), table.rows, cells)):
-        return table
-    text, (rows, notice) = io.StringIO(), found
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
-    options = Options(delimiter="comma", skip="0", header="yes", footer="keep", decimal="point")
-    try:
-        reading, content = read_bytes(text.getvalue().encode(), options)
-    except InputError as error:
-        raise InputError("table", f"{error.message} Put the times in a column.") from None
-    notices = [*table.notices(()), notice]
-    return Dataset(table.title, replace(reading, notices=notices), content, table.query)
 
 
 def _movement(result: Trend) -> tuple[str, float]:

@@ -1,7 +1,7 @@
 """What the pages about one table share."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import replace
@@ -190,16 +190,18 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
 
     def show(self, result: Exploration[Result], inputs: Inputs, query: Query) -> Iterator[Block]:
         page = copy(self)
-        page.explored, steps = result, Steps()
+        page.explored, steps, offered = result, Steps(), set[str]()
         for block in page.blocks(result.answer, inputs, query):
             if isinstance(block, Steps):  # they come last, and a tab need only give its own title
                 steps = block
                 continue
             yield block
+            if isinstance(block, Links):
+                offered |= {link.path for link in block.links}
             if isinstance(block, Answer):
                 yield page._what_was_counted(query)
         if not result.source.are_shares:
-            yield page._lessons()
+            yield from page._lessons(offered)
         yield steps
 
     def rows_query(self) -> dict[str, str | Sequence[str]]:
@@ -210,7 +212,8 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
         asked |= changed_settings({LETTER_CASE: settings.letter_case, "count": settings.count})
         return asked
 
-    def _lessons(self) -> Links:
+    def _lessons(self, offered: Collection[str]) -> Iterator[Links]:
+        """Those to which the result has no link of its own, since these choose other columns."""
         source, asked = self.explored.source, self.rows_query()
         others = (each for each in source.columns if each != source.weight)
         if any(each.kind == "number" and not each.identifier for each in others):
@@ -219,7 +222,8 @@ class TablePage(Lesson[Exploration[Result]], Generic[Result]):
             outcome = self._examples("tree")[0].query["target"]
             test = {"test": "one-proportion", "column": outcome}
             links = [Link(_TESTS, _LESSONS[_TESTS], {**test, **asked})]
-        return Links("Use these rows in", links)
+        if links := [each for each in links if each.path not in offered]:
+            yield Links("Use these rows in", links)
 
     def _what_was_counted(self, query: Query) -> Prose:
         explored, settings = self.explored, self.explored.settings

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mathcore.descriptive.histograms import WIDTH
 from mathcore.errors import InputError, quoted
 from mathcore.tables import Column, Source
-from mathcore.tables.plot_kinds import KINDS, MOST_MEASURES, Plan, plans
+from mathcore.tables.plot_kinds import CROSSED, KINDS, MOST_MEASURES, Plan, plans
 from mathcore.tables.plot_lines import PERIOD, SUMMARY
 from mathcore.tables.plots import Panel, Plot, PlotOptions, plot
 from mathcore.wording import listed
@@ -23,7 +23,7 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.lesson import Example, attributes
 from webapp.pages.tables.base import TablePage
-from webapp.pages.tables.plot_charts import Charts, is_dense, time_labels
+from webapp.pages.tables.plot_charts import Charts, is_dense
 from webapp.pages.tables.plot_links import next_steps
 from webapp.render.links import Link
 
@@ -122,7 +122,7 @@ class PlotPage(TablePage[Plot]):
             "labels": result.labels,
             "n": result.n,
             "left_out": result.cases - result.n,
-            **({"times": time_labels(result)} if result.periods else {}),
+            **({"times": result.periods.labels} if result.periods else {}),
             "panels": [_figures(result, panel) for panel in result.panels],
         }
 
@@ -161,6 +161,8 @@ class PlotPage(TablePage[Plot]):
         for kind in plans(_chosen(self.source(), inputs)):
             if kind != plan.kind:
                 yield self.link_with(KINDS[kind], query, kind=kind)
+        if plan.kind in (*CROSSED, "scatter") and inputs["y"] and _can_swap(result, inputs):
+            yield self.link_with("Swap the columns", query, x=inputs["y"], y=inputs["x"])
         if skewed := [each.name for each in result.skewed if each.name not in log]:
             link = self.link_with(f"Log axis for {listed(skewed)}", query)
             yield replace(link, query={**link.query, "log": [*log, *skewed]})
@@ -172,6 +174,13 @@ class PlotPage(TablePage[Plot]):
 def _chosen(source: Source, inputs: Inputs) -> list[Column]:
     names = [*(inputs[key] for key in _MENUS), *inputs.get("more", ())]
     return list(dict.fromkeys(source.column(name, "x") for name in names if name))
+
+
+def _can_swap(result: Plot, inputs: Inputs) -> bool:
+    """Whether the first two columns lie on the chart in the order in which they were picked."""
+    placed = result.plan.measures or result.plan.groups
+    is_dated = any(each.kind == "date" for each in result.plan.measures)
+    return [each.name for each in placed] == [inputs["x"], inputs["y"]] and not is_dated
 
 
 def _plan(source: Source, inputs: Inputs) -> Calculation[Plan]:

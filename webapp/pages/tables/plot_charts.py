@@ -10,7 +10,7 @@ from mathcore.tables import Source
 from mathcore.tables.arrays import row_names
 from mathcore.tables.plot_lines import Series, as_floats
 from mathcore.tables.plots import Panel, Plot
-from mathcore.worked import Table, Value
+from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.bars import bar_chart
 from webapp.charts.boxes import box_chart
@@ -23,15 +23,6 @@ from webapp.charts.stacks import stacked_chart
 
 MOST_DOTS = 2500  # in all the panels together
 _MOST_MARKED = 40  # times that each have a dot on their line
-
-
-def time_labels(plot: Plot) -> list[Value]:
-    assert plot.periods
-    starts = plot.periods.starts
-    if starts.dtype.kind != "M":
-        return [*starts.tolist()]
-    shown = starts.astype("M8[m]") if starts.dtype == "M8[h]" else starts
-    return [str(each).replace("T", " ") for each in shown]
 
 
 def is_dense(plot: Plot) -> bool:
@@ -215,7 +206,7 @@ class Charts:
         plot, drawn = self.plot, panel.series
         assert plot.periods
         assert drawn
-        x, times = as_floats(plot.periods.starts), time_labels(plot)
+        x, times = as_floats(plot.periods.starts), plot.periods.labels
         order: Sequence[str] = plot.labels[0] if self.groups else list(drawn)
         log, marks, named = any(self.log[1:]), list[Mark](), []
         has_band = len(drawn) == 1 and all(map(_has_band, drawn.values()))

@@ -1,16 +1,21 @@
 """The next step after a plot, on the same rows."""
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from mathcore.grammar.questions import spell_column
 from mathcore.regression.backticks import backticked
 from mathcore.tables import Column
 from mathcore.tables.plots import Plot
+from mathcore.tables.preparing.steps import KEY
+from mathcore.wording import listed
+from mathcore.worked import Value
 from webapp.pages.tables.base import TablePage
 from webapp.render.links import Link
 
-_TESTS = "/lessons/hypothesis-tests"
+_TESTS, _TREND = "/lessons/hypothesis-tests", "/lessons/trend"
+_Query: TypeAlias = dict[str, str | Sequence[str]]
 
 
 def describe_links(
@@ -32,16 +37,27 @@ def describe_links(
 
 
 def next_steps(page: TablePage[Any], plot: Plot) -> list[Link]:
-    """Each leaves out the rows that a log axis did, and those that lack a colour or a panel."""
+    """Each works on the quantity that is drawn, and leaves out the rows that the chart did."""
     plan, source = plot.plan, page.explored.source
+    splits = [*plan.groups, *plan.panels]
     tests = [f"{spell_column(each.name)}>0" for each in plot.positive]
+    tests += page.present(*plan.measures) * (len(plan.measures) > 2)
     if not source.keep_missing and (plan.panels or len(plan.groups) > (plan.kind == "box")):
         tests += page.present(*(plan.groups if plan.measures else ()), *plan.panels)
-    links = [each for each in _links(page, plot) if not (plot.shares and _needs_n(each))]
-    for number, link in enumerate(links if tests else ()):
-        where = ", ".join(filter(None, [page.explored.filter, *tests]))
-        links[number] = Link(link.label, link.path, {**link.query, "where": where})
-    return links
+    where = {"where": ", ".join(filter(None, [page.explored.filter, *tests]))} if tests else {}
+    return [
+        Link(_saying_what_is_pooled(link, splits), link.path, {**link.query, **where})
+        for link in _links(page, plot)
+        if not (plot.shares and _needs_n(link))
+    ]
+
+
+def _saying_what_is_pooled(link: Link, splits: Sequence[Column]) -> Value:
+    """The label, with the chart's colours and panels that the next page does not keep apart."""
+    asked = [link.query.get(key) for key in ("group", "column", "down", "across")]
+    asked += [*link.query.get("columns", ()), *re.split(" [*+] ", str(link.query.get("formula")))]
+    pooled = [c.name for c in splits if c.name not in asked and backticked(c.name) not in asked]
+    return f"{link.label}, not split by {listed(pooled)}" if pooled else link.label
 
 
 def _links(page: TablePage[Any], plot: Plot) -> Iterator[Link]:
@@ -63,18 +79,51 @@ def _links(page: TablePage[Any], plot: Plot) -> Iterator[Link]:
         yield page.link("Chi-square test", "chi-square", **pair)
         yield page.link("Cross-table", "cross", **pair)
     elif plan.kind == "line" or plan.measures[0].kind == "date":
-        for name in names[1:]:
-            asked = {**rows, "time": names[0], "value": name}
-            yield Link(f"Trend and forecast of {name}", "/lessons/trend", asked)
-        if not names[1:]:
-            yield page.link("The counts", "groups", by=[*names, *groups])
+        yield from _trends(page, plot)
     else:
-        yield Link("Correlation", "/lessons/correlation", {**rows, "columns": names})
-        *terms, response = (_term(each, each in plot.options.log) for each in plan.measures)
-        right = " + ".join(terms)
-        if groups and plan.groups[0].kind == "text":
-            right += f" {'*' if plan.kind == 'scatter' else '+'} {_term(plan.groups[0], False)}"
-        yield Link("Regression", "/regression", {**rows, "formula": f"{response} ~ {right}"})
+        yield from _associations(page, plot)
+
+
+def _trends(page: TablePage[Any], plot: Plot) -> Iterator[Link]:
+    """A trend follows one series through plain time, so other charts have none."""
+    (time, *measures), options = plot.plan.measures, plot.options
+    if plot.plan.groups or plot.plan.panels or time in options.log:
+        return
+    asked: _Query = {**page.rows_query(), "time": time.name}
+    if plot.periods:
+        asked |= {"summary": "total" if options.total or not measures else "mean"}
+        asked |= {"period": options.period} if options.period != "auto" else {}
+    for each in measures:
+        model = {"model": "exponential"} if each in options.log else {}
+        yield Link(
+            f"Trend and forecast of {each.name}", _TREND, {**asked, **model, "value": each.name}
+        )
+    if not measures:
+        name = _derive(page, asked, "rows", "1")
+        yield Link("Trend and forecast of the counts", _TREND, {**asked, "value": name})
+
+
+def _associations(page: TablePage[Any], plot: Plot) -> Iterator[Link]:
+    plan, logs, asked = plot.plan, plot.options.log, page.rows_query()
+    asked["columns"] = [
+        _derive(page, asked, f"log10_{c.name}", _term(c, True)) if c in logs else c.name
+        for c in plan.measures
+    ]
+    yield Link("Correlation", "/lessons/correlation", asked)
+    *terms, response = (_term(each, each in logs) for each in plan.measures)
+    splits = [_term(each, False) for each in (*plan.groups, *plan.panels) if each.kind == "text"]
+    right = (" * " if plan.kind == "scatter" else " + ").join([*terms, *splits])
+    yield Link(
+        "Regression", "/regression", {**page.rows_query(), "formula": f"{response} ~ {right}"}
+    )
+
+
+def _derive(page: TablePage[Any], query: _Query, name: str, formula: str) -> str:
+    """Adds a step to the query, and gives its column a name that the table does not have."""
+    while page.source().find(name):
+        name += "_"
+    query[KEY] = [*query.get(KEY, ()), f"{spell_column(name)} = {formula}"]
+    return name
 
 
 def _needs_n(link: Link) -> bool:

@@ -28,3 +28,17 @@ def test_the_line_is_fitted_to_the_same_rows(client):
 def test_the_short_cut_for_ranks_is_a_convention(client):
     query = {"data": "x,y\n1,1\n1,2\n1,4\n4,3\n5,5", "method": "spearman", "mine": "0.7"}
     assert client.get(f"{PATH}.json", query_string=query).json["verdict"]["correct"]
+
+
+@pytest.mark.parametrize(
+    ("y", "alternative", "words"),
+    [
+        ("1 2 4 3 5 6", "two-sided", "Where x is higher, y tends to be higher"),
+        ("6 5 3 4 2 1", "less", "Where x is higher, y tends to be lower"),
+        ("6 5 3 4 2 1", "greater", "do not show that y tends to be higher"),
+        ("3 6 1 5 2 4", "two-sided", "do not show that y tends to be either higher or lower"),
+    ],
+)
+def test_a_direction_is_claimed_only_if_the_test_supports_it(client, y, alternative, words):
+    query = {"data": f"x: 1 2 3 4 5 6\ny: {y}", "alternative": alternative}
+    assert words in re.sub("<.*?>", "", client.get(PATH, query_string=query).text)

@@ -191,6 +191,67 @@ def test_the_regression_of_a_scatter_plot_has_its_line(get, owner):
     assert fit["coefficients"] == pytest.approx([line["intercept"], line["slope"]])
 
 
+def follow(get, owner, label, **query):
+    return owner.get(next_steps(get(**query))[label].replace("?", ".json?")).json["answer"]
+
+
+@pytest.mark.parametrize("count", ["", "copies"])
+@pytest.mark.parametrize(
+    ("value", "summary"), [("net pay", "total"), ("net pay", "mean"), ("", "mean")]
+)
+def test_the_trend_of_a_line_is_fitted_to_its_points(get, owner, value, summary, count):
+    rows = FRAME.loc[FRAME.index.repeat(FRAME.copies if count else 1)].query("age > 25")
+    months = rows.resample("MS", on="day")
+    drawn = months[value].agg(summary.replace("total", "sum")) if value else months.size()
+    query = {"x": "day", "y": value, "period": "month", "summary": summary, "count": count}
+    label = f"Trend and forecast of {value or 'the counts'}"
+    found = follow(get, owner, label, where="age > 25", **query)
+    assert (found["n"], found["unit"]) == (len(drawn), "months")
+    assert found["coefficients"][::-1] == pytest.approx(np.polyfit(range(len(drawn)), drawn, 1))
+
+
+def test_a_trend_keeps_unchosen_periods_and_a_log_axis(get, owner):
+    for query in ({"x": "day", "summary": "total"}, {"x": "age", "kind": "line"}):
+        query |= {"y": "height", "log": "height"}
+        drawn = panels(get, **query)[0]["series"][0]["values"]
+        found = follow(get, owner, "Trend and forecast of height", **query)
+        assert (found["n"], found["model"]) == (len(drawn), "exponential")
+
+
+def test_several_lines_have_no_one_trend(get):
+    assert "/lessons/trend?" not in get(x="day", y="height", z="level").text
+
+
+def test_a_trend_says_what_it_cannot_gather(client):
+    query = {"data": "when,sold\nQ1 2020,1\nQ2 2020,2\nQ3 2020,4", "summary": "total"}
+    assert list(client.get("/lessons/trend.json", query_string=query).json["errors"]) == ["summary"]
+
+
+def test_the_correlation_of_a_chart_is_the_one_that_it_shows(get, owner):
+    rows = FRAME[FRAME["net pay"] > 0].assign(pay=lambda each: np.log10(each["net pay"]))
+    query = {"x": "age", "y": "net pay", "log": "net pay", "derive": "`log10_net pay` = 0"}
+    assert follow(get, owner, "Correlation", **query)["r"] == pytest.approx(rows.age.corr(rows.pay))
+    matrix = follow(get, owner, "Correlation", z="height", **query)["matrix"]
+    assert np.array(matrix) == pytest.approx(rows[["age", "pay", "height"]].corr().to_numpy())
+
+
+def test_a_link_says_what_it_pools_and_no_lesson_is_offered_twice(get):
+    page = get(x="age", y="height", z="level", facet="town")
+    assert list(next_steps(page)) == ["Correlation, not split by level and town", "Regression"]
+    assert page.text.count('href="/regression?') == 1
+    assert next(iter(next_steps(get(x="level", y="age")))) == "Describe age by level"
+
+
+def test_the_columns_can_be_swapped(get, owner):
+    link = re.search(
+        r'href="([^"]*)">Swap the columns', get(x="level", y="id", kind="stacked").text
+    )
+    found = owner.get(html.unescape(link[1]).replace("?", ".json?")).json["answer"]
+    assert (found["kind"], found["groups"]) == ("stacked", ["id", "level"])
+    assert "Swap the columns" in get(x="age", y="height").text
+    assert "Swap the columns" not in get(x="day", y="height", kind="scatter").text
+
+
 def test_shares_have_the_quartiles_that_describe_gives_them(owner):
     path = owner.store("g,x,share\na,1,0.25\na,2,0.25\na,4,0.3\na,9,0.2\n")
     groups = owner.get(f"{path}/groups.json?by=g&of=x&count=share").json["answer"]
