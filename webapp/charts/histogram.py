@@ -89,7 +89,8 @@ def binned_chart(
     edges = np.array(bins.edges, float)
     noun = "Frequency"
     if bins.counts.dtype.kind == "f":
-        noun = "Share" if np.isclose(bins.counts.sum() + bins.below + bins.above, 1) else "Weight"
+        total = bins.counts.sum() + bins.below + bins.above
+        noun = "Share" if np.isclose(total, [1, 100], 0.005).any() else "Weight"
     heights = bins.counts if bins.is_even else bins.counts / np.diff(edges)
     at = np.log(edges) if bins.log else edges
     width, gap = np.diff(at).mean(), np.diff(at).min() * 0.03

@@ -74,3 +74,12 @@ def test_no_page_shows_scaled_weights(site, tmp_path):
         assert "is a sum of “w”" in text, view
         large = r".{0,30}(?<![\d.])(?:\d{5,}|\d+,\d{3}|\d\.\d{12,}).{0,30}"
         assert not re.findall(large, re.sub(r"\s+", " ", text)), (view, query)
+
+
+def test_a_tree_claims_no_accuracy_for_parts_of_rows(site, tmp_path):
+    (file := tmp_path / "gappy.csv").write_text("h,g\nu,a\nu,a\nu,a\nv,b\n,b\n")
+    site.run("import", file, "--name", "gappy", "--public")
+    assert site.ask("gappy", "tree", target="g")["correct"] == 4.25
+    page = site.get("/tables/gappy/tree", target="g").text
+    assert "counting parts of rows" in page
+    assert "correctly classifies" not in page

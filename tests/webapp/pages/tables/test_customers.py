@@ -113,7 +113,7 @@ def test_rows_sort_in_category_order_and_page(ask):
 
 
 def test_picked_values_write_the_question(client):
-    query = {"q": "x", "built_q": "", "pick_0_4": "buys_computer=yes", "pick_1_0": "age=<=30"}
+    query = {"q": "", "built_q": "", "pick_0_4": "buys_computer=yes", "pick_1_0": "age=<=30"}
     location = client.get(PATH, query_string=query).location
     assert parse_qs(urlsplit(location).query) == {"q": ["buys_computer=yes | age=<=30"]}
     page = client.get(location).text
