@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from mathcore.columns.profiles import MAX_GROUPS, SUMMARY_NAMES
+from mathcore.columns.ranks import RANK
 from mathcore.errors import AmbiguityError, Choice
 from mathcore.reading.structure import heading_words
 from mathcore.reading.structure.derived_columns import derived_columns
@@ -24,6 +25,7 @@ LAYOUTS = {
 }
 MOST_LINES = 2000
 _MARKED = re.compile(r"([^:=<\t]{1,60})(?::|=|<-)(.*)")
+_TIE = re.compile(r"(?<![\w.])(=[0-9]{1,4}|[0-9]{1,4}(?:st|nd|rd|th)?=)(?![^\s,;])")
 _NEXT_MARKED = re.compile(r";(?=[^;:=\n]{1,60}[:=])")
 _BRACKETED = re.compile(r"(?:c|(?:np\.)?array)?[(\[{]+([^()\[\]{}]*)[)\]}]+")
 _NUMBERED = re.compile(r"(\D{0,30})\d{1,4}")
@@ -40,6 +42,7 @@ class SampleLines(NamedTuple):
     cells: Sequence[Sequence[str]]
     headings: Sequence[str] = ()
     marked: bool = False  # whether labels are set off, as by a colon
+    wrapped: bool = False  # whether each line was printed in several parts
 
     @property
     def width(self) -> int:
@@ -82,6 +85,8 @@ class SampleLines(NamedTuple):
             notices = ["All the numbers are read as one sample."] * (layout == "list")
             return self._table(layout), notices
         notices = ["The data run along the rows, so each line is read as a column."]
+        if self.wrapped:
+            notices.append("The labels repeat, so each line carries on from the last of its name.")
         if self.summaries:
             notices.append(f"Left out, as worked out from the values: {named(self.summaries)}.")
         cells = self.without_summaries()._table(layout)
@@ -119,12 +124,13 @@ def read_sample_lines(text: str) -> SampleLines | None:
     lines = _joined_blocks(lines)
     if not 0 < len(lines) <= MAX_GROUPS + 1:
         return None
-    marks = [*filter(None, map(_MARKED.fullmatch, lines))]
+    marks = [*filter(None, map(_marked, lines))]
     if len(marks) == len(lines):
         labels = [strip_cell(mark[1]).strip('"') for mark in marks]
         found = SampleLines(labels, [_cells(mark[2].strip()) for mark in marks], marked=True)
     else:
-        found = _unmarked(list(map(_cells, lines)))
+        found = _unmarked(_under_one_heading(list(map(_cells, lines))))
+    found = _unwrapped(found._replace(labels=[label.rstrip(": ") for label in found.labels]))
     is_distinct = len(set(found.labels)) == len(found.labels) and all(found.labels)
     is_numbers = found.cells and all(map(_mostly_numbers, found.cells)) and found.width > 1
     return found if is_distinct and is_numbers else None
@@ -133,7 +139,9 @@ def read_sample_lines(text: str) -> SampleLines | None:
 def sample_direction(lines: SampleLines, count: int | None) -> str:
     """Which of `LAYOUTS` holds `count` samples, or two or more for None. It asks if unsure."""
     down, across = len(lines.cells), lines.width
-    if (is_turned := _are_summary_names(lines.labels)) or _are_summary_names(lines.headings):
+    if lines.wrapped:
+        ways = ["rows"]
+    elif (is_turned := _are_summary_names(lines.labels)) or _are_summary_names(lines.headings):
         ways = ["rows" if is_turned else "columns"]
     elif len(lines.headings) >= across or (lines.headings and not lines.labels):  # not a title
         ways = _under_headings(lines.without_summaries(), count)
@@ -161,6 +169,40 @@ def sample_direction(lines: SampleLines, count: int | None) -> str:
         [Choice(LAYOUTS[way], {"layout": way}) for way in ways],
         [[*row, *[""] * (across + 1 - len(row))][:11] for row in grid],
     )
+
+
+def _marked(line: str) -> re.Match[str] | None:
+    """The label and the rest. The sign of a tie, as in 2= and 2=, ends no label."""
+    found, ties = _MARKED.fullmatch(line), list(_TIE.finditer(line))
+    is_tie = found and ties[1:] and ties[0].start() <= found.end(1)
+    return None if is_tie else found
+
+
+def _under_one_heading(rows: list[list[str]]) -> list[list[str]]:
+    """Joins the lines of headings that stand over each part of a wrapped table."""
+    tops = [
+        row for row in rows if row[1:] and row[0] == rows[0][0] and not any(map(_is_datum, row))
+    ]
+    rest = [row for row in rows if row not in tops]
+    if len(tops) < 2 or tops[0] != rows[0] or tops[0] == tops[1]:
+        return rows
+    return [[rows[0][0], *(cell for top in tops for cell in top[1:])], *rest]
+
+
+def _unwrapped(lines: SampleLines) -> SampleLines:
+    """Lines x, y, x, y as two, where they are not rather the cases of groups that take turns."""
+    names = list(dict.fromkeys(lines.labels))
+    count, down = len(names), len(lines.labels)
+    if not 1 < count < down or list(lines.labels) != names * (down // count):
+        return lines
+    parts = [lines.cells[at : at + count] for at in range(0, down, count)]
+    joined = [[cell for part in parts for cell in part[at]] for at in range(count)]
+    is_even = all(len(set(map(len, part))) == 1 for part in parts[:-1])
+    is_plain = lines.marked or {name.casefold() for name in names} <= set("xyz")
+    is_wide = lines.width >= (3 if is_plain else max(down, 4))
+    if not (is_even and is_wide) or 0 < len(lines.headings) <= lines.width + 1:
+        return lines
+    return lines._replace(labels=names, cells=joined, wrapped=True)
 
 
 def _are_summary_names(names: Sequence[str]) -> bool:
@@ -284,11 +326,16 @@ def _counts_lines(rows: Sequence[Sequence[str]], place: int) -> bool:
     return bool(place) or all(re.match(r"[1-9]\d", cell) for cell in rest)
 
 
+def _is_figure(cell: str) -> bool:
+    """A number, or a rank such as 1st or 2=. T2 may as well be a label."""
+    return is_number(cell) or bool(RANK.fullmatch(cell) and not cell.startswith("T"))
+
+
 def _is_datum(cell: str) -> bool:
     # “None” is as often the name of a treatment as a missing value.
-    return is_number(cell) or (cell in MISSING_IN_NUMBERS and cell.casefold() != "none")
+    return _is_figure(cell) or (cell in MISSING_IN_NUMBERS and cell.casefold() != "none")
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell not in MISSING_IN_NUMBERS]
-    return 2 * sum(map(is_number, filled)) > len(filled)
+    return 2 * sum(map(_is_figure, filled)) > len(filled)

@@ -6,21 +6,36 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathcore.errors import AmbiguityError, InputError, quoted
+from mathcore.formatting.numbers import input_text
 from mathcore.reading.structure.summary_rows import is_statistic
-from mathcore.reading.typed import list_notation
+from mathcore.reading.typed import list_notation, list_spellings, list_words
+from mathcore.reading.typed.list_words import BAND, first_few
 from mathcore.reading.typed.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
 from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases
-from mathcore.reading.typed.table import TypedTable, counts_up, find_table, is_sum, read_lines
+from mathcore.reading.typed.table import (
+    TypedTable,
+    check_length,
+    counts_up,
+    find_table,
+    is_sum,
+    read_lines,
+)
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS
-from mathcore.reading.values.numbers import Amount, amount_at, common_unit, count_of, is_numeric
+from mathcore.reading.values.numbers import (
+    Amount,
+    amount_at,
+    common_unit,
+    count_of,
+    is_numeric,
+    is_spelt_out,
+)
 from mathcore.reading.values.spellings import places_of
 from mathcore.reading.values.units import unit_notices
 
 MAX_LIST_LENGTH = 1000
 _MOST_CHOICES = 8
 _FREQUENCY = re.compile(r"(?i)f|o|n|freq\w*\.?|counts?|obs\w*\.?|tally|(?:number|no\.?) of .*")
-_SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)")
-_BAND = re.compile(r"[<>≤≥]=? ?[0-9.]+|[0-9.]+(?:\+| ?[-–] ?[0-9.]+)")
+_SIZE = re.compile(r"\A[nN] ?= ?([0-9]{1,4})(?:[:;,]? *\r?\n|: +)|\([nN] ?= ?([0-9]{1,4})\)\.?\Z")
 
 
 class NumberList(list[Fraction]):
@@ -56,6 +71,7 @@ def read_numbers(
     limit: int = MAX_LIST_LENGTH,
     sample: bool = False,
     counts: bool = False,
+    classes: bool = False,
     whole: bool = False,
     ratio: bool = False,
     unit: str = "",
@@ -67,6 +83,7 @@ def read_numbers(
         text: Split by spaces, commas, lines or semicolons. start:stop:step includes its ends.
         sample: Leave out missing values, since no place in it pairs with one in another list.
         counts: They count categories, so a column headed Frequency is the one meant.
+        classes: A sample may be the frequencies of classes, which come back as its labels.
         whole: No comma is a decimal mark.
         ratio: Colons separate, as in 9:3:3:1.
         unit: That of a table's column that the numbers stand beside.
@@ -76,8 +93,13 @@ def read_numbers(
     [0.5, 1.0, 1.5, 2.0]
     """
     reader = _Reader(text, field, limit, sample, counts, unit, heading or field)
-    size = _SIZE.findall(bare := text.strip(" \r\n"))
-    bare = unbracketed(unwrapped(TRANSPOSED.sub("", _SIZE.sub("", bare))))
+    check_length(text, field)
+    size = list(map("".join, _SIZE.findall(bare := text.strip(" \r\n"))))
+    bare, numbering = list_spellings.without_exercise_number(_SIZE.sub("", bare), field)
+    bare = unbracketed(unwrapped(TRANSPOSED.sub("", bare)))
+    bare, respelt = list_spellings.resolve_spellings(list_words.with_classes_apart(bare), field)
+    if sample:
+        list_spellings.check_repeats(bare, field, limit)
     is_exact = text.strip().startswith("[")  # the way to say that every number is data
     bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
     if (ratio or counts) and "\n" not in bare:
@@ -86,9 +108,14 @@ def read_numbers(
     bare = list_notation.resolve_notation(bare, field)
     lines, notices = read_lines(bare, field, listed=True, whole=whole or counts)
     notices += (f"Left out: the size, n = {each}." for each in size)
-    table = reader.one_column(find_table(_in_pairs(_with_foot(lines)), notices), lines)
-    table = reader.without_gaps(list_notation.expand_ellipsis(table, field, limit))
-    numbers = reader.numbers(table)
+    arranged = _in_pairs(list_words.with_names_beside(_with_foot(lines)))
+    found = find_table(arranged, [*numbering, *respelt, *notices])
+    table = list_words.without_size(reader.one_column(found, lines))
+    table = list_notation.expand_ellipsis(table, field, limit)
+    if "\t" not in bare and any(len(line.cells) > 3 for line in lines):
+        table = list_words.out_of_sentence(table)
+    table = reader.without_gaps(table)
+    numbers = reader.numbers(reader.with_words_named(table, found, classes))
     if not is_exact:
         reader.check_total(table, numbers, is_pasted=bool(re.search(r"[\t\n]", bare)))
     numbers.name = numbers.name or name
@@ -116,7 +143,13 @@ class _Reader:
             table = replace(table, labels=labels, texts=others)
         table = table.without_texts()
         if len(table.rows) == 1:
-            table = table.without_totals().transposed()
+            bare = table.without_totals()
+            is_counted = bare.headings and all(map(is_quantity, bare.headings))
+            if self.sample and is_counted and bare.width < table.width and bare.labels:
+                # Only the word Total made headings of the first row.
+                rows, labels = [bare.headings, *bare.rows], [bare.title, *bare.labels]
+                return self._chosen(TypedTable(rows, (), labels).transposed(), "row")
+            table = bare.transposed()
         if table.width < 2:
             return table
         is_regular = len(set(map(len, table.rows))) == 1
@@ -163,7 +196,9 @@ class _Reader:
     def _repeated(self, table: TypedTable) -> TypedTable | None:
         """The data that a frequency table stands for."""
         times = table.column(1)
-        if table.width != 2 or not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
+        if table.width != 2 or not all(table.column(0)):
+            return None
+        if not all(re.fullmatch("[0-9]{1,6}", each) for each in times):
             return None
         if not 0 < sum(map(int, times)) <= self.limit:
             return None
@@ -175,7 +210,7 @@ class _Reader:
         absent = [at for at, cell in enumerate(cells) if not is_quantity(cell) and cell != "e"]
         words = [at for at in absent if cells[at] not in MISSING_IN_NUMBERS]
         odd = [cells[at] for at in words if re.search(r"[^\w ./'-]|[0-9]", cells[at])]
-        if not all(map(_BAND.fullmatch, odd)) or len(absent) == len(cells):
+        if not all(map(BAND.fullmatch, odd)) or len(absent) == len(cells):
             return table  # the cell at fault is named when it is read
         if not absent and not table.gaps:
             return table
@@ -193,25 +228,60 @@ class _Reader:
         if not words:
             return rest.noting(f"Left out: {shown}{more}.")
         question = f"This list has {shown}{more}, and not a number. Should that be left out?"
-        raise self._question(f"{question} Mend it, or take it out.", {"Leave it out": rest})
+        tables = {**_stretches(table), "Leave it out": rest}
+        raise self._question(f"{question} Mend it, or take it out.", tables)
+
+    def with_words_named(self, table: TypedTable, found: TypedTable, classes: bool) -> TypedTable:
+        """With notices of the words in what was `found` that the list has no place for."""
+        is_named = not (table.headings or table.labels) and table.title == found.title
+        is_told = any(quoted(found.title)[:-2] in notice for notice in table.notices)
+        is_line = not found.headings and found.title and not (is_named or is_told)
+        lost = [found.title] if is_line else []
+        bands = [w for w in (*table.labels, *" ".join(lost).split()) if BAND.fullmatch(w)]
+        are_classes = len(bands) > 1 and bool(table.labels) and not lost
+        if self.sample and bands[1:] and not (classes and are_classes and _all_bands(table)):
+            cells, middles = table.column(0), list_words.midpoints(table, self.limit)
+            ways = {"The midpoint of each class, as often as it was counted": middles}
+            ways[f"The data are {first_few(cells)}"] = cells
+            texts = {label: f"[{', '.join(each)}]" for label, each in ways.items() if each}
+            mend = "Give each class one count" if classes else "Give the values themselves"
+            question = f"Is {quoted(bands[0])} a class, with a frequency? {mend}, or choose."
+            raise AmbiguityError.respelling(self.field, question, texts)
+        notices = [f"Left out: the line {quoted(line)}." for line in lost]
+        if self.sample and any(table.labels) and not (classes and are_classes):
+            labels = [quoted(label) for label in dict.fromkeys(table.labels) if label]
+            under = f" under {quoted(found.title)}" * bool(found.title and not lost)
+            notices.append(f"Left out: the labels{under} ({first_few(labels)}).")
+        return table.noting(*notices)
 
     def numbers(self, table: TypedTable) -> NumberList:
         amounts: list[Amount] = []
+        worked = []
         for place, cell in enumerate(table.column(0), 1):
             start, step, count = self._range(cell, f"Number {place}" if table.rows[1:] else "")
             if len(amounts) + count > self.limit:
                 cause = f"The list is too long: it can hold at most {self.limit} numbers."
                 raise InputError(self.field, cause)
             amounts.append(start)
+            if ":" not in cell and not is_spelt_out(cell):
+                worked.append(f"{quoted(cell)} is {input_text(start.value, 10)}")
             amounts += (start._replace(value=start.value + at * step) for at in range(1, count))
         unit = common_unit(amounts, self.field)
         self._check_percentages(table, amounts)
+        notices = [*table.notices, *unit_notices([unit] * (unit != self.unit))]
+        if worked:
+            notices.append(f"Worked out: {'; '.join(worked[:_MOST_CHOICES])}.")
+        if worked[_MOST_CHOICES:]:
+            notices[-1] += f" So are {len(worked) - _MOST_CHOICES:,} more."
+        if self.sample and self.unit != "%" and amounts and amounts[0].unit == "%":
+            shown = f"{quoted(table.rows[0][0])} is {float(amounts[0].value):.10g}"
+            notices.append(f"Percentages are read as shares: {shown}.")
         return NumberList(
             (each.beside(self.unit) for each in amounts),
             "".join(table.headings) or (table.title if not table.labels else ""),
             table.labels if len(table.labels) == len(amounts) else (),
             unit or "%" * all(each.unit == "%" for each in amounts),
-            [*table.notices, *unit_notices([unit] * (unit != self.unit))],
+            notices,
         )
 
     def _range(self, cell: str, place: str) -> tuple[Amount, Fraction, int]:
@@ -284,6 +354,22 @@ def _in_pairs(lines: Sequence[Line]) -> Sequence[Line]:
     words = 0 if kinds[0] == "w" else 1
     pairs = zip(cells[words::2], cells[1 - words :: 2], strict=True)
     return [Line(list(pair), delimited=True) for pair in pairs]
+
+
+def _all_bands(table: TypedTable) -> bool:
+    """Whether every label could be a class, if only an open one such as “over 60”."""
+    return all(re.search("[0-9]", label) for label in table.labels)
+
+
+def _stretches(table: TypedTable) -> dict[str, TypedTable]:
+    """The lists that words may set apart: the data of a sentence, or each of several samples."""
+    parts = [(name, run) for name, run in list_words.runs(table) if run]
+    long = [(name, run) for name, run in parts if len(run) > 2]
+    are_samples = len(long) == len(parts) <= _MOST_CHOICES and all(name for name, _ in parts)
+    is_prose = len(long) == 1 and any(" " in name for name, _ in parts)
+    if len(parts) < 2 or table.labels or not (are_samples or is_prose):
+        return {}
+    return {f"Only {first_few(run)}": TypedTable([[cell] for cell in run]) for _, run in long}
 
 
 def _flat(table: TypedTable) -> TypedTable:

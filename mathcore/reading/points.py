@@ -10,13 +10,16 @@ from mathcore.formatting.reprs import short_repr
 from mathcore.reading.matrices import grid_of
 from mathcore.reading.typed.notation import point_lines
 from mathcore.reading.typed.splitting import Line, is_quantity, phrases
-from mathcore.reading.typed.table import TypedTable, find_table, read_lines
+from mathcore.reading.typed.table import MAX_LENGTH, TypedTable, find_table, read_lines
 from mathcore.reading.values.cells import MISSING_IN_TEXT
+from mathcore.reading.values.number_forms import is_number
 from mathcore.reading.values.spellings import merge_spellings
 
 MAX_POINTS = 500
 UNKNOWN = "?"
 _CLASS_WORDS = ("class", "group", "type", "cluster")
+_PAIR = re.compile(r"(?:\b(?P<name>[A-Z]\w{0,20}) ?=? ?)?\((?P<inside>[^()\t]{3,80})\)")
+_PAIR_NAMES = re.compile(r"\s*\(([^\W\d][^(),\t\n]{0,60}), ?([^\W\d][^(),\t\n]{0,60})\) ?[:=]?")
 _SIGNS = ("-", "–", "−", "none", "None", "nil", "unknown")
 
 
@@ -58,6 +61,32 @@ def read_points(text: str, field: str = "points", *, classed: bool = False) -> P
     table = _without_row_numbers(table.without_texts(), classes, field)
     grid = grid_of(table, field)
     return PointList(grid.rows, grid.column_labels, grid.row_labels, classes, grid.notices)
+
+
+def pairs_as_table(text: str) -> str:
+    """Pairs in brackets as two columns under headings. Any other text is left as it is.
+
+    >>> pairs_as_table("(age, mass): (1, 2), (2, 4) and (3, 5)").split()
+    ['age', 'mass', '1', '2', '2', '4', '3', '5']
+    """
+    if len(text) > MAX_LENGTH or "(" not in text[:200]:
+        return text
+    heading = _PAIR_NAMES.match(text)
+    body = text[heading.end() :] if heading else text
+    pairs = list(_PAIR.finditer(body))
+    if len(pairs) < 2 or not re.fullmatch(r"(?:[\s,;.{}\[\]]|and)*", _PAIR.sub("", body)):
+        return text
+    rows = [[pair["name"] or "", *_coordinates(pair["inside"])] for pair in pairs]
+    if not all(len(row) == 3 and all(map(is_number, row[1:])) for row in rows):
+        return text
+    names = ["point", *(name.strip() for name in (heading.groups() if heading else "xy"))]
+    start = 0 if any(row[0] for row in rows) else 1
+    return "\n".join("\t".join(row[start:]) for row in (names, *rows))
+
+
+def _coordinates(inside: str) -> list[str]:
+    gap = next((gap for gap in (";", "|", ", ") if gap in inside), ",")
+    return [cell.strip() for cell in inside.split(gap)]
 
 
 def _with_class(line: Line) -> Line:

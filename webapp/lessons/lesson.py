@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from mathcore.answer_check import Alternative
 from mathcore.errors import InputError
+from mathcore.reading.points import pairs_as_table
 from mathcore.worked import Calculation, Value
 from webapp.datasets.examples import BY_SHORT_NAME
 from webapp.lessons.blocks import Block
@@ -112,6 +113,10 @@ class Lesson(ABC, Generic[Result]):
     ) -> Mapping[str, tuple[Checkable, Value]]:
         """What else can be checked, by key, that `answer` does not hold under a key of its own."""
         return {}
+
+    def pasted(self, text: str) -> str:
+        """What is stored of a table that is pasted on this page."""
+        return pairs_as_table(text)
 
     def slips(self, key: str, result: Result, inputs: Inputs) -> Iterable[Alternative]:
         """What each common `Slip`, and each other `Convention`, gives for this key of `answer`."""

@@ -13,6 +13,7 @@ from mathcore.columns.sample_layouts import SampleLayout
 from mathcore.columns.sample_lines import LAYOUTS, SampleLines, read_sample_lines, sample_direction
 from mathcore.errors import AmbiguityError, InputError
 from mathcore.inference import Hypothesis
+from mathcore.reading.points import pairs_as_table
 from mathcore.worked import Calculation, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
@@ -72,7 +73,7 @@ class SampleTable(CountedTable):
             raise InputError("layout", "These are not lines of numbers. Choose another direction.")
         if not lines or (not layout and self._names_its_columns(query)):
             return super()._opened(query)
-        chosen = layout or sample_direction(lines, self.count)
+        chosen = layout or self._direction(lines)
         if chosen != "columns" or lines.marked:
             return self._turned(lines, chosen, query)
         try:
@@ -89,6 +90,9 @@ class SampleTable(CountedTable):
         texts = {"The last columns are the short ones": "columns"}
         raise AmbiguityError.respelling("layout", question, texts)
 
+    def _direction(self, lines: SampleLines) -> str:
+        return sample_direction(lines, self.count)
+
     def _turned(self, lines: SampleLines, layout: str, query: Query) -> Dataset:
         return table_of(*lines.turned(layout), query.get(DECIMAL, [""]))
 
@@ -99,7 +103,7 @@ class SampleTable(CountedTable):
     def _as_text(self, query: Query) -> str:
         """What was typed, or the cells of a stored table that is small enough to have been."""
         if not self.text(query):
-            return self.data(query)
+            return pairs_as_table(self.data(query))
         table = TableField().peek({"table": [self.text(query)]})
         if table is None or not is_small(table, MAX_GROUPS):
             return ""

@@ -29,7 +29,8 @@ _PLAIN_MEAN = (
 MEAN_WORD = rf"{_PLAIN_MEAN}|schnitt|[Ø⌀]"  # Ø is also a diameter
 
 _TOTAL = re.compile(
-    rf"(?i)(?:{TOTAL_WORD}|(?:closing|ending) balance|(?:end|schluss)saldo)(?: \(.*\))?:?"
+    rf"(?i)(?:{TOTAL_WORD}|(?-i:[Σ∑]) ?[fxy]{{1,2}}[iᵢ²]?"
+    r"|(?:closing|ending) balance|(?:end|schluss)saldo)(?: \(.*\))?:?"
 )
 
 
@@ -68,11 +69,18 @@ _STATISTICS: dict[re.Pattern[str], Callable[[list[float]], Any]] = {
 _NAME_TOO = re.compile(r"(?i)max|min|range|mode|count|anzahl|var|se|sem|st|std")
 _LETTERS = ("n", "N", "s", "S")  # nearly always data, unless other statistics stand by
 _NOTE = re.compile(r"(?i)```|[#*†©]\s|\(\d+ rows?\b|(?:sources?|notes?|quelle)\b.*:|[-=+_ ]{3,}$")
+_SUM = r"(?:[Σ∑] ?[\w()²^]{1,8}|(?:total|sum)(?: of)?(?: \w{1,8})?)"
+# Figures that each carry their own label, as in “Σx = 10, Σy = 15”.
+_SUMS = re.compile(rf"(?i)(?=.*{_SUM} ?[=:])(?:(?:{_SUM}|n) ?[=:] ?[-−]?[0-9][0-9.,]*+[;\s]*+)++")
 _SUMS_UP = re.compile(rf"(?i)(?:^| )(?:{TOTAL_WORD}|{MEAN_WORD})(?:[ :]|$)")
 
 
 def is_total(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(cell))
+
+
+def are_sums(line: str) -> bool:
+    return len(line) < 400 and bool(_SUMS.fullmatch(line))
 
 
 def is_summary(cell: str) -> bool:
@@ -124,6 +132,8 @@ def _label_of(row: Row) -> str:
 
 def _foot_kind(rows: Sequence[Row], index: int) -> str:
     label, *figures = filled_cells(rows[index])
+    if are_sums(" ".join([label, *figures])):
+        return "row of sums"
     if not figures:
         apart = len(rows[index]) > 1 and " " in label and _set_apart(rows, index)
         return "note" if apart or _NOTE.match(label) else ""

@@ -15,6 +15,7 @@ _STEM = re.compile(r" *([0-9]{1,9}) *\|((?: *[0-9](?![.,0-9]))*| *[0-9]+) *")
 _BEFORE_A_WORD = re.compile(
     r"(?<![\w.,])([0-9]{1,3}(?: [0-9]{3}){0,5}(?:[.,][0-9]+)?) ?([^\s\d.,;]+)"
 )
+_IN_THREES = re.compile(r"-?[0-9]{1,3}(?: [0-9]{3}){0,2}(?:[.,][0-9]+)?")
 _DOTS = ("...", "…", "..", "⋯")
 
 
@@ -63,20 +64,29 @@ def _with_units_settled(text: str) -> str:
 
 
 def _with_spaces_settled(text: str, field: str) -> str:
-    """In a column such as 1 200 and 980, spaces could mark thousands."""
-    lines = [line.strip() for line in text.split("\n") if re.search("[0-9]", line)]
-    spaced = [line for line in lines if " " in line]
-    in_threes = re.compile(r"-?[0-9]{1,3}(?: [0-9]{3}){0,2}(?:[.,][0-9]+)?")
-    if len(lines) < 2 or not spaced or not all(map(in_threes.fullmatch, lines)):
+    """In a column or a list such as 1 200 and 980, spaces could mark thousands."""
+    gaps = r"[\n;]|,(?![0-9])| and "
+    bare = text if "\n" in text else re.sub(r"\A\D*[^\W\d]:? ", "", text)
+    items = [item.strip() for item in re.split(gaps, bare) if re.search("[0-9]", item)]
+    if re.fullmatch(r"(?:[1-9][0-9]? [0-9]{3}(?: +|\Z)){3,}", bare):  # only spaces split them
+        items = re.findall("[0-9]+ [0-9]+", bare)
+    spaced = [item for item in items if " " in item]
+    if len(items) < 2 or not spaced or not all(map(_IN_THREES.fullmatch, items)):
         return text
+    is_column = len(items) == sum(bool(re.search("[0-9]", line)) for line in text.split("\n"))
     joined, apart = (re.sub("(?<=[0-9]) (?=[0-9])", gap, text) for gap in ("", ", "))
-    if any(re.search(" 0|,", line) for line in spaced):
+    if not is_column:
+        start = re.split("[-0-9]", text, maxsplit=1)[0]
+        joined = start + "; ".join(item.replace(" ", "") for item in items)
+    if any(re.search(" 0|,", item) for item in spaced):
         return joined
-    if sum(bool(re.match(r"-?[0-9]{1,2} ", line)) for line in spaced) * 2 <= len(spaced):
+    are_short = sum(bool(re.match(r"-?[0-9]{1,2} ", item)) for item in spaced) * 2 > len(spaced)
+    if not are_short and ", " not in text:
         return text
     one, two = (spaced[0].replace(" ", gap) for gap in ("", ", "))
     question = f"Is {quoted(spaced[0])} one number? Type {one} or {two}."
-    ways = {f"One number: {one}": joined, f"Separate: {two}": apart.replace("\n", ", ")}
+    apart = re.sub(r",? *\n", ", ", apart)
+    ways = {f"One number: {one}": joined, f"Separate: {two}": apart}
     raise AmbiguityError.respelling(field, question, ways)
 
 

@@ -24,7 +24,8 @@ from mathcore.reading.values.numbers import form_of
 MAX_LENGTH = 400_000
 # What a book or a web page puts after a number.
 _FOOTNOTE = re.compile(
-    r"(?<=[0-9%])(?:(?:\[[0-9a-z]{1,3}\])+|[†‡]| ?(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
+    r"(?<=[0-9%])(?:(?:\[[0-9a-z]{1,3}\])+|[†‡]|\*{1,3}(?= *(?:[,;\t\n]|\Z))"
+    r"| ?(?:±|\+/-) ?[0-9]+(?:[.,][0-9]+)?)"
 )
 
 

@@ -14,8 +14,9 @@ _LONGEST = 400
 
 _GAP = " \u00a0\u202f\u2009"
 _MINUS = r"−–\-"
-CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|kr\.?|zł|Kč"
-_POINTED_CURRENCIES = ("$", "US$", "£", "¥", "₹")  # where a comma only ever marks thousands
+CURRENCY = r"(?:US|[RAC])?\$|[€£¥₹₩₽₺]|CHF|EUR|USD|GBP|INR|Rs\.?|kr\.?|zł|Kč"
+# Where a comma only ever marks thousands.
+_POINTED_CURRENCIES = ("$", "US$", "£", "¥", "₹", "Rs", "Rs.")
 _UNIT = rf"[{_GAP}]?(?:{CURRENCY}|%|‰|°[CF]?|[kcm]?m|[km]?g|ml|ms|lbs?)|[{_GAP}][A-Za-zµ/²³]+"
 ANY_NUMBER = (
     rf"(?P<open>\(?)(?P<sign>(?:[+{_MINUS}][{_GAP}]?)?)"

@@ -17,7 +17,7 @@ _UNITS = {
     "area": "cm² m² km² ft² ha acre=acres",
     "speed": "mph kph=km/h m/s",
     "temperature": "°=degrees °C °F K",
-    "money": "$=dollar=dollars=USD cent=cents €=euro=euros=EUR £=GBP",
+    "money": "$=dollar=dollars=USD cent=cents pence rupees=Rs=Rs.=INR=₹ €=euro=euros=EUR £=GBP",
     "energy": "J kJ cal=calories kcal kWh",
     "power": "W kW",
     "pressure": "Pa kPa MPa psi mmHg",
@@ -33,6 +33,8 @@ _KNOWN = {
 }
 SCALES = {
     **dict.fromkeys(("k", "thousand"), 10**3),
+    **dict.fromkeys(("lakh", "lakhs", "Lakh", "Lakhs", "lac", "lacs"), 10**5),
+    **dict.fromkeys(("crore", "crores", "Crore", "Crores"), 10**7),
     **dict.fromkeys(("M", "mn", "million", "millions"), 10**6),
     **dict.fromkeys(("bn", "billion", "billions"), 10**9),
 }

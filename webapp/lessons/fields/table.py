@@ -9,6 +9,7 @@ from flask import g, request
 from werkzeug.exceptions import NotFound
 
 from mathcore.errors import InputError
+from mathcore.reading.points import pairs_as_table
 from mathcore.reading.structure.options import LABELS, PER_COLUMN, assignments
 from webapp.datasets import access
 from webapp.datasets.dataset import Dataset
@@ -154,7 +155,8 @@ def _from_text(items: tuple[tuple[str, tuple[str, ...]], ...]) -> Dataset:
             option, given = key.removeprefix(PREFIX), list(filter(None, texts))
             value = assignments(option, given) if option in PER_COLUMN else texts[-1]
             options = replace(options, **{option: value})  # type: ignore[arg-type]
-        return Dataset("Data", *read_bytes(_text(query, "data").encode(), options), query)
+        text = pairs_as_table(_text(query, "data"))
+        return Dataset("Data", *read_bytes(text.encode(), options), query)
     except AmbiguousFileError as error:
         if error.field in _OPTIONS:
             raise reading_question(error) from None

@@ -48,6 +48,7 @@ class NumbersField(DataField):
     domain: Domain = REAL
     _: KW_ONLY
     sample: bool = False
+    classes: bool = False  # whether the page takes labels such as 10-19 for what was counted
     ratio: bool = False
     shares: bool = False
     most: int = MAX_LIST_LENGTH  # entries, if the calculation takes fewer than can be read
@@ -66,8 +67,10 @@ class NumbersField(DataField):
         return numbers
 
     def _numbers(self, text: str) -> NumberList:
-        whole = self.domain.whole
-        return read_numbers(text, self.name, sample=self.sample, ratio=self.ratio, whole=whole)
+        sample, classes, ratio, whole = self.sample, self.classes, self.ratio, self.domain.whole
+        return read_numbers(
+            text, self.name, sample=sample, classes=classes, ratio=ratio, whole=whole
+        )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mathcore.answer_check import Alternative
 from mathcore.columns import Role, Rows
+from mathcore.columns.printed_pairs import as_table
 from mathcore.correlation import Correlation, correlation, correlation_matrix
 from mathcore.correlation.coefficients import METHOD, SYMBOLS
 from mathcore.correlation.slips import correlation_slips
@@ -27,12 +28,13 @@ from webapp.lessons.data_input import DataInput
 from webapp.lessons.fields import ChoiceField, Group, Inputs, NumberField, Query
 from webapp.lessons.lesson import Example, Lesson, attributes
 from webapp.lessons.sample_input import FREQUENCIES
-from webapp.lessons.sample_table import LAYOUT, SampleTable, shown_if
+from webapp.lessons.sample_table import LAYOUT, shown_if
+from webapp.pages.describing.paired_table import LAST_ROW, PairedTable, without_sums
 from webapp.render.links import Link
 
-_TABLE = partial(SampleTable, of_samples=True, count=2)
+_TABLE = partial(PairedTable, of_samples=True, count=2)
 _COLUMNS = Role("columns", "Columns", count=2, most=40, hint="Two are worked and tested.")
-_DATA = DataInput([_COLUMNS, FREQUENCIES], resets=["layout"], source=_TABLE)
+_DATA = DataInput([_COLUMNS, FREQUENCIES], resets=["layout", "last_row"], source=_TABLE)
 _QUESTION = Group("", [ChoiceField.of(METHOD), ChoiceField.of(ALTERNATIVE), NumberField.of(LEVEL)])
 _STUDY = "hours,mark\n2,48\n3,55\n5,52\n6,67\n8,71\n9,66\n11,84\n12,79"
 _JUDGES = "first judge: 1 2 3 4 5 6 7 8\nsecond judge: 2 1 4 3 7 5 8 6"
@@ -89,7 +91,11 @@ class CorrelationLesson(Lesson[Result]):
 
     def form(self, query: Query) -> Sequence[Group]:
         layout = shown_if(_TABLE().lines(query), LAYOUT, query)
-        return Group("", [*_DATA.fields(query), layout]), _QUESTION
+        last_row = shown_if(False, LAST_ROW, query)
+        return Group("", [*_DATA.fields(query), layout, last_row]), _QUESTION
+
+    def pasted(self, text: str) -> str:
+        return as_table(text, to_store=True)
 
     def solve(self, inputs: Inputs) -> Calculation[Result]:
         table, method = inputs["table"], inputs["method"]
@@ -97,6 +103,7 @@ class CorrelationLesson(Lesson[Result]):
         names, count = picks["columns"], "".join(picks["count"])
         used, gappy = [*names, *picks["count"]], names if len(names) > 2 else ()
         rows = yield from table.complete_rows(used, (), "columns", may_lack=gappy)
+        rows = yield from without_sums(rows, names, inputs["last_row"])
         counts = rows.values.get(count)
         try:
             if gappy:

@@ -138,7 +138,7 @@ _DATA = DataInput(
         Role("group", "Split by", CATEGORY, without=NO_GROUP),
         Role("count", "Frequencies", without=ONCE),
     ],
-    [ValuesField("values", "Numbers", sample=True, optional=True, hint=_HINT)],
+    [ValuesField("values", "Numbers", sample=True, classes=True, optional=True, hint=_HINT)],
     resets=["layout", "working", "width", "start", "low", "high", "at"],
     source=partial(_Table, of_samples=True, count=1),
 )

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from mathcore.errors import InputError, counted, quoted
+from mathcore.reading.points import pairs_as_table
 from mathcore.reading.structure.layout import clean_name
 from mathcore.reading.structure.options import MAX_COLUMNS, PER_COLUMN
 from mathcore.wording import listed
@@ -95,7 +96,10 @@ def _uploaded_file() -> tuple[IO[bytes] | None, str]:
         return None, ""
     taken = {entry.title for entry in access.own_tables()}
     titles = (f"Pasted table {number}" for number in range(1, len(taken) + 2))
-    return io.BytesIO(paste.encode()), next(title for title in titles if title not in taken)
+    path = form_field("onward").partition("?")[0]
+    lesson = next((each for each in catalogue.lessons() if address(each.path, {}) == path), None)
+    file = io.BytesIO((lesson.pasted(paste) if lesson else pairs_as_table(paste)).encode())
+    return file, next(title for title in titles if title not in taken)
 
 
 def _lesson_address(text: str) -> str:
