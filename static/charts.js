@@ -63,8 +63,23 @@ function clearReadout(canvas) {
   canvas?.querySelector(".ring")?.remove();
 }
 
+const opened = new WeakSet(); // pictures, which an update replaces only if they change
+
+/** Scrolls each new diagram that is wider than its box to its root. */
+function showRoots() {
+  for (const canvas of result.querySelectorAll("[data-opens-at]")) {
+    const [picture, figure] = [canvas.querySelector("svg"), canvas.parentElement];
+    if (opened.has(picture)) continue;
+    opened.add(picture);
+    const [box, frame] = [picture, figure].map((each) => each.getBoundingClientRect());
+    figure.scrollLeft += box.left + box.width * canvas.dataset.opensAt - (frame.left + frame.width / 2);
+  }
+}
+
 export function liveCharts() {
   let dragged = null;
+  showRoots();
+  result.addEventListener("updated", showRoots);
   result.addEventListener("click", addPoint);
   result.addEventListener("pointerdown", (event) => {
     dragged = event.target.closest(".handle");

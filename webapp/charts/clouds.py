@@ -1,6 +1,6 @@
 """Clouds of points. Where rows fall together, a key says how many there are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -74,6 +74,21 @@ class Cloud(NamedTuple):
 def numbered(numbers: Array) -> Namer:
     """Calls each point by the number of its row."""
     return lambda places: [f"Row {number:,}" for number in numbers[places].tolist()]
+
+
+def with_values(names: Namer, columns: Mapping[str, Array]) -> Namer:
+    """Adds to the name of each point its values in these columns, of numbers or dates."""
+
+    def texts(name: str, values: Array) -> list[str]:
+        if values.dtype.kind == "M":
+            return [f"{name}: {each}" for each in np.datetime_as_string(values, "auto")]
+        return [f"{name}: {each:z.10g}" for each in values.tolist()]
+
+    def fuller(places: list[int]) -> list[str]:
+        parts = (texts(name, values[places]) for name, values in columns.items())
+        return list(map(" · ".join, zip(names(places), *parts, strict=True)))
+
+    return fuller
 
 
 def key_of(clouds: Sequence[Cloud]) -> list[Mark]:

@@ -103,6 +103,7 @@ def diagram(
         x_range=(middle - width / 2, middle + width / 2),
         y_range=(-depth, 0),
         wide=wide,
+        opens_at=rows[0][0].x if wide else None,
         bare=True,
         in_points=True,
     )

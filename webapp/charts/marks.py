@@ -129,6 +129,7 @@ class Chart:
     low: bool = False  # so that two fit on a slide, one above the other
     to_scale: bool = False  # a unit is as long across as up; the ranges widen to make it so
     bare: bool = False  # no axes
+    opens_at: float | None = None  # the x to bring into view, if the chart has to scroll
     in_points: bool = False  # the ranges are in points, and give the chart its size
 
 

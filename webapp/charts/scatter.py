@@ -8,7 +8,7 @@ import numpy as np
 
 from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
-from webapp.charts.clouds import MOST_POINTS, Cloud, Namer, cloud
+from webapp.charts.clouds import MOST_POINTS, Cloud, Namer, cloud, with_values
 from webapp.charts.marks import Chart, Colour, Line, Mark, coordinates
 
 __all__ = ["MOST_POINTS", "cloud_table", "point_cloud", "scatter_chart"]
@@ -65,7 +65,7 @@ def scatter_chart(
         title=(title or f"{y_label} against {x_label}") + f" ({n:,} rows)" * bool(found.edges),
         description=f"A scatter plot of {n:,} points: {y_label} against {x_label}.",
         data=cloud_table(found, x_label, y_label),
-        named=found.named(names) if names else (),
+        named=found.named(with_values(names, {x_label: x, y_label: y})) if names else (),
         marks=marks,
         x_label=x_label,
         y_label=y_label,

@@ -8,7 +8,7 @@ from mathcore.formatting.neighbours import items_apart
 from mathcore.formatting.text import plain_text
 from mathcore.numerics.arrays import Array
 from mathcore.worked import Table
-from webapp.charts.clouds import Namer, cloud, key_of
+from webapp.charts.clouds import Namer, cloud, key_of, with_values
 from webapp.charts.layout import LINE_HEIGHT, NARROW, text_width, truncated
 from webapp.charts.marks import Chart, Colour, Label, Line, Mark, segments
 
@@ -76,7 +76,10 @@ def scatter_matrix(
         )
     known = sorted({row for each in clouds for row in each.named_rows})
     called = dict(zip(known, names(known), strict=True))
-    places = [p for each in clouds for p in each.named(lambda rows: [called[row] for row in rows])]
+    places = []
+    for pair, each in zip(correlations, clouds, strict=True):
+        shown = {titles[at]: columns[titles[at]] for at in pair}
+        places += each.named(with_values(lambda rows: [called[row] for row in rows], shown))
     text = "Each square below the diagonal plots the column named beside it against the one named "
     text += "above it. The square opposite has their correlation."
     return Chart(

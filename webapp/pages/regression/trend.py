@@ -116,7 +116,7 @@ class TrendModel(Choice[Trend]):
         columns = SeriesTable(table, table.headings(), reading, table.preview)
         picks = yield from columns.choose(inputs["time"], inputs["value"])
         (value,) = picks["value"]
-        if inputs["summary"] or inputs["period"] != "auto":
+        if _is_gathered(inputs):
             table, total = table.with_numbers([value], "value"), inputs["summary"] == "total"
             table = gathered(table, picks["time"], value, inputs["period"], total)
             columns = SeriesTable(table, table.headings(), reading, table.preview)
@@ -174,7 +174,7 @@ class TrendModel(Choice[Trend]):
         table, whole = Table(headings, every[-6:]), Table(headings, every)
         yield Listing("series", "The series and its trend", table, note, whole, narrow=True)
         is_a_column = name in inputs["table"].names()  # and not a row, under times that run across
-        yield from go_on(inputs, describing([name] * is_a_column))
+        yield from go_on(inputs, describing([name] * (is_a_column and not _is_gathered(inputs))))
         yield Steps()
 
 
@@ -219,6 +219,10 @@ class MovingAverage(TrendModel):
         return trend.moving_average(series, **settings)
 
 
+def _is_gathered(inputs: Inputs) -> bool:
+    return bool(inputs["summary"] or inputs["period"] != "auto")
+
+
 def _data_fields(query: Query) -> list[Field]:
     """The data input, whose menus list a table's rows if its times run across."""
     if not (table := DATA.peek(query)):
@@ -244,6 +248,8 @@ def _movement(result: Trend) -> tuple[str, float]:
     change = 100 * (result.growth[1] - 1) if result.growth else result.fit.coefficients[1]
     way, sign = "rises" if change > 0 else "falls", "%" * bool(result.growth)
     text = f"$name {way} by $change{sign} $per." if change else "$name neither rises nor falls."
+    if change and (p := result.fit.p) is not None and p[1] > 1 - result.level:
+        text = f"The fitted trend of {text} Chance alone could give such a slope."
     return text, abs(change)
 
 

@@ -14,7 +14,7 @@ from mathcore.worked import Table
 from webapp.charts import Chart, Colour, Line, Mark, Points, Polygons
 from webapp.charts.bars import bar_chart
 from webapp.charts.boxes import box_chart
-from webapp.charts.clouds import Namer, cloud
+from webapp.charts.clouds import Namer, cloud, with_values
 from webapp.charts.histogram import binned_chart
 from webapp.charts.layout import on_shared_axes
 from webapp.charts.scatter import cloud_table
@@ -174,7 +174,9 @@ class Charts:
             log_x=self.log[0],
             log_y=self.log[1],
             dated=is_dated,
-            named=found.named(self._namer(panel)),
+            named=found.named(
+                with_values(self._namer(panel), dict(zip(self.names, rows.values, strict=True)))
+            ),
         )
 
     def _rows_table(self, panel: Panel) -> Table:

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -138,8 +139,23 @@ def test_what_is_not_drawn_is_named(get):
 def test_a_point_is_named_by_its_row_in_the_whole_table(get):
     kept = FRAME.query("age > 75").sort_values("height")
     found = sorted(places(get(x="height", y="age", where="age > 75")), key=lambda each: each[0])
-    assert {text for *_, text in found} == {f"Row {n + 1} · id: P{n}" for n in kept.index}
-    assert found[-1][2].endswith(kept.id.iloc[-1])
+    texts = [
+        f"Row {n + 1} · id: P{n} · height: {row.height:g} · age: {row.age}"
+        for n, row in kept.iterrows()
+    ]
+    assert {text for *_, text in found} == set(texts)
+    assert found[-1][2] == texts[-1]
+
+
+def test_dates_and_the_squares_of_a_matrix_give_their_own_values(get):
+    row, start = FRAME.iloc[20], "Row 21 · id: P20 · "
+    ((*_, text),) = places(get(x="day", y="age", kind="scatter", where="id=P20"))
+    assert text == f"{start}day: {row.day.date()} · age: {row.age}"
+    found = places(get(x="age", y="height", z="copies", log="age", where="id=P20"))
+    pairs = combinations(["age", "height", "copies"], 2)
+    assert {text for *_, text in found} == {
+        f"{start}{a}: {row[a]:g} · {b}: {row[b]:g}" for a, b in pairs
+    }
 
 
 def test_many_rows_are_a_density_that_accounts_for_them_all(owner):
@@ -149,7 +165,10 @@ def test_many_rows_are_a_density_that_accounts_for_them_all(owner):
     cells = owner.get(f"{path}/plot.csv?x=age&y=height&part=plot").text.splitlines()[1:]
     assert sum(int(line.split(",")[2]) for line in cells) == 6000
     found = places(owner.get(f"{path}/plot?x=age&y=height"))
-    assert min(found, key=lambda each: each[1])[2] == "Row 4,322 · id: P4321"
+    assert (
+        min(found, key=lambda each: each[1])[2]
+        == f"Row 4,322 · id: P4321 · age: {frame.age[4321]} · height: 260"
+    )
 
 
 def test_panels_share_their_axes(get):
@@ -216,6 +235,12 @@ def test_a_trend_keeps_unchosen_periods_and_a_log_axis(get, owner):
         drawn = panels(get, **query)[0]["series"][0]["values"]
         found = follow(get, owner, "Trend and forecast of height", **query)
         assert (found["n"], found["model"]) == (len(drawn), "exponential")
+
+
+def test_a_trend_says_when_its_slope_may_be_chance(client):
+    for values, is_doubted in ("3 6 1 5 2 4", True), ("1 2 4 3 5 6", False):
+        page = client.get("/lessons/trend", query_string={"data": values})
+        assert ("Chance alone could give such a slope" in page.text) == is_doubted
 
 
 def test_several_lines_have_no_one_trend(get):
