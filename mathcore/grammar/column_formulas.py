@@ -25,7 +25,9 @@ _FRAME = r"(?:df|data|dat|d)"
 _SIGNS = {"&&": "and", "∧": "and", "||": "or", "∨": "or", "!": "not", "¬": "not", "<>": "!="}
 _SIGNS |= {"≠": "!=", "%%": "mod", "%/%": "//", "%in%": "in", "∈": "in"}
 _KEYWORDS = {"and", "or", "not", "in", "is", "if", "then", "else", "mod", "case", "when", "between"}
-_OPTIONS = {"base", "bins", "breaks", "digits", "labels", "q", "right", "sep"}
+# Between the values of these, = and : make pairs; and in the next, = tests a column.
+_TAKE_PAIRS = {LIST, "recode", "replace", "switch", "map"}
+_TAKE_TESTS = {"if", "ifelse", "if_else", "iif", "where", "ifs", "case_when", "and", "or", "not"}
 _MODULE = re.compile(r"^(?:np|numpy|math|pd|pandas|dplyr)\.")
 
 
@@ -61,7 +63,9 @@ def parse_column_formula(
             cause = f"The comma before {quoted(token.text)} separates two values here"
             raise source.error(f"{cause}. Write numbers like 1000 or 2.05.")
     (tokens,) = literals.resolve_commas([tokens], source)
-    (tree,), _ = _FormulaParser(tokens, source, "columns", _EXAMPLE).sides(1, 1)
+    parser = _FormulaParser(tokens, source, "columns", _EXAMPLE)
+    parser.columns = columns
+    (tree,), _ = parser.sides(1, 1)
     level = [tree]
     for _ in range(_MAX_DEPTH):
         level = [child for node in level for child in getattr(node, "operands", ())]
@@ -78,18 +82,18 @@ def _scan(text: str, start: int, columns: Sequence[str]) -> Iterator[Token]:
     pattern = (
         rf"(?<![\w.]){_FRAME}(?:\[\[?(?P<picked>{QUOTED})\]\]?|\$(?P<ticked>{BACKTICKED}))"
         rf"|(?P<quoted>{BACKTICKED})|\[@\[?(?P<cell>[^][]+)\]\]?|\[(?P<boxed>{known})\]"
-        rf"|(?<![\w.])(?:{_FRAME}[$.])?(?P<name>{known})(?![\w(])|(?P<text>{QUOTED})"
+        rf"|(?:(?<![\w.])|(?<=\.\.))(?:{_FRAME}[$.])?(?P<name>{known})(?![\w(])|(?P<text>{QUOTED})"
         r"|(?<![\w.])(?P<day>\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?)(?!\d)"
         r"|(?<=[\w)\]`])\.(?:dt\.|str\.)?(?P<method>(?!e\d|e[-+]\d)[a-z_]+)"
         rf"|(?<![\w.])(?:{_FRAME}\$)?(?P<word>(?![√∛]){WORD})"
-        r"|(?P<sign>&&?|\|\||!(?!=)|<>|%%|%/%|%in%|//|[∧∨¬≠∈])"
+        r"|(?P<sign>&&?|\|\||!(?!=)|<>|%%|%/%|%in%|//|\.\.+|[∧∨¬≠∈])"
     )
     for found in re.compile(pattern, re.IGNORECASE).finditer(text, start):
         yield from tokenise(text[start : found.start()], start)
         kind, start = found.lastgroup or "", found.end()
         piece = unquoted(found[kind])
         if kind == "sign":
-            piece = _SIGNS.get(piece, piece)
+            piece = _SIGNS.get(piece, piece[:2] if piece[0] == "." else piece)
         elif kind not in ("text", "word", "method"):
             kind = "text" if kind == "day" else "quoted"
         yield Token(kind, piece, *found.span(), text[: found.start()][-1:].isspace())
@@ -130,6 +134,8 @@ def _word(token: Token, after: Token, follows: bool) -> Token:
 
 
 class _FormulaParser(Parser):
+    columns: Sequence[str]
+
     def sum(self) -> Expression:
         """Whatever may stand in brackets."""
         self.nesting += 1
@@ -210,8 +216,7 @@ class _FormulaParser(Parser):
         value = self.primary()
         while self.next.kind == "method":
             name = self.take().text.lower()
-            call = self.call(name) if self.next.sign == "(" else Call.of(name)
-            value = Call(name, (value, *call.operands), ("", *call.keywords))
+            value = self.call(name, value) if self.next.sign == "(" else Call.of(name, value)
         return value
 
     def primary(self) -> Expression:
@@ -246,23 +251,51 @@ class _FormulaParser(Parser):
                 return bool(depth)
         return False
 
-    def call(self, function: str) -> Call:
+    def call(self, function: str, *first: Expression) -> Call:
+        """`first` is the value before the dot of a method."""
         closing = {"(": ")", "[": "]", "{": "}"}[self.take().sign]
         outside, self.in_bars = self.in_bars, False
-        keywords, operands = list[str](), list[Expression]()
+        keywords, operands = [""] * len(first), list(first)
+        pairs = ("~", ":") if function in _TAKE_PAIRS | _TAKE_TESTS else ()
         while not self.accept(closing):
-            if keywords:
-                # The pairs of case_when(x > 0 ~ 1) and of a dictionary.
-                self.expect(",", ";", "~", ":")
-            word = self.next.text.lower() if self.ahead(1).sign == "=" else ""
-            # Elsewhere, q = 1 may be a test of a column.
-            is_option = word in _OPTIONS and function in ("cut", "qcut", "round", "log", "paste")
-            word = "skipna" if word in ("na.rm", "skipna") else word * is_option
-            keywords.append(word if operands else "")
-            self.place += 2 * bool(keywords[-1])
-            operands.append(self.call(LIST) if self.next.sign == "{" else self.sum())
+            if len(operands) > len(first):
+                self.expect(",", ";", *pairs)
+            keyword = self.keyword(function, operands)
+            listed = self.column_range(function) or [
+                self.call(LIST) if self.next.sign == "{" else self.sum()
+            ]
+            operands += [Call.of(LIST, *listed)] if keyword and listed[1:] else listed
+            keywords += [keyword] * (len(operands) - len(keywords))
         self.in_bars = outside
         return Call(function, tuple(operands), tuple(keywords))
+
+    def keyword(self, function: str, before: Sequence[Expression]) -> str:
+        """Takes `word =`, unless that starts a pair, or a test where one is to be expected."""
+        word, sign = self.next, self.ahead(1)
+        is_assigned = sign.sign == "=" and sign.end - sign.start == 1
+        if not is_assigned or word.kind not in ("name", "quoted") or function in _TAKE_PAIRS:
+            return ""
+        among_tests = all(isinstance(x, Operation) and x.operator in MIRRORED for x in before)
+        is_test = function in _TAKE_TESTS or (among_tests and word.text.lower() != "by")
+        if word.kind == "quoted" and is_test:
+            return ""
+        self.place += 2
+        return word.text.lower().replace("na.rm", "skipna")
+
+    def column_range(self, function: str) -> list[Expression]:
+        """Takes `q1..q5`, `q1:q5` or `q1 to q5`, which is those two and all between them."""
+        first, link, last = self.next, self.ahead(1).text.lower(), self.ahead(2)
+        links = ("..", "to") if function in _TAKE_PAIRS | _TAKE_TESTS else ("..", "to", ":")
+        if first.kind != "quoted" or link not in links:
+            return []
+        places = {name.casefold(): n for n, name in enumerate(self.columns)}
+        places |= {name: n for n, name in enumerate(self.columns)}
+        ends = [places.get(end.text, places.get(end.text.casefold(), -1)) for end in (first, last)]
+        if min(ends) < 0:
+            raise self.source.error("A range needs a column at each end, as in q1..q5.")
+        self.place += 3
+        names = self.columns[min(ends) : max(ends) + 1]
+        return list(map(Name, names))
 
 
 def _negated(test: Expression, negated: bool) -> Expression:

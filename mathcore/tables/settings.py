@@ -12,7 +12,8 @@ from mathcore.params import Option, as_names
 from mathcore.tables import queries
 from mathcore.tables.bins import Binning, read_rules
 from mathcore.tables.categories import category_text
-from mathcore.tables.conditions import ConditionReader, Criterion, keep_missing_test
+from mathcore.tables.conditions import Criterion, keep_missing_test
+from mathcore.tables.filters import read_filter
 from mathcore.tables.parsing import read_event
 from mathcore.tables.source import Column, Source, as_source, table_calculation
 from mathcore.tables.sql import bound, integer_literal
@@ -83,8 +84,7 @@ def _filter(source: Source, where: str) -> Calculation[tuple[Source, Criterion |
     if where is None or not str(where).strip():
         return source, None, ""
     event = read_event(source, where, "where", "A filter is a plain test")
-    reader = ConditionReader(source, "where", event)
-    criterion = reader.read(event)
+    reader, criterion = read_filter(source, event)
     counts, sql = yield from reader.tally({"matching": [criterion.clause]})
     text = "Only the rows that meet the filter are counted: $matching of $all_rows."
     yield Step("Filter the rows", text, "$test", {**counts, "test": criterion.formula}, code=sql)

@@ -207,9 +207,14 @@ class ChoiceCompiler(Compiler):
         olds, news = parts[:-1:2], parts[1::2]
         if not olds:
             raise refusal('Give old and new values, as in recode(size, "S" = "small").')
-        tests = [self._among(x, old) for old in olds]
-        rest = parts[2 * len(olds) :] or [x] * keeps_rest
         old = self.term(x)
+        known = {label.casefold() for label in old.order}
+        for word in (each for each in olds if type(each) is Name and not self.column(each)):
+            if word.text.casefold() not in known:
+                cause = f"{quoted(word.text)} is not an option, nor a listed value"
+                raise refusal(f"{cause}. Put a value in quotes, and the value for the rest last.")
+        tests = [self._among(x, each) for each in olds]
+        rest = parts[2 * len(olds) :] or [x] * keeps_rest
         if rest == [x] and {self.term(each).kind for each in news} - {old.kind, "gap"}:
             # A new value for every old one can change the kind, as scores for categories do.
             hit = sa.or_(*(each.sql for each in tests))

@@ -1,6 +1,7 @@
 """A formula's tree as SQL: columns, arithmetic, functions, dates and text."""
 
 import math
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,8 +18,8 @@ from mathcore.grammar import tree
 from mathcore.grammar.column_formulas import LIST, Text, constant, items_of
 from mathcore.grammar.tree import Call, Expression, Name, Number, Operation
 from mathcore.tables import queries, sql
-from mathcore.tables.preparing import arithmetic, dates
-from mathcore.tables.preparing.arithmetic import Term, as_float, built, exact, number
+from mathcore.tables.preparing import arithmetic, dates, summaries
+from mathcore.tables.preparing.arithmetic import Fault, Term, as_float, built, exact, number
 from mathcore.tables.preparing.functions import OPTIONS, SPELLINGS, SUMMARIES
 from mathcore.tables.source import Column, Source
 from mathcore.tables.sql import bound, integer_literal
@@ -207,18 +208,26 @@ class Compiler:
         if name not in self.functions:
             mend = did_you_mean(name, list(self.functions)) or "To multiply, write *."
             raise refusal(f"{quoted(node.function)} is not a function here. {mend}")
-        fewest, most, function = self.functions[name]
-        if not fewest <= len(given) <= most:
-            wanted = counted(fewest, "value") + " or more" * (most == math.inf)
-            wanted += f" or {most}" * (fewest < most < math.inf)
-            raise refusal(f"{node.function}(…) takes {wanted}, and here has {len(given)}.")
         pairs = list(zip(node.keywords, given, strict=True))
         options = {key: each for key, each in pairs if key}
         if unknown := [key for key in options if key not in OPTIONS.get(name, ())]:
-            raise refusal(f"{node.function}(…) has no option {quoted(unknown[0])}.")
+            raise self._unknown_option(node, unknown[0], OPTIONS.get(name, ()))
+        fewest, most, function = self.functions[name]
+        if not fewest <= (values := 0 if all(node.keywords) else len(given)) <= most:
+            wanted = counted(fewest, "value") + " or more" * (most == math.inf)
+            wanted += f" or {most}" * (fewest < most < math.inf)
+            raise refusal(f"{node.function}(…) takes {wanted}, and here has {values}.")
         if len(options) < sum(map(bool, node.keywords)):
             raise refusal(f"{node.function}(…) is given an option twice. Keep one.")
         return function(*(each for key, each in pairs if not key), **options)
+
+    def _unknown_option(self, node: Call, key: str, known: Sequence[str]) -> InputError:
+        cause = f"{node.function}(…) has no option {quoted(key)}."
+        cause += f" It has {listed(list(known))}." if known else ""
+        if self.source.find(key):
+            return refusal(f"{cause} For a test of that column, write ==.")
+        mend = did_you_mean(key, self.source.names)
+        return refusal(f"{cause} There is no column of that name either. {mend}".strip())
 
     def _of_one_number(self, name: str, x: Expression) -> Term:
         return _OF_ONE_NUMBER[name](self.number(x))
@@ -248,11 +257,20 @@ class Compiler:
             raise refusal(f"These are days, not times, so they have no {name}.")
         return dates.part(name, term, self.dialect)
 
-    def _summary(self, name: str, *nodes: Expression, skipna: Expression | None = None) -> Term:
-        """Of one value, down all the rows; of several, along each row."""
+    def _summary(
+        self,
+        name: str,
+        *nodes: Expression,
+        skipna: Expression | None = None,
+        by: Expression | None = None,
+    ) -> Term:
+        """Of one value, down the rows; of several, along each row."""
         terms = list(map(self.number, items_of(*nodes)))
         if len(terms) == 1:
-            return self._down(name, exact(terms[0]))
+            return self._down(name, exact(terms[0]), items_of(by) if by else [])
+        if by:
+            cause = f"With by, {name}(…) takes one column"
+            raise refusal(f"{cause}. For groups of two columns, write by = [a, b].")
         if not terms or name in ("sd", "median"):
             raise refusal(f"{name}(…) takes one column.")
         skips = skipna is not None and truth(skipna, "skipna")
@@ -261,30 +279,31 @@ class Compiler:
             self.notices.append(f"{text}. To use the rest, add skipna = true.")
         return arithmetic.along_row(name, terms, skips)
 
-    def _down(self, name: str, x: Term) -> Term:
-        if name in ("sum", "mean", "sd") and not -130 < x.low <= x.high + 20 < 160:
-            raise refusal(f"These numbers are too large or too small for {name}(…).")
-        self.check_depth(x.sql)
-        n, least, greatest = self._aggregates(
-            sa.func.count(x.sql), sa.func.min(x.sql), sa.func.max(x.sql)
-        )
-        if n <= (name == "sd"):
+    def _down(self, name: str, x: Term, by: Sequence[Expression]) -> Term:
+        groups = list(map(self._group, by))
+        keys = list(map(self.finished, groups))
+        for cell in (x.sql, *keys):
+            self.check_depth(cell)
+        if not (found := summaries.figures(self.source, name, x, keys)):
             raise refusal(f"There are too few values for {name}(…).")
-        if name in ("min", "max"):
-            value = least if name == "min" else greatest
-        elif name == "median":
-            whole_table, column = self.with_column(x)
-            middle = queries.ranked_values(whole_table, column, [(n + 1) // 2, n // 2 + 1])
-            value = middle[0] / 2 + middle[1] / 2
-        else:
-            value = self._aggregates(sa.func.sum(x.sql))[0]
-            value = value if x.places is None else round(value, x.places)
-            value = value if name == "sum" else min(max(value / n, least), greatest)
-        if name == "sd":
-            deviation = x.sql - number(value).sql
-            value = math.sqrt(self._aggregates(sa.func.sum(deviation * deviation))[0] / (n - 1))
-        self.notices.append(f"{name}(…) is {value:.10g}, from all {counted(n, 'value')}.")
-        return number(value)
+        values = counted(sum(n for _, n in found.values()), "value")
+        if not by:
+            self.notices.append(f"{name}(…) is {found[()][0]:.10g}, from all {values}.")
+            return number(found[()][0])
+        self.notices.append(
+            f"{name}(…) is worked out within {counted(len(found), 'group')}, from {values}."
+        )
+        figures = [number(figure) for figure, _ in found.values()]
+        tests = (map(operator.eq, keys, map(self.source.parameter, key)) for key in found)
+        cases = [(sa.and_(*test), each.sql) for test, each in zip(tests, figures, strict=True)]
+        term = arithmetic.one_of(sa.case(*cases), figures, *groups * len(found))
+        fault = Fault("a group with too few values", sa.and_(*(k.is_not(None) for k in keys)))
+        return replace(term, faults=(*term.faults, fault), order=())
+
+    def _group(self, node: Expression) -> Term:
+        """In by = "region", the quotes can only hold a name."""
+        term = self.term(Name(node.text) if isinstance(node, Text) else node)
+        return self.as_text(term, node) if term.kind in ("test", "gap") else term
 
     def with_column(self, term: Term) -> tuple[Source, Column]:
         """All the rows, and a column of them that holds this number."""

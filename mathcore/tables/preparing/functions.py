@@ -10,7 +10,7 @@ from mathcore.worked import Formula
 
 SUMMARIES = ("sum", "mean", "median", "sd", "min", "max")
 OPTIONS = {
-    **{name: ["skipna"] for name in SUMMARIES},
+    **{name: ["skipna", "by"] for name in SUMMARIES},
     "log": ["base"],
     "round": ["digits"],
     "paste": ["sep"],

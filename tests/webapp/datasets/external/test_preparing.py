@@ -65,6 +65,10 @@ def half_up(value):
 
 FORMULAS = {
     "b / a": lambda: b / a,
+    "mean(x, by = city)": lambda: x.groupby(city).transform("mean"),
+    "sd(x, by = [city, b > 2])": lambda: x.groupby([city, b > 2]).transform("std"),
+    "median(x, by = a)": lambda: x.groupby(a).transform("median"),
+    "max(b, by = day)": lambda: b.groupby(day).transform("max"),
     "b // a": lambda: b // a,
     "b %% a": lambda: b % a,
     "-a^2 + 2b": lambda: -(a**2) + 2 * b,
