@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 from mathcore.grammar.questions import spell_column
 from mathcore.regression.backticks import backticked
 from mathcore.tables import Column
+from mathcore.tables.bins import spell_rule
+from mathcore.tables.categories import category_text
 from mathcore.tables.plots import Plot
 from mathcore.tables.preparing.steps import KEY
 from mathcore.wording import listed
@@ -76,12 +78,31 @@ def _links(page: TablePage[Any], plot: Plot) -> Iterator[Link]:
             yield Link("Test whether they are equally common", _TESTS, {**test, **rows})
     elif not names:
         pair = {"down": groups[0], "across": groups[1]}
-        yield page.link("Chi-square test", "chi-square", **pair)
-        yield page.link("Cross-table", "cross", **pair)
+        yield _with_bins(page, plot, page.link("Chi-square test", "chi-square", **pair))
+        yield _with_bins(page, plot, page.link("Cross-table", "cross", **pair))
     elif plan.kind == "line" or plan.measures[0].kind == "date":
         yield from _trends(page, plot)
     else:
         yield from _associations(page, plot)
+
+
+def _with_bins(page: TablePage[Any], plot: Plot, link: Link) -> Link:
+    """With the edges that are drawn, since other tabs would choose their own."""
+    explored = page.explored
+    rules = [
+        spell_rule(each.column.name, " ".join(map(_edge, each.edges)))
+        for each in explored.binnings
+        if each.edges
+        and each.column in plot.plan.groups
+        and each.column not in explored.source.bins
+    ]
+    bins = "; ".join(filter(None, [explored.settings.bins, *rules]))
+    return Link(link.label, link.path, {**link.query, "bins": bins}) if rules else link
+
+
+def _edge(edge: Any) -> str:
+    """As one word, even with a time of day."""
+    return category_text(edge).replace(" ", "T")
 
 
 def _trends(page: TablePage[Any], plot: Plot) -> Iterator[Link]:

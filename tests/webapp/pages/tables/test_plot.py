@@ -260,6 +260,30 @@ def test_the_correlation_of_a_chart_is_the_one_that_it_shows(get, owner):
     assert np.array(matrix) == pytest.approx(rows[["age", "pay", "height"]].corr().to_numpy())
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"x": "net pay", "y": "height"},
+        {"x": "day", "y": "age", "bins": "age: 30 50"},
+        {"x": "level", "y": "day"},
+        {"x": "level", "y": "m", "derive": "m = round(height / 97, 3)"},
+    ],
+)
+def test_the_test_of_bars_has_their_bins(get, owner, query):
+    drawn = np.array(panels(get, kind="stacked", **query)[0]["counts"])
+    found = follow(get, owner, "Chi-square test", kind="stacked", **query)
+    expected = stats.chi2_contingency(drawn[drawn.any(axis=1)])
+    assert found["chi_square"] == pytest.approx(expected.statistic)
+
+
+def test_bins_with_a_time_of_day_are_carried_too(owner):
+    frame = FRAME.assign(day=FRAME.day + pd.to_timedelta(FRAME.age * 7, "min"))
+    path = owner.store(frame.to_csv(index=False))
+    url = next_steps(owner.get(f"{path}/plot?x=level&y=day&kind=stacked"))["Cross-table"]
+    drawn = owner.get(f"{path}/plot.json?x=level&y=day&kind=stacked").json["answer"]["bins"]
+    assert owner.get(url.replace("?", ".json?")).json["answer"]["bins"] == drawn
+
+
 def test_a_link_says_what_it_pools_and_no_lesson_is_offered_twice(get):
     page = get(x="age", y="height", z="level", facet="town")
     assert list(next_steps(page)) == ["Correlation, not split by level and town", "Regression"]
