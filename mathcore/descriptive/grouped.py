@@ -42,6 +42,10 @@ class Classes:
         return [f / (b - a) for f, (a, b) in zip(self.counts, pairwise(self.edges), strict=True)]
 
     @property
+    def is_even(self) -> bool:
+        return len({high - low for low, high in pairwise(self.edges)}) == 1
+
+    @property
     def histogram(self) -> Histogram:
         return Histogram([*map(plain, self.edges)], np.array([*map(plain, self.counts)]))
 
@@ -68,15 +72,15 @@ class Classes:
 
     def mode(self, k: int) -> tuple[Fraction, Formula]:
         low, width = self.edges[k], self.edges[k + 1] - self.edges[k]
-        densities = [Fraction(0), *self.densities, Fraction(0)]
-        before, own, after = (each * width for each in densities[k : k + 3])
+        heights = self.counts if self.is_even else self.densities
+        before, own, after = [Fraction(0), *heights, Fraction(0)][k : k + 3]
         rise, fall = own - before, own - after
         if not rise + fall:
             return self.midpoints[k], _formula("$value", value=self.midpoints[k])
         value = low + rise / (rise + fall) * width
-        figures = {"low": low, "rise": rise, "fall": fall, "w": width, "value": value}
-        latex = r"$low + \frac{$rise}{$rise + $fall} \times $w = $value"
-        return value, _formula(latex, **figures)
+        figures = {"low": low, "own": own, "before": before, "after": after, "w": width}
+        share = r"\frac{$own - $before}{($own - $before) + ($own - $after)}"
+        return value, _formula(rf"$low + {share} \times $w = $value", **figures, value=value)
 
 
 @short_repr("n", "mean", "sd", "quartiles", "modal_classes")
@@ -147,9 +151,12 @@ def describe_classes(
 
 def _steps(found: GroupedDescription, percents: Sequence[Fraction]) -> Iterator[Step]:
     table = found.classes
-    columns = table.edges[:-1], table.edges[1:], table.midpoints, table.counts, table.running[1:]
-    rows = [[name, *map(plain, row)] for name, *row in zip(table.labels, *columns, strict=True)]
+    columns = [table.edges[:-1], table.edges[1:], table.midpoints, table.counts, table.running[1:]]
     headings = ["Class", "From", "To", "Midpoint", "Frequency", "Running total"]
+    if not table.is_even:
+        columns.append(table.densities)
+        headings.append("Density")
+    rows = [[name, *map(plain, row)] for name, *row in zip(table.labels, *columns, strict=True)]
     yield Step(
         "Find the boundaries and midpoints",
         "Each class ends where the next begins. Its midpoint x stands for all the values in it.",
@@ -176,10 +183,14 @@ def _steps(found: GroupedDescription, percents: Sequence[Fraction]) -> Iterator[
         text = "Do the same for each share that was asked for."
         yield estimates("Estimate the percentiles", text, "percentiles", named)
     modes = [Formula(r"\text{mode} = $found", found=table.mode(k)[1]) for k in table.modal]
+    height = "frequency" if table.is_even else "density"
+    text = "The widths differ, so compare densities: each frequency divided by its width. "
     yield Step(
         "Estimate the mode",
-        "The modal class has the most values for its width: $classes. The mode divides it in the "
-        "ratio by which its frequency passes that of the class before and that of the class after.",
+        text
+        * (not table.is_even)
+        + f"The modal class has the greatest {height}: $classes. The mode divides it in the ratio "
+        f"by which its {height} passes that of the class before and that of the class after.",
         "$found",
         {"classes": found.modal_classes, "found": side_by_side(modes[:3])},
         key="modes",

@@ -14,6 +14,7 @@ from mathcore.descriptive.quantiles import quartiles_of
 from mathcore.numerics.arrays import Array
 
 MOST_LEAVES = 200
+_FEWEST_SPLIT = 6  # values; fewer have no shape to show
 _DOT_COLUMNS = 50
 
 
@@ -25,6 +26,7 @@ class StemAndLeaf(NamedTuple):
     cut: bool
     low: list[float]  # stragglers, which would need many empty stems
     high: list[float]
+    lines: int  # to each stem
 
 
 def stem_and_leaf(sample: Frequencies) -> StemAndLeaf | None:
@@ -44,6 +46,7 @@ def stem_and_leaf(sample: Frequencies) -> StemAndLeaf | None:
         unit *= 10
     # Too few stems would show no shape, so each is then split in two or in five.
     each = next((k for k in (10, 5) if high - low >= 2.5 * k * unit), 2 if high > low else 10)
+    each = 10 if sample.total < _FEWEST_SPLIT else each
 
     def line(value: Fraction) -> int:
         place = int(abs(value) // unit) // each
@@ -54,7 +57,7 @@ def stem_and_leaf(sample: Frequencies) -> StemAndLeaf | None:
         leaves[line(value)].append(int(abs(value) // unit) % 10)
     rows = [("−" * (k < 0) + str(max(k, -1 - k) * each // 10), row) for k, row in leaves.items()]
     outside = [plain(x) for x in values if x < low], [plain(x) for x in values if x > high]
-    return StemAndLeaf(rows, unit, any(x % unit for x in values), *outside)
+    return StemAndLeaf(rows, unit, any(x % unit for x in values), *outside, 10 // each)
 
 
 def without_stragglers(sample: Frequencies) -> Frequencies:

@@ -15,6 +15,7 @@ from mathcore.formatting.text import plain_text
 from mathcore.numerics.arrays import Array
 from mathcore.worked import Table, Value
 from webapp.charts.density import Curve
+from webapp.charts.layout import tick_values
 from webapp.charts.marks import Bars, Chart, Colour, Mark, Polygons, Range
 
 
@@ -112,6 +113,7 @@ def binned_chart(
     text += f"The tallest bar is from {left} to {right}."
     first = "0 or less" if bins.log else f"{low} or less" if upper else f"Below {low}"
     last = f"Above {high}" if upper else f"{high} or more"
+    apart: dict[float, str] = {}
     for count, start, label, colour, row in (
         (bins.below, at[0] - 1.5 * width, first, Colour.PINK, 0),
         (bins.above, at[-1] + width / 2, last, Colour.ORANGE, len(at)),
@@ -121,6 +123,9 @@ def binned_chart(
             shown = max(count, heights.max() / 100)  # or one in a million would not be seen
             marks.append(bars(start, start + width, shown, colour=colour, label=label))
             rows.insert(row, (bins.edges[-1], "", count) if row else ("", bins.edges[0], count))
+            apart[start + width / 2] = (
+                (f"> {high}" if upper else f"≥ {high}") if row else f"{'≤' if upper else '<'} {low}"
+            )
             text += f" A bar apart holds the stragglers ({label.lower()})."
     chart = Chart(
         name="histogram",
@@ -135,6 +140,12 @@ def binned_chart(
         whole_x=not bins.log and width >= 1,
         log_x=bins.log,
     )
+    if apart and not bins.log:  # a bar apart is off the scale, so no tick may stand under it
+        ticks = [float(each) for each in tick_values(edges[0], edges[-1], 4, chart.whole_x)]
+        room = (edges[-1] - edges[0]) / 7
+        clear = [tick for tick in ticks if all(abs(tick - place) > room for place in apart)]
+        names = dict(sorted(({tick: _short(tick) for tick in clear} | apart).items()))
+        chart = replace(chart, category_places=[*names], categories=[*names.values()])
     return replace(chart, **overrides)
 
 

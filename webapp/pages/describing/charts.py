@@ -20,6 +20,10 @@ from webapp.lessons.blocks import Listing, Prose
 MOST_CURVES = 6
 _MOST_QUANTILES = 120
 _DOTS_HIGH = 25
+_SPLITS = {
+    2: " Each stem is split over two lines, for the leaves 0–4 and 5–9.",
+    5: " Each stem is split over five lines, for the leaves 0–1, 2–3, 4–5, 6–7 and 8–9.",
+}
 
 
 def dot_chart(sample: Frequencies, name: str) -> Chart:
@@ -99,6 +103,7 @@ def stem_listing(sample: Frequencies, name: str) -> Listing | None:
     stem, leaves = next(row for row in reversed(found.rows) if row[1])
     example = (10 * int(stem.lstrip("−")) + leaves[0]) * found.unit * (-1 if "−" in stem else 1)
     text = "Key: $stem | $leaf means $example." + " Further digits are cut off." * found.cut
+    text += _SPLITS.get(found.lines, "")
     text += " Far below: $low." * bool(found.low) + " Far above: $high." * bool(found.high)
     key = {"stem": stem, "leaf": leaves[0], "example": plain(example)}
     note = Prose(text, low=found.low, high=found.high, **key)

@@ -1,7 +1,6 @@
 """The centre, spread and shape of a sample, alone or by group."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 from mathcore.answer_check import Alternative
@@ -30,14 +29,15 @@ from webapp.lessons.fields import (
 )
 from webapp.lessons.lesson import Example, Lesson, attributes
 from webapp.pages.describing import checks
-from webapp.pages.describing.report import FIGURES, Report, Summary, asked_percents
+from webapp.pages.describing.percentages import PercentilesField, asked_points
+from webapp.pages.describing.report import FIGURES, Report, Summary
 from webapp.pages.describing.samples import Sample, read_samples, sample_fields
 
 _QUESTIONS = Group(
     "",
     [
         ChoiceField.of(QUARTILES),
-        NumbersField(
+        PercentilesField(
             "percentiles", "Percentiles", PERCENT.domain, optional=True, hint="As 10, 90."
         ),
         NumbersField("at", "z-scores and percentile ranks of", optional=True),
@@ -109,6 +109,9 @@ class DescribeLesson(Lesson[Report]):
         samples = yield from read_samples(inputs)
         first = samples.whole or samples.parts[0]
         worked = next((each for each in samples.parts if each.name == inputs["working"]), first)
+        at = yield from asked_points(inputs["at"], first)
+        asked = {"percentiles": inputs["percentiles"] or [], "at": at}
+        inputs = {**inputs, **asked}
         try:
             found = yield from _summarised(worked, first, inputs, with_steps=True)
             whole, *parts = (
@@ -121,7 +124,7 @@ class DescribeLesson(Lesson[Report]):
                 error.field = in_table if inputs["table"] else "values"
             raise
         bins = None if isinstance(found, Tally) else _bins(found, inputs)
-        return Report(samples, whole, parts, worked.name, found, bins)
+        return Report(samples, whole, parts, worked.name, found, bins, asked)
 
     def answer(self, result: Report) -> Mapping[str, Value]:
         pairs = zip(result.samples.parts, result.parts, strict=True)
@@ -136,7 +139,7 @@ class DescribeLesson(Lesson[Report]):
     def slips(self, key: str, result: Report, inputs: Inputs) -> Iterator[Alternative]:
         found, key = checks.subject_of(result, key)
         if isinstance(found, Description):
-            yield from description_slips(found, key, *_asked(inputs).values())
+            yield from description_slips(found, key, *result.asked.values())
 
     def show(self, result: Report, inputs: Inputs, query: Query) -> Iterator[Block]:
         return result.blocks(self, inputs, query)
@@ -150,14 +153,11 @@ def _bins(found: Description, inputs: Inputs) -> Histogram:
     return Histogram.of(found.frequencies, edges, log)
 
 
-def _asked(inputs: Inputs) -> dict[str, Sequence[Fraction]]:
-    return {"percentiles": asked_percents(inputs), "at": inputs["at"] or ()}
-
-
 def _summarised(
     sample: Sample, whole: Sample, inputs: Inputs, with_steps: bool = False
 ) -> Calculation[Summary]:
-    options: dict[str, Any] = {"shares": sample.shares, **_asked(inputs)}
+    options: dict[str, Any] = {key: inputs[key] for key in ("percentiles", "at")}
+    options["shares"] = sample.shares
     if not sample.labels:
         options["quartiles"] = inputs["quartiles"]
         if not with_steps:

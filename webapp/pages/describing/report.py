@@ -1,7 +1,8 @@
 """What the page shows of a description: its answer, figures, pictures and links onward."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -57,6 +58,7 @@ class Report:
     name: str
     shown: Summary
     bins: Histogram | None
+    asked: Mapping[str, Sequence[Fraction]]  # `percentiles` and `at`
 
     def blocks(self, page: Lesson[Any], inputs: Inputs, query: Query) -> Iterator[Block]:
         found = self.shown
@@ -70,7 +72,7 @@ class Report:
         else:
             yield _answer(found, self.name, inputs["quartiles"])
         yield from (pictures[key] for key in ("histogram", "box"))
-        yield _facts(found, inputs)
+        yield _facts(found, self.asked)
         if found.n and not isinstance(found, GroupedDescription):
             yield from self._z_scores(found)
             yield from filter(None, [charts.stem_listing(found.frequencies, self._measure)])
@@ -78,7 +80,7 @@ class Report:
             yield _rules(found, page, inputs, query)
         else:
             yield pictures["ogive"]
-        if links := self._onward(inputs):
+        if links := self._onward():
             yield Links("Go on to", links)
         title = "The working" + f" for {self.name}" * (found is not self.whole)
         yield Steps(title, lambda key: [pictures.get(key, pictures["histogram"])])
@@ -186,12 +188,15 @@ class Report:
         )
         yield Steps()
 
-    def _onward(self, inputs: Inputs) -> list[Link]:
+    def _onward(self) -> list[Link]:
         layout, found = self.samples.layout, self.shown
         if isinstance(found, GroupedDescription) or not found.n or found.n < 3:
             return []
         if not (table := self.samples.table):
-            data: QueryText = {"data": "\n".join(["x", *map(input_text, inputs["values"])])}
+            assert self.samples.whole
+            data: QueryText = {
+                "data": "\n".join(["x", *map(input_text, self.samples.whole.values)])
+            }
             return [
                 Link("Test the mean", _TESTS, {"test": "one-mean", **data}),
                 Link("Fit a distribution", "/lessons/fit-distribution", data),
@@ -236,23 +241,17 @@ def _answer(found: Description, name: str, rule: str) -> Answer:
     return Answer([Formula(each, **values) for each in (centre, middle)], Prose(text, **values))
 
 
-def _facts(found: Description, inputs: Inputs) -> Facts:
+def _facts(found: Description, asked: Mapping[str, Sequence[Fraction]]) -> Facts:
     rows: list[tuple[Value, Value]] = [(name, getattr(found, key)) for key, name in FIGURES.items()]
     rows.insert(3, ("Mode", first_few(found.modes) or "none"))
     rows.append(("Five-number summary", [found.min, *found.quartiles, found.max]))
     rows.append(("Fences", found.fences))
-    percents = map(input_text, asked_percents(inputs))
+    percents = map(input_text, asked["percentiles"])
     rows += zip((f"Percentile {each}" for each in percents), found.percentiles, strict=True)
-    points = map(input_text, inputs["at"] or ())
+    points = map(input_text, asked["at"])
     for point, z, rank in zip(points, found.z_scores, found.percentile_ranks, strict=True):
         rows += [(f"z-score of {point}", z), (f"Per cent below {point}", rank)]
     return Facts(rows)
-
-
-def asked_percents(inputs: Inputs) -> list[Any]:
-    """90% is the 90th percentile."""
-    percents = inputs["percentiles"]
-    return [each * (100 if percents.unit == "%" else 1) for each in percents or ()]
 
 
 def _compared(found: Description) -> list[Value]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -42,6 +43,7 @@ class Sample(NamedTuple):
     counts: Array | Sequence[Any] | None = None
     shares: bool = False
     rows: Array | None = None  # the row of the table that each value is in
+    is_percent: bool = False  # whether a value of 45 is 45%
 
 
 class Samples(NamedTuple):
@@ -158,7 +160,7 @@ def read_samples(inputs: Inputs) -> Calculation[Samples]:
     if inputs["table"]:
         return (yield from _from_table(inputs["table"], inputs))
     if not isinstance(text := inputs["values"], str):
-        return _typed(text)
+        return (yield from _typed(text))
     try:
         table = _DATA.table.read({"data": [text], "layout": [inputs["layout"] or ""]})
         assert table
@@ -183,7 +185,8 @@ def _from_table(table: Dataset, asked: Inputs) -> Calculation[Samples]:
         numbers = [*([] if is_text else [name]), *counts]
         labels, is_short = [name] * is_text + keys, len(layout.columns) > 1
         rows = yield from table.complete_rows(numbers, labels, "column", ragged=is_short)
-        samples.append(_sample(name, rows, layout, shares))
+        is_percent = table.column(name).unit == "%"
+        samples.append(_sample(name, rows, layout, shares)._replace(is_percent=is_percent))
     if len(samples) > 1:
         return Samples(None, samples, layout, table)
     if not layout.group:
@@ -210,12 +213,19 @@ def _layout(table: Dataset, asked: Inputs) -> Calculation[Layout]:
     return find_layout(table.profiles(), parts, given, table.preview)
 
 
-def _typed(numbers: NumberList | None) -> Samples:
+def in_percent(numbers: NumberList) -> list[Fraction]:
+    return [100 * each for each in numbers]
+
+
+def _typed(numbers: NumberList | None) -> Calculation[Samples]:
     if not numbers:
         raise InputError("values", "There is nothing to describe. Type numbers, or choose a table.")
-    if not are_classes(numbers.labels):
+    if are_classes(numbers.labels):
+        return Samples(Sample(numbers.name, (), numbers.labels, numbers, numbers.unit == "%"))
+    if numbers.unit != "%":
         return Samples(Sample(numbers.name, numbers))
-    return Samples(Sample(numbers.name, (), numbers.labels, numbers, numbers.unit == "%"))
+    yield Notice("The values are percentages, so the results are in per cent too.")
+    return Samples(Sample(numbers.name, in_percent(numbers), is_percent=True))
 
 
 def _sample(name: str, rows: Rows, layout: Layout, shares: bool) -> Sample:
