@@ -22,7 +22,7 @@ HIGH = Param("high", "", "An open last class ends at", REAL)
 MOST_CLASSES = 200
 _RUNNING = "If these are running totals, give each class its two ends and its own frequency."
 
-_NUMBER = r"[$€£]? ?(-?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+))"
+_NUMBER = r"(?:[$€£₹]|rs\.?)? ?(-?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+))"
 _PLAIN = r"(-?(?:\d+(?:\.\d+)?|\.\d+))"
 _UNIT = r"(?: ?(?:[^\W\d_]{1,12}\.?|[%°€]))?"
 _LESS = "(?:<=?|≤|⩽)"

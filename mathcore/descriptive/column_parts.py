@@ -44,9 +44,10 @@ SOURCES = (
 )
 _F = r"(?:f ?[iᵢ]?|freq|frequenc(?:y|ies)|häufigkeit|effectifs?|frecuencia)"
 _X = r"[xmdu] ?[iᵢ]?(?: ?[2²])?"
+_RUNS = rf"(?:{_F}|c ?f|rel\w*|per ?cent\w*|proportion|probability|count|total|(?:number|no)\b.*)"
 _HEADINGS = {
     Part.CUMULATIVE: (
-        rf"(?:(?:less|more) than |rel\w* )?(?:c ?r? ?f|cum(?:ul\w*)?(?: \w+){{0,3}})"
+        rf"(?:(?:less|more) than |rel\w* )?(?:c ?r? ?f|cum(?:ul\w*)?(?: {_RUNS})*)"
         rf"|running total|{_F} (?:cumul|acumul)\w*|kumulierte \w+"
     ),
     Part.DENSITY: rf"(?:rel\w* )?{_F} density|f ?d",
@@ -69,7 +70,7 @@ COUNTED = re.compile(r"(?:number|no|num) of .+")
 _COUNT = re.compile(rf"n|counts?|number|anzahl|how many|{_PEOPLE}|{COUNTED.pattern}")
 _FAR_OUT = re.compile(r"[eE][-+]?\d{3}|.{50}")  # too much for exact arithmetic
 _SERIALS = word_set("s sl sr id")  # as in S. No.
-_GRADES = word_set("x xi xᵢ value score mark grade gpa result rating price")
+_GRADES = word_set("x xi xᵢ value score mark grade gpa result rating")
 _MEASURES = _GRADES | word_set("age height weight size length wage income salary number no")
 
 
@@ -95,7 +96,7 @@ class Column(NamedTuple):
 
     @property
     def is_percent(self) -> bool:
-        return names_percentages(self.name) or any(cell.endswith("%") for cell in self.cells)
+        return names_percentages(self.name) or any("%" in cell for cell in self.cells)
 
     @property
     def makes_a_whole(self) -> bool:
@@ -141,9 +142,7 @@ def column_parts(columns: Sequence[Column]) -> list[Part]:
     if (at := _values_place(columns, parts)) is None:
         return []
     values, parts[at] = columns[at], Part.VALUES
-    for k, column in enumerate(columns):
-        if parts[k] is Part.WEIGHT and not _are_weights(column, values):
-            parts[k] = Part.OTHER
+    parts = [_checked(*each, values) for each in zip(parts, columns, strict=True)]
     for k in reversed(range(at + 1, len(columns))):
         if parts[k] is Part.OTHER and len(columns) > 2:
             parts[k] = _worked_part(columns[k], values, columns[at + 1 : k], columns[k + 1 :])
@@ -152,14 +151,15 @@ def column_parts(columns: Sequence[Column]) -> list[Part]:
         for k in (k for k in rest if k > at):
             parts[k] = _unnamed_part(columns[k], values, parts, len(rest))
     source = next((each for each in SOURCES if each in parts), None)
-    if source in (Part.WEIGHT, Part.PERHAPS_WEIGHT):
-        return parts if values.numbers else []
-    if len(set(values.cells)) < len(values.cells):
-        return []  # a row to each case, or to each value in each group
+    has_rivals = any(parts[k] is Part.OTHER for k in rest)
+    if source in (Part.WEIGHT, Part.PERHAPS_WEIGHT) and not values.holds_classes:
+        return parts if values.numbers and not has_rivals else []
+    if len(set(values.cells)) < len(values.cells):  # a row may be a case, or belong to a group
+        is_open = source is Part.FREQUENCY and len(parts) == 2 and values.numbers
+        return [Part.PERHAPS_FREQUENCY if p is source else p for p in parts] if is_open else []
     if values.holds_classes:
         return parts if source else []
     is_named = source in (Part.FREQUENCY, Part.TALLY)
-    has_rivals = any(parts[k] is Part.OTHER for k in rest)
     return parts if source and (values.numbers or is_named) and not has_rivals else []
 
 
@@ -187,12 +187,20 @@ def _values_place(columns: Sequence[Column], parts: Sequence[Part]) -> int | Non
     return next(iter([k for k in places if columns[k].holds_classes] or numbers or free), None)
 
 
-def _are_weights(column: Column, values: Column) -> bool:
-    """Weight is more often a mass."""
-    is_mass = column.is_called(word_set("weight w")) and not values.is_called(_GRADES)
-    has_unit = any(number_form(cell).unit not in ("", "%") for cell in column.cells)
-    has_unit |= "(" in column.name and not column.is_percent and "(w" not in column.name
-    return not has_unit and (not is_mass or column.makes_a_whole or sum(column.numbers) == 100)
+def _checked(part: Part, column: Column, values: Column) -> Part:
+    """A heading may mislead: Weight is more often a mass, and p or Percent may be a measure."""
+    is_whole = column.makes_a_whole or sum(column.numbers) == 100
+    if part is Part.RELATIVE and not (is_whole or values.holds_classes):
+        return part if column.is_called(word_set("relative rel")) else Part.OTHER
+    if part is not Part.WEIGHT:
+        return part
+    if not column.is_percent and (
+        re.search(r"\((?!w)", column.name) or any(number_form(c).unit for c in column.cells)
+    ):
+        return Part.OTHER
+    if values.is_called(_GRADES):
+        return part
+    return Part.PERHAPS_WEIGHT if is_whole else Part.OTHER
 
 
 def _worked_part(

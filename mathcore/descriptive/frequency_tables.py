@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from mathcore.columns.sample_lines import LAYOUTS
-from mathcore.descriptive.classes import MOST_CLASSES, boundaries, class_limits
+from mathcore.descriptive.classes import MOST_CLASSES, are_classes, boundaries, class_limits
 from mathcore.descriptive.column_parts import SOURCES, Column, Part, column_parts, named_part
 from mathcore.descriptive.frequencies import plain
 from mathcore.descriptive.stem_plots import read_stem_plot
@@ -28,6 +28,8 @@ READINGS = {
 _LONGEST = 20_000
 _NUMBER = r"[-−]?\d+(?:\.\d+)?"
 _REPEATED = re.compile(rf"({_NUMBER})(?: ?\((\d+)(?: times)?\)| ?[x×] ?({_NUMBER}))?")
+_QUARTERS = {"¼": ".25", "½": ".5", "¾": ".75"}
+_BOUND = re.compile(r"(?i)\b(?:(?:less|more) than|below|above|up to|at least|at most)\b")
 _UPPER_NAMES = word_set("to upper max high end bis under below less")
 
 
@@ -49,13 +51,13 @@ def read_frequency_table(text: str, layout: str = "") -> Rewritten | None:
     >>> read_frequency_table("x 1 2 3\\ncf 4 11 20").columns[-1]
     Column(name='Frequency', cells=['4', '7', '9'])
     """
-    if layout in LAYOUTS or len(text) > _LONGEST or text.count("\n") > 2 * MOST_CLASSES:
+    if layout in LAYOUTS or _is_long(text):
         return None
     if plot := read_stem_plot(text, layout == "stems"):
         return Rewritten(*plot)
     if repeated := _repeated(text, layout):
         return repeated
-    for grid in grids(text):
+    for grid in grids(_in_decimals(text)):
         columns = _with_ends_joined(grid.columns)
         is_open = not any(each.name for each in columns) and not columns[0].holds_classes
         if is_open and (settled := _settled(grid, text, layout)):
@@ -66,18 +68,54 @@ def read_frequency_table(text: str, layout: str = "") -> Rewritten | None:
     return None
 
 
+def in_cells(text: str) -> str | None:
+    """A frequency table with tabs between its cells, so that it can be stored as any table is.
+
+    >>> in_cells("Time (s) Frequency\\n0 < t ≤ 10 4\\n10 < t ≤ 20 7").splitlines()[:2]
+    ['Time (s)\\tFrequency', '0 < t ≤ 10\\t4']
+    """
+    if _is_long(text):
+        return None
+    if _marked_values(text):
+        return "\n".join(each[0] for each in _REPEATED.finditer(text))
+    for grid in grids(text := _in_decimals(text)):
+        is_plain = any(each.name or each.holds_classes for each in grid.columns)
+        if is_plain and (parts := column_parts(grid.columns)):
+            lines = map("\t".join, Rewritten(_headed(grid.columns, parts), ()).cells)
+            return "\n".join([*lines, *(f"Note: {' '.join(x.split())}" for x in grid.left_out)])
+    return None
+
+
+def _is_long(text: str) -> bool:
+    return len(text) > _LONGEST or text.count("\n") > 2 * MOST_CLASSES
+
+
+def _in_decimals(text: str) -> str:
+    """With 5½ as 5.5, and with probabilities such as 1/4 as 0.25."""
+    text = re.sub(r"(?<=\d) ?[¼½¾]", lambda found: _QUARTERS[found[0][-1]], text)
+    if not re.search(r"(?i)\bp\b|probab|relative", text):
+        return text
+    fraction = r"(?<![\d/.])\d{1,9}/[1-9]\d{0,8}(?![\d/.])"
+    return re.sub(fraction, lambda found: input_text(plain(Fraction(found[0]))), text)
+
+
 def _question(question: str, labels: dict[str, str]) -> AmbiguityError:
     choices = [Choice(label, {"layout": way}) for way, label in labels.items()]
     return AmbiguityError("layout", f"{question} Set layout to {listed([*labels], 'or')}.", choices)
 
 
-def _repeated(text: str, layout: str) -> Rewritten | None:
-    """Values that each carry their frequency, as 5(3) or 5x3 does."""
+def _marked_values(text: str) -> list[re.Match[str]]:
+    """Those that carry their frequency, as 5(3) or 5x3 does, if the text is mostly such."""
     found = [*_REPEATED.finditer(text)]
     marked = [each for each in found if each[2] or each[3]]
-    if 2 * len(marked) < max(len(found), 3) or _REPEATED.sub("", text).strip(",;. \t\r\n"):
+    is_mostly = 2 * len(marked) >= max(len(found), 3)
+    return marked if is_mostly and not _REPEATED.sub("", text).strip(",;. \t\r\n") else []
+
+
+def _repeated(text: str, layout: str) -> Rewritten | None:
+    if not (marked := _marked_values(text)):
         return None
-    pairs = [(each[1], each[2] or each[3]) for each in found]
+    pairs = [(each[1], each[2] or each[3]) for each in _REPEATED.finditer(text)]
     sides = [[pair[k] for pair in pairs if pair[1]] for k in (0, 1)]
     may_lead, may_follow = (all(map(str.isdecimal, side)) for side in sides)
     if not (may_lead or may_follow):
@@ -228,9 +266,13 @@ def _nested(values: Column, part: Part) -> tuple[list[str], bool] | None:
     Gives the classes between their bounds, and whether they widen down the table.
     """
     cells = values.cells
-    if values.numbers and part is Part.CUMULATIVE and values.is_called(_UPPER_NAMES):
+    if len(cells) < 2:
+        return None
+    if values.numbers and (bound := _BOUND.search(values.name)):
+        cells = [f"{bound[0]} {cell}" for cell in cells]
+    elif values.numbers and part is Part.CUMULATIVE and values.is_called(_UPPER_NAMES):
         cells = [f"under {cell}" for cell in cells]
-    elif not values.holds_classes:
+    if not are_classes(cells):
         return None
     lows, highs, _ = zip(*filter(None, map(class_limits, cells)), strict=True)
     is_below = len(set(lows)) == 1

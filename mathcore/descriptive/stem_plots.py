@@ -11,12 +11,14 @@ from mathcore.errors import InputError, quoted
 from mathcore.formatting.numbers import input_text
 from mathcore.wording import named
 
+_LONGEST_LINE = 400
 _DECIMAL = r"(\d{1,3}(?:,\d{3})+|\d{1,12}(?:[.,]\d{1,12})?)"
 _KEY = re.compile(
     rf"(?i)(\d{{1,6}})\s*[|\t]\s*(\d{{1,6}})(?:\s*[|\t]\s*(\d{{1,6}}))?\s*"
     rf"(?:=|→|means|represents|stands for|is)\D*{_DECIMAL}"
 )
 _UNIT = re.compile(rf"(?i)leaf unit\W*?{_DECIMAL}")
+_HEADING = re.compile(r"(?i)\bstems?(?: \(\w+\))?\W+(?:and\W)?lea(?:f|ves)\b|[|\t] *stems? *[|\t]")
 _STEM = re.compile(r"([-−]?)(\d{1,6})[*.•·LH]?")
 _LEAVES = re.compile(r"[\d\s,]*")
 
@@ -28,9 +30,11 @@ def read_stem_plot(text: str, is_sure: bool = False) -> tuple[list[Column], list
     [Column(name='values', cells=['1.2', '1.5', '2'])]
     """
     lines = [line for line in text.replace("│", "|").splitlines() if re.search(r"\w", line)]
+    if any(len(line) > _LONGEST_LINE for line in lines):
+        return None
     words = [line for line in lines if re.search(r"(?i)[a-z]{2}|=|→|^\W*[a-z]", line)]
     key = next((line for line in words if _KEY.search(line) or _UNIT.search(line)), "")
-    is_sure |= bool(key or re.search(r"(?is)\bstems?\b.*\blea(?:f|ves)\b", "\n".join(words)))
+    is_sure |= bool(key) or any(map(_HEADING.search, words))
     body = [line for line in lines if line not in words]
     if len(body) < 2 or not (is_sure or all(re.search(r"[|\t]", line) for line in body)):
         return None

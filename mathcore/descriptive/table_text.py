@@ -39,8 +39,13 @@ def grids(text: str) -> Iterator[Grid]:
     >>> next(grids("Marks 0 - 10 10 - 20\\nNo. of pupils 4 7")).columns[0]
     Column(name='Marks', cells=['0 - 10', '10 - 20'])
     """
-    lines = [line.rstrip() for line in text.splitlines() if not _RULE.fullmatch(line)]
-    splitters: list[Callable[[str], list[str]]] = [_delimited(m) for m in "\t;|" if m in text][:1]
+    lines = [
+        line.rstrip()
+        for line in re.sub(" {3,}", "  ", text).splitlines()
+        if not _RULE.fullmatch(line)
+    ]
+    marks = "\t;" if "||" in text else "\t;|"  # bars side by side are a tally
+    splitters: list[Callable[[str], list[str]]] = [_delimited(m) for m in marks if m in text][:1]
     splitters += [_spaced, *[_delimited(",")] * ("," in text)]
     for split in splitters:
         yield from filter(None, (way(lines, split) for way in (_paired, _across, _down)))
@@ -94,23 +99,30 @@ def _spaced(line: str) -> list[str]:
         del words[:size]
     if cells and _is_datum(cells[-1].removesuffix(".")):
         cells[-1] = cells[-1].removesuffix(".")
+    if len(cells) == 3 and cells[1] in ("-", "–", "—") and _is_class(cells[0]):
+        del cells[1]
     runs = groupby((cell for cell in cells if cell not in ("", "=", "→", "->")), _is_datum)
     return [cell for is_data, run in runs for cell in (run if is_data else [" ".join(run)])]
 
 
 def _is_one_cell(words: str) -> bool:
-    has_unit = is_number(words) and not re.search(r"\d\s+\d", words)
+    if not re.search(r"\d", words):
+        return False
+    has_unit = is_number(words) and not re.search(r"\d\s+\d|^[-–] ", words)
     return (has_unit or _is_class(words)) and not _OVERRUN.search(words)
 
 
 def _paired(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | None:
     """Classes and frequencies in turn: 0-10: 4, 10-20: 7."""
     rows = [*map(split, lines)]
+    names = [row[0] for row in rows[:2] if len(row) == 1 and not _is_datum(row[0])]
+    rows = rows[2:] if len(names) == 2 else rows
     cells = [cell for row in rows for cell in row]
-    if len(cells) % 2 or max(map(len, rows), default=0) < 4 or not all(map(is_number, cells[1::2])):
+    if len(cells) % 2 or len(cells) < 4 or {*map(len, rows)} == {2}:
         return None
-    is_paired = all(map(_is_class, cells[::2]))
-    return Grid([Column("", cells[::2]), Column("", cells[1::2])]) if is_paired else None
+    if not all(map(is_number, cells[1::2])) or not all(map(_is_class, cells[::2])):
+        return None
+    return Grid([*map(Column, names if len(names) == 2 else ["", ""], (cells[::2], cells[1::2]))])
 
 
 def _across(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | None:
@@ -118,7 +130,7 @@ def _across(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | N
     rows: list[tuple[str, list[str]]] = []
     left_out, totals, above = [], [], ""
     for line in lines:
-        if closing := _CLOSING.search(line):
+        if closing := _CLOSING.search(line, max(len(line) - 40, 0)):
             left_out.append(closing[0].lstrip(" \t,;|"))
             totals.append(closing[1])
         if not (cells := split(line[: closing.start()] if closing else line)):
@@ -130,7 +142,8 @@ def _across(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | N
         label = above if _is_datum(cells[0]) else cells.pop(0)
         left_out += [above] * (above not in ("", label))
         label, above = label.strip(" :\t"), ""
-        if earlier := [row for name, row in rows if name == label != ""]:
+        name = label or (rows[-1][0] if rows and len(cells) == 1 else "")  # a cell to a line
+        if earlier := [row for each, row in rows if each == name != ""]:
             earlier[0] += cells
         else:
             rows.append((label, cells))
@@ -160,7 +173,7 @@ def _down(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | Non
         places.pop()
     if places and len(places) > 2 and _heads(rows[places[0]], rows[places[1]]):
         del places[0]
-    if len(places) < 2:
+    if not places or places == [0]:
         return None
     start, end = places[0], places[-1] + 1
     body, width = rows[start:end], max(map(len, rows[start:end]))
@@ -171,7 +184,13 @@ def _down(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | Non
         if any(len(row) != width for row in body):
             return None
     outside = [k for k in range(len(rows)) if not start <= k < end]
-    if any(rows[k] and _is_datum(rows[k][0]) for k in outside) or min(map(len, body)) < 2:
+    sums = [k for k in outside if k == end and len(rows[k]) == 1 and is_number(rows[k][0])]
+    if sums and not _is_class(body[0][0]):
+        return None
+    if (
+        any(rows[k] and _is_datum(rows[k][0]) for k in {*outside} - {*sums})
+        or min(map(len, body)) < 2
+    ):
         return None
     names = _headings(lines[start - 1], rows[start - 1], width) if start else []
     if names:
@@ -179,7 +198,16 @@ def _down(lines: Sequence[str], split: Callable[[str], list[str]]) -> Grid | Non
     width = max(width, len(names))
     cells = zip(*([*row, *[""] * (width - len(row))] for row in body), strict=True)
     columns = [Column(*each) for each in zip(names or [""] * width, cells, strict=True)]
-    feet = " ".join(line for line in lines[end:] if _FOOT.match(line))
+    half = width // 2
+    if names and names[:half] == names[half:]:  # a long table, printed in two halves
+        pairs = zip(columns[:half], columns[half:], strict=True)
+        columns = [
+            Column(a.name, [*a.cells, *b.cells[: len(b.cells) - (not b.cells[-1])]])
+            for a, b in pairs
+        ]
+    feet = " ".join(
+        line for k, line in enumerate(lines[end:], end) if _FOOT.match(line) or k in sums
+    )
     return Grid(columns, False, [lines[k] for k in outside], re.findall(r"\d+(?:\.\d+)?", feet))
 
 

@@ -63,8 +63,9 @@ def read_as_numbers(
     settled = query.get(AS_NUMBERS, ())
     if (found.informative or (ask and found.count)) and column.name not in settled:
         text = (
-            f"In {quoted(column.name)}, {found.strays} {is_not} like the rest. Correct {it}, or "
-            f"read {it} as missing, which may bias the answer: set {AS_NUMBERS} to {column.name}."
+            f"In {quoted(column.name)}, {found.strays} {is_not} like the rest. Will you correct "
+            f"{it}, or read {it} as missing, which may bias the answer? "
+            f"For that, set {AS_NUMBERS} to {column.name}."
         )
         choice = Choice(f"Read {it} as missing", {AS_NUMBERS: [*settled, column.name]})
         raise AmbiguityError(field, text, [choice])

@@ -9,6 +9,7 @@ from mathcore.descriptive import Description, describe, describe_classes
 from mathcore.descriptive.categories import Tally, tally
 from mathcore.descriptive.classes import HIGH, LIMITS, LOW, are_classes
 from mathcore.descriptive.description import PERCENT
+from mathcore.descriptive.frequency_tables import in_cells
 from mathcore.descriptive.grouped import GroupedDescription
 from mathcore.descriptive.histograms import START, WIDTH, Histogram, bin_edges
 from mathcore.descriptive.quantiles import QUARTILES
@@ -104,6 +105,9 @@ class DescribeLesson(Lesson[Report]):
 
     def form(self, query: Query) -> Sequence[Group]:
         return Group("", sample_fields(query)), _QUESTIONS, _PICTURES, _CLASSES
+
+    def pasted(self, text: str) -> str:
+        return in_cells(text) or super().pasted(text)
 
     def solve(self, inputs: Inputs) -> Calculation[Report]:
         samples = yield from read_samples(inputs)

@@ -11,7 +11,7 @@ from mathcore.formatting.numbers import input_text
 from mathcore.reading.lists import NumberList
 from mathcore.worked import Calculation, Notice
 from webapp.lessons.fields import NumbersField
-from webapp.pages.describing.samples import Sample, in_percent
+from webapp.pages.describing.samples import Sample
 
 _ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)\b|\bp_?(?=\d)|\b(?:the|percentiles?)\b")
 
@@ -40,7 +40,8 @@ def asked_points(at: NumberList | None, sample: Sample) -> Calculation[list[Frac
     """On the scale of the values: 72% is 72, unless they are shares such as 0.45."""
     if not at or at.unit != "%":
         return list(at or ())
+    percents = [100 * each for each in at]
     if sample.is_percent or sample.labels or np.abs(np.asarray(sample.values, float)).max() > 1:
-        return in_percent(at)
-    yield Notice(f"The values are shares, so {input_text(in_percent(at)[0])}% is {float(at[0]):g}.")
+        return percents
+    yield Notice(f"The values are shares, so {input_text(percents[0])}% is {float(at[0]):g}.")
     return list(at)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,7 +19,7 @@ from mathcore.descriptive.frequency_tables import READINGS, read_frequency_table
 from mathcore.descriptive.layouts import ONCE, Layout, find_layout
 from mathcore.errors import AmbiguityError, Choice, InputError, quoted
 from mathcore.numerics.arrays import Array
-from mathcore.reading.lists import NumberList
+from mathcore.reading.lists import NumberList, read_numbers
 from mathcore.worked import Calculation, Notice, answer_of
 from webapp.datasets.dataset import Dataset
 from webapp.datasets.number_conversion import DECIMAL
@@ -79,7 +78,11 @@ class ValuesField(NumbersField):
                 return text  # several columns or rows, each with a name
             raise
         is_grouped = 1 < len(set(numbers.labels)) < len(numbers.labels) and "\n" in text
-        return text if is_grouped else numbers
+        if is_grouped:
+            return text
+        if numbers.unit == "%":  # 45% is 45, as it is in a table's column
+            return read_numbers(text, self.name, sample=True, classes=True, unit="%")
+        return numbers
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class _Table(SampleTable):
         names = found.cells[0]
         if asked - set(names) and self._names_its_columns(plain):
             return super()._opened(plain)
-        if source and (source.names(), source.rows) == (names, len(found.cells) - 1):
+        if source and _columns(source) == [*found.columns]:
             return source
         notices = [*(source.reading.notices if source else ()), *found.notices]
         return table_of(found.cells, notices, query.get(DECIMAL, [""]))
@@ -120,7 +123,7 @@ def _columns(table: Dataset, most: int = MOST_COLUMNS) -> list[Column]:
         table.columns, zip(*cells_in(table), strict=True), strict=True
     ):
         sign = "%" * (column.unit == "%")
-        found.append(Column(name, [cell and cell + sign for cell in cells]))
+        found.append(Column(name, tuple(cell and cell + sign for cell in cells)))
     return found
 
 
@@ -213,10 +216,6 @@ def _layout(table: Dataset, asked: Inputs) -> Calculation[Layout]:
     return find_layout(table.profiles(), parts, given, table.preview)
 
 
-def in_percent(numbers: NumberList) -> list[Fraction]:
-    return [100 * each for each in numbers]
-
-
 def _typed(numbers: NumberList | None) -> Calculation[Samples]:
     if not numbers:
         raise InputError("values", "There is nothing to describe. Type numbers, or choose a table.")
@@ -225,7 +224,7 @@ def _typed(numbers: NumberList | None) -> Calculation[Samples]:
     if numbers.unit != "%":
         return Samples(Sample(numbers.name, numbers))
     yield Notice("The values are percentages, so the results are in per cent too.")
-    return Samples(Sample(numbers.name, in_percent(numbers), is_percent=True))
+    return Samples(Sample(numbers.name, numbers, is_percent=True))
 
 
 def _sample(name: str, rows: Rows, layout: Layout, shares: bool) -> Sample:

@@ -6,6 +6,8 @@ from itertools import accumulate
 
 import pytest
 
+from tests.support.sites import Guest
+
 PATH = "/lessons/describe.json"
 # Each with its n and mean, from Σf and Σfx.
 TABLES = [
@@ -89,6 +91,15 @@ TABLES = [
     ("2.5x3, 3.5x1", 4, 2.75),
     ("Marks\t0-10\t10-20\t20-30\tTotal\nStudents\t4\t7\t9\t20", 20, 17.5),
     ("x\tf\tfx\n1\t4\t\n2\t7\t\n3\t9\t", 20, 2.25),
+    ("Class f Class f\n0-10 4 20-30 9\n10-20 7 30-40 2", 22, 420 / 22),
+    ("Class f\n0-10 4\n10-20 7\n20-30 9\n20", 20, 17.5),
+    ("Class\nFrequency\n0-10\n4\n10-20\n6", 10, 11),
+    ("Income f\nRs 100-200 4\nRs 200-300 6", 10, 210),
+    ("x P(x)\n1 1/4\n2 1/2\n3 1/4", None, 2),
+    ("Shoe size 5 5½ 6\nFrequency 2 4 4", 10, 5.6),
+    ("Marks more than\tNo. of students\n0\t20\n10\t16\n20\t9\n30\t0", 20, 17.5),
+    ("Marks Tally marks No. of students\n0-10 |||| 4\n10-20 |||| | 6", 10, 11),
+    ("0-10 - 4\n10-20 - 6", 10, 11),
 ]
 BOXES = pytest.mark.parametrize("box", ["values", "data"])
 
@@ -138,6 +149,8 @@ def test_two_readings_get_a_button_each(client, box, text, label, n, mean):
         ("8 5 | 1 | 2 4\n7 3 0 | 2 | 1 5\n2 | 3 | 0 6", {"left": 22.5, "right": 23}),
         ("Boys | Stem | Girls\n8 5 | 1 | 2\n | 2 | 1\n", {"Boys": 16.5, "Girls": 16.5}),
         ("Boys\n12 15 18 20\nGirls\n10 22 25 30 31", {"Boys": 16.25, "Girls": 23.6}),
+        ("age,p\n30,5\n40,7\n35,3", {"age": 35, "p": 5}),
+        ("Stem length,Leaf count\n12,5\n15,7\n9,3", {"Stem length": 12, "Leaf count": 5}),
         ("Height,Weight\n170,65\n160,55\n180,90", {"Height": 170, "Weight": 70}),
     ],
 )
@@ -182,3 +195,39 @@ def test_a_table_gives_what_its_values_would(client, seed):
     values = [low + width / 2 for low, f in zip(lows, counts, strict=True) for _ in range(f)]
     assert found["mean"] == pytest.approx(statistics.mean(values))
     assert found["n"] == len(values)
+
+
+@pytest.mark.parametrize(("text", "n", "mean"), TABLES)
+def test_each_layout_pasted_and_stored(app, text, n, mean):
+    guest = Guest(app)
+    form = {"paste": text, "onward": "/lessons/describe"}
+    page = guest.client.post("/uploads", data=form, follow_redirects=True)
+    found = reply(guest, table=page.request.args["table"])["answer"]
+    assert (found["n"], found["mean"]) == (n, pytest.approx(mean, abs=1e-6))
+
+
+@pytest.mark.parametrize("at", ["60", "60%"])
+@pytest.mark.parametrize("data", [{"values": "40%, 50%, 60%"}, {"data": "x\n40%\n50%\n60%"}])
+def test_percentages_share_one_scale(client, data, at):
+    found = reply(client, **data, at=at)
+    assert (found["answer"]["mean"], found["answer"]["z_scores"]) == (50, [1])
+    assert "as shares" not in " ".join(found["notices"])
+
+
+def test_percentiles_as_people_write_them(client):
+    values = "0 10 20 30 40 50 60 70 80 90 100"
+    found = reply(client, values=values, percentiles="90th, P10, 1st, 25%")
+    assert found["answer"]["percentiles"] == [90, 10, 1, 25]
+    asked = reply(client, values=values, percentiles="0.9")
+    assert pressed(client, asked, "Yes")["answer"]["percentiles"] == [90]
+    assert pressed(client, asked, "No")["answer"]["percentiles"] == [0.9]
+
+
+def test_pictures_and_steps_explain_themselves(client):
+    def page(values):
+        return client.get("/lessons/describe", query_string={"values": values}).text
+
+    assert "≥ 50" in page("1 1 2 2 3 3 4 5 6 8 12 20 45 900")
+    assert "split over two lines" in page("11 12 14 16 18 21 23 27 29")
+    assert "split over" not in page("3 7")
+    assert "compare densities" in page("0-10 5\n10-15 12\n15-20 10\n20-40 14")
