@@ -9,12 +9,12 @@ from mathcore.reading.structure.summary_rows import are_sums
 
 _LONGEST = 10_000
 _CAPTION = re.compile(r"(?i)(?:table|exercise|example|question|problem) [0-9][0-9.]*:?(?: \D*)?")
-_SENTENCE = re.compile(r"[A-Z][^\d\t,;]* (?:[^\d\t,;]|, )*[.?]")
+_SENTENCE = re.compile(r"[A-Z][^\d\t,; ]*+ (?:[^\d\t,;]|, )*[.?]")
 _OWN_SUM = re.compile(r"(?m)(?<=[0-9])[ ,;\t]+([Σ∑] ?\w{1,8} ?= ?[-−]?[0-9.,]+) *$")
 _RUNS_ON = re.compile(r"(?m)^([^\W\d][^\n\t:=]{0,60}[:=][-−0-9., ]*+)((?:\n[-−0-9., ]++$)+)")
 _WITH_FRACTIONS = re.compile(r"(?m)^([^\W\d][^\n\t:=]{0,60}[:=])([-−0-9.,/ ]++)$")
 _FRACTION = re.compile(r"(?<![0-9./])([0-9]{1,6})/([1-9][0-9]{0,5})(?![0-9./])")
-_LEAD = re.compile(r"\A[^\d()\t]* [^\d()\t]*[ :\n](?=[A-Z]?\([-−0-9])")
+_LEAD = re.compile(r"\A[^\d()\t ]*+ [^\d()\t]*[ :\n](?=[A-Z]?\([-−0-9])")
 _BARE_PAIRS = re.compile(r"(?:-?[0-9.]+,-?[0-9.]+(?:;? +|;|\Z)){3,}")
 
 

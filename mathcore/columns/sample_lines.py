@@ -14,6 +14,7 @@ from mathcore.reading.structure.derived_columns import derived_columns
 from mathcore.reading.structure.heading_words import GROUP_NAMES, heading_key, names_a_factor
 from mathcore.reading.structure.identifiers import names_a_label
 from mathcore.reading.structure.summary_rows import is_statistic
+from mathcore.reading.typed.notation import named_lists_apart
 from mathcore.reading.values.cells import MISSING_IN_NUMBERS, strip_cell
 from mathcore.reading.values.number_forms import is_number, to_float
 from mathcore.wording import named, numbered
@@ -118,7 +119,7 @@ def read_sample_lines(text: str) -> SampleLines | None:
     >>> lines.labels, lines.cells
     (['Group A', 'Group B'], [['1', '2', '3'], ['4', '5']])
     """
-    lines = _NEXT_MARKED.sub("\n", text).splitlines()
+    lines = _NEXT_MARKED.sub("\n", named_lists_apart(text)).splitlines()
     if len(lines) > MOST_LINES:
         return None
     lines = _joined_blocks(lines)

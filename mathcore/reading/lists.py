@@ -10,7 +10,13 @@ from mathcore.formatting.numbers import input_text
 from mathcore.reading.structure.summary_rows import is_statistic
 from mathcore.reading.typed import list_notation, list_spellings, list_words
 from mathcore.reading.typed.list_words import BAND, first_few
-from mathcore.reading.typed.notation import TRANSPOSED, unbracketed, unwrapped, without_percentages
+from mathcore.reading.typed.notation import (
+    TRANSPOSED,
+    named_lists_apart,
+    unbracketed,
+    unwrapped,
+    without_percentages,
+)
 from mathcore.reading.typed.splitting import Line, is_quantity, is_word, phrases
 from mathcore.reading.typed.table import (
     TypedTable,
@@ -104,6 +110,7 @@ def read_numbers(
     bare = re.sub(r"(?<=[0-9%])\.\Z", "", bare) if re.search(r"[\s,]", bare) else bare
     if (ratio or counts) and "\n" not in bare:
         bare = re.sub(r"(?<=[0-9])(?: : |:)(?=[0-9])", ", ", bare)
+    bare = named_lists_apart(bare)
     name, bare = _named(without_percentages(bare) if counts else bare)
     bare = list_notation.resolve_notation(bare, field)
     lines, notices = read_lines(bare, field, listed=True, whole=whole or counts)

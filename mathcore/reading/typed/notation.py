@@ -28,6 +28,9 @@ _LOOKALIKES = str.maketrans(
 )
 _BULLET = re.compile(r"\A *(?:[•◦▪‣]\s*|[*·] +|\[[0-9]+\] +)")  # the last is R's
 _NUMBERED = re.compile(r" *\(?([0-9]{1,4})(?:\)\s*|[.:]\s+)(\S.*(?<![0-9]\.))")
+_NEXT_LIST = re.compile(
+    r"(?<=[0-9])[,.]? {1,9}(?=[^\W\d]\w{0,30} ?[:=] ?(?:-?[0-9.]++,? ){2}-?[0-9])"
+)
 _TUPLE = re.compile(
     r"""
     (?: \b (?P<name> [^\W\d]\w*+ ) )? \ *+ [=:]? \ *+
@@ -161,6 +164,11 @@ def _tagged(line: str) -> str:
     if not colon or "(" in name or len(points) < 2 or re.search(r"[^\s,;]", _outside(rest, points)):
         return line
     return "\n".join(f"{point} {'_'.join(name.split())}" for point in points)
+
+
+def named_lists_apart(text: str) -> str:
+    """With a line to each of several named lists, as in `Boys: 1 2 3 Girls: 4 5 6`."""
+    return _NEXT_LIST.sub("\n", text) if re.match(r"[^\W\d][^\n:=]{0,60}[:=]", text) else text
 
 
 def without_percentages(text: str) -> str:

@@ -48,6 +48,7 @@ class Result(NamedTuple):
     matrix: Sequence[Sequence[float | None]]
     sizes: Sequence[Sequence[int]] = ()
     pair: Correlation | None = None  # if there are just two columns
+    where: str = ""  # leaves out a row of sums
 
 
 class CorrelationLesson(Lesson[Result]):
@@ -103,7 +104,7 @@ class CorrelationLesson(Lesson[Result]):
         names, count = picks["columns"], "".join(picks["count"])
         used, gappy = [*names, *picks["count"]], names if len(names) > 2 else ()
         rows = yield from table.complete_rows(used, (), "columns", may_lack=gappy)
-        rows = yield from without_sums(rows, names, inputs["last_row"])
+        rows, where = yield from without_sums(rows, names, inputs["last_row"])
         counts = rows.values.get(count)
         try:
             if gappy:
@@ -112,7 +113,7 @@ class CorrelationLesson(Lesson[Result]):
                 )
                 if np.ptp(found.sizes):
                     yield Notice("Some values are missing. Each pair uses the rows that have both.")
-                return Result(names, rows, counts, found.matrix, found.sizes)
+                return Result(names, rows, counts, found.matrix, found.sizes, where=where)
             test = {"alternative": inputs["alternative"], "level": float(inputs["level"])}
             shares = any(each.is_share for each in table.profiles() if each.name == count)
             x, y = (rows.values[name] for name in names)
@@ -122,7 +123,8 @@ class CorrelationLesson(Lesson[Result]):
                 "count" if error.field == "count" else "columns", error.message
             ) from None
         ones = [1.0 if np.ptp(each) else None for each in (x, y)]
-        return Result(names, rows, counts, [[ones[0], pair.r], [pair.r, ones[1]]], pair=pair)
+        matrix = [[ones[0], pair.r], [pair.r, ones[1]]]
+        return Result(names, rows, counts, matrix, pair=pair, where=where)
 
     def answer(self, result: Result) -> Mapping[str, Value]:
         answer: dict[str, Value] = {"columns": result.names, "matrix": result.matrix}
@@ -142,6 +144,9 @@ class CorrelationLesson(Lesson[Result]):
         names, data = result.names, dict(inputs["table"].query)
         if count := [name for name in result.rows.values if name not in names]:
             data["count"] = count
+        if result.where:
+            tests = filter(None, [*data.get("where", ()), result.where])
+            data["where"] = [" and ".join(f"({test})" for test in tests)]
         links = [Link("Describe the columns", "/lessons/describe", {**data, "column": names})]
         if result.pair:
             yield from _pair(result, result.pair, inputs)

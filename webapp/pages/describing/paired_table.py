@@ -12,6 +12,7 @@ from mathcore.columns.ranks import plain_ranks
 from mathcore.columns.sample_lines import SampleLines
 from mathcore.errors import AmbiguityError, Choice, quoted
 from mathcore.formatting.numbers import input_text
+from mathcore.grammar.questions import spell_column
 from mathcore.wording import listed, named
 from mathcore.worked import Calculation, Notice
 from webapp.datasets.dataset import Dataset
@@ -105,19 +106,27 @@ def _with_ranks(table: Dataset) -> Dataset:
     return table_of([names, *zip(*columns, strict=True)], [*table.reading.notices, *notices])
 
 
-def without_sums(rows: Rows, names: Sequence[str], answer: str | None) -> Calculation[Rows]:
-    """Asks about a last row that is the sum of the others, since it alone would make r near 1."""
+def without_sums(
+    rows: Rows, names: Sequence[str], answer: str | None
+) -> Calculation[tuple[Rows, str]]:
+    """Asks about a last row that is the sum of the others, since it alone would make r near 1.
+
+    Gives the rows, and a filter by which other pages can leave that row out too, or else nothing.
+    """
     columns, size = [rows.values[name] for name in names], len(rows.numbers)
     if size < 4 or answer == "data":
-        return rows
+        return rows, ""
     with np.errstate(all="ignore"):
         is_sum = all(np.isclose(x[-1], np.nansum(x[:-1]), rtol=1e-9, atol=0) for x in columns)
     if not is_sum or not any(x[-1] for x in columns):
-        return rows
+        return rows, ""
     last = ", ".join(input_text(x[-1]) for x in columns[:5]) + ", …" * (len(columns) > 5)
     if not answer:
         question = f"The last row ({last}) equals the sums of the rows above it. Is it their total?"
         choices = [Choice(label, {LAST_ROW.name: key}) for key, label in _LAST.items()]
         raise AmbiguityError(LAST_ROW.name, f"{question} Set last_row to total or data.", choices)
     yield Notice(f"Left out: the last row ({last}), which holds the sums.")
-    return rows.take(np.arange(size) < size - 1)
+    tests = (
+        f"{spell_column(name)} != {float(x[-1])!r}" for name, x in zip(names, columns, strict=True)
+    )
+    return rows.take(np.arange(size) < size - 1), " or ".join(tests)

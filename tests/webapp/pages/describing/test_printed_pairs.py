@@ -1,5 +1,8 @@
 """Pairs as books print them, typed and as a stored paste."""
 
+import html
+import re
+
 import pytest
 from scipy import stats
 
@@ -28,6 +31,7 @@ def ask(request, client):
     [
         ("(1, 2), (2, 4), (3, 5), (4, 4)", FOUR),
         ("The points are A(1,2), B(2,4), C(3,5) and D(4,4).", FOUR),
+        ("x: 1 2 3 4 y: 2 4 5 4", FOUR),
         ("1,2 2,4 3,5 4,4", FOUR),
         ("x = [1, 2, 3, 4]; y = [2, 4, 5, 4]", FOUR),
         ("x: 1/2 1 3/2 2\ny: 0·2 0·4 0·5 0·4", FOUR),
@@ -61,6 +65,14 @@ def test_a_last_row_of_sums_is_asked_about(ask):
 def test_the_question_about_sums_is_on_the_page(client):
     page = client.get(PATH, query_string={"data": f"{DOWN}10\t15"}).text
     assert "last_row=total" in page
+
+
+@pytest.mark.parametrize("where", ["", "x > 0"])
+def test_the_line_is_fitted_without_the_sums(client, where):
+    query = {"data": f"{DOWN}10\t15", "last_row": "total", "where": where}
+    page = client.get(PATH, query_string=query).text
+    link = html.unescape(re.search(r'href="/regression(\?[^"]+)">Fit a line', page)[1])
+    assert client.get(f"/regression.json{link}").json["answer"]["n"] == 4
 
 
 def test_lists_of_different_lengths_are_asked_about(ask):
